@@ -1,0 +1,14 @@
+version: v2
+modules:
+  - path: src/main/proto
+  - path: target/imports
+lint:
+  use:
+    - STANDARD
+    - COMMENT_MESSAGE
+    - COMMENT_RPC
+    - COMMENT_SERVICE
+  except:
+    # Google's AIP conventions have standard methods answer with the resource itself.
+    - RPC_REQUEST_RESPONSE_UNIQUE
+    - RPC_RESPONSE_STANDARD_NAME
