@@ -1,0 +1,24 @@
+package dev.allot.platform.auth;
+
+import dev.allot.platform.errors.SettingException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+
+/**
+ * Where a service finds its keys.
+ *
+ * @param keys a folder with {@code public-key.json} and, for the scheduler only, {@code
+ *     signing-key.json}
+ */
+@ConfigurationProperties(prefix = "allot.auth", ignoreUnknownFields = false)
+public record AuthSettings(@Nullable String keys) {
+  public Path folder() {
+    if (keys == null) {
+      throw new SettingException(
+          "No keys are configured.",
+          "Set allot.auth.keys to the folder made by the scheduler's create-keys command.");
+    }
+    return Path.of(keys);
+  }
+}

@@ -1,0 +1,30 @@
+package dev.allot.platform.auth;
+
+import static java.util.Objects.requireNonNull;
+
+import io.grpc.CallCredentials;
+import io.grpc.Metadata;
+import java.util.concurrent.Executor;
+import java.util.function.Supplier;
+
+/** Sends a token with a gRPC call. */
+public final class BearerToken extends CallCredentials {
+  private final Supplier<String> token;
+
+  public BearerToken(Supplier<String> token) {
+    this.token = token;
+  }
+
+  /** The token of the call that runs on this thread, to forward that call with. */
+  public static BearerToken ofCurrentCaller() {
+    String token = requireNonNull(AuthInterceptor.TOKEN.get(), "not within an authenticated call");
+    return new BearerToken(() -> token);
+  }
+
+  @Override
+  public void applyRequestMetadata(RequestInfo info, Executor executor, MetadataApplier applier) {
+    Metadata headers = new Metadata();
+    headers.put(AuthInterceptor.AUTHORIZATION, AuthInterceptor.BEARER + token.get());
+    applier.apply(headers);
+  }
+}

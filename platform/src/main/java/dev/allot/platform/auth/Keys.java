@@ -1,0 +1,60 @@
+package dev.allot.platform.auth;
+
+import com.nimbusds.jose.JOSEException;
+import com.nimbusds.jose.jwk.RSAKey;
+import com.nimbusds.jose.jwk.gen.RSAKeyGenerator;
+import dev.allot.platform.errors.SettingException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.text.ParseException;
+
+/**
+ * The cluster's key pair, as JSON Web Keys in one folder. It is RSA because every call verifies and
+ * few sign, and RSA verifies many times faster than elliptic curves do.
+ */
+public final class Keys {
+  private static final String SIGNING_FILE = "signing-key.json";
+  private static final String PUBLIC_FILE = "public-key.json";
+  private static final int KEY_BITS = 2048;
+
+  private Keys() {}
+
+  /** Makes a key pair in the folder unless it has one, and returns the signing key. */
+  public static RSAKey createIfAbsent(Path folder) throws IOException {
+    Files.createDirectories(folder);
+    if (!Files.exists(folder.resolve(SIGNING_FILE))) {
+      PrivateFiles.write(folder.resolve(SIGNING_FILE), generate().toJSONString());
+    }
+    RSAKey key = readSigning(folder);
+    Files.writeString(folder.resolve(PUBLIC_FILE), key.toPublicJWK().toJSONString());
+    return key;
+  }
+
+  public static RSAKey readSigning(Path folder) {
+    return read(folder.resolve(SIGNING_FILE));
+  }
+
+  public static RSAKey readPublic(Path folder) {
+    return read(folder.resolve(PUBLIC_FILE));
+  }
+
+  static RSAKey generate() {
+    try {
+      return new RSAKeyGenerator(KEY_BITS).keyIDFromThumbprint(true).generate();
+    } catch (JOSEException e) {
+      throw new IllegalStateException("This JDK cannot make RSA keys", e);
+    }
+  }
+
+  private static RSAKey read(Path file) {
+    try {
+      return RSAKey.parse(Files.readString(file));
+    } catch (IOException | ParseException e) {
+      throw new SettingException(
+          "Cannot read the key " + file + " (" + e + ").",
+          "Make the keys with the scheduler's create-keys command, and name their folder in"
+              + " allot.auth.keys.");
+    }
+  }
+}

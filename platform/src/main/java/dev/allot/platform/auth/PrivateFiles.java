@@ -1,0 +1,22 @@
+package dev.allot.platform.auth;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+
+/** Writes secrets. */
+public final class PrivateFiles {
+  private PrivateFiles() {}
+
+  /** Replaces a file in one step with one that is on disk and that only its owner can read. */
+  public static void write(Path file, String text) throws IOException {
+    Path folder = requireNonNull(file.toAbsolutePath().getParent());
+    Path draft = Files.createTempFile(folder, ".draft", "");
+    Files.writeString(draft, text, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
+    Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+  }
+}

@@ -1,0 +1,36 @@
+package dev.allot.platform.fields;
+
+import dev.allot.platform.errors.ApiErrors;
+import java.util.regex.Pattern;
+
+/** The names and free text that requests may carry. */
+public final class Names {
+  private static final Pattern NAME = Pattern.compile("[A-Za-z0-9_][A-Za-z0-9_.@$+-]{0,127}");
+
+  private Names() {}
+
+  /** Checks the name of a user, account, partition or node, and returns it. */
+  public static String name(String field, String value) {
+    if (!NAME.matcher(value).matches()) {
+      throw ApiErrors.invalid(
+          field,
+          ApiErrors.quote(value)
+              + " is not a valid name. Use 1 to 128 letters, digits and _ . @ $ + -, starting"
+              + " with a letter, a digit or _.");
+    }
+    return value;
+  }
+
+  /** Checks one line of a user's text, and returns it. */
+  public static String text(String field, String value, int maxCharacters) {
+    if (value.length() > maxCharacters) {
+      throw ApiErrors.invalid(
+          field,
+          "is %,d characters long. Shorten it to %,d.".formatted(value.length(), maxCharacters));
+    }
+    if (value.chars().anyMatch(Character::isISOControl)) {
+      throw ApiErrors.invalid(field, "holds a line break or another control character. Remove it.");
+    }
+    return value;
+  }
+}

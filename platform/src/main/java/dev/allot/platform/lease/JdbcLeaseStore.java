@@ -1,0 +1,70 @@
+package dev.allot.platform.lease;
+
+import java.util.OptionalLong;
+import java.util.UUID;
+import javax.sql.DataSource;
+import org.springframework.jdbc.core.simple.JdbcClient;
+
+/**
+ * The one row of a service's {@code lease} table, timed by the database's clock. Each service that
+ * has a leader creates it in its own schema:
+ *
+ * <pre>
+ * CREATE TABLE lease (epoch bigint NOT NULL, holder uuid, expires_at timestamptz NOT NULL);
+ * INSERT INTO lease VALUES (0, NULL, '-infinity');
+ * </pre>
+ */
+public final class JdbcLeaseStore implements LeaseStore {
+  private final JdbcClient jdbc;
+  private final UUID holder = UUID.randomUUID();
+
+  public JdbcLeaseStore(DataSource database) {
+    this.jdbc = JdbcClient.create(database);
+  }
+
+  /**
+   * Within a transaction: whether the epoch is the latest. If so, no later one can begin until the
+   * transaction ends, so the next leader sees all that it wrote.
+   */
+  public static boolean fence(JdbcClient jdbc, long epoch) {
+    return jdbc.sql("SELECT epoch FROM lease WHERE epoch = ? FOR SHARE")
+        .param(epoch)
+        .query(Long.class)
+        .optional()
+        .isPresent();
+  }
+
+  @Override
+  public OptionalLong acquire(long durationMillis) {
+    return jdbc.sql(
+            """
+            UPDATE lease SET epoch = epoch + 1, holder = :holder,
+              expires_at = clock_timestamp() + :millis * interval '1 millisecond'
+            WHERE expires_at <= clock_timestamp() OR holder = :holder
+            RETURNING epoch
+            """)
+        .param("holder", holder)
+        .param("millis", durationMillis)
+        .query(Long.class)
+        .optional()
+        .map(OptionalLong::of)
+        .orElseGet(OptionalLong::empty);
+  }
+
+  @Override
+  public boolean renew(long epoch, long durationMillis) {
+    return jdbc.sql(
+                """
+                UPDATE lease SET expires_at = clock_timestamp() + ? * interval '1 millisecond'
+                WHERE epoch = ?
+                """)
+            .params(durationMillis, epoch)
+            .update()
+        == 1;
+  }
+
+  @Override
+  public void release(long epoch) {
+    jdbc.sql("UPDATE lease SET expires_at = '-infinity' WHERE epoch = ?").param(epoch).update();
+  }
+}

@@ -1,0 +1,49 @@
+# Defaults of every service. The service's own file, the environment and arguments override them.
+spring:
+  application.name: allot-${allot.service}
+  main.banner-mode: "off"
+  threads.virtual.enabled: true
+  datasource:
+    url: jdbc:postgresql://127.0.0.1:5432/allot
+    hikari:
+      pool-name: ${allot.service}
+      schema: ${allot.service}
+      minimum-idle: 2
+      maximum-pool-size: 12
+      connection-timeout: 5000
+      # A frozen leader must not hold the lease's row for ever, and a commit must mean "on disk".
+      connection-init-sql: >-
+        SET idle_in_transaction_session_timeout = '20s';
+        SELECT set_config('synchronous_commit', 'on', false)
+        WHERE current_setting('synchronous_commit') = 'off'
+      data-source-properties:
+        ApplicationName: allot-${allot.service}
+        socketTimeout: 120
+        tcpKeepAlive: true
+  flyway:
+    schemas: ${allot.service}
+    locations: classpath:db/${allot.service}
+  jpa:
+    open-in-view: false
+    hibernate.ddl-auto: none
+  grpc.server:
+    address: ${server.address}
+    inbound.message.max-size: 32MB
+    shutdown.grace-period: 1s
+    health.schedule.delay: 1s
+    keepalive:
+      time: 20s
+      timeout: 20s
+      permit.time: 1s
+      permit.without-calls: true
+server:
+  address: 127.0.0.1
+  shutdown: immediate
+management:
+  endpoints.web.exposure.include: health,prometheus
+  endpoint.health.probes.enabled: true
+logging.level:
+  com.zaxxer.hikari: warn
+  org.apache: warn
+  org.hibernate: warn
+  org.springframework.data: warn
