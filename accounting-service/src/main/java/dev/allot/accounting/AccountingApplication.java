@@ -1,0 +1,26 @@
+package dev.allot.accounting;
+
+import dev.allot.accounting.ledger.JdbcLedgerStore;
+import dev.allot.accounting.ledger.Ledger;
+import dev.allot.platform.Services;
+import javax.sql.DataSource;
+import org.springframework.boot.autoconfigure.SpringBootApplication;
+import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.context.annotation.Bean;
+
+/** Keeps the usage ledger. Every replica is active. */
+@SpringBootApplication(proxyBeanMethods = false)
+public class AccountingApplication {
+  public static SpringApplicationBuilder application() {
+    return Services.application(AccountingApplication.class, "accounting");
+  }
+
+  public static void main(String[] args) {
+    application().run(args);
+  }
+
+  @Bean
+  Ledger ledger(DataSource database) {
+    return new Ledger(new JdbcLedgerStore(database));
+  }
+}

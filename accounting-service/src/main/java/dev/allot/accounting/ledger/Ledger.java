@@ -1,0 +1,35 @@
+package dev.allot.accounting.ledger;
+
+import dev.allot.api.internal.v1.Charge;
+import dev.allot.platform.fields.Times;
+import java.util.List;
+
+/** Turns charges into ledger entries. The scheduler may send a charge any number of times. */
+public final class Ledger {
+  private final LedgerStore store;
+
+  public Ledger(LedgerStore store) {
+    this.store = store;
+  }
+
+  /** Records the charges, and says how many were new. */
+  public int record(List<Charge> charges) {
+    return store.addMissing(charges.stream().map(Ledger::entry).toList());
+  }
+
+  private static LedgerEntry entry(Charge charge) {
+    long from = Times.millis("fromTime", charge.getFromTime());
+    long to = Times.millis("toTime", charge.getToTime());
+    return new LedgerEntry(
+        charge.getRun().getJob(),
+        charge.getRun().getAttempt(),
+        charge.getInterval(),
+        charge.getUser(),
+        charge.getAccount(),
+        charge.getPartition(),
+        charge.getHeld(),
+        Math.min(from, to),
+        Math.max(from, to),
+        to < from ? -1 : 1);
+  }
+}

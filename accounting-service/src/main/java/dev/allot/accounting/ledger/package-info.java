@@ -1,0 +1,5 @@
+/** Takes in charges, each exactly once. */
+@NullMarked
+package dev.allot.accounting.ledger;
+
+import org.jspecify.annotations.NullMarked;
