@@ -1,0 +1,17 @@
+package dev.allot.slurm;
+
+/** Text that cannot be used. The message is ready for a user: the place, the cause and the fix. */
+public sealed class SyntaxException extends RuntimeException permits RefusalException {
+  private static final int MAX_QUOTED = 80;
+
+  public SyntaxException(String message) {
+    super(message);
+  }
+
+  /** Quotes a user's text for a message: cut short, on one line and harmless on a terminal. */
+  public static String quote(String text) {
+    boolean cut = text.codePointCount(0, text.length()) > MAX_QUOTED;
+    String shown = cut ? text.substring(0, text.offsetByCodePoints(0, MAX_QUOTED)) + "..." : text;
+    return "'" + Printable.line(shown) + "'";
+  }
+}

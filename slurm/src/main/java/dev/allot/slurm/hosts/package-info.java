@@ -1,0 +1,5 @@
+/** Slurm's notation for lists of node names. */
+@NullMarked
+package dev.allot.slurm.hosts;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,53 @@
+package dev.allot.slurm.sbatch;
+
+import dev.allot.api.v1.SubmitJobRequest;
+import dev.allot.slurm.SyntaxException;
+import dev.allot.slurm.options.Given;
+import java.util.List;
+
+/** Applies a script's #SBATCH lines to its submission, in time linear in the script's size. */
+public final class Directives {
+  /** A submission with its directives applied, and what it asked for that has no effect. */
+  public record Applied(SubmitJobRequest request, List<String> warnings) {}
+
+  private Directives() {}
+
+  /**
+   * Drops a byte-order mark and DOS line ends, and fills each field that the request leaves unset.
+   * Applying it again, or to what {@link Sbatch} made, changes nothing.
+   *
+   * @throws SyntaxException if the script is none, or a directive is wrong or unsupported
+   */
+  public static Applied apply(SubmitJobRequest request) {
+    Merge merge = new Merge(request, List.of());
+    if (!request.containsEnvironment(Export.VARIABLE)) {
+      merge.get("export").ifPresent(given -> export(given, merge));
+    }
+    return new Applied(merge.request().build(), merge.warnings());
+  }
+
+  private static void export(Given given, Merge merge) {
+    Export export = Export.parse(given.value());
+    SubmitJobRequest.Builder request = merge.request();
+    export
+        .assignments()
+        .forEach(
+            (name, value) -> {
+              if (!request.containsEnvironment(name)) {
+                request.putEnvironment(name, value);
+              }
+            });
+    export.names().stream()
+        .filter(name -> !request.containsEnvironment(name))
+        .findFirst()
+        .ifPresent(
+            name ->
+                merge.warn(
+                    given
+                        .word()
+                        .locate(
+                            "--export names "
+                                + SyntaxException.quote(name)
+                                + ", which the request's environment lacks; add it there or write NAME=VALUE")));
+  }
+}

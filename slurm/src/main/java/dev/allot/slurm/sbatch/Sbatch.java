@@ -1,0 +1,94 @@
+package dev.allot.slurm.sbatch;
+
+import dev.allot.api.v1.SubmitJobRequest;
+import dev.allot.slurm.RefusalException;
+import dev.allot.slurm.SyntaxException;
+import dev.allot.slurm.options.Arguments;
+import dev.allot.slurm.options.Given;
+import dev.allot.slurm.options.Word;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * What the sbatch command submits. Its command line beats SBATCH_* variables, which beat
+ * directives.
+ */
+public final class Sbatch {
+  /** A finished request, and how the command is to behave. */
+  public record Submission(
+      SubmitJobRequest request,
+      List<String> warnings,
+      boolean waits,
+      boolean parsable,
+      boolean quiet) {}
+
+  private final List<Layer> layers;
+  private final Arguments arguments;
+  private final Map<String, String> environment;
+
+  /**
+   * Checks the command line and the variables, so that an error there shows before a script is
+   * read.
+   */
+  public Sbatch(Arguments arguments, Map<String, String> environment) {
+    this.arguments = arguments;
+    this.environment = environment;
+    layers =
+        List.of(
+            new Layer(arguments.options()), new Layer(SbatchOptions.fromEnvironment(environment)));
+    if (arguments.has("wrap") && !arguments.operands().isEmpty()) {
+      throw new RefusalException(
+          "Script arguments not permitted with --wrap option; quote the whole command");
+    }
+  }
+
+  /** The script that --wrap stands for, if it is given. */
+  public Optional<String> wrappedScript() {
+    return arguments.last("wrap").map(command -> "#!/bin/sh\n" + command + "\n");
+  }
+
+  /** The script's file, unless it is wrapped or comes from standard input. */
+  public Optional<String> scriptFile() {
+    return arguments.operands().stream().findFirst().map(Word::text);
+  }
+
+  /**
+   * Completes a request that holds the script and what only the caller knows, such as submit_dir.
+   */
+  public Submission submission(SubmitJobRequest base) {
+    Merge merge = new Merge(base, layers);
+    SubmitJobRequest.Builder request = merge.request();
+    if (!request.hasName()) {
+      request.setName(
+          scriptFile()
+              .map(file -> file.substring(file.lastIndexOf('/') + 1))
+              .orElse(arguments.has("wrap") ? "wrap" : "sbatch"));
+    }
+    if (!request.hasWorkDir()) {
+      request.setWorkDir(base.getSubmitDir());
+    }
+    arguments.operands().stream().skip(1).forEach(word -> request.addArgs(word.text()));
+    Optional<String> list = merge.get("export").map(Given::value);
+    Export export = Export.parse(list.orElse("ALL"));
+    request
+        .putAllEnvironment(export.select(environment))
+        .setLoginEnvironment(!export.all() && !list.orElse("").equalsIgnoreCase("NIL"));
+    list.ifPresent(value -> request.putEnvironment(Export.VARIABLE, value));
+    export.names().stream()
+        .filter(name -> !request.containsEnvironment(name))
+        .findFirst()
+        .ifPresent(
+            name ->
+                merge.warn(
+                    "--export names "
+                        + SyntaxException.quote(name)
+                        + ", which is not set or is never passed on"));
+    return new Submission(
+        request.build(),
+        merge.warnings(),
+        merge.get("wait").isPresent(),
+        merge.get("parsable").isPresent(),
+        merge.get("quiet").isPresent());
+  }
+}

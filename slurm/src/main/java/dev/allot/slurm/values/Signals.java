@@ -1,0 +1,34 @@
+package dev.allot.slurm.values;
+
+import dev.allot.slurm.SyntaxException;
+import java.util.List;
+import java.util.Locale;
+
+/** Signals by name. Numbers are Linux's, wherever this runs. */
+public final class Signals {
+  private static final List<String> NAMES =
+      List.of(
+          "HUP", "INT", "QUIT", "ILL", "TRAP", "ABRT", "BUS", "FPE", "KILL", "USR1", "SEGV", "USR2",
+          "PIPE", "ALRM", "TERM", "STKFLT", "CHLD", "CONT", "STOP", "TSTP", "TTIN", "TTOU", "URG",
+          "XCPU", "XFSZ", "VTALRM", "PROF", "WINCH", "IO", "PWR", "SYS");
+
+  private Signals() {}
+
+  /** Gives "USR1" for "usr1", "SIGUSR1" or "10". */
+  public static String name(String text) {
+    String upper = text.toUpperCase(Locale.ROOT);
+    for (int i = 0; i < NAMES.size(); i++) {
+      String name = NAMES.get(i);
+      if (upper.equals(name)
+          || upper.equals("SIG" + name)
+          || upper.equals(Integer.toString(i + 1))) {
+        return name;
+      }
+    }
+    throw new SyntaxException(
+        "unknown signal "
+            + SyntaxException.quote(text)
+            + "; use a name such as USR1 or TERM, or a number from 1 to "
+            + NAMES.size());
+  }
+}

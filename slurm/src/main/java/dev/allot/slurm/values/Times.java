@@ -1,0 +1,69 @@
+package dev.allot.slurm.values;
+
+import dev.allot.slurm.SyntaxException;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Lengths of time in Slurm's notations. */
+public final class Times {
+  private static final Pattern LIMIT =
+      Pattern.compile("(?:(\\d{1,9})-)?(\\d{1,9}(?::\\d{1,9}){0,2})?");
+  private static final Set<String> UNLIMITED = Set.of("-1", "unlimited", "infinite");
+  private static final Duration LONGEST = Duration.ofDays(36_500);
+
+  private Times() {}
+
+  /** Reads a time limit, rounded up to whole minutes. Zero stands for no limit. */
+  public static Duration parseLimit(String text) {
+    if (UNLIMITED.contains(text.toLowerCase(Locale.ROOT))) {
+      return Duration.ZERO;
+    }
+    Matcher match = LIMIT.matcher(text);
+    if (text.isEmpty() || !match.matches()) {
+      throw new SyntaxException(
+          SyntaxException.quote(text)
+              + " is not a time; use MINUTES, MM:SS, HH:MM:SS, DAYS-HH[:MM[:SS]] or UNLIMITED");
+    }
+    boolean hasDays = match.group(1) != null;
+    long seconds = hasDays ? Long.parseLong(match.group(1)) * 86_400 : 0;
+    String[] fields = match.group(2) == null ? new String[0] : match.group(2).split(":", -1);
+    long unit = hasDays || fields.length == 3 ? 3600 : 60;
+    for (String field : fields) {
+      seconds += Long.parseLong(field) * unit;
+      unit /= 60;
+    }
+    if (seconds > LONGEST.toSeconds()) {
+      throw new SyntaxException(
+          SyntaxException.quote(text) + " is more than 100 years; use UNLIMITED");
+    }
+    return Duration.ofMinutes(Math.ceilDiv(seconds, 60));
+  }
+
+  /** As squeue prints it: 0:06, 1:00:00 or 2-12:30:00. */
+  public static String compact(long seconds) {
+    String full = full(seconds);
+    if (seconds >= 86_400) {
+      return full;
+    }
+    String shown = seconds < 3600 ? full.substring("00:".length()) : full;
+    return shown.startsWith("0") ? shown.substring(1) : shown;
+  }
+
+  /** As sacct prints it: 00:00:06 or 2-12:30:00. */
+  public static String full(long seconds) {
+    String days = seconds < 86_400 ? "" : seconds / 86_400 + "-";
+    return days
+        + twoDigits(seconds / 3600 % 24)
+        + ":"
+        + twoDigits(seconds / 60 % 60)
+        + ":"
+        + twoDigits(seconds % 60);
+  }
+
+  private static String twoDigits(long number) {
+    return (number < 10 ? "0" : "") + number;
+  }
+}
