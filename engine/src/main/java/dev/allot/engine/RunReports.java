@@ -1,0 +1,98 @@
+package dev.allot.engine;
+
+import dev.allot.engine.jobs.Ending;
+import dev.allot.engine.jobs.Job;
+import dev.allot.engine.jobs.Lifecycle;
+import dev.allot.engine.jobs.Reason;
+import dev.allot.engine.jobs.Run;
+import java.util.Objects;
+
+/** Applies what nodes report about runs. */
+final class RunReports {
+  /** A job that brings its nodes down must not work its way through the cluster. */
+  static final int MAX_NODE_FAILURES = 5;
+
+  private final JobBook book;
+
+  RunReports(JobBook book) {
+    this.book = book;
+  }
+
+  void apply(Event.Report report, long nowMillis) {
+    Job job = book.find(report.jobId());
+    if (job == null || !job.state().holdsNodes() || job.attempt() != report.attempt()) {
+      book.order(new Decisions.Drop(report.jobId(), report.attempt()));
+      return;
+    }
+    Event.Start start = report.start();
+    if (start != null && !job.presentRun().isConfirmed()) {
+      job = job.edit().run(job.presentRun().confirmed(start.millis(), start.paths())).done();
+      book.save(job, nowMillis);
+    }
+    Event.End end = report.end();
+    if (end != null) {
+      end(job, end, nowMillis);
+    }
+  }
+
+  private void end(Job job, Event.End end, long nowMillis) {
+    Lifecycle.Trigger trigger = trigger(job, end);
+    // A script that is not known to have started has no run time, and is not charged.
+    Run run = job.presentRun();
+    if (!run.isConfirmed()) {
+      run = Run.placed(run.shares(), nowMillis);
+    }
+    long endMillis = run.isConfirmed() ? Math.max(end.millis(), run.startMillis()) : nowMillis;
+    Reason reason = job.state().isStopping() ? Reason.NONE : reason(end);
+    Job.Draft draft =
+        job.edit().run(run).ending(new Ending(endMillis, reason, end.exitCode(), end.signal()));
+    if (trigger == Lifecycle.Trigger.RUN_LOST_RETRY) {
+      draft.nodeFailures(job.nodeFailures() + 1);
+    }
+    book.move(draft.done(), trigger, nowMillis);
+  }
+
+  private static Lifecycle.Trigger trigger(Job job, Event.End end) {
+    return switch (end.cause()) {
+      case EXITED ->
+          succeeded(end) ? Lifecycle.Trigger.RUN_SUCCEEDED : Lifecycle.Trigger.RUN_FAILED;
+      case TIME_LIMIT -> Lifecycle.Trigger.RUN_TIMED_OUT;
+      case LAUNCH_FAILED -> Lifecycle.Trigger.RUN_FAILED;
+      case NODE_DIED, NODE_LOST ->
+          mayRunAgain(job, end.cause() == Event.Cause.NODE_DIED)
+              ? Lifecycle.Trigger.RUN_LOST_RETRY
+              : Lifecycle.Trigger.RUN_LOST;
+    };
+  }
+
+  private static boolean mayRunAgain(Job job, boolean knownDead) {
+    return job.nodeFailures() < MAX_NODE_FAILURES
+        && switch (job.spec().requeue()) {
+          case ALWAYS -> true;
+          case IF_KNOWN_DEAD -> knownDead;
+          case NEVER -> false;
+        };
+  }
+
+  private static boolean succeeded(Event.End end) {
+    return Objects.equals(end.exitCode(), 0);
+  }
+
+  private static Reason reason(Event.End end) {
+    return switch (end.cause()) {
+      case EXITED -> succeeded(end) ? Reason.NONE : new Reason("NonZeroExitCode", exit(end));
+      case TIME_LIMIT -> new Reason("TimeLimit", "It was ended at its time limit.");
+      case LAUNCH_FAILED -> new Reason("JobLaunchFailure", end.message());
+      case NODE_DIED, NODE_LOST -> new Reason("NodeDown", end.message());
+    };
+  }
+
+  private static String exit(Event.End end) {
+    if (!end.message().isEmpty()) {
+      return end.message();
+    }
+    return end.signal() != null
+        ? "The script was ended by signal " + end.signal() + "."
+        : "The script exited with status " + end.exitCode() + ".";
+  }
+}

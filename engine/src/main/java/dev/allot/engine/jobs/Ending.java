@@ -1,0 +1,7 @@
+package dev.allot.engine.jobs;
+
+import org.jspecify.annotations.Nullable;
+
+/** When and how a job ended. A script has an exit code or a signal, and neither if it never ran. */
+public record Ending(
+    long millis, Reason reason, @Nullable Integer exitCode, @Nullable Integer signal) {}
