@@ -9,16 +9,16 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * All that has followed from the events since the last decisions. The caller stores the jobs,
- * steps, charges and partitions in one transaction, and only then sends the orders.
+ * changes, charges and partitions in one transaction, and only then sends the orders.
  *
  * @param jobs each job that changed, as it is now
- * @param steps every change of the state that users see, in order
+ * @param changes every change of the state that users see, in order
  * @param partitions all of them if any changed, otherwise null
  * @param wakeMillis when to decide again even if nothing happens, or {@link #NEVER}
  */
 public record Decisions(
     List<Job> jobs,
-    List<Step> steps,
+    List<Change> changes,
     List<Charge> charges,
     @Nullable List<Partition> partitions,
     List<Order> orders,
@@ -26,7 +26,7 @@ public record Decisions(
   public static final long NEVER = Long.MAX_VALUE;
 
   /** A job as it was when it entered a state. */
-  public record Step(Job job, long millis) {}
+  public record Change(Job job, long millis) {}
 
   /**
    * What a run held for one of its intervals. It ends before it begins when the run turns out to

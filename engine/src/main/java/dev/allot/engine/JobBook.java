@@ -30,7 +30,7 @@ final class JobBook {
   private final Map<Long, Job> ended = new HashMap<>();
 
   private final SequencedMap<Long, Job> changed = new LinkedHashMap<>();
-  private final List<Decisions.Step> steps = new ArrayList<>();
+  private final List<Decisions.Change> changes = new ArrayList<>();
   private final List<Decisions.Charge> charges = new ArrayList<>();
   private final List<Decisions.Order> orders = new ArrayList<>();
 
@@ -87,7 +87,7 @@ final class JobBook {
     index(before, job);
     changed.put(job.id(), job);
     if (before == null || !before.state().slurmName().equals(job.state().slurmName())) {
-      steps.add(new Decisions.Step(job, nowMillis));
+      changes.add(new Decisions.Change(job, nowMillis));
     }
   }
 
@@ -142,13 +142,13 @@ final class JobBook {
     Decisions decisions =
         new Decisions(
             List.copyOf(changed.values()),
-            List.copyOf(steps),
+            List.copyOf(changes),
             List.copyOf(charges),
             partitions,
             List.copyOf(orders),
             wakeMillis);
     changed.clear();
-    steps.clear();
+    changes.clear();
     charges.clear();
     orders.clear();
     ended.clear();

@@ -34,6 +34,10 @@ public final class Columns<R> {
     return this;
   }
 
+  public boolean isEmpty() {
+    return rows.isEmpty();
+  }
+
   public List<Object> arrays() {
     return List.copyOf(arrays);
   }

@@ -1,0 +1,49 @@
+package dev.allot.scheduler;
+
+import dev.allot.platform.Services;
+import dev.allot.platform.auth.AuthSettings;
+import dev.allot.platform.auth.Keys;
+import dev.allot.platform.auth.TokenSigner;
+import dev.allot.platform.lease.Leadership;
+import dev.allot.scheduler.leader.Leader;
+import dev.allot.scheduler.tokens.CreateKeys;
+import io.grpc.ManagedChannel;
+import io.grpc.inprocess.InProcessChannelBuilder;
+import java.util.List;
+import org.springframework.beans.factory.annotation.Value;
+import org.springframework.boot.autoconfigure.SpringBootApplication;
+import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.context.annotation.Bean;
+
+/** Admits, stores and drives jobs, and is the cluster's one public door. */
+@SpringBootApplication(proxyBeanMethods = false)
+@EnableConfigurationProperties(SchedulerSettings.class)
+public class SchedulerApplication {
+  public static SpringApplicationBuilder application() {
+    return Services.application(SchedulerApplication.class, "scheduler");
+  }
+
+  public static void main(String[] args) {
+    if (args.length > 0 && args[0].equals(CreateKeys.COMMAND)) {
+      System.exit(CreateKeys.run(List.of(args).subList(1, args.length)));
+    }
+    application().run(args);
+  }
+
+  @Bean
+  TokenSigner tokenSigner(AuthSettings auth) {
+    return new TokenSigner(Keys.readSigning(auth.folder()));
+  }
+
+  @Bean
+  Leadership leadership(Leader leader) {
+    return leader.leadership();
+  }
+
+  /** The REST facade's way in: the gRPC port's services and interceptors, without a socket. */
+  @Bean(destroyMethod = "shutdownNow")
+  ManagedChannel publicApiChannel(@Value("${spring.grpc.server.inprocess.name}") String name) {
+    return InProcessChannelBuilder.forName(name).directExecutor().build();
+  }
+}

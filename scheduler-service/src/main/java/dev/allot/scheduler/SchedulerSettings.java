@@ -1,0 +1,38 @@
+package dev.allot.scheduler;
+
+import dev.allot.engine.Engine;
+import dev.allot.platform.errors.SettingException;
+import dev.allot.slurm.hosts.HostList;
+import java.time.Duration;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/**
+ * The settings under {@code allot.scheduler}.
+ *
+ * @param nodeService where the node service listens, as host:port
+ * @param accountingService where the accounting service listens, as host:port
+ * @param chargeInterval how often running jobs are charged
+ * @param maxActiveJobs how many jobs may be pending or running at once
+ */
+@ConfigurationProperties(prefix = "allot.scheduler", ignoreUnknownFields = false)
+public record SchedulerSettings(
+    @DefaultValue("127.0.0.1:6821") String nodeService,
+    @DefaultValue("127.0.0.1:6822") String accountingService,
+    @DefaultValue("60s") Duration chargeInterval,
+    @DefaultValue("2000000") int maxActiveJobs) {
+  public SchedulerSettings {
+    if (chargeInterval.toSeconds() < 1) {
+      throw new SettingException(
+          "allot.scheduler.charge-interval is under a second.", "Give a duration such as 60s.");
+    }
+    if (maxActiveJobs < 1) {
+      throw new SettingException(
+          "allot.scheduler.max-active-jobs allows no job.", "Give a positive number.");
+    }
+  }
+
+  public Engine.Settings engine() {
+    return new Engine.Settings(chargeInterval.toMillis(), maxActiveJobs, HostList.ORDER);
+  }
+}

@@ -1,0 +1,14 @@
+package dev.allot.scheduler.commit;
+
+import dev.allot.engine.Outcome;
+import dev.allot.engine.jobs.Job;
+import java.util.List;
+
+/** What came of a command. */
+public sealed interface Answer {
+  /** It is on disk. These are the jobs that it was about, as they are now. */
+  record Done(List<Job> jobs) implements Answer {}
+
+  /** Nothing was stored. */
+  record Refused(Outcome.Refused refusal) implements Answer {}
+}

@@ -1,0 +1,21 @@
+package dev.allot.scheduler.commit;
+
+import com.google.protobuf.ByteString;
+import dev.allot.api.internal.v1.Invocation;
+import dev.allot.engine.jobs.Job;
+import dev.allot.scheduler.messages.Records;
+
+/** Where committed contents are read back, off the writer. */
+@FunctionalInterface
+public interface Contents {
+  ByteString read(String hash);
+
+  default String script(Job job) {
+    return read(job.spec().payload().scriptHash()).toStringUtf8();
+  }
+
+  default Invocation invocation(Job job) {
+    byte[] bytes = read(job.spec().payload().invocationHash()).toByteArray();
+    return Records.parse(Invocation.parser(), bytes);
+  }
+}

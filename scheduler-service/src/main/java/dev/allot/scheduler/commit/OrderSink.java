@@ -1,0 +1,13 @@
+package dev.allot.scheduler.commit;
+
+import dev.allot.engine.Decisions;
+import dev.allot.engine.jobs.Job;
+import java.util.List;
+
+/** One stream to the node service. It is given only what is committed, and must not block. */
+public interface OrderSink {
+  /** Called first and once: the jobs whose runs should exist. */
+  void sync(List<Job> jobsOnNodes);
+
+  void send(List<Decisions.Order> orders);
+}

@@ -1,0 +1,91 @@
+package dev.allot.scheduler.history;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.allot.api.v1.JobEvent;
+import dev.allot.engine.jobs.Job;
+import dev.allot.platform.errors.ApiErrors;
+import dev.allot.scheduler.messages.StoredJobs;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Semaphore;
+import org.springframework.data.domain.Sort;
+import org.springframework.data.jpa.domain.Specification;
+import org.springframework.data.jpa.repository.JpaSpecificationExecutor;
+import org.springframework.stereotype.Component;
+
+/**
+ * Answers what a snapshot cannot. Few reads run at once, so the writer always gets a connection.
+ */
+@Component
+public class History {
+  private static final int CONCURRENT_READS = 4;
+  private static final Duration LONGEST_WAIT = Duration.ofSeconds(10);
+
+  private final JobRows jobs;
+  private final ChangeRows changes;
+  private final Semaphore readers = new Semaphore(CONCURRENT_READS, true);
+
+  History(JobRows jobs, ChangeRows changes) {
+    this.jobs = jobs;
+    this.changes = changes;
+  }
+
+  /** The first matching jobs with ids from {@code low} to {@code high}. */
+  public List<Job> jobs(JobFilter filter, long low, long high, boolean descending, int most) {
+    Specification<JobRow> wanted =
+        Specification.allOf(
+            List.of(
+                idBetween(low, high),
+                in("id", filter.ids()),
+                in("state", filter.states()),
+                in("owner", filter.owners()),
+                in("account", filter.accounts()),
+                in("partitionName", filter.partitions()),
+                in("name", filter.names()),
+                (row, _, is) -> is.le(row.get("submitMillis"), filter.untilMillis()),
+                (row, _, is) ->
+                    is.or(
+                        is.isNull(row.get("endMillis")),
+                        is.ge(row.get("endMillis"), filter.sinceMillis()))));
+    return first(jobs, wanted, descending, most).stream()
+        .map(row -> StoredJobs.decode(row.record))
+        .toList();
+  }
+
+  public List<Job> jobs(Set<Long> ids) {
+    return jobs(JobFilter.ofIds(ids), 0, Long.MAX_VALUE, false, ids.size());
+  }
+
+  /** The first changes of state numbered from {@code low} to {@code high}; empty sets match all. */
+  public List<JobEvent> events(
+      Set<Long> jobIds, Set<String> owners, long low, long high, int most) {
+    Specification<ChangeRow> wanted =
+        Specification.allOf(
+            List.of(idBetween(low, high), in("jobId", jobIds), in("owner", owners)));
+    return first(changes, wanted, false, most).stream().map(ChangeRow::event).toList();
+  }
+
+  private <R> List<R> first(
+      JpaSpecificationExecutor<R> table, Specification<R> wanted, boolean descending, int most) {
+    if (!Uninterruptibles.tryAcquireUninterruptibly(readers, LONGEST_WAIT)) {
+      throw ApiErrors.exhausted("Too many reads of job history are waiting. Try again shortly.");
+    }
+    try {
+      Sort order = Sort.by(descending ? Sort.Direction.DESC : Sort.Direction.ASC, "id");
+      return table.findBy(wanted, query -> query.sortBy(order).limit(most).all());
+    } finally {
+      readers.release();
+    }
+  }
+
+  private static <R> Specification<R> idBetween(long low, long high) {
+    return (row, _, is) -> is.between(row.get("id"), low, high);
+  }
+
+  private static <R> Specification<R> in(String column, Set<?> values) {
+    return values.isEmpty()
+        ? Specification.unrestricted()
+        : (row, _, _) -> row.get(column).in(values);
+  }
+}

@@ -1,0 +1,178 @@
+package dev.allot.scheduler.jobs;
+
+import com.google.api.HttpBody;
+import dev.allot.api.v1.BatchSubmitJobsRequest;
+import dev.allot.api.v1.BatchSubmitJobsResponse;
+import dev.allot.api.v1.CancelJobRequest;
+import dev.allot.api.v1.GetJobRequest;
+import dev.allot.api.v1.HoldJobRequest;
+import dev.allot.api.v1.Job;
+import dev.allot.api.v1.JobEvent;
+import dev.allot.api.v1.JobServiceGrpc;
+import dev.allot.api.v1.ListJobsRequest;
+import dev.allot.api.v1.ListJobsResponse;
+import dev.allot.api.v1.ReadJobOutputRequest;
+import dev.allot.api.v1.ReleaseJobRequest;
+import dev.allot.api.v1.RequeueJobRequest;
+import dev.allot.api.v1.ResourceRequest;
+import dev.allot.api.v1.SignalJobRequest;
+import dev.allot.api.v1.SubmitJobRequest;
+import dev.allot.api.v1.UpdateJobRequest;
+import dev.allot.api.v1.WatchJobsRequest;
+import dev.allot.engine.Actor;
+import dev.allot.engine.Event;
+import dev.allot.platform.auth.Caller;
+import dev.allot.platform.calls.Replies;
+import dev.allot.platform.calls.ResponseStream;
+import dev.allot.platform.errors.ApiErrors;
+import dev.allot.scheduler.leader.Leader;
+import dev.allot.scheduler.messages.ResourceMessages;
+import dev.allot.slurm.SyntaxException;
+import dev.allot.slurm.values.Signals;
+import io.grpc.stub.StreamObserver;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Semaphore;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import org.springframework.grpc.server.service.GrpcService;
+
+/** The job methods of the public API. */
+@GrpcService
+class JobEndpoint extends JobServiceGrpc.JobServiceImplBase {
+  private static final int MAX_BATCH = 1000;
+  private static final int MAX_STREAMS = 2000;
+
+  private final Leader leader;
+  private final JobReader reader;
+  private final JobWatch watch;
+  private final JobOutput output;
+  private final Semaphore streams = new Semaphore(MAX_STREAMS);
+
+  JobEndpoint(Leader leader, JobReader reader, JobWatch watch, JobOutput output) {
+    this.leader = leader;
+    this.reader = reader;
+    this.watch = watch;
+    this.output = output;
+  }
+
+  @Override
+  public void submitJob(SubmitJobRequest request, StreamObserver<Job> observer) {
+    Replies.reply(observer, submit(List.of(request), _ -> "").getFirst());
+  }
+
+  @Override
+  public void batchSubmitJobs(
+      BatchSubmitJobsRequest request, StreamObserver<BatchSubmitJobsResponse> observer) {
+    if (request.getRequestsCount() == 0 || request.getRequestsCount() > MAX_BATCH) {
+      throw ApiErrors.invalid(
+          "requests",
+          "has %,d jobs. Send 1 to 1,000 in one call.".formatted(request.getRequestsCount()));
+    }
+    List<Job> jobs = submit(request.getRequestsList(), item -> "requests[" + item + "].");
+    Replies.reply(observer, BatchSubmitJobsResponse.newBuilder().addAllJobs(jobs).build());
+  }
+
+  @Override
+  public void getJob(GetJobRequest request, StreamObserver<Job> observer) {
+    Replies.reply(observer, reader.get(request));
+  }
+
+  @Override
+  public void listJobs(ListJobsRequest request, StreamObserver<ListJobsResponse> observer) {
+    Replies.reply(observer, reader.list(request));
+  }
+
+  @Override
+  public void updateJob(UpdateJobRequest request, StreamObserver<Job> observer) {
+    String id = request.getJob().getId();
+    Supplier<ResourceRequest> present =
+        () -> ResourceMessages.message(reader.find(JobFields.id("job.id", id)).spec().request());
+    control(id, JobUpdates.read(request, present), observer);
+  }
+
+  @Override
+  public void cancelJob(CancelJobRequest request, StreamObserver<Job> observer) {
+    control(request.getId(), Event.Verb.CANCEL, observer);
+  }
+
+  @Override
+  public void holdJob(HoldJobRequest request, StreamObserver<Job> observer) {
+    control(request.getId(), Event.Verb.HOLD, observer);
+  }
+
+  @Override
+  public void releaseJob(ReleaseJobRequest request, StreamObserver<Job> observer) {
+    control(request.getId(), Event.Verb.RELEASE, observer);
+  }
+
+  @Override
+  public void requeueJob(RequeueJobRequest request, StreamObserver<Job> observer) {
+    control(request.getId(), Event.Verb.REQUEUE, observer);
+  }
+
+  @Override
+  public void signalJob(SignalJobRequest request, StreamObserver<Job> observer) {
+    String name;
+    try {
+      name = Signals.name(request.getSignal());
+    } catch (SyntaxException e) {
+      throw ApiErrors.invalid("signal", String.valueOf(e.getMessage()));
+    }
+    control(request.getId(), new Event.Signal(name, request.getScriptOnly()), observer);
+  }
+
+  @Override
+  public void watchJobs(WatchJobsRequest request, StreamObserver<JobEvent> observer) {
+    serve(observer, stream -> watch.stream(request, stream));
+  }
+
+  @Override
+  public void readJobOutput(ReadJobOutputRequest request, StreamObserver<HttpBody> observer) {
+    serve(observer, stream -> output.stream(request, stream));
+  }
+
+  private List<Job> submit(List<SubmitJobRequest> requests, IntFunction<String> prefix) {
+    String owner = Caller.current().name();
+    List<Submission> submissions = new ArrayList<>();
+    Set<String> requestIds = new HashSet<>();
+    for (SubmitJobRequest request : requests) {
+      String itemPrefix = prefix.apply(submissions.size());
+      if (!request.getRequestId().isEmpty() && !requestIds.add(request.getRequestId())) {
+        throw ApiErrors.invalid(
+            itemPrefix + "requestId", "is also an earlier job's in this call. Give each its own.");
+      }
+      submissions.add(Submission.read(request, owner, itemPrefix));
+    }
+    Iterator<Submission> asked = submissions.iterator();
+    return leader.submit(submissions.stream().map(Submission::job).toList(), prefix).stream()
+        .map(job -> reader.view(job).addAllWarnings(asked.next().warnings()).build())
+        .toList();
+  }
+
+  private void control(String id, Event.Action action, StreamObserver<Job> observer) {
+    Caller caller = Caller.current();
+    Actor actor = new Actor(caller.name(), caller.isAdministrator());
+    Event event = new Event.Control(JobFields.id("id", id), actor, action);
+    Replies.reply(observer, reader.view(leader.apply(event).getFirst()).build());
+  }
+
+  private <A> void serve(StreamObserver<A> observer, ResponseStream.Producer<A> producer) {
+    ResponseStream.serve(
+        observer,
+        stream -> {
+          if (!streams.tryAcquire()) {
+            throw ApiErrors.exhausted(
+                "2,000 watches and output streams are open. Close some, or try again later.");
+          }
+          try {
+            producer.produce(stream);
+          } finally {
+            streams.release();
+          }
+        });
+  }
+}

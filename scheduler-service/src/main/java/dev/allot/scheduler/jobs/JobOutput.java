@@ -1,0 +1,107 @@
+package dev.allot.scheduler.jobs;
+
+import com.google.api.HttpBody;
+import dev.allot.api.internal.v1.NodeControlServiceGrpc;
+import dev.allot.api.internal.v1.OutputQuery;
+import dev.allot.api.internal.v1.ReadOutputRequest;
+import dev.allot.api.internal.v1.ReadOutputResponse;
+import dev.allot.api.internal.v1.RunId;
+import dev.allot.api.v1.ReadJobOutputRequest;
+import dev.allot.engine.jobs.Ending;
+import dev.allot.engine.jobs.Job;
+import dev.allot.engine.jobs.JobState;
+import dev.allot.engine.jobs.Run;
+import dev.allot.platform.calls.ResponseStream;
+import dev.allot.platform.errors.ApiErrors;
+import dev.allot.scheduler.commit.Committed;
+import dev.allot.scheduler.leader.Leader;
+import dev.allot.scheduler.peers.Peers;
+import io.grpc.StatusRuntimeException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Iterator;
+import org.springframework.stereotype.Component;
+
+/** Relays a job's output file from the node that ran its script. */
+@Component
+class JobOutput {
+  private static final Duration LONGEST_LAUNCH = Duration.ofSeconds(10);
+
+  private final Leader leader;
+  private final JobReader reader;
+  private final Peers peers;
+  private final InstantSource clock;
+
+  JobOutput(Leader leader, JobReader reader, Peers peers, InstantSource clock) {
+    this.leader = leader;
+    this.reader = reader;
+    this.peers = peers;
+    this.clock = clock;
+  }
+
+  void stream(ReadJobOutputRequest request, ResponseStream<HttpBody> stream)
+      throws InterruptedException {
+    if (request.getOffset() < 0) {
+      throw ApiErrors.invalid("offset", "is negative. Give the number of bytes already read.");
+    }
+    Job job = awaitStart(JobFields.id("id", request.getId()), request.getFollow(), stream);
+    Run run = job.run();
+    if (run == null || run.paths() == null) {
+      throw ApiErrors.precondition(noOutput(job));
+    }
+    OutputQuery query =
+        OutputQuery.newBuilder()
+            .setNode(run.shares().getFirst().node())
+            .setRun(RunId.newBuilder().setJob(job.id()).setAttempt(job.attempt()))
+            .setOwner(job.spec().owner())
+            .setPath(request.getStderr() ? run.paths().stderr() : run.paths().stdout())
+            .setOffset(request.getOffset())
+            .setFollow(request.getFollow() && job.state().holdsNodes())
+            .build();
+    try {
+      Iterator<ReadOutputResponse> chunks =
+          NodeControlServiceGrpc.newBlockingStub(peers.output().channel())
+              .withCallCredentials(peers.identity())
+              .readOutput(ReadOutputRequest.newBuilder().setQuery(query).build());
+      while (chunks.hasNext()) {
+        stream.send(
+            HttpBody.newBuilder()
+                .setContentType("text/plain")
+                .setData(chunks.next().getData())
+                .build());
+      }
+    } catch (StatusRuntimeException failure) {
+      throw peers.output().explain(failure);
+    }
+  }
+
+  /** A job that is being launched is waited for briefly even when the caller does not follow. */
+  private Job awaitStart(long id, boolean follow, ResponseStream<HttpBody> stream)
+      throws InterruptedException {
+    Instant patience = clock.instant().plus(LONGEST_LAUNCH);
+    Committed committed = leader.committed();
+    while (true) {
+      Job job = reader.findOwn(id, "output");
+      boolean launching = job.state().holdsNodes() && !job.presentRun().isConfirmed();
+      boolean wait =
+          follow
+              ? launching || job.state() == JobState.PENDING
+              : launching && clock.instant().isBefore(patience);
+      if (!wait) {
+        return job;
+      }
+      committed = leader.next(committed);
+      stream.checkOpen();
+    }
+  }
+
+  private static String noOutput(Job job) {
+    Ending ending = job.ending();
+    return ending == null
+        ? "Job " + job.id() + " has not started, so it has no output yet. Follow it to wait."
+        : ("Job %d ended as %s before its script started, so it has no output. %s")
+            .formatted(job.id(), job.state().slurmName(), ending.reason().message())
+            .strip();
+  }
+}

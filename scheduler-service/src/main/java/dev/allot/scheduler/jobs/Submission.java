@@ -1,0 +1,139 @@
+package dev.allot.scheduler.jobs;
+
+import dev.allot.api.internal.v1.Invocation;
+import dev.allot.api.v1.SubmitJobRequest;
+import dev.allot.engine.Event;
+import dev.allot.engine.jobs.JobSpec;
+import dev.allot.engine.jobs.Paths;
+import dev.allot.platform.errors.ApiErrors;
+import dev.allot.platform.fields.Names;
+import dev.allot.platform.fields.Times;
+import dev.allot.scheduler.commit.Command;
+import dev.allot.scheduler.commit.Content;
+import dev.allot.scheduler.messages.JobMessages;
+import dev.allot.slurm.SyntaxException;
+import dev.allot.slurm.sbatch.Directives;
+import java.util.List;
+import java.util.TreeMap;
+
+/**
+ * A submission that has been read and checked as far as that needs no state, ready for the writer.
+ *
+ * @param warnings what it asked for that has no effect
+ */
+public record Submission(Command.NewJob job, List<String> warnings) {
+  private static final int MAX_SCRIPT_BYTES = 4 << 20;
+  private static final int MAX_INVOCATION_BYTES = 1 << 20;
+  private static final int MAX_REQUEST_ID = 128;
+  private static final int MAX_PATH = 4096;
+  private static final int DEFAULT_UMASK = 0b000_010_010;
+  private static final int WIDEST_UMASK = 0b111_111_111;
+
+  /**
+   * Reads a request, its script's directives included.
+   *
+   * @param prefix what stands before a field's name in an error
+   */
+  public static Submission read(SubmitJobRequest given, String owner, String prefix) {
+    if (given.getScriptBytes().size() > MAX_SCRIPT_BYTES) {
+      throw ApiErrors.invalid(
+          prefix + "script",
+          "is %,d bytes, and the limit is 4 MiB. Keep data in a file that the script reads."
+              .formatted(given.getScriptBytes().size()));
+    }
+    if (given.hasWorkDir() && !given.getWorkDir().startsWith("/")) {
+      throw ApiErrors.invalid(
+          prefix + "workDir", "is not an absolute path. Give one, or leave it out for your home.");
+    }
+    Directives.Applied applied;
+    try {
+      applied = Directives.apply(given);
+    } catch (SyntaxException e) {
+      throw ApiErrors.invalid(prefix + "script", String.valueOf(e.getMessage()));
+    }
+    SubmitJobRequest request = applied.request();
+    Content script = Content.of(request.getScriptBytes());
+    Content invocation = Content.of(invocation(request, prefix).toByteString());
+    JobSpec.Payload payload =
+        new JobSpec.Payload(
+            Names.text(prefix + "requestId", request.getRequestId(), MAX_REQUEST_ID),
+            script.hash(),
+            invocation.hash(),
+            paths(request, prefix));
+    Event.Submission submission =
+        new Event.Submission(spec(request, owner, payload, prefix), request.getHold());
+    return new Submission(
+        new Command.NewJob(submission, List.of(script, invocation)), applied.warnings());
+  }
+
+  private static JobSpec spec(
+      SubmitJobRequest request, String owner, JobSpec.Payload payload, String prefix) {
+    return new JobSpec(
+        owner,
+        request.hasAccount()
+            ? JobFields.account(prefix + "account", request.getAccount())
+            : "default",
+        request.hasPartition() ? Names.name(prefix + "partition", request.getPartition()) : "",
+        JobFields.resources(prefix + "resources", request.getResources()),
+        request.hasTimeLimit()
+            ? Times.seconds(prefix + "timeLimit", request.getTimeLimit())
+            : JobSpec.DEFAULT_LIMIT,
+        JobMessages.requeue(request.hasRequeue(), request.getRequeue()),
+        request.hasName() ? JobFields.name(prefix + "name", request.getName()) : "job",
+        JobFields.text(prefix + "comment", request.getComment()),
+        payload);
+  }
+
+  private static Paths paths(SubmitJobRequest request, String prefix) {
+    String stdout = Names.text(prefix + "stdoutPath", request.getStdoutPath(), MAX_PATH);
+    return new Paths(
+        Names.text(prefix + "workDir", request.getWorkDir(), MAX_PATH),
+        stdout.isEmpty() ? "slurm-%j.out" : stdout,
+        Names.text(prefix + "stderrPath", request.getStderrPath(), MAX_PATH));
+  }
+
+  private static Invocation invocation(SubmitJobRequest request, String prefix) {
+    if (request.getUmask() < 0 || request.getUmask() > WIDEST_UMASK) {
+      throw ApiErrors.invalid(prefix + "umask", "is out of range. Give 0 to 511 (octal 777).");
+    }
+    if (request.getArgsList().stream().anyMatch(Submission::hasNul)) {
+      throw ApiErrors.invalid(prefix + "args", "holds a NUL character, which no argument can.");
+    }
+    request
+        .getEnvironmentMap()
+        .forEach(
+            (name, value) -> {
+              if (name.isEmpty() || name.contains("=") || hasNul(name) || hasNul(value)) {
+                throw ApiErrors.invalid(
+                    prefix + "environment",
+                    ApiErrors.quote(name)
+                        + " cannot be a variable. A name is not empty and has no \"=\", and"
+                        + " neither name nor value has a NUL character.");
+              }
+            });
+    Invocation.Builder builder =
+        Invocation.newBuilder()
+            .addAllArgs(request.getArgsList())
+            // Sorted, so that equal environments have equal hashes.
+            .putAllEnvironment(new TreeMap<>(request.getEnvironmentMap()))
+            .setLoginEnvironment(!request.hasLoginEnvironment() || request.getLoginEnvironment())
+            .setSubmitDir(Names.text(prefix + "submitDir", request.getSubmitDir(), MAX_PATH))
+            .setSubmitHost(JobFields.text(prefix + "submitHost", request.getSubmitHost()))
+            .setUmask(request.hasUmask() ? request.getUmask() : DEFAULT_UMASK);
+    if (request.hasAppendOutput()) {
+      builder.setAppendOutput(request.getAppendOutput());
+    }
+    Invocation invocation = builder.build();
+    if (invocation.getSerializedSize() > MAX_INVOCATION_BYTES) {
+      throw ApiErrors.invalid(
+          prefix + "environment",
+          "is %,d bytes with the arguments, and the limit is 1 MiB. Send fewer variables."
+              .formatted(invocation.getSerializedSize()));
+    }
+    return invocation;
+  }
+
+  private static boolean hasNul(String text) {
+    return text.indexOf('\0') >= 0;
+  }
+}

@@ -1,0 +1,205 @@
+package dev.allot.scheduler.leader;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.allot.engine.Engine;
+import dev.allot.engine.Event;
+import dev.allot.engine.Outcome;
+import dev.allot.engine.Snapshot;
+import dev.allot.engine.jobs.Job;
+import dev.allot.platform.errors.ApiErrors;
+import dev.allot.platform.lease.Leadership;
+import dev.allot.platform.lease.TermListener;
+import dev.allot.scheduler.SchedulerSettings;
+import dev.allot.scheduler.commit.Answer;
+import dev.allot.scheduler.commit.Command;
+import dev.allot.scheduler.commit.CommitLoop;
+import dev.allot.scheduler.commit.Committed;
+import dev.allot.scheduler.commit.Contents;
+import dev.allot.scheduler.commit.Store;
+import dev.allot.scheduler.nodes.NodeLink;
+import dev.allot.scheduler.nodes.OrderEncoder;
+import dev.allot.scheduler.peers.Peers;
+import io.grpc.StatusRuntimeException;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.IntFunction;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
+
+/** How the API reaches the writer and its snapshots. Both throw UNAVAILABLE outside a term. */
+@Component
+public class Leader implements TermListener {
+  private static final Logger LOG = LoggerFactory.getLogger(Leader.class);
+  private static final Duration LONGEST_ANSWER = Duration.ofSeconds(30);
+  private static final Duration LONGEST_NAP = Duration.ofSeconds(1);
+
+  /**
+   * A waiting command costs one permit, and one more for each 16 KiB of scripts: 256 MiB in all.
+   */
+  private static final int PERMITS = 16_384;
+
+  private static final int BYTES_PER_PERMIT = 16 << 10;
+
+  private final Engine.Settings settings;
+  private final Store store;
+  private final Contents contents;
+  private final Peers peers;
+  private final InstantSource clock;
+  private final Timer batches;
+  private final Leadership leadership;
+  private final Semaphore room = new Semaphore(PERMITS);
+  private volatile @Nullable Term term;
+
+  Leader(
+      SchedulerSettings settings,
+      Store store,
+      Contents contents,
+      Peers peers,
+      DataSource database,
+      InstantSource clock,
+      MeterRegistry meters) {
+    this.settings = settings.engine();
+    this.store = store;
+    this.contents = contents;
+    this.peers = peers;
+    this.clock = clock;
+    this.batches =
+        Timer.builder("allot.scheduler.batches")
+            .description("Batches of the writer, from the first query to the last answer")
+            .register(meters);
+    this.leadership = new Leadership(database, this);
+  }
+
+  public Leadership leadership() {
+    return leadership;
+  }
+
+  @Override
+  public void termBegan(long epoch) {
+    LOG.info("Leading under epoch {}", epoch);
+    Term begun = new Term(clock, batches);
+    term = begun;
+    NodeLink link = new NodeLink(peers, new OrderEncoder(epoch, contents), begun::post);
+    Thread.ofPlatform()
+        .name("writer")
+        .daemon()
+        .start(
+            () -> {
+              try {
+                begun.run(readers -> new CommitLoop(settings, store, epoch, readers), link);
+              } finally {
+                leadership.resign(epoch);
+              }
+            });
+  }
+
+  @Override
+  public void termEnded() {
+    LOG.info("No longer leading");
+    requireNonNull(term).end();
+    term = null;
+  }
+
+  /** What is committed, if this replica leads and has recovered. */
+  public Optional<Committed> committedIfLeading() {
+    return Optional.ofNullable(term).map(Term::committed);
+  }
+
+  public Committed committed() {
+    return committedIfLeading().orElseThrow(Leader::notLeading);
+  }
+
+  public Snapshot snapshot() {
+    return committed().snapshot();
+  }
+
+  /** What is committed once it differs from {@code seen}, or after a second in any case. */
+  public Committed next(Committed seen) throws InterruptedException {
+    presentTerm().awaitNewer(seen, LONGEST_NAP);
+    return committed();
+  }
+
+  /** Has the writer apply an event, and returns its jobs once they are on disk. */
+  public List<Job> apply(Event event) {
+    return execute(new Command.Apply(event), 1, _ -> "");
+  }
+
+  /**
+   * Has the writer admit jobs, and returns them once they are on disk.
+   *
+   * @param fieldPrefix what stands before a field's name in a refusal of the job with this index
+   */
+  public List<Job> submit(List<Command.NewJob> jobs, IntFunction<String> fieldPrefix) {
+    int bytes =
+        jobs.stream()
+            .flatMap(job -> job.contents().stream())
+            .mapToInt(content -> content.data().size())
+            .sum();
+    return execute(new Command.Submit(jobs), 1 + bytes / BYTES_PER_PERMIT, fieldPrefix);
+  }
+
+  private List<Job> execute(Command command, int permits, IntFunction<String> fieldPrefix) {
+    Term present = presentTerm();
+    if (!room.tryAcquire(permits)) {
+      throw ApiErrors.exhausted("The scheduler has too many requests waiting. Try again shortly.");
+    }
+    CompletableFuture<Answer> answer =
+        command.answer().whenComplete((_, _) -> room.release(permits));
+    present.post(command);
+    try {
+      return switch (answer.get(LONGEST_ANSWER.toMillis(), TimeUnit.MILLISECONDS)) {
+        case Answer.Done done -> done.jobs();
+        case Answer.Refused(Outcome.Refused refusal) ->
+            throw error(refusal, fieldPrefix.apply(refusal.item()) + refusal.field());
+      };
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
+      throw notLeading();
+    } catch (ExecutionException | TimeoutException | CancellationException _) {
+      throw ApiErrors.unavailable(
+          "The scheduler could not confirm the change, which may or may not have been stored. Try"
+              + " again shortly; a submission with the same request id is never queued twice.");
+    }
+  }
+
+  private Term presentTerm() {
+    Term present = term;
+    if (present == null) {
+      throw notLeading();
+    }
+    return present;
+  }
+
+  private static StatusRuntimeException notLeading() {
+    return ApiErrors.unavailable(
+        "This scheduler is not leading: it is starting, has lost its database, or is a standby."
+            + " Try again shortly.");
+  }
+
+  private static StatusRuntimeException error(Outcome.Refused refusal, String field) {
+    return switch (refusal.kind()) {
+      case INVALID -> ApiErrors.invalid(field, refusal.message());
+      case NOT_FOUND -> ApiErrors.notFound(refusal.message());
+      case ALREADY_EXISTS ->
+          ApiErrors.alreadyExists((field.isEmpty() ? "" : field + ": ") + refusal.message());
+      case DENIED -> ApiErrors.denied(refusal.message());
+      case WRONG_STATE -> ApiErrors.precondition(refusal.message());
+      case NOT_READY -> ApiErrors.unavailable(refusal.message());
+      case FULL -> ApiErrors.exhausted(refusal.message());
+    };
+  }
+}

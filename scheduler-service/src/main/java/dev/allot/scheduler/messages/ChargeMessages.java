@@ -1,0 +1,24 @@
+package dev.allot.scheduler.messages;
+
+import com.google.protobuf.util.Timestamps;
+import dev.allot.api.internal.v1.Charge;
+import dev.allot.api.internal.v1.RunId;
+import dev.allot.engine.Decisions;
+
+/** A charge as the accounting service takes it. */
+public final class ChargeMessages {
+  private ChargeMessages() {}
+
+  public static Charge message(Decisions.Charge charge) {
+    return Charge.newBuilder()
+        .setRun(RunId.newBuilder().setJob(charge.jobId()).setAttempt(charge.attempt()))
+        .setInterval(charge.interval())
+        .setUser(charge.spec().owner())
+        .setAccount(charge.spec().account())
+        .setPartition(charge.spec().partition())
+        .setHeld(ResourceMessages.message(charge.held()))
+        .setFromTime(Timestamps.fromMillis(charge.fromMillis()))
+        .setToTime(Timestamps.fromMillis(charge.toMillis()))
+        .build();
+  }
+}

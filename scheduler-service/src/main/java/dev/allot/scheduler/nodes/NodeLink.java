@@ -1,0 +1,128 @@
+package dev.allot.scheduler.nodes;
+
+import dev.allot.api.internal.v1.ControlRequest;
+import dev.allot.api.internal.v1.ControlResponse;
+import dev.allot.api.internal.v1.NodeControlServiceGrpc;
+import dev.allot.engine.Decisions;
+import dev.allot.engine.Event;
+import dev.allot.engine.jobs.Job;
+import dev.allot.scheduler.commit.Command;
+import dev.allot.scheduler.commit.OrderSink;
+import dev.allot.scheduler.peers.Peers;
+import io.grpc.StatusException;
+import io.grpc.stub.BlockingClientCall;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Keeps a control stream to the node service open until its thread is interrupted. Orders for a
+ * stream that breaks are simply dropped: the next stream opens with every run that should exist.
+ */
+public final class NodeLink implements Runnable {
+  private static final Logger LOG = LoggerFactory.getLogger(NodeLink.class);
+  private static final int LONGEST_PAUSE_MILLIS = 500;
+
+  private final Peers peers;
+  private final OrderEncoder encoder;
+  private final Consumer<Command> writer;
+  private boolean warned;
+
+  public NodeLink(Peers peers, OrderEncoder encoder, Consumer<Command> writer) {
+    this.peers = peers;
+    this.encoder = encoder;
+    this.writer = writer;
+  }
+
+  @Override
+  public void run() {
+    try {
+      while (true) {
+        converse();
+        Thread.sleep(
+            ThreadLocalRandom.current().nextInt(LONGEST_PAUSE_MILLIS / 2, LONGEST_PAUSE_MILLIS));
+      }
+    } catch (InterruptedException _) {
+      LOG.debug("The term is over, and with it the stream to the node service");
+    }
+  }
+
+  private void converse() throws InterruptedException {
+    BlockingClientCall<ControlRequest, ControlResponse> call =
+        NodeControlServiceGrpc.newBlockingV2Stub(peers.nodes().channel())
+            .withCallCredentials(peers.identity())
+            .withWaitForReady()
+            .control();
+    Sender sender = new Sender(call, encoder);
+    Thread sending = Thread.ofVirtual().name("node-orders").start(sender);
+    EventDecoder decoder = new EventDecoder(event -> writer.accept(new Command.Apply(event)));
+    writer.accept(new Command.Attach(sender));
+    try {
+      for (ControlResponse response = call.read(); response != null; response = call.read()) {
+        decoder.accept(response);
+        if (warned && decoder.isSynced()) {
+          LOG.info("The node service is back");
+          warned = false;
+        }
+      }
+    } catch (StatusException | RuntimeException failure) {
+      if (!warned) {
+        LOG.warn("No job starts until the node service answers: {}", failure.getMessage());
+        warned = true;
+      }
+    } finally {
+      sender.open = false;
+      sending.interrupt();
+      call.cancel("The scheduler closed the stream", null);
+      writer.accept(new Command.Apply(new Event.InventoryLost()));
+    }
+  }
+
+  /** Takes orders from the writer, and sends them on a thread that may wait. */
+  private static final class Sender implements OrderSink, Runnable {
+    private final BlockingClientCall<ControlRequest, ControlResponse> call;
+    private final OrderEncoder encoder;
+
+    /** Encoded only when their turn comes, so that no more than one script is in memory. */
+    private final BlockingQueue<Supplier<ControlRequest>> waiting = new LinkedBlockingQueue<>();
+
+    private volatile boolean open = true;
+
+    Sender(BlockingClientCall<ControlRequest, ControlResponse> call, OrderEncoder encoder) {
+      this.call = call;
+      this.encoder = encoder;
+    }
+
+    @Override
+    public void sync(List<Job> jobsOnNodes) {
+      send(jobsOnNodes.stream().<Decisions.Order>map(Decisions.Put::new).toList());
+      waiting.add(encoder::synced);
+    }
+
+    @Override
+    public void send(List<Decisions.Order> orders) {
+      if (open) {
+        orders.forEach(order -> waiting.add(() -> encoder.encode(order)));
+      }
+    }
+
+    @Override
+    public void run() {
+      try {
+        boolean written = true;
+        while (written) {
+          written = call.write(waiting.take().get());
+        }
+      } catch (InterruptedException | StatusException _) {
+        LOG.debug("The stream to the node service has ended");
+      } catch (RuntimeException failure) {
+        call.cancel("An order could not be prepared: " + failure, failure);
+      }
+    }
+  }
+}

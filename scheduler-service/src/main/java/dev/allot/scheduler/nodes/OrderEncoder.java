@@ -1,0 +1,70 @@
+package dev.allot.scheduler.nodes;
+
+import dev.allot.api.internal.v1.ControlRequest;
+import dev.allot.api.internal.v1.Launch;
+import dev.allot.api.internal.v1.RunId;
+import dev.allot.api.internal.v1.RunSignal;
+import dev.allot.api.internal.v1.Synced;
+import dev.allot.engine.Decisions;
+import dev.allot.engine.jobs.Job;
+import dev.allot.scheduler.commit.Contents;
+import dev.allot.scheduler.messages.JobMessages;
+
+/** Puts the engine's orders into the words of the control stream. */
+public final class OrderEncoder {
+  private final long epoch;
+  private final Contents contents;
+
+  public OrderEncoder(long epoch, Contents contents) {
+    this.epoch = epoch;
+    this.contents = contents;
+  }
+
+  /** May read a script from storage, so it is not for the writer's thread. */
+  public ControlRequest encode(Decisions.Order order) {
+    ControlRequest.Builder request = ControlRequest.newBuilder().setEpoch(epoch);
+    switch (order) {
+      case Decisions.Put put -> request.setPut(run(put.job()));
+      case Decisions.Drop drop -> request.setDrop(id(drop.jobId(), drop.attempt()));
+      case Decisions.Send send ->
+          request.setSignal(
+              RunSignal.newBuilder()
+                  .setId(id(send.jobId(), send.attempt()))
+                  .setName(send.signal().name())
+                  .setScriptOnly(send.signal().scriptOnly()));
+    }
+    return request.build();
+  }
+
+  /** Ends the puts that open a stream. */
+  public ControlRequest synced() {
+    return ControlRequest.newBuilder()
+        .setEpoch(epoch)
+        .setSynced(Synced.getDefaultInstance())
+        .build();
+  }
+
+  private dev.allot.api.internal.v1.Run.Builder run(Job job) {
+    dev.allot.api.v1.Job facts = JobMessages.facts(job).build();
+    dev.allot.api.internal.v1.Run.Builder run =
+        dev.allot.api.internal.v1.Run.newBuilder()
+            .setId(id(job.id(), job.attempt()))
+            .addAllShares(facts.getAllocationList())
+            .setStop(job.state().isStopping());
+    if (facts.hasTimeLimit()) {
+      run.setTimeLimit(facts.getTimeLimit());
+    }
+    if (!job.presentRun().isConfirmed()) {
+      run.setLaunch(
+          Launch.newBuilder()
+              .setJob(facts)
+              .setScript(contents.script(job))
+              .setInvocation(contents.invocation(job)));
+    }
+    return run;
+  }
+
+  private static RunId id(long jobId, int attempt) {
+    return RunId.newBuilder().setJob(jobId).setAttempt(attempt).build();
+  }
+}

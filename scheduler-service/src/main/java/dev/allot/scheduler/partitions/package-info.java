@@ -1,0 +1,5 @@
+/** The partition API. */
+@NullMarked
+package dev.allot.scheduler.partitions;
+
+import org.jspecify.annotations.NullMarked;

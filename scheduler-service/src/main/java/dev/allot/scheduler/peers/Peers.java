@@ -1,0 +1,74 @@
+package dev.allot.scheduler.peers;
+
+import com.google.common.base.Supplier;
+import com.google.common.base.Suppliers;
+import dev.allot.api.v1.Role;
+import dev.allot.platform.auth.BearerToken;
+import dev.allot.platform.auth.Caller;
+import dev.allot.platform.auth.TokenSigner;
+import dev.allot.scheduler.SchedulerSettings;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.UUID;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.springframework.beans.factory.DisposableBean;
+import org.springframework.stereotype.Component;
+
+/** The scheduler's channels to the node and accounting services, and its identity towards them. */
+@Component
+public class Peers implements DisposableBean {
+  private static final Duration TOKEN_LIFETIME = Duration.ofDays(1);
+  private static final Duration TOKEN_RENEWAL = Duration.ofHours(1);
+
+  private final Peer nodes;
+  private final Peer output;
+  private final Peer accounting;
+  private final BearerToken identity;
+  private final ScheduledExecutorService redialler =
+      Executors.newSingleThreadScheduledExecutor(Thread.ofVirtual().name("redial").factory());
+
+  // The scheduled task never fails and ends with its executor, so its future is of no use.
+  @SuppressWarnings("FutureReturnValueIgnored")
+  Peers(SchedulerSettings settings, TokenSigner signer, InstantSource clock) {
+    nodes = new Peer("node service", settings.nodeService());
+    output = new Peer("node service", settings.nodeService());
+    accounting = new Peer("accounting service", settings.accountingService());
+    Supplier<String> token =
+        Suppliers.memoizeWithExpiration(
+            () ->
+                signer.sign(
+                    UUID.randomUUID(),
+                    new Caller(
+                        "scheduler", Role.ROLE_SERVICE, clock.instant().plus(TOKEN_LIFETIME))),
+            TOKEN_RENEWAL);
+    identity = new BearerToken(token::get);
+    redialler.scheduleWithFixedDelay(
+        () -> Stream.of(nodes, output, accounting).forEach(Peer::redial), 1, 1, TimeUnit.SECONDS);
+  }
+
+  public Peer nodes() {
+    return nodes;
+  }
+
+  /** The node service again, on a connection of its own, so that output never delays an order. */
+  public Peer output() {
+    return output;
+  }
+
+  public Peer accounting() {
+    return accounting;
+  }
+
+  public BearerToken identity() {
+    return identity;
+  }
+
+  @Override
+  public void destroy() {
+    redialler.shutdownNow();
+    Stream.of(nodes, output, accounting).forEach(Peer::close);
+  }
+}

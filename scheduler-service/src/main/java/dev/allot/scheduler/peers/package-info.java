@@ -1,0 +1,5 @@
+/** Connections to the other two services. */
+@NullMarked
+package dev.allot.scheduler.peers;
+
+import org.jspecify.annotations.NullMarked;

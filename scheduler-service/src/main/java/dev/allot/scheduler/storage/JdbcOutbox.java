@@ -1,0 +1,36 @@
+package dev.allot.scheduler.storage;
+
+import dev.allot.api.internal.v1.Charge;
+import dev.allot.platform.database.Columns;
+import dev.allot.scheduler.messages.Records;
+import dev.allot.scheduler.usage.Outbox;
+import java.util.List;
+import javax.sql.DataSource;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+
+/** The outbox table, which commits fill. */
+@Component
+public class JdbcOutbox implements Outbox {
+  private final JdbcClient jdbc;
+
+  public JdbcOutbox(DataSource database) {
+    this.jdbc = JdbcClient.create(database);
+  }
+
+  @Override
+  public List<Letter> oldest(int most) {
+    return jdbc.sql("SELECT id, charge FROM outbox ORDER BY id LIMIT ?")
+        .param(most)
+        .query(
+            (row, _) -> new Letter(row.getLong(1), Records.parse(Charge.parser(), row.getBytes(2))))
+        .list();
+  }
+
+  @Override
+  public void remove(List<Letter> letters) {
+    jdbc.sql("DELETE FROM outbox WHERE id = ANY (?::bigint[])")
+        .params(Columns.of(letters).longs(Letter::id).arrays())
+        .update();
+  }
+}

@@ -1,0 +1,214 @@
+package dev.allot.scheduler.storage;
+
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import dev.allot.engine.Decisions;
+import dev.allot.engine.cluster.Partition;
+import dev.allot.engine.jobs.Ending;
+import dev.allot.engine.jobs.Job;
+import dev.allot.platform.database.Columns;
+import dev.allot.platform.lease.JdbcLeaseStore;
+import dev.allot.scheduler.commit.Content;
+import dev.allot.scheduler.commit.Store;
+import dev.allot.scheduler.messages.ChargeMessages;
+import dev.allot.scheduler.messages.PartitionMessages;
+import dev.allot.scheduler.messages.StoredJobs;
+import dev.allot.scheduler.usage.UsageCourier;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.PrimitiveIterator;
+import java.util.function.Function;
+import java.util.stream.LongStream;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.jdbc.support.JdbcTransactionManager;
+import org.springframework.stereotype.Component;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/** The commit loop's storage. A commit is a handful of statements, whatever its size. */
+@Component
+public class JdbcStore implements Store {
+  private static final int ROWS_PER_FETCH = 5000;
+  private static final int REMEMBERED_HASHES = 10_000;
+  private static final long NO_VALUE = -1;
+
+  private final JdbcClient jdbc;
+  private final TransactionTemplate transactions;
+  private final UsageCourier courier;
+
+  /** Contents known to be stored, which a flood of like jobs then need not send again. */
+  private final Cache<String, Boolean> storedHashes =
+      CacheBuilder.newBuilder().maximumSize(REMEMBERED_HASHES).build();
+
+  JdbcStore(DataSource database, UsageCourier courier) {
+    this.courier = courier;
+    this.jdbc = JdbcClient.create(database);
+    this.transactions = new TransactionTemplate(new JdbcTransactionManager(database));
+  }
+
+  @Override
+  public State load() {
+    return transactions.execute(
+        _ ->
+            new State(
+                jdbc.sql("SELECT * FROM partitions").query(JdbcStore::partition).list(),
+                jdbc.sql("SELECT record FROM jobs WHERE end_millis IS NULL ORDER BY id")
+                    .withFetchSize(ROWS_PER_FETCH)
+                    .query(JdbcStore::job)
+                    .list(),
+                jdbc.sql("SELECT coalesce(max(id), 0) FROM jobs").query(Long.class).single(),
+                jdbc.sql("SELECT coalesce(max(id), 0) FROM job_changes")
+                    .query(Long.class)
+                    .single()));
+  }
+
+  @Override
+  public List<Job> findByRequest(List<RequestKey> keys) {
+    // LIMIT keeps the planner to one index probe per key, even while the table is still small.
+    return jdbc.sql(
+            """
+            SELECT record FROM unnest(?::text[], ?::text[]) AS wanted (owner, request_id),
+            LATERAL (SELECT record FROM jobs WHERE jobs.request_id <> ''
+              AND jobs.owner = wanted.owner AND jobs.request_id = wanted.request_id LIMIT 1) AS found
+            """)
+        .params(Columns.of(keys).texts(RequestKey::owner).texts(RequestKey::requestId).arrays())
+        .query(JdbcStore::job)
+        .list();
+  }
+
+  @Override
+  public List<Job> findById(List<Long> ids) {
+    return jdbc.sql("SELECT record FROM jobs WHERE id = ANY (?::bigint[])")
+        .params(Columns.of(ids).longs(id -> id).arrays())
+        .query(JdbcStore::job)
+        .list();
+  }
+
+  @Override
+  public void commit(Commit commit) {
+    Decisions decisions = commit.decisions();
+    List<Content> contents =
+        commit.contents().stream()
+            .filter(content -> storedHashes.getIfPresent(content.hash()) == null)
+            .toList();
+    transactions.executeWithoutResult(
+        _ -> {
+          if (!JdbcLeaseStore.fence(jdbc, commit.epoch())) {
+            throw new DeposedException(commit.epoch());
+          }
+          addContents(contents);
+          saveJobs(decisions.jobs());
+          addChanges(decisions.changes(), commit.firstChange());
+          addCharges(decisions.charges());
+          if (decisions.partitions() != null) {
+            replacePartitions(decisions.partitions());
+          }
+        });
+    contents.forEach(content -> storedHashes.put(content.hash(), true));
+    if (!decisions.charges().isEmpty()) {
+      courier.wake();
+    }
+  }
+
+  private void addContents(List<Content> contents) {
+    write(
+        "INSERT INTO contents SELECT * FROM unnest(?::text[], ?::bytea[]) ON CONFLICT DO NOTHING",
+        Columns.of(contents).texts(Content::hash).bytes(content -> content.data().toByteArray()));
+  }
+
+  private void saveJobs(List<Job> jobs) {
+    write(
+        """
+        INSERT INTO jobs (id, owner, request_id, account, partition_name, name, state,
+          submit_millis, end_millis, record)
+        SELECT a, b, c, d, e, f, g, h, nullif(i, -1), j
+        FROM unnest(?::bigint[], ?::text[], ?::text[], ?::text[], ?::text[], ?::text[], ?::text[],
+          ?::bigint[], ?::bigint[], ?::bytea[]) AS given (a, b, c, d, e, f, g, h, i, j)
+        ON CONFLICT (id) DO UPDATE SET account = excluded.account,
+          partition_name = excluded.partition_name, name = excluded.name, state = excluded.state,
+          end_millis = excluded.end_millis, record = excluded.record
+        """,
+        Columns.of(jobs)
+            .longs(Job::id)
+            .texts(job -> job.spec().owner())
+            .texts(job -> job.spec().payload().requestId())
+            .texts(job -> job.spec().account())
+            .texts(job -> job.spec().partition())
+            .texts(job -> job.spec().name())
+            .texts(job -> job.state().slurmName())
+            .longs(Job::submitMillis)
+            .longs(job -> ofEnding(job, Ending::millis))
+            .bytes(StoredJobs::encode));
+  }
+
+  private void addChanges(List<Decisions.Change> changes, long firstChange) {
+    PrimitiveIterator.OfLong ids = LongStream.iterate(firstChange, id -> id + 1).iterator();
+    write(
+        """
+        INSERT INTO job_changes (id, job_id, owner, state, attempt, millis, exit_code, signal)
+        SELECT a, b, c, d, e, f, nullif(g, -1), nullif(h, -1)
+        FROM unnest(?::bigint[], ?::bigint[], ?::text[], ?::text[], ?::int[], ?::bigint[], ?::int[],
+          ?::int[]) AS given (a, b, c, d, e, f, g, h)
+        """,
+        Columns.of(changes)
+            .longs(_ -> ids.nextLong())
+            .longs(change -> change.job().id())
+            .texts(change -> change.job().spec().owner())
+            .texts(change -> change.job().state().slurmName())
+            .longs(change -> change.job().attempt())
+            .longs(Decisions.Change::millis)
+            .longs(change -> ofEnding(change.job(), Ending::exitCode))
+            .longs(change -> ofEnding(change.job(), Ending::signal)));
+  }
+
+  private void addCharges(List<Decisions.Charge> charges) {
+    write(
+        "INSERT INTO outbox (charge) SELECT * FROM unnest(?::bytea[])",
+        Columns.of(charges).bytes(charge -> ChargeMessages.message(charge).toByteArray()));
+  }
+
+  private void replacePartitions(List<Partition> partitions) {
+    jdbc.sql("DELETE FROM partitions").update();
+    write(
+        """
+        INSERT INTO partitions (name, nodes, is_default, default_seconds, max_seconds,
+          default_memory_per_cpu_mib)
+        SELECT * FROM unnest(?::text[], ?::text[], ?::boolean[], ?::bigint[], ?::bigint[], ?::bigint[])
+        """,
+        Columns.of(partitions)
+            .texts(Partition::name)
+            .texts(Partition::nodes)
+            .texts(partition -> Boolean.toString(partition.isDefault()))
+            .longs(Partition::defaultSeconds)
+            .longs(Partition::maxSeconds)
+            .longs(Partition::defaultMemoryPerCpuMib));
+  }
+
+  private void write(String sql, Columns<?> columns) {
+    if (!columns.isEmpty()) {
+      jdbc.sql(sql).params(columns.arrays()).update();
+    }
+  }
+
+  private static long ofEnding(Job job, Function<Ending, @Nullable Number> part) {
+    Number value = job.ending() == null ? null : part.apply(job.ending());
+    return value == null ? NO_VALUE : value.longValue();
+  }
+
+  private static Job job(ResultSet row, int rowNumber) throws SQLException {
+    return StoredJobs.decode(row.getBytes("record"));
+  }
+
+  private static Partition partition(ResultSet row, int rowNumber) throws SQLException {
+    return new Partition(
+        row.getString("name"),
+        row.getString("nodes"),
+        PartitionMessages.members(row.getString("nodes")),
+        row.getBoolean("is_default"),
+        row.getLong("default_seconds"),
+        row.getLong("max_seconds"),
+        row.getLong("default_memory_per_cpu_mib"));
+  }
+}

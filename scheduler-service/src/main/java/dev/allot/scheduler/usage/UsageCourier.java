@@ -1,0 +1,88 @@
+package dev.allot.scheduler.usage;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.allot.api.internal.v1.Charge;
+import dev.allot.api.internal.v1.LedgerServiceGrpc;
+import dev.allot.api.internal.v1.RecordChargesRequest;
+import dev.allot.scheduler.peers.Peers;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Semaphore;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.context.SmartLifecycle;
+import org.springframework.stereotype.Component;
+
+/** Runs the outbox relay: soon after each commit with charges, and every second in any case. */
+@Component
+public class UsageCourier implements SmartLifecycle {
+  private static final Logger LOG = LoggerFactory.getLogger(UsageCourier.class);
+
+  private final OutboxRelay relay;
+  private final Semaphore mail = new Semaphore(0);
+  private volatile boolean running;
+  private volatile boolean failing;
+
+  UsageCourier(Outbox outbox, Peers peers, MeterRegistry meters) {
+    relay = new OutboxRelay(outbox, charges -> record(peers, charges));
+    Gauge.builder("allot.outbox.failing", () -> failing ? 1 : 0)
+        .description("1 while charges cannot be delivered to the accounting service")
+        .register(meters);
+  }
+
+  /** Says that the outbox has something new. */
+  public void wake() {
+    mail.release();
+  }
+
+  @Override
+  public void start() {
+    running = true;
+    Thread.ofVirtual().name("outbox").start(this::run);
+  }
+
+  @Override
+  public void stop() {
+    running = false;
+    wake();
+  }
+
+  @Override
+  public boolean isRunning() {
+    return running;
+  }
+
+  private static void record(Peers peers, List<Charge> charges) {
+    RecordChargesRequest request = RecordChargesRequest.newBuilder().addAllCharges(charges).build();
+    peers
+        .accounting()
+        .call(
+            LedgerServiceGrpc::newBlockingStub,
+            peers.identity(),
+            stub -> stub.recordCharges(request));
+  }
+
+  private void run() {
+    while (running) {
+      mail.drainPermits();
+      try {
+        boolean more = relay.deliver();
+        if (failing) {
+          LOG.info("Charges reach the accounting service again");
+          failing = false;
+        }
+        if (!more) {
+          Uninterruptibles.tryAcquireUninterruptibly(mail, Duration.ofSeconds(1));
+        }
+      } catch (RuntimeException failure) {
+        if (!failing && running) {
+          LOG.warn("Charges wait in the outbox: {}", failure.getMessage());
+          failing = true;
+        }
+        Uninterruptibles.sleepUninterruptibly(Duration.ofSeconds(1));
+      }
+    }
+  }
+}
