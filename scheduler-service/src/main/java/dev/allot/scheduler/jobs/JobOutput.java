@@ -100,7 +100,7 @@ class JobOutput {
     Ending ending = job.ending();
     return ending == null
         ? "Job " + job.id() + " has not started, so it has no output yet. Follow it to wait."
-        : ("Job %d ended as %s before its script started, so it has no output. %s")
+        : "Job %d ended as %s before its script started, so it has no output. %s"
             .formatted(job.id(), job.state().slurmName(), ending.reason().message())
             .strip();
   }

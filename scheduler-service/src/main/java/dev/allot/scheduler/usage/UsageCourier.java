@@ -74,7 +74,7 @@ public class UsageCourier implements SmartLifecycle {
           failing = false;
         }
         if (!more) {
-          Uninterruptibles.tryAcquireUninterruptibly(mail, Duration.ofSeconds(1));
+          boolean _ = Uninterruptibles.tryAcquireUninterruptibly(mail, Duration.ofSeconds(1));
         }
       } catch (RuntimeException failure) {
         if (!failing && running) {
