@@ -1,0 +1,100 @@
+package dev.allot.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.allot.cli.allot.Allot;
+import dev.allot.cli.shell.CommandException;
+import dev.allot.cli.shell.OutputClosedException;
+import dev.allot.cli.shell.Shell;
+import dev.allot.cli.slurm.SlurmCommand;
+import java.io.BufferedOutputStream;
+import java.io.Console;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+
+/** Runs the command that the first argument names: allot, sbatch, squeue, scancel or sacct. */
+public final class Main {
+  private Main() {}
+
+  public static void main(String[] args) {
+    System.exit(
+        run(
+            List.of(args),
+            System.getenv(),
+            Path.of("").toAbsolutePath(),
+            System.in,
+            new FileOutputStream(FileDescriptor.out),
+            new FileOutputStream(FileDescriptor.err),
+            Main::onTerminal));
+  }
+
+  /** Runs a command in this process, and gives its exit status. Output is UTF-8. */
+  public static int run(
+      List<String> args,
+      Map<String, String> environment,
+      Path workingDirectory,
+      InputStream in,
+      OutputStream out,
+      OutputStream err) {
+    return run(args, environment, workingDirectory.toAbsolutePath(), in, out, err, () -> false);
+  }
+
+  private static int run(
+      List<String> args,
+      Map<String, String> environment,
+      Path directory,
+      InputStream in,
+      OutputStream out,
+      OutputStream err,
+      BooleanSupplier onTerminal) {
+    Shell shell =
+        new Shell(
+            args.isEmpty() ? "allot" : args.getFirst(),
+            environment,
+            directory,
+            in,
+            new PrintStream(new BufferedOutputStream(out), false, UTF_8),
+            new PrintStream(err, true, UTF_8),
+            onTerminal);
+    int status = dispatch(shell, args.stream().skip(1).toList());
+    // This flushes too. It is silent, since the usual cause is a pipe whose reader has had enough.
+    return shell.out().checkError() ? Math.max(status, CommandException.FAILED) : status;
+  }
+
+  private static int dispatch(Shell shell, List<String> arguments) {
+    try {
+      if (shell.program().equals("allot")) {
+        return Allot.run(shell, arguments);
+      }
+      return SlurmCommand.of(shell)
+          .orElseThrow(
+              () ->
+                  new CommandException(
+                      CommandException.BAD_USAGE,
+                      "the first argument must be allot, sbatch, squeue, scancel or sacct"))
+          .run(arguments);
+    } catch (CommandException e) {
+      shell.error(e.getMessage());
+      return e.exitStatus();
+    } catch (OutputClosedException e) {
+      return CommandException.FAILED;
+    } catch (RuntimeException e) {
+      shell.error("this is a bug in Allot; please report it with the command that you ran: " + e);
+      return CommandException.FAILED;
+    }
+  }
+
+  @SuppressWarnings(
+      "SystemConsoleNull") // Since JDK 25 there is again no console without a terminal.
+  private static boolean onTerminal() {
+    Console console = System.console();
+    return console != null && console.isTerminal();
+  }
+}

@@ -1,0 +1,141 @@
+package dev.allot.cli.allot;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.allot.cli.shell.CommandException;
+import dev.allot.cli.shell.Shell;
+import dev.allot.slurm.SyntaxException;
+import java.io.PrintWriter;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import picocli.AutoComplete;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The allot command. */
+@Command(
+    name = "allot",
+    description = "Runs and manages jobs on an Allot cluster.",
+    synopsisSubcommandLabel = "COMMAND",
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  . .allot/env                 Connect to the cluster of \"allot up\"",
+      "  allot submit -f job.sh       Run a script and show its output",
+      "  allot jobs --help            Show a command's options",
+      "",
+      "ALLOT_URL and ALLOT_TOKEN say where the cluster is and who you are."
+    })
+public final class Allot extends Subcommand {
+  @Option(
+      names = {"-V", "--version"},
+      description = "Show the version.")
+  boolean version;
+
+  /** Runs the subcommand that the arguments name, and gives its exit status. */
+  public static int run(Shell shell, List<String> arguments) {
+    PrintWriter out = new PrintWriter(shell.out(), false, UTF_8);
+    CommandLine line = commandLine(arguments.isEmpty() ? "" : arguments.getFirst()).setOut(out);
+    try {
+      CommandLine.ParseResult parsed = line.parseArgs(arguments.toArray(String[]::new));
+      if (CommandLine.printHelpIfRequested(parsed)) {
+        return 0;
+      }
+      Subcommand command = parsed.asCommandLineList().getLast().getCommand();
+      return command.run(shell);
+    } catch (CommandLine.ParameterException e) {
+      List<String> guesses =
+          e instanceof CommandLine.UnmatchedArgumentException unmatched
+              ? unmatched.getSuggestions()
+              : List.of();
+      shell.error(
+          e.getMessage() + (guesses.isEmpty() ? "" : "; did you mean " + guesses.getFirst() + "?"));
+      shell.note(
+          "\""
+              + e.getCommandLine().getCommandSpec().qualifiedName()
+              + " --help\" shows how to use it");
+      return CommandException.BAD_USAGE;
+    } catch (SyntaxException e) {
+      shell.error(e.getMessage());
+      return CommandException.BAD_USAGE;
+    } finally {
+      out.flush();
+    }
+  }
+
+  /** Reading a subcommand's annotations is slow, so all are read only when none is named. */
+  static CommandLine commandLine(String named) {
+    Map<String, Supplier<Subcommand>> commands = new LinkedHashMap<>();
+    commands.put("up", Up::new);
+    commands.put("submit", SubmitCommand::new);
+    commands.put("jobs", JobsCommand::new);
+    commands.put("show", ShowCommand::new);
+    commands.put("logs", LogsCommand::new);
+    commands.put("wait", WaitCommand::new);
+    commands.put("cancel", ControlCommand.Cancel::new);
+    commands.put("hold", ControlCommand.Hold::new);
+    commands.put("release", ControlCommand.Release::new);
+    commands.put("requeue", ControlCommand.Requeue::new);
+    commands.put("signal", ControlCommand.Signal::new);
+    commands.put("update", UpdateCommand::new);
+    commands.put("nodes", NodesCommand::new);
+    commands.put("partitions", PartitionsCommand::new);
+    commands.put("usage", UsageCommand::new);
+    commands.put("token", TokenCommand::new);
+    commands.put("completion", Completion::new);
+    if (commands.containsKey(named)) {
+      commands.keySet().retainAll(Set.of(named));
+    }
+    CommandLine line = new CommandLine(new Allot());
+    commands.forEach((name, command) -> line.addSubcommand(name, command.get()));
+    return line.setExpandAtFiles(false)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setColorScheme(CommandLine.Help.defaultColorScheme(CommandLine.Help.Ansi.OFF));
+  }
+
+  @Override
+  int run(Shell shell) {
+    shell.out().print(version ? Shell.version() + "\n" : spec.commandLine().getUsageMessage());
+    return 0;
+  }
+
+  /** The launcher starts a cluster itself; this only lists the command in the help. */
+  @Command(description = "Start a whole cluster on this machine.")
+  static final class Up extends Subcommand {
+    @Override
+    int run(Shell shell) {
+      throw new CommandException("only the allot script starts a cluster; run \"./allot up\"");
+    }
+  }
+
+  @Command(
+      description = "Print a script that completes commands in bash or zsh.",
+      footer = "  source <(allot completion bash)")
+  static final class Completion extends Subcommand {
+    enum Dialect {
+      BASH,
+      ZSH
+    }
+
+    @Parameters(paramLabel = "SHELL", arity = "0..1", description = "bash (the default) or zsh.")
+    Dialect dialect = Dialect.BASH;
+
+    @Override
+    int run(Shell shell) {
+      if (dialect == Dialect.ZSH) {
+        shell
+            .out()
+            .println("(( $+functions[compdef] )) || { autoload -U +X compinit && compinit; }");
+      }
+      CommandLine all = commandLine("");
+      SubmitCommand.describe(requireNonNull(all.getSubcommands().get("submit")));
+      shell.out().print(AutoComplete.bash("allot", all));
+      return 0;
+    }
+  }
+}

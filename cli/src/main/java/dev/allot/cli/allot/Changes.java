@@ -1,0 +1,42 @@
+package dev.allot.cli.allot;
+
+import com.google.protobuf.FieldMask;
+import com.google.protobuf.util.Durations;
+import dev.allot.slurm.SyntaxException;
+import dev.allot.slurm.values.Times;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Collects the fields that a command's options set. */
+final class Changes {
+  private final FieldMask.Builder mask = FieldMask.newBuilder();
+
+  /** Applies an option's value, if the option was given. */
+  <T> Changes set(String path, @Nullable T value, Consumer<T> setter) {
+    if (value != null) {
+      setter.accept(value);
+      mask.addPaths(path);
+    }
+    return this;
+  }
+
+  /** Applies a time limit. No limit is an absent field. */
+  Changes limit(String path, @Nullable String text, Consumer<com.google.protobuf.Duration> setter) {
+    return set(
+        path,
+        text,
+        given -> {
+          long seconds = Times.parseLimit(given).toSeconds();
+          if (seconds > 0) {
+            setter.accept(Durations.fromSeconds(seconds));
+          }
+        });
+  }
+
+  FieldMask mask() {
+    if (mask.getPathsCount() == 0) {
+      throw new SyntaxException("nothing to change; --help lists the options");
+    }
+    return mask.build();
+  }
+}

@@ -1,0 +1,90 @@
+package dev.allot.cli.allot;
+
+import dev.allot.api.v1.Job;
+import dev.allot.cli.client.Jobs;
+import dev.allot.cli.shell.Shell;
+import dev.allot.slurm.values.Signals;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Does one thing to each job that is named, and prints the state that it leaves. */
+abstract class ControlCommand extends Subcommand {
+  @Parameters(paramLabel = "JOB", arity = "1..*", split = ",", description = "The jobs' ids.")
+  List<String> ids = new ArrayList<>();
+
+  @Mixin Output output = new Output();
+
+  abstract Job act(Jobs jobs, String id);
+
+  @Override
+  final int run(Shell shell) {
+    Jobs jobs = new Jobs(shell);
+    return forEach(
+        shell,
+        ids(ids),
+        id -> {
+          Job job = act(jobs, id);
+          output.print(shell, job, () -> JobText.summary(job));
+        });
+  }
+
+  @Command(
+      description = "End jobs: TERM, then KILL after the grace time.",
+      footer = "  allot cancel 42 43")
+  static final class Cancel extends ControlCommand {
+    @Override
+    Job act(Jobs jobs, String id) {
+      return jobs.cancel(id);
+    }
+  }
+
+  @Command(description = "Keep pending jobs from starting.", footer = "  allot hold 42")
+  static final class Hold extends ControlCommand {
+    @Override
+    Job act(Jobs jobs, String id) {
+      return jobs.hold(id);
+    }
+  }
+
+  @Command(description = "Let held jobs start.", footer = "  allot release 42")
+  static final class Release extends ControlCommand {
+    @Override
+    Job act(Jobs jobs, String id) {
+      return jobs.release(id);
+    }
+  }
+
+  @Command(
+      description = "Run running or ended jobs again from their start.",
+      footer = "  allot requeue 42")
+  static final class Requeue extends ControlCommand {
+    @Override
+    Job act(Jobs jobs, String id) {
+      return jobs.requeue(id);
+    }
+  }
+
+  @Command(
+      description = "Send a signal to running jobs.",
+      footer = "  allot signal -s USR1 --script-only 42")
+  static final class Signal extends ControlCommand {
+    @Option(
+        names = {"-s", "--signal"},
+        required = true,
+        paramLabel = "SIGNAL",
+        description = "A name such as USR1, or a number.")
+    String signal = "";
+
+    @Option(names = "--script-only", description = "Leave out the script's children.")
+    boolean scriptOnly;
+
+    @Override
+    Job act(Jobs jobs, String id) {
+      return jobs.signal(id, Signals.name(signal), scriptOnly);
+    }
+  }
+}

@@ -1,0 +1,57 @@
+package dev.allot.cli.allot;
+
+import dev.allot.api.v1.Job;
+import dev.allot.api.v1.JobState;
+import dev.allot.cli.shell.CommandException;
+import dev.allot.slurm.Printable;
+import dev.allot.slurm.jobs.States;
+import dev.allot.slurm.values.Times;
+
+/** A job in words. */
+final class JobText {
+  private static final int SIGNAL_BASE = 128;
+
+  private JobText() {}
+
+  /** Such as "Job 7 is FAILED (exit code 3)". */
+  static String summary(Job job) {
+    String detail = detail(job);
+    return Printable.line(
+        "Job "
+            + job.getId()
+            + " is "
+            + States.name(job.getState())
+            + (detail.isEmpty() ? "" : " (" + detail + ")"));
+  }
+
+  /** Why the job waits, or how it ended. */
+  static String detail(Job job) {
+    return switch (job.getState()) {
+      case JOB_STATE_CANCELLED ->
+          job.getCancelledBy().isEmpty() ? "" : "by " + job.getCancelledBy();
+      case JOB_STATE_FAILED -> exit(job).isEmpty() ? job.getReason() : exit(job);
+      default -> job.getReason();
+    };
+  }
+
+  static String exit(Job job) {
+    if (job.hasSignal()) {
+      return "signal " + job.getSignal();
+    }
+    return job.hasExitCode() ? "exit code " + job.getExitCode() : "";
+  }
+
+  static String limit(Job job) {
+    return job.hasTimeLimit() ? Times.compact(job.getTimeLimit().getSeconds()) : "unlimited";
+  }
+
+  /** As a shell would report the script, and never 0 unless the job completed. */
+  static int exitStatus(Job job) {
+    if (job.getState() == JobState.JOB_STATE_COMPLETED) {
+      return 0;
+    }
+    return job.hasSignal()
+        ? SIGNAL_BASE + job.getSignal()
+        : Math.max(CommandException.FAILED, job.getExitCode());
+  }
+}

@@ -1,0 +1,32 @@
+package dev.allot.cli.allot;
+
+import dev.allot.cli.client.Jobs;
+import dev.allot.cli.shell.Shell;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    description = "Print a job's output.",
+    footer = {"  allot logs -f 42", "  allot logs --stderr 42 | tail"})
+final class LogsCommand extends Subcommand {
+  @Parameters(paramLabel = "JOB", description = "The job's id.")
+  String id = "";
+
+  @Option(
+      names = {"-f", "--follow"},
+      description = "Wait for the job to start, and print until it ends.")
+  boolean follow;
+
+  @Option(names = "--stderr", description = "Print the error file.")
+  boolean stderr;
+
+  @Option(names = "--raw", description = "Send control characters even to a terminal.")
+  boolean raw;
+
+  @Override
+  int run(Shell shell) {
+    new Jobs(shell).printOutput(id(id), stderr, follow, raw);
+    return 0;
+  }
+}

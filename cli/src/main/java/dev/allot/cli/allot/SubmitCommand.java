@@ -1,0 +1,121 @@
+package dev.allot.cli.allot;
+
+import dev.allot.api.v1.Job;
+import dev.allot.cli.client.Jobs;
+import dev.allot.cli.shell.Shell;
+import dev.allot.cli.submit.Submitter;
+import dev.allot.slurm.SyntaxException;
+import dev.allot.slurm.options.Arguments;
+import dev.allot.slurm.options.Option;
+import dev.allot.slurm.options.OptionTable;
+import dev.allot.slurm.options.Word;
+import dev.allot.slurm.sbatch.Sbatch;
+import dev.allot.slurm.sbatch.SbatchOptions;
+import java.io.PrintStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Stack;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+
+/** Takes sbatch's options through sbatch's own parser, so that the two commands cannot differ. */
+@Command(
+    description = "Queue a script, with its #SBATCH lines and sbatch's options.",
+    customSynopsis = "allot submit [OPTIONS] [SCRIPT [ARGUMENT...]]",
+    preprocessor = SubmitCommand.TakeAll.class,
+    footer = {
+      "  allot submit -c 4 --mem 8G -t 2:00:00 job.sh input.dat",
+      "  allot submit -f --wrap hostname",
+      "  id=$(allot submit --parsable --request-id nightly-0412 < job.sh)"
+    })
+final class SubmitCommand extends Subcommand {
+  private final List<String> words = new ArrayList<>();
+
+  static OptionTable table() {
+    return SbatchOptions.TABLE.plus(
+        List.of(
+            Option.works("f,follow", "Show the output, and exit with the job's status"),
+            Option.works("request-id=TEXT", "Submitting the same id again gives the same job"),
+            Option.works("json", "Print the API's JSON")));
+  }
+
+  /** Tells picocli of the options, for help and completion alone. */
+  static CommandLine describe(CommandLine submit) {
+    for (Option option : table().options(Option.Support.WORKS)) {
+      if (!option.name().equals("help")) {
+        String name = "--" + option.name();
+        boolean valued = option.value() == Option.Value.REQUIRED;
+        submit
+            .getCommandSpec()
+            .addOption(
+                OptionSpec.builder(
+                        option.letter().isEmpty()
+                            ? new String[] {name}
+                            : new String[] {"-" + option.letter(), name})
+                    .type(valued ? String.class : boolean.class)
+                    .paramLabel(option.valueName())
+                    .description(option.note().replace("%", "%%") + ".")
+                    .build());
+      }
+    }
+    return submit;
+  }
+
+  @Override
+  int run(Shell shell) {
+    Arguments arguments = table().parseLeading(Word.ofCommandLine(words));
+    if (arguments.has("help") || arguments.has("usage") || arguments.has("version")) {
+      shell
+          .out()
+          .print(
+              arguments.has("version")
+                  ? Shell.version() + "\n"
+                  : describe(spec.commandLine()).getUsageMessage());
+      return 0;
+    }
+    boolean follow = arguments.has("follow");
+    boolean json = arguments.has("json");
+    if (json && (follow || arguments.has("parsable") || arguments.has("quiet"))) {
+      throw new SyntaxException("--json cannot go with --follow, --parsable or --quiet; keep one");
+    }
+    if (arguments.last("request-id").filter(String::isEmpty).isPresent()) {
+      throw new SyntaxException("--request-id is empty; give an id or leave the option out");
+    }
+    Submitter submitter = new Submitter(arguments, shell);
+    Sbatch.Submission submission = submitter.submission();
+    Jobs jobs = new Jobs(shell);
+    Job job = submitter.submit(jobs, arguments.last("request-id").orElse(""));
+    if (!json && !submission.quiet()) {
+      // When following, standard output is the job's alone.
+      PrintStream stream = follow ? shell.err() : shell.out();
+      stream.println((submission.parsable() ? "" : "Submitted job ") + job.getId());
+      stream.flush();
+    }
+    boolean waits = follow || submission.waits();
+    if (follow) {
+      jobs.printOutput(job.getId(), false, true, false);
+    }
+    Job last = waits ? jobs.awaitEnd(job.getId()) : job;
+    int status = waits ? JobText.exitStatus(last) : 0;
+    if (json) {
+      shell.out().println(Output.json(last));
+    } else if (status != 0) {
+      shell.note(JobText.summary(last));
+    }
+    return status;
+  }
+
+  static final class TakeAll implements CommandLine.IParameterPreprocessor {
+    @Override
+    public boolean preprocess(
+        Stack<String> rest, CommandSpec command, ArgSpec argument, Map<String, Object> info) {
+      ((SubmitCommand) command.userObject()).words.addAll(rest.reversed());
+      rest.clear();
+      return true;
+    }
+  }
+}

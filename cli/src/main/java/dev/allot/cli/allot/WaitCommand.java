@@ -1,0 +1,36 @@
+package dev.allot.cli.allot;
+
+import dev.allot.api.v1.Job;
+import dev.allot.cli.client.Jobs;
+import dev.allot.cli.shell.Shell;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    description = {
+      "Wait for jobs to end, and exit with their result.",
+      "The status is that of the first job named that did not complete: its exit code, 128 plus its signal, or 1."
+    },
+    footer = "  allot wait 42 43 && echo both completed")
+final class WaitCommand extends Subcommand {
+  @Parameters(paramLabel = "JOB", arity = "1..*", split = ",", description = "The jobs' ids.")
+  List<String> ids = new ArrayList<>();
+
+  @Mixin Output output = new Output();
+
+  @Override
+  int run(Shell shell) {
+    Jobs jobs = new Jobs(shell);
+    int status = 0;
+    for (String id : ids(ids)) {
+      Job job = jobs.awaitEnd(id);
+      output.print(shell, job, () -> JobText.summary(job));
+      shell.out().flush();
+      status = status == 0 ? JobText.exitStatus(job) : status;
+    }
+    return status;
+  }
+}

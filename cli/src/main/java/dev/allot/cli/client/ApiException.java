@@ -1,0 +1,55 @@
+package dev.allot.cli.client;
+
+import dev.allot.cli.shell.CommandException;
+
+/** A call that the cluster refused or did not answer. */
+public final class ApiException extends CommandException {
+  private final int httpStatus;
+  private final boolean maybeDone;
+
+  private ApiException(int httpStatus, boolean maybeDone, String message) {
+    super(isOutage(httpStatus) ? OUTAGE : FAILED, message);
+    this.httpStatus = httpStatus;
+    this.maybeDone = maybeDone;
+  }
+
+  static ApiException answered(int httpStatus, String message) {
+    return new ApiException(httpStatus, httpStatus >= 500, message);
+  }
+
+  static ApiException unanswered(boolean sent, String message) {
+    return new ApiException(503, sent, message);
+  }
+
+  /** Whether the same call may work later. */
+  public boolean isOutage() {
+    return isOutage(httpStatus);
+  }
+
+  public boolean isNotFound() {
+    return httpStatus == 404;
+  }
+
+  public boolean isDenied() {
+    return httpStatus == 403;
+  }
+
+  /** Whether every other call would fail alike. */
+  public boolean isGeneral() {
+    return isOutage() || httpStatus == 401;
+  }
+
+  /** Whether the cluster may have acted on the call all the same. */
+  public boolean maybeDone() {
+    return maybeDone;
+  }
+
+  ApiException with(String advice) {
+    return new ApiException(
+        httpStatus, maybeDone, getMessage() + (getMessage().endsWith(".") ? " " : ". ") + advice);
+  }
+
+  private static boolean isOutage(int httpStatus) {
+    return httpStatus == 429 || (httpStatus >= 502 && httpStatus <= 504);
+  }
+}

@@ -1,0 +1,130 @@
+package dev.allot.cli.client;
+
+import com.google.protobuf.Empty;
+import com.google.protobuf.FieldMask;
+import com.google.protobuf.Message;
+import com.google.protobuf.util.FieldMaskUtil;
+import dev.allot.api.v1.CreateTokenRequest;
+import dev.allot.api.v1.DrainNodeRequest;
+import dev.allot.api.v1.FenceNodeRequest;
+import dev.allot.api.v1.GetUsageRequest;
+import dev.allot.api.v1.ListNodesRequest;
+import dev.allot.api.v1.ListNodesResponse;
+import dev.allot.api.v1.ListPartitionsResponse;
+import dev.allot.api.v1.Node;
+import dev.allot.api.v1.Partition;
+import dev.allot.api.v1.Token;
+import dev.allot.api.v1.UsageReport;
+import dev.allot.cli.shell.Shell;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The calls about nodes, partitions, usage and tokens. */
+public final class Cluster {
+  private static final int PAGE_SIZE = 5000;
+
+  private final Shell shell;
+  private final Http http;
+
+  public Cluster(Shell shell) {
+    this.shell = shell;
+    http = new Http(shell.environment());
+  }
+
+  public List<Node> nodes() {
+    List<Node> nodes = new ArrayList<>();
+    ListNodesRequest.Builder request = ListNodesRequest.newBuilder().setPageSize(PAGE_SIZE);
+    do {
+      ListNodesResponse page =
+          call(
+              Patience.BRIEF,
+              "GET",
+              "/v1/nodes" + Http.query(request.build()),
+              null,
+              ListNodesResponse.getDefaultInstance());
+      nodes.addAll(page.getNodesList());
+      request.setPageToken(page.getNextPageToken());
+    } while (!request.getPageToken().isEmpty());
+    return nodes;
+  }
+
+  public Node drain(String node, String reason) {
+    return control(node, "drain", DrainNodeRequest.newBuilder().setReason(reason).build());
+  }
+
+  public Node resume(String node) {
+    return control(node, "resume", Empty.getDefaultInstance());
+  }
+
+  public Node fence(String node, String reason) {
+    return control(node, "fence", FenceNodeRequest.newBuilder().setReason(reason).build());
+  }
+
+  public void deleteNode(String node) {
+    call(
+        Patience.AT_MOST_ONCE,
+        "DELETE",
+        "/v1/nodes/" + Http.step(node),
+        null,
+        Empty.getDefaultInstance());
+  }
+
+  public ListPartitionsResponse partitions() {
+    return call(
+        Patience.BRIEF, "GET", "/v1/partitions", null, ListPartitionsResponse.getDefaultInstance());
+  }
+
+  public Partition createPartition(Partition partition) {
+    return call(
+        Patience.AT_MOST_ONCE, "POST", "/v1/partitions", partition, Partition.getDefaultInstance());
+  }
+
+  public Partition updatePartition(Partition partition, FieldMask mask) {
+    return call(
+        Patience.BRIEF,
+        "PATCH",
+        "/v1/partitions/"
+            + Http.step(partition.getName())
+            + "?updateMask="
+            + Http.escape(FieldMaskUtil.toJsonString(mask)),
+        partition,
+        Partition.getDefaultInstance());
+  }
+
+  public void deletePartition(String name) {
+    call(
+        Patience.AT_MOST_ONCE,
+        "DELETE",
+        "/v1/partitions/" + Http.step(name),
+        null,
+        Empty.getDefaultInstance());
+  }
+
+  public UsageReport usage(GetUsageRequest request) {
+    return call(
+        Patience.BRIEF,
+        "GET",
+        "/v1/usage" + Http.query(request),
+        null,
+        UsageReport.getDefaultInstance());
+  }
+
+  public Token createToken(CreateTokenRequest request) {
+    return call(Patience.BRIEF, "POST", "/v1/tokens", request, Token.getDefaultInstance());
+  }
+
+  private Node control(String node, String verb, Message request) {
+    return call(
+        Patience.BRIEF,
+        "POST",
+        "/v1/nodes/" + Http.step(node) + ":" + verb,
+        request,
+        Node.getDefaultInstance());
+  }
+
+  private <T extends Message> T call(
+      Patience patience, String verb, String target, @Nullable Message request, T prototype) {
+    return patience.call(shell, () -> http.call(verb, target, request, prototype));
+  }
+}

@@ -1,0 +1,269 @@
+package dev.allot.cli.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParseException;
+import com.google.gson.JsonParser;
+import com.google.gson.JsonPrimitive;
+import com.google.protobuf.Descriptors.FieldDescriptor;
+import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.Message;
+import com.google.protobuf.Timestamp;
+import com.google.protobuf.util.JsonFormat;
+import com.google.protobuf.util.Timestamps;
+import dev.allot.cli.shell.CommandException;
+import dev.allot.slurm.SyntaxException;
+import java.io.ByteArrayInputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.HttpURLConnection;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.net.URLEncoder;
+import java.net.UnknownHostException;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Single requests to the cluster that ALLOT_URL names. HttpURLConnection starts far sooner than
+ * HttpClient.
+ */
+final class Http {
+  private static final String HOW_TO_CONNECT =
+      "run \". .allot/env\" (the file env in the data folder of \"allot up\"), or ask your administrator";
+  private static final int CONNECT_MILLIS = 4000;
+
+  /** Longer than the server's own deadline, and than the pause between a watch's keep-alives. */
+  private static final int ANSWER_MILLIS = 70_000;
+
+  private static final int MAX_ERROR_BYTES = 1 << 16;
+  private static final int MAX_ANSWER_BYTES = 64 << 20;
+
+  static {
+    // The JDK would otherwise send a POST again by itself, a signal included.
+    System.setProperty("sun.net.http.retryPost", "false");
+  }
+
+  /** Reads the body of a good answer. */
+  interface BodyReader<T> {
+    T read(InputStream body) throws IOException;
+  }
+
+  private final String base;
+  private final String token;
+
+  Http(Map<String, String> environment) {
+    base = required(environment, "ALLOT_URL").replaceFirst("/+$", "");
+    token = required(environment, "ALLOT_TOKEN");
+    if (!isHttpAddress(base)) {
+      throw new CommandException(
+          "ALLOT_URL is "
+              + SyntaxException.quote(base)
+              + "; set it to an address such as http://127.0.0.1:6820");
+    }
+    if (!token.matches("[!-~]+")) {
+      throw notAToken();
+    }
+  }
+
+  /** Whom the token names. Only the cluster checks its signature. */
+  String subject() {
+    String[] parts = token.split("\\.", -1);
+    try {
+      if (parts.length == 3
+          && JsonParser.parseString(new String(Base64.getUrlDecoder().decode(parts[1]), UTF_8))
+              instanceof JsonObject claims
+          && claims.get("sub") instanceof JsonPrimitive subject) {
+        return subject.getAsString();
+      }
+    } catch (IllegalArgumentException | JsonParseException e) {
+      throw notAToken();
+    }
+    throw notAToken();
+  }
+
+  @SuppressWarnings("unchecked") // A message's builder builds the message's own type.
+  <T extends Message> T call(String verb, String target, @Nullable Message request, T prototype) {
+    return exchange(
+        verb,
+        target,
+        request,
+        ANSWER_MILLIS,
+        body -> {
+          String json = new String(body.readNBytes(MAX_ANSWER_BYTES), UTF_8);
+          Message.Builder answer = prototype.newBuilderForType();
+          try {
+            JsonFormat.parser().ignoringUnknownFields().merge(json, answer);
+          } catch (InvalidProtocolBufferException e) {
+            throw new CommandException(
+                "the answer from " + base + " is not Allot's; check ALLOT_URL");
+          }
+          return (T) answer.build();
+        });
+  }
+
+  /** A stream that may be silent has no time limit. */
+  <T> T stream(String target, boolean mayBeSilent, BodyReader<T> reader) {
+    return exchange("GET", target, null, mayBeSilent ? 0 : ANSWER_MILLIS, reader);
+  }
+
+  /** The fields that are set, as a query. */
+  static String query(Message request) {
+    StringJoiner query = new StringJoiner("&", "?", "").setEmptyValue("");
+    for (Map.Entry<FieldDescriptor, Object> field : request.getAllFields().entrySet()) {
+      for (Object value :
+          field.getValue() instanceof List<?> values ? values : List.of(field.getValue())) {
+        query.add(
+            field.getKey().getJsonName()
+                + "="
+                + escape(
+                    value instanceof Timestamp time
+                        ? Timestamps.toString(time)
+                        : value.toString()));
+      }
+    }
+    return query.toString();
+  }
+
+  static String escape(String text) {
+    return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+  }
+
+  /** A name as one step of a path. */
+  static String step(String name) {
+    if (name.isEmpty() || name.matches("\\.\\.?") || name.contains("/") || name.contains("\\")) {
+      throw new CommandException(
+          CommandException.BAD_USAGE, SyntaxException.quote(name) + " is not a name");
+    }
+    return escape(name);
+  }
+
+  private <T> T exchange(
+      String verb, String target, @Nullable Message request, int readMillis, BodyReader<T> reader) {
+    boolean sent = false;
+    try {
+      HttpURLConnection connection = open(verb, target, readMillis);
+      connection.setDoOutput(request != null);
+      connection.connect();
+      sent = true;
+      if (request != null) {
+        try (OutputStream body = connection.getOutputStream()) {
+          body.write(
+              JsonFormat.printer()
+                  .omittingInsignificantWhitespace()
+                  .print(request)
+                  .getBytes(UTF_8));
+        }
+      }
+      if (connection.getResponseCode() != HttpURLConnection.HTTP_OK) {
+        throw refusal(connection);
+      }
+      try (InputStream body = connection.getInputStream()) {
+        byte[] whole = connection.getContentLength() < 0 ? null : body.readNBytes(MAX_ANSWER_BYTES);
+        // HttpURLConnection lets a body that is shorter than announced pass for whole.
+        if (whole != null && whole.length < connection.getContentLength()) {
+          throw new EOFException("the answer was cut short");
+        }
+        return reader.read(whole == null ? body : new ByteArrayInputStream(whole));
+      }
+    } catch (UnknownHostException e) {
+      throw new CommandException("the host of " + base + " is unknown; check ALLOT_URL");
+    } catch (javax.net.ssl.SSLHandshakeException e) {
+      throw new CommandException("no secure connection to " + base + ": " + e.getMessage());
+    } catch (IOException e) {
+      throw ApiException.unanswered(
+          sent,
+          sent
+              ? "lost the connection to " + base + " (" + e.getMessage() + ")"
+              : "cannot reach "
+                  + base
+                  + " ("
+                  + e.getMessage()
+                  + "); check that the cluster runs and that ALLOT_URL is right");
+    }
+  }
+
+  private HttpURLConnection open(String verb, String target, int readMillis) throws IOException {
+    HttpURLConnection connection =
+        (HttpURLConnection) URI.create(base + target).toURL().openConnection();
+    connection.setInstanceFollowRedirects(false);
+    connection.setConnectTimeout(CONNECT_MILLIS);
+    connection.setReadTimeout(readMillis);
+    connection.setRequestProperty("Authorization", "Bearer " + token);
+    connection.setRequestProperty("Content-Type", "application/json");
+    if (verb.equals("PATCH")) {
+      connection.setRequestMethod("POST");
+      connection.setRequestProperty("X-HTTP-Method-Override", verb);
+    } else {
+      connection.setRequestMethod(verb);
+    }
+    return connection;
+  }
+
+  private CommandException refusal(HttpURLConnection connection) throws IOException {
+    int status = connection.getResponseCode();
+    try (InputStream body = connection.getErrorStream()) {
+      Optional<String> message =
+          body == null
+              ? Optional.empty()
+              : errorMessage(new String(body.readNBytes(MAX_ERROR_BYTES), UTF_8));
+      if (message.isPresent()) {
+        ApiException refusal = ApiException.answered(status, message.get());
+        return status == 401
+            ? refusal.with("For a new ALLOT_TOKEN, " + HOW_TO_CONNECT + ".")
+            : refusal;
+      }
+    }
+    // A stranger's 404 must not pass for "no such job", but a proxy's 503 is an outage.
+    ApiException foreign =
+        ApiException.answered(
+            status,
+            base
+                + " answered with HTTP status "
+                + status
+                + " and no message of Allot's; check ALLOT_URL");
+    return foreign.isOutage() ? foreign : new CommandException(foreign.getMessage());
+  }
+
+  private static Optional<String> errorMessage(String body) {
+    try {
+      return JsonParser.parseString(body) instanceof JsonObject root
+              && root.get("error") instanceof JsonObject error
+              && error.get("message") instanceof JsonPrimitive message
+          ? Optional.of(message.getAsString())
+          : Optional.empty();
+    } catch (JsonParseException e) {
+      return Optional.empty();
+    }
+  }
+
+  private static boolean isHttpAddress(String text) {
+    try {
+      URI address = new URI(text);
+      return text.matches("(?i)https?://[^?#@]+")
+          && address.getHost() != null
+          && address.getPort() <= 65_535;
+    } catch (URISyntaxException e) {
+      return false;
+    }
+  }
+
+  private static String required(Map<String, String> environment, String name) {
+    String value = environment.getOrDefault(name, "").strip();
+    if (value.isEmpty()) {
+      throw new CommandException(name + " is not set; " + HOW_TO_CONNECT);
+    }
+    return value;
+  }
+
+  private static CommandException notAToken() {
+    return new CommandException("ALLOT_TOKEN does not hold a token; " + HOW_TO_CONNECT);
+  }
+}

@@ -1,0 +1,186 @@
+package dev.allot.cli.client;
+
+import com.google.protobuf.Empty;
+import com.google.protobuf.FieldMask;
+import com.google.protobuf.Message;
+import com.google.protobuf.util.FieldMaskUtil;
+import dev.allot.api.v1.GetJobRequest;
+import dev.allot.api.v1.Job;
+import dev.allot.api.v1.JobView;
+import dev.allot.api.v1.ListJobsRequest;
+import dev.allot.api.v1.ListJobsResponse;
+import dev.allot.api.v1.ReadJobOutputRequest;
+import dev.allot.api.v1.SignalJobRequest;
+import dev.allot.api.v1.SubmitJobRequest;
+import dev.allot.cli.shell.OutputClosedException;
+import dev.allot.cli.shell.Shell;
+import dev.allot.cli.shell.TerminalFilter;
+import dev.allot.slurm.jobs.JobFacts;
+import dev.allot.slurm.jobs.Selection;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** The job calls, each tried again for as long as suits it. */
+public final class Jobs {
+  private static final int PAGE_SIZE = 5000;
+
+  /** Keeps an address under the 8 KiB that servers take. */
+  private static final int IDS_PER_REQUEST = 200;
+
+  private final Shell shell;
+  private final Http http;
+
+  public Jobs(Shell shell) {
+    this.shell = shell;
+    http = new Http(shell.environment());
+  }
+
+  /** The user whom the token names. */
+  public String me() {
+    return http.subject();
+  }
+
+  /** A request without an id gets one, so that it can be sent again without running twice. */
+  public Job submit(SubmitJobRequest request) {
+    SubmitJobRequest named =
+        request.getRequestId().isEmpty()
+            ? request.toBuilder().setRequestId(UUID.randomUUID().toString()).build()
+            : request;
+    return call(Patience.SUBMISSION, "POST", "/v1/jobs", named);
+  }
+
+  public Job get(String id, JobView view) {
+    return call(
+        Patience.BRIEF,
+        "GET",
+        path(id) + Http.query(GetJobRequest.newBuilder().setView(view).build()),
+        null);
+  }
+
+  public ListJobsResponse page(ListJobsRequest request) {
+    return Patience.BRIEF.call(
+        shell,
+        () ->
+            http.call(
+                "GET",
+                "/v1/jobs" + Http.query(request),
+                null,
+                ListJobsResponse.getDefaultInstance()));
+  }
+
+  /** Every job that is chosen, by id. */
+  public List<Job> all(Selection selection) {
+    List<Job> jobs = new ArrayList<>();
+    List<String> ids = selection.request().getIdsList();
+    for (int from = 0;
+        !selection.matchesNothing() && from < Math.max(1, ids.size());
+        from += IDS_PER_REQUEST) {
+      ListJobsRequest.Builder request =
+          selection.request().toBuilder()
+              .setPageSize(PAGE_SIZE)
+              .clearIds()
+              .addAllIds(ids.subList(from, Math.min(ids.size(), from + IDS_PER_REQUEST)));
+      do {
+        ListJobsResponse page = page(request.build());
+        page.getJobsList().stream().filter(selection::keeps).forEach(jobs::add);
+        request.setPageToken(page.getNextPageToken());
+      } while (!request.getPageToken().isEmpty());
+    }
+    jobs.sort(Comparator.comparingLong(job -> Long.parseLong(job.getId())));
+    return jobs;
+  }
+
+  public Job update(Job job, FieldMask mask) {
+    return call(
+        Patience.BRIEF,
+        "PATCH",
+        path(job.getId()) + "?updateMask=" + Http.escape(FieldMaskUtil.toJsonString(mask)),
+        job);
+  }
+
+  public Job cancel(String id) {
+    return call(Patience.BRIEF, "POST", path(id) + ":cancel", Empty.getDefaultInstance());
+  }
+
+  public Job hold(String id) {
+    return call(Patience.BRIEF, "POST", path(id) + ":hold", Empty.getDefaultInstance());
+  }
+
+  public Job release(String id) {
+    return call(Patience.BRIEF, "POST", path(id) + ":release", Empty.getDefaultInstance());
+  }
+
+  public Job requeue(String id) {
+    return call(Patience.AT_MOST_ONCE, "POST", path(id) + ":requeue", Empty.getDefaultInstance());
+  }
+
+  public Job signal(String id, String signal, boolean scriptOnly) {
+    return call(
+        Patience.AT_MOST_ONCE,
+        "POST",
+        path(id) + ":signal",
+        SignalJobRequest.newBuilder().setSignal(signal).setScriptOnly(scriptOnly).build());
+  }
+
+  /** The job once it has ended. The watch only tells when to look, so no event can be missed. */
+  public Job awaitEnd(String id) {
+    return Patience.FOLLOWING.call(
+        shell,
+        () -> {
+          Job job = http.call("GET", path(id), null, Job.getDefaultInstance());
+          if (!JobFacts.hasEnded(job)) {
+            http.stream(
+                "/v1/jobs:watch?jobIds=" + Http.escape(id),
+                false,
+                events -> events.transferTo(OutputStream.nullOutputStream()));
+            job = http.call("GET", path(id), null, Job.getDefaultInstance());
+          }
+          if (!JobFacts.hasEnded(job)) {
+            throw ApiException.unanswered(true, "the watch on job " + id + " broke off");
+          }
+          return job;
+        });
+  }
+
+  /**
+   * Prints a job's output. After an outage it goes on from the byte where it broke off.
+   *
+   * @param raw whether even a terminal gets every byte as it is
+   */
+  public void printOutput(String id, boolean stderr, boolean follow, boolean raw) {
+    OutputStream sink =
+        !raw && shell.onTerminal().getAsBoolean() ? new TerminalFilter(shell.out()) : shell.out();
+    ReadJobOutputRequest.Builder request =
+        ReadJobOutputRequest.newBuilder().setStderr(stderr).setFollow(follow);
+    Patience patience = follow ? Patience.FOLLOWING : Patience.BRIEF;
+    patience.call(
+        shell,
+        () ->
+            http.stream(
+                path(id) + "/output" + Http.query(request.build()),
+                follow,
+                body -> {
+                  byte[] buffer = new byte[1 << 16];
+                  for (int count = body.read(buffer); count >= 0; count = body.read(buffer)) {
+                    sink.write(buffer, 0, count);
+                    if (shell.out().checkError()) {
+                      throw new OutputClosedException();
+                    }
+                    request.setOffset(request.getOffset() + count);
+                  }
+                  return request.getOffset();
+                }));
+  }
+
+  private Job call(Patience patience, String verb, String target, @Nullable Message request) {
+    return patience.call(shell, () -> http.call(verb, target, request, Job.getDefaultInstance()));
+  }
+
+  private static String path(String id) {
+    return "/v1/jobs/" + Http.step(id);
+  }
+}

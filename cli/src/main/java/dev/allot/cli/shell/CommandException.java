@@ -1,0 +1,32 @@
+package dev.allot.cli.shell;
+
+import static java.util.Objects.requireNonNull;
+
+/** Ends a command with a message that names the cause and the fix. */
+public class CommandException extends RuntimeException {
+  public static final int FAILED = 1;
+  public static final int BAD_USAGE = 2;
+
+  /** The cluster did not answer, and the same command may work later. It is EX_TEMPFAIL. */
+  public static final int OUTAGE = 75;
+
+  private final int exitStatus;
+
+  public CommandException(String message) {
+    this(FAILED, message);
+  }
+
+  public CommandException(int exitStatus, String message) {
+    super(message);
+    this.exitStatus = exitStatus;
+  }
+
+  public int exitStatus() {
+    return exitStatus;
+  }
+
+  @Override
+  public String getMessage() {
+    return requireNonNull(super.getMessage());
+  }
+}

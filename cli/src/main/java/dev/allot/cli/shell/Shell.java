@@ -1,0 +1,52 @@
+package dev.allot.cli.shell;
+
+import dev.allot.slurm.Printable;
+import java.io.InputStream;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a command runs.
+ *
+ * @param program the name that it was called by
+ * @param onTerminal whether a person reads the output
+ */
+public record Shell(
+    String program,
+    Map<String, String> environment,
+    Path directory,
+    InputStream in,
+    PrintStream out,
+    PrintStream err,
+    BooleanSupplier onTerminal) {
+  public ZonedDateTime now() {
+    return ZonedDateTime.now(ZoneId.systemDefault());
+  }
+
+  public void error(@Nullable String message) {
+    note("error: " + message);
+  }
+
+  public void warn(String message) {
+    note("warning: " + message);
+  }
+
+  /** One line on standard error, after all that was printed before it. */
+  public void note(String message) {
+    out.flush();
+    err.println(program + ": " + Printable.line(message));
+  }
+
+  /** The name and version of the product. */
+  public static String version() {
+    return "allot "
+        + Objects.requireNonNullElse(
+            Shell.class.getPackage().getImplementationVersion(), "(not packaged)");
+  }
+}

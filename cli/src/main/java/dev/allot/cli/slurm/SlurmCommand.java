@@ -1,0 +1,88 @@
+package dev.allot.cli.slurm;
+
+import dev.allot.cli.shell.CommandException;
+import dev.allot.cli.shell.Shell;
+import dev.allot.slurm.SyntaxException;
+import dev.allot.slurm.options.Arguments;
+import dev.allot.slurm.options.Given;
+import dev.allot.slurm.options.Option;
+import dev.allot.slurm.options.OptionTable;
+import dev.allot.slurm.options.Word;
+import java.util.List;
+import java.util.Optional;
+
+/** What the Slurm-named commands share: parsing, help, and Slurm's exit statuses. */
+public abstract sealed class SlurmCommand
+    permits SbatchCommand, SqueueCommand, ScancelCommand, SacctCommand {
+  final Shell shell;
+  private final OptionTable table;
+  private final String usage;
+  private final String examples;
+
+  SlurmCommand(Shell shell, OptionTable table, String usage, String examples) {
+    this.shell = shell;
+    this.table = table;
+    this.usage = usage;
+    this.examples = examples;
+  }
+
+  /** The command that the shell's program names, if it is one of these. */
+  public static Optional<SlurmCommand> of(Shell shell) {
+    return switch (shell.program()) {
+      case "sbatch" -> Optional.of(new SbatchCommand(shell));
+      case "squeue" -> Optional.of(new SqueueCommand(shell));
+      case "scancel" -> Optional.of(new ScancelCommand(shell));
+      case "sacct" -> Optional.of(new SacctCommand(shell));
+      default -> Optional.empty();
+    };
+  }
+
+  public final int run(List<String> words) {
+    try {
+      Arguments arguments = parse(Word.ofCommandLine(words));
+      if (arguments.has("help") || arguments.has("usage")) {
+        shell
+            .out()
+            .print(
+                "Usage: "
+                    + shell.program()
+                    + " "
+                    + usage
+                    + "\n\n"
+                    + table.help()
+                    + "\nExamples:\n"
+                    + examples.indent(2));
+        return 0;
+      }
+      if (arguments.has("version")) {
+        shell.out().println(Shell.version());
+        return 0;
+      }
+      return execute(arguments);
+    } catch (SyntaxException e) {
+      shell.error(e.getMessage());
+      return exitStatus(e);
+    } catch (CommandException e) {
+      shell.error(e.getMessage());
+      return CommandException.FAILED;
+    }
+  }
+
+  abstract int execute(Arguments arguments);
+
+  Arguments parse(List<Word> words) {
+    return table.parse(words);
+  }
+
+  int exitStatus(SyntaxException failure) {
+    return CommandException.FAILED;
+  }
+
+  final void warnOfIgnored(Arguments arguments) {
+    arguments.options().stream()
+        .map(Given::option)
+        .filter(option -> option.support() == Option.Support.IGNORED)
+        .distinct()
+        .forEach(option -> shell.warn("--" + option.name() + " has no effect: " + option.note()));
+  }
+}

@@ -1,0 +1,51 @@
+package dev.allot.cli.slurm;
+
+import dev.allot.api.v1.Job;
+import dev.allot.api.v1.ListJobsRequest;
+import dev.allot.cli.client.Jobs;
+import dev.allot.cli.shell.CommandException;
+import dev.allot.cli.shell.Shell;
+import dev.allot.slurm.jobs.Selection;
+import dev.allot.slurm.options.Arguments;
+import dev.allot.slurm.squeue.Squeue;
+import java.util.List;
+
+/** Lists the queue. */
+final class SqueueCommand extends SlurmCommand {
+  SqueueCommand(Shell shell) {
+    super(
+        shell,
+        Squeue.TABLE,
+        "[OPTION]...\nLists the jobs that wait or run.",
+        """
+        squeue --me
+        squeue -h -t PD -o '%i %r'
+        """);
+  }
+
+  @Override
+  int execute(Arguments arguments) {
+    if (arguments.has("helpformat")) {
+      shell.out().print(Squeue.fieldHelp());
+      return 0;
+    }
+    Squeue squeue = new Squeue(arguments, shell.environment(), shell.now());
+    warnOfIgnored(arguments);
+    Jobs jobs = new Jobs(shell);
+    Selection selection = squeue.selection(jobs::me);
+    List<Job> found = jobs.all(selection);
+    if (found.isEmpty()
+        && selection.request().getIdsCount() == 1
+        && isUnknown(jobs, selection.request().getIds(0))) {
+      // Portals look for these very words.
+      shell.err().println("slurm_load_jobs error: Invalid job id specified");
+      return CommandException.FAILED;
+    }
+    squeue.lines(found).forEach(shell.out()::println);
+    return 0;
+  }
+
+  private static boolean isUnknown(Jobs jobs, String id) {
+    return jobs.page(ListJobsRequest.newBuilder().addIds(id).build()).getJobsCount() == 0;
+  }
+}

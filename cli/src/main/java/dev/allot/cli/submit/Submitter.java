@@ -1,0 +1,100 @@
+package dev.allot.cli.submit;
+
+import dev.allot.api.v1.Job;
+import dev.allot.api.v1.SubmitJobRequest;
+import dev.allot.cli.client.Jobs;
+import dev.allot.cli.shell.CommandException;
+import dev.allot.cli.shell.Shell;
+import dev.allot.slurm.SyntaxException;
+import dev.allot.slurm.options.Arguments;
+import dev.allot.slurm.options.Given;
+import dev.allot.slurm.options.Word;
+import dev.allot.slurm.sbatch.Sbatch;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** One submission, as both sbatch and "allot submit" make it. */
+public final class Submitter {
+  private static final String UMASK_PROPERTY = "allot.umask";
+
+  /** What the JVM puts for bytes that are not text in the locale's encoding. */
+  private static final char UNREADABLE = '\uFFFD';
+
+  private static final String LOCALE_ADVICE =
+      "is not text in this locale; use UTF-8 and set LC_ALL=C.UTF-8";
+
+  private final Shell shell;
+  private final Sbatch.Submission submission;
+
+  /** Reads the script and checks it with the options. Nothing is sent yet. */
+  public Submitter(Arguments arguments, Shell shell) {
+    this.shell = shell;
+    Stream.of(
+            arguments.options().stream().map(Given::value),
+            arguments.operands().stream().map(Word::text),
+            Stream.of(shell.directory().toString()))
+        .flatMap(texts -> texts)
+        .filter(Submitter::isUnreadable)
+        .findFirst()
+        .ifPresent(
+            text -> {
+              throw new CommandException(SyntaxException.quote(text) + " " + LOCALE_ADVICE);
+            });
+    Sbatch sbatch = new Sbatch(arguments, shell.environment());
+    SubmitJobRequest.Builder base =
+        SubmitJobRequest.newBuilder()
+            .setScript(
+                sbatch
+                    .wrappedScript()
+                    .orElseGet(() -> ScriptReader.read(sbatch.scriptFile(), shell)))
+            .setSubmitDir(shell.directory().toString())
+            .setSubmitHost(hostName());
+    String umask = System.getProperty(UMASK_PROPERTY);
+    if (umask != null) {
+      base.setUmask(Integer.parseInt(umask.strip(), 8));
+    }
+    submission = sbatch.submission(base.build());
+  }
+
+  public Sbatch.Submission submission() {
+    return submission;
+  }
+
+  /** Queues the job and prints each warning once. An empty request id is generated. */
+  public Job submit(Jobs jobs, String requestId) {
+    SubmitJobRequest.Builder request = submission.request().toBuilder().setRequestId(requestId);
+    submission.warnings().forEach(shell::warn);
+    new TreeMap<>(request.getEnvironmentMap())
+        .forEach(
+            (name, value) -> {
+              if (isUnreadable(name + value)) {
+                request.removeEnvironment(name);
+                shell.warn("the variable " + name + " is not passed on: it " + LOCALE_ADVICE);
+              }
+            });
+    Job job = jobs.submit(request.build());
+    job.getWarningsList().stream()
+        .filter(warning -> !submission.warnings().contains(warning) && !isAnswered(warning))
+        .forEach(shell::warn);
+    return job;
+  }
+
+  /** The scheduler reads the script again, and cannot know of --ignore-pbs on the command line. */
+  private static boolean isAnswered(String warning) {
+    return warning.contains("#PBS");
+  }
+
+  private static boolean isUnreadable(String text) {
+    return text.indexOf(UNREADABLE) >= 0;
+  }
+
+  private static String hostName() {
+    try {
+      return InetAddress.getLocalHost().getHostName();
+    } catch (UnknownHostException e) {
+      return "";
+    }
+  }
+}

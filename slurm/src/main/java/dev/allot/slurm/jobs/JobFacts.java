@@ -1,0 +1,90 @@
+package dev.allot.slurm.jobs;
+
+import dev.allot.api.v1.GpuRequest;
+import dev.allot.api.v1.Job;
+import dev.allot.api.v1.NodeShare;
+import dev.allot.api.v1.Quantities;
+import dev.allot.api.v1.ResourceRequest;
+import dev.allot.slurm.hosts.HostList;
+import java.util.List;
+import java.util.function.ToLongFunction;
+
+/** A job's size and place. Before it is placed, they are the least that its request implies. */
+public final class JobFacts {
+  private JobFacts() {}
+
+  public static List<String> nodeNames(Job job) {
+    return job.getAllocationList().stream().map(NodeShare::getNode).toList();
+  }
+
+  public static String nodeList(Job job) {
+    return HostList.compress(nodeNames(job));
+  }
+
+  public static long nodes(Job job) {
+    ResourceRequest request = job.getResources();
+    if (job.getAllocationCount() > 0) {
+      return job.getAllocationCount();
+    }
+    if (request.hasNodes()) {
+      return request.getNodes();
+    }
+    return request.getTasks() > 0 && request.getTasksPerNode() > 0
+        ? Math.ceilDiv(request.getTasks(), request.getTasksPerNode())
+        : 1;
+  }
+
+  public static long tasks(Job job) {
+    ResourceRequest request = job.getResources();
+    return request.hasTasks()
+        ? request.getTasks()
+        : nodes(job) * Math.max(1, request.getTasksPerNode());
+  }
+
+  public static long requestedCpus(Job job) {
+    return tasks(job) * Math.max(1, job.getResources().getCpusPerTask());
+  }
+
+  public static long cpus(Job job) {
+    return job.getAllocationCount() > 0 ? held(job, Quantities::getCpus) : requestedCpus(job);
+  }
+
+  public static long requestedMemoryMib(Job job) {
+    ResourceRequest request = job.getResources();
+    return request.getMemoryPerNodeMib() * nodes(job)
+        + request.getMemoryPerCpuMib() * requestedCpus(job);
+  }
+
+  public static long memoryMib(Job job) {
+    return job.getAllocationCount() > 0
+        ? held(job, Quantities::getMemoryMib)
+        : requestedMemoryMib(job);
+  }
+
+  public static long requestedGpus(Job job) {
+    GpuRequest gpus = job.getResources().getGpus();
+    return gpus.getCount()
+        * switch (gpus.getPer()) {
+          case GPU_SCOPE_JOB -> 1;
+          case GPU_SCOPE_TASK -> tasks(job);
+          case GPU_SCOPE_NODE, GPU_SCOPE_UNSPECIFIED, UNRECOGNIZED -> nodes(job);
+        };
+  }
+
+  public static long gpus(Job job) {
+    return job.getAllocationCount() > 0 ? held(job, Quantities::getGpus) : requestedGpus(job);
+  }
+
+  public static boolean hasEnded(Job job) {
+    return !States.ACTIVE.contains(job.getState());
+  }
+
+  /** Slurm's word for why the job waits or failed. */
+  public static String reason(Job job) {
+    return job.getReason().isEmpty() ? "None" : job.getReason();
+  }
+
+  private static long held(Job job, ToLongFunction<Quantities> amount) {
+    return job.getAllocationList().stream().map(NodeShare::getResources).mapToLong(amount).sum();
+  }
+}

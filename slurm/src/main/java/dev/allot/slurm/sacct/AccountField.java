@@ -1,0 +1,122 @@
+package dev.allot.slurm.sacct;
+
+import dev.allot.slurm.Printable;
+import dev.allot.slurm.SyntaxException;
+import dev.allot.slurm.jobs.Cells;
+import dev.allot.slurm.jobs.JobFacts;
+import dev.allot.slurm.values.Times;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * One column that sacct can print.
+ *
+ * @param width negative for text at the left
+ * @param recorded false for a field of Slurm's that is always blank here
+ */
+record AccountField(String name, int width, boolean recorded, Function<AccountRow, Object> value) {
+  private static final Pattern FORM = Pattern.compile("([^%]+)(?:%(-?)(\\d+))?");
+
+  private static final List<AccountField> RECORDED =
+      List.of(
+          of("JobID", -12, AccountRow::id),
+          of("JobIDRaw", -12, AccountRow::id),
+          of("JobName", 10, row -> row.step() ? "batch" : row.job().getName()),
+          of("User", 9, row -> row.ofJob(row.job().getOwner())),
+          of("Account", 10, row -> row.job().getAccount()),
+          of("Partition", 10, row -> row.ofJob(row.job().getPartition())),
+          of("Comment", 14, row -> row.ofJob(row.job().getComment())),
+          of("State", 10, AccountRow::state),
+          of("Reason", 22, row -> row.ofJob(JobFacts.reason(row.job()))),
+          of("ExitCode", 8, AccountRow::exitCode),
+          // The highest exit code among the steps that srun started, of which there are none.
+          of("DerivedExitCode", 15, row -> row.ofJob("0:0")),
+          of("Submit", 19, AccountRow::submitTime),
+          of("Start", 19, row -> row.time(row.job().hasStartTime(), row.job().getStartTime())),
+          of("End", 19, row -> row.time(row.job().hasEndTime(), row.job().getEndTime())),
+          of("Elapsed", 10, row -> Times.full(row.seconds())),
+          of("ElapsedRaw", 10, AccountRow::seconds),
+          of(
+              "Timelimit",
+              10,
+              row ->
+                  row.ofJob(
+                      row.job().hasTimeLimit()
+                          ? Times.full(row.job().getTimeLimit().getSeconds())
+                          : "UNLIMITED")),
+          of(
+              "TimelimitRaw",
+              12,
+              row ->
+                  row.ofJob(
+                      row.job().hasTimeLimit()
+                          ? Long.toString(Math.ceilDiv(row.job().getTimeLimit().getSeconds(), 60))
+                          : "UNLIMITED")),
+          of("CPUTime", 10, row -> Times.full(row.seconds() * row.cpus())),
+          of("CPUTimeRAW", 10, row -> row.seconds() * row.cpus()),
+          of("AllocCPUS", 10, AccountRow::cpus),
+          of("NCPUS", 10, AccountRow::cpus),
+          of("ReqCPUS", 8, row -> row.step() ? row.cpus() : JobFacts.requestedCpus(row.job())),
+          of("AllocNodes", 10, row -> row.job().getAllocationCount() == 0 ? 0 : row.nodes()),
+          of("NNodes", 8, AccountRow::nodes),
+          of("ReqNodes", 8, AccountRow::nodes),
+          of("NTasks", 8, row -> row.step() ? "1" : ""),
+          of("NodeList", 15, AccountRow::nodeList),
+          of("ReqMem", 10, row -> row.ofJob(row.memory(JobFacts.requestedMemoryMib(row.job())))),
+          of("ReqTRES", 10, AccountRow::requested),
+          of("AllocTRES", 10, AccountRow::allocated),
+          of("WorkDir", 20, row -> row.ofJob(row.job().getWorkDir())));
+
+  private static final List<AccountField> ALL =
+      Stream.concat(
+              RECORDED.stream(),
+              Arrays.stream(
+                      ("AveCPU AveDiskRead AveDiskWrite AveRSS AveVMSize Cluster Constraints ConsumedEnergy Eligible GID Group MaxDiskRead MaxDiskWrite"
+                              + " MaxRSS MaxRSSNode MaxVMSize MinCPU Priority QOS Reservation Reserved SubmitLine Suspended SystemCPU TotalCPU UID UserCPU WCKey")
+                          .split(" ", -1))
+                  .map(name -> new AccountField(name, 10, false, _ -> "")))
+          .toList();
+
+  /** Reads "ALL", or a name or its beginning in any case, with a width as in "JobName%-30". */
+  static List<AccountField> parse(String item) {
+    if (item.equalsIgnoreCase("ALL")) {
+      return RECORDED;
+    }
+    Matcher form = FORM.matcher(item);
+    String name = form.matches() ? form.group(1) : item;
+    AccountField field =
+        ALL.stream()
+            .filter(known -> known.name.equalsIgnoreCase(name))
+            .findFirst()
+            .or(
+                () ->
+                    ALL.stream()
+                        .filter(known -> known.name.regionMatches(true, 0, name, 0, name.length()))
+                        .findFirst())
+            .orElseThrow(
+                () ->
+                    new SyntaxException(
+                        "Invalid field requested: \""
+                            + Printable.line(item)
+                            + "\"; --helpformat lists the fields"));
+    int width = form.group(3) == null ? 0 : Cells.width(form.group(3));
+    return List.of(
+        width == 0
+            ? field
+            : new AccountField(
+                field.name, form.group(2).isEmpty() ? width : -width, field.recorded, field.value));
+  }
+
+  static String help() {
+    return RECORDED.stream().map(field -> field.name + "\n").collect(Collectors.joining());
+  }
+
+  private static AccountField of(String name, int width, Function<AccountRow, Object> value) {
+    return new AccountField(name, width, true, value);
+  }
+}

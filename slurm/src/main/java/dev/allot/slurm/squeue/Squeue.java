@@ -1,0 +1,174 @@
+package dev.allot.slurm.squeue;
+
+import static dev.allot.slurm.options.Option.ignored;
+import static dev.allot.slurm.options.Option.works;
+
+import dev.allot.api.v1.Job;
+import dev.allot.api.v1.ListJobsRequest;
+import dev.allot.slurm.SyntaxException;
+import dev.allot.slurm.jobs.Selection;
+import dev.allot.slurm.jobs.States;
+import dev.allot.slurm.options.Arguments;
+import dev.allot.slurm.options.Option;
+import dev.allot.slurm.options.OptionTable;
+import dev.allot.slurm.values.Moments;
+import java.time.Duration;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** What an squeue command asks for, and what it prints. */
+public final class Squeue {
+  public static final OptionTable TABLE =
+      new OptionTable(
+              List.of(
+                  works("j,jobs=IDS", "Only these jobs"),
+                  works("u,user=NAMES", "Only these users' jobs"),
+                  works("users=NAMES", "The same as --user"),
+                  works("me", "Only your jobs"),
+                  works("t,states=STATES", "Only jobs in these states, or all"),
+                  works("p,partition=NAMES", "Only jobs in these partitions"),
+                  works("A,account=NAMES", "Only jobs of these accounts"),
+                  works("n,name=NAMES", "Only jobs with these names"),
+                  works("w,nodelist=HOSTS", "Only jobs on these nodes"),
+                  works("o,format=FORMAT", "Columns by letter, such as \"%.8i %j\""),
+                  works("O,Format=FIELDS", "Columns by name, such as JobID,Name:30"),
+                  works("helpformat", "List the columns"),
+                  works("l,long", "More columns"),
+                  works("S,sort=LETTERS", "The order, such as P,-i"),
+                  works("h,noheader", "No headings"),
+                  works("noconvert", "Memory always in MiB"),
+                  works("a,all", "All partitions (none is ever hidden)"),
+                  works("r,array", "One job a line (it always is)"),
+                  works("help", "Show this help"),
+                  works("usage", "The same as --help"),
+                  works("V,version", "Show the version"),
+                  ignored("v,verbose", "there is nothing more to print")))
+          .plus(
+              Option.unsupported(
+                  "array-unique M,clusters=X federation hide i,iterate=N json L,licenses=X local P,priority q,qos=X R,reservation=X sibling start s,steps[=X] yaml"));
+
+  private static final String DEFAULT_FORMAT = "%.18i %.9P %.8j %.8u %.2t %.10M %.6D %R";
+  private static final String LONG_FORMAT = "%.18i %.9P %.8j %.8u %.8T %.10M %.9l %.6D %R";
+
+  /** How long a job that has ended is listed, unless it is asked for by id. */
+  private static final Duration ENDED_JOB_AGE = Duration.ofMinutes(5);
+
+  private final Arguments arguments;
+  private final Map<String, String> environment;
+  private final ZonedDateTime now;
+  private final QueueField.Style style;
+  private final QueueFormat format;
+  private final Comparator<Job> order;
+
+  public Squeue(Arguments arguments, Map<String, String> environment, ZonedDateTime now) {
+    arguments.requireSupported();
+    this.arguments = arguments;
+    this.environment = environment;
+    this.now = now;
+    style = new QueueField.Style(now.getZone(), !arguments.has("noconvert"));
+    format = format(arguments, environment);
+    order =
+        order(
+            arguments.last("sort").orElse(environment.getOrDefault("SQUEUE_SORT", "P,t,-p")),
+            style);
+  }
+
+  public static String fieldHelp() {
+    return QueueField.help();
+  }
+
+  /** The supplier names the caller, and is asked only for --me. */
+  public Selection selection(Supplier<String> me) {
+    List<String> ids =
+        Selection.ids(
+            Stream.concat(
+                    arguments.items("jobs").stream(), Selection.operandItems(arguments).stream())
+                .toList(),
+            "Invalid job id: ");
+    ListJobsRequest.Builder request = ListJobsRequest.newBuilder().addAllIds(ids);
+    if (arguments.has("me")) {
+      request.addOwners(me.get());
+    }
+    request.addAllOwners(arguments.items("user", "users"));
+    if (request.getOwnersCount() == 0) {
+      request.addAllOwners(variable("SQUEUE_USERS"));
+    }
+    if (!arguments.has("partition")) {
+      request.addAllPartitions(variable("SQUEUE_PARTITION"));
+    }
+    if (!arguments.has("account")) {
+      request.addAllAccounts(variable("SQUEUE_ACCOUNT"));
+    }
+    if (!arguments.has("name")) {
+      request.addAllNames(variable("SQUEUE_NAMES"));
+    }
+    List<String> states =
+        arguments.has("states") ? arguments.items("states") : variable("SQUEUE_STATES");
+    if (ids.isEmpty() && !states.isEmpty()) {
+      request.setSince(Moments.timestamp(now.minus(ENDED_JOB_AGE)));
+    }
+    return Selection.of(
+        arguments, request, states.isEmpty() ? States.ACTIVE : States.parse(states));
+  }
+
+  public List<String> lines(List<Job> jobs) {
+    List<String> lines = new ArrayList<>();
+    if (!arguments.has("noheader")) {
+      if (arguments.has("long")) {
+        lines.add(DateTimeFormatter.ofPattern("EEE MMM dd HH:mm:ss uuuu", Locale.US).format(now));
+      }
+      lines.add(format.row(QueueField::heading));
+    }
+    jobs.stream()
+        .sorted(order)
+        .forEach(job -> lines.add(format.row(field -> field.value().apply(job, style))));
+    return lines;
+  }
+
+  private List<String> variable(String name) {
+    return Arrays.stream(environment.getOrDefault(name, "").split(",", -1))
+        .map(String::strip)
+        .filter(item -> !item.isEmpty())
+        .toList();
+  }
+
+  private static QueueFormat format(Arguments arguments, Map<String, String> environment) {
+    if (Stream.of("format", "Format", "long").filter(arguments::has).count() > 1) {
+      throw new SyntaxException("--format, --Format and --long each choose the columns; keep one");
+    }
+    return arguments
+        .last("format")
+        .map(QueueFormat::ofLetters)
+        .or(() -> arguments.last("Format").map(QueueFormat::ofNames))
+        .or(() -> arguments.last("long").map(_ -> QueueFormat.ofLetters(LONG_FORMAT)))
+        .or(() -> Optional.ofNullable(environment.get("SQUEUE_FORMAT")).map(QueueFormat::ofLetters))
+        .or(() -> Optional.ofNullable(environment.get("SQUEUE_FORMAT2")).map(QueueFormat::ofNames))
+        .orElseGet(() -> QueueFormat.ofLetters(DEFAULT_FORMAT));
+  }
+
+  private static Comparator<Job> order(String keys, QueueField.Style style) {
+    Comparator<Job> order = (_, _) -> 0;
+    Set<String> seen = new HashSet<>();
+    Matcher key = Pattern.compile("([+-]?)([^,])").matcher(keys + ",i");
+    while (key.find()) {
+      if (seen.add(key.group(2))) {
+        Comparator<Job> next = QueueField.byLetter(key.group(2)).order(style);
+        order = order.thenComparing(key.group(1).equals("-") ? next.reversed() : next);
+      }
+    }
+    return order;
+  }
+}

@@ -1,0 +1,104 @@
+package dev.allot.slurm.values;
+
+import dev.allot.slurm.SyntaxException;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Points in time in Slurm's notations, which are all in the reader's zone. */
+public final class Moments {
+  private static final DateTimeFormatter STANDARD =
+      DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss", Locale.ROOT);
+  private static final Pattern RELATIVE =
+      Pattern.compile("now(?:([+-]\\d{1,9})(?:(second|minute|hour|day|week)s?)?)?");
+  private static final String CLOCK = "(?<hour>\\d{1,2}):(?<minute>\\d\\d)(?::(?<second>\\d\\d))?";
+  private static final Pattern TIME_ALONE = Pattern.compile(CLOCK);
+  private static final List<Pattern> DATES =
+      List.of(
+          Pattern.compile("(?<year>\\d{4})-(?<month>\\d\\d)-(?<day>\\d\\d)(?:[t -]" + CLOCK + ")?"),
+          Pattern.compile(
+              "(?<month>\\d\\d)[/.]?(?<day>\\d\\d)(?:[/.]?(?<year>\\d\\d))?(?:-" + CLOCK + ")?"));
+
+  private Moments() {}
+
+  public static ZonedDateTime parse(String text, ZonedDateTime now) {
+    String lower = text.strip().toLowerCase(Locale.ROOT);
+    ZonedDateTime midnight = now.truncatedTo(ChronoUnit.DAYS);
+    try {
+      return switch (lower) {
+        case "today", "midnight" -> midnight;
+        case "noon" -> midnight.withHour(12);
+        case "yesterday" -> midnight.minusDays(1);
+        case "tomorrow" -> midnight.plusDays(1);
+        default -> numeric(lower, now);
+      };
+    } catch (DateTimeException e) {
+      throw new SyntaxException(
+          SyntaxException.quote(text)
+              + " is not a time; use YYYY-MM-DD[THH:MM[:SS]], HH:MM, today or now-2hours");
+    }
+  }
+
+  /** As 2026-12-25T10:55:00. */
+  public static String format(com.google.protobuf.Timestamp time, ZoneId zone) {
+    return STANDARD.format(Instant.ofEpochSecond(time.getSeconds()).atZone(zone));
+  }
+
+  public static com.google.protobuf.Timestamp timestamp(ZonedDateTime time) {
+    Instant instant = time.toInstant();
+    return com.google.protobuf.Timestamp.newBuilder()
+        .setSeconds(instant.getEpochSecond())
+        .setNanos(instant.getNano())
+        .build();
+  }
+
+  private static ZonedDateTime numeric(String text, ZonedDateTime now) {
+    Matcher relative = RELATIVE.matcher(text);
+    if (relative.matches()) {
+      String unit =
+          Objects.requireNonNullElse(relative.group(2), "second").toUpperCase(Locale.ROOT);
+      ZonedDateTime time = now.plus(number(relative.group(1)), ChronoUnit.valueOf(unit + "S"));
+      if (time.getYear() < 1 || time.getYear() > 9999) {
+        throw new DateTimeException("out of range");
+      }
+      return time;
+    }
+    Matcher clock = TIME_ALONE.matcher(text);
+    if (clock.matches()) {
+      return now.with(timeOfDay(clock));
+    }
+    for (Pattern form : DATES) {
+      Matcher date = form.matcher(text);
+      if (date.matches()) {
+        int year = date.group("year") == null ? now.getYear() : number(date.group("year"));
+        return LocalDate.of(
+                year < 100 ? 2000 + year : year,
+                number(date.group("month")),
+                number(date.group("day")))
+            .atTime(timeOfDay(date))
+            .atZone(now.getZone());
+      }
+    }
+    throw new DateTimeException("no known form");
+  }
+
+  private static LocalTime timeOfDay(Matcher match) {
+    return LocalTime.of(
+        number(match.group("hour")), number(match.group("minute")), number(match.group("second")));
+  }
+
+  private static int number(@Nullable String digits) {
+    return digits == null ? 0 : Integer.parseInt(digits);
+  }
+}
