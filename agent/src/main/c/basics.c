@@ -1,0 +1,77 @@
+#include "basics.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+void *resize(void *memory, size_t size) {
+  void *resized = realloc(memory, size);
+  if (resized == NULL) die("The node is out of memory.");
+  return resized;
+}
+
+char *format(const char *pattern, ...) {
+  va_list arguments;
+  va_start(arguments, pattern);
+  char *text;
+  int length = vasprintf(&text, pattern, arguments);
+  va_end(arguments);
+  if (length < 0) die("The node is out of memory.");
+  return text;
+}
+
+void die(const char *sentence) {
+  fputs(sentence, stderr);
+  _exit(1);
+}
+
+static int64_t clock_ms(clockid_t clock) {
+  struct timespec now;
+  clock_gettime(clock, &now);
+  return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+int64_t wall_ms(void) { return clock_ms(CLOCK_REALTIME); }
+
+int64_t steady_ms(void) { return clock_ms(CLOCK_MONOTONIC); }
+
+bool write_all(int descriptor, const char *bytes, size_t size) {
+  while (size > 0) {
+    ssize_t written = write(descriptor, bytes, size);
+    if (written < 0 && errno == EINTR) continue;
+    if (written < 0) return false;
+    bytes += written;
+    size -= (size_t)written;
+  }
+  return true;
+}
+
+bool open_pipe(int ends[2]) {
+  return pipe(ends) == 0 && fcntl(ends[0], F_SETFD, FD_CLOEXEC) == 0 &&
+         fcntl(ends[1], F_SETFD, FD_CLOEXEC) == 0;
+}
+
+void close_others(int kept) {
+  DIR *open_ones = opendir("/dev/fd");
+  if (open_ones == NULL) die("Cannot list /dev/fd. Mount /dev and /proc on this node.");
+  for (struct dirent *entry; (entry = readdir(open_ones)) != NULL;) {
+    int descriptor = atoi(entry->d_name);
+    if (descriptor > STDERR_FILENO && descriptor != kept && descriptor != dirfd(open_ones)) {
+      close(descriptor);
+    }
+  }
+  closedir(open_ones);
+}
+
+void reset_signals(void) {
+  for (int number = 1; number < NSIG; number++) signal(number, SIG_DFL);
+  sigset_t none;
+  sigemptyset(&none);
+  sigprocmask(SIG_SETMASK, &none, NULL);
+}

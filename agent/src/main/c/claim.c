@@ -1,0 +1,82 @@
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "basics.h"
+#include "journal.h"
+#include "modes.h"
+#include "script.h"
+#include "supervise.h"
+#include "tracking.h"
+
+static _Noreturn void die_of_spool(const char *path) {
+  die(format("Cannot use %s in the agent's spool: %s.", path, strerror(errno)));
+}
+
+static int open_fifo(const char *path) {
+  if (mkfifo(path, 0600) != 0 && errno != EEXIST) die_of_spool(path);
+  int fifo = open(path, O_RDWR | O_NONBLOCK | O_CLOEXEC);
+  if (fifo < 0) die_of_spool(path);
+  return fifo;
+}
+
+static bool detach(void) {
+  int nothing = open("/dev/null", O_RDWR);
+  if (nothing < 0) return false;
+  for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++) dup2(nothing, stream);
+  close(nothing);
+  pid_t child = fork();
+  if (child > 0) _exit(0);
+  return child == 0;
+}
+
+/* One sync of the folder makes the claim, and the journal's name, outlast a power failure. */
+static bool sync_claim(void) {
+  int folder = open("runs", O_RDONLY);
+  return folder >= 0 && fsync(folder) == 0 && close(folder) == 0;
+}
+
+/* Returns NULL, or the step that failed. */
+static const char *prepare(struct claim *claim, const char *run) {
+  if (!detach()) return "start a supervisor";
+  int record = open(run_path(run, "claimed"), O_RDONLY);
+  if (record < 0 || !fields_read_all(&claim->launch, record)) return "read its spool";
+  close(record);
+  claim->folder = script_make_folder(run);
+  if (claim->folder == NULL) return "make a folder in /tmp";
+  struct fields opening = {0};
+  fields_add(&opening, "boot", tracking_boot());
+  fields_add(&opening, "folder", claim->folder);
+  return journal_append(claim->journal, &opening) && sync_claim() ? NULL : "write to its spool";
+}
+
+int claim_run(const char *run, bool allow_root, int64_t grace_ms) {
+  const int ignored[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGPIPE, SIGUSR1, SIGUSR2};
+  for (size_t index = 0; index < sizeof ignored / sizeof *ignored; index++) {
+    signal(ignored[index], SIG_IGN);
+  }
+  const char *record = run_path(run, "launch");
+  if (access(record, F_OK) != 0) return 0;
+
+  /* Opened before the claim: a claimed run whose events have no writer has no supervisor. */
+  struct claim claim = {.allow_root = allow_root, .grace_ms = grace_ms};
+  claim.events = open_fifo(run_path(run, "events"));
+  claim.orders = open_fifo(run_path(run, "orders"));
+  claim.journal = journal_open(run);
+  if (claim.journal < 0) die_of_spool(run_path(run, "journal"));
+  if (rename(record, run_path(run, "claimed")) != 0) {
+    if (errno == ENOENT) return 0;
+    die_of_spool(record);
+  }
+
+  const char *failed_step = prepare(&claim, run);
+  struct outcome outcome = failed_step == NULL ? supervise(&claim) : node_failure(failed_step);
+  int64_t time_ms = wall_ms();
+  if (claim.folder != NULL) script_remove(claim.folder);
+  journal_end(claim.journal, &outcome.details, outcome.cause, time_ms);
+  return 0;
+}

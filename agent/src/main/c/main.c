@@ -1,0 +1,38 @@
+/* The supervisor: the part of the agent that a JVM cannot be. Only the agent calls it. */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "basics.h"
+#include "modes.h"
+
+static bool allows_root(const char *word) { return strcmp(word, "allow-root") == 0; }
+
+static void enter(const char *folder) {
+  if (chdir(folder) != 0) die(format("Cannot enter %s: %s.", folder, strerror(errno)));
+}
+
+int main(int count, char **words) {
+  /* First, so that a terminal's Ctrl-C meant for the agent cannot arrive after the claim. */
+  setsid();
+  reset_signals();
+  close_others(-1);
+  umask(077);
+  if (count == 6 && strcmp(words[1], "run") == 0) {
+    enter(words[2]);
+    return claim_run(words[3], allows_root(words[4]), strtoll(words[5], NULL, 10));
+  }
+  if (count == 4 && strcmp(words[1], "settle") == 0) {
+    enter(words[2]);
+    return settle_run(words[3]);
+  }
+  if (count == 3 && strcmp(words[1], "read") == 0) {
+    enter("/");
+    return read_file(allows_root(words[2]));
+  }
+  die("Usage: run SPOOL RUN allow-root|refuse-root GRACE_MS\n"
+      "       settle SPOOL RUN\n"
+      "       read allow-root|refuse-root\n");
+}

@@ -1,0 +1,62 @@
+#include "script.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "basics.h"
+
+#define BLANKS " \t\r"
+
+char *script_make_folder(const char *run) {
+  char *folder = mkdtemp(format("/tmp/allot-job-%s-XXXXXX", run));
+  return folder != NULL && chmod(folder, 0711) == 0 ? folder : NULL;
+}
+
+char *script_write(const char *folder, const char *text, const struct owner *owner) {
+  char *path = format("%s/script", folder);
+  int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0500);
+  if (file < 0 || !write_all(file, text, strlen(text))) return NULL;
+  if (geteuid() == 0 && fchown(file, owner->uid, owner->gid) != 0) return NULL;
+  return close(file) == 0 ? path : NULL;
+}
+
+/* As on Linux, all that follows the interpreter is one argument. Returns the number of words. */
+static size_t read_first_line(const char *text, char *words[2]) {
+  words[0] = "/bin/sh";
+  if (strncmp(text, "#!", 2) != 0) return 1;
+  text += 2 + strspn(text + 2, BLANKS);
+  size_t length = strcspn(text, BLANKS "\n");
+  if (length > 0) words[0] = format("%.*s", (int)length, text);
+  text += length + strspn(text + length, BLANKS);
+  length = strcspn(text, "\n");
+  while (length > 0 && strchr(BLANKS, text[length - 1]) != NULL) length--;
+  if (length == 0) return 1;
+  words[1] = format("%.*s", (int)length, text);
+  return 2;
+}
+
+char **script_command(const struct fields *launch, char *path) {
+  char **words = resize(NULL, 4 * sizeof(char *));
+  size_t count = read_first_line(fields_text(launch, "script"), words);
+  words[count++] = path;
+  size_t cursor = 0;
+  for (char *field; (field = fields_next(launch, &cursor)) != NULL;) {
+    char *argument = field_value(field, "arg");
+    if (argument == NULL) continue;
+    words = resize(words, (count + 2) * sizeof(char *));
+    words[count++] = argument;
+  }
+  words[count] = NULL;
+  return words;
+}
+
+void script_remove(const char *folder) {
+  /* After a reboot the name may be anybody's. */
+  struct stat status;
+  if (lstat(folder, &status) != 0 || !S_ISDIR(status.st_mode) || status.st_uid != geteuid()) return;
+  unlink(format("%s/script", folder));
+  rmdir(folder);
+}

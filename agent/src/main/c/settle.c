@@ -1,0 +1,51 @@
+#include <errno.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "basics.h"
+#include "journal.h"
+#include "modes.h"
+#include "script.h"
+#include "tracking.h"
+
+enum { KILL_AGAIN_MICROSECONDS = 20000 };
+
+int settle_run(const char *run) {
+  int journal = journal_open(run);
+  struct fields known = {0};
+  struct stat status;
+  if (journal < 0 || fstat(journal, &status) != 0 || !fields_read_all(&known, journal)) {
+    die(format("Cannot read %s in the spool: %s.", run_path(run, "journal"), strerror(errno)));
+  }
+  if (fields_find(&known, "ended") != NULL) return 0;
+
+  /* A field that a power failure cut short would swallow the next one. */
+  size_t whole = 0;
+  while (fields_next(&known, &whole) != NULL) continue;
+  if (ftruncate(journal, (off_t)whole) != 0) die(format("%s.", strerror(errno)));
+
+  const char *folder = fields_text(&known, "folder");
+  bool same_boot = strcmp(fields_text(&known, "boot"), tracking_boot()) == 0;
+  pid_t script = (pid_t)fields_number(&known, "pid", 0);
+  while (same_boot && script > 0 &&
+         tracking_kill_abandoned(script, fields_number(&known, "birth", 0), folder)) {
+    usleep(KILL_AGAIN_MICROSECONDS);
+  }
+  script_remove(folder);
+
+  struct fields details = {0};
+  if (same_boot) {
+    fields_add_number(&details, "signal", SIGKILL);
+    fields_add(&details, "message",
+               "The job's supervisor was killed, so its processes were killed too.");
+    journal_end(journal, &details, "EXITED", wall_ms());
+  } else {
+    int64_t touched_ms = (int64_t)status.st_mtime * 1000;
+    int64_t started_ms = fields_number(&known, "started", 0);
+    fields_add(&details, "message", "The node restarted while the job ran.");
+    journal_end(journal, &details, "NODE_DIED", touched_ms > started_ms ? touched_ms : started_ms);
+  }
+  return 0;
+}

@@ -1,0 +1,254 @@
+#include "supervise.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "basics.h"
+#include "journal.h"
+#include "launch.h"
+#include "signals.h"
+#include "tracking.h"
+
+enum {
+  LAUNCH_MS = 300000,
+  /* Lets a process such as tee write out what the script last gave it. */
+  LINGER_MS = 200,
+  LEFTOVER_GRACE_MS = 2000,
+  KILL_AGAIN_MS = 100,
+  TOUCH_MS = 60000,
+  MOST_HELD_SIGNALS = 16,
+};
+
+struct job {
+  const struct claim *claim;
+  pid_t script;
+  bool script_ended;
+  int status;
+  int report; /* The launch's pipe; -1 once the launch is over. */
+  struct fields reported;
+  bool started;
+  int64_t since; /* When the launch began, and then when the script did. */
+  int64_t limit_ms;
+  int64_t term_at;
+  int64_t kill_at;
+  struct outcome outcome; /* The first cause stands. */
+  struct fields orders;
+  struct {
+    int number;
+    bool script_only;
+  } held[MOST_HELD_SIGNALS];
+  size_t held_count;
+};
+
+static int child_ended[2];
+
+static void on_child(int number) {
+  (void)number;
+  int saved = errno;
+  write_all(child_ended[1], "", 1);
+  errno = saved;
+}
+
+static int64_t earlier(int64_t left, int64_t right) { return left < right ? left : right; }
+
+struct outcome node_failure(const char *step) {
+  struct outcome outcome = {.cause = "LAUNCH_FAILED"};
+  fields_add(&outcome.details, "message",
+             format("The node cannot %s: %s. Tell an administrator.", step, strerror(errno)));
+  return outcome;
+}
+
+static void begin_ending(struct job *job, const char *cause, const char *message) {
+  if (job->outcome.cause != NULL) return;
+  job->outcome.cause = cause;
+  if (message != NULL) fields_add(&job->outcome.details, "message", message);
+  int64_t now = steady_ms();
+  if (!job->started) {
+    job->kill_at = now;
+  } else if (job->script_ended) {
+    job->term_at = now + LINGER_MS;
+    job->kill_at = job->term_at + earlier(job->claim->grace_ms, LEFTOVER_GRACE_MS);
+  } else {
+    job->term_at = now;
+    job->kill_at = now + job->claim->grace_ms;
+  }
+}
+
+static void hold_signal(struct job *job, const char *name, bool script_only) {
+  int number = signal_number(name);
+  if (number == 0 || job->held_count == MOST_HELD_SIGNALS) return;
+  job->held[job->held_count].number = number;
+  job->held[job->held_count++].script_only = script_only;
+}
+
+/* Signals wait for the script to start, because they are meant for it. */
+static void deliver_signals(struct job *job) {
+  if (!job->started) return;
+  for (size_t index = 0; index < job->held_count; index++) {
+    if (!job->held[index].script_only) {
+      tracking_signal(job->script, job->held[index].number);
+    } else if (!job->script_ended) {
+      kill(job->script, job->held[index].number);
+    }
+  }
+  job->held_count = 0;
+}
+
+static void read_orders(struct job *job) {
+  if (fields_read(&job->orders, job->claim->orders) <= 0) return;
+  size_t cursor = 0;
+  for (char *order, *value; (order = fields_next(&job->orders, &cursor)) != NULL;) {
+    if (field_value(order, "stop")) begin_ending(job, "STOPPED", NULL);
+    if ((value = field_value(order, "limit"))) job->limit_ms = strtoll(value, NULL, 10);
+    if ((value = field_value(order, "signal"))) hold_signal(job, value, false);
+    if ((value = field_value(order, "signal_script"))) hold_signal(job, value, true);
+    deliver_signals(job);
+  }
+  job->orders.size -= cursor;
+  memmove(job->orders.bytes, job->orders.bytes + cursor, job->orders.size);
+}
+
+static void read_report(struct job *job) {
+  if (job->report < 0 || !fields_read_all(&job->reported, job->report)) return;
+  close(job->report);
+  job->report = -1;
+  const char *failure = fields_find(&job->reported, "failure");
+  if (failure == NULL && fields_find(&job->reported, "started") == NULL) {
+    failure = "The launch was killed before the script started. Submit the job again.";
+  }
+  if (failure != NULL) {
+    begin_ending(job, "LAUNCH_FAILED", failure);
+    return;
+  }
+  job->started = true;
+  job->since = steady_ms();
+  if (journal_commit(job->claim->journal, &job->reported)) {
+    write_all(job->claim->events, "", 1);
+  } else {
+    /* With the disk full the job goes on, and its start is written with its end. */
+    fields_add_all(&job->outcome.details, &job->reported);
+  }
+  deliver_signals(job);
+}
+
+/* Returns whether any child is left. */
+static bool reap(struct job *job) {
+  char wake_ups[256];
+  while (read(child_ended[0], wake_ups, sizeof wake_ups) > 0) continue;
+  int status;
+  pid_t child;
+  while ((child = waitpid(-1, &status, WNOHANG)) > 0) {
+    if (child == job->script && !job->script_ended) {
+      job->script_ended = true;
+      job->status = status;
+    }
+  }
+  return child == 0;
+}
+
+/* Acts on the deadlines that have passed, and returns the next. */
+static int64_t enforce_deadlines(struct job *job) {
+  int64_t now = steady_ms();
+  int64_t allowed_ms = job->started ? job->limit_ms : LAUNCH_MS;
+  int64_t due = allowed_ms < 0 ? NEVER : job->since + allowed_ms;
+  if (job->outcome.cause == NULL) {
+    if (now < due) return due;
+    if (job->started) {
+      begin_ending(job, "TIME_LIMIT", NULL);
+    } else {
+      begin_ending(job, "LAUNCH_FAILED",
+                   format("The launch did not finish within %d s. Check that the node's user "
+                          "directory answers, and that the working directory '%s' and the output "
+                          "file '%s' can be opened there.",
+                          LAUNCH_MS / 1000, fields_text(&job->claim->launch, "work_dir"),
+                          fields_text(&job->claim->launch, "stdout_path")));
+    }
+  }
+  if (now >= job->term_at) {
+    tracking_signal(job->script, SIGTERM);
+    tracking_signal(job->script, SIGCONT);
+    job->term_at = NEVER;
+  }
+  if (now >= job->kill_at) {
+    if (!job->script_ended) kill(job->script, SIGKILL);
+    tracking_signal(job->script, SIGKILL);
+    job->kill_at = now + KILL_AGAIN_MS;
+  }
+  return earlier(job->term_at, job->kill_at);
+}
+
+static void wait_for_event(const struct job *job, int64_t deadline) {
+  struct pollfd sources[] = {{.fd = child_ended[0], .events = POLLIN},
+                             {.fd = job->claim->orders, .events = POLLIN},
+                             {.fd = job->report, .events = POLLIN}};
+  int64_t wait_ms = earlier(deadline - steady_ms(), TOUCH_MS);
+  /* The journal's time tells, after a power failure, about when the job died. */
+  if (poll(sources, 3, wait_ms < 0 ? 0 : (int)wait_ms) == 0) futimens(job->claim->journal, NULL);
+}
+
+/* The child names itself before it lets go of the events, so it is never alive and unknown. */
+static _Noreturn void become_script(const struct claim *claim, int report) {
+  setsid();
+  reset_signals();
+  struct fields identity = {0};
+  fields_add_number(&identity, "birth", tracking_birth(getpid()));
+  fields_add_number(&identity, "pid", getpid());
+  fields_add_number(&identity, "supervisor", getppid());
+  journal_append(claim->journal, &identity);
+  close_others(report);
+  launch_script(&claim->launch, claim->folder, claim->allow_root, report);
+}
+
+static bool fork_script(struct job *job) {
+  int report[2];
+  if (!open_pipe(child_ended) || !open_pipe(report)) return false;
+  fcntl(child_ended[0], F_SETFL, O_NONBLOCK);
+  fcntl(child_ended[1], F_SETFL, O_NONBLOCK);
+  fcntl(report[0], F_SETFL, O_NONBLOCK);
+  struct sigaction action = {.sa_handler = on_child, .sa_flags = SA_RESTART | SA_NOCLDSTOP};
+  sigaction(SIGCHLD, &action, NULL);
+  tracking_begin();
+  job->script = fork();
+  if (job->script < 0) return false;
+  if (job->script == 0) become_script(job->claim, report[1]);
+  close(report[1]);
+  job->report = report[0];
+  return true;
+}
+
+struct outcome supervise(const struct claim *claim) {
+  struct job job = {.claim = claim,
+                    .since = steady_ms(),
+                    .limit_ms = fields_number(&claim->launch, "limit", -1),
+                    .term_at = NEVER,
+                    .kill_at = NEVER};
+  read_orders(&job);
+  if (job.outcome.cause != NULL) return job.outcome;
+  if (!fork_script(&job)) return node_failure("start a process");
+
+  for (;;) {
+    read_report(&job);
+    bool has_children = reap(&job);
+    if (job.script_ended) {
+      read_report(&job);
+      if (job.report < 0) begin_ending(&job, "EXITED", NULL);
+      if (job.report < 0 && !has_children && !tracking_has_strays(job.script)) break;
+    }
+    read_orders(&job);
+    wait_for_event(&job, enforce_deadlines(&job));
+  }
+
+  if (job.started && WIFEXITED(job.status)) {
+    fields_add_number(&job.outcome.details, "exit_code", WEXITSTATUS(job.status));
+  } else if (job.started) {
+    fields_add_number(&job.outcome.details, "signal", WTERMSIG(job.status));
+  }
+  return job.outcome;
+}

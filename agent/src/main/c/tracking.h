@@ -1,0 +1,27 @@
+/* Finding a job's processes. tracking_linux.c and tracking_portable.c each implement this. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+/* Set in every job to a value unique to the run. */
+#define TRACKING_VARIABLE "ALLOT_SCRIPT_DIR"
+
+/* Makes orphans children of this process, where the system can. */
+void tracking_begin(void);
+
+/* Signals every process of the job that this process supervises. */
+void tracking_signal(pid_t script, int number);
+
+/* Whether anything is left of the job once this process has no child. */
+bool tracking_has_strays(pid_t script);
+
+/* Text that differs after each restart of the machine. */
+const char *tracking_boot(void);
+
+/* A number that tells a process from a later one with the same id. */
+int64_t tracking_birth(pid_t process);
+
+/* Kills what is left of a job that has no supervisor. Returns whether it found anything. */
+bool tracking_kill_abandoned(pid_t script, int64_t birth, const char *mark);

@@ -1,0 +1,129 @@
+package dev.allot.agent;
+
+import static java.lang.System.Logger.Level.ERROR;
+
+import dev.allot.agent.core.AgentCore;
+import dev.allot.agent.core.Timers;
+import dev.allot.agent.link.GrpcUplink;
+import dev.allot.agent.spool.FileSpool;
+import dev.allot.agent.supervisor.SupervisorProgram;
+import dev.allot.agent.supervisor.Supervisors;
+import dev.allot.api.internal.v1.Hello;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+
+/**
+ * A running agent. It has no thread of its own while idle: each event runs the core on the thread
+ * that brings it, under one lock.
+ */
+public final class Agent implements AutoCloseable {
+  private static final System.Logger LOG = System.getLogger(Agent.class.getName());
+
+  private final Object lock = new Object();
+  private final FileSpool spool;
+  private final ExecutorService threads;
+  private final GrpcUplink uplink;
+  private final AgentCore core;
+  private boolean closed;
+
+  /**
+   * Takes up the jobs in the spool, and attaches to the node service as soon as it can.
+   *
+   * @throws UncheckedIOException with a sentence, if the spool cannot be used
+   */
+  public static Agent start(AgentSettings settings) {
+    try {
+      FileSpool spool = FileSpool.open(settings.spool(), settings.node());
+      try {
+        Agent agent = new Agent(settings, spool);
+        synchronized (agent.lock) {
+          agent.core.start();
+        }
+        return agent;
+      } catch (IOException | RuntimeException e) {
+        spool.close();
+        throw e;
+      }
+    } catch (IOException e) {
+      // The JDK's subclasses give only a path as their message.
+      String sentence =
+          e.getClass() == IOException.class
+              ? e.getMessage()
+              : "Cannot use the spool %s (%s). Choose a folder that this user can write."
+                  .formatted(settings.spool(), e);
+      throw new UncheckedIOException(sentence, e);
+    }
+  }
+
+  private Agent(AgentSettings settings, FileSpool spool) throws IOException {
+    this.spool = spool;
+    SupervisorProgram program =
+        SupervisorProgram.install(spool, settings.allowRoot(), settings.killGrace());
+    // Platform threads, because they sleep in reads of FIFOs and pipes.
+    threads =
+        Executors.newCachedThreadPool(
+            Thread.ofPlatform().daemon().name("agent-" + settings.node() + "-", 1).factory());
+    uplink =
+        new GrpcUplink(settings.nodeService(), settings.token(), program, threads, this::deliver);
+    Hello identity =
+        Hello.newBuilder()
+            .setNode(settings.node())
+            .setCpus(settings.cpus())
+            .setMemoryMib(settings.memoryMib())
+            .addAllGpuTypes(settings.gpuTypes())
+            .build();
+    Supervisors supervisors = new Supervisors(spool, program, threads, this::deliver);
+    core = new AgentCore(identity, spool, supervisors, uplink, new RealTimers(), new Random());
+  }
+
+  /** Detaches and releases the spool. Jobs go on, and the spool's next agent takes them up. */
+  @Override
+  public void close() {
+    synchronized (lock) {
+      closed = true;
+      uplink.disconnect();
+    }
+    threads.shutdownNow();
+    try {
+      spool.close();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private void deliver(Consumer<AgentCore> event) {
+    synchronized (lock) {
+      if (closed) {
+        return;
+      }
+      try {
+        event.accept(core);
+      } catch (RuntimeException e) {
+        LOG.log(ERROR, "The agent failed to handle an event", e);
+        core.onDisconnected("It reconnects so that the node service repeats its orders.");
+      }
+    }
+  }
+
+  private final class RealTimers implements Timers {
+    @Override
+    public Instant now() {
+      return Instant.ofEpochMilli(System.currentTimeMillis());
+    }
+
+    @Override
+    public void after(Duration delay, Runnable task) {
+      CompletableFuture.delayedExecutor(
+              delay.toMillis(), TimeUnit.MILLISECONDS, Thread::startVirtualThread)
+          .execute(() -> deliver(_ -> task.run()));
+    }
+  }
+}

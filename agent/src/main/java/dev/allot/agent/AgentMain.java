@@ -1,0 +1,151 @@
+package dev.allot.agent;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** The agent as a program of its own. */
+@Command(
+    name = "allot-agent",
+    description = "Runs Allot's jobs on this node. Stopping it leaves them running.",
+    sortOptions = false)
+public final class AgentMain implements Callable<Integer> {
+  private static final String LOG_FORMAT = "java.util.logging.SimpleFormatter.format";
+  private static final Pattern GPUS = Pattern.compile("(?:([^:]+):)?(\\d{1,3})");
+
+  @Option(
+      names = "--node",
+      paramLabel = "NAME",
+      description = "The node's name, as in its token. Default: the short host name.")
+  private @Nullable String node;
+
+  @Option(
+      names = "--node-service",
+      paramLabel = "HOST:PORT",
+      description = "The node service. Default: ${DEFAULT-VALUE}.")
+  private String nodeService = "127.0.0.1:6821";
+
+  @Option(
+      names = "--token-file",
+      paramLabel = "FILE",
+      required = true,
+      description = "Holds an agent's token for this node.")
+  private Path tokenFile = Path.of("");
+
+  @Option(
+      names = "--spool",
+      paramLabel = "DIR",
+      description = "A folder on a local disk that outlasts reboots. Default: ${DEFAULT-VALUE}.")
+  private Path spool = Path.of("/var/spool/allot");
+
+  @Option(
+      names = "--cpus",
+      paramLabel = "N",
+      description = "CPUs for jobs. Default: all, ${DEFAULT-VALUE}.")
+  private int cpus = Host.cpus();
+
+  @Option(
+      names = "--memory",
+      paramLabel = "MIB",
+      description = "Memory for jobs, in MiB. Default: all, ${DEFAULT-VALUE}.")
+  private long memoryMib = Host.memoryMib();
+
+  @Option(
+      names = "--gpus",
+      paramLabel = "[TYPE:]COUNT",
+      split = ",",
+      description = "The node's GPUs in the order of their indices, as in a100:2,t4:1.")
+  private List<String> gpus = new ArrayList<>();
+
+  @Option(names = "--allow-root", description = "Run jobs that root owns.")
+  private boolean allowRoot;
+
+  @Option(
+      names = "--kill-grace",
+      paramLabel = "SECONDS",
+      description = "The time between TERM and KILL. Default: ${DEFAULT-VALUE}.")
+  private int killGraceSeconds = (int) AgentSettings.DEFAULT_KILL_GRACE.toSeconds();
+
+  @SuppressWarnings("UnusedVariable") // picocli reads it.
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Show this help.")
+  private boolean help;
+
+  public static void main(String[] arguments) {
+    System.getProperties().putIfAbsent(LOG_FORMAT, "%1$tFT%1$tT.%1$tL%1$tz %4$s %5$s%6$s%n");
+    System.exit(new CommandLine(new AgentMain()).execute(arguments));
+  }
+
+  @Override
+  public Integer call() throws InterruptedException {
+    try (Agent _ = Agent.start(settings())) {
+      // Until a signal ends the JVM. Nothing needs saving first.
+      Thread.currentThread().join();
+      return 0;
+    } catch (IllegalArgumentException | UncheckedIOException e) {
+      System.err.println("allot-agent: " + e.getMessage());
+      return 1;
+    }
+  }
+
+  AgentSettings settings() {
+    return new AgentSettings(
+        node == null ? shortHostName() : node,
+        nodeService,
+        token(),
+        spool,
+        cpus,
+        memoryMib,
+        gpuTypes(),
+        allowRoot,
+        Duration.ofSeconds(killGraceSeconds));
+  }
+
+  private String token() {
+    try {
+      return Files.readString(tokenFile).replace("\uFEFF", "").strip();
+    } catch (IOException e) {
+      throw new UncheckedIOException(
+          "Cannot read --token-file %s (%s).".formatted(tokenFile, e), e);
+    }
+  }
+
+  private List<String> gpuTypes() {
+    List<String> types = new ArrayList<>();
+    for (String group : gpus) {
+      Matcher parts = GPUS.matcher(group);
+      if (!parts.matches()) {
+        throw new IllegalArgumentException(
+            "--gpus takes [TYPE:]COUNT with a count below 1000, as in a100:2, not '%s'."
+                .formatted(group));
+      }
+      String type = parts.group(1) == null ? "" : parts.group(1);
+      types.addAll(Collections.nCopies(Integer.parseInt(parts.group(2)), type));
+    }
+    return types;
+  }
+
+  private static String shortHostName() {
+    try {
+      return InetAddress.getLocalHost().getHostName().split("\\.", 2)[0];
+    } catch (UnknownHostException e) {
+      throw new UncheckedIOException("This host's name does not resolve. Give --node.", e);
+    }
+  }
+}

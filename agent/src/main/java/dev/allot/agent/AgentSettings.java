@@ -1,0 +1,53 @@
+package dev.allot.agent;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/**
+ * How an agent runs.
+ *
+ * @param nodeService host:port
+ * @param gpuTypes the type of each GPU, by index; empty for a GPU of no stated type
+ * @param killGrace the time between TERM and KILL
+ */
+public record AgentSettings(
+    String node,
+    String nodeService,
+    String token,
+    Path spool,
+    int cpus,
+    long memoryMib,
+    List<String> gpuTypes,
+    boolean allowRoot,
+    Duration killGrace) {
+  public static final Duration DEFAULT_KILL_GRACE = Duration.ofSeconds(30);
+
+  private static final Pattern ADDRESS =
+      Pattern.compile("([A-Za-z0-9._-]+|\\[[0-9A-Fa-f:.]+]):[1-9]\\d{0,4}");
+  private static final Pattern TOKEN = Pattern.compile("[!-~]+");
+
+  public AgentSettings {
+    gpuTypes = List.copyOf(gpuTypes);
+    require(
+        ADDRESS.matcher(nodeService).matches(),
+        "The node service's address must be HOST:PORT, not '" + nodeService + "'.");
+    require(TOKEN.matcher(token).matches(), "The token must be one word of ASCII characters.");
+    require(cpus > 0, "A node needs at least 1 CPU.");
+    require(memoryMib > 0, "A node needs at least 1 MiB of memory.");
+    require(!killGrace.isNegative(), "The kill grace cannot be negative.");
+  }
+
+  /** Leaves out the token. */
+  @Override
+  public String toString() {
+    return "AgentSettings[node=" + node + ", nodeService=" + nodeService + ", spool=" + spool + "]";
+  }
+
+  private static void require(boolean holds, String sentence) {
+    if (!holds) {
+      throw new IllegalArgumentException(sentence);
+    }
+  }
+}

@@ -1,0 +1,29 @@
+package dev.allot.agent.core;
+
+import dev.allot.api.internal.v1.RunId;
+import dev.allot.api.internal.v1.RunSignal;
+import java.time.Duration;
+import java.util.Optional;
+
+/**
+ * The supervisors. No call waits or calls the core back before it returns; those for one run take
+ * effect in order, and an order for a run that is over does nothing.
+ */
+public interface Processes {
+  /**
+   * Has a recorded run claimed and started, unless it is claimed already, and then watches it. If
+   * it stays unclaimed, {@link AgentCore#onLaunchError} follows.
+   */
+  void launch(RunId id);
+
+  /** Passes a claimed run's start and end, past or future, to {@link AgentCore#onReport}. */
+  void watch(RunId id);
+
+  /** TERM, grace, KILL. */
+  void stop(RunId id);
+
+  /** Replaces the time limit; empty for none. */
+  void limit(RunId id, Optional<Duration> limit);
+
+  void signal(RunSignal signal);
+}

@@ -1,0 +1,163 @@
+package dev.allot.agent.link;
+
+import dev.allot.agent.core.AgentCore;
+import dev.allot.agent.core.Uplink;
+import dev.allot.agent.supervisor.SupervisorProgram;
+import dev.allot.api.internal.v1.AgentServiceGrpc;
+import dev.allot.api.internal.v1.AgentServiceGrpc.AgentServiceStub;
+import dev.allot.api.internal.v1.AttachRequest;
+import dev.allot.api.internal.v1.AttachResponse;
+import dev.allot.api.internal.v1.OpenOutput;
+import dev.allot.api.internal.v1.RunId;
+import io.grpc.Grpc;
+import io.grpc.InsecureChannelCredentials;
+import io.grpc.ManagedChannel;
+import io.grpc.Metadata;
+import io.grpc.Status;
+import io.grpc.stub.MetadataUtils;
+import io.grpc.stub.StreamObserver;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Each stream gets a channel of its own. So the core's back-off is the only one, the service's name
+ * is resolved anew, and a replica that is not the leader is not asked for ever.
+ */
+public final class GrpcUplink implements Uplink {
+  private static final int MOST_MESSAGE_BYTES = 32 << 20;
+  private static final int MOST_TRANSFERS = 64;
+  private static final int KEEPALIVE_SECONDS = 15;
+  private static final Map<String, ?> ANY_REPLICA =
+      Map.of(
+          "loadBalancingConfig", List.of(Map.of("pick_first", Map.of("shuffleAddressList", true))));
+
+  private final String address;
+  private final Metadata credentials = new Metadata();
+  private final SupervisorProgram program;
+  private final Executor threads;
+  private final Consumer<Consumer<AgentCore>> toCore;
+  private final Set<Transfer> transfers = ConcurrentHashMap.newKeySet();
+  private @Nullable Connection current;
+
+  public GrpcUplink(
+      String address,
+      String token,
+      SupervisorProgram program,
+      Executor threads,
+      Consumer<Consumer<AgentCore>> toCore) {
+    this.address = address;
+    this.program = program;
+    this.threads = threads;
+    this.toCore = toCore;
+    credentials.put(
+        Metadata.Key.of("authorization", Metadata.ASCII_STRING_MARSHALLER), "Bearer " + token);
+  }
+
+  @Override
+  public void connect() {
+    current = new Connection();
+  }
+
+  @Override
+  public void send(AttachRequest message) {
+    if (current != null) {
+      current.requests.onNext(message);
+    }
+  }
+
+  @Override
+  public void disconnect() {
+    if (current != null) {
+      current.channel.shutdownNow();
+      current = null;
+    }
+  }
+
+  @Override
+  public void sendOutput(OpenOutput order, boolean follow) {
+    if (current == null) {
+      return;
+    }
+    Transfer transfer = new Transfer(order, follow);
+    current.stub.sendOutput(transfer);
+    if (transfers.size() >= MOST_TRANSFERS) {
+      transfer.refuse(
+          "The node is already sending %d files. Try again later.".formatted(MOST_TRANSFERS));
+      return;
+    }
+    transfers.add(transfer);
+    threads.execute(
+        () -> {
+          try {
+            transfer.copy(program);
+          } finally {
+            transfers.remove(transfer);
+          }
+        });
+  }
+
+  @Override
+  public void stopFollowing(RunId id) {
+    for (Transfer transfer : transfers) {
+      if (transfer.run().equals(id)) {
+        transfer.stopFollowing();
+      }
+    }
+  }
+
+  private String describe(Status status) {
+    String detail = status.getDescription() == null ? "" : ": " + status.getDescription();
+    return switch (status.getCode()) {
+      case UNAUTHENTICATED, PERMISSION_DENIED ->
+          "The node service refuses its token, which must be an agent's for this node" + detail;
+      case ALREADY_EXISTS, INVALID_ARGUMENT -> "The node service refuses this node" + detail;
+      default -> "The node service at " + address + " is " + status.getCode() + detail;
+    };
+  }
+
+  private final class Connection implements StreamObserver<AttachResponse> {
+    final ManagedChannel channel =
+        Grpc.newChannelBuilder("dns:///" + address, InsecureChannelCredentials.create())
+            .defaultServiceConfig(ANY_REPLICA)
+            .disableServiceConfigLookUp()
+            .disableRetry()
+            .keepAliveTime(KEEPALIVE_SECONDS, TimeUnit.SECONDS)
+            .keepAliveTimeout(KEEPALIVE_SECONDS, TimeUnit.SECONDS)
+            .maxInboundMessageSize(MOST_MESSAGE_BYTES)
+            .build();
+    final AgentServiceStub stub =
+        AgentServiceGrpc.newStub(channel)
+            .withInterceptors(MetadataUtils.newAttachHeadersInterceptor(credentials));
+    final StreamObserver<AttachRequest> requests = stub.attach(this);
+
+    @Override
+    public void onNext(AttachResponse message) {
+      ifCurrent(core -> core.onMessage(message));
+    }
+
+    @Override
+    public void onError(Throwable error) {
+      ifCurrent(core -> core.onDisconnected(describe(Status.fromThrowable(error))));
+    }
+
+    @Override
+    public void onCompleted() {
+      ifCurrent(core -> core.onDisconnected("The node service ended the stream."));
+    }
+
+    private void ifCurrent(Consumer<AgentCore> event) {
+      toCore.accept(
+          core -> {
+            if (equals(current)) {
+              event.accept(core);
+            }
+          });
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** The program on each compute node, and how to start it. */
+@NullMarked
+package dev.allot.agent;
+
+import org.jspecify.annotations.NullMarked;

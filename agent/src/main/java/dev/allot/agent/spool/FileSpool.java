@@ -1,0 +1,215 @@
+package dev.allot.agent.spool;
+
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.SYNC;
+import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import com.sun.security.auth.module.UnixSystem;
+import dev.allot.agent.core.Epochs;
+import dev.allot.agent.core.Spool;
+import dev.allot.api.internal.v1.Run;
+import dev.allot.api.internal.v1.RunEnd;
+import dev.allot.api.internal.v1.RunId;
+import dev.allot.api.internal.v1.RunReport;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/** The spool as a folder on a local disk. docs/nodes.md describes its files. */
+public final class FileSpool implements Spool, Closeable {
+  private static final String FORMAT = "1";
+  private static final FileAttribute<?> PRIVATE =
+      PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"));
+
+  private final Path folder;
+  private final String node;
+  private final SpoolLock lock;
+  private final String id;
+  private Epochs epochs = Epochs.NONE;
+
+  /** Locks the spool, making it first if need be. */
+  public static FileSpool open(Path path, String node) throws IOException {
+    Path parent = path.toAbsolutePath().getParent();
+    if (parent != null && !Files.isDirectory(parent)) {
+      Files.createDirectories(parent);
+    }
+    if (!Files.isDirectory(path)) {
+      Files.createDirectory(path, PRIVATE);
+    }
+    Path folder = path.toRealPath();
+    requirePrivate(folder);
+    SpoolLock lock = SpoolLock.take(folder);
+    try {
+      return new FileSpool(folder, node, lock);
+    } catch (IOException | RuntimeException e) {
+      lock.close();
+      throw e;
+    }
+  }
+
+  private FileSpool(Path folder, String node, SpoolLock lock) throws IOException {
+    this.folder = folder;
+    this.node = node;
+    this.lock = lock;
+    for (String name : List.of("bin", "login", "runs")) {
+      Files.createDirectories(folder.resolve(name), PRIVATE);
+    }
+    Path state = folder.resolve("state");
+    if (!Files.exists(state)) {
+      id = UUID.randomUUID().toString();
+      storeEpochs(Epochs.NONE);
+      return;
+    }
+    byte[] bytes = Files.readAllBytes(state);
+    Map<String, String> fields = Fields.parse(bytes);
+    if (!FORMAT.equals(fields.get("format")) || !Fields.isComplete(bytes)) {
+      throw new IOException(
+          "%s is not a spool of format %s. Run the agent that wrote it, or choose another spool."
+              .formatted(folder, FORMAT));
+    }
+    id = fields.getOrDefault("id", "");
+    epochs =
+        new Epochs(
+            Long.parseLong(fields.getOrDefault("node_epoch", "0")),
+            Long.parseLong(fields.getOrDefault("scheduler_epoch", "0")));
+  }
+
+  /** Whoever can write to the spool can run anything as the agent's user. */
+  private static void requirePrivate(Path folder) throws IOException {
+    boolean own = Files.getAttribute(folder, "unix:uid").equals((int) new UnixSystem().getUid());
+    if (!own || Files.getPosixFilePermissions(folder).contains(PosixFilePermission.OTHERS_WRITE)) {
+      throw new IOException(
+          "Other users can write to the spool %s. Choose a folder that the agent's user alone owns."
+              .formatted(folder));
+    }
+  }
+
+  public Path folder() {
+    return folder;
+  }
+
+  public Path path(RunId run, RunFile file) {
+    return folder.resolve("runs").resolve(file.fileName(run));
+  }
+
+  public boolean isClaimed(RunId run) {
+    return Files.exists(path(run, RunFile.CLAIMED));
+  }
+
+  /** What the run's journal says now. Any thread may ask. */
+  public RunReport report(RunId run) throws IOException {
+    return Journal.parse(run, read(run, RunFile.JOURNAL));
+  }
+
+  /**
+   * Replaces a file of the spool, wholly or not at all, and syncs it. Only its owner may use it.
+   */
+  public void replace(Path file, byte[] bytes) throws IOException {
+    Path draft = file.resolveSibling(file.getFileName() + ".new");
+    Files.write(draft, bytes, CREATE, TRUNCATE_EXISTING, WRITE, SYNC);
+    Files.setPosixFilePermissions(draft, PosixFilePermissions.fromString("rwx------"));
+    Files.move(draft, file, ATOMIC_MOVE);
+    try (FileChannel parent = FileChannel.open(file.resolveSibling("."))) {
+      parent.force(true);
+    }
+  }
+
+  @Override
+  public String id() {
+    return id;
+  }
+
+  @Override
+  public Epochs epochs() {
+    return epochs;
+  }
+
+  @Override
+  public void storeEpochs(Epochs higher) throws IOException {
+    Fields state =
+        new Fields()
+            .add("format", FORMAT)
+            .add("id", id)
+            .add("node_epoch", higher.node())
+            .add("scheduler_epoch", higher.scheduler())
+            .complete();
+    replace(folder.resolve("state"), state.bytes());
+    epochs = higher;
+  }
+
+  @Override
+  public List<Entry> recover() throws IOException {
+    List<RunId> runs;
+    try (Stream<Path> files = Files.list(folder.resolve("runs"))) {
+      runs =
+          files
+              .flatMap(file -> RunFile.runOf(file.getFileName().toString()).stream())
+              .distinct()
+              .sorted(Comparator.comparingLong(RunId::getJob).thenComparingInt(RunId::getAttempt))
+              .toList();
+    }
+    List<Entry> entries = new ArrayList<>();
+    for (RunId run : runs) {
+      // In the order of a run's life, because a supervisor may be claiming it at this moment.
+      boolean recorded = Fields.isComplete(read(run, RunFile.LAUNCH));
+      boolean claimed = isClaimed(run);
+      RunReport report = report(run);
+      if (recorded || claimed || report.hasEnd()) {
+        entries.add(new Entry(report, claimed));
+      } else {
+        remove(run);
+      }
+    }
+    return entries;
+  }
+
+  /** Not synced: the supervisor's claim is, and an unclaimed run that is lost is put again. */
+  @Override
+  public void record(Run run) throws IOException {
+    Files.write(path(run.getId(), RunFile.LAUNCH), LaunchRecord.of(run, node));
+  }
+
+  @Override
+  public boolean withdraw(RunId run, RunEnd end) throws IOException {
+    Files.deleteIfExists(path(run, RunFile.LAUNCH));
+    if (isClaimed(run)) {
+      return false;
+    }
+    replace(path(run, RunFile.JOURNAL), Journal.of(end));
+    return true;
+  }
+
+  @Override
+  public void remove(RunId run) throws IOException {
+    for (RunFile file : RunFile.values()) {
+      Files.deleteIfExists(path(run, file));
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    lock.close();
+  }
+
+  private byte[] read(RunId run, RunFile file) throws IOException {
+    try {
+      return Files.readAllBytes(path(run, file));
+    } catch (NoSuchFileException e) {
+      return new byte[0];
+    }
+  }
+}

@@ -1,0 +1,56 @@
+package dev.allot.agent.spool;
+
+import dev.allot.agent.core.Times;
+import dev.allot.api.internal.v1.EndCause;
+import dev.allot.api.internal.v1.RunEnd;
+import dev.allot.api.internal.v1.RunId;
+import dev.allot.api.internal.v1.RunReport;
+import dev.allot.api.internal.v1.RunStart;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+
+/** A run's start and end as they are kept. Each is written with its time last. */
+final class Journal {
+  private static final String CAUSE_PREFIX = "END_CAUSE_";
+
+  private Journal() {}
+
+  static RunReport parse(RunId id, byte[] bytes) {
+    Map<String, String> fields = Fields.parse(bytes);
+    RunReport.Builder report = RunReport.newBuilder().setId(id);
+    String started = fields.get("started");
+    if (started != null) {
+      report.setStart(
+          RunStart.newBuilder()
+              .setTime(Times.timestamp(Instant.ofEpochMilli(Long.parseLong(started))))
+              .setWorkDir(fields.getOrDefault("work_dir", ""))
+              .setStdoutPath(fields.getOrDefault("stdout_path", ""))
+              .setStderrPath(fields.getOrDefault("stderr_path", "")));
+    }
+    String ended = fields.get("ended");
+    if (ended != null) {
+      RunEnd.Builder end =
+          report
+              .getEndBuilder()
+              .setTime(Times.timestamp(Instant.ofEpochMilli(Long.parseLong(ended))))
+              .setCause(EndCause.valueOf(CAUSE_PREFIX + fields.get("cause")))
+              .setMessage(fields.getOrDefault("message", ""));
+      Optional.ofNullable(fields.get("exit_code"))
+          .map(Integer::valueOf)
+          .ifPresent(end::setExitCode);
+      Optional.ofNullable(fields.get("signal")).map(Integer::valueOf).ifPresent(end::setSignal);
+    }
+    return report.build();
+  }
+
+  /** The journal of a run that never started. */
+  static byte[] of(RunEnd end) {
+    Instant time = Instant.ofEpochSecond(end.getTime().getSeconds(), end.getTime().getNanos());
+    return new Fields()
+        .add("message", end.getMessage().replace('\0', ' '))
+        .add("cause", end.getCause().name().substring(CAUSE_PREFIX.length()))
+        .add("ended", time.toEpochMilli())
+        .bytes();
+  }
+}

@@ -1,0 +1,111 @@
+package dev.allot.agent.supervisor;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.allot.agent.spool.Fields;
+import dev.allot.agent.spool.FileSpool;
+import dev.allot.agent.spool.RunFile;
+import dev.allot.api.internal.v1.OutputQuery;
+import dev.allot.api.internal.v1.RunId;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.time.Duration;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The native program and its command line. It is always given an empty environment. */
+public final class SupervisorProgram {
+  private static final String RESOURCE = "allot-supervisor";
+
+  private final Path program;
+  private final String spool;
+  private final String rootRule;
+  private final Duration killGrace;
+
+  private SupervisorProgram(Path program, Path spool, boolean allowRoot, Duration killGrace) {
+    this.program = program;
+    this.spool = spool.toString();
+    this.rootRule = allowRoot ? "allow-root" : "refuse-root";
+    this.killGrace = killGrace;
+  }
+
+  /** Copies the program into the spool, named by its content so that no running one is replaced. */
+  public static SupervisorProgram install(FileSpool spool, boolean allowRoot, Duration killGrace)
+      throws IOException {
+    byte[] bytes;
+    try (InputStream resource = SupervisorProgram.class.getResourceAsStream(RESOURCE)) {
+      if (resource == null) {
+        throw new IOException("This build has no supervisor. Build it with ./mvnw package.");
+      }
+      bytes = resource.readAllBytes();
+    }
+    Path program = spool.folder().resolve("bin").resolve(RESOURCE + "-" + hash(bytes));
+    if (!Files.exists(program)) {
+      spool.replace(program, bytes);
+    }
+    if (!Files.isExecutable(program)) {
+      throw new IOException(
+          "Cannot run %s. Choose a spool on a file system that is not mounted noexec."
+              .formatted(program));
+    }
+    return new SupervisorProgram(program, spool.folder(), allowRoot, killGrace);
+  }
+
+  /** Returns once the run is claimed, by the supervisor that this leaves behind or by another. */
+  void run(RunId id) throws IOException, InterruptedException {
+    String grace = Long.toString(killGrace.toMillis());
+    finish(start("run", spool, RunFile.stem(id), rootRule, grace));
+  }
+
+  /** Ends a claimed run whose supervisor is gone. */
+  void settle(RunId id) throws IOException, InterruptedException {
+    finish(start("settle", spool, RunFile.stem(id)));
+  }
+
+  /** Starts to copy a file to the process's output. It is followed until the input is closed. */
+  public Process read(OutputQuery query) throws IOException {
+    Fields fields =
+        new Fields()
+            .add("owner", query.getOwner())
+            .add("path", query.getPath())
+            .add("offset", query.getOffset())
+            .complete();
+    Process reader = start("read", rootRule);
+    reader.getOutputStream().write(fields.bytes());
+    reader.getOutputStream().flush();
+    return reader;
+  }
+
+  /** Waits for the program to exit, and throws what it said if it failed. */
+  public static void finish(Process process) throws IOException, InterruptedException {
+    int status = process.waitFor();
+    try (InputStream errors = process.getErrorStream()) {
+      if (status != 0) {
+        String sentence = new String(errors.readAllBytes(), UTF_8);
+        throw new IOException(
+            sentence.isEmpty() ? "The supervisor exited with status " + status + "." : sentence);
+      }
+    }
+  }
+
+  private Process start(String... arguments) throws IOException {
+    List<String> command =
+        Stream.concat(Stream.of(program.toString()), Stream.of(arguments)).toList();
+    ProcessBuilder builder = new ProcessBuilder(command);
+    builder.environment().clear();
+    return builder.start();
+  }
+
+  private static String hash(byte[] bytes) {
+    try {
+      return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(bytes), 0, 8);
+    } catch (NoSuchAlgorithmException e) {
+      throw new AssertionError("Every JDK has SHA-256", e);
+    }
+  }
+}

@@ -1,0 +1,181 @@
+package dev.allot.agent.supervisor;
+
+import static java.lang.System.Logger.Level.WARNING;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import dev.allot.agent.core.AgentCore;
+import dev.allot.agent.core.Processes;
+import dev.allot.agent.spool.Fields;
+import dev.allot.agent.spool.FileSpool;
+import dev.allot.agent.spool.RunFile;
+import dev.allot.api.internal.v1.RunId;
+import dev.allot.api.internal.v1.RunReport;
+import dev.allot.api.internal.v1.RunSignal;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+
+/** Real supervisors. Each live run has a thread that sleeps on its FIFO of events. */
+public final class Supervisors implements Processes {
+  private static final System.Logger LOG = System.getLogger(Supervisors.class.getName());
+  private static final Pattern SIGNAL_NAME = Pattern.compile("[A-Z0-9]{1,16}");
+  private static final int LAUNCH_TRIES = 3;
+  private static final Duration RETRY = Duration.ofMillis(500);
+
+  private final FileSpool spool;
+  private final SupervisorProgram program;
+  private final ExecutorService threads;
+  private final Consumer<Consumer<AgentCore>> toCore;
+
+  /** For each live run, its latest order. The first waits for the launch. */
+  private final Map<RunId, CompletableFuture<Void>> lastOrders = new ConcurrentHashMap<>();
+
+  /** Shutting the threads down stops the watching, and leaves the jobs running. */
+  public Supervisors(
+      FileSpool spool,
+      SupervisorProgram program,
+      ExecutorService threads,
+      Consumer<Consumer<AgentCore>> toCore) {
+    this.spool = spool;
+    this.program = program;
+    this.threads = threads;
+    this.toCore = toCore;
+  }
+
+  @Override
+  public void launch(RunId id) {
+    attend(id, true);
+  }
+
+  @Override
+  public void watch(RunId id) {
+    attend(id, false);
+  }
+
+  @Override
+  public void stop(RunId id) {
+    order(id, new Fields().add("stop", ""));
+  }
+
+  @Override
+  public void limit(RunId id, Optional<Duration> limit) {
+    order(id, new Fields().add("limit", limit.map(Duration::toMillis).orElse(-1L)));
+  }
+
+  @Override
+  public void signal(RunSignal signal) {
+    if (SIGNAL_NAME.matcher(signal.getName()).matches()) {
+      String key = signal.getScriptOnly() ? "signal_script" : "signal";
+      order(signal.getId(), new Fields().add(key, signal.getName()));
+    }
+  }
+
+  private void attend(RunId id, boolean launch) {
+    CompletableFuture<Void> claimed = new CompletableFuture<>();
+    lastOrders.put(id, claimed);
+    threads.execute(
+        () -> {
+          try {
+            Optional<String> problem = launch ? claim(id) : Optional.empty();
+            if (problem.isPresent()) {
+              lastOrders.remove(id);
+              toCore.accept(core -> core.onLaunchError(id, problem.get()));
+              return;
+            }
+            claimed.complete(null);
+            RunReport last = awaitEnd(id);
+            lastOrders.remove(id);
+            toCore.accept(core -> core.onReport(last));
+          } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+          }
+        });
+  }
+
+  /** Returns why the run is still unclaimed, if it is. */
+  private Optional<String> claim(RunId id) throws InterruptedException {
+    String problem = "Its record is gone from the spool.";
+    for (int tries = 0; tries < LAUNCH_TRIES; tries++) {
+      try {
+        program.run(id);
+      } catch (IOException e) {
+        problem = e.getMessage();
+      }
+      if (spool.isClaimed(id)) {
+        return Optional.empty();
+      }
+      Thread.sleep(RETRY);
+    }
+    return Optional.of(
+        "The node cannot start a supervisor for the job. Tell an administrator: " + problem);
+  }
+
+  private RunReport awaitEnd(RunId id) throws InterruptedException {
+    while (true) {
+      try {
+        followSupervisor(id);
+        RunReport report = spool.report(id);
+        if (report.hasEnd()) {
+          return report;
+        }
+        program.settle(id);
+      } catch (IOException e) {
+        // An interrupt also ends a read with this exception, and then the sleep throws.
+        Thread.sleep(RETRY);
+        LOG.log(WARNING, () -> "Cannot watch run " + RunFile.stem(id) + " for now: " + e);
+      }
+    }
+  }
+
+  /** Reports a start, and returns once the run has no supervisor. */
+  private void followSupervisor(RunId id) throws IOException {
+    try (FileChannel events = openEvents(spool.path(id, RunFile.EVENTS))) {
+      ByteBuffer event = ByteBuffer.allocate(1);
+      do {
+        RunReport report = spool.report(id);
+        if (report.hasStart()) {
+          // The end is left for later, when it is sure to be synced.
+          toCore.accept(core -> core.onReport(report.toBuilder().clearEnd().build()));
+        }
+      } while (events.read(event.clear()) >= 0);
+    } catch (NoSuchFileException e) {
+      // Only a power failure loses the FIFO, and no supervisor outlives one.
+    }
+  }
+
+  /** Opening a FIFO to read waits for a writer, so this is briefly one itself. */
+  private static FileChannel openEvents(Path fifo) throws IOException {
+    try (FileChannel _ = FileChannel.open(fifo, READ, WRITE)) {
+      return FileChannel.open(fifo, READ);
+    }
+  }
+
+  private void order(RunId id, Fields order) {
+    lastOrders.computeIfPresent(
+        id, (_, last) -> last.thenRunAsync(() -> write(id, order), threads));
+  }
+
+  /** Also opened to read, so that it does not wait if the supervisor is gone. */
+  private void write(RunId id, Fields order) {
+    try (FileChannel orders = FileChannel.open(spool.path(id, RunFile.ORDERS), READ, WRITE)) {
+      orders.write(ByteBuffer.wrap(order.bytes()));
+    } catch (NoSuchFileException e) {
+      // The run has ended and been dropped.
+    } catch (IOException e) {
+      if (!threads.isShutdown()) {
+        LOG.log(WARNING, "Cannot pass an order to run " + RunFile.stem(id), e);
+      }
+    }
+  }
+}
