@@ -1,0 +1,55 @@
+package dev.allot.nodes;
+
+import dev.allot.nodes.leader.NodeLeader;
+import dev.allot.nodes.leader.NodeTerm;
+import dev.allot.nodes.output.OutputRelay;
+import dev.allot.nodes.storage.JdbcNodeStore;
+import dev.allot.platform.Services;
+import dev.allot.platform.lease.Leadership;
+import java.time.InstantSource;
+import javax.sql.DataSource;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.autoconfigure.SpringBootApplication;
+import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.context.annotation.Bean;
+
+/** Keeps the inventory, and drives the nodes. One replica leads and the others stand by. */
+@SpringBootApplication(proxyBeanMethods = false)
+@EnableConfigurationProperties(NodeSettings.class)
+public class NodeApplication {
+  public static SpringApplicationBuilder application() {
+    return Services.application(NodeApplication.class, "nodes");
+  }
+
+  public static void main(String[] args) {
+    application().run(args);
+  }
+
+  @Bean
+  NodeLeader leader(
+      NodeSettings settings,
+      DataSource database,
+      InstantSource clock,
+      ObjectProvider<Leadership> leadership) {
+    return new NodeLeader(
+        epoch ->
+            new NodeTerm(epoch, settings.nodeTimeout(), new JdbcNodeStore(database, epoch), clock),
+        epoch -> leadership.getObject().resign(epoch));
+  }
+
+  @Bean
+  Leadership leadership(DataSource database, NodeLeader leader) {
+    return new Leadership(database, leader);
+  }
+
+  @Bean
+  OutputRelay outputRelay(NodeLeader leader) {
+    return new OutputRelay(leader);
+  }
+
+  @Bean
+  NodeGauges nodeGauges(NodeLeader leader) {
+    return new NodeGauges(leader);
+  }
+}

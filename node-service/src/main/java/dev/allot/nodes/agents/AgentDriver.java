@@ -1,0 +1,153 @@
+package dev.allot.nodes.agents;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.protobuf.util.Durations;
+import dev.allot.api.internal.v1.AttachRequest;
+import dev.allot.api.internal.v1.AttachResponse;
+import dev.allot.api.internal.v1.Hello;
+import dev.allot.api.internal.v1.OpenOutput;
+import dev.allot.api.internal.v1.Run;
+import dev.allot.api.internal.v1.RunId;
+import dev.allot.api.internal.v1.RunSignal;
+import dev.allot.api.internal.v1.Welcome;
+import dev.allot.nodes.drivers.Driver;
+import dev.allot.nodes.drivers.DriverEvents;
+import dev.allot.nodes.streams.Inbox;
+import dev.allot.nodes.streams.Link;
+import dev.allot.platform.errors.ApiErrors;
+import io.grpc.StatusRuntimeException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Holds each agent's stream. Like the core it is deterministic, and called by one thread at a time.
+ */
+public final class AgentDriver implements Driver {
+  public static final Duration HEARTBEAT = Duration.ofSeconds(2);
+  public static final Duration SILENT_AFTER = Duration.ofSeconds(10);
+
+  private final Set<Session> sessions = new LinkedHashSet<>();
+  private final Map<String, Session> attached = new HashMap<>();
+  private final long epoch;
+  private final DriverEvents events;
+
+  public AgentDriver(long epoch, DriverEvents events) {
+    this.epoch = epoch;
+    this.events = events;
+  }
+
+  /** Takes a new stream, whose token names this node. */
+  public Inbox<AttachRequest> open(String node, Link<AttachResponse> link) {
+    Session session = new Session(node, link);
+    sessions.add(session);
+    return session;
+  }
+
+  /** Counts time for which this leader was listening, and closes the streams that say nothing. */
+  public void served(long millis) {
+    for (Session session : List.copyOf(sessions)) {
+      session.quietMillis += millis;
+      if (session.quietMillis >= SILENT_AFTER.toMillis()) {
+        session.close(
+            ApiErrors.unavailable(
+                "No heartbeat came for %d s.".formatted(SILENT_AFTER.toSeconds())));
+      }
+    }
+  }
+
+  @Override
+  public Set<Capability> capabilities() {
+    return Set.of(Capability.SIGNALS, Capability.OUTPUT);
+  }
+
+  @Override
+  public void put(String node, Run run, long schedulerEpoch) {
+    send(node, AttachResponse.newBuilder().setSchedulerEpoch(schedulerEpoch).setPut(run));
+  }
+
+  @Override
+  public void drop(String node, RunId id, long schedulerEpoch) {
+    send(node, AttachResponse.newBuilder().setSchedulerEpoch(schedulerEpoch).setDrop(id));
+  }
+
+  @Override
+  public void signal(String node, RunSignal signal, long schedulerEpoch) {
+    send(node, AttachResponse.newBuilder().setSchedulerEpoch(schedulerEpoch).setSignal(signal));
+  }
+
+  @Override
+  public void openOutput(OpenOutput order) {
+    send(order.getQuery().getNode(), AttachResponse.newBuilder().setOpenOutput(order));
+  }
+
+  private void send(String node, AttachResponse.Builder order) {
+    requireNonNull(attached.get(node)).link.send(order.setNodeEpoch(epoch).build());
+  }
+
+  private final class Session implements Inbox<AttachRequest> {
+    final String node;
+    final Link<AttachResponse> link;
+    long quietMillis;
+
+    Session(String node, Link<AttachResponse> link) {
+      this.node = node;
+      this.link = link;
+    }
+
+    @Override
+    public void onMessage(AttachRequest message) {
+      if (!sessions.contains(this)) {
+        return;
+      }
+      quietMillis = 0;
+      if (message.hasHello() == equals(attached.get(node))) {
+        close(ApiErrors.invalid("hello", "must be a stream's first message, and only that."));
+        return;
+      }
+      switch (message.getMessageCase()) {
+        case HELLO -> greet(message.getHello());
+        case REPORT -> events.reported(node, message.getReport());
+        case FORGOTTEN -> events.forgotten(node, message.getForgotten());
+        case HEARTBEAT, MESSAGE_NOT_SET -> {}
+      }
+      if (sessions.contains(this)) {
+        events.heard(node);
+      }
+    }
+
+    @Override
+    public void onClosed() {
+      sessions.remove(this);
+      if (attached.remove(node, this)) {
+        events.silent(node);
+      }
+    }
+
+    void close(StatusRuntimeException why) {
+      onClosed();
+      link.close(why);
+    }
+
+    private void greet(Hello hello) {
+      try {
+        events.admit(Hellos.machine(node, hello));
+      } catch (StatusRuntimeException refusal) {
+        close(refusal);
+        return;
+      }
+      Session replaced = attached.put(node, this);
+      if (replaced != null) {
+        replaced.close(ApiErrors.unavailable("A newer stream has replaced this one."));
+      }
+      Welcome.Builder welcome =
+          Welcome.newBuilder().setHeartbeatInterval(Durations.fromMillis(HEARTBEAT.toMillis()));
+      send(node, AttachResponse.newBuilder().setWelcome(welcome));
+      events.attached(node, AgentDriver.this, hello.getRunsList());
+    }
+  }
+}

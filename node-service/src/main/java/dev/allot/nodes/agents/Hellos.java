@@ -1,0 +1,45 @@
+package dev.allot.nodes.agents;
+
+import dev.allot.api.internal.v1.Hello;
+import dev.allot.nodes.drivers.Machine;
+import dev.allot.platform.errors.ApiErrors;
+import dev.allot.platform.fields.Names;
+
+/** Checks what an agent says of its node. */
+final class Hellos {
+  private static final String DRIVER = "agent";
+  private static final int MAX_CPUS = 65_536;
+  private static final long MAX_MEMORY_MIB = 1L << 30;
+  private static final int MAX_GPUS = 1024;
+
+  private Hellos() {}
+
+  static Machine machine(String tokenNode, Hello hello) {
+    if (!hello.getNode().equals(tokenNode)) {
+      throw ApiErrors.denied(
+          "The token is for the node %s, not %s."
+              .formatted(ApiErrors.quote(tokenNode), ApiErrors.quote(hello.getNode())));
+    }
+    requireRange("cpus", hello.getCpus(), 1, MAX_CPUS);
+    requireRange("memoryMib", hello.getMemoryMib(), 1, MAX_MEMORY_MIB);
+    requireRange("gpus", hello.getGpuTypesCount(), 0, MAX_GPUS);
+    for (String type : hello.getGpuTypesList()) {
+      if (!type.isEmpty()) {
+        Names.name("gpuTypes", type);
+      }
+    }
+    return new Machine(
+        Names.name("node", hello.getNode()),
+        DRIVER,
+        Names.name("spoolId", hello.getSpoolId()),
+        hello.getCpus(),
+        hello.getMemoryMib(),
+        hello.getGpuTypesList());
+  }
+
+  private static void requireRange(String field, long value, long least, long most) {
+    if (value < least || value > most) {
+      throw ApiErrors.invalid(field, "is %,d. Give %,d to %,d.".formatted(value, least, most));
+    }
+  }
+}

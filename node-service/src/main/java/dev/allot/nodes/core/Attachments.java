@@ -1,0 +1,111 @@
+package dev.allot.nodes.core;
+
+import dev.allot.api.internal.v1.RunId;
+import dev.allot.api.internal.v1.RunReport;
+import dev.allot.nodes.drivers.Driver;
+import dev.allot.nodes.drivers.DriverEvents;
+import dev.allot.nodes.drivers.Machine;
+import dev.allot.platform.errors.ApiErrors;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Applies what drivers say of their nodes. */
+final class Attachments implements DriverEvents {
+  private static final Logger LOG = LoggerFactory.getLogger(Attachments.class);
+
+  private final Inventory inventory;
+  private final Reconciler reconciler;
+  private final ServedClock clock;
+
+  Attachments(Inventory inventory, Reconciler reconciler, ServedClock clock) {
+    this.inventory = inventory;
+    this.reconciler = reconciler;
+    this.clock = clock;
+  }
+
+  @Override
+  public void admit(Machine machine) {
+    NodeEntry node = inventory.named(machine.name());
+    Machine before = node.stored.machine();
+    boolean same =
+        before.driver().equals(machine.driver()) && before.identity().equals(machine.identity());
+    if (node.listed && !same) {
+      requireVacant(node);
+    }
+    inventory.list(node, new StoredNode(machine, node.stored.drain(), Verdict.NONE));
+  }
+
+  /** A newcomer cannot know which runs were started, so it would start some again. */
+  private void requireVacant(NodeEntry node) {
+    if (node.driver != null) {
+      throw ApiErrors.alreadyExists(
+          "%s is attached already, with another spool. Stop one of the two agents."
+              .formatted(node.name));
+    }
+    if (!reconciler.isSynced()) {
+      throw ApiErrors.unavailable(
+          "%s has a new spool, and must wait for the scheduler to say whether it has jobs."
+              .formatted(node.name));
+    }
+    if (node.runs.keySet().stream().anyMatch(id -> node.scriptOf(id) != null)) {
+      throw ApiErrors.alreadyExists(
+          ("%s has jobs in another spool. Start its agent with that spool or, if those jobs are"
+                  + " dead, fence the node.")
+              .formatted(node.name));
+    }
+  }
+
+  @Override
+  public void attached(String name, Driver driver, List<RunReport> runs) {
+    NodeEntry node = inventory.listed(name);
+    reset(node, driver);
+    node.lastSeen = clock.now();
+    for (RunId id : node.runs.keySet()) {
+      TrackedRun run = node.scriptOf(id);
+      if (run != null) {
+        run.delivered = false;
+      }
+    }
+    runs.forEach(report -> reconciler.learn(node, report));
+    reconciler.repair(node);
+  }
+
+  @Override
+  public void heard(String name) {
+    inventory.listed(name).lastSeen = clock.now();
+  }
+
+  @Override
+  public void reported(String name, RunReport report) {
+    NodeEntry node = inventory.listed(name);
+    reconciler.learn(node, report);
+    reconciler.repair(node);
+  }
+
+  @Override
+  public void forgotten(String name, RunId id) {
+    NodeEntry node = inventory.listed(name);
+    node.present.remove(id);
+    node.dropped.remove(id);
+    reconciler.repair(node);
+  }
+
+  @Override
+  public void silent(String name) {
+    LOG.info("{} is not responding.", name);
+    NodeEntry node = inventory.listed(name);
+    reset(node, null);
+    node.silentSince = clock.served();
+    node.countedSince = clock.served();
+    reconciler.repair(node);
+  }
+
+  private static void reset(NodeEntry node, @Nullable Driver driver) {
+    node.driver = driver;
+    node.amongMany = false;
+    node.present.clear();
+    node.dropped.clear();
+  }
+}

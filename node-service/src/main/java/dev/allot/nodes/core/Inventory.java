@@ -1,0 +1,81 @@
+package dev.allot.nodes.core;
+
+import dev.allot.nodes.drivers.Machine;
+import dev.allot.platform.errors.ApiErrors;
+import java.util.Collection;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** The nodes by name. Each change is stored before memory shows it. */
+final class Inventory {
+  private final NavigableMap<String, NodeEntry> nodes = new TreeMap<>();
+  private final NodeStore store;
+  private final ServedClock clock;
+
+  Inventory(NodeStore store, ServedClock clock) {
+    this.store = store;
+    this.clock = clock;
+    for (StoredNode node : store.load()) {
+      nodes.put(node.machine().name(), new NodeEntry(node, true));
+    }
+  }
+
+  Collection<NodeEntry> all() {
+    return nodes.values();
+  }
+
+  Stream<NodeEntry> listedAfter(String name) {
+    return nodes.tailMap(name, false).values().stream().filter(node -> node.listed);
+  }
+
+  NodeEntry listed(String name) {
+    NodeEntry node = nodes.get(name);
+    if (node == null || !node.listed) {
+      throw ApiErrors.notFound(
+          "There is no node %s. \"allot nodes\" lists them.".formatted(ApiErrors.quote(name)));
+    }
+    return node;
+  }
+
+  /** The node of that name, made unlisted and silent if there is none. */
+  NodeEntry named(String name) {
+    return nodes.computeIfAbsent(name, this::unlisted);
+  }
+
+  void list(NodeEntry node, StoredNode changed) {
+    if (!node.listed || !changed.equals(node.stored)) {
+      store.save(changed);
+    }
+    node.stored = changed;
+    node.listed = true;
+  }
+
+  void update(NodeEntry node, StoredNode changed) {
+    if (node.listed) {
+      list(node, changed);
+    } else {
+      node.stored = changed;
+    }
+  }
+
+  void delete(NodeEntry node) {
+    store.delete(node.name);
+    nodes.remove(node.name);
+  }
+
+  void forgetIfUnused(NodeEntry node) {
+    if (!node.listed && node.runs.isEmpty()) {
+      nodes.remove(node.name);
+    }
+  }
+
+  private NodeEntry unlisted(String name) {
+    Machine unknown = new Machine(name, "", "", 0, 0, List.of());
+    NodeEntry node = new NodeEntry(new StoredNode(unknown, null, Verdict.NONE), false);
+    node.silentSince = clock.served();
+    node.countedSince = clock.served();
+    return node;
+  }
+}

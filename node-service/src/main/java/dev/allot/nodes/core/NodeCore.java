@@ -1,0 +1,49 @@
+package dev.allot.nodes.core;
+
+import dev.allot.api.internal.v1.ControlRequest;
+import dev.allot.api.internal.v1.ControlResponse;
+import dev.allot.nodes.drivers.DriverEvents;
+import dev.allot.nodes.streams.Inbox;
+import dev.allot.nodes.streams.Link;
+import java.time.Duration;
+import java.time.InstantSource;
+
+/**
+ * One term's knowledge of nodes and runs, whatever their drivers. One thread at a time calls it.
+ */
+public final class NodeCore {
+  private final ServedClock clock;
+  private final SchedulerStreams schedulers;
+  private final Attachments attachments;
+  private final SilenceRule silence;
+  private final Operations operations;
+
+  /** Loads the inventory. Every node is silent until its driver attaches it. */
+  public NodeCore(Duration nodeTimeout, NodeStore store, InstantSource wallClock) {
+    clock = new ServedClock(wallClock);
+    Inventory inventory = new Inventory(store, clock);
+    Reconciler reconciler = new Reconciler(inventory, clock);
+    schedulers = new SchedulerStreams(reconciler);
+    attachments = new Attachments(inventory, reconciler, clock);
+    silence = new SilenceRule(inventory, reconciler, clock, nodeTimeout);
+    operations = new Operations(inventory, reconciler, clock);
+  }
+
+  public Inbox<ControlRequest> openScheduler(Link<ControlResponse> link) {
+    return schedulers.open(link);
+  }
+
+  public DriverEvents driverEvents() {
+    return attachments;
+  }
+
+  public Operations operations() {
+    return operations;
+  }
+
+  /** Counts time for which this leader was listening. */
+  public void served(long millis) {
+    clock.advance(millis);
+    silence.apply();
+  }
+}

@@ -1,0 +1,70 @@
+package dev.allot.nodes.core;
+
+import dev.allot.api.internal.v1.NodeStatus;
+import dev.allot.api.internal.v1.RunId;
+import dev.allot.api.internal.v1.RunReport;
+import dev.allot.nodes.drivers.Driver;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** All that the leader knows of one node. */
+final class NodeEntry {
+  final String name;
+  StoredNode stored;
+
+  /** False for a name that only runs mention. It is silent like any other node, but never shown. */
+  boolean listed;
+
+  /** Null while the node is silent. */
+  @Nullable Driver driver;
+
+  @Nullable Instant lastSeen;
+
+  /** The runs that should hold a share of it. */
+  final Map<RunId, TrackedRun> runs = new LinkedHashMap<>();
+
+  /** The runs that it has, or has been sent. Empty while it is silent. */
+  final Map<RunId, RunReport> present = new LinkedHashMap<>();
+
+  /** Those present that it has been told to drop. */
+  final Set<RunId> dropped = new HashSet<>();
+
+  /** When it fell silent, in time served. */
+  long silentSince;
+
+  /** From when its timeout is counted, in time served. */
+  long countedSince;
+
+  /** Whether it is one of many that fell silent together. */
+  boolean amongMany;
+
+  /** What the scheduler's stream was last told. */
+  @Nullable NodeStatus announced;
+
+  NodeEntry(StoredNode stored, boolean listed) {
+    this.name = stored.machine().name();
+    this.stored = stored;
+    this.listed = listed;
+  }
+
+  /** Whether it may still have processes of a run that was dropped or given up. */
+  boolean isCleaning() {
+    for (RunReport report : present.values()) {
+      TrackedRun run = scriptOf(report.getId());
+      if (!report.hasEnd() && (run == null || run.hasEnded())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The run, if it should exist and its script belongs on this node. */
+  @Nullable TrackedRun scriptOf(RunId id) {
+    TrackedRun run = runs.get(id);
+    return run != null && run.head.equals(this) ? run : null;
+  }
+}

@@ -1,0 +1,116 @@
+package dev.allot.nodes.core;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.allot.api.internal.v1.NodeStatus;
+import dev.allot.api.v1.Drain;
+import dev.allot.api.v1.Node;
+import dev.allot.api.v1.NodeState;
+import dev.allot.api.v1.Quantities;
+import dev.allot.nodes.drivers.Machine;
+import java.util.Optional;
+
+/** A node as the scheduler and as users see it. */
+final class NodeViews {
+  private NodeViews() {}
+
+  static NodeStatus status(NodeEntry node) {
+    Machine machine = node.stored.machine();
+    return NodeStatus.newBuilder()
+        .setName(node.name)
+        .setCapacity(capacity(machine))
+        .addAllGpuTypes(machine.gpuTypes())
+        .setUnavailableReason(reason(node))
+        .build();
+  }
+
+  static Node view(NodeEntry node) {
+    Machine machine = node.stored.machine();
+    Node.Builder view =
+        Node.newBuilder()
+            .setName(node.name)
+            .setState(state(node))
+            .setReason(reason(node))
+            .setCapacity(capacity(machine))
+            .setAllocated(allocated(node))
+            .addAllGpuTypes(machine.gpuTypes())
+            .setDriver(machine.driver());
+    Optional.ofNullable(node.stored.drain()).ifPresent(view::setDrain);
+    Optional.ofNullable(node.lastSeen).map(ServedClock::timestamp).ifPresent(view::setLastSeenTime);
+    return view.build();
+  }
+
+  static NodeState state(NodeEntry node) {
+    if (node.stored.verdict() != Verdict.NONE) {
+      return NodeState.NODE_STATE_DOWN;
+    }
+    if (node.driver == null) {
+      return NodeState.NODE_STATE_NOT_RESPONDING;
+    }
+    if (node.isCleaning()) {
+      return NodeState.NODE_STATE_CLEANING;
+    }
+    if (node.stored.drain() != null) {
+      return node.runs.isEmpty() ? NodeState.NODE_STATE_DRAINED : NodeState.NODE_STATE_DRAINING;
+    }
+    if (node.runs.isEmpty()) {
+      return NodeState.NODE_STATE_IDLE;
+    }
+    return allocated(node).getCpus() < node.stored.machine().cpus()
+        ? NodeState.NODE_STATE_MIXED
+        : NodeState.NODE_STATE_ALLOCATED;
+  }
+
+  private static String reason(NodeEntry node) {
+    String health = health(node);
+    Drain drain = node.stored.drain();
+    if (drain == null) {
+      return health;
+    }
+    return health.isEmpty() ? drain.getReason() : drain.getReason() + " (" + health + ")";
+  }
+
+  private static String health(NodeEntry node) {
+    if (node.driver != null) {
+      return node.isCleaning() ? "Ending jobs that were given up" : "";
+    }
+    return switch (node.stored.verdict()) {
+      case FENCED -> "Fenced";
+      case TIMED_OUT -> "Silent for longer than the node timeout";
+      case NONE ->
+          node.amongMany
+              ? "Not responding, like many others; its jobs are kept unless it is fenced"
+              : "Not responding";
+    };
+  }
+
+  private static Quantities capacity(Machine machine) {
+    Quantities.Builder capacity =
+        Quantities.newBuilder()
+            .setCpus(machine.cpus())
+            .setMemoryMib(machine.memoryMib())
+            .setGpus(machine.gpuTypes().size());
+    for (String type : machine.gpuTypes()) {
+      if (!type.isEmpty()) {
+        add(capacity, "gpu:" + type, 1);
+      }
+    }
+    return capacity.build();
+  }
+
+  private static Quantities allocated(NodeEntry node) {
+    Quantities.Builder sum = Quantities.newBuilder();
+    for (TrackedRun run : node.runs.values()) {
+      Quantities share = requireNonNull(run.shares.get(node));
+      sum.setCpus(sum.getCpus() + share.getCpus())
+          .setMemoryMib(sum.getMemoryMib() + share.getMemoryMib())
+          .setGpus(sum.getGpus() + share.getGpus());
+      share.getOthersMap().forEach((kind, amount) -> add(sum, kind, amount));
+    }
+    return sum.build();
+  }
+
+  private static void add(Quantities.Builder sum, String kind, long amount) {
+    sum.putOthers(kind, sum.getOthersOrDefault(kind, 0) + amount);
+  }
+}

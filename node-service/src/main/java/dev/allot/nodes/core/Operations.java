@@ -1,0 +1,120 @@
+package dev.allot.nodes.core;
+
+import dev.allot.api.internal.v1.OpenOutput;
+import dev.allot.api.v1.Drain;
+import dev.allot.api.v1.Node;
+import dev.allot.api.v1.NodeState;
+import dev.allot.nodes.drivers.Driver;
+import dev.allot.platform.errors.ApiErrors;
+import dev.allot.platform.fields.Names;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What users and operators ask about nodes. A refusal is thrown as the API's error. */
+public final class Operations {
+  private static final int MAX_REASON_CHARACTERS = 1024;
+
+  private final Inventory inventory;
+  private final Reconciler reconciler;
+  private final ServedClock clock;
+
+  Operations(Inventory inventory, Reconciler reconciler, ServedClock clock) {
+    this.inventory = inventory;
+    this.reconciler = reconciler;
+    this.clock = clock;
+  }
+
+  public Node get(String name) {
+    return NodeViews.view(find(name));
+  }
+
+  /** The nodes whose names follow one, which may be empty. */
+  public List<Node> list(String after, int most) {
+    requireScheduler(reconciler.wasEverSynced());
+    return inventory.listedAfter(after).limit(most).map(NodeViews::view).toList();
+  }
+
+  public long count(NodeState state) {
+    return inventory.listedAfter("").filter(node -> NodeViews.state(node) == state).count();
+  }
+
+  public Node drain(String name, String reason, String user) {
+    Drain drain = drainOf(reason, user);
+    NodeEntry node = find(name);
+    return change(node, drain, node.stored.verdict());
+  }
+
+  public Node resume(String name) {
+    NodeEntry node = find(name);
+    return change(node, null, node.stored.verdict());
+  }
+
+  public Node fence(String name, String reason, String user) {
+    Drain drain = drainOf(reason, user);
+    NodeEntry node = find(name);
+    if (node.driver != null) {
+      throw ApiErrors.precondition(
+          name + " is answering, so it is not dead. Drain it, and cancel or requeue its jobs.");
+    }
+    return change(node, drain, Verdict.FENCED);
+  }
+
+  public void delete(String name) {
+    requireScheduler(reconciler.isSynced());
+    NodeEntry node = find(name);
+    if (node.driver != null) {
+      throw ApiErrors.precondition(name + " is answering. Stop its agent first.");
+    }
+    if (!node.runs.isEmpty()) {
+      throw ApiErrors.precondition(name + " still has jobs. If it is dead, fence it first.");
+    }
+    inventory.delete(node);
+    reconciler.removed(node);
+  }
+
+  /** Asks a node to send a file. */
+  public void openOutput(OpenOutput order) {
+    NodeEntry node = inventory.listed(order.getQuery().getNode());
+    Driver driver = node.driver;
+    if (driver == null) {
+      throw ApiErrors.unavailable(
+          "The output is read on %s, which is not responding. Try again when it is back."
+              .formatted(node.name));
+    }
+    if (!driver.capabilities().contains(Driver.Capability.OUTPUT)) {
+      throw ApiErrors.precondition(
+          "The driver of %s cannot read files. Open the output file itself.".formatted(node.name));
+    }
+    driver.openOutput(order);
+  }
+
+  private NodeEntry find(String name) {
+    requireScheduler(reconciler.wasEverSynced());
+    return inventory.listed(name);
+  }
+
+  /** Without the scheduler's word, a busy node would pass for an idle one. */
+  private static void requireScheduler(boolean heard) {
+    if (!heard) {
+      throw ApiErrors.unavailable(
+          "The node service is waiting for the scheduler. Try again shortly.");
+    }
+  }
+
+  private Drain drainOf(String reason, String user) {
+    if (reason.isBlank()) {
+      throw ApiErrors.invalid("reason", "is missing. Say why the node is taken out of service.");
+    }
+    return Drain.newBuilder()
+        .setReason(Names.text("reason", reason.strip(), MAX_REASON_CHARACTERS))
+        .setUser(user)
+        .setTime(ServedClock.timestamp(clock.now()))
+        .build();
+  }
+
+  private Node change(NodeEntry node, @Nullable Drain drain, Verdict verdict) {
+    inventory.update(node, new StoredNode(node.stored.machine(), drain, verdict));
+    reconciler.repair(node);
+    return NodeViews.view(node);
+  }
+}

@@ -1,0 +1,115 @@
+package dev.allot.nodes.core;
+
+import dev.allot.api.internal.v1.ControlRequest;
+import dev.allot.api.internal.v1.ControlResponse;
+import dev.allot.api.internal.v1.Run;
+import dev.allot.api.internal.v1.RunId;
+import dev.allot.nodes.streams.Inbox;
+import dev.allot.nodes.streams.Link;
+import dev.allot.platform.errors.ApiErrors;
+import io.grpc.StatusRuntimeException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Listens to the latest stream of the latest scheduler, and to no other. */
+final class SchedulerStreams {
+  private final Reconciler reconciler;
+  private long highestEpoch;
+  private @Nullable Session current;
+
+  SchedulerStreams(Reconciler reconciler) {
+    this.reconciler = reconciler;
+  }
+
+  Inbox<ControlRequest> open(Link<ControlResponse> link) {
+    return new Session(link);
+  }
+
+  private final class Session implements Inbox<ControlRequest> {
+    private final Link<ControlResponse> link;
+    private boolean closed;
+
+    /** The runs put so far. Null once the picture is whole. */
+    private @Nullable Map<RunId, Run> opening = new LinkedHashMap<>();
+
+    Session(Link<ControlResponse> link) {
+      this.link = link;
+    }
+
+    @Override
+    public void onMessage(ControlRequest request) {
+      if (closed) {
+        return;
+      }
+      if (request.getEpoch() <= 0 || (equals(current) && request.getEpoch() != highestEpoch)) {
+        close(ApiErrors.invalid("epoch", "must be positive, and the same throughout a stream."));
+      } else if (request.getEpoch() < highestEpoch) {
+        close(deposed(request.getEpoch()));
+      } else if (request.hasPut() && request.getPut().getSharesCount() == 0) {
+        close(ApiErrors.invalid("put.shares", "is empty. Name the run's nodes."));
+      } else {
+        becomeCurrent(request.getEpoch());
+        obey(request);
+      }
+    }
+
+    @Override
+    public void onClosed() {
+      closed = true;
+      if (equals(current)) {
+        current = null;
+        reconciler.unsync();
+      }
+    }
+
+    private void becomeCurrent(long epoch) {
+      long before = highestEpoch;
+      highestEpoch = epoch;
+      if (current != null && !equals(current)) {
+        current.close(
+            before < epoch
+                ? deposed(before)
+                : ApiErrors.unavailable("A newer stream has replaced this one."));
+      }
+      current = this;
+    }
+
+    private void obey(ControlRequest request) {
+      Map<RunId, Run> picture = opening;
+      if (picture == null) {
+        switch (request.getOrderCase()) {
+          case PUT -> reconciler.put(request.getPut());
+          case DROP -> reconciler.drop(request.getDrop());
+          case SIGNAL -> reconciler.signal(request.getSignal());
+          case SYNCED, ORDER_NOT_SET -> closeAsOutOfPlace(request);
+        }
+        return;
+      }
+      switch (request.getOrderCase()) {
+        case PUT -> picture.put(request.getPut().getId(), request.getPut());
+        case DROP -> picture.remove(request.getDrop());
+        case SYNCED -> {
+          opening = null;
+          reconciler.sync(link, highestEpoch, picture);
+        }
+        case SIGNAL, ORDER_NOT_SET -> closeAsOutOfPlace(request);
+      }
+    }
+
+    private void closeAsOutOfPlace(ControlRequest request) {
+      close(ApiErrors.invalid("order", request.getOrderCase() + " has no place here in a stream."));
+    }
+
+    private StatusRuntimeException deposed(long epoch) {
+      return ApiErrors.precondition(
+          "The scheduler of epoch %d has been replaced by that of epoch %d."
+              .formatted(epoch, highestEpoch));
+    }
+
+    private void close(StatusRuntimeException why) {
+      onClosed();
+      link.close(why);
+    }
+  }
+}

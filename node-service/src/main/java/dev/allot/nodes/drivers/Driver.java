@@ -1,0 +1,35 @@
+package dev.allot.nodes.drivers;
+
+import dev.allot.api.internal.v1.OpenOutput;
+import dev.allot.api.internal.v1.Run;
+import dev.allot.api.internal.v1.RunId;
+import dev.allot.api.internal.v1.RunSignal;
+import java.util.Set;
+
+/**
+ * Runs work on one kind of machine. No call waits or calls {@link DriverEvents} before it returns.
+ *
+ * <p>A driver answers later, with reports. It refuses a run by reporting a failed launch. It says
+ * "unknown" of one run by reporting it lost, and of a whole node by calling it silent.
+ */
+public interface Driver {
+  /** What a driver may offer beyond starting and stopping runs. */
+  enum Capability {
+    SIGNALS,
+    OUTPUT
+  }
+
+  Set<Capability> capabilities();
+
+  /** Makes a run as it is described. It may be said twice, and must never start twice. */
+  void put(String node, Run run, long schedulerEpoch);
+
+  /** Ends a run if it lives, and then forgets it. */
+  void drop(String node, RunId id, long schedulerEpoch);
+
+  /** Needs {@link Capability#SIGNALS}. */
+  void signal(String node, RunSignal signal, long schedulerEpoch);
+
+  /** Has a file sent under the order's transfer id. Needs {@link Capability#OUTPUT}. */
+  void openOutput(OpenOutput order);
+}

@@ -1,0 +1,29 @@
+package dev.allot.nodes.drivers;
+
+import dev.allot.api.internal.v1.RunId;
+import dev.allot.api.internal.v1.RunReport;
+import java.util.List;
+
+/** What a driver tells the core about its nodes. */
+public interface DriverEvents {
+  /**
+   * Stores a machine that is about to be attached.
+   *
+   * @throws io.grpc.StatusRuntimeException if it may not take that name now
+   */
+  void admit(Machine machine);
+
+  /** An admitted node takes orders. The runs are all it has, whoever started them. */
+  void attached(String node, Driver driver, List<RunReport> runs);
+
+  /** An attached node is alive. */
+  void heard(String node);
+
+  void reported(String node, RunReport report);
+
+  /** Nothing is left of a dropped run. */
+  void forgotten(String node, RunId id);
+
+  /** Nothing is known of the node until it is attached again. */
+  void silent(String node);
+}

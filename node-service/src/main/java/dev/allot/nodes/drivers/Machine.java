@@ -1,0 +1,16 @@
+package dev.allot.nodes.drivers;
+
+import java.util.List;
+
+/**
+ * A node as its driver describes it.
+ *
+ * @param identity names the memory of which runs were started, such as an agent's spool
+ * @param gpuTypes the type of each GPU, by index; empty for a GPU of no stated type
+ */
+public record Machine(
+    String name, String driver, String identity, int cpus, long memoryMib, List<String> gpuTypes) {
+  public Machine {
+    gpuTypes = List.copyOf(gpuTypes);
+  }
+}

@@ -1,0 +1,76 @@
+package dev.allot.nodes.endpoints;
+
+import com.google.protobuf.Empty;
+import dev.allot.api.v1.DeleteNodeRequest;
+import dev.allot.api.v1.DrainNodeRequest;
+import dev.allot.api.v1.FenceNodeRequest;
+import dev.allot.api.v1.GetNodeRequest;
+import dev.allot.api.v1.ListNodesRequest;
+import dev.allot.api.v1.ListNodesResponse;
+import dev.allot.api.v1.Node;
+import dev.allot.api.v1.NodeServiceGrpc;
+import dev.allot.api.v1.ResumeNodeRequest;
+import dev.allot.nodes.core.Operations;
+import dev.allot.nodes.leader.NodeLeader;
+import dev.allot.platform.auth.Caller;
+import dev.allot.platform.calls.Replies;
+import dev.allot.platform.fields.Pages;
+import io.grpc.stub.StreamObserver;
+import java.util.List;
+import java.util.function.Function;
+import org.springframework.grpc.server.service.GrpcService;
+
+/** The public calls about nodes, which the scheduler forwards with the caller's token. */
+@GrpcService
+class NodeEndpoint extends NodeServiceGrpc.NodeServiceImplBase {
+  private final NodeLeader leader;
+
+  NodeEndpoint(NodeLeader leader) {
+    this.leader = leader;
+  }
+
+  @Override
+  public void getNode(GetNodeRequest request, StreamObserver<Node> observer) {
+    answer(observer, nodes -> nodes.get(request.getName()));
+  }
+
+  @Override
+  public void listNodes(ListNodesRequest request, StreamObserver<ListNodesResponse> observer) {
+    int size = Pages.size(request.getPageSize());
+    String after = Pages.lastKey(request.getPageToken(), name -> name).orElse("");
+    List<Node> found = leader.call(term -> term.operations().list(after, size + 1));
+    ListNodesResponse.Builder page =
+        ListNodesResponse.newBuilder().addAllNodes(found.subList(0, Math.min(size, found.size())));
+    if (found.size() > size) {
+      page.setNextPageToken(Pages.token(found.get(size - 1).getName()));
+    }
+    Replies.reply(observer, page.build());
+  }
+
+  @Override
+  public void drainNode(DrainNodeRequest request, StreamObserver<Node> observer) {
+    String user = Caller.current().name();
+    answer(observer, nodes -> nodes.drain(request.getName(), request.getReason(), user));
+  }
+
+  @Override
+  public void resumeNode(ResumeNodeRequest request, StreamObserver<Node> observer) {
+    answer(observer, nodes -> nodes.resume(request.getName()));
+  }
+
+  @Override
+  public void fenceNode(FenceNodeRequest request, StreamObserver<Node> observer) {
+    String user = Caller.current().name();
+    answer(observer, nodes -> nodes.fence(request.getName(), request.getReason(), user));
+  }
+
+  @Override
+  public void deleteNode(DeleteNodeRequest request, StreamObserver<Empty> observer) {
+    leader.run(term -> term.operations().delete(request.getName()));
+    Replies.reply(observer, Empty.getDefaultInstance());
+  }
+
+  private void answer(StreamObserver<Node> observer, Function<Operations, Node> operation) {
+    Replies.reply(observer, leader.call(term -> operation.apply(term.operations())));
+  }
+}

@@ -1,0 +1,116 @@
+package dev.allot.nodes.leader;
+
+import dev.allot.nodes.streams.Inbox;
+import dev.allot.nodes.streams.Link;
+import dev.allot.platform.lease.TermListener;
+import io.grpc.stub.StreamObserver;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.LongConsumer;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Serves a term while this replica holds the lease. At other times every call is UNAVAILABLE. */
+public final class NodeLeader implements TermListener, AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(NodeLeader.class);
+  private static final long TICK_MILLIS = 250;
+  private static final long NO_EPOCH = 0;
+
+  private final ScheduledExecutorService thread =
+      Executors.newSingleThreadScheduledExecutor(
+          Thread.ofPlatform().name("node-leader").daemon().factory());
+  private final LongFunction<NodeTerm> terms;
+  private final LongConsumer resign;
+  private long epoch = NO_EPOCH;
+  private volatile @Nullable Serving serving;
+
+  /**
+   * Starts as a standby.
+   *
+   * @param terms loads the term of an epoch
+   * @param resign gives up an epoch that cannot go on
+   */
+  public NodeLeader(LongFunction<NodeTerm> terms, LongConsumer resign) {
+    this.terms = terms;
+    this.resign = resign;
+    Future<?> _ =
+        thread.scheduleWithFixedDelay(this::tick, TICK_MILLIS, TICK_MILLIS, TimeUnit.MILLISECONDS);
+  }
+
+  public <T> T call(Function<NodeTerm, T> step) {
+    return serving().call(step);
+  }
+
+  public void run(Consumer<NodeTerm> step) {
+    call(
+        term -> {
+          step.accept(term);
+          return true;
+        });
+  }
+
+  /** Joins a gRPC call that streams both ways to the present term. */
+  public <Q, A> StreamObserver<Q> stream(
+      StreamObserver<A> answers, BiFunction<NodeTerm, Link<A>, Inbox<Q>> open) {
+    return serving().stream(answers, open);
+  }
+
+  @Override
+  public synchronized void termBegan(long newEpoch) {
+    epoch = newEpoch;
+    thread.execute(() -> load(newEpoch));
+  }
+
+  @Override
+  public synchronized void termEnded() {
+    epoch = NO_EPOCH;
+    Serving ended = serving;
+    serving = null;
+    if (ended != null) {
+      ended.end();
+    }
+  }
+
+  @Override
+  public void close() {
+    termEnded();
+    thread.shutdownNow();
+  }
+
+  private void load(long newEpoch) {
+    try {
+      Serving loaded = new Serving(terms.apply(newEpoch), () -> resign.accept(newEpoch));
+      synchronized (this) {
+        if (epoch == newEpoch) {
+          serving = loaded;
+          LOG.info("This node service leads, with epoch {}.", newEpoch);
+        }
+      }
+    } catch (RuntimeException failure) {
+      LOG.warn("Cannot load the inventory, and will try again: {}", failure.toString());
+      resign.accept(newEpoch);
+    }
+  }
+
+  private void tick() {
+    Serving current = serving;
+    if (current != null) {
+      current.tick();
+    }
+  }
+
+  private Serving serving() {
+    Serving current = serving;
+    if (current == null) {
+      throw Serving.notLeading();
+    }
+    return current;
+  }
+}

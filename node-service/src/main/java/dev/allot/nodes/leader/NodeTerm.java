@@ -1,0 +1,52 @@
+package dev.allot.nodes.leader;
+
+import dev.allot.api.internal.v1.AttachRequest;
+import dev.allot.api.internal.v1.AttachResponse;
+import dev.allot.api.internal.v1.ControlRequest;
+import dev.allot.api.internal.v1.ControlResponse;
+import dev.allot.nodes.agents.AgentDriver;
+import dev.allot.nodes.core.NodeCore;
+import dev.allot.nodes.core.NodeStore;
+import dev.allot.nodes.core.Operations;
+import dev.allot.nodes.streams.Inbox;
+import dev.allot.nodes.streams.Link;
+import java.time.Duration;
+import java.time.InstantSource;
+
+/**
+ * The core and its drivers for one epoch, with no thread, network or database of their own. One
+ * thread at a time may call it and its inboxes. If a call throws anything but a refusal (a {@code
+ * StatusRuntimeException}), the store has failed: close the links and begin a new term.
+ */
+public final class NodeTerm {
+  /** A longer gap between ticks is this process's own pause, and says nothing of any node. */
+  public static final long LONGEST_TICK_MILLIS = 2_000;
+
+  private final NodeCore core;
+  private final AgentDriver agents;
+
+  public NodeTerm(long epoch, Duration nodeTimeout, NodeStore store, InstantSource clock) {
+    core = new NodeCore(nodeTimeout, store, clock);
+    agents = new AgentDriver(epoch, core.driverEvents());
+  }
+
+  public Inbox<ControlRequest> openScheduler(Link<ControlResponse> link) {
+    return core.openScheduler(link);
+  }
+
+  /** Takes a stream whose token names this node. */
+  public Inbox<AttachRequest> openAgent(String node, Link<AttachResponse> link) {
+    return agents.open(node, link);
+  }
+
+  public Operations operations() {
+    return core.operations();
+  }
+
+  /** Call it about once a second, with the time since the call before. */
+  public void tick(long elapsedMillis) {
+    long served = Math.min(elapsedMillis, LONGEST_TICK_MILLIS);
+    core.served(served);
+    agents.served(served);
+  }
+}

@@ -1,0 +1,5 @@
+/** The replica that leads, and its terms. */
+@NullMarked
+package dev.allot.nodes.leader;
+
+import org.jspecify.annotations.NullMarked;

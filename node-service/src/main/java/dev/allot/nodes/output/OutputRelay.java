@@ -1,0 +1,95 @@
+package dev.allot.nodes.output;
+
+import dev.allot.api.internal.v1.OpenOutput;
+import dev.allot.api.internal.v1.OutputQuery;
+import dev.allot.api.internal.v1.ReadOutputResponse;
+import dev.allot.api.internal.v1.SendOutputRequest;
+import dev.allot.api.internal.v1.SendOutputResponse;
+import dev.allot.nodes.leader.NodeLeader;
+import dev.allot.nodes.streams.GrpcLink;
+import dev.allot.platform.calls.ResponseStream;
+import dev.allot.platform.errors.ApiErrors;
+import io.grpc.stub.ServerCallStreamObserver;
+import io.grpc.stub.StreamObserver;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import org.jspecify.annotations.Nullable;
+
+/** Pairs each reader with the agent's call that brings its file. The core carries no bytes. */
+public final class OutputRelay {
+  private static final int MAX_TRANSFERS = 4096;
+
+  private final Map<String, Transfer> transfers = new ConcurrentHashMap<>();
+  private final Semaphore room = new Semaphore(MAX_TRANSFERS);
+  private final NodeLeader leader;
+
+  public OutputRelay(NodeLeader leader) {
+    this.leader = leader;
+  }
+
+  /** Returns at the end of the file. */
+  public void read(OutputQuery query, ResponseStream<ReadOutputResponse> reader)
+      throws InterruptedException {
+    if (!room.tryAcquire()) {
+      throw ApiErrors.exhausted(
+          "%,d files are being read already. Try again shortly.".formatted(MAX_TRANSFERS));
+    }
+    String id = UUID.randomUUID().toString();
+    Transfer transfer = new Transfer(query.getNode());
+    transfers.put(id, transfer);
+    try {
+      OpenOutput order = OpenOutput.newBuilder().setTransferId(id).setQuery(query).build();
+      leader.run(term -> term.operations().openOutput(order));
+      transfer.copyTo(reader);
+    } finally {
+      transfers.remove(id);
+      transfer.close();
+      room.release();
+    }
+  }
+
+  /** Takes a file from this node's agent, one part each time that the reader has taken the last. */
+  public StreamObserver<SendOutputRequest> receive(
+      String node, StreamObserver<SendOutputResponse> answer) {
+    ServerCallStreamObserver<SendOutputResponse> call =
+        (ServerCallStreamObserver<SendOutputResponse>) answer;
+    GrpcLink<SendOutputResponse> link = new GrpcLink<>(call);
+    call.disableAutoRequest();
+    call.request(1);
+    return new StreamObserver<>() {
+      private @Nullable Transfer transfer;
+
+      @Override
+      public void onNext(SendOutputRequest part) {
+        if (transfer != null) {
+          transfer.add(part);
+          return;
+        }
+        Transfer asked = transfers.get(part.getTransferId());
+        if (asked != null && asked.claim(node, link, () -> call.request(1))) {
+          transfer = asked;
+        } else {
+          link.close(ApiErrors.notFound("Nobody is waiting for that transfer from this node."));
+        }
+      }
+
+      @Override
+      public void onError(Throwable error) {
+        if (transfer != null) {
+          transfer.breakOff();
+        }
+      }
+
+      @Override
+      public void onCompleted() {
+        if (transfer != null) {
+          transfer.finish();
+        }
+        link.send(SendOutputResponse.getDefaultInstance());
+        link.complete();
+      }
+    };
+  }
+}

@@ -1,0 +1,100 @@
+package dev.allot.nodes.storage;
+
+import com.google.protobuf.util.Timestamps;
+import dev.allot.api.v1.Drain;
+import dev.allot.nodes.core.NodeStore;
+import dev.allot.nodes.core.StoredNode;
+import dev.allot.nodes.core.Verdict;
+import dev.allot.nodes.drivers.Machine;
+import dev.allot.platform.lease.JdbcLeaseStore;
+import java.sql.Array;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import javax.sql.DataSource;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.jdbc.support.JdbcTransactionManager;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/** One term's access to the inventory. No write of it commits once a later term has begun. */
+public final class JdbcNodeStore implements NodeStore {
+  private final JdbcClient jdbc;
+  private final TransactionTemplate transactions;
+  private final long epoch;
+
+  public JdbcNodeStore(DataSource database, long epoch) {
+    this.jdbc = JdbcClient.create(database);
+    this.transactions = new TransactionTemplate(new JdbcTransactionManager(database));
+    this.epoch = epoch;
+  }
+
+  @Override
+  public List<StoredNode> load() {
+    return jdbc.sql("SELECT * FROM node ORDER BY name").query((row, _) -> read(row)).list();
+  }
+
+  @Override
+  public void save(StoredNode node) {
+    Machine machine = node.machine();
+    Drain drain = node.drain();
+    write(
+        jdbc.sql(
+                """
+                INSERT INTO node (name, driver, identity, cpus, memory_mib, gpu_types, verdict,
+                  drain_reason, drain_user, drain_millis)
+                VALUES (?, ?, ?, ?, ?, ?::text[], ?, ?::text, ?::text, ?::bigint)
+                ON CONFLICT (name) DO UPDATE SET driver = excluded.driver,
+                  identity = excluded.identity, cpus = excluded.cpus,
+                  memory_mib = excluded.memory_mib, gpu_types = excluded.gpu_types,
+                  verdict = excluded.verdict, drain_reason = excluded.drain_reason,
+                  drain_user = excluded.drain_user, drain_millis = excluded.drain_millis
+                """)
+            .param(machine.name())
+            .param(machine.driver())
+            .param(machine.identity())
+            .param(machine.cpus())
+            .param(machine.memoryMib())
+            .param(machine.gpuTypes().toArray(String[]::new))
+            .param(node.verdict().name())
+            .param(drain == null ? null : drain.getReason())
+            .param(drain == null ? null : drain.getUser())
+            .param(drain == null ? null : Timestamps.toMillis(drain.getTime())));
+  }
+
+  @Override
+  public void delete(String name) {
+    write(jdbc.sql("DELETE FROM node WHERE name = ?").param(name));
+  }
+
+  private void write(JdbcClient.StatementSpec statement) {
+    transactions.executeWithoutResult(
+        _ -> {
+          if (!JdbcLeaseStore.fence(jdbc, epoch)) {
+            throw new IllegalStateException("A later leader has replaced epoch " + epoch);
+          }
+          statement.update();
+        });
+  }
+
+  private static StoredNode read(ResultSet row) throws SQLException {
+    Array gpuTypes = row.getArray("gpu_types");
+    Machine machine =
+        new Machine(
+            row.getString("name"),
+            row.getString("driver"),
+            row.getString("identity"),
+            row.getInt("cpus"),
+            row.getLong("memory_mib"),
+            List.of((String[]) gpuTypes.getArray()));
+    String reason = row.getString("drain_reason");
+    Drain drain =
+        reason == null
+            ? null
+            : Drain.newBuilder()
+                .setReason(reason)
+                .setUser(row.getString("drain_user"))
+                .setTime(Timestamps.fromMillis(row.getLong("drain_millis")))
+                .build();
+    return new StoredNode(machine, drain, Verdict.valueOf(row.getString("verdict")));
+  }
+}

@@ -1,0 +1,19 @@
+CREATE TABLE lease (epoch bigint NOT NULL, holder uuid, expires_at timestamptz NOT NULL);
+INSERT INTO lease VALUES (0, NULL, '-infinity');
+
+-- A row changes when a node's size, drain or verdict does, and never for a heartbeat or a job.
+CREATE TABLE node (
+  name text PRIMARY KEY,
+  driver text NOT NULL,
+  -- For an agent, the id of its spool.
+  identity text NOT NULL,
+  cpus int NOT NULL,
+  memory_mib bigint NOT NULL,
+  gpu_types text[] NOT NULL,
+  verdict text NOT NULL CHECK (verdict IN ('NONE', 'TIMED_OUT', 'FENCED')),
+  drain_reason text,
+  drain_user text,
+  -- Milliseconds since 1970.
+  drain_millis bigint,
+  CHECK (num_nulls(drain_reason, drain_user, drain_millis) IN (0, 3))
+);
