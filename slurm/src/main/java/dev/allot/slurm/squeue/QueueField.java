@@ -180,6 +180,11 @@ record QueueField(
         .collect(Collectors.joining());
   }
 
+  /** Slurm lets these run past their column, where it cuts any other value. */
+  boolean isLengthOfTime() {
+    return letter.equals("M") || letter.equals("l") || letter.equals("L");
+  }
+
   /** Amounts sort by size, and everything else by its text, with numbers in it by value. */
   Comparator<Job> order(Style style) {
     return switch (letter) {

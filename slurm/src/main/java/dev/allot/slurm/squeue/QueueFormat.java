@@ -1,5 +1,6 @@
 package dev.allot.slurm.squeue;
 
+import dev.allot.api.v1.Job;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.jobs.Cells;
 import java.util.ArrayList;
@@ -7,6 +8,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** A row of squeue: fields, each with the text that follows it. */
 record QueueFormat(String prefix, List<Column> columns) {
@@ -67,13 +69,27 @@ record QueueFormat(String prefix, List<Column> columns) {
     return new QueueFormat("", columns);
   }
 
-  String row(Function<QueueField, String> text) {
-    StringBuilder row = new StringBuilder(prefix);
-    for (Column column : columns) {
-      row.append(
-              Cells.fit(Printable.line(text.apply(column.field)), column.width, column.right, ""))
-          .append(column.suffix);
-    }
-    return row.toString();
+  String headings() {
+    return row(column -> fit(column.field.heading(), column));
+  }
+
+  String row(Job job, QueueField.Style style) {
+    return row(
+        column -> {
+          String value = Printable.line(column.field.value().apply(job, style));
+          return column.field.isLengthOfTime() && value.length() > column.width
+              ? value
+              : fit(value, column);
+        });
+  }
+
+  private String row(Function<Column, String> cell) {
+    return columns.stream()
+        .map(column -> cell.apply(column) + column.suffix)
+        .collect(Collectors.joining("", prefix, ""));
+  }
+
+  private static String fit(String text, Column column) {
+    return Cells.fit(text, column.width, column.right, "");
   }
 }

@@ -130,11 +130,9 @@ public final class Squeue {
       if (arguments.has("long")) {
         lines.add(DateTimeFormatter.ofPattern("EEE MMM dd HH:mm:ss uuuu", Locale.US).format(now));
       }
-      lines.add(format.row(QueueField::heading));
+      lines.add(format.headings());
     }
-    jobs.stream()
-        .sorted(order)
-        .forEach(job -> lines.add(format.row(field -> field.value().apply(job, style))));
+    jobs.stream().sorted(order).forEach(job -> lines.add(format.row(job, style)));
     return lines;
   }
 
