@@ -24,6 +24,11 @@
       <groupId>dev.allot</groupId>
       <artifactId>allot-slurm</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

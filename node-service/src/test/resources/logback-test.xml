@@ -1,0 +1,4 @@
+<configuration>
+  <!-- The tests cause outages on purpose. -->
+  <root level="OFF"/>
+</configuration>
