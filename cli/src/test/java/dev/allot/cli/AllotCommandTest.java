@@ -182,6 +182,12 @@ class AllotCommandTest {
   }
 
   @Test
+  void anOptionBeforeItsSubcommandIsNotLost() {
+    assertThat(cluster.run("allot nodes --json resume n1").err()).contains("give options after it");
+    assertThat(cluster.requests).isEmpty();
+  }
+
+  @Test
   void drainsAHostList() {
     cluster.answer("{}").answer("{'name': 'n2', 'state': 'NODE_STATE_DRAINED'}");
     assertThat(cluster.run("allot nodes drain n[1-2] -r fan").out())

@@ -46,6 +46,7 @@ public final class Allot extends Subcommand {
       if (CommandLine.printHelpIfRequested(parsed)) {
         return 0;
       }
+      refuseOptionsBeforeSubcommands(parsed);
       Subcommand command = parsed.asCommandLineList().getLast().getCommand();
       return command.run(shell);
     } catch (CommandLine.ParameterException e) {
@@ -65,6 +66,21 @@ public final class Allot extends Subcommand {
       return CommandException.BAD_USAGE;
     } finally {
       out.flush();
+    }
+  }
+
+  /** Only the last command runs, so an option of one before it would be lost. */
+  private static void refuseOptionsBeforeSubcommands(CommandLine.ParseResult parsed) {
+    for (CommandLine.ParseResult level = parsed;
+        level.hasSubcommand();
+        level = level.subcommand()) {
+      if (!level.matchedOptions().isEmpty()) {
+        throw new SyntaxException(
+            level.matchedOptions().getFirst().longestName()
+                + " stands before \""
+                + level.subcommand().commandSpec().name()
+                + "\"; give options after it");
+      }
     }
   }
 

@@ -15,7 +15,7 @@ final class Output {
   private static final Pattern CONTROLS =
       Pattern.compile("[\\x{7f}-\\x{9f}\\x{2028}-\\x{202e}\\x{2066}-\\x{2069}]");
 
-  @Option(names = "--json", description = "Print the API's JSON.", order = Integer.MAX_VALUE - 1)
+  @Option(names = "--json", description = "Print the API's JSON.", order = 99)
   boolean json;
 
   /** The text is a table or lines that are already harmless. */

@@ -23,7 +23,7 @@ abstract class Subcommand {
       names = {"-h", "--help"},
       usageHelp = true,
       description = "Show this help.",
-      order = Integer.MAX_VALUE)
+      order = 100)
   boolean help;
 
   /** Gives the exit status. */

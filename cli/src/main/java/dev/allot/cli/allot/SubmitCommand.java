@@ -58,7 +58,8 @@ final class SubmitCommand extends Subcommand {
                             : new String[] {"-" + option.letter(), name})
                     .type(valued ? String.class : boolean.class)
                     .paramLabel(option.valueName())
-                    .description(option.note().replace("%", "%%") + ".")
+                    .description(
+                        option.note().replace("%", "%%") + (option.note().endsWith(".") ? "" : "."))
                     .build());
       }
     }
