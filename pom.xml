@@ -33,11 +33,13 @@
     <module>node-service</module>
     <module>scheduler-service</module>
     <module>standalone</module>
+    <module>examples/portal</module>
     <module>e2e</module>
   </modules>
 
   <properties>
     <java.version>25</java.version>
+    <quick>false</quick>
     <postgres-binaries.version>18.6.0</postgres-binaries.version>
     <errorprone.checks>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.*</errorprone.checks>
     <nullaway.checks>-Xep:NullAway:ERROR -Xep:RequireExplicitNullMarking:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true</nullaway.checks>
@@ -156,6 +158,7 @@
             <!-- The self-contained jar stands beside the plain one, which other modules use. -->
             <classifier>exec</classifier>
             <attach>false</attach>
+            <skip>${quick}</skip>
           </configuration>
         </plugin>
         <plugin>
@@ -187,7 +190,8 @@
 
   <profiles>
     <profile>
-      <!-- The linters and the nullness check. -Dquick, which ./allot passes, leaves them out. -->
+      <!-- The linters and the nullness check. -Dquick, which ./allot passes, leaves them out, as well as
+        the archive and the self-contained jars. -->
       <id>checks</id>
       <activation>
         <property>

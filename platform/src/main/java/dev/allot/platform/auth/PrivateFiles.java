@@ -12,6 +12,12 @@ import java.nio.file.StandardOpenOption;
 public final class PrivateFiles {
   private PrivateFiles() {}
 
+  /** Makes a folder, unless it exists, that only its owner can enter. Its parent must exist. */
+  public static void createFolder(Path folder) throws IOException {
+    Files.createDirectories(
+        folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+  }
+
   /** Replaces a file in one step with one that is on disk and that only its owner can read. */
   public static void write(Path file, String text) throws IOException {
     Path folder = requireNonNull(file.toAbsolutePath().getParent());

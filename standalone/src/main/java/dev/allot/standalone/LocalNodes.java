@@ -1,0 +1,105 @@
+package dev.allot.standalone;
+
+import dev.allot.api.v1.Node;
+
+/** The nodes n1, n2 and so on, each an agent in this JVM. */
+final class LocalNodes implements AutoCloseable {
+  private static final Duration LONGEST_WAIT = Duration.ofMinutes(2);
+  private static final Duration POLL = Duration.ofMillis(50);
+  private static final int PAGE_SIZE = 10_000;
+
+  private final Path spools;
+  private final Set<String> names = new LinkedHashSet<>();
+  private final List<Agent> agents = new ArrayList<>();
+
+  LocalNodes(Path spools) {
+    this.spools = spools;
+  }
+
+  void start(int count, int cpus, Addresses addresses, Function<String, String> tokenFor) {
+    for (int number = 1; number <= count; number++) {
+      String name = "n" + number;
+      names.add(name);
+      agents.add(
+          Agent.start(
+              new AgentSettings(
+                  name,
+                  Addresses.local(addresses.nodes()),
+                  tokenFor.apply(name),
+                  spools.resolve(name),
+                  cpus,
+                  Host.memoryMib(),
+                  List.of(),
+                  System.getProperty("user.name").equals("root"),
+                  AgentSettings.DEFAULT_KILL_GRACE)));
+    }
+  }
+
+  /**
+   * Waits until every agent has attached and the scheduler knows them, and forgets the nodes of an
+   * earlier start with more of them.
+   *
+   * @return a sentence for each such node that had to stay
+   */
+  List<String> await(Addresses addresses, String token, Leader leader) throws InterruptedException {
+    ManagedChannel channel =
+        Grpc.newChannelBuilder(Addresses.local(addresses.grpc()), InsecureChannelCredentials.create())
+            .build();
+    try {
+      NodeServiceGrpc.NodeServiceBlockingStub service =
+          NodeServiceGrpc.newBlockingStub(channel)
+              .withCallCredentials(new BearerToken(() -> token))
+              .withDeadlineAfter(LONGEST_WAIT);
+      Instant deadline = Instant.now().plus(LONGEST_WAIT);
+      while (Instant.now().isBefore(deadline)) {
+        List<Node> nodes = list(service);
+        boolean attached = nodes.stream().filter(this::isAttached).count() == names.size();
+        if (attached && leader.committedIfLeading().filter(c -> c.snapshot().nodes() >= nodes.size()).isPresent()) {
+          return retire(nodes, service);
+        }
+        Thread.sleep(POLL);
+      }
+      throw new SettingException(
+          "The nodes did not join the cluster within two minutes.",
+          "See the log. If the database is your own, check that no other cluster uses it.");
+    } finally {
+      channel.shutdownNow();
+    }
+  }
+
+  @Override
+  public void close() {
+    agents.forEach(Agent::close);
+  }
+
+  private boolean isAttached(Node node) {
+    return names.contains(node.getName()) && node.hasLastSeenTime();
+  }
+
+  /** Nothing while a service is still taking up its lease. */
+  private static List<Node> list(NodeServiceGrpc.NodeServiceBlockingStub service) {
+    try {
+      return service
+          .listNodes(ListNodesRequest.newBuilder().setPageSize(PAGE_SIZE).build())
+          .getNodesList();
+    } catch (StatusRuntimeException _) {
+      return List.of();
+    }
+  }
+
+  private List<String> retire(List<Node> nodes, NodeServiceGrpc.NodeServiceBlockingStub service) {
+    List<String> warnings = new ArrayList<>();
+    for (Node node : nodes) {
+      if (!names.contains(node.getName()) && Files.exists(spools.resolve(node.getName()))) {
+        try {
+          service.deleteNode(DeleteNodeRequest.newBuilder().setName(node.getName()).build());
+        } catch (StatusRuntimeException refusal) {
+          warnings.add(
+              "Node %s of an earlier start has no agent now; raise --nodes to give it one. %s"
+                  .formatted(node.getName(), refusal.getStatus().getDescription()));
+        }
+      }
+    }
+    return warnings;
+  }
+}

@@ -1,0 +1,181 @@
+package dev.allot.standalone;
+
+import com.google.common.base.Throwables;
+import org.slf4j.bridge.SLF4JBridgeHandler;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** {@code allot up}. */
+@Command(
+    name = "allot up",
+    description = "Start a whole cluster on this machine, and run it until Ctrl-C.",
+    sortOptions = false,
+    footerHeading = "%nExamples:%n",
+    footer = {"  allot up --demo", "  allot up --nodes 4 --cpus 8 --data /srv/allot"})
+public final class UpCommand implements Callable<Integer> {
+  private static final int MAX_NODES = 1000;
+  private static final int MAX_CPUS = 100_000;
+  private static final int MAX_PORT = 65_535;
+
+  @Option(names = "--data", paramLabel = "DIR", description = "Keep all state here (.allot).")
+  private Path data = Path.of(".allot");
+
+  @Option(names = "--port", paramLabel = "N", description = "The HTTP port (6820).")
+  private int port = 6820;
+
+  @Option(names = "--nodes", paramLabel = "N", description = "Run the nodes n1 to nN (1).")
+  private int nodes = 1;
+
+  @Option(names = "--cpus", paramLabel = "C", description = "CPUs of each node (this machine's).")
+  private int cpus = Host.cpus();
+
+  @Option(
+      names = "--database-url",
+      paramLabel = "URL",
+      defaultValue = "${env:ALLOT_DATABASE_URL}",
+      description = {
+        "Use your own PostgreSQL:",
+        "postgresql://USER:PASSWORD@HOST:PORT/DATABASE.",
+        "Set ALLOT_DATABASE_URL instead to keep the password out of the process list."
+      })
+  private @Nullable String databaseUrl;
+
+  @Option(names = "--demo", description = "Also submit the examples, and show them run.")
+  private boolean demo;
+
+  @Option(names = "--slurm-conf", hidden = true)
+  private @Nullable Path slurmConf;
+
+  @Option(names = {"-h", "--help"}, usageHelp = true, description = "Show this help.")
+  boolean help;
+
+  private volatile int exitStatus;
+  private volatile boolean stopping;
+
+  private UpCommand() {}
+
+  public static void main(String[] args) {
+    System.exit(new CommandLine(new UpCommand()).execute(args));
+  }
+
+  @Override
+  public Integer call() throws InterruptedException {
+    DataFolder folder;
+    LocalCluster.Settings settings;
+    try {
+      settings = settings();
+      folder = DataFolder.take(data);
+    } catch (SettingException | IOException refusal) {
+      System.err.println("allot up: " + sentence(refusal));
+      return 2;
+    }
+    Path log = folder.resolve("allot.log");
+    logTo(log);
+    LocalCluster cluster = new LocalCluster(settings, folder);
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(cluster, folder), "stop"));
+    try {
+      System.out.println("Starting Allot in " + data + " ...");
+      announce(cluster.start(), log);
+      if (demo) {
+        boolean succeeded = Demo.run(settings.home(), folder);
+        if (!stopping) {
+          System.out.println(
+              (succeeded ? "\nThe demo is over." : "\nThe demo failed.")
+                  + " The cluster runs until Ctrl-C.");
+        }
+      }
+    } catch (IOException | RuntimeException failure) {
+      LoggerFactory.getLogger(UpCommand.class).error("The cluster did not start", failure);
+      System.err.println("allot up: " + sentence(failure) + "\nThe log is " + log);
+      exitStatus = 1;
+      return exitStatus;
+    }
+    Thread.currentThread().join();
+    return 0;
+  }
+
+  private LocalCluster.Settings settings() throws IOException {
+    if (slurmConf != null) {
+      throw new SettingException("--slurm-conf is not supported.", "Use --nodes and --cpus.");
+    }
+    return new LocalCluster.Settings(
+        Path.of(System.getProperty("allot.home", ".")).toRealPath(),
+        within("--port", port, MAX_PORT),
+        within("--nodes", nodes, MAX_NODES),
+        within("--cpus", cpus, MAX_CPUS),
+        databaseUrl == null || databaseUrl.isEmpty() ? null : Database.ofUrl(databaseUrl));
+  }
+
+  private static int within(String option, int value, int most) {
+    if (value < 1 || value > most) {
+      throw new SettingException(
+          option + " cannot be " + value + ".", "Give a number from 1 to " + most + ".");
+    }
+    return value;
+  }
+
+  private static void logTo(Path file) {
+    System.setProperty("allot.log", file.toString());
+    System.setProperty("logback.configurationFile", "dev/allot/standalone/logback.xml");
+    System.setProperty("org.jboss.logging.provider", "slf4j");
+    LoggerFactory.getLogger(UpCommand.class).info("Starting");
+    SLF4JBridgeHandler.removeHandlersForRootLogger();
+    SLF4JBridgeHandler.install();
+  }
+
+  private void announce(LocalCluster.Ready ready, Path log) {
+    Addresses addresses = ready.addresses();
+    LoggerFactory.getLogger(UpCommand.class).info("Ready on {}", addresses);
+    ready.warnings().forEach(warning -> System.err.println("allot up: warning: " + warning));
+    System.out.printf(
+        """
+        Allot is ready with %s of %d CPU%s. Ctrl-C stops it.
+          HTTP     %s (browse the API at /docs)
+          gRPC     %s
+          Metrics  http://%s/actuator/prometheus
+          Log      %s
+        To use it from another terminal: . %s
+        """,
+        nodes == 1 ? "1 node" : nodes + " nodes",
+        cpus,
+        cpus == 1 ? "" : "s",
+        addresses.url(),
+        Addresses.local(addresses.grpc()),
+        Addresses.local(addresses.schedulerMetrics()),
+        log,
+        DataFolder.quoted(log.resolveSibling("env")));
+  }
+
+  /** Halts at the end, because the JVM would report a stop that was asked for as a failure. */
+  private void stop(LocalCluster cluster, DataFolder folder) {
+    stopping = true;
+    int running = cluster.runningJobs();
+    try (folder) {
+      cluster.close();
+      if (exitStatus == 0) {
+        System.out.println(
+            "Allot has stopped."
+                + (running == 0
+                    ? ""
+                    : " Running jobs (" + running + ") go on, and the next start takes them up."));
+      }
+    } catch (IOException | RuntimeException failure) {
+      System.err.println("allot up: did not stop cleanly: " + sentence(failure));
+      exitStatus = 1;
+    }
+    Runtime.getRuntime().halt(exitStatus);
+  }
+
+  /** The first cause that was written for people, or else the deepest. */
+  private static String sentence(Throwable failure) {
+    for (Throwable cause : Throwables.getCausalChain(failure)) {
+      if (cause instanceof SettingException setting) {
+        return setting.getMessage() + " " + setting.fix();
+      }
+      if (cause instanceof UncheckedIOException) {
+        return String.valueOf(cause.getMessage());
+      }
+    }
+    return Throwables.getRootCause(failure).toString();
+  }
+}

@@ -1,0 +1,23 @@
+#!/bin/sh
+# Starts the command that this file is named for. The names of its variables are prefixed because
+# sbatch passes the environment on, and must not overwrite one of the user's.
+allot_self=$0
+[ ! -L "$allot_self" ] || allot_self=$(readlink -f "$allot_self")
+case $allot_self in
+  */*) allot_home=${allot_self%/*}/.. ;;
+  *) allot_home=.. ;;
+esac
+. "$allot_home/lib/find-jdk.sh"
+
+if [ "${allot_self##*/}" = allot ] && [ "${1-}" = up ]; then
+  shift
+  # A script's background commands start with INT ignored, and a JVM would leave it so.
+  allot_restore="env --default-signal=INT"
+  $allot_restore true 2>/dev/null || allot_restore=
+  exec $allot_restore "$allot_jdk/bin/java" --sun-misc-unsafe-memory-access=allow \
+    -XX:TieredStopAtLevel=1 -XX:+UseSerialGC ${ALLOT_JAVA_OPTIONS-} -Dallot.home="$allot_home" \
+    -jar "$allot_home"/lib/allot-standalone-*.jar "$@"
+fi
+exec "$allot_jdk/bin/java" --sun-misc-unsafe-memory-access=allow -XX:TieredStopAtLevel=1 \
+  -XX:+UseSerialGC -XX:-UsePerfData -Dallot.umask="$(umask)" \
+  -jar "$allot_home"/lib/allot-cli-*.jar "${allot_self##*/}" "$@"
