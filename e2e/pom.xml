@@ -11,7 +11,18 @@
   <artifactId>allot-e2e</artifactId>
   <description>Tests of the whole product</description>
 
+  <properties>
+    <test.database>embedded</test.database>
+    <test.excluded>tools</test.excluded>
+  </properties>
+
   <dependencies>
+    <dependency>
+      <groupId>dev.allot</groupId>
+      <artifactId>allot-portal-example</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>dev.allot</groupId>
       <artifactId>allot-standalone</artifactId>
@@ -20,6 +31,11 @@
     <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-launcher</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -33,4 +49,48 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <skipIfEmpty>true</skipIfEmpty>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <excludedGroups>${test.excluded}</excludedGroups>
+          <systemPropertyVariables>
+            <allot.test.database>${test.database}</allot.test.database>
+          </systemPropertyVariables>
+        </configuration>
+        <executions>
+          <execution>
+            <!-- These tests run the packaged product. -->
+            <id>default-test</id>
+            <phase>integration-test</phase>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <profile>
+      <!-- Adds the tests that need curl and grpcurl on the PATH. -->
+      <id>tools</id>
+      <properties>
+        <test.excluded/>
+      </properties>
+    </profile>
+    <profile>
+      <!-- Takes PostgreSQL from Docker instead of the embedded server. -->
+      <id>testcontainers</id>
+      <properties>
+        <test.database>container</test.database>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -1,0 +1,104 @@
+package dev.allot.e2e;
+
+import static dev.allot.api.v1.JobState.JOB_STATE_CANCELLED;
+import static dev.allot.api.v1.JobState.JOB_STATE_COMPLETED;
+import static dev.allot.api.v1.JobState.JOB_STATE_FAILED;
+import static dev.allot.api.v1.JobState.JOB_STATE_PENDING;
+import static dev.allot.api.v1.JobState.JOB_STATE_RUNNING;
+import static dev.allot.api.v1.JobState.JOB_STATE_TIMEOUT;
+import static dev.allot.e2e.rig.Client.script;
+import static dev.allot.e2e.rig.Client.untilExists;
+import static dev.allot.e2e.rig.Waiting.await;
+import java.net.http.HttpResponse;
+
+class CommandsTest {
+  private static final String SCRIPT =
+      """
+      #!/bin/sh
+      #SBATCH --job-name=same --account=physics
+      #SBATCH -N 2 --ntasks-per-node=1
+      #SBATCH --mem=64M
+      #SBATCH -t 1:30:00
+      #SBATCH -o %x-%j.txt
+      echo "$SLURM_JOB_NAME on $SLURM_JOB_NUM_NODES nodes"
+      exit 7
+      """;
+
+  private final Up cluster = Up.shared();
+  @TempDir Path work;
+
+  @BeforeEach
+  void writeTheScript() throws IOException {
+    Files.writeString(work.resolve("job.sh"), SCRIPT);
+    Files.writeString(work.resolve("job.json"), JsonFormat.printer().print(request()));
+  }
+
+  @Test
+  void sbatchHttpAndGrpcGiveTheSameJob() throws Exception {
+    String json = Files.readString(work.resolve("job.json"));
+
+    assertSameJobs(
+        cluster.shell(work, "sbatch --parsable job.sh"),
+        idIn(cluster.admin.http("POST", "/v1/jobs", json).body()),
+        cluster.admin.submit(request()));
+  }
+
+  @Test
+  @Tag("tools")
+  void soDoCurlAndGrpcurl() throws Exception {
+    String header = "-H \"Authorization: Bearer $ALLOT_TOKEN\" ";
+
+    assertSameJobs(
+        cluster.shell(work, "sbatch --parsable job.sh"),
+        idIn(cluster.shell(work, "curl -sf " + header + "-d @job.json $ALLOT_URL/v1/jobs")),
+        idIn(
+            cluster.shell(
+                work,
+                "grpcurl -plaintext " + header + "-d @ $ALLOT_GRPC allot.v1.JobService/SubmitJob < job.json")));
+    assertThat(cluster.shell(work, "grpcurl -plaintext " + header + "$ALLOT_GRPC grpc.health.v1.Health/Check"))
+        .contains("SERVING");
+  }
+
+  @Test
+  void aJobIsQueuedCancelledAndAccountedBySlurmsNames() throws Exception {
+    String id = cluster.shell(work, "sbatch --parsable --hold job.sh");
+
+    assertThat(cluster.shell(work, "squeue -h -j " + id + " -o '%j %T %r'"))
+        .isEqualTo("same PENDING JobHeldUser");
+    cluster.shell(work, "scancel " + id);
+    assertThat(cluster.shell(work, "sacct -n -P -X -j " + id + " -o JobName,Account,State"))
+        .startsWith("same|physics|CANCELLED");
+  }
+
+  @Test
+  void allotFollowsAJobAndExitsAsItDid() throws Exception {
+    String id = idIn(cluster.shell(work, "allot submit --json job.sh"));
+
+    assertThat(cluster.shell(work, "allot logs -f " + id)).isEqualTo("same on 2 nodes");
+    assertThat(cluster.shell(work, "allot wait " + id + " >/dev/null 2>&1 || echo $?")).isEqualTo("7");
+    assertThat(cluster.shell(work, "allot nodes")).contains("n1", "n4");
+  }
+
+  private SubmitJobRequest.Builder request() {
+    return SubmitJobRequest.newBuilder().setScript(SCRIPT).setWorkDir(work.toString());
+  }
+
+  private static String idIn(String json) {
+    return JsonParser.parseString(json).getAsJsonObject().get("id").getAsString();
+  }
+
+  private void assertSameJobs(String... ids) {
+    for (String id : ids) {
+      Job job = cluster.admin.awaitEnd(id);
+      assertThat(job)
+          .extracting(Job::getName, Job::getAccount, Job::getTimeLimit, Job::getExitCode, Job::getResources)
+          .containsExactly(
+              "same",
+              "physics",
+              Durations.fromMinutes(90),
+              7,
+              ResourceRequest.newBuilder().setNodes(2).setTasksPerNode(1).setMemoryPerNodeMib(64).build());
+      assertThat(work.resolve("same-" + id + ".txt")).hasContent("same on 2 nodes");
+    }
+  }
+}

@@ -1,0 +1,72 @@
+package dev.allot.e2e;
+
+import static dev.allot.api.v1.JobState.JOB_STATE_CANCELLED;
+import static dev.allot.api.v1.JobState.JOB_STATE_COMPLETED;
+import static dev.allot.api.v1.JobState.JOB_STATE_FAILED;
+import static dev.allot.api.v1.JobState.JOB_STATE_PENDING;
+import static dev.allot.api.v1.JobState.JOB_STATE_RUNNING;
+import static dev.allot.api.v1.JobState.JOB_STATE_TIMEOUT;
+import static dev.allot.e2e.rig.Client.script;
+import static dev.allot.e2e.rig.Client.untilExists;
+import static dev.allot.e2e.rig.Waiting.await;
+import java.net.http.HttpResponse;
+
+/** Each part of a cluster of separate processes is killed while jobs run, wait and arrive. */
+class KillTest {
+  private static SeparateCluster cluster;
+  @TempDir Path work;
+
+  @BeforeAll
+  static void start() throws Exception {
+    cluster = new SeparateCluster(Product.scratch("separate"));
+    cluster.start();
+  }
+
+  @AfterAll
+  static void stop() {
+    cluster.close();
+  }
+
+  static List<String> parts() {
+    return SeparateCluster.PARTS;
+  }
+
+  @ParameterizedTest
+  @MethodSource("parts")
+  void noJobIsLostRunTwiceOrEndedEarly(String victim) throws Exception {
+    List<String> ids = new CopyOnWriteArrayList<>();
+    ids.add(submit(victim, "outlives", untilExists("back")));
+    ids.add(submit(victim, "ends-meanwhile", untilExists("gone")));
+    Thread arrivals =
+        Thread.startVirtualThread(
+            () -> IntStream.range(0, 60).forEach(i -> ids.add(submit(victim, "short" + i, "sleep 0.1"))));
+    await().until(() -> Files.exists(work.resolve("short5")));
+
+    cluster.kill(victim);
+    Files.createFile(work.resolve("gone"));
+    await().until(() -> Files.readString(work.resolve("ends-meanwhile")).contains("end"));
+    cluster.start(victim);
+    arrivals.join();
+    cluster.whenReachable(() -> cluster.admin.job(ids.getLast()));
+    cluster.admin.awaitEnd(ids.getLast());
+    Files.createFile(work.resolve("back"));
+
+    assertThat(ids).hasSize(62);
+    for (String id : ids) {
+      Job job = cluster.admin.awaitEnd(id);
+      assertThat(job.getState()).as(job.toString()).isEqualTo(JOB_STATE_COMPLETED);
+      assertThat(work.resolve(job.getName())).hasContent("start\nend");
+    }
+    assertThat(cluster.admin.list(ListJobsRequest.newBuilder().addAccounts(victim))).hasSize(62);
+    cluster.admin.awaitLedger(victim);
+  }
+
+  private String submit(String account, String name, String middle) {
+    SubmitJobRequest.Builder request =
+        script(work, "echo start >> $SLURM_JOB_NAME; " + middle + "; echo end >> $SLURM_JOB_NAME")
+            .setName(name)
+            .setAccount(account)
+            .setRequestId(account + name);
+    return cluster.whenReachable(() -> cluster.admin.submit(request));
+  }
+}

@@ -1,0 +1,48 @@
+package dev.allot.e2e.rig;
+
+/** A process that a test started, with all that it printed. */
+public final class Child implements AutoCloseable {
+  private final Process process;
+  private final Path log;
+
+  public Child(Path folder, Map<String, String> environment, List<String> command)
+      throws IOException {
+    log = Files.createTempFile(folder, "process-", ".log");
+    ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
+    builder.environment().keySet().removeIf(name -> name.matches("(ALLOT|SBATCH|SLURM)_.*"));
+    builder.environment().putAll(environment);
+    process = builder.redirectErrorStream(true).redirectOutput(log.toFile()).start();
+    process.getOutputStream().close();
+  }
+
+  public String output() throws IOException {
+    return Files.readString(log);
+  }
+
+  public void awaitOutput(String text) {
+    Waiting.await().until(() -> output().contains(text) || !process.isAlive());
+    assertThat(log).content().contains(text);
+  }
+
+  public int awaitExit() {
+    Waiting.await().until(() -> !process.isAlive());
+    return process.exitValue();
+  }
+
+  /** Sends KILL. */
+  public void kill() {
+    process.destroyForcibly();
+    awaitExit();
+  }
+
+  /** Sends TERM, and returns the exit status. */
+  public int stop() {
+    process.destroy();
+    return awaitExit();
+  }
+
+  @Override
+  public void close() {
+    stop();
+  }
+}

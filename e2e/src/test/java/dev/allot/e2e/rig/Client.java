@@ -1,0 +1,104 @@
+package dev.allot.e2e.rig;
+
+import dev.allot.api.v1.Job;
+import dev.allot.api.v1.JobState;
+import dev.allot.api.v1.Node;
+import io.grpc.Channel;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+
+/** The public API with one token, over gRPC and HTTP. */
+public record Client(String url, Channel channel, String token) {
+  private static final HttpClient HTTP =
+      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+
+  public Client as(String subject, Role role) {
+    CreateTokenRequest request =
+        CreateTokenRequest.newBuilder().setSubject(subject).setRole(role).build();
+    return new Client(
+        url, channel, stub(TokenServiceGrpc::newBlockingStub).createToken(request).getToken());
+  }
+
+  public <S extends AbstractStub<S>> S stub(Function<Channel, S> newStub) {
+    return newStub
+        .apply(channel)
+        .withCallCredentials(new BearerToken(() -> token))
+        .withDeadlineAfter(Waiting.PATIENCE);
+  }
+
+  public JobServiceGrpc.JobServiceBlockingStub jobs() {
+    return stub(JobServiceGrpc::newBlockingStub);
+  }
+
+  public NodeServiceGrpc.NodeServiceBlockingStub nodes() {
+    return stub(NodeServiceGrpc::newBlockingStub);
+  }
+
+  /** A shell script with a limit, so that a failed test leaves nothing running for long. */
+  public static SubmitJobRequest.Builder script(Path workDir, String body) {
+    return SubmitJobRequest.newBuilder()
+        .setScript("#!/bin/sh\n#SBATCH --time=5\n" + body + "\n")
+        .setWorkDir(workDir.toString());
+  }
+
+  /** A command that waits until a file exists. */
+  public static String untilExists(String file) {
+    return "while [ ! -e " + file + " ]; do sleep 0.05; done";
+  }
+
+  public String submit(SubmitJobRequest.Builder request) {
+    return jobs().submitJob(request.build()).getId();
+  }
+
+  public Job job(String id) {
+    return jobs().getJob(GetJobRequest.newBuilder().setId(id).build());
+  }
+
+  public List<Job> list(ListJobsRequest.Builder filter) {
+    return jobs().listJobs(filter.setPageSize(10_000).build()).getJobsList();
+  }
+
+  public Node node(String name) {
+    return nodes().getNode(GetNodeRequest.newBuilder().setName(name).build());
+  }
+
+  public Job awaitEnd(String id) {
+    return Waiting.await().until(() -> job(id), Job::hasEndTime);
+  }
+
+  public Job awaitState(String id, JobState state) {
+    return Waiting.await().until(() -> job(id), job -> job.getState() == state);
+  }
+
+  public Usage usage(String account) {
+    return stub(UsageServiceGrpc::newBlockingStub)
+        .getUsage(GetUsageRequest.newBuilder().setAccount(account).build())
+        .getTotal();
+  }
+
+  /** Waits until the ledger has exactly the run times of the account's jobs. */
+  public void awaitLedger(String account) {
+    List<Job> jobs = list(ListJobsRequest.newBuilder().addAccounts(account));
+    long millis = jobs.stream().mapToLong(job -> Durations.toMillis(job.getRunTime())).sum();
+    Waiting.await()
+        .untilAsserted(
+            () -> {
+              Usage usage = usage(account);
+              assertThat(Math.round(usage.getRunSeconds() * 1000)).isEqualTo(millis);
+              assertThat(usage.getJobs()).isEqualTo(jobs.size());
+            });
+  }
+
+  public HttpResponse<String> http(String method, String path, String body)
+      throws IOException, InterruptedException {
+    HttpRequest.Builder request =
+        HttpRequest.newBuilder(URI.create(url + path))
+            .timeout(Waiting.PATIENCE)
+            .method(method, HttpRequest.BodyPublishers.ofString(body));
+    if (!token.isEmpty()) {
+      request.header("Authorization", "Bearer " + token);
+    }
+    return HTTP.send(request.build(), HttpResponse.BodyHandlers.ofString());
+  }
+}

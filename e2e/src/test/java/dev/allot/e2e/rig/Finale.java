@@ -1,0 +1,24 @@
+package dev.allot.e2e.rig;
+
+import org.junit.platform.launcher.LauncherSession;
+import org.junit.platform.launcher.LauncherSessionListener;
+
+/** Stops what several test classes share, the latest first, once all tests have run. */
+public final class Finale implements LauncherSessionListener {
+  private static final Deque<AutoCloseable> OPEN = new ConcurrentLinkedDeque<>();
+
+  static void closeAtExit(AutoCloseable shared) {
+    OPEN.push(shared);
+  }
+
+  @Override
+  public void launcherSessionClosed(LauncherSession launcher) {
+    while (!OPEN.isEmpty()) {
+      try {
+        OPEN.pop().close();
+      } catch (Exception e) {
+        throw new IllegalStateException(e);
+      }
+    }
+  }
+}

@@ -1,0 +1,98 @@
+package dev.allot.engine;
+
+import static dev.allot.engine.Ask.job;
+import static dev.allot.engine.Scenario.ADA;
+import static dev.allot.engine.Scenario.ADMIN;
+import static dev.allot.engine.Scenario.BOB;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.allot.engine.jobs.Job;
+import dev.allot.engine.jobs.JobState;
+import org.junit.jupiter.api.Test;
+
+class ControlsTest {
+  private final Scenario cluster = Scenario.withNodes(1, 1);
+
+  @Test
+  void aCancelledJobKeepsItsNodeUntilItsProcessesAreGone() {
+    long running = cluster.submit(job());
+    long waiting = cluster.submit(job());
+
+    cluster.control(running, ADA, Event.Verb.CANCEL);
+    assertThat(cluster.state(running).slurmName()).isEqualTo("COMPLETING");
+    assertThat(cluster.state(waiting)).isEqualTo(JobState.PENDING);
+
+    cluster.end(running, Event.Cause.EXITED, 143);
+    assertThat(cluster.state(running)).isEqualTo(JobState.CANCELLED);
+    assertThat(cluster.state(waiting)).isEqualTo(JobState.RUNNING);
+  }
+
+  @Test
+  void onlyTheOwnerAndAdministratorsChangeAJob() {
+    long id = cluster.submit(job());
+
+    assertThat(kind(cluster.control(id, BOB, Event.Verb.CANCEL))).isEqualTo(Outcome.Kind.DENIED);
+    cluster.control(id, ADMIN, Event.Verb.CANCEL);
+
+    assertThat(cluster.job(id).cancelledBy()).isEqualTo("operator");
+  }
+
+  @Test
+  void anOwnerCannotLiftAnAdministratorsHoldEvenByHoldingItAgain() {
+    long running = cluster.submit(job());
+    long id = cluster.submit(job());
+    cluster.control(id, ADMIN, Event.Verb.HOLD);
+    cluster.finish(running);
+
+    cluster.control(id, ADA, Event.Verb.HOLD);
+    assertThat(kind(cluster.control(id, ADA, Event.Verb.RELEASE))).isEqualTo(Outcome.Kind.DENIED);
+    assertThat(cluster.reason(id).word()).isEqualTo("JobHeldAdmin");
+
+    cluster.control(id, ADMIN, Event.Verb.RELEASE);
+    assertThat(cluster.state(id)).isEqualTo(JobState.RUNNING);
+  }
+
+  @Test
+  void aRequeuedJobRunsAgainAsANewAttempt() {
+    long id = cluster.submit(job());
+    cluster.control(id, ADA, Event.Verb.REQUEUE);
+    assertThat(cluster.job(id).attempt()).isEqualTo(1);
+
+    cluster.end(id, Event.Cause.EXITED, 143);
+    assertThat(cluster.job(id).attempt()).isEqualTo(2);
+
+    cluster.finish(id);
+    cluster.control(id, ADA, Event.Verb.REQUEUE);
+    assertThat(cluster.job(id).attempt()).isEqualTo(3);
+  }
+
+  @Test
+  void onlyAnAdministratorRaisesARunningJobsLimit() {
+    long id = cluster.submit(job().seconds(60));
+    Event.Update longer = new Event.Update(null, null, 120L, null, null, null);
+
+    assertThat(kind(cluster.control(id, ADA, longer))).isEqualTo(Outcome.Kind.DENIED);
+    cluster.control(id, ADMIN, longer);
+
+    assertThat(cluster.lastOrders()).containsExactly(new Decisions.Put(cluster.job(id)));
+    assertThat(cluster.job(id).spec().limitSeconds()).isEqualTo(120);
+  }
+
+  @Test
+  void anUpdateThatCouldNeverRunLeavesTheJobAsItWas() {
+    cluster.submit(job());
+    long id = cluster.submit(job());
+    Job before = cluster.job(id);
+
+    Outcome outcome =
+        cluster.control(
+            id, ADA, new Event.Update("new", null, null, null, null, job().cpus(2).request()));
+
+    assertThat(kind(outcome)).isEqualTo(Outcome.Kind.INVALID);
+    assertThat(cluster.job(id)).isEqualTo(before);
+  }
+
+  private static Outcome.Kind kind(Outcome outcome) {
+    return ((Outcome.Refused) outcome).kind();
+  }
+}
