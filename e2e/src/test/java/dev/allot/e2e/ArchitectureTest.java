@@ -6,6 +6,11 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.time.Instant;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The table of modules in docs/architecture.md, and the rule that cores are deterministic. */
 class ArchitectureTest {
@@ -52,7 +57,8 @@ class ArchitectureTest {
   void springStaysInTheServices() {
     noClasses()
         .that()
-        .resideInAnyPackage("dev.allot.api..", "dev.allot.agent..", "dev.allot.slurm..", "dev.allot.cli..")
+        .resideInAnyPackage(
+            "dev.allot.api..", "dev.allot.agent..", "dev.allot.slurm..", "dev.allot.cli..")
         .should()
         .dependOnClassesThat()
         .resideInAPackage("org.springframework..")

@@ -1,15 +1,21 @@
 package dev.allot.e2e;
 
-import static dev.allot.api.v1.JobState.JOB_STATE_CANCELLED;
-import static dev.allot.api.v1.JobState.JOB_STATE_COMPLETED;
-import static dev.allot.api.v1.JobState.JOB_STATE_FAILED;
-import static dev.allot.api.v1.JobState.JOB_STATE_PENDING;
-import static dev.allot.api.v1.JobState.JOB_STATE_RUNNING;
-import static dev.allot.api.v1.JobState.JOB_STATE_TIMEOUT;
-import static dev.allot.e2e.rig.Client.script;
-import static dev.allot.e2e.rig.Client.untilExists;
-import static dev.allot.e2e.rig.Waiting.await;
-import java.net.http.HttpResponse;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.gson.JsonParser;
+import com.google.protobuf.util.Durations;
+import com.google.protobuf.util.JsonFormat;
+import dev.allot.api.v1.Job;
+import dev.allot.api.v1.ResourceRequest;
+import dev.allot.api.v1.SubmitJobRequest;
+import dev.allot.e2e.rig.Up;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class CommandsTest {
   private static final String SCRIPT =
@@ -54,8 +60,12 @@ class CommandsTest {
         idIn(
             cluster.shell(
                 work,
-                "grpcurl -plaintext " + header + "-d @ $ALLOT_GRPC allot.v1.JobService/SubmitJob < job.json")));
-    assertThat(cluster.shell(work, "grpcurl -plaintext " + header + "$ALLOT_GRPC grpc.health.v1.Health/Check"))
+                "grpcurl -plaintext "
+                    + header
+                    + "-d @ $ALLOT_GRPC allot.v1.JobService/SubmitJob < job.json")));
+    assertThat(
+            cluster.shell(
+                work, "grpcurl -plaintext " + header + "$ALLOT_GRPC grpc.health.v1.Health/Check"))
         .contains("SERVING");
   }
 
@@ -75,7 +85,8 @@ class CommandsTest {
     String id = idIn(cluster.shell(work, "allot submit --json job.sh"));
 
     assertThat(cluster.shell(work, "allot logs -f " + id)).isEqualTo("same on 2 nodes");
-    assertThat(cluster.shell(work, "allot wait " + id + " >/dev/null 2>&1 || echo $?")).isEqualTo("7");
+    assertThat(cluster.shell(work, "allot wait " + id + " >/dev/null 2>&1 || echo $?"))
+        .isEqualTo("7");
     assertThat(cluster.shell(work, "allot nodes")).contains("n1", "n4");
   }
 
@@ -91,13 +102,18 @@ class CommandsTest {
     for (String id : ids) {
       Job job = cluster.admin.awaitEnd(id);
       assertThat(job)
-          .extracting(Job::getName, Job::getAccount, Job::getTimeLimit, Job::getExitCode, Job::getResources)
+          .extracting(
+              Job::getName, Job::getAccount, Job::getTimeLimit, Job::getExitCode, Job::getResources)
           .containsExactly(
               "same",
               "physics",
               Durations.fromMinutes(90),
               7,
-              ResourceRequest.newBuilder().setNodes(2).setTasksPerNode(1).setMemoryPerNodeMib(64).build());
+              ResourceRequest.newBuilder()
+                  .setNodes(2)
+                  .setTasksPerNode(1)
+                  .setMemoryPerNodeMib(64)
+                  .build());
       assertThat(work.resolve("same-" + id + ".txt")).hasContent("same on 2 nodes");
     }
   }

@@ -1,15 +1,26 @@
 package dev.allot.e2e;
 
-import static dev.allot.api.v1.JobState.JOB_STATE_CANCELLED;
 import static dev.allot.api.v1.JobState.JOB_STATE_COMPLETED;
-import static dev.allot.api.v1.JobState.JOB_STATE_FAILED;
-import static dev.allot.api.v1.JobState.JOB_STATE_PENDING;
-import static dev.allot.api.v1.JobState.JOB_STATE_RUNNING;
-import static dev.allot.api.v1.JobState.JOB_STATE_TIMEOUT;
 import static dev.allot.e2e.rig.Client.script;
 import static dev.allot.e2e.rig.Client.untilExists;
 import static dev.allot.e2e.rig.Waiting.await;
-import java.net.http.HttpResponse;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.allot.api.v1.Job;
+import dev.allot.api.v1.ListJobsRequest;
+import dev.allot.api.v1.SubmitJobRequest;
+import dev.allot.e2e.rig.Product;
+import dev.allot.e2e.rig.SeparateCluster;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Each part of a cluster of separate processes is killed while jobs run, wait and arrive. */
 class KillTest {
@@ -39,7 +50,9 @@ class KillTest {
     ids.add(submit(victim, "ends-meanwhile", untilExists("gone")));
     Thread arrivals =
         Thread.startVirtualThread(
-            () -> IntStream.range(0, 60).forEach(i -> ids.add(submit(victim, "short" + i, "sleep 0.1"))));
+            () ->
+                IntStream.range(0, 60)
+                    .forEach(i -> ids.add(submit(victim, "short" + i, "sleep 0.1"))));
     await().until(() -> Files.exists(work.resolve("short5")));
 
     cluster.kill(victim);

@@ -1,7 +1,13 @@
 package dev.allot.e2e;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.allot.e2e.rig.TestDatabases;
+import dev.allot.platform.lease.JdbcLeaseStore;
 import org.flywaydb.core.Flyway;
+import org.junit.jupiter.api.Test;
 import org.postgresql.ds.PGSimpleDataSource;
+import org.springframework.jdbc.core.simple.JdbcClient;
 
 class LeaseTest {
   private static final long HOUR = 3_600_000;

@@ -1,15 +1,26 @@
 package dev.allot.e2e;
 
-import static dev.allot.api.v1.JobState.JOB_STATE_CANCELLED;
+import dev.allot.examples.portal.Portal;
 import static dev.allot.api.v1.JobState.JOB_STATE_COMPLETED;
-import static dev.allot.api.v1.JobState.JOB_STATE_FAILED;
 import static dev.allot.api.v1.JobState.JOB_STATE_PENDING;
 import static dev.allot.api.v1.JobState.JOB_STATE_RUNNING;
-import static dev.allot.api.v1.JobState.JOB_STATE_TIMEOUT;
 import static dev.allot.e2e.rig.Client.script;
-import static dev.allot.e2e.rig.Client.untilExists;
-import static dev.allot.e2e.rig.Waiting.await;
-import java.net.http.HttpResponse;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.allot.api.v1.CancelJobRequest;
+import dev.allot.api.v1.Job;
+import dev.allot.api.v1.JobEvent;
+import dev.allot.api.v1.ListJobsRequest;
+import dev.allot.api.v1.ListJobsResponse;
+import dev.allot.e2e.rig.Client;
+import dev.allot.e2e.rig.Product;
+import dev.allot.e2e.rig.Up;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class ReadingJobsTest {
   private final Up cluster = Up.shared();

@@ -1,15 +1,29 @@
 package dev.allot.e2e;
 
-import static dev.allot.api.v1.JobState.JOB_STATE_CANCELLED;
-import static dev.allot.api.v1.JobState.JOB_STATE_COMPLETED;
-import static dev.allot.api.v1.JobState.JOB_STATE_FAILED;
-import static dev.allot.api.v1.JobState.JOB_STATE_PENDING;
-import static dev.allot.api.v1.JobState.JOB_STATE_RUNNING;
-import static dev.allot.api.v1.JobState.JOB_STATE_TIMEOUT;
 import static dev.allot.e2e.rig.Client.script;
-import static dev.allot.e2e.rig.Client.untilExists;
-import static dev.allot.e2e.rig.Waiting.await;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.allot.api.v1.Job;
+import dev.allot.api.v1.ListJobsRequest;
+import dev.allot.api.v1.Role;
+import dev.allot.api.v1.SubmitJobRequest;
+import dev.allot.e2e.rig.Client;
+import dev.allot.e2e.rig.Product;
+import dev.allot.e2e.rig.Up;
+import org.junit.jupiter.params.provider.Arguments;
 import java.net.http.HttpResponse;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RefusalsTest {
   private final Client api = Up.shared().admin;
@@ -23,7 +37,8 @@ class RefusalsTest {
         Arguments.of("{}", "script"),
         Arguments.of("{\"script\": \"#!/bin/sh\\n\\n#SBATCH --time=soon\"}", "line 3"),
         Arguments.of("{\"script\": \"#!/bin/sh\\n#SBATCH --colour=red\"}", "--colour"),
-        Arguments.of("{" + good + ", \"resources\": {\"cpusPerTask\": 2}}", "resources.cpusPerTask"),
+        Arguments.of(
+            "{" + good + ", \"resources\": {\"cpusPerTask\": 2}}", "resources.cpusPerTask"),
         Arguments.of("{" + good + ", \"resources\": {\"nodes\": -1}}", "resources.nodes"),
         Arguments.of("{" + good + ", \"workDir\": \"relative\"}", "workDir"),
         Arguments.of("{" + good + ", \"name\": \"a\\u0000b\"}", "name"),
@@ -86,10 +101,7 @@ class RefusalsTest {
     SubmitJobRequest.Builder request = script(work, "echo ran >> runs").setRequestId("once");
 
     Set<String> ids =
-        IntStream.range(0, 16)
-            .mapToObj(_ -> request.clone())
-            .toList()
-            .parallelStream()
+        IntStream.range(0, 16).mapToObj(_ -> request.clone()).toList().parallelStream()
             .map(api::submit)
             .collect(Collectors.toSet());
     api.awaitEnd(ids.iterator().next());

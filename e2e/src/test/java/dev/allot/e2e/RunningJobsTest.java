@@ -3,13 +3,34 @@ package dev.allot.e2e;
 import static dev.allot.api.v1.JobState.JOB_STATE_CANCELLED;
 import static dev.allot.api.v1.JobState.JOB_STATE_COMPLETED;
 import static dev.allot.api.v1.JobState.JOB_STATE_FAILED;
-import static dev.allot.api.v1.JobState.JOB_STATE_PENDING;
 import static dev.allot.api.v1.JobState.JOB_STATE_RUNNING;
 import static dev.allot.api.v1.JobState.JOB_STATE_TIMEOUT;
 import static dev.allot.e2e.rig.Client.script;
 import static dev.allot.e2e.rig.Client.untilExists;
 import static dev.allot.e2e.rig.Waiting.await;
-import java.net.http.HttpResponse;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.api.HttpBody;
+import com.google.protobuf.util.Durations;
+import dev.allot.api.v1.BatchSubmitJobsRequest;
+import dev.allot.api.v1.CancelJobRequest;
+import dev.allot.api.v1.DrainNodeRequest;
+import dev.allot.api.v1.Job;
+import dev.allot.api.v1.NodeState;
+import dev.allot.api.v1.ReadJobOutputRequest;
+import dev.allot.api.v1.ReleaseJobRequest;
+import dev.allot.api.v1.RequeueJobRequest;
+import dev.allot.api.v1.ResumeNodeRequest;
+import dev.allot.api.v1.SignalJobRequest;
+import dev.allot.e2e.rig.Client;
+import dev.allot.e2e.rig.Product;
+import dev.allot.e2e.rig.Up;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Iterator;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class RunningJobsTest {
   private final Client api = Up.shared().admin;
@@ -19,7 +40,9 @@ class RunningJobsTest {
   void aScriptRunsInItsDirectoryWithSlurmsVariables() throws Exception {
     String id =
         api.submit(
-            script(work, "#SBATCH -J probe -e %x.err\necho $SLURM_JOB_ID $SLURM_JOB_NAME $1 $COLOUR $HOME; echo oops >&2; exit 3")
+            script(
+                    work,
+                    "#SBATCH -J probe -e %x.err\necho $SLURM_JOB_ID $SLURM_JOB_NAME $1 $COLOUR $HOME; echo oops >&2; exit 3")
                 .addArgs("first")
                 .putEnvironment("COLOUR", "green"));
 
@@ -86,7 +109,8 @@ class RunningJobsTest {
         api.submit(
             script(work, "echo one; " + untilExists("go") + "; echo two").setAccount("ongoing"));
     Iterator<HttpBody> parts =
-        api.jobs().readJobOutput(ReadJobOutputRequest.newBuilder().setId(id).setFollow(true).build());
+        api.jobs()
+            .readJobOutput(ReadJobOutputRequest.newBuilder().setId(id).setFollow(true).build());
     StringBuilder output = new StringBuilder();
     while (output.isEmpty()) {
       output.append(parts.next().getData().toStringUtf8());

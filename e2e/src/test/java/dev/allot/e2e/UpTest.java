@@ -1,15 +1,30 @@
 package dev.allot.e2e;
 
-import static dev.allot.api.v1.JobState.JOB_STATE_CANCELLED;
 import static dev.allot.api.v1.JobState.JOB_STATE_COMPLETED;
-import static dev.allot.api.v1.JobState.JOB_STATE_FAILED;
-import static dev.allot.api.v1.JobState.JOB_STATE_PENDING;
-import static dev.allot.api.v1.JobState.JOB_STATE_RUNNING;
-import static dev.allot.api.v1.JobState.JOB_STATE_TIMEOUT;
 import static dev.allot.e2e.rig.Client.script;
 import static dev.allot.e2e.rig.Client.untilExists;
 import static dev.allot.e2e.rig.Waiting.await;
-import java.net.http.HttpResponse;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.allot.e2e.rig.Child;
+import dev.allot.e2e.rig.Product;
+import dev.allot.e2e.rig.Up;
+import dev.allot.standalone.postgres.Database;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 /** The archive, unpacked into a folder with a space in its name, on its embedded PostgreSQL. */
 class UpTest {
@@ -37,7 +52,8 @@ class UpTest {
     try (Up first = new Up(launcher, folder, "--demo", "--nodes=2")) {
       first.process.awaitOutput("The demo is over");
       assertThat(first.process.output())
-          .containsSubsequence("Hello from job 1", "17984 primes", "Step 2 of 2", "allot usage", Product.USER);
+          .containsSubsequence(
+              "Hello from job 1", "17984 primes", "Step 2 of 2", "allot usage", Product.USER);
       assertThat(Files.getPosixFilePermissions(first.env))
           .isEqualTo(PosixFilePermissions.fromString("rw-------"));
       assertThat(refusal("--data=data")).contains("Another cluster is running");
@@ -67,7 +83,9 @@ class UpTest {
     assertThat(refusal("--nodes=0")).contains("--nodes").hasLineCount(1);
     assertThat(refusal("--slurm-conf=slurm.conf")).contains("not supported").hasLineCount(1);
     try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      assertThat(refusal("--port=" + taken.getLocalPort())).contains("in use").doesNotContain("\tat ");
+      assertThat(refusal("--port=" + taken.getLocalPort()))
+          .contains("in use")
+          .doesNotContain("\tat ");
     }
   }
 

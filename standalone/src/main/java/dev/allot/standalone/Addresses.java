@@ -1,5 +1,10 @@
 package dev.allot.standalone;
 
+import dev.allot.platform.errors.SettingException;
+import java.io.IOException;
+import java.util.Iterator;
+import java.util.List;
+
 /** The ports of a cluster on one machine. */
 public record Addresses(
     int http,

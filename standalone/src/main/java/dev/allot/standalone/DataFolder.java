@@ -1,5 +1,13 @@
 package dev.allot.standalone;
 
+import dev.allot.platform.auth.PrivateFiles;
+import dev.allot.platform.errors.SettingException;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+
 /** The folder that holds all of a local cluster's state. One process has it at a time. */
 public final class DataFolder implements AutoCloseable {
   private final Path root;

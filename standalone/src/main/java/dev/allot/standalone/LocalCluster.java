@@ -1,6 +1,25 @@
 package dev.allot.standalone;
 
 import com.google.common.io.Closer;
+import dev.allot.api.v1.Role;
+import dev.allot.platform.auth.Caller;
+import dev.allot.platform.auth.Keys;
+import dev.allot.platform.auth.TokenSigner;
+import dev.allot.scheduler.leader.Leader;
+import dev.allot.standalone.postgres.Database;
+import dev.allot.standalone.postgres.EmbeddedPostgres;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** PostgreSQL, the three services and some agents, started and stopped in order. */
 public final class LocalCluster implements AutoCloseable {
@@ -38,10 +57,13 @@ public final class LocalCluster implements AutoCloseable {
     if (database == null) {
       EmbeddedPostgres postgres =
           new EmbeddedPostgres(
-              settings.home().resolve("postgres"), folder.resolve("postgres"), addresses.postgres());
+              settings.home().resolve("postgres"),
+              folder.resolve("postgres"),
+              addresses.postgres());
       parts.register(postgres::close);
       database = postgres.database();
-      databaseUp = CompletableFuture.runAsync(() -> startUnchecked(postgres), Thread::startVirtualThread);
+      databaseUp =
+          CompletableFuture.runAsync(() -> startUnchecked(postgres), Thread::startVirtualThread);
     } else {
       database.check();
     }

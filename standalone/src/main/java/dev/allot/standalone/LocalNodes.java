@@ -1,6 +1,28 @@
 package dev.allot.standalone;
 
+import dev.allot.agent.Agent;
+import dev.allot.agent.AgentSettings;
+import dev.allot.agent.Host;
+import dev.allot.api.v1.DeleteNodeRequest;
+import dev.allot.api.v1.ListNodesRequest;
 import dev.allot.api.v1.Node;
+import dev.allot.api.v1.NodeServiceGrpc;
+import dev.allot.platform.auth.BearerToken;
+import dev.allot.platform.errors.SettingException;
+import dev.allot.scheduler.leader.Leader;
+import io.grpc.Grpc;
+import io.grpc.InsecureChannelCredentials;
+import io.grpc.ManagedChannel;
+import io.grpc.StatusRuntimeException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
 
 /** The nodes n1, n2 and so on, each an agent in this JVM. */
 final class LocalNodes implements AutoCloseable {
@@ -43,7 +65,8 @@ final class LocalNodes implements AutoCloseable {
    */
   List<String> await(Addresses addresses, String token, Leader leader) throws InterruptedException {
     ManagedChannel channel =
-        Grpc.newChannelBuilder(Addresses.local(addresses.grpc()), InsecureChannelCredentials.create())
+        Grpc.newChannelBuilder(
+                Addresses.local(addresses.grpc()), InsecureChannelCredentials.create())
             .build();
     try {
       NodeServiceGrpc.NodeServiceBlockingStub service =
@@ -54,7 +77,11 @@ final class LocalNodes implements AutoCloseable {
       while (Instant.now().isBefore(deadline)) {
         List<Node> nodes = list(service);
         boolean attached = nodes.stream().filter(this::isAttached).count() == names.size();
-        if (attached && leader.committedIfLeading().filter(c -> c.snapshot().nodes() >= nodes.size()).isPresent()) {
+        if (attached
+            && leader
+                .committedIfLeading()
+                .filter(c -> c.snapshot().nodes() >= nodes.size())
+                .isPresent()) {
           return retire(nodes, service);
         }
         Thread.sleep(POLL);

@@ -1,7 +1,16 @@
 package dev.allot.standalone;
 
 import com.google.common.collect.Iterables;
+import dev.allot.accounting.AccountingApplication;
+import dev.allot.nodes.NodeApplication;
+import dev.allot.scheduler.SchedulerApplication;
+import dev.allot.scheduler.leader.Leader;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import javax.sql.DataSource;
 import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.context.ConfigurableApplicationContext;
 
 /** The three services as applications in this JVM. They still speak gRPC over loopback. */
 final class LocalServices implements AutoCloseable {

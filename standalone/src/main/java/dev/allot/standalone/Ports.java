@@ -1,5 +1,11 @@
 package dev.allot.standalone;
 
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.util.ArrayList;
+import java.util.List;
+
 /** Finds ports on loopback. */
 public final class Ports {
   private Ports() {}

@@ -1,7 +1,17 @@
 package dev.allot.standalone;
 
 import com.google.common.base.Throwables;
+import dev.allot.agent.Host;
+import dev.allot.platform.errors.SettingException;
+import dev.allot.standalone.postgres.Database;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 import org.slf4j.bridge.SLF4JBridgeHandler;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -46,7 +56,10 @@ public final class UpCommand implements Callable<Integer> {
   @Option(names = "--slurm-conf", hidden = true)
   private @Nullable Path slurmConf;
 
-  @Option(names = {"-h", "--help"}, usageHelp = true, description = "Show this help.")
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Show this help.")
   boolean help;
 
   private volatile int exitStatus;

@@ -1,5 +1,13 @@
 package dev.allot.e2e.rig;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
 /** A process that a test started, with all that it printed. */
 public final class Child implements AutoCloseable {
   private final Process process;

@@ -1,12 +1,34 @@
 package dev.allot.e2e.rig;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.protobuf.util.Durations;
+import dev.allot.api.v1.CreateTokenRequest;
+import dev.allot.api.v1.GetJobRequest;
+import dev.allot.api.v1.GetNodeRequest;
+import dev.allot.api.v1.GetUsageRequest;
 import dev.allot.api.v1.Job;
+import dev.allot.api.v1.JobServiceGrpc;
 import dev.allot.api.v1.JobState;
+import dev.allot.api.v1.ListJobsRequest;
 import dev.allot.api.v1.Node;
+import dev.allot.api.v1.NodeServiceGrpc;
+import dev.allot.api.v1.Role;
+import dev.allot.api.v1.SubmitJobRequest;
+import dev.allot.api.v1.TokenServiceGrpc;
+import dev.allot.api.v1.Usage;
+import dev.allot.api.v1.UsageServiceGrpc;
+import dev.allot.platform.auth.BearerToken;
 import io.grpc.Channel;
+import io.grpc.stub.AbstractStub;
+import java.io.IOException;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Function;
 
 /** The public API with one token, over gRPC and HTTP. */
 public record Client(String url, Channel channel, String token) {

@@ -1,5 +1,11 @@
 package dev.allot.e2e.rig;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
 /** Where the build has put things. */
 public final class Product {
   public static final Path ROOT = Path.of(System.getProperty("allot.root"));

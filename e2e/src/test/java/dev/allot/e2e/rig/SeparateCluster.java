@@ -1,5 +1,24 @@
 package dev.allot.e2e.rig;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.allot.api.v1.ListNodesRequest;
+import dev.allot.api.v1.Role;
+import dev.allot.standalone.Addresses;
+import dev.allot.standalone.Ports;
+import io.grpc.Grpc;
+import io.grpc.InsecureChannelCredentials;
+import io.grpc.ManagedChannel;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+
 /** The three services and an agent, each from its own jar in its own process. */
 public final class SeparateCluster implements AutoCloseable {
   public static final List<String> PARTS = List.of("accounting", "node", "scheduler", "agent");
@@ -19,7 +38,9 @@ public final class SeparateCluster implements AutoCloseable {
     arguments.put("node", concat(shared, addresses.nodesArguments()));
     arguments.put(
         "scheduler",
-        concat(concat(shared, addresses.schedulerArguments()), List.of("--allot.scheduler.charge-interval=1s")));
+        concat(
+            concat(shared, addresses.schedulerArguments()),
+            List.of("--allot.scheduler.charge-interval=1s")));
     arguments.put(
         "agent",
         List.of(
@@ -33,7 +54,8 @@ public final class SeparateCluster implements AutoCloseable {
     Child keys = launch("scheduler", List.of("create-keys", "keys"));
     assertThat(keys.awaitExit()).as(keys.output()).isZero();
     channel =
-        Grpc.newChannelBuilder(Addresses.local(addresses.grpc()), InsecureChannelCredentials.create())
+        Grpc.newChannelBuilder(
+                Addresses.local(addresses.grpc()), InsecureChannelCredentials.create())
             .build();
     admin = new Client(addresses.url(), channel, keys.output().strip());
   }
@@ -46,7 +68,10 @@ public final class SeparateCluster implements AutoCloseable {
     Files.writeString(folder.resolve("agent-token"), agent.token());
     start("agent");
     Waiting.await()
-        .until(() -> admin.nodes().listNodes(ListNodesRequest.getDefaultInstance()).getNodesCount() == 1);
+        .until(
+            () ->
+                admin.nodes().listNodes(ListNodesRequest.getDefaultInstance()).getNodesCount()
+                    == 1);
   }
 
   public void start(String part) throws IOException {

@@ -1,5 +1,12 @@
 package dev.allot.e2e.rig;
 
+import dev.allot.standalone.Ports;
+import dev.allot.standalone.postgres.Database;
+import dev.allot.standalone.postgres.EmbeddedPostgres;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
 import org.testcontainers.postgresql.PostgreSQLContainer;
 
 /** Empty databases on one real server: the embedded one or, when asked for, a container. */
@@ -21,7 +28,8 @@ public final class TestDatabases {
       statement.execute("CREATE DATABASE test" + count);
     }
     String address = server.jdbcUrl().substring(0, server.jdbcUrl().lastIndexOf('/'));
-    return "%s/test%d?user=%s&password=%s".formatted(address, count, server.user(), server.password());
+    return "%s/test%d?user=%s&password=%s"
+        .formatted(address, count, server.user(), server.password());
   }
 
   private static Database container() {
@@ -33,7 +41,9 @@ public final class TestDatabases {
   private static Database embedded() throws IOException {
     EmbeddedPostgres postgres =
         new EmbeddedPostgres(
-            Product.HOME.resolve("postgres"), Product.scratch("postgres"), Ports.free(1).getFirst());
+            Product.HOME.resolve("postgres"),
+            Product.scratch("postgres"),
+            Ports.free(1).getFirst());
     postgres.start();
     Finale.closeAtExit(postgres);
     return postgres.database();

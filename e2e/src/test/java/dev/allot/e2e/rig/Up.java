@@ -1,5 +1,18 @@
 package dev.allot.e2e.rig;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.allot.standalone.Ports;
+import io.grpc.Grpc;
+import io.grpc.InsecureChannelCredentials;
+import io.grpc.ManagedChannel;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
 /** {@code allot up} as a process of its own, used through its env file. */
 public final class Up implements AutoCloseable {
   private static Up shared;

@@ -1,5 +1,9 @@
 package dev.allot.e2e.rig;
 
+import io.grpc.Status;
+import java.nio.file.NoSuchFileException;
+import java.time.Duration;
+import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
 
 /** Waits on conditions, for long enough that only a real fault runs out of time. */

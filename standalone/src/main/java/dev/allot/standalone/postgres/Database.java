@@ -1,5 +1,15 @@
 package dev.allot.standalone.postgres;
 
+import dev.allot.platform.errors.SettingException;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Objects;
+import java.util.Properties;
+
 /** A PostgreSQL database and how to log in to it. Empty credentials leave it to the URL. */
 public record Database(String jdbcUrl, String user, String password) {
   private static final int LOGIN_SECONDS = 10;

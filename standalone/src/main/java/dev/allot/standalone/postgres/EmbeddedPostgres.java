@@ -1,5 +1,15 @@
 package dev.allot.standalone.postgres;
 
+import dev.allot.platform.auth.PrivateFiles;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.UUID;
+
 /**
  * A PostgreSQL server on loopback, with its data in one folder. It asks for a password from its
  * first moment, and keeps PostgreSQL's durable defaults.
@@ -50,7 +60,8 @@ public final class EmbeddedPostgres implements AutoCloseable {
     Path log = folder.resolve("server.log");
     String options = "-p " + port + " -h 127.0.0.1 -c unix_socket_directories=";
     try {
-      // pg_ctl gives the server a session of its own, so Ctrl-C does not stop it under the services.
+      // pg_ctl gives the server a session of its own, so Ctrl-C does not stop it under the
+      // services.
       run("pg_ctl", "start", "-w", "-t", "600", "-D", data, "-l", log, "-o", options);
     } catch (IOException failure) {
       throw new IOException("PostgreSQL did not start. See " + log + ".", failure);

@@ -1,5 +1,11 @@
 package dev.allot.standalone.postgres;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.File;
+import java.io.IOException;
+import java.util.List;
+
 /** Runs a program to its end. */
 final class Programs {
   private Programs() {}

@@ -1,6 +1,12 @@
 package dev.allot.standalone.postgres;
 
 import com.sun.security.auth.module.UnixSystem;
+import dev.allot.platform.errors.SettingException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 
 /** PostgreSQL refuses to run as root. This finds a way to run it as someone else, on Linux. */
 final class Unprivileged {

@@ -1,5 +1,13 @@
 package dev.allot.standalone.postgres;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.allot.platform.errors.SettingException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 class DatabaseTest {
   @Test
   void readsTheUrlThatPsqlTakes() {

@@ -1,0 +1,84 @@
+package dev.allot.e2e.simulation;
+
+/** An agent's core on its computer. */
+final class AgentReplica extends Replica implements Uplink, Timers {
+  private final String name;
+  private final Computer computer;
+  private final List<NodeReplica> nodeServices;
+  private AgentCore core;
+  private Wire<AttachRequest, AttachResponse> wire;
+  private int streams;
+
+  AgentReplica(World world, String name, Computer computer, List<NodeReplica> nodeServices) {
+    super(world);
+    this.name = name;
+    this.computer = computer;
+    this.nodeServices = nodeServices;
+  }
+
+  void losePower() {
+    crash();
+    computer.loseAllProcesses();
+  }
+
+  @Override
+  protected void boot() {
+    Hello identity = Hello.newBuilder().setNode(name).setCpus(Computer.CPUS).setMemoryMib(100).build();
+    core = new AgentCore(identity, computer, computer, this, this, world.random);
+    Queue<RunReport> reports = new ArrayDeque<>();
+    computer.reportTo(
+        report -> {
+          reports.add(report);
+          life.after(0, () -> core.onReport(reports.remove()));
+        });
+    try {
+      core.start();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Override
+  public void connect() {
+    int stream = ++streams;
+    wire =
+        world
+            .any(nodeServices)
+            .dial(
+                life,
+                (term, link) -> term.openAgent(name, link),
+                core::onMessage,
+                () -> {
+                  if (stream == streams) {
+                    core.onDisconnected("The stream broke.");
+                  }
+                });
+  }
+
+  @Override
+  public void send(AttachRequest message) {
+    wire.request(message);
+  }
+
+  @Override
+  public void disconnect() {
+    streams++;
+    wire.cut();
+  }
+
+  @Override
+  public void sendOutput(OpenOutput order, boolean follow) {}
+
+  @Override
+  public void stopFollowing(RunId id) {}
+
+  @Override
+  public Instant now() {
+    return world.instant();
+  }
+
+  @Override
+  public void after(Duration delay, Runnable task) {
+    life.after(delay.toMillis(), task);
+  }
+}

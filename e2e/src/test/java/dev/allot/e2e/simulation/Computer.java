@@ -1,0 +1,151 @@
+package dev.allot.e2e.simulation;
+
+import dev.allot.api.internal.v1.Run;
+
+/** A node's disk and supervisors, which outlive its agent. Starts are checked as they happen. */
+final class Computer implements Spool, Processes {
+  static final int CPUS = 2;
+
+  private static final class Folder {
+    Run run;
+    RunReport report;
+    boolean claimed;
+
+    boolean lives() {
+      return claimed && !report.hasEnd();
+    }
+  }
+
+  private final World world;
+  private final Map<RunId, RunReport> everRun;
+  private final Map<RunId, Folder> folders = new LinkedHashMap<>();
+  private final Set<RunId> watched = new HashSet<>();
+  private Consumer<RunReport> agent;
+  private Epochs epochs = Epochs.NONE;
+
+  /** All computers write what really ran to the same map. */
+  Computer(World world, Map<RunId, RunReport> everRun) {
+    this.world = world;
+    this.everRun = everRun;
+  }
+
+  void reportTo(Consumer<RunReport> newAgent) {
+    agent = newAgent;
+    watched.clear();
+  }
+
+  void loseAllProcesses() {
+    folders.values().removeIf(folder -> !folder.claimed && !folder.report.hasEnd());
+    folders.values().forEach(folder -> end(folder, EndCause.END_CAUSE_NODE_DIED));
+  }
+
+  @Override
+  public String id() {
+    return "spool";
+  }
+
+  @Override
+  public Epochs epochs() {
+    return epochs;
+  }
+
+  @Override
+  public void storeEpochs(Epochs higher) {
+    epochs = higher;
+  }
+
+  @Override
+  public List<Entry> recover() {
+    return folders.values().stream().map(folder -> new Entry(folder.report, folder.claimed)).toList();
+  }
+
+  @Override
+  public void record(Run run) {
+    folder(run.getId()).run = run;
+  }
+
+  @Override
+  public boolean withdraw(RunId id, RunEnd end) {
+    Folder folder = folder(id);
+    if (!folder.claimed) {
+      folder.report = folder.report.toBuilder().setEnd(end).build();
+    }
+    return !folder.claimed;
+  }
+
+  @Override
+  public void remove(RunId id) {
+    folders.remove(id);
+  }
+
+  @Override
+  public void launch(RunId id) {
+    watch(id);
+    world.after(world.random.nextInt(300), () -> claim(folders.get(id)));
+  }
+
+  @Override
+  public void watch(RunId id) {
+    watched.add(id);
+    agent.accept(folders.get(id).report);
+  }
+
+  @Override
+  public void stop(RunId id) {
+    world.after(
+        world.random.nextInt(300, 2000), () -> end(folders.get(id), EndCause.END_CAUSE_STOPPED));
+  }
+
+  @Override
+  public void limit(RunId id, Optional<Duration> limit) {}
+
+  @Override
+  public void signal(RunSignal signal) {}
+
+  private Folder folder(RunId id) {
+    Folder folder = folders.computeIfAbsent(id, _ -> new Folder());
+    if (folder.report == null) {
+      folder.report = RunReport.newBuilder().setId(id).build();
+    }
+    return folder;
+  }
+
+  private void claim(Folder folder) {
+    if (folder == null || folder.claimed || folder.report.hasEnd()) {
+      return;
+    }
+    RunId id = folder.report.getId();
+    assertThat(everRun).as("no run starts twice").doesNotContainKey(id);
+    assertThat(everRun.values())
+        .as("no job runs beside itself")
+        .noneMatch(other -> other.getId().getJob() == id.getJob() && !other.hasEnd());
+    folder.claimed = true;
+    int busy =
+        folders.values().stream()
+            .filter(Folder::lives)
+            .mapToInt(live -> live.run.getShares(0).getResources().getCpus())
+            .sum();
+    assertThat(busy).as("no node is overcommitted").isLessThanOrEqualTo(CPUS);
+    RunStart.Builder start = RunStart.newBuilder().setTime(Timestamps.fromMillis(world.now));
+    update(folder, folder.report.toBuilder().setStart(start.setWorkDir("/")).build());
+    world.after(world.random.nextInt(15_000), () -> end(folder, EndCause.END_CAUSE_EXITED));
+  }
+
+  private void end(Folder folder, EndCause cause) {
+    if (folder != null && folder.lives()) {
+      RunEnd.Builder end = RunEnd.newBuilder().setTime(Timestamps.fromMillis(world.now));
+      if (cause == EndCause.END_CAUSE_EXITED) {
+        end.setExitCode(0);
+      }
+      update(folder, folder.report.toBuilder().setEnd(end.setCause(cause)).build());
+    }
+  }
+
+  private void update(Folder folder, RunReport report) {
+    folder.report = report;
+    everRun.put(report.getId(), report);
+    if (watched.contains(report.getId())) {
+      agent.accept(report);
+    }
+  }
+}

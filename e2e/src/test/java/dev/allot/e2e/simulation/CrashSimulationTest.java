@@ -1,0 +1,120 @@
+package dev.allot.e2e.simulation;
+
+import dev.allot.engine.jobs.Job;
+import dev.allot.engine.jobs.JobState;
+import dev.allot.engine.jobs.Paths;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+
+/**
+ * Runs the real cores of the scheduler, the lease, the node service, the agent and the ledger on one
+ * thread from one seed. Processes are killed and frozen, streams break, nodes lose power, and
+ * commits fail or lose their answers. Then the faults stop, and all work must finish.
+ *
+ * <p>{@code -Dallot.seeds=N} runs more seeds.
+ */
+class CrashSimulationTest {
+  private static final int JOBS = 40;
+  private static final Logger QUIET = Logger.getLogger("dev.allot");
+
+  @BeforeAll
+  static void expectWarnings() {
+    QUIET.setLevel(Level.SEVERE);
+  }
+
+  static IntStream seeds() {
+    return IntStream.range(0, Integer.getInteger("allot.seeds", 100));
+  }
+
+  @ParameterizedTest
+  @MethodSource("seeds")
+  void everyAcknowledgedJobRunsOnceAndIsChargedOnce(int seed) {
+    Map<String, Long> acknowledged = new TreeMap<>();
+    SimulatedCluster cluster = play(seed, acknowledged);
+
+    List<Job> jobs = cluster.tables.jobs();
+    assertThat(jobs).hasSize(JOBS);
+    for (Job job : jobs) {
+      assertThat(acknowledged).containsEntry(job.spec().payload().requestId(), job.id());
+      List<EndCause> ends =
+          cluster.everRun.values().stream()
+              .filter(run -> run.getId().getJob() == job.id())
+              .map(run -> run.getEnd().getCause())
+              .filter(cause -> cause != EndCause.END_CAUSE_NODE_DIED)
+              .toList();
+      if (job.cancelledBy().isEmpty()) {
+        assertThat(job.state()).as("%s", job).isEqualTo(JobState.COMPLETED);
+        assertThat(ends).containsExactly(EndCause.END_CAUSE_EXITED);
+      } else {
+        assertThat(job.state()).isEqualTo(JobState.CANCELLED);
+        assertThat(ends).hasSizeLessThan(2).doesNotContain(EndCause.END_CAUSE_UNSPECIFIED);
+      }
+    }
+    assertThat(chargedMillis(cluster)).isEqualTo(reallyRunMillis(cluster));
+  }
+
+  @Test
+  void aSeedGivesTheSameHistoryAgain() {
+    assertThat(play(1, new TreeMap<>()).ledgerRows).isEqualTo(play(1, new TreeMap<>()).ledgerRows);
+  }
+
+  private static SimulatedCluster play(int seed, Map<String, Long> acknowledged) {
+    World world = new World(seed);
+    SimulatedCluster cluster = new SimulatedCluster(world);
+    for (int i = 0; i < JOBS; i++) {
+      String requestId = "request-" + i;
+      Command.NewJob job = newJob(requestId, world.random);
+      cluster.insistAfter(
+          world.random.nextInt(120_000),
+          () -> new Command.Submit(List.of(job)),
+          done -> {
+            long id = done.jobs().getFirst().id();
+            acknowledged.put(requestId, id);
+            if (world.random.nextInt(6) == 0) {
+              Event cancel = new Event.Control(id, new Actor("ada", false), Event.Verb.CANCEL);
+              cluster.insistAfter(world.random.nextInt(30_000), () -> new Command.Apply(cancel), _ -> {});
+            }
+          });
+    }
+    world.runFor(200_000);
+    world.faulty = false;
+    world.runFor(500_000);
+    return cluster;
+  }
+
+  private static Command.NewJob newJob(String requestId, Random random) {
+    Content script = Content.of(ByteString.copyFromUtf8("#!/bin/sh\n"));
+    Content invocation = Content.of(ByteString.EMPTY);
+    Request request =
+        new Request(
+            random.nextInt(4) == 0 ? 2 : 1,
+            0,
+            0,
+            random.nextInt(1, 3),
+            Request.Memory.UNSTATED,
+            Request.Gpus.NONE,
+            false);
+    JobSpec.Payload payload =
+        new JobSpec.Payload(requestId, script.hash(), invocation.hash(), new Paths("", "", ""));
+    JobSpec spec =
+        new JobSpec("ada", "default", "", request, 60, JobSpec.Requeue.IF_KNOWN_DEAD, "job", "", payload);
+    return new Command.NewJob(new Event.Submission(spec, false), List.of(script, invocation));
+  }
+
+  private static Map<Long, Long> chargedMillis(SimulatedCluster cluster) {
+    return cluster.ledgerRows.values().stream()
+        .collect(
+            Collectors.toMap(
+                LedgerEntry::job, row -> row.sign() * (row.toMillis() - row.fromMillis()), Long::sum));
+  }
+
+  private static Map<Long, Long> reallyRunMillis(SimulatedCluster cluster) {
+    return cluster.everRun.values().stream()
+        .collect(
+            Collectors.toMap(
+                run -> run.getId().getJob(),
+                run ->
+                    Durations.toMillis(Timestamps.between(run.getStart().getTime(), run.getEnd().getTime())),
+                Long::sum));
+  }
+}

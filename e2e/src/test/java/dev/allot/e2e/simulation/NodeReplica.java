@@ -1,0 +1,96 @@
+package dev.allot.e2e.simulation;
+
+/** A node service: its lease and its core. */
+final class NodeReplica extends Replica implements TermListener {
+  private final Schema schema;
+  private final SortedMap<String, StoredNode> table;
+  private Lease lease;
+  private long epoch;
+  private NodeTerm term;
+  private final List<Wire<?, ?>> wires = new ArrayList<>();
+
+  NodeReplica(World world, Schema schema, SortedMap<String, StoredNode> table) {
+    super(world);
+    this.schema = schema;
+    this.table = table;
+  }
+
+  @Override
+  protected void boot() {
+    term = null;
+    lease = new Lease(schema.lease(), this, 5000);
+    life.every(1000, () -> lease.tick(world.now));
+    life.every(1000, () -> serve(() -> term.tick(750)));
+  }
+
+  @Override
+  public void termBegan(long newEpoch) {
+    epoch = newEpoch;
+    NodeStore store =
+        new NodeStore() {
+          @Override
+          public List<StoredNode> load() {
+            return List.copyOf(table.values());
+          }
+
+          @Override
+          public void save(StoredNode node) {
+            schema.commit(newEpoch, () -> table.put(node.machine().name(), node));
+          }
+
+          @Override
+          public void delete(String name) {
+            schema.commit(newEpoch, () -> table.remove(name));
+          }
+        };
+    term = new NodeTerm(newEpoch, Duration.ofMinutes(5), store, world::instant);
+  }
+
+  @Override
+  public void termEnded() {
+    term = null;
+    wires.forEach(Wire::cut);
+    wires.clear();
+  }
+
+  /** Opens a stream, which ends at once unless this replica believes that it leads. */
+  <Q, A> Wire<Q, A> dial(
+      World.Life client,
+      BiFunction<NodeTerm, Link<A>, Inbox<Q>> open,
+      Consumer<A> onAnswer,
+      Runnable onEnd) {
+    Wire<Q, A> wire = new Wire<>(world, client, life, onAnswer, onEnd);
+    NodeTerm accepting = term;
+    if (accepting == null || !life.alive) {
+      wire.cut();
+      return wire;
+    }
+    Inbox<Q> inbox = open.apply(accepting, wire);
+    wires.add(wire);
+    wire.accept(
+        new Inbox<>() {
+          @Override
+          public void onMessage(Q message) {
+            serve(() -> inbox.onMessage(message));
+          }
+
+          @Override
+          public void onClosed() {
+            if (accepting.equals(term)) {
+              serve(inbox::onClosed);
+            }
+          }
+        });
+    return wire;
+  }
+
+  private void serve(Runnable step) {
+    try {
+      if (term != null) {
+        step.run();
+      }
+    } catch (Schema.Outage _) {
+      lease.resign(epoch);
+    }
+  }
+}

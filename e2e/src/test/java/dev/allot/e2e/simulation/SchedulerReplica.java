@@ -1,0 +1,123 @@
+package dev.allot.e2e.simulation;
+
+import dev.allot.engine.jobs.Job;
+
+/** A scheduler: its lease, its commit loop, its stream to a node service and its outbox relay. */
+final class SchedulerReplica extends Replica implements TermListener {
+  private static final Engine.Settings SETTINGS =
+      new Engine.Settings(3000, 1000, Comparator.naturalOrder());
+
+  private final SchedulerTables tables;
+  private final List<NodeReplica> nodeServices;
+  private final Consumer<List<Charge>> accounting;
+  private Lease lease;
+  private Writer writer;
+
+  SchedulerReplica(
+      World world,
+      SchedulerTables tables,
+      List<NodeReplica> nodeServices,
+      Consumer<List<Charge>> accounting) {
+    super(world);
+    this.tables = tables;
+    this.nodeServices = nodeServices;
+    this.accounting = accounting;
+  }
+
+  @Override
+  protected void boot() {
+    writer = null;
+    lease = new Lease(tables.schema.lease(), this, 5000);
+    life.every(1000, () -> lease.tick(world.now));
+    OutboxRelay relay = new OutboxRelay(tables, accounting);
+    life.every(
+        2000,
+        () -> {
+          try {
+            relay.deliver();
+          } catch (Schema.Outage _) {
+            // The next delivery sends the same charges.
+          }
+        });
+  }
+
+  /** The command may never be answered. */
+  void post(Command command) {
+    if (writer != null && life.alive) {
+      writer.waiting.add(command);
+    }
+  }
+
+  @Override
+  public void termBegan(long epoch) {
+    writer = new Writer(epoch);
+    life.after(0, writer::step);
+  }
+
+  @Override
+  public void termEnded() {
+    if (writer.wire != null) {
+      writer.wire.cut();
+    }
+    writer = null;
+  }
+
+  private final class Writer {
+    private final long epoch;
+    private final List<Command> waiting = new ArrayList<>();
+    private CommitLoop loop;
+    private long wakeMillis;
+    private Wire<ControlRequest, ControlResponse> wire;
+
+    Writer(long epoch) {
+      this.epoch = epoch;
+    }
+
+    void step() {
+      if (!equals(writer)) {
+        return;
+      }
+      try {
+        if (loop == null) {
+          loop = new CommitLoop(SETTINGS, tables, epoch, _ -> {});
+          connect();
+        }
+        if (!waiting.isEmpty() || world.now >= wakeMillis) {
+          List<Command> batch = List.copyOf(waiting);
+          waiting.clear();
+          wakeMillis = loop.run(batch, world.now);
+        }
+        life.after(world.random.nextInt(200), this::step);
+      } catch (Schema.Outage _) {
+        lease.resign(epoch);
+      }
+    }
+
+    private void connect() {
+      EventDecoder decoder = new EventDecoder(event -> waiting.add(new Command.Apply(event)));
+      wire = world.any(nodeServices).dial(life, NodeTerm::openScheduler, decoder::accept, this::lost);
+      waiting.add(new Command.Attach(new Orders(wire, new OrderEncoder(epoch, tables))));
+    }
+
+    private void lost() {
+      if (equals(writer)) {
+        waiting.add(new Command.Apply(new Event.InventoryLost()));
+        connect();
+      }
+    }
+  }
+
+  private record Orders(Wire<ControlRequest, ControlResponse> wire, OrderEncoder encoder)
+      implements OrderSink {
+    @Override
+    public void sync(List<Job> jobsOnNodes) {
+      jobsOnNodes.forEach(job -> wire.request(encoder.encode(new Decisions.Put(job))));
+      wire.request(encoder.synced());
+    }
+
+    @Override
+    public void send(List<Decisions.Order> orders) {
+      orders.forEach(order -> wire.request(encoder.encode(order)));
+    }
+  }
+}

@@ -1,0 +1,75 @@
+package dev.allot.e2e.simulation;
+
+import dev.allot.engine.cluster.Partition;
+import dev.allot.engine.jobs.Job;
+
+/** The scheduler's schema in memory. Jobs pass through their stored form. */
+final class SchedulerTables implements Store, Contents, Outbox {
+  final Schema schema;
+  private final SortedMap<Long, byte[]> records = new TreeMap<>();
+  private final Map<String, ByteString> contents = new HashMap<>();
+  private final List<Letter> letters = new ArrayList<>();
+  private long lastLetter;
+  private long lastChange;
+
+  SchedulerTables(World world) {
+    schema = new Schema(world);
+  }
+
+  List<Job> jobs() {
+    return records.values().stream().map(StoredJobs::decode).toList();
+  }
+
+  @Override
+  public State load() {
+    return new State(
+        List.of(new Partition("batch", "ALL", null, true, 0, 0, 0)),
+        select(job -> !job.state().hasEnded()),
+        records.isEmpty() ? 0 : records.lastKey(),
+        lastChange);
+  }
+
+  @Override
+  public List<Job> findByRequest(List<RequestKey> keys) {
+    return select(job -> keys.contains(RequestKey.of(job.spec())));
+  }
+
+  @Override
+  public List<Job> findById(List<Long> ids) {
+    return select(job -> ids.contains(job.id()));
+  }
+
+  @Override
+  public void commit(Commit commit) {
+    schema.commit(
+        commit.epoch(),
+        () -> {
+          assertThat(commit.firstChange()).isEqualTo(lastChange + 1);
+          lastChange += commit.decisions().changes().size();
+          commit.contents().forEach(content -> contents.put(content.hash(), content.data()));
+          commit.decisions().jobs().forEach(job -> records.put(job.id(), StoredJobs.encode(job)));
+          for (Decisions.Charge charge : commit.decisions().charges()) {
+            letters.add(new Letter(++lastLetter, ChargeMessages.message(charge)));
+          }
+        });
+  }
+
+  @Override
+  public ByteString read(String hash) {
+    return contents.get(hash);
+  }
+
+  @Override
+  public List<Letter> oldest(int most) {
+    return schema.transact(() -> letters.stream().limit(most).toList());
+  }
+
+  @Override
+  public void remove(List<Letter> delivered) {
+    schema.transact(() -> letters.removeAll(delivered));
+  }
+
+  private List<Job> select(Predicate<Job> condition) {
+    return schema.transact(() -> jobs().stream().filter(condition).toList());
+  }
+}

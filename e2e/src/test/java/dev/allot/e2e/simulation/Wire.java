@@ -1,0 +1,78 @@
+package dev.allot.e2e.simulation;
+
+/** A stream between two lives: in order, with delays, until it is cut or one of them dies. */
+final class Wire<Q, A> implements Link<A> {
+  private static final int LONGEST_DELAY = 40;
+
+  private final World world;
+  private final World.Life client;
+  private final World.Life server;
+  private final Queue<Q> requests = new ArrayDeque<>();
+  private final Queue<A> answers = new ArrayDeque<>();
+  private final Consumer<A> onAnswer;
+  private final Runnable onEnd;
+  private Inbox<Q> inbox;
+  private boolean cut;
+
+  Wire(World world, World.Life client, World.Life server, Consumer<A> onAnswer, Runnable onEnd) {
+    this.world = world;
+    this.client = client;
+    this.server = server;
+    this.onAnswer = onAnswer;
+    this.onEnd = onEnd;
+    watch();
+  }
+
+  void accept(Inbox<Q> accepted) {
+    inbox = accepted;
+  }
+
+  void request(Q message) {
+    requests.add(message);
+    deliver(server, () -> inbox.onMessage(requests.remove()));
+  }
+
+  @Override
+  public void send(A message) {
+    answers.add(message);
+    deliver(client, () -> onAnswer.accept(answers.remove()));
+  }
+
+  @Override
+  public void close(StatusRuntimeException why) {
+    cut();
+  }
+
+  /** Loses what is on its way. Each end learns of it in its own time. */
+  void cut() {
+    if (!cut) {
+      cut = true;
+      client.after(world.random.nextInt(500), onEnd);
+      if (inbox != null) {
+        server.after(world.random.nextInt(3000), inbox::onClosed);
+      }
+    }
+  }
+
+  private void deliver(World.Life receiver, Runnable next) {
+    receiver.after(
+        world.random.nextInt(LONGEST_DELAY),
+        () -> {
+          if (!cut) {
+            next.run();
+          }
+        });
+  }
+
+  private void watch() {
+    world.after(
+        world.random.nextInt(200, 1000),
+        () -> {
+          if (!client.alive || !server.alive || (world.faulty && world.random.nextInt(100) == 0)) {
+            cut();
+          } else if (!cut) {
+            watch();
+          }
+        });
+  }
+}
