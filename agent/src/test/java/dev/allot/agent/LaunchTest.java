@@ -63,6 +63,7 @@ class LaunchTest extends NodeFixture {
 
   @Test
   void aJobFromTheApiGetsTheLoginEnvironmentAndTheHome() throws Exception {
+    assumeTrue(Files.isDirectory(Path.of(System.getProperty("user.home"))), "needs a home");
     startAgent(true);
     Run.Builder run = run(1, "echo \"$USER\"; test \"$HOME\" -ef . && echo home; command -v ls");
     run.getLaunchBuilder().getInvocationBuilder().clearEnvironment().setLoginEnvironment(true);
