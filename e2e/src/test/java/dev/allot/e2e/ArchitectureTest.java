@@ -7,6 +7,7 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.time.Instant;
+import java.time.InstantSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -74,11 +75,13 @@ class ArchitectureTest {
         .should()
         .dependOnClassesThat()
         .haveNameMatching(
-            "java\\.(lang\\.Thread|time\\.(Clock|InstantSource)|util\\.concurrent\\.\\w*(Executor|Thread)\\w*|(nio\\.file|net|sql)\\..*)")
+            "java\\.(lang\\.Thread|time\\.Clock|util\\.concurrent\\.\\w*(Executor|Thread)\\w*|(nio\\.file|net|sql)\\..*)")
         .orShould()
         .callMethod(System.class, "currentTimeMillis")
         .orShould()
         .callMethod(System.class, "nanoTime")
+        .orShould()
+        .callMethod(InstantSource.class, "system")
         .orShould()
         .callMethod(Instant.class, "now")
         .check(PRODUCT);

@@ -1,6 +1,5 @@
 package dev.allot.e2e;
 
-import dev.allot.examples.portal.Portal;
 import static dev.allot.api.v1.JobState.JOB_STATE_COMPLETED;
 import static dev.allot.api.v1.JobState.JOB_STATE_PENDING;
 import static dev.allot.api.v1.JobState.JOB_STATE_RUNNING;
@@ -16,6 +15,7 @@ import dev.allot.api.v1.ListJobsResponse;
 import dev.allot.e2e.rig.Client;
 import dev.allot.e2e.rig.Product;
 import dev.allot.e2e.rig.Up;
+import dev.allot.examples.portal.Portal;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -11,7 +11,6 @@ import dev.allot.api.v1.SubmitJobRequest;
 import dev.allot.e2e.rig.Client;
 import dev.allot.e2e.rig.Product;
 import dev.allot.e2e.rig.Up;
-import org.junit.jupiter.params.provider.Arguments;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.util.List;
@@ -22,6 +21,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 

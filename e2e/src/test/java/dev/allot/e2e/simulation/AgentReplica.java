@@ -1,5 +1,22 @@
 package dev.allot.e2e.simulation;
 
+import dev.allot.agent.core.AgentCore;
+import dev.allot.agent.core.Timers;
+import dev.allot.agent.core.Uplink;
+import dev.allot.api.internal.v1.AttachRequest;
+import dev.allot.api.internal.v1.AttachResponse;
+import dev.allot.api.internal.v1.Hello;
+import dev.allot.api.internal.v1.OpenOutput;
+import dev.allot.api.internal.v1.RunId;
+import dev.allot.api.internal.v1.RunReport;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Queue;
+
 /** An agent's core on its computer. */
 final class AgentReplica extends Replica implements Uplink, Timers {
   private final String name;
@@ -23,7 +40,8 @@ final class AgentReplica extends Replica implements Uplink, Timers {
 
   @Override
   protected void boot() {
-    Hello identity = Hello.newBuilder().setNode(name).setCpus(Computer.CPUS).setMemoryMib(100).build();
+    Hello identity =
+        Hello.newBuilder().setNode(name).setCpus(Computer.CPUS).setMemoryMib(100).build();
     core = new AgentCore(identity, computer, computer, this, this, world.random);
     Queue<RunReport> reports = new ArrayDeque<>();
     computer.reportTo(

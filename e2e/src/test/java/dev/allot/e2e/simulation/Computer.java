@@ -1,6 +1,26 @@
 package dev.allot.e2e.simulation;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.protobuf.util.Timestamps;
+import dev.allot.agent.core.Epochs;
+import dev.allot.agent.core.Processes;
+import dev.allot.agent.core.Spool;
+import dev.allot.api.internal.v1.EndCause;
 import dev.allot.api.internal.v1.Run;
+import dev.allot.api.internal.v1.RunEnd;
+import dev.allot.api.internal.v1.RunId;
+import dev.allot.api.internal.v1.RunReport;
+import dev.allot.api.internal.v1.RunSignal;
+import dev.allot.api.internal.v1.RunStart;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
 
 /** A node's disk and supervisors, which outlive its agent. Starts are checked as they happen. */
 final class Computer implements Spool, Processes {
@@ -56,7 +76,9 @@ final class Computer implements Spool, Processes {
 
   @Override
   public List<Entry> recover() {
-    return folders.values().stream().map(folder -> new Entry(folder.report, folder.claimed)).toList();
+    return folders.values().stream()
+        .map(folder -> new Entry(folder.report, folder.claimed))
+        .toList();
   }
 
   @Override

@@ -1,14 +1,37 @@
 package dev.allot.e2e.simulation;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.util.Durations;
+import com.google.protobuf.util.Timestamps;
+import dev.allot.accounting.ledger.LedgerEntry;
+import dev.allot.api.internal.v1.EndCause;
+import dev.allot.engine.Actor;
+import dev.allot.engine.Event;
 import dev.allot.engine.jobs.Job;
+import dev.allot.engine.jobs.JobSpec;
 import dev.allot.engine.jobs.JobState;
 import dev.allot.engine.jobs.Paths;
+import dev.allot.engine.resources.Request;
+import dev.allot.scheduler.commit.Command;
+import dev.allot.scheduler.commit.Content;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * Runs the real cores of the scheduler, the lease, the node service, the agent and the ledger on one
- * thread from one seed. Processes are killed and frozen, streams break, nodes lose power, and
+ * Runs the real cores of the scheduler, the lease, the node service, the agent and the ledger on
+ * one thread from one seed. Processes are killed and frozen, streams break, nodes lose power, and
  * commits fail or lose their answers. Then the faults stop, and all work must finish.
  *
  * <p>{@code -Dallot.seeds=N} runs more seeds.
@@ -72,7 +95,8 @@ class CrashSimulationTest {
             acknowledged.put(requestId, id);
             if (world.random.nextInt(6) == 0) {
               Event cancel = new Event.Control(id, new Actor("ada", false), Event.Verb.CANCEL);
-              cluster.insistAfter(world.random.nextInt(30_000), () -> new Command.Apply(cancel), _ -> {});
+              cluster.insistAfter(
+                  world.random.nextInt(30_000), () -> new Command.Apply(cancel), _ -> {});
             }
           });
     }
@@ -97,7 +121,8 @@ class CrashSimulationTest {
     JobSpec.Payload payload =
         new JobSpec.Payload(requestId, script.hash(), invocation.hash(), new Paths("", "", ""));
     JobSpec spec =
-        new JobSpec("ada", "default", "", request, 60, JobSpec.Requeue.IF_KNOWN_DEAD, "job", "", payload);
+        new JobSpec(
+            "ada", "default", "", request, 60, JobSpec.Requeue.IF_KNOWN_DEAD, "job", "", payload);
     return new Command.NewJob(new Event.Submission(spec, false), List.of(script, invocation));
   }
 
@@ -105,7 +130,9 @@ class CrashSimulationTest {
     return cluster.ledgerRows.values().stream()
         .collect(
             Collectors.toMap(
-                LedgerEntry::job, row -> row.sign() * (row.toMillis() - row.fromMillis()), Long::sum));
+                LedgerEntry::job,
+                row -> row.sign() * (row.toMillis() - row.fromMillis()),
+                Long::sum));
   }
 
   private static Map<Long, Long> reallyRunMillis(SimulatedCluster cluster) {
@@ -114,7 +141,8 @@ class CrashSimulationTest {
             Collectors.toMap(
                 run -> run.getId().getJob(),
                 run ->
-                    Durations.toMillis(Timestamps.between(run.getStart().getTime(), run.getEnd().getTime())),
+                    Durations.toMillis(
+                        Timestamps.between(run.getStart().getTime(), run.getEnd().getTime())),
                 Long::sum));
   }
 }

@@ -1,5 +1,19 @@
 package dev.allot.e2e.simulation;
 
+import dev.allot.nodes.core.NodeStore;
+import dev.allot.nodes.core.StoredNode;
+import dev.allot.nodes.leader.NodeTerm;
+import dev.allot.nodes.streams.Inbox;
+import dev.allot.nodes.streams.Link;
+import dev.allot.platform.lease.Lease;
+import dev.allot.platform.lease.TermListener;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+
 /** A node service: its lease and its core. */
 final class NodeReplica extends Replica implements TermListener {
   private final Schema schema;

@@ -1,6 +1,25 @@
 package dev.allot.e2e.simulation;
 
+import dev.allot.api.internal.v1.Charge;
+import dev.allot.api.internal.v1.ControlRequest;
+import dev.allot.api.internal.v1.ControlResponse;
+import dev.allot.engine.Decisions;
+import dev.allot.engine.Engine;
+import dev.allot.engine.Event;
 import dev.allot.engine.jobs.Job;
+import dev.allot.nodes.leader.NodeTerm;
+import dev.allot.platform.lease.Lease;
+import dev.allot.platform.lease.TermListener;
+import dev.allot.scheduler.commit.Command;
+import dev.allot.scheduler.commit.CommitLoop;
+import dev.allot.scheduler.commit.OrderSink;
+import dev.allot.scheduler.nodes.EventDecoder;
+import dev.allot.scheduler.nodes.OrderEncoder;
+import dev.allot.scheduler.usage.OutboxRelay;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Consumer;
 
 /** A scheduler: its lease, its commit loop, its stream to a node service and its outbox relay. */
 final class SchedulerReplica extends Replica implements TermListener {
@@ -95,7 +114,8 @@ final class SchedulerReplica extends Replica implements TermListener {
 
     private void connect() {
       EventDecoder decoder = new EventDecoder(event -> waiting.add(new Command.Apply(event)));
-      wire = world.any(nodeServices).dial(life, NodeTerm::openScheduler, decoder::accept, this::lost);
+      wire =
+          world.any(nodeServices).dial(life, NodeTerm::openScheduler, decoder::accept, this::lost);
       waiting.add(new Command.Attach(new Orders(wire, new OrderEncoder(epoch, tables))));
     }
 

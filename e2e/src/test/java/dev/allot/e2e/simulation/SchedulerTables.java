@@ -1,7 +1,23 @@
 package dev.allot.e2e.simulation;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.protobuf.ByteString;
+import dev.allot.engine.Decisions;
 import dev.allot.engine.cluster.Partition;
 import dev.allot.engine.jobs.Job;
+import dev.allot.scheduler.commit.Contents;
+import dev.allot.scheduler.commit.Store;
+import dev.allot.scheduler.messages.ChargeMessages;
+import dev.allot.scheduler.messages.StoredJobs;
+import dev.allot.scheduler.usage.Outbox;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Predicate;
 
 /** The scheduler's schema in memory. Jobs pass through their stored form. */
 final class SchedulerTables implements Store, Contents, Outbox {

@@ -1,5 +1,9 @@
 package dev.allot.e2e.simulation;
 
+import dev.allot.platform.lease.LeaseStore;
+import java.util.OptionalLong;
+import java.util.function.Supplier;
+
 /** What every service's schema has: a lease, and transactions that may fail or only seem to. */
 final class Schema {
   /** The database did not answer. The transaction may have been committed. */

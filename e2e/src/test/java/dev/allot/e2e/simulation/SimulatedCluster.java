@@ -1,5 +1,25 @@
 package dev.allot.e2e.simulation;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.allot.accounting.ledger.Ledger;
+import dev.allot.accounting.ledger.LedgerEntry;
+import dev.allot.api.internal.v1.RunId;
+import dev.allot.api.internal.v1.RunReport;
+import dev.allot.nodes.core.StoredNode;
+import dev.allot.scheduler.commit.Answer;
+import dev.allot.scheduler.commit.Command;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.Future;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
 /** Two schedulers, two node services, a ledger and three nodes, with things going wrong. */
 final class SimulatedCluster {
   final SchedulerTables tables;

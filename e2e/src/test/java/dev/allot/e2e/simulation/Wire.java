@@ -1,5 +1,12 @@
 package dev.allot.e2e.simulation;
 
+import dev.allot.nodes.streams.Inbox;
+import dev.allot.nodes.streams.Link;
+import io.grpc.StatusRuntimeException;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.function.Consumer;
+
 /** A stream between two lives: in order, with delays, until it is cut or one of them dies. */
 final class Wire<Q, A> implements Link<A> {
   private static final int LONGEST_DELAY = 40;

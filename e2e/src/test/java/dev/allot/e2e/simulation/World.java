@@ -1,5 +1,12 @@
 package dev.allot.e2e.simulation;
 
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.Random;
+
 /** Simulated time, with one source of chance and one order of events. */
 final class World {
   private record Due(long millis, long sequence, Runnable task) {}
