@@ -23,7 +23,7 @@ final class Merge {
    */
   Merge(SubmitJobRequest typed, List<Layer> stronger) {
     Script script = Script.read(typed.getScript());
-    Layer directives = new Layer(script.options());
+    Layer directives = script.directives();
     request = typed.toBuilder().setScript(script.text());
     layers = Stream.concat(stronger.stream(), Stream.of(directives)).toList();
     List<String> unsupported = new ArrayList<>();

@@ -19,16 +19,31 @@ import java.util.regex.Pattern;
  * A batch script with plain line ends, the options in its directives, and what it holds in vain.
  */
 record Script(
-    String text, List<Given> options, List<String> warnings, Optional<String> foreignWarning) {
+    String text, Layer directives, List<String> warnings, Optional<String> foreignWarning) {
   private static final String DIRECTIVE = "#SBATCH";
   private static final String OLD_DIRECTIVE = "#SLURM";
   private static final int MAX_WORDS = 10_000;
   private static final Pattern DOS_LINE_END = Pattern.compile("(?<!\r)\r++\n");
   private static final Pattern FOREIGN = Pattern.compile("#(?:PBS|MSUB|BSUB)\\s");
   private static final String TYPOGRAPHIC_QUOTES = "‘’“”";
+  private static final String NO_INTERPRETER =
+      "line 1: this does not look like a batch script; its first line must start with #! and name an interpreter, as in #!/bin/bash";
 
   static Script read(String raw) {
     String text = normalize(raw);
+    if (text.startsWith("#!")) {
+      return scan(text);
+    }
+    // Both faults are told at once, so that mending the first does not just uncover the second.
+    try {
+      scan(text);
+    } catch (SyntaxException fault) {
+      throw new RefusalException(fault.getMessage() + ". Also, " + NO_INTERPRETER);
+    }
+    throw new RefusalException(NO_INTERPRETER);
+  }
+
+  private static Script scan(String text) {
     List<Word> words = new ArrayList<>();
     // Each problem is told once, at its first line, so that no script draws many warnings.
     Map<String, String> problems = new LinkedHashMap<>();
@@ -71,7 +86,7 @@ record Script(
                 origin + ": #PBS, #MSUB and #BSUB lines are ignored; write them as #SBATCH lines");
       }
     }
-    return new Script(text, parse(words), List.copyOf(problems.values()), foreign);
+    return new Script(text, new Layer(parse(words)), List.copyOf(problems.values()), foreign);
   }
 
   private static String normalize(String raw) {
@@ -87,10 +102,6 @@ record Script(
           "line "
               + line
               + ": the script holds a NUL character; save it as UTF-8 text, and call a binary program from a script");
-    }
-    if (!text.startsWith("#!")) {
-      throw new RefusalException(
-          "line 1: this does not look like a batch script; its first line must start with #! and name an interpreter, as in #!/bin/bash");
     }
     int firstReturn = text.indexOf('\r');
     if (firstReturn >= 0 && text.lastIndexOf('\n', firstReturn) < 0) {

@@ -108,6 +108,15 @@ class DirectivesTest {
   }
 
   @Test
+  void aBadDirectiveIsToldBesideAMissingInterpreter() {
+    SubmitJobRequest request =
+        SubmitJobRequest.newBuilder().setScript("# Notice\n#!/bin/sh\n#SBATCH -t <TIME>\n").build();
+    assertThatThrownBy(() -> Directives.apply(request))
+        .hasMessageStartingWith("line 3: ")
+        .hasMessageContainingAll("<TIME>", "line 1: ", "#!");
+  }
+
+  @Test
   void warnsOfWhatHasNoEffect() {
     assertThat(
             apply(
