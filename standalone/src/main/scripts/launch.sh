@@ -1,6 +1,7 @@
-#!/bin/sh
+#!/bin/bash -p
 # Starts the command that this file is named for. The names of its variables are prefixed because
-# sbatch passes the environment on, and must not overwrite one of the user's.
+# sbatch passes the environment on, and must not overwrite one of the user's. Bash, because
+# dash drops exported functions such as `module`; -p passes them on without running them here.
 allot_self=$0
 [ ! -L "$allot_self" ] || allot_self=$(readlink -f "$allot_self")
 case $allot_self in
@@ -8,6 +9,11 @@ case $allot_self in
   *) allot_home=.. ;;
 esac
 . "$allot_home/lib/find-jdk.sh"
+
+# A JVM reads arguments, variables and file names in its locale's encoding, which is ASCII when none
+# is set or installed. The caller's own setting goes along as a property, for jobs to inherit.
+allot_locale=${LC_ALL+LC_ALL=$LC_ALL}
+{ export LC_ALL=C.UTF-8; } 2>/dev/null
 
 if [ "${allot_self##*/}" = allot ] && [ "${1-}" = up ]; then
   shift
@@ -19,5 +25,5 @@ if [ "${allot_self##*/}" = allot ] && [ "${1-}" = up ]; then
     -jar "$allot_home"/lib/allot-standalone-*.jar "$@"
 fi
 exec "$allot_jdk/bin/java" --sun-misc-unsafe-memory-access=allow -XX:TieredStopAtLevel=1 \
-  -XX:+UseSerialGC -XX:-UsePerfData -Dallot.umask="$(umask)" \
+  -XX:+UseSerialGC -XX:-UsePerfData -Dallot.umask="$(umask)" -Dallot.locale="$allot_locale" \
   -jar "$allot_home"/lib/allot-cli-*.jar "${allot_self##*/}" "$@"

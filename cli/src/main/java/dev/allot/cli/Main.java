@@ -15,6 +15,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
@@ -27,7 +28,7 @@ public final class Main {
     System.exit(
         run(
             List.of(args),
-            System.getenv(),
+            callersEnvironment(),
             Path.of("").toAbsolutePath(),
             System.in,
             new FileOutputStream(FileDescriptor.out),
@@ -89,6 +90,17 @@ public final class Main {
       shell.error("this is a bug in Allot; please report it with the command that you ran: " + e);
       return CommandException.FAILED;
     }
+  }
+
+  /** The launcher replaces LC_ALL, and passes the caller's as "LC_ALL=VALUE", or "" if unset. */
+  private static Map<String, String> callersEnvironment() {
+    Map<String, String> environment = new HashMap<>(System.getenv());
+    String locale = System.getProperty("allot.locale");
+    if (locale != null) {
+      environment.compute(
+          "LC_ALL", (name, _) -> locale.isEmpty() ? null : locale.substring(name.length() + 1));
+    }
+    return environment;
   }
 
   @SuppressWarnings(

@@ -91,7 +91,7 @@ class SlurmCommandsTest {
       sbatch missing.sh          | 1   | Unable to open file missing.sh
       sbatch .                   | 1   | Unable to open file .
       sbatch                     | 1   | the script is empty
-      sbatch --wrap \uFFFD       | 1   | LC_ALL
+      sbatch --wrap \uFFFD       | 1   | not UTF-8
       squeue -j abc              | 1   | Invalid job id: abc
       squeue --start             | 1   | not supported: --start
       squeue --user=             | 1   | the list is empty

@@ -16,6 +16,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class CommandsTest {
   private static final String SCRIPT =
@@ -88,6 +90,33 @@ class CommandsTest {
     assertThat(cluster.shell(work, "allot wait " + id + " >/dev/null 2>&1 || echo $?"))
         .isEqualTo("7");
     assertThat(cluster.shell(work, "allot nodes")).contains("n1", "n4");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"unset LANG LC_CTYPE LC_ALL,unset", "export LC_ALL=C,C"})
+  void textPassesWholeUnderAnAsciiLocaleWhichTheJobKeeps(String setting, String locale)
+      throws Exception {
+    // In a file, because this JVM's own locale would encode a command line.
+    Files.writeString(
+        work.resolve("user.sh"),
+        """
+        mkdir 'año 1' && cd 'año 1'
+        printf '#!/bin/sh\\necho $SLURM_JOB_NAME $1 $WORD ${LC_ALL-unset}' > é.sh
+        WORD=日本 sbatch -Q -W -o ü.out é.sh ß
+        cat ü.out
+        """);
+
+    assertThat(cluster.shell(work, setting + "; . ./user.sh")).isEqualTo("é.sh ß 日本 " + locale);
+  }
+
+  @Test
+  void aJobInheritsExportedFunctions() throws Exception {
+    Files.writeString(work.resolve("job.sh"), "#!/bin/bash\nmodule load gcc\n");
+
+    cluster.shell(
+        work, "bash -c 'module() { echo \"$@\"; }; export -f module; sbatch -W -o out job.sh'");
+
+    assertThat(work.resolve("out")).hasContent("load gcc");
   }
 
   private SubmitJobRequest.Builder request() {

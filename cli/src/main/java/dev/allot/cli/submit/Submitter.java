@@ -19,11 +19,10 @@ import java.util.stream.Stream;
 public final class Submitter {
   private static final String UMASK_PROPERTY = "allot.umask";
 
-  /** What the JVM puts for bytes that are not text in the locale's encoding. */
+  /** What the JVM puts for bytes that are not UTF-8. */
   private static final char UNREADABLE = '\uFFFD';
 
-  private static final String LOCALE_ADVICE =
-      "is not text in this locale; use UTF-8 and set LC_ALL=C.UTF-8";
+  private static final String ENCODING_ADVICE = "is not UTF-8 text; convert it to UTF-8";
 
   private final Shell shell;
   private final Sbatch.Submission submission;
@@ -40,7 +39,7 @@ public final class Submitter {
         .findFirst()
         .ifPresent(
             text -> {
-              throw new CommandException(SyntaxException.quote(text) + " " + LOCALE_ADVICE);
+              throw new CommandException(SyntaxException.quote(text) + " " + ENCODING_ADVICE);
             });
     Sbatch sbatch = new Sbatch(arguments, shell.environment());
     SubmitJobRequest.Builder base =
@@ -71,7 +70,7 @@ public final class Submitter {
             (name, value) -> {
               if (isUnreadable(name + value)) {
                 request.removeEnvironment(name);
-                shell.warn("the variable " + name + " is not passed on: it " + LOCALE_ADVICE);
+                shell.warn("the variable " + name + " is not passed on: it " + ENCODING_ADVICE);
               }
             });
     Job job = jobs.submit(request.build());
