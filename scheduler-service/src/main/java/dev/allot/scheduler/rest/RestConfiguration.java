@@ -3,6 +3,7 @@ package dev.allot.scheduler.rest;
 import io.grpc.Channel;
 import jakarta.servlet.RequestDispatcher;
 import java.net.URI;
+import org.apache.catalina.core.StandardHost;
 import org.apache.coyote.ContinueResponseTiming;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.boot.tomcat.servlet.TomcatServletWebServerFactory;
@@ -14,6 +15,7 @@ import org.springframework.core.Ordered;
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.http.MediaType;
 import org.springframework.util.function.SingletonSupplier;
+import org.springframework.web.servlet.function.HandlerFunction;
 import org.springframework.web.servlet.function.RequestPredicates;
 import org.springframework.web.servlet.function.RouterFunction;
 import org.springframework.web.servlet.function.RouterFunctions;
@@ -54,6 +56,10 @@ public class RestConfiguration {
   WebServerFactoryCustomizer<TomcatServletWebServerFactory> restConnector() {
     return factory -> {
       factory.addContextValves(new DepartureValve());
+      factory.addContextCustomizers(
+          context ->
+              ((StandardHost) context.getParent())
+                  .setErrorReportValveClass(UnreadableRequestValve.class.getName()));
       // A client that asks first is refused before it sends its body.
       factory.addConnectorCustomizers(
           connector ->
@@ -66,8 +72,11 @@ public class RestConfiguration {
   @Bean
   RouterFunction<ServerResponse> restPages(ApiCatalog catalog) {
     SingletonSupplier<byte[]> openApi = SingletonSupplier.of(() -> OpenApi.document(catalog));
+    HandlerFunction<ServerResponse> toPage =
+        _ -> ServerResponse.temporaryRedirect(URI.create("/docs")).build();
     return RouterFunctions.route()
-        .GET("/", _ -> ServerResponse.temporaryRedirect(URI.create("/docs")).build())
+        .GET("/", toPage)
+        .GET("/docs/", toPage)
         .GET(
             "/openapi.json",
             _ -> ServerResponse.ok().contentType(MediaType.APPLICATION_JSON).body(openApi.obtain()))

@@ -137,6 +137,12 @@ class RestFacadeTest {
   }
 
   @Test
+  void aUrlThatTomcatRefusesGetsAnErrorInJson() throws Exception {
+    assertThat(error(send(to("/v1/jobs?names=n[1]")), 400)).contains("percent-encode");
+    assertThat(error(send(to("/v1/jobs?names=" + "n".repeat(9000))), 400)).contains("8 KiB");
+  }
+
+  @Test
   void bindsABodyAsProtobufWould() throws Exception {
     String body =
         """
@@ -295,6 +301,7 @@ class RestFacadeTest {
     assertThat(api.findValuesAsString("$ref"))
         .allMatch(reference -> api.at(reference.substring(1)).isObject());
     assertThat(send(to("/")).headers().firstValue("Location")).hasValue("/docs");
+    assertThat(send(to("/docs/")).headers().firstValue("Location")).hasValue("/docs");
     List<String> links =
         Pattern.compile("=\"(/[^\"]+)")
             .matcher(send(to("/docs")).body())
