@@ -15,6 +15,7 @@ esac
 allot_locale=${LC_ALL+LC_ALL=$LC_ALL}
 { export LC_ALL=C.UTF-8; } 2>/dev/null
 
+[ "${allot_self##*/} $*" != "allot help up" ] || set -- up --help
 if [ "${allot_self##*/}" = allot ] && [ "${1-}" = up ]; then
   shift
   # A script's background commands start with INT ignored, and a JVM would leave it so.

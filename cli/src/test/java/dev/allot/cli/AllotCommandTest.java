@@ -76,6 +76,22 @@ class AllotCommandTest {
   }
 
   @Test
+  void helpIsACommandToo() {
+    assertThat(cluster.run("allot help")).isEqualTo(cluster.run("allot --help"));
+    assertThat(cluster.run("allot help nodes drain"))
+        .isEqualTo(cluster.run("allot nodes drain --help"));
+  }
+
+  @Test
+  void aMistypedWordIsNamedWithWhatWouldDo() {
+    assertThat(cluster.run("allot jbos").err()).contains("unknown command 'jbos'", "jobs, show");
+    assertThat(cluster.run("allot nodes n1").err()).contains("unknown command 'n1'", "drain");
+    assertThat(cluster.run("allot jobs --stat running").err())
+        .contains("unknown option '--stat'; did you mean --state?");
+    assertThat(cluster.run("allot show 1 2").err()).contains("unexpected argument '2'");
+  }
+
+  @Test
   void saysHowToConnect() {
     assertThat(cluster.refuse(401, "The token has expired.").run("allot cancel 1 2").err())
         .contains("expired", "ALLOT_TOKEN")

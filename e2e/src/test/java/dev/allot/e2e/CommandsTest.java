@@ -119,6 +119,11 @@ class CommandsTest {
     assertThat(work.resolve("out")).hasContent("load gcc");
   }
 
+  @Test
+  void theLauncherKnowsTheHelpOfUp() throws Exception {
+    assertThat(cluster.shell(work, "allot help up")).contains("--demo");
+  }
+
   private SubmitJobRequest.Builder request() {
     return SubmitJobRequest.newBuilder().setScript(SCRIPT).setWorkDir(work.toString());
   }

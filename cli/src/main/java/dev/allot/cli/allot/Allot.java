@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -39,6 +40,9 @@ public final class Allot extends Subcommand {
 
   /** Runs the subcommand that the arguments name, and gives its exit status. */
   public static int run(Shell shell, List<String> arguments) {
+    if (!arguments.isEmpty() && arguments.getFirst().equals("help")) {
+      return run(shell, Stream.concat(arguments.stream().skip(1), Stream.of("--help")).toList());
+    }
     PrintWriter out = new PrintWriter(shell.out(), false, UTF_8);
     CommandLine line = commandLine(arguments.isEmpty() ? "" : arguments.getFirst()).setOut(out);
     try {
@@ -50,12 +54,7 @@ public final class Allot extends Subcommand {
       Subcommand command = parsed.asCommandLineList().getLast().getCommand();
       return command.run(shell);
     } catch (CommandLine.ParameterException e) {
-      List<String> guesses =
-          e instanceof CommandLine.UnmatchedArgumentException unmatched
-              ? unmatched.getSuggestions()
-              : List.of();
-      shell.error(
-          e.getMessage() + (guesses.isEmpty() ? "" : "; did you mean " + guesses.getFirst() + "?"));
+      shell.error(explain(e));
       shell.note(
           "\""
               + e.getCommandLine().getCommandSpec().qualifiedName()
@@ -67,6 +66,23 @@ public final class Allot extends Subcommand {
     } finally {
       out.flush();
     }
+  }
+
+  private static String explain(CommandLine.ParameterException failure) {
+    if (!(failure instanceof CommandLine.UnmatchedArgumentException unmatched)) {
+      return String.valueOf(failure.getMessage());
+    }
+    String word = SyntaxException.quote(unmatched.getUnmatched().getFirst());
+    if (unmatched.isUnknownOption()) {
+      List<String> guesses = unmatched.getSuggestions();
+      return "unknown option "
+          + word
+          + (guesses.isEmpty() ? "" : "; did you mean " + guesses.getFirst() + "?");
+    }
+    Set<String> commands = failure.getCommandLine().getSubcommands().keySet();
+    return commands.isEmpty()
+        ? "unexpected argument " + word
+        : "unknown command " + word + "; use one of " + String.join(", ", commands);
   }
 
   /** Only the last command runs, so an option of one before it would be lost. */
