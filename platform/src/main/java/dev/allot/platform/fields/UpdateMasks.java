@@ -1,5 +1,6 @@
 package dev.allot.platform.fields;
 
+import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.FieldMask;
 import com.google.protobuf.Message;
 import com.google.protobuf.util.FieldMaskUtil;
@@ -33,8 +34,8 @@ public final class UpdateMasks {
       throw ApiErrors.invalid("updateMask", "the request changes nothing. " + choices);
     }
     for (String path : paths) {
-      if (!FieldMaskUtil.isValid(resource.getDescriptorForType(), path)
-          || !changeable.contains(path.replaceFirst("\\..*", ""))) {
+      String top = path.replaceFirst("\\..*", "");
+      if (!changeable.contains(top) || !(path.equals(top) || isPart(resource, top, path))) {
         throw ApiErrors.invalid(
             "updateMask", ApiErrors.quote(path) + " cannot be changed. " + choices);
       }
@@ -48,13 +49,24 @@ public final class UpdateMasks {
     return target;
   }
 
+  /** Only our own messages have parts. A duration is changed as a whole. */
+  private static boolean isPart(Message resource, String top, String path) {
+    Descriptor type = resource.getDescriptorForType();
+    return !path.endsWith(".")
+        && FieldMaskUtil.isValid(type, path)
+        && isOurs(type.findFieldByName(top).getMessageType());
+  }
+
+  private static boolean isOurs(Descriptor type) {
+    return type.getFullName().startsWith("allot.");
+  }
+
   /** Looks one level into our own messages, so that one part can be set and the others stay. */
   private static Stream<String> setPaths(Message resource) {
     return resource.getAllFields().entrySet().stream()
         .flatMap(
             field ->
-                field.getValue() instanceof Message inner
-                        && inner.getDescriptorForType().getFullName().startsWith("allot.")
+                field.getValue() instanceof Message inner && isOurs(inner.getDescriptorForType())
                     ? inner.getAllFields().keySet().stream()
                         .map(part -> field.getKey().getName() + "." + part.getName())
                     : Stream.of(field.getKey().getName()));
