@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,16 +23,19 @@ import java.util.stream.Stream;
 /** The three services and an agent, each from its own jar in its own process. */
 public final class SeparateCluster implements AutoCloseable {
   public static final List<String> PARTS = List.of("accounting", "node", "scheduler", "agent");
+  public static final String SECOND_HOST = "127.0.0.2";
 
   public final Client admin;
   private final Path folder;
   private final Map<String, List<String>> arguments = new HashMap<>();
   private final Map<String, Child> running = new HashMap<>();
+  private final List<String> javaOptions = new ArrayList<>();
+  private final Addresses addresses;
   private final ManagedChannel channel;
 
   public SeparateCluster(Path folder) throws IOException, SQLException {
     this.folder = folder;
-    Addresses addresses = Addresses.around(Ports.free(1).getFirst());
+    addresses = Addresses.around(Ports.free(1).getFirst());
     List<String> shared =
         List.of("--spring.datasource.url=" + TestDatabases.create(), "--allot.auth.keys=keys");
     arguments.put("accounting", concat(shared, addresses.accountingArguments()));
@@ -60,6 +64,29 @@ public final class SeparateCluster implements AutoCloseable {
     admin = new Client(addresses.url(), channel, keys.output().strip());
   }
 
+  /**
+   * Defines the parts "node-2" and "scheduler-2", on the same ports of a second loopback address,
+   * and gives both node services one name. Call it before any part starts.
+   */
+  public void addReplicas() throws IOException {
+    // Each address has its own name first, because the gRPC server binds by that name.
+    Files.writeString(
+        folder.resolve("hosts"), "127.0.0.1 localhost nodes\n" + SECOND_HOST + " second nodes\n");
+    javaOptions.add("-Djdk.net.hosts.file=hosts");
+    String first = Addresses.local(addresses.nodes());
+    arguments.replaceAll(
+        (_, args) ->
+            args.stream().map(arg -> arg.replace(first, "nodes:" + addresses.nodes())).toList());
+    for (String part : List.of("node", "scheduler")) {
+      arguments.put(
+          part + "-2", concat(arguments.get(part), List.of("--server.address=" + SECOND_HOST)));
+    }
+  }
+
+  public Addresses addresses() {
+    return addresses;
+  }
+
   public void start() throws IOException {
     start("accounting");
     start("node");
@@ -76,6 +103,10 @@ public final class SeparateCluster implements AutoCloseable {
 
   public void start(String part) throws IOException {
     running.put(part, launch(part, arguments.get(part)));
+  }
+
+  public void awaitOutput(String part, String text) {
+    running.get(part).awaitOutput(text);
   }
 
   public void kill(String part) {
@@ -100,17 +131,19 @@ public final class SeparateCluster implements AutoCloseable {
   }
 
   private Child launch(String part, List<String> args) throws IOException {
-    Path module = Product.ROOT.resolve(part.equals("agent") ? part : part + "-service");
+    Path module =
+        Product.ROOT.resolve(part.equals("agent") ? part : part.replace("-2", "") + "-service");
     Path jar = Product.find(module.resolve("target"), "allot-*-exec.jar");
-    List<String> java =
-        List.of(
-            Product.JAVA,
-            "--sun-misc-unsafe-memory-access=allow",
-            "-XX:TieredStopAtLevel=1",
-            "-XX:+UseSerialGC",
-            "-jar",
-            jar.toString());
-    return new Child(folder, Map.of(), concat(java, args));
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                Product.JAVA,
+                "--sun-misc-unsafe-memory-access=allow",
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC"));
+    command.addAll(javaOptions);
+    command.addAll(List.of("-jar", jar.toString()));
+    return new Child(folder, Map.of(), concat(command, args));
   }
 
   private static List<String> concat(List<String> first, List<String> second) {

@@ -1,10 +1,11 @@
 package dev.allot.scheduler.peers;
 
+import dev.allot.api.internal.v1.NodeControlServiceGrpc;
+import dev.allot.api.v1.NodeServiceGrpc;
 import dev.allot.platform.auth.BearerToken;
 import dev.allot.platform.errors.ApiErrors;
 import io.grpc.CallCredentials;
 import io.grpc.Channel;
-import io.grpc.ConnectivityState;
 import io.grpc.Grpc;
 import io.grpc.InsecureChannelCredentials;
 import io.grpc.ManagedChannel;
@@ -13,14 +14,46 @@ import io.grpc.StatusRuntimeException;
 import io.grpc.protobuf.StatusProto;
 import io.grpc.stub.AbstractStub;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 
-/** One channel to another service. */
+/** One channel to another service, whose name may resolve to several replicas. */
 public final class Peer {
   private static final Duration CALL_DEADLINE = Duration.ofSeconds(30);
   private static final int KEEPALIVE_SECONDS = 10;
   private static final int MAX_MESSAGE_BYTES = 32 << 20;
+
+  /**
+   * Calls go to the replicas in turn, and one that a standby refuses goes on to the next. gRPC's
+   * default stays with the first replica that accepts a connection, leader or not. The control
+   * stream is left out because its owner reopens it with a fresh picture.
+   */
+  private static final Map<String, ?> ANY_REPLICA =
+      Map.of(
+          "loadBalancingConfig",
+          List.of(Map.of("round_robin", Map.of())),
+          "methodConfig",
+          List.of(
+              Map.of(
+                  "name",
+                  List.of(
+                      Map.of("service", NodeServiceGrpc.SERVICE_NAME),
+                      Map.of(
+                          "service", NodeControlServiceGrpc.SERVICE_NAME, "method", "ReadOutput")),
+                  "retryPolicy",
+                  Map.of(
+                      "maxAttempts",
+                      5.0,
+                      "initialBackoff",
+                      "0.01s",
+                      "maxBackoff",
+                      "0.01s",
+                      "backoffMultiplier",
+                      1.0,
+                      "retryableStatusCodes",
+                      List.of("UNAVAILABLE")))));
 
   private final String name;
   private final ManagedChannel channel;
@@ -29,6 +62,8 @@ public final class Peer {
     this.name = name;
     this.channel =
         Grpc.newChannelBuilder("dns:///" + address, InsecureChannelCredentials.create())
+            .defaultServiceConfig(ANY_REPLICA)
+            .disableServiceConfigLookUp()
             .keepAliveTime(KEEPALIVE_SECONDS, TimeUnit.SECONDS)
             .keepAliveTimeout(KEEPALIVE_SECONDS, TimeUnit.SECONDS)
             .maxInboundMessageSize(MAX_MESSAGE_BYTES)
@@ -71,9 +106,7 @@ public final class Peer {
 
   /** Left alone, gRPC waits up to two minutes between attempts to connect. */
   void redial() {
-    if (channel.getState(false) == ConnectivityState.TRANSIENT_FAILURE) {
-      channel.resetConnectBackoff();
-    }
+    channel.resetConnectBackoff();
   }
 
   void close() {
