@@ -77,14 +77,21 @@ class LaunchTest extends NodeFixture {
   @Test
   void aLaunchThatCannotSucceedSaysWhy() throws Exception {
     startAgent(true);
-    List<Run.Builder> runs = LongStream.range(0, 5).mapToObj(job -> run(job, "touch ran")).toList();
+    List<Run.Builder> runs = LongStream.range(0, 6).mapToObj(job -> run(job, "touch ran")).toList();
     runs.get(0).getLaunchBuilder().getJobBuilder().setOwner("no-such-user-here");
     runs.get(1).getLaunchBuilder().getJobBuilder().setWorkDir(work + "/absent");
     runs.get(2).getLaunchBuilder().getJobBuilder().setStdoutPath("absent/out");
     runs.get(3).getLaunchBuilder().setScript("#!/no/such/shell\ntouch ran");
     runs.get(4).getLaunchBuilder().getInvocationBuilder().addArgs("a\0b");
+    runs.get(5).getLaunchBuilder().getJobBuilder().setStderrPath("%x".repeat(2000));
     List<String> causes =
-        List.of("not known", "working directory", "Create its folder", "interpreter", "zero byte");
+        List.of(
+            "not known",
+            "working directory",
+            "Create its folder",
+            "interpreter",
+            "zero byte",
+            "over 4,096");
     runs.forEach(service::put);
 
     for (int job = 0; job < runs.size(); job++) {
@@ -141,5 +148,13 @@ class LaunchTest extends NodeFixture {
     startAgent(true);
 
     assertThatThrownBy(() -> Agent.start(settings(true))).hasMessageContaining("Another agent");
+  }
+
+  @Test
+  void aSpoolThatItsGroupCanWriteIsRefused() throws Exception {
+    Path spool = Files.createDirectory(folder.resolve("spool"));
+    Files.setPosixFilePermissions(spool, PosixFilePermissions.fromString("rwxrwx---"));
+
+    assertThatThrownBy(() -> startAgent(true)).hasMessageContaining("chmod go-w");
   }
 }

@@ -130,8 +130,10 @@ public final class AgentCore {
             || message.hasSignal();
     Epochs brought =
         new Epochs(
-            message.getNodeEpoch(), ordered ? message.getSchedulerEpoch() : known.scheduler());
-    if (brought.node() < known.node() || brought.scheduler() < known.scheduler()) {
+            message.getNodeEpoch(),
+            ordered ? message.getSchedulerEpoch() : known.scheduler(),
+            ordered ? message.getSchedulerStream() : known.schedulerStream());
+    if (brought.isBehind(known)) {
       onDisconnected(
           "A deposed leader sent %s, after %s. If the cluster's database was replaced, give this agent a new spool."
               .formatted(brought, known));

@@ -26,6 +26,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
 
@@ -85,15 +86,19 @@ public final class FileSpool implements Spool, Closeable {
     epochs =
         new Epochs(
             Long.parseLong(fields.getOrDefault("node_epoch", "0")),
-            Long.parseLong(fields.getOrDefault("scheduler_epoch", "0")));
+            Long.parseLong(fields.getOrDefault("scheduler_epoch", "0")),
+            Long.parseLong(fields.getOrDefault("scheduler_stream", "0")));
   }
 
   /** Whoever can write to the spool can run anything as the agent's user. */
   private static void requirePrivate(Path folder) throws IOException {
     boolean own = Files.getAttribute(folder, "unix:uid").equals((int) new UnixSystem().getUid());
-    if (!own || Files.getPosixFilePermissions(folder).contains(PosixFilePermission.OTHERS_WRITE)) {
+    Set<PosixFilePermission> rights = Files.getPosixFilePermissions(folder);
+    if (!own
+        || rights.contains(PosixFilePermission.GROUP_WRITE)
+        || rights.contains(PosixFilePermission.OTHERS_WRITE)) {
       throw new IOException(
-          "Other users can write to the spool %s. Choose a folder that the agent's user alone owns."
+          "Other users can write to the spool %s. Choose a folder that the agent's user owns, and chmod go-w it."
               .formatted(folder));
     }
   }
@@ -146,6 +151,7 @@ public final class FileSpool implements Spool, Closeable {
             .add("id", id)
             .add("node_epoch", higher.node())
             .add("scheduler_epoch", higher.scheduler())
+            .add("scheduler_stream", higher.schedulerStream())
             .complete();
     replace(folder.resolve("state"), state.bytes());
     epochs = higher;

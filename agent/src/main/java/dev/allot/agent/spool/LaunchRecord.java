@@ -12,6 +12,7 @@ import java.util.TreeMap;
 /** Turns a run into what its supervisor reads. */
 final class LaunchRecord {
   private static final String DEFAULT_OUTPUT = "slurm-%j.out";
+  private static final int MAX_PATH = 4096;
 
   private LaunchRecord() {}
 
@@ -27,8 +28,8 @@ final class LaunchRecord {
         new Fields()
             .add("owner", job.getOwner())
             .add("work_dir", job.getWorkDir())
-            .add("stdout_path", FilePattern.expand(output, job))
-            .add("stderr_path", FilePattern.expand(errors, job))
+            .add("stdout_path", path(output, job))
+            .add("stderr_path", path(errors, job))
             .add("append", append ? 1 : 0)
             .add("umask", invocation.getUmask())
             .add("login", invocation.getLoginEnvironment() ? 1 : 0);
@@ -41,5 +42,15 @@ final class LaunchRecord {
     variables.putAll(JobEnvironment.of(launch, node));
     variables.forEach((name, value) -> fields.add("env", name + "=" + value));
     return fields.add("script", launch.getScript()).complete().bytes();
+  }
+
+  /** A pattern can grow to megabytes, which the job's failure would quote to every reader. */
+  private static String path(String pattern, Job job) {
+    String path = FilePattern.expand(pattern, job);
+    if (path.length() > MAX_PATH) {
+      throw new IllegalArgumentException(
+          "An output file's pattern gives a path of over 4,096 characters. Shorten it, or the job's name.");
+    }
+    return path;
   }
 }

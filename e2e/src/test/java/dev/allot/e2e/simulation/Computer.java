@@ -103,7 +103,9 @@ final class Computer implements Spool, Processes {
   @Override
   public void launch(RunId id) {
     watch(id);
-    world.after(world.random.nextInt(300), () -> claim(folders.get(id)));
+    // A slow supervisor may still be on its way when the next agent starts another.
+    int longest = world.random.nextInt(4) == 0 ? 20_000 : 300;
+    world.after(world.random.nextInt(longest), () -> claim(folders.get(id)));
   }
 
   @Override

@@ -31,8 +31,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Runs the real cores of the scheduler, the lease, the node service, the agent and the ledger on
- * one thread from one seed. Processes are killed and frozen, streams break, nodes lose power, and
- * commits fail or lose their answers. Then the faults stop, and all work must finish.
+ * one thread from one seed. Processes are killed and frozen, leases hang, streams break or arrive
+ * late, nodes lose power, and commits fail or lose their answers. Then the faults stop, and all
+ * work must finish.
  *
  * <p>{@code -Dallot.seeds=N} runs more seeds.
  */

@@ -33,7 +33,7 @@ final class NodeReplica extends Replica implements TermListener {
   protected void boot() {
     term = null;
     lease = new Lease(schema.lease(), this, 5000);
-    life.every(1000, () -> lease.tick(world.now));
+    tendLease(lease);
     life.every(1000, () -> serve(() -> term.tick(750)));
   }
 
@@ -85,7 +85,9 @@ final class NodeReplica extends Replica implements TermListener {
         new Inbox<>() {
           @Override
           public void onMessage(Q message) {
-            serve(() -> inbox.onMessage(message));
+            if (accepting.equals(term)) {
+              serve(() -> inbox.onMessage(message));
+            }
           }
 
           @Override

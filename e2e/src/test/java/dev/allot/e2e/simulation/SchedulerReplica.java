@@ -47,7 +47,7 @@ final class SchedulerReplica extends Replica implements TermListener {
   protected void boot() {
     writer = null;
     lease = new Lease(tables.schema.lease(), this, 5000);
-    life.every(1000, () -> lease.tick(world.now));
+    tendLease(lease);
     OutboxRelay relay = new OutboxRelay(tables, accounting);
     life.every(
         2000,
@@ -84,12 +84,14 @@ final class SchedulerReplica extends Replica implements TermListener {
   private final class Writer {
     private final long epoch;
     private final List<Command> waiting = new ArrayList<>();
+    private OrderEncoder encoder;
     private CommitLoop loop;
     private long wakeMillis;
     private Wire<ControlRequest, ControlResponse> wire;
 
     Writer(long epoch) {
       this.epoch = epoch;
+      this.encoder = new OrderEncoder(epoch, tables);
     }
 
     void step() {
@@ -116,7 +118,8 @@ final class SchedulerReplica extends Replica implements TermListener {
       EventDecoder decoder = new EventDecoder(event -> waiting.add(new Command.Apply(event)));
       wire =
           world.any(nodeServices).dial(life, NodeTerm::openScheduler, decoder::accept, this::lost);
-      waiting.add(new Command.Attach(new Orders(wire, new OrderEncoder(epoch, tables))));
+      waiting.add(new Command.Attach(new Orders(wire, encoder)));
+      encoder = encoder.next();
     }
 
     private void lost() {

@@ -75,9 +75,10 @@ final class SimulatedCluster {
 
   private void goWrong() {
     if (world.faulty) {
-      switch (world.random.nextInt(10)) {
+      switch (world.random.nextInt(13)) {
         case 0 -> world.any(agents).losePower();
         case 1, 2, 3 -> world.any(all).freeze();
+        case 4, 5, 6 -> world.any(all).hangLease();
         default -> world.any(all).crash();
       }
     }

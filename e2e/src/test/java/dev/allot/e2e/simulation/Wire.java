@@ -7,7 +7,10 @@ import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.function.Consumer;
 
-/** A stream between two lives: in order, with delays, until it is cut or one of them dies. */
+/**
+ * A stream between two lives: in order, with delays, until it is cut or one of them dies. Some are
+ * stalled from the start, and bring their first requests after the client has given them up.
+ */
 final class Wire<Q, A> implements Link<A> {
   private static final int LONGEST_DELAY = 40;
 
@@ -18,6 +21,7 @@ final class Wire<Q, A> implements Link<A> {
   private final Queue<A> answers = new ArrayDeque<>();
   private final Consumer<A> onAnswer;
   private final Runnable onEnd;
+  private final long stalledUntil;
   private Inbox<Q> inbox;
   private boolean cut;
 
@@ -27,6 +31,11 @@ final class Wire<Q, A> implements Link<A> {
     this.server = server;
     this.onAnswer = onAnswer;
     this.onEnd = onEnd;
+    boolean stalled = world.faulty && world.random.nextInt(4) == 0;
+    stalledUntil = stalled ? world.now + world.random.nextInt(15_000) : 0;
+    if (stalled) {
+      client.after(world.random.nextInt(1000), this::cut);
+    }
     watch();
   }
 
@@ -35,8 +44,16 @@ final class Wire<Q, A> implements Link<A> {
   }
 
   void request(Q message) {
+    if (cut) {
+      return;
+    }
     requests.add(message);
-    deliver(server, () -> inbox.onMessage(requests.remove()));
+    Runnable arrival = () -> inbox.onMessage(requests.remove());
+    if (stalledUntil > 0) {
+      server.after(stallMillis(), arrival);
+    } else {
+      deliver(server, arrival);
+    }
   }
 
   @Override
@@ -50,15 +67,19 @@ final class Wire<Q, A> implements Link<A> {
     cut();
   }
 
-  /** Loses what is on its way. Each end learns of it in its own time. */
+  /** Loses what is on its way, unless that is stalled. Each end learns of it in its own time. */
   void cut() {
     if (!cut) {
       cut = true;
       client.after(world.random.nextInt(500), onEnd);
       if (inbox != null) {
-        server.after(world.random.nextInt(3000), inbox::onClosed);
+        server.after(stallMillis() + world.random.nextInt(3000), inbox::onClosed);
       }
     }
+  }
+
+  private long stallMillis() {
+    return Math.max(0, stalledUntil - world.now);
   }
 
   private void deliver(World.Life receiver, Runnable next) {

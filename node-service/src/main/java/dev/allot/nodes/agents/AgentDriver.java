@@ -9,10 +9,12 @@ import dev.allot.api.internal.v1.Hello;
 import dev.allot.api.internal.v1.OpenOutput;
 import dev.allot.api.internal.v1.Run;
 import dev.allot.api.internal.v1.RunId;
+import dev.allot.api.internal.v1.RunReport;
 import dev.allot.api.internal.v1.RunSignal;
 import dev.allot.api.internal.v1.Welcome;
 import dev.allot.nodes.drivers.Driver;
 import dev.allot.nodes.drivers.DriverEvents;
+import dev.allot.nodes.drivers.Mandate;
 import dev.allot.nodes.streams.Inbox;
 import dev.allot.nodes.streams.Link;
 import dev.allot.platform.errors.ApiErrors;
@@ -66,23 +68,29 @@ public final class AgentDriver implements Driver {
   }
 
   @Override
-  public void put(String node, Run run, long schedulerEpoch) {
-    send(node, AttachResponse.newBuilder().setSchedulerEpoch(schedulerEpoch).setPut(run));
+  public void put(String node, Run run, Mandate mandate) {
+    send(node, under(mandate).setPut(run));
   }
 
   @Override
-  public void drop(String node, RunId id, long schedulerEpoch) {
-    send(node, AttachResponse.newBuilder().setSchedulerEpoch(schedulerEpoch).setDrop(id));
+  public void drop(String node, RunId id, Mandate mandate) {
+    send(node, under(mandate).setDrop(id));
   }
 
   @Override
-  public void signal(String node, RunSignal signal, long schedulerEpoch) {
-    send(node, AttachResponse.newBuilder().setSchedulerEpoch(schedulerEpoch).setSignal(signal));
+  public void signal(String node, RunSignal signal, Mandate mandate) {
+    send(node, under(mandate).setSignal(signal));
   }
 
   @Override
   public void openOutput(OpenOutput order) {
     send(order.getQuery().getNode(), AttachResponse.newBuilder().setOpenOutput(order));
+  }
+
+  private static AttachResponse.Builder under(Mandate mandate) {
+    return AttachResponse.newBuilder()
+        .setSchedulerEpoch(mandate.epoch())
+        .setSchedulerStream(mandate.stream());
   }
 
   private void send(String node, AttachResponse.Builder order) {
@@ -111,7 +119,7 @@ public final class AgentDriver implements Driver {
       }
       switch (message.getMessageCase()) {
         case HELLO -> greet(message.getHello());
-        case REPORT -> events.reported(node, message.getReport());
+        case REPORT -> report(message.getReport());
         case FORGOTTEN -> events.forgotten(node, message.getForgotten());
         case HEARTBEAT, MESSAGE_NOT_SET -> {}
       }
@@ -131,6 +139,16 @@ public final class AgentDriver implements Driver {
     void close(StatusRuntimeException why) {
       onClosed();
       link.close(why);
+    }
+
+    private void report(RunReport report) {
+      try {
+        Hellos.check(report);
+      } catch (StatusRuntimeException refusal) {
+        close(refusal);
+        return;
+      }
+      events.reported(node, report);
     }
 
     private void greet(Hello hello) {

@@ -1,11 +1,13 @@
 package dev.allot.nodes.agents;
 
 import dev.allot.api.internal.v1.Hello;
+import dev.allot.api.internal.v1.RunReport;
 import dev.allot.nodes.drivers.Machine;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.fields.Names;
+import dev.allot.platform.fields.Times;
 
-/** Checks what an agent says of its node. */
+/** Checks what an agent says of its node and its runs. */
 final class Hellos {
   private static final String DRIVER = "agent";
   private static final int MAX_CPUS = 65_536;
@@ -28,6 +30,7 @@ final class Hellos {
         Names.name("gpuTypes", type);
       }
     }
+    hello.getRunsList().forEach(Hellos::check);
     return new Machine(
         Names.name("node", hello.getNode()),
         DRIVER,
@@ -35,6 +38,12 @@ final class Hellos {
         hello.getCpus(),
         hello.getMemoryMib(),
         hello.getGpuTypesList());
+  }
+
+  /** A time that the scheduler cannot read would break its one stream, and stop every node. */
+  static void check(RunReport report) {
+    Times.millis("start.time", report.getStart().getTime());
+    Times.millis("end.time", report.getEnd().getTime());
   }
 
   private static void requireRange(String field, long value, long least, long most) {

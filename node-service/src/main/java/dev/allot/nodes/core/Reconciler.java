@@ -12,6 +12,7 @@ import dev.allot.api.internal.v1.Synced;
 import dev.allot.api.v1.NodeShare;
 import dev.allot.api.v1.Quantities;
 import dev.allot.nodes.drivers.Driver;
+import dev.allot.nodes.drivers.Mandate;
 import dev.allot.nodes.streams.Link;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,7 +28,7 @@ final class Reconciler {
   private final Inventory inventory;
   private final ServedClock clock;
   private @Nullable Link<ControlResponse> scheduler;
-  private long schedulerEpoch;
+  private Mandate mandate = new Mandate(0, 0);
   private boolean everSynced;
 
   Reconciler(Inventory inventory, ServedClock clock) {
@@ -43,13 +44,13 @@ final class Reconciler {
     return everSynced;
   }
 
-  void sync(Link<ControlResponse> link, long epoch, Map<RunId, Run> wanted) {
+  void sync(Link<ControlResponse> link, Mandate given, Map<RunId, Run> wanted) {
     List.copyOf(runs.values()).stream()
         .filter(run -> !wanted.containsKey(run.id))
         .forEach(this::untrack);
     wanted.values().forEach(this::track);
     scheduler = link;
-    schedulerEpoch = epoch;
+    mandate = given;
     everSynced = true;
     for (NodeEntry node : inventory.all()) {
       node.announced = null;
@@ -86,7 +87,7 @@ final class Reconciler {
     if (run != null
         && driver != null
         && driver.capabilities().contains(Driver.Capability.SIGNALS)) {
-      driver.signal(run.head.name, signal, schedulerEpoch);
+      driver.signal(run.head.name, signal, mandate);
     }
   }
 
@@ -113,7 +114,7 @@ final class Reconciler {
     if (driver != null) {
       for (RunId id : node.present.keySet()) {
         if (node.scriptOf(id) == null && node.dropped.add(id)) {
-          driver.drop(node.name, id, schedulerEpoch);
+          driver.drop(node.name, id, mandate);
         }
       }
     }
@@ -141,7 +142,7 @@ final class Reconciler {
     }
     run.delivered = true;
     node.present.putIfAbsent(run.id, RunReport.newBuilder().setId(run.id).build());
-    driver.put(node.name, order, schedulerEpoch);
+    driver.put(node.name, order, mandate);
   }
 
   private void giveUp(TrackedRun run, NodeEntry down) {

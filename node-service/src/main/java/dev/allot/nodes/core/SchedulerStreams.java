@@ -4,6 +4,7 @@ import dev.allot.api.internal.v1.ControlRequest;
 import dev.allot.api.internal.v1.ControlResponse;
 import dev.allot.api.internal.v1.Run;
 import dev.allot.api.internal.v1.RunId;
+import dev.allot.nodes.drivers.Mandate;
 import dev.allot.nodes.streams.Inbox;
 import dev.allot.nodes.streams.Link;
 import dev.allot.platform.errors.ApiErrors;
@@ -16,6 +17,10 @@ import org.jspecify.annotations.Nullable;
 final class SchedulerStreams {
   private final Reconciler reconciler;
   private long highestEpoch;
+
+  /** Of the streams of the highest epoch. */
+  private long highestStream;
+
   private @Nullable Session current;
 
   SchedulerStreams(Reconciler reconciler) {
@@ -46,10 +51,14 @@ final class SchedulerStreams {
         close(ApiErrors.invalid("epoch", "must be positive, and the same throughout a stream."));
       } else if (request.getEpoch() < highestEpoch) {
         close(deposed(request.getEpoch()));
+      } else if (request.getEpoch() == highestEpoch && request.getStreamNumber() < highestStream) {
+        // Its picture lacks the runs put since, which would be killed.
+        close(ApiErrors.precondition("The scheduler has opened a newer stream than this one."));
       } else if (request.hasPut() && request.getPut().getSharesCount() == 0) {
         close(ApiErrors.invalid("put.shares", "is empty. Name the run's nodes."));
       } else {
         becomeCurrent(request.getEpoch());
+        highestStream = request.getStreamNumber();
         obey(request);
       }
     }
@@ -91,7 +100,7 @@ final class SchedulerStreams {
         case DROP -> picture.remove(request.getDrop());
         case SYNCED -> {
           opening = null;
-          reconciler.sync(link, highestEpoch, picture);
+          reconciler.sync(link, new Mandate(highestEpoch, highestStream), picture);
         }
         case SIGNAL, ORDER_NOT_SET -> closeAsOutOfPlace(request);
       }

@@ -22,13 +22,13 @@ public interface Driver {
   Set<Capability> capabilities();
 
   /** Makes a run as it is described. It may be said twice, and must never start twice. */
-  void put(String node, Run run, long schedulerEpoch);
+  void put(String node, Run run, Mandate mandate);
 
   /** Ends a run if it lives, and then forgets it. */
-  void drop(String node, RunId id, long schedulerEpoch);
+  void drop(String node, RunId id, Mandate mandate);
 
   /** Needs {@link Capability#SIGNALS}. */
-  void signal(String node, RunSignal signal, long schedulerEpoch);
+  void signal(String node, RunSignal signal, Mandate mandate);
 
   /** Has a file sent under the order's transfer id. Needs {@link Capability#OUTPUT}. */
   void openOutput(OpenOutput order);

@@ -19,6 +19,7 @@ import dev.allot.api.internal.v1.ControlRequest;
 import dev.allot.api.internal.v1.ControlResponse;
 import dev.allot.api.internal.v1.EndCause;
 import dev.allot.api.internal.v1.Hello;
+import dev.allot.api.internal.v1.RunReport;
 import dev.allot.api.v1.Quantities;
 import io.grpc.Status;
 import java.util.List;
@@ -79,6 +80,37 @@ class ReconciliationTest extends TermFixture {
     assertThat(old.closedWith.getCode()).isEqualTo(Status.Code.FAILED_PRECONDITION);
     assertThat(scheduler.closedWith.getCode()).isEqualTo(Status.Code.FAILED_PRECONDITION);
     assertThat(agents.get("n1").take()).noneMatch(AttachResponse::hasDrop);
+  }
+
+  @Test
+  void anAbandonedStreamThatArrivesLateKillsNothing() {
+    Peer<AttachRequest, AttachResponse> agent = attach("n1");
+    Peer<ControlRequest, ControlResponse> late = new Peer<>(term::openScheduler);
+    scheduler = new Peer<>(term::openScheduler);
+    scheduler.say(synced(1).toBuilder().setStreamNumber(2).build());
+    scheduler.say(put(1, run(1, "n1")).toBuilder().setStreamNumber(2).build());
+
+    late.say(synced(1).toBuilder().setStreamNumber(1).build());
+
+    assertThat(late.closedWith.getCode()).isEqualTo(Status.Code.FAILED_PRECONDITION);
+    assertThat(scheduler.closedWith).isNull();
+    assertThat(agent.take()).extracting(AttachResponse::getPut).containsExactly(run(1, "n1"));
+    sync(2, run(1, "n1"));
+    assertThat(scheduler.closedWith).as("a new epoch counts anew").isNull();
+  }
+
+  @Test
+  void aReportWithAnImpossibleTimeNeverReachesTheScheduler() {
+    busyNodes(2);
+    RunReport.Builder report = started(1).toBuilder();
+    report.getEndBuilder().getTimeBuilder().setSeconds(Long.MAX_VALUE);
+
+    agents.get("n1").say(say(report.build()));
+    Status greeting = open("n1", hello("n1").addRuns(report)).closedWith;
+
+    assertThat(agents.get("n1").closedWith.getDescription()).contains("end.time");
+    assertThat(greeting.getDescription()).contains("end.time");
+    assertThat(ends()).isEmpty();
   }
 
   @Test

@@ -29,8 +29,8 @@ public final class NodeLink implements Runnable {
   private static final int LONGEST_PAUSE_MILLIS = 500;
 
   private final Peers peers;
-  private final OrderEncoder encoder;
   private final Consumer<Command> writer;
+  private OrderEncoder encoder;
   private boolean warned;
 
   public NodeLink(Peers peers, OrderEncoder encoder, Consumer<Command> writer) {
@@ -44,6 +44,7 @@ public final class NodeLink implements Runnable {
     try {
       while (true) {
         converse();
+        encoder = encoder.next();
         Thread.sleep(
             ThreadLocalRandom.current().nextInt(LONGEST_PAUSE_MILLIS / 2, LONGEST_PAUSE_MILLIS));
       }

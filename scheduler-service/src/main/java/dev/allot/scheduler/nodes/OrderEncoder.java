@@ -10,19 +10,31 @@ import dev.allot.engine.jobs.Job;
 import dev.allot.scheduler.commit.Contents;
 import dev.allot.scheduler.messages.JobMessages;
 
-/** Puts the engine's orders into the words of the control stream. */
+/** Puts the engine's orders into the words of one control stream. */
 public final class OrderEncoder {
   private final long epoch;
+  private final long streamNumber;
   private final Contents contents;
 
+  /** The encoder for an epoch's first stream. */
   public OrderEncoder(long epoch, Contents contents) {
+    this(epoch, 1, contents);
+  }
+
+  private OrderEncoder(long epoch, long streamNumber, Contents contents) {
     this.epoch = epoch;
+    this.streamNumber = streamNumber;
     this.contents = contents;
+  }
+
+  /** The encoder for the stream that replaces this one's. */
+  public OrderEncoder next() {
+    return new OrderEncoder(epoch, streamNumber + 1, contents);
   }
 
   /** May read a script from storage, so it is not for the writer's thread. */
   public ControlRequest encode(Decisions.Order order) {
-    ControlRequest.Builder request = ControlRequest.newBuilder().setEpoch(epoch);
+    ControlRequest.Builder request = request();
     switch (order) {
       case Decisions.Put put -> request.setPut(run(put.job()));
       case Decisions.Drop drop -> request.setDrop(id(drop.jobId(), drop.attempt()));
@@ -38,10 +50,11 @@ public final class OrderEncoder {
 
   /** Ends the puts that open a stream. */
   public ControlRequest synced() {
-    return ControlRequest.newBuilder()
-        .setEpoch(epoch)
-        .setSynced(Synced.getDefaultInstance())
-        .build();
+    return request().setSynced(Synced.getDefaultInstance()).build();
+  }
+
+  private ControlRequest.Builder request() {
+    return ControlRequest.newBuilder().setEpoch(epoch).setStreamNumber(streamNumber);
   }
 
   private dev.allot.api.internal.v1.Run.Builder run(Job job) {
