@@ -226,8 +226,7 @@ final class Http {
         ApiException.answered(
             status,
             base
-                + " answered with HTTP status "
-                + status
+                + (status < 0 ? " answered with no HTTP" : " answered with HTTP status " + status)
                 + " and no message of Allot's; check ALLOT_URL");
     return foreign.isOutage() ? foreign : new CommandException(foreign.getMessage());
   }
