@@ -1,103 +1,204 @@
 package dev.allot.engine;
 
 import dev.allot.engine.cluster.Cluster;
-import dev.allot.engine.cluster.Partition;
-import dev.allot.engine.cluster.Slot;
 import dev.allot.engine.jobs.JobSpec;
-import dev.allot.engine.placement.Placement;
-import dev.allot.engine.placement.Placer;
+import dev.allot.engine.jobs.Reason;
+import dev.allot.engine.policy.Partition;
+import dev.allot.engine.policy.Policy;
+import dev.allot.engine.policy.Qos;
+import dev.allot.engine.policy.Reservation;
+import dev.allot.engine.policy.Rule;
+import dev.allot.engine.resources.Constraints;
 import dev.allot.engine.resources.Request;
 import dev.allot.engine.resources.Resources;
-import java.util.HashSet;
+import dev.allot.engine.venues.Obstacle;
+import dev.allot.engine.venues.Quotas;
+import dev.allot.engine.venues.Venues;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.SortedMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
 
-/** Fills in a job's defaults, and refuses a job that could never start. */
+/** Applies the site's rules and defaults to a job, and refuses a job that could never start. */
 final class Admission {
-  private static final int REMEMBERED_SHAPES = 10_000;
-
-  private record Shape(String partition, Request request) {}
-
+  private final Venues venues;
+  private final Policy policy;
   private final Cluster cluster;
+  private final Quotas quotas;
+  private final boolean nodesKnown;
+  private final long nowMillis;
 
-  /** Requests known to fit the cluster as it is, so that a flood of like jobs is checked once. */
-  private final Set<Shape> fitting = new HashSet<>();
+  /** The jobs of each owner and QOS that this admission has let in, and that are not yet saved. */
+  private final Map<List<String>, Long> admitted = new HashMap<>();
 
-  private long fittingClusterShape;
-  private boolean inventoryKnown;
-
-  Admission(Cluster cluster) {
+  Admission(Venues venues, Cluster cluster, Quotas quotas, boolean nodesKnown, long nowMillis) {
+    this.venues = venues;
+    this.policy = venues.policy();
     this.cluster = cluster;
-  }
-
-  void inventoryArrived() {
-    inventoryKnown = true;
+    this.quotas = quotas;
+    this.nodesKnown = nodesKnown;
+    this.nowMillis = nowMillis;
   }
 
   JobSpec admit(JobSpec asked) {
-    Partition partition = partition(asked.partition());
-    Request request = asked.request();
-    checkCounts(request);
-    if (request.memory().equals(Request.Memory.UNSTATED)
-        && partition.defaultMemoryPerCpuMib() > 0) {
-      request =
-          request.withMemory(
-              new Request.Memory(Request.Memory.Per.CPU, partition.defaultMemoryPerCpuMib()));
-    }
-    long limit = limit(partition, asked.limitSeconds());
-    checkFit(partition, request);
-    return asked.settled(partition.name(), request, limit);
-  }
-
-  /** The time limit that a job gets in a partition. */
-  long limit(Partition partition, long askedSeconds) {
-    if (askedSeconds == JobSpec.DEFAULT_LIMIT) {
-      return partition.defaultSeconds() > 0 ? partition.defaultSeconds() : partition.maxSeconds();
-    }
-    if (!partition.allows(askedSeconds)) {
-      throw Refusal.invalid(
-          "timeLimit",
-          "partition %s allows at most %s. Ask for less time, or use another partition."
-              .formatted(partition.name(), clock(partition.maxSeconds())));
-    }
-    return askedSeconds;
-  }
-
-  Partition partition(String name) {
-    SortedMap<String, Partition> all = cluster.partitions();
-    Partition found =
-        name.isEmpty()
-            ? all.values().stream().filter(Partition::isDefault).findFirst().orElse(null)
-            : all.get(name);
-    if (found == null) {
+    JobSpec spec =
+        SubmissionRules.defaulted(
+            SubmissionRules.lastResort(policy), SubmissionRules.apply(policy, asked));
+    if (spec.partitions().isEmpty()) {
       throw Refusal.invalid(
           "partition",
-          (name.isEmpty()
-                  ? "there is no default partition."
-                  : "there is no partition " + name + ".")
-              + (all.isEmpty()
-                  ? " An administrator must create one."
-                  : " Name one of: " + String.join(", ", all.keySet()) + "."));
+          "there is no default partition. Name one, or have an administrator set one.");
     }
-    return found;
+    Partition first = policy.partition(spec.partitions().getFirst()).orElse(null);
+    long memory = first == null ? 0 : first.defaultMemoryPerCpuMib();
+    spec = SubmissionRules.defaulted(new Rule.Defaults(List.of(), "", "", 0, memory), spec);
+    spec = spec.edit().limitSeconds(limit(spec)).request(counted(spec.request())).done();
+    checkTiming(spec);
+    if (!nodesKnown) {
+      throw new Refusal(
+          Outcome.Kind.NOT_READY,
+          "The scheduler has not yet heard from the node service. Try again shortly.");
+    }
+    checkNodeNames(spec.request().constraints());
+    checkPartitions(spec);
+    return spec;
   }
 
-  private static void checkCounts(Request request) {
+  /** Refuses more jobs than the QOS lets a user or an account have at once. */
+  void count(JobSpec spec, long jobs) {
+    Qos qos = policy.qos(spec.qos()).orElseThrow();
+    if (qos.hasLimits()) {
+      long forUser = admitted.merge(List.of("user", spec.qos(), spec.owner()), jobs, Long::sum);
+      long forAccount =
+          admitted.merge(List.of("account", spec.qos(), spec.account()), jobs, Long::sum);
+      Optional<Obstacle> limit =
+          quotas.exceeded(
+              qos,
+              spec,
+              Resources.NONE.plus(Qos.SUBMITTED, forUser),
+              Resources.NONE.plus(Qos.SUBMITTED, forAccount));
+      if (limit.isPresent()) {
+        throw new Refusal(
+            Outcome.Kind.WRONG_STATE,
+            limit.get().word() + ": " + limit.get().message() + " Wait until some have ended.");
+      }
+    }
+  }
+
+  /** The limit as asked for, or else the first partition's default within the QOS's maximum. */
+  long limit(JobSpec spec) {
+    if (spec.limitSeconds() != JobSpec.DEFAULT_LIMIT) {
+      return spec.limitSeconds();
+    }
+    Optional<Partition> partition = policy.partition(spec.partitions().getFirst());
+    return Stream.of(
+            partition.map(Partition::defaultSeconds),
+            partition.map(Partition::maxSeconds),
+            policy.qos(spec.qos()).map(Qos::maxSeconds))
+        .flatMap(Optional::stream)
+        .filter(seconds -> seconds > 0)
+        .min(Comparator.naturalOrder())
+        .orElse(JobSpec.NO_LIMIT);
+  }
+
+  static void checkNice(int nice, int was, boolean byAdministrator) {
+    if (nice < Math.min(0, was) && !byAdministrator) {
+      throw new Refusal(
+          Outcome.Kind.DENIED, "Only an administrator may give a job a negative nice value.");
+    }
+  }
+
+  /** Every partition must exist, and one must be able to run the job. */
+  private void checkPartitions(JobSpec spec) {
+    List<Obstacle> obstacles = new ArrayList<>();
+    for (String name : spec.partitions()) {
+      Optional<Obstacle> obstacle = venues.obstacle(spec, name);
+      if (policy.partition(name).isEmpty()) {
+        throw Refusal.invalid("partition", obstacle.orElseThrow().message());
+      }
+      obstacle.ifPresent(obstacles::add);
+    }
+    if (obstacles.size() == spec.partitions().size()) {
+      throw Refusal.invalid(obstacles.getFirst().field(), obstacles.getFirst().message());
+    }
+  }
+
+  private void checkNodeNames(Constraints constraints) {
+    if (constraints.listed().isEmpty() && constraints.excluded().isEmpty()) {
+      return;
+    }
+    for (String name : new TreeSet<>(constraints.listed())) {
+      if (cluster.find(name).isEmpty()) {
+        throw Refusal.invalid(
+            "resources.nodeList", "there is no node " + name + ". See allot nodes.");
+      }
+      if (constraints.excluded().contains(name)) {
+        throw Refusal.invalid(
+            "resources.excludedNodes",
+            "node " + name + " is also asked for. Leave it out of one list.");
+      }
+    }
+    for (String name : new TreeSet<>(constraints.excluded())) {
+      if (cluster.find(name).isEmpty()) {
+        throw Refusal.invalid(
+            "resources.excludedNodes", "there is no node " + name + ". See allot nodes.");
+      }
+    }
+  }
+
+  private void checkTiming(JobSpec spec) {
+    JobSpec.Timing timing = spec.timing();
+    if (spec.limitSeconds() != JobSpec.NO_LIMIT && timing.minSeconds() > spec.limitSeconds()) {
+      throw Refusal.invalid(
+          "minTime", "is longer than the time limit. Ask for less, or raise the limit.");
+    }
+    long soonestEnd = Math.max(nowMillis, timing.beginMillis()) + spec.shortestMillis();
+    if (timing.deadlineMillis() > 0 && soonestEnd > timing.deadlineMillis()) {
+      throw Refusal.invalid(
+          "deadline",
+          "the job could end at "
+              + Reason.time(soonestEnd)
+              + " at the soonest. Give a later deadline, or ask for less time.");
+    }
+    Optional<Reservation> reservation = policy.reservation(spec.reservation());
+    if (reservation.isPresent() && reservation.get().endingAfter(soonestEnd - 1).isEmpty()) {
+      throw Refusal.invalid(
+          "reservation",
+          spec.reservation()
+              + " will be over before the job could end. Ask for less time, or leave it out.");
+    }
+  }
+
+  /** A list of nodes with no count of nodes or tasks asks for just those nodes. */
+  private static Request counted(Request asked) {
+    boolean open = asked.nodes() == 0 && asked.tasks() == 0;
+    Request request =
+        open
+            ? asked.withNodes(
+                Math.max(asked.constraints().listed().size(), Math.min(1, asked.maxNodes())),
+                asked.maxNodes())
+            : asked;
+    if (request.maxNodes() > 0 && (request.maxNodes() < request.nodes() || request.nodes() == 0)) {
+      throw Refusal.invalid(
+          "resources.maxNodes", "needs a least number of nodes that is no greater.");
+    }
     if (request.tasks() > 0 && request.tasks() < request.nodes()) {
       throw Refusal.invalid(
           "resources.tasks",
           "%d tasks cannot use %d nodes. Ask for at least one task for each node."
               .formatted(request.tasks(), request.nodes()));
     }
-    long room = (long) request.nodes() * request.tasksPerNode();
+    int mostNodes = Math.max(request.nodes(), request.maxNodes());
+    long room = (long) mostNodes * request.tasksPerNode();
     if (room > 0 && request.tasks() > room) {
       throw Refusal.invalid(
           "resources.tasks",
           "%d nodes with %d tasks each cannot hold %d tasks. Leave out one of the three counts."
-              .formatted(request.nodes(), request.tasksPerNode(), request.tasks()));
+              .formatted(mostNodes, request.tasksPerNode(), request.tasks()));
     }
     Request.Gpus gpus = request.gpus();
     if (gpus.per() == Request.Gpus.Scope.JOB && gpus.count() < request.nodes()) {
@@ -106,54 +207,6 @@ final class Admission {
           "%d GPUs cannot be spread over %d nodes. Ask for at least one for each node."
               .formatted(gpus.count(), request.nodes()));
     }
-  }
-
-  private void checkFit(Partition partition, Request request) {
-    if (!inventoryKnown) {
-      throw new Refusal(
-          Outcome.Kind.NOT_READY,
-          "The scheduler has not yet heard from the node service. Try again shortly.");
-    }
-    if (fittingClusterShape != cluster.shape() || fitting.size() >= REMEMBERED_SHAPES) {
-      fitting.clear();
-      fittingClusterShape = cluster.shape();
-    }
-    Shape shape = new Shape(partition.name(), request);
-    if (fitting.contains(shape)) {
-      return;
-    }
-    List<Slot> members = cluster.members(partition);
-    if (members.isEmpty()) {
-      throw new Refusal(
-          Outcome.Kind.WRONG_STATE,
-          "Partition %s has no nodes. Use another, or have an administrator start an agent."
-              .formatted(partition.name()));
-    }
-    Optional<Placement.Shortfall> lack = Placer.lackWhenIdle(request, members);
-    if (lack.isPresent()) {
-      throw Refusal.invalid(
-          field(lack.get().what(), request),
-          "partition %s could never run this job: it %s. Ask for less, or use another partition."
-              .formatted(partition.name(), lack.get().describe()));
-    }
-    fitting.add(shape);
-  }
-
-  private static String field(String lacking, Request request) {
-    return "resources."
-        + switch (lacking) {
-          case Resources.CPU -> request.cpusPerTask() > 1 ? "cpusPerTask" : "tasksPerNode";
-          case Resources.MEMORY ->
-              request.memory().per() == Request.Memory.Per.CPU
-                  ? "memoryPerCpuMib"
-                  : "memoryPerNodeMib";
-          case Placement.Shortfall.NODES, Placement.Shortfall.TASKS -> lacking;
-          default -> "gpus";
-        };
-  }
-
-  private static String clock(long seconds) {
-    return String.format(
-        Locale.ROOT, "%d:%02d:%02d", seconds / 3600, seconds / 60 % 60, seconds % 60);
+    return request;
   }
 }

@@ -1,26 +1,26 @@
 package dev.allot.engine;
 
-import dev.allot.engine.cluster.Partition;
 import dev.allot.engine.jobs.Job;
 import dev.allot.engine.jobs.JobSpec;
+import dev.allot.engine.policy.Policy;
 import dev.allot.engine.resources.Resources;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * All that has followed from the events since the last decisions. The caller stores the jobs,
- * changes, charges and partitions in one transaction, and only then sends the orders.
+ * changes, charges and policy in one transaction, and only then sends the orders.
  *
  * @param jobs each job that changed, as it is now
  * @param changes every change of the state that users see, in order
- * @param partitions all of them if any changed, otherwise null
+ * @param policy the new one if it changed, otherwise null
  * @param wakeMillis when to decide again even if nothing happens, or {@link #NEVER}
  */
 public record Decisions(
     List<Job> jobs,
     List<Change> changes,
     List<Charge> charges,
-    @Nullable List<Partition> partitions,
+    @Nullable Policy policy,
     List<Order> orders,
     long wakeMillis) {
   public static final long NEVER = Long.MAX_VALUE;
@@ -37,6 +37,7 @@ public record Decisions(
       int attempt,
       int interval,
       JobSpec spec,
+      String partition,
       Resources held,
       long fromMillis,
       long toMillis) {}
@@ -55,6 +56,6 @@ public record Decisions(
 
   /** Whether there is nothing to store. */
   public boolean changesNothing() {
-    return jobs.isEmpty() && partitions == null;
+    return jobs.isEmpty() && policy == null;
   }
 }

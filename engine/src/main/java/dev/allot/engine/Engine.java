@@ -1,17 +1,23 @@
 package dev.allot.engine;
 
 import dev.allot.engine.cluster.Cluster;
-import dev.allot.engine.cluster.Partition;
+import dev.allot.engine.jobs.ArrayProgress;
 import dev.allot.engine.jobs.Job;
 import dev.allot.engine.jobs.JobSpec;
-import dev.allot.engine.jobs.Lifecycle;
-import dev.allot.engine.jobs.Run;
+import dev.allot.engine.jobs.Reason;
+import dev.allot.engine.policy.Backfill;
+import dev.allot.engine.policy.Policy;
+import dev.allot.engine.priority.Patience;
+import dev.allot.engine.queue.JobQueue;
 import dev.allot.engine.queue.Pass;
+import dev.allot.engine.queue.Promises;
 import dev.allot.engine.queue.Waits;
-import dev.allot.engine.resources.Share;
+import dev.allot.engine.venues.Quotas;
+import dev.allot.engine.venues.Venues;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Makes every decision about jobs. It has no clock, threads or I/O, and the same events at the same
@@ -22,41 +28,47 @@ import java.util.List;
  */
 public final class Engine {
   /**
-   * What a site may choose.
+   * What is fixed when the service starts.
    *
    * @param chargeIntervalMillis how often running jobs are charged
-   * @param maxActiveJobs how many jobs may be pending or running at once
+   * @param maxActiveJobs how many jobs may be pending or running at once, an array counting as one
    * @param nodeOrder the order of node names, in which equal nodes are taken
    */
   public record Settings(
       long chargeIntervalMillis, int maxActiveJobs, Comparator<String> nodeOrder) {}
 
-  private static final int MAX_PARTITIONS = 1000;
   private static final Outcome DONE = new Outcome.Accepted(List.of());
+
+  /** How many jobs of each partition a forecast plans ahead of its own. */
+  private static final int FORECAST_DEPTH = 500;
 
   private final Settings settings;
   private final Cluster cluster;
+  private final JobQueue queue = new JobQueue();
+  private final Quotas quotas = new Quotas();
+  private final Patience patience = new Patience();
+  private final Waiters waiters = new Waiters();
+  private final Promises promises;
   private final JobBook book;
-  private final Admission admission;
-  private final JobControls controls;
-  private final RunReports reports;
-  private long lastJobId;
+  private final DependencyRules rules;
+
+  private Venues venues;
+  private long patienceMillis;
   private long nextChargeMillis;
-  private boolean inventoryCurrent;
-  private boolean passDue;
-  private boolean partitionsChanged;
+  private long nextPassMillis;
+  private boolean nodesKnown;
+  private boolean nodesCurrent;
+  private boolean policyChanged;
   private Waits waits = Waits.NODES_UNKNOWN;
 
-  /** An engine with what storage holds: all partitions, and the jobs that have not ended. */
-  public Engine(Settings settings, List<Partition> partitions, List<Job> jobs, long lastJobId) {
+  /** An engine with what storage holds: the policy, and the jobs that have not ended. */
+  public Engine(Settings settings, Policy policy, List<Job> jobs, long lastJobId) {
     this.settings = settings;
-    this.lastJobId = lastJobId;
     this.cluster = new Cluster(settings.nodeOrder());
-    this.book = new JobBook(cluster);
-    this.admission = new Admission(cluster);
-    this.controls = new JobControls(book, admission);
-    this.reports = new RunReports(book);
-    partitions.forEach(cluster::putPartition);
+    this.venues = new Venues(policy, cluster);
+    this.promises = new Promises(cluster);
+    this.book = new JobBook(lastJobId, List.of(queue, cluster, quotas, patience, waiters));
+    this.rules = new DependencyRules(book, waiters);
     jobs.forEach(book::restore);
   }
 
@@ -67,26 +79,33 @@ public final class Engine {
           return submit(submit.jobs(), nowMillis);
         }
         case Event.Control control -> {
-          controls.apply(control, nowMillis);
+          // A requeue must not hide an end from the jobs that wait for it.
+          new Dispatcher(book, waiters, nowMillis).settle();
+          new JobControls(book, admission(nowMillis), rules, control, nowMillis).apply();
           return new Outcome.Accepted(List.of(control.jobId()));
         }
         case Event.Recall recall -> book.restore(recall.job());
-        case Event.Report report -> reports.apply(report, nowMillis);
+        case Event.Report report -> new RunReports(book).apply(report, nowMillis);
         case Event.Inventory inventory -> {
           cluster.replaceNodes(inventory.nodes());
-          admission.inventoryArrived();
-          inventoryCurrent = true;
+          cluster.setTopology(inventory.topology());
+          nodesKnown = true;
+          nodesCurrent = true;
         }
         case Event.InventoryLost _ -> {
-          inventoryCurrent = false;
+          nodesCurrent = false;
           waits = Waits.NODES_UNKNOWN;
         }
+        case Event.TopologyChanged changed -> cluster.setTopology(changed.topology());
         case Event.NodeChanged changed -> cluster.putNode(changed.node());
         case Event.NodeRemoved removed -> cluster.removeNode(removed.name());
-        case Event.PutPartition put -> putPartition(put.partition(), put.isNew());
-        case Event.DeletePartition delete -> deletePartition(delete.name());
+        case Event.SetPolicy set -> {
+          PolicyChange.check(venues.policy(), set.policy(), book.active());
+          venues = new Venues(set.policy(), cluster);
+          policyChanged = true;
+        }
       }
-      passDue = true;
+      nextPassMillis = Long.MIN_VALUE;
       return DONE;
     } catch (Refusal refusal) {
       return refusal.refused();
@@ -95,34 +114,85 @@ public final class Engine {
 
   /** Starts what can start, charges what is due, and hands over all that has changed. */
   public Decisions decide(long nowMillis) {
-    if (inventoryCurrent && (passDue || book.hasChanges())) {
-      Pass.Result result =
-          Pass.run(book.queue(), cluster, (id, shares) -> start(id, shares, nowMillis));
+    Dispatcher dispatcher = new Dispatcher(book, waiters, nowMillis);
+    dispatcher.settle();
+    if (book.hasChanges()) {
+      nextPassMillis = Long.MIN_VALUE;
+    }
+    // A start can free what was promised, or a job that waited for it, so passes go on until one
+    // changes nothing.
+    for (int changes = 0;
+        nodesCurrent && nextPassMillis <= nowMillis && changes < Pass.MAX_CHANGES; ) {
+      Backfill backfill = venues.policy().backfill();
+      patienceMillis = patience.millis(backfill, nowMillis);
+      Pass.Result result = Pass.run(inputs(backfill), dispatcher, nowMillis);
+      dispatcher.settle();
       waits = result.waits();
-      passDue = result.unfinished();
+      changes += result.changes();
+      nextPassMillis = result.changes() > 0 ? nowMillis : result.wakeMillis();
     }
     if (nowMillis >= nextChargeMillis) {
       chargeRunningJobs(nowMillis);
     }
-    long wakeMillis = book.countOnNodes() > 0 ? nextChargeMillis : Decisions.NEVER;
-    List<Partition> partitions =
-        partitionsChanged ? List.copyOf(cluster.partitions().values()) : null;
-    partitionsChanged = false;
-    return book.close(partitions, inventoryCurrent && passDue ? nowMillis : wakeMillis);
+    long wakeMillis =
+        Math.min(
+            waiters.nextAlarmMillis(),
+            book.countOnNodes() > 0 ? nextChargeMillis : Decisions.NEVER);
+    Policy policy = policyChanged ? venues.policy() : null;
+    policyChanged = false;
+    return book.close(policy, nodesCurrent ? Math.min(wakeMillis, nextPassMillis) : wakeMillis);
   }
 
   public Snapshot snapshot() {
     return new Snapshot(
         book.active(),
-        cluster.partitions(),
-        waits,
+        book.lastId(),
         book.countOnNodes(),
-        inventoryCurrent ? cluster.size() : 0);
+        venues.policy(),
+        venues.priorities(),
+        patienceMillis,
+        waits,
+        nodesCurrent ? cluster.nodes() : List.of(),
+        cluster.topology());
   }
 
   /** The jobs whose runs should exist, by id. */
   public List<Job> jobsOnNodes() {
     return book.onNodes();
+  }
+
+  /** Spoils this engine, which must be a copy, to learn when a job just admitted would start. */
+  Forecast forecast(Outcome.Accepted admitted, long knownPatienceMillis, long nowMillis) {
+    long id = admitted.jobIds().getFirst();
+    patienceMillis = knownPatienceMillis;
+    Dispatcher dispatcher = new Dispatcher(book, waiters, nowMillis);
+    dispatcher.settle();
+    Backfill real = venues.policy().backfill();
+    waits = Pass.run(inputs(real), dispatcher, nowMillis).waits();
+    Job job = book.get(book.activeTasks(id).values().stream().findFirst().orElse(id));
+    if (job.run() != null) {
+      return new Forecast(
+          admitted,
+          new Waits.Promise(nowMillis, job.run().partition(), job.run().shares()),
+          Reason.NONE);
+    }
+    Reason reason = snapshot().reason(job);
+    Backfill deep =
+        new Backfill(
+            Math.max(real.depth(), FORECAST_DEPTH),
+            real.guardOldest(),
+            real.patienceShare(),
+            real.minPatienceSeconds(),
+            real.maxPatienceSeconds());
+    Optional<Waits.Promise> start =
+        Pass.forecast(inputs(deep), dispatcher, id, nowMillis)
+            .map(
+                plan ->
+                    new Waits.Promise(
+                        plan.startMillis(),
+                        plan.venue().partition().name(),
+                        plan.booking().shares()));
+    return new Forecast(admitted, start.orElse(null), reason);
   }
 
   private Outcome submit(List<Event.Submission> submissions, long nowMillis) {
@@ -132,24 +202,42 @@ public final class Engine {
           "The queue is full, with %d jobs. Try again when some have ended."
               .formatted(book.active().size()));
     }
+    Admission admission = admission(nowMillis);
     List<Job> jobs = new ArrayList<>();
     for (Event.Submission submission : submissions) {
       try {
-        JobSpec spec = admission.admit(submission.spec());
-        Job.Hold hold = submission.held() ? Job.Hold.USER : Job.Hold.NONE;
-        jobs.add(Job.submitted(lastJobId + jobs.size() + 1, spec, hold, nowMillis));
+        jobs.add(admit(admission, submission, book.lastId() + jobs.size() + 1, nowMillis));
       } catch (Refusal refusal) {
         return refusal.refused().atItem(jobs.size());
       }
     }
-    lastJobId += jobs.size();
-    jobs.forEach(job -> book.save(job, nowMillis));
+    Gate gate = new Gate(book, waiters, rules);
+    jobs.forEach(job -> gate.review(job, nowMillis));
     return new Outcome.Accepted(jobs.stream().map(Job::id).toList());
   }
 
-  private void start(long jobId, List<Share> shares, long nowMillis) {
-    Job placed = book.get(jobId).edit().nextAttempt(Run.placed(shares, nowMillis)).done();
-    book.move(placed, Lifecycle.Trigger.START, nowMillis);
+  private Job admit(Admission admission, Event.Submission submission, long id, long nowMillis) {
+    JobSpec spec = admission.admit(submission.spec());
+    Admission.checkNice(spec.nice(), 0, submission.byAdministrator());
+    ArrayProgress array = submission.array();
+    admission.count(spec, array == null ? 1 : array.all().size());
+    Job.Draft draft =
+        Job.submitted(id, spec, submission.held() ? Job.Hold.USER : Job.Hold.NONE, nowMillis)
+            .edit()
+            .dependencies(submission.dependencies());
+    Job job = (array == null ? draft : draft.array(array)).done();
+    rules.check(job);
+    return job;
+  }
+
+  private Admission admission(long nowMillis) {
+    venues = venues.current();
+    return new Admission(venues, cluster, quotas, nodesKnown, nowMillis);
+  }
+
+  private Pass.Inputs inputs(Backfill backfill) {
+    venues = venues.current();
+    return new Pass.Inputs(queue, cluster, venues, quotas, promises, backfill, patienceMillis);
   }
 
   /** All runs are charged at the same moments, so that charging costs one commit an interval. */
@@ -160,47 +248,5 @@ public final class Engine {
       }
     }
     nextChargeMillis = nowMillis + settings.chargeIntervalMillis();
-  }
-
-  private void putPartition(Partition partition, boolean isNew) {
-    if (!isNew) {
-      requirePartition(partition.name());
-    } else if (cluster.partitions().containsKey(partition.name())) {
-      throw new Refusal(
-          Outcome.Kind.ALREADY_EXISTS,
-          "Partition " + partition.name() + " exists already. Update it instead.");
-    } else if (cluster.partitions().size() >= MAX_PARTITIONS) {
-      throw new Refusal(
-          Outcome.Kind.WRONG_STATE,
-          "A cluster has at most " + MAX_PARTITIONS + " partitions. Delete one first.");
-    }
-    cluster.putPartition(partition);
-    partitionsChanged = true;
-  }
-
-  private void deletePartition(String name) {
-    requirePartition(name);
-    book.active()
-        .visit(
-            0,
-            Long.MAX_VALUE,
-            false,
-            job -> {
-              if (job.spec().partition().equals(name)) {
-                throw new Refusal(
-                    Outcome.Kind.WRONG_STATE,
-                    "Partition %s still has job %d. Move or cancel its jobs first."
-                        .formatted(name, job.id()));
-              }
-              return true;
-            });
-    cluster.removePartition(name);
-    partitionsChanged = true;
-  }
-
-  private void requirePartition(String name) {
-    if (!cluster.partitions().containsKey(name)) {
-      throw new Refusal(Outcome.Kind.NOT_FOUND, "There is no partition " + name + ".");
-    }
   }
 }

@@ -1,12 +1,17 @@
 package dev.allot.engine;
 
 import dev.allot.engine.cluster.Node;
-import dev.allot.engine.cluster.Partition;
+import dev.allot.engine.jobs.ArrayProgress;
+import dev.allot.engine.jobs.Dependencies;
+import dev.allot.engine.jobs.IndexSet;
 import dev.allot.engine.jobs.Job;
 import dev.allot.engine.jobs.JobSpec;
 import dev.allot.engine.jobs.Paths;
-import dev.allot.engine.resources.Request;
+import dev.allot.engine.policy.Policy;
+import dev.allot.engine.topology.Topology;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Everything that can change what the engine knows. */
@@ -14,11 +19,35 @@ public sealed interface Event {
   /** New jobs, which are admitted all or none. */
   record Submit(List<Submission> jobs) implements Event {}
 
-  /** One job to admit. */
-  record Submission(JobSpec spec, boolean held) {}
+  /**
+   * One job to admit.
+   *
+   * @param dependencies with every term open
+   * @param array present to make the job an array
+   * @param byAdministrator whether it may have a negative nice value
+   */
+  record Submission(
+      JobSpec spec,
+      boolean held,
+      Dependencies dependencies,
+      @Nullable ArrayProgress array,
+      boolean byAdministrator) {
+    public Submission(JobSpec spec, boolean held) {
+      this(spec, held, Dependencies.NONE, null, false);
+    }
+  }
 
-  /** Someone's wish about one job. */
-  record Control(long jobId, Actor actor, Action action) implements Event {}
+  /**
+   * Someone's wish about one job. For an array, it is about all its tasks that have not ended.
+   *
+   * @param tasks if present, only these tasks of the array
+   */
+  record Control(long jobId, @Nullable IndexSet tasks, Actor actor, Action action)
+      implements Event {
+    public Control(long jobId, Actor actor, Action action) {
+      this(jobId, null, actor, action);
+    }
+  }
 
   /** What can be asked of a job. */
   sealed interface Action {}
@@ -34,14 +63,26 @@ public sealed interface Event {
   /** A signal for a running job. */
   record Signal(String name, boolean scriptOnly) implements Action {}
 
-  /** New values for a job; null leaves one as it is. */
-  record Update(
-      @Nullable String name,
-      @Nullable String comment,
-      @Nullable Long limitSeconds,
-      @Nullable String partition,
-      @Nullable String account,
-      @Nullable Request request)
+  /** What an update can change. */
+  enum Field {
+    NAME,
+    COMMENT,
+    LIMIT,
+    PARTITIONS,
+    ACCOUNT,
+    QOS,
+    RESERVATION,
+    REQUEST,
+    NICE,
+    BEGIN,
+    DEADLINE,
+    MIN_TIME,
+    DEPENDENCIES,
+    THROTTLE
+  }
+
+  /** New values for these fields of a job. The other values are ignored. */
+  record Update(Set<Field> fields, JobSpec values, Dependencies dependencies, int throttle)
       implements Action {}
 
   /** Brings an ended job back from storage, for the events before the next decisions. */
@@ -74,7 +115,10 @@ public sealed interface Event {
   }
 
   /** All the nodes there are. Jobs start from now on. */
-  record Inventory(List<Node> nodes) implements Event {}
+  record Inventory(List<Node> nodes, Topology topology) implements Event {}
+
+  /** The network has been described anew. */
+  record TopologyChanged(Topology topology) implements Event {}
 
   /** What is known of the nodes may be out of date. No job starts until the next inventory. */
   record InventoryLost() implements Event {}
@@ -85,9 +129,24 @@ public sealed interface Event {
   /** A node is gone for good. */
   record NodeRemoved(String name) implements Event {}
 
-  /** A partition that is new, or else one that replaces its namesake. */
-  record PutPartition(Partition partition, boolean isNew) implements Event {}
+  /** A new policy, whose version must be the next. */
+  record SetPolicy(Policy policy) implements Event {}
 
-  /** A partition is to go. */
-  record DeletePartition(String name) implements Event {}
+  /**
+   * The jobs that the event names. Those that have ended must be recalled before it is applied, and
+   * with a recalled task, its array.
+   */
+  default List<Long> mentions() {
+    Stream<Dependencies> all =
+        switch (this) {
+          case Submit submit -> submit.jobs().stream().map(Submission::dependencies);
+          case Control(_, _, _, Update update) -> Stream.of(update.dependencies());
+          default -> Stream.empty();
+        };
+    Stream<Long> parents =
+        all.flatMap(one -> one.terms().stream()).map(Dependencies.Term::jobId).filter(id -> id > 0);
+    return Stream.concat(
+            this instanceof Control control ? Stream.of(control.jobId()) : Stream.empty(), parents)
+        .toList();
+  }
 }

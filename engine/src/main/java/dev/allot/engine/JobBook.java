@@ -2,29 +2,40 @@ package dev.allot.engine;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.allot.engine.cluster.Cluster;
-import dev.allot.engine.cluster.Partition;
+import dev.allot.engine.jobs.ArrayProgress;
+import dev.allot.engine.jobs.ArrayTask;
 import dev.allot.engine.jobs.Job;
+import dev.allot.engine.jobs.JobIndex;
+import dev.allot.engine.jobs.JobState;
 import dev.allot.engine.jobs.JobTable;
 import dev.allot.engine.jobs.Lifecycle;
 import dev.allot.engine.jobs.Run;
-import dev.allot.engine.queue.JobQueue;
+import dev.allot.engine.policy.Policy;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SequencedMap;
+import java.util.Set;
+import java.util.SortedMap;
 import java.util.SortedSet;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Holds the jobs, keeps the queue and the nodes' use in step with them, and notes each change. */
 final class JobBook {
-  private final Cluster cluster;
-  private final JobQueue queue = new JobQueue();
+  private final List<JobIndex> indexes;
   private final SortedSet<Long> onNodes = new TreeSet<>();
+  private final SortedSet<Long> evicted = new TreeSet<>();
+
+  /** For each array, the ids of its tasks that have become jobs and not ended, by index. */
+  private final Map<Long, SortedMap<Integer, Long>> tasks = new HashMap<>();
+
   private JobTable active = JobTable.EMPTY;
+  private long lastId;
 
   /** Ended jobs are known only until the next decisions, which carry them to storage. */
   private final Map<Long, Job> ended = new HashMap<>();
@@ -34,16 +45,26 @@ final class JobBook {
   private final List<Decisions.Charge> charges = new ArrayList<>();
   private final List<Decisions.Order> orders = new ArrayList<>();
 
-  JobBook(Cluster cluster) {
-    this.cluster = cluster;
+  JobBook(long lastId, List<JobIndex> indexes) {
+    this.lastId = lastId;
+    this.indexes = indexes;
+  }
+
+  /** The next job that is saved for the first time has the id after this. */
+  long lastId() {
+    return lastId;
   }
 
   JobTable active() {
     return active;
   }
 
-  JobQueue queue() {
-    return queue;
+  List<Job> evicted() {
+    return evicted.isEmpty() ? List.of() : evicted.stream().map(this::get).toList();
+  }
+
+  SortedMap<Integer, Long> activeTasks(long arrayId) {
+    return tasks.getOrDefault(arrayId, Collections.emptySortedMap());
   }
 
   int countOnNodes() {
@@ -89,6 +110,14 @@ final class JobBook {
     if (before == null || !before.state().slurmName().equals(job.state().slurmName())) {
       changes.add(new Decisions.Change(job, nowMillis));
     }
+    ArrayTask task = job.task();
+    JobState from = before == null ? null : before.state();
+    if (task != null && from != job.state()) {
+      Job array = get(task.arrayId());
+      ArrayProgress progress =
+          requireNonNull(array.array()).after(task.index(), from, job.state(), nowMillis);
+      save(ArrayStates.advanced(array, progress, nowMillis), nowMillis);
+    }
   }
 
   /** Moves a job, as already edited for its new state, through the life cycle. */
@@ -108,7 +137,7 @@ final class JobBook {
     job = job.edit().state(transition.to()).done();
     save(job, nowMillis);
     switch (transition.effect()) {
-      case LAUNCH, STOP -> order(new Decisions.Put(job));
+      case LAUNCH, STOP, TELL -> order(new Decisions.Put(job));
       case SETTLE -> order(new Decisions.Drop(job.id(), job.attempt()));
       case NONE -> {}
     }
@@ -117,7 +146,7 @@ final class JobBook {
   /** Charges the job's run up to a time, and returns the job to save. */
   Job charge(Job job, long untilMillis) {
     Run run = job.presentRun();
-    if (!run.isConfirmed()) {
+    if (!run.isConfirmed() || (run.suspended() && untilMillis >= run.chargedUntilMillis())) {
       return job;
     }
     Run charged = run.chargedUntil(untilMillis);
@@ -127,6 +156,7 @@ final class JobBook {
             job.attempt(),
             charged.charges(),
             job.spec(),
+            run.partition(),
             run.held(),
             run.chargedUntilMillis(),
             untilMillis));
@@ -138,13 +168,13 @@ final class JobBook {
   }
 
   /** Hands over all that was noted, and starts afresh. */
-  Decisions close(@Nullable List<Partition> partitions, long wakeMillis) {
+  Decisions close(@Nullable Policy policy, long wakeMillis) {
     Decisions decisions =
         new Decisions(
             List.copyOf(changed.values()),
             List.copyOf(changes),
             List.copyOf(charges),
-            partitions,
+            policy,
             List.copyOf(orders),
             wakeMillis);
     changed.clear();
@@ -156,16 +186,20 @@ final class JobBook {
   }
 
   private void index(@Nullable Job before, Job job) {
-    if (before != null && before.isQueued()) {
-      queue.remove(before);
+    for (JobIndex index : indexes) {
+      index.change(before, job);
     }
-    if (job.isQueued()) {
-      queue.add(job);
-    }
-    if (job.state().holdsNodes() && onNodes.add(job.id())) {
-      cluster.take(job.presentRun().shares());
-    } else if (!job.state().holdsNodes() && onNodes.remove(job.id())) {
-      cluster.release(requireNonNull(before).presentRun().shares());
+    lastId = Math.max(lastId, job.id());
+    include(onNodes, job, job.state().holdsNodes());
+    include(evicted, job, job.state().holdsNodes() && job.presentRun().eviction() != null);
+    ArrayTask task = job.task();
+    if (task != null) {
+      SortedMap<Integer, Long> siblings =
+          tasks.computeIfAbsent(task.arrayId(), _ -> new TreeMap<>());
+      siblings.compute(task.index(), (_, _) -> job.state().hasEnded() ? null : job.id());
+      if (siblings.isEmpty()) {
+        tasks.remove(task.arrayId());
+      }
     }
     if (job.state().hasEnded()) {
       active = active.without(job.id());
@@ -173,6 +207,14 @@ final class JobBook {
     } else {
       active = active.with(job);
       ended.remove(job.id());
+    }
+  }
+
+  private static void include(Set<Long> ids, Job job, boolean belongs) {
+    if (belongs) {
+      ids.add(job.id());
+    } else {
+      ids.remove(job.id());
     }
   }
 }

@@ -1,46 +1,169 @@
 package dev.allot.engine;
 
+import dev.allot.engine.jobs.ArrayProgress;
+import dev.allot.engine.jobs.Dependencies;
 import dev.allot.engine.jobs.Ending;
+import dev.allot.engine.jobs.IndexSet;
 import dev.allot.engine.jobs.Job;
 import dev.allot.engine.jobs.JobSpec;
 import dev.allot.engine.jobs.JobState;
 import dev.allot.engine.jobs.Lifecycle;
 import dev.allot.engine.jobs.Reason;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
-/** What owners and administrators may do to a job. */
+/** Carries out one wish of an owner or an administrator. */
 final class JobControls {
+  /** Waiting tasks that are singled out become jobs, which a million must not do at once. */
+  private static final int MAX_SINGLED_OUT = 10_000;
+
   private final JobBook book;
   private final Admission admission;
+  private final DependencyRules rules;
+  private final Event.Control control;
+  private final Actor actor;
+  private final long nowMillis;
 
-  JobControls(JobBook book, Admission admission) {
+  JobControls(
+      JobBook book,
+      Admission admission,
+      DependencyRules rules,
+      Event.Control control,
+      long nowMillis) {
     this.book = book;
     this.admission = admission;
+    this.rules = rules;
+    this.control = control;
+    this.actor = control.actor();
+    this.nowMillis = nowMillis;
   }
 
-  void apply(Event.Control control, long nowMillis) {
+  void apply() {
     Job job = book.get(control.jobId());
-    Actor actor = control.actor();
     if (!actor.administrator() && !actor.name().equals(job.spec().owner())) {
       throw new Refusal(
           Outcome.Kind.DENIED,
-          "Job %d belongs to %s. Only its owner or an administrator may change it."
-              .formatted(job.id(), job.spec().owner()));
+          "Job %s belongs to %s. Only its owner or an administrator may change it."
+              .formatted(job.label(), job.spec().owner()));
     }
+    IndexSet tasks = control.tasks();
+    if (tasks != null && (job.array() == null || job.array().all().intersection(tasks).isEmpty())) {
+      throw new Refusal(Outcome.Kind.NOT_FOUND, "Job " + job.label() + " has no such task.");
+    }
+    if (job.array() == null) {
+      applyToJob(job);
+    } else {
+      applyToArray(job, job.array(), tasks);
+    }
+  }
+
+  static void require(Job job, boolean condition, String rule) {
+    if (!condition) {
+      throw new Refusal(
+          Outcome.Kind.WRONG_STATE,
+          "Job %s is %s. %s".formatted(job.label(), job.state().slurmName(), rule));
+    }
+  }
+
+  /** It is applied to each task for which it makes sense, and refused only if there is none. */
+  private void applyToArray(Job array, ArrayProgress progress, @Nullable IndexSet tasks) {
+    List<Long> active =
+        book.activeTasks(array.id()).entrySet().stream()
+            .filter(task -> tasks == null || tasks.contains(task.getKey()))
+            .map(Map.Entry::getValue)
+            .toList();
+    IndexSet waiting = tasks == null ? progress.waiting() : progress.waiting().intersection(tasks);
+    boolean applied = applyToWaiting(array, progress, waiting, tasks == null);
+    Refusal refusal = null;
+    for (long id : active) {
+      try {
+        applyToJob(book.get(id));
+        applied = true;
+      } catch (Refusal ofOneTask) {
+        refusal = ofOneTask;
+      }
+    }
+    if (!applied && refusal != null) {
+      throw refusal;
+    }
+    require(
+        array,
+        applied,
+        "None of the tasks named is in a state for that. Name an ended task by itself.");
+  }
+
+  private boolean applyToWaiting(
+      Job array, ArrayProgress progress, IndexSet waiting, boolean whole) {
+    Event.Action action = control.action();
+    if (action.equals(Event.Verb.CANCEL)) {
+      if (!array.state().hasEnded()) {
+        Job marked =
+            whole || array.cancelledBy().isEmpty()
+                ? array.edit().cancelledBy(actor.name()).done()
+                : array;
+        book.save(ArrayStates.advanced(marked, progress.dropping(waiting), nowMillis), nowMillis);
+      }
+      return true;
+    }
+    if (action.equals(Event.Verb.REQUEUE) || action instanceof Event.Signal) {
+      return false;
+    }
+    if (whole
+        && (!waiting.isEmpty() || (action instanceof Event.Update && !array.state().hasEnded()))) {
+      book.save(edited(array), nowMillis);
+      return true;
+    }
+    if (waiting.size() > MAX_SINGLED_OUT) {
+      throw Refusal.invalid(
+          "id",
+          "names over " + MAX_SINGLED_OUT + " waiting tasks. Name fewer, or the whole array.");
+    }
+    waiting.toBits().stream()
+        .forEach(index -> book.save(edited(array.asTask(book.lastId() + 1, index)), nowMillis));
+    return !waiting.isEmpty();
+  }
+
+  private void applyToJob(Job job) {
     switch (control.action()) {
-      case Event.Verb.CANCEL -> cancel(job, actor, nowMillis);
-      case Event.Verb.HOLD -> book.save(held(job, actor), nowMillis);
-      case Event.Verb.RELEASE -> book.save(released(job, actor), nowMillis);
-      case Event.Verb.REQUEUE -> requeue(job, nowMillis);
+      case Event.Verb.CANCEL -> cancel(job);
+      case Event.Verb.REQUEUE -> requeue(job);
       case Event.Signal signal -> {
         require(job, job.state().holdsNodes(), "Only a running job takes a signal.");
         book.order(new Decisions.Send(job.id(), job.attempt(), signal));
       }
-      case Event.Update update -> update(job, actor, update, nowMillis);
+      case Event.Verb.HOLD, Event.Verb.RELEASE -> book.save(edited(job), nowMillis);
+      case Event.Update _ -> {
+        Job updated = edited(job);
+        book.save(updated, nowMillis);
+        if (!Objects.equals(updated.run(), job.run())) {
+          book.order(new Decisions.Put(updated));
+        }
+      }
     }
   }
 
-  private void cancel(Job job, Actor actor, long nowMillis) {
+  /** The job after a hold, a release or an update. */
+  private Job edited(Job job) {
+    if (control.action() instanceof Event.Update update) {
+      return new JobUpdate(update, actor, admission, rules).applyTo(job);
+    }
+    if (control.action().equals(Event.Verb.HOLD)) {
+      require(job, job.state() == JobState.PENDING, "Only a pending job can be held.");
+      boolean byOwner =
+          actor.name().equals(job.spec().owner()) && job.hold() != Job.Hold.ADMINISTRATOR;
+      return job.edit().hold(byOwner ? Job.Hold.USER : Job.Hold.ADMINISTRATOR).done();
+    }
+    if (job.hold() == Job.Hold.ADMINISTRATOR && !actor.administrator()) {
+      throw new Refusal(
+          Outcome.Kind.DENIED,
+          "Job " + job.label() + " is held by an administrator. Ask one to release it.");
+    }
+    return job.edit().hold(Job.Hold.NONE).done();
+  }
+
+  private void cancel(Job job) {
     Job.Draft draft = job.edit();
     if (!job.state().hasEnded() && job.cancelledBy().isEmpty()) {
       draft.cancelledBy(actor.name());
@@ -51,87 +174,22 @@ final class JobControls {
     book.move(draft.done(), Lifecycle.Trigger.CANCEL, nowMillis);
   }
 
-  private static Job held(Job job, Actor actor) {
-    require(job, job.state() == JobState.PENDING, "Only a pending job can be held.");
-    boolean byOwner = actor.name().equals(job.spec().owner());
-    return byOwner && job.hold() != Job.Hold.ADMINISTRATOR
-        ? job.edit().hold(Job.Hold.USER).done()
-        : job.edit().hold(Job.Hold.ADMINISTRATOR).done();
-  }
-
-  private static Job released(Job job, Actor actor) {
-    if (job.hold() == Job.Hold.ADMINISTRATOR && !actor.administrator()) {
-      throw new Refusal(
-          Outcome.Kind.DENIED,
-          "Job " + job.id() + " is held by an administrator. Ask one to release it.");
-    }
-    return job.edit().hold(Job.Hold.NONE).done();
-  }
-
-  private void requeue(Job job, long nowMillis) {
+  private void requeue(Job job) {
     require(
         job,
         job.spec().requeue() != JobSpec.Requeue.NEVER,
         "It was submitted with --no-requeue, so submit it again instead.");
     if (job.state().hasEnded()) {
-      admission.admit(job.spec());
+      require(
+          job,
+          job.dependencies().verdict(Dependencies.Term::verdict).status()
+              == Dependencies.Status.MET,
+          "It ended before its dependency was met, so submit it again instead.");
+      if (job.task() != null) {
+        book.get(job.arrayId());
+      }
+      admission.count(admission.admit(job.spec()), 1);
     }
     book.move(job, Lifecycle.Trigger.REQUEUE, nowMillis);
-  }
-
-  private void update(Job job, Actor actor, Event.Update update, long nowMillis) {
-    require(job, !job.state().hasEnded(), "A job that has ended cannot be changed.");
-    JobSpec old = job.spec();
-    JobSpec spec =
-        new JobSpec(
-            old.owner(),
-            Objects.requireNonNullElse(update.account(), old.account()),
-            Objects.requireNonNullElse(update.partition(), old.partition()),
-            Objects.requireNonNullElse(update.request(), old.request()),
-            Objects.requireNonNullElse(update.limitSeconds(), old.limitSeconds()),
-            old.requeue(),
-            Objects.requireNonNullElse(update.name(), old.name()),
-            Objects.requireNonNullElse(update.comment(), old.comment()),
-            old.payload());
-    boolean moved =
-        !spec.partition().equals(old.partition()) || !spec.request().equals(old.request());
-    boolean retimed = spec.limitSeconds() != old.limitSeconds();
-    if (job.state() == JobState.PENDING) {
-      book.save(job.edit().spec(moved || retimed ? admission.admit(spec) : spec).done(), nowMillis);
-      return;
-    }
-    require(
-        job,
-        !moved && spec.account().equals(old.account()),
-        "Its partition, account and resources can be changed only while it is pending.");
-    Job updated = job.edit().spec(retimed ? retimed(spec, old, actor) : spec).done();
-    book.save(updated, nowMillis);
-    if (retimed) {
-      book.order(new Decisions.Put(updated));
-    }
-  }
-
-  /** An administrator may give a running job any limit, even one over its partition's. */
-  private JobSpec retimed(JobSpec spec, JobSpec old, Actor actor) {
-    long limit =
-        spec.limitSeconds() == JobSpec.DEFAULT_LIMIT
-            ? admission.limit(admission.partition(spec.partition()), JobSpec.DEFAULT_LIMIT)
-            : spec.limitSeconds();
-    boolean raised =
-        old.limitSeconds() != JobSpec.NO_LIMIT
-            && (limit == JobSpec.NO_LIMIT || limit > old.limitSeconds());
-    if (raised && !actor.administrator()) {
-      throw new Refusal(
-          Outcome.Kind.DENIED, "Only an administrator may raise the time limit of a running job.");
-    }
-    return spec.settled(spec.partition(), spec.request(), limit);
-  }
-
-  private static void require(Job job, boolean condition, String rule) {
-    if (!condition) {
-      throw new Refusal(
-          Outcome.Kind.WRONG_STATE,
-          "Job %d is %s. %s".formatted(job.id(), job.state().slurmName(), rule));
-    }
   }
 }

@@ -32,6 +32,8 @@ public sealed interface Outcome {
     WRONG_STATE,
     /** Nothing is known of the nodes yet. */
     NOT_READY,
+    /** The change was made to a version that is no longer the latest. */
+    STALE,
     FULL
   }
 }

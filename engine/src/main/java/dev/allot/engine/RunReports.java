@@ -2,6 +2,7 @@ package dev.allot.engine;
 
 import dev.allot.engine.jobs.Ending;
 import dev.allot.engine.jobs.Job;
+import dev.allot.engine.jobs.JobState;
 import dev.allot.engine.jobs.Lifecycle;
 import dev.allot.engine.jobs.Reason;
 import dev.allot.engine.jobs.Run;
@@ -40,10 +41,13 @@ final class RunReports {
     // A script that is not known to have started has no run time, and is not charged.
     Run run = job.presentRun();
     if (!run.isConfirmed()) {
-      run = Run.placed(run.shares(), nowMillis);
+      run = Run.placed(run.partition(), run.shares(), run.limitSeconds(), nowMillis);
     }
-    long endMillis = run.isConfirmed() ? Math.max(end.millis(), run.startMillis()) : nowMillis;
-    Reason reason = job.state().isStopping() ? Reason.NONE : reason(end);
+    long endMillis =
+        run.isConfirmed()
+            ? Math.max(end.millis(), run.startMillis() + run.suspendedMillis())
+            : nowMillis;
+    Reason reason = job.state().isStopping() ? stopped(job) : reason(end);
     Job.Draft draft =
         job.edit().run(run).ending(new Ending(endMillis, reason, end.exitCode(), end.signal()));
     if (trigger == Lifecycle.Trigger.RUN_LOST_RETRY) {
@@ -76,6 +80,13 @@ final class RunReports {
 
   private static boolean succeeded(Event.End end) {
     return Objects.equals(end.exitCode(), 0);
+  }
+
+  private static Reason stopped(Job job) {
+    Run.Eviction eviction = job.presentRun().eviction();
+    return job.state() == JobState.PREEMPTING && eviction != null
+        ? new Reason("Preempted", "It was ended to make way for job " + eviction.forJob() + ".")
+        : Reason.NONE;
   }
 
   private static Reason reason(Event.End end) {

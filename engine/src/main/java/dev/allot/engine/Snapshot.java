@@ -1,32 +1,80 @@
 package dev.allot.engine;
 
-import dev.allot.engine.cluster.Partition;
-import dev.allot.engine.jobs.Ending;
+import dev.allot.engine.cluster.Node;
 import dev.allot.engine.jobs.Job;
 import dev.allot.engine.jobs.JobState;
 import dev.allot.engine.jobs.JobTable;
 import dev.allot.engine.jobs.Reason;
+import dev.allot.engine.jobs.Run;
+import dev.allot.engine.policy.Policy;
+import dev.allot.engine.policy.Qos;
+import dev.allot.engine.priority.Priorities;
 import dev.allot.engine.queue.Waits;
-import java.util.SortedMap;
+import dev.allot.engine.topology.Topology;
+import java.util.List;
 
 /**
- * The jobs that have not ended, and the partitions, at one moment. Any thread may read it.
+ * All that the engine knows at one moment. Any thread may read it.
  *
- * @param nodes how many the cluster has; 0 while that is not known
+ * @param jobs those that have not ended
+ * @param nodes empty while they are not known
  */
 public record Snapshot(
     JobTable jobs,
-    SortedMap<String, Partition> partitions,
-    Waits waits,
+    long lastJobId,
     int jobsOnNodes,
-    int nodes) {
+    Policy policy,
+    Priorities priorities,
+    long patienceMillis,
+    Waits waits,
+    List<Node> nodes,
+    Topology topology) {
 
-  /** Why a job waits or failed. */
-  public Reason reason(Job job) {
-    Ending ending = job.ending();
-    if (ending != null) {
-      return ending.reason();
+  /** A job's place in the queue of one partition. */
+  public record Standing(
+      String partition, int partitionTier, int qosTier, List<Priorities.Factor> factors, int nice) {
+    public double priority() {
+      return factors.stream().mapToDouble(Priorities.Factor::points).sum() - nice;
     }
-    return job.state() == JobState.PENDING ? waits.reason(job) : Reason.NONE;
+  }
+
+  /** Why a job waits, is suspended, or failed. */
+  public Reason reason(Job job) {
+    if (job.ending() != null) {
+      return job.ending().reason();
+    }
+    if (job.state() == JobState.PENDING) {
+      return job.isQueued() ? waits.reason(job) : Gate.reason(job);
+    }
+    Run.Eviction eviction = job.run() == null ? null : job.run().eviction();
+    if (eviction == null) {
+      return Reason.NONE;
+    }
+    return new Reason(
+        "Preempted",
+        job.state() == JobState.RUNNING
+            ? "It must make way for job %d at %s."
+                .formatted(eviction.forJob(), Reason.time(eviction.atMillis()))
+            : "It has made way for job " + eviction.forJob() + ".");
+  }
+
+  /** For a pending job, its priority in each of its partitions. */
+  public List<Standing> standings(Job job, long nowMillis) {
+    Qos qos = policy.qos(job.spec().qos()).orElse(null);
+    if (job.state() != JobState.PENDING || qos == null) {
+      return List.of();
+    }
+    long waited = job.isQueued() ? nowMillis - job.eligibleMillis() : 0;
+    return job.spec().partitions().stream()
+        .flatMap(name -> policy.partition(name).stream())
+        .map(
+            partition ->
+                new Standing(
+                    partition.name(),
+                    partition.rank().tier(),
+                    qos.rank().tier(),
+                    priorities.factors(job.spec(), partition.rank(), qos.rank(), waited),
+                    job.spec().nice()))
+        .toList();
   }
 }

@@ -1,125 +1,191 @@
 package dev.allot.engine.cluster;
 
+import dev.allot.engine.jobs.Job;
+import dev.allot.engine.jobs.JobIndex;
 import dev.allot.engine.resources.Resources;
 import dev.allot.engine.resources.Share;
-import java.util.Collections;
+import dev.allot.engine.topology.Layout;
+import dev.allot.engine.topology.Topology;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
-/** The nodes, their use and the partitions over them. */
-public final class Cluster {
+/**
+ * The nodes and licences, and all that is booked of them. Between passes that is what runs hold;
+ * within one, also the starts that are promised.
+ */
+public final class Cluster implements JobIndex {
   private final SortedMap<String, Slot> known;
 
   /** Also has nodes that runs hold but the node service has not described, or has removed. */
   private final Map<String, Slot> slots = new HashMap<>();
 
-  private final Map<String, List<Slot>> membersByPartition = new HashMap<>();
-  private SortedMap<String, Partition> partitions = Collections.emptySortedMap();
-  private long shape;
+  private final Timeline licences = new Timeline();
+  private final Moments begins = new Moments();
+  private final Moments ends = new Moments();
+  private Topology topology = Topology.FLAT;
+  private @Nullable Layout layout;
+  private @Nullable List<Node> nodes;
+  private long version;
+  private long spareCpus;
 
   public Cluster(Comparator<String> nodeOrder) {
     this.known = new TreeMap<>(nodeOrder);
   }
 
-  /** Changes whenever what the cluster could ever run does. */
-  public long shape() {
-    return shape;
+  /** Changes whenever a node or the topology does. */
+  public long version() {
+    return version;
   }
 
-  public int size() {
-    return known.size();
+  /** In the order of their names. */
+  public Collection<Slot> slots() {
+    return known.values();
+  }
+
+  public Optional<Slot> find(String name) {
+    return Optional.ofNullable(known.get(name));
   }
 
   /** Immutable. */
-  public SortedMap<String, Partition> partitions() {
-    return partitions;
+  public List<Node> nodes() {
+    if (nodes == null) {
+      nodes = known.values().stream().map(Slot::node).toList();
+    }
+    return nodes;
   }
 
-  /** The partition's nodes, in the order of their names. */
-  public List<Slot> members(Partition partition) {
-    return membersByPartition.computeIfAbsent(
-        partition.name(),
-        _ ->
-            known.values().stream()
-                .filter(slot -> partition.contains(slot.node().name()))
-                .toList());
+  public Topology topology() {
+    return topology;
+  }
+
+  public Layout layout() {
+    if (layout == null) {
+      layout = Layout.of(topology, List.copyOf(known.keySet()));
+    }
+    return layout;
+  }
+
+  /** No job that needs more CPUs than this can start now. */
+  public long spareCpus() {
+    return spareCpus;
+  }
+
+  /** When the bookings for the future begin. */
+  public Moments begins() {
+    return begins;
+  }
+
+  /** When all bookings end. */
+  public Moments ends() {
+    return ends;
+  }
+
+  public Resources licencesInUse(Window window) {
+    return licences.peak(window);
+  }
+
+  public void setTopology(Topology newTopology) {
+    if (!topology.equals(newTopology)) {
+      topology = newTopology;
+      changed(true);
+    }
   }
 
   public void putNode(Node node) {
     Slot slot = slot(node.name());
-    boolean resized = !slot.node().capacity().equals(node.capacity());
+    spareCpus -= spareOn(slot);
     slot.describe(node);
-    if (known.put(node.name(), slot) == null || resized) {
-      reshape();
-    }
+    spareCpus += spareOn(slot);
+    changed(known.put(node.name(), slot) == null);
   }
 
   public void removeNode(String name) {
     Slot slot = known.remove(name);
     if (slot != null) {
+      spareCpus -= spareOn(slot);
+      slot.describe(absent(name));
       forgetIfUnused(slot);
-      reshape();
+      changed(true);
     }
   }
 
   /** Makes these the only nodes. */
-  public void replaceNodes(List<Node> nodes) {
+  public void replaceNodes(List<Node> all) {
     SortedSet<String> gone = new TreeSet<>(known.keySet());
-    for (Node node : nodes) {
+    for (Node node : all) {
       putNode(node);
       gone.remove(node.name());
     }
     gone.forEach(this::removeNode);
   }
 
-  public void putPartition(Partition partition) {
-    SortedMap<String, Partition> changed = new TreeMap<>(partitions);
-    if (partition.isDefault()) {
-      changed.replaceAll((_, other) -> other.notDefault());
+  @Override
+  public void change(@Nullable Job before, Job after) {
+    List<Booking> old = before == null ? List.of() : Booking.of(before);
+    List<Booking> present = Booking.of(after);
+    if (!old.equals(present)) {
+      old.forEach(this::unbook);
+      present.forEach(this::book);
     }
-    changed.put(partition.name(), partition);
-    partitions = Collections.unmodifiableSortedMap(changed);
-    reshape();
   }
 
-  public void removePartition(String name) {
-    SortedMap<String, Partition> changed = new TreeMap<>(partitions);
-    changed.remove(name);
-    partitions = Collections.unmodifiableSortedMap(changed);
-    reshape();
+  public void book(Booking booking) {
+    change(booking, 1);
   }
 
-  public void take(List<Share> shares) {
-    shares.forEach(share -> slot(share.node()).take(share));
+  public void unbook(Booking booking) {
+    change(booking, -1);
   }
 
-  public void release(List<Share> shares) {
-    for (Share share : shares) {
+  private void change(Booking booking, int sign) {
+    Window window = booking.window();
+    for (Share share : booking.shares()) {
       Slot slot = slot(share.node());
-      slot.release(share);
+      spareCpus -= window.beginsNow() ? spareOn(slot) : 0;
+      slot.change(window, share, sign);
+      spareCpus += window.beginsNow() ? spareOn(slot) : 0;
       forgetIfUnused(slot);
     }
+    licences.change(window, booking.licences(), sign);
+    ends.change(window.toMillis(), sign);
+    if (!window.beginsNow()) {
+      begins.change(window.fromMillis(), sign);
+    }
+  }
+
+  private static long spareOn(Slot slot) {
+    return slot.node().available()
+        ? Math.max(0, slot.free(Window.until(Window.NOW)).get(Resources.CPU))
+        : 0;
   }
 
   private Slot slot(String name) {
-    return slots.computeIfAbsent(
-        name, _ -> new Slot(new Node(name, Resources.NONE, List.of(), false)));
+    return slots.computeIfAbsent(name, _ -> new Slot(absent(name)));
+  }
+
+  private static Node absent(String name) {
+    return new Node(name, Resources.NONE, List.of(), Set.of(), 0, false);
   }
 
   private void forgetIfUnused(Slot slot) {
-    if (slot.isIdle() && !known.containsKey(slot.node().name())) {
+    if (slot.isIdle() && !slot.node().available() && !known.containsKey(slot.node().name())) {
       slots.remove(slot.node().name());
     }
   }
 
-  private void reshape() {
-    membersByPartition.clear();
-    shape++;
+  private void changed(boolean reshaped) {
+    layout = reshaped ? null : layout;
+    nodes = null;
+    version++;
   }
 }

@@ -1,4 +1,4 @@
-/** Nodes, partitions, and what is in use. */
+/** Nodes, and what is booked on them over time. */
 @NullMarked
 package dev.allot.engine.cluster;
 

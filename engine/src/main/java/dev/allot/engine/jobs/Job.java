@@ -7,22 +7,33 @@ import org.jspecify.annotations.Nullable;
 /**
  * A job at one moment. It is immutable, so snapshots share it.
  *
+ * <p>An array is a job that never runs itself. Each of its tasks becomes a job when it starts, and
+ * the array ends when they all have.
+ *
  * @param attempt how many times it has been started
  * @param run the present run or, once the job has ended, its last; null while it is pending
  * @param cancelledBy empty unless someone has cancelled it
  * @param nodeFailures how often it has gone back to the queue because it lost a node
+ * @param eligibleMillis since when it has waited only for its turn, or {@link #NOT_ELIGIBLE}
+ * @param array present if it is an array
+ * @param task present if it is a task of one
  */
 public record Job(
     long id,
-    JobSpec spec,
     long submitMillis,
+    JobSpec spec,
     JobState state,
     Hold hold,
     int attempt,
     @Nullable Run run,
     @Nullable Ending ending,
     String cancelledBy,
-    int nodeFailures) {
+    int nodeFailures,
+    long eligibleMillis,
+    Dependencies dependencies,
+    @Nullable ArrayProgress array,
+    @Nullable ArrayTask task) {
+  public static final long NOT_ELIGIBLE = -1;
 
   /** Who keeps a pending job from starting. */
   public enum Hold {
@@ -32,17 +43,68 @@ public record Job(
   }
 
   public static Job submitted(long id, JobSpec spec, Hold hold, long nowMillis) {
-    return new Job(id, spec, nowMillis, JobState.PENDING, hold, 0, null, null, "", 0);
+    return new Job(
+        id,
+        nowMillis,
+        spec,
+        JobState.PENDING,
+        hold,
+        0,
+        null,
+        null,
+        "",
+        0,
+        NOT_ELIGIBLE,
+        Dependencies.NONE,
+        null,
+        null);
+  }
+
+  /** One of this array's waiting tasks as a job. The request id stays the array's alone. */
+  public Job asTask(long taskId, int index) {
+    JobSpec.Payload payload = spec.payload();
+    JobSpec own =
+        spec.edit()
+            .payload(
+                new JobSpec.Payload(
+                    "", payload.scriptHash(), payload.invocationHash(), payload.paths()))
+            .done();
+    ArrayTask place = ArrayTask.of(id, index, requireNonNull(array).all());
+    return new Job(
+        taskId,
+        submitMillis,
+        own,
+        JobState.PENDING,
+        hold,
+        0,
+        null,
+        null,
+        "",
+        0,
+        eligibleMillis,
+        dependencies,
+        null,
+        place);
   }
 
   /** Whether it waits only for its turn and for nodes. */
   public boolean isQueued() {
-    return state == JobState.PENDING && hold == Hold.NONE;
+    return state == JobState.PENDING && eligibleMillis != NOT_ELIGIBLE;
   }
 
   /** The run of a job that is known to have one. */
   public Run presentRun() {
     return requireNonNull(run);
+  }
+
+  /** The id of the array that it is or belongs to, or 0. */
+  public long arrayId() {
+    return array != null ? id : task != null ? task.arrayId() : 0;
+  }
+
+  /** As users name it: "12", or "12_3" for a task. */
+  public String label() {
+    return task == null ? Long.toString(id) : task.arrayId() + "_" + task.index();
   }
 
   public Draft edit() {
@@ -60,6 +122,9 @@ public record Job(
     private @Nullable Ending ending;
     private String cancelledBy;
     private int nodeFailures;
+    private long eligibleMillis;
+    private Dependencies dependencies;
+    private @Nullable ArrayProgress array;
 
     private Draft(Job base) {
       this.base = base;
@@ -71,6 +136,9 @@ public record Job(
       this.ending = base.ending;
       this.cancelledBy = base.cancelledBy;
       this.nodeFailures = base.nodeFailures;
+      this.eligibleMillis = base.eligibleMillis;
+      this.dependencies = base.dependencies;
+      this.array = base.array;
     }
 
     public Draft spec(JobSpec value) {
@@ -81,19 +149,20 @@ public record Job(
     /** Back in the queue, a job keeps nothing of its last run. An ended job is not held. */
     public Draft state(JobState value) {
       state = value;
-      if (value == JobState.PENDING) {
+      if (value != JobState.PENDING) {
+        hold = Hold.NONE;
+      } else if (base.state != JobState.PENDING) {
         run = null;
         ending = null;
         cancelledBy = "";
-      } else {
-        hold = Hold.NONE;
+        eligibleMillis = NOT_ELIGIBLE;
       }
       return this;
     }
 
     public Draft hold(Hold value) {
       hold = value;
-      return this;
+      return value == Hold.NONE ? this : eligibleMillis(NOT_ELIGIBLE);
     }
 
     public Draft nextAttempt(Run value) {
@@ -106,13 +175,13 @@ public record Job(
       return this;
     }
 
-    public Draft ending(Ending value) {
+    public Draft ending(@Nullable Ending value) {
       ending = value;
       return this;
     }
 
-    public Draft cancelledBy(String user) {
-      cancelledBy = user;
+    public Draft cancelledBy(String value) {
+      cancelledBy = value;
       return this;
     }
 
@@ -121,18 +190,37 @@ public record Job(
       return this;
     }
 
+    public Draft eligibleMillis(long value) {
+      eligibleMillis = value;
+      return this;
+    }
+
+    public Draft dependencies(Dependencies value) {
+      dependencies = value;
+      return this;
+    }
+
+    public Draft array(ArrayProgress value) {
+      array = value;
+      return this;
+    }
+
     public Job done() {
       return new Job(
           base.id,
-          spec,
           base.submitMillis,
+          spec,
           state,
           hold,
           attempt,
           run,
           ending,
           cancelledBy,
-          nodeFailures);
+          nodeFailures,
+          eligibleMillis,
+          dependencies,
+          array,
+          base.task);
     }
   }
 }

@@ -3,25 +3,38 @@ package dev.allot.engine.jobs;
 import static dev.allot.engine.jobs.JobState.CANCELLED;
 import static dev.allot.engine.jobs.JobState.CANCELLING;
 import static dev.allot.engine.jobs.JobState.COMPLETED;
+import static dev.allot.engine.jobs.JobState.DEADLINE;
 import static dev.allot.engine.jobs.JobState.FAILED;
 import static dev.allot.engine.jobs.JobState.NODE_FAIL;
 import static dev.allot.engine.jobs.JobState.PENDING;
+import static dev.allot.engine.jobs.JobState.PREEMPTED;
+import static dev.allot.engine.jobs.JobState.PREEMPTING;
 import static dev.allot.engine.jobs.JobState.REQUEUING;
 import static dev.allot.engine.jobs.JobState.RUNNING;
+import static dev.allot.engine.jobs.JobState.SUSPENDED;
 import static dev.allot.engine.jobs.JobState.TIMEOUT;
 
 import java.util.EnumMap;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The life cycle of a job as a table. What the table does not list cannot happen. */
+/**
+ * The life cycle of a job as a table. What the table does not list cannot happen. An array's state
+ * is not moved: it follows from its tasks'.
+ */
 public final class Lifecycle {
   /** What can happen to a job. */
   public enum Trigger {
     START,
     CANCEL,
     REQUEUE,
+    MISS_DEADLINE,
+    /** Give way for good. A job that gives way to run again is requeued. */
+    PREEMPT,
+    SUSPEND,
+    RESUME,
     RUN_SUCCEEDED,
     RUN_FAILED,
     RUN_TIMED_OUT,
@@ -38,6 +51,8 @@ public final class Lifecycle {
     LAUNCH,
     /** End the script, and keep the nodes until it has gone. */
     STOP,
+    /** Tell the nodes that the run has changed. */
+    TELL,
     /** Free the nodes, charge the last interval, and have the run forgotten. */
     SETTLE
   }
@@ -52,24 +67,32 @@ public final class Lifecycle {
     on(PENDING, Trigger.START, RUNNING, Effect.LAUNCH);
     on(PENDING, Trigger.CANCEL, CANCELLED, Effect.NONE);
     on(PENDING, Trigger.REQUEUE, PENDING, Effect.NONE);
+    on(PENDING, Trigger.MISS_DEADLINE, DEADLINE, Effect.NONE);
 
-    on(RUNNING, Trigger.CANCEL, CANCELLING, Effect.STOP);
-    on(RUNNING, Trigger.REQUEUE, REQUEUING, Effect.STOP);
-    on(RUNNING, Trigger.RUN_SUCCEEDED, COMPLETED, Effect.SETTLE);
-    on(RUNNING, Trigger.RUN_FAILED, FAILED, Effect.SETTLE);
-    on(RUNNING, Trigger.RUN_TIMED_OUT, TIMEOUT, Effect.SETTLE);
-    on(RUNNING, Trigger.RUN_LOST, NODE_FAIL, Effect.SETTLE);
-    on(RUNNING, Trigger.RUN_LOST_RETRY, PENDING, Effect.SETTLE);
+    on(RUNNING, Trigger.PREEMPT, PREEMPTING, Effect.STOP);
+    on(RUNNING, Trigger.SUSPEND, SUSPENDED, Effect.TELL);
+    on(SUSPENDED, Trigger.RESUME, RUNNING, Effect.TELL);
+    for (JobState live : List.of(RUNNING, SUSPENDED)) {
+      on(live, Trigger.CANCEL, CANCELLING, Effect.STOP);
+      on(live, Trigger.REQUEUE, REQUEUING, Effect.STOP);
+      on(live, Trigger.RUN_SUCCEEDED, COMPLETED, Effect.SETTLE);
+      on(live, Trigger.RUN_FAILED, FAILED, Effect.SETTLE);
+      on(live, Trigger.RUN_TIMED_OUT, TIMEOUT, Effect.SETTLE);
+      on(live, Trigger.RUN_LOST, NODE_FAIL, Effect.SETTLE);
+      on(live, Trigger.RUN_LOST_RETRY, PENDING, Effect.SETTLE);
+    }
 
-    on(CANCELLING, Trigger.CANCEL, CANCELLING, Effect.NONE);
-    on(REQUEUING, Trigger.CANCEL, CANCELLING, Effect.NONE);
+    for (JobState stopping : List.of(CANCELLING, REQUEUING, PREEMPTING)) {
+      on(stopping, Trigger.CANCEL, CANCELLING, Effect.NONE);
+    }
     on(REQUEUING, Trigger.REQUEUE, REQUEUING, Effect.NONE);
     for (Trigger end : EnumSet.range(Trigger.RUN_SUCCEEDED, Trigger.RUN_LOST_RETRY)) {
       on(CANCELLING, end, CANCELLED, Effect.SETTLE);
       on(REQUEUING, end, PENDING, Effect.SETTLE);
+      on(PREEMPTING, end, PREEMPTED, Effect.SETTLE);
     }
 
-    for (JobState ended : EnumSet.range(COMPLETED, NODE_FAIL)) {
+    for (JobState ended : EnumSet.range(COMPLETED, DEADLINE)) {
       on(ended, Trigger.CANCEL, ended, Effect.NONE);
       on(ended, Trigger.REQUEUE, PENDING, Effect.NONE);
     }

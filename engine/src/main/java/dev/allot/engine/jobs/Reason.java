@@ -1,5 +1,7 @@
 package dev.allot.engine.jobs;
 
+import java.time.Instant;
+
 /**
  * Why a job waits or failed.
  *
@@ -8,4 +10,9 @@ package dev.allot.engine.jobs;
  */
 public record Reason(String word, String message) {
   public static final Reason NONE = new Reason("", "");
+
+  /** A time as a message gives it. */
+  public static String time(long millis) {
+    return Instant.ofEpochSecond(Math.ceilDiv(millis, 1000)).toString();
+  }
 }

@@ -1,5 +1,6 @@
 package dev.allot.engine.jobs;
 
+import dev.allot.engine.policy.Rank;
 import dev.allot.engine.resources.Resources;
 import dev.allot.engine.resources.Share;
 import java.util.List;
@@ -8,40 +9,140 @@ import org.jspecify.annotations.Nullable;
 /**
  * One attempt of a job on its nodes.
  *
+ * @param limitSeconds what it was granted, which may be less than the job asked for
  * @param startMillis by the node's clock once the start is confirmed; until then, when it was
  *     placed
  * @param paths null until the node confirms the start, and only a confirmed run is charged
  * @param charges how many intervals have been charged, the last up to {@code chargedUntilMillis}
+ * @param eviction present from when it is chosen to give way until it has resumed
+ * @param suspended whether its processes are stopped, as they have been since {@code
+ *     chargedUntilMillis}
+ * @param suspendedMillis how long earlier suspensions lasted; this counts neither as run time nor
+ *     against the limit
  */
 public record Run(
+    String partition,
     List<Share> shares,
+    long limitSeconds,
     long startMillis,
     @Nullable Paths paths,
     long chargedUntilMillis,
-    int charges) {
+    int charges,
+    @Nullable Eviction eviction,
+    boolean suspended,
+    long suspendedMillis) {
+
+  /** When and how a run gives way to a job. */
+  public record Eviction(long forJob, Rank.Preemption how, long atMillis) {}
+
   public Run {
     shares = List.copyOf(shares);
   }
 
   /** A run that its node has not yet confirmed. */
-  public static Run placed(List<Share> shares, long nowMillis) {
-    return new Run(shares, nowMillis, null, nowMillis, 0);
+  public static Run placed(
+      String partition, List<Share> shares, long limitSeconds, long nowMillis) {
+    return new Run(partition, shares, limitSeconds, nowMillis, null, nowMillis, 0, null, false, 0);
   }
 
   public boolean isConfirmed() {
     return paths != null;
   }
 
-  public Run confirmed(long millis, Paths realPaths) {
-    return new Run(shares, millis, realPaths, millis, 0);
+  /** When its limit ends it, unless it is suspended before. */
+  public long plannedEndMillis() {
+    return startMillis + suspendedMillis + JobSpec.plannedMillis(limitSeconds);
   }
 
-  public Run chargedUntil(long millis) {
-    return new Run(shares, startMillis, paths, millis, charges + 1);
+  /** How long it has run up to a time, which is what it is charged. */
+  public long runMillis(long untilMillis) {
+    long until = suspended ? Math.min(untilMillis, chargedUntilMillis) : untilMillis;
+    return Math.max(0, until - startMillis - suspendedMillis);
   }
 
   /** What the run holds on all its nodes together. */
   public Resources held() {
-    return shares.stream().map(Share::held).reduce(Resources.NONE, Resources::plus);
+    Resources sum = Resources.NONE;
+    for (Share share : shares) {
+      sum = sum.plus(share.held());
+    }
+    return sum;
+  }
+
+  public Run confirmed(long millis, Paths realPaths) {
+    return new Run(
+        partition,
+        shares,
+        limitSeconds,
+        millis,
+        realPaths,
+        millis,
+        0,
+        eviction,
+        suspended,
+        suspendedMillis);
+  }
+
+  public Run chargedUntil(long millis) {
+    return new Run(
+        partition,
+        shares,
+        limitSeconds,
+        startMillis,
+        paths,
+        millis,
+        charges + 1,
+        eviction,
+        suspended,
+        suspendedMillis);
+  }
+
+  public Run limitedTo(long seconds) {
+    return new Run(
+        partition,
+        shares,
+        seconds,
+        startMillis,
+        paths,
+        chargedUntilMillis,
+        charges,
+        eviction,
+        suspended,
+        suspendedMillis);
+  }
+
+  public Run evicted(@Nullable Eviction value) {
+    return new Run(
+        partition,
+        shares,
+        limitSeconds,
+        startMillis,
+        paths,
+        chargedUntilMillis,
+        charges,
+        value,
+        suspended,
+        suspendedMillis);
+  }
+
+  /** Suspended from the time up to which it has been charged. */
+  public Run stopped() {
+    return new Run(
+        partition,
+        shares,
+        limitSeconds,
+        startMillis,
+        paths,
+        chargedUntilMillis,
+        charges,
+        eviction,
+        true,
+        suspendedMillis);
+  }
+
+  public Run resumed(long nowMillis) {
+    long lost = suspendedMillis + nowMillis - chargedUntilMillis;
+    return new Run(
+        partition, shares, limitSeconds, startMillis, paths, nowMillis, charges, null, false, lost);
   }
 }

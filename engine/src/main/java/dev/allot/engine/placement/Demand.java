@@ -1,7 +1,6 @@
 package dev.allot.engine.placement;
 
 import dev.allot.engine.cluster.Node;
-import dev.allot.engine.cluster.Slot;
 import dev.allot.engine.resources.Request;
 import dev.allot.engine.resources.Resources;
 import dev.allot.engine.resources.Share;
@@ -58,9 +57,13 @@ final class Demand {
     return usable ? (int) tasks : 0;
   }
 
-  /** What the job takes from a node for these tasks and this many of its pooled GPUs. */
-  Share share(Slot slot, int tasks, int pooled) {
-    Node node = slot.node();
+  /**
+   * What the job takes from a node for these tasks and this many of its pooled GPUs.
+   *
+   * @param starting whether it starts now, and so needs GPUs that no run has at present
+   */
+  Share share(Offer offer, int tasks, int pooled, boolean starting) {
+    Node node = offer.slot().node();
     if (request.exclusive()) {
       List<Integer> all = IntStream.range(0, node.gpuTypes().size()).boxed().toList();
       return new Share(node.name(), tasks, node.capacity(), all);
@@ -71,12 +74,26 @@ final class Demand {
     List<Integer> indices = new ArrayList<>();
     for (int i = 0; i < node.gpuTypes().size() && indices.size() < wanted; i++) {
       String type = node.gpuTypes().get(i);
-      if (slot.isGpuFree(i) && (wantedType.isEmpty() || wantedType.equals(type))) {
+      if ((!starting || offer.slot().isGpuFree(i))
+          && (wantedType.isEmpty() || wantedType.equals(type))
+          && ofType(offer.free().minus(held), type) > 0) {
         indices.add(i);
         held = held.plus(Resources.GPU, 1).plus(Resources.gpu(type), type.isEmpty() ? 0 : 1);
       }
     }
     return new Share(node.name(), tasks, held, indices);
+  }
+
+  /** GPUs of just this type, where the empty one stands for those that have none. */
+  private static long ofType(Resources resources, String type) {
+    if (!type.isEmpty()) {
+      return resources.get(Resources.gpu(type));
+    }
+    return resources.get(Resources.GPU)
+        - resources.names().stream()
+            .filter(name -> name.startsWith(Resources.GPU + ":"))
+            .mapToLong(resources::get)
+            .sum();
   }
 
   private long memory(Node node, int tasks) {

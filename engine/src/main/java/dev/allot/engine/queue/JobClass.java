@@ -2,14 +2,24 @@ package dev.allot.engine.queue;
 
 import dev.allot.engine.jobs.Job;
 import dev.allot.engine.jobs.JobSpec;
-import dev.allot.engine.resources.Request;
 
-/** Jobs that the scheduler cannot tell apart but by age: one refusal rules out all of them. */
-record JobClass(
-    String owner, String account, String partition, Request request, long limitSeconds) {
+/**
+ * Jobs that the scheduler cannot tell apart but by age: one refusal rules out all of them.
+ *
+ * @param spec without the parts that no decision depends on
+ */
+record JobClass(JobSpec spec, long arrayId) {
   static JobClass of(Job job) {
-    JobSpec spec = job.spec();
-    return new JobClass(
-        spec.owner(), spec.account(), spec.partition(), spec.request(), spec.limitSeconds());
+    JobSpec.Timing timing = job.spec().timing();
+    JobSpec bare =
+        job.spec()
+            .edit()
+            .timing(new JobSpec.Timing(0, timing.deadlineMillis(), timing.minSeconds()))
+            .requeue(JobSpec.Requeue.IF_KNOWN_DEAD)
+            .name("")
+            .comment("")
+            .payload(JobSpec.Payload.NONE)
+            .done();
+    return new JobClass(bare, job.arrayId());
   }
 }

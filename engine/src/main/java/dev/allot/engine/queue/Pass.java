@@ -1,136 +1,254 @@
 package dev.allot.engine.queue;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.allot.engine.cluster.Cluster;
-import dev.allot.engine.cluster.Partition;
-import dev.allot.engine.cluster.Slot;
-import dev.allot.engine.jobs.Reason;
-import dev.allot.engine.placement.Placement;
-import dev.allot.engine.placement.Placer;
-import dev.allot.engine.resources.Request;
-import dev.allot.engine.resources.Share;
+import dev.allot.engine.jobs.Job;
+import dev.allot.engine.jobs.JobState;
+import dev.allot.engine.placement.Shortfall;
+import dev.allot.engine.planning.Calendar;
+import dev.allot.engine.planning.Fitter;
+import dev.allot.engine.planning.Plan;
+import dev.allot.engine.planning.Planner;
+import dev.allot.engine.planning.Preemption;
+import dev.allot.engine.policy.Backfill;
+import dev.allot.engine.policy.Policy;
+import dev.allot.engine.venues.Quotas;
+import dev.allot.engine.venues.Venue;
+import dev.allot.engine.venues.Venues;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.PriorityQueue;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Starts jobs in the order of their arrival.
- *
- * <p>The first job that must wait for other jobs to end stops its partition, and keeps the
- * partition's nodes from later jobs of other partitions, so a wide job cannot starve. A job that
- * could not start even on idle nodes is passed over, since waiting for it would help nobody.
+ * One walk down the queue, by standing and then by priority. A job starts if that delays no
+ * promise. The first that cannot, up to the backfill depth, are promised their earliest start,
+ * reckoned from time limits; so are jobs for which others give way, and the oldest (see {@link
+ * Guard}).
  */
 public final class Pass {
-  /** Starts a job, which takes the shares from the cluster and the job out of the queue. */
-  @FunctionalInterface
-  public interface Starter {
-    void start(long jobId, List<Share> shares);
-  }
+  /** What a pass works on. */
+  public record Inputs(
+      JobQueue queue,
+      Cluster cluster,
+      Venues venues,
+      Quotas quotas,
+      Promises promises,
+      Backfill backfill,
+      long patienceMillis) {}
 
   /**
    * How a pass ended.
    *
-   * @param unfinished whether it used up its budget of starts, so another should follow at once
+   * @param changes how many jobs it started, resumed or evicted
+   * @param wakeMillis when the mere passing of time could let a job start
    */
-  public record Result(Waits waits, boolean unfinished) {}
+  public record Result(Waits waits, int changes, long wakeMillis) {}
 
-  private static final int MAX_STARTS = 2000;
+  /** A batch stays small enough to commit quickly; the next pass follows at once. */
+  public static final int MAX_CHANGES = 2000;
 
-  private final JobQueue queue;
-  private final Cluster cluster;
-  private final Map<JobClass, Reason> passedOver = new HashMap<>();
-  private final Map<String, Waits.Blocker> blockers = new HashMap<>();
-  private final List<Partition> stopped = new ArrayList<>();
+  /** Jobs that wait for a reservation get promises beyond the depth, but only so many. */
+  private static final int RESERVED_DEPTH = 20;
 
-  private Pass(JobQueue queue, Cluster cluster) {
-    this.queue = queue;
-    this.cluster = cluster;
+  private final Inputs in;
+  private final Desk desk;
+  private final long nowMillis;
+  private final Waits.Builder waits = new Waits.Builder();
+  private final Attempts attempts;
+  private final Map<String, Integer> promisedByLane = new HashMap<>();
+  private final Set<Long> resumptionsTried = new HashSet<>();
+  private final long lowestPreemptible;
+  private int promisedPastReservations;
+  private long wakeMillis;
+
+  private Pass(Inputs in, Desk desk, long nowMillis) {
+    this.in = in;
+    this.desk = desk;
+    this.nowMillis = nowMillis;
+    this.attempts = new Attempts(in, desk, waits, nowMillis);
+    this.lowestPreemptible = Preemption.lowestPreemptible(in.venues().policy());
+    this.wakeMillis =
+        in.queue().isEmpty()
+            ? Long.MAX_VALUE
+            : new Calendar(in.venues().policy()).edgeAfter(nowMillis);
   }
 
-  public static Result run(JobQueue queue, Cluster cluster, Starter starter) {
-    return new Pass(queue, cluster).run(starter);
+  public static Result run(Inputs in, Desk desk, long nowMillis) {
+    Pass pass = new Pass(in, desk, nowMillis);
+    pass.walk();
+    Waits waits = pass.waits.build(in.promises().all());
+    in.promises().endPass();
+    return new Result(waits, pass.attempts.changes(), pass.wakeMillis);
   }
 
-  private Result run(Starter starter) {
-    PriorityQueue<JobQueue.Head> heads =
-        new PriorityQueue<>(Comparator.comparingLong(JobQueue.Head::jobId));
-    queue.partitions().forEach(name -> queue.headAfter(name, 0).ifPresent(heads::add));
-    int starts = 0;
-    while (!heads.isEmpty() && starts < MAX_STARTS) {
-      JobQueue.Head head = heads.remove();
-      Optional<List<Share>> shares = consider(head);
-      if (shares.isPresent()) {
-        starter.start(head.jobId(), shares.get());
-        starts++;
+  /** A job's promise after a pass, or else its earliest start behind all the promises made. */
+  public static Optional<Plan> forecast(Inputs in, Desk desk, long jobId, long nowMillis) {
+    Pass pass = new Pass(in, desk, nowMillis);
+    pass.walk();
+    Job job = desk.get(jobId);
+    Line line = new Line(JobClass.of(job));
+    Attempts unspent = new Attempts(in, desk, pass.waits, nowMillis);
+    long from = Math.max(nowMillis + 1, job.spec().timing().beginMillis());
+    Plan promised = in.promises().lift(job);
+    Optional<Plan> plan =
+        promised != null && promised.soonest()
+            ? Optional.of(promised)
+            : line.options(in.venues()).venues().stream()
+                .flatMap(
+                    venue ->
+                        unspent.plan(new Turn(line, venue, job, 0), from, true, false).stream())
+                .min(Comparator.comparingLong(Plan::startMillis));
+    in.promises().endPass();
+    return plan;
+  }
+
+  static boolean isOver(Attempts attempts) {
+    return attempts.changes() >= MAX_CHANGES || attempts.isSpent();
+  }
+
+  private void walk() {
+    SortedMap<Long, List<Turn>> byStanding = new TreeMap<>(Comparator.reverseOrder());
+    for (Line line : in.queue().lines()) {
+      Venues.Options options = line.options(in.venues());
+      if (options.venues().isEmpty()) {
+        waits.ruleOut(line, options.refusal());
       }
-      String partition = head.jobClass().partition();
-      if (!blockers.containsKey(partition)) {
-        queue.headAfter(partition, head.jobId()).ifPresent(heads::add);
+      Job head = line.jobs.getFirst();
+      for (Venue venue : options.venues()) {
+        Turn turn = Turns.of(line, venue, head, in.venues().priorities(), nowMillis);
+        if (!attempts.isLimited(turn)) {
+          byStanding.computeIfAbsent(venue.standing(), _ -> new ArrayList<>()).add(turn);
+        }
+      }
+      if (Fitter.choosyUntil(head) > nowMillis) {
+        wakeMillis = Math.min(wakeMillis, Fitter.choosyUntil(head));
       }
     }
-    Reason notReached = new Reason("Priority", "Earlier jobs are being started.");
-    return new Result(new Waits(passedOver, blockers, notReached), !heads.isEmpty());
+    byStanding.forEach(
+        (standing, turns) -> {
+          resumeDownTo(standing);
+          walk(turns);
+        });
+    resumeDownTo(Long.MIN_VALUE);
   }
 
-  private Optional<List<Share>> consider(JobQueue.Head head) {
-    JobClass jobClass = head.jobClass();
-    Partition partition = cluster.partitions().get(jobClass.partition());
-    if (partition == null) {
-      return passOver(jobClass, "PartitionConfig", "Its partition no longer exists.");
+  private void walk(List<Turn> ofOneStanding) {
+    Turns turns = new Turns(Turn::byPriority, in.venues().priorities(), nowMillis);
+    Guard guard = new Guard(in, attempts, nowMillis);
+    for (Turn turn : ofOneStanding) {
+      turns.add(turn);
+      guard.add(turn);
     }
-    if (!partition.allows(jobClass.limitSeconds())) {
-      return passOver(
-          jobClass, "PartitionTimeLimit", "Its time limit is over the partition's maximum.");
+    while (!isOver(attempts)) {
+      Turn next = turns.first();
+      guard.ensure(next != null && hasDepth(next) ? next.job().id() : 0);
+      if (next == null) {
+        return;
+      }
+      // The guard may have started this very job, and the one that follows it may rank lower.
+      if (next.equals(turns.first())) {
+        take(next, turns);
+      }
     }
-    Request request = jobClass.request();
-    List<Slot> members = cluster.members(partition);
-    List<Slot> inService = members.stream().filter(slot -> slot.node().available()).toList();
-    List<Slot> open = inService.stream().filter(this::isNotKept).toList();
-    if (Placer.place(request, open) instanceof Placement.Fit(List<Share> shares)) {
-      return Optional.of(shares);
+  }
+
+  private void take(Turn turn, Turns turns) {
+    if (isHopeless(turn)) {
+      turns.dropIf(this::isHopeless);
+      return;
     }
-    Optional<Placement.Shortfall> outOfService = Placer.lackWhenIdle(request, inService);
-    if (outOfService.isEmpty()) {
-      blockers.put(partition.name(), new Waits.Blocker(head.jobId(), blockage(request, inService)));
-      stopped.add(partition);
+    Plan held = in.promises().lift(turn.job());
+    Attempts.Result result = attempts.start(turn);
+    if (result == Attempts.Result.STARTED) {
+      return;
+    }
+    Optional<Plan> plan =
+        result == Attempts.Result.NO_ROOM ? promise(turn, held) : Optional.empty();
+    Plan best =
+        plan.filter(made -> held == null || made.startMillis() <= held.startMillis()).orElse(held);
+    if (best != null) {
+      in.promises().hold(best);
+    }
+    if (plan.isPresent()) {
+      turns.advance();
+    } else {
+      turns.dropFirst();
+    }
+  }
+
+  /** The earliest start of a job that found no room, if it is entitled to one. */
+  private Optional<Plan> promise(Turn turn, @Nullable Plan held) {
+    boolean hasDepth = hasDepth(turn);
+    Shortfall lack = hasDepth ? attempts.lastLack() : null;
+    if (attempts.isReservedAgainst(turn)) {
+      return promisedPastReservations++ < RESERVED_DEPTH
+          ? attempts.plan(turn, nowMillis + 1, true, true)
+          : Optional.empty();
+    }
+    if (!hasDepth && !mayPreempt(turn)) {
       return Optional.empty();
     }
-    Optional<Placement.Shortfall> never = Placer.lackWhenIdle(request, members);
-    return never.isPresent()
-        ? passOver(
-            jobClass,
-            "PartitionConfig",
-            "Its partition can no longer hold it: it " + never.get().describe() + ".")
-        : passOver(
-            jobClass,
-            "ReqNodeNotAvail",
-            "Nodes are drained or not responding: it " + outOfService.get().describe() + ".");
+    Optional<Plan> plan =
+        held != null && held.soonest() && held.venue().equals(turn.venue())
+            ? Optional.of(held)
+            : attempts.plan(turn, nowMillis + 1, true, false);
+    if (mayPreempt(turn)
+        && attempts.preempt(turn, plan.map(Plan::startMillis).orElse(Planner.NO_TIME))) {
+      plan = attempts.plan(turn, nowMillis + 1, true, false);
+    }
+    if (lack != null) {
+      waits.lacks(turn, lack, plan.isPresent());
+    }
+    if (mayPreempt(turn) && plan.filter(this::followsEvictions).isPresent()) {
+      return plan;
+    }
+    if (hasDepth && plan.isPresent()) {
+      promisedByLane.merge(turn.venue().lane(), 1, Integer::sum);
+    }
+    return hasDepth ? plan : Optional.empty();
   }
 
-  private boolean isNotKept(Slot slot) {
-    for (Partition partition : stopped) {
-      if (partition.contains(slot.node().name())) {
-        return false;
+  /** What is freed by evictions is kept for the jobs above their victims, whatever the depth. */
+  private boolean followsEvictions(Plan plan) {
+    return desk.evicted().stream()
+        .map(job -> requireNonNull(job.presentRun().eviction()))
+        .anyMatch(eviction -> plan.startMillis() <= Math.max(nowMillis, eviction.atMillis()) + 1);
+  }
+
+  /** A suspended job comes before waiting jobs of its own standing. */
+  private void resumeDownTo(long standing) {
+    Policy policy = in.venues().policy();
+    List<Job> suspended = new ArrayList<>(desk.evicted());
+    suspended.removeIf(
+        job -> job.state() != JobState.SUSPENDED || Preemption.standing(policy, job) < standing);
+    suspended.sort(Comparator.comparingLong(job -> -Preemption.standing(policy, job)));
+    for (Job job : suspended) {
+      if (resumptionsTried.add(job.id()) && !isOver(attempts)) {
+        attempts.resume(job);
       }
     }
-    return true;
   }
 
-  private static Reason blockage(Request request, List<Slot> inService) {
-    return switch (Placer.place(request, inService)) {
-      case Placement.Shortfall lack ->
-          new Reason(
-              "Resources", "It is next, and waits for jobs to end: it " + lack.describe() + ".");
-      case Placement.Fit _ ->
-          new Reason("Priority", "Free nodes are kept for an earlier job of another partition.");
-    };
+  private boolean isHopeless(Turn turn) {
+    return turn.venue().leastCpus() > in.cluster().spareCpus()
+        && !mayPreempt(turn)
+        && !hasDepth(turn);
   }
 
-  private Optional<List<Share>> passOver(JobClass jobClass, String word, String message) {
-    passedOver.put(jobClass, new Reason(word, message));
-    return Optional.empty();
+  private boolean hasDepth(Turn turn) {
+    return promisedByLane.getOrDefault(turn.venue().lane(), 0) < in.backfill().depth();
+  }
+
+  private boolean mayPreempt(Turn turn) {
+    return turn.venue().standing() > lowestPreemptible;
   }
 }

@@ -2,47 +2,99 @@ package dev.allot.engine.queue;
 
 import dev.allot.engine.jobs.Job;
 import dev.allot.engine.jobs.Reason;
+import dev.allot.engine.placement.Shortfall;
+import dev.allot.engine.planning.Plan;
+import dev.allot.engine.resources.Share;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 
-/** What stopped the last pass. A job's reason is worked out from this when someone asks. */
+/** What the last pass found. A job's reason is worded from this when someone asks. */
 public final class Waits {
-  /** The job at which a partition's queue stopped. */
-  record Blocker(long jobId, Reason reason) {}
-
   /** No pass can run, because the state of the nodes is not known. */
-  public static final Waits NODES_UNKNOWN =
-      new Waits(
-          Map.of(),
-          Map.of(),
-          new Reason("ReqNodeNotAvail", "No job starts while the node service cannot be reached."));
+  public static final Waits NODES_UNKNOWN = new Waits(new Builder(), Map.of(), false);
 
-  private final Map<JobClass, Reason> passedOver;
-  private final Map<String, Blocker> blockers;
-  private final Reason otherwise;
+  /** When and where a job will start at the latest, unless one of higher priority comes. */
+  public record Promise(long startMillis, String partition, List<Share> shares) {}
 
-  Waits(Map<JobClass, Reason> passedOver, Map<String, Blocker> blockers, Reason otherwise) {
-    this.passedOver = passedOver;
-    this.blockers = blockers;
-    this.otherwise = otherwise;
-  }
+  /** The notes of a pass under way. */
+  static final class Builder {
+    private final Map<JobClass, Reason> ruledOut = new HashMap<>();
+    private final Map<Long, Shortfall> lacks = new HashMap<>();
+    private final Map<String, Long> firstByPartition = new HashMap<>();
 
-  /** Why a pending job waits. */
-  public Reason reason(Job job) {
-    return switch (job.hold()) {
-      case USER -> new Reason("JobHeldUser", "Held by its owner. It waits until it is released.");
-      case ADMINISTRATOR ->
-          new Reason("JobHeldAdmin", "Held by an administrator, who must release it.");
-      case NONE -> passedOver.getOrDefault(JobClass.of(job), inLine(job));
-    };
-  }
-
-  private Reason inLine(Job job) {
-    Blocker blocker = blockers.get(job.spec().partition());
-    if (blocker == null) {
-      return otherwise;
+    void ruleOut(Line line, Reason reason) {
+      ruledOut.put(line.jobClass, reason);
     }
-    return blocker.jobId() == job.id()
-        ? blocker.reason()
-        : new Reason("Priority", "It waits behind job " + blocker.jobId() + ", which came first.");
+
+    void lacks(Turn turn, Shortfall lack, boolean promised) {
+      lacks.putIfAbsent(turn.job().id(), lack);
+      if (promised) {
+        firstByPartition.putIfAbsent(turn.venue().partition().name(), turn.job().id());
+      }
+    }
+
+    Waits build(Collection<Plan> plans) {
+      Map<Long, Promise> promises = new HashMap<>();
+      for (Plan plan : plans) {
+        promises.put(
+            plan.job().id(),
+            new Promise(
+                plan.startMillis(), plan.venue().partition().name(), plan.booking().shares()));
+      }
+      return new Waits(this, promises, true);
+    }
+  }
+
+  private final Builder notes;
+  private final Map<Long, Promise> promises;
+  private final boolean nodesKnown;
+
+  private Waits(Builder notes, Map<Long, Promise> promises, boolean nodesKnown) {
+    this.notes = notes;
+    this.promises = promises;
+    this.nodesKnown = nodesKnown;
+  }
+
+  public Optional<Promise> promise(Job job) {
+    return job.isQueued() ? Optional.ofNullable(promises.get(job.id())) : Optional.empty();
+  }
+
+  /** Why a queued job has not started. */
+  public Reason reason(Job job) {
+    if (!nodesKnown) {
+      return new Reason(
+          "ReqNodeNotAvail", "No job starts while the node service cannot be reached.");
+    }
+    String by =
+        promise(job)
+            .map(
+                promise -> " It is planned to start by " + Reason.time(promise.startMillis()) + ".")
+            .orElse("");
+    Reason ruledOut = notes.ruledOut.get(JobClass.of(job));
+    Shortfall lack = notes.lacks.get(job.id());
+    if (ruledOut != null && lack == null) {
+      return new Reason(ruledOut.word(), ruledOut.message() + by);
+    }
+    List<Long> first =
+        job.spec().partitions().stream()
+            .map(notes.firstByPartition::get)
+            .filter(Objects::nonNull)
+            .toList();
+    if (lack != null && lack.what().startsWith(Shortfall.LICENCE)) {
+      return new Reason("Licenses", "It " + lack.describe() + "." + by);
+    }
+    if (lack != null && (first.isEmpty() || first.contains(job.id()))) {
+      return new Reason(
+          "Resources", "It waits for other jobs to end: it " + lack.describe() + "." + by);
+    }
+    return new Reason(
+        "Priority",
+        (first.isEmpty() ? "It waits behind other jobs" : "It waits behind job " + first.getFirst())
+            + ", and does not fit into a gap."
+            + by);
   }
 }

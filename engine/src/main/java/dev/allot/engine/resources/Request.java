@@ -3,19 +3,23 @@ package dev.allot.engine.resources;
 /**
  * What a job needs. A count of 0 was left open by its owner.
  *
- * @param nodes exactly this many; when open, as few as hold the rest
+ * @param nodes at least this many; when open, as few as hold the rest
+ * @param maxNodes as many more as are free, up to this; when open, none
  * @param tasks in all; when open, {@code tasksPerNode} (or one) on each node
  * @param tasksPerNode the most on one node
  * @param cpusPerTask one when open
  */
 public record Request(
     int nodes,
+    int maxNodes,
     int tasks,
     int tasksPerNode,
     int cpusPerTask,
     Memory memory,
     Gpus gpus,
-    boolean exclusive) {
+    boolean exclusive,
+    Resources licences,
+    Constraints constraints) {
 
   /** An amount of memory. For each node or each CPU, 0 MiB means all that the node has. */
   public record Memory(Per per, long mib) {
@@ -42,11 +46,87 @@ public record Request(
     }
   }
 
+  /** This many tasks of one CPU, anywhere. */
+  public static Request ofTasks(int tasks) {
+    return new Request(
+        0, 0, tasks, 0, 0, Memory.UNSTATED, Gpus.NONE, false, Resources.NONE, Constraints.NONE);
+  }
+
+  /** This many whole nodes, anywhere. */
+  public static Request ofNodes(int nodes) {
+    return new Request(
+        nodes, 0, 0, 0, 0, Memory.UNSTATED, Gpus.NONE, true, Resources.NONE, Constraints.NONE);
+  }
+
   public int cpusForEachTask() {
     return Math.max(1, cpusPerTask);
   }
 
+  /** The fewest tasks that the job can have. */
+  public long leastTasks() {
+    return tasks > 0 ? tasks : (long) Math.max(1, nodes) * Math.max(1, tasksPerNode);
+  }
+
+  /** The fewest CPUs that the job can hold. */
+  public long leastCpus() {
+    return Math.min(leastTasks(), Integer.MAX_VALUE) * cpusForEachTask();
+  }
+
+  /** The fewest GPUs that the job can hold. */
+  public long leastGpus() {
+    return gpus.count()
+        * switch (gpus.per()) {
+          case NODE -> Math.max(1, nodes);
+          case TASK -> Math.min(leastTasks(), Integer.MAX_VALUE);
+          case JOB -> 1;
+        };
+  }
+
+  /** Whether a list of nodes longer than the job can use is a choice, and not a requirement. */
+  public boolean choosesAmongListed() {
+    int most = nodes > 0 ? Math.max(nodes, maxNodes) : tasks;
+    return most > 0 && constraints.listed().size() > most;
+  }
+
   public Request withMemory(Memory newMemory) {
-    return new Request(nodes, tasks, tasksPerNode, cpusPerTask, newMemory, gpus, exclusive);
+    return new Request(
+        nodes,
+        maxNodes,
+        tasks,
+        tasksPerNode,
+        cpusPerTask,
+        newMemory,
+        gpus,
+        exclusive,
+        licences,
+        constraints);
+  }
+
+  public Request withNodes(int least, int most) {
+    return new Request(
+        least,
+        most,
+        tasks,
+        tasksPerNode,
+        cpusPerTask,
+        memory,
+        gpus,
+        exclusive,
+        licences,
+        constraints);
+  }
+
+  public Request withConstraints(Constraints newConstraints) {
+    return new Request(
+        nodes,
+        maxNodes,
+        tasks,
+        tasksPerNode,
+        cpusPerTask,
+        memory,
+        gpus,
+        exclusive,
+        licences,
+        newConstraints);
   }
 }

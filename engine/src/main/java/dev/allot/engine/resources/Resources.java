@@ -1,6 +1,8 @@
 package dev.allot.engine.resources;
 
 import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +29,43 @@ public final class Resources {
   }
 
   public static Resources of(long cpus, long memoryMib) {
-    return NONE.plus(CPU, cpus).plus(MEMORY, memoryMib);
+    return of(new String[] {CPU, MEMORY}, new long[] {cpus, memoryMib});
+  }
+
+  /** The names must be sorted. */
+  public static Resources of(String[] names, long[] amounts) {
+    int size = 0;
+    for (long amount : amounts) {
+      size += amount == 0 ? 0 : 1;
+    }
+    String[] keptNames = new String[size];
+    long[] kept = new long[size];
+    for (int i = amounts.length - 1; i >= 0; i--) {
+      if (amounts[i] != 0) {
+        size--;
+        keptNames[size] = names[i];
+        kept[size] = amounts[i];
+      }
+    }
+    return new Resources(keptNames, kept);
+  }
+
+  public boolean isEmpty() {
+    return names.length == 0;
+  }
+
+  /** The first name of which the other has more than this. */
+  public Optional<String> firstLack(Resources other) {
+    for (int i = 0; i < other.names.length; i++) {
+      if (get(other.names[i]) < other.amounts[i]) {
+        return Optional.of(other.names[i]);
+      }
+    }
+    return Optional.empty();
+  }
+
+  public List<String> names() {
+    return List.of(names);
   }
 
   /** The name under which GPUs of a type are counted; an empty type means any. */
@@ -45,7 +83,7 @@ public final class Resources {
   }
 
   public Resources plus(String name, long amount) {
-    return combine(new Resources(new String[] {name}, new long[] {amount}), 1);
+    return amount == 0 ? this : plus(new Resources(new String[] {name}, new long[] {amount}));
   }
 
   public Resources plus(Resources other) {
@@ -58,12 +96,7 @@ public final class Resources {
 
   /** Whether this has at least as much of everything as the other. */
   public boolean covers(Resources other) {
-    for (int i = 0; i < other.names.length; i++) {
-      if (get(other.names[i]) < other.amounts[i]) {
-        return false;
-      }
-    }
-    return true;
+    return firstLack(other).isEmpty();
   }
 
   /** Visits the quantities by name. */
@@ -74,6 +107,9 @@ public final class Resources {
   }
 
   private Resources combine(Resources other, int sign) {
+    if (other.isEmpty() || (isEmpty() && sign > 0)) {
+      return other.isEmpty() ? this : other;
+    }
     String[] sumNames = new String[names.length + other.names.length];
     long[] sums = new long[sumNames.length];
     int size = 0;

@@ -1,0 +1,237 @@
+package dev.allot.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.allot.engine.jobs.ArrayProgress;
+import dev.allot.engine.jobs.ArrayTask;
+import dev.allot.engine.jobs.Dependencies;
+import dev.allot.engine.jobs.Dependencies.Kind;
+import dev.allot.engine.jobs.Dependencies.Status;
+import dev.allot.engine.jobs.Dependencies.Term;
+import dev.allot.engine.jobs.Dependencies.Verdict;
+import dev.allot.engine.jobs.IndexSet;
+import dev.allot.engine.jobs.Job;
+import dev.allot.engine.jobs.JobState;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Decides a job's dependencies from the state of its parents. */
+final class DependencyRules {
+  /**
+   * How far an array can go.
+   *
+   * @param index its first waiting task whose dependencies are met, if the verdict says so
+   * @param hopeless waiting tasks whose corresponding tasks have failed
+   */
+  record Next(Verdict verdict, int index, IndexSet hopeless) {}
+
+  private final JobBook book;
+  private final Waiters waiters;
+
+  DependencyRules(JobBook book, Waiters waiters) {
+    this.book = book;
+    this.waiters = waiters;
+  }
+
+  /** Refuses an unknown parent, and one that waits for this job itself. */
+  void check(Job job) {
+    for (Term term : job.dependencies().terms()) {
+      Job parent = book.find(term.jobId());
+      boolean exists =
+          parent != null
+              && (term.index() == IndexSet.NONE
+                  || (parent.array() != null && parent.array().all().contains(term.index())));
+      if (term.kind() != Kind.SINGLETON && !exists) {
+        throw Refusal.invalid(
+            "dependency",
+            "there is no job " + term.parent() + ". Name a job that has been submitted.");
+      }
+    }
+    // Nothing can wait for a job that does not exist yet, unless that is a task of an array.
+    if (job.id() <= book.lastId() || job.task() != null) {
+      checkForCycle(job);
+    }
+  }
+
+  /** The job's dependencies with every term settled that can be. */
+  Dependencies settled(Job job, long nowMillis) {
+    Dependencies dependencies = job.dependencies();
+    return dependencies.terms().isEmpty()
+        ? dependencies
+        : dependencies.withTerms(
+            dependencies.terms().stream().map(term -> settle(job, term, nowMillis)).toList());
+  }
+
+  /** For a job whose terms have just been settled. */
+  Next next(Job job) {
+    Dependencies dependencies = job.dependencies();
+    ArrayProgress array = job.array();
+    int first = array == null ? IndexSet.NONE : array.waiting().ceiling(0);
+    Verdict atBest =
+        dependencies.verdict(term -> isByTask(job, term) ? Verdict.met(0) : term.verdict());
+    if (array == null
+        || atBest.status() != Status.MET
+        || dependencies.terms().stream().noneMatch(term -> isByTask(job, term))) {
+      return new Next(atBest, first, IndexSet.EMPTY);
+    }
+    IndexSet unstarted =
+        dependencies.terms().stream()
+            .filter(term -> isByTask(job, term) && term.isOpen() && !dependencies.any())
+            .map(term -> requireNonNull(book.get(term.jobId()).array()).waiting())
+            .findFirst()
+            .orElse(IndexSet.EMPTY);
+    BitSet hopeless = new BitSet();
+    int index = array.waiting().ceilingOutside(0, unstarted);
+    for (; index != IndexSet.NONE; index = array.waiting().ceilingOutside(index + 1, unstarted)) {
+      int task = index;
+      Verdict verdict =
+          dependencies.verdict(term -> isByTask(job, term) ? forTask(term, task) : term.verdict());
+      if (verdict.status() == Status.MET) {
+        return new Next(verdict, index, IndexSet.of(hopeless));
+      }
+      hopeless.set(index, verdict.status() == Status.NEVER);
+    }
+    return new Next(Verdict.OPEN, IndexSet.NONE, IndexSet.of(hopeless));
+  }
+
+  /** Whether the term has an answer of its own for each task of this array. */
+  private boolean isByTask(Job job, Term term) {
+    if (job.array() == null
+        || term.kind() != Kind.AFTER_CORRESPONDING
+        || term.index() != IndexSet.NONE) {
+      return false;
+    }
+    Job parent = book.find(term.jobId());
+    return term.isOpen() ? parent != null && parent.array() != null : !term.failedTasks().isEmpty();
+  }
+
+  private Verdict forTask(Term term, int index) {
+    if (!term.isOpen()) {
+      return term.failedTasks().contains(index)
+          ? failed(term.jobId() + "_" + index)
+          : term.verdict();
+    }
+    return ofTask(Kind.AFTER_OK, book.get(term.jobId()), index, 0);
+  }
+
+  private Term settle(Job job, Term term, long nowMillis) {
+    ArrayTask own = job.task();
+    if (!term.isOpen()) {
+      // A task inherits its array's terms, and keeps only its own answer.
+      return own == null || term.failedTasks().isEmpty()
+          ? term
+          : term.settled(forTask(term, own.index()), IndexSet.EMPTY);
+    }
+    if (term.kind() == Kind.SINGLETON) {
+      return waiters.earlierNamesakes(job).isEmpty()
+          ? term.settled(Verdict.met(0), IndexSet.EMPTY)
+          : term;
+    }
+    Job parent = book.find(term.jobId());
+    if (parent == null) {
+      return term;
+    }
+    ArrayProgress tasks = parent.array();
+    if (tasks != null && isByTask(job, term)) {
+      return parent.state().hasEnded()
+          ? term.settled(Verdict.met(0), tasks.failed().union(tasks.dropped()))
+          : term;
+    }
+    boolean corresponds =
+        term.kind() == Kind.AFTER_CORRESPONDING && term.index() == IndexSet.NONE && own != null;
+    int index = corresponds ? requireNonNull(own).index() : term.index();
+    long delay = term.delaySeconds() * 1000;
+    Verdict verdict =
+        tasks == null || index == IndexSet.NONE
+            ? ofJob(
+                term.kind(),
+                parent,
+                (parent.run() == null ? nowMillis : parent.run().startMillis()) + delay,
+                delay > 0)
+            : ofTask(term.kind(), parent, index, delay == 0 ? 0 : nowMillis + delay);
+    return term.settled(verdict, IndexSet.EMPTY);
+  }
+
+  private static Verdict ofJob(Kind kind, Job parent, long afterMillis, boolean delayed) {
+    if (kind == Kind.AFTER) {
+      return parent.state() == JobState.PENDING
+          ? Verdict.OPEN
+          : Verdict.met(delayed ? afterMillis : 0);
+    }
+    if (!parent.state().hasEnded()) {
+      return Verdict.OPEN;
+    }
+    Verdict verdict =
+        ofOutcome(
+            kind, parent.state() == JobState.COMPLETED, parent.label(), parent.state().slurmName());
+    Verdict parentsOwn = parent.dependencies().verdict(Term::verdict);
+    return verdict.status() == Status.NEVER && parentsOwn.status() == Status.NEVER
+        ? parentsOwn
+        : verdict;
+  }
+
+  /** A task that the array does not have counts as completed once the array has ended. */
+  private Verdict ofTask(Kind kind, Job parent, int index, long afterMillis) {
+    ArrayProgress tasks = requireNonNull(parent.array());
+    Long active = book.activeTasks(parent.id()).get(index);
+    if (tasks.waiting().contains(index)
+        || (!tasks.all().contains(index) && !parent.state().hasEnded())) {
+      return Verdict.OPEN;
+    }
+    if (kind == Kind.AFTER) {
+      return active != null && book.get(active).state() == JobState.PENDING
+          ? Verdict.OPEN
+          : Verdict.met(afterMillis);
+    }
+    return active != null
+        ? Verdict.OPEN
+        : ofOutcome(kind, !tasks.hasFailed(index), parent.id() + "_" + index, "");
+  }
+
+  private static Verdict ofOutcome(Kind kind, boolean completed, String parent, String state) {
+    if (kind == Kind.AFTER_ANY || completed != (kind == Kind.AFTER_NOT_OK)) {
+      return Verdict.met(0);
+    }
+    if (completed) {
+      return Verdict.never("job " + parent + " completed");
+    }
+    return state.isEmpty() ? failed(parent) : Verdict.never("job " + parent + " ended as " + state);
+  }
+
+  private static Verdict failed(String task) {
+    return Verdict.never("job " + task + " did not complete");
+  }
+
+  private void checkForCycle(Job job) {
+    Set<Long> seen = new HashSet<>();
+    Deque<Long> open = new ArrayDeque<>(awaitedBy(job));
+    while (!open.isEmpty()) {
+      long id = open.pop();
+      if (id == job.id() || id == job.arrayId()) {
+        throw Refusal.invalid(
+            "dependency",
+            "job %s would wait for itself, through the jobs that it names. Leave one out."
+                .formatted(job.label()));
+      }
+      Job next = book.find(id);
+      if (next != null && seen.add(id)) {
+        open.addAll(awaitedBy(next));
+        open.addAll(book.activeTasks(id).values());
+      }
+    }
+  }
+
+  private List<Long> awaitedBy(Job job) {
+    List<Long> awaited = new ArrayList<>(Waiters.parentsOf(job));
+    if (job.dependencies().terms().stream()
+        .anyMatch(term -> term.kind() == Kind.SINGLETON && term.isOpen())) {
+      awaited.addAll(waiters.earlierNamesakes(job));
+    }
+    return awaited;
+  }
+}

@@ -1,0 +1,41 @@
+package dev.allot.engine;
+
+import dev.allot.engine.jobs.Job;
+import dev.allot.engine.jobs.Reason;
+import dev.allot.engine.queue.Waits;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What would become of a job if it were submitted now, and every job ran to its time limit.
+ *
+ * @param outcome of the submission; a refusal leaves the rest empty
+ * @param start when and where it would start, leaving holds and dependencies aside; null if no
+ *     start can be planned, as while its nodes are drained
+ * @param reason why it would not start at once
+ */
+public record Forecast(Outcome outcome, Waits.@Nullable Promise start, Reason reason) {
+  /**
+   * Asks a copy of the engine, so any thread may. It takes time in proportion to the jobs.
+   *
+   * @param recalled the ended jobs that the submission mentions
+   */
+  public static Forecast of(
+      Engine.Settings settings,
+      Snapshot snapshot,
+      List<Job> recalled,
+      Event.Submission submission,
+      long nowMillis) {
+    List<Job> jobs = new ArrayList<>(recalled);
+    snapshot.jobs().visit(0, Long.MAX_VALUE, false, jobs::add);
+    Engine copy = new Engine(settings, snapshot.policy(), jobs, snapshot.lastJobId());
+    if (!snapshot.nodes().isEmpty()) {
+      copy.apply(new Event.Inventory(snapshot.nodes(), snapshot.topology()), nowMillis);
+    }
+    Outcome outcome = copy.apply(new Event.Submit(List.of(submission)), nowMillis);
+    return outcome instanceof Outcome.Accepted accepted
+        ? copy.forecast(accepted, snapshot.patienceMillis(), nowMillis)
+        : new Forecast(outcome, null, Reason.NONE);
+  }
+}

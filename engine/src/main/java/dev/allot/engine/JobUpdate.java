@@ -1,0 +1,95 @@
+package dev.allot.engine;
+
+import dev.allot.engine.jobs.Job;
+import dev.allot.engine.jobs.JobSpec;
+import dev.allot.engine.jobs.Run;
+import java.util.EnumSet;
+import java.util.Set;
+
+/** Works out what an update makes of a job, or refuses it. It changes nothing itself. */
+record JobUpdate(Event.Update update, Actor actor, Admission admission, DependencyRules rules) {
+  private static final Set<Event.Field> LABELS = EnumSet.of(Event.Field.NAME, Event.Field.COMMENT);
+  private static final Set<Event.Field> UNCHECKED =
+      EnumSet.of(
+          Event.Field.NAME,
+          Event.Field.COMMENT,
+          Event.Field.NICE,
+          Event.Field.DEPENDENCIES,
+          Event.Field.THROTTLE);
+
+  Job applyTo(Job job) {
+    JobControls.require(job, !job.state().hasEnded(), "A job that has ended cannot be changed.");
+    if (has(Event.Field.THROTTLE) && job.arrayId() == 0) {
+      throw Refusal.invalid("arrayThrottle", "job " + job.label() + " is not an array.");
+    }
+    JobSpec spec = edited(job.spec());
+    Admission.checkNice(spec.nice(), job.spec().nice(), actor.administrator());
+    Job.Draft draft = job.edit();
+    if (has(Event.Field.THROTTLE) && job.array() != null) {
+      draft.array(job.array().throttled(update.throttle()));
+    }
+    return job.state().holdsNodes() ? running(job, spec) : pending(job, draft, spec);
+  }
+
+  private Job pending(Job job, Job.Draft draft, JobSpec spec) {
+    JobSpec admitted = UNCHECKED.containsAll(update.fields()) ? spec : admission.admit(spec);
+    if (!admitted.qos().equals(job.spec().qos())) {
+      admission.count(admitted, job.array() == null ? 1 : job.array().waiting().size());
+    }
+    draft.spec(admitted);
+    if (has(Event.Field.DEPENDENCIES)) {
+      rules.check(draft.dependencies(update.dependencies()).done());
+    }
+    return draft.done();
+  }
+
+  /** An administrator may give a running job any limit, even one over its partition's. */
+  private Job running(Job job, JobSpec spec) {
+    JobControls.require(
+        job,
+        update.fields().stream()
+            .allMatch(field -> LABELS.contains(field) || field == Event.Field.LIMIT),
+        "Only its name, comment and time limit can be changed while it runs.");
+    if (!has(Event.Field.LIMIT)) {
+      return job.edit().spec(spec).done();
+    }
+    Run run = job.presentRun();
+    long limit = admission.limit(spec);
+    boolean raised =
+        run.limitSeconds() != JobSpec.NO_LIMIT
+            && (limit == JobSpec.NO_LIMIT || limit > run.limitSeconds());
+    if (raised && !actor.administrator()) {
+      throw new Refusal(
+          Outcome.Kind.DENIED, "Only an administrator may raise the time limit of a running job.");
+    }
+    return job.edit().spec(spec.edit().limitSeconds(limit).done()).run(run.limitedTo(limit)).done();
+  }
+
+  private JobSpec edited(JobSpec old) {
+    JobSpec.Timing timing =
+        new JobSpec.Timing(
+            from(Event.Field.BEGIN, old).timing().beginMillis(),
+            from(Event.Field.DEADLINE, old).timing().deadlineMillis(),
+            from(Event.Field.MIN_TIME, old).timing().minSeconds());
+    return old.edit()
+        .name(from(Event.Field.NAME, old).name())
+        .comment(from(Event.Field.COMMENT, old).comment())
+        .limitSeconds(from(Event.Field.LIMIT, old).limitSeconds())
+        .partitions(from(Event.Field.PARTITIONS, old).partitions())
+        .account(from(Event.Field.ACCOUNT, old).account())
+        .qos(from(Event.Field.QOS, old).qos())
+        .reservation(from(Event.Field.RESERVATION, old).reservation())
+        .request(from(Event.Field.REQUEST, old).request())
+        .nice(from(Event.Field.NICE, old).nice())
+        .timing(timing)
+        .done();
+  }
+
+  private JobSpec from(Event.Field field, JobSpec old) {
+    return has(field) ? update.values() : old;
+  }
+
+  private boolean has(Event.Field field) {
+    return update.fields().contains(field);
+  }
+}

@@ -1,0 +1,64 @@
+package dev.allot.engine.cluster;
+
+import dev.allot.engine.jobs.Job;
+import dev.allot.engine.jobs.JobSpec;
+import dev.allot.engine.jobs.Run;
+import dev.allot.engine.policy.Rank;
+import dev.allot.engine.resources.Resources;
+import dev.allot.engine.resources.Share;
+import java.util.List;
+
+/** Parts of nodes, and licences, for a stretch of time. */
+public record Booking(Window window, List<Share> shares, Resources licences) {
+  /** A run that is being stopped is expected to have gone at any moment. */
+  private static final Window OVERDUE = Window.until(Window.NOW + 1);
+
+  public Booking during(Window other) {
+    return new Booking(other, shares, licences);
+  }
+
+  /** What a job holds, and until when it may. */
+  public static List<Booking> of(Job job) {
+    if (!job.state().holdsNodes()) {
+      return List.of();
+    }
+    Run run = job.presentRun();
+    Run.Eviction eviction = run.eviction();
+    Resources licences = job.spec().request().licences();
+    long end = run.plannedEndMillis();
+    long givenUp = eviction == null ? end : Math.min(end, eviction.atMillis());
+    Window inUse = job.state().isStopping() ? OVERDUE : Window.until(givenUp);
+    if (eviction == null || eviction.how() != Rank.Preemption.SUSPEND) {
+      return List.of(new Booking(inUse, run.shares(), licences));
+    }
+    // No one knows how long a suspension lasts.
+    Window kept =
+        job.state().isStopping() ? OVERDUE : Window.until(end + JobSpec.HORIZON_SECONDS * 1000);
+    List<Share> rest =
+        run.shares().stream()
+            .map(
+                share ->
+                    new Share(
+                        share.node(),
+                        share.tasks(),
+                        share.held().minus(cpus(share)),
+                        share.gpuIndices()))
+            .toList();
+    Booking allButCpus = new Booking(kept, rest, licences);
+    return run.suspended() ? List.of(allButCpus) : List.of(allButCpus, cpusOf(run, inUse));
+  }
+
+  /** The part of a run that a suspension gives up. */
+  public static Booking cpusOf(Run run, Window window) {
+    return new Booking(
+        window,
+        run.shares().stream()
+            .map(share -> new Share(share.node(), share.tasks(), cpus(share), List.of()))
+            .toList(),
+        Resources.NONE);
+  }
+
+  private static Resources cpus(Share share) {
+    return Resources.of(share.held().get(Resources.CPU), 0);
+  }
+}

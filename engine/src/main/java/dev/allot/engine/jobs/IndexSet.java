@@ -1,0 +1,152 @@
+package dev.allot.engine.jobs;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.BiConsumer;
+
+/**
+ * An immutable set of array indices, as ranges with steps, so that a million tasks are a few bytes.
+ *
+ * @param ranges in rising order; each ends before the next begins
+ */
+public record IndexSet(List<Range> ranges) {
+  public static final IndexSet EMPTY = new IndexSet(List.of());
+
+  /** The result of a search that finds no index. */
+  public static final int NONE = -1;
+
+  /** The indices first, first + step and so on, the last of which is {@code last}. */
+  public record Range(int first, int last, int step) {
+    int size() {
+      return (last - first) / step + 1;
+    }
+
+    int ceiling(int index) {
+      return index <= first ? first : first + Math.ceilDiv(index - first, step) * step;
+    }
+  }
+
+  public IndexSet {
+    ranges = List.copyOf(ranges);
+  }
+
+  public static IndexSet of(BitSet indices) {
+    List<Range> ranges = new ArrayList<>();
+    indices.stream().forEach(index -> append(ranges, new Range(index, index, 1)));
+    return new IndexSet(ranges);
+  }
+
+  public BitSet toBits() {
+    BitSet bits = new BitSet();
+    for (Range range : ranges) {
+      for (int index = range.first(); index <= range.last(); index += range.step()) {
+        bits.set(index);
+      }
+    }
+    return bits;
+  }
+
+  public boolean isEmpty() {
+    return ranges.isEmpty();
+  }
+
+  public int size() {
+    return ranges.stream().mapToInt(Range::size).sum();
+  }
+
+  public boolean contains(int index) {
+    return index >= 0 && ceiling(index) == index;
+  }
+
+  /** The least index that is not below this one, or {@link #NONE}. */
+  public int ceiling(int index) {
+    int at = position(index);
+    return at == ranges.size() ? NONE : ranges.get(at).ceiling(index);
+  }
+
+  /** Like {@link #ceiling}, passing over the other set's indices a range at a time. */
+  public int ceilingOutside(int index, IndexSet other) {
+    int found = ceiling(index);
+    while (other.contains(found)) {
+      Range mine = ranges.get(position(found));
+      Range theirs = other.ranges.get(other.position(found));
+      boolean inStep = mine.step() % theirs.step() == 0;
+      found = ceiling((inStep ? Math.min(mine.last(), theirs.last()) : found) + 1);
+    }
+    return found;
+  }
+
+  public IndexSet with(int index) {
+    return contains(index) ? this : cut(index, true);
+  }
+
+  public IndexSet without(int index) {
+    return contains(index) ? cut(index, false) : this;
+  }
+
+  public IndexSet union(IndexSet other) {
+    return combine(other, BitSet::or);
+  }
+
+  public IndexSet minus(IndexSet other) {
+    return combine(other, BitSet::andNot);
+  }
+
+  public IndexSet intersection(IndexSet other) {
+    return combine(other, BitSet::and);
+  }
+
+  private IndexSet combine(IndexSet other, BiConsumer<BitSet, BitSet> operation) {
+    BitSet bits = toBits();
+    operation.accept(bits, other.toBits());
+    return of(bits);
+  }
+
+  /** The ranges below the index, the index itself if it is to be kept, and the ranges above. */
+  private IndexSet cut(int index, boolean keep) {
+    int at = position(index);
+    List<Range> result = new ArrayList<>(ranges.subList(0, at));
+    Range met = at < ranges.size() ? ranges.get(at) : null;
+    if (met != null && met.first() < index) {
+      append(result, new Range(met.first(), met.ceiling(index) - met.step(), met.step()));
+    }
+    if (keep) {
+      append(result, new Range(index, index, 1));
+    }
+    if (met != null) {
+      if (met.last() > index) {
+        append(result, new Range(met.ceiling(index + 1), met.last(), met.step()));
+      }
+      result.addAll(ranges.subList(at + 1, ranges.size()));
+    }
+    return new IndexSet(result);
+  }
+
+  private static void append(List<Range> ranges, Range next) {
+    Range last = ranges.isEmpty() ? null : ranges.getLast();
+    int gap = last == null ? 0 : next.first() - last.last();
+    if (last != null
+        && (last.size() == 1 || last.step() == gap)
+        && (next.size() == 1 || next.step() == gap)) {
+      ranges.set(ranges.size() - 1, new Range(last.first(), next.last(), gap));
+    } else {
+      ranges.add(next);
+    }
+  }
+
+  /** The place of the first range that does not end below the index. */
+  private int position(int index) {
+    int low = 0;
+    int high = ranges.size();
+    while (low < high) {
+      int middle = (low + high) >>> 1;
+      if (ranges.get(middle).last() < index) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
+  }
+}

@@ -1,0 +1,57 @@
+package dev.allot.engine.placement;
+
+import dev.allot.engine.resources.Resources;
+import java.util.Locale;
+
+/**
+ * What a request lacked, and by how much.
+ *
+ * @param what a resource's name, or one of the constants here
+ * @param onOneNode whether the amounts are of a single node, not of all that the job may span
+ */
+public record Shortfall(String what, long needed, long available, boolean onOneNode) {
+  /** Nodes that each have room for the job's part. */
+  public static final String NODES = "nodes";
+
+  public static final String TASKS = "tasks";
+
+  /** There is room, but not on nodes that are connected, alike or close enough. */
+  public static final String TOGETHER = "together";
+
+  /** Before the name of a node that the job requires and that has no room for it. */
+  public static final String NODE = "node:";
+
+  /** Before a licence's name. */
+  public static final String LICENCE = "licence:";
+
+  /** As in "needs 8 CPUs on one node, and the most available is 4". */
+  public String describe() {
+    if (what.equals(TOGETHER)) {
+      return "needs nodes that are closer together, or more alike, than those with room";
+    }
+    if (what.startsWith(NODE)) {
+      return "needs more of node " + what.substring(NODE.length()) + " than is available";
+    }
+    String unit =
+        switch (what) {
+          case Resources.CPU -> "CPU";
+          case Resources.MEMORY -> "MiB";
+          case Resources.GPU -> "GPU";
+          case NODES -> "suitable node";
+          case TASKS -> "task";
+          default ->
+              what.substring(what.indexOf(':') + 1)
+                  + (what.startsWith(LICENCE) ? " licence" : " GPU");
+        };
+    String ending = what.equals(Resources.MEMORY) ? " of memory" : needed == 1 ? "" : "s";
+    return String.format(
+        Locale.ROOT,
+        "needs %s%,d %s%s%s, and the most available is %,d",
+        what.equals(TASKS) ? "room for " : "",
+        needed,
+        unit,
+        ending,
+        onOneNode ? " on one node" : "",
+        available);
+  }
+}

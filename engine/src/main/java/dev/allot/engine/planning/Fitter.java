@@ -1,0 +1,198 @@
+package dev.allot.engine.planning;
+
+import dev.allot.engine.cluster.Booking;
+import dev.allot.engine.cluster.Cluster;
+import dev.allot.engine.cluster.Slot;
+import dev.allot.engine.cluster.Window;
+import dev.allot.engine.jobs.Job;
+import dev.allot.engine.jobs.JobSpec;
+import dev.allot.engine.jobs.Reason;
+import dev.allot.engine.placement.Placer;
+import dev.allot.engine.placement.Shortfall;
+import dev.allot.engine.policy.Reservation;
+import dev.allot.engine.resources.Constraints;
+import dev.allot.engine.resources.Request;
+import dev.allot.engine.resources.Resources;
+import dev.allot.engine.resources.Share;
+import dev.allot.engine.venues.Venue;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** Tries jobs against the cluster's timeline at one moment, and counts the work that takes. */
+public final class Fitter {
+  /** A job's shares or, if there are none, a way to learn what it lacked. */
+  public record Fit(List<Share> shares, Supplier<Shortfall> lack) {
+    private static final Fit APART =
+        new Fit(List.of(), () -> new Shortfall(Shortfall.TOGETHER, 0, 0, false));
+
+    public boolean found() {
+      return !shares.isEmpty();
+    }
+  }
+
+  /** Nodes looked at, after which a pass leaves the jobs of lower priority for the next. */
+  private static final long BUDGET = 20_000_000;
+
+  private final Cluster cluster;
+  private final Calendar calendar;
+  private final long nowMillis;
+  private long work;
+
+  public Fitter(Cluster cluster, Calendar calendar, long nowMillis) {
+    this.cluster = cluster;
+    this.calendar = calendar;
+    this.nowMillis = nowMillis;
+  }
+
+  public boolean isSpent() {
+    return work > BUDGET;
+  }
+
+  /** Until when a job holds out for few switches. */
+  public static long choosyUntil(Job job) {
+    Constraints constraints = job.spec().request().constraints();
+    return constraints.switches() == 0
+        ? 0
+        : job.eligibleMillis() + constraints.switchWaitSeconds() * 1000;
+  }
+
+  public Window window(long atMillis, long lengthMillis) {
+    return new Window(atMillis <= nowMillis ? Window.NOW : atMillis, atMillis + lengthMillis);
+  }
+
+  /** Where the job could run for so long from this time, asking for this. */
+  public Fit fit(Job job, Request request, Venue venue, long atMillis, long lengthMillis) {
+    Window window = window(atMillis, lengthMillis);
+    work += 1 + venue.slots().size();
+    Optional<Shortfall> licences = lackOfLicences(request.licences(), window);
+    if (licences.isPresent()) {
+      return new Fit(List.of(), licences::get);
+    }
+    if (!calendar.isWithinOwn(job.spec(), atMillis, window.toMillis())) {
+      return Fit.APART;
+    }
+    List<Reservation> inTheWay = calendar.inTheWay(job.spec(), atMillis, window.toMillis());
+    Placer placer =
+        new Placer(
+            request,
+            venue.slots(),
+            slot ->
+                Calendar.closes(inTheWay, slot.node().name()) ? Resources.NONE : slot.free(window),
+            cluster.layout());
+    List<Share> shares = placer.place(window.beginsNow());
+    int mostNodes = venue.partition().maxNodes();
+    boolean tooWide = mostNodes > 0 && shares.size() > mostNodes;
+    if (tooWide && request.maxNodes() > mostNodes) {
+      return fit(job, request.withNodes(request.nodes(), mostNodes), venue, atMillis, lengthMillis);
+    }
+    if (tooWide
+        || (atMillis < choosyUntil(job) && leaves(shares) > request.constraints().switches())) {
+      return Fit.APART;
+    }
+    return new Fit(shares, placer::shortfall);
+  }
+
+  /** Whether these very shares are free, and open to the job. */
+  public boolean admits(JobSpec spec, Booking booking) {
+    long from = Math.max(nowMillis, booking.window().fromMillis());
+    long to = booking.window().toMillis();
+    List<Reservation> inTheWay = calendar.inTheWay(spec, from, to);
+    return isFree(booking)
+        && calendar.isWithinOwn(spec, from, to)
+        && (inTheWay.isEmpty()
+            || booking.shares().stream()
+                .noneMatch(share -> Calendar.closes(inTheWay, share.node())));
+  }
+
+  public boolean isFree(Booking booking) {
+    work += booking.shares().size();
+    for (Share share : booking.shares()) {
+      Optional<Slot> slot = cluster.find(share.node());
+      if (slot.isEmpty() || !slot.get().free(booking.window()).covers(share.held())) {
+        return false;
+      }
+    }
+    return lackOfLicences(booking.licences(), booking.window()).isEmpty();
+  }
+
+  /** The reservation that would keep the job from starting now even if the cluster were idle. */
+  public Optional<Reason> reservedAgainst(JobSpec spec, Venue venue) {
+    long end = nowMillis + spec.shortestMillis();
+    if (!calendar.isWithinOwn(spec, nowMillis, end)) {
+      return Optional.of(new Reason("Reservation", ownReservation(spec)));
+    }
+    List<Reservation> inTheWay = calendar.inTheWay(spec, nowMillis, end);
+    if (inTheWay.isEmpty()) {
+      return Optional.empty();
+    }
+    work += venue.slots().size();
+    List<Slot> open =
+        venue.slots().stream()
+            .filter(slot -> !Calendar.closes(inTheWay, slot.node().name()))
+            .toList();
+    if (!Placer.whenIdle(spec.request(), open, cluster.layout()).place(false).isEmpty()) {
+      return Optional.empty();
+    }
+    return inTheWay.stream()
+        .filter(
+            other -> venue.slots().stream().anyMatch(slot -> other.contains(slot.node().name())))
+        .min(
+            Comparator.comparingLong(
+                other -> other.endingAfter(nowMillis).orElseThrow().fromMillis()))
+        .map(this::reserved);
+  }
+
+  private String ownReservation(JobSpec spec) {
+    String name = "Its reservation, " + spec.reservation() + ", ";
+    return calendar
+        .own(spec, nowMillis)
+        .map(
+            span ->
+                span.fromMillis() > nowMillis
+                    ? name + "begins at " + Reason.time(span.fromMillis()) + "."
+                    : name
+                        + "ends at "
+                        + Reason.time(span.toMillis())
+                        + ", before its time limit would.")
+        .orElse(name + "is over, so waiting will not help.");
+  }
+
+  private Reason reserved(Reservation reservation) {
+    Reservation.Span span = reservation.endingAfter(nowMillis).orElseThrow();
+    return new Reason(
+        reservation.maintenance()
+            ? "ReqNodeNotAvail, Reserved for maintenance"
+            : "ReqNodeNotAvail, May be reserved for other job",
+        "Nodes that it needs are reserved (%s) from %s until %s.%s"
+            .formatted(
+                reservation.name(),
+                Reason.time(span.fromMillis()),
+                Reason.time(span.toMillis()),
+                span.fromMillis() > nowMillis
+                    ? " With a time limit that ends before then, it need not wait."
+                    : ""));
+  }
+
+  private Optional<Shortfall> lackOfLicences(Resources wanted, Window window) {
+    if (wanted.isEmpty()) {
+      return Optional.empty();
+    }
+    Resources free = calendar.policy().licences().minus(cluster.licencesInUse(window));
+    return free.firstLack(wanted)
+        .map(
+            name ->
+                new Shortfall(
+                    Shortfall.LICENCE + name,
+                    wanted.get(name),
+                    Math.max(0, free.get(name)),
+                    false));
+  }
+
+  private int leaves(List<Share> shares) {
+    List<Integer> switches =
+        cluster.layout().switchesOver(shares.stream().map(Share::node).toList());
+    return switches.isEmpty() ? 0 : switches.getFirst();
+  }
+}

@@ -1,0 +1,119 @@
+package dev.allot.engine.planning;
+
+import dev.allot.engine.cluster.Booking;
+import dev.allot.engine.cluster.Cluster;
+import dev.allot.engine.cluster.Moments;
+import dev.allot.engine.jobs.Job;
+import dev.allot.engine.jobs.JobSpec;
+import dev.allot.engine.resources.Share;
+import dev.allot.engine.venues.Venue;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.LongFunction;
+import java.util.function.LongPredicate;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the earliest time at which something fits on the timeline. */
+public final class Planner {
+  public static final long NO_TIME = Long.MAX_VALUE;
+
+  private final Cluster cluster;
+  private final Calendar calendar;
+  private final Fitter fitter;
+
+  public Planner(Cluster cluster, Calendar calendar, Fitter fitter) {
+    this.cluster = cluster;
+    this.calendar = calendar;
+    this.fitter = fitter;
+  }
+
+  /**
+   * The job's earliest booking that begins from one future time and before another.
+   *
+   * @param former what it was promised before. That stands unless the job can do better, so that a
+   *     promise does not wander over the nodes and into the way of those made after it.
+   */
+  public Optional<Booking> earliest(
+      Job job, Venue venue, long fromMillis, long beforeMillis, @Nullable Plan former) {
+    JobSpec spec = job.spec();
+    long length = spec.shortestMillis();
+    long deadline = spec.timing().deadlineMillis();
+    long before = deadline == 0 ? beforeMillis : Math.min(beforeMillis, deadline - length + 1);
+    Optional<Booking> standing = Optional.empty();
+    if (former != null && former.venue().equals(venue) && former.job().id() == job.id()) {
+      long start = Math.max(fromMillis, former.startMillis());
+      Booking again = former.booking().during(fitter.window(start, length));
+      if (start < before && fitter.admits(spec, again)) {
+        standing = Optional.of(again);
+        before = start;
+      }
+    }
+    long start =
+        firstTime(
+            fromMillis,
+            before,
+            length,
+            Fitter.choosyUntil(job),
+            at -> fitter.fit(job, spec.request(), venue, at, length).found());
+    if (start == NO_TIME) {
+      return standing;
+    }
+    List<Share> shares = fitter.fit(job, spec.request(), venue, start, length).shares();
+    return Optional.of(
+        new Booking(fitter.window(start, length), shares, spec.request().licences()));
+  }
+
+  /** The earliest that these very shares are free for so long. */
+  public Optional<Booking> earliest(Booking booking, long fromMillis, long lengthMillis) {
+    LongFunction<Booking> moved = at -> booking.during(fitter.window(at, lengthMillis));
+    long start =
+        firstTime(
+            fromMillis,
+            fromMillis + 2 * JobSpec.HORIZON_SECONDS * 1000,
+            lengthMillis,
+            0,
+            at -> fitter.isFree(moved.apply(at)));
+    return start == NO_TIME ? Optional.empty() : Optional.of(moved.apply(start));
+  }
+
+  /**
+   * As a window slides later it only gains room, until its end meets a booking or a reservation. So
+   * each stretch between such meetings is ruled out by one try at its last moment, or else
+   * bisected.
+   *
+   * @param relentsMillis one more time at which the answer may turn to yes
+   */
+  private long firstTime(
+      long fromMillis, long beforeMillis, long length, long relentsMillis, LongPredicate fits) {
+    Moments ends = cluster.ends();
+    for (long first = fromMillis; first < beforeMillis && !fitter.isSpent(); ) {
+      long meeting =
+          Math.min(
+              after(cluster.begins(), first + length - 1), calendar.edgeAfter(first + length - 1));
+      long turn =
+          Math.min(calendar.edgeAfter(first), relentsMillis > first ? relentsMillis : NO_TIME);
+      long last = Math.min(meeting - length, Math.min(turn, beforeMillis) - 1);
+      // The place before the first end of the stretch stands for its first moment.
+      int base = ends.placeAfter(first) - 1;
+      int high = ends.placeAfter(last) - 1;
+      if (fits.test(high == base ? first : ends.get(high))) {
+        for (int low = base; low < high; ) {
+          int middle = Math.floorDiv(low + high, 2);
+          if (fits.test(middle == base ? first : ends.get(middle))) {
+            high = middle;
+          } else {
+            low = middle + 1;
+          }
+        }
+        return high == base ? first : ends.get(high);
+      }
+      first = Math.min(after(ends, last), turn);
+    }
+    return NO_TIME;
+  }
+
+  private static long after(Moments moments, long millis) {
+    int place = moments.placeAfter(millis);
+    return place == moments.size() ? NO_TIME : moments.get(place);
+  }
+}

@@ -1,0 +1,176 @@
+package dev.allot.engine.planning;
+
+import dev.allot.engine.cluster.Cluster;
+import dev.allot.engine.jobs.Job;
+import dev.allot.engine.jobs.JobSpec;
+import dev.allot.engine.jobs.JobState;
+import dev.allot.engine.jobs.Run;
+import dev.allot.engine.policy.Partition;
+import dev.allot.engine.policy.Policy;
+import dev.allot.engine.policy.Qos;
+import dev.allot.engine.policy.Rank;
+import dev.allot.engine.resources.Resources;
+import dev.allot.engine.venues.Venue;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/**
+ * Chooses the runs that give way to a job: those of the lowest standing, and among them those that
+ * lose the least work, and none that the job could do without.
+ *
+ * <p>Only a strictly lower standing gives way, so a victim can never strike back. And no one gives
+ * way unless that starts the job sooner than the ends already in sight, those of earlier victims
+ * included.
+ */
+public final class Preemption {
+  private static final int SINGLES_TRIED = 32;
+
+  /** A running job as it is, and as it would be if it had to give way. */
+  private record Victim(Job job, Job doomed, long standing, long graceMillis, double loss) {}
+
+  private final Cluster cluster;
+  private final Policy policy;
+  private final Fitter fitter;
+  private final long nowMillis;
+
+  /** The victims whose bookings are cut short for a trial. */
+  private final Set<Victim> onTrial = Collections.newSetFromMap(new IdentityHashMap<>());
+
+  public Preemption(Cluster cluster, Policy policy, Fitter fitter, long nowMillis) {
+    this.cluster = cluster;
+    this.policy = policy;
+    this.fitter = fitter;
+    this.nowMillis = nowMillis;
+  }
+
+  /** The lowest standing at which a job may have to give way, or the highest number if none may. */
+  public static long lowestPreemptible(Policy policy) {
+    long lowest = Long.MAX_VALUE;
+    for (Partition partition : policy.partitions()) {
+      for (Qos qos : policy.qos()) {
+        if (terms(partition, qos).preemption() != Rank.Preemption.OFF) {
+          lowest = Math.min(lowest, Policy.standing(partition.rank(), qos.rank()));
+        }
+      }
+    }
+    return lowest;
+  }
+
+  /** Where a job that holds nodes stands. One whose partition or QOS is gone stands above all. */
+  public static long standing(Policy policy, Job job) {
+    return policy
+        .partition(job.presentRun().partition())
+        .flatMap(
+            partition ->
+                policy
+                    .qos(job.spec().qos())
+                    .map(qos -> Policy.standing(partition.rank(), qos.rank())))
+        .orElse(Long.MAX_VALUE);
+  }
+
+  /** The victims, each with its eviction, that let the job start before this time; or none. */
+  public List<Job> victims(Job job, Venue venue, List<Job> running, long beforeMillis) {
+    List<Victim> candidates =
+        running.stream()
+            .filter(
+                other -> other.state() == JobState.RUNNING && other.presentRun().eviction() == null)
+            .filter(other -> standing(policy, other) < venue.standing())
+            .flatMap(other -> victim(other, job).stream())
+            .sorted(
+                Comparator.comparingLong(Victim::standing)
+                    .thenComparingDouble(Victim::loss)
+                    .thenComparingLong(victim -> -victim.job().id()))
+            .toList();
+    List<Victim> chosen = List.of();
+    for (long grace : candidates.stream().map(Victim::graceMillis).distinct().sorted().toList()) {
+      long at = nowMillis + grace + 1;
+      if (chosen.isEmpty() && at < beforeMillis) {
+        JobSpec spec = job.spec();
+        chosen =
+            cheapest(
+                candidates.stream().filter(victim -> victim.graceMillis() <= grace).toList(),
+                victims -> {
+                  putOnTrial(victims, candidates);
+                  return fitter.fit(job, spec.request(), venue, at, spec.shortestMillis()).found();
+                });
+      }
+    }
+    putOnTrial(List.of(), candidates);
+    return chosen.stream().map(Victim::doomed).toList();
+  }
+
+  private List<Victim> cheapest(List<Victim> candidates, Predicate<List<Victim>> suffice) {
+    if (!suffice.test(candidates)) {
+      return List.of();
+    }
+    int enough = candidates.size();
+    for (int low = 1; low < enough; ) {
+      int middle = (low + enough) >>> 1;
+      if (suffice.test(candidates.subList(0, middle))) {
+        enough = middle;
+      } else {
+        low = middle + 1;
+      }
+    }
+    List<Victim> chosen = new ArrayList<>(candidates.subList(0, enough));
+    for (int i = enough - 2; i >= 0; i--) {
+      Victim spared = chosen.remove(i);
+      if (!suffice.test(chosen)) {
+        chosen.add(i, spared);
+      }
+    }
+    // One larger victim may lose less than many small ones together.
+    double loss = chosen.stream().mapToDouble(Victim::loss).sum();
+    long standing = chosen.getLast().standing();
+    return candidates.stream()
+        .skip(enough)
+        .limit(SINGLES_TRIED)
+        .filter(
+            one -> one.standing() == standing && one.loss() < loss && suffice.test(List.of(one)))
+        .findFirst()
+        .map(List::of)
+        .orElse(chosen);
+  }
+
+  private void putOnTrial(List<Victim> victims, List<Victim> candidates) {
+    Set<Victim> wanted = Collections.newSetFromMap(new IdentityHashMap<>());
+    wanted.addAll(victims);
+    for (Victim victim : candidates) {
+      if (wanted.contains(victim) && onTrial.add(victim)) {
+        cluster.change(victim.job(), victim.doomed());
+      } else if (!wanted.contains(victim) && onTrial.remove(victim)) {
+        cluster.change(victim.doomed(), victim.job());
+      }
+    }
+  }
+
+  /** A run that is ended loses all its CPU time, and one that is suspended only its CPUs. */
+  private Optional<Victim> victim(Job running, Job forJob) {
+    Run run = running.presentRun();
+    Rank terms =
+        terms(
+            policy.partition(run.partition()).orElseThrow(),
+            policy.qos(running.spec().qos()).orElseThrow());
+    boolean suspends = terms.preemption() == Rank.Preemption.SUSPEND;
+    if (terms.preemption() == Rank.Preemption.OFF || (suspends && !run.isConfirmed())) {
+      return Optional.empty();
+    }
+    long grace = terms.graceSeconds() * 1000;
+    Run doomed = run.evicted(new Run.Eviction(forJob.id(), terms.preemption(), nowMillis + grace));
+    double loss =
+        (double) run.held().get(Resources.CPU) * (1 + (suspends ? 0 : run.runMillis(nowMillis)));
+    return Optional.of(
+        new Victim(
+            running, running.edit().run(doomed).done(), standing(policy, running), grace, loss));
+  }
+
+  private static Rank terms(Partition partition, Qos qos) {
+    return qos.rank().preemption() != Rank.Preemption.OFF ? qos.rank() : partition.rank();
+  }
+}

@@ -1,0 +1,27 @@
+package dev.allot.engine.policy;
+
+/**
+ * Which waiting jobs are promised a start that no job behind them may delay.
+ *
+ * <p>Besides the jobs of the highest priority, the oldest job of each partition is promised to
+ * start once it has waited for the cluster's patience, or as soon after as it can. The patience is
+ * a share of the longest recent wait, so the same setting suits clusters whose waits are hours or
+ * weeks.
+ *
+ * @param depth how many jobs of the highest priority, in each partition
+ * @param guardOldest whether the oldest job has its promise
+ */
+public record Backfill(
+    int depth,
+    boolean guardOldest,
+    double patienceShare,
+    long minPatienceSeconds,
+    long maxPatienceSeconds) {
+  public static final Backfill DEFAULT = new Backfill(1, true, 0.4, 3600, 48 * 3600);
+
+  /** Only the job at the head of the queue has a promise. */
+  public static final Backfill EASY = new Backfill(1, false, 0, 0, 0);
+
+  /** Jobs start in arrival order, and priority orders only those that fill the gaps. */
+  public static final Backfill OLDEST_FIRST = new Backfill(0, true, 0, 0, 0);
+}

@@ -1,0 +1,32 @@
+package dev.allot.engine.policy;
+
+import dev.allot.engine.resources.Resources;
+
+/**
+ * A quality of service: a rank, and limits. A limit is a quantity of a resource, or of {@link
+ * #NODES}, {@link #RUNNING} or {@link #SUBMITTED}; what is not named has none.
+ */
+public record Qos(
+    String name,
+    Rank rank,
+    Access access,
+    long maxSeconds,
+    Resources perJob,
+    Resources perUser,
+    Resources perAccount) {
+  /** A node counts once for each job on it. */
+  public static final String NODES = "nodes";
+
+  public static final String RUNNING = "running";
+
+  /** Jobs and array tasks that are pending or running. */
+  public static final String SUBMITTED = "submitted";
+
+  public static Qos unlimited(String name, Rank rank) {
+    return new Qos(name, rank, Access.EVERYONE, 0, Resources.NONE, Resources.NONE, Resources.NONE);
+  }
+
+  public boolean hasLimits() {
+    return !perJob.isEmpty() || !perUser.isEmpty() || !perAccount.isEmpty();
+  }
+}

@@ -1,0 +1,25 @@
+package dev.allot.engine.policy;
+
+/**
+ * The points that each factor of a job's priority gives when it is 1.
+ *
+ * @param favourLarge whether the size factor grows with a job's CPUs instead of shrinking
+ * @param maxAgeSeconds the wait at which the age factor reaches 1
+ */
+public record Weights(
+    long age,
+    long fairShare,
+    long size,
+    long brevity,
+    long expansion,
+    long partition,
+    long qos,
+    boolean favourLarge,
+    long maxAgeSeconds) {
+  private static final long WEEK = 7 * 24 * 3600;
+
+  public static final Weights DEFAULT =
+      new Weights(0, 100_000, 3000, 10_000, 0, 10_000, 100_000, false, WEEK);
+  public static final Weights ARRIVAL_ORDER = new Weights(0, 0, 0, 0, 0, 0, 0, false, WEEK);
+  public static final Weights SHORTEST_FIRST = new Weights(0, 0, 0, 10_000, 0, 0, 0, false, WEEK);
+}

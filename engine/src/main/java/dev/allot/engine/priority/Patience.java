@@ -1,0 +1,45 @@
+package dev.allot.engine.priority;
+
+import dev.allot.engine.jobs.Job;
+import dev.allot.engine.jobs.JobIndex;
+import dev.allot.engine.policy.Backfill;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How long the oldest job may be overtaken: a share of the longest recent wait. A share below 1
+ * cannot feed on itself. After a restart it is learnt again, beginning with the running jobs.
+ */
+public final class Patience implements JobIndex {
+  private static final double HALF_LIFE_MILLIS = 180 * 24 * 3600 * 1000.0;
+
+  private double longestMillis;
+  private long notedMillis;
+
+  /**
+   * An array's late tasks have waited for its own earlier ones, which says nothing of the queue.
+   */
+  @Override
+  public void change(@Nullable Job before, Job after) {
+    if (after.state().holdsNodes()
+        && after.task() == null
+        && (before == null || before.run() == null)) {
+      long start = after.presentRun().startMillis();
+      if (start - after.eligibleMillis() > longestAt(start)) {
+        longestMillis = start - after.eligibleMillis();
+        notedMillis = start;
+      }
+    }
+  }
+
+  public long millis(Backfill backfill, long nowMillis) {
+    return Math.clamp(
+        Math.round(backfill.patienceShare() * longestAt(nowMillis)),
+        backfill.minPatienceSeconds() * 1000,
+        backfill.maxPatienceSeconds() * 1000);
+  }
+
+  private double longestAt(long millis) {
+    return longestMillis
+        * StrictMath.pow(0.5, Math.max(0, millis - notedMillis) / HALF_LIFE_MILLIS);
+  }
+}

@@ -1,0 +1,91 @@
+package dev.allot.engine.priority;
+
+import dev.allot.engine.jobs.JobSpec;
+import dev.allot.engine.policy.Partition;
+import dev.allot.engine.policy.Policy;
+import dev.allot.engine.policy.Qos;
+import dev.allot.engine.policy.Rank;
+import dev.allot.engine.policy.Weights;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * A job's priority: the weighted sum of factors that each lie between 0 and 1, less its nice value.
+ * Size, brevity and expansion are logarithmic, so a doubling counts the same wherever it happens.
+ */
+public final class Priorities {
+  /** One part of a priority. */
+  public record Factor(String name, double value, long weight) {
+    public double points() {
+      return value * weight;
+    }
+  }
+
+  private static final double LOG_MOST_CPUS = StrictMath.log(1_000_000);
+  private static final double LOG_LONGEST = StrictMath.log(JobSpec.HORIZON_SECONDS);
+  private static final double LOG_MOST_EXPANSION = StrictMath.log(10_000);
+  private static final double ON_TARGET = 0.5;
+
+  private final Policy policy;
+  private final Weights weights;
+  private final double highestPartition;
+  private final double highestQos;
+
+  public Priorities(Policy policy) {
+    this.policy = policy;
+    this.weights = policy.weights();
+    this.highestPartition = highest(policy.partitions().stream().map(Partition::rank));
+    this.highestQos = highest(policy.qos().stream().map(Qos::rank));
+  }
+
+  public List<Factor> factors(JobSpec spec, Rank partition, Rank qos, long waitMillis) {
+    double size = Math.min(1, StrictMath.log((double) spec.request().leastCpus()) / LOG_MOST_CPUS);
+    double length =
+        Math.min(
+            1, StrictMath.log(JobSpec.plannedMillis(spec.limitSeconds()) / 1000.0) / LOG_LONGEST);
+    return List.of(
+        new Factor("age", age(waitMillis), weights.age()),
+        new Factor("fairShare", fairShare(spec), weights.fairShare()),
+        new Factor("size", weights.favourLarge() ? size : 1 - size, weights.size()),
+        new Factor("brevity", 1 - length, weights.brevity()),
+        new Factor("expansion", expansion(spec, waitMillis), weights.expansion()),
+        new Factor("partition", partition.priority() / highestPartition, weights.partition()),
+        new Factor("qos", qos.priority() / highestQos, weights.qos()));
+  }
+
+  /** The points that a job has before it has waited at all. */
+  public double basePoints(JobSpec spec, Rank partition, Rank qos) {
+    double sum = -(double) spec.nice();
+    for (Factor factor : factors(spec, partition, qos, 0)) {
+      sum += factor.points();
+    }
+    return sum;
+  }
+
+  /** The points that waiting adds. They never fall, so a class's oldest job is its best. */
+  public double waitPoints(JobSpec spec, long waitMillis) {
+    return weights.age() * age(waitMillis)
+        + (weights.expansion() == 0 ? 0 : weights.expansion() * expansion(spec, waitMillis));
+  }
+
+  private double age(long waitMillis) {
+    return Math.clamp(waitMillis / (weights.maxAgeSeconds() * 1000.0), 0, 1);
+  }
+
+  private static double expansion(JobSpec spec, long waitMillis) {
+    double relative = (double) Math.max(0, waitMillis) / JobSpec.plannedMillis(spec.limitSeconds());
+    return Math.min(1, StrictMath.log(1 + relative) / LOG_MOST_EXPANSION);
+  }
+
+  private double fairShare(JobSpec spec) {
+    Map<Policy.Member, Double> given = policy.fairShares();
+    return given.getOrDefault(
+        new Policy.Member(spec.account(), spec.owner()),
+        given.getOrDefault(new Policy.Member(spec.account(), ""), ON_TARGET));
+  }
+
+  private static double highest(Stream<Rank> ranks) {
+    return Math.max(1, ranks.mapToInt(Rank::priority).max().orElse(0));
+  }
+}

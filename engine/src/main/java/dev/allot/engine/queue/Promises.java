@@ -1,0 +1,73 @@
+package dev.allot.engine.queue;
+
+import dev.allot.engine.cluster.Booking;
+import dev.allot.engine.cluster.Cluster;
+import dev.allot.engine.jobs.Job;
+import dev.allot.engine.planning.Plan;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SequencedMap;
+import org.jspecify.annotations.Nullable;
+
+/** The starts that one pass has promised, and the memory of those from the pass before. */
+public final class Promises {
+  private record Key(long jobId, boolean soonest) {}
+
+  private final Cluster cluster;
+  private final SequencedMap<Long, Plan> held = new LinkedHashMap<>();
+  private final List<Booking> resumptions = new ArrayList<>();
+  private Map<Key, Plan> former = new HashMap<>();
+  private Map<Key, Plan> made = new HashMap<>();
+
+  public Promises(Cluster cluster) {
+    this.cluster = cluster;
+  }
+
+  @Nullable Plan former(Job job, boolean soonest) {
+    Key key = new Key(job.id(), soonest);
+    return made.containsKey(key) ? made.get(key) : former.get(key);
+  }
+
+  @Nullable Plan of(Job job) {
+    return held.get(job.id());
+  }
+
+  Collection<Plan> all() {
+    return held.values();
+  }
+
+  void hold(Plan plan) {
+    cluster.book(plan.booking());
+    held.put(plan.job().id(), plan);
+    made.put(new Key(plan.job().id(), plan.soonest()), plan);
+  }
+
+  /** Keeps CPUs for a suspended job. */
+  void hold(Booking resumption) {
+    cluster.book(resumption);
+    resumptions.add(resumption);
+  }
+
+  /** Takes a job's promise off the timeline, so that it does not stand in the job's own way. */
+  @Nullable Plan lift(Job job) {
+    Plan plan = held.remove(job.id());
+    if (plan != null) {
+      cluster.unbook(plan.booking());
+    }
+    return plan;
+  }
+
+  /** Leaves only what runs hold on the timeline. */
+  void endPass() {
+    held.values().forEach(plan -> cluster.unbook(plan.booking()));
+    resumptions.forEach(cluster::unbook);
+    held.clear();
+    resumptions.clear();
+    former = made;
+    made = new HashMap<>();
+  }
+}

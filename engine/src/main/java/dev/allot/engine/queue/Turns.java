@@ -1,0 +1,65 @@
+package dev.allot.engine.queue;
+
+import dev.allot.engine.jobs.Job;
+import dev.allot.engine.priority.Priorities;
+import dev.allot.engine.venues.Venue;
+import java.util.Comparator;
+import java.util.PriorityQueue;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Turns in some order. A class has one for each of its partitions, which moves down its line. */
+final class Turns {
+  private final PriorityQueue<Turn> heap;
+  private final Priorities priorities;
+  private final long nowMillis;
+
+  Turns(Comparator<Turn> order, Priorities priorities, long nowMillis) {
+    this.heap = new PriorityQueue<>(order);
+    this.priorities = priorities;
+    this.nowMillis = nowMillis;
+  }
+
+  static Turn of(Line line, Venue venue, Job job, Priorities priorities, long nowMillis) {
+    double waited = priorities.waitPoints(job.spec(), nowMillis - job.eligibleMillis());
+    return new Turn(line, venue, job, venue.basePoints() + waited);
+  }
+
+  void add(Turn turn) {
+    heap.add(turn);
+  }
+
+  /** The first turn. One whose job has started meanwhile passes to the next in its line. */
+  @Nullable Turn first() {
+    for (Turn turn = heap.peek(); turn != null; turn = heap.peek()) {
+      Job present = turn.line().jobs.ceiling(turn.job());
+      if (turn.job().equals(present)) {
+        return turn;
+      }
+      replaceFirst(present);
+    }
+    return null;
+  }
+
+  /** Hands the first turn to the next job in its line. */
+  void advance() {
+    Turn turn = heap.element();
+    replaceFirst(turn.line().jobs.higher(turn.job()));
+  }
+
+  /** Rules out the rest of the first turn's line. */
+  void dropFirst() {
+    heap.remove();
+  }
+
+  void dropIf(Predicate<Turn> hopeless) {
+    heap.removeIf(hopeless);
+  }
+
+  private void replaceFirst(@Nullable Job job) {
+    Turn old = heap.remove();
+    if (job != null) {
+      heap.add(of(old.line(), old.venue(), job, priorities, nowMillis));
+    }
+  }
+}

@@ -1,0 +1,122 @@
+package dev.allot.engine.topology;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Nodes in one line. A job gets the shortest unbroken run of free nodes that holds it or, if none
+ * does, the shortest stretch of the line that does.
+ */
+final class LineLayout implements Layout {
+  private final Map<String, Integer> places = new HashMap<>();
+
+  /** Whether distance means so little that filling partly used nodes comes first. */
+  private final boolean flat;
+
+  LineLayout(List<String> line, boolean flat) {
+    this.flat = flat;
+    line.forEach(node -> places.putIfAbsent(node, places.size()));
+  }
+
+  /** The grid's nodes along its curve, followed by the nodes that it does not name. */
+  static LineLayout through(Topology.Grid grid, List<String> nodes) {
+    int bits =
+        Math.max(1, Integer.SIZE - Integer.numberOfLeadingZeros(Collections.max(grid.sizes()) - 1));
+    long[] ranks =
+        IntStream.range(0, grid.nodes().size())
+            .mapToLong(
+                place -> grid.hilbert() ? Hilbert.rank(grid.coordinates(place), bits) : place)
+            .toArray();
+    Stream<String> curve =
+        IntStream.range(0, ranks.length)
+            .boxed()
+            .sorted(Comparator.comparingLong(place -> ranks[place]))
+            .map(grid.nodes()::get);
+    return new LineLayout(Stream.concat(curve, nodes.stream()).toList(), false);
+  }
+
+  @Override
+  public <S extends Spot> List<S> select(List<S> spots, ToIntFunction<S> size, long need) {
+    if (Spots.total(spots, size) < need) {
+      return List.of();
+    }
+    if (flat && !spots.stream().allMatch(Spot::idle)) {
+      return Spots.take(spots, size, need);
+    }
+    List<S> line = new ArrayList<>(spots);
+    line.sort(Comparator.comparingInt(this::place));
+    if (line.stream().anyMatch(Spot::required)) {
+      return aroundRequired(line, size, need);
+    }
+    List<S> run = tightestRun(line, size, need);
+    return Spots.take(run.isEmpty() ? shortestStretch(line, size, need) : run, size, need);
+  }
+
+  @Override
+  public <S extends Spot> List<List<S>> domains(List<S> spots, int nodes) {
+    return List.of(spots);
+  }
+
+  @Override
+  public List<Integer> switchesOver(List<String> nodes) {
+    return List.of();
+  }
+
+  private <S extends Spot> List<S> tightestRun(List<S> line, ToIntFunction<S> size, long need) {
+    List<S> best = List.of();
+    long bestTotal = Long.MAX_VALUE;
+    long total = 0;
+    for (int first = 0, end = 1; end <= line.size(); end++) {
+      total += size.applyAsInt(line.get(end - 1));
+      if (end == line.size() || place(line.get(end)) != place(line.get(end - 1)) + 1) {
+        if (total >= need && total < bestTotal) {
+          best = line.subList(first, end);
+          bestTotal = total;
+        }
+        first = end;
+        total = 0;
+      }
+    }
+    return best;
+  }
+
+  private <S extends Spot> List<S> shortestStretch(List<S> line, ToIntFunction<S> size, long need) {
+    List<S> best = line;
+    long total = 0;
+    for (int first = 0, last = 0; last < line.size(); last++) {
+      total += size.applyAsInt(line.get(last));
+      while (total - size.applyAsInt(line.get(first)) >= need) {
+        total -= size.applyAsInt(line.get(first++));
+      }
+      if (total >= need && length(line.subList(first, last + 1)) < length(best)) {
+        best = line.subList(first, last + 1);
+      }
+    }
+    return best;
+  }
+
+  private <S extends Spot> List<S> aroundRequired(List<S> line, ToIntFunction<S> size, long need) {
+    List<S> required = line.stream().filter(Spot::required).toList();
+    int low = place(required.getFirst());
+    int high = place(required.getLast());
+    line.sort(Comparator.comparingInt(spot -> Math.max(low - place(spot), place(spot) - high)));
+    return Spots.take(line, size, need);
+  }
+
+  private int length(List<? extends Spot> stretch) {
+    return place(stretch.getLast()) - place(stretch.getFirst());
+  }
+
+  private int place(Spot spot) {
+    return requireNonNull(places.get(spot.node()));
+  }
+}

@@ -1,0 +1,12 @@
+package dev.allot.engine.topology;
+
+/** A node on offer to a job. */
+public interface Spot {
+  String node();
+
+  /** Whether the job must have it. */
+  boolean required();
+
+  /** Whether nothing else is on it. */
+  boolean idle();
+}

@@ -1,0 +1,63 @@
+package dev.allot.engine.venues;
+
+import dev.allot.engine.cluster.Slot;
+import dev.allot.engine.jobs.JobSpec;
+import dev.allot.engine.policy.Partition;
+import dev.allot.engine.policy.Policy;
+import dev.allot.engine.policy.Qos;
+import java.util.List;
+
+/**
+ * One partition as jobs of one class see it. Two venues are equal only if they are the same, which
+ * means that no node and no policy has changed between them.
+ */
+public final class Venue {
+  private final Partition partition;
+  private final Qos qos;
+  private final List<Slot> slots;
+  private final String lane;
+  private final long leastCpus;
+  private final double basePoints;
+
+  Venue(JobSpec spec, Partition partition, Qos qos, List<Slot> slots, double basePoints) {
+    this.partition = partition;
+    this.qos = qos;
+    this.slots = slots;
+    this.lane =
+        spec.reservation().isEmpty()
+            ? partition.name()
+            : partition.name() + "/" + spec.reservation();
+    this.leastCpus = spec.request().leastCpus();
+    this.basePoints = basePoints;
+  }
+
+  public Partition partition() {
+    return partition;
+  }
+
+  public Qos qos() {
+    return qos;
+  }
+
+  /** The nodes in service that the jobs may use, by name. */
+  public List<Slot> slots() {
+    return slots;
+  }
+
+  /** Promised starts are counted for each partition, and apart for each reservation in it. */
+  public String lane() {
+    return lane;
+  }
+
+  public long leastCpus() {
+    return leastCpus;
+  }
+
+  public double basePoints() {
+    return basePoints;
+  }
+
+  public long standing() {
+    return Policy.standing(partition.rank(), qos.rank());
+  }
+}

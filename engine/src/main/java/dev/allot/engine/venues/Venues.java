@@ -1,0 +1,116 @@
+package dev.allot.engine.venues;
+
+import dev.allot.engine.cluster.Cluster;
+import dev.allot.engine.jobs.JobSpec;
+import dev.allot.engine.jobs.Reason;
+import dev.allot.engine.policy.Partition;
+import dev.allot.engine.policy.Policy;
+import dev.allot.engine.policy.Qos;
+import dev.allot.engine.priority.Priorities;
+import dev.allot.engine.resources.Request;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Says where jobs may run under one policy on one set of nodes. Admission and the pass ask the same
+ * question, so what is refused and what waits cannot disagree.
+ */
+public final class Venues {
+  private static final int REMEMBERED_POOLS = 10_000;
+
+  /** The venues of a class of jobs or, if it has none, why. */
+  public record Options(List<Venue> venues, Reason refusal) {}
+
+  private record Shape(String partition, String reservation, Request request) {}
+
+  private final Policy policy;
+  private final Cluster cluster;
+  private final Priorities priorities;
+  private final long clusterVersion;
+  private final Map<Shape, Pool> pools = new HashMap<>();
+
+  public Venues(Policy policy, Cluster cluster) {
+    this.policy = policy;
+    this.cluster = cluster;
+    this.priorities = new Priorities(policy);
+    this.clusterVersion = cluster.version();
+  }
+
+  /** This or, if a node has changed since it was made, a new one. */
+  public Venues current() {
+    return clusterVersion == cluster.version() ? this : new Venues(policy, cluster);
+  }
+
+  public Policy policy() {
+    return policy;
+  }
+
+  public Priorities priorities() {
+    return priorities;
+  }
+
+  public Options options(JobSpec spec) {
+    List<Venue> venues = new ArrayList<>();
+    Reason refusal = Reason.NONE;
+    for (String name : spec.partitions().reversed()) {
+      Optional<Obstacle> obstacle = obstacle(spec, name);
+      if (obstacle.isPresent()) {
+        refusal = refusal.equals(Reason.NONE) ? obstacle.get().reason() : refusal;
+        continue;
+      }
+      Partition partition = policy.partition(name).orElseThrow();
+      Qos qos = policy.qos(spec.qos()).orElseThrow();
+      Pool pool = pool(spec, partition);
+      if (policy.paused() || partition.paused()) {
+        String what = policy.paused() ? "the cluster" : "partition " + name;
+        refusal =
+            new Reason("PartitionDown", "An administrator has paused all starts in " + what + ".");
+      } else if (pool.outage() != null) {
+        refusal = pool.outage();
+      } else {
+        double points = priorities.basePoints(spec, partition.rank(), qos.rank());
+        venues.addFirst(new Venue(spec, partition, qos, pool.inService(), points));
+      }
+    }
+    return new Options(venues, refusal);
+  }
+
+  /** What keeps the job from ever running in this partition, as things are set up. */
+  public Optional<Obstacle> obstacle(JobSpec spec, String partitionName) {
+    Optional<Obstacle> barred = Entitlements.obstacle(policy, spec, partitionName);
+    if (barred.isPresent()) {
+      return barred;
+    }
+    Partition partition = policy.partition(partitionName).orElseThrow();
+    Pool pool = pool(spec, partition);
+    if (pool.never() != null) {
+      return Optional.of(pool.never());
+    }
+    if (partition.maxNodes() > 0 && pool.least().size() > partition.maxNodes()) {
+      return Optional.of(
+          new Obstacle(
+              "resources.nodes",
+              "PartitionNodeLimit",
+              "partition %s allows a job %d nodes, and this one needs %d. Ask for less, or use another partition."
+                  .formatted(partitionName, partition.maxNodes(), pool.least().size())));
+    }
+    return Quotas.obstacle(policy.qos(spec.qos()).orElseThrow(), pool.least());
+  }
+
+  private Pool pool(JobSpec spec, Partition partition) {
+    if (pools.size() >= REMEMBERED_POOLS) {
+      pools.clear();
+    }
+    return pools.computeIfAbsent(
+        new Shape(partition.name(), spec.reservation(), spec.request()),
+        _ ->
+            Pool.of(
+                spec.request(),
+                partition,
+                policy.reservation(spec.reservation()).orElse(null),
+                cluster));
+  }
+}
