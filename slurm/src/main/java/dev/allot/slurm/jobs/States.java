@@ -15,7 +15,10 @@ public final class States {
   /** The states of a job that has not ended. */
   public static final List<JobState> ACTIVE =
       List.of(
-          JobState.JOB_STATE_PENDING, JobState.JOB_STATE_RUNNING, JobState.JOB_STATE_COMPLETING);
+          JobState.JOB_STATE_PENDING,
+          JobState.JOB_STATE_RUNNING,
+          JobState.JOB_STATE_SUSPENDED,
+          JobState.JOB_STATE_COMPLETING);
 
   private static final List<JobState> ALL =
       Arrays.stream(JobState.values())
@@ -26,7 +29,7 @@ public final class States {
   /** Slurm's other states: a filter may name them, and no job is ever in one. */
   private static final List<String> NEVER_ENTERED =
       List.of(
-          ("SUSPENDED S PREEMPTED PR BOOT_FAIL BF DEADLINE DL OUT_OF_MEMORY OOM CONFIGURING CF RESIZING RS RESV_DEL_HOLD RD"
+          ("BOOT_FAIL BF OUT_OF_MEMORY OOM CONFIGURING CF RESIZING RS RESV_DEL_HOLD RD"
                   + " REQUEUED RQ REQUEUE_FED RF REQUEUE_HOLD RH REVOKED RV SIGNALING SI SPECIAL_EXIT SE STAGE_OUT SO STOPPED ST")
               .split(" ", -1));
 
@@ -46,6 +49,9 @@ public final class States {
       case JOB_STATE_CANCELLED -> "CA";
       case JOB_STATE_TIMEOUT -> "TO";
       case JOB_STATE_NODE_FAIL -> "NF";
+      case JOB_STATE_SUSPENDED -> "S";
+      case JOB_STATE_PREEMPTED -> "PR";
+      case JOB_STATE_DEADLINE -> "DL";
       case JOB_STATE_UNSPECIFIED, UNRECOGNIZED -> "?";
     };
   }
