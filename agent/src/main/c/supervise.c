@@ -22,6 +22,7 @@ enum {
   LINGER_MS = 200,
   LEFTOVER_GRACE_MS = 2000,
   KILL_AGAIN_MS = 100,
+  FIRST_FREEZE_GAP_MS = 10,
   TOUCH_MS = 60000,
   MOST_HELD_SIGNALS = 16,
 };
@@ -38,6 +39,9 @@ struct job {
   int64_t limit_ms;
   int64_t term_at;
   int64_t kill_at;
+  bool suspended;
+  int64_t freeze_at;
+  int64_t freeze_gap_ms;
   struct outcome outcome; /* The first cause stands. */
   struct fields orders;
   struct {
@@ -81,6 +85,27 @@ static void begin_ending(struct job *job, const char *cause, const char *message
   }
 }
 
+static void set_suspended(struct job *job, bool suspended) {
+  if (suspended == job->suspended) return;
+  job->suspended = suspended;
+  job->freeze_at = 0;
+  job->freeze_gap_ms = FIRST_FREEZE_GAP_MS;
+  if (!suspended && job->started) tracking_signal(job->script, SIGCONT);
+}
+
+/*
+ * Stops a suspended job's processes, and returns when to do so again. It is repeated, ever more
+ * rarely, because a process may fork just before it is stopped, or be continued by its owner.
+ */
+static int64_t keep_frozen(struct job *job, int64_t now) {
+  if (now >= job->freeze_at) {
+    tracking_signal(job->script, SIGSTOP);
+    job->freeze_at = now + job->freeze_gap_ms;
+    job->freeze_gap_ms = earlier(2 * job->freeze_gap_ms, TOUCH_MS);
+  }
+  return job->freeze_at;
+}
+
 static void hold_signal(struct job *job, const char *name, bool script_only) {
   int number = signal_number(name);
   if (number == 0 || job->held_count == MOST_HELD_SIGNALS) return;
@@ -92,6 +117,7 @@ static void hold_signal(struct job *job, const char *name, bool script_only) {
 static void deliver_signals(struct job *job) {
   if (!job->started) return;
   for (size_t index = 0; index < job->held_count; index++) {
+    if (job->suspended && job->held[index].number == SIGCONT) continue;
     if (!job->held[index].script_only) {
       tracking_signal(job->script, job->held[index].number);
     } else if (!job->script_ended) {
@@ -107,6 +133,7 @@ static void read_orders(struct job *job) {
   for (char *order, *value; (order = fields_next(&job->orders, &cursor)) != NULL;) {
     if (field_value(order, "stop")) begin_ending(job, "STOPPED", NULL);
     if ((value = field_value(order, "limit"))) job->limit_ms = strtoll(value, NULL, 10);
+    if ((value = field_value(order, "suspended"))) set_suspended(job, strcmp(value, "1") == 0);
     if ((value = field_value(order, "signal"))) hold_signal(job, value, false);
     if ((value = field_value(order, "signal_script"))) hold_signal(job, value, true);
     deliver_signals(job);
@@ -159,6 +186,7 @@ static int64_t enforce_deadlines(struct job *job) {
   int64_t allowed_ms = job->started ? job->limit_ms : LAUNCH_MS;
   int64_t due = allowed_ms < 0 ? NEVER : job->since + allowed_ms;
   if (job->outcome.cause == NULL) {
+    if (job->suspended && job->started) return keep_frozen(job, now);
     if (now < due) return due;
     if (job->started) {
       begin_ending(job, "TIME_LIMIT", NULL);
@@ -229,6 +257,7 @@ struct outcome supervise(const struct claim *claim) {
                     .limit_ms = fields_number(&claim->launch, "limit", -1),
                     .term_at = NEVER,
                     .kill_at = NEVER};
+  set_suspended(&job, fields_number(&claim->launch, "suspended", 0) != 0);
   read_orders(&job);
   if (job.outcome.cause != NULL) return job.outcome;
   if (!fork_script(&job)) return node_failure("start a process");

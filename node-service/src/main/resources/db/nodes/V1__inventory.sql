@@ -1,7 +1,7 @@
 CREATE TABLE lease (epoch bigint NOT NULL, holder uuid, expires_at timestamptz NOT NULL);
 INSERT INTO lease VALUES (0, NULL, '-infinity');
 
--- A row changes when a node's size, drain or verdict does, and never for a heartbeat or a job.
+-- A row changes when a node's description, drain or verdict does, never for a heartbeat or a job.
 CREATE TABLE node (
   name text PRIMARY KEY,
   driver text NOT NULL,
@@ -10,6 +10,8 @@ CREATE TABLE node (
   cpus int NOT NULL,
   memory_mib bigint NOT NULL,
   gpu_types text[] NOT NULL,
+  features text[] NOT NULL,
+  weight int NOT NULL,
   verdict text NOT NULL CHECK (verdict IN ('NONE', 'TIMED_OUT', 'FENCED')),
   drain_reason text,
   drain_user text,
@@ -17,3 +19,7 @@ CREATE TABLE node (
   drain_millis bigint,
   CHECK (num_nulls(drain_reason, drain_user, drain_millis) IN (0, 3))
 );
+
+-- One row, an allot.v1.Topology. An empty one is flat.
+CREATE TABLE topology (record bytea NOT NULL);
+INSERT INTO topology VALUES ('');

@@ -3,16 +3,8 @@
 CREATE TABLE lease (epoch bigint NOT NULL, holder uuid, expires_at timestamptz NOT NULL);
 INSERT INTO lease VALUES (0, NULL, '-infinity');
 
--- 0 means that a time or an amount is not set.
-CREATE TABLE partitions (
-  name text PRIMARY KEY,
-  nodes text NOT NULL,
-  is_default boolean NOT NULL,
-  default_seconds bigint NOT NULL,
-  max_seconds bigint NOT NULL,
-  default_memory_per_cpu_mib bigint NOT NULL
-);
-INSERT INTO partitions VALUES ('batch', 'ALL', true, 0, 0, 0);
+-- An allot.internal.v1.StoredPolicy. There is no row until the site first changes its policy.
+CREATE TABLE policy (sole boolean PRIMARY KEY DEFAULT true CHECK (sole), record bytea NOT NULL);
 
 -- Scripts, and allot.internal.v1.Invocation messages, by their SHA-256.
 CREATE TABLE contents (hash text PRIMARY KEY, data bytea NOT NULL);
@@ -23,16 +15,23 @@ CREATE TABLE jobs (
   owner text NOT NULL,
   request_id text NOT NULL,
   account text NOT NULL,
-  partition_name text NOT NULL,
+  -- The one that it runs or ran in, or all that it waits in.
+  partitions varchar[] NOT NULL,
+  qos text NOT NULL,
+  reservation text NOT NULL,
   name text NOT NULL,
   state text NOT NULL,
   submit_millis bigint NOT NULL,
   end_millis bigint,
+  -- Set for a task of an array.
+  array_id bigint,
+  array_index int,
   record bytea NOT NULL
 );
 CREATE UNIQUE INDEX jobs_by_request ON jobs (owner, request_id) WHERE request_id <> '';
 CREATE INDEX jobs_by_owner ON jobs (owner, id);
 CREATE INDEX jobs_by_end ON jobs (end_millis);
+CREATE UNIQUE INDEX jobs_by_task ON jobs (array_id, array_index) WHERE array_id IS NOT NULL;
 
 -- Every change of a job's state. The id is a watch's cursor.
 CREATE TABLE job_changes (

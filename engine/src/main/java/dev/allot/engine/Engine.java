@@ -164,6 +164,7 @@ public final class Engine {
   /** Spoils this engine, which must be a copy, to learn when a job just admitted would start. */
   Forecast forecast(Outcome.Accepted admitted, long knownPatienceMillis, long nowMillis) {
     long id = admitted.jobIds().getFirst();
+    Job asAdmitted = book.get(id);
     patienceMillis = knownPatienceMillis;
     Dispatcher dispatcher = new Dispatcher(book, waiters, nowMillis);
     dispatcher.settle();
@@ -173,6 +174,7 @@ public final class Engine {
     if (job.run() != null) {
       return new Forecast(
           admitted,
+          asAdmitted,
           new Waits.Promise(nowMillis, job.run().partition(), job.run().shares()),
           Reason.NONE);
     }
@@ -192,7 +194,7 @@ public final class Engine {
                         plan.startMillis(),
                         plan.venue().partition().name(),
                         plan.booking().shares()));
-    return new Forecast(admitted, start.orElse(null), reason);
+    return new Forecast(admitted, asAdmitted, start.orElse(null), reason);
   }
 
   private Outcome submit(List<Event.Submission> submissions, long nowMillis) {

@@ -11,11 +11,13 @@ import org.jspecify.annotations.Nullable;
  * What would become of a job if it were submitted now, and every job ran to its time limit.
  *
  * @param outcome of the submission; a refusal leaves the rest empty
+ * @param job as it would be admitted
  * @param start when and where it would start, leaving holds and dependencies aside; null if no
  *     start can be planned, as while its nodes are drained
  * @param reason why it would not start at once
  */
-public record Forecast(Outcome outcome, Waits.@Nullable Promise start, Reason reason) {
+public record Forecast(
+    Outcome outcome, @Nullable Job job, Waits.@Nullable Promise start, Reason reason) {
   /**
    * Asks a copy of the engine, so any thread may. It takes time in proportion to the jobs.
    *
@@ -36,6 +38,6 @@ public record Forecast(Outcome outcome, Waits.@Nullable Promise start, Reason re
     Outcome outcome = copy.apply(new Event.Submit(List.of(submission)), nowMillis);
     return outcome instanceof Outcome.Accepted accepted
         ? copy.forecast(accepted, snapshot.patienceMillis(), nowMillis)
-        : new Forecast(outcome, null, Reason.NONE);
+        : new Forecast(outcome, null, null, Reason.NONE);
   }
 }

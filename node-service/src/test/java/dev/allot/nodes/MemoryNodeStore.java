@@ -1,5 +1,6 @@
 package dev.allot.nodes;
 
+import dev.allot.api.v1.Topology;
 import dev.allot.nodes.core.NodeStore;
 import dev.allot.nodes.core.StoredNode;
 import java.util.List;
@@ -12,6 +13,7 @@ public final class MemoryNodeStore implements NodeStore {
   private final Map<String, StoredNode> nodes = new ConcurrentSkipListMap<>();
   public final AtomicInteger writes = new AtomicInteger();
   public volatile boolean broken;
+  private volatile Topology topology = Topology.getDefaultInstance();
 
   @Override
   public List<StoredNode> load() {
@@ -28,6 +30,17 @@ public final class MemoryNodeStore implements NodeStore {
   public void delete(String name) {
     write();
     nodes.remove(name);
+  }
+
+  @Override
+  public Topology loadTopology() {
+    return topology;
+  }
+
+  @Override
+  public void saveTopology(Topology changed) {
+    write();
+    topology = changed;
   }
 
   private void write() {

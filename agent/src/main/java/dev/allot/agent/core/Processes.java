@@ -25,5 +25,8 @@ public interface Processes {
   /** Replaces the time limit; empty for none. */
   void limit(RunId id, Optional<Duration> limit);
 
+  /** Stops all of its processes, or lets them go on. Saying what is already so does nothing. */
+  void suspend(RunId id, boolean suspended);
+
   void signal(RunSignal signal);
 }

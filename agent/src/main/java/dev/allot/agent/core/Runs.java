@@ -93,13 +93,13 @@ final class Runs {
     } else if (wanted.getStop()) {
       stop(run);
     } else if (run.supervised) {
-      applyLimit(run, wanted);
+      applyChanges(run, wanted);
     } else if (!wanted.hasLaunch()) {
       withdraw(run, EndCause.END_CAUSE_NODE_LOST, "The node has no record of starting the job.");
     } else if (!run.stopping && (known != null || record(run, wanted))) {
       run.supervised = true;
       processes.launch(run.id);
-      applyLimit(run, wanted);
+      applyChanges(run, wanted);
     }
   }
 
@@ -171,10 +171,13 @@ final class Runs {
     update(run.report.toBuilder().setEnd(end).build());
   }
 
-  private void applyLimit(Held run, Run wanted) {
+  private void applyChanges(Held run, Run wanted) {
     Optional<Duration> limit = limitOf(wanted);
     if (run.told == null || !limitOf(run.told).equals(limit)) {
       processes.limit(run.id, limit);
+    }
+    if (run.told == null || run.told.getSuspended() != wanted.getSuspended()) {
+      processes.suspend(run.id, wanted.getSuspended());
     }
     run.told = wanted.toBuilder().clearLaunch().build();
   }

@@ -31,6 +31,7 @@ final class LaunchRecord {
             .add("stdout_path", path(output, job))
             .add("stderr_path", path(errors, job))
             .add("append", append ? 1 : 0)
+            .add("suspended", run.getSuspended() ? 1 : 0)
             .add("umask", invocation.getUmask())
             .add("login", invocation.getLoginEnvironment() ? 1 : 0);
     if (run.hasTimeLimit()) {

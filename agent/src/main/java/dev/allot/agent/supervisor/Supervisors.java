@@ -74,6 +74,11 @@ public final class Supervisors implements Processes {
   }
 
   @Override
+  public void suspend(RunId id, boolean suspended) {
+    order(id, new Fields().add("suspended", suspended ? 1 : 0));
+  }
+
+  @Override
   public void signal(RunSignal signal) {
     if (SIGNAL_NAME.matcher(signal.getName()).matches()) {
       String key = signal.getScriptOnly() ? "signal_script" : "signal";

@@ -176,6 +176,9 @@ final class FakeNode implements Spool, Processes, Uplink, Timers {
   public void limit(RunId id, Optional<Duration> limit) {}
 
   @Override
+  public void suspend(RunId id, boolean suspended) {}
+
+  @Override
   public void signal(RunSignal signal) {}
 
   @Override

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.ByteString;
 import dev.allot.engine.Decisions;
-import dev.allot.engine.cluster.Partition;
 import dev.allot.engine.jobs.Job;
 import dev.allot.scheduler.commit.Contents;
 import dev.allot.scheduler.commit.Store;

@@ -34,7 +34,7 @@ final class Attachments implements DriverEvents {
     if (node.listed && !same) {
       requireVacant(node);
     }
-    inventory.list(node, new StoredNode(machine, node.stored.drain(), Verdict.NONE));
+    inventory.list(node, node.stored.attached(machine));
   }
 
   /** A newcomer cannot know which runs were started, so it would start some again. */

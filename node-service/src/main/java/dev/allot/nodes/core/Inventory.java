@@ -1,5 +1,6 @@
 package dev.allot.nodes.core;
 
+import dev.allot.api.v1.Topology;
 import dev.allot.nodes.drivers.Machine;
 import dev.allot.platform.errors.ApiErrors;
 import java.util.Collection;
@@ -8,18 +9,29 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** The nodes by name. Each change is stored before memory shows it. */
+/** The nodes by name, and how they are connected. Each change is stored before memory shows it. */
 final class Inventory {
   private final NavigableMap<String, NodeEntry> nodes = new TreeMap<>();
   private final NodeStore store;
   private final ServedClock clock;
+  private Topology topology;
 
   Inventory(NodeStore store, ServedClock clock) {
     this.store = store;
     this.clock = clock;
+    this.topology = store.loadTopology();
     for (StoredNode node : store.load()) {
       nodes.put(node.machine().name(), new NodeEntry(node, true));
     }
+  }
+
+  Topology topology() {
+    return topology;
+  }
+
+  void setTopology(Topology changed) {
+    store.saveTopology(changed);
+    topology = changed;
   }
 
   Collection<NodeEntry> all() {
@@ -73,7 +85,8 @@ final class Inventory {
 
   private NodeEntry unlisted(String name) {
     Machine unknown = new Machine(name, "", "", 0, 0, List.of());
-    NodeEntry node = new NodeEntry(new StoredNode(unknown, null, Verdict.NONE), false);
+    NodeEntry node =
+        new NodeEntry(new StoredNode(unknown, null, Verdict.NONE, List.of(), 0), false);
     node.silentSince = clock.served();
     node.countedSince = clock.served();
     return node;

@@ -1,5 +1,6 @@
 package dev.allot.nodes.core;
 
+import dev.allot.api.v1.Topology;
 import java.util.List;
 
 /**
@@ -12,4 +13,9 @@ public interface NodeStore {
   void save(StoredNode node);
 
   void delete(String name);
+
+  /** Flat if none has been saved. */
+  Topology loadTopology();
+
+  void saveTopology(Topology topology);
 }

@@ -20,6 +20,8 @@ final class NodeViews {
         .setName(node.name)
         .setCapacity(capacity(machine))
         .addAllGpuTypes(machine.gpuTypes())
+        .addAllFeatures(node.stored.features())
+        .setWeight(node.stored.weight())
         .setUnavailableReason(reason(node))
         .build();
   }
@@ -34,6 +36,8 @@ final class NodeViews {
             .setCapacity(capacity(machine))
             .setAllocated(allocated(node))
             .addAllGpuTypes(machine.gpuTypes())
+            .addAllFeatures(node.stored.features())
+            .setWeight(node.stored.weight())
             .setDriver(machine.driver());
     Optional.ofNullable(node.stored.drain()).ifPresent(view::setDrain);
     Optional.ofNullable(node.lastSeen).map(ServedClock::timestamp).ifPresent(view::setLastSeenTime);
@@ -102,7 +106,7 @@ final class NodeViews {
     Quantities.Builder sum = Quantities.newBuilder();
     for (TrackedRun run : node.runs.values()) {
       Quantities share = requireNonNull(run.shares.get(node));
-      sum.setCpus(sum.getCpus() + share.getCpus())
+      sum.setCpus(sum.getCpus() + (run.isSuspended() ? 0 : share.getCpus()))
           .setMemoryMib(sum.getMemoryMib() + share.getMemoryMib())
           .setGpus(sum.getGpus() + share.getGpus());
       share.getOthersMap().forEach((kind, amount) -> add(sum, kind, amount));

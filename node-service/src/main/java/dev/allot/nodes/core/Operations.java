@@ -1,18 +1,24 @@
 package dev.allot.nodes.core;
 
+import com.google.protobuf.FieldMask;
 import dev.allot.api.internal.v1.OpenOutput;
 import dev.allot.api.v1.Drain;
 import dev.allot.api.v1.Node;
 import dev.allot.api.v1.NodeState;
+import dev.allot.api.v1.Topology;
 import dev.allot.nodes.drivers.Driver;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.fields.Names;
+import dev.allot.platform.fields.UpdateMasks;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What users and operators ask about nodes. A refusal is thrown as the API's error. */
 public final class Operations {
   private static final int MAX_REASON_CHARACTERS = 1024;
+  private static final int MAX_FEATURES = 256;
 
   private final Inventory inventory;
   private final Reconciler reconciler;
@@ -36,6 +42,40 @@ public final class Operations {
 
   public long count(NodeState state) {
     return inventory.listedAfter("").filter(node -> NodeViews.state(node) == state).count();
+  }
+
+  public Node update(Node given, FieldMask mask) {
+    List<String> paths = UpdateMasks.paths(mask, given, "name", List.of("features", "weight"));
+    NodeEntry node = find(given.getName());
+    Node.Builder changed = UpdateMasks.merge(paths, given, NodeViews.view(node).toBuilder());
+    if (changed.getWeight() < 0) {
+      throw ApiErrors.invalid("node.weight", "is negative. Give 0 or more.");
+    }
+    if (changed.getFeaturesCount() > MAX_FEATURES) {
+      throw ApiErrors.invalid("node.features", "has over 256 names. Give fewer.");
+    }
+    List<String> features =
+        changed.getFeaturesList().stream()
+            .map(name -> Names.name("node.features", name))
+            .distinct()
+            .toList();
+    inventory.update(node, node.stored.described(features, changed.getWeight()));
+    reconciler.repair(node);
+    return NodeViews.view(node);
+  }
+
+  public Set<String> names() {
+    return inventory.listedAfter("").map(node -> node.name).collect(Collectors.toSet());
+  }
+
+  public Topology topology() {
+    return inventory.topology();
+  }
+
+  /** The topology must have been checked. */
+  public void setTopology(Topology topology) {
+    inventory.setTopology(topology);
+    reconciler.tellTopology();
   }
 
   public Node drain(String name, String reason, String user) {
@@ -113,7 +153,7 @@ public final class Operations {
   }
 
   private Node change(NodeEntry node, @Nullable Drain drain, Verdict verdict) {
-    inventory.update(node, new StoredNode(node.stored.machine(), drain, verdict));
+    inventory.update(node, node.stored.judged(drain, verdict));
     reconciler.repair(node);
     return NodeViews.view(node);
   }

@@ -11,6 +11,7 @@ import dev.allot.api.internal.v1.RunSignal;
 import dev.allot.api.internal.v1.Synced;
 import dev.allot.api.v1.NodeShare;
 import dev.allot.api.v1.Quantities;
+import dev.allot.api.v1.Topology;
 import dev.allot.nodes.drivers.Driver;
 import dev.allot.nodes.drivers.Mandate;
 import dev.allot.nodes.streams.Link;
@@ -56,6 +57,9 @@ final class Reconciler {
       node.announced = null;
       announce(node);
     }
+    if (inventory.topology().getKindCase() != Topology.KindCase.KIND_NOT_SET) {
+      tellTopology();
+    }
     tell(ControlResponse.newBuilder().setSynced(Synced.getDefaultInstance()));
     runs.values().stream().filter(TrackedRun::hasNews).forEach(this::report);
     inventory.all().forEach(this::repair);
@@ -98,6 +102,10 @@ final class Reconciler {
     if (run != null && run.learn(report)) {
       report(run);
     }
+  }
+
+  void tellTopology() {
+    tell(ControlResponse.newBuilder().setTopology(inventory.topology()));
   }
 
   void removed(NodeEntry node) {

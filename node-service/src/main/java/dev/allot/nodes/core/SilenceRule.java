@@ -65,8 +65,7 @@ final class SilenceRule {
       reconciler.repair(node);
     }
     if (clock.served() - node.countedSince >= timeoutMillis) {
-      inventory.update(
-          node, new StoredNode(node.stored.machine(), node.stored.drain(), Verdict.TIMED_OUT));
+      inventory.update(node, node.stored.judged(node.stored.drain(), Verdict.TIMED_OUT));
       LOG.warn("{} has been silent for the node timeout, and is down.", node.name);
       reconciler.repair(node);
     }

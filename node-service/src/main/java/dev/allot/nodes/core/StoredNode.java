@@ -2,7 +2,21 @@ package dev.allot.nodes.core;
 
 import dev.allot.api.v1.Drain;
 import dev.allot.nodes.drivers.Machine;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** All that outlasts a leader of one node. */
-public record StoredNode(Machine machine, @Nullable Drain drain, Verdict verdict) {}
+/** All that outlasts a leader of one node. Its driver gives the machine, and operators the rest. */
+public record StoredNode(
+    Machine machine, @Nullable Drain drain, Verdict verdict, List<String> features, int weight) {
+  StoredNode attached(Machine found) {
+    return new StoredNode(found, drain, Verdict.NONE, features, weight);
+  }
+
+  StoredNode judged(@Nullable Drain newDrain, Verdict newVerdict) {
+    return new StoredNode(machine, newDrain, newVerdict, features, weight);
+  }
+
+  StoredNode described(List<String> newFeatures, int newWeight) {
+    return new StoredNode(machine, drain, verdict, newFeatures, newWeight);
+  }
+}

@@ -56,6 +56,11 @@ final class TrackedRun {
     return report;
   }
 
+  /** Whether its CPUs are free for another run. */
+  boolean isSuspended() {
+    return wanted.getSuspended();
+  }
+
   boolean hasEnded() {
     return report.hasEnd();
   }

@@ -5,24 +5,36 @@ import dev.allot.api.v1.DeleteNodeRequest;
 import dev.allot.api.v1.DrainNodeRequest;
 import dev.allot.api.v1.FenceNodeRequest;
 import dev.allot.api.v1.GetNodeRequest;
+import dev.allot.api.v1.GetTopologyRequest;
 import dev.allot.api.v1.ListNodesRequest;
 import dev.allot.api.v1.ListNodesResponse;
 import dev.allot.api.v1.Node;
 import dev.allot.api.v1.NodeServiceGrpc;
 import dev.allot.api.v1.ResumeNodeRequest;
+import dev.allot.api.v1.SetTopologyRequest;
+import dev.allot.api.v1.Topology;
+import dev.allot.api.v1.UpdateNodeRequest;
 import dev.allot.nodes.core.Operations;
+import dev.allot.nodes.core.TopologyWarnings;
 import dev.allot.nodes.leader.NodeLeader;
 import dev.allot.platform.auth.Caller;
 import dev.allot.platform.calls.Replies;
+import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.fields.Pages;
+import dev.allot.slurm.SyntaxException;
+import dev.allot.slurm.topology.Topologies;
 import io.grpc.stub.StreamObserver;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import org.springframework.grpc.server.service.GrpcService;
 
 /** The public calls about nodes, which the scheduler forwards with the caller's token. */
 @GrpcService
 class NodeEndpoint extends NodeServiceGrpc.NodeServiceImplBase {
+  /** Under gRPC's default limit on a message, which the scheduler's stream has. */
+  private static final int MAX_TOPOLOGY_BYTES = 3 << 20;
+
   private final NodeLeader leader;
 
   NodeEndpoint(NodeLeader leader) {
@@ -48,6 +60,23 @@ class NodeEndpoint extends NodeServiceGrpc.NodeServiceImplBase {
   }
 
   @Override
+  public void updateNode(UpdateNodeRequest request, StreamObserver<Node> observer) {
+    answer(observer, nodes -> nodes.update(request.getNode(), request.getUpdateMask()));
+  }
+
+  @Override
+  public void getTopology(GetTopologyRequest request, StreamObserver<Topology> observer) {
+    replyWithTopology(observer, leader.call(term -> term.operations().topology()));
+  }
+
+  @Override
+  public void setTopology(SetTopologyRequest request, StreamObserver<Topology> observer) {
+    Topology topology = checked(request.getTopology());
+    leader.run(term -> term.operations().setTopology(topology));
+    replyWithTopology(observer, topology);
+  }
+
+  @Override
   public void drainNode(DrainNodeRequest request, StreamObserver<Node> observer) {
     String user = Caller.current().name();
     answer(observer, nodes -> nodes.drain(request.getName(), request.getReason(), user));
@@ -68,6 +97,24 @@ class NodeEndpoint extends NodeServiceGrpc.NodeServiceImplBase {
   public void deleteNode(DeleteNodeRequest request, StreamObserver<Empty> observer) {
     leader.run(term -> term.operations().delete(request.getName()));
     Replies.reply(observer, Empty.getDefaultInstance());
+  }
+
+  private static Topology checked(Topology given) {
+    if (given.getSerializedSize() > MAX_TOPOLOGY_BYTES) {
+      throw ApiErrors.invalid(
+          "topology", "is over 3 MiB. Write its nodes as ranges, such as n[1-64].");
+    }
+    try {
+      return Topologies.checked(given);
+    } catch (SyntaxException e) {
+      throw ApiErrors.invalid("topology", String.valueOf(e.getMessage()));
+    }
+  }
+
+  /** Host lists are expanded here, where no heartbeat waits for it. */
+  private void replyWithTopology(StreamObserver<Topology> observer, Topology topology) {
+    Set<String> nodes = leader.call(term -> term.operations().names());
+    Replies.reply(observer, TopologyWarnings.added(topology, nodes));
   }
 
   private void answer(StreamObserver<Node> observer, Function<Operations, Node> operation) {

@@ -1,7 +1,9 @@
 package dev.allot.nodes.storage;
 
+import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.util.Timestamps;
 import dev.allot.api.v1.Drain;
+import dev.allot.api.v1.Topology;
 import dev.allot.nodes.core.NodeStore;
 import dev.allot.nodes.core.StoredNode;
 import dev.allot.nodes.core.Verdict;
@@ -41,13 +43,14 @@ public final class JdbcNodeStore implements NodeStore {
         jdbc.sql(
                 """
                 INSERT INTO node (name, driver, identity, cpus, memory_mib, gpu_types, verdict,
-                  drain_reason, drain_user, drain_millis)
-                VALUES (?, ?, ?, ?, ?, ?::text[], ?, ?::text, ?::text, ?::bigint)
+                  drain_reason, drain_user, drain_millis, features, weight)
+                VALUES (?, ?, ?, ?, ?, ?::text[], ?, ?::text, ?::text, ?::bigint, ?::text[], ?)
                 ON CONFLICT (name) DO UPDATE SET driver = excluded.driver,
                   identity = excluded.identity, cpus = excluded.cpus,
                   memory_mib = excluded.memory_mib, gpu_types = excluded.gpu_types,
                   verdict = excluded.verdict, drain_reason = excluded.drain_reason,
-                  drain_user = excluded.drain_user, drain_millis = excluded.drain_millis
+                  drain_user = excluded.drain_user, drain_millis = excluded.drain_millis,
+                  features = excluded.features, weight = excluded.weight
                 """)
             .param(machine.name())
             .param(machine.driver())
@@ -58,12 +61,30 @@ public final class JdbcNodeStore implements NodeStore {
             .param(node.verdict().name())
             .param(drain == null ? null : drain.getReason())
             .param(drain == null ? null : drain.getUser())
-            .param(drain == null ? null : Timestamps.toMillis(drain.getTime())));
+            .param(drain == null ? null : Timestamps.toMillis(drain.getTime()))
+            .param(node.features().toArray(String[]::new))
+            .param(node.weight()));
   }
 
   @Override
   public void delete(String name) {
     write(jdbc.sql("DELETE FROM node WHERE name = ?").param(name));
+  }
+
+  @Override
+  public Topology loadTopology() {
+    byte[] stored =
+        jdbc.sql("SELECT record FROM topology").query((row, _) -> row.getBytes(1)).single();
+    try {
+      return Topology.parseFrom(stored);
+    } catch (InvalidProtocolBufferException e) {
+      throw new IllegalStateException("The stored topology is damaged", e);
+    }
+  }
+
+  @Override
+  public void saveTopology(Topology topology) {
+    write(jdbc.sql("UPDATE topology SET record = ?").param(topology.toByteArray()));
   }
 
   private void write(JdbcClient.StatementSpec statement) {
@@ -95,6 +116,11 @@ public final class JdbcNodeStore implements NodeStore {
                 .setUser(row.getString("drain_user"))
                 .setTime(Timestamps.fromMillis(row.getLong("drain_millis")))
                 .build();
-    return new StoredNode(machine, drain, Verdict.valueOf(row.getString("verdict")));
+    return new StoredNode(
+        machine,
+        drain,
+        Verdict.valueOf(row.getString("verdict")),
+        List.of((String[]) row.getArray("features").getArray()),
+        row.getInt("weight"));
   }
 }

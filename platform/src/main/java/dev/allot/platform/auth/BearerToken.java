@@ -2,6 +2,7 @@ package dev.allot.platform.auth;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.rpc.RequestInfo;
 import io.grpc.CallCredentials;
 import io.grpc.Metadata;
 import java.util.concurrent.Executor;

@@ -26,7 +26,10 @@ public final class ApiErrors {
 
   private ApiErrors() {}
 
-  /** A field holds a bad value. The field is named as in JSON, such as {@code resources.nodes}. */
+  /**
+   * A field holds a bad value. The field is named as in JSON, such as {@code resources.nodes}, or
+   * is empty if no one field is at fault.
+   */
   public static StatusRuntimeException invalid(String field, String problem) {
     BadRequest.FieldViolation violation =
         BadRequest.FieldViolation.newBuilder()
@@ -35,7 +38,7 @@ public final class ApiErrors {
             .build();
     return error(
         Status.Code.INVALID_ARGUMENT,
-        field + ": " + problem,
+        field.isEmpty() ? problem : field + ": " + problem,
         Any.pack(BadRequest.newBuilder().addFieldViolations(violation).build()));
   }
 

@@ -1,6 +1,7 @@
 package dev.allot.platform.fields;
 
 import dev.allot.platform.errors.ApiErrors;
+import java.util.Locale;
 import java.util.regex.Pattern;
 
 /** The names and free text that requests may carry. */
@@ -19,6 +20,11 @@ public final class Names {
               + " with a letter, a digit or _.");
     }
     return value;
+  }
+
+  /** Checks an account's name, and returns it in lower case: as in Slurm, case does not matter. */
+  public static String account(String field, String value) {
+    return name(field, value).toLowerCase(Locale.ROOT);
   }
 
   /** Checks one line of a user's text, and returns it. */

@@ -13,6 +13,7 @@ public final class UpdateMasks {
   private static final FieldMaskUtil.MergeOptions REPLACE =
       new FieldMaskUtil.MergeOptions()
           .setReplaceMessageFields(true)
+          .setReplaceRepeatedFields(true)
           .setReplacePrimitiveFields(true);
 
   private UpdateMasks() {}

@@ -30,19 +30,21 @@ final class Batch {
   /** The job that a request id has already given. */
   private record Earlier(long jobId, String scriptHash) {}
 
-  /** Reads what the commands need from storage: at most two queries, however many they are. */
+  /** Reads what the commands need from storage: at most three queries, however many they are. */
   Batch(Engine engine, Store store, List<Command> commands, long nowMillis) {
     this.engine = engine;
     this.nowMillis = nowMillis;
     JobTable active = engine.snapshot().jobs();
     List<Store.RequestKey> keys = new ArrayList<>();
-    List<Long> endedIds = new ArrayList<>();
+    List<Long> mentioned = new ArrayList<>();
     for (Command command : commands) {
       if (command instanceof Command.Submit submit) {
         submit.jobs().stream().map(Batch::key).flatMap(Optional::stream).forEach(keys::add);
-      } else if (command instanceof Command.Apply(Event.Control control, _)
-          && active.get(control.jobId()) == null) {
-        endedIds.add(control.jobId());
+        mentioned.addAll(
+            new Event.Submit(submit.jobs().stream().map(Command.NewJob::submission).toList())
+                .mentions());
+      } else if (command instanceof Command.Apply apply) {
+        mentioned.addAll(apply.event().mentions());
       }
     }
     for (Job job : keys.isEmpty() ? List.<Job>of() : store.findByRequest(keys)) {
@@ -51,7 +53,7 @@ final class Batch {
           Store.RequestKey.of(job.spec()),
           new Earlier(job.id(), job.spec().payload().scriptHash()));
     }
-    for (Job job : endedIds.isEmpty() ? List.<Job>of() : store.findById(endedIds)) {
+    for (Job job : Recalls.of(mentioned, active, store::findById)) {
       jobs.put(job.id(), job);
       engine.apply(new Event.Recall(job), nowMillis);
     }

@@ -34,7 +34,7 @@ public final class CommitLoop {
     this.epoch = epoch;
     this.readers = readers;
     Store.State state = store.load();
-    this.engine = new Engine(settings, state.partitions(), state.jobs(), state.lastJobId());
+    this.engine = new Engine(settings, state.policy(), state.jobs(), state.lastJobId());
     this.lastChange = state.lastChange();
     readers.accept(new Committed(engine.snapshot(), lastChange));
   }

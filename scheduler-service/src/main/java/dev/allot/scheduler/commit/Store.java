@@ -1,9 +1,9 @@
 package dev.allot.scheduler.commit;
 
 import dev.allot.engine.Decisions;
-import dev.allot.engine.cluster.Partition;
 import dev.allot.engine.jobs.Job;
 import dev.allot.engine.jobs.JobSpec;
+import dev.allot.engine.policy.Policy;
 import java.util.List;
 
 /** The scheduler's durable state, as the commit loop uses it. Any method may throw. */
@@ -14,7 +14,7 @@ public interface Store {
    * @param jobs those that have not ended
    * @param lastChange the number of the last change of state
    */
-  record State(List<Partition> partitions, List<Job> jobs, long lastJobId, long lastChange) {}
+  record State(Policy policy, List<Job> jobs, long lastJobId, long lastChange) {}
 
   /** A request id is its owner's alone. */
   record RequestKey(String owner, String requestId) {

@@ -6,9 +6,11 @@ import dev.allot.engine.jobs.Job;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.scheduler.messages.StoredJobs;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
+import org.hibernate.query.criteria.HibernateCriteriaBuilder;
 import org.springframework.data.domain.Sort;
 import org.springframework.data.jpa.domain.Specification;
 import org.springframework.data.jpa.repository.JpaSpecificationExecutor;
@@ -37,24 +39,32 @@ public class History {
         Specification.allOf(
             List.of(
                 idBetween(low, high),
-                in("id", filter.ids()),
+                named(filter),
                 in("state", filter.states()),
                 in("owner", filter.owners()),
                 in("account", filter.accounts()),
-                in("partitionName", filter.partitions()),
+                inPartitions(filter.partitions()),
+                in("qos", filter.qos()),
+                in("reservation", filter.reservations()),
                 in("name", filter.names()),
                 (row, _, is) -> is.le(row.get("submitMillis"), filter.untilMillis()),
                 (row, _, is) ->
                     is.or(
                         is.isNull(row.get("endMillis")),
                         is.ge(row.get("endMillis"), filter.sinceMillis()))));
-    return first(jobs, wanted, descending, most).stream()
-        .map(row -> StoredJobs.decode(row.record))
-        .toList();
+    return decoded(wanted, descending, most);
   }
 
-  public List<Job> jobs(Set<Long> ids) {
-    return jobs(JobFilter.ofIds(ids), 0, Long.MAX_VALUE, false, ids.size());
+  public List<Job> jobs(Collection<Long> ids) {
+    return ids.isEmpty() ? List.of() : decoded(in("id", Set.copyOf(ids)), false, ids.size());
+  }
+
+  /** Those of an array's tasks, which must not be none, that have become jobs. */
+  public List<Job> tasks(long arrayId, Set<Integer> indices) {
+    return decoded(
+        Specification.allOf(List.of(in("arrayId", Set.of(arrayId)), in("arrayIndex", indices))),
+        false,
+        indices.size());
   }
 
   /** The first changes of state numbered from {@code low} to {@code high}; empty sets match all. */
@@ -64,6 +74,12 @@ public class History {
         Specification.allOf(
             List.of(idBetween(low, high), in("jobId", jobIds), in("owner", owners)));
     return first(changes, wanted, false, most).stream().map(ChangeRow::event).toList();
+  }
+
+  private List<Job> decoded(Specification<JobRow> wanted, boolean descending, int most) {
+    return first(jobs, wanted, descending, most).stream()
+        .map(row -> StoredJobs.decode(row.record))
+        .toList();
   }
 
   private <R> List<R> first(
@@ -77,6 +93,19 @@ public class History {
     } finally {
       readers.release();
     }
+  }
+
+  private static Specification<JobRow> named(JobFilter filter) {
+    Specification<JobRow> own = in("id", filter.ids());
+    return filter.arrays().isEmpty() ? own : own.or(in("arrayId", filter.arrays()));
+  }
+
+  private static Specification<JobRow> inPartitions(Set<String> names) {
+    return names.isEmpty()
+        ? Specification.unrestricted()
+        : (row, _, is) ->
+            ((HibernateCriteriaBuilder) is)
+                .arrayIntersects(row.<String[]>get("partitions"), names.toArray(String[]::new));
   }
 
   private static <R> Specification<R> idBetween(long low, long high) {

@@ -3,29 +3,30 @@ package dev.allot.scheduler.history;
 import dev.allot.engine.jobs.Job;
 import dev.allot.engine.jobs.JobSpec;
 import dev.allot.engine.jobs.JobState;
+import dev.allot.scheduler.messages.JobMessages;
 import java.util.Arrays;
 import java.util.Set;
 
 /**
  * Which jobs are wanted. An empty set matches all.
  *
+ * @param arrays those of the ids that also stand for their tasks
  * @param states Slurm's names
  * @param sinceMillis leaves out jobs that ended before it
  * @param untilMillis leaves out jobs submitted after it
  */
 public record JobFilter(
     Set<Long> ids,
+    Set<Long> arrays,
     Set<String> states,
     Set<String> owners,
     Set<String> accounts,
     Set<String> partitions,
+    Set<String> qos,
+    Set<String> reservations,
     Set<String> names,
     long sinceMillis,
     long untilMillis) {
-
-  public static JobFilter ofIds(Set<Long> ids) {
-    return new JobFilter(ids, Set.of(), Set.of(), Set.of(), Set.of(), Set.of(), 0, Long.MAX_VALUE);
-  }
 
   /** Whether no job that has ended can match, so that a snapshot has the whole answer. */
   public boolean wantsOnlyActive() {
@@ -37,11 +38,13 @@ public record JobFilter(
   /** Whether a job that has not ended matches. */
   public boolean matchesActive(Job job) {
     JobSpec spec = job.spec();
-    return allows(ids, job.id())
+    return (allows(ids, job.id()) || (job.task() != null && arrays.contains(job.arrayId())))
         && allows(states, job.state().slurmName())
         && allows(owners, spec.owner())
         && allows(accounts, spec.account())
-        && allows(partitions, spec.partition())
+        && JobMessages.partitions(job).stream().anyMatch(name -> allows(partitions, name))
+        && allows(qos, spec.qos())
+        && allows(reservations, spec.reservation())
         && allows(names, spec.name())
         && job.submitMillis() <= untilMillis;
   }

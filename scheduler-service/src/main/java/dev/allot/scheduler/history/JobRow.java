@@ -14,10 +14,14 @@ class JobRow {
   @Id long id;
   String owner = "";
   String account = "";
-  String partitionName = "";
+  String[] partitions = {};
+  String qos = "";
+  String reservation = "";
   String name = "";
   String state = "";
   long submitMillis;
   @Nullable Long endMillis;
+  @Nullable Long arrayId;
+  @Nullable Integer arrayIndex;
   byte[] record = {};
 }

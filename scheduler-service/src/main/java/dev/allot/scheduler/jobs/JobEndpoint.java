@@ -1,6 +1,8 @@
 package dev.allot.scheduler.jobs;
 
 import com.google.api.HttpBody;
+import dev.allot.api.v1.BatchControlJobsRequest;
+import dev.allot.api.v1.BatchControlJobsResponse;
 import dev.allot.api.v1.BatchSubmitJobsRequest;
 import dev.allot.api.v1.BatchSubmitJobsResponse;
 import dev.allot.api.v1.CancelJobRequest;
@@ -14,20 +16,24 @@ import dev.allot.api.v1.ListJobsResponse;
 import dev.allot.api.v1.ReadJobOutputRequest;
 import dev.allot.api.v1.ReleaseJobRequest;
 import dev.allot.api.v1.RequeueJobRequest;
-import dev.allot.api.v1.ResourceRequest;
 import dev.allot.api.v1.SignalJobRequest;
 import dev.allot.api.v1.SubmitJobRequest;
+import dev.allot.api.v1.TestJobRequest;
+import dev.allot.api.v1.TestJobResponse;
 import dev.allot.api.v1.UpdateJobRequest;
 import dev.allot.api.v1.WatchJobsRequest;
-import dev.allot.engine.Actor;
 import dev.allot.engine.Event;
+import dev.allot.engine.jobs.IndexSet;
+import dev.allot.engine.resources.Constraints;
+import dev.allot.engine.topology.Topology;
 import dev.allot.platform.auth.Caller;
 import dev.allot.platform.calls.Replies;
 import dev.allot.platform.calls.ResponseStream;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.scheduler.leader.Leader;
-import dev.allot.scheduler.messages.ResourceMessages;
+import dev.allot.scheduler.messages.Syntax;
 import dev.allot.slurm.SyntaxException;
+import dev.allot.slurm.values.JobRef;
 import dev.allot.slurm.values.Signals;
 import io.grpc.stub.StreamObserver;
 import java.util.ArrayList;
@@ -37,24 +43,37 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.function.IntFunction;
-import java.util.function.Supplier;
 import org.springframework.grpc.server.service.GrpcService;
 
 /** The job methods of the public API. */
 @GrpcService
 class JobEndpoint extends JobServiceGrpc.JobServiceImplBase {
   private static final int MAX_BATCH = 1000;
+  private static final int MAX_NODE_NAMES = 2_000_000;
   private static final int MAX_STREAMS = 2000;
 
   private final Leader leader;
   private final JobReader reader;
+  private final JobFinder finder;
+  private final JobControl controls;
+  private final JobTrial trial;
   private final JobWatch watch;
   private final JobOutput output;
   private final Semaphore streams = new Semaphore(MAX_STREAMS);
 
-  JobEndpoint(Leader leader, JobReader reader, JobWatch watch, JobOutput output) {
+  JobEndpoint(
+      Leader leader,
+      JobReader reader,
+      JobFinder finder,
+      JobControl controls,
+      JobTrial trial,
+      JobWatch watch,
+      JobOutput output) {
     this.leader = leader;
     this.reader = reader;
+    this.finder = finder;
+    this.controls = controls;
+    this.trial = trial;
     this.watch = watch;
     this.output = output;
   }
@@ -77,6 +96,18 @@ class JobEndpoint extends JobServiceGrpc.JobServiceImplBase {
   }
 
   @Override
+  public void testJob(TestJobRequest request, StreamObserver<TestJobResponse> observer) {
+    Job job = trial.test(Submission.read(request.getJob(), Caller.current(), ""));
+    Replies.reply(observer, TestJobResponse.newBuilder().setJob(job).build());
+  }
+
+  @Override
+  public void batchControlJobs(
+      BatchControlJobsRequest request, StreamObserver<BatchControlJobsResponse> observer) {
+    Replies.reply(observer, controls.applyToAll(request));
+  }
+
+  @Override
   public void getJob(GetJobRequest request, StreamObserver<Job> observer) {
     Replies.reply(observer, reader.get(request));
   }
@@ -89,9 +120,11 @@ class JobEndpoint extends JobServiceGrpc.JobServiceImplBase {
   @Override
   public void updateJob(UpdateJobRequest request, StreamObserver<Job> observer) {
     String id = request.getJob().getId();
-    Supplier<ResourceRequest> present =
-        () -> ResourceMessages.message(reader.find(JobFields.id("job.id", id)).spec().request());
-    control(id, JobUpdates.read(request, present), observer);
+    JobRef ref = Syntax.read("job.id", () -> JobRef.parse(id));
+    // Of several tasks, the first stands for what they all have now.
+    JobName first =
+        new JobName(ref.id(), ref.tasks() == null ? IndexSet.NONE : ref.tasks().nextSetBit(0));
+    control(id, JobUpdates.read(request, finder.find(first)), observer);
   }
 
   @Override
@@ -136,7 +169,7 @@ class JobEndpoint extends JobServiceGrpc.JobServiceImplBase {
   }
 
   private List<Job> submit(List<SubmitJobRequest> requests, IntFunction<String> prefix) {
-    String owner = Caller.current().name();
+    long nodeNames = 0;
     List<Submission> submissions = new ArrayList<>();
     Set<String> requestIds = new HashSet<>();
     for (SubmitJobRequest request : requests) {
@@ -145,19 +178,23 @@ class JobEndpoint extends JobServiceGrpc.JobServiceImplBase {
         throw ApiErrors.invalid(
             itemPrefix + "requestId", "is also an earlier job's in this call. Give each its own.");
       }
-      submissions.add(Submission.read(request, owner, itemPrefix));
+      submissions.add(Submission.read(request, Caller.current(), itemPrefix));
+      Constraints constraints = submissions.getLast().constraints();
+      nodeNames += constraints.listed().size() + constraints.excluded().size();
+      if (nodeNames > MAX_NODE_NAMES) {
+        throw ApiErrors.invalid(
+            "requests", "name over 2,000,000 nodes together. Send fewer in one call.");
+      }
     }
+    Topology topology = leader.snapshot().topology();
     Iterator<Submission> asked = submissions.iterator();
     return leader.submit(submissions.stream().map(Submission::job).toList(), prefix).stream()
-        .map(job -> reader.view(job).addAllWarnings(asked.next().warnings()).build())
+        .map(job -> reader.view(job).addAllWarnings(asked.next().warningsOn(topology)).build())
         .toList();
   }
 
   private void control(String id, Event.Action action, StreamObserver<Job> observer) {
-    Caller caller = Caller.current();
-    Actor actor = new Actor(caller.name(), caller.isAdministrator());
-    Event event = new Event.Control(JobFields.id("id", id), actor, action);
-    Replies.reply(observer, reader.view(leader.apply(event).getFirst()).build());
+    Replies.reply(observer, reader.view(controls.apply(id, action)).build());
   }
 
   private <A> void serve(StreamObserver<A> observer, ResponseStream.Producer<A> producer) {

@@ -1,31 +1,40 @@
 package dev.allot.scheduler.jobs;
 
+import com.google.protobuf.Timestamp;
+import com.google.protobuf.util.Durations;
 import dev.allot.api.v1.GpuRequest;
 import dev.allot.api.v1.GpuScope;
+import dev.allot.api.v1.ListJobsRequest;
 import dev.allot.api.v1.ResourceRequest;
+import dev.allot.engine.jobs.JobSpec;
 import dev.allot.engine.resources.Request;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.fields.Names;
+import dev.allot.platform.fields.Times;
+import dev.allot.scheduler.history.JobFilter;
 import dev.allot.scheduler.messages.ResourceMessages;
+import dev.allot.scheduler.messages.Syntax;
+import dev.allot.slurm.hosts.HostList;
+import dev.allot.slurm.values.FeatureSpec;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.BinaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Checks the fields that several job requests have. */
 final class JobFields {
   private static final int MAX_VALUES = 10_000;
+  private static final int MAX_LICENCES = 100;
+  private static final int MAX_HOST_LIST = 1 << 20;
   private static final int MAX_TEXT = 1024;
   private static final long MAX_MEMORY_MIB = 1L << 40;
   private static final Pattern NUMBER = Pattern.compile("[0-9]{1,18}");
 
   private JobFields() {}
-
-  static long id(String field, String text) {
-    return number(field, text, "a job id, which is a number such as 42");
-  }
 
   static long number(String field, String text, String what) {
     if (!NUMBER.matcher(text).matches()) {
@@ -53,9 +62,52 @@ final class JobFields {
     return text(field, value);
   }
 
-  /** As in Slurm, the case of an account's name does not matter. */
-  static String account(String field, String value) {
-    return Names.name(field, value).toLowerCase(Locale.ROOT);
+  static String unlessEmpty(String field, String value, BinaryOperator<String> check) {
+    return value.isEmpty() ? "" : check.apply(field, value);
+  }
+
+  /** Names separated by commas. */
+  static List<String> partitions(String field, String names) {
+    return names.isEmpty()
+        ? List.of()
+        : Stream.of(text(field, names).split(",", -1))
+            .map(name -> Names.name(field, name.strip()))
+            .distinct()
+            .toList();
+  }
+
+  /** A time before 1970 has passed like any other, but 0 would mean none. */
+  static JobSpec.Timing timing(
+      String prefix, Timestamp begin, Timestamp deadline, com.google.protobuf.Duration minTime) {
+    long deadlineMillis = Times.millis(prefix + "deadline", deadline);
+    return new JobSpec.Timing(
+        Math.max(0, Times.millis(prefix + "beginTime", begin)),
+        deadlineMillis < 0 ? 1 : deadlineMillis,
+        Times.seconds(prefix + "minTime", minTime));
+  }
+
+  /** A list's filters, with its ids as the caller has resolved them. */
+  static JobFilter filter(ListJobsRequest request, Set<Long> ids, Set<Long> arrays) {
+    return new JobFilter(
+        ids,
+        arrays,
+        each("states", request.getStatesList(), JobFields::stateName),
+        each("owners", request.getOwnersList(), JobFields::text),
+        each("accounts", request.getAccountsList(), Names::account),
+        each("partitions", request.getPartitionsList(), JobFields::text),
+        each("qos", request.getQosList(), JobFields::text),
+        each("reservations", request.getReservationsList(), JobFields::text),
+        each("names", request.getNamesList(), JobFields::text),
+        request.hasSince() ? Times.millis("since", request.getSince()) : 0,
+        request.hasUntil() ? Times.millis("until", request.getUntil()) : Long.MAX_VALUE);
+  }
+
+  private static String stateName(String field, dev.allot.api.v1.JobState state) {
+    return switch (state) {
+      case JOB_STATE_UNSPECIFIED, UNRECOGNIZED ->
+          throw ApiErrors.invalid(field, "holds a value that is no job state.");
+      default -> state.name().substring("JOB_STATE_".length());
+    };
   }
 
   static Request resources(String field, ResourceRequest asked) {
@@ -76,7 +128,51 @@ final class JobFields {
       Names.name(field + ".gpus.type", gpus.getType());
       positive(field + ".gpus.count", true, gpus.getCount());
     }
-    return ResourceMessages.request(asked);
+    positive(field + ".maxNodes", asked.hasMaxNodes(), asked.getMaxNodes());
+    positive(field + ".switches", asked.hasSwitches(), asked.getSwitches());
+    licences(field + ".licences", asked.getLicencesMap());
+    Syntax.read(
+        field + ".constraint",
+        () ->
+            FeatureSpec.parse(
+                Names.text(field + ".constraint", asked.getConstraint(), FeatureSpec.MAX_LENGTH)));
+    hostList(field + ".nodeList", asked.getNodeList());
+    hostList(field + ".excludedNodes", asked.getExcludedNodes());
+    if (!asked.hasSwitchWait()) {
+      return ResourceMessages.request(asked);
+    }
+    long wait = Times.seconds(field + ".switchWait", asked.getSwitchWait());
+    if (!asked.hasSwitches()) {
+      throw ApiErrors.invalid(
+          field + ".switchWait", "has no effect without switches. Set that too, or leave it out.");
+    }
+    return ResourceMessages.request(
+        asked.toBuilder().setSwitchWait(Durations.fromSeconds(wait)).build());
+  }
+
+  private static void licences(String field, Map<String, Long> counts) {
+    if (counts.size() > MAX_LICENCES) {
+      throw ApiErrors.invalid(field, "names over 100 licences. Ask for fewer.");
+    }
+    counts.forEach(
+        (name, count) -> {
+          if (count < 1 || count > Integer.MAX_VALUE) {
+            throw ApiErrors.invalid(
+                field,
+                "asks for %d of %s. Give 1 to 2,147,483,647."
+                    .formatted(count, ApiErrors.quote(name)));
+          }
+          Names.name(field, name);
+        });
+  }
+
+  private static void hostList(String field, String list) {
+    if (!list.isEmpty()
+        && Syntax.read(field, () -> HostList.expand(Names.text(field, list, MAX_HOST_LIST)))
+            .isEmpty()) {
+      throw ApiErrors.invalid(
+          field, "names no node. Give a host list such as n[1-4], or leave it out.");
+    }
   }
 
   private static void positive(String field, boolean given, int count) {

@@ -29,13 +29,13 @@ class JobOutput {
   private static final Duration LONGEST_LAUNCH = Duration.ofSeconds(10);
 
   private final Leader leader;
-  private final JobReader reader;
+  private final JobFinder finder;
   private final Peers peers;
   private final InstantSource clock;
 
-  JobOutput(Leader leader, JobReader reader, Peers peers, InstantSource clock) {
+  JobOutput(Leader leader, JobFinder finder, Peers peers, InstantSource clock) {
     this.leader = leader;
-    this.reader = reader;
+    this.finder = finder;
     this.peers = peers;
     this.clock = clock;
   }
@@ -45,7 +45,7 @@ class JobOutput {
     if (request.getOffset() < 0) {
       throw ApiErrors.invalid("offset", "is negative. Give the number of bytes already read.");
     }
-    Job job = awaitStart(JobFields.id("id", request.getId()), request.getFollow(), stream);
+    Job job = awaitStart(JobName.read("id", request.getId()), request.getFollow(), stream);
     Run run = job.run();
     if (run == null || run.paths() == null) {
       throw ApiErrors.precondition(noOutput(job));
@@ -77,12 +77,17 @@ class JobOutput {
   }
 
   /** A job that is being launched is waited for briefly even when the caller does not follow. */
-  private Job awaitStart(long id, boolean follow, ResponseStream<HttpBody> stream)
+  private Job awaitStart(JobName name, boolean follow, ResponseStream<HttpBody> stream)
       throws InterruptedException {
     Instant patience = clock.instant().plus(LONGEST_LAUNCH);
     Committed committed = leader.committed();
     while (true) {
-      Job job = reader.findOwn(id, "output");
+      Job job = finder.findOwn(name, "output");
+      if (job.array() != null) {
+        throw ApiErrors.precondition(
+            "Job %d is an array, and each task has its own output. Name one, such as %d_%d."
+                .formatted(job.id(), job.id(), job.array().all().ceiling(0)));
+      }
       boolean launching = job.state().holdsNodes() && !job.presentRun().isConfirmed();
       boolean wait =
           follow
@@ -99,9 +104,9 @@ class JobOutput {
   private static String noOutput(Job job) {
     Ending ending = job.ending();
     return ending == null
-        ? "Job " + job.id() + " has not started, so it has no output yet. Follow it to wait."
-        : "Job %d ended as %s before its script started, so it has no output. %s"
-            .formatted(job.id(), job.state().slurmName(), ending.reason().message())
+        ? "Job " + job.label() + " has not started, so it has no output yet. Follow it to wait."
+        : "Job %s ended as %s before its script started, so it has no output. %s"
+            .formatted(job.label(), job.state().slurmName(), ending.reason().message())
             .strip();
   }
 }

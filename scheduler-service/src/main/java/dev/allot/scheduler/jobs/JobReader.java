@@ -7,19 +7,16 @@ import dev.allot.api.v1.ListJobsRequest;
 import dev.allot.api.v1.ListJobsResponse;
 import dev.allot.engine.jobs.Job;
 import dev.allot.engine.jobs.JobTable;
-import dev.allot.platform.auth.Caller;
-import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.fields.Pages;
-import dev.allot.platform.fields.Times;
 import dev.allot.scheduler.commit.Committed;
 import dev.allot.scheduler.commit.Contents;
 import dev.allot.scheduler.history.History;
 import dev.allot.scheduler.history.JobFilter;
 import dev.allot.scheduler.leader.Leader;
 import dev.allot.scheduler.messages.JobMessages;
-import io.grpc.StatusRuntimeException;
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Optional;
@@ -33,37 +30,18 @@ class JobReader {
   private static final int MAX_PAGE_BYTES = 3 << 20;
 
   private final Leader leader;
+  private final JobFinder finder;
   private final History history;
   private final Contents contents;
   private final InstantSource clock;
 
-  JobReader(Leader leader, History history, Contents contents, InstantSource clock) {
+  JobReader(
+      Leader leader, JobFinder finder, History history, Contents contents, InstantSource clock) {
     this.leader = leader;
+    this.finder = finder;
     this.history = history;
     this.contents = contents;
     this.clock = clock;
-  }
-
-  Job find(long id) {
-    Job job = leader.snapshot().jobs().get(id);
-    return job != null
-        ? job
-        : history.jobs(Set.of(id)).stream().findFirst().orElseThrow(() -> noSuchJob(id));
-  }
-
-  /** A job whose private parts the caller may see. */
-  Job findOwn(long id, String what) {
-    Job job = find(id);
-    if (!Caller.current().actsFor(job.spec().owner())) {
-      throw ApiErrors.denied(
-          "Job %d belongs to %s. Only its owner or an administrator may read its %s."
-              .formatted(id, job.spec().owner(), what));
-    }
-    return job;
-  }
-
-  static StatusRuntimeException noSuchJob(long id) {
-    return ApiErrors.notFound("There is no job " + id + ".");
   }
 
   dev.allot.api.v1.Job.Builder view(Job job) {
@@ -71,11 +49,11 @@ class JobReader {
   }
 
   dev.allot.api.v1.Job get(GetJobRequest request) {
-    long id = JobFields.id("id", request.getId());
+    JobName name = JobName.read("id", request.getId());
     if (request.getView() != JobView.JOB_VIEW_FULL) {
-      return view(find(id)).build();
+      return view(finder.find(name)).build();
     }
-    Job job = findOwn(id, "script and environment");
+    Job job = finder.findOwn(name, "script and environment");
     Invocation invocation = contents.invocation(job);
     return view(job)
         .setScript(contents.script(job))
@@ -90,8 +68,8 @@ class JobReader {
     Optional<Long> last = Pages.lastKey(request.getPageToken(), Long::valueOf);
     long low = descending ? 0 : last.orElse(0L) + 1;
     long high = descending ? last.orElse(Long.MAX_VALUE) - 1 : Long.MAX_VALUE;
-    JobFilter filter = filter(request);
     Committed committed = leader.committed();
+    JobFilter filter = filter(request, committed.snapshot().jobs());
     List<Job> jobs =
         filter.wantsOnlyActive()
             ? active(committed.snapshot().jobs(), filter, low, high, descending, size + 1)
@@ -116,10 +94,16 @@ class JobReader {
   private static List<Job> active(
       JobTable table, JobFilter filter, long low, long high, boolean descending, int most) {
     LongSummaryStatistics named = filter.ids().stream().mapToLong(id -> id).summaryStatistics();
+    // An array's tasks have later ids.
+    boolean open =
+        named.getCount() == 0
+            || filter.arrays().stream()
+                .map(table::get)
+                .anyMatch(job -> job != null && job.array() != null);
     List<Job> jobs = new ArrayList<>();
     table.visit(
         named.getCount() == 0 ? low : Math.max(low, named.getMin()),
-        named.getCount() == 0 ? high : Math.min(high, named.getMax()),
+        open ? high : Math.min(high, named.getMax()),
         descending,
         job -> {
           if (filter.matchesActive(job)) {
@@ -130,23 +114,23 @@ class JobReader {
     return jobs;
   }
 
-  private static JobFilter filter(ListJobsRequest request) {
-    return new JobFilter(
-        JobFields.each("ids", request.getIdsList(), JobFields::id),
-        JobFields.each("states", request.getStatesList(), JobReader::stateName),
-        JobFields.each("owners", request.getOwnersList(), JobFields::text),
-        JobFields.each("accounts", request.getAccountsList(), JobFields::account),
-        JobFields.each("partitions", request.getPartitionsList(), JobFields::text),
-        JobFields.each("names", request.getNamesList(), JobFields::text),
-        request.hasSince() ? Times.millis("since", request.getSince()) : 0,
-        request.hasUntil() ? Times.millis("until", request.getUntil()) : Long.MAX_VALUE);
-  }
-
-  private static String stateName(String field, dev.allot.api.v1.JobState state) {
-    return switch (state) {
-      case JOB_STATE_UNSPECIFIED, UNRECOGNIZED ->
-          throw ApiErrors.invalid(field, "holds a value that is no job state.");
-      default -> state.name().substring("JOB_STATE_".length());
-    };
+  private JobFilter filter(ListJobsRequest request, JobTable active) {
+    Set<JobName> names = JobFields.each("ids", request.getIdsList(), JobName::read);
+    Set<Long> wholes = new HashSet<>();
+    Set<Long> ids = new HashSet<>();
+    List<JobName> tasks = new ArrayList<>();
+    for (JobName name : names) {
+      if (!name.isTask()) {
+        wholes.add(name.id());
+      } else if (name.waitsIn(active)) {
+        ids.add(name.id());
+      } else {
+        tasks.add(name);
+      }
+    }
+    ids.addAll(wholes);
+    finder.tasks(tasks).forEach(task -> ids.add(task.id()));
+    // No job has the id 0, which keeps names that match nothing from matching all.
+    return JobFields.filter(request, ids.isEmpty() && !names.isEmpty() ? Set.of(0L) : ids, wholes);
   }
 }

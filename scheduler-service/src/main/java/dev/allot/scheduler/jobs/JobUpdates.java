@@ -1,20 +1,43 @@
 package dev.allot.scheduler.jobs;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableMap;
 import dev.allot.api.v1.Job;
-import dev.allot.api.v1.ResourceRequest;
 import dev.allot.api.v1.UpdateJobRequest;
 import dev.allot.engine.Event;
+import dev.allot.engine.jobs.Dependencies;
 import dev.allot.engine.jobs.JobSpec;
+import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.fields.Names;
 import dev.allot.platform.fields.Times;
 import dev.allot.platform.fields.UpdateMasks;
+import dev.allot.scheduler.messages.DependencyMessages;
+import dev.allot.scheduler.messages.ResourceMessages;
+import java.util.EnumSet;
 import java.util.List;
-import java.util.function.Supplier;
+import java.util.Map;
+import java.util.Set;
 
 /** Reads an update request. */
 final class JobUpdates {
-  private static final List<String> CHANGEABLE =
-      List.of("name", "comment", "time_limit", "partition", "account", "resources");
+  private static final Map<String, Event.Field> FIELDS =
+      ImmutableMap.<String, Event.Field>builder()
+          .put("name", Event.Field.NAME)
+          .put("comment", Event.Field.COMMENT)
+          .put("time_limit", Event.Field.LIMIT)
+          .put("partition", Event.Field.PARTITIONS)
+          .put("account", Event.Field.ACCOUNT)
+          .put("resources", Event.Field.REQUEST)
+          .put("qos", Event.Field.QOS)
+          .put("reservation", Event.Field.RESERVATION)
+          .put("nice", Event.Field.NICE)
+          .put("begin_time", Event.Field.BEGIN)
+          .put("deadline", Event.Field.DEADLINE)
+          .put("min_time", Event.Field.MIN_TIME)
+          .put("dependency", Event.Field.DEPENDENCIES)
+          .put("array", Event.Field.THROTTLE)
+          .buildOrThrow();
 
   private JobUpdates() {}
 
@@ -22,32 +45,54 @@ final class JobUpdates {
    * The change that a request asks for. A mask may name single fields of {@code resources}; the
    * others then keep their present values.
    */
-  static Event.Update read(UpdateJobRequest request, Supplier<ResourceRequest> presentResources) {
-    Job job = request.getJob();
-    List<String> paths = UpdateMasks.paths(request.getUpdateMask(), job, "id", CHANGEABLE);
-    List<String> resourcePaths =
-        paths.stream()
-            .filter(path -> path.startsWith("resources."))
-            .map(path -> path.substring("resources.".length()))
-            .toList();
-    ResourceRequest resources = paths.contains("resources") ? job.getResources() : null;
-    if (resources == null && !resourcePaths.isEmpty()) {
-      resources =
-          UpdateMasks.merge(resourcePaths, job.getResources(), presentResources.get().toBuilder())
-              .build();
+  static Event.Update read(UpdateJobRequest request, dev.allot.engine.jobs.Job present) {
+    List<String> paths =
+        UpdateMasks.paths(
+            request.getUpdateMask(), request.getJob(), "id", List.copyOf(FIELDS.keySet()));
+    Set<Event.Field> fields = EnumSet.noneOf(Event.Field.class);
+    for (String path : paths) {
+      if (path.startsWith("array.") && !path.equals("array.throttle")) {
+        throw ApiErrors.invalid(
+            "updateMask",
+            ApiErrors.quote(path) + " cannot be changed. Of an array, change only the throttle.");
+      }
+      fields.add(requireNonNull(FIELDS.get(path.replaceFirst("\\..*", ""))));
     }
-    return new Event.Update(
-        paths.contains("name") ? JobFields.name("job.name", job.getName()) : null,
-        paths.contains("comment") ? JobFields.text("job.comment", job.getComment()) : null,
-        paths.contains("time_limit") ? limit(job) : null,
-        paths.contains("partition") ? Names.name("job.partition", job.getPartition()) : null,
-        paths.contains("account") ? JobFields.account("job.account", job.getAccount()) : null,
-        resources == null ? null : JobFields.resources("job.resources", resources));
-  }
-
-  private static Long limit(Job job) {
-    return job.hasTimeLimit()
-        ? Times.seconds("job.timeLimit", job.getTimeLimit())
-        : JobSpec.NO_LIMIT;
+    Job job =
+        UpdateMasks.merge(
+                paths,
+                request.getJob(),
+                Job.newBuilder().setResources(ResourceMessages.message(present.spec().request())))
+            .build();
+    if (job.getArray().getThrottle() < 0) {
+      throw ApiErrors.invalid("job.array.throttle", "is negative. Give 0 for any number, or more.");
+    }
+    if (fields.contains(Event.Field.THROTTLE) && present.array() == null) {
+      throw ApiErrors.invalid(
+          "job.array.throttle",
+          "job " + present.label() + " is not an array. Give an array's own id.");
+    }
+    JobSpec values =
+        present
+            .spec()
+            .edit()
+            .name(
+                fields.contains(Event.Field.NAME) ? JobFields.name("job.name", job.getName()) : "")
+            .comment(JobFields.text("job.comment", job.getComment()))
+            .limitSeconds(Times.seconds("job.timeLimit", job.getTimeLimit()))
+            .partitions(JobFields.partitions("job.partition", job.getPartition()))
+            .account(JobFields.unlessEmpty("job.account", job.getAccount(), Names::account))
+            .request(JobFields.resources("job.resources", job.getResources()))
+            .qos(JobFields.unlessEmpty("job.qos", job.getQos(), Names::name))
+            .reservation(
+                JobFields.unlessEmpty("job.reservation", job.getReservation(), Names::name))
+            .nice(job.getNice())
+            .timing(
+                JobFields.timing("job.", job.getBeginTime(), job.getDeadline(), job.getMinTime()))
+            .done();
+    Dependencies dependencies =
+        DependencyMessages.read(
+            "job.dependency", job.getDependency(), present.dependencies().cancelIfNever());
+    return new Event.Update(fields, values, dependencies, job.getArray().getThrottle());
   }
 }

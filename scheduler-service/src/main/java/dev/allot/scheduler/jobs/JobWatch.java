@@ -1,5 +1,8 @@
 package dev.allot.scheduler.jobs;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.protobuf.util.Timestamps;
 import dev.allot.api.v1.JobEvent;
 import dev.allot.api.v1.WatchJobsRequest;
 import dev.allot.engine.jobs.Job;
@@ -9,10 +12,12 @@ import dev.allot.platform.errors.ApiErrors;
 import dev.allot.scheduler.commit.Committed;
 import dev.allot.scheduler.history.History;
 import dev.allot.scheduler.leader.Leader;
+import dev.allot.scheduler.messages.JobMessages;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.SortedSet;
-import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.springframework.stereotype.Component;
 
@@ -26,25 +31,30 @@ class JobWatch {
 
   private final Leader leader;
   private final History history;
+  private final JobFinder finder;
 
-  JobWatch(Leader leader, History history) {
+  JobWatch(Leader leader, History history, JobFinder finder) {
     this.leader = leader;
     this.history = history;
+    this.finder = finder;
   }
 
   void stream(WatchJobsRequest request, ResponseStream<JobEvent> stream)
       throws InterruptedException {
-    Set<Long> ids = JobFields.each("jobIds", request.getJobIdsList(), JobFields::id);
+    Set<JobName> open =
+        new HashSet<>(JobFields.each("jobIds", request.getJobIdsList(), JobName::read));
+    boolean named = !open.isEmpty();
+    Set<Long> ids = new HashSet<>();
     Set<String> owners = JobFields.each("owners", request.getOwnersList(), JobFields::text);
-    requireKnown(ids);
     Committed committed = leader.committed();
+    List<Job> dropped = resolve(open, ids, committed);
     long sent = start(request, committed);
     stream.accept();
     List<Job> seen = List.of();
     while (true) {
       List<Job> active = active(ids, committed);
       // While every named job is as it was, other jobs' commits need no query.
-      boolean unchanged = !ids.isEmpty() && active.size() == ids.size() && active.equals(seen);
+      boolean unchanged = named && active.size() == ids.size() && active.equals(seen);
       while (sent < committed.lastChange() && !unchanged) {
         List<JobEvent> events =
             history.events(ids, owners, sent + 1, committed.lastChange(), EVENTS_PER_READ);
@@ -56,24 +66,50 @@ class JobWatch {
                 ? committed.lastChange()
                 : Long.parseLong(events.getLast().getCursor());
       }
-      if (!ids.isEmpty() && active.isEmpty()) {
+      for (Job task : dropped) {
+        if (owners.isEmpty() || owners.contains(task.spec().owner())) {
+          stream.send(event(task, committed));
+        }
+      }
+      if (named && open.isEmpty() && active.isEmpty()) {
         return;
       }
       seen = active;
       committed = leader.next(committed);
       stream.checkOpen();
+      dropped = resolve(open, ids, committed);
     }
   }
 
-  private void requireKnown(Set<Long> ids) {
-    SortedSet<Long> unknown = new TreeSet<>(ids);
-    active(ids, leader.committed()).forEach(job -> unknown.remove(job.id()));
-    if (!unknown.isEmpty()) {
-      history.jobs(unknown).forEach(job -> unknown.remove(job.id()));
+  /**
+   * Moves the names that no longer wait in an array to the ids, and returns the tasks among them
+   * that ended without becoming jobs.
+   */
+  private List<Job> resolve(Set<JobName> open, Set<Long> ids, Committed committed) {
+    JobTable active = committed.snapshot().jobs();
+    Set<JobName> ripe =
+        open.stream().filter(name -> !name.waitsIn(active)).collect(Collectors.toSet());
+    open.removeAll(ripe);
+    List<Job> dropped = new ArrayList<>();
+    for (Job job : finder.find(ripe, active)) {
+      if (JobFinder.isStandIn(job)) {
+        dropped.add(job);
+      } else {
+        ids.add(job.id());
+      }
     }
-    if (!unknown.isEmpty()) {
-      throw JobReader.noSuchJob(unknown.first());
-    }
+    return dropped;
+  }
+
+  /** Such a task has no change of its own in the database. */
+  private static JobEvent event(Job dropped, Committed committed) {
+    return JobEvent.newBuilder()
+        .setCursor(Long.toString(committed.lastChange()))
+        .setJobId(dropped.label())
+        .setOwner(dropped.spec().owner())
+        .setState(JobMessages.state(dropped.state()))
+        .setTime(Timestamps.fromMillis(requireNonNull(dropped.ending()).millis()))
+        .build();
   }
 
   private static long start(WatchJobsRequest request, Committed committed) {

@@ -3,18 +3,26 @@ package dev.allot.scheduler.jobs;
 import dev.allot.api.internal.v1.Invocation;
 import dev.allot.api.v1.SubmitJobRequest;
 import dev.allot.engine.Event;
+import dev.allot.engine.jobs.Dependencies;
 import dev.allot.engine.jobs.JobSpec;
 import dev.allot.engine.jobs.Paths;
+import dev.allot.engine.resources.Constraints;
+import dev.allot.engine.topology.Topology;
+import dev.allot.platform.auth.Caller;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.fields.Names;
 import dev.allot.platform.fields.Times;
 import dev.allot.scheduler.commit.Command;
 import dev.allot.scheduler.commit.Content;
+import dev.allot.scheduler.messages.ArrayMessages;
+import dev.allot.scheduler.messages.DependencyMessages;
 import dev.allot.scheduler.messages.JobMessages;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.sbatch.Directives;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /**
  * A submission that has been read and checked as far as that needs no state, ready for the writer.
@@ -34,7 +42,7 @@ public record Submission(Command.NewJob job, List<String> warnings) {
    *
    * @param prefix what stands before a field's name in an error
    */
-  public static Submission read(SubmitJobRequest given, String owner, String prefix) {
+  public static Submission read(SubmitJobRequest given, Caller caller, String prefix) {
     if (given.getScriptBytes().size() > MAX_SCRIPT_BYTES) {
       throw ApiErrors.invalid(
           prefix + "script",
@@ -60,24 +68,56 @@ public record Submission(Command.NewJob job, List<String> warnings) {
             script.hash(),
             invocation.hash(),
             paths(request, prefix));
+    Dependencies dependencies =
+        DependencyMessages.read(
+            prefix + "dependency", request.getDependency(), request.getKillOnInvalidDependency());
     Event.Submission submission =
-        new Event.Submission(spec(request, owner, payload, prefix), request.getHold());
+        new Event.Submission(
+            spec(request, caller.name(), payload, prefix),
+            request.getHold(),
+            dependencies,
+            request.hasArray() ? ArrayMessages.read(prefix + "array", request.getArray()) : null,
+            caller.isAdministrator());
+    List<String> warnings = new ArrayList<>(applied.warnings());
+    if (request.getKillOnInvalidDependency() && dependencies.terms().isEmpty()) {
+      warnings.add("--kill-on-invalid-dep has no effect: the job has no dependency");
+    }
     return new Submission(
-        new Command.NewJob(submission, List.of(script, invocation)), applied.warnings());
+        new Command.NewJob(submission, List.of(script, invocation)), List.copyOf(warnings));
+  }
+
+  /** The warnings, with those that depend on how the cluster is connected. */
+  List<String> warningsOn(Topology topology) {
+    if (constraints().switches() == 0
+        || topology instanceof Topology.Tree
+        || topology instanceof Topology.Blocks) {
+      return warnings;
+    }
+    return Stream.concat(
+            warnings.stream(),
+            Stream.of("--switches has no effect: the cluster's topology has no switches or blocks"))
+        .toList();
+  }
+
+  Constraints constraints() {
+    return job.submission().spec().request().constraints();
   }
 
   private static JobSpec spec(
       SubmitJobRequest request, String owner, JobSpec.Payload payload, String prefix) {
     return new JobSpec(
         owner,
-        request.hasAccount()
-            ? JobFields.account(prefix + "account", request.getAccount())
-            : "default",
-        request.hasPartition() ? Names.name(prefix + "partition", request.getPartition()) : "",
+        request.hasAccount() ? Names.account(prefix + "account", request.getAccount()) : "",
+        JobFields.partitions(prefix + "partition", request.getPartition()),
+        JobFields.unlessEmpty(prefix + "qos", request.getQos(), Names::name),
+        JobFields.unlessEmpty(prefix + "reservation", request.getReservation(), Names::name),
         JobFields.resources(prefix + "resources", request.getResources()),
         request.hasTimeLimit()
             ? Times.seconds(prefix + "timeLimit", request.getTimeLimit())
             : JobSpec.DEFAULT_LIMIT,
+        JobFields.timing(
+            prefix, request.getBeginTime(), request.getDeadline(), request.getMinTime()),
+        request.getNice(),
         JobMessages.requeue(request.hasRequeue(), request.getRequeue()),
         request.hasName() ? JobFields.name(prefix + "name", request.getName()) : "job",
         JobFields.text(prefix + "comment", request.getComment()),
@@ -86,9 +126,10 @@ public record Submission(Command.NewJob job, List<String> warnings) {
 
   private static Paths paths(SubmitJobRequest request, String prefix) {
     String stdout = Names.text(prefix + "stdoutPath", request.getStdoutPath(), MAX_PATH);
+    String usual = request.hasArray() ? "slurm-%A_%a.out" : "slurm-%j.out";
     return new Paths(
         Names.text(prefix + "workDir", request.getWorkDir(), MAX_PATH),
-        stdout.isEmpty() ? "slurm-%j.out" : stdout,
+        stdout.isEmpty() ? usual : stdout,
         Names.text(prefix + "stderrPath", request.getStderrPath(), MAX_PATH));
   }
 

@@ -152,20 +152,32 @@ public class Leader implements TermListener {
     return execute(new Command.Submit(jobs), 1 + bytes / BYTES_PER_PERMIT, fieldPrefix);
   }
 
+  /** Has the writer apply events, in as few batches as it can, and returns what came of each. */
+  public List<Answer> offer(List<Event> events) {
+    return answers(events.stream().<Command>map(Command.Apply::new).toList(), events.size());
+  }
+
   private List<Job> execute(Command command, int permits, IntFunction<String> fieldPrefix) {
+    return switch (answers(List.of(command), permits).getFirst()) {
+      case Answer.Done done -> done.jobs();
+      case Answer.Refused(Outcome.Refused refusal) ->
+          throw Refusals.error(refusal, fieldPrefix.apply(refusal.item()));
+    };
+  }
+
+  private List<Answer> answers(List<Command> commands, int permits) {
     Term present = presentTerm();
     if (!room.tryAcquire(permits)) {
       throw ApiErrors.exhausted("The scheduler has too many requests waiting. Try again shortly.");
     }
-    CompletableFuture<Answer> answer =
-        command.answer().whenComplete((_, _) -> room.release(permits));
-    present.post(command);
+    CompletableFuture<Void> all =
+        CompletableFuture.allOf(
+                commands.stream().map(Command::answer).toArray(CompletableFuture<?>[]::new))
+            .whenComplete((_, _) -> room.release(permits));
+    commands.forEach(present::post);
     try {
-      return switch (answer.get(LONGEST_ANSWER.toMillis(), TimeUnit.MILLISECONDS)) {
-        case Answer.Done done -> done.jobs();
-        case Answer.Refused(Outcome.Refused refusal) ->
-            throw error(refusal, fieldPrefix.apply(refusal.item()) + refusal.field());
-      };
+      all.get(LONGEST_ANSWER.toMillis(), TimeUnit.MILLISECONDS);
+      return commands.stream().map(command -> command.answer().join()).toList();
     } catch (InterruptedException _) {
       Thread.currentThread().interrupt();
       throw notLeading();
@@ -188,18 +200,5 @@ public class Leader implements TermListener {
     return ApiErrors.unavailable(
         "This scheduler is not leading: it is starting, has lost its database, or is a standby."
             + " Try again shortly.");
-  }
-
-  private static StatusRuntimeException error(Outcome.Refused refusal, String field) {
-    return switch (refusal.kind()) {
-      case INVALID -> ApiErrors.invalid(field, refusal.message());
-      case NOT_FOUND -> ApiErrors.notFound(refusal.message());
-      case ALREADY_EXISTS ->
-          ApiErrors.alreadyExists((field.isEmpty() ? "" : field + ": ") + refusal.message());
-      case DENIED -> ApiErrors.denied(refusal.message());
-      case WRONG_STATE -> ApiErrors.precondition(refusal.message());
-      case NOT_READY -> ApiErrors.unavailable(refusal.message());
-      case FULL -> ApiErrors.exhausted(refusal.message());
-    };
   }
 }

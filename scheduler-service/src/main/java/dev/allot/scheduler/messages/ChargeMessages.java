@@ -15,7 +15,7 @@ public final class ChargeMessages {
         .setInterval(charge.interval())
         .setUser(charge.spec().owner())
         .setAccount(charge.spec().account())
-        .setPartition(charge.spec().partition())
+        .setPartition(charge.partition())
         .setHeld(ResourceMessages.message(charge.held()))
         .setFromTime(Timestamps.fromMillis(charge.fromMillis()))
         .setToTime(Timestamps.fromMillis(charge.toMillis()))

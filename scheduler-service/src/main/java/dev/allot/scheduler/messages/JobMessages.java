@@ -2,6 +2,8 @@ package dev.allot.scheduler.messages;
 
 import com.google.protobuf.util.Durations;
 import com.google.protobuf.util.Timestamps;
+import dev.allot.api.v1.JobPriority;
+import dev.allot.api.v1.PlannedStart;
 import dev.allot.engine.Snapshot;
 import dev.allot.engine.jobs.Ending;
 import dev.allot.engine.jobs.Job;
@@ -10,6 +12,10 @@ import dev.allot.engine.jobs.JobState;
 import dev.allot.engine.jobs.Paths;
 import dev.allot.engine.jobs.Reason;
 import dev.allot.engine.jobs.Run;
+import dev.allot.engine.priority.Priorities;
+import dev.allot.engine.queue.Waits;
+import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 
 /** A job as the API shows it. */
@@ -22,17 +28,45 @@ public final class JobMessages {
 
   /** The job as a client sees it at a moment. */
   public static dev.allot.api.v1.Job.Builder view(Job job, Snapshot snapshot, long nowMillis) {
-    Reason reason = snapshot.reason(job);
+    // A waiting task has its array's id, and its array's place in the queue.
+    Job queued =
+        job.task() != null && job.arrayId() == job.id() && job.ending() == null
+            ? Objects.requireNonNullElse(snapshot.jobs().get(job.id()), job)
+            : job;
+    Reason reason = snapshot.reason(queued);
     dev.allot.api.v1.Job.Builder view =
         facts(job).setReason(reason.word()).setMessage(reason.message());
+    snapshot.standings(queued, nowMillis).forEach(one -> view.addPriorities(priority(one)));
+    snapshot
+        .waits()
+        .promise(queued)
+        .map(JobMessages::plannedStart)
+        .ifPresent(view::setPlannedStart);
     Run run = job.run();
     long runMillis = 0;
     if (run != null && run.paths() != null) {
       setPaths(view, run.paths());
       long until = job.ending() == null ? nowMillis : job.ending().millis();
-      runMillis = Math.max(0, until - run.startMillis());
+      runMillis = run.runMillis(until);
+      if (run.suspended() || run.suspendedMillis() > 0) {
+        view.setSuspendedTime(
+            Durations.fromMillis(Math.max(0, until - run.startMillis() - runMillis)));
+      }
     }
     return view.setRunTime(Durations.fromMillis(runMillis));
+  }
+
+  public static PlannedStart plannedStart(Waits.Promise promise) {
+    return PlannedStart.newBuilder()
+        .setTime(Timestamps.fromMillis(promise.startMillis()))
+        .setPartition(promise.partition())
+        .addAllAllocation(ResourceMessages.messages(promise.shares()))
+        .build();
+  }
+
+  /** The one that the job runs or ran in, or all that it waits in. */
+  public static List<String> partitions(Job job) {
+    return job.run() == null ? job.spec().partitions() : List.of(job.run().partition());
   }
 
   /** What the job itself says, with its paths as they were submitted. */
@@ -45,7 +79,11 @@ public final class JobMessages {
             .setName(spec.name())
             .setOwner(spec.owner())
             .setAccount(spec.account())
-            .setPartition(spec.partition())
+            .setPartition(String.join(",", partitions(job)))
+            .setQos(spec.qos())
+            .setReservation(spec.reservation())
+            .setNice(spec.nice())
+            .setDependency(DependencyMessages.text(job.dependencies()))
             .setComment(spec.comment())
             .setRequestId(spec.payload().requestId())
             .setResources(ResourceMessages.message(spec.request()))
@@ -53,16 +91,17 @@ public final class JobMessages {
             .setSubmitTime(Timestamps.fromMillis(job.submitMillis()))
             .setCancelledBy(job.cancelledBy());
     setPaths(message, spec.payload().paths());
-    if (spec.limitSeconds() != JobSpec.NO_LIMIT) {
-      message.setTimeLimit(Durations.fromSeconds(spec.limitSeconds()));
-    }
+    setTimes(message, job);
+    Optional.ofNullable(job.array())
+        .ifPresent(array -> message.setArray(ArrayMessages.array(job, array)));
+    Optional.ofNullable(job.task()).map(ArrayMessages::task).ifPresent(message::setTask);
     if (spec.requeue() != JobSpec.Requeue.IF_KNOWN_DEAD) {
       message.setRequeue(spec.requeue() == JobSpec.Requeue.ALWAYS);
     }
     Run run = job.run();
     if (run != null) {
       message.setStartTime(Timestamps.fromMillis(run.startMillis()));
-      run.shares().forEach(share -> message.addAllocation(ResourceMessages.message(share)));
+      message.addAllAllocation(ResourceMessages.messages(run.shares()));
     }
     Ending ending = job.ending();
     if (ending != null) {
@@ -86,5 +125,43 @@ public final class JobMessages {
 
   private static void setPaths(dev.allot.api.v1.Job.Builder message, Paths paths) {
     message.setWorkDir(paths.workDir()).setStdoutPath(paths.stdout()).setStderrPath(paths.stderr());
+  }
+
+  private static void setTimes(dev.allot.api.v1.Job.Builder message, Job job) {
+    long limit = job.run() == null ? job.spec().limitSeconds() : job.run().limitSeconds();
+    if (limit != JobSpec.NO_LIMIT) {
+      message.setTimeLimit(Durations.fromSeconds(limit));
+    }
+    JobSpec.Timing timing = job.spec().timing();
+    if (timing.beginMillis() > 0) {
+      message.setBeginTime(Timestamps.fromMillis(timing.beginMillis()));
+    }
+    if (timing.deadlineMillis() > 0) {
+      message.setDeadline(Timestamps.fromMillis(timing.deadlineMillis()));
+    }
+    if (timing.minSeconds() > 0) {
+      message.setMinTime(Durations.fromSeconds(timing.minSeconds()));
+    }
+    if (job.eligibleMillis() != Job.NOT_ELIGIBLE) {
+      message.setEligibleTime(Timestamps.fromMillis(job.eligibleMillis()));
+    }
+  }
+
+  private static JobPriority priority(Snapshot.Standing standing) {
+    JobPriority.Builder priority =
+        JobPriority.newBuilder()
+            .setPartition(standing.partition())
+            .setPartitionTier(standing.partitionTier())
+            .setQosTier(standing.qosTier())
+            .setPriority(standing.priority());
+    for (Priorities.Factor factor : standing.factors()) {
+      priority
+          .addFactorsBuilder()
+          .setName(factor.name())
+          .setValue(factor.value())
+          .setWeight(factor.weight())
+          .setPoints(factor.points());
+    }
+    return priority.build();
   }
 }

@@ -1,19 +1,31 @@
 package dev.allot.scheduler.messages;
 
+import com.google.common.collect.ImmutableSet;
 import com.google.common.primitives.Ints;
+import com.google.common.primitives.Longs;
+import com.google.protobuf.util.Durations;
 import dev.allot.api.v1.GpuRequest;
 import dev.allot.api.v1.GpuScope;
 import dev.allot.api.v1.NodeShare;
 import dev.allot.api.v1.Quantities;
 import dev.allot.api.v1.ResourceRequest;
+import dev.allot.engine.resources.Constraints;
 import dev.allot.engine.resources.Request;
 import dev.allot.engine.resources.Resources;
 import dev.allot.engine.resources.Share;
+import dev.allot.slurm.hosts.HostList;
+import dev.allot.slurm.values.FeatureSpec;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.IntConsumer;
 
 /** Converts amounts, shares and requests. */
 public final class ResourceMessages {
+  private static final long DEFAULT_SWITCH_WAIT_SECONDS = 300;
+
   private ResourceMessages() {}
 
   public static Quantities message(Resources resources) {
@@ -40,6 +52,17 @@ public final class ResourceMessages {
     return resources;
   }
 
+  public static Resources resources(Map<String, Long> amounts) {
+    SortedMap<String, Long> sorted = new TreeMap<>(amounts);
+    return amounts.isEmpty()
+        ? Resources.NONE
+        : Resources.of(sorted.keySet().toArray(String[]::new), Longs.toArray(sorted.values()));
+  }
+
+  public static List<NodeShare> messages(List<Share> shares) {
+    return shares.stream().map(ResourceMessages::message).toList();
+  }
+
   public static NodeShare message(Share share) {
     return NodeShare.newBuilder()
         .setNode(share.node())
@@ -60,6 +83,7 @@ public final class ResourceMessages {
   public static ResourceRequest message(Request request) {
     ResourceRequest.Builder message = ResourceRequest.newBuilder();
     ifGiven(request.nodes(), message::setNodes);
+    ifGiven(request.maxNodes(), message::setMaxNodes);
     ifGiven(request.tasks(), message::setTasks);
     ifGiven(request.tasksPerNode(), message::setTasksPerNode);
     ifGiven(request.cpusPerTask(), message::setCpusPerTask);
@@ -82,6 +106,8 @@ public final class ResourceMessages {
     if (request.exclusive()) {
       message.setExclusive(true);
     }
+    request.licences().forEach(message::putLicences);
+    setConstraints(message, request.constraints());
     return message.build();
   }
 
@@ -104,6 +130,7 @@ public final class ResourceMessages {
         };
     return new Request(
         message.getNodes(),
+        message.getMaxNodes(),
         message.getTasks(),
         message.getTasksPerNode(),
         message.getCpusPerTask(),
@@ -111,12 +138,59 @@ public final class ResourceMessages {
         gpus.getCount() == 0
             ? Request.Gpus.NONE
             : new Request.Gpus(scope, gpus.getCount(), gpus.getType()),
-        message.getExclusive());
+        message.getExclusive(),
+        resources(message.getLicencesMap()),
+        constraints(message));
   }
 
   private static void ifGiven(int count, IntConsumer setter) {
     if (count > 0) {
       setter.accept(count);
     }
+  }
+
+  private static void setConstraints(ResourceRequest.Builder message, Constraints constraints) {
+    if (!constraints.features().text().isEmpty()) {
+      message.setConstraint(constraints.features().text());
+    }
+    if (!constraints.listed().isEmpty()) {
+      message.setNodeList(hostList(constraints.listed()));
+    }
+    if (!constraints.excluded().isEmpty()) {
+      message.setExcludedNodes(hostList(constraints.excluded()));
+    }
+    if (constraints.switches() > 0) {
+      message
+          .setSwitches(constraints.switches())
+          .setSwitchWait(Durations.fromSeconds(constraints.switchWaitSeconds()));
+    }
+  }
+
+  private static Constraints constraints(ResourceRequest message) {
+    FeatureSpec features = FeatureSpec.parse(message.getConstraint());
+    long wait =
+        message.hasSwitchWait()
+            ? message.getSwitchWait().getSeconds()
+            : DEFAULT_SWITCH_WAIT_SECONDS;
+    Constraints constraints =
+        new Constraints(
+            features.anyOf().isEmpty()
+                ? Constraints.Features.ANY
+                : new Constraints.Features(
+                    message.getConstraint(), features.anyOf(), features.alike()),
+            names(message.getNodeList()),
+            names(message.getExcludedNodes()),
+            message.getSwitches(),
+            message.getSwitches() == 0 ? 0 : wait);
+    // Most jobs have none, and share one object.
+    return constraints.equals(Constraints.NONE) ? Constraints.NONE : constraints;
+  }
+
+  private static String hostList(Set<String> names) {
+    return HostList.compress(names.stream().sorted(HostList.ORDER).toList());
+  }
+
+  private static Set<String> names(String hostList) {
+    return hostList.isEmpty() ? Set.of() : ImmutableSet.copyOf(HostList.expand(hostList));
   }
 }

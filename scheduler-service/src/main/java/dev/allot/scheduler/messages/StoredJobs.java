@@ -1,9 +1,13 @@
 package dev.allot.scheduler.messages;
 
-import com.google.protobuf.util.Timestamps;
-import dev.allot.api.internal.v1.StoredHold;
+import dev.allot.api.internal.v1.StoredEnding;
+import dev.allot.api.internal.v1.StoredEviction;
 import dev.allot.api.internal.v1.StoredJob;
+import dev.allot.api.internal.v1.StoredPaths;
+import dev.allot.api.internal.v1.StoredRun;
+import dev.allot.api.internal.v1.StoredSpec;
 import dev.allot.api.internal.v1.StoredStart;
+import dev.allot.engine.jobs.Dependencies;
 import dev.allot.engine.jobs.Ending;
 import dev.allot.engine.jobs.Job;
 import dev.allot.engine.jobs.JobSpec;
@@ -11,8 +15,9 @@ import dev.allot.engine.jobs.JobState;
 import dev.allot.engine.jobs.Paths;
 import dev.allot.engine.jobs.Reason;
 import dev.allot.engine.jobs.Run;
-import dev.allot.engine.resources.Share;
+import dev.allot.engine.policy.Rank;
 import java.util.List;
+import java.util.Optional;
 
 /** A job as the database keeps it. */
 public final class StoredJobs {
@@ -21,96 +26,166 @@ public final class StoredJobs {
   public static byte[] encode(Job job) {
     StoredJob.Builder stored =
         StoredJob.newBuilder()
-            .setJob(JobMessages.facts(job))
-            .setScriptHash(job.spec().payload().scriptHash())
-            .setInvocationHash(job.spec().payload().invocationHash())
-            .setRequeueWhenStopped(job.state() == JobState.REQUEUING)
-            .setNodeFailures(job.nodeFailures())
-            .setHold(
-                switch (job.hold()) {
-                  case NONE -> StoredHold.STORED_HOLD_UNSPECIFIED;
-                  case USER -> StoredHold.STORED_HOLD_USER;
-                  case ADMINISTRATOR -> StoredHold.STORED_HOLD_ADMINISTRATOR;
-                });
-    Run run = job.run();
-    if (run != null && run.paths() != null) {
-      stored.setStart(
-          StoredStart.newBuilder()
-              .setWorkDir(run.paths().workDir())
-              .setStdoutPath(run.paths().stdout())
-              .setStderrPath(run.paths().stderr())
-              .setChargedUntil(Timestamps.fromMillis(run.chargedUntilMillis()))
-              .setCharges(run.charges()));
+            .setId(job.id())
+            .setSubmitMillis(job.submitMillis())
+            .setSpec(spec(job.spec()))
+            .setState(job.state().name())
+            .setHold(job.hold().name())
+            .setAttempt(job.attempt())
+            .setCancelledBy(job.cancelledBy())
+            .setNodeFailures(job.nodeFailures());
+    if (job.eligibleMillis() != Job.NOT_ELIGIBLE) {
+      stored.setEligibleMillis(job.eligibleMillis());
     }
+    if (!job.dependencies().equals(Dependencies.NONE)) {
+      stored.setDependencies(StoredLinks.dependencies(job.dependencies()));
+    }
+    Optional.ofNullable(job.run()).map(StoredJobs::run).ifPresent(stored::setRun);
+    Optional.ofNullable(job.ending()).map(StoredJobs::ending).ifPresent(stored::setEnding);
+    Optional.ofNullable(job.array()).map(StoredLinks::array).ifPresent(stored::setArray);
+    Optional.ofNullable(job.task()).map(ArrayMessages::task).ifPresent(stored::setTask);
     return stored.build().toByteArray();
   }
 
   public static Job decode(byte[] bytes) {
     StoredJob stored = Records.parse(StoredJob.parser(), bytes);
-    dev.allot.api.v1.Job job = stored.getJob();
     return new Job(
-        Long.parseLong(job.getId()),
-        spec(stored),
-        Timestamps.toMillis(job.getSubmitTime()),
-        state(stored),
-        switch (stored.getHold()) {
-          case STORED_HOLD_UNSPECIFIED -> Job.Hold.NONE;
-          case STORED_HOLD_USER -> Job.Hold.USER;
-          case STORED_HOLD_ADMINISTRATOR, UNRECOGNIZED -> Job.Hold.ADMINISTRATOR;
-        },
-        job.getAttempt(),
-        job.hasStartTime() ? run(stored) : null,
-        job.hasEndTime() ? ending(job) : null,
-        job.getCancelledBy(),
-        stored.getNodeFailures());
+        stored.getId(),
+        stored.getSubmitMillis(),
+        spec(stored.getSpec()),
+        JobState.valueOf(stored.getState()),
+        Job.Hold.valueOf(stored.getHold()),
+        stored.getAttempt(),
+        stored.hasRun() ? run(stored.getRun()) : null,
+        stored.hasEnding() ? ending(stored.getEnding()) : null,
+        stored.getCancelledBy(),
+        stored.getNodeFailures(),
+        stored.hasEligibleMillis() ? stored.getEligibleMillis() : Job.NOT_ELIGIBLE,
+        stored.hasDependencies()
+            ? StoredLinks.dependencies(stored.getDependencies())
+            : Dependencies.NONE,
+        stored.hasArray() ? StoredLinks.array(stored.getArray()) : null,
+        stored.hasTask() ? ArrayMessages.task(stored.getTask()) : null);
   }
 
-  private static JobState state(StoredJob stored) {
-    if (stored.getJob().getState() == dev.allot.api.v1.JobState.JOB_STATE_COMPLETING) {
-      return stored.getRequeueWhenStopped() ? JobState.REQUEUING : JobState.CANCELLING;
-    }
-    return JobState.valueOf(stored.getJob().getState().name().substring("JOB_STATE_".length()));
+  private static StoredSpec spec(JobSpec spec) {
+    return StoredSpec.newBuilder()
+        .setOwner(spec.owner())
+        .setAccount(spec.account())
+        .addAllPartitions(spec.partitions())
+        .setQos(spec.qos())
+        .setReservation(spec.reservation())
+        .setResources(ResourceMessages.message(spec.request()))
+        .setLimitSeconds(spec.limitSeconds())
+        .setBeginMillis(spec.timing().beginMillis())
+        .setDeadlineMillis(spec.timing().deadlineMillis())
+        .setMinSeconds(spec.timing().minSeconds())
+        .setNice(spec.nice())
+        .setRequeue(spec.requeue().name())
+        .setName(spec.name())
+        .setComment(spec.comment())
+        .setRequestId(spec.payload().requestId())
+        .setScriptHash(spec.payload().scriptHash())
+        .setInvocationHash(spec.payload().invocationHash())
+        .setPaths(paths(spec.payload().paths()))
+        .build();
   }
 
-  private static JobSpec spec(StoredJob stored) {
-    dev.allot.api.v1.Job job = stored.getJob();
+  private static JobSpec spec(StoredSpec stored) {
     return new JobSpec(
-        job.getOwner(),
-        job.getAccount(),
-        job.getPartition(),
-        ResourceMessages.request(job.getResources()),
-        job.getTimeLimit().getSeconds(),
-        JobMessages.requeue(job.hasRequeue(), job.getRequeue()),
-        job.getName(),
-        job.getComment(),
+        stored.getOwner(),
+        stored.getAccount(),
+        List.copyOf(stored.getPartitionsList()),
+        stored.getQos(),
+        stored.getReservation(),
+        ResourceMessages.request(stored.getResources()),
+        stored.getLimitSeconds(),
+        new JobSpec.Timing(
+            stored.getBeginMillis(), stored.getDeadlineMillis(), stored.getMinSeconds()),
+        stored.getNice(),
+        JobSpec.Requeue.valueOf(stored.getRequeue()),
+        stored.getName(),
+        stored.getComment(),
         new JobSpec.Payload(
-            job.getRequestId(),
+            stored.getRequestId(),
             stored.getScriptHash(),
             stored.getInvocationHash(),
-            new Paths(job.getWorkDir(), job.getStdoutPath(), job.getStderrPath())));
+            paths(stored.getPaths())));
   }
 
-  private static Run run(StoredJob stored) {
-    List<Share> shares =
-        stored.getJob().getAllocationList().stream().map(ResourceMessages::share).toList();
-    long startMillis = Timestamps.toMillis(stored.getJob().getStartTime());
-    if (!stored.hasStart()) {
-      return Run.placed(shares, startMillis);
+  private static StoredPaths paths(Paths paths) {
+    return StoredPaths.newBuilder()
+        .setWorkDir(paths.workDir())
+        .setStdoutPath(paths.stdout())
+        .setStderrPath(paths.stderr())
+        .build();
+  }
+
+  private static Paths paths(StoredPaths stored) {
+    return new Paths(stored.getWorkDir(), stored.getStdoutPath(), stored.getStderrPath());
+  }
+
+  private static StoredRun run(Run run) {
+    StoredRun.Builder stored =
+        StoredRun.newBuilder()
+            .setPartition(run.partition())
+            .addAllShares(ResourceMessages.messages(run.shares()))
+            .setLimitSeconds(run.limitSeconds())
+            .setStart(StoredStart.newBuilder().setMillis(run.startMillis()))
+            .setChargedUntilMillis(run.chargedUntilMillis())
+            .setCharges(run.charges())
+            .setSuspended(run.suspended())
+            .setSuspendedMillis(run.suspendedMillis());
+    Optional.ofNullable(run.paths())
+        .map(StoredJobs::paths)
+        .ifPresent(stored.getStartBuilder()::setPaths);
+    Run.Eviction eviction = run.eviction();
+    if (eviction != null) {
+      stored
+          .getEvictionBuilder()
+          .setForJob(eviction.forJob())
+          .setHow(eviction.how().name())
+          .setAtMillis(eviction.atMillis());
     }
-    StoredStart start = stored.getStart();
-    return new Run(
-        shares,
-        startMillis,
-        new Paths(start.getWorkDir(), start.getStdoutPath(), start.getStderrPath()),
-        Timestamps.toMillis(start.getChargedUntil()),
-        start.getCharges());
+    return stored.build();
   }
 
-  private static Ending ending(dev.allot.api.v1.Job job) {
+  private static Run run(StoredRun stored) {
+    StoredEviction eviction = stored.getEviction();
+    return new Run(
+        stored.getPartition(),
+        stored.getSharesList().stream().map(ResourceMessages::share).toList(),
+        stored.getLimitSeconds(),
+        stored.getStart().getMillis(),
+        stored.getStart().hasPaths() ? paths(stored.getStart().getPaths()) : null,
+        stored.getChargedUntilMillis(),
+        stored.getCharges(),
+        stored.hasEviction()
+            ? new Run.Eviction(
+                eviction.getForJob(),
+                Rank.Preemption.valueOf(eviction.getHow()),
+                eviction.getAtMillis())
+            : null,
+        stored.getSuspended(),
+        stored.getSuspendedMillis());
+  }
+
+  private static StoredEnding ending(Ending ending) {
+    StoredEnding.Builder stored =
+        StoredEnding.newBuilder()
+            .setMillis(ending.millis())
+            .setReason(ending.reason().word())
+            .setMessage(ending.reason().message());
+    Optional.ofNullable(ending.exitCode()).ifPresent(stored::setExitCode);
+    Optional.ofNullable(ending.signal()).ifPresent(stored::setSignal);
+    return stored.build();
+  }
+
+  private static Ending ending(StoredEnding stored) {
     return new Ending(
-        Timestamps.toMillis(job.getEndTime()),
-        new Reason(job.getReason(), job.getMessage()),
-        job.hasExitCode() ? job.getExitCode() : null,
-        job.hasSignal() ? job.getSignal() : null);
+        stored.getMillis(),
+        new Reason(stored.getReason(), stored.getMessage()),
+        stored.hasExitCode() ? stored.getExitCode() : null,
+        stored.hasSignal() ? stored.getSignal() : null);
   }
 }

@@ -9,9 +9,12 @@ import dev.allot.api.internal.v1.RunStart;
 import dev.allot.engine.Event;
 import dev.allot.engine.cluster.Node;
 import dev.allot.engine.jobs.Paths;
+import dev.allot.engine.topology.Topology;
 import dev.allot.scheduler.messages.ResourceMessages;
+import dev.allot.scheduler.messages.TopologyMessages;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +24,8 @@ public final class EventDecoder {
 
   /** The nodes that have arrived so far; null once the opening picture is whole. */
   private @Nullable List<Node> opening = new ArrayList<>();
+
+  private Topology topology = Topology.FLAT;
 
   public EventDecoder(Consumer<Event> events) {
     this.events = events;
@@ -41,8 +46,14 @@ public final class EventDecoder {
       }
       case SYNCED -> {
         if (opening != null) {
-          events.accept(new Event.Inventory(opening));
+          events.accept(new Event.Inventory(opening, topology));
           opening = null;
+        }
+      }
+      case TOPOLOGY -> {
+        topology = TopologyMessages.topology(response.getTopology());
+        if (opening == null) {
+          events.accept(new Event.TopologyChanged(topology));
         }
       }
       case NODE_REMOVED -> events.accept(new Event.NodeRemoved(response.getNodeRemoved()));
@@ -56,6 +67,8 @@ public final class EventDecoder {
         status.getName(),
         ResourceMessages.resources(status.getCapacity()),
         status.getGpuTypesList(),
+        Set.copyOf(status.getFeaturesList()),
+        status.getWeight(),
         status.getUnavailableReason().isEmpty());
   }
 

@@ -5,12 +5,16 @@ import dev.allot.api.v1.DeleteNodeRequest;
 import dev.allot.api.v1.DrainNodeRequest;
 import dev.allot.api.v1.FenceNodeRequest;
 import dev.allot.api.v1.GetNodeRequest;
+import dev.allot.api.v1.GetTopologyRequest;
 import dev.allot.api.v1.ListNodesRequest;
 import dev.allot.api.v1.ListNodesResponse;
 import dev.allot.api.v1.Node;
 import dev.allot.api.v1.NodeServiceGrpc;
 import dev.allot.api.v1.ResumeNodeRequest;
-import dev.allot.engine.cluster.Partition;
+import dev.allot.api.v1.SetTopologyRequest;
+import dev.allot.api.v1.Topology;
+import dev.allot.api.v1.UpdateNodeRequest;
+import dev.allot.engine.policy.Partition;
 import dev.allot.platform.calls.Replies;
 import dev.allot.scheduler.leader.Leader;
 import dev.allot.scheduler.peers.Peer;
@@ -47,6 +51,21 @@ class NodeForwarder extends NodeServiceGrpc.NodeServiceImplBase {
   }
 
   @Override
+  public void updateNode(UpdateNodeRequest request, StreamObserver<Node> observer) {
+    replyWithNode(observer, stub -> stub.updateNode(request));
+  }
+
+  @Override
+  public void getTopology(GetTopologyRequest request, StreamObserver<Topology> observer) {
+    Replies.reply(observer, forward(stub -> stub.getTopology(request)));
+  }
+
+  @Override
+  public void setTopology(SetTopologyRequest request, StreamObserver<Topology> observer) {
+    Replies.reply(observer, forward(stub -> stub.setTopology(request)));
+  }
+
+  @Override
   public void drainNode(DrainNodeRequest request, StreamObserver<Node> observer) {
     replyWithNode(observer, stub -> stub.drainNode(request));
   }
@@ -79,7 +98,7 @@ class NodeForwarder extends NodeServiceGrpc.NodeServiceImplBase {
   }
 
   private Collection<Partition> partitions() {
-    return leader.snapshot().partitions().values();
+    return leader.snapshot().policy().partitions();
   }
 
   private static void addPartitions(Node.Builder node, Collection<Partition> partitions) {

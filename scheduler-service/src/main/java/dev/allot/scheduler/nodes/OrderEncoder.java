@@ -1,5 +1,6 @@
 package dev.allot.scheduler.nodes;
 
+import com.google.protobuf.util.Durations;
 import dev.allot.api.internal.v1.ControlRequest;
 import dev.allot.api.internal.v1.Launch;
 import dev.allot.api.internal.v1.RunId;
@@ -7,6 +8,8 @@ import dev.allot.api.internal.v1.RunSignal;
 import dev.allot.api.internal.v1.Synced;
 import dev.allot.engine.Decisions;
 import dev.allot.engine.jobs.Job;
+import dev.allot.engine.jobs.JobSpec;
+import dev.allot.engine.jobs.Run;
 import dev.allot.scheduler.commit.Contents;
 import dev.allot.scheduler.messages.JobMessages;
 
@@ -64,10 +67,14 @@ public final class OrderEncoder {
             .setId(id(job.id(), job.attempt()))
             .addAllShares(facts.getAllocationList())
             .setStop(job.state().isStopping());
-    if (facts.hasTimeLimit()) {
-      run.setTimeLimit(facts.getTimeLimit());
+    Run present = job.presentRun();
+    if (present.suspended()) {
+      run.setSuspended(true);
+    } else if (present.limitSeconds() != JobSpec.NO_LIMIT) {
+      run.setTimeLimit(
+          Durations.fromMillis(present.limitSeconds() * 1000 + present.suspendedMillis()));
     }
-    if (!job.presentRun().isConfirmed()) {
+    if (!present.isConfirmed()) {
       run.setLaunch(
           Launch.newBuilder()
               .setJob(facts)

@@ -2,17 +2,20 @@ package dev.allot.scheduler.storage;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import dev.allot.api.internal.v1.StoredPolicy;
 import dev.allot.engine.Decisions;
-import dev.allot.engine.cluster.Partition;
 import dev.allot.engine.jobs.Ending;
 import dev.allot.engine.jobs.Job;
+import dev.allot.engine.policy.Policy;
 import dev.allot.platform.database.Columns;
 import dev.allot.platform.lease.JdbcLeaseStore;
 import dev.allot.scheduler.commit.Content;
 import dev.allot.scheduler.commit.Store;
 import dev.allot.scheduler.messages.ChargeMessages;
-import dev.allot.scheduler.messages.PartitionMessages;
+import dev.allot.scheduler.messages.JobMessages;
+import dev.allot.scheduler.messages.Records;
 import dev.allot.scheduler.messages.StoredJobs;
+import dev.allot.scheduler.policy.Policies;
 import dev.allot.scheduler.usage.UsageCourier;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -53,7 +56,11 @@ public class JdbcStore implements Store {
     return transactions.execute(
         _ ->
             new State(
-                jdbc.sql("SELECT * FROM partitions").query(JdbcStore::partition).list(),
+                Policies.read(
+                    jdbc.sql("SELECT record FROM policy")
+                        .query((row, _) -> Records.parse(StoredPolicy.parser(), row.getBytes(1)))
+                        .optional()
+                        .orElse(Policies.FIRST)),
                 jdbc.sql("SELECT record FROM jobs WHERE end_millis IS NULL ORDER BY id")
                     .withFetchSize(ROWS_PER_FETCH)
                     .query(JdbcStore::job)
@@ -102,8 +109,8 @@ public class JdbcStore implements Store {
           saveJobs(decisions.jobs());
           addChanges(decisions.changes(), commit.firstChange());
           addCharges(decisions.charges());
-          if (decisions.partitions() != null) {
-            replacePartitions(decisions.partitions());
+          if (decisions.policy() != null) {
+            savePolicy(decisions.policy());
           }
         });
     contents.forEach(content -> storedHashes.put(content.hash(), true));
@@ -121,25 +128,33 @@ public class JdbcStore implements Store {
   private void saveJobs(List<Job> jobs) {
     write(
         """
-        INSERT INTO jobs (id, owner, request_id, account, partition_name, name, state,
-          submit_millis, end_millis, record)
-        SELECT a, b, c, d, e, f, g, h, nullif(i, -1), j
+        INSERT INTO jobs (id, owner, request_id, account, partitions, qos, reservation, name, state,
+                          submit_millis, end_millis, array_id, array_index, record)
+        SELECT a, b, c, d, string_to_array(e, ','), f, g, h, i,
+               j, nullif(k, -1), nullif(l, -1), nullif(m, -1), n
         FROM unnest(?::bigint[], ?::text[], ?::text[], ?::text[], ?::text[], ?::text[], ?::text[],
-          ?::bigint[], ?::bigint[], ?::bytea[]) AS given (a, b, c, d, e, f, g, h, i, j)
-        ON CONFLICT (id) DO UPDATE SET account = excluded.account,
-          partition_name = excluded.partition_name, name = excluded.name, state = excluded.state,
-          end_millis = excluded.end_millis, record = excluded.record
+                    ?::text[], ?::text[], ?::bigint[], ?::bigint[], ?::bigint[], ?::int[],
+                    ?::bytea[])
+             AS given (a, b, c, d, e, f, g, h, i, j, k, l, m, n)
+        ON CONFLICT (id) DO UPDATE
+        SET account = excluded.account, partitions = excluded.partitions, qos = excluded.qos,
+            reservation = excluded.reservation, name = excluded.name, state = excluded.state,
+            end_millis = excluded.end_millis, record = excluded.record
         """,
         Columns.of(jobs)
             .longs(Job::id)
             .texts(job -> job.spec().owner())
             .texts(job -> job.spec().payload().requestId())
             .texts(job -> job.spec().account())
-            .texts(job -> job.spec().partition())
+            .texts(job -> String.join(",", JobMessages.partitions(job)))
+            .texts(job -> job.spec().qos())
+            .texts(job -> job.spec().reservation())
             .texts(job -> job.spec().name())
             .texts(job -> job.state().slurmName())
             .longs(Job::submitMillis)
             .longs(job -> ofEnding(job, Ending::millis))
+            .longs(job -> job.task() == null ? NO_VALUE : job.task().arrayId())
+            .longs(job -> job.task() == null ? NO_VALUE : job.task().index())
             .bytes(StoredJobs::encode));
   }
 
@@ -169,21 +184,11 @@ public class JdbcStore implements Store {
         Columns.of(charges).bytes(charge -> ChargeMessages.message(charge).toByteArray()));
   }
 
-  private void replacePartitions(List<Partition> partitions) {
-    jdbc.sql("DELETE FROM partitions").update();
-    write(
-        """
-        INSERT INTO partitions (name, nodes, is_default, default_seconds, max_seconds,
-          default_memory_per_cpu_mib)
-        SELECT * FROM unnest(?::text[], ?::text[], ?::boolean[], ?::bigint[], ?::bigint[], ?::bigint[])
-        """,
-        Columns.of(partitions)
-            .texts(Partition::name)
-            .texts(Partition::nodes)
-            .texts(partition -> Boolean.toString(partition.isDefault()))
-            .longs(Partition::defaultSeconds)
-            .longs(Partition::maxSeconds)
-            .longs(Partition::defaultMemoryPerCpuMib));
+  private void savePolicy(Policy policy) {
+    jdbc.sql(
+            "INSERT INTO policy (record) VALUES (?) ON CONFLICT (sole) DO UPDATE SET record = excluded.record")
+        .param(Policies.stored(policy).toByteArray())
+        .update();
   }
 
   private void write(String sql, Columns<?> columns) {
@@ -199,16 +204,5 @@ public class JdbcStore implements Store {
 
   private static Job job(ResultSet row, int rowNumber) throws SQLException {
     return StoredJobs.decode(row.getBytes("record"));
-  }
-
-  private static Partition partition(ResultSet row, int rowNumber) throws SQLException {
-    return new Partition(
-        row.getString("name"),
-        row.getString("nodes"),
-        PartitionMessages.members(row.getString("nodes")),
-        row.getBoolean("is_default"),
-        row.getLong("default_seconds"),
-        row.getLong("max_seconds"),
-        row.getLong("default_memory_per_cpu_mib"));
   }
 }

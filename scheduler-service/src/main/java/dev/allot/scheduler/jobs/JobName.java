@@ -1,0 +1,41 @@
+package dev.allot.scheduler.jobs;
+
+import dev.allot.engine.jobs.IndexSet;
+import dev.allot.engine.jobs.Job;
+import dev.allot.engine.jobs.JobTable;
+import dev.allot.platform.errors.ApiErrors;
+import dev.allot.scheduler.messages.Syntax;
+import dev.allot.slurm.values.JobRef;
+import io.grpc.StatusRuntimeException;
+
+/**
+ * A job as a request names it.
+ *
+ * @param index one task of the array with that id, or {@link IndexSet#NONE} for the whole job
+ */
+record JobName(long id, int index) {
+  static JobName read(String field, String text) {
+    if (text.contains("[")) {
+      throw ApiErrors.invalid(
+          field,
+          ApiErrors.quote(text)
+              + " names a set of tasks. Name one, such as 12_3, or the whole array.");
+    }
+    JobRef ref = Syntax.read(field, () -> JobRef.parse(text));
+    return new JobName(ref.id(), ref.task().orElse(IndexSet.NONE));
+  }
+
+  boolean isTask() {
+    return index != IndexSet.NONE;
+  }
+
+  /** Whether it names a task that has yet to become a job. */
+  boolean waitsIn(JobTable active) {
+    Job job = active.get(id);
+    return job != null && job.array() != null && job.array().waiting().contains(index);
+  }
+
+  StatusRuntimeException unknown() {
+    return ApiErrors.notFound("There is no job " + id + (isTask() ? "_" + index : "") + ".");
+  }
+}

@@ -1,0 +1,82 @@
+package dev.allot.scheduler.messages;
+
+import dev.allot.api.v1.JobArray;
+import dev.allot.engine.jobs.ArrayProgress;
+import dev.allot.engine.jobs.ArrayTask;
+import dev.allot.engine.jobs.IndexSet;
+import dev.allot.engine.jobs.Job;
+import dev.allot.engine.jobs.JobState;
+import dev.allot.slurm.values.ArraySpec;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.function.BiConsumer;
+
+/** Converts arrays and their tasks. */
+public final class ArrayMessages {
+  private static final int MOST_REFOLDED = 1000;
+
+  private ArrayMessages() {}
+
+  /**
+   * Tasks that never became jobs count as cancelled, unless the whole array missed its deadline.
+   */
+  public static JobState stateOfDropped(Job array) {
+    return array.state() == JobState.DEADLINE ? JobState.DEADLINE : JobState.CANCELLED;
+  }
+
+  static JobArray array(Job job, ArrayProgress array) {
+    Map<dev.allot.api.v1.JobState, Integer> counts = new EnumMap<>(dev.allot.api.v1.JobState.class);
+    BiConsumer<JobState, Integer> count =
+        (state, tasks) -> counts.merge(JobMessages.state(state), tasks, Integer::sum);
+    array.jobs().forEach(count);
+    count.accept(JobState.PENDING, array.waiting().size());
+    count.accept(stateOfDropped(job), array.dropped().size());
+    counts.values().removeIf(tasks -> tasks == 0);
+    JobArray.Builder message =
+        JobArray.newBuilder()
+            .setIndices(text(array.all()))
+            .setThrottle(array.throttle())
+            .setWaiting(text(array.waiting()))
+            .setDropped(text(array.dropped()));
+    counts.forEach((state, tasks) -> message.addCountsBuilder().setState(state).setTasks(tasks));
+    return message.build();
+  }
+
+  static dev.allot.api.v1.ArrayTask task(ArrayTask task) {
+    return dev.allot.api.v1.ArrayTask.newBuilder()
+        .setArrayId(Long.toString(task.arrayId()))
+        .setIndex(task.index())
+        .setCount(task.count())
+        .setFirst(task.first())
+        .setLast(task.last())
+        .setStep(task.step())
+        .build();
+  }
+
+  static ArrayTask task(dev.allot.api.v1.ArrayTask task) {
+    return new ArrayTask(
+        Long.parseLong(task.getArrayId()),
+        task.getIndex(),
+        task.getCount(),
+        task.getFirst(),
+        task.getLast(),
+        task.getStep());
+  }
+
+  /** Reads an array as a submission gives it. */
+  public static ArrayProgress read(String field, String text) {
+    ArraySpec spec = Syntax.read(field, () -> ArraySpec.parse(text));
+    return ArrayProgress.of(IndexSet.of(spec.indices()), spec.throttle());
+  }
+
+  /** A small set is folded afresh, as Slurm folds it. A large one is never expanded. */
+  private static String text(IndexSet indices) {
+    if (indices.size() <= MOST_REFOLDED) {
+      return ArraySpec.format(indices.toBits());
+    }
+    return ArraySpec.format(
+        indices.ranges().stream()
+            .map(range -> new ArraySpec.Range(range.first(), range.last(), range.step()))
+            .toList());
+  }
+}

@@ -1,5 +1,0 @@
-/** The partition API. */
-@NullMarked
-package dev.allot.scheduler.partitions;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,88 @@
+package dev.allot.scheduler.policy;
+
+import dev.allot.api.v1.AccessList;
+import dev.allot.engine.policy.Access;
+import dev.allot.engine.policy.Rank;
+import dev.allot.platform.errors.ApiErrors;
+import dev.allot.platform.fields.Names;
+import dev.allot.platform.fields.Times;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Checks the kinds of field that the parts of a policy share. */
+final class Checks {
+  static final int MAX_ITEMS = 1000;
+  static final long MAX_AMOUNT = 1L << 40;
+  private static final int MAX_NAMES = 10_000;
+
+  private Checks() {}
+
+  static long within(String field, long value, long most) {
+    if (value < 0 || value > most) {
+      throw ApiErrors.invalid(field, "is %d. Give 0 to %,d.".formatted(value, most));
+    }
+    return value;
+  }
+
+  static void atMost(String field, int count, int most) {
+    if (count > most) {
+      throw ApiErrors.invalid(
+          field, "there would be %,d, and the limit is %,d. Remove some.".formatted(count, most));
+    }
+  }
+
+  static Set<String> names(String field, List<String> names) {
+    atMost(field, names.size(), MAX_NAMES);
+    return names.stream()
+        .map(name -> Names.name(field, name))
+        .collect(Collectors.toUnmodifiableSet());
+  }
+
+  static Set<String> accounts(String field, List<String> names) {
+    return names(field, names).stream()
+        .map(name -> Names.account(field, name))
+        .collect(Collectors.toUnmodifiableSet());
+  }
+
+  /** The names in their order, each once. All must be among those that exist. */
+  static List<String> existing(String field, List<String> names, String kind, Set<String> known) {
+    for (String name : names) {
+      if (!known.contains(name)) {
+        throw ApiErrors.invalid(
+            field,
+            "names the %s %s, which must exist for as long as it is named."
+                .formatted(kind, ApiErrors.quote(name)));
+      }
+    }
+    return names.stream().distinct().toList();
+  }
+
+  static Access access(String field, AccessList list) {
+    return new Access(
+        names(field + ".users", list.getUsersList()),
+        accounts(field + ".accounts", list.getAccountsList()),
+        accounts(field + ".deniedAccounts", list.getDeniedAccountsList()));
+  }
+
+  static Rank rank(String field, dev.allot.api.v1.Rank rank) {
+    Rank.Preemption preemption =
+        switch (rank.getPreemption()) {
+          case PREEMPTION_UNSPECIFIED -> Rank.Preemption.OFF;
+          case PREEMPTION_REQUEUE -> Rank.Preemption.REQUEUE;
+          case PREEMPTION_CANCEL -> Rank.Preemption.CANCEL;
+          case PREEMPTION_SUSPEND -> Rank.Preemption.SUSPEND;
+          case UNRECOGNIZED ->
+              throw ApiErrors.invalid(
+                  field + ".preemption", "is unknown. Use requeue, cancel or suspend.");
+        };
+    long grace = Times.seconds(field + ".graceTime", rank.getGraceTime());
+    if (grace > 0 && preemption == Rank.Preemption.OFF) {
+      throw ApiErrors.invalid(
+          field + ".graceTime", "has no effect without preemption. Set that too, or leave it out.");
+    }
+    within(field + ".priority", rank.getPriority(), Integer.MAX_VALUE);
+    within(field + ".tier", rank.getTier(), Integer.MAX_VALUE);
+    return new Rank(rank.getPriority(), rank.getTier(), preemption, grace);
+  }
+}

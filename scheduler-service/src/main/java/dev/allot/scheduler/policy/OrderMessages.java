@@ -1,0 +1,92 @@
+package dev.allot.scheduler.policy;
+
+import com.google.protobuf.util.Durations;
+import dev.allot.api.v1.PriorityWeights;
+import dev.allot.engine.policy.Backfill;
+import dev.allot.engine.policy.Weights;
+import dev.allot.platform.errors.ApiErrors;
+import dev.allot.platform.fields.Times;
+
+/** Converts the settings that order the queue. An absent field has the engine's default. */
+final class OrderMessages {
+  private static final long MAX_WEIGHT = 1L << 32;
+  private static final int MAX_DEPTH = 10_000;
+
+  private OrderMessages() {}
+
+  static Weights read(PriorityWeights given) {
+    PriorityWeights defaults = message(Weights.DEFAULT);
+    PriorityWeights all = defaults.toBuilder().mergeFrom(given).build();
+    long maxAge =
+        Times.seconds("policy.weights.maxAge", (given.hasMaxAge() ? given : defaults).getMaxAge());
+    if (maxAge == 0) {
+      throw ApiErrors.invalid(
+          "policy.weights.maxAge", "is 0. Give a wait, or set the weight of age to 0.");
+    }
+    return new Weights(
+        weight("age", all.getAge()),
+        weight("fairShare", all.getFairShare()),
+        weight("size", all.getSize()),
+        weight("brevity", all.getBrevity()),
+        weight("expansion", all.getExpansion()),
+        weight("partition", all.getPartition()),
+        weight("qos", all.getQos()),
+        all.getFavourLarge(),
+        maxAge);
+  }
+
+  static Backfill read(dev.allot.api.v1.Backfill given) {
+    Backfill defaults = Backfill.DEFAULT;
+    Backfill all =
+        new Backfill(
+            given.hasDepth() ? given.getDepth() : defaults.depth(),
+            given.hasGuardOldest() ? given.getGuardOldest() : defaults.guardOldest(),
+            given.hasPatienceShare() ? given.getPatienceShare() : defaults.patienceShare(),
+            given.hasMinPatience()
+                ? Times.seconds("policy.backfill.minPatience", given.getMinPatience())
+                : defaults.minPatienceSeconds(),
+            given.hasMaxPatience()
+                ? Times.seconds("policy.backfill.maxPatience", given.getMaxPatience())
+                : defaults.maxPatienceSeconds());
+    Checks.within("policy.backfill.depth", all.depth(), MAX_DEPTH);
+    if (!(all.patienceShare() >= 0 && all.patienceShare() < 1)) {
+      throw ApiErrors.invalid(
+          "policy.backfill.patienceShare", "is out of range. Give 0 to below 1.");
+    }
+    if (all.minPatienceSeconds() > all.maxPatienceSeconds()) {
+      throw ApiErrors.invalid(
+          "policy.backfill.minPatience",
+          "is %ds, which is longer than maxPatience, %ds. Change one of them."
+              .formatted(all.minPatienceSeconds(), all.maxPatienceSeconds()));
+    }
+    return all;
+  }
+
+  static PriorityWeights message(Weights weights) {
+    return PriorityWeights.newBuilder()
+        .setAge(weights.age())
+        .setFairShare(weights.fairShare())
+        .setSize(weights.size())
+        .setBrevity(weights.brevity())
+        .setExpansion(weights.expansion())
+        .setPartition(weights.partition())
+        .setQos(weights.qos())
+        .setFavourLarge(weights.favourLarge())
+        .setMaxAge(Durations.fromSeconds(weights.maxAgeSeconds()))
+        .build();
+  }
+
+  static dev.allot.api.v1.Backfill message(Backfill backfill) {
+    return dev.allot.api.v1.Backfill.newBuilder()
+        .setDepth(backfill.depth())
+        .setGuardOldest(backfill.guardOldest())
+        .setPatienceShare(backfill.patienceShare())
+        .setMinPatience(Durations.fromSeconds(backfill.minPatienceSeconds()))
+        .setMaxPatience(Durations.fromSeconds(backfill.maxPatienceSeconds()))
+        .build();
+  }
+
+  private static long weight(String name, long value) {
+    return Checks.within("policy.weights." + name, value, MAX_WEIGHT);
+  }
+}

@@ -1,0 +1,148 @@
+package dev.allot.scheduler.policy;
+
+import dev.allot.api.internal.v1.StoredPolicy;
+import dev.allot.api.v1.FairShare;
+import dev.allot.engine.policy.Partition;
+import dev.allot.engine.policy.Policy;
+import dev.allot.engine.policy.Qos;
+import dev.allot.engine.resources.Resources;
+import dev.allot.platform.errors.ApiErrors;
+import dev.allot.platform.fields.Names;
+import dev.allot.platform.fields.Times;
+import dev.allot.scheduler.messages.Records;
+import dev.allot.scheduler.messages.ResourceMessages;
+import java.util.Base64;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * Makes the engine's policy from the stored one, and refuses what is not sound. The engine's policy
+ * carries the stored one along, so nothing is ever converted back.
+ */
+public final class Policies {
+  /** Under gRPC's default limit on a message, so that any list fits into one answer. */
+  private static final int MAX_BYTES = 3 << 20;
+
+  private static final int MAX_FAIR_SHARES = 100_000;
+
+  /** The policy of a cluster that has never changed it. */
+  public static final StoredPolicy FIRST =
+      StoredPolicy.newBuilder()
+          .addPartitions(
+              dev.allot.api.v1.Partition.newBuilder()
+                  .setName("batch")
+                  .setNodes("ALL")
+                  .setIsDefault(true))
+          .addQos(dev.allot.api.v1.Qos.newBuilder().setName("normal").setIsDefault(true))
+          .build();
+
+  private Policies() {}
+
+  public static StoredPolicy stored(Policy policy) {
+    return Records.parse(StoredPolicy.parser(), Base64.getDecoder().decode(policy.source()));
+  }
+
+  /** Throws the API's error, naming the field as a request would. */
+  public static Policy read(StoredPolicy stored) {
+    if (stored.getSerializedSize() > MAX_BYTES) {
+      throw ApiErrors.invalid(
+          "",
+          "The partitions, QOS, reservations and policy would be over 3 MiB together. Shorten their lists.");
+    }
+    Checks.atMost("partition", stored.getPartitionsCount(), Checks.MAX_ITEMS);
+    Checks.atMost("qos", stored.getQosCount(), Checks.MAX_ITEMS);
+    Checks.atMost("reservation", stored.getReservationsCount(), Checks.MAX_ITEMS);
+    Members members = new Members();
+    List<Qos> qos = stored.getQosList().stream().map(QosMessages::read).toList();
+    Set<String> qosNames = qos.stream().map(Qos::name).collect(Collectors.toSet());
+    List<Partition> partitions =
+        stored.getPartitionsList().stream().map(one -> partition(one, members, qosNames)).toList();
+    Set<String> partitionNames =
+        partitions.stream().map(Partition::name).collect(Collectors.toSet());
+    dev.allot.api.v1.Policy settings = stored.getPolicy();
+    return new Policy(
+        stored.getVersion(),
+        Base64.getEncoder().encodeToString(stored.toByteArray()),
+        partitions,
+        qos,
+        defaultQos(stored),
+        stored.getReservationsList().stream()
+            .map(one -> ReservationMessages.read(one, members))
+            .toList(),
+        licences(settings.getLicencesMap()),
+        new RuleMessages(partitionNames, qosNames).read(settings.getRulesList()),
+        OrderMessages.read(settings.getWeights()),
+        OrderMessages.read(settings.getBackfill()),
+        fairShares(settings.getFairSharesList()),
+        settings.getPaused());
+  }
+
+  private static String defaultQos(StoredPolicy stored) {
+    List<dev.allot.api.v1.Qos> defaults =
+        stored.getQosList().stream().filter(dev.allot.api.v1.Qos::getIsDefault).toList();
+    if (defaults.size() != 1) {
+      throw ApiErrors.invalid(
+          "qos.isDefault", "exactly one QOS must be the default. Make another the default first.");
+    }
+    return defaults.getFirst().getName();
+  }
+
+  private static Partition partition(
+      dev.allot.api.v1.Partition given, Members members, Set<String> qos) {
+    String name = Names.name("partition.name", given.getName());
+    long defaultSeconds = Times.seconds("partition.defaultTime", given.getDefaultTime());
+    long maxSeconds = Times.seconds("partition.maxTime", given.getMaxTime());
+    if (maxSeconds > 0 && defaultSeconds > maxSeconds) {
+      throw ApiErrors.invalid(
+          "partition.defaultTime", "is longer than maxTime. Change one of them.");
+    }
+    Checks.within("partition.maxNodes", given.getMaxNodes(), Integer.MAX_VALUE);
+    return new Partition(
+        name,
+        members.of("partition.nodes", given.getNodes()),
+        given.getIsDefault(),
+        defaultSeconds,
+        maxSeconds,
+        Checks.within(
+            "partition.defaultMemoryPerCpuMib",
+            given.getDefaultMemoryPerCpuMib(),
+            Checks.MAX_AMOUNT),
+        given.getMaxNodes(),
+        Checks.access("partition.access", given.getAccess()),
+        Set.copyOf(Checks.existing("partition.allowedQos", given.getAllowedQosList(), "QOS", qos)),
+        Checks.rank("partition.rank", given.getRank()),
+        given.getPaused());
+  }
+
+  private static Resources licences(Map<String, Long> counts) {
+    String field = "policy.licences";
+    Checks.atMost(field, counts.size(), Checks.MAX_ITEMS);
+    counts.forEach(
+        (name, count) ->
+            Checks.within(field + "." + Names.name(field, name), count, Checks.MAX_AMOUNT));
+    return ResourceMessages.resources(counts);
+  }
+
+  private static Map<Policy.Member, Double> fairShares(List<FairShare> shares) {
+    Checks.atMost("policy.fairShares", shares.size(), MAX_FAIR_SHARES);
+    Map<Policy.Member, Double> factors = new HashMap<>();
+    for (FairShare share : shares) {
+      String field = "policy.fairShares[" + factors.size() + "]";
+      if (!(share.getFactor() >= 0 && share.getFactor() <= 1)) {
+        throw ApiErrors.invalid(field + ".factor", "is out of range. Give 0 to 1.");
+      }
+      Policy.Member member =
+          new Policy.Member(
+              Names.account(field + ".account", share.getAccount()),
+              share.getUser().isEmpty() ? "" : Names.name(field + ".user", share.getUser()));
+      if (factors.put(member, share.getFactor()) != null) {
+        throw ApiErrors.invalid(field, "repeats an earlier account and user. Remove one of them.");
+      }
+    }
+    return Collections.unmodifiableMap(factors);
+  }
+}
