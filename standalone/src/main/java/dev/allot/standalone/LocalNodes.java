@@ -80,7 +80,7 @@ final class LocalNodes implements AutoCloseable {
         if (attached
             && leader
                 .committedIfLeading()
-                .filter(c -> c.snapshot().nodes() >= nodes.size())
+                .filter(c -> c.snapshot().nodes().size() >= nodes.size())
                 .isPresent()) {
           return retire(nodes, service);
         }
