@@ -11,12 +11,16 @@ import dev.allot.slurm.sbatch.Sbatch;
 import dev.allot.slurm.sbatch.SbatchOptions;
 import java.io.IOException;
 import java.io.InputStream;
+import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
 /** What real Slurm answered. */
 public final class Recorded {
+  /** About when the submissions were recorded. */
+  public static final ZonedDateTime NOW = ZonedDateTime.parse("2026-12-25T10:44:14Z");
+
   private Recorded() {}
 
   public static List<JsonObject> cases(String name) throws IOException {
@@ -50,6 +54,7 @@ public final class Recorded {
         SubmitJobRequest.newBuilder()
             .setScript(sbatch.wrappedScript().orElse(script))
             .setSubmitDir("$DIR/work")
-            .build());
+            .build(),
+        NOW);
   }
 }

@@ -198,7 +198,7 @@ class RecordedOutputTest {
 
   @Test
   void aStateThatNoJobEntersMatchesNothing() {
-    assertThat(squeue("-t", "S,OOM").selection(() -> "alice").matchesNothing()).isTrue();
+    assertThat(squeue("-t", "BF,OOM").selection(() -> "alice").matchesNothing()).isTrue();
     assertThatThrownBy(() -> squeue("-t", "WRONG").selection(() -> "alice"))
         .hasMessageStartingWith("Invalid job state specified: WRONG");
   }

@@ -2,6 +2,7 @@ package dev.allot.slurm.jobs;
 
 import dev.allot.api.v1.GpuRequest;
 import dev.allot.api.v1.Job;
+import dev.allot.api.v1.JobPriority;
 import dev.allot.api.v1.NodeShare;
 import dev.allot.api.v1.Quantities;
 import dev.allot.api.v1.ResourceRequest;
@@ -29,9 +30,12 @@ public final class JobFacts {
     if (request.hasNodes()) {
       return request.getNodes();
     }
-    return request.getTasks() > 0 && request.getTasksPerNode() > 0
-        ? Math.ceilDiv(request.getTasks(), request.getTasksPerNode())
-        : 1;
+    int listed = HostList.expand(request.getNodeList()).size();
+    return Math.max(
+        Math.max(1, request.hasTasks() ? Math.min(listed, request.getTasks()) : listed),
+        request.getTasksPerNode() > 0
+            ? Math.ceilDiv(request.getTasks(), request.getTasksPerNode())
+            : 1);
   }
 
   public static long tasks(Job job) {
@@ -82,6 +86,16 @@ public final class JobFacts {
   /** Slurm's word for why the job waits or failed. */
   public static String reason(Job job) {
     return job.getReason().isEmpty() ? "None" : job.getReason();
+  }
+
+  /** Its best priority among its partitions while it waits, and otherwise 0. */
+  public static double priority(Job job) {
+    return job.getPrioritiesList().stream().mapToDouble(JobPriority::getPriority).max().orElse(0);
+  }
+
+  public static String plannedNodes(Job job) {
+    return HostList.compress(
+        job.getPlannedStart().getAllocationList().stream().map(NodeShare::getNode).toList());
   }
 
   private static long held(Job job, ToLongFunction<Quantities> amount) {

@@ -1,6 +1,8 @@
 package dev.allot.slurm.jobs;
 
+import dev.allot.api.v1.BatchControlJobsRequest;
 import dev.allot.api.v1.Job;
+import dev.allot.api.v1.JobAction;
 import dev.allot.api.v1.JobState;
 import dev.allot.api.v1.ListJobsRequest;
 import dev.allot.slurm.Printable;
@@ -8,7 +10,8 @@ import dev.allot.slurm.RefusalException;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.hosts.HostList;
 import dev.allot.slurm.options.Arguments;
-import java.util.Arrays;
+import dev.allot.slurm.values.JobRef;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -22,22 +25,32 @@ import java.util.regex.Pattern;
  *
  * @param request what to ask the scheduler
  * @param nodes when not empty, only jobs on one of these
- * @param matchesNothing whether the options rule every job out, which a request cannot say
+ * @param states of the rows to show; the request may ask for more
  */
-public record Selection(ListJobsRequest request, Set<String> nodes, boolean matchesNothing) {
+public record Selection(
+    ListJobsRequest request, NamedJobs named, Set<String> nodes, List<JobState> states) {
   private static final Pattern ID = Pattern.compile("\\+?0*(\\d{1,18})");
-  private static final Pattern PART_OF_JOB = Pattern.compile("\\d+[_.+].+");
+  private static final Pattern TASKS = Pattern.compile("\\d+_[^.]+");
+  private static final Pattern PART_OF_JOB = Pattern.compile("\\d+(?:_\\d+)?[.+].+");
+  private static final Pattern SEPARATOR = Pattern.compile("\\[[^\\[\\]]*+]|(\\s*+,\\s*+|\\s++)");
 
   /**
-   * Adds the filters that the commands name alike (name, partition, account, nodelist) to a
-   * request.
+   * Adds the filters that the commands name alike (name, partition, account, QOS, reservation,
+   * nodelist) to a request.
    *
    * @param states the states to choose from
    */
   public static Selection of(
       Arguments arguments, ListJobsRequest.Builder request, List<JobState> states) {
+    NamedJobs named = new NamedJobs(request.getIdsList());
+    // An array in any state may hold tasks that were cancelled before they started.
+    boolean anyState = states.contains(JobState.JOB_STATE_CANCELLED);
     request
-        .addAllStates(states)
+        .clearIds()
+        .addAllIds(named.listed())
+        .addAllStates(anyState ? States.parse(List.of("all")) : states)
+        .addAllQos(arguments.items("qos"))
+        .addAllReservations(arguments.items("reservation"))
         .addAllNames(arguments.items("name", "jobname"))
         .addAllPartitions(arguments.items("partition"))
         .addAllAccounts(arguments.items("account", "accounts"));
@@ -45,11 +58,34 @@ public record Selection(ListJobsRequest request, Set<String> nodes, boolean matc
     if (!arguments.items("nodelist").isEmpty()) {
       nodes.addAll(HostList.expand(arguments.last("nodelist").orElseThrow()));
     }
-    return new Selection(request.build(), nodes, states.isEmpty());
+    return new Selection(request.build(), named, nodes, states);
+  }
+
+  /** One job, task or array in these states. */
+  public static Selection of(String id, List<JobState> states) {
+    return of(new Arguments(List.of(), List.of()), ListJobsRequest.newBuilder().addIds(id), states);
+  }
+
+  /** An action on all jobs that a list with these filters would hold. */
+  public static BatchControlJobsRequest.Builder batch(JobAction action, ListJobsRequest filter) {
+    return BatchControlJobsRequest.newBuilder()
+        .setAction(action)
+        .addAllOwners(filter.getOwnersList())
+        .addAllAccounts(filter.getAccountsList())
+        .addAllPartitions(filter.getPartitionsList())
+        .addAllQos(filter.getQosList())
+        .addAllReservations(filter.getReservationsList())
+        .addAllNames(filter.getNamesList())
+        .addAllStates(filter.getStatesList());
+  }
+
+  /** Whether the options rule every job out, which a request cannot say. */
+  public boolean matchesNothing() {
+    return states.isEmpty();
   }
 
   /**
-   * Reads ids, without repeats.
+   * Reads ids of jobs (12) and of array tasks (12_3, 12_[1-5]), without repeats.
    *
    * @param complaint how the command starts its message about a word that is no id
    */
@@ -59,9 +95,11 @@ public record Selection(ListJobsRequest request, Set<String> nodes, boolean matc
       Matcher id = ID.matcher(word);
       if (id.matches() && !id.group(1).equals("0")) {
         ids.add(id.group(1));
+      } else if (TASKS.matcher(word).matches()) {
+        ids.add(JobRef.parse(word).toString());
       } else if (PART_OF_JOB.matcher(word).matches()) {
         throw new RefusalException(
-            "not supported: the array task or step "
+            "not supported: the step  "
                 + SyntaxException.quote(word)
                 + "; give a job's number alone");
       } else {
@@ -71,11 +109,31 @@ public record Selection(ListJobsRequest request, Set<String> nodes, boolean matc
     return List.copyOf(ids);
   }
 
-  /** The items of operands that may each be a list with commas. */
-  public static List<String> operandItems(Arguments arguments) {
-    return arguments.operands().stream()
-        .flatMap(word -> Arrays.stream(word.text().strip().split("\\s*,\\s*|\\s+", -1)))
-        .toList();
+  /** The ids in the operands and in this option, each of which may be a list. */
+  public static List<String> idWords(Arguments arguments, String option) {
+    List<String> lists = new ArrayList<>();
+    if (!arguments.items(option).isEmpty()) {
+      lists.add(String.join(",", arguments.items(option)));
+    }
+    arguments.operands().forEach(word -> lists.add(word.text()));
+    return split(lists);
+  }
+
+  /** Splits lists at commas and blanks, except for those among an array's tasks. */
+  public static List<String> split(List<String> lists) {
+    List<String> words = new ArrayList<>();
+    for (String raw : lists) {
+      String list = raw.strip();
+      int start = 0;
+      for (Matcher match = SEPARATOR.matcher(list); match.find(); ) {
+        if (match.group(1) != null) {
+          words.add(list.substring(start, match.start()));
+          start = match.end();
+        }
+      }
+      words.add(list.substring(start));
+    }
+    return words;
   }
 
   /** Refuses --clusters unless it means this cluster, the only one. */
@@ -85,8 +143,14 @@ public record Selection(ListJobsRequest request, Set<String> nodes, boolean matc
     }
   }
 
-  /** Applies the filter that the scheduler does not. */
+  /** Applies the filters that the scheduler does not. An array is kept for the sake of its rows. */
   public boolean keeps(Job job) {
-    return nodes.isEmpty() || !Collections.disjoint(nodes, JobFacts.nodeNames(job));
+    return job.hasArray() || shows(job);
+  }
+
+  boolean shows(Job row) {
+    return states.contains(row.getState())
+        && named.includes(row)
+        && (nodes.isEmpty() || !Collections.disjoint(nodes, JobFacts.nodeNames(row)));
   }
 }

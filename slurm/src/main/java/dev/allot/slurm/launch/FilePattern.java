@@ -1,6 +1,7 @@
 package dev.allot.slurm.launch;
 
 import dev.allot.api.v1.Job;
+import dev.allot.slurm.jobs.ArrayRows;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -32,8 +33,9 @@ public final class FilePattern {
 
   private static String value(String symbol, String width, Job job) {
     return switch (symbol) {
-      case "j", "J", "A" -> padded(job.getId(), width);
-      case "a" -> NO_ARRAY_INDEX;
+      case "j", "J" -> padded(job.getId(), width);
+      case "A" -> padded(ArrayRows.arrayId(job), width);
+      case "a" -> job.hasTask() ? padded(ArrayRows.tasks(job), width) : NO_ARRAY_INDEX;
       case "n", "t" -> padded("0", width);
       case "x" -> component(job.getName());
       case "u" -> component(job.getOwner());

@@ -1,6 +1,7 @@
 package dev.allot.slurm.launch;
 
 import dev.allot.api.internal.v1.Launch;
+import dev.allot.api.v1.ArrayTask;
 import dev.allot.api.v1.GpuRequest;
 import dev.allot.api.v1.Job;
 import dev.allot.api.v1.NodeShare;
@@ -8,6 +9,7 @@ import dev.allot.api.v1.Quantities;
 import dev.allot.api.v1.ResourceRequest;
 import dev.allot.slurm.hosts.HostList;
 import dev.allot.slurm.values.Counts;
+import dev.allot.slurm.values.Licences;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -51,6 +53,13 @@ public final class JobEnvironment {
     put(variables, job.getOwner(), "SLURM_JOB_USER");
     put(variables, job.getAccount(), "SLURM_JOB_ACCOUNT");
     put(variables, job.getPartition(), "SLURM_JOB_PARTITION");
+    put(variables, job.getQos(), "SLURM_JOB_QOS");
+    put(variables, job.getReservation(), "SLURM_JOB_RESERVATION");
+    put(variables, job.getDependency(), "SLURM_JOB_DEPENDENCY");
+    put(variables, Licences.format(job.getResources().getLicencesMap()), "SLURM_JOB_LICENSES");
+    if (job.hasTask()) {
+      describeTask(job.getTask(), variables);
+    }
     put(variables, launch.getInvocation().getSubmitDir(), "SLURM_SUBMIT_DIR");
     put(variables, launch.getInvocation().getSubmitHost(), "SLURM_SUBMIT_HOST");
     if (job.getAttempt() > 1) {
@@ -63,6 +72,16 @@ public final class JobEnvironment {
         .findFirst()
         .ifPresent(share -> describeNode(share, job.getResources(), variables));
     return variables;
+  }
+
+  private static void describeTask(ArrayTask task, Map<String, String> variables) {
+    put(variables, task.getArrayId(), "SLURM_ARRAY_JOB_ID");
+    put(variables, task.getIndex(), "SLURM_ARRAY_TASK_ID");
+    put(variables, task.getCount(), "SLURM_ARRAY_TASK_COUNT");
+    put(variables, task.getFirst(), "SLURM_ARRAY_TASK_MIN");
+    put(variables, task.getLast(), "SLURM_ARRAY_TASK_MAX");
+    // Slurm sees no spacing in a pair of indices.
+    put(variables, task.getCount() > 2 ? task.getStep() : 1, "SLURM_ARRAY_TASK_STEP");
   }
 
   private static void describeAllocation(Job job, Map<String, String> variables) {

@@ -25,7 +25,7 @@ record AccountField(String name, int width, boolean recorded, Function<AccountRo
   private static final List<AccountField> RECORDED =
       List.of(
           of("JobID", -12, AccountRow::id),
-          of("JobIDRaw", -12, AccountRow::id),
+          of("JobIDRaw", -12, AccountRow::rawId),
           of("JobName", 10, row -> row.step() ? "batch" : row.job().getName()),
           of("User", 9, row -> row.ofJob(row.job().getOwner())),
           of("Account", 10, row -> row.job().getAccount()),
@@ -70,14 +70,18 @@ record AccountField(String name, int width, boolean recorded, Function<AccountRo
           of("ReqMem", 10, row -> row.ofJob(row.memory(JobFacts.requestedMemoryMib(row.job())))),
           of("ReqTRES", 10, AccountRow::requested),
           of("AllocTRES", 10, AccountRow::allocated),
-          of("WorkDir", 20, row -> row.ofJob(row.job().getWorkDir())));
+          of("WorkDir", 20, row -> row.ofJob(row.job().getWorkDir())),
+          of("QOS", 10, row -> row.ofJob(row.job().getQos())),
+          of("Reservation", 20, row -> row.ofJob(row.job().getReservation())),
+          of("Constraints", 19, row -> row.ofJob(row.job().getResources().getConstraint())),
+          of("Suspended", 10, row -> Times.full(row.job().getSuspendedTime().getSeconds())));
 
   private static final List<AccountField> ALL =
       Stream.concat(
               RECORDED.stream(),
               Arrays.stream(
-                      ("AveCPU AveDiskRead AveDiskWrite AveRSS AveVMSize Cluster Constraints ConsumedEnergy Eligible GID Group MaxDiskRead MaxDiskWrite"
-                              + " MaxRSS MaxRSSNode MaxVMSize MinCPU Priority QOS Reservation Reserved SubmitLine Suspended SystemCPU TotalCPU UID UserCPU WCKey")
+                      ("AveCPU AveDiskRead AveDiskWrite AveRSS AveVMSize Cluster ConsumedEnergy Eligible GID Group MaxDiskRead MaxDiskWrite"
+                              + " MaxRSS MaxRSSNode MaxVMSize MinCPU Priority Reserved SubmitLine SystemCPU TotalCPU UID UserCPU WCKey")
                           .split(" ", -1))
                   .map(name -> new AccountField(name, 10, false, _ -> "")))
           .toList();

@@ -3,6 +3,7 @@ package dev.allot.slurm.sacct;
 import dev.allot.api.v1.Job;
 import dev.allot.api.v1.JobState;
 import dev.allot.api.v1.Quantities;
+import dev.allot.slurm.jobs.ArrayRows;
 import dev.allot.slurm.jobs.JobFacts;
 import dev.allot.slurm.jobs.States;
 import dev.allot.slurm.values.Memory;
@@ -15,6 +16,10 @@ record AccountRow(Job job, boolean step, ZoneId zone, boolean convertsUnits) {
   private static final int LAUNCH_FAILURE = 53;
 
   String id() {
+    return ArrayRows.id(job) + (step ? ".batch" : "");
+  }
+
+  String rawId() {
     return job.getId() + (step ? ".batch" : "");
   }
 
@@ -101,7 +106,7 @@ record AccountRow(Job job, boolean step, ZoneId zone, boolean convertsUnits) {
 
   private boolean wasStopped() {
     return switch (job.getState()) {
-      case JOB_STATE_CANCELLED, JOB_STATE_TIMEOUT, JOB_STATE_NODE_FAIL -> true;
+      case JOB_STATE_CANCELLED, JOB_STATE_TIMEOUT, JOB_STATE_NODE_FAIL, JOB_STATE_PREEMPTED -> true;
       default -> false;
     };
   }

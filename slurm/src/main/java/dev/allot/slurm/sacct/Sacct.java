@@ -7,6 +7,7 @@ import dev.allot.api.v1.Job;
 import dev.allot.api.v1.ListJobsRequest;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.SyntaxException;
+import dev.allot.slurm.jobs.ArrayRows;
 import dev.allot.slurm.jobs.Cells;
 import dev.allot.slurm.jobs.Selection;
 import dev.allot.slurm.jobs.States;
@@ -38,10 +39,12 @@ public final class Sacct {
                   works("s,state=STATES", "Only jobs that are now in these states"),
                   works("r,partition=NAMES", "Only jobs in these partitions"),
                   works("A,accounts=NAMES", "Only jobs of these accounts"),
+                  works("q,qos=NAMES", "Only jobs of these QOS"),
                   works("name=NAMES", "Only jobs with these names"),
                   works("N,nodelist=HOSTS", "Only jobs on these nodes"),
                   works("S,starttime=TIME", "Leave out jobs that ended before this (midnight)"),
                   works("E,endtime=TIME", "Leave out jobs submitted after this"),
+                  works("array", "One line for each waiting task of an array"),
                   works("X,allocations", "Jobs without their steps"),
                   works("o,format=FIELDS", "The columns, such as JobID,JobName%30"),
                   works("fields=FIELDS", "The same as --format"),
@@ -62,7 +65,7 @@ public final class Sacct {
               Option.unsupported(
                   """
           x,associations=X B,batch-script c,completion C,constraints=X D,duplicates env-vars federation f,file=X F,flags=X g,gid=X group=X json local l,long
-          I,ncpus=X i,nnodes=X q,qos=X R,reason=X k,timelimit-min=X K,timelimit-max=X T,truncate units=X use-local-uid W,wckeys=X whole-hetjob[=X] yaml
+          I,ncpus=X i,nnodes=X R,reason=X k,timelimit-min=X K,timelimit-max=X T,truncate units=X use-local-uid W,wckeys=X whole-hetjob[=X] yaml
           """));
 
   private static final String DEFAULT_FORMAT =
@@ -128,7 +131,7 @@ public final class Sacct {
   public Selection selection(Supplier<String> me) {
     List<String> ids =
         Selection.ids(
-            arguments.items("jobs").stream()
+            Selection.idWords(arguments, "jobs").stream()
                 .map(
                     id ->
                         id.endsWith(BATCH_STEP)
@@ -166,6 +169,7 @@ public final class Sacct {
         States.parse(arguments.has("state") ? arguments.items("state") : List.of("all")));
   }
 
+  /** The jobs are rows of {@link ArrayRows}. */
   public List<String> lines(List<Job> jobs) {
     List<String> lines = new ArrayList<>();
     if (!arguments.has("noheader")) {
@@ -176,8 +180,12 @@ public final class Sacct {
     }
     Set<String> named = new HashSet<>(arguments.items("jobs"));
     boolean steps = !arguments.has("allocations");
-    for (Job job : jobs) {
-      if (!steps || named.contains(job.getId()) || !named.contains(job.getId() + BATCH_STEP)) {
+    boolean unfolds = arguments.has("array");
+    for (Job job : unfolds ? jobs.stream().flatMap(ArrayRows::unfolded).toList() : jobs) {
+      List<String> ids = List.of(job.getId(), ArrayRows.id(job), ArrayRows.arrayId(job));
+      if (!steps
+          || ids.stream().anyMatch(named::contains)
+          || ids.stream().noneMatch(id -> named.contains(id + BATCH_STEP))) {
         lines.add(line(job, false));
       }
       if (steps && job.getAllocationCount() > 0) {

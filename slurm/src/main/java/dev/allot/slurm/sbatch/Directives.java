@@ -1,8 +1,11 @@
 package dev.allot.slurm.sbatch;
 
 import dev.allot.api.v1.SubmitJobRequest;
+import dev.allot.slurm.RefusalException;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.options.Given;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
 import java.util.List;
 
 /** Applies a script's #SBATCH lines to its submission, in time linear in the script's size. */
@@ -16,14 +19,30 @@ public final class Directives {
    * Drops a byte-order mark and DOS line ends, and fills each field that the request leaves unset.
    * Applying it again, or to what {@link Sbatch} made, changes nothing.
    *
+   * @param now what relative and clock times count from, and their zone
    * @throws SyntaxException if the script is none, or a directive is wrong or unsupported
    */
-  public static Applied apply(SubmitJobRequest request) {
-    Merge merge = new Merge(request, List.of());
+  public static Applied apply(SubmitJobRequest request, ZonedDateTime now) {
+    Merge merge = new Merge(request, List.of(), now);
+    merge
+        .directive("test-only")
+        .ifPresent(
+            given -> {
+              throw new RefusalException(
+                  given
+                      .word()
+                      .locate(
+                          "only sbatch obeys --test-only; remove it, and send the script to /v1/jobs:test"));
+            });
     if (!request.containsEnvironment(Export.VARIABLE)) {
       merge.get("export").ifPresent(given -> export(given, merge));
     }
     return new Applied(merge.request().build(), merge.warnings());
+  }
+
+  /** Applies them at this machine's time. */
+  public static Applied apply(SubmitJobRequest request) {
+    return apply(request, ZonedDateTime.now(ZoneId.systemDefault()));
   }
 
   private static void export(Given given, Merge merge) {

@@ -10,8 +10,10 @@ import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.options.Given;
 import dev.allot.slurm.options.Option;
 import dev.allot.slurm.values.Counts;
+import dev.allot.slurm.values.FeatureSpec;
 import dev.allot.slurm.values.Memory;
 import dev.allot.slurm.values.Times;
+import java.time.ZonedDateTime;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -69,12 +71,15 @@ final class Layer {
   /**
    * Sets the fields that the request leaves unset, and names what is asked for but not supported.
    */
-  List<String> fill(SubmitJobRequest.Builder request) {
+  List<String> fill(SubmitJobRequest.Builder request, ZonedDateTime now) {
+    QueueOptions.times(given.values(), fields, now);
     Map<String, String> refused = new LinkedHashMap<>(unsupported);
     ResourceRequest set = request.getResources();
-    ResourceRequest.Builder merged = resources.clone().mergeFrom(set);
-    if (set.hasNodes()) {
-      refused.remove("nodes");
+    ResourceRequest.Builder merged = resources.clone();
+    QueueOptions.yieldTo(set, merged);
+    merged.mergeFrom(set);
+    if (set.hasConstraint()) {
+      refused.remove("constraint");
     }
     if (set.hasGpus()) {
       GPU_OPTIONS.forEach(refused::remove);
@@ -105,16 +110,18 @@ final class Layer {
 
   private void read(Given option) {
     String value = option.value();
+    if (option.name().equals("constraint")) {
+      checkConstraint(option);
+    }
+    if (QueueOptions.read(option, fields, resources)) {
+      return;
+    }
     switch (option.name()) {
       case "job-name" -> fields.setName(nonEmpty(value));
-      case "partition" -> readPartition(option);
+      case "partition" -> fields.setPartition(nonEmpty(String.join(",", option.items())));
       case "account" -> fields.setAccount(nonEmpty(value).toLowerCase(Locale.ROOT));
       case "comment" -> fields.setComment(value);
-      case "time" ->
-          fields.setTimeLimit(
-              com.google.protobuf.Duration.newBuilder()
-                  .setSeconds(Times.parseLimit(value).toSeconds()));
-      case "nodes" -> readNodes(option);
+      case "time" -> fields.setTimeLimit(Times.message(Times.parseLimit(value)));
       case "ntasks" -> resources.setTasks(Counts.parse(value, 1));
       case "ntasks-per-node", "tasks-per-node" -> resources.setTasksPerNode(Counts.parse(value, 1));
       case "cpus-per-task" -> resources.setCpusPerTask(Counts.parse(value, 1));
@@ -133,11 +140,6 @@ final class Layer {
       case "export" -> Export.parse(nonEmpty(value));
       case "requeue", "no-requeue" -> fields.setRequeue(option.name().equals("requeue"));
       case "hold" -> fields.setHold(true);
-      case "begin" -> {
-        if (!value.equalsIgnoreCase("now")) {
-          refuse(option, "other than now");
-        }
-      }
       default -> {
         IdleValues.check(option);
         if (option.option().support() == Option.Support.UNSUPPORTED) {
@@ -147,25 +149,12 @@ final class Layer {
     }
   }
 
-  private void readPartition(Given option) {
-    if (option.value().contains(",")) {
-      refuse(option, "with several partitions");
+  private void checkConstraint(Given option) {
+    if (option.value().contains("*")) {
+      refuse(option, "with counts");
+    } else {
+      FeatureSpec.parse(option.value());
     }
-    fields.setPartition(nonEmpty(option.value()));
-  }
-
-  private void readNodes(Given option) {
-    int dash = option.value().indexOf('-', 1);
-    int least = Counts.parse(dash < 0 ? option.value() : option.value().substring(0, dash), 1);
-    int most = dash < 0 ? least : Counts.parse(option.value().substring(dash + 1), 1);
-    if (most < least) {
-      throw new SyntaxException(
-          "the range " + quote(option.value()) + " runs backwards; give one number");
-    }
-    if (most > least) {
-      refuse(option, "with a range");
-    }
-    resources.setNodes(least);
   }
 
   private void readExclusive(Given option) {
@@ -190,7 +179,7 @@ final class Layer {
     return lower.startsWith("a");
   }
 
-  private static String nonEmpty(String value) {
+  static String nonEmpty(String value) {
     if (value.isEmpty()) {
       throw new SyntaxException("the value is empty; give one or leave the option out");
     }

@@ -4,6 +4,8 @@ import dev.allot.api.v1.ResourceRequest;
 import dev.allot.api.v1.SubmitJobRequest;
 import dev.allot.slurm.options.Arguments;
 import dev.allot.slurm.options.Given;
+import dev.allot.slurm.values.NodeRange;
+import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -21,14 +23,14 @@ final class Merge {
   /**
    * Fills the request's unset fields from the layers, strongest first, and then from its script.
    */
-  Merge(SubmitJobRequest typed, List<Layer> stronger) {
+  Merge(SubmitJobRequest typed, List<Layer> stronger, ZonedDateTime now) {
     Script script = Script.read(typed.getScript());
     Layer directives = script.directives();
     request = typed.toBuilder().setScript(script.text());
     layers = Stream.concat(stronger.stream(), Stream.of(directives)).toList();
     List<String> unsupported = new ArrayList<>();
     for (Layer layer : layers) {
-      unsupported.addAll(layer.fill(request));
+      unsupported.addAll(layer.fill(request, now));
       warnings.addAll(layer.warnings());
     }
     Arguments.refuse(unsupported);
@@ -41,6 +43,12 @@ final class Merge {
           .get(name)
           .ifPresent(
               given -> warn(given.word().locate("--" + name + " has no effect in a script")));
+    }
+    if (request.getResources().hasSwitchWait()
+        && !request.getResources().hasSwitches()
+        && !typed.getResources().hasSwitchWait()) {
+      warn("SBATCH_WAIT4SWITCH has no effect without --switches");
+      request.getResourcesBuilder().clearSwitchWait();
     }
     if (!typed.hasWorkDir() && request.hasWorkDir()) {
       request.setWorkDir(resolve(typed.getSubmitDir(), request.getWorkDir()));
@@ -67,6 +75,11 @@ final class Merge {
     return layers.stream().flatMap(layer -> layer.get(name).stream()).findFirst();
   }
 
+  /** The use of an option in the script itself. */
+  Optional<Given> directive(String name) {
+    return layers.getLast().get(name);
+  }
+
   private void lowerNodesToTasks() {
     ResourceRequest size = request.getResources();
     if (size.getTasks() > 0 && size.getNodes() > size.getTasks()) {
@@ -78,6 +91,10 @@ final class Merge {
               + " nodes, so --nodes is lowered to "
               + size.getTasks());
       request.getResourcesBuilder().setNodes(size.getTasks());
+    }
+    if (size.getTasks() > 0 && size.getMaxNodes() > size.getTasks()) {
+      new NodeRange(Math.max(1, request.getResources().getNodes()), size.getTasks())
+          .setOn(request.getResourcesBuilder());
     }
   }
 

@@ -6,6 +6,7 @@ import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.options.Arguments;
 import dev.allot.slurm.options.Given;
 import dev.allot.slurm.options.Word;
+import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -21,7 +22,8 @@ public final class Sbatch {
       List<String> warnings,
       boolean waits,
       boolean parsable,
-      boolean quiet) {}
+      boolean quiet,
+      boolean testOnly) {}
 
   private final List<Layer> layers;
   private final Arguments arguments;
@@ -56,8 +58,8 @@ public final class Sbatch {
   /**
    * Completes a request that holds the script and what only the caller knows, such as submit_dir.
    */
-  public Submission submission(SubmitJobRequest base) {
-    Merge merge = new Merge(base, layers);
+  public Submission submission(SubmitJobRequest base, ZonedDateTime now) {
+    Merge merge = new Merge(base, layers, now);
     SubmitJobRequest.Builder request = merge.request();
     if (!request.hasName()) {
       request.setName(
@@ -84,11 +86,16 @@ public final class Sbatch {
                     "--export names "
                         + SyntaxException.quote(name)
                         + ", which is not set or is never passed on"));
+    if (merge.directive("test-only").isPresent()) {
+      // The scheduler refuses that directive. The others are in the fields, and nothing will run.
+      request.setScript(request.getScript().lines().findFirst().orElseThrow() + "\n");
+    }
     return new Submission(
         request.build(),
         merge.warnings(),
         merge.get("wait").isPresent(),
         merge.get("parsable").isPresent(),
-        merge.get("quiet").isPresent());
+        merge.get("quiet").isPresent(),
+        merge.get("test-only").isPresent());
   }
 }

@@ -23,27 +23,21 @@ public final class SbatchOptions {
 
   private static final String UNSUPPORTED =
       """
-      a,array=LIST acctg-freq=X batch=X bb=X bbf=X cluster=X M,clusters=X cluster-constraint=X
-      C,constraint=X container=X context=X contiguous S,core-spec=N cores-per-socket=N cpu-freq=X
-      cpus-per-gpu=N deadline=X delay-boot=X d,dependency=X m,distribution=X x,exclude=HOSTS
-      export-file=X B,extra-node-info=X get-user-env[=X] gid=X gpu-freq=X gpus-per-socket=N
-      gres-flags=X i,input=X kill-on-invalid-dep=X L,licenses=X mcs-label=X mem-per-gpu=SIZE
-      mincpus=N network=X nice[=N] k,no-kill[=X] F,nodefile=X w,nodelist=HOSTS ntasks-per-core=N
-      ntasks-per-gpu=N ntasks-per-socket=N ntasks-per-tres=N O,overcommit s,oversubscribe power=X
-      prefer=X priority=X profile=X propagate[=X] q,qos=X reboot reservation=X signal=X
-      sockets-per-node=N spread-job switches=X test-only thread-spec=N threads-per-core=N
-      time-min=TIME tmp=SIZE uid=X use-min-nodes
+      acctg-freq=X batch=X bb=X bbf=X cluster=X M,clusters=X cluster-constraint=X container=X
+      context=X contiguous S,core-spec=N cores-per-socket=N cpu-freq=X cpus-per-gpu=N delay-boot=X
+      m,distribution=X export-file=X B,extra-node-info=X get-user-env[=X] gid=X gpu-freq=X
+      gpus-per-socket=N gres-flags=X i,input=X mcs-label=X mem-per-gpu=SIZE mincpus=N network=X
+      k,no-kill[=X] F,nodefile=X ntasks-per-core=N ntasks-per-gpu=N ntasks-per-socket=N
+      ntasks-per-tres=N O,overcommit s,oversubscribe power=X prefer=X priority=X profile=X
+      propagate[=X] reboot signal=X sockets-per-node=N spread-job thread-spec=N threads-per-core=N
+      tmp=SIZE uid=X use-min-nodes
       """;
 
   /** The variables of unsupported options, which are refused as the options are. */
   private static final Map<String, String> UNSUPPORTED_VARIABLES =
       Map.of(
-          "array",
-          "SBATCH_ARRAY_INX",
           "clusters",
           "SBATCH_CLUSTERS",
-          "constraint",
-          "SBATCH_CONSTRAINT",
           "cpus-per-gpu",
           "SBATCH_CPUS_PER_GPU",
           "distribution",
@@ -52,23 +46,24 @@ public final class SbatchOptions {
           "SBATCH_INPUT",
           "mem-per-gpu",
           "SBATCH_MEM_PER_GPU",
-          "qos",
-          "SBATCH_QOS",
-          "reservation",
-          "SBATCH_RESERVATION",
           "signal",
           "SBATCH_SIGNAL");
+
+  /** A variable with no option of its own: the part of --switches after the "@". */
+  private static final Option SWITCH_WAIT =
+      works("switch-wait=TIME", "").from("SBATCH_WAIT4SWITCH");
 
   public static final OptionTable TABLE =
       new OptionTable(
               List.of(
                   works("J,job-name=NAME", "The job's name").from("SBATCH_JOB_NAME"),
-                  works("p,partition=NAME", "The partition to run in").from("SBATCH_PARTITION"),
+                  works("p,partition=NAMES", "The partition, or several to choose among")
+                      .from("SBATCH_PARTITION"),
                   works("A,account=NAME", "The account to charge").from("SBATCH_ACCOUNT"),
                   works("comment=TEXT", "A note kept with the job"),
                   works("t,time=TIME", "The limit: MINUTES, HH:MM:SS or DAYS-HH:MM")
                       .from("SBATCH_TIMELIMIT"),
-                  works("N,nodes=N", "The number of nodes (not a range)"),
+                  works("N,nodes=MIN[-MAX]", "The number of nodes"),
                   works("n,ntasks=N", "The number of tasks"),
                   works("ntasks-per-node=N", "Tasks on each node"),
                   works("tasks-per-node=N", "The same as --ntasks-per-node"),
@@ -90,7 +85,25 @@ public final class SbatchOptions {
                   works("requeue", "Run again if a node is lost").from("SBATCH_REQUEUE"),
                   works("no-requeue", "Never run again").from("SBATCH_NO_REQUEUE"),
                   works("H,hold", "Wait until released"),
-                  works("b,begin=now", "Start as soon as possible (no other time)"),
+                  works("a,array=INDICES", "Run one task for each, such as 0-99:2%10")
+                      .from("SBATCH_ARRAY_INX"),
+                  works("d,dependency=LIST", "Wait for jobs, such as afterok:12:13"),
+                  works("kill-on-invalid-dep=yes|no", "Cancel it if that can never be met"),
+                  works("b,begin=TIME", "Start no sooner, such as 16:00 or now+1hour"),
+                  works("deadline=TIME", "Start only if it can end by then"),
+                  works("time-min=TIME", "Cut the limit to this at most, to start sooner"),
+                  works("q,qos=NAME", "The quality of service").from("SBATCH_QOS"),
+                  works("reservation=NAME", "Run within this reservation")
+                      .from("SBATCH_RESERVATION"),
+                  works("nice[=N]", "Points off its priority (100)"),
+                  works("C,constraint=FEATURES", "What its nodes must have, such as a&(b|c)")
+                      .from("SBATCH_CONSTRAINT"),
+                  works("w,nodelist=HOSTS", "Nodes that it must have"),
+                  works("x,exclude=HOSTS", "Nodes that it must not have"),
+                  works("L,licenses=LIST", "Licences, such as matlab:2,ansys"),
+                  works("switches=N[@TIME]", "Wait this long for at most N leaf switches")
+                      .from("SBATCH_REQ_SWITCH"),
+                  works("test-only", "Say when and where it would start; queue nothing"),
                   works("wrap=COMMAND", "Run a shell command in place of a script"),
                   works("W,wait", "Wait for the job and exit with its status").from("SBATCH_WAIT"),
                   works("parsable", "Print only the job's id"),
@@ -118,7 +131,7 @@ public final class SbatchOptions {
   /** The options that SBATCH_* variables stand for. */
   static List<Given> fromEnvironment(Map<String, String> environment) {
     List<Given> given = new ArrayList<>();
-    for (Option option : TABLE.options()) {
+    for (Option option : TABLE.plus(List.of(SWITCH_WAIT)).options()) {
       String value = option.variable().isEmpty() ? null : environment.get(option.variable());
       if (value != null
           && (option.value() != Option.Value.NONE

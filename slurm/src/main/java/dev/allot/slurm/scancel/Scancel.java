@@ -2,6 +2,8 @@ package dev.allot.slurm.scancel;
 
 import static dev.allot.slurm.options.Option.works;
 
+import dev.allot.api.v1.BatchControlJobsRequest;
+import dev.allot.api.v1.JobAction;
 import dev.allot.api.v1.JobState;
 import dev.allot.api.v1.ListJobsRequest;
 import dev.allot.slurm.SyntaxException;
@@ -20,11 +22,16 @@ import java.util.stream.Stream;
 /**
  * What an scancel command does, and to which jobs.
  *
+ * @param ids the jobs and tasks that are named
  * @param filtered whether options narrow the choice, so that jobs must be listed first
  * @param signal what to send in place of cancelling
  */
 public record Scancel(
-    Selection selection, boolean filtered, Optional<String> signal, boolean scriptOnly) {
+    List<String> ids,
+    Selection selection,
+    boolean filtered,
+    Optional<String> signal,
+    boolean scriptOnly) {
   public static final OptionTable TABLE =
       new OptionTable(
               List.of(
@@ -32,9 +39,11 @@ public record Scancel(
                   works("me", "Only your jobs"),
                   works("n,name=NAME", "Only jobs with this name"),
                   works("jobname=NAME", "The same as --name"),
-                  works("t,state=STATE", "Only PENDING or RUNNING jobs"),
+                  works("t,state=STATE", "Only PENDING, RUNNING or SUSPENDED jobs"),
                   works("p,partition=NAME", "Only jobs in this partition"),
                   works("A,account=NAME", "Only jobs of this account"),
+                  works("q,qos=NAME", "Only jobs of this QOS"),
+                  works("R,reservation=NAME", "Only jobs in this reservation"),
                   works("w,nodelist=HOSTS", "Only jobs on these nodes"),
                   works("s,signal=SIGNAL", "Send a signal in place of cancelling"),
                   works("b,batch", "Signal only the script's own process"),
@@ -45,24 +54,31 @@ public record Scancel(
                   works("help", "Show this help"),
                   works("usage", "The same as --help"),
                   works("V,version", "Show the version")))
-          .plus(
-              Option.unsupported(
-                  "ctld H,hurry i,interactive q,qos=X R,reservation=X sibling=X wckey=X"));
+          .plus(Option.unsupported("ctld H,hurry i,interactive sibling=X wckey=X"));
 
   /** The supplier names the caller, and is asked only for --me. */
   public static Scancel of(Arguments arguments, Supplier<String> me) {
     arguments.requireSupported();
     Selection.requireOneCluster(arguments);
     Optional<String> signal = arguments.last("signal").map(Signals::name);
+    List<String> ids = Selection.ids(Selection.idWords(arguments, ""), "Invalid job id ");
     ListJobsRequest.Builder request =
-        ListJobsRequest.newBuilder()
-            .addAllIds(Selection.ids(Selection.operandItems(arguments), "Invalid job id "))
-            .addAllOwners(arguments.items("user"));
+        ListJobsRequest.newBuilder().addAllIds(ids).addAllOwners(arguments.items("user"));
     if (arguments.has("me")) {
       request.addOwners(me.get());
     }
     boolean filtered =
-        Stream.of("user", "me", "name", "jobname", "state", "partition", "account", "nodelist")
+        Stream.of(
+                "user",
+                "me",
+                "name",
+                "jobname",
+                "state",
+                "partition",
+                "account",
+                "qos",
+                "reservation",
+                "nodelist")
             .anyMatch(arguments::has);
     if (!filtered && request.getIdsCount() == 0) {
       throw new SyntaxException("No job identification provided");
@@ -76,6 +92,19 @@ public record Scancel(
     if (arguments.has("state")) {
       states.retainAll(States.parse(arguments.items("state")));
     }
-    return new Scancel(Selection.of(arguments, request, states), filtered, signal, scriptOnly);
+    return new Scancel(ids, Selection.of(arguments, request, states), filtered, signal, scriptOnly);
+  }
+
+  /**
+   * The same as one call, if it cancels by filters that the scheduler knows and by nothing else.
+   */
+  public Optional<BatchControlJobsRequest> asBatch() {
+    if (!ids.isEmpty()
+        || signal.isPresent()
+        || !selection.nodes().isEmpty()
+        || !selection.states().equals(States.ACTIVE)) {
+      return Optional.empty();
+    }
+    return Optional.of(Selection.batch(JobAction.JOB_ACTION_CANCEL, selection.request()).build());
   }
 }

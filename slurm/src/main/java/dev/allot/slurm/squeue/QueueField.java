@@ -3,17 +3,22 @@ package dev.allot.slurm.squeue;
 import dev.allot.api.v1.GpuRequest;
 import dev.allot.api.v1.GpuScope;
 import dev.allot.api.v1.Job;
+import dev.allot.api.v1.JobState;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.hosts.HostList;
+import dev.allot.slurm.jobs.ArrayRows;
 import dev.allot.slurm.jobs.JobFacts;
 import dev.allot.slurm.jobs.States;
+import dev.allot.slurm.values.Licences;
 import dev.allot.slurm.values.Memory;
 import dev.allot.slurm.values.Moments;
 import dev.allot.slurm.values.Times;
 import java.time.ZoneId;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -40,20 +45,24 @@ record QueueField(
   private static final String UNSET = "(null)";
   private static final String UNKNOWN = "N/A";
 
+  /** Slurm's priority as a fraction is over the highest that it can store. */
+  private static final double PRIORITY_SCALE = 4_294_967_295.0;
+
   private static final List<QueueField> ALL =
       List.of(
-          of("i", "JobArrayID", "JOBID", Job::getId),
+          of("i", "JobArrayID", "JOBID", ArrayRows::id),
           of("A", "JobID", "JOBID", Job::getId),
-          of("F", "ArrayJobID", "ARRAY_JOB_ID", Job::getId),
+          of("F", "ArrayJobID", "ARRAY_JOB_ID", ArrayRows::arrayId),
+          of(
+              "K",
+              "ArrayTaskID",
+              "ARRAY_TASK_ID",
+              job -> job.hasTask() || job.hasArray() ? ArrayRows.tasks(job) : UNKNOWN),
           of("j", "Name", "NAME", Job::getName),
           of("u", "UserName", "USER", Job::getOwner),
           of("a", "Account", "ACCOUNT", Job::getAccount),
           of("P", "Partition", "PARTITION", Job::getPartition),
-          of(
-              "k",
-              "Comment",
-              "COMMENT",
-              job -> job.getComment().isEmpty() ? UNSET : job.getComment()),
+          of("k", "Comment", "COMMENT", job -> orUnset(job.getComment())),
           of("t", "StateCompact", "ST", job -> States.code(job.getState())),
           of("T", "State", "STATE", job -> States.name(job.getState())),
           of("r", "Reason", "REASON", JobFacts::reason),
@@ -105,7 +114,7 @@ record QueueField(
               "S",
               "StartTime",
               "START_TIME",
-              (job, style) -> job.hasStartTime() ? style.time(job.getStartTime()) : UNKNOWN),
+              (job, style) -> start(job).map(style::time).orElse(UNKNOWN)),
           new QueueField("e", "EndTime", "END_TIME", QueueField::end),
           of("Z", "WorkDir", "WORK_DIR", Job::getWorkDir),
           of("", "StdOut", "STDOUT", Job::getStdoutPath),
@@ -119,27 +128,44 @@ record QueueField(
               "RestartCnt",
               "RESTART_COUNT",
               job -> Math.max(0, job.getAttempt() - (job.hasStartTime() ? 1 : 0))),
-          // Jobs start in order of arrival, so all that are not held rank alike.
-          of("Q", "PriorityLong", "PRIORITY", job -> isHeld(job) ? 0 : 1),
+          of("Q", "PriorityLong", "PRIORITY", QueueField::priority),
           of(
               "p",
               "Priority",
               "PRIORITY",
-              job -> isHeld(job) ? "0.00000000000000" : "0.00000000023283"),
+              job -> String.format(Locale.ROOT, "%.14f", priority(job) / PRIORITY_SCALE)),
+          of("q", "QOS", "QOS", job -> orUnset(job.getQos())),
+          of("E", "Dependency", "DEPENDENCY", job -> orUnset(unmetDependency(job))),
+          of("f", "Feature", "FEATURES", job -> orUnset(job.getResources().getConstraint())),
+          of(
+              "W",
+              "Licenses",
+              "LICENSES",
+              job -> orUnset(Licences.format(job.getResources().getLicencesMap()))),
+          of("v", "Reservation", "RESERVATION", job -> orUnset(job.getReservation())),
+          of("Y", "SchedNodes", "SCHEDNODES", job -> orUnset(JobFacts.plannedNodes(job))),
+          of("n", "ReqNodes", "REQ_NODES", job -> job.getResources().getNodeList()),
+          of("x", "ExcNodes", "EXC_NODES", job -> job.getResources().getExcludedNodes()),
+          of("y", "Nice", "NICE", Job::getNice),
+          of(
+              "",
+              "MaxNodes",
+              "MAX_NODES",
+              job -> Math.max(JobFacts.nodes(job), job.getResources().getMaxNodes())),
+          new QueueField(
+              "",
+              "EligibleTime",
+              "ELIGIBLE_TIME",
+              (job, style) -> job.hasEligibleTime() ? style.time(job.getEligibleTime()) : UNKNOWN),
+          new QueueField(
+              "",
+              "Deadline",
+              "DEADLINE",
+              (job, style) -> job.hasDeadline() ? style.time(job.getDeadline()) : UNKNOWN),
           // Portals ask for every column. These have the value of a job that does not use the
           // feature.
-          unused("K", "ArrayTaskID", "ARRAY_TASK_ID", UNKNOWN),
-          unused("q", "QOS", "QOS", UNSET),
-          unused("E", "Dependency", "DEPENDENCY", UNSET),
-          unused("f", "Feature", "FEATURES", UNSET),
-          unused("W", "Licenses", "LICENSES", UNSET),
-          unused("v", "Reservation", "RESERVATION", UNSET),
           unused("w", "WCKey", "WCKEY", UNSET),
           unused("o", "Command", "COMMAND", UNSET),
-          unused("Y", "SchedNodes", "SCHEDNODES", UNSET),
-          unused("n", "ReqNodes", "REQ_NODES", ""),
-          unused("x", "ExcNodes", "EXC_NODES", ""),
-          unused("y", "Nice", "NICE", "0"),
           unused("d", "MinTmpDisk", "MIN_TMP_DISK", "0"),
           unused("O", "Contiguous", "CONTIGUOUS", "0"),
           unused("X", "CoreSpec", "CORE_SPEC", UNKNOWN),
@@ -188,7 +214,12 @@ record QueueField(
   /** Amounts sort by size, and everything else by its text, with numbers in it by value. */
   Comparator<Job> order(Style style) {
     return switch (letter) {
-      case "i", "A", "F" -> Comparator.comparingLong(job -> Long.parseLong(job.getId()));
+      case "i", "F" -> ArrayRows.ORDER;
+      case "p", "Q" ->
+          Comparator.comparingDouble(
+              job -> isHeld(job) ? Double.NEGATIVE_INFINITY : JobFacts.priority(job));
+      case "y" -> Comparator.comparingInt(Job::getNice);
+      case "A" -> Comparator.comparingLong(job -> Long.parseLong(job.getId()));
       case "M" -> Comparator.comparingLong(job -> job.getRunTime().getSeconds());
       case "l" -> Comparator.comparingLong(QueueField::limitSeconds);
       case "L" ->
@@ -200,7 +231,7 @@ record QueueField(
                       + job.getResources().getMemoryPerCpuMib());
       case "C" -> Comparator.comparingLong(JobFacts::cpus);
       case "D" -> Comparator.comparingLong(JobFacts::nodes);
-      case "N", "B", "R", "c" ->
+      case "N", "B", "R", "c", "K" ->
           Comparator.comparing(job -> value.apply(job, style), HostList.ORDER);
       default -> Comparator.comparing(job -> value.apply(job, style));
     };
@@ -222,6 +253,35 @@ record QueueField(
     return new QueueField(letter, name, heading, (_, _) -> value);
   }
 
+  private static String orUnset(String text) {
+    return text.isEmpty() ? UNSET : text;
+  }
+
+  /** As in Slurm, 0 means held and nothing else. */
+  private static long priority(Job job) {
+    return isHeld(job) ? 0 : Math.max(1, Math.round(JobFacts.priority(job)));
+  }
+
+  /** Tools take a dependency that is shown for one that is not yet met. */
+  private static String unmetDependency(Job job) {
+    return job.getState() == JobState.JOB_STATE_PENDING && !job.hasEligibleTime()
+        ? job.getDependency()
+        : "";
+  }
+
+  /** When it started or, while it waits, is expected to. */
+  private static Optional<com.google.protobuf.Timestamp> start(Job job) {
+    if (job.hasStartTime()) {
+      return Optional.of(job.getStartTime());
+    }
+    if (job.hasPlannedStart()) {
+      return Optional.of(job.getPlannedStart().getTime());
+    }
+    return job.getReason().equals("BeginTime") && job.hasBeginTime()
+        ? Optional.of(job.getBeginTime())
+        : Optional.empty();
+  }
+
   private static boolean isHeld(Job job) {
     return job.getReason().startsWith("JobHeld");
   }
@@ -232,7 +292,7 @@ record QueueField(
 
   private static String nodesOrReason(Job job) {
     return switch (job.getState()) {
-      case JOB_STATE_PENDING, JOB_STATE_FAILED, JOB_STATE_TIMEOUT ->
+      case JOB_STATE_PENDING, JOB_STATE_FAILED, JOB_STATE_TIMEOUT, JOB_STATE_DEADLINE ->
           "(" + JobFacts.reason(job) + ")";
       default -> JobFacts.nodeList(job);
     };
@@ -248,15 +308,14 @@ record QueueField(
     if (job.hasEndTime()) {
       return style.time(job.getEndTime());
     }
-    if (!job.hasStartTime()) {
-      return UNKNOWN;
-    }
-    return job.hasTimeLimit()
-        ? style.time(
-            job.getStartTime().toBuilder()
-                .setSeconds(job.getStartTime().getSeconds() + job.getTimeLimit().getSeconds())
-                .build())
-        : "NONE";
+    long span = job.getTimeLimit().getSeconds() + job.getSuspendedTime().getSeconds();
+    return start(job)
+        .map(
+            time ->
+                job.hasTimeLimit()
+                    ? style.time(time.toBuilder().setSeconds(time.getSeconds() + span).build())
+                    : "NONE")
+        .orElse(UNKNOWN);
   }
 
   private static String gpus(Job job, GpuScope scope) {

@@ -4,8 +4,10 @@ import static dev.allot.slurm.options.Option.ignored;
 import static dev.allot.slurm.options.Option.works;
 
 import dev.allot.api.v1.Job;
+import dev.allot.api.v1.JobState;
 import dev.allot.api.v1.ListJobsRequest;
 import dev.allot.slurm.SyntaxException;
+import dev.allot.slurm.jobs.ArrayRows;
 import dev.allot.slurm.jobs.Selection;
 import dev.allot.slurm.jobs.States;
 import dev.allot.slurm.options.Arguments;
@@ -42,26 +44,31 @@ public final class Squeue {
                   works("p,partition=NAMES", "Only jobs in these partitions"),
                   works("A,account=NAMES", "Only jobs of these accounts"),
                   works("n,name=NAMES", "Only jobs with these names"),
+                  works("q,qos=NAMES", "Only jobs of these QOS"),
+                  works("R,reservation=NAME", "Only jobs in this reservation"),
                   works("w,nodelist=HOSTS", "Only jobs on these nodes"),
                   works("o,format=FORMAT", "Columns by letter, such as \"%.8i %j\""),
                   works("O,Format=FIELDS", "Columns by name, such as JobID,Name:30"),
                   works("helpformat", "List the columns"),
                   works("l,long", "More columns"),
+                  works("start", "Pending jobs, with their planned starts"),
                   works("S,sort=LETTERS", "The order, such as P,-i"),
                   works("h,noheader", "No headings"),
                   works("noconvert", "Memory always in MiB"),
                   works("a,all", "All partitions (none is ever hidden)"),
-                  works("r,array", "One job a line (it always is)"),
+                  works("r,array", "One line for each waiting task of an array"),
                   works("help", "Show this help"),
                   works("usage", "The same as --help"),
                   works("V,version", "Show the version"),
                   ignored("v,verbose", "there is nothing more to print")))
           .plus(
               Option.unsupported(
-                  "array-unique M,clusters=X federation hide i,iterate=N json L,licenses=X local P,priority q,qos=X R,reservation=X sibling start s,steps[=X] yaml"));
+                  "array-unique M,clusters=X federation hide i,iterate=N json L,licenses=X local P,priority sibling s,steps[=X] yaml"));
 
   private static final String DEFAULT_FORMAT = "%.18i %.9P %.8j %.8u %.2t %.10M %.6D %R";
   private static final String LONG_FORMAT = "%.18i %.9P %.8j %.8u %.8T %.10M %.9l %.6D %R";
+
+  private static final String START_FORMAT = "%.18i %.9P %.8j %.8u %.2t %.19S %.6D %20Y %R";
 
   /** How long a job that has ended is listed, unless it is asked for by id. */
   private static final Duration ENDED_JOB_AGE = Duration.ofMinutes(5);
@@ -82,7 +89,12 @@ public final class Squeue {
     format = format(arguments, environment);
     order =
         order(
-            arguments.last("sort").orElse(environment.getOrDefault("SQUEUE_SORT", "P,t,-p")),
+            arguments
+                .last("sort")
+                .orElse(
+                    arguments.has("start")
+                        ? "S"
+                        : environment.getOrDefault("SQUEUE_SORT", "P,t,-p")),
             style);
   }
 
@@ -92,12 +104,7 @@ public final class Squeue {
 
   /** The supplier names the caller, and is asked only for --me. */
   public Selection selection(Supplier<String> me) {
-    List<String> ids =
-        Selection.ids(
-            Stream.concat(
-                    arguments.items("jobs").stream(), Selection.operandItems(arguments).stream())
-                .toList(),
-            "Invalid job id: ");
+    List<String> ids = Selection.ids(Selection.idWords(arguments, "jobs"), "Invalid job id: ");
     ListJobsRequest.Builder request = ListJobsRequest.newBuilder().addAllIds(ids);
     if (arguments.has("me")) {
       request.addOwners(me.get());
@@ -115,15 +122,20 @@ public final class Squeue {
     if (!arguments.has("name")) {
       request.addAllNames(variable("SQUEUE_NAMES"));
     }
+    if (!arguments.has("qos")) {
+      request.addAllQos(variable("SQUEUE_QOS"));
+    }
     List<String> states =
         arguments.has("states") ? arguments.items("states") : variable("SQUEUE_STATES");
     if (ids.isEmpty() && !states.isEmpty()) {
       request.setSince(Moments.timestamp(now.minus(ENDED_JOB_AGE)));
     }
-    return Selection.of(
-        arguments, request, states.isEmpty() ? States.ACTIVE : States.parse(states));
+    List<JobState> usual =
+        arguments.has("start") ? List.of(JobState.JOB_STATE_PENDING) : States.ACTIVE;
+    return Selection.of(arguments, request, states.isEmpty() ? usual : States.parse(states));
   }
 
+  /** The jobs are rows of {@link ArrayRows}. */
   public List<String> lines(List<Job> jobs) {
     List<String> lines = new ArrayList<>();
     if (!arguments.has("noheader")) {
@@ -132,7 +144,11 @@ public final class Squeue {
       }
       lines.add(format.headings());
     }
-    jobs.stream().sorted(order).forEach(job -> lines.add(format.row(job, style)));
+    boolean unfolds = arguments.has("array") || environment.containsKey("SQUEUE_ARRAY");
+    jobs.stream()
+        .sorted(order)
+        .flatMap(job -> unfolds ? ArrayRows.unfolded(job) : Stream.of(job))
+        .forEach(job -> lines.add(format.row(job, style)));
     return lines;
   }
 
@@ -152,6 +168,7 @@ public final class Squeue {
         .map(QueueFormat::ofLetters)
         .or(() -> arguments.last("Format").map(QueueFormat::ofNames))
         .or(() -> arguments.last("long").map(_ -> QueueFormat.ofLetters(LONG_FORMAT)))
+        .or(() -> arguments.last("start").map(_ -> QueueFormat.ofLetters(START_FORMAT)))
         .or(() -> Optional.ofNullable(environment.get("SQUEUE_FORMAT")).map(QueueFormat::ofLetters))
         .or(() -> Optional.ofNullable(environment.get("SQUEUE_FORMAT2")).map(QueueFormat::ofNames))
         .orElseGet(() -> QueueFormat.ofLetters(DEFAULT_FORMAT));

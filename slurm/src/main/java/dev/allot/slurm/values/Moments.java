@@ -11,6 +11,7 @@ import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -23,7 +24,11 @@ public final class Moments {
   private static final Pattern RELATIVE =
       Pattern.compile("now(?:([+-]\\d{1,9})(?:(second|minute|hour|day|week)s?)?)?");
   private static final String CLOCK = "(?<hour>\\d{1,2}):(?<minute>\\d\\d)(?::(?<second>\\d\\d))?";
-  private static final Pattern TIME_ALONE = Pattern.compile(CLOCK);
+  private static final Pattern TIME_ALONE = Pattern.compile(CLOCK + "(?: ?(?<half>[ap])m)?");
+  private static final Map<String, Integer> NAMED_HOURS =
+      Map.of("midnight", 0, "elevenses", 11, "noon", 12, "fika", 15, "teatime", 16);
+  private static final Pattern DATE_WITHOUT_YEAR =
+      Pattern.compile("\\d\\d[/.]?\\d\\d(?:-" + CLOCK + ")?");
   private static final List<Pattern> DATES =
       List.of(
           Pattern.compile("(?<year>\\d{4})-(?<month>\\d\\d)-(?<day>\\d\\d)(?:[t -]" + CLOCK + ")?"),
@@ -37,17 +42,34 @@ public final class Moments {
     ZonedDateTime midnight = now.truncatedTo(ChronoUnit.DAYS);
     try {
       return switch (lower) {
-        case "today", "midnight" -> midnight;
-        case "noon" -> midnight.withHour(12);
+        case "today" -> midnight;
         case "yesterday" -> midnight.minusDays(1);
         case "tomorrow" -> midnight.plusDays(1);
-        default -> numeric(lower, now);
+        default ->
+            NAMED_HOURS.containsKey(lower)
+                ? midnight.withHour(NAMED_HOURS.get(lower))
+                : numeric(lower, now);
       };
     } catch (DateTimeException e) {
       throw new SyntaxException(
           SyntaxException.quote(text)
-              + " is not a time; use YYYY-MM-DD[THH:MM[:SS]], HH:MM, today or now-2hours");
+              + " is not a time; use YYYY-MM-DD[THH:MM[:SS]], HH:MM, tomorrow, now+30minutes or now-2hours");
     }
+  }
+
+  /** Like {@link #parse}, but a time of day or a date with no year is its next occurrence. */
+  public static ZonedDateTime parseAhead(String text, ZonedDateTime now) {
+    ZonedDateTime second = now.truncatedTo(ChronoUnit.SECONDS);
+    ZonedDateTime time = parse(text, second);
+    String lower = text.strip().toLowerCase(Locale.ROOT);
+    if (time.isBefore(second)
+        && (NAMED_HOURS.containsKey(lower) || TIME_ALONE.matcher(lower).matches())) {
+      return parse(text, second.plusDays(1));
+    }
+    return time.toLocalDate().isBefore(now.toLocalDate())
+            && DATE_WITHOUT_YEAR.matcher(lower).matches()
+        ? time.plusYears(1)
+        : time;
   }
 
   /** As 2026-12-25T10:55:00. */
@@ -76,7 +98,12 @@ public final class Moments {
     }
     Matcher clock = TIME_ALONE.matcher(text);
     if (clock.matches()) {
-      return now.with(timeOfDay(clock));
+      LocalTime time = timeOfDay(clock);
+      String half = clock.group("half");
+      return now.with(
+          half == null || time.getHour() > 12
+              ? time
+              : time.withHour(time.getHour() % 12 + (half.equals("p") ? 12 : 0)));
     }
     for (Pattern form : DATES) {
       Matcher date = form.matcher(text);

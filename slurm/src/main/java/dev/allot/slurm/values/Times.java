@@ -21,11 +21,16 @@ public final class Times {
     if (UNLIMITED.contains(text.toLowerCase(Locale.ROOT))) {
       return Duration.ZERO;
     }
+    return Duration.ofMinutes(Math.ceilDiv(parse(text).toSeconds(), 60));
+  }
+
+  /** Reads a length of time to the second. A bare number is minutes. */
+  public static Duration parse(String text) {
     Matcher match = LIMIT.matcher(text);
     if (text.isEmpty() || !match.matches()) {
       throw new SyntaxException(
           SyntaxException.quote(text)
-              + " is not a time; use MINUTES, MM:SS, HH:MM:SS, DAYS-HH[:MM[:SS]] or UNLIMITED");
+              + " is not a time; use MINUTES, MM:SS, HH:MM:SS, DAYS-HH[:MM[:SS]] or, for a limit, UNLIMITED");
     }
     boolean hasDays = match.group(1) != null;
     long seconds = hasDays ? Long.parseLong(match.group(1)) * 86_400 : 0;
@@ -39,7 +44,11 @@ public final class Times {
       throw new SyntaxException(
           SyntaxException.quote(text) + " is more than 100 years; use UNLIMITED");
     }
-    return Duration.ofMinutes(Math.ceilDiv(seconds, 60));
+    return Duration.ofSeconds(seconds);
+  }
+
+  public static com.google.protobuf.Duration message(Duration time) {
+    return com.google.protobuf.Duration.newBuilder().setSeconds(time.toSeconds()).build();
   }
 
   /** As squeue prints it: 0:06, 1:00:00 or 2-12:30:00. */

@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.gson.JsonObject;
 import dev.allot.api.internal.v1.Invocation;
 import dev.allot.api.internal.v1.Launch;
+import dev.allot.api.v1.ArrayTask;
 import dev.allot.api.v1.Job;
 import dev.allot.api.v1.NodeShare;
 import dev.allot.api.v1.Quantities;
+import dev.allot.api.v1.ResourceRequest;
 import dev.allot.api.v1.SubmitJobRequest;
 import dev.allot.slurm.Recorded;
 import dev.allot.slurm.hosts.HostList;
@@ -69,12 +71,51 @@ class LaunchTest {
                   "SLURM_JOB_UID",
                   "SLURM_JOB_GID",
                   "SLURM_TASK_PID",
-                  "SLURM_JOB_QOS",
                   "SLURM_CLUSTER_NAME",
                   "SLURM_EXPORT_ENV",
                   "SLURM_GET_USER_ENV"));
       assertThat(actual).as("%s", recorded.get("argv")).isEqualTo(expected);
     }
+  }
+
+  @Test
+  void aTaskKnowsItsArray() {
+    Job task =
+        JOB.toBuilder()
+            .setTask(
+                ArrayTask.newBuilder()
+                    .setArrayId("11")
+                    .setIndex(3)
+                    .setCount(3)
+                    .setFirst(1)
+                    .setLast(5)
+                    .setStep(2))
+            .setReservation("course")
+            .setDependency("afterok:9")
+            .setResources(ResourceRequest.newBuilder().putLicences("matlab", 2))
+            .build();
+    assertThat(FilePattern.expand("%A_%a_%3a_%j", task)).isEqualTo("11_3_003_60");
+    assertThat(JobEnvironment.of(Launch.newBuilder().setJob(task).build(), "n1"))
+        .containsAllEntriesOf(
+            Map.of(
+                "SLURM_ARRAY_JOB_ID",
+                "11",
+                "SLURM_ARRAY_TASK_ID",
+                "3",
+                "SLURM_ARRAY_TASK_COUNT",
+                "3",
+                "SLURM_ARRAY_TASK_MIN",
+                "1",
+                "SLURM_ARRAY_TASK_MAX",
+                "5",
+                "SLURM_ARRAY_TASK_STEP",
+                "2",
+                "SLURM_JOB_RESERVATION",
+                "course",
+                "SLURM_JOB_DEPENDENCY",
+                "afterok:9",
+                "SLURM_JOB_LICENSES",
+                "matlab:2"));
   }
 
   @Test
@@ -92,6 +133,7 @@ class LaunchTest {
             .setId(seen.get("SLURM_JOB_ID"))
             .setName(request.getName())
             .setAccount("physics")
+            .setQos("normal")
             .setPartition("batch")
             .setResources(request.getResources());
     Iterator<String> nodes = HostList.expand(seen.get("SLURM_NODELIST")).iterator();

@@ -11,6 +11,7 @@ import dev.allot.api.v1.SubmitJobRequest;
 import dev.allot.slurm.Recorded;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.options.Option;
+import dev.allot.slurm.values.Moments;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,19 +27,23 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class DirectivesTest {
+  private static Directives.Applied applied(SubmitJobRequest request) {
+    return Directives.apply(request, Recorded.NOW);
+  }
+
   private static SubmitJobRequest.Builder script(String lines) {
     return SubmitJobRequest.newBuilder().setScript("#!/bin/sh\n" + lines + "\n");
   }
 
   private static Directives.Applied apply(String lines) {
-    return Directives.apply(script(lines).build());
+    return applied(script(lines).build());
   }
 
   @Test
   void typedFieldsWinOneByOne() {
     GpuRequest gpus = GpuRequest.newBuilder().setCount(1).build();
     SubmitJobRequest request =
-        Directives.apply(
+        applied(
                 script("#SBATCH -J a -t 5 -c 2 -N 1-2 --mem=1G --gres=gpu:a100:2 --export=A=1,B=2")
                     .setName("b")
                     .putEnvironment("A", "0")
@@ -79,22 +84,16 @@ class DirectivesTest {
   @Test
   void resolvesTheDirectory() {
     assertThat(apply("#SBATCH -D sub").request().getWorkDir()).isEqualTo("sub");
-    assertThat(
-            Directives.apply(script("#SBATCH -D sub").setSubmitDir("/a").build())
-                .request()
-                .getWorkDir())
+    assertThat(applied(script("#SBATCH -D sub").setSubmitDir("/a").build()).request().getWorkDir())
         .isEqualTo("/a/sub");
-    assertThat(
-            Directives.apply(script("#SBATCH -D sub").setWorkDir("/b").build())
-                .request()
-                .getWorkDir())
+    assertThat(applied(script("#SBATCH -D sub").setWorkDir("/b").build()).request().getWorkDir())
         .isEqualTo("/b");
   }
 
   @Test
   void aFileSavedOnWindowsGivesTheSameJob() {
     assertThat(
-            Directives.apply(
+            applied(
                 SubmitJobRequest.newBuilder()
                     .setScript("\uFEFF#!/bin/sh\r\n#SBATCH -J a\r\nls\r\n")
                     .build()))
@@ -102,16 +101,40 @@ class DirectivesTest {
   }
 
   @Test
+  void aStrongerSourceReplacesAnOptionWhole() {
+    SubmitJobRequest request =
+        Recorded.submit(
+                "#!/bin/sh\n#SBATCH -N 2-4 -L a:1 --switches=2@5 -d 7 -b tomorrow -p a,b\n",
+                List.of("-N3", "-Lb", "--dependency=", "--begin=now"),
+                Map.of("SBATCH_REQ_SWITCH", "1"))
+            .request();
+    assertThat(request.getResources())
+        .isEqualTo(
+            ResourceRequest.newBuilder().setNodes(3).putLicences("b", 1).setSwitches(1).build());
+    assertThat(request.getDependency()).isEmpty();
+    assertThat(request.getPartition()).isEqualTo("a,b");
+    assertThat(request.getBeginTime()).isEqualTo(Moments.timestamp(Recorded.NOW));
+    assertThat(applied(request).request()).isEqualTo(request);
+  }
+
+  @Test
+  void aScriptThatAsksForATestIsNeverRun() {
+    assertThatThrownBy(() -> apply("#SBATCH --test-only"))
+        .hasMessageContainingAll("line 2", "/v1/jobs:test");
+  }
+
+  @Test
   void namesEveryUnsupportedOptionWithItsLine() {
-    assertThatThrownBy(() -> apply("#SBATCH -a 1-3\n#SBATCH -q high -N 1-2"))
-        .hasMessageContaining("--array (line 2), --qos (line 3), --nodes with a range (line 3)");
+    assertThatThrownBy(() -> apply("#SBATCH --reboot\n#SBATCH --prefer=a -C a*2"))
+        .hasMessageContaining(
+            "--reboot (line 2), --prefer (line 3), --constraint with counts (line 3)");
   }
 
   @Test
   void aBadDirectiveIsToldBesideAMissingInterpreter() {
     SubmitJobRequest request =
         SubmitJobRequest.newBuilder().setScript("# Notice\n#!/bin/sh\n#SBATCH -t <TIME>\n").build();
-    assertThatThrownBy(() -> Directives.apply(request))
+    assertThatThrownBy(() -> applied(request))
         .hasMessageStartingWith("line 3: ")
         .hasMessageContainingAll("<TIME>", "line 1: ", "#!");
   }
@@ -141,7 +164,7 @@ class DirectivesTest {
     assertThat(request.getEnvironmentMap())
         .containsOnlyKeys("B", Export.VARIABLE)
         .containsEntry("B", "x,y");
-    assertThat(Directives.apply(request).request()).isEqualTo(request);
+    assertThat(applied(request).request()).isEqualTo(request);
   }
 
   @Test
@@ -179,7 +202,7 @@ class DirectivesTest {
                   .collect(Collectors.joining());
       try {
         SubmitJobRequest request = apply(line).request();
-        assertThat(Directives.apply(request).request()).isEqualTo(request);
+        assertThat(applied(request).request()).isEqualTo(request);
       } catch (SyntaxException e) {
         assertThat(e).as(line).hasMessageContaining("line ");
       }
@@ -197,7 +220,7 @@ class DirectivesTest {
         String text = Files.readString(file);
         try {
           assertThat(
-                  Directives.apply(SubmitJobRequest.newBuilder().setScript(text).build())
+                  applied(SubmitJobRequest.newBuilder().setScript(text).build())
                       .request()
                       .getScript())
               .startsWith("#!");

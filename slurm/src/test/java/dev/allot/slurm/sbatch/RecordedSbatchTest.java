@@ -7,9 +7,13 @@ import dev.allot.api.v1.ResourceRequest;
 import dev.allot.api.v1.SubmitJobRequest;
 import dev.allot.slurm.Recorded;
 import dev.allot.slurm.SyntaxException;
+import dev.allot.slurm.values.ArraySpec;
+import dev.allot.slurm.values.Licences;
 import dev.allot.slurm.values.Memory;
+import dev.allot.slurm.values.Moments;
 import dev.allot.slurm.values.Times;
 import java.io.IOException;
+import java.time.ZoneOffset;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -20,8 +24,8 @@ import org.junit.jupiter.api.TestFactory;
 
 class RecordedSbatchTest {
   /**
-   * Deliberate differences: foreign and heterogeneous directives, DOS files, and which memory
-   * option wins.
+   * Deliberate differences: foreign and heterogeneous directives, DOS files, which memory option
+   * wins, and a node list longer than the job, which it chooses among.
    */
   private static final Set<String> DIFFERENT =
       Set.of(
@@ -32,11 +36,15 @@ class RecordedSbatchTest {
           "script-23",
           "script-28",
           "script-36",
-          "precedence-35");
+          "precedence-35",
+          "placement-4");
 
   /** Refusals that depend on the cluster, and so are the scheduler's to make. */
   private static final Pattern BY_THE_CLUSTER =
-      Pattern.compile("submission failed|can not be satisfied|Failed to validate");
+      Pattern.compile(
+          "submission failed|allocation failure|can not be satisfied|Failed to validate");
+
+  private static final int MINUTE_LENGTH = "2026-12-25T10:44".length();
 
   @TestFactory
   Stream<DynamicTest> agreesWithSlurm() throws IOException {
@@ -67,10 +75,16 @@ class RecordedSbatchTest {
     assertThat(exit == 0 || BY_THE_CLUSTER.matcher(recorded.get("stderr").getAsString()).find())
         .as(id)
         .isTrue();
-    assertThat(Directives.apply(request).request()).as(id).isEqualTo(request);
+    assertThat(Directives.apply(request, Recorded.NOW.plusHours(1)).request())
+        .as(id)
+        .isEqualTo(request);
     Map<String, String> expected = Recorded.map(recorded.get("differs"));
     Map<String, String> actual = describe(request);
     expected.keySet().retainAll(actual.keySet());
+    // The clock moved on during the recording.
+    Stream.of("EligibleTime", "Deadline")
+        .forEach(
+            key -> expected.computeIfPresent(key, (_, time) -> time.substring(0, MINUTE_LENGTH)));
     assertThat(actual).as(id).containsAllEntriesOf(expected);
     if (recorded.has("sent_env")) {
       Map<String, String> sent = Recorded.map(recorded.get("sent_env"));
@@ -100,7 +114,24 @@ class RecordedSbatchTest {
             size.hasTasks()
                 ? size.getTasks()
                 : Math.max(1, size.getNodes()) * Math.max(1, size.getTasksPerNode())));
-    if (size.hasNodes()) {
+    job.put("Nice", Integer.toString(request.getNice()));
+    job.put("QOS", request.getQos());
+    job.put(
+        "Licenses",
+        Licences.format(size.getLicencesMap()).replace("ansys:1,matlab:2", "matlab:2,ansys:1"));
+    job.put("TimeMin", Times.full(request.getMinTime().getSeconds()));
+    job.put(
+        "Deadline",
+        Moments.format(request.getDeadline(), ZoneOffset.UTC).substring(0, MINUTE_LENGTH));
+    if (request.getBeginTime().getSeconds() >= Recorded.NOW.toEpochSecond()) {
+      job.put(
+          "EligibleTime",
+          Moments.format(request.getBeginTime(), ZoneOffset.UTC).substring(0, MINUTE_LENGTH));
+    }
+    if (request.hasArray()) {
+      job.put("ArrayTaskId", ArraySpec.parse(request.getArray()).toString());
+    }
+    if (size.hasNodes() && !size.hasMaxNodes()) {
       job.put("NumNodes", size.getNodes() + "-" + size.getNodes());
     }
     if (request.hasTimeLimit()) {

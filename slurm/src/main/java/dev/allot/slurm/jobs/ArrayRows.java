@@ -1,0 +1,128 @@
+package dev.allot.slurm.jobs;
+
+import dev.allot.api.v1.ArrayTask;
+import dev.allot.api.v1.Job;
+import dev.allot.api.v1.JobState;
+import dev.allot.slurm.values.ArraySpec;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Gatherers;
+import java.util.stream.Stream;
+
+/**
+ * Arrays as Slurm lists them. An array has no row of its own: its started tasks are jobs, and the
+ * others share one row while they wait and one once they are cancelled. Such a row is the array's
+ * job with the row's tasks in {@code array.waiting}.
+ */
+public final class ArrayRows {
+  /** By id, with an array's tasks at its place: those that started first, by index. */
+  public static final Comparator<Job> ORDER =
+      Comparator.<Job>comparingLong(job -> Long.parseLong(arrayId(job)))
+          .thenComparingInt(job -> job.hasTask() ? job.getTask().getIndex() : Integer.MAX_VALUE);
+
+  /** Keeps an id short enough for an address. */
+  private static final int RANGES_PER_ID = 200;
+
+  private ArrayRows() {}
+
+  /** The rows of the jobs that the scheduler listed. No task is in two of them. */
+  public static List<Job> of(List<Job> jobs, Selection selection) {
+    // A task may start between the page that holds its array and a later one.
+    Map<String, BitSet> started = new HashMap<>();
+    for (Job job : jobs) {
+      if (job.hasTask()) {
+        started.computeIfAbsent(arrayId(job), _ -> new BitSet()).set(job.getTask().getIndex());
+      }
+    }
+    List<Job> rows = new ArrayList<>();
+    for (Job job : jobs) {
+      if (!job.hasArray()) {
+        rows.add(job);
+        continue;
+      }
+      BitSet gone = started.getOrDefault(job.getId(), new BitSet());
+      Job.Builder unstarted =
+          job.toBuilder().clearStartTime().clearRunTime().clearExitCode().clearSignal();
+      Job.Builder waiting = unstarted.clone().setState(JobState.JOB_STATE_PENDING);
+      row(waiting, job.getArray().getWaiting(), gone, selection).ifPresent(rows::add);
+      unstarted
+          .setState(JobState.JOB_STATE_CANCELLED)
+          .clearReason()
+          .clearPlannedStart()
+          .clearPriorities();
+      row(unstarted, job.getArray().getDropped(), gone, selection).ifPresent(rows::add);
+    }
+    return rows.stream().filter(selection::shows).sorted(ORDER).toList();
+  }
+
+  private static Optional<Job> row(
+      Job.Builder row, String indices, BitSet gone, Selection selection) {
+    BitSet tasks = ArraySpec.parseIndices(indices);
+    tasks.andNot(gone);
+    BitSet named = selection.named().tasksOf(row.getId());
+    if (named != null) {
+      tasks.and(named);
+    }
+    if (tasks.isEmpty()) {
+      return Optional.empty();
+    }
+    row.getArrayBuilder().setWaiting(ArraySpec.format(tasks));
+    return Optional.of(
+        named != null && tasks.cardinality() == 1
+            ? task(row.build(), tasks.nextSetBit(0))
+            : row.build());
+  }
+
+  /** One row for each task of a shared row; any other row as it is. */
+  public static Stream<Job> unfolded(Job row) {
+    return row.hasArray()
+        ? ArraySpec.parseIndices(row.getArray().getWaiting()).stream()
+            .mapToObj(index -> task(row, index))
+        : Stream.of(row);
+  }
+
+  private static Job task(Job row, int index) {
+    return row.toBuilder()
+        .clearArray()
+        .setTask(ArrayTask.newBuilder().setArrayId(row.getId()).setIndex(index))
+        .build();
+  }
+
+  /** The array's id for a task, and otherwise the job's own. */
+  public static String arrayId(Job job) {
+    return job.hasTask() ? job.getTask().getArrayId() : job.getId();
+  }
+
+  /** "3" or "4-9%2"; empty for a job that is no array. */
+  public static String tasks(Job row) {
+    if (row.hasTask()) {
+      return Integer.toString(row.getTask().getIndex());
+    }
+    int throttle = row.getArray().getThrottle();
+    return row.getArray().getWaiting() + (throttle == 0 ? "" : "%" + throttle);
+  }
+
+  /** "12", "12_3" or "12_[4-9%2]". */
+  public static String id(Job row) {
+    if (row.hasArray()) {
+      return row.getId() + "_[" + tasks(row) + "]";
+    }
+    return row.hasTask() ? arrayId(row) + "_" + tasks(row) : row.getId();
+  }
+
+  /** The ids by which a call acts on this row and on nothing else. */
+  public static List<String> controlIds(Job row) {
+    if (!row.hasArray()) {
+      return List.of(id(row));
+    }
+    return ArraySpec.ranges(ArraySpec.parseIndices(row.getArray().getWaiting())).stream()
+        .gather(Gatherers.windowFixed(RANGES_PER_ID))
+        .map(ranges -> row.getId() + "_[" + ArraySpec.format(ranges) + "]")
+        .toList();
+  }
+}
