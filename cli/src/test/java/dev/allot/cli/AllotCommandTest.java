@@ -55,6 +55,16 @@ class AllotCommandTest {
         "nodes delete",
         "partitions",
         "partitions create",
+        "nodes update",
+        "qos",
+        "reservations",
+        "policy",
+        "topology",
+        "topology set",
+        "apply",
+        "delete",
+        "pause",
+        "resume",
         "usage",
         "token create",
         "completion"
@@ -137,7 +147,12 @@ class AllotCommandTest {
   @Test
   void logsResumeAtTheByteWhereTheyBrokeOff() {
     Result result =
-        cluster.breakAfter("é1\n").refuse(503, "No leader.").answer("2\n").run("allot logs -f 7");
+        cluster
+            .answer(RUNNING)
+            .breakAfter("é1\n")
+            .refuse(503, "No leader.")
+            .answer("2\n")
+            .run("allot logs -f 7");
     assertThat(result.out()).isEqualTo("é1\n2\n");
     assertThat(result.status()).isZero();
     assertThat(cluster.lines().getLast()).isEqualTo("GET /v1/jobs/7/output?offset=4&follow=true");

@@ -87,17 +87,17 @@ class SlurmCommandsTest {
           """
       sbatch --nosuch            | 255 | unrecognized option '--nosuch'
       sbatch -t 1h --wrap x      | 255 | Invalid --time specification
-      sbatch -a 1-3 --wrap x     | 1   | not supported: --array
+      sbatch -a 3-1 --wrap x     | 1   | runs backwards
       sbatch missing.sh          | 1   | Unable to open file missing.sh
       sbatch .                   | 1   | Unable to open file .
       sbatch                     | 1   | the script is empty
       sbatch --wrap \uFFFD       | 1   | not UTF-8
       squeue -j abc              | 1   | Invalid job id: abc
-      squeue --start             | 1   | not supported: --start
+      squeue --steps             | 1   | not supported: --steps
       squeue --user=             | 1   | the list is empty
       scancel                    | 1   | No job identification provided
       scancel 1 abc              | 1   | Invalid job id abc
-      scancel 34_1               | 1   | not supported
+      scancel 34.1               | 1   | not supported
       scancel -s NOPE 1          | 1   | unknown signal
       sacct -j abc               | 1   | Bad job/step specified: abc
       sacct -o nosuch            | 1   | Invalid field requested: "nosuch"
@@ -190,14 +190,14 @@ class SlurmCommandsTest {
         .refuse(403, "no")
         .answer(JOB)
         .answer(JOB);
-    assertThat(cluster.run("scancel --name x")).isEqualTo(new Result(0, "", ""));
+    assertThat(cluster.run("scancel --name x -t PD,R")).isEqualTo(new Result(0, "", ""));
     assertThat(cluster.lines())
         .endsWith("POST /v1/jobs/2:cancel", "POST /v1/jobs/4:cancel", "POST /v1/jobs/1:cancel");
   }
 
   @Test
   void aFilterThatMatchesNothingCancelsNothing() {
-    assertThat(cluster.run("scancel -t SUSPENDED").status()).isZero();
+    assertThat(cluster.run("scancel -t STOPPED").status()).isZero();
     assertThat(cluster.requests).isEmpty();
   }
 }

@@ -104,19 +104,28 @@ public final class Allot extends Subcommand {
   static CommandLine commandLine(String named) {
     Map<String, Supplier<Subcommand>> commands = new LinkedHashMap<>();
     commands.put("up", Up::new);
+    commands.put("replay", Replay::new);
     commands.put("submit", SubmitCommand::new);
     commands.put("jobs", JobsCommand::new);
     commands.put("show", ShowCommand::new);
     commands.put("logs", LogsCommand::new);
     commands.put("wait", WaitCommand::new);
-    commands.put("cancel", ControlCommand.Cancel::new);
-    commands.put("hold", ControlCommand.Hold::new);
-    commands.put("release", ControlCommand.Release::new);
+    commands.put("cancel", FilteredCommand.Cancel::new);
+    commands.put("hold", FilteredCommand.Hold::new);
+    commands.put("release", FilteredCommand.Release::new);
     commands.put("requeue", ControlCommand.Requeue::new);
     commands.put("signal", ControlCommand.Signal::new);
     commands.put("update", UpdateCommand::new);
     commands.put("nodes", NodesCommand::new);
     commands.put("partitions", PartitionsCommand::new);
+    commands.put("qos", QosCommand::new);
+    commands.put("reservations", ReservationsCommand::new);
+    commands.put("policy", PolicyCommand::new);
+    commands.put("topology", TopologyCommand::new);
+    commands.put("apply", ApplyCommand::new);
+    commands.put("delete", DeleteCommand::new);
+    commands.put("pause", PauseCommand.Pause::new);
+    commands.put("resume", PauseCommand.Resume::new);
     commands.put("usage", UsageCommand::new);
     commands.put("token", TokenCommand::new);
     commands.put("completion", Completion::new);
@@ -142,6 +151,16 @@ public final class Allot extends Subcommand {
     @Override
     int run(Shell shell) {
       throw new CommandException("only the allot script starts a cluster; run \"./allot up\"");
+    }
+  }
+
+  /** The launcher starts the simulator itself; this only lists the command in the help. */
+  @Command(description = "Replay a workload log under one or more policies.")
+  static final class Replay extends Subcommand {
+    @Override
+    int run(Shell shell) {
+      throw new CommandException(
+          "only the allot script replays a log; run \"allot replay --help\"");
     }
   }
 

@@ -20,6 +20,23 @@ final class Changes {
     return this;
   }
 
+  /** Applies a text, of which the empty one clears the field. */
+  Changes text(String path, @Nullable String text, Consumer<String> setter) {
+    return set(
+        path,
+        text,
+        given -> {
+          if (!given.isEmpty()) {
+            setter.accept(given);
+          }
+        });
+  }
+
+  /** Names a second field that an option sets or clears. */
+  Changes along(String path, @Nullable String text) {
+    return set(path, text, _ -> {});
+  }
+
   /** Applies a time limit. No limit is an absent field. */
   Changes limit(String path, @Nullable String text, Consumer<com.google.protobuf.Duration> setter) {
     return set(

@@ -3,6 +3,7 @@ package dev.allot.cli.allot;
 import dev.allot.api.v1.Job;
 import dev.allot.cli.client.Jobs;
 import dev.allot.cli.shell.Shell;
+import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.values.Signals;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,7 +14,7 @@ import picocli.CommandLine.Parameters;
 
 /** Does one thing to each job that is named, and prints the state that it leaves. */
 abstract class ControlCommand extends Subcommand {
-  @Parameters(paramLabel = "JOB", arity = "1..*", split = ",", description = "The jobs' ids.")
+  @Parameters(paramLabel = "JOB", arity = "0..*", description = "Ids such as 42, 42_3 or 42_[1-5].")
   List<String> ids = new ArrayList<>();
 
   @Mixin Output output = new Output();
@@ -21,7 +22,10 @@ abstract class ControlCommand extends Subcommand {
   abstract Job act(Jobs jobs, String id);
 
   @Override
-  final int run(Shell shell) {
+  int run(Shell shell) {
+    if (ids.isEmpty()) {
+      throw new SyntaxException("no job is named; give at least one id");
+    }
     Jobs jobs = new Jobs(shell);
     return forEach(
         shell,
@@ -30,32 +34,6 @@ abstract class ControlCommand extends Subcommand {
           Job job = act(jobs, id);
           output.print(shell, job, () -> JobText.summary(job));
         });
-  }
-
-  @Command(
-      description = "End jobs: TERM, then KILL after the grace time.",
-      footer = "  allot cancel 42 43")
-  static final class Cancel extends ControlCommand {
-    @Override
-    Job act(Jobs jobs, String id) {
-      return jobs.cancel(id);
-    }
-  }
-
-  @Command(description = "Keep pending jobs from starting.", footer = "  allot hold 42")
-  static final class Hold extends ControlCommand {
-    @Override
-    Job act(Jobs jobs, String id) {
-      return jobs.hold(id);
-    }
-  }
-
-  @Command(description = "Let held jobs start.", footer = "  allot release 42")
-  static final class Release extends ControlCommand {
-    @Override
-    Job act(Jobs jobs, String id) {
-      return jobs.release(id);
-    }
   }
 
   @Command(

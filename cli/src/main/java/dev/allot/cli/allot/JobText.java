@@ -1,11 +1,16 @@
 package dev.allot.cli.allot;
 
 import dev.allot.api.v1.Job;
+import dev.allot.api.v1.JobArray;
 import dev.allot.api.v1.JobState;
 import dev.allot.cli.shell.CommandException;
 import dev.allot.slurm.Printable;
+import dev.allot.slurm.jobs.ArrayRows;
+import dev.allot.slurm.jobs.JobFacts;
 import dev.allot.slurm.jobs.States;
 import dev.allot.slurm.values.Times;
+import java.util.Locale;
+import java.util.stream.Collectors;
 
 /** A job in words. */
 final class JobText {
@@ -18,14 +23,33 @@ final class JobText {
     String detail = detail(job);
     return Printable.line(
         "Job "
-            + job.getId()
+            + id(job)
             + " is "
             + States.name(job.getState())
             + (detail.isEmpty() ? "" : " (" + detail + ")"));
   }
 
+  /** "12_3" for a task, and the number for any other job or a whole array. */
+  static String id(Job job) {
+    return job.hasTask() ? ArrayRows.id(job) : job.getId();
+  }
+
+  /** Such as "7 pending, 2 running". */
+  static String counts(JobArray array) {
+    return array.getCountsList().stream()
+        .filter(count -> count.getTasks() > 0)
+        .map(
+            count ->
+                count.getTasks() + " " + States.name(count.getState()).toLowerCase(Locale.ROOT))
+        .collect(Collectors.joining(", "));
+  }
+
   /** Why the job waits, or how it ended. */
   static String detail(Job job) {
+    if (job.hasArray()) {
+      boolean explains = !JobFacts.hasEnded(job) && !job.getReason().isEmpty();
+      return "array: " + counts(job.getArray()) + (explains ? "; " + job.getReason() : "");
+    }
     return switch (job.getState()) {
       case JOB_STATE_CANCELLED ->
           job.getCancelledBy().isEmpty() ? "" : "by " + job.getCancelledBy();

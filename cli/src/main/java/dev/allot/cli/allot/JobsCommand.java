@@ -4,6 +4,7 @@ import dev.allot.api.v1.Job;
 import dev.allot.api.v1.ListJobsRequest;
 import dev.allot.api.v1.ListJobsResponse;
 import dev.allot.cli.client.Jobs;
+import dev.allot.cli.client.Tasks;
 import dev.allot.cli.shell.Shell;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.jobs.JobFacts;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(
     description = "List the newest jobs, whatever their state.",
@@ -26,42 +28,15 @@ import picocli.CommandLine.Option;
       "  allot jobs --since now-2hours --state failed --json"
     })
 final class JobsCommand extends Subcommand {
-  @Option(
-      names = {"-s", "--state"},
-      split = ",",
-      paramLabel = "STATE",
-      description = "Only jobs in these states.")
-  List<String> states = new ArrayList<>();
+  private static final int MAX_IDS = 200;
 
-  @Option(
-      names = {"-u", "--user"},
-      split = ",",
-      paramLabel = "NAME",
-      description = "Only these users' jobs.")
-  List<String> users = new ArrayList<>();
+  @Parameters(
+      paramLabel = "JOB",
+      arity = "0..*",
+      description = "Only these jobs; an array comes with its tasks.")
+  List<String> ids = new ArrayList<>();
 
-  @Option(names = "--me", description = "Only your jobs.")
-  boolean me;
-
-  @Option(
-      names = {"-A", "--account"},
-      split = ",",
-      paramLabel = "NAME",
-      description = "Only jobs of these accounts.")
-  List<String> accounts = new ArrayList<>();
-
-  @Option(
-      names = {"-p", "--partition"},
-      split = ",",
-      paramLabel = "NAME",
-      description = "Only jobs in these partitions.")
-  List<String> partitions = new ArrayList<>();
-
-  @Option(
-      names = {"-J", "--name"},
-      paramLabel = "NAME",
-      description = "Only jobs with this name; may be repeated.")
-  List<String> names = new ArrayList<>();
+  @Mixin JobFilters filters = new JobFilters();
 
   @Option(
       names = "--since",
@@ -89,13 +64,10 @@ final class JobsCommand extends Subcommand {
       throw new SyntaxException("--limit is negative; give a count, or 0 for all");
     }
     Jobs jobs = new Jobs(shell);
-    ListJobsRequest.Builder request = request(shell.now());
-    if (me) {
-      request.addOwners(jobs.me());
-    }
+    ListJobsRequest.Builder request = request(jobs, shell.now());
     List<Job> found = new ArrayList<>();
     int most = limit == 0 ? Integer.MAX_VALUE : limit;
-    boolean more = states.isEmpty() || request.getStatesCount() > 0;
+    boolean more = !filters.matchNothing();
     while (more && found.size() < most) {
       ListJobsResponse page = jobs.page(request.setPageSize(most - found.size()).build());
       found.addAll(page.getJobsList());
@@ -112,15 +84,13 @@ final class JobsCommand extends Subcommand {
     return 0;
   }
 
-  private ListJobsRequest.Builder request(ZonedDateTime now) {
-    ListJobsRequest.Builder request =
-        ListJobsRequest.newBuilder()
-            .setNewestFirst(true)
-            .addAllStates(States.parse(states))
-            .addAllOwners(users)
-            .addAllAccounts(accounts)
-            .addAllPartitions(partitions)
-            .addAllNames(names);
+  private ListJobsRequest.Builder request(Jobs jobs, ZonedDateTime now) {
+    ListJobsRequest.Builder request = filters.request(jobs).setNewestFirst(true);
+    ids(ids).stream().flatMap(Tasks::each).limit(MAX_IDS + 1).forEach(request::addIds);
+    if (request.getIdsCount() > MAX_IDS) {
+      throw new SyntaxException(
+          "more than " + MAX_IDS + " jobs are named; name their array, or use filters");
+    }
     if (since != null) {
       request.setSince(Moments.timestamp(Moments.parse(since, now)));
     }
@@ -146,7 +116,7 @@ final class JobsCommand extends Subcommand {
                 "DETAIL");
     for (Job job : jobs) {
       table.add(
-          job.getId(),
+          JobText.id(job),
           Table.shortened(job.getName()),
           job.getOwner(),
           job.getPartition(),

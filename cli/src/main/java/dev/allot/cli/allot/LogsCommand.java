@@ -1,16 +1,16 @@
 package dev.allot.cli.allot;
 
-import dev.allot.cli.client.Jobs;
+import dev.allot.cli.client.Tasks;
 import dev.allot.cli.shell.Shell;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
-    description = "Print a job's output.",
+    description = "Print a job's output, or that of an array's tasks in turn.",
     footer = {"  allot logs -f 42", "  allot logs --stderr 42 | tail"})
 final class LogsCommand extends Subcommand {
-  @Parameters(paramLabel = "JOB", description = "The job's id.")
+  @Parameters(paramLabel = "JOB", description = "The id of a job, an array or its tasks.")
   String id = "";
 
   @Option(
@@ -26,7 +26,7 @@ final class LogsCommand extends Subcommand {
 
   @Override
   int run(Shell shell) {
-    new Jobs(shell).printOutput(id(id), stderr, follow, raw);
+    new Tasks(shell).printOutput(id(id), stderr, follow, raw);
     return 0;
   }
 }

@@ -1,9 +1,11 @@
 package dev.allot.cli.allot;
 
+import com.google.protobuf.FieldMask;
 import dev.allot.api.v1.ListNodesResponse;
 import dev.allot.api.v1.Node;
 import dev.allot.api.v1.Quantities;
 import dev.allot.cli.client.Cluster;
+import dev.allot.cli.documents.Kind;
 import dev.allot.cli.shell.Shell;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.SyntaxException;
@@ -12,6 +14,7 @@ import dev.allot.slurm.values.Memory;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -20,6 +23,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     description = "List the nodes, or take them in and out of service.",
     subcommands = {
+      NodesCommand.UpdateNodes.class,
       NodesCommand.DrainNodes.class,
       NodesCommand.ResumeNodes.class,
       NodesCommand.FenceNodes.class,
@@ -27,22 +31,35 @@ import picocli.CommandLine.Parameters;
     },
     footer = {"  allot nodes", "  allot nodes drain 'n[1-4]' --reason 'new fans'"})
 final class NodesCommand extends Subcommand {
-  @Mixin Output output = new Output();
+  @Mixin Listing listing = new Listing();
 
   @Override
   int run(Shell shell) {
     List<Node> nodes =
         new Cluster(shell)
             .nodes().stream().sorted(Comparator.comparing(Node::getName, HostList.ORDER)).toList();
-    output.print(
-        shell, ListNodesResponse.newBuilder().addAllNodes(nodes).build(), () -> table(nodes));
+    listing.print(
+        shell,
+        ListNodesResponse.newBuilder().addAllNodes(nodes).build(),
+        Kind.NODE,
+        nodes,
+        () -> table(nodes));
     return 0;
   }
 
   private static String table(List<Node> nodes) {
     Table table =
         new Table()
-            .add("NODE", "STATE", "CPUS USED", "MEMORY USED", "GPUS USED", "PARTITIONS", "REASON");
+            .add(
+                "NODE",
+                "STATE",
+                "CPUS USED",
+                "MEMORY USED",
+                "GPUS USED",
+                "PARTITIONS",
+                "WEIGHT",
+                "FEATURES",
+                "REASON");
     for (Node node : nodes) {
       Quantities used = node.getAllocated();
       Quantities all = node.getCapacity();
@@ -53,6 +70,8 @@ final class NodesCommand extends Subcommand {
           Memory.format(used.getMemoryMib()) + "/" + Memory.format(all.getMemoryMib()),
           all.getGpus() == 0 ? "-" : used.getGpus() + "/" + all.getGpus(),
           node.getPartitionsCount() == 0 ? "-" : String.join(",", node.getPartitionsList()),
+          node.getWeight(),
+          node.getFeaturesCount() == 0 ? "-" : String.join(",", node.getFeaturesList()),
           node.getReason());
     }
     return table.render();
@@ -97,6 +116,38 @@ final class NodesCommand extends Subcommand {
             output.print(
                 shell, node, () -> Printable.line("Node " + node.getName() + " is " + state(node)));
           });
+    }
+  }
+
+  @Command(
+      name = "update",
+      description = "Set the features or the weight of nodes.",
+      footer = "  allot nodes update 'n[1-4]' --features intel,ib --weight 10")
+  static final class UpdateNodes extends ChangeNodes {
+    @Option(
+        names = "--features",
+        paramLabel = "NAMES",
+        description = "All of its features, with commas; empty for none.")
+    @Nullable String features;
+
+    @Option(
+        names = "--weight",
+        paramLabel = "N",
+        description = "Nodes of a lower weight are used first.")
+    @Nullable Integer weight;
+
+    @Override
+    Node act(Cluster cluster, String name) {
+      Node.Builder node = Node.newBuilder().setName(name);
+      FieldMask mask =
+          new Changes()
+              .text(
+                  "features",
+                  features,
+                  list -> node.addAllFeatures(List.of(list.strip().split("\\s*,\\s*", -1))))
+              .set("weight", weight, node::setWeight)
+              .mask();
+      return cluster.updateNode(node.build(), mask);
     }
   }
 

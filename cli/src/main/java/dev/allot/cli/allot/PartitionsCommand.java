@@ -3,6 +3,7 @@ package dev.allot.cli.allot;
 import dev.allot.api.v1.ListPartitionsResponse;
 import dev.allot.api.v1.Partition;
 import dev.allot.cli.client.Cluster;
+import dev.allot.cli.documents.Kind;
 import dev.allot.cli.shell.Shell;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.values.Memory;
@@ -26,19 +27,33 @@ import picocli.CommandLine.Parameters;
       "  allot partitions create debug --nodes 'n[1-2]' --max-time 30"
     })
 final class PartitionsCommand extends Subcommand {
-  @Mixin Output output = new Output();
+  @Mixin Listing listing = new Listing();
 
   @Override
   int run(Shell shell) {
     ListPartitionsResponse partitions = new Cluster(shell).partitions();
-    output.print(shell, partitions, () -> table(partitions.getPartitionsList()));
+    listing.print(
+        shell,
+        partitions,
+        Kind.PARTITION,
+        partitions.getPartitionsList(),
+        () -> table(partitions.getPartitionsList()));
     return 0;
   }
 
   private static String table(List<Partition> partitions) {
     Table table =
         new Table()
-            .add("PARTITION", "DEFAULT", "DEFAULT TIME", "MAX TIME", "MEMORY PER CPU", "NODES");
+            .add(
+                "PARTITION",
+                "DEFAULT",
+                "DEFAULT TIME",
+                "MAX TIME",
+                "MEMORY PER CPU",
+                "TIER",
+                "PAUSED",
+                "OPEN TO",
+                "NODES");
     for (Partition partition : partitions) {
       String longest =
           partition.hasMaxTime() ? Times.compact(partition.getMaxTime().getSeconds()) : "unlimited";
@@ -51,6 +66,9 @@ final class PartitionsCommand extends Subcommand {
               : longest,
           longest,
           memory == 0 ? "-" : Memory.format(memory),
+          partition.getRank().getTier(),
+          partition.getPaused() ? "yes" : "no",
+          SettingText.access(partition.getAccess(), "all"),
           partition.getNodes());
     }
     return table.render();

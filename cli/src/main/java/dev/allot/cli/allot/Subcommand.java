@@ -30,11 +30,11 @@ abstract class Subcommand {
   abstract int run(Shell shell);
 
   static List<String> ids(List<String> words) {
-    return Selection.ids(words, "a job's id is a number, not ");
+    return Selection.ids(Selection.split(words), "a job's id is like 42 or 42_3, not ");
   }
 
   static String id(String word) {
-    return ids(List.of(word)).getFirst();
+    return Selection.ids(List.of(word), "a job's id is like 42 or 42_3, not ").getFirst();
   }
 
   /** Acts on each target even if some are refused, and fails if any was. */

@@ -2,8 +2,10 @@ package dev.allot.cli.allot;
 
 import dev.allot.api.v1.Job;
 import dev.allot.cli.client.Jobs;
+import dev.allot.cli.client.Tasks;
 import dev.allot.cli.shell.Shell;
 import dev.allot.cli.submit.Submitter;
+import dev.allot.slurm.Printable;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.options.Arguments;
 import dev.allot.slurm.options.Option;
@@ -89,6 +91,12 @@ final class SubmitCommand extends Subcommand {
     Submitter submitter = new Submitter(arguments, shell);
     Sbatch.Submission submission = submitter.submission();
     Jobs jobs = new Jobs(shell);
+    if (submission.testOnly()) {
+      Job tested = submitter.test(jobs);
+      shell.out().println(json ? Output.json(tested) : Printable.line(submitter.forecast(tested)));
+      return 0;
+    }
+    Tasks tasks = new Tasks(shell);
     Job job = submitter.submit(jobs, arguments.last("request-id").orElse(""));
     if (!json && !submission.quiet()) {
       // When following, standard output is the job's alone.
@@ -98,9 +106,9 @@ final class SubmitCommand extends Subcommand {
     }
     boolean waits = follow || submission.waits();
     if (follow) {
-      jobs.printOutput(job.getId(), false, true, false);
+      tasks.printOutput(job, job.getId(), false, true, false);
     }
-    Job last = waits ? jobs.awaitEnd(job.getId()) : job;
+    Job last = waits ? tasks.awaitEnd(job.getId()) : job;
     int status = waits ? JobText.exitStatus(last) : 0;
     if (json) {
       shell.out().println(Output.json(last));

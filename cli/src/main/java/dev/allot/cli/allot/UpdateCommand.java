@@ -6,9 +6,18 @@ import dev.allot.api.v1.GpuScope;
 import dev.allot.api.v1.Job;
 import dev.allot.api.v1.ResourceRequest;
 import dev.allot.cli.client.Jobs;
+import dev.allot.cli.shell.Shell;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.values.Counts;
+import dev.allot.slurm.values.Licences;
 import dev.allot.slurm.values.Memory;
+import dev.allot.slurm.values.Moments;
+import dev.allot.slurm.values.NodeRange;
+import dev.allot.slurm.values.SwitchSpec;
+import dev.allot.slurm.values.Times;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -16,7 +25,7 @@ import picocli.CommandLine.Option;
 @Command(
     description = {
       "Change jobs that have not ended.",
-      "Partition, account and resources change only while a job is pending."
+      "Only name, comment and time limit change once a job has started. An empty value clears a field."
     },
     footer = {
       "  allot update 42 --time 4:00:00",
@@ -52,9 +61,9 @@ final class UpdateCommand extends ControlCommand {
 
   @Option(
       names = {"-N", "--nodes"},
-      paramLabel = "N",
+      paramLabel = "MIN[-MAX]",
       description = "The number of nodes.")
-  @Nullable Integer nodes;
+  @Nullable String nodes;
 
   @Option(
       names = {"-n", "--ntasks"},
@@ -83,6 +92,83 @@ final class UpdateCommand extends ControlCommand {
   @Option(names = "--exclusive", negatable = true, description = "Whether to take whole nodes.")
   @Nullable Boolean exclusive;
 
+  @Option(
+      names = {"-C", "--constraint"},
+      paramLabel = "FEATURES",
+      description = "What its nodes must have.")
+  @Nullable String constraint;
+
+  @Option(
+      names = {"-w", "--nodelist"},
+      paramLabel = "HOSTS",
+      description = "Nodes that it must have.")
+  @Nullable String nodeList;
+
+  @Option(
+      names = {"-x", "--exclude"},
+      paramLabel = "HOSTS",
+      description = "Nodes that it must not have.")
+  @Nullable String excluded;
+
+  @Option(
+      names = {"-L", "--licenses"},
+      paramLabel = "LIST",
+      description = "Licences, such as matlab:2.")
+  @Nullable String licences;
+
+  @Option(names = "--switches", paramLabel = "N[@TIME]", description = "The most leaf switches.")
+  @Nullable String switches;
+
+  @Option(
+      names = {"-q", "--qos"},
+      paramLabel = "NAME",
+      description = "The quality of service.")
+  @Nullable String qos;
+
+  @Option(names = "--reservation", paramLabel = "NAME", description = "The reservation to run in.")
+  @Nullable String reservation;
+
+  @Option(names = "--nice", paramLabel = "N", description = "Points off its priority.")
+  @Nullable Integer nice;
+
+  @Option(
+      names = {"-b", "--begin"},
+      paramLabel = "TIME",
+      description = "Start no sooner.")
+  @Nullable String begin;
+
+  @Option(
+      names = "--deadline",
+      paramLabel = "TIME",
+      description = "Start only if it can end by then.")
+  @Nullable String deadline;
+
+  @Option(
+      names = "--time-min",
+      paramLabel = "TIME",
+      description = "The least that the limit may be cut to.")
+  @Nullable String minTime;
+
+  @Option(
+      names = {"-d", "--dependency"},
+      paramLabel = "LIST",
+      description = "What it waits for.")
+  @Nullable String dependency;
+
+  @Option(
+      names = "--throttle",
+      paramLabel = "N",
+      description = "How many tasks of an array may run at once; 0 is any number.")
+  @Nullable Integer throttle;
+
+  private ZonedDateTime now = Instant.EPOCH.atZone(ZoneOffset.UTC);
+
+  @Override
+  int run(Shell shell) {
+    now = shell.now();
+    return super.run(shell);
+  }
+
   @Override
   Job act(Jobs jobs, String id) {
     if (memory != null && memoryPerCpu != null) {
@@ -97,7 +183,26 @@ final class UpdateCommand extends ControlCommand {
             .limit("time_limit", time, job::setTimeLimit)
             .set("partition", partition, job::setPartition)
             .set("account", account, job::setAccount)
-            .set("resources.nodes", nodes, resources::setNodes)
+            .set("qos", qos, job::setQos)
+            .set("reservation", reservation, job::setReservation)
+            .set("nice", nice, job::setNice)
+            .text("begin_time", begin, text -> job.setBeginTime(moment(text)))
+            .text("deadline", deadline, text -> job.setDeadline(moment(text)))
+            .text(
+                "min_time", minTime, text -> job.setMinTime(Times.message(Times.parseLimit(text))))
+            .set("dependency", dependency, job::setDependency)
+            .set("array.throttle", throttle, most -> job.getArrayBuilder().setThrottle(most))
+            .set("resources.nodes", nodes, text -> NodeRange.parse(text).setOn(resources))
+            .along("resources.max_nodes", nodes)
+            .text("resources.constraint", constraint, resources::setConstraint)
+            .text("resources.node_list", nodeList, resources::setNodeList)
+            .text("resources.excluded_nodes", excluded, resources::setExcludedNodes)
+            .text(
+                "resources.licences",
+                licences,
+                text -> resources.putAllLicences(Licences.parse(text)))
+            .text("resources.switches", switches, text -> SwitchSpec.parse(text).setOn(resources))
+            .along("resources.switch_wait", switches)
             .set("resources.tasks", tasks, resources::setTasks)
             .set("resources.tasks_per_node", tasksPerNode, resources::setTasksPerNode)
             .set("resources.cpus_per_task", cpusPerTask, resources::setCpusPerTask)
@@ -113,6 +218,10 @@ final class UpdateCommand extends ControlCommand {
             .set("resources.exclusive", exclusive, resources::setExclusive)
             .mask();
     return jobs.update(job.build(), mask);
+  }
+
+  private com.google.protobuf.Timestamp moment(String text) {
+    return Moments.timestamp(Moments.parseAhead(text, now));
   }
 
   private static GpuRequest gpusPerNode(String text) {

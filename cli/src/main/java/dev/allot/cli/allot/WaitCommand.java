@@ -1,7 +1,7 @@
 package dev.allot.cli.allot;
 
 import dev.allot.api.v1.Job;
-import dev.allot.cli.client.Jobs;
+import dev.allot.cli.client.Tasks;
 import dev.allot.cli.shell.Shell;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,17 +16,17 @@ import picocli.CommandLine.Parameters;
     },
     footer = "  allot wait 42 43 && echo both completed")
 final class WaitCommand extends Subcommand {
-  @Parameters(paramLabel = "JOB", arity = "1..*", split = ",", description = "The jobs' ids.")
+  @Parameters(paramLabel = "JOB", arity = "1..*", description = "Ids of jobs, arrays or tasks.")
   List<String> ids = new ArrayList<>();
 
   @Mixin Output output = new Output();
 
   @Override
   int run(Shell shell) {
-    Jobs jobs = new Jobs(shell);
+    Tasks tasks = new Tasks(shell);
     int status = 0;
-    for (String id : ids(ids)) {
-      Job job = jobs.awaitEnd(id);
+    for (String id : ids(ids).stream().flatMap(Tasks::each).toList()) {
+      Job job = tasks.awaitEnd(id);
       output.print(shell, job, () -> JobText.summary(job));
       shell.out().flush();
       status = status == 0 ? JobText.exitStatus(job) : status;

@@ -3,7 +3,6 @@ package dev.allot.cli.client;
 import com.google.protobuf.Empty;
 import com.google.protobuf.FieldMask;
 import com.google.protobuf.Message;
-import com.google.protobuf.util.FieldMaskUtil;
 import dev.allot.api.v1.CreateTokenRequest;
 import dev.allot.api.v1.DrainNodeRequest;
 import dev.allot.api.v1.FenceNodeRequest;
@@ -70,6 +69,11 @@ public final class Cluster {
         Empty.getDefaultInstance());
   }
 
+  public Node updateNode(Node node, FieldMask mask) {
+    return new Settings(shell)
+        .update(Settings.path("/v1/nodes", node.getName()), node, mask.getPathsList());
+  }
+
   public ListPartitionsResponse partitions() {
     return call(
         Patience.BRIEF, "GET", "/v1/partitions", null, ListPartitionsResponse.getDefaultInstance());
@@ -81,15 +85,9 @@ public final class Cluster {
   }
 
   public Partition updatePartition(Partition partition, FieldMask mask) {
-    return call(
-        Patience.BRIEF,
-        "PATCH",
-        "/v1/partitions/"
-            + Http.step(partition.getName())
-            + "?updateMask="
-            + Http.escape(FieldMaskUtil.toJsonString(mask)),
-        partition,
-        Partition.getDefaultInstance());
+    return new Settings(shell)
+        .update(
+            Settings.path("/v1/partitions", partition.getName()), partition, mask.getPathsList());
   }
 
   public void deletePartition(String name) {

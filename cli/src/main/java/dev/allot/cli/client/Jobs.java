@@ -4,6 +4,8 @@ import com.google.protobuf.Empty;
 import com.google.protobuf.FieldMask;
 import com.google.protobuf.Message;
 import com.google.protobuf.util.FieldMaskUtil;
+import dev.allot.api.v1.BatchControlJobsRequest;
+import dev.allot.api.v1.BatchControlJobsResponse;
 import dev.allot.api.v1.GetJobRequest;
 import dev.allot.api.v1.Job;
 import dev.allot.api.v1.JobView;
@@ -12,15 +14,17 @@ import dev.allot.api.v1.ListJobsResponse;
 import dev.allot.api.v1.ReadJobOutputRequest;
 import dev.allot.api.v1.SignalJobRequest;
 import dev.allot.api.v1.SubmitJobRequest;
+import dev.allot.api.v1.TestJobResponse;
 import dev.allot.cli.shell.OutputClosedException;
 import dev.allot.cli.shell.Shell;
 import dev.allot.cli.shell.TerminalFilter;
+import dev.allot.slurm.jobs.ArrayRows;
 import dev.allot.slurm.jobs.JobFacts;
 import dev.allot.slurm.jobs.Selection;
 import java.io.OutputStream;
-import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -53,6 +57,27 @@ public final class Jobs {
     return call(Patience.SUBMISSION, "POST", "/v1/jobs", named);
   }
 
+  public Job test(SubmitJobRequest request) {
+    return Patience.BRIEF
+        .call(
+            shell,
+            () -> http.call("POST", "/v1/jobs:test", request, TestJobResponse.getDefaultInstance()))
+        .getJob();
+  }
+
+  public BatchControlJobsResponse control(BatchControlJobsRequest request) {
+    // Said twice, it could catch jobs that were submitted in between.
+    Patience patience = request.getValidateOnly() ? Patience.BRIEF : Patience.AT_MOST_ONCE;
+    return patience.call(
+        shell,
+        () ->
+            http.call(
+                "POST",
+                "/v1/jobs:batchControl",
+                request,
+                BatchControlJobsResponse.getDefaultInstance()));
+  }
+
   public Job get(String id, JobView view) {
     return call(
         Patience.BRIEF,
@@ -72,9 +97,9 @@ public final class Jobs {
                 ListJobsResponse.getDefaultInstance()));
   }
 
-  /** Every job that is chosen, by id. */
+  /** Every job that is chosen, by id, with arrays as {@link ArrayRows}. */
   public List<Job> all(Selection selection) {
-    List<Job> jobs = new ArrayList<>();
+    Map<String, Job> jobs = new LinkedHashMap<>();
     List<String> ids = selection.request().getIdsList();
     for (int from = 0;
         !selection.matchesNothing() && from < Math.max(1, ids.size());
@@ -86,12 +111,13 @@ public final class Jobs {
               .addAllIds(ids.subList(from, Math.min(ids.size(), from + IDS_PER_REQUEST)));
       do {
         ListJobsResponse page = page(request.build());
-        page.getJobsList().stream().filter(selection::keeps).forEach(jobs::add);
+        page.getJobsList().stream()
+            .filter(selection::keeps)
+            .forEach(job -> jobs.put(job.getId(), job));
         request.setPageToken(page.getNextPageToken());
       } while (!request.getPageToken().isEmpty());
     }
-    jobs.sort(Comparator.comparingLong(job -> Long.parseLong(job.getId())));
-    return jobs;
+    return ArrayRows.of(List.copyOf(jobs.values()), selection);
   }
 
   public Job update(Job job, FieldMask mask) {
@@ -127,7 +153,7 @@ public final class Jobs {
   }
 
   /** The job once it has ended. The watch only tells when to look, so no event can be missed. */
-  public Job awaitEnd(String id) {
+  Job awaitEnd(String id) {
     return Patience.FOLLOWING.call(
         shell,
         () -> {

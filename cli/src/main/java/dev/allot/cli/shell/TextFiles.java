@@ -1,9 +1,7 @@
-package dev.allot.cli.submit;
+package dev.allot.cli.shell;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.allot.cli.shell.CommandException;
-import dev.allot.cli.shell.Shell;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -12,23 +10,35 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
-import java.util.Optional;
 
-/** Reads a script's text from a file or from standard input. */
-final class ScriptReader {
-  private static final int MAX_BYTES = 4 << 20;
+/** Reads UTF-8 text from a file or, for "-", from standard input. */
+public final class TextFiles {
 
-  private ScriptReader() {}
+  private TextFiles() {}
 
-  static String read(Optional<String> file, Shell shell) {
-    String name = file.orElse("standard input");
-    try {
-      if (file.isEmpty() || file.get().equals("-")) {
-        return text(shell.in(), "standard input");
+  public static String script(String file, Shell shell) {
+    return read(file, shell, 4, "keep data in a file that the script reads");
+  }
+
+  public static String settings(String file, Shell shell) {
+    return read(file, shell, 16, "fold its names into ranges, or split it");
+  }
+
+  /** What messages call the file. */
+  public static String name(String file) {
+    return file.equals("-") ? "standard input" : file;
+  }
+
+  private static String read(String file, Shell shell, int maxMib, String advice) {
+    String name = name(file);
+    int most = maxMib << 20;
+    try (InputStream opened =
+        file.equals("-") ? null : Files.newInputStream(shell.directory().resolve(file))) {
+      byte[] bytes = (opened == null ? shell.in() : opened).readNBytes(most + 1);
+      if (bytes.length > most) {
+        throw new CommandException(name + " is larger than " + maxMib + " MiB; " + advice);
       }
-      try (InputStream in = Files.newInputStream(shell.directory().resolve(name))) {
-        return text(in, name);
-      }
+      return text(bytes, name);
     } catch (IOException | InvalidPathException e) {
       String cause =
           switch (e) {
@@ -40,12 +50,7 @@ final class ScriptReader {
     }
   }
 
-  private static String text(InputStream in, String name) throws IOException {
-    byte[] bytes = in.readNBytes(MAX_BYTES + 1);
-    if (bytes.length > MAX_BYTES) {
-      throw new CommandException(
-          name + " is larger than 4 MiB; keep data in a file that the script reads");
-    }
+  private static String text(byte[] bytes, String name) {
     CharBuffer text = CharBuffer.allocate(bytes.length);
     boolean malformed = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes), text, true).isError();
     text.flip();

@@ -4,9 +4,11 @@ import dev.allot.api.v1.Job;
 import dev.allot.api.v1.JobState;
 import dev.allot.cli.client.ApiException;
 import dev.allot.cli.client.Jobs;
+import dev.allot.cli.client.Tasks;
 import dev.allot.cli.shell.CommandException;
 import dev.allot.cli.shell.Shell;
 import dev.allot.cli.submit.Submitter;
+import dev.allot.slurm.Printable;
 import dev.allot.slurm.RefusalException;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.options.Arguments;
@@ -30,6 +32,7 @@ final class SbatchCommand extends SlurmCommand {
         """
         sbatch -c 4 --mem=8G -t 2:00:00 job.sh input.dat
         id=$(sbatch --parsable --wrap 'make test')
+        sbatch --array=1-100%10 --dependency=afterok:$id job.sh
         """);
   }
 
@@ -48,6 +51,9 @@ final class SbatchCommand extends SlurmCommand {
     Submitter submitter = new Submitter(arguments, shell);
     Sbatch.Submission submission = submitter.submission();
     Jobs jobs = new Jobs(shell);
+    if (submission.testOnly()) {
+      return test(submitter, jobs);
+    }
     Job job;
     try {
       job = submitter.submit(jobs, "");
@@ -61,9 +67,21 @@ final class SbatchCommand extends SlurmCommand {
     if (!submission.waits()) {
       return 0;
     }
-    Job ended = jobs.awaitEnd(job.getId());
+    Job ended = new Tasks(shell).awaitEnd(job.getId());
     return ended.getState() == JobState.JOB_STATE_COMPLETED
         ? 0
         : Math.max(CommandException.FAILED, ended.getExitCode());
+  }
+
+  private int test(Submitter submitter, Jobs jobs) {
+    Job job;
+    try {
+      job = submitter.test(jobs);
+    } catch (ApiException e) {
+      shell.err().println("allocation failure: " + Printable.line(e.getMessage()));
+      return CommandException.FAILED;
+    }
+    shell.note(submitter.forecast(job));
+    return 0;
   }
 }

@@ -1,5 +1,6 @@
 package dev.allot.cli.slurm;
 
+import dev.allot.api.v1.BatchControlJobsRequest;
 import dev.allot.api.v1.Job;
 import dev.allot.api.v1.JobState;
 import dev.allot.api.v1.JobView;
@@ -8,12 +9,14 @@ import dev.allot.cli.client.ApiException;
 import dev.allot.cli.client.Jobs;
 import dev.allot.cli.shell.CommandException;
 import dev.allot.cli.shell.Shell;
+import dev.allot.slurm.jobs.ArrayRows;
 import dev.allot.slurm.jobs.JobFacts;
 import dev.allot.slurm.options.Arguments;
 import dev.allot.slurm.scancel.Scancel;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** Cancels or signals jobs. As in Slurm, a job that is unknown or has ended is no error. */
@@ -26,7 +29,7 @@ final class ScancelCommand extends SlurmCommand {
         Scancel.TABLE,
         "[OPTION]... [JOB]...\nCancels the jobs that match every option and id, or signals them.",
         """
-        scancel 42 43
+        scancel 42 43_7 '44_[1-5]'
         scancel --me -t PENDING
         scancel -b -s USR1 42
         """);
@@ -43,12 +46,20 @@ final class ScancelCommand extends SlurmCommand {
     // With neither ids nor users named, the caller means the jobs that they may cancel.
     boolean skipsOthers = filter.getIdsCount() == 0 && filter.getOwnersCount() == 0;
     boolean verbose = arguments.has("verbose");
+    // One call would pass over other users' jobs in silence, and name none.
+    Optional<BatchControlJobsRequest> batch = scancel.asBatch();
+    if (batch.isPresent()
+        && !verbose
+        && filter.getOwnersList().stream().allMatch(owner -> owner.equals(jobs.me()))) {
+      jobs.control(batch.get());
+      return 0;
+    }
     Set<String> forbiddenOwners = new HashSet<>();
     int status = 0;
     for (Job job : targets(jobs, scancel)) {
       try {
         if (!forbiddenOwners.contains(job.getOwner())) {
-          act(jobs, scancel, job.getId(), verbose);
+          ArrayRows.controlIds(job).forEach(id -> act(jobs, scancel, id, verbose));
         }
       } catch (ApiException e) {
         if (e.isGeneral()) {
@@ -56,7 +67,7 @@ final class ScancelCommand extends SlurmCommand {
         } else if (e.isDenied() && skipsOthers) {
           forbiddenOwners.add(job.getOwner());
         } else {
-          status = Math.max(status, report(job.getId(), e, verbose));
+          status = Math.max(status, report(ArrayRows.id(job), e, verbose));
         }
       }
     }
@@ -66,9 +77,7 @@ final class ScancelCommand extends SlurmCommand {
   /** Waiting jobs come first, or they would start in the room that the running ones leave. */
   private static List<Job> targets(Jobs jobs, Scancel scancel) {
     if (!scancel.filtered()) {
-      return scancel.selection().request().getIdsList().stream()
-          .map(id -> Job.newBuilder().setId(id).build())
-          .toList();
+      return scancel.ids().stream().map(id -> Job.newBuilder().setId(id).build()).toList();
     }
     return jobs.all(scancel.selection()).stream()
         .sorted(Comparator.comparing(job -> job.getState() != JobState.JOB_STATE_PENDING))
@@ -83,7 +92,7 @@ final class ScancelCommand extends SlurmCommand {
     }
     boolean hadEnded;
     if (scancel.signal().isPresent()) {
-      hadEnded = JobFacts.hasEnded(jobs.get(id, JobView.JOB_VIEW_BASIC));
+      hadEnded = !id.contains("[") && JobFacts.hasEnded(jobs.get(id, JobView.JOB_VIEW_BASIC));
       if (!hadEnded) {
         jobs.signal(id, scancel.signal().get(), scancel.scriptOnly());
       }

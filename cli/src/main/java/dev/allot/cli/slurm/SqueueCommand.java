@@ -8,6 +8,7 @@ import dev.allot.cli.shell.Shell;
 import dev.allot.slurm.jobs.Selection;
 import dev.allot.slurm.options.Arguments;
 import dev.allot.slurm.squeue.Squeue;
+import dev.allot.slurm.values.JobRef;
 import java.util.List;
 
 /** Lists the queue. */
@@ -46,6 +47,13 @@ final class SqueueCommand extends SlurmCommand {
   }
 
   private static boolean isUnknown(Jobs jobs, String id) {
-    return jobs.page(ListJobsRequest.newBuilder().addIds(id).build()).getJobsCount() == 0;
+    // As in Slurm, an array that lacks the task is no error.
+    return jobs.page(
+                ListJobsRequest.newBuilder()
+                    .setPageSize(1)
+                    .addIds(Long.toString(JobRef.parse(id).id()))
+                    .build())
+            .getJobsCount()
+        == 0;
   }
 }

@@ -1,18 +1,23 @@
 package dev.allot.cli.submit;
 
 import dev.allot.api.v1.Job;
+import dev.allot.api.v1.PlannedStart;
 import dev.allot.api.v1.SubmitJobRequest;
 import dev.allot.cli.client.Jobs;
 import dev.allot.cli.shell.CommandException;
 import dev.allot.cli.shell.Shell;
+import dev.allot.cli.shell.TextFiles;
 import dev.allot.slurm.SyntaxException;
+import dev.allot.slurm.jobs.JobFacts;
 import dev.allot.slurm.options.Arguments;
 import dev.allot.slurm.options.Given;
 import dev.allot.slurm.options.Word;
 import dev.allot.slurm.sbatch.Sbatch;
+import dev.allot.slurm.values.Moments;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** One submission, as both sbatch and "allot submit" make it. */
@@ -47,14 +52,14 @@ public final class Submitter {
             .setScript(
                 sbatch
                     .wrappedScript()
-                    .orElseGet(() -> ScriptReader.read(sbatch.scriptFile(), shell)))
+                    .orElseGet(() -> TextFiles.script(sbatch.scriptFile().orElse("-"), shell)))
             .setSubmitDir(shell.directory().toString())
             .setSubmitHost(hostName());
     String umask = System.getProperty(UMASK_PROPERTY);
     if (umask != null) {
       base.setUmask(Integer.parseInt(umask.strip(), 8));
     }
-    submission = sbatch.submission(base.build());
+    submission = sbatch.submission(base.build(), shell.now());
   }
 
   public Sbatch.Submission submission() {
@@ -63,6 +68,38 @@ public final class Submitter {
 
   /** Queues the job and prints each warning once. An empty request id is generated. */
   public Job submit(Jobs jobs, String requestId) {
+    return send(jobs::submit, requestId);
+  }
+
+  /** The job as it would be admitted. Nothing is queued. */
+  public Job test(Jobs jobs) {
+    return send(jobs::test, "");
+  }
+
+  /** Slurm's sentence about a tested job. */
+  public String forecast(Job job) {
+    if (!job.hasPlannedStart()) {
+      String why = job.getMessage().isEmpty() ? job.getReason() : job.getMessage();
+      throw new CommandException(
+          "the job would be accepted, but no start can be planned for it"
+              + (why.isEmpty() ? "" : ": " + why));
+    }
+    PlannedStart start = job.getPlannedStart();
+    return "Job "
+        + job.getId()
+        + " to start at "
+        + Moments.format(start.getTime(), shell.now().getZone())
+        + " using "
+        + start.getAllocationList().stream()
+            .mapToLong(share -> share.getResources().getCpus())
+            .sum()
+        + " processors on nodes "
+        + JobFacts.plannedNodes(job)
+        + " in partition "
+        + start.getPartition();
+  }
+
+  private Job send(Function<SubmitJobRequest, Job> call, String requestId) {
     SubmitJobRequest.Builder request = submission.request().toBuilder().setRequestId(requestId);
     submission.warnings().forEach(shell::warn);
     new TreeMap<>(request.getEnvironmentMap())
@@ -73,7 +110,7 @@ public final class Submitter {
                 shell.warn("the variable " + name + " is not passed on: it " + ENCODING_ADVICE);
               }
             });
-    Job job = jobs.submit(request.build());
+    Job job = call.apply(request.build());
     job.getWarningsList().stream()
         .filter(warning -> !submission.warnings().contains(warning) && !isAnswered(warning))
         .forEach(shell::warn);

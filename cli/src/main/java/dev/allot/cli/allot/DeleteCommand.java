@@ -1,0 +1,45 @@
+package dev.allot.cli.allot;
+
+import dev.allot.cli.client.Settings;
+import dev.allot.cli.documents.Kind;
+import dev.allot.cli.shell.Shell;
+import dev.allot.slurm.Printable;
+import dev.allot.slurm.SyntaxException;
+import dev.allot.slurm.hosts.HostList;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    description = "Remove partitions, QOS, reservations or nodes that no job uses.",
+    footer = "  allot delete reservation course")
+final class DeleteCommand extends Subcommand {
+  @Parameters(
+      index = "0",
+      paramLabel = "KIND",
+      description = "partition, qos, reservation or node.")
+  String word = "";
+
+  @Parameters(index = "1..*", arity = "1..*", paramLabel = "NAME", description = "Their names.")
+  List<String> names = new ArrayList<>();
+
+  @Override
+  int run(Shell shell) {
+    Kind kind = Kind.named(word);
+    if (!kind.hasNames()) {
+      throw new SyntaxException(
+          "the cluster always has a "
+              + kind.word()
+              + "; to reset it, apply a document with only its kind");
+    }
+    Settings settings = new Settings(shell);
+    return forEach(
+        shell,
+        kind == Kind.NODE ? HostList.expand(String.join(",", names)) : names,
+        name -> {
+          settings.delete(Settings.path(kind.path(), name));
+          shell.out().println(Printable.line("Deleted " + kind.word() + " " + name));
+        });
+  }
+}

@@ -1,0 +1,74 @@
+package dev.allot.cli.allot;
+
+import dev.allot.api.v1.Limits;
+import dev.allot.api.v1.ListQosResponse;
+import dev.allot.api.v1.Qos;
+import dev.allot.cli.client.Settings;
+import dev.allot.cli.documents.Kind;
+import dev.allot.cli.shell.Shell;
+import dev.allot.slurm.values.Times;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+    description = "List the qualities of service.",
+    footer = {"  allot qos", "  allot qos --yaml > qos.yaml"})
+final class QosCommand extends Subcommand {
+  @Mixin Listing listing = new Listing();
+
+  @Override
+  int run(Shell shell) {
+    ListQosResponse all =
+        new Settings(shell).get(Kind.QOS.path(), ListQosResponse.getDefaultInstance());
+    listing.print(shell, all, Kind.QOS, all.getQosList(), () -> table(all.getQosList()));
+    return 0;
+  }
+
+  private static String table(List<Qos> all) {
+    Table table =
+        new Table()
+            .add(
+                "QOS",
+                "DEFAULT",
+                "PRIORITY",
+                "TIER",
+                "PREEMPTION",
+                "MAX TIME",
+                "PER JOB",
+                "PER USER",
+                "PER ACCOUNT",
+                "OPEN TO");
+    for (Qos qos : all) {
+      table.add(
+          qos.getName(),
+          qos.getIsDefault() ? "yes" : "no",
+          qos.getRank().getPriority(),
+          qos.getRank().getTier(),
+          SettingText.preemption(qos.getRank()),
+          qos.hasMaxTime() ? Times.compact(qos.getMaxTime().getSeconds()) : "unlimited",
+          limits(qos.getPerJob()),
+          limits(qos.getPerUser()),
+          limits(qos.getPerAccount()),
+          SettingText.access(qos.getAccess(), "all"));
+    }
+    return table.render();
+  }
+
+  private static String limits(Limits limits) {
+    StringJoiner text = new StringJoiner(",").setEmptyValue("-");
+    limits
+        .getAllFields()
+        .forEach(
+            (field, value) -> {
+              if (!field.isMapField()) {
+                text.add(field.getJsonName() + "=" + value);
+              }
+            });
+    new TreeMap<>(limits.getGpuTypesMap())
+        .forEach((type, most) -> text.add("gpu:" + type + "=" + most));
+    return text.toString();
+  }
+}

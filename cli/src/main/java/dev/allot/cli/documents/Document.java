@@ -1,0 +1,19 @@
+package dev.allot.cli.documents;
+
+import com.google.protobuf.Message;
+import dev.allot.slurm.Printable;
+import java.util.Set;
+
+/**
+ * One setting as a file gives it.
+ *
+ * @param name empty for a kind that has no names
+ * @param stated the names of the fields that were written, even with their default values
+ * @param place such as "site.yaml:12: document 3"
+ */
+public record Document(Kind kind, String name, Message message, Set<String> stated, String place) {
+  /** Such as "Partition batch". */
+  public String title() {
+    return Printable.line(kind.word() + (name.isEmpty() ? "" : " " + name));
+  }
+}

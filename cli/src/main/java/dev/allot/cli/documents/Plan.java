@@ -1,0 +1,181 @@
+package dev.allot.cli.documents;
+
+import com.google.protobuf.Descriptors.FieldDescriptor;
+import dev.allot.api.v1.Node;
+import dev.allot.api.v1.Partition;
+import dev.allot.api.v1.Qos;
+import dev.allot.api.v1.Repeat;
+import dev.allot.api.v1.Reservation;
+import dev.allot.api.v1.Topology;
+import dev.allot.cli.client.ApiException;
+import dev.allot.cli.client.Settings;
+import dev.allot.cli.shell.CommandException;
+import dev.allot.cli.shell.Shell;
+import dev.allot.slurm.SyntaxException;
+import dev.allot.slurm.hosts.HostList;
+import dev.allot.slurm.topology.Topologies;
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Documents that have passed every check that needs no cluster, in the order of applying. */
+public final class Plan {
+  private static final int MAX_SETTINGS = 1_000_000;
+
+  /**
+   * A file that is applied again must not lift a pause or move a reservation that it is silent on.
+   */
+  private static final Set<String> KEPT_UNLESS_STATED = Set.of("paused", "start_time");
+
+  private final List<Document> documents = new ArrayList<>();
+  private final Map<String, String> places = new HashMap<>();
+
+  public Plan(List<Document> read) {
+    for (Document document : read) {
+      try {
+        add(document);
+      } catch (SyntaxException e) {
+        throw new SyntaxException(document.place() + ": " + e.getMessage());
+      }
+    }
+    // A new default comes first, so that the cluster is never without one.
+    documents.sort(
+        Comparator.comparing(Document::kind).thenComparing(document -> !isDefault(document)));
+  }
+
+  public List<Document> documents() {
+    return documents;
+  }
+
+  /** Creates or replaces each setting in turn, and stops at the first that is refused. */
+  public void apply(Shell shell) {
+    Settings settings = new Settings(shell);
+    for (int done = 0; done < documents.size(); done++) {
+      Document document = documents.get(done);
+      try {
+        shell.out().println(send(settings, document, shell) + " " + document.title());
+      } catch (ApiException e) {
+        throw new CommandException(
+            e.exitStatus(),
+            document.place()
+                + " ("
+                + document.title()
+                + "): "
+                + e.getMessage()
+                + " ("
+                + done
+                + " of "
+                + documents.size()
+                + " were applied; it is safe to apply the file again)");
+      }
+    }
+  }
+
+  private static String send(Settings settings, Document document, Shell shell) {
+    Kind kind = document.kind();
+    if (document.message() instanceof Topology topology) {
+      settings.put(kind.path(), topology).getWarningsList().forEach(shell::warn);
+      return "Set";
+    }
+    List<String> fields =
+        kind.fields().stream()
+            .map(FieldDescriptor::getName)
+            .filter(name -> !name.equals("name"))
+            .filter(name -> !KEPT_UNLESS_STATED.contains(name) || document.stated().contains(name))
+            .toList();
+    try {
+      settings.update(
+          kind.hasNames() ? Settings.path(kind.path(), document.name()) : kind.path(),
+          document.message(),
+          fields);
+      return "Set";
+    } catch (ApiException e) {
+      // Only its agent brings a node into being.
+      if (!e.isNotFound() || !kind.hasNames() || kind == Kind.NODE) {
+        throw e;
+      }
+    }
+    settings.create(kind.path(), document.message());
+    return "Created";
+  }
+
+  private void add(Document document) {
+    if (document.kind().hasNames() && document.name().isBlank()) {
+      throw new SyntaxException("it has no name; add the field 'name'");
+    }
+    switch (document.message()) {
+      case Node nodes -> {
+        for (String name : HostList.expand(nodes.getName())) {
+          Node node = nodes.toBuilder().setName(name).build();
+          keep(new Document(Kind.NODE, name, node, document.stated(), document.place()));
+        }
+        return;
+      }
+      case Topology topology -> Topologies.checked(topology);
+      case Partition partition -> checkNodes(partition.getNodes());
+      case Reservation reservation -> check(reservation);
+      default -> {}
+    }
+    keep(document);
+  }
+
+  private void keep(Document document) {
+    if (document.name().matches("\\.\\.?|.*[/\\\\].*")) {
+      throw new SyntaxException(SyntaxException.quote(document.name()) + " is not a name");
+    }
+    claim(document.title(), document);
+    if (isDefault(document)) {
+      claim("the default " + document.kind().word(), document);
+    }
+    if (documents.size() == MAX_SETTINGS) {
+      throw new SyntaxException(
+          "the documents name more than 1,000,000 things; narrow their host lists");
+    }
+    documents.add(document);
+  }
+
+  private void claim(String what, Document document) {
+    String earlier = places.put(what, document.place());
+    if (earlier != null) {
+      throw new SyntaxException(what + " is already set at " + earlier + "; keep one");
+    }
+  }
+
+  private static void check(Reservation reservation) {
+    checkNodes(reservation.getNodes());
+    if (reservation.getDuration().getSeconds() == 0) {
+      throw new SyntaxException("field 'duration' is missing or zero; say how long it lasts");
+    }
+    String zone = reservation.getTimeZone();
+    if (zone.isEmpty() && reservation.getRepeat() != Repeat.REPEAT_UNSPECIFIED) {
+      throw new SyntaxException("field 'repeat' needs 'timeZone', such as America/Toronto");
+    }
+    try {
+      if (!zone.isEmpty()) {
+        ZoneId _ = ZoneId.of(zone);
+      }
+    } catch (DateTimeException e) {
+      throw new SyntaxException(
+          "field 'timeZone': "
+              + SyntaxException.quote(zone)
+              + " is unknown; write it like America/Toronto");
+    }
+  }
+
+  private static void checkNodes(String nodes) {
+    if (nodes.isBlank()) {
+      throw new SyntaxException("field 'nodes' is missing; give a host list, or ALL");
+    }
+    HostList.check(nodes);
+  }
+
+  private static boolean isDefault(Document document) {
+    return (document.message() instanceof Partition partition && partition.getIsDefault())
+        || (document.message() instanceof Qos qos && qos.getIsDefault());
+  }
+}

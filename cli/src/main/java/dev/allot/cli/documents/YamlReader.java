@@ -1,0 +1,219 @@
+package dev.allot.cli.documents;
+
+import static dev.allot.slurm.SyntaxException.quote;
+
+import com.google.protobuf.Descriptors.FieldDescriptor;
+import com.google.protobuf.Message;
+import dev.allot.slurm.SyntaxException;
+import java.io.StringReader;
+import java.time.ZonedDateTime;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.nodes.MappingNode;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.NodeTuple;
+import org.yaml.snakeyaml.nodes.ScalarNode;
+import org.yaml.snakeyaml.nodes.SequenceNode;
+import org.yaml.snakeyaml.nodes.Tag;
+
+/**
+ * Reads YAML or JSON into the API's messages. It walks the parser's tree, which knows its lines and
+ * never makes objects of tags.
+ */
+public final class YamlReader {
+  private static final int MAX_DOCUMENTS = 100_000;
+  private static final int MAX_ALIASES = 1000;
+
+  /** Bounds what aliases may multiply to. */
+  private static final int MAX_VALUES = 2_000_000;
+
+  private final String fileName;
+  private final ZonedDateTime now;
+  private final List<Document> documents = new ArrayList<>();
+  private int values;
+
+  private YamlReader(String fileName, ZonedDateTime now) {
+    this.fileName = fileName;
+    this.now = now;
+  }
+
+  /** A list at the top is a list of documents, which is how JSON holds several. */
+  public static List<Document> read(String text, String fileName, ZonedDateTime now) {
+    YamlReader reader = new YamlReader(fileName, now);
+    LoaderOptions options = new LoaderOptions();
+    options.setCodePointLimit(text.length() + 1);
+    options.setMaxAliasesForCollections(MAX_ALIASES);
+    options.setMergeOnCompose(true);
+    try {
+      for (Node top : new Yaml(options).composeAll(new StringReader(text))) {
+        if (top instanceof SequenceNode list) {
+          list.getValue().forEach(reader::document);
+        } else if (!isNull(top)) {
+          reader.document(top);
+        }
+      }
+    } catch (MarkedYAMLException e) {
+      String line = e.getProblemMark() == null ? "" : ":" + (e.getProblemMark().getLine() + 1);
+      throw new SyntaxException(fileName + line + ": this is not YAML: " + e.getProblem());
+    } catch (YAMLException e) {
+      throw new SyntaxException(fileName + ": this is not usable YAML: " + e.getMessage());
+    }
+    if (reader.documents.isEmpty()) {
+      throw new SyntaxException(
+          fileName + " holds no document; each starts like \"kind: Partition\"");
+    }
+    return reader.documents;
+  }
+
+  private void document(Node node) {
+    if (documents.size() == MAX_DOCUMENTS) {
+      throw wrong(node, "", "a file holds at most 100,000 documents; split it");
+    }
+    Map<String, NodeTuple> entries = entries(node, "");
+    NodeTuple kindEntry = entries.remove("kind");
+    if (kindEntry == null) {
+      throw wrong(node, "", "it has no kind; add one of " + Kind.words());
+    }
+    Kind kind = scalar(kindEntry.getValueNode(), "kind", Kind::named);
+    Message.Builder builder = kind.newBuilder();
+    Set<String> stated = fill(builder, kind.fields(), entries, "");
+    String name = kind.hasNames() ? builder.getField(kind.fields().getFirst()).toString() : "";
+    documents.add(new Document(kind, name, builder.build(), stated, place(node)));
+  }
+
+  private Set<String> fill(
+      Message.Builder builder,
+      List<FieldDescriptor> fields,
+      Map<String, NodeTuple> entries,
+      String path) {
+    Set<String> stated = new HashSet<>();
+    entries.forEach(
+        (key, entry) -> {
+          String at = path.isEmpty() ? key : path + "." + key;
+          FieldDescriptor field =
+              fields.stream()
+                  .filter(known -> known.getJsonName().equalsIgnoreCase(key.replace("_", "")))
+                  .findFirst()
+                  .orElseThrow(
+                      () ->
+                          wrong(
+                              entry.getKeyNode(),
+                              at,
+                              "there is no such field to set; use "
+                                  + fields.stream()
+                                      .map(FieldDescriptor::getJsonName)
+                                      .collect(Collectors.joining(", "))));
+          if (!stated.add(field.getName())) {
+            throw wrong(entry.getKeyNode(), at, "it is given twice; keep one");
+          }
+          if (field.getRealContainingOneof() != null
+              && builder.hasOneof(field.getRealContainingOneof())) {
+            throw wrong(
+                entry.getKeyNode(),
+                at,
+                "it cannot go with "
+                    + builder.getOneofFieldDescriptor(field.getRealContainingOneof()).getJsonName()
+                    + "; keep one");
+          }
+          if (!isNull(entry.getValueNode())) {
+            set(builder, field, entry.getValueNode(), at);
+          }
+        });
+    return stated;
+  }
+
+  private void set(Message.Builder builder, FieldDescriptor field, Node node, String path) {
+    if (field.isMapField()) {
+      entries(node, path)
+          .forEach(
+              (key, entry) -> {
+                Message.Builder pair = builder.newBuilderForField(field);
+                List<FieldDescriptor> parts = field.getMessageType().getFields();
+                set(
+                    pair.setField(parts.getFirst(), key),
+                    parts.getLast(),
+                    entry.getValueNode(),
+                    path + "." + key);
+                builder.addRepeatedField(field, pair.build());
+              });
+    } else if (!field.isRepeated()) {
+      value(builder, field, node, path).ifPresent(value -> builder.setField(field, value));
+    } else if (node instanceof SequenceNode list) {
+      for (int i = 0; i < list.getValue().size(); i++) {
+        value(builder, field, list.getValue().get(i), path + "[" + i + "]")
+            .ifPresent(value -> builder.addRepeatedField(field, value));
+      }
+    } else {
+      throw wrong(node, path, "it takes a list; write [a, b], or start each item with \"- \"");
+    }
+  }
+
+  private Optional<Object> value(
+      Message.Builder parent, FieldDescriptor field, Node node, String path) {
+    if (++values > MAX_VALUES) {
+      throw wrong(node, path, "a file holds at most 2,000,000 values; split it");
+    }
+    if (Scalars.takesText(field)) {
+      return scalar(node, path, text -> Scalars.read(field, text, now));
+    }
+    Message.Builder builder = parent.newBuilderForField(field);
+    fill(builder, field.getMessageType().getFields(), entries(node, path), path);
+    return Optional.of(builder.build());
+  }
+
+  private <T> T scalar(Node node, String path, Function<String, T> reader) {
+    if (!(node instanceof ScalarNode scalar)) {
+      throw wrong(node, path, "it takes one value; join a host list with commas, inside quotes");
+    }
+    try {
+      return reader.apply(scalar.getValue());
+    } catch (SyntaxException e) {
+      throw wrong(node, path, String.valueOf(e.getMessage()));
+    }
+  }
+
+  private Map<String, NodeTuple> entries(Node node, String path) {
+    if (!(node instanceof MappingNode mapping)) {
+      throw wrong(node, path, "it takes fields; write each as \"name: value\"");
+    }
+    Map<String, NodeTuple> entries = new LinkedHashMap<>();
+    for (NodeTuple entry : mapping.getValue()) {
+      String key = scalar(entry.getKeyNode(), path, text -> text);
+      if (entries.put(key, entry) != null) {
+        throw wrong(
+            entry.getKeyNode(),
+            path,
+            quote(key) + " is given twice; keep one, or start a new document with ---");
+      }
+    }
+    return entries;
+  }
+
+  private static boolean isNull(Node node) {
+    return node.getTag().equals(Tag.NULL);
+  }
+
+  private String place(Node node) {
+    return fileName
+        + ":"
+        + (node.getStartMark().getLine() + 1)
+        + ": document "
+        + (documents.size() + 1);
+  }
+
+  private SyntaxException wrong(Node node, String path, String problem) {
+    return new SyntaxException(
+        place(node) + (path.isEmpty() ? "" : ", field " + quote(path)) + ": " + problem);
+  }
+}

@@ -1,0 +1,75 @@
+package dev.allot.cli.documents;
+
+import com.google.protobuf.Descriptors.EnumValueDescriptor;
+import com.google.protobuf.Descriptors.FieldDescriptor;
+import com.google.protobuf.Message;
+import com.google.protobuf.util.Durations;
+import com.google.protobuf.util.Timestamps;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.yaml.snakeyaml.DumperOptions;
+import org.yaml.snakeyaml.Yaml;
+
+/** Prints settings as the documents that {@link YamlReader} reads, with the API's JSON values. */
+public final class YamlWriter {
+  private YamlWriter() {}
+
+  public static String write(Kind kind, List<? extends Message> settings) {
+    DumperOptions options = new DumperOptions();
+    options.setDefaultFlowStyle(DumperOptions.FlowStyle.BLOCK);
+    options.setExplicitStart(true);
+    options.setSplitLines(false);
+    options.setIndicatorIndent(2);
+    options.setIndentWithIndicator(true);
+    // Escapes keep every control character off the terminal.
+    options.setAllowUnicode(false);
+    options.setNonPrintableStyle(DumperOptions.NonPrintableStyle.ESCAPE);
+    List<Map<String, Object>> documents = new ArrayList<>();
+    for (Message setting : settings) {
+      Map<String, Object> document = new LinkedHashMap<>();
+      document.put("kind", kind.word());
+      document.putAll(fields(setting, kind.fields()));
+      documents.add(document);
+    }
+    return new Yaml(options).dumpAll(documents.iterator());
+  }
+
+  private static Map<String, Object> fields(Message message, List<FieldDescriptor> wanted) {
+    Map<String, Object> fields = new LinkedHashMap<>();
+    message
+        .getAllFields()
+        .forEach(
+            (field, value) -> {
+              if (wanted.contains(field)) {
+                fields.put(
+                    field.getJsonName(),
+                    field.isMapField() ? map(field, (List<?>) value) : plain(value));
+              }
+            });
+    return fields;
+  }
+
+  private static Map<String, Object> map(FieldDescriptor field, List<?> pairs) {
+    List<FieldDescriptor> parts = field.getMessageType().getFields();
+    Map<String, Object> map = new TreeMap<>();
+    for (Object item : pairs) {
+      Message pair = (Message) item;
+      map.put(pair.getField(parts.getFirst()).toString(), plain(pair.getField(parts.getLast())));
+    }
+    return map;
+  }
+
+  private static Object plain(Object value) {
+    return switch (value) {
+      case List<?> list -> new ArrayList<>(list.stream().map(YamlWriter::plain).toList());
+      case com.google.protobuf.Duration length -> Durations.toString(length);
+      case com.google.protobuf.Timestamp time -> Timestamps.toString(time);
+      case Message message -> fields(message, message.getDescriptorForType().getFields());
+      case EnumValueDescriptor choice -> choice.getName();
+      default -> value;
+    };
+  }
+}

@@ -1,0 +1,148 @@
+package dev.allot.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.allot.cli.FakeCluster.Result;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+@Timeout(60)
+class ApplyTest {
+  @TempDir Path directory;
+  private FakeCluster cluster;
+
+  @BeforeEach
+  void start() throws IOException {
+    cluster = new FakeCluster(directory);
+  }
+
+  @AfterEach
+  void stop() {
+    cluster.close();
+  }
+
+  private Result apply(String text) {
+    return cluster.run("allot apply -f -", text.getBytes(UTF_8));
+  }
+
+  @Test
+  void createsOrReplacesInTheOrderOfNeed() {
+    cluster.answer("{}").answer("{}").refuse(404, "None.").answer("{}").answer("{}");
+    Result result =
+        apply(
+            """
+            \ufeffkind: Partition
+            name: 010
+            nodes: n[1-2]
+            maxTime: 1-00:00
+            default_time: 1:30:00
+            ---
+            kind: qos
+            name: no
+            rank: {preemption: requeue, graceTime: 30s}
+            perUser: {memoryMib: 2G}
+            ---
+            {kind: Node, name: "n[1-2]", features: [ib]}
+            ---
+            """
+                .replace("\n", "\r\n"));
+    assertThat(result)
+        .isEqualTo(
+            new Result(0, "Set Node n1\nSet Node n2\nCreated Qos no\nSet Partition 010\n", ""));
+    assertThat(cluster.requests.get(3).body()).contains("PREEMPTION_REQUEUE", "\"30s\"", "2048");
+    assertThat(cluster.requests.getLast().body()).contains("86400s", "5400s");
+    assertThat(cluster.lines().getLast()).contains("allowedQos").doesNotContain("paused");
+  }
+
+  @Test
+  void takesJsonIndentedWithTabs() {
+    assertThat(
+            cluster
+                .answer("{}")
+                .run(
+                    "allot apply -f -",
+                    "[\n\t{\n\t\t\"kind\":\t\"Policy\",\n\t\t\"paused\": false\n\t}\n]"
+                        .getBytes(UTF_8)))
+        .isEqualTo(new Result(0, "Set Policy\n", ""));
+    assertThat(cluster.lines().getLast()).contains("paused");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+      kind: Qos;name: b;perUser:;  cpu: 1                | :6: document 2, field 'perUser.cpu': there is no such field
+      kind: Qos;name: b;maxTime: soon                    | :5: document 2, field 'maxTime': 'soon' is not a time
+      kind: Qos;name: b;rank: {graceTime: 30}            | seconds or minutes
+      kind: Qos;name: b;name: c                          | given twice
+      kind: Qos;name: a                                  | already set at standard input:1
+      kind: Qos                                          | has no name
+      kind: Queue                                        | not a kind
+      name: b                                            | has no kind
+      kind: Node;name: n1;state: DOWN                    | no such field to set
+      kind: Policy;rules: [{match: {users: bob}}]        | 'rules[0].match.users': it takes a list
+      kind: Topology;grid: {sizes: [2, 2], nodes: n1}    | 4 points and 1 nodes
+      kind: Topology;grid: {};tree: {}                   | cannot go with grid
+      {kind: Reservation, name: r, nodes: ALL, duration: 1h, repeat: daily} | needs 'timeZone'
+      kind: [                                            | is not YAML
+      &a {kind: Qos, name: b, rank: *a}                  | no such field
+      """)
+  void oneBadDocumentSendsNothing(String lines, String message) {
+    Result result = apply("{kind: Qos, name: a}\n---\n" + lines.replace(';', '\n'));
+    assertThat(result.err()).contains(message).hasLineCount(1);
+    assertThat(result.status()).isEqualTo(2);
+    assertThat(cluster.requests).isEmpty();
+  }
+
+  @Test
+  void deepNestingIsRefused() {
+    assertThat(apply("[".repeat(100_000)).err()).contains("YAML").hasLineCount(1);
+  }
+
+  @Test
+  void aRefusalSaysHowFarItGot() {
+    cluster.answer("{}").refuse(400, "No.");
+    assertThat(apply("[{kind: Qos, name: a}, {kind: Qos, name: b}]").err())
+        .contains("document 2 (Qos b): No.", "1 of 2 were applied");
+  }
+
+  @Test
+  void whatIsListedAppliesAsItWas() {
+    String policy =
+        "{'paused':false,'weights':{'age':'0','maxAge':'604800s'},'backfill':{'patienceShare':1.0E-4},'licences':{'no':'3'},"
+            + "'rules':[{'name':'null','match':{'users':['010'],'cpus':{}},'refuse':'a: b\\u001b\\n é'}]}";
+    String yaml = cluster.answer(policy).run("allot policy --yaml").out();
+    assertThat(yaml).doesNotContain("\u001b");
+    cluster.answer("{}");
+    assertThat(apply(yaml).status()).isZero();
+    assertThat(cluster.requests.getLast().body()).isEqualTo(policy.replace('\'', '"'));
+  }
+
+  @Test
+  void smallCommandsSendWhatTheySay() {
+    cluster.answer("{}").run("allot pause");
+    cluster.answer("{}").run("allot resume debug");
+    cluster.answer("{}").run("allot delete QOS high");
+    cluster.answer("{}").run("allot nodes update n1 --features= --weight 2");
+    cluster.answer("{}").run("allot topology set -", "SwitchName=a Nodes=n1".getBytes(UTF_8));
+    cluster.answer("{}").run("allot update 7 -N 2 --begin= --throttle 3");
+    assertThat(cluster.lines())
+        .containsExactly(
+            "PATCH /v1/policy?updateMask=paused",
+            "PATCH /v1/partitions/debug?updateMask=paused",
+            "DELETE /v1/qos/high",
+            "PATCH /v1/nodes/n1?updateMask=features%2Cweight",
+            "PUT /v1/topology",
+            "PATCH /v1/jobs/7?updateMask=beginTime%2Carray.throttle%2Cresources.nodes%2Cresources.maxNodes");
+  }
+}
