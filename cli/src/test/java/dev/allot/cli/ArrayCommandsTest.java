@@ -97,11 +97,25 @@ class ArrayCommandsTest {
   }
 
   @Test
-  void waitFollowsATaskUntilItIsAJob() {
+  void anArrayEndsWithTheHighestExitCodeOfItsTasks() {
     String failed = task(20, 4, "FAILED").replace("'attempt'", "'exitCode': 3, 'attempt'");
-    cluster.answer("{'jobs': [" + ARRAY + "]}").answer("{'jobs': [" + failed + "]}").answer(failed);
-    assertThat(cluster.run("allot wait 12_4"))
-        .isEqualTo(new Result(3, "Job 12_4 is FAILED (exit code 3)\n", ""));
+    cluster
+        .answer(
+            "{'id': '12', 'state': 'JOB_STATE_FAILED', 'array': {'counts': [{'state': 'JOB_STATE_FAILED', 'tasks': 1}]}}")
+        .answer("{'jobs': [" + failed + "]}");
+    assertThat(cluster.run("allot wait 12"))
+        .isEqualTo(new Result(3, "Job 12 is FAILED (array: 1 failed)\n", ""));
+  }
+
+  @Test
+  void aDroppedTaskIsFoundThroughItsArray() {
+    assertThat(
+            cluster
+                .answer("{}")
+                .answer("{'jobs': [" + ARRAY + "]}")
+                .run("sacct -nPX -o jobid,state -j 12_7")
+                .out())
+        .isEqualTo("12_7|CANCELLED\n");
   }
 
   @Test

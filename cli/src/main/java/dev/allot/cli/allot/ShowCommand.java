@@ -8,10 +8,9 @@ import dev.allot.api.v1.PlannedStart;
 import dev.allot.api.v1.PriorityFactor;
 import dev.allot.api.v1.ResourceRequest;
 import dev.allot.cli.client.Jobs;
-import dev.allot.cli.client.Tasks;
 import dev.allot.cli.shell.Shell;
 import dev.allot.slurm.Printable;
-import dev.allot.slurm.SyntaxException;
+import dev.allot.slurm.jobs.ArrayRows;
 import dev.allot.slurm.jobs.JobFacts;
 import dev.allot.slurm.jobs.States;
 import dev.allot.slurm.values.Licences;
@@ -43,31 +42,10 @@ final class ShowCommand extends Subcommand {
 
   @Override
   int run(Shell shell) {
-    Job job = find(shell, id(id));
+    Job job = new Jobs(shell).get(id(id), full ? JobView.JOB_VIEW_FULL : JobView.JOB_VIEW_BASIC);
     output.print(
         shell, job, () -> facts(job, shell.now().getZone()) + (full ? "\n\n" + script(job) : ""));
     return 0;
-  }
-
-  private Job find(Shell shell, String named) {
-    if (named.contains("[")) {
-      throw new SyntaxException("this shows one job; name one task, or the whole array");
-    }
-    Jobs jobs = new Jobs(shell);
-    JobView view = full ? JobView.JOB_VIEW_FULL : JobView.JOB_VIEW_BASIC;
-    if (!named.contains("_")) {
-      return jobs.get(named, view);
-    }
-    Job task = new Tasks(shell).find(named);
-    if (!full) {
-      return task;
-    }
-    Job whole = jobs.get(task.getId(), view);
-    return task.toBuilder()
-        .setScript(whole.getScript())
-        .addAllArgs(whole.getArgsList())
-        .putAllEnvironment(whole.getEnvironmentMap())
-        .build();
   }
 
   private static String facts(Job job, ZoneId zone) {
@@ -76,7 +54,7 @@ final class ShowCommand extends Subcommand {
             .fact(
                 "Job",
                 JobText.id(job)
-                    + (job.hasTask() && !Tasks.isUnstarted(job) ? " (" + job.getId() + ")" : ""))
+                    + (ArrayRows.arrayId(job).equals(job.getId()) ? "" : " (" + job.getId() + ")"))
             .fact("Name", job.getName())
             .fact("State", States.name(job.getState()))
             .fact(

@@ -10,18 +10,13 @@ import dev.allot.slurm.jobs.JobFacts;
 import dev.allot.slurm.jobs.Selection;
 import dev.allot.slurm.jobs.States;
 import dev.allot.slurm.values.JobRef;
-import java.time.Duration;
 import java.util.BitSet;
-import java.util.Iterator;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Follows jobs that may be arrays, or tasks that are not yet jobs. */
+/** Follows jobs that may be arrays. */
 public final class Tasks {
-  /** No event tells of a task that is cancelled while it waits, so its array is read again. */
-  private static final Duration POLL = Duration.ofMillis(500);
 
   private final Shell shell;
   private final Jobs jobs;
@@ -40,11 +35,7 @@ public final class Tasks {
 
   /** The job or task once it has ended. An array has the highest exit code of its tasks. */
   public Job awaitEnd(String id) {
-    Job job = id.contains("_") ? awaitStart(id) : Job.newBuilder().setId(id).build();
-    if (isUnstarted(job)) {
-      return job;
-    }
-    job = jobs.awaitEnd(job.getId());
+    Job job = jobs.awaitEnd(id);
     if (!job.hasArray() || job.getState() == JobState.JOB_STATE_COMPLETED) {
       return job;
     }
@@ -58,70 +49,40 @@ public final class Tasks {
 
   /** Prints a job's output, or that of an array's tasks one after the other, by index. */
   public void printOutput(String id, boolean stderr, boolean follow, boolean raw) {
-    String whole = Long.toString(JobRef.parse(id).id());
-    Supplier<Job> read = () -> jobs.get(whole, JobView.JOB_VIEW_BASIC);
-    Job job = follow ? Patience.FOLLOWING.call(shell, read) : read.get();
-    printOutput(job, id, stderr, follow, raw);
+    Supplier<Job> read =
+        () -> jobs.get(Long.toString(JobRef.parse(id).id()), JobView.JOB_VIEW_BASIC);
+    printOutput(
+        follow ? Patience.FOLLOWING.call(shell, read) : read.get(), id, stderr, follow, raw);
   }
 
   /** The same, given the job or array that the id names all or part of. */
   public void printOutput(Job job, String id, boolean stderr, boolean follow, boolean raw) {
-    if (!job.hasArray() && !id.contains("_")) {
+    if (!job.hasArray() || JobRef.parse(id).task().isPresent()) {
       jobs.printOutput(id, stderr, follow, raw);
       return;
     }
-    Stream<Job> tasks =
+    List<Job> tasks =
         jobs.all(Selection.of(id, States.parse(List.of("all")))).stream()
-            .filter(row -> follow || !isUnstarted(row))
+            .filter(
+                row -> row.getAttempt() > 0 ? !row.hasArray() : follow && !JobFacts.hasEnded(row))
             .flatMap(ArrayRows::unfolded)
-            .sorted(ArrayRows.ORDER);
-    boolean several = JobRef.parse(id).task().isEmpty();
-    boolean printed = false;
-    for (Iterator<Job> rest = tasks.iterator(); rest.hasNext(); ) {
-      Job task = rest.next();
-      if (isUnstarted(task) && !JobFacts.hasEnded(task)) {
-        task = awaitStart(ArrayRows.id(task));
-      }
-      if (!isUnstarted(task) && (task.getAttempt() > 0 || (follow && !JobFacts.hasEnded(task)))) {
-        if (several) {
-          shell.note("task " + ArrayRows.id(task) + ":");
+            .sorted(ArrayRows.ORDER)
+            .toList();
+    for (Job task : tasks) {
+      shell.note("task " + ArrayRows.id(task) + ":");
+      try {
+        jobs.printOutput(ArrayRows.id(task), stderr, follow, raw);
+      } catch (ApiException e) {
+        if (e.isGeneral() || e.isDenied()) {
+          throw e;
         }
-        jobs.printOutput(task.getId(), stderr, follow, raw);
-        printed = true;
+        // Such as one that was cancelled while it waited, which must not hide the others.
+        shell.warn(e.getMessage());
       }
     }
-    if (!printed) {
+    if (tasks.isEmpty()) {
       throw new CommandException(
           "no task of " + id + " has started; see \"allot show " + job.getId() + "\"");
-    }
-  }
-
-  /** The task as a job or, while it waits or if it was cancelled first, as its array has it. */
-  public Job find(String id) {
-    List<Job> rows = jobs.all(Selection.of(id, States.parse(List.of("all"))));
-    if (rows.isEmpty()) {
-      // The scheduler may not list an array for a task that was dropped from it.
-      Job array = jobs.get(Long.toString(JobRef.parse(id).id()), JobView.JOB_VIEW_BASIC);
-      rows = ArrayRows.of(List.of(array), Selection.of(id, List.of(JobState.JOB_STATE_CANCELLED)));
-    }
-    return rows.stream()
-        .filter(Job::hasTask)
-        .findFirst()
-        .orElseThrow(() -> new CommandException("there is no task " + id + "; see \"allot jobs\""));
-  }
-
-  /** Whether a row stands for tasks that are not jobs. */
-  public static boolean isUnstarted(Job row) {
-    return row.hasArray() || (row.hasTask() && row.getId().equals(row.getTask().getArrayId()));
-  }
-
-  private Job awaitStart(String id) {
-    while (true) {
-      Job task = Patience.FOLLOWING.call(shell, () -> find(id));
-      if (!isUnstarted(task) || JobFacts.hasEnded(task)) {
-        return task;
-      }
-      LockSupport.parkNanos(POLL.toNanos());
     }
   }
 }

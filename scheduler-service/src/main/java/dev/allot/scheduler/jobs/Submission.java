@@ -19,6 +19,8 @@ import dev.allot.scheduler.messages.DependencyMessages;
 import dev.allot.scheduler.messages.JobMessages;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.sbatch.Directives;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
@@ -55,7 +57,7 @@ public record Submission(Command.NewJob job, List<String> warnings) {
     }
     Directives.Applied applied;
     try {
-      applied = Directives.apply(given);
+      applied = Directives.apply(given, ZonedDateTime.now(ZoneId.systemDefault()));
     } catch (SyntaxException e) {
       throw ApiErrors.invalid(prefix + "script", String.valueOf(e.getMessage()));
     }

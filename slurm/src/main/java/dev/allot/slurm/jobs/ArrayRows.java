@@ -50,8 +50,9 @@ public final class ArrayRows {
           job.toBuilder().clearStartTime().clearRunTime().clearExitCode().clearSignal();
       Job.Builder waiting = unstarted.clone().setState(JobState.JOB_STATE_PENDING);
       row(waiting, job.getArray().getWaiting(), gone, selection).ifPresent(rows::add);
+      boolean late = job.getState() == JobState.JOB_STATE_DEADLINE;
       unstarted
-          .setState(JobState.JOB_STATE_CANCELLED)
+          .setState(late ? JobState.JOB_STATE_DEADLINE : JobState.JOB_STATE_CANCELLED)
           .clearReason()
           .clearPlannedStart()
           .clearPriorities();

@@ -143,9 +143,12 @@ public record Selection(
     }
   }
 
-  /** Applies the filters that the scheduler does not. An array is kept for the sake of its rows. */
+  /**
+   * Applies the filters that the scheduler does not. Arrays and tasks are left to {@link
+   * ArrayRows}.
+   */
   public boolean keeps(Job job) {
-    return job.hasArray() || shows(job);
+    return job.hasArray() || job.hasTask() || shows(job);
   }
 
   boolean shows(Job row) {

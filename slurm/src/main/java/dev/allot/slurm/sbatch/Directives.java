@@ -4,7 +4,6 @@ import dev.allot.api.v1.SubmitJobRequest;
 import dev.allot.slurm.RefusalException;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.options.Given;
-import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.util.List;
 
@@ -38,11 +37,6 @@ public final class Directives {
       merge.get("export").ifPresent(given -> export(given, merge));
     }
     return new Applied(merge.request().build(), merge.warnings());
-  }
-
-  /** Applies them at this machine's time. */
-  public static Applied apply(SubmitJobRequest request) {
-    return apply(request, ZonedDateTime.now(ZoneId.systemDefault()));
   }
 
   private static void export(Given given, Merge merge) {
