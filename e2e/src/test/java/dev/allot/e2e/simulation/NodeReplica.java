@@ -53,6 +53,12 @@ final class NodeReplica extends Replica implements TermListener {
           }
 
           @Override
+public Topology loadTopology() { return Topology.getDefaultInstance(); }
+
+@Override
+public void saveTopology(Topology topology) { throw new UnsupportedOperationException("The simulated cluster is flat"); }
+
+@Override
           public void delete(String name) {
             schema.commit(newEpoch, () -> table.remove(name));
           }

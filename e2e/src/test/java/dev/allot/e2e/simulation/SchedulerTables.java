@@ -20,7 +20,11 @@ import java.util.function.Predicate;
 
 /** The scheduler's schema in memory. Jobs pass through their stored form. */
 final class SchedulerTables implements Store, Contents, Outbox {
-  final Schema schema;
+  private static final StoredPolicy POLICY = Policies.FIRST.toBuilder()
+.addQos(Qos.newBuilder().setName("low").setRank(Rank.newBuilder().setPreemption(Preemption.PREEMPTION_REQUEUE)))
+.addQos(Qos.newBuilder().setName("high").setRank(Rank.newBuilder().setTier(1))).build();
+
+final Schema schema;
   private final SortedMap<Long, byte[]> records = new TreeMap<>();
   private final Map<String, ByteString> contents = new HashMap<>();
   private final List<Letter> letters = new ArrayList<>();
@@ -38,7 +42,7 @@ final class SchedulerTables implements Store, Contents, Outbox {
   @Override
   public State load() {
     return new State(
-        List.of(new Partition("batch", "ALL", null, true, 0, 0, 0)),
+        Policies.read(POLICY),
         select(job -> !job.state().hasEnded()),
         records.isEmpty() ? 0 : records.lastKey(),
         lastChange);

@@ -29,4 +29,10 @@ class UpdateMasksTest {
         "id",
         List.of("name", "time_limit", "resources"));
   }
+
+@Test
+void aListIsReplacedAndNotAddedTo() {
+Job given = Job.newBuilder().addArgs("new").build();
+
+assertThat(UpdateMasks.merge(List.of("args"), given, Job.newBuilder().addArgs("old")).getArgsList()).containsExactly("new"); }
 }

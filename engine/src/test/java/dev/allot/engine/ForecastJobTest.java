@@ -1,0 +1,18 @@
+package dev.allot.engine;
+
+class ForecastJobTest {
+  @Test
+  void aForecastShowsTheJobAsAdmittedEvenIfItWouldStartAtOnce() {
+    Engine.Settings settings = new Engine.Settings(60_000, 10, Comparator.naturalOrder());
+    Engine engine = new Engine(settings, Policy.plain(Weights.DEFAULT, Backfill.DEFAULT), List.of(), 7);
+    Node node = new Node("n1", Resources.of(1, 1024), List.of(), Set.of(), 0, true);
+    engine.apply(new Event.Inventory(List.of(node), Topology.FLAT), 0);
+    Event.Submission submission = new Event.Submission(JobSpec.of("ada", Request.ofTasks(1)), false);
+
+    Job job = Forecast.of(settings, engine.snapshot(), List.of(), submission, 0).job();
+
+    assertThat(job.id()).isEqualTo(8);
+    assertThat(job.state()).isEqualTo(JobState.PENDING);
+    assertThat(job.spec().partitions()).containsExactly("batch");
+  }
+}

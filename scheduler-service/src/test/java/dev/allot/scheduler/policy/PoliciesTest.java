@@ -1,0 +1,69 @@
+package dev.allot.scheduler.policy;
+
+class PoliciesTest {
+  @ParameterizedTest
+  @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+      partitions: [{name: 'a b', nodes: ALL}] | partition.name
+      partitions: [{name: p}] | partition.nodes: is empty
+      partitions: [{name: p, nodes: 'n[2-'}] | partition.nodes
+      partitions: [{name: p, nodes: ALL, defaultTime: '9s', maxTime: '8s'}] | longer than maxTime
+      partitions: [{name: p, nodes: ALL, allowedQos: [gold]}] | allowedQos: names the QOS "gold"
+      partitions: [{name: p, nodes: ALL, rank: {graceTime: '5s'}}] | without preemption
+      qos: [{name: q, isDefault: true}] | exactly one QOS
+      qos: [{name: q, rank: {tier: -1}}] | qos.rank.tier
+      qos: [{name: q, perJob: {runningJobs: 1}}] | qos.perJob: takes no count
+      qos: [{name: q, perUser: {cpus: -1}}] | qos.perUser.cpus
+      reservations: [{name: r, nodes: ALL}] | duration: is missing
+      reservations: [{name: r, nodes: ALL, duration: '86400s', repeat: 1}] | less than a day
+      reservations: [{name: r, nodes: ALL, duration: '86400s', repeat: 4}] | not a time zone
+      reservations: [{name: r, nodes: ALL, duration: '1s', timeZone: UTC}] | without repeat
+      policy: {weights: {maxAge: '0s'}} | maxAge: is 0
+      policy: {weights: {age: -1}} | policy.weights.age
+      policy: {backfill: {patienceShare: 1}} | patienceShare
+      policy: {backfill: {patienceShare: NaN}} | patienceShare
+      policy: {backfill: {minPatience: '9s', maxPatience: '8s'}} | longer than maxPatience
+      policy: {licences: {matlab: -1}} | policy.licences.matlab
+      policy: {fairShares: [{account: a, factor: 2}]} | fairShares[0].factor
+      policy: {fairShares: [{account: a}, {account: A}]} | fairShares[1]: repeats
+      policy: {rules: [{name: r}]} | rules[0]: does nothing
+      policy: {rules: [{name: r, last: true}, {name: r, last: true}]} | rules[1].name
+      policy: {rules: [{name: r, route: {partitions: [gpu]}}]} | names the partition "gpu"
+      policy: {rules: [{name: r, route: {qos: normal}, refuse: No}]} | have no effect
+      policy: {rules: [{name: r, last: true, match: {unstated: [time]}}]} | "time" is unknown
+      policy: {rules: [{name: r, last: true, match: {cpus: {min: 2, max: 1}}}]} | no job can match
+      """)
+  void whatIsNotSoundIsRefusedByName(String addition, String named) throws IOException {
+    StoredPolicy stored = firstWith(addition);
+
+    assertThatThrownBy(() -> Policies.read(stored)).hasMessageStartingWith("INVALID_ARGUMENT").hasMessageContaining(named);
+  }
+
+  @Test
+  void absentFieldsTakeTheEnginesDefaultsAndStayAbsent() throws IOException {
+    StoredPolicy stored = firstWith("policy: {weights: {qos: 0}, backfill: {depth: 0}}");
+
+    Policy policy = Policies.read(stored);
+
+    assertThat(policy.weights()).usingRecursiveComparison().ignoringFields("qos").isEqualTo(Weights.DEFAULT);
+    assertThat(policy.backfill()).usingRecursiveComparison().ignoringFields("depth").isEqualTo(Backfill.DEFAULT);
+    assertThat(policy.weights().qos()).isZero();
+    assertThat(policy.backfill().depth()).isZero();
+    assertThat(Policies.stored(policy)).isEqualTo(stored);
+  }
+
+  @Test
+  void limitsAndAccountsReachTheEngineInItsTerms() throws IOException {
+    StoredPolicy stored = firstWith("qos: [{name: q, access: {accounts: [Physics]}, perUser: {gpuTypes: {t4: 2}, nodes: 3}}]");
+
+    Qos qos = Policies.read(stored).qos("q").orElseThrow();
+
+    assertThat(qos.perUser()).isEqualTo(Resources.NONE.plus("gpu:t4", 2).plus(Qos.NODES, 3));
+    assertThat(qos.access().accounts()).containsExactly("physics");
+  }
+
+  private static StoredPolicy firstWith(String fields) throws IOException {
+    StoredPolicy.Builder addition = StoredPolicy.newBuilder();
+    JsonFormat.parser().merge("{" + fields + "}", addition);
+    return Policies.FIRST.toBuilder().mergeFrom(addition.build()).build();
+  }
+}
