@@ -1,6 +1,16 @@
 package dev.allot.agent;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.google.protobuf.Duration;
+import dev.allot.api.internal.v1.EndCause;
+import dev.allot.api.internal.v1.Run;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 
@@ -47,7 +57,8 @@ class SuspensionTest extends NodeFixture {
 
     service.put(run.clearLaunch().setSuspended(true));
     awaitStopped(pids, true);
-    assertThat(new ProcessBuilder("sh", "-c", "kill -CONT $0", pids.getLast()).start().waitFor()).isZero();
+    assertThat(new ProcessBuilder("sh", "-c", "kill -CONT $0", pids.getLast()).start().waitFor())
+        .isZero();
 
     awaitStopped(pids, true);
   }
@@ -69,7 +80,8 @@ class SuspensionTest extends NodeFixture {
 
   @Test
   void aRunThatStartsOutSuspendedMeetsItsLimitOnlyOnceResumed() throws Exception {
-    Run.Builder run = run(1, "exec sleep 120").setSuspended(true).setTimeLimit(Duration.newBuilder().setNanos(1));
+    Run.Builder run =
+        run(1, "exec sleep 120").setSuspended(true).setTimeLimit(Duration.newBuilder().setNanos(1));
     service.put(run);
     service.awaitStart(1);
     String journal = Files.readString(folder.resolve("spool/runs/1.1.journal"));
@@ -83,7 +95,8 @@ class SuspensionTest extends NodeFixture {
 
   private static void awaitStopped(List<String> pids, boolean stopped) {
     for (String pid : pids) {
-      FakeNodeService.eventually(() -> Files.readString(Path.of("/proc", pid, "stat")).contains(") T ") == stopped);
+      FakeNodeService.eventually(
+          () -> Files.readString(Path.of("/proc", pid, "stat")).contains(") T ") == stopped);
     }
   }
 }

@@ -7,8 +7,10 @@ import static dev.allot.e2e.rig.Waiting.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.allot.api.v1.Job;
+import dev.allot.api.v1.JobState;
 import dev.allot.api.v1.ListJobsRequest;
 import dev.allot.api.v1.SubmitJobRequest;
+import dev.allot.e2e.rig.Client;
 import dev.allot.e2e.rig.Product;
 import dev.allot.e2e.rig.SeparateCluster;
 import java.nio.file.Files;
@@ -18,6 +20,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -75,32 +78,41 @@ class KillTest {
   }
 
   @Test
-void policyTopologyAndTheFateOfEndedParentsOutlastTheServices() throws Exception {
-Client api = cluster.admin;
-String failed = api.awaitEnd(api.submit(script(work, "false"))).getId();
-String completed = api.awaitEnd(api.submit(script(work, "true"))).getId();
-api.call("POST", "qos", "{'name': 'kept', 'perUser': {'runningJobs': 3}}");
-api.call("PATCH", "policy", "{'weights': {'age': 12}, 'licences': {'solver': 2}}");
-api.call("PUT", "topology", "{'blocks': {'blocks': [{'name': 'b', 'nodes': 'n1'}]}}");
-api.call("PATCH", "nodes/n1", "{'features': ['kept']}");
-List<String> before = settings();
+  void policyTopologyAndTheFateOfEndedParentsOutlastTheServices() throws Exception {
+    Client api = cluster.admin;
+    String failed = api.awaitEnd(api.submit(script(work, "false"))).getId();
+    String completed = api.awaitEnd(api.submit(script(work, "true"))).getId();
+    api.call("POST", "qos", "{'name': 'kept', 'perUser': {'runningJobs': 3}}");
+    api.call("PATCH", "policy", "{'weights': {'age': 12}, 'licences': {'solver': 2}}");
+    api.call("PUT", "topology", "{'blocks': {'blocks': [{'name': 'b', 'nodes': 'n1'}]}}");
+    api.call("PATCH", "nodes/n1", "{'features': ['kept']}");
+    List<String> before = settings();
 
-for (String part : List.of("scheduler", "node")) { cluster.kill(part); cluster.start(part); }
-SubmitJobRequest.Builder child = script(work, "true").setQos("kept");
-child.getResourcesBuilder().setConstraint("kept").putLicences("solver", 1);
-String never = cluster.whenReachable(() -> api.submit(child.setDependency("afterok:" + failed)));
-String killed = api.submit(child.clone().setKillOnInvalidDependency(true));
-String free = api.submit(child.setDependency("afterok:" + completed));
+    for (String part : List.of("scheduler", "node")) {
+      cluster.kill(part);
+      cluster.start(part);
+    }
+    SubmitJobRequest.Builder child = script(work, "true").setQos("kept");
+    child.getResourcesBuilder().setConstraint("kept").putLicences("solver", 1);
+    String never =
+        cluster.whenReachable(() -> api.submit(child.setDependency("afterok:" + failed)));
+    String killed = api.submit(child.clone().setKillOnInvalidDependency(true));
+    String free = api.submit(child.setDependency("afterok:" + completed));
 
-assertThat(api.awaitEnd(free).getState()).isEqualTo(JOB_STATE_COMPLETED);
-assertThat(api.job(never).getReason()).isEqualTo("DependencyNeverSatisfied");
-assertThat(api.job(killed).getState()).isEqualTo(JobState.JOB_STATE_CANCELLED);
-assertThat(settings()).isEqualTo(before); }
+    assertThat(api.awaitEnd(free).getState()).isEqualTo(JOB_STATE_COMPLETED);
+    assertThat(api.job(never).getReason()).isEqualTo("DependencyNeverSatisfied");
+    assertThat(api.job(killed).getState()).isEqualTo(JobState.JOB_STATE_CANCELLED);
+    assertThat(settings()).isEqualTo(before);
+  }
 
-private static List<String> settings() throws Exception {
-return List.of(cluster.admin.call("GET", "qos", ""), cluster.admin.call("GET", "policy", ""), cluster.admin.call("GET", "topology", "")); }
+  private static List<String> settings() throws Exception {
+    return List.of(
+        cluster.admin.call("GET", "qos", ""),
+        cluster.admin.call("GET", "policy", ""),
+        cluster.admin.call("GET", "topology", ""));
+  }
 
-private String submit(String account, String name, String middle) {
+  private String submit(String account, String name, String middle) {
     SubmitJobRequest.Builder request =
         script(work, "echo start >> $SLURM_JOB_NAME; " + middle + "; echo end >> $SLURM_JOB_NAME")
             .setName(name)

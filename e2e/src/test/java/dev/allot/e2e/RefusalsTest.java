@@ -35,10 +35,11 @@ class RefusalsTest {
         Arguments.of("{" + good + ",\n oops}", "line 2"),
         Arguments.of("{" + good + ", \"scirpt\": 1}", "scirpt"),
         Arguments.of("{}", "script"),
-Arguments.of("{" + good + ", \"array\": \"5-1\"}", "backwards"),
-Arguments.of("{" + good + ", \"dependency\": \"afterok:999999\"}", "no job 999999"),
-Arguments.of("{" + good + ", \"resources\": {\"constraint\": \"a&\"}}", "resources.constraint"),
-Arguments.of("{" + good + ", \"resources\": {\"switchWait\": \"5s\"}}", "without switches"),
+        Arguments.of("{" + good + ", \"array\": \"5-1\"}", "backwards"),
+        Arguments.of("{" + good + ", \"dependency\": \"afterok:999999\"}", "no job 999999"),
+        Arguments.of(
+            "{" + good + ", \"resources\": {\"constraint\": \"a&\"}}", "resources.constraint"),
+        Arguments.of("{" + good + ", \"resources\": {\"switchWait\": \"5s\"}}", "without switches"),
         Arguments.of("{\"script\": \"#!/bin/sh\\n\\n#SBATCH --time=soon\"}", "line 3"),
         Arguments.of("{\"script\": \"#!/bin/sh\\n#SBATCH --colour=red\"}", "--colour"),
         Arguments.of(
@@ -84,7 +85,9 @@ Arguments.of("{" + good + ", \"resources\": {\"switchWait\": \"5s\"}}", "without
                 other.http("POST", "/v1/jobs/" + id + ":requeue", "{}"),
                 other.http("GET", "/v1/usage?user=" + Product.USER, ""),
                 other.http("POST", "/v1/nodes/n1:drain", "{\"reason\": \"mine\"}"),
-                other.http("PATCH", "/v1/policy", "{\"paused\": true}"), other.http("PUT", "/v1/topology", "{}"), other.http("POST", "/v1/tokens", "{\"role\": \"ROLE_ADMINISTRATOR\"}"),
+                other.http("PATCH", "/v1/policy", "{\"paused\": true}"),
+                other.http("PUT", "/v1/topology", "{}"),
+                other.http("POST", "/v1/tokens", "{\"role\": \"ROLE_ADMINISTRATOR\"}"),
                 api.as("n1", Role.ROLE_AGENT).http("GET", "/v1/jobs", "")))
         .extracting(HttpResponse::statusCode)
         .containsOnly(403);

@@ -1,11 +1,20 @@
 package dev.allot.e2e;
 
-import static dev.allot.api.v1.JobState.JOB_STATE_CANCELLED;
 import static dev.allot.api.v1.JobState.JOB_STATE_COMPLETED;
-import static dev.allot.api.v1.JobState.JOB_STATE_PENDING;
 import static dev.allot.api.v1.JobState.JOB_STATE_RUNNING;
 import static dev.allot.api.v1.JobState.JOB_STATE_SUSPENDED;
 import static dev.allot.e2e.rig.Client.untilExists;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.protobuf.util.Durations;
+import dev.allot.api.v1.Job;
+import dev.allot.api.v1.TestJobRequest;
+import dev.allot.e2e.rig.Waiting;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 
 /** Backfill, preemption, forecasts and placement on four live nodes of one CPU. */
 class SchedulingTest extends SiteFixture {
@@ -23,11 +32,13 @@ class SchedulingTest extends SiteFixture {
     assertThat(brief.getState()).isEqualTo(JOB_STATE_COMPLETED);
     assertThat(blocked.getReason()).isEqualTo("Resources");
     assertThat(promised).isEqualTo(millis(running.getStartTime()) + 300_000);
-    assertThat(blocked.getPriorities(0).getPriority()).isGreaterThan(api.job(tooLong).getPriorities(0).getPriority());
+    assertThat(blocked.getPriorities(0).getPriority())
+        .isGreaterThan(api.job(tooLong).getPriorities(0).getPriority());
     go();
     Job started = api.awaitEnd(wide);
     assertThat(millis(started.getStartTime())).isLessThanOrEqualTo(promised);
-    assertThat(millis(api.awaitEnd(tooLong).getStartTime())).isGreaterThanOrEqualTo(millis(started.getEndTime()));
+    assertThat(millis(api.awaitEnd(tooLong).getStartTime()))
+        .isGreaterThanOrEqualTo(millis(started.getEndTime()));
   }
 
   @Test
@@ -46,9 +57,11 @@ class SchedulingTest extends SiteFixture {
   @Test
   void aSuspendedJobGoesOnLaterAndIsChargedOnlyForRunning() throws Exception {
     tiers("SUSPEND");
-    String victim = occupy("'qos': 'low', 'account': 'suspension', 'resources': {'nodes': 4}").getId();
+    String victim =
+        occupy("'qos': 'low', 'account': 'suspension', 'resources': {'nodes': 4}").getId();
 
-    String urgent = submit("touch began; " + untilExists("done"), "'qos': 'high', 'account': 'suspension'");
+    String urgent =
+        submit("touch began; " + untilExists("done"), "'qos': 'high', 'account': 'suspension'");
     Job suspended = api.awaitState(victim, JOB_STATE_SUSPENDED);
     Waiting.await().until(() -> Files.exists(work.resolve("began")));
     assertThat(api.job(victim).getRunTime()).isEqualTo(suspended.getRunTime());
@@ -60,8 +73,12 @@ class SchedulingTest extends SiteFixture {
     Job ended = api.awaitEnd(victim);
     assertThat(ended.getState()).isEqualTo(JOB_STATE_COMPLETED);
     assertThat(ended.getAttempt()).isEqualTo(1);
-    assertThat(Durations.toMillis(ended.getSuspendedTime())).isPositive()
-        .isEqualTo(millis(ended.getEndTime()) - millis(ended.getStartTime()) - Durations.toMillis(ended.getRunTime()));
+    assertThat(Durations.toMillis(ended.getSuspendedTime()))
+        .isPositive()
+        .isEqualTo(
+            millis(ended.getEndTime())
+                - millis(ended.getStartTime())
+                - Durations.toMillis(ended.getRunTime()));
     api.awaitLedger("suspension");
   }
 
@@ -75,7 +92,8 @@ class SchedulingTest extends SiteFixture {
     assertThat(nodes(now.getPlannedStart().getAllocationList())).containsExactly("n4");
     assertThat(now.getWarningsList()).singleElement().asString().contains("--switches");
     assertThat(nodes(later.getPlannedStart().getAllocationList())).containsExactly("n3", "n4");
-    assertThat(millis(later.getPlannedStart().getTime())).isEqualTo(millis(running.getStartTime()) + 300_000);
+    assertThat(millis(later.getPlannedStart().getTime()))
+        .isEqualTo(millis(running.getStartTime()) + 300_000);
     assertThat(later.getQos()).isEqualTo("normal");
     assertThatThrownBy(() -> api.job(later.getId())).hasMessageContaining("NOT_FOUND");
     assertThatThrownBy(() -> test("'qos': 'none'")).hasMessageContaining("INVALID_ARGUMENT: qos");
@@ -83,11 +101,15 @@ class SchedulingTest extends SiteFixture {
 
   @Test
   void topologyAndFeaturesSetByApiSteerPlacement() throws Exception {
-    api.call("PUT", "topology",
+    api.call(
+        "PUT",
+        "topology",
         "{'tree': {'switches': [{'name': 'odd', 'nodes': 'n[1,3]'}, {'name': 'even', 'nodes': 'n[2,4]'}, {'name': 'top', 'switches': 'odd,even'}]}}");
     api.call("PATCH", "nodes/n4", "{'features': ['big']}");
     // The node service tells the scheduler in order, so the topology has come with the feature.
-    Waiting.await().ignoreExceptions().until(() -> test("'resources': {'constraint': 'big'}").hasPlannedStart());
+    Waiting.await()
+        .ignoreExceptions()
+        .until(() -> test("'resources': {'constraint': 'big'}").hasPlannedStart());
 
     Job big = occupy("'resources': {'constraint': 'big'}");
     Job pair = occupy("'resources': {'nodes': 2}");
@@ -95,11 +117,15 @@ class SchedulingTest extends SiteFixture {
     api.call("PATCH", "nodes/n4?updateMask=features", "{}");
     assertThat(nodes(big.getAllocationList())).containsExactly("n4");
     assertThat(nodes(pair.getAllocationList())).containsExactly("n1", "n3");
-    assertThatThrownBy(() -> api.call("PUT", "topology", "{'grid': {'sizes': [2, 2], 'nodes': 'n1'}}")).hasMessageContaining("4 points and 1 nodes");
+    assertThatThrownBy(
+            () -> api.call("PUT", "topology", "{'grid': {'sizes': [2, 2], 'nodes': 'n1'}}"))
+        .hasMessageContaining("4 points and 1 nodes");
   }
 
   private Job test(String fields) throws IOException {
-    return api.jobs().testJob(TestJobRequest.newBuilder().setJob(request("true", fields)).build()).getJob();
+    return api.jobs()
+        .testJob(TestJobRequest.newBuilder().setJob(request("true", fields)).build())
+        .getJob();
   }
 
   private void tiers(String how) throws Exception {

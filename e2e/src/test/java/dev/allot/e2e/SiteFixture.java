@@ -1,6 +1,22 @@
 package dev.allot.e2e;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.protobuf.util.JsonFormat;
+import com.google.protobuf.util.Timestamps;
 import dev.allot.api.v1.Job;
+import dev.allot.api.v1.ListJobsRequest;
+import dev.allot.api.v1.NodeShare;
+import dev.allot.api.v1.SubmitJobRequest;
+import dev.allot.e2e.rig.Client;
+import dev.allot.e2e.rig.Up;
+import dev.allot.e2e.rig.Waiting;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.io.TempDir;
 
 /** For tests that change the shared cluster's policy, which is put back after each. */
 abstract class SiteFixture {
@@ -10,7 +26,8 @@ abstract class SiteFixture {
   @AfterEach
   void restore() throws Exception {
     api.call("POST", "jobs:batchControl", "{'action': 'JOB_ACTION_CANCEL', 'all': true}");
-    Waiting.await().until(() -> api.list(ListJobsRequest.newBuilder()).stream().allMatch(Job::hasEndTime));
+    Waiting.await()
+        .until(() -> api.list(ListJobsRequest.newBuilder()).stream().allMatch(Job::hasEndTime));
     api.call("PATCH", "policy?updateMask=paused,weights,backfill,licences,rules", "{}");
     api.call("PUT", "topology", "{}");
     for (String made : List.of("reservations/course", "partitions/short", "qos/low", "qos/high")) {

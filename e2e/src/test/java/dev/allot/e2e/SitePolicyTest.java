@@ -1,11 +1,18 @@
 package dev.allot.e2e;
 
 import static dev.allot.api.v1.JobState.JOB_STATE_CANCELLED;
-import static dev.allot.api.v1.JobState.JOB_STATE_COMPLETED;
 import static dev.allot.api.v1.JobState.JOB_STATE_PENDING;
 import static dev.allot.api.v1.JobState.JOB_STATE_RUNNING;
-import static dev.allot.api.v1.JobState.JOB_STATE_SUSPENDED;
 import static dev.allot.e2e.rig.Client.untilExists;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.allot.api.v1.BatchControlJobsRequest;
+import dev.allot.api.v1.Job;
+import dev.allot.api.v1.JobAction;
+import dev.allot.api.v1.ListJobsRequest;
+import dev.allot.api.v1.Role;
+import org.junit.jupiter.api.Test;
 
 /** Rules, reservations and operators' controls apply as soon as they are set. */
 class SitePolicyTest extends SiteFixture {
@@ -13,7 +20,9 @@ class SitePolicyTest extends SiteFixture {
   void rulesRouteJobsAndRefuseInTheSitesWords() throws Exception {
     api.call("POST", "partitions", "{'name': 'short', 'nodes': 'n4'}");
     api.call("PATCH", "policy", "{'rules': [{'name': 'replaced', 'refuse': 'Closed.'}]}");
-    api.call("PATCH", "policy",
+    api.call(
+        "PATCH",
+        "policy",
         """
         {'rules': [
           {'name': 'wide', 'match': {'nodes': {'min': 3}}, 'refuse': 'Ask the help desk first.'},
@@ -23,10 +32,15 @@ class SitePolicyTest extends SiteFixture {
 
     Job routed = api.awaitEnd(submit("true", "'timeLimit': '30s'"));
 
-    assertThat(routed).extracting(Job::getPartition, Job::getAccount).containsExactly("short", "quick");
-    assertThatThrownBy(() -> submit("true", "'resources': {'nodes': 3}")).hasMessage("INVALID_ARGUMENT: Ask the help desk first. (site rule wide)");
-    assertThatThrownBy(() -> api.call("DELETE", "partitions/short", "")).hasMessageContainingAll("FAILED_PRECONDITION", "policy.rules[1].route.partitions");
-    assertThatThrownBy(() -> api.call("DELETE", "qos/normal", "")).hasMessageContaining("Make another the default");
+    assertThat(routed)
+        .extracting(Job::getPartition, Job::getAccount)
+        .containsExactly("short", "quick");
+    assertThatThrownBy(() -> submit("true", "'resources': {'nodes': 3}"))
+        .hasMessage("INVALID_ARGUMENT: Ask the help desk first. (site rule wide)");
+    assertThatThrownBy(() -> api.call("DELETE", "partitions/short", ""))
+        .hasMessageContainingAll("FAILED_PRECONDITION", "policy.rules[1].route.partitions");
+    assertThatThrownBy(() -> api.call("DELETE", "qos/normal", ""))
+        .hasMessageContaining("Make another the default");
   }
 
   @Test
@@ -36,29 +50,46 @@ class SitePolicyTest extends SiteFixture {
     api.call("PATCH", "policy", "{'paused': true}");
     String doomed = submit("true", "'name': 'doomed'");
     String spared = submit("true", "'partition': 'batch,short'");
-    BatchControlJobsRequest cancel = BatchControlJobsRequest.newBuilder().setAction(JobAction.JOB_ACTION_CANCEL).addNames("doomed").addStates(JOB_STATE_PENDING).build();
+    BatchControlJobsRequest cancel =
+        BatchControlJobsRequest.newBuilder()
+            .setAction(JobAction.JOB_ACTION_CANCEL)
+            .addNames("doomed")
+            .addStates(JOB_STATE_PENDING)
+            .build();
 
-    assertThat(api.as("someone", Role.ROLE_USER).jobs().batchControlJobs(cancel).getCount()).isZero();
-    assertThat(api.jobs().batchControlJobs(cancel.toBuilder().setValidateOnly(true).build()).getCount()).isEqualTo(2);
+    assertThat(api.as("someone", Role.ROLE_USER).jobs().batchControlJobs(cancel).getCount())
+        .isZero();
+    assertThat(
+            api.jobs()
+                .batchControlJobs(cancel.toBuilder().setValidateOnly(true).build())
+                .getCount())
+        .isEqualTo(2);
     assertThat(api.jobs().batchControlJobs(cancel).getJobIdsList()).containsExactly(array, doomed);
 
     assertThat(api.job(doomed).getState()).isEqualTo(JOB_STATE_CANCELLED);
     assertThat(api.job(array + "_0").getState()).isEqualTo(JOB_STATE_RUNNING);
     assertThat(api.job(spared).getState()).isEqualTo(JOB_STATE_PENDING);
-    assertThat(api.list(ListJobsRequest.newBuilder().addPartitions("short"))).extracting(Job::getId).contains(spared);
+    assertThat(api.list(ListJobsRequest.newBuilder().addPartitions("short")))
+        .extracting(Job::getId)
+        .contains(spared);
     api.call("PATCH", "policy", "{'paused': false}");
     assertThat(api.awaitEnd(spared).getPartition()).isIn("batch", "short");
   }
 
   @Test
   void aReservationKeepsItsNodesForItsUsers() throws Exception {
-    String reservation = api.call("POST", "reservations", "{'name': 'course', 'nodes': 'n[1-3]', 'duration': '3600s', 'access': {'accounts': ['Class']}}");
+    String reservation =
+        api.call(
+            "POST",
+            "reservations",
+            "{'name': 'course', 'nodes': 'n[1-3]', 'duration': '3600s', 'access': {'accounts': ['Class']}}");
 
     Job outside = occupy("");
     Job inside = occupy("'reservation': 'course', 'account': 'class', 'resources': {'nodes': 3}");
 
     assertThat(reservation).contains("nextStartTime");
     assertThat(nodes(outside.getAllocationList())).containsExactly("n4");
-    assertThatThrownBy(() -> api.call("DELETE", "reservations/course", "")).hasMessageContaining("still has job " + inside.getId());
+    assertThatThrownBy(() -> api.call("DELETE", "reservations/course", ""))
+        .hasMessageContaining("still has job " + inside.getId());
   }
 }

@@ -124,9 +124,13 @@ public record Client(String url, Channel channel, String token) {
     return HTTP.send(request.build(), HttpResponse.BodyHandlers.ofString());
   }
 
-/** An HTTP call under /v1/ that must succeed. The body is JSON with single quotes. */
-public String call(String method, String route, String body) throws IOException, InterruptedException {
-HttpResponse<String> answer = http(method, "/v1/" + route, body.replace('\'', '"'));
-if (answer.statusCode() != 200) { throw new IOException(answer.body()); }
-return answer.body(); }
+  /** An HTTP call under /v1/ that must succeed. The body is JSON with single quotes. */
+  public String call(String method, String route, String body)
+      throws IOException, InterruptedException {
+    HttpResponse<String> answer = http(method, "/v1/" + route, body.replace('\'', '"'));
+    if (answer.statusCode() != 200) {
+      throw new IOException(answer.body());
+    }
+    return answer.body();
+  }
 }

@@ -124,9 +124,9 @@ final class Computer implements Spool, Processes {
   public void limit(RunId id, Optional<Duration> limit) {}
 
   @Override
-public void suspend(RunId id, boolean suspended) {}
+  public void suspend(RunId id, boolean suspended) {}
 
-@Override
+  @Override
   public void signal(RunSignal signal) {}
 
   private Folder folder(RunId id) {

@@ -1,5 +1,6 @@
 package dev.allot.e2e.simulation;
 
+import dev.allot.api.v1.Topology;
 import dev.allot.nodes.core.NodeStore;
 import dev.allot.nodes.core.StoredNode;
 import dev.allot.nodes.leader.NodeTerm;
@@ -53,12 +54,16 @@ final class NodeReplica extends Replica implements TermListener {
           }
 
           @Override
-public Topology loadTopology() { return Topology.getDefaultInstance(); }
+          public Topology loadTopology() {
+            return Topology.getDefaultInstance();
+          }
 
-@Override
-public void saveTopology(Topology topology) { throw new UnsupportedOperationException("The simulated cluster is flat"); }
+          @Override
+          public void saveTopology(Topology topology) {
+            throw new UnsupportedOperationException("The simulated cluster is flat");
+          }
 
-@Override
+          @Override
           public void delete(String name) {
             schema.commit(newEpoch, () -> table.remove(name));
           }

@@ -3,12 +3,17 @@ package dev.allot.e2e.simulation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.ByteString;
+import dev.allot.api.internal.v1.StoredPolicy;
+import dev.allot.api.v1.Preemption;
+import dev.allot.api.v1.Qos;
+import dev.allot.api.v1.Rank;
 import dev.allot.engine.Decisions;
 import dev.allot.engine.jobs.Job;
 import dev.allot.scheduler.commit.Contents;
 import dev.allot.scheduler.commit.Store;
 import dev.allot.scheduler.messages.ChargeMessages;
 import dev.allot.scheduler.messages.StoredJobs;
+import dev.allot.scheduler.policy.Policies;
 import dev.allot.scheduler.usage.Outbox;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -20,11 +25,16 @@ import java.util.function.Predicate;
 
 /** The scheduler's schema in memory. Jobs pass through their stored form. */
 final class SchedulerTables implements Store, Contents, Outbox {
-  private static final StoredPolicy POLICY = Policies.FIRST.toBuilder()
-.addQos(Qos.newBuilder().setName("low").setRank(Rank.newBuilder().setPreemption(Preemption.PREEMPTION_REQUEUE)))
-.addQos(Qos.newBuilder().setName("high").setRank(Rank.newBuilder().setTier(1))).build();
+  private static final StoredPolicy POLICY =
+      Policies.FIRST.toBuilder()
+          .addQos(
+              Qos.newBuilder()
+                  .setName("low")
+                  .setRank(Rank.newBuilder().setPreemption(Preemption.PREEMPTION_REQUEUE)))
+          .addQos(Qos.newBuilder().setName("high").setRank(Rank.newBuilder().setTier(1)))
+          .build();
 
-final Schema schema;
+  final Schema schema;
   private final SortedMap<Long, byte[]> records = new TreeMap<>();
   private final Map<String, ByteString> contents = new HashMap<>();
   private final List<Letter> letters = new ArrayList<>();

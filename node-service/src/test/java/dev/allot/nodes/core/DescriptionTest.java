@@ -1,9 +1,24 @@
 package dev.allot.nodes.core;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.protobuf.FieldMask;
+import dev.allot.api.internal.v1.ControlResponse;
+import dev.allot.api.internal.v1.NodeStatus;
+import dev.allot.api.v1.Grid;
+import dev.allot.api.v1.Node;
+import dev.allot.api.v1.Topology;
+import dev.allot.nodes.Messages;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+
 /** What operators say of nodes and the network reaches the scheduler, and stays. */
 class DescriptionTest extends TermFixture {
   private static final Topology GRID =
-      Topology.newBuilder().setGrid(Grid.newBuilder().addSizes(1).addSizes(2).setNodes("n[1-2]")).build();
+      Topology.newBuilder()
+          .setGrid(Grid.newBuilder().addSizes(1).addSizes(2).setNodes("n[1-2]"))
+          .build();
 
   @Test
   void featuresAndWeightOutlastTheAgentAndTheLeader() {
@@ -25,7 +40,8 @@ class DescriptionTest extends TermFixture {
   void aFeatureThatNoConstraintCouldNameIsRefused() {
     busyNodes(1);
 
-    assertThatThrownBy(() -> update(Node.newBuilder().addFeatures("a|b"))).hasMessageContaining("node.features");
+    assertThatThrownBy(() -> update(Node.newBuilder().addFeatures("a|b")))
+        .hasMessageContaining("node.features");
   }
 
   @Test
@@ -37,13 +53,17 @@ class DescriptionTest extends TermFixture {
     beginTerm();
     sync(2);
 
-    assertThat(scheduler.take()).extracting(ControlResponse::getEventCase).containsExactly(ControlResponse.EventCase.TOPOLOGY, ControlResponse.EventCase.SYNCED);
+    assertThat(scheduler.take())
+        .extracting(ControlResponse::getEventCase)
+        .containsExactly(ControlResponse.EventCase.TOPOLOGY, ControlResponse.EventCase.SYNCED);
   }
 
   @Test
   void warningsNameTheNodesOnEitherSide() {
     assertThat(TopologyWarnings.added(GRID, Set.of("n1", "n3", "n4")).getWarningsList())
-        .containsExactly("The topology names nodes that the cluster lacks: n2", "The cluster has nodes that the topology leaves out: n[3-4]");
+        .containsExactly(
+            "The topology names nodes that the cluster lacks: n2",
+            "The cluster has nodes that the topology leaves out: n[3-4]");
   }
 
   @Test

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.protobuf.FieldMask;
 import dev.allot.api.v1.Job;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -30,9 +31,13 @@ class UpdateMasksTest {
         List.of("name", "time_limit", "resources"));
   }
 
-@Test
-void aListIsReplacedAndNotAddedTo() {
-Job given = Job.newBuilder().addArgs("new").build();
+  @Test
+  void aListIsReplacedAndNotAddedTo() {
+    Job given = Job.newBuilder().addArgs("new").build();
 
-assertThat(UpdateMasks.merge(List.of("args"), given, Job.newBuilder().addArgs("old")).getArgsList()).containsExactly("new"); }
+    assertThat(
+            UpdateMasks.merge(List.of("args"), given, Job.newBuilder().addArgs("old"))
+                .getArgsList())
+        .containsExactly("new");
+  }
 }

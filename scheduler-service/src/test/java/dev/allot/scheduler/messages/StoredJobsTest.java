@@ -1,5 +1,33 @@
 package dev.allot.scheduler.messages;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.allot.engine.jobs.ArrayProgress;
+import dev.allot.engine.jobs.ArrayTask;
+import dev.allot.engine.jobs.Dependencies;
+import dev.allot.engine.jobs.Ending;
+import dev.allot.engine.jobs.IndexSet;
+import dev.allot.engine.jobs.Job;
+import dev.allot.engine.jobs.JobSpec;
+import dev.allot.engine.jobs.JobState;
+import dev.allot.engine.jobs.Paths;
+import dev.allot.engine.jobs.Reason;
+import dev.allot.engine.jobs.Run;
+import dev.allot.engine.policy.Rank;
+import dev.allot.engine.resources.Constraints;
+import dev.allot.engine.resources.Request;
+import dev.allot.engine.resources.Resources;
+import dev.allot.engine.resources.Share;
+import java.util.BitSet;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
 /** Jobs with every field drawn at random come back from storage as they went in. */
 class StoredJobsTest {
   private final Random random = new Random(3);
@@ -14,8 +42,13 @@ class StoredJobsTest {
 
   @Test
   void aMillionTasksTakeAFewBytes() {
-    ArrayProgress tasks = ArrayMessages.read("array", "0-2000000:2%5").after(0, null, JobState.RUNNING, 1);
-    Job array = Job.submitted(1, JobSpec.of("ada", Request.ofTasks(1)), Job.Hold.NONE, 1).edit().array(tasks).done();
+    ArrayProgress tasks =
+        ArrayMessages.read("array", "0-2000000:2%5").after(0, null, JobState.RUNNING, 1);
+    Job array =
+        Job.submitted(1, JobSpec.of("ada", Request.ofTasks(1)), Job.Hold.NONE, 1)
+            .edit()
+            .array(tasks)
+            .done();
 
     assertThat(StoredJobs.encode(array).length).isLessThan(200);
     assertThat(JobMessages.facts(array).getArray().getWaiting()).isEqualTo("2-2000000:2");
@@ -30,48 +63,108 @@ class StoredJobsTest {
             .after(3, null, JobState.PENDING, 1)
             .dropping(IndexSet.EMPTY.with(6));
 
-    assertThat(ArrayMessages.array(job().edit().state(JobState.PENDING).done(), tasks).getCountsList())
+    assertThat(
+            ArrayMessages.array(job().edit().state(JobState.PENDING).done(), tasks).getCountsList())
         .extracting(count -> count.getState() + "=" + count.getTasks())
         .containsExactly("JOB_STATE_PENDING=3", "JOB_STATE_COMPLETING=1", "JOB_STATE_CANCELLED=2");
   }
 
   private Job job() {
-    return new Job(large(), large(), spec(), any(JobState.values()), any(Job.Hold.values()), small(),
+    return new Job(
+        large(),
+        large(),
+        spec(),
+        any(JobState.values()),
+        any(Job.Hold.values()),
+        small(),
         maybe(this::run),
-        maybe(() -> new Ending(large(), new Reason(text(), text()), maybe(this::small), maybe(this::small))),
-        text(), small(), random.nextBoolean() ? Job.NOT_ELIGIBLE : large(),
+        maybe(
+            () ->
+                new Ending(
+                    large(), new Reason(text(), text()), maybe(this::small), maybe(this::small))),
+        text(),
+        small(),
+        random.nextBoolean() ? Job.NOT_ELIGIBLE : large(),
         new Dependencies(some(this::term), random.nextBoolean(), random.nextBoolean()),
         maybe(this::array),
         maybe(() -> new ArrayTask(large(), small(), small(), small(), small(), small())));
   }
 
   private JobSpec spec() {
-    return new JobSpec(text(), text(), some(this::text), text(), text(), request(), large(),
-        new JobSpec.Timing(large(), large(), large()), small() - 5, any(JobSpec.Requeue.values()), text(), text(),
+    return new JobSpec(
+        text(),
+        text(),
+        some(this::text),
+        text(),
+        text(),
+        request(),
+        large(),
+        new JobSpec.Timing(large(), large(), large()),
+        small() - 5,
+        any(JobSpec.Requeue.values()),
+        text(),
+        text(),
         new JobSpec.Payload(text(), text(), text(), paths()));
   }
 
   private Request request() {
-    Request.Memory memory = any(new Request.Memory[] {Request.Memory.UNSTATED, new Request.Memory(Request.Memory.Per.NODE, large()), new Request.Memory(Request.Memory.Per.CPU, large())});
-    Request.Gpus gpus = random.nextBoolean() ? Request.Gpus.NONE : new Request.Gpus(any(Request.Gpus.Scope.values()), 1 + small(), text());
+    Request.Memory memory =
+        any(
+            new Request.Memory[] {
+              Request.Memory.UNSTATED,
+              new Request.Memory(Request.Memory.Per.NODE, large()),
+              new Request.Memory(Request.Memory.Per.CPU, large())
+            });
+    Request.Gpus gpus =
+        random.nextBoolean()
+            ? Request.Gpus.NONE
+            : new Request.Gpus(any(Request.Gpus.Scope.values()), 1 + small(), text());
     Constraints.Features features =
-        any(new Constraints.Features[] {
+        any(
+            new Constraints.Features[] {
               Constraints.Features.ANY,
-              new Constraints.Features("a&(b|c)", List.of(List.of("a", "b"), List.of("a", "c")), false),
-              new Constraints.Features("[b|c]", List.of(List.of("b"), List.of("c")), true)});
+              new Constraints.Features(
+                  "a&(b|c)", List.of(List.of("a", "b"), List.of("a", "c")), false),
+              new Constraints.Features("[b|c]", List.of(List.of("b"), List.of("c")), true)
+            });
     int switches = small();
-    Constraints constraints = new Constraints(features, nodes(), nodes(), switches, switches == 0 ? 0 : small());
-    return new Request(small(), small(), small(), small(), small(), memory, gpus, random.nextBoolean(), resources(), constraints);
+    Constraints constraints =
+        new Constraints(features, nodes(), nodes(), switches, switches == 0 ? 0 : small());
+    return new Request(
+        small(),
+        small(),
+        small(),
+        small(),
+        small(),
+        memory,
+        gpus,
+        random.nextBoolean(),
+        resources(),
+        constraints);
   }
 
   private Run run() {
-    return new Run(text(), some(() -> new Share(text(), small(), resources(), some(this::small))), large(), large(), maybe(this::paths), large(), small(),
-        maybe(() -> new Run.Eviction(large(), any(Rank.Preemption.values()), large())), random.nextBoolean(), large());
+    return new Run(
+        text(),
+        some(() -> new Share(text(), small(), resources(), some(this::small))),
+        large(),
+        large(),
+        maybe(this::paths),
+        large(),
+        small(),
+        maybe(() -> new Run.Eviction(large(), any(Rank.Preemption.values()), large())),
+        random.nextBoolean(),
+        large());
   }
 
   private Dependencies.Term term() {
-    return new Dependencies.Term(any(Dependencies.Kind.values()), large(), small() - 1, large(),
-        new Dependencies.Verdict(any(Dependencies.Status.values()), large(), text()), indices());
+    return new Dependencies.Term(
+        any(Dependencies.Kind.values()),
+        large(),
+        small() - 1,
+        large(),
+        new Dependencies.Verdict(any(Dependencies.Status.values()), large(), text()),
+        indices());
   }
 
   private ArrayProgress array() {

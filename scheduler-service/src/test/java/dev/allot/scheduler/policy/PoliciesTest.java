@@ -1,8 +1,27 @@
 package dev.allot.scheduler.policy;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.protobuf.util.JsonFormat;
+import dev.allot.api.internal.v1.StoredPolicy;
+import dev.allot.engine.policy.Backfill;
+import dev.allot.engine.policy.Policy;
+import dev.allot.engine.policy.Qos;
+import dev.allot.engine.policy.Weights;
+import dev.allot.engine.resources.Resources;
+import java.io.IOException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 class PoliciesTest {
   @ParameterizedTest
-  @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
       partitions: [{name: 'a b', nodes: ALL}] | partition.name
       partitions: [{name: p}] | partition.nodes: is empty
       partitions: [{name: p, nodes: 'n[2-'}] | partition.nodes
@@ -35,7 +54,9 @@ class PoliciesTest {
   void whatIsNotSoundIsRefusedByName(String addition, String named) throws IOException {
     StoredPolicy stored = firstWith(addition);
 
-    assertThatThrownBy(() -> Policies.read(stored)).hasMessageStartingWith("INVALID_ARGUMENT").hasMessageContaining(named);
+    assertThatThrownBy(() -> Policies.read(stored))
+        .hasMessageStartingWith("INVALID_ARGUMENT")
+        .hasMessageContaining(named);
   }
 
   @Test
@@ -44,8 +65,14 @@ class PoliciesTest {
 
     Policy policy = Policies.read(stored);
 
-    assertThat(policy.weights()).usingRecursiveComparison().ignoringFields("qos").isEqualTo(Weights.DEFAULT);
-    assertThat(policy.backfill()).usingRecursiveComparison().ignoringFields("depth").isEqualTo(Backfill.DEFAULT);
+    assertThat(policy.weights())
+        .usingRecursiveComparison()
+        .ignoringFields("qos")
+        .isEqualTo(Weights.DEFAULT);
+    assertThat(policy.backfill())
+        .usingRecursiveComparison()
+        .ignoringFields("depth")
+        .isEqualTo(Backfill.DEFAULT);
     assertThat(policy.weights().qos()).isZero();
     assertThat(policy.backfill().depth()).isZero();
     assertThat(Policies.stored(policy)).isEqualTo(stored);
@@ -53,7 +80,9 @@ class PoliciesTest {
 
   @Test
   void limitsAndAccountsReachTheEngineInItsTerms() throws IOException {
-    StoredPolicy stored = firstWith("qos: [{name: q, access: {accounts: [Physics]}, perUser: {gpuTypes: {t4: 2}, nodes: 3}}]");
+    StoredPolicy stored =
+        firstWith(
+            "qos: [{name: q, access: {accounts: [Physics]}, perUser: {gpuTypes: {t4: 2}, nodes: 3}}]");
 
     Qos qos = Policies.read(stored).qos("q").orElseThrow();
 
