@@ -4,9 +4,11 @@ import static dev.allot.engine.Ask.job;
 import static dev.allot.engine.Scenario.node;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.allot.engine.cluster.Node;
-import dev.allot.engine.cluster.Partition;
+import dev.allot.engine.jobs.Dependencies;
 import dev.allot.engine.jobs.JobSpec;
+import dev.allot.engine.policy.Access;
+import dev.allot.engine.policy.Partition;
+import dev.allot.engine.policy.Rank;
 import dev.allot.engine.resources.Request;
 import dev.allot.engine.resources.Resources;
 import java.util.List;
@@ -35,6 +37,14 @@ class AdmissionTest {
             "of memory"),
         Arguments.of(job().gpus(Request.Gpus.Scope.NODE, 1, "h100"), "resources.gpus", "h100"),
         Arguments.of(job().gpus(Request.Gpus.Scope.JOB, 3, ""), "resources.gpus", "3 GPUs"),
+        Arguments.of(job().on("nowhere"), "resources.nodeList", "no node nowhere"),
+        Arguments.of(job().on("a").cpus(5), "resources.nodeList", "node a"),
+        Arguments.of(job().qos("gold"), "qos", "Name one of: normal"),
+        Arguments.of(job().licence("matlab", 1), "resources.licences", "no licence matlab"),
+        Arguments.of(job().timing(0, 2_000_000, 0), "deadline", "at the soonest"),
+        Arguments.of(job().timing(0, 0, 3601), "minTime", "longer than the time limit"),
+        Arguments.of(job().after(Dependencies.Kind.AFTER_OK, 1), "dependency", "no job 1"),
+        Arguments.of(job().in("batch", "debug"), "partition", "no partition debug"),
         Arguments.of(job().in("debug"), "partition", "Name one of: batch"));
   }
 
@@ -58,9 +68,21 @@ class AdmissionTest {
 
   @Test
   void aPartitionGivesDefaultsAndHoldsItsLimit() {
-    cluster.apply(
-        new Event.PutPartition(
-            new Partition("short", "a", Set.of("a"), false, 60, 600, 500), true));
+    cluster.set(
+        site ->
+            site.partitions.add(
+                new Partition(
+                    "short",
+                    Set.of("a"),
+                    false,
+                    60,
+                    600,
+                    500,
+                    0,
+                    Access.EVERYONE,
+                    Set.of(),
+                    Rank.PLAIN,
+                    false)));
 
     long id = cluster.submit(job().in("short").cpus(2).seconds(JobSpec.DEFAULT_LIMIT));
 
@@ -72,19 +94,18 @@ class AdmissionTest {
 
   @Test
   void aDrainedNodeStillCountsAsOneThatCouldRunTheJob() {
-    Node b = node("b", 8);
-    cluster.apply(new Event.NodeChanged(new Node("b", b.capacity(), List.of(), false)));
+    cluster.apply(new Event.NodeChanged(Scenario.drained(node("b", 8))));
 
-    long id = cluster.submit(job().cpus(8));
+    long id = cluster.submit(job().on("b"));
 
     assertThat(cluster.reason(id).word()).isEqualTo("ReqNodeNotAvail");
+    assertThat(cluster.reason(id).message()).endsWith("are back: b.");
   }
 
   @Test
   void aPartitionWithJobsCannotBeDeleted() {
     cluster.submit(job());
 
-    assertThat(cluster.apply(new Event.DeletePartition("batch")))
-        .isInstanceOf(Outcome.Refused.class);
+    assertThat(cluster.set(site -> site.partitions.clear())).isInstanceOf(Outcome.Refused.class);
   }
 }

@@ -69,13 +69,13 @@ class ControlsTest {
   @Test
   void onlyAnAdministratorRaisesARunningJobsLimit() {
     long id = cluster.submit(job().seconds(60));
-    Event.Update longer = new Event.Update(null, null, 120L, null, null, null);
+    Event.Update longer = job().seconds(120).update(Event.Field.LIMIT);
 
     assertThat(kind(cluster.control(id, ADA, longer))).isEqualTo(Outcome.Kind.DENIED);
     cluster.control(id, ADMIN, longer);
 
     assertThat(cluster.lastOrders()).containsExactly(new Decisions.Put(cluster.job(id)));
-    assertThat(cluster.job(id).spec().limitSeconds()).isEqualTo(120);
+    assertThat(cluster.job(id).run().limitSeconds()).isEqualTo(120);
   }
 
   @Test
@@ -85,8 +85,7 @@ class ControlsTest {
     Job before = cluster.job(id);
 
     Outcome outcome =
-        cluster.control(
-            id, ADA, new Event.Update("new", null, null, null, null, job().cpus(2).request()));
+        cluster.control(id, ADA, job().cpus(2).update(Event.Field.REQUEST, Event.Field.NAME));
 
     assertThat(kind(outcome)).isEqualTo(Outcome.Kind.INVALID);
     assertThat(cluster.job(id)).isEqualTo(before);

@@ -3,26 +3,28 @@ package dev.allot.engine;
 import static dev.allot.engine.Ask.job;
 import static dev.allot.engine.Scenario.ADA;
 import static dev.allot.engine.Scenario.node;
+import static dev.allot.engine.jobs.JobState.PENDING;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.allot.engine.cluster.Node;
 import dev.allot.engine.jobs.Job;
-import dev.allot.engine.resources.Request;
+import dev.allot.engine.policy.Backfill;
 import dev.allot.engine.resources.Resources;
 import dev.allot.engine.resources.Share;
+import dev.allot.engine.topology.Topology;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Random work on random clusters, with cancels, failures and restarts. */
+/** Random work on random clusters. {@code -Dallot.seeds=N} runs more seeds. */
 class InvariantsTest {
-  private static final String[] GPU_TYPES = {"a100", "v100"};
-
   static IntStream seeds() {
-    return IntStream.range(0, 60);
+    return IntStream.range(0, Integer.getInteger("allot.seeds", 100));
   }
 
   @ParameterizedTest
@@ -30,82 +32,129 @@ class InvariantsTest {
   void nothingIsOvercommittedEveryJobEndsAndTheSameInputGivesTheSameSchedule(int seed) {
     Scenario cluster = play(seed);
 
-    assertThat(cluster.jobs()).allMatch(job -> job.state().hasEnded());
+    assertThat(cluster.jobs())
+        .filteredOn(job -> !job.state().hasEnded())
+        .map(job -> job.id() + " " + job.spec().qos() + " " + cluster.reason(job.id()))
+        .isEmpty();
     assertThat(play(seed).history).isEqualTo(cluster.history);
     for (Job job : cluster.jobs()) {
       if (job.attempt() == 1 && job.run() != null) {
         assertThat(cluster.chargedMillis(job.id()))
-            .isEqualTo(job.ending().millis() - job.run().startMillis());
+            .isEqualTo(job.run().runMillis(job.ending().millis()));
       }
     }
   }
 
+  /** In arrival order and with exact limits, nothing but backfill could move a promise. */
+  @ParameterizedTest
+  @MethodSource("seeds")
+  void backfillDelaysNoPromise(int seed) {
+    RandomWork work = new RandomWork(new Random(seed));
+    Scenario cluster = new Scenario(work.nodes());
+    cluster.connect(work.topology());
+    cluster.set(
+        site -> {
+          site.licences = Resources.NONE.plus("matlab", 3);
+          site.backfill = new Backfill(1 + seed % 5, false, 0, 0, 0);
+        });
+    Map<Long, Long> promised = new HashMap<>();
+    for (int step = 0; step < 60; step++) {
+      cluster.offer(work.plainJob());
+      for (Job job : cluster.jobs()) {
+        cluster
+            .snapshot()
+            .waits()
+            .promise(job)
+            .ifPresent(promise -> promised.merge(job.id(), promise.startMillis(), Math::min));
+      }
+      cluster.runFor(work.random().nextInt(200));
+    }
+    cluster.runFor(200_000);
+
+    promised.forEach(
+        (id, start) ->
+            assertThat(cluster.job(id).run().startMillis())
+                .as("job %d", id)
+                .isLessThanOrEqualTo(start));
+  }
+
   private static Scenario play(int seed) {
-    Random random = new Random(seed);
-    List<Node> nodes = new ArrayList<>();
-    for (int i = random.nextInt(1, 7); i > 0; i--) {
-      String[] gpus =
-          random.ints(random.nextInt(4), 0, 2).mapToObj(t -> GPU_TYPES[t]).toArray(String[]::new);
-      nodes.add(node("n" + i, random.nextInt(1, 9), gpus));
-    }
+    RandomWork work = new RandomWork(new Random(seed));
+    List<Node> nodes = work.nodes();
     Scenario cluster = new Scenario(nodes);
+    Topology topology = work.topology();
+    cluster.connect(topology);
+    cluster.set(site -> work.furnish(site, cluster.now()));
     for (int step = 0; step < 150; step++) {
-      act(cluster, random);
+      act(cluster, work);
       checkCapacity(cluster, nodes);
-      assertThat(cluster.decide().changes()).as("a second pass").isEmpty();
+      cluster.connect(topology);
+      cluster.connect(topology);
+      assertThat(cluster.history.getLast().jobs())
+          .map(job -> job.id() + " " + job.state() + " " + job.spec().qos())
+          .as("a second pass")
+          .isEmpty();
+      assertThat(cluster.jobs())
+          .filteredOn(job -> job.state() == PENDING)
+          .allMatch(job -> !cluster.reason(job.id()).word().isEmpty());
     }
-    for (List<Job> running = running(cluster); !running.isEmpty(); running = running(cluster)) {
-      cluster.finish(running.getFirst().id());
+    for (int round = 0; round < 1000 && cluster.snapshot().jobs().size() > 0; round++) {
+      onNodes(cluster).stream()
+          .findFirst()
+          .ifPresentOrElse(job -> cluster.finish(job.id()), () -> cluster.pass(600_000));
     }
     return cluster;
   }
 
-  private static void act(Scenario cluster, Random random) {
-    List<Job> running = running(cluster);
+  private static void act(Scenario cluster, RandomWork work) {
+    Random random = work.random();
+    List<Job> running = onNodes(cluster);
     long anyJob = 1L + random.nextInt(1 + cluster.jobs().size());
-    long runningJob = running.isEmpty() ? 0 : running.get(random.nextInt(running.size())).id();
-    switch (random.nextInt(running.isEmpty() ? 8 : 14)) {
-      case 0, 1, 2, 3 -> cluster.offer(randomJob(random));
-      case 4 -> cluster.pass(random.nextInt(100_000));
-      case 5 -> cluster.control(anyJob, ADA, Event.Verb.CANCEL);
-      case 6 -> cluster.control(anyJob, ADA, Event.Verb.REQUEUE);
-      case 7 -> cluster.restart();
-      case 8 -> cluster.end(runningJob, Event.Cause.NODE_DIED, null);
-      case 9, 10 -> cluster.confirm(runningJob);
-      default -> cluster.finish(runningJob);
+    long runningJob = running.isEmpty() ? 0 : work.any(running).id();
+    switch (random.nextInt(running.isEmpty() ? 9 : 16)) {
+      case 0, 1, 2, 3, 4 -> cluster.offer(work.anyJob(cluster));
+      case 5 -> cluster.pass(random.nextInt(300_000));
+      case 6 -> cluster.control(anyJob, ADA, Event.Verb.CANCEL);
+      case 7 -> cluster.control(anyJob, ADA, Event.Verb.REQUEUE);
+      case 8 -> cluster.restart();
+      case 9 -> cluster.end(runningJob, Event.Cause.NODE_DIED, null);
+      case 10, 11, 12 -> cluster.confirm(runningJob);
+      default -> cluster.end(runningJob, Event.Cause.EXITED, random.nextInt(2));
     }
   }
 
-  private static Ask randomJob(Random random) {
-    Ask ask = job().nodes(random.nextInt(3)).tasks(random.nextInt(7)).cpus(random.nextInt(3));
-    return switch (random.nextInt(6)) {
-      case 0 -> ask.exclusive();
-      case 1 -> ask.memory(Request.Memory.Per.CPU, random.nextInt(3000));
-      case 2 -> ask.memory(Request.Memory.Per.NODE, random.nextInt(5000));
-      case 3 ->
-          ask.gpus(
-              List.of(Request.Gpus.Scope.values()).get(random.nextInt(3)),
-              random.nextInt(1, 4),
-              random.nextBoolean() ? "" : GPU_TYPES[random.nextInt(2)]);
-      default -> ask.tasksPerNode(random.nextInt(4));
-    };
-  }
-
-  private static List<Job> running(Scenario cluster) {
+  private static List<Job> onNodes(Scenario cluster) {
     return cluster.jobs().stream().filter(job -> job.state().holdsNodes()).toList();
   }
 
   private static void checkCapacity(Scenario cluster, List<Node> nodes) {
     for (Node node : nodes) {
-      List<Share> shares =
-          running(cluster).stream()
-              .flatMap(job -> job.presentRun().shares().stream())
-              .filter(share -> share.node().equals(node.name()))
-              .toList();
-      Resources held = shares.stream().map(Share::held).reduce(Resources.NONE, Resources::plus);
+      Resources held = Resources.NONE;
+      List<Integer> gpus = new ArrayList<>();
+      for (Job job : onNodes(cluster)) {
+        for (Share share : job.run().shares()) {
+          if (share.node().equals(node.name())) {
+            held =
+                held.plus(share.held())
+                    .plus(
+                        Resources.CPU,
+                        job.run().suspended() ? -share.held().get(Resources.CPU) : 0);
+            gpus.addAll(share.gpuIndices());
+          }
+        }
+      }
       assertThat(node.capacity().covers(held)).as("%s holds %s", node, held).isTrue();
-      assertThat(shares.stream().flatMap(share -> share.gpuIndices().stream()))
-          .doesNotHaveDuplicates();
+      assertThat(gpus).doesNotHaveDuplicates();
+    }
+    assertThat(
+            onNodes(cluster).stream()
+                .mapToLong(job -> job.spec().request().licences().get("matlab"))
+                .sum())
+        .isLessThanOrEqualTo(3);
+    for (Job job : onNodes(cluster)) {
+      Resources held = job.run().held();
+      assertThat(held.get(Resources.CPU)).isGreaterThanOrEqualTo(job.spec().request().leastCpus());
+      assertThat(held.get(Resources.GPU)).isGreaterThanOrEqualTo(job.spec().request().leastGpus());
     }
   }
 }

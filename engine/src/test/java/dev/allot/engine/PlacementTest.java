@@ -4,11 +4,15 @@ import static dev.allot.engine.Ask.job;
 import static dev.allot.engine.Scenario.node;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.allot.engine.cluster.Node;
 import dev.allot.engine.jobs.JobState;
+import dev.allot.engine.resources.Constraints;
 import dev.allot.engine.resources.Request;
 import dev.allot.engine.resources.Resources;
 import dev.allot.engine.resources.Share;
+import dev.allot.engine.topology.Topology;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class PlacementTest {
@@ -38,16 +42,103 @@ class PlacementTest {
   }
 
   @Test
-  void aWideJobIsNotStarvedByLaterOnes() {
-    Scenario cluster = Scenario.withNodes(2, 1);
-    long first = cluster.submit(job());
-    long wide = cluster.submit(job().nodes(2));
-    long later = cluster.submit(job().seconds(7200));
-    assertThat(cluster.reason(later).word()).isEqualTo("Priority");
+  void featuresAreMatchedWithAndAndOr() {
+    Scenario cluster =
+        new Scenario(
+            List.of(
+                with("a", 0, "intel"),
+                with("b", 0, "amd", "ib"),
+                with("c", 0, "intel", "ib"),
+                with("d", 0, "amd")));
 
-    cluster.finish(first);
+    long both = cluster.submit(wanting(false, List.of(List.of("intel", "ib"))));
+    long alike = cluster.submit(wanting(true, List.of(List.of("intel"), List.of("amd"))).nodes(2));
+    long either = cluster.submit(wanting(false, List.of(List.of("arm"), List.of("intel"))));
 
-    assertThat(cluster.state(wide)).isEqualTo(JobState.RUNNING);
+    assertThat(cluster.nodesOf(both)).containsExactly("c");
+    assertThat(cluster.nodesOf(alike)).containsExactly("b", "d");
+    assertThat(cluster.nodesOf(either)).containsExactly("a");
+    assertThat(cluster.refusal(wanting(false, List.of(List.of("arm")))).field())
+        .isEqualTo("resources.constraint");
+  }
+
+  @Test
+  void lighterNodesAreUsedFirstEvenIfTheyAreApart() {
+    Scenario cluster =
+        new Scenario(List.of(with("a", 1), with("b", 9), with("c", 9), with("d", 1)));
+
+    assertThat(cluster.nodesOf(cluster.submit(job().nodes(2).exclusive())))
+        .containsExactly("a", "d");
+  }
+
+  @Test
+  void listedNodesAreRequiredUnlessTheyAreMoreThanTheJobCanUse() {
+    Scenario cluster = Scenario.withNodes(6, 1);
+    Constraints notFour =
+        new Constraints(Constraints.Features.ANY, Set.of("n5"), Set.of("n4"), 0, 0);
+
+    assertThat(cluster.nodesOf(cluster.submit(job().nodes(2).constrained(notFour))))
+        .containsExactly("n5", "n6");
+    assertThat(cluster.nodesOf(cluster.submit(job().on("n1", "n3")))).containsExactly("n1", "n3");
+    assertThat(cluster.nodesOf(cluster.submit(job().nodes(1).on("n3", "n4"))))
+        .containsExactly("n4");
+  }
+
+  @Test
+  void aRangeOfNodesTakesAsManyAsAreFree() {
+    Scenario cluster = Scenario.withNodes(7, 1);
+
+    assertThat(cluster.nodesOf(cluster.submit(job().nodes(2).upTo(4)))).hasSize(4);
+    assertThat(cluster.nodesOf(cluster.submit(job().nodes(2).upTo(4)))).hasSize(3);
+  }
+
+  @Test
+  void aJobWaitsForFewSwitchesOnlyAsLongAsItSaid() {
+    Scenario cluster = Scenario.withNodes(4, 1);
+    cluster.connect(
+        new Topology.Tree(
+            List.of(
+                new Topology.Switch("s1", List.of("n1", "n2"), List.of()),
+                new Topology.Switch("s2", List.of("n3", "n4"), List.of()),
+                new Topology.Switch("top", List.of(), List.of("s1", "s2")))));
+    cluster.submit(job().on("n1", "n3"));
+
+    long id =
+        cluster.submit(
+            job()
+                .nodes(2)
+                .constrained(new Constraints(Constraints.Features.ANY, Set.of(), Set.of(), 1, 90)));
+    cluster.pass(89_000);
+    assertThat(cluster.state(id)).isEqualTo(JobState.PENDING);
+
+    cluster.pass(1000);
+    assertThat(cluster.nodesOf(id)).containsExactly("n2", "n4");
+  }
+
+  @Test
+  void aJobWaitsRatherThanSpillOutOfABlock() {
+    Scenario cluster = Scenario.withNodes(4, 1);
+    cluster.connect(
+        new Topology.Blocks(List.of(List.of("n1", "n2"), List.of("n3", "n4")), List.of(2, 4)));
+    cluster.submit(job().on("n1"));
+    long other = cluster.submit(job().on("n3"));
+
+    long id = cluster.submit(job().nodes(2));
+    assertThat(cluster.reason(id).message()).contains("closer together");
+
+    cluster.finish(other);
+    assertThat(cluster.nodesOf(id)).containsExactly("n3", "n4");
+  }
+
+  private static Node with(String name, int weight, String... features) {
+    return new Node(name, Resources.of(1, 1000), List.of(), Set.of(features), weight, true);
+  }
+
+  private static Ask wanting(boolean alike, List<List<String>> anyOf) {
+    return job()
+        .constrained(
+            new Constraints(
+                new Constraints.Features("some", anyOf, alike), Set.of(), Set.of(), 0, 0));
   }
 
   @Test

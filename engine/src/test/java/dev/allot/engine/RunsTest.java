@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.allot.engine.jobs.JobSpec;
 import dev.allot.engine.jobs.JobState;
+import dev.allot.engine.topology.Topology;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -85,7 +86,7 @@ class RunsTest {
     long id = cluster.submit(job());
     assertThat(cluster.reason(id).message()).contains("node service");
 
-    cluster.apply(new Event.Inventory(List.of(node("n1", 1))));
+    cluster.apply(new Event.Inventory(List.of(node("n1", 1)), Topology.FLAT));
     assertThat(cluster.state(id)).isEqualTo(JobState.RUNNING);
   }
 }

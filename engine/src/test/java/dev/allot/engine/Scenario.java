@@ -3,25 +3,30 @@ package dev.allot.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.allot.engine.cluster.Node;
-import dev.allot.engine.cluster.Partition;
 import dev.allot.engine.jobs.Job;
 import dev.allot.engine.jobs.JobState;
 import dev.allot.engine.jobs.Paths;
 import dev.allot.engine.jobs.Reason;
 import dev.allot.engine.jobs.Run;
+import dev.allot.engine.policy.Policy;
 import dev.allot.engine.resources.Resources;
 import dev.allot.engine.resources.Share;
+import dev.allot.engine.topology.Topology;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.SortedMap;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** An engine with a clock, and a record of all that it has decided. */
 public final class Scenario {
-  public static final long CHARGE_INTERVAL = 60_000;
+  public static final long CHARGE_INTERVAL = 600_000;
   public static final Actor ADA = new Actor("ada", false);
   public static final Actor BOB = new Actor("bob", false);
   public static final Actor ADMIN = new Actor("operator", true);
@@ -30,9 +35,12 @@ public final class Scenario {
       new Engine.Settings(CHARGE_INTERVAL, 1000, Comparator.naturalOrder());
 
   public final List<Decisions> history = new ArrayList<>();
-  private final SortedMap<Long, Job> stored = new TreeMap<>();
+  private final NavigableMap<Long, Job> stored = new TreeMap<>();
   private final List<Node> nodes;
-  private List<Partition> partitions = List.of(new Partition("batch", "ALL", null, true, 0, 0, 0));
+  private final Site site = new Site();
+  private Policy policy = site.policy(0);
+  private Topology topology = Topology.FLAT;
+  private long wakeMillis;
   private Engine engine;
   private long now = 1_000_000;
 
@@ -52,20 +60,33 @@ public final class Scenario {
     for (String type : gpuTypes) {
       capacity = capacity.plus(Resources.gpu(type), 1);
     }
-    return new Node(name, capacity, List.of(gpuTypes), true);
+    return new Node(name, capacity, List.of(gpuTypes), Set.of(), 0, true);
+  }
+
+  public static Node drained(Node node) {
+    return new Node(
+        node.name(), node.capacity(), node.gpuTypes(), node.features(), node.weight(), false);
+  }
+
+  public Outcome set(Consumer<Site> change) {
+    change.accept(site);
+    return apply(new Event.SetPolicy(site.policy(policy.version() + 1)));
+  }
+
+  public void connect(Topology value) {
+    topology = value;
+    apply(new Event.TopologyChanged(value));
   }
 
   /** Forgets all but what was stored. */
   public void restart() {
     List<Job> active = stored.values().stream().filter(job -> !job.state().hasEnded()).toList();
-    engine = new Engine(SETTINGS, partitions, active, stored.isEmpty() ? 0 : stored.lastKey());
-    apply(new Event.Inventory(nodes));
+    engine = new Engine(SETTINGS, policy, active, stored.isEmpty() ? 0 : stored.lastKey());
+    apply(new Event.Inventory(nodes, topology));
   }
 
   public Outcome apply(Event event) {
-    if (event instanceof Event.Control control && stored.containsKey(control.jobId())) {
-      engine.apply(new Event.Recall(stored.get(control.jobId())), now);
-    }
+    recalled(event).forEach(job -> engine.apply(new Event.Recall(job), now));
     Outcome outcome = engine.apply(event, now);
     decide();
     return outcome;
@@ -75,15 +96,79 @@ public final class Scenario {
     Decisions decisions = engine.decide(now);
     history.add(decisions);
     decisions.jobs().forEach(job -> stored.put(job.id(), job));
-    if (decisions.partitions() != null) {
-      partitions = decisions.partitions();
-    }
+    policy = Objects.requireNonNullElse(decisions.policy(), policy);
+    wakeMillis = decisions.wakeMillis();
     return decisions;
   }
 
+  /** Lets time pass. The engine is asked again only when it has said that it wants to be. */
   public void pass(long millis) {
-    now += millis;
-    decide();
+    long end = now + millis;
+    while (wakeMillis <= end) {
+      now = Math.max(now, wakeMillis);
+      decide();
+    }
+    now = end;
+  }
+
+  /** Lets time pass, while each run goes on to its limit and is then reported to have completed. */
+  public void runFor(long seconds) {
+    long end = now + seconds * 1000;
+    while (true) {
+      Optional<Job> next =
+          jobs().stream()
+              .filter(job -> job.state() == JobState.RUNNING)
+              .min(Comparator.comparingLong(job -> job.run().plannedEndMillis()));
+      long ending = next.map(job -> job.run().plannedEndMillis()).orElse(Long.MAX_VALUE);
+      jobs().stream()
+          .filter(job -> job.state() == JobState.RUNNING && !job.run().isConfirmed())
+          .forEach(job -> confirm(job.id()));
+      if (Math.min(ending, wakeMillis) > end) {
+        now = end;
+        return;
+      }
+      now = Math.max(now, Math.min(ending, wakeMillis));
+      if (ending <= now) {
+        finish(next.orElseThrow().id());
+      } else {
+        decide();
+      }
+    }
+  }
+
+  public Snapshot snapshot() {
+    return engine.snapshot();
+  }
+
+  public Forecast forecast(Ask ask) {
+    Event.Submission submission = ask.submission();
+    return Forecast.of(
+        SETTINGS, snapshot(), recalled(new Event.Submit(List.of(submission))), submission, now);
+  }
+
+  /** The job that a task of an array has become, or null. */
+  public Job task(long arrayId, int index) {
+    return stored.values().stream()
+        .filter(
+            job -> job.task() != null && job.arrayId() == arrayId && job.task().index() == index)
+        .findFirst()
+        .orElse(null);
+  }
+
+  public long plannedStart(long id) {
+    return snapshot().waits().promise(job(id)).orElseThrow().startMillis();
+  }
+
+  public Outcome.Refused refusal(Ask ask) {
+    return (Outcome.Refused) offer(ask);
+  }
+
+  private List<Job> recalled(Event event) {
+    return event.mentions().stream()
+        .filter(stored::containsKey)
+        .flatMap(id -> Stream.of(stored.get(id), stored.get(stored.get(id).arrayId())))
+        .filter(job -> job != null && job.state().hasEnded())
+        .toList();
   }
 
   public long now() {

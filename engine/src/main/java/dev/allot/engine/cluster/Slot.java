@@ -34,7 +34,7 @@ public final class Slot {
     }
     // Each type may peak at another time, and a GPU must be free for the whole window.
     Resources free = withUntyped(node.capacity()).minus(booked.peak(window));
-    return free.plus(Resources.GPU, typedGpus(free) - free.get(Resources.GPU))
+    return free.plus(Resources.GPU, free.sumOf(UNTYPED) - free.get(Resources.GPU))
         .plus(UNTYPED, -free.get(UNTYPED));
   }
 
@@ -60,13 +60,6 @@ public final class Slot {
 
   private static Resources withUntyped(Resources resources) {
     long all = resources.get(Resources.GPU);
-    return all == 0 ? resources : resources.plus(UNTYPED, all - typedGpus(resources));
-  }
-
-  private static long typedGpus(Resources resources) {
-    return resources.names().stream()
-        .filter(name -> name.startsWith(UNTYPED))
-        .mapToLong(resources::get)
-        .sum();
+    return all == 0 ? resources : resources.plus(UNTYPED, all - resources.sumOf(UNTYPED));
   }
 }

@@ -90,10 +90,7 @@ final class Demand {
       return resources.get(Resources.gpu(type));
     }
     return resources.get(Resources.GPU)
-        - resources.names().stream()
-            .filter(name -> name.startsWith(Resources.GPU + ":"))
-            .mapToLong(resources::get)
-            .sum();
+        - resources.sumOf(Resources.GPU + ":");
   }
 
   private long memory(Node node, int tasks) {

@@ -10,9 +10,20 @@ import java.util.Optional;
 public record Calendar(Policy policy) {
   /** The first time after this one at which a reservation begins or ends. */
   public long edgeAfter(long millis) {
+    return edgeAfter(millis, true);
+  }
+
+  /** The same for the reservations that do not repeat, or have not yet begun to. */
+  long singleEdgeAfter(long millis) {
+    return edgeAfter(millis, false);
+  }
+
+  private long edgeAfter(long millis, boolean withRepeats) {
     long edge = Long.MAX_VALUE;
     for (Reservation reservation : policy.reservations()) {
-      edge = Math.min(edge, reservation.edgeAfter(millis));
+      if (withRepeats || reservation.repeat() == Reservation.Repeat.NEVER || reservation.startMillis() > millis) {
+        edge = Math.min(edge, reservation.edgeAfter(millis));
+      }
     }
     return edge;
   }

@@ -1,5 +1,7 @@
 package dev.allot.engine.planning;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.allot.engine.cluster.Booking;
 import dev.allot.engine.cluster.Cluster;
 import dev.allot.engine.cluster.Slot;
@@ -16,7 +18,9 @@ import dev.allot.engine.resources.Resources;
 import dev.allot.engine.resources.Share;
 import dev.allot.engine.venues.Venue;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -92,6 +96,30 @@ public final class Fitter {
       return Fit.APART;
     }
     return new Fit(shares, placer::shortfall);
+  }
+
+  /**
+   * The shares that a job was promised for now, with GPUs that are free; or none. Other nodes might
+   * suit it as well, but may be promised to the jobs behind it.
+   */
+  public Fit asPromised(Plan promise, long lengthMillis) {
+    JobSpec spec = promise.job().spec();
+    if (promise.startMillis() > nowMillis + 1
+        || !admits(spec, promise.booking().during(window(nowMillis, lengthMillis)))) {
+      return Fit.APART;
+    }
+    Map<Slot, Resources> kept = new LinkedHashMap<>();
+    promise
+        .booking()
+        .shares()
+        .forEach(share -> kept.put(cluster.find(share.node()).orElseThrow(), share.held()));
+    Placer placer =
+        new Placer(
+            spec.request(),
+            List.copyOf(kept.keySet()),
+            slot -> requireNonNull(kept.get(slot)),
+            cluster.layout());
+    return new Fit(placer.place(true), placer::shortfall);
   }
 
   /** Whether these very shares are free, and open to the job. */

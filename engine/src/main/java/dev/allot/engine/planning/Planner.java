@@ -17,7 +17,9 @@ import org.jspecify.annotations.Nullable;
 public final class Planner {
   public static final long NO_TIME = Long.MAX_VALUE;
 
-  private final Cluster cluster;
+  private static final long FORTNIGHT_MILLIS = 14 * 24 * 3600 * 1000L;
+
+ private final Cluster cluster;
   private final Calendar calendar;
   private final Fitter fitter;
 
@@ -30,7 +32,7 @@ public final class Planner {
   /**
    * The job's earliest booking that begins from one future time and before another.
    *
-   * @param former what it was promised before. That stands unless the job can do better, so that a
+   * @param former what it was promised before in this venue. That stands unless the job can do better, so that a
    *     promise does not wander over the nodes and into the way of those made after it.
    */
   public Optional<Booking> earliest(
@@ -40,7 +42,7 @@ public final class Planner {
     long deadline = spec.timing().deadlineMillis();
     long before = deadline == 0 ? beforeMillis : Math.min(beforeMillis, deadline - length + 1);
     Optional<Booking> standing = Optional.empty();
-    if (former != null && former.venue().equals(venue) && former.job().id() == job.id()) {
+    if (former != null) {
       long start = Math.max(fromMillis, former.startMillis());
       Booking again = former.booking().during(fitter.window(start, length));
       if (start < before && fitter.admits(spec, again)) {
@@ -86,6 +88,7 @@ public final class Planner {
   private long firstTime(
       long fromMillis, long beforeMillis, long length, long relentsMillis, LongPredicate fits) {
     Moments ends = cluster.ends();
+ long lastChange = fromMillis;
     for (long first = fromMillis; first < beforeMillis && !fitter.isSpent(); ) {
       long meeting =
           Math.min(
@@ -107,7 +110,10 @@ public final class Planner {
         }
         return high == base ? first : ends.get(high);
       }
-      first = Math.min(after(ends, last), turn);
+      long change = Math.min(after(ends, last), Math.min(relentsMillis > last ? relentsMillis : NO_TIME, calendar.singleEdgeAfter(last)));
+      // Where only repeating reservations come and go, what two weeks do not allow, no later one will.
+      first = turn - lastChange > FORTNIGHT_MILLIS ? change : Math.min(change, turn);
+      lastChange = first == change ? change : lastChange;
     }
     return NO_TIME;
   }

@@ -1,5 +1,8 @@
 package dev.allot.engine.planning;
 
+import dev.allot.engine.cluster.Booking;
+import dev.allot.engine.cluster.Window;
+
 import dev.allot.engine.cluster.Cluster;
 import dev.allot.engine.jobs.Job;
 import dev.allot.engine.jobs.JobSpec;
@@ -74,8 +77,12 @@ public final class Preemption {
         .orElse(Long.MAX_VALUE);
   }
 
-  /** The victims, each with its eviction, that let the job start before this time; or none. */
-  public List<Job> victims(Job job, Venue venue, List<Job> running, long beforeMillis) {
+  /**
+ * The victims, each with its eviction, that let the job start before this time; or none.
+ *
+ * @param withinLimits whether its QOS would then let it start, without which they would go in vain
+ */
+  public List<Job> victims(Job job, Venue venue, List<Job> running, long beforeMillis, Predicate<Booking> withinLimits) {
     List<Victim> candidates =
         running.stream()
             .filter(
@@ -97,7 +104,9 @@ public final class Preemption {
                 candidates.stream().filter(victim -> victim.graceMillis() <= grace).toList(),
                 victims -> {
                   putOnTrial(victims, candidates);
-                  return fitter.fit(job, spec.request(), venue, at, spec.shortestMillis()).found();
+                  Fitter.Fit fit = fitter.fit(job, spec.request(), venue, at, spec.shortestMillis());
+ Window window = fitter.window(at, spec.shortestMillis());
+ return fit.found() && withinLimits.test(new Booking(window, fit.shares(), Resources.NONE));
                 });
       }
     }

@@ -85,6 +85,12 @@ public final class Pass {
   public static Result run(Inputs in, Desk desk, long nowMillis) {
     Pass pass = new Pass(in, desk, nowMillis);
     pass.walk();
+    for (Plan plan : in.promises().all()) {
+      // One for the very next moment waits for a run that is overdue, whose end will be an event.
+      if (plan.startMillis() > nowMillis + 1) {
+        pass.wakeMillis = Math.min(pass.wakeMillis, plan.startMillis());
+      }
+    }
     Waits waits = pass.waits.build(in.promises().all());
     in.promises().endPass();
     return new Result(waits, pass.attempts.changes(), pass.wakeMillis);

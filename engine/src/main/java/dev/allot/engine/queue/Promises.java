@@ -1,5 +1,7 @@
 package dev.allot.engine.queue;
 
+import dev.allot.engine.venues.Venue;
+
 import dev.allot.engine.cluster.Booking;
 import dev.allot.engine.cluster.Cluster;
 import dev.allot.engine.jobs.Job;
@@ -15,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The starts that one pass has promised, and the memory of those from the pass before. */
 public final class Promises {
-  private record Key(long jobId, boolean soonest) {}
+  private record Key(long jobId, Venue venue, boolean soonest) {}
 
   private final Cluster cluster;
   private final SequencedMap<Long, Plan> held = new LinkedHashMap<>();
@@ -27,8 +29,8 @@ public final class Promises {
     this.cluster = cluster;
   }
 
-  @Nullable Plan former(Job job, boolean soonest) {
-    Key key = new Key(job.id(), soonest);
+  @Nullable Plan former(Turn turn, boolean soonest) {
+ Key key = new Key(turn.job().id(), turn.venue(), soonest);
     return made.containsKey(key) ? made.get(key) : former.get(key);
   }
 
@@ -43,8 +45,13 @@ public final class Promises {
   void hold(Plan plan) {
     cluster.book(plan.booking());
     held.put(plan.job().id(), plan);
-    made.put(new Key(plan.job().id(), plan.soonest()), plan);
-  }
+    remember(plan);
+ }
+
+ /** Also a plan that is not held steers the next pass, which must come to the same result. */
+ void remember(Plan plan) {
+ made.put(new Key(plan.job().id(), plan.venue(), plan.soonest()), plan);
+ }
 
   /** Keeps CPUs for a suspended job. */
   void hold(Booking resumption) {

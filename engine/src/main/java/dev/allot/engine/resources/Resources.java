@@ -64,6 +64,15 @@ public final class Resources {
     return Optional.empty();
   }
 
+  /** The sum of all whose names begin so. */
+  public long sumOf(String prefix) {
+    long sum = 0;
+    for (int i = 0; i < names.length; i++) {
+      sum += names[i].startsWith(prefix) ? amounts[i] : 0;
+    }
+    return sum;
+  }
+
   public List<String> names() {
     return List.of(names);
   }

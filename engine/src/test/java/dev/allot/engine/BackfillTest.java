@@ -1,0 +1,160 @@
+package dev.allot.engine;
+
+import static dev.allot.engine.Ask.job;
+import static dev.allot.engine.Scenario.node;
+import static dev.allot.engine.jobs.JobState.PENDING;
+import static dev.allot.engine.jobs.JobState.RUNNING;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.allot.engine.jobs.Job;
+import dev.allot.engine.jobs.JobState;
+import dev.allot.engine.policy.Backfill;
+import dev.allot.engine.policy.Partition;
+import dev.allot.engine.policy.Rank;
+import dev.allot.engine.queue.Waits;
+import dev.allot.engine.resources.Request;
+import dev.allot.engine.resources.Resources;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class BackfillTest {
+  @Test
+  void aShortJobPassesABlockedWideOneWhichStillStartsOnTime() {
+    Scenario cluster = Scenario.withNodes(2, 1);
+    cluster.submit(job().seconds(100));
+    long wide = cluster.submit(job().nodes(2));
+    long promised = cluster.plannedStart(wide);
+
+    long tooLong = cluster.submit(job().seconds(101));
+    long fitting = cluster.submit(job().seconds(100));
+    assertThat(cluster.state(fitting)).isEqualTo(RUNNING);
+    assertThat(cluster.reason(tooLong).message()).contains("behind job " + wide);
+    assertThat(cluster.reason(wide).word()).isEqualTo("Resources");
+
+    cluster.runFor(100);
+    assertThat(cluster.job(wide).run().startMillis()).isEqualTo(promised);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aStreamOfSmallJobsDoesNotStarveAWideOne(boolean defaults) {
+    Scenario cluster = Scenario.withNodes(4, 1);
+    if (defaults) {
+      cluster.set(Site::useDefaults);
+    }
+    cluster.submit(job().seconds(400));
+    long wide = cluster.submit(job().nodes(4).seconds(86_400));
+    long due = cluster.now() + (defaults ? Backfill.DEFAULT.minPatienceSeconds() : 400) * 1000;
+
+    for (int i = 0; i < 50; i++) {
+      cluster.submit(job().seconds(400));
+      cluster.runFor(100);
+    }
+
+    assertThat(cluster.job(wide).run().startMillis()).isLessThanOrEqualTo(due);
+  }
+
+  @Test
+  void ofTwoGangsOneGetsAllAndTheOtherNothing() {
+    Scenario cluster = Scenario.withNodes(100, 1);
+
+    cluster.offer(job().nodes(100), job().nodes(100));
+
+    assertThat(cluster.nodesOf(1)).hasSize(100);
+    assertThat(cluster.job(2).run()).isNull();
+  }
+
+  @Test
+  void equalSharesNeverLeaveAFittingJobWaitingOnAnIdleCluster() {
+    Scenario cluster = new Scenario(List.of(node("g", 8, "a100", "a100", "a100")));
+    cluster.set(Site::useDefaults);
+
+    cluster.offer(
+        job().gpus(Request.Gpus.Scope.NODE, 2, ""),
+        job().by("bob").gpus(Request.Gpus.Scope.NODE, 2, ""));
+
+    assertThat(cluster.jobs()).extracting(Job::state).containsExactly(RUNNING, PENDING);
+  }
+
+  @Test
+  void memoryGpusAndLicencesArePromisedAsWellAsCpus() {
+    Scenario cluster = new Scenario(List.of(node("g", 8, "a100", "v100")));
+    cluster.set(site -> site.licences = Resources.NONE.plus("matlab", 2));
+    cluster.submit(job().licence("matlab", 1).seconds(100));
+    long head =
+        cluster.submit(
+            job()
+                .licence("matlab", 2)
+                .gpus(Request.Gpus.Scope.NODE, 1, "a100")
+                .memory(Request.Memory.Per.NODE, 6000));
+
+    long licence = cluster.submit(job().licence("matlab", 1));
+    long memory = cluster.submit(job().memory(Request.Memory.Per.NODE, 2001));
+    long gpu = cluster.submit(job().gpus(Request.Gpus.Scope.NODE, 1, ""));
+
+    assertThat(cluster.reason(head).word()).isEqualTo("Licenses");
+    assertThat(List.of(cluster.state(licence), cluster.state(memory))).containsOnly(PENDING);
+    assertThat(cluster.job(gpu).run().shares().getFirst().gpuIndices()).containsExactly(1);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, RUNNING", "2, PENDING"})
+  void theDepthSaysHowManyJobsAreProtected(int depth, JobState ofTheLast) {
+    Scenario cluster = Scenario.withNodes(1, 4);
+    cluster.set(site -> site.backfill = new Backfill(depth, false, 0, 0, 0));
+    cluster.submit(job().cpus(3).seconds(100));
+    cluster.submit(job().cpus(3).seconds(100));
+    cluster.submit(job().cpus(4).seconds(100));
+
+    assertThat(cluster.state(cluster.submit(job().seconds(1000)))).isEqualTo(ofTheLast);
+  }
+
+  @Test
+  void aJobWithALeastTimeTakesTheWholeGap() {
+    Scenario cluster = Scenario.withNodes(2, 1);
+    cluster.submit(job().seconds(700));
+    cluster.submit(job().nodes(2));
+
+    long id = cluster.submit(job().seconds(5000).timing(0, 0, 60));
+
+    assertThat(cluster.job(id).run().limitSeconds()).isEqualTo(700);
+  }
+
+  @Test
+  void aJobStartsInWhicheverOfItsPartitionsHasRoom() {
+    Scenario cluster = Scenario.withNodes(2, 1);
+    cluster.set(
+        site ->
+            List.of("n1", "n2")
+                .forEach(
+                    node ->
+                        site.partitions.add(
+                            Partition.open("on-" + node, Set.of(node), false, Rank.PLAIN))));
+
+    long first = cluster.submit(job().in("on-n2", "on-n1"));
+    long second = cluster.submit(job().in("on-n2", "on-n1"));
+
+    assertThat(cluster.job(first).run().partition()).isEqualTo("on-n2");
+    assertThat(cluster.job(second).run().partition()).isEqualTo("on-n1");
+  }
+
+  @Test
+  void aForecastNamesTheStartBehindAllWaitingJobsAndChangesNothing() {
+    Scenario cluster = Scenario.withNodes(2, 1);
+    assertThat(cluster.forecast(job()).start().startMillis()).isEqualTo(cluster.now());
+    IntStream.range(0, 5).forEach(i -> cluster.submit(job().seconds(100L + i)));
+
+    Waits.Promise start = cluster.forecast(job()).start();
+    long id = cluster.submit(job());
+    cluster.runFor(300);
+
+    assertThat(id).isEqualTo(6);
+    assertThat(cluster.job(id).run().startMillis()).isEqualTo(start.startMillis());
+    assertThat(cluster.job(id).run().shares()).isEqualTo(start.shares());
+  }
+}
