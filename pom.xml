@@ -29,6 +29,7 @@
     <module>platform</module>
     <module>agent</module>
     <module>cli</module>
+    <module>simulator</module>
     <module>accounting-service</module>
     <module>node-service</module>
     <module>scheduler-service</module>
@@ -96,6 +97,11 @@
       <dependency>
         <groupId>dev.allot</groupId>
         <artifactId>allot-standalone</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.allot</groupId>
+        <artifactId>allot-simulator</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

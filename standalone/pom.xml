@@ -38,6 +38,10 @@
       <groupId>dev.allot</groupId>
       <artifactId>allot-cli</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.allot</groupId>
+      <artifactId>allot-simulator</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

@@ -15,7 +15,12 @@ esac
 allot_locale=${LC_ALL+LC_ALL=$LC_ALL}
 { export LC_ALL=C.UTF-8; } 2>/dev/null
 
-[ "${allot_self##*/} $*" != "allot help up" ] || set -- up --help
+case "${allot_self##*/} $*" in "allot help up" | "allot help replay") set -- "$2" --help ;; esac
+if [ "${allot_self##*/}" = allot ] && [ "${1-}" = replay ]; then
+  shift
+  exec "$allot_jdk/bin/java" --sun-misc-unsafe-memory-access=allow -XX:+UseSerialGC -Xms256m \
+    ${ALLOT_JAVA_OPTIONS-} -jar "$allot_home"/lib/allot-simulator-*.jar "$@"
+fi
 if [ "${allot_self##*/}" = allot ] && [ "${1-}" = up ]; then
   shift
   # A script's background commands start with INT ignored, and a JVM would leave it so.

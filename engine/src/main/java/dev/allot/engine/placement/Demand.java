@@ -89,8 +89,7 @@ final class Demand {
     if (!type.isEmpty()) {
       return resources.get(Resources.gpu(type));
     }
-    return resources.get(Resources.GPU)
-        - resources.sumOf(Resources.GPU + ":");
+    return resources.get(Resources.GPU) - resources.sumOf(Resources.GPU + ":");
   }
 
   private long memory(Node node, int tasks) {

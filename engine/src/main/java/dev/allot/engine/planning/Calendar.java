@@ -21,7 +21,9 @@ public record Calendar(Policy policy) {
   private long edgeAfter(long millis, boolean withRepeats) {
     long edge = Long.MAX_VALUE;
     for (Reservation reservation : policy.reservations()) {
-      if (withRepeats || reservation.repeat() == Reservation.Repeat.NEVER || reservation.startMillis() > millis) {
+      if (withRepeats
+          || reservation.repeat() == Reservation.Repeat.NEVER
+          || reservation.startMillis() > millis) {
         edge = Math.min(edge, reservation.edgeAfter(millis));
       }
     }

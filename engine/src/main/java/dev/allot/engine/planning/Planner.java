@@ -19,7 +19,7 @@ public final class Planner {
 
   private static final long FORTNIGHT_MILLIS = 14 * 24 * 3600 * 1000L;
 
- private final Cluster cluster;
+  private final Cluster cluster;
   private final Calendar calendar;
   private final Fitter fitter;
 
@@ -32,8 +32,9 @@ public final class Planner {
   /**
    * The job's earliest booking that begins from one future time and before another.
    *
-   * @param former what it was promised before in this venue. That stands unless the job can do better, so that a
-   *     promise does not wander over the nodes and into the way of those made after it.
+   * @param former what it was promised before in this venue. That stands unless the job can do
+   *     better, so that a promise does not wander over the nodes and into the way of those made
+   *     after it.
    */
   public Optional<Booking> earliest(
       Job job, Venue venue, long fromMillis, long beforeMillis, @Nullable Plan former) {
@@ -88,7 +89,7 @@ public final class Planner {
   private long firstTime(
       long fromMillis, long beforeMillis, long length, long relentsMillis, LongPredicate fits) {
     Moments ends = cluster.ends();
- long lastChange = fromMillis;
+    long lastChange = fromMillis;
     for (long first = fromMillis; first < beforeMillis && !fitter.isSpent(); ) {
       long meeting =
           Math.min(
@@ -110,8 +111,13 @@ public final class Planner {
         }
         return high == base ? first : ends.get(high);
       }
-      long change = Math.min(after(ends, last), Math.min(relentsMillis > last ? relentsMillis : NO_TIME, calendar.singleEdgeAfter(last)));
-      // Where only repeating reservations come and go, what two weeks do not allow, no later one will.
+      long change =
+          Math.min(
+              after(ends, last),
+              Math.min(
+                  relentsMillis > last ? relentsMillis : NO_TIME, calendar.singleEdgeAfter(last)));
+      // Where only repeating reservations come and go, what two weeks do not allow, no later one
+      // will.
       first = turn - lastChange > FORTNIGHT_MILLIS ? change : Math.min(change, turn);
       lastChange = first == change ? change : lastChange;
     }

@@ -1,9 +1,8 @@
 package dev.allot.engine.planning;
 
 import dev.allot.engine.cluster.Booking;
-import dev.allot.engine.cluster.Window;
-
 import dev.allot.engine.cluster.Cluster;
+import dev.allot.engine.cluster.Window;
 import dev.allot.engine.jobs.Job;
 import dev.allot.engine.jobs.JobSpec;
 import dev.allot.engine.jobs.JobState;
@@ -78,11 +77,13 @@ public final class Preemption {
   }
 
   /**
- * The victims, each with its eviction, that let the job start before this time; or none.
- *
- * @param withinLimits whether its QOS would then let it start, without which they would go in vain
- */
-  public List<Job> victims(Job job, Venue venue, List<Job> running, long beforeMillis, Predicate<Booking> withinLimits) {
+   * The victims, each with its eviction, that let the job start before this time; or none.
+   *
+   * @param withinLimits whether its QOS would then let it start, without which they would go in
+   *     vain
+   */
+  public List<Job> victims(
+      Job job, Venue venue, List<Job> running, long beforeMillis, Predicate<Booking> withinLimits) {
     List<Victim> candidates =
         running.stream()
             .filter(
@@ -104,9 +105,11 @@ public final class Preemption {
                 candidates.stream().filter(victim -> victim.graceMillis() <= grace).toList(),
                 victims -> {
                   putOnTrial(victims, candidates);
-                  Fitter.Fit fit = fitter.fit(job, spec.request(), venue, at, spec.shortestMillis());
- Window window = fitter.window(at, spec.shortestMillis());
- return fit.found() && withinLimits.test(new Booking(window, fit.shares(), Resources.NONE));
+                  Fitter.Fit fit =
+                      fitter.fit(job, spec.request(), venue, at, spec.shortestMillis());
+                  Window window = fitter.window(at, spec.shortestMillis());
+                  return fit.found()
+                      && withinLimits.test(new Booking(window, fit.shares(), Resources.NONE));
                 });
       }
     }

@@ -118,16 +118,25 @@ final class Attempts {
   Optional<Plan> plan(Turn turn, long fromMillis, boolean soonest, boolean reservedAgainst) {
     Job job = turn.job();
     long before = fromMillis + (reservedAgainst ? RESERVED_AHEAD_MILLIS : AHEAD_MILLIS);
-    Optional<Plan> plan = planner.earliest(job, turn.venue(), fromMillis, before, promises.former(turn, soonest)).map(booking -> new Plan(job, turn.venue(), booking, soonest));
- plan.ifPresent(promises::remember);
- return plan;
+    Optional<Plan> plan =
+        planner
+            .earliest(job, turn.venue(), fromMillis, before, promises.former(turn, soonest))
+            .map(booking -> new Plan(job, turn.venue(), booking, soonest));
+    plan.ifPresent(promises::remember);
+    return plan;
   }
 
   /** Has runs of lower standing give way if that starts the job before this time. */
   boolean preempt(Turn turn, long beforeMillis) {
     List<Job> victims =
         new Preemption(in.cluster(), calendar.policy(), fitter, nowMillis)
-            .victims(turn.job(), turn.venue(), desk.onNodes(), beforeMillis, booking -> overLimit(turn, booking.shares(), booking.window().toMillis()).isEmpty());
+            .victims(
+                turn.job(),
+                turn.venue(),
+                desk.onNodes(),
+                beforeMillis,
+                booking ->
+                    overLimit(turn, booking.shares(), booking.window().toMillis()).isEmpty());
     victims.forEach(desk::evict);
     changes += victims.size();
     return !victims.isEmpty();
@@ -153,11 +162,8 @@ final class Attempts {
     long length = longest;
     Fitter.Fit fit = fitter.fit(job, request, turn.venue(), nowMillis, longest);
     Plan promise = promises.former(turn, true);
-    if (fit.found()
-        && promise != null
-        
-        && in.backfill().depth() > 1
-        && request.maxNodes() == 0) {
+    if (fit.found() && promise != null && in.backfill().depth() > 1 && request.maxNodes() == 0) {
+
       Fitter.Fit promised = fitter.asPromised(promise, longest);
       fit = promised.found() ? promised : fit;
     }

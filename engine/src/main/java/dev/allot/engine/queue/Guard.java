@@ -42,7 +42,7 @@ final class Guard {
       Turn turn = lane.first();
       while (turn != null
           && turn.job().id() != exempt
-          && in.promises().of(turn.job()) == null
+          && !in.promises().has(turn.job().id())
           && !Pass.isOver(attempts)) {
         if (!lookAfter(turn)) {
           lane.dropFirst();

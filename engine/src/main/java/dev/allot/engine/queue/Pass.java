@@ -227,10 +227,16 @@ public final class Pass {
   private boolean followsEvictions(Plan plan) {
     return desk.evicted().stream()
         .map(job -> requireNonNull(job.presentRun().eviction()))
-        .anyMatch(eviction -> plan.startMillis() <= Math.max(nowMillis, eviction.atMillis()) + 1);
+        .anyMatch(
+            eviction ->
+                eviction.forJob() == plan.job().id()
+                    || plan.startMillis() <= Math.max(nowMillis, eviction.atMillis()) + 1);
   }
 
-  /** A suspended job comes before waiting jobs of its own standing. */
+  /**
+   * A suspended job comes before waiting jobs of its own standing. It stays suspended while the job
+   * that it made way for is still coming, which would only suspend it again.
+   */
   private void resumeDownTo(long standing) {
     Policy policy = in.venues().policy();
     List<Job> suspended = new ArrayList<>(desk.evicted());
@@ -238,7 +244,8 @@ public final class Pass {
         job -> job.state() != JobState.SUSPENDED || Preemption.standing(policy, job) < standing);
     suspended.sort(Comparator.comparingLong(job -> -Preemption.standing(policy, job)));
     for (Job job : suspended) {
-      if (resumptionsTried.add(job.id()) && !isOver(attempts)) {
+      boolean stillComing = in.promises().has(requireNonNull(job.presentRun().eviction()).forJob());
+      if (resumptionsTried.add(job.id()) && !stillComing && !isOver(attempts)) {
         attempts.resume(job);
       }
     }

@@ -1,11 +1,10 @@
 package dev.allot.engine.queue;
 
-import dev.allot.engine.venues.Venue;
-
 import dev.allot.engine.cluster.Booking;
 import dev.allot.engine.cluster.Cluster;
 import dev.allot.engine.jobs.Job;
 import dev.allot.engine.planning.Plan;
+import dev.allot.engine.venues.Venue;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -30,12 +29,12 @@ public final class Promises {
   }
 
   @Nullable Plan former(Turn turn, boolean soonest) {
- Key key = new Key(turn.job().id(), turn.venue(), soonest);
+    Key key = new Key(turn.job().id(), turn.venue(), soonest);
     return made.containsKey(key) ? made.get(key) : former.get(key);
   }
 
-  @Nullable Plan of(Job job) {
-    return held.get(job.id());
+  boolean has(long jobId) {
+    return held.containsKey(jobId);
   }
 
   Collection<Plan> all() {
@@ -46,12 +45,12 @@ public final class Promises {
     cluster.book(plan.booking());
     held.put(plan.job().id(), plan);
     remember(plan);
- }
+  }
 
- /** Also a plan that is not held steers the next pass, which must come to the same result. */
- void remember(Plan plan) {
- made.put(new Key(plan.job().id(), plan.venue(), plan.soonest()), plan);
- }
+  /** Also a plan that is not held steers the next pass, which must come to the same result. */
+  void remember(Plan plan) {
+    made.put(new Key(plan.job().id(), plan.venue(), plan.soonest()), plan);
+  }
 
   /** Keeps CPUs for a suspended job. */
   void hold(Booking resumption) {

@@ -1,0 +1,32 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+  xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.allot</groupId>
+    <artifactId>allot-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>allot-simulator</artifactId>
+  <description>Drives the engine through a workload log</description>
+
+  <properties>
+    <start-class>dev.allot.simulator.ReplayCommand</start-class>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.allot</groupId>
+      <artifactId>allot-engine</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.allot</groupId>
+      <artifactId>allot-slurm</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,160 @@
+package dev.allot.simulator.machine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.allot.engine.cluster.Node;
+import dev.allot.engine.resources.Request;
+import dev.allot.engine.resources.Resources;
+import dev.allot.engine.resources.Share;
+import dev.allot.engine.topology.Layout;
+import dev.allot.engine.topology.Topology;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+
+/** What a log's jobs run on, and how far apart a job's nodes are there. */
+public sealed interface Machine {
+  int processors();
+
+  String description();
+
+  List<Node> nodes();
+
+  Topology topology();
+
+  Request request(int processors);
+
+  /** The name of what {@link #spread} counts; empty if nothing. */
+  String spreadName();
+
+  double spread(List<Share> shares);
+
+  /** Processors of which any will do, which is how published results on logs are obtained. */
+  record Pool(int processors) implements Machine {
+    @Override
+    public String description() {
+      return String.format(Locale.ROOT, "%,d processors", processors);
+    }
+
+    @Override
+    public List<Node> nodes() {
+      return List.of(new Node("pool", Resources.of(processors, 0), List.of(), Set.of(), 0, true));
+    }
+
+    @Override
+    public Topology topology() {
+      return Topology.FLAT;
+    }
+
+    @Override
+    public Request request(int jobProcessors) {
+      return Request.ofTasks(jobProcessors);
+    }
+
+    @Override
+    public String spreadName() {
+      return "";
+    }
+
+    @Override
+    public double spread(List<Share> shares) {
+      return 0;
+    }
+  }
+
+  /** Equal nodes in a network. A job takes whole nodes. */
+  final class Network implements Machine {
+    private final Topology topology;
+    private final String shape;
+    private final List<String> names;
+    private final int perNode;
+    private final Layout layout;
+    private final Map<String, Integer> places = new HashMap<>();
+
+    /** The names of a grid's nodes are in its own order. */
+    public Network(Topology topology, String shape, List<String> names, int perNode) {
+      this.topology = topology;
+      this.shape = shape;
+      this.names = names;
+      this.perNode = perNode;
+      this.layout = Layout.of(topology, names);
+      names.forEach(name -> places.put(name, places.size()));
+    }
+
+    @Override
+    public int processors() {
+      return names.size() * perNode;
+    }
+
+    @Override
+    public String description() {
+      return String.format(
+          Locale.ROOT,
+          "%s: %,d nodes of %d processor%s",
+          shape,
+          names.size(),
+          perNode,
+          perNode == 1 ? "" : "s");
+    }
+
+    @Override
+    public List<Node> nodes() {
+      return names.stream()
+          .map(name -> new Node(name, Resources.of(perNode, 0), List.of(), Set.of(), 0, true))
+          .toList();
+    }
+
+    @Override
+    public Topology topology() {
+      return topology;
+    }
+
+    @Override
+    public Request request(int jobProcessors) {
+      return Request.ofNodes(Math.ceilDiv(jobProcessors, perNode));
+    }
+
+    @Override
+    public String spreadName() {
+      return topology instanceof Topology.Grid
+          ? "hops"
+          : topology instanceof Topology.Blocks ? "blocks" : "switches";
+    }
+
+    /**
+     * On a grid, the mean hops between two of the nodes; otherwise the leaves that they are under.
+     */
+    @Override
+    public double spread(List<Share> shares) {
+      List<String> nodes = shares.stream().map(Share::node).toList();
+      return topology instanceof Topology.Grid grid
+          ? meanHops(grid, nodes)
+          : layout.switchesOver(nodes).getFirst();
+    }
+
+    /** Hops add up axis by axis, so counts at each coordinate stand in for all pairs of nodes. */
+    private double meanHops(Topology.Grid grid, List<String> nodes) {
+      List<int[]> points =
+          nodes.stream().map(node -> grid.coordinates(requireNonNull(places.get(node)))).toList();
+      double hops = 0;
+      for (int axis = 0; axis < grid.sizes().size(); axis++) {
+        int size = grid.sizes().get(axis);
+        long[] counts = new long[size];
+        for (int[] point : points) {
+          counts[point[axis]]++;
+        }
+        for (int low = 0; low < size; low++) {
+          for (int high = low + 1; high < size && counts[low] > 0; high++) {
+            hops +=
+                (double) counts[low]
+                    * counts[high]
+                    * (grid.wraps() ? Math.min(high - low, size - high + low) : high - low);
+          }
+        }
+      }
+      return nodes.size() < 2 ? 0 : hops / (nodes.size() * (nodes.size() - 1.0) / 2);
+    }
+  }
+}

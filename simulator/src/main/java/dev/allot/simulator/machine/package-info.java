@@ -1,0 +1,5 @@
+/** The machine on which a log is replayed. */
+@NullMarked
+package dev.allot.simulator.machine;
+
+import org.jspecify.annotations.NullMarked;

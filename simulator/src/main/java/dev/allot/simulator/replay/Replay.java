@@ -1,0 +1,134 @@
+package dev.allot.simulator.replay;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.allot.engine.Decisions;
+import dev.allot.engine.Engine;
+import dev.allot.engine.Event;
+import dev.allot.engine.Outcome;
+import dev.allot.engine.jobs.Job;
+import dev.allot.engine.jobs.JobSpec;
+import dev.allot.engine.policy.Policy;
+import dev.allot.engine.resources.Share;
+import dev.allot.simulator.machine.Machine;
+import dev.allot.simulator.workload.LoggedJob;
+import dev.allot.slurm.hosts.HostList;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.function.IntConsumer;
+import java.util.stream.LongStream;
+
+/**
+ * Tells the service's own engine of each submission and each end, and notes what it starts. The
+ * engine sees a job's limit, and learns its run time only when it ends.
+ *
+ * <p>All that happens in the same second is one batch, as it would be in the service.
+ */
+public final class Replay {
+  /** A log's time 0 is put a day into the engine's, for which 0 means "not set". */
+  private static final long ORIGIN_SECONDS = 86_400;
+
+  private static final long NO_CHARGES = Long.MAX_VALUE / 2;
+  private static final int JOBS_PER_PROGRESS = 1000;
+
+  private record Ending(long second, long jobId) {}
+
+  private final Machine machine;
+  private final Engine engine;
+  private final List<LoggedJob> admitted = new ArrayList<>();
+  private final Map<Long, Start> starts = new HashMap<>();
+  private final Queue<Ending> endings =
+      new PriorityQueue<>(
+          Comparator.comparingLong(Ending::second).thenComparingLong(Ending::jobId));
+
+  private Replay(Machine machine, Policy policy) {
+    this.machine = machine;
+    this.engine =
+        new Engine(
+            new Engine.Settings(NO_CHARGES, Integer.MAX_VALUE, HostList.ORDER),
+            policy,
+            List.of(),
+            0);
+    engine.apply(new Event.Inventory(machine.nodes(), machine.topology()), millis(0));
+  }
+
+  /**
+   * The starts, in the order of the jobs. A job is left out if no connected nodes could hold it.
+   *
+   * @param progress is told now and then how many jobs have been submitted
+   */
+  public static List<Start> run(
+      List<LoggedJob> jobs, Machine machine, Policy policy, IntConsumer progress) {
+    Replay replay = new Replay(machine, policy);
+    long wake = Decisions.NEVER;
+    for (int next = 0;
+        next < jobs.size()
+            || !replay.endings.isEmpty()
+            || replay.starts.size() < replay.admitted.size(); ) {
+      long second =
+          Math.min(next < jobs.size() ? jobs.get(next).submit() : Long.MAX_VALUE, replay.nextEnd());
+      second = Math.min(second, Math.ceilDiv(wake, 1000) - ORIGIN_SECONDS);
+      if (second > NO_CHARGES / 2000) {
+        throw new IllegalStateException("Jobs wait on an idle machine");
+      }
+      replay.endAt(second);
+      for (; next < jobs.size() && jobs.get(next).submit() == second; next++) {
+        replay.submit(jobs.get(next));
+        if (next % JOBS_PER_PROGRESS == 0) {
+          progress.accept(next);
+        }
+      }
+      wake = replay.decide(second);
+    }
+    return LongStream.rangeClosed(1, replay.admitted.size())
+        .mapToObj(id -> requireNonNull(replay.starts.get(id)))
+        .toList();
+  }
+
+  private long nextEnd() {
+    return endings.isEmpty() ? Long.MAX_VALUE : endings.element().second();
+  }
+
+  private void endAt(long second) {
+    Event.End end = new Event.End(millis(second), Event.Cause.EXITED, 0, null, "");
+    while (nextEnd() == second) {
+      engine.apply(new Event.Report(endings.remove().jobId(), 1, null, end), millis(second));
+    }
+  }
+
+  private void submit(LoggedJob job) {
+    JobSpec spec =
+        JobSpec.of("u" + job.user(), machine.request(job.processors()))
+            .edit()
+            .limitSeconds(job.limit())
+            .done();
+    Event submit = new Event.Submit(List.of(new Event.Submission(spec, false)));
+    if (engine.apply(submit, millis(job.submit())) instanceof Outcome.Accepted) {
+      admitted.add(job);
+    }
+  }
+
+  private long decide(long second) {
+    Decisions decisions = engine.decide(millis(second));
+    for (Decisions.Order order : decisions.orders()) {
+      if (order instanceof Decisions.Put(Job job)) {
+        List<Share> shares = job.presentRun().shares();
+        Start start =
+            new Start(
+                admitted.get((int) job.id() - 1), second, shares.size(), machine.spread(shares));
+        starts.put(job.id(), start);
+        endings.add(new Ending(start.end(), job.id()));
+      }
+    }
+    return decisions.wakeMillis();
+  }
+
+  private static long millis(long second) {
+    return (ORIGIN_SECONDS + second) * 1000;
+  }
+}

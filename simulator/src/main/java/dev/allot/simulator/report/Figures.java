@@ -1,0 +1,118 @@
+package dev.allot.simulator.report;
+
+import dev.allot.simulator.replay.Start;
+import java.util.Arrays;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/** The figures of one policy's replay. Times are in seconds. */
+public final class Figures {
+  /** Jobs of up to so many processors, and more than the band before. */
+  public record Band(int least, int most) {
+    public String label() {
+      return least == most ? Integer.toString(least) : least + "-" + most;
+    }
+  }
+
+  private static final int BAND_FACTOR = 4;
+
+  private final String policy;
+  private final List<Start> starts;
+  private final int processors;
+  private final long[] sortedWaits;
+
+  /** There must be at least one start. */
+  public Figures(String policy, List<Start> starts, int processors) {
+    this.policy = policy;
+    this.starts = starts;
+    this.processors = processors;
+    this.sortedWaits = starts.stream().mapToLong(Start::waited).sorted().toArray();
+  }
+
+  public String policy() {
+    return policy;
+  }
+
+  public List<Start> starts() {
+    return starts;
+  }
+
+  public int processors() {
+    return processors;
+  }
+
+  public long firstSubmit() {
+    return starts.getFirst().job().submit();
+  }
+
+  public long lastEnd() {
+    return starts.stream().mapToLong(Start::end).max().orElseThrow();
+  }
+
+  /**
+   * The share of the machine that jobs asked for and used, from the first submission to the last
+   * end.
+   */
+  public double utilisation() {
+    double used =
+        starts.stream()
+            .mapToDouble(start -> (double) start.job().run() * start.job().processors())
+            .sum();
+    return used / processors / (lastEnd() - firstSubmit());
+  }
+
+  public double meanWait() {
+    return Arrays.stream(sortedWaits).average().orElseThrow();
+  }
+
+  /** The wait that this share of the jobs did not exceed. */
+  public long waitAt(double share) {
+    return sortedWaits[Math.max(0, (int) Math.ceil(share * sortedWaits.length) - 1)];
+  }
+
+  public double meanSlowdown() {
+    return starts.stream().mapToDouble(Start::boundedSlowdown).average().orElseThrow();
+  }
+
+  public double worstSlowdown() {
+    return starts.stream().mapToDouble(Start::boundedSlowdown).max().orElseThrow();
+  }
+
+  /** Over the jobs of more than one node, since the others cannot be spread. */
+  public double meanSpread() {
+    return starts.stream()
+        .filter(start -> start.nodes() > 1)
+        .mapToDouble(Start::spread)
+        .average()
+        .orElse(0);
+  }
+
+  /** The bands of width that have jobs. */
+  public List<Band> bands() {
+    return LongStream.iterate(
+            1, most -> most / BAND_FACTOR < processors, most -> most * BAND_FACTOR)
+        .mapToObj(
+            most -> new Band((int) (most / BAND_FACTOR) + 1, (int) Math.min(most, processors)))
+        .filter(band -> waitsIn(band).getCount() > 0)
+        .toList();
+  }
+
+  public LongSummaryStatistics waitsIn(Band band) {
+    return startsIn(band).mapToLong(Start::waited).summaryStatistics();
+  }
+
+  Stream<Start> startsIn(Band band) {
+    return starts.stream()
+        .filter(
+            start ->
+                start.job().processors() >= band.least()
+                    && start.job().processors() <= band.most());
+  }
+
+  double shareWaitingOver(double seconds) {
+    return (double) Arrays.stream(sortedWaits).filter(wait -> wait > seconds).count()
+        / sortedWaits.length;
+  }
+}

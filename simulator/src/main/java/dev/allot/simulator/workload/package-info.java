@@ -1,0 +1,5 @@
+/** Workload logs. */
+@NullMarked
+package dev.allot.simulator.workload;
+
+import org.jspecify.annotations.NullMarked;
