@@ -13,6 +13,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(60)
 class ApplyTest {
@@ -101,6 +102,21 @@ class ApplyTest {
     Result result = apply("{kind: Qos, name: a}\n---\n" + lines.replace(';', '\n'));
     assertThat(result.err()).contains(message).hasLineCount(1);
     assertThat(result.status()).isEqualTo(2);
+    assertThat(cluster.requests).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"2030-01-21T14:00:00Z", "2030-01-21 09:00:00-05:00", "2030-01-21T09:00-0500"})
+  void readsTimesWithOffsets(String time) {
+    cluster.answer("{}");
+    apply("kind: Reservation\nname: r\nnodes: ALL\nduration: 60\nstartTime: " + time);
+    assertThat(cluster.requests.getLast().body()).contains("2030-01-21T14:00:00Z", "3600s");
+  }
+
+  @Test
+  void anEmptyFileDoesNotWipeTheTopology() {
+    assertThat(cluster.run("allot topology set -").err()).contains("defines no switch or block");
     assertThat(cluster.requests).isEmpty();
   }
 

@@ -67,7 +67,7 @@ final class ShowCommand extends Subcommand {
             .fact("Waiting tasks", job.getArray().getWaiting())
             .fact("Dropped tasks", job.getArray().getDropped())
             .fact("Result", JobText.exit(job))
-            .fact("Cancelled by", job.getCancelledBy())
+            .fact(job.hasArray() ? "Tasks cancelled by" : "Cancelled by", job.getCancelledBy())
             .fact("User", job.getOwner())
             .fact("Account", job.getAccount())
             .fact("Partition", job.getPartition())

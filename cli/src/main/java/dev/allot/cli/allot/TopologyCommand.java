@@ -6,6 +6,7 @@ import dev.allot.cli.client.Settings;
 import dev.allot.cli.documents.Kind;
 import dev.allot.cli.shell.Shell;
 import dev.allot.cli.shell.TextFiles;
+import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.topology.TopologyConf;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -94,6 +95,12 @@ final class TopologyCommand extends Subcommand {
       listing.check();
       TopologyConf.Read read =
           TopologyConf.read(TextFiles.settings(file, shell), TextFiles.name(file));
+      // A failed export must not wipe the cluster's topology.
+      if (read.topology().getKindCase() == Topology.KindCase.KIND_NOT_SET) {
+        throw new SyntaxException(
+            TextFiles.name(file)
+                + " defines no switch or block; for a flat cluster, apply \"kind: Topology\" alone");
+      }
       read.warnings().forEach(shell::warn);
       print(
           shell,

@@ -12,7 +12,8 @@ import dev.allot.slurm.values.Times;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Duration;
-import java.time.OffsetDateTime;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,7 +28,8 @@ import java.util.regex.Pattern;
  */
 final class Scalars {
   private static final Pattern WITH_UNIT = Pattern.compile("(\\d{1,10})(?:\\.0+)?([smhd])");
-  private static final Pattern WITH_OFFSET = Pattern.compile("(?i).*T.*(Z|[+-]\\d\\d:\\d\\d)");
+  private static final Pattern WITH_OFFSET =
+      Pattern.compile("(?i)(\\d{4}-\\d\\d-\\d\\d)[T ]([\\d:.]++) ?(Z|[+-][\\d:]++)");
   private static final long LONGEST_SECONDS = Duration.ofDays(36_500).toSeconds();
 
   private Scalars() {}
@@ -90,10 +92,12 @@ final class Scalars {
   }
 
   private static com.google.protobuf.Timestamp moment(String text, ZonedDateTime now) {
+    Matcher match = WITH_OFFSET.matcher(text);
     try {
       return Moments.timestamp(
-          WITH_OFFSET.matcher(text).matches()
-              ? OffsetDateTime.parse(text).toZonedDateTime()
+          match.matches()
+              ? LocalDateTime.parse(match.group(1) + "T" + match.group(2))
+                  .atZone(ZoneOffset.of(match.group(3).toUpperCase(Locale.ROOT)))
               : Moments.parseAhead(text, now));
     } catch (DateTimeException e) {
       throw new SyntaxException(quote(text) + " is not a time; write it like 2030-01-20T14:30:00Z");
