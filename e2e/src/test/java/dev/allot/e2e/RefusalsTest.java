@@ -36,6 +36,7 @@ class RefusalsTest {
         Arguments.of("{" + good + ", \"scirpt\": 1}", "scirpt"),
         Arguments.of("{}", "script"),
         Arguments.of("{" + good + ", \"array\": \"5-1\"}", "backwards"),
+        Arguments.of("{" + good + ", \"array\": \"" + "1,".repeat(1 << 16) + "1\"}", "131,072"),
         Arguments.of("{" + good + ", \"dependency\": \"afterok:999999\"}", "no job 999999"),
         Arguments.of(
             "{" + good + ", \"resources\": {\"constraint\": \"a&\"}}", "resources.constraint"),

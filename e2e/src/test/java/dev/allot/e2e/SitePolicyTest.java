@@ -77,6 +77,16 @@ class SitePolicyTest extends SiteFixture {
   }
 
   @Test
+  void theDefaultMovesFromOnePartitionToAnother() throws Exception {
+    api.call("POST", "partitions", "{'name': 'short', 'nodes': 'n4', 'isDefault': true}");
+    Job first = api.awaitEnd(submit("true", ""));
+    api.call("PATCH", "partitions/batch", "{'isDefault': true}");
+
+    assertThat(first.getPartition()).isEqualTo("short");
+    assertThat(api.call("GET", "partitions/short", "")).contains("\"isDefault\": false");
+  }
+
+  @Test
   void aReservationKeepsItsNodesForItsUsers() throws Exception {
     String reservation =
         api.call(

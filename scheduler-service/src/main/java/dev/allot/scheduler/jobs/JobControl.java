@@ -12,9 +12,11 @@ import dev.allot.engine.jobs.Job;
 import dev.allot.engine.jobs.JobState;
 import dev.allot.platform.auth.Caller;
 import dev.allot.platform.errors.ApiErrors;
+import dev.allot.platform.fields.Names;
 import dev.allot.scheduler.commit.Answer;
 import dev.allot.scheduler.history.JobFilter;
 import dev.allot.scheduler.leader.Leader;
+import dev.allot.scheduler.messages.ArrayMessages;
 import dev.allot.scheduler.messages.Syntax;
 import dev.allot.slurm.values.JobRef;
 import java.util.ArrayList;
@@ -41,7 +43,8 @@ class JobControl {
 
   /** Returns the job or the one task that was named or, if several were, their array. */
   Job apply(String id, Event.Action action) {
-    JobRef ref = Syntax.read("id", () -> JobRef.parse(id));
+    JobRef ref =
+        Syntax.read("id", () -> JobRef.parse(Names.text("id", id, ArrayMessages.MAX_CHARACTERS)));
     if (ref.task().isEmpty()) {
       IndexSet tasks = ref.tasks() == null ? null : IndexSet.of(ref.tasks());
       return leader.apply(new Event.Control(ref.id(), tasks, actor(), action)).getFirst();

@@ -6,6 +6,7 @@ import dev.allot.engine.jobs.ArrayTask;
 import dev.allot.engine.jobs.IndexSet;
 import dev.allot.engine.jobs.Job;
 import dev.allot.engine.jobs.JobState;
+import dev.allot.platform.fields.Names;
 import dev.allot.slurm.values.ArraySpec;
 import java.util.EnumMap;
 import java.util.Map;
@@ -13,6 +14,9 @@ import java.util.function.BiConsumer;
 
 /** Converts arrays and their tasks. */
 public final class ArrayMessages {
+  /** Bounds the ranges, which are stored again whenever a task starts or ends. */
+  public static final int MAX_CHARACTERS = 1 << 17;
+
   private static final int MOST_REFOLDED = 1000;
 
   private ArrayMessages() {}
@@ -65,7 +69,8 @@ public final class ArrayMessages {
 
   /** Reads an array as a submission gives it. */
   public static ArrayProgress read(String field, String text) {
-    ArraySpec spec = Syntax.read(field, () -> ArraySpec.parse(text));
+    ArraySpec spec =
+        Syntax.read(field, () -> ArraySpec.parse(Names.text(field, text, MAX_CHARACTERS)));
     return ArrayProgress.of(IndexSet.of(spec.indices()), spec.throttle());
   }
 
