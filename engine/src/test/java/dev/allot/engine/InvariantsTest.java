@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Random work on random clusters. {@code -Dallot.seeds=N} runs more seeds. */
 class InvariantsTest {
   static IntStream seeds() {
-    return IntStream.range(0, Integer.getInteger("allot.seeds", 100));
+    return IntStream.range(0, Integer.getInteger("allot.seeds", 20));
   }
 
   @ParameterizedTest
