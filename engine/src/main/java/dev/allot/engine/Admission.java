@@ -70,11 +70,25 @@ final class Admission {
 
   /** Refuses more jobs than the QOS lets a user or an account have at once. */
   void count(JobSpec spec, long jobs) {
+    count(spec, jobs, jobs);
+  }
+
+  /** The same for jobs that an update moves. In the same QOS, their owner has them already. */
+  void countMoved(JobSpec from, JobSpec to, long jobs) {
+    if (!to.qos().equals(from.qos())) {
+      count(to, jobs, jobs);
+    } else if (!to.account().equals(from.account())) {
+      count(to, 0, jobs);
+    }
+  }
+
+  private void count(JobSpec spec, long newToUser, long newToAccount) {
     Qos qos = policy.qos(spec.qos()).orElseThrow();
     if (qos.hasLimits()) {
-      long forUser = admitted.merge(List.of("user", spec.qos(), spec.owner()), jobs, Long::sum);
+      long forUser =
+          admitted.merge(List.of("user", spec.qos(), spec.owner()), newToUser, Long::sum);
       long forAccount =
-          admitted.merge(List.of("account", spec.qos(), spec.account()), jobs, Long::sum);
+          admitted.merge(List.of("account", spec.qos(), spec.account()), newToAccount, Long::sum);
       Optional<Obstacle> limit =
           quotas.exceeded(
               qos,

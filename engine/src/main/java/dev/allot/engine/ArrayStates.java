@@ -18,7 +18,8 @@ final class ArrayStates {
       return draft.done();
     }
     if (progress.count(state -> !state.hasEnded()) > 0) {
-      return draft.state(JobState.DEALT_OUT).ending(null).done();
+      String cancelledBy = array.state().hasEnded() ? "" : array.cancelledBy();
+      return draft.state(JobState.DEALT_OUT).ending(null).cancelledBy(cancelledBy).done();
     }
     int all = progress.all().size();
     int completed = progress.count(JobState.COMPLETED::equals);

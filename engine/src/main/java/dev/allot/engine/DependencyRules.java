@@ -228,8 +228,7 @@ final class DependencyRules {
 
   private List<Long> awaitedBy(Job job) {
     List<Long> awaited = new ArrayList<>(Waiters.parentsOf(job));
-    if (job.dependencies().terms().stream()
-        .anyMatch(term -> term.kind() == Kind.SINGLETON && term.isOpen())) {
+    if (Waiters.awaitsNamesakes(job)) {
       awaited.addAll(waiters.earlierNamesakes(job));
     }
     return awaited;

@@ -9,6 +9,7 @@ import dev.allot.engine.jobs.Run;
 import dev.allot.engine.policy.Rank;
 import dev.allot.engine.queue.Desk;
 import java.util.List;
+import java.util.function.Predicate;
 
 /** Carries out what passes decide and what falls due, at one moment. */
 final class Dispatcher implements Desk {
@@ -16,9 +17,12 @@ final class Dispatcher implements Desk {
   private final Waiters waiters;
   private final DependencyRules rules;
   private final Gate gate;
+  private final Predicate<Job> hasVenue;
   private final long nowMillis;
 
-  Dispatcher(JobBook book, Waiters waiters, long nowMillis) {
+  /** No one gives way to a job that has no venue, as when starts have been paused since. */
+  Dispatcher(JobBook book, Waiters waiters, Predicate<Job> hasVenue, long nowMillis) {
+    this.hasVenue = hasVenue;
     this.book = book;
     this.waiters = waiters;
     this.rules = new DependencyRules(book, waiters);
@@ -92,7 +96,7 @@ final class Dispatcher implements Desk {
     Job waiting = book.find(eviction.forJob());
     if (eviction.atMillis() > nowMillis) {
       waiters.setAlarm(job.id(), eviction.atMillis());
-    } else if (waiting == null || !waiting.isQueued()) {
+    } else if (waiting == null || !waiting.isQueued() || !hasVenue.test(waiting)) {
       book.save(job.edit().run(job.presentRun().evicted(null)).done(), nowMillis);
     } else if (eviction.how() == Rank.Preemption.SUSPEND) {
       Job charged = book.charge(job, Math.max(nowMillis, job.presentRun().chargedUntilMillis()));

@@ -11,6 +11,7 @@ import dev.allot.engine.priority.Patience;
 import dev.allot.engine.queue.JobQueue;
 import dev.allot.engine.queue.Pass;
 import dev.allot.engine.queue.Promises;
+import dev.allot.engine.queue.Sweep;
 import dev.allot.engine.queue.Waits;
 import dev.allot.engine.venues.Quotas;
 import dev.allot.engine.venues.Venues;
@@ -48,6 +49,7 @@ public final class Engine {
   private final Quotas quotas = new Quotas();
   private final Patience patience = new Patience();
   private final Waiters waiters = new Waiters();
+  private final Sweep sweep = new Sweep();
   private final Promises promises;
   private final JobBook book;
   private final DependencyRules rules;
@@ -80,8 +82,10 @@ public final class Engine {
         }
         case Event.Control control -> {
           // A requeue must not hide an end from the jobs that wait for it.
-          new Dispatcher(book, waiters, nowMillis).settle();
-          new JobControls(book, admission(nowMillis), rules, control, nowMillis).apply();
+          dispatcher(nowMillis).settle();
+          new JobControls(
+                  book, admission(nowMillis), rules, control, settings.maxActiveJobs(), nowMillis)
+              .apply();
           return new Outcome.Accepted(List.of(control.jobId()));
         }
         case Event.Recall recall -> book.restore(recall.job());
@@ -114,10 +118,13 @@ public final class Engine {
 
   /** Starts what can start, charges what is due, and hands over all that has changed. */
   public Decisions decide(long nowMillis) {
-    Dispatcher dispatcher = new Dispatcher(book, waiters, nowMillis);
+    Dispatcher dispatcher = dispatcher(nowMillis);
     dispatcher.settle();
     if (book.hasChanges()) {
       nextPassMillis = Long.MIN_VALUE;
+    }
+    if (nextPassMillis == Long.MIN_VALUE) {
+      sweep.disturb();
     }
     // A start can free what was promised, or a job that waited for it, so passes go on until one
     // changes nothing.
@@ -130,6 +137,10 @@ public final class Engine {
       waits = result.waits();
       changes += result.changes();
       nextPassMillis = result.changes() > 0 ? nowMillis : result.wakeMillis();
+      if (result.spent()) {
+        // What it has done is stored, and waiting events are heard, before another as long.
+        break;
+      }
     }
     if (nowMillis >= nextChargeMillis) {
       chargeRunningJobs(nowMillis);
@@ -166,7 +177,7 @@ public final class Engine {
     long id = admitted.jobIds().getFirst();
     Job asAdmitted = book.get(id);
     patienceMillis = knownPatienceMillis;
-    Dispatcher dispatcher = new Dispatcher(book, waiters, nowMillis);
+    Dispatcher dispatcher = dispatcher(nowMillis);
     dispatcher.settle();
     Backfill real = venues.policy().backfill();
     waits = Pass.run(inputs(real), dispatcher, nowMillis).waits();
@@ -198,12 +209,7 @@ public final class Engine {
   }
 
   private Outcome submit(List<Event.Submission> submissions, long nowMillis) {
-    if (book.active().size() + submissions.size() > settings.maxActiveJobs()) {
-      return new Outcome.Refused(
-          Outcome.Kind.FULL,
-          "The queue is full, with %d jobs. Try again when some have ended."
-              .formatted(book.active().size()));
-    }
+    book.checkRoom(submissions.size(), settings.maxActiveJobs());
     Admission admission = admission(nowMillis);
     List<Job> jobs = new ArrayList<>();
     for (Event.Submission submission : submissions) {
@@ -232,6 +238,15 @@ public final class Engine {
     return job;
   }
 
+  private Dispatcher dispatcher(long nowMillis) {
+    venues = venues.current();
+    return new Dispatcher(
+        book,
+        waiters,
+        job -> !nodesKnown || !venues.options(job.spec()).venues().isEmpty(),
+        nowMillis);
+  }
+
   private Admission admission(long nowMillis) {
     venues = venues.current();
     return new Admission(venues, cluster, quotas, nodesKnown, nowMillis);
@@ -239,7 +254,8 @@ public final class Engine {
 
   private Pass.Inputs inputs(Backfill backfill) {
     venues = venues.current();
-    return new Pass.Inputs(queue, cluster, venues, quotas, promises, backfill, patienceMillis);
+    return new Pass.Inputs(
+        queue, cluster, venues, quotas, promises, sweep, backfill, patienceMillis);
   }
 
   /** All runs are charged at the same moments, so that charging costs one commit an interval. */

@@ -74,10 +74,14 @@ final class Gate {
               "It could not start in time to end by " + Reason.time(timing.deadlineMillis()) + ".");
       end(job, Lifecycle.Trigger.MISS_DEADLINE, JobState.DEADLINE, reason, nowMillis);
     } else if (!next.hopeless().isEmpty()) {
-      book.save(
+      Job rest =
           ArrayStates.advanced(
-              job, requireNonNull(job.array()).dropping(next.hopeless()), nowMillis),
-          nowMillis);
+              job, requireNonNull(job.array()).dropping(next.hopeless()), nowMillis);
+      book.save(rest, nowMillis);
+      // A pass that is under way must not find it queued with no task that may start.
+      if (rest.state() == JobState.PENDING) {
+        review(rest, nowMillis);
+      }
     } else {
       long ready = Math.max(timing.beginMillis(), verdict.metMillis());
       boolean eligible =

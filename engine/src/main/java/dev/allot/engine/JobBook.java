@@ -92,6 +92,16 @@ final class JobBook {
     return job;
   }
 
+  /** Refuses more jobs than the queue may have. */
+  void checkRoom(int more, int most) {
+    if (more > 0 && (long) active.size() + more > most) {
+      throw new Refusal(
+          Outcome.Kind.FULL,
+          "The queue is full: it has %d jobs, and no room for %d more. Try again when some have ended."
+              .formatted(active.size(), more));
+    }
+  }
+
   /** Takes in a job from storage, unless a later version is here. */
   void restore(Job job) {
     if (find(job.id()) == null) {

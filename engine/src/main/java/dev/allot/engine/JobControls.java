@@ -9,6 +9,7 @@ import dev.allot.engine.jobs.JobSpec;
 import dev.allot.engine.jobs.JobState;
 import dev.allot.engine.jobs.Lifecycle;
 import dev.allot.engine.jobs.Reason;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -24,6 +25,7 @@ final class JobControls {
   private final DependencyRules rules;
   private final Event.Control control;
   private final Actor actor;
+  private final int maxActiveJobs;
   private final long nowMillis;
 
   JobControls(
@@ -31,12 +33,14 @@ final class JobControls {
       Admission admission,
       DependencyRules rules,
       Event.Control control,
+      int maxActiveJobs,
       long nowMillis) {
     this.book = book;
     this.admission = admission;
     this.rules = rules;
     this.control = control;
     this.actor = control.actor();
+    this.maxActiveJobs = maxActiveJobs;
     this.nowMillis = nowMillis;
   }
 
@@ -51,6 +55,15 @@ final class JobControls {
     IndexSet tasks = control.tasks();
     if (tasks != null && (job.array() == null || job.array().all().intersection(tasks).isEmpty())) {
       throw new Refusal(Outcome.Kind.NOT_FOUND, "Job " + job.label() + " has no such task.");
+    }
+    if (control.action() instanceof Event.Update update
+        && update.fields().contains(Event.Field.THROTTLE)
+        && (job.array() == null || tasks != null)) {
+      throw Refusal.invalid(
+          "arrayThrottle",
+          job.arrayId() == 0
+              ? "job " + job.label() + " is not an array."
+              : "applies to a whole array. Name job " + job.arrayId() + " with no tasks.");
     }
     if (job.array() == null) {
       applyToJob(job);
@@ -75,7 +88,13 @@ final class JobControls {
             .map(Map.Entry::getValue)
             .toList();
     IndexSet waiting = tasks == null ? progress.waiting() : progress.waiting().intersection(tasks);
-    boolean applied = applyToWaiting(array, progress, waiting, tasks == null);
+    boolean leavesNone =
+        active.size() == book.activeTasks(array.id()).size()
+            && waiting.size() == progress.waiting().size();
+    boolean applied =
+        control.action().equals(Event.Verb.CANCEL)
+            ? cancelWaiting(array, progress, waiting, leavesNone)
+            : applyToWaiting(array, waiting, tasks == null);
     Refusal refusal = null;
     for (long id : active) {
       try {
@@ -94,19 +113,21 @@ final class JobControls {
         "None of the tasks named is in a state for that. Name an ended task by itself.");
   }
 
-  private boolean applyToWaiting(
-      Job array, ArrayProgress progress, IndexSet waiting, boolean whole) {
-    Event.Action action = control.action();
-    if (action.equals(Event.Verb.CANCEL)) {
-      if (!array.state().hasEnded()) {
-        Job marked =
-            whole || array.cancelledBy().isEmpty()
-                ? array.edit().cancelledBy(actor.name()).done()
-                : array;
-        book.save(ArrayStates.advanced(marked, progress.dropping(waiting), nowMillis), nowMillis);
-      }
-      return true;
+  /** The array itself counts as cancelled only if none of its tasks is left to run. */
+  private boolean cancelWaiting(
+      Job array, ArrayProgress progress, IndexSet waiting, boolean leavesNone) {
+    if (!array.state().hasEnded()) {
+      Job marked =
+          leavesNone && array.cancelledBy().isEmpty()
+              ? array.edit().cancelledBy(actor.name()).done()
+              : array;
+      book.save(ArrayStates.advanced(marked, progress.dropping(waiting), nowMillis), nowMillis);
     }
+    return true;
+  }
+
+  private boolean applyToWaiting(Job array, IndexSet waiting, boolean whole) {
+    Event.Action action = control.action();
     if (action.equals(Event.Verb.REQUEUE) || action instanceof Event.Signal) {
       return false;
     }
@@ -115,14 +136,25 @@ final class JobControls {
       book.save(edited(array), nowMillis);
       return true;
     }
+    if (!action.equals(Event.Verb.RELEASE) || array.hold() != Job.Hold.NONE) {
+      singleOut(array, waiting);
+    }
+    return !waiting.isEmpty();
+  }
+
+  /** Makes jobs of these waiting tasks, all or none, so that they can differ from the rest. */
+  private void singleOut(Job array, IndexSet waiting) {
     if (waiting.size() > MAX_SINGLED_OUT) {
       throw Refusal.invalid(
           "id",
           "names over " + MAX_SINGLED_OUT + " waiting tasks. Name fewer, or the whole array.");
     }
-    waiting.toBits().stream()
-        .forEach(index -> book.save(edited(array.asTask(book.lastId() + 1, index)), nowMillis));
-    return !waiting.isEmpty();
+    book.checkRoom(waiting.size(), maxActiveJobs);
+    List<Job> singled = new ArrayList<>();
+    for (int index : waiting.toBits().stream().toArray()) {
+      singled.add(edited(array.asTask(book.lastId() + 1 + singled.size(), index)));
+    }
+    singled.forEach(task -> book.save(task, nowMillis));
   }
 
   private void applyToJob(Job job) {
@@ -188,6 +220,7 @@ final class JobControls {
       if (job.task() != null) {
         book.get(job.arrayId());
       }
+      book.checkRoom(1, maxActiveJobs);
       admission.count(admission.admit(job.spec()), 1);
     }
     book.move(job, Lifecycle.Trigger.REQUEUE, nowMillis);

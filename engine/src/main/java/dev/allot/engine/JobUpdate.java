@@ -19,9 +19,7 @@ record JobUpdate(Event.Update update, Actor actor, Admission admission, Dependen
 
   Job applyTo(Job job) {
     JobControls.require(job, !job.state().hasEnded(), "A job that has ended cannot be changed.");
-    if (has(Event.Field.THROTTLE) && job.arrayId() == 0) {
-      throw Refusal.invalid("arrayThrottle", "job " + job.label() + " is not an array.");
-    }
+
     JobSpec spec = edited(job.spec());
     Admission.checkNice(spec.nice(), job.spec().nice(), actor.administrator());
     Job.Draft draft = job.edit();
@@ -33,9 +31,8 @@ record JobUpdate(Event.Update update, Actor actor, Admission admission, Dependen
 
   private Job pending(Job job, Job.Draft draft, JobSpec spec) {
     JobSpec admitted = UNCHECKED.containsAll(update.fields()) ? spec : admission.admit(spec);
-    if (!admitted.qos().equals(job.spec().qos())) {
-      admission.count(admitted, job.array() == null ? 1 : job.array().waiting().size());
-    }
+    admission.countMoved(
+        job.spec(), admitted, job.array() == null ? 1 : job.array().waiting().size());
     draft.spec(admitted);
     if (has(Event.Field.DEPENDENCIES)) {
       rules.check(draft.dependencies(update.dependencies()).done());

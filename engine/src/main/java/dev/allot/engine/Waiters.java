@@ -20,7 +20,11 @@ import org.jspecify.annotations.Nullable;
  * Knows which jobs must be looked at again: because they, a job they wait for, or the time changed.
  */
 final class Waiters implements JobIndex {
-  private record Name(String owner, String name) {}
+  private record Name(String owner, String name) {
+    static Name of(Job job) {
+      return new Name(job.spec().owner(), job.spec().name());
+    }
+  }
 
   private record Alarm(long millis, long jobId) {}
 
@@ -29,6 +33,9 @@ final class Waiters implements JobIndex {
 
   /** The jobs that have not ended, an array counting for its tasks. */
   private final Map<Name, NavigableSet<Long>> namesakes = new HashMap<>();
+
+  /** Pending tasks that wait for namesakes. Their arrays stand for them among those. */
+  private final Map<Name, SortedSet<Long>> singletonTasks = new HashMap<>();
 
   private final Map<Long, Alarm> alarmsByJob = new HashMap<>();
   private final NavigableSet<Alarm> alarms =
@@ -44,6 +51,13 @@ final class Waiters implements JobIndex {
             parent -> dependents.computeIfAbsent(parent, _ -> new TreeSet<>()).add(after.id()));
     due.addAll(dependents.getOrDefault(after.id(), Collections.emptySortedSet()));
 
+    if (before != null && isSingletonTask(before)) {
+      remove(singletonTasks, Name.of(before), before.id());
+    }
+    if (isSingletonTask(after)) {
+      singletonTasks.computeIfAbsent(Name.of(after), _ -> new TreeSet<>()).add(after.id());
+    }
+
     Name was = before == null ? null : nameOf(before);
     Name is = nameOf(after);
     if (was != null && !was.equals(is)) {
@@ -52,6 +66,7 @@ final class Waiters implements JobIndex {
           .map(NavigableSet::first)
           .filter(first -> first > after.id())
           .ifPresent(due::add);
+      due.addAll(singletonTasks.getOrDefault(was, Collections.emptySortedSet()));
     }
     if (is != null && !is.equals(was)) {
       namesakes.computeIfAbsent(is, _ -> new TreeSet<>()).add(after.id());
@@ -68,8 +83,7 @@ final class Waiters implements JobIndex {
   /** The owner's earlier jobs of the same name. */
   SortedSet<Long> earlierNamesakes(Job job) {
     return namesakes
-        .getOrDefault(
-            new Name(job.spec().owner(), job.spec().name()), Collections.emptyNavigableSet())
+        .getOrDefault(Name.of(job), Collections.emptyNavigableSet())
         .headSet(job.arrayId() == 0 ? job.id() : job.arrayId());
   }
 
@@ -105,10 +119,17 @@ final class Waiters implements JobIndex {
             .toList();
   }
 
+  static boolean awaitsNamesakes(Job job) {
+    return job.dependencies().terms().stream()
+        .anyMatch(term -> term.kind() == Dependencies.Kind.SINGLETON && term.isOpen());
+  }
+
+  private static boolean isSingletonTask(Job job) {
+    return job.task() != null && job.state() == JobState.PENDING && awaitsNamesakes(job);
+  }
+
   private static @Nullable Name nameOf(Job job) {
-    return job.state().hasEnded() || job.task() != null
-        ? null
-        : new Name(job.spec().owner(), job.spec().name());
+    return job.state().hasEnded() || job.task() != null ? null : Name.of(job);
   }
 
   private static <K> void remove(Map<K, ? extends Set<Long>> groups, K key, long id) {

@@ -8,9 +8,15 @@ import static dev.allot.engine.jobs.JobState.RUNNING;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.allot.engine.jobs.ArrayProgress;
+import dev.allot.engine.jobs.Dependencies;
 import dev.allot.engine.jobs.IndexSet;
 import dev.allot.engine.jobs.Job;
 import dev.allot.engine.jobs.JobState;
+import dev.allot.engine.policy.Access;
+import dev.allot.engine.policy.Qos;
+import dev.allot.engine.policy.Rank;
+import dev.allot.engine.resources.Resources;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -74,5 +80,90 @@ class ArraysTest {
     cluster.finish(failing);
 
     assertThat(cluster.state(id)).isEqualTo(COMPLETED);
+  }
+
+  @Test
+  void anArrayIsMarkedAsCancelledOnlyOnceNoTaskIsLeftToRun() {
+    long id = cluster.submit(job().array(0, 5, 1));
+    cluster.apply(new Event.Control(id, indices(4, 5), ADA, Event.Verb.CANCEL));
+    assertThat(cluster.job(id).cancelledBy()).isEmpty();
+
+    cluster.apply(new Event.Control(id, indices(0, 3), ADA, Event.Verb.CANCEL));
+    cluster.finish(cluster.task(id, 0).id());
+    assertThat(cluster.job(id).cancelledBy()).isEqualTo("ada");
+
+    cluster.control(cluster.task(id, 0).id(), ADA, Event.Verb.REQUEUE);
+    assertThat(cluster.job(id).cancelledBy()).isEmpty();
+  }
+
+  @Test
+  void noTaskStartsAfterTheLastOneWhoseCorrespondingTaskHasCompleted() {
+    long parent = cluster.submit(job().array(0, 2, 0));
+    cluster.finish(cluster.task(parent, 0).id());
+    cluster.end(cluster.task(parent, 1).id(), Event.Cause.EXITED, 1);
+
+    long child =
+        cluster.submit(job().array(0, 2, 0).after(Dependencies.Kind.AFTER_CORRESPONDING, parent));
+
+    assertThat(cluster.jobs())
+        .filteredOn(job -> job.task() != null && job.arrayId() == child)
+        .extracting(job -> job.task().index())
+        .containsExactly(0);
+  }
+
+  @Test
+  void aTaskThatWasSingledOutStillNoticesThatItsNamesakeHasEnded() {
+    long earlier = cluster.submit(job());
+    long id = cluster.submit(job().array(0, 1, 0).after(Dependencies.Kind.SINGLETON, 0));
+    cluster.apply(new Event.Control(id, indices(1, 1), ADA, Event.Verb.HOLD));
+    cluster.apply(new Event.Control(id, indices(1, 1), ADA, Event.Verb.RELEASE));
+
+    cluster.finish(earlier);
+
+    assertThat(cluster.task(id, 1).state()).isEqualTo(RUNNING);
+  }
+
+  @Test
+  void singlingOutTasksCannotOverfillTheQueueAndAnIdleReleaseSinglesOutNone() {
+    long id = cluster.submit(job().array(0, 9999, 1));
+
+    assertThat(cluster.apply(new Event.Control(id, indices(1, 5000), ADA, Event.Verb.HOLD)))
+        .isInstanceOf(Outcome.Refused.class);
+    assertThat(cluster.apply(new Event.Control(id, indices(1, 50), ADA, Event.Verb.RELEASE)))
+        .isInstanceOf(Outcome.Accepted.class);
+
+    assertThat(cluster.jobs()).hasSize(2);
+  }
+
+  @Test
+  void aThrottleForSomeTasksIsRefused() {
+    long id = cluster.submit(job().array(0, 5, 1));
+    Event.Update update = job().array(0, 0, 3).update(Event.Field.THROTTLE);
+
+    Outcome outcome = cluster.apply(new Event.Control(id, indices(2, 3), ADA, update));
+
+    assertThat(((Outcome.Refused) outcome).field()).isEqualTo("arrayThrottle");
+  }
+
+  @Test
+  void aRefusedUpdateOfSomeTasksChangesNone() {
+    Resources two = Resources.NONE.plus(Qos.SUBMITTED, 2);
+    cluster.set(
+        site ->
+            site.qos.add(
+                new Qos(
+                    "few", Rank.PLAIN, Access.EVERYONE, 0, Resources.NONE, two, Resources.NONE)));
+    long id = cluster.submit(job().array(0, 5, 1));
+    Event.Update update = job().qos("few").update(Event.Field.QOS);
+
+    assertThat(cluster.apply(new Event.Control(id, indices(1, 3), ADA, update)))
+        .isInstanceOf(Outcome.Refused.class);
+    assertThat(cluster.jobs()).hasSize(2);
+    assertThat(cluster.apply(new Event.Control(id, indices(1, 2), ADA, update)))
+        .isInstanceOf(Outcome.Accepted.class);
+  }
+
+  private static IndexSet indices(int first, int last) {
+    return new IndexSet(List.of(new IndexSet.Range(first, last, 1)));
   }
 }

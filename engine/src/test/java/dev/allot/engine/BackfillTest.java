@@ -14,6 +14,8 @@ import dev.allot.engine.policy.Rank;
 import dev.allot.engine.queue.Waits;
 import dev.allot.engine.resources.Request;
 import dev.allot.engine.resources.Resources;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -156,5 +158,37 @@ class BackfillTest {
     assertThat(id).isEqualTo(6);
     assertThat(cluster.job(id).run().startMillis()).isEqualTo(start.startMillis());
     assertThat(cluster.job(id).run().shares()).isEqualTo(start.shares());
+  }
+
+  @Test
+  void aReasonGivesThePlannedStartRoundedDownAsCommandsPrintIt() {
+    Scenario one = Scenario.withNodes(1, 1);
+    one.pass(700);
+    one.submit(job());
+    long waiting = one.submit(job());
+
+    Instant planned = Instant.ofEpochMilli(one.plannedStart(waiting));
+
+    assertThat(one.reason(waiting).message())
+        .contains(planned.truncatedTo(ChronoUnit.SECONDS).toString());
+  }
+
+  @Test
+  void aJobBehindMoreThanOnePassCanLookAtIsReachedAndThenTheEngineRests() {
+    Scenario huge = Scenario.withNodes(60_000, 1);
+    huge.set(site -> site.licences = Resources.NONE.plus("matlab", 1));
+    huge.submit(job().licence("matlab", 1));
+    huge.offer(
+        IntStream.range(0, 900)
+            .mapToObj(i -> job().licence("matlab", 1).seconds(100 + i))
+            .toArray(Ask[]::new));
+    long last = huge.submit(job());
+    long promised = huge.plannedStart(2);
+
+    huge.pass(60_000);
+
+    assertThat(huge.state(last)).isEqualTo(JobState.RUNNING);
+    assertThat(huge.plannedStart(2)).isEqualTo(promised);
+    assertThat(huge.history.getLast().wakeMillis()).isGreaterThan(huge.now() + 60_000);
   }
 }

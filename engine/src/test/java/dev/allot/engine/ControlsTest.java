@@ -8,6 +8,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.allot.engine.jobs.Job;
 import dev.allot.engine.jobs.JobState;
+import dev.allot.engine.policy.Access;
+import dev.allot.engine.policy.Qos;
+import dev.allot.engine.policy.Rank;
+import dev.allot.engine.resources.Resources;
 import org.junit.jupiter.api.Test;
 
 class ControlsTest {
@@ -89,6 +93,29 @@ class ControlsTest {
 
     assertThat(kind(outcome)).isEqualTo(Outcome.Kind.INVALID);
     assertThat(cluster.job(id)).isEqualTo(before);
+  }
+
+  @Test
+  void movingAJobToAnotherAccountCountsAgainstThatAccountAlone() {
+    Resources none = Resources.NONE;
+    Qos few =
+        new Qos(
+            "few",
+            Rank.PLAIN,
+            Access.EVERYONE,
+            0,
+            none,
+            none.plus(Qos.SUBMITTED, 2),
+            none.plus(Qos.SUBMITTED, 1));
+    cluster.set(site -> site.qos.add(few));
+    cluster.submit(job().qos("few").with(spec -> spec.account("full")));
+    long id = cluster.submit(job().qos("few").with(spec -> spec.account("other")));
+
+    Event.Update toFull = job().with(spec -> spec.account("full")).update(Event.Field.ACCOUNT);
+    Event.Update toEmpty = job().with(spec -> spec.account("empty")).update(Event.Field.ACCOUNT);
+
+    assertThat(cluster.control(id, ADA, toFull)).isInstanceOf(Outcome.Refused.class);
+    assertThat(cluster.control(id, ADA, toEmpty)).isInstanceOf(Outcome.Accepted.class);
   }
 
   private static Outcome.Kind kind(Outcome outcome) {

@@ -82,6 +82,21 @@ class PreemptionTest {
   }
 
   @Test
+  void aVictimIsSparedIfStartsArePausedDuringItsGrace() {
+    lowGivesWay(Rank.Preemption.CANCEL, 30);
+    long victim = cluster.submit(job().qos("low").cpus(4));
+    cluster.submit(job());
+    cluster.set(site -> site.paused = true);
+
+    cluster.pass(60_000);
+    assertThat(cluster.state(victim)).isEqualTo(RUNNING);
+
+    cluster.set(site -> site.paused = false);
+    cluster.pass(30_000);
+    assertThat(cluster.state(victim)).isEqualTo(JobState.PREEMPTING);
+  }
+
+  @Test
   void aSuspendedJobKeepsItsMemoryIsNotChargedAndResumesFirst() {
     lowGivesWay(Rank.Preemption.SUSPEND, 0);
     long victim = started(job().qos("low").cpus(4).memory(Request.Memory.Per.NODE, 3000));

@@ -102,6 +102,10 @@ public final class Cluster implements JobIndex {
   }
 
   public void putNode(Node node) {
+    // A new version has every waiting job's nodes worked out afresh.
+    if (find(node.name()).filter(old -> old.node().equals(node)).isPresent()) {
+      return;
+    }
     Slot slot = slot(node.name());
     spareCpus -= spareOn(slot);
     slot.describe(node);

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
 
 /**
  * An immutable set of array indices, as ranges with steps, so that a million tasks are a few bytes.
@@ -15,6 +16,9 @@ public record IndexSet(List<Range> ranges) {
 
   /** The result of a search that finds no index. */
   public static final int NONE = -1;
+
+  /** So many indices are taken one by one, which costs nothing for each of a million others. */
+  private static final int FEW = 16;
 
   /** The indices first, first + step and so on, the last of which is {@code last}. */
   public record Range(int first, int last, int step) {
@@ -86,15 +90,29 @@ public record IndexSet(List<Range> ranges) {
   }
 
   public IndexSet union(IndexSet other) {
-    return combine(other, BitSet::or);
+    return other.isFew() ? other.fold(this, IndexSet::with) : combine(other, BitSet::or);
   }
 
   public IndexSet minus(IndexSet other) {
-    return combine(other, BitSet::andNot);
+    return other.isFew() ? other.fold(this, IndexSet::without) : combine(other, BitSet::andNot);
   }
 
   public IndexSet intersection(IndexSet other) {
-    return combine(other, BitSet::and);
+    return other.isFew()
+        ? other.fold(EMPTY, (set, index) -> contains(index) ? set.with(index) : set)
+        : combine(other, BitSet::and);
+  }
+
+  private boolean isFew() {
+    return ranges.size() <= FEW && size() <= FEW;
+  }
+
+  private IndexSet fold(IndexSet start, BiFunction<IndexSet, Integer, IndexSet> step) {
+    IndexSet result = start;
+    for (int index = ceiling(0); index != NONE; index = ceiling(index + 1)) {
+      result = step.apply(result, index);
+    }
+    return result;
   }
 
   private IndexSet combine(IndexSet other, BiConsumer<BitSet, BitSet> operation) {

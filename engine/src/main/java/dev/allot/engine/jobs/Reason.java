@@ -11,8 +11,8 @@ import java.time.Instant;
 public record Reason(String word, String message) {
   public static final Reason NONE = new Reason("", "");
 
-  /** A time as a message gives it. */
+  /** A time as a message gives it: rounded down, as commands print times. */
   public static String time(long millis) {
-    return Instant.ofEpochSecond(Math.ceilDiv(millis, 1000)).toString();
+    return Instant.ofEpochSecond(Math.floorDiv(millis, 1000)).toString();
   }
 }

@@ -89,7 +89,9 @@ final class Chooser {
     if (pooledGpus == 0) {
       return layout.select(offers, Offer::tasks, request.tasks());
     }
-    for (int width = Math.max(2, required);
+    long mostGpus = offers.stream().mapToLong(Offer::gpus).max().orElseThrow();
+    int narrowest = (int) Math.ceilDiv(pooledGpus, Math.max(1, mostGpus));
+    for (int width = Math.max(Math.max(2, required), narrowest);
         width <= Math.min(mostNodes(), offers.size());
         width++) {
       List<Offer> chosen = exactly(offers, width);

@@ -36,8 +36,11 @@ public final class Fitter {
     }
   }
 
-  /** Nodes looked at, after which a pass leaves the jobs of lower priority for the next. */
+  /** Nodes and runs looked at, after which a pass plans no more. */
   private static final long BUDGET = 20_000_000;
+
+  /** What it may then spend on trying further jobs for a start. */
+  private static final long SWEEP_BUDGET = 10_000_000;
 
   private final Cluster cluster;
   private final Calendar calendar;
@@ -52,6 +55,14 @@ public final class Fitter {
 
   public boolean isSpent() {
     return work > BUDGET;
+  }
+
+  public boolean isExhausted() {
+    return work > BUDGET + SWEEP_BUDGET;
+  }
+
+  void count(int runs) {
+    work += runs;
   }
 
   /** Until when a job holds out for few switches. */

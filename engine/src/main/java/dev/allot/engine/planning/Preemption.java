@@ -84,6 +84,7 @@ public final class Preemption {
    */
   public List<Job> victims(
       Job job, Venue venue, List<Job> running, long beforeMillis, Predicate<Booking> withinLimits) {
+    fitter.count(running.size());
     List<Victim> candidates =
         running.stream()
             .filter(
@@ -153,6 +154,7 @@ public final class Preemption {
   private void putOnTrial(List<Victim> victims, List<Victim> candidates) {
     Set<Victim> wanted = Collections.newSetFromMap(new IdentityHashMap<>());
     wanted.addAll(victims);
+    fitter.count(candidates.size());
     for (Victim victim : candidates) {
       if (wanted.contains(victim) && onTrial.add(victim)) {
         cluster.change(victim.job(), victim.doomed());

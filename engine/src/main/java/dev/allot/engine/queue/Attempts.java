@@ -50,6 +50,7 @@ final class Attempts {
   private final Waits.Builder waits;
   private Supplier<Shortfall> lastLack = () -> new Shortfall(Shortfall.NODES, 1, 0, false);
   private int changes;
+  private boolean hasEvicted;
 
   Attempts(Pass.Inputs in, Desk desk, Waits.Builder waits, long nowMillis) {
     this.in = in;
@@ -69,6 +70,11 @@ final class Attempts {
 
   boolean isSpent() {
     return fitter.isSpent();
+  }
+
+  /** Without the budget to promise what evictions have freed, no other job may be given it. */
+  boolean isExhausted() {
+    return hasEvicted ? fitter.isSpent() : fitter.isExhausted();
   }
 
   /** Whether the job's array or QOS allows no more for now. Notes the reason if so. */
@@ -139,15 +145,16 @@ final class Attempts {
                     overLimit(turn, booking.shares(), booking.window().toMillis()).isEmpty());
     victims.forEach(desk::evict);
     changes += victims.size();
+    hasEvicted |= !victims.isEmpty();
     return !victims.isEmpty();
   }
 
   /** Resumes a suspended job, or keeps its CPUs for it from when they are free. */
-  void resume(Job job) {
+  void resume(Job job, boolean mayNow) {
     Run run = job.presentRun();
     long left = Math.max(1, JobSpec.plannedMillis(run.limitSeconds()) - run.runMillis(nowMillis));
     Booking cpus = Booking.cpusOf(run, fitter.window(nowMillis, left));
-    if (fitter.isFree(cpus)) {
+    if (mayNow && fitter.isFree(cpus)) {
       desk.resume(job);
       changes++;
     } else {

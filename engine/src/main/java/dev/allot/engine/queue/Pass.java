@@ -33,6 +33,9 @@ import org.jspecify.annotations.Nullable;
  * promise. The first that cannot, up to the backfill depth, are promised their earliest start,
  * reckoned from time limits; so are jobs for which others give way, and the oldest (see {@link
  * Guard}).
+ *
+ * <p>A pass that has spent its budget makes no new promises and evicts no one. It only tries some
+ * more jobs for a start (see {@link Sweep}).
  */
 public final class Pass {
   /** What a pass works on. */
@@ -42,6 +45,7 @@ public final class Pass {
       Venues venues,
       Quotas quotas,
       Promises promises,
+      Sweep sweep,
       Backfill backfill,
       long patienceMillis) {}
 
@@ -50,8 +54,9 @@ public final class Pass {
    *
    * @param changes how many jobs it started, resumed or evicted
    * @param wakeMillis when the mere passing of time could let a job start
+   * @param spent whether it used up its budget of work
    */
-  public record Result(Waits waits, int changes, long wakeMillis) {}
+  public record Result(Waits waits, int changes, long wakeMillis, boolean spent) {}
 
   /** A batch stays small enough to commit quickly; the next pass follows at once. */
   public static final int MAX_CHANGES = 2000;
@@ -93,7 +98,10 @@ public final class Pass {
     }
     Waits waits = pass.waits.build(in.promises().all());
     in.promises().endPass();
-    return new Result(waits, pass.attempts.changes(), pass.wakeMillis);
+    int changes = pass.attempts.changes();
+    long wakeMillis =
+        in.sweep().endPass(!pass.mustStop(), changes > 0 ? nowMillis : pass.wakeMillis, nowMillis);
+    return new Result(waits, changes, wakeMillis, pass.attempts.isSpent());
   }
 
   /** A job's promise after a pass, or else its earliest start behind all the promises made. */
@@ -119,6 +127,10 @@ public final class Pass {
 
   static boolean isOver(Attempts attempts) {
     return attempts.changes() >= MAX_CHANGES || attempts.isSpent();
+  }
+
+  private boolean mustStop() {
+    return attempts.changes() >= MAX_CHANGES || attempts.isExhausted();
   }
 
   private void walk() {
@@ -154,7 +166,7 @@ public final class Pass {
       turns.add(turn);
       guard.add(turn);
     }
-    while (!isOver(attempts)) {
+    while (!mustStop()) {
       Turn next = turns.first();
       guard.ensure(next != null && hasDepth(next) ? next.job().id() : 0);
       if (next == null) {
@@ -170,6 +182,11 @@ public final class Pass {
   private void take(Turn turn, Turns turns) {
     if (isHopeless(turn)) {
       turns.dropIf(this::isHopeless);
+      return;
+    }
+    boolean sweeping = attempts.isSpent();
+    if (sweeping && in.sweep().hasTried(turn) && in.promises().former(turn, true) == null) {
+      turns.dropFirst();
       return;
     }
     Plan held = in.promises().lift(turn.job());
@@ -188,6 +205,9 @@ public final class Pass {
       turns.advance();
     } else {
       turns.dropFirst();
+      if (sweeping) {
+        in.sweep().noteTried(turn);
+      }
     }
   }
 
@@ -208,6 +228,7 @@ public final class Pass {
             ? Optional.of(held)
             : attempts.plan(turn, nowMillis + 1, true, false);
     if (mayPreempt(turn)
+        && !attempts.isSpent()
         && attempts.preempt(turn, plan.map(Plan::startMillis).orElse(Planner.NO_TIME))) {
       plan = attempts.plan(turn, nowMillis + 1, true, false);
     }
@@ -235,7 +256,8 @@ public final class Pass {
 
   /**
    * A suspended job comes before waiting jobs of its own standing. It stays suspended while the job
-   * that it made way for is still coming, which would only suspend it again.
+   * that it made way for is still coming, which would only suspend it again; its CPUs are kept for
+   * it all the same.
    */
   private void resumeDownTo(long standing) {
     Policy policy = in.venues().policy();
@@ -245,8 +267,8 @@ public final class Pass {
     suspended.sort(Comparator.comparingLong(job -> -Preemption.standing(policy, job)));
     for (Job job : suspended) {
       boolean stillComing = in.promises().has(requireNonNull(job.presentRun().eviction()).forJob());
-      if (resumptionsTried.add(job.id()) && !stillComing && !isOver(attempts)) {
-        attempts.resume(job);
+      if (resumptionsTried.add(job.id()) && !mustStop()) {
+        attempts.resume(job, !stillComing);
       }
     }
   }

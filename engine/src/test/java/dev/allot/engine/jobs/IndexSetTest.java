@@ -27,6 +27,9 @@ class IndexSetTest {
 
       assertThat(set.toBits()).isEqualTo(model);
       assertThat(IndexSet.of(model).toBits()).isEqualTo(model);
+      IndexSet few = new IndexSet(List.of(new IndexSet.Range(from, from + 12, 3)));
+      assertThat(set.minus(few).union(set.intersection(few)).toBits()).isEqualTo(model);
+      assertThat(set.minus(few).toBits().intersects(few.toBits())).isFalse();
       assertThat(set.size()).isEqualTo(model.cardinality());
       assertThat(set.ceiling(from)).isEqualTo(model.nextSetBit(from));
       assertThat(set.ceilingOutside(from, other)).isEqualTo(outside.nextSetBit(from));
