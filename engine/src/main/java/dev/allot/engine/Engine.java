@@ -160,7 +160,7 @@ public final class Engine {
         book.lastId(),
         book.countOnNodes(),
         venues.policy(),
-        venues.priorities(),
+        venues.priorities().withPatience(patienceMillis),
         patienceMillis,
         waits,
         nodesCurrent ? cluster.nodes() : List.of(),
@@ -255,7 +255,7 @@ public final class Engine {
   private Pass.Inputs inputs(Backfill backfill) {
     venues = venues.current();
     return new Pass.Inputs(
-        queue, cluster, venues, quotas, promises, sweep, backfill, patienceMillis);
+queue, cluster, venues, quotas, promises, sweep, backfill, patienceMillis, venues.priorities().withPatience(patienceMillis));
   }
 
   /** All runs are charged at the same moments, so that charging costs one commit an interval. */

@@ -1,10 +1,9 @@
 package dev.allot.simulator;
 
 import java.io.Console;
-import java.util.Optional;
-
 import java.io.PrintWriter;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.IntConsumer;
 
 /** Shows how far a replay is: on a terminal in one line, and otherwise a line for each quarter. */
@@ -12,7 +11,8 @@ final class Progress implements IntConsumer {
   private static final int QUARTER = 25;
 
   private final PrintWriter err;
-  private final boolean terminal = Optional.ofNullable(System.console()).filter(Console::isTerminal).isPresent();
+  private final boolean terminal =
+      Optional.ofNullable(System.console()).filter(Console::isTerminal).isPresent();
   private final String name;
   private final int jobs;
   private final long startNanos = System.nanoTime();

@@ -17,7 +17,7 @@ public record Backfill(
     double patienceShare,
     long minPatienceSeconds,
     long maxPatienceSeconds) {
-  public static final Backfill DEFAULT = new Backfill(1, true, 0.4, 3600, 48 * 3600);
+  public static final Backfill DEFAULT = new Backfill(1, true, 0.55, 3600, 7 * 24 * 3600);
 
   /** Only the job at the head of the queue has a promise. */
   public static final Backfill EASY = new Backfill(1, false, 0, 0, 0);

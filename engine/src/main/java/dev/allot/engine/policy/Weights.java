@@ -4,7 +4,8 @@ package dev.allot.engine.policy;
  * The points that each factor of a job's priority gives when it is 1.
  *
  * @param favourLarge whether the size factor grows with a job's CPUs instead of shrinking
- * @param maxAgeSeconds the wait at which the age factor reaches 1
+ * @param maxAgeSeconds the wait at which the age factor reaches 1; 0 for the patience (see {@link
+ *     Backfill})
  */
 public record Weights(
     long age,
@@ -16,10 +17,9 @@ public record Weights(
     long qos,
     boolean favourLarge,
     long maxAgeSeconds) {
-  private static final long WEEK = 7 * 24 * 3600;
 
   public static final Weights DEFAULT =
-      new Weights(0, 100_000, 3000, 10_000, 0, 10_000, 100_000, false, WEEK);
-  public static final Weights ARRIVAL_ORDER = new Weights(0, 0, 0, 0, 0, 0, 0, false, WEEK);
-  public static final Weights SHORTEST_FIRST = new Weights(0, 0, 0, 10_000, 0, 0, 0, false, WEEK);
+      new Weights(2000, 100_000, 3000, 10_000, 0, 10_000, 100_000, false, 0);
+  public static final Weights ARRIVAL_ORDER = new Weights(0, 0, 0, 0, 0, 0, 0, false, 0);
+  public static final Weights SHORTEST_FIRST = new Weights(0, 0, 0, 10_000, 0, 0, 0, false, 0);
 }

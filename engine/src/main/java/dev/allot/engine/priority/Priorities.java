@@ -31,12 +31,29 @@ public final class Priorities {
   private final Weights weights;
   private final double highestPartition;
   private final double highestQos;
+  private final double fullAgeMillis;
 
   public Priorities(Policy policy) {
     this.policy = policy;
     this.weights = policy.weights();
     this.highestPartition = highest(policy.partitions().stream().map(Partition::rank));
     this.highestQos = highest(policy.qos().stream().map(Qos::rank));
+    this.fullAgeMillis = Math.max(1, weights.maxAgeSeconds() * 1000);
+  }
+
+  private Priorities(Priorities base, long fullAgeMillis) {
+    this.policy = base.policy;
+    this.weights = base.weights;
+    this.highestPartition = base.highestPartition;
+    this.highestQos = base.highestQos;
+    this.fullAgeMillis = Math.max(1, fullAgeMillis);
+  }
+
+  /**
+   * These priorities while the cluster has this patience, by which age counts unless the site says.
+   */
+  public Priorities withPatience(long patienceMillis) {
+    return weights.maxAgeSeconds() > 0 ? this : new Priorities(this, patienceMillis);
   }
 
   public List<Factor> factors(JobSpec spec, Rank partition, Rank qos, long waitMillis) {
@@ -70,7 +87,7 @@ public final class Priorities {
   }
 
   private double age(long waitMillis) {
-    return Math.clamp(waitMillis / (weights.maxAgeSeconds() * 1000.0), 0, 1);
+    return Math.clamp(waitMillis / fullAgeMillis, 0, 1);
   }
 
   private static double expansion(JobSpec spec, long waitMillis) {

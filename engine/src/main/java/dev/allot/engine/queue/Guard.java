@@ -26,8 +26,7 @@ final class Guard {
     if (in.backfill().guardOldest()) {
       lanes
           .computeIfAbsent(
-              turn.venue().lane(),
-              _ -> new Turns(Turn::byNeglect, in.venues().priorities(), nowMillis))
+              turn.venue().lane(), _ -> new Turns(Turn::byNeglect, in.priorities(), nowMillis))
           .add(turn);
     }
   }

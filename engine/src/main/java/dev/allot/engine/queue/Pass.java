@@ -13,6 +13,7 @@ import dev.allot.engine.planning.Planner;
 import dev.allot.engine.planning.Preemption;
 import dev.allot.engine.policy.Backfill;
 import dev.allot.engine.policy.Policy;
+import dev.allot.engine.priority.Priorities;
 import dev.allot.engine.venues.Quotas;
 import dev.allot.engine.venues.Venue;
 import dev.allot.engine.venues.Venues;
@@ -47,7 +48,8 @@ public final class Pass {
       Promises promises,
       Sweep sweep,
       Backfill backfill,
-      long patienceMillis) {}
+      long patienceMillis,
+      Priorities priorities) {}
 
   /**
    * How a pass ended.
@@ -142,7 +144,7 @@ public final class Pass {
       }
       Job head = line.jobs.getFirst();
       for (Venue venue : options.venues()) {
-        Turn turn = Turns.of(line, venue, head, in.venues().priorities(), nowMillis);
+        Turn turn = Turns.of(line, venue, head, in.priorities(), nowMillis);
         if (!attempts.isLimited(turn)) {
           byStanding.computeIfAbsent(venue.standing(), _ -> new ArrayList<>()).add(turn);
         }
@@ -160,7 +162,7 @@ public final class Pass {
   }
 
   private void walk(List<Turn> ofOneStanding) {
-    Turns turns = new Turns(Turn::byPriority, in.venues().priorities(), nowMillis);
+    Turns turns = new Turns(Turn::byPriority, in.priorities(), nowMillis);
     Guard guard = new Guard(in, attempts, nowMillis);
     for (Turn turn : ofOneStanding) {
       turns.add(turn);

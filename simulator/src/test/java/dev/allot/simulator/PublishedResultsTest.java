@@ -1,0 +1,54 @@
+package dev.allot.simulator;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.allot.simulator.machine.Machine;
+import dev.allot.simulator.replay.NamedPolicy;
+import dev.allot.simulator.replay.Replay;
+import dev.allot.simulator.report.Figures;
+import dev.allot.simulator.workload.LoggedJob;
+import dev.allot.simulator.workload.SwfLog;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Replays real logs, which are not part of the project. */
+class PublishedResultsTest {
+  private static final Path TRACES = Path.of(System.getProperty("allot.root"), "../shared/traces");
+
+  @ParameterizedTest
+  @CsvSource({"KTH-SP2-1996-2, 100, 92.58, 48", "SDSC-BLUE-2000-4.2-cln, 1152, 36.52, 16.5"})
+  void easyIsAsPublishedAndTheDefaultDoesBetter(
+      String log, int processors, double published, double target) {
+    List<LoggedJob> jobs = read(log, processors);
+
+    Figures easy = replay(jobs, NamedPolicy.EASY, processors);
+    Figures ours = replay(jobs, NamedPolicy.DEFAULT, processors);
+
+    assertThat(easy.meanSlowdown()).isCloseTo(published, within(0.03 * published));
+    assertThat(ours.meanSlowdown()).isLessThanOrEqualTo(target);
+    assertThat((double) ours.waitAt(1)).isLessThanOrEqualTo(1.25 * (double) easy.waitAt(1));
+  }
+
+  @Test
+  void shortestFirstIsAsPublished() {
+    assertThat(replay(read("KTH-SP2-1996-2", 100), NamedPolicy.SJBF, 100).meanSlowdown())
+        .isCloseTo(69.41, within(0.03 * 69.41));
+  }
+
+  private static List<LoggedJob> read(String log, int processors) {
+    Path file = TRACES.resolve(log + ".swf.gz");
+    assumeTrue(Files.exists(file), "There is no " + file);
+    return SwfLog.read(file).on(processors).jobs();
+  }
+
+  private static Figures replay(List<LoggedJob> jobs, NamedPolicy policy, int processors) {
+    return new Figures(
+        "", Replay.run(jobs, new Machine.Pool(processors), policy.policy(), _ -> {}), processors);
+  }
+}
