@@ -30,6 +30,7 @@ class ArchitectureTest {
     "platform, api",
     "agent, api slurm",
     "slurm, api",
+    "simulator, api engine slurm",
     "cli, api slurm"
   })
   void aModuleUsesOnlyThoseInItsRow(String module, String allowed) {

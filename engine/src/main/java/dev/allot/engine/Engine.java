@@ -193,6 +193,7 @@ public final class Engine {
     Backfill deep =
         new Backfill(
             Math.max(real.depth(), FORECAST_DEPTH),
+            0,
             real.guardOldest(),
             real.patienceShare(),
             real.minPatienceSeconds(),
@@ -255,7 +256,15 @@ public final class Engine {
   private Pass.Inputs inputs(Backfill backfill) {
     venues = venues.current();
     return new Pass.Inputs(
-queue, cluster, venues, quotas, promises, sweep, backfill, patienceMillis, venues.priorities().withPatience(patienceMillis));
+        queue,
+        cluster,
+        venues,
+        quotas,
+        promises,
+        sweep,
+        backfill,
+        patienceMillis,
+        venues.priorities().withPatience(patienceMillis));
   }
 
   /** All runs are charged at the same moments, so that charging costs one commit an interval. */

@@ -108,12 +108,30 @@ class BackfillTest {
   @CsvSource({"1, RUNNING", "2, PENDING"})
   void theDepthSaysHowManyJobsAreProtected(int depth, JobState ofTheLast) {
     Scenario cluster = Scenario.withNodes(1, 4);
-    cluster.set(site -> site.backfill = new Backfill(depth, false, 0, 0, 0));
+    cluster.set(site -> site.backfill = new Backfill(depth, 0, false, 0, 0, 0));
     cluster.submit(job().cpus(3).seconds(100));
     cluster.submit(job().cpus(3).seconds(100));
     cluster.submit(job().cpus(4).seconds(100));
 
     assertThat(cluster.state(cluster.submit(job().seconds(1000)))).isEqualTo(ofTheLast);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"3000, 0, PENDING", "7200, 0, RUNNING", "7200, 1, PENDING"})
+  void aStartBeyondTheWindowIsKeptOnlyFromLesserClaims(
+      long busySeconds, int nice, JobState ofTheLast) {
+    Scenario cluster = Scenario.withNodes(2, 1);
+    cluster.set(
+        site -> {
+          site.useDefaults();
+          site.backfill = new Backfill(1, 3600, true, 0, 100_000, 100_000);
+        });
+    cluster.submit(job().seconds(busySeconds));
+    cluster.submit(job().nodes(2).seconds(60));
+
+    long last = cluster.submit(job().seconds(10_000).with(spec -> spec.nice(nice)));
+
+    assertThat(cluster.state(last)).isEqualTo(ofTheLast);
   }
 
   @Test

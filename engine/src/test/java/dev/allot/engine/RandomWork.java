@@ -88,13 +88,16 @@ record RandomWork(Random random) {
       case 3 -> ask.timing(0, cluster.now() + 3_000_000, random.nextInt(2));
       case 4 -> ask.upTo(random.nextInt(2, 5));
       case 5 -> ask.in("half", "batch");
+      case 6 -> ask.with(spec -> spec.nice(10));
       default -> ask;
     };
   }
 
   void furnish(Site site, long nowMillis) {
     site.useDefaults();
-    site.backfill = new Backfill(random.nextInt(4), true, 0.4, random.nextInt(1000), 5000);
+    site.backfill =
+        new Backfill(
+            random.nextInt(4), random.nextInt(3) * 300L, true, 0.4, random.nextInt(1000), 5000);
     site.licences = Resources.NONE.plus("matlab", 3);
     site.partitions.add(Partition.open("half", Set.of("n1", "n2"), false, Rank.PLAIN));
     site.qos.add(

@@ -9,19 +9,23 @@ package dev.allot.engine.policy;
  * weeks.
  *
  * @param depth how many jobs of the highest priority, in each partition
+ * @param windowSeconds if not 0, a start that is further off than this is kept only from jobs with
+ *     a lesser claim. Being small or short earns no claim, so nodes do not stand idle for hours
+ *     just because a wide job happens to be brief.
  * @param guardOldest whether the oldest job has its promise
  */
 public record Backfill(
     int depth,
+    long windowSeconds,
     boolean guardOldest,
     double patienceShare,
     long minPatienceSeconds,
     long maxPatienceSeconds) {
-  public static final Backfill DEFAULT = new Backfill(1, true, 0.55, 3600, 7 * 24 * 3600);
+  public static final Backfill DEFAULT = new Backfill(1, 3600, true, 0.55, 3600, 7 * 24 * 3600);
 
   /** Only the job at the head of the queue has a promise. */
-  public static final Backfill EASY = new Backfill(1, false, 0, 0, 0);
+  public static final Backfill EASY = new Backfill(1, 0, false, 0, 0, 0);
 
   /** Jobs start in arrival order, and priority orders only those that fill the gaps. */
-  public static final Backfill OLDEST_FIRST = new Backfill(0, true, 0, 0, 0);
+  public static final Backfill OLDEST_FIRST = new Backfill(0, 0, true, 0, 0, 0);
 }

@@ -26,6 +26,8 @@ public final class Priorities {
   private static final double LOG_LONGEST = StrictMath.log(JobSpec.HORIZON_SECONDS);
   private static final double LOG_MOST_EXPANSION = StrictMath.log(10_000);
   private static final double ON_TARGET = 0.5;
+  private static final String SIZE = "size";
+  private static final String BREVITY = "brevity";
 
   private final Policy policy;
   private final Weights weights;
@@ -64,8 +66,8 @@ public final class Priorities {
     return List.of(
         new Factor("age", age(waitMillis), weights.age()),
         new Factor("fairShare", fairShare(spec), weights.fairShare()),
-        new Factor("size", weights.favourLarge() ? size : 1 - size, weights.size()),
-        new Factor("brevity", 1 - length, weights.brevity()),
+        new Factor(SIZE, weights.favourLarge() ? size : 1 - size, weights.size()),
+        new Factor(BREVITY, 1 - length, weights.brevity()),
         new Factor("expansion", expansion(spec, waitMillis), weights.expansion()),
         new Factor("partition", partition.priority() / highestPartition, weights.partition()),
         new Factor("qos", qos.priority() / highestQos, weights.qos()));
@@ -76,6 +78,17 @@ public final class Priorities {
     double sum = -(double) spec.nice();
     for (Factor factor : factors(spec, partition, qos, 0)) {
       sum += factor.points();
+    }
+    return sum;
+  }
+
+  /** The base points less those for being small or short: what the site says the job is due. */
+  public double claim(JobSpec spec, Rank partition, Rank qos) {
+    double sum = -(double) spec.nice();
+    for (Factor factor : factors(spec, partition, qos, 0)) {
+      boolean forSmallness =
+          factor.name().equals(BREVITY) || (factor.name().equals(SIZE) && !weights.favourLarge());
+      sum += forSmallness ? 0 : factor.points();
     }
     return sum;
   }

@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -73,6 +74,12 @@ public final class Pass {
   private final Attempts attempts;
   private final Map<String, Integer> promisedByLane = new HashMap<>();
   private final Set<Long> resumptionsTried = new HashSet<>();
+
+  /**
+   * Jobs that are due a promise beyond the window, which is made once a lesser claim's turn comes.
+   */
+  private final List<Turn> farOff = new ArrayList<>();
+
   private final long lowestPreemptible;
   private int promisedPastReservations;
   private long wakeMillis;
@@ -155,6 +162,7 @@ public final class Pass {
     }
     byStanding.forEach(
         (standing, turns) -> {
+          promiseFarOff(Double.NEGATIVE_INFINITY);
           resumeDownTo(standing);
           walk(turns);
         });
@@ -191,6 +199,7 @@ public final class Pass {
       turns.dropFirst();
       return;
     }
+    promiseFarOff(turn.venue().claim());
     Plan held = in.promises().lift(turn.job());
     Attempts.Result result = attempts.start(turn);
     if (result == Attempts.Result.STARTED) {
@@ -198,11 +207,7 @@ public final class Pass {
     }
     Optional<Plan> plan =
         result == Attempts.Result.NO_ROOM ? promise(turn, held) : Optional.empty();
-    Plan best =
-        plan.filter(made -> held == null || made.startMillis() <= held.startMillis()).orElse(held);
-    if (best != null) {
-      in.promises().hold(best);
-    }
+    holdSooner(plan, held);
     if (plan.isPresent()) {
       turns.advance();
     } else {
@@ -242,8 +247,34 @@ public final class Pass {
     }
     if (hasDepth && plan.isPresent()) {
       promisedByLane.merge(turn.venue().lane(), 1, Integer::sum);
+      long window = in.backfill().windowSeconds() * 1000;
+      if (window > 0 && plan.get().startMillis() - nowMillis > window) {
+        farOff.add(turn);
+        return Optional.empty();
+      }
     }
     return hasDepth ? plan : Optional.empty();
+  }
+
+  private void promiseFarOff(double againstClaim) {
+    for (Iterator<Turn> waiting = farOff.iterator(); waiting.hasNext(); ) {
+      Turn turn = waiting.next();
+      if (turn.venue().claim() > againstClaim) {
+        waiting.remove();
+        if (turn.line().jobs.contains(turn.job())) {
+          Plan held = in.promises().lift(turn.job());
+          holdSooner(attempts.plan(turn, nowMillis + 1, true, false), held);
+        }
+      }
+    }
+  }
+
+  private void holdSooner(Optional<Plan> plan, @Nullable Plan held) {
+    Plan best =
+        plan.filter(made -> held == null || made.startMillis() <= held.startMillis()).orElse(held);
+    if (best != null) {
+      in.promises().hold(best);
+    }
   }
 
   /** What is freed by evictions is kept for the jobs above their victims, whatever the depth. */

@@ -5,6 +5,7 @@ import dev.allot.engine.jobs.JobSpec;
 import dev.allot.engine.policy.Partition;
 import dev.allot.engine.policy.Policy;
 import dev.allot.engine.policy.Qos;
+import dev.allot.engine.priority.Priorities;
 import java.util.List;
 
 /**
@@ -18,8 +19,9 @@ public final class Venue {
   private final String lane;
   private final long leastCpus;
   private final double basePoints;
+  private final double claim;
 
-  Venue(JobSpec spec, Partition partition, Qos qos, List<Slot> slots, double basePoints) {
+  Venue(JobSpec spec, Partition partition, Qos qos, List<Slot> slots, Priorities priorities) {
     this.partition = partition;
     this.qos = qos;
     this.slots = slots;
@@ -28,7 +30,8 @@ public final class Venue {
             ? partition.name()
             : partition.name() + "/" + spec.reservation();
     this.leastCpus = spec.request().leastCpus();
-    this.basePoints = basePoints;
+    this.basePoints = priorities.basePoints(spec, partition.rank(), qos.rank());
+    this.claim = priorities.claim(spec, partition.rank(), qos.rank());
   }
 
   public Partition partition() {
@@ -55,6 +58,10 @@ public final class Venue {
 
   public double basePoints() {
     return basePoints;
+  }
+
+  public double claim() {
+    return claim;
   }
 
   public long standing() {

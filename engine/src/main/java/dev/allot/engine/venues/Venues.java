@@ -71,8 +71,8 @@ public final class Venues {
       } else if (pool.outage() != null) {
         refusal = pool.outage();
       } else {
-        double points = priorities.basePoints(spec, partition.rank(), qos.rank());
-        venues.addFirst(new Venue(spec, partition, qos, pool.inService(), points));
+
+        venues.addFirst(new Venue(spec, partition, qos, pool.inService(), priorities));
       }
     }
     return new Options(venues, refusal);

@@ -19,10 +19,6 @@ final class OrderMessages {
     PriorityWeights all = defaults.toBuilder().mergeFrom(given).build();
     long maxAge =
         Times.seconds("policy.weights.maxAge", (given.hasMaxAge() ? given : defaults).getMaxAge());
-    if (maxAge == 0) {
-      throw ApiErrors.invalid(
-          "policy.weights.maxAge", "is 0. Give a wait, or set the weight of age to 0.");
-    }
     return new Weights(
         weight("age", all.getAge()),
         weight("fairShare", all.getFairShare()),
@@ -40,6 +36,9 @@ final class OrderMessages {
     Backfill all =
         new Backfill(
             given.hasDepth() ? given.getDepth() : defaults.depth(),
+            given.hasWindow()
+                ? Times.seconds("policy.backfill.window", given.getWindow())
+                : defaults.windowSeconds(),
             given.hasGuardOldest() ? given.getGuardOldest() : defaults.guardOldest(),
             given.hasPatienceShare() ? given.getPatienceShare() : defaults.patienceShare(),
             given.hasMinPatience()
@@ -79,6 +78,7 @@ final class OrderMessages {
   static dev.allot.api.v1.Backfill message(Backfill backfill) {
     return dev.allot.api.v1.Backfill.newBuilder()
         .setDepth(backfill.depth())
+        .setWindow(Durations.fromSeconds(backfill.windowSeconds()))
         .setGuardOldest(backfill.guardOldest())
         .setPatienceShare(backfill.patienceShare())
         .setMinPatience(Durations.fromSeconds(backfill.minPatienceSeconds()))

@@ -36,7 +36,6 @@ class PoliciesTest {
       reservations: [{name: r, nodes: ALL, duration: '86400s', repeat: 1}] | less than a day
       reservations: [{name: r, nodes: ALL, duration: '86400s', repeat: 4}] | not a time zone
       reservations: [{name: r, nodes: ALL, duration: '1s', timeZone: UTC}] | without repeat
-      policy: {weights: {maxAge: '0s'}} | maxAge: is 0
       policy: {weights: {age: -1}} | policy.weights.age
       policy: {backfill: {patienceShare: 1}} | patienceShare
       policy: {backfill: {patienceShare: NaN}} | patienceShare

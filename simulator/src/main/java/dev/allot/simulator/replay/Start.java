@@ -22,6 +22,7 @@ public record Start(LoggedJob job, long start, int nodes, double spread) {
   }
 
   public double boundedSlowdown() {
-    return Math.max(1, (waited() + job.run()) / Math.max((double) job.run(), SLOWDOWN_BOUND_SECONDS));
+    return Math.max(
+        1, (waited() + job.run()) / Math.max((double) job.run(), SLOWDOWN_BOUND_SECONDS));
   }
 }

@@ -7,6 +7,7 @@ import java.util.stream.IntStream;
 
 /** A page with the table and the plots, which needs no other file and runs no script. */
 public final class HtmlReport {
+  @SuppressWarnings("InlineFormatString") // Too long to read in the middle of a method.
   private static final String PAGE =
       """
       <!doctype html>
