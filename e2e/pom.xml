@@ -13,7 +13,8 @@
 
   <properties>
     <test.database>embedded</test.database>
-    <test.excluded>tools</test.excluded>
+    <test.without.tools>tools</test.without.tools>
+    <test.without.faults>faults</test.without.faults>
   </properties>
 
   <dependencies>
@@ -61,7 +62,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <excludedGroups>${test.excluded}</excludedGroups>
+          <excludedGroups>${test.without.tools},${test.without.faults}</excludedGroups>
           <systemPropertyVariables>
             <allot.test.database>${test.database}</allot.test.database>
           </systemPropertyVariables>
@@ -82,7 +83,14 @@
       <!-- Adds the tests that need curl and grpcurl on the PATH. -->
       <id>tools</id>
       <properties>
-        <test.excluded/>
+        <test.without.tools>nothing</test.without.tools>
+      </properties>
+    </profile>
+    <profile>
+      <!-- Adds the slow tests that kill services running as separate processes. -->
+      <id>faults</id>
+      <properties>
+        <test.without.faults>nothing</test.without.faults>
       </properties>
     </profile>
     <profile>

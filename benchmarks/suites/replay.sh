@@ -9,7 +9,7 @@ cell() {
 
 # replay NAME LOG OPTION...
 replay() {
-  name=$1 log=$logs/$2.swf.gz
+  name=$1 log=$2
   shift 2
   began=$(date +%s)
   "$allot" replay "$log" --out "$work/out.csv" "$@" >"$work/table" 2>"$work/errors" || { cat "$work/errors" >&2; exit 1; }
@@ -20,16 +20,24 @@ replay() {
   figure "${name}_worst_wait" "$(cell 'Worst wait')" s
 }
 
+kth=$logs/KTH-SP2-1996-2.swf.gz
+curie=$logs/CEA-Curie-2011-2.1-cln.swf.gz
+
+# Most of Thunder's jobs state no limit, and the rest never wait. Those without get a synthetic one:
+# the first of 1, 4, 16 ... hours that is at least twice their run time.
+gzip -dc "$logs/LLNL-Thunder-2007-1.1-cln.swf.gz" |
+  awk '!/^;/ && NF && $9 <= 0 { for ($9 = 3600; $9 < 2 * $4; ) $9 *= 4 } 1' >"$work/thunder.swf"
+
 for policy in easy sjbf default; do
-  replay "kth_$policy" KTH-SP2-1996-2 --policy $policy
-  replay "sdsc_blue_$policy" SDSC-BLUE-2000-4.2-cln --policy $policy
-  replay "curie_$policy" CEA-Curie-2011-2.1-cln --policy $policy --processors 80640
+  replay "kth_$policy" "$kth" --policy $policy
+  replay "sdsc_blue_$policy" "$logs/SDSC-BLUE-2000-4.2-cln.swf.gz" --policy $policy
+  replay "curie_$policy" "$curie" --policy $policy --processors 80640
 done
 for policy in easy default; do
-  replay "curie_93312_$policy" CEA-Curie-2011-2.1-cln --policy $policy
-  replay "thunder_64_$policy" LLNL-Thunder-2007-1.1-cln --policy $policy --processors 64
+  replay "curie_93312_$policy" "$curie" --policy $policy
+  replay "thunder_$policy" "$work/thunder.swf" --policy $policy
 done
 for order in hilbert rows; do
-  replay "kth_torus_$order" KTH-SP2-1996-2 --topology "torus:5x5x4$([ $order = hilbert ] || echo :rows)"
+  replay "kth_torus_$order" "$kth" --topology "torus:5x5x4$([ $order = hilbert ] || echo :rows)"
   figure "kth_torus_${order}_mean_hops" "$(cell 'Mean hops')" hops
 done

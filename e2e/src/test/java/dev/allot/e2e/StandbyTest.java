@@ -15,6 +15,7 @@ import io.grpc.InsecureChannelCredentials;
 import io.grpc.ManagedChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -22,6 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Two schedulers and two node services, all alive, while the lead passes between them. */
 @EnabledOnOs(value = OS.LINUX, disabledReason = "needs a second loopback address")
+@Tag("faults")
 class StandbyTest {
   private static final String STARTED = "Started ";
 

@@ -57,6 +57,18 @@ class PreemptionTest {
   }
 
   @Test
+  void ofHundredsOfCheapRunsOnlyThoseOnTheJobsNodesGiveWay() {
+    Scenario wide = Scenario.withNodes(100, 4);
+    wide.set(
+        site -> site.qos.add(Qos.unlimited("low", new Rank(0, -1, Rank.Preemption.CANCEL, 0))));
+    wide.submit(job().qos("low").array(1, 400, 0));
+
+    wide.submit(job().on("n1", "n2").exclusive());
+
+    assertThat(wide.jobs()).filteredOn(job -> job.state().isStopping()).hasSize(8);
+  }
+
+  @Test
   void noOneGivesWayInVainOrToAnEqual() {
     lowGivesWay(Rank.Preemption.REQUEUE, 0);
     cluster.submit(job().cpus(2));

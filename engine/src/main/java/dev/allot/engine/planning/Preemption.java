@@ -12,6 +12,7 @@ import dev.allot.engine.policy.Policy;
 import dev.allot.engine.policy.Qos;
 import dev.allot.engine.policy.Rank;
 import dev.allot.engine.resources.Resources;
+import dev.allot.engine.resources.Share;
 import dev.allot.engine.venues.Venue;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -20,7 +21,9 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /**
  * Chooses the runs that give way to a job: those of the lowest standing, and among them those that
@@ -34,7 +37,11 @@ public final class Preemption {
   private static final int SINGLES_TRIED = 32;
 
   /** A running job as it is, and as it would be if it had to give way. */
-  private record Victim(Job job, Job doomed, long standing, long graceMillis, double loss) {}
+  private record Victim(Job job, Job doomed, long standing, long graceMillis, double loss) {
+    boolean isOnAny(Set<String> nodes) {
+      return job.presentRun().shares().stream().anyMatch(share -> nodes.contains(share.node()));
+    }
+  }
 
   private final Cluster cluster;
   private final Policy policy;
@@ -109,8 +116,10 @@ public final class Preemption {
                   Fitter.Fit fit =
                       fitter.fit(job, spec.request(), venue, at, spec.shortestMillis());
                   Window window = fitter.window(at, spec.shortestMillis());
-                  return fit.found()
-                      && withinLimits.test(new Booking(window, fit.shares(), Resources.NONE));
+                  boolean allowed =
+                      fit.found()
+                          && withinLimits.test(new Booking(window, fit.shares(), Resources.NONE));
+                  return allowed ? fit.shares() : List.of();
                 });
       }
     }
@@ -118,7 +127,13 @@ public final class Preemption {
     return chosen.stream().map(Victim::doomed).toList();
   }
 
-  private List<Victim> cheapest(List<Victim> candidates, Predicate<List<Victim>> suffice) {
+  /**
+   * {@code sharesWithout} says where the job would run if these gave way; nowhere if they are too
+   * few.
+   */
+  private List<Victim> cheapest(
+      List<Victim> candidates, Function<List<Victim>, List<Share>> sharesWithout) {
+    Predicate<List<Victim>> suffice = victims -> !sharesWithout.apply(victims).isEmpty();
     if (!suffice.test(candidates)) {
       return List.of();
     }
@@ -132,7 +147,14 @@ public final class Preemption {
       }
     }
     List<Victim> chosen = new ArrayList<>(candidates.subList(0, enough));
-    for (int i = enough - 2; i >= 0; i--) {
+    // Those on other nodes are spared at once; the rest one by one, while the pass can afford it.
+    Set<String> nodes =
+        sharesWithout.apply(chosen).stream().map(Share::node).collect(Collectors.toSet());
+    List<Victim> inTheWay = chosen.stream().filter(victim -> victim.isOnAny(nodes)).toList();
+    if (!inTheWay.isEmpty() && suffice.test(inTheWay)) {
+      chosen = new ArrayList<>(inTheWay);
+    }
+    for (int i = chosen.size() - 1; i >= 0 && chosen.size() > 1 && !fitter.isSpent(); i--) {
       Victim spared = chosen.remove(i);
       if (!suffice.test(chosen)) {
         chosen.add(i, spared);
