@@ -111,7 +111,6 @@ class ArrayCommandsTest {
   void aDroppedTaskIsFoundThroughItsArray() {
     assertThat(
             cluster
-                .answer("{}")
                 .answer("{'jobs': [" + ARRAY + "]}")
                 .run("sacct -nPX -o jobid,state -j 12_7")
                 .out())

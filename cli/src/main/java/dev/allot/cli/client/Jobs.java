@@ -21,15 +21,11 @@ import dev.allot.cli.shell.TerminalFilter;
 import dev.allot.slurm.jobs.ArrayRows;
 import dev.allot.slurm.jobs.JobFacts;
 import dev.allot.slurm.jobs.Selection;
-import dev.allot.slurm.jobs.States;
-import dev.allot.slurm.values.JobRef;
 import java.io.OutputStream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.UUID;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The job calls, each tried again for as long as suits it. */
@@ -121,27 +117,7 @@ public final class Jobs {
         request.setPageToken(page.getNextPageToken());
       } while (!request.getPageToken().isEmpty());
     }
-    addArraysOfDroppedTasks(selection, jobs);
     return ArrayRows.of(List.copyOf(jobs.values()), selection);
-  }
-
-  /** A dropped task's id matches nothing, and only its array tells of it. */
-  private void addArraysOfDroppedTasks(Selection selection, Map<String, Job> jobs) {
-    if (selection.states().stream().allMatch(States.ACTIVE::contains)) {
-      return;
-    }
-    Set<String> found = jobs.values().stream().map(ArrayRows::id).collect(Collectors.toSet());
-    for (String id : selection.request().getIdsList()) {
-      String array = Long.toString(JobRef.parse(id).id());
-      if (!id.equals(array) && !found.contains(id) && !jobs.containsKey(array)) {
-        // An array is older than its tasks, and so comes first.
-        page(selection.request().toBuilder().clearIds().addIds(array).setPageSize(1).build())
-            .getJobsList()
-            .stream()
-            .filter(Job::hasArray)
-            .forEach(job -> jobs.put(array, job));
-      }
-    }
   }
 
   public Job update(Job job, FieldMask mask) {

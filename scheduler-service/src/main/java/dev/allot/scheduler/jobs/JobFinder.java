@@ -13,6 +13,7 @@ import dev.allot.scheduler.messages.ArrayMessages;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -41,10 +42,7 @@ class JobFinder {
 
   /** One job for each name, in no order. A task that is not a job has a stand-in. */
   List<Job> find(Set<JobName> names, JobTable active) {
-    Map<Long, Job> wholes = new HashMap<>();
-    history
-        .jobs(names.stream().map(JobName::id).filter(id -> active.get(id) == null).toList())
-        .forEach(job -> wholes.put(job.id(), job));
+    Map<Long, Job> wholes = ended(names, active);
     List<Job> found = new ArrayList<>();
     List<JobName> started = new ArrayList<>();
     for (JobName name : names) {
@@ -66,8 +64,33 @@ class JobFinder {
     return found;
   }
 
+  /** The ids of the jobs that tell of these tasks: each one's own, or else its array's. */
+  Set<Long> recordsOf(Collection<JobName> tasks, JobTable active) {
+    Map<Long, Job> arrays = ended(tasks, active);
+    Set<Long> ids = new HashSet<>();
+    List<JobName> started = new ArrayList<>();
+    for (JobName task : tasks) {
+      Job array = arrays.computeIfAbsent(task.id(), active::get);
+      if (array != null && task.isOnlyIn(array)) {
+        ids.add(array.id());
+      } else {
+        started.add(task);
+      }
+    }
+    tasks(started).forEach(task -> ids.add(task.id()));
+    return ids;
+  }
+
+  private Map<Long, Job> ended(Collection<JobName> names, JobTable active) {
+    Map<Long, Job> jobs = new HashMap<>();
+    history
+        .jobs(names.stream().map(JobName::id).filter(id -> active.get(id) == null).toList())
+        .forEach(job -> jobs.put(job.id(), job));
+    return jobs;
+  }
+
   /** Those of the named tasks that have become jobs. */
-  List<Job> tasks(Collection<JobName> names) {
+  private List<Job> tasks(Collection<JobName> names) {
     return names.stream()
         .collect(
             Collectors.groupingBy(

@@ -1,5 +1,6 @@
 package dev.allot.scheduler.jobs;
 
+import dev.allot.engine.jobs.ArrayProgress;
 import dev.allot.engine.jobs.IndexSet;
 import dev.allot.engine.jobs.Job;
 import dev.allot.engine.jobs.JobTable;
@@ -33,6 +34,12 @@ record JobName(long id, int index) {
   boolean waitsIn(JobTable active) {
     Job job = active.get(id);
     return job != null && job.array() != null && job.array().waiting().contains(index);
+  }
+
+  /** Whether it names a task of this array that waits or was dropped, and so is not a job. */
+  boolean isOnlyIn(Job array) {
+    ArrayProgress tasks = array.array();
+    return tasks != null && (tasks.waiting().contains(index) || tasks.dropped().contains(index));
   }
 
   StatusRuntimeException unknown() {

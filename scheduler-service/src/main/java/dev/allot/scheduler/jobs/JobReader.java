@@ -120,16 +120,14 @@ class JobReader {
     Set<Long> ids = new HashSet<>();
     List<JobName> tasks = new ArrayList<>();
     for (JobName name : names) {
-      if (!name.isTask()) {
-        wholes.add(name.id());
-      } else if (name.waitsIn(active)) {
-        ids.add(name.id());
-      } else {
+      if (name.isTask()) {
         tasks.add(name);
+      } else {
+        wholes.add(name.id());
       }
     }
     ids.addAll(wholes);
-    finder.tasks(tasks).forEach(task -> ids.add(task.id()));
+    ids.addAll(finder.recordsOf(tasks, active));
     // No job has the id 0, which keeps names that match nothing from matching all.
     return JobFields.filter(request, ids.isEmpty() && !names.isEmpty() ? Set.of(0L) : ids, wholes);
   }
