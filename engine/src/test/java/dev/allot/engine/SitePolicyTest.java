@@ -38,7 +38,8 @@ class SitePolicyTest {
     assertThat(cluster.reason(overCpus).word()).isEqualTo("QOSMaxCpuPerUserLimit");
     assertThat(cluster.state(another)).isEqualTo(RUNNING);
     assertThat(cluster.reason(overJobs).word()).isEqualTo("MaxJobsPerAccount");
-    assertThat(cluster.refusal(job().qos("q").tasks(3)).message()).contains("each user 2 CPUs");
+    assertThat(cluster.refusal(job().qos("q").tasks(3)).message())
+        .contains("each user's CPUs to 2");
     cluster.finish(first);
     assertThat(cluster.state(overCpus)).isEqualTo(RUNNING);
   }
@@ -63,7 +64,7 @@ class SitePolicyTest {
 
     assertThat(cluster.refusal(job().in("own")).message()).contains("not open to user ada");
     assertThat(cluster.refusal(job().in("own").by("bob").nodes(2)).message())
-        .contains("allows a job 1 nodes");
+        .contains("a job's nodes to 1");
     assertThat(cluster.nodesOf(cluster.submit(job().in("own").by("bob").nodes(1).upTo(2))))
         .hasSize(1);
     assertThat(cluster.job(cluster.submit(job().in("own", "batch"))).run().partition())

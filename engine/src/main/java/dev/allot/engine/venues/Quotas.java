@@ -93,12 +93,12 @@ public final class Quotas implements JobIndex {
     for (String name : limits.names()) {
       if (wanted.get(name) > 0 && has.get(name) + wanted.get(name) > limits.get(name)) {
         String message =
-            "QOS %s allows each %s %d %s, and this job would make that %d."
+            "QOS %s limits each %s's %s to %d, and this job would make that %d."
                 .formatted(
                     qos.name(),
                     scope.toLowerCase(Locale.ROOT),
-                    limits.get(name),
                     unit(name),
+                    limits.get(name),
                     has.get(name) + wanted.get(name));
         return Optional.of(new Obstacle("qos", word(name, scope), message));
       }

@@ -94,7 +94,7 @@ public final class Venues {
           new Obstacle(
               "resources.nodes",
               "PartitionNodeLimit",
-              "partition %s allows a job %d nodes, and this one needs %d. Ask for less, or use another partition."
+              "partition %s limits a job's nodes to %d, and this one needs %d. Ask for less, or use another partition."
                   .formatted(partitionName, partition.maxNodes(), pool.least().size())));
     }
     return Quotas.obstacle(policy.qos(spec.qos()).orElseThrow(), pool.least());
