@@ -13,6 +13,8 @@
 
   <properties>
     <start-class>dev.allot.simulator.ReplayCommand</start-class>
+    <!-- Unlike other tests, replays run long enough to repay the optimising compiler. -->
+    <test.jvm.options>--sun-misc-unsafe-memory-access=allow -XX:+UseSerialGC -Xms256m</test.jvm.options>
   </properties>
 
   <dependencies>
