@@ -146,10 +146,7 @@ final class Admission {
       return;
     }
     for (String name : new TreeSet<>(constraints.listed())) {
-      if (cluster.find(name).isEmpty()) {
-        throw Refusal.invalid(
-            "resources.nodeList", "there is no node " + name + ". See allot nodes.");
-      }
+      requireNode("resources.nodeList", name);
       if (constraints.excluded().contains(name)) {
         throw Refusal.invalid(
             "resources.excludedNodes",
@@ -157,10 +154,13 @@ final class Admission {
       }
     }
     for (String name : new TreeSet<>(constraints.excluded())) {
-      if (cluster.find(name).isEmpty()) {
-        throw Refusal.invalid(
-            "resources.excludedNodes", "there is no node " + name + ". See allot nodes.");
-      }
+      requireNode("resources.excludedNodes", name);
+    }
+  }
+
+  private void requireNode(String field, String name) {
+    if (cluster.find(name).isEmpty()) {
+      throw Refusal.invalid(field, "there is no node " + name + ". See allot nodes.");
     }
   }
 

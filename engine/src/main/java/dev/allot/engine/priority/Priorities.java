@@ -22,6 +22,13 @@ public final class Priorities {
     }
   }
 
+  /**
+   * What a job has before it has waited at all.
+   *
+   * @param claim the points less those for being small or short: what the site says it is due
+   */
+  public record Base(double points, double claim) {}
+
   private static final double LOG_MOST_CPUS = StrictMath.log(1_000_000);
   private static final double LOG_LONGEST = StrictMath.log(JobSpec.HORIZON_SECONDS);
   private static final double LOG_MOST_EXPANSION = StrictMath.log(10_000);
@@ -73,24 +80,16 @@ public final class Priorities {
         new Factor("qos", qos.priority() / highestQos, weights.qos()));
   }
 
-  /** The points that a job has before it has waited at all. */
-  public double basePoints(JobSpec spec, Rank partition, Rank qos) {
-    double sum = -(double) spec.nice();
-    for (Factor factor : factors(spec, partition, qos, 0)) {
-      sum += factor.points();
-    }
-    return sum;
-  }
-
-  /** The base points less those for being small or short: what the site says the job is due. */
-  public double claim(JobSpec spec, Rank partition, Rank qos) {
-    double sum = -(double) spec.nice();
+  public Base base(JobSpec spec, Rank partition, Rank qos) {
+    double points = -(double) spec.nice();
+    double claim = points;
     for (Factor factor : factors(spec, partition, qos, 0)) {
       boolean forSmallness =
           factor.name().equals(BREVITY) || (factor.name().equals(SIZE) && !weights.favourLarge());
-      sum += forSmallness ? 0 : factor.points();
+      points += factor.points();
+      claim += forSmallness ? 0 : factor.points();
     }
-    return sum;
+    return new Base(points, claim);
   }
 
   /** The points that waiting adds. They never fall, so a class's oldest job is its best. */

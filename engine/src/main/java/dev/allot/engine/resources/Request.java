@@ -115,18 +115,4 @@ public record Request(
         licences,
         constraints);
   }
-
-  public Request withConstraints(Constraints newConstraints) {
-    return new Request(
-        nodes,
-        maxNodes,
-        tasks,
-        tasksPerNode,
-        cpusPerTask,
-        memory,
-        gpus,
-        exclusive,
-        licences,
-        newConstraints);
-  }
 }

@@ -18,8 +18,7 @@ public final class Venue {
   private final List<Slot> slots;
   private final String lane;
   private final long leastCpus;
-  private final double basePoints;
-  private final double claim;
+  private final Priorities.Base base;
 
   Venue(JobSpec spec, Partition partition, Qos qos, List<Slot> slots, Priorities priorities) {
     this.partition = partition;
@@ -30,8 +29,7 @@ public final class Venue {
             ? partition.name()
             : partition.name() + "/" + spec.reservation();
     this.leastCpus = spec.request().leastCpus();
-    this.basePoints = priorities.basePoints(spec, partition.rank(), qos.rank());
-    this.claim = priorities.claim(spec, partition.rank(), qos.rank());
+    this.base = priorities.base(spec, partition.rank(), qos.rank());
   }
 
   public Partition partition() {
@@ -57,11 +55,11 @@ public final class Venue {
   }
 
   public double basePoints() {
-    return basePoints;
+    return base.points();
   }
 
   public double claim() {
-    return claim;
+    return base.claim();
   }
 
   public long standing() {
