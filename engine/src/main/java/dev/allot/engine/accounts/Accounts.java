@@ -1,0 +1,198 @@
+package dev.allot.engine.accounts;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The tree of accounts with its targets and usage, as one immutable value. Building it takes time
+ * in proportion to its size, so a service does that off the engine's thread.
+ */
+public final class Accounts {
+  public static final Accounts NONE =
+      new Accounts(Programme.DEFAULT, List.of(), List.of(), List.of(), List.of(), 0);
+
+  private final Programme programme;
+  private final List<Target> targets;
+  private final List<Usage> usage;
+  private final long usageMillis;
+  private final List<Seat> seats = new ArrayList<>();
+  private final Map<String, Seat> byAccount = new HashMap<>();
+
+  /** Each user's seats by account. */
+  private final Map<String, SortedMap<String, Seat>> byUser = new HashMap<>();
+
+  private final Map<String, String> defaults = new HashMap<>();
+  private final Map<String, List<Target>> targetsByAccount = new HashMap<>();
+  private final NavigableSet<Long> edges = new TreeSet<>();
+
+  /**
+   * The root need not be among the accounts.
+   *
+   * @param usageMillis the time to which the usage is decayed
+   */
+  public Accounts(
+      Programme programme,
+      List<Account> accounts,
+      List<Member> members,
+      List<Target> targets,
+      List<Usage> usage,
+      long usageMillis) {
+    this.programme = programme;
+    this.targets = List.copyOf(targets);
+    this.usage = List.copyOf(usage);
+    this.usageMillis = usageMillis;
+    Account root = Account.under("", Account.ROOT, Terms.PLAIN);
+    Map<String, List<Account>> accountsBelow = new HashMap<>();
+    for (Account account : accounts) {
+      if (account.name().equals(Account.ROOT)) {
+        root = account;
+      } else {
+        String parent = account.parent().isEmpty() ? Account.ROOT : account.parent();
+        accountsBelow.computeIfAbsent(parent, _ -> new ArrayList<>()).add(account);
+      }
+    }
+    seat(
+        root,
+        null,
+        accountsBelow,
+        members.stream().collect(Collectors.groupingBy(Member::account)));
+    for (Target target : targets) {
+      targetsByAccount.computeIfAbsent(target.account(), _ -> new ArrayList<>()).add(target);
+      edges.add(target.fromMillis());
+      edges.add(target.toMillis());
+    }
+  }
+
+  private void seat(
+      Account account,
+      @Nullable Seat parent,
+      Map<String, List<Account>> below,
+      Map<String, List<Member>> members) {
+    Seat own = new Seat(seats.size(), parent, account, "", account.terms());
+    seats.add(own);
+    byAccount.put(account.name(), own);
+    List<Member> users = new ArrayList<>(members.getOrDefault(account.name(), List.of()));
+    users.sort(Comparator.comparing(Member::user));
+    for (Member member : users) {
+      Seat seat = new Seat(seats.size(), own, account, member.user(), member.terms());
+      seats.add(seat);
+      byUser.computeIfAbsent(member.user(), _ -> new TreeMap<>()).put(account.name(), seat);
+      if (member.isDefault()) {
+        defaults.put(member.user(), account.name());
+      }
+    }
+    below.getOrDefault(account.name(), List.of()).stream()
+        .sorted(Comparator.comparing(Account::name))
+        .forEachOrdered(child -> seat(child, own, below, members));
+  }
+
+  /**
+   * Whether there is any account but the root. Until then anyone may submit, and all rank alike.
+   */
+  public boolean areEnforced() {
+    return byAccount.size() > 1;
+  }
+
+  public Programme programme() {
+    return programme;
+  }
+
+  public List<Target> targets() {
+    return targets;
+  }
+
+  public List<Usage> usage() {
+    return usage;
+  }
+
+  public long usageMillis() {
+    return usageMillis;
+  }
+
+  /** Depth first, from the root. */
+  public List<Seat> seats() {
+    return Collections.unmodifiableList(seats);
+  }
+
+  public @Nullable Seat account(String name) {
+    return byAccount.get(name);
+  }
+
+  public @Nullable Seat member(String account, String user) {
+    SortedMap<String, Seat> own = byUser.get(user);
+    return own == null ? null : own.get(account);
+  }
+
+  /** The member or, if the user has left, the account. */
+  public @Nullable Seat payer(String account, String user) {
+    Seat member = member(account, user);
+    return member != null ? member : account(account);
+  }
+
+  /** By account. */
+  public List<Seat> seatsOf(String user) {
+    return List.copyOf(byUser.getOrDefault(user, Collections.emptySortedMap()).values());
+  }
+
+  /** Whether the user coordinates the account, or one above it. */
+  public boolean coordinates(String user, String account) {
+    for (Seat seat = account(account); seat != null; seat = seat.parent()) {
+      if (seat.account().coordinators().contains(user)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The first time after this one at which a target begins or ends. */
+  public long edgeAfter(long millis) {
+    Long edge = edges.higher(millis);
+    return edge == null ? Long.MAX_VALUE : edge;
+  }
+
+  /** Whether the seat is in an award-only account that has no award in force. */
+  public boolean hasLapsed(Seat seat, long millis) {
+    return lacksAward(seat, target -> target.isInForce(millis));
+  }
+
+  /** Whether it has lapsed, and has no award to come. */
+  public boolean isClosed(Seat seat, long millis) {
+    return lacksAward(seat, target -> target.toMillis() > millis);
+  }
+
+  /** The user's default account or, while that has lapsed, their first that has not. */
+  public Optional<String> defaultOf(String user, long millis) {
+    String chosen = defaults.get(user);
+    return seatsOf(user).stream()
+        .min(
+            Comparator.comparing((Seat seat) -> hasLapsed(seat, millis))
+                .thenComparing(seat -> !seat.account().name().equals(chosen)))
+        .map(seat -> seat.account().name());
+  }
+
+  /** The nearest account that has such an award, or is award-only, decides. */
+  private boolean lacksAward(Seat from, Predicate<Target> counts) {
+    for (Seat seat = from; seat != null; seat = seat.parent()) {
+      if (targetsByAccount.getOrDefault(seat.account().name(), List.of()).stream()
+          .anyMatch(target -> counts.test(target) && !target.rate().equals(Amounts.NONE))) {
+        return false;
+      }
+      if (seat.account().awardOnly()) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

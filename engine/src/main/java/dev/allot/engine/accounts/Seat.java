@@ -1,0 +1,75 @@
+package dev.allot.engine.accounts;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A place in the tree: an account, or a user in one. Two seats are equal only if they are the same.
+ */
+public final class Seat {
+  private final int index;
+  private final @Nullable Seat parent;
+  private final Account account;
+  private final String user;
+  private final Terms terms;
+  private final List<Seat> children = new ArrayList<>();
+
+  Seat(int index, @Nullable Seat parent, Account account, String user, Terms own) {
+    this.index = index;
+    this.parent = parent;
+    this.account = account;
+    this.user = user;
+    this.terms = parent == null ? own : own.under(parent.terms);
+    if (parent != null) {
+      parent.children.add(this);
+    }
+  }
+
+  /** Its place in {@link Accounts#seats}, which is after its parent's. */
+  public int index() {
+    return index;
+  }
+
+  public @Nullable Seat parent() {
+    return parent;
+  }
+
+  public Account account() {
+    return account;
+  }
+
+  /** Empty for an account. */
+  public String user() {
+    return user;
+  }
+
+  public boolean isUser() {
+    return !user.isEmpty();
+  }
+
+  /** With all that it inherits. */
+  public Terms terms() {
+    return terms;
+  }
+
+  /** Its users by name, and then its accounts by name. */
+  public List<Seat> children() {
+    return Collections.unmodifiableList(children);
+  }
+
+  /** From below the root down to this seat. */
+  public List<Seat> path() {
+    List<Seat> path = new ArrayList<>();
+    for (Seat seat = this; seat.parent != null; seat = seat.parent) {
+      path.add(seat);
+    }
+    return path.reversed();
+  }
+
+  /** As a sentence names it. */
+  public String label() {
+    return (isUser() ? "user " + user + " in " : "") + "account " + account.name();
+  }
+}
