@@ -1,7 +1,6 @@
 package dev.allot.scheduler.policy;
 
 import dev.allot.api.internal.v1.StoredPolicy;
-import dev.allot.api.v1.FairShare;
 import dev.allot.engine.policy.Partition;
 import dev.allot.engine.policy.Policy;
 import dev.allot.engine.policy.Qos;
@@ -12,8 +11,6 @@ import dev.allot.platform.fields.Times;
 import dev.allot.scheduler.messages.Records;
 import dev.allot.scheduler.messages.ResourceMessages;
 import java.util.Base64;
-import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -26,8 +23,6 @@ import java.util.stream.Collectors;
 public final class Policies {
   /** Under gRPC's default limit on a message, so that any list fits into one answer. */
   private static final int MAX_BYTES = 3 << 20;
-
-  private static final int MAX_FAIR_SHARES = 100_000;
 
   /** The policy of a cluster that has never changed it. */
   public static final StoredPolicy FIRST =
@@ -77,7 +72,7 @@ public final class Policies {
         new RuleMessages(partitionNames, qosNames).read(settings.getRulesList()),
         OrderMessages.read(settings.getWeights()),
         OrderMessages.read(settings.getBackfill()),
-        fairShares(settings.getFairSharesList()),
+        Map.of(),
         settings.getPaused());
   }
 
@@ -125,24 +120,5 @@ public final class Policies {
         (name, count) ->
             Checks.within(field + "." + Names.name(field, name), count, Checks.MAX_AMOUNT));
     return ResourceMessages.resources(counts);
-  }
-
-  private static Map<Policy.Member, Double> fairShares(List<FairShare> shares) {
-    Checks.atMost("policy.fairShares", shares.size(), MAX_FAIR_SHARES);
-    Map<Policy.Member, Double> factors = new HashMap<>();
-    for (FairShare share : shares) {
-      String field = "policy.fairShares[" + factors.size() + "]";
-      if (!(share.getFactor() >= 0 && share.getFactor() <= 1)) {
-        throw ApiErrors.invalid(field + ".factor", "is out of range. Give 0 to 1.");
-      }
-      Policy.Member member =
-          new Policy.Member(
-              Names.account(field + ".account", share.getAccount()),
-              share.getUser().isEmpty() ? "" : Names.name(field + ".user", share.getUser()));
-      if (factors.put(member, share.getFactor()) != null) {
-        throw ApiErrors.invalid(field, "repeats an earlier account and user. Remove one of them.");
-      }
-    }
-    return Collections.unmodifiableMap(factors);
   }
 }

@@ -41,8 +41,6 @@ class PoliciesTest {
       policy: {backfill: {patienceShare: NaN}} | patienceShare
       policy: {backfill: {minPatience: '9s', maxPatience: '8s'}} | longer than maxPatience
       policy: {licences: {matlab: -1}} | policy.licences.matlab
-      policy: {fairShares: [{account: a, factor: 2}]} | fairShares[0].factor
-      policy: {fairShares: [{account: a}, {account: A}]} | fairShares[1]: repeats
       policy: {rules: [{name: r}]} | rules[0]: does nothing
       policy: {rules: [{name: r, last: true}, {name: r, last: true}]} | rules[1].name
       policy: {rules: [{name: r, route: {partitions: [gpu]}}]} | names the partition "gpu"
