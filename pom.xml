@@ -26,6 +26,7 @@
     <module>api</module>
     <module>engine</module>
     <module>slurm</module>
+    <module>sheets</module>
     <module>platform</module>
     <module>agent</module>
     <module>cli</module>
@@ -62,6 +63,11 @@
       <dependency>
         <groupId>dev.allot</groupId>
         <artifactId>allot-slurm</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.allot</groupId>
+        <artifactId>allot-sheets</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -108,6 +114,11 @@
         <groupId>info.picocli</groupId>
         <artifactId>picocli</artifactId>
         <version>4.7.7</version>
+      </dependency>
+      <dependency>
+        <groupId>de.siegmar</groupId>
+        <artifactId>fastcsv</artifactId>
+        <version>4.1.0</version>
       </dependency>
       <dependency>
         <groupId>com.nimbusds</groupId>

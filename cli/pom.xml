@@ -25,6 +25,10 @@
       <artifactId>allot-slurm</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.allot</groupId>
+      <artifactId>allot-sheets</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.google.protobuf</groupId>
       <artifactId>protobuf-java-util</artifactId>
     </dependency>

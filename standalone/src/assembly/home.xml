@@ -34,6 +34,7 @@
         <include>LICENSE</include>
         <include>docs/**</include>
         <include>examples/*.sh</include>
+        <include>examples/*.csv</include>
         <include>examples/portal/src/**</include>
       </includes>
     </fileSet>

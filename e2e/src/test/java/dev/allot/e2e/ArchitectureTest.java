@@ -25,13 +25,14 @@ class ArchitectureTest {
     "api, api",
     "engine, engine",
     "scheduler, api engine slurm platform",
-    "accounting, api engine platform",
+    "accounting, api engine platform sheets",
     "nodes, api slurm platform",
     "platform, api",
     "agent, api slurm",
     "slurm, api",
-    "simulator, api engine slurm",
-    "cli, api slurm"
+    "sheets, api",
+    "simulator, api engine slurm sheets",
+    "cli, api slurm sheets"
   })
   void aModuleUsesOnlyThoseInItsRow(String module, String allowed) {
     String others = "dev\\.allot\\.(?!(" + module + "|" + allowed.replace(' ', '|') + ")\\.).*";

@@ -33,7 +33,6 @@ final class PolicyCommand extends Subcommand {
             .fact("Backfill", inline(policy.getBackfill()))
             .fact("Licences", Licences.format(policy.getLicencesMap()));
     policy.getRulesList().forEach(rule -> table.add("Rule", inline(rule)));
-    policy.getFairSharesList().forEach(share -> table.add("Fair share", inline(share)));
     return table.render();
   }
 
