@@ -1,5 +1,8 @@
 package dev.allot.engine;
 
+import dev.allot.engine.accounts.Account;
+import dev.allot.engine.accounts.Accounts;
+import dev.allot.engine.accounts.Seat;
 import dev.allot.engine.cluster.Cluster;
 import dev.allot.engine.jobs.JobSpec;
 import dev.allot.engine.jobs.Reason;
@@ -11,6 +14,8 @@ import dev.allot.engine.policy.Rule;
 import dev.allot.engine.resources.Constraints;
 import dev.allot.engine.resources.Request;
 import dev.allot.engine.resources.Resources;
+import dev.allot.engine.venues.Caps;
+import dev.allot.engine.venues.Memberships;
 import dev.allot.engine.venues.Obstacle;
 import dev.allot.engine.venues.Quotas;
 import dev.allot.engine.venues.Venues;
@@ -28,14 +33,25 @@ final class Admission {
   private final Venues venues;
   private final Policy policy;
   private final Cluster cluster;
+  private final Accounts accounts;
   private final Quotas quotas;
+  private final Caps caps;
   private final boolean nodesKnown;
   private final long nowMillis;
 
   /** The jobs of each owner and QOS that this admission has let in, and that are not yet saved. */
   private final Map<List<String>, Long> admitted = new HashMap<>();
 
-  Admission(Venues venues, Cluster cluster, Quotas quotas, boolean nodesKnown, long nowMillis) {
+  Admission(
+      Venues venues,
+      Accounts accounts,
+      Cluster cluster,
+      Quotas quotas,
+      Caps caps,
+      boolean nodesKnown,
+      long nowMillis) {
+    this.accounts = accounts;
+    this.caps = caps;
     this.venues = venues;
     this.policy = venues.policy();
     this.cluster = cluster;
@@ -45,9 +61,11 @@ final class Admission {
   }
 
   JobSpec admit(JobSpec asked) {
-    JobSpec spec =
-        SubmissionRules.defaulted(
-            SubmissionRules.lastResort(policy), SubmissionRules.apply(policy, asked));
+    JobSpec spec = SubmissionRules.apply(policy, accounts, asked, nowMillis);
+    Optional<Obstacle> stranger = Memberships.refusal(accounts, spec, nowMillis);
+    if (stranger.isPresent()) {
+      throw Refusal.invalid(stranger.get().field(), stranger.get().message());
+    }
     if (spec.partitions().isEmpty()) {
       throw Refusal.invalid(
           "partition",
@@ -68,9 +86,10 @@ final class Admission {
     return spec;
   }
 
-  /** Refuses more jobs than the QOS lets a user or an account have at once. */
+  /** Refuses more jobs than a user or an account may have at once. */
   void count(JobSpec spec, long jobs) {
     count(spec, jobs, jobs);
+    countCapped(spec, jobs, List.of());
   }
 
   /** The same for jobs that an update moves. In the same QOS, their owner has them already. */
@@ -80,6 +99,34 @@ final class Admission {
     } else if (!to.account().equals(from.account())) {
       count(to, 0, jobs);
     }
+    if (!to.account().equals(from.account())) {
+      Seat old = accounts.payer(from.account(), from.owner());
+      countCapped(
+          to,
+          jobs,
+          old == null
+              ? List.of()
+              : Stream.concat(
+                      Stream.of(Account.ROOT),
+                      old.path().stream().map(seat -> seat.account().name()))
+                  .toList());
+    }
+  }
+
+  /** The accounts that have the jobs already do not count them again. */
+  private void countCapped(JobSpec spec, long jobs, List<String> having) {
+    refuseAt(
+        caps.exceeded(
+            spec,
+            seat ->
+                !seat.isUser() && having.contains(seat.account().name())
+                    ? Resources.NONE
+                    : Resources.NONE.plus(
+                        Qos.SUBMITTED,
+                        admitted.merge(
+                            List.of("seat", seat.account().name(), seat.user()),
+                            jobs,
+                            Long::sum))));
   }
 
   private void count(JobSpec spec, long newToUser, long newToAccount) {
@@ -89,21 +136,27 @@ final class Admission {
           admitted.merge(List.of("user", spec.qos(), spec.owner()), newToUser, Long::sum);
       long forAccount =
           admitted.merge(List.of("account", spec.qos(), spec.account()), newToAccount, Long::sum);
-      Optional<Obstacle> limit =
+      refuseAt(
           quotas.exceeded(
               qos,
               spec,
               Resources.NONE.plus(Qos.SUBMITTED, forUser),
-              Resources.NONE.plus(Qos.SUBMITTED, forAccount));
-      if (limit.isPresent()) {
-        throw new Refusal(
-            Outcome.Kind.WRONG_STATE,
-            limit.get().word() + ": " + limit.get().message() + " Wait until some have ended.");
-      }
+              Resources.NONE.plus(Qos.SUBMITTED, forAccount)));
     }
   }
 
-  /** The limit as asked for, or else the first partition's default within the QOS's maximum. */
+  private static void refuseAt(Optional<Obstacle> limit) {
+    if (limit.isPresent()) {
+      throw new Refusal(
+          Outcome.Kind.WRONG_STATE,
+          limit.get().word() + ": " + limit.get().message() + " Wait until some have ended.");
+    }
+  }
+
+  /**
+   * The limit as asked for, or else the first partition's default within the maxima of its QOS and
+   * account.
+   */
   long limit(JobSpec spec) {
     if (spec.limitSeconds() != JobSpec.DEFAULT_LIMIT) {
       return spec.limitSeconds();
@@ -112,7 +165,9 @@ final class Admission {
     return Stream.of(
             partition.map(Partition::defaultSeconds),
             partition.map(Partition::maxSeconds),
-            policy.qos(spec.qos()).map(Qos::maxSeconds))
+            policy.qos(spec.qos()).map(Qos::maxSeconds),
+            Optional.ofNullable(accounts.member(spec.account(), spec.owner()))
+                .map(seat -> seat.terms().maxSeconds()))
         .flatMap(Optional::stream)
         .filter(seconds -> seconds > 0)
         .min(Comparator.naturalOrder())

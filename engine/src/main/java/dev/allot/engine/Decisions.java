@@ -4,6 +4,7 @@ import dev.allot.engine.jobs.Job;
 import dev.allot.engine.jobs.JobSpec;
 import dev.allot.engine.policy.Policy;
 import dev.allot.engine.resources.Resources;
+import dev.allot.engine.shares.Price;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +40,7 @@ public record Decisions(
       JobSpec spec,
       String partition,
       Resources held,
+      Price price,
       long fromMillis,
       long toMillis) {}
 

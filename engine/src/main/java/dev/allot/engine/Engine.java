@@ -1,5 +1,6 @@
 package dev.allot.engine;
 
+import dev.allot.engine.accounts.Accounts;
 import dev.allot.engine.cluster.Cluster;
 import dev.allot.engine.jobs.ArrayProgress;
 import dev.allot.engine.jobs.Job;
@@ -8,16 +9,22 @@ import dev.allot.engine.jobs.Reason;
 import dev.allot.engine.policy.Backfill;
 import dev.allot.engine.policy.Policy;
 import dev.allot.engine.priority.Patience;
+import dev.allot.engine.queue.Inspection;
 import dev.allot.engine.queue.JobQueue;
 import dev.allot.engine.queue.Pass;
 import dev.allot.engine.queue.Promises;
+import dev.allot.engine.queue.Rescues;
+import dev.allot.engine.queue.Slips;
 import dev.allot.engine.queue.Sweep;
 import dev.allot.engine.queue.Waits;
+import dev.allot.engine.shares.FairShare;
+import dev.allot.engine.venues.Caps;
 import dev.allot.engine.venues.Quotas;
 import dev.allot.engine.venues.Venues;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -43,18 +50,26 @@ public final class Engine {
   /** How many jobs of each partition a forecast plans ahead of its own. */
   private static final int FORECAST_DEPTH = 500;
 
+  /** Taking in a job costs about as much as looking at so many nodes. */
+  private static final long JOB_WORK = 30;
+
   private final Settings settings;
   private final Cluster cluster;
   private final JobQueue queue = new JobQueue();
   private final Quotas quotas = new Quotas();
+  private final Caps caps = new Caps();
+  private final Slips slips = new Slips();
   private final Patience patience = new Patience();
   private final Waiters waiters = new Waiters();
   private final Sweep sweep = new Sweep();
   private final Promises promises;
+  private final FairShare fairShare;
   private final JobBook book;
   private final DependencyRules rules;
 
   private Venues venues;
+  private Rescues rescues = new Rescues(Map.of());
+  private long work;
   private long patienceMillis;
   private long nextChargeMillis;
   private long nextPassMillis;
@@ -67,14 +82,39 @@ public final class Engine {
   public Engine(Settings settings, Policy policy, List<Job> jobs, long lastJobId) {
     this.settings = settings;
     this.cluster = new Cluster(settings.nodeOrder());
-    this.venues = new Venues(policy, cluster);
+    this.venues = new Venues(policy, Accounts.NONE, cluster);
+    this.fairShare = new FairShare(policy, cluster);
     this.promises = new Promises(cluster);
-    this.book = new JobBook(lastJobId, List.of(queue, cluster, quotas, patience, waiters));
+    this.book =
+        new JobBook(
+            lastJobId,
+            List.of(queue, cluster, quotas, caps, patience, waiters, fairShare, slips),
+            fairShare::price);
     this.rules = new DependencyRules(book, waiters);
     jobs.forEach(book::restore);
   }
 
+  /**
+   * An engine that will decide as the snapshot's would. It takes time in proportion to the jobs.
+   */
+  public static Engine copyOf(Settings settings, Snapshot snapshot, long nowMillis) {
+    List<Job> jobs = new ArrayList<>();
+    snapshot.jobs().visit(0, Long.MAX_VALUE, false, jobs::add);
+    Engine copy = new Engine(settings, snapshot.policy(), jobs, snapshot.lastJobId());
+    if (!snapshot.nodes().isEmpty()) {
+      copy.apply(new Event.Inventory(snapshot.nodes(), snapshot.topology()), nowMillis);
+    }
+    copy.useSeatsOf(snapshot.accounts());
+    copy.fairShare.adopt(snapshot.shares(), copy.jobsOnNodes());
+    copy.patience.adopt(snapshot.memory().longestWait());
+    copy.patienceMillis = snapshot.patienceMillis();
+    copy.rescues = new Rescues(snapshot.memory().rescues());
+    copy.work = JOB_WORK * jobs.size() + snapshot.accounts().seats().size();
+    return copy;
+  }
+
   public Outcome apply(Event event, long nowMillis) {
+    fairShare.advance(nowMillis);
     try {
       switch (event) {
         case Event.Submit submit -> {
@@ -105,8 +145,13 @@ public final class Engine {
         case Event.NodeRemoved removed -> cluster.removeNode(removed.name());
         case Event.SetPolicy set -> {
           PolicyChange.check(venues.policy(), set.policy(), book.active());
-          venues = new Venues(set.policy(), cluster);
+          venues = new Venues(set.policy(), fairShare.accounts(), cluster);
+          fairShare.setPolicy(set.policy(), book.onNodes());
           policyChanged = true;
+        }
+        case Event.SetAccounts(Accounts accounts) -> {
+          useSeatsOf(accounts);
+          fairShare.setAccounts(accounts, book.onNodes());
         }
       }
       nextPassMillis = Long.MIN_VALUE;
@@ -118,6 +163,7 @@ public final class Engine {
 
   /** Starts what can start, charges what is due, and hands over all that has changed. */
   public Decisions decide(long nowMillis) {
+    fairShare.advance(nowMillis);
     Dispatcher dispatcher = dispatcher(nowMillis);
     dispatcher.settle();
     if (book.hasChanges()) {
@@ -132,11 +178,19 @@ public final class Engine {
         nodesCurrent && nextPassMillis <= nowMillis && changes < Pass.MAX_CHANGES; ) {
       Backfill backfill = venues.policy().backfill();
       patienceMillis = patience.millis(backfill, nowMillis);
-      Pass.Result result = Pass.run(inputs(backfill), dispatcher, nowMillis);
+      Pass.Result result =
+          Pass.run(inputs(backfill, startsPerRanking(changes)), dispatcher, nowMillis);
+      work += result.work() + fairShare.accounts().seats().size();
       dispatcher.settle();
       waits = result.waits();
       changes += result.changes();
-      nextPassMillis = result.changes() > 0 ? nowMillis : result.wakeMillis();
+      nextPassMillis =
+          result.changes() > 0
+              ? nowMillis
+              : Math.min(result.wakeMillis(), fairShare.accounts().edgeAfter(nowMillis));
+      if (result.changes() == 0 && !result.spent()) {
+        slips.note(waits, venues, book::find, nowMillis);
+      }
       if (result.spent()) {
         // What it has done is stored, and waiting events are heard, before another as long.
         break;
@@ -160,11 +214,26 @@ public final class Engine {
         book.lastId(),
         book.countOnNodes(),
         venues.policy(),
-        venues.priorities().withPatience(patienceMillis),
-        patienceMillis,
+        venues.priorities().under(fairShare.latest(), patienceMillis),
         waits,
         nodesCurrent ? cluster.nodes() : List.of(),
-        cluster.topology());
+        cluster.topology(),
+        slips.log(),
+        new Snapshot.Memory(patience.longest(), patienceMillis, rescues.lanes()));
+  }
+
+  /** How much it has done, counted in classes, nodes and runs looked at. */
+  public long work() {
+    return work;
+  }
+
+  /**
+   * How a pending job stands at present. It changes nothing, but only a copy should be asked: it is
+   * slow.
+   */
+  public Inspection inspect(long jobId, long nowMillis) {
+    return Inspection.of(
+        inputs(venues.policy().backfill(), Integer.MAX_VALUE), book.get(jobId), nowMillis);
   }
 
   /** The jobs whose runs should exist, by id. */
@@ -173,14 +242,14 @@ public final class Engine {
   }
 
   /** Spoils this engine, which must be a copy, to learn when a job just admitted would start. */
-  Forecast forecast(Outcome.Accepted admitted, long knownPatienceMillis, long nowMillis) {
+  Forecast forecast(Outcome.Accepted admitted, long nowMillis) {
     long id = admitted.jobIds().getFirst();
     Job asAdmitted = book.get(id);
-    patienceMillis = knownPatienceMillis;
+
     Dispatcher dispatcher = dispatcher(nowMillis);
     dispatcher.settle();
     Backfill real = venues.policy().backfill();
-    waits = Pass.run(inputs(real), dispatcher, nowMillis).waits();
+    waits = Pass.run(inputs(real, Integer.MAX_VALUE), dispatcher, nowMillis).waits();
     Job job = book.get(book.activeTasks(id).values().stream().findFirst().orElse(id));
     if (job.run() != null) {
       return new Forecast(
@@ -199,7 +268,7 @@ public final class Engine {
             real.minPatienceSeconds(),
             real.maxPatienceSeconds());
     Optional<Waits.Promise> start =
-        Pass.forecast(inputs(deep), dispatcher, id, nowMillis)
+        Pass.forecast(inputs(deep, Integer.MAX_VALUE), dispatcher, id, nowMillis)
             .map(
                 plan ->
                     new Waits.Promise(
@@ -250,21 +319,43 @@ public final class Engine {
 
   private Admission admission(long nowMillis) {
     venues = venues.current();
-    return new Admission(venues, cluster, quotas, nodesKnown, nowMillis);
+    return new Admission(
+        venues, fairShare.accounts(), cluster, quotas, caps, nodesKnown, nowMillis);
   }
 
-  private Pass.Inputs inputs(Backfill backfill) {
+  /** New usage alone leaves every venue, and so every promise, as it is. */
+  private void useSeatsOf(Accounts next) {
+    if (!next.hasSeatsOf(fairShare.accounts())) {
+      venues = new Venues(venues.policy(), next, cluster);
+      caps.reset(next, book.active());
+    }
+  }
+
+  /**
+   * One start, unless ranking again would cost more than the starts between, as in a burst of them.
+   */
+  private int startsPerRanking(int changesSoFar) {
+    Accounts accounts = fairShare.accounts();
+    return accounts.areEnforced()
+        ? 1 + changesSoFar / 32 + queue.size() / 256 + accounts.seats().size() / 16_384
+        : Integer.MAX_VALUE;
+  }
+
+  private Pass.Inputs inputs(Backfill backfill, int startsPerRanking) {
     venues = venues.current();
     return new Pass.Inputs(
         queue,
         cluster,
         venues,
         quotas,
+        caps,
         promises,
         sweep,
+        rescues,
         backfill,
         patienceMillis,
-        venues.priorities().withPatience(patienceMillis));
+        venues.priorities().under(fairShare.current(), patienceMillis),
+        startsPerRanking);
   }
 
   /** All runs are charged at the same moments, so that charging costs one commit an interval. */

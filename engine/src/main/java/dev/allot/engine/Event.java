@@ -1,5 +1,6 @@
 package dev.allot.engine;
 
+import dev.allot.engine.accounts.Accounts;
 import dev.allot.engine.cluster.Node;
 import dev.allot.engine.jobs.ArrayProgress;
 import dev.allot.engine.jobs.Dependencies;
@@ -131,6 +132,9 @@ public sealed interface Event {
 
   /** A new policy, whose version must be the next. */
   record SetPolicy(Policy policy) implements Event {}
+
+  /** The accounts as accounting has them now, with all that has been charged. */
+  record SetAccounts(Accounts accounts) implements Event {}
 
   /**
    * The jobs that the event names. Those that have ended must be recalled before it is applied, and

@@ -3,7 +3,6 @@ package dev.allot.engine;
 import dev.allot.engine.jobs.Job;
 import dev.allot.engine.jobs.Reason;
 import dev.allot.engine.queue.Waits;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -29,15 +28,11 @@ public record Forecast(
       List<Job> recalled,
       Event.Submission submission,
       long nowMillis) {
-    List<Job> jobs = new ArrayList<>(recalled);
-    snapshot.jobs().visit(0, Long.MAX_VALUE, false, jobs::add);
-    Engine copy = new Engine(settings, snapshot.policy(), jobs, snapshot.lastJobId());
-    if (!snapshot.nodes().isEmpty()) {
-      copy.apply(new Event.Inventory(snapshot.nodes(), snapshot.topology()), nowMillis);
-    }
+    Engine copy = Engine.copyOf(settings, snapshot, nowMillis);
+    recalled.forEach(job -> copy.apply(new Event.Recall(job), nowMillis));
     Outcome outcome = copy.apply(new Event.Submit(List.of(submission)), nowMillis);
     return outcome instanceof Outcome.Accepted accepted
-        ? copy.forecast(accepted, snapshot.patienceMillis(), nowMillis)
+        ? copy.forecast(accepted, nowMillis)
         : new Forecast(outcome, null, null, Reason.NONE);
   }
 }

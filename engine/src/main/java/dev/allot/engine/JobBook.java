@@ -11,6 +11,7 @@ import dev.allot.engine.jobs.JobTable;
 import dev.allot.engine.jobs.Lifecycle;
 import dev.allot.engine.jobs.Run;
 import dev.allot.engine.policy.Policy;
+import dev.allot.engine.shares.Price;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -23,11 +24,13 @@ import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Holds the jobs, keeps the queue and the nodes' use in step with them, and notes each change. */
 final class JobBook {
   private final List<JobIndex> indexes;
+  private final Function<Job, Price> prices;
   private final SortedSet<Long> onNodes = new TreeSet<>();
   private final SortedSet<Long> evicted = new TreeSet<>();
 
@@ -45,7 +48,8 @@ final class JobBook {
   private final List<Decisions.Charge> charges = new ArrayList<>();
   private final List<Decisions.Order> orders = new ArrayList<>();
 
-  JobBook(long lastId, List<JobIndex> indexes) {
+  JobBook(long lastId, List<JobIndex> indexes, Function<Job, Price> prices) {
+    this.prices = prices;
     this.lastId = lastId;
     this.indexes = indexes;
   }
@@ -168,6 +172,7 @@ final class JobBook {
             job.spec(),
             run.partition(),
             run.held(),
+            prices.apply(job),
             run.chargedUntilMillis(),
             untilMillis));
     return job.edit().run(charged).done();

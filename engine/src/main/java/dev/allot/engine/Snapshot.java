@@ -1,5 +1,6 @@
 package dev.allot.engine;
 
+import dev.allot.engine.accounts.Accounts;
 import dev.allot.engine.cluster.Node;
 import dev.allot.engine.jobs.Job;
 import dev.allot.engine.jobs.JobState;
@@ -8,16 +9,23 @@ import dev.allot.engine.jobs.Reason;
 import dev.allot.engine.jobs.Run;
 import dev.allot.engine.policy.Policy;
 import dev.allot.engine.policy.Qos;
+import dev.allot.engine.priority.Patience;
 import dev.allot.engine.priority.Priorities;
+import dev.allot.engine.queue.Rescues;
+import dev.allot.engine.queue.Slips;
 import dev.allot.engine.queue.Waits;
+import dev.allot.engine.shares.ShareWarnings;
+import dev.allot.engine.shares.Shares;
 import dev.allot.engine.topology.Topology;
 import java.util.List;
+import java.util.Map;
 
 /**
  * All that the engine knows at one moment. Any thread may read it.
  *
  * @param jobs those that have not ended
  * @param nodes empty while they are not known
+ * @param memory what a copy of the engine needs besides
  */
 public record Snapshot(
     JobTable jobs,
@@ -25,10 +33,31 @@ public record Snapshot(
     int jobsOnNodes,
     Policy policy,
     Priorities priorities,
-    long patienceMillis,
     Waits waits,
     List<Node> nodes,
-    Topology topology) {
+    Topology topology,
+    Slips.Log slips,
+    Memory memory) {
+  /** What an engine has learnt that is not stored. */
+  public record Memory(
+      Patience.Longest longestWait, long patienceMillis, Map<String, Rescues.Lane> rescues) {}
+
+  public long patienceMillis() {
+    return memory.patienceMillis();
+  }
+
+  public Shares shares() {
+    return priorities.shares();
+  }
+
+  public Accounts accounts() {
+    return shares().accounts();
+  }
+
+  /** Settings and awards that undermine fair share. */
+  public List<String> shareWarnings(long nowMillis) {
+    return ShareWarnings.of(policy, accounts(), nodes, nowMillis);
+  }
 
   /** A job's place in the queue of one partition. */
   public record Standing(

@@ -1,12 +1,17 @@
 package dev.allot.engine;
 
+import dev.allot.engine.accounts.Account;
+import dev.allot.engine.accounts.Accounts;
+import dev.allot.engine.accounts.Seat;
 import dev.allot.engine.jobs.JobSpec;
 import dev.allot.engine.policy.Partition;
 import dev.allot.engine.policy.Policy;
 import dev.allot.engine.policy.Rule;
 import dev.allot.engine.resources.Request;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /** Applies a site's rules to a job as it was submitted. */
 final class SubmissionRules {
@@ -18,10 +23,14 @@ final class SubmissionRules {
 
   private SubmissionRules() {}
 
-  static JobSpec apply(Policy policy, JobSpec asked) {
+  /**
+   * The job as the rules leave it, with a partition, QOS and account if the site has any to give.
+   */
+  static JobSpec apply(Policy policy, Accounts accounts, JobSpec asked, long nowMillis) {
+    UnaryOperator<JobSpec> named = spec -> withNames(policy, accounts, spec, nowMillis);
     JobSpec spec = asked;
     for (Rule rule : policy.rules()) {
-      if (matches(rule.match(), spec, policy)) {
+      if (matches(rule.match(), spec, named.apply(spec))) {
         if (!rule.refusal().isEmpty()) {
           throw Refusal.invalid("", rule.refusal() + " (site rule " + rule.name() + ")");
         }
@@ -31,7 +40,7 @@ final class SubmissionRules {
         }
       }
     }
-    return spec;
+    return named.apply(spec);
   }
 
   static JobSpec defaulted(Rule.Defaults defaults, JobSpec spec) {
@@ -57,10 +66,21 @@ final class SubmissionRules {
   }
 
   /** The partition, QOS and account that a job gets if nothing else gives it one. */
-  static Rule.Defaults lastResort(Policy policy) {
+  private static JobSpec withNames(Policy policy, Accounts accounts, JobSpec spec, long nowMillis) {
     List<String> partitions =
         policy.partitions().stream().filter(Partition::isDefault).map(Partition::name).toList();
-    return new Rule.Defaults(partitions, policy.defaultQos(), "default", 0, 0);
+    if (!accounts.areEnforced()) {
+      return defaulted(
+          new Rule.Defaults(partitions, policy.defaultQos(), Account.NONE, 0, 0), spec);
+    }
+    String account =
+        spec.account().isEmpty()
+            ? accounts.defaultOf(spec.owner(), nowMillis).orElse(Account.NONE)
+            : spec.account().toLowerCase(Locale.ROOT);
+    Seat seat = accounts.member(account, spec.owner());
+    String qos = seat == null ? policy.defaultQos() : seat.terms().qosGiven(policy.defaultQos());
+    return defaulted(
+        new Rule.Defaults(partitions, qos, "", 0, 0), spec.edit().account(account).done());
   }
 
   private static JobSpec routed(Rule rule, JobSpec spec) {
@@ -71,8 +91,7 @@ final class SubmissionRules {
   }
 
   /** Names are matched as the job would get them, so that leaving one out evades no rule. */
-  private static boolean matches(Rule.Match match, JobSpec spec, Policy policy) {
-    JobSpec named = defaulted(lastResort(policy), spec);
+  private static boolean matches(Rule.Match match, JobSpec spec, JobSpec named) {
     Request request = spec.request();
     long limit = spec.limitSeconds();
     return among(match.users(), List.of(spec.owner()))

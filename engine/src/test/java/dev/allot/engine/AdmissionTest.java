@@ -82,7 +82,8 @@ class AdmissionTest {
                     Access.EVERYONE,
                     Set.of(),
                     Rank.PLAIN,
-                    false)));
+                    false,
+                    null)));
 
     long id = cluster.submit(job().in("short").cpus(2).seconds(JobSpec.DEFAULT_LIMIT));
 

@@ -152,7 +152,14 @@ class ArraysTest {
         site ->
             site.qos.add(
                 new Qos(
-                    "few", Rank.PLAIN, Access.EVERYONE, 0, Resources.NONE, two, Resources.NONE)));
+                    "few",
+                    Rank.PLAIN,
+                    Access.EVERYONE,
+                    0,
+                    Resources.NONE,
+                    two,
+                    Resources.NONE,
+                    1)));
     long id = cluster.submit(job().array(0, 5, 1));
     Event.Update update = job().qos("few").update(Event.Field.QOS);
 

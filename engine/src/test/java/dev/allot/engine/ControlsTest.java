@@ -106,7 +106,8 @@ class ControlsTest {
             0,
             none,
             none.plus(Qos.SUBMITTED, 2),
-            none.plus(Qos.SUBMITTED, 1));
+            none.plus(Qos.SUBMITTED, 1),
+            1);
     cluster.set(site -> site.qos.add(few));
     cluster.submit(job().qos("few").with(spec -> spec.account("full")));
     long id = cluster.submit(job().qos("few").with(spec -> spec.account("other")));

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.allot.engine.policy.Partition;
-import dev.allot.engine.policy.Policy;
 import dev.allot.engine.policy.Qos;
 import dev.allot.engine.policy.Rank;
 import dev.allot.engine.policy.Weights;
@@ -25,8 +24,7 @@ class PriorityTest {
         Arguments.of("smaller", job().cpus(3), job().cpus(4)),
         Arguments.of("less nice", job().cpus(3), job().cpus(3).with(spec -> spec.nice(100))),
         Arguments.of("higher QOS", job().cpus(4).qos("gold"), job().cpus(3).seconds(60)),
-        Arguments.of("higher partition", job().cpus(3).in("fast"), job().cpus(3)),
-        Arguments.of("higher share", job().cpus(3).by("bob"), job().cpus(3)));
+        Arguments.of("higher partition", job().cpus(3).in("fast"), job().cpus(3)));
   }
 
   @ParameterizedTest(name = "{0}")
@@ -38,7 +36,6 @@ class PriorityTest {
           site.qos.add(Qos.unlimited("gold", new Rank(10, 0, Rank.Preemption.OFF, 0)));
           site.partitions.add(
               Partition.open("fast", null, false, new Rank(10, 0, Rank.Preemption.OFF, 0)));
-          site.fairShares.put(new Policy.Member("default", "bob"), 0.6);
         });
     long running = cluster.submit(job().cpus(4).seconds(60));
     long earlier = cluster.submit(worse);
@@ -53,7 +50,7 @@ class PriorityTest {
 
   @Test
   void waitingCountsByAgeAndRelativeToTheTimeAskedFor() {
-    cluster.set(site -> site.weights = new Weights(1000, 0, 0, 0, 1000, 0, 0, false, 1000));
+    cluster.set(site -> site.weights = new Weights(1000, 0, 0, 0, 1000, 0, 0, false, 1000, true));
     cluster.submit(job().cpus(4));
     long id = cluster.submit(job().seconds(5));
 

@@ -114,7 +114,8 @@ record RandomWork(Random random) {
             0,
             Resources.NONE,
             Resources.of(6, 0),
-            Resources.NONE));
+            Resources.NONE,
+            1));
     site.reservations.add(
         new Reservation(
             "fix",

@@ -9,9 +9,7 @@ import dev.allot.engine.policy.Rule;
 import dev.allot.engine.policy.Weights;
 import dev.allot.engine.resources.Resources;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 
 /** A policy as a test builds it: arrival order and no limits, unless told otherwise. */
 public final class Site {
@@ -21,7 +19,7 @@ public final class Site {
   public final List<Qos> qos = new ArrayList<>(PLAIN.qos());
   public final List<Reservation> reservations = new ArrayList<>();
   public final List<Rule> rules = new ArrayList<>();
-  public final Map<Policy.Member, Double> fairShares = new HashMap<>();
+
   public Resources licences = Resources.NONE;
   public Weights weights = PLAIN.weights();
   public Backfill backfill = PLAIN.backfill();
@@ -44,7 +42,6 @@ public final class Site {
         List.copyOf(rules),
         weights,
         backfill,
-        Map.copyOf(fairShares),
         paused);
   }
 }

@@ -60,7 +60,7 @@ class SitePolicyTest {
         site ->
             site.partitions.add(
                 new Partition(
-                    "own", null, false, 0, 0, 0, 1, BOB_ONLY, Set.of(), Rank.PLAIN, false)));
+                    "own", null, false, 0, 0, 0, 1, BOB_ONLY, Set.of(), Rank.PLAIN, false, null)));
 
     assertThat(cluster.refusal(job().in("own")).message()).contains("not open to user ada");
     assertThat(cluster.refusal(job().in("own").by("bob").nodes(2)).message())
@@ -188,6 +188,6 @@ class SitePolicyTest {
   }
 
   private static Qos limited(Resources perUser, Resources perAccount) {
-    return new Qos("q", Rank.PLAIN, Access.EVERYONE, 0, Resources.NONE, perUser, perAccount);
+    return new Qos("q", Rank.PLAIN, Access.EVERYONE, 0, Resources.NONE, perUser, perAccount, 1);
   }
 }

@@ -13,6 +13,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +25,9 @@ public final class Accounts {
       new Accounts(Programme.DEFAULT, List.of(), List.of(), List.of(), List.of(), 0);
 
   private final Programme programme;
+  private final List<Account> accounts;
+  private final List<Member> members;
+  private final boolean hasLimits;
   private final List<Target> targets;
   private final List<Usage> usage;
   private final long usageMillis;
@@ -50,6 +54,11 @@ public final class Accounts {
       List<Usage> usage,
       long usageMillis) {
     this.programme = programme;
+    this.accounts = List.copyOf(accounts);
+    this.members = List.copyOf(members);
+    this.hasLimits =
+        Stream.concat(accounts.stream().map(Account::terms), members.stream().map(Member::terms))
+            .anyMatch(Terms::hasLimits);
     this.targets = List.copyOf(targets);
     this.usage = List.copyOf(usage);
     this.usageMillis = usageMillis;
@@ -103,6 +112,16 @@ public final class Accounts {
    */
   public boolean areEnforced() {
     return byAccount.size() > 1;
+  }
+
+  /** Whether any account or member has a limit on what it holds. */
+  public boolean hasLimits() {
+    return hasLimits;
+  }
+
+  /** Whether the other differs at most in its programme, targets and usage. */
+  public boolean hasSeatsOf(Accounts other) {
+    return accounts.equals(other.accounts) && members.equals(other.members);
   }
 
   public Programme programme() {

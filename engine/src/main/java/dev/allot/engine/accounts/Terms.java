@@ -2,6 +2,7 @@ package dev.allot.engine.accounts;
 
 import dev.allot.engine.resources.Resources;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * What an account or a member is given. Limits are named as those of a QOS. An empty set or text, 0
@@ -26,6 +27,21 @@ public record Terms(
   public static Terms ofShares(long shares) {
     return new Terms(
         shares, false, Set.of(), "", 0, Resources.NONE, Resources.NONE, Resources.NONE);
+  }
+
+  /**
+   * The QOS of a job that names none: the first allowed of its own default, the site's, and the
+   * rest by name.
+   */
+  public String qosGiven(String siteDefault) {
+    return Stream.concat(Stream.of(defaultQos, siteDefault), qos.stream().sorted())
+        .filter(name -> !name.isEmpty() && (qos.isEmpty() || qos.contains(name)))
+        .findFirst()
+        .orElse(siteDefault);
+  }
+
+  boolean hasLimits() {
+    return !perJob.isEmpty() || !perUser.isEmpty() || !total.isEmpty();
   }
 
   /** These terms, with what they leave open taken from those above. */

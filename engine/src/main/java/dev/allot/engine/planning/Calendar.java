@@ -44,7 +44,7 @@ public record Calendar(Policy policy) {
   }
 
   /** The reservations whose nodes the job could not have. */
-  List<Reservation> inTheWay(JobSpec spec, long fromMillis, long toMillis) {
+  public List<Reservation> inTheWay(JobSpec spec, long fromMillis, long toMillis) {
     if (policy.reservations().isEmpty()) {
       return List.of();
     }

@@ -61,6 +61,10 @@ public final class Fitter {
     return work > BUDGET + SWEEP_BUDGET;
   }
 
+  public long work() {
+    return work;
+  }
+
   void count(int runs) {
     work += runs;
   }

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param members the nodes' names, or null for every node
  * @param allowedQos any if empty
  * @param paused whether it takes jobs and starts none
+ * @param billing if present, its jobs are charged by these weights
  */
 public record Partition(
     String name,
@@ -21,13 +22,14 @@ public record Partition(
     Access access,
     Set<String> allowedQos,
     Rank rank,
-    boolean paused) {
+    boolean paused,
+    @Nullable Billing billing) {
 
   /** A partition with no limits. */
   public static Partition open(
       String name, @Nullable Set<String> members, boolean isDefault, Rank rank) {
     return new Partition(
-        name, members, isDefault, 0, 0, 0, 0, Access.EVERYONE, Set.of(), rank, false);
+        name, members, isDefault, 0, 0, 0, 0, Access.EVERYONE, Set.of(), rank, false, null);
   }
 
   public boolean contains(String node) {

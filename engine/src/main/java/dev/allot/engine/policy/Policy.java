@@ -2,7 +2,6 @@ package dev.allot.engine.policy;
 
 import dev.allot.engine.resources.Resources;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -13,7 +12,6 @@ import java.util.function.Function;
  * @param source the form in which the service keeps it; the engine never looks at it
  * @param defaultQos one of {@code qos}
  * @param licences how many of each the site has
- * @param fairShares factors from 0 to 1; a user's own, or else their account's, or else a half
  * @param paused whether the cluster takes jobs and starts none
  */
 public record Policy(
@@ -27,11 +25,7 @@ public record Policy(
     List<Rule> rules,
     Weights weights,
     Backfill backfill,
-    Map<Member, Double> fairShares,
     boolean paused) {
-
-  /** A user in an account or, with an empty name, the account itself. */
-  public record Member(String account, String user) {}
 
   /** One partition of all nodes, one QOS, and no limits. */
   public static Policy plain(Weights weights, Backfill backfill) {
@@ -46,7 +40,6 @@ public record Policy(
         List.of(),
         weights,
         backfill,
-        Map.of(),
         false);
   }
 

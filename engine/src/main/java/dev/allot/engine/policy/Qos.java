@@ -5,6 +5,8 @@ import dev.allot.engine.resources.Resources;
 /**
  * A quality of service: a rank, and limits. A limit is a quantity of a resource, or of {@link
  * #NODES}, {@link #RUNNING} or {@link #SUBMITTED}; what is not named has none.
+ *
+ * @param usageFactor what its jobs' charges are multiplied by
  */
 public record Qos(
     String name,
@@ -13,7 +15,8 @@ public record Qos(
     long maxSeconds,
     Resources perJob,
     Resources perUser,
-    Resources perAccount) {
+    Resources perAccount,
+    double usageFactor) {
   /** A node counts once for each job on it. */
   public static final String NODES = "nodes";
 
@@ -23,7 +26,8 @@ public record Qos(
   public static final String SUBMITTED = "submitted";
 
   public static Qos unlimited(String name, Rank rank) {
-    return new Qos(name, rank, Access.EVERYONE, 0, Resources.NONE, Resources.NONE, Resources.NONE);
+    return new Qos(
+        name, rank, Access.EVERYONE, 0, Resources.NONE, Resources.NONE, Resources.NONE, 1);
   }
 
   public boolean hasLimits() {

@@ -6,6 +6,8 @@ package dev.allot.engine.policy;
  * @param favourLarge whether the size factor grows with a job's CPUs instead of shrinking
  * @param maxAgeSeconds the wait at which the age factor reaches 1; 0 for the patience (see {@link
  *     Backfill})
+ * @param sharesFirst with accounts, whether size, brevity, waiting and a positive nice value order
+ *     only jobs whose other points are equal
  */
 public record Weights(
     long age,
@@ -16,10 +18,12 @@ public record Weights(
     long partition,
     long qos,
     boolean favourLarge,
-    long maxAgeSeconds) {
+    long maxAgeSeconds,
+    boolean sharesFirst) {
 
   public static final Weights DEFAULT =
-      new Weights(2000, 100_000, 3000, 10_000, 0, 10_000, 100_000, false, 0);
-  public static final Weights ARRIVAL_ORDER = new Weights(0, 0, 0, 0, 0, 0, 0, false, 0);
-  public static final Weights SHORTEST_FIRST = new Weights(0, 0, 0, 10_000, 0, 0, 0, false, 0);
+      new Weights(2000, 100_000, 3000, 10_000, 0, 10_000, 100_000, false, 0, true);
+  public static final Weights ARRIVAL_ORDER = new Weights(0, 0, 0, 0, 0, 0, 0, false, 0, false);
+  public static final Weights SHORTEST_FIRST =
+      new Weights(0, 0, 0, 10_000, 0, 0, 0, false, 0, false);
 }

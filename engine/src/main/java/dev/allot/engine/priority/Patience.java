@@ -12,8 +12,20 @@ import org.jspecify.annotations.Nullable;
 public final class Patience implements JobIndex {
   private static final double HALF_LIFE_MILLIS = 180 * 24 * 3600 * 1000.0;
 
-  private double longestMillis;
-  private long notedMillis;
+  /** The longest recent wait, and when it ended. */
+  public record Longest(double waitMillis, long notedMillis) {
+    public static final Longest NONE = new Longest(0, 0);
+  }
+
+  private Longest longest = Longest.NONE;
+
+  public Longest longest() {
+    return longest;
+  }
+
+  public void adopt(Longest other) {
+    longest = other;
+  }
 
   /**
    * An array's late tasks have waited for its own earlier ones, which says nothing of the queue.
@@ -25,8 +37,7 @@ public final class Patience implements JobIndex {
         && (before == null || before.run() == null)) {
       long start = after.presentRun().startMillis();
       if (start - after.eligibleMillis() > longestAt(start)) {
-        longestMillis = start - after.eligibleMillis();
-        notedMillis = start;
+        longest = new Longest((double) (start - after.eligibleMillis()), start);
       }
     }
   }
@@ -39,7 +50,7 @@ public final class Patience implements JobIndex {
   }
 
   private double longestAt(long millis) {
-    return longestMillis
-        * StrictMath.pow(0.5, Math.max(0, millis - notedMillis) / HALF_LIFE_MILLIS);
+    return longest.waitMillis()
+        * StrictMath.pow(0.5, Math.max(0, millis - longest.notedMillis()) / HALF_LIFE_MILLIS);
   }
 }

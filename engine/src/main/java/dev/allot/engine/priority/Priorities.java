@@ -1,14 +1,17 @@
 package dev.allot.engine.priority;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.allot.engine.jobs.JobSpec;
 import dev.allot.engine.policy.Partition;
 import dev.allot.engine.policy.Policy;
 import dev.allot.engine.policy.Qos;
 import dev.allot.engine.policy.Rank;
 import dev.allot.engine.policy.Weights;
+import dev.allot.engine.shares.Shares;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A job's priority: the weighted sum of factors that each lie between 0 and 1, less its nice value.
@@ -26,13 +29,16 @@ public final class Priorities {
    * What a job has before it has waited at all.
    *
    * @param claim the points less those for being small or short: what the site says it is due
+   * @param precedence the points that go before all others where shares come first
    */
-  public record Base(double points, double claim) {}
+  public record Base(double points, double claim, double precedence) {}
 
   private static final double LOG_MOST_CPUS = StrictMath.log(1_000_000);
   private static final double LOG_LONGEST = StrictMath.log(JobSpec.HORIZON_SECONDS);
   private static final double LOG_MOST_EXPANSION = StrictMath.log(10_000);
-  private static final double ON_TARGET = 0.5;
+  private static final String FAIR_SHARE = "fairShare";
+  private static final String PARTITION = "partition";
+  private static final String QOS = "qos";
   private static final String SIZE = "size";
   private static final String BREVITY = "brevity";
 
@@ -41,8 +47,11 @@ public final class Priorities {
   private final double highestPartition;
   private final double highestQos;
   private final double fullAgeMillis;
+  private final @Nullable Shares shares;
 
+  /** With everyone's fair share even. */
   public Priorities(Policy policy) {
+    this.shares = null;
     this.policy = policy;
     this.weights = policy.weights();
     this.highestPartition = highest(policy.partitions().stream().map(Partition::rank));
@@ -50,7 +59,8 @@ public final class Priorities {
     this.fullAgeMillis = Math.max(1, weights.maxAgeSeconds() * 1000);
   }
 
-  private Priorities(Priorities base, long fullAgeMillis) {
+  private Priorities(Priorities base, Shares shares, long fullAgeMillis) {
+    this.shares = shares;
     this.policy = base.policy;
     this.weights = base.weights;
     this.highestPartition = base.highestPartition;
@@ -58,11 +68,28 @@ public final class Priorities {
     this.fullAgeMillis = Math.max(1, fullAgeMillis);
   }
 
-  /**
-   * These priorities while the cluster has this patience, by which age counts unless the site says.
-   */
-  public Priorities withPatience(long patienceMillis) {
-    return weights.maxAgeSeconds() > 0 ? this : new Priorities(this, patienceMillis);
+  /** These priorities under some ranks, and a patience by which age counts unless the site says. */
+  public Priorities under(Shares ranks, long patienceMillis) {
+    return new Priorities(
+        this, ranks, weights.maxAgeSeconds() > 0 ? weights.maxAgeSeconds() * 1000 : patienceMillis);
+  }
+
+  public Shares shares() {
+    return requireNonNull(shares);
+  }
+
+  /** Whether one job's start can change the order of the others. */
+  public boolean followShares() {
+    return shares != null && shares.accounts().areEnforced() && weights.fairShare() > 0;
+  }
+
+  public boolean putSharesFirst() {
+    return weights.sharesFirst() && followShares();
+  }
+
+  /** The points that a job's fair share gives beyond an even one. */
+  public double sharePoints(JobSpec spec) {
+    return (fairShare(spec) - Shares.EVEN) * weights.fairShare();
   }
 
   public List<Factor> factors(JobSpec spec, Rank partition, Rank qos, long waitMillis) {
@@ -72,24 +99,27 @@ public final class Priorities {
             1, StrictMath.log(JobSpec.plannedMillis(spec.limitSeconds()) / 1000.0) / LOG_LONGEST);
     return List.of(
         new Factor("age", age(waitMillis), weights.age()),
-        new Factor("fairShare", fairShare(spec), weights.fairShare()),
+        new Factor(FAIR_SHARE, fairShare(spec), weights.fairShare()),
         new Factor(SIZE, weights.favourLarge() ? size : 1 - size, weights.size()),
         new Factor(BREVITY, 1 - length, weights.brevity()),
         new Factor("expansion", expansion(spec, waitMillis), weights.expansion()),
-        new Factor("partition", partition.priority() / highestPartition, weights.partition()),
-        new Factor("qos", qos.priority() / highestQos, weights.qos()));
+        new Factor(PARTITION, partition.priority() / highestPartition, weights.partition()),
+        new Factor(QOS, qos.priority() / highestQos, weights.qos()));
   }
 
   public Base base(JobSpec spec, Rank partition, Rank qos) {
     double points = -(double) spec.nice();
     double claim = points;
+    double precedence = Math.max(0, points);
     for (Factor factor : factors(spec, partition, qos, 0)) {
       boolean forSmallness =
           factor.name().equals(BREVITY) || (factor.name().equals(SIZE) && !weights.favourLarge());
       points += factor.points();
       claim += forSmallness ? 0 : factor.points();
+      precedence +=
+          List.of(FAIR_SHARE, PARTITION, QOS).contains(factor.name()) ? factor.points() : 0;
     }
-    return new Base(points, claim);
+    return new Base(points, claim, precedence);
   }
 
   /** The points that waiting adds. They never fall, so a class's oldest job is its best. */
@@ -108,10 +138,7 @@ public final class Priorities {
   }
 
   private double fairShare(JobSpec spec) {
-    Map<Policy.Member, Double> given = policy.fairShares();
-    return given.getOrDefault(
-        new Policy.Member(spec.account(), spec.owner()),
-        given.getOrDefault(new Policy.Member(spec.account(), ""), ON_TARGET));
+    return shares == null ? Shares.EVEN : shares.factor(spec);
   }
 
   private static double highest(Stream<Rank> ranks) {

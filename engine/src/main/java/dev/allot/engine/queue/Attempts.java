@@ -50,6 +50,7 @@ final class Attempts {
   private final Waits.Builder waits;
   private Supplier<Shortfall> lastLack = () -> new Shortfall(Shortfall.NODES, 1, 0, false);
   private int changes;
+  private int starts;
   private boolean hasEvicted;
 
   Attempts(Pass.Inputs in, Desk desk, Waits.Builder waits, long nowMillis) {
@@ -68,6 +69,17 @@ final class Attempts {
     return changes;
   }
 
+  long work() {
+    return fitter.work();
+  }
+
+  /**
+   * A pass that has spent its budget goes on with the ranks it has: the next would cost as much.
+   */
+  boolean hasOutrunRanks() {
+    return starts >= in.startsPerRanking() && !isSpent();
+  }
+
   boolean isSpent() {
     return fitter.isSpent();
   }
@@ -77,7 +89,7 @@ final class Attempts {
     return hasEvicted ? fitter.isSpent() : fitter.isExhausted();
   }
 
-  /** Whether the job's array or QOS allows no more for now. Notes the reason if so. */
+  /** Whether the job's array, QOS or account allows no more for now. Notes the reason if so. */
   boolean isLimited(Turn turn) {
     Job job = turn.job();
     ArrayProgress array = job.arrayId() == 0 ? null : desk.get(job.arrayId()).array();
@@ -87,11 +99,14 @@ final class Attempts {
       waits.ruleOut(turn.line(), new Reason("JobArrayTaskLimit", message));
       return true;
     }
-    if (!turn.venue().qos().hasLimits()) {
+    if (!turn.venue().qos().hasLimits() && !in.caps().exist()) {
       return false;
     }
     Resources least = Quotas.footprint(job.spec().request());
-    Optional<Obstacle> limit = in.quotas().exceeded(turn.venue().qos(), job.spec(), least, least);
+    Optional<Obstacle> limit =
+        in.quotas()
+            .exceeded(turn.venue().qos(), job.spec(), least, least)
+            .or(() -> in.caps().exceeded(job.spec(), _ -> least));
     limit.ifPresent(obstacle -> waits.ruleOut(turn.line(), obstacle.reason()));
     return limit.isPresent();
   }
@@ -191,6 +206,7 @@ final class Attempts {
     long seconds = uncut ? job.spec().limitSeconds() : length / 1000;
     desk.start(job, Run.placed(turn.venue().partition().name(), fit.shares(), seconds, nowMillis));
     changes++;
+    starts++;
     return Result.STARTED;
   }
 
@@ -232,10 +248,11 @@ final class Attempts {
   /** Promised jobs count too, or this job could use up the quota that one of them will need. */
   private Optional<Obstacle> overLimit(Turn turn, List<Share> shares, long endMillis) {
     Qos qos = turn.venue().qos();
-    if (!qos.hasLimits()) {
-      return Optional.empty();
-    }
     JobSpec spec = turn.job().spec();
+    Optional<Obstacle> capped = in.caps().exceeded(spec, shares);
+    if (capped.isPresent() || !qos.hasLimits()) {
+      return capped;
+    }
     Resources forUser = Quotas.footprint(shares);
     Resources forAccount = forUser;
     for (Plan plan : promises.all()) {

@@ -1,6 +1,8 @@
 package dev.allot.engine.queue;
 
 import dev.allot.engine.planning.Plan;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -9,25 +11,52 @@ import java.util.TreeMap;
  * Looks after the oldest job of each lane, so that no priority can starve it. It is promised a
  * start for when the cluster's patience runs out: until then other jobs may overtake it if they
  * will have ended, and from then it goes first.
+ *
+ * <p>Under a long backlog that is arrival order, which would undo fair share. So where shares order
+ * the queue, this is done only for the jobs with the greatest claim, and the rest have {@link
+ * Rescues}.
  */
 final class Guard {
-  private final SortedMap<String, Turns> lanes = new TreeMap<>();
+  private final SortedMap<String, List<Turn>> waiting = new TreeMap<>();
+  private final List<Turns> lanes = new ArrayList<>();
   private final Pass.Inputs in;
   private final Attempts attempts;
   private final long nowMillis;
 
-  Guard(Pass.Inputs in, Attempts attempts, long nowMillis) {
+  Guard(Pass.Inputs in, Attempts attempts, List<Turn> turns, long nowMillis) {
     this.in = in;
     this.attempts = attempts;
     this.nowMillis = nowMillis;
+    if (in.backfill().guardOldest()) {
+      turns.forEach(
+          turn -> waiting.computeIfAbsent(turn.venue().lane(), _ -> new ArrayList<>()).add(turn));
+    }
+    for (List<Turn> lane : waiting.values()) {
+      double least =
+          in.priorities().followShares()
+              ? lane.stream().mapToDouble(Turn::claim).max().orElseThrow()
+              : Double.NEGATIVE_INFINITY;
+      Turns guarded = new Turns(Turn::byNeglect, in.priorities(), nowMillis);
+      lane.stream().filter(turn -> turn.claim() >= least).forEach(guarded::add);
+      lanes.add(guarded);
+    }
   }
 
-  void add(Turn turn) {
-    if (in.backfill().guardOldest()) {
-      lanes
-          .computeIfAbsent(
-              turn.venue().lane(), _ -> new Turns(Turn::byNeglect, in.priorities(), nowMillis))
-          .add(turn);
+  /**
+   * Starts, or promises a start to, the one job of each lane that goes first whatever its share.
+   */
+  void rescue() {
+    for (List<Turn> lane : waiting.values()) {
+      if (in.priorities().followShares() && !Pass.isOver(attempts)) {
+        in.rescues()
+            .carryOn(
+                lane,
+                in,
+                turn ->
+                    turn.line().jobs.contains(turn.job())
+                        && (in.promises().has(turn.job().id()) || lookAfter(turn, nowMillis)),
+                nowMillis);
+      }
     }
   }
 
@@ -37,13 +66,13 @@ final class Guard {
    * @param exempt a job that is about to be started or promised a start anyway, or 0
    */
   void ensure(long exempt) {
-    for (Turns lane : lanes.values()) {
+    for (Turns lane : lanes) {
       Turn turn = lane.first();
       while (turn != null
           && turn.job().id() != exempt
           && !in.promises().has(turn.job().id())
           && !Pass.isOver(attempts)) {
-        if (!lookAfter(turn)) {
+        if (!lookAfter(turn, turn.neglectedSince() + in.patienceMillis())) {
           lane.dropFirst();
         }
         turn = lane.first();
@@ -52,8 +81,7 @@ final class Guard {
   }
 
   /** False if nothing can be done for the job, so that the next oldest takes its place. */
-  private boolean lookAfter(Turn turn) {
-    long due = turn.neglectedSince() + in.patienceMillis();
+  private boolean lookAfter(Turn turn, long due) {
     if (due <= nowMillis) {
       Attempts.Result result = attempts.start(turn);
       if (result != Attempts.Result.NO_ROOM) {

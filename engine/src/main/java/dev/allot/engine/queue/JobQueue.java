@@ -17,6 +17,11 @@ public final class JobQueue implements JobIndex {
     return lines.isEmpty();
   }
 
+  /** How many classes. */
+  public int size() {
+    return lines.size();
+  }
+
   Collection<Line> lines() {
     return lines.values();
   }

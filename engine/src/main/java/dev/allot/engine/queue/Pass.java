@@ -14,6 +14,7 @@ import dev.allot.engine.planning.Preemption;
 import dev.allot.engine.policy.Backfill;
 import dev.allot.engine.policy.Policy;
 import dev.allot.engine.priority.Priorities;
+import dev.allot.engine.venues.Caps;
 import dev.allot.engine.venues.Quotas;
 import dev.allot.engine.venues.Venue;
 import dev.allot.engine.venues.Venues;
@@ -40,17 +41,24 @@ import org.jspecify.annotations.Nullable;
  * more jobs for a start (see {@link Sweep}).
  */
 public final class Pass {
-  /** What a pass works on. */
+  /**
+   * What a pass works on.
+   *
+   * @param startsPerRanking after so many starts it ends, for the next to have fresh ranks
+   */
   public record Inputs(
       JobQueue queue,
       Cluster cluster,
       Venues venues,
       Quotas quotas,
+      Caps caps,
       Promises promises,
       Sweep sweep,
+      Rescues rescues,
       Backfill backfill,
       long patienceMillis,
-      Priorities priorities) {}
+      Priorities priorities,
+      int startsPerRanking) {}
 
   /**
    * How a pass ended.
@@ -58,8 +66,9 @@ public final class Pass {
    * @param changes how many jobs it started, resumed or evicted
    * @param wakeMillis when the mere passing of time could let a job start
    * @param spent whether it used up its budget of work
+   * @param work how many classes, nodes and runs it looked at
    */
-  public record Result(Waits waits, int changes, long wakeMillis, boolean spent) {}
+  public record Result(Waits waits, int changes, long wakeMillis, boolean spent, long work) {}
 
   /** A batch stays small enough to commit quickly; the next pass follows at once. */
   public static final int MAX_CHANGES = 2000;
@@ -105,12 +114,17 @@ public final class Pass {
         pass.wakeMillis = Math.min(pass.wakeMillis, plan.startMillis());
       }
     }
-    Waits waits = pass.waits.build(in.promises().all());
-    in.promises().endPass();
+    Waits waits = pass.waits.build(in.promises().all(), in.promises().soonest());
+    in.promises().endPass(pass.attempts.hasOutrunRanks());
     int changes = pass.attempts.changes();
     long wakeMillis =
         in.sweep().endPass(!pass.mustStop(), changes > 0 ? nowMillis : pass.wakeMillis, nowMillis);
-    return new Result(waits, changes, wakeMillis, pass.attempts.isSpent());
+    return new Result(
+        waits,
+        changes,
+        wakeMillis,
+        pass.attempts.isSpent(),
+        pass.attempts.work() + in.queue().size());
   }
 
   /** A job's promise after a pass, or else its earliest start behind all the promises made. */
@@ -128,18 +142,24 @@ public final class Pass {
             : line.options(in.venues()).venues().stream()
                 .flatMap(
                     venue ->
-                        unspent.plan(new Turn(line, venue, job, 0), from, true, false).stream())
+                        unspent
+                            .plan(
+                                Turn.of(line, venue, job, in.priorities(), nowMillis),
+                                from,
+                                true,
+                                false)
+                            .stream())
                 .min(Comparator.comparingLong(Plan::startMillis));
-    in.promises().endPass();
+    in.promises().endPass(false);
     return plan;
   }
 
   static boolean isOver(Attempts attempts) {
-    return attempts.changes() >= MAX_CHANGES || attempts.isSpent();
+    return attempts.changes() >= MAX_CHANGES || attempts.isSpent() || attempts.hasOutrunRanks();
   }
 
   private boolean mustStop() {
-    return attempts.changes() >= MAX_CHANGES || attempts.isExhausted();
+    return attempts.changes() >= MAX_CHANGES || attempts.isExhausted() || attempts.hasOutrunRanks();
   }
 
   private void walk() {
@@ -151,7 +171,7 @@ public final class Pass {
       }
       Job head = line.jobs.getFirst();
       for (Venue venue : options.venues()) {
-        Turn turn = Turns.of(line, venue, head, in.priorities(), nowMillis);
+        Turn turn = Turn.of(line, venue, head, in.priorities(), nowMillis);
         if (!attempts.isLimited(turn)) {
           byStanding.computeIfAbsent(venue.standing(), _ -> new ArrayList<>()).add(turn);
         }
@@ -171,15 +191,13 @@ public final class Pass {
 
   private void walk(List<Turn> ofOneStanding) {
     Turns turns = new Turns(Turn::byPriority, in.priorities(), nowMillis);
-    Guard guard = new Guard(in, attempts, nowMillis);
-    for (Turn turn : ofOneStanding) {
-      turns.add(turn);
-      guard.add(turn);
-    }
+    ofOneStanding.forEach(turns::add);
+    Guard guard = new Guard(in, attempts, ofOneStanding, nowMillis);
+    guard.rescue();
     while (!mustStop()) {
       Turn next = turns.first();
       guard.ensure(next != null && hasDepth(next) ? next.job().id() : 0);
-      if (next == null) {
+      if (next == null || attempts.hasOutrunRanks()) {
         return;
       }
       // The guard may have started this very job, and the one that follows it may rank lower.
@@ -199,7 +217,7 @@ public final class Pass {
       turns.dropFirst();
       return;
     }
-    promiseFarOff(turn.venue().claim());
+    promiseFarOff(turn.claim());
     Plan held = in.promises().lift(turn.job());
     Attempts.Result result = attempts.start(turn);
     if (result == Attempts.Result.STARTED) {
@@ -259,7 +277,7 @@ public final class Pass {
   private void promiseFarOff(double againstClaim) {
     for (Iterator<Turn> waiting = farOff.iterator(); waiting.hasNext(); ) {
       Turn turn = waiting.next();
-      if (turn.venue().claim() > againstClaim) {
+      if (turn.claim() > againstClaim) {
         waiting.remove();
         if (turn.line().jobs.contains(turn.job())) {
           Plan held = in.promises().lift(turn.job());

@@ -12,6 +12,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SequencedMap;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The starts that one pass has promised, and the memory of those from the pass before. */
@@ -41,6 +43,15 @@ public final class Promises {
     return held.values();
   }
 
+  /** The earliest start found for each job in this pass, whether or not it is held. */
+  SortedMap<Long, Long> soonest() {
+    SortedMap<Long, Long> starts = new TreeMap<>();
+    made.values().stream()
+        .filter(Plan::soonest)
+        .forEach(plan -> starts.merge(plan.job().id(), plan.startMillis(), Math::min));
+    return starts;
+  }
+
   void hold(Plan plan) {
     cluster.book(plan.booking());
     held.put(plan.job().id(), plan);
@@ -67,8 +78,11 @@ public final class Promises {
     return plan;
   }
 
-  /** Leaves only what runs hold on the timeline. */
-  void endPass() {
+  /** Leaves only what runs hold on the timeline. A pass that was cut short forgets nothing. */
+  void endPass(boolean cutShort) {
+    if (cutShort) {
+      former.forEach(made::putIfAbsent);
+    }
     held.values().forEach(plan -> cluster.unbook(plan.booking()));
     resumptions.forEach(cluster::unbook);
     held.clear();

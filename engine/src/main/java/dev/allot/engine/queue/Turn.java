@@ -1,12 +1,29 @@
 package dev.allot.engine.queue;
 
 import dev.allot.engine.jobs.Job;
+import dev.allot.engine.priority.Priorities;
 import dev.allot.engine.venues.Venue;
 
-/** One job's chance in one partition. */
-record Turn(Line line, Venue venue, Job job, double priority) {
+/**
+ * One job's chance in one partition.
+ *
+ * @param precedence compared before the priority; 0 unless shares come first
+ * @param claim what the site says it is due
+ */
+record Turn(Line line, Venue venue, Job job, double precedence, double priority, double claim) {
+  static Turn of(Line line, Venue venue, Job job, Priorities priorities, long nowMillis) {
+    Priorities.Base base = venue.base();
+    double share = priorities.sharePoints(job.spec());
+    double priority =
+        base.points() + share + priorities.waitPoints(job.spec(), nowMillis - job.eligibleMillis());
+    return priorities.putSharesFirst()
+        ? new Turn(line, venue, job, base.precedence() + share, priority, base.precedence() + share)
+        : new Turn(line, venue, job, 0, priority, base.claim() + share);
+  }
+
   static int byPriority(Turn one, Turn other) {
-    int order = Double.compare(other.priority, one.priority);
+    int order = Double.compare(other.precedence, one.precedence);
+    order = order != 0 ? order : Double.compare(other.priority, one.priority);
     order = order != 0 ? order : Long.compare(one.job.eligibleMillis(), other.job.eligibleMillis());
     return order != 0 ? order : byArrival(one, other);
   }

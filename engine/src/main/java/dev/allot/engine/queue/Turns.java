@@ -2,7 +2,6 @@ package dev.allot.engine.queue;
 
 import dev.allot.engine.jobs.Job;
 import dev.allot.engine.priority.Priorities;
-import dev.allot.engine.venues.Venue;
 import java.util.Comparator;
 import java.util.PriorityQueue;
 import java.util.function.Predicate;
@@ -18,11 +17,6 @@ final class Turns {
     this.heap = new PriorityQueue<>(order);
     this.priorities = priorities;
     this.nowMillis = nowMillis;
-  }
-
-  static Turn of(Line line, Venue venue, Job job, Priorities priorities, long nowMillis) {
-    double waited = priorities.waitPoints(job.spec(), nowMillis - job.eligibleMillis());
-    return new Turn(line, venue, job, venue.basePoints() + waited);
   }
 
   void add(Turn turn) {
@@ -59,7 +53,7 @@ final class Turns {
   private void replaceFirst(@Nullable Job job) {
     Turn old = heap.remove();
     if (job != null) {
-      heap.add(of(old.line(), old.venue(), job, priorities, nowMillis));
+      heap.add(Turn.of(old.line(), old.venue(), job, priorities, nowMillis));
     }
   }
 }

@@ -6,16 +6,21 @@ import dev.allot.engine.placement.Shortfall;
 import dev.allot.engine.planning.Plan;
 import dev.allot.engine.resources.Share;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
 
 /** What the last pass found. A job's reason is worded from this when someone asks. */
 public final class Waits {
   /** No pass can run, because the state of the nodes is not known. */
-  public static final Waits NODES_UNKNOWN = new Waits(new Builder(), Map.of(), false);
+  public static final Waits NODES_UNKNOWN =
+      new Waits(new Builder(), Map.of(), new TreeMap<>(), false);
 
   /** When and where a job will start at the latest, unless one of higher priority comes. */
   public record Promise(long startMillis, String partition, List<Share> shares) {}
@@ -37,23 +42,29 @@ public final class Waits {
       }
     }
 
-    Waits build(Collection<Plan> plans) {
-      Map<Long, Promise> promises = new HashMap<>();
+    Waits build(Collection<Plan> plans, SortedMap<Long, Long> soonest) {
+      Map<Long, Promise> promises = new LinkedHashMap<>();
       for (Plan plan : plans) {
         promises.put(
             plan.job().id(),
             new Promise(
                 plan.startMillis(), plan.venue().partition().name(), plan.booking().shares()));
       }
-      return new Waits(this, promises, true);
+      return new Waits(this, promises, soonest, true);
     }
   }
 
   private final Builder notes;
   private final Map<Long, Promise> promises;
+  private final SortedMap<Long, Long> soonest;
   private final boolean nodesKnown;
 
-  private Waits(Builder notes, Map<Long, Promise> promises, boolean nodesKnown) {
+  private Waits(
+      Builder notes,
+      Map<Long, Promise> promises,
+      SortedMap<Long, Long> soonest,
+      boolean nodesKnown) {
+    this.soonest = soonest;
     this.notes = notes;
     this.promises = promises;
     this.nodesKnown = nodesKnown;
@@ -61,6 +72,16 @@ public final class Waits {
 
   public Optional<Promise> promise(Job job) {
     return job.isQueued() ? Optional.ofNullable(promises.get(job.id())) : Optional.empty();
+  }
+
+  /** By job. */
+  public Map<Long, Promise> promises() {
+    return Collections.unmodifiableMap(promises);
+  }
+
+  /** The earliest starts that were found, by job. One that is far off may not be promised. */
+  public SortedMap<Long, Long> soonest() {
+    return Collections.unmodifiableSortedMap(soonest);
   }
 
   /** Why a queued job has not started. */

@@ -108,8 +108,7 @@ final class Entitlements {
   }
 
   /** A job with a least time only needs that to be allowed: its limit is cut when it starts. */
-  private static Optional<Obstacle> tooLong(
-      JobSpec spec, long maxSeconds, String word, String what) {
+  static Optional<Obstacle> tooLong(JobSpec spec, long maxSeconds, String word, String what) {
     long seconds =
         spec.timing().minSeconds() > 0 ? spec.timing().minSeconds() : spec.limitSeconds();
     boolean allowed = maxSeconds == 0 || (seconds != JobSpec.NO_LIMIT && seconds <= maxSeconds);
@@ -131,7 +130,7 @@ final class Entitlements {
     return Optional.of(new Obstacle(field, word, "there is no " + what + "." + choices(names)));
   }
 
-  private static String choices(Stream<String> names) {
+  static String choices(Stream<String> names) {
     List<String> some = names.sorted().limit(NAMED_CHOICES).toList();
     return some.isEmpty()
         ? " An administrator must create it."

@@ -79,7 +79,7 @@ public final class Quotas implements JobIndex {
     }
   }
 
-  private static Resources counted(Job job) {
+  static Resources counted(Job job) {
     if (job.state().hasEnded()) {
       return Resources.NONE;
     }
@@ -106,7 +106,7 @@ public final class Quotas implements JobIndex {
     return Optional.empty();
   }
 
-  private static String unit(String name) {
+  static String unit(String name) {
     return switch (name) {
       case Resources.CPU -> "CPUs";
       case Resources.MEMORY -> "MiB of memory";
@@ -118,16 +118,20 @@ public final class Quotas implements JobIndex {
     };
   }
 
+  /** As Slurm's reasons name what is limited. */
+  static String noun(String name) {
+    return switch (name) {
+      case Resources.CPU -> "Cpu";
+      case Resources.MEMORY -> "Memory";
+      case Qos.NODES -> "Node";
+      case Qos.RUNNING -> "Jobs";
+      case Qos.SUBMITTED -> "SubmitJob";
+      default -> "GRES";
+    };
+  }
+
   private static String word(String name, String scope) {
-    String what =
-        switch (name) {
-          case Resources.CPU -> "Cpu";
-          case Resources.MEMORY -> "Memory";
-          case Qos.NODES -> "Node";
-          case Qos.RUNNING -> "Jobs";
-          case Qos.SUBMITTED -> "SubmitJob";
-          default -> "GRES";
-        };
+    String what = noun(name);
     boolean bare = what.equals("Memory") || what.equals("GRES");
     return scope.equals("Account")
         ? "Max" + what + "PerAccount"

@@ -54,12 +54,9 @@ public final class Venue {
     return leastCpus;
   }
 
-  public double basePoints() {
-    return base.points();
-  }
-
-  public double claim() {
-    return base.claim();
+  /** With an even fair share. */
+  public Priorities.Base base() {
+    return base;
   }
 
   public long standing() {

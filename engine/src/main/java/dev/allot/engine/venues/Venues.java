@@ -1,5 +1,6 @@
 package dev.allot.engine.venues;
 
+import dev.allot.engine.accounts.Accounts;
 import dev.allot.engine.cluster.Cluster;
 import dev.allot.engine.jobs.JobSpec;
 import dev.allot.engine.jobs.Reason;
@@ -15,8 +16,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Says where jobs may run under one policy on one set of nodes. Admission and the pass ask the same
- * question, so what is refused and what waits cannot disagree.
+ * Says where jobs may run under one policy and one tree of accounts, on one set of nodes. Admission
+ * and the pass ask the same question, so what is refused and what waits cannot disagree.
  */
 public final class Venues {
   private static final int REMEMBERED_POOLS = 10_000;
@@ -27,12 +28,14 @@ public final class Venues {
   private record Shape(String partition, String reservation, Request request) {}
 
   private final Policy policy;
+  private final Accounts accounts;
   private final Cluster cluster;
   private final Priorities priorities;
   private final long clusterVersion;
   private final Map<Shape, Pool> pools = new HashMap<>();
 
-  public Venues(Policy policy, Cluster cluster) {
+  public Venues(Policy policy, Accounts accounts, Cluster cluster) {
+    this.accounts = accounts;
     this.policy = policy;
     this.cluster = cluster;
     this.priorities = new Priorities(policy);
@@ -41,7 +44,7 @@ public final class Venues {
 
   /** This or, if a node has changed since it was made, a new one. */
   public Venues current() {
-    return clusterVersion == cluster.version() ? this : new Venues(policy, cluster);
+    return clusterVersion == cluster.version() ? this : new Venues(policy, accounts, cluster);
   }
 
   public Policy policy() {
@@ -80,7 +83,9 @@ public final class Venues {
 
   /** What keeps the job from ever running in this partition, as things are set up. */
   public Optional<Obstacle> obstacle(JobSpec spec, String partitionName) {
-    Optional<Obstacle> barred = Entitlements.obstacle(policy, spec, partitionName);
+    Optional<Obstacle> barred =
+        Entitlements.obstacle(policy, spec, partitionName)
+            .or(() -> Memberships.obstacle(accounts, spec));
     if (barred.isPresent()) {
       return barred;
     }
@@ -97,7 +102,8 @@ public final class Venues {
               "partition %s limits a job's nodes to %d, and this one needs %d. Ask for less, or use another partition."
                   .formatted(partitionName, partition.maxNodes(), pool.least().size())));
     }
-    return Quotas.obstacle(policy.qos(spec.qos()).orElseThrow(), pool.least());
+    return Quotas.obstacle(policy.qos(spec.qos()).orElseThrow(), pool.least())
+        .or(() -> Caps.obstacle(accounts, spec, pool.least()));
   }
 
   private Pool pool(JobSpec spec, Partition partition) {

@@ -1,0 +1,144 @@
+package dev.allot.engine.shares;
+
+import dev.allot.engine.accounts.Accounts;
+import dev.allot.engine.accounts.Amounts;
+import dev.allot.engine.accounts.Ranking;
+import dev.allot.engine.cluster.Cluster;
+import dev.allot.engine.jobs.Job;
+import dev.allot.engine.jobs.JobIndex;
+import dev.allot.engine.jobs.Run;
+import dev.allot.engine.policy.Policy;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps the ranks current. Accounting's usage is the base, and what has run since is added here, so
+ * the ranks go on moving while accounting is away.
+ */
+public final class FairShare implements JobIndex {
+  private final Tally cpu = new Tally(Ranking.CPU);
+  private final Tally gpu = new Tally(Ranking.GPU);
+  private final Cluster cluster;
+
+  /** What each run was counted as, which a new policy must not change under it. */
+  private final Map<Long, Double> rates = new HashMap<>();
+
+  private Policy policy;
+  private Accounts accounts = Accounts.NONE;
+  private Shares shares;
+  private Amounts capacity = Amounts.NONE;
+  private long clusterVersion = -1;
+  private long nowMillis;
+
+  public FairShare(Policy policy, Cluster cluster) {
+    this.policy = policy;
+    this.cluster = cluster;
+    this.shares = new Shares(accounts, cpu.at(0, 0), gpu.at(0, 0));
+  }
+
+  /** The time of the changes that follow. */
+  public void advance(long millis) {
+    nowMillis = millis;
+  }
+
+  public Accounts accounts() {
+    return accounts;
+  }
+
+  public Price price(Job job) {
+    Run run = job.presentRun();
+    return Price.of(policy, accounts.programme().tariff(), job.spec(), run.partition(), run.held());
+  }
+
+  public void setPolicy(Policy next, List<Job> onNodes) {
+    policy = next;
+    onNodes.forEach(job -> change(job, job, true));
+  }
+
+  public void setAccounts(Accounts next, List<Job> onNodes) {
+    boolean repriced = !next.programme().tariff().equals(accounts.programme().tariff());
+    accounts = next;
+    clusterVersion = -1;
+    if (repriced) {
+      setPolicy(policy, onNodes);
+    }
+    Levels levels = new Levels(next);
+    cpu.use(levels, nowMillis);
+    gpu.use(levels, nowMillis);
+    rank();
+  }
+
+  /** Goes on from the ranks of the engine of which this one is a copy. */
+  public void adopt(Shares other, List<Job> onNodes) {
+    accounts = other.accounts();
+    setPolicy(policy, onNodes);
+    measure();
+    Levels levels = new Levels(accounts);
+    cpu.adopt(levels, other.cpu(), capacity.cpu());
+    gpu.adopt(levels, other.gpu(), capacity.gpu());
+    shares = other;
+  }
+
+  /** The ranks as they are now. */
+  public Shares current() {
+    return accounts.areEnforced() ? rank() : shares;
+  }
+
+  /** The ranks as they were last worked out, unless jobs have changed since. */
+  public Shares latest() {
+    return cpu.settled() == null || gpu.settled() == null ? current() : shares;
+  }
+
+  @Override
+  public void change(@Nullable Job before, Job after) {
+    change(before, after, false);
+  }
+
+  private void change(@Nullable Job before, Job after, boolean repriced) {
+    if (before != null
+        && !repriced
+        && isWork(before) == isWork(after)
+        && isCharged(before) == isCharged(after)
+        && before.spec().equals(after.spec())) {
+      return;
+    }
+    // Adding first keeps a user who has work throughout from ever seeming idle.
+    double rate = isCharged(after) ? price(after).rate() : 0;
+    Double former = rate > 0 ? rates.put(after.id(), rate) : rates.remove(after.id());
+    if (isWork(after)) {
+      tally(after).add(after.spec(), 1, rate, nowMillis);
+    }
+    if (before != null && isWork(before)) {
+      tally(before).add(before.spec(), -1, former == null ? 0 : -former, nowMillis);
+    }
+  }
+
+  private Shares rank() {
+    if (clusterVersion != cluster.version()) {
+      measure();
+    }
+    shares =
+        new Shares(accounts, cpu.at(capacity.cpu(), nowMillis), gpu.at(capacity.gpu(), nowMillis));
+    return shares;
+  }
+
+  private void measure() {
+    clusterVersion = cluster.version();
+    capacity =
+        accounts.programme().toAward(accounts.programme().tariff().capacity(cluster.nodes()));
+  }
+
+  private Tally tally(Job job) {
+    return Ranking.of(job.spec().request()) == Ranking.CPU ? cpu : gpu;
+  }
+
+  private static boolean isWork(Job job) {
+    return job.isQueued() || job.state().holdsNodes();
+  }
+
+  private static boolean isCharged(Job job) {
+    return job.state().holdsNodes() && !job.presentRun().suspended();
+  }
+}

@@ -1,0 +1,136 @@
+package dev.allot.engine.shares;
+
+import dev.allot.engine.accounts.Seat;
+import dev.allot.engine.accounts.Usage;
+import java.util.Arrays;
+import java.util.List;
+
+/** One ranking at one moment. It is immutable. */
+public final class Ranks {
+  /**
+   * A running job counts as if it had already held its resources for this long, so each start
+   * lowers its owner's rank at once. It is the same for all jobs: counting time limits would punish
+   * those who ask for too much time, and bend the shares that are delivered.
+   */
+  static final double RUNNING_SECONDS = 24 * 3600;
+
+  /**
+   * A seat among the siblings that have work, itself included.
+   *
+   * @param due its part of their shares
+   * @param used its part of their usage
+   */
+  public record Standing(ShareRow row, double due, double used) {
+    public boolean isOverTarget() {
+      return isOver(due, used);
+    }
+  }
+
+  final long millis;
+
+  /** What had accrued beyond the accounts' own usage. */
+  final List<Usage> fresh;
+
+  private final Levels levels;
+  private final Allotment allotment;
+  private final double[] raw;
+  private final double[] running;
+  private final double[] work;
+  private final double[] counted;
+  private final double[] factors;
+  private final double[] workingShares;
+  private final double[] workingUsage;
+
+  /** Each seat's figures include those of all below it. */
+  Ranks(
+      Levels levels,
+      FairTree tree,
+      Allotment allotment,
+      double[] raw,
+      double[] running,
+      double[] work,
+      List<Usage> fresh,
+      long millis) {
+    this.levels = levels;
+    this.allotment = allotment;
+    this.raw = raw;
+    this.running = running;
+    this.work = work;
+    this.fresh = fresh;
+    this.millis = millis;
+    counted = new double[raw.length];
+    Arrays.setAll(counted, at -> raw[at] + running[at] * RUNNING_SECONDS);
+    factors = tree.rank(allotment, counted);
+    workingShares = new double[raw.length];
+    workingUsage = new double[raw.length];
+    for (int at = 1; at < raw.length; at++) {
+      if (work[at] > 0 && allotment.sources[at] != ShareSource.PARENT) {
+        workingShares[levels.above[at]] += allotment.shares[at];
+        workingUsage[levels.above[at]] += counted[at];
+      }
+    }
+  }
+
+  public double factor(Seat user) {
+    return factors[user.index()];
+  }
+
+  /** Whether it, or an account that it is in, has used more than its part. */
+  public boolean isOverTarget(Seat seat) {
+    for (int at = seat.index(); at > 0; at = levels.above[at]) {
+      if (allotment.sources[at] != ShareSource.PARENT && isOver(due(at), used(at))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The levels at which a seat is ranked, from the top down. */
+  public List<Standing> standings(Seat seat) {
+    return seat.path().stream()
+        .filter(step -> allotment.sources[step.index()] != ShareSource.PARENT)
+        .map(step -> new Standing(row(step), due(step.index()), used(step.index())))
+        .toList();
+  }
+
+  public ShareRow row(Seat seat) {
+    int at = seat.index();
+    boolean fromParent = allotment.sources[at] == ShareSource.PARENT;
+    double part = allotment.part(fromParent ? levels.above[at] : at);
+    double used = at == 0 ? 1 : ratio(counted[at], counted[levels.above[at]]);
+    double target = 1;
+    for (int step = at; step > 0; step = levels.above[step]) {
+      target *= allotment.sources[step] == ShareSource.PARENT ? 1 : allotment.part(step);
+    }
+    return new ShareRow(
+        seat,
+        seat.path().size(),
+        allotment.sources[at],
+        at == 0 ? 0 : allotment.shares[at],
+        part,
+        raw[at],
+        ratio(raw[at], raw[0]),
+        running[at],
+        used,
+        fromParent ? Double.POSITIVE_INFINITY : part == 0 ? 0 : part / used,
+        factors[at],
+        target);
+  }
+
+  private double due(int at) {
+    double own = allotment.shares[at];
+    return ratio(own, workingShares[levels.above[at]] + (work[at] > 0 ? 0 : own));
+  }
+
+  private double used(int at) {
+    return ratio(counted[at], workingUsage[levels.above[at]] + (work[at] > 0 ? 0 : counted[at]));
+  }
+
+  private static boolean isOver(double due, double used) {
+    return due == 0 || used > due * 1.001;
+  }
+
+  private static double ratio(double part, double whole) {
+    return whole > 0 ? part / whole : 0;
+  }
+}

@@ -1,0 +1,49 @@
+package dev.allot.engine.shares;
+
+import dev.allot.engine.accounts.Accounts;
+import dev.allot.engine.accounts.Ranking;
+import dev.allot.engine.accounts.Seat;
+import dev.allot.engine.jobs.JobSpec;
+import java.util.AbstractList;
+import java.util.List;
+
+/** Both rankings, and the accounts that they are of. */
+public record Shares(Accounts accounts, Ranks cpu, Ranks gpu) {
+  /** Everyone's factor while there are no accounts. */
+  public static final double EVEN = 0.5;
+
+  public Ranks of(Ranking ranking) {
+    return ranking == Ranking.CPU ? cpu : gpu;
+  }
+
+  /** A job whose owner is not in its account comes last. */
+  public double factor(JobSpec spec) {
+    if (!accounts.areEnforced()) {
+      return EVEN;
+    }
+    Seat seat = accounts.member(spec.account(), spec.owner());
+    return seat == null ? 0 : of(Ranking.of(spec.request())).factor(seat);
+  }
+
+  public boolean isOverTarget(JobSpec spec) {
+    Seat seat = accounts.member(spec.account(), spec.owner());
+    return accounts.areEnforced()
+        && seat != null
+        && of(Ranking.of(spec.request())).isOverTarget(seat);
+  }
+
+  /** In the order of the seats, each made when it is read. Empty while there are no accounts. */
+  public List<ShareRow> rows(Ranking ranking) {
+    return new AbstractList<>() {
+      @Override
+      public ShareRow get(int index) {
+        return of(ranking).row(accounts.seats().get(index));
+      }
+
+      @Override
+      public int size() {
+        return accounts.areEnforced() ? accounts.seats().size() : 0;
+      }
+    };
+  }
+}

@@ -1,0 +1,154 @@
+package dev.allot.engine.shares;
+
+import dev.allot.engine.accounts.Accounts;
+import dev.allot.engine.accounts.Amounts;
+import dev.allot.engine.accounts.Decay;
+import dev.allot.engine.accounts.Ranking;
+import dev.allot.engine.accounts.Seat;
+import dev.allot.engine.accounts.Usage;
+import dev.allot.engine.jobs.JobSpec;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Follows the work and usage of one ranking from one tree of accounts to the next. */
+final class Tally {
+  /** Ranks that only time has changed are kept this long. */
+  private static final long KEPT_MILLIS = 10_000;
+
+  /** Rates are summed in whole millionths, so that adding and taking away leaves no dust. */
+  private static final double GRAIN = 1e-6;
+
+  private record Key(String account, String user) {}
+
+  private static final class Live {
+    long jobs;
+    long grains;
+    double seconds;
+    long sinceMillis;
+  }
+
+  private final Ranking ranking;
+  private final Map<Key, Live> live = new LinkedHashMap<>();
+  private Levels levels = new Levels(Accounts.NONE);
+  private FairTree tree = new FairTree(levels);
+  private double[] given = new double[1];
+  private @Nullable Allotment allotment;
+  private @Nullable Ranks ranks;
+  private double capacity;
+  private long edgeMillis;
+
+  Tally(Ranking ranking) {
+    this.ranking = ranking;
+  }
+
+  /** The new tree has all that was used until now. */
+  void use(Levels next, long nowMillis) {
+    levels = next;
+    tree = new FairTree(next);
+    given = new double[next.size()];
+    for (Usage usage : next.accounts.usage()) {
+      Seat seat = next.accounts.payer(usage.account(), usage.user());
+      if (seat != null) {
+        given[seat.index()] += Math.max(0, usage.seconds().get(ranking));
+      }
+    }
+    live.values().removeIf(one -> one.jobs == 0);
+    for (Live one : live.values()) {
+      one.seconds = 0;
+      one.sinceMillis = nowMillis;
+    }
+    allotment = null;
+    ranks = null;
+  }
+
+  /** Goes on from another's ranks, which are of the same tree and the same jobs. */
+  void adopt(Levels same, Ranks other, double sameCapacity) {
+    use(same, other.millis);
+    for (Usage usage : other.fresh) {
+      Live one = live.computeIfAbsent(new Key(usage.account(), usage.user()), _ -> new Live());
+      one.seconds = usage.seconds().get(ranking);
+      one.sinceMillis = other.millis;
+    }
+    ranks = other;
+    capacity = sameCapacity;
+    edgeMillis = same.accounts.edgeAfter(other.millis);
+  }
+
+  void add(JobSpec spec, int jobs, double rate, long nowMillis) {
+    Key key = new Key(spec.account(), spec.owner());
+    Live one = live.computeIfAbsent(key, _ -> new Live());
+    if (rate != 0) {
+      one.seconds = secondsAt(one, nowMillis);
+      one.sinceMillis = nowMillis;
+      one.grains += (long) Math.rint(rate / GRAIN);
+      ranks = null;
+    }
+    if ((one.jobs == 0) != (one.jobs + jobs == 0)) {
+      allotment = null;
+      ranks = null;
+    }
+    one.jobs += jobs;
+    if (one.jobs == 0 && one.seconds == 0) {
+      live.remove(key);
+    }
+  }
+
+  /** The ranks, if nothing has happened that they do not know of. */
+  @Nullable Ranks settled() {
+    return ranks;
+  }
+
+  Ranks at(double presentCapacity, long nowMillis) {
+    if (presentCapacity != capacity || nowMillis >= edgeMillis) {
+      capacity = presentCapacity;
+      edgeMillis = levels.accounts.edgeAfter(nowMillis);
+      allotment = null;
+      ranks = null;
+    }
+    if (ranks == null || (nowMillis - ranks.millis >= KEPT_MILLIS && !live.isEmpty())) {
+      ranks = rank(nowMillis);
+    }
+    return ranks;
+  }
+
+  private Ranks rank(long nowMillis) {
+    Accounts accounts = levels.accounts;
+    double decayed =
+        accounts.programme().decay().over(Math.max(0, nowMillis - accounts.usageMillis()));
+    double[] raw = new double[levels.size()];
+    Arrays.setAll(raw, at -> given[at] * decayed);
+    double[] running = new double[levels.size()];
+    double[] work = new double[levels.size()];
+    List<Usage> fresh = new ArrayList<>();
+    live.forEach(
+        (key, one) -> {
+          Seat seat = accounts.payer(key.account(), key.user());
+          if (seat != null) {
+            double seconds = secondsAt(one, nowMillis);
+            raw[seat.index()] += seconds;
+            running[seat.index()] += one.grains * GRAIN;
+            work[seat.index()] += (double) one.jobs;
+            fresh.add(new Usage(key.account(), key.user(), Amounts.of(ranking, seconds)));
+          }
+        });
+    List.of(raw, running, work).forEach(levels::rollUp);
+    if (allotment == null) {
+      allotment = new Allotment(levels, ranking, capacity, work, nowMillis);
+      edgeMillis = accounts.edgeAfter(nowMillis);
+    }
+    return new Ranks(levels, tree, allotment, raw, running, work, fresh, nowMillis);
+  }
+
+  private double secondsAt(Live one, long millis) {
+    if (!levels.accounts.areEnforced() || millis <= one.sinceMillis) {
+      return one.seconds;
+    }
+    Decay decay = levels.accounts.programme().decay();
+    return one.seconds * decay.over(millis - one.sinceMillis)
+        + one.grains * GRAIN * decay.accrued(one.sinceMillis, millis, millis);
+  }
+}

@@ -1,0 +1,136 @@
+package dev.allot.engine.venues;
+
+import dev.allot.engine.accounts.Accounts;
+import dev.allot.engine.accounts.Seat;
+import dev.allot.engine.jobs.Job;
+import dev.allot.engine.jobs.JobIndex;
+import dev.allot.engine.jobs.JobSpec;
+import dev.allot.engine.jobs.JobTable;
+import dev.allot.engine.resources.Resources;
+import dev.allot.engine.resources.Share;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What each member and account has, against the limits in their terms. It counts only while there
+ * are any.
+ */
+public final class Caps implements JobIndex {
+  private record Holder(String account, String user) {}
+
+  /** An account's, under an empty user, includes all below it. */
+  private final Map<Holder, Resources> used = new HashMap<>();
+
+  private Accounts accounts = Accounts.NONE;
+
+  public boolean exist() {
+    return accounts.hasLimits();
+  }
+
+  /** For accounts whose tree or terms have changed. */
+  public void reset(Accounts next, JobTable active) {
+    accounts = next;
+    used.clear();
+    if (exist()) {
+      active.visit(
+          0,
+          Long.MAX_VALUE,
+          false,
+          job -> {
+            change(null, job);
+            return true;
+          });
+    }
+  }
+
+  @Override
+  public void change(@Nullable Job before, Job after) {
+    if (exist()) {
+      if (before != null) {
+        add(before.spec(), Resources.NONE.minus(Quotas.counted(before)));
+      }
+      add(after.spec(), Quotas.counted(after));
+    }
+  }
+
+  /** A limit that these shares break all by themselves. */
+  static Optional<Obstacle> obstacle(Accounts accounts, JobSpec spec, List<Share> shares) {
+    Seat member = accounts.hasLimits() ? accounts.member(spec.account(), spec.owner()) : null;
+    if (member == null) {
+      return Optional.empty();
+    }
+    Resources wanted = Quotas.footprint(shares);
+    return over(member, member.terms().perJob(), "PerJob", Resources.NONE, wanted)
+        .or(() -> along(member, _ -> Resources.NONE, _ -> wanted));
+  }
+
+  /** A limit that a run on these shares would break. */
+  public Optional<Obstacle> exceeded(JobSpec spec, List<Share> shares) {
+    return obstacle(accounts, spec, shares).or(() -> exceeded(spec, _ -> Quotas.footprint(shares)));
+  }
+
+  /** A limit that more, for the job's owner and each account above, would break. */
+  public Optional<Obstacle> exceeded(JobSpec spec, Function<Seat, Resources> wanted) {
+    Seat member = exist() ? accounts.member(spec.account(), spec.owner()) : null;
+    return member == null
+        ? Optional.empty()
+        : along(member, seat -> used.getOrDefault(holder(seat), Resources.NONE), wanted);
+  }
+
+  private static Optional<Obstacle> along(
+      Seat member, Function<Seat, Resources> has, Function<Seat, Resources> wanted) {
+    Optional<Obstacle> found = Optional.empty();
+    for (Seat seat = member; seat != null && found.isEmpty(); seat = seat.parent()) {
+      Resources more = wanted.apply(seat);
+      found = over(seat, seat.terms().total(), "", has.apply(seat), more);
+      if (found.isEmpty() && seat.isUser()) {
+        found = over(seat, seat.terms().perUser(), "Limit", has.apply(seat), more);
+      }
+    }
+    return found;
+  }
+
+  /** The ending is that of Slurm's word for a Max limit, and empty for a Grp limit. */
+  private static Optional<Obstacle> over(
+      Seat seat, Resources limits, String ending, Resources has, Resources wanted) {
+    for (String name : limits.names()) {
+      long sum = has.get(name) + wanted.get(name);
+      if (wanted.get(name) > 0 && sum > limits.get(name)) {
+        String what = Quotas.noun(name);
+        String word =
+            ending.isEmpty()
+                ? "AssocGrp" + what + (what.equals("GRES") ? "" : "Limit")
+                : "AssocMax" + what + ending;
+        return Optional.of(
+            new Obstacle(
+                "account",
+                word.replace("Memory", "Mem"),
+                "%s is limited to %d %s%s, and this job would make that %d."
+                    .formatted(
+                        seat.label(),
+                        limits.get(name),
+                        Quotas.unit(name),
+                        ending.equals("PerJob") ? " in a job" : "",
+                        sum)));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private void add(JobSpec spec, Resources amount) {
+    for (Seat seat = accounts.payer(spec.account(), spec.owner());
+        seat != null && !amount.isEmpty();
+        seat = seat.parent()) {
+      used.merge(
+          holder(seat), amount, (one, other) -> one.plus(other).isEmpty() ? null : one.plus(other));
+    }
+  }
+
+  private static Holder holder(Seat seat) {
+    return new Holder(seat.account().name(), seat.user());
+  }
+}
