@@ -79,5 +79,23 @@
       <destName>sacct</destName>
       <fileMode>0755</fileMode>
     </file>
+    <file>
+      <source>src/main/scripts/launch.sh</source>
+      <outputDirectory>bin</outputDirectory>
+      <destName>sacctmgr</destName>
+      <fileMode>0755</fileMode>
+    </file>
+    <file>
+      <source>src/main/scripts/launch.sh</source>
+      <outputDirectory>bin</outputDirectory>
+      <destName>sshare</destName>
+      <fileMode>0755</fileMode>
+    </file>
+    <file>
+      <source>src/main/scripts/launch.sh</source>
+      <outputDirectory>bin</outputDirectory>
+      <destName>sprio</destName>
+      <fileMode>0755</fileMode>
+    </file>
   </files>
 </assembly>

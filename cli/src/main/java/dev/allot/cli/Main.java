@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
 
-/** Runs the command that the first argument names: allot, sbatch, squeue, scancel or sacct. */
+/** Runs the command that the first argument names: allot or a Slurm-named one. */
 public final class Main {
   private Main() {}
 
@@ -79,7 +79,7 @@ public final class Main {
               () ->
                   new CommandException(
                       CommandException.BAD_USAGE,
-                      "the first argument must be allot, sbatch, squeue, scancel or sacct"))
+                      "the first argument must be allot, sbatch, squeue, scancel, sacct, sacctmgr, sshare or sprio"))
           .run(arguments);
     } catch (CommandException e) {
       shell.error(e.getMessage());

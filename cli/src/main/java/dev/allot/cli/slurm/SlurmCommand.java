@@ -13,7 +13,13 @@ import java.util.Optional;
 
 /** What the Slurm-named commands share: parsing, help, and Slurm's exit statuses. */
 public abstract sealed class SlurmCommand
-    permits SbatchCommand, SqueueCommand, ScancelCommand, SacctCommand {
+    permits SbatchCommand,
+        SqueueCommand,
+        ScancelCommand,
+        SacctCommand,
+        SacctmgrCommand,
+        SshareCommand,
+        SprioCommand {
   final Shell shell;
   private final OptionTable table;
   private final String usage;
@@ -33,6 +39,9 @@ public abstract sealed class SlurmCommand
       case "squeue" -> Optional.of(new SqueueCommand(shell));
       case "scancel" -> Optional.of(new ScancelCommand(shell));
       case "sacct" -> Optional.of(new SacctCommand(shell));
+      case "sacctmgr" -> Optional.of(new SacctmgrCommand(shell));
+      case "sshare" -> Optional.of(new SshareCommand(shell));
+      case "sprio" -> Optional.of(new SprioCommand(shell));
       default -> Optional.empty();
     };
   }
