@@ -66,6 +66,15 @@ class AllotCommandTest {
         "pause",
         "resume",
         "usage",
+        "why",
+        "plan",
+        "account",
+        "account members add",
+        "award",
+        "award import",
+        "award quotas export",
+        "programme set",
+        "shares",
         "token create",
         "completion"
       })

@@ -108,6 +108,8 @@ public final class Allot extends Subcommand {
     commands.put("submit", SubmitCommand::new);
     commands.put("jobs", JobsCommand::new);
     commands.put("show", ShowCommand::new);
+    commands.put("why", WhyCommand::new);
+    commands.put("plan", PlanCommand::new);
     commands.put("logs", LogsCommand::new);
     commands.put("wait", WaitCommand::new);
     commands.put("cancel", FilteredCommand.Cancel::new);
@@ -126,6 +128,10 @@ public final class Allot extends Subcommand {
     commands.put("delete", DeleteCommand::new);
     commands.put("pause", PauseCommand.Pause::new);
     commands.put("resume", PauseCommand.Resume::new);
+    commands.put("account", AccountCommand::new);
+    commands.put("award", AwardCommand::new);
+    commands.put("programme", ProgrammeCommand::new);
+    commands.put("shares", SharesCommand::new);
     commands.put("usage", UsageCommand::new);
     commands.put("token", TokenCommand::new);
     commands.put("completion", Completion::new);

@@ -12,13 +12,14 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
 @Command(
-    description = "Remove partitions, QOS, reservations or nodes that no job uses.",
+    description =
+        "Remove partitions, QOS, reservations, nodes, accounts or awards that no job uses.",
     footer = "  allot delete reservation course")
 final class DeleteCommand extends Subcommand {
   @Parameters(
       index = "0",
       paramLabel = "KIND",
-      description = "partition, qos, reservation or node.")
+      description = "partition, qos, reservation, node, account or award.")
   String word = "";
 
   @Parameters(index = "1..*", arity = "1..*", paramLabel = "NAME", description = "Their names.")

@@ -52,6 +52,7 @@ final class PartitionsCommand extends Subcommand {
                 "MEMORY PER CPU",
                 "TIER",
                 "PAUSED",
+                "BILLING",
                 "OPEN TO",
                 "NODES");
     for (Partition partition : partitions) {
@@ -68,6 +69,7 @@ final class PartitionsCommand extends Subcommand {
           memory == 0 ? "-" : Memory.format(memory),
           partition.getRank().getTier(),
           partition.getPaused() ? "yes" : "no",
+          partition.hasBilling() ? SettingText.billing(partition.getBilling()) : "-",
           SettingText.access(partition.getAccess(), "all"),
           partition.getNodes());
     }

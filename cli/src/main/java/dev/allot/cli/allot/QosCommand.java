@@ -8,8 +8,6 @@ import dev.allot.cli.documents.Kind;
 import dev.allot.cli.shell.Shell;
 import dev.allot.slurm.values.Times;
 import java.util.List;
-import java.util.StringJoiner;
-import java.util.TreeMap;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -36,6 +34,7 @@ final class QosCommand extends Subcommand {
                 "PRIORITY",
                 "TIER",
                 "PREEMPTION",
+                "USAGE FACTOR",
                 "MAX TIME",
                 "PER JOB",
                 "PER USER",
@@ -48,6 +47,7 @@ final class QosCommand extends Subcommand {
           qos.getRank().getPriority(),
           qos.getRank().getTier(),
           SettingText.preemption(qos.getRank()),
+          Figure.of(qos.hasUsageFactor() ? qos.getUsageFactor() : 1),
           qos.hasMaxTime() ? Times.compact(qos.getMaxTime().getSeconds()) : "unlimited",
           limits(qos.getPerJob()),
           limits(qos.getPerUser()),
@@ -57,18 +57,7 @@ final class QosCommand extends Subcommand {
     return table.render();
   }
 
-  private static String limits(Limits limits) {
-    StringJoiner text = new StringJoiner(",").setEmptyValue("-");
-    limits
-        .getAllFields()
-        .forEach(
-            (field, value) -> {
-              if (!field.isMapField()) {
-                text.add(field.getJsonName() + "=" + value);
-              }
-            });
-    new TreeMap<>(limits.getGpuTypesMap())
-        .forEach((type, most) -> text.add("gpu:" + type + "=" + most));
-    return text.toString();
+  private static Figure limits(Limits limits) {
+    return Figure.text(SettingText.limits(limits));
   }
 }

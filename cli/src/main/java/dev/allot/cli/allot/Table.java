@@ -3,16 +3,26 @@ package dev.allot.cli.allot;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.jobs.Cells;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.StringJoiner;
 
 /** Rows in columns as wide as their text, which is made harmless on a terminal. */
 final class Table {
-  private final List<List<String>> rows = new ArrayList<>();
+  private final List<List<Object>> given = new ArrayList<>();
+
+  /** The cells as a spreadsheet should have them. */
+  List<List<Object>> values() {
+    return given.stream()
+        .map(
+            row ->
+                row.stream()
+                    .map(cell -> cell instanceof Figure figure ? figure.value() : cell)
+                    .toList())
+        .toList();
+  }
 
   Table add(Object... cells) {
-    rows.add(Arrays.stream(cells).map(cell -> Printable.line(cell.toString())).toList());
+    given.add(List.of(cells));
     return this;
   }
 
@@ -28,6 +38,10 @@ final class Table {
   }
 
   String render() {
+    List<List<String>> rows =
+        given.stream()
+            .map(row -> row.stream().map(cell -> Printable.line(cell.toString())).toList())
+            .toList();
     int[] widths = new int[rows.stream().mapToInt(List::size).max().orElse(0)];
     for (List<String> row : rows) {
       for (int i = 0; i < row.size(); i++) {

@@ -1,13 +1,23 @@
 package dev.allot.cli.allot;
 
 import dev.allot.api.v1.GetUsageRequest;
+import dev.allot.api.v1.Job;
+import dev.allot.api.v1.JobCharge;
+import dev.allot.api.v1.JobView;
+import dev.allot.api.v1.ListChargesRequest;
+import dev.allot.api.v1.ListChargesResponse;
+import dev.allot.api.v1.Ranking;
 import dev.allot.api.v1.Usage;
 import dev.allot.api.v1.UsageGrouping;
 import dev.allot.api.v1.UsageReport;
 import dev.allot.cli.client.Cluster;
+import dev.allot.cli.client.Jobs;
+import dev.allot.cli.client.Settings;
+import dev.allot.cli.shell.CommandException;
 import dev.allot.cli.shell.Shell;
+import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.values.Moments;
-import dev.allot.slurm.values.Times;
+import java.util.Arrays;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -17,13 +27,18 @@ import picocli.CommandLine.Option;
 
 @Command(
     description = "Show what jobs were charged, by user and account.",
-    footer = {"  allot usage", "  allot usage --by account --since 2030-01-01 --json"})
+    footer = {
+      "  allot usage",
+      "  allot usage --by account --since 2030-01-01 --csv",
+      "  allot usage --job 42"
+    })
 final class UsageCommand extends Subcommand {
   private static final int MIB_PER_GIB = 1024;
 
   enum Grouping {
     USER,
-    ACCOUNT
+    ACCOUNT,
+    DAY
   }
 
   @Option(
@@ -49,14 +64,36 @@ final class UsageCommand extends Subcommand {
 
   @Option(
       names = "--by",
-      paramLabel = "user|account",
-      description = "One row for each user, or for each account.")
+      paramLabel = "user|account|day",
+      description = "One row for each user, for each account, or for each day of both.")
   @Nullable Grouping grouping;
 
-  @Mixin Output output = new Output();
+  @Option(
+      names = {"-j", "--job"},
+      paramLabel = "JOB",
+      description = "The charges of one job or task instead.")
+  @Nullable String job;
+
+  @Mixin Report report = new Report();
 
   @Override
   int run(Shell shell) {
+    if (job != null) {
+      if (!user.isEmpty()
+          || !account.isEmpty()
+          || since != null
+          || until != null
+          || grouping != null) {
+        throw new SyntaxException(
+            "--job lists all of one job's charges; leave out the filters and --by");
+      }
+      ListChargesRequest asked =
+          ListChargesRequest.newBuilder().setJobId(jobNumber(shell, job)).build();
+      ListChargesResponse charges =
+          new Settings(shell).get("/v1/charges", asked, ListChargesResponse.getDefaultInstance());
+      report.print(shell, charges, table(charges));
+      return 0;
+    }
     GetUsageRequest.Builder request =
         GetUsageRequest.newBuilder().setUser(user).setAccount(account);
     if (since != null) {
@@ -66,46 +103,107 @@ final class UsageCommand extends Subcommand {
       request.setUntil(Moments.timestamp(Moments.parse(until, shell.now())));
     }
     if (grouping != null) {
-      request.setGroupBy(
-          grouping == Grouping.USER
-              ? UsageGrouping.USAGE_GROUPING_USER
-              : UsageGrouping.USAGE_GROUPING_ACCOUNT);
+      request.setGroupBy(UsageGrouping.valueOf("USAGE_GROUPING_" + grouping.name()));
     }
-    UsageReport report = new Cluster(shell).usage(request.build());
-    output.print(shell, report, () -> table(report));
+    UsageReport usage = new Cluster(shell).usage(request.build());
+    report.print(shell, usage, table(usage));
     return 0;
   }
 
-  private static String table(UsageReport report) {
-    Table table =
-        new Table()
-            .add("ACCOUNT", "USER", "JOBS", "RUN TIME", "CPU TIME", "GPU TIME", "MEMORY GIB-HOURS");
-    report
-        .getRowsList()
-        .forEach(row -> add(table, orAll(row.getAccount()), orAll(row.getUser()), row));
-    add(table, "Total", "", report.getTotal());
-    return table.render();
+  /** The ledger knows a task by its own number, and not by its array's. */
+  static long jobNumber(Shell shell, String word) {
+    String id = id(word);
+    if (!id.contains("_")) {
+      return Long.parseLong(id);
+    }
+    Job task = new Jobs(shell).get(id, JobView.JOB_VIEW_UNSPECIFIED);
+    if (!task.hasTask() || task.getAttempt() == 0) {
+      throw new CommandException("the task " + id + " has not run, so it has no charges");
+    }
+    return Long.parseLong(task.getId());
   }
 
-  private static void add(Table table, String account, String user, Usage usage) {
-    table.add(
-        account,
-        user,
+  private Table table(UsageReport usage) {
+    String time = report.csv ? " HOURS" : " TIME";
+    Table table = new Table();
+    dated(
+        table,
+        "DATE",
+        "ACCOUNT",
+        "USER",
+        "JOBS",
+        "RUN" + time,
+        "CPU" + time,
+        "GPU" + time,
+        "MEMORY GIB-HOURS",
+        "CHARGED CORE-HOURS",
+        "CHARGED RGU-HOURS");
+    usage
+        .getRowsList()
+        .forEach(row -> add(table, orAll(row.getAccount()), orAll(row.getUser()), row));
+    // In a spreadsheet, a row of totals would be summed with the others.
+    if (!report.csv) {
+      add(table, "Total", "", usage.getTotal());
+    }
+    return table;
+  }
+
+  private void add(Table table, String ofAccount, String ofUser, Usage usage) {
+    dated(
+        table,
+        usage.getDate(),
+        ofAccount,
+        ofUser,
         usage.getJobs(),
-        time(usage.getRunSeconds()),
-        time(usage.getCpuSeconds()),
-        time(usage.getGpuSeconds()),
-        String.format(
-            Locale.ROOT,
-            "%.2f",
-            usage.getMemoryMibSeconds() / MIB_PER_GIB / TimeUnit.HOURS.toSeconds(1)));
+        Figure.time(usage.getRunSeconds()),
+        Figure.time(usage.getCpuSeconds()),
+        Figure.time(usage.getGpuSeconds()),
+        hours(usage.getMemoryMibSeconds() / MIB_PER_GIB),
+        hours(usage.getCoreEquivalentSeconds()),
+        hours(usage.getRguEquivalentSeconds()));
+  }
+
+  /** The first cell is only for a report by day. */
+  private void dated(Table table, Object... cells) {
+    table.add(Arrays.copyOfRange(cells, grouping == Grouping.DAY ? 0 : 1, cells.length));
+  }
+
+  private Table table(ListChargesResponse charges) {
+    Table table =
+        new Table()
+            .add(
+                "ATTEMPT",
+                "ACCOUNT",
+                "USER",
+                "QOS",
+                "UNIT",
+                "EQUIVALENTS",
+                "USAGE FACTOR",
+                report.csv ? "RUN HOURS" : "RUN TIME",
+                "CHARGED HOURS",
+                "REFUNDED");
+    for (JobCharge charge : charges.getChargesList()) {
+      table.add(
+          charge.getAttempt(),
+          charge.getAccount(),
+          charge.getUser(),
+          charge.getQos(),
+          charge.getRanking() == Ranking.RANKING_GPU ? "RGU" : "core",
+          Figure.of(charge.getEquivalents()),
+          Figure.of(charge.getUsageFactor()),
+          Figure.time(charge.getRunSeconds()),
+          hours(charge.getEquivalentSeconds()),
+          charge.getRefunded() ? "yes" : "no");
+    }
+    return table;
   }
 
   private static String orAll(String name) {
     return name.isEmpty() ? "(all)" : name;
   }
 
-  private static String time(double seconds) {
-    return Times.full(Math.round(seconds));
+  private static Figure hours(double seconds) {
+    double hours = seconds / TimeUnit.HOURS.toSeconds(1);
+    return new Figure(Figure.of(hours).value(), String.format(Locale.ROOT, "%.2f", hours));
   }
 }

@@ -1,7 +1,9 @@
 package dev.allot.cli.documents;
 
 import com.google.protobuf.Message;
+import dev.allot.api.v1.Member;
 import dev.allot.slurm.Printable;
+import java.util.List;
 import java.util.Set;
 
 /**
@@ -9,9 +11,16 @@ import java.util.Set;
  *
  * @param name empty for a kind that has no names
  * @param stated the names of the fields that were written, even with their default values
+ * @param members those that an account lists
  * @param place such as "site.yaml:12: document 3"
  */
-public record Document(Kind kind, String name, Message message, Set<String> stated, String place) {
+public record Document(
+    Kind kind,
+    String name,
+    Message message,
+    Set<String> stated,
+    List<Member> members,
+    String place) {
   /** Such as "Partition batch". */
   public String title() {
     return Printable.line(kind.word() + (name.isEmpty() ? "" : " " + name));

@@ -2,9 +2,13 @@ package dev.allot.cli.documents;
 
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Message;
+import dev.allot.api.v1.Account;
+import dev.allot.api.v1.Award;
+import dev.allot.api.v1.Member;
 import dev.allot.api.v1.Node;
 import dev.allot.api.v1.Partition;
 import dev.allot.api.v1.Policy;
+import dev.allot.api.v1.Programme;
 import dev.allot.api.v1.Qos;
 import dev.allot.api.v1.Reservation;
 import dev.allot.api.v1.Topology;
@@ -21,7 +25,10 @@ public enum Kind {
   QOS(Qos.getDefaultInstance(), "/v1/qos"),
   PARTITION(Partition.getDefaultInstance(), "/v1/partitions"),
   RESERVATION(Reservation.getDefaultInstance(), "/v1/reservations"),
-  POLICY(Policy.getDefaultInstance(), "/v1/policy");
+  POLICY(Policy.getDefaultInstance(), "/v1/policy"),
+  PROGRAMME(Programme.getDefaultInstance(), "/v1/programme"),
+  ACCOUNT(Account.getDefaultInstance(), "/v1/accounts"),
+  AWARD(Award.getDefaultInstance(), "/v1/awards");
 
   @SuppressWarnings("ImmutableEnumChecker") // Messages are immutable.
   private final Message prototype;
@@ -59,11 +66,18 @@ public enum Kind {
   }
 
   public boolean hasNames() {
-    return this != TOPOLOGY && this != POLICY;
+    return this != TOPOLOGY && this != POLICY && this != PROGRAMME;
   }
 
   Message.Builder newBuilder() {
     return prototype.newBuilderForType();
+  }
+
+  /** The fields of a member that an account lists. */
+  static List<FieldDescriptor> memberFields() {
+    return Member.getDescriptor().getFields().stream()
+        .filter(field -> field.getNumber() != Member.ACCOUNT_FIELD_NUMBER)
+        .toList();
   }
 
   /** The fields that a document may hold. The others are the cluster's to report. */
@@ -73,7 +87,8 @@ public enum Kind {
             field ->
                 this == NODE
                     ? Set.of("name", "features", "weight").contains(field.getName())
-                    : !Set.of("warnings", "next_start_time").contains(field.getName()))
+                    : !Set.of("warnings", "next_start_time", "amendments")
+                        .contains(field.getName()))
         .toList();
   }
 }

@@ -1,12 +1,15 @@
 package dev.allot.cli.documents;
 
 import com.google.protobuf.Descriptors.FieldDescriptor;
+import com.google.protobuf.Message;
+import dev.allot.api.v1.Award;
 import dev.allot.api.v1.Node;
 import dev.allot.api.v1.Partition;
 import dev.allot.api.v1.Qos;
 import dev.allot.api.v1.Repeat;
 import dev.allot.api.v1.Reservation;
 import dev.allot.api.v1.Topology;
+import dev.allot.cli.client.Accounts;
 import dev.allot.cli.client.ApiException;
 import dev.allot.cli.client.Settings;
 import dev.allot.cli.shell.CommandException;
@@ -55,17 +58,23 @@ public final class Plan {
   /** Creates or replaces each setting in turn, and stops at the first that is refused. */
   public void apply(Shell shell) {
     Settings settings = new Settings(shell);
-    for (int done = 0; done < documents.size(); done++) {
+    List<Document> accounts = documents.stream().filter(one -> one.kind() == Kind.ACCOUNT).toList();
+    int done = 0;
+    while (done < documents.size()) {
       Document document = documents.get(done);
+      boolean batched = document.kind() == Kind.ACCOUNT;
       try {
-        shell.out().println(send(settings, document, shell) + " " + document.title());
+        List<String> lines =
+            batched
+                ? AccountBatch.apply(accounts, new Accounts(shell))
+                : List.of(send(settings, document, shell) + " " + document.title());
+        lines.forEach(shell.out()::println);
+        done += lines.size();
       } catch (ApiException e) {
         throw new CommandException(
             e.exitStatus(),
-            document.place()
-                + " ("
-                + document.title()
-                + "): "
+            (batched ? "the accounts" : document.place() + " (" + document.title() + ")")
+                + ": "
                 + e.getMessage()
                 + " ("
                 + done
@@ -89,10 +98,12 @@ public final class Plan {
             .filter(name -> !KEPT_UNLESS_STATED.contains(name) || document.stated().contains(name))
             .toList();
     try {
-      settings.update(
-          kind.hasNames() ? Settings.path(kind.path(), document.name()) : kind.path(),
-          document.message(),
-          fields);
+      warn(
+          shell,
+          settings.update(
+              kind.hasNames() ? Settings.path(kind.path(), document.name()) : kind.path(),
+              document.message(),
+              fields));
       return "Set";
     } catch (ApiException e) {
       // Only its agent brings a node into being.
@@ -100,8 +111,14 @@ public final class Plan {
         throw e;
       }
     }
-    settings.create(kind.path(), document.message());
+    warn(shell, settings.create(kind.path(), document.message()));
     return "Created";
+  }
+
+  private static void warn(Shell shell, Message saved) {
+    if (saved instanceof Award award) {
+      award.getWarningsList().forEach(shell::warn);
+    }
   }
 
   private void add(Document document) {
@@ -112,7 +129,7 @@ public final class Plan {
       case Node nodes -> {
         for (String name : HostList.expand(nodes.getName())) {
           Node node = nodes.toBuilder().setName(name).build();
-          keep(new Document(Kind.NODE, name, node, document.stated(), document.place()));
+          keep(new Document(Kind.NODE, name, node, document.stated(), List.of(), document.place()));
         }
         return;
       }

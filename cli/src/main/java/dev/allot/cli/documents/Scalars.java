@@ -44,9 +44,7 @@ final class Scalars {
     try {
       return switch (field.getJavaType()) {
         case INT -> Optional.of(Integer.parseInt(text));
-        case LONG ->
-            Optional.of(
-                field.getName().endsWith("_mib") ? Memory.parseMib(text) : Long.parseLong(text));
+        case LONG -> Optional.of(amount(field.getName(), text));
         case DOUBLE -> Optional.of(new BigDecimal(text).doubleValue());
         case BOOLEAN -> Optional.of(truth(text));
         case ENUM -> Optional.of(choice(field, text));
@@ -63,6 +61,13 @@ final class Scalars {
               + " is not "
               + (whole ? "a whole number within range, such as 10" : "a number, such as 0.5"));
     }
+  }
+
+  private static long amount(String field, String text) {
+    if (field.contains("_mib")) {
+      return Memory.parseMib(text);
+    }
+    return field.endsWith("bytes") ? ByteSizes.parse(text) : Long.parseLong(text);
   }
 
   private static boolean truth(String text) {

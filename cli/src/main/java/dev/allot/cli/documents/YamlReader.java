@@ -4,6 +4,8 @@ import static dev.allot.slurm.SyntaxException.quote;
 
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Message;
+import dev.allot.api.v1.Account;
+import dev.allot.api.v1.Member;
 import dev.allot.slurm.SyntaxException;
 import java.io.StringReader;
 import java.time.ZonedDateTime;
@@ -11,6 +13,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -87,9 +90,47 @@ public final class YamlReader {
     }
     Kind kind = scalar(kindEntry.getValueNode(), "kind", Kind::named);
     Message.Builder builder = kind.newBuilder();
+    NodeTuple listed = kind == Kind.ACCOUNT ? entries.remove("members") : null;
     Set<String> stated = fill(builder, kind.fields(), entries, "");
+    if (listed != null) {
+      stated.add("members");
+    }
+    if (builder instanceof Account.Builder account) {
+      account
+          .setName(account.getName().toLowerCase(Locale.ROOT))
+          .setParent(account.getParent().toLowerCase(Locale.ROOT));
+    }
+    List<Member> members = listed == null ? List.of() : members(listed.getValueNode());
     String name = kind.hasNames() ? builder.getField(kind.fields().getFirst()).toString() : "";
-    documents.add(new Document(kind, name, builder.build(), stated, place(node)));
+    documents.add(new Document(kind, name, builder.build(), stated, members, place(node)));
+  }
+
+  /** Each is a user's name, or the fields of a membership. */
+  private List<Member> members(Node node) {
+    if (!(node instanceof SequenceNode list)) {
+      throw wrong(node, "members", "it takes a list; write [alice, bob], or [] for no one");
+    }
+    Map<String, Member> members = new LinkedHashMap<>();
+    for (Node item : list.getValue()) {
+      String path = "members[" + members.size() + "]";
+      count(item, path);
+      Member.Builder member = Member.newBuilder();
+      if (item instanceof ScalarNode name) {
+        member.setUser(name.getValue());
+      } else {
+        fill(member, Kind.memberFields(), entries(item, path), path);
+      }
+      if (member.getUser().isBlank() || members.put(member.getUser(), member.build()) != null) {
+        throw wrong(item, path, "each member needs a user, and is listed once");
+      }
+    }
+    return List.copyOf(members.values());
+  }
+
+  private void count(Node node, String path) {
+    if (++values > MAX_VALUES) {
+      throw wrong(node, path, "a file holds at most 2,000,000 values; split it");
+    }
   }
 
   private Set<String> fill(
@@ -161,9 +202,7 @@ public final class YamlReader {
 
   private Optional<Object> value(
       Message.Builder parent, FieldDescriptor field, Node node, String path) {
-    if (++values > MAX_VALUES) {
-      throw wrong(node, path, "a file holds at most 2,000,000 values; split it");
-    }
+    count(node, path);
     if (Scalars.takesText(field)) {
       return scalar(node, path, text -> Scalars.read(field, text, now));
     }

@@ -5,11 +5,14 @@ import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Message;
 import com.google.protobuf.util.Durations;
 import com.google.protobuf.util.Timestamps;
+import dev.allot.api.v1.Account;
+import dev.allot.api.v1.Member;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.Yaml;
 
@@ -18,6 +21,35 @@ public final class YamlWriter {
   private YamlWriter() {}
 
   public static String write(Kind kind, List<? extends Message> settings) {
+    return dump(settings.stream().map(setting -> document(kind, setting)).toList());
+  }
+
+  /** Accounts, each with its members. */
+  public static String accounts(List<Account> accounts, List<Member> members) {
+    Map<String, List<Member>> byAccount =
+        members.stream().collect(Collectors.groupingBy(Member::getAccount));
+    List<Map<String, Object>> documents = new ArrayList<>();
+    for (Account account : accounts) {
+      Map<String, Object> document = document(Kind.ACCOUNT, account);
+      document.put(
+          "members",
+          new ArrayList<>(
+              byAccount.getOrDefault(account.getName(), List.of()).stream()
+                  .map(member -> fields(member, Kind.memberFields()))
+                  .toList()));
+      documents.add(document);
+    }
+    return dump(documents);
+  }
+
+  private static Map<String, Object> document(Kind kind, Message setting) {
+    Map<String, Object> document = new LinkedHashMap<>();
+    document.put("kind", kind.word());
+    document.putAll(fields(setting, kind.fields()));
+    return document;
+  }
+
+  private static String dump(List<Map<String, Object>> documents) {
     DumperOptions options = new DumperOptions();
     options.setDefaultFlowStyle(DumperOptions.FlowStyle.BLOCK);
     options.setExplicitStart(true);
@@ -27,13 +59,6 @@ public final class YamlWriter {
     // Escapes keep every control character off the terminal.
     options.setAllowUnicode(false);
     options.setNonPrintableStyle(DumperOptions.NonPrintableStyle.ESCAPE);
-    List<Map<String, Object>> documents = new ArrayList<>();
-    for (Message setting : settings) {
-      Map<String, Object> document = new LinkedHashMap<>();
-      document.put("kind", kind.word());
-      document.putAll(fields(setting, kind.fields()));
-      documents.add(document);
-    }
     return new Yaml(options).dumpAll(documents.iterator());
   }
 

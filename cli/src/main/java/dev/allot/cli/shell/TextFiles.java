@@ -24,6 +24,10 @@ public final class TextFiles {
     return read(file, shell, 16, "fold its names into ranges, or split it");
   }
 
+  public static String sheet(String file, Shell shell) {
+    return read(file, shell, 16, "split it");
+  }
+
   /** What messages call the file. */
   public static String name(String file) {
     return file.equals("-") ? "standard input" : file;

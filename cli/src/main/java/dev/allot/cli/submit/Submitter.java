@@ -1,9 +1,11 @@
 package dev.allot.cli.submit;
 
+import dev.allot.api.v1.Explanation;
 import dev.allot.api.v1.Job;
 import dev.allot.api.v1.PlannedStart;
 import dev.allot.api.v1.SubmitJobRequest;
 import dev.allot.cli.client.Jobs;
+import dev.allot.cli.client.Settings;
 import dev.allot.cli.shell.CommandException;
 import dev.allot.cli.shell.Shell;
 import dev.allot.cli.shell.TextFiles;
@@ -17,7 +19,6 @@ import dev.allot.slurm.values.Moments;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.util.TreeMap;
-import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** One submission, as both sbatch and "allot submit" make it. */
@@ -68,12 +69,20 @@ public final class Submitter {
 
   /** Queues the job and prints each warning once. An empty request id is generated. */
   public Job submit(Jobs jobs, String requestId) {
-    return send(jobs::submit, requestId);
+    return warned(jobs.submit(request(requestId)));
   }
 
   /** The job as it would be admitted. Nothing is queued. */
   public Job test(Jobs jobs) {
-    return send(jobs::test, "");
+    return warned(jobs.test(request("")));
+  }
+
+  /** When the job would start, and why. Nothing is queued. */
+  public Explanation plan(Settings settings) {
+    Explanation explanation =
+        settings.post("/v1/jobs:plan", request(""), Explanation.getDefaultInstance(), true);
+    warned(explanation.getJob());
+    return explanation;
   }
 
   /** Slurm's sentence about a tested job. */
@@ -99,7 +108,7 @@ public final class Submitter {
         + start.getPartition();
   }
 
-  private Job send(Function<SubmitJobRequest, Job> call, String requestId) {
+  private SubmitJobRequest request(String requestId) {
     SubmitJobRequest.Builder request = submission.request().toBuilder().setRequestId(requestId);
     submission.warnings().forEach(shell::warn);
     new TreeMap<>(request.getEnvironmentMap())
@@ -110,7 +119,10 @@ public final class Submitter {
                 shell.warn("the variable " + name + " is not passed on: it " + ENCODING_ADVICE);
               }
             });
-    Job job = call.apply(request.build());
+    return request.build();
+  }
+
+  private Job warned(Job job) {
     job.getWarningsList().stream()
         .filter(warning -> !submission.warnings().contains(warning) && !isAnswered(warning))
         .forEach(shell::warn);

@@ -1,0 +1,113 @@
+package dev.allot.cli.allot;
+
+import dev.allot.api.v1.CloudQuota;
+import dev.allot.api.v1.Limits;
+import dev.allot.api.v1.StorageQuota;
+import dev.allot.cli.documents.ByteSizes;
+import dev.allot.slurm.SyntaxException;
+import dev.allot.slurm.values.Memory;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+
+/** Options whose value is a list such as "cpus=64,memory=256G". */
+final class Pairs {
+  private Pairs() {}
+
+  /** By names in lower case. The empty text has none. */
+  static Map<String, String> parse(String text) {
+    Map<String, String> pairs = new LinkedHashMap<>();
+    for (String item : text.isEmpty() ? new String[0] : text.split(",", -1)) {
+      String[] parts = item.split("=", -1);
+      if (parts.length != 2 || parts[0].isBlank()) {
+        throw new SyntaxException(
+            SyntaxException.quote(item) + " is not NAME=VALUE; --help has examples");
+      }
+      if (pairs.put(parts[0].strip().toLowerCase(Locale.ROOT), parts[1].strip()) != null) {
+        throw new SyntaxException(SyntaxException.quote(parts[0]) + " is given twice; keep one");
+      }
+    }
+    return pairs;
+  }
+
+  static double number(String text) {
+    if (!text.matches("\\d{1,15}(\\.\\d{1,15})?|\\.\\d{1,15}")) {
+      throw new SyntaxException(
+          SyntaxException.quote(text) + " is not a number of 0 or more; write it like 1200 or 0.5");
+    }
+    return Double.parseDouble(text);
+  }
+
+  static long whole(String text) {
+    if (!text.matches("\\d{1,18}")) {
+      throw new SyntaxException(
+          SyntaxException.quote(text) + " is not a whole number of 0 or more");
+    }
+    return Long.parseLong(text);
+  }
+
+  static SyntaxException unknown(String name, String known) {
+    return new SyntaxException(SyntaxException.quote(name) + " is not known; use " + known);
+  }
+
+  static Limits limits(String text) {
+    Limits.Builder limits = Limits.newBuilder();
+    parse(text)
+        .forEach(
+            (name, value) -> {
+              if (whole(value.replaceFirst("(?i)[kmgt]b?$", "")) == 0) {
+                throw new SyntaxException(name + "=0 would set no limit; leave it out for that");
+              }
+              switch (name) {
+                case "cpus" -> limits.setCpus(whole(value));
+                case "memory", "memorymib" -> limits.setMemoryMib(Memory.parseMib(value));
+                case "gpus" -> limits.setGpus(whole(value));
+                case "nodes" -> limits.setNodes(whole(value));
+                case "runningjobs" -> limits.setRunningJobs(whole(value));
+                case "submittedjobs" -> limits.setSubmittedJobs(whole(value));
+                default -> {
+                  if (!name.startsWith("gpu:")) {
+                    throw unknown(
+                        name, "cpus, memory, gpus, gpu:TYPE, nodes, runningJobs or submittedJobs");
+                  }
+                  limits.putGpuTypes(name.substring("gpu:".length()), whole(value));
+                }
+              }
+            });
+    return limits.build();
+  }
+
+  static CloudQuota cloud(String text) {
+    CloudQuota.Builder cloud = CloudQuota.newBuilder();
+    parse(text)
+        .forEach(
+            (name, value) -> {
+              switch (name) {
+                case "vcpus" -> cloud.setVcpus(whole(value));
+                case "memory" -> cloud.setMemoryMib(Memory.parseMib(value));
+                case "gpus" -> cloud.setGpus(whole(value));
+                case "volumes" -> cloud.setVolumeBytes(ByteSizes.parse(value));
+                case "instances" -> cloud.setInstances(whole(value));
+                default -> throw unknown(name, "vcpus, memory, gpus, volumes or instances");
+              }
+            });
+    return cloud.build();
+  }
+
+  /** Each value is a size, or a size and a number of files such as "10TB:500000". */
+  static Map<String, StorageQuota> storage(String text) {
+    Map<String, StorageQuota> quotas = new LinkedHashMap<>();
+    parse(text)
+        .forEach(
+            (name, value) -> {
+              String[] parts = value.split(":", 2);
+              quotas.put(
+                  name,
+                  StorageQuota.newBuilder()
+                      .setBytes(ByteSizes.parse(parts[0]))
+                      .setFiles(parts.length > 1 ? whole(parts[1]) : 0)
+                      .build());
+            });
+    return quotas;
+  }
+}

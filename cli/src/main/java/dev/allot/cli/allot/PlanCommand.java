@@ -1,0 +1,70 @@
+package dev.allot.cli.allot;
+
+import dev.allot.api.v1.Explanation;
+import dev.allot.cli.client.Settings;
+import dev.allot.cli.shell.Shell;
+import dev.allot.cli.submit.Submitter;
+import dev.allot.slurm.options.Arguments;
+import dev.allot.slurm.options.Option;
+import dev.allot.slurm.options.Word;
+import dev.allot.slurm.sbatch.SbatchOptions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Stack;
+import java.util.stream.Stream;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.CommandSpec;
+
+/** Since the script is never run, it takes no arguments, and options may follow it. */
+@Command(
+    description = {
+      "Say when a script would start, and why, without submitting it.",
+      "It takes the options of \"allot submit\", before or after the script, and --json."
+    },
+    customSynopsis = "allot plan [SCRIPT] [OPTIONS]",
+    preprocessor = PlanCommand.TakeAll.class,
+    footer = {"  allot plan job.sh", "  allot plan job.sh -c 64 -t 3:00:00 -A rrg-climate"})
+final class PlanCommand extends Subcommand {
+  private final List<String> words = new ArrayList<>();
+
+  @Override
+  int run(Shell shell) {
+    Arguments arguments =
+        SbatchOptions.TABLE
+            .plus(List.of(Option.works("json", "Print the API's JSON")))
+            .parse(Word.ofCommandLine(words));
+    if (arguments.has("help") || arguments.has("usage") || arguments.has("version")) {
+      shell
+          .out()
+          .print(
+              arguments.has("version")
+                  ? Shell.version() + "\n"
+                  : spec.commandLine().getUsageMessage());
+      return 0;
+    }
+    Stream.of("wait", "parsable", "quiet")
+        .filter(arguments::has)
+        .forEach(name -> shell.warn("--" + name + " has no effect: nothing is submitted"));
+    Explanation explanation = new Submitter(arguments, shell).plan(new Settings(shell));
+    shell
+        .out()
+        .println(
+            arguments.has("json")
+                ? Output.json(explanation)
+                : ExplanationText.of(explanation, false, shell.now()));
+    return 0;
+  }
+
+  static final class TakeAll implements CommandLine.IParameterPreprocessor {
+    @Override
+    public boolean preprocess(
+        Stack<String> rest, CommandSpec command, ArgSpec argument, Map<String, Object> info) {
+      ((PlanCommand) command.userObject()).words.addAll(rest.reversed());
+      rest.clear();
+      return true;
+    }
+  }
+}

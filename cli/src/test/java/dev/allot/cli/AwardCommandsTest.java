@@ -1,0 +1,151 @@
+package dev.allot.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.allot.cli.FakeCluster.Result;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+@Timeout(60)
+class AwardCommandsTest {
+  @TempDir Path directory;
+  private FakeCluster cluster;
+
+  @BeforeEach
+  void start() throws IOException {
+    cluster = new FakeCluster(directory);
+  }
+
+  @AfterEach
+  void stop() {
+    cluster.close();
+  }
+
+  private Result run(String command, String input) {
+    return cluster.run(command, input.getBytes(UTF_8));
+  }
+
+  @Test
+  void anImportListsEveryFaultAndSendsNothing() {
+    Result result = run("allot award import - --year 2027", "account,core-years\na,x\nb,-1\n");
+    assertThat(result.status()).isEqualTo(2);
+    assertThat(result.err()).contains("line 2", "line 3", "nothing was imported");
+    assertThat(run("allot award import -", "account,core-years\na,1\n").err())
+        .contains("has no start");
+    assertThat(cluster.requests).isEmpty();
+  }
+
+  @Test
+  void aDryRunShowsWhatWasRead() {
+    cluster.answer("{'createdAwards': ['a-2027'], 'warnings': ['more than the cluster has']}");
+    Result result =
+        run(
+            "allot award import - --year 2027 --dry-run",
+            "account;core-years;project TB\na;1 200;2,5\n");
+    assertThat(result.out())
+        .contains("2027-04-01", "1200", "project=2.5TB", "1: a-2027", "dry run");
+    assertThat(result.err()).contains("more than the cluster has");
+    assertThat(cluster.requests.getFirst().body()).contains("\"validateOnly\":true");
+  }
+
+  @Test
+  void exportedAwardsImportAsTheyWere() {
+    cluster
+        .answer(
+            "{'awards': [{'name': 'a-2027', 'account': 'a', 'startDate': '2027-04-01', 'coreYears': 1.234, 'note': '=1+1', 'storage': {'lustre': {'bytes': '1099511627776'}}}]}")
+        .answer("{}");
+    String sheet = cluster.run("allot award list --csv").out();
+    assertThat(sheet).contains(",'=1+1,");
+    assertThat(run("allot award import -", sheet).err()).isEmpty();
+    assertThat(cluster.requests.getLast().body())
+        .contains("\"coreYears\":1.234", "\"lustre\":{\"bytes\":\"1099511627776\"}");
+  }
+
+  @Test
+  void anAccountsStatusHasItsFiguresAndAChart() {
+    cluster
+        .refuse(404, "no such award")
+        .answer("{'awards': [{'name': 'a-2027'}]}")
+        .answer(
+            """
+        {'award': {'name': 'a-2027'}, 'elapsed': 0.5, 'cpu': {'awarded': 100, 'targetToDate': 50, 'used': 40, 'projected': 80, 'neededRate': 120,
+         'members': [{'user': 'alice', 'used': 40}],
+         'days': [{'date': '2027-04-01', 'rate': 50, 'targetRate': 100}, {'date': '2027-04-02', 'rate': 200, 'targetRate': 100}]}}
+        """);
+    assertThat(cluster.run("allot award status a").out())
+        .contains(
+            "40 of a target to date of 50 (80.0%)",
+            "120 cores on average", "200 |   ###", "100 |---===");
+  }
+
+  @Test
+  void whyEndsWithTheCommandToRun() {
+    cluster.answer(
+        """
+        {'job': {'id': '7'}, 'summary': 'Job 7 waits for CPUs.', 'outlook': 'OUTLOOK_EXPECTED', 'outlookReason': 'It is large.',
+         'blockers': [{'message': 'It needs 8 CPUs.', 'resource': 'cpu', 'holders': [{'jobs': 2, 'amount': 6}, {'account': 'a', 'user': 'bob', 'jobs': 1, 'amount': 1}]}],
+         'suggestions': [{'message': 'With --time 2:50:00 it starts now.', 'options': ['--time=2:50:00', '--constraint=a|b']}]}
+        """);
+    assertThat(cluster.run("allot why 7").out())
+        .isEqualTo(
+            """
+        Job 7 waits for CPUs.
+
+        Wait     Expected. It is large.
+        Blocked  It needs 8 CPUs.
+                   6 CPUs held by 2 jobs of others
+                   1 CPU held by 1 job of bob in a
+        Try      With --time 2:50:00 it starts now.
+                   allot update 7 --time=2:50:00 '--constraint=a|b'
+        """);
+  }
+
+  @Test
+  void planTakesOptionsAfterTheScript() throws IOException {
+    Files.writeString(directory.resolve("job.sh"), "#!/bin/sh\n#SBATCH -t 10\n");
+    cluster.answer("{'summary': 'It would start now.'}");
+    assertThat(cluster.run("allot plan job.sh -t 20").out()).isEqualTo("It would start now.\n");
+    assertThat(cluster.lines()).containsExactly("POST /v1/jobs:plan");
+    assertThat(cluster.requests.getFirst().submission().getTimeLimit().getSeconds())
+        .isEqualTo(1200);
+  }
+
+  @Test
+  void sacctmgrChangesNothingUnlessItIsToldYes() {
+    cluster.answer("{}").answer("{}");
+    assertThat(run("sacctmgr add account a", "").status()).isEqualTo(1);
+    assertThat(cluster.requests.getLast().body()).contains("validateOnly");
+    cluster.answer("{}").answer("{}").answer("{}");
+    assertThat(run("sacctmgr add account a", "y\n").status()).isZero();
+    assertThat(cluster.requests.getLast().body())
+        .contains("createAccount")
+        .doesNotContain("validateOnly");
+  }
+
+  @Test
+  void appliedAccountsAreOneBatchWithParentsFirst() {
+    cluster
+        .answer("{'accounts': [{'name': 'c'}], 'nextPageToken': 'more'}")
+        .answer("{}")
+        .answer("{'members': [{'account': 'c', 'user': 'old'}]}")
+        .answer("{}");
+    Result result =
+        run(
+            "allot apply -f -",
+            """
+        - {kind: Account, name: a, parent: b, members: [alice, {user: bob, terms: {shares: 2}}]}
+        - {kind: Account, name: b}
+        - {kind: Account, name: c, members: []}
+        """);
+    assertThat(result.out()).isEqualTo("Created Account b\nSet Account c\nCreated Account a\n");
+    assertThat(cluster.requests.getLast().body())
+        .containsSubsequence("deleteMember", "old", "alice", "bob");
+  }
+}
