@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>allot-accounting</artifactId>
-  <description>The usage ledger and its reports</description>
+  <description>Accounts, awards, the usage ledger and its reports</description>
 
   <properties>
     <start-class>dev.allot.accounting.AccountingApplication</start-class>
@@ -19,6 +19,10 @@
     <dependency>
       <groupId>dev.allot</groupId>
       <artifactId>allot-platform</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.allot</groupId>
+      <artifactId>allot-engine</artifactId>
     </dependency>
   </dependencies>
 

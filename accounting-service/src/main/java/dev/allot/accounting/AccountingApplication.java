@@ -1,14 +1,13 @@
 package dev.allot.accounting;
 
-import dev.allot.accounting.ledger.JdbcLedgerStore;
 import dev.allot.accounting.ledger.Ledger;
+import dev.allot.accounting.ledger.LedgerStore;
 import dev.allot.platform.Services;
-import javax.sql.DataSource;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.annotation.Bean;
 
-/** Keeps the usage ledger. Every replica is active. */
+/** Keeps accounts, awards and the usage ledger. Every replica is active. */
 @SpringBootApplication(proxyBeanMethods = false)
 public class AccountingApplication {
   public static SpringApplicationBuilder application() {
@@ -20,7 +19,7 @@ public class AccountingApplication {
   }
 
   @Bean
-  Ledger ledger(DataSource database) {
-    return new Ledger(new JdbcLedgerStore(database));
+  Ledger ledger(LedgerStore store) {
+    return new Ledger(store);
   }
 }

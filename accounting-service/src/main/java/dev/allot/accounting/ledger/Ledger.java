@@ -1,6 +1,8 @@
 package dev.allot.accounting.ledger;
 
 import dev.allot.api.internal.v1.Charge;
+import dev.allot.engine.accounts.Ranking;
+import dev.allot.platform.fields.Ranges;
 import dev.allot.platform.fields.Times;
 import java.util.List;
 
@@ -30,6 +32,10 @@ public final class Ledger {
         charge.getHeld(),
         Math.min(from, to),
         Math.max(from, to),
-        to < from ? -1 : 1);
+        to < from ? -1 : 1,
+        charge.getQos(),
+        charge.getRanking() == dev.allot.api.v1.Ranking.RANKING_GPU ? Ranking.GPU : Ranking.CPU,
+        Ranges.real("equivalents", charge.getEquivalents(), 0, Double.MAX_VALUE),
+        Ranges.real("usageFactor", charge.getUsageFactor(), 0, Double.MAX_VALUE));
   }
 }

@@ -1,6 +1,7 @@
 package dev.allot.accounting.ledger;
 
 import dev.allot.api.v1.Quantities;
+import dev.allot.engine.accounts.Ranking;
 
 /**
  * What one run held for one interval. Job, attempt and interval identify it.
@@ -17,4 +18,8 @@ public record LedgerEntry(
     Quantities held,
     long fromMillis,
     long toMillis,
-    int sign) {}
+    int sign,
+    String qos,
+    Ranking ranking,
+    double equivalents,
+    double usageFactor) {}

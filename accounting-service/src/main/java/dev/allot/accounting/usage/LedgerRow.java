@@ -19,9 +19,11 @@ class LedgerRow {
   @Id int intervalNumber;
   String userName = "";
   String account = "";
-  int cpus;
-  long memoryMib;
-  int gpus;
+  String qos = "";
+  String ranking = "";
+  double equivalents;
+  double usageFactor;
+  boolean refunded;
   long fromMillis;
   long toMillis;
   int sign;

@@ -1,93 +1,124 @@
 package dev.allot.accounting.usage;
 
+import dev.allot.accounting.accounts.Sight;
+import dev.allot.accounting.books.Books;
+import dev.allot.accounting.books.Sitting;
 import dev.allot.api.v1.GetUsageRequest;
+import dev.allot.api.v1.ListChargesRequest;
+import dev.allot.api.v1.ListChargesResponse;
+import dev.allot.api.v1.Ranking;
 import dev.allot.api.v1.Usage;
-import dev.allot.api.v1.UsageGrouping;
 import dev.allot.api.v1.UsageReport;
 import dev.allot.api.v1.UsageServiceGrpc;
-import dev.allot.platform.auth.Caller;
 import dev.allot.platform.calls.Replies;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.fields.Names;
 import dev.allot.platform.fields.Times;
 import io.grpc.stub.StreamObserver;
-import java.math.BigInteger;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.function.Function;
 import org.springframework.grpc.server.service.GrpcService;
 
-/** Reports usage by user and account. */
+/** Reports usage by user, account and day, and the charges of one job. */
 @GrpcService
 class UsageEndpoint extends UsageServiceGrpc.UsageServiceImplBase {
-  private record Row(String account, String user) {}
+  private static final Comparator<Usage> ORDER =
+      Comparator.comparing(Usage::getDate)
+          .thenComparing(Usage::getAccount)
+          .thenComparing(Usage::getUser);
 
-  private final UsageRepository ledger;
+  private final Books books;
+  private final LedgerRows ledger;
 
-  UsageEndpoint(UsageRepository ledger) {
+  UsageEndpoint(Books books, LedgerRows ledger) {
+    this.books = books;
     this.ledger = ledger;
   }
 
   @Override
   public void getUsage(GetUsageRequest request, StreamObserver<UsageReport> observer) {
+    Replies.reply(observer, books.read(sitting -> report(sitting, request)));
+  }
+
+  @Override
+  public void listCharges(
+      ListChargesRequest request, StreamObserver<ListChargesResponse> observer) {
+    if (request.getJobId() <= 0) {
+      throw ApiErrors.invalid("jobId", "is missing. Give a job's number.");
+    }
+    Sight sight = books.read(Sight::of);
+    ListChargesResponse.Builder answer = ListChargesResponse.newBuilder();
+    for (LedgerRows.Stretch stretch : ledger.ofJob(request.getJobId())) {
+      if (!sight.caller().actsFor(stretch.user()) && !sight.oversees(stretch.account())) {
+        throw ApiErrors.denied(
+            "Only a job's owner, its account's coordinators and administrators see its charges.");
+      }
+      double seconds = (double) stretch.millis() / 1000;
+      answer
+          .addChargesBuilder()
+          .setAttempt(stretch.attempt())
+          .setUser(stretch.user())
+          .setAccount(stretch.account())
+          .setQos(stretch.qos())
+          .setRanking(Ranking.valueOf("RANKING_" + stretch.ranking()))
+          .setEquivalents(stretch.equivalents())
+          .setUsageFactor(stretch.usageFactor())
+          .setRunSeconds(seconds)
+          .setEquivalentSeconds(stretch.equivalents() * stretch.usageFactor() * seconds)
+          .setRefunded(stretch.refunded());
+    }
+    Replies.reply(observer, answer.build());
+  }
+
+  private static UsageReport report(Sitting sitting, GetUsageRequest request) {
     long since = request.hasSince() ? Times.millis("since", request.getSince()) : 0;
     long until = request.hasUntil() ? Times.millis("until", request.getUntil()) : Long.MAX_VALUE;
     if (until < since) {
       throw ApiErrors.invalid("until", "is before since. Swap them.");
     }
-    String account = request.getAccount();
-    List<UsageRepository.Sum> sums =
-        ledger.sum(
-            visibleUser(request.getUser()),
-            account.isEmpty() ? "" : Names.name("account", account).toLowerCase(Locale.ROOT),
-            since,
-            until);
-    SortedMap<Row, List<UsageRepository.Sum>> rows =
-        new TreeMap<>(Comparator.comparing(Row::account).thenComparing(Row::user));
-    for (UsageRepository.Sum sum : sums) {
-      rows.computeIfAbsent(row(sum, request.getGroupBy()), _ -> new ArrayList<>()).add(sum);
+    Sight sight = Sight.of(sitting);
+    String user = request.getUser().isEmpty() ? "" : Names.name("user", request.getUser());
+    String account =
+        request.getAccount().isEmpty() ? "" : Names.account("account", request.getAccount());
+    if (!user.isEmpty()
+        && !sight.caller().actsFor(user)
+        && (account.isEmpty() ? sight.coordinated().isEmpty() : !sight.oversees(account))) {
+      throw ApiErrors.denied(
+          "Only an administrator or the account's coordinator sees another user's usage.");
     }
-    UsageReport.Builder report = UsageReport.newBuilder().setTotal(total(sums));
-    rows.forEach(
-        (row, parts) -> report.addRows(total(parts).setUser(row.user()).setAccount(row.account())));
-    Replies.reply(observer, report.build());
+    UsageQuery query = new UsageQuery(sitting, sight, user, account);
+    List<Usage> sums = query.between(since, until);
+    List<Usage> parts =
+        switch (request.getGroupBy()) {
+          case USAGE_GROUPING_UNSPECIFIED -> sums;
+          case USAGE_GROUPING_USER ->
+              sums.stream().map(sum -> sum.toBuilder().clearAccount().build()).toList();
+          case USAGE_GROUPING_ACCOUNT ->
+              sums.stream().map(sum -> sum.toBuilder().clearUser().build()).toList();
+          case USAGE_GROUPING_DAY -> query.byDay(since, until);
+          case UNRECOGNIZED ->
+              throw ApiErrors.invalid("groupBy", "is unknown. Use user, account or day.");
+        };
+    SortedMap<Usage, Usage> rows = new TreeMap<>(ORDER);
+    parts.forEach(part -> rows.merge(part, part, UsageEndpoint::plus));
+    return UsageReport.newBuilder()
+        .addAllRows(rows.values())
+        .setTotal(sums.stream().reduce(Usage.getDefaultInstance(), UsageEndpoint::plus))
+        .build();
   }
 
-  private static String visibleUser(String asked) {
-    Caller caller = Caller.current();
-    if (asked.isEmpty()) {
-      return caller.isAdministrator() ? "" : caller.name();
-    }
-    if (!caller.actsFor(Names.name("user", asked))) {
-      throw ApiErrors.denied("Only an administrator sees another user's usage.");
-    }
-    return asked;
-  }
-
-  private static Row row(UsageRepository.Sum sum, UsageGrouping grouping) {
-    return switch (grouping) {
-      case USAGE_GROUPING_UNSPECIFIED -> new Row(sum.account(), sum.user());
-      case USAGE_GROUPING_USER -> new Row("", sum.user());
-      case USAGE_GROUPING_ACCOUNT -> new Row(sum.account(), "");
-      case UNRECOGNIZED -> throw ApiErrors.invalid("groupBy", "is unknown. Use user or account.");
-    };
-  }
-
-  private static Usage.Builder total(List<UsageRepository.Sum> sums) {
-    return Usage.newBuilder()
-        .setJobs(sums.stream().mapToLong(UsageRepository.Sum::jobs).sum())
-        .setRunSeconds(seconds(sums, UsageRepository.Sum::run))
-        .setCpuSeconds(seconds(sums, UsageRepository.Sum::cpu))
-        .setMemoryMibSeconds(seconds(sums, UsageRepository.Sum::memoryMib))
-        .setGpuSeconds(seconds(sums, UsageRepository.Sum::gpu));
-  }
-
-  private static double seconds(
-      List<UsageRepository.Sum> sums, Function<UsageRepository.Sum, BigInteger> millis) {
-    return sums.stream().map(millis).reduce(BigInteger.ZERO, BigInteger::add).doubleValue() / 1000;
+  /** Keeps the first's names. */
+  private static Usage plus(Usage sum, Usage more) {
+    return sum.toBuilder()
+        .setJobs(sum.getJobs() + more.getJobs())
+        .setRunSeconds(sum.getRunSeconds() + more.getRunSeconds())
+        .setCpuSeconds(sum.getCpuSeconds() + more.getCpuSeconds())
+        .setMemoryMibSeconds(sum.getMemoryMibSeconds() + more.getMemoryMibSeconds())
+        .setGpuSeconds(sum.getGpuSeconds() + more.getGpuSeconds())
+        .setCoreEquivalentSeconds(sum.getCoreEquivalentSeconds() + more.getCoreEquivalentSeconds())
+        .setRguEquivalentSeconds(sum.getRguEquivalentSeconds() + more.getRguEquivalentSeconds())
+        .build();
   }
 }

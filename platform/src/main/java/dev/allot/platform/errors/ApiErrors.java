@@ -9,6 +9,7 @@ import io.grpc.StatusException;
 import io.grpc.StatusRuntimeException;
 import io.grpc.protobuf.StatusProto;
 import java.util.List;
+import java.util.Objects;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.dao.DataAccessResourceFailureException;
@@ -67,6 +68,15 @@ public final class ApiErrors {
   /** A limit on load was reached: the same request may succeed soon. */
   public static StatusRuntimeException exhausted(String message) {
     return error(Status.Code.RESOURCE_EXHAUSTED, message, RETRY_SOON);
+  }
+
+  /** The same refusal, of one item of a batch. */
+  public static StatusRuntimeException within(String item, StatusRuntimeException refusal) {
+    Status status = refusal.getStatus();
+    String message = Objects.requireNonNullElse(status.getDescription(), "");
+    return status.getCode() == Status.Code.INVALID_ARGUMENT
+        ? invalid(item, message)
+        : error(status.getCode(), item + ": " + message);
   }
 
   /** A user's text as it may stand in a message. */

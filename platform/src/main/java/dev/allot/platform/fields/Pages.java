@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.allot.platform.errors.ApiErrors;
 import java.util.Base64;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -11,6 +12,7 @@ import java.util.function.Function;
 public final class Pages {
   private static final int DEFAULT_SIZE = 100;
   private static final int MAX_SIZE = 10_000;
+  private static final int MAX_KEY = 300;
   private static final String MARK = "after:";
 
   private Pages() {}
@@ -23,9 +25,24 @@ public final class Pages {
     return requested == 0 ? DEFAULT_SIZE : Math.min(requested, MAX_SIZE);
   }
 
+  /** The items of a page, and the token of the next or else nothing. */
+  public record Page<T>(List<T> items, String nextToken) {}
+
+  /** Makes a page of items that were read with a limit of one more than its size. */
+  public static <T> Page<T> of(List<T> found, int size, Function<T, String> key) {
+    return found.size() > size
+        ? new Page<>(found.subList(0, size), token(key.apply(found.get(size - 1))))
+        : new Page<>(found, "");
+  }
+
   /** The token of the page after the item with this key. */
   public static String token(String lastKey) {
     return Base64.getUrlEncoder().withoutPadding().encodeToString((MARK + lastKey).getBytes(UTF_8));
+  }
+
+  /** Reads a key that is made of names. */
+  public static String text(String key) {
+    return Names.text("pageToken", key, MAX_KEY);
   }
 
   /** The key in a token, or nothing for the first page. */

@@ -3,7 +3,7 @@ package dev.allot.scheduler.commit;
 import com.google.protobuf.ByteString;
 import dev.allot.api.internal.v1.Invocation;
 import dev.allot.engine.jobs.Job;
-import dev.allot.scheduler.messages.Records;
+import dev.allot.platform.database.Records;
 
 /** Where committed contents are read back, off the writer. */
 @FunctionalInterface

@@ -8,7 +8,7 @@ import dev.allot.engine.resources.Resources;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.fields.Names;
 import dev.allot.platform.fields.Times;
-import dev.allot.scheduler.messages.Records;
+import dev.allot.platform.database.Records;
 import dev.allot.scheduler.messages.ResourceMessages;
 import java.util.Base64;
 import java.util.List;

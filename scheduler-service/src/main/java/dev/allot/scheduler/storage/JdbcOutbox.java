@@ -2,7 +2,7 @@ package dev.allot.scheduler.storage;
 
 import dev.allot.api.internal.v1.Charge;
 import dev.allot.platform.database.Columns;
-import dev.allot.scheduler.messages.Records;
+import dev.allot.platform.database.Records;
 import dev.allot.scheduler.usage.Outbox;
 import java.util.List;
 import javax.sql.DataSource;

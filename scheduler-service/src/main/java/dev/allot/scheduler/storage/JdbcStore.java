@@ -13,7 +13,7 @@ import dev.allot.scheduler.commit.Content;
 import dev.allot.scheduler.commit.Store;
 import dev.allot.scheduler.messages.ChargeMessages;
 import dev.allot.scheduler.messages.JobMessages;
-import dev.allot.scheduler.messages.Records;
+import dev.allot.platform.database.Records;
 import dev.allot.scheduler.messages.StoredJobs;
 import dev.allot.scheduler.policy.Policies;
 import dev.allot.scheduler.usage.UsageCourier;

@@ -1,9 +1,9 @@
-package dev.allot.scheduler.messages;
+package dev.allot.platform.database;
 
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Parser;
 
-/** Reads messages that this service stored itself. */
+/** Reads messages that a service stored itself. */
 public final class Records {
   private Records() {}
 

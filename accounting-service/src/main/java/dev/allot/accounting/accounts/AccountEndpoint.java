@@ -1,0 +1,187 @@
+package dev.allot.accounting.accounts;
+
+import com.google.protobuf.Empty;
+import dev.allot.accounting.books.Books;
+import dev.allot.accounting.books.Sitting;
+import dev.allot.api.v1.Account;
+import dev.allot.api.v1.AccountChange;
+import dev.allot.api.v1.AccountServiceGrpc;
+import dev.allot.api.v1.BatchChangeAccountsRequest;
+import dev.allot.api.v1.BatchChangeAccountsResponse;
+import dev.allot.api.v1.CreateAccountRequest;
+import dev.allot.api.v1.CreateMemberRequest;
+import dev.allot.api.v1.DeleteAccountRequest;
+import dev.allot.api.v1.DeleteMemberRequest;
+import dev.allot.api.v1.GetAccountRequest;
+import dev.allot.api.v1.ListAccountsRequest;
+import dev.allot.api.v1.ListAccountsResponse;
+import dev.allot.api.v1.ListAuditEntriesRequest;
+import dev.allot.api.v1.ListAuditEntriesResponse;
+import dev.allot.api.v1.ListMembersRequest;
+import dev.allot.api.v1.ListMembersResponse;
+import dev.allot.api.v1.Member;
+import dev.allot.api.v1.UpdateAccountRequest;
+import dev.allot.api.v1.UpdateMemberRequest;
+import dev.allot.platform.calls.Replies;
+import dev.allot.platform.errors.ApiErrors;
+import dev.allot.platform.fields.Names;
+import dev.allot.platform.fields.Pages;
+import dev.allot.platform.fields.Ranges;
+import dev.allot.platform.fields.Times;
+import io.grpc.StatusRuntimeException;
+import io.grpc.stub.StreamObserver;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import org.springframework.data.domain.Limit;
+import org.springframework.grpc.server.service.GrpcService;
+
+/** The account methods of the public API. */
+@GrpcService
+class AccountEndpoint extends AccountServiceGrpc.AccountServiceImplBase {
+  private static final int MAX_CHANGES = 200_000;
+
+  private final Books books;
+  private final AuditRows audit;
+
+  AccountEndpoint(Books books, AuditRows audit) {
+    this.books = books;
+    this.audit = audit;
+  }
+
+  @Override
+  public void getAccount(GetAccountRequest request, StreamObserver<Account> observer) {
+    Replies.reply(
+        observer, books.read(sitting -> new AccountLists(sitting).get(request.getName())));
+  }
+
+  @Override
+  public void listAccounts(
+      ListAccountsRequest request, StreamObserver<ListAccountsResponse> observer) {
+    Replies.reply(observer, books.read(sitting -> new AccountLists(sitting).accounts(request)));
+  }
+
+  @Override
+  public void createAccount(CreateAccountRequest request, StreamObserver<Account> observer) {
+    Replies.reply(observer, edit(editor -> editor.create(request.getAccount())));
+  }
+
+  @Override
+  public void updateAccount(UpdateAccountRequest request, StreamObserver<Account> observer) {
+    Replies.reply(
+        observer, edit(editor -> editor.update(request.getAccount(), request.getUpdateMask())));
+  }
+
+  @Override
+  public void deleteAccount(DeleteAccountRequest request, StreamObserver<Empty> observer) {
+    Replies.reply(observer, apply(AccountChange.newBuilder().setDeleteAccount(request).build()));
+  }
+
+  @Override
+  public void listMembers(
+      ListMembersRequest request, StreamObserver<ListMembersResponse> observer) {
+    Replies.reply(observer, books.read(sitting -> new AccountLists(sitting).members(request)));
+  }
+
+  @Override
+  public void createMember(CreateMemberRequest request, StreamObserver<Member> observer) {
+    Replies.reply(observer, edit(editor -> editor.members().create(request.getMember())));
+  }
+
+  @Override
+  public void updateMember(UpdateMemberRequest request, StreamObserver<Member> observer) {
+    Replies.reply(
+        observer,
+        edit(editor -> editor.members().update(request.getMember(), request.getUpdateMask())));
+  }
+
+  @Override
+  public void deleteMember(DeleteMemberRequest request, StreamObserver<Empty> observer) {
+    Replies.reply(observer, apply(AccountChange.newBuilder().setDeleteMember(request).build()));
+  }
+
+  @Override
+  public void batchChangeAccounts(
+      BatchChangeAccountsRequest request, StreamObserver<BatchChangeAccountsResponse> observer) {
+    Ranges.atMost("changes", request.getChangesCount(), MAX_CHANGES);
+    int changed =
+        books.change(
+            request.getValidateOnly(), sitting -> applyAll(sitting, request.getChangesList()));
+    Replies.reply(observer, BatchChangeAccountsResponse.newBuilder().setChanged(changed).build());
+  }
+
+  @Override
+  public void listAuditEntries(
+      ListAuditEntriesRequest request, StreamObserver<ListAuditEntriesResponse> observer) {
+    Sight sight = books.read(Sight::of);
+    String account =
+        request.getAccount().isEmpty() ? "" : Names.account("account", request.getAccount());
+    if (account.isEmpty()
+        ? !sight.seesAll() && sight.coordinated().isEmpty()
+        : !sight.oversees(account)) {
+      throw ApiErrors.denied(
+          "Only an administrator or an account's coordinator sees its audit trail.");
+    }
+    int size = Pages.size(request.getPageSize());
+    List<AuditRow> found =
+        audit.latest(
+            Pages.lastKey(request.getPageToken(), Long::parseLong).orElse(Long.MAX_VALUE),
+            request.hasSince() ? Times.millis("since", request.getSince()) : 0,
+            request.getActor().isEmpty() ? "" : Names.name("actor", request.getActor()),
+            account.isEmpty() && sight.seesAll(),
+            account.isEmpty() ? sight.coordinated() : Set.of(account),
+            Limit.of(size + 1));
+    Pages.Page<AuditRow> page = Pages.of(found, size, row -> Long.toString(row.id));
+    Replies.reply(
+        observer,
+        ListAuditEntriesResponse.newBuilder()
+            .addAllEntries(page.items().stream().map(AuditRow::message).toList())
+            .setNextPageToken(page.nextToken())
+            .build());
+  }
+
+  private static int applyAll(Sitting sitting, List<AccountChange> changes) {
+    AccountEditor editor = new AccountEditor(sitting);
+    editor.expect(changes.stream().map(AccountEndpoint::userOf).toList());
+    int changed = 0;
+    for (int i = 0; i < changes.size(); i++) {
+      int before = sitting.changes();
+      try {
+        editor.apply(changes.get(i));
+      } catch (StatusRuntimeException refusal) {
+        throw ApiErrors.within("changes[" + i + "]", refusal);
+      }
+      changed += sitting.changes() > before ? 1 : 0;
+    }
+    editor.save();
+    return changed;
+  }
+
+  private static String userOf(AccountChange change) {
+    return switch (change.getChangeCase()) {
+      case CREATE_MEMBER -> change.getCreateMember().getMember().getUser();
+      case UPDATE_MEMBER -> change.getUpdateMember().getMember().getUser();
+      case DELETE_MEMBER -> change.getDeleteMember().getUser();
+      case SET_RECENT_USAGE -> change.getSetRecentUsage().getUser();
+      case CREATE_ACCOUNT, UPDATE_ACCOUNT, DELETE_ACCOUNT, CHANGE_NOT_SET -> "";
+    };
+  }
+
+  private Empty apply(AccountChange change) {
+    return edit(
+        editor -> {
+          editor.apply(change);
+          return Empty.getDefaultInstance();
+        });
+  }
+
+  private <A> A edit(Function<AccountEditor, A> edit) {
+    return books.change(
+        sitting -> {
+          AccountEditor editor = new AccountEditor(sitting);
+          A answer = edit.apply(editor);
+          editor.save();
+          return answer;
+        });
+  }
+}

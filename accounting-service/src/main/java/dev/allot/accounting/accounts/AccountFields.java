@@ -1,0 +1,131 @@
+package dev.allot.accounting.accounts;
+
+import com.google.common.collect.Maps;
+import com.google.protobuf.util.Durations;
+import dev.allot.api.v1.Account;
+import dev.allot.api.v1.Limits;
+import dev.allot.api.v1.Member;
+import dev.allot.api.v1.Terms;
+import dev.allot.platform.errors.ApiErrors;
+import dev.allot.platform.fields.Names;
+import dev.allot.platform.fields.Ranges;
+import dev.allot.platform.fields.Times;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** Checks the fields of accounts and members, and gives each value one form. */
+public final class AccountFields {
+  private static final Pattern NAME = Pattern.compile("[a-z0-9_][a-z0-9_.-]{0,62}");
+  private static final int MAX_TEXT = 256;
+  private static final int MAX_NAMES = 100;
+  private static final long MAX_SHARES = 1L << 32;
+
+  private AccountFields() {}
+
+  /** The name of a new account, in lower case. It must also serve as that of a Unix group. */
+  public static String newName(String field, String given) {
+    String name = given.toLowerCase(Locale.ROOT);
+    if (!NAME.matcher(name).matches()) {
+      throw ApiErrors.invalid(
+          field,
+          ApiErrors.quote(given)
+              + " is not a valid account name. Use 1 to 63 letters, digits and _ . -, starting with a letter, a digit or _.");
+    }
+    if (name.equals(dev.allot.engine.accounts.Account.NONE)) {
+      throw ApiErrors.invalid(
+          field,
+          "\"default\" stands for jobs from before there were accounts. Choose another name.");
+    }
+    return name;
+  }
+
+  /** The accounts of a filter. */
+  public static List<String> filter(String field, List<String> names) {
+    Ranges.atMost(field, names.size(), Ranges.MAX_FILTER_VALUES);
+    return names.stream().map(name -> Names.account(field, name)).toList();
+  }
+
+  static Account checked(Account given) {
+    String name = newName("account.name", given.getName());
+    boolean isRoot = name.equals(Tree.ROOT);
+    if (isRoot
+        && (!given.getParent().isEmpty()
+            || given.getAwardOnly()
+            || given.getTerms().getSharesFromParent())) {
+      throw ApiErrors.invalid(
+          "account",
+          "the root has no parent and no awards. Leave out parent, awardOnly and sharesFromParent.");
+    }
+    Account.Builder account =
+        Account.newBuilder()
+            .setName(name)
+            .setParent(
+                given.getParent().isEmpty()
+                    ? (isRoot ? "" : Tree.ROOT)
+                    : Names.account("account.parent", given.getParent()))
+            .setDescription(Names.text("account.description", given.getDescription(), MAX_TEXT))
+            .setOrganization(Names.text("account.organization", given.getOrganization(), MAX_TEXT))
+            .addAllCoordinators(names("account.coordinators", given.getCoordinatorsList()))
+            .setAwardOnly(given.getAwardOnly());
+    checked("account.terms.", given.getTerms()).ifPresent(account::setTerms);
+    return account.build();
+  }
+
+  static Member checked(Member given) {
+    Member.Builder member =
+        Member.newBuilder()
+            .setAccount(Names.account("member.account", given.getAccount()))
+            .setUser(Names.name("member.user", given.getUser()))
+            .setIsDefault(given.getIsDefault());
+    checked("member.terms.", given.getTerms()).ifPresent(member::setTerms);
+    return member.build();
+  }
+
+  /** Nothing if they say nothing. */
+  private static Optional<Terms> checked(String prefix, Terms given) {
+    Terms.Builder terms =
+        Terms.newBuilder()
+            .setSharesFromParent(given.getSharesFromParent())
+            .addAllQos(names(prefix + "qos", given.getQosList()));
+    if (given.hasShares()) {
+      terms.setShares(Ranges.within(prefix + "shares", given.getShares(), MAX_SHARES));
+    }
+    if (!given.getDefaultQos().isEmpty()) {
+      terms.setDefaultQos(Names.name(prefix + "defaultQos", given.getDefaultQos()));
+      if (given.getQosCount() > 0 && !given.getQosList().contains(given.getDefaultQos())) {
+        throw ApiErrors.invalid(
+            prefix + "defaultQos", "is not among its QOS. Add it there, or choose one of them.");
+      }
+    }
+    long seconds = Times.seconds(prefix + "maxTime", given.getMaxTime());
+    if (seconds > 0) {
+      terms.setMaxTime(Durations.fromSeconds(seconds));
+    }
+    if (given.getPerJob().getRunningJobs() != 0 || given.getPerJob().getSubmittedJobs() != 0) {
+      throw ApiErrors.invalid(
+          prefix + "perJob", "takes no count of jobs. Set that in perUser or total.");
+    }
+    limits(prefix + "perJob.", given.getPerJob()).ifPresent(terms::setPerJob);
+    limits(prefix + "perUser.", given.getPerUser()).ifPresent(terms::setPerUser);
+    limits(prefix + "total.", given.getTotal()).ifPresent(terms::setTotal);
+    return Optional.of(terms.build()).filter(all -> all.getSerializedSize() > 0);
+  }
+
+  private static Optional<Limits> limits(String prefix, Limits given) {
+    if (given.getSerializedSize() == 0) {
+      return Optional.empty();
+    }
+    Map<String, Long> types =
+        Maps.filterValues(Ranges.limits(prefix, given).getGpuTypesMap(), count -> count > 0);
+    return Optional.of(given.toBuilder().clearGpuTypes().putAllGpuTypes(types).build())
+        .filter(limits -> limits.getSerializedSize() > 0);
+  }
+
+  private static List<String> names(String field, List<String> given) {
+    Ranges.atMost(field, given.size(), MAX_NAMES);
+    return given.stream().map(name -> Names.name(field, name)).distinct().sorted().toList();
+  }
+}

@@ -1,0 +1,83 @@
+package dev.allot.accounting.accounts;
+
+import dev.allot.accounting.books.Sitting;
+import dev.allot.api.v1.Account;
+import dev.allot.api.v1.ListAccountsRequest;
+import dev.allot.api.v1.ListAccountsResponse;
+import dev.allot.api.v1.ListMembersRequest;
+import dev.allot.api.v1.ListMembersResponse;
+import dev.allot.api.v1.Member;
+import dev.allot.platform.database.Records;
+import dev.allot.platform.fields.Names;
+import dev.allot.platform.fields.Pages;
+import dev.allot.platform.fields.Ranges;
+import java.util.List;
+
+/** Reads accounts and members a page at a time. */
+record AccountLists(Sitting sitting) {
+  Account get(String name) {
+    return accounts(ListAccountsRequest.newBuilder().addNames(Names.account("name", name)).build())
+        .getAccountsList()
+        .stream()
+        .findFirst()
+        .orElseThrow(() -> Tree.missing(name));
+  }
+
+  ListAccountsResponse accounts(ListAccountsRequest request) {
+    int size = Pages.size(request.getPageSize());
+    List<String> names = AccountFields.filter("names", request.getNamesList());
+    List<Account> found =
+        sitting
+            .jdbc()
+            .sql(
+                "SELECT record FROM accounts WHERE NOT deleted AND name > ? AND (? OR name = ANY (?::text[])) ORDER BY name LIMIT ?")
+            .params(
+                Pages.lastKey(request.getPageToken(), Pages::text).orElse(""),
+                names.isEmpty(),
+                names.toArray(String[]::new),
+                size + 1)
+            .query((row, _) -> Records.parse(Account.parser(), row.getBytes(1)))
+            .list();
+    Pages.Page<Account> page = Pages.of(found, size, Account::getName);
+    return ListAccountsResponse.newBuilder()
+        .addAllAccounts(page.items())
+        .setNextPageToken(page.nextToken())
+        .build();
+  }
+
+  ListMembersResponse members(ListMembersRequest request) {
+    int size = Pages.size(request.getPageSize());
+    Ranges.atMost("users", request.getUsersCount(), Ranges.MAX_FILTER_VALUES);
+    String[] users =
+        request.getUsersList().stream()
+            .map(user -> Names.name("users", user))
+            .toArray(String[]::new);
+    List<Member> found =
+        sitting
+            .jdbc()
+            .sql(
+                Roster.SELECT
+                    + """
+                WHERE (account, user_name) > (split_part(:after, '/', 1), split_part(:after, '/', 2))
+                  AND coalesce(account = ANY (:accounts::text[]), true)
+                  AND (:anyUser OR user_name = ANY (:users::text[]))
+                ORDER BY account, user_name LIMIT :most
+                """)
+            .param("after", Pages.lastKey(request.getPageToken(), Pages::text).orElse(""))
+            .param(
+                "accounts",
+                Sight.of(sitting)
+                    .among(AccountFields.filter("accounts", request.getAccountsList())))
+            .param("anyUser", users.length == 0)
+            .param("users", users)
+            .param("most", size + 1)
+            .query((row, _) -> Roster.member(row))
+            .list();
+    Pages.Page<Member> page =
+        Pages.of(found, size, member -> member.getAccount() + "/" + member.getUser());
+    return ListMembersResponse.newBuilder()
+        .addAllMembers(page.items())
+        .setNextPageToken(page.nextToken())
+        .build();
+  }
+}

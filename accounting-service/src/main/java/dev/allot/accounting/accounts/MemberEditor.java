@@ -1,0 +1,128 @@
+package dev.allot.accounting.accounts;
+
+import com.google.protobuf.FieldMask;
+import dev.allot.accounting.books.Differences;
+import dev.allot.accounting.books.Sitting;
+import dev.allot.api.v1.Member;
+import dev.allot.platform.errors.ApiErrors;
+import dev.allot.platform.fields.Names;
+import dev.allot.platform.fields.UpdateMasks;
+import java.util.List;
+
+/** Changes memberships, so that every user who has any has exactly one default. */
+record MemberEditor(Sitting sitting, Tree tree, Roster roster, Authority authority) {
+  private static final List<String> CHANGEABLE = List.of("is_default", "terms");
+
+  Member create(Member given) {
+    Member member = AccountFields.checked(given);
+    String account = tree.get(member.getAccount()).getName();
+    authority.manages(account);
+    authority.grants(account, null, member.getTerms());
+    if (roster.find(account, member.getUser()) != null) {
+      throw ApiErrors.alreadyExists(
+          "The user %s is already in the account %s. Update that instead."
+              .formatted(member.getUser(), account));
+    }
+    if (member.getIsDefault() || roster.defaultOf(member.getUser()) == null) {
+      member = member.toBuilder().setIsDefault(true).build();
+      dropDefault(member.getUser());
+    }
+    roster.put(member, authority.isCoordinator() && member.hasTerms());
+    sitting.audit("member.create", account, member.getUser(), Differences.of(own(member)), "");
+    return member;
+  }
+
+  Member update(Member given, FieldMask mask) {
+    Member before = find(given.getAccount(), given.getUser());
+    List<String> paths = UpdateMasks.paths(mask, own(given), "", CHANGEABLE);
+    Member after =
+        AccountFields.checked(UpdateMasks.merge(paths, given, before.toBuilder()).build());
+    boolean termsChange = !before.getTerms().equals(after.getTerms());
+    if (termsChange || !authority.caller().actsFor(before.getUser())) {
+      authority.manages(before.getAccount());
+      authority.grants(before.getAccount(), before.getTerms(), after.getTerms());
+    }
+    if (before.getIsDefault() && !after.getIsDefault()) {
+      throw ApiErrors.invalid(
+          "member.isDefault",
+          "a user always has a default account. Make another the default instead.");
+    }
+    if (after.getIsDefault() && !before.getIsDefault()) {
+      dropDefault(after.getUser());
+    }
+    replace(before, after, termsChange && authority.isCoordinator(), "");
+    return after;
+  }
+
+  void delete(String account, String user) {
+    Member member = find(account, user);
+    authority.manages(member.getAccount());
+    if (member.getAccount().equals(Tree.ROOT) && user.equals(Tree.ROOT)) {
+      throw ApiErrors.precondition("The user root is always in the account root.");
+    }
+    remove(member, "");
+  }
+
+  void remove(Member member, String reason) {
+    roster.delete(member);
+    sitting.audit(
+        "member.delete",
+        member.getAccount(),
+        member.getUser(),
+        Differences.of(own(member)),
+        reason);
+    if (member.getIsDefault()) {
+      roster
+          .firstOf(member.getUser())
+          .ifPresent(
+              next ->
+                  replace(
+                      next,
+                      next.toBuilder().setIsDefault(true).build(),
+                      false,
+                      "The user left their default account"));
+    }
+  }
+
+  void replace(Member before, Member after, boolean byCoordinator, String reason) {
+    if (!before.equals(after)) {
+      roster.put(after, byCoordinator);
+      sitting.audit(
+          "member.update",
+          after.getAccount(),
+          after.getUser(),
+          Differences.between(before, after),
+          reason);
+    }
+  }
+
+  Member find(String account, String user) {
+    String name = tree.get(Names.account("account", account)).getName();
+    Member member = roster.find(name, Names.name("user", user));
+    if (member == null) {
+      throw ApiErrors.notFound("The user %s is not in the account %s.".formatted(user, name));
+    }
+    return member;
+  }
+
+  /** A coordinator may not draw a user's jobs away from an account that is another's. */
+  private void dropDefault(String user) {
+    Member former = roster.defaultOf(user);
+    if (former != null) {
+      if (!authority.caller().actsFor(user) && authority.realm(former.getAccount()).isEmpty()) {
+        throw ApiErrors.denied(
+            "The default account of %s is not one of yours. Only that user or an administrator may change it."
+                .formatted(user));
+      }
+      replace(
+          former,
+          former.toBuilder().setIsDefault(false).build(),
+          false,
+          "Another account became the default");
+    }
+  }
+
+  private static Member own(Member member) {
+    return member.toBuilder().clearAccount().clearUser().build();
+  }
+}

@@ -1,0 +1,61 @@
+package dev.allot.accounting.accounts;
+
+import com.google.common.collect.Sets;
+import dev.allot.accounting.books.Sitting;
+import dev.allot.platform.auth.Caller;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The accounts into which the present caller may look. An administrator sees all.
+ *
+ * @param coordinated those that they coordinate and all below, deleted ones included
+ * @param joined those that they are in
+ */
+public record Sight(Caller caller, Set<String> coordinated, Set<String> joined) {
+  public static Sight of(Sitting sitting) {
+    Caller caller = Caller.current();
+    if (caller.isAdministrator()) {
+      return new Sight(caller, Set.of(), Set.of());
+    }
+    return new Sight(
+        caller,
+        names(
+            sitting,
+            caller,
+            """
+            WITH RECURSIVE own AS (
+              SELECT name FROM accounts WHERE ? = ANY (coordinators)
+              UNION SELECT below.name FROM accounts below JOIN own ON below.parent = own.name)
+            SELECT name FROM own
+            """),
+        names(sitting, caller, "SELECT account FROM members WHERE user_name = ?"));
+  }
+
+  public boolean seesAll() {
+    return caller.isAdministrator();
+  }
+
+  public boolean oversees(String account) {
+    return seesAll() || coordinated.contains(account);
+  }
+
+  public boolean sees(String account) {
+    return oversees(account) || joined.contains(account);
+  }
+
+  /**
+   * Those of the wanted accounts that may be seen, where wanting none means all. Null for no bound.
+   */
+  public String @Nullable [] among(List<String> wanted) {
+    if (wanted.isEmpty()) {
+      return seesAll() ? null : Sets.union(coordinated, joined).toArray(String[]::new);
+    }
+    return wanted.stream().filter(this::sees).toArray(String[]::new);
+  }
+
+  private static Set<String> names(Sitting sitting, Caller caller, String sql) {
+    return sitting.jdbc().sql(sql).param(caller.name()).query((row, _) -> row.getString(1)).set();
+  }
+}

@@ -1,0 +1,184 @@
+package dev.allot.accounting.awards;
+
+import com.google.api.HttpBody;
+import com.google.common.collect.Maps;
+import com.google.protobuf.Empty;
+import dev.allot.accounting.accounts.AccountFields;
+import dev.allot.accounting.accounts.Sight;
+import dev.allot.accounting.books.Books;
+import dev.allot.accounting.books.Sitting;
+import dev.allot.accounting.ledger.Refunds;
+import dev.allot.api.v1.AmendAwardRequest;
+import dev.allot.api.v1.Award;
+import dev.allot.api.v1.AwardProgress;
+import dev.allot.api.v1.AwardServiceGrpc;
+import dev.allot.api.v1.CreateAwardRequest;
+import dev.allot.api.v1.CreateRefundRequest;
+import dev.allot.api.v1.DeleteAwardRequest;
+import dev.allot.api.v1.ExportQuotasRequest;
+import dev.allot.api.v1.GetAwardProgressRequest;
+import dev.allot.api.v1.GetAwardRequest;
+import dev.allot.api.v1.GetProgrammeRequest;
+import dev.allot.api.v1.ImportAwardsRequest;
+import dev.allot.api.v1.ImportAwardsResponse;
+import dev.allot.api.v1.ListAwardProgressResponse;
+import dev.allot.api.v1.ListAwardsRequest;
+import dev.allot.api.v1.ListAwardsResponse;
+import dev.allot.api.v1.ListQuotasRequest;
+import dev.allot.api.v1.ListQuotasResponse;
+import dev.allot.api.v1.Programme;
+import dev.allot.api.v1.Refund;
+import dev.allot.api.v1.UpdateAwardRequest;
+import dev.allot.api.v1.UpdateProgrammeRequest;
+import dev.allot.platform.calls.Replies;
+import dev.allot.platform.fields.Pages;
+import dev.allot.platform.fields.Ranges;
+import io.grpc.stub.StreamObserver;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import org.springframework.grpc.server.service.GrpcService;
+
+/** The award methods of the public API. */
+@GrpcService
+class AwardEndpoint extends AwardServiceGrpc.AwardServiceImplBase {
+  private final Books books;
+
+  AwardEndpoint(Books books) {
+    this.books = books;
+  }
+
+  @Override
+  public void getProgramme(GetProgrammeRequest request, StreamObserver<Programme> observer) {
+    read(observer, sitting -> sitting.rules().filled());
+  }
+
+  @Override
+  public void updateProgramme(UpdateProgrammeRequest request, StreamObserver<Programme> observer) {
+    change(
+        observer,
+        sitting ->
+            new ProgrammeEditor(sitting).update(request.getProgramme(), request.getUpdateMask()));
+  }
+
+  @Override
+  public void getAward(GetAwardRequest request, StreamObserver<Award> observer) {
+    read(observer, sitting -> new Awards(sitting).get(request.getName()));
+  }
+
+  @Override
+  public void listAwards(ListAwardsRequest request, StreamObserver<ListAwardsResponse> observer) {
+    Pages.Page<Award> page = books.read(sitting -> new Awards(sitting).page(request));
+    Replies.reply(
+        observer,
+        ListAwardsResponse.newBuilder()
+            .addAllAwards(page.items())
+            .setNextPageToken(page.nextToken())
+            .build());
+  }
+
+  @Override
+  public void createAward(CreateAwardRequest request, StreamObserver<Award> observer) {
+    change(observer, sitting -> new AwardEditor(sitting).create(request.getAward()));
+  }
+
+  @Override
+  public void updateAward(UpdateAwardRequest request, StreamObserver<Award> observer) {
+    change(
+        observer,
+        sitting -> new AwardEditor(sitting).update(request.getAward(), request.getUpdateMask()));
+  }
+
+  @Override
+  public void amendAward(AmendAwardRequest request, StreamObserver<Award> observer) {
+    change(observer, sitting -> new AwardEditor(sitting).amend(request));
+  }
+
+  @Override
+  public void deleteAward(DeleteAwardRequest request, StreamObserver<Empty> observer) {
+    change(observer, sitting -> new AwardEditor(sitting).delete(request.getName()));
+  }
+
+  @Override
+  public void importAwards(
+      ImportAwardsRequest request, StreamObserver<ImportAwardsResponse> observer) {
+    Ranges.atMost("awards", request.getAwardsCount(), AwardImport.MAX_AWARDS);
+    Replies.reply(
+        observer,
+        books.change(
+            request.getValidateOnly(),
+            sitting -> new AwardImport(sitting).run(request.getAwardsList())));
+  }
+
+  @Override
+  public void getAwardProgress(
+      GetAwardProgressRequest request, StreamObserver<AwardProgress> observer) {
+    read(
+        observer,
+        sitting ->
+            new ProgressReport(sitting, true)
+                .of(List.of(new Awards(sitting).get(request.getName())))
+                .getFirst());
+  }
+
+  @Override
+  public void listAwardProgress(
+      ListAwardsRequest request, StreamObserver<ListAwardProgressResponse> observer) {
+    read(
+        observer,
+        sitting -> {
+          Pages.Page<Award> page = new Awards(sitting).page(request);
+          return ListAwardProgressResponse.newBuilder()
+              .addAllAwards(new ProgressReport(sitting, false).of(page.items()))
+              .setNextPageToken(page.nextToken())
+              .build();
+        });
+  }
+
+  @Override
+  public void createRefund(CreateRefundRequest request, StreamObserver<Refund> observer) {
+    change(
+        observer,
+        sitting -> new Refunds(sitting).make(request.getRefund(), request.getRequestId()));
+  }
+
+  @Override
+  public void listQuotas(ListQuotasRequest request, StreamObserver<ListQuotasResponse> observer) {
+    Set<String> wanted = Set.copyOf(AccountFields.filter("accounts", request.getAccountsList()));
+    read(
+        observer,
+        sitting -> {
+          Sight sight = Sight.of(sitting);
+          return ListQuotasResponse.newBuilder()
+              .addAllQuotas(
+                  Maps.filterKeys(
+                          quotas(sitting, request.getDate()).inForce(),
+                          account ->
+                              sight.sees(account) && (wanted.isEmpty() || wanted.contains(account)))
+                      .values())
+              .build();
+        });
+  }
+
+  @Override
+  public void exportQuotas(ExportQuotasRequest request, StreamObserver<HttpBody> observer) {
+    read(
+        observer,
+        sitting ->
+            new QuotaExports(quotas(sitting, request.getDate()))
+                .export(request.getFormat(), request.getFileSystem()));
+  }
+
+  private static Quotas quotas(Sitting sitting, String date) {
+    Awards awards = new Awards(sitting);
+    return Quotas.on(sitting.dateOrToday("date", date), awards.all(), awards.formerHoldings());
+  }
+
+  private <A> void read(StreamObserver<A> observer, Function<Sitting, A> work) {
+    Replies.reply(observer, books.read(work));
+  }
+
+  private <A> void change(StreamObserver<A> observer, Function<Sitting, A> work) {
+    Replies.reply(observer, books.change(work));
+  }
+}

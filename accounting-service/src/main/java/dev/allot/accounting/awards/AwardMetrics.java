@@ -1,0 +1,143 @@
+package dev.allot.accounting.awards;
+
+import dev.allot.accounting.books.Books;
+import dev.allot.accounting.books.Sitting;
+import dev.allot.api.v1.Award;
+import dev.allot.api.v1.AwardProgress;
+import dev.allot.api.v1.Progress;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.MultiGauge;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.ToDoubleFunction;
+import io.micrometer.core.instrument.Tags;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.context.SmartLifecycle;
+import org.springframework.stereotype.Component;
+
+/**
+ * Gauges for the awards in force. They are worked out in the background, so a scrape costs no
+ * query.
+ */
+@Component
+class AwardMetrics implements SmartLifecycle {
+  private static final Logger LOG = LoggerFactory.getLogger(AwardMetrics.class);
+  private static final int MAX_AWARDS = 2000;
+  private static final long CHECK_SECONDS = 5;
+  private static final long FRESH_MILLIS = 60_000;
+
+  private record Figure(MultiGauge gauge, ToDoubleFunction<Progress> value) {}
+
+  private final Books books;
+  private final List<Figure> figures;
+  private final ScheduledExecutorService timer =
+      Executors.newSingleThreadScheduledExecutor(
+          Thread.ofVirtual().name("award-metrics").factory());
+  private volatile boolean running;
+  private long shownVersion = -1;
+  private long shownMillis;
+
+  AwardMetrics(Books books, MeterRegistry meters) {
+    this.books = books;
+    figures =
+        List.of(
+            figure(meters, "awarded", "What an award gives in all", Progress::getAwarded),
+            figure(meters, "used", "What has been used of an award", Progress::getUsed),
+            figure(meters, "target", "An award's target to date", Progress::getTargetToDate),
+            figure(
+                meters,
+                "projected",
+                "Usage at an award's end, at the recent rate",
+                Progress::getProjected));
+  }
+
+  // The scheduled task never fails and ends with its executor, so its future is of no use.
+  @SuppressWarnings("FutureReturnValueIgnored")
+  @Override
+  public void start() {
+    running = true;
+    timer.scheduleWithFixedDelay(this::refresh, 0, CHECK_SECONDS, TimeUnit.SECONDS);
+  }
+
+  @Override
+  public void stop() {
+    running = false;
+    timer.shutdown();
+  }
+
+  @Override
+  public boolean isRunning() {
+    return running;
+  }
+
+  private void refresh() {
+    try {
+      books.read(this::progressIfStale).ifPresent(this::show);
+    } catch (RuntimeException failure) {
+      if (running && shownVersion >= 0) {
+        LOG.warn(
+            "The metrics of awards are withdrawn until they can be read: {}", failure.getMessage());
+      }
+      shownVersion = -1;
+      show(List.of());
+    }
+  }
+
+  private Optional<List<AwardProgress>> progressIfStale(Sitting sitting) {
+    if (sitting.rules().version() == shownVersion
+        && sitting.nowMillis() - shownMillis < FRESH_MILLIS) {
+      return Optional.empty();
+    }
+    List<Award> largest =
+        new Awards(sitting)
+            .between(sitting.today(), sitting.today()).stream()
+                .map(Schedule::award)
+                .sorted(
+                    Comparator.comparingDouble(
+                        award -> -award.getCoreYears() - award.getRguYears()))
+                .limit(MAX_AWARDS)
+                .toList();
+    List<AwardProgress> progress =
+        largest.isEmpty() ? List.of() : new ProgressReport(sitting, false).of(largest);
+    shownVersion = sitting.rules().version();
+    shownMillis = sitting.nowMillis();
+    return Optional.of(progress);
+  }
+
+  private void show(List<AwardProgress> awards) {
+    for (Figure figure : figures) {
+      List<MultiGauge.Row<?>> rows = new ArrayList<>();
+      for (AwardProgress one : awards) {
+        Tags tags =
+            Tags.of("award", one.getAward().getName(), "account", one.getAward().getAccount());
+        if (one.hasCpu()) {
+          rows.add(
+              MultiGauge.Row.of(
+                  tags.and("ranking", "cpu"), figure.value().applyAsDouble(one.getCpu())));
+        }
+        if (one.hasGpu()) {
+          rows.add(
+              MultiGauge.Row.of(
+                  tags.and("ranking", "gpu"), figure.value().applyAsDouble(one.getGpu())));
+        }
+      }
+      figure.gauge().register(rows, true);
+    }
+  }
+
+  private static Figure figure(
+      MeterRegistry meters, String name, String description, ToDoubleFunction<Progress> value) {
+    return new Figure(
+        MultiGauge.builder("allot.award." + name)
+            .baseUnit("years")
+            .description(description)
+            .register(meters),
+        value);
+  }
+}

@@ -1,0 +1,67 @@
+package dev.allot.accounting.awards;
+
+import dev.allot.accounting.books.Sitting;
+import dev.allot.api.v1.Programme;
+import dev.allot.engine.accounts.Amounts;
+import dev.allot.engine.accounts.Decay;
+import dev.allot.engine.accounts.Ranking;
+import dev.allot.engine.accounts.Target;
+import dev.allot.engine.accounts.Tariff;
+import dev.allot.platform.fields.Ranges;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.springframework.jdbc.core.simple.JdbcClient;
+
+/** What the nodes have, and whether more than that is awarded. */
+public record Capacity(Sitting sitting) {
+  /** A scheduler that has yet to hear from any node reports nothing, and is not believed. */
+  public static void report(JdbcClient jdbc, double cores, double rgus) {
+    if (Ranges.real("cores", cores, 0, Double.MAX_VALUE)
+            + Ranges.real("rgus", rgus, 0, Double.MAX_VALUE)
+        > 0) {
+      jdbc.sql(
+              "UPDATE capacity SET cores = :cores, rgus = :rgus WHERE (cores, rgus) <> (:cores, :rgus)")
+          .param("cores", cores)
+          .param("rgus", rgus)
+          .update();
+    }
+  }
+
+  /** Looks at all that is stored, from now on. */
+  List<String> warnings() {
+    Amounts ofNodes =
+        sitting
+            .jdbc()
+            .sql("SELECT cores, rgus FROM capacity")
+            .query((row, _) -> new Amounts(row.getDouble(1), row.getDouble(2)))
+            .single();
+    Programme given = sitting.rules().given();
+    Amounts capacity =
+        new dev.allot.engine.accounts.Programme(
+                Decay.WEEK, Tariff.DEFAULT, new Amounts(given.getCores(), given.getTotalRgus()))
+            .toAward(ofNodes);
+    List<Target> targets =
+        new Awards(sitting)
+            .between(sitting.today(), LocalDate.MAX).stream()
+                .flatMap(award -> award.targets().stream())
+                .toList();
+    List<String> warnings = new ArrayList<>();
+    for (Ranking ranking : Ranking.values()) {
+      Target.Peak peak = Target.peak(targets, ranking, sitting.nowMillis());
+      double there = capacity.get(ranking);
+      if (peak.rate() > there * (1 + 1e-9) && (there > 0 || !ofNodes.equals(Amounts.NONE))) {
+        warnings.add(
+            String.format(
+                Locale.ROOT,
+                "More is awarded than the cluster has: %,.1f %ss from %s, of %,.1f. Not every target can be met.",
+                peak.rate(),
+                ranking.unit(),
+                sitting.rules().dayOf(peak.fromMillis()),
+                there));
+      }
+    }
+    return warnings;
+  }
+}

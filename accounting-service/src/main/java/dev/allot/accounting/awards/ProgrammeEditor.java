@@ -1,0 +1,92 @@
+package dev.allot.accounting.awards;
+
+import com.google.protobuf.FieldMask;
+import com.google.protobuf.util.Durations;
+import dev.allot.accounting.books.Differences;
+import dev.allot.accounting.books.Rules;
+import dev.allot.accounting.books.Sitting;
+import dev.allot.accounting.ledger.RollUp;
+import dev.allot.api.v1.Programme;
+import dev.allot.platform.errors.ApiErrors;
+import dev.allot.platform.fields.Ranges;
+import dev.allot.platform.fields.UpdateMasks;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.springframework.jdbc.core.simple.JdbcClient;
+
+/** Changes the programme, and what follows from its time zone and half-life. */
+record ProgrammeEditor(Sitting sitting) {
+  private static final List<String> CHANGEABLE =
+      Programme.getDescriptor().getFields().stream().map(field -> field.getName()).toList();
+  private static final long LEAST_HALF_LIFE_SECONDS = 3600;
+  private static final long MOST_HALF_LIFE_SECONDS = 36_525L * 24 * 3600;
+  private static final double LEAST_RATIO = 0.001;
+  private static final double MOST_RATIO = 1e6;
+  private static final int MAX_GPU_TYPES = 1000;
+
+  Programme update(Programme given, FieldMask mask) {
+    Rules before = sitting.rules();
+    List<String> paths = UpdateMasks.paths(mask, given, "", CHANGEABLE);
+    Rules after =
+        new Rules(
+            before.version(),
+            checked(UpdateMasks.merge(paths, given, before.given().toBuilder())),
+            before.fading());
+    Programme filled = after.filled();
+    checkRanges(filled);
+    JdbcClient jdbc = sitting.jdbc();
+    jdbc.sql("UPDATE programme SET record = ?").param(after.given().toByteArray()).update();
+    if (!filled.getHalfLife().equals(before.filled().getHalfLife())) {
+      jdbc.sql(
+              "INSERT INTO half_lives VALUES (?, ?) ON CONFLICT (from_millis) DO UPDATE SET millis = excluded.millis")
+          .params(sitting.nowMillis(), Durations.toMillis(filled.getHalfLife()))
+          .update();
+    }
+    if (!after.zone().getRules().equals(before.zone().getRules())) {
+      RollUp.rebuild(jdbc, after);
+    }
+    if (!filled.equals(before.filled())) {
+      sitting.audit("programme.update", "", "", Differences.between(before.filled(), filled), "");
+    }
+    return filled;
+  }
+
+  private static Programme checked(Programme.Builder draft) {
+    if (draft.hasTimeZone() && !ZoneId.getAvailableZoneIds().contains(draft.getTimeZone())) {
+      throw ApiErrors.invalid(
+          "programme.timeZone",
+          ApiErrors.quote(draft.getTimeZone())
+              + " is unknown. Give an IANA name such as America/Toronto.");
+    }
+    String field = "programme.rgus";
+    Ranges.atMost(field, draft.getRgusCount(), MAX_GPU_TYPES);
+    Map<String, Double> rgus = new TreeMap<>();
+    for (Map.Entry<String, Double> entry : draft.getRgusMap().entrySet()) {
+      String type = AwardFields.name(field, entry.getKey());
+      if (rgus.put(type, Ranges.real(field + "." + type, entry.getValue(), LEAST_RATIO, MOST_RATIO))
+          != null) {
+        throw ApiErrors.invalid(field + "." + type, "is given twice, in two spellings. Keep one.");
+      }
+    }
+    return draft.clearRgus().putAllRgus(rgus).build();
+  }
+
+  private static void checkRanges(Programme all) {
+    long halfLife = all.getHalfLife().getSeconds();
+    if (!Durations.isValid(all.getHalfLife())
+        || halfLife < LEAST_HALF_LIFE_SECONDS
+        || halfLife > MOST_HALF_LIFE_SECONDS) {
+      throw ApiErrors.invalid(
+          "programme.halfLife", "is out of range. Give a duration from an hour to 100 years.");
+    }
+    double most = (double) Ranges.MAX_AMOUNT;
+    Ranges.real("programme.memoryMibPerCore", (double) all.getMemoryMibPerCore(), 1, most);
+    Ranges.real("programme.memoryMibPerRgu", (double) all.getMemoryMibPerRgu(), 1, most);
+    Ranges.real("programme.coresPerRgu", all.getCoresPerRgu(), LEAST_RATIO, MOST_RATIO);
+    Ranges.real("programme.defaultRgus", all.getDefaultRgus(), LEAST_RATIO, MOST_RATIO);
+    Ranges.real("programme.cores", all.getCores(), 0, AwardFields.MAX_YEARS);
+    Ranges.real("programme.totalRgus", all.getTotalRgus(), 0, AwardFields.MAX_YEARS);
+  }
+}

@@ -1,0 +1,75 @@
+package dev.allot.accounting.awards;
+
+import com.google.common.math.LongMath;
+import dev.allot.api.v1.AccountQuotas;
+import dev.allot.api.v1.Award;
+import dev.allot.api.v1.CloudQuota;
+import dev.allot.api.v1.StorageQuota;
+import java.time.LocalDate;
+import java.util.Comparator;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/**
+ * The storage and cloud quotas of one day.
+ *
+ * @param inForce by account
+ * @param held all that any account has had up to then
+ */
+record Quotas(SortedMap<String, AccountQuotas> inForce, List<Holding> held) {
+  static Quotas on(LocalDate day, List<Award> awards, List<Holding> former) {
+    SortedMap<String, AccountQuotas> inForce = new TreeMap<>();
+    SortedSet<Holding> held =
+        new TreeSet<>(Comparator.comparing(Holding::account).thenComparing(Holding::fileSystem));
+    held.addAll(former);
+    for (Award award : awards) {
+      if (!LocalDate.parse(award.getStartDate()).isAfter(day)
+          && (award.hasCloud() || award.getStorageCount() > 0)) {
+        Holding.of(award).forEach(held::add);
+        if (!LocalDate.parse(award.getEndDate()).isBefore(day)) {
+          inForce.put(
+              award.getAccount(),
+              plus(
+                  inForce.getOrDefault(award.getAccount(), AccountQuotas.getDefaultInstance()),
+                  award));
+        }
+      }
+    }
+    return new Quotas(inForce, List.copyOf(held));
+  }
+
+  /** Empty if it has none in force. */
+  AccountQuotas of(String account) {
+    return inForce.getOrDefault(account, AccountQuotas.getDefaultInstance());
+  }
+
+  private static AccountQuotas plus(AccountQuotas sum, Award award) {
+    AccountQuotas.Builder next = sum.toBuilder().setAccount(award.getAccount());
+    award
+        .getStorageMap()
+        .forEach(
+            (system, added) -> {
+              StorageQuota had = sum.getStorageOrDefault(system, StorageQuota.getDefaultInstance());
+              next.putStorage(
+                  system,
+                  StorageQuota.newBuilder()
+                      .setBytes(LongMath.saturatedAdd(had.getBytes(), added.getBytes()))
+                      .setFiles(had.getFiles() + added.getFiles())
+                      .build());
+            });
+    if (award.hasCloud()) {
+      CloudQuota had = sum.getCloud();
+      CloudQuota added = award.getCloud();
+      next.getCloudBuilder()
+          .setVcpus(had.getVcpus() + added.getVcpus())
+          .setMemoryMib(had.getMemoryMib() + added.getMemoryMib())
+          .setGpus(had.getGpus() + added.getGpus())
+          .setVolumeBytes(LongMath.saturatedAdd(had.getVolumeBytes(), added.getVolumeBytes()))
+          .setInstances(had.getInstances() + added.getInstances());
+    }
+    return next.build();
+  }
+}

@@ -1,0 +1,101 @@
+package dev.allot.accounting.books;
+
+import org.springframework.jdbc.support.JdbcTransactionManager;
+import dev.allot.api.v1.Programme;
+import dev.allot.engine.accounts.Decay;
+import dev.allot.platform.auth.Caller;
+import dev.allot.platform.database.Columns;
+import dev.allot.platform.database.Records;
+import java.sql.ResultSet;
+import java.time.InstantSource;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Function;
+import javax.sql.DataSource;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+import org.springframework.transaction.TransactionDefinition;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/**
+ * Opens transactions. Replicas keep nothing in memory, so those that write take turns at one row.
+ */
+@Component
+public class Books {
+  private final JdbcClient jdbc;
+  private final InstantSource clock;
+  private final TransactionTemplate writing;
+  private final TransactionTemplate reading;
+
+  Books(DataSource database, InstantSource clock) {
+    this.jdbc = JdbcClient.create(database);
+    this.clock = clock;
+    JdbcTransactionManager transactions = new JdbcTransactionManager(database);
+    writing = new TransactionTemplate(transactions);
+    reading = new TransactionTemplate(transactions);
+    reading.setIsolationLevel(TransactionDefinition.ISOLATION_REPEATABLE_READ);
+    reading.setReadOnly(true);
+  }
+
+  /** Reads as of one moment. */
+  public <A> A read(Function<Sitting, A> work) {
+    return reading.execute(_ -> work.apply(open("")));
+  }
+
+  /** Makes a change for the present caller, all or none. */
+  public <A> A change(Function<Sitting, A> work) {
+    return change(false, work);
+  }
+
+  /** The same; a dry run is made in full and then undone. */
+  public <A> A change(boolean dryRun, Function<Sitting, A> work) {
+    return writing.execute(
+        transaction -> {
+          Sitting sitting = open(" FOR UPDATE");
+          A answer = work.apply(sitting);
+          if (dryRun) {
+            transaction.setRollbackOnly();
+          } else if (sitting.changes() > 0) {
+            record(sitting);
+          }
+          return answer;
+        });
+  }
+
+  private Sitting open(String lock) {
+    Map.Entry<Long, Programme> row =
+        jdbc.sql("SELECT version, record FROM programme" + lock)
+            .query(
+                (found, _) ->
+                    Map.entry(
+                        found.getLong(1), Records.parse(Programme.parser(), found.getBytes(2))))
+            .single();
+    Map<Long, Decay> halfLives = new HashMap<>();
+    jdbc.sql("SELECT from_millis, millis FROM half_lives")
+        .query(
+            (ResultSet found) -> {
+              halfLives.put(found.getLong(1), new Decay(found.getLong(2)));
+            });
+    return new Sitting(
+        jdbc, new Rules(row.getKey(), row.getValue(), new Fading(halfLives)), clock.millis());
+  }
+
+  private void record(Sitting sitting) {
+    jdbc.sql("UPDATE programme SET version = version + 1").update();
+    jdbc.sql(
+            """
+            INSERT INTO audit (millis, actor, action, account, subject, detail, reason)
+            SELECT ?, ?, * FROM unnest(?::text[], ?::text[], ?::text[], ?::text[], ?::text[])
+            """)
+        .params(sitting.nowMillis(), Caller.current().name())
+        .params(
+            Columns.of(sitting.entries())
+                .texts(Sitting.Entry::action)
+                .texts(Sitting.Entry::account)
+                .texts(Sitting.Entry::subject)
+                .texts(Sitting.Entry::detail)
+                .texts(Sitting.Entry::reason)
+                .arrays())
+        .update();
+  }
+}
