@@ -6,6 +6,13 @@ INSERT INTO lease VALUES (0, NULL, '-infinity');
 -- An allot.internal.v1.StoredPolicy. There is no row until the site first changes its policy.
 CREATE TABLE policy (sole boolean PRIMARY KEY DEFAULT true CHECK (sole), record bytea NOT NULL);
 
+-- The allot.internal.v1.AccountTree that accounting last gave, for a new leader to start from.
+CREATE TABLE accounts (
+  sole boolean PRIMARY KEY DEFAULT true CHECK (sole),
+  version bigint NOT NULL,
+  record bytea NOT NULL
+);
+
 -- Scripts, and allot.internal.v1.Invocation messages, by their SHA-256.
 CREATE TABLE contents (hash text PRIMARY KEY, data bytea NOT NULL);
 

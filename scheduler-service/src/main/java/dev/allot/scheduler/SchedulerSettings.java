@@ -13,6 +13,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param nodeService where the node service listens, as host:port
  * @param accountingService where the accounting service listens, as host:port
  * @param chargeInterval how often running jobs are charged
+ * @param accountsInterval how often decayed usage is read from accounting
  * @param maxActiveJobs how many jobs may be pending or running at once
  */
 @ConfigurationProperties(prefix = "allot.scheduler", ignoreUnknownFields = false)
@@ -20,11 +21,16 @@ public record SchedulerSettings(
     @DefaultValue("127.0.0.1:6821") String nodeService,
     @DefaultValue("127.0.0.1:6822") String accountingService,
     @DefaultValue("60s") Duration chargeInterval,
+    @DefaultValue("60s") Duration accountsInterval,
     @DefaultValue("2000000") int maxActiveJobs) {
   public SchedulerSettings {
     if (chargeInterval.toSeconds() < 1) {
       throw new SettingException(
           "allot.scheduler.charge-interval is under a second.", "Give a duration such as 60s.");
+    }
+    if (accountsInterval.toSeconds() < 1) {
+      throw new SettingException(
+          "allot.scheduler.accounts-interval is under a second.", "Give a duration such as 60s.");
     }
     if (maxActiveJobs < 1) {
       throw new SettingException(

@@ -12,6 +12,7 @@ import dev.allot.platform.fields.Ranges;
 import io.grpc.StatusRuntimeException;
 import java.sql.ResultSet;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -67,8 +68,13 @@ public final class Tree {
     return ApiErrors.notFound("There is no account " + ApiErrors.quote(name) + ".");
   }
 
+  /** By name. */
   public List<Account> all() {
-    return rows.values().stream().filter(row -> !row.deleted()).map(Row::account).toList();
+    return rows.values().stream()
+        .filter(row -> !row.deleted())
+        .map(Row::account)
+        .sorted(Comparator.comparing(Account::getName))
+        .toList();
   }
 
   /**

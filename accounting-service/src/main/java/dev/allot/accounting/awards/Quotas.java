@@ -8,8 +8,8 @@ import dev.allot.api.v1.StorageQuota;
 import java.time.LocalDate;
 import java.util.Comparator;
 import java.util.List;
-import java.util.SortedMap;
-import java.util.SortedSet;
+import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
@@ -19,10 +19,10 @@ import java.util.TreeSet;
  * @param inForce by account
  * @param held all that any account has had up to then
  */
-record Quotas(SortedMap<String, AccountQuotas> inForce, List<Holding> held) {
+record Quotas(NavigableMap<String, AccountQuotas> inForce, List<Holding> held) {
   static Quotas on(LocalDate day, List<Award> awards, List<Holding> former) {
-    SortedMap<String, AccountQuotas> inForce = new TreeMap<>();
-    SortedSet<Holding> held =
+    NavigableMap<String, AccountQuotas> inForce = new TreeMap<>();
+    Set<Holding> held =
         new TreeSet<>(Comparator.comparing(Holding::account).thenComparing(Holding::fileSystem));
     held.addAll(former);
     for (Award award : awards) {

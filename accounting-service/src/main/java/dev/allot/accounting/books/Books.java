@@ -1,6 +1,5 @@
 package dev.allot.accounting.books;
 
-import org.springframework.jdbc.support.JdbcTransactionManager;
 import dev.allot.api.v1.Programme;
 import dev.allot.engine.accounts.Decay;
 import dev.allot.platform.auth.Caller;
@@ -13,6 +12,7 @@ import java.util.Map;
 import java.util.function.Function;
 import javax.sql.DataSource;
 import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.jdbc.support.JdbcTransactionManager;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.support.TransactionTemplate;

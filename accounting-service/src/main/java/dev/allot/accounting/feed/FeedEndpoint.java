@@ -70,7 +70,11 @@ class FeedEndpoint extends AccountFeedServiceGrpc.AccountFeedServiceImplBase {
             .build());
     split(tree.all(), AccountTree.Builder::addAccounts, parts);
     split(
-        sitting.jdbc().sql(Roster.SELECT).query((row, _) -> Roster.member(row)).list(),
+        sitting
+            .jdbc()
+            .sql(Roster.SELECT + "ORDER BY account, user_name")
+            .query((row, _) -> Roster.member(row))
+            .list(),
         AccountTree.Builder::addMembers,
         parts);
     split(usage(sitting, tree), AccountTree.Builder::addUsage, parts);

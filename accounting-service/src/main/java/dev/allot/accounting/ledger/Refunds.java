@@ -13,8 +13,8 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.SortedMap;
 import java.util.TreeMap;
 
 /**
@@ -127,7 +127,7 @@ public record Refunds(Sitting sitting) {
 
   /** Takes from the day's charges, alike from each user, and then from the days before. */
   private List<Span> taken(Refund.Builder made, Ranking ranking, double hours) {
-    SortedMap<LocalDate, List<Span>> days = new TreeMap<>(Comparator.reverseOrder());
+    Map<LocalDate, List<Span>> days = new TreeMap<>(Comparator.reverseOrder());
     sitting
         .jdbc()
         .sql(

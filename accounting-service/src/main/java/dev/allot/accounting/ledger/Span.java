@@ -4,7 +4,7 @@ import dev.allot.accounting.books.Rules;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.LocalDate;
-import java.util.SortedMap;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 
 /** So many equivalents from one time to another. The rate is negative where time is given back. */
@@ -19,8 +19,8 @@ public record Span(Payer payer, long fromMillis, long toMillis, double rate) {
   }
 
   /** Cut at each midnight. There is always a first part, even of no length. */
-  public SortedMap<LocalDate, Span> byDay(Rules rules) {
-    SortedMap<LocalDate, Span> parts = new TreeMap<>();
+  public NavigableMap<LocalDate, Span> byDay(Rules rules) {
+    NavigableMap<LocalDate, Span> parts = new TreeMap<>();
     long from = fromMillis;
     for (LocalDate day = rules.dayOf(from);
         parts.isEmpty() || from < toMillis;

@@ -17,7 +17,7 @@ import dev.allot.platform.fields.Times;
 import io.grpc.stub.StreamObserver;
 import java.util.Comparator;
 import java.util.List;
-import java.util.SortedMap;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 import org.springframework.grpc.server.service.GrpcService;
 
@@ -101,7 +101,7 @@ class UsageEndpoint extends UsageServiceGrpc.UsageServiceImplBase {
           case UNRECOGNIZED ->
               throw ApiErrors.invalid("groupBy", "is unknown. Use user, account or day.");
         };
-    SortedMap<Usage, Usage> rows = new TreeMap<>(ORDER);
+    NavigableMap<Usage, Usage> rows = new TreeMap<>(ORDER);
     parts.forEach(part -> rows.merge(part, part, UsageEndpoint::plus));
     return UsageReport.newBuilder()
         .addAllRows(rows.values())

@@ -25,13 +25,20 @@ public final class SeparateCluster implements AutoCloseable {
   public static final List<String> PARTS = List.of("accounting", "node", "scheduler", "agent");
   public static final String SECOND_HOST = "127.0.0.2";
 
+  private static SeparateCluster withAccounts;
+
   public final Client admin;
+
+  /** Calls the accounting service directly, as the scheduler does. */
+  public final Client accounting;
+
   private final Path folder;
   private final Map<String, List<String>> arguments = new HashMap<>();
   private final Map<String, Child> running = new HashMap<>();
   private final List<String> javaOptions = new ArrayList<>();
   private final Addresses addresses;
   private final ManagedChannel channel;
+  private final ManagedChannel accountingChannel;
 
   public SeparateCluster(Path folder) throws IOException, SQLException {
     this.folder = folder;
@@ -62,6 +69,27 @@ public final class SeparateCluster implements AutoCloseable {
                 Addresses.local(addresses.grpc()), InsecureChannelCredentials.create())
             .build();
     admin = new Client(addresses.url(), channel, keys.output().strip());
+    accountingChannel =
+        Grpc.newChannelBuilder(Addresses.local(addresses.accounting()), InsecureChannelCredentials.create()).build();
+    Caller scheduler = new Caller("scheduler", Role.ROLE_SERVICE, Instant.now().plusSeconds(86_400));
+    accounting =
+        new Client("http://" + Addresses.local(addresses.accountingMetrics()), accountingChannel,
+            new TokenSigner(Keys.readSigning(folder.resolve("keys"))).sign(UUID.randomUUID(), scheduler));
+  }
+
+  /** For all tests that make accounts, which would switch enforcement on for any other. */
+  public static synchronized SeparateCluster withAccounts() {
+    if (withAccounts == null) {
+      try {
+        SeparateCluster cluster = new SeparateCluster(Product.scratch("accounts"));
+        Finale.closeAtExit(cluster);
+        cluster.start();
+        withAccounts = cluster;
+      } catch (IOException | SQLException e) {
+        throw new IllegalStateException(e);
+      }
+    }
+    return withAccounts;
   }
 
   /**
@@ -119,6 +147,7 @@ public final class SeparateCluster implements AutoCloseable {
         .until(
             () -> {
               channel.resetConnectBackoff();
+ accountingChannel.resetConnectBackoff();
               return call.call();
             },
             _ -> true);
@@ -127,6 +156,7 @@ public final class SeparateCluster implements AutoCloseable {
   @Override
   public void close() {
     channel.shutdownNow();
+    accountingChannel.shutdownNow();
     running.values().forEach(Child::kill);
   }
 

@@ -100,7 +100,7 @@ final class SchedulerReplica extends Replica implements TermListener {
       }
       try {
         if (loop == null) {
-          loop = new CommitLoop(SETTINGS, tables, epoch, _ -> {});
+          loop = new CommitLoop(SETTINGS, tables, epoch, _ -> {}, world.now);
           connect();
         }
         if (!waiting.isEmpty() || world.now >= wakeMillis) {

@@ -53,6 +53,7 @@ final class SchedulerTables implements Store, Contents, Outbox {
   public State load() {
     return new State(
         Policies.read(POLICY),
+ Accounts.NONE,
         select(job -> !job.state().hasEnded()),
         records.isEmpty() ? 0 : records.lastKey(),
         lastChange);

@@ -2,6 +2,7 @@ package dev.allot.scheduler.commit;
 
 import dev.allot.engine.Decisions;
 import dev.allot.engine.Engine;
+import dev.allot.engine.Event;
 import dev.allot.engine.Outcome;
 import dev.allot.engine.Snapshot;
 import java.util.ArrayList;
@@ -29,12 +30,17 @@ public final class CommitLoop {
 
   /** Recovers from the store, and shows readers what it found. */
   public CommitLoop(
-      Engine.Settings settings, Store store, long epoch, Consumer<Committed> readers) {
+      Engine.Settings settings,
+      Store store,
+      long epoch,
+      Consumer<Committed> readers,
+      long nowMillis) {
     this.store = store;
     this.epoch = epoch;
     this.readers = readers;
     Store.State state = store.load();
     this.engine = new Engine(settings, state.policy(), state.jobs(), state.lastJobId());
+    engine.apply(new Event.SetAccounts(state.accounts()), nowMillis);
     this.lastChange = state.lastChange();
     readers.accept(new Committed(engine.snapshot(), lastChange));
   }

@@ -1,6 +1,7 @@
 package dev.allot.scheduler.commit;
 
 import dev.allot.engine.Decisions;
+import dev.allot.engine.accounts.Accounts;
 import dev.allot.engine.jobs.Job;
 import dev.allot.engine.jobs.JobSpec;
 import dev.allot.engine.policy.Policy;
@@ -11,10 +12,11 @@ public interface Store {
   /**
    * What a new leader starts from.
    *
+   * @param accounts as accounting last gave them
    * @param jobs those that have not ended
    * @param lastChange the number of the last change of state
    */
-  record State(Policy policy, List<Job> jobs, long lastJobId, long lastChange) {}
+  record State(Policy policy, Accounts accounts, List<Job> jobs, long lastJobId, long lastChange) {}
 
   /** A request id is its owner's alone. */
   record RequestKey(String owner, String requestId) {

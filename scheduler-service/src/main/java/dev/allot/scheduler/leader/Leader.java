@@ -91,7 +91,7 @@ public class Leader implements TermListener {
   @Override
   public void termBegan(long epoch) {
     LOG.info("Leading under epoch {}", epoch);
-    Term begun = new Term(clock, batches);
+    Term begun = new Term(epoch, clock, batches);
     term = begun;
     NodeLink link = new NodeLink(peers, new OrderEncoder(epoch, contents), begun::post);
     Thread.ofPlatform()
@@ -100,7 +100,9 @@ public class Leader implements TermListener {
         .start(
             () -> {
               try {
-                begun.run(readers -> new CommitLoop(settings, store, epoch, readers), link);
+                begun.run(
+                    readers -> new CommitLoop(settings, store, epoch, readers, clock.millis()),
+                    link);
               } finally {
                 leadership.resign(epoch);
               }
@@ -117,6 +119,13 @@ public class Leader implements TermListener {
   /** What is committed, if this replica leads and has recovered. */
   public Optional<Committed> committedIfLeading() {
     return Optional.ofNullable(term).map(Term::committed);
+  }
+
+  /** The present term's epoch, if this replica leads and has recovered. */
+  public Optional<Long> epochIfLeading() {
+    return Optional.ofNullable(term)
+        .filter(present -> present.committed() != null)
+        .map(Term::epoch);
   }
 
   public Committed committed() {

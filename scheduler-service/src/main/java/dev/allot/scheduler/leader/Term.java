@@ -27,6 +27,7 @@ final class Term {
   /** A committed state, and a latch that opens when it is no longer the latest. */
   private record Edition(Committed committed, CountDownLatch superseded) {}
 
+  private final long epoch;
   private final InstantSource clock;
   private final Timer batches;
 
@@ -36,9 +37,14 @@ final class Term {
   private volatile @Nullable Edition latest;
   private volatile boolean over;
 
-  Term(InstantSource clock, Timer batches) {
+  Term(long epoch, InstantSource clock, Timer batches) {
+    this.epoch = epoch;
     this.clock = clock;
     this.batches = batches;
+  }
+
+  long epoch() {
+    return epoch;
   }
 
   /** Recovers, and then runs batches on this thread until the term ends or a batch fails. */

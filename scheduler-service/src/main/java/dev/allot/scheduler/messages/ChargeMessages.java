@@ -19,6 +19,10 @@ public final class ChargeMessages {
         .setHeld(ResourceMessages.message(charge.held()))
         .setFromTime(Timestamps.fromMillis(charge.fromMillis()))
         .setToTime(Timestamps.fromMillis(charge.toMillis()))
+        .setQos(charge.spec().qos())
+        .setRanking(dev.allot.api.v1.Ranking.valueOf("RANKING_" + charge.price().ranking().name()))
+        .setEquivalents(charge.price().equivalents())
+        .setUsageFactor(charge.price().usageFactor())
         .build();
   }
 }

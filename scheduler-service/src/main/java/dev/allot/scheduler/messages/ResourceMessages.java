@@ -6,15 +6,18 @@ import com.google.common.primitives.Longs;
 import com.google.protobuf.util.Durations;
 import dev.allot.api.v1.GpuRequest;
 import dev.allot.api.v1.GpuScope;
+import dev.allot.api.v1.Limits;
 import dev.allot.api.v1.NodeShare;
 import dev.allot.api.v1.Quantities;
 import dev.allot.api.v1.ResourceRequest;
+import dev.allot.engine.policy.Qos;
 import dev.allot.engine.resources.Constraints;
 import dev.allot.engine.resources.Request;
 import dev.allot.engine.resources.Resources;
 import dev.allot.engine.resources.Share;
 import dev.allot.slurm.hosts.HostList;
 import dev.allot.slurm.values.FeatureSpec;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -57,6 +60,18 @@ public final class ResourceMessages {
     return amounts.isEmpty()
         ? Resources.NONE
         : Resources.of(sorted.keySet().toArray(String[]::new), Longs.toArray(sorted.values()));
+  }
+
+  public static Resources limits(Limits given) {
+    Map<String, Long> limits = new HashMap<>();
+    limits.put(Resources.CPU, given.getCpus());
+    limits.put(Resources.MEMORY, given.getMemoryMib());
+    limits.put(Resources.GPU, given.getGpus());
+    limits.put(Qos.NODES, given.getNodes());
+    limits.put(Qos.RUNNING, given.getRunningJobs());
+    limits.put(Qos.SUBMITTED, given.getSubmittedJobs());
+    given.getGpuTypesMap().forEach((type, count) -> limits.put(Resources.gpu(type), count));
+    return resources(limits);
   }
 
   public static List<NodeShare> messages(List<Share> shares) {

@@ -16,6 +16,7 @@ import dev.allot.engine.jobs.Paths;
 import dev.allot.engine.jobs.Reason;
 import dev.allot.engine.jobs.Run;
 import dev.allot.engine.policy.Rank;
+import dev.allot.platform.database.Records;
 import java.util.List;
 import java.util.Optional;
 

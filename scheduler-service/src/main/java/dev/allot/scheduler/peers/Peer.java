@@ -1,23 +1,36 @@
 package dev.allot.scheduler.peers;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.api.AnnotationsProto;
 import dev.allot.api.internal.v1.NodeControlServiceGrpc;
 import dev.allot.api.v1.NodeServiceGrpc;
 import dev.allot.platform.auth.BearerToken;
+import dev.allot.platform.calls.Replies;
 import dev.allot.platform.errors.ApiErrors;
 import io.grpc.CallCredentials;
+import io.grpc.CallOptions;
 import io.grpc.Channel;
 import io.grpc.Grpc;
 import io.grpc.InsecureChannelCredentials;
 import io.grpc.ManagedChannel;
+import io.grpc.ServerMethodDefinition;
+import io.grpc.ServerServiceDefinition;
+import io.grpc.ServiceDescriptor;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
+import io.grpc.protobuf.ProtoMethodDescriptorSupplier;
 import io.grpc.protobuf.StatusProto;
 import io.grpc.stub.AbstractStub;
+import io.grpc.stub.ClientCalls;
+import io.grpc.stub.ServerCalls;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import io.grpc.MethodDescriptor;
 
 /** One channel to another service, whose name may resolve to several replicas. */
 public final class Peer {
@@ -89,6 +102,49 @@ public final class Peer {
   public <S extends AbstractStub<S>, A> A forward(
       Function<Channel, S> newStub, Function<S, A> method) {
     return call(newStub, BearerToken.ofCurrentCaller(), method);
+  }
+
+  /** What a forwarded call goes through. It may check the request, and act on the answer. */
+  @FunctionalInterface
+  public interface Gate {
+    /** The call changes something unless its HTTP method is GET. */
+    Object pass(Object request, boolean changes, Supplier<Object> call);
+  }
+
+  /** A service whose methods, all unary, are each passed on to this peer's. */
+  public ServerServiceDefinition forwarding(ServiceDescriptor service, Gate gate) {
+    ServerServiceDefinition.Builder definition = ServerServiceDefinition.builder(service);
+    service.getMethods().forEach(method -> definition.addMethod(forwarding(method, gate)));
+    return definition.build();
+  }
+
+  // The class of each method's answer is known only by its descriptor, and a gate passes it on.
+  @SuppressWarnings("unchecked")
+  private <Q, A> ServerMethodDefinition<Q, A> forwarding(MethodDescriptor<Q, A> method, Gate gate) {
+    boolean changes =
+        !((ProtoMethodDescriptorSupplier) requireNonNull(method.getSchemaDescriptor()))
+            .getMethodDescriptor()
+            .getOptions()
+            .getExtension(AnnotationsProto.http)
+            .hasGet();
+    return ServerMethodDefinition.create(
+        method,
+        ServerCalls.asyncUnaryCall(
+            (request, observer) ->
+                Replies.reply(
+                    observer, (A) gate.pass(request, changes, () -> forward(method, request)))));
+  }
+
+  private <Q, A> A forward(MethodDescriptor<Q, A> method, Q request) {
+    CallOptions options =
+        CallOptions.DEFAULT
+            .withCallCredentials(BearerToken.ofCurrentCaller())
+            .withDeadlineAfter(CALL_DEADLINE);
+    try {
+      return ClientCalls.blockingUnaryCall(channel, method, options, request);
+    } catch (StatusRuntimeException failure) {
+      throw explain(failure);
+    }
   }
 
   /** Says which service is away, where gRPC speaks of sockets. The service's own errors pass. */

@@ -5,6 +5,7 @@ import dev.allot.engine.policy.Access;
 import dev.allot.engine.policy.Rank;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.fields.Names;
+import dev.allot.platform.fields.Ranges;
 import dev.allot.platform.fields.Times;
 import java.util.List;
 import java.util.Set;
@@ -13,27 +14,12 @@ import java.util.stream.Collectors;
 /** Checks the kinds of field that the parts of a policy share. */
 final class Checks {
   static final int MAX_ITEMS = 1000;
-  static final long MAX_AMOUNT = 1L << 40;
   private static final int MAX_NAMES = 10_000;
 
   private Checks() {}
 
-  static long within(String field, long value, long most) {
-    if (value < 0 || value > most) {
-      throw ApiErrors.invalid(field, "is %d. Give 0 to %,d.".formatted(value, most));
-    }
-    return value;
-  }
-
-  static void atMost(String field, int count, int most) {
-    if (count > most) {
-      throw ApiErrors.invalid(
-          field, "there would be %,d, and the limit is %,d. Remove some.".formatted(count, most));
-    }
-  }
-
   static Set<String> names(String field, List<String> names) {
-    atMost(field, names.size(), MAX_NAMES);
+    Ranges.atMost(field, names.size(), MAX_NAMES);
     return names.stream()
         .map(name -> Names.name(field, name))
         .collect(Collectors.toUnmodifiableSet());
@@ -81,8 +67,8 @@ final class Checks {
       throw ApiErrors.invalid(
           field + ".graceTime", "has no effect without preemption. Set that too, or leave it out.");
     }
-    within(field + ".priority", rank.getPriority(), Integer.MAX_VALUE);
-    within(field + ".tier", rank.getTier(), Integer.MAX_VALUE);
+    Ranges.within(field + ".priority", rank.getPriority(), Integer.MAX_VALUE);
+    Ranges.within(field + ".tier", rank.getTier(), Integer.MAX_VALUE);
     return new Rank(rank.getPriority(), rank.getTier(), preemption, grace);
   }
 }

@@ -5,6 +5,7 @@ import dev.allot.api.v1.PriorityWeights;
 import dev.allot.engine.policy.Backfill;
 import dev.allot.engine.policy.Weights;
 import dev.allot.platform.errors.ApiErrors;
+import dev.allot.platform.fields.Ranges;
 import dev.allot.platform.fields.Times;
 
 /** Converts the settings that order the queue. An absent field has the engine's default. */
@@ -28,7 +29,8 @@ final class OrderMessages {
         weight("partition", all.getPartition()),
         weight("qos", all.getQos()),
         all.getFavourLarge(),
-        maxAge);
+        maxAge,
+        all.getSharesFirst());
   }
 
   static Backfill read(dev.allot.api.v1.Backfill given) {
@@ -47,7 +49,7 @@ final class OrderMessages {
             given.hasMaxPatience()
                 ? Times.seconds("policy.backfill.maxPatience", given.getMaxPatience())
                 : defaults.maxPatienceSeconds());
-    Checks.within("policy.backfill.depth", all.depth(), MAX_DEPTH);
+    Ranges.within("policy.backfill.depth", all.depth(), MAX_DEPTH);
     if (!(all.patienceShare() >= 0 && all.patienceShare() < 1)) {
       throw ApiErrors.invalid(
           "policy.backfill.patienceShare", "is out of range. Give 0 to below 1.");
@@ -70,6 +72,7 @@ final class OrderMessages {
         .setExpansion(weights.expansion())
         .setPartition(weights.partition())
         .setQos(weights.qos())
+        .setSharesFirst(weights.sharesFirst())
         .setFavourLarge(weights.favourLarge())
         .setMaxAge(Durations.fromSeconds(weights.maxAgeSeconds()))
         .build();
@@ -87,6 +90,6 @@ final class OrderMessages {
   }
 
   private static long weight(String name, long value) {
-    return Checks.within("policy.weights." + name, value, MAX_WEIGHT);
+    return Ranges.within("policy.weights." + name, value, MAX_WEIGHT);
   }
 }

@@ -1,16 +1,19 @@
 package dev.allot.scheduler.policy;
 
 import dev.allot.api.internal.v1.StoredPolicy;
+import dev.allot.engine.policy.Billing;
 import dev.allot.engine.policy.Partition;
 import dev.allot.engine.policy.Policy;
 import dev.allot.engine.policy.Qos;
 import dev.allot.engine.resources.Resources;
+import dev.allot.platform.database.Records;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.fields.Names;
+import dev.allot.platform.fields.Ranges;
 import dev.allot.platform.fields.Times;
-import dev.allot.platform.database.Records;
 import dev.allot.scheduler.messages.ResourceMessages;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -23,6 +26,9 @@ import java.util.stream.Collectors;
 public final class Policies {
   /** Under gRPC's default limit on a message, so that any list fits into one answer. */
   private static final int MAX_BYTES = 3 << 20;
+
+  private static final double MAX_PRICE = 1e9;
+  private static final int MIB_PER_GIB = 1024;
 
   /** The policy of a cluster that has never changed it. */
   public static final StoredPolicy FIRST =
@@ -48,9 +54,9 @@ public final class Policies {
           "",
           "The partitions, QOS, reservations and policy would be over 3 MiB together. Shorten their lists.");
     }
-    Checks.atMost("partition", stored.getPartitionsCount(), Checks.MAX_ITEMS);
-    Checks.atMost("qos", stored.getQosCount(), Checks.MAX_ITEMS);
-    Checks.atMost("reservation", stored.getReservationsCount(), Checks.MAX_ITEMS);
+    Ranges.atMost("partition", stored.getPartitionsCount(), Checks.MAX_ITEMS);
+    Ranges.atMost("qos", stored.getQosCount(), Checks.MAX_ITEMS);
+    Ranges.atMost("reservation", stored.getReservationsCount(), Checks.MAX_ITEMS);
     Members members = new Members();
     List<Qos> qos = stored.getQosList().stream().map(QosMessages::read).toList();
     Set<String> qosNames = qos.stream().map(Qos::name).collect(Collectors.toSet());
@@ -72,7 +78,6 @@ public final class Policies {
         new RuleMessages(partitionNames, qosNames).read(settings.getRulesList()),
         OrderMessages.read(settings.getWeights()),
         OrderMessages.read(settings.getBackfill()),
-        Map.of(),
         settings.getPaused());
   }
 
@@ -95,30 +100,52 @@ public final class Policies {
       throw ApiErrors.invalid(
           "partition.defaultTime", "is longer than maxTime. Change one of them.");
     }
-    Checks.within("partition.maxNodes", given.getMaxNodes(), Integer.MAX_VALUE);
+    Ranges.within("partition.maxNodes", given.getMaxNodes(), Integer.MAX_VALUE);
     return new Partition(
         name,
         members.of("partition.nodes", given.getNodes()),
         given.getIsDefault(),
         defaultSeconds,
         maxSeconds,
-        Checks.within(
+        Ranges.within(
             "partition.defaultMemoryPerCpuMib",
             given.getDefaultMemoryPerCpuMib(),
-            Checks.MAX_AMOUNT),
+            Ranges.MAX_AMOUNT),
         given.getMaxNodes(),
         Checks.access("partition.access", given.getAccess()),
         Set.copyOf(Checks.existing("partition.allowedQos", given.getAllowedQosList(), "QOS", qos)),
         Checks.rank("partition.rank", given.getRank()),
-        given.getPaused());
+        given.getPaused(),
+        given.hasBilling() ? billing(given.getBilling()) : null);
+  }
+
+  private static Billing billing(dev.allot.api.v1.Billing given) {
+    String prefix = "partition.billing.";
+    Map<String, Double> weights = new HashMap<>();
+    weights.put(Resources.CPU, Ranges.real(prefix + "cpu", given.getCpu(), 0, MAX_PRICE));
+    weights.put(
+        Resources.MEMORY,
+        Ranges.real(prefix + "memoryGib", given.getMemoryGib(), 0, MAX_PRICE) / MIB_PER_GIB);
+    weights.put(Resources.GPU, Ranges.real(prefix + "gpu", given.getGpu(), 0, MAX_PRICE));
+    prices(prefix + "gpuTypes", given.getGpuTypesMap())
+        .forEach((type, price) -> weights.put(Resources.gpu(type), price));
+    Map<String, Double> licences = prices(prefix + "licences", given.getLicencesMap());
+    return new Billing(Map.copyOf(weights), licences, given.getLargest());
+  }
+
+  private static Map<String, Double> prices(String field, Map<String, Double> given) {
+    Ranges.atMost(field, given.size(), Checks.MAX_ITEMS);
+    given.forEach(
+        (name, price) -> Ranges.real(field + "." + Names.name(field, name), price, 0, MAX_PRICE));
+    return Map.copyOf(given);
   }
 
   private static Resources licences(Map<String, Long> counts) {
     String field = "policy.licences";
-    Checks.atMost(field, counts.size(), Checks.MAX_ITEMS);
+    Ranges.atMost(field, counts.size(), Checks.MAX_ITEMS);
     counts.forEach(
         (name, count) ->
-            Checks.within(field + "." + Names.name(field, name), count, Checks.MAX_AMOUNT));
+            Ranges.within(field + "." + Names.name(field, name), count, Ranges.MAX_AMOUNT));
     return ResourceMessages.resources(counts);
   }
 }

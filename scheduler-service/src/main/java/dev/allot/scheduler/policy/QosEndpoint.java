@@ -10,8 +10,11 @@ import dev.allot.api.v1.ListQosResponse;
 import dev.allot.api.v1.Qos;
 import dev.allot.api.v1.QosServiceGrpc;
 import dev.allot.api.v1.UpdateQosRequest;
+import dev.allot.engine.accounts.Seat;
 import dev.allot.engine.policy.Policy;
 import dev.allot.platform.calls.Replies;
+import dev.allot.platform.errors.ApiErrors;
+import dev.allot.scheduler.leader.Leader;
 import io.grpc.stub.StreamObserver;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -21,9 +24,11 @@ import org.springframework.grpc.server.service.GrpcService;
 @GrpcService
 class QosEndpoint extends QosServiceGrpc.QosServiceImplBase {
   private final PolicyEditor editor;
+  private final Leader leader;
   private final Catalogue<Qos> catalogue;
 
-  QosEndpoint(PolicyEditor editor) {
+  QosEndpoint(PolicyEditor editor, Leader leader) {
+    this.leader = leader;
     this.editor = editor;
     this.catalogue =
         new Catalogue<>(
@@ -56,7 +61,15 @@ class QosEndpoint extends QosServiceGrpc.QosServiceImplBase {
 
   @Override
   public void deleteQos(DeleteQosRequest request, StreamObserver<Empty> observer) {
-    catalogue.delete(request.getName());
+    String name = catalogue.get(editor.present(), request.getName()).getName();
+    for (Seat seat : leader.snapshot().accounts().seats()) {
+      if (seat.terms().qos().contains(name) || seat.terms().defaultQos().equals(name)) {
+        throw ApiErrors.precondition(
+            "The QOS %s is still needed. Take it out of the terms of %s first."
+                .formatted(name, seat.label()));
+      }
+    }
+    catalogue.delete(name);
     Replies.reply(observer, Empty.getDefaultInstance());
   }
 }

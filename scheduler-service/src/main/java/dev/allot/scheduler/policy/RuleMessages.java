@@ -8,6 +8,7 @@ import dev.allot.api.v1.TimeBounds;
 import dev.allot.engine.policy.Rule;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.fields.Names;
+import dev.allot.platform.fields.Ranges;
 import dev.allot.platform.fields.Times;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -21,7 +22,7 @@ record RuleMessages(Set<String> knownPartitions, Set<String> knownQos) {
   private static final int MAX_REFUSAL = 800;
 
   List<Rule> read(List<SubmissionRule> given) {
-    Checks.atMost("policy.rules", given.size(), Checks.MAX_ITEMS);
+    Ranges.atMost("policy.rules", given.size(), Checks.MAX_ITEMS);
     List<Rule> rules = new ArrayList<>();
     Set<String> names = new HashSet<>();
     for (SubmissionRule rule : given) {
@@ -103,7 +104,7 @@ record RuleMessages(Set<String> knownPartitions, Set<String> knownQos) {
         qos(prefix + "qos", given.getQos()),
         given.getAccount().isEmpty() ? "" : Names.account(prefix + "account", given.getAccount()),
         seconds,
-        Checks.within(prefix + "memoryPerCpuMib", given.getMemoryPerCpuMib(), Checks.MAX_AMOUNT));
+        Ranges.within(prefix + "memoryPerCpuMib", given.getMemoryPerCpuMib(), Ranges.MAX_AMOUNT));
   }
 
   private List<String> partitions(String field, List<String> names) {
@@ -122,10 +123,10 @@ record RuleMessages(Set<String> knownPartitions, Set<String> knownQos) {
     Rule.Range range =
         new Rule.Range(
             given.hasMin()
-                ? Checks.within(field + ".min", given.getMin(), Checks.MAX_AMOUNT)
+                ? Ranges.within(field + ".min", given.getMin(), Ranges.MAX_AMOUNT)
                 : Rule.Range.ANY.least(),
             given.hasMax()
-                ? Checks.within(field + ".max", given.getMax(), Checks.MAX_AMOUNT)
+                ? Ranges.within(field + ".max", given.getMax(), Ranges.MAX_AMOUNT)
                 : Rule.Range.ANY.most());
     if (range.least() > range.most()) {
       throw ApiErrors.invalid(

@@ -2,6 +2,7 @@ package dev.allot.scheduler.rest;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.api.HttpBody;
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.EnumDescriptor;
 import com.google.protobuf.Descriptors.EnumValueDescriptor;
@@ -104,6 +105,8 @@ final class OpenApi {
               .put("description", "The bytes. A failure cuts the connection."),
           "text/plain",
           type("string"));
+    } else if (method.getOutputType().equals(HttpBody.getDescriptor())) {
+      content(responses.putObject("200").put("description", "The file."), "*/*", type("string"));
     } else if (method.isServerStreaming()) {
       content(
           responses

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Matcher;
+import java.util.stream.Stream;
 import org.springframework.web.util.UriUtils;
 import tools.jackson.databind.JsonNode;
 
@@ -129,11 +130,25 @@ final class RequestBinder {
           mask,
           FieldMask.newBuilder()
               .addAllPaths(
-                  body.propertyNames().stream()
-                      .map(key -> FieldValues.find(fields, key, "", "field").getName())
+                  body.properties().stream()
+                      .flatMap(
+                          property ->
+                              paths(
+                                  FieldValues.find(fields, property.getKey(), "", "field"),
+                                  property.getValue()))
                       .filter(name -> !route.variables().contains(route.body() + "." + name))
                       .toList())
               .build());
     }
+  }
+
+  /** Looks one level into an object, as an absent mask does, so that its other parts stay. */
+  private static Stream<String> paths(FieldDescriptor field, JsonNode value) {
+    if (field.isRepeated() || !FieldValues.isObject(field) || value.isEmpty()) {
+      return Stream.of(field.getName());
+    }
+    List<FieldDescriptor> parts = field.getMessageType().getFields();
+    return value.propertyNames().stream()
+        .map(key -> field.getName() + "." + FieldValues.find(parts, key, "", "field").getName());
   }
 }

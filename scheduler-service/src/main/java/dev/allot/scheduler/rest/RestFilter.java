@@ -1,5 +1,6 @@
 package dev.allot.scheduler.rest;
 
+import com.google.api.HttpBody;
 import com.google.protobuf.Message;
 import com.google.rpc.Code;
 import dev.allot.slurm.SyntaxException;
@@ -52,14 +53,16 @@ final class RestFilter extends HttpFilter {
         streams.relay(
             route, caller.newCall(route.call(), CallOptions.DEFAULT), message, request, response);
       } else {
-        Json.send(
-            response,
-            Json.PRINTER.print(
-                ClientCalls.blockingUnaryCall(
-                    caller,
-                    route.call(),
-                    CallOptions.DEFAULT.withDeadlineAfter(Duration.ofSeconds(DEADLINE_SECONDS)),
-                    message)));
+        CallOptions options =
+            CallOptions.DEFAULT.withDeadlineAfter(Duration.ofSeconds(DEADLINE_SECONDS));
+        Message answer = ClientCalls.blockingUnaryCall(caller, route.call(), options, message);
+        if (answer instanceof HttpBody file) {
+          response.setContentType(file.getContentType());
+          response.setContentLength(file.getData().size());
+          file.getData().writeTo(response.getOutputStream());
+        } else {
+          Json.send(response, Json.PRINTER.print(answer));
+        }
       }
     } catch (StatusRuntimeException e) {
       RestError.of(e.getStatus(), e.getTrailers()).send(response);

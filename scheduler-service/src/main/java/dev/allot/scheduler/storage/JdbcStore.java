@@ -4,16 +4,18 @@ import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import dev.allot.api.internal.v1.StoredPolicy;
 import dev.allot.engine.Decisions;
+import dev.allot.engine.accounts.Accounts;
 import dev.allot.engine.jobs.Ending;
 import dev.allot.engine.jobs.Job;
 import dev.allot.engine.policy.Policy;
 import dev.allot.platform.database.Columns;
+import dev.allot.platform.database.Records;
 import dev.allot.platform.lease.JdbcLeaseStore;
 import dev.allot.scheduler.commit.Content;
 import dev.allot.scheduler.commit.Store;
+import dev.allot.scheduler.messages.AccountMessages;
 import dev.allot.scheduler.messages.ChargeMessages;
 import dev.allot.scheduler.messages.JobMessages;
-import dev.allot.platform.database.Records;
 import dev.allot.scheduler.messages.StoredJobs;
 import dev.allot.scheduler.policy.Policies;
 import dev.allot.scheduler.usage.UsageCourier;
@@ -40,12 +42,14 @@ public class JdbcStore implements Store {
   private final JdbcClient jdbc;
   private final TransactionTemplate transactions;
   private final UsageCourier courier;
+  private final StoredAccounts accounts;
 
   /** Contents known to be stored, which a flood of like jobs then need not send again. */
   private final Cache<String, Boolean> storedHashes =
       CacheBuilder.newBuilder().maximumSize(REMEMBERED_HASHES).build();
 
-  JdbcStore(DataSource database, UsageCourier courier) {
+  JdbcStore(DataSource database, UsageCourier courier, StoredAccounts accounts) {
+    this.accounts = accounts;
     this.courier = courier;
     this.jdbc = JdbcClient.create(database);
     this.transactions = new TransactionTemplate(new JdbcTransactionManager(database));
@@ -61,6 +65,7 @@ public class JdbcStore implements Store {
                         .query((row, _) -> Records.parse(StoredPolicy.parser(), row.getBytes(1)))
                         .optional()
                         .orElse(Policies.FIRST)),
+                accounts.read().map(AccountMessages::read).orElse(Accounts.NONE),
                 jdbc.sql("SELECT record FROM jobs WHERE end_millis IS NULL ORDER BY id")
                     .withFetchSize(ROWS_PER_FETCH)
                     .query(JdbcStore::job)
@@ -192,9 +197,7 @@ public class JdbcStore implements Store {
   }
 
   private void write(String sql, Columns<?> columns) {
-    if (!columns.isEmpty()) {
-      jdbc.sql(sql).params(columns.arrays()).update();
-    }
+    columns.write(jdbc, sql);
   }
 
   private static long ofEnding(Job job, Function<Ending, @Nullable Number> part) {

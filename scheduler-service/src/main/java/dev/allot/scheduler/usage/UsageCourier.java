@@ -10,6 +10,8 @@ import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.context.SmartLifecycle;
@@ -19,8 +21,13 @@ import org.springframework.stereotype.Component;
 @Component
 public class UsageCourier implements SmartLifecycle {
   private static final Logger LOG = LoggerFactory.getLogger(UsageCourier.class);
+  private static final int DELIVERIES_PER_DRAIN = 10;
 
   private final OutboxRelay relay;
+
+  /** Fair, so that a relay with a backlog does not keep a drain waiting. */
+  private final Lock turn = new ReentrantLock(true);
+
   private final Semaphore mail = new Semaphore(0);
   private volatile boolean running;
   private volatile boolean failing;
@@ -35,6 +42,14 @@ public class UsageCourier implements SmartLifecycle {
   /** Says that the outbox has something new. */
   public void wake() {
     mail.release();
+  }
+
+  /** Delivers what is waiting, on this thread. A long backlog is left to the relay. */
+  public void drain() {
+    int deliveries = 1;
+    while (deliver() && deliveries < DELIVERIES_PER_DRAIN) {
+      deliveries++;
+    }
   }
 
   @Override
@@ -64,11 +79,20 @@ public class UsageCourier implements SmartLifecycle {
             stub -> stub.recordCharges(request));
   }
 
+  private boolean deliver() {
+    turn.lock();
+    try {
+      return relay.deliver();
+    } finally {
+      turn.unlock();
+    }
+  }
+
   private void run() {
     while (running) {
       mail.drainPermits();
       try {
-        boolean more = relay.deliver();
+        boolean more = deliver();
         if (failing) {
           LOG.info("Charges reach the accounting service again");
           failing = false;

@@ -41,6 +41,8 @@ class PoliciesTest {
       policy: {backfill: {patienceShare: NaN}} | patienceShare
       policy: {backfill: {minPatience: '9s', maxPatience: '8s'}} | longer than maxPatience
       policy: {licences: {matlab: -1}} | policy.licences.matlab
+      qos: [{name: q, usageFactor: NaN}] | qos.usageFactor
+      partitions: [{name: p, nodes: ALL, billing: {gpuTypes: {a100: -1}}}] | billing.gpuTypes.a100
       policy: {rules: [{name: r}]} | rules[0]: does nothing
       policy: {rules: [{name: r, last: true}, {name: r, last: true}]} | rules[1].name
       policy: {rules: [{name: r, route: {partitions: [gpu]}}]} | names the partition "gpu"
