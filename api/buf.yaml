@@ -12,3 +12,7 @@ lint:
     # Google's AIP conventions have standard methods answer with the resource itself.
     - RPC_REQUEST_RESPONSE_UNIQUE
     - RPC_RESPONSE_STANDARD_NAME
+  ignore_only:
+    # Awards and their progress are listed by the same request.
+    RPC_REQUEST_STANDARD_NAME:
+      - src/main/proto/allot/v1/award_service.proto

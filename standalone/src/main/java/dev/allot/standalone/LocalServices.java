@@ -30,7 +30,10 @@ final class LocalServices implements AutoCloseable {
     contexts =
         List.of(
             start(
-                SchedulerApplication.application().properties("allot.scheduler.charge-interval=5s", "allot.scheduler.accounts-interval=15s"),
+                SchedulerApplication.application()
+                    .properties(
+                        "allot.scheduler.charge-interval=5s",
+                        "allot.scheduler.accounts-interval=15s"),
                 Iterables.concat(shared, addresses.schedulerArguments()),
                 database),
             start(

@@ -1,5 +1,32 @@
 package dev.allot.e2e.accounts;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.protobuf.util.Timestamps;
+import dev.allot.api.internal.v1.AccountFeedServiceGrpc;
+import dev.allot.api.internal.v1.AccountTree;
+import dev.allot.api.internal.v1.Charge;
+import dev.allot.api.internal.v1.LedgerServiceGrpc;
+import dev.allot.api.internal.v1.ReadAccountsRequest;
+import dev.allot.api.internal.v1.RecordChargesRequest;
+import dev.allot.api.internal.v1.RunId;
+import dev.allot.api.v1.AwardServiceGrpc;
+import dev.allot.api.v1.GetProgrammeRequest;
+import dev.allot.api.v1.Job;
+import dev.allot.api.v1.ListJobsRequest;
+import dev.allot.api.v1.Ranking;
+import dev.allot.api.v1.RecentUsage;
+import dev.allot.e2e.rig.Client;
+import dev.allot.e2e.rig.SeparateCluster;
+import dev.allot.e2e.rig.Waiting;
+import java.net.http.HttpResponse;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -16,14 +43,19 @@ abstract class AccountsFixture {
 
   @BeforeEach
   void useTheSitesZone() throws Exception {
-    cluster.whenReachable(() -> api.stub(AwardServiceGrpc::newBlockingStub).getProgramme(GetProgrammeRequest.getDefaultInstance()));
-    api.call("PATCH", "programme?updateMask=timeZone,halfLife,cores", "{'timeZone': '" + ZONE + "'}");
+    cluster.whenReachable(
+        () ->
+            api.stub(AwardServiceGrpc::newBlockingStub)
+                .getProgramme(GetProgrammeRequest.getDefaultInstance()));
+    api.call(
+        "PATCH", "programme?updateMask=timeZone,halfLife,cores", "{'timeZone': '" + ZONE + "'}");
   }
 
   @AfterEach
   void endJobs() throws Exception {
     api.call("POST", "jobs:batchControl", "{'action': 'JOB_ACTION_CANCEL', 'all': true}");
-    Waiting.await().until(() -> api.list(ListJobsRequest.newBuilder()).stream().allMatch(Job::hasEndTime));
+    Waiting.await()
+        .until(() -> api.list(ListJobsRequest.newBuilder()).stream().allMatch(Job::hasEndTime));
   }
 
   /** A call such as "GET accounts/a" that must succeed. */
@@ -49,7 +81,8 @@ abstract class AccountsFixture {
   }
 
   void account(String name, String fields, String... users) throws Exception {
-    call("POST accounts", "{'name': '" + name + "'" + (fields.isEmpty() ? "" : ", " + fields) + "}");
+    call(
+        "POST accounts", "{'name': '" + name + "'" + (fields.isEmpty() ? "" : ", " + fields) + "}");
     for (String user : users) {
       call("POST accounts/" + name + "/members", "{'user': '" + user + "'}");
     }
@@ -71,7 +104,9 @@ abstract class AccountsFixture {
   }
 
   int record(Charge... charges) {
-    return cluster.accounting.stub(LedgerServiceGrpc::newBlockingStub)
+    return cluster
+        .accounting
+        .stub(LedgerServiceGrpc::newBlockingStub)
         .recordCharges(RecordChargesRequest.newBuilder().addAllCharges(List.of(charges)).build())
         .getRecorded();
   }
@@ -79,17 +114,26 @@ abstract class AccountsFixture {
   /** Accounting's tree, as the scheduler reads it. */
   AccountTree tree() {
     AccountTree.Builder tree = AccountTree.newBuilder();
-    cluster.accounting.stub(AccountFeedServiceGrpc::newBlockingStub)
-        .readAccounts(ReadAccountsRequest.getDefaultInstance()).forEachRemaining(tree::mergeFrom);
+    cluster
+        .accounting
+        .stub(AccountFeedServiceGrpc::newBlockingStub)
+        .readAccounts(ReadAccountsRequest.getDefaultInstance())
+        .forEachRemaining(tree::mergeFrom);
     return tree.build();
   }
 
   static double recent(AccountTree tree, String account) {
-    return tree.getUsageList().stream().filter(usage -> usage.getAccount().equals(account)).mapToDouble(RecentUsage::getCpu).sum();
+    return tree.getUsageList().stream()
+        .filter(usage -> usage.getAccount().equals(account))
+        .mapToDouble(RecentUsage::getCpu)
+        .sum();
   }
 
   String submit(String account, String body, String options) {
-    return api.submit(Client.script(work, "#SBATCH " + (account.isEmpty() ? "" : "-A " + account) + " " + options + "\n" + body));
+    return api.submit(
+        Client.script(
+            work,
+            "#SBATCH " + (account.isEmpty() ? "" : "-A " + account) + " " + options + "\n" + body));
   }
 
   static List<String> column(JsonNode rows, String field) {

@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.allot.api.v1.ListNodesRequest;
 import dev.allot.api.v1.Role;
+import dev.allot.platform.auth.Caller;
+import dev.allot.platform.auth.Keys;
+import dev.allot.platform.auth.TokenSigner;
 import dev.allot.standalone.Addresses;
 import dev.allot.standalone.Ports;
 import io.grpc.Grpc;
@@ -13,10 +16,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 
@@ -70,11 +75,17 @@ public final class SeparateCluster implements AutoCloseable {
             .build();
     admin = new Client(addresses.url(), channel, keys.output().strip());
     accountingChannel =
-        Grpc.newChannelBuilder(Addresses.local(addresses.accounting()), InsecureChannelCredentials.create()).build();
-    Caller scheduler = new Caller("scheduler", Role.ROLE_SERVICE, Instant.now().plusSeconds(86_400));
+        Grpc.newChannelBuilder(
+                Addresses.local(addresses.accounting()), InsecureChannelCredentials.create())
+            .build();
+    Caller scheduler =
+        new Caller("scheduler", Role.ROLE_SERVICE, Instant.now().plusSeconds(86_400));
     accounting =
-        new Client("http://" + Addresses.local(addresses.accountingMetrics()), accountingChannel,
-            new TokenSigner(Keys.readSigning(folder.resolve("keys"))).sign(UUID.randomUUID(), scheduler));
+        new Client(
+            "http://" + Addresses.local(addresses.accountingMetrics()),
+            accountingChannel,
+            new TokenSigner(Keys.readSigning(folder.resolve("keys")))
+                .sign(UUID.randomUUID(), scheduler));
   }
 
   /** For all tests that make accounts, which would switch enforcement on for any other. */
@@ -147,7 +158,7 @@ public final class SeparateCluster implements AutoCloseable {
         .until(
             () -> {
               channel.resetConnectBackoff();
- accountingChannel.resetConnectBackoff();
+              accountingChannel.resetConnectBackoff();
               return call.call();
             },
             _ -> true);

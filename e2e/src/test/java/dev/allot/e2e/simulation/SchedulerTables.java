@@ -8,6 +8,7 @@ import dev.allot.api.v1.Preemption;
 import dev.allot.api.v1.Qos;
 import dev.allot.api.v1.Rank;
 import dev.allot.engine.Decisions;
+import dev.allot.engine.accounts.Accounts;
 import dev.allot.engine.jobs.Job;
 import dev.allot.scheduler.commit.Contents;
 import dev.allot.scheduler.commit.Store;
@@ -53,7 +54,7 @@ final class SchedulerTables implements Store, Contents, Outbox {
   public State load() {
     return new State(
         Policies.read(POLICY),
- Accounts.NONE,
+        Accounts.NONE,
         select(job -> !job.state().hasEnded()),
         records.isEmpty() ? 0 : records.lastKey(),
         lastChange);
