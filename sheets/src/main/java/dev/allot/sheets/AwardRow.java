@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 
 /** Gathers one row's cells into an award. */
 final class AwardRow {
-  private static final Pattern NAME = Pattern.compile("\\w[\\w.@-]*");
+  private static final Pattern NAME = Pattern.compile("\\w[\\w.@-]*(?<!\\.)");
   private static final int BYTES_PER_MIB = 1 << 20;
 
   private final ImportedAward.Builder imported = ImportedAward.newBuilder();
@@ -56,7 +56,7 @@ final class AwardRow {
       case FILES -> store(heading, quota(heading).setFiles(numbers.whole(cell)));
       case COORDINATORS -> imported.addAllCoordinators(users(cell));
       case MEMBERS -> imported.addAllMembers(users(cell));
-      case NOTE -> award.setNote(Csv.unguarded(cell));
+      case NOTE -> award.setNote((award.getNote() + " " + Csv.unguarded(cell)).strip());
     }
   }
 
@@ -107,7 +107,7 @@ final class AwardRow {
     if (!NAME.matcher(cell).matches()) {
       throw new SheetException(
           SheetException.quote(cell)
-              + " is not a name; use letters, digits, '.', '_' and '-' alone");
+              + " is not a name; use letters, digits, '.', '_' and '-' alone, with no '.' at the end");
     }
     return cell.toLowerCase(Locale.ROOT);
   }

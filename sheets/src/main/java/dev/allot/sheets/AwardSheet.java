@@ -99,8 +99,7 @@ public record AwardSheet(List<ImportedAward> awards, List<String> warnings) {
       int column = index;
       Optional<Heading> heading = Heading.of(index, header.cell(index));
       if (heading.isPresent()) {
-        Heading earlier =
-            known.put(heading.get().column() + heading.get().fileSystem(), heading.get());
+        Heading earlier = known.put(heading.get().meaning(), heading.get());
         if (earlier != null) {
           throw new SheetException(
               "line "

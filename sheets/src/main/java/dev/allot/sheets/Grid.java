@@ -4,6 +4,7 @@ import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
 import java.io.IOException;
+import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -115,7 +116,8 @@ record Grid(Row header, List<Row> rows) {
   }
 
   private static String tidy(String cell) {
-    return cell.replaceAll("\\h", " ")
+    return Normalizer.normalize(cell, Normalizer.Form.NFC)
+        .replaceAll("\\h", " ")
         .replaceAll("[\\x{200b}\\x{feff}]", "")
         .replaceAll("\\r\\n?", "\n")
         .strip();

@@ -78,7 +78,7 @@ final class Numbers {
    */
   long bytes(String cell, String columnUnit, boolean binary) {
     Matcher own = UNIT.matcher(cell);
-    boolean hasOwn = own.find();
+    boolean hasOwn = own.find() && own.start() > 0;
     String unit = hasOwn ? own.group(1).toLowerCase(Locale.ROOT) : columnUnit;
     BigDecimal number = read(hasOwn ? cell.substring(0, own.start()) : cell);
     if (unit.isEmpty()) {

@@ -91,6 +91,13 @@ class AwardSheetTest {
   }
 
   @Test
+  void notesAreJoinedAndComposed() {
+    assertThat(awards("account,core-years,note,remarks\na,1,cafe\u0301,late").getFirst().getNote())
+        .isEqualTo("caf\u00e9 late");
+    assertThatThrownBy(() -> awards("account,core-years\na.,1")).hasMessageContaining("not a name");
+  }
+
+  @Test
   void writtenTextIsNoFormulaAndReadsBack() {
     String text =
         Csv.write(
