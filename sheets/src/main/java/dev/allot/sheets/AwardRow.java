@@ -56,7 +56,7 @@ final class AwardRow {
       case FILES -> store(heading, quota(heading).setFiles(numbers.whole(cell)));
       case COORDINATORS -> imported.addAllCoordinators(users(cell));
       case MEMBERS -> imported.addAllMembers(users(cell));
-      case NOTE -> award.setNote((award.getNote() + " " + Csv.unguarded(cell)).strip());
+      case NOTE -> award.setNote(Csv.unguarded(cell));
     }
   }
 

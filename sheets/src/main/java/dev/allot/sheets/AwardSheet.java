@@ -99,8 +99,14 @@ public record AwardSheet(List<ImportedAward> awards, List<String> warnings) {
       int column = index;
       Optional<Heading> heading = Heading.of(index, header.cell(index));
       if (heading.isPresent()) {
-        Heading earlier = known.put(heading.get().meaning(), heading.get());
-        if (earlier != null) {
+        Heading earlier =
+            known.putIfAbsent(heading.get().column() + heading.get().fileSystem(), heading.get());
+        if (earlier != null && earlier.column() == Column.NOTE) {
+          warnings.add(
+              "an award has one note, so the column "
+                  + SheetException.quote(header.cell(index))
+                  + " is left out");
+        } else if (earlier != null) {
           throw new SheetException(
               "line "
                   + header.line()

@@ -17,11 +17,6 @@ record Heading(int index, String text, Column column, String fileSystem, String 
   private static final int MAX_LENGTH = 100;
   private static final Pattern WITH_UNIT = Pattern.compile("(.+?)(?: in)? ?([mgtp]i?b)");
 
-  /** Alike for two columns that cannot both be right. Notes are joined. */
-  String meaning() {
-    return column + (column == Column.NOTE ? Integer.toString(index) : fileSystem);
-  }
-
   static Optional<Heading> of(int index, String text) {
     if (text.length() > MAX_LENGTH) {
       return Optional.empty();

@@ -91,9 +91,9 @@ class AwardSheetTest {
   }
 
   @Test
-  void notesAreJoinedAndComposed() {
+  void theFirstNoteIsKeptInComposedForm() {
     assertThat(awards("account,core-years,note,remarks\na,1,cafe\u0301,late").getFirst().getNote())
-        .isEqualTo("caf\u00e9 late");
+        .isEqualTo("caf\u00e9");
     assertThatThrownBy(() -> awards("account,core-years\na.,1")).hasMessageContaining("not a name");
   }
 
