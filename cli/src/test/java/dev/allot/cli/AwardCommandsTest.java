@@ -130,6 +130,22 @@ class AwardCommandsTest {
   }
 
   @Test
+  void aRefusedChangeIsNamedByItsUser() {
+    cluster.refuse(409, "changes[1]: already there");
+    assertThat(cluster.run("allot account members add a alice bob").err())
+        .contains("user bob in account a: already there");
+  }
+
+  @Test
+  void anAppliedAwardKeepsItsAccount() {
+    cluster.answer("{'account': 'a'}").answer("{}").answer("{'account': 'b'}");
+    String award = "{kind: Award, name: one, account: a, startDate: 2027-04-01, coreYears: 5}";
+    assertThat(run("allot apply -f -", award).out()).isEqualTo("Set Award one\n");
+    assertThat(cluster.lines().getLast()).contains("coreYears").doesNotContain("account");
+    assertThat(run("allot apply -f -", award).err()).contains("belongs to the account b");
+  }
+
+  @Test
   void appliedAccountsAreOneBatchWithParentsFirst() {
     cluster
         .answer("{'accounts': [{'name': 'c'}], 'nextPageToken': 'more'}")

@@ -21,11 +21,15 @@ import dev.allot.slurm.sacctmgr.Directory;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The calls about accounts, members, shares and the audit trail. */
 public final class Accounts implements Directory {
   /** Keeps an address under the 8 KiB that servers take. */
   private static final int NAMES_PER_FILTER = 40;
+
+  private static final Pattern PLACE = Pattern.compile("changes\\[(\\d{1,9})]");
 
   private final Settings settings;
 
@@ -100,13 +104,47 @@ public final class Accounts implements Directory {
   }
 
   private void batch(BatchChangeAccountsRequest.Builder request) {
-    if (request.getChangesCount() > 0) {
+    if (request.getChangesCount() == 0) {
+      return;
+    }
+    try {
       settings.post(
           "/v1/accounts:batchChange",
           request.build(),
           BatchChangeAccountsResponse.getDefaultInstance(),
           request.getValidateOnly());
+    } catch (ApiException e) {
+      // A change's place in the batch means nothing to whoever typed the command.
+      Matcher place = PLACE.matcher(e.getMessage());
+      int index = place.lookingAt() ? Integer.parseInt(place.group(1)) : Integer.MAX_VALUE;
+      throw index < request.getChangesCount()
+          ? e.saying(subject(request.getChanges(index)) + e.getMessage().substring(place.end()))
+          : e;
     }
+  }
+
+  private static String subject(AccountChange change) {
+    return switch (change.getChangeCase()) {
+      case CREATE_ACCOUNT -> subject(change.getCreateAccount().getAccount().getName(), "");
+      case UPDATE_ACCOUNT -> subject(change.getUpdateAccount().getAccount().getName(), "");
+      case DELETE_ACCOUNT -> subject(change.getDeleteAccount().getName(), "");
+      case CREATE_MEMBER ->
+          subject(
+              change.getCreateMember().getMember().getAccount(),
+              change.getCreateMember().getMember().getUser());
+      case UPDATE_MEMBER ->
+          subject(
+              change.getUpdateMember().getMember().getAccount(),
+              change.getUpdateMember().getMember().getUser());
+      case DELETE_MEMBER ->
+          subject(change.getDeleteMember().getAccount(), change.getDeleteMember().getUser());
+      default ->
+          subject(change.getSetRecentUsage().getAccount(), change.getSetRecentUsage().getUser());
+    };
+  }
+
+  private static String subject(String account, String user) {
+    return (user.isEmpty() ? "" : "user " + user + " in ") + "account " + account;
   }
 
   private static List<String> ifFew(List<String> names) {

@@ -49,6 +49,10 @@ public final class ApiException extends CommandException {
         httpStatus, maybeDone, getMessage() + (getMessage().endsWith(".") ? " " : ". ") + advice);
   }
 
+  ApiException saying(String message) {
+    return new ApiException(httpStatus, maybeDone, message);
+  }
+
   private static boolean isOutage(int httpStatus) {
     return httpStatus == 429 || (httpStatus >= 502 && httpStatus <= 504);
   }

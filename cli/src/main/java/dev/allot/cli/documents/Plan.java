@@ -94,10 +94,13 @@ public final class Plan {
     List<String> fields =
         kind.fields().stream()
             .map(FieldDescriptor::getName)
-            .filter(name -> !name.equals("name"))
+            .filter(name -> !name.equals("name") && !name.equals("account"))
             .filter(name -> !KEPT_UNLESS_STATED.contains(name) || document.stated().contains(name))
             .toList();
     try {
+      if (document.message() instanceof Award award) {
+        requireSameAccount(settings, award, document);
+      }
       warn(
           shell,
           settings.update(
@@ -113,6 +116,21 @@ public final class Plan {
     }
     warn(shell, settings.create(kind.path(), document.message()));
     return "Created";
+  }
+
+  /** An award's account cannot be changed, so the field is not sent and must not be lost. */
+  private static void requireSameAccount(Settings settings, Award award, Document document) {
+    String account =
+        settings.get(Settings.path(Kind.AWARD.path(), award.getName()), award).getAccount();
+    if (!account.equalsIgnoreCase(award.getAccount())) {
+      throw new CommandException(
+          document.place()
+              + ": "
+              + document.title()
+              + " belongs to the account "
+              + account
+              + "; name that, or remove the award first");
+    }
   }
 
   private static void warn(Shell shell, Message saved) {

@@ -84,6 +84,7 @@ final class AccountEditor {
                     terms(account.getTermsBuilder(), setting, AccountTree.parent(account.build()));
               }
             });
+    dropStrayDefault(account.getTermsBuilder(), name);
     Account after = account.build();
     List<String> paths = differences(before, after);
     if (!exists) {
@@ -129,6 +130,7 @@ final class AccountEditor {
                 case null, default -> terms(member.getTermsBuilder(), setting, account);
               }
             });
+    dropStrayDefault(member.getTermsBuilder(), user + " in " + account);
     Member after = member.build();
     List<String> paths = differences(before, after);
     String what =
@@ -171,6 +173,17 @@ final class AccountEditor {
     account(
         AccountTree.ROOT,
         settings.stream().filter(setting -> setting.key() != Key.SHARES).toList());
+  }
+
+  /** Slurm's dumps may have a default outside the list beside it, which Allot would refuse. */
+  private void dropStrayDefault(Terms.Builder terms, String whose) {
+    if (lenient
+        && terms.getQosCount() > 0
+        && !terms.getDefaultQos().isEmpty()
+        && !terms.getQosList().contains(terms.getDefaultQos())) {
+      edit.warnings.add("the DefaultQOS of " + whose + " is not among its QOS, and is left out");
+      terms.clearDefaultQos();
+    }
   }
 
   private List<Setting> each(List<Setting> settings, Consumer<Setting> action) {

@@ -148,6 +148,18 @@ class SacctmgrTest {
   }
 
   @Test
+  void aLoadLeavesOutADefaultQosThatIsNotAllowed() {
+    assertThat(
+            directory
+                .take(Sacctmgr.load("Cluster - 'a':DefaultQOS='high':QOS='normal'", directory))
+                .warnings())
+        .singleElement()
+        .asString()
+        .contains("DefaultQOS");
+    assertThat(show("-nP show cluster format=qos,defaultqos")).containsExactly("normal|");
+  }
+
+  @Test
   void aRealSitesScriptAndDumpAreTaken() throws IOException {
     Path samples = Path.of(System.getProperty("allot.root"), "../shared/samples/accounting");
     assumeTrue(Files.isDirectory(samples), "../shared is absent");
