@@ -129,11 +129,13 @@ abstract class AccountsFixture {
         .sum();
   }
 
+  /** These jobs are often cancelled as they start, which must not cut a login profile short. */
   String submit(String account, String body, String options) {
+    String line = "#SBATCH " + (account.isEmpty() ? "" : "-A " + account) + " " + options + "\n";
     return api.submit(
-        Client.script(
-            work,
-            "#SBATCH " + (account.isEmpty() ? "" : "-A " + account) + " " + options + "\n" + body));
+        Client.script(work, line + body)
+            .setLoginEnvironment(false)
+            .putEnvironment("PATH", "/usr/bin:/bin"));
   }
 
   static List<String> column(JsonNode rows, String field) {

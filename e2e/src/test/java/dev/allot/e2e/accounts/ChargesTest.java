@@ -12,11 +12,15 @@ import dev.allot.e2e.rig.Product;
 import dev.allot.engine.accounts.Decay;
 import java.time.LocalDate;
 import java.util.List;
+import org.assertj.core.data.Percentage;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
 /** Charges, their decay, and refunds. */
 class ChargesTest extends AccountsFixture {
+  /** One test stops decay for a moment. */
+  private static final Percentage NEARLY = Percentage.withPercentage(0.01);
+
   private final long now = System.currentTimeMillis();
 
   @Test
@@ -35,8 +39,8 @@ class ChargesTest extends AccountsFixture {
     AccountTree tree = tree();
     double expected =
         2 * Decay.WEEK.accrued(from, from + 2 * WEEK, Timestamps.toMillis(tree.getTime()));
-    assertThat(recent(tree, "prompt")).isCloseTo(expected, within(1e-3));
-    assertThat(recent(tree, "late")).isCloseTo(expected, within(1e-3));
+    assertThat(recent(tree, "prompt")).isCloseTo(expected, NEARLY);
+    assertThat(recent(tree, "late")).isCloseTo(recent(tree, "prompt"), within(1e-3));
   }
 
   @Test
@@ -75,8 +79,7 @@ class ChargesTest extends AccountsFixture {
     AccountTree tree = tree();
     assertThat(recent(tree, "wronged"))
         .isCloseTo(
-            2 * Decay.WEEK.accrued(noon, noon + HOUR, Timestamps.toMillis(tree.getTime())),
-            within(1e-3));
+            2 * Decay.WEEK.accrued(noon, noon + HOUR, Timestamps.toMillis(tree.getTime())), NEARLY);
     Client chief = api.as("chief", Role.ROLE_USER);
     assertThat(call(chief, "GET usage?user=ada", "").at("/total/coreEquivalentSeconds").asDouble())
         .isCloseTo(7200, within(1e-3));

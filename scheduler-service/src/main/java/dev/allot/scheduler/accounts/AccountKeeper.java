@@ -128,6 +128,7 @@ class AccountKeeper implements SmartLifecycle {
       Queues.drainUninterruptibly(requests, waiting, 1, NAP);
       requests.drainTo(waiting);
       try {
+        failing = failing && leader.epochIfLeading().isPresent();
         leader
             .epochIfLeading()
             .filter(epoch -> running && (!waiting.isEmpty() || isDue(epoch)))
