@@ -24,6 +24,10 @@
     </dependency>
     <dependency>
       <groupId>dev.allot</groupId>
+      <artifactId>allot-sheets</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.allot</groupId>
       <artifactId>allot-slurm</artifactId>
     </dependency>
     <dependency>

@@ -109,6 +109,10 @@ public final class Engine {
     copy.patience.adopt(snapshot.memory().longestWait());
     copy.patienceMillis = snapshot.patienceMillis();
     copy.rescues = new Rescues(snapshot.memory().rescues());
+    copy.promises.inherit(
+        snapshot.memory().plans().stream()
+            .filter(plan -> snapshot.jobs().get(plan.job().id()) != null)
+            .toList());
     copy.work = JOB_WORK * jobs.size() + snapshot.accounts().seats().size();
     return copy;
   }
@@ -219,7 +223,8 @@ public final class Engine {
         nodesCurrent ? cluster.nodes() : List.of(),
         cluster.topology(),
         slips.log(),
-        new Snapshot.Memory(patience.longest(), patienceMillis, rescues.lanes()));
+        new Snapshot.Memory(
+            patience.longest(), patienceMillis, rescues.lanes(), promises.remembered()));
   }
 
   /** How much it has done, counted in classes, nodes and runs looked at. */
@@ -266,7 +271,8 @@ public final class Engine {
             real.guardOldest(),
             real.patienceShare(),
             real.minPatienceSeconds(),
-            real.maxPatienceSeconds());
+            real.maxPatienceSeconds(),
+            real.shareTolerance());
     Optional<Waits.Promise> start =
         Pass.forecast(inputs(deep, Integer.MAX_VALUE), dispatcher, id, nowMillis)
             .map(

@@ -7,6 +7,7 @@ import dev.allot.engine.jobs.JobState;
 import dev.allot.engine.jobs.JobTable;
 import dev.allot.engine.jobs.Reason;
 import dev.allot.engine.jobs.Run;
+import dev.allot.engine.planning.Plan;
 import dev.allot.engine.policy.Policy;
 import dev.allot.engine.policy.Qos;
 import dev.allot.engine.priority.Patience;
@@ -40,7 +41,10 @@ public record Snapshot(
     Memory memory) {
   /** What an engine has learnt that is not stored. */
   public record Memory(
-      Patience.Longest longestWait, long patienceMillis, Map<String, Rescues.Lane> rescues) {}
+      Patience.Longest longestWait,
+      long patienceMillis,
+      Map<String, Rescues.Lane> rescues,
+      List<Plan> plans) {}
 
   public long patienceMillis() {
     return memory.patienceMillis();

@@ -116,6 +116,10 @@ public final class Ask {
     return with(spec -> spec.partitions(List.of(partitions)));
   }
 
+  public Ask account(String name) {
+    return with(spec -> spec.account(name));
+  }
+
   public Ask qos(String name) {
     return with(spec -> spec.qos(name));
   }

@@ -108,7 +108,7 @@ class BackfillTest {
   @CsvSource({"1, RUNNING", "2, PENDING"})
   void theDepthSaysHowManyJobsAreProtected(int depth, JobState ofTheLast) {
     Scenario cluster = Scenario.withNodes(1, 4);
-    cluster.set(site -> site.backfill = new Backfill(depth, 0, false, 0, 0, 0));
+    cluster.set(site -> site.backfill = new Backfill(depth, 0, false, 0, 0, 0, 0.01));
     cluster.submit(job().cpus(3).seconds(100));
     cluster.submit(job().cpus(3).seconds(100));
     cluster.submit(job().cpus(4).seconds(100));
@@ -124,7 +124,7 @@ class BackfillTest {
     cluster.set(
         site -> {
           site.useDefaults();
-          site.backfill = new Backfill(1, 3600, true, 0, 100_000, 100_000);
+          site.backfill = new Backfill(1, 3600, true, 0, 100_000, 100_000, 0.01);
         });
     cluster.submit(job().seconds(busySeconds));
     cluster.submit(job().nodes(2).seconds(60));

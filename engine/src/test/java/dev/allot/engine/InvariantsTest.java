@@ -55,7 +55,7 @@ class InvariantsTest {
     cluster.set(
         site -> {
           site.licences = Resources.NONE.plus("matlab", 3);
-          site.backfill = new Backfill(1 + seed % 5, 0, false, 0, 0, 0);
+          site.backfill = new Backfill(1 + seed % 5, 0, false, 0, 0, 0, 0.01);
         });
     Map<Long, Long> promised = new HashMap<>();
     for (int step = 0; step < 60; step++) {
@@ -85,6 +85,9 @@ class InvariantsTest {
     Topology topology = work.topology();
     cluster.connect(topology);
     cluster.set(site -> work.furnish(site, cluster.now()));
+    if (seed % 3 == 2) {
+      cluster.use(new Tree().account("a", "ada").account("b", "ada").award("a", 2));
+    }
     for (int step = 0; step < 150; step++) {
       act(cluster, work);
       checkCapacity(cluster, nodes);
@@ -112,7 +115,8 @@ class InvariantsTest {
     long anyJob = 1L + random.nextInt(1 + cluster.jobs().size());
     long runningJob = running.isEmpty() ? 0 : work.any(running).id();
     switch (random.nextInt(running.isEmpty() ? 9 : 16)) {
-      case 0, 1, 2, 3, 4 -> cluster.offer(work.anyJob(cluster));
+      case 0, 1, 2, 3, 4 ->
+          cluster.offer(work.anyJob(cluster).account(cluster.jobs().size() % 3 == 0 ? "a" : "b"));
       case 5 -> cluster.pass(random.nextInt(300_000));
       case 6 -> cluster.control(anyJob, ADA, Event.Verb.CANCEL);
       case 7 -> cluster.control(anyJob, ADA, Event.Verb.REQUEUE);

@@ -97,7 +97,13 @@ record RandomWork(Random random) {
     site.useDefaults();
     site.backfill =
         new Backfill(
-            random.nextInt(4), random.nextInt(3) * 300L, true, 0.4, random.nextInt(1000), 5000);
+            random.nextInt(4),
+            random.nextInt(3) * 300L,
+            true,
+            0.4,
+            random.nextInt(1000),
+            5000,
+            0.01);
     site.licences = Resources.NONE.plus("matlab", 3);
     site.partitions.add(Partition.open("half", Set.of("n1", "n2"), false, Rank.PLAIN));
     site.qos.add(

@@ -2,8 +2,13 @@ package dev.allot.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.allot.engine.accounts.Accounts;
 import dev.allot.engine.cluster.Node;
+import dev.allot.engine.estimates.Learner;
+import dev.allot.engine.explain.Explainer;
+import dev.allot.engine.explain.Explanation;
 import dev.allot.engine.jobs.Job;
+import dev.allot.engine.jobs.JobSpec;
 import dev.allot.engine.jobs.JobState;
 import dev.allot.engine.jobs.Paths;
 import dev.allot.engine.jobs.Reason;
@@ -21,6 +26,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -39,6 +45,7 @@ public final class Scenario {
   private final List<Node> nodes;
   private final Site site = new Site();
   private Policy policy = site.policy(0);
+  private Accounts accounts = Accounts.NONE;
   private Topology topology = Topology.FLAT;
   private long wakeMillis;
   private Engine engine;
@@ -73,6 +80,20 @@ public final class Scenario {
     return apply(new Event.SetPolicy(site.policy(policy.version() + 1)));
   }
 
+  public void use(Tree tree) {
+    accounts = tree.accounts(now);
+    apply(new Event.SetAccounts(accounts));
+  }
+
+  /** As an administrator who knows nothing of past run times sees it. */
+  public Explanation why(long id) {
+    return explainer(new Learner(), _ -> true).explain(snapshot(), job(id));
+  }
+
+  public Explainer explainer(Learner learner, Predicate<JobSpec> visible) {
+    return new Explainer(SETTINGS, learner.experience(), visible, now);
+  }
+
   public void connect(Topology value) {
     topology = value;
     apply(new Event.TopologyChanged(value));
@@ -82,6 +103,7 @@ public final class Scenario {
   public void restart() {
     List<Job> active = stored.values().stream().filter(job -> !job.state().hasEnded()).toList();
     engine = new Engine(SETTINGS, policy, active, stored.isEmpty() ? 0 : stored.lastKey());
+    engine.apply(new Event.SetAccounts(accounts), now);
     apply(new Event.Inventory(nodes, topology));
   }
 
@@ -113,8 +135,29 @@ public final class Scenario {
 
   /** Lets time pass, while each run goes on to its limit and is then reported to have completed. */
   public void runFor(long seconds) {
-    long end = now + seconds * 1000;
+    run(now + seconds * 1000, false);
+  }
+
+  /** The same, while runs that are being stopped go at once. */
+  public void runUntil(long millis) {
+    run(Math.max(now, millis), true);
+  }
+
+  public void endStopping() {
+    for (Optional<Job> job = stopping(); job.isPresent(); job = stopping()) {
+      finish(job.get().id());
+    }
+  }
+
+  private Optional<Job> stopping() {
+    return jobs().stream().filter(job -> job.state().isStopping()).findFirst();
+  }
+
+  private void run(long end, boolean endsStopping) {
     while (true) {
+      if (endsStopping) {
+        endStopping();
+      }
       Optional<Job> next =
           jobs().stream()
               .filter(job -> job.state() == JobState.RUNNING)

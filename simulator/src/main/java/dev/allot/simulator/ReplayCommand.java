@@ -2,8 +2,10 @@ package dev.allot.simulator;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.allot.engine.accounts.Accounts;
 import dev.allot.simulator.machine.Machine;
 import dev.allot.simulator.machine.Networks;
+import dev.allot.simulator.replay.Estimates;
 import dev.allot.simulator.replay.NamedPolicy;
 import dev.allot.simulator.replay.Replay;
 import dev.allot.simulator.replay.Start;
@@ -11,6 +13,8 @@ import dev.allot.simulator.report.Csv;
 import dev.allot.simulator.report.Figures;
 import dev.allot.simulator.report.HtmlReport;
 import dev.allot.simulator.report.Summary;
+import dev.allot.simulator.shares.Delivery;
+import dev.allot.simulator.shares.LogAccounts;
 import dev.allot.simulator.workload.SwfLog;
 import dev.allot.simulator.workload.Workload;
 import dev.allot.slurm.Printable;
@@ -79,6 +83,24 @@ public final class ReplayCommand implements Callable<Integer> {
   private @Nullable String topology;
 
   @Option(
+      names = "--accounts",
+      description =
+          "Give the log's groups equal shares: group 7 is account g7. Without groups, user 7 is u7.")
+  private boolean withAccounts;
+
+  @Option(
+      names = "--awards",
+      paramLabel = "FILE.csv",
+      description = "Give those accounts these awards, and report what each was delivered.")
+  private @Nullable Path awardsFile;
+
+  @Option(
+      names = "--estimates",
+      paramLabel = "N",
+      description = "Estimate the start of every Nth job that waits, and report the errors.")
+  private @Nullable Integer estimateEvery;
+
+  @Option(
       names = "--out",
       paramLabel = "FILE.csv",
       description = "Write each job's start and end here.")
@@ -138,27 +160,56 @@ public final class ReplayCommand implements Callable<Integer> {
   private void replay() throws IOException {
     Path report = reportFile != null || csvFile == null ? reportFile : beside(csvFile);
     checkOutputs(Stream.of(csvFile, report).filter(Objects::nonNull).toList());
+    if (estimateEvery != null && estimateEvery < 1) {
+      throw new ReplayException("--estimates takes a count from 1, for every job that waits.");
+    }
     SwfLog log = SwfLog.read(logFile);
     Machine machine = machine(log);
     Workload workload = log.on(machine.processors());
 
+    LogAccounts accounts =
+        withAccounts || awardsFile != null
+            ? LogAccounts.of(workload.jobs(), awardsFile, machine.processors(), this::warn)
+            : null;
+    if (accounts != null && !policies.isEmpty() && !policies.contains(NamedPolicy.DEFAULT)) {
+      warn("only the default policy follows shares. Add it to --policy.");
+    }
     List<Figures> results = new ArrayList<>();
+    List<Summary> tables = new ArrayList<>();
+    SequencedMap<String, Estimates> estimates = new LinkedHashMap<>();
     for (NamedPolicy policy :
         policies.isEmpty() ? List.of(NamedPolicy.DEFAULT) : new LinkedHashSet<>(policies)) {
       Progress progress = new Progress(err, policy.toString(), workload.jobs().size());
-      List<Start> starts = Replay.run(workload.jobs(), machine, policy.policy(), progress);
+      Estimates estimated = new Estimates(estimateEvery == null ? 0 : estimateEvery);
+      estimates.put(policy.toString(), estimated);
+      List<Start> starts =
+          Replay.run(
+              workload.jobs(),
+              machine,
+              policy.policy(),
+              accounts == null ? Accounts.NONE : accounts.accounts(),
+              estimated,
+              progress);
       if (starts.isEmpty()) {
         throw new ReplayException(
             "No job can be replayed. " + String.join(" ", facts(machine, workload, 0)));
       }
       progress.finish();
       results.add(new Figures(policy.toString(), starts, machine.processors()));
+      if (accounts != null) {
+        tables.add(
+            Delivery.table(
+                policy.toString(), Delivery.of(starts, accounts.targets(), machine.processors())));
+      }
+    }
+    tables.addFirst(Summary.of(results, machine.spreadName()));
+    if (estimateEvery != null) {
+      tables.add(Summary.ofEstimates(estimates));
     }
 
     List<String> facts = facts(machine, workload, results.getFirst().starts().size());
     facts.forEach(out::println);
-    out.println();
-    out.print(Summary.of(results, machine.spreadName()).text());
+    tables.forEach(table -> out.print("\n" + table.text()));
     out.flush();
     if (csvFile != null) {
       try (Writer csv = Files.newBufferedWriter(csvFile)) {
@@ -168,9 +219,7 @@ public final class ReplayCommand implements Callable<Integer> {
     }
     if (report != null) {
       Files.writeString(
-          report,
-          HtmlReport.of(
-              String.valueOf(logFile.getFileName()), facts, results, machine.spreadName()));
+          report, HtmlReport.of(String.valueOf(logFile.getFileName()), facts, results, machine.spreadName(), tables));
       err.println("Wrote " + report);
     }
   }
@@ -191,9 +240,11 @@ public final class ReplayCommand implements Callable<Integer> {
               + MAX_PROCESSORS
               + ".");
     }
-    return topology == null
-        ? new Machine.Pool(size)
-        : Networks.of(topology, size, warning -> err.println("allot replay: warning: " + warning));
+    return topology == null ? new Machine.Pool(size) : Networks.of(topology, size, this::warn);
+  }
+
+  private void warn(String warning) {
+    err.println("allot replay: warning: " + warning);
   }
 
   /** Before the replay, so that none of it is lost to a mistyped path, and the log to no output. */
@@ -207,6 +258,12 @@ public final class ReplayCommand implements Callable<Integer> {
             "Cannot write "
                 + Printable.line(file.toString())
                 + ". Name a file in a folder that exists.");
+      }
+      if (awardsFile != null
+          && Files.exists(file)
+          && Files.exists(awardsFile)
+          && Files.isSameFile(file, awardsFile)) {
+        throw new ReplayException("The results would overwrite the awards. Name another file.");
       }
       if (Files.exists(file) && Files.exists(logFile) && Files.isSameFile(file, logFile)) {
         throw new ReplayException("The results would overwrite the log. Name another file.");

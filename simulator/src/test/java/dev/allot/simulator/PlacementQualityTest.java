@@ -106,7 +106,7 @@ class PlacementQualityTest {
             .mapToObj(
                 i ->
                     new LoggedJob(
-                        i, i * 100L, random.nextInt(1, 1000), random.nextInt(2, 20), 1000, 1))
+                        i, i * 100L, random.nextInt(1, 1000), random.nextInt(2, 20), 1000, 1, -1))
             .toList();
 
     assertThat(meanHops(synthetic, shape)).isLessThan(meanHops(synthetic, shape + ":rows"));

@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.allot.engine.accounts.Accounts;
 import dev.allot.simulator.machine.Machine;
+import dev.allot.simulator.replay.Estimates;
 import dev.allot.simulator.replay.NamedPolicy;
 import dev.allot.simulator.replay.Replay;
 import dev.allot.simulator.report.Figures;
@@ -39,6 +41,27 @@ class PublishedResultsTest {
   void shortestFirstIsAsPublished() {
     assertThat(replay(read("KTH-SP2-1996-2", 100), NamedPolicy.SJBF, 100).meanSlowdown())
         .isCloseTo(69.41, within(0.03 * 69.41));
+  }
+
+  /** Every job that waits would take minutes; benchmarks/run estimates asks about more. */
+  @ParameterizedTest
+  @CsvSource({"KTH-SP2-1996-2, 100, 5", "SDSC-BLUE-2000-4.2-cln, 1152, 60"})
+  void theLikelyStartErrsHalfAsMuchAsTimeLimitsAndItsRangeHolds(
+      String log, int processors, int every) {
+    Estimates estimates = new Estimates(every);
+
+    Replay.run(
+        read(log, processors),
+        new Machine.Pool(processors),
+        NamedPolicy.DEFAULT.policy(),
+        Accounts.NONE,
+        estimates,
+        _ -> {});
+
+    assertThat((long) estimates.count()).isEqualTo(estimates.asked());
+    assertThat(estimates.medianLikelyErrorSeconds())
+        .isLessThanOrEqualTo(estimates.medianPlannedErrorSeconds() / 2);
+    assertThat(estimates.coverage()).isBetween(0.75, 0.85);
   }
 
   private static List<LoggedJob> read(String log, int processors) {

@@ -13,6 +13,9 @@ package dev.allot.engine.policy;
  *     a lesser claim. Being small or short earns no claim, so nodes do not stand idle for hours
  *     just because a wide job happens to be brief.
  * @param guardOldest whether the oldest job has its promise
+ * @param shareTolerance how far an account with jobs waiting for the longest patience may be under
+ *     its target, as a part of all usage, before those over theirs are kept out of gaps; 0 for any
+ *     distance
  */
 public record Backfill(
     int depth,
@@ -20,12 +23,14 @@ public record Backfill(
     boolean guardOldest,
     double patienceShare,
     long minPatienceSeconds,
-    long maxPatienceSeconds) {
-  public static final Backfill DEFAULT = new Backfill(1, 3600, true, 0.55, 3600, 7 * 24 * 3600);
+    long maxPatienceSeconds,
+    double shareTolerance) {
+  public static final Backfill DEFAULT =
+      new Backfill(1, 3600, true, 0.55, 3600, 7 * 24 * 3600, 0.01);
 
   /** Only the job at the head of the queue has a promise. */
-  public static final Backfill EASY = new Backfill(1, 0, false, 0, 0, 0);
+  public static final Backfill EASY = new Backfill(1, 0, false, 0, 0, 0, 0);
 
   /** Jobs start in arrival order, and priority orders only those that fill the gaps. */
-  public static final Backfill OLDEST_FIRST = new Backfill(0, 0, true, 0, 0, 0);
+  public static final Backfill OLDEST_FIRST = new Backfill(0, 0, true, 0, 0, 0, 0);
 }

@@ -1,11 +1,13 @@
 package dev.allot.engine.queue;
 
+import dev.allot.engine.accounts.Seat;
 import dev.allot.engine.cluster.Node;
 import dev.allot.engine.jobs.Job;
 import dev.allot.engine.placement.Shortfall;
 import dev.allot.engine.planning.Calendar;
 import dev.allot.engine.planning.Fitter;
 import dev.allot.engine.policy.Reservation;
+import dev.allot.engine.venues.Quotas;
 import dev.allot.engine.venues.Venue;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -22,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param reserved the reservations that keep it off some of them
  * @param ahead the first job of each class that comes before it in one of its partitions, in order
  * @param jobsAhead how many jobs come before it
+ * @param capped the member or account whose limit holds it back, if one does
  */
 public record Inspection(
     List<Venue> venues,
@@ -29,7 +32,8 @@ public record Inspection(
     SequencedSet<Node> nodes,
     List<Reservation> reserved,
     List<Job> ahead,
-    int jobsAhead) {
+    int jobsAhead,
+    @Nullable Seat capped) {
 
   public static Inspection of(Pass.Inputs in, Job job, long nowMillis) {
     Line own = new Line(JobClass.of(job));
@@ -77,7 +81,15 @@ public record Inspection(
                 reservation -> nodes.stream().anyMatch(node -> reservation.contains(node.name())))
             .toList(),
         ahead.stream().sorted(Inspection::inOrder).map(Turn::job).toList(),
-        jobsAhead);
+        jobsAhead,
+        in.caps()
+            .binding(
+                job.spec(),
+                fits.stream()
+                    .filter(Fitter.Fit::found)
+                    .findFirst()
+                    .map(fit -> Quotas.footprint(fit.shares()))
+                    .orElseGet(() -> Quotas.footprint(job.spec().request()))));
   }
 
   private static int countAhead(Pass.Inputs in, Line line, Venue venue, Turn mine, long nowMillis) {

@@ -22,6 +22,10 @@ public final class JobQueue implements JobIndex {
     return lines.size();
   }
 
+  Line lineOf(Job queued) {
+    return requireNonNull(lines.get(JobClass.of(queued)));
+  }
+
   Collection<Line> lines() {
     return lines.values();
   }
@@ -30,7 +34,7 @@ public final class JobQueue implements JobIndex {
   public void change(@Nullable Job before, Job after) {
     Line left = null;
     if (before != null && before.isQueued()) {
-      left = requireNonNull(lines.get(JobClass.of(before)));
+      left = lineOf(before);
       left.jobs.remove(before);
     }
     if (after.isQueued()) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.allot.engine.cluster.Cluster;
 import dev.allot.engine.jobs.Job;
 import dev.allot.engine.jobs.JobState;
+import dev.allot.engine.jobs.Reason;
 import dev.allot.engine.placement.Shortfall;
 import dev.allot.engine.planning.Calendar;
 import dev.allot.engine.planning.Fitter;
@@ -163,6 +164,7 @@ public final class Pass {
   }
 
   private void walk() {
+    in.promises().matchInherited(in, desk);
     SortedMap<Long, List<Turn>> byStanding = new TreeMap<>(Comparator.reverseOrder());
     for (Line line : in.queue().lines()) {
       Venues.Options options = line.options(in.venues());
@@ -193,6 +195,7 @@ public final class Pass {
     Turns turns = new Turns(Turn::byPriority, in.priorities(), nowMillis);
     ofOneStanding.forEach(turns::add);
     Guard guard = new Guard(in, attempts, ofOneStanding, nowMillis);
+    Restraint restraint = new Restraint(in, nowMillis);
     guard.rescue();
     while (!mustStop()) {
       Turn next = turns.first();
@@ -202,14 +205,20 @@ public final class Pass {
       }
       // The guard may have started this very job, and the one that follows it may rank lower.
       if (next.equals(turns.first())) {
-        take(next, turns);
+        take(next, turns, restraint);
       }
     }
   }
 
-  private void take(Turn turn, Turns turns) {
+  private void take(Turn turn, Turns turns, Restraint restraint) {
     if (isHopeless(turn)) {
-      turns.dropIf(this::isHopeless);
+      turns.dropAll(this::isHopeless).forEach(restraint::noteNoRoom);
+      return;
+    }
+    Optional<Reason> restrained = restraint.against(turn);
+    if (restrained.isPresent()) {
+      waits.ruleOut(turn.line(), restrained.get());
+      turns.dropFirst();
       return;
     }
     boolean sweeping = attempts.isSpent();
@@ -225,6 +234,9 @@ public final class Pass {
     }
     Optional<Plan> plan =
         result == Attempts.Result.NO_ROOM ? promise(turn, held) : Optional.empty();
+    if (result == Attempts.Result.NO_ROOM && !waits.hasRuledOut(turn.line())) {
+      restraint.noteNoRoom(turn);
+    }
     holdSooner(plan, held);
     if (plan.isPresent()) {
       turns.advance();

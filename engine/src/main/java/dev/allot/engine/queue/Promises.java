@@ -23,6 +23,7 @@ public final class Promises {
   private final Cluster cluster;
   private final SequencedMap<Long, Plan> held = new LinkedHashMap<>();
   private final List<Booking> resumptions = new ArrayList<>();
+  private List<Plan> inherited = List.of();
   private Map<Key, Plan> former = new HashMap<>();
   private Map<Key, Plan> made = new HashMap<>();
 
@@ -33,6 +34,35 @@ public final class Promises {
   @Nullable Plan former(Turn turn, boolean soonest) {
     Key key = new Key(turn.job().id(), turn.venue(), soonest);
     return made.containsKey(key) ? made.get(key) : former.get(key);
+  }
+
+  /** What the next pass will remember. */
+  public List<Plan> remembered() {
+    return List.copyOf(former.values());
+  }
+
+  /**
+   * Remembers what the engine of which this one is a copy did. Its venues are not this one's, so
+   * they are matched by name.
+   */
+  public void inherit(List<Plan> plans) {
+    inherited = plans;
+  }
+
+  void matchInherited(Pass.Inputs in, Desk desk) {
+    for (Plan plan : inherited) {
+      Job job = desk.get(plan.job().id());
+      if (job.isQueued() && JobClass.of(job).equals(JobClass.of(plan.job()))) {
+        for (Venue venue : in.queue().lineOf(job).options(in.venues()).venues()) {
+          if (venue.partition().name().equals(plan.venue().partition().name())) {
+            former.put(
+                new Key(job.id(), venue, plan.soonest()),
+                new Plan(job, venue, plan.booking(), plan.soonest()));
+          }
+        }
+      }
+    }
+    inherited = List.of();
   }
 
   boolean has(long jobId) {

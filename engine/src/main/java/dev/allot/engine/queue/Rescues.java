@@ -15,7 +15,7 @@ import java.util.function.Predicate;
  * hundredth of the lane this way.
  */
 public final class Rescues {
-  private static final double OVER_TARGET_PART = 0.01;
+  private static final double OVER_TARGET_PART = 0.005;
   private static final long LONGEST_REST_MILLIS = 30 * 24 * 3600 * 1000L;
 
   /**

@@ -2,7 +2,9 @@ package dev.allot.engine.queue;
 
 import dev.allot.engine.jobs.Job;
 import dev.allot.engine.priority.Priorities;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.List;
 import java.util.PriorityQueue;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -46,8 +48,10 @@ final class Turns {
     heap.remove();
   }
 
-  void dropIf(Predicate<Turn> hopeless) {
-    heap.removeIf(hopeless);
+  List<Turn> dropAll(Predicate<Turn> hopeless) {
+    List<Turn> dropped = new ArrayList<>();
+    heap.removeIf(turn -> hopeless.test(turn) && dropped.add(turn));
+    return dropped;
   }
 
   private void replaceFirst(@Nullable Job job) {

@@ -35,6 +35,10 @@ public final class Waits {
       ruledOut.put(line.jobClass, reason);
     }
 
+    boolean hasRuledOut(Line line) {
+      return ruledOut.containsKey(line.jobClass);
+    }
+
     void lacks(Turn turn, Shortfall lack, boolean promised) {
       lacks.putIfAbsent(turn.job().id(), lack);
       if (promised) {

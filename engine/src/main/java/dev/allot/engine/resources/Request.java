@@ -88,6 +88,68 @@ public record Request(
     return most > 0 && constraints.listed().size() > most;
   }
 
+  public Draft edit() {
+    return new Draft(this);
+  }
+
+  /** A changed copy in the making. */
+  public static final class Draft {
+    private final Request base;
+    private int tasks;
+    private int cpusPerTask;
+    private Gpus gpus;
+    private boolean exclusive;
+    private Constraints constraints;
+
+    private Draft(Request base) {
+      this.base = base;
+      this.tasks = base.tasks;
+      this.cpusPerTask = base.cpusPerTask;
+      this.gpus = base.gpus;
+      this.exclusive = base.exclusive;
+      this.constraints = base.constraints;
+    }
+
+    public Draft tasks(int value) {
+      tasks = value;
+      return this;
+    }
+
+    public Draft cpusPerTask(int value) {
+      cpusPerTask = value;
+      return this;
+    }
+
+    public Draft gpus(Gpus value) {
+      gpus = value;
+      return this;
+    }
+
+    public Draft exclusive(boolean value) {
+      exclusive = value;
+      return this;
+    }
+
+    public Draft constraints(Constraints value) {
+      constraints = value;
+      return this;
+    }
+
+    public Request done() {
+      return new Request(
+          base.nodes,
+          base.maxNodes,
+          tasks,
+          base.tasksPerNode,
+          cpusPerTask,
+          base.memory,
+          gpus,
+          exclusive,
+          base.licences,
+          constraints);
+    }
+  }
+
   public Request withMemory(Memory newMemory) {
     return new Request(
         nodes,

@@ -93,6 +93,12 @@ public final class FairShare implements JobIndex {
 
   @Override
   public void change(@Nullable Job before, Job after) {
+    if (after.isQueued()) {
+      tally(after).queue(after, 1);
+    }
+    if (before != null && before.isQueued()) {
+      tally(before).queue(before, -1);
+    }
     change(before, after, false);
   }
 

@@ -2,8 +2,10 @@ package dev.allot.engine.shares;
 
 import dev.allot.engine.accounts.Seat;
 import dev.allot.engine.accounts.Usage;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 
 /** One ranking at one moment. It is immutable. */
 public final class Ranks {
@@ -31,6 +33,7 @@ public final class Ranks {
   /** What had accrued beyond the accounts' own usage. */
   final List<Usage> fresh;
 
+  final Map<String, Long> backlogs;
   private final Levels levels;
   private final Allotment allotment;
   private final double[] raw;
@@ -50,7 +53,9 @@ public final class Ranks {
       double[] running,
       double[] work,
       List<Usage> fresh,
+      Map<String, Long> backlogs,
       long millis) {
+    this.backlogs = backlogs;
     this.levels = levels;
     this.allotment = allotment;
     this.raw = raw;
@@ -83,6 +88,36 @@ public final class Ranks {
       }
     }
     return false;
+  }
+
+  /**
+   * The levels at which an account, or one above it, is off its target by more than a part of all
+   * usage.
+   *
+   * @param offBy positive for above the target, negative for below
+   * @return the indices of the accounts among whose children that is so
+   */
+  public List<Integer> levelsOffTarget(Seat account, double offBy) {
+    List<Integer> found = new ArrayList<>();
+    double whole = 1;
+    for (Seat step : account.path()) {
+      int at = step.index();
+      if (allotment.sources[at] != ShareSource.PARENT) {
+        if (whole * (used(at) - due(at)) / offBy > 1) {
+          found.add(levels.above[at]);
+        }
+        whole *= used(at);
+      }
+    }
+    return found;
+  }
+
+  /**
+   * Since when an account has had jobs in the queue without a break; the end of time if it has
+   * none.
+   */
+  public long backloggedSince(String account) {
+    return backlogs.getOrDefault(account, Long.MAX_VALUE);
   }
 
   /** The levels at which a seat is ranked, from the top down. */

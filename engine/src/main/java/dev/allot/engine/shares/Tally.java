@@ -6,9 +6,11 @@ import dev.allot.engine.accounts.Decay;
 import dev.allot.engine.accounts.Ranking;
 import dev.allot.engine.accounts.Seat;
 import dev.allot.engine.accounts.Usage;
+import dev.allot.engine.jobs.Job;
 import dev.allot.engine.jobs.JobSpec;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +35,8 @@ final class Tally {
 
   private final Ranking ranking;
   private final Map<Key, Live> live = new LinkedHashMap<>();
+  private final Map<String, Integer> queued = new HashMap<>();
+  private final Map<String, Long> backlogs = new HashMap<>();
   private Levels levels = new Levels(Accounts.NONE);
   private FairTree tree = new FairTree(levels);
   private double[] given = new double[1];
@@ -73,6 +77,7 @@ final class Tally {
       one.seconds = usage.seconds().get(ranking);
       one.sinceMillis = other.millis;
     }
+    backlogs.putAll(other.backlogs);
     ranks = other;
     capacity = sameCapacity;
     edgeMillis = same.accounts.edgeAfter(other.millis);
@@ -94,6 +99,19 @@ final class Tally {
     one.jobs += jobs;
     if (one.jobs == 0 && one.seconds == 0) {
       live.remove(key);
+    }
+  }
+
+  /** One more of an account's jobs is in the queue, or one fewer. */
+  void queue(Job job, int jobs) {
+    String account = job.spec().account();
+    if (queued.merge(account, jobs, (one, other) -> one + other == 0 ? null : one + other)
+        == null) {
+      backlogs.remove(account);
+      ranks = null;
+    } else if (job.eligibleMillis() < backlogs.getOrDefault(account, Long.MAX_VALUE)) {
+      backlogs.put(account, job.eligibleMillis());
+      ranks = null;
     }
   }
 
@@ -140,7 +158,8 @@ final class Tally {
       allotment = new Allotment(levels, ranking, capacity, work, nowMillis);
       edgeMillis = accounts.edgeAfter(nowMillis);
     }
-    return new Ranks(levels, tree, allotment, raw, running, work, fresh, nowMillis);
+    return new Ranks(
+        levels, tree, allotment, raw, running, work, fresh, Map.copyOf(backlogs), nowMillis);
   }
 
   private double secondsAt(Live one, long millis) {

@@ -81,6 +81,19 @@ public final class Caps implements JobIndex {
         : along(member, seat -> used.getOrDefault(holder(seat), Resources.NONE), wanted);
   }
 
+  /** The lowest seat with a limit that so much more would break. */
+  public @Nullable Seat binding(JobSpec spec, Resources wanted) {
+    for (Seat seat = accounts.member(spec.account(), spec.owner());
+        seat != null;
+        seat = seat.parent()) {
+      Seat only = seat;
+      if (exceeded(spec, other -> other.equals(only) ? wanted : Resources.NONE).isPresent()) {
+        return seat;
+      }
+    }
+    return null;
+  }
+
   private static Optional<Obstacle> along(
       Seat member, Function<Seat, Resources> has, Function<Seat, Resources> wanted) {
     Optional<Obstacle> found = Optional.empty();

@@ -6,6 +6,7 @@ import dev.allot.engine.Decisions;
 import dev.allot.engine.Engine;
 import dev.allot.engine.Event;
 import dev.allot.engine.Outcome;
+import dev.allot.engine.accounts.Accounts;
 import dev.allot.engine.jobs.Job;
 import dev.allot.engine.jobs.JobSpec;
 import dev.allot.engine.policy.Policy;
@@ -36,9 +37,14 @@ public final class Replay {
   private static final long NO_CHARGES = Long.MAX_VALUE / 2;
   private static final int JOBS_PER_PROGRESS = 1000;
 
-  private record Ending(long second, long jobId) {}
+  private static final Engine.Settings SETTINGS =
+      new Engine.Settings(NO_CHARGES, Integer.MAX_VALUE, HostList.ORDER);
+
+  private record Ending(long second, long jobId, JobSpec spec) {}
 
   private final Machine machine;
+  private final Accounts accounts;
+  private final Estimates estimates;
   private final Engine engine;
   private final List<LoggedJob> admitted = new ArrayList<>();
   private final Map<Long, Start> starts = new HashMap<>();
@@ -46,15 +52,19 @@ public final class Replay {
       new PriorityQueue<>(
           Comparator.comparingLong(Ending::second).thenComparingLong(Ending::jobId));
 
-  private Replay(Machine machine, Policy policy) {
+  private Replay(Machine machine, Policy policy, Accounts accounts, Estimates estimates) {
+    this.accounts = accounts;
+    this.estimates = estimates;
     this.machine = machine;
-    this.engine =
-        new Engine(
-            new Engine.Settings(NO_CHARGES, Integer.MAX_VALUE, HostList.ORDER),
-            policy,
-            List.of(),
-            0);
+    this.engine = new Engine(SETTINGS, policy, List.of(), 0);
     engine.apply(new Event.Inventory(machine.nodes(), machine.topology()), millis(0));
+    engine.apply(new Event.SetAccounts(accounts), millis(0));
+  }
+
+  /** With no accounts and no estimates. */
+  public static List<Start> run(
+      List<LoggedJob> jobs, Machine machine, Policy policy, IntConsumer progress) {
+    return run(jobs, machine, policy, Accounts.NONE, new Estimates(0), progress);
   }
 
   /**
@@ -63,8 +73,13 @@ public final class Replay {
    * @param progress is told now and then how many jobs have been submitted
    */
   public static List<Start> run(
-      List<LoggedJob> jobs, Machine machine, Policy policy, IntConsumer progress) {
-    Replay replay = new Replay(machine, policy);
+      List<LoggedJob> jobs,
+      Machine machine,
+      Policy policy,
+      Accounts accounts,
+      Estimates estimates,
+      IntConsumer progress) {
+    Replay replay = new Replay(machine, policy, accounts, estimates);
     long wake = Decisions.NEVER;
     for (int next = 0;
         next < jobs.size()
@@ -77,6 +92,7 @@ public final class Replay {
         throw new IllegalStateException("Jobs wait on an idle machine");
       }
       replay.endAt(second);
+      int before = replay.admitted.size();
       for (; next < jobs.size() && jobs.get(next).submit() == second; next++) {
         replay.submit(jobs.get(next));
         if (next % JOBS_PER_PROGRESS == 0) {
@@ -84,6 +100,11 @@ public final class Replay {
         }
       }
       wake = replay.decide(second);
+      for (long id = before + 1L; id <= replay.admitted.size(); id++) {
+        if (!replay.starts.containsKey(id)) {
+          estimates.submitted(SETTINGS, replay.engine, id, millis(second));
+        }
+      }
     }
     return LongStream.rangeClosed(1, replay.admitted.size())
         .mapToObj(id -> requireNonNull(replay.starts.get(id)))
@@ -97,14 +118,17 @@ public final class Replay {
   private void endAt(long second) {
     Event.End end = new Event.End(millis(second), Event.Cause.EXITED, 0, null, "");
     while (nextEnd() == second) {
-      engine.apply(new Event.Report(endings.remove().jobId(), 1, null, end), millis(second));
+      Ending ending = endings.remove();
+      engine.apply(new Event.Report(ending.jobId(), 1, null, end), millis(second));
+      estimates.ended(ending.spec(), admitted.get((int) ending.jobId() - 1).run() * 1000);
     }
   }
 
   private void submit(LoggedJob job) {
     JobSpec spec =
-        JobSpec.of("u" + job.user(), machine.request(job.processors()))
+        JobSpec.of(job.owner(), machine.request(job.processors()))
             .edit()
+            .account(accounts.areEnforced() ? job.account() : "")
             .limitSeconds(job.limit())
             .done();
     Event submit = new Event.Submit(List.of(new Event.Submission(spec, false)));
@@ -122,7 +146,8 @@ public final class Replay {
             new Start(
                 admitted.get((int) job.id() - 1), second, shares.size(), machine.spread(shares));
         starts.put(job.id(), start);
-        endings.add(new Ending(start.end(), job.id()));
+        endings.add(new Ending(start.end(), job.id(), job.spec()));
+        estimates.started(job.id(), millis(second));
       }
     }
     return decisions.wakeMillis();

@@ -46,13 +46,16 @@ public final class HtmlReport {
   private HtmlReport() {}
 
   public static String of(
-      String logName, List<String> facts, List<Figures> results, String spreadName) {
+      String logName, List<String> facts, List<Figures> results, String spreadName, List<Summary> tables) {
     StringBuilder table = new StringBuilder();
-    for (List<String> row : Summary.of(results, spreadName).rows()) {
-      String tag = table.isEmpty() ? "th" : "td";
-      table.append("<tr>");
-      row.forEach(cell -> table.append("<%s>%s</%1$s>".formatted(tag, escape(cell))));
-      table.append("</tr>\n");
+    for (Summary summary : tables) {
+      table.append(table.isEmpty() ? "" : "</table>\n<table>\n");
+      for (List<String> row : summary.rows()) {
+        String tag = row.equals(summary.rows().getFirst()) ? "th" : "td";
+        table.append("<tr>");
+        row.forEach(cell -> table.append("<%s>%s</%1$s>".formatted(tag, escape(cell))));
+        table.append("</tr>\n");
+      }
     }
     String legend =
         IntStream.range(0, results.size())

@@ -1,9 +1,11 @@
 package dev.allot.simulator.report;
 
+import dev.allot.simulator.replay.Estimates;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.SequencedMap;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -36,6 +38,23 @@ public record Summary(List<List<String>> rows) {
     return new Summary(rows);
   }
 
+  /** How well the starts were estimated under each policy. */
+  public static Summary ofEstimates(SequencedMap<String, Estimates> byPolicy) {
+    List<List<String>> rows = new ArrayList<>();
+    rows.add(
+        Stream.concat(Stream.of("Estimates at submission"), byPolicy.keySet().stream()).toList());
+    BiConsumer<String, Function<Estimates, String>> row =
+        (name, cell) ->
+            rows.add(Stream.concat(Stream.of(name), byPolicy.values().stream().map(cell)).toList());
+    row.accept("Waiting jobs asked about", one -> format("%,d", one.asked()));
+    row.accept("Of those, too deep to follow", one -> format("%,d", one.asked() - one.count()));
+    row.accept("Median error, from time limits", one -> clock(one.medianPlannedErrorSeconds()));
+    row.accept("Median error, likely start", one -> clock(one.medianLikelyErrorSeconds()));
+    row.accept("Starts within the 80% range", one -> format("%.1f%%", 100 * one.coverage()));
+    row.accept("Median width of the range", one -> clock(one.medianWidthSeconds()));
+    return new Summary(rows);
+  }
+
   public String text() {
     int[] widths = new int[rows.getFirst().size()];
     Arrays.setAll(
@@ -52,7 +71,7 @@ public record Summary(List<List<String>> rows) {
   }
 
   /** Hours, minutes and seconds. */
-  private static String clock(double seconds) {
+  public static String clock(double seconds) {
     long whole = Math.round(seconds);
     return format("%d:%02d:%02d", whole / 3600, whole / 60 % 60, whole % 60);
   }

@@ -38,7 +38,14 @@ public final class SwfLog {
       Pattern.compile("(?i);\\h*Max(Procs|Nodes)\\h*:\\h*([1-9]\\d{0,8})\\b.*");
 
   private record Row(
-      long number, long submit, long run, long allocated, long requested, long limit, long user) {}
+      long number,
+      long submit,
+      long run,
+      long allocated,
+      long requested,
+      long limit,
+      long user,
+      long group) {}
 
   private final String name;
   private final List<Row> rows = new ArrayList<>();
@@ -91,7 +98,8 @@ public final class SwfLog {
                 Math.min(row.run(), row.limit()),
                 size,
                 row.limit(),
-                row.user()));
+                row.user(),
+                row.group()));
         cut += row.run() > row.limit() ? 1 : 0;
       } else {
         skipped.merge(fault, 1, Integer::sum);
@@ -165,7 +173,8 @@ public final class SwfLog {
             field(words, 5),
             field(words, 8),
             field(words, 9),
-            field(words, 12)));
+            field(words, 12),
+            field(words, 13)));
   }
 
   /** A fraction of a second is rounded up, so that a job that ran at all is not skipped. */

@@ -1,0 +1,248 @@
+package dev.allot.engine.explain;
+
+import dev.allot.engine.Event;
+import dev.allot.engine.Snapshot;
+import dev.allot.engine.accounts.Accounts;
+import dev.allot.engine.jobs.Dependencies;
+import dev.allot.engine.jobs.JobSpec;
+import dev.allot.engine.policy.Partition;
+import dev.allot.engine.policy.Qos;
+import dev.allot.engine.resources.Constraints;
+import dev.allot.engine.resources.Request;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.LongFunction;
+import java.util.function.LongUnaryOperator;
+import java.util.stream.Stream;
+
+/** The changes that a job's owner could make to it. */
+record Alternatives(JobSpec spec) {
+  /** What changing a name counts as, against asking for a part less of something. */
+  private static final double RENAMING = 0.3;
+
+  /** What giving up a condition counts as. */
+  private static final double RELAXING = 0.4;
+
+  private static final int NAMES_TRIED = 8;
+  private static final int MEMORY_STEPS = 16;
+
+  /**
+   * One change.
+   *
+   * @param size from 0 for none to 1 for giving up all of something
+   */
+  record Change(
+      Event.Field field, JobSpec values, List<String> options, String words, double size) {
+    Change(Event.Field field, JobSpec values, double size, String... options) {
+      this(field, values, List.of(options), "With " + String.join(" ", options), size);
+    }
+
+    Event.Update update() {
+      return new Event.Update(Set.of(field), values, Dependencies.NONE, 0);
+    }
+  }
+
+  /**
+   * A quantity of which the job could ask for less, from 1 to below what it has.
+   *
+   * @param safe a value a little lower, which will still do by the time that its owner has acted
+   */
+  record Dial(long present, LongFunction<Change> at, LongUnaryOperator safe) {
+    Dial(long present, LongFunction<Change> at) {
+      this(present, at, value -> value);
+    }
+  }
+
+  List<Dial> dials() {
+    Request request = spec.request();
+    long minutes = Math.ceilDiv(JobSpec.plannedMillis(spec.limitSeconds()), 60_000);
+    Stream<Dial> all =
+        Stream.of(
+            new Dial(minutes, value -> time(value, minutes), Alternatives::withSlack),
+            request.nodes() > 1
+                ? new Dial(request.nodes(), this::nodes)
+                : new Dial(request.tasks(), this::tasks),
+            new Dial(request.cpusPerTask(), this::cpus),
+            new Dial(request.gpus().count(), this::gpus),
+            new Dial(request.memory().mib() >= MEMORY_STEPS ? MEMORY_STEPS : 0, this::memory));
+    return all.filter(dial -> dial.present() > 1).toList();
+  }
+
+  List<Change> choices(Snapshot snapshot, long nowMillis) {
+    List<Change> changes = new ArrayList<>();
+    Accounts accounts = snapshot.accounts();
+    others(
+            accounts.seatsOf(spec.owner()).stream()
+                .filter(seat -> accounts.areEnforced() && !accounts.hasLapsed(seat, nowMillis))
+                .map(seat -> seat.account().name()),
+            List.of(spec.account()))
+        .forEach(
+            name ->
+                changes.add(
+                    new Change(
+                        Event.Field.ACCOUNT,
+                        spec.edit().account(name).done(),
+                        RENAMING,
+                        "--account",
+                        name)));
+    others(
+            snapshot.policy().partitions().stream()
+                .filter(partition -> partition.access().allows(spec.owner(), spec.account()))
+                .map(Partition::name),
+            spec.partitions())
+        .forEach(
+            name ->
+                changes.add(
+                    new Change(
+                        Event.Field.PARTITIONS,
+                        spec.edit().partitions(List.of(name)).done(),
+                        RENAMING,
+                        "--partition",
+                        name)));
+    others(
+            snapshot.policy().qos().stream()
+                .filter(qos -> qos.access().allows(spec.owner(), spec.account()))
+                .map(Qos::name),
+            List.of(spec.qos()))
+        .forEach(
+            name ->
+                changes.add(
+                    new Change(
+                        Event.Field.QOS, spec.edit().qos(name).done(), RENAMING, "--qos", name)));
+    Request request = spec.request();
+    Constraints old = request.constraints();
+    if (request.exclusive()) {
+      changes.add(without("--exclusive", request.edit().exclusive(false)));
+    }
+    if (!old.features().text().isEmpty()) {
+      changes.add(
+          without(
+              "--constraint",
+              request
+                  .edit()
+                  .constraints(
+                      new Constraints(
+                          Constraints.Features.ANY,
+                          old.listed(),
+                          old.excluded(),
+                          old.switches(),
+                          old.switchWaitSeconds()))));
+    }
+    if (!old.listed().isEmpty()) {
+      changes.add(
+          without(
+              "--nodelist",
+              request
+                  .edit()
+                  .constraints(
+                      new Constraints(
+                          old.features(),
+                          Set.of(),
+                          old.excluded(),
+                          old.switches(),
+                          old.switchWaitSeconds()))));
+    }
+    if (old.switches() > 0) {
+      changes.add(
+          without(
+              "--switches",
+              request
+                  .edit()
+                  .constraints(
+                      new Constraints(old.features(), old.listed(), old.excluded(), 0, 0))));
+    }
+    return changes;
+  }
+
+  private static Stream<String> others(Stream<String> names, List<String> present) {
+    return names.filter(name -> !present.contains(name)).limit(NAMES_TRIED);
+  }
+
+  /** A gap shrinks while its owner reads and types. */
+  private static long withSlack(long minutes) {
+    long step = minutes >= 120 ? 10 : minutes >= 30 ? 5 : 1;
+    return Math.max(1, (minutes - (minutes >= 10 ? 2 : 1)) / step * step);
+  }
+
+  private Change time(long minutes, long present) {
+    String clock = String.format(Locale.ROOT, "%d:%02d:00", minutes / 60, minutes % 60);
+    return new Change(
+        Event.Field.LIMIT,
+        spec.edit().limitSeconds(minutes * 60).done(),
+        less(minutes, present),
+        "--time",
+        clock);
+  }
+
+  /** A count of tasks shrinks with the nodes. */
+  private Change nodes(long nodes) {
+    Request request = spec.request();
+    long tasks = request.tasks() * nodes / request.nodes();
+    Request.Draft draft = request.withNodes((int) nodes, 0).edit().tasks((int) tasks);
+    return tasks == 0
+        ? asking(draft, less(nodes, request.nodes()), "--nodes", "" + nodes)
+        : asking(
+            draft, less(nodes, request.nodes()), "--nodes", "" + nodes, "--ntasks", "" + tasks);
+  }
+
+  private Change tasks(long tasks) {
+    return asking(
+        spec.request().edit().tasks((int) tasks),
+        less(tasks, spec.request().tasks()),
+        "--ntasks",
+        "" + tasks);
+  }
+
+  private Change cpus(long cpus) {
+    return asking(
+        spec.request().edit().cpusPerTask((int) cpus),
+        less(cpus, spec.request().cpusPerTask()),
+        "--cpus-per-task",
+        "" + cpus);
+  }
+
+  private Change gpus(long count) {
+    Request.Gpus old = spec.request().gpus();
+    String option =
+        switch (old.per()) {
+          case NODE -> "--gpus-per-node";
+          case TASK -> "--gpus-per-task";
+          case JOB -> "--gpus";
+        };
+    return asking(
+        spec.request().edit().gpus(new Request.Gpus(old.per(), (int) count, old.type())),
+        less(count, old.count()),
+        option,
+        (old.type().isEmpty() ? "" : old.type() + ":") + count);
+  }
+
+  private Change memory(long steps) {
+    Request.Memory old = spec.request().memory();
+    long mib = old.mib() * steps / MEMORY_STEPS;
+    return asking(
+        spec.request().withMemory(new Request.Memory(old.per(), mib)).edit(),
+        less(steps, MEMORY_STEPS),
+        old.per() == Request.Memory.Per.CPU ? "--mem-per-cpu" : "--mem",
+        mib % 1024 == 0 ? mib / 1024 + "G" : mib + "M");
+  }
+
+  private Change asking(Request.Draft request, double size, String... options) {
+    return new Change(
+        Event.Field.REQUEST, spec.edit().request(request.done()).done(), size, options);
+  }
+
+  private Change without(String option, Request.Draft request) {
+    return new Change(
+        Event.Field.REQUEST,
+        spec.edit().request(request.done()).done(),
+        List.of(),
+        "Without " + option,
+        RELAXING);
+  }
+
+  private static double less(long value, long present) {
+    return 1 - (double) value / present;
+  }
+}

@@ -1,0 +1,157 @@
+package dev.allot.engine.explain;
+
+import dev.allot.engine.Engine;
+import dev.allot.engine.Event;
+import dev.allot.engine.Outcome;
+import dev.allot.engine.Snapshot;
+import dev.allot.engine.estimates.Experience;
+import dev.allot.engine.estimates.LikelyStart;
+import dev.allot.engine.estimates.Rollout;
+import dev.allot.engine.jobs.Job;
+import dev.allot.engine.jobs.JobSpec;
+import dev.allot.engine.jobs.JobState;
+import dev.allot.engine.jobs.Reason;
+import dev.allot.engine.jobs.Run;
+import dev.allot.engine.queue.Inspection;
+import dev.allot.engine.resources.Request;
+import dev.allot.engine.resources.Resources;
+import dev.allot.engine.shares.Price;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Explains jobs from a snapshot. It asks copies of the engine, so what it says cannot differ from
+ * what the scheduler does, and it does a bounded amount of work however long the queue is.
+ *
+ * @param visible whether the viewer may know whose a job is
+ */
+public record Explainer(
+    Engine.Settings settings, Experience experience, Predicate<JobSpec> visible, long nowMillis) {
+  /** For the planned start. The likely start and the suggestions each get twice as much. */
+  public static final long WORK = 10_000_000;
+
+  private static final Outlook NOT_WAITING = new Outlook(Outlook.Kind.NOT_WAITING, "");
+
+  /** A submission as it would be admitted, and the queue with it; or else its refusal. */
+  public record Trial(Outcome outcome, Snapshot snapshot, @Nullable Job job) {}
+
+  /**
+   * Submits a job to a copy of the engine.
+   *
+   * @param recalled the ended jobs that the submission mentions
+   */
+  public Trial submit(Snapshot snapshot, List<Job> recalled, Event.Submission submission) {
+    Engine copy = Engine.copyOf(settings, snapshot, nowMillis);
+    recalled.forEach(job -> copy.apply(new Event.Recall(job), nowMillis));
+    Outcome outcome = copy.apply(new Event.Submit(List.of(submission)), nowMillis);
+    if (!(outcome instanceof Outcome.Accepted(List<Long> ids))) {
+      return new Trial(outcome, snapshot, null);
+    }
+    List<Job> changed = copy.decide(nowMillis).jobs();
+    Job job =
+        changed.stream()
+            .filter(one -> one.id() == ids.getFirst() || one.arrayId() == ids.getFirst())
+            .max(
+                Comparator.comparing((Job one) -> one.state().holdsNodes())
+                    .thenComparing(Job::id, Comparator.reverseOrder()))
+            .orElseThrow();
+    return new Trial(outcome, copy.snapshot(), job);
+  }
+
+  public Explanation explain(Snapshot snapshot, Job job) {
+    Reason reason = snapshot.reason(job);
+    ShareStory shares = ShareStory.of(snapshot, job.spec(), nowMillis);
+    if (job.state() != JobState.PENDING) {
+      String summary =
+          "Job %s does not wait: it is %s. %s"
+              .formatted(job.label(), job.state().slurmName(), reason.message())
+              .strip();
+      Rollout.Result none = new Rollout.Result(Rollout.End.NO_START, nowMillis);
+      return new Explanation(
+          job,
+          reason,
+          summary,
+          NOT_WAITING,
+          List.of(),
+          shares,
+          none,
+          null,
+          List.of(),
+          List.of(),
+          charge(snapshot, job));
+    }
+    Rollout rollout = new Rollout(settings, WORK);
+    Engine copy = rollout.copy(snapshot, nowMillis);
+    Inspection inspection = copy.inspect(job.id(), nowMillis);
+    List<Job> onNodes = copy.jobsOnNodes();
+    List<Blocker> blockers = new Blockers(snapshot, job, inspection, onNodes, visible).find();
+    Blocker first = blockers.getFirst();
+    Rollout.Result planned =
+        first.kind() == Blocker.Kind.HOLD || inspection.venues().isEmpty()
+            ? new Rollout.Result(Rollout.End.NO_START, nowMillis)
+            : rollout.run(
+                copy, job.id(), Rollout.Lengths.LIMITS, nowMillis, Rollout.farthest(nowMillis));
+    boolean startsNow = planned.started() && planned.millis() <= nowMillis;
+    LikelyStart likely =
+        planned.end() == Rollout.End.NO_START || startsNow
+            ? null
+            : experience
+                .guess(new Rollout(settings, 2 * WORK), snapshot, job, nowMillis)
+                .map(experience::likely)
+                .orElse(null);
+    return new Explanation(
+        job,
+        reason,
+        reason.message(),
+        new Outlooks(snapshot, job, inspection, onNodes, nowMillis).judge(first, shares, planned),
+        blockers,
+        shares,
+        planned,
+        likely,
+        snapshot.slips().of(job.id()),
+        job.isQueued() && !startsNow
+            ? new Advisor(new Rollout(settings, 2 * WORK), snapshot, job, nowMillis)
+                .suggest(planned)
+            : List.of(),
+        charge(snapshot, job));
+  }
+
+  private static String charge(Snapshot snapshot, Job job) {
+    JobSpec spec = job.spec();
+    Run run = job.run();
+    Price price =
+        Price.of(
+            snapshot.policy(),
+            snapshot.accounts().programme().tariff(),
+            spec,
+            run == null ? spec.partitions().getFirst() : run.partition(),
+            run == null ? least(spec.request()) : run.held());
+    return String.format(
+        Locale.ROOT,
+        "While it runs it counts as %s%,.2f %s-equivalents%s.",
+        run == null ? "at least " : "",
+        price.equivalents(),
+        price.ranking().unit(),
+        price.usageFactor() == 1
+            ? ""
+            : ", times the usage factor of QOS %s, which is %s"
+                .formatted(spec.qos(), price.usageFactor()));
+  }
+
+  private static Resources least(Request request) {
+    Request.Memory memory = request.memory();
+    long mib =
+        memory.mib()
+            * (memory.per() == Request.Memory.Per.CPU
+                ? request.leastCpus()
+                : Math.max(1, request.nodes()));
+    Resources least =
+        Resources.of(request.leastCpus(), mib).plus(Resources.GPU, request.leastGpus());
+    return request.gpus().type().isEmpty()
+        ? least
+        : least.plus(Resources.gpu(request.gpus().type()), request.leastGpus());
+  }
+}

@@ -1,0 +1,17 @@
+package dev.allot.engine.explain;
+
+import dev.allot.engine.Event;
+import java.util.List;
+
+/**
+ * A change that starts a job sooner, as a copy of the engine has confirmed.
+ *
+ * @param options the change as sbatch takes it
+ * @param startMillis if every job runs to its limit and no other comes
+ */
+public record Suggestion(
+    String message,
+    List<String> options,
+    Event.Update update,
+    long startMillis,
+    boolean startsNow) {}

@@ -1,0 +1,80 @@
+package dev.allot.engine.queue;
+
+import dev.allot.engine.accounts.Ranking;
+import dev.allot.engine.accounts.Seat;
+import dev.allot.engine.jobs.JobSpec;
+import dev.allot.engine.jobs.Reason;
+import dev.allot.engine.shares.Ranks;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+
+/**
+ * Makes shares hold where order alone cannot. Narrow jobs fill every gap that wide ones leave, so
+ * an account with narrow jobs can stay far over its target although it always ranks last. Once an
+ * account has waited for long and is still well under its target, its siblings that are over theirs
+ * get no gaps either. That leaves nodes idle, so it is the last resort.
+ */
+final class Restraint {
+  /** An account that is over by less than this part of the tolerance is left alone. */
+  private static final double OVER_PART = 0.25;
+
+  private record Level(String lane, Ranking ranking, int parent) {}
+
+  private final Pass.Inputs in;
+  private final long nowMillis;
+
+  /** For each level, the first job that found no room in an account that is short there. */
+  private final Map<Level, Turn> shortOf = new HashMap<>();
+
+  Restraint(Pass.Inputs in, long nowMillis) {
+    this.in = in;
+    this.nowMillis = nowMillis;
+  }
+
+  void noteNoRoom(Turn turn) {
+    JobSpec spec = turn.job().spec();
+    if (in.backfill().shareTolerance() > 0
+        && in.priorities().putSharesFirst()
+        && spec.request().licences().isEmpty()
+        && nowMillis - ranks(spec).backloggedSince(spec.account())
+            >= in.backfill().maxPatienceSeconds() * 1000) {
+      levels(turn, -in.backfill().shareTolerance())
+          .forEach(level -> shortOf.putIfAbsent(level, turn));
+    }
+  }
+
+  /** Why the job may not start even in a gap. Work that is not charged always may. */
+  Optional<Reason> against(Turn turn) {
+    if (shortOf.isEmpty() || turn.venue().qos().usageFactor() == 0) {
+      return Optional.empty();
+    }
+    return levels(turn, in.backfill().shareTolerance() * OVER_PART).stream()
+        .map(shortOf::get)
+        .filter(Objects::nonNull)
+        .filter(waiting -> waiting.venue().slots().size() >= turn.venue().slots().size())
+        .findFirst()
+        .map(
+            waiting ->
+                new Reason(
+                    "Priority",
+                    "It waits behind job %d and may not use gaps: its account is over its target, and that job's has long been under its own."
+                        .formatted(waiting.job().id())));
+  }
+
+  private List<Level> levels(Turn turn, double offBy) {
+    JobSpec spec = turn.job().spec();
+    Seat seat = in.priorities().shares().accounts().account(spec.account());
+    return seat == null
+        ? List.of()
+        : ranks(spec).levelsOffTarget(seat, offBy).stream()
+            .map(parent -> new Level(turn.venue().lane(), Ranking.of(spec.request()), parent))
+            .toList();
+  }
+
+  private Ranks ranks(JobSpec spec) {
+    return in.priorities().shares().of(Ranking.of(spec.request()));
+  }
+}

@@ -1,0 +1,110 @@
+package dev.allot.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.allot.engine.accounts.Amounts;
+import dev.allot.engine.accounts.AwardPeriod;
+import dev.allot.engine.accounts.Decay;
+import dev.allot.engine.accounts.Ranking;
+import dev.allot.engine.accounts.Target;
+import dev.allot.engine.accounts.Tariff;
+import dev.allot.engine.policy.Billing;
+import dev.allot.engine.resources.Resources;
+import dev.allot.engine.shares.ShareRow;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The worked examples of the Alliance's and Slurm's manuals. */
+class ChargingTest {
+  private static final long DAY = 86_400_000;
+
+  @ParameterizedTest
+  @CsvSource({"2, 4, 2", "2, 10, 2.5"})
+  void coreEquivalentsAreTheLargerOfCoresAndMemory(int cores, int gib, double expected) {
+    assertThat(Tariff.DEFAULT.equivalents(Ranking.CPU, Resources.of(cores, gib * 1024L)))
+        .isEqualTo(expected);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"2, 3, 4, 2", "1, 5, 5, 1.67", "1, 2, 6, 1.5"})
+  void rguEquivalentsAreTheLargestOfThreeTerms(int gpus, int cores, int gib, double expected) {
+    Resources held =
+        Resources.of(cores, gib * 1024L)
+            .plus(Resources.GPU, gpus)
+            .plus(Resources.gpu("P100"), gpus);
+
+    assertThat(new Tariff(4096, 3, 4096, Tariff.DEFAULT.rgus(), 4).equivalents(Ranking.GPU, held))
+        .isCloseTo(expected, within(0.005));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"false, 16", "true, 15"})
+  void billingWeightsAreSummedOrTheLargestCounts(boolean largest, double expected) {
+    Billing billing =
+        new Billing(
+            Map.of("cpu", 1.0, "memory", 0.25 / 1024, "gpu", 2.0), Map.of("matlab", 3.0), largest);
+
+    assertThat(billing.of(Resources.of(1, 60 * 1024), Resources.NONE)).isEqualTo(expected);
+    assertThat(billing.of(Resources.of(1, 60 * 1024), Resources.NONE.plus("matlab", 2)))
+        .isEqualTo(expected + 6);
+  }
+
+  @Test
+  void aSteadyRateSettlesAtTenDaysOfItselfHoweverItIsCut() {
+    Decay decay = Decay.WEEK;
+    double pieces =
+        LongStream.range(0, 30)
+            .mapToDouble(day -> decay.accrued(day * DAY, (day + 1) * DAY, 40 * DAY))
+            .sum();
+
+    assertThat(decay.accrued(0, 1000 * DAY, 1000 * DAY)).isCloseTo(872_542, within(1.0));
+    assertThat(100 * 1_512_054 / decay.steadySeconds() / 72).isCloseTo(2.41, within(0.005));
+    assertThat(pieces)
+        .isCloseTo(decay.accrued(0, 30 * DAY, 30 * DAY) * decay.over(10 * DAY), within(1e-6));
+    assertThat(decay.accrued(DAY, 0, DAY)).isCloseTo(-decay.accrued(0, DAY, DAY), within(1e-6));
+  }
+
+  @Test
+  void aLevelIsTheShareOverThePartOfTheUsage() {
+    Scenario cluster = Scenario.withNodes(1, 1);
+    cluster.use(
+        new Tree()
+            .account(
+                "def-prof1", IntStream.range(0, 10).mapToObj(i -> "u" + i).toArray(String[]::new))
+            .used("def-prof1", "u0", 54_618, 0)
+            .used("def-prof1", "u1", 855_517, 0)
+            .used("def-prof1", "gone", 601_919, 0));
+    List<ShareRow> rows = cluster.snapshot().shares().rows(Ranking.CPU);
+
+    assertThat(rows.get(2).effectiveUsage()).isCloseTo(0.036122, within(1e-6));
+    assertThat(rows.get(2).level()).isCloseTo(2.768, within(1e-3));
+    assertThat(rows.get(3).effectiveUsage()).isCloseTo(0.565798, within(1e-6));
+    assertThat(rows.get(3).level()).isCloseTo(0.1767, within(1e-4));
+  }
+
+  @Test
+  void anAmendmentSpreadsWhatIsLeftOverTheRestOfTheYear() {
+    AwardPeriod year =
+        new AwardPeriod(
+            LocalDate.of(2027, 4, 1), LocalDate.of(2028, 3, 31), ZoneId.of("America/Toronto"));
+
+    List<Target> targets =
+        year.targets(
+            "a",
+            new Amounts(150, 0),
+            List.of(new AwardPeriod.Amendment(LocalDate.of(2027, 10, 1), new Amounts(100, 0))));
+
+    assertThat(Instant.ofEpochMilli(targets.getFirst().fromMillis()))
+        .isEqualTo("2027-04-01T04:00:00Z");
+    assertThat(targets).map(target -> Math.round(target.rate().cpu())).containsExactly(100L, 200L);
+  }
+}

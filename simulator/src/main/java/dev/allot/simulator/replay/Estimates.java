@@ -1,0 +1,116 @@
+package dev.allot.simulator.replay;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.allot.engine.Engine;
+import dev.allot.engine.Snapshot;
+import dev.allot.engine.estimates.Experience;
+import dev.allot.engine.estimates.Learner;
+import dev.allot.engine.estimates.LikelyStart;
+import dev.allot.engine.estimates.Rollout;
+import dev.allot.engine.explain.Explainer;
+import dev.allot.engine.jobs.JobSpec;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToDoubleFunction;
+
+/**
+ * Estimates the starts of jobs that must wait, as {@code allot why} would at their submission, and
+ * compares them with what happens. It learns only from jobs that have already ended.
+ */
+public final class Estimates {
+  private record Open(long plannedMillis, LikelyStart likely) {}
+
+  private record Closed(double plannedError, double likelyError, double width, boolean covered) {}
+
+  private final int every;
+  private final Learner learner = new Learner();
+  private final Map<Long, Open> open = new HashMap<>();
+  private final List<Closed> closed = new ArrayList<>();
+  private long waited;
+
+  /** For one in so many of the jobs that wait, or none if that is 0. */
+  public Estimates(int every) {
+    this.every = every;
+  }
+
+  void submitted(Engine.Settings settings, Engine engine, long jobId, long nowMillis) {
+    if (every == 0 || waited++ % every != 0) {
+      return;
+    }
+    Snapshot snapshot = engine.snapshot();
+    Rollout.Result planned =
+        new Rollout(settings, Explainer.WORK)
+            .run(snapshot, jobId, Rollout.Lengths.LIMITS, nowMillis);
+    Experience experience = learner.experience();
+    experience
+        .guess(
+            new Rollout(settings, 2 * Explainer.WORK),
+            snapshot,
+            requireNonNull(snapshot.jobs().get(jobId)),
+            nowMillis)
+        .filter(_ -> planned.started())
+        .ifPresent(
+            guess -> {
+              learner.noteGuess(jobId, guess);
+              open.put(jobId, new Open(planned.millis(), experience.likely(guess)));
+            });
+  }
+
+  void started(long jobId, long nowMillis) {
+    learner.noteStart(jobId, nowMillis);
+    Open one = open.remove(jobId);
+    if (one != null) {
+      LikelyStart likely = one.likely();
+      closed.add(
+          new Closed(
+              Math.abs(one.plannedMillis() - nowMillis) / 1000.0,
+              Math.abs(likely.millis() - nowMillis) / 1000.0,
+              (likely.lateMillis() - likely.earlyMillis()) / 1000.0,
+              likely.earlyMillis() <= nowMillis && nowMillis <= likely.lateMillis()));
+    }
+  }
+
+  void ended(JobSpec spec, long runMillis) {
+    if (every > 0) {
+      learner.noteRun(spec, runMillis);
+    }
+  }
+
+  /** How many jobs have an estimate. Those too deep in the queue to follow have none. */
+  public int count() {
+    return closed.size();
+  }
+
+  public long asked() {
+    return every == 0 ? 0 : Math.ceilDiv(waited, every);
+  }
+
+  public double medianPlannedErrorSeconds() {
+    return median(Closed::plannedError);
+  }
+
+  public double medianLikelyErrorSeconds() {
+    return median(Closed::likelyError);
+  }
+
+  public double medianWidthSeconds() {
+    return median(Closed::width);
+  }
+
+  /** The part of the starts that lay within their range. */
+  public double coverage() {
+    return (double) closed.stream().filter(Closed::covered).count() / Math.max(1, closed.size());
+  }
+
+  private double median(ToDoubleFunction<Closed> value) {
+    return closed.stream()
+        .mapToDouble(value)
+        .sorted()
+        .skip(closed.size() / 2)
+        .findFirst()
+        .orElse(0);
+  }
+}
