@@ -2,17 +2,12 @@
 logs=${1:-$here/../../shared/traces}
 "$allot" replay --help >/dev/null # Builds, so that no figure includes that.
 
-# The last cell of the table's row that begins so, with hours:minutes:seconds as seconds.
-cell() {
-  awk -v row="$1" 'index($0, row) == 1 { n = split($NF, part, ":"); print (n == 3 ? part[1] * 3600 + part[2] * 60 + part[3] : $NF) }' "$work/table"
-}
-
 # replay NAME LOG OPTION...
 replay() {
   name=$1 log=$2
   shift 2
   began=$(date +%s)
-  "$allot" replay "$log" --out "$work/out.csv" "$@" >"$work/table" 2>"$work/errors" || { cat "$work/errors" >&2; exit 1; }
+  tabulate "$log" "$@"
   figure "${name}_replay_time" $(($(date +%s) - began)) s
   figure "${name}_slowdown" "$(cell 'Mean bounded slowdown')" ratio
   figure "${name}_mean_wait" "$(cell 'Mean wait  ')" s
@@ -33,6 +28,9 @@ for policy in easy sjbf default; do
   replay "sdsc_blue_$policy" "$logs/SDSC-BLUE-2000-4.2-cln.swf.gz" --policy $policy
   replay "curie_$policy" "$curie" --policy $policy --processors 80640
 done
+replay kth_accounts "$kth" --accounts
+replay sdsc_blue_accounts "$logs/SDSC-BLUE-2000-4.2-cln.swf.gz" --accounts
+replay curie_accounts "$curie" --accounts --processors 80640
 for policy in easy default; do
   replay "curie_93312_$policy" "$curie" --policy $policy
   replay "thunder_$policy" "$work/thunder.swf" --policy $policy

@@ -74,7 +74,9 @@ class ExplanationsHoldTest {
 
   private static void assertStartsAt(Scenario cluster, long id, long millis, String said) {
     int attempts = attempts(cluster, id);
-    cluster.runUntil(millis - 1000);
+    if (millis - 1000 > cluster.now()) {
+      cluster.runUntil(millis - 1000);
+    }
     assertThat(attempts(cluster, id))
         .as("job %d, before %d: %s", id, millis, said)
         .isEqualTo(attempts);
@@ -93,7 +95,8 @@ class ExplanationsHoldTest {
   private static void remove(Scenario cluster, long id, Blocker blocker) {
     switch (blocker.kind()) {
       case HOLD -> cluster.control(id, Scenario.ADMIN, Event.Verb.RELEASE);
-      case BEGIN_TIME -> cluster.pass(Math.max(1, cluster.job(id).spec().timing().beginMillis() - cluster.now()));
+      case BEGIN_TIME ->
+          cluster.pass(Math.max(1, cluster.job(id).spec().timing().beginMillis() - cluster.now()));
       case DEPENDENCY ->
           cluster.control(id, Scenario.ADMIN, Ask.job().update(Event.Field.DEPENDENCIES));
       case RESERVATION -> cluster.set(site -> site.reservations.clear());
@@ -119,7 +122,7 @@ class ExplanationsHoldTest {
         blocker
             .jobIds()
             .forEach(other -> cluster.control(other, Scenario.ADMIN, Event.Verb.CANCEL));
-        cluster.endStopping();
+        cluster.answerOrders();
       }
     }
   }
@@ -176,7 +179,7 @@ class ExplanationsHoldTest {
       case 3 -> cluster.use(new Tree().account("a", "ada").account("b", "cy", "ada"));
       default -> cluster.set(site -> site.paused = seed % 12 == 2);
     }
-    cluster.endStopping();
+    cluster.answerOrders();
     return cluster;
   }
 }

@@ -179,6 +179,20 @@ class FairShareTest {
   }
 
   @Test
+  void aProjectGainsNoRapidAccessBySubAccounts() {
+    cluster.use(
+        new Tree()
+            .account("big", "ada")
+            .award("big", 80)
+            .account("x", "bob")
+            .account("y", "cy")
+            .account(Account.under("y", "y1", Terms.ofShares(1000)), "di"));
+    cluster.offer(Ask.job().by("bob"), Ask.job().by("cy"), Ask.job().by("di"));
+
+    assertThat(Stream.of("x", "y").map(name -> row(name, "").shares())).containsExactly(10.0, 10.0);
+  }
+
+  @Test
   void awardingTooMuchIsReportedAndLeavesRapidAccessALittle() {
     cluster.use(new Tree().account("big", "ada").account("x", "bob").award("big", 200));
     cluster.submit(Ask.job().by("bob"));

@@ -138,14 +138,28 @@ public final class Scenario {
     run(now + seconds * 1000, false);
   }
 
-  /** The same, while runs that are being stopped go at once. */
+  /** The same, while nodes confirm starts, and stop runs, at once. */
   public void runUntil(long millis) {
     run(Math.max(now, millis), true);
   }
 
-  public void endStopping() {
-    for (Optional<Job> job = stopping(); job.isPresent(); job = stopping()) {
-      finish(job.get().id());
+  public void answerOrders() {
+    while (true) {
+      List<Job> unconfirmed =
+          jobs().stream()
+              .filter(job -> job.state().holdsNodes() && !job.run().isConfirmed())
+              .toList();
+      if (!unconfirmed.isEmpty()) {
+        unconfirmed.forEach(
+            job ->
+                engine.apply(
+                    new Event.Report(job.id(), job.attempt(), start(job.id()), null), now));
+        decide();
+      } else if (stopping().isPresent()) {
+        finish(stopping().get().id());
+      } else {
+        return;
+      }
     }
   }
 
@@ -153,10 +167,10 @@ public final class Scenario {
     return jobs().stream().filter(job -> job.state().isStopping()).findFirst();
   }
 
-  private void run(long end, boolean endsStopping) {
+  private void run(long end, boolean prompt) {
     while (true) {
-      if (endsStopping) {
-        endStopping();
+      if (prompt) {
+        answerOrders();
       }
       Optional<Job> next =
           jobs().stream()

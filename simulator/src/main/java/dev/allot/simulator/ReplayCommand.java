@@ -219,7 +219,9 @@ public final class ReplayCommand implements Callable<Integer> {
     }
     if (report != null) {
       Files.writeString(
-          report, HtmlReport.of(String.valueOf(logFile.getFileName()), facts, results, machine.spreadName(), tables));
+          report,
+          HtmlReport.of(
+              String.valueOf(logFile.getFileName()), facts, results, machine.spreadName(), tables));
       err.println("Wrote " + report);
     }
   }

@@ -44,8 +44,8 @@ class PublishedResultsTest {
   }
 
   /** Every job that waits would take minutes; benchmarks/run estimates asks about more. */
-  @ParameterizedTest
-  @CsvSource({"KTH-SP2-1996-2, 100, 5", "SDSC-BLUE-2000-4.2-cln, 1152, 60"})
+  @Tag("replays")
+@ParameterizedTest @CsvSource({"KTH-SP2-1996-2, 100, 5", "SDSC-BLUE-2000-4.2-cln, 1152, 60"})
   void theLikelyStartErrsHalfAsMuchAsTimeLimitsAndItsRangeHolds(
       String log, int processors, int every) {
     Estimates estimates = new Estimates(every);

@@ -46,7 +46,8 @@ class SharesTest {
   @TempDir Path folder;
 
   /** The last account has no award, and so is Rapid Access. */
-  @ParameterizedTest
+  @Tag("replays")
+@ParameterizedTest
   @CsvSource({"wide medium long small", "small long medium wide", "medium - wide small"})
   void deliveredSharesAreWithinTwoPointsOfTheTargets(String shapes) throws IOException {
     double[] targets = {0.5, 0.3, 0.15, 0.05};

@@ -7,6 +7,7 @@ import dev.allot.engine.Snapshot;
 import dev.allot.engine.jobs.Job;
 import dev.allot.engine.jobs.JobSpec;
 import dev.allot.engine.jobs.JobState;
+import dev.allot.engine.planning.Preemption;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -89,13 +90,17 @@ public final class Rollout {
    */
   public Result run(Engine copy, long jobId, Lengths lengths, long nowMillis, long untilMillis) {
     NavigableSet<Due> dues =
-        new TreeSet<>(Comparator.comparingLong(Due::millis).thenComparing(Due::byItself).thenComparingLong(Due::jobId));
+        new TreeSet<>(
+            Comparator.comparingLong(Due::millis)
+                .thenComparing(Due::byItself)
+                .thenComparingLong(Due::jobId));
     Map<Long, Due> byJob = new HashMap<>();
     List<Job> changed = new ArrayList<>(copy.jobsOnNodes());
     Set<Long> alreadyRunning = changed.stream().map(Job::id).collect(Collectors.toSet());
+    boolean preempts = Preemption.lowestPreemptible(copy.snapshot().policy()) < Long.MAX_VALUE;
     long counted = 0;
-// Only what the first pass starts has started at once.
-for (long now = nowMillis, soonest = nowMillis; ; soonest = nowMillis + 1) {
+    // Only what the first pass starts has started at once.
+    for (long now = nowMillis, soonest = nowMillis; ; soonest = nowMillis + 1) {
       Decisions decisions = copy.decide(now);
       workLeft -= STEP_WORK + copy.work() - counted;
       counted = copy.work();
@@ -112,12 +117,23 @@ for (long now = nowMillis, soonest = nowMillis; ; soonest = nowMillis + 1) {
       for (Job job : changed) {
         Optional.ofNullable(byJob.remove(job.id())).ifPresent(dues::remove);
         if (job.state() == JobState.RUNNING || job.state().isStopping()) {
-          Due due = new Due(end(job, lengths, now), !job.state().isStopping(), job.id(), job.attempt());
+          Due due =
+              new Due(end(job, lengths, now), !job.state().isStopping(), job.id(), job.attempt());
           dues.add(due);
           byJob.put(job.id(), due);
-confirm(copy, job, now); }
+        }
       }
+      List<Job> unconfirmed =
+          preempts
+              ? changed.stream()
+                  .filter(job -> job.state().holdsNodes() && !job.presentRun().isConfirmed())
+                  .toList()
+              : List.of();
       changed.clear();
+      if (!unconfirmed.isEmpty() && nowMillis < untilMillis) {
+        confirm(copy, unconfirmed, now);
+        continue;
+      }
       long next =
           Math.max(
               now,
@@ -142,15 +158,16 @@ confirm(copy, job, now); }
     }
   }
 
-  /** A run that is suspended keeps its progress only if its start is known. */
-private static void confirm(Engine copy, Job job, long nowMillis) {
-if (!job.presentRun().isConfirmed()) {
-Event.Start start = new Event.Start(job.presentRun().startMillis(), JobSpec.Payload.NONE.paths());
-copy.apply(new Event.Report(job.id(), job.attempt(), start, null), nowMillis);
-}
-}
+  /** Only preemption cares whether a node has confirmed a start. */
+  private static void confirm(Engine copy, List<Job> jobs, long nowMillis) {
+    for (Job job : jobs) {
+      Event.Start start =
+          new Event.Start(job.presentRun().startMillis(), JobSpec.Payload.NONE.paths());
+      copy.apply(new Event.Report(job.id(), job.attempt(), start, null), nowMillis);
+    }
+  }
 
-/** A run that is overdue, or being stopped, ends now. */
+  /** A run that is overdue, or being stopped, ends now. */
   private static long end(Job job, Lengths lengths, long nowMillis) {
     long ran = job.presentRun().runMillis(nowMillis);
     return nowMillis + (job.state().isStopping() ? 0 : Math.max(0, lengths.millis(job, ran) - ran));

@@ -35,8 +35,9 @@ record Alternatives(JobSpec spec) {
    */
   record Change(
       Event.Field field, JobSpec values, List<String> options, String words, double size) {
-    Change(Event.Field field, JobSpec values, double size, String... options) {
-      this(field, values, List.of(options), "With " + String.join(" ", options), size);
+    /** Each option's name is followed by its value. */
+Change(Event.Field field, JobSpec values, double size, String... options) {
+      this(field, values, IntStream.range(0, options.length / 2).mapToObj(i -> options[2 * i] + "=" + options[2 * i + 1]).toList(), "With " + String.join(" ", options), size);
     }
 
     Event.Update update() {

@@ -68,18 +68,43 @@ final class Allotment {
     return all > 0 ? shares[at] / all : 0;
   }
 
+  /**
+   * The account out of whose part each seat is served, or -1 for one that only groups others.
+   * Without an award that is the highest with users or coordinators, so a project gains nothing by
+   * adding sub-accounts.
+   */
+  private int[] funders(double[] awards) {
+    int[] funders = new int[levels.size()];
+    for (int at = 1; at < funders.length; at++) {
+      int above = levels.above[at];
+      Seat seat = levels.seats.get(at);
+      if (seat.isUser()) {
+        funders[at] = funders[above];
+      } else if (awards[at] > 0 || sources[at] == ShareSource.LAPSED) {
+        funders[at] = at;
+      } else if (funders[above] > 0 || awards[0] > 0) {
+        funders[at] = funders[above];
+      } else {
+        boolean isProject =
+            !seat.account().coordinators().isEmpty()
+                || Arrays.stream(levels.below[at])
+                    .anyMatch(child -> levels.seats.get(child).isUser());
+        funders[at] = isProject ? at : -1;
+      }
+    }
+    return funders;
+  }
+
   private void award(double[] awards, double left, double[] work) {
     int size = levels.size();
-    boolean[] covered = new boolean[size];
+    int[] funders = funders(awards);
     double[] claims = new double[size];
     boolean[] active = new boolean[size];
     for (int at = 0; at < size; at++) {
-      int above = levels.above[at];
-      covered[at] =
-          awards[at] > 0 || sources[at] == ShareSource.LAPSED || (at > 0 && covered[above]);
-      if (!covered[at] && levels.seats.get(at).isUser()) {
-        claims[above] = shares[above];
-        active[above] |= work[at] > 0;
+      int funder = funders[at];
+      if (levels.seats.get(at).isUser() && awards[funder] == 0) {
+        claims[funder] = shares[funder];
+        active[funder] |= work[at] > 0;
       }
     }
     double claimed = IntStream.range(0, size).mapToDouble(at -> active[at] ? claims[at] : 0).sum();
@@ -106,8 +131,8 @@ final class Allotment {
 
     for (int account = 0; account < size; account++) {
       int[] children = levels.below[account];
-      IntPredicate divides =
-          at -> awards[at] == 0 && (covered[at] || levels.seats.get(at).isUser());
+      IntPredicate divides = at -> funders[at] >= 0 && funders[at] != at;
+      int funder = Math.max(0, funders[account]);
       double set = 0;
       boolean inUnits = false;
       for (int at : children) {
@@ -118,10 +143,12 @@ final class Allotment {
         double given = divides.test(at) && set > 0 ? own[account] * shares[at] / set : 0;
         own[at] += given;
         if (inUnits && sources[at] == ShareSource.SET) {
-          taken[at] = whole[at] + (covered[account] || active[account] ? given : 0);
+          taken[at] = whole[at] + (awards[funder] > 0 || active[funder] ? given : 0);
           shares[at] = taken[at] > 0 ? taken[at] : given + wouldBe[at];
           sources[at] =
-              hasAward[at] || covered[account] ? ShareSource.AWARD : ShareSource.RAPID_ACCESS;
+              hasAward[at] || (divides.test(at) && awards[funder] > 0)
+                  ? ShareSource.AWARD
+                  : ShareSource.RAPID_ACCESS;
         }
       }
     }

@@ -16,6 +16,7 @@ import dev.allot.platform.fields.Names;
 import dev.allot.platform.fields.Pages;
 import dev.allot.platform.fields.Ranges;
 import dev.allot.scheduler.leader.Leader;
+import dev.allot.scheduler.messages.ExplanationMessages;
 import io.grpc.stub.StreamObserver;
 import java.time.InstantSource;
 import java.util.List;
@@ -56,7 +57,8 @@ class ShareEndpoint extends ShareServiceGrpc.ShareServiceImplBase {
         ListSharesResponse.newBuilder()
             .setNextPageToken(page.nextToken())
             .addAllWarnings(snapshot.shareWarnings(clock.millis()));
-    page.items().forEach(seat -> answer.addRows(message(rows.get(seat.index()))));
+    page.items()
+        .forEach(seat -> answer.addRows(ExplanationMessages.message(rows.get(seat.index()))));
     if (accounts.usageMillis() > 0) {
       answer.setAccountingTime(Timestamps.fromMillis(accounts.usageMillis()));
     }
@@ -105,23 +107,5 @@ class ShareEndpoint extends ShareServiceGrpc.ShareServiceImplBase {
                   || tree.member(account, caller.name()) != null
                   || tree.coordinates(caller.name(), account)));
     };
-  }
-
-  private static dev.allot.api.v1.ShareRow message(ShareRow row) {
-    return dev.allot.api.v1.ShareRow.newBuilder()
-        .setAccount(row.seat().account().name())
-        .setUser(row.seat().user())
-        .setDepth(row.depth())
-        .setSource(dev.allot.api.v1.ShareSource.valueOf("SHARE_SOURCE_" + row.source().name()))
-        .setShares(row.shares())
-        .setNormalShares(row.normalShares())
-        .setRawUsage(row.rawUsage())
-        .setNormalUsage(row.normalUsage())
-        .setRunning(row.running())
-        .setEffectiveUsage(row.effectiveUsage())
-        .setLevel(row.level())
-        .setFairShare(row.fairShare())
-        .setTarget(row.target())
-        .build();
   }
 }

@@ -6,6 +6,7 @@ import dev.allot.api.v1.BatchControlJobsResponse;
 import dev.allot.api.v1.BatchSubmitJobsRequest;
 import dev.allot.api.v1.BatchSubmitJobsResponse;
 import dev.allot.api.v1.CancelJobRequest;
+import dev.allot.api.v1.ExplainJobRequest;
 import dev.allot.api.v1.GetJobRequest;
 import dev.allot.api.v1.HoldJobRequest;
 import dev.allot.api.v1.Job;
@@ -13,6 +14,7 @@ import dev.allot.api.v1.JobEvent;
 import dev.allot.api.v1.JobServiceGrpc;
 import dev.allot.api.v1.ListJobsRequest;
 import dev.allot.api.v1.ListJobsResponse;
+import dev.allot.api.v1.PlanJobRequest;
 import dev.allot.api.v1.ReadJobOutputRequest;
 import dev.allot.api.v1.ReleaseJobRequest;
 import dev.allot.api.v1.RequeueJobRequest;
@@ -99,6 +101,18 @@ class JobEndpoint extends JobServiceGrpc.JobServiceImplBase {
   public void testJob(TestJobRequest request, StreamObserver<TestJobResponse> observer) {
     Job job = trial.test(Submission.read(request.getJob(), Caller.current(), ""));
     Replies.reply(observer, TestJobResponse.newBuilder().setJob(job).build());
+  }
+
+  @Override
+  public void planJob(
+      PlanJobRequest request, StreamObserver<dev.allot.api.v1.Explanation> observer) {
+    Replies.reply(observer, trial.plan(Submission.read(request.getJob(), Caller.current(), "")));
+  }
+
+  @Override
+  public void explainJob(
+      ExplainJobRequest request, StreamObserver<dev.allot.api.v1.Explanation> observer) {
+    Replies.reply(observer, trial.explain(JobName.read("id", request.getId())));
   }
 
   @Override

@@ -3,27 +3,38 @@ package dev.allot.scheduler.jobs;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.util.concurrent.Uninterruptibles;
+import com.google.protobuf.util.Timestamps;
 import dev.allot.engine.Engine;
 import dev.allot.engine.Event;
 import dev.allot.engine.Forecast;
 import dev.allot.engine.Outcome;
 import dev.allot.engine.Snapshot;
+import dev.allot.engine.accounts.Accounts;
+import dev.allot.engine.explain.Explainer;
 import dev.allot.engine.jobs.Job;
+import dev.allot.engine.jobs.JobState;
+import dev.allot.platform.auth.Caller;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.scheduler.SchedulerSettings;
 import dev.allot.scheduler.commit.Recalls;
+import dev.allot.scheduler.estimates.Apprentice;
 import dev.allot.scheduler.history.History;
 import dev.allot.scheduler.leader.Leader;
 import dev.allot.scheduler.leader.Refusals;
+import dev.allot.scheduler.messages.ExplanationMessages;
 import dev.allot.scheduler.messages.JobMessages;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Semaphore;
+import java.util.function.Function;
 import org.springframework.stereotype.Component;
 
-/** Says what would become of a submission. Each trial copies the queue, so few run at once. */
+/**
+ * Says what will become of a job or a submission. Each trial copies the queue, so few run at once.
+ */
 @Component
 class JobTrial {
   private static final int CONCURRENT_TRIALS = 2;
@@ -31,11 +42,21 @@ class JobTrial {
 
   private final Leader leader;
   private final History history;
+  private final JobFinder finder;
+  private final Apprentice apprentice;
   private final Engine.Settings settings;
   private final InstantSource clock;
   private final Semaphore trials = new Semaphore(CONCURRENT_TRIALS, true);
 
-  JobTrial(Leader leader, History history, SchedulerSettings settings, InstantSource clock) {
+  JobTrial(
+      Leader leader,
+      History history,
+      JobFinder finder,
+      Apprentice apprentice,
+      SchedulerSettings settings,
+      InstantSource clock) {
+    this.finder = finder;
+    this.apprentice = apprentice;
     this.leader = leader;
     this.history = history;
     this.settings = settings.engine();
@@ -43,25 +64,97 @@ class JobTrial {
   }
 
   dev.allot.api.v1.Job test(Submission submission) {
+    return inTurn(
+        snapshot ->
+            view(submission.job().submission(), snapshot)
+                .addAllWarnings(submission.warningsOn(snapshot.topology()))
+                .build());
+  }
+
+  dev.allot.api.v1.Explanation plan(Submission asked) {
+    return inTurn(
+        snapshot -> {
+          Explainer explainer = explainer(snapshot);
+          Event.Submission submission = asked.job().submission();
+          Explainer.Trial trial =
+              explainer.submit(snapshot, recalled(submission, snapshot), submission);
+          if (trial.outcome() instanceof Outcome.Refused refusal) {
+            throw Refusals.error(refusal, "");
+          }
+          Job job = requireNonNull(trial.job());
+          dev.allot.api.v1.Explanation.Builder answer =
+              ExplanationMessages.message(explainer.explain(trial.snapshot(), job));
+          if (job.state().holdsNodes()) {
+            answer
+                .setSummary("It would start now.")
+                .setPlannedStartTime(Timestamps.fromMillis(explainer.nowMillis()));
+          }
+          return answer
+              .setJob(
+                  JobMessages.view(job, trial.snapshot(), explainer.nowMillis())
+                      .addAllWarnings(asked.warningsOn(snapshot.topology())))
+              .build();
+        });
+  }
+
+  /** A task that has not become a job waits for what its array waits for. */
+  dev.allot.api.v1.Explanation explain(JobName name) {
+    return inTurn(
+        snapshot -> {
+          Job found = finder.find(Set.of(name), snapshot.jobs()).getFirst();
+          boolean waits = found.state() == JobState.PENDING;
+          Job job = waits ? snapshot.jobs().get(found.id()) : found;
+          Caller caller = Caller.current();
+          if (!caller.actsFor(found.spec().owner())
+              && !snapshot.accounts().coordinates(caller.name(), found.spec().account())) {
+            throw ApiErrors.denied(
+                "Job %s is not yours. Only its owner, a coordinator of its account or an administrator may ask why it waits."
+                    .formatted(found.label()));
+          }
+          if (job == null) {
+            throw ApiErrors.unavailable("Job " + found.label() + " has just changed. Try again.");
+          }
+          Explainer explainer = explainer(snapshot);
+          return ExplanationMessages.message(explainer.explain(snapshot, job))
+              .setJob(JobMessages.view(found, snapshot, explainer.nowMillis()))
+              .build();
+        });
+  }
+
+  private <A> A inTurn(Function<Snapshot, A> trial) {
     if (!Uninterruptibles.tryAcquireUninterruptibly(trials, LONGEST_WAIT)) {
-      throw ApiErrors.exhausted("Too many tests of jobs are waiting. Try again shortly.");
+      throw ApiErrors.exhausted(
+          "Too many tests and explanations of jobs are waiting. Try again shortly.");
     }
     try {
-      Snapshot snapshot = leader.snapshot();
-      return view(submission.job().submission(), snapshot)
-          .addAllWarnings(submission.warningsOn(snapshot.topology()))
-          .build();
+      return trial.apply(leader.snapshot());
     } finally {
       trials.release();
     }
   }
 
+  private Explainer explainer(Snapshot snapshot) {
+    Caller caller = Caller.current();
+    Accounts accounts = snapshot.accounts();
+    return new Explainer(
+        settings,
+        apprentice.experience(),
+        spec ->
+            caller.actsFor(spec.owner())
+                || accounts.member(spec.account(), caller.name()) != null
+                || accounts.coordinates(caller.name(), spec.account()),
+        clock.millis());
+  }
+
+  private List<Job> recalled(Event.Submission submission, Snapshot snapshot) {
+    return Recalls.of(
+        new Event.Submit(List.of(submission)).mentions(), snapshot.jobs(), history::jobs);
+  }
+
   private dev.allot.api.v1.Job.Builder view(Event.Submission submission, Snapshot snapshot) {
     long nowMillis = clock.millis();
-    List<Job> recalled =
-        Recalls.of(
-            new Event.Submit(List.of(submission)).mentions(), snapshot.jobs(), history::jobs);
-    Forecast forecast = Forecast.of(settings, snapshot, recalled, submission, nowMillis);
+    Forecast forecast =
+        Forecast.of(settings, snapshot, recalled(submission, snapshot), submission, nowMillis);
     if (forecast.outcome() instanceof Outcome.Refused refusal) {
       throw Refusals.error(refusal, "");
     }

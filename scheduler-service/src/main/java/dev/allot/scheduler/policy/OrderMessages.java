@@ -48,7 +48,12 @@ final class OrderMessages {
                 : defaults.minPatienceSeconds(),
             given.hasMaxPatience()
                 ? Times.seconds("policy.backfill.maxPatience", given.getMaxPatience())
-                : defaults.maxPatienceSeconds());
+                : defaults.maxPatienceSeconds(),
+            given.hasShareTolerance() ? given.getShareTolerance() : defaults.shareTolerance());
+    if (!(all.shareTolerance() >= 0 && all.shareTolerance() < 1)) {
+      throw ApiErrors.invalid(
+          "policy.backfill.shareTolerance", "is out of range. Give 0 to below 1.");
+    }
     Ranges.within("policy.backfill.depth", all.depth(), MAX_DEPTH);
     if (!(all.patienceShare() >= 0 && all.patienceShare() < 1)) {
       throw ApiErrors.invalid(
@@ -83,6 +88,7 @@ final class OrderMessages {
         .setDepth(backfill.depth())
         .setWindow(Durations.fromSeconds(backfill.windowSeconds()))
         .setGuardOldest(backfill.guardOldest())
+        .setShareTolerance(backfill.shareTolerance())
         .setPatienceShare(backfill.patienceShare())
         .setMinPatience(Durations.fromSeconds(backfill.minPatienceSeconds()))
         .setMaxPatience(Durations.fromSeconds(backfill.maxPatienceSeconds()))

@@ -46,7 +46,11 @@ public final class HtmlReport {
   private HtmlReport() {}
 
   public static String of(
-      String logName, List<String> facts, List<Figures> results, String spreadName, List<Summary> tables) {
+      String logName,
+      List<String> facts,
+      List<Figures> results,
+      String spreadName,
+      List<Summary> tables) {
     StringBuilder table = new StringBuilder();
     for (Summary summary : tables) {
       table.append(table.isEmpty() ? "" : "</table>\n<table>\n");

@@ -1,0 +1,56 @@
+import dev.allot.engine.Engine;
+import dev.allot.engine.Event;
+import dev.allot.engine.accounts.Account;
+import dev.allot.engine.accounts.Accounts;
+import dev.allot.engine.accounts.Amounts;
+import dev.allot.engine.accounts.Member;
+import dev.allot.engine.accounts.Programme;
+import dev.allot.engine.accounts.Target;
+import dev.allot.engine.accounts.Terms;
+import dev.allot.engine.accounts.Usage;
+import dev.allot.engine.policy.Backfill;
+import dev.allot.engine.policy.Policy;
+import dev.allot.engine.policy.Weights;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Random;
+
+/** Times building and ranking a synthetic tree of 10,000 accounts and 100,000 users. */
+final class Ranking {
+  void main() {
+    Random random = new Random(1);
+    List<Account> accounts = new ArrayList<>();
+    List<Member> members = new ArrayList<>();
+    List<Target> targets = new ArrayList<>();
+    List<Usage> usage = new ArrayList<>();
+    for (int i = 0; i < 10_000; i++) {
+      accounts.add(Account.under(i < 10 ? Account.ROOT : "a" + i % 10, "a" + i, Terms.PLAIN));
+      if (i % 7 == 6) {
+        targets.add(new Target("a" + i, 0, 100, new Amounts(random.nextInt(1, 500), i % 3)));
+      }
+    }
+    for (int i = 0; i < 100_000; i++) {
+      String account = "a" + random.nextInt(10, 10_000);
+      members.add(new Member(account, "u" + i, true, Terms.PLAIN));
+      Amounts seconds = new Amounts(random.nextDouble(1e8), random.nextDouble(1e6));
+      usage.add(new Usage(account, "u" + i, seconds));
+    }
+    Engine.Settings settings = new Engine.Settings(1000, 1, Comparator.naturalOrder());
+    Policy policy = Policy.plain(Weights.DEFAULT, Backfill.DEFAULT);
+    Engine engine = new Engine(settings, policy, List.of(), 0);
+    List<Long> millis = new ArrayList<>();
+    for (int round = 0; round < 11; round++) {
+      long began = System.nanoTime();
+      Accounts tree = new Accounts(Programme.DEFAULT, accounts, members, targets, usage, 1);
+      engine.apply(new Event.SetAccounts(tree), 1);
+      millis.add((System.nanoTime() - began) / 1_000_000);
+    }
+    print("ranks_first", millis.getFirst());
+    print("ranks_median", millis.stream().sorted().toList().get(millis.size() / 2));
+  }
+
+  private static void print(String figure, long millis) {
+    System.out.printf("{\"figure\": \"%s\", \"value\": %d, \"unit\": \"ms\"}%n", figure, millis);
+  }
+}
