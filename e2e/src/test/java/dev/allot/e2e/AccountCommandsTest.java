@@ -135,7 +135,9 @@ class AccountCommandsTest {
     String running = run("sbatch --parsable -c 1", script).strip();
     Waiting.await()
         .until(() -> cluster.admin.job(running).getState() == JobState.JOB_STATE_RUNNING);
+    assertThat(run("allot plan -c 2", script)).contains("Blocked", "Planned");
     String waiting = run("sbatch --parsable -c 2", script).strip();
+    assertThat(run("allot why " + waiting)).contains("Blocked", "1 CPU held by 1 job", "Planned");
     assertThat(cluster.shell(work, "sprio -h -o %i")).isEqualTo(waiting);
     run("scancel " + waiting + " " + running);
   }

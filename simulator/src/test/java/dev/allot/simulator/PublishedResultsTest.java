@@ -15,6 +15,7 @@ import dev.allot.simulator.workload.SwfLog;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -45,7 +46,8 @@ class PublishedResultsTest {
 
   /** Every job that waits would take minutes; benchmarks/run estimates asks about more. */
   @Tag("replays")
-@ParameterizedTest @CsvSource({"KTH-SP2-1996-2, 100, 5", "SDSC-BLUE-2000-4.2-cln, 1152, 60"})
+  @ParameterizedTest
+  @CsvSource({"KTH-SP2-1996-2, 100, 5", "SDSC-BLUE-2000-4.2-cln, 1152, 60"})
   void theLikelyStartErrsHalfAsMuchAsTimeLimitsAndItsRangeHolds(
       String log, int processors, int every) {
     Estimates estimates = new Estimates(every);

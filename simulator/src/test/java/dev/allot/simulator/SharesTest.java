@@ -25,6 +25,7 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Assertions;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -47,7 +48,7 @@ class SharesTest {
 
   /** The last account has no award, and so is Rapid Access. */
   @Tag("replays")
-@ParameterizedTest
+  @ParameterizedTest
   @CsvSource({"wide medium long small", "small long medium wide", "medium - wide small"})
   void deliveredSharesAreWithinTwoPointsOfTheTargets(String shapes) throws IOException {
     double[] targets = {0.5, 0.3, 0.15, 0.05};

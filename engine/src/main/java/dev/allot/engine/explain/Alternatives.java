@@ -15,6 +15,7 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.function.LongFunction;
 import java.util.function.LongUnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The changes that a job's owner could make to it. */
@@ -36,8 +37,15 @@ record Alternatives(JobSpec spec) {
   record Change(
       Event.Field field, JobSpec values, List<String> options, String words, double size) {
     /** Each option's name is followed by its value. */
-Change(Event.Field field, JobSpec values, double size, String... options) {
-      this(field, values, IntStream.range(0, options.length / 2).mapToObj(i -> options[2 * i] + "=" + options[2 * i + 1]).toList(), "With " + String.join(" ", options), size);
+    Change(Event.Field field, JobSpec values, double size, String... options) {
+      this(
+          field,
+          values,
+          IntStream.range(0, options.length / 2)
+              .mapToObj(i -> options[2 * i] + "=" + options[2 * i + 1])
+              .toList(),
+          "With " + String.join(" ", options),
+          size);
     }
 
     Event.Update update() {

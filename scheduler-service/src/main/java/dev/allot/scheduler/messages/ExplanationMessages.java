@@ -1,6 +1,7 @@
 package dev.allot.scheduler.messages;
 
 import com.google.protobuf.Descriptors;
+import com.google.protobuf.Timestamp;
 import com.google.protobuf.util.Durations;
 import com.google.protobuf.util.Timestamps;
 import dev.allot.api.v1.BlockerKind;
@@ -10,7 +11,6 @@ import dev.allot.engine.explain.ShareStory;
 import dev.allot.engine.jobs.JobSpec;
 import dev.allot.engine.placement.Shortfall;
 import dev.allot.engine.queue.Slips;
-import com.google.protobuf.Timestamp;
 import java.util.Optional;
 
 /** Converts the engine's explanations. */
