@@ -29,15 +29,16 @@ public final class Accounts {
   private final List<Member> members;
   private final boolean hasLimits;
   private final List<Target> targets;
-  private final List<Usage> usage;
+  private final double[] cpuUsage;
+private final double[] gpuUsage;
   private final long usageMillis;
   private final List<Seat> seats = new ArrayList<>();
   private final Map<String, Seat> byAccount = new HashMap<>();
 
-  /** Each user's seats by account. */
-  private final Map<String, SortedMap<String, Seat>> byUser = new HashMap<>();
+  /** Each user's seats. Most have one or two. */
+private final Map<String, List<Seat>> byUser;
 
-  private final Map<String, String> defaults = new HashMap<>();
+  
   private final Map<String, List<Target>> targetsByAccount = new HashMap<>();
   private final NavigableSet<Long> edges = new TreeSet<>();
 
@@ -60,8 +61,9 @@ public final class Accounts {
         Stream.concat(accounts.stream().map(Account::terms), members.stream().map(Member::terms))
             .anyMatch(Terms::hasLimits);
     this.targets = List.copyOf(targets);
-    this.usage = List.copyOf(usage);
+    
     this.usageMillis = usageMillis;
+this.byUser = HashMap.newHashMap(members.size());
     Account root = Account.under("", Account.ROOT, Terms.PLAIN);
     Map<String, List<Account>> accountsBelow = new HashMap<>();
     for (Account account : accounts) {
@@ -77,7 +79,16 @@ public final class Accounts {
         null,
         accountsBelow,
         members.stream().collect(Collectors.groupingBy(Member::account)));
-    for (Target target : targets) {
+    cpuUsage = new double[seats.size()];
+gpuUsage = new double[seats.size()];
+for (Usage used : usage) {
+Seat seat = payer(used.account(), used.user());
+if (seat != null) {
+cpuUsage[seat.index()] += Math.max(0, used.seconds().cpu());
+gpuUsage[seat.index()] += Math.max(0, used.seconds().gpu());
+}
+}
+for (Target target : targets) {
       targetsByAccount.computeIfAbsent(target.account(), _ -> new ArrayList<>()).add(target);
       edges.add(target.fromMillis());
       edges.add(target.toMillis());
@@ -89,18 +100,15 @@ public final class Accounts {
       @Nullable Seat parent,
       Map<String, List<Account>> below,
       Map<String, List<Member>> members) {
-    Seat own = new Seat(seats.size(), parent, account, "", account.terms());
+    Seat own = new Seat(seats.size(), parent, account, "", false, account.terms());
     seats.add(own);
     byAccount.put(account.name(), own);
     List<Member> users = new ArrayList<>(members.getOrDefault(account.name(), List.of()));
     users.sort(Comparator.comparing(Member::user));
     for (Member member : users) {
-      Seat seat = new Seat(seats.size(), own, account, member.user(), member.terms());
+      Seat seat = new Seat(seats.size(), own, account, member.user(), member.isDefault(), member.terms());
       seats.add(seat);
-      byUser.computeIfAbsent(member.user(), _ -> new TreeMap<>()).put(account.name(), seat);
-      if (member.isDefault()) {
-        defaults.put(member.user(), account.name());
-      }
+      byUser.computeIfAbsent(member.user(), _ -> new ArrayList<>(1)).add(seat);
     }
     below.getOrDefault(account.name(), List.of()).stream()
         .sorted(Comparator.comparing(Account::name))
@@ -132,9 +140,8 @@ public final class Accounts {
     return targets;
   }
 
-  public List<Usage> usage() {
-    return usage;
-  }
+  /** What was used in a seat itself, decayed to {@link #usageMillis}. */
+public double usage(int seat, Ranking ranking) { return (ranking == Ranking.CPU ? cpuUsage : gpuUsage)[seat]; }
 
   public long usageMillis() {
     return usageMillis;
@@ -150,8 +157,8 @@ public final class Accounts {
   }
 
   public @Nullable Seat member(String account, String user) {
-    SortedMap<String, Seat> own = byUser.get(user);
-    return own == null ? null : own.get(account);
+    for (Seat seat : byUser.getOrDefault(user, List.of())) { if (seat.account().name().equals(account)) { return seat; } }
+return null;
   }
 
   /** The member or, if the user has left, the account. */
@@ -162,7 +169,7 @@ public final class Accounts {
 
   /** By account. */
   public List<Seat> seatsOf(String user) {
-    return List.copyOf(byUser.getOrDefault(user, Collections.emptySortedMap()).values());
+    return byUser.getOrDefault(user, List.of()).stream().sorted(Comparator.comparing(seat -> seat.account().name())).toList();
   }
 
   /** Whether the user coordinates the account, or one above it. */
@@ -193,11 +200,11 @@ public final class Accounts {
 
   /** The user's default account or, while that has lapsed, their first that has not. */
   public Optional<String> defaultOf(String user, long millis) {
-    String chosen = defaults.get(user);
+    
     return seatsOf(user).stream()
         .min(
             Comparator.comparing((Seat seat) -> hasLapsed(seat, millis))
-                .thenComparing(seat -> !seat.account().name().equals(chosen)))
+                .thenComparing(seat -> !seat.isDefault()))
         .map(seat -> seat.account().name());
   }
 

@@ -13,18 +13,18 @@ public final class Seat {
   private final @Nullable Seat parent;
   private final Account account;
   private final String user;
-  private final Terms terms;
-  private final List<Seat> children = new ArrayList<>();
+  private final boolean isDefault;
+private final Terms terms;
+  
 
-  Seat(int index, @Nullable Seat parent, Account account, String user, Terms own) {
+  Seat(int index, @Nullable Seat parent, Account account, String user, boolean isDefault, Terms own) {
+this.isDefault = isDefault;
     this.index = index;
     this.parent = parent;
     this.account = account;
     this.user = user;
     this.terms = parent == null ? own : own.under(parent.terms);
-    if (parent != null) {
-      parent.children.add(this);
-    }
+    
   }
 
   /** Its place in {@link Accounts#seats}, which is after its parent's. */
@@ -54,12 +54,10 @@ public final class Seat {
     return terms;
   }
 
-  /** Its users by name, and then its accounts by name. */
-  public List<Seat> children() {
-    return Collections.unmodifiableList(children);
-  }
+  /** Whether it is its user's default. */
+boolean isDefault() { return isDefault; }
 
-  /** From below the root down to this seat. */
+/** From below the root down to this seat. */
   public List<Seat> path() {
     List<Seat> path = new ArrayList<>();
     for (Seat seat = this; seat.parent != null; seat = seat.parent) {

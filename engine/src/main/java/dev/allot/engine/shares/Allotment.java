@@ -88,7 +88,7 @@ final class Allotment {
         boolean isProject =
             !seat.account().coordinators().isEmpty()
                 || Arrays.stream(levels.below[at])
-                    .anyMatch(child -> levels.seats.get(child).isUser());
+                    .anyMatch(child -> levels.isUser[child]);
         funders[at] = isProject ? at : -1;
       }
     }
@@ -102,7 +102,7 @@ final class Allotment {
     boolean[] active = new boolean[size];
     for (int at = 0; at < size; at++) {
       int funder = funders[at];
-      if (levels.seats.get(at).isUser() && awards[funder] == 0) {
+      if (levels.isUser[at] && awards[funder] == 0) {
         claims[funder] = shares[funder];
         active[funder] |= work[at] > 0;
       }
@@ -130,6 +130,7 @@ final class Allotment {
     }
 
     for (int account = 0; account < size; account++) {
+if (levels.isUser[account]) { continue; }
       int[] children = levels.below[account];
       IntPredicate divides = at -> funders[at] >= 0 && funders[at] != at;
       int funder = Math.max(0, funders[account]);

@@ -75,7 +75,7 @@ final class FairTree {
   }
 
   private boolean visit(int at, boolean tied) {
-    if (!levels.seats.get(at).isUser()) {
+    if (!levels.isUser[at]) {
       return walk(at, tied);
     }
     lastRank = tied ? lastRank : nextRank;
@@ -85,7 +85,7 @@ final class FairTree {
   }
 
   private int inTie(int one, int other) {
-    int order = Boolean.compare(levels.seats.get(other).isUser(), levels.seats.get(one).isUser());
+    int order = Boolean.compare(levels.isUser[other], levels.isUser[one]);
     return order != 0 ? order : Integer.compare(other, one);
   }
 }

@@ -22,6 +22,11 @@ final class Levels {
   final int[] above;
 
   final int[][] below;
+final boolean[] isUser;
+
+/** The account that a seat is in, whether or not that is ranked. */
+private final int[] parents;
+
   final int users;
 
   Levels(Accounts accounts) {
@@ -30,11 +35,15 @@ final class Levels {
     Set<String> awarded =
         accounts.targets().stream().map(Target::account).collect(Collectors.toSet());
     above = new int[seats.size()];
+isUser = new boolean[seats.size()];
+parents = new int[seats.size()];
     boolean[] passesUp = new boolean[seats.size()];
     int[] counts = new int[seats.size()];
     for (Seat seat : seats) {
       Seat parent = seat.parent();
       int at = seat.index();
+isUser[at] = seat.isUser();
+parents[at] = parent == null ? -1 : parent.index();
       above[at] =
           parent == null ? -1 : passesUp[parent.index()] ? above[parent.index()] : parent.index();
       passesUp[at] =
@@ -70,7 +79,7 @@ final class Levels {
   /** Adds each seat's value to those of all the accounts that it is in. */
   void rollUp(double[] values) {
     for (int at = size() - 1; at > 0; at--) {
-      values[requireNonNull(seats.get(at).parent()).index()] += values[at];
+      values[parents[at]] += values[at];
     }
   }
 }

@@ -39,7 +39,7 @@ final class Tally {
   private final Map<String, Long> backlogs = new HashMap<>();
   private Levels levels = new Levels(Accounts.NONE);
   private FairTree tree = new FairTree(levels);
-  private double[] given = new double[1];
+  
   private @Nullable Allotment allotment;
   private @Nullable Ranks ranks;
   private double capacity;
@@ -53,13 +53,6 @@ final class Tally {
   void use(Levels next, long nowMillis) {
     levels = next;
     tree = new FairTree(next);
-    given = new double[next.size()];
-    for (Usage usage : next.accounts.usage()) {
-      Seat seat = next.accounts.payer(usage.account(), usage.user());
-      if (seat != null) {
-        given[seat.index()] += Math.max(0, usage.seconds().get(ranking));
-      }
-    }
     live.values().removeIf(one -> one.jobs == 0);
     for (Live one : live.values()) {
       one.seconds = 0;
@@ -138,7 +131,7 @@ final class Tally {
     double decayed =
         accounts.programme().decay().over(Math.max(0, nowMillis - accounts.usageMillis()));
     double[] raw = new double[levels.size()];
-    Arrays.setAll(raw, at -> given[at] * decayed);
+    Arrays.setAll(raw, at -> accounts.usage(at, ranking) * decayed);
     double[] running = new double[levels.size()];
     double[] work = new double[levels.size()];
     List<Usage> fresh = new ArrayList<>();
