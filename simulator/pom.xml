@@ -15,6 +15,7 @@
     <start-class>dev.allot.simulator.ReplayCommand</start-class>
     <!-- Unlike other tests, replays run long enough to repay the optimising compiler. -->
     <test.jvm.options>--sun-misc-unsafe-memory-access=allow -XX:+UseSerialGC -Xms256m</test.jvm.options>
+    <excludedGroups>replays</excludedGroups>
   </properties>
 
   <dependencies>
@@ -40,4 +41,14 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <profile>
+      <!-- Adds the long replays that check delivered shares and estimated starts. -->
+      <id>replays</id>
+      <properties>
+        <excludedGroups>nothing</excludedGroups>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -39,15 +39,23 @@ final class Ranking {
     Engine.Settings settings = new Engine.Settings(1000, 1, Comparator.naturalOrder());
     Policy policy = Policy.plain(Weights.DEFAULT, Backfill.DEFAULT);
     Engine engine = new Engine(settings, policy, List.of(), 0);
-    List<Long> millis = new ArrayList<>();
+    List<Long> building = new ArrayList<>();
+    List<Long> ranking = new ArrayList<>();
     for (int round = 0; round < 11; round++) {
       long began = System.nanoTime();
       Accounts tree = new Accounts(Programme.DEFAULT, accounts, members, targets, usage, 1);
+      long built = System.nanoTime();
       engine.apply(new Event.SetAccounts(tree), 1);
-      millis.add((System.nanoTime() - began) / 1_000_000);
+      building.add((built - began) / 1_000_000);
+      ranking.add((System.nanoTime() - built) / 1_000_000);
     }
-    print("ranks_first", millis.getFirst());
-    print("ranks_median", millis.stream().sorted().toList().get(millis.size() / 2));
+    print("tree", building);
+    print("ranks", ranking);
+  }
+
+  private static void print(String name, List<Long> millis) {
+    print(name + "_first", millis.getFirst());
+    print(name + "_median", millis.stream().sorted().toList().get(millis.size() / 2));
   }
 
   private static void print(String figure, long millis) {

@@ -8,8 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Optional;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -30,15 +28,14 @@ public final class Accounts {
   private final boolean hasLimits;
   private final List<Target> targets;
   private final double[] cpuUsage;
-private final double[] gpuUsage;
+  private final double[] gpuUsage;
   private final long usageMillis;
   private final List<Seat> seats = new ArrayList<>();
   private final Map<String, Seat> byAccount = new HashMap<>();
 
   /** Each user's seats. Most have one or two. */
-private final Map<String, List<Seat>> byUser;
+  private final Map<String, List<Seat>> byUser;
 
-  
   private final Map<String, List<Target>> targetsByAccount = new HashMap<>();
   private final NavigableSet<Long> edges = new TreeSet<>();
 
@@ -61,9 +58,9 @@ private final Map<String, List<Seat>> byUser;
         Stream.concat(accounts.stream().map(Account::terms), members.stream().map(Member::terms))
             .anyMatch(Terms::hasLimits);
     this.targets = List.copyOf(targets);
-    
+
     this.usageMillis = usageMillis;
-this.byUser = HashMap.newHashMap(members.size());
+    this.byUser = HashMap.newHashMap(members.size());
     Account root = Account.under("", Account.ROOT, Terms.PLAIN);
     Map<String, List<Account>> accountsBelow = new HashMap<>();
     for (Account account : accounts) {
@@ -80,15 +77,15 @@ this.byUser = HashMap.newHashMap(members.size());
         accountsBelow,
         members.stream().collect(Collectors.groupingBy(Member::account)));
     cpuUsage = new double[seats.size()];
-gpuUsage = new double[seats.size()];
-for (Usage used : usage) {
-Seat seat = payer(used.account(), used.user());
-if (seat != null) {
-cpuUsage[seat.index()] += Math.max(0, used.seconds().cpu());
-gpuUsage[seat.index()] += Math.max(0, used.seconds().gpu());
-}
-}
-for (Target target : targets) {
+    gpuUsage = new double[seats.size()];
+    for (Usage used : usage) {
+      Seat seat = payer(used.account(), used.user());
+      if (seat != null) {
+        cpuUsage[seat.index()] += Math.max(0, used.seconds().cpu());
+        gpuUsage[seat.index()] += Math.max(0, used.seconds().gpu());
+      }
+    }
+    for (Target target : targets) {
       targetsByAccount.computeIfAbsent(target.account(), _ -> new ArrayList<>()).add(target);
       edges.add(target.fromMillis());
       edges.add(target.toMillis());
@@ -106,7 +103,8 @@ for (Target target : targets) {
     List<Member> users = new ArrayList<>(members.getOrDefault(account.name(), List.of()));
     users.sort(Comparator.comparing(Member::user));
     for (Member member : users) {
-      Seat seat = new Seat(seats.size(), own, account, member.user(), member.isDefault(), member.terms());
+      Seat seat =
+          new Seat(seats.size(), own, account, member.user(), member.isDefault(), member.terms());
       seats.add(seat);
       byUser.computeIfAbsent(member.user(), _ -> new ArrayList<>(1)).add(seat);
     }
@@ -141,7 +139,9 @@ for (Target target : targets) {
   }
 
   /** What was used in a seat itself, decayed to {@link #usageMillis}. */
-public double usage(int seat, Ranking ranking) { return (ranking == Ranking.CPU ? cpuUsage : gpuUsage)[seat]; }
+  public double usage(int seat, Ranking ranking) {
+    return (ranking == Ranking.CPU ? cpuUsage : gpuUsage)[seat];
+  }
 
   public long usageMillis() {
     return usageMillis;
@@ -157,8 +157,12 @@ public double usage(int seat, Ranking ranking) { return (ranking == Ranking.CPU 
   }
 
   public @Nullable Seat member(String account, String user) {
-    for (Seat seat : byUser.getOrDefault(user, List.of())) { if (seat.account().name().equals(account)) { return seat; } }
-return null;
+    for (Seat seat : byUser.getOrDefault(user, List.of())) {
+      if (seat.account().name().equals(account)) {
+        return seat;
+      }
+    }
+    return null;
   }
 
   /** The member or, if the user has left, the account. */
@@ -169,7 +173,9 @@ return null;
 
   /** By account. */
   public List<Seat> seatsOf(String user) {
-    return byUser.getOrDefault(user, List.of()).stream().sorted(Comparator.comparing(seat -> seat.account().name())).toList();
+    return byUser.getOrDefault(user, List.of()).stream()
+        .sorted(Comparator.comparing(seat -> seat.account().name()))
+        .toList();
   }
 
   /** Whether the user coordinates the account, or one above it. */
@@ -200,7 +206,7 @@ return null;
 
   /** The user's default account or, while that has lapsed, their first that has not. */
   public Optional<String> defaultOf(String user, long millis) {
-    
+
     return seatsOf(user).stream()
         .min(
             Comparator.comparing((Seat seat) -> hasLapsed(seat, millis))

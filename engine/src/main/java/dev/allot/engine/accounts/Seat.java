@@ -1,7 +1,6 @@
 package dev.allot.engine.accounts;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,17 +13,21 @@ public final class Seat {
   private final Account account;
   private final String user;
   private final boolean isDefault;
-private final Terms terms;
-  
+  private final Terms terms;
 
-  Seat(int index, @Nullable Seat parent, Account account, String user, boolean isDefault, Terms own) {
-this.isDefault = isDefault;
+  Seat(
+      int index,
+      @Nullable Seat parent,
+      Account account,
+      String user,
+      boolean isDefault,
+      Terms own) {
+    this.isDefault = isDefault;
     this.index = index;
     this.parent = parent;
     this.account = account;
     this.user = user;
     this.terms = parent == null ? own : own.under(parent.terms);
-    
   }
 
   /** Its place in {@link Accounts#seats}, which is after its parent's. */
@@ -55,9 +58,11 @@ this.isDefault = isDefault;
   }
 
   /** Whether it is its user's default. */
-boolean isDefault() { return isDefault; }
+  boolean isDefault() {
+    return isDefault;
+  }
 
-/** From below the root down to this seat. */
+  /** From below the root down to this seat. */
   public List<Seat> path() {
     List<Seat> path = new ArrayList<>();
     for (Seat seat = this; seat.parent != null; seat = seat.parent) {

@@ -87,8 +87,7 @@ final class Allotment {
       } else {
         boolean isProject =
             !seat.account().coordinators().isEmpty()
-                || Arrays.stream(levels.below[at])
-                    .anyMatch(child -> levels.isUser[child]);
+                || Arrays.stream(levels.below[at]).anyMatch(child -> levels.isUser[child]);
         funders[at] = isProject ? at : -1;
       }
     }
@@ -130,7 +129,9 @@ final class Allotment {
     }
 
     for (int account = 0; account < size; account++) {
-if (levels.isUser[account]) { continue; }
+      if (levels.isUser[account]) {
+        continue;
+      }
       int[] children = levels.below[account];
       IntPredicate divides = at -> funders[at] >= 0 && funders[at] != at;
       int funder = Math.max(0, funders[account]);

@@ -1,7 +1,5 @@
 package dev.allot.engine.shares;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.allot.engine.accounts.Accounts;
 import dev.allot.engine.accounts.Seat;
 import dev.allot.engine.accounts.Target;
@@ -22,10 +20,10 @@ final class Levels {
   final int[] above;
 
   final int[][] below;
-final boolean[] isUser;
+  final boolean[] isUser;
 
-/** The account that a seat is in, whether or not that is ranked. */
-private final int[] parents;
+  /** The account that a seat is in, whether or not that is ranked. */
+  private final int[] parents;
 
   final int users;
 
@@ -35,15 +33,15 @@ private final int[] parents;
     Set<String> awarded =
         accounts.targets().stream().map(Target::account).collect(Collectors.toSet());
     above = new int[seats.size()];
-isUser = new boolean[seats.size()];
-parents = new int[seats.size()];
+    isUser = new boolean[seats.size()];
+    parents = new int[seats.size()];
     boolean[] passesUp = new boolean[seats.size()];
     int[] counts = new int[seats.size()];
     for (Seat seat : seats) {
       Seat parent = seat.parent();
       int at = seat.index();
-isUser[at] = seat.isUser();
-parents[at] = parent == null ? -1 : parent.index();
+      isUser[at] = seat.isUser();
+      parents[at] = parent == null ? -1 : parent.index();
       above[at] =
           parent == null ? -1 : passesUp[parent.index()] ? above[parent.index()] : parent.index();
       passesUp[at] =

@@ -39,7 +39,7 @@ final class Tally {
   private final Map<String, Long> backlogs = new HashMap<>();
   private Levels levels = new Levels(Accounts.NONE);
   private FairTree tree = new FairTree(levels);
-  
+
   private @Nullable Allotment allotment;
   private @Nullable Ranks ranks;
   private double capacity;
