@@ -164,6 +164,52 @@ class ExplainTest {
   }
 
   @Test
+  void anArrayIsNotToldToCutTheTimeOfItsRunningTasks() {
+    long id = cluster.submit(Ask.job().cpus(12).seconds(HOUR).array(1, 5, 0));
+
+    assertThat(cluster.why(id).suggestions())
+        .map(Suggestion::message)
+        .containsExactly("With --cpus-per-task 4 it starts now.");
+  }
+
+  @Test
+  void aLaterTaskIsToldThatTheStartIsThatOfTheFirstInLine() {
+    long id = cluster.submit(Ask.job().cpus(12).array(1, 5, 0));
+    Explainer explainer = cluster.explainer(new Learner(), _ -> true);
+
+    assertThat(explainer.explainTask(cluster.snapshot(), cluster.job(id), 5).summary())
+        .startsWith(
+            "Task 1_5 is number 3 in its array's line. What follows is about the first, 1_3.");
+    assertThat(explainer.explainTask(cluster.snapshot(), cluster.job(id), 3).summary())
+        .isEqualTo(cluster.why(id).summary());
+  }
+
+  @Test
+  void noLikelyStartIsBeforeTheBeginTime() {
+    long begin = cluster.now() + HOUR * 1000;
+    long id = cluster.submit(Ask.job().timing(begin, 0, 0));
+
+    assertThat(cluster.why(id).likely().earlyMillis()).isEqualTo(begin);
+  }
+
+  @Test
+  void anExclusiveJobIsToldThatItPaysForWholeNodes() {
+    cluster.submit(Ask.job().tasks(32));
+
+    assertThat(cluster.why(cluster.submit(Ask.job().exclusive())).charge()).contains("whole nodes");
+  }
+
+  @Test
+  void aJobIsExplainedWhileNoNodeIsKnown() {
+    cluster.submit(Ask.job().tasks(32));
+    long id = cluster.submit(Ask.job());
+
+    cluster.apply(new Event.InventoryLost());
+
+    assertThat(cluster.why(id).blockers()).map(Blocker::kind).containsExactly(Blocker.Kind.OUTAGE);
+  }
+
+  @Test
   void aScriptIsExplainedWithoutBeingQueued() {
     cluster.submit(Ask.job().tasks(20).seconds(3 * HOUR));
     Explainer explainer = cluster.explainer(new Learner(), _ -> true);

@@ -41,11 +41,13 @@ final class Advisor {
   }
 
   /** Those that start it now come first. Once the work is spent, no more are tried. */
-  List<Suggestion> suggest(Rollout.Result planned) {
+  List<Suggestion> suggest(Rollout.Result planned, List<Job> onNodes) {
+    // An array's new limit also applies to its running tasks, and would make room by killing them.
+    boolean hasRunningTasks = onNodes.stream().anyMatch(other -> other.arrayId() == job.id());
     Alternatives alternatives = new Alternatives(job.spec());
     List<Alternatives.Change> later = new ArrayList<>(alternatives.choices(snapshot, nowMillis));
     List<Tried> found = new ArrayList<>();
-    for (Alternatives.Dial dial : alternatives.dials()) {
+    for (Alternatives.Dial dial : alternatives.dials(!hasRunningTasks)) {
       mostThatStartsNow(dial)
           .ifPresentOrElse(found::add, () -> later.add(dial.at().apply(dial.present() / 2)));
     }

@@ -64,12 +64,14 @@ record Alternatives(JobSpec spec) {
     }
   }
 
-  List<Dial> dials() {
+  /** Less time is among them only if the limit may be cut. */
+  List<Dial> dials(boolean mayCutTime) {
     Request request = spec.request();
     long minutes = Math.ceilDiv(JobSpec.plannedMillis(spec.limitSeconds()), 60_000);
     Stream<Dial> all =
         Stream.of(
-            new Dial(minutes, value -> time(value, minutes), Alternatives::withSlack),
+            new Dial(
+                mayCutTime ? minutes : 0, value -> time(value, minutes), Alternatives::withSlack),
             request.nodes() > 1
                 ? new Dial(request.nodes(), this::nodes)
                 : new Dial(request.tasks(), this::tasks),

@@ -16,9 +16,11 @@ import dev.allot.engine.queue.Inspection;
 import dev.allot.engine.resources.Request;
 import dev.allot.engine.resources.Resources;
 import dev.allot.engine.shares.Price;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -62,6 +64,28 @@ public record Explainer(
   }
 
   public Explanation explain(Snapshot snapshot, Job job) {
+    return explain(snapshot, job, "");
+  }
+
+  /** A task that has not become a job waits for what its array waits for. */
+  public Explanation explainTask(Snapshot snapshot, Job array, int index) {
+    BitSet before = Objects.requireNonNull(array.array()).waiting().toBits().get(0, index);
+    return explain(
+        snapshot,
+        array,
+        before.isEmpty()
+            ? ""
+            : String.format(
+                Locale.ROOT,
+                "Task %d_%d is number %,d in its array's line. What follows is about the first, %d_%d. ",
+                array.id(),
+                index,
+                before.cardinality() + 1,
+                array.id(),
+                before.nextSetBit(0)));
+  }
+
+  private Explanation explain(Snapshot snapshot, Job job, String preface) {
     Reason reason = snapshot.reason(job);
     ShareStory shares = ShareStory.of(snapshot, job.spec(), nowMillis);
     if (job.state() != JobState.PENDING) {
@@ -101,11 +125,12 @@ public record Explainer(
             : experience
                 .guess(new Rollout(settings, 2 * WORK), snapshot, job, nowMillis)
                 .map(experience::likely)
+                .map(start -> start.notBefore(job.spec().timing().beginMillis()))
                 .orElse(null);
     return new Explanation(
         job,
         reason,
-        reason.message(),
+        preface + reason.message(),
         new Outlooks(snapshot, job, inspection, onNodes, nowMillis).judge(first, shares, planned),
         blockers,
         shares,
@@ -114,7 +139,7 @@ public record Explainer(
         snapshot.slips().of(job.id()),
         job.isQueued() && !startsNow
             ? new Advisor(new Rollout(settings, 2 * WORK), snapshot, job, nowMillis)
-                .suggest(planned)
+                .suggest(planned, onNodes)
             : List.of(),
         charge(snapshot, job));
   }
@@ -131,14 +156,17 @@ public record Explainer(
             run == null ? least(spec.request()) : run.held());
     return String.format(
         Locale.ROOT,
-        "While it runs it counts as %s%,.2f %s-equivalents%s.",
+        "While it runs it counts as %s%,.2f %s-equivalents%s.%s",
         run == null ? "at least " : "",
         price.equivalents(),
         price.ranking().unit(),
         price.usageFactor() == 1
             ? ""
             : ", times the usage factor of QOS %s, which is %s"
-                .formatted(spec.qos(), price.usageFactor()));
+                .formatted(spec.qos(), price.usageFactor()),
+        run == null && spec.request().exclusive()
+            ? " It takes whole nodes, and is charged for all that they have."
+            : "");
   }
 
   private static Resources least(Request request) {

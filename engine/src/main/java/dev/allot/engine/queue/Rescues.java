@@ -11,8 +11,8 @@ import java.util.function.Predicate;
 
 /**
  * Bounds what is done against starvation where shares order the queue. Each lane rescues one
- * overdue job at a time, and then rests. Jobs of those who are over their target get at most a
- * hundredth of the lane this way.
+ * overdue job at a time, and then rests. Jobs of those who are over their target get at most 0.5%
+ * of the lane this way.
  */
 public final class Rescues {
   private static final double OVER_TARGET_PART = 0.005;

@@ -97,7 +97,6 @@ class JobTrial {
         });
   }
 
-  /** A task that has not become a job waits for what its array waits for. */
   dev.allot.api.v1.Explanation explain(JobName name) {
     return inTurn(
         snapshot -> {
@@ -115,7 +114,10 @@ class JobTrial {
             throw ApiErrors.unavailable("Job " + found.label() + " has just changed. Try again.");
           }
           Explainer explainer = explainer(snapshot);
-          return ExplanationMessages.message(explainer.explain(snapshot, job))
+          return ExplanationMessages.message(
+                  waits && JobFinder.isStandIn(found)
+                      ? explainer.explainTask(snapshot, job, name.index())
+                      : explainer.explain(snapshot, job))
               .setJob(JobMessages.view(found, snapshot, explainer.nowMillis()))
               .build();
         });
