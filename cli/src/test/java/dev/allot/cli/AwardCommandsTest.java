@@ -91,7 +91,7 @@ class AwardCommandsTest {
         """
         {'job': {'id': '7'}, 'summary': 'Job 7 waits for CPUs.', 'outlook': 'OUTLOOK_EXPECTED', 'outlookReason': 'It is large.',
          'blockers': [{'message': 'It needs 8 CPUs.', 'resource': 'cpu', 'holders': [{'jobs': 2, 'amount': 6}, {'account': 'a', 'user': 'bob', 'jobs': 1, 'amount': 1}]}],
-         'suggestions': [{'message': 'With --time 2:50:00 it starts now.', 'options': ['--time=2:50:00', '--constraint=a|b']}]}
+         'suggestions': [{'message': 'With --time 2:50:00 it starts now.', 'job': {'id': '7'}, 'options': ['--time=2:50:00', '--constraint=a|b']}]}
         """);
     assertThat(cluster.run("allot why 7").out())
         .isEqualTo(
@@ -105,6 +105,49 @@ class AwardCommandsTest {
         Try      With --time 2:50:00 it starts now.
                    allot update 7 --time=2:50:00 '--constraint=a|b'
         """);
+  }
+
+  @Test
+  void holdersHoldCpusWhereALimitOrNodesAreInTheWay() {
+    cluster.answer(
+        """
+        {'blockers': [{'message': 'A limit.', 'holders': [{'jobs': 1, 'amount': 4}]},
+          {'message': 'Nodes.', 'resource': 'nodes', 'holders': [{'jobs': 1, 'amount': 64}]},
+          {'message': 'GPUs.', 'resource': 'gpu:h100', 'holders': [{'jobs': 1, 'amount': 2}]}]}
+        """);
+    assertThat(cluster.run("allot why 7").out())
+        .contains("4 CPUs held", "64 CPUs held", "2 GPUs held");
+  }
+
+  @Test
+  void droppingAConditionHasACommandForTheJobOnWhichItWasTried() {
+    cluster.answer(
+        """
+        {'job': {'id': '7_5', 'resources': {'exclusive': true, 'constraint': 'ib'}},
+         'suggestions': [{'message': 'One.', 'job': {'id': '7', 'resources': {'constraint': 'ib'}}},
+          {'message': 'Two.', 'job': {'id': '7', 'resources': {'exclusive': true}}}]}
+        """);
+    assertThat(cluster.run("allot why 7_5").out())
+        .contains("allot update 7 --no-exclusive\n", "allot update 7 --constraint=\n");
+  }
+
+  @Test
+  void updateTakesEachWayOfCountingGpusThatIsSuggested() {
+    cluster.answer("{'id': '7'}").answer("{'id': '7'}");
+    assertThat(cluster.run("allot update 7 --gpus=h100:2").status()).isZero();
+    assertThat(cluster.requests.getLast().body()).contains("GPU_SCOPE_JOB", "h100");
+    assertThat(cluster.run("allot update 7 --gpus-per-task=1").status()).isZero();
+    assertThat(cluster.requests.getLast().body()).contains("GPU_SCOPE_TASK");
+    assertThat(cluster.run("allot update 7 --gpus=2 --gpus-per-node=1").err())
+        .contains("mutually exclusive");
+  }
+
+  @Test
+  void theStatusOfAnAccountWithNoCurrentAwardShowsItsOthers() {
+    cluster.refuse(404, "There is no such award.");
+    cluster.answer("{}").answer("{'awards': [{'name': 'a-2027'}]}");
+    cluster.answer("{'award': {'name': 'a-2027'}, 'cpu': {'awarded': 9, 'neededRate': 9}}");
+    assertThat(cluster.run("allot award status a").out()).contains("a-2027", "once it begins");
   }
 
   @Test

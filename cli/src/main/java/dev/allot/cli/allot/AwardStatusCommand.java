@@ -55,7 +55,7 @@ final class AwardStatusCommand extends Subcommand {
   @Parameters(
       arity = "0..1",
       paramLabel = "NAME",
-      description = "An award, or an account for its current awards.")
+      description = "An award, or an account for its current awards: all of them if none is.")
   @Nullable String name;
 
   @Option(
@@ -108,21 +108,25 @@ final class AwardStatusCommand extends Subcommand {
         throw e;
       }
     }
-    ListAwardsRequest request =
-        ListAwardsRequest.newBuilder()
-            .addAccounts(AccountCommand.lowered(name))
-            .setCurrent(true)
-            .build();
-    List<Award> awards =
-        settings
-            .all(Kind.AWARD.path(), request, ListAwardsResponse.getDefaultInstance())
-            .getAwardsList();
+    List<Award> current = awardsOf(settings, name, true);
+    List<Award> awards = current.isEmpty() ? awardsOf(settings, name, false) : current;
     if (awards.isEmpty()) {
       throw new CommandException(
           SyntaxException.quote(name)
-              + " is neither an award nor an account with one in force; \"allot award list\" lists those that you may see");
+              + " is neither an award nor an account that has one; \"allot award list\" lists those that you may see");
     }
     return awards.stream().map(award -> progress(settings, award.getName())).toList();
+  }
+
+  private static List<Award> awardsOf(Settings settings, String account, boolean onlyCurrent) {
+    ListAwardsRequest request =
+        ListAwardsRequest.newBuilder()
+            .addAccounts(AccountCommand.lowered(account))
+            .setCurrent(onlyCurrent)
+            .build();
+    return settings
+        .all(Kind.AWARD.path(), request, ListAwardsResponse.getDefaultInstance())
+        .getAwardsList();
   }
 
   private static AwardProgress progress(Settings settings, String name) {

@@ -4,6 +4,7 @@ import dev.allot.api.v1.Blocker;
 import dev.allot.api.v1.Explanation;
 import dev.allot.api.v1.Holder;
 import dev.allot.api.v1.LikelyStart;
+import dev.allot.api.v1.ResourceRequest;
 import dev.allot.api.v1.ShareLevel;
 import dev.allot.api.v1.ShareRow;
 import dev.allot.api.v1.Slip;
@@ -17,7 +18,6 @@ import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -50,14 +50,16 @@ final class ExplanationText {
     text.add("Charge", explanation.getCharge());
     for (Suggestion suggestion : explanation.getSuggestionsList()) {
       text.add("Try", suggestion.getMessage());
+      List<String> words =
+          queued && suggestion.getOptionsCount() == 0
+              ? dropped(explanation.getJob().getResources(), suggestion.getJob().getResources())
+              : suggestion.getOptionsList();
       String options =
-          suggestion.getOptionsList().stream()
-              .map(ExplanationText::shellWords)
-              .collect(Collectors.joining(" "));
+          words.stream().map(ExplanationText::shellWords).collect(Collectors.joining(" "));
       if (!options.isEmpty()) {
         text.below(
             queued
-                ? "allot update " + JobText.id(explanation.getJob()) + " " + options
+                ? "allot update " + suggestion.getJob().getId() + " " + options
                 : "submit it with " + options);
       }
     }
@@ -140,12 +142,30 @@ final class ExplanationText {
 
   private static String unit(String resource, long amount) {
     String plural = amount == 1 ? "" : "s";
-    return switch (resource) {
-      case "cpu", "gpu" -> resource.toUpperCase(Locale.ROOT) + plural;
-      case "nodes" -> "node" + plural;
+    return switch (resource.split(":", -1)[0]) {
+      case "gpu" -> "GPU" + plural;
+      case "licence" -> "licence" + plural;
       case "memory" -> "of memory";
-      default -> resource;
+      default -> "CPU" + plural;
     };
+  }
+
+  /** The options of {@code allot update} that drop a condition, where sbatch has none. */
+  private static List<String> dropped(ResourceRequest before, ResourceRequest after) {
+    List<String> options = new ArrayList<>();
+    if (before.getExclusive() && !after.getExclusive()) {
+      options.add("--no-exclusive");
+    }
+    if (!before.getConstraint().isEmpty() && after.getConstraint().isEmpty()) {
+      options.add("--constraint=");
+    }
+    if (!before.getNodeList().isEmpty() && after.getNodeList().isEmpty()) {
+      options.add("--nodelist=");
+    }
+    if (before.getSwitches() > 0 && after.getSwitches() == 0) {
+      options.add("--switches=");
+    }
+    return options;
   }
 
   private void rank(Explanation explanation) {
@@ -175,7 +195,7 @@ final class ExplanationText {
             + ", from "
             + moment(slip.getFromTime())
             + " to "
-            + (slip.hasToTime() ? moment(slip.getToTime()) : "no kept start")
+            + (slip.hasToTime() ? moment(slip.getToTime()) : "a time not yet known")
             + ": "
             + slip.getCause());
   }

@@ -18,6 +18,8 @@ import dev.allot.slurm.values.Times;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -87,7 +89,16 @@ final class UpdateCommand extends ControlCommand {
   @Nullable String memoryPerCpu;
 
   @Option(names = "--gpus-per-node", paramLabel = "[TYPE:]N", description = "GPUs on each node.")
-  @Nullable String gpus;
+  @Nullable String gpusPerNode;
+
+  @Option(names = "--gpus-per-task", paramLabel = "[TYPE:]N", description = "GPUs for each task.")
+  @Nullable String gpusPerTask;
+
+  @Option(
+      names = {"-G", "--gpus"},
+      paramLabel = "[TYPE:]N",
+      description = "GPUs in all.")
+  @Nullable String gpusInAll;
 
   @Option(names = "--exclusive", negatable = true, description = "Whether to take whole nodes.")
   @Nullable Boolean exclusive;
@@ -174,6 +185,10 @@ final class UpdateCommand extends ControlCommand {
     if (memory != null && memoryPerCpu != null) {
       throw new SyntaxException("--mem and --mem-per-cpu are mutually exclusive; remove one");
     }
+    if (Stream.of(gpusInAll, gpusPerNode, gpusPerTask).filter(Objects::nonNull).count() > 1) {
+      throw new SyntaxException(
+          "--gpus, --gpus-per-node and --gpus-per-task are mutually exclusive; keep one");
+    }
     Job.Builder job = Job.newBuilder().setId(id);
     ResourceRequest.Builder resources = job.getResourcesBuilder();
     FieldMask mask =
@@ -214,7 +229,18 @@ final class UpdateCommand extends ControlCommand {
                 "resources.memory_per_cpu_mib",
                 memoryPerCpu,
                 size -> resources.setMemoryPerCpuMib(Memory.parseMib(size)))
-            .set("resources.gpus", gpus, text -> resources.setGpus(gpusPerNode(text)))
+            .set(
+                "resources.gpus",
+                gpusPerNode,
+                text -> resources.setGpus(gpus(GpuScope.GPU_SCOPE_NODE, text)))
+            .set(
+                "resources.gpus",
+                gpusPerTask,
+                text -> resources.setGpus(gpus(GpuScope.GPU_SCOPE_TASK, text)))
+            .set(
+                "resources.gpus",
+                gpusInAll,
+                text -> resources.setGpus(gpus(GpuScope.GPU_SCOPE_JOB, text)))
             .set("resources.exclusive", exclusive, resources::setExclusive)
             .mask();
     return jobs.update(job.build(), mask);
@@ -224,10 +250,10 @@ final class UpdateCommand extends ControlCommand {
     return Moments.timestamp(Moments.parseAhead(text, now));
   }
 
-  private static GpuRequest gpusPerNode(String text) {
+  private static GpuRequest gpus(GpuScope per, String text) {
     int colon = text.lastIndexOf(':');
     return GpuRequest.newBuilder()
-        .setPer(GpuScope.GPU_SCOPE_NODE)
+        .setPer(per)
         .setType(text.substring(0, Math.max(0, colon)))
         .setCount(Counts.parse(text.substring(colon + 1), 0))
         .build();
