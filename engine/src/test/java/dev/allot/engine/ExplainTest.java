@@ -3,13 +3,17 @@ package dev.allot.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.allot.engine.accounts.Amounts;
+import dev.allot.engine.accounts.Target;
 import dev.allot.engine.estimates.Learner;
+import dev.allot.engine.estimates.Rollout;
 import dev.allot.engine.explain.Blocker;
 import dev.allot.engine.explain.Explainer;
 import dev.allot.engine.explain.Explanation;
 import dev.allot.engine.explain.Outlook;
 import dev.allot.engine.explain.Suggestion;
 import dev.allot.engine.jobs.Dependencies;
+import dev.allot.engine.jobs.JobSpec;
 import dev.allot.engine.policy.Access;
 import dev.allot.engine.policy.Qos;
 import dev.allot.engine.policy.Rank;
@@ -65,6 +69,7 @@ class ExplainTest {
         .containsExactly(new Blocker.Holder("default", "bob", 1, 32));
     assertThat(drained.summary()).contains("n2");
     assertThat(maintenance.planned().millis()).isEqualTo(cluster.now() + 3 * HOUR * 1000);
+    assertThat(maintenance.likely().earlyMillis()).isEqualTo(maintenance.planned().millis());
     assertThat(maintenance.suggestions())
         .map(Suggestion::message)
         .containsExactly("With --time 1:50:00 it starts now.");
@@ -190,6 +195,20 @@ class ExplainTest {
     long id = cluster.submit(Ask.job().timing(begin, 0, 0));
 
     assertThat(cluster.why(id).likely().earlyMillis()).isEqualTo(begin);
+  }
+
+  @Test
+  void theEndOfADistantAwardIsNoStartForAJobThatCannotHaveOne() {
+    long farOff = cluster.now() + 3 * JobSpec.HORIZON_SECONDS * 1000;
+    cluster.use(
+        new Tree().account("a", "ada").award(new Target("a", 0, farOff, new Amounts(8, 0))));
+    long done = cluster.submit(Ask.job());
+    cluster.finish(done);
+    long never = cluster.submit(Ask.job().after(Dependencies.Kind.AFTER_NOT_OK, done));
+    long behindIt = cluster.submit(Ask.job().after(Dependencies.Kind.AFTER_OK, never));
+
+    assertThat(cluster.why(never).planned().end()).isEqualTo(Rollout.End.NO_START);
+    assertThat(cluster.why(behindIt).planned().end()).isEqualTo(Rollout.End.NO_START);
   }
 
   @Test

@@ -139,7 +139,8 @@ public final class Rollout {
               now,
               Math.min(
                   decisions.wakeMillis(), dues.isEmpty() ? Long.MAX_VALUE : dues.first().millis()));
-      if (next >= NO_CHARGES) {
+      // With nothing running, the end of some award years from now is no start to wait for.
+      if (next >= NO_CHARGES || (dues.isEmpty() && next > farthest(nowMillis))) {
         return new Result(End.NO_START, now);
       } else if (Math.max(next, nowMillis + 1) > untilMillis || isSpent()) {
         return new Result(End.CUT_SHORT, next);

@@ -114,7 +114,9 @@ public record Explainer(
     List<Blocker> blockers = new Blockers(snapshot, job, inspection, onNodes, visible).find();
     Blocker first = blockers.getFirst();
     Rollout.Result planned =
-        first.kind() == Blocker.Kind.HOLD || inspection.venues().isEmpty()
+        first.kind() == Blocker.Kind.HOLD
+                || reason.word().equals("DependencyNeverSatisfied")
+                || inspection.venues().isEmpty()
             ? new Rollout.Result(Rollout.End.NO_START, nowMillis)
             : rollout.run(
                 copy, job.id(), Rollout.Lengths.LIMITS, nowMillis, Rollout.farthest(nowMillis));
@@ -125,7 +127,7 @@ public record Explainer(
             : experience
                 .guess(new Rollout(settings, 2 * WORK), snapshot, job, nowMillis)
                 .map(experience::likely)
-                .map(start -> start.notBefore(job.spec().timing().beginMillis()))
+                .map(start -> start.notBefore(earliest(snapshot, job, first)))
                 .orElse(null);
     return new Explanation(
         job,
@@ -142,6 +144,16 @@ public record Explainer(
                 .suggest(planned, onNodes)
             : List.of(),
         charge(snapshot, job));
+  }
+
+  /** No luck starts a job before its begin time, or before a reservation in its way is over. */
+  private long earliest(Snapshot snapshot, Job job, Blocker first) {
+    if (first.kind() != Blocker.Kind.RESERVATION) {
+      return job.spec().timing().beginMillis();
+    }
+    Rollout.Result ifAllEndedAtOnce =
+        new Rollout(settings, WORK).run(snapshot, job.id(), (_, ran) -> ran, nowMillis);
+    return ifAllEndedAtOnce.started() ? ifAllEndedAtOnce.millis() : nowMillis;
   }
 
   private static String charge(Snapshot snapshot, Job job) {
