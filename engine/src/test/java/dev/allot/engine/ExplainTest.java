@@ -76,6 +76,14 @@ class ExplainTest {
   }
 
   @Test
+  void aJobThatWantsWholeNodesLacksNodes() {
+    cluster.submit(Ask.job().nodes(2));
+
+    assertThat(cluster.why(cluster.submit(Ask.job().nodes(2).exclusive())).summary())
+        .contains("needs 2 suitable nodes, and the most available is 0");
+  }
+
+  @Test
   void everySlipOfAPlannedStartIsKeptWithItsCause() {
     cluster.set(
         site -> site.qos.add(Qos.unlimited("gold", new Rank(10, 0, Rank.Preemption.OFF, 0))));

@@ -195,7 +195,7 @@ final class ExplanationText {
             + ", from "
             + moment(slip.getFromTime())
             + " to "
-            + (slip.hasToTime() ? moment(slip.getToTime()) : "a time not yet known")
+            + (slip.hasToTime() ? moment(slip.getToTime()) : "a later place in line")
             + ": "
             + slip.getCause());
   }

@@ -88,7 +88,14 @@ public final class Placer {
   public Shortfall shortfall() {
     int nodes = Math.max(1, request.nodes());
     if (offers.size() < nodes) {
-      Optional<Shortfall> everywhere = lackOnEveryNode();
+      Optional<Shortfall> everywhere =
+          lackOnEveryNode()
+              // A node that is in use offers a job that wants whole nodes nothing at all.
+              .filter(
+                  lack ->
+                      !(request.exclusive()
+                          && lack.what().equals(Resources.CPU)
+                          && lack.available() == 0));
       if (everywhere.isPresent() || required.isEmpty()) {
         return everywhere.orElse(new Shortfall(Shortfall.NODES, nodes, offers.size(), false));
       }
