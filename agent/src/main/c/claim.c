@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "basics.h"
+#include "confine.h"
 #include "journal.h"
 #include "modes.h"
 #include "script.h"
@@ -51,6 +52,8 @@ static const char *prepare(struct claim *claim, const char *run) {
   struct fields opening = {0};
   fields_add(&opening, "boot", tracking_boot());
   fields_add(&opening, "folder", claim->folder);
+  const char *cgroup = fields_find(&claim->launch, "cgroup");
+  if (cgroup != NULL) fields_add(&opening, "cgroup", cgroup);
   return journal_append(claim->journal, &opening) && sync_claim() ? NULL : "write to its spool";
 }
 
@@ -76,6 +79,7 @@ int claim_run(const char *run, bool allow_root, int64_t grace_ms) {
   const char *failed_step = prepare(&claim, run);
   struct outcome outcome = failed_step == NULL ? supervise(&claim) : node_failure(failed_step);
   int64_t time_ms = wall_ms();
+  confine_remove(fields_find(&claim.launch, "cgroup"));
   if (claim.folder != NULL) script_remove(claim.folder);
   journal_end(claim.journal, &outcome.details, outcome.cause, time_ms);
   return 0;

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "basics.h"
+#include "confine.h"
 #include "environment.h"
 #include "login.h"
 #include "owner.h"
@@ -96,6 +97,10 @@ void launch_script(const struct fields *launch, const char *folder, bool allow_r
                 strerror(errno)));
   }
 
+  if (!confine_enter(launch)) {
+    fail(format("The node cannot hold the job to its CPUs and memory: %s. Tell an administrator.",
+                strerror(errno)));
+  }
   refusal = owner_become(&owner);
   if (refusal != NULL) fail(refusal);
   umask((mode_t)fields_number(launch, "umask", 022) & 0777);

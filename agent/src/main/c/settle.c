@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "basics.h"
+#include "confine.h"
 #include "journal.h"
 #include "modes.h"
 #include "script.h"
@@ -33,6 +34,12 @@ int settle_run(const char *run) {
          tracking_kill_abandoned(script, fields_number(&known, "birth", 0), folder)) {
     usleep(KILL_AGAIN_MICROSECONDS);
   }
+  const char *cgroup = fields_find(&known, "cgroup");
+  while (confine_is_populated(cgroup)) {
+    confine_kill(cgroup);
+    usleep(KILL_AGAIN_MICROSECONDS);
+  }
+  confine_remove(cgroup);
   script_remove(folder);
 
   struct fields details = {0};

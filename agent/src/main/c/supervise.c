@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "basics.h"
+#include "confine.h"
 #include "journal.h"
 #include "launch.h"
 #include "signals.h"
@@ -29,6 +30,7 @@ enum {
 
 struct job {
   const struct claim *claim;
+  struct confinement confinement;
   pid_t script;
   bool script_ended;
   int status;
@@ -187,8 +189,14 @@ static int64_t enforce_deadlines(struct job *job) {
   int64_t due = allowed_ms < 0 ? NEVER : job->since + allowed_ms;
   if (job->outcome.cause == NULL) {
     if (job->suspended && job->started) return keep_frozen(job, now);
-    if (now < due) return due;
-    if (job->started) {
+    int64_t sample_at = job->started ? confine_watch(&job->confinement, now) : NEVER;
+    if (job->confinement.over_limit) {
+      begin_ending(job, "OUT_OF_MEMORY", NULL);
+      job->term_at = NEVER;
+      job->kill_at = now;
+    } else if (now < due) {
+      return earlier(due, sample_at);
+    } else if (job->started) {
       begin_ending(job, "TIME_LIMIT", NULL);
     } else {
       begin_ending(job, "LAUNCH_FAILED",
@@ -206,6 +214,7 @@ static int64_t enforce_deadlines(struct job *job) {
   }
   if (now >= job->kill_at) {
     if (!job->script_ended) kill(job->script, SIGKILL);
+    confine_kill(job->confinement.cgroup);
     tracking_signal(job->script, SIGKILL);
     job->kill_at = now + KILL_AGAIN_MS;
   }
@@ -251,6 +260,23 @@ static bool fork_script(struct job *job) {
   return true;
 }
 
+static bool has_strays(const struct job *job) {
+  return tracking_has_strays(job->script) || confine_is_populated(job->confinement.cgroup);
+}
+
+/* A script that succeeds has coped with whatever of it was killed for memory. */
+static void add_result(struct job *job) {
+  bool killed_for_memory = confine_report(&job->confinement, &job->outcome.details);
+  if (WIFEXITED(job->status)) {
+    fields_add_number(&job->outcome.details, "exit_code", WEXITSTATUS(job->status));
+  } else {
+    fields_add_number(&job->outcome.details, "signal", WTERMSIG(job->status));
+  }
+  if (killed_for_memory && job->status != 0 && strcmp(job->outcome.cause, "EXITED") == 0) {
+    job->outcome.cause = "OUT_OF_MEMORY";
+  }
+}
+
 struct outcome supervise(const struct claim *claim) {
   struct job job = {.claim = claim,
                     .since = steady_ms(),
@@ -260,6 +286,8 @@ struct outcome supervise(const struct claim *claim) {
   set_suspended(&job, fields_number(&claim->launch, "suspended", 0) != 0);
   read_orders(&job);
   if (job.outcome.cause != NULL) return job.outcome;
+  const char *failed_step = confine_prepare(&job.confinement, &claim->launch);
+  if (failed_step != NULL) return node_failure(failed_step);
   if (!fork_script(&job)) return node_failure("start a process");
 
   for (;;) {
@@ -268,16 +296,12 @@ struct outcome supervise(const struct claim *claim) {
     if (job.script_ended) {
       read_report(&job);
       if (job.report < 0) begin_ending(&job, "EXITED", NULL);
-      if (job.report < 0 && !has_children && !tracking_has_strays(job.script)) break;
+      if (job.report < 0 && !has_children && !has_strays(&job)) break;
     }
     read_orders(&job);
     wait_for_event(&job, enforce_deadlines(&job));
   }
 
-  if (job.started && WIFEXITED(job.status)) {
-    fields_add_number(&job.outcome.details, "exit_code", WEXITSTATUS(job.status));
-  } else if (job.started) {
-    fields_add_number(&job.outcome.details, "signal", WTERMSIG(job.status));
-  }
+  if (job.started) add_result(&job);
   return job.outcome;
 }

@@ -14,6 +14,9 @@ void tracking_begin(void);
 /* Signals every process of the job that this process supervises. */
 void tracking_signal(pid_t script, int number);
 
+/* The living processes of the job that this process supervises, where the system says. Free it. */
+pid_t *tracking_descendants(size_t *count);
+
 /* Whether anything is left of the job once this process has no child. */
 bool tracking_has_strays(pid_t script);
 

@@ -86,8 +86,8 @@ static bool is_chosen(const struct table *table, pid_t id) {
   return found != NULL && found->chosen;
 }
 
-/* Signals the chosen processes and their descendants, except this one. Frees the table. */
-static bool signal_families(struct table *table, int number) {
+/* The chosen processes and their descendants that live, except this one. Frees the table. */
+static pid_t *families(struct table *table, size_t *count) {
   for (bool grew = true; grew;) {
     grew = false;
     for (size_t index = 0; index < table->count; index++) {
@@ -95,25 +95,41 @@ static bool signal_families(struct table *table, int number) {
       if (!row->chosen && is_chosen(table, row->parent)) grew = row->chosen = true;
     }
   }
-  bool found = false;
+  pid_t *ids = resize(NULL, (table->count + 1) * sizeof *ids);
+  pid_t self = getpid();
+  *count = 0;
   for (size_t index = 0; index < table->count; index++) {
     const struct process *row = &table->rows[index];
-    if (row->chosen && !row->dead && row->id != getpid()) found |= kill(row->id, number) == 0;
+    if (row->chosen && !row->dead && row->id != self) ids[(*count)++] = row->id;
   }
   free(table->rows);
+  return ids;
+}
+
+/* Frees the ids, and returns whether any process got the signal. */
+static bool signal_all(pid_t *ids, size_t count, int number) {
+  bool found = false;
+  for (size_t index = 0; index < count; index++) found |= kill(ids[index], number) == 0;
+  free(ids);
   return found;
 }
 
 void tracking_begin(void) { prctl(PR_SET_CHILD_SUBREAPER, 1); }
 
-void tracking_signal(pid_t script, int number) {
-  (void)script;
+pid_t *tracking_descendants(size_t *count) {
   pid_t self = getpid();
   struct table table = read_table();
   for (size_t index = 0; index < table.count; index++) {
     table.rows[index].chosen = table.rows[index].id == self;
   }
-  signal_families(&table, number);
+  return families(&table, count);
+}
+
+void tracking_signal(pid_t script, int number) {
+  (void)script;
+  size_t count;
+  pid_t *ids = tracking_descendants(&count);
+  signal_all(ids, count, number);
 }
 
 bool tracking_has_strays(pid_t script) {
@@ -160,7 +176,9 @@ bool tracking_kill_abandoned(pid_t script, int64_t birth, const char *mark) {
       peer->chosen |= peer->session == row->session && peer->birth >= birth;
     }
   }
-  return signal_families(&table, SIGKILL);
+  size_t count;
+  pid_t *ids = families(&table, &count);
+  return signal_all(ids, count, SIGKILL);
 }
 
 #endif

@@ -13,6 +13,11 @@ void tracking_begin(void) {}
 
 void tracking_signal(pid_t script, int number) { kill(-script, number); }
 
+pid_t *tracking_descendants(size_t *count) {
+  *count = 0;
+  return NULL;
+}
+
 bool tracking_has_strays(pid_t script) { return kill(-script, 0) == 0; }
 
 const char *tracking_boot(void) {

@@ -12,6 +12,7 @@ CREATE TABLE node (
   gpu_types text[] NOT NULL,
   features text[] NOT NULL,
   weight int NOT NULL,
+  enforcement text NOT NULL,
   verdict text NOT NULL CHECK (verdict IN ('NONE', 'TIMED_OUT', 'FENCED')),
   drain_reason text,
   drain_user text,

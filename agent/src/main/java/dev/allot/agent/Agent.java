@@ -4,6 +4,8 @@ import static java.lang.System.Logger.Level.ERROR;
 
 import dev.allot.agent.core.AgentCore;
 import dev.allot.agent.core.Timers;
+import dev.allot.agent.limits.Gpu;
+import dev.allot.agent.limits.Grants;
 import dev.allot.agent.link.GrpcUplink;
 import dev.allot.agent.spool.FileSpool;
 import dev.allot.agent.supervisor.SupervisorProgram;
@@ -41,7 +43,8 @@ public final class Agent implements AutoCloseable {
    */
   public static Agent start(AgentSettings settings) {
     try {
-      FileSpool spool = FileSpool.open(settings.spool(), settings.node());
+      FileSpool spool =
+          FileSpool.open(settings.spool(), settings.node(), new Grants(settings.hardware()));
       try {
         Agent agent = new Agent(settings, spool);
         synchronized (agent.lock) {
@@ -78,7 +81,8 @@ public final class Agent implements AutoCloseable {
             .setNode(settings.node())
             .setCpus(settings.cpus())
             .setMemoryMib(settings.memoryMib())
-            .addAllGpuTypes(settings.gpuTypes())
+            .addAllGpuTypes(settings.hardware().gpus().stream().map(Gpu::type).toList())
+            .setEnforcement(settings.hardware().enforcement())
             .build();
     Supervisors supervisors = new Supervisors(spool, program, threads, this::deliver);
     core = new AgentCore(identity, spool, supervisors, uplink, new RealTimers(), new Random());

@@ -1,5 +1,9 @@
 package dev.allot.agent;
 
+import dev.allot.agent.limits.Cpu;
+import dev.allot.agent.limits.Gpu;
+import dev.allot.agent.limits.Hardware;
+import dev.allot.agent.limits.NvidiaSmi;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -13,6 +17,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -68,8 +73,16 @@ public final class AgentMain implements Callable<Integer> {
       names = "--gpus",
       paramLabel = "[TYPE:]COUNT",
       split = ",",
-      description = "The node's GPUs in the order of their indices, as in a100:2,t4:1.")
+      description =
+          "The node's GPUs in the order of their indices, as in a100:2,t4:1. Default: those that nvidia-smi finds.")
   private List<String> gpus = new ArrayList<>();
+
+  @Option(
+      names = "--cgroup",
+      paramLabel = "DIR",
+      description =
+          "A cgroup v2 subtree that is delegated to the agent, in which the kernel holds jobs to their limits.")
+  private @Nullable Path cgroup;
 
   @Option(names = "--allow-root", description = "Run jobs that root owns.")
   private boolean allowRoot;
@@ -112,7 +125,13 @@ public final class AgentMain implements Callable<Integer> {
         spool,
         cpus,
         memoryMib,
-        gpuTypes(),
+        Hardware.of(
+            cpus,
+            Cpu.allowed(),
+            gpus.isEmpty()
+                ? NvidiaSmi.discover(System.getenv().getOrDefault("PATH", ""))
+                : declaredGpus(),
+            cgroup == null ? null : cgroup.toAbsolutePath()),
         allowRoot,
         Duration.ofSeconds(killGraceSeconds));
   }
@@ -126,7 +145,7 @@ public final class AgentMain implements Callable<Integer> {
     }
   }
 
-  private List<String> gpuTypes() {
+  private List<Gpu> declaredGpus() {
     List<String> types = new ArrayList<>();
     for (String group : gpus) {
       Matcher parts = GPUS.matcher(group);
@@ -138,7 +157,9 @@ public final class AgentMain implements Callable<Integer> {
       String type = parts.group(1) == null ? "" : parts.group(1);
       types.addAll(Collections.nCopies(Integer.parseInt(parts.group(2)), type));
     }
-    return types;
+    return IntStream.range(0, types.size())
+        .mapToObj(index -> Gpu.declared(index, types.get(index)))
+        .toList();
   }
 
   private static String shortHostName() {

@@ -1,15 +1,14 @@
 package dev.allot.agent;
 
+import dev.allot.agent.limits.Hardware;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
 import java.util.regex.Pattern;
 
 /**
  * How an agent runs.
  *
  * @param nodeService host:port
- * @param gpuTypes the type of each GPU, by index; empty for a GPU of no stated type
  * @param killGrace the time between TERM and KILL
  */
 public record AgentSettings(
@@ -19,7 +18,7 @@ public record AgentSettings(
     Path spool,
     int cpus,
     long memoryMib,
-    List<String> gpuTypes,
+    Hardware hardware,
     boolean allowRoot,
     Duration killGrace) {
   public static final Duration DEFAULT_KILL_GRACE = Duration.ofSeconds(30);
@@ -29,7 +28,7 @@ public record AgentSettings(
   private static final Pattern TOKEN = Pattern.compile("[!-~]+");
 
   public AgentSettings {
-    gpuTypes = List.copyOf(gpuTypes);
+
     require(
         ADDRESS.matcher(nodeService).matches(),
         "The node service's address must be HOST:PORT, not '" + nodeService + "'.");

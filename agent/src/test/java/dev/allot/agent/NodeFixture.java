@@ -1,5 +1,7 @@
 package dev.allot.agent;
 
+import dev.allot.agent.limits.Gpu;
+import dev.allot.agent.limits.Hardware;
 import dev.allot.api.internal.v1.Hello;
 import dev.allot.api.internal.v1.Launch;
 import dev.allot.api.internal.v1.Run;
@@ -23,6 +25,7 @@ abstract class NodeFixture {
   @TempDir Path folder;
   Path work;
   FakeNodeService service;
+  Hardware hardware = new Hardware(List.of(), List.of(Gpu.declared(0, "a100")), null);
   private Agent agent;
 
   @BeforeEach
@@ -45,7 +48,7 @@ abstract class NodeFixture {
         folder.resolve("spool"),
         4,
         1024,
-        List.of("a100"),
+        hardware,
         allowRoot,
         Duration.ofMillis(500));
   }

@@ -3,6 +3,7 @@ package dev.allot.engine;
 import dev.allot.engine.accounts.Accounts;
 import dev.allot.engine.cluster.Node;
 import dev.allot.engine.jobs.ArrayProgress;
+import dev.allot.engine.jobs.Consumption;
 import dev.allot.engine.jobs.Dependencies;
 import dev.allot.engine.jobs.IndexSet;
 import dev.allot.engine.jobs.Job;
@@ -102,12 +103,23 @@ public sealed interface Event {
       Cause cause,
       @Nullable Integer exitCode,
       @Nullable Integer signal,
-      String message) {}
+      String message,
+      @Nullable Consumption consumption) {
+    public End(
+        long millis,
+        Cause cause,
+        @Nullable Integer exitCode,
+        @Nullable Integer signal,
+        String message) {
+      this(millis, cause, exitCode, signal, message, null);
+    }
+  }
 
   /** Why a run is over. */
   enum Cause {
     EXITED,
     TIME_LIMIT,
+    OUT_OF_MEMORY,
     LAUNCH_FAILED,
     /** Known to be dead, with no result. */
     NODE_DIED,

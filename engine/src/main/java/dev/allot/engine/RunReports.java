@@ -6,6 +6,8 @@ import dev.allot.engine.jobs.JobState;
 import dev.allot.engine.jobs.Lifecycle;
 import dev.allot.engine.jobs.Reason;
 import dev.allot.engine.jobs.Run;
+import dev.allot.engine.resources.Resources;
+import java.util.Locale;
 import java.util.Objects;
 
 /** Applies what nodes report about runs. */
@@ -47,9 +49,11 @@ final class RunReports {
         run.isConfirmed()
             ? Math.max(end.millis(), run.startMillis() + run.suspendedMillis())
             : nowMillis;
-    Reason reason = job.state().isStopping() ? stopped(job) : reason(end);
+    Reason reason = job.state().isStopping() ? stopped(job) : reason(end, run);
     Job.Draft draft =
-        job.edit().run(run).ending(new Ending(endMillis, reason, end.exitCode(), end.signal()));
+        job.edit()
+            .run(run)
+            .ending(new Ending(endMillis, reason, end.exitCode(), end.signal(), end.consumption()));
     if (trigger == Lifecycle.Trigger.RUN_LOST_RETRY) {
       draft.nodeFailures(job.nodeFailures() + 1);
     }
@@ -61,6 +65,7 @@ final class RunReports {
       case EXITED ->
           succeeded(end) ? Lifecycle.Trigger.RUN_SUCCEEDED : Lifecycle.Trigger.RUN_FAILED;
       case TIME_LIMIT -> Lifecycle.Trigger.RUN_TIMED_OUT;
+      case OUT_OF_MEMORY -> Lifecycle.Trigger.RUN_OUT_OF_MEMORY;
       case LAUNCH_FAILED -> Lifecycle.Trigger.RUN_FAILED;
       case NODE_DIED, NODE_LOST ->
           mayRunAgain(job, end.cause() == Event.Cause.NODE_DIED)
@@ -89,13 +94,27 @@ final class RunReports {
         : Reason.NONE;
   }
 
-  private static Reason reason(Event.End end) {
+  private static Reason reason(Event.End end, Run run) {
     return switch (end.cause()) {
       case EXITED -> succeeded(end) ? Reason.NONE : new Reason("NonZeroExitCode", exit(end));
       case TIME_LIMIT -> new Reason("TimeLimit", "It was ended at its time limit.");
+      case OUT_OF_MEMORY -> new Reason("OutOfMemory", outOfMemory(end, run));
       case LAUNCH_FAILED -> new Reason("JobLaunchFailure", end.message());
       case NODE_DIED, NODE_LOST -> new Reason("NodeDown", end.message());
     };
+  }
+
+  private static String outOfMemory(Event.End end, Run run) {
+    long limit = run.shares().getFirst().held().get(Resources.MEMORY);
+    long peak =
+        end.consumption() == null ? 0 : Math.ceilDiv(end.consumption().peakBytes(), 1 << 20);
+    return limit == 0
+        ? "Its node ran out of memory. Ask for what it needs with --mem."
+        : String.format(
+            Locale.ROOT,
+            "It was killed for memory at %,d MiB, with a limit of %,d MiB. Ask for more with --mem.",
+            peak,
+            limit);
   }
 
   private static String exit(Event.End end) {

@@ -3,6 +3,8 @@ package dev.allot.standalone;
 import dev.allot.agent.Agent;
 import dev.allot.agent.AgentSettings;
 import dev.allot.agent.Host;
+import dev.allot.agent.limits.Cpu;
+import dev.allot.agent.limits.Hardware;
 import dev.allot.api.v1.DeleteNodeRequest;
 import dev.allot.api.v1.ListNodesRequest;
 import dev.allot.api.v1.Node;
@@ -39,7 +41,11 @@ final class LocalNodes implements AutoCloseable {
   }
 
   void start(int count, int cpus, Addresses addresses, Function<String, String> tokenFor) {
+    List<Cpu> allowed = Cpu.allowed();
+    List<Cpu> offered = (long) count * cpus <= allowed.size() ? allowed : List.of();
     for (int number = 1; number <= count; number++) {
+      Hardware hardware = Hardware.of(cpus, offered, List.of(), null);
+      offered = hardware.leftOf(offered);
       String name = "n" + number;
       names.add(name);
       agents.add(
@@ -51,7 +57,7 @@ final class LocalNodes implements AutoCloseable {
                   spools.resolve(name),
                   cpus,
                   Host.memoryMib(),
-                  List.of(),
+                  hardware,
                   System.getProperty("user.name").equals("root"),
                   AgentSettings.DEFAULT_KILL_GRACE)));
     }

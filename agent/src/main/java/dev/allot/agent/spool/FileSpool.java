@@ -9,10 +9,12 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import com.sun.security.auth.module.UnixSystem;
 import dev.allot.agent.core.Epochs;
 import dev.allot.agent.core.Spool;
+import dev.allot.agent.limits.Grants;
 import dev.allot.api.internal.v1.Run;
 import dev.allot.api.internal.v1.RunEnd;
 import dev.allot.api.internal.v1.RunId;
 import dev.allot.api.internal.v1.RunReport;
+import dev.allot.api.v1.NodeShare;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -38,12 +40,13 @@ public final class FileSpool implements Spool, Closeable {
 
   private final Path folder;
   private final String node;
+  private final Grants grants;
   private final SpoolLock lock;
   private final String id;
   private Epochs epochs = Epochs.NONE;
 
   /** Locks the spool, making it first if need be. */
-  public static FileSpool open(Path path, String node) throws IOException {
+  public static FileSpool open(Path path, String node, Grants grants) throws IOException {
     Path parent = path.toAbsolutePath().getParent();
     if (parent != null && !Files.isDirectory(parent)) {
       Files.createDirectories(parent);
@@ -55,14 +58,15 @@ public final class FileSpool implements Spool, Closeable {
     requirePrivate(folder);
     SpoolLock lock = SpoolLock.take(folder);
     try {
-      return new FileSpool(folder, node, lock);
+      return new FileSpool(folder, node, grants, lock);
     } catch (IOException | RuntimeException e) {
       lock.close();
       throw e;
     }
   }
 
-  private FileSpool(Path folder, String node, SpoolLock lock) throws IOException {
+  private FileSpool(Path folder, String node, Grants grants, SpoolLock lock) throws IOException {
+    this.grants = grants;
     this.folder = folder;
     this.node = node;
     this.lock = lock;
@@ -176,6 +180,8 @@ public final class FileSpool implements Spool, Closeable {
       RunReport report = report(run);
       if (recorded || claimed || report.hasEnd()) {
         entries.add(new Entry(report, claimed));
+        grants.restore(
+            run, LaunchRecord.cpus(read(run, claimed ? RunFile.CLAIMED : RunFile.LAUNCH)));
       } else {
         remove(run);
       }
@@ -186,7 +192,22 @@ public final class FileSpool implements Spool, Closeable {
   /** Not synced: the supervisor's claim is, and an unclaimed run that is lost is put again. */
   @Override
   public void record(Run run) throws IOException {
-    Files.write(path(run.getId(), RunFile.LAUNCH), LaunchRecord.of(run, node));
+    NodeShare share =
+        run.getSharesList().stream()
+            .filter(one -> one.getNode().equals(node))
+            .findFirst()
+            .orElse(NodeShare.getDefaultInstance());
+    Files.write(
+        path(run.getId(), RunFile.LAUNCH),
+        LaunchRecord.of(run, node, grants.grant(run.getId(), share, this::isOver)));
+  }
+
+  private boolean isOver(RunId run) {
+    try {
+      return report(run).hasEnd();
+    } catch (IOException _) {
+      return false;
+    }
   }
 
   @Override
@@ -201,6 +222,7 @@ public final class FileSpool implements Spool, Closeable {
 
   @Override
   public void remove(RunId run) throws IOException {
+    grants.release(run);
     for (RunFile file : RunFile.values()) {
       Files.deleteIfExists(path(run, file));
     }

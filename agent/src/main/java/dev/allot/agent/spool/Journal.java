@@ -9,6 +9,7 @@ import dev.allot.api.internal.v1.RunStart;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.ToLongFunction;
 
 /** A run's start and end as they are kept. Each is written with its time last. */
 final class Journal {
@@ -40,8 +41,23 @@ final class Journal {
           .map(Integer::valueOf)
           .ifPresent(end::setExitCode);
       Optional.ofNullable(fields.get("signal")).map(Integer::valueOf).ifPresent(end::setSignal);
+      if (fields.containsKey("peak_bytes")) {
+        ToLongFunction<String> number = key -> Long.parseLong(fields.getOrDefault(key, "0"));
+        end.getConsumptionBuilder()
+            .setUserCpuTime(duration(number.applyAsLong("user_us")))
+            .setSystemCpuTime(duration(number.applyAsLong("system_us")))
+            .setPeakMemoryBytes(number.applyAsLong("peak_bytes"))
+            .setMemoryKills((int) number.applyAsLong("memory_kills"));
+      }
     }
     return report.build();
+  }
+
+  private static com.google.protobuf.Duration duration(long micros) {
+    return com.google.protobuf.Duration.newBuilder()
+        .setSeconds(micros / 1_000_000)
+        .setNanos((int) (micros % 1_000_000 * 1000))
+        .build();
   }
 
   /** The journal of a run that never started. */

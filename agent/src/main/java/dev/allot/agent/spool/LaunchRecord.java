@@ -1,13 +1,17 @@
 package dev.allot.agent.spool;
 
 import dev.allot.agent.core.Times;
+import dev.allot.agent.limits.Grants;
 import dev.allot.api.internal.v1.Invocation;
 import dev.allot.api.internal.v1.Launch;
 import dev.allot.api.internal.v1.Run;
 import dev.allot.api.v1.Job;
 import dev.allot.slurm.launch.FilePattern;
 import dev.allot.slurm.launch.JobEnvironment;
+import java.util.Arrays;
+import java.util.List;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /** Turns a run into what its supervisor reads. */
 final class LaunchRecord {
@@ -16,7 +20,7 @@ final class LaunchRecord {
 
   private LaunchRecord() {}
 
-  static byte[] of(Run run, String node) {
+  static byte[] of(Run run, String node, Grants.Grant grant) {
     Launch launch = run.getLaunch();
     Job job = launch.getJob();
     Invocation invocation = launch.getInvocation();
@@ -37,12 +41,34 @@ final class LaunchRecord {
     if (run.hasTimeLimit()) {
       fields.add("limit", Times.duration(run.getTimeLimit()).toMillis());
     }
+    add(fields, grant);
     invocation.getArgsList().forEach(argument -> fields.add("arg", argument));
     TreeMap<String, String> variables = new TreeMap<>(invocation.getEnvironmentMap());
     variables.keySet().removeIf(JobEnvironment::isJobVariable);
     variables.putAll(JobEnvironment.of(launch, node));
+    variables.putAll(grant.variables());
     variables.forEach((name, value) -> fields.add("env", name + "=" + value));
     return fields.add("script", launch.getScript()).complete().bytes();
+  }
+
+  /** The CPUs that a record binds its run to. */
+  static List<Integer> cpus(byte[] record) {
+    String list = Fields.parse(record).get("cpus");
+    return list == null
+        ? List.of()
+        : Arrays.stream(list.split(",", -1)).map(Integer::valueOf).toList();
+  }
+
+  private static void add(Fields fields, Grants.Grant grant) {
+    fields.add("memory_bytes", grant.memoryBytes());
+    if (!grant.cpus().isEmpty()) {
+      fields.add(
+          "cpus", grant.cpus().stream().map(String::valueOf).collect(Collectors.joining(",")));
+    }
+    if (grant.cgroup() != null) {
+      fields.add("cgroup", grant.cgroup().toString());
+    }
+    grant.deniedDevices().forEach(device -> fields.add("denied_device", device.toString()));
   }
 
   /** A pattern can grow to megabytes, which the job's failure would quote to every reader. */

@@ -4,4 +4,12 @@ import org.jspecify.annotations.Nullable;
 
 /** When and how a job ended. A script has an exit code or a signal, and neither if it never ran. */
 public record Ending(
-    long millis, Reason reason, @Nullable Integer exitCode, @Nullable Integer signal) {}
+    long millis,
+    Reason reason,
+    @Nullable Integer exitCode,
+    @Nullable Integer signal,
+    @Nullable Consumption consumption) {
+  public Ending(long millis, Reason reason, @Nullable Integer exitCode, @Nullable Integer signal) {
+    this(millis, reason, exitCode, signal, null);
+  }
+}

@@ -18,6 +18,7 @@ public enum JobState {
   FAILED,
   CANCELLED,
   TIMEOUT,
+  OUT_OF_MEMORY,
   NODE_FAIL,
   PREEMPTED,
   DEADLINE;

@@ -38,6 +38,7 @@ public final class Lifecycle {
     RUN_SUCCEEDED,
     RUN_FAILED,
     RUN_TIMED_OUT,
+    RUN_OUT_OF_MEMORY,
     /** A node was lost, and the job may not run again. */
     RUN_LOST,
     /** A node was lost, and the job may run again. */
@@ -78,6 +79,7 @@ public final class Lifecycle {
       on(live, Trigger.RUN_SUCCEEDED, COMPLETED, Effect.SETTLE);
       on(live, Trigger.RUN_FAILED, FAILED, Effect.SETTLE);
       on(live, Trigger.RUN_TIMED_OUT, TIMEOUT, Effect.SETTLE);
+      on(live, Trigger.RUN_OUT_OF_MEMORY, JobState.OUT_OF_MEMORY, Effect.SETTLE);
       on(live, Trigger.RUN_LOST, NODE_FAIL, Effect.SETTLE);
       on(live, Trigger.RUN_LOST_RETRY, PENDING, Effect.SETTLE);
     }

@@ -1,11 +1,14 @@
 package dev.allot.nodes.agents;
 
+import com.google.protobuf.util.Durations;
 import dev.allot.api.internal.v1.Hello;
 import dev.allot.api.internal.v1.RunReport;
+import dev.allot.api.v1.Consumption;
 import dev.allot.nodes.drivers.Machine;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.fields.Names;
 import dev.allot.platform.fields.Times;
+import java.util.stream.Stream;
 
 /** Checks what an agent says of its node and its runs. */
 final class Hellos {
@@ -37,13 +40,18 @@ final class Hellos {
         Names.name("spoolId", hello.getSpoolId()),
         hello.getCpus(),
         hello.getMemoryMib(),
-        hello.getGpuTypesList());
+        hello.getGpuTypesList(),
+        hello.getEnforcement());
   }
 
   /** A time that the scheduler cannot read would break its one stream, and stop every node. */
   static void check(RunReport report) {
     Times.millis("start.time", report.getStart().getTime());
     Times.millis("end.time", report.getEnd().getTime());
+    Consumption used = report.getEnd().getConsumption();
+    if (!Stream.of(used.getUserCpuTime(), used.getSystemCpuTime()).allMatch(Durations::isValid)) {
+      throw ApiErrors.invalid("end.consumption", "has a CPU time that is no duration.");
+    }
   }
 
   private static void requireRange(String field, long value, long least, long most) {

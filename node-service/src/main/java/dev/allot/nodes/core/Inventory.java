@@ -1,5 +1,6 @@
 package dev.allot.nodes.core;
 
+import dev.allot.api.v1.Enforcement;
 import dev.allot.api.v1.Topology;
 import dev.allot.nodes.drivers.Machine;
 import dev.allot.platform.errors.ApiErrors;
@@ -84,7 +85,8 @@ final class Inventory {
   }
 
   private NodeEntry unlisted(String name) {
-    Machine unknown = new Machine(name, "", "", 0, 0, List.of());
+    Machine unknown =
+        new Machine(name, "", "", 0, 0, List.of(), Enforcement.ENFORCEMENT_UNSPECIFIED);
     NodeEntry node =
         new NodeEntry(new StoredNode(unknown, null, Verdict.NONE, List.of(), 0), false);
     node.silentSince = clock.served();

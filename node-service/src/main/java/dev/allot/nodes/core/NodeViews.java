@@ -38,6 +38,7 @@ final class NodeViews {
             .addAllGpuTypes(machine.gpuTypes())
             .addAllFeatures(node.stored.features())
             .setWeight(node.stored.weight())
+            .setEnforcement(machine.enforcement())
             .setDriver(machine.driver());
     Optional.ofNullable(node.stored.drain()).ifPresent(view::setDrain);
     Optional.ofNullable(node.lastSeen).map(ServedClock::timestamp).ifPresent(view::setLastSeenTime);

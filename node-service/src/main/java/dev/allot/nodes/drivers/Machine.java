@@ -1,5 +1,6 @@
 package dev.allot.nodes.drivers;
 
+import dev.allot.api.v1.Enforcement;
 import java.util.List;
 
 /**
@@ -9,7 +10,13 @@ import java.util.List;
  * @param gpuTypes the type of each GPU, by index; empty for a GPU of no stated type
  */
 public record Machine(
-    String name, String driver, String identity, int cpus, long memoryMib, List<String> gpuTypes) {
+    String name,
+    String driver,
+    String identity,
+    int cpus,
+    long memoryMib,
+    List<String> gpuTypes,
+    Enforcement enforcement) {
   public Machine {
     gpuTypes = List.copyOf(gpuTypes);
   }

@@ -3,6 +3,7 @@ package dev.allot.nodes.storage;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.util.Timestamps;
 import dev.allot.api.v1.Drain;
+import dev.allot.api.v1.Enforcement;
 import dev.allot.api.v1.Topology;
 import dev.allot.nodes.core.NodeStore;
 import dev.allot.nodes.core.StoredNode;
@@ -43,14 +44,15 @@ public final class JdbcNodeStore implements NodeStore {
         jdbc.sql(
                 """
                 INSERT INTO node (name, driver, identity, cpus, memory_mib, gpu_types, verdict,
-                  drain_reason, drain_user, drain_millis, features, weight)
-                VALUES (?, ?, ?, ?, ?, ?::text[], ?, ?::text, ?::text, ?::bigint, ?::text[], ?)
+                  drain_reason, drain_user, drain_millis, features, weight, enforcement)
+                VALUES (?, ?, ?, ?, ?, ?::text[], ?, ?::text, ?::text, ?::bigint, ?::text[], ?, ?)
                 ON CONFLICT (name) DO UPDATE SET driver = excluded.driver,
                   identity = excluded.identity, cpus = excluded.cpus,
                   memory_mib = excluded.memory_mib, gpu_types = excluded.gpu_types,
                   verdict = excluded.verdict, drain_reason = excluded.drain_reason,
                   drain_user = excluded.drain_user, drain_millis = excluded.drain_millis,
-                  features = excluded.features, weight = excluded.weight
+                  features = excluded.features, weight = excluded.weight,
+                  enforcement = excluded.enforcement
                 """)
             .param(machine.name())
             .param(machine.driver())
@@ -63,7 +65,8 @@ public final class JdbcNodeStore implements NodeStore {
             .param(drain == null ? null : drain.getUser())
             .param(drain == null ? null : Timestamps.toMillis(drain.getTime()))
             .param(node.features().toArray(String[]::new))
-            .param(node.weight()));
+            .param(node.weight())
+            .param(machine.enforcement().name()));
   }
 
   @Override
@@ -106,7 +109,8 @@ public final class JdbcNodeStore implements NodeStore {
             row.getString("identity"),
             row.getInt("cpus"),
             row.getLong("memory_mib"),
-            List.of((String[]) gpuTypes.getArray()));
+            List.of((String[]) gpuTypes.getArray()),
+            Enforcement.valueOf(row.getString("enforcement")));
     String reason = row.getString("drain_reason");
     Drain drain =
         reason == null

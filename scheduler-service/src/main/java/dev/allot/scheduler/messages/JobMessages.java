@@ -111,6 +111,9 @@ public final class JobMessages {
           .setMessage(ending.reason().message());
       Optional.ofNullable(ending.exitCode()).ifPresent(message::setExitCode);
       Optional.ofNullable(ending.signal()).ifPresent(message::setSignal);
+      Optional.ofNullable(ending.consumption())
+          .map(ResourceMessages::message)
+          .ifPresent(message::setConsumption);
     }
     return message;
   }

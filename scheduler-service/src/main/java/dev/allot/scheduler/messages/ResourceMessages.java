@@ -74,6 +74,24 @@ public final class ResourceMessages {
     return resources(limits);
   }
 
+  public static dev.allot.engine.jobs.Consumption consumption(
+      dev.allot.api.v1.Consumption message) {
+    return new dev.allot.engine.jobs.Consumption(
+        Durations.toMicros(message.getUserCpuTime()),
+        Durations.toMicros(message.getSystemCpuTime()),
+        message.getPeakMemoryBytes(),
+        message.getMemoryKills());
+  }
+
+  public static dev.allot.api.v1.Consumption message(dev.allot.engine.jobs.Consumption used) {
+    return dev.allot.api.v1.Consumption.newBuilder()
+        .setUserCpuTime(Durations.fromMicros(used.userMicros()))
+        .setSystemCpuTime(Durations.fromMicros(used.systemMicros()))
+        .setPeakMemoryBytes(used.peakBytes())
+        .setMemoryKills(used.memoryKills())
+        .build();
+  }
+
   public static List<NodeShare> messages(List<Share> shares) {
     return shares.stream().map(ResourceMessages::message).toList();
   }

@@ -179,6 +179,9 @@ public final class StoredJobs {
             .setMessage(ending.reason().message());
     Optional.ofNullable(ending.exitCode()).ifPresent(stored::setExitCode);
     Optional.ofNullable(ending.signal()).ifPresent(stored::setSignal);
+    Optional.ofNullable(ending.consumption())
+        .map(ResourceMessages::message)
+        .ifPresent(stored::setConsumption);
     return stored.build();
   }
 
@@ -187,6 +190,7 @@ public final class StoredJobs {
         stored.getMillis(),
         new Reason(stored.getReason(), stored.getMessage()),
         stored.hasExitCode() ? stored.getExitCode() : null,
-        stored.hasSignal() ? stored.getSignal() : null);
+        stored.hasSignal() ? stored.getSignal() : null,
+        stored.hasConsumption() ? ResourceMessages.consumption(stored.getConsumption()) : null);
   }
 }

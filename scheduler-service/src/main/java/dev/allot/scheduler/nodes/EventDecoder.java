@@ -92,6 +92,7 @@ public final class EventDecoder {
           case END_CAUSE_EXITED, END_CAUSE_STOPPED, END_CAUSE_UNSPECIFIED, UNRECOGNIZED ->
               Event.Cause.EXITED;
           case END_CAUSE_TIME_LIMIT -> Event.Cause.TIME_LIMIT;
+          case END_CAUSE_OUT_OF_MEMORY -> Event.Cause.OUT_OF_MEMORY;
           case END_CAUSE_LAUNCH_FAILED -> Event.Cause.LAUNCH_FAILED;
           case END_CAUSE_NODE_DIED -> Event.Cause.NODE_DIED;
           case END_CAUSE_NODE_LOST -> Event.Cause.NODE_LOST;
@@ -101,6 +102,7 @@ public final class EventDecoder {
         cause,
         end.hasExitCode() ? end.getExitCode() : null,
         end.hasSignal() ? end.getSignal() : null,
-        end.getMessage());
+        end.getMessage(),
+        end.hasConsumption() ? ResourceMessages.consumption(end.getConsumption()) : null);
   }
 }

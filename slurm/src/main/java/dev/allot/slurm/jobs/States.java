@@ -29,7 +29,7 @@ public final class States {
   /** Slurm's other states: a filter may name them, and no job is ever in one. */
   private static final List<String> NEVER_ENTERED =
       List.of(
-          ("BOOT_FAIL BF OUT_OF_MEMORY OOM CONFIGURING CF RESIZING RS RESV_DEL_HOLD RD"
+          ("BOOT_FAIL BF  CONFIGURING CF RESIZING RS RESV_DEL_HOLD RD"
                   + " REQUEUED RQ REQUEUE_FED RF REQUEUE_HOLD RH REVOKED RV SIGNALING SI SPECIAL_EXIT SE STAGE_OUT SO STOPPED ST")
               .split(" ", -1));
 
@@ -48,6 +48,7 @@ public final class States {
       case JOB_STATE_FAILED -> "F";
       case JOB_STATE_CANCELLED -> "CA";
       case JOB_STATE_TIMEOUT -> "TO";
+      case JOB_STATE_OUT_OF_MEMORY -> "OOM";
       case JOB_STATE_NODE_FAIL -> "NF";
       case JOB_STATE_SUSPENDED -> "S";
       case JOB_STATE_PREEMPTED -> "PR";

@@ -292,7 +292,11 @@ record QueueField(
 
   private static String nodesOrReason(Job job) {
     return switch (job.getState()) {
-      case JOB_STATE_PENDING, JOB_STATE_FAILED, JOB_STATE_TIMEOUT, JOB_STATE_DEADLINE ->
+      case JOB_STATE_PENDING,
+          JOB_STATE_FAILED,
+          JOB_STATE_TIMEOUT,
+          JOB_STATE_OUT_OF_MEMORY,
+          JOB_STATE_DEADLINE ->
           "(" + JobFacts.reason(job) + ")";
       default -> JobFacts.nodeList(job);
     };

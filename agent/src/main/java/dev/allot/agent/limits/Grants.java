@@ -1,0 +1,135 @@
+package dev.allot.agent.limits;
+
+import dev.allot.api.internal.v1.RunId;
+import dev.allot.api.v1.NodeShare;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns a run's share of this node into particular CPUs and devices. One thread at a time may use
+ * it.
+ */
+public final class Grants {
+  /**
+   * What a run's supervisor holds it to.
+   *
+   * @param cpus none if it is not bound
+   * @param memoryBytes 0 for no limit
+   * @param variables those that tell CUDA which GPUs it has
+   */
+  public record Grant(
+      List<Integer> cpus,
+      long memoryBytes,
+      @Nullable Path cgroup,
+      List<Path> deniedDevices,
+      Map<String, String> variables) {}
+
+  private final Hardware hardware;
+  private final Map<RunId, List<Integer>> held = new HashMap<>();
+
+  public Grants(Hardware hardware) throws IOException {
+    this.hardware = hardware;
+    if (hardware.cgroup() != null) {
+      CgroupTree.prepare(hardware.cgroup());
+    }
+  }
+
+  /**
+   * Chooses what a new run gets.
+   *
+   * @param isOver asked of other runs only when too few CPUs are free
+   */
+  public Grant grant(RunId run, NodeShare share, Predicate<RunId> isOver) {
+    held.remove(run);
+    List<Integer> cpus =
+        cpus(Math.min(share.getResources().getCpus(), hardware.cpus().size()), isOver);
+    held.put(run, cpus);
+    List<Gpu> own =
+        share.getGpuIndicesList().stream()
+            .filter(index -> index < hardware.gpus().size())
+            .sorted()
+            .map(hardware.gpus()::get)
+            .toList();
+    Set<Path> devices = own.stream().map(Gpu::device).collect(Collectors.toSet());
+    Path tree = hardware.cgroup();
+    List<Path> denied =
+        tree == null
+            ? List.of()
+            : hardware.gpus().stream()
+                .map(Gpu::device)
+                .distinct()
+                .filter(device -> !devices.contains(device) && Files.exists(device))
+                .toList();
+    return new Grant(
+        cpus,
+        share.getResources().getMemoryMib() << 20,
+        tree == null ? null : tree.resolve("job_" + run.getJob() + "." + run.getAttempt()),
+        denied,
+        variables(own, denied));
+  }
+
+  /** For a run that an earlier agent granted these. */
+  public void restore(RunId run, List<Integer> cpus) {
+    held.put(run, cpus);
+  }
+
+  public void release(RunId run) {
+    held.remove(run);
+  }
+
+  /**
+   * With too few free, the scheduler has lent out those of suspended runs, and the least shared are
+   * taken.
+   */
+  private List<Integer> cpus(int count, Predicate<RunId> isOver) {
+    if (held.values().stream().mapToInt(List::size).sum() + count > hardware.cpus().size()) {
+      held.keySet().removeIf(isOver);
+    }
+    Map<Integer, Long> users =
+        held.values().stream()
+            .flatMap(List::stream)
+            .collect(Collectors.groupingBy(id -> id, Collectors.counting()));
+    List<Cpu> free = hardware.cpus().stream().filter(cpu -> !users.containsKey(cpu.id())).toList();
+    List<Cpu> chosen =
+        free.size() >= count
+            ? Cores.choose(free, count)
+            : hardware.cpus().stream()
+                .sorted(Comparator.comparingLong(cpu -> users.getOrDefault(cpu.id(), 0L)))
+                .limit(count)
+                .toList();
+    return chosen.stream().map(Cpu::id).sorted().toList();
+  }
+
+  /** CUDA numbers only the GPUs that it can open, and knows slices only by their UUIDs. */
+  private Map<String, String> variables(List<Gpu> own, List<Path> denied) {
+    if (hardware.gpus().isEmpty()) {
+      return Map.of();
+    }
+    List<Path> visible =
+        hardware.gpus().stream()
+            .map(Gpu::device)
+            .distinct()
+            .filter(device -> !denied.contains(device))
+            .toList();
+    return Map.of(
+        "CUDA_DEVICE_ORDER",
+        "PCI_BUS_ID",
+        "CUDA_VISIBLE_DEVICES",
+        own.stream()
+            .map(
+                gpu ->
+                    gpu.sliceId().isEmpty()
+                        ? Integer.toString(visible.indexOf(gpu.device()))
+                        : gpu.sliceId())
+            .collect(Collectors.joining(",")));
+  }
+}
