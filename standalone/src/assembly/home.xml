@@ -97,5 +97,11 @@
       <destName>sprio</destName>
       <fileMode>0755</fileMode>
     </file>
+    <file>
+      <source>src/main/scripts/launch.sh</source>
+      <outputDirectory>bin</outputDirectory>
+      <destName>seff</destName>
+      <fileMode>0755</fileMode>
+    </file>
   </files>
 </assembly>

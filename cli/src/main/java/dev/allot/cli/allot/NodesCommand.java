@@ -1,6 +1,7 @@
 package dev.allot.cli.allot;
 
 import com.google.protobuf.FieldMask;
+import dev.allot.api.v1.Enforcement;
 import dev.allot.api.v1.ListNodesResponse;
 import dev.allot.api.v1.Node;
 import dev.allot.api.v1.Quantities;
@@ -14,6 +15,7 @@ import dev.allot.slurm.values.Memory;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -59,6 +61,7 @@ final class NodesCommand extends Subcommand {
                 "PARTITIONS",
                 "WEIGHT",
                 "FEATURES",
+                "ENFORCEMENT",
                 "REASON");
     for (Node node : nodes) {
       Quantities used = node.getAllocated();
@@ -72,6 +75,9 @@ final class NodesCommand extends Subcommand {
           node.getPartitionsCount() == 0 ? "-" : String.join(",", node.getPartitionsList()),
           node.getWeight(),
           node.getFeaturesCount() == 0 ? "-" : String.join(",", node.getFeaturesList()),
+          node.getEnforcement() == Enforcement.ENFORCEMENT_UNSPECIFIED
+              ? "-"
+              : node.getEnforcement().name().replace("ENFORCEMENT_", "").toLowerCase(Locale.ROOT),
           node.getReason());
     }
     return table.render();

@@ -11,6 +11,7 @@ import dev.allot.cli.client.Jobs;
 import dev.allot.cli.shell.Shell;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.jobs.ArrayRows;
+import dev.allot.slurm.jobs.Efficiency;
 import dev.allot.slurm.jobs.JobFacts;
 import dev.allot.slurm.jobs.States;
 import dev.allot.slurm.values.Licences;
@@ -102,11 +103,21 @@ final class ShowCommand extends Subcommand {
                 "Errors",
                 job.getStderrPath().equals(job.getStdoutPath()) ? "" : job.getStderrPath())
             .fact("Request id", job.getRequestId());
+    describe(new Efficiency(job), table);
     job.getPrioritiesList().forEach(priority -> describe(priority, job.getNice(), table));
     job.getArgsList().forEach(argument -> table.add("Argument", argument));
     new TreeMap<>(job.getEnvironmentMap())
         .forEach((name, value) -> table.add("Variable", name + "=" + value));
     return table.render();
+  }
+
+  private static void describe(Efficiency used, Table table) {
+    if (used.isMeasured()) {
+      String where = used.job().getAllocationCount() > 1 ? " on its first node" : "";
+      table.add("CPU used", used.cpuUse() + where);
+      table.add("Memory used", used.peakMemory() + where + " (" + used.memoryUse() + ")");
+      used.advice().forEach(sentence -> table.add("Next time", sentence));
+    }
   }
 
   private static void describe(JobPriority priority, int nice, Table table) {

@@ -17,6 +17,7 @@ public abstract sealed class SlurmCommand
         SqueueCommand,
         ScancelCommand,
         SacctCommand,
+        SeffCommand,
         SacctmgrCommand,
         SshareCommand,
         SprioCommand {
@@ -39,6 +40,7 @@ public abstract sealed class SlurmCommand
       case "squeue" -> Optional.of(new SqueueCommand(shell));
       case "scancel" -> Optional.of(new ScancelCommand(shell));
       case "sacct" -> Optional.of(new SacctCommand(shell));
+      case "seff" -> Optional.of(new SeffCommand(shell));
       case "sacctmgr" -> Optional.of(new SacctmgrCommand(shell));
       case "sshare" -> Optional.of(new SshareCommand(shell));
       case "sprio" -> Optional.of(new SprioCommand(shell));

@@ -7,6 +7,7 @@ import dev.allot.slurm.jobs.JobFacts;
 import dev.allot.slurm.values.Times;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -59,6 +60,22 @@ record AccountField(String name, int width, boolean recorded, Function<AccountRo
                           : "UNLIMITED")),
           of("CPUTime", 10, row -> Times.full(row.seconds() * row.cpus())),
           of("CPUTimeRAW", 10, row -> row.seconds() * row.cpus()),
+          of(
+              "TotalCPU",
+              10,
+              row ->
+                  cpuTime(
+                      row.job().getConsumption().getUserCpuTime(),
+                      row.job().getConsumption().getSystemCpuTime())),
+          of("UserCPU", 10, row -> cpuTime(row.job().getConsumption().getUserCpuTime())),
+          of("SystemCPU", 10, row -> cpuTime(row.job().getConsumption().getSystemCpuTime())),
+          of(
+              "MaxRSS",
+              10,
+              row ->
+                  row.step() && row.job().hasConsumption()
+                      ? (row.job().getConsumption().getPeakMemoryBytes() >> 10) + "K"
+                      : ""),
           of("AllocCPUS", 10, AccountRow::cpus),
           of("NCPUS", 10, AccountRow::cpus),
           of("ReqCPUS", 8, row -> row.step() ? row.cpus() : JobFacts.requestedCpus(row.job())),
@@ -81,7 +98,7 @@ record AccountField(String name, int width, boolean recorded, Function<AccountRo
               RECORDED.stream(),
               Arrays.stream(
                       ("AveCPU AveDiskRead AveDiskWrite AveRSS AveVMSize Cluster ConsumedEnergy Eligible GID Group MaxDiskRead MaxDiskWrite"
-                              + " MaxRSS MaxRSSNode MaxVMSize MinCPU Priority Reserved SubmitLine SystemCPU TotalCPU UID UserCPU WCKey")
+                              + "  MaxRSSNode MaxVMSize MinCPU Priority Reserved SubmitLine  UID WCKey")
                           .split(" ", -1))
                   .map(name -> new AccountField(name, 10, false, _ -> "")))
           .toList();
@@ -114,6 +131,18 @@ record AccountField(String name, int width, boolean recorded, Function<AccountRo
             ? field
             : new AccountField(
                 field.name, form.group(2).isEmpty() ? width : -width, field.recorded, field.value));
+  }
+
+  /** Under an hour, Slurm gives minutes, seconds and milliseconds. */
+  private static String cpuTime(com.google.protobuf.Duration... parts) {
+    long millis =
+        Arrays.stream(parts)
+            .mapToLong(part -> part.getSeconds() * 1000 + part.getNanos() / 1_000_000)
+            .sum();
+    return millis == 0 || millis >= 3_600_000
+        ? Times.full(millis / 1000)
+        : String.format(
+            Locale.ROOT, "%02d:%02d.%03d", millis / 60_000, millis / 1000 % 60, millis % 1000);
   }
 
   static String help() {

@@ -1,0 +1,101 @@
+package dev.allot.agent;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.allot.agent.limits.Cpu;
+import dev.allot.agent.limits.Gpu;
+import dev.allot.agent.limits.Hardware;
+import dev.allot.api.internal.v1.EndCause;
+import dev.allot.api.internal.v1.Run;
+import dev.allot.api.internal.v1.RunEnd;
+import dev.allot.api.v1.Enforcement;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Runs inside the guest of {@link CgroupGuestTest}, whose cgroups are its own to write. */
+public final class CgroupGuest extends NodeFixture {
+  static final String PASSED = "All checks in the guest passed.";
+
+  private final Path tree;
+
+  private CgroupGuest(Path tree) {
+    this.tree = tree;
+  }
+
+  public static void main(String[] arguments) throws Exception {
+    CgroupGuest guest = new CgroupGuest(Path.of(arguments[0]));
+    guest.folder = Files.createTempDirectory("guest");
+    guest.startService();
+    try {
+      guest.check();
+    } finally {
+      guest.stopAll();
+    }
+    System.out.println(PASSED);
+  }
+
+  private void check() throws Exception {
+    // Two devices that every kernel has stand in for GPUs.
+    hardware =
+        Hardware.of(
+            2,
+            Cpu.allowed(),
+            List.of(new Gpu("", Path.of("/dev/full"), ""), new Gpu("", Path.of("/dev/random"), "")),
+            tree);
+    assertThat(startAgent(true).getEnforcement()).isEqualTo(Enforcement.ENFORCEMENT_CGROUP);
+    assertThat(Path.of("/proc/self/cgroup")).content().endsWith("/agent\n");
+    checkMemory();
+    checkCpusAndDevices();
+    checkKill();
+    try (Stream<Path> left = Files.list(tree)) {
+      assertThat(left.filter(Files::isDirectory)).containsExactly(tree.resolve("agent"));
+    }
+  }
+
+  private void checkMemory() {
+    String take = "dd if=/dev/zero of=/dev/null bs=500M count=1\n";
+    service.put(ConfinementTest.holding(run(1, take), 1, 100));
+    RunEnd killed = service.awaitEnd(1);
+    service.put(ConfinementTest.holding(run(2, take + "exit 0\n"), 1, 100));
+    RunEnd coped = service.awaitEnd(2);
+    service.put(ConfinementTest.holding(run(3, "kill -KILL $$\n"), 1, 100));
+
+    assertThat(killed.getCause()).isEqualTo(EndCause.END_CAUSE_OUT_OF_MEMORY);
+    assertThat(killed.getConsumption().getPeakMemoryBytes()).isBetween(99L << 20, 101L << 20);
+    assertThat(killed.getConsumption().getSystemCpuTime())
+        .isNotEqualTo(com.google.protobuf.Duration.getDefaultInstance());
+    assertThat(coped.getCause()).isEqualTo(EndCause.END_CAUSE_EXITED);
+    assertThat(coped.getConsumption().getMemoryKills()).isOne();
+    assertThat(service.awaitEnd(3).getCause()).isEqualTo(EndCause.END_CAUSE_EXITED);
+  }
+
+  private void checkCpusAndDevices() throws IOException {
+    Run.Builder run =
+        run(
+            4,
+            """
+            taskset -c 0,1 nproc
+            for device in full random; do head -c 1 /dev/$device >/dev/null 2>&1 && echo $device; done
+            echo $CUDA_VISIBLE_DEVICES
+            """);
+    run.getSharesBuilder(0).addGpuIndices(1);
+    service.put(ConfinementTest.holding(run, 1, 0));
+    service.awaitEnd(4);
+
+    assertThat(text("slurm-4.out").lines()).containsExactly("1", "random", "0");
+  }
+
+  private void checkKill() throws IOException {
+    Run.Builder run = run(5, "trap '' TERM\nsetsid sleep 999 &\necho $! >pid\nwait\n");
+    service.put(run);
+    String pid = awaitLines("pid", 1).getFirst();
+
+    service.put(run.setStop(true));
+
+    assertThat(service.awaitEnd(5).getCause()).isEqualTo(EndCause.END_CAUSE_STOPPED);
+    assertThat(isAlive(pid)).isFalse();
+  }
+}

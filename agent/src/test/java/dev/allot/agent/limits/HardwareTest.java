@@ -1,0 +1,142 @@
+package dev.allot.agent.limits;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.allot.api.internal.v1.RunId;
+import dev.allot.api.v1.Enforcement;
+import dev.allot.api.v1.NodeShare;
+import dev.allot.api.v1.Quantities;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class HardwareTest {
+  /** Two sockets of two NUMA nodes of two cores, whose second threads are numbered from 8. */
+  private static final List<Cpu> MACHINE =
+      IntStream.range(0, 16).mapToObj(id -> new Cpu(id, id % 8 / 4, id % 8 / 2, id % 4)).toList();
+
+  @TempDir Path folder;
+
+  @Test
+  void jobsGetWholeCoresInAsFewNumaNodesAndSocketsAsHoldThem() throws IOException {
+    Grants grants = new Grants(Hardware.of(16, MACHINE, List.of(), null));
+
+    assertThat(grant(grants, 1, 2).cpus()).containsExactly(0, 8);
+    assertThat(grant(grants, 2, 4).cpus()).containsExactly(2, 3, 10, 11);
+    assertThat(grant(grants, 3, 8).cpus()).containsExactly(4, 5, 6, 7, 12, 13, 14, 15);
+    assertThat(grant(grants, 4, 2).cpus()).containsExactly(1, 9);
+    grants.release(run(2));
+    assertThat(grant(grants, 5, 3).cpus()).containsExactly(2, 3, 10);
+  }
+
+  @Test
+  void aRunThatIsOverGivesUpItsCpusAndOneThatIsNotSharesThem() throws IOException {
+    Grants grants = new Grants(Hardware.of(2, MACHINE, List.of(), null));
+    grants.restore(run(1), List.of(0));
+    grants.restore(run(2), List.of(8));
+
+    assertThat(grants.grant(run(3), share(1), run(2)::equals).cpus()).containsExactly(8);
+    assertThat(grant(grants, 4, 2).cpus()).containsExactly(0, 8);
+  }
+
+  @Test
+  void aNodeThatClaimsMoreCpusThanThereAreBindsNothing() throws IOException {
+    Hardware hardware = Hardware.of(17, MACHINE, List.of(), null);
+
+    assertThat(hardware.enforcement()).isEqualTo(Enforcement.ENFORCEMENT_SAMPLED);
+    assertThat(grant(new Grants(hardware), 1, 4).cpus()).isEmpty();
+  }
+
+  @Test
+  void theKernelsListsAreRead() throws IOException {
+    Path topology = Files.createDirectories(folder.resolve("cpu5/topology"));
+    Files.createDirectory(folder.resolve("cpu5/node3"));
+    Files.writeString(topology.resolve("core_id"), "2\n");
+    Files.writeString(topology.resolve("physical_package_id"), "1\n");
+
+    assertThat(
+            Cpu.allowed(
+                Files.writeString(
+                    folder.resolve("status"), "Name:\tjava\nCpus_allowed_list:\t0-1,5\n"),
+                folder))
+        .containsExactly(new Cpu(0, 0, 0, 0), new Cpu(1, 0, 0, 1), new Cpu(5, 1, 3, 2));
+  }
+
+  /** The answers are synthetic, in the form of NVIDIA's manuals. */
+  @Test
+  void gpusAndSlicesAreFoundWithTheirTypesAndDevices() {
+    List<Gpu> gpus =
+        NvidiaSmi.parse(
+            """
+            GPU 0: NVIDIA A100-SXM4-80GB (UUID: GPU-aa)
+              MIG 3g.40gb     Device  0: (UUID: MIG-a1)
+              MIG 1g.10gb     Device  1: (UUID: MIG-a2)
+            GPU 1: NVIDIA H100 80GB HBM3 (UUID: GPU-bb)
+            GPU 2: Tesla V100-PCIE-32GB (UUID: GPU-cc)
+            GPU 3: NVIDIA GeForce RTX 4090 (UUID: GPU-dd)
+            """,
+            "    GPU UUID : GPU-aa\n    Minor Number : 1\n    GPU UUID : GPU-bb\n    GPU PDI : 0\n    Minor Number : 0\n");
+
+    assertThat(gpus)
+        .map(gpu -> gpu.type() + " " + gpu.device() + " " + gpu.sliceId())
+        .containsExactly(
+            "a100_3g.40gb /dev/nvidia1 MIG-a1",
+            "a100_1g.10gb /dev/nvidia1 MIG-a2",
+            "h100 /dev/nvidia0 ",
+            "v100 /dev/nvidia2 ",
+            "rtx4090 /dev/nvidia3 ");
+  }
+
+  @Test
+  void aBrokenDriverStopsTheAgentInsteadOfHidingItsGpus() throws IOException {
+    Path program =
+        Files.writeString(folder.resolve("nvidia-smi"), "#!/bin/sh\necho 'No driver.'; exit 9\n");
+    Files.setPosixFilePermissions(program, PosixFilePermissions.fromString("rwx------"));
+
+    assertThatThrownBy(() -> NvidiaSmi.discover(":" + folder))
+        .hasMessageContainingAll("No driver.", "--gpus");
+    assertThat(NvidiaSmi.discover(folder.resolve("none").toString())).isEmpty();
+  }
+
+  @Test
+  void cudaIsToldOfTheJobsGpusAsItWillNumberThem() throws IOException {
+    List<Gpu> gpus = new ArrayList<>();
+    for (int index = 0; index < 3; index++) {
+      gpus.add(new Gpu("a100", Files.createFile(folder.resolve("nvidia" + index)), ""));
+    }
+    Files.writeString(folder.resolve("cgroup.type"), "domain\n");
+    Files.writeString(folder.resolve("cgroup.controllers"), "cpuset memory\n");
+    Files.writeString(folder.resolve("cgroup.procs"), "");
+    NodeShare last = share(1).toBuilder().addGpuIndices(2).build();
+    Grants open = new Grants(new Hardware(List.of(), gpus, null));
+
+    Grants.Grant confined =
+        new Grants(new Hardware(List.of(), gpus, folder)).grant(run(1), last, _ -> false);
+
+    assertThat(confined.variables()).containsEntry("CUDA_VISIBLE_DEVICES", "0");
+    assertThat(confined.deniedDevices())
+        .containsExactly(gpus.get(0).device(), gpus.get(1).device());
+    assertThat(open.grant(run(1), last, _ -> false).variables())
+        .containsEntry("CUDA_VISIBLE_DEVICES", "2");
+    assertThat(grant(open, 2, 1).variables()).containsEntry("CUDA_VISIBLE_DEVICES", "");
+  }
+
+  private static Grants.Grant grant(Grants grants, long job, int cpus) {
+    return grants.grant(run(job), share(cpus), _ -> false);
+  }
+
+  private static RunId run(long job) {
+    return RunId.newBuilder().setJob(job).build();
+  }
+
+  private static NodeShare share(int cpus) {
+    return NodeShare.newBuilder().setResources(Quantities.newBuilder().setCpus(cpus)).build();
+  }
+}

@@ -1,0 +1,64 @@
+package dev.allot.slurm.jobs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.allot.api.v1.Job;
+import dev.allot.api.v1.JobState;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class EfficiencyTest {
+  /** An hour on 8 CPUs and 16 GiB, with a limit of a day. */
+  private static Job.Builder job(JobState state, long cpuHours, long peakMib) {
+    Job.Builder job = Job.newBuilder().setId("7").setOwner("ada").setState(state).setExitCode(0);
+    job.addAllocationBuilder().setNode("n1").getResourcesBuilder().setCpus(8).setMemoryMib(16_384);
+    job.getRunTimeBuilder().setSeconds(3600);
+    job.getTimeLimitBuilder().setSeconds(86_400);
+    job.getConsumptionBuilder()
+        .setPeakMemoryBytes(peakMib << 20)
+        .getUserCpuTimeBuilder()
+        .setSeconds(3600 * cpuHours);
+    return job;
+  }
+
+  @Test
+  void aWastefulJobIsToldWhatWouldHaveBeenEnough() {
+    assertThat(new Efficiency(job(JobState.JOB_STATE_COMPLETED, 1, 2048).build()).report())
+        .containsSubsequence(
+            "CPU Utilized: 01:00:00",
+            "CPU Efficiency: 12.50% of 08:00:00 core-walltime",
+            "Memory Utilized: 2.00 GB",
+            "Memory Efficiency: 12.50% of 16.00 GB",
+            "Next time: --mem=2560M would have been enough.",
+            "Next time: It kept 1.0 of 8 CPUs busy. Ask for 2, or check that it runs in parallel.",
+            "Next time: --time=01:15:00 would have been enough, and shorter jobs start sooner.");
+  }
+
+  @Test
+  void aJobThatFitsOrFailedGetsNoAdvice() {
+    Job.Builder fitting = job(JobState.JOB_STATE_COMPLETED, 7, 12_000);
+    fitting.getTimeLimitBuilder().setSeconds(5400);
+
+    assertThat(new Efficiency(fitting.build()).advice()).isEmpty();
+    assertThat(new Efficiency(job(JobState.JOB_STATE_FAILED, 0, 1).build()).advice()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"JOB_STATE_OUT_OF_MEMORY", "JOB_STATE_COMPLETED"})
+  void aKillForMemoryIsToldWhateverTheState(JobState state) {
+    Job.Builder job = job(state, 1, 16_384);
+    job.getConsumptionBuilder().setMemoryKills(1);
+
+    assertThat(new Efficiency(job.build()).advice())
+        .containsExactly("Something of it was killed for memory. Try --mem=32G.");
+  }
+
+  @Test
+  void aRunningJobHasNoFiguresYet() {
+    assertThat(
+            new Efficiency(job(JobState.JOB_STATE_RUNNING, 1, 1).clearConsumption().build())
+                .report())
+        .endsWith("Efficiency is known once the job has ended.");
+  }
+}
