@@ -64,3 +64,6 @@ CREATE TABLE tokens (
   created_at timestamptz NOT NULL,
   expires_at timestamptz NOT NULL
 );
+
+-- The last of job_changes that mail, or the webhook, has dealt with.
+CREATE TABLE notices (channel text PRIMARY KEY, last_change bigint NOT NULL);

@@ -16,6 +16,8 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -56,7 +58,8 @@ class ConfinementTest extends NodeFixture {
 
     Consumption used = service.awaitEnd(1).getConsumption();
     assertThat(used.getPeakMemoryBytes()).isBetween(50_000_000L, 100_000_000L);
-    assertThat(used.getUserCpuTime().getNanos() + used.getSystemCpuTime().getNanos()).isPositive();
+    assertThat(List.of(used.getUserCpuTime(), used.getSystemCpuTime()))
+        .anyMatch(time -> time.getSerializedSize() > 0);
     assertThat(used.getMemoryKills()).isZero();
   }
 

@@ -6,6 +6,7 @@ import dev.allot.platform.auth.Keys;
 import dev.allot.platform.auth.TokenSigner;
 import dev.allot.platform.lease.Leadership;
 import dev.allot.scheduler.leader.Leader;
+import dev.allot.scheduler.notices.NoticeSettings;
 import dev.allot.scheduler.tokens.CreateKeys;
 import io.grpc.ManagedChannel;
 import io.grpc.inprocess.InProcessChannelBuilder;
@@ -18,7 +19,7 @@ import org.springframework.context.annotation.Bean;
 
 /** Admits, stores and drives jobs, and is the cluster's one public door. */
 @SpringBootApplication(proxyBeanMethods = false)
-@EnableConfigurationProperties(SchedulerSettings.class)
+@EnableConfigurationProperties({SchedulerSettings.class, NoticeSettings.class})
 public class SchedulerApplication {
   public static SpringApplicationBuilder application() {
     return Services.application(SchedulerApplication.class, "scheduler");

@@ -122,6 +122,11 @@ public final class SeparateCluster implements AutoCloseable {
     }
   }
 
+  /** For a part that has yet to start. */
+  public void addArguments(String part, String... more) {
+    arguments.put(part, concat(arguments.get(part), List.of(more)));
+  }
+
   public Addresses addresses() {
     return addresses;
   }

@@ -34,6 +34,7 @@ import dev.allot.platform.calls.ResponseStream;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.scheduler.leader.Leader;
 import dev.allot.scheduler.messages.Syntax;
+import dev.allot.scheduler.notices.NoticeSettings;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.values.JobRef;
 import dev.allot.slurm.values.Signals;
@@ -61,6 +62,7 @@ class JobEndpoint extends JobServiceGrpc.JobServiceImplBase {
   private final JobTrial trial;
   private final JobWatch watch;
   private final JobOutput output;
+  private final boolean sendsMail;
   private final Semaphore streams = new Semaphore(MAX_STREAMS);
 
   JobEndpoint(
@@ -70,7 +72,9 @@ class JobEndpoint extends JobServiceGrpc.JobServiceImplBase {
       JobControl controls,
       JobTrial trial,
       JobWatch watch,
-      JobOutput output) {
+      JobOutput output,
+      NoticeSettings notices) {
+    this.sendsMail = notices.sendsMail();
     this.leader = leader;
     this.reader = reader;
     this.finder = finder;
@@ -99,14 +103,15 @@ class JobEndpoint extends JobServiceGrpc.JobServiceImplBase {
 
   @Override
   public void testJob(TestJobRequest request, StreamObserver<TestJobResponse> observer) {
-    Job job = trial.test(Submission.read(request.getJob(), Caller.current(), ""));
+    Job job = trial.test(Submission.read(request.getJob(), Caller.current(), sendsMail, ""));
     Replies.reply(observer, TestJobResponse.newBuilder().setJob(job).build());
   }
 
   @Override
   public void planJob(
       PlanJobRequest request, StreamObserver<dev.allot.api.v1.Explanation> observer) {
-    Replies.reply(observer, trial.plan(Submission.read(request.getJob(), Caller.current(), "")));
+    Replies.reply(
+        observer, trial.plan(Submission.read(request.getJob(), Caller.current(), sendsMail, "")));
   }
 
   @Override
@@ -192,7 +197,7 @@ class JobEndpoint extends JobServiceGrpc.JobServiceImplBase {
         throw ApiErrors.invalid(
             itemPrefix + "requestId", "is also an earlier job's in this call. Give each its own.");
       }
-      submissions.add(Submission.read(request, Caller.current(), itemPrefix));
+      submissions.add(Submission.read(request, Caller.current(), sendsMail, itemPrefix));
       Constraints constraints = submissions.getLast().constraints();
       nodeNames += constraints.listed().size() + constraints.excluded().size();
       if (nodeNames > MAX_NODE_NAMES) {

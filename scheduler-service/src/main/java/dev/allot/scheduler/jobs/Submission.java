@@ -44,7 +44,8 @@ public record Submission(Command.NewJob job, List<String> warnings) {
    *
    * @param prefix what stands before a field's name in an error
    */
-  public static Submission read(SubmitJobRequest given, Caller caller, String prefix) {
+  public static Submission read(
+      SubmitJobRequest given, Caller caller, boolean sendsMail, String prefix) {
     if (given.getScriptBytes().size() > MAX_SCRIPT_BYTES) {
       throw ApiErrors.invalid(
           prefix + "script",
@@ -61,7 +62,9 @@ public record Submission(Command.NewJob job, List<String> warnings) {
     } catch (SyntaxException e) {
       throw ApiErrors.invalid(prefix + "script", String.valueOf(e.getMessage()));
     }
-    SubmitJobRequest request = applied.request();
+    List<String> warnings = new ArrayList<>(applied.warnings());
+    SubmitJobRequest request =
+        MailWishes.checked(applied.request(), sendsMail, prefix, warnings::add);
     Content script = Content.of(request.getScriptBytes());
     Content invocation = Content.of(invocation(request, prefix).toByteString());
     JobSpec.Payload payload =
@@ -80,7 +83,6 @@ public record Submission(Command.NewJob job, List<String> warnings) {
             dependencies,
             request.hasArray() ? ArrayMessages.read(prefix + "array", request.getArray()) : null,
             caller.isAdministrator());
-    List<String> warnings = new ArrayList<>(applied.warnings());
     if (request.getKillOnInvalidDependency() && dependencies.terms().isEmpty()) {
       warnings.add("--kill-on-invalid-dep has no effect: the job has no dependency");
     }
@@ -157,6 +159,8 @@ public record Submission(Command.NewJob job, List<String> warnings) {
     Invocation.Builder builder =
         Invocation.newBuilder()
             .addAllArgs(request.getArgsList())
+            .setMailType(request.getMailType())
+            .setMailUser(request.getMailUser())
             // Sorted, so that equal environments have equal hashes.
             .putAllEnvironment(new TreeMap<>(request.getEnvironmentMap()))
             .setLoginEnvironment(!request.hasLoginEnvironment() || request.getLoginEnvironment())

@@ -146,7 +146,8 @@ public record Efficiency(Job job) {
 
   private static String memory(double mib) {
     long step = mib > 4096 ? 1024 : 128;
-    return Memory.format(step * Math.max(1, (long) Math.ceil(mib / step)));
+    long whole = step * Math.max(1, (long) Math.ceil(mib / step));
+    return whole % 1024 == 0 ? whole / 1024 + "G" : whole + "M";
   }
 
   private static String size(double mib) {

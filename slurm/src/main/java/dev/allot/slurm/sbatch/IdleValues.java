@@ -15,21 +15,12 @@ import java.util.regex.Pattern;
  */
 final class IdleValues {
   private static final Pattern SIGNAL = Pattern.compile("(?i)(?:[BR]{1,2}:)?(\\w++)(?:@\\d{1,5})?");
-  private static final Pattern MAIL_TYPE =
-      Pattern.compile(
-          "(?i)NONE|BEGIN|END|FAIL|REQUEUE|ALL|INVALID_DEPEND|STAGE_OUT|TIME_LIMIT(?:_[589]0)?|ARRAY_TASKS");
 
   private IdleValues() {}
 
   static void check(Given given) {
     String value = given.value();
     switch (given.name()) {
-      // Slurm lets an unknown event pass beside a known one.
-      case "mail-type" -> {
-        if (given.items().stream().noneMatch(MAIL_TYPE.asMatchPredicate())) {
-          throw invalid(value, "BEGIN,END,FAIL or ALL");
-        }
-      }
       case "signal" -> Signals.name(match(SIGNAL, value, "B:USR1@60").group(1));
       case "mem-per-gpu", "tmp" -> Memory.parseMib(value);
       default -> {

@@ -11,6 +11,7 @@ import dev.allot.slurm.options.Given;
 import dev.allot.slurm.options.Option;
 import dev.allot.slurm.values.Counts;
 import dev.allot.slurm.values.FeatureSpec;
+import dev.allot.slurm.values.MailEvent;
 import dev.allot.slurm.values.Memory;
 import dev.allot.slurm.values.Times;
 import java.time.ZonedDateTime;
@@ -120,6 +121,11 @@ final class Layer {
       case "job-name" -> fields.setName(nonEmpty(value));
       case "partition" -> fields.setPartition(nonEmpty(String.join(",", option.items())));
       case "account" -> fields.setAccount(nonEmpty(value).toLowerCase(Locale.ROOT));
+      case "mail-type" -> {
+        MailEvent.parse(value, _ -> {});
+        fields.setMailType(value);
+      }
+      case "mail-user" -> fields.setMailUser(value);
       case "comment" -> fields.setComment(value);
       case "time" -> fields.setTimeLimit(Times.message(Times.parseLimit(value)));
       case "ntasks" -> resources.setTasks(Counts.parse(value, 1));

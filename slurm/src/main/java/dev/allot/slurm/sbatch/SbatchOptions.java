@@ -18,7 +18,7 @@ import java.util.Set;
  * Slurm.
  */
 public final class SbatchOptions {
-  private static final String NO_MAIL = "no mail is sent";
+
   private static final String NO_BINDING = "tasks are not bound to hardware";
 
   private static final String UNSUPPORTED =
@@ -113,8 +113,10 @@ public final class SbatchOptions {
                   works("h,help", "Show this help"),
                   works("usage", "The same as --help"),
                   works("V,version", "Show the version"),
-                  ignored("mail-type=EVENTS", NO_MAIL),
-                  ignored("mail-user=ADDRESS", NO_MAIL),
+                  works(
+                      "mail-type=EVENTS",
+                      "Send mail on BEGIN, END, FAIL, REQUEUE, TIME_LIMIT or ALL"),
+                  works("mail-user=ADDRESS", "Send it here instead of to you"),
                   ignored("hint=HINT", NO_BINDING),
                   ignored("mem-bind=TYPE", NO_BINDING),
                   ignored("gpu-bind=TYPE", NO_BINDING),

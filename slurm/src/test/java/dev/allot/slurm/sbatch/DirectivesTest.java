@@ -143,10 +143,10 @@ class DirectivesTest {
   void warnsOfWhatHasNoEffect() {
     assertThat(
             apply(
-                    "#SBATCH --mail-type=END -N4 -n2\n #SBATCH -c2\n#PBS -N x\nls\n#SBATCH -c3\n#SBATCH -c4")
+                    "#SBATCH --wckey=a -N4 -n2\n #SBATCH -c2\n#PBS -N x\nls\n#SBATCH -c3\n#SBATCH -c4")
                 .warnings())
         .satisfiesExactly(
-            warning -> assertThat(warning).startsWith("line 2: --mail-type"),
+            warning -> assertThat(warning).startsWith("line 2: --wckey"),
             warning -> assertThat(warning).startsWith("line 3: an indented"),
             warning -> assertThat(warning).startsWith("line 6: #SBATCH lines after"),
             warning -> assertThat(warning).startsWith("line 4: #PBS"),

@@ -1,0 +1,66 @@
+package dev.allot.scheduler.notices;
+
+import dev.allot.api.v1.JobEvent;
+import javax.sql.DataSource;
+import org.springframework.jdbc.core.simple.JdbcClient;
+
+/**
+ * How far each channel has come in the table of changes, which commits fill and which is thus its
+ * outbox.
+ */
+final class Cursors {
+  private final JdbcClient jdbc;
+
+  Cursors(DataSource database) {
+    this.jdbc = JdbcClient.create(database);
+  }
+
+  /** A channel that is new begins with the next change. */
+  void open(String channel) {
+    jdbc.sql(
+            "INSERT INTO notices SELECT ?, coalesce(max(id), 0) FROM job_changes ON CONFLICT DO NOTHING")
+        .param(channel)
+        .update();
+  }
+
+  long of(String channel) {
+    return jdbc.sql("SELECT last_change FROM notices WHERE channel = ?")
+        .param(channel)
+        .query(Long.class)
+        .optional()
+        .orElseGet(
+            () -> {
+              open(channel);
+              return of(channel);
+            });
+  }
+
+  void advance(String channel, long change) {
+    jdbc.sql("UPDATE notices SET last_change = greatest(last_change, ?) WHERE channel = ?")
+        .params(change, channel)
+        .update();
+  }
+
+  /** So that a channel which is turned on again does not tell of all that happened meanwhile. */
+  void forget(String channel) {
+    jdbc.sql("DELETE FROM notices WHERE channel = ?").param(channel).update();
+  }
+
+  dev.allot.api.v1.JobState stateBefore(JobEvent event) {
+    return dev.allot.api.v1.JobState.valueOf(
+        "JOB_STATE_"
+            + jdbc.sql(
+                    "SELECT state FROM job_changes WHERE job_id = ? AND id < ? ORDER BY id DESC LIMIT 1")
+                .params(Long.parseLong(event.getJobId()), Long.parseLong(event.getCursor()))
+                .query(String.class)
+                .optional()
+                .orElse("UNSPECIFIED"));
+  }
+
+  boolean isFirstTask(dev.allot.engine.jobs.Job task) {
+    return jdbc.sql("SELECT NOT EXISTS (SELECT FROM jobs WHERE array_id = ? AND id < ?)")
+        .params(task.arrayId(), task.id())
+        .query(Boolean.class)
+        .single();
+  }
+}
