@@ -20,6 +20,7 @@ for module in $modules; do [ ! -e /\$module.ko ] || /busybox insmod /\$module.ko
 /busybox mount -t proc proc /host/proc
 /busybox mount -t sysfs sysfs /host/sys
 /busybox mount -t devtmpfs dev /host/dev
+/busybox ln -s /proc/self/fd /host/dev/fd
 /busybox mount -t tmpfs tmp /host/tmp
 /busybox mount -t cgroup2 cgroup /host/sys/fs/cgroup
 echo '+cpuset +memory' >/host/sys/fs/cgroup/cgroup.subtree_control
