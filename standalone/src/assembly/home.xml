@@ -64,6 +64,18 @@
     <file>
       <source>src/main/scripts/launch.sh</source>
       <outputDirectory>bin</outputDirectory>
+      <destName>srun</destName>
+      <fileMode>0755</fileMode>
+    </file>
+    <file>
+      <source>src/main/scripts/launch.sh</source>
+      <outputDirectory>bin</outputDirectory>
+      <destName>salloc</destName>
+      <fileMode>0755</fileMode>
+    </file>
+    <file>
+      <source>src/main/scripts/launch.sh</source>
+      <outputDirectory>bin</outputDirectory>
       <destName>squeue</destName>
       <fileMode>0755</fileMode>
     </file>

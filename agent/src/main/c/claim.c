@@ -10,6 +10,7 @@
 #include "confine.h"
 #include "journal.h"
 #include "modes.h"
+#include "port.h"
 #include "script.h"
 #include "supervise.h"
 #include "tracking.h"
@@ -47,6 +48,7 @@ static const char *prepare(struct claim *claim, const char *run) {
   int record = open(run_path(run, "claimed"), O_RDONLY);
   if (record < 0 || !fields_read_all(&claim->launch, record)) return "read its spool";
   close(record);
+  if (!port_open(&claim->launch)) return "listen for steps at its --step-address";
   claim->folder = script_make_folder(run);
   if (claim->folder == NULL) return "make a folder in /tmp";
   struct fields opening = {0};

@@ -53,6 +53,8 @@ static void add_job_environment(struct environment *environment, const struct fi
     if (entry != NULL) environment_put(environment, entry);
   }
   environment_set(environment, "PWD", work_dir);
+  environment_set(environment, "ALLOT_STEP_ADDRESS", fields_text(launch, "step_address"));
+  environment_set(environment, "ALLOT_STEP_CREDENTIAL", fields_text(launch, "step_credential"));
   environment_put(environment, format("SLURM_JOB_UID=%u", (unsigned)owner->uid));
   environment_put(environment, format("SLURM_JOB_GID=%u", (unsigned)owner->gid));
   environment_put(environment, format("SLURM_TASK_PID=%d", (int)getpid()));
@@ -79,11 +81,28 @@ static void redirect(int stream, const char *path, bool append, const struct own
   close(file);
 }
 
+static void report_start(struct fields *start, const struct fields *launch) {
+  fields_add(start, "step_address", fields_text(launch, "step_address"));
+  fields_add(start, "step_credential", fields_text(launch, "step_credential"));
+  fields_add_number(start, "started", wall_ms());
+  /* Fails only if the supervisor is gone, and then the script must not run. */
+  if (!write_all(report_pipe, start->bytes, start->size)) _exit(1);
+}
+
+/* Stands in for the script on a job's other nodes, until the supervisor kills it. */
+static _Noreturn void hold_node(const struct fields *launch) {
+  for (int number = 1; number < NSIG; number++) signal(number, SIG_IGN);
+  report_start(&(struct fields){0}, launch);
+  close(report_pipe);
+  for (;;) pause();
+}
+
 void launch_script(const struct fields *launch, const char *folder, bool allow_root, int report) {
   report_pipe = report;
   struct owner owner;
   const char *refusal = owner_find(&owner, fields_text(launch, "owner"), allow_root);
   if (refusal != NULL) fail(refusal);
+  if (fields_number(launch, "holds", 0)) hold_node(launch);
 
   const char *work_dir = resolve(owner.home, fields_text(launch, "work_dir"));
   struct environment environment = {0};
@@ -124,9 +143,7 @@ void launch_script(const struct fields *launch, const char *folder, bool allow_r
   fields_add(&start, "work_dir", work_dir);
   fields_add(&start, "stdout_path", output);
   fields_add(&start, "stderr_path", errors);
-  fields_add_number(&start, "started", wall_ms());
-  /* Fails only if the supervisor is gone, and then the script must not run. */
-  if (!write_all(report, start.bytes, start.size)) _exit(1);
+  report_start(&start, launch);
   execve(command[0], command, environment.entries);
   int cause = errno;
   fail(format("Cannot run the interpreter %.1024s: %s. %s", command[0], strerror(cause),

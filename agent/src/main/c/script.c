@@ -53,10 +53,16 @@ char **script_command(const struct fields *launch, char *path) {
   return words;
 }
 
+bool script_attach(const char *folder) {
+  int file = open(format("%s/attached", folder), O_WRONLY | O_CREAT | O_EXCL, 0600);
+  return file >= 0 && close(file) == 0;
+}
+
 void script_remove(const char *folder) {
   /* After a reboot the name may be anybody's. */
   struct stat status;
   if (lstat(folder, &status) != 0 || !S_ISDIR(status.st_mode) || status.st_uid != geteuid()) return;
   unlink(format("%s/script", folder));
+  unlink(format("%s/attached", folder));
   rmdir(folder);
 }

@@ -20,4 +20,7 @@ char *script_write(const char *folder, const char *text, const struct owner *own
  */
 char **script_command(const struct fields *launch, char *path);
 
+/* Tells the script, by the file "attached" beside it, that srun or salloc owns the job. */
+bool script_attach(const char *folder);
+
 void script_remove(const char *folder);

@@ -14,6 +14,7 @@
 #include "confine.h"
 #include "journal.h"
 #include "launch.h"
+#include "port.h"
 #include "signals.h"
 #include "tracking.h"
 
@@ -34,6 +35,7 @@ struct job {
   pid_t script;
   bool script_ended;
   int status;
+  bool released; /* Its srun or salloc ended it, and gave the status. */
   int report; /* The launch's pipe; -1 once the launch is over. */
   struct fields reported;
   bool started;
@@ -75,6 +77,10 @@ static void begin_ending(struct job *job, const char *cause, const char *message
   if (job->outcome.cause != NULL) return;
   job->outcome.cause = cause;
   if (message != NULL) fields_add(&job->outcome.details, "message", message);
+  port_close();
+  if (job->started && !job->script_ended && fields_number(&job->claim->launch, "holds", 0)) {
+    kill(job->script, SIGKILL);
+  }
   int64_t now = steady_ms();
   if (!job->started) {
     job->kill_at = now;
@@ -176,7 +182,7 @@ static bool reap(struct job *job) {
   while ((child = waitpid(-1, &status, WNOHANG)) > 0) {
     if (child == job->script && !job->script_ended) {
       job->script_ended = true;
-      job->status = status;
+      if (!job->released) job->status = status;
     }
   }
   return child == 0;
@@ -221,13 +227,24 @@ static int64_t enforce_deadlines(struct job *job) {
   return earlier(job->term_at, job->kill_at);
 }
 
+static void follow_owner(struct job *job) {
+  int code;
+  if (job->outcome.cause != NULL || !port_owner_left(&code)) return;
+  job->released = true;
+  job->status = code < 0 ? W_EXITCODE(0, SIGHUP) : W_EXITCODE(code & 0xff, 0);
+  begin_ending(job, "EXITED", NULL);
+}
+
 static void wait_for_event(const struct job *job, int64_t deadline) {
-  struct pollfd sources[] = {{.fd = child_ended[0], .events = POLLIN},
-                             {.fd = job->claim->orders, .events = POLLIN},
-                             {.fd = job->report, .events = POLLIN}};
+  struct pollfd sources[3 + MOST_PORT_SOURCES] = {{.fd = child_ended[0], .events = POLLIN},
+                                                  {.fd = job->claim->orders, .events = POLLIN},
+                                                  {.fd = job->report, .events = POLLIN}};
+  size_t count = job->suspended ? 0 : port_sources(sources + 3);
   int64_t wait_ms = earlier(deadline - steady_ms(), TOUCH_MS);
   /* The journal's time tells, after a power failure, about when the job died. */
-  if (poll(sources, 3, wait_ms < 0 ? 0 : (int)wait_ms) == 0) futimens(job->claim->journal, NULL);
+  int ready = poll(sources, 3 + count, wait_ms < 0 ? 0 : (int)wait_ms);
+  if (ready == 0) futimens(job->claim->journal, NULL);
+  if (ready > 0 && count > 0) port_serve(job->claim, sources + 3, count);
 }
 
 /* The child names itself before it lets go of the events, so it is never alive and unknown. */
@@ -299,6 +316,7 @@ struct outcome supervise(const struct claim *claim) {
       if (job.report < 0 && !has_children && !has_strays(&job)) break;
     }
     read_orders(&job);
+    follow_owner(&job);
     wait_for_event(&job, enforce_deadlines(&job));
   }
 

@@ -30,6 +30,9 @@ if [ "${allot_self##*/}" = allot ] && [ "${1-}" = up ]; then
     -XX:TieredStopAtLevel=1 -XX:+UseSerialGC ${ALLOT_JAVA_OPTIONS-} -Dallot.home="$allot_home" \
     -jar "$allot_home"/lib/allot-standalone-*.jar "$@"
 fi
+# srun counts against its job's memory, so the garbage of a long stream is collected early.
+allot_heap=
+[ "${allot_self##*/}" != srun ] || allot_heap="-Xms16m -Xmn4m"
 exec "$allot_jdk/bin/java" --sun-misc-unsafe-memory-access=allow -XX:TieredStopAtLevel=1 \
-  -XX:+UseSerialGC -XX:-UsePerfData -Dallot.umask="$(umask)" -Dallot.locale="$allot_locale" \
+  $allot_heap -XX:+UseSerialGC -XX:-UsePerfData -Dallot.umask="$(umask)" -Dallot.locale="$allot_locale" \
   -jar "$allot_home"/lib/allot-cli-*.jar "${allot_self##*/}" "$@"

@@ -44,7 +44,11 @@ public final class Agent implements AutoCloseable {
   public static Agent start(AgentSettings settings) {
     try {
       FileSpool spool =
-          FileSpool.open(settings.spool(), settings.node(), new Grants(settings.hardware()));
+          FileSpool.open(
+              settings.spool(),
+              settings.node(),
+              settings.stepAddress().getHostAddress(),
+              new Grants(settings.hardware()));
       try {
         Agent agent = new Agent(settings, spool);
         synchronized (agent.lock) {

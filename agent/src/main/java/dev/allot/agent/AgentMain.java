@@ -84,6 +84,12 @@ public final class AgentMain implements Callable<Integer> {
           "A cgroup v2 subtree that is delegated to the agent, in which the kernel holds jobs to their limits.")
   private @Nullable Path cgroup;
 
+  @Option(
+      names = "--step-address",
+      paramLabel = "HOST",
+      description = "This node's address for srun on other hosts. Default: loopback.")
+  private InetAddress stepAddress = InetAddress.getLoopbackAddress();
+
   @Option(names = "--allow-root", description = "Run jobs that root owns.")
   private boolean allowRoot;
 
@@ -133,7 +139,8 @@ public final class AgentMain implements Callable<Integer> {
                 : declaredGpus(),
             cgroup == null ? null : cgroup.toAbsolutePath()),
         allowRoot,
-        Duration.ofSeconds(killGraceSeconds));
+        Duration.ofSeconds(killGraceSeconds),
+        stepAddress);
   }
 
   private String token() {

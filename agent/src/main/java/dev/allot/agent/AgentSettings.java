@@ -1,6 +1,7 @@
 package dev.allot.agent;
 
 import dev.allot.agent.limits.Hardware;
+import java.net.InetAddress;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.regex.Pattern;
@@ -10,6 +11,7 @@ import java.util.regex.Pattern;
  *
  * @param nodeService host:port
  * @param killGrace the time between TERM and KILL
+ * @param stepAddress where runs listen for srun, and where it dials them
  */
 public record AgentSettings(
     String node,
@@ -20,7 +22,8 @@ public record AgentSettings(
     long memoryMib,
     Hardware hardware,
     boolean allowRoot,
-    Duration killGrace) {
+    Duration killGrace,
+    InetAddress stepAddress) {
   public static final Duration DEFAULT_KILL_GRACE = Duration.ofSeconds(30);
 
   private static final Pattern ADDRESS =
@@ -36,6 +39,33 @@ public record AgentSettings(
     require(cpus > 0, "A node needs at least 1 CPU.");
     require(memoryMib > 0, "A node needs at least 1 MiB of memory.");
     require(!killGrace.isNegative(), "The kill grace cannot be negative.");
+    require(
+        !stepAddress.isAnyLocalAddress(),
+        "The step address must be one that other nodes can dial, not a wildcard.");
+  }
+
+  /** For a node whose steps come from its own host only. */
+  public AgentSettings(
+      String node,
+      String nodeService,
+      String token,
+      Path spool,
+      int cpus,
+      long memoryMib,
+      Hardware hardware,
+      boolean allowRoot,
+      Duration killGrace) {
+    this(
+        node,
+        nodeService,
+        token,
+        spool,
+        cpus,
+        memoryMib,
+        hardware,
+        allowRoot,
+        killGrace,
+        InetAddress.getLoopbackAddress());
   }
 
   /** Leaves out the token. */

@@ -40,13 +40,15 @@ public final class FileSpool implements Spool, Closeable {
 
   private final Path folder;
   private final String node;
+  private final String stepHost;
   private final Grants grants;
   private final SpoolLock lock;
   private final String id;
   private Epochs epochs = Epochs.NONE;
 
   /** Locks the spool, making it first if need be. */
-  public static FileSpool open(Path path, String node, Grants grants) throws IOException {
+  public static FileSpool open(Path path, String node, String stepHost, Grants grants)
+      throws IOException {
     Path parent = path.toAbsolutePath().getParent();
     if (parent != null && !Files.isDirectory(parent)) {
       Files.createDirectories(parent);
@@ -58,17 +60,19 @@ public final class FileSpool implements Spool, Closeable {
     requirePrivate(folder);
     SpoolLock lock = SpoolLock.take(folder);
     try {
-      return new FileSpool(folder, node, grants, lock);
+      return new FileSpool(folder, node, stepHost, grants, lock);
     } catch (IOException | RuntimeException e) {
       lock.close();
       throw e;
     }
   }
 
-  private FileSpool(Path folder, String node, Grants grants, SpoolLock lock) throws IOException {
+  private FileSpool(Path folder, String node, String stepHost, Grants grants, SpoolLock lock)
+      throws IOException {
     this.grants = grants;
     this.folder = folder;
     this.node = node;
+    this.stepHost = stepHost;
     this.lock = lock;
     for (String name : List.of("bin", "login", "runs")) {
       Files.createDirectories(folder.resolve(name), PRIVATE);
@@ -199,7 +203,7 @@ public final class FileSpool implements Spool, Closeable {
             .orElse(NodeShare.getDefaultInstance());
     Files.write(
         path(run.getId(), RunFile.LAUNCH),
-        LaunchRecord.of(run, node, grants.grant(run.getId(), share, this::isOver)));
+        LaunchRecord.of(run, node, stepHost, grants.grant(run.getId(), share, this::isOver)));
   }
 
   private boolean isOver(RunId run) {

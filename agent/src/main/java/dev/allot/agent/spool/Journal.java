@@ -6,6 +6,7 @@ import dev.allot.api.internal.v1.RunEnd;
 import dev.allot.api.internal.v1.RunId;
 import dev.allot.api.internal.v1.RunReport;
 import dev.allot.api.internal.v1.RunStart;
+import dev.allot.api.internal.v1.StepPort;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
@@ -25,6 +26,10 @@ final class Journal {
       report.setStart(
           RunStart.newBuilder()
               .setTime(Times.timestamp(Instant.ofEpochMilli(Long.parseLong(started))))
+              .setPort(
+                  StepPort.newBuilder()
+                      .setAddress(fields.getOrDefault("step_address", ""))
+                      .setCredential(fields.getOrDefault("step_credential", "")))
               .setWorkDir(fields.getOrDefault("work_dir", ""))
               .setStdoutPath(fields.getOrDefault("stdout_path", ""))
               .setStderrPath(fields.getOrDefault("stderr_path", "")));

@@ -2,13 +2,19 @@ package dev.allot.agent.spool;
 
 import dev.allot.agent.core.Times;
 import dev.allot.agent.limits.Grants;
+import dev.allot.api.internal.v1.Allocation;
 import dev.allot.api.internal.v1.Invocation;
 import dev.allot.api.internal.v1.Launch;
 import dev.allot.api.internal.v1.Run;
 import dev.allot.api.v1.Job;
+import dev.allot.api.v1.NodeShare;
+import dev.allot.slurm.hosts.HostList;
 import dev.allot.slurm.launch.FilePattern;
 import dev.allot.slurm.launch.JobEnvironment;
+import java.security.SecureRandom;
 import java.util.Arrays;
+import java.util.Base64;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -18,9 +24,12 @@ final class LaunchRecord {
   private static final String DEFAULT_OUTPUT = "slurm-%j.out";
   private static final int MAX_PATH = 4096;
 
+  private static final int SECRET_BYTES = 24;
+  private static final SecureRandom RANDOM = new SecureRandom();
+
   private LaunchRecord() {}
 
-  static byte[] of(Run run, String node, Grants.Grant grant) {
+  static byte[] of(Run run, String node, String stepHost, Grants.Grant grant) {
     Launch launch = run.getLaunch();
     Job job = launch.getJob();
     Invocation invocation = launch.getInvocation();
@@ -42,6 +51,8 @@ final class LaunchRecord {
       fields.add("limit", Times.duration(run.getTimeLimit()).toMillis());
     }
     add(fields, grant);
+    addSteps(fields, run, stepHost);
+    grant.variables().forEach((name, value) -> fields.add("device_env", name + "=" + value));
     invocation.getArgsList().forEach(argument -> fields.add("arg", argument));
     TreeMap<String, String> variables = new TreeMap<>(invocation.getEnvironmentMap());
     variables.keySet().removeIf(JobEnvironment::isJobVariable);
@@ -57,6 +68,27 @@ final class LaunchRecord {
     return list == null
         ? List.of()
         : Arrays.stream(list.split(",", -1)).map(Integer::valueOf).toList();
+  }
+
+  private static void addSteps(Fields fields, Run run, String host) {
+    Job job = run.getLaunch().getJob();
+    byte[] secret = new byte[SECRET_BYTES];
+    RANDOM.nextBytes(secret);
+    String nodes = HostList.compress(run.getSharesList().stream().map(NodeShare::getNode).toList());
+    Allocation allocation =
+        Allocation.newBuilder().setJob(job).addAllOtherPorts(run.getOtherPortsList()).build();
+    fields
+        .add("holds", run.getHolds() ? 1 : 0)
+        .add("step_host", host)
+        .add(
+            "step_credential",
+            String.join(
+                "/",
+                RunFile.stem(run.getId()),
+                job.getOwner(),
+                nodes,
+                HexFormat.of().formatHex(secret)))
+        .add("allocation", Base64.getEncoder().encodeToString(allocation.toByteArray()));
   }
 
   private static void add(Fields fields, Grants.Grant grant) {

@@ -11,9 +11,11 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Stream;
@@ -21,6 +23,7 @@ import java.util.stream.Stream;
 /** The native program and its command line. It is always given an empty environment. */
 public final class SupervisorProgram {
   private static final String RESOURCE = "allot-supervisor";
+  private static final String PMI_LIBRARY = "libpmi.so";
 
   private final Path program;
   private final String spool;
@@ -37,13 +40,8 @@ public final class SupervisorProgram {
   /** Copies the program into the spool, named by its content so that no running one is replaced. */
   public static SupervisorProgram install(FileSpool spool, boolean allowRoot, Duration killGrace)
       throws IOException {
-    byte[] bytes;
-    try (InputStream resource = SupervisorProgram.class.getResourceAsStream(RESOURCE)) {
-      if (resource == null) {
-        throw new IOException("This build has no supervisor. Build it with ./mvnw package.");
-      }
-      bytes = resource.readAllBytes();
-    }
+    installPmiLibrary(spool);
+    byte[] bytes = resource(RESOURCE);
     Path program = spool.folder().resolve("bin").resolve(RESOURCE + "-" + hash(bytes));
     if (!Files.exists(program)) {
       spool.replace(program, bytes);
@@ -54,6 +52,25 @@ public final class SupervisorProgram {
               .formatted(program));
     }
     return new SupervisorProgram(program, spool.folder(), allowRoot, killGrace);
+  }
+
+  /** Tasks inherit it open, and load it again as their owner. */
+  private static void installPmiLibrary(FileSpool spool) throws IOException {
+    Path library = spool.folder().resolve("bin").resolve(PMI_LIBRARY);
+    byte[] bytes = resource(PMI_LIBRARY);
+    if (!Files.exists(library) || !Arrays.equals(bytes, Files.readAllBytes(library))) {
+      spool.replace(library, bytes);
+    }
+    Files.setPosixFilePermissions(library, PosixFilePermissions.fromString("rwxr-xr-x"));
+  }
+
+  private static byte[] resource(String name) throws IOException {
+    try (InputStream resource = SupervisorProgram.class.getResourceAsStream(name)) {
+      if (resource == null) {
+        throw new IOException("This build has no " + name + ". Build it with ./mvnw package.");
+      }
+      return resource.readAllBytes();
+    }
   }
 
   /** Returns once the run is claimed, by the supervisor that this leaves behind or by another. */

@@ -14,6 +14,8 @@ import java.util.Optional;
 /** What the Slurm-named commands share: parsing, help, and Slurm's exit statuses. */
 public abstract sealed class SlurmCommand
     permits SbatchCommand,
+        SrunCommand,
+        SallocCommand,
         SqueueCommand,
         ScancelCommand,
         SacctCommand,
@@ -37,6 +39,8 @@ public abstract sealed class SlurmCommand
   public static Optional<SlurmCommand> of(Shell shell) {
     return switch (shell.program()) {
       case "sbatch" -> Optional.of(new SbatchCommand(shell));
+      case "srun" -> Optional.of(new SrunCommand(shell));
+      case "salloc" -> Optional.of(new SallocCommand(shell));
       case "squeue" -> Optional.of(new SqueueCommand(shell));
       case "scancel" -> Optional.of(new ScancelCommand(shell));
       case "sacct" -> Optional.of(new SacctCommand(shell));

@@ -138,7 +138,8 @@ public final class Submitter {
     return text.indexOf(UNREADABLE) >= 0;
   }
 
-  private static String hostName() {
+  /** Empty if it does not resolve. */
+  public static String hostName() {
     try {
       return InetAddress.getLocalHost().getHostName();
     } catch (UnknownHostException e) {

@@ -62,12 +62,7 @@ final class Attachments implements DriverEvents {
     NodeEntry node = inventory.listed(name);
     reset(node, driver);
     node.lastSeen = clock.now();
-    for (RunId id : node.runs.keySet()) {
-      TrackedRun run = node.scriptOf(id);
-      if (run != null) {
-        run.delivered = false;
-      }
-    }
+    node.runs.values().forEach(run -> run.delivered.remove(node));
     runs.forEach(report -> reconciler.learn(node, report));
     reconciler.repair(node);
   }

@@ -54,8 +54,8 @@ final class NodeEntry {
   /** Whether it may still have processes of a run that was dropped or given up. */
   boolean isCleaning() {
     for (RunReport report : present.values()) {
-      TrackedRun run = scriptOf(report.getId());
-      if (!report.hasEnd() && (run == null || run.hasEnded())) {
+      TrackedRun run = runs.get(report.getId());
+      if (!report.hasEnd() && (run == null || run.isOverOn(this))) {
         return true;
       }
     }

@@ -5,6 +5,7 @@ import dev.allot.api.internal.v1.OpenOutput;
 import dev.allot.api.v1.Drain;
 import dev.allot.api.v1.Node;
 import dev.allot.api.v1.NodeState;
+import dev.allot.api.v1.StepAccess;
 import dev.allot.api.v1.Topology;
 import dev.allot.nodes.drivers.Driver;
 import dev.allot.platform.errors.ApiErrors;
@@ -38,6 +39,19 @@ public final class Operations {
   public List<Node> list(String after, int most) {
     requireScheduler(reconciler.wasEverSynced());
     return inventory.listedAfter(after).limit(most).map(NodeViews::view).toList();
+  }
+
+  public StepAccess stepAccess(long job, String user) {
+    requireScheduler(reconciler.wasEverSynced());
+    return reconciler
+        .portOf(job, user)
+        .map(
+            port ->
+                StepAccess.newBuilder()
+                    .setAddress(port.getAddress())
+                    .setCredential(port.getCredential())
+                    .build())
+        .orElseThrow(() -> ApiErrors.notFound("You have no running job " + job + "."));
   }
 
   public long count(NodeState state) {

@@ -8,6 +8,7 @@ import dev.allot.api.internal.v1.RunEnd;
 import dev.allot.api.internal.v1.RunId;
 import dev.allot.api.internal.v1.RunReport;
 import dev.allot.api.internal.v1.RunSignal;
+import dev.allot.api.internal.v1.StepPort;
 import dev.allot.api.internal.v1.Synced;
 import dev.allot.api.v1.NodeShare;
 import dev.allot.api.v1.Quantities;
@@ -18,6 +19,7 @@ import dev.allot.nodes.streams.Link;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -81,27 +83,37 @@ final class Reconciler {
     TrackedRun run = runs.get(id);
     if (run != null) {
       untrack(run);
-      repair(run.head);
+      run.shares.keySet().forEach(this::repair);
     }
   }
 
   void signal(RunSignal signal) {
     TrackedRun run = runs.get(signal.getId());
-    Driver driver = run == null ? null : run.head.driver;
-    if (run != null
-        && driver != null
-        && driver.capabilities().contains(Driver.Capability.SIGNALS)) {
-      driver.signal(run.head.name, signal, mandate);
+    if (run == null) {
+      return;
+    }
+    for (NodeEntry node : signal.getScriptOnly() ? List.of(run.head) : run.shares.keySet()) {
+      Driver driver = node.driver;
+      if (driver != null && driver.capabilities().contains(Driver.Capability.SIGNALS)) {
+        driver.signal(node.name, signal, mandate);
+      }
     }
   }
 
-  /** Takes a node's word only for the scripts that belong on it. */
+  /** Takes a node's word only for the runs that belong on it. */
   void learn(NodeEntry node, RunReport report) {
     node.present.put(report.getId(), report);
-    TrackedRun run = node.scriptOf(report.getId());
-    if (run != null && run.learn(report)) {
+    TrackedRun run = node.runs.get(report.getId());
+    if (run != null && run.learn(node, report)) {
       report(run);
     }
+  }
+
+  Optional<StepPort> portOf(long job, String user) {
+    return runs.values().stream()
+        .filter(run -> run.id.getJob() == job)
+        .flatMap(run -> run.portFor(user).stream())
+        .findFirst();
   }
 
   void tellTopology() {
@@ -121,7 +133,7 @@ final class Reconciler {
     Driver driver = node.driver;
     if (driver != null) {
       for (RunId id : node.present.keySet()) {
-        if (node.scriptOf(id) == null && node.dropped.add(id)) {
+        if (!node.runs.containsKey(id) && node.dropped.add(id)) {
           driver.drop(node.name, id, mandate);
         }
       }
@@ -130,7 +142,13 @@ final class Reconciler {
       if (node.stored.verdict() != Verdict.NONE) {
         giveUp(run, node);
       }
-      deliver(run);
+      if (run.settle()) {
+        report(run);
+      }
+      deliver(run, node);
+      if (run.takeChange()) {
+        run.shares.keySet().forEach(each -> deliver(run, each));
+      }
     }
   }
 
@@ -138,37 +156,34 @@ final class Reconciler {
    * A run that was given up is left alone until the scheduler drops it. Were it forgotten sooner, a
    * scheduler that never heard of its end could have it started again.
    */
-  private void deliver(TrackedRun run) {
-    NodeEntry node = run.head;
+  private void deliver(TrackedRun run, NodeEntry node) {
     Driver driver = node.driver;
-    if (driver == null || run.delivered || run.hasEnded()) {
+    if (driver == null || run.delivered.contains(node) || !run.isDueOn(node)) {
       return;
     }
-    Run order = run.order();
+    Run order = run.order(node);
     if (order.hasLaunch() && !order.getStop() && node.isCleaning()) {
       return;
     }
-    run.delivered = true;
+    run.delivered.add(node);
     node.present.putIfAbsent(run.id, RunReport.newBuilder().setId(run.id).build());
     driver.put(node.name, order, mandate);
   }
 
   private void giveUp(TrackedRun run, NodeEntry down) {
-    if (!run.head.equals(down)) {
-      // The script lives elsewhere, and is known dead only when its own node says so.
-      run.loseNode(down.name);
-      return;
-    }
     boolean fenced = down.stored.verdict() == Verdict.FENCED;
     RunEnd.Builder end =
         RunEnd.newBuilder()
             .setTime(ServedClock.timestamp(down.lastSeen == null ? clock.began() : down.lastSeen))
-            .setCause(fenced ? EndCause.END_CAUSE_NODE_DIED : EndCause.END_CAUSE_NODE_LOST)
-            .setMessage(
-                fenced
-                    ? "The node " + down.name + " was declared dead."
-                    : "The node " + down.name + " stopped answering, so the job was given up.");
-    if (run.learn(RunReport.newBuilder().setEnd(end).build())) {
+            .setCause(fenced ? EndCause.END_CAUSE_NODE_DIED : EndCause.END_CAUSE_NODE_LOST);
+    if (!run.head.equals(down)) {
+      end.setMessage("The job was ended because its node " + down.name + " went down.");
+    } else if (fenced) {
+      end.setMessage("The node " + down.name + " was declared dead.");
+    } else {
+      end.setMessage("The node " + down.name + " stopped answering, so the job was given up.");
+    }
+    if (run.giveUp(down, end.build())) {
       report(run);
     }
   }
@@ -187,9 +202,11 @@ final class Reconciler {
       }
     }
     run.want(wanted);
-    RunReport known = run.head.present.get(run.id);
-    if (known != null && run.learn(known)) {
-      report(run);
+    for (NodeEntry node : run.shares.keySet()) {
+      RunReport known = node.present.get(run.id);
+      if (known != null && run.learn(node, known)) {
+        report(run);
+      }
     }
     return run;
   }

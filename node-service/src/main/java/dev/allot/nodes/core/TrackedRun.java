@@ -1,15 +1,28 @@
 package dev.allot.nodes.core;
 
+import com.google.protobuf.Duration;
+import com.google.protobuf.util.Durations;
 import dev.allot.api.internal.v1.EndCause;
+import dev.allot.api.internal.v1.Launch;
 import dev.allot.api.internal.v1.Run;
 import dev.allot.api.internal.v1.RunEnd;
 import dev.allot.api.internal.v1.RunId;
 import dev.allot.api.internal.v1.RunReport;
+import dev.allot.api.internal.v1.StepPort;
+import dev.allot.api.v1.Consumption;
 import dev.allot.api.v1.Quantities;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A run from the scheduler's first put to its drop. */
+/**
+ * A run from the scheduler's first put to its drop. Its other nodes take it first, and the script
+ * starts only once all have. Its end on any node ends it on all.
+ */
 final class TrackedRun {
   final RunId id;
 
@@ -19,14 +32,18 @@ final class TrackedRun {
   /** What it holds of each of its nodes. */
   final Map<NodeEntry, Quantities> shares;
 
-  /** Whether the head has been sent the present {@link #order}. */
-  boolean delivered;
+  /** The nodes that have been sent their present {@link #order}. */
+  final Set<NodeEntry> delivered = new HashSet<>();
 
+  private final Map<NodeEntry, StepPort> otherPorts = new HashMap<>();
+  private final Map<NodeEntry, RunEnd> ends = new LinkedHashMap<>();
   private Run wanted;
   private RunReport report;
+  private boolean changed;
+  private StepPort headPort = StepPort.getDefaultInstance();
 
-  /** One of its other nodes, once that is down. */
-  private @Nullable String lostNode;
+  /** Why another node ended it before the script did. */
+  private @Nullable RunEnd failure;
 
   TrackedRun(Run wanted, Map<NodeEntry, Quantities> shares) {
     this.id = wanted.getId();
@@ -38,22 +55,45 @@ final class TrackedRun {
 
   void want(Run run) {
     wanted = report.hasStart() ? run.toBuilder().clearLaunch().build() : run;
-    delivered = false;
+    delivered.clear();
   }
 
-  void loseNode(String name) {
-    if (lostNode == null) {
-      lostNode = name;
-      delivered = false;
+  /** Whether a node's order may have changed since this was last asked. */
+  boolean takeChange() {
+    boolean before = changed;
+    changed = false;
+    return before;
+  }
+
+  /** Whether the node should be sent its order now. */
+  boolean isDueOn(NodeEntry node) {
+    return !isOverOn(node)
+        && (!node.equals(head) || !wanted.hasLaunch() || stops() || isHeldByAll());
+  }
+
+  /** The time limit is the script's alone, since its end stops the others. */
+  Run order(NodeEntry node) {
+    Run.Builder order = wanted.toBuilder().setStop(stops());
+    if (!node.equals(head)) {
+      order.setHolds(true).clearTimeLimit();
+      if (order.hasLaunch()) {
+        order.setLaunch(Launch.newBuilder().setJob(wanted.getLaunch().getJob()));
+      }
+    } else if (order.hasLaunch() && isHeldByAll()) {
+      shares.keySet().stream().skip(1).map(otherPorts::get).forEach(order::addOtherPorts);
     }
-  }
-
-  Run order() {
-    return lostNode == null ? wanted : wanted.toBuilder().setStop(true).build();
+    return order.build();
   }
 
   RunReport report() {
     return report;
+  }
+
+  /** Its first node's port, while the script runs and if the credential names this user. */
+  Optional<StepPort> portFor(String user) {
+    String prefix = id.getJob() + "." + id.getAttempt() + "/" + user + "/";
+    return Optional.of(headPort)
+        .filter(port -> !stops() && port.getCredential().startsWith(prefix));
   }
 
   /** Whether its CPUs are free for another run. */
@@ -65,41 +105,129 @@ final class TrackedRun {
     return report.hasEnd();
   }
 
+  /** Whether it has ended or been given up on this node. */
+  boolean isOverOn(NodeEntry node) {
+    return hasEnded() || ends.containsKey(node);
+  }
+
   boolean hasNews() {
     return report.hasStart() || report.hasEnd();
   }
 
-  /** Takes in what is new in a report, and says whether anything was. The first end stands. */
-  boolean learn(RunReport news) {
-    boolean started = news.hasStart() && !report.hasStart();
-    if (hasEnded() || !(started || news.hasEnd())) {
+  /** Takes in a node's report, and says whether there is news for the scheduler. */
+  boolean learn(NodeEntry node, RunReport news) {
+    if (isOverOn(node)) {
       return false;
     }
-    RunReport.Builder merged = report.toBuilder();
+    boolean started = news.hasStart() && node.equals(head) && !report.hasStart();
     if (started) {
-      merged.setStart(news.getStart());
+      headPort = news.getStart().getPort();
+      report = report.toBuilder().setStart(news.getStart().toBuilder().clearPort()).build();
+      wanted = wanted.toBuilder().clearLaunch().build();
+    } else if (news.hasStart() && !node.equals(head)) {
+      otherPorts.put(node, news.getStart().getPort());
+      changed |= isHeldByAll();
     }
     if (news.hasEnd()) {
-      merged.setEnd(explained(news.getEnd()));
+      end(node, news.getEnd(), node.equals(head) ? news.getEnd() : blamed(node, news.getEnd()));
     }
-    report = merged.build();
-    wanted = wanted.toBuilder().clearLaunch().build();
-    return true;
+    return settle() || started;
+  }
+
+  /** Ends it on a node that is down, and says whether there is news for the scheduler. */
+  boolean giveUp(NodeEntry node, RunEnd end) {
+    if (!isOverOn(node)) {
+      end(node, end, end);
+    }
+    return settle();
   }
 
   /**
-   * Only the loss of another node stops a run unasked, though an earlier leader may have seen it.
+   * Ends the run once the script has ended and no node that answers still has it, and says whether
+   * that is news. A silent node is cleaned when it returns.
    */
+  boolean settle() {
+    RunEnd scriptEnd = ends.get(head);
+    if (hasEnded()
+        || scriptEnd == null
+        || shares.keySet().stream().anyMatch(node -> node.driver != null && !isOverOn(node))) {
+      return false;
+    }
+    RunEnd.Builder end = explained(scriptEnd).toBuilder();
+    ends.values().stream()
+        .filter(RunEnd::hasConsumption)
+        .map(RunEnd::getConsumption)
+        .reduce(TrackedRun::sum)
+        .ifPresent(end::setConsumption);
+    report = report.toBuilder().setEnd(end).build();
+    return true;
+  }
+
+  private void end(NodeEntry node, RunEnd end, RunEnd asFailure) {
+    if (!stops()) {
+      delivered.clear();
+      changed = true;
+    }
+    boolean unasked = !stops() || end.getCause() == EndCause.END_CAUSE_OUT_OF_MEMORY;
+    if (failure == null && unasked && !node.equals(head)) {
+      failure = asFailure;
+    }
+    ends.put(node, end);
+    wanted = wanted.toBuilder().clearLaunch().build();
+  }
+
+  private boolean stops() {
+    return wanted.getStop() || !ends.isEmpty();
+  }
+
+  private boolean isHeldByAll() {
+    return otherPorts.size() == shares.size() - 1;
+  }
+
+  private static RunEnd blamed(NodeEntry node, RunEnd end) {
+    RunEnd.Builder failure = RunEnd.newBuilder().setCause(end.getCause());
+    return switch (end.getCause()) {
+      case END_CAUSE_LAUNCH_FAILED ->
+          failure.setMessage(node.name + ": " + end.getMessage()).build();
+      case END_CAUSE_OUT_OF_MEMORY -> failure.build();
+      default ->
+          failure
+              .setCause(EndCause.END_CAUSE_NODE_DIED)
+              .setMessage("The job was ended because its node " + node.name + " lost it.")
+              .build();
+    };
+  }
+
+  /** Only another node's failure stops a run unasked, though an earlier leader may have seen it. */
   private RunEnd explained(RunEnd end) {
-    if (end.getCause() != EndCause.END_CAUSE_STOPPED || wanted.getStop()) {
+    boolean stopped = end.getCause() == EndCause.END_CAUSE_STOPPED && !wanted.getStop();
+    boolean failed =
+        end.getCause() == EndCause.END_CAUSE_EXITED && (end.hasSignal() || end.getExitCode() != 0);
+    if (failure != null && (stopped || failed)) {
+      return failure.toBuilder().setTime(end.getTime()).build();
+    }
+    if (!stopped) {
       return end;
     }
     return RunEnd.newBuilder()
         .setTime(end.getTime())
         .setCause(EndCause.END_CAUSE_NODE_DIED)
-        .setMessage(
-            "The job was ended because %s went down."
-                .formatted(lostNode == null ? "one of its nodes" : "its node " + lostNode))
+        .setMessage("The job was ended because one of its nodes went down.")
         .build();
+  }
+
+  private static Consumption sum(Consumption left, Consumption right) {
+    return Consumption.newBuilder()
+        .setUserCpuTime(sum(left.getUserCpuTime(), right.getUserCpuTime()))
+        .setSystemCpuTime(sum(left.getSystemCpuTime(), right.getSystemCpuTime()))
+        .setPeakMemoryBytes(left.getPeakMemoryBytes() + right.getPeakMemoryBytes())
+        .setMemoryKills(left.getMemoryKills() + right.getMemoryKills())
+        .build();
+  }
+
+  /** A sum that is no duration would break the scheduler's stream. */
+  private static Duration sum(Duration left, Duration right) {
+    long micros = Durations.toMicros(left) + Durations.toMicros(right);
+    return Durations.fromMicros(Math.clamp(micros, 0, Durations.toMicros(Durations.MAX_VALUE)));
   }
 }

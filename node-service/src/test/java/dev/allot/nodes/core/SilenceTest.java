@@ -157,7 +157,9 @@ class SilenceTest extends TermFixture {
     Peer<AttachRequest, AttachResponse> head = attach("n1");
     Peer<AttachRequest, AttachResponse> other = attach("n2");
     sync(1, run(1, "n1", "n2"));
+    other.say(say(started(1)));
     head.say(say(started(1)));
+    other.take();
     cutOff("n2");
 
     term.operations().fence("n2", "burnt", "admin");

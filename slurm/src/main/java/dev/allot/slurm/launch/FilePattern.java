@@ -2,20 +2,52 @@ package dev.allot.slurm.launch;
 
 import dev.allot.api.v1.Job;
 import dev.allot.slurm.jobs.ArrayRows;
+import java.util.function.BinaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The patterns of --output and --error, as they apply to a batch script. */
+/** The patterns of --output and --error, as they apply to a batch script or a task. */
 public final class FilePattern {
   private static final Pattern SYMBOL = Pattern.compile("%%|%(\\d{0,9})([jJAantxuNs])");
   private static final Pattern ESCAPE = Pattern.compile("(?s)\\\\(.?)");
   private static final int MAX_PADDING = 10;
   private static final String NO_ARRAY_INDEX = "4294967294";
 
+  /** A task of a step. The node's index counts the step's nodes. */
+  public record Task(int step, int nodeIndex, String node, int rank) {}
+
   private FilePattern() {}
+
+  /** Whether tasks or nodes get different files. */
+  public static boolean variesByTask(String pattern) {
+    return !pattern.contains("\\")
+        && SYMBOL
+            .matcher(pattern)
+            .results()
+            .anyMatch(match -> match.group(2) != null && "tnN".contains(match.group(2)));
+  }
 
   /** Gives the file's name, still relative if the pattern is. A backslash turns all symbols off. */
   public static String expand(String pattern, Job job) {
+    return expand(pattern, (symbol, width) -> value(symbol, width, job));
+  }
+
+  /** The same for a task. */
+  public static String expand(String pattern, Job job, Task task) {
+    return expand(
+        pattern,
+        (symbol, width) ->
+            switch (symbol) {
+              case "J" -> padded(job.getId(), width) + "." + task.step();
+              case "s" -> padded(task.step(), width);
+              case "n" -> padded(task.nodeIndex(), width);
+              case "t" -> padded(task.rank(), width);
+              case "N" -> component(task.node());
+              default -> value(symbol, width, job);
+            });
+  }
+
+  private static String expand(String pattern, BinaryOperator<String> values) {
     if (pattern.equalsIgnoreCase("none")) {
       return "/dev/null";
     }
@@ -28,7 +60,7 @@ public final class FilePattern {
             match ->
                 match.group(2) == null
                     ? "%"
-                    : Matcher.quoteReplacement(value(match.group(2), match.group(1), job)));
+                    : Matcher.quoteReplacement(values.apply(match.group(2), match.group(1))));
   }
 
   private static String value(String symbol, String width, Job job) {
@@ -45,7 +77,8 @@ public final class FilePattern {
     };
   }
 
-  private static String padded(String number, String width) {
+  private static String padded(Object value, String width) {
+    String number = value.toString();
     int wanted = width.isEmpty() ? 0 : Math.min(MAX_PADDING, Integer.parseInt(width));
     return "0".repeat(Math.max(0, wanted - number.length())) + number;
   }

@@ -18,14 +18,14 @@ import java.util.regex.Pattern;
  * @param all whether the caller's whole environment goes along
  * @param names the caller's variables that go along otherwise
  */
-record Export(boolean all, List<String> names, Map<String, String> assignments) {
+public record Export(boolean all, List<String> names, Map<String, String> assignments) {
   /**
    * Holds the list in the job's environment, as in Slurm. Its presence shows that the list is
    * applied.
    */
   static final String VARIABLE = "SLURM_EXPORT_ENV";
 
-  static Export parse(String list) {
+  public static Export parse(String list) {
     boolean all = false;
     List<String> names = new ArrayList<>();
     Map<String, String> assignments = new LinkedHashMap<>();
@@ -61,7 +61,7 @@ record Export(boolean all, List<String> names, Map<String, String> assignments) 
   }
 
   /** The job's variables. The caller's token never goes along, nor does the job that it runs in. */
-  Map<String, String> select(Map<String, String> caller) {
+  public Map<String, String> select(Map<String, String> caller) {
     Map<String, String> selected = new TreeMap<>(caller);
     if (!all) {
       selected.keySet().retainAll(new HashSet<>(names));

@@ -126,7 +126,7 @@ class LaunchTest {
         .containsEntry("SLURM_RESTART_COUNT", "2");
   }
 
-  private static Job allocated(SubmitJobRequest request, Map<String, String> seen) {
+  static Job allocated(SubmitJobRequest request, Map<String, String> seen) {
     Job.Builder job =
         JOB.toBuilder()
             .clearAllocation()

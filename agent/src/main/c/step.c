@@ -1,0 +1,232 @@
+#include "step.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "basics.h"
+#include "confine.h"
+#include "frames.h"
+#include "owner.h"
+#include "signals.h"
+#include "task.h"
+#include "tracking.h"
+
+enum { CHUNK_BYTES = 65536, LINGER_MS = 200, KILL_AGAIN_MS = 10 };
+
+static struct step_launch step;
+static int peer;
+static int child_ended[2];
+static size_t running;
+static struct fields outgoing; /* Tasks are read only while this is empty: the back-pressure. */
+static size_t sent;
+static struct fields input;
+static bool input_waits;
+
+static void on_child(int number) {
+  (void)number;
+  int saved = errno;
+  write_all(child_ended[1], "", 1);
+  errno = saved;
+}
+
+/* Returns whether any child is left. */
+static bool reap(void) {
+  char text[256];
+  while (read(child_ended[0], text, sizeof text) > 0) continue;
+  int status;
+  pid_t child;
+  while ((child = waitpid(-1, &status, WNOHANG)) > 0) {
+    for (size_t index = 0; index < step.count; index++) {
+      if (step.tasks[index].id != child) continue;
+      step.tasks[index].id = 0;
+      running--;
+      int code = WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status);
+      frame_add(&outgoing, FRAME_EXIT, index, text, (size_t)sprintf(text, "%d", code));
+    }
+  }
+  return child == 0;
+}
+
+static void signal_tasks(int number) {
+  for (size_t index = 0; index < step.count; index++) {
+    if (step.tasks[index].id > 0) kill(step.tasks[index].id, number);
+  }
+}
+
+static void signal_everything(int number) {
+#ifdef __linux__
+  tracking_signal(0, number);
+#else
+  signal_tasks(number);
+#endif
+}
+
+static void kill_everything(void) {
+  while (reap()) {
+    signal_tasks(SIGKILL);
+    signal_everything(SIGKILL);
+    poll(&(struct pollfd){.fd = child_ended[0], .events = POLLIN}, 1, KILL_AGAIN_MS);
+  }
+}
+
+/* Closing first could reset the connection, and lose what srun has not read yet. */
+static _Noreturn void finish(char kind, const char *text) {
+  kill_everything();
+  frame_add(&outgoing, kind, 0, text, strlen(text));
+  write_all(peer, outgoing.bytes + sent, outgoing.size - sent);
+  for (struct frame frame; frame_receive(peer, &frame);) free(frame.body.bytes);
+  _exit(0);
+}
+
+static _Noreturn void abandon(void) {
+  kill_everything();
+  _exit(0);
+}
+
+static void close_end(struct task *task, int channel) {
+  close(task->ends[channel]);
+  task->ends[channel] = -1;
+}
+
+static void feed_tasks(void) {
+  if (!input_waits) return;
+  bool taken = true, wanted = false;
+  for (size_t index = 0; index < step.count; index++) {
+    struct task *task = &step.tasks[index];
+    if (task->ends[INPUT] < 0) continue;
+    size_t left = input.size - task->input_taken;
+    ssize_t count = left == 0 ? 0 : write(task->ends[INPUT], input.bytes + task->input_taken, left);
+    if (count > 0) task->input_taken += (size_t)count;
+    if (input.size == 0 && task->on_terminal) write_all(task->ends[INPUT], "\4", 1);
+    if (input.size == 0 || (count < 0 && errno != EAGAIN)) {
+      close_end(task, INPUT);
+    } else {
+      wanted = true;
+      taken &= task->input_taken == input.size;
+    }
+  }
+  input_waits = !taken;
+  if (taken) frame_add(&outgoing, FRAME_TAKEN, 0, "1", wanted);
+}
+
+static void obey(void) {
+  struct frame frame;
+  if (!frame_receive(peer, &frame) || frame.task >= step.count) abandon();
+  struct task *task = &step.tasks[frame.task];
+  if (frame.kind == FRAME_INPUT) {
+    free(input.bytes);
+    input = frame.body;
+    input_waits = true;
+    for (size_t index = 0; index < step.count; index++) step.tasks[index].input_taken = 0;
+    return;
+  }
+  if (frame.kind == FRAME_PMI) write_all(task->ends[PMI], frame.body.bytes, frame.body.size);
+  if (frame.kind == FRAME_SIGNAL) signal_everything(signal_number(frame.body.bytes));
+  if (frame.kind == FRAME_WINDOW) task_resize(task->ends[OUTPUT], frame.body.bytes);
+  free(frame.body.bytes);
+}
+
+/* Returns whether there was anything to read. */
+static bool relay(size_t index, int channel) {
+  static const char kinds[] = {0, FRAME_OUTPUT, FRAME_ERRORS, FRAME_PMI};
+  static char chunk[CHUNK_BYTES];
+  ssize_t count = read(step.tasks[index].ends[channel], chunk, sizeof chunk);
+  if (count > 0) frame_add(&outgoing, kinds[channel], index, chunk, (size_t)count);
+  if (count == 0 || (count < 0 && errno != EAGAIN)) close_end(&step.tasks[index], channel);
+  return count > 0;
+}
+
+static void send_some(void) {
+  if (outgoing.size == 0) return;
+  ssize_t count = send(peer, outgoing.bytes + sent, outgoing.size - sent, MSG_DONTWAIT);
+  if (count < 0 && errno != EAGAIN && errno != EINTR) abandon();
+  if (count > 0) sent += (size_t)count;
+  if (sent == outgoing.size) outgoing.size = sent = 0;
+}
+
+static void carry(struct pollfd *sources, int wait_ms) {
+  size_t count = step.count * CHANNELS;
+  for (size_t slot = 0; slot < count; slot++) {
+    const struct task *task = &step.tasks[slot / CHANNELS];
+    bool writes = slot % CHANNELS == INPUT;
+    bool wanted = writes ? input_waits && task->input_taken < input.size : outgoing.size == 0;
+    sources[slot] = (struct pollfd){.fd = wanted ? task->ends[slot % CHANNELS] : -1,
+                                    .events = writes ? POLLOUT : POLLIN};
+  }
+  sources[count] = (struct pollfd){.fd = peer, .events = POLLIN | (outgoing.size ? POLLOUT : 0)};
+  sources[count + 1] = (struct pollfd){.fd = child_ended[0], .events = POLLIN};
+  if (poll(sources, count + 2, wait_ms) <= 0) return;
+  for (size_t slot = 0; slot < count; slot++) {
+    if (slot % CHANNELS != INPUT && sources[slot].revents) relay(slot / CHANNELS, slot % CHANNELS);
+  }
+  if (sources[count].revents & ~POLLOUT) obey();
+  feed_tasks();
+  send_some();
+}
+
+/* Signals for the whole job are meant for the tasks, whose ends this process must still report. */
+static void shield(void) {
+  for (int number = 1; number < NSIG; number++) signal(number, SIG_IGN);
+  if (!open_pipe(child_ended)) _exit(1);
+  fcntl(child_ended[0], F_SETFL, O_NONBLOCK);
+  fcntl(child_ended[1], F_SETFL, O_NONBLOCK);
+  struct sigaction action = {.sa_handler = on_child, .sa_flags = SA_RESTART | SA_NOCLDSTOP};
+  sigaction(SIGCHLD, &action, NULL);
+  tracking_begin();
+}
+
+static void become_owner(const struct claim *claim) {
+  struct owner owner;
+  const char *refusal = owner_find(&owner, fields_text(&claim->launch, "owner"), claim->allow_root);
+  if (refusal == NULL && !confine_enter(&claim->launch)) {
+    refusal = format("cannot hold the step to the job's CPUs and memory: %s", strerror(errno));
+  }
+  if (refusal == NULL) refusal = owner_become(&owner);
+  if (refusal != NULL) finish(FRAME_FAILURE, refusal);
+}
+
+void step_serve(const struct claim *claim, int socket) {
+  peer = socket;
+  fcntl(peer, F_SETFD, FD_CLOEXEC);
+  shield();
+  step.folder = claim->folder;
+  step.pmi_library = open("bin/libpmi.so", O_RDONLY | O_CLOEXEC);
+  become_owner(claim);
+
+  struct fields devices = {0};
+  size_t cursor = 0;
+  for (char *field, *entry; (field = fields_next(&claim->launch, &cursor)) != NULL;) {
+    if ((entry = field_value(field, "device_env")) != NULL) fields_add(&devices, "env", entry);
+  }
+  struct frame launch;
+  if (!frame_send(peer, FRAME_READY, devices.bytes, devices.size) ||
+      !frame_receive(peer, &launch) || launch.kind != FRAME_LAUNCH) {
+    _exit(0);
+  }
+  const char *failure = tasks_start(&step, &launch.body);
+  if (failure != NULL) {
+    step.count = 0;
+    finish(FRAME_FAILURE, failure);
+  }
+
+  running = step.count;
+  struct pollfd *sources = resize(NULL, (step.count * CHANNELS + 2) * sizeof *sources);
+  /* The wait lets a process such as tee write out what a task last gave it. */
+  for (int64_t end = NEVER; reap() && steady_ms() < end;) {
+    if (running == 0 && end == NEVER) end = steady_ms() + LINGER_MS;
+    carry(sources, running == 0 ? KILL_AGAIN_MS : -1);
+  }
+  kill_everything();
+  for (size_t index = 0; index < step.count; index++) {
+    while (relay(index, OUTPUT) || relay(index, ERRORS) || relay(index, PMI)) continue;
+  }
+  finish(FRAME_DONE, "");
+}

@@ -1,0 +1,80 @@
+package dev.allot.cli.slurm;
+
+import dev.allot.api.internal.v1.StepPort;
+import dev.allot.cli.shell.CommandException;
+import dev.allot.cli.shell.Shell;
+import dev.allot.cli.steps.Interactive;
+import dev.allot.cli.steps.StepRun;
+import dev.allot.slurm.RefusalException;
+import dev.allot.slurm.SyntaxException;
+import dev.allot.slurm.options.Arguments;
+import dev.allot.slurm.options.Given;
+import dev.allot.slurm.options.Word;
+import dev.allot.slurm.steps.SrunOptions;
+import dev.allot.slurm.steps.StepOptions;
+import dev.allot.slurm.steps.StepShape;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** Runs tasks in the job that it is called from, or else in an allocation of its own. */
+final class SrunCommand extends SlurmCommand {
+  private static final int BAD_OPTION = 255;
+
+  SrunCommand(Shell shell) {
+    super(
+        shell,
+        SrunOptions.SRUN,
+        "[OPTION]... COMMAND [ARGUMENT]...\nRuns a command as parallel tasks, in this job or in a new one.",
+        """
+        srun -N 2 --ntasks-per-node=4 ./simulation
+        srun -n 1 --output=part-%s.txt ./work a &
+        srun -c 4 -t 30 --pty bash
+        """);
+  }
+
+  @Override
+  Arguments parse(List<Word> words) {
+    return SrunOptions.SRUN.parseLeading(words);
+  }
+
+  @Override
+  int exitStatus(SyntaxException failure) {
+    return failure instanceof RefusalException ? CommandException.FAILED : BAD_OPTION;
+  }
+
+  @Override
+  int execute(Arguments arguments) {
+    arguments.requireSupported();
+    if (arguments.last("mpi").orElse("").equals("list")) {
+      shell.out().print("MPI plugin types are...\n\tnone\n\tpmi2\n");
+      return 0;
+    }
+    StepShape shape = StepShape.of(arguments);
+    StepOptions options = StepOptions.of(arguments, shell.environment());
+    warnOfIgnored(arguments);
+    if (!arguments.last("cpu-bind").orElse("none").matches("no|none")) {
+      shell.warn("--cpu-bind has no effect: tasks share the job's CPUs on their node");
+    }
+    Path directory = shell.directory().resolve(arguments.last("chdir").orElse("")).normalize();
+    Consumer<String> notes = arguments.has("quiet") ? _ -> {} : shell::note;
+    Optional<StepPort> enclosing = Interactive.enclosing(shell.environment());
+    if (enclosing.isPresent()) {
+      arguments.options().stream()
+          .map(Given::name)
+          .filter(SrunOptions.JOB_ONLY::contains)
+          .distinct()
+          .forEach(
+              name -> shell.warn("--" + name + " has no effect on a step, which has its job's"));
+      return StepRun.run(shell, enclosing.get(), shape, options, directory, notes);
+    }
+    String program = options.command().getFirst();
+    try (Interactive job =
+        Interactive.await(
+            shell, arguments, program.substring(program.lastIndexOf('/') + 1), notes)) {
+      return job.end(
+          StepRun.run(job.inside(), job.port(), shape.whole(), options, directory, notes));
+    }
+  }
+}

@@ -1,0 +1,251 @@
+package dev.allot.cli.steps;
+
+import dev.allot.api.internal.v1.Invocation;
+import dev.allot.api.internal.v1.Launch;
+import dev.allot.api.internal.v1.StepPort;
+import dev.allot.api.v1.Job;
+import dev.allot.api.v1.JobState;
+import dev.allot.api.v1.JobView;
+import dev.allot.api.v1.StepAccess;
+import dev.allot.cli.client.ApiException;
+import dev.allot.cli.client.Jobs;
+import dev.allot.cli.client.Settings;
+import dev.allot.cli.shell.CommandException;
+import dev.allot.cli.shell.Shell;
+import dev.allot.cli.submit.Submitter;
+import dev.allot.slurm.jobs.JobFacts;
+import dev.allot.slurm.launch.JobEnvironment;
+import dev.allot.slurm.options.Arguments;
+import dev.allot.slurm.options.Given;
+import dev.allot.slurm.options.Word;
+import dev.allot.slurm.sbatch.SbatchOptions;
+import dev.allot.slurm.steps.SrunOptions;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+
+/**
+ * An allocation that lasts as long as this process holds a connection to its first node. To the
+ * scheduler it is a batch job whose script only waits.
+ */
+public final class Interactive implements AutoCloseable {
+  private static final String ADDRESS = "ALLOT_STEP_ADDRESS";
+  private static final String CREDENTIAL = "ALLOT_STEP_CREDENTIAL";
+  private static final Duration FIRST_PAUSE = Duration.ofMillis(25);
+  private static final int MOST_PAUSES = 120;
+
+  /** It gives the nodes back if its caller died while it was queued. */
+  private static final String SCRIPT =
+      """
+      # Holds an allocation for srun or salloc.
+      trap '' HUP INT QUIT USR1 USR2
+      sleep 60
+      [ -e "$ALLOT_SCRIPT_DIR/attached" ] && exec sleep 2147483647""";
+
+  /** Those that describe a batch script's process and not its job. */
+  private static final Pattern OF_SCRIPT =
+      Pattern.compile(
+          "ENVIRONMENT|HOSTNAME|CUDA_.*|SLURMD_.*|SLURM_(TOPOLOGY_.*|GTIDS|LOCALID|NODEID|PROCID|PRIO_PROCESS|JOB_USER|[CG]PUS_ON_NODE)");
+
+  private final Shell shell;
+  private final Job job;
+  private final StepPort port;
+  private final PortLink link;
+  private volatile boolean closed;
+  private int status = CommandException.FAILED;
+
+  private Interactive(Shell shell, Job job, StepPort port) {
+    this.shell = shell;
+    this.job = job;
+    this.port = port;
+    link = new PortLink(port, "own");
+  }
+
+  /** The job that a process with these variables runs in, if any. */
+  public static Optional<StepPort> enclosing(Map<String, String> environment) {
+    if (!environment.containsKey(ADDRESS) && environment.containsKey("SLURM_JOB_ID")) {
+      throw new CommandException(
+          "SLURM_JOB_ID is set but "
+              + ADDRESS
+              + " is not; keep the job's ALLOT_STEP_ variables, or unset SLURM_JOB_ID to ask for a new job");
+    }
+    return Optional.ofNullable(environment.get(ADDRESS))
+        .map(address -> port(address, environment.getOrDefault(CREDENTIAL, "")));
+  }
+
+  /** Queues a job and waits for it. The job is cancelled if this fails or is interrupted. */
+  public static Interactive await(
+      Shell shell, Arguments arguments, String name, Consumer<String> notes) {
+    Jobs jobs = new Jobs(shell);
+    Job queued;
+    try {
+      queued = submitter(shell, arguments, name).submit(jobs, "");
+    } catch (ApiException e) {
+      throw new CommandException("Unable to allocate resources: " + e.getMessage());
+    }
+    String id = queued.getId();
+    AtomicBoolean attached = new AtomicBoolean();
+    Runtime.getRuntime()
+        .addShutdownHook(new Thread(() -> withdraw(shell, jobs, id, attached.get())));
+    notes.accept("job " + id + " queued and waiting for resources");
+    for (int tries = 1; ; tries++) {
+      LockSupport.parkNanos(FIRST_PAUSE.toNanos() * Math.min(tries, MOST_PAUSES));
+      Optional<Interactive> started = attach(shell, jobs, id);
+      if (started.isPresent()) {
+        attached.set(true);
+        notes.accept("job " + id + " has been allocated resources");
+        return started.get();
+      }
+    }
+  }
+
+  private static Optional<Interactive> attach(Shell shell, Jobs jobs, String id) {
+    try {
+      Job job = jobs.get(id, JobView.JOB_VIEW_UNSPECIFIED);
+      if (JobFacts.hasEnded(job)) {
+        throw new CommandException(
+            "Job allocation %s has been revoked (%s). %s"
+                .formatted(id, job.getState().name().replace("JOB_STATE_", ""), job.getMessage())
+                .strip());
+      }
+      if (job.getState() != JobState.JOB_STATE_RUNNING) {
+        return Optional.empty();
+      }
+      StepAccess access =
+          new Settings(shell)
+              .get("/v1/jobs/" + id + "/stepAccess", StepAccess.getDefaultInstance());
+      return Optional.of(
+          new Interactive(shell, job, port(access.getAddress(), access.getCredential())));
+    } catch (ApiException e) {
+      if (e.isNotFound() || e.isOutage()) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+
+  private static void withdraw(Shell shell, Jobs jobs, String id, boolean attached) {
+    try {
+      if (!attached && !JobFacts.hasEnded(jobs.get(id, JobView.JOB_VIEW_UNSPECIFIED))) {
+        jobs.cancel(id);
+        shell.note("Job allocation " + id + " has been revoked.");
+      }
+    } catch (CommandException e) {
+      shell.error("cannot cancel job " + id + ": " + e.getMessage());
+    }
+  }
+
+  private static Submitter submitter(Shell shell, Arguments arguments, String name) {
+    List<String> words =
+        new ArrayList<>(
+            List.of(
+                "--job-name=" + name,
+                "--wrap=" + SCRIPT,
+                "--output=/dev/null",
+                "--export=NIL",
+                "--no-requeue"));
+    List<Given> options =
+        new ArrayList<>(SbatchOptions.TABLE.parse(Word.ofCommandLine(words)).options());
+    arguments.options().stream()
+        .filter(
+            given ->
+                SrunOptions.JOB_ONLY.contains(given.name())
+                    || SrunOptions.SHARED.contains(given.name())
+                    || given.name().equals("chdir"))
+        .forEach(options::add);
+    // SBATCH_ variables are not meant for this job.
+    return new Submitter(new Arguments(options, List.of()), with(shell, Map.of()));
+  }
+
+  private static StepPort port(String address, String credential) {
+    return StepPort.newBuilder().setAddress(address).setCredential(credential).build();
+  }
+
+  private static Shell with(Shell shell, Map<String, String> environment) {
+    return new Shell(
+        shell.program(),
+        environment,
+        shell.directory(),
+        shell.in(),
+        shell.out(),
+        shell.err(),
+        shell.onTerminal());
+  }
+
+  public String id() {
+    return job.getId();
+  }
+
+  public StepPort port() {
+    return port;
+  }
+
+  /** The caller's shell, with the job's variables. */
+  public Shell inside() {
+    Map<String, String> variables = new HashMap<>(shell.environment());
+    variables.keySet().removeIf(JobEnvironment::isJobVariable);
+    Invocation.Builder origin =
+        Invocation.newBuilder()
+            .setSubmitDir(shell.directory().toString())
+            .setSubmitHost(Submitter.hostName());
+    Map<String, String> ofJob =
+        JobEnvironment.of(
+            Launch.newBuilder().setJob(job).setInvocation(origin).build(),
+            job.getAllocation(0).getNode());
+    ofJob.keySet().removeIf(OF_SCRIPT.asMatchPredicate());
+    variables.putAll(ofJob);
+    variables.put(ADDRESS, port.getAddress());
+    variables.put(CREDENTIAL, port.getCredential());
+    return with(shell, variables);
+  }
+
+  /** Runs a command on this host with the job's variables, and returns its exit status. */
+  public int run(List<String> command, Path directory) {
+    ProcessBuilder builder = new ProcessBuilder(command).directory(directory.toFile()).inheritIO();
+    builder.environment().clear();
+    builder.environment().putAll(inside().environment());
+    // Ctrl-C at the terminal reaches the command too, which decides.
+    OwnSignals.on("INT", () -> {});
+    Thread.startVirtualThread(this::tellOfRevocation);
+    try {
+      Process process = builder.start();
+      OwnSignals.on("TERM", process::destroy);
+      return process.onExit().join().exitValue();
+    } catch (IOException e) {
+      throw new CommandException(Objects.toString(e.getMessage()));
+    }
+  }
+
+  private void tellOfRevocation() {
+    try {
+      link.receive();
+    } catch (IOException _) {
+      if (!closed) {
+        shell.note("Job allocation " + id() + " has been revoked.");
+      }
+    }
+  }
+
+  /** Makes this the job's exit code, and returns it. */
+  public int end(int exitCode) {
+    status = exitCode;
+    return exitCode;
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    link.write(PortLink.fields(List.of("status=" + status)));
+    link.close();
+  }
+}

@@ -1,0 +1,282 @@
+package dev.allot.cli.steps;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.allot.api.internal.v1.StepPort;
+import dev.allot.cli.shell.CommandException;
+import dev.allot.cli.shell.Shell;
+import dev.allot.slurm.launch.FilePattern;
+import dev.allot.slurm.pmi.PmiServer;
+import dev.allot.slurm.steps.Layout;
+import dev.allot.slurm.steps.Step;
+import dev.allot.slurm.steps.StepOptions;
+import dev.allot.slurm.steps.StepShape;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+
+/** Runs one step: starts its tasks on all its nodes or none, and carries their streams. */
+public final class StepRun implements PmiServer.Ranks {
+  private static final int INPUT_CHUNK = 65_536;
+  private static final int SIGNALLED = 128;
+  private static final long SECOND_INTERRUPT_NANOS = 1_000_000_000;
+  private static final Map<Integer, String> SIGNAL_WORDS =
+      Map.of(
+          1,
+          "Hangup",
+          2,
+          "Interrupt",
+          6,
+          "Aborted",
+          8,
+          "Floating point exception",
+          9,
+          "Killed",
+          11,
+          "Segmentation fault",
+          13,
+          "Broken pipe",
+          15,
+          "Terminated");
+
+  private static final class Node {
+    final Layout.Part part;
+    final PortLink link;
+    final Semaphore taken = new Semaphore(0);
+    volatile boolean takesInput;
+
+    Node(Layout.Part part, PortLink link, StepOptions options) {
+      this.part = part;
+      this.link = link;
+      takesInput = part.ranks().stream().anyMatch(rank -> NodeLaunch.takesInput(options, rank));
+    }
+  }
+
+  private final Shell shell;
+  private final Step step;
+  private final Path directory;
+  private final List<Node> nodes = new CopyOnWriteArrayList<>();
+  private final Map<Path, PrintStream> files = new HashMap<>();
+  private final int[] partOfRank;
+  private final PmiServer pmi;
+  private final Sink output;
+  private final Sink errors;
+  private final AtomicInteger status = new AtomicInteger();
+  private final AtomicBoolean aborted = new AtomicBoolean();
+  private final AtomicLong interruptedAt =
+      new AtomicLong(System.nanoTime() - SECOND_INTERRUPT_NANOS);
+  private volatile int abortCode;
+
+  /** Runs a step in the job whose first node has this port, and returns srun's exit status. */
+  public static int run(
+      Shell shell,
+      StepPort first,
+      StepShape shape,
+      StepOptions options,
+      Path directory,
+      Consumer<String> notes) {
+    try (Booking booking = Booking.await(first, shape, options, notes)) {
+      StepRun run = new StepRun(shell, booking.step, directory);
+      try {
+        return run.start(booking.ports);
+      } finally {
+        run.nodes.forEach(node -> node.link.close());
+        run.files.values().forEach(PrintStream::close);
+      }
+    }
+  }
+
+  private StepRun(Shell shell, Step step, Path directory) {
+    this.shell = shell;
+    this.step = step;
+    this.directory = directory;
+    partOfRank = step.layout().partOfRanks();
+    if (step.options().inputRank().orElse(0) >= partOfRank.length) {
+      throw new CommandException(
+          "--input names a task that the step does not have; the last is "
+              + (partOfRank.length - 1));
+    }
+    pmi = new PmiServer(step.name(), partOfRank, this);
+    output = new Sink(open(step.options().output(), shell.out()), step);
+    errors = new Sink(open(step.options().errors(), shell.err()), step);
+  }
+
+  /** A file that all tasks share is written here, so that nodes never write over each other. */
+  private PrintStream open(String pattern, PrintStream own) {
+    if (pattern.isEmpty() || FilePattern.variesByTask(pattern)) {
+      return own;
+    }
+    return files.computeIfAbsent(
+        directory.resolve(step.path(pattern, 0, 0)).normalize(),
+        path -> {
+          try {
+            return new PrintStream(
+                new FileOutputStream(path.toFile(), step.options().append()), false, UTF_8);
+          } catch (IOException e) {
+            throw new CommandException("cannot open " + e.getMessage());
+          }
+        });
+  }
+
+  private int start(List<StepPort> ports) {
+    List<byte[]> launches = new ArrayList<>();
+    for (Layout.Part part : step.layout().parts()) {
+      PortLink link = new PortLink(ports.get(part.share()), "run");
+      nodes.add(new Node(part, link, step.options()));
+      launches.add(
+          NodeLaunch.of(step, launches.size(), shell.environment(), directory, link.answer));
+    }
+    try (Terminal _ = step.options().terminal() ? new Terminal() : null) {
+      // No signal may reach a node before its launch, nor end srun after it.
+      synchronized (this) {
+        forwardSignals();
+        for (int index = 0; index < nodes.size(); index++) {
+          nodes.get(index).link.send(PortLink.LAUNCH, 0, launches.get(index));
+        }
+      }
+      Thread.ofPlatform().daemon().start(this::feedInput);
+      nodes.stream()
+          .map(node -> CompletableFuture.runAsync(() -> follow(node), Thread::startVirtualThread))
+          .toList()
+          .forEach(CompletableFuture::join);
+    }
+    boolean written = output.finish();
+    if (!errors.finish() || !written) {
+      failToWrite();
+    }
+    return abortCode != 0 ? abortCode : status.get();
+  }
+
+  private void forwardSignals() {
+    for (String name : List.of("HUP", "TERM", "USR1", "USR2", "ALRM")) {
+      OwnSignals.on(name, () -> signal(name));
+    }
+    OwnSignals.on(
+        "INT",
+        () -> {
+          long now = System.nanoTime();
+          signal(now - interruptedAt.getAndSet(now) < SECOND_INTERRUPT_NANOS ? "KILL" : "INT");
+        });
+    if (step.options().terminal()) {
+      OwnSignals.on("WINCH", () -> tellAll(PortLink.WINDOW, Terminal.size()));
+    }
+  }
+
+  private void signal(String name) {
+    tellAll(PortLink.SIGNAL, name);
+  }
+
+  private synchronized void tellAll(char kind, String text) {
+    nodes.forEach(node -> node.link.send(kind, 0, text.getBytes(UTF_8)));
+  }
+
+  /** One piece is under way at a time, so input is read no faster than the slowest task reads. */
+  private void feedInput() {
+    byte[] buffer = new byte[INPUT_CHUNK];
+    for (int count = 1; count > 0; ) {
+      List<Node> takers = nodes.stream().filter(node -> node.takesInput).toList();
+      try {
+        count = takers.isEmpty() ? 0 : Math.max(0, shell.in().read(buffer));
+      } catch (IOException e) {
+        shell.warn("cannot read the input: " + e.getMessage());
+        count = 0;
+      }
+      byte[] piece = Arrays.copyOf(buffer, count);
+      takers.forEach(node -> node.link.send(PortLink.INPUT, 0, piece));
+      takers.forEach(node -> node.taken.acquireUninterruptibly());
+    }
+  }
+
+  private void follow(Node node) {
+    try (PortLink link = node.link) {
+      while (hear(node, link.receive())) {}
+    } catch (IOException _) {
+      abort(
+          "lost the step on " + node.part.node() + "; the job has ended there, or the node is down",
+          1);
+    }
+    node.takesInput = false;
+    node.taken.release();
+  }
+
+  /** Returns whether the node has more to say. */
+  private boolean hear(Node node, PortLink.Frame frame) {
+    int rank = node.part.ranks().get(frame.task());
+    switch (frame.kind()) {
+      case PortLink.OUTPUT, PortLink.ERRORS -> {
+        if (!(frame.kind() == PortLink.OUTPUT ? output : errors).write(rank, frame.body())) {
+          failToWrite();
+        }
+      }
+      case PortLink.PMI -> {
+        synchronized (pmi) {
+          pmi.receive(rank, frame.body().toByteArray());
+        }
+      }
+      case PortLink.TAKEN -> {
+        node.takesInput = !frame.body().isEmpty();
+        node.taken.release();
+      }
+      case PortLink.EXIT -> exited(node, rank, Integer.parseInt(frame.text()));
+      case PortLink.FAILURE -> abort(node.part.node() + ": " + frame.text(), 1);
+      default -> {}
+    }
+    return frame.kind() != PortLink.DONE && frame.kind() != PortLink.FAILURE;
+  }
+
+  /** A negative code is the signal that killed it. */
+  private void exited(Node node, int rank, int code) {
+    int result = code < 0 ? SIGNALLED - code : code;
+    status.accumulateAndGet(result, Math::max);
+    if (code != 0 && !aborted.get()) {
+      String how =
+          code > 0
+              ? "Exited with exit code " + code
+              : SIGNAL_WORDS.getOrDefault(-code, "Signal " + -code);
+      shell.error(node.part.node() + ": task " + rank + ": " + how);
+    }
+    boolean missed;
+    synchronized (pmi) {
+      missed = pmi.isMissed(rank) && partOfRank.length > 1;
+    }
+    if (code != 0 && step.options().killOnBadExit()) {
+      abort("Terminating StepId=" + step.name(), 0);
+    } else if (code != 0 && missed) {
+      abort("task " + rank + " failed before MPI_Finalize, so the step is ended", result);
+    }
+  }
+
+  private void failToWrite() {
+    abort("cannot write the step's output: its reader is gone or its disk is full", 1);
+  }
+
+  @Override
+  public void send(int rank, byte[] bytes) {
+    Node node = nodes.get(partOfRank[rank]);
+    node.link.send(PortLink.PMI, Collections.binarySearch(node.part.ranks(), rank), bytes);
+  }
+
+  /** With an exit code of 0, the tasks' own statuses decide. */
+  @Override
+  public void abort(String reason, int exitCode) {
+    if (!aborted.getAndSet(true)) {
+      abortCode = exitCode;
+      signal("KILL");
+      shell.error(reason);
+    }
+  }
+}

@@ -1,0 +1,43 @@
+package dev.allot.cli.steps;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.allot.cli.shell.CommandException;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The terminal on standard input, if there is one, passing every key through until closed. */
+final class Terminal implements AutoCloseable {
+  private static final String USUAL_SIZE = "24 80";
+
+  private final Optional<String> before = stty("-g");
+
+  Terminal() {
+    before.ifPresent(_ -> stty("raw", "-echo"));
+  }
+
+  /** "ROWS COLUMNS". */
+  static String size() {
+    return stty("size").orElse(USUAL_SIZE);
+  }
+
+  @Override
+  public void close() {
+    before.ifPresent(Terminal::stty);
+  }
+
+  private static Optional<String> stty(String... arguments) {
+    try {
+      Process stty =
+          new ProcessBuilder(Stream.concat(Stream.of("stty"), Stream.of(arguments)).toList())
+              .redirectInput(ProcessBuilder.Redirect.INHERIT)
+              .redirectError(ProcessBuilder.Redirect.DISCARD)
+              .start();
+      String answer = new String(stty.getInputStream().readAllBytes(), UTF_8).strip();
+      return stty.onExit().join().exitValue() == 0 ? Optional.of(answer) : Optional.empty();
+    } catch (IOException e) {
+      throw new CommandException("--pty needs the program stty: " + e.getMessage());
+    }
+  }
+}

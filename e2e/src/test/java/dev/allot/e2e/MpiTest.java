@@ -1,0 +1,69 @@
+package dev.allot.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.allot.e2e.rig.Product;
+import dev.allot.e2e.rig.TestDatabases;
+import dev.allot.e2e.rig.Up;
+import java.sql.SQLException;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Needs Debian's MPICH and Open MPI. */
+@Tag("tools")
+class MpiTest {
+  private static final String PROGRAM =
+      """
+      #include <mpi.h>
+      #include <stdio.h>
+
+      int main(int count, char **words) {
+        int rank, size, sum;
+        MPI_Init(&count, &words);
+        MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+        MPI_Comm_size(MPI_COMM_WORLD, &size);
+        int own = rank + 1;
+        MPI_Allreduce(&own, &sum, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
+        printf("%d of %d: %d\\n", rank, size, sum);
+        return MPI_Finalize();
+      }
+      """;
+
+  /** Both nodes are this host, with fewer cores than ranks, and may be run by root. */
+  private static final String SETTINGS =
+      """
+      #!/bin/sh
+      export OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,tcp OMPI_MCA_btl_tcp_if_include=lo
+      export OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_hwloc_base_binding_policy=none
+      export OMPI_MCA_mpi_yield_when_idle=1 UCX_TLS=self,sm
+      export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+      """;
+
+  @TempDir static Path work;
+  private static Up cluster;
+
+  @BeforeAll
+  static void startTwoNodesAndCompile() throws IOException, SQLException {
+    cluster = new Up(Product.HOME.resolve("allot"), Product.scratch("mpi"), "--nodes=2", "--cpus=2", "--database-url=" + TestDatabases.create());
+    Files.writeString(work.resolve("sum.c"), PROGRAM);
+    cluster.shell(work, "mpicc.mpich -o mpich sum.c; mpicc.openmpi -o openmpi sum.c");
+  }
+
+  @AfterAll
+  static void stop() {
+    cluster.close();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"srun ./mpich", "srun -m cyclic ./mpich", "srun ./openmpi", "mpiexec.mpich -localhost 127.0.0.1 ./mpich", "mpirun.openmpi ./openmpi"})
+  void fourRanksOnTwoNodesAgreeOnASum(String launch) throws IOException {
+    Files.writeString(work.resolve("job.sh"), SETTINGS + launch + "\n");
+
+    String output =
+        cluster.shell(work, "sbatch -Q -W -t 1 -N 2 --ntasks-per-node=2 -o out -e errors job.sh || { echo failed; cat errors; }; cat out");
+
+    assertThat(output.lines()).containsExactlyInAnyOrder("0 of 4: 10", "1 of 4: 10", "2 of 4: 10", "3 of 4: 10");
+  }
+}
