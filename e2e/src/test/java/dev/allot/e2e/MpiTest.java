@@ -46,7 +46,13 @@ class MpiTest {
 
   @BeforeAll
   static void startTwoNodesAndCompile() throws IOException, SQLException {
-    cluster = new Up(Product.HOME.resolve("allot"), Product.scratch("mpi"), "--nodes=2", "--cpus=2", "--database-url=" + TestDatabases.create());
+    cluster =
+        new Up(
+            Product.HOME.resolve("allot"),
+            Product.scratch("mpi"),
+            "--nodes=2",
+            "--cpus=2",
+            "--database-url=" + TestDatabases.create());
     Files.writeString(work.resolve("sum.c"), PROGRAM);
     cluster.shell(work, "mpicc.mpich -o mpich sum.c; mpicc.openmpi -o openmpi sum.c");
   }
@@ -57,13 +63,23 @@ class MpiTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"srun ./mpich", "srun -m cyclic ./mpich", "srun ./openmpi", "mpiexec.mpich -localhost 127.0.0.1 ./mpich", "mpirun.openmpi ./openmpi"})
+  @ValueSource(
+      strings = {
+        "srun ./mpich",
+        "srun -m cyclic ./mpich",
+        "srun ./openmpi",
+        "mpiexec.mpich -localhost 127.0.0.1 ./mpich",
+        "mpirun.openmpi ./openmpi"
+      })
   void fourRanksOnTwoNodesAgreeOnASum(String launch) throws IOException {
     Files.writeString(work.resolve("job.sh"), SETTINGS + launch + "\n");
 
     String output =
-        cluster.shell(work, "sbatch -Q -W -t 1 -N 2 --ntasks-per-node=2 -o out -e errors job.sh || { echo failed; cat errors; }; cat out");
+        cluster.shell(
+            work,
+            "sbatch -Q -W -t 1 -N 2 --ntasks-per-node=2 -o out -e errors job.sh || { echo failed; cat errors; }; cat out");
 
-    assertThat(output.lines()).containsExactlyInAnyOrder("0 of 4: 10", "1 of 4: 10", "2 of 4: 10", "3 of 4: 10");
+    assertThat(output.lines())
+        .containsExactlyInAnyOrder("0 of 4: 10", "1 of 4: 10", "2 of 4: 10", "3 of 4: 10");
   }
 }

@@ -22,7 +22,15 @@ class StepsTest {
             """);
 
     assertThat(output.lines())
-        .containsExactly("0: 0.0", "0: in", "1: 0.1", "1: in", "status 1", "0", "1", " task 1: Exited with exit code 1",
+        .containsExactly(
+            "0: 0.0",
+            "0: in",
+            "1: 0.1",
+            "1: in",
+            "status 1",
+            "0",
+            "1",
+            " task 1: Exited with exit code 1",
             "srun: error: the credential is not this job's; run srun from within the job");
   }
 
@@ -81,7 +89,8 @@ class StepsTest {
   @Test
   @Tag("tools")
   void aGigabytePassesThroughAJobOfLittleMemory() throws IOException {
-    assertThat(inJob("head -c 1000000000 /dev/zero | srun -n 1 cat | wc -c")).isEqualTo("1000000000");
+    assertThat(inJob("head -c 1000000000 /dev/zero | srun -n 1 cat | wc -c"))
+        .isEqualTo("1000000000");
   }
 
   @Test
@@ -100,6 +109,7 @@ class StepsTest {
 
   private String inJob(String commands) throws IOException {
     Files.writeString(work.resolve("job.sh"), "#!/bin/sh -e\n" + commands + "\n");
-    return cluster.shell(work, "sbatch -Q -W -N 2 --mem=300M -o out job.sh || echo failed; cat out");
+    return cluster.shell(
+        work, "sbatch -Q -W -N 2 --mem=300M -o out job.sh || echo failed; cat out");
   }
 }
