@@ -38,15 +38,17 @@ final class Computer implements Spool, Processes {
 
   private final World world;
   private final Map<RunId, RunReport> everRun;
+  private final Set<RunId> bereft;
   private final Map<RunId, Folder> folders = new LinkedHashMap<>();
   private final Set<RunId> watched = new HashSet<>();
   private Consumer<RunReport> agent;
   private Epochs epochs = Epochs.NONE;
 
-  /** All computers write what really ran to the same map. */
-  Computer(World world, Map<RunId, RunReport> everRun) {
+  /** All computers write which scripts really ran, and which runs lost a node, to the same place. */
+  Computer(World world, Map<RunId, RunReport> everRun, Set<RunId> bereft) {
     this.world = world;
     this.everRun = everRun;
+    this.bereft = bereft;
   }
 
   void reportTo(Consumer<RunReport> newAgent) {
@@ -55,6 +57,9 @@ final class Computer implements Spool, Processes {
   }
 
   void loseAllProcesses() {
+    folders.values().stream()
+        .filter(folder -> folder.lives() && folder.run.getHolds())
+        .forEach(folder -> bereft.add(folder.report.getId()));
     folders.values().removeIf(folder -> !folder.claimed && !folder.report.hasEnd());
     folders.values().forEach(folder -> end(folder, EndCause.END_CAUSE_NODE_DIED));
   }
@@ -142,10 +147,15 @@ final class Computer implements Spool, Processes {
       return;
     }
     RunId id = folder.report.getId();
-    assertThat(everRun).as("no run starts twice").doesNotContainKey(id);
-    assertThat(everRun.values())
-        .as("no job runs beside itself")
-        .noneMatch(other -> other.getId().getJob() == id.getJob() && !other.hasEnd());
+    if (!folder.run.getHolds()) {
+      assertThat(everRun).as("no run starts twice").doesNotContainKey(id);
+      assertThat(everRun.values())
+          .as("no job runs beside itself")
+          .noneMatch(other -> other.getId().getJob() == id.getJob() && !other.hasEnd());
+      assertThat(folder.run.getOtherPortsList())
+          .as("a script starts only once all its other nodes have")
+          .hasSize(folder.run.getSharesCount() - 1);
+    }
     folder.claimed = true;
     int busy =
         folders.values().stream()
@@ -155,7 +165,9 @@ final class Computer implements Spool, Processes {
     assertThat(busy).as("no node is overcommitted").isLessThanOrEqualTo(CPUS);
     RunStart.Builder start = RunStart.newBuilder().setTime(Timestamps.fromMillis(world.now));
     update(folder, folder.report.toBuilder().setStart(start.setWorkDir("/")).build());
-    world.after(world.random.nextInt(15_000), () -> end(folder, EndCause.END_CAUSE_EXITED));
+    if (!folder.run.getHolds()) {
+      world.after(world.random.nextInt(15_000), () -> end(folder, EndCause.END_CAUSE_EXITED));
+    }
   }
 
   private void end(Folder folder, EndCause cause) {
@@ -170,7 +182,9 @@ final class Computer implements Spool, Processes {
 
   private void update(Folder folder, RunReport report) {
     folder.report = report;
-    everRun.put(report.getId(), report);
+    if (!folder.run.getHolds()) {
+      everRun.put(report.getId(), report);
+    }
     if (watched.contains(report.getId())) {
       agent.accept(report);
     }

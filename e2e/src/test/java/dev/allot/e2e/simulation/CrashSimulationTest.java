@@ -79,6 +79,10 @@ class CrashSimulationTest {
       List<EndCause> ends =
           cluster.everRun.values().stream()
               .filter(run -> run.getId().getJob() == job.id())
+              .filter(
+                  run ->
+                      run.getEnd().getCause() != EndCause.END_CAUSE_STOPPED
+                          || !cluster.bereft.contains(run.getId()))
               .map(run -> run.getEnd().getCause())
               .filter(cause -> cause != EndCause.END_CAUSE_NODE_DIED)
               .toList();

@@ -2,6 +2,8 @@ package dev.allot.e2e.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.Set;
+import java.util.HashSet;
 import dev.allot.accounting.ledger.Ledger;
 import dev.allot.accounting.ledger.LedgerEntry;
 import dev.allot.api.internal.v1.RunId;
@@ -24,6 +26,7 @@ import java.util.stream.Stream;
 final class SimulatedCluster {
   final SchedulerTables tables;
   final Map<RunId, RunReport> everRun = new LinkedHashMap<>();
+  final Set<RunId> bereft = new HashSet<>();
   final Map<List<Long>, LedgerEntry> ledgerRows = new LinkedHashMap<>();
 
   private final World world;
@@ -44,7 +47,7 @@ final class SimulatedCluster {
       schedulers.add(new SchedulerReplica(world, tables, nodeServices, ledger::record));
     }
     for (String name : List.of("n1", "n2", "n3")) {
-      agents.add(new AgentReplica(world, name, new Computer(world, everRun), nodeServices));
+      agents.add(new AgentReplica(world, name, new Computer(world, everRun, bereft), nodeServices));
     }
     Stream.of(nodeServices, schedulers, agents).forEach(all::addAll);
     all.forEach(Replica::start);
