@@ -63,7 +63,9 @@ public final class CgroupGuest extends NodeFixture {
     RunEnd coped = service.awaitEnd(2);
     service.put(ConfinementTest.holding(run(3, "kill -KILL $$\n"), 1, 100));
 
-    assertThat(killed.getCause()).as(killed.getMessage()).isEqualTo(EndCause.END_CAUSE_OUT_OF_MEMORY);
+    assertThat(killed.getCause())
+        .as(killed.getMessage())
+        .isEqualTo(EndCause.END_CAUSE_OUT_OF_MEMORY);
     assertThat(killed.getConsumption().getPeakMemoryBytes()).isBetween(99L << 20, 101L << 20);
     assertThat(killed.getConsumption().getSystemCpuTime())
         .isNotEqualTo(com.google.protobuf.Duration.getDefaultInstance());

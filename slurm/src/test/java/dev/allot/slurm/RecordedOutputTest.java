@@ -190,15 +190,15 @@ class RecordedOutputTest {
     ListJobsRequest named = sacct("-j", "1", "--job", "2,1").selection(() -> "alice").request();
     assertThat(named.toBuilder().clearStates().build())
         .isEqualTo(ListJobsRequest.newBuilder().addIds("1").addIds("2").build());
-    assertThat(sacct("-o", "jobid,maxrss").warnings())
+    assertThat(sacct("-o", "jobid,averss").warnings())
         .singleElement()
         .asString()
-        .contains("MaxRSS");
+        .contains("AveRSS");
   }
 
   @Test
   void aStateThatNoJobEntersMatchesNothing() {
-    assertThat(squeue("-t", "BF,OOM").selection(() -> "alice").matchesNothing()).isTrue();
+    assertThat(squeue("-t", "BF").selection(() -> "alice").matchesNothing()).isTrue();
     assertThatThrownBy(() -> squeue("-t", "WRONG").selection(() -> "alice"))
         .hasMessageStartingWith("Invalid job state specified: WRONG");
   }

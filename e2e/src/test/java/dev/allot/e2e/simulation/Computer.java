@@ -44,7 +44,9 @@ final class Computer implements Spool, Processes {
   private Consumer<RunReport> agent;
   private Epochs epochs = Epochs.NONE;
 
-  /** All computers write which scripts really ran, and which runs lost a node, to the same place. */
+  /**
+   * All computers write which scripts really ran, and which runs lost a node, to the same place.
+   */
   Computer(World world, Map<RunId, RunReport> everRun, Set<RunId> bereft) {
     this.world = world;
     this.everRun = everRun;

@@ -2,8 +2,6 @@ package dev.allot.e2e.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.Set;
-import java.util.HashSet;
 import dev.allot.accounting.ledger.Ledger;
 import dev.allot.accounting.ledger.LedgerEntry;
 import dev.allot.api.internal.v1.RunId;
@@ -12,9 +10,11 @@ import dev.allot.nodes.core.StoredNode;
 import dev.allot.scheduler.commit.Answer;
 import dev.allot.scheduler.commit.Command;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.Future;

@@ -144,7 +144,8 @@ final class TrackedRun {
 
   /**
    * Ends the run once the script has ended and no node that answers still has it, and says whether
-   * that is news. A silent node is cleaned when it returns.
+   * that is news. A silent node is cleaned when it returns, and is waited for only before the run
+   * is called dead, which may start the job again.
    */
   boolean settle() {
     RunEnd scriptEnd = ends.get(head);
@@ -154,6 +155,14 @@ final class TrackedRun {
       return false;
     }
     RunEnd.Builder end = explained(scriptEnd).toBuilder();
+    if (end.getCause() == EndCause.END_CAUSE_NODE_DIED) {
+      if (ends.size() < shares.size()) {
+        return false;
+      }
+      if (ends.values().stream().anyMatch(one -> one.getCause() == EndCause.END_CAUSE_NODE_LOST)) {
+        end.setCause(EndCause.END_CAUSE_NODE_LOST);
+      }
+    }
     ends.values().stream()
         .filter(RunEnd::hasConsumption)
         .map(RunEnd::getConsumption)
@@ -168,7 +177,9 @@ final class TrackedRun {
       delivered.clear();
       changed = true;
     }
-    boolean unasked = !stops() || end.getCause() == EndCause.END_CAUSE_OUT_OF_MEMORY;
+    // An earlier leader may have asked.
+    boolean asked = stops() || end.getCause() == EndCause.END_CAUSE_STOPPED;
+    boolean unasked = !asked || end.getCause() == EndCause.END_CAUSE_OUT_OF_MEMORY;
     if (failure == null && unasked && !node.equals(head)) {
       failure = asFailure;
     }

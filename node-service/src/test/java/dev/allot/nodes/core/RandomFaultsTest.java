@@ -38,7 +38,8 @@ class RandomFaultsTest extends TermFixture {
   private final Map<String, Map<Long, RunReport>> spools = new TreeMap<>();
 
   private final Set<Long> starts = new HashSet<>();
-  private final Set<Long> dying = new HashSet<>();
+  private final Set<String> holding = new HashSet<>();
+  private final Set<String> dying = new HashSet<>();
   private long schedulerEpoch = 1;
   private long jobs;
   private boolean timeHasPassed;
@@ -124,9 +125,13 @@ class RandomFaultsTest extends TermFixture {
     if (event.getReport().hasEnd() && wanted.remove(job) != null) {
       EndCause cause = event.getReport().getEnd().getCause();
       if (cause != EndCause.END_CAUSE_NODE_LOST) {
-        assertThat(spools.values())
+        assertThat(NODES)
+            .filteredOn(
+                node ->
+                    cause == EndCause.END_CAUSE_NODE_DIED || !holding.contains(node + "/" + job))
+            .extracting(node -> spools.get(node).get(job))
             .as("a run said to be dead is")
-            .noneMatch(spool -> spool.containsKey(job) && !spool.get(job).hasEnd());
+            .allMatch(report -> report == null || report.hasEnd());
       }
       results.put(job, cause);
       scheduler.say(drop(schedulerEpoch, job));
@@ -147,12 +152,16 @@ class RandomFaultsTest extends TermFixture {
       return;
     }
     long job = order.getPut().getId().getJob();
+    boolean holds = order.getPut().getHolds();
+    if (holds) {
+      holding.add(node + "/" + job);
+    }
     if (order.getPut().getStop()) {
-      dying.add(job);
+      dying.add(node + "/" + job);
       spool.putIfAbsent(job, started(job));
     } else if (!spool.containsKey(job)) {
       assertThat(order.getPut().hasLaunch()).isTrue();
-      assertThat(starts.add(job)).as("job %d starts once", job).isTrue();
+      assertThat(holds || starts.add(job)).as("job %d starts once", job).isTrue();
       record(node, started(job));
     }
   }
@@ -161,12 +170,15 @@ class RandomFaultsTest extends TermFixture {
     spools.get(node).values().stream()
         .filter(report -> !report.hasEnd())
         .map(report -> report.getId().getJob())
+        .filter(job -> !holding.contains(node + "/" + job) || dying.contains(node + "/" + job))
         .findFirst()
         .map(
             job ->
                 ended(
                     job,
-                    dying.contains(job) ? EndCause.END_CAUSE_STOPPED : EndCause.END_CAUSE_EXITED))
+                    dying.contains(node + "/" + job)
+                        ? EndCause.END_CAUSE_STOPPED
+                        : EndCause.END_CAUSE_EXITED))
         .ifPresent(report -> record(node, report));
   }
 

@@ -91,6 +91,30 @@ class SeveralNodesTest extends TermFixture {
   }
 
   @Test
+  void aRunIsNotCalledDeadWhileASilentNodeMayHaveItsTasks() {
+    start();
+    cutOff("n2");
+
+    head.say(say(ended(1, EndCause.END_CAUSE_NODE_DIED)));
+    assertThat(ends()).isEmpty();
+    pass(300);
+
+    assertThat(ends()).extracting(RunEnd::getCause).containsExactly(EndCause.END_CAUSE_NODE_LOST);
+  }
+
+  @Test
+  void aStopThatAnEarlierLeaderOrderedIsNoNodeFailure() {
+    start();
+    RunReport.Builder failed = ended(1, EndCause.END_CAUSE_EXITED).toBuilder();
+    failed.getEndBuilder().setExitCode(3);
+
+    other.say(say(ended(1, EndCause.END_CAUSE_STOPPED)));
+    head.say(say(failed.build()));
+
+    assertThat(ends()).extracting(RunEnd::getExitCode).containsExactly(3);
+  }
+
+  @Test
   void suspensionReachesAll() {
     start();
 
