@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "basics.h"
+#include "care.h"
 #include "confine.h"
 #include "journal.h"
 #include "modes.h"
@@ -56,7 +57,29 @@ static const char *prepare(struct claim *claim, const char *run) {
   fields_add(&opening, "folder", claim->folder);
   const char *cgroup = fields_find(&claim->launch, "cgroup");
   if (cgroup != NULL) fields_add(&opening, "cgroup", cgroup);
-  return journal_append(claim->journal, &opening) && sync_claim() ? NULL : "write to its spool";
+  if (!journal_append(claim->journal, &opening) || !sync_claim()) return "write to its spool";
+  return care_make_scratch(&claim->launch, claim->folder) ? NULL : "make the job's scratch folder";
+}
+
+/* A job whose prolog fails has not run, so it may be requeued like one whose node died. */
+static struct outcome attempt(const struct claim *claim) {
+  const char *fault = care_before(&claim->launch, claim->folder);
+  if (fault == NULL) return supervise(claim);
+  struct outcome outcome = {.cause = "NODE_DIED"};
+  fields_add(&outcome.details, "message", fault);
+  fields_add(&outcome.details, "fault", fault);
+  return outcome;
+}
+
+/* The result is kept first, so that a node which dies in the epilog does not run the job again. */
+static void clean_up(const struct claim *claim, struct outcome *outcome, int64_t time_ms) {
+  if (!care_is_needed_after(&claim->launch, claim->folder)) return;
+  struct fields result = {0};
+  fields_add_all(&result, &outcome->details);
+  fields_add(&result, "cause", outcome->cause);
+  fields_add_number(&result, "finished", time_ms);
+  journal_commit(claim->journal, &result);
+  care_after(&claim->launch, claim->folder, &outcome->details);
 }
 
 int claim_run(const char *run, bool allow_root, int64_t grace_ms) {
@@ -79,9 +102,10 @@ int claim_run(const char *run, bool allow_root, int64_t grace_ms) {
   }
 
   const char *failed_step = prepare(&claim, run);
-  struct outcome outcome = failed_step == NULL ? supervise(&claim) : node_failure(failed_step);
+  struct outcome outcome = failed_step == NULL ? attempt(&claim) : node_failure(failed_step);
   int64_t time_ms = wall_ms();
   confine_remove(fields_find(&claim.launch, "cgroup"));
+  if (failed_step == NULL) clean_up(&claim, &outcome, time_ms);
   if (claim.folder != NULL) script_remove(claim.folder);
   journal_end(claim.journal, &outcome.details, outcome.cause, time_ms);
   return 0;

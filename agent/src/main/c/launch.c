@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "basics.h"
+#include "care.h"
 #include "confine.h"
 #include "environment.h"
 #include "login.h"
@@ -25,6 +26,12 @@ static _Noreturn void fail(const char *sentence) {
   fields_add(&failure, "failure", sentence);
   write_all(report_pipe, failure.bytes, failure.size);
   _exit(1);
+}
+
+/* For what would fail whatever the job. */
+static _Noreturn void fail_by_node(const char *sentence) {
+  write_all(report_pipe, "by_node=1", sizeof "by_node=1");
+  fail(sentence);
 }
 
 static void on_slow_profile(int number) {
@@ -102,6 +109,11 @@ void launch_script(const struct fields *launch, const char *folder, bool allow_r
   struct owner owner;
   const char *refusal = owner_find(&owner, fields_text(launch, "owner"), allow_root);
   if (refusal != NULL) fail(refusal);
+  if (geteuid() == 0 && lchown(care_scratch(launch, folder), owner.uid, owner.gid) != 0) {
+    fail_by_node(format("The node cannot give the job its scratch folder: %s. Tell an "
+                        "administrator.",
+                        strerror(errno)));
+  }
   if (fields_number(launch, "holds", 0)) hold_node(launch);
 
   const char *work_dir = resolve(owner.home, fields_text(launch, "work_dir"));
@@ -112,13 +124,14 @@ void launch_script(const struct fields *launch, const char *folder, bool allow_r
 
   char *script = script_write(folder, fields_text(launch, "script"), &owner);
   if (script == NULL) {
-    fail(format("Cannot write the script in %s: %s. Make room in the node's /tmp.", folder,
-                strerror(errno)));
+    fail_by_node(format("Cannot write the script in %s: %s. Make room in the node's /tmp.", folder,
+                        strerror(errno)));
   }
 
   if (!confine_enter(launch)) {
-    fail(format("The node cannot hold the job to its CPUs and memory: %s. Tell an administrator.",
-                strerror(errno)));
+    fail_by_node(
+        format("The node cannot hold the job to its CPUs and memory: %s. Tell an administrator.",
+               strerror(errno)));
   }
   refusal = owner_become(&owner);
   if (refusal != NULL) fail(refusal);

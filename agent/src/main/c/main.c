@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "basics.h"
+#include "hook.h"
 #include "modes.h"
 
 static bool allows_root(const char *word) { return strcmp(word, "allow-root") == 0; }
@@ -32,7 +33,14 @@ int main(int count, char **words) {
     enter("/");
     return read_file(allows_root(words[2]));
   }
+  if (count >= 5 && strcmp(words[1], "hook") == 0) {
+    char *command[] = {words[4], NULL};
+    const char *failure = hook_run(words[2], command, words + 5, strtoll(words[3], NULL, 10));
+    if (failure != NULL) die(failure);
+    return 0;
+  }
   die("Usage: run SPOOL RUN allow-root|refuse-root GRACE_MS\n"
       "       settle SPOOL RUN\n"
+      "       hook TITLE LIMIT_MS PROGRAM [NAME=VALUE]...\n"
       "       read allow-root|refuse-root\n");
 }

@@ -58,10 +58,13 @@ bool script_attach(const char *folder) {
   return file >= 0 && close(file) == 0;
 }
 
-void script_remove(const char *folder) {
-  /* After a reboot the name may be anybody's. */
+bool script_is_our_folder(const char *folder) {
   struct stat status;
-  if (lstat(folder, &status) != 0 || !S_ISDIR(status.st_mode) || status.st_uid != geteuid()) return;
+  return lstat(folder, &status) == 0 && S_ISDIR(status.st_mode) && status.st_uid == geteuid();
+}
+
+void script_remove(const char *folder) {
+  if (!script_is_our_folder(folder)) return;
   unlink(format("%s/script", folder));
   unlink(format("%s/attached", folder));
   rmdir(folder);

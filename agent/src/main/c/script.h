@@ -23,4 +23,7 @@ char **script_command(const struct fields *launch, char *path);
 /* Tells the script, by the file "attached" beside it, that srun or salloc owns the job. */
 bool script_attach(const char *folder);
 
+/* After a reboot a run's folder may be anybody's. */
+bool script_is_our_folder(const char *folder);
+
 void script_remove(const char *folder);

@@ -1,10 +1,12 @@
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "basics.h"
+#include "care.h"
 #include "confine.h"
 #include "journal.h"
 #include "modes.h"
@@ -27,7 +29,8 @@ int settle_run(const char *run) {
   while (fields_next(&known, &whole) != NULL) continue;
   if (ftruncate(journal, (off_t)whole) != 0) die(format("%s.", strerror(errno)));
 
-  const char *folder = fields_text(&known, "folder");
+  known.size = whole;
+  const char *folder = format("%s", fields_text(&known, "folder"));
   bool same_boot = strcmp(fields_text(&known, "boot"), tracking_boot()) == 0;
   pid_t script = (pid_t)fields_number(&known, "pid", 0);
   while (same_boot && script > 0 &&
@@ -40,10 +43,18 @@ int settle_run(const char *run) {
     usleep(KILL_AGAIN_MICROSECONDS);
   }
   confine_remove(cgroup);
+
+  struct fields details = {0}, launch = {0};
+  fields_read_all(&launch, open(run_path(run, "claimed"), O_RDONLY | O_CLOEXEC));
+  if (*folder != '\0') care_after(&launch, folder, &known);
+  const char *fault = fields_find(&known, "fault");
+  if (fault != NULL) fields_add(&details, "fault", fault);
   script_remove(folder);
 
-  struct fields details = {0};
-  if (same_boot) {
+  if (fields_find(&known, "finished") != NULL) {
+    journal_end(journal, &details, fields_text(&known, "cause"),
+                fields_number(&known, "finished", 0));
+  } else if (same_boot) {
     fields_add_number(&details, "signal", SIGKILL);
     fields_add(&details, "message",
                "The job's supervisor was killed, so its processes were killed too.");

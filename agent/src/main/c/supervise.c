@@ -19,7 +19,6 @@
 #include "tracking.h"
 
 enum {
-  LAUNCH_MS = 300000,
   /* Lets a process such as tee write out what the script last gave it. */
   LINGER_MS = 200,
   LEFTOVER_GRACE_MS = 2000,
@@ -43,6 +42,8 @@ struct job {
   int64_t limit_ms;
   int64_t term_at;
   int64_t kill_at;
+  int64_t give_up_at;
+  bool warned; /* Whether the signal before the time limit has been sent. */
   bool suspended;
   int64_t freeze_at;
   int64_t freeze_gap_ms;
@@ -70,6 +71,7 @@ struct outcome node_failure(const char *step) {
   struct outcome outcome = {.cause = "LAUNCH_FAILED"};
   fields_add(&outcome.details, "message",
              format("The node cannot %s: %s. Tell an administrator.", step, strerror(errno)));
+  fields_add_number(&outcome.details, "by_node", 1);
   return outcome;
 }
 
@@ -160,6 +162,7 @@ static void read_report(struct job *job) {
   }
   if (failure != NULL) {
     begin_ending(job, "LAUNCH_FAILED", failure);
+    fields_add(&job->outcome.details, "by_node", fields_text(&job->reported, "by_node"));
     return;
   }
   job->started = true;
@@ -188,20 +191,40 @@ static bool reap(struct job *job) {
   return child == 0;
 }
 
+/* Sends the signal of --signal when it is due, and again if the limit has been raised since. */
+static int64_t warn_of_limit(struct job *job, int64_t now, int64_t due) {
+  const struct fields *launch = &job->claim->launch;
+  int number = signal_number(fields_text(launch, "warning"));
+  if (number == 0 || due == NEVER) return NEVER;
+  int64_t warn_at = due - fields_number(launch, "warning_ms", 0);
+  bool sends = now >= warn_at && !job->warned;
+  job->warned = now >= warn_at;
+  if (sends && !fields_number(launch, "warning_script", 0)) {
+    tracking_signal_steps(number);
+  } else if (sends && !fields_number(launch, "holds", 0)) {
+    kill(job->script, number);
+  }
+  return job->warned ? NEVER : warn_at;
+}
+
 /* Acts on the deadlines that have passed, and returns the next. */
 static int64_t enforce_deadlines(struct job *job) {
   int64_t now = steady_ms();
-  int64_t allowed_ms = job->started ? job->limit_ms : LAUNCH_MS;
+  const struct fields *launch = &job->claim->launch;
+  int64_t allowed_ms = job->started ? job->limit_ms : fields_number(launch, "launch_ms", -1);
   int64_t due = allowed_ms < 0 ? NEVER : job->since + allowed_ms;
   if (job->outcome.cause == NULL) {
     if (job->suspended && job->started) return keep_frozen(job, now);
     int64_t sample_at = job->started ? confine_watch(&job->confinement, now) : NEVER;
+    int64_t warn_at = job->started ? warn_of_limit(job, now, due) : NEVER;
+    /* The script's node keeps the time, and its end stops the others. */
+    if (job->started && fields_number(launch, "holds", 0)) due = NEVER;
     if (job->confinement.over_limit) {
       begin_ending(job, "OUT_OF_MEMORY", NULL);
       job->term_at = NEVER;
       job->kill_at = now;
     } else if (now < due) {
-      return earlier(due, sample_at);
+      return earlier(due, earlier(sample_at, warn_at));
     } else if (job->started) {
       begin_ending(job, "TIME_LIMIT", NULL);
     } else {
@@ -209,8 +232,8 @@ static int64_t enforce_deadlines(struct job *job) {
                    format("The launch did not finish within %d s. Check that the node's user "
                           "directory answers, and that the working directory '%s' and the output "
                           "file '%s' can be opened there.",
-                          LAUNCH_MS / 1000, fields_text(&job->claim->launch, "work_dir"),
-                          fields_text(&job->claim->launch, "stdout_path")));
+                          (int)(allowed_ms / 1000), fields_text(launch, "work_dir"),
+                          fields_text(launch, "stdout_path")));
     }
   }
   if (now >= job->term_at) {
@@ -223,6 +246,7 @@ static int64_t enforce_deadlines(struct job *job) {
     confine_kill(job->confinement.cgroup);
     tracking_signal(job->script, SIGKILL);
     job->kill_at = now + KILL_AGAIN_MS;
+    job->give_up_at = earlier(job->give_up_at, now + fields_number(launch, "unkillable_ms", 0));
   }
   return earlier(job->term_at, job->kill_at);
 }
@@ -294,12 +318,22 @@ static void add_result(struct job *job) {
   }
 }
 
+/* The job is ended all the same, so that it does not hold its other nodes for ever. */
+static void give_up(struct job *job) {
+  if (!job->script_ended) job->status = W_EXITCODE(0, SIGKILL);
+  fields_add(&job->outcome.details, "fault",
+             format("Processes of job %s outlive KILL, so they are stuck in the kernel. Look for a "
+                    "hung file system or device, and reboot the node.",
+                    fields_text(&job->claim->launch, "job")));
+}
+
 struct outcome supervise(const struct claim *claim) {
   struct job job = {.claim = claim,
                     .since = steady_ms(),
                     .limit_ms = fields_number(&claim->launch, "limit", -1),
                     .term_at = NEVER,
-                    .kill_at = NEVER};
+                    .kill_at = NEVER,
+                    .give_up_at = NEVER};
   set_suspended(&job, fields_number(&claim->launch, "suspended", 0) != 0);
   read_orders(&job);
   if (job.outcome.cause != NULL) return job.outcome;
@@ -314,6 +348,10 @@ struct outcome supervise(const struct claim *claim) {
       read_report(&job);
       if (job.report < 0) begin_ending(&job, "EXITED", NULL);
       if (job.report < 0 && !has_children && !has_strays(&job)) break;
+    }
+    if (steady_ms() > job.give_up_at) {
+      give_up(&job);
+      break;
     }
     read_orders(&job);
     follow_owner(&job);

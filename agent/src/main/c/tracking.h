@@ -14,6 +14,9 @@ void tracking_begin(void);
 /* Signals every process of the job that this process supervises. */
 void tracking_signal(pid_t script, int number);
 
+/* Signals the tasks of its steps and what they started, but not the script or its children. */
+void tracking_signal_steps(int number);
+
 /* The living processes of the job that this process supervises, where the system says. Free it. */
 pid_t *tracking_descendants(size_t *count);
 

@@ -132,6 +132,19 @@ void tracking_signal(pid_t script, int number) {
   signal_all(ids, count, number);
 }
 
+/* Steps stay in the supervisor's session, which the script has left. */
+void tracking_signal_steps(int number) {
+  pid_t self = getpid(), session = getsid(0);
+  struct table table = read_table();
+  for (size_t index = 0; index < table.count; index++) {
+    struct process *row = &table.rows[index];
+    row->chosen = row->parent == self && row->session == session;
+  }
+  size_t count;
+  pid_t *ids = families(&table, &count);
+  signal_all(ids, count, number);
+}
+
 bool tracking_has_strays(pid_t script) {
   (void)script;
   return false;

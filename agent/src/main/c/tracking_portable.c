@@ -18,6 +18,14 @@ pid_t *tracking_descendants(size_t *count) {
   return NULL;
 }
 
+/* Steps stay in the supervisor's process group. */
+void tracking_signal_steps(int number) {
+  if (number == SIGKILL || number == SIGSTOP) return;
+  void (*before)(int) = signal(number, SIG_IGN);
+  kill(0, number);
+  signal(number, before);
+}
+
 bool tracking_has_strays(pid_t script) { return kill(-script, 0) == 0; }
 
 const char *tracking_boot(void) {

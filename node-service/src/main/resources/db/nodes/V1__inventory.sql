@@ -7,6 +7,7 @@ CREATE TABLE node (
   driver text NOT NULL,
   -- For an agent, the id of its spool.
   identity text NOT NULL,
+  boot text NOT NULL,
   cpus int NOT NULL,
   memory_mib bigint NOT NULL,
   gpu_types text[] NOT NULL,
@@ -18,6 +19,7 @@ CREATE TABLE node (
   drain_user text,
   -- Milliseconds since 1970.
   drain_millis bigint,
+  drain_reboot boolean NOT NULL,
   CHECK (num_nulls(drain_reason, drain_user, drain_millis) IN (0, 3))
 );
 

@@ -8,6 +8,7 @@ import dev.allot.agent.limits.Gpu;
 import dev.allot.agent.limits.Grants;
 import dev.allot.agent.link.GrpcUplink;
 import dev.allot.agent.spool.FileSpool;
+import dev.allot.agent.supervisor.Caretaker;
 import dev.allot.agent.supervisor.SupervisorProgram;
 import dev.allot.agent.supervisor.Supervisors;
 import dev.allot.api.internal.v1.Hello;
@@ -34,6 +35,7 @@ public final class Agent implements AutoCloseable {
   private final ExecutorService threads;
   private final GrpcUplink uplink;
   private final AgentCore core;
+  private final Caretaker caretaker;
   private boolean closed;
 
   /**
@@ -48,11 +50,13 @@ public final class Agent implements AutoCloseable {
               settings.spool(),
               settings.node(),
               settings.stepAddress().getHostAddress(),
-              new Grants(settings.hardware()));
+              new Grants(settings.hardware()),
+              settings.care());
       try {
         Agent agent = new Agent(settings, spool);
         synchronized (agent.lock) {
           agent.core.start();
+          agent.caretaker.startChecking();
         }
         return agent;
       } catch (IOException | RuntimeException e) {
@@ -80,6 +84,7 @@ public final class Agent implements AutoCloseable {
             Thread.ofPlatform().daemon().name("agent-" + settings.node() + "-", 1).factory());
     uplink =
         new GrpcUplink(settings.nodeService(), settings.token(), program, threads, this::deliver);
+    caretaker = new Caretaker(settings.care(), settings.node(), program, threads, this::deliver);
     Hello identity =
         Hello.newBuilder()
             .setNode(settings.node())
@@ -87,9 +92,19 @@ public final class Agent implements AutoCloseable {
             .setMemoryMib(settings.memoryMib())
             .addAllGpuTypes(settings.hardware().gpus().stream().map(Gpu::type).toList())
             .setEnforcement(settings.hardware().enforcement())
+            .setBoot(settings.care().boot())
+            .setHealthProblem(caretaker.firstProblem())
             .build();
     Supervisors supervisors = new Supervisors(spool, program, threads, this::deliver);
-    core = new AgentCore(identity, spool, supervisors, uplink, new RealTimers(), new Random());
+    core =
+        new AgentCore(
+            identity,
+            spool,
+            supervisors,
+            caretaker::reboot,
+            uplink,
+            new RealTimers(),
+            new Random());
   }
 
   /** Detaches and releases the spool. Jobs go on, and the spool's next agent takes them up. */

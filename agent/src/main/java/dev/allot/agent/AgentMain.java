@@ -1,5 +1,6 @@
 package dev.allot.agent;
 
+import dev.allot.agent.care.CareOptions;
 import dev.allot.agent.limits.Cpu;
 import dev.allot.agent.limits.Gpu;
 import dev.allot.agent.limits.Hardware;
@@ -21,6 +22,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The agent as a program of its own. */
@@ -99,6 +101,8 @@ public final class AgentMain implements Callable<Integer> {
       description = "The time between TERM and KILL. Default: ${DEFAULT-VALUE}.")
   private int killGraceSeconds = (int) AgentSettings.DEFAULT_KILL_GRACE.toSeconds();
 
+  @Mixin private CareOptions care = new CareOptions();
+
   @SuppressWarnings("UnusedVariable") // picocli reads it.
   @Option(
       names = {"-h", "--help"},
@@ -140,7 +144,8 @@ public final class AgentMain implements Callable<Integer> {
             cgroup == null ? null : cgroup.toAbsolutePath()),
         allowRoot,
         Duration.ofSeconds(killGraceSeconds),
-        stepAddress);
+        stepAddress,
+        care.care());
   }
 
   private String token() {

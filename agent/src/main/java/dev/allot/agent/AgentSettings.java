@@ -1,5 +1,6 @@
 package dev.allot.agent;
 
+import dev.allot.agent.care.Care;
 import dev.allot.agent.limits.Hardware;
 import java.net.InetAddress;
 import java.nio.file.Path;
@@ -23,7 +24,8 @@ public record AgentSettings(
     Hardware hardware,
     boolean allowRoot,
     Duration killGrace,
-    InetAddress stepAddress) {
+    InetAddress stepAddress,
+    Care care) {
   public static final Duration DEFAULT_KILL_GRACE = Duration.ofSeconds(30);
 
   private static final Pattern ADDRESS =
@@ -44,7 +46,9 @@ public record AgentSettings(
         "The step address must be one that other nodes can dial, not a wildcard.");
   }
 
-  /** For a node whose steps come from its own host only. */
+  /**
+   * For a node whose steps come from its own host only, and that runs no programs of the site's.
+   */
   public AgentSettings(
       String node,
       String nodeService,
@@ -65,7 +69,8 @@ public record AgentSettings(
         hardware,
         allowRoot,
         killGrace,
-        InetAddress.getLoopbackAddress());
+        InetAddress.getLoopbackAddress(),
+        Care.NONE);
   }
 
   /** Leaves out the token. */

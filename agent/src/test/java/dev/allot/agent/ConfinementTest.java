@@ -92,7 +92,7 @@ class ConfinementTest extends NodeFixture {
     "0, 137, END_CAUSE_EXITED"
   })
   void inACgroupTheKernelsCountersDecide(int kills, int status, EndCause cause) throws Exception {
-    Path tree = fakeTree("cpuset cpu memory");
+    Path tree = fakeTree(folder, "cpuset cpu memory");
     Cpu cpu = Cpu.allowed().getFirst();
     hardware = new Hardware(List.of(cpu), List.of(), tree);
     assertThat(startAgent(true).getEnforcement()).isEqualTo(Enforcement.ENFORCEMENT_CGROUP);
@@ -125,7 +125,7 @@ class ConfinementTest extends NodeFixture {
 
   @Test
   void aCgroupThatCannotEnforceIsRefused() throws IOException {
-    hardware = new Hardware(List.of(), List.of(), fakeTree("cpu memory"));
+    hardware = new Hardware(List.of(), List.of(), fakeTree(folder, "cpu memory"));
     assertThatThrownBy(() -> startAgent(true))
         .hasMessageContaining("lacks the cpuset or the memory controller");
 
@@ -133,7 +133,7 @@ class ConfinementTest extends NodeFixture {
     assertThatThrownBy(() -> startAgent(true)).hasMessageContaining("is not a cgroup v2");
   }
 
-  private Path fakeTree(String controllers) throws IOException {
+  static Path fakeTree(Path folder, String controllers) throws IOException {
     Path tree = Files.createDirectory(folder.resolve("cgroup"));
     Files.writeString(tree.resolve("cgroup.type"), "domain\n");
     Files.writeString(tree.resolve("cgroup.controllers"), controllers + "\n");

@@ -54,6 +54,8 @@ final class FakeNodeService extends AgentServiceGrpc.AgentServiceImplBase implem
     }
   }
 
+  volatile String health = "";
+  volatile String rebootFailure = "";
   private final Server server;
   private final BlockingQueue<Hello> hellos = new LinkedBlockingQueue<>();
   private final Map<Long, RunReport> reports = new ConcurrentHashMap<>();
@@ -86,6 +88,10 @@ final class FakeNodeService extends AgentServiceGrpc.AgentServiceImplBase implem
     RunSignal.Builder signal =
         RunSignal.newBuilder().setId(id(job)).setName(name).setScriptOnly(scriptOnly);
     send(AttachResponse.newBuilder().setSignal(signal));
+  }
+
+  void reboot(String boot) {
+    send(AttachResponse.newBuilder().setReboot(boot));
   }
 
   void dropAndAwait(long job) {
@@ -143,7 +149,9 @@ final class FakeNodeService extends AgentServiceGrpc.AgentServiceImplBase implem
           case HELLO -> greet(message.getHello(), stream);
           case REPORT -> reports.put(message.getReport().getId().getJob(), message.getReport());
           case FORGOTTEN -> forgotten.add(message.getForgotten().getJob());
-          case HEARTBEAT, MESSAGE_NOT_SET -> {}
+          case HEARTBEAT -> health = message.getHeartbeat().getHealthProblem();
+          case REBOOT_FAILURE -> rebootFailure = message.getRebootFailure();
+          case MESSAGE_NOT_SET -> {}
         }
       }
 

@@ -1,5 +1,6 @@
 package dev.allot.agent;
 
+import dev.allot.agent.care.Care;
 import dev.allot.agent.limits.Gpu;
 import dev.allot.agent.limits.Hardware;
 import dev.allot.api.internal.v1.Hello;
@@ -7,6 +8,7 @@ import dev.allot.api.internal.v1.Launch;
 import dev.allot.api.internal.v1.Run;
 import dev.allot.api.v1.NodeShare;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -26,6 +28,7 @@ abstract class NodeFixture {
   Path work;
   FakeNodeService service;
   Hardware hardware = new Hardware(List.of(), List.of(Gpu.declared(0, "a100")), null);
+  Care care = Care.NONE;
   private Agent agent;
 
   @BeforeEach
@@ -50,7 +53,9 @@ abstract class NodeFixture {
         1024,
         hardware,
         allowRoot,
-        Duration.ofMillis(500));
+        Duration.ofMillis(500),
+        InetAddress.getLoopbackAddress(),
+        care);
   }
 
   Hello startAgent(boolean allowRoot) throws InterruptedException {

@@ -99,11 +99,7 @@ final class Dispatcher implements Desk {
     } else if (waiting == null || !waiting.isQueued() || !hasVenue.test(waiting)) {
       book.save(job.edit().run(job.presentRun().evicted(null)).done(), nowMillis);
     } else if (eviction.how() == Rank.Preemption.SUSPEND) {
-      Job charged = book.charge(job, Math.max(nowMillis, job.presentRun().chargedUntilMillis()));
-      book.move(
-          charged.edit().run(charged.presentRun().stopped()).done(),
-          Lifecycle.Trigger.SUSPEND,
-          nowMillis);
+      book.suspend(job, nowMillis);
     } else {
       boolean again =
           eviction.how() == Rank.Preemption.REQUEUE

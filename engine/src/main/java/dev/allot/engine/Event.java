@@ -62,6 +62,13 @@ public sealed interface Event {
     REQUEUE
   }
 
+  /** An administrator's word on whether a running job's processes are stopped. */
+  enum Suspension implements Action {
+    SUSPEND,
+    /** It goes on once its CPUs are free. */
+    RESUME
+  }
+
   /** A signal for a running job. */
   record Signal(String name, boolean scriptOnly) implements Action {}
 

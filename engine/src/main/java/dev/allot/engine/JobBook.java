@@ -178,6 +178,15 @@ final class JobBook {
     return job.edit().run(charged).done();
   }
 
+  /** Charges a running job that has an eviction up to now, and stops its processes. */
+  void suspend(Job job, long nowMillis) {
+    Job charged = charge(job, Math.max(nowMillis, job.presentRun().chargedUntilMillis()));
+    move(
+        charged.edit().run(charged.presentRun().stopped()).done(),
+        Lifecycle.Trigger.SUSPEND,
+        nowMillis);
+  }
+
   void order(Decisions.Order order) {
     orders.add(order);
   }

@@ -9,6 +9,8 @@ import dev.allot.engine.jobs.JobSpec;
 import dev.allot.engine.jobs.JobState;
 import dev.allot.engine.jobs.Lifecycle;
 import dev.allot.engine.jobs.Reason;
+import dev.allot.engine.jobs.Run;
+import dev.allot.engine.policy.Rank;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -128,7 +130,9 @@ final class JobControls {
 
   private boolean applyToWaiting(Job array, IndexSet waiting, boolean whole) {
     Event.Action action = control.action();
-    if (action.equals(Event.Verb.REQUEUE) || action instanceof Event.Signal) {
+    if (action.equals(Event.Verb.REQUEUE)
+        || action instanceof Event.Signal
+        || action instanceof Event.Suspension) {
       return false;
     }
     if (whole
@@ -161,6 +165,8 @@ final class JobControls {
     switch (control.action()) {
       case Event.Verb.CANCEL -> cancel(job);
       case Event.Verb.REQUEUE -> requeue(job);
+      case Event.Suspension.SUSPEND -> suspend(job);
+      case Event.Suspension.RESUME -> resume(job);
       case Event.Signal signal -> {
         require(job, job.state().holdsNodes(), "Only a running job takes a signal.");
         book.order(new Decisions.Send(job.id(), job.attempt(), signal));
@@ -204,6 +210,35 @@ final class JobControls {
       draft.ending(new Ending(nowMillis, Reason.NONE, null, null));
     }
     book.move(draft.done(), Lifecycle.Trigger.CANCEL, nowMillis);
+  }
+
+  private void suspend(Job job) {
+    require(
+        job,
+        job.state() == JobState.SUSPENDED
+            || (job.state() == JobState.RUNNING && job.presentRun().isConfirmed()),
+        "Only a job whose script is running can be suspended.");
+    Job marked = suspendedFor(job, Run.Eviction.FOR_ADMINISTRATOR);
+    if (job.state() == JobState.SUSPENDED) {
+      book.save(marked, nowMillis);
+    } else {
+      book.suspend(marked, nowMillis);
+    }
+  }
+
+  private void resume(Job job) {
+    require(job, job.state() == JobState.SUSPENDED, "Only a suspended job can be resumed.");
+    long forJob = Objects.requireNonNull(job.presentRun().eviction()).forJob();
+    require(
+        job,
+        forJob <= Run.Eviction.FOR_NO_ONE,
+        "It made way for job " + forJob + ", and goes on by itself.");
+    book.save(suspendedFor(job, Run.Eviction.FOR_NO_ONE), nowMillis);
+  }
+
+  private Job suspendedFor(Job job, long whom) {
+    Run.Eviction eviction = new Run.Eviction(whom, Rank.Preemption.SUSPEND, nowMillis);
+    return job.edit().run(job.presentRun().evicted(eviction)).done();
   }
 
   private void requeue(Job job) {

@@ -83,6 +83,12 @@ public record Snapshot(
     if (eviction == null) {
       return Reason.NONE;
     }
+    if (eviction.forJob() == Run.Eviction.FOR_ADMINISTRATOR) {
+      return new Reason("Suspended", "An administrator has suspended it.");
+    }
+    if (eviction.forJob() == Run.Eviction.FOR_NO_ONE) {
+      return new Reason("Resources", "It has been resumed, and goes on once its CPUs are free.");
+    }
     return new Reason(
         "Preempted",
         job.state() == JobState.RUNNING

@@ -109,6 +109,33 @@ class PreemptionTest {
   }
 
   @Test
+  void aJobThatAnAdministratorSuspendsLendsItsCpusAndGoesOnOnlyWhenToldAndTheyAreFree() {
+    Actor root = new Actor("root", true);
+    long suspended = started(job().cpus(4));
+    long waiting = cluster.submit(job().cpus(4));
+    cluster.pass(10_000);
+
+    cluster.control(suspended, root, Event.Suspension.SUSPEND);
+    assertThat(cluster.state(waiting)).isEqualTo(RUNNING);
+    cluster.finish(waiting);
+    cluster.pass(60_000);
+    cluster.restart();
+    long later = started(job().cpus(4));
+    cluster.control(suspended, root, Event.Suspension.RESUME);
+    assertThat(cluster.state(suspended)).isEqualTo(JobState.SUSPENDED);
+
+    cluster.finish(later);
+    assertThat(cluster.state(suspended)).isEqualTo(RUNNING);
+    cluster.control(suspended, root, Event.Suspension.SUSPEND);
+    cluster.pass(60_000);
+    cluster.control(suspended, root, Event.Suspension.RESUME);
+    assertThat(cluster.state(suspended)).isEqualTo(RUNNING);
+    cluster.pass(5000);
+    cluster.finish(suspended);
+    assertThat(cluster.chargedMillis(suspended)).isEqualTo(15_000);
+  }
+
+  @Test
   void aSuspendedJobKeepsItsMemoryIsNotChargedAndResumesFirst() {
     lowGivesWay(Rank.Preemption.SUSPEND, 0);
     long victim = started(job().qos("low").cpus(4).memory(Request.Memory.Per.NODE, 3000));

@@ -1,5 +1,7 @@
 package dev.allot.nodes;
 
+import dev.allot.nodes.core.Timeouts;
+
 import dev.allot.nodes.leader.NodeLeader;
 import dev.allot.nodes.leader.NodeTerm;
 import dev.allot.nodes.output.OutputRelay;
@@ -34,7 +36,7 @@ public class NodeApplication {
       ObjectProvider<Leadership> leadership) {
     return new NodeLeader(
         epoch ->
-            new NodeTerm(epoch, settings.nodeTimeout(), new JdbcNodeStore(database, epoch), clock),
+            new NodeTerm(epoch, new Timeouts(settings.nodeTimeout(), settings.completingTimeout()), new JdbcNodeStore(database, epoch), clock),
         epoch -> leadership.getObject().resign(epoch));
   }
 

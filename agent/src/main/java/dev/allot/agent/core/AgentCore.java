@@ -28,11 +28,13 @@ public final class AgentCore {
 
   private final Hello identity;
   private final Spool spool;
+  private final Runnable reboot;
   private final Uplink uplink;
   private final Timers timers;
   private final RandomGenerator random;
   private final Runs runs;
 
+  private String healthProblem;
   private boolean open;
   private boolean welcomed;
 
@@ -47,11 +49,14 @@ public final class AgentCore {
       Hello identity,
       Spool spool,
       Processes processes,
+      Runnable reboot,
       Uplink uplink,
       Timers timers,
       RandomGenerator random) {
     this.identity = identity.toBuilder().setSpoolId(spool.id()).build();
     this.spool = spool;
+    this.reboot = reboot;
+    this.healthProblem = identity.getHealthProblem();
     this.uplink = uplink;
     this.timers = timers;
     this.random = random;
@@ -74,6 +79,12 @@ public final class AgentCore {
       case DROP -> runs.drop(message.getDrop());
       case SIGNAL -> runs.signal(message.getSignal());
       case OPEN_OUTPUT -> sendOutput(message.getOpenOutput());
+      case REBOOT -> {
+        if (!identity.getBoot().isEmpty() && message.getReboot().equals(identity.getBoot())) {
+          log(INFO, "restarts its machine.");
+          reboot.run();
+        }
+      }
       case ORDER_NOT_SET -> log(WARNING, "ignores an order that it does not know. Upgrade it.");
     }
   }
@@ -106,10 +117,30 @@ public final class AgentCore {
     runs.failLaunch(id, problem);
   }
 
+  /** A health check has ended: with the reason for its failure, or the empty string. */
+  public void onHealth(String problem) {
+    if (!problem.equals(healthProblem)) {
+      healthProblem = problem;
+      beat();
+    }
+  }
+
+  public void onRebootFailure(String problem) {
+    send(AttachRequest.newBuilder().setRebootFailure(problem).build());
+  }
+
+  private void beat() {
+    send(
+        AttachRequest.newBuilder()
+            .setHeartbeat(Heartbeat.newBuilder().setHealthProblem(healthProblem))
+            .build());
+  }
+
   private void connect() {
     open = true;
     uplink.connect();
-    Hello hello = identity.toBuilder().addAllRuns(runs.reports()).build();
+    Hello hello =
+        identity.toBuilder().setHealthProblem(healthProblem).addAllRuns(runs.reports()).build();
     send(AttachRequest.newBuilder().setHello(hello).build());
     onThisStream(
         WELCOME_DEADLINE,
@@ -167,7 +198,7 @@ public final class AgentCore {
           // Only a stream that has lasted ends the back-off: a welcome may precede a stale order.
           retryMillis = FIRST_RETRY_MILLIS;
           lastProblem = "";
-          send(AttachRequest.newBuilder().setHeartbeat(Heartbeat.getDefaultInstance()).build());
+          beat();
           beatEvery(interval);
         });
   }

@@ -153,16 +153,17 @@ final class Runs {
       run.told = wanted.toBuilder().clearLaunch().build();
       return true;
     } catch (IllegalArgumentException e) {
-      refuse(run, String.valueOf(e.getMessage()));
+      refuse(run, String.valueOf(e.getMessage()), false);
     } catch (IOException e) {
-      refuse(run, "The node cannot write to its spool: " + e + ". Tell an administrator.");
+      refuse(run, "The node cannot write to its spool: " + e + ". Tell an administrator.", true);
     }
     return false;
   }
 
   /** Ends a run that no supervisor can claim, even if the spool cannot keep that. */
-  private void refuse(Held run, String problem) {
-    RunEnd end = end(EndCause.END_CAUSE_LAUNCH_FAILED, problem);
+  private void refuse(Held run, String problem, boolean byNode) {
+    RunEnd end =
+        end(EndCause.END_CAUSE_LAUNCH_FAILED, problem).toBuilder().setByNode(byNode).build();
     try {
       spool.withdraw(run.id, end);
     } catch (IOException e) {
@@ -200,7 +201,10 @@ final class Runs {
     if (run.supervised || run.report.hasEnd()) {
       return;
     }
-    RunEnd end = end(cause, message);
+    RunEnd end =
+        end(cause, message).toBuilder()
+            .setByNode(cause == EndCause.END_CAUSE_LAUNCH_FAILED)
+            .build();
     try {
       if (spool.withdraw(run.id, end)) {
         update(run.report.toBuilder().setEnd(end).build());

@@ -7,6 +7,7 @@ import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import com.sun.security.auth.module.UnixSystem;
+import dev.allot.agent.care.Care;
 import dev.allot.agent.core.Epochs;
 import dev.allot.agent.core.Spool;
 import dev.allot.agent.limits.Grants;
@@ -42,12 +43,13 @@ public final class FileSpool implements Spool, Closeable {
   private final String node;
   private final String stepHost;
   private final Grants grants;
+  private final Care care;
   private final SpoolLock lock;
   private final String id;
   private Epochs epochs = Epochs.NONE;
 
   /** Locks the spool, making it first if need be. */
-  public static FileSpool open(Path path, String node, String stepHost, Grants grants)
+  public static FileSpool open(Path path, String node, String stepHost, Grants grants, Care care)
       throws IOException {
     Path parent = path.toAbsolutePath().getParent();
     if (parent != null && !Files.isDirectory(parent)) {
@@ -60,16 +62,18 @@ public final class FileSpool implements Spool, Closeable {
     requirePrivate(folder);
     SpoolLock lock = SpoolLock.take(folder);
     try {
-      return new FileSpool(folder, node, stepHost, grants, lock);
+      return new FileSpool(folder, node, stepHost, grants, care, lock);
     } catch (IOException | RuntimeException e) {
       lock.close();
       throw e;
     }
   }
 
-  private FileSpool(Path folder, String node, String stepHost, Grants grants, SpoolLock lock)
+  private FileSpool(
+      Path folder, String node, String stepHost, Grants grants, Care care, SpoolLock lock)
       throws IOException {
     this.grants = grants;
+    this.care = care;
     this.folder = folder;
     this.node = node;
     this.stepHost = stepHost;
@@ -203,7 +207,7 @@ public final class FileSpool implements Spool, Closeable {
             .orElse(NodeShare.getDefaultInstance());
     Files.write(
         path(run.getId(), RunFile.LAUNCH),
-        LaunchRecord.of(run, node, stepHost, grants.grant(run.getId(), share, this::isOver)));
+        LaunchRecord.of(run, node, stepHost, grants.grant(run.getId(), share, this::isOver), care));
   }
 
   private boolean isOver(RunId run) {

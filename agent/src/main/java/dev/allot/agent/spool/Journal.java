@@ -41,6 +41,8 @@ final class Journal {
               .getEndBuilder()
               .setTime(Times.timestamp(Instant.ofEpochMilli(Long.parseLong(ended))))
               .setCause(EndCause.valueOf(CAUSE_PREFIX + fields.get("cause")))
+              .setNodeFault(fields.getOrDefault("fault", ""))
+              .setByNode("1".equals(fields.get("by_node")))
               .setMessage(fields.getOrDefault("message", ""));
       Optional.ofNullable(fields.get("exit_code"))
           .map(Integer::valueOf)
@@ -70,6 +72,7 @@ final class Journal {
     Instant time = Instant.ofEpochSecond(end.getTime().getSeconds(), end.getTime().getNanos());
     return new Fields()
         .add("message", end.getMessage().replace('\0', ' '))
+        .add("by_node", end.getByNode() ? 1 : 0)
         .add("cause", end.getCause().name().substring(CAUSE_PREFIX.length()))
         .add("ended", time.toEpochMilli())
         .bytes();

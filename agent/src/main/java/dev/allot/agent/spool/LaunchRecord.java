@@ -1,10 +1,12 @@
 package dev.allot.agent.spool;
 
+import dev.allot.agent.care.Care;
 import dev.allot.agent.core.Times;
 import dev.allot.agent.limits.Grants;
 import dev.allot.api.internal.v1.Allocation;
 import dev.allot.api.internal.v1.Invocation;
 import dev.allot.api.internal.v1.Launch;
+import dev.allot.api.internal.v1.LimitWarning;
 import dev.allot.api.internal.v1.Run;
 import dev.allot.api.v1.Job;
 import dev.allot.api.v1.NodeShare;
@@ -29,7 +31,7 @@ final class LaunchRecord {
 
   private LaunchRecord() {}
 
-  static byte[] of(Run run, String node, String stepHost, Grants.Grant grant) {
+  static byte[] of(Run run, String node, String stepHost, Grants.Grant grant, Care care) {
     Launch launch = run.getLaunch();
     Job job = launch.getJob();
     Invocation invocation = launch.getInvocation();
@@ -38,7 +40,7 @@ final class LaunchRecord {
     boolean append =
         invocation.hasAppendOutput() ? invocation.getAppendOutput() : run.getId().getAttempt() > 1;
     Fields fields =
-        new Fields()
+        CareRecord.of(care, run, node)
             .add("owner", job.getOwner())
             .add("work_dir", job.getWorkDir())
             .add("stdout_path", path(output, job))
@@ -49,6 +51,13 @@ final class LaunchRecord {
             .add("login", invocation.getLoginEnvironment() ? 1 : 0);
     if (run.hasTimeLimit()) {
       fields.add("limit", Times.duration(run.getTimeLimit()).toMillis());
+    }
+    if (invocation.hasWarning()) {
+      LimitWarning warning = invocation.getWarning();
+      fields
+          .add("warning", warning.getSignal())
+          .add("warning_script", warning.getScriptOnly() ? 1 : 0)
+          .add("warning_ms", warning.getSeconds() * 1000L);
     }
     add(fields, grant);
     addSteps(fields, run, stepHost);

@@ -84,6 +84,14 @@ public final class SupervisorProgram {
     finish(start("settle", spool, RunFile.stem(id)));
   }
 
+  /** Runs a program of the site's, and throws a sentence that begins with the title if it fails. */
+  void hook(String title, Path hook, Duration limit, List<String> variables)
+      throws IOException, InterruptedException {
+    Stream<String> words =
+        Stream.of("hook", title, Long.toString(limit.toMillis()), hook.toString());
+    finish(start(Stream.concat(words, variables.stream()).toArray(String[]::new)));
+  }
+
   /** Starts to copy a file to the process's output. It is followed until the input is closed. */
   public Process read(OutputQuery query) throws IOException {
     Fields fields =

@@ -60,7 +60,7 @@ final class FakeNode implements Spool, Processes, Uplink, Timers {
     changed.clear();
     timers.clear();
     Hello identity = Hello.newBuilder().setNode("n1").build();
-    core = new AgentCore(identity, this, this, this, this, new Random(nowMillis));
+    core = new AgentCore(identity, this, this, () -> {}, this, this, new Random(nowMillis));
     core.start();
   }
 

@@ -116,6 +116,7 @@ public final class Allot extends Subcommand {
     commands.put("hold", FilteredCommand.Hold::new);
     commands.put("release", FilteredCommand.Release::new);
     commands.put("requeue", ControlCommand.Requeue::new);
+    commands.put("suspend", ControlCommand.Suspend::new);
     commands.put("signal", ControlCommand.Signal::new);
     commands.put("update", UpdateCommand::new);
     commands.put("nodes", NodesCommand::new);

@@ -47,6 +47,19 @@ abstract class ControlCommand extends Subcommand {
   }
 
   @Command(
+      description = "Stop running jobs' processes and lend out their CPUs, or let them go on.",
+      footer = {"  allot suspend 42", "  allot suspend --resume 42"})
+  static final class Suspend extends ControlCommand {
+    @Option(names = "--resume", description = "Let them go on, once their CPUs are free.")
+    boolean resume;
+
+    @Override
+    Job act(Jobs jobs, String id) {
+      return resume ? jobs.resume(id) : jobs.suspend(id);
+    }
+  }
+
+  @Command(
       description = "Send a signal to running jobs.",
       footer = "  allot signal -s USR1 --script-only 42")
   static final class Signal extends ControlCommand {

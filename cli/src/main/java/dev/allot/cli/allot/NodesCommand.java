@@ -28,6 +28,7 @@ import picocli.CommandLine.Parameters;
       NodesCommand.UpdateNodes.class,
       NodesCommand.DrainNodes.class,
       NodesCommand.ResumeNodes.class,
+      NodesCommand.RebootNodes.class,
       NodesCommand.FenceNodes.class,
       NodesCommand.DeleteNodes.class
     },
@@ -183,6 +184,20 @@ final class NodesCommand extends Subcommand {
     @Override
     Node act(Cluster cluster, String name) {
       return cluster.resume(name);
+    }
+  }
+
+  @Command(
+      name = "reboot",
+      description = "Drain nodes, restart each once it is idle, and put it back in service.",
+      footer = "  allot nodes reboot 'n[1-4]' --reason 'new kernel'")
+  static final class RebootNodes extends ChangeNodes {
+    @Option(names = {"-r", "--reason"}, paramLabel = "TEXT", description = "Why, for all to see.")
+    String reason = "maintenance";
+
+    @Override
+    Node act(Cluster cluster, String name) {
+      return cluster.reboot(name, reason);
     }
   }
 

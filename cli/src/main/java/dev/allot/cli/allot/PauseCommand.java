@@ -51,7 +51,7 @@ abstract class PauseCommand extends Subcommand {
   }
 
   @Command(
-      description = "Lift a pause.",
+      description = "Lift a pause. For a suspended job, see suspend --resume.",
       footer = {"  allot resume", "  allot resume debug"})
   static final class Resume extends PauseCommand {
     @Override

@@ -1,5 +1,7 @@
 package dev.allot.cli.client;
 
+import dev.allot.api.v1.RebootNodeRequest;
+
 import com.google.protobuf.Empty;
 import com.google.protobuf.FieldMask;
 import com.google.protobuf.Message;
@@ -54,6 +56,10 @@ public final class Cluster {
 
   public Node resume(String node) {
     return control(node, "resume", Empty.getDefaultInstance());
+  }
+
+  public Node reboot(String node, String reason) {
+    return control(node, "reboot", RebootNodeRequest.newBuilder().setReason(reason).build());
   }
 
   public Node fence(String node, String reason) {

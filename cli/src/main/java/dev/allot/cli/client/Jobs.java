@@ -144,6 +144,14 @@ public final class Jobs {
     return call(Patience.AT_MOST_ONCE, "POST", path(id) + ":requeue", Empty.getDefaultInstance());
   }
 
+  public Job suspend(String id) {
+    return call(Patience.AT_MOST_ONCE, "POST", path(id) + ":suspend", Empty.getDefaultInstance());
+  }
+
+  public Job resume(String id) {
+    return call(Patience.AT_MOST_ONCE, "POST", path(id) + ":resume", Empty.getDefaultInstance());
+  }
+
   public Job signal(String id, String signal, boolean scriptOnly) {
     return call(
         Patience.AT_MOST_ONCE,

@@ -42,7 +42,7 @@ final class AgentReplica extends Replica implements Uplink, Timers {
   protected void boot() {
     Hello identity =
         Hello.newBuilder().setNode(name).setCpus(Computer.CPUS).setMemoryMib(100).build();
-    core = new AgentCore(identity, computer, computer, this, this, world.random);
+    core = new AgentCore(identity, computer, computer, () -> {}, this, this, world.random);
     Queue<RunReport> reports = new ArrayDeque<>();
     computer.reportTo(
         report -> {

@@ -1,5 +1,7 @@
 package dev.allot.e2e.simulation;
 
+import dev.allot.nodes.core.Timeouts;
+
 import dev.allot.api.v1.Topology;
 import dev.allot.nodes.core.NodeStore;
 import dev.allot.nodes.core.StoredNode;
@@ -68,7 +70,7 @@ final class NodeReplica extends Replica implements TermListener {
             schema.commit(newEpoch, () -> table.remove(name));
           }
         };
-    term = new NodeTerm(newEpoch, Duration.ofMinutes(5), store, world::instant);
+    term = new NodeTerm(newEpoch, new Timeouts(Duration.ofMinutes(5), Duration.ofMinutes(10)), store, world::instant);
   }
 
   @Override

@@ -33,7 +33,13 @@ public record Run(
     long suspendedMillis) {
 
   /** When and how a run gives way to a job. */
-  public record Eviction(long forJob, Rank.Preemption how, long atMillis) {}
+  public record Eviction(long forJob, Rank.Preemption how, long atMillis) {
+    /** In place of a job: an administrator suspended it, and has not let it go on. */
+    public static final long FOR_ADMINISTRATOR = -1;
+
+    /** In place of a job: an administrator has let it go on, and it waits for its CPUs. */
+    public static final long FOR_NO_ONE = 0;
+  }
 
   public Run {
     shares = List.copyOf(shares);

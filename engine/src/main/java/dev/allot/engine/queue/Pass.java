@@ -6,6 +6,7 @@ import dev.allot.engine.cluster.Cluster;
 import dev.allot.engine.jobs.Job;
 import dev.allot.engine.jobs.JobState;
 import dev.allot.engine.jobs.Reason;
+import dev.allot.engine.jobs.Run;
 import dev.allot.engine.placement.Shortfall;
 import dev.allot.engine.planning.Calendar;
 import dev.allot.engine.planning.Fitter;
@@ -329,8 +330,11 @@ public final class Pass {
         job -> job.state() != JobState.SUSPENDED || Preemption.standing(policy, job) < standing);
     suspended.sort(Comparator.comparingLong(job -> -Preemption.standing(policy, job)));
     for (Job job : suspended) {
-      boolean stillComing = in.promises().has(requireNonNull(job.presentRun().eviction()).forJob());
-      if (resumptionsTried.add(job.id()) && !mustStop()) {
+      long forJob = requireNonNull(job.presentRun().eviction()).forJob();
+      boolean stillComing = in.promises().has(forJob);
+      if (forJob != Run.Eviction.FOR_ADMINISTRATOR
+          && resumptionsTried.add(job.id())
+          && !mustStop()) {
         attempts.resume(job, !stillComing);
       }
     }

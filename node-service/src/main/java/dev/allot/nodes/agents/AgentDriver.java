@@ -83,6 +83,11 @@ public final class AgentDriver implements Driver {
   }
 
   @Override
+  public void reboot(String node, String boot) {
+    send(node, AttachResponse.newBuilder().setReboot(boot));
+  }
+
+  @Override
   public void openOutput(OpenOutput order) {
     send(order.getQuery().getNode(), AttachResponse.newBuilder().setOpenOutput(order));
   }
@@ -121,7 +126,9 @@ public final class AgentDriver implements Driver {
         case HELLO -> greet(message.getHello());
         case REPORT -> report(message.getReport());
         case FORGOTTEN -> events.forgotten(node, message.getForgotten());
-        case HEARTBEAT, MESSAGE_NOT_SET -> {}
+        case HEARTBEAT -> events.checked(node, message.getHeartbeat().getHealthProblem());
+        case REBOOT_FAILURE -> events.unfit(node, message.getRebootFailure());
+        case MESSAGE_NOT_SET -> {}
       }
       if (sessions.contains(this)) {
         events.heard(node);
@@ -165,7 +172,7 @@ public final class AgentDriver implements Driver {
       Welcome.Builder welcome =
           Welcome.newBuilder().setHeartbeatInterval(Durations.fromMillis(HEARTBEAT.toMillis()));
       send(node, AttachResponse.newBuilder().setWelcome(welcome));
-      events.attached(node, AgentDriver.this, hello.getRunsList());
+      events.attached(node, AgentDriver.this, hello.getRunsList(), hello.getHealthProblem());
     }
   }
 }

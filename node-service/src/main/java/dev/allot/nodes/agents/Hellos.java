@@ -16,6 +16,7 @@ final class Hellos {
   private static final int MAX_CPUS = 65_536;
   private static final long MAX_MEMORY_MIB = 1L << 30;
   private static final int MAX_GPUS = 1024;
+  private static final int MAX_BOOT_CHARACTERS = 128;
 
   private Hellos() {}
 
@@ -38,6 +39,7 @@ final class Hellos {
         Names.name("node", hello.getNode()),
         DRIVER,
         Names.name("spoolId", hello.getSpoolId()),
+ Names.text("boot", hello.getBoot(), MAX_BOOT_CHARACTERS),
         hello.getCpus(),
         hello.getMemoryMib(),
         hello.getGpuTypesList(),

@@ -17,11 +17,13 @@ final class Attachments implements DriverEvents {
 
   private final Inventory inventory;
   private final Reconciler reconciler;
+  private final NodeCare care;
   private final ServedClock clock;
 
-  Attachments(Inventory inventory, Reconciler reconciler, ServedClock clock) {
+  Attachments(Inventory inventory, Reconciler reconciler, NodeCare care, ServedClock clock) {
     this.inventory = inventory;
     this.reconciler = reconciler;
+    this.care = care;
     this.clock = clock;
   }
 
@@ -34,7 +36,7 @@ final class Attachments implements DriverEvents {
     if (node.listed && !same) {
       requireVacant(node);
     }
-    inventory.list(node, node.stored.attached(machine));
+    inventory.list(node, care.returned(node.stored, machine));
   }
 
   /** A newcomer cannot know which runs were started, so it would start some again. */
@@ -58,11 +60,12 @@ final class Attachments implements DriverEvents {
   }
 
   @Override
-  public void attached(String name, Driver driver, List<RunReport> runs) {
+  public void attached(String name, Driver driver, List<RunReport> runs, String healthProblem) {
     NodeEntry node = inventory.listed(name);
     reset(node, driver);
     node.lastSeen = clock.now();
     node.runs.values().forEach(run -> run.delivered.remove(node));
+    care.checked(node, healthProblem);
     runs.forEach(report -> reconciler.learn(node, report));
     reconciler.repair(node);
   }
@@ -70,6 +73,23 @@ final class Attachments implements DriverEvents {
   @Override
   public void heard(String name) {
     inventory.listed(name).lastSeen = clock.now();
+  }
+
+  @Override
+  public void checked(String name, String problem) {
+    NodeEntry node = inventory.listed(name);
+    StoredNode before = node.stored;
+    care.checked(node, problem);
+    if (!node.stored.equals(before)) {
+      reconciler.repair(node);
+    }
+  }
+
+  @Override
+  public void unfit(String name, String cause) {
+    NodeEntry node = inventory.listed(name);
+    care.fault(node, cause);
+    reconciler.repair(node);
   }
 
   @Override
@@ -100,6 +120,7 @@ final class Attachments implements DriverEvents {
   private static void reset(NodeEntry node, @Nullable Driver driver) {
     node.driver = driver;
     node.amongMany = false;
+ node.rebootAt = NodeEntry.NOT_WAITING;
     node.present.clear();
     node.dropped.clear();
   }

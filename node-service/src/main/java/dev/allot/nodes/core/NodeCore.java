@@ -15,17 +15,19 @@ public final class NodeCore {
   private final ServedClock clock;
   private final SchedulerStreams schedulers;
   private final Attachments attachments;
+  private final Reconciler reconciler;
   private final SilenceRule silence;
   private final Operations operations;
 
   /** Loads the inventory. Every node is silent until its driver attaches it. */
-  public NodeCore(Duration nodeTimeout, NodeStore store, InstantSource wallClock) {
+  public NodeCore(Timeouts timeouts, NodeStore store, InstantSource wallClock) {
     clock = new ServedClock(wallClock);
     Inventory inventory = new Inventory(store, clock);
-    Reconciler reconciler = new Reconciler(inventory, clock);
+    NodeCare care = new NodeCare(inventory, clock);
+ reconciler = new Reconciler(inventory, care, clock, timeouts.completing());
     schedulers = new SchedulerStreams(reconciler);
-    attachments = new Attachments(inventory, reconciler, clock);
-    silence = new SilenceRule(inventory, reconciler, clock, nodeTimeout);
+    attachments = new Attachments(inventory, reconciler, care, clock);
+    silence = new SilenceRule(inventory, reconciler, clock, timeouts.silence());
     operations = new Operations(inventory, reconciler, clock);
   }
 
@@ -45,5 +47,6 @@ public final class NodeCore {
   public void served(long millis) {
     clock.advance(millis);
     silence.apply();
+ reconciler.keepDeadlines();
   }
 }

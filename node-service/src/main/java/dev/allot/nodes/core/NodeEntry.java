@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** All that the leader knows of one node. */
 final class NodeEntry {
+  static final long NOT_WAITING = -1;
+
   final String name;
   StoredNode stored;
 
@@ -41,6 +43,12 @@ final class NodeEntry {
 
   /** Whether it is one of many that fell silent together. */
   boolean amongMany;
+
+  /** The failed launches that count against it since a job last started there. */
+  final Set<String> failedLaunches = new HashSet<>();
+
+  /** When it is to be told to reboot, in time served. */
+  long rebootAt = NOT_WAITING;
 
   /** What the scheduler's stream was last told. */
   @Nullable NodeStatus announced;

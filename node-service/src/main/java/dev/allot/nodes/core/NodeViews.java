@@ -72,7 +72,8 @@ final class NodeViews {
     if (drain == null) {
       return health;
     }
-    return health.isEmpty() ? drain.getReason() : drain.getReason() + " (" + health + ")";
+    String reason = (drain.getReboot() ? "To be rebooted: " : "") + drain.getReason();
+    return health.isEmpty() ? reason : reason + " (" + health + ")";
   }
 
   private static String health(NodeEntry node) {

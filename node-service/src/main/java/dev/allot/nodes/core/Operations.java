@@ -98,6 +98,17 @@ public final class Operations {
     return change(node, drain, node.stored.verdict());
   }
 
+  public Node reboot(String name, String reason, String user) {
+    Drain drain = drainOf(reason, user).toBuilder().setReboot(true).build();
+    NodeEntry node = find(name);
+    if (node.stored.machine().boot().isEmpty()) {
+      throw ApiErrors.precondition(
+          name + " cannot restart itself. Start its agent with --reboot-program.");
+    }
+    node.rebootAt = NodeEntry.NOT_WAITING;
+    return change(node, drain, node.stored.verdict());
+  }
+
   public Node resume(String name) {
     NodeEntry node = find(name);
     return change(node, null, node.stored.verdict());

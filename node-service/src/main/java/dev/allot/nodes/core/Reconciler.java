@@ -1,5 +1,7 @@
 package dev.allot.nodes.core;
 
+import java.time.Duration;
+
 import dev.allot.api.internal.v1.ControlResponse;
 import dev.allot.api.internal.v1.EndCause;
 import dev.allot.api.internal.v1.NodeStatus;
@@ -29,12 +31,15 @@ import org.jspecify.annotations.Nullable;
 final class Reconciler {
   private final Map<RunId, TrackedRun> runs = new LinkedHashMap<>();
   private final Inventory inventory;
+  private final NodeCare care;
   private final ServedClock clock;
+ private final Duration completingTimeout;
   private @Nullable Link<ControlResponse> scheduler;
   private Mandate mandate = new Mandate(0, 0);
   private boolean everSynced;
 
-  Reconciler(Inventory inventory, ServedClock clock) {
+  Reconciler(Inventory inventory, NodeCare care, ServedClock clock, Duration completingTimeout) {
+ this.care = care; this.completingTimeout = completingTimeout;
     this.inventory = inventory;
     this.clock = clock;
   }
@@ -102,11 +107,37 @@ final class Reconciler {
 
   /** Takes a node's word only for the runs that belong on it. */
   void learn(NodeEntry node, RunReport report) {
-    node.present.put(report.getId(), report);
     TrackedRun run = node.runs.get(report.getId());
+    care.reported(node, report, run);
+    node.present.put(report.getId(), report);
+    announce(node);
     if (run != null && run.learn(node, report)) {
       report(run);
     }
+  }
+
+  /** Gives up the runs that do not stop, and reboots the nodes that are ready for it. */
+  void keepDeadlines() {
+    if (!isSynced()) {
+      return;
+    }
+    for (TrackedRun run : runs.values()) {
+      if (run.stoppingMillis(clock.served()) >= completingTimeout.toMillis()) {
+        run.shares.keySet().stream().filter(node -> !run.isOverOn(node)).toList().forEach(node -> abandon(run, node));
+      }
+    }
+    inventory.all().forEach(care::rebootIfDue);
+  }
+
+  private void abandon(TrackedRun run, NodeEntry node) {
+    String cause = "Job %d did not end on %s within %d s of being stopped.".formatted(run.id.getJob(), node.name, completingTimeout.toSeconds());
+    care.fault(node, cause);
+    announce(node);
+    RunEnd.Builder end = RunEnd.newBuilder().setTime(ServedClock.timestamp(node.lastSeen == null ? clock.began() : node.lastSeen)).setCause(EndCause.END_CAUSE_NODE_LOST).setMessage(cause);
+    if (run.giveUp(node, end.build())) {
+      report(run);
+    }
+    repair(node);
   }
 
   Optional<StepPort> portOf(long job, String user) {

@@ -26,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 final class TrackedRun {
   final RunId id;
 
+  /** Empty if it had started before this leader heard of it. */
+  final String owner;
+
   /** The node that runs the script. */
   final NodeEntry head;
 
@@ -40,6 +43,7 @@ final class TrackedRun {
   private Run wanted;
   private RunReport report;
   private boolean changed;
+  private long stoppingSince = -1;
   private StepPort headPort = StepPort.getDefaultInstance();
 
   /** Why another node ended it before the script did. */
@@ -47,6 +51,7 @@ final class TrackedRun {
 
   TrackedRun(Run wanted, Map<NodeEntry, Quantities> shares) {
     this.id = wanted.getId();
+ this.owner = wanted.getLaunch().getJob().getOwner();
     this.head = shares.keySet().iterator().next();
     this.shares = shares;
     this.wanted = wanted;
@@ -71,13 +76,24 @@ final class TrackedRun {
         && (!node.equals(head) || !wanted.hasLaunch() || stops() || isHeldByAll());
   }
 
-  /** The time limit is the script's alone, since its end stops the others. */
+  /** For how long it has been ending, counted from when this was first asked while it was. */
+  long stoppingMillis(long servedMillis) {
+    if (!stops() || hasEnded()) {
+      return 0;
+    }
+    stoppingSince = stoppingSince < 0 ? servedMillis : stoppingSince;
+    return servedMillis - stoppingSince;
+  }
+
+  /** The other nodes need the time limit only to warn their tasks of it. */
   Run order(NodeEntry node) {
     Run.Builder order = wanted.toBuilder().setStop(stops());
     if (!node.equals(head)) {
-      order.setHolds(true).clearTimeLimit();
+      order.setHolds(true);
       if (order.hasLaunch()) {
-        order.setLaunch(Launch.newBuilder().setJob(wanted.getLaunch().getJob()));
+        Launch.Builder launch = Launch.newBuilder().setJob(wanted.getLaunch().getJob());
+        launch.getInvocationBuilder().setWarning(wanted.getLaunch().getInvocation().getWarning());
+        order.setLaunch(launch);
       }
     } else if (order.hasLaunch() && isHeldByAll()) {
       shares.keySet().stream().skip(1).map(otherPorts::get).forEach(order::addOtherPorts);
@@ -201,6 +217,7 @@ final class TrackedRun {
       case END_CAUSE_LAUNCH_FAILED ->
           failure.setMessage(node.name + ": " + end.getMessage()).build();
       case END_CAUSE_OUT_OF_MEMORY -> failure.build();
+      case END_CAUSE_NODE_DIED -> failure.setMessage(node.name + ": " + end.getMessage()).build();
       default ->
           failure
               .setCause(EndCause.END_CAUSE_NODE_DIED)

@@ -30,6 +30,9 @@ public interface Driver {
   /** Needs {@link Capability#SIGNALS}. */
   void signal(String node, RunSignal signal, Mandate mandate);
 
+  /** Restarts a machine whose {@link Machine#boot} is still this one, which is never empty. */
+  void reboot(String node, String boot);
+
   /** Has a file sent under the order's transfer id. Needs {@link Capability#OUTPUT}. */
   void openOutput(OpenOutput order);
 }

@@ -14,10 +14,16 @@ public interface DriverEvents {
   void admit(Machine machine);
 
   /** An admitted node takes orders. The runs are all it has, whoever started them. */
-  void attached(String node, Driver driver, List<RunReport> runs);
+  void attached(String node, Driver driver, List<RunReport> runs, String healthProblem);
 
   /** An attached node is alive. */
   void heard(String node);
+
+  /** Why an attached node's health check last failed, or the empty string. */
+  void checked(String node, String problem);
+
+  /** An attached node should take no jobs until someone has looked at it. */
+  void unfit(String node, String cause);
 
   void reported(String node, RunReport report);
 

@@ -7,12 +7,14 @@ import java.util.List;
  * A node as its driver describes it.
  *
  * @param identity names the memory of which runs were started, such as an agent's spool
+ * @param boot differs after each restart of the machine; empty if the driver cannot restart it
  * @param gpuTypes the type of each GPU, by index; empty for a GPU of no stated type
  */
 public record Machine(
     String name,
     String driver,
     String identity,
+    String boot,
     int cpus,
     long memoryMib,
     List<String> gpuTypes,

@@ -1,5 +1,7 @@
 package dev.allot.nodes.endpoints;
 
+import dev.allot.api.v1.RebootNodeRequest;
+
 import com.google.protobuf.Empty;
 import dev.allot.api.v1.DeleteNodeRequest;
 import dev.allot.api.v1.DrainNodeRequest;
@@ -80,6 +82,12 @@ class NodeEndpoint extends NodeServiceGrpc.NodeServiceImplBase {
   public void drainNode(DrainNodeRequest request, StreamObserver<Node> observer) {
     String user = Caller.current().name();
     answer(observer, nodes -> nodes.drain(request.getName(), request.getReason(), user));
+  }
+
+  @Override
+  public void rebootNode(RebootNodeRequest request, StreamObserver<Node> observer) {
+    String user = Caller.current().name();
+    answer(observer, nodes -> nodes.reboot(request.getName(), request.getReason(), user));
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.allot.nodes.leader;
 
+import dev.allot.nodes.core.Timeouts;
+
 import dev.allot.api.internal.v1.AttachRequest;
 import dev.allot.api.internal.v1.AttachResponse;
 import dev.allot.api.internal.v1.ControlRequest;
@@ -25,8 +27,8 @@ public final class NodeTerm {
   private final NodeCore core;
   private final AgentDriver agents;
 
-  public NodeTerm(long epoch, Duration nodeTimeout, NodeStore store, InstantSource clock) {
-    core = new NodeCore(nodeTimeout, store, clock);
+  public NodeTerm(long epoch, Timeouts timeouts, NodeStore store, InstantSource clock) {
+    core = new NodeCore(timeouts, store, clock);
     agents = new AgentDriver(epoch, core.driverEvents());
   }
 

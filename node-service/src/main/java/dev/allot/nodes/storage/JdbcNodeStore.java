@@ -44,15 +44,18 @@ public final class JdbcNodeStore implements NodeStore {
         jdbc.sql(
                 """
                 INSERT INTO node (name, driver, identity, cpus, memory_mib, gpu_types, verdict,
-                  drain_reason, drain_user, drain_millis, features, weight, enforcement)
-                VALUES (?, ?, ?, ?, ?, ?::text[], ?, ?::text, ?::text, ?::bigint, ?::text[], ?, ?)
+                  drain_reason, drain_user, drain_millis, features, weight, enforcement, boot,
+                  drain_reboot)
+                VALUES (?, ?, ?, ?, ?, ?::text[], ?, ?::text, ?::text, ?::bigint, ?::text[], ?, ?,
+                  ?, ?)
                 ON CONFLICT (name) DO UPDATE SET driver = excluded.driver,
                   identity = excluded.identity, cpus = excluded.cpus,
                   memory_mib = excluded.memory_mib, gpu_types = excluded.gpu_types,
                   verdict = excluded.verdict, drain_reason = excluded.drain_reason,
                   drain_user = excluded.drain_user, drain_millis = excluded.drain_millis,
                   features = excluded.features, weight = excluded.weight,
-                  enforcement = excluded.enforcement
+                  enforcement = excluded.enforcement, boot = excluded.boot,
+                  drain_reboot = excluded.drain_reboot
                 """)
             .param(machine.name())
             .param(machine.driver())
@@ -66,7 +69,7 @@ public final class JdbcNodeStore implements NodeStore {
             .param(drain == null ? null : Timestamps.toMillis(drain.getTime()))
             .param(node.features().toArray(String[]::new))
             .param(node.weight())
-            .param(machine.enforcement().name()));
+            .param(machine.enforcement().name()).param(machine.boot()).param(drain != null && drain.getReboot()));
   }
 
   @Override
@@ -106,7 +109,7 @@ public final class JdbcNodeStore implements NodeStore {
         new Machine(
             row.getString("name"),
             row.getString("driver"),
-            row.getString("identity"),
+            row.getString("identity"), row.getString("boot"),
             row.getInt("cpus"),
             row.getLong("memory_mib"),
             List.of((String[]) gpuTypes.getArray()),
@@ -117,6 +120,7 @@ public final class JdbcNodeStore implements NodeStore {
             ? null
             : Drain.newBuilder()
                 .setReason(reason)
+.setReboot(row.getBoolean("drain_reboot"))
                 .setUser(row.getString("drain_user"))
                 .setTime(Timestamps.fromMillis(row.getLong("drain_millis")))
                 .build();

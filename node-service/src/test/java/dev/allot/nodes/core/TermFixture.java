@@ -32,7 +32,7 @@ abstract class TermFixture {
   @BeforeEach
   void beginTerm() {
     agents.clear();
-    term = new NodeTerm(++epoch, Duration.ofMinutes(5), store, () -> now);
+    term = new NodeTerm(++epoch, new Timeouts(Duration.ofMinutes(5), Duration.ofMinutes(10)), store, () -> now);
   }
 
   void sync(long schedulerEpoch, Run... runs) {

@@ -1,5 +1,7 @@
 package dev.allot.nodes.endpoints;
 
+import dev.allot.nodes.core.Timeouts;
+
 import static dev.allot.nodes.Messages.hello;
 import static dev.allot.nodes.Messages.put;
 import static dev.allot.nodes.Messages.run;
@@ -73,7 +75,7 @@ class EndpointsTest {
   private final BlockingQueue<Long> resignations = new LinkedBlockingQueue<>();
   private final NodeLeader leader =
       new NodeLeader(
-          epoch -> new NodeTerm(epoch, Duration.ofMinutes(5), store, InstantSource.system()),
+          epoch -> new NodeTerm(epoch, new Timeouts(Duration.ofMinutes(5), Duration.ofMinutes(10)), store, InstantSource.system()),
           resignations::add);
   private TokenSigner signer;
   private Server server;

@@ -1,5 +1,8 @@
 package dev.allot.scheduler.jobs;
 
+import dev.allot.api.v1.ResumeJobRequest;
+import dev.allot.api.v1.SuspendJobRequest;
+
 import com.google.api.HttpBody;
 import dev.allot.api.v1.BatchControlJobsRequest;
 import dev.allot.api.v1.BatchControlJobsResponse;
@@ -164,6 +167,16 @@ class JobEndpoint extends JobServiceGrpc.JobServiceImplBase {
   @Override
   public void requeueJob(RequeueJobRequest request, StreamObserver<Job> observer) {
     control(request.getId(), Event.Verb.REQUEUE, observer);
+  }
+
+  @Override
+  public void suspendJob(SuspendJobRequest request, StreamObserver<Job> observer) {
+    control(request.getId(), Event.Suspension.SUSPEND, observer);
+  }
+
+  @Override
+  public void resumeJob(ResumeJobRequest request, StreamObserver<Job> observer) {
+    control(request.getId(), Event.Suspension.RESUME, observer);
   }
 
   @Override

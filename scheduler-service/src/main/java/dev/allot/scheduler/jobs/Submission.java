@@ -1,5 +1,8 @@
 package dev.allot.scheduler.jobs;
 
+import dev.allot.slurm.values.SignalSpec;
+import dev.allot.scheduler.messages.Syntax;
+
 import dev.allot.api.internal.v1.Invocation;
 import dev.allot.api.v1.SubmitJobRequest;
 import dev.allot.engine.Event;
@@ -86,6 +89,9 @@ public record Submission(Command.NewJob job, List<String> warnings) {
     if (request.getKillOnInvalidDependency() && dependencies.terms().isEmpty()) {
       warnings.add("--kill-on-invalid-dep has no effect: the job has no dependency");
     }
+    if (SignalSpec.overlapsReservations(request.getSignal())) {
+      warnings.add("R: in --signal has no effect: no job runs into a reservation");
+    }
     return new Submission(
         new Command.NewJob(submission, List.of(script, invocation)), List.copyOf(warnings));
   }
@@ -169,6 +175,9 @@ public record Submission(Command.NewJob job, List<String> warnings) {
             .setUmask(request.hasUmask() ? request.getUmask() : DEFAULT_UMASK);
     if (request.hasAppendOutput()) {
       builder.setAppendOutput(request.getAppendOutput());
+    }
+    if (request.hasSignal()) {
+      builder.setWarning(Syntax.read(prefix + "signal", () -> SignalSpec.parse(request.getSignal())));
     }
     Invocation invocation = builder.build();
     if (invocation.getSerializedSize() > MAX_INVOCATION_BYTES) {

@@ -1,5 +1,7 @@
 package dev.allot.scheduler.nodes;
 
+import dev.allot.api.v1.RebootNodeRequest;
+
 import com.google.protobuf.Empty;
 import dev.allot.api.v1.DeleteNodeRequest;
 import dev.allot.api.v1.DrainNodeRequest;
@@ -68,6 +70,11 @@ class NodeForwarder extends NodeServiceGrpc.NodeServiceImplBase {
   @Override
   public void drainNode(DrainNodeRequest request, StreamObserver<Node> observer) {
     replyWithNode(observer, stub -> stub.drainNode(request));
+  }
+
+  @Override
+  public void rebootNode(RebootNodeRequest request, StreamObserver<Node> observer) {
+    replyWithNode(observer, stub -> stub.rebootNode(request));
   }
 
   @Override

@@ -13,6 +13,7 @@ import dev.allot.slurm.values.Counts;
 import dev.allot.slurm.values.FeatureSpec;
 import dev.allot.slurm.values.MailEvent;
 import dev.allot.slurm.values.Memory;
+import dev.allot.slurm.values.SignalSpec;
 import dev.allot.slurm.values.Times;
 import java.time.ZonedDateTime;
 import java.util.LinkedHashMap;
@@ -124,6 +125,10 @@ final class Layer {
       case "mail-type" -> {
         MailEvent.parse(value, _ -> {});
         fields.setMailType(value);
+      }
+      case "signal" -> {
+        SignalSpec.parse(value);
+        fields.setSignal(value);
       }
       case "mail-user" -> fields.setMailUser(value);
       case "comment" -> fields.setComment(value);

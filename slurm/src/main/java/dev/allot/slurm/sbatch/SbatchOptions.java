@@ -29,7 +29,7 @@ public final class SbatchOptions {
       gpus-per-socket=N gres-flags=X i,input=X mcs-label=X mem-per-gpu=SIZE mincpus=N network=X
       k,no-kill[=X] F,nodefile=X ntasks-per-core=N ntasks-per-gpu=N ntasks-per-socket=N
       ntasks-per-tres=N O,overcommit s,oversubscribe power=X prefer=X priority=X profile=X
-      propagate[=X] reboot signal=X sockets-per-node=N spread-job thread-spec=N threads-per-core=N
+      propagate[=X] reboot sockets-per-node=N spread-job thread-spec=N threads-per-core=N
       tmp=SIZE uid=X use-min-nodes
       """;
 
@@ -45,9 +45,7 @@ public final class SbatchOptions {
           "input",
           "SBATCH_INPUT",
           "mem-per-gpu",
-          "SBATCH_MEM_PER_GPU",
-          "signal",
-          "SBATCH_SIGNAL");
+          "SBATCH_MEM_PER_GPU");
 
   /** A variable with no option of its own: the part of --switches after the "@". */
   private static final Option SWITCH_WAIT =
@@ -84,6 +82,10 @@ public final class SbatchOptions {
                   works("export=LIST", "ALL, NONE, or NAME[=VALUE],...").from("SBATCH_EXPORT"),
                   works("requeue", "Run again if a node is lost").from("SBATCH_REQUEUE"),
                   works("no-requeue", "Never run again").from("SBATCH_NO_REQUEUE"),
+                  works(
+                          "signal=[B:]SIG[@SECONDS]",
+                          "Signal the steps, or with B: the script, before the limit")
+                      .from("SBATCH_SIGNAL"),
                   works("H,hold", "Wait until released"),
                   works("a,array=INDICES", "Run one task for each, such as 0-99:2%10")
                       .from("SBATCH_ARRAY_INX"),

@@ -16,6 +16,7 @@ public final class SrunOptions {
   public static final Set<String> JOB_ONLY =
       names(
           """
+          signal
           partition account comment time mem mem-per-cpu gres gpus gpus-per-node hold dependency
           begin deadline time-min qos reservation nice constraint licenses switches job-name
           """);

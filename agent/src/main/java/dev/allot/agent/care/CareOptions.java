@@ -1,0 +1,121 @@
+package dev.allot.agent.care;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The agent's flags for {@link Care}. */
+public final class CareOptions {
+  private static final Path BOOT_ID = Path.of("/proc/sys/kernel/random/boot_id");
+  private static final long MOST_SECONDS = 86_400;
+
+  @Option(names = "--prolog", paramLabel = "PROGRAM", description = "Runs before each job.")
+  private @Nullable Path prolog;
+
+  @Option(names = "--epilog", paramLabel = "PROGRAM", description = "Runs after each job.")
+  private @Nullable Path epilog;
+
+  @Option(
+      names = "--health-check",
+      paramLabel = "PROGRAM",
+      description = "Runs at intervals. The node is drained while it fails.")
+  private @Nullable Path healthCheck;
+
+  @Option(
+      names = "--health-interval",
+      paramLabel = "SECONDS",
+      description = "The time between health checks. Default: 300.")
+  private @Nullable Long healthSeconds;
+
+  @Option(
+      names = "--reboot-program",
+      paramLabel = "PROGRAM",
+      description = "Restarts the machine for \"allot nodes reboot\", such as /sbin/reboot.")
+  private @Nullable Path rebootProgram;
+
+  @Option(
+      names = "--hook-timeout",
+      paramLabel = "SECONDS",
+      description = "The time that each of these programs may take. Default: ${DEFAULT-VALUE}.")
+  private long hookSeconds = Care.Periods.USUAL.hook().toSeconds();
+
+  @Option(
+      names = "--launch-timeout",
+      paramLabel = "SECONDS",
+      description = "The time to find a job's owner and open its files. Default: ${DEFAULT-VALUE}.")
+  private long launchSeconds = Care.Periods.USUAL.launch().toSeconds();
+
+  @Option(
+      names = "--unkillable-timeout",
+      paramLabel = "SECONDS",
+      description = "The time after KILL until the node is drained. Default: ${DEFAULT-VALUE}.")
+  private long unkillableSeconds = Care.Periods.USUAL.unkillable().toSeconds();
+
+  @Option(
+      names = "--scratch",
+      paramLabel = "DIR",
+      description = "Holds each job's $SLURM_TMPDIR. Default: a private folder in /tmp.")
+  private @Nullable Path scratch;
+
+  /** Throws {@link IllegalArgumentException} with a sentence for a flag that cannot work. */
+  public Care care() {
+    if (healthSeconds != null && healthCheck == null) {
+      throw new IllegalArgumentException("--health-interval has no effect without --health-check.");
+    }
+    try {
+      return new Care(
+          program("--prolog", prolog),
+          program("--epilog", epilog),
+          program("--health-check", healthCheck),
+          program("--reboot-program", rebootProgram),
+          scratch == null ? null : guarded(scratch),
+          rebootProgram == null ? "" : Files.readString(BOOT_ID).strip(),
+          new Care.Periods(
+              period("--hook-timeout", hookSeconds),
+              period("--launch-timeout", launchSeconds),
+              period("--unkillable-timeout", unkillableSeconds),
+              healthSeconds == null
+                  ? Care.Periods.USUAL.healthInterval()
+                  : period("--health-interval", healthSeconds)));
+    } catch (IOException e) {
+      throw new UncheckedIOException("Cannot read " + e.getMessage() + ".", e);
+    }
+  }
+
+  private static @Nullable Path program(String flag, @Nullable Path path) {
+    if (path != null && !(Files.isRegularFile(path) && Files.isExecutable(path))) {
+      throw new IllegalArgumentException(
+          "%s %s is not a program. Give the path of an executable file, with no arguments."
+              .formatted(flag, path));
+    }
+    return path == null ? null : path.toAbsolutePath();
+  }
+
+  /** The folders in it have names that anyone can foresee, and so could take first. */
+  private static Path guarded(Path folder) throws IOException {
+    if (!Files.isDirectory(folder)
+        || !Files.isWritable(folder)
+        || !Collections.disjoint(
+            Files.getPosixFilePermissions(folder),
+            Set.of(PosixFilePermission.GROUP_WRITE, PosixFilePermission.OTHERS_WRITE))) {
+      throw new IllegalArgumentException(
+          "--scratch %s must be a folder that only the agent's user can write. Make it with mode 755."
+              .formatted(folder));
+    }
+    return folder.toRealPath();
+  }
+
+  private static Duration period(String flag, long seconds) {
+    if (seconds < 1 || seconds > MOST_SECONDS) {
+      throw new IllegalArgumentException(flag + " is out of range. Give 1 to 86400 seconds.");
+    }
+    return Duration.ofSeconds(seconds);
+  }
+}
