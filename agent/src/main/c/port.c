@@ -14,21 +14,28 @@
 #include "frames.h"
 #include "script.h"
 #include "step.h"
+#include "step_log.h"
 
 enum { MOST_REQUEST_BYTES = 1 << 18, MOST_HOLDERS = MOST_CALLERS - 64 };
+
+/* With Linux's probes after it, a host that has vanished is noticed in about 12 minutes. */
+enum { IDLE_SECONDS = 60 };
 
 struct caller {
   int socket;
   struct fields request;
   bool holds;
   bool owns;
+  int64_t step;
 };
 
 static int listener = -1;
 static struct caller callers[MOST_CALLERS]; /* Oldest first. */
+static int journal = -1;
 static size_t caller_count;
 static size_t holder_count;
 static int64_t next_step;
+static bool log_full;
 static bool owner_left;
 static int owner_code;
 
@@ -64,6 +71,8 @@ static void dismiss(size_t index) {
   if (callers[index].owns) {
     owner_left = true;
     owner_code = (int)fields_number(&callers[index].request, "status", -1);
+  } else if (callers[index].holds) {
+    step_log_end(journal, callers[index].step, &callers[index].request);
   }
   close(callers[index].socket);
   free(callers[index].request.bytes);
@@ -104,10 +113,17 @@ static bool answer(const struct claim *claim, struct caller *caller) {
   if (strcmp(ask, "hold") == 0) {
     caller->holds =
         fields_number(&caller->request, "step", -1) == next_step && holder_count < MOST_HOLDERS;
-    next_step += caller->holds;
-    holder_count += caller->holds;
-    frame_send(caller->socket, caller->holds ? FRAME_READY : FRAME_DONE, "", 0);
-    return caller->holds;
+    if (!caller->holds) {
+      frame_send(caller->socket, FRAME_DONE, "", 0);
+      return false;
+    }
+    holder_count++;
+    caller->step = next_step++;
+    journal = claim->journal;
+    bool first_left_out = !log_full && !step_log_start(journal, caller->step, &caller->request);
+    log_full |= first_left_out;
+    frame_send(caller->socket, FRAME_READY, "1", first_left_out);
+    return true;
   }
   if (strcmp(ask, "own") == 0) {
     caller->holds = caller->owns = holder_count < MOST_HOLDERS && script_attach(claim->folder);
@@ -140,6 +156,9 @@ static void admit(void) {
   int on = 1;
   setsockopt(socket, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
   setsockopt(socket, SOL_SOCKET, SO_KEEPALIVE, &on, sizeof on);
+#ifdef TCP_KEEPIDLE
+  setsockopt(socket, IPPROTO_TCP, TCP_KEEPIDLE, &(int){IDLE_SECONDS}, sizeof(int));
+#endif
   fcntl(socket, F_SETFL, O_NONBLOCK);
   callers[caller_count++] = (struct caller){.socket = socket};
 }

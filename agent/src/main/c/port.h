@@ -2,7 +2,8 @@
  * The run's step port, which srun dials. The supervisor serves it, so steps outlive the agent.
  * A caller sends "credential", "ask" and "complete", and waits for the answer:
  *   look  the allocation, the next step's number and what the running steps hold
- *   hold  takes that number, and keeps "cpus" on the list until the caller hangs up
+ *   hold  takes that number, and keeps "cpus" on the list until the caller hangs up, perhaps
+ *         after sending "status"; step_log.c names the other fields
  *   own   makes the job last only until the caller hangs up, perhaps after sending "status"
  *   run   hands the connection to a step process
  */

@@ -20,6 +20,7 @@
 #include "tracking.h"
 
 enum { CHUNK_BYTES = 65536, LINGER_MS = 200, KILL_AGAIN_MS = 10 };
+enum { ECHO_WAIT_MS = 250, ECHO_MS = 2000 };
 
 static struct step_launch step;
 static int peer;
@@ -29,6 +30,12 @@ static struct fields outgoing; /* Tasks are read only while this is empty: the b
 static size_t sent;
 static struct fields input;
 static bool input_waits;
+static volatile int64_t signalled_at[NSIG];
+
+/* Those that srun passes on and that may also be sent to a whole job. */
+static const int ECHOED[] = {SIGHUP, SIGINT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM, SIGXCPU};
+
+static void on_job_signal(int number) { signalled_at[number] = steady_ms(); }
 
 static void on_child(int number) {
   (void)number;
@@ -67,6 +74,21 @@ static void signal_everything(int number) {
 #else
   signal_tasks(number);
 #endif
+}
+
+/*
+ * A signal to the whole job reaches the tasks, and also an srun in the job, which passes it on. It
+ * reaches this process too, though perhaps after the echo, and so the echo can be dropped.
+ */
+static void pass_signal(int number) {
+  for (int64_t end = steady_ms() + ECHO_WAIT_MS; number != SIGKILL && steady_ms() < end;) {
+    if (signalled_at[number] > 0 && steady_ms() - signalled_at[number] < ECHO_MS) {
+      signalled_at[number] = 0;
+      return;
+    }
+    poll(NULL, 0, KILL_AGAIN_MS);
+  }
+  signal_everything(number);
 }
 
 static void kill_everything(void) {
@@ -129,7 +151,7 @@ static void obey(void) {
     return;
   }
   if (frame.kind == FRAME_PMI) write_all(task->ends[PMI], frame.body.bytes, frame.body.size);
-  if (frame.kind == FRAME_SIGNAL) signal_everything(signal_number(frame.body.bytes));
+  if (frame.kind == FRAME_SIGNAL) pass_signal(signal_number(frame.body.bytes));
   if (frame.kind == FRAME_WINDOW) task_resize(task->ends[OUTPUT], frame.body.bytes);
   free(frame.body.bytes);
 }
@@ -180,6 +202,10 @@ static void shield(void) {
   fcntl(child_ended[1], F_SETFL, O_NONBLOCK);
   struct sigaction action = {.sa_handler = on_child, .sa_flags = SA_RESTART | SA_NOCLDSTOP};
   sigaction(SIGCHLD, &action, NULL);
+  action.sa_handler = on_job_signal;
+  for (size_t index = 0; index < sizeof ECHOED / sizeof *ECHOED; index++) {
+    sigaction(ECHOED[index], &action, NULL);
+  }
   tracking_begin();
 }
 

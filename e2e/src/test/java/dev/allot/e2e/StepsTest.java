@@ -3,7 +3,11 @@ package dev.allot.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.allot.e2e.rig.Up;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class StepsTest {
@@ -105,6 +109,55 @@ class StepsTest {
             """);
 
     assertThat(output.lines()).containsExactly("2", "2", "status 4", "24 80");
+  }
+
+  @Test
+  void stepsAppearInSacct() throws IOException {
+    String id =
+        inJob(
+            """
+            srun -J first true
+            srun -n 1 sh -c 'exit 3' 2>/dev/null || true
+            srun -n 1 sh -c 'kill $$' 2>/dev/null || true
+            echo $SLURM_JOB_ID
+            """);
+
+    String output =
+        cluster.shell(
+            work,
+            """
+            sacct -nP -j ID -o jobid,jobname,state,exitcode,nnodes,ntasks,derivedexitcode
+            sacct -nP -j ID.1 -o jobid; sacct -nPX -j ID -o jobid
+            """
+                .replace("ID", id));
+
+    assertThat(output.lines().map(line -> line.replaceFirst(id, "ID")))
+        .containsExactly(
+            "ID|job.sh|COMPLETED|0:0|2||3:0",
+            "ID.batch|batch|COMPLETED|0:0|1|1|",
+            "ID.0|first|COMPLETED|0:0|2|2|",
+            "ID.1|sh|FAILED|3:0|1|1|",
+            "ID.2|sh|CANCELLED|0:15|1|1|",
+            "ID.1",
+            "ID");
+  }
+
+  @Test
+  @Tag("tools")
+  void aSignalToTheJobReachesEachTaskOnce() throws IOException {
+    String output =
+        inJob(
+            """
+            trap : USR1
+            srun bash -c 'trap "echo caught" USR1; trap exit USR2; (trap "" USR1; exec sleep 999) &
+              echo >up.$SLURM_PROCID; while wait; [ $? != 0 ]; do :; done' >heard &
+            srun=$!
+            until [ -s up.0 ] && [ -s up.1 ]; do sleep 0.05; done
+            (trap '' USR1; scancel -s USR1 $SLURM_JOB_ID; until [ $(wc -l <heard) -ge 2 ]; do sleep 0.05; done)
+            kill -USR2 $srun; wait $srun || true; cat heard
+            """);
+
+    assertThat(output.lines().filter("caught"::equals)).hasSize(2);
   }
 
   private String inJob(String commands) throws IOException {

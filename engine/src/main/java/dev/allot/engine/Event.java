@@ -9,6 +9,7 @@ import dev.allot.engine.jobs.IndexSet;
 import dev.allot.engine.jobs.Job;
 import dev.allot.engine.jobs.JobSpec;
 import dev.allot.engine.jobs.Paths;
+import dev.allot.engine.jobs.Step;
 import dev.allot.engine.policy.Policy;
 import dev.allot.engine.topology.Topology;
 import java.util.List;
@@ -111,14 +112,15 @@ public sealed interface Event {
       @Nullable Integer exitCode,
       @Nullable Integer signal,
       String message,
-      @Nullable Consumption consumption) {
+      @Nullable Consumption consumption,
+      List<Step> steps) {
     public End(
         long millis,
         Cause cause,
         @Nullable Integer exitCode,
         @Nullable Integer signal,
         String message) {
-      this(millis, cause, exitCode, signal, message, null);
+      this(millis, cause, exitCode, signal, message, null, List.of());
     }
   }
 

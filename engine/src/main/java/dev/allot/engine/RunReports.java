@@ -53,7 +53,14 @@ final class RunReports {
     Job.Draft draft =
         job.edit()
             .run(run)
-            .ending(new Ending(endMillis, reason, end.exitCode(), end.signal(), end.consumption()));
+            .ending(
+                new Ending(
+                    endMillis,
+                    reason,
+                    end.exitCode(),
+                    end.signal(),
+                    end.consumption(),
+                    end.steps()));
     if (trigger == Lifecycle.Trigger.RUN_LOST_RETRY) {
       draft.nodeFailures(job.nodeFailures() + 1);
     }

@@ -1,5 +1,6 @@
 package dev.allot.agent.spool;
 
+import com.google.protobuf.Timestamp;
 import dev.allot.agent.core.Times;
 import dev.allot.api.internal.v1.EndCause;
 import dev.allot.api.internal.v1.RunEnd;
@@ -7,14 +8,19 @@ import dev.allot.api.internal.v1.RunId;
 import dev.allot.api.internal.v1.RunReport;
 import dev.allot.api.internal.v1.RunStart;
 import dev.allot.api.internal.v1.StepPort;
+import dev.allot.api.v1.JobStep;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.ToIntFunction;
 import java.util.function.ToLongFunction;
 
 /** A run's start and end as they are kept. Each is written with its time last. */
 final class Journal {
   private static final String CAUSE_PREFIX = "END_CAUSE_";
+  private static final String KILLED = "-9";
 
   private Journal() {}
 
@@ -25,7 +31,7 @@ final class Journal {
     if (started != null) {
       report.setStart(
           RunStart.newBuilder()
-              .setTime(Times.timestamp(Instant.ofEpochMilli(Long.parseLong(started))))
+              .setTime(time(started))
               .setPort(
                   StepPort.newBuilder()
                       .setAddress(fields.getOrDefault("step_address", ""))
@@ -39,11 +45,12 @@ final class Journal {
       RunEnd.Builder end =
           report
               .getEndBuilder()
-              .setTime(Times.timestamp(Instant.ofEpochMilli(Long.parseLong(ended))))
+              .setTime(time(ended))
               .setCause(EndCause.valueOf(CAUSE_PREFIX + fields.get("cause")))
               .setNodeFault(fields.getOrDefault("fault", ""))
               .setByNode("1".equals(fields.get("by_node")))
-              .setMessage(fields.getOrDefault("message", ""));
+              .setMessage(fields.getOrDefault("message", ""))
+              .addAllSteps(steps(fields, ended));
       Optional.ofNullable(fields.get("exit_code"))
           .map(Integer::valueOf)
           .ifPresent(end::setExitCode);
@@ -58,6 +65,34 @@ final class Journal {
       }
     }
     return report.build();
+  }
+
+  /** A step whose srun never told of its end was killed, with its tasks. */
+  private static List<JobStep> steps(Map<String, String> fields, String runEnded) {
+    List<JobStep> steps = new ArrayList<>();
+    for (int number = 0; fields.containsKey("step." + number + ".started"); number++) {
+      String key = "step." + number + ".";
+      ToIntFunction<String> count = name -> Integer.parseInt(fields.getOrDefault(key + name, "0"));
+      int status = Integer.parseInt(fields.getOrDefault(key + "status", KILLED));
+      steps.add(
+          JobStep.newBuilder()
+              .setNumber(number)
+              .setName(fields.getOrDefault(key + "name", ""))
+              .setNodeList(fields.getOrDefault(key + "node_list", ""))
+              .setNodes(count.applyAsInt("nodes"))
+              .setTasks(count.applyAsInt("tasks"))
+              .setCpus(count.applyAsInt("cpu_count"))
+              .setStartTime(time(fields.getOrDefault(key + "started", runEnded)))
+              .setEndTime(time(fields.getOrDefault(key + "ended", runEnded)))
+              .setExitCode(Math.max(0, status))
+              .setSignal(Math.max(0, -status))
+              .build());
+    }
+    return steps;
+  }
+
+  private static Timestamp time(String millis) {
+    return Times.timestamp(Instant.ofEpochMilli(Long.parseLong(millis)));
   }
 
   private static com.google.protobuf.Duration duration(long micros) {

@@ -69,10 +69,7 @@ final class SrunCommand extends SlurmCommand {
               name -> shell.warn("--" + name + " has no effect on a step, which has its job's"));
       return StepRun.run(shell, enclosing.get(), shape, options, directory, notes);
     }
-    String program = options.command().getFirst();
-    try (Interactive job =
-        Interactive.await(
-            shell, arguments, program.substring(program.lastIndexOf('/') + 1), notes)) {
+    try (Interactive job = Interactive.await(shell, arguments, options.name(), notes)) {
       return job.end(
           StepRun.run(job.inside(), job.port(), shape.whole(), options, directory, notes));
     }

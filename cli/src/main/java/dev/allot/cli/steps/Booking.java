@@ -47,8 +47,14 @@ final class Booking implements AutoCloseable {
       Optional<Layout> layout = Layout.of(allocation.getJob(), shape, busy(view.values("cpus")));
       if (layout.isPresent()) {
         int number = Integer.parseInt(view.values("step").getFirst());
-        PortLink hold = new PortLink(first, "hold", "step=" + number, "cpus=" + held(layout.get()));
+        PortLink hold = new PortLink(first, "hold", request(number, options.name(), layout.get()));
         if (hold.answer.kind() == PortLink.READY) {
+          if (!hold.answer.body().isEmpty()) {
+            notes.accept(
+                "the job's record of steps is full, so sacct will not show step "
+                    + number
+                    + " or later ones");
+          }
           return new Booking(
               new Step(allocation.getJob(), number, shape, layout.get(), options),
               Stream.concat(Stream.of(first), allocation.getOtherPortsList().stream()).toList(),
@@ -80,6 +86,18 @@ final class Booking implements AutoCloseable {
     }
   }
 
+  private static String[] request(int number, String name, Layout layout) {
+    return new String[] {
+      "step=" + number,
+      "cpus=" + held(layout),
+      "name=" + name,
+      "node_list=" + layout.nodeList(),
+      "nodes=" + layout.parts().size(),
+      "tasks=" + layout.taskCount(),
+      "cpu_count=" + (long) layout.taskCount() * layout.cpusPerTask()
+    };
+  }
+
   private static String held(Layout layout) {
     return layout.parts().stream()
         .map(part -> part.share() + ":" + part.heldCpus())
@@ -93,6 +111,11 @@ final class Booking implements AutoCloseable {
         .collect(
             Collectors.toMap(
                 part -> Integer.valueOf(part[0]), part -> Long.valueOf(part[1]), Long::sum));
+  }
+
+  /** Records how the step ended: an exit code, or a signal's number negated. */
+  void end(int status) {
+    hold.leave(status);
   }
 
   @Override

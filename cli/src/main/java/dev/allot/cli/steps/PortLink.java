@@ -9,6 +9,7 @@ import dev.allot.cli.shell.CommandException;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.ByteBuffer;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import jdk.net.ExtendedSocketOptions;
 
 /** One connection to a job's supervisor on a node. Its port.h and frames.h describe the talk. */
 final class PortLink implements AutoCloseable {
@@ -35,6 +37,8 @@ final class PortLink implements AutoCloseable {
   static final char DONE = 'D';
 
   private static final int CONNECT_MILLIS = 30_000;
+  private static final int LEAVE_MILLIS = 5_000;
+  private static final int IDLE_SECONDS = 60;
   private static final int HEAD_BYTES = 9;
   private static final int MAX_BODY = 64 << 20;
 
@@ -69,6 +73,7 @@ final class PortLink implements AutoCloseable {
           new InetSocketAddress(parts.group(1), Integer.parseInt(parts.group(2))), CONNECT_MILLIS);
       socket.setTcpNoDelay(true);
       socket.setKeepAlive(true);
+      socket.setOption(ExtendedSocketOptions.TCP_KEEPIDLE, IDLE_SECONDS);
       in = new DataInputStream(new BufferedInputStream(socket.getInputStream()));
       List<String> request =
           new ArrayList<>(List.of("credential=" + port.getCredential(), "ask=" + ask));
@@ -119,6 +124,18 @@ final class PortLink implements AutoCloseable {
       socket.getOutputStream().write(bytes);
     } catch (IOException _) {
       // Whoever reads learns that the connection is gone.
+    }
+  }
+
+  /** Waits until the node has taken the status, which the job's end could otherwise overtake. */
+  void leave(int status) {
+    write(fields(List.of("status=" + status)));
+    try {
+      socket.shutdownOutput();
+      socket.setSoTimeout(LEAVE_MILLIS);
+      in.transferTo(OutputStream.nullOutputStream());
+    } catch (IOException _) {
+      // The job is over or suspended, and srun's own status does not depend on it.
     }
   }
 

@@ -27,6 +27,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 
 /** Runs one step: starts its tasks on all its nodes or none, and carries their streams. */
@@ -34,6 +35,7 @@ public final class StepRun implements PmiServer.Ranks {
   private static final int INPUT_CHUNK = 65_536;
   private static final int SIGNALLED = 128;
   private static final long SECOND_INTERRUPT_NANOS = 1_000_000_000;
+  private static final long BACKGROUND_PAUSE_NANOS = 200_000_000;
   private static final Map<Integer, String> SIGNAL_WORDS =
       Map.of(
           1,
@@ -90,14 +92,26 @@ public final class StepRun implements PmiServer.Ranks {
       Path directory,
       Consumer<String> notes) {
     try (Booking booking = Booking.await(first, shape, options, notes)) {
-      StepRun run = new StepRun(shell, booking.step, directory);
+      int code = CommandException.FAILED;
+      StepRun run = null;
       try {
-        return run.start(booking.ports);
+        run = new StepRun(shell, booking.step, directory);
+        code = run.start(booking.ports);
+        return exitStatus(code);
       } finally {
-        run.nodes.forEach(node -> node.link.close());
-        run.files.values().forEach(PrintStream::close);
+        // First, because a job that is ending lasts only until its steps' connections close.
+        booking.end(code);
+        if (run != null) {
+          run.nodes.forEach(node -> node.link.close());
+          run.files.values().forEach(PrintStream::close);
+        }
       }
     }
+  }
+
+  /** A negative code is the signal that killed a task. */
+  private static int exitStatus(int code) {
+    return code < 0 ? SIGNALLED - code : code;
   }
 
   private StepRun(Shell shell, Step step, Path directory) {
@@ -162,7 +176,8 @@ public final class StepRun implements PmiServer.Ranks {
   }
 
   private void forwardSignals() {
-    for (String name : List.of("HUP", "TERM", "USR1", "USR2", "ALRM")) {
+    OwnSignals.ignore("TTIN");
+    for (String name : List.of("HUP", "TERM", "USR1", "USR2", "ALRM", "XCPU")) {
       OwnSignals.on(name, () -> signal(name));
     }
     OwnSignals.on(
@@ -189,21 +204,31 @@ public final class StepRun implements PmiServer.Ranks {
     byte[] buffer = new byte[INPUT_CHUNK];
     for (int count = 1; count > 0; ) {
       List<Node> takers = nodes.stream().filter(node -> node.takesInput).toList();
-      try {
-        count = takers.isEmpty() ? 0 : Math.max(0, shell.in().read(buffer));
-      } catch (IOException e) {
-        shell.warn("cannot read the input: " + e.getMessage());
-        count = 0;
-      }
+      count = takers.isEmpty() ? 0 : read(buffer);
       byte[] piece = Arrays.copyOf(buffer, count);
       takers.forEach(node -> node.link.send(PortLink.INPUT, 0, piece));
       takers.forEach(node -> node.taken.acquireUninterruptibly());
     }
   }
 
+  /** A terminal refuses a process in the background, which may yet be brought forward. */
+  private int read(byte[] buffer) {
+    for (boolean terminal = false; ; terminal = true) {
+      try {
+        return Math.max(0, shell.in().read(buffer));
+      } catch (IOException e) {
+        if (!terminal && !Terminal.isPresent()) {
+          shell.warn("cannot read the input: " + e.getMessage());
+          return 0;
+        }
+        LockSupport.parkNanos(BACKGROUND_PAUSE_NANOS);
+      }
+    }
+  }
+
   private void follow(Node node) {
-    try (PortLink link = node.link) {
-      while (hear(node, link.receive())) {}
+    try {
+      while (hear(node, node.link.receive())) {}
     } catch (IOException _) {
       abort(
           "lost the step on " + node.part.node() + "; the job has ended there, or the node is down",
@@ -238,10 +263,9 @@ public final class StepRun implements PmiServer.Ranks {
     return frame.kind() != PortLink.DONE && frame.kind() != PortLink.FAILURE;
   }
 
-  /** A negative code is the signal that killed it. */
   private void exited(Node node, int rank, int code) {
-    int result = code < 0 ? SIGNALLED - code : code;
-    status.accumulateAndGet(result, Math::max);
+    status.accumulateAndGet(
+        code, (one, other) -> exitStatus(one) >= exitStatus(other) ? one : other);
     if (code != 0 && !aborted.get()) {
       String how =
           code > 0
@@ -256,7 +280,7 @@ public final class StepRun implements PmiServer.Ranks {
     if (code != 0 && step.options().killOnBadExit()) {
       abort("Terminating StepId=" + step.name(), 0);
     } else if (code != 0 && missed) {
-      abort("task " + rank + " failed before MPI_Finalize, so the step is ended", result);
+      abort("task " + rank + " failed before MPI_Finalize, so the step is ended", code);
     }
   }
 

@@ -17,6 +17,10 @@ final class Terminal implements AutoCloseable {
     before.ifPresent(_ -> stty("raw", "-echo"));
   }
 
+  static boolean isPresent() {
+    return stty("-g").isPresent();
+  }
+
   /** "ROWS COLUMNS". */
   static String size() {
     return stty("size").orElse(USUAL_SIZE);

@@ -1,5 +1,6 @@
 package dev.allot.engine.jobs;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** When and how a job ended. A script has an exit code or a signal, and neither if it never ran. */
@@ -8,8 +9,9 @@ public record Ending(
     Reason reason,
     @Nullable Integer exitCode,
     @Nullable Integer signal,
-    @Nullable Consumption consumption) {
+    @Nullable Consumption consumption,
+    List<Step> steps) {
   public Ending(long millis, Reason reason, @Nullable Integer exitCode, @Nullable Integer signal) {
-    this(millis, reason, exitCode, signal, null);
+    this(millis, reason, exitCode, signal, null, List.of());
   }
 }

@@ -4,10 +4,12 @@ import com.google.protobuf.util.Durations;
 import dev.allot.api.internal.v1.Hello;
 import dev.allot.api.internal.v1.RunReport;
 import dev.allot.api.v1.Consumption;
+import dev.allot.api.v1.JobStep;
 import dev.allot.nodes.drivers.Machine;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.fields.Names;
 import dev.allot.platform.fields.Times;
+import dev.allot.slurm.steps.StepShape;
 import java.util.stream.Stream;
 
 /** Checks what an agent says of its node and its runs. */
@@ -50,6 +52,11 @@ final class Hellos {
   static void check(RunReport report) {
     Times.millis("start.time", report.getStart().getTime());
     Times.millis("end.time", report.getEnd().getTime());
+    requireRange("end.steps", report.getEnd().getStepsCount(), 0, StepShape.MAX_RECORDED);
+    for (JobStep step : report.getEnd().getStepsList()) {
+      Times.millis("end.steps.startTime", step.getStartTime());
+      Times.millis("end.steps.endTime", step.getEndTime());
+    }
     Consumption used = report.getEnd().getConsumption();
     if (!Stream.of(used.getUserCpuTime(), used.getSystemCpuTime()).allMatch(Durations::isValid)) {
       throw ApiErrors.invalid("end.consumption", "has a CPU time that is no duration.");

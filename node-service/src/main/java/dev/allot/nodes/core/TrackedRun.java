@@ -170,7 +170,8 @@ final class TrackedRun {
         || shares.keySet().stream().anyMatch(node -> node.driver != null && !isOverOn(node))) {
       return false;
     }
-    RunEnd.Builder end = explained(scriptEnd).toBuilder();
+    RunEnd.Builder end =
+        explained(scriptEnd).toBuilder().clearSteps().addAllSteps(scriptEnd.getStepsList());
     if (end.getCause() == EndCause.END_CAUSE_NODE_DIED) {
       if (ends.size() < shares.size()) {
         return false;

@@ -158,7 +158,9 @@ class RandomFaultsTest extends TermFixture {
     }
     if (order.getPut().getStop()) {
       dying.add(node + "/" + job);
-      spool.putIfAbsent(job, started(job));
+      if (!spool.containsKey(job)) {
+        record(node, ended(job, EndCause.END_CAUSE_STOPPED).toBuilder().clearStart().build());
+      }
     } else if (!spool.containsKey(job)) {
       assertThat(order.getPut().hasLaunch()).isTrue();
       assertThat(holds || starts.add(job)).as("job %d starts once", job).isTrue();

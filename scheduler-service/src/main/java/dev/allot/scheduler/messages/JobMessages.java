@@ -108,7 +108,8 @@ public final class JobMessages {
       message
           .setEndTime(Timestamps.fromMillis(ending.millis()))
           .setReason(ending.reason().word())
-          .setMessage(ending.reason().message());
+          .setMessage(ending.reason().message())
+          .addAllSteps(StepMessages.messages(ending.steps()));
       Optional.ofNullable(ending.exitCode()).ifPresent(message::setExitCode);
       Optional.ofNullable(ending.signal()).ifPresent(message::setSignal);
       Optional.ofNullable(ending.consumption())

@@ -176,7 +176,8 @@ public final class StoredJobs {
         StoredEnding.newBuilder()
             .setMillis(ending.millis())
             .setReason(ending.reason().word())
-            .setMessage(ending.reason().message());
+            .setMessage(ending.reason().message())
+            .addAllSteps(StepMessages.messages(ending.steps()));
     Optional.ofNullable(ending.exitCode()).ifPresent(stored::setExitCode);
     Optional.ofNullable(ending.signal()).ifPresent(stored::setSignal);
     Optional.ofNullable(ending.consumption())
@@ -191,6 +192,7 @@ public final class StoredJobs {
         new Reason(stored.getReason(), stored.getMessage()),
         stored.hasExitCode() ? stored.getExitCode() : null,
         stored.hasSignal() ? stored.getSignal() : null,
-        stored.hasConsumption() ? ResourceMessages.consumption(stored.getConsumption()) : null);
+        stored.hasConsumption() ? ResourceMessages.consumption(stored.getConsumption()) : null,
+        StepMessages.steps(stored.getStepsList()));
   }
 }

@@ -11,6 +11,7 @@ import dev.allot.engine.cluster.Node;
 import dev.allot.engine.jobs.Paths;
 import dev.allot.engine.topology.Topology;
 import dev.allot.scheduler.messages.ResourceMessages;
+import dev.allot.scheduler.messages.StepMessages;
 import dev.allot.scheduler.messages.TopologyMessages;
 import java.util.ArrayList;
 import java.util.List;
@@ -103,6 +104,7 @@ public final class EventDecoder {
         end.hasExitCode() ? end.getExitCode() : null,
         end.hasSignal() ? end.getSignal() : null,
         end.getMessage(),
-        end.hasConsumption() ? ResourceMessages.consumption(end.getConsumption()) : null);
+        end.hasConsumption() ? ResourceMessages.consumption(end.getConsumption()) : null,
+        StepMessages.steps(end.getStepsList()));
   }
 }

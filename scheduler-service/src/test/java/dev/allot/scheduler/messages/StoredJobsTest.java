@@ -13,6 +13,7 @@ import dev.allot.engine.jobs.JobState;
 import dev.allot.engine.jobs.Paths;
 import dev.allot.engine.jobs.Reason;
 import dev.allot.engine.jobs.Run;
+import dev.allot.engine.jobs.Step;
 import dev.allot.engine.policy.Rank;
 import dev.allot.engine.resources.Constraints;
 import dev.allot.engine.resources.Request;
@@ -81,7 +82,16 @@ class StoredJobsTest {
         maybe(
             () ->
                 new Ending(
-                    large(), new Reason(text(), text()), maybe(this::small), maybe(this::small))),
+                    large(),
+                    new Reason(text(), text()),
+                    maybe(this::small),
+                    maybe(this::small),
+                    null,
+                    some(
+                        () ->
+                            new Step(
+                                small(), text(), text(), small(), small(), small(), small(),
+                                small(), small(), small())))),
         text(),
         small(),
         random.nextBoolean() ? Job.NOT_ELIGIBLE : large(),

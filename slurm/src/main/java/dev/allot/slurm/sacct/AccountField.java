@@ -27,7 +27,7 @@ record AccountField(String name, int width, boolean recorded, Function<AccountRo
       List.of(
           of("JobID", -12, AccountRow::id),
           of("JobIDRaw", -12, AccountRow::rawId),
-          of("JobName", 10, row -> row.step() ? "batch" : row.job().getName()),
+          of("JobName", 10, AccountRow::name),
           of("User", 9, row -> row.ofJob(row.job().getOwner())),
           of("Account", 10, row -> row.job().getAccount()),
           of("Partition", 10, row -> row.ofJob(row.job().getPartition())),
@@ -35,11 +35,10 @@ record AccountField(String name, int width, boolean recorded, Function<AccountRo
           of("State", 10, AccountRow::state),
           of("Reason", 22, row -> row.ofJob(JobFacts.reason(row.job()))),
           of("ExitCode", 8, AccountRow::exitCode),
-          // The highest exit code among the steps that srun started, of which there are none.
-          of("DerivedExitCode", 15, row -> row.ofJob("0:0")),
+          of("DerivedExitCode", 15, AccountRow::derivedExitCode),
           of("Submit", 19, AccountRow::submitTime),
-          of("Start", 19, row -> row.time(row.job().hasStartTime(), row.job().getStartTime())),
-          of("End", 19, row -> row.time(row.job().hasEndTime(), row.job().getEndTime())),
+          of("Start", 19, AccountRow::startTime),
+          of("End", 19, AccountRow::endTime),
           of("Elapsed", 10, row -> Times.full(row.seconds())),
           of("ElapsedRaw", 10, AccountRow::seconds),
           of(
@@ -64,17 +63,24 @@ record AccountField(String name, int width, boolean recorded, Function<AccountRo
               "TotalCPU",
               10,
               row ->
-                  cpuTime(
-                      row.job().getConsumption().getUserCpuTime(),
-                      row.job().getConsumption().getSystemCpuTime())),
-          of("UserCPU", 10, row -> cpuTime(row.job().getConsumption().getUserCpuTime())),
-          of("SystemCPU", 10, row -> cpuTime(row.job().getConsumption().getSystemCpuTime())),
+                  row.measured(
+                      cpuTime(
+                          row.job().getConsumption().getUserCpuTime(),
+                          row.job().getConsumption().getSystemCpuTime()))),
+          of(
+              "UserCPU",
+              10,
+              row -> row.measured(cpuTime(row.job().getConsumption().getUserCpuTime()))),
+          of(
+              "SystemCPU",
+              10,
+              row -> row.measured(cpuTime(row.job().getConsumption().getSystemCpuTime()))),
           of(
               "MaxRSS",
               10,
               row ->
                   row.step() && row.job().hasConsumption()
-                      ? (row.job().getConsumption().getPeakMemoryBytes() >> 10) + "K"
+                      ? row.measured((row.job().getConsumption().getPeakMemoryBytes() >> 10) + "K")
                       : ""),
           of("AllocCPUS", 10, AccountRow::cpus),
           of("NCPUS", 10, AccountRow::cpus),
@@ -82,7 +88,7 @@ record AccountField(String name, int width, boolean recorded, Function<AccountRo
           of("AllocNodes", 10, row -> row.job().getAllocationCount() == 0 ? 0 : row.nodes()),
           of("NNodes", 8, AccountRow::nodes),
           of("ReqNodes", 8, AccountRow::nodes),
-          of("NTasks", 8, row -> row.step() ? "1" : ""),
+          of("NTasks", 8, AccountRow::tasks),
           of("NodeList", 15, AccountRow::nodeList),
           of("ReqMem", 10, row -> row.ofJob(row.memory(JobFacts.requestedMemoryMib(row.job())))),
           of("ReqTRES", 10, AccountRow::requested),

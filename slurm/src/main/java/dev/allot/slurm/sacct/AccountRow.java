@@ -2,6 +2,7 @@ package dev.allot.slurm.sacct;
 
 import dev.allot.api.v1.Job;
 import dev.allot.api.v1.JobState;
+import dev.allot.api.v1.JobStep;
 import dev.allot.api.v1.Quantities;
 import dev.allot.slurm.jobs.ArrayRows;
 import dev.allot.slurm.jobs.JobFacts;
@@ -9,18 +10,56 @@ import dev.allot.slurm.jobs.States;
 import dev.allot.slurm.values.Memory;
 import dev.allot.slurm.values.Moments;
 import java.time.ZoneId;
+import java.util.Comparator;
+import org.jspecify.annotations.Nullable;
 
-/** A line of sacct: a job, or the step that is its script. */
-record AccountRow(Job job, boolean step, ZoneId zone, boolean convertsUnits) {
+/**
+ * A line of sacct: a job, or one of its steps.
+ *
+ * @param started the step if srun started it, and null for the one that is the script
+ */
+record AccountRow(
+    Job job, boolean step, @Nullable JobStep started, ZoneId zone, boolean convertsUnits) {
   /** The signal number by which Slurm marks a script that could not be started. */
   private static final int LAUNCH_FAILURE = 53;
 
   String id() {
-    return ArrayRows.id(job) + (step ? ".batch" : "");
+    return ArrayRows.id(job) + suffix();
   }
 
   String rawId() {
-    return job.getId() + (step ? ".batch" : "");
+    return job.getId() + suffix();
+  }
+
+  String suffix() {
+    return !step ? "" : "." + (started == null ? "batch" : started.getNumber());
+  }
+
+  String name() {
+    return started != null ? started.getName() : step ? "batch" : job.getName();
+  }
+
+  String tasks() {
+    return started != null ? Integer.toString(started.getTasks()) : step ? "1" : "";
+  }
+
+  /** Use is measured for a whole job, so a step of srun has none to show. */
+  String measured(String value) {
+    return started == null ? value : "";
+  }
+
+  /** The worst of the steps that srun started. */
+  String derivedExitCode() {
+    return ofJob(
+        job.getStepsList().stream()
+            .max(Comparator.comparingInt(JobStep::getExitCode).thenComparingInt(JobStep::getSignal))
+            .filter(_ -> !wasStopped())
+            .map(AccountRow::exitCode)
+            .orElse("0:0"));
+  }
+
+  private static String exitCode(JobStep step) {
+    return step.getExitCode() + ":" + step.getSignal();
   }
 
   /** For what belongs to the job and is blank on its step. */
@@ -29,6 +68,11 @@ record AccountRow(Job job, boolean step, ZoneId zone, boolean convertsUnits) {
   }
 
   String state() {
+    if (started != null) {
+      return started.getSignal() != 0
+          ? "CANCELLED"
+          : started.getExitCode() != 0 ? "FAILED" : "COMPLETED";
+    }
     if (step && (wasStopped() || job.hasSignal() || neverLaunched())) {
       return "CANCELLED";
     }
@@ -39,6 +83,9 @@ record AccountRow(Job job, boolean step, ZoneId zone, boolean convertsUnits) {
   }
 
   String exitCode() {
+    if (started != null) {
+      return exitCode(started);
+    }
     if (!step && wasStopped()) {
       return "0:0";
     }
@@ -46,30 +93,46 @@ record AccountRow(Job job, boolean step, ZoneId zone, boolean convertsUnits) {
   }
 
   long seconds() {
-    return job.getRunTime().getSeconds();
+    return started == null
+        ? job.getRunTime().getSeconds()
+        : Math.max(0, started.getEndTime().getSeconds() - started.getStartTime().getSeconds());
   }
 
   long cpus() {
+    if (started != null) {
+      return started.getCpus();
+    }
     return step ? job.getAllocation(0).getResources().getCpus() : JobFacts.cpus(job);
   }
 
   long nodes() {
-    return step ? 1 : JobFacts.nodes(job);
+    return started != null ? started.getNodes() : step ? 1 : JobFacts.nodes(job);
   }
 
   String nodeList() {
+    if (started != null) {
+      return started.getNodeList();
+    }
     if (job.getAllocationCount() == 0) {
       return "None assigned";
     }
     return step ? job.getAllocation(0).getNode() : JobFacts.nodeList(job);
   }
 
-  String time(boolean known, com.google.protobuf.Timestamp time) {
+  String startTime() {
+    return time(job.hasStartTime(), started == null ? job.getStartTime() : started.getStartTime());
+  }
+
+  String endTime() {
+    return time(job.hasEndTime(), started == null ? job.getEndTime() : started.getEndTime());
+  }
+
+  private String time(boolean known, com.google.protobuf.Timestamp time) {
     return known ? Moments.format(time, zone) : "Unknown";
   }
 
   String submitTime() {
-    return time(true, step ? job.getStartTime() : job.getSubmitTime());
+    return step ? startTime() : time(true, job.getSubmitTime());
   }
 
   String memory(long mib) {
@@ -87,6 +150,9 @@ record AccountRow(Job job, boolean step, ZoneId zone, boolean convertsUnits) {
   String allocated() {
     if (job.getAllocationCount() == 0) {
       return "";
+    }
+    if (started != null) {
+      return resources(cpus(), 0, 0);
     }
     Quantities first = job.getAllocation(0).getResources();
     return step

@@ -25,6 +25,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** What an sacct command asks for, and what it prints. */
@@ -70,7 +72,7 @@ public final class Sacct {
 
   private static final String DEFAULT_FORMAT =
       "JobID,JobName,Partition,Account,AllocCPUS,State,ExitCode";
-  private static final String BATCH_STEP = ".batch";
+  private static final Pattern STEP_SUFFIX = Pattern.compile("\\.(batch|\\d+)$");
 
   private final Arguments arguments;
   private final ZonedDateTime now;
@@ -132,11 +134,7 @@ public final class Sacct {
     List<String> ids =
         Selection.ids(
             Selection.idWords(arguments, "jobs").stream()
-                .map(
-                    id ->
-                        id.endsWith(BATCH_STEP)
-                            ? id.substring(0, id.length() - BATCH_STEP.length())
-                            : id)
+                .map(id -> STEP_SUFFIX.matcher(id).replaceFirst(""))
                 .toList(),
             "Bad job/step specified: ");
     ListJobsRequest.Builder request = ListJobsRequest.newBuilder().addAllIds(ids);
@@ -179,25 +177,39 @@ public final class Sacct {
       }
     }
     Set<String> named = new HashSet<>(arguments.items("jobs"));
+    Set<String> withNamedStep =
+        named.stream()
+            .map(STEP_SUFFIX::matcher)
+            .filter(Matcher::find)
+            .map(id -> id.replaceFirst(""))
+            .collect(Collectors.toSet());
     boolean steps = !arguments.has("allocations");
     boolean unfolds = arguments.has("array");
     for (Job job : unfolds ? jobs.stream().flatMap(ArrayRows::unfolded).toList() : jobs) {
       List<String> ids = List.of(job.getId(), ArrayRows.id(job), ArrayRows.arrayId(job));
-      if (!steps
-          || ids.stream().anyMatch(named::contains)
-          || ids.stream().noneMatch(id -> named.contains(id + BATCH_STEP))) {
-        lines.add(line(job, false));
-      }
-      if (steps && job.getAllocationCount() > 0) {
-        lines.add(line(job, true));
+      boolean whole =
+          !steps
+              || ids.stream().anyMatch(named::contains)
+              || ids.stream().noneMatch(withNamedStep::contains);
+      for (AccountRow row : rows(job, steps)) {
+        if (whole || ids.stream().anyMatch(id -> named.contains(id + row.suffix()))) {
+          lines.add(line(field -> Printable.line(field.value().apply(row).toString()), "+"));
+        }
       }
     }
     return lines;
   }
 
-  private String line(Job job, boolean step) {
-    AccountRow row = new AccountRow(job, step, now.getZone(), !arguments.has("noconvert"));
-    return line(field -> Printable.line(field.value().apply(row).toString()), "+");
+  private List<AccountRow> rows(Job job, boolean steps) {
+    boolean converts = !arguments.has("noconvert");
+    List<AccountRow> rows = new ArrayList<>();
+    rows.add(new AccountRow(job, false, null, now.getZone(), converts));
+    if (steps && job.getAllocationCount() > 0) {
+      rows.add(new AccountRow(job, true, null, now.getZone(), converts));
+      job.getStepsList()
+          .forEach(step -> rows.add(new AccountRow(job, true, step, now.getZone(), converts)));
+    }
+    return rows;
   }
 
   private String line(Function<AccountField, String> text, String cutMark) {

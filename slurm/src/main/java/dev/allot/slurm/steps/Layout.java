@@ -2,6 +2,7 @@ package dev.allot.slurm.steps;
 
 import dev.allot.api.v1.Job;
 import dev.allot.slurm.RefusalException;
+import dev.allot.slurm.hosts.HostList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -31,6 +32,10 @@ public record Layout(List<Part> parts, int cpusPerTask, String distribution) {
               .formatted(job.getId()));
     }
     return placer.place(shape.overlap() ? Map.of() : busy);
+  }
+
+  public String nodeList() {
+    return HostList.compress(parts.stream().map(Part::node).toList());
   }
 
   public int taskCount() {

@@ -18,7 +18,7 @@ public final class SrunOptions {
           """
           signal
           partition account comment time mem mem-per-cpu gres gpus gpus-per-node hold dependency
-          begin deadline time-min qos reservation nice constraint licenses switches job-name
+          begin deadline time-min qos reservation nice constraint licenses switches
           """);
 
   /** Those that describe an allocation or a step. */
@@ -26,7 +26,7 @@ public final class SrunOptions {
       names(
           """
           nodes ntasks ntasks-per-node tasks-per-node cpus-per-task gpus-per-task exclusive
-          nodelist exclude
+          nodelist exclude job-name
           """);
 
   private static final Set<String> GENERAL =

@@ -5,7 +5,6 @@ import dev.allot.api.v1.GpuScope;
 import dev.allot.api.v1.Job;
 import dev.allot.api.v1.NodeShare;
 import dev.allot.slurm.RefusalException;
-import dev.allot.slurm.hosts.HostList;
 import dev.allot.slurm.launch.FilePattern;
 import dev.allot.slurm.values.Counts;
 import java.util.List;
@@ -22,7 +21,8 @@ public record Step(Job job, int number, StepShape shape, Layout layout, StepOpti
 
   /** Those of an enclosing step or another node, which would be wrong here. */
   private static final Pattern STALE =
-      Pattern.compile("SLURM_(STEP_GPUS|GPUS_ON_NODE|CPUS_PER_TASK)");
+      Pattern.compile(
+          "SLURM_(STEP_GPUS|GPUS_ON_NODE|CPUS_PER_TASK)|PMI_(FD|RANK|SIZE|JOBID)|FLUX_(JOB_ID|PMI_LIBRARY_PATH)");
 
   private static final String DEVICES = "CUDA_VISIBLE_DEVICES";
 
@@ -41,18 +41,16 @@ public record Step(Job job, int number, StepShape shape, Layout layout, StepOpti
     SortedMap<String, String> variables = new TreeMap<>(options.export().select(caller));
     caller.forEach(
         (name, value) -> {
-          if (ALWAYS_EXPORTED.matcher(name).matches() && !STALE.matcher(name).matches()) {
+          if (ALWAYS_EXPORTED.matcher(name).matches()) {
             variables.put(name, value);
           }
         });
+    variables.keySet().removeIf(STALE.asMatchPredicate());
     Layout.Part part = layout.parts().get(partIndex);
     NodeShare share = job.getAllocation(part.share());
     List<Integer> counts = layout.parts().stream().map(each -> each.ranks().size()).toList();
     put(variables, number, "SLURM_STEP_ID", "SLURM_STEPID");
-    put(
-        variables,
-        HostList.compress(layout.parts().stream().map(Layout.Part::node).toList()),
-        "SLURM_STEP_NODELIST");
+    put(variables, layout.nodeList(), "SLURM_STEP_NODELIST");
     put(variables, counts.size(), "SLURM_STEP_NUM_NODES", "SLURM_NNODES");
     put(variables, layout.taskCount(), "SLURM_STEP_NUM_TASKS", "SLURM_NTASKS", "SLURM_NPROCS");
     put(variables, Counts.runLengths(counts), "SLURM_STEP_TASKS_PER_NODE", "SLURM_TASKS_PER_NODE");

@@ -22,6 +22,7 @@ import java.util.stream.Stream;
  * @param gpusPerTask 0 if not given
  */
 public record StepOptions(
+    String name,
     List<String> command,
     String input,
     String output,
@@ -49,7 +50,11 @@ public record StepOptions(
     if (label && (FilePattern.variesByTask(output) || FilePattern.variesByTask(errors))) {
       throw new RefusalException("--label cannot go with a file for each task or node; remove one");
     }
+    String program = arguments.operands().getFirst().text();
+    // A shell is no rank, and an mpirun typed into it would be misled by a rank's variables.
+    String mpi = terminal ? "none" : "pmi2";
     return new StepOptions(
+        arguments.last("job-name").orElse(program.substring(program.lastIndexOf('/') + 1)),
         arguments.operands().stream().map(Word::text).toList(),
         arguments.last("input").orElse("all"),
         output,
@@ -61,7 +66,7 @@ public record StepOptions(
         StepShape.value(
                 arguments, text -> text.isEmpty() || choose(text, "1", "0"), "kill-on-bad-exit")
             .orElse(false),
-        pmi(arguments.last("mpi").orElse(environment.getOrDefault("SLURM_MPI_TYPE", "pmi2"))),
+        pmi(arguments.last("mpi").orElse(environment.getOrDefault("SLURM_MPI_TYPE", mpi))),
         terminal,
         StepShape.value(
                 arguments,

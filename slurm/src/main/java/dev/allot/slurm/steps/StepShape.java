@@ -33,6 +33,9 @@ public record StepShape(
     boolean exact) {
   public static final int MAX_TASKS = 1 << 18;
 
+  /** How many steps of a job are kept for sacct. */
+  public static final int MAX_RECORDED = 1000;
+
   public static StepShape of(Arguments arguments) {
     NodeRange nodes = value(arguments, NodeRange::parse, "nodes").orElse(new NodeRange(0, 0));
     return new StepShape(
