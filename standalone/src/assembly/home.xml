@@ -41,6 +41,11 @@
   </fileSets>
   <files>
     <file>
+      <source>../agent/src/main/scripts/allot-admit-ssh</source>
+      <outputDirectory>libexec</outputDirectory>
+      <fileMode>0755</fileMode>
+    </file>
+    <file>
       <source>src/main/scripts/find-jdk.sh</source>
       <outputDirectory>lib</outputDirectory>
     </file>

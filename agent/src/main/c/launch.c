@@ -133,7 +133,7 @@ void launch_script(const struct fields *launch, const char *folder, bool allow_r
         format("The node cannot hold the job to its CPUs and memory: %s. Tell an administrator.",
                strerror(errno)));
   }
-  refusal = owner_become(&owner);
+  refusal = owner_log_in(&owner);
   if (refusal != NULL) fail(refusal);
   umask((mode_t)fields_number(launch, "umask", 022) & 0777);
   if (chdir(work_dir) != 0) {

@@ -34,7 +34,7 @@ static _Noreturn void exec_shell(const struct owner *owner, char **variables, in
   setpgid(0, 0);
   dup2(output, STDOUT_FILENO);
   close_others(-1);
-  if (owner_become(owner) != NULL || (chdir(owner->home) != 0 && chdir("/") != 0)) _exit(1);
+  if (owner_log_in(owner) != NULL || (chdir(owner->home) != 0 && chdir("/") != 0)) _exit(1);
   umask(022);
   /* A leading dash makes a login shell of every shell; csh refuses -l beside -c. */
   const char *slash = strrchr(owner->shell, '/');

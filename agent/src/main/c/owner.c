@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "basics.h"
+#include "rlimits.h"
 
 const char *owner_find(struct owner *owner, const char *name, bool allow_root) {
   struct passwd *entry = getpwnam(name);
@@ -31,6 +32,11 @@ const char *owner_find(struct owner *owner, const char *name, bool allow_root) {
       .gid = entry->pw_gid,
   };
   return NULL;
+}
+
+const char *owner_log_in(const struct owner *owner) {
+  const char *refusal = rlimits_take(owner);
+  return refusal != NULL ? refusal : owner_become(owner);
 }
 
 const char *owner_become(const struct owner *owner) {

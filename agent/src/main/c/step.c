@@ -215,7 +215,7 @@ static void become_owner(const struct claim *claim) {
   if (refusal == NULL && !confine_enter(&claim->launch)) {
     refusal = format("cannot hold the step to the job's CPUs and memory: %s", strerror(errno));
   }
-  if (refusal == NULL) refusal = owner_become(&owner);
+  if (refusal == NULL) refusal = owner_log_in(&owner);
   if (refusal != NULL) finish(FRAME_FAILURE, refusal);
 }
 

@@ -5,6 +5,7 @@ import dev.allot.agent.limits.Cpu;
 import dev.allot.agent.limits.Gpu;
 import dev.allot.agent.limits.Hardware;
 import dev.allot.agent.limits.NvidiaSmi;
+import dev.allot.agent.login.LoginCommand;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -13,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -29,6 +31,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "allot-agent",
     description = "Runs Allot's jobs on this node. Stopping it leaves them running.",
+    footer = "On a login node, run: allot-agent login",
     sortOptions = false)
 public final class AgentMain implements Callable<Integer> {
   private static final String LOG_FORMAT = "java.util.logging.SimpleFormatter.format";
@@ -112,6 +115,10 @@ public final class AgentMain implements Callable<Integer> {
 
   public static void main(String[] arguments) {
     System.getProperties().putIfAbsent(LOG_FORMAT, "%1$tFT%1$tT.%1$tL%1$tz %4$s %5$s%6$s%n");
+    if (arguments.length > 0 && arguments[0].equals("login")) {
+      String[] options = Arrays.copyOfRange(arguments, 1, arguments.length);
+      System.exit(new CommandLine(new LoginCommand()).execute(options));
+    }
     System.exit(new CommandLine(new AgentMain()).execute(arguments));
   }
 

@@ -1,7 +1,6 @@
 package dev.allot.nodes;
 
 import dev.allot.nodes.core.Timeouts;
-
 import dev.allot.nodes.leader.NodeLeader;
 import dev.allot.nodes.leader.NodeTerm;
 import dev.allot.nodes.output.OutputRelay;
@@ -36,7 +35,11 @@ public class NodeApplication {
       ObjectProvider<Leadership> leadership) {
     return new NodeLeader(
         epoch ->
-            new NodeTerm(epoch, new Timeouts(settings.nodeTimeout(), settings.completingTimeout()), new JdbcNodeStore(database, epoch), clock),
+            new NodeTerm(
+                epoch,
+                new Timeouts(settings.nodeTimeout(), settings.completingTimeout()),
+                new JdbcNodeStore(database, epoch),
+                clock),
         epoch -> leadership.getObject().resign(epoch));
   }
 

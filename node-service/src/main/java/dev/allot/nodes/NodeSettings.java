@@ -13,7 +13,9 @@ import org.springframework.boot.convert.DurationUnit;
  * @param completingTimeout how long a job that was told to stop may take before it is given up
  */
 @ConfigurationProperties(prefix = "allot.nodes", ignoreUnknownFields = false)
-record NodeSettings(@DurationUnit(ChronoUnit.SECONDS) Duration nodeTimeout, @DurationUnit(ChronoUnit.SECONDS) Duration completingTimeout) {
+record NodeSettings(
+    @DurationUnit(ChronoUnit.SECONDS) Duration nodeTimeout,
+    @DurationUnit(ChronoUnit.SECONDS) Duration completingTimeout) {
   NodeSettings {
     check("node-timeout", nodeTimeout);
     check("completing-timeout", completingTimeout);

@@ -2,11 +2,13 @@ package dev.allot.platform;
 
 import dev.allot.platform.auth.AuthInterceptor;
 import dev.allot.platform.auth.AuthSettings;
+import dev.allot.platform.auth.Bearers;
 import dev.allot.platform.auth.Keys;
 import dev.allot.platform.auth.TokenVerifier;
 import dev.allot.platform.calls.EarlyHeaders;
 import dev.allot.platform.errors.ApiErrors;
 import java.time.InstantSource;
+import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
@@ -27,8 +29,10 @@ class PlatformConfiguration {
 
   @Bean
   @GlobalServerInterceptor
-  AuthInterceptor authInterceptor(AuthSettings settings, InstantSource clock) {
-    return new AuthInterceptor(new TokenVerifier(Keys.readPublic(settings.folder()), clock));
+  AuthInterceptor authInterceptor(
+      AuthSettings settings, InstantSource clock, Optional<Bearers> others) {
+    TokenVerifier verifier = new TokenVerifier(Keys.readPublic(settings.folder()), clock);
+    return new AuthInterceptor(verifier, others.orElse(_ -> Optional.empty()));
   }
 
   @Bean

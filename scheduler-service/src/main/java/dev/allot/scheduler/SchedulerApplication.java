@@ -2,6 +2,7 @@ package dev.allot.scheduler;
 
 import dev.allot.platform.Services;
 import dev.allot.platform.auth.AuthSettings;
+import dev.allot.platform.auth.JobTokens;
 import dev.allot.platform.auth.Keys;
 import dev.allot.platform.auth.TokenSigner;
 import dev.allot.platform.lease.Leadership;
@@ -35,6 +36,11 @@ public class SchedulerApplication {
   @Bean
   TokenSigner tokenSigner(AuthSettings auth) {
     return new TokenSigner(Keys.readSigning(auth.folder()));
+  }
+
+  @Bean
+  JobTokens jobTokens(AuthSettings auth) {
+    return new JobTokens(Keys.readSigning(auth.folder()));
   }
 
   @Bean

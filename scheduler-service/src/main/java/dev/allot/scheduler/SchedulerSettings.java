@@ -10,6 +10,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 /**
  * The settings under {@code allot.scheduler}.
  *
+ * @param url the HTTP API's address as jobs and login nodes reach it, or empty
  * @param nodeService where the node service listens, as host:port
  * @param accountingService where the accounting service listens, as host:port
  * @param chargeInterval how often running jobs are charged
@@ -18,12 +19,17 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  */
 @ConfigurationProperties(prefix = "allot.scheduler", ignoreUnknownFields = false)
 public record SchedulerSettings(
+    @DefaultValue("") String url,
     @DefaultValue("127.0.0.1:6821") String nodeService,
     @DefaultValue("127.0.0.1:6822") String accountingService,
     @DefaultValue("60s") Duration chargeInterval,
     @DefaultValue("60s") Duration accountsInterval,
     @DefaultValue("2000000") int maxActiveJobs) {
   public SchedulerSettings {
+    if (!url.isEmpty() && !url.matches("https?://[^\\s?#@/][^\\s?#@]*")) {
+      throw new SettingException(
+          "allot.scheduler.url is not an HTTP address.", "Give one such as http://head:6820.");
+    }
     if (chargeInterval.toSeconds() < 1) {
       throw new SettingException(
           "allot.scheduler.charge-interval is under a second.", "Give a duration such as 60s.");

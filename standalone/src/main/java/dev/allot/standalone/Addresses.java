@@ -51,6 +51,7 @@ public record Addresses(
         "--server.port=" + http,
         "--spring.grpc.server.port=" + grpc,
         "--management.server.port=" + schedulerMetrics,
+        "--allot.scheduler.url=" + url(),
         "--allot.scheduler.node-service=" + local(nodes),
         "--allot.scheduler.accounting-service=" + local(accounting));
   }

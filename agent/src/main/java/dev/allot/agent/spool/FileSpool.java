@@ -78,7 +78,7 @@ public final class FileSpool implements Spool, Closeable {
     this.node = node;
     this.stepHost = stepHost;
     this.lock = lock;
-    for (String name : List.of("bin", "login", "runs")) {
+    for (String name : List.of("bin", "login", "pam", "runs")) {
       Files.createDirectories(folder.resolve(name), PRIVATE);
     }
     Path state = folder.resolve("state");

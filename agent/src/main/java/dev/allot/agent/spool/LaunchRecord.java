@@ -62,11 +62,14 @@ final class LaunchRecord {
     add(fields, grant);
     addSteps(fields, run, stepHost);
     grant.variables().forEach((name, value) -> fields.add("device_env", name + "=" + value));
+    // Tasks get these from their node too, whatever srun exports.
+    launch.getAccessMap().forEach((name, value) -> fields.add("device_env", name + "=" + value));
     invocation.getArgsList().forEach(argument -> fields.add("arg", argument));
     TreeMap<String, String> variables = new TreeMap<>(invocation.getEnvironmentMap());
     variables.keySet().removeIf(JobEnvironment::isJobVariable);
     variables.putAll(JobEnvironment.of(launch, node));
     variables.putAll(grant.variables());
+    variables.putAll(launch.getAccessMap());
     variables.forEach((name, value) -> fields.add("env", name + "=" + value));
     return fields.add("script", launch.getScript()).complete().bytes();
   }

@@ -41,6 +41,7 @@ public final class SupervisorProgram {
   public static SupervisorProgram install(FileSpool spool, boolean allowRoot, Duration killGrace)
       throws IOException {
     installPmiLibrary(spool);
+    PamService.installIfAbsent(spool);
     byte[] bytes = resource(RESOURCE);
     Path program = spool.folder().resolve("bin").resolve(RESOURCE + "-" + hash(bytes));
     if (!Files.exists(program)) {

@@ -30,7 +30,8 @@ import picocli.CommandLine.Parameters;
       "  allot submit -f job.sh       Run a script and show its output",
       "  allot jobs --help            Show a command's options",
       "",
-      "ALLOT_URL and ALLOT_TOKEN say where the cluster is and who you are."
+      "ALLOT_URL and ALLOT_TOKEN say where the cluster is and who you are.",
+      "On a login node neither is needed."
     })
 public final class Allot extends Subcommand {
   @Option(

@@ -192,7 +192,10 @@ final class NodesCommand extends Subcommand {
       description = "Drain nodes, restart each once it is idle, and put it back in service.",
       footer = "  allot nodes reboot 'n[1-4]' --reason 'new kernel'")
   static final class RebootNodes extends ChangeNodes {
-    @Option(names = {"-r", "--reason"}, paramLabel = "TEXT", description = "Why, for all to see.")
+    @Option(
+        names = {"-r", "--reason"},
+        paramLabel = "TEXT",
+        description = "Why, for all to see.")
     String reason = "maintenance";
 
     @Override

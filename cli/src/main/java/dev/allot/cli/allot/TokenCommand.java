@@ -38,7 +38,8 @@ final class TokenCommand extends Subcommand {
       },
       footer = {
         "  allot token create alice --lifetime 90d > alice.token",
-        "  allot token create n1 --role agent"
+        "  allot token create n1 --role agent",
+        "  allot token create login1 --role login"
       })
   static final class Create extends Subcommand {
     private static final Pattern LIFETIME = Pattern.compile("(\\d{1,6})([smhd])");
@@ -46,7 +47,8 @@ final class TokenCommand extends Subcommand {
     enum Kind {
       USER,
       ADMINISTRATOR,
-      AGENT
+      AGENT,
+      LOGIN
     }
 
     @Parameters(
@@ -58,13 +60,13 @@ final class TokenCommand extends Subcommand {
     @Option(
         names = "--role",
         paramLabel = "ROLE",
-        description = "user (the default), administrator or agent.")
+        description = "user (the default), administrator, agent or login.")
     Kind role = Kind.USER;
 
     @Option(
         names = "--lifetime",
         paramLabel = "TIME",
-        description = "Such as 45m, 12h or 90d (30d; a year for an agent).")
+        description = "Such as 45m, 12h or 90d (30d; a year for a node).")
     @Nullable String lifetime;
 
     @Mixin Output output = new Output();

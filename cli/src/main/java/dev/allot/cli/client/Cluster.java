@@ -1,7 +1,5 @@
 package dev.allot.cli.client;
 
-import dev.allot.api.v1.RebootNodeRequest;
-
 import com.google.protobuf.Empty;
 import com.google.protobuf.FieldMask;
 import com.google.protobuf.Message;
@@ -14,6 +12,7 @@ import dev.allot.api.v1.ListNodesResponse;
 import dev.allot.api.v1.ListPartitionsResponse;
 import dev.allot.api.v1.Node;
 import dev.allot.api.v1.Partition;
+import dev.allot.api.v1.RebootNodeRequest;
 import dev.allot.api.v1.Token;
 import dev.allot.api.v1.UsageReport;
 import dev.allot.cli.shell.Shell;

@@ -12,6 +12,7 @@ import com.google.protobuf.Message;
 import com.google.protobuf.Timestamp;
 import com.google.protobuf.util.JsonFormat;
 import com.google.protobuf.util.Timestamps;
+import dev.allot.api.internal.v1.Pass;
 import dev.allot.cli.shell.CommandException;
 import dev.allot.slurm.SyntaxException;
 import java.io.ByteArrayInputStream;
@@ -21,7 +22,6 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.HttpURLConnection;
 import java.net.URI;
-import java.net.URISyntaxException;
 import java.net.URLEncoder;
 import java.net.UnknownHostException;
 import java.util.Base64;
@@ -31,13 +31,8 @@ import java.util.Optional;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Single requests to the cluster that ALLOT_URL names. HttpURLConnection starts far sooner than
- * HttpClient.
- */
+/** Single requests to the cluster. HttpURLConnection starts far sooner than HttpClient. */
 final class Http {
-  private static final String HOW_TO_CONNECT =
-      "run \". .allot/env\" (the file env in the data folder of \"allot up\"), or ask your administrator";
   private static final int CONNECT_MILLIS = 4000;
 
   /** Longer than the server's own deadline, and than the pause between a watch's keep-alives. */
@@ -56,26 +51,15 @@ final class Http {
     T read(InputStream body) throws IOException;
   }
 
-  private final String base;
-  private final String token;
+  private final Credentials credentials;
 
   Http(Map<String, String> environment) {
-    base = required(environment, "ALLOT_URL").replaceFirst("/+$", "");
-    token = required(environment, "ALLOT_TOKEN");
-    if (!isHttpAddress(base)) {
-      throw new CommandException(
-          "ALLOT_URL is "
-              + SyntaxException.quote(base)
-              + "; set it to an address such as http://127.0.0.1:6820");
-    }
-    if (!token.matches("[!-~]+")) {
-      throw notAToken();
-    }
+    credentials = new Credentials(environment);
   }
 
   /** Whom the token names. Only the cluster checks its signature. */
   String subject() {
-    String[] parts = token.split("\\.", -1);
+    String[] parts = credentials.current().getToken().split("\\.", -1);
     try {
       if (parts.length == 3
           && JsonParser.parseString(new String(Base64.getUrlDecoder().decode(parts[1]), UTF_8))
@@ -84,9 +68,9 @@ final class Http {
         return subject.getAsString();
       }
     } catch (IllegalArgumentException | JsonParseException e) {
-      throw notAToken();
+      throw Credentials.notAToken();
     }
-    throw notAToken();
+    throw Credentials.notAToken();
   }
 
   @SuppressWarnings("unchecked") // A message's builder builds the message's own type.
@@ -103,7 +87,9 @@ final class Http {
             JsonFormat.parser().ignoringUnknownFields().merge(json, answer);
           } catch (InvalidProtocolBufferException e) {
             throw new CommandException(
-                "the answer from " + base + " is not Allot's; check ALLOT_URL");
+                "the answer from "
+                    + credentials.current().getUrl()
+                    + " is not Allot's; check ALLOT_URL");
           }
           return (T) answer.build();
         });
@@ -147,9 +133,11 @@ final class Http {
 
   private <T> T exchange(
       String verb, String target, @Nullable Message request, int readMillis, BodyReader<T> reader) {
+    Pass pass = credentials.current();
+    String base = pass.getUrl();
     boolean sent = false;
     try {
-      HttpURLConnection connection = open(verb, target, readMillis);
+      HttpURLConnection connection = open(pass, verb, target, readMillis);
       connection.setDoOutput(request != null);
       connection.connect();
       sent = true;
@@ -163,7 +151,7 @@ final class Http {
         }
       }
       if (connection.getResponseCode() != HttpURLConnection.HTTP_OK) {
-        throw refusal(connection);
+        throw refusal(base, connection);
       }
       try (InputStream body = connection.getInputStream()) {
         byte[] whole = connection.getContentLength() < 0 ? null : body.readNBytes(MAX_ANSWER_BYTES);
@@ -190,13 +178,14 @@ final class Http {
     }
   }
 
-  private HttpURLConnection open(String verb, String target, int readMillis) throws IOException {
+  private static HttpURLConnection open(Pass pass, String verb, String target, int readMillis)
+      throws IOException {
     HttpURLConnection connection =
-        (HttpURLConnection) URI.create(base + target).toURL().openConnection();
+        (HttpURLConnection) URI.create(pass.getUrl() + target).toURL().openConnection();
     connection.setInstanceFollowRedirects(false);
     connection.setConnectTimeout(CONNECT_MILLIS);
     connection.setReadTimeout(readMillis);
-    connection.setRequestProperty("Authorization", "Bearer " + token);
+    connection.setRequestProperty("Authorization", "Bearer " + pass.getToken());
     connection.setRequestProperty("Content-Type", "application/json");
     if (verb.equals("PATCH")) {
       connection.setRequestMethod("POST");
@@ -207,7 +196,8 @@ final class Http {
     return connection;
   }
 
-  private CommandException refusal(HttpURLConnection connection) throws IOException {
+  private static CommandException refusal(String base, HttpURLConnection connection)
+      throws IOException {
     int status = connection.getResponseCode();
     try (InputStream body = connection.getErrorStream()) {
       Optional<String> message =
@@ -217,7 +207,7 @@ final class Http {
       if (message.isPresent()) {
         ApiException refusal = ApiException.answered(status, message.get());
         return status == 401
-            ? refusal.with("For a new ALLOT_TOKEN, " + HOW_TO_CONNECT + ".")
+            ? refusal.with("For a new ALLOT_TOKEN, " + Credentials.HOW_TO_CONNECT + ".")
             : refusal;
       }
     }
@@ -241,28 +231,5 @@ final class Http {
     } catch (JsonParseException e) {
       return Optional.empty();
     }
-  }
-
-  private static boolean isHttpAddress(String text) {
-    try {
-      URI address = new URI(text);
-      return text.matches("(?i)https?://[^?#@]+")
-          && address.getHost() != null
-          && address.getPort() <= 65_535;
-    } catch (URISyntaxException e) {
-      return false;
-    }
-  }
-
-  private static String required(Map<String, String> environment, String name) {
-    String value = environment.getOrDefault(name, "").strip();
-    if (value.isEmpty()) {
-      throw new CommandException(name + " is not set; " + HOW_TO_CONNECT);
-    }
-    return value;
-  }
-
-  private static CommandException notAToken() {
-    return new CommandException("ALLOT_TOKEN does not hold a token; " + HOW_TO_CONNECT);
   }
 }

@@ -19,6 +19,7 @@ import dev.allot.scheduler.usage.OutboxRelay;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 
 /** A scheduler: its lease, its commit loop, its stream to a node service and its outbox relay. */
@@ -91,7 +92,7 @@ final class SchedulerReplica extends Replica implements TermListener {
 
     Writer(long epoch) {
       this.epoch = epoch;
-      this.encoder = new OrderEncoder(epoch, tables);
+      this.encoder = new OrderEncoder(epoch, tables, _ -> Map.of());
     }
 
     void step() {

@@ -41,7 +41,7 @@ final class Hellos {
         Names.name("node", hello.getNode()),
         DRIVER,
         Names.name("spoolId", hello.getSpoolId()),
- Names.text("boot", hello.getBoot(), MAX_BOOT_CHARACTERS),
+        Names.text("boot", hello.getBoot(), MAX_BOOT_CHARACTERS),
         hello.getCpus(),
         hello.getMemoryMib(),
         hello.getGpuTypesList(),

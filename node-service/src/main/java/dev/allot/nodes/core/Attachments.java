@@ -120,7 +120,7 @@ final class Attachments implements DriverEvents {
   private static void reset(NodeEntry node, @Nullable Driver driver) {
     node.driver = driver;
     node.amongMany = false;
- node.rebootAt = NodeEntry.NOT_WAITING;
+    node.rebootAt = NodeEntry.NOT_WAITING;
     node.present.clear();
     node.dropped.clear();
   }

@@ -1,16 +1,16 @@
 package dev.allot.nodes.core;
 
-import dev.allot.api.v1.Drain;
-import dev.allot.nodes.drivers.Driver;
 import dev.allot.api.internal.v1.EndCause;
-import java.util.Locale;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import dev.allot.nodes.drivers.Machine;
-import org.jspecify.annotations.Nullable;
-import dev.allot.slurm.Printable;
 import dev.allot.api.internal.v1.RunEnd;
 import dev.allot.api.internal.v1.RunReport;
+import dev.allot.api.v1.Drain;
+import dev.allot.nodes.drivers.Driver;
+import dev.allot.nodes.drivers.Machine;
+import dev.allot.slurm.Printable;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Takes unfit nodes out of service, with the cause, and reboots those that wait for it. */
 final class NodeCare {
@@ -121,7 +121,10 @@ final class NodeCare {
     }
     return drain.getReason().contains(line(cause))
         ? drain.toBuilder().clearReboot().build()
-        : drain.toBuilder().clearReboot().setReason(line(drain.getReason() + " | " + cause)).build();
+        : drain.toBuilder()
+            .clearReboot()
+            .setReason(line(drain.getReason() + " | " + cause))
+            .build();
   }
 
   private Drain drain(String cause, String by) {

@@ -5,7 +5,6 @@ import dev.allot.api.internal.v1.ControlResponse;
 import dev.allot.nodes.drivers.DriverEvents;
 import dev.allot.nodes.streams.Inbox;
 import dev.allot.nodes.streams.Link;
-import java.time.Duration;
 import java.time.InstantSource;
 
 /**
@@ -24,7 +23,7 @@ public final class NodeCore {
     clock = new ServedClock(wallClock);
     Inventory inventory = new Inventory(store, clock);
     NodeCare care = new NodeCare(inventory, clock);
- reconciler = new Reconciler(inventory, care, clock, timeouts.completing());
+    reconciler = new Reconciler(inventory, care, clock, timeouts.completing());
     schedulers = new SchedulerStreams(reconciler);
     attachments = new Attachments(inventory, reconciler, care, clock);
     silence = new SilenceRule(inventory, reconciler, clock, timeouts.silence());
@@ -47,6 +46,6 @@ public final class NodeCore {
   public void served(long millis) {
     clock.advance(millis);
     silence.apply();
- reconciler.keepDeadlines();
+    reconciler.keepDeadlines();
   }
 }

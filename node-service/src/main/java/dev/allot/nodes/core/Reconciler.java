@@ -1,7 +1,5 @@
 package dev.allot.nodes.core;
 
-import java.time.Duration;
-
 import dev.allot.api.internal.v1.ControlResponse;
 import dev.allot.api.internal.v1.EndCause;
 import dev.allot.api.internal.v1.NodeStatus;
@@ -18,6 +16,7 @@ import dev.allot.api.v1.Topology;
 import dev.allot.nodes.drivers.Driver;
 import dev.allot.nodes.drivers.Mandate;
 import dev.allot.nodes.streams.Link;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,13 +32,14 @@ final class Reconciler {
   private final Inventory inventory;
   private final NodeCare care;
   private final ServedClock clock;
- private final Duration completingTimeout;
+  private final Duration completingTimeout;
   private @Nullable Link<ControlResponse> scheduler;
   private Mandate mandate = new Mandate(0, 0);
   private boolean everSynced;
 
   Reconciler(Inventory inventory, NodeCare care, ServedClock clock, Duration completingTimeout) {
- this.care = care; this.completingTimeout = completingTimeout;
+    this.care = care;
+    this.completingTimeout = completingTimeout;
     this.inventory = inventory;
     this.clock = clock;
   }
@@ -123,17 +123,26 @@ final class Reconciler {
     }
     for (TrackedRun run : runs.values()) {
       if (run.stoppingMillis(clock.served()) >= completingTimeout.toMillis()) {
-        run.shares.keySet().stream().filter(node -> !run.isOverOn(node)).toList().forEach(node -> abandon(run, node));
+        run.shares.keySet().stream()
+            .filter(node -> !run.isOverOn(node))
+            .toList()
+            .forEach(node -> abandon(run, node));
       }
     }
     inventory.all().forEach(care::rebootIfDue);
   }
 
   private void abandon(TrackedRun run, NodeEntry node) {
-    String cause = "Job %d did not end on %s within %d s of being stopped.".formatted(run.id.getJob(), node.name, completingTimeout.toSeconds());
+    String cause =
+        "Job %d did not end on %s within %d s of being stopped."
+            .formatted(run.id.getJob(), node.name, completingTimeout.toSeconds());
     care.fault(node, cause);
     announce(node);
-    RunEnd.Builder end = RunEnd.newBuilder().setTime(ServedClock.timestamp(node.lastSeen == null ? clock.began() : node.lastSeen)).setCause(EndCause.END_CAUSE_NODE_LOST).setMessage(cause);
+    RunEnd.Builder end =
+        RunEnd.newBuilder()
+            .setTime(ServedClock.timestamp(node.lastSeen == null ? clock.began() : node.lastSeen))
+            .setCause(EndCause.END_CAUSE_NODE_LOST)
+            .setMessage(cause);
     if (run.giveUp(node, end.build())) {
       report(run);
     }

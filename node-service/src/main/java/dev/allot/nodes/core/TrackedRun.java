@@ -3,7 +3,6 @@ package dev.allot.nodes.core;
 import com.google.protobuf.Duration;
 import com.google.protobuf.util.Durations;
 import dev.allot.api.internal.v1.EndCause;
-import dev.allot.api.internal.v1.Launch;
 import dev.allot.api.internal.v1.Run;
 import dev.allot.api.internal.v1.RunEnd;
 import dev.allot.api.internal.v1.RunId;
@@ -91,7 +90,7 @@ final class TrackedRun {
     if (!node.equals(head)) {
       order.setHolds(true);
       if (order.hasLaunch()) {
-        Launch.Builder launch = Launch.newBuilder().setJob(wanted.getLaunch().getJob());
+        Launch.Builder launch = wanted.getLaunch().toBuilder().clearScript().clearInvocation();
         launch.getInvocationBuilder().setWarning(wanted.getLaunch().getInvocation().getWarning());
         order.setLaunch(launch);
       }

@@ -1,7 +1,5 @@
 package dev.allot.nodes.leader;
 
-import dev.allot.nodes.core.Timeouts;
-
 import dev.allot.api.internal.v1.AttachRequest;
 import dev.allot.api.internal.v1.AttachResponse;
 import dev.allot.api.internal.v1.ControlRequest;
@@ -10,9 +8,9 @@ import dev.allot.nodes.agents.AgentDriver;
 import dev.allot.nodes.core.NodeCore;
 import dev.allot.nodes.core.NodeStore;
 import dev.allot.nodes.core.Operations;
+import dev.allot.nodes.core.Timeouts;
 import dev.allot.nodes.streams.Inbox;
 import dev.allot.nodes.streams.Link;
-import java.time.Duration;
 import java.time.InstantSource;
 
 /**

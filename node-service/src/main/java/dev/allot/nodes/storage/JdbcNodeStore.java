@@ -69,7 +69,9 @@ public final class JdbcNodeStore implements NodeStore {
             .param(drain == null ? null : Timestamps.toMillis(drain.getTime()))
             .param(node.features().toArray(String[]::new))
             .param(node.weight())
-            .param(machine.enforcement().name()).param(machine.boot()).param(drain != null && drain.getReboot()));
+            .param(machine.enforcement().name())
+            .param(machine.boot())
+            .param(drain != null && drain.getReboot()));
   }
 
   @Override
@@ -109,7 +111,8 @@ public final class JdbcNodeStore implements NodeStore {
         new Machine(
             row.getString("name"),
             row.getString("driver"),
-            row.getString("identity"), row.getString("boot"),
+            row.getString("identity"),
+            row.getString("boot"),
             row.getInt("cpus"),
             row.getLong("memory_mib"),
             List.of((String[]) gpuTypes.getArray()),
@@ -120,7 +123,7 @@ public final class JdbcNodeStore implements NodeStore {
             ? null
             : Drain.newBuilder()
                 .setReason(reason)
-.setReboot(row.getBoolean("drain_reboot"))
+                .setReboot(row.getBoolean("drain_reboot"))
                 .setUser(row.getString("drain_user"))
                 .setTime(Timestamps.fromMillis(row.getLong("drain_millis")))
                 .build();

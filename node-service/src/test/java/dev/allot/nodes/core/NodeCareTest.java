@@ -1,18 +1,19 @@
 package dev.allot.nodes.core;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.allot.api.internal.v1.AttachRequest;
 import dev.allot.api.internal.v1.AttachResponse;
 import dev.allot.api.internal.v1.ControlResponse;
 import dev.allot.api.internal.v1.EndCause;
 import dev.allot.api.internal.v1.Heartbeat;
-import java.util.List;
-import dev.allot.nodes.Messages;
 import dev.allot.api.internal.v1.Run;
 import dev.allot.api.internal.v1.RunEnd;
 import dev.allot.api.internal.v1.RunReport;
+import dev.allot.nodes.Messages;
+import java.util.List;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class NodeCareTest extends TermFixture {
   @Test
@@ -22,7 +23,8 @@ class NodeCareTest extends TermFixture {
     say(1, RunEnd.newBuilder().setNodeFault("The epilog of job 1 failed."));
 
     List<ControlResponse> told = scheduler.take();
-    assertThat(told.getFirst().getNode().getUnavailableReason()).isEqualTo("The epilog of job 1 failed.");
+    assertThat(told.getFirst().getNode().getUnavailableReason())
+        .isEqualTo("The epilog of job 1 failed.");
     assertThat(told.getLast().getReport().hasEnd()).isTrue();
   }
 
@@ -53,14 +55,18 @@ class NodeCareTest extends TermFixture {
   @Test
   void theHealthCheckLiftsItsOwnDrainAndNoOther() {
     sync(1);
-    Peer<AttachRequest, AttachResponse> agent = open("n1", Messages.hello("n1").setHealthProblem("No fan."));
+    Peer<AttachRequest, AttachResponse> agent =
+        open("n1", Messages.hello("n1").setHealthProblem("No fan."));
     assertThat(reason()).isEqualTo("No fan.");
 
     agent.say(Messages.HEARTBEAT);
     assertThat(state("n1")).isEqualTo("IDLE");
 
     term.operations().drain("n1", "new disk", "root");
-    agent.say(AttachRequest.newBuilder().setHeartbeat(Heartbeat.newBuilder().setHealthProblem("No disk.")).build());
+    agent.say(
+        AttachRequest.newBuilder()
+            .setHeartbeat(Heartbeat.newBuilder().setHealthProblem("No disk."))
+            .build());
     agent.say(Messages.HEARTBEAT);
     assertThat(reason()).isEqualTo("new disk");
   }
@@ -80,15 +86,20 @@ class NodeCareTest extends TermFixture {
   @Test
   void aNodeRebootsOnceIdleAndReturnsToService() {
     busyNodes(1);
-    assertThatThrownBy(() -> term.operations().reboot("n1", "kernel", "root")).hasMessageContaining("--reboot-program");
-    agents.put("n1", open("n1", Messages.hello("n1").setBoot("first").addRuns(Messages.started(1))));
+    assertThatThrownBy(() -> term.operations().reboot("n1", "kernel", "root"))
+        .hasMessageContaining("--reboot-program");
+    agents.put(
+        "n1", open("n1", Messages.hello("n1").setBoot("first").addRuns(Messages.started(1))));
     term.operations().reboot("n1", "kernel", "root");
     pass(60);
     assertThat(agents.get("n1").take()).noneMatch(AttachResponse::hasReboot);
 
     scheduler.say(Messages.drop(1, 1));
     pass(60);
-    assertThat(agents.get("n1").take()).filteredOn(AttachResponse::hasReboot).extracting(AttachResponse::getReboot).containsExactly("first");
+    assertThat(agents.get("n1").take())
+        .filteredOn(AttachResponse::hasReboot)
+        .extracting(AttachResponse::getReboot)
+        .containsExactly("first");
 
     beginTerm();
     sync(1);
@@ -102,7 +113,9 @@ class NodeCareTest extends TermFixture {
   void aCancelledJobEndsAtTheDeadlineThoughItsNodesVanishedOrNeverFinish() {
     busyNodes(4);
     for (int job = 1; job <= 3; job++) {
-      scheduler.say(Messages.put(1, Messages.run(job, "n" + job).toBuilder().clearLaunch().setStop(true).build()));
+      scheduler.say(
+          Messages.put(
+              1, Messages.run(job, "n" + job).toBuilder().clearLaunch().setStop(true).build()));
     }
     cutOff("n2");
     cutOff("n3");
@@ -111,7 +124,10 @@ class NodeCareTest extends TermFixture {
     assertThat(ends()).isEmpty();
     pass(3);
 
-    assertThat(ends()).extracting(RunEnd::getCause).hasSize(3).containsOnly(EndCause.END_CAUSE_NODE_LOST);
+    assertThat(ends())
+        .extracting(RunEnd::getCause)
+        .hasSize(3)
+        .containsOnly(EndCause.END_CAUSE_NODE_LOST);
     assertThat(reason()).startsWith("Job 1 did not end on n1 within 600 s");
     assertThat(state("n4")).isEqualTo("MIXED");
   }
@@ -120,11 +136,18 @@ class NodeCareTest extends TermFixture {
     Run.Builder run = Messages.run(job, "n1").toBuilder();
     run.getLaunchBuilder().getJobBuilder().setOwner(owner);
     scheduler.say(Messages.put(1, run.build()));
-    say(job, RunEnd.newBuilder().setCause(EndCause.END_CAUSE_LAUNCH_FAILED).setByNode(byNode).setMessage("No room."));
+    say(
+        job,
+        RunEnd.newBuilder()
+            .setCause(EndCause.END_CAUSE_LAUNCH_FAILED)
+            .setByNode(byNode)
+            .setMessage("No room."));
   }
 
   private void say(long job, RunEnd.Builder end) {
-    agents.get("n1").say(Messages.say(RunReport.newBuilder().setId(Messages.id(job)).setEnd(end).build()));
+    agents
+        .get("n1")
+        .say(Messages.say(RunReport.newBuilder().setId(Messages.id(job)).setEnd(end).build()));
   }
 
   private String reason() {

@@ -32,7 +32,9 @@ abstract class TermFixture {
   @BeforeEach
   void beginTerm() {
     agents.clear();
-    term = new NodeTerm(++epoch, new Timeouts(Duration.ofMinutes(5), Duration.ofMinutes(10)), store, () -> now);
+    term =
+        new NodeTerm(
+            ++epoch, new Timeouts(Duration.ofMinutes(5), Duration.ofMinutes(10)), store, () -> now);
   }
 
   void sync(long schedulerEpoch, Run... runs) {

@@ -1,7 +1,5 @@
 package dev.allot.nodes.endpoints;
 
-import dev.allot.nodes.core.Timeouts;
-
 import static dev.allot.nodes.Messages.hello;
 import static dev.allot.nodes.Messages.put;
 import static dev.allot.nodes.Messages.run;
@@ -30,6 +28,7 @@ import dev.allot.api.v1.Node;
 import dev.allot.api.v1.NodeServiceGrpc;
 import dev.allot.api.v1.Role;
 import dev.allot.nodes.MemoryNodeStore;
+import dev.allot.nodes.core.Timeouts;
 import dev.allot.nodes.leader.NodeLeader;
 import dev.allot.nodes.leader.NodeTerm;
 import dev.allot.nodes.output.OutputRelay;
@@ -75,7 +74,12 @@ class EndpointsTest {
   private final BlockingQueue<Long> resignations = new LinkedBlockingQueue<>();
   private final NodeLeader leader =
       new NodeLeader(
-          epoch -> new NodeTerm(epoch, new Timeouts(Duration.ofMinutes(5), Duration.ofMinutes(10)), store, InstantSource.system()),
+          epoch ->
+              new NodeTerm(
+                  epoch,
+                  new Timeouts(Duration.ofMinutes(5), Duration.ofMinutes(10)),
+                  store,
+                  InstantSource.system()),
           resignations::add);
   private TokenSigner signer;
   private Server server;

@@ -13,18 +13,26 @@ import io.grpc.ServerInterceptor;
 import io.grpc.StatusRuntimeException;
 import io.grpc.protobuf.ProtoMethodDescriptorSupplier;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Supplier;
 
 /** Admits a call only with a valid token that has the role its method names in the .proto file. */
 public final class AuthInterceptor implements ServerInterceptor {
   static final Metadata.Key<String> AUTHORIZATION =
       Metadata.Key.of("authorization", Metadata.ASCII_STRING_MARSHALLER);
   static final String BEARER = "Bearer ";
-  static final Context.Key<String> TOKEN = Context.key("allot-token");
+  static final Context.Key<Supplier<String>> TOKEN = Context.key("allot-token");
 
   private final TokenVerifier verifier;
+  private final Bearers others;
 
   public AuthInterceptor(TokenVerifier verifier) {
+    this(verifier, _ -> Optional.empty());
+  }
+
+  public AuthInterceptor(TokenVerifier verifier, Bearers others) {
     this.verifier = verifier;
+    this.others = others;
   }
 
   @Override
@@ -37,9 +45,13 @@ public final class AuthInterceptor implements ServerInterceptor {
     Context authenticated;
     try {
       String token = token(headers);
-      Caller caller = verifier.verify(token);
-      authorize(caller, method);
-      authenticated = Context.current().withValues(Caller.KEY, caller, TOKEN, token);
+      Bearers.Bearer bearer =
+          others
+              .recognize(token)
+              .orElseGet(() -> new Bearers.Bearer(verifier.verify(token), () -> token));
+      authorize(bearer.caller(), method);
+      authenticated =
+          Context.current().withValues(Caller.KEY, bearer.caller(), TOKEN, bearer.onwardToken());
     } catch (StatusRuntimeException refusal) {
       call.close(refusal.getStatus(), new Metadata());
       return new ServerCall.Listener<>() {};

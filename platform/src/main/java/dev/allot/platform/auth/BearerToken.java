@@ -16,10 +16,10 @@ public final class BearerToken extends CallCredentials {
     this.token = token;
   }
 
-  /** The token of the call that runs on this thread, to forward that call with. */
+  /** A token for the caller of the call that runs on this thread, to forward that call with. */
   public static BearerToken ofCurrentCaller() {
-    String token = requireNonNull(AuthInterceptor.TOKEN.get(), "not within an authenticated call");
-    return new BearerToken(() -> token);
+    return new BearerToken(
+        requireNonNull(AuthInterceptor.TOKEN.get(), "not within an authenticated call"));
   }
 
   @Override

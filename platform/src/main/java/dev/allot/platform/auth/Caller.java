@@ -10,9 +10,14 @@ import java.time.Instant;
  * Whom a valid token stands for.
  *
  * @param name a Unix user name or, for an agent, its node's name
+ * @param isJob whether the token is a job's, which may end at any moment
  */
-public record Caller(String name, Role role, Instant expires) {
+public record Caller(String name, Role role, Instant expires, boolean isJob) {
   static final Context.Key<Caller> KEY = Context.key("allot-caller");
+
+  public Caller(String name, Role role, Instant expires) {
+    this(name, role, expires, false);
+  }
 
   /** The caller of the gRPC method that runs on this thread. */
   public static Caller current() {

@@ -51,6 +51,22 @@ class TokenTest {
   }
 
   @Test
+  void aJobsTokenIsReadOnlyWithTheSigningKeyAndIsNoOtherKindOfToken() {
+    JobTokens tokens = new JobTokens(KEY);
+    JobTokens.Holder holder = new JobTokens.Holder("ada", 7, 2);
+    String token = tokens.sign(holder);
+    String other = tokens.sign(new JobTokens.Holder("bob", 7, 2));
+    String forged =
+        other.substring(0, other.lastIndexOf('.')) + token.substring(token.lastIndexOf('.'));
+
+    assertThat(new JobTokens(KEY).read(token)).contains(holder);
+    assertThat(new JobTokens(Keys.generate()).read(token)).isEmpty();
+    assertThat(List.of(forged, sign(KEY, ADA), token.split("\\.", -1)[0] + ".", ""))
+        .allMatch(text -> tokens.read(text).isEmpty());
+    assertThatThrownBy(() -> verifier.verify(token)).hasMessageContaining("UNAUTHENTICATED");
+  }
+
+  @Test
   void keysAreMadeOnceAndTheSigningKeyIsPrivate(@TempDir Path folder) throws Exception {
     RSAKey first = Keys.createIfAbsent(folder);
 

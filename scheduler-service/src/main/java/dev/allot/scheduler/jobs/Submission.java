@@ -20,6 +20,7 @@ import dev.allot.scheduler.commit.Content;
 import dev.allot.scheduler.messages.ArrayMessages;
 import dev.allot.scheduler.messages.DependencyMessages;
 import dev.allot.scheduler.messages.JobMessages;
+import dev.allot.scheduler.nodes.JobAccess;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.sbatch.Directives;
 import java.time.ZoneId;
@@ -66,6 +67,9 @@ public record Submission(Command.NewJob job, List<String> warnings) {
       throw ApiErrors.invalid(prefix + "script", String.valueOf(e.getMessage()));
     }
     List<String> warnings = new ArrayList<>(applied.warnings());
+    if (applied.request().containsEnvironment(JobAccess.TOKEN)) {
+      warnings.add("ALLOT_TOKEN is not passed on: the job gets a token of its own");
+    }
     SubmitJobRequest request =
         MailWishes.checked(applied.request(), sendsMail, prefix, warnings::add);
     Content script = Content.of(request.getScriptBytes());
@@ -169,6 +173,8 @@ public record Submission(Command.NewJob job, List<String> warnings) {
             .setMailUser(request.getMailUser())
             // Sorted, so that equal environments have equal hashes.
             .putAllEnvironment(new TreeMap<>(request.getEnvironmentMap()))
+            // The job gets its own, and the submitter's must not be stored.
+            .removeEnvironment(JobAccess.TOKEN)
             .setLoginEnvironment(!request.hasLoginEnvironment() || request.getLoginEnvironment())
             .setSubmitDir(Names.text(prefix + "submitDir", request.getSubmitDir(), MAX_PATH))
             .setSubmitHost(JobFields.text(prefix + "submitHost", request.getSubmitHost()))

@@ -17,6 +17,7 @@ import dev.allot.scheduler.commit.CommitLoop;
 import dev.allot.scheduler.commit.Committed;
 import dev.allot.scheduler.commit.Contents;
 import dev.allot.scheduler.commit.Store;
+import dev.allot.scheduler.nodes.JobAccess;
 import dev.allot.scheduler.nodes.NodeLink;
 import dev.allot.scheduler.nodes.OrderEncoder;
 import dev.allot.scheduler.peers.Peers;
@@ -57,6 +58,7 @@ public class Leader implements TermListener {
   private final Engine.Settings settings;
   private final Store store;
   private final Contents contents;
+  private final JobAccess access;
   private final Peers peers;
   private final InstantSource clock;
   private final Timer batches;
@@ -68,6 +70,7 @@ public class Leader implements TermListener {
       SchedulerSettings settings,
       Store store,
       Contents contents,
+      JobAccess access,
       Peers peers,
       DataSource database,
       InstantSource clock,
@@ -75,6 +78,7 @@ public class Leader implements TermListener {
     this.settings = settings.engine();
     this.store = store;
     this.contents = contents;
+    this.access = access;
     this.peers = peers;
     this.clock = clock;
     this.batches =
@@ -93,7 +97,8 @@ public class Leader implements TermListener {
     LOG.info("Leading under epoch {}", epoch);
     Term begun = new Term(epoch, clock, batches);
     term = begun;
-    NodeLink link = new NodeLink(peers, new OrderEncoder(epoch, contents), begun::post);
+    NodeLink link =
+        new NodeLink(peers, new OrderEncoder(epoch, contents, access::variables), begun::post);
     Thread.ofPlatform()
         .name("writer")
         .daemon()

@@ -12,30 +12,35 @@ import dev.allot.engine.jobs.JobSpec;
 import dev.allot.engine.jobs.Run;
 import dev.allot.scheduler.commit.Contents;
 import dev.allot.scheduler.messages.JobMessages;
+import java.util.Map;
+import java.util.function.Function;
 
 /** Puts the engine's orders into the words of one control stream. */
 public final class OrderEncoder {
   private final long epoch;
   private final long streamNumber;
   private final Contents contents;
+  private final Function<Job, Map<String, String>> access;
 
   /** The encoder for an epoch's first stream. */
-  public OrderEncoder(long epoch, Contents contents) {
-    this(epoch, 1, contents);
+  public OrderEncoder(long epoch, Contents contents, Function<Job, Map<String, String>> access) {
+    this(epoch, 1, contents, access);
   }
 
-  private OrderEncoder(long epoch, long streamNumber, Contents contents) {
+  private OrderEncoder(
+      long epoch, long streamNumber, Contents contents, Function<Job, Map<String, String>> access) {
     this.epoch = epoch;
     this.streamNumber = streamNumber;
     this.contents = contents;
+    this.access = access;
   }
 
   /** The encoder for the stream that replaces this one's. */
   public OrderEncoder next() {
-    return new OrderEncoder(epoch, streamNumber + 1, contents);
+    return new OrderEncoder(epoch, streamNumber + 1, contents, access);
   }
 
-  /** May read a script from storage, so it is not for the writer's thread. */
+  /** May read a script from storage and sign a token, so it is not for the writer's thread. */
   public ControlRequest encode(Decisions.Order order) {
     ControlRequest.Builder request = request();
     switch (order) {
@@ -78,6 +83,7 @@ public final class OrderEncoder {
       run.setLaunch(
           Launch.newBuilder()
               .setJob(facts)
+              .putAllAccess(access.apply(job))
               .setScript(contents.script(job))
               .setInvocation(contents.invocation(job)));
     }

@@ -39,6 +39,9 @@ class TokenEndpoint extends TokenServiceGrpc.TokenServiceImplBase {
   @Override
   public void createToken(CreateTokenRequest request, StreamObserver<Token> observer) {
     Caller caller = Caller.current();
+    if (caller.isJob()) {
+      throw ApiErrors.denied("A job's token cannot make tokens. Make one outside the job.");
+    }
     Instant now = clock.instant().truncatedTo(ChronoUnit.SECONDS);
     Caller bearer = bearer(request, caller, now);
     TokenRow row = new TokenRow();
@@ -63,12 +66,12 @@ class TokenEndpoint extends TokenServiceGrpc.TokenServiceImplBase {
     Role role =
         switch (request.getRole()) {
           case ROLE_UNSPECIFIED -> Role.ROLE_USER;
-          case ROLE_USER, ROLE_ADMINISTRATOR, ROLE_AGENT -> request.getRole();
+          case ROLE_USER, ROLE_ADMINISTRATOR, ROLE_AGENT, ROLE_LOGIN -> request.getRole();
           case ROLE_SERVICE, UNRECOGNIZED ->
               throw ApiErrors.invalid(
-                  "role", "cannot be given out. Use user, administrator or agent.");
+                  "role", "cannot be given out. Use user, administrator, agent or login.");
         };
-    if (role == Role.ROLE_AGENT && request.getSubject().isEmpty()) {
+    if (isOfNode(role) && request.getSubject().isEmpty()) {
       throw ApiErrors.invalid("subject", "is empty. An agent's token must name its node.");
     }
     String subject =
@@ -89,9 +92,13 @@ class TokenEndpoint extends TokenServiceGrpc.TokenServiceImplBase {
     return new Caller(subject, role, Collections.min(List.of(expires, caller.expires())));
   }
 
+  private static boolean isOfNode(Role role) {
+    return role == Role.ROLE_AGENT || role == Role.ROLE_LOGIN;
+  }
+
   private static Duration lifetime(CreateTokenRequest request, Role role) {
     if (!request.hasLifetime()) {
-      return role == Role.ROLE_AGENT ? AGENT_LIFETIME : PERSON_LIFETIME;
+      return isOfNode(role) ? AGENT_LIFETIME : PERSON_LIFETIME;
     }
     long seconds = Times.seconds("lifetime", request.getLifetime());
     if (seconds == 0) {

@@ -1,0 +1,26 @@
+package dev.allot.agent.supervisor;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.allot.agent.spool.FileSpool;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** The PAM service through which supervisors get an owner's limits. A site may edit it. */
+final class PamService {
+  private PamService() {}
+
+  static void installIfAbsent(FileSpool spool) throws IOException {
+    Path folder = spool.folder().resolve("pam");
+    write(spool, folder.resolve("allot"), "session required pam_limits.so\n");
+    // PAM logs a complaint each time that it misses this one.
+    write(spool, folder.resolve("other"), "session required pam_deny.so\n");
+  }
+
+  private static void write(FileSpool spool, Path file, String text) throws IOException {
+    if (!Files.exists(file)) {
+      spool.replace(file, text.getBytes(UTF_8));
+    }
+  }
+}

@@ -1,0 +1,41 @@
+package dev.allot.scheduler.tokens;
+
+import com.google.protobuf.util.Timestamps;
+import dev.allot.api.internal.v1.LoginServiceGrpc;
+import dev.allot.api.internal.v1.Pass;
+import dev.allot.api.internal.v1.VouchRequest;
+import dev.allot.platform.calls.Replies;
+import dev.allot.platform.fields.Names;
+import dev.allot.scheduler.SchedulerSettings;
+import io.grpc.Status;
+import io.grpc.stub.StreamObserver;
+import org.springframework.grpc.server.service.GrpcService;
+
+/** Takes a login node's word for who is calling there. */
+@GrpcService
+class LoginEndpoint extends LoginServiceGrpc.LoginServiceImplBase {
+  private final ShortTokens tokens;
+  private final String url;
+
+  LoginEndpoint(ShortTokens tokens, SchedulerSettings settings) {
+    this.tokens = tokens;
+    this.url = settings.url();
+  }
+
+  @Override
+  public void vouch(VouchRequest request, StreamObserver<Pass> observer) {
+    if (url.isEmpty()) {
+      throw Status.FAILED_PRECONDITION
+          .withDescription("The scheduler does not know its own address. Set allot.scheduler.url.")
+          .asRuntimeException();
+    }
+    ShortTokens.Signed signed = tokens.of(Names.name("user", request.getUser()));
+    Replies.reply(
+        observer,
+        Pass.newBuilder()
+            .setUrl(url)
+            .setToken(signed.token())
+            .setExpireTime(Timestamps.fromMillis(signed.expires().toEpochMilli()))
+            .build());
+  }
+}
