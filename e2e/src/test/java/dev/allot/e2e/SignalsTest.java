@@ -1,13 +1,14 @@
 package dev.allot.e2e;
 
-import java.nio.file.Files;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.allot.e2e.rig.Up;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
-import dev.allot.e2e.rig.Up;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
 
 @Tag("tools")
 class SignalsTest {
@@ -38,7 +39,7 @@ class SignalsTest {
   }
 
   @Test
-  void anAdministratorSuspendsAndResumesAJob() {
+  void anAdministratorSuspendsAndResumesAJob() throws Exception {
     String output =
         cluster.shell(
             work,

@@ -1,10 +1,9 @@
 package dev.allot.e2e.simulation;
 
-import dev.allot.nodes.core.Timeouts;
-
 import dev.allot.api.v1.Topology;
 import dev.allot.nodes.core.NodeStore;
 import dev.allot.nodes.core.StoredNode;
+import dev.allot.nodes.core.Timeouts;
 import dev.allot.nodes.leader.NodeTerm;
 import dev.allot.nodes.streams.Inbox;
 import dev.allot.nodes.streams.Link;
@@ -70,7 +69,12 @@ final class NodeReplica extends Replica implements TermListener {
             schema.commit(newEpoch, () -> table.remove(name));
           }
         };
-    term = new NodeTerm(newEpoch, new Timeouts(Duration.ofMinutes(5), Duration.ofMinutes(10)), store, world::instant);
+    term =
+        new NodeTerm(
+            newEpoch,
+            new Timeouts(Duration.ofMinutes(5), Duration.ofMinutes(10)),
+            store,
+            world::instant);
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.allot.nodes.core;
 import com.google.protobuf.Duration;
 import com.google.protobuf.util.Durations;
 import dev.allot.api.internal.v1.EndCause;
+import dev.allot.api.internal.v1.Launch;
 import dev.allot.api.internal.v1.Run;
 import dev.allot.api.internal.v1.RunEnd;
 import dev.allot.api.internal.v1.RunId;
@@ -50,7 +51,7 @@ final class TrackedRun {
 
   TrackedRun(Run wanted, Map<NodeEntry, Quantities> shares) {
     this.id = wanted.getId();
- this.owner = wanted.getLaunch().getJob().getOwner();
+    this.owner = wanted.getLaunch().getJob().getOwner();
     this.head = shares.keySet().iterator().next();
     this.shares = shares;
     this.wanted = wanted;

@@ -1,8 +1,5 @@
 package dev.allot.scheduler.jobs;
 
-import dev.allot.api.v1.ResumeJobRequest;
-import dev.allot.api.v1.SuspendJobRequest;
-
 import com.google.api.HttpBody;
 import dev.allot.api.v1.BatchControlJobsRequest;
 import dev.allot.api.v1.BatchControlJobsResponse;
@@ -21,8 +18,10 @@ import dev.allot.api.v1.PlanJobRequest;
 import dev.allot.api.v1.ReadJobOutputRequest;
 import dev.allot.api.v1.ReleaseJobRequest;
 import dev.allot.api.v1.RequeueJobRequest;
+import dev.allot.api.v1.ResumeJobRequest;
 import dev.allot.api.v1.SignalJobRequest;
 import dev.allot.api.v1.SubmitJobRequest;
+import dev.allot.api.v1.SuspendJobRequest;
 import dev.allot.api.v1.TestJobRequest;
 import dev.allot.api.v1.TestJobResponse;
 import dev.allot.api.v1.UpdateJobRequest;

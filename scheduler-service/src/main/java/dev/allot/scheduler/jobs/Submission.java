@@ -1,8 +1,5 @@
 package dev.allot.scheduler.jobs;
 
-import dev.allot.slurm.values.SignalSpec;
-import dev.allot.scheduler.messages.Syntax;
-
 import dev.allot.api.internal.v1.Invocation;
 import dev.allot.api.v1.SubmitJobRequest;
 import dev.allot.engine.Event;
@@ -20,9 +17,11 @@ import dev.allot.scheduler.commit.Content;
 import dev.allot.scheduler.messages.ArrayMessages;
 import dev.allot.scheduler.messages.DependencyMessages;
 import dev.allot.scheduler.messages.JobMessages;
+import dev.allot.scheduler.messages.Syntax;
 import dev.allot.scheduler.nodes.JobAccess;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.sbatch.Directives;
+import dev.allot.slurm.values.SignalSpec;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
@@ -183,7 +182,8 @@ public record Submission(Command.NewJob job, List<String> warnings) {
       builder.setAppendOutput(request.getAppendOutput());
     }
     if (request.hasSignal()) {
-      builder.setWarning(Syntax.read(prefix + "signal", () -> SignalSpec.parse(request.getSignal())));
+      builder.setWarning(
+          Syntax.read(prefix + "signal", () -> SignalSpec.parse(request.getSignal())));
     }
     Invocation invocation = builder.build();
     if (invocation.getSerializedSize() > MAX_INVOCATION_BYTES) {

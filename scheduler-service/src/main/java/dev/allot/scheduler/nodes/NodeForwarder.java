@@ -1,7 +1,5 @@
 package dev.allot.scheduler.nodes;
 
-import dev.allot.api.v1.RebootNodeRequest;
-
 import com.google.protobuf.Empty;
 import dev.allot.api.v1.DeleteNodeRequest;
 import dev.allot.api.v1.DrainNodeRequest;
@@ -12,6 +10,7 @@ import dev.allot.api.v1.ListNodesRequest;
 import dev.allot.api.v1.ListNodesResponse;
 import dev.allot.api.v1.Node;
 import dev.allot.api.v1.NodeServiceGrpc;
+import dev.allot.api.v1.RebootNodeRequest;
 import dev.allot.api.v1.ResumeNodeRequest;
 import dev.allot.api.v1.SetTopologyRequest;
 import dev.allot.api.v1.Topology;
