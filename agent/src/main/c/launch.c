@@ -13,6 +13,7 @@
 #include "environment.h"
 #include "login.h"
 #include "owner.h"
+#include "room.h"
 #include "script.h"
 #include "tracking.h"
 
@@ -81,8 +82,13 @@ static void redirect(int stream, const char *path, bool append, const struct own
     int cause = errno;
     fail(format("Cannot open the output file %s as '%s': %s. %s", path, owner->name,
                 strerror(cause),
-                cause == ENOENT ? "Create its folder first, or choose another path."
-                                : "Choose a file that this user can write."));
+                cause == ENOENT                      ? "Create its folder first, or choose another path."
+                : cause == ENOSPC || cause == EDQUOT ? "Make room there, or choose another path."
+                                                     : "Choose a file that this user can write."));
+  }
+  if (room_is_lacking(file)) {
+    fail(format("The disk of the output file %s is full. Make room there, or choose another path.",
+                path));
   }
   dup2(file, stream);
   close(file);

@@ -15,6 +15,7 @@
 #include "journal.h"
 #include "launch.h"
 #include "port.h"
+#include "room.h"
 #include "signals.h"
 #include "tracking.h"
 
@@ -313,9 +314,13 @@ static void add_result(struct job *job) {
   } else {
     fields_add_number(&job->outcome.details, "signal", WTERMSIG(job->status));
   }
-  if (killed_for_memory && job->status != 0 && strcmp(job->outcome.cause, "EXITED") == 0) {
+  if (job->status == 0 || strcmp(job->outcome.cause, "EXITED") != 0) return;
+  if (killed_for_memory) {
     job->outcome.cause = "OUT_OF_MEMORY";
+    return;
   }
+  const char *problem = room_problem(&job->claim->launch, &job->reported);
+  if (problem != NULL) fields_add(&job->outcome.details, "message", problem);
 }
 
 /* The job is ended all the same, so that it does not hold its other nodes for ever. */

@@ -5,7 +5,7 @@
 set -eu
 kernel=$1 root=$2/root
 shift 2
-modules="virtio virtio_ring virtio_pci_modern_dev virtio_pci_legacy_dev virtio_pci netfs fscache 9pnet 9pnet_virtio 9p"
+modules="virtio_ring virtio virtio_pci_modern_dev virtio_pci_legacy_dev virtio_pci netfs fscache 9pnet 9pnet_virtio 9p"
 mkdir -p "$root/host"
 cp "$(command -v busybox)" "$root/busybox"
 for module in $modules; do

@@ -22,7 +22,7 @@ class SignalsTest {
         """
         #!/bin/sh
         #SBATCH -N 2 -t 120 --signal=USR2@3600 -o out
-        srun sh -c 'trap "echo warned; exit" USR2; echo >up.$SLURM_PROCID; while :; do sleep 0.05; done 2>/dev/null'
+        srun sh -c 'trap "echo warned; exit 0" USR2; echo >up.$SLURM_PROCID; while :; do sleep 0.05; done 2>/dev/null'
         echo spared
         """);
 

@@ -86,8 +86,10 @@ class RandomFaultsTest extends TermFixture {
 
     assertThat(results).hasSize((int) jobs);
     assertThat(spools.values()).allMatch(Map::isEmpty);
-    assertThat(NODES).extracting(this::state).containsOnly("IDLE");
+    // A node that let a stop go unanswered for long is drained.
+    assertThat(NODES).extracting(this::state).isSubsetOf("IDLE", "DRAINED");
     if (!timeHasPassed) {
+      assertThat(NODES).extracting(this::state).containsOnly("IDLE");
       assertThat(results.values()).containsOnly(EndCause.END_CAUSE_EXITED);
     }
   }
