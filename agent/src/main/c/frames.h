@@ -18,6 +18,7 @@ enum frame_kind {
   FRAME_SIGNAL = 'S', /* Its name. */
   FRAME_WINDOW = 'W', /* "ROWS COLUMNS". */
   FRAME_EXIT = 'X',   /* The exit code, or the signal's number negated. */
+  FRAME_ENDING = 'N', /* The job has had TERM on this node. */
   FRAME_DONE = 'D',
 };
 

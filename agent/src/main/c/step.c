@@ -219,6 +219,25 @@ static void become_owner(const struct claim *claim) {
   if (refusal != NULL) finish(FRAME_FAILURE, refusal);
 }
 
+/* The alarm interrupts the opening of a file that blocks. */
+static const char *start_in_time(const struct fields *launch, int64_t limit_ms) {
+  struct sigaction interrupting = {.sa_handler = on_job_signal}, usual;
+  sigaction(SIGALRM, &interrupting, &usual);
+  alarm((unsigned)((limit_ms + 999) / 1000));
+  const char *failure = tasks_start(&step, launch);
+  alarm(0);
+  sigaction(SIGALRM, &usual, NULL);
+  return failure;
+}
+
+/* The time limit is kept on the first node alone, and srun takes its TERM to the others. */
+static void tell_of_ending(void) {
+  static bool told;
+  if (told || signalled_at[SIGTERM] == 0) return;
+  told = true;
+  frame_add(&outgoing, FRAME_ENDING, 0, "", 0);
+}
+
 void step_serve(const struct claim *claim, int socket) {
   peer = socket;
   fcntl(peer, F_SETFD, FD_CLOEXEC);
@@ -237,7 +256,7 @@ void step_serve(const struct claim *claim, int socket) {
       !frame_receive(peer, &launch) || launch.kind != FRAME_LAUNCH) {
     _exit(0);
   }
-  const char *failure = tasks_start(&step, &launch.body);
+  const char *failure = start_in_time(&launch.body, fields_number(&claim->launch, "launch_ms", 0));
   if (failure != NULL) {
     step.count = 0;
     finish(FRAME_FAILURE, failure);
@@ -248,8 +267,10 @@ void step_serve(const struct claim *claim, int socket) {
   /* The wait lets a process such as tee write out what a task last gave it. */
   for (int64_t end = NEVER; reap() && steady_ms() < end;) {
     if (running == 0 && end == NEVER) end = steady_ms() + LINGER_MS;
+    tell_of_ending();
     carry(sources, running == 0 ? KILL_AGAIN_MS : -1);
   }
+  tell_of_ending();
   kill_everything();
   for (size_t index = 0; index < step.count; index++) {
     while (relay(index, OUTPUT) || relay(index, ERRORS) || relay(index, PMI)) continue;

@@ -25,6 +25,7 @@ enum {
   LEFTOVER_GRACE_MS = 2000,
   KILL_AGAIN_MS = 100,
   FIRST_FREEZE_GAP_MS = 10,
+  EARLIEST_WARNING_MS = 5000,
   TOUCH_MS = 60000,
   MOST_HELD_SIGNALS = 16,
 };
@@ -129,7 +130,10 @@ static void deliver_signals(struct job *job) {
   if (!job->started) return;
   for (size_t index = 0; index < job->held_count; index++) {
     if (job->suspended && job->held[index].number == SIGCONT) continue;
-    if (!job->held[index].script_only) {
+    if (fields_number(&job->claim->launch, "holds", 0)) {
+      /* The end of what stands in for the script would pass for the node's loss of the job. */
+      tracking_signal_steps(job->held[index].number);
+    } else if (!job->held[index].script_only) {
       tracking_signal(job->script, job->held[index].number);
     } else if (!job->script_ended) {
       kill(job->script, job->held[index].number);
@@ -198,6 +202,9 @@ static int64_t warn_of_limit(struct job *job, int64_t now, int64_t due) {
   int number = signal_number(fields_text(launch, "warning"));
   if (number == 0 || due == NEVER) return NEVER;
   int64_t warn_at = due - fields_number(launch, "warning_ms", 0);
+  /* A script needs a moment to set its trap, or to start its steps. */
+  int64_t soonest = job->since + earlier(EARLIEST_WARNING_MS, (due - job->since) / 2);
+  if (warn_at < soonest) warn_at = soonest;
   bool sends = now >= warn_at && !job->warned;
   job->warned = now >= warn_at;
   if (sends && !fields_number(launch, "warning_script", 0)) {

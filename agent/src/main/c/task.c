@@ -65,6 +65,9 @@ static _Noreturn void become_task(const struct step_launch *step, const struct t
   if (task->on_terminal) {
     setsid();
     ioctl(ends[INPUT], TIOCSCTTY, 0);
+  } else {
+    /* So that "kill 0" reaches neither other steps nor the supervisor. */
+    setpgid(0, 0);
   }
   for (int stream = INPUT; stream <= ERRORS; stream++) dup2(ends[stream], stream);
   struct environment environment = {0};
@@ -160,7 +163,8 @@ const char *tasks_start(struct step_launch *step, const struct fields *launch) {
   if (!fields_number(&step->common, "append", 0)) empty_files(step);
   for (size_t index = 0; index < step->count; index++) {
     const char *failed_step = start(step, &step->tasks[index]);
-    if (failed_step != NULL) return format("cannot %s: %s", failed_step, strerror(errno));
+    if (failed_step == NULL) continue;
+    return format("cannot %s: %s", failed_step, errno == EINTR ? "it blocks" : strerror(errno));
   }
   return NULL;
 }

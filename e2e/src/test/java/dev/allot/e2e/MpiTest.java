@@ -12,6 +12,7 @@ import java.sql.SQLException;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -40,8 +41,7 @@ class MpiTest {
   private static final String SETTINGS =
       """
       #!/bin/sh
-      export OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,tcp OMPI_MCA_btl_tcp_if_include=lo
-      export OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_hwloc_base_binding_policy=none
+      export OMPI_MCA_hwloc_base_binding_policy=none
       export OMPI_MCA_mpi_yield_when_idle=1 UCX_TLS=self,sm
       export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
       """;
@@ -86,5 +86,15 @@ class MpiTest {
 
     assertThat(output.lines())
         .containsExactlyInAnyOrder("0 of 4: 10", "1 of 4: 10", "2 of 4: 10", "3 of 4: 10");
+  }
+
+  @Test
+  void aRankThatFailsBeforeMpiInitEndsTheStep() throws IOException {
+    String output =
+        cluster.shell(
+            work,
+            "UCX_TLS=self,sm srun -Q -n 2 sh -c '[ $SLURM_PROCID = 0 ] || exit 3; exec ./mpich' || echo status $?");
+
+    assertThat(output).contains("task 1 has exited while others wait for it").endsWith("status 3");
   }
 }

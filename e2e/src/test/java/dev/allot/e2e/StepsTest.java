@@ -2,6 +2,8 @@ package dev.allot.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.allot.api.v1.Job;
+import dev.allot.api.v1.JobState;
 import dev.allot.e2e.rig.Up;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -164,5 +166,56 @@ class StepsTest {
     Files.writeString(work.resolve("job.sh"), "#!/bin/sh -e\n" + commands + "\n");
     return cluster.shell(
         work, "sbatch -Q -W -N 2 --mem=300M -o out job.sh || echo failed; cat out");
+  }
+
+  @Test
+  void aJobOnTwoNodesThatIsKilledByHandFailsAndDoesNotRunAgain() throws IOException {
+    String id =
+        cluster.shell(
+            work,
+            """
+            id=$(sbatch --parsable -N 2 -t 2 --wrap 'echo start >>starts; sleep 100')
+            until [ -s starts ]; do sleep 0.05; done
+            allot signal -s KILL $id >/dev/null; echo $id
+            """);
+
+    Job job = cluster.admin.awaitEnd(id);
+    assertThat(job.getSignal()).isEqualTo(9);
+    assertThat(job.getAttempt()).isOne();
+  }
+
+  @Test
+  void aTaskThatKillsItsGroupHurtsNothingElseAndSrunNamesALackOfMemory() throws IOException {
+    String output =
+        cluster.shell(
+            work,
+            """
+            sbatch -Q -W -N 2 -t 2 -o out --wrap 'srun sh -c "kill -9 0" 2>/dev/null; SLURM_LABELIO=1 srun -N1 -n1 echo alive'
+            cat out
+            srun -Q --mem=100M sh -c 'dd if=/dev/zero bs=500M count=1 | sleep 60' || true
+            srun --mail-type=BOGUS true || true
+            """);
+
+    assertThat(output).startsWith("0: alive").contains("ended as OUT_OF_MEMORY", "BOGUS");
+  }
+
+  @Test
+  void atTheTimeLimitTasksOnEveryNodeGetOneTerm() throws Exception {
+    Files.writeString(
+        work.resolve("task"),
+        "trap 'echo term' TERM; echo $SLURM_JOB_ID >up.$SLURM_PROCID; sleep 20 & wait $!; [ $? != 0 ] || echo late");
+
+    String id =
+        cluster.shell(
+            work,
+            """
+            srun -Q -N 2 -t 2 sh task >out 2>/dev/null &
+            until [ -s up.0 ] && [ -s up.1 ]; do sleep 0.05; done; cat up.0
+            """);
+
+    cluster.admin.call("PATCH", "jobs/" + id, "{'timeLimit': '1s'}");
+
+    assertThat(cluster.admin.awaitEnd(id).getState()).isEqualTo(JobState.JOB_STATE_TIMEOUT);
+    assertThat(Files.readAllLines(work.resolve("out"))).containsExactly("term", "term");
   }
 }

@@ -10,6 +10,10 @@ import java.nio.file.StandardOpenOption;
 
 /** The folder that holds all of a local cluster's state. One process has it at a time. */
 public final class DataFolder implements AutoCloseable {
+  /** Open MPI names its shared memory by host, so ranks on different nodes would collide. */
+  private static final String NODES_ON_ONE_HOST =
+      "export OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,tcp OMPI_MCA_btl_tcp_if_include=lo OMPI_MCA_oob_tcp_if_include=lo\n";
+
   private final Path root;
   private final FileChannel lock;
 
@@ -50,7 +54,7 @@ public final class DataFolder implements AutoCloseable {
   }
 
   /** Writes the file that tells scripts that the cluster is ready, and how to reach it. */
-  void writeEnv(Addresses addresses, String token, Path commands) throws IOException {
+  void writeEnv(Addresses addresses, String token, Path commands, int nodes) throws IOException {
     PrivateFiles.write(
         env(),
         """
@@ -59,8 +63,9 @@ public final class DataFolder implements AutoCloseable {
         export ALLOT_TOKEN=%s
         export PATH=%s:"$PATH"
         """
-            .formatted(
-                addresses.url(), Addresses.local(addresses.grpc()), token, quoted(commands)));
+                .formatted(
+                    addresses.url(), Addresses.local(addresses.grpc()), token, quoted(commands))
+            + (nodes > 1 ? NODES_ON_ONE_HOST : ""));
   }
 
   void removeEnv() throws IOException {

@@ -85,7 +85,7 @@ public final class LocalCluster implements AutoCloseable {
     List<String> warnings = nodes.await(addresses, token, leader);
 
     parts.register(folder::removeEnv);
-    folder.writeEnv(addresses, token, settings.home().resolve("bin"));
+    folder.writeEnv(addresses, token, settings.home().resolve("bin"), settings.nodes());
     return new Ready(addresses, token, warnings);
   }
 

@@ -10,6 +10,7 @@ import dev.allot.slurm.options.Word;
 import dev.allot.slurm.steps.SrunOptions;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Holds an allocation for as long as a command runs here. */
 final class SallocCommand extends SlurmCommand {
@@ -28,7 +29,10 @@ final class SallocCommand extends SlurmCommand {
 
   @Override
   Arguments parse(List<Word> words) {
-    return SrunOptions.SALLOC.parseLeading(words);
+    return SrunOptions.SALLOC.parseLeading(
+        Stream.concat(
+                SrunOptions.ofJobVariables("SALLOC_", shell.environment()).stream(), words.stream())
+            .toList());
   }
 
   @Override

@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Runs tasks in the job that it is called from, or else in an allocation of its own. */
 final class SrunCommand extends SlurmCommand {
@@ -36,7 +37,9 @@ final class SrunCommand extends SlurmCommand {
 
   @Override
   Arguments parse(List<Word> words) {
-    return SrunOptions.SRUN.parseLeading(words);
+    return SrunOptions.SRUN.parseLeading(
+        Stream.concat(SrunOptions.ofSrunVariables(shell.environment()).stream(), words.stream())
+            .toList());
   }
 
   @Override

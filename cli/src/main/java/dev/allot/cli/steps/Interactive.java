@@ -42,6 +42,7 @@ public final class Interactive implements AutoCloseable {
   private static final String ADDRESS = "ALLOT_STEP_ADDRESS";
   private static final String CREDENTIAL = "ALLOT_STEP_CREDENTIAL";
   private static final Duration FIRST_PAUSE = Duration.ofMillis(25);
+  private static final int FATE_TRIES = 12;
   private static final int MOST_PAUSES = 120;
 
   /** It gives the nodes back if its caller died while it was queued. */
@@ -154,6 +155,10 @@ public final class Interactive implements AutoCloseable {
                 "--output=/dev/null",
                 "--export=NIL",
                 "--no-requeue"));
+    if (arguments.last("signal").orElse("").matches("(?i)R?BR?:.*")) {
+      throw new CommandException(
+          "--signal cannot have B: here, since there is no script; leave it out");
+    }
     List<Given> options =
         new ArrayList<>(SbatchOptions.TABLE.parse(Word.ofCommandLine(words)).options());
     arguments.options().stream()
@@ -247,5 +252,29 @@ public final class Interactive implements AutoCloseable {
     closed = true;
     link.write(PortLink.fields(List.of("status=" + status)));
     link.close();
+    if (status != 0) {
+      tellOfFate();
+    }
+  }
+
+  /** Says what ended the job under its tasks, if the cluster knows it soon enough. */
+  private void tellOfFate() {
+    try {
+      for (int tries = 1; tries <= FATE_TRIES; tries++) {
+        Job now = new Jobs(shell).get(id(), JobView.JOB_VIEW_UNSPECIFIED);
+        if (JobFacts.hasEnded(now)) {
+          if (now.getState() != JobState.JOB_STATE_FAILED && !now.getMessage().isEmpty()) {
+            shell.error(
+                "job %s ended as %s. %s"
+                    .formatted(
+                        id(), now.getState().name().replace("JOB_STATE_", ""), now.getMessage()));
+          }
+          return;
+        }
+        LockSupport.parkNanos(FIRST_PAUSE.toNanos() * tries);
+      }
+    } catch (CommandException _) {
+      // The tasks' status stands without the explanation.
+    }
   }
 }

@@ -34,6 +34,7 @@ final class PortLink implements AutoCloseable {
   static final char SIGNAL = 'S';
   static final char WINDOW = 'W';
   static final char EXIT = 'X';
+  static final char ENDING = 'N';
   static final char DONE = 'D';
 
   private static final int CONNECT_MILLIS = 30_000;

@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -33,6 +34,7 @@ import java.util.function.Consumer;
 /** Runs one step: starts its tasks on all its nodes or none, and carries their streams. */
 public final class StepRun implements PmiServer.Ranks {
   private static final int INPUT_CHUNK = 65_536;
+  private static final int LEAVE_SECONDS = 3;
   private static final int SIGNALLED = 128;
   private static final long SECOND_INTERRUPT_NANOS = 1_000_000_000;
   private static final long BACKGROUND_PAUSE_NANOS = 200_000_000;
@@ -79,6 +81,8 @@ public final class StepRun implements PmiServer.Ranks {
   private final Sink errors;
   private final AtomicInteger status = new AtomicInteger();
   private final AtomicBoolean aborted = new AtomicBoolean();
+  private final AtomicBoolean hadTerm = new AtomicBoolean();
+  private final AtomicBoolean terminated = new AtomicBoolean();
   private final AtomicLong interruptedAt =
       new AtomicLong(System.nanoTime() - SECOND_INTERRUPT_NANOS);
   private volatile int abortCode;
@@ -177,18 +181,45 @@ public final class StepRun implements PmiServer.Ranks {
 
   private void forwardSignals() {
     OwnSignals.ignore("TTIN");
-    for (String name : List.of("HUP", "TERM", "USR1", "USR2", "ALRM", "XCPU")) {
+    for (String name : List.of("HUP", "USR1", "USR2", "ALRM", "XCPU")) {
       OwnSignals.on(name, () -> signal(name));
     }
     OwnSignals.on(
         "INT",
         () -> {
           long now = System.nanoTime();
-          signal(now - interruptedAt.getAndSet(now) < SECOND_INTERRUPT_NANOS ? "KILL" : "INT");
+          if (now - interruptedAt.getAndSet(now) < SECOND_INTERRUPT_NANOS) {
+            killAndLeave();
+          } else {
+            signal("INT");
+          }
+        });
+    OwnSignals.on(
+        "TERM",
+        () -> {
+          if (hadTerm.getAndSet(true)) {
+            killAndLeave();
+          } else {
+            terminate();
+          }
         });
     if (step.options().terminal()) {
       OwnSignals.on("WINCH", () -> tellAll(PortLink.WINDOW, Terminal.size()));
     }
+  }
+
+  /** Whether its own TERM or a node's word comes first, the tasks get one. */
+  private void terminate() {
+    if (!terminated.getAndSet(true)) {
+      signal("TERM");
+    }
+  }
+
+  /** A node that is suspended or stuck kills its tasks when it finds the connection closed. */
+  private void killAndLeave() {
+    Thread.startVirtualThread(() -> signal("KILL"));
+    CompletableFuture.delayedExecutor(LEAVE_SECONDS, TimeUnit.SECONDS)
+        .execute(() -> nodes.forEach(node -> node.link.close()));
   }
 
   private void signal(String name) {
@@ -256,6 +287,7 @@ public final class StepRun implements PmiServer.Ranks {
         node.takesInput = !frame.body().isEmpty();
         node.taken.release();
       }
+      case PortLink.ENDING -> terminate();
       case PortLink.EXIT -> exited(node, rank, Integer.parseInt(frame.text()));
       case PortLink.FAILURE -> abort(node.part.node() + ": " + frame.text(), 1);
       default -> {}
@@ -281,6 +313,9 @@ public final class StepRun implements PmiServer.Ranks {
       abort("Terminating StepId=" + step.name(), 0);
     } else if (code != 0 && missed) {
       abort("task " + rank + " failed before MPI_Finalize, so the step is ended", code);
+    }
+    synchronized (pmi) {
+      pmi.exited(rank, code);
     }
   }
 

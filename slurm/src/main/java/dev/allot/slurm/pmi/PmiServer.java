@@ -44,6 +44,7 @@ public final class PmiServer {
   private final Map<NodeKey, List<Consumer<String>>> nodeWaiters = new HashMap<>();
   private final Map<Integer, Runnable> atBarrier = new LinkedHashMap<>();
   private long stored;
+  private @Nullable Runnable abortForGone;
 
   public PmiServer(String name, int[] nodeOfRank, Ranks ranks) {
     this.name = name;
@@ -60,6 +61,17 @@ public final class PmiServer {
   public boolean isMissed(int rank) {
     Client client = clients.get(rank);
     return client != null && !client.finished;
+  }
+
+  /** No barrier can be passed once a rank is gone. */
+  public void exited(int rank, int code) {
+    if (abortForGone == null) {
+      String reason = "task " + rank + " has exited while others wait for it, so the step is ended";
+      abortForGone = () -> ranks.abort(reason, code == 0 ? 1 : code);
+    }
+    if (!atBarrier.isEmpty()) {
+      abortForGone.run();
+    }
   }
 
   /** Takes any piece of what a rank wrote. */
@@ -218,6 +230,8 @@ public final class PmiServer {
     if (atBarrier.size() == nodeOfRank.length) {
       atBarrier.values().forEach(Runnable::run);
       atBarrier.clear();
+    } else if (abortForGone != null) {
+      abortForGone.run();
     }
   }
 }

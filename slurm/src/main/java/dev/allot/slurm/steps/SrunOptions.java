@@ -5,8 +5,12 @@ import static dev.allot.slurm.options.Option.works;
 
 import dev.allot.slurm.options.Option;
 import dev.allot.slurm.options.OptionTable;
+import dev.allot.slurm.options.Word;
 import dev.allot.slurm.sbatch.SbatchOptions;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -16,7 +20,7 @@ public final class SrunOptions {
   public static final Set<String> JOB_ONLY =
       names(
           """
-          signal
+          signal mail-type mail-user
           partition account comment time mem mem-per-cpu gres gpus gpus-per-node hold dependency
           begin deadline time-min qos reservation nice constraint licenses switches
           """);
@@ -30,8 +34,7 @@ public final class SrunOptions {
           """);
 
   private static final Set<String> GENERAL =
-      names(
-          "chdir quiet help usage version mail-type mail-user hint mem-bind gpu-bind wckey verbose");
+      names("chdir quiet help usage version hint mem-bind gpu-bind wckey verbose");
 
   private static final String UNSUPPORTED =
       """
@@ -39,7 +42,7 @@ public final class SrunOptions {
       cpu-freq=X cpus-per-gpu=N delay-boot=X B,extra-node-info=X gid=X gpu-freq=X gpus-per-socket=N
       gres-flags=X I,immediate[=X] k,no-kill[=X] mcs-label=X mem-per-gpu=SIZE mincpus=N network=X
       F,nodefile=X ntasks-per-core=N ntasks-per-gpu=N ntasks-per-socket=N s,oversubscribe power=X
-      prefer=X priority=X profile=X reboot signal=X sockets-per-node=N spread-job thread-spec=N
+      prefer=X priority=X profile=X reboot sockets-per-node=N spread-job thread-spec=N
       threads-per-core=N tmp=SIZE uid=X use-min-nodes x11[=X]
       """;
 
@@ -87,6 +90,38 @@ public final class SrunOptions {
                   """));
 
   private SrunOptions() {}
+
+  /** What srun's variables stand for, as options to put before the command line's. */
+  public static List<Word> ofSrunVariables(Map<String, String> environment) {
+    List<Word> words = new ArrayList<>();
+    if (!environment.containsKey("SLURM_JOB_ID")) {
+      words.addAll(ofJobVariables("SLURM_", environment));
+    }
+    add(words, environment, "SRUN_CPUS_PER_TASK", "--cpus-per-task=");
+    add(words, environment, "SLURM_KILL_BAD_EXIT", "--kill-on-bad-exit=");
+    if (!environment.getOrDefault("SLURM_LABELIO", "0").equals("0")) {
+      words.add(new Word("--label", "SLURM_LABELIO"));
+    }
+    return words;
+  }
+
+  /** The same for the variables with a prefix that describe a new job. */
+  public static List<Word> ofJobVariables(String prefix, Map<String, String> environment) {
+    List<Word> words = new ArrayList<>();
+    for (String option : List.of("account", "partition", "qos", "reservation", "constraint")) {
+      add(words, environment, prefix + option.toUpperCase(Locale.ROOT), "--" + option + "=");
+    }
+    add(words, environment, prefix + "TIMELIMIT", "--time=");
+    return words;
+  }
+
+  private static void add(
+      List<Word> words, Map<String, String> environment, String variable, String option) {
+    String value = environment.getOrDefault(variable, "");
+    if (!value.isEmpty()) {
+      words.add(new Word(option + value, variable));
+    }
+  }
 
   private static Set<String> names(String text) {
     return Set.of(text.strip().split("\\s+", -1));
