@@ -30,6 +30,7 @@
     <module>platform</module>
     <module>agent</module>
     <module>cli</module>
+    <module>controller</module>
     <module>simulator</module>
     <module>accounting-service</module>
     <module>node-service</module>
@@ -42,6 +43,7 @@
   <properties>
     <java.version>25</java.version>
     <quick>false</quick>
+    <fabric8.version>8.0.0</fabric8.version>
     <postgres-binaries.version>18.6.0</postgres-binaries.version>
     <errorprone.checks>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.*</errorprone.checks>
     <nullaway.checks>-Xep:NullAway:ERROR -Xep:RequireExplicitNullMarking:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true</nullaway.checks>
@@ -109,6 +111,32 @@
         <groupId>dev.allot</groupId>
         <artifactId>allot-simulator</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.allot</groupId>
+        <artifactId>allot-controller</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.fabric8</groupId>
+        <artifactId>kubernetes-client</artifactId>
+        <version>${fabric8.version}</version>
+        <exclusions>
+          <!-- The JDK's HTTP client serves, and keeps a second Netty stack out of the images. -->
+          <exclusion>
+            <groupId>io.fabric8</groupId>
+            <artifactId>kubernetes-httpclient-vertx</artifactId>
+          </exclusion>
+          <exclusion>
+            <groupId>io.fabric8</groupId>
+            <artifactId>kubernetes-httpclient-vertx-5</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>io.fabric8</groupId>
+        <artifactId>kubernetes-httpclient-jdk</artifactId>
+        <version>${fabric8.version}</version>
       </dependency>
       <dependency>
         <groupId>info.picocli</groupId>

@@ -42,6 +42,10 @@
       <groupId>dev.allot</groupId>
       <artifactId>allot-simulator</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.allot</groupId>
+      <artifactId>allot-controller</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

@@ -41,8 +41,14 @@ server:
   shutdown: immediate
 management:
   endpoints.web.exposure.include: health,prometheus
-  endpoint.health.probes.enabled: true
+  endpoint.health:
+    probes.enabled: true
+    # Accounting has no leader.
+    validate-group-membership: false
+    group.readiness.include: readinessState,db,lead
+  metrics.tags.service: ${allot.service}
 logging.level:
+  io.fabric8: warn
   com.zaxxer.hikari: warn
   org.apache: warn
   org.hibernate: warn

@@ -1,4 +1,4 @@
-CREATE TABLE lease (epoch bigint NOT NULL, holder uuid, expires_at timestamptz NOT NULL);
+CREATE TABLE lease (epoch bigint NOT NULL, holder uuid, expires_at timestamptz NOT NULL, address text);
 INSERT INTO lease VALUES (0, NULL, '-infinity');
 
 -- A row changes when a node's description, drain or verdict does, never for a heartbeat or a job.
@@ -26,3 +26,13 @@ CREATE TABLE node (
 -- One row, an allot.v1.Topology. An empty one is flat.
 CREATE TABLE topology (record bytea NOT NULL);
 INSERT INTO topology VALUES ('');
+
+-- The logs of a run's pods, which are deleted when it ends.
+CREATE TABLE pod_log (
+  job bigint,
+  attempt int,
+  saved_at timestamptz NOT NULL,
+  data bytea NOT NULL,
+  PRIMARY KEY (job, attempt)
+);
+CREATE INDEX pod_log_by_age ON pod_log (saved_at);

@@ -1,6 +1,6 @@
 -- Times are milliseconds since 1970.
 
-CREATE TABLE lease (epoch bigint NOT NULL, holder uuid, expires_at timestamptz NOT NULL);
+CREATE TABLE lease (epoch bigint NOT NULL, holder uuid, expires_at timestamptz NOT NULL, address text);
 INSERT INTO lease VALUES (0, NULL, '-infinity');
 
 -- An allot.internal.v1.StoredPolicy. There is no row until the site first changes its policy.
@@ -67,3 +67,16 @@ CREATE TABLE tokens (
 
 -- The last of job_changes that mail, or the webhook, has dealt with.
 CREATE TABLE notices (channel text PRIMARY KEY, last_change bigint NOT NULL);
+
+-- allot.v1.User messages.
+CREATE TABLE users (name text COLLATE "C" PRIMARY KEY, record bytea NOT NULL);
+
+-- Settings that only one caller may change.
+CREATE TABLE claims (
+  kind text NOT NULL,
+  name text NOT NULL,
+  holder text NOT NULL,
+  source text NOT NULL,
+  members boolean NOT NULL,
+  PRIMARY KEY (kind, name)
+);

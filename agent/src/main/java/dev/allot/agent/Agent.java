@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Objects;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -83,11 +84,20 @@ public final class Agent implements AutoCloseable {
         Executors.newCachedThreadPool(
             Thread.ofPlatform().daemon().name("agent-" + settings.node() + "-", 1).factory());
     uplink =
-        new GrpcUplink(settings.nodeService(), settings.token(), program, threads, this::deliver);
+        new GrpcUplink(
+            settings.nodeService(),
+            settings.trust(),
+            settings.token(),
+            program,
+            threads,
+            this::deliver);
     caretaker = new Caretaker(settings.care(), settings.node(), program, threads, this::deliver);
     Hello identity =
         Hello.newBuilder()
             .setNode(settings.node())
+            .setVersion(
+                Objects.requireNonNullElse(
+                    Agent.class.getPackage().getImplementationVersion(), "(not packaged)"))
             .setCpus(settings.cpus())
             .setMemoryMib(settings.memoryMib())
             .addAllGpuTypes(settings.hardware().gpus().stream().map(Gpu::type).toList())

@@ -5,6 +5,7 @@ import dev.allot.agent.limits.Cpu;
 import dev.allot.agent.limits.Gpu;
 import dev.allot.agent.limits.Hardware;
 import dev.allot.agent.limits.NvidiaSmi;
+import dev.allot.agent.link.Trust;
 import dev.allot.agent.login.LoginCommand;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -55,6 +56,9 @@ public final class AgentMain implements Callable<Integer> {
       required = true,
       description = "Holds an agent's token for this node.")
   private Path tokenFile = Path.of("");
+
+  @Option(names = "--ca-file", paramLabel = "FILE", description = Trust.HELP)
+  private @Nullable Path authority;
 
   @Option(
       names = "--spool",
@@ -152,7 +156,8 @@ public final class AgentMain implements Callable<Integer> {
         allowRoot,
         Duration.ofSeconds(killGraceSeconds),
         stepAddress,
-        care.care());
+        care.care(),
+        Trust.of(authority));
   }
 
   private String token() {

@@ -2,6 +2,8 @@ package dev.allot.agent;
 
 import dev.allot.agent.care.Care;
 import dev.allot.agent.limits.Hardware;
+import dev.allot.agent.link.Trust;
+import io.grpc.ChannelCredentials;
 import java.net.InetAddress;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -25,7 +27,8 @@ public record AgentSettings(
     boolean allowRoot,
     Duration killGrace,
     InetAddress stepAddress,
-    Care care) {
+    Care care,
+    ChannelCredentials trust) {
   public static final Duration DEFAULT_KILL_GRACE = Duration.ofSeconds(30);
 
   private static final Pattern ADDRESS =
@@ -70,7 +73,8 @@ public record AgentSettings(
         allowRoot,
         killGrace,
         InetAddress.getLoopbackAddress(),
-        Care.NONE);
+        Care.NONE,
+        Trust.of(null));
   }
 
   /** Leaves out the token. */

@@ -3,6 +3,7 @@ package dev.allot.agent;
 import dev.allot.agent.care.Care;
 import dev.allot.agent.limits.Gpu;
 import dev.allot.agent.limits.Hardware;
+import dev.allot.agent.link.Trust;
 import dev.allot.api.internal.v1.Hello;
 import dev.allot.api.internal.v1.Launch;
 import dev.allot.api.internal.v1.Run;
@@ -55,7 +56,8 @@ abstract class NodeFixture {
         allowRoot,
         Duration.ofMillis(500),
         InetAddress.getLoopbackAddress(),
-        care);
+        care,
+        Trust.of(null));
   }
 
   Hello startAgent(boolean allowRoot) throws InterruptedException {

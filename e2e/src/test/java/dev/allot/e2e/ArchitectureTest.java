@@ -32,7 +32,8 @@ class ArchitectureTest {
     "slurm, api",
     "sheets, api",
     "simulator, api engine slurm sheets",
-    "cli, api slurm sheets"
+    "cli, api slurm sheets",
+    "controller, api slurm cli"
   })
   void aModuleUsesOnlyThoseInItsRow(String module, String allowed) {
     String others = "dev\\.allot\\.(?!(" + module + "|" + allowed.replace(' ', '|') + ")\\.).*";

@@ -18,8 +18,8 @@ class LeaseTest {
     database.setUrl(TestDatabases.create());
     Flyway.configure().dataSource(database).locations("db/scheduler").load().migrate();
     JdbcClient jdbc = JdbcClient.create(database);
-    JdbcLeaseStore first = new JdbcLeaseStore(database);
-    JdbcLeaseStore second = new JdbcLeaseStore(database);
+    JdbcLeaseStore first = new JdbcLeaseStore(database, "a:1");
+    JdbcLeaseStore second = new JdbcLeaseStore(database, "a:1");
 
     long old = first.acquire(HOUR).orElseThrow();
     assertThat(second.acquire(HOUR)).isEmpty();

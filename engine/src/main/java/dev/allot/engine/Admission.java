@@ -189,6 +189,14 @@ final class Admission {
       if (policy.partition(name).isEmpty()) {
         throw Refusal.invalid("partition", obstacle.orElseThrow().message());
       }
+      if (!spec.payload().image().isEmpty()
+          && policy.partition(name).orElseThrow().containers() == null) {
+        throw Refusal.invalid(
+            "containerImage",
+            "partition "
+                + name
+                + " does not run containers. Use one that does, or leave the image out.");
+      }
       obstacle.ifPresent(obstacles::add);
     }
     if (obstacles.size() == spec.partitions().size()) {

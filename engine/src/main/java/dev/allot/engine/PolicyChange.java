@@ -31,6 +31,16 @@ final class PolicyChange {
         JobSpec::partitions,
         active);
     checkUnused(
+        "Partition",
+        old,
+        next,
+        policy ->
+            policy.partitions().stream()
+                .filter(one -> one.containers() != null)
+                .map(Partition::name),
+        JobSpec::partitions,
+        active);
+    checkUnused(
         "QOS",
         old,
         next,

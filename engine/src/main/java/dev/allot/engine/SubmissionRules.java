@@ -67,8 +67,7 @@ final class SubmissionRules {
 
   /** The partition, QOS and account that a job gets if nothing else gives it one. */
   private static JobSpec withNames(Policy policy, Accounts accounts, JobSpec spec, long nowMillis) {
-    List<String> partitions =
-        policy.partitions().stream().filter(Partition::isDefault).map(Partition::name).toList();
+    List<String> partitions = defaultPartitions(policy, spec);
     if (!accounts.areEnforced()) {
       return defaulted(
           new Rule.Defaults(partitions, policy.defaultQos(), Account.NONE, 0, 0), spec);
@@ -81,6 +80,18 @@ final class SubmissionRules {
     String qos = seat == null ? policy.defaultQos() : seat.terms().qosGiven(policy.defaultQos());
     return defaulted(
         new Rule.Defaults(partitions, qos, "", 0, 0), spec.edit().account(account).done());
+  }
+
+  /** A job with an image goes to the partitions of containers, if the default is not one. */
+  private static List<String> defaultPartitions(Policy policy, JobSpec spec) {
+    List<Partition> chosen = policy.partitions().stream().filter(Partition::isDefault).toList();
+    if (!spec.payload().image().isEmpty()
+        && chosen.stream().allMatch(one -> one.containers() == null)) {
+      List<Partition> able =
+          policy.partitions().stream().filter(one -> one.containers() != null).toList();
+      chosen = able.isEmpty() ? chosen : able;
+    }
+    return chosen.stream().map(Partition::name).toList();
   }
 
   private static JobSpec routed(Rule rule, JobSpec spec) {

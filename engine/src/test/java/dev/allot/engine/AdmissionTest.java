@@ -83,6 +83,7 @@ class AdmissionTest {
                     Set.of(),
                     Rank.PLAIN,
                     false,
+                    null,
                     null)));
 
     long id = cluster.submit(job().in("short").cpus(2).seconds(JobSpec.DEFAULT_LIMIT));

@@ -86,6 +86,7 @@ class FairShareTest {
                     Set.of(),
                     Rank.PLAIN,
                     false,
+                    null,
                     null)));
     assertThat(cluster.snapshot().shareWarnings(cluster.now()))
         .singleElement()

@@ -60,7 +60,19 @@ class SitePolicyTest {
         site ->
             site.partitions.add(
                 new Partition(
-                    "own", null, false, 0, 0, 0, 1, BOB_ONLY, Set.of(), Rank.PLAIN, false, null)));
+                    "own",
+                    null,
+                    false,
+                    0,
+                    0,
+                    0,
+                    1,
+                    BOB_ONLY,
+                    Set.of(),
+                    Rank.PLAIN,
+                    false,
+                    null,
+                    null)));
 
     assertThat(cluster.refusal(job().in("own")).message()).contains("not open to user ada");
     assertThat(cluster.refusal(job().in("own").by("bob").nodes(2)).message())

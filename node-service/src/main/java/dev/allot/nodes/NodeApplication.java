@@ -1,23 +1,31 @@
 package dev.allot.nodes;
 
 import dev.allot.nodes.core.Timeouts;
+import dev.allot.nodes.drivers.DriverSource;
+import dev.allot.nodes.kubernetes.KubernetesSettings;
 import dev.allot.nodes.leader.NodeLeader;
 import dev.allot.nodes.leader.NodeTerm;
+import dev.allot.nodes.output.KeptOutput;
 import dev.allot.nodes.output.OutputRelay;
 import dev.allot.nodes.storage.JdbcNodeStore;
 import dev.allot.platform.Services;
+import dev.allot.platform.lease.LeaderConfiguration;
+import dev.allot.platform.lease.LeaderRoute;
 import dev.allot.platform.lease.Leadership;
 import java.time.InstantSource;
+import java.util.List;
 import javax.sql.DataSource;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Import;
 
 /** Keeps the inventory, and drives the nodes. One replica leads and the others stand by. */
 @SpringBootApplication(proxyBeanMethods = false)
-@EnableConfigurationProperties(NodeSettings.class)
+@EnableConfigurationProperties({NodeSettings.class, KubernetesSettings.class})
+@Import(LeaderConfiguration.class)
 public class NodeApplication {
   public static SpringApplicationBuilder application() {
     return Services.application(NodeApplication.class, "nodes");
@@ -32,7 +40,8 @@ public class NodeApplication {
       NodeSettings settings,
       DataSource database,
       InstantSource clock,
-      ObjectProvider<Leadership> leadership) {
+      ObjectProvider<Leadership> leadership,
+      List<DriverSource> drivers) {
     return new NodeLeader(
         epoch ->
             new NodeTerm(
@@ -40,17 +49,23 @@ public class NodeApplication {
                 new Timeouts(settings.nodeTimeout(), settings.completingTimeout()),
                 new JdbcNodeStore(database, epoch),
                 clock),
-        epoch -> leadership.getObject().resign(epoch));
+        epoch -> leadership.getObject().resign(epoch),
+        drivers);
   }
 
   @Bean
-  Leadership leadership(DataSource database, NodeLeader leader) {
-    return new Leadership(database, leader);
+  Leadership leadership(DataSource database, LeaderRoute route, NodeLeader leader) {
+    return new Leadership(database, route, leader);
   }
 
   @Bean
-  OutputRelay outputRelay(NodeLeader leader) {
-    return new OutputRelay(leader);
+  NodeChecks nodeChecks(NodeLeader leader, LeaderRoute route) {
+    return new NodeChecks(leader, route);
+  }
+
+  @Bean
+  OutputRelay outputRelay(NodeLeader leader, List<KeptOutput> kept) {
+    return new OutputRelay(leader, kept);
   }
 
   @Bean

@@ -4,17 +4,29 @@ import dev.allot.platform.auth.AuthInterceptor;
 import dev.allot.platform.auth.AuthSettings;
 import dev.allot.platform.auth.Bearers;
 import dev.allot.platform.auth.Keys;
+import dev.allot.platform.auth.Tls;
 import dev.allot.platform.auth.TokenVerifier;
 import dev.allot.platform.calls.EarlyHeaders;
+import dev.allot.platform.doctor.CertificateChecks;
+import dev.allot.platform.doctor.Checks;
+import dev.allot.platform.doctor.DatabaseChecks;
+import dev.allot.platform.doctor.SelfCheck;
 import dev.allot.platform.errors.ApiErrors;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.net.InetAddress;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
+import javax.sql.DataSource;
+import org.springframework.beans.factory.annotation.Value;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.grpc.server.autoconfigure.GrpcServerExecutorProvider;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.core.annotation.Order;
 import org.springframework.grpc.server.GlobalServerInterceptor;
 import org.springframework.grpc.server.exception.GrpcExceptionHandler;
 
@@ -29,6 +41,7 @@ class PlatformConfiguration {
 
   @Bean
   @GlobalServerInterceptor
+  @Order(2)
   AuthInterceptor authInterceptor(
       AuthSettings settings, InstantSource clock, Optional<Bearers> others) {
     TokenVerifier verifier = new TokenVerifier(Keys.readPublic(settings.folder()), clock);
@@ -51,5 +64,39 @@ class PlatformConfiguration {
   GrpcServerExecutorProvider grpcExecutor() {
     Executor executor = Executors.newVirtualThreadPerTaskExecutor();
     return () -> executor;
+  }
+
+  @Bean
+  Tls tls(AuthSettings settings) {
+    return new Tls(settings);
+  }
+
+  @Bean
+  DatabaseChecks databaseChecks(DataSource database, InstantSource clock) {
+    return new DatabaseChecks(database, clock);
+  }
+
+  @Bean
+  CertificateChecks certificateChecks(
+      Tls tls,
+      @Value("${server.address}") InetAddress address,
+      InstantSource clock,
+      MeterRegistry meters) {
+    CertificateChecks checks = new CertificateChecks(tls, address.isLoopbackAddress(), clock);
+    checks
+        .end()
+        .ifPresent(
+            end ->
+                Gauge.builder("allot.certificate.expiry", end::getEpochSecond)
+                    .baseUnit("seconds")
+                    .description("When the service's certificate, or its authority's, expires")
+                    .register(meters));
+    return checks;
+  }
+
+  @Bean
+  SelfCheck selfCheck(
+      @Value("${allot.service}") String service, List<Checks> checks, InstantSource clock) {
+    return new SelfCheck(service, checks, clock);
   }
 }

@@ -1,5 +1,6 @@
 package dev.allot.platform;
 
+import java.util.Objects;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 
 /** Starts a service with the shared defaults beneath its own. */
@@ -13,6 +14,13 @@ public final class Services {
   public static SpringApplicationBuilder application(Class<?> source, String name) {
     return new SpringApplicationBuilder(source, PlatformConfiguration.class)
         .main(source)
+        .initializers(new ImpliedSettings())
         .properties("spring.config.name=platform," + name, "allot.service=" + name);
+  }
+
+  /** This build's version. */
+  public static String version() {
+    return Objects.requireNonNullElse(
+        Services.class.getPackage().getImplementationVersion(), "(not packaged)");
   }
 }

@@ -5,30 +5,35 @@ import dev.allot.platform.auth.AuthSettings;
 import dev.allot.platform.auth.JobTokens;
 import dev.allot.platform.auth.Keys;
 import dev.allot.platform.auth.TokenSigner;
+import dev.allot.platform.lease.LeaderConfiguration;
 import dev.allot.platform.lease.Leadership;
 import dev.allot.scheduler.leader.Leader;
 import dev.allot.scheduler.notices.NoticeSettings;
-import dev.allot.scheduler.tokens.CreateKeys;
+import dev.allot.scheduler.tokens.KeyCommands;
 import io.grpc.ManagedChannel;
 import io.grpc.inprocess.InProcessChannelBuilder;
+import io.micrometer.core.instrument.binder.grpc.ObservationGrpcClientInterceptor;
+import io.micrometer.observation.ObservationRegistry;
 import java.util.List;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Import;
 
 /** Admits, stores and drives jobs, and is the cluster's one public door. */
 @SpringBootApplication(proxyBeanMethods = false)
 @EnableConfigurationProperties({SchedulerSettings.class, NoticeSettings.class})
+@Import(LeaderConfiguration.class)
 public class SchedulerApplication {
   public static SpringApplicationBuilder application() {
     return Services.application(SchedulerApplication.class, "scheduler");
   }
 
   public static void main(String[] args) {
-    if (args.length > 0 && args[0].equals(CreateKeys.COMMAND)) {
-      System.exit(CreateKeys.run(List.of(args).subList(1, args.length)));
+    if (args.length > 0 && KeyCommands.NAMES.contains(args[0])) {
+      System.exit(KeyCommands.run(List.of(args)));
     }
     application().run(args);
   }
@@ -50,7 +55,12 @@ public class SchedulerApplication {
 
   /** The REST facade's way in: the gRPC port's services and interceptors, without a socket. */
   @Bean(destroyMethod = "shutdownNow")
-  ManagedChannel publicApiChannel(@Value("${spring.grpc.server.inprocess.name}") String name) {
-    return InProcessChannelBuilder.forName(name).directExecutor().build();
+  ManagedChannel publicApiChannel(
+      @Value("${spring.grpc.server.inprocess.name}") String name,
+      ObservationRegistry observations) {
+    return InProcessChannelBuilder.forName(name)
+        .directExecutor()
+        .intercept(new ObservationGrpcClientInterceptor(observations))
+        .build();
   }
 }

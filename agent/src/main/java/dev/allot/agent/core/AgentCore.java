@@ -140,7 +140,11 @@ public final class AgentCore {
     open = true;
     uplink.connect();
     Hello hello =
-        identity.toBuilder().setHealthProblem(healthProblem).addAllRuns(runs.reports()).build();
+        identity.toBuilder()
+            .setClockMillis(timers.now().toEpochMilli())
+            .setHealthProblem(healthProblem)
+            .addAllRuns(runs.reports())
+            .build();
     send(AttachRequest.newBuilder().setHello(hello).build());
     onThisStream(
         WELCOME_DEADLINE,

@@ -9,8 +9,8 @@ import dev.allot.api.internal.v1.AttachRequest;
 import dev.allot.api.internal.v1.AttachResponse;
 import dev.allot.api.internal.v1.OpenOutput;
 import dev.allot.api.internal.v1.RunId;
+import io.grpc.ChannelCredentials;
 import io.grpc.Grpc;
-import io.grpc.InsecureChannelCredentials;
 import io.grpc.ManagedChannel;
 import io.grpc.Metadata;
 import io.grpc.Status;
@@ -23,6 +23,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +39,7 @@ public final class GrpcUplink implements Uplink {
           "loadBalancingConfig", List.of(Map.of("pick_first", Map.of("shuffleAddressList", true))));
 
   private final String address;
+  private final ChannelCredentials trust;
   private final Metadata credentials = new Metadata();
   private final SupervisorProgram program;
   private final Executor threads;
@@ -47,11 +49,13 @@ public final class GrpcUplink implements Uplink {
 
   public GrpcUplink(
       String address,
+      ChannelCredentials trust,
       String token,
       SupervisorProgram program,
       Executor threads,
       Consumer<Consumer<AgentCore>> toCore) {
     this.address = address;
+    this.trust = trust;
     this.program = program;
     this.threads = threads;
     this.toCore = toCore;
@@ -113,6 +117,13 @@ public final class GrpcUplink implements Uplink {
 
   private String describe(Status status) {
     String detail = status.getDescription() == null ? "" : ": " + status.getDescription();
+    if (status.getCause() instanceof SSLException failure) {
+      return "No secure connection to "
+          + address
+          + " ("
+          + failure.getMessage()
+          + "). Check --ca-file, and that the certificate has this name.";
+    }
     return switch (status.getCode()) {
       case UNAUTHENTICATED, PERMISSION_DENIED ->
           "The node service refuses its token, which must be an agent's for this node" + detail;
@@ -123,7 +134,7 @@ public final class GrpcUplink implements Uplink {
 
   private final class Connection implements StreamObserver<AttachResponse> {
     final ManagedChannel channel =
-        Grpc.newChannelBuilder("dns:///" + address, InsecureChannelCredentials.create())
+        Grpc.newChannelBuilder("dns:///" + address, trust)
             .defaultServiceConfig(ANY_REPLICA)
             .disableServiceConfigLookUp()
             .disableRetry()

@@ -2,10 +2,13 @@ package dev.allot.agent.login;
 
 import static java.lang.System.Logger.Level.INFO;
 
+import dev.allot.agent.link.Trust;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -27,6 +30,9 @@ public final class LoginCommand implements Callable<Integer> {
       required = true,
       description = "Holds a token with the role login.")
   private Path tokenFile = Path.of("");
+
+  @Option(names = "--ca-file", paramLabel = "FILE", description = Trust.HELP)
+  private @Nullable Path authority;
 
   @Option(
       names = "--socket",
@@ -55,11 +61,13 @@ public final class LoginCommand implements Callable<Integer> {
     if (!token.matches("[!-~]+")) {
       return fail("The token must be one word of ASCII characters.");
     }
-    try (Voucher voucher = new Voucher(scheduler, token);
+    try (Voucher voucher = new Voucher(scheduler, Trust.of(authority), token);
         LoginSocket listener = new LoginSocket(socket)) {
       System.getLogger(LoginCommand.class.getName()).log(INFO, "Vouching at {0}", socket);
       listener.serve(voucher::vouch);
       return 0;
+    } catch (UncheckedIOException e) {
+      return fail(String.valueOf(e.getMessage()));
     } catch (IOException e) {
       // The JDK's subclasses give only a path as their message.
       return fail(

@@ -3,8 +3,8 @@ package dev.allot.agent.login;
 import dev.allot.api.internal.v1.LoginAnswer;
 import dev.allot.api.internal.v1.LoginServiceGrpc;
 import dev.allot.api.internal.v1.VouchRequest;
+import io.grpc.ChannelCredentials;
 import io.grpc.Grpc;
-import io.grpc.InsecureChannelCredentials;
 import io.grpc.ManagedChannel;
 import io.grpc.Metadata;
 import io.grpc.Status;
@@ -19,13 +19,13 @@ final class Voucher implements AutoCloseable {
   private final String scheduler;
   private final ManagedChannel channel;
 
-  Voucher(String scheduler, String token) {
+  Voucher(String scheduler, ChannelCredentials trust, String token) {
     this.scheduler = scheduler;
     Metadata credentials = new Metadata();
     credentials.put(
         Metadata.Key.of("authorization", Metadata.ASCII_STRING_MARSHALLER), "Bearer " + token);
     channel =
-        Grpc.newChannelBuilder("dns:///" + scheduler, InsecureChannelCredentials.create())
+        Grpc.newChannelBuilder("dns:///" + scheduler, trust)
             .intercept(MetadataUtils.newAttachHeadersInterceptor(credentials))
             .disableServiceConfigLookUp()
             .build();

@@ -135,6 +135,8 @@ public final class Allot extends Subcommand {
     commands.put("programme", ProgrammeCommand::new);
     commands.put("shares", SharesCommand::new);
     commands.put("usage", UsageCommand::new);
+    commands.put("users", UsersCommand::new);
+    commands.put("doctor", DoctorCommand::new);
     commands.put("token", TokenCommand::new);
     commands.put("completion", Completion::new);
     if (commands.containsKey(named)) {

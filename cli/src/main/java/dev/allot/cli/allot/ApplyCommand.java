@@ -13,7 +13,7 @@ import picocli.CommandLine.Option;
 @Command(
     description = {
       "Create or replace settings from YAML or JSON documents.",
-      "Each has a kind (Partition, Qos, Reservation, Policy, Topology, Node, Account, Award or Programme) and that resource's fields. All are checked before any is sent."
+      "Each has a kind (Partition, Qos, Reservation, Policy, Topology, Node, Account, Award, Programme or User) and that resource's fields, or is a custom resource. All are checked before any is sent."
     },
     footer = {
       "  allot apply -f site.yaml",

@@ -13,13 +13,13 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     description =
-        "Remove partitions, QOS, reservations, nodes, accounts or awards that no job uses.",
+        "Remove partitions, QOS, reservations, nodes, accounts, awards or users' records that no job uses.",
     footer = "  allot delete reservation course")
 final class DeleteCommand extends Subcommand {
   @Parameters(
       index = "0",
       paramLabel = "KIND",
-      description = "partition, qos, reservation, node, account or award.")
+      description = "partition, qos, reservation, node, account, award or user.")
   String word = "";
 
   @Parameters(index = "1..*", arity = "1..*", paramLabel = "NAME", description = "Their names.")

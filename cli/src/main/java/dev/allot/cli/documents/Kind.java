@@ -12,6 +12,7 @@ import dev.allot.api.v1.Programme;
 import dev.allot.api.v1.Qos;
 import dev.allot.api.v1.Reservation;
 import dev.allot.api.v1.Topology;
+import dev.allot.api.v1.User;
 import dev.allot.slurm.SyntaxException;
 import java.util.Arrays;
 import java.util.List;
@@ -28,7 +29,8 @@ public enum Kind {
   POLICY(Policy.getDefaultInstance(), "/v1/policy"),
   PROGRAMME(Programme.getDefaultInstance(), "/v1/programme"),
   ACCOUNT(Account.getDefaultInstance(), "/v1/accounts"),
-  AWARD(Award.getDefaultInstance(), "/v1/awards");
+  AWARD(Award.getDefaultInstance(), "/v1/awards"),
+  USER(User.getDefaultInstance(), "/v1/users");
 
   @SuppressWarnings("ImmutableEnumChecker") // Messages are immutable.
   private final Message prototype;
@@ -74,14 +76,14 @@ public enum Kind {
   }
 
   /** The fields of a member that an account lists. */
-  static List<FieldDescriptor> memberFields() {
+  public static List<FieldDescriptor> memberFields() {
     return Member.getDescriptor().getFields().stream()
         .filter(field -> field.getNumber() != Member.ACCOUNT_FIELD_NUMBER)
         .toList();
   }
 
   /** The fields that a document may hold. The others are the cluster's to report. */
-  List<FieldDescriptor> fields() {
+  public List<FieldDescriptor> fields() {
     return prototype.getDescriptorForType().getFields().stream()
         .filter(
             field ->

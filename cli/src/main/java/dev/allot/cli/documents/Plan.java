@@ -80,7 +80,8 @@ public final class Plan {
                 + done
                 + " of "
                 + documents.size()
-                + " were applied; it is safe to apply the file again)");
+                + " were applied; it is safe to apply the file again)",
+            e);
       }
     }
   }

@@ -1,6 +1,7 @@
 package dev.allot.cli.documents;
 
 import static dev.allot.slurm.SyntaxException.quote;
+import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Message;
@@ -35,6 +36,8 @@ import org.yaml.snakeyaml.nodes.Tag;
  * never makes objects of tags.
  */
 public final class YamlReader {
+  public static final String API_VERSION = "allot.dev/v1";
+
   private static final int MAX_DOCUMENTS = 100_000;
   private static final int MAX_ALIASES = 1000;
 
@@ -44,6 +47,12 @@ public final class YamlReader {
   private final String fileName;
   private final ZonedDateTime now;
   private final List<Document> documents = new ArrayList<>();
+
+  /**
+   * The Lists that kubectl prints. Each is read once, because an alias can put one inside itself.
+   */
+  private final Set<Node> lists = new HashSet<>();
+
   private int values;
 
   private YamlReader(String fileName, ZonedDateTime now) {
@@ -85,10 +94,22 @@ public final class YamlReader {
     }
     Map<String, NodeTuple> entries = entries(node, "");
     NodeTuple kindEntry = entries.remove("kind");
+    if (kindEntry != null
+        && kindEntry.getValueNode() instanceof ScalarNode word
+        && word.getValue().equals("List")
+        && entries.containsKey("items")
+        && entries.get("items").getValueNode() instanceof SequenceNode list
+        && lists.add(node)) {
+      list.getValue().forEach(this::document);
+      return;
+    }
     if (kindEntry == null) {
       throw wrong(node, "", "it has no kind; add one of " + Kind.words());
     }
     Kind kind = scalar(kindEntry.getValueNode(), "kind", Kind::named);
+    if (entries.containsKey("apiVersion")) {
+      entries = ofResource(node, kind, entries);
+    }
     Message.Builder builder = kind.newBuilder();
     NodeTuple listed = kind == Kind.ACCOUNT ? entries.remove("members") : null;
     Set<String> stated = fill(builder, kind.fields(), entries, "");
@@ -103,6 +124,34 @@ public final class YamlReader {
     List<Member> members = listed == null ? List.of() : members(listed.getValueNode());
     String name = kind.hasNames() ? builder.getField(kind.fields().getFirst()).toString() : "";
     documents.add(new Document(kind, name, builder.build(), stated, members, place(node)));
+  }
+
+  /**
+   * A custom resource's fields are its spec's, and its name is its metadata's unless that has one.
+   */
+  private Map<String, NodeTuple> ofResource(Node node, Kind kind, Map<String, NodeTuple> parts) {
+    if (!scalar(
+        requireNonNull(parts.remove("apiVersion")).getValueNode(),
+        "apiVersion",
+        API_VERSION::equals)) {
+      throw wrong(node, "apiVersion", "only " + API_VERSION + " is Allot's");
+    }
+    NodeTuple spec = parts.remove("spec");
+    NodeTuple metadata = parts.remove("metadata");
+    parts.remove("status");
+    if (!parts.isEmpty()) {
+      throw wrong(node, parts.keySet().iterator().next(), "with apiVersion, fields go under spec");
+    }
+    Map<String, NodeTuple> fields =
+        spec == null || isNull(spec.getValueNode())
+            ? new LinkedHashMap<>()
+            : entries(spec.getValueNode(), "spec");
+    NodeTuple name =
+        metadata == null ? null : entries(metadata.getValueNode(), "metadata").get("name");
+    if (name != null && kind.hasNames()) {
+      fields.putIfAbsent("name", name);
+    }
+    return fields;
   }
 
   /** Each is a user's name, or the fields of a membership. */

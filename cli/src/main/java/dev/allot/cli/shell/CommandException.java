@@ -21,6 +21,11 @@ public class CommandException extends RuntimeException {
     this.exitStatus = exitStatus;
   }
 
+  public CommandException(int exitStatus, String message, Throwable cause) {
+    super(message, cause);
+    this.exitStatus = exitStatus;
+  }
+
   public int exitStatus() {
     return exitStatus;
   }

@@ -3,6 +3,7 @@ package dev.allot.e2e.simulation;
 import dev.allot.api.internal.v1.Charge;
 import dev.allot.api.internal.v1.ControlRequest;
 import dev.allot.api.internal.v1.ControlResponse;
+import dev.allot.api.internal.v1.Launch;
 import dev.allot.engine.Decisions;
 import dev.allot.engine.Engine;
 import dev.allot.engine.Event;
@@ -19,7 +20,6 @@ import dev.allot.scheduler.usage.OutboxRelay;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 
 /** A scheduler: its lease, its commit loop, its stream to a node service and its outbox relay. */
@@ -92,7 +92,7 @@ final class SchedulerReplica extends Replica implements TermListener {
 
     Writer(long epoch) {
       this.epoch = epoch;
-      this.encoder = new OrderEncoder(epoch, tables, _ -> Map.of());
+      this.encoder = new OrderEncoder(epoch, tables, _ -> Launch.getDefaultInstance());
     }
 
     void step() {

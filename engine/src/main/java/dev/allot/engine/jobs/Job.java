@@ -67,7 +67,11 @@ public record Job(
         spec.edit()
             .payload(
                 new JobSpec.Payload(
-                    "", payload.scriptHash(), payload.invocationHash(), payload.paths()))
+                    "",
+                    payload.scriptHash(),
+                    payload.invocationHash(),
+                    payload.paths(),
+                    payload.image()))
             .done();
     ArrayTask place = ArrayTask.of(id, index, requireNonNull(array).all());
     return new Job(

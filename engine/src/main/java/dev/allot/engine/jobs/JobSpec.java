@@ -49,9 +49,10 @@ public record JobSpec(
     public static final Timing ANY = new Timing(0, 0, 0);
   }
 
-  /** What the engine carries for the service and never looks at. */
-  public record Payload(String requestId, String scriptHash, String invocationHash, Paths paths) {
-    public static final Payload NONE = new Payload("", "", "", new Paths("", "", ""));
+  /** What the engine carries for the service. It only looks whether there is an image. */
+  public record Payload(
+      String requestId, String scriptHash, String invocationHash, Paths paths, String image) {
+    public static final Payload NONE = new Payload("", "", "", new Paths("", "", ""), "");
   }
 
   /** A job that leaves all but its request to the site. */

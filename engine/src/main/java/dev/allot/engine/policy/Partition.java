@@ -1,5 +1,6 @@
 package dev.allot.engine.policy;
 
+import java.util.Collection;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param allowedQos any if empty
  * @param paused whether it takes jobs and starts none
  * @param billing if present, its jobs are charged by these weights
+ * @param containers present if its jobs run as pods
  */
 public record Partition(
     String name,
@@ -23,16 +25,24 @@ public record Partition(
     Set<String> allowedQos,
     Rank rank,
     boolean paused,
-    @Nullable Billing billing) {
+    @Nullable Billing billing,
+    @Nullable Containers containers) {
+  /** The feature that the node service gives to nodes that run pods. */
+  public static final String POD_FEATURE = "kubernetes";
+
+  /** The image of a job that names none, and the name of the template of pods, or empty. */
+  public record Containers(String image, String podTemplate) {}
 
   /** A partition with no limits. */
   public static Partition open(
       String name, @Nullable Set<String> members, boolean isDefault, Rank rank) {
     return new Partition(
-        name, members, isDefault, 0, 0, 0, 0, Access.EVERYONE, Set.of(), rank, false, null);
+        name, members, isDefault, 0, 0, 0, 0, Access.EVERYONE, Set.of(), rank, false, null, null);
   }
 
-  public boolean contains(String node) {
-    return members == null || members.contains(node);
+  /** Nodes that run pods and nodes that do not never share a partition. */
+  public boolean contains(String node, Collection<String> features) {
+    return (members == null || members.contains(node))
+        && features.contains(POD_FEATURE) == (containers != null);
   }
 }

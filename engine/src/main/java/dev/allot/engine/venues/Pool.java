@@ -35,7 +35,7 @@ record Pool(
     List<Slot> inService = new ArrayList<>();
     for (Slot slot : cluster.slots()) {
       String name = slot.node().name();
-      if (partition.contains(name)
+      if (partition.contains(name, slot.node().features())
           && (reservation == null || reservation.contains(name))
           && !constraints.excluded().contains(name)
           && (!request.choosesAmongListed() || constraints.listed().contains(name))
@@ -78,7 +78,7 @@ record Pool(
       return new Obstacle(
           "partition",
           "PartitionConfig",
-          "partition %s has no node that the job may use. Use another, or have an administrator start an agent."
+          "partition %s has no node that the job may use. Use another, or have an administrator add nodes."
               .formatted(partition.name()));
     }
     return new Obstacle(

@@ -2,6 +2,7 @@ package dev.allot.nodes.agents;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
 import com.google.protobuf.util.Durations;
 import dev.allot.api.internal.v1.AttachRequest;
 import dev.allot.api.internal.v1.AttachResponse;
@@ -20,6 +21,7 @@ import dev.allot.nodes.streams.Link;
 import dev.allot.platform.errors.ApiErrors;
 import io.grpc.StatusRuntimeException;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -38,7 +40,13 @@ public final class AgentDriver implements Driver {
   private final long epoch;
   private final DriverEvents events;
 
-  public AgentDriver(long epoch, DriverEvents events) {
+  private final InstantSource clock;
+
+  /** What an agent said of itself when it attached. The skew includes the time that this took. */
+  public record Greeting(String version, long skewMillis) {}
+
+  public AgentDriver(long epoch, DriverEvents events, InstantSource clock) {
+    this.clock = clock;
     this.epoch = epoch;
     this.events = events;
   }
@@ -48,6 +56,11 @@ public final class AgentDriver implements Driver {
     Session session = new Session(node, link);
     sessions.add(session);
     return session;
+  }
+
+  /** By node. */
+  public Map<String, Greeting> greetings() {
+    return new HashMap<>(Maps.transformValues(attached, session -> session.greeting));
   }
 
   /** Counts time for which this leader was listening, and closes the streams that say nothing. */
@@ -106,6 +119,7 @@ public final class AgentDriver implements Driver {
     final String node;
     final Link<AttachResponse> link;
     long quietMillis;
+    Greeting greeting = new Greeting("", 0);
 
     Session(String node, Link<AttachResponse> link) {
       this.node = node;
@@ -165,6 +179,7 @@ public final class AgentDriver implements Driver {
         close(refusal);
         return;
       }
+      greeting = new Greeting(hello.getVersion(), hello.getClockMillis() - clock.millis());
       Session replaced = attached.put(node, this);
       if (replaced != null) {
         replaced.close(ApiErrors.unavailable("A newer stream has replaced this one."));

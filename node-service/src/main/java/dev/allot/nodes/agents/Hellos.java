@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 
 /** Checks what an agent says of its node and its runs. */
 final class Hellos {
-  private static final String DRIVER = "agent";
+
   private static final int MAX_CPUS = 65_536;
   private static final long MAX_MEMORY_MIB = 1L << 30;
   private static final int MAX_GPUS = 1024;
@@ -39,7 +39,7 @@ final class Hellos {
     hello.getRunsList().forEach(Hellos::check);
     return new Machine(
         Names.name("node", hello.getNode()),
-        DRIVER,
+        Machine.AGENT,
         Names.name("spoolId", hello.getSpoolId()),
         Names.text("boot", hello.getBoot(), MAX_BOOT_CHARACTERS),
         hello.getCpus(),

@@ -2,11 +2,15 @@ package dev.allot.nodes.core;
 
 import dev.allot.api.internal.v1.RunId;
 import dev.allot.api.internal.v1.RunReport;
+import dev.allot.api.v1.Topology;
 import dev.allot.nodes.drivers.Driver;
 import dev.allot.nodes.drivers.DriverEvents;
 import dev.allot.nodes.drivers.Machine;
+import dev.allot.nodes.drivers.Outside;
 import dev.allot.platform.errors.ApiErrors;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -36,6 +40,7 @@ final class Attachments implements DriverEvents {
     if (node.listed && !same) {
       requireVacant(node);
     }
+    node.gone = false;
     inventory.list(node, care.returned(node.stored, machine));
   }
 
@@ -115,6 +120,55 @@ final class Attachments implements DriverEvents {
     node.silentSince = clock.served();
     node.countedSince = clock.served();
     reconciler.repair(node);
+  }
+
+  @Override
+  public void shared(String name, Outside outside) {
+    NodeEntry node = inventory.listed(name);
+    node.outside = outside;
+    reconciler.repair(node);
+  }
+
+  @Override
+  public void gone(
+      String
+          name) { // An administrator may have deleted it already, and its driver has not been told.
+    NodeEntry node = inventory.named(name);
+    if (!node.listed) {
+      inventory.forgetIfUnused(node);
+      return;
+    }
+    reset(node, null);
+    node.gone = true;
+    inventory.update(node, node.stored.judged(node.stored.drain(), Verdict.FENCED));
+    reconciler.repair(node);
+  }
+
+  @Override
+  public Set<String> admittedBy(String driver) {
+    return inventory
+        .listedAfter("")
+        .filter(node -> node.stored.machine().driver().equals(driver))
+        .map(node -> node.name)
+        .collect(Collectors.toSet());
+  }
+
+  @Override
+  public void connected(Topology topology) {
+    if (inventory.discover(topology)) {
+      reconciler.tellTopology();
+    }
+  }
+
+  /** Deletes the nodes that are gone, once the scheduler has no runs on them. */
+  void sweep() {
+    if (reconciler.isSynced()) {
+      for (NodeEntry node :
+          inventory.all().stream().filter(one -> one.gone && one.runs.isEmpty()).toList()) {
+        inventory.delete(node);
+        reconciler.removed(node);
+      }
+    }
   }
 
   private static void reset(NodeEntry node, @Nullable Driver driver) {

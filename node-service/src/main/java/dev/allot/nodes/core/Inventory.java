@@ -16,6 +16,7 @@ final class Inventory {
   private final NodeStore store;
   private final ServedClock clock;
   private Topology topology;
+  private Topology discovered = Topology.getDefaultInstance();
 
   Inventory(NodeStore store, ServedClock clock) {
     this.store = store;
@@ -27,7 +28,14 @@ final class Inventory {
   }
 
   Topology topology() {
-    return topology;
+    return topology.getKindCase() == Topology.KindCase.KIND_NOT_SET ? discovered : topology;
+  }
+
+  /** Takes a driver's topology, and says whether the one in force has changed. */
+  boolean discover(Topology found) {
+    Topology before = topology();
+    discovered = found;
+    return !topology().equals(before);
   }
 
   void setTopology(Topology changed) {

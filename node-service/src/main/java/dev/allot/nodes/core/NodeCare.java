@@ -44,10 +44,12 @@ final class NodeCare {
     if (drain != null && drain.getReboot() && !known.boot().equals(found.boot())) {
       drain = null;
     }
-    if (found.memoryMib() < known.memoryMib() * LEAST_MEMORY_KEPT) {
+    // Kubernetes takes its own nodes out of service, and their GPUs come and go with a plugin.
+    boolean watched = found.driver().equals(Machine.AGENT);
+    if (watched && found.memoryMib() < known.memoryMib() * LEAST_MEMORY_KEPT) {
       drain = with(drain, shrunk("MiB of memory", found.memoryMib(), known.memoryMib()));
     }
-    if (found.gpuTypes().size() < known.gpuTypes().size()) {
+    if (watched && found.gpuTypes().size() < known.gpuTypes().size()) {
       drain = with(drain, shrunk("GPUs", found.gpuTypes().size(), known.gpuTypes().size()));
     }
     return before.attached(found).judged(drain, Verdict.NONE);
@@ -75,7 +77,9 @@ final class NodeCare {
     RunEnd end = report.getEnd();
     if (report.hasStart() && !before.hasStart()) {
       node.failedLaunches.clear();
-    } else if (end.getCause() == EndCause.END_CAUSE_LAUNCH_FAILED && run != null) {
+    } else if (end.getCause() == EndCause.END_CAUSE_LAUNCH_FAILED
+        && !end.getByJob()
+        && run != null) {
       countFailure(node, end, run);
     }
     if (!end.getNodeFault().isEmpty()) {

@@ -47,5 +47,6 @@ public final class NodeCore {
     clock.advance(millis);
     silence.apply();
     reconciler.keepDeadlines();
+    attachments.sweep();
   }
 }

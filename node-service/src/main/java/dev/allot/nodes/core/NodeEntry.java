@@ -4,6 +4,7 @@ import dev.allot.api.internal.v1.NodeStatus;
 import dev.allot.api.internal.v1.RunId;
 import dev.allot.api.internal.v1.RunReport;
 import dev.allot.nodes.drivers.Driver;
+import dev.allot.nodes.drivers.Outside;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -25,6 +26,11 @@ final class NodeEntry {
   @Nullable Driver driver;
 
   @Nullable Instant lastSeen;
+
+  Outside outside = Outside.NOTHING;
+
+  /** Whether its driver has said that it no longer exists. */
+  boolean gone;
 
   /** The runs that should hold a share of it. */
   final Map<RunId, TrackedRun> runs = new LinkedHashMap<>();

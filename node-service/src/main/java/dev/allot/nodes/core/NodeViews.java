@@ -8,19 +8,20 @@ import dev.allot.api.v1.Node;
 import dev.allot.api.v1.NodeState;
 import dev.allot.api.v1.Quantities;
 import dev.allot.nodes.drivers.Machine;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** A node as the scheduler and as users see it. */
 final class NodeViews {
   private NodeViews() {}
 
   static NodeStatus status(NodeEntry node) {
-    Machine machine = node.stored.machine();
     return NodeStatus.newBuilder()
         .setName(node.name)
-        .setCapacity(capacity(machine))
-        .addAllGpuTypes(machine.gpuTypes())
-        .addAllFeatures(node.stored.features())
+        .setCapacity(capacity(node))
+        .addAllGpuTypes(gpuTypes(node))
+        .addAllFeatures(features(node))
         .setWeight(node.stored.weight())
         .setUnavailableReason(reason(node))
         .build();
@@ -33,10 +34,10 @@ final class NodeViews {
             .setName(node.name)
             .setState(state(node))
             .setReason(reason(node))
-            .setCapacity(capacity(machine))
+            .setCapacity(capacity(node))
             .setAllocated(allocated(node))
-            .addAllGpuTypes(machine.gpuTypes())
-            .addAllFeatures(node.stored.features())
+            .addAllGpuTypes(gpuTypes(node))
+            .addAllFeatures(features(node))
             .setWeight(node.stored.weight())
             .setEnforcement(machine.enforcement())
             .setDriver(machine.driver());
@@ -55,13 +56,13 @@ final class NodeViews {
     if (node.isCleaning()) {
       return NodeState.NODE_STATE_CLEANING;
     }
-    if (node.stored.drain() != null) {
+    if (node.stored.drain() != null || !node.outside.closed().isEmpty()) {
       return node.runs.isEmpty() ? NodeState.NODE_STATE_DRAINED : NodeState.NODE_STATE_DRAINING;
     }
     if (node.runs.isEmpty()) {
       return NodeState.NODE_STATE_IDLE;
     }
-    return allocated(node).getCpus() < node.stored.machine().cpus()
+    return allocated(node).getCpus() < capacity(node).getCpus()
         ? NodeState.NODE_STATE_MIXED
         : NodeState.NODE_STATE_ALLOCATED;
   }
@@ -78,10 +79,10 @@ final class NodeViews {
 
   private static String health(NodeEntry node) {
     if (node.driver != null) {
-      return node.isCleaning() ? "Ending jobs that were given up" : "";
+      return node.isCleaning() ? "Ending jobs that were given up" : node.outside.closed();
     }
     return switch (node.stored.verdict()) {
-      case FENCED -> "Fenced";
+      case FENCED -> node.gone ? "Deleted" : "Fenced";
       case TIMED_OUT -> "Silent for longer than the node timeout";
       case NONE ->
           node.amongMany
@@ -90,13 +91,26 @@ final class NodeViews {
     };
   }
 
-  private static Quantities capacity(Machine machine) {
+  private static List<String> features(NodeEntry node) {
+    return node.stored.machine().driver().equals(Machine.KUBERNETES)
+        ? Stream.concat(Stream.of(Machine.KUBERNETES), node.stored.features().stream()).toList()
+        : node.stored.features();
+  }
+
+  private static List<String> gpuTypes(NodeEntry node) {
+    List<String> all = node.stored.machine().gpuTypes();
+    return all.subList(0, Math.max(0, all.size() - node.outside.gpus()));
+  }
+
+  /** What is left for jobs by all who share the node. */
+  static Quantities capacity(NodeEntry node) {
+    Machine machine = node.stored.machine();
     Quantities.Builder capacity =
         Quantities.newBuilder()
-            .setCpus(machine.cpus())
-            .setMemoryMib(machine.memoryMib())
-            .setGpus(machine.gpuTypes().size());
-    for (String type : machine.gpuTypes()) {
+            .setCpus(Math.max(0, machine.cpus() - node.outside.cpus()))
+            .setMemoryMib(Math.max(0, machine.memoryMib() - node.outside.memoryMib()))
+            .setGpus(gpuTypes(node).size());
+    for (String type : gpuTypes(node)) {
       if (!type.isEmpty()) {
         add(capacity, "gpu:" + type, 1);
       }
@@ -104,7 +118,7 @@ final class NodeViews {
     return capacity.build();
   }
 
-  private static Quantities allocated(NodeEntry node) {
+  static Quantities allocated(NodeEntry node) {
     Quantities.Builder sum = Quantities.newBuilder();
     for (TrackedRun run : node.runs.values()) {
       Quantities share = requireNonNull(run.shares.get(node));

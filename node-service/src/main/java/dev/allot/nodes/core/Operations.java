@@ -5,14 +5,17 @@ import dev.allot.api.internal.v1.OpenOutput;
 import dev.allot.api.v1.Drain;
 import dev.allot.api.v1.Node;
 import dev.allot.api.v1.NodeState;
+import dev.allot.api.v1.Quantities;
 import dev.allot.api.v1.StepAccess;
 import dev.allot.api.v1.Topology;
 import dev.allot.nodes.drivers.Driver;
+import dev.allot.nodes.drivers.Machine;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.fields.Names;
 import dev.allot.platform.fields.UpdateMasks;
 import java.util.List;
 import java.util.Set;
+import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -58,6 +61,15 @@ public final class Operations {
     return inventory.listedAfter("").filter(node -> NodeViews.state(node) == state).count();
   }
 
+  /** The sum over all nodes of a part of what they have for jobs, or of what jobs hold. */
+  public long sum(boolean held, ToLongFunction<Quantities> part) {
+    return inventory
+        .listedAfter("")
+        .map(held ? NodeViews::allocated : NodeViews::capacity)
+        .mapToLong(part)
+        .sum();
+  }
+
   public Node update(Node given, FieldMask mask) {
     List<String> paths = UpdateMasks.paths(mask, given, "name", List.of("features", "weight"));
     NodeEntry node = find(given.getName());
@@ -68,8 +80,14 @@ public final class Operations {
     if (changed.getFeaturesCount() > MAX_FEATURES) {
       throw ApiErrors.invalid("node.features", "has over 256 names. Give fewer.");
     }
+    if (changed.getFeaturesList().contains(Machine.KUBERNETES)
+        && !node.stored.machine().driver().equals(Machine.KUBERNETES)) {
+      throw ApiErrors.invalid(
+          "node.features", "kubernetes is kept for nodes that run pods. Use another name.");
+    }
     List<String> features =
         changed.getFeaturesList().stream()
+            .filter(name -> !name.equals(Machine.KUBERNETES))
             .map(name -> Names.name("node.features", name))
             .distinct()
             .toList();
@@ -103,7 +121,7 @@ public final class Operations {
     NodeEntry node = find(name);
     if (node.stored.machine().boot().isEmpty()) {
       throw ApiErrors.precondition(
-          name + " cannot restart itself. Start its agent with --reboot-program.");
+          name + " cannot restart itself. Only an agent with --reboot-program can.");
     }
     node.rebootAt = NodeEntry.NOT_WAITING;
     return change(node, drain, node.stored.verdict());
@@ -128,7 +146,8 @@ public final class Operations {
     requireScheduler(reconciler.isSynced());
     NodeEntry node = find(name);
     if (node.driver != null) {
-      throw ApiErrors.precondition(name + " is answering. Stop its agent first.");
+      throw ApiErrors.precondition(
+          name + " is answering. Stop its agent, or take it out of its own manager, first.");
     }
     if (!node.runs.isEmpty()) {
       throw ApiErrors.precondition(name + " still has jobs. If it is dead, fence it first.");

@@ -216,7 +216,9 @@ final class Reconciler {
         RunEnd.newBuilder()
             .setTime(ServedClock.timestamp(down.lastSeen == null ? clock.began() : down.lastSeen))
             .setCause(fenced ? EndCause.END_CAUSE_NODE_DIED : EndCause.END_CAUSE_NODE_LOST);
-    if (!run.head.equals(down)) {
+    if (down.gone) {
+      end.setMessage("The node " + down.name + " was deleted.");
+    } else if (!run.head.equals(down)) {
       end.setMessage("The job was ended because its node " + down.name + " went down.");
     } else if (fenced) {
       end.setMessage("The node " + down.name + " was declared dead.");

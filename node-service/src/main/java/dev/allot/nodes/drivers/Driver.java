@@ -28,11 +28,17 @@ public interface Driver {
   void drop(String node, RunId id, Mandate mandate);
 
   /** Needs {@link Capability#SIGNALS}. */
-  void signal(String node, RunSignal signal, Mandate mandate);
+  default void signal(String node, RunSignal signal, Mandate mandate) {
+    throw new UnsupportedOperationException();
+  }
 
   /** Restarts a machine whose {@link Machine#boot} is still this one, which is never empty. */
-  void reboot(String node, String boot);
+  default void reboot(String node, String boot) {
+    throw new UnsupportedOperationException();
+  }
 
   /** Has a file sent under the order's transfer id. Needs {@link Capability#OUTPUT}. */
-  void openOutput(OpenOutput order);
+  default void openOutput(OpenOutput order) {
+    throw new UnsupportedOperationException();
+  }
 }

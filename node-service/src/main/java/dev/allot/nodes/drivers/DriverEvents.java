@@ -2,7 +2,9 @@ package dev.allot.nodes.drivers;
 
 import dev.allot.api.internal.v1.RunId;
 import dev.allot.api.internal.v1.RunReport;
+import dev.allot.api.v1.Topology;
 import java.util.List;
+import java.util.Set;
 
 /** What a driver tells the core about its nodes. */
 public interface DriverEvents {
@@ -32,4 +34,16 @@ public interface DriverEvents {
 
   /** Nothing is known of the node until it is attached again. */
   void silent(String node);
+
+  /** What others hold of an admitted node, and whether they keep work off it. */
+  void shared(String node, Outside outside);
+
+  /** The node no longer exists, and nothing of it runs. It is deleted once its runs are dropped. */
+  void gone(String node);
+
+  /** The nodes that a driver has admitted, in this term or an earlier one. */
+  Set<String> admittedBy(String driver);
+
+  /** How a driver finds its nodes connected. An administrator's topology overrides it. */
+  void connected(Topology topology);
 }

@@ -19,6 +19,11 @@ public record Machine(
     long memoryMib,
     List<String> gpuTypes,
     Enforcement enforcement) {
+  public static final String AGENT = "agent";
+
+  /** Its nodes also have this as a feature, by which the scheduler knows that they run pods. */
+  public static final String KUBERNETES = "kubernetes";
+
   public Machine {
     gpuTypes = List.copyOf(gpuTypes);
   }

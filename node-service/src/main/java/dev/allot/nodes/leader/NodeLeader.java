@@ -1,9 +1,11 @@
 package dev.allot.nodes.leader;
 
+import dev.allot.nodes.drivers.DriverSource;
 import dev.allot.nodes.streams.Inbox;
 import dev.allot.nodes.streams.Link;
 import dev.allot.platform.lease.TermListener;
 import io.grpc.stub.StreamObserver;
+import java.util.List;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
@@ -28,6 +30,7 @@ public final class NodeLeader implements TermListener, AutoCloseable {
           Thread.ofPlatform().name("node-leader").daemon().factory());
   private final LongFunction<NodeTerm> terms;
   private final LongConsumer resign;
+  private final List<DriverSource> drivers;
   private long epoch = NO_EPOCH;
   private volatile @Nullable Serving serving;
 
@@ -36,8 +39,10 @@ public final class NodeLeader implements TermListener, AutoCloseable {
    *
    * @param terms loads the term of an epoch
    * @param resign gives up an epoch that cannot go on
+   * @param drivers those besides the agents'
    */
-  public NodeLeader(LongFunction<NodeTerm> terms, LongConsumer resign) {
+  public NodeLeader(LongFunction<NodeTerm> terms, LongConsumer resign, List<DriverSource> drivers) {
+    this.drivers = drivers;
     this.terms = terms;
     this.resign = resign;
     Future<?> _ =
@@ -90,6 +95,7 @@ public final class NodeLeader implements TermListener, AutoCloseable {
       synchronized (this) {
         if (epoch == newEpoch) {
           serving = loaded;
+          drivers.forEach(driver -> loaded.begin(driver, newEpoch));
           LOG.info("This node service leads, with epoch {}.", newEpoch);
         }
       }

@@ -9,9 +9,11 @@ import dev.allot.nodes.core.NodeCore;
 import dev.allot.nodes.core.NodeStore;
 import dev.allot.nodes.core.Operations;
 import dev.allot.nodes.core.Timeouts;
+import dev.allot.nodes.drivers.DriverEvents;
 import dev.allot.nodes.streams.Inbox;
 import dev.allot.nodes.streams.Link;
 import java.time.InstantSource;
+import java.util.Map;
 
 /**
  * The core and its drivers for one epoch, with no thread, network or database of their own. One
@@ -27,7 +29,7 @@ public final class NodeTerm {
 
   public NodeTerm(long epoch, Timeouts timeouts, NodeStore store, InstantSource clock) {
     core = new NodeCore(timeouts, store, clock);
-    agents = new AgentDriver(epoch, core.driverEvents());
+    agents = new AgentDriver(epoch, core.driverEvents(), clock);
   }
 
   public Inbox<ControlRequest> openScheduler(Link<ControlResponse> link) {
@@ -37,6 +39,14 @@ public final class NodeTerm {
   /** Takes a stream whose token names this node. */
   public Inbox<AttachRequest> openAgent(String node, Link<AttachResponse> link) {
     return agents.open(node, link);
+  }
+
+  public DriverEvents driverEvents() {
+    return core.driverEvents();
+  }
+
+  public Map<String, AgentDriver.Greeting> greetings() {
+    return agents.greetings();
   }
 
   public Operations operations() {

@@ -1,13 +1,16 @@
 package dev.allot.nodes.leader;
 
+import dev.allot.nodes.drivers.DriverSource;
 import dev.allot.nodes.streams.GrpcLink;
 import dev.allot.nodes.streams.Inbox;
 import dev.allot.nodes.streams.Link;
 import dev.allot.platform.errors.ApiErrors;
 import io.grpc.StatusRuntimeException;
 import io.grpc.stub.StreamObserver;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
@@ -26,6 +29,7 @@ final class Serving {
   private final Set<Link<?>> links = ConcurrentHashMap.newKeySet();
   private final NodeTerm term;
   private final Runnable resign;
+  private final Queue<Runnable> driverStops = new ConcurrentLinkedQueue<>();
   private volatile boolean ended;
   private long lastTickNanos = System.nanoTime();
 
@@ -55,6 +59,14 @@ final class Serving {
       throw notLeading();
     } finally {
       turn.unlock();
+    }
+  }
+
+  void begin(DriverSource source, long epoch) {
+    driverStops.add(
+        source.begin(epoch, step -> runUnlessEnded(() -> step.accept(term.driverEvents()))));
+    if (ended) {
+      end();
     }
   }
 
@@ -103,6 +115,9 @@ final class Serving {
   void end() {
     ended = true;
     links.forEach(link -> link.close(notLeading()));
+    for (Runnable stop = driverStops.poll(); stop != null; stop = driverStops.poll()) {
+      stop.run();
+    }
   }
 
   private void runUnlessEnded(Runnable step) {

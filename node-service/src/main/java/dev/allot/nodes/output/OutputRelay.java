@@ -11,7 +11,9 @@ import dev.allot.platform.calls.ResponseStream;
 import dev.allot.platform.errors.ApiErrors;
 import io.grpc.stub.ServerCallStreamObserver;
 import io.grpc.stub.StreamObserver;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
@@ -25,7 +27,10 @@ public final class OutputRelay {
   private final Semaphore room = new Semaphore(MAX_TRANSFERS);
   private final NodeLeader leader;
 
-  public OutputRelay(NodeLeader leader) {
+  private final List<KeptOutput> kept;
+
+  public OutputRelay(NodeLeader leader, List<KeptOutput> kept) {
+    this.kept = kept;
     this.leader = leader;
   }
 
@@ -36,6 +41,21 @@ public final class OutputRelay {
       throw ApiErrors.exhausted(
           "%,d files are being read already. Try again shortly.".formatted(MAX_TRANSFERS));
     }
+    try {
+      Optional<KeptOutput> keeper =
+          kept.stream().filter(one -> one.has(query.getPath())).findFirst();
+      if (keeper.isPresent()) {
+        keeper.get().read(query, reader);
+      } else {
+        fetch(query, reader);
+      }
+    } finally {
+      room.release();
+    }
+  }
+
+  private void fetch(OutputQuery query, ResponseStream<ReadOutputResponse> reader)
+      throws InterruptedException {
     String id = UUID.randomUUID().toString();
     Transfer transfer = new Transfer(query.getNode());
     transfers.put(id, transfer);
@@ -46,7 +66,6 @@ public final class OutputRelay {
     } finally {
       transfers.remove(id);
       transfer.close();
-      room.release();
     }
   }
 

@@ -80,7 +80,8 @@ class EndpointsTest {
                   new Timeouts(Duration.ofMinutes(5), Duration.ofMinutes(10)),
                   store,
                   InstantSource.system()),
-          resignations::add);
+          resignations::add,
+          List.of());
   private TokenSigner signer;
   private Server server;
   private ManagedChannel channel;
@@ -89,7 +90,7 @@ class EndpointsTest {
   @BeforeEach
   void lead() throws Exception {
     signer = new TokenSigner(Keys.createIfAbsent(keys));
-    OutputRelay relay = new OutputRelay(leader);
+    OutputRelay relay = new OutputRelay(leader, List.of());
     server =
         NettyServerBuilder.forAddress(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0))
             .addService(new AgentEndpoint(leader, relay))

@@ -10,9 +10,11 @@ import org.springframework.boot.context.properties.ConfigurationProperties;
  *
  * @param keys a folder with {@code public-key.json} and, for the scheduler only, {@code
  *     signing-key.json}
+ * @param tls a folder with {@code ca.crt}, {@code tls.crt} and {@code tls.key}, with which gRPC is
+ *     served and dialled
  */
 @ConfigurationProperties(prefix = "allot.auth", ignoreUnknownFields = false)
-public record AuthSettings(@Nullable String keys) {
+public record AuthSettings(@Nullable String keys, @Nullable String tls) {
   public Path folder() {
     if (keys == null) {
       throw new SettingException(

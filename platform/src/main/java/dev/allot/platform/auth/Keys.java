@@ -7,11 +7,14 @@ import dev.allot.platform.errors.SettingException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.interfaces.RSAPublicKey;
 import java.text.ParseException;
+import org.springframework.boot.ssl.pem.PemContent;
 
 /**
- * The cluster's key pair, as JSON Web Keys in one folder. It is RSA because every call verifies and
- * few sign, and RSA verifies many times faster than elliptic curves do.
+ * The cluster's key pair, in one folder: JSON Web Keys, or the tls.crt and tls.key of a Kubernetes
+ * secret. It is RSA because every call verifies and few sign, and RSA verifies many times faster
+ * than elliptic curves do.
  */
 public final class Keys {
   private static final String SIGNING_FILE = "signing-key.json";
@@ -32,11 +35,11 @@ public final class Keys {
   }
 
   public static RSAKey readSigning(Path folder) {
-    return read(folder.resolve(SIGNING_FILE));
+    return isPem(folder) ? readPem(folder, true) : read(folder.resolve(SIGNING_FILE));
   }
 
   public static RSAKey readPublic(Path folder) {
-    return read(folder.resolve(PUBLIC_FILE));
+    return isPem(folder) ? readPem(folder, false) : read(folder.resolve(PUBLIC_FILE));
   }
 
   static RSAKey generate() {
@@ -55,6 +58,31 @@ public final class Keys {
           "Cannot read the key " + file + " (" + e + ").",
           "Make the keys with the scheduler's create-keys command, and name their folder in"
               + " allot.auth.keys.");
+    }
+  }
+
+  private static boolean isPem(Path folder) {
+    return Files.exists(folder.resolve(Tls.CERTIFICATE));
+  }
+
+  /** The certificate only carries the public key. Its names and dates mean nothing. */
+  private static RSAKey readPem(Path folder, boolean signing) {
+    try {
+      RSAKey.Builder key =
+          new RSAKey.Builder(
+              (RSAPublicKey)
+                  PemContent.load(folder.resolve(Tls.CERTIFICATE))
+                      .getCertificates()
+                      .getFirst()
+                      .getPublicKey());
+      if (signing) {
+        key.privateKey(PemContent.load(folder.resolve(Tls.KEY)).getPrivateKey());
+      }
+      return key.keyIDFromThumbprint().build();
+    } catch (IOException | JOSEException | IllegalStateException | ClassCastException e) {
+      throw new SettingException(
+          "Cannot read the keys in " + folder + " (" + e + ").",
+          "Put an RSA pair there, as tls.crt and tls.key.");
     }
   }
 }

@@ -27,6 +27,17 @@ public final class Names {
     return name(field, value).toLowerCase(Locale.ROOT);
   }
 
+  /** Checks the name of a container image, and returns it. */
+  public static String image(String field, String value) {
+    if (!value.matches("[A-Za-z0-9][A-Za-z0-9_.:/@+-]{0,511}")) {
+      throw ApiErrors.invalid(
+          field,
+          ApiErrors.quote(value)
+              + " is not the name of an image in a registry. Give one such as python:3.13.");
+    }
+    return value;
+  }
+
   /** Checks one line of a user's text, and returns it. */
   public static String text(String field, String value, int maxCharacters) {
     if (value.length() > maxCharacters) {

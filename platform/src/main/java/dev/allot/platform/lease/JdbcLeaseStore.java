@@ -1,5 +1,6 @@
 package dev.allot.platform.lease;
 
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.UUID;
 import javax.sql.DataSource;
@@ -10,7 +11,7 @@ import org.springframework.jdbc.core.simple.JdbcClient;
  * has a leader creates it in its own schema:
  *
  * <pre>
- * CREATE TABLE lease (epoch bigint NOT NULL, holder uuid, expires_at timestamptz NOT NULL);
+ * CREATE TABLE lease (epoch bigint NOT NULL, holder uuid, expires_at timestamptz NOT NULL, address text);
  * INSERT INTO lease VALUES (0, NULL, '-infinity');
  * </pre>
  */
@@ -18,7 +19,11 @@ public final class JdbcLeaseStore implements LeaseStore {
   private final JdbcClient jdbc;
   private final UUID holder = UUID.randomUUID();
 
-  public JdbcLeaseStore(DataSource database) {
+  private final String address;
+
+  /** The address is where other replicas reach this one. */
+  public JdbcLeaseStore(DataSource database, String address) {
+    this.address = address;
     this.jdbc = JdbcClient.create(database);
   }
 
@@ -38,12 +43,13 @@ public final class JdbcLeaseStore implements LeaseStore {
   public OptionalLong acquire(long durationMillis) {
     return jdbc.sql(
             """
-            UPDATE lease SET epoch = epoch + 1, holder = :holder,
+            UPDATE lease SET epoch = epoch + 1, holder = :holder, address = :address,
               expires_at = clock_timestamp() + :millis * interval '1 millisecond'
             WHERE expires_at <= clock_timestamp() OR holder = :holder
             RETURNING epoch
             """)
         .param("holder", holder)
+        .param("address", address)
         .param("millis", durationMillis)
         .query(Long.class)
         .optional()
@@ -66,5 +72,14 @@ public final class JdbcLeaseStore implements LeaseStore {
   @Override
   public void release(long epoch) {
     jdbc.sql("UPDATE lease SET expires_at = '-infinity' WHERE epoch = ?").param(epoch).update();
+  }
+
+  /** Where the leader is, if the lease is another replica's. */
+  public Optional<String> otherLeader() {
+    return jdbc.sql(
+            "SELECT address FROM lease WHERE expires_at > clock_timestamp() AND holder <> ? AND address <> ?")
+        .params(holder, address)
+        .query(String.class)
+        .optional();
   }
 }

@@ -3,6 +3,7 @@ package dev.allot.platform.lease;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -22,13 +23,17 @@ public final class Leadership implements SmartLifecycle {
   private static final Duration TICK = Duration.ofSeconds(1);
 
   private final Lease lease;
+  private final JdbcLeaseStore store;
+  private final LeaderRoute route;
   private final ScheduledExecutorService thread =
       Executors.newSingleThreadScheduledExecutor(
           Thread.ofPlatform().name("lease").daemon().factory());
   private volatile @Nullable Future<?> ticks;
 
-  public Leadership(DataSource database, TermListener listener) {
-    this.lease = new Lease(new JdbcLeaseStore(database), listener, LEASE.toMillis());
+  public Leadership(DataSource database, LeaderRoute route, TermListener listener) {
+    this.route = route;
+    this.store = new JdbcLeaseStore(database, route.ownAddress());
+    this.lease = new Lease(store, listener, LEASE.toMillis());
   }
 
   /** Gives up a term that cannot go on. The next one has a new epoch, which fences this one off. */
@@ -40,12 +45,7 @@ public final class Leadership implements SmartLifecycle {
 
   @Override
   public void start() {
-    ticks =
-        thread.scheduleWithFixedDelay(
-            () -> lease.tick(TimeUnit.NANOSECONDS.toMillis(System.nanoTime())),
-            0,
-            TICK.toMillis(),
-            TimeUnit.MILLISECONDS);
+    ticks = thread.scheduleWithFixedDelay(this::tick, 0, TICK.toMillis(), TimeUnit.MILLISECONDS);
   }
 
   @Override
@@ -65,5 +65,15 @@ public final class Leadership implements SmartLifecycle {
   @Override
   public boolean isRunning() {
     return ticks != null;
+  }
+
+  private void tick() {
+    lease.tick(TimeUnit.NANOSECONDS.toMillis(System.nanoTime()));
+    try {
+      route.update(lease.isHeld(), lease.isHeld() ? Optional.empty() : store.otherLeader());
+    } catch (RuntimeException failure) {
+      LOG.debug("Cannot find the leader", failure);
+      route.update(false, Optional.empty());
+    }
   }
 }

@@ -43,6 +43,10 @@ public final class Lease {
     }
   }
 
+  public boolean isHeld() {
+    return epoch != NO_EPOCH;
+  }
+
   /** Ends that term if it is the present one. The next tick may begin another. */
   public void resign(long termEpoch) {
     if (epoch != NO_EPOCH && epoch == termEpoch) {

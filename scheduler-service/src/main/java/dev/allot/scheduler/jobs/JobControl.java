@@ -7,6 +7,7 @@ import dev.allot.api.v1.JobAction;
 import dev.allot.api.v1.ListJobsRequest;
 import dev.allot.engine.Actor;
 import dev.allot.engine.Event;
+import dev.allot.engine.Snapshot;
 import dev.allot.engine.jobs.IndexSet;
 import dev.allot.engine.jobs.Job;
 import dev.allot.engine.jobs.JobState;
@@ -22,6 +23,7 @@ import dev.allot.slurm.values.JobRef;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.springframework.stereotype.Component;
 
@@ -46,12 +48,16 @@ class JobControl {
     JobRef ref =
         Syntax.read("id", () -> JobRef.parse(Names.text("id", id, ArrayMessages.MAX_CHARACTERS)));
     if (ref.task().isEmpty()) {
+      Snapshot snapshot = leader.snapshot();
+      Optional.ofNullable(snapshot.jobs().get(ref.id()))
+          .ifPresent(job -> PodWishes.check(job, action, snapshot.policy()));
       IndexSet tasks = ref.tasks() == null ? null : IndexSet.of(ref.tasks());
       return leader.apply(new Event.Control(ref.id(), tasks, actor(), action)).getFirst();
     }
     JobName name = new JobName(ref.id(), ref.task().getAsInt());
     Job task = finder.find(name);
     if (!JobFinder.isStandIn(task)) {
+      PodWishes.check(task, action, leader.snapshot().policy());
       return leader.apply(new Event.Control(task.id(), actor(), action)).getFirst();
     }
     leader.apply(new Event.Control(name.id(), IndexSet.EMPTY.with(name.index()), actor(), action));

@@ -27,9 +27,9 @@ import dev.allot.api.v1.TestJobResponse;
 import dev.allot.api.v1.UpdateJobRequest;
 import dev.allot.api.v1.WatchJobsRequest;
 import dev.allot.engine.Event;
+import dev.allot.engine.Snapshot;
 import dev.allot.engine.jobs.IndexSet;
 import dev.allot.engine.resources.Constraints;
-import dev.allot.engine.topology.Topology;
 import dev.allot.platform.auth.Caller;
 import dev.allot.platform.calls.Replies;
 import dev.allot.platform.calls.ResponseStream;
@@ -66,8 +66,10 @@ class JobEndpoint extends JobServiceGrpc.JobServiceImplBase {
   private final JobOutput output;
   private final boolean sendsMail;
   private final Semaphore streams = new Semaphore(MAX_STREAMS);
+  private final PodWishes pods;
 
   JobEndpoint(
+      PodWishes pods,
       Leader leader,
       JobReader reader,
       JobFinder finder,
@@ -76,6 +78,7 @@ class JobEndpoint extends JobServiceGrpc.JobServiceImplBase {
       JobWatch watch,
       JobOutput output,
       NoticeSettings notices) {
+    this.pods = pods;
     this.sendsMail = notices.sendsMail();
     this.leader = leader;
     this.reader = reader;
@@ -217,10 +220,18 @@ class JobEndpoint extends JobServiceGrpc.JobServiceImplBase {
             "requests", "name over 2,000,000 nodes together. Send fewer in one call.");
       }
     }
-    Topology topology = leader.snapshot().topology();
+    Snapshot snapshot = leader.snapshot();
     Iterator<Submission> asked = submissions.iterator();
     return leader.submit(submissions.stream().map(Submission::job).toList(), prefix).stream()
-        .map(job -> reader.view(job).addAllWarnings(asked.next().warningsOn(topology)).build())
+        .map(
+            job -> {
+              Submission one = asked.next();
+              return reader
+                  .view(job)
+                  .addAllWarnings(one.warningsOn(snapshot.topology()))
+                  .addAllWarnings(pods.warnings(job, one, snapshot.policy()))
+                  .build();
+            })
         .toList();
   }
 

@@ -62,6 +62,13 @@ final class JobFields {
     return text(field, value);
   }
 
+  /** Also takes Pyxis's spellings, "docker://NAME" and "REGISTRY#NAME". */
+  static String image(String field, String value) {
+    return value.isEmpty()
+        ? ""
+        : Names.image(field, value.replaceFirst("^docker://", "").replace('#', '/'));
+  }
+
   static String unlessEmpty(String field, String value, BinaryOperator<String> check) {
     return value.isEmpty() ? "" : check.apply(field, value);
   }

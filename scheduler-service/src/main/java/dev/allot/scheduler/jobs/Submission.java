@@ -33,8 +33,9 @@ import java.util.stream.Stream;
  * A submission that has been read and checked as far as that needs no state, ready for the writer.
  *
  * @param warnings what it asked for that has no effect
+ * @param idleOnPods more such warnings, which hold if it runs as pods
  */
-public record Submission(Command.NewJob job, List<String> warnings) {
+public record Submission(Command.NewJob job, List<String> warnings, List<String> idleOnPods) {
   private static final int MAX_SCRIPT_BYTES = 4 << 20;
   private static final int MAX_INVOCATION_BYTES = 1 << 20;
   private static final int MAX_REQUEST_ID = 128;
@@ -78,7 +79,8 @@ public record Submission(Command.NewJob job, List<String> warnings) {
             Names.text(prefix + "requestId", request.getRequestId(), MAX_REQUEST_ID),
             script.hash(),
             invocation.hash(),
-            paths(request, prefix));
+            paths(request, prefix),
+            JobFields.image(prefix + "containerImage", request.getContainerImage()));
     Dependencies dependencies =
         DependencyMessages.read(
             prefix + "dependency", request.getDependency(), request.getKillOnInvalidDependency());
@@ -96,7 +98,9 @@ public record Submission(Command.NewJob job, List<String> warnings) {
       warnings.add("R: in --signal has no effect: no job runs into a reservation");
     }
     return new Submission(
-        new Command.NewJob(submission, List.of(script, invocation)), List.copyOf(warnings));
+        new Command.NewJob(submission, List.of(script, invocation)),
+        List.copyOf(warnings),
+        idleOnPods(request));
   }
 
   /** The warnings, with those that depend on how the cluster is connected. */
@@ -110,6 +114,18 @@ public record Submission(Command.NewJob job, List<String> warnings) {
             warnings.stream(),
             Stream.of("--switches has no effect: the cluster's topology has no switches or blocks"))
         .toList();
+  }
+
+  private static List<String> idleOnPods(SubmitJobRequest request) {
+    List<String> warnings = new ArrayList<>();
+    if (request.hasStdoutPath() || request.hasStderrPath()) {
+      warnings.add(
+          "--output and --error have no effect on pods: read their output with allot logs");
+    }
+    if (request.hasSignal()) {
+      warnings.add("--signal has no effect on pods");
+    }
+    return warnings;
   }
 
   Constraints constraints() {

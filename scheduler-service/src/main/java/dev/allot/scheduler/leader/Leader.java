@@ -8,6 +8,7 @@ import dev.allot.engine.Outcome;
 import dev.allot.engine.Snapshot;
 import dev.allot.engine.jobs.Job;
 import dev.allot.platform.errors.ApiErrors;
+import dev.allot.platform.lease.LeaderRoute;
 import dev.allot.platform.lease.Leadership;
 import dev.allot.platform.lease.TermListener;
 import dev.allot.scheduler.SchedulerSettings;
@@ -22,8 +23,6 @@ import dev.allot.scheduler.nodes.NodeLink;
 import dev.allot.scheduler.nodes.OrderEncoder;
 import dev.allot.scheduler.peers.Peers;
 import io.grpc.StatusRuntimeException;
-import io.micrometer.core.instrument.MeterRegistry;
-import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
@@ -61,7 +60,7 @@ public class Leader implements TermListener {
   private final JobAccess access;
   private final Peers peers;
   private final InstantSource clock;
-  private final Timer batches;
+  private final WriterMetrics metrics;
   private final Leadership leadership;
   private final Semaphore room = new Semaphore(PERMITS);
   private volatile @Nullable Term term;
@@ -74,18 +73,16 @@ public class Leader implements TermListener {
       Peers peers,
       DataSource database,
       InstantSource clock,
-      MeterRegistry meters) {
+      LeaderRoute route,
+      WriterMetrics metrics) {
     this.settings = settings.engine();
-    this.store = store;
+    this.store = metrics.measuring(store);
     this.contents = contents;
     this.access = access;
     this.peers = peers;
     this.clock = clock;
-    this.batches =
-        Timer.builder("allot.scheduler.batches")
-            .description("Batches of the writer, from the first query to the last answer")
-            .register(meters);
-    this.leadership = new Leadership(database, this);
+    this.metrics = metrics;
+    this.leadership = new Leadership(database, route, this);
   }
 
   public Leadership leadership() {
@@ -95,10 +92,13 @@ public class Leader implements TermListener {
   @Override
   public void termBegan(long epoch) {
     LOG.info("Leading under epoch {}", epoch);
-    Term begun = new Term(epoch, clock, batches);
+    Term begun = new Term(epoch, clock, metrics);
     term = begun;
     NodeLink link =
-        new NodeLink(peers, new OrderEncoder(epoch, contents, access::variables), begun::post);
+        new NodeLink(
+            peers,
+            new OrderEncoder(epoch, contents, job -> access.additions(job, snapshot().policy())),
+            begun::post);
     Thread.ofPlatform()
         .name("writer")
         .daemon()
@@ -212,7 +212,7 @@ public class Leader implements TermListener {
 
   private static StatusRuntimeException notLeading() {
     return ApiErrors.unavailable(
-        "This scheduler is not leading: it is starting, has lost its database, or is a standby."
+        "This scheduler is not leading: it is starting, or has lost its database."
             + " Try again shortly.");
   }
 }

@@ -3,7 +3,6 @@ package dev.allot.scheduler.leader;
 import dev.allot.scheduler.commit.Command;
 import dev.allot.scheduler.commit.CommitLoop;
 import dev.allot.scheduler.commit.Committed;
-import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -29,7 +28,7 @@ final class Term {
 
   private final long epoch;
   private final InstantSource clock;
-  private final Timer batches;
+  private final WriterMetrics metrics;
 
   /** Bounded by its producers: clients by the leader's permits, nodes by what they run. */
   private final BlockingQueue<Command> commands = new LinkedBlockingQueue<>();
@@ -37,10 +36,10 @@ final class Term {
   private volatile @Nullable Edition latest;
   private volatile boolean over;
 
-  Term(long epoch, InstantSource clock, Timer batches) {
+  Term(long epoch, InstantSource clock, WriterMetrics metrics) {
     this.epoch = epoch;
     this.clock = clock;
-    this.batches = batches;
+    this.metrics = metrics;
   }
 
   long epoch() {
@@ -58,9 +57,7 @@ final class Term {
         long nap = Math.clamp(wakeMillis - clock.millis(), 0, LONGEST_NAP_MILLIS);
         List<Command> batch = gather(nap);
         if (!batch.isEmpty() || clock.millis() >= wakeMillis) {
-          Timer.Sample sample = Timer.start();
-          wakeMillis = loop.run(batch, clock.millis());
-          sample.stop(batches);
+          wakeMillis = metrics.batch(() -> loop.run(batch, clock.millis()));
         }
       }
     } catch (InterruptedException _) {

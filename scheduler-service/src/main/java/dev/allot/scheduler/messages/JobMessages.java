@@ -85,6 +85,7 @@ public final class JobMessages {
             .setNice(spec.nice())
             .setDependency(DependencyMessages.text(job.dependencies()))
             .setComment(spec.comment())
+            .setContainerImage(spec.payload().image())
             .setRequestId(spec.payload().requestId())
             .setResources(ResourceMessages.message(spec.request()))
             .setAttempt(job.attempt())

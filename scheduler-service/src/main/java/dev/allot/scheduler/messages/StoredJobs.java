@@ -89,6 +89,7 @@ public final class StoredJobs {
         .setScriptHash(spec.payload().scriptHash())
         .setInvocationHash(spec.payload().invocationHash())
         .setPaths(paths(spec.payload().paths()))
+        .setImage(spec.payload().image())
         .build();
   }
 
@@ -111,7 +112,8 @@ public final class StoredJobs {
             stored.getRequestId(),
             stored.getScriptHash(),
             stored.getInvocationHash(),
-            paths(stored.getPaths())));
+            paths(stored.getPaths()),
+            stored.getImage()));
   }
 
   private static StoredPaths paths(Paths paths) {

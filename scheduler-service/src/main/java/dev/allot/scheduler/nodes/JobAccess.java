@@ -1,12 +1,16 @@
 package dev.allot.scheduler.nodes;
 
+import dev.allot.api.internal.v1.Launch;
 import dev.allot.engine.jobs.Job;
+import dev.allot.engine.policy.Partition;
+import dev.allot.engine.policy.Policy;
 import dev.allot.platform.auth.JobTokens;
 import dev.allot.scheduler.SchedulerSettings;
+import dev.allot.scheduler.users.Users;
 import java.util.Map;
 import org.springframework.stereotype.Component;
 
-/** The variables by which a job calls the cluster. They are made for each order, and never kept. */
+/** What a launch needs besides the job. It is made for each order, and never kept. */
 @Component
 public class JobAccess {
   public static final String TOKEN = "ALLOT_TOKEN";
@@ -14,12 +18,32 @@ public class JobAccess {
   private final JobTokens tokens;
   private final String url;
 
-  JobAccess(JobTokens tokens, SchedulerSettings settings) {
+  private final Users users;
+
+  JobAccess(JobTokens tokens, Users users, SchedulerSettings settings) {
+    this.users = users;
     this.tokens = tokens;
     this.url = settings.url();
   }
 
-  public Map<String, String> variables(Job job) {
+  public Launch additions(Job job, Policy policy) {
+    Launch.Builder launch = Launch.newBuilder().putAllAccess(variables(job));
+    policy
+        .partition(job.presentRun().partition())
+        .map(Partition::containers)
+        .ifPresent(
+            containers -> {
+              String own = job.spec().payload().image();
+              launch
+                  .getContainersBuilder()
+                  .setImage(own.isEmpty() ? containers.image() : own)
+                  .setPodTemplate(containers.podTemplate());
+              users.find(job.spec().owner()).ifPresent(launch::setUser);
+            });
+    return launch.build();
+  }
+
+  private Map<String, String> variables(Job job) {
     String token = tokens.sign(new JobTokens.Holder(job.spec().owner(), job.id(), job.attempt()));
     return url.isEmpty() ? Map.of(TOKEN, token) : Map.of(TOKEN, token, "ALLOT_URL", url);
   }

@@ -109,7 +109,7 @@ class NodeForwarder extends NodeServiceGrpc.NodeServiceImplBase {
 
   private static void addPartitions(Node.Builder node, Collection<Partition> partitions) {
     for (Partition partition : partitions) {
-      if (partition.contains(node.getName())) {
+      if (partition.contains(node.getName(), node.getFeaturesList())) {
         node.addPartitions(partition.name());
       }
     }

@@ -12,7 +12,6 @@ import dev.allot.engine.jobs.JobSpec;
 import dev.allot.engine.jobs.Run;
 import dev.allot.scheduler.commit.Contents;
 import dev.allot.scheduler.messages.JobMessages;
-import java.util.Map;
 import java.util.function.Function;
 
 /** Puts the engine's orders into the words of one control stream. */
@@ -20,24 +19,24 @@ public final class OrderEncoder {
   private final long epoch;
   private final long streamNumber;
   private final Contents contents;
-  private final Function<Job, Map<String, String>> access;
+  private final Function<Job, Launch> additions;
 
   /** The encoder for an epoch's first stream. */
-  public OrderEncoder(long epoch, Contents contents, Function<Job, Map<String, String>> access) {
-    this(epoch, 1, contents, access);
+  public OrderEncoder(long epoch, Contents contents, Function<Job, Launch> additions) {
+    this(epoch, 1, contents, additions);
   }
 
   private OrderEncoder(
-      long epoch, long streamNumber, Contents contents, Function<Job, Map<String, String>> access) {
+      long epoch, long streamNumber, Contents contents, Function<Job, Launch> additions) {
     this.epoch = epoch;
     this.streamNumber = streamNumber;
     this.contents = contents;
-    this.access = access;
+    this.additions = additions;
   }
 
   /** The encoder for the stream that replaces this one's. */
   public OrderEncoder next() {
-    return new OrderEncoder(epoch, streamNumber + 1, contents, access);
+    return new OrderEncoder(epoch, streamNumber + 1, contents, additions);
   }
 
   /** May read a script from storage and sign a token, so it is not for the writer's thread. */
@@ -81,9 +80,8 @@ public final class OrderEncoder {
     }
     if (!present.isConfirmed()) {
       run.setLaunch(
-          Launch.newBuilder()
+          additions.apply(job).toBuilder()
               .setJob(facts)
-              .putAllAccess(access.apply(job))
               .setScript(contents.script(job))
               .setInvocation(contents.invocation(job)));
     }

@@ -11,9 +11,8 @@ import dev.allot.platform.errors.ApiErrors;
 import io.grpc.CallCredentials;
 import io.grpc.CallOptions;
 import io.grpc.Channel;
-import io.grpc.Grpc;
-import io.grpc.InsecureChannelCredentials;
 import io.grpc.ManagedChannel;
+import io.grpc.ManagedChannelBuilder;
 import io.grpc.MethodDescriptor;
 import io.grpc.ServerMethodDefinition;
 import io.grpc.ServerServiceDefinition;
@@ -28,20 +27,16 @@ import io.grpc.stub.ServerCalls;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** One channel to another service, whose name may resolve to several replicas. */
 public final class Peer {
   private static final Duration CALL_DEADLINE = Duration.ofSeconds(30);
-  private static final int KEEPALIVE_SECONDS = 10;
-  private static final int MAX_MESSAGE_BYTES = 32 << 20;
 
   /**
-   * Calls go to the replicas in turn, and one that a standby refuses goes on to the next. gRPC's
-   * default stays with the first replica that accepts a connection, leader or not. The control
-   * stream is left out because its owner reopens it with a fresh picture.
+   * Calls go to the replicas in turn, and one that a replica cannot serve goes on to the next. The
+   * control stream is left out because its owner reopens it with a fresh picture.
    */
   private static final Map<String, ?> ANY_REPLICA =
       Map.of(
@@ -71,16 +66,9 @@ public final class Peer {
   private final String name;
   private final ManagedChannel channel;
 
-  Peer(String name, String address) {
+  Peer(String name, ManagedChannelBuilder<?> builder) {
     this.name = name;
-    this.channel =
-        Grpc.newChannelBuilder("dns:///" + address, InsecureChannelCredentials.create())
-            .defaultServiceConfig(ANY_REPLICA)
-            .disableServiceConfigLookUp()
-            .keepAliveTime(KEEPALIVE_SECONDS, TimeUnit.SECONDS)
-            .keepAliveTimeout(KEEPALIVE_SECONDS, TimeUnit.SECONDS)
-            .maxInboundMessageSize(MAX_MESSAGE_BYTES)
-            .build();
+    this.channel = builder.defaultServiceConfig(ANY_REPLICA).build();
   }
 
   public Channel channel() {

@@ -5,14 +5,19 @@ import com.google.common.base.Suppliers;
 import dev.allot.api.v1.Role;
 import dev.allot.platform.auth.BearerToken;
 import dev.allot.platform.auth.Caller;
+import dev.allot.platform.auth.Tls;
 import dev.allot.platform.auth.TokenSigner;
 import dev.allot.scheduler.SchedulerSettings;
+import io.grpc.ManagedChannelBuilder;
+import io.micrometer.core.instrument.binder.grpc.ObservationGrpcClientInterceptor;
+import io.micrometer.observation.ObservationRegistry;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.UUID;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.stereotype.Component;
@@ -32,10 +37,17 @@ public class Peers implements DisposableBean {
 
   // The scheduled task never fails and ends with its executor, so its future is of no use.
   @SuppressWarnings("FutureReturnValueIgnored")
-  Peers(SchedulerSettings settings, TokenSigner signer, InstantSource clock) {
-    nodes = new Peer("node service", settings.nodeService());
-    output = new Peer("node service", settings.nodeService());
-    accounting = new Peer("accounting service", settings.accountingService());
+  Peers(
+      SchedulerSettings settings,
+      TokenSigner signer,
+      InstantSource clock,
+      Tls tls,
+      ObservationRegistry observations) {
+    Function<String, ManagedChannelBuilder<?>> dial =
+        address -> tls.dial(address).intercept(new ObservationGrpcClientInterceptor(observations));
+    nodes = new Peer("node service", dial.apply(settings.nodeService()));
+    output = new Peer("node service", dial.apply(settings.nodeService()));
+    accounting = new Peer("accounting service", dial.apply(settings.accountingService()));
     Supplier<String> token =
         Suppliers.memoizeWithExpiration(
             () ->

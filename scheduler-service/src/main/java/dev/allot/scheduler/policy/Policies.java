@@ -116,7 +116,21 @@ public final class Policies {
         Set.copyOf(Checks.existing("partition.allowedQos", given.getAllowedQosList(), "QOS", qos)),
         Checks.rank("partition.rank", given.getRank()),
         given.getPaused(),
-        given.hasBilling() ? billing(given.getBilling()) : null);
+        given.hasBilling() ? billing(given.getBilling()) : null,
+        given.hasContainers() ? containers(given) : null);
+  }
+
+  private static Partition.Containers containers(dev.allot.api.v1.Partition given) {
+    if (given.getRank().getPreemption() == dev.allot.api.v1.Preemption.PREEMPTION_SUSPEND) {
+      throw ApiErrors.invalid(
+          "partition.rank.preemption", "pods cannot be suspended. Use requeue or cancel.");
+    }
+    return new Partition.Containers(
+        Names.image("partition.containers.image", given.getContainers().getImage()),
+        given.getContainers().getPodTemplate().isEmpty()
+            ? ""
+            : Names.name(
+                "partition.containers.podTemplate", given.getContainers().getPodTemplate()));
   }
 
   private static Billing billing(dev.allot.api.v1.Billing given) {

@@ -11,10 +11,10 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The comments of the .proto files, by the full name of what each describes. */
-final class Comments {
+public final class Comments {
   private final Map<String, String> byName = new HashMap<>();
 
-  Comments(List<FileDescriptorProto> sources) {
+  public Comments(List<FileDescriptorProto> sources) {
     for (FileDescriptorProto source : sources) {
       for (SourceCodeInfo.Location location : source.getSourceCodeInfo().getLocationList()) {
         if (location.hasLeadingComments()) {
@@ -28,7 +28,7 @@ final class Comments {
     }
   }
 
-  String of(GenericDescriptor element) {
+  public String of(GenericDescriptor element) {
     return byName.getOrDefault(element.getFullName(), "");
   }
 

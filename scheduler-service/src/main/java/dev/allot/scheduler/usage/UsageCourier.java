@@ -31,12 +31,22 @@ public class UsageCourier implements SmartLifecycle {
   private final Semaphore mail = new Semaphore(0);
   private volatile boolean running;
   private volatile boolean failing;
+  private volatile long emptyNanos = System.nanoTime();
 
   UsageCourier(Outbox outbox, Peers peers, MeterRegistry meters) {
     relay = new OutboxRelay(outbox, charges -> record(peers, charges));
     Gauge.builder("allot.outbox.failing", () -> failing ? 1 : 0)
         .description("1 while charges cannot be delivered to the accounting service")
         .register(meters);
+    Gauge.builder("allot.outbox.lag", () -> lag().toSeconds())
+        .baseUnit("seconds")
+        .description("For how long the outbox has not been seen empty")
+        .register(meters);
+  }
+
+  /** For how long the outbox has not been seen empty. It is looked at every second. */
+  public Duration lag() {
+    return Duration.ofNanos(System.nanoTime() - emptyNanos);
   }
 
   /** Says that the outbox has something new. */
@@ -98,6 +108,7 @@ public class UsageCourier implements SmartLifecycle {
           failing = false;
         }
         if (!more) {
+          emptyNanos = System.nanoTime();
           boolean _ = Uninterruptibles.tryAcquireUninterruptibly(mail, Duration.ofSeconds(1));
         }
       } catch (RuntimeException failure) {

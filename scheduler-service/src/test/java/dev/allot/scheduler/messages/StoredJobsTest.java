@@ -114,7 +114,7 @@ class StoredJobsTest {
         any(JobSpec.Requeue.values()),
         text(),
         text(),
-        new JobSpec.Payload(text(), text(), text(), paths()));
+        new JobSpec.Payload(text(), text(), text(), paths(), text()));
   }
 
   private Request request() {

@@ -131,6 +131,7 @@ final class Layer {
         fields.setSignal(value);
       }
       case "mail-user" -> fields.setMailUser(value);
+      case "container-image" -> fields.setContainerImage(nonEmpty(value));
       case "comment" -> fields.setComment(value);
       case "time" -> fields.setTimeLimit(Times.message(Times.parseLimit(value)));
       case "ntasks" -> resources.setTasks(Counts.parse(value, 1));

@@ -105,6 +105,8 @@ public final class SbatchOptions {
                   works("L,licenses=LIST", "Licences, such as matlab:2,ansys"),
                   works("switches=N[@TIME]", "Wait this long for at most N leaf switches")
                       .from("SBATCH_REQ_SWITCH"),
+                  works("container-image=IMAGE", "Run as pods of this image")
+                      .from("SBATCH_CONTAINER_IMAGE"),
                   works("test-only", "Say when and where it would start; queue nothing"),
                   works("wrap=COMMAND", "Run a shell command in place of a script"),
                   works("W,wait", "Wait for the job and exit with its status").from("SBATCH_WAIT"),

@@ -1,0 +1,196 @@
+package dev.allot.controller;
+
+import dev.allot.cli.documents.Kind;
+import dev.allot.cli.documents.YamlReader;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResourceList;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.dsl.NonNamespaceOperation;
+import io.fabric8.kubernetes.client.dsl.Resource;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
+import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
+import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The custom resources of one namespace. */
+public final class Resources {
+  /** In the order of applying: each may name those before it. */
+  public static final List<Kind> KINDS =
+      List.of(Kind.QOS, Kind.PARTITION, Kind.RESERVATION, Kind.ACCOUNT, Kind.AWARD, Kind.USER);
+
+  private static final String FINALIZER = "allot.dev/setting";
+
+  private final KubernetesClient client;
+  private final String namespace;
+  private final List<SharedIndexInformer<GenericKubernetesResource>> informers = new ArrayList<>();
+
+  Resources(KubernetesClient client, String namespace) {
+    this.client = client;
+    this.namespace = namespace;
+  }
+
+  public static String plural(Kind kind) {
+    return kind.word().toLowerCase(Locale.ROOT) + (kind == Kind.QOS ? "es" : "s");
+  }
+
+  void watch(Runnable changed) {
+    for (Kind kind : KINDS) {
+      informers.add(
+          of(kind)
+              .inform(
+                  new ResourceEventHandler<>() {
+                    @Override
+                    public void onAdd(GenericKubernetesResource added) {
+                      changed.run();
+                    }
+
+                    @Override
+                    public void onUpdate(
+                        GenericKubernetesResource before, GenericKubernetesResource after) {
+                      changed.run();
+                    }
+
+                    @Override
+                    public void onDelete(GenericKubernetesResource last, boolean missed) {
+                      changed.run();
+                    }
+                  }));
+    }
+  }
+
+  boolean areWatched() {
+    return informers.stream().allMatch(SharedIndexInformer::isWatching);
+  }
+
+  List<GenericKubernetesResource> all() {
+    return informers.stream().flatMap(informer -> informer.getStore().list().stream()).toList();
+  }
+
+  /** As a claim names it. */
+  String source(GenericKubernetesResource resource) {
+    return sourcePrefix()
+        + plural(Kind.named(resource.getKind()))
+        + "/"
+        + resource.getMetadata().getName();
+  }
+
+  String sourcePrefix() {
+    return "the custom resource " + namespace + "/";
+  }
+
+  /** The document that allot apply would read. */
+  String text(GenericKubernetesResource resource) {
+    return client
+        .getKubernetesSerialization()
+        .asJson(
+            Map.of(
+                "apiVersion",
+                YamlReader.API_VERSION,
+                "kind",
+                resource.getKind(),
+                "metadata",
+                Map.of("name", resource.getMetadata().getName()),
+                "spec",
+                resource.getAdditionalProperties().getOrDefault("spec", Map.of())));
+  }
+
+  /** Helm's own are never held, because it removes the controller along with them. */
+  void hold(GenericKubernetesResource resource, boolean held) {
+    List<String> finalizers = new ArrayList<>(resource.getMetadata().getFinalizers());
+    boolean wanted =
+        held && !resource.getMetadata().getLabels().containsKey("allot.dev/part-of-chart");
+    if (finalizers.remove(FINALIZER) != wanted) {
+      if (wanted) {
+        finalizers.add(FINALIZER);
+      }
+      patch(
+          resource,
+          null,
+          Map.of(
+              "metadata",
+              Map.of(
+                  "finalizers",
+                  finalizers,
+                  "resourceVersion",
+                  resource.getMetadata().getResourceVersion())));
+    }
+  }
+
+  void setStatus(GenericKubernetesResource resource, boolean ready, String reason, String message) {
+    Map<?, ?> before =
+        resource.get("status", "conditions") instanceof List<?> list
+                && !list.isEmpty()
+                && list.getFirst() instanceof Map<?, ?> first
+            ? first
+            : Map.of();
+    String status = ready ? "True" : "False";
+    Long generation = resource.getMetadata().getGeneration();
+    if (reason.equals(before.get("reason"))
+        && message.equals(before.get("message"))
+        && generation.toString().equals(String.valueOf(before.get("observedGeneration")))) {
+      return;
+    }
+    String since =
+        status.equals(before.get("status"))
+            ? String.valueOf(before.get("lastTransitionTime"))
+            : Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
+    patch(
+        resource,
+        "status",
+        Map.of(
+            "status",
+            Map.of(
+                "observedGeneration",
+                generation,
+                "conditions",
+                List.of(
+                    Map.of(
+                        "type",
+                        "Ready",
+                        "status",
+                        status,
+                        "reason",
+                        reason,
+                        "message",
+                        message,
+                        "observedGeneration",
+                        generation,
+                        "lastTransitionTime",
+                        since)))));
+  }
+
+  private void patch(
+      GenericKubernetesResource resource, @Nullable String part, Map<String, ?> change) {
+    of(Kind.named(resource.getKind()))
+        .withName(resource.getMetadata().getName())
+        .subresource(part)
+        .patch(
+            PatchContext.of(PatchType.JSON_MERGE),
+            client.getKubernetesSerialization().asJson(change));
+  }
+
+  private NonNamespaceOperation<
+          GenericKubernetesResource,
+          GenericKubernetesResourceList,
+          Resource<GenericKubernetesResource>>
+      of(Kind kind) {
+    return client
+        .genericKubernetesResources(
+            new ResourceDefinitionContext.Builder()
+                .withGroup("allot.dev")
+                .withVersion("v1")
+                .withKind(kind.word())
+                .withPlural(plural(kind))
+                .withNamespaced(true)
+                .build())
+        .inNamespace(namespace);
+  }
+}

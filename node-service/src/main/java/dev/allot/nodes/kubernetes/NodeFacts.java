@@ -1,0 +1,73 @@
+package dev.allot.nodes.kubernetes;
+
+import dev.allot.api.v1.Enforcement;
+import dev.allot.nodes.drivers.Machine;
+import dev.allot.nodes.drivers.Outside;
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.Taint;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * What the driver needs of a Kubernetes node.
+ *
+ * @param place its value of each topology label, or empty
+ * @param closed why it takes no new work, or empty
+ */
+record NodeFacts(
+    Amounts allocatable, String gpuType, List<String> place, boolean ready, String closed) {
+  private static final int MAX_GPUS = 1024;
+
+  static NodeFacts of(Node node, KubernetesSettings settings) {
+    Map<String, String> labels = node.getMetadata().getLabels();
+    return new NodeFacts(
+        Amounts.of(node.getStatus().getAllocatable(), settings.gpuResource()),
+        labels.getOrDefault(settings.gpuTypeLabel(), "").toLowerCase(Locale.ROOT),
+        settings.topologyLabels().stream().map(label -> labels.getOrDefault(label, "")).toList(),
+        node.getStatus().getConditions().stream()
+            .anyMatch(one -> one.getType().equals("Ready") && one.getStatus().equals("True")),
+        closed(node));
+  }
+
+  Machine machine(String name) {
+    // The record of which runs were started is the API server's, whatever becomes of the node.
+    return new Machine(
+        name,
+        Machine.KUBERNETES,
+        Machine.KUBERNETES,
+        "",
+        allocatable.wholeCpus(),
+        allocatable.wholeMib(),
+        Collections.nCopies(Math.clamp(allocatable.gpus(), 0, MAX_GPUS), gpuType),
+        Enforcement.ENFORCEMENT_CGROUP);
+  }
+
+  Outside outside(Amounts others, boolean selected) {
+    Amounts left = allocatable.minus(others);
+    return new Outside(
+        allocatable.wholeCpus() - left.wholeCpus(),
+        allocatable.wholeMib() - left.wholeMib(),
+        (int) others.gpus(),
+        selected ? closed : "It no longer matches the node selector");
+  }
+
+  /** Taints of the site's own, as on GPU nodes, are left to the selector and the pod template. */
+  private static String closed(Node node) {
+    if (Objects.equals(node.getSpec().getUnschedulable(), true)) {
+      return "Cordoned in Kubernetes";
+    }
+    return node.getSpec().getTaints().stream()
+        .filter(taint -> !taint.getEffect().equals("PreferNoSchedule"))
+        .map(Taint::getKey)
+        .filter(
+            key ->
+                key.matches(
+                    "node\\.(cloudprovider\\.)?kubernetes\\.io/.*|ToBeDeletedByClusterAutoscaler|karpenter\\.sh/disrupted"))
+        .findFirst()
+        .map(key -> "Tainted in Kubernetes with " + key)
+        .orElse("");
+  }
+}

@@ -1,0 +1,34 @@
+package dev.allot.platform;
+
+import dev.allot.platform.auth.Tls;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import org.springframework.context.ApplicationContextInitializer;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.core.env.MapPropertySource;
+
+/** Turns one setting of Allot's into the several of Spring's that it stands for. */
+final class ImpliedSettings
+    implements ApplicationContextInitializer<ConfigurableApplicationContext> {
+  @Override
+  public void initialize(ConfigurableApplicationContext context) {
+    ConfigurableEnvironment environment = context.getEnvironment();
+    Map<String, Object> implied = new HashMap<>();
+    String tls = environment.getProperty("allot.auth.tls");
+    if (tls != null) {
+      String store = "spring.ssl.bundle.pem.allot.keystore.";
+      implied.put(store + "certificate", "file:" + Path.of(tls, Tls.CERTIFICATE));
+      implied.put(store + "private-key", "file:" + Path.of(tls, Tls.KEY));
+      implied.put("spring.grpc.server.ssl.bundle", "allot");
+    }
+    String collector = environment.getProperty("allot.traces");
+    implied.put("management.opentelemetry.enabled", collector != null);
+    implied.put("management.tracing.export.enabled", collector != null);
+    if (collector != null) {
+      implied.put("management.opentelemetry.tracing.export.otlp.endpoint", collector);
+    }
+    environment.getPropertySources().addLast(new MapPropertySource("implied", implied));
+  }
+}

@@ -1,0 +1,119 @@
+package dev.allot.scheduler.leader;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.allot.engine.Decisions;
+import dev.allot.engine.jobs.Job;
+import dev.allot.engine.jobs.JobState;
+import dev.allot.scheduler.commit.Store;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
+import java.time.Duration;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.LongSupplier;
+import java.util.stream.LongStream;
+import org.springframework.stereotype.Component;
+
+/** Measures the writer, and what it commits. Only the writer's thread calls it. */
+@Component
+class WriterMetrics {
+  private static final Duration[] WORK =
+      LongStream.of(1, 2, 5, 10, 25, 50, 100, 250, 500, 1000, 5000)
+          .mapToObj(Duration::ofMillis)
+          .toArray(Duration[]::new);
+  private static final Duration[] WAITS =
+      LongStream.of(1, 10, 60, 300, 900, 3600, 14_400, 43_200, 86_400, 259_200, 604_800)
+          .mapToObj(Duration::ofSeconds)
+          .toArray(Duration[]::new);
+
+  private final Timer batches;
+  private final Timer passes;
+  private final Timer commits;
+  private final Timer waits;
+  private final Map<JobState, Counter> changes = new EnumMap<>(JobState.class);
+  private final JobLog log;
+  private long commitNanos;
+
+  WriterMetrics(MeterRegistry meters, JobLog log) {
+    this.log = log;
+    batches =
+        Timer.builder("allot.scheduler.batches")
+            .description("Batches of the writer, from the first query to the last answer")
+            .register(meters);
+    passes =
+        Timer.builder("allot.scheduler.pass")
+            .description("A batch without its commit")
+            .serviceLevelObjectives(WORK)
+            .register(meters);
+    commits =
+        Timer.builder("allot.scheduler.commit")
+            .description("A batch's transaction")
+            .serviceLevelObjectives(WORK)
+            .register(meters);
+    waits =
+        Timer.builder("allot.job.wait")
+            .description("From when a job could first run to its first start")
+            .serviceLevelObjectives(WAITS)
+            .register(meters);
+    for (JobState state : JobState.values()) {
+      changes.put(
+          state,
+          Counter.builder("allot.job.changes")
+              .description("Jobs that entered a state")
+              .tag("state", state.slurmName().toLowerCase(Locale.ROOT))
+              .register(meters));
+    }
+  }
+
+  long batch(LongSupplier batch) {
+    long began = System.nanoTime();
+    commitNanos = 0;
+    long result = batch.getAsLong();
+    long nanos = System.nanoTime() - began;
+    batches.record(Duration.ofNanos(nanos));
+    passes.record(Duration.ofNanos(nanos - commitNanos));
+    return result;
+  }
+
+  Store measuring(Store store) {
+    return new Store() {
+      @Override
+      public State load() {
+        return store.load();
+      }
+
+      @Override
+      public List<Job> findByRequest(List<RequestKey> keys) {
+        return store.findByRequest(keys);
+      }
+
+      @Override
+      public List<Job> findById(List<Long> ids) {
+        return store.findById(ids);
+      }
+
+      @Override
+      public void commit(Commit commit) {
+        long began = System.nanoTime();
+        store.commit(commit);
+        commitNanos = System.nanoTime() - began;
+        commits.record(Duration.ofNanos(commitNanos));
+        commit.decisions().changes().forEach(WriterMetrics.this::count);
+      }
+    };
+  }
+
+  private void count(Decisions.Change change) {
+    Job job = change.job();
+    requireNonNull(changes.get(job.state())).increment();
+    if (job.state() == JobState.RUNNING && job.attempt() == 1 && !job.presentRun().isConfirmed()) {
+      waits.record(
+          Duration.ofMillis(change.millis() - Math.max(job.submitMillis(), job.eligibleMillis())));
+    }
+    log.add(job);
+  }
+}
