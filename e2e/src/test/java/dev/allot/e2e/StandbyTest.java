@@ -51,9 +51,11 @@ class StandbyTest {
                 "http://" + SECOND_HOST + ":" + cluster.addresses().http(),
                 channel,
                 cluster.admin.token());
-        assertThat(second.http("GET", "/v1/jobs", "").statusCode()).isEqualTo(503);
+        await().until(() -> second.http("GET", "/v1/jobs/" + id + "/output", "").body().equals("start\n"));
+assertThat(second.awaitEnd(second.submit(script(work, "true"))).getState()).isEqualTo(JOB_STATE_COMPLETED);
+assertThat(second.http("GET", "/v1/jobs/999", "").body()).contains("no job");
 
-        // The name's first address is then a standby, which the new scheduler must get past.
+        // The name's first address is then a standby, which forwards to the leader.
         cluster.kill("node");
         cluster.awaitOutput("node-2", "This node service leads");
         cluster.start("node");

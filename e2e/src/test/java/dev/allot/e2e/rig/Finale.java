@@ -9,7 +9,7 @@ import org.junit.platform.launcher.LauncherSessionListener;
 public final class Finale implements LauncherSessionListener {
   private static final Deque<AutoCloseable> OPEN = new ConcurrentLinkedDeque<>();
 
-  static void closeAtExit(AutoCloseable shared) {
+  public static void closeAtExit(AutoCloseable shared) {
     OPEN.push(shared);
   }
 

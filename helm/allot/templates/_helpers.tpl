@@ -1,0 +1,91 @@
+{{- define "allot.name" -}}
+{{ .Release.Name | trunc 40 | trimSuffix "-" }}
+{{- end }}
+
+{{- define "allot.jobsNamespace" -}}
+{{ .Values.jobs.namespace | default (printf "%s-jobs" (include "allot.name" .)) }}
+{{- end }}
+
+{{- define "allot.url" -}}
+http://{{ include "allot.name" . }}-scheduler.{{ .Release.Namespace }}.svc:6820
+{{- end }}
+
+{{- define "allot.keysSecret" -}}
+{{ .Values.keys.existingSecret | default (printf "%s-keys" (include "allot.name" .)) }}
+{{- end }}
+
+{{- define "allot.tlsSecret" -}}
+{{ .Values.tls.existingSecret | default (printf "%s-tls" (include "allot.name" .)) }}
+{{- end }}
+
+{{- define "allot.databaseSecret" -}}
+{{ .Values.database.existingSecret | default (printf "%s-postgres" (include "allot.name" .)) }}
+{{- end }}
+
+{{- /* Each service's ports. */}}
+{{- define "allot.ports" -}}
+scheduler: {http: 6820, grpc: 7820, metrics: 6830}
+nodes: {grpc: 6821, metrics: 6831}
+accounting: {grpc: 6822, metrics: 6832}
+{{- end }}
+
+{{- /* These take a list of the root and a part's name. */}}
+{{- define "allot.selector" -}}
+app.kubernetes.io/name: allot
+app.kubernetes.io/instance: {{ (first .).Release.Name | quote }}
+app.kubernetes.io/component: {{ last . }}
+{{- end }}
+
+{{- define "allot.labels" -}}
+{{ include "allot.selector" . }}
+app.kubernetes.io/version: {{ (first .).Chart.AppVersion | quote }}
+app.kubernetes.io/managed-by: {{ (first .).Release.Service }}
+{{- end }}
+
+{{- define "allot.metadata" -}}
+name: {{ include "allot.name" (first .) }}-{{ last . }}
+labels: {{- include "allot.labels" . | nindent 2 }}
+{{- end }}
+
+{{- define "allot.container" -}}
+{{- $image := (first .).Values.image -}}
+image: {{ printf "%sallot-%s:%s" $image.prefix (last .) ($image.tag | default (first .).Chart.AppVersion) | quote }}
+imagePullPolicy: {{ $image.pullPolicy }}
+{{ include "allot.restricted" . }}
+{{- end }}
+
+{{- define "allot.restricted" -}}
+securityContext:
+  allowPrivilegeEscalation: false
+  readOnlyRootFilesystem: true
+  capabilities: {drop: [ALL]}
+{{- end }}
+
+{{- /* Takes a list of the root and a uid. */}}
+{{- define "allot.pod" -}}
+{{- $values := (first .).Values -}}
+# A variable such as ALLOT_SCHEDULER_PORT would be read as a setting.
+enableServiceLinks: false
+securityContext:
+  runAsNonRoot: true
+  runAsUser: {{ last . }}
+  runAsGroup: {{ last . }}
+  fsGroup: {{ last . }}
+  fsGroupChangePolicy: OnRootMismatch
+  seccompProfile: {type: RuntimeDefault}
+{{- with $values.image.pullSecrets }}
+imagePullSecrets:
+  {{- range . }}
+  - name: {{ . | quote }}
+  {{- end }}
+{{- end }}
+{{- with $values.nodeSelector }}
+nodeSelector: {{ toJson . }}
+{{- end }}
+{{- with $values.tolerations }}
+tolerations: {{ toJson . }}
+{{- end }}
+{{- with $values.priorityClassName }}
+priorityClassName: {{ . | quote }}
+{{- end }}
+{{- end }}

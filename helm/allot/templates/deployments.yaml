@@ -1,0 +1,120 @@
+{{- $name := include "allot.name" . }}
+{{- if and .Values.database.url (not .Values.database.existingSecret) }}
+{{- fail "database.url needs database.existingSecret: the name of a secret with the key \"password\"" }}
+{{- end }}
+{{- range $part, $ports := include "allot.ports" . | fromYaml }}
+{{- $own := get $.Values $part }}
+{{- $drives := and (eq $part "nodes") $.Values.jobs.enabled }}
+{{- $settings := dict
+  "server.address" "0.0.0.0"
+  "allot.auth.keys" "/etc/allot/keys"
+  "allot.auth.tls" "/etc/allot/tls"
+  "spring.datasource.url" ($.Values.database.url | default (printf "jdbc:postgresql://%s-postgres:5432/allot" $name))
+  "spring.datasource.username" $.Values.database.username
+  "logging.structured.format.console" "ecs" }}
+{{- if ne $part "accounting" }}
+{{- $_ := set $settings "allot.replica-host" "$(POD_IP)" }}
+{{- end }}
+{{- if eq $part "scheduler" }}
+{{- $_ := set $settings "allot.scheduler.url" ($.Values.url | default (include "allot.url" $)) }}
+{{- $_ := set $settings "allot.scheduler.node-service" (printf "%s-nodes:6821" $name) }}
+{{- $_ := set $settings "allot.scheduler.accounting-service" (printf "%s-accounting:6822" $name) }}
+{{- end }}
+{{- if $drives }}
+{{- $_ := set $settings "allot.kubernetes.namespace" (include "allot.jobsNamespace" $) }}
+{{- $_ := set $settings "allot.kubernetes.node-selector" $.Values.jobs.nodeSelector }}
+{{- $_ := set $settings "allot.kubernetes.topology-labels" (join "," $.Values.jobs.topologyLabels) }}
+{{- end }}
+{{- with $.Values.tracing.endpoint }}
+{{- $_ := set $settings "allot.traces" . }}
+{{- end }}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {{- include "allot.metadata" (list $ $part) | nindent 2 }}
+spec:
+  replicas: {{ $own.replicas }}
+  strategy:
+    rollingUpdate: {maxSurge: 1, maxUnavailable: 0}
+  selector:
+    matchLabels: {{- include "allot.selector" (list $ $part) | nindent 6 }}
+  template:
+    metadata:
+      labels: {{- include "allot.labels" (list $ $part) | nindent 8 }}
+      annotations:
+        # New names bring a new certificate, which is read at the start.
+        allot.dev/names: {{ join "," $.Values.tls.extraNames | quote }}
+    spec:
+      {{- include "allot.pod" (list $ 10001) | nindent 6 }}
+      {{- if $drives }}
+      serviceAccountName: {{ $name }}-nodes
+      {{- end }}
+      automountServiceAccountToken: {{ $drives }}
+      topologySpreadConstraints:
+        - maxSkew: 1
+          topologyKey: kubernetes.io/hostname
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels: {{- include "allot.selector" (list $ $part) | nindent 14 }}
+      containers:
+        - name: {{ $part }}
+          {{- include "allot.container" (list $ $part) | nindent 10 }}
+          args:
+            {{- range $key, $value := mergeOverwrite $settings $own.settings }}
+            - {{ printf "--%s=%v" $key (kindIs "float64" $value | ternary (int64 $value) $value) | quote }}
+            {{- end }}
+          env:
+            - name: POD_IP
+              valueFrom: {fieldRef: {fieldPath: status.podIP}}
+            - name: SPRING_DATASOURCE_PASSWORD
+              valueFrom: {secretKeyRef: {name: {{ include "allot.databaseSecret" $ }}, key: password}}
+            {{- range $own.env }}
+            - {{ toJson . }}
+            {{- end }}
+          ports:
+            {{- range $port, $number := $ports }}
+            - {name: {{ $port }}, containerPort: {{ $number }}}
+            {{- end }}
+          # Ten minutes, because a migration may be waited for.
+          startupProbe:
+            httpGet: {path: /actuator/health/liveness, port: metrics}
+            periodSeconds: 2
+            failureThreshold: 300
+          livenessProbe:
+            httpGet: {path: /actuator/health/liveness, port: metrics}
+            timeoutSeconds: 10
+            failureThreshold: 6
+          # The database answers, and this replica leads or can forward to the one that does.
+          readinessProbe:
+            httpGet: {path: /actuator/health/readiness, port: metrics}
+            periodSeconds: 5
+            timeoutSeconds: 5
+            failureThreshold: 4
+          # Calls keep coming until every node has heard that the pod is going.
+          lifecycle:
+            preStop: {exec: {command: [sleep, "3"]}}
+          resources: {{ toJson $own.resources }}
+          volumeMounts:
+            - {name: keys, mountPath: /etc/allot/keys, readOnly: true}
+            - {name: tls, mountPath: /etc/allot/tls, readOnly: true}
+            - {name: tmp, mountPath: /tmp}
+      volumes:
+        - name: keys
+          secret:
+            secretName: {{ include "allot.keysSecret" $ }}
+            {{- if ne $part "scheduler" }}
+            items: [{key: tls.crt, path: tls.crt}]
+            {{- end }}
+        - name: tls
+          secret: {secretName: {{ include "allot.tlsSecret" $ }}}
+        - {name: tmp, emptyDir: {}}
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata: {{- include "allot.metadata" (list $ $part) | nindent 2 }}
+spec:
+  maxUnavailable: 1
+  unhealthyPodEvictionPolicy: AlwaysAllow
+  selector:
+    matchLabels: {{- include "allot.selector" (list $ $part) | nindent 6 }}
+{{- end }}

@@ -1,0 +1,24 @@
+apiVersion: v1
+kind: Pod
+metadata:
+  {{- include "allot.metadata" (list . "test") | nindent 2 }}
+  annotations: {helm.sh/hook: test}
+spec:
+  {{- include "allot.pod" (list . 10001) | nindent 2 }}
+  automountServiceAccountToken: false
+  restartPolicy: Never
+  containers:
+    - name: doctor
+      {{- include "allot.container" (list . "scheduler") | nindent 6 }}
+      command: [/bin/sh, -ec, 'ALLOT_TOKEN=$(allot-scheduler create-token /etc/allot/keys helm-test 1) allot doctor']
+      env:
+        - {name: ALLOT_URL, value: {{ include "allot.url" . | quote }}}
+        - {name: ALLOT_RETRY_SECONDS, value: "60"}
+      resources: {{ toJson .Values.controller.resources }}
+      volumeMounts:
+        - {name: keys, mountPath: /etc/allot/keys, readOnly: true}
+        - {name: tmp, mountPath: /tmp}
+  volumes:
+    - name: keys
+      secret: {secretName: {{ include "allot.keysSecret" . }}}
+    - {name: tmp, emptyDir: {}}
