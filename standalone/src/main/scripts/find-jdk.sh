@@ -12,6 +12,9 @@ allot_is_jdk() {
 }
 
 allot_find_jdk() {
+  # The images and the node archive bring their own.
+  allot_jdk=${allot_home:+$allot_home/runtime}
+  [ -n "$allot_jdk" ] && allot_is_jdk "$allot_jdk" && return
   allot_jdk=${JAVA_HOME-}
   allot_is_jdk "$allot_jdk" && return
   for allot_jdk in /usr/lib/jvm/* /usr/java/* /opt/java/* /opt/jdk* \
