@@ -75,8 +75,9 @@ class ImagesTest {
     String script = "trap 'exit 7' TERM; cat /etc/hosts /new/path/file; sleep 300 & echo up; wait";
 
     Child stopped = shell("nodes", mounts, script);
-    stopped.awaitOutput("127.0.0.9 ninth\n127.0.0.9 ninth\nup");
+    stopped.awaitOutput("up");
     assertThat(stopped.stop()).isEqualTo(7);
+    assertThat(stopped.output()).startsWith("127.0.0.9 ninth\n127.0.0.9 ninth\nup");
 
     Child killed = shell("nodes", mounts, script.replace("300", "301"));
     killed.awaitOutput("up");

@@ -47,6 +47,10 @@ public final class Images {
     List<String> line = new ArrayList<>(List.of("bash", SCRIPTS.resolve("run").toString()));
     line.addAll(program());
     line.addAll(List.of("run", "--isolation=chroot", "--network=host", "--cap-drop=all"));
+    if (mounts.containsKey("/etc/hosts")) {
+      // Otherwise buildah's own file may cover it.
+      line.add("--no-hosts");
+    }
     environment.forEach((name, value) -> line.add("--env=" + name + "=" + value));
     // In order, so that a folder is mounted before what lies in it.
     new TreeMap<>(mounts)
