@@ -74,7 +74,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <excludedGroups>${test.without.tools},${test.without.faults}</excludedGroups>
+          <excludedGroups>${test.without.tools},${test.without.faults},kubernetes</excludedGroups>
           <systemPropertyVariables>
             <allot.test.database>${test.database}</allot.test.database>
           </systemPropertyVariables>
@@ -104,6 +104,34 @@
       <properties>
         <test.without.faults>nothing</test.without.faults>
       </properties>
+    </profile>
+    <profile>
+      <!-- Adds the tests of the chart and the images. Their ports are fixed, so they get a network of their own. -->
+      <id>kubernetes</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>kubernetes</id>
+                <phase>integration-test</phase>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <groups>kubernetes</groups>
+                  <excludedGroups>nothing</excludedGroups>
+                  <jvm>${project.basedir}/src/test/isolated/bin/java</jvm>
+                  <environmentVariables>
+                    <JAVA_HOME>${java.home}</JAVA_HOME>
+                  </environmentVariables>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
     <profile>
       <!-- Takes PostgreSQL from Docker instead of the embedded server. -->

@@ -16,6 +16,12 @@ allot_locale=${LC_ALL+LC_ALL=$LC_ALL}
 { export LC_ALL=C.UTF-8; } 2>/dev/null
 
 case "${allot_self##*/} $*" in "allot help up" | "allot help replay") set -- "$2" --help ;; esac
+case "${allot_self##*/} ${1-}" in "allot up" | "allot replay")
+  if [ ! -d "$allot_home/postgres" ]; then
+    echo "allot: error: \"$1\" is not in the images or the node archive; run it from a clone or the full archive" >&2
+    exit 2
+  fi
+esac
 if [ "${allot_self##*/}" = allot ] && [ "${1-}" = replay ]; then
   shift
   exec "$allot_jdk/bin/java" --sun-misc-unsafe-memory-access=allow -XX:+UseSerialGC -Xms256m \

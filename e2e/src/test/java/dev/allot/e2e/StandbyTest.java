@@ -51,9 +51,13 @@ class StandbyTest {
                 "http://" + SECOND_HOST + ":" + cluster.addresses().http(),
                 channel,
                 cluster.admin.token());
-        await().until(() -> second.http("GET", "/v1/jobs/" + id + "/output", "").body().equals("start\n"));
-assertThat(second.awaitEnd(second.submit(script(work, "true"))).getState()).isEqualTo(JOB_STATE_COMPLETED);
-assertThat(second.http("GET", "/v1/jobs/999", "").body()).contains("no job");
+        await()
+            .until(
+                () ->
+                    second.http("GET", "/v1/jobs/" + id + "/output", "").body().equals("start\n"));
+        assertThat(second.awaitEnd(second.submit(script(work, "true"))).getState())
+            .isEqualTo(JOB_STATE_COMPLETED);
+        assertThat(second.http("GET", "/v1/jobs/999", "").body()).contains("no job");
 
         // The name's first address is then a standby, which forwards to the leader.
         cluster.kill("node");

@@ -1,8 +1,18 @@
 package dev.allot.e2e.kubernetes;
 
 import static dev.allot.e2e.rig.Waiting.await;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.allot.e2e.rig.Child;
+import dev.allot.e2e.rig.Client;
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
 @Tag("kubernetes")
 class ChartTest {
   private final Release release = Release.shared();
@@ -10,13 +20,16 @@ class ChartTest {
 
   @Test
   void everyPodIsAdmittedUnderTheRestrictedProfile() {
-    Map.of("scheduler", 2, "nodes", 2, "accounting", 2, "controller", 1, "postgres", 1).forEach((part, count) -> await().until(() -> release.pods(part).size() >= count));
-    assertThatThrownBy(() -> server.client.run().withName("plain").withImage("any").done()).hasMessageContaining("violates PodSecurity");
+    Map.of("scheduler", 2, "nodes", 2, "accounting", 2, "controller", 1, "postgres", 1)
+        .forEach((part, count) -> await().until(() -> release.pods(part).size() >= count));
+    assertThatThrownBy(() -> server.client.run().withName("plain").withImage("any").done())
+        .hasMessageContaining("violates PodSecurity");
   }
 
   @Test
   void anUpgradeWithEveryOptionKeepsTheSecretsAndRollsOnePodAtATime() throws IOException {
-    String secrets = "kubectl get secret allot-keys allot-ca allot-postgres -o jsonpath='{.items[*].data}'";
+    String secrets =
+        "kubectl get secret allot-keys allot-ca allot-postgres -o jsonpath='{.items[*].data}'";
     String certificate = "kubectl get secret allot-tls -o jsonpath='{.data}'";
     String before = server.shell(secrets);
     String first = server.shell(certificate);
@@ -24,42 +37,80 @@ class ChartTest {
     assertThat(server.shell(certificate)).isEqualTo(first);
 
     for (String kind : List.of("ServiceMonitor", "PrometheusRule")) {
-      server.apply("""
+      server.apply(
+          """
           {apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: %2$ss.monitoring.coreos.com},
            spec: {group: monitoring.coreos.com, scope: Namespaced, names: {kind: %1$s, plural: %2$ss}, versions: [{name: v1, served: true,
            storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]}}
-          """.formatted(kind, kind.toLowerCase(Locale.ROOT)));
+          """
+              .formatted(kind, kind.toLowerCase(Locale.ROOT)));
     }
-    server.shell("kubectl wait --for=condition=Established crd --all; kubectl create namespace other; kubectl label namespace other pod-security.kubernetes.io/enforce=restricted; helm install two $CHART -n other");
+    server.shell(
+        "kubectl wait --for=condition=Established crd --all; kubectl create namespace other; kubectl label namespace other pod-security.kubernetes.io/enforce=restricted; helm install two $CHART -n other");
     String kept = server.shell(secrets.replace("allot-", "two-") + " -n other");
-    server.shell("""
+    server.shell(
+        """
         helm upgrade two $CHART -n other --set image.tag=next,image.prefix=team/,tls.extraNames='{allot.example.org,192.0.2.1}' \\
           --set ingress.rest.enabled=true,ingress.rest.host=a.example.org,ingress.rest.tlsSecret=web \\
           --set ingress.grpc.enabled=true,ingress.grpc.host=b.example.org,nodes.service.type=NodePort \\
           --set monitoring.serviceMonitors=true,monitoring.alerts=true,tracing.endpoint=http://collector:4318/v1/traces \\
           --set-json 'networkPolicy.clients=[{"ipBlock": {"cidr": "192.0.2.0/24"}}],scheduler.settings={"allot.scheduler.max-active-jobs": 3000000}'
         """);
-    assertThat(server.shell(secrets.replace("allot-", "two-") + " -n other")).isEqualTo(kept).isNotEqualTo(before);
+    assertThat(server.shell(secrets.replace("allot-", "two-") + " -n other"))
+        .isEqualTo(kept)
+        .isNotEqualTo(before);
     assertThat(server.shell(secrets)).isEqualTo(before);
-    await().untilAsserted(() -> assertThat(server.client.pods().inNamespace("other").withLabel("app.kubernetes.io/component", "scheduler").list().getItems())
-        .map(pod -> pod.getSpec().getContainers().getFirst().getImage()).filteredOn("team/allot-scheduler:next"::equals).hasSize(1));
-    assertThat(server.shell("kubectl get -n other -o yaml deploy/two-scheduler configmap/two-dashboards prometheusrule/two"))
+    await()
+        .untilAsserted(
+            () ->
+                assertThat(
+                        server
+                            .client
+                            .pods()
+                            .inNamespace("other")
+                            .withLabel("app.kubernetes.io/component", "scheduler")
+                            .list()
+                            .getItems())
+                    .map(pod -> pod.getSpec().getContainers().getFirst().getImage())
+                    .filteredOn("team/allot-scheduler:next"::equals)
+                    .hasSize(1));
+    assertThat(
+            server.shell(
+                "kubectl get -n other -o yaml deploy/two-scheduler configmap/two-dashboards prometheusrule/two"))
         .contains("max-active-jobs=3000000", "allot-cluster.json", "alert:");
-    assertThat(server.shell("helm template x $CHART --set database.url=jdbc:postgresql://db/allot,database.existingSecret=db,jobs.enabled=false | kubectl apply --dry-run=server -f -")).doesNotContain("postgres", "clusterrole");
+    assertThat(
+            server.shell(
+                "helm template x $CHART --set database.url=jdbc:postgresql://db/allot,database.existingSecret=db,jobs.enabled=false | kubectl apply --dry-run=server -f -"))
+        .doesNotContain("postgres", "clusterrole");
   }
 
   @Test
   void aMistypedValueIsRefused() throws IOException {
-    assertThat(server.shell("! helm template x $CHART --set scheduler.replica=3")).contains("replica");
-    assertThat(server.shell("! helm template x $CHART --set database.url=jdbc:postgresql://db/allot")).contains("existingSecret");
+    assertThat(server.shell("! helm template x $CHART --set scheduler.replica=3"))
+        .contains("replica");
+    assertThat(
+            server.shell("! helm template x $CHART --set database.url=jdbc:postgresql://db/allot"))
+        .contains("existingSecret");
   }
 
   @Test
   void theNodeServiceCannotReadTheSigningKeyOrMakePodsElsewhere() throws IOException {
-    for (String wish : List.of("get secrets -n allot", "create pods -n allot", "patch nodes", "create pods/exec -n allot-jobs")) {
-      assertThat(server.shell("kubectl auth can-i --as=system:serviceaccount:allot:allot-nodes " + wish + " || true")).as(wish).endsWith("no");
+    for (String wish :
+        List.of(
+            "get secrets -n allot",
+            "create pods -n allot",
+            "patch nodes",
+            "create pods/exec -n allot-jobs")) {
+      assertThat(
+              server.shell(
+                  "kubectl auth can-i --as=system:serviceaccount:allot:allot-nodes "
+                      + wish
+                      + " || true"))
+          .as(wish)
+          .endsWith("no");
     }
-    assertThat(PodSetting.of(server, release.pod("nodes")).folder().resolve("keys/tls.key")).doesNotExist();
+    assertThat(PodSetting.of(server, release.pod("nodes")).folder().resolve("keys/tls.key"))
+        .doesNotExist();
   }
 
   @Test
@@ -72,10 +123,18 @@ class ChartTest {
 
   @Test
   void aSecondSchedulerForwardsOverTls() throws Exception {
-    Child standby = release.run(release.pod("scheduler"), List.of("--server.port=16820", "--management.server.port=16830", "--spring.grpc.server.port=17820"));
+    Child standby =
+        release.run(
+            release.pod("scheduler"),
+            List.of(
+                "--server.port=16820",
+                "--management.server.port=16830",
+                "--spring.grpc.server.port=17820"));
     try {
       Client second = new Client("http://127.0.0.1:16820", null, release.admin.token());
-      await().ignoreExceptions().until(() -> second.call("GET", "partitions", "").contains("eight"));
+      await()
+          .ignoreExceptions()
+          .until(() -> second.call("GET", "partitions", "").contains("eight"));
     } finally {
       standby.kill();
     }

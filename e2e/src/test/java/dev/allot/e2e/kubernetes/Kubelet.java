@@ -1,17 +1,37 @@
 package dev.allot.e2e.kubernetes;
 
-import io.fabric8.kubernetes.api.model.Pod;
+import static dev.allot.e2e.rig.Waiting.await;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsServer;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.NodeBuilder;
+import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
-import static dev.allot.e2e.rig.Waiting.await;
-import com.sun.net.httpserver.HttpsServer;
-import com.sun.net.httpserver.HttpsConfigurator;
-import com.sun.net.httpserver.HttpExchange;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.stream.Stream;
 import org.springframework.boot.ssl.SslBundle;
 import org.springframework.boot.ssl.pem.PemSslStoreBundle;
 import org.springframework.boot.ssl.pem.PemSslStoreDetails;
+
 /**
  * Stands in for the kubelets of all nodes. It runs a job's container as a plain process and serves
  * its log, except for the images "missing", "hungry" and "idle", for which it only reports a state.
@@ -24,52 +44,111 @@ final class Kubelet implements AutoCloseable {
 
   /** Every pod as it was when it first appeared. */
   final Queue<Pod> seen = new ConcurrentLinkedQueue<>();
+
   /** The nodes whose kubelets take up no pod for now. */
   final Set<String> stalled = ConcurrentHashMap.newKeySet();
 
   private final ApiServer server;
   private final Map<String, Running> running = new ConcurrentHashMap<>();
   private final Set<String> taken = ConcurrentHashMap.newKeySet();
-  private final List<ExecutorService> lanes = Stream.generate(Executors::newSingleThreadExecutor).limit(4).toList();
-  private final HttpsServer logs = HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), PORT), 0);
+  private final List<ExecutorService> lanes =
+      Stream.generate(Executors::newSingleThreadExecutor).limit(4).toList();
+  private final HttpsServer logs =
+      HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), PORT), 0);
 
   Kubelet(ApiServer server) throws IOException {
     this.server = server;
-    PemSslStoreDetails pair = PemSslStoreDetails.forCertificate("file:" + server.certificate()).withPrivateKey("file:" + server.folder.resolve("certs/apiserver.key"));
-    logs.setHttpsConfigurator(new HttpsConfigurator(SslBundle.of(new PemSslStoreBundle(pair, null)).createSslContext()));
+    PemSslStoreDetails pair =
+        PemSslStoreDetails.forCertificate("file:" + server.certificate())
+            .withPrivateKey("file:" + server.folder.resolve("certs/apiserver.key"));
+    logs.setHttpsConfigurator(
+        new HttpsConfigurator(SslBundle.of(new PemSslStoreBundle(pair, null)).createSslContext()));
     logs.createContext("/containerLogs/", this::sendLog);
     logs.setExecutor(Executors.newVirtualThreadPerTaskExecutor());
     logs.start();
-    server.client.pods().inNamespace(NAMESPACE).inform(new ResourceEventHandler<>() {
-      @Override public void onAdd(Pod pod) { seen.add(pod); later(pod, () -> look(pod)); }
-      @Override public void onUpdate(Pod before, Pod pod) { later(pod, () -> look(pod)); }
-      @Override public void onDelete(Pod pod, boolean missed) { later(pod, () -> kill(pod)); }
-    });
+    server
+        .client
+        .pods()
+        .inNamespace(NAMESPACE)
+        .inform(
+            new ResourceEventHandler<>() {
+              @Override
+              public void onAdd(Pod pod) {
+                seen.add(pod);
+                later(pod, () -> look(pod));
+              }
+
+              @Override
+              public void onUpdate(Pod before, Pod pod) {
+                later(pod, () -> look(pod));
+              }
+
+              @Override
+              public void onDelete(Pod pod, boolean missed) {
+                later(pod, () -> kill(pod));
+              }
+            });
   }
 
   /** A ready node of 4 CPUs and 16 GiB. */
   void addNode(String name, String leaf, int gpus) {
-    server.client.resource(new NodeBuilder().withNewMetadata().withName(name).addToLabels("allot.dev/switch", leaf).addToLabels("nvidia.com/gpu.product", "A100").endMetadata()
-        .withNewStatus().withAllocatable(Map.of("cpu", new Quantity("4"), "memory", new Quantity("16Gi"), "nvidia.com/gpu", new Quantity("" + gpus)))
-        .addNewCondition().withType("Ready").withStatus("True").endCondition().addNewAddress("127.0.0.1", "InternalIP")
-        .withNewDaemonEndpoints().withNewKubeletEndpoint(PORT).endDaemonEndpoints().endStatus().build()).create();
+    server
+        .client
+        .resource(
+            new NodeBuilder()
+                .withNewMetadata()
+                .withName(name)
+                .addToLabels("allot.dev/switch", leaf)
+                .addToLabels("nvidia.com/gpu.product", "A100")
+                .endMetadata()
+                .withNewStatus()
+                .withAllocatable(
+                    Map.of(
+                        "cpu",
+                        new Quantity("4"),
+                        "memory",
+                        new Quantity("16Gi"),
+                        "nvidia.com/gpu",
+                        new Quantity("" + gpus)))
+                .addNewCondition()
+                .withType("Ready")
+                .withStatus("True")
+                .endCondition()
+                .addNewAddress("127.0.0.1", "InternalIP")
+                .withNewDaemonEndpoints()
+                .withNewKubeletEndpoint(PORT)
+                .endDaemonEndpoints()
+                .endStatus()
+                .build())
+        .create();
   }
 
   void resume(String node) {
     stalled.remove(node);
-    server.client.pods().inNamespace(NAMESPACE).list().getItems().forEach(pod -> later(pod, () -> look(pod)));
+    server
+        .client
+        .pods()
+        .inNamespace(NAMESPACE)
+        .list()
+        .getItems()
+        .forEach(pod -> later(pod, () -> look(pod)));
   }
 
-  private interface Work { void run() throws IOException; }
+  private interface Work {
+    void run() throws IOException;
+  }
 
   private void later(Pod pod, Work work) {
-    lanes.get(Math.floorMod(pod.getMetadata().getName().hashCode(), lanes.size())).execute(() -> {
-      try {
-        work.run();
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
-    });
+    lanes
+        .get(Math.floorMod(pod.getMetadata().getName().hashCode(), lanes.size()))
+        .execute(
+            () -> {
+              try {
+                work.run();
+              } catch (IOException e) {
+                throw new UncheckedIOException(e);
+              }
+            });
   }
 
   private void look(Pod pod) throws IOException {
@@ -80,7 +159,10 @@ final class Kubelet implements AutoCloseable {
     } else if (pod.getSpec().getActiveDeadlineSeconds() != null) {
       if (taken.add(name + " ended")) {
         kill(pod);
-        report(pod, "'phase': 'Failed', 'reason': 'DeadlineExceeded'", terminated(pod.getStatus().getStartTime(), 143, "Error"));
+        report(
+            pod,
+            "'phase': 'Failed', 'reason': 'DeadlineExceeded'",
+            terminated(pod.getStatus().getStartTime(), 143, "Error"));
       }
     } else if (!stalled.contains(pod.getSpec().getNodeName()) && taken.add(name)) {
       start(pod);
@@ -96,46 +178,82 @@ final class Kubelet implements AutoCloseable {
     String runs = "'running': {'startedAt': '" + now + "'}";
     Container container = pod.getSpec().getContainers().getFirst();
     switch (container.getImage()) {
-      case "missing" -> report(pod, "'phase': 'Pending'", "'waiting': {'reason': 'ImagePullBackOff', 'message': 'not found'}");
+      case "missing" ->
+          report(
+              pod,
+              "'phase': 'Pending'",
+              "'waiting': {'reason': 'ImagePullBackOff', 'message': 'not found'}");
       case "hungry" -> report(pod, "'phase': 'Failed'", terminated(now, 137, "OOMKilled"));
       case "idle" -> report(pod, "'phase': 'Running', 'startTime': '" + now + "'", runs);
       default -> {
         PodSetting setting = PodSetting.of(server, pod);
         for (Map.Entry<String, Path> mount : setting.mounts(container).entrySet()) {
-          Files.move(mount.getValue(), setting.folder().resolve(Path.of(mount.getKey()).getFileName()));
+          Files.move(
+              mount.getValue(), setting.folder().resolve(Path.of(mount.getKey()).getFileName()));
         }
-        ProcessBuilder builder = new ProcessBuilder(container.getCommand().stream().map(word -> word.replaceFirst("^/allot", setting.folder().toString())).toList());
+        ProcessBuilder builder =
+            new ProcessBuilder(
+                container.getCommand().stream()
+                    .map(word -> word.replaceFirst("^/allot", setting.folder().toString()))
+                    .toList());
         builder.environment().keySet().retainAll(Set.of("PATH"));
         builder.environment().putAll(setting.environment(container));
-        Process process = builder.directory(setting.folder().toFile()).redirectErrorStream(true).redirectOutput(setting.folder().resolve("log").toFile()).start();
+        Process process =
+            builder
+                .directory(setting.folder().toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(setting.folder().resolve("log").toFile())
+                .start();
         running.put(pod.getMetadata().getName(), new Running(process, setting.folder()));
         report(pod, "'phase': 'Running', 'startTime': '" + now + "'", runs);
-        var _ = process.onExit().thenRun(() -> later(pod, () -> {
-          if (taken.add(pod.getMetadata().getName() + " ended")) {
-            report(pod, process.exitValue() == 0 ? "'phase': 'Succeeded'" : "'phase': 'Failed'", terminated(now, process.exitValue(), "Error"));
-          }
-        }));
+        var _ =
+            process
+                .onExit()
+                .thenRun(
+                    () ->
+                        later(
+                            pod,
+                            () -> {
+                              if (taken.add(pod.getMetadata().getName() + " ended")) {
+                                report(
+                                    pod,
+                                    process.exitValue() == 0
+                                        ? "'phase': 'Succeeded'"
+                                        : "'phase': 'Failed'",
+                                    terminated(now, process.exitValue(), "Error"));
+                              }
+                            }));
       }
     }
   }
 
   private static String terminated(String started, int status, String reason) {
-    return "'terminated': {'exitCode': %d, 'reason': '%s', 'startedAt': '%s', 'finishedAt': '%s'}".formatted(status, reason, started, Instant.now());
+    return "'terminated': {'exitCode': %d, 'reason': '%s', 'startedAt': '%s', 'finishedAt': '%s'}"
+        .formatted(status, reason, started, Instant.now());
   }
 
   private void report(Pod pod, String phase, String state) {
-    server.patch(pod, "status", "{'status': {%s, 'containerStatuses': [{'name': 'job', 'state': {%s}}]}}".formatted(phase, state));
+    server.patch(
+        pod,
+        "status",
+        "{'status': {%s, 'containerStatuses': [{'name': 'job', 'state': {%s}}]}}"
+            .formatted(phase, state));
   }
 
   private void kill(Pod pod) {
     taken.add(pod.getMetadata().getName() + " ended");
-    Optional.ofNullable(running.get(pod.getMetadata().getName())).ifPresent(one -> one.process().destroy());
+    Optional.ofNullable(running.get(pod.getMetadata().getName()))
+        .ifPresent(one -> one.process().destroy());
   }
 
   private void sendLog(HttpExchange exchange) throws IOException {
     Running one = running.get(exchange.getRequestURI().getPath().split("/", -1)[3]);
     exchange.sendResponseHeaders(200, one == null ? -1 : 0);
-    try (exchange; InputStream log = one == null ? InputStream.nullInputStream() : Files.newInputStream(one.folder().resolve("log"))) {
+    try (exchange;
+        InputStream log =
+            one == null
+                ? InputStream.nullInputStream()
+                : Files.newInputStream(one.folder().resolve("log"))) {
       boolean follow = String.valueOf(exchange.getRequestURI().getQuery()).contains("follow=true");
       while (one != null) {
         boolean more = follow && one.process().isAlive();

@@ -1,22 +1,40 @@
 package dev.allot.e2e.kubernetes;
 
-import io.fabric8.kubernetes.api.model.Pod;
-import io.fabric8.kubernetes.api.model.Quantity;
-import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.api.model.PodSpec;
-import static dev.allot.api.v1.JobState.JOB_STATE_NODE_FAIL;
-import static dev.allot.api.v1.JobState.JOB_STATE_TIMEOUT;
+import static dev.allot.api.v1.JobState.JOB_STATE_CANCELLED;
+import static dev.allot.api.v1.JobState.JOB_STATE_COMPLETED;
 import static dev.allot.api.v1.JobState.JOB_STATE_FAILED;
+import static dev.allot.api.v1.JobState.JOB_STATE_NODE_FAIL;
 import static dev.allot.api.v1.JobState.JOB_STATE_OUT_OF_MEMORY;
 import static dev.allot.api.v1.JobState.JOB_STATE_PENDING;
-import static dev.allot.api.v1.JobState.JOB_STATE_COMPLETED;
-import static dev.allot.api.v1.JobState.JOB_STATE_CANCELLED;
-import static dev.allot.api.v1.NodeState.NODE_STATE_NOT_RESPONDING;
+import static dev.allot.api.v1.JobState.JOB_STATE_TIMEOUT;
 import static dev.allot.api.v1.NodeState.NODE_STATE_DRAINED;
 import static dev.allot.api.v1.NodeState.NODE_STATE_IDLE;
+import static dev.allot.api.v1.NodeState.NODE_STATE_NOT_RESPONDING;
 import static dev.allot.e2e.rig.Waiting.await;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.protobuf.util.Durations;
 import dev.allot.api.v1.Job;
+import dev.allot.api.v1.Quantities;
+import dev.allot.api.v1.Role;
+import dev.allot.api.v1.UpdateJobRequest;
+import dev.allot.e2e.rig.Client;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.Quantity;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 @Tag("kubernetes")
 class PodJobsTest {
   private static final String FOR_EVER = "echo up; exec sleep 300";
@@ -33,34 +51,69 @@ class PodJobsTest {
 
   @Test
   void fourNodesGetFourPodsUnderOneSwitch() throws IOException {
-    String id = release.submit("-N4 -c2 --mem=1G -J '$(ALLOT_RANK)'", "echo $ALLOT_RANK of $ALLOT_SIZE $SLURM_JOB_NAME $ALLOT_PEERS");
+    String id =
+        release.submit(
+            "-N4 -c2 --mem=1G -J '$(ALLOT_RANK)'",
+            "echo $ALLOT_RANK of $ALLOT_SIZE $SLURM_JOB_NAME $ALLOT_PEERS");
     assertThat(admin.awaitEnd(id).getState()).isEqualTo(JOB_STATE_COMPLETED);
     List<Pod> pods = release.podsOf(id);
-    assertThat(pods).map(pod -> pod.getSpec().getNodeName()).isIn(List.of("k1", "k3", "k5", "k7"), List.of("k2", "k4", "k6", "k8"));
-    assertThat(pods).allSatisfy(pod -> {
-      assertThat(pod.getSpec().getSecurityContext().getRunAsUser()).isEqualTo(1000);
-      assertThat(pod.getSpec().getContainers().getFirst().getResources().getLimits()).isEqualTo(Map.of("cpu", new Quantity("2"), "memory", new Quantity("1Gi")));
-    });
+    assertThat(pods)
+        .map(pod -> pod.getSpec().getNodeName())
+        .isIn(List.of("k1", "k3", "k5", "k7"), List.of("k2", "k4", "k6", "k8"));
+    assertThat(pods)
+        .allSatisfy(
+            pod -> {
+              assertThat(pod.getSpec().getSecurityContext().getRunAsUser()).isEqualTo(1000);
+              assertThat(pod.getSpec().getContainers().getFirst().getResources().getLimits())
+                  .isEqualTo(Map.of("cpu", new Quantity("2"), "memory", new Quantity("1Gi")));
+            });
     release.awaitNothingLeft();
-    assertThat(release.shell("allot logs " + id)).contains("0 of 4 $(ALLOT_RANK) allot-" + id + "-1-0.allot-jobs,allot-" + id + "-1-1.", "==> rank 3 on k", "3 of 4");
+    assertThat(release.shell("allot logs " + id))
+        .contains(
+            "0 of 4 $(ALLOT_RANK) allot-" + id + "-1-0.allot-jobs,allot-" + id + "-1-1.",
+            "==> rank 3 on k",
+            "3 of 4");
     assertThat(release.log("scheduler")).contains("\"job\":" + id);
   }
 
   @Test
   void sbatchPassesArgumentsAndVariablesAsTextAndLogsCanBeFollowed() throws IOException {
-    Files.writeString(server.folder.resolve("args.sh"), "#!/bin/sh\necho \"$1|$ODD\"\n" + Client.untilExists("followed") + "\necho done\n");
-    assertThat(release.shell("""
+    Files.writeString(
+        server.folder.resolve("args.sh"),
+        "#!/bin/sh\necho \"$1|$ODD\"\n" + Client.untilExists("followed") + "\necho done\n");
+    assertThat(
+            release.shell(
+                """
         id=$(ODD="it's \\$HOME" sbatch --parsable -p eight --container-image=docker://own:1 -o out.txt args.sh '`date` "a"')
         allot logs -f $id | { read -r line; echo "$line"; touch followed; cat; }
-        """)).contains("--output and --error have no effect").endsWith("`date` \"a\"|it's $HOME\ndone");
-    assertThat(List.copyOf(release.kubelet.seen).getLast().getSpec().getContainers().getFirst().getImage()).isEqualTo("own:1");
+        """))
+        .contains("--output and --error have no effect")
+        .endsWith("`date` \"a\"|it's $HOME\ndone");
+    assertThat(
+            List.copyOf(release.kubelet.seen)
+                .getLast()
+                .getSpec()
+                .getContainers()
+                .getFirst()
+                .getImage())
+        .isEqualTo("own:1");
   }
 
   @Test
   void noScriptStartsUntilAllPodsRun() throws IOException {
     release.kubelet.stalled.add("k2");
     String id = release.submit("-w k1,k2", "touch early");
-    await().until(() -> release.podsOf(id).size() == 2 && server.client.resource(release.podsOf(id).getFirst()).get().getStatus().getPhase().equals("Running"));
+    await()
+        .until(
+            () ->
+                release.podsOf(id).size() == 2
+                    && server
+                        .client
+                        .resource(release.podsOf(id).getFirst())
+                        .get()
+                        .getStatus()
+                        .getPhase()
+                        .equals("Running"));
     release.shell("scancel " + id);
     assertThat(admin.awaitEnd(id).getState()).isEqualTo(JOB_STATE_CANCELLED);
     release.kubelet.resume("k2");
@@ -77,7 +130,9 @@ class PodJobsTest {
 
   @Test
   void aKillForMemoryIsOutOfMemory() {
-    assertThat(admin.awaitEnd(release.submit("--container-image=hungry --mem=1G", "true")).getState()).isEqualTo(JOB_STATE_OUT_OF_MEMORY);
+    assertThat(
+            admin.awaitEnd(release.submit("--container-image=hungry --mem=1G", "true")).getState())
+        .isEqualTo(JOB_STATE_OUT_OF_MEMORY);
   }
 
   @Test
@@ -92,20 +147,28 @@ class PodJobsTest {
   void theTimeLimitEndsAJobAndKeepsItsLog() throws IOException {
     String id = release.submit("", FOR_EVER);
     awaitUp(id);
-    admin.jobs().updateJob(UpdateJobRequest.newBuilder().setJob(Job.newBuilder().setId(id).setTimeLimit(Durations.fromSeconds(2))).build());
+    admin
+        .jobs()
+        .updateJob(
+            UpdateJobRequest.newBuilder()
+                .setJob(Job.newBuilder().setId(id).setTimeLimit(Durations.fromSeconds(2)))
+                .build());
     assertThat(admin.awaitEnd(id).getState()).isEqualTo(JOB_STATE_TIMEOUT);
     assertThat(release.shell("allot logs " + id)).isEqualTo("up");
   }
 
   @Test
   void anEvictionRequeuesAJobUnlessItForbidsThat() {
-    String again = release.submit("-N2", "[ -n \"$SLURM_RESTART_COUNT\" ] || { " + FOR_EVER + "; }");
+    String again =
+        release.submit("-N2", "[ -n \"$SLURM_RESTART_COUNT\" ] || { " + FOR_EVER + "; }");
     String once = release.submit("--no-requeue", FOR_EVER);
     for (String id : List.of(again, once)) {
       awaitUp(id);
       server.client.pods().resource(release.podsOf(id).getLast()).evict();
     }
-    assertThat(admin.awaitEnd(again)).extracting(Job::getState, Job::getAttempt).containsExactly(JOB_STATE_COMPLETED, 2);
+    assertThat(admin.awaitEnd(again))
+        .extracting(Job::getState, Job::getAttempt)
+        .containsExactly(JOB_STATE_COMPLETED, 2);
     assertThat(admin.awaitEnd(once).getState()).isEqualTo(JOB_STATE_NODE_FAIL);
     assertThat(admin.job(once).getMessage()).contains("evicted");
   }
@@ -125,21 +188,25 @@ class PodJobsTest {
 
   @Test
   void twoJobsThatEachNeedTheWholeClusterRunInTurn() {
-    String body = "mkdir busy$ALLOT_RANK && " + Client.untilExists("turn") + " && rmdir busy$ALLOT_RANK";
+    String body =
+        "mkdir busy$ALLOT_RANK && " + Client.untilExists("turn") + " && rmdir busy$ALLOT_RANK";
     String first = release.submit("-N8 -c4", body);
     String second = release.submit("-N8 -c4", body);
     await().until(() -> Files.exists(server.folder.resolve("busy7")));
     assertThat(admin.job(second).getState()).isEqualTo(JOB_STATE_PENDING);
     assertThat(release.podsOf(second)).isEmpty();
     assertThat(server.folder.resolve("turn").toFile().mkdir()).isTrue();
-    assertThat(Stream.of(first, second)).map(id -> admin.awaitEnd(id).getState()).containsOnly(JOB_STATE_COMPLETED);
+    assertThat(Stream.of(first, second))
+        .map(id -> admin.awaitEnd(id).getState())
+        .containsOnly(JOB_STATE_COMPLETED);
   }
 
   /** A restart alone never ends a job, even when a node was deleted while the service was away. */
   @Test
   void aRestartAdoptsRunningPodsAndReportsThoseThatEndedMeanwhile() throws IOException {
     String lasting = release.submit("-w k1,k2", "echo up; " + Client.untilExists("after"));
-    String ending = release.submit("-w k4", "echo up; " + Client.untilExists("meanwhile") + "; exit 3");
+    String ending =
+        release.submit("-w k4", "echo up; " + Client.untilExists("meanwhile") + "; exit 3");
     String lost = release.submit("-w k5 --no-requeue", FOR_EVER);
     List.of(lasting, ending, lost).forEach(this::awaitUp);
     release.kill("nodes");
@@ -149,7 +216,9 @@ class PodJobsTest {
     assertThat(admin.awaitEnd(ending).getExitCode()).isEqualTo(3);
     assertThat(admin.awaitEnd(lost).getState()).isEqualTo(JOB_STATE_NODE_FAIL);
     Files.createFile(server.folder.resolve("after"));
-    assertThat(admin.awaitEnd(lasting)).extracting(Job::getState, Job::getAttempt).containsExactly(JOB_STATE_COMPLETED, 1);
+    assertThat(admin.awaitEnd(lasting))
+        .extracting(Job::getState, Job::getAttempt)
+        .containsExactly(JOB_STATE_COMPLETED, 1);
     assertThat(release.podsOf(lasting)).hasSize(2);
     release.awaitNothingLeft();
     restore("k5", "odd");
@@ -159,7 +228,8 @@ class PodJobsTest {
   @Test
   void theSchedulerRestartsAfterAPartitionAndItsNodeWereRemoved() throws IOException {
     release.kubelet.addNode("x1", "odd", 0);
-    server.apply("{apiVersion: allot.dev/v1, kind: Partition, metadata: {name: brief}, spec: {nodes: x1, containers: {image: shell}}}");
+    server.apply(
+        "{apiVersion: allot.dev/v1, kind: Partition, metadata: {name: brief}, spec: {nodes: x1, containers: {image: shell}}}");
     server.shell("kubectl wait --for=condition=Ready partition/brief");
     String ended = admin.awaitEnd(release.submit("-p brief", "true")).getId();
     String stranded = release.submit("-p pods -w x1 --hold", "true");
@@ -177,33 +247,57 @@ class PodJobsTest {
   @Test
   void inventoryFollowsOtherPodsCordonsAndReadiness() throws IOException {
     assertThat(admin.node("k8").getGpuTypesList()).containsExactly("a100", "a100");
-    server.apply("""
+    server.apply(
+        """
         {apiVersion: v1, kind: Pod, metadata: {name: tenant, namespace: default}, spec: {nodeName: k8, containers: [
           {name: a, image: a, resources: {limits: {cpu: 1500m, memory: 4Gi, nvidia.com/gpu: 1}}}]}}
         """);
-    await().untilAsserted(() -> assertThat(admin.node("k8").getCapacity()).extracting(Quantities::getCpus, Quantities::getMemoryMib, Quantities::getGpus).containsExactly(2, 12_288L, 1));
+    await()
+        .untilAsserted(
+            () ->
+                assertThat(admin.node("k8").getCapacity())
+                    .extracting(Quantities::getCpus, Quantities::getMemoryMib, Quantities::getGpus)
+                    .containsExactly(2, 12_288L, 1));
     server.shell("kubectl delete pod tenant -n default --force; kubectl cordon k8");
-    await().until(() -> admin.node("k8").getState() == NODE_STATE_DRAINED && admin.node("k8").getCapacity().getCpus() == 4);
+    await()
+        .until(
+            () ->
+                admin.node("k8").getState() == NODE_STATE_DRAINED
+                    && admin.node("k8").getCapacity().getCpus() == 4);
     assertThat(admin.node("k8").getReason()).contains("Cordoned");
     String id = release.submit("--gres=gpu:a100:2", "true");
     assertThat(admin.job(id).getState()).isEqualTo(JOB_STATE_PENDING);
     server.shell("kubectl uncordon k8");
     assertThat(admin.awaitEnd(id).getState()).isEqualTo(JOB_STATE_COMPLETED);
-    assertThat(release.podsOf(id).getFirst().getSpec().getContainers().getFirst().getResources().getLimits()).containsEntry("nvidia.com/gpu", new Quantity("2"));
+    assertThat(
+            release
+                .podsOf(id)
+                .getFirst()
+                .getSpec()
+                .getContainers()
+                .getFirst()
+                .getResources()
+                .getLimits())
+        .containsEntry("nvidia.com/gpu", new Quantity("2"));
 
     String lasting = release.submit("-w k8", "echo up; " + Client.untilExists("back"));
     awaitUp(lasting);
     HasMetadata node = server.client.nodes().withName("k8").get();
-    server.patch(node, "status", "{'status': {'conditions': [{'type': 'Ready', 'status': 'Unknown'}]}}");
+    server.patch(
+        node, "status", "{'status': {'conditions': [{'type': 'Ready', 'status': 'Unknown'}]}}");
     await().until(() -> admin.node("k8").getState() == NODE_STATE_NOT_RESPONDING);
     Files.createFile(server.folder.resolve("back"));
-    server.patch(node, "status", "{'status': {'conditions': [{'type': 'Ready', 'status': 'True'}]}}");
-    assertThat(admin.awaitEnd(lasting)).extracting(Job::getState, Job::getAttempt).containsExactly(JOB_STATE_COMPLETED, 1);
+    server.patch(
+        node, "status", "{'status': {'conditions': [{'type': 'Ready', 'status': 'True'}]}}");
+    assertThat(admin.awaitEnd(lasting))
+        .extracting(Job::getState, Job::getAttempt)
+        .containsExactly(JOB_STATE_COMPLETED, 1);
   }
 
   @Test
   void aTemplateShapesPodsAndTheNamespacesProfileStillHolds() throws IOException {
-    String template = """
+    String template =
+        """
         {apiVersion: v1, kind: PodTemplate, metadata: {name: big, namespace: allot-jobs}, template: {spec: {
           tolerations: [{key: gpu, operator: Exists}], imagePullSecrets: [{name: pull}], volumes: [{name: shm, %s}],
           containers: [{name: any, image: any, securityContext: {runAsUser: 0}, volumeMounts: [{name: shm, mountPath: /dev/shm}]}]}}}
@@ -220,23 +314,34 @@ class PodJobsTest {
     assertThat(spec.getContainers().getFirst().getSecurityContext().getRunAsUser()).isNull();
 
     server.shell("kubectl delete podtemplate big -n allot-jobs");
-    assertThat(admin.awaitEnd(release.submit("-p shaped", "true")).getMessage()).contains("PodTemplate big");
+    assertThat(admin.awaitEnd(release.submit("-p shaped", "true")).getMessage())
+        .contains("PodTemplate big");
     server.apply(template.formatted("hostPath: {path: /data}"));
-    assertThat(admin.awaitEnd(release.submit("-p shaped", "true")).getMessage()).contains("violates PodSecurity");
+    assertThat(admin.awaitEnd(release.submit("-p shaped", "true")).getMessage())
+        .contains("violates PodSecurity");
   }
 
   @Test
   void whatPodsCannotDoIsSaid() throws IOException {
-    Job job = admin.as("bob", Role.ROLE_USER).jobs().submitJob(Client.script(server.folder, "true").build());
+    Job job =
+        admin
+            .as("bob", Role.ROLE_USER)
+            .jobs()
+            .submitJob(Client.script(server.folder, "true").build());
     assertThat(job.getWarningsList()).anyMatch(warning -> warning.contains("no uid"));
     assertThat(admin.awaitEnd(job.getId()).getMessage()).contains("No uid is on record for bob");
-    assertThatThrownBy(() -> release.submit("-p batch --container-image=a", "true")).hasMessageContaining("does not run containers");
+    assertThatThrownBy(() -> release.submit("-p batch --container-image=a", "true"))
+        .hasMessageContaining("does not run containers");
     String id = release.submit("", FOR_EVER);
     awaitUp(id);
-    assertThat(release.shell("! scancel -s USR1 " + id + " && ! allot suspend " + id)).contains("cannot be signalled or suspended");
+    assertThat(release.shell("! scancel -s USR1 " + id + " && ! allot suspend " + id))
+        .contains("cannot be signalled or suspended");
   }
 
-  private void awaitUp(String id) { await().until(() -> admin.http("GET", "/v1/jobs/" + id + "/output", "").body().contains("up\n")); }
+  private void awaitUp(String id) {
+    await()
+        .until(() -> admin.http("GET", "/v1/jobs/" + id + "/output", "").body().contains("up\n"));
+  }
 
   private void restore(String node, String leaf) {
     await().until(() -> admin.http("GET", "/v1/nodes/" + node, "").statusCode() == 404);

@@ -1,17 +1,35 @@
 package dev.allot.e2e.kubernetes;
 
-import io.fabric8.kubernetes.api.model.Pod;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.EnvVar;
+import io.fabric8.kubernetes.api.model.KeyToPath;
+import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.VolumeMount;
-import io.fabric8.kubernetes.api.model.KeyToPath;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
 /** What a kubelet gives a pod's containers: variables, arguments and the files of volumes. */
 record PodSetting(ApiServer server, Pod pod, Path folder) {
   private static final Pattern REFERENCE = Pattern.compile("\\$\\$|\\$\\((\\w+)\\)");
 
   static PodSetting of(ApiServer server, Pod pod) throws IOException {
-    PodSetting setting = new PodSetting(server, pod, Files.createTempDirectory(server.folder, pod.getMetadata().getName()));
+    PodSetting setting =
+        new PodSetting(
+            server, pod, Files.createTempDirectory(server.folder, pod.getMetadata().getName()));
     for (Volume volume : pod.getSpec().getVolumes()) {
       setting.fill(volume);
     }
@@ -19,12 +37,22 @@ record PodSetting(ApiServer server, Pod pod, Path folder) {
   }
 
   Map<String, String> environment(Container container) {
-    Map<String, String> variables = new LinkedHashMap<>(Map.of("KUBERNETES_SERVICE_HOST", "127.0.0.1", "KUBERNETES_SERVICE_PORT", "" + ApiServer.PORT));
+    Map<String, String> variables =
+        new LinkedHashMap<>(
+            Map.of(
+                "KUBERNETES_SERVICE_HOST",
+                "127.0.0.1",
+                "KUBERNETES_SERVICE_PORT",
+                "" + ApiServer.PORT));
     for (EnvVar variable : container.getEnv()) {
       if (variable.getValueFrom() == null) {
-        variables.put(variable.getName(), expand(Objects.toString(variable.getValue(), ""), variables));
+        variables.put(
+            variable.getName(), expand(Objects.toString(variable.getValue(), ""), variables));
       } else if (variable.getValueFrom().getSecretKeyRef() != null) {
-        variables.put(variable.getName(), secret(variable.getValueFrom().getSecretKeyRef().getName()).get(variable.getValueFrom().getSecretKeyRef().getKey()));
+        variables.put(
+            variable.getName(),
+            secret(variable.getValueFrom().getSecretKeyRef().getName())
+                .get(variable.getValueFrom().getSecretKeyRef().getKey()));
       } else {
         assertThat(variable.getValueFrom().getFieldRef().getFieldPath()).isEqualTo("status.podIP");
         variables.put(variable.getName(), "127.0.0.1");
@@ -35,15 +63,32 @@ record PodSetting(ApiServer server, Pod pod, Path folder) {
 
   /** By the path in the container. */
   Map<String, Path> mounts(Container container) {
-    return container.getVolumeMounts().stream().collect(Collectors.toMap(VolumeMount::getMountPath, mount -> folder.resolve(mount.getName())));
+    return container.getVolumeMounts().stream()
+        .collect(
+            Collectors.toMap(VolumeMount::getMountPath, mount -> folder.resolve(mount.getName())));
   }
 
   static String expand(String text, Map<String, String> variables) {
-    return REFERENCE.matcher(text).replaceAll(found -> Matcher.quoteReplacement(found.group(1) == null ? "$" : variables.getOrDefault(found.group(1), found.group())));
+    return REFERENCE
+        .matcher(text)
+        .replaceAll(
+            found ->
+                Matcher.quoteReplacement(
+                    found.group(1) == null
+                        ? "$"
+                        : variables.getOrDefault(found.group(1), found.group())));
   }
 
   Map<String, String> secret(String name) {
-    Map<String, String> data = new HashMap<>(server.client.secrets().inNamespace(pod.getMetadata().getNamespace()).withName(name).require().getData());
+    Map<String, String> data =
+        new HashMap<>(
+            server
+                .client
+                .secrets()
+                .inNamespace(pod.getMetadata().getNamespace())
+                .withName(name)
+                .require()
+                .getData());
     data.replaceAll((_, value) -> new String(Base64.getDecoder().decode(value), UTF_8));
     return data;
   }
@@ -55,15 +100,20 @@ record PodSetting(ApiServer server, Pod pod, Path folder) {
     if (volume.getSecret() != null) {
       contents.putAll(secret(volume.getSecret().getSecretName()));
       if (!volume.getSecret().getItems().isEmpty()) {
-        contents.keySet().retainAll(volume.getSecret().getItems().stream().map(KeyToPath::getKey).toList());
+        contents
+            .keySet()
+            .retainAll(volume.getSecret().getItems().stream().map(KeyToPath::getKey).toList());
       }
     } else if (volume.getProjected() != null) {
-      contents.put("token", server.shell("kubectl create token " + pod.getSpec().getServiceAccountName()));
+      contents.put(
+          "token", server.shell("kubectl create token " + pod.getSpec().getServiceAccountName()));
       contents.put("ca.crt", Files.readString(server.certificate()));
       contents.put("namespace", pod.getMetadata().getNamespace());
     }
     for (Map.Entry<String, String> file : contents.entrySet()) {
-      Files.setPosixFilePermissions(Files.writeString(files.resolve(file.getKey()), file.getValue()), PosixFilePermissions.fromString("r-xr-xr-x"));
+      Files.setPosixFilePermissions(
+          Files.writeString(files.resolve(file.getKey()), file.getValue()),
+          PosixFilePermissions.fromString("r-xr-xr-x"));
     }
   }
 }

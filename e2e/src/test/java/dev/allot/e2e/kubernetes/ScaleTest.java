@@ -1,11 +1,20 @@
 package dev.allot.e2e.kubernetes;
 
-import io.fabric8.kubernetes.api.model.PodBuilder;
-import io.fabric8.kubernetes.api.model.Quantity;
 import static dev.allot.api.v1.JobState.JOB_STATE_CANCELLED;
 import static dev.allot.e2e.rig.Waiting.await;
-import org.junit.jupiter.api.Tag;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.allot.api.v1.ListNodesRequest;
+import io.fabric8.kubernetes.api.model.PodBuilder;
+import io.fabric8.kubernetes.api.model.Quantity;
+import java.io.IOException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
 /** Last, because its nodes and pods stay. */
 @Tag("kubernetes")
 @Order(Integer.MAX_VALUE)
@@ -19,15 +28,48 @@ class ScaleTest {
     ApiServer server = release.server;
     long reads = server.reads();
     try (ExecutorService pool = Executors.newFixedThreadPool(8)) {
-      IntStream.range(0, NODES).forEach(node -> pool.execute(() -> {
-        release.kubelet.addNode("m" + node, "rack" + node / 20, 0);
-        for (int tenant = 0; tenant < TENANTS_EACH; tenant++) {
-          server.client.resource(new PodBuilder().withNewMetadata().withNamespace("default").withName("t" + node + "-" + tenant).endMetadata()
-              .withNewSpec().withNodeName("m" + node).addNewContainer().withName("a").withImage("a").withNewResources().addToRequests("cpu", new Quantity("250m")).endResources().endContainer().endSpec().build()).create();
-        }
-      }));
+      IntStream.range(0, NODES)
+          .forEach(
+              node ->
+                  pool.execute(
+                      () -> {
+                        release.kubelet.addNode("m" + node, "rack" + node / 20, 0);
+                        for (int tenant = 0; tenant < TENANTS_EACH; tenant++) {
+                          server
+                              .client
+                              .resource(
+                                  new PodBuilder()
+                                      .withNewMetadata()
+                                      .withNamespace("default")
+                                      .withName("t" + node + "-" + tenant)
+                                      .endMetadata()
+                                      .withNewSpec()
+                                      .withNodeName("m" + node)
+                                      .addNewContainer()
+                                      .withName("a")
+                                      .withImage("a")
+                                      .withNewResources()
+                                      .addToRequests("cpu", new Quantity("250m"))
+                                      .endResources()
+                                      .endContainer()
+                                      .endSpec()
+                                      .build())
+                              .create();
+                        }
+                      }));
     }
-    await().until(() -> release.admin.nodes().listNodes(ListNodesRequest.newBuilder().setPageSize(10_000).build()).getNodesList().stream().filter(node -> node.getCapacity().getCpus() == 3).count() == NODES);
+    await()
+        .until(
+            () ->
+                release
+                        .admin
+                        .nodes()
+                        .listNodes(ListNodesRequest.newBuilder().setPageSize(10_000).build())
+                        .getNodesList()
+                        .stream()
+                        .filter(node -> node.getCapacity().getCpus() == 3)
+                        .count()
+                    == NODES);
 
     String id = release.submit("-p pods --container-image=idle -c3 -w m[0-999]", "true");
     await().until(() -> release.admin.job(id).getStdoutPath().startsWith("pods:"));

@@ -1,0 +1,123 @@
+# Generated from the API's messages by DefinitionsTest.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: partitions.allot.dev}
+spec:
+  group: allot.dev
+  scope: Namespaced
+  names:
+    kind: Partition
+    plural: partitions
+    singular: partition
+    categories: [allot]
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    subresources:
+      status: {}
+    additionalPrinterColumns:
+    - {name: Nodes, type: string, jsonPath: .spec.nodes}
+    - {name: Default, type: string, jsonPath: .spec.isDefault}
+    - {name: Image, type: string, jsonPath: .spec.containers.image}
+    - {name: Max-Time, type: string, jsonPath: .spec.maxTime}
+    - {name: Ready, type: string, jsonPath: '.status.conditions[0].status'}
+    - {name: Message, type: string, jsonPath: '.status.conditions[0].message'}
+    schema:
+      openAPIV3Schema:
+        type: object
+        description: A set of nodes with a queue and limits.
+        properties:
+          spec:
+            type: object
+            properties:
+              name: {type: string, description: 'Its name in Allot, if that is not the resource''s.'}
+              nodes: {type: string, description: 'A Slurm host list such as "n[1-4],g1", or "ALL" for
+                  every node, present and future.'}
+              isDefault: {type: boolean, description: Whether jobs that name no partition go here. Setting
+                  it clears it on the others.}
+              defaultTime: {x-kubernetes-int-or-string: true, description: 'The limit of a job that gives
+                  none. When absent, max_time.'}
+              maxTime: {x-kubernetes-int-or-string: true, description: The longest limit that a job may
+                  have. Absent when there is none.}
+              defaultMemoryPerCpuMib: {x-kubernetes-int-or-string: true, description: 'The memory of a
+                  job that asks for none. When 0, such a job has none set aside.'}
+              maxNodes: {type: integer, minimum: 0, description: The most nodes that a job may have; 0
+                  for any number.}
+              access:
+                type: object
+                properties:
+                  users:
+                    type: array
+                    items: {type: string}
+                  accounts:
+                    type: array
+                    items: {type: string}
+                  deniedAccounts:
+                    type: array
+                    items: {type: string}
+                    description: These never may.
+              allowedQos:
+                type: array
+                items: {type: string}
+                description: The QOS that its jobs may have. Any when empty.
+              rank:
+                type: object
+                properties:
+                  priority: {type: integer, minimum: 0, description: Its factor in a job's priority is
+                      this over the highest of its kind.}
+                  tier: {type: integer, minimum: 0, description: 'Jobs of a higher tier go first whatever
+                      their priority, and may preempt those of a lower.'}
+                  preemption:
+                    type: string
+                    enum: [requeue, PREEMPTION_REQUEUE, cancel, PREEMPTION_CANCEL, suspend, PREEMPTION_SUSPEND]
+                    description: What is done to its jobs when a higher tier needs their nodes. A QOS's
+                      overrides a partition's.
+                  graceTime: {x-kubernetes-int-or-string: true, description: How long such a job may still
+                      run.}
+              paused: {type: boolean, description: Whether it takes jobs and starts none.}
+              billing:
+                type: object
+                properties:
+                  cpu: {type: number, minimum: 0}
+                  memoryGib: {type: number, minimum: 0}
+                  gpu: {type: number, minimum: 0, description: 'For a GPU of any type, besides its type''s
+                      weight.'}
+                  gpuTypes:
+                    type: object
+                    additionalProperties: {type: number, minimum: 0}
+                  licences:
+                    type: object
+                    additionalProperties: {type: number, minimum: 0}
+                  largest: {type: boolean, description: 'Slurm''s MAX_TRES: the largest of the CPU, memory
+                      and GPU terms instead of their sum.'}
+                description: When present, its jobs are charged by these weights instead of as core- or
+                  RGU-equivalents.
+              containers:
+                type: object
+                properties:
+                  image: {type: string, description: For jobs that name none. Required.}
+                  podTemplate: {type: string, description: 'The name of a PodTemplate in the namespace
+                      of jobs, which each pod starts from.'}
+                description: When present, its nodes are Kubernetes nodes alone, and its jobs run as pods.
+                  Other partitions have no Kubernetes nodes.
+            required: [nodes]
+            x-kubernetes-validations:
+            - {rule: has(self.name) == has(oldSelf.name) && (!has(self.name) || self.name == oldSelf.name),
+              message: the name cannot change}
+          status:
+            type: object
+            properties:
+              observedGeneration: {type: integer}
+              conditions:
+                type: array
+                items:
+                  type: object
+                  properties:
+                    type: {type: string}
+                    status: {type: string}
+                    reason: {type: string}
+                    message: {type: string}
+                    lastTransitionTime: {type: string}
+                    observedGeneration: {type: integer}
+        required: [spec]
