@@ -38,7 +38,8 @@ import java.util.stream.Stream;
  */
 final class Release implements AutoCloseable {
   static final String VALUES = "--set 'nodes.settings.allot\\.kubernetes\\.pull-timeout=1s'";
-  private static Release shared; private static boolean tried;
+  private static Release shared;
+  private static boolean tried;
 
   final ApiServer server = new ApiServer(Product.scratch("kubernetes"));
   final Kubelet kubelet = new Kubelet(server);
@@ -50,7 +51,9 @@ final class Release implements AutoCloseable {
   private Release() throws IOException, GeneralSecurityException {}
 
   static synchronized Release shared() {
-    if (!tried) { tried = true; try {
+    if (!tried) {
+      tried = true;
+      try {
         Release release = new Release();
         Finale.closeAtExit(release);
         shared = release;
