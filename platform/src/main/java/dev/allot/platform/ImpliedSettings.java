@@ -1,5 +1,6 @@
 package dev.allot.platform;
 
+import com.google.common.base.Strings;
 import dev.allot.platform.auth.Tls;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -23,7 +24,7 @@ final class ImpliedSettings
       implied.put(store + "private-key", "file:" + Path.of(tls, Tls.KEY));
       implied.put("spring.grpc.server.ssl.bundle", "allot");
     }
-    String collector = environment.getProperty("allot.traces");
+    String collector = Strings.emptyToNull(environment.getProperty("allot.traces"));
     implied.put("management.opentelemetry.enabled", collector != null);
     implied.put("management.tracing.export.enabled", collector != null);
     if (collector != null) {

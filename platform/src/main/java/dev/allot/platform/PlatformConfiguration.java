@@ -1,5 +1,7 @@
 package dev.allot.platform;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.allot.platform.auth.AuthInterceptor;
 import dev.allot.platform.auth.AuthSettings;
 import dev.allot.platform.auth.Bearers;
@@ -14,6 +16,8 @@ import dev.allot.platform.doctor.SelfCheck;
 import dev.allot.platform.errors.ApiErrors;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.binder.MeterBinder;
+import io.micrometer.observation.ObservationPredicate;
 import java.net.InetAddress;
 import java.time.InstantSource;
 import java.util.List;
@@ -29,6 +33,7 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.core.annotation.Order;
 import org.springframework.grpc.server.GlobalServerInterceptor;
 import org.springframework.grpc.server.exception.GrpcExceptionHandler;
+import org.springframework.http.server.observation.ServerRequestObservationContext;
 
 /** Authentication, error mapping and threading for a service's gRPC server. */
 @Configuration(proxyBeanMethods = false)
@@ -98,5 +103,23 @@ class PlatformConfiguration {
   SelfCheck selfCheck(
       @Value("${allot.service}") String service, List<Checks> checks, InstantSource clock) {
     return new SelfCheck(service, checks, clock);
+  }
+
+  /** Also tells Allot's replicas from other programs that report the JVM's metrics. */
+  @Bean
+  MeterBinder buildInfo() {
+    return meters ->
+        Gauge.builder("allot.build.info", () -> 1)
+            .description("1 on every replica")
+            .tag("version", Services.version())
+            .register(meters);
+  }
+
+  /** Probes and scrapes would outnumber the traces of real calls. */
+  @Bean
+  ObservationPredicate withoutProbes() {
+    return (_, context) ->
+        !(context instanceof ServerRequestObservationContext http
+            && requireNonNull(http.getCarrier()).getRequestURI().startsWith("/actuator/"));
   }
 }

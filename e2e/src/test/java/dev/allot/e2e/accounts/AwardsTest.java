@@ -66,7 +66,7 @@ class AwardsTest extends AccountsFixture {
                     .http("GET", "/actuator/prometheus", "")
                     .body()
                     .contains(
-                        "allot_award_awarded_years{account=\"rrg-curie\",award=\"radium\",ranking=\"cpu\"} 800.0"));
+                        "allot_award_awarded_years{account=\"rrg-curie\",award=\"radium\",ranking=\"cpu\",service=\"accounting\"} 800.0"));
 
     String export = "quotas:export?format=setquota&fileSystem=project";
     assertThat(api.call("GET", export, "")).isEqualTo("rrg-curie 4 4 0 0\n");

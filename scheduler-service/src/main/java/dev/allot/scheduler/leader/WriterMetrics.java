@@ -109,7 +109,10 @@ class WriterMetrics {
 
   private void count(Decisions.Change change) {
     Job job = change.job();
-    requireNonNull(changes.get(job.state())).increment();
+    // Users see such an array as running, but its tasks are counted as they start.
+    if (job.state() != JobState.DEALT_OUT) {
+      requireNonNull(changes.get(job.state())).increment();
+    }
     if (job.state() == JobState.RUNNING && job.attempt() == 1 && !job.presentRun().isConfirmed()) {
       waits.record(
           Duration.ofMillis(change.millis() - Math.max(job.submitMillis(), job.eligibleMillis())));
