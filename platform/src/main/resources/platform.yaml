@@ -47,6 +47,8 @@ management:
     validate-group-membership: false
     group.readiness.include: readinessState,db,lead
   metrics.tags.service: ${allot.service}
+  # Prometheus 2.42, which Debian 12 has, refuses a whole scrape for an exemplar on a count.
+  tracing.exemplars.include: none
 logging.level:
   io.fabric8: warn
   com.zaxxer.hikari: warn

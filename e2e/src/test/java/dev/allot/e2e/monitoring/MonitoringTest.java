@@ -87,7 +87,15 @@ class MonitoringTest {
     award("physics", 2);
     award("biology", 1);
     // A rate needs a scrape from before the work.
-    awaitValues("count(allot_build_info)", 6.0);
+    Waiting.await()
+        .untilAsserted(
+            () -> {
+              JsonNode scraped = prometheus.get("targets");
+              assertThat(scraped.findValuesAsString("health"))
+                  .as("%s", scraped.findValues("lastError"))
+                  .hasSize(targets.size())
+                  .containsOnly("up");
+            });
 
     completed = submit("true", "");
     cluster.admin.awaitEnd(completed);

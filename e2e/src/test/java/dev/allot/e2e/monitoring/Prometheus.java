@@ -51,7 +51,10 @@ final class Prometheus implements AutoCloseable {
             folder,
             Map.of(),
             List.of(
-                "prometheus", "--config.file=prometheus.yaml", "--web.listen-address=" + address));
+                "prometheus",
+                "--config.file=prometheus.yaml",
+                "--storage.tsdb.path=data",
+                "--web.listen-address=" + address));
     process.awaitOutput("Server is ready");
   }
 
