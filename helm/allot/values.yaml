@@ -56,9 +56,10 @@ jobs:
   nodeSelector: "!node-role.kubernetes.io/control-plane"
   # From the widest to the narrowest.
   topologyLabels: [topology.kubernetes.io/zone, allot.dev/spine, allot.dev/switch]
-  # The default partition, with every selected node. Leave the name empty to define your own.
+  # A partition with every selected node. Leave the name empty to define your own.
   partition:
     name: pods
+    isDefault: true
     image: debian:12
     defaultMemoryPerCpuMib: 1024
     podTemplate: ""

@@ -11,6 +11,8 @@ metadata:
   labels:
     {{- include "allot.labels" (list . "jobs") | nindent 4 }}
     pod-security.kubernetes.io/enforce: {{ .Values.jobs.podSecurity }}
+  # It may hold volumes and running jobs.
+  annotations: {helm.sh/resource-policy: keep}
 {{- end }}
 ---
 # Gives each pod of a job a name that its peers can resolve.
@@ -31,10 +33,10 @@ apiVersion: allot.dev/v1
 kind: Partition
 metadata:
   name: {{ .name | quote }}
-  labels: {allot.dev/part-of-chart: "true"}
+  labels: {allot.dev/keep-setting: "true"}
 spec:
   nodes: ALL
-  isDefault: true
+  isDefault: {{ .isDefault }}
   defaultMemoryPerCpuMib: {{ int64 .defaultMemoryPerCpuMib }}
   containers: {image: {{ .image | quote }}, podTemplate: {{ .podTemplate | quote }}}
 {{- end }}
@@ -46,7 +48,7 @@ apiVersion: allot.dev/v1
 kind: User
 metadata:
   name: {{ .name | quote }}
-  labels: {allot.dev/part-of-chart: "true"}
+  labels: {allot.dev/keep-setting: "true"}
 spec: {uid: {{ int64 .uid }}}
 {{- end }}
 {{- end }}

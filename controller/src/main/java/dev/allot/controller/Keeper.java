@@ -146,9 +146,24 @@ final class Keeper {
             .setSource(resources.source(resource))
             .setMembers(document.stated().contains("members"))
             .build();
-    resources.hold(resource, true);
+    resources
+        .rivalDefault(resource)
+        .ifPresent(
+            rival -> {
+              throw new CommandException(
+                  "The default is " + rival + ". Set its isDefault to false first.");
+            });
     new Settings(shell).put(path(claim), claim);
-    plan.apply(shell);
+    try {
+      plan.apply(shell);
+    } catch (CommandException refusal) {
+      // A resource that was never in force must not lock, or take with it, a setting made by hand.
+      if (!Resources.isHeld(resource) && !applied.containsKey(resource.getMetadata().getUid())) {
+        release(claim);
+      }
+      throw refusal;
+    }
+    resources.hold(resource, true);
     resources.setStatus(
         resource, true, "Applied", warnings.toString(UTF_8).replace("controller: ", "").strip());
     LOG.info("Applied {}", claim.getSource());
@@ -159,14 +174,16 @@ final class Keeper {
     for (Claim claim :
         claims().filter(one -> one.getSource().equals(resources.source(resource))).toList()) {
       try {
-        settings().delete(Settings.path(Kind.named(claim.getKind()).path(), claim.getName()));
+        if (!Resources.keepsSetting(resource)) {
+          settings().delete(Settings.path(Kind.named(claim.getKind()).path(), claim.getName()));
+          LOG.info("Deleted {} {}", claim.getKind(), claim.getName());
+        }
       } catch (ApiException e) {
         if (!e.isNotFound()) {
           throw e;
         }
       }
       release(claim);
-      LOG.info("Deleted {} {}", claim.getKind(), claim.getName());
     }
     resources.hold(resource, false);
   }

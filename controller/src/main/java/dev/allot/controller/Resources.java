@@ -18,6 +18,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The custom resources of one namespace. */
@@ -102,11 +104,47 @@ public final class Resources {
                 resource.getAdditionalProperties().getOrDefault("spec", Map.of())));
   }
 
-  /** Helm's own are never held, because it removes the controller along with them. */
+  /**
+   * Whether its setting outlives it. Helm's own do, as it removes the controller along with them.
+   */
+  static boolean keepsSetting(GenericKubernetesResource resource) {
+    return resource.getMetadata().getLabels().containsKey("allot.dev/keep-setting");
+  }
+
+  static boolean isHeld(GenericKubernetesResource resource) {
+    return resource.getMetadata().getFinalizers().contains(FINALIZER);
+  }
+
+  /** Another resource of its kind that is in force as the default, if it wants to be that too. */
+  Optional<String> rivalDefault(GenericKubernetesResource resource) {
+    return !isDefault(resource)
+        ? Optional.empty()
+        : all().stream()
+            .filter(
+                other ->
+                    other.getKind().equals(resource.getKind())
+                        && !source(other).equals(source(resource))
+                        && isDefault(other)
+                        && "True".equals(condition(other).get("status")))
+            .map(this::source)
+            .findFirst();
+  }
+
+  private static boolean isDefault(GenericKubernetesResource resource) {
+    return Objects.equals(resource.get("spec", "isDefault"), true);
+  }
+
+  private static Map<?, ?> condition(GenericKubernetesResource resource) {
+    return resource.get("status", "conditions") instanceof List<?> list
+            && !list.isEmpty()
+            && list.getFirst() instanceof Map<?, ?> first
+        ? first
+        : Map.of();
+  }
+
   void hold(GenericKubernetesResource resource, boolean held) {
     List<String> finalizers = new ArrayList<>(resource.getMetadata().getFinalizers());
-    boolean wanted =
-        held && !resource.getMetadata().getLabels().containsKey("allot.dev/part-of-chart");
+    boolean wanted = held && !keepsSetting(resource);
     if (finalizers.remove(FINALIZER) != wanted) {
       if (wanted) {
         finalizers.add(FINALIZER);
@@ -125,12 +163,7 @@ public final class Resources {
   }
 
   void setStatus(GenericKubernetesResource resource, boolean ready, String reason, String message) {
-    Map<?, ?> before =
-        resource.get("status", "conditions") instanceof List<?> list
-                && !list.isEmpty()
-                && list.getFirst() instanceof Map<?, ?> first
-            ? first
-            : Map.of();
+    Map<?, ?> before = condition(resource);
     String status = ready ? "True" : "False";
     Long generation = resource.getMetadata().getGeneration();
     if (reason.equals(before.get("reason"))

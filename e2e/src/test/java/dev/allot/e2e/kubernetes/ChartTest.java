@@ -100,7 +100,7 @@ class ChartTest {
             "get secrets -n allot",
             "create pods -n allot",
             "patch nodes",
-            "create pods/exec -n allot-jobs")) {
+            "create pods --subresource=exec -n allot-jobs")) {
       assertThat(
               server.shell(
                   "kubectl auth can-i --as=system:serviceaccount:allot:allot-nodes "

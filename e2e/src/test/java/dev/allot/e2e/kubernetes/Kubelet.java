@@ -90,7 +90,7 @@ final class Kubelet implements AutoCloseable {
             });
   }
 
-  /** A ready node of 4 CPUs and 16 GiB. */
+  /** A ready node of 4 CPUs and 16 GiB. k7 has room for only two pods. */
   void addNode(String name, String leaf, int gpus) {
     server
         .client
@@ -104,6 +104,8 @@ final class Kubelet implements AutoCloseable {
                 .withNewStatus()
                 .withAllocatable(
                     Map.of(
+                        "pods",
+                        new Quantity(name.equals("k7") ? "2" : "110"),
                         "cpu",
                         new Quantity("4"),
                         "memory",
@@ -215,12 +217,24 @@ final class Kubelet implements AutoCloseable {
                             pod,
                             () -> {
                               if (taken.add(pod.getMetadata().getName() + " ended")) {
+                                // The last phase follows the container's end, and only it tells of
+                                // pressure on the node.
                                 report(
                                     pod,
-                                    process.exitValue() == 0
-                                        ? "'phase': 'Succeeded'"
-                                        : "'phase': 'Failed'",
+                                    "'phase': 'Running'",
                                     terminated(now, process.exitValue(), "Error"));
+                                String last =
+                                    container.getImage().equals("pressed")
+                                        ? "'Failed', 'reason': 'Evicted'"
+                                        : process.exitValue() == 0 ? "'Succeeded'" : "'Failed'";
+                                if (pod.getSpec().getContainers().size() == 1) {
+                                  report(
+                                      pod,
+                                      "'phase': " + last,
+                                      terminated(now, process.exitValue(), "Error"));
+                                } else {
+                                  taken.remove(pod.getMetadata().getName() + " ended");
+                                }
                               }
                             }));
       }

@@ -129,6 +129,22 @@ class PodJobsTest {
   }
 
   @Test
+  void anEvictionByTheKubeletIsNoSuccessWhateverTheScriptsStatus() {
+    assertThat(
+            admin
+                .awaitEnd(release.submit("--container-image=pressed --no-requeue", "true"))
+                .getState())
+        .isEqualTo(JOB_STATE_NODE_FAIL);
+  }
+
+  @Test
+  void aNodeTakesNoMoreJobsThanPods() {
+    List<String> ids = Stream.generate(() -> release.submit("-w k7", FOR_EVER)).limit(3).toList();
+    awaitUp(ids.get(1));
+    assertThat(admin.job(ids.getLast()).getState()).isEqualTo(JOB_STATE_PENDING);
+  }
+
+  @Test
   void aKillForMemoryIsOutOfMemory() {
     assertThat(
             admin.awaitEnd(release.submit("--container-image=hungry --mem=1G", "true")).getState())
@@ -300,7 +316,8 @@ class PodJobsTest {
         """
         {apiVersion: v1, kind: PodTemplate, metadata: {name: big, namespace: allot-jobs}, template: {spec: {
           tolerations: [{key: gpu, operator: Exists}], imagePullSecrets: [{name: pull}], volumes: [{name: shm, %s}],
-          containers: [{name: any, image: any, securityContext: {runAsUser: 0}, volumeMounts: [{name: shm, mountPath: /dev/shm}]}]}}}
+          containers: [{name: any, image: any, securityContext: {runAsUser: 0}, volumeMounts: [{name: shm, mountPath: /dev/shm}]},
+            {name: beside, image: any, securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}}]}}}
         ---
         {apiVersion: allot.dev/v1, kind: Partition, metadata: {name: shaped}, spec: {nodes: k1, containers: {image: shell, podTemplate: big}}}
         """;

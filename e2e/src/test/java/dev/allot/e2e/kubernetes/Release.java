@@ -37,7 +37,14 @@ import java.util.stream.Stream;
  * image exactly as its spec says. Nodes k1 to k8 lie under two switches, odd and even.
  */
 final class Release implements AutoCloseable {
-  static final String VALUES = "--set 'nodes.settings.allot\\.kubernetes\\.pull-timeout=1s'";
+  static final String VALUES =
+      "--set 'nodes.settings.allot\\.kubernetes\\.pull-timeout=1s'"
+          + Stream.of("scheduler", "nodes", "accounting")
+              .map(
+                  part ->
+                      " --set '%s.env[0].name=ALLOT_JAVA_OPTIONS,%<s.env[0].value=-XX:TieredStopAtLevel=1'"
+                          .formatted(part))
+              .collect(Collectors.joining());
   private static Release shared;
   private static boolean tried;
 

@@ -108,6 +108,22 @@ class ResourcesTest {
     assertThat(release.shell("allot account")).doesNotContain("def_late");
   }
 
+  @Test
+  void aSettingOutlivesAResourceThatWasRefusedOrIsLabelledToKeepIt() throws IOException {
+    release.shell("allot partitions create own --nodes k1");
+    String resource =
+        "{apiVersion: allot.dev/v1, kind: Partition, metadata: {name: own}, spec: {nodes: k1, %s}}";
+    for (String wrong : List.of("allowedQos: [nosuch]", "isDefault: true")) {
+      server.apply(resource.formatted(wrong));
+      server.shell(
+          "kubectl wait --for=condition=Ready=False partition/own; kubectl delete partition/own");
+    }
+    server.apply(resource.formatted("maxNodes: 1"));
+    server.shell(
+        "kubectl wait --for=condition=Ready partition/own; kubectl label partition/own allot.dev/keep-setting=true; kubectl delete partition/own");
+    assertThat(release.shell("allot delete partition own")).isEqualTo("Deleted Partition own");
+  }
+
   private double fairShare(String id) {
     return admin.job(id).getPriorities(0).getFactorsList().stream()
         .filter(factor -> factor.getName().equals("fairShare"))

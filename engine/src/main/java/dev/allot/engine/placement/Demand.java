@@ -52,6 +52,7 @@ final class Demand {
     }
     boolean usable =
         tasks >= leastTasks()
+            && offered.get(Resources.RUNS) >= runs(node)
             && offered.get(Resources.MEMORY) >= memory(node, 1)
             && offered.get(gpuName) >= gpus(1);
     return usable ? (int) tasks : 0;
@@ -71,6 +72,7 @@ final class Demand {
     long wanted = Math.max(pooled, gpus(tasks));
     String wantedType = request.gpus().type();
     Resources held = Resources.of((long) tasks * request.cpusForEachTask(), memory(node, tasks));
+    held = held.plus(Resources.RUNS, runs(node));
     List<Integer> indices = new ArrayList<>();
     for (int i = 0; i < node.gpuTypes().size() && indices.size() < wanted; i++) {
       String type = node.gpuTypes().get(i);
@@ -90,6 +92,10 @@ final class Demand {
       return resources.get(Resources.gpu(type));
     }
     return resources.get(Resources.GPU) - resources.sumOf(Resources.GPU + ":");
+  }
+
+  private static long runs(Node node) {
+    return Math.min(1, node.capacity().get(Resources.RUNS));
   }
 
   private long memory(Node node, int tasks) {

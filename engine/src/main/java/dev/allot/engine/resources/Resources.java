@@ -17,6 +17,9 @@ public final class Resources {
   /** All GPUs, whatever their type. A GPU of a stated type also counts under {@link #gpu}. */
   public static final String GPU = "gpu";
 
+  /** A node that has this takes only so many runs, as Kubernetes takes only so many pods. */
+  public static final String RUNS = "runs";
+
   public static final Resources NONE = new Resources(new String[0], new long[0]);
 
   // Sorted by name, with no zeros. Vectors have a handful of entries, so scans beat hashing.

@@ -110,6 +110,9 @@ final class NodeViews {
             .setCpus(Math.max(0, machine.cpus() - node.outside.cpus()))
             .setMemoryMib(Math.max(0, machine.memoryMib() - node.outside.memoryMib()))
             .setGpus(gpuTypes(node).size());
+    if (node.outside.runs() > 0) {
+      add(capacity, "runs", node.outside.runs());
+    }
     for (String type : gpuTypes(node)) {
       if (!type.isEmpty()) {
         add(capacity, "gpu:" + type, 1);

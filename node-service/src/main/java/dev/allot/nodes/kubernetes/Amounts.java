@@ -8,8 +8,9 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Resources as Kubernetes counts them. */
-record Amounts(long milliCpus, long bytes, long gpus) {
-  static final Amounts NONE = new Amounts(0, 0, 0);
+record Amounts(long milliCpus, long bytes, long gpus, long pods) {
+  static final Amounts NONE = new Amounts(0, 0, 0, 0);
+  static final Amounts ONE_POD = new Amounts(0, 0, 0, 1);
   private static final int MILLI_DIGITS = 3;
 
   static Amounts of(@Nullable Map<String, Quantity> given, String gpuResource) {
@@ -18,7 +19,8 @@ record Amounts(long milliCpus, long bytes, long gpus) {
         : new Amounts(
             amount(given.get("cpu"), MILLI_DIGITS),
             amount(given.get("memory"), 0),
-            amount(given.get(gpuResource), 0));
+            amount(given.get(gpuResource), 0),
+            amount(given.get("pods"), 0));
   }
 
   /** What a kubelet sets aside for a pod, without the containers that the test leaves out. */
@@ -39,11 +41,13 @@ record Amounts(long milliCpus, long bytes, long gpus) {
   }
 
   Amounts plus(Amounts other) {
-    return new Amounts(milliCpus + other.milliCpus, bytes + other.bytes, gpus + other.gpus);
+    return new Amounts(
+        milliCpus + other.milliCpus, bytes + other.bytes, gpus + other.gpus, pods + other.pods);
   }
 
   Amounts minus(Amounts other) {
-    return new Amounts(milliCpus - other.milliCpus, bytes - other.bytes, gpus - other.gpus);
+    return new Amounts(
+        milliCpus - other.milliCpus, bytes - other.bytes, gpus - other.gpus, pods - other.pods);
   }
 
   int wholeCpus() {
@@ -58,7 +62,8 @@ record Amounts(long milliCpus, long bytes, long gpus) {
     return new Amounts(
         Math.max(milliCpus, other.milliCpus),
         Math.max(bytes, other.bytes),
-        Math.max(gpus, other.gpus));
+        Math.max(gpus, other.gpus),
+        Math.max(pods, other.pods));
   }
 
   private static Amounts requested(Container container, String gpuResource) {

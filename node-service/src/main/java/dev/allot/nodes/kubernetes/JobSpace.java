@@ -7,6 +7,7 @@ import com.google.common.primitives.Longs;
 import dev.allot.api.internal.v1.RunId;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodTemplate;
 import io.fabric8.kubernetes.api.model.Secret;
@@ -19,6 +20,7 @@ import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -148,13 +150,17 @@ final class JobSpace {
         });
   }
 
-  void annotate(Class<? extends HasMetadata> type, String name, String key, String value) {
-    patch(type, name, Map.of("metadata", Map.of("annotations", Map.of(key, value))));
+  void note(RunId run, String key, String value) {
+    annotate(new Secret(), name(run), key, value);
+  }
+
+  void letGo(String pod, Instant time) {
+    annotate(new Pod(), pod, GO, time.toString());
   }
 
   /** A pod past its deadline gets TERM and KILL like a deleted one, and keeps its log. */
   void expire(String pod) {
-    patch(Pod.class, pod, Map.of("spec", Map.of("activeDeadlineSeconds", 1)));
+    patch(new Pod(), pod, Map.of("spec", Map.of("activeDeadlineSeconds", 1)));
   }
 
   void delete(Class<? extends HasMetadata> type, String name) {
@@ -170,14 +176,18 @@ final class JobSpace {
     }
   }
 
-  private void patch(Class<? extends HasMetadata> type, String name, Map<String, ?> change) {
+  private void annotate(HasMetadata blank, String name, String key, String value) {
+    patch(blank, name, Map.of("metadata", Map.of("annotations", Map.of(key, value))));
+  }
+
+  /** Given only a name, the client would read the object first. */
+  private void patch(HasMetadata blank, String name, Map<String, ?> change) {
+    blank.setMetadata(new ObjectMetaBuilder().withNamespace(namespace).withName(name).build());
     try {
       call(
           () ->
               client
-                  .resources(type)
-                  .inNamespace(namespace)
-                  .withName(name)
+                  .resource(blank)
                   .patch(
                       PatchContext.of(PatchType.JSON_MERGE),
                       client.getKubernetesSerialization().asJson(change)));

@@ -29,10 +29,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -41,6 +43,7 @@ import org.slf4j.LoggerFactory;
 final class KubernetesDriver implements Driver, PodRun.Host {
   private static final Logger LOG = LoggerFactory.getLogger(KubernetesDriver.class);
   private static final Duration RETRY = Duration.ofSeconds(3);
+  private static final Duration SHUNNED = Duration.ofMinutes(1);
 
   /** A step of starting up, which is repeated until the API server allows it. */
   interface Opening {
@@ -51,6 +54,7 @@ final class KubernetesDriver implements Driver, PodRun.Host {
   private final Map<RunId, PodRun> runs = new HashMap<>();
   private final Set<String> attached = ConcurrentHashMap.newKeySet();
   private final SortedMap<String, List<String>> places = new TreeMap<>(HostList.ORDER);
+  private final Set<String> shunned = ConcurrentHashMap.newKeySet();
   private final Set<String> admitted = new HashSet<>();
   private final PodRun.Tools tools;
   private final DriverSource.Turns turns;
@@ -115,6 +119,20 @@ final class KubernetesDriver implements Driver, PodRun.Host {
             event.accept(events);
           }
         });
+  }
+
+  @Override
+  public void shun(String node) {
+    if (shunned.add(node)) {
+      nodes.touch(node);
+      CompletableFuture.delayedExecutor(
+              SHUNNED.toSeconds(), TimeUnit.SECONDS, Thread::startVirtualThread)
+          .execute(
+              () -> {
+                shunned.remove(node);
+                nodes.touch(node);
+              });
+    }
   }
 
   @Override
@@ -248,7 +266,8 @@ final class KubernetesDriver implements Driver, PodRun.Host {
     if (facts.ready()) {
       events.admit(facts.machine(Names.name("name", name)));
       admitted.add(name);
-      events.shared(name, facts.outside(change.others(), change.selected()));
+      events.shared(
+          name, facts.outside(change.others(), change.selected(), shunned.contains(name)));
       if (attached.add(name)) {
         events.attached(
             name,

@@ -45,13 +45,22 @@ record NodeFacts(
         Enforcement.ENFORCEMENT_CGROUP);
   }
 
-  Outside outside(Amounts others, boolean selected) {
+  Outside outside(Amounts others, boolean selected, boolean shunned) {
     Amounts left = allocatable.minus(others);
+    String why = closed;
+    if (!selected) {
+      why = "It no longer matches the node selector";
+    } else if (shunned) {
+      why = "Its kubelet has just turned a pod away";
+    } else if (left.pods() <= 0) {
+      why = "It has no room for more pods";
+    }
     return new Outside(
         allocatable.wholeCpus() - left.wholeCpus(),
         allocatable.wholeMib() - left.wholeMib(),
         (int) others.gpus(),
-        selected ? closed : "It no longer matches the node selector");
+        Math.max(0, left.pods()),
+        why);
   }
 
   /** Taints of the site's own, as on GPU nodes, are left to the selector and the pod template. */

@@ -120,9 +120,10 @@ final class NodeWatch {
             && JobSpace.runOf(pod).isPresent();
     Amounts amounts =
         Amounts.requested(
-            pod.getSpec(),
-            container -> !(ours && container.getName().equals(JobSpace.CONTAINER)),
-            settings.gpuResource());
+                pod.getSpec(),
+                container -> !(ours && container.getName().equals(JobSpace.CONTAINER)),
+                settings.gpuResource())
+            .plus(ours ? Amounts.NONE : Amounts.ONE_POD);
     return pod.getSpec().getNodeName() == null || amounts.equals(Amounts.NONE)
         ? null
         : new Tenant(pod.getSpec().getNodeName(), amounts);

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * What the driver needs of a job's pod.
  *
  * @param go when its script was let go, if it is one of several
- * @param over whether nothing of the job runs in it any more
+ * @param over whether its kubelet has stopped it, and freed what it held
  * @param end what it means for its run; null while it may yet succeed
  * @param pullProblem why its image has not come so far, or empty
  * @param waitingFor what it waits for, if it has not started
@@ -87,10 +87,24 @@ record PodFacts(
         true,
         time(started),
         time(pod.getMetadata().getAnnotations().get(JobSpace.GO)),
-        exit != null || "Failed".equals(status.getPhase()),
+        isOver(status),
         end,
         PULLING.contains(word) ? why : "",
         why);
+  }
+
+  /** A result stands, although the pod is expired or deleted afterwards. */
+  PodFacts then(PodFacts next) {
+    if (exists && over) {
+      return this;
+    }
+    boolean expired =
+        end != null && next.end != null && next.end.getCause() == EndCause.END_CAUSE_TIME_LIMIT;
+    return expired ? new PodFacts(rank, node, true, started, go, next.over, end, "", "") : next;
+  }
+
+  private static boolean isOver(PodStatus status) {
+    return "Succeeded".equals(status.getPhase()) || "Failed".equals(status.getPhase());
   }
 
   /** The same pod once it has been deleted. */
@@ -149,8 +163,11 @@ record PodFacts(
     }
     if ("Failed".equals(status.getPhase()) && status.getReason() != null) {
       return died(
-          "Kubernetes ended its pod on %s (%s)."
-              .formatted(node, words(status.getReason(), status.getMessage())));
+              "Kubernetes ended its pod on %s (%s)."
+                  .formatted(node, words(status.getReason(), status.getMessage())))
+          .toBuilder()
+          .setByNode(exit == null)
+          .build();
     }
     if (disruption.isPresent()
         && (exit != null || pod.getMetadata().getDeletionTimestamp() != null)) {
@@ -164,6 +181,10 @@ record PodFacts(
           ? unlaunched(
               "An init container of its pod on " + node + " failed. Tell an administrator.")
           : null;
+    }
+    // A kubelet tells of an eviction only with the last phase, which further containers keep away.
+    if (!isOver(status) && pod.getSpec().getContainers().size() == 1) {
+      return null;
     }
     String word = String.valueOf(exit.getReason());
     if (NEVER_RAN.contains(word)) {

@@ -48,7 +48,7 @@ record PodLauncher(JobSpace space, KubernetesSettings settings) {
         PodMaker maker = new PodMaker(run, template.get(), record, settings.gpuResource());
         IntStream.range(0, run.getSharesCount())
             .forEach(rank -> made.accept(space.create(maker.pod(rank))));
-        space.annotate(Secret.class, JobSpace.name(run.getId()), JobSpace.MADE, "true");
+        space.note(run.getId(), JobSpace.MADE, "true");
       } else {
         space.podsOf(run.getId()).forEach(made);
       }

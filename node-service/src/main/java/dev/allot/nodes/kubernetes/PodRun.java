@@ -49,6 +49,9 @@ final class PodRun implements Runnable {
     /** Nothing is said of a node that is not attached. */
     void tell(String node, Consumer<DriverEvents> event);
 
+    /** Keeps work off a node for a while, since its kubelet has turned a pod away. */
+    void shun(String node);
+
     /** Forgets the run, unless it has news. */
     boolean retire(PodRun run);
   }
@@ -102,12 +105,8 @@ final class PodRun implements Runnable {
     toForget.add(node);
   }
 
-  /** A result is kept although its pod is deleted afterwards. */
   void saw(Pod pod) {
-    pods.merge(
-        PodFacts.rank(pod),
-        PodFacts.of(pod),
-        (before, now) -> before.exists() && before.over() ? before : now);
+    pods.merge(PodFacts.rank(pod), PodFacts.of(pod), PodFacts::then);
   }
 
   void lost(Pod pod) {
@@ -227,12 +226,7 @@ final class PodRun implements Runnable {
               .orElseGet(() -> tools.clock().instant().truncatedTo(ChronoUnit.SECONDS));
       pods.values().stream()
           .filter(pod -> pod.go() == null)
-          .forEach(
-              pod ->
-                  once(
-                      "go",
-                      pod,
-                      name -> tools.space().annotate(Pod.class, name, JobSpace.GO, go.toString())));
+          .forEach(pod -> once("go", pod, name -> tools.space().letGo(name, go)));
     }
   }
 
@@ -241,12 +235,11 @@ final class PodRun implements Runnable {
     if (pods.values().stream().anyMatch(pod -> !pod.over())) {
       tools
           .space()
-          .annotate(
-              Secret.class,
-              JobSpace.name(id),
-              JobSpace.VERDICT,
-              Base64.getEncoder().encodeToString(why.toByteArray()));
+          .note(id, JobSpace.VERDICT, Base64.getEncoder().encodeToString(why.toByteArray()));
     }
+    pods.values().stream()
+        .filter(pod -> pod.end() != null && pod.end().getByNode())
+        .forEach(pod -> tools.host().shun(pod.node()));
     verdict = why;
   }
 

@@ -12,10 +12,18 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Decides from a run's order and pods whether it has started, and whether and why it is to end. */
 final class Verdicts {
+  /**
+   * Any other error stays in a pod's status while a later try downloads, however long that takes.
+   */
+  private static final Pattern REFUSED =
+      Pattern.compile(
+          "(?i)not found|manifest unknown|unauthorized|denied|forbidden|authorization failed|no such host|no match for platform");
+
   private final KubernetesSettings settings;
   private final Instant since;
   private final Map<Integer, Instant> pullFailingSince = new HashMap<>();
@@ -78,9 +86,13 @@ final class Verdicts {
   }
 
   private Optional<String> overdue(PodFacts pod, Instant now) {
-    if (!pod.pullProblem().isEmpty()
-        && !now.isBefore(
-            pullFailingSince.computeIfAbsent(pod.rank(), _ -> now).plus(settings.pullTimeout()))) {
+    if (REFUSED.matcher(pod.pullProblem()).find()) {
+      pullFailingSince.putIfAbsent(pod.rank(), now);
+    }
+    Instant failing = pullFailingSince.get(pod.rank());
+    if (failing != null
+        && !pod.pullProblem().isEmpty()
+        && !now.isBefore(failing.plus(settings.pullTimeout()))) {
       return Optional.of(
           "The image cannot be pulled on %s (%s). Check its name, and ask an administrator if it needs a pull secret."
               .formatted(pod.node(), pod.pullProblem()));
