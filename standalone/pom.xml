@@ -164,10 +164,20 @@
         </executions>
       </plugin>
       <plugin>
-        <!-- ./allot builds again when a source is newer than this mark. -->
+        <!-- The commands' AOT cache, and a mark: ./allot builds again when a source is newer than that. -->
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
         <executions>
+          <execution>
+            <id>rehearse</id>
+            <phase>package</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${allot.home}/libexec/allot-rehearse</executable>
+            </configuration>
+          </execution>
           <execution>
             <id>mark-built</id>
             <phase>package</phase>

@@ -50,6 +50,16 @@
       <outputDirectory>lib</outputDirectory>
     </file>
     <file>
+      <source>src/main/scripts/commands-jvm.sh</source>
+      <outputDirectory>lib</outputDirectory>
+    </file>
+    <file>
+      <source>src/main/scripts/rehearse.sh</source>
+      <outputDirectory>libexec</outputDirectory>
+      <destName>allot-rehearse</destName>
+      <fileMode>0755</fileMode>
+    </file>
+    <file>
       <source>src/main/scripts/forward.sh</source>
       <destName>allot</destName>
       <fileMode>0755</fileMode>
@@ -118,6 +128,18 @@
       <source>src/main/scripts/launch.sh</source>
       <outputDirectory>bin</outputDirectory>
       <destName>seff</destName>
+      <fileMode>0755</fileMode>
+    </file>
+    <file>
+      <source>src/main/scripts/launch.sh</source>
+      <outputDirectory>bin</outputDirectory>
+      <destName>sinfo</destName>
+      <fileMode>0755</fileMode>
+    </file>
+    <file>
+      <source>src/main/scripts/launch.sh</source>
+      <outputDirectory>bin</outputDirectory>
+      <destName>scontrol</destName>
       <fileMode>0755</fileMode>
     </file>
   </files>

@@ -9,6 +9,7 @@ case $allot_self in
   *) allot_home=.. ;;
 esac
 . "$allot_home/lib/find-jdk.sh"
+. "$allot_home/lib/commands-jvm.sh"
 
 # A JVM reads arguments, variables and file names in its locale's encoding, which is ASCII when none
 # is set or installed. The caller's own setting goes along as a property, for jobs to inherit.
@@ -29,6 +30,7 @@ if [ "${allot_self##*/}" = allot ] && [ "${1-}" = replay ]; then
 fi
 if [ "${allot_self##*/}" = allot ] && [ "${1-}" = up ]; then
   shift
+  [ -e "$allot_cache" ] || [ ! -w "$allot_home/lib" ] || (nice "$allot_home/libexec/allot-rehearse" </dev/null >/dev/null 2>&1 &)
   # A script's background commands start with INT ignored, and a JVM would leave it so.
   allot_restore="env --default-signal=INT"
   $allot_restore true 2>/dev/null || allot_restore=
@@ -39,6 +41,9 @@ fi
 # srun counts against its job's memory, so the garbage of a long stream is collected early.
 allot_heap=
 [ "${allot_self##*/}" != srun ] || allot_heap="-Xms16m -Xmn4m"
-exec "$allot_jdk/bin/java" --sun-misc-unsafe-memory-access=allow -XX:TieredStopAtLevel=1 \
-  $allot_heap -XX:+UseSerialGC -XX:-UsePerfData -Dallot.umask="$(umask)" -Dallot.locale="$allot_locale" \
+# A JVM that cannot use the cache goes on without it, and would say so on standard output.
+allot_start=()
+[ ! -r "$allot_cache" ] || allot_start=(-XX:AOTCache="$allot_cache" -Xlog:disable)
+exec "$allot_jdk/bin/java" $allot_jvm "${allot_start[@]}" $allot_heap \
+  -Dallot.umask="$(umask)" -Dallot.locale="$allot_locale" \
   -jar "$allot_home"/lib/allot-cli-*.jar "${allot_self##*/}" "$@"

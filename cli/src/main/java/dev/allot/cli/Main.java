@@ -79,7 +79,7 @@ public final class Main {
               () ->
                   new CommandException(
                       CommandException.BAD_USAGE,
-                      "the first argument must be allot, sbatch, srun, salloc, squeue, scancel, sacct, seff, sacctmgr, sshare or sprio"))
+                      "the first argument must be allot, sbatch, srun, salloc, squeue, sinfo, scontrol, scancel, sacct, seff, sacctmgr, sshare or sprio"))
           .run(arguments);
     } catch (CommandException e) {
       shell.error(e.getMessage());

@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -48,14 +49,10 @@ final class FakeCluster implements AutoCloseable {
     server.createContext(
         "/",
         exchange -> {
-          String verb =
-              Objects.requireNonNullElse(
-                  exchange.getRequestHeaders().getFirst("X-HTTP-Method-Override"),
-                  exchange.getRequestMethod());
           requests.add(
               new Request(
-                  verb + " " + exchange.getRequestURI(),
-                  new String(exchange.getRequestBody().readAllBytes(), UTF_8)));
+                  verb(exchange) + " " + exchange.getRequestURI(),
+                  wire(exchange).request(exchange.getRequestBody().readAllBytes())));
           Objects.requireNonNullElse(
                   answers.poll(), (HttpHandler) unexpected -> send(unexpected, 500, ""))
               .handle(exchange);
@@ -133,10 +130,23 @@ final class FakeCluster implements AutoCloseable {
     server.stop(0);
   }
 
+  private static String verb(HttpExchange exchange) {
+    return Objects.requireNonNullElse(
+        exchange.getRequestHeaders().getFirst("X-HTTP-Method-Override"),
+        exchange.getRequestMethod());
+  }
+
+  private static Wire wire(HttpExchange exchange) {
+    return Wire.of(verb(exchange), exchange.getRequestURI().getRawPath());
+  }
+
   private static void send(HttpExchange exchange, int status, String body) throws IOException {
     try (exchange) {
+      Optional<byte[]> binary = status == 200 ? wire(exchange).answer(body) : Optional.empty();
+      binary.ifPresent(
+          _ -> exchange.getResponseHeaders().add("Content-Type", "application/x-protobuf"));
       exchange.sendResponseHeaders(status, 0);
-      exchange.getResponseBody().write(body.getBytes(UTF_8));
+      exchange.getResponseBody().write(binary.orElse(body.getBytes(UTF_8)));
     }
   }
 }

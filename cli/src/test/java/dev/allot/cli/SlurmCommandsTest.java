@@ -93,7 +93,7 @@ class SlurmCommandsTest {
       sbatch                     | 1   | the script is empty
       sbatch --wrap \uFFFD       | 1   | not UTF-8
       squeue -j abc              | 1   | Invalid job id: abc
-      squeue --steps             | 1   | not supported: --steps
+      squeue --json             | 1   | not supported: --json
       squeue --user=             | 1   | the list is empty
       scancel                    | 1   | No job identification provided
       scancel 1 abc              | 1   | Invalid job id abc
@@ -101,7 +101,7 @@ class SlurmCommandsTest {
       scancel -s NOPE 1          | 1   | unknown signal
       sacct -j abc               | 1   | Bad job/step specified: abc
       sacct -o nosuch            | 1   | Invalid field requested: "nosuch"
-      sacct -M other             | 1   | not supported: --clusters
+      sacct --federation             | 1   | not supported: --federation
       """)
   void badInputSendsNothing(String command, int status, String message) {
     Result result = cluster.run(command);

@@ -12,6 +12,7 @@ import dev.allot.api.v1.NodeShare;
 import dev.allot.api.v1.Quantities;
 import dev.allot.api.v1.ResourceRequest;
 import dev.allot.slurm.jobs.Selection;
+import dev.allot.slurm.jobs.UnixUsers;
 import dev.allot.slurm.options.Word;
 import dev.allot.slurm.sacct.Sacct;
 import dev.allot.slurm.squeue.Squeue;
@@ -118,11 +119,13 @@ class RecordedOutputTest {
   }
 
   private static Squeue squeue(String... argv) {
-    return new Squeue(Squeue.TABLE.parse(Word.ofCommandLine(List.of(argv))), Map.of(), NOW);
+    return new Squeue(
+        Squeue.TABLE.parse(Word.ofCommandLine(List.of(argv))), Map.of(), NOW, UnixUsers.NONE);
   }
 
   private static Sacct sacct(String... argv) {
-    return new Sacct(Sacct.TABLE.parse(Word.ofCommandLine(List.of(argv))), Map.of(), NOW);
+    return new Sacct(
+        Sacct.TABLE.parse(Word.ofCommandLine(List.of(argv))), Map.of(), NOW, UnixUsers.NONE);
   }
 
   private static String[] strings(JsonElement array) {

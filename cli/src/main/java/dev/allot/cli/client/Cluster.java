@@ -7,7 +7,6 @@ import dev.allot.api.v1.CreateTokenRequest;
 import dev.allot.api.v1.DrainNodeRequest;
 import dev.allot.api.v1.FenceNodeRequest;
 import dev.allot.api.v1.GetUsageRequest;
-import dev.allot.api.v1.ListNodesRequest;
 import dev.allot.api.v1.ListNodesResponse;
 import dev.allot.api.v1.ListPartitionsResponse;
 import dev.allot.api.v1.Node;
@@ -32,20 +31,26 @@ public final class Cluster {
     http = new Http(shell.environment());
   }
 
+  public String host() {
+    return http.host();
+  }
+
   public List<Node> nodes() {
     List<Node> nodes = new ArrayList<>();
-    ListNodesRequest.Builder request = ListNodesRequest.newBuilder().setPageSize(PAGE_SIZE);
+    String token = "";
     do {
       ListNodesResponse page =
           call(
               Patience.BRIEF,
               "GET",
-              "/v1/nodes" + Http.query(request.build()),
+              "/v1/nodes?pageSize="
+                  + PAGE_SIZE
+                  + (token.isEmpty() ? "" : "&pageToken=" + Http.escape(token)),
               null,
               ListNodesResponse.getDefaultInstance());
       nodes.addAll(page.getNodesList());
-      request.setPageToken(page.getNextPageToken());
-    } while (!request.getPageToken().isEmpty());
+      token = page.getNextPageToken();
+    } while (!token.isEmpty());
     return nodes;
   }
 

@@ -10,9 +10,9 @@ import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
 import com.google.protobuf.Timestamp;
-import com.google.protobuf.util.JsonFormat;
 import com.google.protobuf.util.Timestamps;
 import dev.allot.api.internal.v1.Pass;
+import dev.allot.api.v1.ListJobsRequest;
 import dev.allot.cli.shell.CommandException;
 import dev.allot.slurm.SyntaxException;
 import java.io.ByteArrayInputStream;
@@ -24,15 +24,20 @@ import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.net.UnknownHostException;
+import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Single requests to the cluster. HttpURLConnection starts far sooner than HttpClient. */
 final class Http {
+  /** JSON needs reflection on every message, which takes longer than all the rest of a command. */
+  private static final String PROTOBUF = "application/x-protobuf";
+
   private static final int CONNECT_MILLIS = 4000;
 
   /** Longer than the server's own deadline, and than the pause between a watch's keep-alives. */
@@ -51,10 +56,18 @@ final class Http {
     T read(InputStream body) throws IOException;
   }
 
+  private interface TypedReader<T> {
+    T read(@Nullable String contentType, InputStream body) throws IOException;
+  }
+
   private final Credentials credentials;
 
   Http(Map<String, String> environment) {
     credentials = new Credentials(environment);
+  }
+
+  String host() {
+    return URI.create(credentials.current().getUrl()).getHost();
   }
 
   /** Whom the token names. Only the cluster checks its signature. */
@@ -80,24 +93,26 @@ final class Http {
         target,
         request,
         ANSWER_MILLIS,
-        body -> {
-          String json = new String(body.readNBytes(MAX_ANSWER_BYTES), UTF_8);
-          Message.Builder answer = prototype.newBuilderForType();
+        (type, body) -> {
+          byte[] bytes = body.readNBytes(MAX_ANSWER_BYTES);
           try {
-            JsonFormat.parser().ignoringUnknownFields().merge(json, answer);
+            if (!PROTOBUF.equals(type)) {
+              throw new InvalidProtocolBufferException("It is " + type);
+            }
+            return (T) prototype.getParserForType().parseFrom(bytes);
           } catch (InvalidProtocolBufferException e) {
             throw new CommandException(
                 "the answer from "
                     + credentials.current().getUrl()
                     + " is not Allot's; check ALLOT_URL");
           }
-          return (T) answer.build();
         });
   }
 
   /** A stream that may be silent has no time limit. */
   <T> T stream(String target, boolean mayBeSilent, BodyReader<T> reader) {
-    return exchange("GET", target, null, mayBeSilent ? 0 : ANSWER_MILLIS, reader);
+    return exchange(
+        "GET", target, null, mayBeSilent ? 0 : ANSWER_MILLIS, (_, body) -> reader.read(body));
   }
 
   /** The fields that are set, as a query. */
@@ -118,6 +133,33 @@ final class Http {
     return query.toString();
   }
 
+  /** The same without reflection, for the request that is made most. */
+  static String query(ListJobsRequest request) {
+    StringJoiner query = new StringJoiner("&", "?", "").setEmptyValue("");
+    BiConsumer<String, List<?>> add =
+        (name, values) -> values.forEach(value -> query.add(name + "=" + escape(value.toString())));
+    add.accept("pageSize", request.getPageSize() == 0 ? List.of() : List.of(request.getPageSize()));
+    add.accept(
+        "pageToken",
+        request.getPageToken().isEmpty() ? List.of() : List.of(request.getPageToken()));
+    add.accept("ids", request.getIdsList());
+    add.accept("states", request.getStatesList());
+    add.accept("owners", request.getOwnersList());
+    add.accept("accounts", request.getAccountsList());
+    add.accept("partitions", request.getPartitionsList());
+    add.accept("names", request.getNamesList());
+    add.accept("since", request.hasSince() ? List.of(instant(request.getSince())) : List.of());
+    add.accept("until", request.hasUntil() ? List.of(instant(request.getUntil())) : List.of());
+    add.accept("newestFirst", request.getNewestFirst() ? List.of(true) : List.of());
+    add.accept("qos", request.getQosList());
+    add.accept("reservations", request.getReservationsList());
+    return query.toString();
+  }
+
+  private static Instant instant(Timestamp time) {
+    return Instant.ofEpochSecond(time.getSeconds(), time.getNanos());
+  }
+
   static String escape(String text) {
     return URLEncoder.encode(text, UTF_8).replace("+", "%20");
   }
@@ -132,7 +174,11 @@ final class Http {
   }
 
   private <T> T exchange(
-      String verb, String target, @Nullable Message request, int readMillis, BodyReader<T> reader) {
+      String verb,
+      String target,
+      @Nullable Message request,
+      int readMillis,
+      TypedReader<T> reader) {
     Pass pass = credentials.current();
     String base = pass.getUrl();
     boolean sent = false;
@@ -143,11 +189,7 @@ final class Http {
       sent = true;
       if (request != null) {
         try (OutputStream body = connection.getOutputStream()) {
-          body.write(
-              JsonFormat.printer()
-                  .omittingInsignificantWhitespace()
-                  .print(request)
-                  .getBytes(UTF_8));
+          body.write(request.toByteArray());
         }
       }
       if (connection.getResponseCode() != HttpURLConnection.HTTP_OK) {
@@ -159,7 +201,8 @@ final class Http {
         if (whole != null && whole.length < connection.getContentLength()) {
           throw new EOFException("the answer was cut short");
         }
-        return reader.read(whole == null ? body : new ByteArrayInputStream(whole));
+        return reader.read(
+            connection.getContentType(), whole == null ? body : new ByteArrayInputStream(whole));
       }
     } catch (UnknownHostException e) {
       throw new CommandException("the host of " + base + " is unknown; check ALLOT_URL");
@@ -186,7 +229,8 @@ final class Http {
     connection.setConnectTimeout(CONNECT_MILLIS);
     connection.setReadTimeout(readMillis);
     connection.setRequestProperty("Authorization", "Bearer " + pass.getToken());
-    connection.setRequestProperty("Content-Type", "application/json");
+    connection.setRequestProperty("Content-Type", PROTOBUF);
+    connection.setRequestProperty("Accept", PROTOBUF);
     if (verb.equals("PATCH")) {
       connection.setRequestMethod("POST");
       connection.setRequestProperty("X-HTTP-Method-Override", verb);

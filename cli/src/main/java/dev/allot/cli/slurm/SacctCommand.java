@@ -2,6 +2,7 @@ package dev.allot.cli.slurm;
 
 import dev.allot.cli.client.Jobs;
 import dev.allot.cli.shell.Shell;
+import dev.allot.slurm.jobs.UnixUsers;
 import dev.allot.slurm.options.Arguments;
 import dev.allot.slurm.sacct.Sacct;
 
@@ -24,11 +25,12 @@ final class SacctCommand extends SlurmCommand {
       shell.out().print(Sacct.fieldHelp());
       return 0;
     }
-    Sacct sacct = new Sacct(arguments, shell.environment(), shell.now());
-    warnOfIgnored(arguments);
+    UnixUsers users = new LocalUsers();
+    Sacct sacct = new Sacct(arguments, shell.environment(), shell.now(), users);
+    warnOfIdle(arguments);
     sacct.warnings().forEach(shell::warn);
     Jobs jobs = new Jobs(shell);
-    sacct.lines(jobs.all(sacct.selection(jobs::me))).forEach(shell.out()::println);
+    sacct.lines(jobs.all(sacct.selection(jobs::me).withNames(users))).forEach(shell.out()::println);
     return 0;
   }
 }

@@ -11,6 +11,7 @@ import dev.allot.cli.shell.CommandException;
 import dev.allot.cli.shell.Shell;
 import dev.allot.slurm.jobs.ArrayRows;
 import dev.allot.slurm.jobs.JobFacts;
+import dev.allot.slurm.jobs.UnixUsers;
 import dev.allot.slurm.options.Arguments;
 import dev.allot.slurm.scancel.Scancel;
 import java.util.Comparator;
@@ -39,6 +40,7 @@ final class ScancelCommand extends SlurmCommand {
   int execute(Arguments arguments) {
     Jobs jobs = new Jobs(shell);
     Scancel scancel = Scancel.of(arguments, jobs::me);
+    warnOfIdle(arguments);
     if (scancel.scriptOnly() && scancel.signal().isEmpty()) {
       shell.warn("--batch has no effect without --signal");
     }
@@ -56,7 +58,14 @@ final class ScancelCommand extends SlurmCommand {
     }
     Set<String> forbiddenOwners = new HashSet<>();
     int status = 0;
-    for (Job job : targets(jobs, scancel)) {
+    UnixUsers users = new LocalUsers();
+    List<Job> targets = targets(jobs, scancel, users);
+    for (String owner : targets.isEmpty() ? filter.getOwnersList() : List.<String>of()) {
+      if (!owner.equals(jobs.me()) && users.find(owner).isEmpty()) {
+        throw new CommandException("Invalid user name: " + owner);
+      }
+    }
+    for (Job job : targets) {
       try {
         if (!forbiddenOwners.contains(job.getOwner())) {
           ArrayRows.controlIds(job).forEach(id -> act(jobs, scancel, id, verbose));
@@ -75,11 +84,11 @@ final class ScancelCommand extends SlurmCommand {
   }
 
   /** Waiting jobs come first, or they would start in the room that the running ones leave. */
-  private static List<Job> targets(Jobs jobs, Scancel scancel) {
+  private static List<Job> targets(Jobs jobs, Scancel scancel, UnixUsers users) {
     if (!scancel.filtered()) {
       return scancel.ids().stream().map(id -> Job.newBuilder().setId(id).build()).toList();
     }
-    return jobs.all(scancel.selection()).stream()
+    return jobs.all(scancel.selection().withNames(users)).stream()
         .sorted(Comparator.comparing(job -> job.getState() != JobState.JOB_STATE_PENDING))
         .toList();
   }

@@ -4,16 +4,20 @@ import dev.allot.cli.shell.CommandException;
 import dev.allot.cli.shell.Shell;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.options.Arguments;
+import dev.allot.slurm.options.Clusters;
 import dev.allot.slurm.options.Given;
 import dev.allot.slurm.options.Option;
 import dev.allot.slurm.options.OptionTable;
 import dev.allot.slurm.options.Word;
+import dev.allot.slurm.scontrol.Config;
 import java.util.List;
 import java.util.Optional;
 
 /** What the Slurm-named commands share: parsing, help, and Slurm's exit statuses. */
 public abstract sealed class SlurmCommand
-    permits SbatchCommand,
+    permits SinfoCommand,
+        ScontrolCommand,
+        SbatchCommand,
         SrunCommand,
         SallocCommand,
         SqueueCommand,
@@ -47,6 +51,8 @@ public abstract sealed class SlurmCommand
       case "seff" -> Optional.of(new SeffCommand(shell));
       case "sacctmgr" -> Optional.of(new SacctmgrCommand(shell));
       case "sshare" -> Optional.of(new SshareCommand(shell));
+      case "sinfo" -> Optional.of(new SinfoCommand(shell));
+      case "scontrol" -> Optional.of(new ScontrolCommand(shell));
       case "sprio" -> Optional.of(new SprioCommand(shell));
       default -> Optional.empty();
     };
@@ -70,7 +76,7 @@ public abstract sealed class SlurmCommand
         return 0;
       }
       if (arguments.has("version")) {
-        shell.out().println(Shell.version());
+        shell.out().println(version());
         return 0;
       }
       return execute(arguments);
@@ -91,6 +97,17 @@ public abstract sealed class SlurmCommand
 
   int exitStatus(SyntaxException failure) {
     return CommandException.FAILED;
+  }
+
+  /** Tools read the second word, to learn which options they may use. */
+  static String version() {
+    return "slurm " + Config.SLURM_VERSION + " (the commands of " + Shell.version() + ")";
+  }
+
+  /** For the commands that only look or control. */
+  final void warnOfIdle(Arguments arguments) {
+    warnOfIgnored(arguments);
+    Clusters.warning(arguments).ifPresent(shell::warn);
   }
 
   final void warnOfIgnored(Arguments arguments) {

@@ -27,7 +27,7 @@ final class SprioCommand extends SlurmCommand {
   int execute(Arguments arguments) {
     Sprio sprio = new Sprio(arguments, shell.environment());
     Selection selection = sprio.selection();
-    warnOfIgnored(arguments);
+    warnOfIdle(arguments);
     PriorityWeights weights =
         new Settings(shell).get("/v1/policy", Policy.getDefaultInstance()).getWeights();
     List<String> lines =

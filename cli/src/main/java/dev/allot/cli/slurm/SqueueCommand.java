@@ -2,10 +2,12 @@ package dev.allot.cli.slurm;
 
 import dev.allot.api.v1.Job;
 import dev.allot.api.v1.ListJobsRequest;
+import dev.allot.cli.client.ApiException;
 import dev.allot.cli.client.Jobs;
 import dev.allot.cli.shell.CommandException;
 import dev.allot.cli.shell.Shell;
 import dev.allot.slurm.jobs.Selection;
+import dev.allot.slurm.jobs.UnixUsers;
 import dev.allot.slurm.options.Arguments;
 import dev.allot.slurm.squeue.Squeue;
 import dev.allot.slurm.values.JobRef;
@@ -30,11 +32,33 @@ final class SqueueCommand extends SlurmCommand {
       shell.out().print(Squeue.fieldHelp());
       return 0;
     }
-    Squeue squeue = new Squeue(arguments, shell.environment(), shell.now());
-    warnOfIgnored(arguments);
+    UnixUsers users = new LocalUsers();
+    Squeue squeue = new Squeue(arguments, shell.environment(), shell.now(), users);
+    warnOfIdle(arguments);
+    squeue.faults().forEach(shell::error);
+    if (arguments.has("steps")) {
+      shell.warn("the steps of srun are known only once their job has ended");
+    }
     Jobs jobs = new Jobs(shell);
-    Selection selection = squeue.selection(jobs::me);
+    Selection selection = squeue.selection(jobs::me).withNames(users);
+    try {
+      return Repeats.run(shell, arguments, () -> list(squeue, jobs, selection, users));
+    } catch (ApiException e) {
+      if (e.isOutage()) {
+        // Portals take these words for "not known", and any others for "finished".
+        shell.err().println("slurm_load_jobs error: Socket timed out on send/recv operation");
+      }
+      throw e;
+    }
+  }
+
+  private int list(Squeue squeue, Jobs jobs, Selection selection, UnixUsers users) {
     List<Job> found = jobs.all(selection);
+    if (found.isEmpty()) {
+      selection.request().getOwnersList().stream()
+          .filter(owner -> !owner.equals(jobs.me()) && users.find(owner).isEmpty())
+          .forEach(owner -> shell.error("Invalid user: " + owner));
+    }
     if (found.isEmpty()
         && selection.request().getIdsCount() == 1
         && isUnknown(jobs, selection.request().getIds(0))) {

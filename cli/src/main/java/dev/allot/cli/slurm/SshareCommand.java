@@ -27,7 +27,7 @@ final class SshareCommand extends SlurmCommand {
       return 0;
     }
     Sshare sshare = new Sshare(arguments);
-    warnOfIgnored(arguments);
+    warnOfIdle(arguments);
     sshare.warnings().forEach(shell::warn);
     ListSharesResponse shares = new Accounts(shell).shares(sshare.request(new Jobs(shell)::me));
     sshare.lines(shares.getRowsList()).forEach(shell.out()::println);

@@ -7,6 +7,7 @@ import com.google.common.collect.ImmutableBiMap;
 import dev.allot.engine.jobs.Dependencies;
 import dev.allot.engine.jobs.IndexSet;
 import dev.allot.slurm.values.DependencySpec;
+import java.util.stream.Collectors;
 
 /** Converts dependencies to and from Slurm's notation. */
 public final class DependencyMessages {
@@ -35,6 +36,13 @@ public final class DependencyMessages {
             dependencies.terms().stream().map(DependencyMessages::term).toList(),
             dependencies.any())
         .format();
+  }
+
+  static String unmet(Dependencies dependencies) {
+    return dependencies.terms().stream()
+        .filter(term -> term.verdict().status() != Dependencies.Status.MET)
+        .map(term -> term(term) + (term.isOpen() ? "(unfulfilled)" : "(failed)"))
+        .collect(Collectors.joining(dependencies.any() ? "?" : ","));
   }
 
   private static Dependencies.Term term(DependencySpec.Term term) {

@@ -42,6 +42,9 @@ public final class JobMessages {
         .promise(queued)
         .map(JobMessages::plannedStart)
         .ifPresent(view::setPlannedStart);
+    if (job.state() == JobState.PENDING && !job.isQueued()) {
+      view.setUnmetDependency(DependencyMessages.unmet(job.dependencies()));
+    }
     Run run = job.run();
     long runMillis = 0;
     if (run != null && run.paths() != null) {

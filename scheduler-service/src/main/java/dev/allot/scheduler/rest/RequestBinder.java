@@ -29,8 +29,16 @@ final class RequestBinder {
     Descriptor type = message.getDescriptorForType();
     // Not getParameter, which would take a body sent by "curl -d" for a form.
     bindQuery(route, Objects.requireNonNullElse(request.getQueryString(), ""), message);
-    JsonNode body = Json.read(readBody(request));
-    if (route.body().equals("*")) {
+    byte[] bytes = readBody(request);
+    boolean binary = !route.body().isEmpty() && Binary.MEDIA_TYPE.equals(request.getContentType());
+    JsonNode body = Json.read(binary ? new byte[0] : bytes);
+    if (binary) {
+      Binary.merge(
+          bytes,
+          route.body().equals("*")
+              ? message
+              : message.getFieldBuilder(type.findFieldByName(route.body())));
+    } else if (route.body().equals("*")) {
       BodyBinder.merge(body, message, "");
     } else if (!route.body().isEmpty()) {
       FieldDescriptor field = type.findFieldByName(route.body());

@@ -60,6 +60,8 @@ final class RestFilter extends HttpFilter {
           response.setContentType(file.getContentType());
           response.setContentLength(file.getData().size());
           file.getData().writeTo(response.getOutputStream());
+        } else if (Binary.MEDIA_TYPE.equals(request.getHeader("Accept"))) {
+          Binary.send(response, answer);
         } else {
           Json.send(response, Json.PRINTER.print(answer));
         }

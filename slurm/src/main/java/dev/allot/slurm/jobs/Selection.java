@@ -63,7 +63,13 @@ public record Selection(
 
   /** One job, task or array in these states. */
   public static Selection of(String id, List<JobState> states) {
-    return of(new Arguments(List.of(), List.of()), ListJobsRequest.newBuilder().addIds(id), states);
+    return of(List.of(id), states);
+  }
+
+  /** These jobs, or all if none is named, in these states. */
+  public static Selection of(List<String> ids, List<JobState> states) {
+    return of(
+        new Arguments(List.of(), List.of()), ListJobsRequest.newBuilder().addAllIds(ids), states);
   }
 
   /** An action on all jobs that a list with these filters would hold. */
@@ -99,7 +105,7 @@ public record Selection(
         ids.add(JobRef.parse(word).toString());
       } else if (PART_OF_JOB.matcher(word).matches()) {
         throw new RefusalException(
-            "not supported: the step  "
+            "not supported: the step "
                 + SyntaxException.quote(word)
                 + "; give a job's number alone");
       } else {
@@ -136,11 +142,18 @@ public record Selection(
     return words;
   }
 
-  /** Refuses --clusters unless it means this cluster, the only one. */
-  public static void requireOneCluster(Arguments arguments) {
-    if (!arguments.items("clusters").stream().allMatch("all"::equalsIgnoreCase)) {
-      Arguments.refuse(List.of("--clusters other than all"));
-    }
+  /** The same with each owner that is given as a number replaced by a name. */
+  public Selection withNames(UnixUsers users) {
+    List<String> owners =
+        request.getOwnersList().stream()
+            .map(
+                owner ->
+                    owner.chars().allMatch(Character::isDigit)
+                        ? users.part(owner, UnixUsers.Entry::name, owner)
+                        : owner)
+            .toList();
+    return new Selection(
+        request.toBuilder().clearOwners().addAllOwners(owners).build(), named, nodes, states);
   }
 
   /**

@@ -20,6 +20,9 @@ public final class States {
           JobState.JOB_STATE_SUSPENDED,
           JobState.JOB_STATE_COMPLETING);
 
+  /** The states of a job that holds nodes. */
+  public static final List<JobState> HOLDING = ACTIVE.subList(1, ACTIVE.size());
+
   private static final List<JobState> ALL =
       Arrays.stream(JobState.values())
           .filter(

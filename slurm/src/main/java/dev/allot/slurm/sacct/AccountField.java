@@ -4,6 +4,8 @@ import dev.allot.slurm.Printable;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.jobs.Cells;
 import dev.allot.slurm.jobs.JobFacts;
+import dev.allot.slurm.jobs.UnixUsers;
+import dev.allot.slurm.options.Clusters;
 import dev.allot.slurm.values.Times;
 import java.util.Arrays;
 import java.util.List;
@@ -79,9 +81,7 @@ record AccountField(String name, int width, boolean recorded, Function<AccountRo
               "MaxRSS",
               10,
               row ->
-                  row.step() && row.job().hasConsumption()
-                      ? row.measured((row.job().getConsumption().getPeakMemoryBytes() >> 10) + "K")
-                      : ""),
+                  row.step() && row.job().hasConsumption() ? row.measured(row.peakMemory()) : ""),
           of("AllocCPUS", 10, AccountRow::cpus),
           of("NCPUS", 10, AccountRow::cpus),
           of("ReqCPUS", 8, row -> row.step() ? row.cpus() : JobFacts.requestedCpus(row.job())),
@@ -97,14 +97,29 @@ record AccountField(String name, int width, boolean recorded, Function<AccountRo
           of("QOS", 10, row -> row.ofJob(row.job().getQos())),
           of("Reservation", 20, row -> row.ofJob(row.job().getReservation())),
           of("Constraints", 19, row -> row.ofJob(row.job().getResources().getConstraint())),
+          of("Cluster", 10, _ -> Clusters.NAME),
+          of("Eligible", 19, AccountRow::eligibleTime),
+          of("Reserved", 10, AccountRow::waited),
+          of("Planned", 10, AccountRow::waited),
+          of("UID", 6, row -> row.ofOwner(UnixUsers.Entry::uid)),
+          of("GID", 6, row -> row.ofOwner(UnixUsers.Entry::gid)),
+          of("Group", 9, row -> row.ofOwner(UnixUsers.Entry::group)),
+          of(
+              "Priority",
+              10,
+              row ->
+                  row.job().getPrioritiesCount() == 0
+                      ? ""
+                      : Math.round(JobFacts.priority(row.job()))),
+          of("SubmitLine", 20, row -> row.ofJob(row.job().getSubmitLine())),
           of("Suspended", 10, row -> Times.full(row.job().getSuspendedTime().getSeconds())));
 
   private static final List<AccountField> ALL =
       Stream.concat(
               RECORDED.stream(),
               Arrays.stream(
-                      ("AveCPU AveDiskRead AveDiskWrite AveRSS AveVMSize Cluster ConsumedEnergy Eligible GID Group MaxDiskRead MaxDiskWrite"
-                              + "  MaxRSSNode MaxVMSize MinCPU Priority Reserved SubmitLine  UID WCKey")
+                      ("AveCPU AveDiskRead AveDiskWrite AveRSS AveVMSize AveCPUFreq AvePages ConsumedEnergy ConsumedEnergyRaw MaxPages MaxDiskRead MaxDiskWrite"
+                              + " MaxRSSNode MaxRSSTask MaxVMSize MaxVMSizeNode MinCPU AdminComment Flags TRESUsageInTot TRESUsageInMax TRESUsageInAve WCKey")
                           .split(" ", -1))
                   .map(name -> new AccountField(name, 10, false, _ -> "")))
           .toList();

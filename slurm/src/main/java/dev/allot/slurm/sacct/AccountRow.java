@@ -7,19 +7,24 @@ import dev.allot.api.v1.Quantities;
 import dev.allot.slurm.jobs.ArrayRows;
 import dev.allot.slurm.jobs.JobFacts;
 import dev.allot.slurm.jobs.States;
+import dev.allot.slurm.jobs.UnixUsers;
 import dev.allot.slurm.values.Memory;
 import dev.allot.slurm.values.Moments;
+import dev.allot.slurm.values.Times;
 import java.time.ZoneId;
 import java.util.Comparator;
+import java.util.Locale;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A line of sacct: a job, or one of its steps.
  *
  * @param started the step if srun started it, and null for the one that is the script
+ * @param unit K, M, G or T for all memory, or empty for whichever suits each amount
  */
 record AccountRow(
-    Job job, boolean step, @Nullable JobStep started, ZoneId zone, boolean convertsUnits) {
+    Job job, boolean step, @Nullable JobStep started, ZoneId zone, String unit, UnixUsers users) {
   /** The signal number by which Slurm marks a script that could not be started. */
   private static final int LAUNCH_FAILURE = 53;
 
@@ -77,7 +82,8 @@ record AccountRow(
       return "CANCELLED";
     }
     if (job.getState() == JobState.JOB_STATE_CANCELLED && !job.getCancelledBy().isEmpty()) {
-      return "CANCELLED by " + job.getCancelledBy();
+      return "CANCELLED by "
+          + users.part(job.getCancelledBy(), UnixUsers.Entry::uid, job.getCancelledBy());
     }
     return States.name(job.getState());
   }
@@ -136,7 +142,36 @@ record AccountRow(
   }
 
   String memory(long mib) {
-    return convertsUnits || mib == 0 ? Memory.format(mib) : mib + "M";
+    return unit.isEmpty() || mib == 0 ? Memory.format(mib) : inUnit(mib << 10, unit);
+  }
+
+  String peakMemory() {
+    return inUnit(job.getConsumption().getPeakMemoryBytes() >> 10, unit.isEmpty() ? "K" : unit);
+  }
+
+  private static String inUnit(long kib, String unit) {
+    long size = 1L << (10 * "KMGT".indexOf(unit));
+    return (kib % size == 0
+            ? Long.toString(kib / size)
+            : String.format(Locale.ROOT, "%.2f", (double) kib / size))
+        + unit;
+  }
+
+  String ofOwner(Function<UnixUsers.Entry, String> part) {
+    return step ? "" : users.part(job.getOwner(), part, "");
+  }
+
+  String eligibleTime() {
+    return step ? startTime() : time(job.hasEligibleTime(), job.getEligibleTime());
+  }
+
+  /** How long it waited for its turn; blank until it has started. */
+  String waited() {
+    return job.hasEligibleTime() && job.hasStartTime()
+        ? ofJob(
+            Times.full(
+                Math.max(0, job.getStartTime().getSeconds() - job.getEligibleTime().getSeconds())))
+        : "";
   }
 
   String requested() {

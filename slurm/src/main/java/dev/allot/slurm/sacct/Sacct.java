@@ -11,7 +11,9 @@ import dev.allot.slurm.jobs.ArrayRows;
 import dev.allot.slurm.jobs.Cells;
 import dev.allot.slurm.jobs.Selection;
 import dev.allot.slurm.jobs.States;
+import dev.allot.slurm.jobs.UnixUsers;
 import dev.allot.slurm.options.Arguments;
+import dev.allot.slurm.options.Clusters;
 import dev.allot.slurm.options.Option;
 import dev.allot.slurm.options.OptionTable;
 import dev.allot.slurm.values.Moments;
@@ -20,6 +22,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -57,31 +60,49 @@ public final class Sacct {
                   works("P,parsable2", "Put | between values"),
                   works("delimiter=TEXT", "What stands for | in parsable output"),
                   works("noconvert", "Memory always in MiB"),
-                  works("M,clusters=all", "This cluster, the only one"),
+                  Clusters.OPTION,
                   works("L,allclusters", "The same as --clusters=all"),
+                  works("l,long", "Many more columns"),
+                  works("units=K|M|G|T", "The unit of all memory"),
+                  works("local", "Only this cluster (there is no other)"),
                   works("h,help", "Show this help"),
                   works("usage", "The same as --help"),
                   works("V,version", "Show the version"),
+                  ignored("D,duplicates", "a requeued job keeps only its last run"),
+                  ignored("T,truncate", "times are shown as they were"),
                   ignored("v,verbose", "there is nothing more to print")))
           .plus(
               Option.unsupported(
                   """
-          x,associations=X B,batch-script c,completion C,constraints=X D,duplicates env-vars federation f,file=X F,flags=X g,gid=X group=X json local l,long
-          I,ncpus=X i,nnodes=X R,reason=X k,timelimit-min=X K,timelimit-max=X T,truncate units=X use-local-uid W,wckeys=X whole-hetjob[=X] yaml
+          x,associations=X B,batch-script c,completion C,constraints=X env-vars federation f,file=X F,flags=X g,gid=X group=X json
+          I,ncpus=X i,nnodes=X R,reason=X k,timelimit-min=X K,timelimit-max=X use-local-uid W,wckeys=X whole-hetjob[=X] yaml
           """));
 
   private static final String DEFAULT_FORMAT =
       "JobID,JobName,Partition,Account,AllocCPUS,State,ExitCode";
+  private static final String LONG_FORMAT =
+      "JobID,JobIDRaw,JobName,Partition,MaxRSS,TotalCPU,NTasks,AllocCPUS,Elapsed,State,ExitCode,ReqMem,ReqTRES,AllocTRES";
   private static final Pattern STEP_SUFFIX = Pattern.compile("\\.(batch|\\d+)$");
 
   private final Arguments arguments;
   private final ZonedDateTime now;
   private final List<AccountField> fields;
   private final boolean parsable;
+  private final UnixUsers users;
+  private final String unit;
 
-  public Sacct(Arguments arguments, Map<String, String> environment, ZonedDateTime now) {
+  public Sacct(
+      Arguments arguments, Map<String, String> environment, ZonedDateTime now, UnixUsers users) {
+    this.users = users;
+    unit =
+        arguments
+            .last("units")
+            .orElse(arguments.has("noconvert") ? "M" : "")
+            .toUpperCase(Locale.ROOT);
+    if (unit.length() > 1 || !"KMGT".contains(unit)) {
+      throw new SyntaxException("--units takes K, M, G or T, not " + SyntaxException.quote(unit));
+    }
     arguments.requireSupported();
-    Selection.requireOneCluster(arguments);
     if (!arguments.operands().isEmpty()) {
       throw new SyntaxException(
           "unexpected argument "
@@ -93,6 +114,9 @@ public final class Sacct {
     parsable = arguments.has("parsable") || arguments.has("parsable2");
     List<String> names =
         new ArrayList<>(arguments.has("brief") ? List.of("JobID", "State", "ExitCode") : List.of());
+    if (arguments.has("long")) {
+      names.add(LONG_FORMAT);
+    }
     names.addAll(arguments.items("format", "fields"));
     String format =
         names.isEmpty()
@@ -201,13 +225,13 @@ public final class Sacct {
   }
 
   private List<AccountRow> rows(Job job, boolean steps) {
-    boolean converts = !arguments.has("noconvert");
+
     List<AccountRow> rows = new ArrayList<>();
-    rows.add(new AccountRow(job, false, null, now.getZone(), converts));
+    rows.add(new AccountRow(job, false, null, now.getZone(), unit, users));
     if (steps && job.getAllocationCount() > 0) {
-      rows.add(new AccountRow(job, true, null, now.getZone(), converts));
+      rows.add(new AccountRow(job, true, null, now.getZone(), unit, users));
       job.getStepsList()
-          .forEach(step -> rows.add(new AccountRow(job, true, step, now.getZone(), converts)));
+          .forEach(step -> rows.add(new AccountRow(job, true, step, now.getZone(), unit, users)));
     }
     return rows;
   }

@@ -10,6 +10,7 @@ import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.jobs.Selection;
 import dev.allot.slurm.jobs.States;
 import dev.allot.slurm.options.Arguments;
+import dev.allot.slurm.options.Clusters;
 import dev.allot.slurm.options.Option;
 import dev.allot.slurm.options.OptionTable;
 import dev.allot.slurm.values.Signals;
@@ -48,7 +49,7 @@ public record Scancel(
                   works("s,signal=SIGNAL", "Send a signal in place of cancelling"),
                   works("b,batch", "Signal only the script's own process"),
                   works("f,full", "Signal the script and its children (the default)"),
-                  works("M,clusters=all", "This cluster, the only one"),
+                  Clusters.OPTION,
                   works("Q,quiet", "Say nothing of unknown or ended jobs (the default)"),
                   works("v,verbose", "Name each job, and those unknown or ended"),
                   works("help", "Show this help"),
@@ -59,7 +60,6 @@ public record Scancel(
   /** The supplier names the caller, and is asked only for --me. */
   public static Scancel of(Arguments arguments, Supplier<String> me) {
     arguments.requireSupported();
-    Selection.requireOneCluster(arguments);
     Optional<String> signal = arguments.last("signal").map(Signals::name);
     List<String> ids = Selection.ids(Selection.idWords(arguments, ""), "Invalid job id ");
     ListJobsRequest.Builder request =

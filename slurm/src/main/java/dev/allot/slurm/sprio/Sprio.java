@@ -11,6 +11,7 @@ import dev.allot.slurm.Printable;
 import dev.allot.slurm.jobs.Cells;
 import dev.allot.slurm.jobs.Selection;
 import dev.allot.slurm.options.Arguments;
+import dev.allot.slurm.options.Clusters;
 import dev.allot.slurm.options.Option;
 import dev.allot.slurm.options.OptionTable;
 import java.util.ArrayList;
@@ -36,7 +37,7 @@ public final class Sprio {
                   works("o,format=FORMAT", "Columns by letter, such as \"%.10i %.10Y %.10F\""),
                   works("S,sort=LETTERS", "The order, such as r,-y"),
                   works("h,noheader", "No headings"),
-                  works("M,clusters=all", "Every cluster, which is this one"),
+                  Clusters.OPTION,
                   works("help", "Show this help"),
                   works("usage", "The same as --help"),
                   works("V,version", "Show the version"),
@@ -52,7 +53,6 @@ public final class Sprio {
   public Sprio(Arguments arguments, Map<String, String> environment) {
     this.arguments = arguments;
     arguments.requireSupported();
-    Selection.requireOneCluster(arguments);
     givenFormat = arguments.last("format").orElse(environment.getOrDefault("SPRIO_FORMAT", ""));
     String _ = line(givenFormat, PriorityRow::heading);
     Comparator<PriorityRow> chosen = (_, _) -> 0;

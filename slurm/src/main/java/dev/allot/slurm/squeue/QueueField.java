@@ -3,13 +3,13 @@ package dev.allot.slurm.squeue;
 import dev.allot.api.v1.GpuRequest;
 import dev.allot.api.v1.GpuScope;
 import dev.allot.api.v1.Job;
-import dev.allot.api.v1.JobState;
 import dev.allot.slurm.Printable;
-import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.hosts.HostList;
 import dev.allot.slurm.jobs.ArrayRows;
 import dev.allot.slurm.jobs.JobFacts;
 import dev.allot.slurm.jobs.States;
+import dev.allot.slurm.jobs.UnixUsers;
+import dev.allot.slurm.options.Clusters;
 import dev.allot.slurm.values.Licences;
 import dev.allot.slurm.values.Memory;
 import dev.allot.slurm.values.Moments;
@@ -29,10 +29,10 @@ import java.util.stream.Collectors;
  * @param letter its name after "%", or empty
  * @param name its name in --Format, or empty
  */
-record QueueField(
+public record QueueField(
     String letter, String name, String heading, BiFunction<Job, Style, String> value) {
   /** How values are written. */
-  record Style(ZoneId zone, boolean convertsUnits) {
+  public record Style(ZoneId zone, boolean convertsUnits, UnixUsers users) {
     String time(com.google.protobuf.Timestamp time) {
       return Moments.format(time, zone);
     }
@@ -65,7 +65,8 @@ record QueueField(
           of("k", "Comment", "COMMENT", job -> orUnset(job.getComment())),
           of("t", "StateCompact", "ST", job -> States.code(job.getState())),
           of("T", "State", "STATE", job -> States.name(job.getState())),
-          of("r", "Reason", "REASON", JobFacts::reason),
+          // One word, because tools split rows at blanks.
+          of("r", "Reason", "REASON", job -> JobFacts.reason(job).split(",", 2)[0]),
           of("R", "ReasonList", "NODELIST(REASON)", QueueField::nodesOrReason),
           of("N", "NodeList", "NODELIST", JobFacts::nodeList),
           of(
@@ -116,6 +117,14 @@ record QueueField(
               "START_TIME",
               (job, style) -> start(job).map(style::time).orElse(UNKNOWN)),
           new QueueField("e", "EndTime", "END_TIME", QueueField::end),
+          of("o", "Command", "COMMAND", job -> orUnset(job.getCommand())),
+          of(
+              "",
+              "StdIn",
+              "STDIN",
+              job -> job.getStdinPath().isEmpty() ? "/dev/null" : job.getStdinPath()),
+          of("", "Cluster", "CLUSTER", _ -> Clusters.NAME),
+          of("", "exit_code", "EXIT_CODE", job -> job.getExitCode() << 8 | job.getSignal()),
           of("Z", "WorkDir", "WORK_DIR", Job::getWorkDir),
           of("", "StdOut", "STDOUT", Job::getStdoutPath),
           of(
@@ -135,7 +144,7 @@ record QueueField(
               "PRIORITY",
               job -> String.format(Locale.ROOT, "%.14f", priority(job) / PRIORITY_SCALE)),
           of("q", "QOS", "QOS", job -> orUnset(job.getQos())),
-          of("E", "Dependency", "DEPENDENCY", job -> orUnset(unmetDependency(job))),
+          of("E", "Dependency", "DEPENDENCY", job -> orUnset(job.getUnmetDependency())),
           of("f", "Feature", "FEATURES", job -> orUnset(job.getResources().getConstraint())),
           of(
               "W",
@@ -165,7 +174,7 @@ record QueueField(
           // Portals ask for every column. These have the value of a job that does not use the
           // feature.
           unused("w", "WCKey", "WCKEY", UNSET),
-          unused("o", "Command", "COMMAND", UNSET),
+          unused("s", "SelectJobInfo", "", ""),
           unused("d", "MinTmpDisk", "MIN_TMP_DISK", "0"),
           unused("O", "Contiguous", "CONTIGUOUS", "0"),
           unused("X", "CoreSpec", "CORE_SPEC", UNKNOWN),
@@ -173,28 +182,40 @@ record QueueField(
           unused("I", "Cores", "CORES_PER_SOCKET", "*"),
           unused("J", "Threads", "THREADS_PER_CORE", "*"),
           unused("z", "SCT", "S:C:T", "*:*:*"),
-          // Only nodes resolve a user's name.
-          unused("U", "UserID", "UID", UNKNOWN),
-          unused("g", "GroupName", "GROUP", UNKNOWN),
-          unused("G", "GroupID", "GROUP", UNKNOWN));
+          ofOwner("U", "UserID", "UID", UnixUsers.Entry::uid),
+          ofOwner("g", "GroupName", "GROUP", UnixUsers.Entry::group),
+          ofOwner("G", "GroupID", "GROUP", UnixUsers.Entry::gid));
 
-  static QueueField byLetter(String letter) {
-    return ALL.stream()
-        .filter(field -> !letter.isEmpty() && field.letter.equals(letter))
-        .findFirst()
-        .orElseThrow(() -> unknown(letter));
+  /** The value of the field with this letter or name. */
+  public static String text(String key, Job job, Style style) {
+    return (key.length() == 1 ? byLetter(key) : byName(key)).orElseThrow().value.apply(job, style);
   }
 
-  static QueueField byName(String name) {
+  private static QueueField ofOwner(
+      String letter, String name, String heading, Function<UnixUsers.Entry, String> part) {
+    return new QueueField(
+        letter, name, heading, (job, style) -> style.users().part(job.getOwner(), part, UNKNOWN));
+  }
+
+  static Optional<QueueField> byLetter(String letter) {
     return ALL.stream()
-        .filter(field -> field.name.equalsIgnoreCase(name))
-        .findFirst()
-        .orElseThrow(() -> unknown(name));
+        .filter(field -> !letter.isEmpty() && field.letter.equals(letter))
+        .findFirst();
+  }
+
+  static Optional<QueueField> byName(String name) {
+    return ALL.stream().filter(field -> field.name.equalsIgnoreCase(name)).findFirst();
   }
 
   /** The fields of "%all". */
   static List<QueueField> lettered() {
-    return ALL.stream().filter(field -> !field.letter.isEmpty()).toList();
+    return ALL.stream()
+        .filter(field -> !field.letter.isEmpty())
+        .sorted(
+            Comparator.comparing(
+                    (QueueField field) -> Character.isUpperCase(field.letter.charAt(0)))
+                .thenComparing(QueueField::letter))
+        .toList();
   }
 
   static String help() {
@@ -237,11 +258,10 @@ record QueueField(
     };
   }
 
-  private static SyntaxException unknown(String name) {
-    return new SyntaxException(
-        "Invalid job format specification: "
-            + Printable.line(name)
-            + "; --helpformat lists the fields");
+  static String unknown(String name) {
+    return "Invalid job format specification: "
+        + Printable.line(name)
+        + "; --helpformat lists the fields";
   }
 
   private static QueueField of(
@@ -260,13 +280,6 @@ record QueueField(
   /** As in Slurm, 0 means held and nothing else. */
   private static long priority(Job job) {
     return isHeld(job) ? 0 : Math.max(1, Math.round(JobFacts.priority(job)));
-  }
-
-  /** Tools take a dependency that is shown for one that is not yet met. */
-  private static String unmetDependency(Job job) {
-    return job.getState() == JobState.JOB_STATE_PENDING && !job.hasEligibleTime()
-        ? job.getDependency()
-        : "";
   }
 
   /** When it started or, while it waits, is expected to. */

@@ -8,21 +8,22 @@ import dev.allot.api.v1.JobState;
 import dev.allot.api.v1.ListJobsRequest;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.jobs.ArrayRows;
+import dev.allot.slurm.jobs.RowFormat;
 import dev.allot.slurm.jobs.Selection;
 import dev.allot.slurm.jobs.States;
+import dev.allot.slurm.jobs.UnixUsers;
 import dev.allot.slurm.options.Arguments;
+import dev.allot.slurm.options.Clusters;
 import dev.allot.slurm.options.Option;
 import dev.allot.slurm.options.OptionTable;
 import dev.allot.slurm.values.Moments;
 import java.time.Duration;
 import java.time.ZonedDateTime;
-import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -57,35 +58,43 @@ public final class Squeue {
                   works("noconvert", "Memory always in MiB"),
                   works("a,all", "All partitions (none is ever hidden)"),
                   works("r,array", "One line for each waiting task of an array"),
+                  works("s,steps", "The scripts of running jobs, as steps"),
+                  works("L,licenses=NAMES", "Only jobs that ask for one of these licences"),
+                  works("i,iterate=SECONDS", "Print again at this interval"),
+                  works("P,priority", "One line for each partition that a job waits in"),
+                  works("array-unique", "The same as --array"),
+                  works("hide", "Without hidden partitions (none is)"),
+                  works("local", "Only this cluster (there is no other)"),
+                  Clusters.OPTION,
                   works("help", "Show this help"),
                   works("usage", "The same as --help"),
                   works("V,version", "Show the version"),
                   ignored("v,verbose", "there is nothing more to print")))
-          .plus(
-              Option.unsupported(
-                  "array-unique M,clusters=X federation hide i,iterate=N json L,licenses=X local P,priority sibling s,steps[=X] yaml"));
+          .plus(Option.unsupported("federation json sibling yaml"));
 
   private static final String DEFAULT_FORMAT = "%.18i %.9P %.8j %.8u %.2t %.10M %.6D %R";
   private static final String LONG_FORMAT = "%.18i %.9P %.8j %.8u %.8T %.10M %.9l %.6D %R";
 
+  private static final String STEP_FORMAT = "%.15i %.8j %.9P %.8u %.9M %N";
   private static final String START_FORMAT = "%.18i %.9P %.8j %.8u %.2t %.19S %.6D %20Y %R";
 
   /** How long a job that has ended is listed, unless it is asked for by id. */
-  private static final Duration ENDED_JOB_AGE = Duration.ofMinutes(5);
+  public static final Duration ENDED_JOB_AGE = Duration.ofMinutes(5);
 
   private final Arguments arguments;
   private final Map<String, String> environment;
   private final ZonedDateTime now;
   private final QueueField.Style style;
-  private final QueueFormat format;
+  private final RowFormat<QueueField> format;
   private final Comparator<Job> order;
 
-  public Squeue(Arguments arguments, Map<String, String> environment, ZonedDateTime now) {
+  public Squeue(
+      Arguments arguments, Map<String, String> environment, ZonedDateTime now, UnixUsers users) {
     arguments.requireSupported();
     this.arguments = arguments;
     this.environment = environment;
     this.now = now;
-    style = new QueueField.Style(now.getZone(), !arguments.has("noconvert"));
+    style = new QueueField.Style(now.getZone(), !arguments.has("noconvert"), users);
     format = format(arguments, environment);
     order =
         order(
@@ -94,7 +103,8 @@ public final class Squeue {
                 .orElse(
                     arguments.has("start")
                         ? "S"
-                        : environment.getOrDefault("SQUEUE_SORT", "P,t,-p")),
+                        : environment.getOrDefault(
+                            "SQUEUE_SORT", arguments.has("steps") ? "P" : "P,t,-p")),
             style);
   }
 
@@ -131,25 +141,64 @@ public final class Squeue {
       request.setSince(Moments.timestamp(now.minus(ENDED_JOB_AGE)));
     }
     List<JobState> usual =
-        arguments.has("start") ? List.of(JobState.JOB_STATE_PENDING) : States.ACTIVE;
+        arguments.has("steps")
+            ? List.of(JobState.JOB_STATE_RUNNING, JobState.JOB_STATE_SUSPENDED)
+            : arguments.has("start") ? List.of(JobState.JOB_STATE_PENDING) : States.ACTIVE;
     return Selection.of(arguments, request, states.isEmpty() ? usual : States.parse(states));
   }
 
   /** The jobs are rows of {@link ArrayRows}. */
   public List<String> lines(List<Job> jobs) {
-    List<String> lines = new ArrayList<>();
+    List<String> lines = new ArrayList<>(Clusters.heading(arguments));
+    boolean steps = arguments.has("steps");
+    List<String> licences = arguments.items("licenses");
     if (!arguments.has("noheader")) {
       if (arguments.has("long")) {
-        lines.add(DateTimeFormatter.ofPattern("EEE MMM dd HH:mm:ss uuuu", Locale.US).format(now));
+        lines.add(Moments.stamp(now));
       }
-      lines.add(format.headings());
+      lines.add(
+          format.row(
+              field -> steps && field.letter().equals("i") ? "STEPID" : field.heading(),
+              _ -> false));
     }
-    boolean unfolds = arguments.has("array") || environment.containsKey("SQUEUE_ARRAY");
+    boolean unfolds =
+        arguments.has("array")
+            || arguments.has("array-unique")
+            || environment.containsKey("SQUEUE_ARRAY");
     jobs.stream()
+        .filter(
+            job ->
+                licences.isEmpty()
+                    || licences.stream().anyMatch(job.getResources()::containsLicences))
+        .flatMap(
+            job ->
+                arguments.has("priority")
+                    ? Stream.of(job.getPartition().split(",", -1))
+                        .map(name -> job.toBuilder().setPartition(name).build())
+                    : Stream.of(job))
         .sorted(order)
         .flatMap(job -> unfolds ? ArrayRows.unfolded(job) : Stream.of(job))
-        .forEach(job -> lines.add(format.row(job, style)));
+        .forEach(
+            job ->
+                lines.add(
+                    format.row(
+                        field -> steps ? ofScript(field, job) : field.value().apply(job, style),
+                        QueueField::isLengthOfTime)));
     return lines;
+  }
+
+  /** What is wrong with the format. The rows are printed all the same. */
+  public List<String> faults() {
+    return format.faults().stream().map(QueueField::unknown).toList();
+  }
+
+  private String ofScript(QueueField field, Job job) {
+    return switch (field.letter()) {
+      case "i" -> ArrayRows.id(job) + ".batch";
+      case "j" -> "batch";
+      case "N" -> QueueField.text("B", job, style);
+      default -> field.value().apply(job, style);
+    };
   }
 
   private List<String> variable(String name) {
@@ -159,19 +208,29 @@ public final class Squeue {
         .toList();
   }
 
-  private static QueueFormat format(Arguments arguments, Map<String, String> environment) {
+  private static RowFormat<QueueField> ofLetters(String format) {
+    return RowFormat.ofLetters(format, QueueField::byLetter, QueueField::lettered);
+  }
+
+  private static RowFormat<QueueField> ofNames(String format) {
+    return RowFormat.ofNames(format, QueueField::byName);
+  }
+
+  private static RowFormat<QueueField> format(
+      Arguments arguments, Map<String, String> environment) {
     if (Stream.of("format", "Format", "long").filter(arguments::has).count() > 1) {
       throw new SyntaxException("--format, --Format and --long each choose the columns; keep one");
     }
     return arguments
         .last("format")
-        .map(QueueFormat::ofLetters)
-        .or(() -> arguments.last("Format").map(QueueFormat::ofNames))
-        .or(() -> arguments.last("long").map(_ -> QueueFormat.ofLetters(LONG_FORMAT)))
-        .or(() -> arguments.last("start").map(_ -> QueueFormat.ofLetters(START_FORMAT)))
-        .or(() -> Optional.ofNullable(environment.get("SQUEUE_FORMAT")).map(QueueFormat::ofLetters))
-        .or(() -> Optional.ofNullable(environment.get("SQUEUE_FORMAT2")).map(QueueFormat::ofNames))
-        .orElseGet(() -> QueueFormat.ofLetters(DEFAULT_FORMAT));
+        .map(Squeue::ofLetters)
+        .or(() -> arguments.last("Format").map(Squeue::ofNames))
+        .or(() -> arguments.last("steps").map(_ -> ofLetters(STEP_FORMAT)))
+        .or(() -> arguments.last("long").map(_ -> ofLetters(LONG_FORMAT)))
+        .or(() -> arguments.last("start").map(_ -> ofLetters(START_FORMAT)))
+        .or(() -> Optional.ofNullable(environment.get("SQUEUE_FORMAT")).map(Squeue::ofLetters))
+        .or(() -> Optional.ofNullable(environment.get("SQUEUE_FORMAT2")).map(Squeue::ofNames))
+        .orElseGet(() -> ofLetters(DEFAULT_FORMAT));
   }
 
   private static Comparator<Job> order(String keys, QueueField.Style style) {
@@ -180,7 +239,10 @@ public final class Squeue {
     Matcher key = Pattern.compile("([+-]?)([^,])").matcher(keys + ",i");
     while (key.find()) {
       if (seen.add(key.group(2))) {
-        Comparator<Job> next = QueueField.byLetter(key.group(2)).order(style);
+        Comparator<Job> next =
+            QueueField.byLetter(key.group(2))
+                .orElseThrow(() -> new SyntaxException(QueueField.unknown(key.group(2))))
+                .order(style);
         order = order.thenComparing(key.group(1).equals("-") ? next.reversed() : next);
       }
     }

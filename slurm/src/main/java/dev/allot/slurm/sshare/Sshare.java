@@ -9,8 +9,8 @@ import dev.allot.api.v1.ShareRow;
 import dev.allot.api.v1.ShareSource;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.jobs.Columns;
-import dev.allot.slurm.jobs.Selection;
 import dev.allot.slurm.options.Arguments;
+import dev.allot.slurm.options.Clusters;
 import dev.allot.slurm.options.Option;
 import dev.allot.slurm.options.OptionTable;
 import dev.allot.slurm.sacctmgr.Sacctmgr;
@@ -39,7 +39,7 @@ public final class Sshare {
                   works("n,noheader", "No headings"),
                   works("p,parsable", "End each field with |"),
                   works("P,parsable2", "Put | between fields"),
-                  works("M,clusters=all", "Every cluster, which is this one"),
+                  Clusters.OPTION,
                   works("h,help", "Show this help"),
                   works("usage", "The same as --help"),
                   works("V,version", "Show the version"),
@@ -83,7 +83,6 @@ public final class Sshare {
   public Sshare(Arguments arguments) {
     this.arguments = arguments;
     arguments.requireSupported();
-    Selection.requireOneCluster(arguments);
     if (!arguments.operands().isEmpty()) {
       throw new SyntaxException(
           "unexpected argument "

@@ -128,4 +128,9 @@ public final class Moments {
   private static int number(@Nullable String digits) {
     return digits == null ? 0 : Integer.parseInt(digits);
   }
+
+  /** The line that heads a long listing. */
+  public static String stamp(ZonedDateTime now) {
+    return DateTimeFormatter.ofPattern("EEE MMM dd HH:mm:ss uuuu", Locale.US).format(now);
+  }
 }

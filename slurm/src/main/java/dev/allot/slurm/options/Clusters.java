@@ -1,0 +1,38 @@
+package dev.allot.slurm.options;
+
+import dev.allot.slurm.Printable;
+import dev.allot.slurm.SyntaxException;
+import java.util.List;
+import java.util.Optional;
+
+/** What --clusters means where there is only one cluster. */
+public final class Clusters {
+  public static final String NAME = "allot";
+  public static final Option OPTION =
+      Option.works("M,clusters=NAME", "This cluster, the only one: allot or all");
+
+  private Clusters() {}
+
+  public static Optional<String> warning(Arguments arguments) {
+    return other(arguments)
+        .map(
+            name ->
+                "--clusters has no effect: this cluster, "
+                    + NAME
+                    + ", stands for "
+                    + SyntaxException.quote(name));
+  }
+
+  /** Tools drop the first line of a listing when they have named a cluster. */
+  public static List<String> heading(Arguments arguments) {
+    return arguments.has("clusters")
+        ? List.of("CLUSTER: " + Printable.line(other(arguments).orElse(NAME)))
+        : List.of();
+  }
+
+  private static Optional<String> other(Arguments arguments) {
+    return arguments.items("clusters").stream()
+        .filter(name -> !name.equalsIgnoreCase("all") && !name.equalsIgnoreCase(NAME))
+        .findFirst();
+  }
+}
