@@ -15,6 +15,7 @@
     <test.database>embedded</test.database>
     <test.without.tools>tools</test.without.tools>
     <test.without.faults>faults</test.without.faults>
+    <test.without.workflows>workflows</test.without.workflows>
   </properties>
 
   <dependencies>
@@ -74,7 +75,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <excludedGroups>${test.without.tools},${test.without.faults},kubernetes</excludedGroups>
+          <excludedGroups>${test.without.tools},${test.without.faults},${test.without.workflows},kubernetes</excludedGroups>
           <systemPropertyVariables>
             <allot.test.database>${test.database}</allot.test.database>
           </systemPropertyVariables>
@@ -103,6 +104,13 @@
       <id>faults</id>
       <properties>
         <test.without.faults>nothing</test.without.faults>
+      </properties>
+    </profile>
+    <profile>
+      <!-- Adds real workflow engines: snakemake from the PATH, and the others from the Python in $WORKFLOWS. -->
+      <id>workflows</id>
+      <properties>
+        <test.without.workflows>nothing</test.without.workflows>
       </properties>
     </profile>
     <profile>

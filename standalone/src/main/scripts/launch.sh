@@ -30,7 +30,7 @@ if [ "${allot_self##*/}" = allot ] && [ "${1-}" = replay ]; then
 fi
 if [ "${allot_self##*/}" = allot ] && [ "${1-}" = up ]; then
   shift
-  [ -e "$allot_cache" ] || [ ! -w "$allot_home/lib" ] || (nice "$allot_home/libexec/allot-rehearse" </dev/null >/dev/null 2>&1 &)
+  [ -e "$allot_cache-slurm.aot" ] || [ ! -w "$allot_home/lib" ] || (nice "$allot_home/libexec/allot-rehearse" </dev/null >/dev/null 2>&1 &)
   # A script's background commands start with INT ignored, and a JVM would leave it so.
   allot_restore="env --default-signal=INT"
   $allot_restore true 2>/dev/null || allot_restore=
@@ -43,7 +43,8 @@ allot_heap=
 [ "${allot_self##*/}" != srun ] || allot_heap="-Xms16m -Xmn4m"
 # A JVM that cannot use the cache goes on without it, and would say so on standard output.
 allot_start=()
+[ "${allot_self##*/}" = allot ] && allot_cache+=-allot.aot || allot_cache+=-slurm.aot
 [ ! -r "$allot_cache" ] || allot_start=(-XX:AOTCache="$allot_cache" -Xlog:disable)
 exec "$allot_jdk/bin/java" $allot_jvm "${allot_start[@]}" $allot_heap \
   -Dallot.umask="$(umask)" -Dallot.locale="$allot_locale" \
-  -jar "$allot_home"/lib/allot-cli-*.jar "${allot_self##*/}" "$@"
+  -cp "$allot_home"/lib/allot-cli-*.jar dev.allot.cli.Main "${allot_self##*/}" "$@"

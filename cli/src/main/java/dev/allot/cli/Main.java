@@ -1,7 +1,9 @@
 package dev.allot.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
+import dev.allot.api.v1.SubmitJobRequest;
 import dev.allot.cli.allot.Allot;
 import dev.allot.cli.shell.CommandException;
 import dev.allot.cli.shell.OutputClosedException;
@@ -25,6 +27,10 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
+    if (args.length > 0 && args[0].equals("sbatch")) {
+      // The map of variables needs it, and another core can build it while the script is read.
+      Thread.ofPlatform().daemon().start(() -> requireNonNull(SubmitJobRequest.getDescriptor()));
+    }
     System.exit(
         run(
             List.of(args),

@@ -34,7 +34,8 @@ import java.util.Map;
 
 /**
  * Runs the usual commands against canned answers, so that the JVM can record which classes they
- * need. The launcher starts every later command from that record.
+ * need. The launcher starts every later command from that record. A JVM loads all that a record
+ * has, so there are two: the argument is "allot" for that command, and "slurm" for the others.
  */
 public final class Rehearsal {
   private static final List<String> COMMANDS =
@@ -77,7 +78,10 @@ public final class Rehearsal {
               "e30."
                   + Base64.getUrlEncoder().encodeToString("{\"sub\":\"a\"}".getBytes(UTF_8))
                   + ".x");
-      for (String command : COMMANDS) {
+      for (String command :
+          COMMANDS.stream()
+              .filter(line -> line.startsWith("allot ") == args[0].equals("allot"))
+              .toList()) {
         Main.run(
             List.of(command.split(" ", -1)),
             environment,

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 
@@ -33,7 +34,11 @@ public final class Child implements AutoCloseable {
   }
 
   public int awaitExit() {
-    Waiting.await().until(() -> !process.isAlive());
+    return awaitExit(Waiting.PATIENCE);
+  }
+
+  public int awaitExit(Duration patience) {
+    Waiting.await().atMost(patience).until(() -> !process.isAlive());
     return process.exitValue();
   }
 
