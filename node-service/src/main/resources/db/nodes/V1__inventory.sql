@@ -9,6 +9,10 @@ CREATE TABLE node (
   identity text NOT NULL,
   boot text NOT NULL,
   cpus int NOT NULL,
+  -- 0 when unknown.
+  sockets int NOT NULL,
+  cores_per_socket int NOT NULL,
+  threads_per_core int NOT NULL,
   memory_mib bigint NOT NULL,
   gpu_types text[] NOT NULL,
   features text[] NOT NULL,

@@ -99,6 +99,9 @@ public final class Agent implements AutoCloseable {
                 Objects.requireNonNullElse(
                     Agent.class.getPackage().getImplementationVersion(), "(not packaged)"))
             .setCpus(settings.cpus())
+            .setSockets(settings.hardware().layout().sockets())
+            .setCoresPerSocket(settings.hardware().layout().coresPerSocket())
+            .setThreadsPerCore(settings.hardware().layout().threadsPerCore())
             .setMemoryMib(settings.memoryMib())
             .addAllGpuTypes(settings.hardware().gpus().stream().map(Gpu::type).toList())
             .setEnforcement(settings.hardware().enforcement())

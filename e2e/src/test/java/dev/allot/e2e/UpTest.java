@@ -81,7 +81,7 @@ class UpTest {
   @Test
   void badOptionsAreRefusedInOneLine() throws Exception {
     assertThat(refusal("--nodes=0")).contains("--nodes").hasLineCount(1);
-    assertThat(refusal("--slurm-conf=slurm.conf")).contains("not supported").hasLineCount(1);
+    assertThat(refusal("--slurm-conf=slurm.conf")).contains("no such file").hasLineCount(1);
     try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       assertThat(refusal("--port=" + taken.getLocalPort()))
           .contains("in use")

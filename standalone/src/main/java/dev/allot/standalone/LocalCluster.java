@@ -6,6 +6,8 @@ import dev.allot.platform.auth.Caller;
 import dev.allot.platform.auth.Keys;
 import dev.allot.platform.auth.TokenSigner;
 import dev.allot.scheduler.leader.Leader;
+import dev.allot.slurm.site.Site;
+import dev.allot.slurm.site.SiteNode;
 import dev.allot.standalone.postgres.Database;
 import dev.allot.standalone.postgres.EmbeddedPostgres;
 import java.io.IOException;
@@ -27,9 +29,15 @@ public final class LocalCluster implements AutoCloseable {
    * What to start.
    *
    * @param home where Allot is installed
+   * @param site what a slurm.conf sets, if one was given
    * @param database the user's own, or null for the embedded one
    */
-  public record Settings(Path home, int port, int nodes, int cpus, @Nullable Database database) {}
+  public record Settings(
+      Path home,
+      int port,
+      List<SiteNode> nodes,
+      @Nullable Site site,
+      @Nullable Database database) {}
 
   /** A cluster that takes jobs, and an administrator's token for it. */
   public record Ready(Addresses addresses, String token, List<String> warnings) {}
@@ -79,13 +87,13 @@ public final class LocalCluster implements AutoCloseable {
 
     LocalNodes nodes = new LocalNodes(Files.createDirectories(folder.resolve("spool")));
     parts.register(nodes::close);
-    nodes.start(
-        settings.nodes(), settings.cpus(), addresses, name -> sign(signer, name, Role.ROLE_AGENT));
+    nodes.start(settings.nodes(), addresses, name -> sign(signer, name, Role.ROLE_AGENT));
     String token = sign(signer, System.getProperty("user.name"), Role.ROLE_ADMINISTRATOR);
-    List<String> warnings = nodes.await(addresses, token, leader);
+    List<String> warnings = new ArrayList<>(nodes.await(addresses, token, leader));
+    warnings.addAll(new LocalSite(folder, addresses, token).set(settings.site()));
 
     parts.register(folder::removeEnv);
-    folder.writeEnv(addresses, token, settings.home().resolve("bin"), settings.nodes());
+    folder.writeEnv(addresses, token, settings.home().resolve("bin"), settings.nodes().size());
     return new Ready(addresses, token, warnings);
   }
 

@@ -4,6 +4,8 @@ import dev.allot.agent.Agent;
 import dev.allot.agent.AgentSettings;
 import dev.allot.agent.Host;
 import dev.allot.agent.limits.Cpu;
+import dev.allot.agent.limits.CpuLayout;
+import dev.allot.agent.limits.Gpu;
 import dev.allot.agent.limits.Hardware;
 import dev.allot.api.v1.DeleteNodeRequest;
 import dev.allot.api.v1.ListNodesRequest;
@@ -12,6 +14,7 @@ import dev.allot.api.v1.NodeServiceGrpc;
 import dev.allot.platform.auth.BearerToken;
 import dev.allot.platform.errors.SettingException;
 import dev.allot.scheduler.leader.Leader;
+import dev.allot.slurm.site.SiteNode;
 import io.grpc.Grpc;
 import io.grpc.InsecureChannelCredentials;
 import io.grpc.ManagedChannel;
@@ -25,8 +28,9 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 
-/** The nodes n1, n2 and so on, each an agent in this JVM. */
+/** The nodes, each an agent in this JVM. */
 final class LocalNodes implements AutoCloseable {
   private static final Duration LONGEST_WAIT = Duration.ofMinutes(2);
   private static final Duration POLL = Duration.ofMillis(50);
@@ -40,13 +44,28 @@ final class LocalNodes implements AutoCloseable {
     this.spools = spools;
   }
 
-  void start(int count, int cpus, Addresses addresses, Function<String, String> tokenFor) {
+  /** The nodes n1, n2 and so on, each with all of this machine's memory. */
+  static List<SiteNode> numbered(int count, int cpus) {
+    return IntStream.rangeClosed(1, count)
+        .mapToObj(
+            number ->
+                new SiteNode(
+                    "n" + number, cpus, 0, 0, 0, Host.memoryMib(), List.of(), List.of(), 0))
+        .toList();
+  }
+
+  void start(List<SiteNode> nodes, Addresses addresses, Function<String, String> tokenFor) {
     List<Cpu> allowed = Cpu.allowed();
-    List<Cpu> offered = (long) count * cpus <= allowed.size() ? allowed : List.of();
-    for (int number = 1; number <= count; number++) {
-      Hardware hardware = Hardware.of(cpus, offered, List.of(), null);
+    List<Cpu> offered =
+        nodes.stream().mapToLong(SiteNode::cpus).sum() <= allowed.size() ? allowed : List.of();
+    for (SiteNode node : nodes) {
+      List<Gpu> gpus =
+          IntStream.range(0, node.gpuTypes().size())
+              .mapToObj(index -> Gpu.declared(index, node.gpuTypes().get(index)))
+              .toList();
+      Hardware hardware = Hardware.of(node.cpus(), offered, gpus, null);
       offered = hardware.leftOf(offered);
-      String name = "n" + number;
+      String name = node.name();
       names.add(name);
       agents.add(
           Agent.start(
@@ -55,9 +74,14 @@ final class LocalNodes implements AutoCloseable {
                   Addresses.local(addresses.nodes()),
                   tokenFor.apply(name),
                   spools.resolve(name),
-                  cpus,
-                  Host.memoryMib(),
-                  hardware,
+                  node.cpus(),
+                  // As in Slurm, a node that declares no memory has 1 MiB.
+                  Math.max(1, node.memoryMib()),
+                  node.sockets() == 0
+                      ? hardware
+                      : hardware.arranged(
+                          new CpuLayout(
+                              node.sockets(), node.coresPerSocket(), node.threadsPerCore())),
                   System.getProperty("user.name").equals("root"),
                   AgentSettings.DEFAULT_KILL_GRACE)));
     }
@@ -128,7 +152,7 @@ final class LocalNodes implements AutoCloseable {
           service.deleteNode(DeleteNodeRequest.newBuilder().setName(node.getName()).build());
         } catch (StatusRuntimeException refusal) {
           warnings.add(
-              "Node %s of an earlier start has no agent now; raise --nodes to give it one. %s"
+              "Node %s of an earlier start has no agent now; start with it again to give it one. %s"
                   .formatted(node.getName(), refusal.getStatus().getDescription()));
         }
       }

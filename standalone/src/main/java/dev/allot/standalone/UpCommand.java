@@ -3,10 +3,17 @@ package dev.allot.standalone;
 import com.google.common.base.Throwables;
 import dev.allot.agent.Host;
 import dev.allot.platform.errors.SettingException;
+import dev.allot.slurm.SyntaxException;
+import dev.allot.slurm.conf.SlurmConf;
+import dev.allot.slurm.site.Site;
+import dev.allot.slurm.site.SiteNode;
+import dev.allot.slurm.site.Source;
 import dev.allot.standalone.postgres.Database;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.IntSummaryStatistics;
+import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -21,7 +28,11 @@ import picocli.CommandLine.Option;
     description = "Start a whole cluster on this machine, and run it until Ctrl-C.",
     sortOptions = false,
     footerHeading = "%nExamples:%n",
-    footer = {"  allot up --demo", "  allot up --nodes 4 --cpus 8 --data /srv/allot"})
+    footer = {
+      "  allot up --demo",
+      "  allot up --nodes 4 --cpus 8 --data /srv/allot",
+      "  allot up --slurm-conf /etc/slurm/slurm.conf"
+    })
 public final class UpCommand implements Callable<Integer> {
   private static final int MAX_NODES = 1000;
   private static final int MAX_CPUS = 100_000;
@@ -34,10 +45,10 @@ public final class UpCommand implements Callable<Integer> {
   private int port = 6820;
 
   @Option(names = "--nodes", paramLabel = "N", description = "Run the nodes n1 to nN (1).")
-  private int nodes = 1;
+  private @Nullable Integer nodes;
 
   @Option(names = "--cpus", paramLabel = "C", description = "CPUs of each node (this machine's).")
-  private int cpus = Host.cpus();
+  private @Nullable Integer cpus;
 
   @Option(
       names = "--database-url",
@@ -53,7 +64,10 @@ public final class UpCommand implements Callable<Integer> {
   @Option(names = "--demo", description = "Also submit the examples, and show them run.")
   private boolean demo;
 
-  @Option(names = "--slurm-conf", hidden = true)
+  @Option(
+      names = "--slurm-conf",
+      paramLabel = "FILE",
+      description = "Emulate the nodes and partitions of this slurm.conf instead.")
   private @Nullable Path slurmConf;
 
   @Option(
@@ -88,7 +102,7 @@ public final class UpCommand implements Callable<Integer> {
     Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(cluster, folder), "stop"));
     try {
       System.out.println("Starting Allot in " + data + " ...");
-      announce(cluster.start(), log);
+      announce(cluster.start(), settings.nodes(), log);
       if (demo) {
         boolean succeeded = Demo.run(settings.home(), folder);
         if (!stopping) {
@@ -108,15 +122,51 @@ public final class UpCommand implements Callable<Integer> {
   }
 
   private LocalCluster.Settings settings() throws IOException {
-    if (slurmConf != null) {
-      throw new SettingException("--slurm-conf is not supported.", "Use --nodes and --cpus.");
-    }
+    Site site = slurmConf == null ? null : site(slurmConf);
     return new LocalCluster.Settings(
         Path.of(System.getProperty("allot.home", ".")).toRealPath(),
         within("--port", port, MAX_PORT),
-        within("--nodes", nodes, MAX_NODES),
-        within("--cpus", cpus, MAX_CPUS),
+        site != null
+            ? List.copyOf(site.nodes.values())
+            : LocalNodes.numbered(
+                within("--nodes", nodes == null ? 1 : nodes, MAX_NODES),
+                within("--cpus", cpus == null ? Host.cpus() : cpus, MAX_CPUS)),
+        site,
         databaseUrl == null || databaseUrl.isEmpty() ? null : Database.ofUrl(databaseUrl));
+  }
+
+  private Site site(Path file) {
+    if (nodes != null || cpus != null) {
+      throw new SettingException(
+          "--slurm-conf names the nodes and their CPUs.", "Leave out --nodes and --cpus.");
+    }
+    Site site;
+    try {
+      site = SlurmConf.read(Source.read(file, file.toString()));
+    } catch (SyntaxException fault) {
+      throw new SettingException(
+          fault.getMessage() + ".", "Give --slurm-conf a file that Slurm would take.");
+    }
+    if (site.nodes.isEmpty() || site.nodes.size() > MAX_NODES) {
+      throw new SettingException(
+          file
+              + " defines "
+              + site.nodes.size()
+              + " nodes, and 1 to "
+              + MAX_NODES
+              + " can be emulated.",
+          "Change the NodeName lines in a copy of it.");
+    }
+    int differences = site.report.differences().size();
+    if (differences > 0) {
+      System.err.println(
+          "allot up: warning: not every setting is carried over; \"allot import slurm "
+              + file
+              + "\" lists them ("
+              + differences
+              + ").");
+    }
+    return site;
   }
 
   private static int within(String option, int value, int most) {
@@ -136,22 +186,23 @@ public final class UpCommand implements Callable<Integer> {
     SLF4JBridgeHandler.install();
   }
 
-  private void announce(LocalCluster.Ready ready, Path log) {
+  private void announce(LocalCluster.Ready ready, List<SiteNode> started, Path log) {
+    IntSummaryStatistics sizes = started.stream().mapToInt(SiteNode::cpus).summaryStatistics();
     Addresses addresses = ready.addresses();
     LoggerFactory.getLogger(UpCommand.class).info("Ready on {}", addresses);
     ready.warnings().forEach(warning -> System.err.println("allot up: warning: " + warning));
     System.out.printf(
         """
-        Allot is ready with %s of %d CPU%s. Ctrl-C stops it.
+        Allot is ready with %s of %s CPU%s. Ctrl-C stops it.
           HTTP     %s (browse the API at /docs)
           gRPC     %s
           Metrics  http://%s/actuator/prometheus
           Log      %s
         To use it from another terminal: . %s
         """,
-        nodes == 1 ? "1 node" : nodes + " nodes",
-        cpus,
-        cpus == 1 ? "" : "s",
+        started.size() == 1 ? "1 node" : started.size() + " nodes",
+        (sizes.getMin() == sizes.getMax() ? "" : sizes.getMin() + " to ") + sizes.getMax(),
+        sizes.getMax() == 1 ? "" : "s",
         addresses.url(),
         Addresses.local(addresses.grpc()),
         Addresses.local(addresses.schedulerMetrics()),

@@ -11,7 +11,16 @@ import org.jspecify.annotations.Nullable;
  * @param cpus those to which jobs are bound; none to leave them unbound
  * @param cgroup a delegated cgroup v2 subtree, if there is one
  */
-public record Hardware(List<Cpu> cpus, List<Gpu> gpus, @Nullable Path cgroup) {
+public record Hardware(List<Cpu> cpus, List<Gpu> gpus, @Nullable Path cgroup, CpuLayout layout) {
+  public Hardware(List<Cpu> cpus, List<Gpu> gpus, @Nullable Path cgroup) {
+    this(cpus, gpus, cgroup, CpuLayout.of(cpus));
+  }
+
+  /** For a node that stands in for another machine. */
+  public Hardware arranged(CpuLayout declared) {
+    return new Hardware(cpus, gpus, cgroup, declared);
+  }
+
   /** A node that claims more CPUs than are offered shares them all. */
   public static Hardware of(
       int claimedCpus, List<Cpu> offered, List<Gpu> gpus, @Nullable Path cgroup) {

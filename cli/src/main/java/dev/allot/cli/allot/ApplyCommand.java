@@ -13,7 +13,7 @@ import picocli.CommandLine.Option;
 @Command(
     description = {
       "Create or replace settings from YAML or JSON documents.",
-      "Each has a kind (Partition, Qos, Reservation, Policy, Topology, Node, Account, Award, Programme or User) and that resource's fields, or is a custom resource. All are checked before any is sent."
+      "Each has a kind (Partition, Qos, Reservation, Policy, Topology, Node, Account, Award, Programme, User or RecentUsage) and that resource's fields, or is a custom resource. All are checked before any is sent."
     },
     footer = {
       "  allot apply -f site.yaml",
@@ -39,7 +39,16 @@ final class ApplyCommand extends Subcommand {
     }
     Plan plan = new Plan(documents);
     if (dryRun) {
-      plan.documents().forEach(document -> shell.out().println("Would set " + document.title()));
+      plan.documents()
+          .forEach(
+              document ->
+                  shell
+                      .out()
+                      .println(
+                          (document.ensure() == Document.Ensure.ABSENT
+                                  ? "Would delete "
+                                  : "Would set ")
+                              + document.title()));
     } else {
       plan.apply(shell);
     }

@@ -28,6 +28,9 @@ final class DeleteCommand extends Subcommand {
   @Override
   int run(Shell shell) {
     Kind kind = Kind.named(word);
+    if (kind == Kind.RECENT_USAGE) {
+      throw new SyntaxException("usage is not deleted; apply a RecentUsage with cpu: 0 and gpu: 0");
+    }
     if (!kind.hasNames()) {
       throw new SyntaxException(
           "the cluster always has a "

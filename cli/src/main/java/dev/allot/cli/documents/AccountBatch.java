@@ -27,7 +27,9 @@ final class AccountBatch {
   static List<String> apply(List<Document> documents, Accounts client) {
     AccountTree present = new AccountTree(client.accounts());
     AccountTree wanted = new AccountTree(present.all());
-    documents.forEach(document -> wanted.put((Account) document.message()));
+    documents.stream()
+        .filter(document -> !isKept(document, present))
+        .forEach(document -> wanted.put((Account) document.message()));
     Map<String, List<Member>> members =
         client.members(documents.stream().map(Document::name).toList(), List.of()).stream()
             .collect(Collectors.groupingBy(Member::getAccount));
@@ -37,6 +39,10 @@ final class AccountBatch {
         documents.stream()
             .sorted(Comparator.comparingInt(one -> wanted.path(one.name()).size()))
             .toList()) {
+      if (isKept(document, present)) {
+        lines.add("Kept " + document.title());
+        continue;
+      }
       Account account = (Account) document.message();
       boolean exists = present.has(account.getName());
       changes.add(
@@ -64,6 +70,10 @@ final class AccountBatch {
     }
     client.change(changes);
     return lines;
+  }
+
+  private static boolean isKept(Document document, AccountTree present) {
+    return document.ensure() == Document.Ensure.PRESENT && present.has(document.name());
   }
 
   private static void replaceMembers(

@@ -10,6 +10,7 @@ import dev.allot.api.v1.Partition;
 import dev.allot.api.v1.Policy;
 import dev.allot.api.v1.Programme;
 import dev.allot.api.v1.Qos;
+import dev.allot.api.v1.RecentUsage;
 import dev.allot.api.v1.Reservation;
 import dev.allot.api.v1.Topology;
 import dev.allot.api.v1.User;
@@ -30,7 +31,8 @@ public enum Kind {
   PROGRAMME(Programme.getDefaultInstance(), "/v1/programme"),
   ACCOUNT(Account.getDefaultInstance(), "/v1/accounts"),
   AWARD(Award.getDefaultInstance(), "/v1/awards"),
-  USER(User.getDefaultInstance(), "/v1/users");
+  USER(User.getDefaultInstance(), "/v1/users"),
+  RECENT_USAGE(RecentUsage.getDefaultInstance(), "/v1/accounts:batchChange");
 
   @SuppressWarnings("ImmutableEnumChecker") // Messages are immutable.
   private final Message prototype;
@@ -68,7 +70,7 @@ public enum Kind {
   }
 
   public boolean hasNames() {
-    return this != TOPOLOGY && this != POLICY && this != PROGRAMME;
+    return this != TOPOLOGY && this != POLICY && this != PROGRAMME && this != RECENT_USAGE;
   }
 
   Message.Builder newBuilder() {

@@ -6,6 +6,7 @@ import dev.allot.api.v1.Award;
 import dev.allot.api.v1.Node;
 import dev.allot.api.v1.Partition;
 import dev.allot.api.v1.Qos;
+import dev.allot.api.v1.RecentUsage;
 import dev.allot.api.v1.Repeat;
 import dev.allot.api.v1.Reservation;
 import dev.allot.api.v1.Topology;
@@ -46,9 +47,13 @@ public final class Plan {
         throw new SyntaxException(document.place() + ": " + e.getMessage());
       }
     }
-    // A new default comes first, so that the cluster is never without one.
+    // A new default comes first, so that the cluster is never without one. Removals come last and
+    // backwards, when nothing names what they remove.
     documents.sort(
-        Comparator.comparing(Document::kind).thenComparing(document -> !isDefault(document)));
+        Comparator.comparing(Plan::removes)
+            .thenComparing(
+                (a, b) -> removes(a) ? b.kind().compareTo(a.kind()) : a.kind().compareTo(b.kind()))
+            .thenComparing(document -> !isDefault(document)));
   }
 
   public List<Document> documents() {
@@ -59,18 +64,30 @@ public final class Plan {
   public void apply(Shell shell) {
     Settings settings = new Settings(shell);
     List<Document> accounts = documents.stream().filter(one -> one.kind() == Kind.ACCOUNT).toList();
+    List<Document> usage =
+        documents.stream().filter(one -> one.kind() == Kind.RECENT_USAGE).toList();
+    List<String> awaited = new ArrayList<>();
     int done = 0;
     while (done < documents.size()) {
       Document document = documents.get(done);
-      boolean batched = document.kind() == Kind.ACCOUNT;
+      boolean batched = document.kind() == Kind.ACCOUNT || document.kind() == Kind.RECENT_USAGE;
       try {
-        List<String> lines =
-            batched
-                ? AccountBatch.apply(accounts, new Accounts(shell))
-                : List.of(send(settings, document, shell) + " " + document.title());
-        lines.forEach(shell.out()::println);
-        done += lines.size();
+        if (document.kind() == Kind.ACCOUNT) {
+          AccountBatch.apply(accounts, new Accounts(shell)).forEach(shell.out()::println);
+          done += accounts.size();
+        } else if (batched) {
+          UsageBatch.apply(usage, shell);
+          done += usage.size();
+        } else {
+          shell.out().println(ensure(settings, document, shell) + " " + document.title());
+          done++;
+        }
       } catch (ApiException e) {
+        if (document.kind() == Kind.NODE && e.isNotFound()) {
+          awaited.add(document.name());
+          done++;
+          continue;
+        }
         throw new CommandException(
             e.exitStatus(),
             (batched ? "the accounts" : document.place() + " (" + document.title() + ")")
@@ -84,6 +101,42 @@ public final class Plan {
             e);
       }
     }
+    if (!awaited.isEmpty()) {
+      shell.warn(
+          "these nodes have not joined, so their features and weights are not set; apply the file again once they have: "
+              + HostList.compress(awaited));
+    }
+  }
+
+  private static boolean removes(Document document) {
+    return document.ensure() == Document.Ensure.ABSENT;
+  }
+
+  private static String ensure(Settings settings, Document document, Shell shell) {
+    if (document.ensure() == Document.Ensure.EXACT) {
+      return send(settings, document, shell);
+    }
+    String path = Settings.path(document.kind().path(), document.name());
+    try {
+      settings.get(path, document.message());
+    } catch (ApiException e) {
+      if (!e.isNotFound()) {
+        throw e;
+      }
+      return removes(document) ? "There is no" : send(settings, document, shell);
+    }
+    if (removes(document)) {
+      try {
+        settings.delete(path);
+        return "Deleted";
+      } catch (ApiException e) {
+        if (e.isGeneral()) {
+          throw e;
+        }
+        shell.warn(document.title() + " stays: " + e.getMessage());
+      }
+    }
+    return "Kept";
   }
 
   private static String send(Settings settings, Document document, Shell shell) {
@@ -144,11 +197,29 @@ public final class Plan {
     if (document.kind().hasNames() && document.name().isBlank()) {
       throw new SyntaxException("it has no name; add the field 'name'");
     }
+    if (removes(document)) {
+      if (document.stated().size() > 1) {
+        throw new SyntaxException("what is to be absent has only a name; remove the other fields");
+      }
+      keep(document);
+      return;
+    }
     switch (document.message()) {
+      case RecentUsage usage
+          when usage.getAccount().isBlank() || !(usage.hasCpu() || usage.hasGpu()) ->
+          throw new SyntaxException("it needs an account, and cpu or gpu");
       case Node nodes -> {
         for (String name : HostList.expand(nodes.getName())) {
           Node node = nodes.toBuilder().setName(name).build();
-          keep(new Document(Kind.NODE, name, node, document.stated(), List.of(), document.place()));
+          keep(
+              new Document(
+                  Kind.NODE,
+                  name,
+                  node,
+                  document.stated(),
+                  List.of(),
+                  document.place(),
+                  document.ensure()));
         }
         return;
       }

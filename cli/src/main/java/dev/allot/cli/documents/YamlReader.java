@@ -107,6 +107,11 @@ public final class YamlReader {
       throw wrong(node, "", "it has no kind; add one of " + Kind.words());
     }
     Kind kind = scalar(kindEntry.getValueNode(), "kind", Kind::named);
+    NodeTuple ensured = entries.remove("ensure");
+    Document.Ensure ensure =
+        ensured == null
+            ? Document.Ensure.EXACT
+            : scalar(ensured.getValueNode(), "ensure", word -> ensure(kind, word));
     if (entries.containsKey("apiVersion")) {
       entries = ofResource(node, kind, entries);
     }
@@ -123,7 +128,7 @@ public final class YamlReader {
     }
     List<Member> members = listed == null ? List.of() : members(listed.getValueNode());
     String name = kind.hasNames() ? builder.getField(kind.fields().getFirst()).toString() : "";
-    documents.add(new Document(kind, name, builder.build(), stated, members, place(node)));
+    documents.add(new Document(kind, name, builder.build(), stated, members, place(node), ensure));
   }
 
   /**
@@ -174,6 +179,18 @@ public final class YamlReader {
       }
     }
     return List.copyOf(members.values());
+  }
+
+  private static Document.Ensure ensure(Kind kind, String word) {
+    boolean inPolicy = kind == Kind.PARTITION || kind == Kind.QOS || kind == Kind.RESERVATION;
+    if (word.equals("present") && (inPolicy || kind == Kind.ACCOUNT)) {
+      return Document.Ensure.PRESENT;
+    }
+    if (word.equals("absent") && inPolicy) {
+      return Document.Ensure.ABSENT;
+    }
+    throw new SyntaxException(
+        "a Partition, Qos or Reservation takes present or absent, and an Account takes present");
   }
 
   private void count(Node node, String path) {

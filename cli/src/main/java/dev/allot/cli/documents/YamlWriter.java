@@ -26,6 +26,10 @@ public final class YamlWriter {
 
   /** Accounts, each with its members. */
   public static String accounts(List<Account> accounts, List<Member> members) {
+    return dump(accountDocuments(accounts, members));
+  }
+
+  static List<Map<String, Object>> accountDocuments(List<Account> accounts, List<Member> members) {
     Map<String, List<Member>> byAccount =
         members.stream().collect(Collectors.groupingBy(Member::getAccount));
     List<Map<String, Object>> documents = new ArrayList<>();
@@ -39,17 +43,17 @@ public final class YamlWriter {
                   .toList()));
       documents.add(document);
     }
-    return dump(documents);
+    return documents;
   }
 
-  private static Map<String, Object> document(Kind kind, Message setting) {
+  static Map<String, Object> document(Kind kind, Message setting) {
     Map<String, Object> document = new LinkedHashMap<>();
     document.put("kind", kind.word());
     document.putAll(fields(setting, kind.fields()));
     return document;
   }
 
-  private static String dump(List<Map<String, Object>> documents) {
+  static String dump(List<Map<String, Object>> documents) {
     DumperOptions options = new DumperOptions();
     options.setDefaultFlowStyle(DumperOptions.FlowStyle.BLOCK);
     options.setExplicitStart(true);

@@ -29,6 +29,9 @@ final class Hellos {
               .formatted(ApiErrors.quote(tokenNode), ApiErrors.quote(hello.getNode())));
     }
     requireRange("cpus", hello.getCpus(), 1, MAX_CPUS);
+    requireRange("sockets", hello.getSockets(), 0, MAX_CPUS);
+    requireRange("coresPerSocket", hello.getCoresPerSocket(), 0, MAX_CPUS);
+    requireRange("threadsPerCore", hello.getThreadsPerCore(), 0, MAX_CPUS);
     requireRange("memoryMib", hello.getMemoryMib(), 1, MAX_MEMORY_MIB);
     requireRange("gpus", hello.getGpuTypesCount(), 0, MAX_GPUS);
     for (String type : hello.getGpuTypesList()) {
@@ -45,7 +48,9 @@ final class Hellos {
         hello.getCpus(),
         hello.getMemoryMib(),
         hello.getGpuTypesList(),
-        hello.getEnforcement());
+        hello.getEnforcement(),
+        new Machine.Layout(
+            hello.getSockets(), hello.getCoresPerSocket(), hello.getThreadsPerCore()));
   }
 
   /** A time that the scheduler cannot read would break its one stream, and stop every node. */

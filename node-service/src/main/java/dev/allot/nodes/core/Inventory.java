@@ -94,7 +94,16 @@ final class Inventory {
 
   private NodeEntry unlisted(String name) {
     Machine unknown =
-        new Machine(name, "", "", "", 0, 0, List.of(), Enforcement.ENFORCEMENT_UNSPECIFIED);
+        new Machine(
+            name,
+            "",
+            "",
+            "",
+            0,
+            0,
+            List.of(),
+            Enforcement.ENFORCEMENT_UNSPECIFIED,
+            Machine.Layout.UNKNOWN);
     NodeEntry node =
         new NodeEntry(new StoredNode(unknown, null, Verdict.NONE, List.of(), 0), false);
     node.silentSince = clock.served();

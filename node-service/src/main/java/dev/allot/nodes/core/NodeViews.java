@@ -40,6 +40,9 @@ final class NodeViews {
             .addAllFeatures(features(node))
             .setWeight(node.stored.weight())
             .setEnforcement(machine.enforcement())
+            .setSockets(machine.layout().sockets())
+            .setCoresPerSocket(machine.layout().coresPerSocket())
+            .setThreadsPerCore(machine.layout().threadsPerCore())
             .setDriver(machine.driver());
     Optional.ofNullable(node.stored.drain()).ifPresent(view::setDrain);
     Optional.ofNullable(node.lastSeen).map(ServedClock::timestamp).ifPresent(view::setLastSeenTime);

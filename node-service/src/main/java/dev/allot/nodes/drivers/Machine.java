@@ -18,7 +18,13 @@ public record Machine(
     int cpus,
     long memoryMib,
     List<String> gpuTypes,
-    Enforcement enforcement) {
+    Enforcement enforcement,
+    Layout layout) {
+  /** How its CPUs are arranged. */
+  public record Layout(int sockets, int coresPerSocket, int threadsPerCore) {
+    public static final Layout UNKNOWN = new Layout(0, 0, 0);
+  }
+
   public static final String AGENT = "agent";
 
   /** Its nodes also have this as a feature, by which the scheduler knows that they run pods. */

@@ -42,7 +42,8 @@ record NodeFacts(
         allocatable.wholeCpus(),
         allocatable.wholeMib(),
         Collections.nCopies(Math.clamp(allocatable.gpus(), 0, MAX_GPUS), gpuType),
-        Enforcement.ENFORCEMENT_CGROUP);
+        Enforcement.ENFORCEMENT_CGROUP,
+        Machine.Layout.UNKNOWN);
   }
 
   Outside outside(Amounts others, boolean selected, boolean shunned) {

@@ -44,10 +44,9 @@ public final class JdbcNodeStore implements NodeStore {
         jdbc.sql(
                 """
                 INSERT INTO node (name, driver, identity, cpus, memory_mib, gpu_types, verdict,
-                  drain_reason, drain_user, drain_millis, features, weight, enforcement, boot,
-                  drain_reboot)
-                VALUES (?, ?, ?, ?, ?, ?::text[], ?, ?::text, ?::text, ?::bigint, ?::text[], ?, ?,
-                  ?, ?)
+                  drain_reason, drain_user, drain_millis, features, weight, enforcement, boot, drain_reboot,
+                  sockets, cores_per_socket, threads_per_core)
+                VALUES (?, ?, ?, ?, ?, ?::text[], ?, ?::text, ?::text, ?::bigint, ?::text[], ?, ?, ?, ?, ?, ?, ?)
                 ON CONFLICT (name) DO UPDATE SET driver = excluded.driver,
                   identity = excluded.identity, cpus = excluded.cpus,
                   memory_mib = excluded.memory_mib, gpu_types = excluded.gpu_types,
@@ -55,7 +54,8 @@ public final class JdbcNodeStore implements NodeStore {
                   drain_user = excluded.drain_user, drain_millis = excluded.drain_millis,
                   features = excluded.features, weight = excluded.weight,
                   enforcement = excluded.enforcement, boot = excluded.boot,
-                  drain_reboot = excluded.drain_reboot
+                  drain_reboot = excluded.drain_reboot, sockets = excluded.sockets,
+                  cores_per_socket = excluded.cores_per_socket, threads_per_core = excluded.threads_per_core
                 """)
             .param(machine.name())
             .param(machine.driver())
@@ -71,7 +71,10 @@ public final class JdbcNodeStore implements NodeStore {
             .param(node.weight())
             .param(machine.enforcement().name())
             .param(machine.boot())
-            .param(drain != null && drain.getReboot()));
+            .param(drain != null && drain.getReboot())
+            .param(machine.layout().sockets())
+            .param(machine.layout().coresPerSocket())
+            .param(machine.layout().threadsPerCore()));
   }
 
   @Override
@@ -116,7 +119,11 @@ public final class JdbcNodeStore implements NodeStore {
             row.getInt("cpus"),
             row.getLong("memory_mib"),
             List.of((String[]) gpuTypes.getArray()),
-            Enforcement.valueOf(row.getString("enforcement")));
+            Enforcement.valueOf(row.getString("enforcement")),
+            new Machine.Layout(
+                row.getInt("sockets"),
+                row.getInt("cores_per_socket"),
+                row.getInt("threads_per_core")));
     String reason = row.getString("drain_reason");
     Drain drain =
         reason == null
