@@ -15,8 +15,8 @@ import dev.allot.simulator.report.HtmlReport;
 import dev.allot.simulator.report.Summary;
 import dev.allot.simulator.shares.Delivery;
 import dev.allot.simulator.shares.LogAccounts;
-import dev.allot.simulator.workload.SwfLog;
 import dev.allot.simulator.workload.Workload;
+import dev.allot.simulator.workload.WorkloadLog;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.SyntaxException;
 import java.io.IOException;
@@ -56,7 +56,7 @@ public final class ReplayCommand implements Callable<Integer> {
 
   @Parameters(
       paramLabel = "LOG",
-      description = "In the Standard Workload Format; gzipped if it ends in .gz.")
+      description = "In the Standard Workload Format, or from sacct -P; gzipped if it ends in .gz.")
   private Path logFile = Path.of("");
 
   @Option(
@@ -69,7 +69,7 @@ public final class ReplayCommand implements Callable<Integer> {
   @Option(
       names = "--processors",
       paramLabel = "N",
-      description = "The machine's size (the log's MaxProcs).")
+      description = "The machine's size (the log's MaxProcs, or an export's peak).")
   private @Nullable Integer processors;
 
   @Option(
@@ -163,7 +163,8 @@ public final class ReplayCommand implements Callable<Integer> {
     if (estimateEvery != null && estimateEvery < 1) {
       throw new ReplayException("--estimates takes a count from 1, for every job that waits.");
     }
-    SwfLog log = SwfLog.read(logFile);
+    WorkloadLog log = WorkloadLog.read(logFile);
+    log.warnings().forEach(this::warn);
     Machine machine = machine(log);
     Workload workload = log.on(machine.processors());
 
@@ -226,14 +227,23 @@ public final class ReplayCommand implements Callable<Integer> {
     }
   }
 
-  private Machine machine(SwfLog log) {
+  private Machine machine(WorkloadLog log) {
     int size =
         Optional.ofNullable(processors)
             .or(log::processors)
             .orElseThrow(
                 () ->
                     new ReplayException(
-                        "The log's header has no MaxProcs. Give the machine's size with --processors."));
+                        (log.isExport()
+                                ? "The export has no job with a Start and a run time"
+                                : "The log's header has no MaxProcs")
+                            + ". Give the machine's size with --processors."));
+    if (processors == null && log.isExport()) {
+      warn(
+          "the machine is taken to have "
+              + size
+              + " processors, the most that ran at once. Give its size with --processors.");
+    }
     if (size < 1 || size > MAX_PROCESSORS) {
       throw new ReplayException(
           "The machine cannot have "

@@ -11,7 +11,7 @@ import dev.allot.simulator.replay.NamedPolicy;
 import dev.allot.simulator.replay.Replay;
 import dev.allot.simulator.report.Figures;
 import dev.allot.simulator.workload.LoggedJob;
-import dev.allot.simulator.workload.SwfLog;
+import dev.allot.simulator.workload.WorkloadLog;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -69,7 +69,7 @@ class PublishedResultsTest {
   private static List<LoggedJob> read(String log, int processors) {
     Path file = TRACES.resolve(log + ".swf.gz");
     assumeTrue(Files.exists(file), "There is no " + file);
-    return SwfLog.read(file).on(processors).jobs();
+    return WorkloadLog.read(file).on(processors).jobs();
   }
 
   private static Figures replay(List<LoggedJob> jobs, NamedPolicy policy, int processors) {

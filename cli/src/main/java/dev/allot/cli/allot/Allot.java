@@ -127,6 +127,7 @@ public final class Allot extends Subcommand {
     commands.put("policy", PolicyCommand::new);
     commands.put("topology", TopologyCommand::new);
     commands.put("apply", ApplyCommand::new);
+    commands.put("import", ImportCommand::new);
     commands.put("delete", DeleteCommand::new);
     commands.put("pause", PauseCommand.Pause::new);
     commands.put("resume", PauseCommand.Resume::new);

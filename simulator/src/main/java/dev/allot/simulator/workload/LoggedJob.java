@@ -6,13 +6,25 @@ package dev.allot.simulator.workload;
  * @param run how long it really ran, which is within its limit and which no policy is told
  */
 public record LoggedJob(
-    long number, long submit, long run, int processors, long limit, long user, long group) {
+    long number,
+    long submit,
+    long run,
+    int processors,
+    long limit,
+    long user,
+    long group,
+    String accountName) {
+  public LoggedJob(
+      long number, long submit, long run, int processors, long limit, long user, long group) {
+    this(number, submit, run, processors, limit, user, group, "");
+  }
+
   public String owner() {
     return "u" + user;
   }
 
-  /** Its group or, if the log gives none, its user. */
+  /** The first that the log gives of its account, its group and its user. */
   public String account() {
-    return group < 0 ? owner() : "g" + group;
+    return !accountName.isEmpty() ? accountName : group < 0 ? owner() : "g" + group;
   }
 }

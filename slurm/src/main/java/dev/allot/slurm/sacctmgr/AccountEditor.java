@@ -188,7 +188,7 @@ final class AccountEditor {
 
   private List<Setting> each(List<Setting> settings, Consumer<Setting> action) {
     List<Setting> applied = new ArrayList<>();
-    for (Setting setting : settings) {
+    for (Setting setting : lenient ? LimitValues.oneByOne(settings) : settings) {
       if (!setting.sign().isEmpty()
           && setting.key() != Key.QOS
           && setting.key() != Key.COORDINATORS) {

@@ -19,11 +19,11 @@ final class Changes {
   private final Edit edit;
   private final AccountEditor editor;
 
-  Changes(Statement statement, Directory directory, Edit edit) {
+  Changes(Statement statement, Directory directory, Edit edit, boolean lenient) {
     this.statement = statement;
     this.directory = directory;
     this.edit = edit;
-    editor = new AccountEditor(directory, edit, false);
+    editor = new AccountEditor(directory, edit, lenient);
   }
 
   void add() {

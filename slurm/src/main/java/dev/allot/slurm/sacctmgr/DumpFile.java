@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.BiConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -46,13 +47,22 @@ final class DumpFile {
   private String parent = AccountTree.ROOT;
   private boolean sawCluster;
 
-  private DumpFile(AccountEditor editor) {
+  /** Takes the name and settings of each QOS line. */
+  private final BiConsumer<String, List<Setting>> qos;
+
+  DumpFile(AccountEditor editor, BiConsumer<String, List<Setting>> qos) {
     this.editor = editor;
+    this.qos = qos;
   }
 
   /** Adds and changes what the file names, and removes nothing. */
   static void load(String text, Directory directory, Edit edit) {
-    DumpFile file = new DumpFile(new AccountEditor(directory, edit, true));
+    DumpFile file =
+        new DumpFile(
+            new AccountEditor(directory, edit, true),
+            (_, _) ->
+                edit.warnings.add(
+                    "QOS lines are left out; add each with \"sacctmgr add qos\" first"));
     file.editor.know(directory.members(List.of(), List.of()));
     List<String> lines = text.replaceFirst("^\uFEFF", "").lines().map(String::strip).toList();
     for (int i = 0; i < lines.size(); i++) {
@@ -65,11 +75,15 @@ final class DumpFile {
         throw new SyntaxException("line " + (i + 1) + ": " + e.getMessage());
       }
     }
-    file.coordinators.forEach(
-        (account, users) -> file.editor.coordinators(account, "+", List.copyOf(users)));
+    file.finish();
   }
 
-  private void read(String line) {
+  /** A user's line may name an account that comes later. */
+  void finish() {
+    coordinators.forEach((account, users) -> editor.coordinators(account, "+", List.copyOf(users)));
+  }
+
+  void read(String line) {
     Matcher head = HEAD.matcher(line);
     if (!head.lookingAt()) {
       throw new SyntaxException(
@@ -102,9 +116,7 @@ final class DumpFile {
         editor.account(name.toLowerCase(Locale.ROOT), settings);
       }
       case "user" -> user(name, settings);
-      case "qos" ->
-          editor.edit.warnings.add(
-              "QOS lines are left out; add each with \"sacctmgr add qos\" first");
+      case "qos" -> qos.accept(name, settings);
       default ->
           throw new SyntaxException(
               SyntaxException.quote(head.group(1))

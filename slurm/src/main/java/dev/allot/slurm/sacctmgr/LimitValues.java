@@ -7,10 +7,12 @@ import dev.allot.slurm.Printable;
 import dev.allot.slurm.RefusalException;
 import dev.allot.slurm.values.Memory;
 import dev.allot.slurm.values.Times;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Slurm's Grp and Max limits as the limits of an account's terms or of a QOS. */
 final class LimitValues {
@@ -153,5 +155,19 @@ final class LimitValues {
 
   private static String mebibytes(long mib) {
     return mib == 0 ? "" : mib % 1024 == 0 ? mib / 1024 + "G" : mib + "M";
+  }
+
+  /** Splits lists of resources, so that one that Allot lacks does not take the others with it. */
+  static List<Setting> oneByOne(List<Setting> settings) {
+    return settings.stream()
+        .flatMap(
+            setting -> {
+              Key key = setting.key();
+              return key != null && key.part == Key.Part.TRES && setting.value().contains(",")
+                  ? setting.items().stream()
+                      .map(item -> new Setting(setting.name(), key, setting.sign(), item))
+                  : Stream.of(setting);
+            })
+        .toList();
   }
 }

@@ -41,7 +41,7 @@ final class QosChanges {
     }
   }
 
-  private static Qos changed(Qos.Builder qos, List<Setting> settings, Edit edit) {
+  static Qos changed(Qos.Builder qos, List<Setting> settings, Edit edit) {
     for (Setting setting : settings) {
       if (!setting.sign().isEmpty()) {
         throw setting.meaningless();

@@ -9,35 +9,37 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
+import java.nio.CharBuffer;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.SequencedMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
 
-/** A log in the Standard Workload Format: header lines begin with ";", and a job is 18 numbers. */
-public final class SwfLog {
+/** A workload log, in the Standard Workload Format or as sacct exports it. */
+public final class WorkloadLog {
   public static final int MAX_JOBS = 20_000_000;
-  private static final int MAX_LINE_CHARACTERS = 10_000;
-  private static final int FIELDS = 18;
-  private static final long MAX_NUMBER = 100_000_000_000L;
-  private static final Pattern SEPARATOR = Pattern.compile("\\h*,\\h*|\\h+");
-  private static final Pattern NUMBER =
-      Pattern.compile("[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?");
-  private static final Pattern SIZE =
-      Pattern.compile("(?i);\\h*Max(Procs|Nodes)\\h*:\\h*([1-9]\\d{0,8})\\b.*");
 
-  private record Row(
+  private static final int MAX_SWF_LINE = 10_000;
+
+  /** How far into a file the header of an export is looked for. */
+  private static final int LOOKAHEAD = 1 << 16;
+
+  /** Turns lines into rows. */
+  interface Format {
+    void accept(String line);
+
+    void finish();
+  }
+
+  /** What is unknown is negative or empty. */
+  record Row(
       long number,
       long submit,
       long run,
@@ -45,47 +47,71 @@ public final class SwfLog {
       long requested,
       long limit,
       long user,
-      long group) {}
+      long group,
+      String account) {}
 
   private final String name;
   private final List<Row> rows = new ArrayList<>();
-  private final Map<String, Integer> sizes = new HashMap<>();
-  private long lineNumber;
+  private final SequencedMap<String, Integer> passedOver = new LinkedHashMap<>();
+  private final List<String> warnings = new ArrayList<>();
+  private Optional<Integer> processors = Optional.empty();
+  private boolean exported;
+  private long lineNumber = 1;
 
-  private SwfLog(String name) {
+  private WorkloadLog(String name) {
     this.name = name;
   }
 
   /** A file whose name ends in ".gz" is read through gzip. */
-  public static SwfLog read(Path file) {
-    SwfLog log = new SwfLog(Printable.line(file.toString()));
+  public static WorkloadLog read(Path file) {
+    WorkloadLog log = new WorkloadLog(Printable.line(file.toString()));
     boolean zipped = file.toString().toLowerCase(Locale.ROOT).endsWith(".gz");
     try (InputStream bytes = Files.newInputStream(file);
         Reader text =
             new BufferedReader(
                 new InputStreamReader(zipped ? new GZIPInputStream(bytes) : bytes, UTF_8))) {
-      log.readLines(text);
+      CharBuffer start = CharBuffer.allocate(LOOKAHEAD);
+      text.mark(LOOKAHEAD + 1);
+      for (int count = 0; count >= 0 && start.hasRemaining(); ) {
+        count = text.read(start);
+      }
+      text.reset();
+      log.exported = start.flip().toString().lines().anyMatch(SacctColumns::isHeader);
+      log.readLines(
+          text,
+          log.exported ? new SacctLines(log) : new SwfLines(log),
+          log.exported ? SacctLines.MAX_ROW : MAX_SWF_LINE);
     } catch (NoSuchFileException _) {
       throw new ReplayException("There is no file " + log.name + ".");
     } catch (IOException e) {
       throw new ReplayException("Cannot read " + log.name + ": " + e.getMessage() + ".");
     }
-    if (log.rows.isEmpty()) {
+    if (log.rows.isEmpty() && log.passedOver.isEmpty()) {
       throw new ReplayException(
-          log.name + " has no jobs. Give a log in the Standard Workload Format.");
+          log.name
+              + " has no jobs. Give a log in the Standard Workload Format, or the output of \"sacct -a -P\".");
     }
     return log;
   }
 
-  /** The size of the machine, if the header gives it. */
+  /** The size of the machine, if the header gives it; of an export, the most that ran at once. */
   public Optional<Integer> processors() {
-    return Optional.ofNullable(sizes.getOrDefault("procs", sizes.get("nodes")));
+    return processors;
+  }
+
+  /** Whether sacct wrote it. */
+  public boolean isExport() {
+    return exported;
+  }
+
+  public List<String> warnings() {
+    return List.copyOf(warnings);
   }
 
   /** A job's size is what it requested or, if that is unknown, what it was given. */
   public Workload on(int processors) {
     List<LoggedJob> jobs = new ArrayList<>();
-    SequencedMap<String, Integer> skipped = new LinkedHashMap<>();
+    SequencedMap<String, Integer> skipped = new LinkedHashMap<>(passedOver);
     int cut = 0;
     for (Row row : rows) {
       String fault = fault(row, processors);
@@ -99,7 +125,8 @@ public final class SwfLog {
                 size,
                 row.limit(),
                 row.user(),
-                row.group()));
+                row.group(),
+                row.account()));
         cut += row.run() > row.limit() ? 1 : 0;
       } else {
         skipped.merge(fault, 1, Integer::sum);
@@ -123,73 +150,72 @@ public final class SwfLog {
   }
 
   /** Reads by characters, because a file that is not text may have no line end at all. */
-  private void readLines(Reader text) throws IOException {
+  private void readLines(Reader text, Format format, int longest) throws IOException {
     StringBuilder line = new StringBuilder();
     char[] buffer = new char[1 << 16];
     char before = 0;
-    lineNumber = 1;
     for (int count = text.read(buffer); count >= 0; count = text.read(buffer)) {
       for (int i = 0; i < count; before = buffer[i++]) {
         if (buffer[i] == '\r' || (buffer[i] == '\n' && before != '\r')) {
-          accept(line.toString().strip());
+          format.accept(line.toString());
           line.setLength(0);
           lineNumber++;
-        } else if (line.length() >= MAX_LINE_CHARACTERS) {
-          throw malformed("is longer than " + MAX_LINE_CHARACTERS + " characters");
+        } else if (line.length() >= longest) {
+          throw malformed("is longer than " + longest + " characters");
         } else if (buffer[i] != '\n' && buffer[i] != '\uFEFF') {
           line.append(buffer[i]);
         }
       }
     }
-    accept(line.toString().strip());
+    format.accept(line.toString());
+    format.finish();
   }
 
-  private void accept(String line) {
-    if (line.isEmpty() || line.startsWith(";")) {
-      Matcher size = SIZE.matcher(line);
-      if (size.matches()) {
-        sizes.putIfAbsent(size.group(1).toLowerCase(Locale.ROOT), Integer.parseInt(size.group(2)));
-      }
-      return;
-    }
-    if (line.indexOf('\0') >= 0 || line.indexOf('\uFFFD') >= 0) {
-      throw malformed(
-          "is not UTF-8 text. Save the log as UTF-8 or, if it is gzipped, end its name in .gz");
-    }
-    String[] words = SEPARATOR.split(line, -1);
-    if (words.length != FIELDS) {
-      throw malformed(
-          "has %d fields, and a job has %d. Mend the line, or begin it with \";\""
-              .formatted(words.length, FIELDS));
-    }
+  void add(Row row) {
     if (rows.size() == MAX_JOBS) {
       throw malformed("is past the limit of " + MAX_JOBS + " jobs. Split the log");
     }
-    rows.add(
-        new Row(
-            field(words, 1),
-            field(words, 2),
-            field(words, 4),
-            field(words, 5),
-            field(words, 8),
-            field(words, 9),
-            field(words, 12),
-            field(words, 13)));
+    rows.add(row);
   }
 
-  /** A fraction of a second is rounded up, so that a job that ran at all is not skipped. */
-  private long field(String[] words, int number) {
-    String word = words[number - 1];
-    if (!NUMBER.matcher(word).matches() || Math.abs(Double.parseDouble(word)) > MAX_NUMBER) {
-      String shown = Printable.line(word.substring(0, Math.min(word.length(), 40)));
-      throw malformed(
-          "has \"%s\" in field %d. Give a number up to %d, or -1 if it is unknown"
-              .formatted(shown, number, MAX_NUMBER));
-    }
-    return (long) Math.ceil(Double.parseDouble(word));
+  void skip(String reason) {
+    passedOver.merge(reason, 1, Integer::sum);
   }
 
-  private ReplayException malformed(String predicate) {
-    return new ReplayException(name + ", line " + lineNumber + ", " + predicate + ".");
+  void warn(String warning) {
+    warnings.add(warning);
+  }
+
+  void size(int machine) {
+    processors = Optional.of(machine);
+  }
+
+  /** Makes the first submission second 0. */
+  void rebase() {
+    long first = rows.stream().mapToLong(Row::submit).min().orElse(0);
+    rows.replaceAll(
+        row ->
+            new Row(
+                row.number(),
+                row.submit() - first,
+                row.run(),
+                row.allocated(),
+                row.requested(),
+                row.limit(),
+                row.user(),
+                row.group(),
+                row.account()));
+  }
+
+  long line() {
+    return lineNumber;
+  }
+
+  ReplayException malformed(String predicate) {
+    return malformed(lineNumber, predicate);
+  }
+
+  ReplayException malformed(long line, String predicate) {
+    return new ReplayException(name + ", line " + line + ", " + predicate + ".");
   }
 }

@@ -1,0 +1,174 @@
+package dev.allot.simulator.workload;
+
+import dev.allot.slurm.SyntaxException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The columns of a sacct export. sacct does not escape its delimiter in free text, so a row with
+ * too many fields is split in the way that leaves every time, count and state in its own form.
+ */
+final class SacctColumns {
+  static final String FORMAT =
+      "sacct -a -X -P --format=JobIDRaw,UID,Account,Submit,Start,End,Elapsed,AllocCPUS,Timelimit,State";
+
+  private static final Pattern HEADER = Pattern.compile("[\\w\"%\ufeff\\h|,;]++");
+  private static final Pattern WORDS = Pattern.compile("[^A-Za-z]++");
+  private static final Pattern TEXT =
+      Pattern.compile(
+          "jobname|submitline|\\w*comment|constraints|workdir|wckey|extra|container|std(in|out|err)|licenses");
+  private static final int MAX_EXTRA = 10_000;
+
+  /** The forms of columns, by their names. Any of them may also be empty. */
+  private static final Map<String, String> FORMS =
+      Map.of(
+          "jobid|jobidraw", "\\d{1,18}+([_+](\\d+|\\[[^\\]]*]?\\+?))?(\\.[\\w+.-]+)?",
+          "submit|eligible|start|end",
+              "\\d{4}-\\d\\d-\\d\\d[T ]\\d\\d:\\d\\d:\\d\\d|\\d{9,10}|Unknown|None",
+          "elapsed|timelimit",
+              "(\\d{1,5}-)?\\d{1,4}:[0-5]\\d:[0-5]\\d|UNLIMITED|Partition_Limit|INVALID",
+          "elapsedraw|timelimitraw", "\\d{1,10}|UNLIMITED|Partition_Limit|INVALID",
+          "alloccpus|ncpus|reqcpus", "\\d{1,9}|\\d{1,6}(\\.\\d+)?[KM]",
+          "uid|gid|associd|dbindex|cputimeraw|ntasks|priority", "\\d{1,18}",
+          "exitcode|derivedexitcode", "\\d+:\\d+",
+          "reqmem", "[\\d.]+[KMGTP?]?[cn]?",
+          "state", "[A-Z_]+\\+?( by -?\\d*\\+?)?",
+          "alloctres|reqtres", "[\\w/:.-]+=.*");
+
+  /** Those that a replay reads. */
+  private static final Pattern USED =
+      Pattern.compile(
+          "jobid(raw)?|submit|start|end|(elapsed|timelimit)(raw)?|(alloc|n|req)cpus|alloctres|uid|user|account|state");
+
+  private record Column(
+      String heading, String name, @Nullable Pattern form, boolean isText, boolean isUsed) {
+    boolean takes(String cell) {
+      return form == null || cell.isEmpty() || form.matcher(cell).matches();
+    }
+  }
+
+  private final Pattern delimiter;
+  private final List<Column> columns = new ArrayList<>();
+
+  SacctColumns(String header) {
+    String sign = Stream.of("|", "\t", ";", ",").filter(header::contains).findFirst().orElse("|");
+    delimiter = Pattern.compile(Pattern.quote(sign));
+    for (String heading : cells(header)) {
+      String name = heading.toLowerCase(Locale.ROOT);
+      Pattern form =
+          FORMS.entrySet().stream()
+              .filter(known -> name.matches(known.getKey()))
+              .findAny()
+              .map(known -> Pattern.compile(known.getValue(), Pattern.CASE_INSENSITIVE))
+              .orElse(null);
+      boolean isText =
+          TEXT.matcher(name).matches()
+              || (sign.equals(",") && name.matches(".*tres.*|nodelist|partition|flags"));
+      columns.add(new Column(heading, name, form, isText, USED.matcher(name).matches()));
+    }
+  }
+
+  static boolean isHeader(String line) {
+    return !line.startsWith(";")
+        && HEADER.matcher(line).matches()
+        && WORDS
+                .splitAsStream(line.toLowerCase(Locale.ROOT))
+                .filter(word -> USED.matcher(word).matches() || word.matches("jobname|partition"))
+                .count()
+            >= 2
+        && line.matches("(?i).*(jobid|submit|elapsed|cpus).*");
+  }
+
+  int size() {
+    return columns.size();
+  }
+
+  boolean hasAny(String... names) {
+    return columns.stream().anyMatch(column -> Arrays.asList(names).contains(column.name()));
+  }
+
+  boolean endsInText() {
+    return columns.getLast().isText();
+  }
+
+  List<String> cells(String row) {
+    return Arrays.stream(delimiter.split(row, -1))
+        .map(String::strip)
+        .map(
+            cell ->
+                cell.length() > 1 && cell.startsWith("\"") && cell.endsWith("\"")
+                    ? cell.substring(1, cell.length() - 1)
+                    : cell)
+        .toList();
+  }
+
+  /**
+   * The values that are used, by column; null if the cells are no row, and empty if they can be
+   * read in two ways.
+   */
+  @Nullable Map<String, String> read(List<String> cells) {
+    int extra = cells.size() - size();
+    if (extra < 0 || extra > MAX_EXTRA) {
+      return null;
+    }
+    // fits[c][e]: the columns from c on can take the cells from c + e on.
+    boolean[][] fits = new boolean[size() + 1][extra + 1];
+    fits[size()][extra] = true;
+    for (int c = size() - 1; c >= 0; c--) {
+      Column column = columns.get(c);
+      boolean later = false;
+      for (int e = extra; e >= 0; e--) {
+        later |= fits[c + 1][e];
+        fits[c][e] =
+            column.isText()
+                ? later
+                : fits[c + 1][e]
+                    && ((extra == 0 && !column.isUsed()) || column.takes(cells.get(c + e)));
+      }
+    }
+    if (!fits[0][0]) {
+      return null;
+    }
+    Map<String, String> values = new HashMap<>();
+    boolean[] reached = new boolean[extra + 1];
+    reached[0] = true;
+    for (int c = 0; c < size(); c++) {
+      Column column = columns.get(c);
+      boolean earlier = false;
+      String value = null;
+      for (int e = 0; e <= extra; e++) {
+        if (reached[e] && column.isUsed() && !column.isText()) {
+          if (value != null && !value.equals(cells.get(c + e))) {
+            return Map.of();
+          }
+          value = cells.get(c + e);
+          values.putIfAbsent(column.name(), value);
+        }
+        earlier |= reached[e];
+        reached[e] = (column.isText() ? earlier : reached[e]) && fits[c + 1][e];
+      }
+    }
+    return values;
+  }
+
+  /** Why the cells are no row. */
+  String fault(List<String> cells) {
+    for (int c = 0; cells.size() == size() && c < size(); c++) {
+      if (columns.get(c).isUsed() && !columns.get(c).takes(cells.get(c))) {
+        return "has "
+            + SyntaxException.quote(cells.get(c))
+            + " as "
+            + columns.get(c).heading()
+            + ", which is not how sacct writes it";
+      }
+    }
+    return "has " + cells.size() + " fields, which do not fit the header's " + size();
+  }
+}

@@ -1,0 +1,113 @@
+package dev.allot.slurm.conf;
+
+import dev.allot.api.v1.Preemption;
+import dev.allot.slurm.SyntaxException;
+import dev.allot.slurm.sacctmgr.AccountImport;
+import dev.allot.slurm.site.Site;
+import dev.allot.slurm.site.Source;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** All of a Slurm site's files, told apart by what they hold. */
+public final class SlurmImport {
+  /** The first whose sign begins a line of the file. */
+  private enum Form {
+    DUMP("(cluster|machine|parent|account|project|user|qos)\\h*+-"),
+    SCRIPT("(sudo\\h++)?(\\S*sacctmgr\\h|(add|create|modify|update|remove|delete)\\h++\\w)"),
+    SHARES("[\\w|\\h]*\\brawusage\\b[\\w|\\h]*+$"),
+    JOBS("[\\w|\\h]*\\bjobid(raw)?\\b[\\w|\\h]*+$"),
+    TOPOLOGY("(switchname|blockname|blocksizes)\\h*+="),
+    GRES("([^#\\r\\n]*?\\h)?(name|autodetect)\\h*+="),
+    CONF("");
+
+    private final Pattern sign;
+
+    Form(String sign) {
+      this.sign = Pattern.compile("(?im)^\\h*+(?:" + sign + ")");
+    }
+
+    static Form of(Source file) {
+      return Arrays.stream(values())
+          .filter(form -> form.sign.matcher(file.text()).find())
+          .findFirst()
+          .orElse(CONF);
+    }
+  }
+
+  private final Map<Form, List<Source>> files;
+
+  private SlurmImport(List<Source> given) {
+    files = given.stream().distinct().collect(Collectors.groupingBy(Form::of));
+  }
+
+  public static Site read(List<Source> files) {
+    return new SlurmImport(files).site();
+  }
+
+  private Site site() {
+    if (!all(Form.JOBS).isEmpty()) {
+      throw new SyntaxException(
+          all(Form.JOBS).getFirst().name() + " lists jobs; give it to \"allot replay\"");
+    }
+    Site site = new Site();
+    AccountImport accounts = new AccountImport(site);
+    all(Form.DUMP).forEach(accounts::dump);
+    all(Form.SCRIPT).forEach(accounts::script);
+    site.accountsAreOutlines = all(Form.DUMP).isEmpty() && all(Form.SCRIPT).isEmpty();
+    for (Source shares : all(Form.SHARES)) {
+      SharesExport.read(shares, accounts, site.accountsAreOutlines, site.report);
+      site.report.differs(
+          shares.name(),
+          "RawUsage counts as core-seconds, GPU jobs' too; for GPU usage apart, set gpu in the RecentUsage documents");
+    }
+    site.qos.putAll(accounts.qos());
+    Optional<Preemption> preemption =
+        SlurmConf.read(
+            all(Form.CONF), one(Form.TOPOLOGY, "topology.conf"), one(Form.GRES, "gres.conf"), site);
+    accounts.finish(
+        all(Form.CONF).isEmpty() ? Optional.of(Preemption.PREEMPTION_UNSPECIFIED) : preemption);
+    if (all(Form.CONF).isEmpty()) {
+      all(Form.GRES)
+          .forEach(
+              file ->
+                  site.report.differs(
+                      file.name(),
+                      "it only gives the types of GPUs that slurm.conf declares; import that too"));
+    }
+    List<String> undefined =
+        site.namedQos.stream()
+            .filter(name -> !site.qos.containsKey(name) && !name.equals("normal"))
+            .toList();
+    if (!undefined.isEmpty()) {
+      site.report.differs(
+          "QOS " + String.join(", ", undefined),
+          "no file defines them, so those that the cluster lacks are made without limits; import their \"add qos\" commands too");
+    }
+    return site;
+  }
+
+  private List<Source> all(Form form) {
+    return files.getOrDefault(form, List.of());
+  }
+
+  /** The one that was given, or else the one beside slurm.conf. */
+  private Optional<Source> one(Form form, String name) {
+    List<Source> given = all(form);
+    if (given.size() > 1) {
+      throw new SyntaxException(
+          given.getFirst().name()
+              + " and "
+              + given.getLast().name()
+              + " are each a "
+              + name
+              + "; give one");
+    }
+    return given.stream()
+        .findFirst()
+        .or(() -> all(Form.CONF).stream().flatMap(conf -> conf.beside(name).stream()).findFirst());
+  }
+}
