@@ -139,4 +139,13 @@ class HardwareTest {
   private static NodeShare share(int cpus) {
     return NodeShare.newBuilder().setResources(Quantities.newBuilder().setCpus(cpus)).build();
   }
+
+  @Test
+  void aLayoutIsKnownOnlyIfRegular() {
+    List<Cpu> cpus =
+        List.of(new Cpu(0, 0, 0, 0), new Cpu(1, 0, 0, 0), new Cpu(2, 1, 1, 0), new Cpu(3, 1, 1, 0));
+    assertThat(CpuLayout.of(cpus)).isEqualTo(new CpuLayout(2, 1, 2));
+    assertThat(CpuLayout.of(cpus.subList(0, 3))).isEqualTo(CpuLayout.UNKNOWN);
+    assertThat(CpuLayout.of(List.of())).isEqualTo(CpuLayout.UNKNOWN);
+  }
 }

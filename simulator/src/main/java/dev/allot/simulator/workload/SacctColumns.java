@@ -35,11 +35,11 @@ final class SacctColumns {
           "elapsed|timelimit",
               "(\\d{1,5}-)?\\d{1,4}:[0-5]\\d:[0-5]\\d|UNLIMITED|Partition_Limit|INVALID",
           "elapsedraw|timelimitraw", "\\d{1,10}|UNLIMITED|Partition_Limit|INVALID",
-          "alloccpus|ncpus|reqcpus", "\\d{1,9}|\\d{1,6}(\\.\\d+)?[KM]",
+          "alloccpus|ncpus|reqcpus|allocnodes|nnodes", "\\d{1,9}|\\d{1,6}(\\.\\d+)?[KM]",
           "uid|gid|associd|dbindex|cputimeraw|ntasks|priority", "\\d{1,18}",
           "exitcode|derivedexitcode", "\\d+:\\d+",
           "reqmem", "[\\d.]+[KMGTP?]?[cn]?",
-          "state", "[A-Z_]+\\+?( by -?\\d*\\+?)?",
+          "state", "(?-i:[A-Z_]+)\\+?( by -?\\d*\\+?)?",
           "alloctres|reqtres", "[\\w/:.-]+=.*");
 
   /** Those that a replay reads. */
@@ -48,7 +48,17 @@ final class SacctColumns {
           "jobid(raw)?|submit|start|end|(elapsed|timelimit)(raw)?|(alloc|n|req)cpus|alloctres|uid|user|account|state");
 
   private record Column(
-      String heading, String name, @Nullable Pattern form, boolean isText, boolean isUsed) {
+      String heading,
+      String name,
+      @Nullable Pattern form,
+      boolean isText,
+      boolean isUsed,
+      boolean isNeverEmpty) {
+    /** Stricter, because runs of empty cells would fit almost anywhere. */
+    boolean anchors(String cell) {
+      return takes(cell) && !(isNeverEmpty && cell.isEmpty());
+    }
+
     boolean takes(String cell) {
       return form == null || cell.isEmpty() || form.matcher(cell).matches();
     }
@@ -71,7 +81,14 @@ final class SacctColumns {
       boolean isText =
           TEXT.matcher(name).matches()
               || (sign.equals(",") && name.matches(".*tres.*|nodelist|partition|flags"));
-      columns.add(new Column(heading, name, form, isText, USED.matcher(name).matches()));
+      columns.add(
+          new Column(
+              heading,
+              name,
+              form,
+              isText,
+              USED.matcher(name).matches(),
+              name.matches("jobid(raw)?|submit|state|elapsed(raw)?|(alloc|n)(cpus|nodes)")));
     }
   }
 
@@ -130,7 +147,9 @@ final class SacctColumns {
             column.isText()
                 ? later
                 : fits[c + 1][e]
-                    && ((extra == 0 && !column.isUsed()) || column.takes(cells.get(c + e)));
+                    && (extra > 0
+                        ? column.anchors(cells.get(c + e))
+                        : !column.isUsed() || column.takes(cells.get(c)));
       }
     }
     if (!fits[0][0]) {

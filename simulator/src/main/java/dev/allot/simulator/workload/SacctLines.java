@@ -48,6 +48,9 @@ final class SacctLines implements WorkloadLog.Format {
   private @Nullable SacctColumns columns;
   private long pendingLine;
   private String pendingFault = "";
+  private int pendingLines;
+  private boolean pendingIsShort;
+  private boolean warnedOfPiece;
   private int unlimited;
 
   SacctLines(WorkloadLog log) {
@@ -74,7 +77,7 @@ final class SacctLines implements WorkloadLog.Format {
     Map<String, String> row = known.read(cells);
     if (row != null) {
       // A whole row must not vanish into the text of a broken one before it.
-      requireNothingPending();
+      dropPending();
       add(row);
     } else if (pending.isEmpty() && known.endsInText() && cells.size() <= known.size() / 2) {
       log.skip("lines taken for the rest of a text field");
@@ -87,22 +90,42 @@ final class SacctLines implements WorkloadLog.Format {
     if (pending.isEmpty()) {
       pendingLine = log.line();
       pendingFault = known.fault(cells);
+      pendingIsShort = true;
+      pendingLines = 0;
+    }
+    pendingLines += line.isBlank() ? 0 : 1;
+    if (pendingIsShort && cells.size() >= known.size()) {
+      pendingIsShort = false;
+      pendingLine = log.line();
+      pendingFault = known.fault(cells);
     }
     Map<String, String> row = known.read(known.cells(pending.append(' ').append(line).toString()));
     if (row != null) {
       pending.setLength(0);
       add(row);
     } else if (pending.length() > MAX_ROW || log.line() - pendingLine > MAX_ROW_LINES) {
-      requireNothingPending();
+      dropPending();
     }
   }
 
-  private void requireNothingPending() {
-    if (!pending.isEmpty()) {
+  /** A piece of a row is counted, and a whole one that cannot be read stops the replay. */
+  private void dropPending() {
+    if (pending.isEmpty()) {
+      return;
+    }
+    if (!pendingIsShort) {
       throw log.malformed(
           pendingLine,
           pendingFault + ". Remove the line, or export again with \"" + SacctColumns.FORMAT + "\"");
     }
+    for (int i = 0; i < pendingLines; i++) {
+      log.skip("lines with too few fields");
+    }
+    if (!warnedOfPiece) {
+      log.warn("line " + pendingLine + " " + pendingFault + ", and is skipped with any like it.");
+    }
+    warnedOfPiece = true;
+    pending.setLength(0);
   }
 
   private SacctColumns checked(SacctColumns header) {
@@ -264,7 +287,7 @@ final class SacctLines implements WorkloadLog.Format {
 
   @Override
   public void finish() {
-    requireNothingPending();
+    dropPending();
     log.rebase();
     long used = 0;
     long most = 0;

@@ -1,6 +1,7 @@
 package dev.allot.slurm.conf;
 
 import dev.allot.api.v1.Preemption;
+import dev.allot.api.v1.RuleMatch;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.site.Site;
 import dev.allot.slurm.site.Source;
@@ -39,10 +40,21 @@ public final class SlurmConf {
     this.site = site;
   }
 
-  /** A site from one slurm.conf and the files beside it. */
+  /** A site to try out, from one slurm.conf and the files beside it. */
   public static Site read(Source file) {
     Site site = new Site();
     read(List.of(file), file.beside("topology.conf"), file.beside("gres.conf"), site);
+    // There are no accounts to give jobs a QOS that their partition takes.
+    site.partitions.stream()
+        .filter(one -> one.getAllowedQosCount() > 0 && !one.getAllowedQosList().contains("normal"))
+        .forEach(
+            one ->
+                site.policy
+                    .addRulesBuilder()
+                    .setName(one.getName() + "-default-qos")
+                    .setMatch(RuleMatch.newBuilder().addPartitions(one.getName()))
+                    .getDefaultsBuilder()
+                    .setQos(one.getAllowedQos(0)));
     return site;
   }
 

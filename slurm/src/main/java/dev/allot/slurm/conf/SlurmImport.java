@@ -14,15 +14,15 @@ import java.util.stream.Collectors;
 
 /** All of a Slurm site's files, told apart by what they hold. */
 public final class SlurmImport {
-  /** The first whose sign begins a line of the file. */
+  /** The first whose sign begins a line of the file, or else a part of slurm.conf. */
   private enum Form {
+    CONF("(partitionname|clustername|slurmctldhost|controlmachine)\\h*+="),
     DUMP("(cluster|machine|parent|account|project|user|qos)\\h*+-"),
     SCRIPT("(sudo\\h++)?(\\S*sacctmgr\\h|(add|create|modify|update|remove|delete)\\h++\\w)"),
     SHARES("[\\w|\\h]*\\brawusage\\b[\\w|\\h]*+$"),
     JOBS("[\\w|\\h]*\\bjobid(raw)?\\b[\\w|\\h]*+$"),
     TOPOLOGY("(switchname|blockname|blocksizes)\\h*+="),
-    GRES("([^#\\r\\n]*?\\h)?(name|autodetect)\\h*+="),
-    CONF("");
+    GRES("([^#\"\\r\\n]*?\\h)?(name|autodetect)\\h*+=");
 
     private final Pattern sign;
 

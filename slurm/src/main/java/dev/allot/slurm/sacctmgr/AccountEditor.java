@@ -239,7 +239,7 @@ final class AccountEditor {
     }
     List<String> wanted = listed(setting, present);
     if (relative && wanted.isEmpty()) {
-      throw new SyntaxException("that leaves no QOS; keep one, or inherit the list with QOS=''");
+      throw new RefusalException("that leaves no QOS; keep one, or inherit the list with QOS=''");
     }
     if (!relative || !Set.copyOf(wanted).equals(Set.copyOf(present))) {
       terms.clearQos().addAllQos(wanted);

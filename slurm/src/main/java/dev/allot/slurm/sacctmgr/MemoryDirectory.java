@@ -82,7 +82,9 @@ final class MemoryDirectory implements Directory {
 
   @Override
   public List<Qos> qos() {
-    return List.copyOf(qos.values());
+    Map<String, Qos> all = new TreeMap<>(qos);
+    all.putIfAbsent(QosImport.DEFAULT, Qos.newBuilder().setName(QosImport.DEFAULT).build());
+    return List.copyOf(all.values());
   }
 
   /** A cluster that is only being described has no history. */
