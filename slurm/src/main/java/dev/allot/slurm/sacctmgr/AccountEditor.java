@@ -188,7 +188,7 @@ final class AccountEditor {
 
   private List<Setting> each(List<Setting> settings, Consumer<Setting> action) {
     List<Setting> applied = new ArrayList<>();
-    for (Setting setting : settings) {
+    for (Setting setting : lenient ? LimitValues.oneByOne(settings) : settings) {
       if (!setting.sign().isEmpty()
           && setting.key() != Key.QOS
           && setting.key() != Key.COORDINATORS) {
@@ -239,7 +239,7 @@ final class AccountEditor {
     }
     List<String> wanted = listed(setting, present);
     if (relative && wanted.isEmpty()) {
-      throw new SyntaxException("that leaves no QOS; keep one, or inherit the list with QOS=''");
+      throw new RefusalException("that leaves no QOS; keep one, or inherit the list with QOS=''");
     }
     if (!relative || !Set.copyOf(wanted).equals(Set.copyOf(present))) {
       terms.clearQos().addAllQos(wanted);
