@@ -94,6 +94,16 @@ static void redirect(int stream, const char *path, bool append, const struct own
   close(file);
 }
 
+static void read_from(const char *path, const struct owner *owner) {
+  int file = open(path, O_RDONLY | O_NOCTTY);
+  if (file < 0) {
+    fail(format("Cannot open the input file %s as '%s': %s. Name a file that this user can read.",
+                path, owner->name, strerror(errno)));
+  }
+  dup2(file, STDIN_FILENO);
+  close(file);
+}
+
 static void report_start(struct fields *start, const struct fields *launch) {
   fields_add(start, "step_address", fields_text(launch, "step_address"));
   fields_add(start, "step_credential", fields_text(launch, "step_credential"));
@@ -134,6 +144,16 @@ void launch_script(const struct fields *launch, const char *folder, bool allow_r
                         strerror(errno)));
   }
 
+  const char *nodes = fields_find(launch, "node_file");
+  if (nodes != NULL) {
+    char *path = script_write_nodes(folder, nodes, &owner);
+    if (path == NULL) {
+      fail_by_node(format("Cannot write the node file in %s: %s. Make room in the node's /tmp.",
+                          folder, strerror(errno)));
+    }
+    environment_set(&environment, "PBS_NODEFILE", path);
+  }
+
   if (!confine_enter(launch)) {
     fail_by_node(
         format("The node cannot hold the job to its CPUs and memory: %s. Tell an administrator.",
@@ -147,6 +167,8 @@ void launch_script(const struct fields *launch, const char *folder, bool allow_r
                 "choose one that this user can enter.",
                 work_dir, owner.name, strerror(errno)));
   }
+  const char *input = fields_find(launch, "stdin_path");
+  if (input != NULL) read_from(resolve(work_dir, input), &owner);
   bool append = fields_number(launch, "append", 0);
   const char *output = resolve(work_dir, fields_text(launch, "stdout_path"));
   const char *errors = resolve(work_dir, fields_text(launch, "stderr_path"));

@@ -15,12 +15,19 @@ char *script_make_folder(const char *run) {
   return folder != NULL && chmod(folder, 0711) == 0 ? folder : NULL;
 }
 
-char *script_write(const char *folder, const char *text, const struct owner *owner) {
-  char *path = format("%s/script", folder);
-  int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0500);
+static char *write_owned(char *path, mode_t mode, const char *text, const struct owner *owner) {
+  int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
   if (file < 0 || !write_all(file, text, strlen(text))) return NULL;
   if (geteuid() == 0 && fchown(file, owner->uid, owner->gid) != 0) return NULL;
   return close(file) == 0 ? path : NULL;
+}
+
+char *script_write(const char *folder, const char *text, const struct owner *owner) {
+  return write_owned(format("%s/script", folder), 0500, text, owner);
+}
+
+char *script_write_nodes(const char *folder, const char *text, const struct owner *owner) {
+  return write_owned(format("%s/nodes", folder), 0400, text, owner);
 }
 
 /* As on Linux, all that follows the interpreter is one argument. Returns the number of words. */
@@ -66,6 +73,7 @@ bool script_is_our_folder(const char *folder) {
 void script_remove(const char *folder) {
   if (!script_is_our_folder(folder)) return;
   unlink(format("%s/script", folder));
+  unlink(format("%s/nodes", folder));
   unlink(format("%s/attached", folder));
   rmdir(folder);
 }

@@ -14,6 +14,9 @@ char *script_make_folder(const char *run);
 /* Writes the script for the owner alone and returns its path. NULL and errno on failure. */
 char *script_write(const char *folder, const char *text, const struct owner *owner);
 
+/* The same for the list of nodes that PBS_NODEFILE names. */
+char *script_write_nodes(const char *folder, const char *text, const struct owner *owner);
+
 /*
  * The interpreter, its argument if any, the path and the job's arguments. The first line is read
  * here and not by the kernel, so /tmp may be mounted noexec.

@@ -4,6 +4,7 @@ import dev.allot.engine.accounts.Account;
 import dev.allot.engine.accounts.Accounts;
 import dev.allot.engine.accounts.Seat;
 import dev.allot.engine.cluster.Cluster;
+import dev.allot.engine.cluster.Slot;
 import dev.allot.engine.jobs.JobSpec;
 import dev.allot.engine.jobs.Reason;
 import dev.allot.engine.policy.Partition;
@@ -22,6 +23,7 @@ import dev.allot.engine.venues.Venues;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -82,6 +84,7 @@ final class Admission {
           "The scheduler has not yet heard from the node service. Try again shortly.");
     }
     checkNodeNames(spec.request().constraints());
+    checkFeatures(spec.request().constraints().features());
     checkPartitions(spec);
     return spec;
   }
@@ -221,6 +224,24 @@ final class Admission {
     }
   }
 
+  /** A feature that no node has is a typing error, even as one of several alternatives. */
+  private void checkFeatures(Constraints.Features features) {
+    if (features.text().isEmpty()) {
+      return;
+    }
+    TreeSet<String> unknown = new TreeSet<>();
+    features.anyOf().forEach(unknown::addAll);
+    for (Iterator<Slot> slots = cluster.slots().iterator();
+        slots.hasNext() && !unknown.isEmpty(); ) {
+      unknown.removeAll(slots.next().node().features());
+    }
+    if (!unknown.isEmpty()) {
+      throw Refusal.invalid(
+          "resources.constraint",
+          "there is no node with the feature " + unknown.first() + ". See allot nodes.");
+    }
+  }
+
   private void requireNode(String field, String name) {
     if (cluster.find(name).isEmpty()) {
       throw Refusal.invalid(field, "there is no node " + name + ". See allot nodes.");
@@ -278,6 +299,12 @@ final class Admission {
               .formatted(mostNodes, request.tasksPerNode(), request.tasks()));
     }
     Request.Gpus gpus = request.gpus();
+    if (gpus.count() == 0
+        && (request.cpus().perGpu() > 0 || request.memory().per() == Request.Memory.Per.GPU)) {
+      throw Refusal.invalid(
+          "resources.gpus",
+          "CPUs or memory for each GPU cannot go without GPUs. Ask for some, or leave that out.");
+    }
     if (gpus.per() == Request.Gpus.Scope.JOB && gpus.count() < request.nodes()) {
       throw Refusal.invalid(
           "resources.gpus",

@@ -130,7 +130,17 @@ final class SubmissionRules {
         request.nodes() > 0
             ? Math.ceilDiv(request.leastTasks(), request.nodes())
             : Math.max(1, request.tasksPerNode());
-    long cpus = tasks * request.cpusForEachTask();
+    long gpus =
+        request.gpus().per() == Request.Gpus.Scope.TASK
+            ? tasks * request.gpus().count()
+            : Math.ceilDiv(request.leastGpus(), Math.max(1, request.nodes()));
+    long cpus =
+        Math.max(
+            (request.cpus().overcommit() ? 1 : tasks) * request.cpusForEachTask(),
+            Math.max(request.cpus().perNode(), (long) ((double) gpus * request.cpus().perGpu())));
+    if (memory.per() == Request.Memory.Per.GPU) {
+      memory = new Request.Memory(Request.Memory.Per.NODE, (long) ((double) memory.mib() * gpus));
+    }
     if (memory.per() == per) {
       return memory.mib();
     }

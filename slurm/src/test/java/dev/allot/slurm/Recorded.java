@@ -55,6 +55,7 @@ public final class Recorded {
             .setScript(sbatch.wrappedScript().orElse(script))
             .setSubmitDir("$DIR/work")
             .build(),
+        file -> "n1\nn2 # of " + file + "\r\nn1\n",
         NOW);
   }
 }

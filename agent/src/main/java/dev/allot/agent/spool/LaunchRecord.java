@@ -13,6 +13,7 @@ import dev.allot.api.v1.NodeShare;
 import dev.allot.slurm.hosts.HostList;
 import dev.allot.slurm.launch.FilePattern;
 import dev.allot.slurm.launch.JobEnvironment;
+import dev.allot.slurm.launch.PbsEnvironment;
 import java.security.SecureRandom;
 import java.util.Arrays;
 import java.util.Base64;
@@ -49,6 +50,12 @@ final class LaunchRecord {
             .add("suspended", run.getSuspended() ? 1 : 0)
             .add("umask", invocation.getUmask())
             .add("login", invocation.getLoginEnvironment() ? 1 : 0);
+    if (!job.getStdinPath().isEmpty()) {
+      fields.add("stdin_path", path(job.getStdinPath(), job));
+    }
+    if (PbsEnvironment.isWanted(launch)) {
+      fields.add("node_file", PbsEnvironment.nodeFile(job));
+    }
     if (run.hasTimeLimit()) {
       fields.add("limit", Times.duration(run.getTimeLimit()).toMillis());
     }
@@ -120,7 +127,7 @@ final class LaunchRecord {
     String path = FilePattern.expand(pattern, job);
     if (path.length() > MAX_PATH) {
       throw new IllegalArgumentException(
-          "An output file's pattern gives a path of over 4,096 characters. Shorten it, or the job's name.");
+          "An input or output file's pattern gives a path of over 4,096 characters. Shorten it, or the job's name.");
     }
     return path;
   }

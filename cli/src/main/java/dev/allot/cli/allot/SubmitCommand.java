@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Stack;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.ArgSpec;
@@ -88,7 +89,12 @@ final class SubmitCommand extends Subcommand {
     if (arguments.last("request-id").filter(String::isEmpty).isPresent()) {
       throw new SyntaxException("--request-id is empty; give an id or leave the option out");
     }
-    Submitter submitter = new Submitter(arguments, shell);
+    Submitter submitter =
+        new Submitter(
+            arguments,
+            shell,
+            Word.ofCommandLine(Stream.concat(Stream.of("submit"), words.stream()).toList()),
+            "");
     Sbatch.Submission submission = submitter.submission();
     Jobs jobs = new Jobs(shell);
     if (submission.testOnly()) {

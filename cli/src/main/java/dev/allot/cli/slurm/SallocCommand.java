@@ -16,6 +16,8 @@ import java.util.stream.Stream;
 final class SallocCommand extends SlurmCommand {
   private static final int BAD_OPTION = 255;
 
+  private List<Word> line = List.of();
+
   SallocCommand(Shell shell) {
     super(
         shell,
@@ -29,6 +31,7 @@ final class SallocCommand extends SlurmCommand {
 
   @Override
   Arguments parse(List<Word> words) {
+    line = words;
     return SrunOptions.SALLOC.parseLeading(
         Stream.concat(
                 SrunOptions.ofJobVariables("SALLOC_", shell.environment()).stream(), words.stream())
@@ -49,7 +52,7 @@ final class SallocCommand extends SlurmCommand {
             ? List.of(shell.environment().getOrDefault("SHELL", "/bin/sh"))
             : arguments.operands().stream().map(Word::text).toList();
     Consumer<String> notes = arguments.has("quiet") ? _ -> {} : shell::note;
-    try (Interactive job = Interactive.await(shell, arguments, "interactive", notes)) {
+    try (Interactive job = Interactive.await(shell, arguments, line, "interactive", notes)) {
       notes.accept("Granted job allocation " + job.id());
       int status = job.run(command, shell.directory().resolve(arguments.last("chdir").orElse("")));
       notes.accept("Relinquishing job allocation " + job.id());

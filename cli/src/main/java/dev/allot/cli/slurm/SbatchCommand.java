@@ -7,6 +7,7 @@ import dev.allot.cli.client.Jobs;
 import dev.allot.cli.client.Tasks;
 import dev.allot.cli.shell.CommandException;
 import dev.allot.cli.shell.Shell;
+import dev.allot.cli.submit.Rejection;
 import dev.allot.cli.submit.Submitter;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.RefusalException;
@@ -23,6 +24,9 @@ import java.util.List;
  */
 final class SbatchCommand extends SlurmCommand {
   private static final int BAD_OPTION = 255;
+  private static final String FAILURE = "Batch job submission failed";
+
+  private List<Word> line = List.of();
 
   SbatchCommand(Shell shell) {
     super(
@@ -38,6 +42,7 @@ final class SbatchCommand extends SlurmCommand {
 
   @Override
   Arguments parse(List<Word> words) {
+    line = words;
     return SbatchOptions.TABLE.parseLeading(words);
   }
 
@@ -48,7 +53,12 @@ final class SbatchCommand extends SlurmCommand {
 
   @Override
   int execute(Arguments arguments) {
-    Submitter submitter = new Submitter(arguments, shell);
+    Submitter submitter;
+    try {
+      submitter = new Submitter(arguments, shell, line, "");
+    } catch (RefusalException e) {
+      throw new CommandException(Rejection.of(e).tell(shell, FAILURE));
+    }
     Sbatch.Submission submission = submitter.submission();
     Jobs jobs = new Jobs(shell);
     if (submission.testOnly()) {
@@ -58,7 +68,7 @@ final class SbatchCommand extends SlurmCommand {
     try {
       job = submitter.submit(jobs, "");
     } catch (ApiException e) {
-      throw new CommandException("Batch job submission failed: " + e.getMessage());
+      throw new CommandException(Rejection.of(e).tell(shell, FAILURE));
     }
     if (!submission.quiet()) {
       shell.out().println((submission.parsable() ? "" : "Submitted batch job ") + job.getId());
@@ -78,7 +88,7 @@ final class SbatchCommand extends SlurmCommand {
     try {
       job = submitter.test(jobs);
     } catch (ApiException e) {
-      shell.err().println("allocation failure: " + Printable.line(e.getMessage()));
+      shell.err().println(Printable.line(Rejection.of(e).tell(shell, "allocation failure")));
       return CommandException.FAILED;
     }
     shell.note(submitter.forecast(job));

@@ -23,6 +23,8 @@ import java.util.stream.Stream;
 final class SrunCommand extends SlurmCommand {
   private static final int BAD_OPTION = 255;
 
+  private List<Word> line = List.of();
+
   SrunCommand(Shell shell) {
     super(
         shell,
@@ -37,6 +39,7 @@ final class SrunCommand extends SlurmCommand {
 
   @Override
   Arguments parse(List<Word> words) {
+    line = words;
     return SrunOptions.SRUN.parseLeading(
         Stream.concat(SrunOptions.ofSrunVariables(shell.environment()).stream(), words.stream())
             .toList());
@@ -57,8 +60,12 @@ final class SrunCommand extends SlurmCommand {
     StepShape shape = StepShape.of(arguments);
     StepOptions options = StepOptions.of(arguments, shell.environment());
     warnOfIgnored(arguments);
-    if (!arguments.last("cpu-bind").orElse("none").matches("no|none")) {
+    if (!arguments.last("cpu-bind").orElse("none").matches("no|none|q|quiet")) {
       shell.warn("--cpu-bind has no effect: tasks share the job's CPUs on their node");
+    }
+    if (arguments.last("distribution").orElse("").matches(".*[:,].*")) {
+      shell.warn(
+          "only the first part of --distribution has an effect: tasks are not bound to hardware");
     }
     Path directory = shell.directory().resolve(arguments.last("chdir").orElse("")).normalize();
     Consumer<String> notes = arguments.has("quiet") ? _ -> {} : shell::note;
@@ -66,13 +73,13 @@ final class SrunCommand extends SlurmCommand {
     if (enclosing.isPresent()) {
       arguments.options().stream()
           .map(Given::name)
-          .filter(SrunOptions.JOB_ONLY::contains)
+          .filter(name -> SrunOptions.JOB_ONLY.contains(name) || name.equals("immediate"))
           .distinct()
           .forEach(
               name -> shell.warn("--" + name + " has no effect on a step, which has its job's"));
       return StepRun.run(shell, enclosing.get(), shape, options, directory, notes);
     }
-    try (Interactive job = Interactive.await(shell, arguments, options.name(), notes)) {
+    try (Interactive job = Interactive.await(shell, arguments, line, options.name(), notes)) {
       return job.end(
           StepRun.run(job.inside(), job.port(), shape.whole(), options, directory, notes));
     }

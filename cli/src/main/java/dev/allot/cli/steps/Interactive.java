@@ -12,13 +12,17 @@ import dev.allot.cli.client.Jobs;
 import dev.allot.cli.client.Settings;
 import dev.allot.cli.shell.CommandException;
 import dev.allot.cli.shell.Shell;
+import dev.allot.cli.submit.Rejection;
 import dev.allot.cli.submit.Submitter;
+import dev.allot.slurm.RefusalException;
+import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.jobs.JobFacts;
 import dev.allot.slurm.launch.JobEnvironment;
 import dev.allot.slurm.options.Arguments;
 import dev.allot.slurm.options.Given;
 import dev.allot.slurm.options.Word;
 import dev.allot.slurm.sbatch.SbatchOptions;
+import dev.allot.slurm.sbatch.Verdicts;
 import dev.allot.slurm.steps.SrunOptions;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -42,6 +46,7 @@ public final class Interactive implements AutoCloseable {
   private static final String ADDRESS = "ALLOT_STEP_ADDRESS";
   private static final String CREDENTIAL = "ALLOT_STEP_CREDENTIAL";
   private static final Duration FIRST_PAUSE = Duration.ofMillis(25);
+  private static final String FAILURE = "Unable to allocate resources";
   private static final int FATE_TRIES = 12;
   private static final int MOST_PAUSES = 120;
 
@@ -86,19 +91,28 @@ public final class Interactive implements AutoCloseable {
 
   /** Queues a job and waits for it. The job is cancelled if this fails or is interrupted. */
   public static Interactive await(
-      Shell shell, Arguments arguments, String name, Consumer<String> notes) {
+      Shell shell, Arguments arguments, List<Word> line, String name, Consumer<String> notes) {
+    Optional<Duration> patience = arguments.last("immediate").map(Interactive::patience);
     Jobs jobs = new Jobs(shell);
     Job queued;
     try {
-      queued = submitter(shell, arguments, name).submit(jobs, "");
+      queued = submitter(shell, arguments, line, name).submit(jobs, "");
     } catch (ApiException e) {
-      throw new CommandException("Unable to allocate resources: " + e.getMessage());
+      throw new CommandException(Rejection.of(e).tell(shell, FAILURE));
+    } catch (RefusalException e) {
+      throw new CommandException(Rejection.of(e).tell(shell, FAILURE));
     }
     String id = queued.getId();
     AtomicBoolean attached = new AtomicBoolean();
     Runtime.getRuntime()
         .addShutdownHook(new Thread(() -> withdraw(shell, jobs, id, attached.get())));
-    notes.accept("job " + id + " queued and waiting for resources");
+    if (patience.isEmpty()) {
+      if (shell.program().equals("salloc")) {
+        notes.accept("Pending job allocation " + id);
+      }
+      notes.accept("job " + id + " queued and waiting for resources");
+    }
+    long queuedAt = System.nanoTime();
     for (int tries = 1; ; tries++) {
       LockSupport.parkNanos(FIRST_PAUSE.toNanos() * Math.min(tries, MOST_PAUSES));
       Optional<Interactive> started = attach(shell, jobs, id);
@@ -107,6 +121,28 @@ public final class Interactive implements AutoCloseable {
         notes.accept("job " + id + " has been allocated resources");
         return started.get();
       }
+      if (patience.isPresent() && System.nanoTime() - queuedAt >= patience.get().toNanos()) {
+        giveUpIfPending(shell, jobs, id);
+      }
+    }
+  }
+
+  private static Duration patience(String seconds) {
+    if (!seconds.matches("\\d{0,9}")) {
+      throw new SyntaxException(
+          "Invalid --immediate specification: "
+              + SyntaxException.quote(seconds)
+              + " is not a number of seconds; write it like --immediate=60");
+    }
+    return Duration.ofSeconds(seconds.isEmpty() ? 1 : Math.max(1, Long.parseLong(seconds)));
+  }
+
+  private static void giveUpIfPending(Shell shell, Jobs jobs, String id) {
+    Job job = jobs.get(id, JobView.JOB_VIEW_UNSPECIFIED);
+    if (job.getState() == JobState.JOB_STATE_PENDING) {
+      jobs.cancel(id);
+      throw new CommandException(
+          new Rejection(job.getMessage(), Verdicts.NOT_AT_ONCE).tell(shell, FAILURE));
     }
   }
 
@@ -146,7 +182,8 @@ public final class Interactive implements AutoCloseable {
     }
   }
 
-  private static Submitter submitter(Shell shell, Arguments arguments, String name) {
+  private static Submitter submitter(
+      Shell shell, Arguments arguments, List<Word> line, String name) {
     List<String> words =
         new ArrayList<>(
             List.of(
@@ -169,7 +206,11 @@ public final class Interactive implements AutoCloseable {
                     || given.name().equals("chdir"))
         .forEach(options::add);
     // SBATCH_ variables are not meant for this job.
-    return new Submitter(new Arguments(options, List.of()), with(shell, Map.of()));
+    return new Submitter(
+        new Arguments(options, List.of()),
+        with(shell, Map.of()),
+        line,
+        arguments.operands().stream().findFirst().map(Word::text).orElse(""));
   }
 
   private static StepPort port(String address, String credential) {

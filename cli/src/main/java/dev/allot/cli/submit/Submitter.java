@@ -18,6 +18,7 @@ import dev.allot.slurm.sbatch.Sbatch;
 import dev.allot.slurm.values.Moments;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
+import java.util.List;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
@@ -33,8 +34,18 @@ public final class Submitter {
   private final Shell shell;
   private final Sbatch.Submission submission;
 
-  /** Reads the script and checks it with the options. Nothing is sent yet. */
+  /** For a job that is only tried, or that need not show how it was submitted. */
   public Submitter(Arguments arguments, Shell shell) {
+    this(arguments, shell, List.of(), "");
+  }
+
+  /**
+   * Reads the script and checks it with the options. Nothing is sent yet.
+   *
+   * @param words those after the command's name, as typed
+   * @param program what the job shows as its command if it has no script's file
+   */
+  public Submitter(Arguments arguments, Shell shell, List<Word> words, String program) {
     this.shell = shell;
     Stream.of(
             arguments.options().stream().map(Given::value),
@@ -55,12 +66,25 @@ public final class Submitter {
                     .wrappedScript()
                     .orElseGet(() -> TextFiles.script(sbatch.scriptFile().orElse("-"), shell)))
             .setSubmitDir(shell.directory().toString())
-            .setSubmitHost(hostName());
+            .setSubmitHost(hostName())
+            .setCommand(program)
+            .setSubmitLine(line(words));
     String umask = System.getProperty(UMASK_PROPERTY);
     if (umask != null) {
       base.setUmask(Integer.parseInt(umask.strip(), 8));
     }
-    submission = sbatch.submission(base.build(), shell.now());
+    submission =
+        sbatch.submission(base.build(), file -> TextFiles.settings(file, shell), shell.now());
+  }
+
+  private String line(List<Word> words) {
+    StringBuilder line = new StringBuilder(shell.program());
+    for (Word word : words) {
+      if (word.origin().isEmpty()) {
+        line.append(' ').append(word.text());
+      }
+    }
+    return line.toString();
   }
 
   public Sbatch.Submission submission() {
@@ -111,6 +135,7 @@ public final class Submitter {
   private SubmitJobRequest request(String requestId) {
     SubmitJobRequest.Builder request = submission.request().toBuilder().setRequestId(requestId);
     submission.warnings().forEach(shell::warn);
+    MissingPaths.of(submission.request()).forEach(shell::warn);
     new TreeMap<>(request.getEnvironmentMap())
         .forEach(
             (name, value) -> {
@@ -124,14 +149,9 @@ public final class Submitter {
 
   private Job warned(Job job) {
     job.getWarningsList().stream()
-        .filter(warning -> !submission.warnings().contains(warning) && !isAnswered(warning))
+        .filter(warning -> !submission.warnings().contains(warning))
         .forEach(shell::warn);
     return job;
-  }
-
-  /** The scheduler reads the script again, and cannot know of --ignore-pbs on the command line. */
-  private static boolean isAnswered(String warning) {
-    return warning.contains("#PBS");
   }
 
   private static boolean isUnreadable(String text) {

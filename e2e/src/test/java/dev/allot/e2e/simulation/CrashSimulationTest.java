@@ -153,7 +153,12 @@ class CrashSimulationTest {
             .qos(List.of("low", "normal", "high").get(random.nextInt(3)))
             .payload(
                 new JobSpec.Payload(
-                    requestId, SCRIPT.hash(), INVOCATION.hash(), new Paths("", "", ""), ""))
+                    requestId,
+                    SCRIPT.hash(),
+                    INVOCATION.hash(),
+                    new Paths("", "", ""),
+                    "",
+                    JobSpec.Source.NONE))
             .done();
     ArrayProgress array = random.nextInt(8) == 0 ? ArrayMessages.read("array", "0-2%2") : null;
     return new Event.Submission(spec, false, Dependencies.NONE, array, false);

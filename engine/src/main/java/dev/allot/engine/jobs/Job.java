@@ -71,7 +71,8 @@ public record Job(
                     payload.scriptHash(),
                     payload.invocationHash(),
                     payload.paths(),
-                    payload.image()))
+                    payload.image(),
+                    payload.source()))
             .done();
     ArrayTask place = ArrayTask.of(id, index, requireNonNull(array).all());
     return new Job(

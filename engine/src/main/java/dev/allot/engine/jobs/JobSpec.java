@@ -51,8 +51,19 @@ public record JobSpec(
 
   /** What the engine carries for the service. It only looks whether there is an image. */
   public record Payload(
-      String requestId, String scriptHash, String invocationHash, Paths paths, String image) {
-    public static final Payload NONE = new Payload("", "", "", new Paths("", "", ""), "");
+      String requestId,
+      String scriptHash,
+      String invocationHash,
+      Paths paths,
+      String image,
+      Source source) {
+    public static final Payload NONE =
+        new Payload("", "", "", new Paths("", "", ""), "", Source.NONE);
+  }
+
+  /** Where a job's script and its input come from. Each part may be empty. */
+  public record Source(String command, String submitLine, String stdin) {
+    public static final Source NONE = new Source("", "", "");
   }
 
   /** A job that leaves all but its request to the site. */

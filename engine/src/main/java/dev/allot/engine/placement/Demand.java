@@ -34,28 +34,55 @@ final class Demand {
 
   /** The least that a node must have for this many tasks. */
   Resources least(Node node, int tasks) {
-    return Resources.of((long) tasks * request.cpusForEachTask(), memory(node, tasks))
-        .plus(gpuName, gpus(tasks));
+    return held(node, tasks, gpus(tasks)).plus(gpuName, gpus(tasks));
   }
 
   /** How many tasks fit into what a node offers; 0 if the node is of no use. */
   int room(Node node, Resources offered) {
-    long tasks = offered.get(Resources.CPU) / request.cpusForEachTask();
-    if (request.memory().per() == Request.Memory.Per.CPU && request.memory().mib() > 0) {
-      tasks = Math.min(tasks, offered.get(Resources.MEMORY) / memory(node, 1));
+    long cpus = usableCpus(offered);
+    long gpus = gpus(1) == 0 ? 0 : usableGpus(offered);
+    long tasks = cpus / request.cpusForEachTask();
+    if (request.cpus().overcommit() && tasks > 0) {
+      tasks =
+          request.tasksPerNode() > 0
+              ? request.tasksPerNode()
+              : Math.ceilDiv(request.leastTasks(), Math.max(1, request.nodes()));
     }
     if (request.gpus().per() == Request.Gpus.Scope.TASK && request.gpus().count() > 0) {
-      tasks = Math.min(tasks, offered.get(gpuName) / request.gpus().count());
+      tasks = Math.min(tasks, gpus / request.gpus().count());
     }
     if (request.tasks() == 0 || request.tasksPerNode() > 0) {
       tasks = Math.min(tasks, Math.max(1, request.tasksPerNode()));
     }
     boolean usable =
         tasks >= leastTasks()
+            && cpus >= request.cpus().perNode()
             && offered.get(Resources.RUNS) >= runs(node)
-            && offered.get(Resources.MEMORY) >= memory(node, 1)
-            && offered.get(gpuName) >= gpus(1);
+            && offered.get(Resources.MEMORY) >= memory(node, cpus(1, gpus(1)), gpus(1))
+            && gpus >= gpus(1);
     return usable ? (int) tasks : 0;
+  }
+
+  /**
+   * The offered GPUs of the job's type for which the CPUs and memory that go with them are there.
+   */
+  long usableGpus(Resources offered) {
+    long gpus = offered.get(gpuName);
+    if (request.cpus().perGpu() > 0) {
+      gpus = Math.min(gpus, usableCpus(offered) / request.cpus().perGpu());
+    }
+    return Math.min(gpus, backedByMemory(offered, Request.Memory.Per.GPU));
+  }
+
+  private long usableCpus(Resources offered) {
+    return Math.min(offered.get(Resources.CPU), backedByMemory(offered, Request.Memory.Per.CPU));
+  }
+
+  private long backedByMemory(Resources offered, Request.Memory.Per unit) {
+    Request.Memory memory = request.memory();
+    return memory.per() == unit && memory.mib() > 0
+        ? offered.get(Resources.MEMORY) / memory.mib()
+        : Long.MAX_VALUE;
   }
 
   /**
@@ -71,8 +98,7 @@ final class Demand {
     }
     long wanted = Math.max(pooled, gpus(tasks));
     String wantedType = request.gpus().type();
-    Resources held = Resources.of((long) tasks * request.cpusForEachTask(), memory(node, tasks));
-    held = held.plus(Resources.RUNS, runs(node));
+    Resources held = held(node, tasks, wanted).plus(Resources.RUNS, runs(node));
     List<Integer> indices = new ArrayList<>();
     for (int i = 0; i < node.gpuTypes().size() && indices.size() < wanted; i++) {
       String type = node.gpuTypes().get(i);
@@ -98,16 +124,30 @@ final class Demand {
     return Math.min(1, node.capacity().get(Resources.RUNS));
   }
 
-  private long memory(Node node, int tasks) {
+  private Resources held(Node node, int tasks, long gpus) {
+    long cpus = cpus(tasks, gpus);
+    return Resources.of(cpus, memory(node, cpus, gpus));
+  }
+
+  private long cpus(int tasks, long gpus) {
+    Request.Cpus cpus = request.cpus();
+    long ofTasks = (long) (cpus.overcommit() ? 1 : tasks) * request.cpusForEachTask();
+    return Math.max(
+        ofTasks, Math.max(cpus.perNode(), Math.min(gpus, Integer.MAX_VALUE) * cpus.perGpu()));
+  }
+
+  private long memory(Node node, long cpus, long gpus) {
     Request.Memory memory = request.memory();
     if (memory.per() != Request.Memory.Per.NOTHING && memory.mib() == 0) {
       return node.capacity().get(Resources.MEMORY);
     }
-    if (memory.per() != Request.Memory.Per.CPU) {
-      return memory.mib();
-    }
+
     // The cast saturates, so an absurd request is too large and not negative.
-    return (long) ((double) memory.mib() * request.cpusForEachTask() * tasks);
+    return switch (memory.per()) {
+      case NOTHING, NODE -> memory.mib();
+      case CPU -> (long) ((double) memory.mib() * cpus);
+      case GPU -> (long) ((double) memory.mib() * gpus);
+    };
   }
 
   private long gpus(int tasks) {

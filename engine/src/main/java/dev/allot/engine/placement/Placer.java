@@ -47,7 +47,7 @@ public final class Placer {
                 free,
                 offers.size(),
                 tasks,
-                free.get(demand.gpuName()),
+                demand.usableGpus(free),
                 free.get(Resources.CPU),
                 free.get(Resources.GPU),
                 required.contains(slot.node().name()),

@@ -19,9 +19,47 @@ public record Request(
     Gpus gpus,
     boolean exclusive,
     Resources licences,
-    Constraints constraints) {
+    Constraints constraints,
+    Cpus cpus) {
 
-  /** An amount of memory. For each node or each CPU, 0 MiB means all that the node has. */
+  /** A request whose CPUs follow from its tasks alone. */
+  public Request(
+      int nodes,
+      int maxNodes,
+      int tasks,
+      int tasksPerNode,
+      int cpusPerTask,
+      Memory memory,
+      Gpus gpus,
+      boolean exclusive,
+      Resources licences,
+      Constraints constraints) {
+    this(
+        nodes,
+        maxNodes,
+        tasks,
+        tasksPerNode,
+        cpusPerTask,
+        memory,
+        gpus,
+        exclusive,
+        licences,
+        constraints,
+        Cpus.BY_TASKS);
+  }
+
+  /**
+   * How the CPUs held on a node differ from what its tasks need.
+   *
+   * @param perNode at least this many
+   * @param perGpu at least this many for each GPU there
+   * @param overcommit whether all its tasks share the CPUs of one
+   */
+  public record Cpus(int perNode, int perGpu, boolean overcommit) {
+    public static final Cpus BY_TASKS = new Cpus(0, 0, false);
+  }
+
+  /** An amount of memory. For each node, CPU or GPU, 0 MiB means all that the node has. */
   public record Memory(Per per, long mib) {
     /** None is set aside. */
     public static final Memory UNSTATED = new Memory(Per.NOTHING, 0);
@@ -30,7 +68,8 @@ public record Request(
     public enum Per {
       NOTHING,
       NODE,
-      CPU
+      CPU,
+      GPU
     }
   }
 
@@ -69,7 +108,12 @@ public record Request(
 
   /** The fewest CPUs that the job can hold. */
   public long leastCpus() {
-    return Math.min(leastTasks(), Integer.MAX_VALUE) * cpusForEachTask();
+    long leastNodes = Math.max(1, nodes);
+    long ofTasks =
+        (cpus.overcommit() ? leastNodes : Math.min(leastTasks(), Integer.MAX_VALUE))
+            * cpusForEachTask();
+    long ofGpus = Math.min(leastGpus(), Integer.MAX_VALUE) * cpus.perGpu();
+    return Math.max(ofTasks, Math.max(ofGpus, leastNodes * cpus.perNode()));
   }
 
   /** The fewest GPUs that the job can hold. */
@@ -146,7 +190,8 @@ public record Request(
           gpus,
           exclusive,
           base.licences,
-          constraints);
+          constraints,
+          base.cpus);
     }
   }
 
@@ -161,7 +206,8 @@ public record Request(
         gpus,
         exclusive,
         licences,
-        constraints);
+        constraints,
+        cpus);
   }
 
   public Request withNodes(int least, int most) {
@@ -175,6 +221,7 @@ public record Request(
         gpus,
         exclusive,
         licences,
-        constraints);
+        constraints,
+        cpus);
   }
 }

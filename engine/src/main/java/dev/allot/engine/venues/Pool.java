@@ -90,13 +90,28 @@ record Pool(
 
   private static String field(String lacking, Request request) {
     return switch (lacking) {
-      case Resources.CPU -> request.cpusPerTask() > 1 ? "cpusPerTask" : "tasksPerNode";
+      case Resources.CPU -> cpuField(request);
       case Resources.MEMORY ->
-          request.memory().per() == Request.Memory.Per.CPU ? "memoryPerCpuMib" : "memoryPerNodeMib";
+          switch (request.memory().per()) {
+            case CPU -> "memoryPerCpuMib";
+            case GPU -> "memoryPerGpuMib";
+            case NODE, NOTHING -> "memoryPerNodeMib";
+          };
       case Shortfall.TASKS -> "tasks";
       case Shortfall.NODES, Shortfall.TOGETHER -> "nodes";
       default -> lacking.startsWith(Shortfall.NODE) ? "nodeList" : "gpus";
     };
+  }
+
+  private static String cpuField(Request request) {
+    if (request.cpus().perGpu() > 0) {
+      return "cpusPerGpu";
+    }
+    if (request.cpus().perNode()
+        > (long) Math.max(1, request.tasksPerNode()) * request.cpusForEachTask()) {
+      return "minCpusPerNode";
+    }
+    return request.cpusPerTask() > 1 ? "cpusPerTask" : "tasksPerNode";
   }
 
   private static Reason outage(Request request, List<Slot> members) {

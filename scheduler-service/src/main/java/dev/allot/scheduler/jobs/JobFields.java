@@ -124,6 +124,9 @@ final class JobFields {
     positive(field + ".cpusPerTask", asked.hasCpusPerTask(), asked.getCpusPerTask());
     memory(field + ".memoryPerNodeMib", asked.getMemoryPerNodeMib());
     memory(field + ".memoryPerCpuMib", asked.getMemoryPerCpuMib());
+    memory(field + ".memoryPerGpuMib", asked.getMemoryPerGpuMib());
+    positive(field + ".cpusPerGpu", asked.hasCpusPerGpu(), asked.getCpusPerGpu());
+    positive(field + ".minCpusPerNode", asked.hasMinCpusPerNode(), asked.getMinCpusPerNode());
     GpuRequest gpus = asked.getGpus();
     if (gpus.getCount() < 0) {
       throw ApiErrors.invalid(field + ".gpus.count", "is negative. Give 0 or more.");

@@ -19,6 +19,7 @@ import dev.allot.scheduler.messages.DependencyMessages;
 import dev.allot.scheduler.messages.JobMessages;
 import dev.allot.scheduler.messages.Syntax;
 import dev.allot.scheduler.nodes.JobAccess;
+import dev.allot.slurm.Printable;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.sbatch.Directives;
 import dev.allot.slurm.values.SignalSpec;
@@ -40,6 +41,7 @@ public record Submission(Command.NewJob job, List<String> warnings, List<String>
   private static final int MAX_INVOCATION_BYTES = 1 << 20;
   private static final int MAX_REQUEST_ID = 128;
   private static final int MAX_PATH = 4096;
+  private static final int MAX_SHOWN = 2048;
   private static final int DEFAULT_UMASK = 0b000_010_010;
   private static final int WIDEST_UMASK = 0b111_111_111;
 
@@ -80,7 +82,8 @@ public record Submission(Command.NewJob job, List<String> warnings, List<String>
             script.hash(),
             invocation.hash(),
             paths(request, prefix),
-            JobFields.image(prefix + "containerImage", request.getContainerImage()));
+            JobFields.image(prefix + "containerImage", request.getContainerImage()),
+            source(request, prefix));
     Dependencies dependencies =
         DependencyMessages.read(
             prefix + "dependency", request.getDependency(), request.getKillOnInvalidDependency());
@@ -125,6 +128,9 @@ public record Submission(Command.NewJob job, List<String> warnings, List<String>
     if (request.hasSignal()) {
       warnings.add("--signal has no effect on pods");
     }
+    if (request.hasStdinPath()) {
+      warnings.add("--input has no effect on pods");
+    }
     return warnings;
   }
 
@@ -160,6 +166,20 @@ public record Submission(Command.NewJob job, List<String> warnings, List<String>
         Names.text(prefix + "workDir", request.getWorkDir(), MAX_PATH),
         stdout.isEmpty() ? usual : stdout,
         Names.text(prefix + "stderrPath", request.getStderrPath(), MAX_PATH));
+  }
+
+  private static JobSpec.Source source(SubmitJobRequest request, String prefix) {
+    return new JobSpec.Source(
+        shown(request.getCommand()),
+        shown(request.getSubmitLine()),
+        Names.text(prefix + "stdinPath", request.getStdinPath(), MAX_PATH));
+  }
+
+  /** Text that is only ever shown is no reason to refuse a job. */
+  private static String shown(String text) {
+    boolean cut = text.codePointCount(0, text.length()) > MAX_SHOWN;
+    return Printable.line(
+        cut ? text.substring(0, text.offsetByCodePoints(0, MAX_SHOWN)) + "..." : text);
   }
 
   private static Invocation invocation(SubmitJobRequest request, String prefix) {

@@ -123,7 +123,13 @@ public final class ResourceMessages {
     switch (request.memory().per()) {
       case NODE -> message.setMemoryPerNodeMib(request.memory().mib());
       case CPU -> message.setMemoryPerCpuMib(request.memory().mib());
+      case GPU -> message.setMemoryPerGpuMib(request.memory().mib());
       case NOTHING -> {}
+    }
+    ifGiven(request.cpus().perNode(), message::setMinCpusPerNode);
+    ifGiven(request.cpus().perGpu(), message::setCpusPerGpu);
+    if (request.cpus().overcommit()) {
+      message.setOvercommit(true);
     }
     Request.Gpus gpus = request.gpus();
     if (gpus.count() > 0) {
@@ -152,6 +158,8 @@ public final class ResourceMessages {
               new Request.Memory(Request.Memory.Per.NODE, message.getMemoryPerNodeMib());
           case MEMORY_PER_CPU_MIB ->
               new Request.Memory(Request.Memory.Per.CPU, message.getMemoryPerCpuMib());
+          case MEMORY_PER_GPU_MIB ->
+              new Request.Memory(Request.Memory.Per.GPU, message.getMemoryPerGpuMib());
           case MEMORY_NOT_SET -> Request.Memory.UNSTATED;
         };
     GpuRequest gpus = message.getGpus();
@@ -173,7 +181,15 @@ public final class ResourceMessages {
             : new Request.Gpus(scope, gpus.getCount(), gpus.getType()),
         message.getExclusive(),
         resources(message.getLicencesMap()),
-        constraints(message));
+        constraints(message),
+        cpus(message));
+  }
+
+  private static Request.Cpus cpus(ResourceRequest message) {
+    Request.Cpus cpus =
+        new Request.Cpus(
+            message.getMinCpusPerNode(), message.getCpusPerGpu(), message.getOvercommit());
+    return cpus.equals(Request.Cpus.BY_TASKS) ? Request.Cpus.BY_TASKS : cpus;
   }
 
   private static void ifGiven(int count, IntConsumer setter) {

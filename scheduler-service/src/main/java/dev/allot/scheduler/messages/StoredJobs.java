@@ -90,6 +90,9 @@ public final class StoredJobs {
         .setInvocationHash(spec.payload().invocationHash())
         .setPaths(paths(spec.payload().paths()))
         .setImage(spec.payload().image())
+        .setCommand(spec.payload().source().command())
+        .setSubmitLine(spec.payload().source().submitLine())
+        .setStdinPath(spec.payload().source().stdin())
         .build();
   }
 
@@ -113,7 +116,9 @@ public final class StoredJobs {
             stored.getScriptHash(),
             stored.getInvocationHash(),
             paths(stored.getPaths()),
-            stored.getImage()));
+            stored.getImage(),
+            new JobSpec.Source(
+                stored.getCommand(), stored.getSubmitLine(), stored.getStdinPath())));
   }
 
   private static StoredPaths paths(Paths paths) {

@@ -114,7 +114,8 @@ class StoredJobsTest {
         any(JobSpec.Requeue.values()),
         text(),
         text(),
-        new JobSpec.Payload(text(), text(), text(), paths(), text()));
+        new JobSpec.Payload(
+            text(), text(), text(), paths(), text(), new JobSpec.Source(text(), text(), text())));
   }
 
   private Request request() {

@@ -24,7 +24,7 @@ public final class JobEnvironment {
           "ALLOT_STEP_.*|PMI_(FD|RANK|SIZE|JOBID)|FLUX_(JOB_ID|PMI_LIBRARY_PATH)|"
               + "SLURMD_.*|CUDA_VISIBLE_DEVICES|SLURM_(JOB|ARRAY_|STEP|HET_|NODE|NTASKS|TASK|CPU|GPU|MEM_|TRES_"
               + "|SUBMIT_|TOPOLOGY_|SRUN_|LAUNCH_).*|SLURM_(NNODES|NPROCS|PROCID|LOCALID|GTIDS|RESTART_COUNT"
-              + "|DISTRIBUTION|PRIO_PROCESS|UMASK|THREADS_PER_CORE|CLUSTER_NAME|WORKING_CLUSTER)");
+              + "|OVERCOMMIT|DISTRIBUTION|PRIO_PROCESS|UMASK|THREADS_PER_CORE|CLUSTER_NAME|WORKING_CLUSTER)");
 
   private JobEnvironment() {}
 
@@ -68,6 +68,9 @@ public final class JobEnvironment {
     }
     describeAllocation(job, variables);
     describeRequest(job, variables);
+    if (PbsEnvironment.isWanted(launch)) {
+      PbsEnvironment.describe(launch, variables);
+    }
     job.getAllocationList().stream()
         .filter(share -> share.getNode().equals(node))
         .findFirst()
@@ -129,6 +132,15 @@ public final class JobEnvironment {
     if (request.getMemoryPerCpuMib() > 0) {
       put(variables, request.getMemoryPerCpuMib(), "SLURM_MEM_PER_CPU");
     }
+    if (request.getMemoryPerGpuMib() > 0) {
+      put(variables, request.getMemoryPerGpuMib(), "SLURM_MEM_PER_GPU");
+    }
+    if (request.hasCpusPerGpu()) {
+      put(variables, request.getCpusPerGpu(), "SLURM_CPUS_PER_GPU");
+    }
+    if (request.getOvercommit()) {
+      put(variables, 1, "SLURM_OVERCOMMIT");
+    }
     GpuRequest gpus = request.getGpus();
     if (gpus.getCount() > 0) {
       String name =
@@ -148,7 +160,7 @@ public final class JobEnvironment {
       NodeShare share, ResourceRequest request, Map<String, String> variables) {
     Quantities held = share.getResources();
     put(variables, held.getCpus(), "SLURM_CPUS_ON_NODE");
-    boolean defaultMemory = !request.hasMemoryPerNodeMib() && !request.hasMemoryPerCpuMib();
+    boolean defaultMemory = request.getMemoryCase() == ResourceRequest.MemoryCase.MEMORY_NOT_SET;
     if (defaultMemory && held.getMemoryMib() > 0 && held.getCpus() > 0) {
       put(variables, held.getMemoryMib() / held.getCpus(), "SLURM_MEM_PER_CPU");
     }
@@ -163,7 +175,7 @@ public final class JobEnvironment {
   }
 
   /** Sets each name, unless the value is empty. */
-  private static void put(Map<String, String> variables, Object value, String... names) {
+  static void put(Map<String, String> variables, Object value, String... names) {
     String text = value.toString();
     if (!text.isEmpty()) {
       for (String name : names) {

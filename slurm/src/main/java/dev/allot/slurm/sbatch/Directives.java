@@ -7,7 +7,7 @@ import dev.allot.slurm.options.Given;
 import java.time.ZonedDateTime;
 import java.util.List;
 
-/** Applies a script's #SBATCH lines to its submission, in time linear in the script's size. */
+/** Applies a script's directives to its submission, in time linear in the script's size. */
 public final class Directives {
   /** A submission with its directives applied, and what it asked for that has no effect. */
   public record Applied(SubmitJobRequest request, List<String> warnings) {}
@@ -22,7 +22,12 @@ public final class Directives {
    * @throws SyntaxException if the script is none, or a directive is wrong or unsupported
    */
   public static Applied apply(SubmitJobRequest request, ZonedDateTime now) {
-    Merge merge = new Merge(request, List.of(), now);
+    if (request.getIgnoreDirectives()) {
+      return new Applied(
+          request.toBuilder().setScript(Script.checked(request.getScript())).build(), List.of());
+    }
+    Merge merge =
+        new Merge(request, new Layer(List.of()), new Layer(List.of()), Directives::noFile, now);
     merge
         .directive("test-only")
         .ifPresent(
@@ -37,6 +42,13 @@ public final class Directives {
       merge.get("export").ifPresent(given -> export(given, merge));
     }
     return new Applied(merge.request().build(), merge.warnings());
+  }
+
+  private static String noFile(String name) {
+    throw new RefusalException(
+        "only sbatch reads a file of nodes such as "
+            + SyntaxException.quote(name)
+            + "; in a line of the script, give the names, as in -w n[1-4],g1");
   }
 
   private static void export(Given given, Merge merge) {

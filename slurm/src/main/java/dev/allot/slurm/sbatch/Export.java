@@ -2,6 +2,7 @@ package dev.allot.slurm.sbatch;
 
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.launch.JobEnvironment;
+import dev.allot.slurm.launch.PbsEnvironment;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -67,6 +68,9 @@ public record Export(boolean all, List<String> names, Map<String, String> assign
       selected.keySet().retainAll(new HashSet<>(names));
     }
     selected.keySet().removeIf(JobEnvironment::isJobVariable);
+    if (caller.containsKey(PbsEnvironment.MARK)) {
+      selected.keySet().removeIf(PbsEnvironment::describesJob);
+    }
     selected.remove("ALLOT_TOKEN");
     selected.putAll(assignments);
     return selected;

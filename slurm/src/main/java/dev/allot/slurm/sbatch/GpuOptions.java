@@ -3,36 +3,39 @@ package dev.allot.slurm.sbatch;
 import dev.allot.api.v1.GpuRequest;
 import dev.allot.api.v1.GpuScope;
 import dev.allot.api.v1.ResourceRequest;
+import dev.allot.slurm.RefusalException;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.options.Given;
 import dev.allot.slurm.values.Counts;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** The four ways to ask for GPUs, which come down to one request. */
+/** The ways to ask for GPUs, which come down to one request. */
 final class GpuOptions {
   private static final Pattern TYPE = Pattern.compile("[\\w.+-]++");
   private static final Pattern COUNT = Pattern.compile("[+-]?[\\d.]*+[kK]?");
 
   private GpuOptions() {}
 
-  /** Reads one of the options. Empty if it names several kinds, or something other than GPUs. */
-  static Optional<GpuRequest> parse(Given given) {
+  /** Reads one of the options. */
+  static GpuRequest parse(Given given) {
     String text = given.value();
     if (text.contains(",")) {
-      return Optional.empty();
+      throw new RefusalException(
+          SyntaxException.quote(text) + " names several kinds; ask for one kind of GPU");
     }
-    List<String> fields = new ArrayList<>(List.of(text.split(":", -1)));
+    List<String> fields =
+        new ArrayList<>(List.of(text.replaceFirst("^gres[:/]", "").split(":", -1)));
     if (given.name().equals("gres")) {
-      if (text.equalsIgnoreCase("none")) {
-        return Optional.of(GpuRequest.getDefaultInstance());
+      if (text.isEmpty() || text.equalsIgnoreCase("none")) {
+        return GpuRequest.getDefaultInstance();
       }
       if (!fields.removeFirst().equals("gpu")) {
-        return Optional.empty();
+        throw new RefusalException(
+            SyntaxException.quote(text)
+                + " is no resource of this cluster; only gpu is, as in gpu:a100:2");
       }
     }
     int count =
@@ -49,35 +52,61 @@ final class GpuOptions {
           case "gpus-per-task" -> GpuScope.GPU_SCOPE_TASK;
           default -> GpuScope.GPU_SCOPE_NODE;
         };
-    return Optional.of(
-        GpuRequest.newBuilder()
-            .setCount(count)
-            .setType(String.join("", fields))
-            .setPer(scope)
-            .build());
+    return GpuRequest.newBuilder()
+        .setCount(count)
+        .setType(count == 0 ? "" : String.join("", fields))
+        .setPer(scope)
+        .build();
   }
 
-  /** The request that says what all of these do, or empty if they ask for different things. */
-  static Optional<GpuRequest> agree(Collection<GpuRequest> requests, ResourceRequest size) {
-    if (requests.stream()
-            .map(request -> request.getType() + ":" + total(request, size))
-            .distinct()
-            .count()
-        > 1) {
-      return Optional.empty();
+  /**
+   * Sets the one request that does what all of these say, with the count of nodes or tasks that
+   * follows from them. False if they contradict each other.
+   */
+  static boolean combine(Collection<GpuRequest> requests, ResourceRequest.Builder size) {
+    long[] counts = new long[GpuScope.GPU_SCOPE_JOB_VALUE + 1];
+    String type = "";
+    for (GpuRequest request : requests) {
+      if (!type.isEmpty() && !request.getType().isEmpty() && !type.equals(request.getType())) {
+        return false;
+      }
+      type = type.isEmpty() ? request.getType() : type;
+      counts[request.getPerValue()] = Math.max(counts[request.getPerValue()], request.getCount());
     }
-    return requests.stream().min(Comparator.comparing(GpuRequest::getPer));
-  }
-
-  /** The GPUs of the whole job, on one node unless the size says otherwise. */
-  private static double total(GpuRequest request, ResourceRequest size) {
-    double nodes = Math.max(1, size.getNodes());
-    double tasks = size.hasTasks() ? size.getTasks() : nodes * Math.max(1, size.getTasksPerNode());
-    return request.getCount()
-        * switch (request.getPer()) {
-          case GPU_SCOPE_JOB -> 1;
-          case GPU_SCOPE_TASK -> tasks;
-          case GPU_SCOPE_NODE, GPU_SCOPE_UNSPECIFIED, UNRECOGNIZED -> nodes;
-        };
+    long perNode = counts[GpuScope.GPU_SCOPE_NODE_VALUE];
+    long perTask = counts[GpuScope.GPU_SCOPE_TASK_VALUE];
+    long total = counts[GpuScope.GPU_SCOPE_JOB_VALUE];
+    if (total > 0 && perNode > 0) {
+      if (total % perNode != 0
+          || (size.hasNodes()
+              && (total / perNode < size.getNodes()
+                  || total / perNode > Math.max(size.getNodes(), size.getMaxNodes())))) {
+        return false;
+      }
+      size.setNodes((int) (total / perNode)).clearMaxNodes();
+    }
+    if (total > 0 && perTask > 0) {
+      if (total % perTask != 0 || (size.hasTasks() && size.getTasks() != total / perTask)) {
+        return false;
+      }
+      size.setTasks((int) (total / perTask));
+    }
+    if (perNode > 0 && perTask > 0) {
+      if (perNode % perTask != 0
+          || (size.hasTasksPerNode() && size.getTasksPerNode() != perNode / perTask)) {
+        return false;
+      }
+      size.setTasksPerNode((int) (perNode / perTask));
+    }
+    GpuScope scope =
+        perTask > 0
+            ? GpuScope.GPU_SCOPE_TASK
+            : perNode == 0 && total > 0 ? GpuScope.GPU_SCOPE_JOB : GpuScope.GPU_SCOPE_NODE;
+    size.setGpus(
+        GpuRequest.newBuilder()
+            .setCount((int) counts[scope.getNumber()])
+            .setType(type)
+            .setPer(scope));
+    return true;
   }
 }

@@ -2,7 +2,6 @@ package dev.allot.slurm.sbatch;
 
 import static dev.allot.slurm.SyntaxException.quote;
 
-import dev.allot.api.v1.GpuRequest;
 import dev.allot.api.v1.ResourceRequest;
 import dev.allot.api.v1.SubmitJobRequest;
 import dev.allot.slurm.RefusalException;
@@ -16,42 +15,74 @@ import dev.allot.slurm.values.Memory;
 import dev.allot.slurm.values.SignalSpec;
 import dev.allot.slurm.values.Times;
 import java.time.ZonedDateTime;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 
 /**
  * The options from one source: the command line, the environment or a script. The last use wins.
  */
 final class Layer {
-  private static final List<String> GPU_OPTIONS =
-      List.of("gres", "gpus", "gpus-per-node", "gpus-per-task");
+  private static final List<String> MEMORY_OPTIONS = List.of("mem", "mem-per-cpu", "mem-per-gpu");
 
   private final SubmitJobRequest.Builder fields = SubmitJobRequest.newBuilder();
   private final ResourceRequest.Builder resources = ResourceRequest.newBuilder();
-  private final Map<String, GpuRequest> gpus = new LinkedHashMap<>();
   private final Map<String, Given> given = new LinkedHashMap<>();
   private final Map<String, String> unsupported = new LinkedHashMap<>();
 
   /** Checks every value, even one that is overridden. Whether it is supported is asked later. */
   Layer(List<Given> options) {
     for (Given option : options) {
-      given.put(option.name(), option);
+      given.put(SbatchOptions.mainName(option.name()), option);
       unsupported.remove(option.name());
       try {
         read(option);
       } catch (SyntaxException e) {
-        throw option.explain(e);
+        throw explain(option, e);
       }
     }
-    Given perNode = given.get("mem");
-    Given perCpu = given.get("mem-per-cpu");
-    if (perNode != null && perCpu != null) {
+    requireOneMemory(memory());
+    Given perTask = given.get("cpus-per-task");
+    Given perGpu = given.get("cpus-per-gpu");
+    if (perTask != null && perGpu != null) {
       throw new RefusalException(
-          perNode.label("") + " and " + perCpu.label("") + " are mutually exclusive; remove one");
+          perGpu.label("") + " is mutually exclusive with " + perTask.label("") + "; remove one",
+          Verdicts.GRES);
+    }
+  }
+
+  private static SyntaxException explain(Given option, SyntaxException cause) {
+    SyntaxException placed = option.explain(cause);
+    String verdict =
+        cause instanceof RefusalException refusal && !refusal.verdict().isEmpty()
+            ? refusal.verdict()
+            : Verdicts.ofOption(option.name());
+    return verdict.isEmpty()
+        ? placed
+        : new RefusalException(String.valueOf(placed.getMessage()), verdict);
+  }
+
+  /** Those of its options that ask for memory. */
+  List<Given> memory() {
+    return MEMORY_OPTIONS.stream().flatMap(name -> get(name).stream()).toList();
+  }
+
+  void forgetMemory() {
+    resources.clearMemory();
+  }
+
+  static void requireOneMemory(List<Given> options) {
+    for (Given other : options) {
+      if (!other.name().equals(options.getFirst().name())) {
+        throw new RefusalException(
+            "--mem, --mem-per-cpu, and --mem-per-gpu are mutually exclusive. Remove "
+                + options.getFirst().label("")
+                + " or "
+                + other.label(""));
+      }
     }
   }
 
@@ -60,54 +91,63 @@ final class Layer {
   }
 
   List<String> warnings() {
-    return given.values().stream()
-        .filter(option -> option.option().support() == Option.Support.IGNORED)
-        .map(
-            option ->
-                option
-                    .word()
-                    .locate("--" + option.name() + " has no effect: " + option.option().note()))
-        .toList();
+    List<String> warnings = new ArrayList<>();
+    for (Given option : given.values()) {
+      String name = SbatchOptions.mainName(option.name());
+      if (option.option().support() == Option.Support.IGNORED) {
+        warnings.add(
+            option.word().locate("--" + name + " has no effect: " + option.option().note()));
+      } else if (name.equals("clusters") && !List.of("all", "allot").containsAll(option.items())) {
+        warnings.add(
+            option
+                .word()
+                .locate(
+                    "--clusters has no effect: the only cluster is allot, not "
+                        + quote(option.value())));
+      } else if (name.equals("exclusive")
+          && List.of("user", "mcs", "topo").contains(option.value().toLowerCase(Locale.ROOT))) {
+        warnings.add(
+            option
+                .word()
+                .locate(
+                    "--exclusive=" + option.value() + " takes whole nodes, as --exclusive does"));
+      }
+    }
+    return warnings;
   }
 
   /**
    * Sets the fields that the request leaves unset, and names what is asked for but not supported.
    */
   List<String> fill(SubmitJobRequest.Builder request, ZonedDateTime now) {
+    if (given.isEmpty()) {
+      return List.of();
+    }
     QueueOptions.times(given.values(), fields, now);
-    Map<String, String> refused = new LinkedHashMap<>(unsupported);
-    ResourceRequest set = request.getResources();
-    ResourceRequest.Builder merged = resources.clone();
-    QueueOptions.yieldTo(set, merged);
-    merged.mergeFrom(set);
-    if (set.hasConstraint()) {
-      refused.remove("constraint");
+    SubmitJobRequest stronger = request.build();
+    ResourceRequest.Builder size = resources.clone();
+    QueueOptions.yieldTo(stronger.getResources(), size);
+    SubmitJobRequest.Builder weaker = fields.clone().setResources(size);
+    // Merging would mix the seconds of one time with the nanoseconds of another.
+    if (stronger.hasTimeLimit()) {
+      weaker.clearTimeLimit();
     }
-    if (set.hasGpus()) {
-      GPU_OPTIONS.forEach(refused::remove);
-    } else if (!gpus.isEmpty()) {
-      GpuOptions.agree(gpus.values(), merged.build())
-          .ifPresentOrElse(
-              merged::setGpus,
-              () ->
-                  refused.put(
-                      "",
-                      gpus.keySet().stream()
-                          .map(name -> get(name).orElseThrow().label(""))
-                          .collect(Collectors.joining(" together with "))));
+    if (stronger.hasMinTime()) {
+      weaker.clearMinTime();
     }
-    if (!merged.build().equals(set)) {
-      request.setResources(merged);
+    if (stronger.hasBeginTime()) {
+      weaker.clearBeginTime();
     }
-    fields
-        .getAllFields()
-        .forEach(
-            (field, value) -> {
-              if (!request.hasField(field)) {
-                request.setField(field, value);
-              }
-            });
-    return List.copyOf(refused.values());
+    if (stronger.hasDeadline()) {
+      weaker.clearDeadline();
+    }
+    request.clear().mergeFrom(weaker.build()).mergeFrom(stronger);
+    return unsupported.entrySet().stream()
+        .filter(
+            entry ->
+                !(entry.getKey().equals("constraint") && stronger.getResources().hasConstraint()))
+        .map(Map.Entry::getValue)
+        .toList();
   }
 
   private void read(Given option) {
@@ -118,8 +158,14 @@ final class Layer {
     if (QueueOptions.read(option, fields, resources)) {
       return;
     }
-    switch (option.name()) {
-      case "job-name" -> fields.setName(nonEmpty(value));
+    switch (SbatchOptions.mainName(option.name())) {
+      case "job-name" -> {
+        if (value.isEmpty()) {
+          fields.clearName();
+        } else {
+          fields.setName(value);
+        }
+      }
       case "partition" -> fields.setPartition(nonEmpty(String.join(",", option.items())));
       case "account" -> fields.setAccount(nonEmpty(value).toLowerCase(Locale.ROOT));
       case "mail-type" -> {
@@ -131,19 +177,24 @@ final class Layer {
         fields.setSignal(value);
       }
       case "mail-user" -> fields.setMailUser(value);
-      case "container-image" -> fields.setContainerImage(nonEmpty(value));
+      case "container-image" ->
+          fields.setContainerImage(
+              nonEmpty(value.replaceFirst("^docker:(?!//|\\d)(?=.*[:/])", "")));
       case "comment" -> fields.setComment(value);
       case "time" -> fields.setTimeLimit(Times.message(Times.parseLimit(value)));
-      case "ntasks" -> resources.setTasks(Counts.parse(value, 1));
-      case "ntasks-per-node", "tasks-per-node" -> resources.setTasksPerNode(Counts.parse(value, 1));
-      case "cpus-per-task" -> resources.setCpusPerTask(Counts.parse(value, 1));
+      case "ntasks" -> resources.setTasks(count(option, 1));
+      case "ntasks-per-node" -> resources.setTasksPerNode(count(option, 1));
+      case "cpus-per-task" -> resources.setCpusPerTask(count(option, 1));
+      case "cpus-per-gpu" -> resources.setCpusPerGpu(count(option, 1));
+      case "mincpus" -> resources.setMinCpusPerNode(count(option, 1));
+      case "overcommit" -> resources.setOvercommit(true);
+      case "oversubscribe" -> resources.setExclusive(false);
+      case "mem-per-gpu" -> resources.setMemoryPerGpuMib(Memory.parseMib(value));
+      case "input" -> fields.setStdinPath(nonEmpty(value));
       case "mem" -> resources.setMemoryPerNodeMib(Memory.parseMib(value));
       case "mem-per-cpu" -> resources.setMemoryPerCpuMib(Memory.parseMib(value));
-      case "gres", "gpus", "gpus-per-node", "gpus-per-task" ->
-          GpuOptions.parse(option)
-              .ifPresentOrElse(
-                  request -> gpus.put(option.name(), request),
-                  () -> refuse(option, "for anything but one kind of GPU"));
+      case "gres", "gpus", "gpus-per-node", "gpus-per-task", "gpus-per-socket" ->
+          GpuOptions.parse(option);
       case "exclusive" -> readExclusive(option);
       case "output" -> fields.setStdoutPath(nonEmpty(value));
       case "error" -> fields.setStderrPath(nonEmpty(value));
@@ -171,8 +222,8 @@ final class Layer {
 
   private void readExclusive(Given option) {
     switch (option.value().toLowerCase(Locale.ROOT)) {
-      case "", "exclusive" -> resources.setExclusive(true);
-      case "user", "mcs", "topo", "oversubscribe" -> refuse(option, "with a value");
+      case "", "exclusive", "user", "mcs", "topo" -> resources.setExclusive(true);
+      case "oversubscribe" -> resources.setExclusive(false);
       default ->
           throw new SyntaxException(
               quote(option.value()) + " is not a kind of sharing; give no value");
@@ -189,6 +240,23 @@ final class Layer {
       throw new SyntaxException(quote(mode) + " is not a mode; use append or truncate");
     }
     return lower.startsWith("a");
+  }
+
+  static int count(Given option, int least) {
+    try {
+      return Counts.parse(option.value(), least);
+    } catch (RefusalException e) {
+      String quoted = quote(option.value());
+      throw new RefusalException(
+          "Invalid numeric value \""
+              + quoted.substring(1, quoted.length() - 1)
+              + "\" for --"
+              + option.name()
+              + ". Use a whole number from "
+              + least
+              + " to "
+              + Integer.MAX_VALUE);
+    }
   }
 
   static String nonEmpty(String value) {

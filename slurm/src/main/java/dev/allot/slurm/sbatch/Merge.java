@@ -2,13 +2,17 @@ package dev.allot.slurm.sbatch;
 
 import dev.allot.api.v1.ResourceRequest;
 import dev.allot.api.v1.SubmitJobRequest;
+import dev.allot.slurm.RefusalException;
+import dev.allot.slurm.SyntaxException;
+import dev.allot.slurm.hosts.HostList;
+import dev.allot.slurm.launch.PbsEnvironment;
 import dev.allot.slurm.options.Arguments;
 import dev.allot.slurm.options.Given;
-import dev.allot.slurm.values.NodeRange;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** A script's directives under any layers that outrank them. */
@@ -16,18 +20,44 @@ final class Merge {
   /** Options that act on the sbatch command itself, and so mean nothing in a script. */
   private static final List<String> COMMAND_ONLY = List.of("wrap", "help", "usage", "version");
 
+  private static final int MAX_WARNINGS = 100;
+
   private final SubmitJobRequest.Builder request;
   private final List<Layer> layers;
   private final List<String> warnings = new ArrayList<>();
 
   /**
-   * Fills the request's unset fields from the layers, strongest first, and then from its script.
+   * Fills the request's unset fields from the command line, the variables, the script's lines for
+   * other schedulers and its #SBATCH lines, in this order.
+   *
+   * @param files gives the text of a file that an option names
    */
-  Merge(SubmitJobRequest typed, List<Layer> stronger, ZonedDateTime now) {
+  Merge(
+      SubmitJobRequest typed,
+      Layer command,
+      Layer variables,
+      UnaryOperator<String> files,
+      ZonedDateTime now) {
     Script script = Script.read(typed.getScript());
     Layer directives = script.directives();
-    request = typed.toBuilder().setScript(script.text());
-    layers = Stream.concat(stronger.stream(), Stream.of(directives)).toList();
+    request = typed.toBuilder().setScript(script.text()).setIgnoreDirectives(true);
+    boolean ignoresPbs =
+        Stream.of(command, variables, directives)
+            .anyMatch(layer -> layer.get("ignore-pbs").isPresent());
+    List<Script.Foreign> lines = ignoresPbs ? List.of() : script.foreign();
+    Layer foreign =
+        new Layer(lines.isEmpty() ? List.of() : ForeignDirectives.translate(lines, this::warn));
+    if (lines.stream().anyMatch(Script.Foreign::isPbs)) {
+      request.putEnvironment(PbsEnvironment.MARK, PbsEnvironment.BATCH);
+    }
+    // As in Slurm, a variable gives way to another kind of memory request, and nothing else does.
+    List<Given> memory =
+        Stream.of(command, foreign, directives).flatMap(layer -> layer.memory().stream()).toList();
+    Layer.requireOneMemory(memory);
+    if (!memory.isEmpty() && variables.get(memory.getFirst().name()).isEmpty()) {
+      variables.forgetMemory();
+    }
+    layers = List.of(command, variables, foreign, directives);
     List<String> unsupported = new ArrayList<>();
     for (Layer layer : layers) {
       unsupported.addAll(layer.fill(request, now));
@@ -35,8 +65,12 @@ final class Merge {
     }
     Arguments.refuse(unsupported);
     warnings.addAll(script.warnings());
-    if (get("ignore-pbs").isEmpty()) {
-      script.foreignWarning().ifPresent(warnings::add);
+    ResourceRequest.Builder size = request.getResourcesBuilder();
+    if (!typed.getResources().hasNodeList() && size.getNodeList().contains("/")) {
+      size.setNodeList(hosts(size.getNodeList(), files));
+    }
+    if (!typed.getResources().hasExcludedNodes() && size.getExcludedNodes().contains("/")) {
+      size.setExcludedNodes(hosts(size.getExcludedNodes(), files));
     }
     for (String name : COMMAND_ONLY) {
       directives
@@ -53,9 +87,7 @@ final class Merge {
     if (!typed.hasWorkDir() && request.hasWorkDir()) {
       request.setWorkDir(resolve(typed.getSubmitDir(), request.getWorkDir()));
     }
-    if (!typed.getResources().hasNodes() || !typed.getResources().hasTasks()) {
-      lowerNodesToTasks();
-    }
+    Sizing.apply(this, typed.getResources());
   }
 
   SubmitJobRequest.Builder request() {
@@ -67,7 +99,9 @@ final class Merge {
   }
 
   void warn(String warning) {
-    warnings.add(warning);
+    if (warnings.size() < MAX_WARNINGS) {
+      warnings.add(warning);
+    }
   }
 
   /** The use of an option that wins. */
@@ -80,25 +114,17 @@ final class Merge {
     return layers.getLast().get(name);
   }
 
-  private void lowerNodesToTasks() {
-    ResourceRequest size = request.getResources();
-    if (size.getTasks() > 0 && size.getNodes() > size.getTasks()) {
-      warn(
-          "cannot run "
-              + size.getTasks()
-              + " tasks on "
-              + size.getNodes()
-              + " nodes, so --nodes is lowered to "
-              + size.getTasks());
-      request.getResourcesBuilder().setNodes(size.getTasks());
+  /** The names in a file, where blanks, commas or lines part them and "#" starts a comment. */
+  private static String hosts(String file, UnaryOperator<String> files) {
+    List<String> names = HostList.expand(files.apply(file).replaceAll("\uFEFF|#.*", ""));
+    if (names.isEmpty()) {
+      throw new RefusalException(
+          SyntaxException.quote(file) + " names no node; write one on each line");
     }
-    if (size.getTasks() > 0 && size.getMaxNodes() > size.getTasks()) {
-      new NodeRange(Math.max(1, request.getResources().getNodes()), size.getTasks())
-          .setOn(request.getResourcesBuilder());
-    }
+    return HostList.compress(names.stream().distinct().toList());
   }
 
-  private static String resolve(String base, String directory) {
+  static String resolve(String base, String directory) {
     if (base.isEmpty() || directory.startsWith("/")) {
       return directory;
     }

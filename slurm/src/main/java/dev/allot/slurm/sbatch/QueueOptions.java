@@ -18,6 +18,8 @@ import dev.allot.slurm.values.Times;
 import java.time.Duration;
 import java.time.ZonedDateTime;
 import java.util.Collection;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 
 /** The options that say when a job may start and among which nodes. */
@@ -45,12 +47,13 @@ final class QueueOptions {
       case "qos" -> fields.setQos(Layer.nonEmpty(value));
       case "reservation" -> fields.setReservation(value);
       case "nice" -> fields.setNice(nice(value));
-      case "nodes" -> NodeRange.parse(value).setOn(resources);
+      case "nodes" -> nodes(value).setOn(resources);
       case "constraint" -> resources.setConstraint(value);
       case "nodelist" -> resources.setNodeList(hosts(value));
+      case "nodefile" ->
+          resources.setNodeList(value.contains("/") ? value : "./" + Layer.nonEmpty(value));
       case "exclude" -> resources.setExcludedNodes(hosts(value));
-      case "licenses" ->
-          resources.clearLicences().putAllLicences(Licences.parse(Layer.nonEmpty(value)));
+      case "licenses" -> resources.clearLicences().putAllLicences(licences(value));
       case "switches" -> SwitchSpec.parse(value).setOn(resources);
       case "switch-wait" -> resources.setSwitchWait(Times.message(Times.parse(value)));
       // Their values mean nothing without the time of day: see times().
@@ -82,6 +85,12 @@ final class QueueOptions {
     if (stronger.hasNodes()) {
       weaker.clearMaxNodes();
     }
+    if (stronger.hasCpusPerTask()) {
+      weaker.clearCpusPerGpu();
+    }
+    if (stronger.hasCpusPerGpu()) {
+      weaker.clearCpusPerTask();
+    }
     if (stronger.getLicencesCount() > 0) {
       weaker.clearLicences();
     }
@@ -102,13 +111,30 @@ final class QueueOptions {
     return Times.message(time);
   }
 
+  /** A value with a slash is a file, which {@link Merge} reads. */
   private static String hosts(String value) {
-    if (value.contains("/")) {
-      throw new RefusalException(
-          quote(value) + " is a file, which is not supported; give the names, as in n[1-4],g1");
+    if (!value.contains("/")) {
+      HostList.check(value);
     }
-    HostList.check(value);
     return value;
+  }
+
+  private static NodeRange nodes(String value) {
+    if (value.matches("0+(-0+)?")) {
+      throw new RefusalException("a job needs a node; ask for 1 or more", Verdicts.NODE_COUNT);
+    }
+    try {
+      return NodeRange.parse(value.replaceFirst("^0+-", "1-"));
+    } catch (RefusalException e) {
+      throw new SyntaxException(
+          quote(value) + " is not a valid node count; write it like 4 or 2-4");
+    }
+  }
+
+  private static Map<String, Long> licences(String value) {
+    Map<String, Long> counts = new TreeMap<>(value.isEmpty() ? Map.of() : Licences.parse(value));
+    counts.values().removeIf(count -> count == 0);
+    return counts;
   }
 
   private static int nice(String value) {

@@ -10,6 +10,7 @@ import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /**
  * What the sbatch command submits. Its command line beats SBATCH_* variables, which beat
@@ -25,7 +26,8 @@ public final class Sbatch {
       boolean quiet,
       boolean testOnly) {}
 
-  private final List<Layer> layers;
+  private final Layer command;
+  private final Layer variables;
   private final Arguments arguments;
   private final Map<String, String> environment;
 
@@ -36,9 +38,8 @@ public final class Sbatch {
   public Sbatch(Arguments arguments, Map<String, String> environment) {
     this.arguments = arguments;
     this.environment = environment;
-    layers =
-        List.of(
-            new Layer(arguments.options()), new Layer(SbatchOptions.fromEnvironment(environment)));
+    command = new Layer(arguments.options());
+    variables = new Layer(SbatchOptions.fromEnvironment(environment));
     if (arguments.has("wrap") && !arguments.operands().isEmpty()) {
       throw new RefusalException(
           "Script arguments not permitted with --wrap option; quote the whole command");
@@ -57,9 +58,12 @@ public final class Sbatch {
 
   /**
    * Completes a request that holds the script and what only the caller knows, such as submit_dir.
+   *
+   * @param files gives the text of a file that an option names
    */
-  public Submission submission(SubmitJobRequest base, ZonedDateTime now) {
-    Merge merge = new Merge(base, layers, now);
+  public Submission submission(
+      SubmitJobRequest base, UnaryOperator<String> files, ZonedDateTime now) {
+    Merge merge = new Merge(base, command, variables, files, now);
     SubmitJobRequest.Builder request = merge.request();
     if (!request.hasName()) {
       request.setName(
@@ -70,12 +74,20 @@ public final class Sbatch {
     if (!request.hasWorkDir()) {
       request.setWorkDir(base.getSubmitDir());
     }
+    scriptFile()
+        .filter(file -> !file.equals("-"))
+        .ifPresent(
+            file ->
+                request.setCommand(
+                    file.startsWith(".") ? file : Merge.resolve(base.getSubmitDir(), file)));
     arguments.operands().stream().skip(1).forEach(word -> request.addArgs(word.text()));
     Optional<String> list = merge.get("export").map(Given::value);
     Export export = Export.parse(list.orElse("ALL"));
     request
         .putAllEnvironment(export.select(environment))
-        .setLoginEnvironment(!export.all() && !list.orElse("").equalsIgnoreCase("NIL"));
+        .setLoginEnvironment(
+            merge.get("get-user-env").isPresent()
+                || (!export.all() && !list.orElse("").equalsIgnoreCase("NIL")));
     list.ifPresent(value -> request.putEnvironment(Export.VARIABLE, value));
     export.names().stream()
         .filter(name -> !request.containsEnvironment(name))
@@ -86,10 +98,6 @@ public final class Sbatch {
                     "--export names "
                         + SyntaxException.quote(name)
                         + ", which is not set or is never passed on"));
-    if (merge.directive("test-only").isPresent()) {
-      // The scheduler refuses that directive. The others are in the fields, and nothing will run.
-      request.setScript(request.getScript().lines().findFirst().orElseThrow() + "\n");
-    }
     return new Submission(
         request.build(),
         merge.warnings(),

@@ -11,23 +11,33 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /**
  * A batch script with plain line ends, the options in its directives, and what it holds in vain.
  */
-record Script(
-    String text, Layer directives, List<String> warnings, Optional<String> foreignWarning) {
+record Script(String text, Layer directives, List<String> warnings, List<Foreign> foreign) {
+  /** A #PBS, #MSUB or #BSUB line. It is split into words only if it is obeyed. */
+  record Foreign(boolean isPbs, String text, String origin) {}
+
   private static final String DIRECTIVE = "#SBATCH";
   private static final String OLD_DIRECTIVE = "#SLURM";
   private static final int MAX_WORDS = 10_000;
   private static final Pattern DOS_LINE_END = Pattern.compile("(?<!\r)\r++\n");
-  private static final Pattern FOREIGN = Pattern.compile("#(?:PBS|MSUB|BSUB)\\s");
+  private static final Pattern FOREIGN = Pattern.compile("#(?:PBS|MSUB|BSUB)\\s+-");
   private static final String TYPOGRAPHIC_QUOTES = "‘’“”";
   private static final String NO_INTERPRETER =
-      "line 1: this does not look like a batch script; its first line must start with #! and name an interpreter, as in #!/bin/bash";
+      "line 1: This does not look like a batch script. Its first line must start with #! and name an interpreter, as in #!/bin/bash";
+
+  /** The script with plain line ends, whatever its directives say. */
+  static String checked(String raw) {
+    String text = normalize(raw);
+    if (!text.startsWith("#!")) {
+      throw new RefusalException(NO_INTERPRETER);
+    }
+    return text;
+  }
 
   static Script read(String raw) {
     String text = normalize(raw);
@@ -47,7 +57,7 @@ record Script(
     List<Word> words = new ArrayList<>();
     // Each problem is told once, at its first line, so that no script draws many warnings.
     Map<String, String> problems = new LinkedHashMap<>();
-    Optional<String> foreign = Optional.empty();
+    List<Foreign> foreign = new ArrayList<>();
     int firstCommand = 0;
     int number = 0;
     for (int start = 0, end; start < text.length(); start = end + 1) {
@@ -68,6 +78,12 @@ record Script(
                 + firstCommand
                 + ") are ignored; move them above it");
       }
+      boolean isForeign = FOREIGN.matcher(content).lookingAt();
+      if (isForeign && (firstCommand > 0 || !line.startsWith("#"))) {
+        warn.accept(
+            "a #PBS, #MSUB or #BSUB line that is indented or follows a command is ignored; move it to the top");
+        continue;
+      }
       if (firstCommand > 0) {
         continue;
       }
@@ -80,10 +96,12 @@ record Script(
         split(line.substring(OLD_DIRECTIVE.length()), origin, words, warn);
       } else if (line.regionMatches(true, 0, DIRECTIVE + " -", 0, DIRECTIVE.length() + 2)) {
         warn.accept("the line is ignored; write #SBATCH in capitals");
-      } else if (foreign.isEmpty() && FOREIGN.matcher(line).lookingAt()) {
-        foreign =
-            Optional.of(
-                origin + ": #PBS, #MSUB and #BSUB lines are ignored; write them as #SBATCH lines");
+      } else if (isForeign) {
+        foreign.add(
+            new Foreign(
+                !line.startsWith("#BSUB"),
+                line.substring(line.startsWith("#PBS") ? "#PBS".length() : "#MSUB".length()),
+                origin));
       }
     }
     return new Script(text, new Layer(parse(words)), List.copyOf(problems.values()), foreign);
@@ -93,7 +111,9 @@ record Script(
     String text = raw.startsWith("\uFEFF") ? raw.substring(1) : raw;
     text = text.indexOf('\r') < 0 ? text : DOS_LINE_END.matcher(text).replaceAll("\n");
     if (text.isBlank()) {
-      throw new RefusalException("the script is empty; start it with a line such as #!/bin/bash");
+      throw new RefusalException(
+          (text.isEmpty() ? "Batch script is empty!" : "Batch script contains only whitespace!")
+              + " Start it with a line such as #!/bin/bash");
     }
     int nul = text.indexOf('\0');
     if (nul >= 0) {
@@ -115,7 +135,7 @@ record Script(
    * Quotes group, a backslash protects the next character unless that is a blank, and # ends the
    * line.
    */
-  private static void split(String line, String origin, List<Word> words, Consumer<String> warn) {
+  static void split(String line, String origin, List<Word> words, Consumer<String> warn) {
     StringBuilder word = new StringBuilder();
     boolean started = false;
     char open = 0;
@@ -179,6 +199,9 @@ record Script(
     }
     throw new SyntaxException(
         stray.locate(
-            "Invalid directive found in batch script: " + quote(stray.text()) + "; " + fix));
+            "Invalid directive found in batch script: "
+                + quote(stray.text()).replaceAll("^'|'$", "")
+                + "; "
+                + fix));
   }
 }

@@ -23,6 +23,7 @@ public final class SrunOptions {
           signal mail-type mail-user
           partition account comment time mem mem-per-cpu gres gpus gpus-per-node hold dependency
           begin deadline time-min qos reservation nice constraint licenses switches
+          mem-per-gpu cpus-per-gpu mincpus ntasks-per-gpu gpus-per-socket nodefile spread-job use-min-nodes
           """);
 
   /** Those that describe an allocation or a step. */
@@ -30,36 +31,38 @@ public final class SrunOptions {
       names(
           """
           nodes ntasks ntasks-per-node tasks-per-node cpus-per-task gpus-per-task exclusive
-          nodelist exclude job-name
+          nodelist exclude job-name overcommit clusters
           """);
 
-  private static final Set<String> GENERAL =
-      names("chdir quiet help usage version hint mem-bind gpu-bind wckey verbose");
+  private static final Set<String> GENERAL = names("chdir quiet help usage version");
 
-  private static final String UNSUPPORTED =
-      """
-      acctg-freq=X bb=X bbf=X M,clusters=X container=X contiguous S,core-spec=N cores-per-socket=N
-      cpu-freq=X cpus-per-gpu=N delay-boot=X B,extra-node-info=X gid=X gpu-freq=X gpus-per-socket=N
-      gres-flags=X I,immediate[=X] k,no-kill[=X] mcs-label=X mem-per-gpu=SIZE mincpus=N network=X
-      F,nodefile=X ntasks-per-core=N ntasks-per-gpu=N ntasks-per-socket=N s,oversubscribe power=X
-      prefer=X priority=X profile=X reboot sockets-per-node=N spread-job thread-spec=N
-      threads-per-core=N tmp=SIZE uid=X use-min-nodes x11[=X]
-      """;
+  /** Those that only warn in sbatch, and that srun and salloc lack or define for themselves. */
+  private static final Set<String> NOT_COMMON = names("distribution wait-all-nodes share");
 
   private static final OptionTable COMMON =
       new OptionTable(
               SbatchOptions.TABLE.options().stream()
                   .filter(
                       option ->
-                          Stream.of(JOB_ONLY, SHARED, GENERAL)
-                              .anyMatch(group -> group.contains(option.name())))
+                          option.support() == Option.Support.IGNORED
+                              ? !NOT_COMMON.contains(option.name())
+                              : Stream.of(JOB_ONLY, SHARED, GENERAL)
+                                  .anyMatch(group -> group.contains(option.name())))
                   .toList())
-          .plus(Option.unsupported(UNSUPPORTED));
+          .plus(
+              List.of(
+                  works("I,immediate[=SECONDS]", "Give up if the job has not started by then (1)")))
+          .plus(Option.unsupported("bb=X bbf=X container=X gid=X reboot uid=X x11[=X]"));
 
   public static final OptionTable SALLOC =
-      COMMON.plus(
-          Option.unsupported(
-              "bell no-bell no-shell K,kill-command[=X] m,distribution=X O,overcommit"));
+      COMMON
+          .plus(
+              List.of(
+                  ignored("m,distribution=ORDER", "only srun orders tasks, so give it there"),
+                  ignored("wait-all-nodes=0|1", "jobs start only on nodes that are ready"),
+                  ignored("bell", "there is no bell"),
+                  ignored("no-bell", "there is no bell")))
+          .plus(Option.unsupported("no-shell K,kill-command[=X]"));
 
   public static final OptionTable SRUN =
       COMMON
@@ -67,7 +70,6 @@ public final class SrunOptions {
               List.of(
                   works("m,distribution=ORDER", "block or cyclic"),
                   works("overlap", "Share CPUs with other steps in place of waiting"),
-                  works("O,overcommit", "Allow more tasks than CPUs in a step"),
                   works("exact", "Tell tasks only of the CPUs that they hold"),
                   works("l,label", "Begin each line with its task's number"),
                   works("u,unbuffered", "Pass output on without waiting for whole lines"),
@@ -85,7 +87,7 @@ public final class SrunOptions {
               Option.unsupported(
                   """
                   bcast[=X] X,disable-status epilog=X het-group=X jobid=X multi-prog Z,no-allocate
-                  E,preserve-env prolog=X propagate[=X] r,relative=N resv-ports[=X] task-epilog=X
+                  E,preserve-env prolog=X r,relative=N resv-ports[=X] task-epilog=X
                   task-prolog=X test-only T,threads=N
                   """));
 
@@ -99,6 +101,9 @@ public final class SrunOptions {
     }
     add(words, environment, "SRUN_CPUS_PER_TASK", "--cpus-per-task=");
     add(words, environment, "SLURM_KILL_BAD_EXIT", "--kill-on-bad-exit=");
+    if (environment.getOrDefault("SLURM_OVERCOMMIT", "").equals("1")) {
+      words.add(new Word("--overcommit", "SLURM_OVERCOMMIT"));
+    }
     if (!environment.getOrDefault("SLURM_LABELIO", "0").equals("0")) {
       words.add(new Word("--label", "SLURM_LABELIO"));
     }

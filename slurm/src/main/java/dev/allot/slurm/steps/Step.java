@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
 
 /** A step that has its number and its place, and the variables through which its tasks learn so. */
 public record Step(Job job, int number, StepShape shape, Layout layout, StepOptions options) {
-  private static final Pattern ALWAYS_EXPORTED = Pattern.compile("(SLURM|ALLOT_STEP)_.*");
+  private static final Pattern ALWAYS_EXPORTED = Pattern.compile("(SLURM|ALLOT_STEP|PBS|MOAB)_.*");
 
   /** Those of an enclosing step or another node, which would be wrong here. */
   private static final Pattern STALE =

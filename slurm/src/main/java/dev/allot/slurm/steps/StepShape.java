@@ -76,7 +76,7 @@ public record StepShape(
   }
 
   private static String distribution(String text) {
-    String order = text.toLowerCase(Locale.ROOT);
+    String order = text.toLowerCase(Locale.ROOT).split("[:,]", -1)[0].replace("*", "block");
     if (!order.equals("block") && !order.equals("cyclic")) {
       throw new RefusalException("only block and cyclic are supported");
     }
