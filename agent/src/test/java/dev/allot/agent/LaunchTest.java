@@ -157,4 +157,36 @@ class LaunchTest extends NodeFixture {
 
     assertThatThrownBy(() -> startAgent(true)).hasMessageContaining("chmod go-w");
   }
+
+  @Test
+  void aPbsScriptGetsItsVariablesItsNodeFileAndItsInput() throws Exception {
+    startAgent(true);
+    Files.writeString(work.resolve("in-9.txt"), "typed\n");
+    Run.Builder run =
+        run(
+            9,
+            "cat; echo $PBS_JOBID $PBS_O_WORKDIR; sort -u $PBS_NODEFILE; dirname $PBS_NODEFILE >folder");
+    run.getLaunchBuilder().getJobBuilder().setStdinPath("in-%j.txt");
+    run.getLaunchBuilder()
+        .getInvocationBuilder()
+        .setSubmitDir("/from")
+        .putEnvironment("PBS_ENVIRONMENT", "PBS_BATCH");
+    service.put(run);
+
+    assertThat(service.awaitEnd(9).getExitCode()).isZero();
+    assertThat(text("slurm-9.out")).isEqualTo("typed\n9 /from\nn1\n");
+    service.dropAndAwait(9);
+    assertThat(Path.of(text("folder").strip())).doesNotExist();
+  }
+
+  @Test
+  void aMissingInputFileFailsTheLaunchByName() throws Exception {
+    startAgent(true);
+    Run.Builder run = run(10, "cat");
+    run.getLaunchBuilder().getJobBuilder().setStdinPath("nosuch");
+    service.put(run);
+
+    assertThat(service.awaitEnd(10).getMessage())
+        .contains("Cannot open the input file " + work + "/nosuch");
+  }
 }

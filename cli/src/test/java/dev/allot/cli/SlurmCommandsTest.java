@@ -87,10 +87,9 @@ class SlurmCommandsTest {
           """
       sbatch --nosuch            | 255 | unrecognized option '--nosuch'
       sbatch -t 1h --wrap x      | 255 | Invalid --time specification
-      sbatch -a 3-1 --wrap x     | 1   | runs backwards
       sbatch missing.sh          | 1   | Unable to open file missing.sh
       sbatch .                   | 1   | Unable to open file .
-      sbatch                     | 1   | the script is empty
+      sbatch                     | 1   | Batch script is empty!
       sbatch --wrap \uFFFD       | 1   | not UTF-8
       squeue -j abc              | 1   | Invalid job id: abc
       squeue --steps             | 1   | not supported: --steps

@@ -85,6 +85,10 @@ public abstract sealed class SlurmCommand
 
   abstract int execute(Arguments arguments);
 
+  final OptionTable table() {
+    return table;
+  }
+
   Arguments parse(List<Word> words) {
     return table.parse(words);
   }

@@ -185,9 +185,11 @@ public record Explainer(
     Request.Memory memory = request.memory();
     long mib =
         memory.mib()
-            * (memory.per() == Request.Memory.Per.CPU
-                ? request.leastCpus()
-                : Math.max(1, request.nodes()));
+            * switch (memory.per()) {
+              case CPU -> request.leastCpus();
+              case GPU -> request.leastGpus();
+              case NODE, NOTHING -> Math.max(1, request.nodes());
+            };
     Resources least =
         Resources.of(request.leastCpus(), mib).plus(Resources.GPU, request.leastGpus());
     return request.gpus().type().isEmpty()

@@ -109,7 +109,7 @@ final class ForeignDirectives {
         int bracket = value.indexOf('[');
         set("job-name", bracket < 0 ? value : value.substring(0, bracket));
         if (bracket >= 0) {
-          set("array", value.substring(bracket));
+          set("array", value.substring(bracket + 1).replace("]", ""));
         }
       }
       case "n" -> set("ntasks", value.substring(value.indexOf(',') + 1));

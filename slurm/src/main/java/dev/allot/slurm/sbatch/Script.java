@@ -176,6 +176,11 @@ record Script(String text, Layer directives, List<String> warnings, List<Foreign
   }
 
   private static void add(List<Word> words, Word word) {
+    if (word.text().isEmpty()) {
+      throw new SyntaxException(
+          word.locate(
+              "an option requires an argument that is not empty; give one, or leave the option out"));
+    }
     if (words.size() == MAX_WORDS) {
       throw new RefusalException(
           word.locate("the directives have more than 10,000 words; remove those that repeat"));

@@ -26,6 +26,7 @@ final class Sizing {
   /** What a request has set in its own fields stays as it is. */
   static void apply(Merge merge, ResourceRequest typed) {
     Sizing sizing = new Sizing(merge);
+    merge.get("ntasks-per-gpu").ifPresent(sizing::requireAlone);
     if (!typed.hasGpus()) {
       sizing.gpus();
     }
@@ -84,7 +85,7 @@ final class Sizing {
     return request.toBuilder().setCount(product(request.getCount(), sockets)).build();
   }
 
-  private void tasksPerGpu(Given given) {
+  private void requireAlone(Given given) {
     for (String other : List.of("gpus-per-task", "gpus-per-socket", "ntasks-per-node")) {
       merge
           .get(other)
@@ -101,6 +102,9 @@ final class Sizing {
                                 + "; remove one"));
               });
     }
+  }
+
+  private void tasksPerGpu(Given given) {
     int each = Layer.count(given, 1);
     GpuRequest gpus = size.getGpus();
     if (gpus.getCount() == 0) {

@@ -73,7 +73,7 @@ class DirectivesTest {
     "--gres=gpu,1,'',GPU_SCOPE_NODE",
     "--gres=gpu:a100,1,a100,GPU_SCOPE_NODE",
     "-G 2080ti:3,3,2080ti,GPU_SCOPE_JOB",
-    "--gpus-per-task=2,2,'',GPU_SCOPE_TASK",
+    "-n2 --gpus-per-task=2,2,'',GPU_SCOPE_TASK",
     "-N2 -G8 --gres=gpu:4,4,'',GPU_SCOPE_NODE"
   })
   void readsGpus(String options, int count, String type, GpuScope scope) {
@@ -125,9 +125,9 @@ class DirectivesTest {
 
   @Test
   void namesEveryUnsupportedOptionWithItsLine() {
-    assertThatThrownBy(() -> apply("#SBATCH --reboot\n#SBATCH --prefer=a -C a*2"))
+    assertThatThrownBy(() -> apply("#SBATCH --reboot\n#SBATCH --bb=a -C a*2"))
         .hasMessageContaining(
-            "--reboot (line 2), --prefer (line 3), --constraint with counts (line 3)");
+            "--reboot (line 2), --bb (line 3), --constraint with counts (line 3)");
   }
 
   @Test
@@ -143,13 +143,13 @@ class DirectivesTest {
   void warnsOfWhatHasNoEffect() {
     assertThat(
             apply(
-                    "#SBATCH --wckey=a -N4 -n2\n #SBATCH -c2\n#PBS -N x\nls\n#SBATCH -c3\n#SBATCH -c4")
+                    "#SBATCH --wckey=a -N4 -n2\n #SBATCH -c2\n#PBS -k oe\nls\n#SBATCH -c3\n#SBATCH -c4")
                 .warnings())
         .satisfiesExactly(
+            warning -> assertThat(warning).startsWith("line 4: '-k' has no effect"),
             warning -> assertThat(warning).startsWith("line 2: --wckey"),
             warning -> assertThat(warning).startsWith("line 3: an indented"),
             warning -> assertThat(warning).startsWith("line 6: #SBATCH lines after"),
-            warning -> assertThat(warning).startsWith("line 4: #PBS"),
             warning -> assertThat(warning).endsWith("lowered to 2"));
   }
 
@@ -226,9 +226,8 @@ class DirectivesTest {
               .startsWith("#!");
         } catch (SyntaxException e) {
           boolean unfilled = Pattern.compile("(?m)^#SBATCH.*(FIXME|<[A-Z]+>)").matcher(text).find();
-          assertThat(e.getMessage())
-              .as("%s", file)
-              .containsPattern(unfilled ? "^line \\d+: " : "^not supported: .*line \\d+");
+          assertThat(unfilled).as("%s: %s", file, e.getMessage()).isTrue();
+          assertThat(e.getMessage()).as("%s", file).containsPattern("^line \\d+: ");
         }
       }
     }

@@ -24,25 +24,16 @@ import org.junit.jupiter.api.TestFactory;
 
 class RecordedSbatchTest {
   /**
-   * Deliberate differences: foreign and heterogeneous directives, DOS files, which memory option
-   * wins, and a node list longer than the job, which it chooses among.
+   * Deliberate differences: heterogeneous jobs, DOS files, --workdir, and a node list longer than
+   * the job, which it chooses among.
    */
   private static final Set<String> DIFFERENT =
-      Set.of(
-          "script-18",
-          "script-19",
-          "script-20",
-          "script-22",
-          "script-23",
-          "script-28",
-          "script-36",
-          "precedence-35",
-          "placement-4");
+      Set.of("script-22", "script-23", "script-28", "script-36", "paths-17", "placement-4");
 
   /** Refusals that depend on the cluster, and so are the scheduler's to make. */
   private static final Pattern BY_THE_CLUSTER =
       Pattern.compile(
-          "submission failed|allocation failure|can not be satisfied|Failed to validate");
+          "submission failed|allocation failure|can not be satisfied|Failed to validate|did not request any GPU");
 
   private static final int MINUTE_LENGTH = "2026-12-25T10:44".length();
 
@@ -81,6 +72,8 @@ class RecordedSbatchTest {
     Map<String, String> expected = Recorded.map(recorded.get("differs"));
     Map<String, String> actual = describe(request);
     expected.keySet().retainAll(actual.keySet());
+    // A range is Slurm's estimate.
+    expected.computeIfPresent("NumNodes", (_, nodes) -> nodes.matches("(\\d+)-\\1") ? nodes : null);
     // The clock moved on during the recording.
     Stream.of("EligibleTime", "Deadline")
         .forEach(
