@@ -77,7 +77,13 @@ record Alternatives(JobSpec spec) {
                 : new Dial(request.tasks(), this::tasks),
             new Dial(request.cpusPerTask(), this::cpus),
             new Dial(request.gpus().count(), this::gpus),
-            new Dial(request.memory().mib() >= MEMORY_STEPS ? MEMORY_STEPS : 0, this::memory));
+            // "allot update" has no option for memory per GPU.
+            new Dial(
+                request.memory().mib() >= MEMORY_STEPS
+                        && request.memory().per() != Request.Memory.Per.GPU
+                    ? MEMORY_STEPS
+                    : 0,
+                this::memory));
     return all.filter(dial -> dial.present() > 1).toList();
   }
 
