@@ -224,7 +224,7 @@ final class Admission {
     }
   }
 
-  /** A feature that no node has is a typing error, even as one of several alternatives. */
+  /** Tells a feature that no node has, which is most likely a typing error, from a bad choice. */
   private void checkFeatures(Constraints.Features features) {
     if (features.text().isEmpty()) {
       return;
@@ -235,7 +235,7 @@ final class Admission {
         slots.hasNext() && !unknown.isEmpty(); ) {
       unknown.removeAll(slots.next().node().features());
     }
-    if (!unknown.isEmpty()) {
+    if (features.anyOf().stream().allMatch(wanted -> wanted.stream().anyMatch(unknown::contains))) {
       throw Refusal.invalid(
           "resources.constraint",
           "there is no node with the feature " + unknown.first() + ". See allot nodes.");

@@ -121,4 +121,36 @@ class SubmittingTest {
             "task",
             "task");
   }
+
+  @Test
+  void srunAndSallocAnswerAsSlurmDoes() throws IOException {
+    String output =
+        cluster.shell(
+            work,
+            """
+        say() { "$@" >said 2>&1 && echo "status 0" || echo "status $?"; sed -E 's/(job|allocation) [0-9]+/\\1 N/' said; }
+        say srun -Q -l -O -N 1 -n 11 sh -c '[ $SLURM_PROCID != 9 ] || printf partial'
+        say srun sh -c 'kill -TERM $$'
+        say srun -Q nosuchprogram
+        say srun -c 9999 true
+        say salloc -n 2 srun -n 4000 true
+        say salloc -Q -N 1 srun -N 2 true
+        say sbatch -Q --wait --wrap 'exit 5'
+        """);
+    assertThat(output)
+        .containsSubsequence(
+            "status 0\n 9: partial",
+            "status 143\nsrun: job N queued and waiting for resources\nsrun: job N has been allocated resources\n",
+            ": task 0: Terminated",
+            "status 2",
+            "nosuchprogram: No such file or directory",
+            "status 1\nsrun: error: CPU count per node can not be satisfied",
+            "srun: error: Unable to allocate resources: Requested node configuration is not available",
+            "status 1\nsalloc: Pending job allocation N\n",
+            "salloc: Granted job allocation N",
+            "Unable to create step for job N: More processors requested than permitted",
+            "salloc: Relinquishing job allocation N",
+            "status 1\nsrun: error: Only allocated 1 nodes asked for 2",
+            "status 5");
+  }
 }
