@@ -11,6 +11,7 @@ import dev.allot.api.internal.v1.StoredPolicy;
 import dev.allot.api.v1.Job;
 import dev.allot.api.v1.Role;
 import dev.allot.api.v1.SubmitJobRequest;
+import dev.allot.api.v1.TestJobResponse;
 import dev.allot.cli.Main;
 import dev.allot.engine.Engine;
 import dev.allot.engine.Event;
@@ -133,22 +134,25 @@ final class StandardCluster implements AutoCloseable {
   }
 
   private void answer(HttpExchange exchange) throws IOException {
-    SubmitJobRequest.Builder request = SubmitJobRequest.newBuilder();
-    JsonFormat.parser().merge(new String(exchange.getRequestBody().readAllBytes(), UTF_8), request);
+    SubmitJobRequest request = SubmitJobRequest.parseFrom(exchange.getRequestBody());
     boolean test = exchange.getRequestURI().getPath().endsWith(":test");
     int status = 200;
-    String body;
+    byte[] body;
     try {
-      String job = JsonFormat.printer().print(submit(request.build(), "alice", test));
-      body = test ? "{\"job\": " + job + "}" : job;
+      Job job = submit(request, "alice", test);
+      body = (test ? TestJobResponse.newBuilder().setJob(job).build() : job).toByteArray();
+      exchange.getResponseHeaders().set("Content-Type", "application/x-protobuf");
     } catch (StatusRuntimeException e) {
       status = 400;
-      body = new Gson().toJson(Map.of("error", Map.of("message", e.getStatus().getDescription())));
+      body =
+          new Gson()
+              .toJson(Map.of("error", Map.of("message", e.getStatus().getDescription())))
+              .getBytes(UTF_8);
     }
     try (exchange) {
       exchange.getResponseHeaders().set("Connection", "close");
       exchange.sendResponseHeaders(status, 0);
-      exchange.getResponseBody().write(body.getBytes(UTF_8));
+      exchange.getResponseBody().write(body);
     }
   }
 

@@ -46,7 +46,12 @@ public final class JobFacts {
   }
 
   public static long requestedCpus(Job job) {
-    return tasks(job) * Math.max(1, job.getResources().getCpusPerTask());
+    ResourceRequest request = job.getResources();
+    long forTasks =
+        (request.getOvercommit() ? nodes(job) : tasks(job)) * Math.max(1, request.getCpusPerTask());
+    return Math.max(
+        Math.max(forTasks, request.getCpusPerGpu() * requestedGpus(job)),
+        request.getMinCpusPerNode() * nodes(job));
   }
 
   public static long cpus(Job job) {
@@ -56,7 +61,8 @@ public final class JobFacts {
   public static long requestedMemoryMib(Job job) {
     ResourceRequest request = job.getResources();
     return request.getMemoryPerNodeMib() * nodes(job)
-        + request.getMemoryPerCpuMib() * requestedCpus(job);
+        + request.getMemoryPerCpuMib() * requestedCpus(job)
+        + request.getMemoryPerGpuMib() * requestedGpus(job);
   }
 
   public static long memoryMib(Job job) {
