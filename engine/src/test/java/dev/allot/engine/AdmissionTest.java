@@ -9,6 +9,7 @@ import dev.allot.engine.jobs.JobSpec;
 import dev.allot.engine.policy.Access;
 import dev.allot.engine.policy.Partition;
 import dev.allot.engine.policy.Rank;
+import dev.allot.engine.policy.Sharing;
 import dev.allot.engine.resources.Request;
 import dev.allot.engine.resources.Resources;
 import java.util.List;
@@ -84,7 +85,8 @@ class AdmissionTest {
                     Rank.PLAIN,
                     false,
                     null,
-                    null)));
+                    null,
+                    Sharing.DEFAULT)));
 
     long id = cluster.submit(job().in("short").cpus(2).seconds(JobSpec.DEFAULT_LIMIT));
 

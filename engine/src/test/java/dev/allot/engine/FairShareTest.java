@@ -15,6 +15,7 @@ import dev.allot.engine.policy.Access;
 import dev.allot.engine.policy.Partition;
 import dev.allot.engine.policy.Qos;
 import dev.allot.engine.policy.Rank;
+import dev.allot.engine.policy.Sharing;
 import dev.allot.engine.resources.Request;
 import dev.allot.engine.resources.Resources;
 import dev.allot.engine.shares.Price;
@@ -87,7 +88,8 @@ class FairShareTest {
                     Rank.PLAIN,
                     false,
                     null,
-                    null)));
+                    null,
+                    Sharing.DEFAULT)));
     assertThat(cluster.snapshot().shareWarnings(cluster.now()))
         .singleElement()
         .asString()

@@ -12,6 +12,7 @@ import dev.allot.engine.policy.Qos;
 import dev.allot.engine.policy.Rank;
 import dev.allot.engine.policy.Reservation;
 import dev.allot.engine.policy.Rule;
+import dev.allot.engine.policy.Sharing;
 import dev.allot.engine.resources.Resources;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -72,7 +73,8 @@ class SitePolicyTest {
                     Rank.PLAIN,
                     false,
                     null,
-                    null)));
+                    null,
+                    Sharing.DEFAULT)));
 
     assertThat(cluster.refusal(job().in("own")).message()).contains("not open to user ada");
     assertThat(cluster.refusal(job().in("own").by("bob").nodes(2)).message())

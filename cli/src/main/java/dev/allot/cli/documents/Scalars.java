@@ -82,7 +82,7 @@ final class Scalars {
     List<String> words = new ArrayList<>();
     for (EnumValueDescriptor value : field.getEnumType().getValues()) {
       String word = value.getName().substring(value.getName().indexOf('_') + 1);
-      if (text.equalsIgnoreCase(word) || text.equalsIgnoreCase(value.getName())) {
+      if (text.replace('-', '_').equalsIgnoreCase(word) || text.equalsIgnoreCase(value.getName())) {
         return value;
       }
       if (value.getNumber() > 0) {

@@ -59,6 +59,8 @@ public record Booking(Window window, List<Share> shares, Resources licences) {
   }
 
   private static Resources cpus(Share share) {
-    return Resources.of(share.held().get(Resources.CPU), 0);
+    return Resources.of(share.held().get(Resources.CPU), 0)
+        .plus(Resources.BANDWIDTH, share.held().get(Resources.BANDWIDTH))
+        .plus(Resources.WAYS, share.held().get(Resources.WAYS));
   }
 }

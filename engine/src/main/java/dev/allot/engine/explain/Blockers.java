@@ -148,7 +148,8 @@ final class Blockers {
     Set<String> nodes = inspection.nodes().stream().map(Node::name).collect(Collectors.toSet());
     boolean licence = lack.what().startsWith(Shortfall.LICENCE);
     String resource =
-        lack.what().equals(Resources.MEMORY) || lack.what().startsWith(Resources.GPU)
+        Set.of(Resources.MEMORY, Resources.BANDWIDTH, Resources.WAYS).contains(lack.what())
+                || lack.what().startsWith(Resources.GPU)
             ? lack.what()
             : Resources.CPU;
     ToLongFunction<Job> held =
@@ -176,9 +177,13 @@ final class Blockers {
     String unit =
         licence
             ? "licences"
-            : resource.equals(Resources.CPU)
-                ? "CPUs"
-                : resource.equals(Resources.MEMORY) ? "MiB" : "GPUs";
+            : switch (resource) {
+              case Resources.CPU -> "CPUs";
+              case Resources.MEMORY -> "MiB";
+              case Resources.BANDWIDTH -> "MB/s";
+              case Resources.WAYS -> "ways";
+              default -> "GPUs";
+            };
     String rest =
         holding.isEmpty()
             ? ""

@@ -1,7 +1,9 @@
 package dev.allot.engine.jobs;
 
 import dev.allot.engine.resources.Request;
+import dev.allot.engine.spread.Profile;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a job's owner asked for. Before admission, an empty account, QOS or list of partitions means
@@ -11,6 +13,7 @@ import java.util.List;
  * @param reservation empty for none
  * @param limitSeconds {@link #NO_LIMIT}, a limit, or before admission {@link #DEFAULT_LIMIT}
  * @param nice points taken off its priority
+ * @param profile its program's, as it was at submission
  */
 public record JobSpec(
     String owner,
@@ -25,7 +28,40 @@ public record JobSpec(
     Requeue requeue,
     String name,
     String comment,
-    Payload payload) {
+    Payload payload,
+    @Nullable Profile profile) {
+  /** With no profile. */
+  public JobSpec(
+      String owner,
+      String account,
+      List<String> partitions,
+      String qos,
+      String reservation,
+      Request request,
+      long limitSeconds,
+      Timing timing,
+      int nice,
+      Requeue requeue,
+      String name,
+      String comment,
+      Payload payload) {
+    this(
+        owner,
+        account,
+        partitions,
+        qos,
+        reservation,
+        request,
+        limitSeconds,
+        timing,
+        nice,
+        requeue,
+        name,
+        comment,
+        payload,
+        null);
+  }
+
   public static final long NO_LIMIT = 0;
   public static final long DEFAULT_LIMIT = -1;
 
@@ -117,6 +153,7 @@ public record JobSpec(
     private String name;
     private String comment;
     private Payload payload;
+    private @Nullable Profile profile;
 
     private Draft(JobSpec base) {
       this.base = base;
@@ -132,6 +169,7 @@ public record JobSpec(
       this.name = base.name;
       this.comment = base.comment;
       this.payload = base.payload;
+      this.profile = base.profile;
     }
 
     public Draft account(String value) {
@@ -194,6 +232,11 @@ public record JobSpec(
       return this;
     }
 
+    public Draft profile(@Nullable Profile value) {
+      profile = value;
+      return this;
+    }
+
     public JobSpec done() {
       return new JobSpec(
           base.owner,
@@ -208,7 +251,8 @@ public record JobSpec(
           requeue,
           name,
           comment,
-          payload);
+          payload,
+          profile);
     }
   }
 }

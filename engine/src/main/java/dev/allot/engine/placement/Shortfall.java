@@ -32,6 +32,14 @@ public record Shortfall(String what, long needed, long available, boolean onOneN
     if (what.startsWith(NODE)) {
       return "needs more of node " + what.substring(NODE.length()) + " than is available";
     }
+    if (what.equals(Resources.BANDWIDTH) || what.equals(Resources.WAYS)) {
+      return String.format(
+          Locale.ROOT,
+          "needs %,d %s on each node, and one with free CPUs has %,d left",
+          needed,
+          what.equals(Resources.WAYS) ? "ways of the cache" : "MB/s of memory bandwidth",
+          available);
+    }
     String unit =
         switch (what) {
           case Resources.CPU -> "CPU";

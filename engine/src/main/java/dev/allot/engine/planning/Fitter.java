@@ -12,10 +12,12 @@ import dev.allot.engine.jobs.Reason;
 import dev.allot.engine.placement.Placer;
 import dev.allot.engine.placement.Shortfall;
 import dev.allot.engine.policy.Reservation;
+import dev.allot.engine.policy.Sharing;
 import dev.allot.engine.resources.Constraints;
 import dev.allot.engine.resources.Request;
 import dev.allot.engine.resources.Resources;
 import dev.allot.engine.resources.Share;
+import dev.allot.engine.spread.Arranger;
 import dev.allot.engine.venues.Venue;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -84,7 +86,7 @@ public final class Fitter {
   /** Where the job could run for so long from this time, asking for this. */
   public Fit fit(Job job, Request request, Venue venue, long atMillis, long lengthMillis) {
     Window window = window(atMillis, lengthMillis);
-    work += 1 + venue.slots().size();
+    work += 1 + venue.slots().size() * Math.max(1L, venue.shapes().size());
     Optional<Shortfall> licences = lackOfLicences(request.licences(), window);
     if (licences.isPresent()) {
       return new Fit(List.of(), licences::get);
@@ -93,14 +95,17 @@ public final class Fitter {
       return Fit.APART;
     }
     List<Reservation> inTheWay = calendar.inTheWay(job.spec(), atMillis, window.toMillis());
-    Placer placer =
-        new Placer(
-            request,
-            venue.slots(),
-            slot ->
-                Calendar.closes(inTheWay, slot.node().name()) ? Resources.NONE : slot.free(window),
-            cluster.layout());
-    List<Share> shares = placer.place(window.beginsNow());
+    Arranger.Result placed =
+        new Arranger(
+                venue.partition().sharing(),
+                venue.slots(),
+                slot ->
+                    Calendar.closes(inTheWay, slot.node().name())
+                        ? Resources.NONE
+                        : slot.free(window),
+                cluster.layout())
+            .place(request, venue.shapes(), window.beginsNow());
+    List<Share> shares = placed.shares();
     int mostNodes = venue.partition().maxNodes();
     boolean tooWide = mostNodes > 0 && shares.size() > mostNodes;
     if (tooWide && request.maxNodes() > mostNodes) {
@@ -110,7 +115,7 @@ public final class Fitter {
         || (atMillis < choosyUntil(job) && leaves(shares) > request.constraints().switches())) {
       return Fit.APART;
     }
-    return new Fit(shares, placer::shortfall);
+    return new Fit(shares, placed.lack());
   }
 
   /**
@@ -122,6 +127,12 @@ public final class Fitter {
     if (promise.startMillis() > nowMillis + 1
         || !admits(spec, promise.booking().during(window(nowMillis, lengthMillis)))) {
       return Fit.APART;
+    }
+    // Only GPUs need choosing again, and a job that has any is never in a shape.
+    if (promise.venue().partition().sharing().mode() != Sharing.Mode.COMPACT_SHARE) {
+      return spec.request().gpus().count() == 0
+          ? new Fit(promise.booking().shares(), Fit.APART.lack())
+          : Fit.APART;
     }
     Map<Slot, Resources> kept = new LinkedHashMap<>();
     promise

@@ -26,7 +26,8 @@ public record Partition(
     Rank rank,
     boolean paused,
     @Nullable Billing billing,
-    @Nullable Containers containers) {
+    @Nullable Containers containers,
+    Sharing sharing) {
   /** The feature that the node service gives to nodes that run pods. */
   public static final String POD_FEATURE = "kubernetes";
 
@@ -37,7 +38,38 @@ public record Partition(
   public static Partition open(
       String name, @Nullable Set<String> members, boolean isDefault, Rank rank) {
     return new Partition(
-        name, members, isDefault, 0, 0, 0, 0, Access.EVERYONE, Set.of(), rank, false, null, null);
+        name,
+        members,
+        isDefault,
+        0,
+        0,
+        0,
+        0,
+        Access.EVERYONE,
+        Set.of(),
+        rank,
+        false,
+        null,
+        null,
+        Sharing.DEFAULT);
+  }
+
+  public Partition with(Sharing other) {
+    return new Partition(
+        name,
+        members,
+        isDefault,
+        defaultSeconds,
+        maxSeconds,
+        defaultMemoryPerCpuMib,
+        maxNodes,
+        access,
+        allowedQos,
+        rank,
+        paused,
+        billing,
+        containers,
+        other);
   }
 
   /** Nodes that run pods and nodes that do not never share a partition. */

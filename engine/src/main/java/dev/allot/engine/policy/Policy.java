@@ -68,4 +68,20 @@ public record Policy(
     }
     return Optional.empty();
   }
+
+  /** The same, with every partition sharing its nodes in this way. */
+  public Policy withSharing(Sharing sharing) {
+    return new Policy(
+        version,
+        source,
+        partitions.stream().map(one -> one.with(sharing)).toList(),
+        qos,
+        defaultQos,
+        reservations,
+        licences,
+        rules,
+        weights,
+        backfill,
+        paused);
+  }
 }

@@ -125,6 +125,10 @@ final class Attempts {
     }
     Request request = turn.job().spec().request();
     Result result = start(turn, request);
+    if (result == Result.LIMITED && turn.venue().shapes().size() > 1) {
+      // A limit on nodes or memory must not hold a job back for having been spread.
+      return start(turn, request.withNodes(turn.venue().shapes().getFirst().nodes(), 0));
+    }
     return result == Result.LIMITED && request.maxNodes() > request.nodes()
         ? start(turn, request.withNodes(request.nodes(), 0))
         : result;
@@ -184,7 +188,11 @@ final class Attempts {
     long length = longest;
     Fitter.Fit fit = fitter.fit(job, request, turn.venue(), nowMillis, longest);
     Plan promise = promises.former(turn, true);
-    if (fit.found() && promise != null && in.backfill().depth() > 1 && request.maxNodes() == 0) {
+    if (fit.found()
+        && promise != null
+        && in.backfill().depth() > 1
+        && request.maxNodes() == 0
+        && request.equals(job.spec().request())) {
 
       Fitter.Fit promised = fitter.asPromised(promise, longest);
       fit = promised.found() ? promised : fit;

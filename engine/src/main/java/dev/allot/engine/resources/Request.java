@@ -210,6 +210,21 @@ public record Request(
         cpus);
   }
 
+  public Request withTasksPerNode(int most) {
+    return new Request(
+        nodes,
+        maxNodes,
+        tasks,
+        most,
+        cpusPerTask,
+        memory,
+        gpus,
+        exclusive,
+        licences,
+        constraints,
+        cpus);
+  }
+
   public Request withNodes(int least, int most) {
     return new Request(
         least,

@@ -20,6 +20,12 @@ public final class Resources {
   /** A node that has this takes only so many runs, as Kubernetes takes only so many pods. */
   public static final String RUNS = "runs";
 
+  /** Of memory, in MB/s. */
+  public static final String BANDWIDTH = "bandwidth";
+
+  /** Of the last-level cache. */
+  public static final String WAYS = "cache_ways";
+
   public static final Resources NONE = new Resources(new String[0], new long[0]);
 
   // Sorted by name, with no zeros. Vectors have a handful of entries, so scans beat hashing.

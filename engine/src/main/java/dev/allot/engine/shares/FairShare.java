@@ -8,9 +8,12 @@ import dev.allot.engine.jobs.Job;
 import dev.allot.engine.jobs.JobIndex;
 import dev.allot.engine.jobs.Run;
 import dev.allot.engine.policy.Policy;
+import dev.allot.engine.resources.Resources;
+import dev.allot.engine.spread.Spreading;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,7 +52,17 @@ public final class FairShare implements JobIndex {
 
   public Price price(Job job) {
     Run run = job.presentRun();
-    return Price.of(policy, accounts.programme().tariff(), job.spec(), run.partition(), run.held());
+    Optional<Spreading> spreading = Spreading.of(policy, job.spec(), run.partition(), run.shares());
+    Resources held =
+        spreading.map(one -> one.chargeable(job.spec().request(), run.held())).orElseGet(run::held);
+    Price price =
+        Price.of(policy, accounts.programme().tariff(), job.spec(), run.partition(), held);
+    return spreading
+        .map(
+            one ->
+                new Price(
+                    price.ranking(), price.equivalents() * one.discount(), price.usageFactor()))
+        .orElse(price);
   }
 
   public void setPolicy(Policy next, List<Job> onNodes) {

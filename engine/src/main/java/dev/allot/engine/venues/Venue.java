@@ -6,6 +6,7 @@ import dev.allot.engine.policy.Partition;
 import dev.allot.engine.policy.Policy;
 import dev.allot.engine.policy.Qos;
 import dev.allot.engine.priority.Priorities;
+import dev.allot.engine.spread.Shape;
 import java.util.List;
 
 /**
@@ -16,11 +17,19 @@ public final class Venue {
   private final Partition partition;
   private final Qos qos;
   private final List<Slot> slots;
+  private final List<Shape> shapes;
   private final String lane;
   private final long leastCpus;
   private final Priorities.Base base;
 
-  Venue(JobSpec spec, Partition partition, Qos qos, List<Slot> slots, Priorities priorities) {
+  Venue(
+      JobSpec spec,
+      Partition partition,
+      Qos qos,
+      List<Slot> slots,
+      List<Shape> shapes,
+      Priorities priorities) {
+    this.shapes = shapes;
     this.partition = partition;
     this.qos = qos;
     this.slots = slots;
@@ -43,6 +52,11 @@ public final class Venue {
   /** The nodes in service that the jobs may use, by name. */
   public List<Slot> slots() {
     return slots;
+  }
+
+  /** The ways in which their profile lets the jobs run here, the compact one first; or none. */
+  public List<Shape> shapes() {
+    return shapes;
   }
 
   /** Promised starts are counted for each partition, and apart for each reservation in it. */

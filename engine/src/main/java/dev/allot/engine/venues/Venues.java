@@ -9,6 +9,7 @@ import dev.allot.engine.policy.Policy;
 import dev.allot.engine.policy.Qos;
 import dev.allot.engine.priority.Priorities;
 import dev.allot.engine.resources.Request;
+import dev.allot.engine.spread.Arranger;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -75,7 +76,14 @@ public final class Venues {
         refusal = pool.outage();
       } else {
 
-        venues.addFirst(new Venue(spec, partition, qos, pool.inService(), priorities));
+        venues.addFirst(
+            new Venue(
+                spec,
+                partition,
+                qos,
+                pool.inService(),
+                Arranger.possible(spec, partition, pool.inService(), cluster.layout()),
+                priorities));
       }
     }
     return new Options(venues, refusal);

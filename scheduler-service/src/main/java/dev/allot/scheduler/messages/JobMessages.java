@@ -14,6 +14,7 @@ import dev.allot.engine.jobs.Reason;
 import dev.allot.engine.jobs.Run;
 import dev.allot.engine.priority.Priorities;
 import dev.allot.engine.queue.Waits;
+import dev.allot.engine.spread.Spreading;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -47,6 +48,11 @@ public final class JobMessages {
     }
     Run run = job.run();
     long runMillis = 0;
+    if (run != null) {
+      Spreading.of(snapshot.policy(), job.spec(), run.partition(), run.shares())
+          .map(Spreading::describe)
+          .ifPresent(view::setPlacement);
+    }
     if (run != null && run.paths() != null) {
       setPaths(view, run.paths());
       long until = job.ending() == null ? nowMillis : job.ending().millis();

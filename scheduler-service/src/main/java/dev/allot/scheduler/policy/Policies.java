@@ -5,6 +5,7 @@ import dev.allot.engine.policy.Billing;
 import dev.allot.engine.policy.Partition;
 import dev.allot.engine.policy.Policy;
 import dev.allot.engine.policy.Qos;
+import dev.allot.engine.policy.Sharing;
 import dev.allot.engine.resources.Resources;
 import dev.allot.platform.database.Records;
 import dev.allot.platform.errors.ApiErrors;
@@ -117,7 +118,8 @@ public final class Policies {
         Checks.rank("partition.rank", given.getRank()),
         given.getPaused(),
         given.hasBilling() ? billing(given.getBilling()) : null,
-        given.hasContainers() ? containers(given) : null);
+        given.hasContainers() ? containers(given) : null,
+        sharing(given));
   }
 
   private static Partition.Containers containers(dev.allot.api.v1.Partition given) {
@@ -131,6 +133,32 @@ public final class Policies {
             ? ""
             : Names.name(
                 "partition.containers.podTemplate", given.getContainers().getPodTemplate()));
+  }
+
+  private static Sharing sharing(dev.allot.api.v1.Partition given) {
+    Sharing.Mode mode =
+        switch (given.getPlacement()) {
+          case PLACEMENT_UNSPECIFIED, PLACEMENT_COMPACT_SHARE -> Sharing.Mode.COMPACT_SHARE;
+          case PLACEMENT_COMPACT_EXCLUSIVE -> Sharing.Mode.COMPACT_EXCLUSIVE;
+          case PLACEMENT_SPREAD_N_SHARE -> Sharing.Mode.SPREAD_N_SHARE;
+          case UNRECOGNIZED ->
+              throw ApiErrors.invalid(
+                  "partition.placement",
+                  "is unknown. Use compact_share, compact_exclusive or spread_n_share.");
+        };
+    if (mode == Sharing.Mode.SPREAD_N_SHARE && given.hasContainers()) {
+      throw ApiErrors.invalid(
+          "partition.placement", "pods are not spread, as each runs the script. Use another.");
+    }
+    if (given.getTolerance() == 0) {
+      return new Sharing(mode, Sharing.DEFAULT_TOLERANCE);
+    }
+    if (mode != Sharing.Mode.SPREAD_N_SHARE) {
+      throw ApiErrors.invalid(
+          "partition.tolerance",
+          "has no effect without the placement spread_n_share. Set that, or leave it out.");
+    }
+    return new Sharing(mode, Ranges.real("partition.tolerance", given.getTolerance(), 0.5, 1));
   }
 
   private static Billing billing(dev.allot.api.v1.Billing given) {

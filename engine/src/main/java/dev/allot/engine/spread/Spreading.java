@@ -1,0 +1,97 @@
+package dev.allot.engine.spread;
+
+import dev.allot.engine.jobs.JobSpec;
+import dev.allot.engine.policy.Policy;
+import dev.allot.engine.resources.Request;
+import dev.allot.engine.resources.Resources;
+import dev.allot.engine.resources.Share;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** How a run was placed by its profile. */
+public record Spreading(Profile profile, Profile.Scale scale, Resources onEachNode) {
+  public static Optional<Spreading> of(
+      Policy policy, JobSpec spec, String partition, List<Share> shares) {
+    Profile profile = spec.profile();
+    if (profile == null
+        || !Shape.applies(profile, spec.request())
+        || policy.partition(partition).filter(one -> one.sharing().spreads()).isEmpty()) {
+      return Optional.empty();
+    }
+    return profile
+        .on(shares.size())
+        .map(scale -> new Spreading(profile, scale, shares.getFirst().held()));
+  }
+
+  /**
+   * Its expected time over that on whole, compact nodes. Where nodes do not count ways, cache is
+   * left out.
+   */
+  public double timeRatio() {
+    long ways = onEachNode.get(Resources.WAYS);
+    return profile.timeRatio(scale, ways == 0 ? Integer.MAX_VALUE : (int) ways);
+  }
+
+  /**
+   * What it would hold compactly: memory that is asked for each node is not paid for on the further
+   * ones.
+   */
+  public Resources chargeable(Request request, Resources held) {
+    long memory = held.get(Resources.MEMORY);
+    boolean byNode =
+        request.memory().per() == Request.Memory.Per.NODE || request.memory().mib() == 0;
+    return byNode
+        ? held.plus(Resources.MEMORY, memory * compactNodes() / scale.nodes() - memory)
+        : held;
+  }
+
+  /** A job that is expected to take longer for being spread pays that much less for each second. */
+  public double discount() {
+    return scale.scale() == 1 ? 1 : Math.min(1, 1 / timeRatio());
+  }
+
+  public String describe() {
+    double ratio = timeRatio();
+    String time =
+        String.format(
+            Locale.ROOT, "%.0f%% of its time on %s to itself", 100 * ratio, nodes(compactNodes()));
+    String place =
+        scale.scale() == 1
+            ? "Its profile keeps it on %s, where it is expected to take %s."
+                .formatted(nodes(scale.nodes()), time)
+            : "It is spread over %s, %s: by its profile it should take %s."
+                .formatted(
+                    nodes(scale.nodes()),
+                    ratio < 1
+                        ? "where its tasks compete less for memory bandwidth and cache"
+                        : "as no fewer had room",
+                    time);
+    List<String> booked = new ArrayList<>();
+    if (onEachNode.get(Resources.BANDWIDTH) > 0) {
+      booked.add(
+          String.format(
+              Locale.ROOT,
+              "%.1f GB/s of memory bandwidth",
+              (double) onEachNode.get(Resources.BANDWIDTH) / 1000));
+    }
+    if (onEachNode.get(Resources.WAYS) > 0) {
+      booked.add(onEachNode.get(Resources.WAYS) + " of the cache's ways");
+    }
+    return place
+        + (booked.isEmpty()
+            ? ""
+            : " On each node it has "
+                + String.join(" and ", booked)
+                + ", and other jobs may use the rest.");
+  }
+
+  private int compactNodes() {
+    return profile.compact().orElseThrow().nodes();
+  }
+
+  private static String nodes(int count) {
+    return count + (count == 1 ? " node" : " nodes");
+  }
+}
