@@ -39,8 +39,12 @@ int main(int count, char **words) {
     if (failure != NULL) die(failure);
     return 0;
   }
+  if (count >= 4 && strcmp(words[1], "count") == 0) {
+    return count_instructions(atoi(words[2]), count - 3, words + 3);
+  }
   die("Usage: run SPOOL RUN allow-root|refuse-root GRACE_MS\n"
       "       settle SPOOL RUN\n"
       "       hook TITLE LIMIT_MS PROGRAM [NAME=VALUE]...\n"
+      "       count MILLISECONDS CPU...\n"
       "       read allow-root|refuse-root\n");
 }

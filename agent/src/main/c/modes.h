@@ -18,3 +18,6 @@ int settle_run(const char *run);
  * and while it stays open the file is followed past its end.
  */
 int read_file(bool allow_root);
+
+/* Waits so long, and prints the instructions per cycle of these CPUs meanwhile. */
+int count_instructions(int milliseconds, int count, char **cpus);

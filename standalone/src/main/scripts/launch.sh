@@ -38,6 +38,11 @@ if [ "${allot_self##*/}" = allot ] && [ "${1-}" = up ]; then
     -XX:TieredStopAtLevel=1 -XX:+UseSerialGC ${ALLOT_JAVA_OPTIONS-} -Dallot.home="$allot_home" \
     -jar "$allot_home"/lib/allot-standalone-*.jar "$@"
 fi
+case "${allot_self##*/} ${1-} ${2-}" in "allot node calibrate" | "allot nodes calibrate")
+  set -- "$allot_home"/lib/allot-agent-[0-9]*.jar "${@:2}"
+  [ -e "$1" ] || { echo "allot: error: run this on the node, where the agent is installed" >&2; exit 2; }
+  exec "$allot_jdk/bin/java" -XX:+UseSerialGC -XX:MaxRAMPercentage=50 -jar "$@"
+esac
 # srun counts against its job's memory, so the garbage of a long stream is collected early.
 allot_heap=
 [ "${allot_self##*/}" != srun ] || allot_heap="-Xms16m -Xmn4m"

@@ -14,6 +14,10 @@ CREATE TABLE node (
   cores_per_socket int NOT NULL,
   threads_per_core int NOT NULL,
   memory_mib bigint NOT NULL,
+  -- 0 when not offered.
+  bandwidth_mb bigint NOT NULL,
+  cache_ways int NOT NULL,
+  cache_enforced boolean NOT NULL,
   gpu_types text[] NOT NULL,
   features text[] NOT NULL,
   weight int NOT NULL,

@@ -2,6 +2,9 @@ package dev.allot.agent;
 
 import static java.lang.System.Logger.Level.ERROR;
 
+import dev.allot.agent.cache.CacheKeeper;
+import dev.allot.agent.cache.Resctrl;
+import dev.allot.agent.cache.ResctrlFiles;
 import dev.allot.agent.core.AgentCore;
 import dev.allot.agent.core.Timers;
 import dev.allot.agent.limits.Gpu;
@@ -12,6 +15,7 @@ import dev.allot.agent.supervisor.Caretaker;
 import dev.allot.agent.supervisor.SupervisorProgram;
 import dev.allot.agent.supervisor.Supervisors;
 import dev.allot.api.internal.v1.Hello;
+import dev.allot.api.v1.MemorySystem;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -46,15 +50,20 @@ public final class Agent implements AutoCloseable {
    */
   public static Agent start(AgentSettings settings) {
     try {
+      ResctrlFiles files = settings.hardware().memory().resctrl();
+      Resctrl resctrl = files == null ? null : new Resctrl(files);
+      CacheKeeper cache = new CacheKeeper(resctrl);
+      MemorySystem memory = settings.hardware().memory().offered(settings.spool(), resctrl);
       FileSpool spool =
           FileSpool.open(
               settings.spool(),
               settings.node(),
               settings.stepAddress().getHostAddress(),
               new Grants(settings.hardware()),
+              cache,
               settings.care());
       try {
-        Agent agent = new Agent(settings, spool);
+        Agent agent = new Agent(settings, spool, cache, memory);
         synchronized (agent.lock) {
           agent.core.start();
           agent.caretaker.startChecking();
@@ -75,7 +84,8 @@ public final class Agent implements AutoCloseable {
     }
   }
 
-  private Agent(AgentSettings settings, FileSpool spool) throws IOException {
+  private Agent(AgentSettings settings, FileSpool spool, CacheKeeper cache, MemorySystem memory)
+      throws IOException {
     this.spool = spool;
     SupervisorProgram program =
         SupervisorProgram.install(spool, settings.allowRoot(), settings.killGrace());
@@ -83,6 +93,7 @@ public final class Agent implements AutoCloseable {
     threads =
         Executors.newCachedThreadPool(
             Thread.ofPlatform().daemon().name("agent-" + settings.node() + "-", 1).factory());
+    cache.sweepWith(program::instructionsPerCycle, threads);
     uplink =
         new GrpcUplink(
             settings.nodeService(),
@@ -105,6 +116,7 @@ public final class Agent implements AutoCloseable {
             .setMemoryMib(settings.memoryMib())
             .addAllGpuTypes(settings.hardware().gpus().stream().map(Gpu::type).toList())
             .setEnforcement(settings.hardware().enforcement())
+            .setMemorySystem(memory)
             .setBoot(settings.care().boot())
             .setHealthProblem(caretaker.firstProblem())
             .build();

@@ -1,5 +1,8 @@
 package dev.allot.agent;
 
+import dev.allot.agent.cache.CalibrateCommand;
+import dev.allot.agent.cache.MemorySettings;
+import dev.allot.agent.cache.ResctrlFiles;
 import dev.allot.agent.care.CareOptions;
 import dev.allot.agent.limits.Cpu;
 import dev.allot.agent.limits.Gpu;
@@ -94,6 +97,19 @@ public final class AgentMain implements Callable<Integer> {
   private @Nullable Path cgroup;
 
   @Option(
+      names = "--bandwidth",
+      paramLabel = "MB/S",
+      description =
+          "The memory bandwidth to offer. Default: what \"allot node calibrate\" left in the spool.")
+  private long bandwidthMb;
+
+  @Option(
+      names = "--resctrl",
+      paramLabel = "DIR",
+      description = "Where resctrl is mounted, through which jobs are held to their cache ways.")
+  private @Nullable Path resctrl;
+
+  @Option(
       names = "--step-address",
       paramLabel = "HOST",
       description = "This node's address for srun on other hosts. Default: loopback.")
@@ -123,6 +139,10 @@ public final class AgentMain implements Callable<Integer> {
       String[] options = Arrays.copyOfRange(arguments, 1, arguments.length);
       System.exit(new CommandLine(new LoginCommand()).execute(options));
     }
+    if (arguments.length > 0 && arguments[0].equals("calibrate")) {
+      String[] options = Arrays.copyOfRange(arguments, 1, arguments.length);
+      System.exit(new CommandLine(new CalibrateCommand()).execute(options));
+    }
     System.exit(new CommandLine(new AgentMain()).execute(arguments));
   }
 
@@ -147,12 +167,14 @@ public final class AgentMain implements Callable<Integer> {
         cpus,
         memoryMib,
         Hardware.of(
-            cpus,
-            Cpu.allowed(),
-            gpus.isEmpty()
-                ? NvidiaSmi.discover(System.getenv().getOrDefault("PATH", ""))
-                : declaredGpus(),
-            cgroup == null ? null : cgroup.toAbsolutePath()),
+                cpus,
+                Cpu.allowed(),
+                gpus.isEmpty()
+                    ? NvidiaSmi.discover(System.getenv().getOrDefault("PATH", ""))
+                    : declaredGpus(),
+                cgroup == null ? null : cgroup.toAbsolutePath())
+            .with(
+                new MemorySettings(bandwidthMb, resctrl == null ? null : ResctrlFiles.at(resctrl))),
         allowRoot,
         Duration.ofSeconds(killGraceSeconds),
         stepAddress,

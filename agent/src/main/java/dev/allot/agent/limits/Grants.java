@@ -1,5 +1,6 @@
 package dev.allot.agent.limits;
 
+import dev.allot.agent.cache.CacheKeeper;
 import dev.allot.api.internal.v1.RunId;
 import dev.allot.api.v1.NodeShare;
 import java.io.IOException;
@@ -23,11 +24,13 @@ public final class Grants {
    * What a run's supervisor holds it to.
    *
    * @param cpus none if it is not bound
+   * @param ways of the cache, 0 if it booked none
    * @param memoryBytes 0 for no limit
    * @param variables those that tell CUDA which GPUs it has
    */
   public record Grant(
       List<Integer> cpus,
+      int ways,
       long memoryBytes,
       @Nullable Path cgroup,
       List<Path> deniedDevices,
@@ -71,6 +74,7 @@ public final class Grants {
                 .toList();
     return new Grant(
         cpus,
+        (int) share.getResources().getOthersOrDefault(CacheKeeper.WAYS, 0),
         share.getResources().getMemoryMib() << 20,
         tree == null ? null : tree.resolve("job_" + run.getJob() + "." + run.getAttempt()),
         denied,

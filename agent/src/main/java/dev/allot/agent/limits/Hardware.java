@@ -1,5 +1,6 @@
 package dev.allot.agent.limits;
 
+import dev.allot.agent.cache.MemorySettings;
 import dev.allot.api.v1.Enforcement;
 import java.nio.file.Path;
 import java.util.List;
@@ -11,14 +12,30 @@ import org.jspecify.annotations.Nullable;
  * @param cpus those to which jobs are bound; none to leave them unbound
  * @param cgroup a delegated cgroup v2 subtree, if there is one
  */
-public record Hardware(List<Cpu> cpus, List<Gpu> gpus, @Nullable Path cgroup, CpuLayout layout) {
+public record Hardware(
+    List<Cpu> cpus,
+    List<Gpu> gpus,
+    @Nullable Path cgroup,
+    CpuLayout layout,
+    MemorySettings memory) {
+  public Hardware {
+    if (memory.resctrl() != null && cpus.isEmpty()) {
+      throw new IllegalArgumentException(
+          "--resctrl divides the cache among CPUs, and jobs are bound to none. Give --cpus no more than the node has.");
+    }
+  }
+
   public Hardware(List<Cpu> cpus, List<Gpu> gpus, @Nullable Path cgroup) {
-    this(cpus, gpus, cgroup, CpuLayout.of(cpus));
+    this(cpus, gpus, cgroup, CpuLayout.of(cpus), MemorySettings.NONE);
+  }
+
+  public Hardware with(MemorySettings settings) {
+    return new Hardware(cpus, gpus, cgroup, layout, settings);
   }
 
   /** For a node that stands in for another machine. */
   public Hardware arranged(CpuLayout declared) {
-    return new Hardware(cpus, gpus, cgroup, declared);
+    return new Hardware(cpus, gpus, cgroup, declared, memory);
   }
 
   /** A node that claims more CPUs than are offered shares them all. */

@@ -7,6 +7,7 @@ import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import com.sun.security.auth.module.UnixSystem;
+import dev.allot.agent.cache.CacheKeeper;
 import dev.allot.agent.care.Care;
 import dev.allot.agent.core.Epochs;
 import dev.allot.agent.core.Spool;
@@ -43,13 +44,15 @@ public final class FileSpool implements Spool, Closeable {
   private final String node;
   private final String stepHost;
   private final Grants grants;
+  private final CacheKeeper cache;
   private final Care care;
   private final SpoolLock lock;
   private final String id;
   private Epochs epochs = Epochs.NONE;
 
   /** Locks the spool, making it first if need be. */
-  public static FileSpool open(Path path, String node, String stepHost, Grants grants, Care care)
+  public static FileSpool open(
+      Path path, String node, String stepHost, Grants grants, CacheKeeper cache, Care care)
       throws IOException {
     Path parent = path.toAbsolutePath().getParent();
     if (parent != null && !Files.isDirectory(parent)) {
@@ -62,7 +65,7 @@ public final class FileSpool implements Spool, Closeable {
     requirePrivate(folder);
     SpoolLock lock = SpoolLock.take(folder);
     try {
-      return new FileSpool(folder, node, stepHost, grants, care, lock);
+      return new FileSpool(folder, node, stepHost, grants, cache, care, lock);
     } catch (IOException | RuntimeException e) {
       lock.close();
       throw e;
@@ -70,9 +73,16 @@ public final class FileSpool implements Spool, Closeable {
   }
 
   private FileSpool(
-      Path folder, String node, String stepHost, Grants grants, Care care, SpoolLock lock)
+      Path folder,
+      String node,
+      String stepHost,
+      Grants grants,
+      CacheKeeper cache,
+      Care care,
+      SpoolLock lock)
       throws IOException {
     this.grants = grants;
+    this.cache = cache;
     this.care = care;
     this.folder = folder;
     this.node = node;
@@ -129,7 +139,13 @@ public final class FileSpool implements Spool, Closeable {
 
   /** What the run's journal says now. Any thread may ask. */
   public RunReport report(RunId run) throws IOException {
-    return Journal.parse(run, read(run, RunFile.JOURNAL));
+    RunReport report = Journal.parse(run, read(run, RunFile.JOURNAL));
+    if (!report.getEnd().hasConsumption()) {
+      return report;
+    }
+    RunReport.Builder measured = report.toBuilder();
+    measured.getEndBuilder().getConsumptionBuilder().addAllCachePoints(cache.points(run));
+    return measured.build();
   }
 
   /**
@@ -188,12 +204,14 @@ public final class FileSpool implements Spool, Closeable {
       RunReport report = report(run);
       if (recorded || claimed || report.hasEnd()) {
         entries.add(new Entry(report, claimed));
-        grants.restore(
-            run, LaunchRecord.cpus(read(run, claimed ? RunFile.CLAIMED : RunFile.LAUNCH)));
+        byte[] record = read(run, claimed ? RunFile.CLAIMED : RunFile.LAUNCH);
+        grants.restore(run, LaunchRecord.cpus(record));
+        cache.hold(run, LaunchRecord.cpus(record), LaunchRecord.ways(record));
       } else {
         remove(run);
       }
     }
+    cache.apply(this::isOver);
     return entries;
   }
 
@@ -205,9 +223,14 @@ public final class FileSpool implements Spool, Closeable {
             .filter(one -> one.getNode().equals(node))
             .findFirst()
             .orElse(NodeShare.getDefaultInstance());
+    Grants.Grant grant = grants.grant(run.getId(), share, this::isOver);
     Files.write(
-        path(run.getId(), RunFile.LAUNCH),
-        LaunchRecord.of(run, node, stepHost, grants.grant(run.getId(), share, this::isOver), care));
+        path(run.getId(), RunFile.LAUNCH), LaunchRecord.of(run, node, stepHost, grant, care));
+    cache.hold(run.getId(), grant.cpus(), grant.ways());
+    cache.applyOrWarn(this::isOver);
+    if (run.getLaunch().getSweepCache() && !run.getHolds()) {
+      cache.sweep(run.getId(), this::isOver);
+    }
   }
 
   private boolean isOver(RunId run) {
@@ -231,6 +254,7 @@ public final class FileSpool implements Spool, Closeable {
   @Override
   public void remove(RunId run) throws IOException {
     grants.release(run);
+    cache.release(run);
     for (RunFile file : RunFile.values()) {
       Files.deleteIfExists(path(run, file));
     }

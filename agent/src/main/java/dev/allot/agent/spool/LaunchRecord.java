@@ -1,5 +1,6 @@
 package dev.allot.agent.spool;
 
+import dev.allot.agent.cache.CacheKeeper;
 import dev.allot.agent.care.Care;
 import dev.allot.agent.core.Times;
 import dev.allot.agent.limits.Grants;
@@ -89,6 +90,10 @@ final class LaunchRecord {
         : Arrays.stream(list.split(",", -1)).map(Integer::valueOf).toList();
   }
 
+  static int ways(byte[] record) {
+    return Integer.parseInt(Fields.parse(record).getOrDefault(CacheKeeper.WAYS, "0"));
+  }
+
   private static void addSteps(Fields fields, Run run, String host) {
     Job job = run.getLaunch().getJob();
     byte[] secret = new byte[SECRET_BYTES];
@@ -111,7 +116,7 @@ final class LaunchRecord {
   }
 
   private static void add(Fields fields, Grants.Grant grant) {
-    fields.add("memory_bytes", grant.memoryBytes());
+    fields.add("memory_bytes", grant.memoryBytes()).add(CacheKeeper.WAYS, grant.ways());
     if (!grant.cpus().isEmpty()) {
       fields.add(
           "cpus", grant.cpus().stream().map(String::valueOf).collect(Collectors.joining(",")));

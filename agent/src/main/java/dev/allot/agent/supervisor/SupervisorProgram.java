@@ -93,6 +93,29 @@ public final class SupervisorProgram {
     finish(start(Stream.concat(words, variables.stream()).toArray(String[]::new)));
   }
 
+  /**
+   * Waits so long, and gives the instructions per cycle of these CPUs meanwhile; 0 if they cannot
+   * be counted.
+   */
+  public double instructionsPerCycle(List<Integer> cpus, Duration time)
+      throws InterruptedException {
+    try {
+      Process counter =
+          start(
+              Stream.concat(
+                      Stream.of("count", Long.toString(time.toMillis())),
+                      cpus.stream().map(String::valueOf))
+                  .toArray(String[]::new));
+      try (InputStream output = counter.getInputStream()) {
+        finish(counter);
+        return Double.parseDouble(new String(output.readAllBytes(), UTF_8));
+      }
+    } catch (IOException _) {
+      Thread.sleep(time);
+      return 0;
+    }
+  }
+
   /** Starts to copy a file to the process's output. It is followed until the input is closed. */
   public Process read(OutputQuery query) throws IOException {
     Fields fields =

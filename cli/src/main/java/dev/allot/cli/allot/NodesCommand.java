@@ -3,6 +3,7 @@ package dev.allot.cli.allot;
 import com.google.protobuf.FieldMask;
 import dev.allot.api.v1.Enforcement;
 import dev.allot.api.v1.ListNodesResponse;
+import dev.allot.api.v1.MemorySystem;
 import dev.allot.api.v1.Node;
 import dev.allot.api.v1.Quantities;
 import dev.allot.cli.client.Cluster;
@@ -32,7 +33,11 @@ import picocli.CommandLine.Parameters;
       NodesCommand.FenceNodes.class,
       NodesCommand.DeleteNodes.class
     },
-    footer = {"  allot nodes", "  allot nodes drain 'n[1-4]' --reason 'new fans'"})
+    footer = {
+      "To measure a node's memory bandwidth, run there: allot node calibrate",
+      "  allot nodes",
+      "  allot nodes drain 'n[1-4]' --reason 'new fans'"
+    })
 final class NodesCommand extends Subcommand {
   @Mixin Listing listing = new Listing();
 
@@ -76,12 +81,20 @@ final class NodesCommand extends Subcommand {
           node.getPartitionsCount() == 0 ? "-" : String.join(",", node.getPartitionsList()),
           node.getWeight(),
           node.getFeaturesCount() == 0 ? "-" : String.join(",", node.getFeaturesList()),
-          node.getEnforcement() == Enforcement.ENFORCEMENT_UNSPECIFIED
-              ? "-"
-              : node.getEnforcement().name().replace("ENFORCEMENT_", "").toLowerCase(Locale.ROOT),
+          enforcement(node),
           node.getReason());
     }
     return table.render();
+  }
+
+  private static String enforcement(Node node) {
+    if (node.getEnforcement() == Enforcement.ENFORCEMENT_UNSPECIFIED) {
+      return "-";
+    }
+    MemorySystem memory = node.getMemorySystem();
+    String cache = memory.getCacheEnforced() ? ", cache" : ", cache not enforced";
+    return node.getEnforcement().name().replace("ENFORCEMENT_", "").toLowerCase(Locale.ROOT)
+        + (node.hasMemorySystem() ? cache : "");
   }
 
   private static String state(Node node) {

@@ -16,7 +16,7 @@ public record Shape(int scale, int nodes, int ways, long bandwidthMb, double tim
   /**
    * Profiles are never exact, so a shape plans to use only this part of what the tolerance allows.
    */
-  private static final double PLANNED_PART = 0.5;
+  private static final double PLANNED_PART = 0.7;
 
   /**
    * Those that keep the job within the tolerance, the compact one first; none if its profile does

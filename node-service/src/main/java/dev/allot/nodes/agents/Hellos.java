@@ -17,6 +17,8 @@ final class Hellos {
 
   private static final int MAX_CPUS = 65_536;
   private static final long MAX_MEMORY_MIB = 1L << 30;
+  private static final long MAX_BANDWIDTH_MB = 1_000_000_000;
+  private static final int MAX_WAYS = 1024;
   private static final int MAX_GPUS = 1024;
   private static final int MAX_BOOT_CHARACTERS = 128;
 
@@ -33,6 +35,9 @@ final class Hellos {
     requireRange("coresPerSocket", hello.getCoresPerSocket(), 0, MAX_CPUS);
     requireRange("threadsPerCore", hello.getThreadsPerCore(), 0, MAX_CPUS);
     requireRange("memoryMib", hello.getMemoryMib(), 1, MAX_MEMORY_MIB);
+    requireRange(
+        "memorySystem.bandwidthMb", hello.getMemorySystem().getBandwidthMb(), 0, MAX_BANDWIDTH_MB);
+    requireRange("memorySystem.cacheWays", hello.getMemorySystem().getCacheWays(), 0, MAX_WAYS);
     requireRange("gpus", hello.getGpuTypesCount(), 0, MAX_GPUS);
     for (String type : hello.getGpuTypesList()) {
       if (!type.isEmpty()) {
@@ -50,7 +55,8 @@ final class Hellos {
         hello.getGpuTypesList(),
         hello.getEnforcement(),
         new Machine.Layout(
-            hello.getSockets(), hello.getCoresPerSocket(), hello.getThreadsPerCore()));
+            hello.getSockets(), hello.getCoresPerSocket(), hello.getThreadsPerCore()),
+        hello.getMemorySystem());
   }
 
   /** A time that the scheduler cannot read would break its one stream, and stop every node. */

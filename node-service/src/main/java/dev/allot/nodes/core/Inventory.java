@@ -1,6 +1,7 @@
 package dev.allot.nodes.core;
 
 import dev.allot.api.v1.Enforcement;
+import dev.allot.api.v1.MemorySystem;
 import dev.allot.api.v1.Topology;
 import dev.allot.nodes.drivers.Machine;
 import dev.allot.platform.errors.ApiErrors;
@@ -103,7 +104,8 @@ final class Inventory {
             0,
             List.of(),
             Enforcement.ENFORCEMENT_UNSPECIFIED,
-            Machine.Layout.UNKNOWN);
+            Machine.Layout.UNKNOWN,
+            MemorySystem.getDefaultInstance());
     NodeEntry node =
         new NodeEntry(new StoredNode(unknown, null, Verdict.NONE, List.of(), 0), false);
     node.silentSince = clock.served();

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.allot.api.internal.v1.NodeStatus;
 import dev.allot.api.v1.Drain;
+import dev.allot.api.v1.MemorySystem;
 import dev.allot.api.v1.Node;
 import dev.allot.api.v1.NodeState;
 import dev.allot.api.v1.Quantities;
@@ -44,6 +45,9 @@ final class NodeViews {
             .setCoresPerSocket(machine.layout().coresPerSocket())
             .setThreadsPerCore(machine.layout().threadsPerCore())
             .setDriver(machine.driver());
+    if (!machine.memorySystem().equals(MemorySystem.getDefaultInstance())) {
+      view.setMemorySystem(machine.memorySystem());
+    }
     Optional.ofNullable(node.stored.drain()).ifPresent(view::setDrain);
     Optional.ofNullable(node.lastSeen).map(ServedClock::timestamp).ifPresent(view::setLastSeenTime);
     return view.build();
@@ -113,6 +117,12 @@ final class NodeViews {
             .setCpus(Math.max(0, machine.cpus() - node.outside.cpus()))
             .setMemoryMib(Math.max(0, machine.memoryMib() - node.outside.memoryMib()))
             .setGpus(gpuTypes(node).size());
+    if (machine.memorySystem().getBandwidthMb() > 0) {
+      add(capacity, "bandwidth", machine.memorySystem().getBandwidthMb());
+    }
+    if (machine.memorySystem().getCacheWays() > 0) {
+      add(capacity, "cache_ways", machine.memorySystem().getCacheWays());
+    }
     if (node.outside.runs() > 0) {
       add(capacity, "runs", node.outside.runs());
     }

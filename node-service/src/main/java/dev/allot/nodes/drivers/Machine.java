@@ -1,6 +1,7 @@
 package dev.allot.nodes.drivers;
 
 import dev.allot.api.v1.Enforcement;
+import dev.allot.api.v1.MemorySystem;
 import java.util.List;
 
 /**
@@ -19,7 +20,8 @@ public record Machine(
     long memoryMib,
     List<String> gpuTypes,
     Enforcement enforcement,
-    Layout layout) {
+    Layout layout,
+    MemorySystem memorySystem) {
   /** How its CPUs are arranged. */
   public record Layout(int sockets, int coresPerSocket, int threadsPerCore) {
     public static final Layout UNKNOWN = new Layout(0, 0, 0);

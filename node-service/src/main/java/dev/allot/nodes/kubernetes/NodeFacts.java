@@ -1,6 +1,7 @@
 package dev.allot.nodes.kubernetes;
 
 import dev.allot.api.v1.Enforcement;
+import dev.allot.api.v1.MemorySystem;
 import dev.allot.nodes.drivers.Machine;
 import dev.allot.nodes.drivers.Outside;
 import io.fabric8.kubernetes.api.model.Node;
@@ -43,7 +44,8 @@ record NodeFacts(
         allocatable.wholeMib(),
         Collections.nCopies(Math.clamp(allocatable.gpus(), 0, MAX_GPUS), gpuType),
         Enforcement.ENFORCEMENT_CGROUP,
-        Machine.Layout.UNKNOWN);
+        Machine.Layout.UNKNOWN,
+        MemorySystem.getDefaultInstance());
   }
 
   Outside outside(Amounts others, boolean selected, boolean shunned) {

@@ -4,6 +4,7 @@ import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.util.Timestamps;
 import dev.allot.api.v1.Drain;
 import dev.allot.api.v1.Enforcement;
+import dev.allot.api.v1.MemorySystem;
 import dev.allot.api.v1.Topology;
 import dev.allot.nodes.core.NodeStore;
 import dev.allot.nodes.core.StoredNode;
@@ -45,8 +46,9 @@ public final class JdbcNodeStore implements NodeStore {
                 """
                 INSERT INTO node (name, driver, identity, cpus, memory_mib, gpu_types, verdict,
                   drain_reason, drain_user, drain_millis, features, weight, enforcement, boot, drain_reboot,
-                  sockets, cores_per_socket, threads_per_core)
-                VALUES (?, ?, ?, ?, ?, ?::text[], ?, ?::text, ?::text, ?::bigint, ?::text[], ?, ?, ?, ?, ?, ?, ?)
+                  sockets, cores_per_socket, threads_per_core, bandwidth_mb, cache_ways, cache_enforced)
+                VALUES (?, ?, ?, ?, ?, ?::text[], ?, ?::text, ?::text, ?::bigint, ?::text[], ?, ?, ?, ?, ?, ?, ?,
+                  ?, ?, ?)
                 ON CONFLICT (name) DO UPDATE SET driver = excluded.driver,
                   identity = excluded.identity, cpus = excluded.cpus,
                   memory_mib = excluded.memory_mib, gpu_types = excluded.gpu_types,
@@ -55,7 +57,9 @@ public final class JdbcNodeStore implements NodeStore {
                   features = excluded.features, weight = excluded.weight,
                   enforcement = excluded.enforcement, boot = excluded.boot,
                   drain_reboot = excluded.drain_reboot, sockets = excluded.sockets,
-                  cores_per_socket = excluded.cores_per_socket, threads_per_core = excluded.threads_per_core
+                  cores_per_socket = excluded.cores_per_socket, threads_per_core = excluded.threads_per_core,
+                  bandwidth_mb = excluded.bandwidth_mb, cache_ways = excluded.cache_ways,
+                  cache_enforced = excluded.cache_enforced
                 """)
             .param(machine.name())
             .param(machine.driver())
@@ -74,7 +78,10 @@ public final class JdbcNodeStore implements NodeStore {
             .param(drain != null && drain.getReboot())
             .param(machine.layout().sockets())
             .param(machine.layout().coresPerSocket())
-            .param(machine.layout().threadsPerCore()));
+            .param(machine.layout().threadsPerCore())
+            .param(machine.memorySystem().getBandwidthMb())
+            .param(machine.memorySystem().getCacheWays())
+            .param(machine.memorySystem().getCacheEnforced()));
   }
 
   @Override
@@ -123,7 +130,12 @@ public final class JdbcNodeStore implements NodeStore {
             new Machine.Layout(
                 row.getInt("sockets"),
                 row.getInt("cores_per_socket"),
-                row.getInt("threads_per_core")));
+                row.getInt("threads_per_core")),
+            MemorySystem.newBuilder()
+                .setBandwidthMb(row.getLong("bandwidth_mb"))
+                .setCacheWays(row.getInt("cache_ways"))
+                .setCacheEnforced(row.getBoolean("cache_enforced"))
+                .build());
     String reason = row.getString("drain_reason");
     Drain drain =
         reason == null
