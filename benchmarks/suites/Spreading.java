@@ -5,7 +5,7 @@ import java.util.Locale;
 
 /** Prints how Spread-n-Share compares with compact placement, in simulation. */
 final class Spreading {
-  private static final int FIRST_SEED = Integer.getInteger("seed", 1);
+  private static final int FIRST_SEED = 1;
   private static final int MIXES = 100;
   private static final double LIBRARY_HEAVY_PART = 7.0 / 12;
 
@@ -16,6 +16,9 @@ final class Spreading {
         mixes("heavy_" + percent + "_", percent / 100.0, Comparison.USUAL_PROFILE_ERROR);
       }
       mixes("error_20_", LIBRARY_HEAVY_PART, 0.2);
+    } else if (arguments.length != 4) {
+      System.err.println("Usage: benchmarks/run spread-n-share [LOG LEAVES NODES_ON_EACH JOBS]");
+      System.exit(2);
     } else {
       int leaves = Integer.parseInt(arguments[1]);
       int nodes = Integer.parseInt(arguments[2]);

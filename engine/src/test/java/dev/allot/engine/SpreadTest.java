@@ -1,0 +1,181 @@
+package dev.allot.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.allot.engine.cluster.Node;
+import dev.allot.engine.jobs.JobState;
+import dev.allot.engine.policy.Sharing;
+import dev.allot.engine.resources.Request;
+import dev.allot.engine.resources.Resources;
+import dev.allot.engine.resources.Share;
+import dev.allot.engine.spread.Profile;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class SpreadTest {
+  private static final Profile HEAVY =
+      new Profile(
+          16, 1, List.of(scale(1, 100, 110_000), scale(2, 70, 80_000), scale(4, 69, 45_000)));
+  private static final Profile LIGHT =
+      new Profile(16, 1, List.of(scale(1, 100, 2000), scale(2, 102, 1000), scale(4, 150, 500)));
+  private final Scenario cluster = cluster(2, Sharing.Mode.SPREAD_N_SHARE);
+
+  private static Profile.Scale scale(int scale, double seconds, long bandwidthMb) {
+    return new Profile.Scale(
+        scale,
+        scale,
+        seconds,
+        List.of(
+            new Profile.Point(2, 0.8, bandwidthMb),
+            new Profile.Point(4, 1, bandwidthMb),
+            new Profile.Point(20, 1, bandwidthMb)));
+  }
+
+  private static Scenario cluster(int nodes, Sharing.Mode mode) {
+    Resources capacity =
+        Resources.of(28, 112_000).plus(Resources.BANDWIDTH, 120_000).plus(Resources.WAYS, 20);
+    Scenario cluster =
+        new Scenario(
+            IntStream.rangeClosed(1, nodes)
+                .mapToObj(i -> new Node("n" + i, capacity, List.of(), Set.of(), 0, true))
+                .toList());
+    cluster.set(site -> site.partitions.replaceAll(one -> one.with(new Sharing(mode, 0.9))));
+    return cluster;
+  }
+
+  private static Ask running(Profile profile) {
+    return Ask.job().tasks(16).with(spec -> spec.profile(profile));
+  }
+
+  private Resources firstShare(long id) {
+    return cluster.job(id).presentRun().shares().getFirst().held();
+  }
+
+  @Test
+  void aMemoryBoundJobIsSpreadAndALightOneFillsItsNodes() {
+    long heavy = cluster.submit(running(HEAVY));
+    long light = cluster.submit(running(LIGHT));
+    assertThat(cluster.job(heavy).presentRun().shares())
+        .extracting(Share::tasks)
+        .containsExactly(8, 8);
+    assertThat(firstShare(heavy).get(Resources.BANDWIDTH)).isEqualTo(80_000);
+    assertThat(firstShare(heavy).get(Resources.WAYS)).isEqualTo(3);
+    assertThat(cluster.nodesOf(light)).hasSize(1);
+  }
+
+  @Test
+  void aJobWaitsForBandwidthIsToldSoAndIsNotDelayedByBackfill() {
+    long first = cluster.submit(running(HEAVY));
+    long second = cluster.submit(running(HEAVY));
+    long planned = cluster.plannedStart(second);
+    long filler = cluster.submit(running(LIGHT).seconds(7200));
+    assertThat(cluster.state(second)).isEqualTo(JobState.PENDING);
+    assertThat(cluster.why(second).toString()).contains("memory bandwidth");
+    assertThat(cluster.state(filler)).isEqualTo(JobState.RUNNING);
+    assertThat(cluster.plannedStart(second)).isEqualTo(planned);
+    cluster.restart();
+    assertThat(cluster.state(second)).isEqualTo(JobState.PENDING);
+    cluster.finish(first);
+    assertThat(cluster.state(second)).isEqualTo(JobState.RUNNING);
+  }
+
+  @Test
+  void aScaleBeyondTheToleranceIsNeverTaken() {
+    Scenario four = cluster(4, Sharing.Mode.SPREAD_N_SHARE);
+    four.submit(Ask.job().nodes(4).tasksPerNode(24));
+    assertThat(four.state(four.submit(running(LIGHT)))).isEqualTo(JobState.PENDING);
+    assertThat(four.state(four.submit(Ask.job().tasks(16).seconds(60))))
+        .isEqualTo(JobState.RUNNING);
+  }
+
+  @Test
+  void aJobThatFixedItsNodesOrHasNoProfileGetsWhatItAsked() {
+    for (Ask ask :
+        List.of(
+            running(HEAVY).nodes(1),
+            running(HEAVY).exclusive(),
+            running(HEAVY).tasks(14),
+            Ask.job().tasks(16))) {
+      long id = cluster.submit(ask);
+      assertThat(cluster.nodesOf(id)).hasSize(1);
+      cluster.finish(id);
+    }
+  }
+
+  @Test
+  void aJobWithoutAProfileBooksThePartThatItHasOfTheCpus() {
+    Resources held = firstShare(cluster.submit(Ask.job().tasks(14)));
+    assertThat(List.of(held.get(Resources.BANDWIDTH), held.get(Resources.WAYS)))
+        .containsExactly(60_000L, 10L);
+  }
+
+  @Test
+  void theCompactPoliciesIgnoreProfiles() {
+    Scenario shared = cluster(1, Sharing.Mode.COMPACT_SHARE);
+    Scenario exclusive = cluster(1, Sharing.Mode.COMPACT_EXCLUSIVE);
+    for (Scenario one : List.of(shared, exclusive)) {
+      one.offer(running(HEAVY), Ask.job().tasks(12));
+    }
+    assertThat(shared.state(2)).isEqualTo(JobState.RUNNING);
+    assertThat(exclusive.state(2)).isEqualTo(JobState.PENDING);
+  }
+
+  @Test
+  void aSpreadJobPaysNoMoreThanACompactOne() {
+    List<Double> rates =
+        Stream.of(cluster, cluster(2, Sharing.Mode.COMPACT_SHARE))
+            .map(
+                one -> {
+                  long id = one.submit(running(HEAVY).memory(Request.Memory.Per.NODE, 100_000));
+                  one.confirm(id);
+                  one.pass(1000);
+                  one.finish(id);
+                  return one.history.stream()
+                      .flatMap(decisions -> decisions.charges().stream())
+                      .findFirst()
+                      .orElseThrow()
+                      .price()
+                      .rate();
+                })
+            .toList();
+    assertThat(cluster.nodesOf(1)).hasSize(2);
+    assertThat(rates.getFirst()).isEqualTo(rates.getLast()).isGreaterThan(16);
+  }
+
+  @Test
+  void nothingIsEverBookedTwiceAndEveryJobRuns() {
+    Random random = new Random(1);
+    Scenario busy = cluster(5, Sharing.Mode.SPREAD_N_SHARE);
+    busy.set(Site::useDefaults);
+    for (int step = 0; step < 300; step++) {
+      Ask ask =
+          switch (random.nextInt(5)) {
+            case 0, 1 -> running(HEAVY);
+            case 2 -> running(LIGHT);
+            case 3 -> Ask.job().tasks(1 + random.nextInt(60));
+            default -> Ask.job().nodes(1).exclusive();
+          };
+      busy.submit(ask.seconds(60L + random.nextInt(600)));
+      busy.runFor(random.nextInt(200));
+      Map<String, Resources> held = new HashMap<>();
+      busy.jobs().stream()
+          .filter(job -> job.state().holdsNodes())
+          .flatMap(job -> job.presentRun().shares().stream())
+          .forEach(share -> held.merge(share.node(), share.held(), Resources::plus));
+      assertThat(held.values())
+          .allMatch(
+              one ->
+                  one.get(Resources.CPU) <= 28
+                      && one.get(Resources.WAYS) <= 20
+                      && one.get(Resources.BANDWIDTH) <= 120_000);
+    }
+    busy.runFor(1_000_000);
+    assertThat(busy.jobs()).allMatch(job -> job.state() == JobState.COMPLETED);
+  }
+}
