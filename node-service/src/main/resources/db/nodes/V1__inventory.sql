@@ -44,3 +44,9 @@ CREATE TABLE pod_log (
   PRIMARY KEY (job, attempt)
 );
 CREATE INDEX pod_log_by_age ON pod_log (saved_at);
+
+-- An allot.internal.v1.ManagedJob for each job that Allot has submitted to, or found in, another manager.
+CREATE TABLE managed_job (key text PRIMARY KEY, manager text NOT NULL, record bytea NOT NULL);
+
+-- The features that a licence server last listed. None is handed out until it answers again.
+CREATE TABLE managed_licence (manager text PRIMARY KEY, features text[] NOT NULL);

@@ -104,6 +104,7 @@ public final class Engine {
     if (!snapshot.nodes().isEmpty()) {
       copy.apply(new Event.Inventory(snapshot.nodes(), snapshot.topology()), nowMillis);
     }
+    copy.cluster.setSeatsLeft(snapshot.memory().seatsLeft());
     copy.useSeatsOf(snapshot.accounts());
     copy.fairShare.adopt(snapshot.shares(), copy.jobsOnNodes());
     copy.patience.adopt(snapshot.memory().longestWait());
@@ -147,6 +148,12 @@ public final class Engine {
         case Event.TopologyChanged changed -> cluster.setTopology(changed.topology());
         case Event.NodeChanged changed -> cluster.putNode(changed.node());
         case Event.NodeRemoved removed -> cluster.removeNode(removed.name());
+        case Event.Licences report -> new OtherManagers(book, cluster, nowMillis).count(report);
+        case Event.StartedElsewhere started ->
+            new OtherManagers(book, cluster, nowMillis).start(started);
+        case Event.Extend wish ->
+            new OtherManagers(book, cluster, nowMillis)
+                .extend(wish, venues.policy(), promises.remembered());
         case Event.SetPolicy set -> {
           PolicyChange.check(venues.policy(), set.policy(), book.active());
           venues = new Venues(set.policy(), fairShare.accounts(), cluster);
@@ -224,7 +231,11 @@ public final class Engine {
         cluster.topology(),
         slips.log(),
         new Snapshot.Memory(
-            patience.longest(), patienceMillis, rescues.lanes(), promises.remembered()));
+            patience.longest(),
+            patienceMillis,
+            rescues.lanes(),
+            promises.remembered(),
+            cluster.seatsLeft()));
   }
 
   /** How much it has done, counted in classes, nodes and runs looked at. */

@@ -1,6 +1,7 @@
 package dev.allot.engine;
 
 import dev.allot.engine.accounts.Accounts;
+import dev.allot.engine.cluster.LicenceFeature;
 import dev.allot.engine.cluster.Node;
 import dev.allot.engine.jobs.ArrayProgress;
 import dev.allot.engine.jobs.Consumption;
@@ -11,6 +12,7 @@ import dev.allot.engine.jobs.JobSpec;
 import dev.allot.engine.jobs.Paths;
 import dev.allot.engine.jobs.Step;
 import dev.allot.engine.policy.Policy;
+import dev.allot.engine.resources.Share;
 import dev.allot.engine.topology.Topology;
 import java.util.List;
 import java.util.Set;
@@ -130,6 +132,8 @@ public sealed interface Event {
     TIME_LIMIT,
     OUT_OF_MEMORY,
     LAUNCH_FAILED,
+    /** By someone in the resource manager that ran it. */
+    CANCELLED,
     /** Known to be dead, with no result. */
     NODE_DIED,
     /** Given up, and possibly still alive. */
@@ -150,6 +154,20 @@ public sealed interface Event {
 
   /** A node is gone for good. */
   record NodeRemoved(String name) implements Event {}
+
+  /** All that the licence servers say now. */
+  record Licences(List<LicenceFeature> features) implements Event {}
+
+  /**
+   * Another resource manager has started a waiting job, on these shares, whether or not they are
+   * free.
+   */
+  record StartedElsewhere(long jobId, List<Share> shares) implements Event {}
+
+  /**
+   * Raises a run's time limit to this, unless that would delay a reservation or a promised start.
+   */
+  record Extend(long jobId, int attempt, long seconds) implements Event {}
 
   /** A new policy, whose version must be the next. */
   record SetPolicy(Policy policy) implements Event {}

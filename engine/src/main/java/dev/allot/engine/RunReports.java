@@ -33,6 +33,10 @@ final class RunReports {
       book.save(job, nowMillis);
     }
     Event.End end = report.end();
+    if (end != null && end.cause() == Event.Cause.CANCELLED) {
+      book.move(job, Lifecycle.Trigger.CANCEL, nowMillis);
+      job = book.get(job.id());
+    }
     if (end != null) {
       end(job, end, nowMillis);
     }
@@ -73,7 +77,7 @@ final class RunReports {
           succeeded(end) ? Lifecycle.Trigger.RUN_SUCCEEDED : Lifecycle.Trigger.RUN_FAILED;
       case TIME_LIMIT -> Lifecycle.Trigger.RUN_TIMED_OUT;
       case OUT_OF_MEMORY -> Lifecycle.Trigger.RUN_OUT_OF_MEMORY;
-      case LAUNCH_FAILED -> Lifecycle.Trigger.RUN_FAILED;
+      case LAUNCH_FAILED, CANCELLED -> Lifecycle.Trigger.RUN_FAILED;
       case NODE_DIED, NODE_LOST ->
           mayRunAgain(job, end.cause() == Event.Cause.NODE_DIED)
               ? Lifecycle.Trigger.RUN_LOST_RETRY
@@ -104,6 +108,7 @@ final class RunReports {
   private static Reason reason(Event.End end, Run run) {
     return switch (end.cause()) {
       case EXITED -> succeeded(end) ? Reason.NONE : new Reason("NonZeroExitCode", exit(end));
+      case CANCELLED -> Reason.NONE;
       case TIME_LIMIT -> new Reason("TimeLimit", "It was ended at its time limit.");
       case OUT_OF_MEMORY -> new Reason("OutOfMemory", outOfMemory(end, run));
       case LAUNCH_FAILED -> new Reason("JobLaunchFailure", end.message());

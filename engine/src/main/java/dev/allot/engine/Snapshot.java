@@ -44,7 +44,8 @@ public record Snapshot(
       Patience.Longest longestWait,
       long patienceMillis,
       Map<String, Rescues.Lane> rescues,
-      List<Plan> plans) {}
+      List<Plan> plans,
+      Map<String, Long> seatsLeft) {}
 
   public long patienceMillis() {
     return memory.patienceMillis();

@@ -86,7 +86,8 @@ class AdmissionTest {
                     false,
                     null,
                     null,
-                    Sharing.DEFAULT)));
+                    Sharing.DEFAULT,
+                    "")));
 
     long id = cluster.submit(job().in("short").cpus(2).seconds(JobSpec.DEFAULT_LIMIT));
 

@@ -89,7 +89,8 @@ class FairShareTest {
                     false,
                     null,
                     null,
-                    Sharing.DEFAULT)));
+                    Sharing.DEFAULT,
+                    "")));
     assertThat(cluster.snapshot().shareWarnings(cluster.now()))
         .singleElement()
         .asString()

@@ -74,7 +74,8 @@ class SitePolicyTest {
                     false,
                     null,
                     null,
-                    Sharing.DEFAULT)));
+                    Sharing.DEFAULT,
+                    "")));
 
     assertThat(cluster.refusal(job().in("own")).message()).contains("not open to user ada");
     assertThat(cluster.refusal(job().in("own").by("bob").nodes(2)).message())

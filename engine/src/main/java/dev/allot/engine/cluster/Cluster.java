@@ -10,6 +10,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -35,6 +36,7 @@ public final class Cluster implements JobIndex {
   private Topology topology = Topology.FLAT;
   private @Nullable Layout layout;
   private @Nullable List<Node> nodes;
+  private Map<String, Long> seatsLeft = Map.of();
   private long version;
   private long spareCpus;
 
@@ -92,6 +94,30 @@ public final class Cluster implements JobIndex {
 
   public Resources licencesInUse(Window window) {
     return licences.peak(window);
+  }
+
+  /** What licence servers leave for jobs, by the features' names in lower case. Immutable. */
+  public Map<String, Long> seatsLeft() {
+    return seatsLeft;
+  }
+
+  public void setSeatsLeft(Map<String, Long> left) {
+    seatsLeft = Map.copyOf(left);
+  }
+
+  /** Of the licences that the site has, those that their servers do not leave for jobs. */
+  public static Resources withheld(Resources owned, Map<String, Long> seatsLeft) {
+    Resources withheld = Resources.NONE;
+    for (String name : owned.names()) {
+      withheld =
+          withheld.plus(
+              name,
+              Math.max(
+                  0,
+                  owned.get(name)
+                      - seatsLeft.getOrDefault(name.toLowerCase(Locale.ROOT), Long.MAX_VALUE)));
+    }
+    return withheld;
   }
 
   public void setTopology(Topology newTopology) {

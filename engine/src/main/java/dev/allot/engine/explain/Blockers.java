@@ -2,6 +2,7 @@ package dev.allot.engine.explain;
 
 import dev.allot.engine.Snapshot;
 import dev.allot.engine.accounts.Seat;
+import dev.allot.engine.cluster.Cluster;
 import dev.allot.engine.cluster.Node;
 import dev.allot.engine.jobs.Dependencies;
 import dev.allot.engine.jobs.Job;
@@ -144,6 +145,18 @@ final class Blockers {
         && (limited.parent() == null || payer.path().contains(limited));
   }
 
+  private String outside(String licence) {
+    Resources owned = snapshot.policy().licences();
+    long withheld = Cluster.withheld(owned, snapshot.memory().seatsLeft()).get(licence);
+    return withheld == 0
+        ? ""
+        : String.format(
+            Locale.ROOT,
+            " Of the site's %,d, %,d are in use outside the cluster, or not on offer from the licence server.",
+            owned.get(licence),
+            withheld);
+  }
+
   private Blocker room(Shortfall lack) {
     Set<String> nodes = inspection.nodes().stream().map(Node::name).collect(Collectors.toSet());
     boolean licence = lack.what().startsWith(Shortfall.LICENCE);
@@ -201,6 +214,7 @@ final class Blockers {
                         inspection.nodes().stream()
                             .mapToLong(node -> node.capacity().get(resource))
                             .sum()));
+    rest += licence ? outside(lack.what().substring(Shortfall.LICENCE.length())) : "";
     return new Blocker(
         Blocker.Kind.ROOM,
         "It " + lack.describe() + "." + rest,

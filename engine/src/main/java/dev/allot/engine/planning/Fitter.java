@@ -233,7 +233,11 @@ public final class Fitter {
     if (wanted.isEmpty()) {
       return Optional.empty();
     }
-    Resources free = calendar.policy().licences().minus(cluster.licencesInUse(window));
+    Resources owned = calendar.policy().licences();
+    Resources free =
+        owned
+            .minus(Cluster.withheld(owned, cluster.seatsLeft()))
+            .minus(cluster.licencesInUse(window));
     return free.firstLack(wanted)
         .map(
             name ->

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param paused whether it takes jobs and starts none
  * @param billing if present, its jobs are charged by these weights
  * @param containers present if its jobs run as pods
+ * @param manager the other resource manager that runs its jobs, or empty
  */
 public record Partition(
     String name,
@@ -27,9 +28,13 @@ public record Partition(
     boolean paused,
     @Nullable Billing billing,
     @Nullable Containers containers,
-    Sharing sharing) {
+    Sharing sharing,
+    String manager) {
   /** The feature that the node service gives to nodes that run pods. */
   public static final String POD_FEATURE = "kubernetes";
+
+  /** Before a manager's name, the feature that the node service gives to its nodes. */
+  public static final String MANAGER_FEATURE = "manager:";
 
   /** The image of a job that names none, and the name of the template of pods, or empty. */
   public record Containers(String image, String podTemplate) {}
@@ -51,7 +56,8 @@ public record Partition(
         false,
         null,
         null,
-        Sharing.DEFAULT);
+        Sharing.DEFAULT,
+        "");
   }
 
   public Partition with(Sharing other) {
@@ -69,12 +75,16 @@ public record Partition(
         paused,
         billing,
         containers,
-        other);
+        other,
+        manager);
   }
 
-  /** Nodes that run pods and nodes that do not never share a partition. */
+  /** The nodes of agents, of Kubernetes and of each other manager never share a partition. */
   public boolean contains(String node, Collection<String> features) {
     return (members == null || members.contains(node))
-        && features.contains(POD_FEATURE) == (containers != null);
+        && features.contains(POD_FEATURE) == (containers != null)
+        && (manager.isEmpty()
+            ? features.stream().noneMatch(one -> one.startsWith(MANAGER_FEATURE))
+            : features.contains(MANAGER_FEATURE + manager));
   }
 }

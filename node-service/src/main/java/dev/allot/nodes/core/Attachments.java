@@ -1,11 +1,13 @@
 package dev.allot.nodes.core;
 
+import dev.allot.api.internal.v1.LicenceReport;
 import dev.allot.api.internal.v1.RunId;
 import dev.allot.api.internal.v1.RunReport;
 import dev.allot.api.v1.Topology;
 import dev.allot.nodes.drivers.Driver;
 import dev.allot.nodes.drivers.DriverEvents;
 import dev.allot.nodes.drivers.Machine;
+import dev.allot.nodes.drivers.Observation;
 import dev.allot.nodes.drivers.Outside;
 import dev.allot.platform.errors.ApiErrors;
 import java.util.List;
@@ -177,5 +179,26 @@ final class Attachments implements DriverEvents {
     node.rebootAt = NodeEntry.NOT_WAITING;
     node.present.clear();
     node.dropped.clear();
+  }
+
+  @Override
+  public String driverOf(String name) {
+    return inventory.find(name).map(node -> node.stored.machine().driver()).orElse("");
+  }
+
+  @Override
+  public void observed(String name, Observation observation) {
+    inventory
+        .find(name)
+        .ifPresent(
+            node -> {
+              node.observation = observation;
+              reconciler.repair(node);
+            });
+  }
+
+  @Override
+  public void licences(LicenceReport report) {
+    reconciler.tellLicences(report);
   }
 }

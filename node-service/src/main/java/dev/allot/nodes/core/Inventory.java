@@ -8,6 +8,7 @@ import dev.allot.platform.errors.ApiErrors;
 import java.util.Collection;
 import java.util.List;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
@@ -59,6 +60,10 @@ final class Inventory {
           "There is no node %s. \"allot nodes\" lists them.".formatted(ApiErrors.quote(name)));
     }
     return node;
+  }
+
+  Optional<NodeEntry> find(String name) {
+    return Optional.ofNullable(nodes.get(name)).filter(node -> node.listed);
   }
 
   /** The node of that name, made unlisted and silent if there is none. */

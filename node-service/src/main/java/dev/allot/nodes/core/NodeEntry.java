@@ -4,6 +4,7 @@ import dev.allot.api.internal.v1.NodeStatus;
 import dev.allot.api.internal.v1.RunId;
 import dev.allot.api.internal.v1.RunReport;
 import dev.allot.nodes.drivers.Driver;
+import dev.allot.nodes.drivers.Observation;
 import dev.allot.nodes.drivers.Outside;
 import java.time.Instant;
 import java.util.HashSet;
@@ -28,6 +29,7 @@ final class NodeEntry {
   @Nullable Instant lastSeen;
 
   Outside outside = Outside.NOTHING;
+  Observation observation = Observation.NONE;
 
   /** Whether its driver has said that it no longer exists. */
   boolean gone;
@@ -63,6 +65,11 @@ final class NodeEntry {
     this.name = stored.machine().name();
     this.stored = stored;
     this.listed = listed;
+  }
+
+  /** Why others let no work start on it, or empty. */
+  String closed() {
+    return outside.closed().isEmpty() ? observation.closed() : outside.closed();
   }
 
   /** Whether it may still have processes of a run that was dropped or given up. */

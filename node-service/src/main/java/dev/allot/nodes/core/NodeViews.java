@@ -44,6 +44,7 @@ final class NodeViews {
             .setSockets(machine.layout().sockets())
             .setCoresPerSocket(machine.layout().coresPerSocket())
             .setThreadsPerCore(machine.layout().threadsPerCore())
+            .putAllMetrics(node.observation.metrics())
             .setDriver(machine.driver());
     if (!machine.memorySystem().equals(MemorySystem.getDefaultInstance())) {
       view.setMemorySystem(machine.memorySystem());
@@ -63,7 +64,7 @@ final class NodeViews {
     if (node.isCleaning()) {
       return NodeState.NODE_STATE_CLEANING;
     }
-    if (node.stored.drain() != null || !node.outside.closed().isEmpty()) {
+    if (node.stored.drain() != null || !node.closed().isEmpty()) {
       return node.runs.isEmpty() ? NodeState.NODE_STATE_DRAINED : NodeState.NODE_STATE_DRAINING;
     }
     if (node.runs.isEmpty()) {
@@ -86,7 +87,7 @@ final class NodeViews {
 
   private static String health(NodeEntry node) {
     if (node.driver != null) {
-      return node.isCleaning() ? "Ending jobs that were given up" : node.outside.closed();
+      return node.isCleaning() ? "Ending jobs that were given up" : node.closed();
     }
     return switch (node.stored.verdict()) {
       case FENCED -> node.gone ? "Deleted" : "Fenced";
@@ -99,9 +100,15 @@ final class NodeViews {
   }
 
   private static List<String> features(NodeEntry node) {
-    return node.stored.machine().driver().equals(Machine.KUBERNETES)
-        ? Stream.concat(Stream.of(Machine.KUBERNETES), node.stored.features().stream()).toList()
-        : node.stored.features();
+    String driver = node.stored.machine().driver();
+    List<String> own =
+        driver.equals(Machine.KUBERNETES) || driver.startsWith(Machine.MANAGER)
+            ? List.of(driver)
+            : List.of();
+    return Stream.of(own, node.stored.features(), node.observation.features())
+        .flatMap(List::stream)
+        .distinct()
+        .toList();
   }
 
   private static List<String> gpuTypes(NodeEntry node) {

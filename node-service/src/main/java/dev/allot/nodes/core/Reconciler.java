@@ -2,6 +2,7 @@ package dev.allot.nodes.core;
 
 import dev.allot.api.internal.v1.ControlResponse;
 import dev.allot.api.internal.v1.EndCause;
+import dev.allot.api.internal.v1.LicenceReport;
 import dev.allot.api.internal.v1.NodeStatus;
 import dev.allot.api.internal.v1.Run;
 import dev.allot.api.internal.v1.RunEnd;
@@ -36,6 +37,7 @@ final class Reconciler {
   private @Nullable Link<ControlResponse> scheduler;
   private Mandate mandate = new Mandate(0, 0);
   private boolean everSynced;
+  private LicenceReport licences = LicenceReport.getDefaultInstance();
 
   Reconciler(Inventory inventory, NodeCare care, ServedClock clock, Duration completingTimeout) {
     this.care = care;
@@ -66,6 +68,9 @@ final class Reconciler {
     }
     if (inventory.topology().getKindCase() != Topology.KindCase.KIND_NOT_SET) {
       tellTopology();
+    }
+    if (licences.getFeaturesCount() > 0) {
+      tellLicences(licences);
     }
     tell(ControlResponse.newBuilder().setSynced(Synced.getDefaultInstance()));
     runs.values().stream().filter(TrackedRun::hasNews).forEach(this::report);
@@ -158,6 +163,11 @@ final class Reconciler {
 
   void tellTopology() {
     tell(ControlResponse.newBuilder().setTopology(inventory.topology()));
+  }
+
+  void tellLicences(LicenceReport report) {
+    licences = report;
+    tell(ControlResponse.newBuilder().setLicences(report));
   }
 
   void removed(NodeEntry node) {

@@ -1,5 +1,6 @@
 package dev.allot.nodes.drivers;
 
+import dev.allot.api.internal.v1.LicenceReport;
 import dev.allot.api.internal.v1.RunId;
 import dev.allot.api.internal.v1.RunReport;
 import dev.allot.api.v1.Topology;
@@ -46,4 +47,13 @@ public interface DriverEvents {
 
   /** How a driver finds its nodes connected. An administrator's topology overrides it. */
   void connected(Topology topology);
+
+  /** The driver that has admitted a node; empty if none has. */
+  String driverOf(String node);
+
+  /** It is ignored for a node that no driver has admitted. */
+  void observed(String node, Observation observation);
+
+  /** All that the licence servers say. */
+  void licences(LicenceReport report);
 }

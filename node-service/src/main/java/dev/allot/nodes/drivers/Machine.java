@@ -32,6 +32,9 @@ public record Machine(
   /** Its nodes also have this as a feature, by which the scheduler knows that they run pods. */
   public static final String KUBERNETES = "kubernetes";
 
+  /** Before the name of another resource manager. Its nodes also have the whole as a feature. */
+  public static final String MANAGER = "manager:";
+
   public Machine {
     gpuTypes = List.copyOf(gpuTypes);
   }

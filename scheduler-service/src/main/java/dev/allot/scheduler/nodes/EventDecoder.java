@@ -2,11 +2,13 @@ package dev.allot.scheduler.nodes;
 
 import com.google.protobuf.util.Timestamps;
 import dev.allot.api.internal.v1.ControlResponse;
+import dev.allot.api.internal.v1.LicenceUse;
 import dev.allot.api.internal.v1.NodeStatus;
 import dev.allot.api.internal.v1.RunEnd;
 import dev.allot.api.internal.v1.RunReport;
 import dev.allot.api.internal.v1.RunStart;
 import dev.allot.engine.Event;
+import dev.allot.engine.cluster.LicenceFeature;
 import dev.allot.engine.cluster.Node;
 import dev.allot.engine.jobs.Paths;
 import dev.allot.engine.topology.Topology;
@@ -57,10 +59,30 @@ public final class EventDecoder {
           events.accept(new Event.TopologyChanged(topology));
         }
       }
+      case LICENCES ->
+          events.accept(
+              new Event.Licences(
+                  response.getLicences().getFeaturesList().stream()
+                      .map(EventDecoder::feature)
+                      .toList()));
       case NODE_REMOVED -> events.accept(new Event.NodeRemoved(response.getNodeRemoved()));
       case REPORT -> events.accept(report(response.getReport()));
       case EVENT_NOT_SET -> {} // A newer node service may say more than this scheduler knows.
     }
+  }
+
+  private static LicenceFeature feature(LicenceUse use) {
+    return new LicenceFeature(
+        use.getSeats().getName(),
+        use.getSeats().getIssued(),
+        use.getSeats().getInUse(),
+        use.getItemised()
+            ? use.getCheckoutsList().stream()
+                .map(
+                    one ->
+                        new LicenceFeature.Checkout(one.getUser(), one.getHost(), one.getCount()))
+                .toList()
+            : null);
   }
 
   private static Node node(NodeStatus status) {
@@ -92,6 +114,7 @@ public final class EventDecoder {
         switch (end.getCause()) {
           case END_CAUSE_EXITED, END_CAUSE_STOPPED, END_CAUSE_UNSPECIFIED, UNRECOGNIZED ->
               Event.Cause.EXITED;
+          case END_CAUSE_CANCELLED -> Event.Cause.CANCELLED;
           case END_CAUSE_TIME_LIMIT -> Event.Cause.TIME_LIMIT;
           case END_CAUSE_OUT_OF_MEMORY -> Event.Cause.OUT_OF_MEMORY;
           case END_CAUSE_LAUNCH_FAILED -> Event.Cause.LAUNCH_FAILED;

@@ -9,6 +9,7 @@ import dev.allot.api.internal.v1.Synced;
 import dev.allot.engine.Decisions;
 import dev.allot.engine.jobs.Job;
 import dev.allot.engine.jobs.JobSpec;
+import dev.allot.engine.jobs.JobState;
 import dev.allot.engine.jobs.Run;
 import dev.allot.scheduler.commit.Contents;
 import dev.allot.scheduler.messages.JobMessages;
@@ -70,7 +71,8 @@ public final class OrderEncoder {
         dev.allot.api.internal.v1.Run.newBuilder()
             .setId(id(job.id(), job.attempt()))
             .addAllShares(facts.getAllocationList())
-            .setStop(job.state().isStopping());
+            .setStop(job.state().isStopping())
+            .setRequeues(job.state() == JobState.REQUEUING);
     Run present = job.presentRun();
     if (present.suspended()) {
       run.setSuspended(true);

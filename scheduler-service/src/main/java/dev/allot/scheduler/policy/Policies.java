@@ -119,7 +119,8 @@ public final class Policies {
         given.getPaused(),
         given.hasBilling() ? billing(given.getBilling()) : null,
         given.hasContainers() ? containers(given) : null,
-        sharing(given));
+        sharing(given),
+        manager(given));
   }
 
   private static Partition.Containers containers(dev.allot.api.v1.Partition given) {
@@ -133,6 +134,17 @@ public final class Policies {
             ? ""
             : Names.name(
                 "partition.containers.podTemplate", given.getContainers().getPodTemplate()));
+  }
+
+  private static String manager(dev.allot.api.v1.Partition given) {
+    if (given.getManager().isEmpty()) {
+      return "";
+    }
+    if (given.hasContainers()) {
+      throw ApiErrors.invalid(
+          "partition.manager", "cannot go with containers, which Kubernetes runs. Leave one out.");
+    }
+    return Names.name("partition.manager", given.getManager());
   }
 
   private static Sharing sharing(dev.allot.api.v1.Partition given) {

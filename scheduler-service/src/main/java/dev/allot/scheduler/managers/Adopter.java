@@ -1,0 +1,192 @@
+package dev.allot.scheduler.managers;
+
+import com.google.common.collect.Lists;
+import dev.allot.api.internal.v1.Adoption;
+import dev.allot.api.internal.v1.AdoptionServiceGrpc;
+import dev.allot.api.internal.v1.ExchangeRequest;
+import dev.allot.api.internal.v1.ExchangeResponse;
+import dev.allot.api.internal.v1.ForeignJob;
+import dev.allot.api.internal.v1.ForeignState;
+import dev.allot.api.v1.Role;
+import dev.allot.api.v1.SubmitJobRequest;
+import dev.allot.engine.Actor;
+import dev.allot.engine.Event;
+import dev.allot.engine.Snapshot;
+import dev.allot.engine.jobs.Job;
+import dev.allot.engine.jobs.JobState;
+import dev.allot.engine.policy.Partition;
+import dev.allot.engine.policy.Policy;
+import dev.allot.engine.resources.Share;
+import dev.allot.platform.auth.Caller;
+import dev.allot.platform.fields.Names;
+import dev.allot.scheduler.jobs.Submission;
+import dev.allot.scheduler.leader.Leader;
+import dev.allot.scheduler.messages.ResourceMessages;
+import dev.allot.scheduler.peers.Peers;
+import io.grpc.StatusRuntimeException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.context.SmartLifecycle;
+import org.springframework.stereotype.Component;
+
+/**
+ * Keeps a job in the queue for each one that was submitted to another manager, and in step with it.
+ */
+@Component
+class Adopter implements SmartLifecycle {
+  private static final Logger LOG = LoggerFactory.getLogger(Adopter.class);
+  private static final Duration NAP = Duration.ofMillis(500);
+  private static final Duration NAP_WITHOUT_MANAGERS = Duration.ofSeconds(10);
+  private static final int MAX_ANSWER_BYTES = 64 << 20;
+  private static final int EVENTS_AT_ONCE = 500;
+  private final Leader leader;
+  private final Peers peers;
+  private volatile @Nullable Thread thread;
+  private List<Adoption> news = List.of();
+
+  Adopter(Leader leader, Peers peers) {
+    this.leader = leader;
+    this.peers = peers;
+  }
+
+  @Override
+  public void start() {
+    thread = Thread.ofVirtual().name("adopter").start(this::run);
+  }
+
+  @Override
+  public void stop() {
+    thread = null;
+  }
+
+  @Override
+  public boolean isRunning() {
+    return thread != null;
+  }
+
+  private void run() {
+    Duration nap = NAP;
+    do {
+      LockSupport.parkNanos(nap.toNanos());
+      try {
+        nap = leader.epochIfLeading().isEmpty() || exchange() ? NAP : NAP_WITHOUT_MANAGERS;
+      } catch (RuntimeException failure) {
+        LOG.debug("The queues of other managers could not be followed", failure);
+      }
+    } while (isRunning());
+  }
+
+  private boolean exchange() {
+    ExchangeRequest request = ExchangeRequest.newBuilder().addAllAdoptions(news).build();
+    ExchangeResponse picture =
+        peers
+            .nodes()
+            .call(
+                AdoptionServiceGrpc::newBlockingStub,
+                peers.identity(),
+                stub -> stub.withMaxInboundMessageSize(MAX_ANSWER_BYTES).exchange(request));
+    Snapshot snapshot = leader.snapshot();
+    List<Adoption> done = new ArrayList<>();
+    List<Event> events = new ArrayList<>();
+    for (ForeignJob foreign : picture.getJobsList()) {
+      Adoption before =
+          Adoption.newBuilder()
+              .setKey(foreign.getKey())
+              .setJob(foreign.getJob())
+              .setHeld(foreign.getHeld())
+              .build();
+      Adoption after =
+          foreign.getJob() == 0
+              ? adopt(foreign, snapshot.policy())
+              : follow(foreign, before, snapshot.jobs().get(foreign.getJob()), events);
+      if (!after.equals(before)) {
+        done.add(after);
+      }
+    }
+    picture
+        .getExtensionsList()
+        .forEach(
+            one ->
+                events.add(
+                    new Event.Extend(
+                        one.getRun().getJob(), one.getRun().getAttempt(), one.getSeconds())));
+    Lists.partition(events, EVENTS_AT_ONCE).forEach(leader::offer);
+    news = done;
+    return picture.getHasManagers();
+  }
+
+  /** The key is its request id, so it is queued once however often it is told. */
+  private Adoption adopt(ForeignJob foreign, Policy policy) {
+    Adoption.Builder adoption = Adoption.newBuilder().setKey(foreign.getKey());
+    Optional<Partition> home =
+        policy.partitions().stream()
+            .filter(one -> one.manager().equals(foreign.getManager()))
+            .findFirst();
+    if (home.isEmpty()) {
+      return adoption
+          .setRefusal(
+              "no partition has \"manager: %s\". Add one with allot apply."
+                  .formatted(foreign.getManager()))
+          .build();
+    }
+    SubmitJobRequest request =
+        foreign.getRequest().toBuilder()
+            .setRequestId(foreign.getKey())
+            .setPartition(home.get().name())
+            .setHold(foreign.getState() != ForeignState.FOREIGN_STATE_WAITING)
+            .build();
+    try {
+      Caller owner =
+          new Caller(Names.name("UNAME", foreign.getOwner()), Role.ROLE_USER, Instant.MAX);
+      Job job =
+          leader
+              .submit(List.of(Submission.read(request, owner, false, "").job()), _ -> "")
+              .getFirst();
+      return adoption.setJob(job.id()).setHeld(job.hold() != Job.Hold.NONE).build();
+    } catch (StatusRuntimeException refusal) {
+      return adoption.setRefusal(String.valueOf(refusal.getStatus().getDescription())).build();
+    }
+  }
+
+  private static Adoption follow(
+      ForeignJob foreign, Adoption known, @Nullable Job job, List<Event> events) {
+    if (job == null) {
+      return known.toBuilder().setEnded(true).build();
+    }
+    if (job.state() != JobState.PENDING) {
+      return known;
+    }
+    Actor owner = new Actor(job.spec().owner(), false);
+    ForeignState state = foreign.getState();
+    if (state == ForeignState.FOREIGN_STATE_GONE) {
+      events.add(new Event.Control(job.id(), owner, Event.Verb.CANCEL));
+    } else if (state == ForeignState.FOREIGN_STATE_STARTED) {
+      events.add(
+          new Event.StartedElsewhere(
+              job.id(),
+              foreign.getSharesList().stream()
+                  .map(
+                      share ->
+                          new Share(
+                              share.getNode(),
+                              share.getTasks(),
+                              ResourceMessages.resources(share.getResources()),
+                              List.of()))
+                  .toList()));
+    } else if (state == ForeignState.FOREIGN_STATE_HELD && job.hold() == Job.Hold.NONE) {
+      events.add(new Event.Control(job.id(), owner, Event.Verb.HOLD));
+      return known.toBuilder().setHeld(true).build();
+    } else if (state == ForeignState.FOREIGN_STATE_WAITING && known.getHeld()) {
+      events.add(new Event.Control(job.id(), owner, Event.Verb.RELEASE));
+      return known.toBuilder().setHeld(false).build();
+    }
+    return known;
+  }
+}

@@ -1,0 +1,19 @@
+package dev.allot.scheduler.managers;
+
+import dev.allot.api.v1.ManagerServiceGrpc;
+import dev.allot.scheduler.peers.Peers;
+import io.grpc.BindableService;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+
+/** Passes calls about managers to the node service, with their callers' own tokens. */
+@Configuration(proxyBeanMethods = false)
+class ManagerForwarder {
+  @Bean
+  BindableService managerService(Peers peers) {
+    return () ->
+        peers
+            .nodes()
+            .forwarding(ManagerServiceGrpc.getServiceDescriptor(), (_, _, call) -> call.get());
+  }
+}
