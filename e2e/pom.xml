@@ -107,7 +107,7 @@
       </properties>
     </profile>
     <profile>
-      <!-- Adds real workflow engines: snakemake from the PATH, and the others from the Python in $WORKFLOWS. -->
+      <!-- Adds the slow tests of Slurm's sites and clients. They need snakemake, and the Python in $WORKFLOWS. -->
       <id>workflows</id>
       <properties>
         <test.without.workflows>nothing</test.without.workflows>

@@ -141,6 +141,7 @@ class ImportTest {
         """);
     assertThat(result.err())
         .contains(
+            "ClusterName=Lab: the cluster is called allot",
             "f0:17: AllowGroups=lab",
             "f0:13: Gres=mps:100",
             "f0:8: AccountingStoragePass",

@@ -77,4 +77,11 @@ class SbatchTest {
         .contains("No leader.")
         .endsWith("Batch job submission failed: Socket timed out on send/recv operation\n");
   }
+
+  @Test
+  void onlyAnotherClustersNameDrawsAWarning() {
+    assertThat(cluster.answer(JOB).run("sbatch -M ALL --wrap true").err()).isEmpty();
+    assertThat(cluster.answer(JOB).run("sbatch -M hpc1 --wrap true").err())
+        .contains("this cluster, allot, stands for 'hpc1'");
+  }
 }

@@ -199,4 +199,15 @@ class SlurmCommandsTest {
     assertThat(cluster.run("scancel -t STOPPED").status()).isZero();
     assertThat(cluster.requests).isEmpty();
   }
+
+  @ParameterizedTest
+  @CsvSource({"squeue, %s, 1", "sacct, relative, 1", "sacct, standard, 0"})
+  void anotherTimeFormatDrawsAWarning(String command, String format, int warnings) {
+    cluster.environment.put("SLURM_TIME_FORMAT", format);
+    Result result = cluster.answer("{}").run(command);
+    assertThat(result.status()).isZero();
+    assertThat(result.err().lines())
+        .hasSize(warnings)
+        .allMatch(line -> line.contains("SLURM_TIME_FORMAT has no effect"));
+  }
 }

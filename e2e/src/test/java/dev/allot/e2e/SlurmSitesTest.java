@@ -13,9 +13,11 @@ import dev.allot.e2e.rig.Up;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** {@code allot up --slurm-conf}, and an import applied to a cluster. */
+@Tag("workflows")
 class SlurmSitesTest {
   private static final Path LAUNCHER = Product.HOME.resolve("allot");
   private static final Path SAMPLES = Product.ROOT.resolve("../shared/samples").toAbsolutePath();

@@ -28,6 +28,7 @@ final class SacctCommand extends SlurmCommand {
     UnixUsers users = new LocalUsers();
     Sacct sacct = new Sacct(arguments, shell.environment(), shell.now(), users);
     warnOfIdle(arguments);
+    warnOfTimeFormat();
     sacct.warnings().forEach(shell::warn);
     Jobs jobs = new Jobs(shell);
     sacct.lines(jobs.all(sacct.selection(jobs::me).withNames(users))).forEach(shell.out()::println);

@@ -114,6 +114,16 @@ public abstract sealed class SlurmCommand
     Clusters.warning(arguments).ifPresent(shell::warn);
   }
 
+  /** For the listings whose times scripts read. */
+  final void warnOfTimeFormat() {
+    if (!shell
+        .environment()
+        .getOrDefault("SLURM_TIME_FORMAT", "")
+        .matches("|standard|%Y-%m-%dT%H:%M:%S|%FT%T")) {
+      shell.warn("SLURM_TIME_FORMAT has no effect: times are written as 2030-01-31T23:59:00");
+    }
+  }
+
   final void warnOfIgnored(Arguments arguments) {
     arguments.options().stream()
         .map(Given::option)

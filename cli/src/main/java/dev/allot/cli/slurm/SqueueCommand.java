@@ -35,6 +35,7 @@ final class SqueueCommand extends SlurmCommand {
     UnixUsers users = new LocalUsers();
     Squeue squeue = new Squeue(arguments, shell.environment(), shell.now(), users);
     warnOfIdle(arguments);
+    warnOfTimeFormat();
     squeue.faults().forEach(shell::error);
     if (arguments.has("steps")) {
       shell.warn("the steps of srun are known only once their job has ended");

@@ -29,15 +29,7 @@ class SbatchSizesTest {
       """)
   void tasksCpusMemoryAndGpusOnEachNode(String options, String shares) throws IOException {
     try (StandardCluster cluster = new StandardCluster(false)) {
-      assertThat(
-              cluster
-                  .run(
-                      List.of(("sbatch --wrap x " + options).split(" ", -1)),
-                      Map.of(),
-                      directory,
-                      "")
-                  .err())
-          .isEmpty();
+      assertThat(errors(cluster, options)).isEmpty();
       assertThat(
               cluster.made.getAllocationList().stream()
                   .map(
@@ -68,16 +60,12 @@ class SbatchSizesTest {
       """)
   void whatCannotBeHadIsRefused(String options, String verdict) throws IOException {
     try (StandardCluster cluster = new StandardCluster(false)) {
-      assertThat(
-              cluster
-                  .run(
-                      List.of(("sbatch --wrap x " + options).split(" ", -1)),
-                      Map.of(),
-                      directory,
-                      "")
-                  .err())
-          .hasLineCount(2)
-          .endsWith(verdict + "\n");
+      assertThat(errors(cluster, options)).hasLineCount(2).endsWith(verdict + "\n");
     }
+  }
+
+  private String errors(StandardCluster cluster, String options) {
+    List<String> words = List.of(("sbatch --wrap x " + options).split(" ", -1));
+    return cluster.run(words, Map.of(), directory, "").err();
   }
 }

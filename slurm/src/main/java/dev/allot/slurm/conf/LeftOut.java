@@ -1,5 +1,6 @@
 package dev.allot.slurm.conf;
 
+import dev.allot.slurm.options.Clusters;
 import dev.allot.slurm.site.Report;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -45,7 +46,7 @@ final class LeftOut {
               "this factor or period is not used; see the Policy's weights, and compare the order with \"sprio\""),
           differs(
               "accountingstorageenforce",
-              "accounts and their limits are enforced once any exist; import a \"sacctmgr dump\" too"),
+              "accounts and their limits are enforced once any exist, such as those of a \"sacctmgr dump\""),
           differs(
               "enforcepartlimits",
               "a job past its partition's limits is always refused; tell users who rely on it waiting"),
@@ -84,8 +85,13 @@ final class LeftOut {
               "(slurmdtimeout|returntoservice|healthcheck\\w+|unkillablestep\\w+|batchstarttimeout)=.*",
               "the node service has its own timeout, and takes back a node that returns"),
           needless(
-              "(node(addr|hostname)|bcast\\w+|port|reason|frontend\\w+|control\\w+|backup\\w+|slurm\\w+|srunportrange|treewidth|routeplugin|\\w+timeout|communicationparameters|keepalivetime|schedulerport|clustername)=.*",
+              "(node(addr|hostname)|bcast\\w+|port|reason|frontend\\w+|control\\w+|backup\\w+|slurm\\w+|srunportrange|treewidth|routeplugin|\\w+timeout|communicationparameters|keepalivetime|schedulerport)=.*",
               "Allot's services and agents have their own addresses, folders and logs"),
+          needless(
+              "clustername=.*",
+              "the cluster is called "
+                  + Clusters.NAME
+                  + ", and commands take any other name for it with a warning"),
           needless(
               "(auth\\w+|cred\\w+|crypto\\w+|jobcredential\\w+|tls\\w+|hashplugin|cert\\w+)=.*",
               "users and nodes have tokens"),

@@ -8,6 +8,7 @@ import dev.allot.api.v1.NodeShare;
 import dev.allot.api.v1.Quantities;
 import dev.allot.api.v1.ResourceRequest;
 import dev.allot.slurm.hosts.HostList;
+import dev.allot.slurm.options.Clusters;
 import dev.allot.slurm.values.Counts;
 import dev.allot.slurm.values.Licences;
 import java.util.List;
@@ -39,6 +40,7 @@ public final class JobEnvironment {
     SortedMap<String, String> variables = new TreeMap<>();
     put(variables, "BATCH", "ENVIRONMENT");
     put(variables, node, "HOSTNAME", "SLURMD_NODENAME", "SLURM_TOPOLOGY_ADDR");
+    put(variables, Clusters.NAME, "SLURM_CLUSTER_NAME");
     put(variables, "node", "SLURM_TOPOLOGY_ADDR_PATTERN");
     put(variables, "(null)", "SLURM_NODE_ALIASES");
     put(

@@ -14,7 +14,11 @@ public final class Clusters {
   private Clusters() {}
 
   public static Optional<String> warning(Arguments arguments) {
-    return other(arguments)
+    return warning(arguments.items("clusters"));
+  }
+
+  public static Optional<String> warning(List<String> names) {
+    return other(names)
         .map(
             name ->
                 "--clusters has no effect: this cluster, "
@@ -26,12 +30,12 @@ public final class Clusters {
   /** Tools drop the first line of a listing when they have named a cluster. */
   public static List<String> heading(Arguments arguments) {
     return arguments.has("clusters")
-        ? List.of("CLUSTER: " + Printable.line(other(arguments).orElse(NAME)))
+        ? List.of("CLUSTER: " + Printable.line(other(arguments.items("clusters")).orElse(NAME)))
         : List.of();
   }
 
-  private static Optional<String> other(Arguments arguments) {
-    return arguments.items("clusters").stream()
+  private static Optional<String> other(List<String> names) {
+    return names.stream()
         .filter(name -> !name.equalsIgnoreCase("all") && !name.equalsIgnoreCase(NAME))
         .findFirst();
   }

@@ -8,6 +8,7 @@ import dev.allot.api.v1.Terms;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.jobs.Columns;
 import dev.allot.slurm.options.Arguments;
+import dev.allot.slurm.options.Clusters;
 import dev.allot.slurm.values.Moments;
 import dev.allot.slurm.values.Times;
 import java.time.ZonedDateTime;
@@ -188,7 +189,7 @@ final class Listing {
                       case ACTOR -> entry.getActor();
                       case ACCOUNT -> entry.getAccount();
                       case USER -> entry.getSubject();
-                      case CLUSTER -> Sacctmgr.CLUSTER;
+                      case CLUSTER -> Clusters.NAME;
                       case WHERE -> (entry.getAccount() + " " + entry.getSubject()).strip();
                       case INFO ->
                           entry.getDetail()
@@ -313,7 +314,7 @@ final class Listing {
             case ACCOUNT -> " ".repeat(depth) + account.getName();
             case NAME -> ofUser ? user : account.getName();
             case USER -> user;
-            case CLUSTER -> Sacctmgr.CLUSTER;
+            case CLUSTER -> Clusters.NAME;
             case PARENT -> user.isEmpty() ? AccountTree.parent(account) : "";
             case DESCRIPTION -> account.getDescription();
             case ORGANIZATION -> account.getOrganization();

@@ -5,6 +5,7 @@ import static dev.allot.slurm.options.Option.works;
 
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.options.Arguments;
+import dev.allot.slurm.options.Clusters;
 import dev.allot.slurm.options.Option;
 import dev.allot.slurm.options.OptionTable;
 import java.time.ZonedDateTime;
@@ -13,8 +14,6 @@ import java.util.List;
 
 /** One statement of sacctmgr, and what it prints or changes. */
 public final class Sacctmgr {
-  /** What the one cluster is called where Slurm prints a name. */
-  public static final String CLUSTER = "allot";
 
   public static final OptionTable TABLE =
       new OptionTable(
@@ -76,7 +75,7 @@ public final class Sacctmgr {
         statement.entity() == Statement.Entity.CLUSTER && action() != Action.LOAD;
     List<String> clusters =
         namesCluster ? statement.lowered(Key.NAME, Key.CLUSTER) : statement.lowered(Key.CLUSTER);
-    if (action() != Action.DUMP && !clusters.stream().allMatch(CLUSTER::equals)) {
+    if (action() != Action.DUMP && !clusters.stream().allMatch(Clusters.NAME::equals)) {
       warnings.add("there is one cluster, and any name stands for it");
     }
     return warnings;
@@ -142,6 +141,6 @@ public final class Sacctmgr {
   }
 
   private String cluster() {
-    return statement.values(Key.NAME, Key.CLUSTER).stream().findFirst().orElse(CLUSTER);
+    return statement.values(Key.NAME, Key.CLUSTER).stream().findFirst().orElse(Clusters.NAME);
   }
 }

@@ -23,7 +23,8 @@ final class ForeignDirectives {
   private final Consumer<String> warn;
   private String origin = "";
   private String variables = "";
-  private boolean joined;
+  private String join = "n";
+  private final PbsResources resources = new PbsResources(this);
 
   private ForeignDirectives(Consumer<String> warn) {
     this.warn = warn;
@@ -32,9 +33,8 @@ final class ForeignDirectives {
   static List<Given> translate(List<Script.Foreign> lines, Consumer<String> warn) {
     ForeignDirectives reader = new ForeignDirectives(warn);
     lines.forEach(reader::read);
-    if (reader.joined) {
-      reader.options.remove("error");
-    }
+    reader.resources.finish();
+    reader.joinStreams();
     if (reader.options.containsKey("mem") && reader.options.remove("mem-per-cpu") != null) {
       reader.warn("pmem has no effect beside mem");
     }
@@ -76,10 +76,10 @@ final class ForeignDirectives {
     switch (letter) {
       case "N" -> set("job-name", value);
       case "A" -> set("account", value);
-      case "q" -> set("partition", value.replaceFirst("@.*", ""));
+      case "q" -> queue(value);
       case "o" -> set("output", file(value, "o"));
       case "e" -> set("error", file(value, "e"));
-      case "j" -> joined = !value.equals("n");
+      case "j" -> join = value;
       case "d", "w" -> set("chdir", value);
       case "J", "t" -> set("array", value);
       case "M" -> set("mail-user", value);
@@ -90,7 +90,7 @@ final class ForeignDirectives {
       case "r" -> set(value.startsWith("y") ? "requeue" : "no-requeue", "");
       case "a" -> set("begin", begin(value));
       case "p" -> priority(value);
-      case "l" -> new PbsResources(this).read(value);
+      case "l" -> resources.read(value);
       case "W" -> attribute(value);
       case "v" -> {
         variables += "," + value;
@@ -124,6 +124,21 @@ final class ForeignDirectives {
       case "x" -> set("exclusive", "");
       case "H" -> set("hold", "");
       default -> idle("-" + name);
+    }
+  }
+
+  /** As in "name@server". A server alone stands for its default queue. */
+  private void queue(String value) {
+    if (!value.startsWith("@")) {
+      set("partition", value.replaceFirst("@.*", ""));
+    }
+  }
+
+  /** With "oe" both streams go to the file of -o, and with "eo" to that of -e. */
+  private void joinStreams() {
+    Given error = join.equals("n") ? null : options.remove("error");
+    if (error != null && join.equals("eo")) {
+      set("output", error.value());
     }
   }
 

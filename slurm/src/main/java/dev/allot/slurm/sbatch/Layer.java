@@ -6,6 +6,7 @@ import dev.allot.api.v1.ResourceRequest;
 import dev.allot.api.v1.SubmitJobRequest;
 import dev.allot.slurm.RefusalException;
 import dev.allot.slurm.SyntaxException;
+import dev.allot.slurm.options.Clusters;
 import dev.allot.slurm.options.Given;
 import dev.allot.slurm.options.Option;
 import dev.allot.slurm.values.Counts;
@@ -97,13 +98,8 @@ final class Layer {
       if (option.option().support() == Option.Support.IGNORED) {
         warnings.add(
             option.word().locate("--" + name + " has no effect: " + option.option().note()));
-      } else if (name.equals("clusters") && !List.of("all", "allot").containsAll(option.items())) {
-        warnings.add(
-            option
-                .word()
-                .locate(
-                    "--clusters has no effect: the only cluster is allot, not "
-                        + quote(option.value())));
+      } else if (name.equals("clusters")) {
+        Clusters.warning(option.items()).map(option.word()::locate).ifPresent(warnings::add);
       } else if (name.equals("exclusive")
           && List.of("user", "mcs", "topo").contains(option.value().toLowerCase(Locale.ROOT))) {
         warnings.add(

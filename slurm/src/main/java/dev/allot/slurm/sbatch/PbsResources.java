@@ -13,6 +13,11 @@ final class PbsResources {
 
   private final ForeignDirectives target;
 
+  /** On each node, for all its tasks together. Zero if not asked for. */
+  private int cpus;
+
+  private int tasks = 1;
+
   PbsResources(ForeignDirectives target) {
     this.target = target;
   }
@@ -26,8 +31,12 @@ final class PbsResources {
         case "select" -> select(item, value);
         case "walltime" -> target.set("time", time(item, value));
         case "procs", "mppwidth" -> target.set("ntasks", value);
-        case "ncpus", "mppdepth" -> target.set("cpus-per-task", value);
-        case "mpiprocs", "ppn", "mppnppn" -> target.set("ntasks-per-node", value);
+        case "ncpus" -> cpus = number(item, value);
+        case "mppdepth" -> target.set("cpus-per-task", value);
+        case "mpiprocs", "ppn", "mppnppn" -> {
+          tasks = number(item, value);
+          target.set("ntasks-per-node", value);
+        }
         case "mem" -> target.set("mem", size(item, value));
         case "pmem" -> target.set("mem-per-cpu", size(item, value));
         case "gpus", "ngpus", "naccelerators" -> target.set("gpus-per-node", value);
@@ -88,22 +97,25 @@ final class PbsResources {
     if (value.contains("+")) {
       throw target.invalid(item, "ask for one kind of chunk");
     }
-    int cpus = 1;
-    int tasks = 1;
+    read("ncpus=1,mpiprocs=1");
     target.set("nodes", "1");
     for (String part : value.split(":", -1)) {
       String amount = part.substring(part.indexOf('=') + 1);
       switch (part.contains("=") ? key(part) : "") {
         case "" -> target.set("nodes", part);
-        case "ncpus" -> cpus = number(part, amount);
-        case "mpiprocs" -> tasks = number(part, amount);
+
         case "host" -> target.set("nodelist", amount);
-        case "mem", "ngpus" -> read(part);
+        case "ncpus", "mpiprocs", "mem", "ngpus" -> read(part);
         default -> target.idle(part);
       }
     }
-    target.set("ntasks-per-node", Integer.toString(tasks));
-    target.set("cpus-per-task", Integer.toString(Math.max(1, cpus / tasks)));
+  }
+
+  /** Shares a node's CPUs among its tasks, which any line may have counted. */
+  void finish() {
+    if (cpus > 0) {
+      target.set("cpus-per-task", Integer.toString(Math.max(1, cpus / tasks)));
+    }
     if (cpus > tasks && cpus % tasks != 0) {
       target.set("mincpus", Integer.toString(cpus));
     }

@@ -6,7 +6,7 @@ import dev.allot.api.v1.PriorityFactor;
 import dev.allot.api.v1.PriorityWeights;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.jobs.ArrayRows;
-import dev.allot.slurm.sacctmgr.Sacctmgr;
+import dev.allot.slurm.options.Clusters;
 import java.util.Comparator;
 import java.util.Locale;
 import java.util.Map;
@@ -95,7 +95,7 @@ record PriorityRow(Job job, JobPriority priority) {
       case "u" -> job.getOwner();
       case "o" -> job.getAccount();
       case "n" -> job.getQos();
-      case "c" -> Sacctmgr.CLUSTER;
+      case "c" -> Clusters.NAME;
       case "t", "T" -> "";
       case "Y" -> Long.toString((long) number(letter));
       case "y" -> String.format(Locale.ROOT, "%.8f", number(letter) / HIGHEST);

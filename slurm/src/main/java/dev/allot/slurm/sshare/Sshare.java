@@ -13,7 +13,6 @@ import dev.allot.slurm.options.Arguments;
 import dev.allot.slurm.options.Clusters;
 import dev.allot.slurm.options.Option;
 import dev.allot.slurm.options.OptionTable;
-import dev.allot.slurm.sacctmgr.Sacctmgr;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -163,7 +162,7 @@ public final class Sshare {
     boolean fromParent = row.getSource() == ShareSource.SHARE_SOURCE_PARENT;
     return switch (field) {
       case ACCOUNT -> " ".repeat(arguments.has("Users") ? 0 : row.getDepth()) + row.getAccount();
-      case CLUSTER -> Sacctmgr.CLUSTER;
+      case CLUSTER -> Clusters.NAME;
       case USER -> row.getUser();
       case RAW_SHARES -> root ? "" : fromParent ? "parent" : wholeShares(row.getShares());
       case NORM_SHARES -> fraction(root ? 0 : row.getNormalShares());

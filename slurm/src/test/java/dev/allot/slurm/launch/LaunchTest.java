@@ -13,6 +13,7 @@ import dev.allot.api.v1.ResourceRequest;
 import dev.allot.api.v1.SubmitJobRequest;
 import dev.allot.slurm.Recorded;
 import dev.allot.slurm.hosts.HostList;
+import dev.allot.slurm.options.Clusters;
 import java.io.IOException;
 import java.util.Iterator;
 import java.util.Map;
@@ -59,6 +60,7 @@ class LaunchTest {
           .allMatch(JobEnvironment::isJobVariable);
       // A request does not tell --gres from --gpus-per-node, for which alone Slurm sets this.
       actual.remove("SLURM_GPUS_PER_NODE");
+      expected.put("SLURM_CLUSTER_NAME", Clusters.NAME);
       expected
           .keySet()
           .removeAll(
@@ -71,7 +73,6 @@ class LaunchTest {
                   "SLURM_JOB_UID",
                   "SLURM_JOB_GID",
                   "SLURM_TASK_PID",
-                  "SLURM_CLUSTER_NAME",
                   "SLURM_EXPORT_ENV",
                   "SLURM_GET_USER_ENV"));
       assertThat(actual).as("%s", recorded.get("argv")).isEqualTo(expected);

@@ -34,6 +34,11 @@ class ForeignDirectivesTest {
       PBS -l procs=12,pmem=1GB -l walltime=1:02:03:00  | -n12 --mem-per-cpu=1G -t 1-2:3
       PBS -o host:/a/$PBS_JOBID.log -e logs/           | -o /a/%j.log -e logs/%x.e%j
       PBS -e err -j oe -d sub                          | -D sub
+      PBS -o out -e err -j eo                          | -o err
+      PBS -q @server -N a                              | -J a
+      PBS -l ncpus=8,mpiprocs=4                        | --ntasks-per-node=4 -c2
+      PBS -l nodes=1:ppn=8;#PBS -l ncpus=8             | -N1 --ntasks-per-node=8 -c1
+      PBS -l ncpus=8                                   | -c8
       PBS -t 1-9%2 -m abe -M a@b -p -5                 | -a 1-9%2 --mail-type=BEGIN,END,FAIL --mail-user=a@b --nice=5
       PBS -W depend=afterok:12.head.org:13[2] -V       | -d afterok:12:13_2
       PBS -a 203001201230.45                           | -b 2030-01-20T12:30:45
