@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableSet;
 import com.google.common.primitives.Ints;
 import com.google.common.primitives.Longs;
 import com.google.protobuf.util.Durations;
+import dev.allot.api.v1.CachePoint;
 import dev.allot.api.v1.GpuRequest;
 import dev.allot.api.v1.GpuScope;
 import dev.allot.api.v1.Limits;
@@ -80,7 +81,16 @@ public final class ResourceMessages {
         Durations.toMicros(message.getUserCpuTime()),
         Durations.toMicros(message.getSystemCpuTime()),
         message.getPeakMemoryBytes(),
-        message.getMemoryKills());
+        message.getMemoryKills(),
+        message.getCachePointsList().stream()
+            .map(
+                point ->
+                    new dev.allot.engine.jobs.Consumption.CachePoint(
+                        point.getWays(),
+                        point.getSpeed(),
+                        point.getBandwidthMb(),
+                        point.getSamples()))
+            .toList());
   }
 
   public static dev.allot.api.v1.Consumption message(dev.allot.engine.jobs.Consumption used) {
@@ -89,6 +99,17 @@ public final class ResourceMessages {
         .setSystemCpuTime(Durations.fromMicros(used.systemMicros()))
         .setPeakMemoryBytes(used.peakBytes())
         .setMemoryKills(used.memoryKills())
+        .addAllCachePoints(
+            used.cachePoints().stream()
+                .map(
+                    point ->
+                        CachePoint.newBuilder()
+                            .setWays(point.ways())
+                            .setSpeed(point.speed())
+                            .setBandwidthMb(point.bandwidthMb())
+                            .setSamples(point.samples())
+                            .build())
+                .toList())
         .build();
   }
 
