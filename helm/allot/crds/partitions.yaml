@@ -101,6 +101,13 @@ spec:
                       of jobs, which each pod starts from.'}
                 description: When present, its nodes are Kubernetes nodes alone, and its jobs run as pods.
                   Other partitions have no Kubernetes nodes.
+              placement:
+                type: string
+                enum: [compact_share, PLACEMENT_COMPACT_SHARE, compact_exclusive, PLACEMENT_COMPACT_EXCLUSIVE,
+                  spread_n_share, PLACEMENT_SPREAD_N_SHARE]
+              tolerance: {type: number, minimum: 0, description: 'With spread_n_share, its alpha: a profiled
+                  job is expected to take at most its time on whole, compact nodes divided by this. From
+                  0.5 to 1; 0.9 when 0.'}
             required: [nodes]
             x-kubernetes-validations:
             - {rule: has(self.name) == has(oldSelf.name) && (!has(self.name) || self.name == oldSelf.name),

@@ -80,3 +80,20 @@ CREATE TABLE claims (
   members boolean NOT NULL,
   PRIMARY KEY (kind, name)
 );
+
+-- allot.v1.Profile messages.
+CREATE TABLE profiles (
+  owner text NOT NULL,
+  program text COLLATE "C" NOT NULL,
+  tasks int NOT NULL,
+  cpus_per_task int NOT NULL,
+  -- Whether its owner imported it or made a profiling run. The others give way when room runs out.
+  asked_for boolean NOT NULL,
+  changed_at timestamptz NOT NULL,
+  record bytea NOT NULL,
+  PRIMARY KEY (owner, program, tasks, cpus_per_task)
+);
+
+-- The last of job_changes that profiles have learnt from. Whoever changes a profile locks this row.
+CREATE TABLE profiles_learnt (last_change bigint NOT NULL);
+INSERT INTO profiles_learnt VALUES (0);

@@ -75,6 +75,11 @@ class AllotCommandTest {
         "award quotas export",
         "programme set",
         "shares",
+        "profile",
+        "profile run",
+        "profile show",
+        "profile import",
+        "profile delete",
         "token create",
         "completion"
       })

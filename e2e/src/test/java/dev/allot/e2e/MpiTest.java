@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Needs Debian's MPICH and Open MPI. */
 @Tag("tools")
 class MpiTest {
-  private static final String PROGRAM =
+  static final String PROGRAM =
       """
       #include <mpi.h>
       #include <stdio.h>

@@ -120,6 +120,7 @@ public final class Allot extends Subcommand {
     commands.put("suspend", ControlCommand.Suspend::new);
     commands.put("signal", ControlCommand.Signal::new);
     commands.put("update", UpdateCommand::new);
+    commands.put("profile", ProfileCommand::new);
     commands.put("nodes", NodesCommand::new);
     commands.put("partitions", PartitionsCommand::new);
     commands.put("qos", QosCommand::new);
@@ -196,6 +197,10 @@ public final class Allot extends Subcommand {
       }
       CommandLine all = commandLine("");
       SubmitCommand.describe(requireNonNull(all.getSubcommands().get("submit")));
+      SubmitCommand.describe(
+          requireNonNull(
+              requireNonNull(all.getSubcommands().get("profile")).getSubcommands().get("run")),
+          ProfileRunCommand.table());
       shell.out().print(AutoComplete.bash("allot", all));
       return 0;
     }

@@ -83,6 +83,7 @@ final class ShowCommand extends Subcommand {
             .fact("Licences", Licences.format(job.getResources().getLicencesMap()))
             .fact("Switches", switches(job.getResources()))
             .fact("Nodes", JobFacts.nodeList(job))
+            .fact("Placement", job.getPlacement())
             .fact("Submitted", Moments.format(job.getSubmitTime(), zone))
             .fact("Not before", job.hasBeginTime() ? Moments.format(job.getBeginTime(), zone) : "")
             .fact("Deadline", job.hasDeadline() ? Moments.format(job.getDeadline(), zone) : "")

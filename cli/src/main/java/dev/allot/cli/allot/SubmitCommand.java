@@ -48,7 +48,11 @@ final class SubmitCommand extends Subcommand {
 
   /** Tells picocli of the options, for help and completion alone. */
   static CommandLine describe(CommandLine submit) {
-    for (Option option : table().options(Option.Support.WORKS)) {
+    return describe(submit, table());
+  }
+
+  static CommandLine describe(CommandLine submit, OptionTable table) {
+    for (Option option : table.options(Option.Support.WORKS)) {
       if (!option.name().equals("help")) {
         String name = "--" + option.name();
         boolean valued = option.value() == Option.Value.REQUIRED;

@@ -89,6 +89,11 @@ public final class Settings {
     return Patience.BRIEF.call(shell, () -> http.call("PATCH", target, setting, setting));
   }
 
+  /** With the request's fields as the query. */
+  public void delete(String path, Message request) {
+    delete(path + Http.query(request));
+  }
+
   public void delete(String path) {
     Patience.AT_MOST_ONCE.call(
         shell, () -> http.call("DELETE", path, null, Empty.getDefaultInstance()));

@@ -18,7 +18,9 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
@@ -55,6 +57,9 @@ public final class YamlReader {
 
   private int values;
 
+  /** How many messages have been read that are not documents. */
+  private int done;
+
   private YamlReader(String fileName, ZonedDateTime now) {
     this.fileName = fileName;
     this.now = now;
@@ -63,6 +68,45 @@ public final class YamlReader {
   /** A list at the top is a list of documents, which is how JSON holds several. */
   public static List<Document> read(String text, String fileName, ZonedDateTime now) {
     YamlReader reader = new YamlReader(fileName, now);
+    reader.each(text, reader::document);
+    if (reader.documents.isEmpty()) {
+      throw new SyntaxException(
+          fileName + " holds no document; each starts like \"kind: Partition\"");
+    }
+    return reader.documents;
+  }
+
+  /** Messages of one type, which stand alone or in a list under a key, as in a page of the API. */
+  static <B extends Message.Builder> List<B> messages(
+      String text, String fileName, ZonedDateTime now, String listKey, Supplier<B> builders) {
+    YamlReader reader = new YamlReader(fileName, now);
+    List<B> messages = new ArrayList<>();
+    reader.each(
+        text,
+        top -> {
+          Map<String, NodeTuple> entries = reader.entries(top, "");
+          NodeTuple listed = entries.remove(listKey);
+          entries.remove("nextPageToken");
+          List<Node> items = List.of(top);
+          if (listed != null) {
+            if (!(listed.getValueNode() instanceof SequenceNode list) || !entries.isEmpty()) {
+              throw reader.wrong(top, listKey, "it takes a list, and no other field beside it");
+            }
+            items = list.getValue();
+          }
+          for (Node item : items) {
+            reader.count(item, "");
+            B builder = builders.get();
+            reader.fill(
+                builder, builder.getDescriptorForType().getFields(), reader.entries(item, ""), "");
+            messages.add(builder);
+            reader.done++;
+          }
+        });
+    return messages;
+  }
+
+  private void each(String text, Consumer<Node> reader) {
     LoaderOptions options = new LoaderOptions();
     options.setCodePointLimit(text.length() + 1);
     options.setMaxAliasesForCollections(MAX_ALIASES);
@@ -70,9 +114,9 @@ public final class YamlReader {
     try {
       for (Node top : new Yaml(options).composeAll(new StringReader(text))) {
         if (top instanceof SequenceNode list) {
-          list.getValue().forEach(reader::document);
+          list.getValue().forEach(reader);
         } else if (!isNull(top)) {
-          reader.document(top);
+          reader.accept(top);
         }
       }
     } catch (MarkedYAMLException e) {
@@ -81,11 +125,6 @@ public final class YamlReader {
     } catch (YAMLException e) {
       throw new SyntaxException(fileName + ": this is not usable YAML: " + e.getMessage());
     }
-    if (reader.documents.isEmpty()) {
-      throw new SyntaxException(
-          fileName + " holds no document; each starts like \"kind: Partition\"");
-    }
-    return reader.documents;
   }
 
   private void document(Node node) {
@@ -314,7 +353,7 @@ public final class YamlReader {
         + ":"
         + (node.getStartMark().getLine() + 1)
         + ": document "
-        + (documents.size() + 1);
+        + (documents.size() + done + 1);
   }
 
   private SyntaxException wrong(Node node, String path, String problem) {

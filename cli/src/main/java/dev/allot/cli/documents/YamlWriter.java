@@ -24,6 +24,12 @@ public final class YamlWriter {
     return dump(settings.stream().map(setting -> document(kind, setting)).toList());
   }
 
+  /** Messages of no kind, each with all of its fields. */
+  public static String messages(List<? extends Message> messages) {
+    return dump(
+        messages.stream().map(one -> fields(one, one.getDescriptorForType().getFields())).toList());
+  }
+
   /** Accounts, each with its members. */
   public static String accounts(List<Account> accounts, List<Member> members) {
     return dump(accountDocuments(accounts, members));

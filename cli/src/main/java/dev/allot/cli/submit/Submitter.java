@@ -132,7 +132,8 @@ public final class Submitter {
         + start.getPartition();
   }
 
-  private SubmitJobRequest request(String requestId) {
+  /** What would be sent. Each call prints the warnings. */
+  public SubmitJobRequest request(String requestId) {
     SubmitJobRequest.Builder request = submission.request().toBuilder().setRequestId(requestId);
     submission.warnings().forEach(shell::warn);
     MissingPaths.of(submission.request()).forEach(shell::warn);
@@ -147,7 +148,8 @@ public final class Submitter {
     return request.build();
   }
 
-  private Job warned(Job job) {
+  /** Prints those of the job's warnings that only the cluster could give. */
+  public Job warned(Job job) {
     job.getWarningsList().stream()
         .filter(warning -> !submission.warnings().contains(warning))
         .forEach(shell::warn);

@@ -29,6 +29,7 @@ import dev.allot.api.v1.WatchJobsRequest;
 import dev.allot.engine.Event;
 import dev.allot.engine.Snapshot;
 import dev.allot.engine.jobs.IndexSet;
+import dev.allot.engine.jobs.JobSpec;
 import dev.allot.engine.resources.Constraints;
 import dev.allot.platform.auth.Caller;
 import dev.allot.platform.calls.Replies;
@@ -37,6 +38,7 @@ import dev.allot.platform.errors.ApiErrors;
 import dev.allot.scheduler.leader.Leader;
 import dev.allot.scheduler.messages.Syntax;
 import dev.allot.scheduler.notices.NoticeSettings;
+import dev.allot.scheduler.profiles.Profiles;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.values.JobRef;
 import dev.allot.slurm.values.Signals;
@@ -48,6 +50,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
 import org.springframework.grpc.server.service.GrpcService;
 
 /** The job methods of the public API. */
@@ -67,9 +70,11 @@ class JobEndpoint extends JobServiceGrpc.JobServiceImplBase {
   private final boolean sendsMail;
   private final Semaphore streams = new Semaphore(MAX_STREAMS);
   private final PodWishes pods;
+  private final Profiles profiles;
 
   JobEndpoint(
       PodWishes pods,
+      Profiles profiles,
       Leader leader,
       JobReader reader,
       JobFinder finder,
@@ -79,6 +84,7 @@ class JobEndpoint extends JobServiceGrpc.JobServiceImplBase {
       JobOutput output,
       NoticeSettings notices) {
     this.pods = pods;
+    this.profiles = profiles;
     this.sendsMail = notices.sendsMail();
     this.leader = leader;
     this.reader = reader;
@@ -108,15 +114,14 @@ class JobEndpoint extends JobServiceGrpc.JobServiceImplBase {
 
   @Override
   public void testJob(TestJobRequest request, StreamObserver<TestJobResponse> observer) {
-    Job job = trial.test(Submission.read(request.getJob(), Caller.current(), sendsMail, ""));
+    Job job = trial.test(read(request.getJob()));
     Replies.reply(observer, TestJobResponse.newBuilder().setJob(job).build());
   }
 
   @Override
   public void planJob(
       PlanJobRequest request, StreamObserver<dev.allot.api.v1.Explanation> observer) {
-    Replies.reply(
-        observer, trial.plan(Submission.read(request.getJob(), Caller.current(), sendsMail, "")));
+    Replies.reply(observer, trial.plan(read(request.getJob())));
   }
 
   @Override
@@ -202,6 +207,11 @@ class JobEndpoint extends JobServiceGrpc.JobServiceImplBase {
     serve(observer, stream -> output.stream(request, stream));
   }
 
+  private Submission read(SubmitJobRequest request) {
+    return Submission.read(request, Caller.current(), sendsMail, "")
+        .with(profiles.attacher(leader.snapshot().policy()));
+  }
+
   private List<Job> submit(List<SubmitJobRequest> requests, IntFunction<String> prefix) {
     long nodeNames = 0;
     List<Submission> submissions = new ArrayList<>();
@@ -221,6 +231,8 @@ class JobEndpoint extends JobServiceGrpc.JobServiceImplBase {
       }
     }
     Snapshot snapshot = leader.snapshot();
+    UnaryOperator<JobSpec> attacher = profiles.attacher(snapshot.policy());
+    submissions.replaceAll(one -> one.with(attacher));
     Iterator<Submission> asked = submissions.iterator();
     return leader.submit(submissions.stream().map(Submission::job).toList(), prefix).stream()
         .map(

@@ -19,6 +19,7 @@ import dev.allot.scheduler.messages.DependencyMessages;
 import dev.allot.scheduler.messages.JobMessages;
 import dev.allot.scheduler.messages.Syntax;
 import dev.allot.scheduler.nodes.JobAccess;
+import dev.allot.scheduler.profiles.ProfileChecks;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.sbatch.Directives;
@@ -28,6 +29,7 @@ import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
@@ -94,6 +96,9 @@ public record Submission(Command.NewJob job, List<String> warnings, List<String>
             dependencies,
             request.hasArray() ? ArrayMessages.read(prefix + "array", request.getArray()) : null,
             caller.isAdministrator());
+    if (request.getProfileScale() != 0) {
+      ProfileChecks.run(prefix, request.getProfileScale(), submission.spec(), request.hasArray());
+    }
     if (request.getKillOnInvalidDependency() && dependencies.terms().isEmpty()) {
       warnings.add("--kill-on-invalid-dep has no effect: the job has no dependency");
     }
@@ -132,6 +137,18 @@ public record Submission(Command.NewJob job, List<String> warnings, List<String>
       warnings.add("--input has no effect on pods");
     }
     return warnings;
+  }
+
+  Submission with(UnaryOperator<JobSpec> change) {
+    Event.Submission old = job.submission();
+    Event.Submission changed =
+        new Event.Submission(
+            change.apply(old.spec()),
+            old.held(),
+            old.dependencies(),
+            old.array(),
+            old.byAdministrator());
+    return new Submission(new Command.NewJob(changed, job.contents()), warnings, idleOnPods);
   }
 
   Constraints constraints() {
@@ -206,6 +223,7 @@ public record Submission(Command.NewJob job, List<String> warnings, List<String>
             .addAllArgs(request.getArgsList())
             .setMailType(request.getMailType())
             .setMailUser(request.getMailUser())
+            .setProfileScale(request.getProfileScale())
             // Sorted, so that equal environments have equal hashes.
             .putAllEnvironment(new TreeMap<>(request.getEnvironmentMap()))
             // The job gets its own, and the submitter's must not be stored.

@@ -70,7 +70,9 @@ public final class StoredJobs {
   }
 
   private static StoredSpec spec(JobSpec spec) {
-    return StoredSpec.newBuilder()
+    StoredSpec.Builder stored = StoredSpec.newBuilder();
+    Optional.ofNullable(spec.profile()).map(ProfileMessages::message).ifPresent(stored::setProfile);
+    return stored
         .setOwner(spec.owner())
         .setAccount(spec.account())
         .addAllPartitions(spec.partitions())
@@ -117,8 +119,8 @@ public final class StoredJobs {
             stored.getInvocationHash(),
             paths(stored.getPaths()),
             stored.getImage(),
-            new JobSpec.Source(
-                stored.getCommand(), stored.getSubmitLine(), stored.getStdinPath())));
+            new JobSpec.Source(stored.getCommand(), stored.getSubmitLine(), stored.getStdinPath())),
+        stored.hasProfile() ? ProfileMessages.profile(stored.getProfile()) : null);
   }
 
   private static StoredPaths paths(Paths paths) {

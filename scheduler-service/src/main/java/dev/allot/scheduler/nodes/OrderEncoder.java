@@ -2,6 +2,7 @@ package dev.allot.scheduler.nodes;
 
 import com.google.protobuf.util.Durations;
 import dev.allot.api.internal.v1.ControlRequest;
+import dev.allot.api.internal.v1.Invocation;
 import dev.allot.api.internal.v1.Launch;
 import dev.allot.api.internal.v1.RunId;
 import dev.allot.api.internal.v1.RunSignal;
@@ -79,11 +80,13 @@ public final class OrderEncoder {
           Durations.fromMillis(present.limitSeconds() * 1000 + present.suspendedMillis()));
     }
     if (!present.isConfirmed()) {
+      Invocation invocation = contents.invocation(job);
       run.setLaunch(
           additions.apply(job).toBuilder()
               .setJob(facts)
               .setScript(contents.script(job))
-              .setInvocation(contents.invocation(job)));
+              .setInvocation(invocation)
+              .setSweepCache(invocation.getProfileScale() > 0 && job.spec().request().exclusive()));
     }
     return run;
   }
