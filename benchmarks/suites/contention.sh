@@ -25,12 +25,12 @@ known() {
   allot profile show "$1" --yaml | awk -v field="$2:" '$1 == field { value = $2 } END { print value + 0 }'
 }
 
-# Both are sized to three seconds, so that each has its neighbour for the whole of its run.
+# Both are sized to 2.5 seconds, so that each has its neighbour for the whole of its run.
 for program in triad compute; do
   "./$program" 1 >/dev/null
   short=$(millis "./$program" 1)
   long=$(millis "./$program" 51)
-  printf '#!/bin/sh\n#SBATCH -J %s -n 1 -t 2\nexec ./%s %d\n' $program $program $(((3000 - short) * 50 / (long - short))) >$program.sh
+  printf '#!/bin/sh\n#SBATCH -J %s -n 1 -t 2\nexec ./%s %d\n' $program $program $(((2500 - short) * 50 / (long - short))) >$program.sh
   for _ in 1 2; do
     allot profile run --scales 1 --wait --quiet $program.sh
   done
