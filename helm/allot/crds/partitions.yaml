@@ -108,6 +108,9 @@ spec:
               tolerance: {type: number, minimum: 0, description: 'With spread_n_share, its alpha: a profiled
                   job is expected to take at most its time on whole, compact nodes divided by this. From
                   0.5 to 1; 0.9 when 0.'}
+              manager: {type: string, description: 'The other resource manager that runs its jobs. It
+                  then has only nodes of that manager, and otherwise none of any. The first such partition
+                  also takes the jobs that are found there.'}
             required: [nodes]
             x-kubernetes-validations:
             - {rule: has(self.name) == has(oldSelf.name) && (!has(self.name) || self.name == oldSelf.name),

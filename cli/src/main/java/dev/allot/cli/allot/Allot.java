@@ -123,6 +123,7 @@ public final class Allot extends Subcommand {
     commands.put("profile", ProfileCommand::new);
     commands.put("nodes", NodesCommand::new);
     commands.put("partitions", PartitionsCommand::new);
+    commands.put("managers", ManagersCommand::new);
     commands.put("qos", QosCommand::new);
     commands.put("reservations", ReservationsCommand::new);
     commands.put("policy", PolicyCommand::new);

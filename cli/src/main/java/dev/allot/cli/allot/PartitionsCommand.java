@@ -71,7 +71,8 @@ final class PartitionsCommand extends Subcommand {
           partition.getPaused() ? "yes" : "no",
           partition.hasBilling() ? SettingText.billing(partition.getBilling()) : "-",
           SettingText.access(partition.getAccess(), "all"),
-          partition.getNodes());
+          partition.getNodes()
+              + (partition.getManager().isEmpty() ? "" : " of " + partition.getManager()));
     }
     return table.render();
   }
@@ -83,6 +84,12 @@ final class PartitionsCommand extends Subcommand {
 
     @Option(names = "--nodes", paramLabel = "HOSTS", description = "A host list, or ALL.")
     @Nullable String nodes;
+
+    @Option(
+        names = "--manager",
+        paramLabel = "NAME",
+        description = "The other resource manager that runs its jobs; '' for none.")
+    @Nullable String manager;
 
     @Option(
         names = "--default",
@@ -118,6 +125,7 @@ final class PartitionsCommand extends Subcommand {
       Changes changes =
           new Changes()
               .set("nodes", nodes, partition::setNodes)
+              .set("manager", manager, partition::setManager)
               .set("is_default", isDefault, partition::setIsDefault)
               .limit("default_time", defaultTime, partition::setDefaultTime)
               .limit("max_time", maxTime, partition::setMaxTime)

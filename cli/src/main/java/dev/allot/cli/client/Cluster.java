@@ -3,10 +3,13 @@ package dev.allot.cli.client;
 import com.google.protobuf.Empty;
 import com.google.protobuf.FieldMask;
 import com.google.protobuf.Message;
+import dev.allot.api.v1.CallManagerRequest;
+import dev.allot.api.v1.CallManagerResponse;
 import dev.allot.api.v1.CreateTokenRequest;
 import dev.allot.api.v1.DrainNodeRequest;
 import dev.allot.api.v1.FenceNodeRequest;
 import dev.allot.api.v1.GetUsageRequest;
+import dev.allot.api.v1.ListManagersResponse;
 import dev.allot.api.v1.ListNodesResponse;
 import dev.allot.api.v1.ListPartitionsResponse;
 import dev.allot.api.v1.Node;
@@ -107,6 +110,20 @@ public final class Cluster {
         "/v1/partitions/" + Http.step(name),
         null,
         Empty.getDefaultInstance());
+  }
+
+  public ListManagersResponse managers() {
+    return call(
+        Patience.BRIEF, "GET", "/v1/managers", null, ListManagersResponse.getDefaultInstance());
+  }
+
+  public CallManagerResponse callManager(String name, CallManagerRequest request) {
+    return call(
+        Patience.AT_MOST_ONCE,
+        "POST",
+        "/v1/managers/" + Http.step(name) + ":call",
+        request,
+        CallManagerResponse.getDefaultInstance());
   }
 
   public UsageReport usage(GetUsageRequest request) {
