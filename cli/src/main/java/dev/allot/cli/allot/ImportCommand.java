@@ -1,10 +1,12 @@
 package dev.allot.cli.allot;
 
 import dev.allot.cli.documents.SiteDocuments;
+import dev.allot.cli.documents.YamlWriter;
 import dev.allot.cli.shell.Shell;
 import dev.allot.cli.shell.TextFiles;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.conf.SlurmImport;
+import dev.allot.slurm.moab.MoabImport;
 import dev.allot.slurm.site.Site;
 import dev.allot.slurm.site.SiteNode;
 import dev.allot.slurm.site.Source;
@@ -12,12 +14,14 @@ import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
-    description = "Turn another scheduler's files into YAML for \"allot apply\".",
-    subcommands = ImportCommand.Slurm.class,
+    description = "Turn another scheduler's files into Allot's settings, as YAML.",
+    subcommands = {ImportCommand.Slurm.class, ImportCommand.Moab.class},
     footer = "  allot import slurm /etc/slurm/slurm.conf > site.yaml")
 final class ImportCommand extends Subcommand {
   @Override
@@ -85,6 +89,44 @@ final class ImportCommand extends Subcommand {
     int run(Shell shell) {
       return print(
           SlurmImport.read(files.stream().map(file -> source(file, shell)).toList()), shell);
+    }
+  }
+
+  @Command(
+      name = "moab",
+      description =
+          "Print the resource managers of a moab.cfg as the node service's settings, and on standard error what is not carried over. Needs no server.",
+      footer = "  allot import moab /opt/moab/etc/moab.cfg > managers.yaml")
+  static final class Moab extends Subcommand {
+    @Parameters(paramLabel = "FILE", description = "moab.cfg; - for standard input.")
+    String file = "";
+
+    @Option(
+        names = "--home",
+        paramLabel = "FOLDER",
+        description = "Moab's home, for $HOME and $TOOLSDIR (/opt/moab).")
+    String home = "/opt/moab";
+
+    @Override
+    int run(Shell shell) {
+      if (!home.matches("/[^\\s$]*")) {
+        throw new SyntaxException(
+            "--home must be an absolute path without spaces, such as /opt/moab");
+      }
+      dev.allot.slurm.site.Report report = new dev.allot.slurm.site.Report();
+      Map<String, Object> settings =
+          MoabImport.read(source(file, shell), home.replaceFirst("(?<=.)/+$", ""), report);
+      if (!settings.isEmpty()) {
+        shell.out().print(YamlWriter.tree(settings));
+        shell.out().flush();
+      }
+      section(shell, "Not carried over, or changed", report.differences());
+      section(shell, "Not needed", report.needless());
+      if (settings.isEmpty()) {
+        throw new SyntaxException(
+            "no manager can be carried over; check that the file has RMCFG lines of TYPE=NATIVE");
+      }
+      return 0;
     }
   }
 }

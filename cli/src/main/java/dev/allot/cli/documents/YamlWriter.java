@@ -24,6 +24,11 @@ public final class YamlWriter {
     return dump(settings.stream().map(setting -> document(kind, setting)).toList());
   }
 
+  /** A service's settings. */
+  public static String tree(Map<String, Object> settings) {
+    return dump(List.of(settings));
+  }
+
   /** Messages of no kind, each with all of its fields. */
   public static String messages(List<? extends Message> messages) {
     return dump(
