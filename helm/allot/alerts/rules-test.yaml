@@ -145,6 +145,21 @@ tests:
         exp_samples:
           - {labels: '{namespace="ill", severity="warning"}', value: 1}
 
+  - name: AllotManagerDown
+    interval: 1m
+    input_series:
+      - {series: 'allot_manager_down{namespace="ill", manager="torque", instance="leader"}', values: 0 0 1x5}
+      - {series: 'allot_manager_down{namespace="ill", manager="torque", instance="standby"}', values: 0x7}
+      - {series: 'allot_manager_down{namespace="ill", manager="flexlm", instance="leader"}', values: 0x7}
+    promql_expr_test:
+      - expr: &AllotManagerDown 'count without (alertname, alertstate) (ALERTS{alertname="AllotManagerDown", alertstate="firing"})'
+        eval_time: 2m
+        exp_samples: []
+      - expr: *AllotManagerDown
+        eval_time: 4m
+        exp_samples:
+          - {labels: '{namespace="ill", manager="torque", severity="warning"}', value: 1}
+
   - name: AllotCertificateExpiring
     interval: 1m
     input_series:

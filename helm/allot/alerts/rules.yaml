@@ -108,6 +108,15 @@ groups:
             of the node service, silences many at once. Delete nodes that are gone for good, so
             that they no longer count.
 
+      - alert: AllotManagerDown
+        expr: max by (namespace, manager) (allot_manager_down) == 1
+        for: 1m
+        labels: {severity: warning}
+        annotations:
+          summary: "The manager {{ $labels.manager }} has been failing for its fail time."
+          description: >-
+            Run allot managers for its last error, and try that script by hand as the node
+            service's user. Its jobs are kept. While its queries fail, its nodes take no new jobs.
       - alert: AllotCertificateExpiring
         expr: min by (namespace, service) (allot_certificate_expiry_seconds) - time() < 21 * 86400
         for: 10m
