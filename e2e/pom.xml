@@ -75,7 +75,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <excludedGroups>${test.without.tools},${test.without.faults},${test.without.workflows},kubernetes</excludedGroups>
+          <excludedGroups>${test.without.tools},${test.without.faults},${test.without.workflows},kubernetes,slurm</excludedGroups>
           <systemPropertyVariables>
             <allot.test.database>${test.database}</allot.test.database>
           </systemPropertyVariables>
@@ -129,6 +129,34 @@
                 </goals>
                 <configuration>
                   <groups>kubernetes</groups>
+                  <excludedGroups>nothing</excludedGroups>
+                  <jvm>${project.basedir}/src/test/isolated/bin/java</jvm>
+                  <environmentVariables>
+                    <JAVA_HOME>${java.home}</JAVA_HOME>
+                  </environmentVariables>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- Adds the test over the real Slurm in $REAL_SLURM. Slurm listens on every address, so it gets a network of its own. -->
+      <id>slurm</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>slurm</id>
+                <phase>integration-test</phase>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <groups>slurm</groups>
                   <excludedGroups>nothing</excludedGroups>
                   <jvm>${project.basedir}/src/test/isolated/bin/java</jvm>
                   <environmentVariables>

@@ -33,6 +33,7 @@
         <include>README.md</include>
         <include>LICENSE</include>
         <include>docs/**</include>
+        <include>adapters/slurm/settings.yaml</include>
         <include>examples/*.sh</include>
         <include>examples/*.csv</include>
         <include>examples/portal/src/**</include>
@@ -40,6 +41,11 @@
     </fileSet>
   </fileSets>
   <files>
+    <file>
+      <source>../adapters/slurm/adapter</source>
+      <outputDirectory>adapters/slurm</outputDirectory>
+      <fileMode>0755</fileMode>
+    </file>
     <file>
       <source>../agent/src/main/scripts/allot-admit-ssh</source>
       <outputDirectory>libexec</outputDirectory>
