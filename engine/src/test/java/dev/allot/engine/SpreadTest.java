@@ -4,11 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.allot.engine.cluster.Node;
 import dev.allot.engine.jobs.JobState;
+import dev.allot.engine.policy.Access;
+import dev.allot.engine.policy.Qos;
+import dev.allot.engine.policy.Rank;
+import dev.allot.engine.policy.Reservation;
 import dev.allot.engine.policy.Sharing;
+import dev.allot.engine.resources.Constraints;
 import dev.allot.engine.resources.Request;
 import dev.allot.engine.resources.Resources;
 import dev.allot.engine.resources.Share;
 import dev.allot.engine.spread.Profile;
+import dev.allot.engine.topology.Topology;
+import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -130,19 +137,7 @@ class SpreadTest {
   void aSpreadJobPaysNoMoreThanACompactOne() {
     List<Double> rates =
         Stream.of(cluster, cluster(2, Sharing.Mode.COMPACT_SHARE))
-            .map(
-                one -> {
-                  long id = one.submit(running(HEAVY).memory(Request.Memory.Per.NODE, 100_000));
-                  one.confirm(id);
-                  one.pass(1000);
-                  one.finish(id);
-                  return one.history.stream()
-                      .flatMap(decisions -> decisions.charges().stream())
-                      .findFirst()
-                      .orElseThrow()
-                      .price()
-                      .rate();
-                })
+            .map(one -> rate(one, running(HEAVY).memory(Request.Memory.Per.NODE, 100_000)))
             .toList();
     assertThat(cluster.nodesOf(1)).hasSize(2);
     assertThat(rates.getFirst()).isEqualTo(rates.getLast()).isGreaterThan(16);
@@ -177,5 +172,126 @@ class SpreadTest {
     }
     busy.runFor(1_000_000);
     assertThat(busy.jobs()).allMatch(job -> job.state() == JobState.COMPLETED);
+  }
+
+  @Test
+  void aJobThatALimitKeepsCompactStillBooksWhatItsProfileSays() {
+    Scenario four = cluster(4, Sharing.Mode.SPREAD_N_SHARE);
+    limit(four, Resources.NONE, Resources.NONE.plus(Qos.NODES, 2));
+    four.submit(Ask.job().qos("q"));
+
+    List<Share> shares = four.job(four.submit(running(HEAVY).qos("q"))).presentRun().shares();
+
+    assertThat(shares)
+        .map(share -> share.held().get(Resources.BANDWIDTH))
+        .containsExactly(110_000L);
+  }
+
+  @Test
+  void aJobThatMayNeverBeSpreadPreemptsForItsCompactShape() {
+    limit(cluster, Resources.NONE.plus(Qos.NODES, 1), Resources.NONE);
+    cluster.set(
+        site -> site.qos.add(Qos.unlimited("low", new Rank(0, -1, Rank.Preemption.SUSPEND, 0))));
+    long victim = cluster.submit(Ask.job().tasks(56).qos("low"));
+    cluster.confirm(victim);
+
+    long id = cluster.submit(running(HEAVY).qos("q"));
+
+    assertThat(cluster.state(victim)).isEqualTo(JobState.SUSPENDED);
+    assertThat(cluster.nodesOf(id)).hasSize(1);
+  }
+
+  @Test
+  void aProfileOfSmallerNodesDoesNotHoldAJobBeyondItsLimit() {
+    limit(cluster, Resources.NONE.plus(Qos.NODES, 1), Resources.NONE);
+    Profile wide = new Profile(16, 1, List.of(new Profile.Scale(1, 2, 100, List.of())));
+
+    assertThat(cluster.state(cluster.submit(running(wide).qos("q")))).isEqualTo(JobState.RUNNING);
+  }
+
+  @Test
+  void aJobWhoseWholeNodeIsBeyondItsLimitIsRefusedAndDoesNotWaitForEver() {
+    Scenario exclusive = cluster(1, Sharing.Mode.COMPACT_EXCLUSIVE);
+    limit(exclusive, Resources.of(8, 0), Resources.NONE);
+
+    assertThat(exclusive.refusal(Ask.job().qos("q")).message()).contains("CPUs to 8");
+  }
+
+  @Test
+  void aJobDoesNotWaitForFewSwitchesForHavingBeenSpread() {
+    cluster.connect(
+        new Topology.Tree(
+            List.of(
+                new Topology.Switch("s1", List.of("n1"), List.of()),
+                new Topology.Switch("s2", List.of("n2"), List.of()),
+                new Topology.Switch("top", List.of(), List.of("s1", "s2")))));
+    Constraints oneSwitch = new Constraints(Constraints.Features.ANY, Set.of(), Set.of(), 1, 300);
+
+    assertThat(cluster.nodesOf(cluster.submit(running(HEAVY).constrained(oneSwitch)))).hasSize(1);
+  }
+
+  @Test
+  void aJobIsToldWhenTheOnlyNodeThatSuitsItsProfileIsReserved() {
+    Scenario mixed =
+        new Scenario(
+            List.of(Scenario.node("big", 16), Scenario.node("n1", 10), Scenario.node("n2", 6)));
+    mixed.set(
+        site -> {
+          site.partitions.replaceAll(
+              one -> one.with(new Sharing(Sharing.Mode.SPREAD_N_SHARE, 0.9)));
+          site.reservations.add(
+              new Reservation(
+                  "fix",
+                  Set.of("big"),
+                  mixed.now(),
+                  86_400,
+                  Reservation.Repeat.NEVER,
+                  ZoneOffset.UTC,
+                  Access.EVERYONE,
+                  true));
+        });
+
+    assertThat(mixed.reason(mixed.submit(running(HEAVY))).message()).contains("reserved (fix)");
+  }
+
+  @Test
+  void aJobThatNeedsItsNodesAnywayGetsNoDiscountFromItsProfile() {
+    for (double seconds : List.of(104.0, 1e6)) {
+      Profile tooTight = new Profile(40, 1, List.of(scale(1, 100, 0), scale(2, seconds, 0)));
+
+      assertThat(rate(cluster(2, Sharing.Mode.SPREAD_N_SHARE), running(tooTight).tasks(40)))
+          .isEqualTo(40);
+    }
+  }
+
+  @Test
+  void noProfileEarnsMoreDiscountThanTheTolerance() {
+    List<Profile.Point> beyondTheCache =
+        List.of(new Profile.Point(20, 0.001, 0), new Profile.Point(64, 1, 0));
+    Profile steep =
+        new Profile(16, 1, List.of(scale(1, 100, 0), new Profile.Scale(2, 2, 50, beyondTheCache)));
+
+    assertThat(rate(cluster, running(steep))).isBetween(16 * 0.9, 15.0);
+  }
+
+  private static void limit(Scenario cluster, Resources perJob, Resources perUser) {
+    cluster.set(
+        site ->
+            site.qos.add(
+                new Qos("q", Rank.PLAIN, Access.EVERYONE, 0, perJob, perUser, Resources.NONE, 1)));
+  }
+
+  /** Runs the first job of a cluster. */
+  private static double rate(Scenario cluster, Ask ask) {
+    long id = cluster.submit(ask);
+    cluster.confirm(id);
+    cluster.pass(1000);
+    cluster.finish(id);
+    return cluster.history.stream()
+        .flatMap(decisions -> decisions.charges().stream())
+        .findFirst()
+        .orElseThrow()
+        .price()
+        .rate();
   }
 }

@@ -18,6 +18,7 @@ import dev.allot.engine.resources.Request;
 import dev.allot.engine.resources.Resources;
 import dev.allot.engine.resources.Share;
 import dev.allot.engine.spread.Arranger;
+import dev.allot.engine.spread.Shape;
 import dev.allot.engine.venues.Venue;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -85,8 +86,14 @@ public final class Fitter {
 
   /** Where the job could run for so long from this time, asking for this. */
   public Fit fit(Job job, Request request, Venue venue, long atMillis, long lengthMillis) {
+    return fit(job, request, venue, venue.shapes(), atMillis, lengthMillis);
+  }
+
+  /** The same, in only the first few of the venue's shapes. */
+  public Fit fit(
+      Job job, Request request, Venue venue, List<Shape> shapes, long atMillis, long lengthMillis) {
     Window window = window(atMillis, lengthMillis);
-    work += 1 + venue.slots().size() * Math.max(1L, venue.shapes().size());
+    work += 1 + venue.slots().size() * Math.max(1L, shapes.size());
     Optional<Shortfall> licences = lackOfLicences(request.licences(), window);
     if (licences.isPresent()) {
       return new Fit(List.of(), licences::get);
@@ -104,7 +111,7 @@ public final class Fitter {
                         ? Resources.NONE
                         : slot.free(window),
                 cluster.layout())
-            .place(request, venue.shapes(), window.beginsNow());
+            .place(request, shapes, window.beginsNow());
     List<Share> shares = placed.shares();
     int mostNodes = venue.partition().maxNodes();
     boolean tooWide = mostNodes > 0 && shares.size() > mostNodes;
@@ -113,7 +120,10 @@ public final class Fitter {
     }
     if (tooWide
         || (atMillis < choosyUntil(job) && leaves(shares) > request.constraints().switches())) {
-      return Fit.APART;
+      // A job must not wait for few switches for having been spread.
+      return shapes.size() > 1
+          ? fit(job, request, venue, shapes.subList(0, shapes.size() - 1), atMillis, lengthMillis)
+          : Fit.APART;
     }
     return new Fit(shares, placed.lack());
   }
@@ -186,7 +196,10 @@ public final class Fitter {
         venue.slots().stream()
             .filter(slot -> !Calendar.closes(inTheWay, slot.node().name()))
             .toList();
-    if (!Placer.whenIdle(spec.request(), open, cluster.layout()).place(false).isEmpty()) {
+    if (!Arranger.whenIdle(venue.partition().sharing(), open, cluster.layout())
+        .place(spec.request(), venue.shapes(), false)
+        .shares()
+        .isEmpty()) {
       return Optional.empty();
     }
     return inTheWay.stream()

@@ -1,5 +1,7 @@
 package dev.allot.engine.policy;
 
+import dev.allot.engine.resources.Request;
+
 /**
  * How a partition's jobs share nodes.
  *
@@ -19,5 +21,10 @@ public record Sharing(Mode mode, double tolerance) {
 
   public boolean spreads() {
     return mode == Mode.SPREAD_N_SHARE;
+  }
+
+  /** The request as it counts here, where all jobs may get whole nodes. */
+  public Request applyTo(Request request) {
+    return mode == Mode.COMPACT_EXCLUSIVE ? request.edit().exclusive(true).done() : request;
   }
 }

@@ -17,6 +17,7 @@ import dev.allot.engine.policy.Reservation;
 import dev.allot.engine.resources.Request;
 import dev.allot.engine.resources.Resources;
 import dev.allot.engine.resources.Share;
+import dev.allot.engine.spread.Shape;
 import dev.allot.engine.venues.Obstacle;
 import dev.allot.engine.venues.Quotas;
 import dev.allot.engine.venues.Venue;
@@ -124,13 +125,17 @@ final class Attempts {
       return Result.LIMITED;
     }
     Request request = turn.job().spec().request();
-    Result result = start(turn, request);
-    if (result == Result.LIMITED && turn.venue().shapes().size() > 1) {
-      // A limit on nodes or memory must not hold a job back for having been spread.
-      return start(turn, request.withNodes(turn.venue().shapes().getFirst().nodes(), 0));
+    List<Shape> shapes = turn.venue().shapes();
+    Result result = start(turn, request, shapes);
+    if (result == Result.LIMITED && shapes.size() > 1) {
+      // A limit on nodes or memory must not hold a job back for having been spread. Nor may the job
+      // then be promised the wider shape, which it could not take.
+      return start(turn, request, shapes.subList(0, 1)) == Result.STARTED
+          ? Result.STARTED
+          : Result.LIMITED;
     }
     return result == Result.LIMITED && request.maxNodes() > request.nodes()
-        ? start(turn, request.withNodes(request.nodes(), 0))
+        ? start(turn, request.withNodes(request.nodes(), 0), shapes)
         : result;
   }
 
@@ -181,24 +186,25 @@ final class Attempts {
     }
   }
 
-  private Result start(Turn turn, Request request) {
+  private Result start(Turn turn, Request request, List<Shape> shapes) {
     Job job = turn.job();
     long shortest = job.spec().shortestMillis();
     long longest = Math.max(shortest, longestMillis(job.spec(), turn.venue()));
     long length = longest;
-    Fitter.Fit fit = fitter.fit(job, request, turn.venue(), nowMillis, longest);
+    Fitter.Fit fit = fitter.fit(job, request, turn.venue(), shapes, nowMillis, longest);
     Plan promise = promises.former(turn, true);
     if (fit.found()
         && promise != null
         && in.backfill().depth() > 1
         && request.maxNodes() == 0
-        && request.equals(job.spec().request())) {
+        && request.equals(job.spec().request())
+        && shapes.size() == turn.venue().shapes().size()) {
 
       Fitter.Fit promised = fitter.asPromised(promise, longest);
       fit = promised.found() ? promised : fit;
     }
     if (!fit.found() && shortest < longest) {
-      fit = fitter.fit(job, request, turn.venue(), nowMillis, shortest);
+      fit = fitter.fit(job, request, turn.venue(), shapes, nowMillis, shortest);
       length = fit.found() ? stretch(job.spec(), fit.shares(), shortest, longest) : 0;
     }
     if (!fit.found()) {

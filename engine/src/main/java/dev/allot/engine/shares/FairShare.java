@@ -52,7 +52,7 @@ public final class FairShare implements JobIndex {
 
   public Price price(Job job) {
     Run run = job.presentRun();
-    Optional<Spreading> spreading = Spreading.of(policy, job.spec(), run.partition(), run.shares());
+    Optional<Spreading> spreading = Spreading.of(policy, cluster.nodes(), job.spec(), run);
     Resources held =
         spreading.map(one -> one.chargeable(job.spec().request(), run.held())).orElseGet(run::held);
     Price price =

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** Places a request in what some nodes offer, by its partition's way of sharing them. */
@@ -42,22 +43,34 @@ public record Arranger(
   /**
    * The shapes that these nodes could hold if they were idle; none unless the compact one is among
    * them.
+   *
+   * @param permitted whether the job's limits would ever let it hold such shares
    */
   public static List<Shape> possible(
-      JobSpec spec, Partition partition, List<Slot> slots, Layout layout) {
+      JobSpec spec,
+      Partition partition,
+      List<Slot> slots,
+      Layout layout,
+      Predicate<List<Share>> permitted) {
     if (!partition.sharing().spreads()) {
       return List.of();
     }
-    Arranger idle =
-        new Arranger(partition.sharing(), slots, slot -> slot.node().capacity(), layout);
+    Arranger idle = whenIdle(partition.sharing(), slots, layout);
     List<Shape> shapes =
         Shape.of(spec, partition.sharing().tolerance()).stream()
+            .filter(shape -> partition.maxNodes() == 0 || shape.nodes() <= partition.maxNodes())
             .filter(
-                shape ->
-                    (partition.maxNodes() == 0 || shape.nodes() <= partition.maxNodes())
-                        && !idle.inShape(spec.request(), shape, false).shares.isEmpty())
+                shape -> {
+                  List<Share> shares = idle.inShape(spec.request(), shape, false).shares;
+                  return !shares.isEmpty() && permitted.test(shares);
+                })
             .toList();
     return !shapes.isEmpty() && shapes.getFirst().scale() == 1 ? shapes : List.of();
+  }
+
+  /** As if nothing were booked on the nodes. */
+  public static Arranger whenIdle(Sharing sharing, List<Slot> slots, Layout layout) {
+    return new Arranger(sharing, slots, slot -> slot.node().capacity(), layout);
   }
 
   /**
@@ -68,14 +81,7 @@ public record Arranger(
    */
   public Result place(Request request, List<Shape> shapes, boolean starting) {
     if (!sharing.spreads() || request.exclusive()) {
-      Placer placer =
-          new Placer(
-              sharing.mode() == Sharing.Mode.COMPACT_EXCLUSIVE
-                  ? request.edit().exclusive(true).done()
-                  : request,
-              slots,
-              offered,
-              layout);
+      Placer placer = new Placer(sharing.applyTo(request), slots, offered, layout);
       return new Result(placer.place(starting), placer::shortfall);
     }
     if (shapes.isEmpty() || !Shape.isOpen(request)) {
@@ -204,10 +210,7 @@ public record Arranger(
   private int levelsAtBest(Request request, Shape compact) {
     return compact.nodes() == 1
         ? 0
-        : levels(
-            new Arranger(sharing, slots, slot -> slot.node().capacity(), layout)
-                .inShape(request, compact, false)
-                .shares);
+        : levels(whenIdle(sharing, slots, layout).inShape(request, compact, false).shares);
   }
 
   /** At how many levels of the network the nodes are under more than one switch. */

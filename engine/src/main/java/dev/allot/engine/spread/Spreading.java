@@ -1,6 +1,9 @@
 package dev.allot.engine.spread;
 
+import dev.allot.engine.cluster.Node;
 import dev.allot.engine.jobs.JobSpec;
+import dev.allot.engine.jobs.Run;
+import dev.allot.engine.policy.Partition;
 import dev.allot.engine.policy.Policy;
 import dev.allot.engine.resources.Request;
 import dev.allot.engine.resources.Resources;
@@ -11,18 +14,40 @@ import java.util.Locale;
 import java.util.Optional;
 
 /** How a run was placed by its profile. */
-public record Spreading(Profile profile, Profile.Scale scale, Resources onEachNode) {
-  public static Optional<Spreading> of(
-      Policy policy, JobSpec spec, String partition, List<Share> shares) {
+public record Spreading(
+    Profile profile, Profile.Scale scale, Resources onEachNode, double tolerance) {
+  /**
+   * Empty unless the run is in one of the shapes that its partition would choose among. A job may
+   * be on as many nodes as some other scale merely because it needs them.
+   *
+   * @param nodes the cluster's; empty while they are not known
+   */
+  public static Optional<Spreading> of(Policy policy, List<Node> nodes, JobSpec spec, Run run) {
     Profile profile = spec.profile();
-    if (profile == null
-        || !Shape.applies(profile, spec.request())
-        || policy.partition(partition).filter(one -> one.sharing().spreads()).isEmpty()) {
+    Partition partition = profile == null ? null : policy.partition(run.partition()).orElse(null);
+    if (profile == null || partition == null || !partition.sharing().spreads()) {
+      return Optional.empty();
+    }
+    double tolerance = partition.sharing().tolerance();
+    List<Shape> shapes = Shape.of(spec, tolerance);
+    List<Share> shares = run.shares();
+    if (shapes.stream().noneMatch(shape -> shape.nodes() == shares.size())
+        || !(nodes.isEmpty() || holds(partition, nodes, profile, shapes.getFirst()))) {
       return Optional.empty();
     }
     return profile
         .on(shares.size())
-        .map(scale -> new Spreading(profile, scale, shares.getFirst().held()));
+        .map(scale -> new Spreading(profile, scale, shares.getFirst().held(), tolerance));
+  }
+
+  private static boolean holds(
+      Partition partition, List<Node> nodes, Profile profile, Shape compact) {
+    long cpus = (long) Math.ceilDiv(profile.tasks(), compact.nodes()) * profile.cpusPerTask();
+    return nodes.stream()
+        .anyMatch(
+            node ->
+                node.capacity().get(Resources.CPU) >= cpus
+                    && partition.contains(node.name(), node.features()));
   }
 
   /**
@@ -47,9 +72,12 @@ public record Spreading(Profile profile, Profile.Scale scale, Resources onEachNo
         : held;
   }
 
-  /** A job that is expected to take longer for being spread pays that much less for each second. */
+  /**
+   * A job that is expected to take longer for being spread pays that much less for each second.
+   * Owners write their profiles, so no more is believed than the tolerance allows.
+   */
   public double discount() {
-    return scale.scale() == 1 ? 1 : Math.min(1, 1 / timeRatio());
+    return scale.scale() == 1 ? 1 : 1 / Math.clamp(timeRatio(), 1, Shape.mostTimeRatio(tolerance));
   }
 
   public String describe() {

@@ -9,6 +9,7 @@ import dev.allot.engine.policy.Policy;
 import dev.allot.engine.policy.Qos;
 import dev.allot.engine.priority.Priorities;
 import dev.allot.engine.resources.Request;
+import dev.allot.engine.resources.Share;
 import dev.allot.engine.spread.Arranger;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -82,7 +83,12 @@ public final class Venues {
                 partition,
                 qos,
                 pool.inService(),
-                Arranger.possible(spec, partition, pool.inService(), cluster.layout()),
+                Arranger.possible(
+                    spec,
+                    partition,
+                    pool.inService(),
+                    cluster.layout(),
+                    shares -> overLimit(spec, shares).isEmpty()),
                 priorities));
       }
     }
@@ -110,8 +116,12 @@ public final class Venues {
               "partition %s limits a job's nodes to %d, and this one needs %d. Ask for less, or use another partition."
                   .formatted(partitionName, partition.maxNodes(), pool.least().size())));
     }
-    return Quotas.obstacle(policy.qos(spec.qos()).orElseThrow(), pool.least())
-        .or(() -> Caps.obstacle(accounts, spec, pool.least()));
+    return overLimit(spec, pool.least());
+  }
+
+  private Optional<Obstacle> overLimit(JobSpec spec, List<Share> shares) {
+    return Quotas.obstacle(policy.qos(spec.qos()).orElseThrow(), shares)
+        .or(() -> Caps.obstacle(accounts, spec, shares));
   }
 
   private Pool pool(JobSpec spec, Partition partition) {
@@ -122,7 +132,7 @@ public final class Venues {
         new Shape(partition.name(), spec.reservation(), spec.request()),
         _ ->
             Pool.of(
-                spec.request(),
+                partition.sharing().applyTo(spec.request()),
                 partition,
                 policy.reservation(spec.reservation()).orElse(null),
                 cluster));

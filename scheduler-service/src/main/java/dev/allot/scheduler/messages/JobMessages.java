@@ -49,7 +49,7 @@ public final class JobMessages {
     Run run = job.run();
     long runMillis = 0;
     if (run != null) {
-      Spreading.of(snapshot.policy(), job.spec(), run.partition(), run.shares())
+      Spreading.of(snapshot.policy(), snapshot.nodes(), job.spec(), run)
           .map(Spreading::describe)
           .ifPresent(view::setPlacement);
     }
