@@ -38,6 +38,7 @@ if [ "${allot_self##*/}" = allot ] && [ "${1-}" = up ]; then
     -XX:TieredStopAtLevel=1 -XX:+UseSerialGC ${ALLOT_JAVA_OPTIONS-} -Dallot.home="$allot_home" \
     -jar "$allot_home"/lib/allot-standalone-*.jar "$@"
 fi
+case "${allot_self##*/} $*" in "allot help node calibrate" | "allot help nodes calibrate") set -- node calibrate --help ;; esac
 case "${allot_self##*/} ${1-} ${2-}" in "allot node calibrate" | "allot nodes calibrate")
   set -- "$allot_home"/lib/allot-agent-[0-9]*.jar "${@:2}"
   [ -e "$1" ] || { echo "allot: error: run this on the node, where the agent is installed" >&2; exit 2; }

@@ -141,6 +141,44 @@ class ProfilesTest {
   }
 
   @Test
+  void calibratedNodesBookBandwidthAndAJobIsToldThatItWaitsForIt() throws IOException {
+    for (String node : List.of("n1", "n2")) {
+      Path spool = folder.resolve("data/spool/" + node);
+      assertThat(run("allot node calibrate --seconds 1 --spool " + spool))
+          .contains("Memory bandwidth:");
+      // What is measured differs from run to run.
+      assertThat(Files.readString(spool.resolve("bandwidth"))).matches("[1-9]\\d*\\n");
+      Files.writeString(spool.resolve("bandwidth"), "10000\n");
+    }
+    cluster.close();
+    start();
+    Files.writeString(
+        work.resolve("stream.yaml"),
+        """
+        program: stream
+        tasks: 2
+        scales:
+          - {scale: 1, nodes: 1, seconds: 100, points: [{ways: 1, speed: 1, bandwidthMb: 9000}, {ways: 2, speed: 1, bandwidthMb: 9000}]}
+          - {scale: 2, nodes: 2, seconds: 60, points: [{ways: 1, speed: 1, bandwidthMb: 7000}, {ways: 2, speed: 1, bandwidthMb: 7000}]}
+        """);
+    Files.writeString(work.resolve("stay.sh"), "#!/bin/sh\n" + Client.untilExists("leave") + "\n");
+    run("allot profile import stream.yaml");
+
+    String spread = run("sbatch --parsable -J stream -n 2 stay.sh");
+    String neighbour = run("sbatch --parsable stay.sh");
+    String third = run("sbatch --parsable -J stream -n 2 --wrap true");
+
+    assertThat(tasks(cluster.admin.job(spread))).containsExactly("n1:1", "n2:1");
+    assertThat(tasks(cluster.admin.job(neighbour))).hasSize(1);
+    assertThat(run("allot nodes")).contains("cache not enforced");
+    assertThat(run("allot show " + spread)).contains("7.0 GB/s of memory bandwidth");
+    assertThat(run("allot why " + third))
+        .contains("needs 9,000 MB/s of memory bandwidth", "16500 MB/s held by 2 jobs");
+    run("touch leave; allot wait %s; allot wait %s".formatted(spread, neighbour));
+    assertThat(tasks(cluster.admin.awaitEnd(third))).containsExactly("n1:1", "n2:1");
+  }
+
+  @Test
   void aProfileIsItsOwnersAlone() throws Exception {
     Client alice = cluster.admin.as("alice", Role.ROLE_USER);
     Client bob = cluster.admin.as("bob", Role.ROLE_USER);

@@ -146,6 +146,8 @@ final class ExplanationText {
       case "gpu" -> "GPU" + plural;
       case "licence" -> "licence" + plural;
       case "memory" -> "of memory";
+      case "bandwidth" -> "MB/s";
+      case "cache_ways" -> "cache way" + plural;
       default -> "CPU" + plural;
     };
   }

@@ -24,7 +24,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
-    description = "List the nodes, or take them in and out of service.",
+    description = "List or calibrate the nodes, or take them in and out of service.",
     subcommands = {
       NodesCommand.UpdateNodes.class,
       NodesCommand.DrainNodes.class,

@@ -8,15 +8,9 @@ import dev.allot.slurm.options.Arguments;
 import dev.allot.slurm.options.Option;
 import dev.allot.slurm.options.Word;
 import dev.allot.slurm.sbatch.SbatchOptions;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Stack;
 import java.util.stream.Stream;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.ArgSpec;
-import picocli.CommandLine.Model.CommandSpec;
 
 /** Since the script is never run, it takes no arguments, and options may follow it. */
 @Command(
@@ -25,10 +19,9 @@ import picocli.CommandLine.Model.CommandSpec;
       "It takes the options of \"allot submit\", before or after the script, and --json."
     },
     customSynopsis = "allot plan [SCRIPT] [OPTIONS]",
-    preprocessor = PlanCommand.TakeAll.class,
+    preprocessor = WordsCommand.TakeAll.class,
     footer = {"  allot plan job.sh", "  allot plan job.sh -c 64 -t 3:00:00 -A rrg-climate"})
-final class PlanCommand extends Subcommand {
-  private final List<String> words = new ArrayList<>();
+final class PlanCommand extends WordsCommand {
 
   @Override
   int run(Shell shell) {
@@ -56,15 +49,5 @@ final class PlanCommand extends Subcommand {
                 ? Output.json(explanation)
                 : ExplanationText.of(explanation, false, shell.now()));
     return 0;
-  }
-
-  static final class TakeAll implements CommandLine.IParameterPreprocessor {
-    @Override
-    public boolean preprocess(
-        Stack<String> rest, CommandSpec command, ArgSpec argument, Map<String, Object> info) {
-      ((PlanCommand) command.userObject()).words.addAll(rest.reversed());
-      rest.clear();
-      return true;
-    }
   }
 }

@@ -19,14 +19,9 @@ import dev.allot.slurm.sbatch.Sbatch;
 import dev.allot.slurm.sbatch.SbatchOptions;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Stack;
 import java.util.stream.Stream;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.ArgSpec;
-import picocli.CommandLine.Model.CommandSpec;
 
 /** Submits a script once for each scale. The scheduler learns from the runs as they complete. */
 @Command(
@@ -36,15 +31,13 @@ import picocli.CommandLine.Model.CommandSpec;
       "It takes sbatch's options, before or after the script. The runs are charged like any job."
     },
     customSynopsis = "allot profile run [OPTIONS] [SCRIPT] [-- ARGUMENT...]",
-    preprocessor = ProfileRunCommand.TakeAll.class,
+    preprocessor = WordsCommand.TakeAll.class,
     footer = {
       "  allot profile run job.sh -J mg -n 16 --wait",
       "  allot profile run --scales 1,2 job.sh -- input.dat"
     })
-final class ProfileRunCommand extends Subcommand {
+final class ProfileRunCommand extends WordsCommand {
   private static final List<String> SCALES = List.of("1", "2", "4", "8");
-
-  private final List<String> words = new ArrayList<>();
 
   static OptionTable table() {
     return SbatchOptions.TABLE.plus(
@@ -211,15 +204,5 @@ final class ProfileRunCommand extends Subcommand {
       learnt.ifPresent(profile -> shell.out().println("\n" + ProfileText.whole(profile, 0)));
     }
     return status;
-  }
-
-  static final class TakeAll implements CommandLine.IParameterPreprocessor {
-    @Override
-    public boolean preprocess(
-        Stack<String> rest, CommandSpec command, ArgSpec argument, Map<String, Object> info) {
-      ((ProfileRunCommand) command.userObject()).words.addAll(rest.reversed());
-      rest.clear();
-      return true;
-    }
   }
 }

@@ -14,29 +14,23 @@ import dev.allot.slurm.options.Word;
 import dev.allot.slurm.sbatch.Sbatch;
 import dev.allot.slurm.sbatch.SbatchOptions;
 import java.io.PrintStream;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Stack;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.ArgSpec;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
 /** Takes sbatch's options through sbatch's own parser, so that the two commands cannot differ. */
 @Command(
     description = "Queue a script, with its #SBATCH lines and sbatch's options.",
     customSynopsis = "allot submit [OPTIONS] [SCRIPT [ARGUMENT...]]",
-    preprocessor = SubmitCommand.TakeAll.class,
+    preprocessor = WordsCommand.TakeAll.class,
     footer = {
       "  allot submit -c 4 --mem 8G -t 2:00:00 job.sh input.dat",
       "  allot submit -f --wrap hostname",
       "  id=$(allot submit --parsable --request-id nightly-0412 < job.sh)"
     })
-final class SubmitCommand extends Subcommand {
-  private final List<String> words = new ArrayList<>();
+final class SubmitCommand extends WordsCommand {
 
   static OptionTable table() {
     return SbatchOptions.TABLE.plus(
@@ -126,15 +120,5 @@ final class SubmitCommand extends Subcommand {
       shell.note(JobText.summary(last));
     }
     return status;
-  }
-
-  static final class TakeAll implements CommandLine.IParameterPreprocessor {
-    @Override
-    public boolean preprocess(
-        Stack<String> rest, CommandSpec command, ArgSpec argument, Map<String, Object> info) {
-      ((SubmitCommand) command.userObject()).words.addAll(rest.reversed());
-      rest.clear();
-      return true;
-    }
   }
 }

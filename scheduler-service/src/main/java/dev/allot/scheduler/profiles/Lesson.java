@@ -41,19 +41,18 @@ record Lesson(int scale, int nodes, boolean deliberate, double seconds, List<Cac
             .setNodes(nodes)
             .clearPoints()
             .addAllPoints(merged(known.getPointsList()));
-    if (points.size() > 1 && points.stream().anyMatch(point -> point.getSpeed() == 0)) {
-      // What the sweep cost is unknown, so its time only stands in until there is a better one.
-      return next.setSeconds(known.getSeconds() == 0 ? seconds : known.getSeconds()).build();
-    }
     return next.setSeconds(
             mean(known.getSeconds(), Math.min(known.getRuns(), REMEMBERED_RUNS), unswept(), 1))
         .setRuns(IntMath.saturatedAdd(known.getRuns(), 1))
         .build();
   }
 
-  /** Its time had it had all of the cache throughout. Each sample lasts equally long. */
+  /**
+   * Its time had it had all of the cache throughout. Each sample lasts equally long, and a node
+   * that cannot measure speed does not narrow the cache.
+   */
   private double unswept() {
-    if (points.size() < 2) {
+    if (points.size() < 2 || points.stream().anyMatch(point -> point.getSpeed() == 0)) {
       return seconds;
     }
     double work = points.stream().mapToDouble(point -> point.getSpeed() * samples(point)).sum();

@@ -31,11 +31,13 @@ class LessonTest {
   }
 
   @Test
-  void aSweepWithoutSpeedsOnlyStandsInForATime() {
-    Lesson blind = run(100, point(2, 0, 9000, 1), point(20, 0, 6000, 1));
-    Profile first = blind.appliedTo(NONE);
-    assertThat(first.getScales(0).getSeconds()).isEqualTo(100);
-    assertThat(blind.appliedTo(run(70).appliedTo(first)).getScales(0).getSeconds()).isEqualTo(70);
+  void aRunWithoutCountersTeachesItsWholeTimeAndItsBandwidth() {
+    ProfileScale scale =
+        run(100, point(0, 0, 9000, 4)).appliedTo(run(70).appliedTo(NONE)).getScales(0);
+
+    assertThat(scale.getSeconds()).isEqualTo(85);
+    assertThat(scale.getRuns()).isEqualTo(2);
+    assertThat(scale.getPointsList()).containsExactly(point(0, 0, 9000, 4));
   }
 
   @Test
