@@ -44,6 +44,8 @@ case "${allot_self##*/} ${1-} ${2-}" in "allot node calibrate" | "allot nodes ca
   [ -e "$1" ] || { echo "allot: error: run this on the node, where the agent is installed" >&2; exit 2; }
   exec "$allot_jdk/bin/java" -XX:+UseSerialGC -XX:MaxRAMPercentage=50 -jar "$@"
 esac
+# A job that requeues itself is sent TERM at once, and must still hear that its call succeeded.
+case "${allot_self##*/} ${SLURM_JOB_ID:+inside} ${1-}" in "scontrol inside requeue"*) trap '' TERM ;; esac
 # srun counts against its job's memory, so the garbage of a long stream is collected early.
 allot_heap=
 [ "${allot_self##*/}" != srun ] || allot_heap="-Xms16m -Xmn4m"

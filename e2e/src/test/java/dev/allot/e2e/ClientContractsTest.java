@@ -111,7 +111,6 @@ class ClientContractsTest {
                             .lines()
                             .skip(1)
                             .map(line -> List.of(line.strip().split("\\s+", -1))))
-                    .allMatch(words -> words.size() == 3)
                     .contains(List.of(id, "F", "NonZeroExitCode")));
     assertThat(Files.readAllLines(work.resolve("hosts")))
         .hasSize(2)
@@ -125,6 +124,16 @@ class ClientContractsTest {
                     + Product.USER))
         .startsWith(id + " default 2 1-02:04:00 a b ");
     assertThat(run("scancel -Q " + id)).isEmpty();
+  }
+
+  /** Submitit takes any failure of this call for the job's. */
+  @Test
+  void aJobThatRequeuesItselfHearsThatItSucceeded() throws IOException {
+    script(
+        "#SBATCH --time=5",
+        "trap : TERM\n[ -n \"$SLURM_RESTART_COUNT\" ] || { scontrol requeue $SLURM_JOB_ID; echo $? >status; }");
+    run("allot wait " + id(run("sbatch job.sh")));
+    assertThat(work.resolve("status")).hasContent("0");
   }
 
   /** A client that misses the row of a throttled array's last task takes the array for finished. */

@@ -46,7 +46,6 @@ class ManagersTest {
   #!/bin/bash
   cd "$(dirname "$0")"
   action=$1; shift
-  [ $# = 0 ] || echo "$action $*" >>calls
   [ ! -e before-$action ] || . ./before-$action
   state() { echo "$2" >"state.$1.$BASHPID" && mv "state.$1.$BASHPID" "state/$1"; }
   case $action in
@@ -63,6 +62,7 @@ class ManagersTest {
     requeue) state $1 STATE=Idle; echo ok ;;
     *) echo "did $action $*" ;;
   esac
+  [ $# = 0 ] || echo "$action $*" >>calls
   [ ! -e after-$action ] || . ./after-$action
   """;
 
@@ -139,7 +139,7 @@ class ManagersTest {
         cluster.admin.submit(
             Client.script(
                     folder,
-                    "#SBATCH -p toy -n 6 -o 'it is.out'\necho \"$1 $ODD $ALLOT_JOB_ID\"; exit 3")
+                    "#SBATCH -p toy -A toys -n 6 -o 'it is.out'\necho \"$1 $ODD $ALLOT_JOB_ID\"; exit 3")
                 .addArgs("a'; touch no")
                 .putEnvironment("ODD", "$(x)"));
     Job job = cluster.admin.awaitEnd(id);
@@ -230,11 +230,16 @@ class ManagersTest {
   void aStartThatKeepsFailingLosesNoJob() throws IOException {
     put("before-start", "echo no quorum >&2; exit 1");
     String id = adopt("stuck.1", "TASKS=1", "STATE=Idle");
+    String other = adopt("stuck.2", "TASKS=1", "STATE=Idle");
     Waiting.await().until(() -> manager("toy").getHealth() == ManagerHealth.MANAGER_HEALTH_DOWN);
     run("rm before-start");
     Waiting.await()
         .until(() -> Files.readString(folder.resolve("state/stuck.1")).contains("Running"));
+    Waiting.await()
+        .until(() -> Files.readString(folder.resolve("state/stuck.2")).contains("Running"));
     put("state/stuck.1", "STATE=Completed");
+    put("state/stuck.2", "STATE=Completed");
+    assertThat(cluster.admin.awaitEnd(other).getState()).isEqualTo(JobState.JOB_STATE_COMPLETED);
     assertThat(cluster.admin.awaitEnd(id).getState()).isEqualTo(JobState.JOB_STATE_COMPLETED);
   }
 

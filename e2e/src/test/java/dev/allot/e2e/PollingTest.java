@@ -82,7 +82,8 @@ class PollingTest {
           "SELECT count(*) FROM pg_stat_activity WHERE wait_event_type = 'Lock' AND datname = current_database() AND query ILIKE 'select%'";
       await().until(() -> number(waiting) >= 4);
       assertThat(up.shell(work, "squeue -h -o %t -j 1")).isEqualTo("PD");
-      assertThat(number(waiting)).isEqualTo(4);
+      // The scheduler's own readers of history, for estimates and notices, may wait too.
+      assertThat(number(waiting)).isBetween(4L, 7L);
       lock.rollback();
     }
     assertThat(polls).map(CompletableFuture::join).containsOnly("PENDING|0:0\n");

@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 
 /**
@@ -95,15 +96,6 @@ final class RunSteps {
         && job.run().getStartMillis() > 0
         && job.runMillis(now) >= Durations.toMillis(wanted.getTimeLimit())) {
       stop(job, EndCause.END_CAUSE_TIME_LIMIT, "");
-    } else if (job.stuckSince != null
-        && lastStart.isAfter(job.stuckSince)
-        && job.stuckSince.plus(settings.failTime()).isBefore(now)) {
-      // Others have started since, so the fault is this job's, and not the manager's.
-      stop(
-          job,
-          EndCause.END_CAUSE_LAUNCH_FAILED,
-          "Its manager would not start it"
-              + (job.problem.isEmpty() ? "." : ": " + job.problem + "."));
     }
     if (job.run().hasEnding()) {
       cease(job, workload);
@@ -128,10 +120,9 @@ final class RunSteps {
       return;
     }
     if (job.stored.getId().isEmpty()) {
-      if (!isSettled(job, run.getSubmitMillis(), workload)) {
+      if (!isSettled(job, run.getSubmitMillis(), workload) || !triesAgain(job)) {
         return;
       }
-      job.stuckSince = job.stuckSince == null ? clock.instant() : job.stuckSince;
       run.setSubmitMillis(clock.millis());
       store.save(List.of(job.stored.build()));
       Optional<String> id = actions.submit(job, wanted);
@@ -144,11 +135,11 @@ final class RunSteps {
       if (seen == null
           || !seen.isQueued()
           || (job.isForeign() && seen.phase() == JobSighting.Phase.HELD)
-          || !isSettled(job, run.getStartMillis(), workload)) {
+          || !isSettled(job, run.getStartMillis(), workload)
+          || !triesAgain(job)) {
         return;
       }
     }
-    job.stuckSince = job.stuckSince == null ? clock.instant() : job.stuckSince;
     run.setStartMillis(clock.millis());
     store.save(List.of(job.stored.build()));
     actions.start(job, wanted);
@@ -252,5 +243,27 @@ final class RunSteps {
   private Timestamp time(long second) {
     return Timestamps.fromMillis(
         second == 0 ? clock.millis() : Math.min(clock.millis(), second * 1000));
+  }
+
+  /**
+   * A job is given up only if a try failed just after another job started, so that the fault is its
+   * own.
+   */
+  private boolean triesAgain(TrackedJob job) {
+    Instant since = Objects.requireNonNullElse(job.stuckSince, clock.instant());
+    if (job.triedAfterOthers && since.plus(settings.failTime()).isBefore(clock.instant())) {
+      stop(
+          job,
+          EndCause.END_CAUSE_LAUNCH_FAILED,
+          "Its manager would not start it"
+              + (job.problem.isEmpty() ? "." : ": " + job.problem + "."));
+      return false;
+    }
+    job.triedAfterOthers =
+        job.stuckSince != null
+            && lastStart.toEpochMilli()
+                > Math.max(job.run().getSubmitMillis(), job.run().getStartMillis());
+    job.stuckSince = since;
+    return true;
   }
 }

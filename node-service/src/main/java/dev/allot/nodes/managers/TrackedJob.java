@@ -40,6 +40,9 @@ final class TrackedJob {
   @Nullable Instant missingSince;
   boolean toldToStop;
 
+  /** Whether another job started between its last two tries. */
+  boolean triedAfterOthers;
+
   TrackedJob(ManagedJob job) {
     stored = job.toBuilder();
   }

@@ -1,0 +1,140 @@
+package dev.allot.nodes.managers;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.sun.net.httpserver.HttpServer;
+import dev.allot.api.v1.Node;
+import dev.allot.api.v1.NodeState;
+import dev.allot.nodes.MemoryNodeStore;
+import dev.allot.nodes.core.NodeCore;
+import dev.allot.nodes.core.Timeouts;
+import dev.allot.nodes.managers.formats.NodeSighting;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.context.properties.source.MapConfigurationPropertySource;
+
+class DriverPartsTest {
+  private static ManagerSettings settings(String... pairs) {
+    Map<String, String> properties = new HashMap<>();
+    Stream.of(pairs)
+        .map(pair -> pair.split("=", 2))
+        .forEach(pair -> properties.put("allot.managers.m." + pair[0], pair[1]));
+    return ManagerSettings.all(new Binder(new MapConfigurationPropertySource(properties))).get("m");
+  }
+
+  private static Board.Opinion says(NodeSighting.Vote vote) {
+    return new Board.Opinion(vote, vote.name(), "", List.of(), Map.of());
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "false, UP, DOWN, DOWN",
+    "false, CLOSED, UP, CLOSED",
+    "false, UP, NONE, ''",
+    "false, NONE, NONE, NONE",
+    "true, UP, DOWN, ''",
+    "true, DOWN, UP, ''",
+    "true, DOWN, CLOSED, DOWN",
+    "true, NONE, DOWN, NONE"
+  })
+  void managersThatDisagreeGiveTheStateThatThePolicySays(
+      boolean optimistic, NodeSighting.Vote first, NodeSighting.Vote second, String reason) {
+    NodeCore core =
+        new NodeCore(
+            new Timeouts(Duration.ofMinutes(5), Duration.ofMinutes(5)),
+            new MemoryNodeStore(),
+            InstantSource.system());
+    Board board = new Board(optimistic);
+    ManagerSettings settings =
+        settings(
+            "urls.cluster-query=file:///a",
+            "urls.workload-query=file:///b",
+            "urls.job-start=exec:///c",
+            "urls.job-cancel=exec:///d");
+    ManagedNodes nodes =
+        new ManagedNodes(
+            "a",
+            settings,
+            board,
+            new ManagerDriver(
+                "a",
+                settings,
+                new JdbcManagerStore(null, "a", 1),
+                board,
+                _ -> {},
+                InstantSource.system()));
+    nodes.listed(
+        List.of(new NodeSighting("n1", first, first.name(), 4, 1024, List.of(), Map.of())));
+    nodes.tell(core.driverEvents(), "", Map.of(), _ -> false, Instant.now());
+    board.post("b", Map.of("n1", says(second)), core.driverEvents());
+    Node node = core.operations().get("n1");
+    assertThat(node.getReason()).endsWith(reason);
+    assertThat(node.getState())
+        .isEqualTo(reason.isEmpty() ? NodeState.NODE_STATE_IDLE : NodeState.NODE_STATE_DRAINED);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "urls.job-start=exec:///c|needs urls.workload-query",
+        "urls.node-power=file:///c|urls.node-power is",
+        "urls.licence-query=lmstat -a|urls.licence-query is",
+        "most-jobs=5|needs urls.job-start",
+        "drain-when=hot|the condition",
+        "timeout=0|out of range",
+        "pol-interval=5|Failed to bind"
+      })
+  void aSettingThatCannotWorkStopsTheStart(String pair, String message) {
+    assertThatThrownBy(() -> settings("urls.cluster-query=file:///a", pair))
+        .hasMessageContaining(message);
+  }
+
+  @Test
+  void anActionOverHttpPostsItsArgumentsAndHasADeadline() throws Exception {
+    HttpServer server =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    server.createContext(
+        "/echo",
+        exchange -> {
+          try (exchange) {
+            exchange.sendResponseHeaders(200, 0);
+            exchange.getRequestBody().transferTo(exchange.getResponseBody());
+          }
+        });
+    server.createContext("/hang", exchange -> exchange.sendResponseHeaders(200, 0));
+    server.start();
+    try {
+      String base = "http://localhost:" + server.getAddress().getPort();
+      Scripts scripts =
+          new Scripts(
+              settings(
+                  "urls.cluster-query=" + base + "/none", "urls.node-power=" + base + "/echo"));
+      assertThat(scripts.call(Action.NODE_POWER, "a,b", "o&n")).isEqualTo("arg=a%2Cb&arg=o%26n");
+      assertThatThrownBy(() -> scripts.call(Action.NODE_POWER, "ERROR"))
+          .hasMessageContaining("it printed");
+      assertThatThrownBy(() -> scripts.call(Action.NODE_POWER))
+          .hasMessageContaining("printed nothing");
+      assertThatThrownBy(() -> scripts.call(Action.CLUSTER_QUERY)).hasMessageContaining("404");
+      assertThatThrownBy(
+              () ->
+                  new Scripts(settings("urls.cluster-query=" + base + "/hang", "timeout=200ms"))
+                      .call(Action.CLUSTER_QUERY))
+          .hasMessageContaining("timed out");
+    } finally {
+      server.stop(0);
+    }
+  }
+}
