@@ -34,6 +34,7 @@
         <include>LICENSE</include>
         <include>docs/**</include>
         <include>adapters/slurm/settings.yaml</include>
+        <include>adapters/slurm/job_submit.lua</include>
         <include>examples/*.sh</include>
         <include>examples/*.csv</include>
         <include>examples/portal/src/**</include>
