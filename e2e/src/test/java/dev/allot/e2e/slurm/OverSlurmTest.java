@@ -2,7 +2,6 @@ package dev.allot.e2e.slurm;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.google.protobuf.util.Durations;
 import dev.allot.api.v1.Job;
 import dev.allot.api.v1.JobState;
 import dev.allot.api.v1.ListJobsRequest;
@@ -26,14 +25,18 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.springframework.util.FileSystemUtils;
 
 /** Allot over a real Slurm, with the shipped adapter and settings, beside an agent of its own. */
 @Tag("slurm")
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class OverSlurmTest {
   private static final String USER = "nobody";
 
@@ -104,7 +107,9 @@ class OverSlurmTest {
     FileSystemUtils.deleteRecursively(slurm);
   }
 
+  /** First, since the ledger also has the earlier runs of a job that was requeued. */
   @Test
+  @Order(1)
   void jobsFromBothSidesRunAndAreCharged() throws IOException {
     String onAgent = up.admin.submit(Client.script(logs, "true"));
     String own =
@@ -136,15 +141,7 @@ class OverSlurmTest {
     assertThat(failed.getExitCode()).isEqualTo(3);
     assertThat(failed.getRunTime().getSeconds()).isGreaterThanOrEqualTo(2);
     assertThat(up.admin.awaitEnd(onAgent).getState()).isEqualTo(JobState.JOB_STATE_COMPLETED);
-    Waiting.await()
-        .untilAsserted(
-            () -> {
-              List<Job> jobs =
-                  up.admin.list(ListJobsRequest.newBuilder().addAccounts(failed.getAccount()));
-              assertThat(Math.round(up.admin.usage(failed.getAccount()).getRunSeconds() * 1000))
-                  .isEqualTo(
-                      jobs.stream().mapToLong(job -> Durations.toMillis(job.getRunTime())).sum());
-            });
+    up.admin.awaitLedger(failed.getAccount());
     assertThat(up.shell(logs, "allot managers")).containsPattern("slurm +UP ");
   }
 
