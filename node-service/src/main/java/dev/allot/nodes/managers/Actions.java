@@ -46,6 +46,13 @@ final class Actions {
         .isPresent();
   }
 
+  /** A signal is tried once, so its failure is no lasting problem of the job or the manager. */
+  void signal(TrackedJob job, String name) throws InterruptedException {
+    String problem = job.problem;
+    on(job, Action.JOB_SIGNAL, name);
+    job.problem = problem;
+  }
+
   /** Why this run can never be submitted; empty if it can. */
   String refusal(Run run) {
     String owner = run.getLaunch().getJob().getOwner();

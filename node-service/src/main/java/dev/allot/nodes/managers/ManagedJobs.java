@@ -118,14 +118,18 @@ final class ManagedJobs {
   void signal(String node, RunSignal signal) throws InterruptedException {
     TrackedJob job = byRun.get(signal.getId());
     if (job != null && job.isLive() && job.hasStarted() && job.run().getNode().equals(node)) {
-      actions.on(job, Action.JOB_SIGNAL, signal.getName());
+      actions.signal(job, signal.getName());
     }
   }
 
-  /** Makes the calls that are due until the time is up, so that queries are not starved. */
+  /**
+   * Makes the calls that are due until the time is up, so that queries are not starved. The job
+   * that has gone longest without a call is first, so that calls which hang starve no other job.
+   */
   void advance(Workload workload, boolean answers, Instant until) throws InterruptedException {
     long active = active();
-    for (TrackedJob job : List.copyOf(byRun.values())) {
+    for (TrackedJob job :
+        byRun.values().stream().sorted(Comparator.comparing(one -> one.acted)).toList()) {
       if (job.isLive()) {
         ManagedJob before = job.stored.build();
         steps.observe(job, workload);

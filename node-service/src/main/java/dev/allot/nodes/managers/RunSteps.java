@@ -173,7 +173,7 @@ final class RunSteps {
     } else if (limit > 0
         && run.getWarningsCount() > 0
         && job.runMillis(now) >= (limit - run.getWarnings(0).getSeconds()) * 1000) {
-      actions.on(job, Action.JOB_SIGNAL, run.getWarnings(0).getSignal());
+      actions.signal(job, run.getWarnings(0).getSignal());
       run.removeWarnings(0);
     }
   }

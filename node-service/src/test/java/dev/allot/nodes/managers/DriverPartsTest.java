@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpServer;
+import dev.allot.api.internal.v1.ManagedJob;
+import dev.allot.api.internal.v1.RunId;
+import dev.allot.api.internal.v1.RunSignal;
 import dev.allot.api.v1.Node;
 import dev.allot.api.v1.NodeState;
 import dev.allot.nodes.MemoryNodeStore;
@@ -12,12 +15,15 @@ import dev.allot.nodes.core.Timeouts;
 import dev.allot.nodes.managers.formats.NodeSighting;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -100,6 +106,98 @@ class DriverPartsTest {
   void aSettingThatCannotWorkStopsTheStart(String pair, String message) {
     assertThatThrownBy(() -> settings("urls.cluster-query=file:///a", pair))
         .hasMessageContaining(message);
+  }
+
+  /** Started jobs 1 to 3 on n1, of a manager that has no job-signal. */
+  private static ManagedJobs threeJobs(String cancelUrl, InstantSource clock) {
+    ManagerSettings settings =
+        settings(
+            "urls.cluster-query=file:///a",
+            "urls.workload-query=file:///b",
+            "urls.job-start=exec:///c",
+            "urls.job-cancel=" + cancelUrl);
+    ManagerStore store =
+        new ManagerStore() {
+          @Override
+          public List<ManagedJob> jobs() {
+            return Stream.of(1, 2, 3)
+                .map(
+                    id -> {
+                      ManagedJob.Builder job =
+                          ManagedJob.newBuilder().setKey("key" + id).setId("j" + id);
+                      job.getRunBuilder()
+                          .setNode("n1")
+                          .getReportBuilder()
+                          .setId(runId(id))
+                          .getStartBuilder();
+                      return job.build();
+                    })
+                .toList();
+          }
+
+          @Override
+          public void save(List<ManagedJob> jobs) {}
+
+          @Override
+          public void delete(String key) {}
+
+          @Override
+          public List<String> features() {
+            return List.of();
+          }
+
+          @Override
+          public void saveFeatures(List<String> features) {}
+        };
+    Health health = new Health("m", settings.failTime(), clock);
+    return new ManagedJobs(
+        "m",
+        settings,
+        store,
+        new Actions(settings, new Scripts(settings), health, clock),
+        (_, _) -> {},
+        clock);
+  }
+
+  private static RunId runId(int job) {
+    return RunId.newBuilder().setJob(job).setAttempt(1).build();
+  }
+
+  @Test
+  void jobsWhoseCallsHangDoNotStarveALaterOne() throws Exception {
+    AtomicLong second = new AtomicLong(1000);
+    InstantSource clock = () -> Instant.ofEpochSecond(second.get());
+    List<String> calls = new CopyOnWriteArrayList<>();
+    HttpServer server =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    server.createContext(
+        "/",
+        exchange -> {
+          try (exchange) {
+            calls.add(new String(exchange.getRequestBody().readAllBytes(), StandardCharsets.UTF_8));
+            second.addAndGet(30);
+            exchange.sendResponseHeaders(504, -1);
+          }
+        });
+    server.start();
+    try {
+      ManagedJobs jobs =
+          threeJobs("http://localhost:" + server.getAddress().getPort() + "/", clock);
+      Stream.of(1, 2, 3).forEach(id -> jobs.drop("n1", runId(id)));
+      for (int round = 0; round < 3; round++) {
+        jobs.advance(Workload.UNKNOWN, true, clock.instant().plusSeconds(10));
+      }
+      assertThat(calls).containsExactly("arg=j1", "arg=j2", "arg=j3");
+    } finally {
+      server.stop(0);
+    }
+  }
+
+  @Test
+  void aSignalThatFailedDoesNotKeepItsManagerFailing() throws Exception {
+    ManagedJobs jobs = threeJobs("exec:///d", InstantSource.system());
+    jobs.signal("n1", RunSignal.newBuilder().setId(runId(1)).setName("USR1").build());
+    assertThat(jobs.hasProblems()).isFalse();
   }
 
   @Test
