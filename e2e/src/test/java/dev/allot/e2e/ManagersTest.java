@@ -31,11 +31,13 @@ import java.util.Optional;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
  * Allot over a toy resource manager, a monitor and a licence server, all of them scripts or files.
  */
+@Tag("faults")
 class ManagersTest {
   /**
    * It logs each action, runs jobs for real, and runs a file "before-ACTION" or "after-ACTION" if

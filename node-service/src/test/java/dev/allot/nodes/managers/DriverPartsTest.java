@@ -4,12 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpServer;
+import dev.allot.api.internal.v1.ControlRequest;
+import dev.allot.api.internal.v1.ControlResponse;
+import dev.allot.api.internal.v1.Synced;
 import dev.allot.api.v1.Node;
 import dev.allot.api.v1.NodeState;
 import dev.allot.nodes.MemoryNodeStore;
 import dev.allot.nodes.core.NodeCore;
 import dev.allot.nodes.core.Timeouts;
 import dev.allot.nodes.managers.formats.NodeSighting;
+import dev.allot.nodes.streams.Link;
+import io.grpc.StatusRuntimeException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -56,6 +61,20 @@ class DriverPartsTest {
             new Timeouts(Duration.ofMinutes(5), Duration.ofMinutes(5)),
             new MemoryNodeStore(),
             InstantSource.system());
+    core.openScheduler(
+            new Link<>() {
+              @Override
+              public void send(ControlResponse message) {}
+
+              @Override
+              public void close(StatusRuntimeException reason) {}
+            })
+        .onMessage(
+            ControlRequest.newBuilder()
+                .setEpoch(1)
+                .setStreamNumber(1)
+                .setSynced(Synced.getDefaultInstance())
+                .build());
     Board board = new Board(optimistic);
     ManagerSettings settings =
         settings(
