@@ -200,7 +200,8 @@ class OverSlurmTest {
     String here = adopted(there).getId();
     Waiting.await().until(() -> Files.exists(work.resolve("run")));
     user.awaitState(here, JobState.JOB_STATE_RUNNING);
-    up.shell(logs, "scontrol suspend " + here);
+    // Allot refuses until a query has shown it the start.
+    Waiting.await().untilAsserted(() -> up.shell(logs, "scontrol suspend " + here));
     Waiting.await().until(() -> state(there), "SUSPENDED"::equals);
     up.shell(
         logs, "scontrol resume %s; scontrol update JobId=%s TimeLimit=9".formatted(here, here));
