@@ -84,6 +84,9 @@ class ManagersTest {
       soft-term-time: 2s
       extension-step: 1s
       most-extension: 2s
+    plain:
+      urls: {cluster-query: "file://HERE/plain.wiki", workload-query: "file://HERE/plain-jobs.wiki", job-start: TOY other, job-cancel: TOY other}
+      poll-interval: 200ms
     watcher:
       urls: {cluster-query: "file://HERE/watcher.wiki"}
       poll-interval: 200ms
@@ -110,6 +113,8 @@ class ManagersTest {
         "nodes.wiki",
         "t1 STATE=Idle CPROC=4 CMEMORY=4096\nt2 STATE=Idle CPROC=4 CMEMORY=4096 FEATURE=ib:fat\n");
     put("watcher.wiki", "");
+    put("plain.wiki", "p1 STATE=Idle");
+    put("plain-jobs.wiki", "");
     seats(7, "");
     put(
         "managers.yaml",
@@ -122,6 +127,7 @@ class ManagersTest {
     start();
     run(
         "echo '{kind: Partition, name: toy, nodes: ALL, manager: toy, defaultTime: 10m}' | allot apply -f -");
+    run("echo '{kind: Partition, name: plain, nodes: ALL, manager: plain}' | allot apply -f -");
     run("echo '{kind: Policy, licences: {matlab: 10}}' | allot apply -f -");
   }
 
@@ -153,7 +159,7 @@ class ManagersTest {
         .asString()
         .matches("start \\S+ (t[12],){5}t[12] " + ME);
     assertThat(run("sinfo -h -N -o '%N %R'").lines())
-        .containsExactlyInAnyOrder("n1 batch", "t1 toy", "t2 toy");
+        .containsExactlyInAnyOrder("n1 batch", "p1 plain", "t1 toy", "t2 toy");
     cluster.admin.awaitLedger(job.getAccount());
     Waiting.await().untilAsserted(() -> assertThat(folder.resolve("scripts")).isEmptyDirectory());
   }
@@ -332,6 +338,17 @@ class ManagersTest {
   }
 
   @Test
+  void whatAManagerHasNoScriptForIsRefused() throws IOException {
+    put("plain-jobs.wiki", "plain.1 STATE=Running TASKLIST=p1 UNAME=" + ME);
+    String id = adopted("plain.1");
+    cluster.admin.awaitState(id, JobState.JOB_STATE_RUNNING);
+    assertThat(run("! scontrol suspend " + id + "; ! scancel -s USR1 " + id))
+        .contains("has no urls.job-suspend", "has no urls.job-signal");
+    put("plain-jobs.wiki", "plain.1 STATE=Completed");
+    assertThat(cluster.admin.awaitEnd(id).getState()).isEqualTo(JobState.JOB_STATE_COMPLETED);
+  }
+
+  @Test
   void onlyAnAdministratorCallsAManager() throws IOException, InterruptedException {
     String body = "{'call': 'MANAGER_CALL_NODE_POWER', 'arguments': ['t1,t2', 'off; true']}";
     assertThat(cluster.admin.call("POST", "managers/toy:call", body))
@@ -396,6 +413,10 @@ class ManagersTest {
   private static String adopt(String id, String request, String state) throws IOException {
     put("jobs/" + id, "UNAME=" + ME + " " + request);
     put("state/" + id, state);
+    return adopted(id);
+  }
+
+  private static String adopted(String id) {
     return Waiting.await()
         .until(
             () ->

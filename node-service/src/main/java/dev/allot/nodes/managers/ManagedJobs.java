@@ -18,7 +18,6 @@ import dev.allot.nodes.managers.formats.JobSighting;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -117,7 +116,10 @@ final class ManagedJobs {
 
   void signal(String node, RunSignal signal) throws InterruptedException {
     TrackedJob job = byRun.get(signal.getId());
-    if (job != null && job.isLive() && job.hasStarted() && job.run().getNode().equals(node)) {
+    if (job != null
+        && job.isLive()
+        && (job.hasStarted() || job.run().getStartMillis() > 0)
+        && job.run().getNode().equals(node)) {
       actions.signal(job, signal.getName());
     }
   }
@@ -191,16 +193,14 @@ final class ManagedJobs {
         : "";
   }
 
-  /** The CPUs of each node that running jobs hold which have no run. */
-  Map<String, Integer> others(Workload workload) {
+  /** The nodes that run jobs which have no run. */
+  Set<String> taken(Workload workload) {
     Set<String> own =
         byRun.values().stream().map(job -> job.stored.getId()).collect(Collectors.toSet());
-    Map<String, Integer> others = new HashMap<>();
-    workload.byId().values().stream()
+    return workload.byId().values().stream()
         .filter(one -> one.phase() == JobSighting.Phase.RUNNING && !own.contains(one.id()))
-        .forEach(
-            one -> one.hosts().forEach((host, tasks) -> others.merge(host, tasks, Integer::sum)));
-    return others;
+        .flatMap(one -> one.hosts().keySet().stream())
+        .collect(Collectors.toSet());
   }
 
   List<LimitExtension> extensions() {

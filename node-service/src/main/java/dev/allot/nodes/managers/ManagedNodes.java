@@ -91,12 +91,13 @@ final class ManagedNodes {
    * Tells the core all that is known now.
    *
    * @param closed why the manager can start nothing, or empty
-   * @param others the CPUs of each node that jobs hold which have no run
+   * @param taken the nodes that run jobs which have no run. They are closed and not shrunk, or such
+   *     a job would seem too large to adopt
    */
   void tell(
       DriverEvents events,
       String closed,
-      Map<String, Integer> others,
+      Set<String> taken,
       Predicate<String> hasRuns,
       Instant now) {
     warnings.clear();
@@ -123,7 +124,12 @@ final class ManagedNodes {
     for (String node : List.copyOf(attached)) {
       if (listed.containsKey(node) || !closed.isEmpty()) {
         missingSince.remove(node);
-        events.shared(node, new Outside(others.getOrDefault(node, 0), 0, 0, 0, closed));
+        events.shared(
+            node,
+            closed(
+                closed.isEmpty() && taken.contains(node)
+                    ? "It runs a job of manager " + manager + " that is not adopted"
+                    : closed));
         events.heard(node);
       } else if (hasRuns.test(node)
           || missingSince.computeIfAbsent(node, _ -> now).plus(settings.failTime()).isAfter(now)) {

@@ -116,7 +116,10 @@ final class ManagerDriver implements Driver {
   }
 
   ExchangeResponse picture() {
-    return picture;
+    return picture.toBuilder()
+        .addAllWithoutSignals(settings.has(Action.JOB_SIGNAL) ? List.of() : List.of(name))
+        .addAllWithoutSuspension(settings.has(Action.JOB_SUSPEND) ? List.of() : List.of(name))
+        .build();
   }
 
   void learn(List<Adoption> news) {
@@ -211,17 +214,17 @@ final class ManagerDriver implements Driver {
         health.settled();
       }
       String closed = closed(jobs);
-      Map<String, Integer> others = jobs.others(workload);
-      if (due || !told.equals(List.of(closed, others))) {
+      Set<String> taken = jobs.taken(workload);
+      if (due || !told.equals(List.of(closed, taken))) {
         turns.take(
             events ->
                 nodes.tell(
                     events,
                     closed,
-                    others,
+                    taken,
                     node -> !jobs.reportsOn(node).isEmpty(),
                     clock.instant()));
-        told = List.of(closed, others);
+        told = List.of(closed, taken);
       }
       picture =
           ExchangeResponse.newBuilder()

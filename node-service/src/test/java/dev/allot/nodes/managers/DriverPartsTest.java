@@ -27,6 +27,7 @@ import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
@@ -102,7 +103,7 @@ class DriverPartsTest {
                 InstantSource.system()));
     nodes.listed(
         List.of(new NodeSighting("n1", first, first.name(), 4, 1024, List.of(), Map.of())));
-    nodes.tell(core.driverEvents(), "", Map.of(), _ -> false, Instant.now());
+    nodes.tell(core.driverEvents(), "", Set.of(), _ -> false, Instant.now());
     board.post("b", Map.of("n1", says(second)), core.driverEvents());
     Node node = core.operations().get("n1");
     assertThat(node.getReason()).endsWith(reason);

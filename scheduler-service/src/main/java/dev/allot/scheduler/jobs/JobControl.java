@@ -11,12 +11,14 @@ import dev.allot.engine.Snapshot;
 import dev.allot.engine.jobs.IndexSet;
 import dev.allot.engine.jobs.Job;
 import dev.allot.engine.jobs.JobState;
+import dev.allot.engine.policy.Policy;
 import dev.allot.platform.auth.Caller;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.fields.Names;
 import dev.allot.scheduler.commit.Answer;
 import dev.allot.scheduler.history.JobFilter;
 import dev.allot.scheduler.leader.Leader;
+import dev.allot.scheduler.managers.Adopter;
 import dev.allot.scheduler.messages.ArrayMessages;
 import dev.allot.scheduler.messages.Syntax;
 import dev.allot.slurm.values.JobRef;
@@ -38,7 +40,10 @@ class JobControl {
   private final Leader leader;
   private final JobFinder finder;
 
-  JobControl(Leader leader, JobFinder finder) {
+  private final Adopter managers;
+
+  JobControl(Leader leader, JobFinder finder, Adopter managers) {
+    this.managers = managers;
     this.leader = leader;
     this.finder = finder;
   }
@@ -50,14 +55,14 @@ class JobControl {
     if (ref.task().isEmpty()) {
       Snapshot snapshot = leader.snapshot();
       Optional.ofNullable(snapshot.jobs().get(ref.id()))
-          .ifPresent(job -> PodWishes.check(job, action, snapshot.policy()));
+          .ifPresent(job -> check(job, action, snapshot.policy()));
       IndexSet tasks = ref.tasks() == null ? null : IndexSet.of(ref.tasks());
       return leader.apply(new Event.Control(ref.id(), tasks, actor(), action)).getFirst();
     }
     JobName name = new JobName(ref.id(), ref.task().getAsInt());
     Job task = finder.find(name);
     if (!JobFinder.isStandIn(task)) {
-      PodWishes.check(task, action, leader.snapshot().policy());
+      check(task, action, leader.snapshot().policy());
       return leader.apply(new Event.Control(task.id(), actor(), action)).getFirst();
     }
     leader.apply(new Event.Control(name.id(), IndexSet.EMPTY.with(name.index()), actor(), action));
@@ -104,6 +109,11 @@ class JobControl {
             });
     jobs.sort(Comparator.comparing(job -> job.state() != JobState.PENDING));
     return jobs;
+  }
+
+  private void check(Job job, Event.Action action, Policy policy) {
+    PodWishes.check(job, action, policy);
+    managers.check(job, action, policy);
   }
 
   private static boolean takes(Job job, Event.Verb verb, Actor actor) {

@@ -18,6 +18,7 @@ import dev.allot.engine.policy.Partition;
 import dev.allot.engine.policy.Policy;
 import dev.allot.engine.resources.Share;
 import dev.allot.platform.auth.Caller;
+import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.fields.Names;
 import dev.allot.scheduler.jobs.Submission;
 import dev.allot.scheduler.leader.Leader;
@@ -40,7 +41,7 @@ import org.springframework.stereotype.Component;
  * Keeps a job in the queue for each one that was submitted to another manager, and in step with it.
  */
 @Component
-class Adopter implements SmartLifecycle {
+public class Adopter implements SmartLifecycle {
   private static final Logger LOG = LoggerFactory.getLogger(Adopter.class);
   private static final Duration NAP = Duration.ofMillis(500);
   private static final Duration NAP_WITHOUT_MANAGERS = Duration.ofSeconds(10);
@@ -50,6 +51,7 @@ class Adopter implements SmartLifecycle {
   private final Peers peers;
   private volatile @Nullable Thread thread;
   private List<Adoption> news = List.of();
+  private volatile ExchangeResponse latest = ExchangeResponse.getDefaultInstance();
 
   Adopter(Leader leader, Peers peers) {
     this.leader = leader;
@@ -69,6 +71,23 @@ class Adopter implements SmartLifecycle {
   @Override
   public boolean isRunning() {
     return thread != null;
+  }
+
+  /** Refuses what a running job's manager has no script for. */
+  public void check(Job job, Event.Action action, Policy policy) {
+    String manager =
+        job.run() == null
+            ? ""
+            : policy.partition(job.run().partition()).map(Partition::manager).orElse("");
+    boolean signal =
+        action instanceof Event.Signal && latest.getWithoutSignalsList().contains(manager);
+    if (signal
+        || (action.equals(Event.Suspension.SUSPEND)
+            && latest.getWithoutSuspensionList().contains(manager))) {
+      throw ApiErrors.precondition(
+          "Job %s runs in manager %s, which has no urls.%s. Cancel or requeue it, or ask an administrator to add that."
+              .formatted(job.label(), manager, signal ? "job-signal" : "job-suspend"));
+    }
   }
 
   private void run() {
@@ -119,6 +138,7 @@ class Adopter implements SmartLifecycle {
                         one.getRun().getJob(), one.getRun().getAttempt(), one.getSeconds())));
     Lists.partition(events, EVENTS_AT_ONCE).forEach(leader::offer);
     news = done;
+    latest = picture;
     return picture.getHasManagers();
   }
 
