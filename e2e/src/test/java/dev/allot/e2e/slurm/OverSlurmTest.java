@@ -189,7 +189,7 @@ class OverSlurmTest {
   }
 
   @Test
-  void aJobIsSuspendedLengthenedSignalledAndRequeued() throws IOException {
+  void aJobIsLengthenedSignalledSuspendedAndRequeued() throws IOException {
     String there =
         slurm(
             "sbatch",
@@ -200,15 +200,15 @@ class OverSlurmTest {
     String here = adopted(there).getId();
     Waiting.await().until(() -> Files.exists(work.resolve("run")));
     user.awaitState(here, JobState.JOB_STATE_RUNNING);
-    // Allot refuses until a query has shown it the start.
-    Waiting.await().untilAsserted(() -> up.shell(logs, "scontrol suspend " + here));
-    Waiting.await().until(() -> state(there), "SUSPENDED"::equals);
-    up.shell(
-        logs, "scontrol resume %s; scontrol update JobId=%s TimeLimit=9".formatted(here, here));
-    Waiting.await()
-        .until(() -> slurm("squeue", "-h", "-j", there, "-o", "%T %l"), "RUNNING 9:00"::equals);
+    up.shell(logs, "scontrol update TimeLimit=9 JobId=" + here);
+    Waiting.await().until(() -> slurm("squeue", "-h", "-j", there, "-o", "%l"), "9:00"::equals);
+    // Before the suspension, which Slurm's node carries out for longer than squeue shows.
     up.shell(logs, "scancel --full --signal=USR1 " + here);
     Waiting.await().until(() -> Files.exists(work.resolve("signalled")));
+    up.shell(logs, "scontrol suspend " + here);
+    Waiting.await().until(() -> state(there), "SUSPENDED"::equals);
+    up.shell(logs, "scontrol resume " + here);
+    Waiting.await().until(() -> state(there), "RUNNING"::equals);
     up.shell(logs, "allot requeue " + here);
     Waiting.await().until(() -> Files.exists(work.resolve("run1")));
     up.shell(logs, "allot cancel " + here);
