@@ -161,7 +161,11 @@ class MonitoringTest {
         DefinitionsTest.rules().stream()
             .flatMap(rule -> METRIC.matcher(rule.get("expr").asString()).results())
             .map(MatchResult::group)
-            .filter(metric -> !metric.equals("allot_certificate_expiry_seconds"))
+            // These exist only with TLS, and with another manager.
+            .filter(
+                metric ->
+                    !Set.of("allot_certificate_expiry_seconds", "allot_manager_down")
+                        .contains(metric))
             .collect(Collectors.toSet());
 
     assertThat(metrics).isNotEmpty();
