@@ -37,4 +37,5 @@ year medium_small_wide_long "$medium" "$small" "$wide" "$long"
 year half_half_half_small "$half" "$half" "$half" "$small"
 year whole_medium_long_small "$whole" "$medium" "$long" "$small"
 
-"${JAVA_HOME:+$JAVA_HOME/bin/}java" -cp "$here/../engine/target/classes" "$here/suites/Ranking.java"
+. "$here/../standalone/src/main/scripts/find-jdk.sh"
+"$allot_jdk/bin/java" -cp "$here/../engine/target/classes" "$here/suites/Ranking.java"
