@@ -145,6 +145,21 @@ tests:
         exp_samples:
           - {labels: '{namespace="ill", severity="warning"}', value: 1}
 
+  - name: AllotNodesCutOff
+    interval: 1m
+    input_series:
+      - {series: 'allot_nodes_cut_off{namespace="ill", instance="leader"}', values: 0 40x5}
+      - {series: 'allot_nodes_cut_off{namespace="ill", instance="standby"}', values: 0x6}
+      - {series: 'allot_nodes_cut_off{namespace="well", instance="leader"}', values: 0 40 0x4}
+    promql_expr_test:
+      - expr: &AllotNodesCutOff 'count without (alertname, alertstate) (ALERTS{alertname="AllotNodesCutOff", alertstate="firing"})'
+        eval_time: 2m
+        exp_samples: []
+      - expr: *AllotNodesCutOff
+        eval_time: 4m
+        exp_samples:
+          - {labels: '{namespace="ill", severity="critical"}', value: 1}
+
   - name: AllotManagerDown
     interval: 1m
     input_series:

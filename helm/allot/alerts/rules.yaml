@@ -108,6 +108,16 @@ groups:
             of the node service, silences many at once. Delete nodes that are gone for good, so
             that they no longer count.
 
+      - alert: AllotNodesCutOff
+        expr: sum by (namespace) (allot_nodes_cut_off) > 0
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $value }} nodes fell silent together."
+          description: >-
+            Their jobs are kept, and none is requeued, because the network is the likelier cause. Restore
+            the way to the node service, or fence the nodes that you know are dead.
+
       - alert: AllotManagerDown
         expr: max by (namespace, manager) (allot_manager_down) == 1
         for: 1m

@@ -31,15 +31,20 @@ void die(const char *sentence) {
   _exit(1);
 }
 
-static int64_t clock_ms(clockid_t clock) {
+static int64_t clock_us(clockid_t clock) {
   struct timespec now;
   clock_gettime(clock, &now);
-  return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+  return (int64_t)now.tv_sec * 1000000 + now.tv_nsec / 1000;
 }
 
-int64_t wall_ms(void) { return clock_ms(CLOCK_REALTIME); }
+/* The time of day is read once, so that setting the clock changes no run time and no charge. */
+int64_t wall_ms(void) {
+  static int64_t origin_us;
+  if (origin_us == 0) origin_us = clock_us(CLOCK_REALTIME) - clock_us(CLOCK_MONOTONIC);
+  return (origin_us + clock_us(CLOCK_MONOTONIC)) / 1000;
+}
 
-int64_t steady_ms(void) { return clock_ms(CLOCK_MONOTONIC); }
+int64_t steady_ms(void) { return clock_us(CLOCK_MONOTONIC) / 1000; }
 
 bool write_all(int descriptor, const char *bytes, size_t size) {
   while (size > 0) {

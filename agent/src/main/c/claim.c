@@ -101,6 +101,7 @@ int claim_run(const char *run, bool allow_root, int64_t grace_ms) {
     die_of_spool(record);
   }
 
+  wall_ms(); /* Before any fork, so that the start and the end are on one clock. */
   const char *failed_step = prepare(&claim, run);
   struct outcome outcome = failed_step == NULL ? attempt(&claim) : node_failure(failed_step);
   int64_t time_ms = wall_ms();

@@ -9,9 +9,9 @@ spring:
       pool-name: ${allot.service}
       schema: ${allot.service}
       minimum-idle: 2
-      maximum-pool-size: 12
+      maximum-pool-size: 10
       connection-timeout: 5000
-      # A frozen leader must not hold the lease's row for ever, and a commit must mean "on disk".
+      # A frozen replica must not hold its locks for ever, and a commit must mean "on disk".
       connection-init-sql: >-
         SET idle_in_transaction_session_timeout = '20s';
         SELECT set_config('synchronous_commit', 'on', false)

@@ -1,5 +1,11 @@
-CREATE TABLE lease (epoch bigint NOT NULL, holder uuid, expires_at timestamptz NOT NULL, address text);
+CREATE TABLE lease (epoch bigint PRIMARY KEY, holder uuid, expires_at timestamptz NOT NULL, address text);
 INSERT INTO lease VALUES (0, NULL, '-infinity');
+
+-- Agents refuse an epoch lower than one that they have seen since the backup.
+CREATE PROCEDURE after_restore() LANGUAGE sql SET search_path FROM CURRENT AS $$
+  UPDATE lease SET expires_at = '-infinity',
+    epoch = greatest(epoch + 1, (extract(epoch FROM now()) * 1000)::bigint);
+$$;
 
 -- A row changes when a node's description, drain or verdict does, never for a heartbeat or a job.
 CREATE TABLE node (

@@ -1,6 +1,6 @@
 -- Times are milliseconds since 1970.
 
-CREATE TABLE lease (epoch bigint NOT NULL, holder uuid, expires_at timestamptz NOT NULL, address text);
+CREATE TABLE lease (epoch bigint PRIMARY KEY, holder uuid, expires_at timestamptz NOT NULL, address text);
 INSERT INTO lease VALUES (0, NULL, '-infinity');
 
 -- An allot.internal.v1.StoredPolicy. There is no row until the site first changes its policy.
@@ -39,6 +39,23 @@ CREATE UNIQUE INDEX jobs_by_request ON jobs (owner, request_id) WHERE request_id
 CREATE INDEX jobs_by_owner ON jobs (owner, id);
 CREATE INDEX jobs_by_end ON jobs (end_millis);
 CREATE UNIQUE INDEX jobs_by_task ON jobs (array_id, array_index) WHERE array_id IS NOT NULL;
+
+-- The jobs that each recent commit changed, by which a standby keeps its copy of the queue.
+CREATE TABLE commits (number bigint PRIMARY KEY, millis bigint NOT NULL, job_ids bigint[] NOT NULL);
+INSERT INTO commits VALUES (0, 0, '{}');
+
+-- No new job gets an id up to spent_ids. While restored is set, a new leader holds all waiting jobs.
+CREATE TABLE queue (spent_ids bigint NOT NULL, restored boolean NOT NULL);
+INSERT INTO queue VALUES (0, false);
+
+-- Nodes remember epochs and job ids from after the backup, so none of those may be used again.
+CREATE PROCEDURE after_restore(skipped_ids bigint DEFAULT 10000000)
+LANGUAGE sql SET search_path FROM CURRENT AS $$
+  UPDATE lease SET expires_at = '-infinity',
+    epoch = greatest(epoch + 1, (extract(epoch FROM now()) * 1000)::bigint);
+  UPDATE queue SET restored = true,
+    spent_ids = greatest(spent_ids, (SELECT max(id) FROM jobs)) + skipped_ids;
+$$;
 
 -- Every change of a job's state. The id is a watch's cursor.
 CREATE TABLE job_changes (

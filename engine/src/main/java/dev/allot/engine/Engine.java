@@ -73,6 +73,7 @@ public final class Engine {
   private long patienceMillis;
   private long nextChargeMillis;
   private long nextPassMillis;
+  private long decidedMillis;
   private boolean nodesKnown;
   private boolean nodesCurrent;
   private boolean policyChanged;
@@ -174,6 +175,12 @@ public final class Engine {
 
   /** Starts what can start, charges what is due, and hands over all that has changed. */
   public Decisions decide(long nowMillis) {
+    if (nowMillis < decidedMillis) {
+      // The clock has been set back.
+      nextPassMillis = Long.MIN_VALUE;
+      nextChargeMillis = nowMillis;
+    }
+    decidedMillis = nowMillis;
     fairShare.advance(nowMillis);
     Dispatcher dispatcher = dispatcher(nowMillis);
     dispatcher.settle();

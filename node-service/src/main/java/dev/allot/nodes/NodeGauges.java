@@ -29,6 +29,9 @@ final class NodeGauges implements MeterBinder {
     Gauge.builder("allot.nodes.leading", () -> ofTerm(_ -> 1L))
         .description("1 on the leader")
         .register(meters);
+    Gauge.builder("allot.nodes.cut.off", () -> ofTerm(Operations::countCutOff))
+        .description("Nodes that fell silent together, and whose jobs are kept")
+        .register(meters);
     Map<String, ToLongFunction<Quantities>> parts =
         Map.of(
             "cpus",

@@ -9,10 +9,10 @@ import java.util.function.Supplier;
 
 /** How long a kind of call is tried again during an outage. */
 enum Patience {
-  /** Workflow tools give a query ten seconds. */
-  BRIEF(5),
+  /** Longer than a failover. Workflow tools give a query ten seconds. */
+  BRIEF(8),
   /** As brief, but a call that may have arrived is not sent twice. */
-  AT_MOST_ONCE(5),
+  AT_MOST_ONCE(8),
   /** Long enough for a restart. The request id makes a repeat harmless. */
   SUBMISSION(60),
   /** For commands that run as long as a job does. Each outage is timed by itself. */
@@ -20,7 +20,10 @@ enum Patience {
 
   private static final String VARIABLE = "ALLOT_RETRY_SECONDS";
   private static final long FIRST_PAUSE_MILLIS = 100;
-  private static final long LONGEST_PAUSE_MILLIS = 2000;
+  private static final long LONGEST_PAUSE_MILLIS = 1000;
+
+  /** A failover is over within this time, and goes unmentioned. */
+  private static final long QUIET_MILLIS = 10_000;
 
   /** A stream that lasted this long was served, so the outage before it had ended. */
   private static final long SERVED_MILLIS = 15_000;
@@ -36,6 +39,7 @@ enum Patience {
     long outageStart = 0;
     long pause = 0;
     boolean maybeDone = false;
+    boolean told = false;
     while (true) {
       long start = millis();
       try {
@@ -51,9 +55,11 @@ enum Patience {
         if (pause == 0 || (this == FOLLOWING && millis() - start > SERVED_MILLIS)) {
           outageStart = this == FOLLOWING ? millis() : start;
           pause = FIRST_PAUSE_MILLIS;
-          if (limitSeconds > BRIEF.seconds) {
-            shell.note(e.with("Trying again for up to " + limitSeconds + " s.").getMessage());
-          }
+          told = false;
+        }
+        if (!told && millis() - outageStart > QUIET_MILLIS && limitSeconds * 1000 > QUIET_MILLIS) {
+          shell.note(e.with("Trying again for up to " + limitSeconds + " s.").getMessage());
+          told = true;
         }
         long left = limitSeconds * 1000 - (millis() - outageStart);
         if (left <= 0) {

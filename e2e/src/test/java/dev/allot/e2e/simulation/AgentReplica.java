@@ -26,11 +26,15 @@ final class AgentReplica extends Replica implements Uplink, Timers {
   private Wire<AttachRequest, AttachResponse> wire;
   private int streams;
 
-  AgentReplica(World world, String name, Computer computer, List<NodeReplica> nodeServices) {
+  AgentReplica(World world, String name, Witness witness, List<NodeReplica> nodeServices) {
     super(world);
     this.name = name;
-    this.computer = computer;
+    this.computer = new Computer(world, witness, this::timeOfDay);
     this.nodeServices = nodeServices;
+  }
+
+  boolean isEmpty() {
+    return computer.recover().isEmpty();
   }
 
   void losePower() {
@@ -92,7 +96,7 @@ final class AgentReplica extends Replica implements Uplink, Timers {
 
   @Override
   public Instant now() {
-    return world.instant();
+    return timeOfDay();
   }
 
   @Override

@@ -14,6 +14,7 @@ import dev.allot.api.internal.v1.RunReport;
 import dev.allot.api.internal.v1.RunSignal;
 import dev.allot.api.internal.v1.RunStart;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,6 +31,7 @@ final class Computer implements Spool, Processes {
     Run run;
     RunReport report;
     boolean claimed;
+    long startedAt;
 
     boolean lives() {
       return claimed && !report.hasEnd();
@@ -37,20 +39,17 @@ final class Computer implements Spool, Processes {
   }
 
   private final World world;
-  private final Map<RunId, RunReport> everRun;
-  private final Set<RunId> bereft;
+  private final Witness witness;
+  private final InstantSource clock;
   private final Map<RunId, Folder> folders = new LinkedHashMap<>();
   private final Set<RunId> watched = new HashSet<>();
   private Consumer<RunReport> agent;
   private Epochs epochs = Epochs.NONE;
 
-  /**
-   * All computers write which scripts really ran, and which runs lost a node, to the same place.
-   */
-  Computer(World world, Map<RunId, RunReport> everRun, Set<RunId> bereft) {
+  Computer(World world, Witness witness, InstantSource clock) {
     this.world = world;
-    this.everRun = everRun;
-    this.bereft = bereft;
+    this.witness = witness;
+    this.clock = clock;
   }
 
   void reportTo(Consumer<RunReport> newAgent) {
@@ -61,7 +60,7 @@ final class Computer implements Spool, Processes {
   void loseAllProcesses() {
     folders.values().stream()
         .filter(folder -> folder.lives() && folder.run.getHolds())
-        .forEach(folder -> bereft.add(folder.report.getId()));
+        .forEach(folder -> witness.lostANode(folder.report.getId()));
     folders.values().removeIf(folder -> !folder.claimed && !folder.report.hasEnd());
     folders.values().forEach(folder -> end(folder, EndCause.END_CAUSE_NODE_DIED));
   }
@@ -78,6 +77,7 @@ final class Computer implements Spool, Processes {
 
   @Override
   public void storeEpochs(Epochs higher) {
+    world.mayCrash();
     epochs = higher;
   }
 
@@ -90,11 +90,13 @@ final class Computer implements Spool, Processes {
 
   @Override
   public void record(Run run) {
+    world.mayCrash();
     folder(run.getId()).run = run;
   }
 
   @Override
   public boolean withdraw(RunId id, RunEnd end) {
+    world.mayCrash();
     Folder folder = folder(id);
     if (!folder.claimed) {
       folder.report = folder.report.toBuilder().setEnd(end).build();
@@ -104,11 +106,13 @@ final class Computer implements Spool, Processes {
 
   @Override
   public void remove(RunId id) {
+    world.mayCrash();
     folders.remove(id);
   }
 
   @Override
   public void launch(RunId id) {
+    world.mayCrash();
     watch(id);
     // A slow supervisor may still be on its way when the next agent starts another.
     int longest = world.random.nextInt(4) == 0 ? 20_000 : 300;
@@ -123,6 +127,7 @@ final class Computer implements Spool, Processes {
 
   @Override
   public void stop(RunId id) {
+    world.mayCrash();
     world.after(
         world.random.nextInt(300, 2000), () -> end(folders.get(id), EndCause.END_CAUSE_STOPPED));
   }
@@ -150,22 +155,20 @@ final class Computer implements Spool, Processes {
     }
     RunId id = folder.report.getId();
     if (!folder.run.getHolds()) {
-      assertThat(everRun).as("no run starts twice").doesNotContainKey(id);
-      assertThat(everRun.values())
-          .as("no job runs beside itself")
-          .noneMatch(other -> other.getId().getJob() == id.getJob() && !other.hasEnd());
+      witness.started(id);
       assertThat(folder.run.getOtherPortsList())
           .as("a script starts only once all its other nodes have")
           .hasSize(folder.run.getSharesCount() - 1);
     }
     folder.claimed = true;
+    folder.startedAt = world.now;
     int busy =
         folders.values().stream()
             .filter(Folder::lives)
             .mapToInt(live -> live.run.getShares(0).getResources().getCpus())
             .sum();
     assertThat(busy).as("no node is overcommitted").isLessThanOrEqualTo(CPUS);
-    RunStart.Builder start = RunStart.newBuilder().setTime(Timestamps.fromMillis(world.now));
+    RunStart.Builder start = RunStart.newBuilder().setTime(Timestamps.fromMillis(clock.millis()));
     update(folder, folder.report.toBuilder().setStart(start.setWorkDir("/")).build());
     if (!folder.run.getHolds()) {
       world.after(world.random.nextInt(15_000), () -> end(folder, EndCause.END_CAUSE_EXITED));
@@ -174,7 +177,14 @@ final class Computer implements Spool, Processes {
 
   private void end(Folder folder, EndCause cause) {
     if (folder != null && folder.lives()) {
-      RunEnd.Builder end = RunEnd.newBuilder().setTime(Timestamps.fromMillis(world.now));
+      // A supervisor reads the time of day once.
+      long started = Timestamps.toMillis(folder.report.getStart().getTime());
+      RunEnd.Builder end =
+          RunEnd.newBuilder()
+              .setTime(Timestamps.fromMillis(started + world.now - folder.startedAt));
+      if (!folder.run.getHolds()) {
+        witness.ended(folder.report.getId(), cause);
+      }
       if (cause == EndCause.END_CAUSE_EXITED) {
         end.setExitCode(0);
       }
@@ -184,9 +194,7 @@ final class Computer implements Spool, Processes {
 
   private void update(Folder folder, RunReport report) {
     folder.report = report;
-    if (!folder.run.getHolds()) {
-      everRun.put(report.getId(), report);
-    }
+
     if (watched.contains(report.getId())) {
       agent.accept(report);
     }

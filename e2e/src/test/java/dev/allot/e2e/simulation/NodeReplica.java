@@ -7,7 +7,6 @@ import dev.allot.nodes.core.Timeouts;
 import dev.allot.nodes.leader.NodeTerm;
 import dev.allot.nodes.streams.Inbox;
 import dev.allot.nodes.streams.Link;
-import dev.allot.platform.lease.Lease;
 import dev.allot.platform.lease.TermListener;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -20,7 +19,7 @@ import java.util.function.Consumer;
 final class NodeReplica extends Replica implements TermListener {
   private final Schema schema;
   private final SortedMap<String, StoredNode> table;
-  private Lease lease;
+
   private long epoch;
   private NodeTerm term;
   private final List<Wire<?, ?>> wires = new ArrayList<>();
@@ -34,8 +33,8 @@ final class NodeReplica extends Replica implements TermListener {
   @Override
   protected void boot() {
     term = null;
-    lease = new Lease(schema.lease(), this, 5000);
-    tendLease(lease);
+    wires.clear();
+    seekLead(schema, this);
     life.every(1000, () -> serve(() -> term.tick(750)));
   }
 
@@ -74,7 +73,7 @@ final class NodeReplica extends Replica implements TermListener {
             newEpoch,
             new Timeouts(Duration.ofMinutes(5), Duration.ofMinutes(10)),
             store,
-            world::instant);
+            this::timeOfDay);
   }
 
   @Override

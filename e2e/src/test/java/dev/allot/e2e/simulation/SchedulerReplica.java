@@ -1,5 +1,7 @@
 package dev.allot.e2e.simulation;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.allot.api.internal.v1.Charge;
 import dev.allot.api.internal.v1.ControlRequest;
 import dev.allot.api.internal.v1.ControlResponse;
@@ -9,10 +11,11 @@ import dev.allot.engine.Engine;
 import dev.allot.engine.Event;
 import dev.allot.engine.jobs.Job;
 import dev.allot.nodes.leader.NodeTerm;
-import dev.allot.platform.lease.Lease;
 import dev.allot.platform.lease.TermListener;
 import dev.allot.scheduler.commit.Command;
 import dev.allot.scheduler.commit.CommitLoop;
+import dev.allot.scheduler.commit.Committed;
+import dev.allot.scheduler.commit.Mirror;
 import dev.allot.scheduler.commit.OrderSink;
 import dev.allot.scheduler.nodes.EventDecoder;
 import dev.allot.scheduler.nodes.OrderEncoder;
@@ -30,7 +33,7 @@ final class SchedulerReplica extends Replica implements TermListener {
   private final SchedulerTables tables;
   private final List<NodeReplica> nodeServices;
   private final Consumer<List<Charge>> accounting;
-  private Lease lease;
+  private Mirror mirror;
   private Writer writer;
 
   SchedulerReplica(
@@ -47,23 +50,31 @@ final class SchedulerReplica extends Replica implements TermListener {
   @Override
   protected void boot() {
     writer = null;
-    lease = new Lease(tables.schema.lease(), this, 5000);
-    tendLease(lease);
+    mirror = new Mirror();
+    seekLead(tables.schema, this);
     OutboxRelay relay = new OutboxRelay(tables, accounting);
     life.every(
         2000,
         () -> {
           try {
+            if (!lease.isHeld()) {
+              mirror.catchUp(tables);
+            }
             relay.deliver();
           } catch (Schema.Outage _) {
-            // The next delivery sends the same charges.
+            // The next turn reads the same commits, and sends the same charges.
           }
         });
   }
 
+  /** What a reader would be shown, or null if it would be told of an outage. */
+  Committed read() {
+    return life.alive && writer != null && lease.isCertain(world.now) ? writer.committed : null;
+  }
+
   /** The command may never be answered. */
   void post(Command command) {
-    if (writer != null && life.alive) {
+    if (writer != null && life.alive && !life.isIsolated()) {
       writer.waiting.add(command);
     }
   }
@@ -87,7 +98,8 @@ final class SchedulerReplica extends Replica implements TermListener {
     private final List<Command> waiting = new ArrayList<>();
     private OrderEncoder encoder;
     private CommitLoop loop;
-    private long wakeMillis;
+    private Committed committed;
+    private final WriteBehind hasty = new WriteBehind(tables);
     private Wire<ControlRequest, ControlResponse> wire;
 
     Writer(long epoch) {
@@ -100,18 +112,36 @@ final class SchedulerReplica extends Replica implements TermListener {
         return;
       }
       try {
+        long now = timeOfDay().toEpochMilli();
         if (loop == null) {
-          loop = new CommitLoop(SETTINGS, tables, epoch, _ -> {}, world.now);
+          recover(now);
           connect();
         }
-        if (!waiting.isEmpty() || world.now >= wakeMillis) {
+        hasty.flushed();
+        if (!waiting.isEmpty() || loop.isDue(now)) {
           List<Command> batch = List.copyOf(waiting);
           waiting.clear();
-          wakeMillis = loop.run(batch, world.now);
+          loop.run(batch, now);
         }
         life.after(world.random.nextInt(200), this::step);
       } catch (Schema.Outage _) {
         lease.resign(epoch);
+      }
+    }
+
+    private void recover(long now) {
+      loop =
+          new CommitLoop(
+              SETTINGS,
+              world.bug == Bug.ANSWER_BEFORE_COMMIT ? hasty : tables,
+              mirror,
+              epoch,
+              latest -> committed = latest,
+              now);
+      if (world.bug == Bug.NONE) {
+        List<Job> known = new ArrayList<>();
+        committed.snapshot().jobs().visit(0, Long.MAX_VALUE, false, known::add);
+        assertThat(known).as("a warm start knows what a cold one would").isEqualTo(tables.active());
       }
     }
 

@@ -1,7 +1,5 @@
 package dev.allot.e2e.simulation;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import com.google.protobuf.ByteString;
 import dev.allot.api.internal.v1.StoredPolicy;
 import dev.allot.api.v1.Preemption;
@@ -36,7 +34,13 @@ final class SchedulerTables implements Store, Contents, Outbox {
           .build();
 
   final Schema schema;
-  private final SortedMap<Long, byte[]> records = new TreeMap<>();
+  private static final int KEPT_COMMITS = 8;
+
+  private record Logged(Mark mark, List<Long> ids) {}
+
+  private final List<Logged> log = new ArrayList<>(List.of(new Logged(new Mark(0, 0), List.of())));
+  private long writes;
+  private final SortedMap<Long, Job> records = new TreeMap<>();
   private final Map<String, ByteString> contents = new HashMap<>();
   private final List<Letter> letters = new ArrayList<>();
   private long lastLetter;
@@ -47,17 +51,53 @@ final class SchedulerTables implements Store, Contents, Outbox {
   }
 
   List<Job> jobs() {
-    return records.values().stream().map(StoredJobs::decode).toList();
+    return List.copyOf(records.values());
+  }
+
+  List<Job> active() {
+    return records.values().stream().filter(job -> !job.state().hasEnded()).toList();
+  }
+
+  Job job(long id) {
+    return records.get(id);
+  }
+
+  long writes() {
+    return writes;
+  }
+
+  boolean hasLetters() {
+    return !letters.isEmpty();
   }
 
   @Override
   public State load() {
-    return new State(
-        Policies.read(POLICY),
-        Accounts.NONE,
-        select(job -> !job.state().hasEnded()),
-        records.isEmpty() ? 0 : records.lastKey(),
-        lastChange);
+    return schema.transact(
+        () ->
+            new State(
+                Policies.read(POLICY),
+                Accounts.NONE,
+                records.isEmpty() ? 0 : records.lastKey(),
+                lastChange,
+                false));
+  }
+
+  @Override
+  public Difference since(Mark mark) {
+    return schema.transact(
+        () -> {
+          int known = log.stream().map(Logged::mark).toList().indexOf(mark);
+          if (known < 0) {
+            return new Difference(log.getLast().mark(), true, List.of(), active());
+          }
+          List<Long> touched =
+              log.stream().skip(known + 1).flatMap(one -> one.ids().stream()).toList();
+          return new Difference(
+              log.getLast().mark(),
+              false,
+              touched,
+              touched.stream().map(this::job).filter(job -> !job.state().hasEnded()).toList());
+        });
   }
 
   @Override
@@ -75,10 +115,15 @@ final class SchedulerTables implements Store, Contents, Outbox {
     schema.commit(
         commit.epoch(),
         () -> {
-          assertThat(commit.firstChange()).isEqualTo(lastChange + 1);
+          writes++;
+          log.add(
+              new Logged(commit.mark(), commit.decisions().jobs().stream().map(Job::id).toList()));
+          if (log.size() > KEPT_COMMITS) {
+            log.removeFirst();
+          }
           lastChange += commit.decisions().changes().size();
           commit.contents().forEach(content -> contents.put(content.hash(), content.data()));
-          commit.decisions().jobs().forEach(job -> records.put(job.id(), StoredJobs.encode(job)));
+          commit.decisions().jobs().forEach(this::save);
           for (Decisions.Charge charge : commit.decisions().charges()) {
             letters.add(new Letter(++lastLetter, ChargeMessages.message(charge)));
           }
@@ -100,7 +145,17 @@ final class SchedulerTables implements Store, Contents, Outbox {
     schema.transact(() -> letters.removeAll(delivered));
   }
 
+  /** No client of the simulation requeues a job. */
+  private void save(Job job) {
+    Job before = records.put(job.id(), StoredJobs.decode(StoredJobs.encode(job)));
+    if (before != null
+        && (before.attempt() > job.attempt()
+            || (before.state().hasEnded() && before.state() != job.state()))) {
+      throw new AssertionError("a job goes back from %s to %s".formatted(before, job));
+    }
+  }
+
   private List<Job> select(Predicate<Job> condition) {
-    return schema.transact(() -> jobs().stream().filter(condition).toList());
+    return schema.transact(() -> records.values().stream().filter(condition).toList());
   }
 }

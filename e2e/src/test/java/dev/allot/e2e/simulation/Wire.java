@@ -8,8 +8,9 @@ import java.util.Queue;
 import java.util.function.Consumer;
 
 /**
- * A stream between two lives: in order, with delays, until it is cut or one of them dies. Some are
- * stalled from the start, and bring their first requests after the client has given them up.
+ * A stream between two lives: in order, with delays, until it is cut or one of them dies. A message
+ * may come twice. Some are stalled from the start, and bring their first requests after the client
+ * has given them up.
  */
 final class Wire<Q, A> implements Link<A> {
   private static final int LONGEST_DELAY = 40;
@@ -31,7 +32,7 @@ final class Wire<Q, A> implements Link<A> {
     this.server = server;
     this.onAnswer = onAnswer;
     this.onEnd = onEnd;
-    boolean stalled = world.faulty && world.random.nextInt(4) == 0;
+    boolean stalled = world.unlucky(4);
     stalledUntil = stalled ? world.now + world.random.nextInt(15_000) : 0;
     if (stalled) {
       client.after(world.random.nextInt(1000), this::cut);
@@ -44,8 +45,12 @@ final class Wire<Q, A> implements Link<A> {
   }
 
   void request(Q message) {
+    world.mayCrash();
     if (cut) {
       return;
+    }
+    if (world.unlucky(100)) {
+      request(message);
     }
     requests.add(message);
     Runnable arrival = () -> inbox.onMessage(requests.remove());
@@ -58,6 +63,10 @@ final class Wire<Q, A> implements Link<A> {
 
   @Override
   public void send(A message) {
+    world.mayCrash();
+    if (world.unlucky(100)) {
+      send(message);
+    }
     answers.add(message);
     deliver(client, () -> onAnswer.accept(answers.remove()));
   }
@@ -86,7 +95,9 @@ final class Wire<Q, A> implements Link<A> {
     receiver.after(
         world.random.nextInt(LONGEST_DELAY),
         () -> {
-          if (!cut) {
+          if (client.isIsolated() || server.isIsolated()) {
+            cut();
+          } else if (!cut) {
             next.run();
           }
         });
@@ -96,7 +107,7 @@ final class Wire<Q, A> implements Link<A> {
     world.after(
         world.random.nextInt(200, 1000),
         () -> {
-          if (!client.alive || !server.alive || (world.faulty && world.random.nextInt(100) == 0)) {
+          if (!client.alive || !server.alive || world.unlucky(100)) {
             cut();
           } else if (!cut) {
             watch();

@@ -201,4 +201,12 @@ public final class Operations {
     reconciler.repair(node);
     return NodeViews.view(node);
   }
+
+  /** The nodes that fell silent among many, and so never time out. */
+  public long countCutOff() {
+    return inventory
+        .listedAfter("")
+        .filter(node -> node.amongMany && node.stored.verdict() == Verdict.NONE)
+        .count();
+  }
 }

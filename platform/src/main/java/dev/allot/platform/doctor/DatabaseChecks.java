@@ -47,7 +47,7 @@ public final class DatabaseChecks implements Checks {
         "PostgreSQL %s, with %d of %d connections in use."
             .formatted(setting("server_version"), used, most);
     return used > most * MOST_CONNECTIONS
-        ? Checks.warning("database", text, "Raise max_connections: each replica takes up to 12.")
+        ? Checks.warning("database", text, "Raise max_connections: each replica takes up to 14.")
         : Checks.ok("database", text);
   }
 

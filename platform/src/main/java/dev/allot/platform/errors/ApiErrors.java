@@ -1,5 +1,6 @@
 package dev.allot.platform.errors;
 
+import com.google.common.base.Throwables;
 import com.google.protobuf.Any;
 import com.google.protobuf.util.Durations;
 import com.google.rpc.BadRequest;
@@ -8,6 +9,7 @@ import io.grpc.Status;
 import io.grpc.StatusException;
 import io.grpc.StatusRuntimeException;
 import io.grpc.protobuf.StatusProto;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
 import org.slf4j.Logger;
@@ -22,6 +24,7 @@ public final class ApiErrors {
   private static final Logger LOG = LoggerFactory.getLogger(ApiErrors.class);
   private static final int MAX_MESSAGE_CHARACTERS = 1000;
   private static final int MAX_QUOTED_CHARACTERS = 60;
+  private static final String DISK_FULL = "53100";
   private static final Any RETRY_SOON =
       Any.pack(RetryInfo.newBuilder().setRetryDelay(Durations.fromSeconds(1)).build());
 
@@ -93,8 +96,8 @@ public final class ApiErrors {
           RecoverableDataAccessException _,
           DataAccessResourceFailureException _,
           TransactionException _ -> {
-        LOG.warn("The database is not answering: {}", failure.toString());
-        yield toStatus(unavailable("The database is not answering. Try again shortly."));
+        LOG.warn("The database failed a call: {}", failure.toString());
+        yield toStatus(unavailable(outage(failure) + " Try again shortly."));
       }
       default -> {
         LOG.error("A call failed", failure);
@@ -103,6 +106,15 @@ public final class ApiErrors {
             .asException();
       }
     };
+  }
+
+  /** What is wrong with the database, as a sentence. */
+  public static String outage(Throwable failure) {
+    return Throwables.getCausalChain(failure).stream()
+            .anyMatch(
+                cause -> cause instanceof SQLException sql && DISK_FULL.equals(sql.getSQLState()))
+        ? "The database's disk is full, and an administrator must make room."
+        : "The database is not answering.";
   }
 
   private static StatusRuntimeException error(Status.Code code, String message, Any... details) {

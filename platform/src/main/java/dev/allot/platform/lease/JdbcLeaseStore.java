@@ -11,7 +11,7 @@ import org.springframework.jdbc.core.simple.JdbcClient;
  * has a leader creates it in its own schema:
  *
  * <pre>
- * CREATE TABLE lease (epoch bigint NOT NULL, holder uuid, expires_at timestamptz NOT NULL, address text);
+ * CREATE TABLE lease (epoch bigint PRIMARY KEY, holder uuid, expires_at timestamptz NOT NULL, address text);
  * INSERT INTO lease VALUES (0, NULL, '-infinity');
  * </pre>
  */
@@ -29,10 +29,10 @@ public final class JdbcLeaseStore implements LeaseStore {
 
   /**
    * Within a transaction: whether the epoch is the latest. If so, no later one can begin until the
-   * transaction ends, so the next leader sees all that it wrote.
+   * transaction ends, so the next leader sees all that it wrote. Renewals go on meanwhile.
    */
   public static boolean fence(JdbcClient jdbc, long epoch) {
-    return jdbc.sql("SELECT epoch FROM lease WHERE epoch = ? FOR SHARE")
+    return jdbc.sql("SELECT epoch FROM lease WHERE epoch = ? FOR KEY SHARE")
         .param(epoch)
         .query(Long.class)
         .optional()
@@ -41,11 +41,25 @@ public final class JdbcLeaseStore implements LeaseStore {
 
   @Override
   public OptionalLong acquire(long durationMillis) {
+    // A leader that froze or was cut off within a transaction would otherwise hold the row.
+    jdbc.sql(
+            """
+    SELECT count(pg_terminate_backend(pid)) FROM pg_locks
+    WHERE relation = 'lease'::regclass AND mode = 'RowShareLock'
+      AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
+      AND EXISTS (SELECT FROM lease WHERE expires_at <= clock_timestamp() OR holder = ?)
+    """)
+        .param(holder)
+        .query(Long.class)
+        .single();
+
     return jdbc.sql(
             """
             UPDATE lease SET epoch = epoch + 1, holder = :holder, address = :address,
               expires_at = clock_timestamp() + :millis * interval '1 millisecond'
             WHERE expires_at <= clock_timestamp() OR holder = :holder
+              -- The database's clock has been set back.
+              OR expires_at > clock_timestamp() + 2 * :millis * interval '1 millisecond'
             RETURNING epoch
             """)
         .param("holder", holder)

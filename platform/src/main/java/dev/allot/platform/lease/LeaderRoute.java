@@ -31,6 +31,11 @@ public final class LeaderRoute implements ServerInterceptor, AutoCloseable {
     return ownAddress;
   }
 
+  /** Whether another replica is known to lead. */
+  public boolean standsBy() {
+    return way != null;
+  }
+
   /** Whether a call to this replica gets to a leader. */
   public boolean knowsLeader() {
     return leading || way != null;

@@ -2,6 +2,8 @@ package dev.allot.platform.lease;
 
 import static java.util.Objects.requireNonNull;
 
+import com.zaxxer.hikari.HikariDataSource;
+import dev.allot.platform.database.ReservedPool;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
@@ -20,7 +22,14 @@ import org.springframework.context.SmartLifecycle;
 public final class Leadership implements SmartLifecycle {
   private static final Logger LOG = LoggerFactory.getLogger(Leadership.class);
   private static final Duration LEASE = Duration.ofSeconds(5);
-  private static final Duration TICK = Duration.ofSeconds(1);
+  private static final Duration RENEWAL = Duration.ofSeconds(1);
+
+  /** How soon a standby notices a lease that was given up. */
+  private static final Duration TICK = Duration.ofMillis(200);
+
+  private static final int QUERY_SECONDS = 3;
+
+  private final HikariDataSource pool;
 
   private final Lease lease;
   private final JdbcLeaseStore store;
@@ -29,10 +38,16 @@ public final class Leadership implements SmartLifecycle {
       Executors.newSingleThreadScheduledExecutor(
           Thread.ofPlatform().name("lease").daemon().factory());
   private volatile @Nullable Future<?> ticks;
+  private long nextTickMillis = Long.MIN_VALUE;
 
   public Leadership(DataSource database, LeaderRoute route, TermListener listener) {
     this.route = route;
-    this.store = new JdbcLeaseStore(database, route.ownAddress());
+    pool = ReservedPool.beside(database, "lease", 1);
+    pool.setConnectionTimeout(Duration.ofSeconds(QUERY_SECONDS).toMillis());
+    pool.setValidationTimeout(RENEWAL.toMillis());
+    pool.addDataSourceProperty("socketTimeout", QUERY_SECONDS);
+    pool.addDataSourceProperty("connectTimeout", QUERY_SECONDS);
+    this.store = new JdbcLeaseStore(pool, route.ownAddress());
     this.lease = new Lease(store, listener, LEASE.toMillis());
   }
 
@@ -60,6 +75,7 @@ public final class Leadership implements SmartLifecycle {
       Thread.currentThread().interrupt();
     }
     thread.shutdown();
+    pool.close();
   }
 
   @Override
@@ -67,8 +83,23 @@ public final class Leadership implements SmartLifecycle {
     return ticks != null;
   }
 
+  /** Whether this replica leads for sure, so that what it has in memory is the latest. */
+  public boolean isCertain() {
+    return lease.isCertain(millis());
+  }
+
+  private static long millis() {
+    return TimeUnit.NANOSECONDS.toMillis(System.nanoTime());
+  }
+
   private void tick() {
-    lease.tick(TimeUnit.NANOSECONDS.toMillis(System.nanoTime()));
+    // This also keeps a term that fails at once, as on a full disk, from being begun without pause.
+    long now = millis();
+    if (now < nextTickMillis) {
+      return;
+    }
+    lease.tick(now);
+    nextTickMillis = lease.isHeld() ? now + RENEWAL.toMillis() : now;
     try {
       route.update(lease.isHeld(), lease.isHeld() ? Optional.empty() : store.otherLeader());
     } catch (RuntimeException failure) {

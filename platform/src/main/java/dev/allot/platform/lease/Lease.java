@@ -17,7 +17,8 @@ public final class Lease {
   private final TermListener listener;
   private final long durationMillis;
   private long epoch = NO_EPOCH;
-  private long validUntilMillis;
+  private boolean failing;
+  private volatile long validUntilMillis = Long.MIN_VALUE;
 
   public Lease(LeaseStore store, TermListener listener, long durationMillis) {
     this.store = store;
@@ -31,16 +32,26 @@ public final class Lease {
       if (epoch != NO_EPOCH && !store.renew(epoch, durationMillis)) {
         resign(epoch);
       }
-      if (epoch == NO_EPOCH) {
-        store.acquire(durationMillis).ifPresent(this::begin);
+      if (epoch != NO_EPOCH) {
+        validUntilMillis = nowMillis + durationMillis;
+      } else {
+        store.acquire(durationMillis).ifPresent(won -> begin(won, nowMillis));
       }
-      validUntilMillis = nowMillis + durationMillis;
+      failing = false;
     } catch (RuntimeException failure) {
-      LOG.warn("Cannot reach the leader lease: {}", failure.toString());
+      if (!failing) {
+        LOG.warn("Cannot reach the leader lease, and keeps trying: {}", failure.toString());
+      }
+      failing = true;
       if (nowMillis >= validUntilMillis) {
         resign(epoch);
       }
     }
+  }
+
+  /** Whether no other replica can have taken over. Any thread may ask. */
+  public boolean isCertain(long nowMillis) {
+    return nowMillis < validUntilMillis;
   }
 
   public boolean isHeld() {
@@ -51,6 +62,7 @@ public final class Lease {
   public void resign(long termEpoch) {
     if (epoch != NO_EPOCH && epoch == termEpoch) {
       epoch = NO_EPOCH;
+      validUntilMillis = Long.MIN_VALUE;
       listener.termEnded();
     }
   }
@@ -64,7 +76,8 @@ public final class Lease {
     }
   }
 
-  private void begin(long newEpoch) {
+  private void begin(long newEpoch, long nowMillis) {
+    validUntilMillis = nowMillis + durationMillis;
     epoch = newEpoch;
     listener.termBegan(newEpoch);
   }

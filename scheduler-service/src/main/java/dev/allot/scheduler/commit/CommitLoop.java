@@ -1,10 +1,13 @@
 package dev.allot.scheduler.commit;
 
+import dev.allot.engine.Actor;
 import dev.allot.engine.Decisions;
 import dev.allot.engine.Engine;
 import dev.allot.engine.Event;
 import dev.allot.engine.Outcome;
 import dev.allot.engine.Snapshot;
+import dev.allot.engine.jobs.Job;
+import dev.allot.engine.jobs.JobState;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -22,37 +25,73 @@ import org.jspecify.annotations.Nullable;
  */
 public final class CommitLoop {
   private final Store store;
+  private final Mirror mirror;
   private final long epoch;
   private final Consumer<Committed> readers;
   private final Engine engine;
+  private Store.Mark mark;
   private long lastChange;
+  private boolean restored;
+  private long wakeMillis;
+  private long ranMillis;
   private @Nullable OrderSink nodes;
 
   /** Recovers from the store, and shows readers what it found. */
   public CommitLoop(
       Engine.Settings settings,
       Store store,
+      Mirror mirror,
       long epoch,
       Consumer<Committed> readers,
       long nowMillis) {
     this.store = store;
+    this.mirror = mirror;
     this.epoch = epoch;
     this.readers = readers;
     Store.State state = store.load();
-    this.engine = new Engine(settings, state.policy(), state.jobs(), state.lastJobId());
+    Mirror.Copy copy = mirror.catchUp(store);
+    List<Job> jobs = new ArrayList<>(copy.jobs().size());
+    copy.jobs().visit(0, Long.MAX_VALUE, false, jobs::add);
+    this.engine = new Engine(settings, state.policy(), jobs, state.lastJobId());
+    this.mark = copy.mark();
     engine.apply(new Event.SetAccounts(state.accounts()), nowMillis);
     this.lastChange = state.lastChange();
+    this.restored = state.restored();
+    if (restored) {
+      jobs.stream()
+          .filter(job -> job.state() == JobState.PENDING)
+          .forEach(job -> hold(job, nowMillis));
+      commit(List.of(), nowMillis);
+    }
     readers.accept(new Committed(engine.snapshot(), lastChange));
   }
 
-  /** Runs a batch, which may be empty, and says when to run one even if no command comes. */
-  public long run(List<Command> commands, long nowMillis) {
+  /** When to run a batch even if no command comes. */
+  public long wakeMillis() {
+    return wakeMillis;
+  }
+
+  /** Whether that time has come, or the clock has been set back so that it says nothing. */
+  public boolean isDue(long nowMillis) {
+    return nowMillis >= wakeMillis || nowMillis < ranMillis;
+  }
+
+  /** Runs a batch, which may be empty. */
+  public void run(List<Command> commands, long nowMillis) {
     try {
-      return commit(commands, nowMillis);
+      wakeMillis = commit(commands, nowMillis);
+      ranMillis = nowMillis;
     } catch (RuntimeException failure) {
       commands.forEach(command -> command.answer().completeExceptionally(failure));
       throw failure;
     }
+  }
+
+  /** A job that was waiting in a backup may have run since, which only its owner can tell. */
+  private void hold(Job job, long nowMillis) {
+    engine.apply(
+        new Event.Control(job.id(), new Actor(job.spec().owner(), false), Event.Verb.HOLD),
+        nowMillis);
   }
 
   private long commit(List<Command> commands, long nowMillis) {
@@ -62,12 +101,15 @@ public final class CommitLoop {
     Decisions decisions = engine.decide(nowMillis);
     batch.decided(decisions);
 
-    if (!decisions.changesNothing()) {
-      store.commit(new Store.Commit(epoch, decisions, lastChange + 1, batch.contents()));
-      lastChange += decisions.changes().size();
-    }
-
     Snapshot snapshot = engine.snapshot();
+    if (restored || !decisions.changesNothing()) {
+      mark = new Store.Mark(mark.number() + 1, nowMillis);
+      store.commit(
+          new Store.Commit(epoch, mark, decisions, lastChange + 1, batch.contents(), restored));
+      lastChange += decisions.changes().size();
+      restored = false;
+      mirror.committed(new Mirror.Copy(snapshot.jobs(), mark));
+    }
     readers.accept(new Committed(snapshot, lastChange));
     if (nodes != null && !decisions.orders().isEmpty()) {
       nodes.send(decisions.orders());

@@ -10,13 +10,29 @@ import java.util.List;
 /** The scheduler's durable state, as the commit loop uses it. Any method may throw. */
 public interface Store {
   /**
-   * What a new leader starts from.
+   * What a new leader starts from, besides the jobs.
    *
    * @param accounts as accounting last gave them
-   * @param jobs those that have not ended
    * @param lastChange the number of the last change of state
+   * @param restored whether it comes from a backup, and nothing has been committed since
    */
-  record State(Policy policy, Accounts accounts, List<Job> jobs, long lastJobId, long lastChange) {}
+  record State(
+      Policy policy, Accounts accounts, long lastJobId, long lastChange, boolean restored) {}
+
+  /** A commit's name. The time tells it from one that a database which went back has lost. */
+  record Mark(long number, long millis) {
+    /** Of no commit. */
+    public static final Mark NONE = new Mark(-1, 0);
+  }
+
+  /**
+   * How the jobs that have not ended differ from what they were.
+   *
+   * @param whole whether these are all of them, because the earlier commit is not known
+   * @param touched the ids of the jobs that have changed, of which those not in {@code jobs} have
+   *     ended
+   */
+  record Difference(Mark upTo, boolean whole, List<Long> touched, List<Job> jobs) {}
 
   /** A request id is its owner's alone. */
   record RequestKey(String owner, String requestId) {
@@ -25,8 +41,18 @@ public interface Store {
     }
   }
 
-  /** One transaction. Its changes are numbered from {@code firstChange}. */
-  record Commit(long epoch, Decisions decisions, long firstChange, List<Content> contents) {}
+  /**
+   * One transaction. Its changes are numbered from {@code firstChange}.
+   *
+   * @param endsRestore whether it is the first since a backup was restored
+   */
+  record Commit(
+      long epoch,
+      Mark mark,
+      Decisions decisions,
+      long firstChange,
+      List<Content> contents,
+      boolean endsRestore) {}
 
   /** A later leader exists. */
   final class DeposedException extends RuntimeException {
@@ -36,6 +62,9 @@ public interface Store {
   }
 
   State load();
+
+  /** What has been committed since, as of one moment. */
+  Difference since(Mark mark);
 
   List<Job> findByRequest(List<RequestKey> keys);
 

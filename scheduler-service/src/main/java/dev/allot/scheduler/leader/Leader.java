@@ -17,6 +17,7 @@ import dev.allot.scheduler.commit.Command;
 import dev.allot.scheduler.commit.CommitLoop;
 import dev.allot.scheduler.commit.Committed;
 import dev.allot.scheduler.commit.Contents;
+import dev.allot.scheduler.commit.Mirror;
 import dev.allot.scheduler.commit.Store;
 import dev.allot.scheduler.nodes.JobAccess;
 import dev.allot.scheduler.nodes.NodeLink;
@@ -33,6 +34,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntFunction;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -56,6 +58,7 @@ public class Leader implements TermListener {
 
   private final Engine.Settings settings;
   private final Store store;
+  private final Mirror mirror;
   private final Contents contents;
   private final JobAccess access;
   private final Peers peers;
@@ -63,11 +66,16 @@ public class Leader implements TermListener {
   private final WriterMetrics metrics;
   private final Leadership leadership;
   private final Semaphore room = new Semaphore(PERMITS);
+
+  /** Why the last write failed, as a sentence with a space after it. Empty once one succeeds. */
+  private final AtomicReference<String> trouble = new AtomicReference<>("");
+
   private volatile @Nullable Term term;
 
   Leader(
       SchedulerSettings settings,
       Store store,
+      Standby standby,
       Contents contents,
       JobAccess access,
       Peers peers,
@@ -77,6 +85,7 @@ public class Leader implements TermListener {
       WriterMetrics metrics) {
     this.settings = settings.engine();
     this.store = metrics.measuring(store);
+    this.mirror = standby.mirror();
     this.contents = contents;
     this.access = access;
     this.peers = peers;
@@ -92,7 +101,7 @@ public class Leader implements TermListener {
   @Override
   public void termBegan(long epoch) {
     LOG.info("Leading under epoch {}", epoch);
-    Term begun = new Term(epoch, clock, metrics);
+    Term begun = new Term(epoch, clock, metrics, trouble::set);
     term = begun;
     NodeLink link =
         new NodeLink(
@@ -106,7 +115,8 @@ public class Leader implements TermListener {
             () -> {
               try {
                 begun.run(
-                    readers -> new CommitLoop(settings, store, epoch, readers, clock.millis()),
+                    readers ->
+                        new CommitLoop(settings, store, mirror, epoch, readers, clock.millis()),
                     link);
               } finally {
                 leadership.resign(epoch);
@@ -121,9 +131,9 @@ public class Leader implements TermListener {
     term = null;
   }
 
-  /** What is committed, if this replica leads and has recovered. */
+  /** What is committed, if this replica has recovered and no other can have taken over. */
   public Optional<Committed> committedIfLeading() {
-    return Optional.ofNullable(term).map(Term::committed);
+    return Optional.ofNullable(term).filter(_ -> leadership.isCertain()).map(Term::committed);
   }
 
   /** The present term's epoch, if this replica leads and has recovered. */
@@ -134,7 +144,7 @@ public class Leader implements TermListener {
   }
 
   public Committed committed() {
-    return committedIfLeading().orElseThrow(Leader::notLeading);
+    return committedIfLeading().orElseThrow(this::notLeading);
   }
 
   public Snapshot snapshot() {
@@ -191,13 +201,15 @@ public class Leader implements TermListener {
     commands.forEach(present::post);
     try {
       all.get(LONGEST_ANSWER.toMillis(), TimeUnit.MILLISECONDS);
+      trouble.set("");
       return commands.stream().map(command -> command.answer().join()).toList();
     } catch (InterruptedException _) {
       Thread.currentThread().interrupt();
       throw notLeading();
     } catch (ExecutionException | TimeoutException | CancellationException _) {
       throw ApiErrors.unavailable(
-          "The scheduler could not confirm the change, which may or may not have been stored. Try"
+          trouble.get()
+              + "The scheduler could not confirm the change, which may or may not have been stored. Try"
               + " again shortly; a submission with the same request id is never queued twice.");
     }
   }
@@ -210,9 +222,10 @@ public class Leader implements TermListener {
     return present;
   }
 
-  private static StatusRuntimeException notLeading() {
+  private StatusRuntimeException notLeading() {
     return ApiErrors.unavailable(
-        "This scheduler is not leading: it is starting, or has lost its database."
+        trouble.get()
+            + "This scheduler is not leading: it is starting, or has lost its database."
             + " Try again shortly.");
   }
 }

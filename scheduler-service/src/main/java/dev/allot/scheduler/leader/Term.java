@@ -1,5 +1,6 @@
 package dev.allot.scheduler.leader;
 
+import dev.allot.platform.errors.ApiErrors;
 import dev.allot.scheduler.commit.Command;
 import dev.allot.scheduler.commit.CommitLoop;
 import dev.allot.scheduler.commit.Committed;
@@ -16,6 +17,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.dao.DataAccessException;
+import org.springframework.transaction.TransactionException;
 
 /** One spell of leadership: the writer's thread, its queue, and what it has committed. */
 final class Term {
@@ -29,6 +32,7 @@ final class Term {
   private final long epoch;
   private final InstantSource clock;
   private final WriterMetrics metrics;
+  private final Consumer<String> trouble;
 
   /** Bounded by its producers: clients by the leader's permits, nodes by what they run. */
   private final BlockingQueue<Command> commands = new LinkedBlockingQueue<>();
@@ -36,7 +40,8 @@ final class Term {
   private volatile @Nullable Edition latest;
   private volatile boolean over;
 
-  Term(long epoch, InstantSource clock, WriterMetrics metrics) {
+  Term(long epoch, InstantSource clock, WriterMetrics metrics, Consumer<String> trouble) {
+    this.trouble = trouble;
     this.epoch = epoch;
     this.clock = clock;
     this.metrics = metrics;
@@ -52,17 +57,20 @@ final class Term {
     try {
       CommitLoop loop = recovery.apply(this::publish);
       link.start();
-      long wakeMillis = 0;
+
       while (!over) {
-        long nap = Math.clamp(wakeMillis - clock.millis(), 0, LONGEST_NAP_MILLIS);
+        long nap = Math.clamp(loop.wakeMillis() - clock.millis(), 0, LONGEST_NAP_MILLIS);
         List<Command> batch = gather(nap);
-        if (!batch.isEmpty() || clock.millis() >= wakeMillis) {
-          wakeMillis = metrics.batch(() -> loop.run(batch, clock.millis()));
+        if (!batch.isEmpty() || loop.isDue(clock.millis())) {
+          metrics.batch(() -> loop.run(batch, clock.millis()));
         }
       }
     } catch (InterruptedException _) {
       Thread.currentThread().interrupt();
     } catch (RuntimeException failure) {
+      if (failure instanceof DataAccessException || failure instanceof TransactionException) {
+        trouble.accept(ApiErrors.outage(failure) + " ");
+      }
       if (!over) {
         LOG.error("The writer stopped, and will recover from the database", failure);
       }

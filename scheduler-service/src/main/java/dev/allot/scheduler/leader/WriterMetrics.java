@@ -14,7 +14,6 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.function.LongSupplier;
 import java.util.stream.LongStream;
 import org.springframework.stereotype.Component;
 
@@ -69,14 +68,13 @@ class WriterMetrics {
     }
   }
 
-  long batch(LongSupplier batch) {
+  void batch(Runnable batch) {
     long began = System.nanoTime();
     commitNanos = 0;
-    long result = batch.getAsLong();
+    batch.run();
     long nanos = System.nanoTime() - began;
     batches.record(Duration.ofNanos(nanos));
     passes.record(Duration.ofNanos(nanos - commitNanos));
-    return result;
   }
 
   Store measuring(Store store) {
@@ -84,6 +82,11 @@ class WriterMetrics {
       @Override
       public State load() {
         return store.load();
+      }
+
+      @Override
+      public Difference since(Mark mark) {
+        return store.since(mark);
       }
 
       @Override

@@ -26,12 +26,14 @@ import org.slf4j.LoggerFactory;
  */
 public final class NodeLink implements Runnable {
   private static final Logger LOG = LoggerFactory.getLogger(NodeLink.class);
-  private static final int LONGEST_PAUSE_MILLIS = 500;
+  private static final int FIRST_PAUSE_MILLIS = 100;
+  private static final int LONGEST_PAUSE_MILLIS = 1000;
 
   private final Peers peers;
   private final Consumer<Command> writer;
   private OrderEncoder encoder;
   private boolean warned;
+  private int pauseMillis = FIRST_PAUSE_MILLIS;
 
   public NodeLink(Peers peers, OrderEncoder encoder, Consumer<Command> writer) {
     this.peers = peers;
@@ -45,8 +47,8 @@ public final class NodeLink implements Runnable {
       while (true) {
         converse();
         encoder = encoder.next();
-        Thread.sleep(
-            ThreadLocalRandom.current().nextInt(LONGEST_PAUSE_MILLIS / 2, LONGEST_PAUSE_MILLIS));
+        Thread.sleep(ThreadLocalRandom.current().nextInt(pauseMillis / 2, pauseMillis));
+        pauseMillis = Math.min(2 * pauseMillis, LONGEST_PAUSE_MILLIS);
       }
     } catch (InterruptedException _) {
       LOG.debug("The term is over, and with it the stream to the node service");
@@ -69,6 +71,7 @@ public final class NodeLink implements Runnable {
         if (warned && decoder.isSynced()) {
           LOG.info("The node service is back");
           warned = false;
+          pauseMillis = FIRST_PAUSE_MILLIS;
         }
       }
     } catch (StatusException | RuntimeException failure) {

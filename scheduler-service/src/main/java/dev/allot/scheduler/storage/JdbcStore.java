@@ -2,6 +2,7 @@ package dev.allot.scheduler.storage;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import com.zaxxer.hikari.HikariDataSource;
 import dev.allot.api.internal.v1.StoredPolicy;
 import dev.allot.engine.Decisions;
 import dev.allot.engine.accounts.Accounts;
@@ -10,7 +11,7 @@ import dev.allot.engine.jobs.Job;
 import dev.allot.engine.policy.Policy;
 import dev.allot.platform.database.Columns;
 import dev.allot.platform.database.Records;
-import dev.allot.platform.lease.JdbcLeaseStore;
+import dev.allot.platform.database.ReservedPool;
 import dev.allot.scheduler.commit.Content;
 import dev.allot.scheduler.commit.Store;
 import dev.allot.scheduler.messages.AccountMessages;
@@ -30,16 +31,22 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.support.JdbcTransactionManager;
 import org.springframework.stereotype.Component;
+import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /** The commit loop's storage. A commit is a handful of statements, whatever its size. */
 @Component
-public class JdbcStore implements Store {
-  private static final int ROWS_PER_FETCH = 5000;
+public class JdbcStore implements Store, AutoCloseable {
+  /** For the writer, for a standby's reading, and for the writer of a term that hangs. */
+  private static final int CONNECTIONS = 3;
+
   private static final int REMEMBERED_HASHES = 10_000;
   private static final long NO_VALUE = -1;
 
+  private final HikariDataSource pool;
   private final JdbcClient jdbc;
+  private final CommitLog log;
+  private final TransactionTemplate oneMoment;
   private final TransactionTemplate transactions;
   private final UsageCourier courier;
   private final StoredAccounts accounts;
@@ -51,8 +58,12 @@ public class JdbcStore implements Store {
   JdbcStore(DataSource database, UsageCourier courier, StoredAccounts accounts) {
     this.accounts = accounts;
     this.courier = courier;
-    this.jdbc = JdbcClient.create(database);
-    this.transactions = new TransactionTemplate(new JdbcTransactionManager(database));
+    pool = ReservedPool.beside(database, "writer", CONNECTIONS);
+    jdbc = JdbcClient.create(pool);
+    log = new CommitLog(jdbc);
+    transactions = new TransactionTemplate(new JdbcTransactionManager(pool));
+    oneMoment = new TransactionTemplate(new JdbcTransactionManager(pool));
+    oneMoment.setIsolationLevel(TransactionDefinition.ISOLATION_REPEATABLE_READ);
   }
 
   @Override
@@ -66,14 +77,21 @@ public class JdbcStore implements Store {
                         .optional()
                         .orElse(Policies.FIRST)),
                 accounts.read().map(AccountMessages::read).orElse(Accounts.NONE),
-                jdbc.sql("SELECT record FROM jobs WHERE end_millis IS NULL ORDER BY id")
-                    .withFetchSize(ROWS_PER_FETCH)
-                    .query(JdbcStore::job)
-                    .list(),
-                jdbc.sql("SELECT coalesce(max(id), 0) FROM jobs").query(Long.class).single(),
-                jdbc.sql("SELECT coalesce(max(id), 0) FROM job_changes")
+                jdbc.sql("SELECT greatest(spent_ids, (SELECT max(id) FROM jobs)) FROM queue")
                     .query(Long.class)
-                    .single()));
+                    .single(),
+                jdbc.sql("SELECT coalesce(max(id), 0) FROM job_changes").query(Long.class).single(),
+                jdbc.sql("SELECT restored FROM queue").query(Boolean.class).single()));
+  }
+
+  @Override
+  public Difference since(Mark mark) {
+    return oneMoment.execute(_ -> log.since(mark));
+  }
+
+  @Override
+  public void close() {
+    pool.close();
   }
 
   @Override
@@ -107,8 +125,9 @@ public class JdbcStore implements Store {
             .toList();
     transactions.executeWithoutResult(
         _ -> {
-          if (!JdbcLeaseStore.fence(jdbc, commit.epoch())) {
-            throw new DeposedException(commit.epoch());
+          log.add(commit);
+          if (commit.endsRestore()) {
+            jdbc.sql("UPDATE queue SET restored = false").update();
           }
           addContents(contents);
           saveJobs(decisions.jobs());
@@ -205,7 +224,7 @@ public class JdbcStore implements Store {
     return value == null ? NO_VALUE : value.longValue();
   }
 
-  private static Job job(ResultSet row, int rowNumber) throws SQLException {
+  static Job job(ResultSet row, int rowNumber) throws SQLException {
     return StoredJobs.decode(row.getBytes("record"));
   }
 }

@@ -44,7 +44,7 @@ public class StoredAccounts {
                       """)
                   .params(tree.getVersion(), record)
                   .update();
-          // Last, because the fence keeps the lease from being renewed until the commit.
+
           if (!JdbcLeaseStore.fence(jdbc, epoch)) {
             throw new Store.DeposedException(epoch);
           }

@@ -1,0 +1,26 @@
+package dev.allot.platform.database;
+
+import com.zaxxer.hikari.HikariDataSource;
+import javax.sql.DataSource;
+
+/** Connections for work that must not wait behind callers' queries. */
+public final class ReservedPool {
+  private ReservedPool() {}
+
+  /** A pool to the same database as the service's own, which its user closes. */
+  public static HikariDataSource beside(DataSource shared, String purpose, int size) {
+    HikariDataSource model = (HikariDataSource) shared;
+    HikariDataSource pool = new HikariDataSource();
+    pool.setPoolName(model.getPoolName() + "-" + purpose);
+    pool.setJdbcUrl(model.getJdbcUrl());
+    pool.setUsername(model.getUsername());
+    pool.setPassword(model.getPassword());
+    pool.setSchema(model.getSchema());
+    pool.setConnectionInitSql(model.getConnectionInitSql());
+    pool.setConnectionTimeout(model.getConnectionTimeout());
+    pool.setDataSourceProperties(model.getDataSourceProperties());
+    pool.setMinimumIdle(1);
+    pool.setMaximumPoolSize(size);
+    return pool;
+  }
+}
