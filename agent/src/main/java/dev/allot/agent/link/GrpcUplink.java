@@ -33,10 +33,12 @@ import org.jspecify.annotations.Nullable;
 public final class GrpcUplink implements Uplink {
   private static final int MOST_MESSAGE_BYTES = 32 << 20;
   private static final int MOST_TRANSFERS = 64;
-  private static final int KEEPALIVE_SECONDS = 15;
+  private static final int KEEPALIVE_SECONDS = 10;
+  private static final int PING_SECONDS = 5;
+
+  /** All replicas are dialled and the first to answer is used, so a frozen one costs no time. */
   private static final Map<String, ?> ANY_REPLICA =
-      Map.of(
-          "loadBalancingConfig", List.of(Map.of("pick_first", Map.of("shuffleAddressList", true))));
+      Map.of("loadBalancingConfig", List.of(Map.of("round_robin", Map.of())));
 
   private final String address;
   private final ChannelCredentials trust;
@@ -139,7 +141,7 @@ public final class GrpcUplink implements Uplink {
             .disableServiceConfigLookUp()
             .disableRetry()
             .keepAliveTime(KEEPALIVE_SECONDS, TimeUnit.SECONDS)
-            .keepAliveTimeout(KEEPALIVE_SECONDS, TimeUnit.SECONDS)
+            .keepAliveTimeout(PING_SECONDS, TimeUnit.SECONDS)
             .maxInboundMessageSize(MOST_MESSAGE_BYTES)
             .build();
     final AgentServiceStub stub =

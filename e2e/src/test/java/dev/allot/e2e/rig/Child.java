@@ -58,4 +58,21 @@ public final class Child implements AutoCloseable {
   public void close() {
     stop();
   }
+
+  public boolean isAlive() {
+    return process.isAlive();
+  }
+
+  public ProcessHandle handle() {
+    return process.toHandle();
+  }
+
+  /** Runs a command to its end, which must be a success, and returns what it printed. */
+  public static String run(Path folder, List<String> command) throws IOException {
+    Child child = new Child(folder, Map.of(), command);
+    assertThat(child.awaitExit()).as("%s: %s", command, child.output()).isZero();
+    String output = child.output();
+    Files.delete(child.log);
+    return output;
+  }
 }

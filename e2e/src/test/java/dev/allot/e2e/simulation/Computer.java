@@ -31,6 +31,7 @@ final class Computer implements Spool, Processes {
     Run run;
     RunReport report;
     boolean claimed;
+    boolean stopsOnceClaimed;
     long startedAt;
 
     boolean lives() {
@@ -55,6 +56,7 @@ final class Computer implements Spool, Processes {
   void reportTo(Consumer<RunReport> newAgent) {
     agent = newAgent;
     watched.clear();
+    folders.values().forEach(folder -> folder.stopsOnceClaimed = false);
   }
 
   void loseAllProcesses() {
@@ -128,6 +130,11 @@ final class Computer implements Spool, Processes {
   @Override
   public void stop(RunId id) {
     world.mayCrash();
+    folders.get(id).stopsOnceClaimed = true;
+    obeyStop(id);
+  }
+
+  private void obeyStop(RunId id) {
     world.after(
         world.random.nextInt(300, 2000), () -> end(folders.get(id), EndCause.END_CAUSE_STOPPED));
   }
@@ -170,6 +177,9 @@ final class Computer implements Spool, Processes {
     assertThat(busy).as("no node is overcommitted").isLessThanOrEqualTo(CPUS);
     RunStart.Builder start = RunStart.newBuilder().setTime(Timestamps.fromMillis(clock.millis()));
     update(folder, folder.report.toBuilder().setStart(start.setWorkDir("/")).build());
+    if (folder.stopsOnceClaimed) {
+      obeyStop(id);
+    }
     if (!folder.run.getHolds()) {
       world.after(world.random.nextInt(15_000), () -> end(folder, EndCause.END_CAUSE_EXITED));
     }

@@ -1,0 +1,191 @@
+package dev.allot.e2e.faults;
+
+import dev.allot.e2e.rig.Child;
+import dev.allot.e2e.rig.Product;
+import dev.allot.e2e.rig.Waiting;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
+
+/** Two replicas of each service, three agents and PostgreSQL, each on a host of its own. */
+final class Site implements AutoCloseable {
+  static final Duration NODE_TIMEOUT = Duration.ofSeconds(40);
+
+  final Path folder;
+  final Part database;
+  final List<Part> accounting = new ArrayList<>();
+  final List<Part> nodeServices = new ArrayList<>();
+  final List<Part> schedulers = new ArrayList<>();
+  final List<Part> agents = new ArrayList<>();
+  final JdbcClient sql;
+  final String token;
+  private final List<Part> all = new ArrayList<>();
+  private final Path postgres = Product.HOME.resolve("postgres/bin");
+
+  Site(Path folder) throws Exception {
+    this.folder = folder;
+    Host.buildBridge(folder);
+    database =
+        part(
+            "postgres",
+            _ ->
+                List.of(
+                    "unshare",
+                    "--user",
+                    postgres.resolve("postgres").toString(),
+                    "-D",
+                    "disk/data",
+                    "-h",
+                    "*",
+                    "-k",
+                    ""),
+            "ready to accept connections");
+    database.host.run(
+        """
+        mkdir disk && mount -t tmpfs -o size=512m disk disk &&
+        unshare --user %s/initdb -D disk/data -U allot -A trust -E UTF8 --locale=C &&
+        echo 'host all all samenet trust' >> disk/data/pg_hba.conf
+        """
+            .formatted(postgres));
+    database.start();
+    String url = "jdbc:postgresql://" + database.host.address + "/postgres?user=allot";
+    sql = JdbcClient.create(new DriverManagerDataSource(url + "&socketTimeout=10"));
+    token = Child.run(folder, java("scheduler", "create-keys", "keys")).strip();
+    for (int replica = 1; replica <= 2; replica++) {
+      accounting.add(service("accounting", replica, url));
+      nodeServices.add(service("node", replica, url, "--allot.nodes.node-timeout=" + NODE_TIMEOUT));
+      schedulers.add(
+          service(
+              "scheduler",
+              replica,
+              url,
+              "--allot.scheduler.node-service=nodes:6821",
+              "--allot.scheduler.accounting-service=accounting:6822",
+              "--allot.scheduler.charge-interval=1s"));
+    }
+    for (String node : List.of("n1", "n2", "n3")) {
+      agents.add(
+          part(
+              node,
+              host ->
+                  java(
+                      "agent",
+                      "--node=" + node,
+                      "--node-service=nodes:6821",
+                      "--token-file=" + node + ".token",
+                      "--spool=spool-" + node,
+                      "--cpus=64",
+                      "--step-address=" + host.address,
+                      "--allow-root"),
+              "is attached"));
+    }
+    // Each address has its own name first, because the gRPC server binds by that name.
+    Files.write(
+        folder.resolve("hosts"),
+        all.stream()
+            .map(
+                part ->
+                    "%s %s %s"
+                        .formatted(
+                            part.host.address,
+                            part.name,
+                            nodeServices.contains(part)
+                                ? "nodes"
+                                : accounting.contains(part) ? "accounting" : ""))
+            .toList());
+  }
+
+  void start() throws Exception {
+    for (Part service : services()) {
+      service.launch();
+    }
+    services().forEach(Part::awaitReady);
+    for (Part agent : agents) {
+      String body = "{\"subject\": \"%s\", \"role\": \"ROLE_AGENT\"}".formatted(agent.name);
+      Files.writeString(
+          folder.resolve(agent.name + ".token"),
+          new Portal(this).insist("POST", "/v1/tokens", body).get("token").asString());
+      agent.launch();
+    }
+    agents.forEach(Part::awaitReady);
+  }
+
+  List<Part> services() {
+    return Stream.of(accounting, nodeServices, schedulers).flatMap(List::stream).toList();
+  }
+
+  Part schedulerLeader() {
+    return Waiting.await()
+        .until(() -> leader("scheduler", schedulers), Optional::isPresent)
+        .orElseThrow();
+  }
+
+  Part nodeLeader() {
+    return Waiting.await()
+        .until(() -> leader("nodes", nodeServices), Optional::isPresent)
+        .orElseThrow();
+  }
+
+  @Override
+  public void close() {
+    all.stream().filter(Part::isAlive).forEach(Part::killWithChildren);
+    all.forEach(part -> part.host.close());
+  }
+
+  private Optional<Part> leader(String schema, List<Part> replicas) {
+    return sql.sql("SELECT address FROM " + schema + ".lease WHERE expires_at > now()")
+        .query(String.class)
+        .optional()
+        .flatMap(
+            address ->
+                replicas.stream()
+                    .filter(part -> address.startsWith(part.host.address + ":"))
+                    .findAny());
+  }
+
+  private Part service(String kind, int replica, String url, String... settings)
+      throws IOException {
+    Part part =
+        part(
+            kind + replica,
+            host ->
+                java(
+                    kind,
+                    "--server.address=" + host.address,
+                    "--spring.datasource.url=" + url,
+                    "--allot.auth.keys=keys"),
+            "Started ");
+    Stream.of(settings).forEach(part::addArgument);
+    return part;
+  }
+
+  private Part part(String name, Function<Host, List<String>> command, String readyLine)
+      throws IOException {
+    Host host = new Host(folder, 10 + all.size());
+    all.add(new Part(name, host, folder, command.apply(host), readyLine));
+    return all.getLast();
+  }
+
+  private static List<String> java(String program, String... arguments) {
+    Path jar = Product.find(Product.HOME.resolve("lib"), "allot-" + program + "-*.jar");
+    return Stream.concat(
+            Stream.of(
+                Product.JAVA,
+                "--sun-misc-unsafe-memory-access=allow",
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "-Djdk.net.hosts.file=hosts",
+                "-jar",
+                jar.toString()),
+            Stream.of(arguments))
+        .toList();
+  }
+}
