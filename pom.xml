@@ -37,6 +37,7 @@
     <module>scheduler-service</module>
     <module>standalone</module>
     <module>examples/portal</module>
+    <module>benchmarks</module>
     <module>e2e</module>
   </modules>
 

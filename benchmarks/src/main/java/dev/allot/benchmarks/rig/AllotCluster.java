@@ -1,0 +1,359 @@
+package dev.allot.benchmarks.rig;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.Lists;
+import com.google.protobuf.util.Durations;
+import dev.allot.api.v1.BatchSubmitJobsRequest;
+import dev.allot.api.v1.CreateTokenRequest;
+import dev.allot.api.v1.JobServiceGrpc;
+import dev.allot.api.v1.ResourceRequest;
+import dev.allot.api.v1.Role;
+import dev.allot.api.v1.SubmitJobRequest;
+import dev.allot.api.v1.TokenServiceGrpc;
+import dev.allot.platform.auth.BearerToken;
+import dev.allot.standalone.postgres.EmbeddedPostgres;
+import io.grpc.Grpc;
+import io.grpc.InsecureChannelCredentials;
+import io.grpc.ManagedChannel;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntFunction;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import tools.jackson.databind.json.JsonMapper;
+
+/** The three services and PostgreSQL as processes of their own, with their default settings. */
+public final class AllotCluster implements Contender {
+  private static final int HTTP_PORT = 6820;
+  private static final int METRICS_PORT = 6830;
+  private static final int GRPC_PORT = 7820;
+  private static final int NODES_PORT = 6821;
+  private static final int USERS_PER_ACCOUNT = 20;
+  private static final int BATCH = 1000;
+
+  private final Bench bench;
+  private final List<String> shared;
+  private final Map<String, List<ProcessHandle>> parts = new LinkedHashMap<>();
+  private final Map<String, Process> schedulers = new HashMap<>();
+  private final ManagedChannel channel;
+  private final String admin;
+  private List<String> users;
+
+  public AllotCluster(Bench bench) throws IOException, InterruptedException {
+    this.bench = bench;
+    EmbeddedPostgres postgres =
+        new EmbeddedPostgres(
+            bench.home().resolve("postgres"), bench.folder().resolve("postgres"), 5432);
+    postgres.start();
+    shared =
+        Stream.concat(postgres.database().arguments().stream(), Stream.of("--allot.auth.keys=keys"))
+            .toList();
+    admin =
+        bench
+            .run(
+                Map.of(),
+                java("scheduler", List.of(), List.of("create-keys", "keys")).toArray(String[]::new))
+            .strip();
+    users = List.of(admin);
+    parts.put("accounting", List.of(service("accounting", shared).toHandle()));
+    parts.put("nodes", List.of(service("node", shared).toHandle()));
+    startScheduler("127.0.0.1");
+    channel =
+        Grpc.newChannelBuilder("127.0.0.1:" + GRPC_PORT, InsecureChannelCredentials.create())
+            .maxInboundMessageSize(32 << 20)
+            .build();
+    for (String route : List.of("nodes", "accounts", "policy")) {
+      Bench.await("Allot's " + route, 500, () -> !call("GET", route, "").isEmpty());
+    }
+  }
+
+  public void startScheduler(String host) throws IOException {
+    Process process =
+        service(
+            "scheduler",
+            Stream.concat(shared.stream(), Stream.of("--server.address=" + host)).toList());
+    schedulers.put(host, process);
+    parts.put("scheduler", schedulers.values().stream().map(Process::toHandle).toList());
+  }
+
+  public Process scheduler(String host) {
+    return requireNonNull(schedulers.get(host));
+  }
+
+  /** Real agents, which run the jobs as root. */
+  public void addAgents(int nodes, int cpus) throws IOException, InterruptedException {
+    List<ProcessHandle> agents = new ArrayList<>();
+    for (int number = 1; number <= nodes; number++) {
+      String node = "n" + number;
+      Files.writeString(bench.folder().resolve(node + ".token"), token(node, Role.ROLE_AGENT));
+      agents.add(
+          bench
+              .start(
+                  "agents",
+                  Map.of(),
+                  java(
+                      "agent",
+                      List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xms16m"),
+                      List.of(
+                          "--node=" + node,
+                          "--token-file=" + node + ".token",
+                          "--spool=spool-" + node,
+                          "--cpus=" + cpus,
+                          "--allow-root")))
+              .toHandle());
+    }
+    parts.put("agents", agents);
+    awaitNodes(nodes);
+  }
+
+  public SimulatedNodes addSimulatedNodes(int nodes, int cpus)
+      throws InterruptedException, ExecutionException {
+    SimulatedNodes simulated = new SimulatedNodes("127.0.0.1:" + NODES_PORT, cpus);
+    Bench.together(
+        4,
+        first -> {
+          for (int number = first; number < nodes; number += 4) {
+            String node = "n" + (number + 1);
+            simulated.add(node, token(node, Role.ROLE_AGENT));
+          }
+        });
+    awaitNodes(nodes);
+    return simulated;
+  }
+
+  /** Users with tokens of their own, in accounts with equal shares. Jobs are then theirs. */
+  public void addUsers(int count) throws IOException {
+    List<Object> changes = new ArrayList<>();
+    for (int user = 0; user < count; user++) {
+      String account = "a" + user / USERS_PER_ACCOUNT;
+      if (user % USERS_PER_ACCOUNT == 0) {
+        changes.add(Map.of("createAccount", Map.of("account", Map.of("name", account))));
+      }
+      changes.add(
+          Map.of("createMember", Map.of("member", Map.of("account", account, "user", "u" + user))));
+    }
+    call(
+        "POST",
+        "accounts:batchChange",
+        JsonMapper.shared().writeValueAsString(Map.of("changes", changes)));
+    users = IntStream.range(0, count).mapToObj(user -> token("u" + user, Role.ROLE_USER)).toList();
+  }
+
+  /** An administrator's call under /v1/. The body is JSON, in either kind of quotes. */
+  public String call(String method, String route, String body) throws IOException {
+    try (KeptConnection http = connect()) {
+      return new String(
+          http.send(
+              KeptConnection.request(
+                  method, "/v1/" + route, bearer(admin), body.replace('\'', '"'))),
+          UTF_8);
+    }
+  }
+
+  /** A user's GET under /v1/. */
+  public byte[] query(int user, String route) {
+    return KeptConnection.request(
+        "GET", "/v1/" + route, bearer(users.get(user % users.size())), "");
+  }
+
+  public JobServiceGrpc.JobServiceBlockingStub jobs(int user) {
+    return JobServiceGrpc.newBlockingStub(channel)
+        .withCallCredentials(new BearerToken(() -> users.get(user % users.size())));
+  }
+
+  /** Submits the jobs of each list, which are one user's, in as few calls over gRPC as may be. */
+  public void submitInBatches(int clients, int lists, IntFunction<List<Wish>> asks)
+      throws InterruptedException, ExecutionException {
+    AtomicInteger taken = new AtomicInteger();
+    Bench.together(
+        clients,
+        _ -> {
+          for (int next = taken.getAndIncrement(); next < lists; next = taken.getAndIncrement()) {
+            for (List<Wish> batch : Lists.partition(asks.apply(next), BATCH)) {
+              jobs(batch.getFirst().user()).batchSubmitJobs(batch(batch));
+            }
+          }
+        });
+  }
+
+  public static BatchSubmitJobsRequest batch(List<Wish> asks) {
+    BatchSubmitJobsRequest.Builder batch = BatchSubmitJobsRequest.newBuilder();
+    for (Wish ask : asks) {
+      batch.addRequests(
+          SubmitJobRequest.newBuilder()
+              .setScript(ask.script())
+              .setWorkDir("/")
+              .setStdoutPath("/dev/null")
+              .setLoginEnvironment(false)
+              .putAllEnvironment(ask.environment())
+              .setTimeLimit(Durations.fromMinutes(ask.minutes()))
+              .setResources(ResourceRequest.newBuilder().setTasks(ask.tasks())));
+    }
+    return batch.build();
+  }
+
+  /** The sum of the first scheduler's series that match. */
+  public double metric(String series) throws IOException {
+    return metric("127.0.0.1", METRICS_PORT, series);
+  }
+
+  public double metric(String host, int port, String series) throws IOException {
+    try (InputStream page =
+        URI.create("http://" + host + ":" + port + "/actuator/prometheus").toURL().openStream()) {
+      return new String(page.readAllBytes(), UTF_8)
+          .lines()
+          .filter(Pattern.compile("^" + series).asPredicate())
+          .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' '))))
+          .sum();
+    }
+  }
+
+  /** What a part's heap holds after a full collection. */
+  public double liveHeapMib(String part) throws IOException, InterruptedException {
+    String pid = Long.toString(requireNonNull(parts.get(part)).getFirst().pid());
+    String histogram =
+        bench
+            .run(Map.of(), System.getProperty("java.home") + "/bin/jcmd", pid, "GC.class_histogram")
+            .strip();
+    return Long.parseLong(histogram.substring(histogram.lastIndexOf(' ') + 1)) / 1048576.0;
+  }
+
+  @Override
+  public String name() {
+    return "allot";
+  }
+
+  @Override
+  public KeptConnection connect() {
+    return connect("127.0.0.1");
+  }
+
+  public KeptConnection connect(String host) {
+    return new KeptConnection(new InetSocketAddress(host, HTTP_PORT));
+  }
+
+  @Override
+  public byte[] submission(Wish ask) {
+    // Slurm's REST jobs also get just the environment that they bring.
+    Map<String, Object> job =
+        Map.of(
+            "script",
+            ask.script(),
+            "workDir",
+            "/",
+            "stdoutPath",
+            "/dev/null",
+            "loginEnvironment",
+            false,
+            "environment",
+            ask.environment(),
+            "timeLimit",
+            ask.minutes() * 60 + "s",
+            "resources",
+            Map.of("tasks", ask.tasks()));
+    return KeptConnection.request(
+        "POST",
+        "/v1/jobs",
+        bearer(users.get(ask.user() % users.size())),
+        JsonMapper.shared().writeValueAsString(job));
+  }
+
+  @Override
+  public String command(String... words) throws IOException, InterruptedException {
+    return command("http://127.0.0.1:" + HTTP_PORT, List.of(words));
+  }
+
+  public String command(String url, List<String> words) throws IOException, InterruptedException {
+    String[] command = words.toArray(String[]::new);
+    command[0] = bench.home().resolve("bin").resolve(command[0]).toString();
+    return bench.run(Map.of("ALLOT_URL", url, "ALLOT_TOKEN", users.getFirst()), command);
+  }
+
+  @Override
+  public long completed() throws IOException {
+    return (long) metric("allot_job_changes_total.*\"completed\"");
+  }
+
+  @Override
+  public Stopwatch stopwatch() {
+    try {
+      ProcessHandle server =
+          ProcessHandle.of(
+                  Long.parseLong(
+                      Files.readAllLines(bench.folder().resolve("postgres/data/postmaster.pid"))
+                          .getFirst()))
+              .orElseThrow();
+      parts.put("postgres", Stream.concat(Stream.of(server), server.children()).toList());
+      return new Stopwatch(parts);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private void awaitNodes(int nodes) throws InterruptedException {
+    Bench.await(
+        "Allot's nodes", 500, () -> metric("127.0.0.1", 6831, "allot_nodes\\{.*\"idle\"") == nodes);
+    Bench.await(
+        "the scheduler's nodes",
+        500,
+        () ->
+            !call(
+                    "POST",
+                    "jobs:test",
+                    "{'script': '#!/bin/sh', 'resources': {'nodes': " + nodes + "}}")
+                .isEmpty());
+  }
+
+  private String token(String subject, Role role) {
+    return TokenServiceGrpc.newBlockingStub(channel)
+        .withCallCredentials(new BearerToken(() -> admin))
+        .createToken(CreateTokenRequest.newBuilder().setSubject(subject).setRole(role).build())
+        .getToken();
+  }
+
+  private static String bearer(String token) {
+    return "Authorization: Bearer " + token + "\r\n";
+  }
+
+  private Process service(String name, List<String> arguments) throws IOException {
+    return bench.start(name, Map.of(), java(name, List.of("-Xmx4g"), arguments));
+  }
+
+  /** Options in ALLOT_JAVA_OPTIONS, such as for a flight recording, go to every JVM. */
+  private List<String> java(String program, List<String> options, List<String> arguments)
+      throws IOException {
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                System.getProperty("java.home") + "/bin/java",
+                "--sun-misc-unsafe-memory-access=allow"));
+    command.addAll(options);
+    command.addAll(
+        Splitter.on(' ')
+            .omitEmptyStrings()
+            .splitToList(System.getenv().getOrDefault("ALLOT_JAVA_OPTIONS", "")));
+    try (DirectoryStream<Path> jars =
+        Files.newDirectoryStream(bench.home().resolve("lib"), "allot-" + program + "-*.jar")) {
+      command.addAll(List.of("-jar", jars.iterator().next().toString()));
+    }
+    command.addAll(arguments);
+    return command;
+  }
+}

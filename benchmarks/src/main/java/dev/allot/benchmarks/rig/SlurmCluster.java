@@ -1,0 +1,207 @@
+package dev.allot.benchmarks.rig;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * Debian's Slurm, set up for throughput: no accounting, no cgroups, and only errors in its logs.
+ */
+public final class SlurmCluster implements Contender, Closeable {
+  private static final int REST_PORT = 26_802;
+
+  private final Bench bench;
+  private final Map<String, String> environment;
+  private final Map<String, List<ProcessHandle>> parts = new LinkedHashMap<>();
+  private final String headers;
+
+  public SlurmCluster(Bench bench, int nodes, int cpus) throws IOException, InterruptedException {
+    this.bench = bench;
+    Path folder =
+        Files.createTempDirectory(
+            bench.folder(),
+            "slurm",
+            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwxr-xr-x")));
+    // Each step would otherwise load hwloc's plugins, where they are installed.
+    environment =
+        Map.of("SLURM_CONF", folder + "/slurm.conf", "HWLOC_PLUGINS_PATH", folder + "/none");
+    Files.writeString(folder.resolve("cgroup.conf"), "CgroupPlugin=cgroup/v1\n");
+    Files.writeString(folder.resolve("slurm.conf"), configuration(folder, nodes, cpus));
+    for (String key : List.of("munge.key", "jwt.key")) {
+      command("/usr/sbin/mungekey", "--keyfile=" + folder.resolve(key));
+    }
+    daemon(
+        "munged",
+        environment,
+        "/usr/sbin/munged",
+        "--foreground",
+        "--num-threads=10",
+        "--key-file=" + folder + "/munge.key",
+        "--socket=" + folder + "/munge.socket",
+        "--pid-file=" + folder + "/munged.pid",
+        "--seed-file=" + folder + "/munged.seed");
+    Bench.await("munged", 50, () -> Files.exists(folder.resolve("munge.socket")));
+    daemon("slurmctld", environment, "/usr/sbin/slurmctld", "-D");
+    Bench.await("slurmctld", 100, () -> !command("sinfo").isEmpty());
+    for (int node = 1; node <= nodes; node++) {
+      daemon("slurmd", environment, "/usr/sbin/slurmd", "-D", "-N", "n" + node);
+    }
+    daemon(
+        "slurmrestd",
+        Map.of("SLURM_CONF", folder + "/slurm.conf", "SLURM_JWT", "daemon"),
+        "setpriv",
+        "--reuid=nobody",
+        "--regid=nogroup",
+        "--clear-groups",
+        "/usr/sbin/slurmrestd",
+        "-a",
+        "rest_auth/jwt",
+        "-s",
+        "openapi/v0.0.38",
+        "127.0.0.1:" + REST_PORT);
+    headers =
+        "X-SLURM-USER-NAME: root\r\nX-SLURM-USER-TOKEN: "
+            + command("scontrol", "token", "lifespan=86400")
+                .strip()
+                .substring("SLURM_JWT=".length())
+            + "\r\n";
+    Bench.await(
+        "Slurm's nodes",
+        200,
+        () ->
+            command("sinfo", "-h", "-t", "idle", "-o", "%D")
+                .strip()
+                .equals(Integer.toString(nodes)));
+    Bench.await(
+        "slurmrestd",
+        100,
+        () -> {
+          try (KeptConnection http = connect()) {
+            return http.send(KeptConnection.request("GET", "/slurm/v0.0.38/ping", headers, ""))
+                    .length
+                > 0;
+          }
+        });
+  }
+
+  @Override
+  public String name() {
+    return "slurm";
+  }
+
+  @Override
+  public KeptConnection connect() {
+    return new KeptConnection(new InetSocketAddress(InetAddress.getLoopbackAddress(), REST_PORT));
+  }
+
+  @Override
+  public byte[] submission(Wish ask) {
+    Map<String, Object> job =
+        Map.of(
+            "tasks",
+            ask.tasks(),
+            "time_limit",
+            ask.minutes(),
+            "environment",
+            ask.environment(),
+            "current_working_directory",
+            "/",
+            "standard_output",
+            "/dev/null");
+    return KeptConnection.request(
+        "POST",
+        "/slurm/v0.0.38/job/submit",
+        headers,
+        JsonMapper.shared().writeValueAsString(Map.of("script", ask.script(), "job", job)));
+  }
+
+  @Override
+  public String command(String... words) throws IOException, InterruptedException {
+    return bench.run(environment, words);
+  }
+
+  @Override
+  public long completed() throws IOException, InterruptedException {
+    return statistic("", "Jobs completed");
+  }
+
+  /** A number of sdiag's: the first of that name after the heading. */
+  public long statistic(String heading, String name) throws IOException, InterruptedException {
+    Matcher found =
+        Pattern.compile("(?s)" + Pattern.quote(heading) + ".*?" + Pattern.quote(name) + ": +(\\d+)")
+            .matcher(command("sdiag"));
+    if (!found.find()) {
+      throw new IOException("sdiag does not show " + name);
+    }
+    return Long.parseLong(found.group(1));
+  }
+
+  @Override
+  public Stopwatch stopwatch() {
+    return new Stopwatch(parts);
+  }
+
+  @Override
+  public void close() {
+    List<ProcessHandle> all = parts.values().stream().flatMap(List::stream).toList();
+    all.forEach(ProcessHandle::destroyForcibly);
+    all.forEach(process -> process.onExit().join());
+  }
+
+  private void daemon(String part, Map<String, String> variables, String... command)
+      throws IOException {
+    parts
+        .computeIfAbsent(part, _ -> new ArrayList<>())
+        .add(bench.start(part, variables, List.of(command)).toHandle());
+  }
+
+  private static String configuration(Path folder, int nodes, int cpus) {
+    return """
+        ClusterName=rival
+        SlurmUser=root
+        SlurmctldHost=localhost(127.0.0.1)
+        SlurmctldPort=26800
+        AuthInfo=socket=FOLDER/munge.socket
+        AuthAltTypes=auth/jwt
+        AuthAltParameters=jwt_key=FOLDER/jwt.key
+        StateSaveLocation=FOLDER/state
+        SlurmctldPidFile=FOLDER/slurmctld.pid
+        SlurmdSpoolDir=FOLDER/%n
+        SlurmdPidFile=FOLDER/%n.pid
+        SlurmdParameters=config_overrides
+        SlurmctldDebug=error
+        SlurmdDebug=error
+        ProctrackType=proctrack/pgid
+        MailProg=/bin/true
+        SelectType=select/cons_tres
+        SelectTypeParameters=CR_CPU
+        MaxJobCount=300000
+        MaxArraySize=100001
+        MinJobAge=10
+        MessageTimeout=30
+        SchedulerParameters=defer,batch_sched_delay=1,sched_min_interval=200000,default_queue_depth=1000,\
+        max_rpc_cnt=150,bf_continue,bf_resolution=600,bf_yield_interval=1000000
+        PartitionName=batch Nodes=ALL Default=YES State=UP
+        """
+            .replace("FOLDER", folder.toString())
+        + IntStream.rangeClosed(1, nodes)
+            .mapToObj(
+                node ->
+                    "NodeName=n%d NodeHostname=localhost NodeAddr=127.0.0.1 Port=%d CPUs=%d RealMemory=256000\n"
+                        .formatted(node, 26_810 + node, cpus))
+            .collect(Collectors.joining());
+  }
+}

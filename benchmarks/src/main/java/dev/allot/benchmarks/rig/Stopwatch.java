@@ -1,0 +1,60 @@
+package dev.allot.benchmarks.rig;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** The time since it was made, and the CPU time that each part has used in it. */
+public final class Stopwatch {
+  private final Map<String, List<ProcessHandle>> parts = new LinkedHashMap<>();
+  private final Map<String, Long> before = new HashMap<>();
+  private final long began;
+
+  /** The load client is always one of the parts. */
+  public Stopwatch(Map<String, List<ProcessHandle>> others) {
+    parts.put("client", List.of(ProcessHandle.current()));
+    parts.putAll(others);
+    parts.keySet().forEach(part -> before.put(part, micros(part)));
+    began = System.nanoTime();
+  }
+
+  public double seconds() {
+    return Bench.secondsSince(began);
+  }
+
+  /** Adds the rate of jobs, and what each cost in each part. */
+  public void stop(Results figures, String name, long jobs) {
+    figures.add(name, jobs / seconds(), "jobs/s");
+    before.forEach(
+        (part, micros) ->
+            figures.add(name + "_cpu_" + part, (double) (micros(part) - micros) / jobs, "us/job"));
+  }
+
+  private long micros(String part) {
+    return requireNonNull(parts.get(part)).stream().mapToLong(Stopwatch::micros).sum();
+  }
+
+  /** With the children that it has waited for. The kernel counts in hundredths of a second. */
+  private static long micros(ProcessHandle process) {
+    try {
+      String stat = Files.readString(Path.of("/proc/" + process.pid() + "/stat"));
+      int counts = process.equals(ProcessHandle.current()) ? 2 : 4;
+      return 10_000
+          * Stream.of(stat.substring(stat.lastIndexOf(')') + 2).split(" ", -1))
+              .skip(11)
+              .limit(counts)
+              .mapToLong(Long::parseLong)
+              .sum();
+    } catch (IOException _) {
+      // It has ended, and its parent has its time.
+      return 0;
+    }
+  }
+}

@@ -1,0 +1,53 @@
+package dev.allot.benchmarks.suites;
+
+import dev.allot.benchmarks.rig.AllotCluster;
+import dev.allot.benchmarks.rig.Bench;
+import dev.allot.benchmarks.rig.Crowd;
+import dev.allot.benchmarks.rig.Results;
+import dev.allot.benchmarks.rig.SimulatedNodes;
+import dev.allot.benchmarks.rig.Stopwatch;
+import dev.allot.benchmarks.rig.Wish;
+import java.time.Duration;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** A cluster of simulated 16-core nodes, with a thousand users' jobs waiting. */
+final class Backlog {
+  static final int CPUS = 16;
+
+  final AllotCluster allot;
+  final SimulatedNodes nodes;
+  final Crowd crowd = new Crowd();
+
+  Backlog(Bench bench, int nodeCount) throws Exception {
+    allot = new AllotCluster(bench);
+    nodes = allot.addSimulatedNodes(nodeCount, CPUS);
+    allot.addUsers(Crowd.USERS);
+  }
+
+  /** Fills all but some nodes with jobs that never end, and that have different limits. */
+  void occupy(int nodeCount) throws Exception {
+    nodes.endJobsOn(0);
+    long before = nodes.launches();
+    allot.submitInBatches(
+        1,
+        Crowd.USERS,
+        user ->
+            IntStream.range(0, nodeCount)
+                .filter(node -> node % Crowd.USERS == user)
+                .mapToObj(node -> new Wish(user, CPUS, 600 + node % 840, "true", Map.of()))
+                .toList());
+    Bench.await("a full cluster", 250, () -> nodes.launches() >= before + nodeCount);
+  }
+
+  /** Measures the jobs that complete in some seconds. Each has also started, or another has. */
+  void watch(int seconds, Results figures, String name) throws Exception {
+    long completed = allot.completed();
+    long launches = nodes.launches();
+    Stopwatch watch = allot.stopwatch();
+    Thread.sleep(Duration.ofSeconds(seconds));
+    long jobs = allot.completed() - completed;
+    watch.stop(figures, name, jobs);
+    figures.add(name + "_launches", (nodes.launches() - launches) / watch.seconds(), "nodes/s");
+  }
+}

@@ -1,0 +1,70 @@
+package dev.allot.benchmarks.suites;
+
+import dev.allot.benchmarks.rig.AllotCluster;
+import dev.allot.benchmarks.rig.Bench;
+import dev.allot.benchmarks.rig.Results;
+import dev.allot.benchmarks.rig.Stopwatch;
+import dev.allot.benchmarks.rig.Wish;
+import java.util.List;
+
+/** How costs grow with the queue, on 10,000 nodes. */
+public final class DeepQueue {
+  private static final int NODES = 10_000;
+  private static final int ROUNDS = 3;
+  private static final int SUBMISSIONS = 2000;
+
+  /** While costs are compared, jobs come and go on only so many nodes, so that the queue stays. */
+  private static final int TURNING_NODES = 8;
+
+  private DeepQueue() {}
+
+  public static void measure(Bench bench, int deepest) throws Exception {
+    Results figures = new Results();
+    Backlog site = new Backlog(bench, NODES);
+    AllotCluster allot = site.allot;
+    List<Wish> serial = site.crowd.serial();
+    allot.submit(16, 40_000, serial);
+    Bench.await("the warm-up", 500, () -> allot.completed() >= 40_000);
+    site.occupy(NODES);
+    int queued = 0;
+    for (int depth = 10_000; depth <= deepest; depth *= 10) {
+      site.crowd.queue(allot, depth - queued);
+      queued = depth;
+      for (int round = 0; round < ROUNDS; round++) {
+        Stopwatch watch = allot.stopwatch();
+        allot.submit(8, SUBMISSIONS, serial);
+        watch.stop(figures, "submit_at_" + depth, SUBMISSIONS);
+        long before = allot.completed();
+        watch = allot.stopwatch();
+        site.nodes.endJobsOn(TURNING_NODES);
+        Bench.await("some starts", 200, () -> allot.completed() >= before + SUBMISSIONS);
+        site.nodes.endJobsOn(0);
+        watch.stop(figures, "start_at_" + depth, allot.completed() - before);
+      }
+      figures.add("live_heap_at_" + depth, allot.liveHeapMib("scheduler"), "MiB");
+      figures.print();
+    }
+
+    site.nodes.endJobsOn(NODES);
+    site.watch(15, new Results(), "warm-up");
+    for (int round = 0; round < ROUNDS; round++) {
+      site.watch(10, figures, "started_and_finished");
+    }
+    site.nodes.endJobsOn(0);
+    figures.add("waiting_at_restart", allot.metric("allot_jobs_waiting"), "jobs");
+    figures.print();
+
+    allot.scheduler("127.0.0.1").destroyForcibly().waitFor();
+    long began = System.nanoTime();
+    allot.startScheduler("127.0.0.1");
+    Bench.await(
+        "the restart",
+        250,
+        () -> {
+          allot.submit(1, 1, serial.subList(0, 1));
+          return true;
+        });
+    figures.add("restart", Bench.secondsSince(began), "s");
+    figures.print();
+  }
+}

@@ -1,0 +1,99 @@
+package dev.allot.benchmarks.suites;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.allot.benchmarks.rig.AllotCluster;
+import dev.allot.benchmarks.rig.Bench;
+import dev.allot.benchmarks.rig.Contender;
+import dev.allot.benchmarks.rig.KeptConnection;
+import dev.allot.benchmarks.rig.Results;
+import dev.allot.benchmarks.rig.SlurmCluster;
+import dev.allot.benchmarks.rig.Stopwatch;
+import dev.allot.benchmarks.rig.Wish;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.TreeMap;
+import java.util.random.RandomGenerator;
+
+/** Real processes on four nodes that each claim 64 CPUs. */
+public final class ShortJobs {
+  private static final int ROUNDS = 3;
+  private static final int LATENCY_SAMPLES = 34;
+  private static final List<Wish> TRUE = List.of(Wish.small("/bin/true"));
+
+  private ShortJobs() {}
+
+  public static void measure(Bench bench) throws Exception {
+    Results figures = new Results();
+    Files.writeString(bench.folder().resolve("true.sh"), TRUE.getFirst().script());
+    bench.run(Map.of(), "mkfifo", "started");
+    AllotCluster allot = new AllotCluster(bench);
+    allot.addAgents(4, 64);
+    run(allot, 10_000, new Results());
+    Map<String, List<Double>> latencies =
+        Map.of("allot", new ArrayList<>(), "slurm", new ArrayList<>());
+    try (SlurmCluster slurm = new SlurmCluster(bench, 4, 64)) {
+      for (int round = 0; round < ROUNDS; round++) {
+        for (Contender cluster : List.of(slurm, allot)) {
+          run(cluster, cluster.equals(slurm) ? 1000 : 4000, figures);
+          requireNonNull(latencies.get(cluster.name())).addAll(latencies(bench, cluster, round));
+        }
+      }
+    }
+    for (int percent : List.of(50, 99)) {
+      new TreeMap<>(latencies)
+          .forEach(
+              (name, all) ->
+                  figures.add(
+                      name + "_latency_p" + percent, Results.percentile(all, percent), "ms"));
+      figures.ratio(
+          "latency_p" + percent + "_ratio",
+          "slurm_latency_p" + percent,
+          "allot_latency_p" + percent);
+    }
+    figures.ratio("singly_ratio", "allot_singly", "slurm_singly");
+    figures.ratio("array_ratio", "allot_array", "slurm_array");
+    figures.print();
+  }
+
+  /** From the first submission until the last job is counted as completed. */
+  private static void run(Contender cluster, int jobs, Results figures) throws Exception {
+    long before = cluster.completed();
+    Stopwatch watch = cluster.stopwatch();
+    cluster.submit(8, jobs, TRUE);
+    Bench.await("the jobs", 250, () -> cluster.completed() >= before + jobs);
+    watch.stop(figures, cluster.name() + "_singly", jobs);
+
+    watch = cluster.stopwatch();
+    cluster.command("sbatch", "--array=1-" + jobs, "-t5", "-o", "/dev/null", "true.sh");
+    Bench.await("the array", 250, () -> cluster.completed() >= before + 2L * jobs);
+    watch.stop(figures, cluster.name() + "_array", jobs);
+  }
+
+  /** The pauses are random, so that submissions do not fall in step with a timer. */
+  private static List<Double> latencies(Bench bench, Contender cluster, int seed) throws Exception {
+    Path fifo = bench.folder().resolve("started");
+    byte[] request = cluster.submission(Wish.small("echo > " + fifo));
+    RandomGenerator random = new SplittableRandom(seed);
+    List<Double> millis = new ArrayList<>();
+    try (KeptConnection http = cluster.connect()) {
+      while (millis.size() < LATENCY_SAMPLES) {
+        Thread.sleep(random.nextInt(100, 1100));
+        long began = System.nanoTime();
+        http.send(request);
+        try (InputStream line = Files.newInputStream(fifo)) {
+          line.transferTo(OutputStream.nullOutputStream());
+        }
+        millis.add(Bench.secondsSince(began) * 1000);
+      }
+    }
+    Bench.await("an idle cluster", 250, () -> cluster.command("squeue", "-h").isEmpty());
+    return millis;
+  }
+}
