@@ -175,6 +175,11 @@ public final class Engine {
 
   /** Starts what can start, charges what is due, and hands over all that has changed. */
   public Decisions decide(long nowMillis) {
+    return decide(nowMillis, true);
+  }
+
+  /** The same, but a pass that is due may be left for a later call. */
+  public Decisions decide(long nowMillis, boolean mayPass) {
     if (nowMillis < decidedMillis) {
       // The clock has been set back.
       nextPassMillis = Long.MIN_VALUE;
@@ -193,7 +198,7 @@ public final class Engine {
     // A start can free what was promised, or a job that waited for it, so passes go on until one
     // changes nothing.
     for (int changes = 0;
-        nodesCurrent && nextPassMillis <= nowMillis && changes < Pass.MAX_CHANGES; ) {
+        mayPass && nodesCurrent && nextPassMillis <= nowMillis && changes < Pass.MAX_CHANGES; ) {
       Backfill backfill = venues.policy().backfill();
       patienceMillis = patience.millis(backfill, nowMillis);
       Pass.Result result =

@@ -39,6 +39,7 @@ public final class Cluster implements JobIndex {
   private Map<String, Long> seatsLeft = Map.of();
   private long version;
   private long spareCpus;
+  private long releases;
 
   public Cluster(Comparator<String> nodeOrder) {
     this.known = new TreeMap<>(nodeOrder);
@@ -173,7 +174,13 @@ public final class Cluster implements JobIndex {
     change(booking, 1);
   }
 
+  /** How many bookings have been undone. While this stays, room can only shrink. */
+  public long releases() {
+    return releases;
+  }
+
   public void unbook(Booking booking) {
+    releases++;
     change(booking, -1);
   }
 
@@ -194,9 +201,7 @@ public final class Cluster implements JobIndex {
   }
 
   private static long spareOn(Slot slot) {
-    return slot.node().available()
-        ? Math.max(0, slot.free(Window.until(Window.NOW)).get(Resources.CPU))
-        : 0;
+    return slot.node().available() ? Math.max(0, slot.spareCpus()) : 0;
   }
 
   private Slot slot(String name) {

@@ -13,8 +13,17 @@ public final class Slot {
   private final Timeline booked = new Timeline();
   private final BitSet busyGpus = new BitSet();
 
+  // Kept at hand, because each start reads them of every node.
+  private long cpus;
+  private long spareCpus;
+  private long spareGpus;
+  private int weight;
+  private boolean promised;
+  private Resources freeNow;
+
   Slot(Node node) {
     this.node = node;
+    freeNow = node.capacity();
   }
 
   public Node node() {
@@ -26,6 +35,33 @@ public final class Slot {
    * its jobs hold.
    */
   public Resources free(Window window) {
+    return window.beginsNow() && !promised ? freeNow : reckon(window);
+  }
+
+  /** The same for CPUs alone. */
+  public long freeCpus(Window window) {
+    return window.beginsNow() && !promised ? spareCpus : cpus - booked.peak(window, Resources.CPU);
+  }
+
+  /** The CPUs that no run has at present. */
+  public long spareCpus() {
+    return spareCpus;
+  }
+
+  public long spareGpus() {
+    return spareGpus;
+  }
+
+  public int weight() {
+    return weight;
+  }
+
+  /** Whether any of it is kept for a start in the future. */
+  public boolean isPromised() {
+    return promised;
+  }
+
+  private Resources reckon(Window window) {
     if (booked.isEmpty()) {
       return node.capacity();
     }
@@ -43,19 +79,30 @@ public final class Slot {
     return !busyGpus.get(index);
   }
 
-  boolean isIdle() {
+  public boolean isIdle() {
     return booked.isEmpty();
   }
 
   void describe(Node newNode) {
     node = newNode;
+    cpus = node.capacity().get(Resources.CPU);
+    weight = node.weight();
+    refresh();
   }
 
   void change(Window window, Share share, int sign) {
     booked.change(window, withUntyped(share.held()), sign);
+    promised = booked.hasRises();
     if (window.beginsNow()) {
       share.gpuIndices().forEach(index -> busyGpus.set(index, sign > 0));
+      refresh();
     }
+  }
+
+  private void refresh() {
+    freeNow = reckon(Window.until(Window.NOW));
+    spareCpus = freeNow.get(Resources.CPU);
+    spareGpus = freeNow.get(Resources.GPU);
   }
 
   private static Resources withUntyped(Resources resources) {

@@ -61,6 +61,29 @@ final class Timeline {
     return Resources.of(names, peak);
   }
 
+  /** The same for one resource. */
+  long peak(Window window, String name) {
+    int width = names.length;
+    int column = 0;
+    while (column < width && !names[column].equals(name)) {
+      column++;
+    }
+    if (column == width) {
+      return 0;
+    }
+    long peak = 0;
+    int step = stepAt(window.fromMillis());
+    do {
+      peak = Math.max(peak, amounts[step++ * width + column]);
+    } while (hasRises() && step < steps && starts[step] < window.toMillis());
+    return peak;
+  }
+
+  /** Whether any booking begins in the future. */
+  boolean hasRises() {
+    return rises.size() > 0;
+  }
+
   private int stepAt(long millis) {
     return Moments.placeAfter(starts, steps, millis) - 1;
   }

@@ -11,6 +11,7 @@ import dev.allot.engine.jobs.JobSpec;
 import dev.allot.engine.jobs.Reason;
 import dev.allot.engine.placement.Placer;
 import dev.allot.engine.placement.Shortfall;
+import dev.allot.engine.placement.Shortlist;
 import dev.allot.engine.policy.Reservation;
 import dev.allot.engine.policy.Sharing;
 import dev.allot.engine.resources.Constraints;
@@ -20,11 +21,13 @@ import dev.allot.engine.resources.Share;
 import dev.allot.engine.spread.Arranger;
 import dev.allot.engine.spread.Shape;
 import dev.allot.engine.venues.Venue;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Tries jobs against the cluster's timeline at one moment, and counts the work that takes. */
@@ -45,15 +48,24 @@ public final class Fitter {
   /** What it may then spend on trying further jobs for a start. */
   private static final long SWEEP_BUDGET = 10_000_000;
 
+  /** Reading a number of so many nodes costs as much as an offer of one. */
+  private static final int GLANCES = 8;
+
   private final Cluster cluster;
   private final Calendar calendar;
   private final long nowMillis;
+  private final DeadEnds deadEnds;
   private long work;
 
   public Fitter(Cluster cluster, Calendar calendar, long nowMillis) {
     this.cluster = cluster;
     this.calendar = calendar;
     this.nowMillis = nowMillis;
+    this.deadEnds = new DeadEnds(cluster);
+  }
+
+  DeadEnds deadEnds() {
+    return deadEnds;
   }
 
   public boolean isSpent() {
@@ -93,7 +105,7 @@ public final class Fitter {
   public Fit fit(
       Job job, Request request, Venue venue, List<Shape> shapes, long atMillis, long lengthMillis) {
     Window window = window(atMillis, lengthMillis);
-    work += 1 + venue.slots().size() * Math.max(1L, shapes.size());
+    work++;
     Optional<Shortfall> licences = lackOfLicences(request.licences(), window);
     if (licences.isPresent()) {
       return new Fit(List.of(), licences::get);
@@ -102,17 +114,25 @@ public final class Fitter {
       return Fit.APART;
     }
     List<Reservation> inTheWay = calendar.inTheWay(job.spec(), atMillis, window.toMillis());
-    Arranger.Result placed =
-        new Arranger(
-                venue.partition().sharing(),
-                venue.slots(),
-                slot ->
-                    Calendar.closes(inTheWay, slot.node().name())
-                        ? Resources.NONE
-                        : slot.free(window),
-                cluster.layout())
-            .place(request, shapes, window.beginsNow());
-    List<Share> shares = placed.shares();
+    Function<List<Slot>, Arranger.Result> among =
+        slots -> {
+          work += slots.size() * Math.max(1L, shapes.size());
+          return new Arranger(
+                  venue.partition().sharing(),
+                  slots,
+                  slot ->
+                      Calendar.closes(inTheWay, slot.node().name())
+                          ? Resources.NONE
+                          : slot.free(window),
+                  cluster.layout())
+              .place(request, shapes, window.beginsNow());
+        };
+    boolean noted = window.beginsNow() && request.equals(job.spec().request());
+    boolean inVain = noted && deadEnds.firstChance(job, venue, lengthMillis, atMillis) > atMillis;
+    List<Share> shares = inVain ? List.of() : place(request, venue, window, among);
+    if (noted && !inVain && shares.isEmpty()) {
+      deadEnds.note(job, venue, lengthMillis, atMillis, atMillis + 1);
+    }
     int mostNodes = venue.partition().maxNodes();
     boolean tooWide = mostNodes > 0 && shares.size() > mostNodes;
     if (tooWide && request.maxNodes() > mostNodes) {
@@ -125,7 +145,46 @@ public final class Fitter {
           ? fit(job, request, venue, shapes.subList(0, shapes.size() - 1), atMillis, lengthMillis)
           : Fit.APART;
     }
-    return new Fit(shares, placed.lack());
+    return new Fit(shares, () -> among.apply(venue.slots()).lack().get());
+  }
+
+  /** Makes offers of as few nodes as give the same result as all would. */
+  private List<Share> place(
+      Request request, Venue venue, Window window, Function<List<Slot>, Arranger.Result> among) {
+    work += venue.slots().size() / GLANCES;
+    long cpus = request.leastCpus();
+    if (!hasCpus(venue, window, cpus)) {
+      return List.of();
+    }
+    if (!window.beginsNow() || venue.partition().sharing().spreads()) {
+      return among.apply(venue.slots()).shares();
+    }
+    if (Shortlist.suits(request)) {
+      Shortlist few = new Shortlist(venue.slots(), cpus);
+      List<Share> shares = among.apply(few.slots()).shares();
+      if (shares.size() == 1
+          && few.settlesOn(cluster.find(shares.getFirst().node()).orElseThrow(), window)) {
+        return shares;
+      }
+    }
+    List<Slot> open = new ArrayList<>();
+    for (Slot slot : venue.slots()) {
+      if (slot.spareCpus() > 0) {
+        open.add(slot);
+      }
+    }
+    return among.apply(open).shares();
+  }
+
+  private static boolean hasCpus(Venue venue, Window window, long cpus) {
+    long found = 0;
+    for (Slot slot : venue.slots()) {
+      found += Math.max(0, slot.freeCpus(window));
+      if (found >= cpus) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /**

@@ -1,5 +1,7 @@
 package dev.allot.engine.planning;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.allot.engine.cluster.Booking;
 import dev.allot.engine.cluster.Cluster;
 import dev.allot.engine.cluster.Moments;
@@ -7,7 +9,9 @@ import dev.allot.engine.jobs.Job;
 import dev.allot.engine.jobs.JobSpec;
 import dev.allot.engine.resources.Share;
 import dev.allot.engine.venues.Venue;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.LongFunction;
 import java.util.function.LongPredicate;
@@ -51,17 +55,24 @@ public final class Planner {
         before = start;
       }
     }
+    Map<Long, Fitter.Fit> fits = new HashMap<>();
+    long chance = fitter.deadEnds().firstChance(job, venue, length, fromMillis);
     long start =
         firstTime(
-            fromMillis,
+            chance,
             before,
             length,
             Fitter.choosyUntil(job),
-            at -> fitter.fit(job, spec.request(), venue, at, length).found());
+            at ->
+                fits.computeIfAbsent(at, _ -> fitter.fit(job, spec.request(), venue, at, length))
+                    .found());
+    if (Math.min(start, before) > chance && !fitter.isSpent()) {
+      fitter.deadEnds().note(job, venue, length, fromMillis, Math.min(start, before));
+    }
     if (start == NO_TIME) {
       return standing;
     }
-    List<Share> shares = fitter.fit(job, spec.request(), venue, start, length).shares();
+    List<Share> shares = requireNonNull(fits.get(start)).shares();
     return Optional.of(
         new Booking(fitter.window(start, length), shares, spec.request().licences()));
   }

@@ -78,6 +78,9 @@ public final class Pass {
   /** Jobs that wait for a reservation get promises beyond the depth, but only so many. */
   private static final int RESERVED_DEPTH = 20;
 
+  /** Ranking a class costs as much as looking at so many nodes. */
+  private static final long CLASS_WORK = 4;
+
   private final Inputs in;
   private final Desk desk;
   private final long nowMillis;
@@ -126,7 +129,7 @@ public final class Pass {
         changes,
         wakeMillis,
         pass.attempts.isSpent(),
-        pass.attempts.work() + in.queue().size());
+        pass.attempts.work() + CLASS_WORK * in.queue().size());
   }
 
   /** A job's promise after a pass, or else its earliest start behind all the promises made. */

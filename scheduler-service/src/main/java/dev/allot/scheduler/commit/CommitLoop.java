@@ -29,6 +29,7 @@ public final class CommitLoop {
   private final long epoch;
   private final Consumer<Committed> readers;
   private final Engine engine;
+  private final Pace pace = new Pace();
   private Store.Mark mark;
   private long lastChange;
   private boolean restored;
@@ -98,7 +99,12 @@ public final class CommitLoop {
     Batch batch = new Batch(engine, store, commands, nowMillis);
     List<Outcome> outcomes = new ArrayList<>();
     commands.forEach(command -> outcomes.add(batch.apply(command)));
-    Decisions decisions = engine.decide(nowMillis);
+    commands.forEach(pace::hear);
+    long workBefore = engine.work();
+    Decisions decisions = engine.decide(nowMillis, pace.allows(nowMillis));
+    if (engine.work() > workBefore) {
+      pace.passed(engine.work() - workBefore, !decisions.orders().isEmpty(), nowMillis);
+    }
     batch.decided(decisions);
 
     Snapshot snapshot = engine.snapshot();
@@ -121,6 +127,6 @@ public final class CommitLoop {
       }
       commands.get(i).answer().complete(batch.answer(outcomes.get(i), snapshot.jobs()));
     }
-    return decisions.wakeMillis();
+    return Math.max(decisions.wakeMillis(), pace.nextMillis());
   }
 }

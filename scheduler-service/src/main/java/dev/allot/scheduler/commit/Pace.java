@@ -1,0 +1,44 @@
+package dev.allot.scheduler.commit;
+
+import dev.allot.engine.Event;
+
+/**
+ * Leaves the writer time between two passes, in proportion to what the last one cost. Events that
+ * come meanwhile share the next, so a long queue does not make each of them dearer. A small cluster
+ * never waits.
+ */
+final class Pace {
+  /** About what a core does in a millisecond. */
+  private static final long WORK_PER_MILLI = 10_000;
+
+  /** After a pass that started nothing, new jobs alone earn the next so much later. */
+  private static final int FRUITLESS = 10;
+
+  private static final long LONGEST_MILLIS = 1000;
+
+  private long passMillis;
+  private long costMillis;
+  private boolean promising = true;
+
+  /** Notes what a batch brings. A change of policy takes effect before it is answered. */
+  void hear(Command command) {
+    if (command instanceof Command.Apply apply) {
+      promising = true;
+      costMillis = apply.event() instanceof Event.SetPolicy ? 0 : costMillis;
+    }
+  }
+
+  boolean allows(long nowMillis) {
+    return nowMillis >= nextMillis() || nowMillis < passMillis;
+  }
+
+  long nextMillis() {
+    return passMillis + Math.min(LONGEST_MILLIS, costMillis * (promising ? 2 : FRUITLESS));
+  }
+
+  void passed(long work, boolean fruitful, long nowMillis) {
+    passMillis = nowMillis;
+    costMillis = work / WORK_PER_MILLI;
+    promising = fruitful;
+  }
+}
