@@ -30,7 +30,9 @@ public final class CommitLoop {
   private final Consumer<Committed> readers;
   private final Engine engine;
   private final Pace pace = new Pace();
+  private final Owners owners = new Owners();
   private Store.Mark mark;
+  private long lastJobId;
   private long lastChange;
   private boolean restored;
   private long wakeMillis;
@@ -54,8 +56,10 @@ public final class CommitLoop {
     List<Job> jobs = new ArrayList<>(copy.jobs().size());
     copy.jobs().visit(0, Long.MAX_VALUE, false, jobs::add);
     this.engine = new Engine(settings, state.policy(), jobs, state.lastJobId());
+    owners.follow(jobs);
     this.mark = copy.mark();
     engine.apply(new Event.SetAccounts(state.accounts()), nowMillis);
+    this.lastJobId = state.lastJobId();
     this.lastChange = state.lastChange();
     this.restored = state.restored();
     if (restored) {
@@ -64,7 +68,7 @@ public final class CommitLoop {
           .forEach(job -> hold(job, nowMillis));
       commit(List.of(), nowMillis);
     }
-    readers.accept(new Committed(engine.snapshot(), lastChange));
+    readers.accept(new Committed(engine.snapshot(), owners, lastChange));
   }
 
   /** When to run a batch even if no command comes. */
@@ -111,12 +115,15 @@ public final class CommitLoop {
     if (restored || !decisions.changesNothing()) {
       mark = new Store.Mark(mark.number() + 1, nowMillis);
       store.commit(
-          new Store.Commit(epoch, mark, decisions, lastChange + 1, batch.contents(), restored));
+          new Store.Commit(
+              epoch, mark, decisions, lastJobId, lastChange + 1, batch.contents(), restored));
       lastChange += decisions.changes().size();
+      lastJobId = snapshot.lastJobId();
       restored = false;
+      owners.follow(decisions.jobs());
       mirror.committed(new Mirror.Copy(snapshot.jobs(), mark));
     }
-    readers.accept(new Committed(snapshot, lastChange));
+    readers.accept(new Committed(snapshot, owners, lastChange));
     if (nodes != null && !decisions.orders().isEmpty()) {
       nodes.send(decisions.orders());
     }

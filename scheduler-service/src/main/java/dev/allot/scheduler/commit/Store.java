@@ -44,12 +44,14 @@ public interface Store {
   /**
    * One transaction. Its changes are numbered from {@code firstChange}.
    *
+   * @param formerLastJobId the jobs with higher ids are new
    * @param endsRestore whether it is the first since a backup was restored
    */
   record Commit(
       long epoch,
       Mark mark,
       Decisions decisions,
+      long formerLastJobId,
       long firstChange,
       List<Content> contents,
       boolean endsRestore) {}

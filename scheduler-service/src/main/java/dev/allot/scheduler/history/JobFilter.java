@@ -5,6 +5,7 @@ import dev.allot.engine.jobs.JobSpec;
 import dev.allot.engine.jobs.JobState;
 import dev.allot.scheduler.messages.JobMessages;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Set;
 
 /**
@@ -42,7 +43,7 @@ public record JobFilter(
         && allows(states, job.state().slurmName())
         && allows(owners, spec.owner())
         && allows(accounts, spec.account())
-        && JobMessages.partitions(job).stream().anyMatch(name -> allows(partitions, name))
+        && (partitions.isEmpty() || !Collections.disjoint(partitions, JobMessages.partitions(job)))
         && allows(qos, spec.qos())
         && allows(reservations, spec.reservation())
         && allows(names, spec.name())

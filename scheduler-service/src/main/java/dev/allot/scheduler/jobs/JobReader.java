@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.springframework.stereotype.Component;
 
 /** Reads jobs: from the snapshot where it has the whole answer, and from history otherwise. */
@@ -72,7 +73,7 @@ class JobReader {
     JobFilter filter = filter(request, committed.snapshot().jobs());
     List<Job> jobs =
         filter.wantsOnlyActive()
-            ? active(committed.snapshot().jobs(), filter, low, high, descending, size + 1)
+            ? active(committed, filter, low, high, descending, size + 1)
             : history.jobs(filter, low, high, descending, size + 1);
 
     ListJobsResponse.Builder page =
@@ -92,7 +93,8 @@ class JobReader {
   }
 
   private static List<Job> active(
-      JobTable table, JobFilter filter, long low, long high, boolean descending, int most) {
+      Committed committed, JobFilter filter, long low, long high, boolean descending, int most) {
+    JobTable table = committed.snapshot().jobs();
     LongSummaryStatistics named = filter.ids().stream().mapToLong(id -> id).summaryStatistics();
     // An array's tasks have later ids.
     boolean open =
@@ -101,16 +103,22 @@ class JobReader {
                 .map(table::get)
                 .anyMatch(job -> job != null && job.array() != null);
     List<Job> jobs = new ArrayList<>();
-    table.visit(
-        named.getCount() == 0 ? low : Math.max(low, named.getMin()),
-        open ? high : Math.min(high, named.getMax()),
-        descending,
+    long first = named.getCount() == 0 ? low : Math.max(low, named.getMin());
+    long last = open ? high : Math.min(high, named.getMax());
+    Predicate<Job> keep =
         job -> {
           if (filter.matchesActive(job)) {
             jobs.add(job);
           }
           return jobs.size() < most;
-        });
+        };
+    if (filter.owners().size() == 1) {
+      committed
+          .owners()
+          .visit(filter.owners().iterator().next(), table, first, last, descending, keep);
+    } else {
+      table.visit(first, last, descending, keep);
+    }
     return jobs;
   }
 

@@ -73,7 +73,10 @@ final class Json {
   }
 
   static void send(HttpServletResponse response, String json) throws IOException {
-    byte[] bytes = (json + "\n").getBytes(UTF_8);
+    send(response, (json + "\n").getBytes(UTF_8));
+  }
+
+  static void send(HttpServletResponse response, byte[] bytes) throws IOException {
     response.setContentType(MEDIA_TYPE);
     response.setContentLength(bytes.length);
     response.getOutputStream().write(bytes);

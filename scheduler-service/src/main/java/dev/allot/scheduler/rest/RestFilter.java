@@ -63,7 +63,7 @@ final class RestFilter extends HttpFilter {
         } else if (Binary.MEDIA_TYPE.equals(request.getHeader("Accept"))) {
           Binary.send(response, answer);
         } else {
-          Json.send(response, Json.PRINTER.print(answer));
+          Json.send(response, JsonPrinter.print(answer));
         }
       }
     } catch (StatusRuntimeException e) {

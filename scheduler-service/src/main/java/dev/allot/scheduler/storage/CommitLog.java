@@ -1,39 +1,18 @@
 package dev.allot.scheduler.storage;
 
-import dev.allot.engine.jobs.Job;
 import dev.allot.platform.database.Columns;
-import dev.allot.platform.lease.JdbcLeaseStore;
 import dev.allot.scheduler.commit.Store;
 import java.util.List;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** The table of recent commits, which says what a copy of the queue has missed. */
 final class CommitLog {
-  private static final int KEPT = 200_000;
-  private static final int TRIM_EVERY = 1000;
   private static final int ROWS_PER_FETCH = 5000;
 
   private final JdbcClient jdbc;
 
   CommitLog(JdbcClient jdbc) {
     this.jdbc = jdbc;
-  }
-
-  /** Within a commit's transaction, which it fences as {@link JdbcLeaseStore#fence} does. */
-  void add(Store.Commit commit) {
-    Store.Mark mark = commit.mark();
-    long[] ids = commit.decisions().jobs().stream().mapToLong(Job::id).toArray();
-    int added =
-        jdbc.sql(
-                "INSERT INTO commits SELECT ?, ?, ?::bigint[] FROM lease WHERE epoch = ? FOR KEY SHARE")
-            .params(mark.number(), mark.millis(), ids, commit.epoch())
-            .update();
-    if (added == 0) {
-      throw new Store.DeposedException(commit.epoch());
-    }
-    if (mark.number() % TRIM_EVERY == 0) {
-      jdbc.sql("DELETE FROM commits WHERE number < ?").param(mark.number() - KEPT).update();
-    }
   }
 
   /** Within a transaction that sees one moment. */
