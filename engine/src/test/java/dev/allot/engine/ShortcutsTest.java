@@ -1,0 +1,116 @@
+package dev.allot.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.allot.engine.accounts.Accounts;
+import dev.allot.engine.cluster.Booking;
+import dev.allot.engine.cluster.Cluster;
+import dev.allot.engine.cluster.Node;
+import dev.allot.engine.cluster.Window;
+import dev.allot.engine.jobs.Job;
+import dev.allot.engine.jobs.JobSpec;
+import dev.allot.engine.placement.Placer;
+import dev.allot.engine.planning.Calendar;
+import dev.allot.engine.planning.Fitter;
+import dev.allot.engine.policy.Policy;
+import dev.allot.engine.resources.Request;
+import dev.allot.engine.resources.Resources;
+import dev.allot.engine.resources.Share;
+import dev.allot.engine.topology.Topology;
+import dev.allot.engine.venues.Venue;
+import dev.allot.engine.venues.Venues;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+
+/** What a pass leaves out to save time changes none of its choices. */
+class ShortcutsTest {
+  @Test
+  void aJobGetsTheNodesThatAnOfferOfEveryNodeWouldGiveIt() {
+    int placed = 0;
+    for (int seed = 0; seed < 200; seed++) {
+      Random random = new Random(seed);
+      Cluster cluster = new Cluster(Comparator.naturalOrder());
+      for (int number = 0; number < 12; number++) {
+        Node plain =
+            Scenario.node(
+                "n" + number,
+                4 << random.nextInt(2),
+                random.nextInt(4) == 0 ? new String[] {"t4"} : new String[0]);
+        cluster.putNode(
+            new Node(
+                plain.name(),
+                plain.capacity(),
+                plain.gpuTypes(),
+                Set.of(),
+                random.nextInt(5) == 0 ? 1 : 0,
+                true));
+      }
+      Policy policy = new Site().policy(1);
+      Fitter fitter = new Fitter(cluster, new Calendar(policy), 0);
+      Venues venues = new Venues(policy, Accounts.NONE, cluster);
+      for (int id = 1; id <= 40; id++) {
+        JobSpec spec =
+            Ask.job()
+                .in("batch")
+                .qos("normal")
+                .tasks(1 + random.nextInt(random.nextInt(9) + 1))
+                .memory(Request.Memory.Per.CPU, 500L << random.nextInt(3))
+                .submission()
+                .spec();
+        Venue venue = venues.options(spec).venues().getFirst();
+        long at = random.nextInt(4) == 0 ? 1 + random.nextInt(100) : 0;
+        long length = 1L + random.nextInt(100);
+        Window window = fitter.window(at, length);
+
+        List<Share> shares =
+            fitter
+                .fit(Job.submitted(id, spec, Job.Hold.NONE, 0), spec.request(), venue, at, length)
+                .shares();
+
+        assertThat(shares)
+            .as("seed %d, job %d", seed, id)
+            .isEqualTo(
+                new Placer(
+                        spec.request(), venue.slots(), slot -> slot.free(window), cluster.layout())
+                    .place(at == 0));
+        cluster.book(new Booking(window, shares, Resources.NONE));
+        placed += shares.isEmpty() ? 0 : 1;
+      }
+    }
+    assertThat(placed).isBetween(2000, 7000);
+  }
+
+  @Test
+  void aPassThatIsPutOffStaysDue() {
+    Engine engine = engine();
+
+    Decisions putOff = engine.decide(1000, false);
+
+    assertThat(putOff.orders()).isEmpty();
+    assertThat(putOff.wakeMillis()).isLessThanOrEqualTo(1000);
+    assertThat(engine.decide(1001).orders()).hasSize(1);
+  }
+
+  @Test
+  void chargesGoOnAfterTheClockIsSetBack() {
+    Engine engine = engine();
+    engine.decide(1_000_000);
+
+    assertThat(engine.decide(5000).wakeMillis()).isEqualTo(5000 + Scenario.CHARGE_INTERVAL);
+  }
+
+  private static Engine engine() {
+    Engine engine =
+        new Engine(
+            new Engine.Settings(Scenario.CHARGE_INTERVAL, 10, Comparator.naturalOrder()),
+            new Site().policy(1),
+            List.of(),
+            0);
+    engine.apply(new Event.Inventory(List.of(Scenario.node("n1", 1)), Topology.FLAT), 0);
+    engine.apply(new Event.Submit(List.of(Ask.job().submission())), 0);
+    return engine;
+  }
+}
