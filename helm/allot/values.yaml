@@ -91,6 +91,24 @@ tls:
   # The names by which agents and portals outside reach the services.
   extraNames: []
 
+# Tokens of the site's OpenID Connect provider. Off while the issuer is empty.
+oidc:
+  issuer: ""
+  # Found by discovery when empty.
+  jwksUrl: ""
+  # These two are required with an issuer.
+  audience: ""
+  userClaim: ""
+  # What the claim must match. Its one group is the Unix name. The whole claim when empty.
+  userPattern: ""
+  # "groups" when empty.
+  groupsClaim: ""
+  operatorGroups: []
+  administratorGroups: []
+
+audit:
+  retention: 400d
+
 ingress:
   rest: {enabled: false, className: "", host: "", tlsSecret: "", annotations: {}}
   grpc: {enabled: false, className: "", host: "", tlsSecret: "", annotations: {}}

@@ -19,6 +19,19 @@
 {{- $_ := set $settings "allot.scheduler.url" ($.Values.url | default (include "allot.url" $)) }}
 {{- $_ := set $settings "allot.scheduler.node-service" (printf "%s-nodes:6821" $name) }}
 {{- $_ := set $settings "allot.scheduler.accounting-service" (printf "%s-accounting:6822" $name) }}
+{{- $_ := set $settings "allot.audit.retention" $.Values.audit.retention }}
+{{- if and $.Values.oidc.issuer (not (and $.Values.oidc.audience $.Values.oidc.userClaim)) }}
+{{- fail "oidc.issuer needs oidc.audience and oidc.userClaim" }}
+{{- end }}
+{{- range $key, $value := $.Values.oidc }}
+{{- if kindIs "slice" $value }}
+{{- range $index, $group := $value }}
+{{- $_ := set $settings (printf "allot.oidc.%s[%d]" (kebabcase $key) $index) $group }}
+{{- end }}
+{{- else if $value }}
+{{- $_ := set $settings (printf "allot.oidc.%s" (kebabcase $key)) $value }}
+{{- end }}
+{{- end }}
 {{- end }}
 {{- if $drives }}
 {{- $_ := set $settings "allot.kubernetes.namespace" (include "allot.jobsNamespace" $) }}

@@ -68,6 +68,8 @@ CREATE TABLE audit (
   account text NOT NULL,
   subject text NOT NULL,
   detail text NOT NULL,
-  reason text NOT NULL
+  reason text NOT NULL,
+  -- An allot.v1.Identity.
+  caller bytea NOT NULL
 );
 CREATE INDEX audit_by_account ON audit (account, id);

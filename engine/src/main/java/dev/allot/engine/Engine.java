@@ -129,7 +129,13 @@ public final class Engine {
           // A requeue must not hide an end from the jobs that wait for it.
           dispatcher(nowMillis).settle();
           new JobControls(
-                  book, admission(nowMillis), rules, control, settings.maxActiveJobs(), nowMillis)
+                  book,
+                  admission(nowMillis),
+                  rules,
+                  control,
+                  fairShare.accounts(),
+                  settings.maxActiveJobs(),
+                  nowMillis)
               .apply();
           return new Outcome.Accepted(List.of(control.jobId()));
         }
@@ -160,6 +166,7 @@ public final class Engine {
           fairShare.setPolicy(set.policy(), book.onNodes());
           policyChanged = true;
         }
+        case Event.SetDisabled set -> book.setDisabled(set.users(), nowMillis);
         case Event.SetAccounts(Accounts accounts) -> {
           useSeatsOf(accounts);
           fairShare.setAccounts(accounts, book.onNodes());

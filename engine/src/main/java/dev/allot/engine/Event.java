@@ -175,6 +175,9 @@ public sealed interface Event {
   /** The accounts as accounting has them now, with all that has been charged. */
   record SetAccounts(Accounts accounts) implements Event {}
 
+  /** All the users whose jobs get an administrator's hold whenever they are pending. */
+  record SetDisabled(Set<String> users) implements Event {}
+
   /**
    * The jobs that the event names. Those that have ended must be recalled before it is applied, and
    * with a recalled task, its array.

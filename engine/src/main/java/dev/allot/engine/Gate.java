@@ -33,9 +33,13 @@ final class Gate {
   static Reason reason(Job job) {
     Dependencies.Verdict verdict = job.dependencies().verdict(Dependencies.Term::verdict);
     if (job.hold() != Job.Hold.NONE) {
-      return job.hold() == Job.Hold.USER
-          ? new Reason("JobHeldUser", "Held by its owner. It waits until it is released.")
-          : new Reason("JobHeldAdmin", "Held by an administrator, who must release it.");
+      return switch (job.hold()) {
+        case USER -> new Reason("JobHeldUser", "Held by its owner. It waits until it is released.");
+        case COORDINATOR ->
+            new Reason(
+                "JobHeldAdmin", "Held by a coordinator of its account, who must release it.");
+        default -> new Reason("JobHeldAdmin", "Held by an administrator, who must release it.");
+      };
     }
     long begin = job.spec().timing().beginMillis();
     return switch (verdict.status()) {

@@ -39,6 +39,7 @@ final class JobBook {
 
   private JobTable active = JobTable.EMPTY;
   private long lastId;
+  private Set<String> disabled = Set.of();
 
   /** Ended jobs are known only until the next decisions, which carry them to storage. */
   private final Map<Long, Job> ended = new HashMap<>();
@@ -113,8 +114,36 @@ final class JobBook {
     }
   }
 
-  /** Records a new job or a new version of one. */
-  void save(Job job, long nowMillis) {
+  boolean isDisabled(String user) {
+    return disabled.contains(user);
+  }
+
+  void setDisabled(Set<String> users, long nowMillis) {
+    boolean grows = !disabled.containsAll(users);
+    disabled = users;
+    if (grows) {
+      active.visit(
+          0,
+          Long.MAX_VALUE,
+          false,
+          job -> {
+            if (lacksHold(job)) {
+              save(get(job.id()), nowMillis);
+            }
+            return true;
+          });
+    }
+  }
+
+  private boolean lacksHold(Job job) {
+    return job.state() == JobState.PENDING
+        && job.hold() != Job.Hold.ADMINISTRATOR
+        && isDisabled(job.spec().owner());
+  }
+
+  /** Records a new job or a new version of one. Every way into the queue leads through here. */
+  void save(Job given, long nowMillis) {
+    Job job = lacksHold(given) ? given.edit().hold(Job.Hold.ADMINISTRATOR).done() : given;
     Job before = find(job.id());
     if (job.equals(before)) {
       return;

@@ -1,5 +1,6 @@
 package dev.allot.engine;
 
+import dev.allot.engine.accounts.Accounts;
 import dev.allot.engine.jobs.ArrayProgress;
 import dev.allot.engine.jobs.Dependencies;
 import dev.allot.engine.jobs.Ending;
@@ -17,7 +18,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Carries out one wish of an owner or an administrator. */
+/** Carries out one wish of an owner, a coordinator or an administrator. */
 final class JobControls {
   /** Waiting tasks that are singled out become jobs, which a million must not do at once. */
   private static final int MAX_SINGLED_OUT = 10_000;
@@ -27,6 +28,7 @@ final class JobControls {
   private final DependencyRules rules;
   private final Event.Control control;
   private final Actor actor;
+  private final Accounts accounts;
   private final int maxActiveJobs;
   private final long nowMillis;
 
@@ -35,6 +37,7 @@ final class JobControls {
       Admission admission,
       DependencyRules rules,
       Event.Control control,
+      Accounts accounts,
       int maxActiveJobs,
       long nowMillis) {
     this.book = book;
@@ -42,13 +45,14 @@ final class JobControls {
     this.rules = rules;
     this.control = control;
     this.actor = control.actor();
+    this.accounts = accounts;
     this.maxActiveJobs = maxActiveJobs;
     this.nowMillis = nowMillis;
   }
 
   void apply() {
     Job job = book.get(control.jobId());
-    if (!actor.administrator() && !actor.name().equals(job.spec().owner())) {
+    if (!actor.controls(job, control.action(), accounts)) {
       throw new Refusal(
           Outcome.Kind.DENIED,
           "Job %s belongs to %s. Only its owner or an administrator may change it."
@@ -189,15 +193,20 @@ final class JobControls {
     }
     if (control.action().equals(Event.Verb.HOLD)) {
       require(job, job.state() == JobState.PENDING, "Only a pending job can be held.");
-      boolean byOwner =
-          actor.name().equals(job.spec().owner()) && job.hold() != Job.Hold.ADMINISTRATOR;
-      return job.edit().hold(byOwner ? Job.Hold.USER : Job.Hold.ADMINISTRATOR).done();
+      Job.Hold hold =
+          actor.name().equals(job.spec().owner()) ? Job.Hold.USER : actor.rank(job, accounts);
+      return hold.outranks(job.hold()) ? job.edit().hold(hold).done() : job;
     }
-    if (job.hold() == Job.Hold.ADMINISTRATOR && !actor.administrator()) {
+    if (job.hold().outranks(actor.rank(job, accounts))) {
       throw new Refusal(
           Outcome.Kind.DENIED,
-          "Job " + job.label() + " is held by an administrator. Ask one to release it.");
+          "Job %s is held by %s. Ask one to release it."
+              .formatted(
+                  job.label(),
+                  job.hold() == Job.Hold.COORDINATOR ? "a coordinator" : "an administrator"));
     }
+    require(
+        job, !book.isDisabled(job.spec().owner()), "Its owner is disabled. Enable the user first.");
     return job.edit().hold(Job.Hold.NONE).done();
   }
 

@@ -6,12 +6,16 @@ import static dev.allot.engine.Scenario.ADMIN;
 import static dev.allot.engine.Scenario.BOB;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.allot.engine.accounts.Account;
+import dev.allot.engine.accounts.Terms;
 import dev.allot.engine.jobs.Job;
 import dev.allot.engine.jobs.JobState;
 import dev.allot.engine.policy.Access;
 import dev.allot.engine.policy.Qos;
 import dev.allot.engine.policy.Rank;
 import dev.allot.engine.resources.Resources;
+import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class ControlsTest {
@@ -121,5 +125,55 @@ class ControlsTest {
 
   private static Outcome.Kind kind(Outcome outcome) {
     return ((Outcome.Refused) outcome).kind();
+  }
+
+  @Test
+  void aCoordinatorHoldsReleasesAndCancelsTheJobsOfTheirAccount() {
+    cluster.use(
+        new Tree()
+            .account(new Account("lab", "root", Terms.PLAIN, false, Set.of("bob")), "ada")
+            .account("other", "cy"));
+    long foreign = cluster.submit(job().by("cy"));
+    long id = cluster.submit(job());
+
+    cluster.control(id, BOB, Event.Verb.HOLD);
+    assertThat(cluster.reason(id).message()).contains("coordinator");
+    assertThat(kind(cluster.control(id, ADA, Event.Verb.RELEASE))).isEqualTo(Outcome.Kind.DENIED);
+    cluster.control(id, BOB, Event.Verb.RELEASE);
+    assertThat(cluster.job(id).hold()).isEqualTo(Job.Hold.NONE);
+
+    cluster.control(id, ADMIN, Event.Verb.HOLD);
+    cluster.control(id, BOB, Event.Verb.HOLD);
+    assertThat(
+            List.of(
+                cluster.control(id, BOB, Event.Verb.RELEASE),
+                cluster.control(id, BOB, Event.Verb.REQUEUE),
+                cluster.control(foreign, BOB, Event.Verb.CANCEL)))
+        .allMatch(outcome -> kind(outcome) == Outcome.Kind.DENIED);
+    cluster.control(id, BOB, Event.Verb.CANCEL);
+    assertThat(cluster.job(id).cancelledBy()).isEqualTo("bob");
+  }
+
+  @Test
+  void aDisabledUsersJobsAreHeldHoweverTheyComeToWait() {
+    long ended = cluster.submit(job());
+    cluster.finish(ended);
+    long running = cluster.submit(job());
+    long waiting = cluster.submit(job());
+
+    cluster.apply(new Event.SetDisabled(Set.of("ada")));
+    assertThat(cluster.state(running)).isEqualTo(JobState.RUNNING);
+    cluster.end(running, Event.Cause.NODE_DIED, null);
+    cluster.control(ended, ADMIN, Event.Verb.REQUEUE);
+    long late = cluster.submit(job());
+    assertThat(kind(cluster.control(waiting, ADMIN, Event.Verb.RELEASE)))
+        .isEqualTo(Outcome.Kind.WRONG_STATE);
+    cluster.apply(new Event.SetDisabled(Set.of()));
+
+    assertThat(List.of(ended, running, waiting, late))
+        .map(id -> cluster.reason(id).word())
+        .containsOnly("JobHeldAdmin");
+    cluster.control(waiting, ADMIN, Event.Verb.RELEASE);
+    assertThat(cluster.state(waiting)).isEqualTo(JobState.RUNNING);
   }
 }

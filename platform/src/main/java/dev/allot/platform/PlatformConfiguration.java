@@ -4,7 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.allot.platform.auth.AuthInterceptor;
 import dev.allot.platform.auth.AuthSettings;
-import dev.allot.platform.auth.Bearers;
+import dev.allot.platform.auth.Door;
+import dev.allot.platform.auth.InnerDoor;
 import dev.allot.platform.auth.Keys;
 import dev.allot.platform.auth.Tls;
 import dev.allot.platform.auth.TokenVerifier;
@@ -21,7 +22,6 @@ import io.micrometer.observation.ObservationPredicate;
 import java.net.InetAddress;
 import java.time.InstantSource;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import javax.sql.DataSource;
@@ -30,6 +30,7 @@ import org.springframework.boot.context.properties.EnableConfigurationProperties
 import org.springframework.boot.grpc.server.autoconfigure.GrpcServerExecutorProvider;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Fallback;
 import org.springframework.core.annotation.Order;
 import org.springframework.grpc.server.GlobalServerInterceptor;
 import org.springframework.grpc.server.exception.GrpcExceptionHandler;
@@ -45,12 +46,22 @@ class PlatformConfiguration {
   }
 
   @Bean
+  TokenVerifier tokenVerifier(AuthSettings settings, InstantSource clock) {
+    return new TokenVerifier(Keys.readPublic(settings.folder()), clock);
+  }
+
+  /** The scheduler has a door of its own. */
+  @Bean
+  @Fallback
+  InnerDoor innerDoor(TokenVerifier verifier) {
+    return new InnerDoor(verifier);
+  }
+
+  @Bean
   @GlobalServerInterceptor
   @Order(2)
-  AuthInterceptor authInterceptor(
-      AuthSettings settings, InstantSource clock, Optional<Bearers> others) {
-    TokenVerifier verifier = new TokenVerifier(Keys.readPublic(settings.folder()), clock);
-    return new AuthInterceptor(verifier, others.orElse(_ -> Optional.empty()));
+  AuthInterceptor authInterceptor(Door door) {
+    return new AuthInterceptor(door);
   }
 
   @Bean

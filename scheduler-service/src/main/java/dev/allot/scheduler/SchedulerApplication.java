@@ -7,8 +7,10 @@ import dev.allot.platform.auth.Keys;
 import dev.allot.platform.auth.TokenSigner;
 import dev.allot.platform.lease.LeaderConfiguration;
 import dev.allot.platform.lease.Leadership;
+import dev.allot.scheduler.audit.AuditSettings;
 import dev.allot.scheduler.leader.Leader;
 import dev.allot.scheduler.notices.NoticeSettings;
+import dev.allot.scheduler.oidc.OidcSettings;
 import dev.allot.scheduler.tokens.KeyCommands;
 import io.grpc.ManagedChannel;
 import io.grpc.inprocess.InProcessChannelBuilder;
@@ -24,7 +26,12 @@ import org.springframework.context.annotation.Import;
 
 /** Admits, stores and drives jobs, and is the cluster's one public door. */
 @SpringBootApplication(proxyBeanMethods = false)
-@EnableConfigurationProperties({SchedulerSettings.class, NoticeSettings.class})
+@EnableConfigurationProperties({
+  SchedulerSettings.class,
+  NoticeSettings.class,
+  OidcSettings.class,
+  AuditSettings.class
+})
 @Import(LeaderConfiguration.class)
 public class SchedulerApplication {
   public static SpringApplicationBuilder application() {

@@ -22,6 +22,8 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** PostgreSQL, the three services and some agents, started and stopped in order. */
 public final class LocalCluster implements AutoCloseable {
@@ -42,6 +44,7 @@ public final class LocalCluster implements AutoCloseable {
   /** A cluster that takes jobs, and an administrator's token for it. */
   public record Ready(Addresses addresses, String token, List<String> warnings) {}
 
+  private static final Logger LOG = LoggerFactory.getLogger(LocalCluster.class);
   private static final Duration TOKEN_LIFETIME = Duration.ofDays(3650);
 
   private final Settings settings;
@@ -60,6 +63,7 @@ public final class LocalCluster implements AutoCloseable {
   /** Returns once jobs can run. Close the cluster even if this throws. */
   public synchronized Ready start() throws IOException, InterruptedException {
     Addresses addresses = Addresses.around(settings.port());
+    LOG.info("The ports are {}", addresses);
     Database database = settings.database();
     CompletableFuture<?> databaseUp = CompletableFuture.completedFuture(true);
     if (database == null) {

@@ -2,6 +2,8 @@ package dev.allot.accounting.accounts;
 
 import com.google.protobuf.util.Timestamps;
 import dev.allot.api.v1.AuditEntry;
+import dev.allot.api.v1.Identity;
+import dev.allot.platform.database.Records;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
 import jakarta.persistence.Table;
@@ -20,6 +22,7 @@ class AuditRow {
   String subject = "";
   String detail = "";
   String reason = "";
+  byte[] caller = {};
 
   AuditEntry message() {
     return AuditEntry.newBuilder()
@@ -31,6 +34,7 @@ class AuditRow {
         .setSubject(subject)
         .setDetail(detail)
         .setReason(reason)
+        .setCaller(Records.parse(Identity.parser(), caller))
         .build();
   }
 }

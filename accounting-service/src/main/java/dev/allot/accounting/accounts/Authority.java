@@ -14,7 +14,10 @@ record Authority(Caller caller, Tree tree) {
   Optional<String> realm(String account) {
     return tree.lineage(account).reversed().stream()
         .filter(
-            name -> tree.has(name) && tree.get(name).getCoordinatorsList().contains(caller.name()))
+            name ->
+                caller.mayCoordinate()
+                    && tree.has(name)
+                    && tree.get(name).getCoordinatorsList().contains(caller.name()))
         .findFirst();
   }
 

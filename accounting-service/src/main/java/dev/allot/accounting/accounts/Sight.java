@@ -21,10 +21,12 @@ public record Sight(Caller caller, Set<String> coordinated, Set<String> joined) 
     }
     return new Sight(
         caller,
-        names(
-            sitting,
-            caller,
-            """
+        !caller.mayCoordinate()
+            ? Set.of()
+            : names(
+                sitting,
+                caller,
+                """
             WITH RECURSIVE own AS (
               SELECT name FROM accounts WHERE ? = ANY (coordinators)
               UNION SELECT below.name FROM accounts below JOIN own ON below.parent = own.name)

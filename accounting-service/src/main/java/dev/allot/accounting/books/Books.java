@@ -81,13 +81,14 @@ public class Books {
   }
 
   private void record(Sitting sitting) {
+    Caller caller = Caller.current();
     jdbc.sql("UPDATE programme SET version = version + 1").update();
     jdbc.sql(
             """
-            INSERT INTO audit (millis, actor, action, account, subject, detail, reason)
-            SELECT ?, ?, * FROM unnest(?::text[], ?::text[], ?::text[], ?::text[], ?::text[])
+            INSERT INTO audit (millis, actor, caller, action, account, subject, detail, reason)
+            SELECT ?, ?, ?, * FROM unnest(?::text[], ?::text[], ?::text[], ?::text[], ?::text[])
             """)
-        .params(sitting.nowMillis(), Caller.current().name())
+        .params(sitting.nowMillis(), caller.name(), caller.identity().toByteArray())
         .params(
             Columns.of(sitting.entries())
                 .texts(Sitting.Entry::action)

@@ -139,6 +139,9 @@ public final class Allot extends Subcommand {
     commands.put("shares", SharesCommand::new);
     commands.put("usage", UsageCommand::new);
     commands.put("users", UsersCommand::new);
+    commands.put("portal", PortalCommand::new);
+    commands.put("audit", AuditLogCommand::new);
+    commands.put("whoami", WhoamiCommand::new);
     commands.put("doctor", DoctorCommand::new);
     commands.put("token", TokenCommand::new);
     commands.put("completion", Completion::new);

@@ -1,14 +1,23 @@
 package dev.allot.cli.allot;
 
+import com.google.protobuf.Empty;
 import com.google.protobuf.util.Durations;
 import dev.allot.api.v1.CreateTokenRequest;
+import dev.allot.api.v1.ListTokensRequest;
+import dev.allot.api.v1.ListTokensResponse;
+import dev.allot.api.v1.RevokeTokenRequest;
+import dev.allot.api.v1.RevokeTokenResponse;
 import dev.allot.api.v1.Role;
 import dev.allot.api.v1.Token;
 import dev.allot.cli.client.Cluster;
+import dev.allot.cli.client.Settings;
 import dev.allot.cli.shell.CommandException;
 import dev.allot.cli.shell.Shell;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.values.Moments;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
@@ -20,14 +29,18 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
-    description = "Create tokens.",
-    subcommands = TokenCommand.Create.class,
+    description = "Create, list and revoke tokens.",
+    subcommands = {
+      TokenCommand.Create.class,
+      TokenCommand.ListAll.class,
+      TokenCommand.Revoke.class
+    },
     footer = "  allot token create alice")
 final class TokenCommand extends Subcommand {
   @Override
   int run(Shell shell) {
     throw new CommandException(
-        CommandException.BAD_USAGE, "a subcommand is missing; run \"allot token create\"");
+        CommandException.BAD_USAGE, "a subcommand is missing; use create, list or revoke");
   }
 
   @Command(
@@ -46,6 +59,8 @@ final class TokenCommand extends Subcommand {
 
     enum Kind {
       USER,
+      OPERATOR,
+      PORTAL,
       ADMINISTRATOR,
       AGENT,
       LOGIN
@@ -60,7 +75,7 @@ final class TokenCommand extends Subcommand {
     @Option(
         names = "--role",
         paramLabel = "ROLE",
-        description = "user (the default), administrator, agent or login.")
+        description = "user (the default), operator, administrator, portal, agent or login.")
     Kind role = Kind.USER;
 
     @Option(
@@ -109,6 +124,123 @@ final class TokenCommand extends Subcommand {
             default -> TimeUnit.SECONDS;
           };
       return unit.toSeconds(Long.parseLong(match.group(1)));
+    }
+  }
+
+  @Command(
+      name = "list",
+      description = "List your tokens or, for an administrator, everyone's.",
+      footer = "  allot token list --created-by alice")
+  static final class ListAll extends Subcommand {
+    @Parameters(
+        paramLabel = "NAME",
+        arity = "0..1",
+        description = "Only the tokens of this user, portal or node.")
+    String subject = "";
+
+    @Option(
+        names = "--created-by",
+        paramLabel = "NAME",
+        description = "Only those that this user made.")
+    String createdBy = "";
+
+    @Option(names = "--all", description = "Also the expired and the revoked.")
+    boolean all;
+
+    @Mixin Report report = new Report();
+
+    @Override
+    int run(Shell shell) {
+      ListTokensResponse answer =
+          new Settings(shell)
+              .all(
+                  "/v1/tokens",
+                  ListTokensRequest.newBuilder()
+                      .setSubject(subject)
+                      .setCreatedBy(createdBy)
+                      .setShowEnded(all)
+                      .build(),
+                  ListTokensResponse.getDefaultInstance());
+      Table table =
+          new Table().add("ID", "NAME", "ROLE", "KIND", "CREATED_BY", "CREATED", "EXPIRES");
+      ZoneId zone = shell.now().getZone();
+      for (Token token : answer.getTokensList()) {
+        table.add(
+            token.getId(),
+            token.getSubject(),
+            IdentityText.role(token.getRole()),
+            IdentityText.kind(token.getKind()),
+            Figure.text(token.getCreatedBy()),
+            Moments.format(token.getCreateTime(), zone),
+            token.getRevoked() ? "revoked" : Moments.format(token.getExpireTime(), zone));
+      }
+      report.print(shell, answer, table);
+      return 0;
+    }
+  }
+
+  @Command(
+      name = "revoke",
+      description = "End tokens, and all that were made with them.",
+      footer = {
+        "  allot token revoke 0b5c1f0e-6f0b-4a57-9d0e-3c1d2a7e8f41",
+        "  allot token revoke --user alice"
+      })
+  static final class Revoke extends Subcommand {
+    @Parameters(
+        paramLabel = "ID",
+        arity = "0..*",
+        description = "As \"allot token list\" shows it.")
+    List<String> ids = new ArrayList<>();
+
+    @Option(
+        names = "--user",
+        paramLabel = "NAME",
+        description = "For administrators: every token issued for this user or portal so far.")
+    String user = "";
+
+    @Option(names = "--dry-run", description = "Only say how many tokens would end.")
+    boolean dryRun;
+
+    @Override
+    int run(Shell shell) {
+      if (ids.isEmpty() == user.isEmpty()) {
+        throw new SyntaxException("name either tokens by their ids, or a user with --user");
+      }
+      Settings calls = new Settings(shell);
+      if (!user.isEmpty()) {
+        if (dryRun) {
+          throw new SyntaxException(
+              "--dry-run needs ids; \"allot token list NAME\" shows a user's tokens");
+        }
+        calls.post(
+            Settings.path("/v1/users", user) + ":revokeTokens",
+            Empty.getDefaultInstance(),
+            Empty.getDefaultInstance(),
+            true);
+        shell.out().println("revoked all tokens of " + user);
+        UsersCommand.noteTokensMadeBy(shell, user);
+        return 0;
+      }
+      return forEach(
+          shell,
+          ids,
+          id -> {
+            RevokeTokenResponse answer =
+                calls.post(
+                    Settings.path("/v1/tokens", id) + ":revoke",
+                    RevokeTokenRequest.newBuilder().setValidateOnly(dryRun).build(),
+                    RevokeTokenResponse.getDefaultInstance(),
+                    true);
+            shell
+                .out()
+                .println(
+                    "%s a token of %s, and %d made with it"
+                        .formatted(
+                            dryRun ? "would revoke" : "revoked",
+                            answer.getToken().getSubject(),
+                            answer.getDescendants()));
+          });
     }
   }
 }

@@ -12,6 +12,7 @@ import com.google.protobuf.Message;
 import com.google.protobuf.Timestamp;
 import com.google.protobuf.util.Timestamps;
 import dev.allot.api.internal.v1.Pass;
+import dev.allot.api.v1.Identity;
 import dev.allot.api.v1.ListJobsRequest;
 import dev.allot.cli.shell.CommandException;
 import dev.allot.slurm.SyntaxException;
@@ -78,7 +79,11 @@ final class Http {
           && JsonParser.parseString(new String(Base64.getUrlDecoder().decode(parts[1]), UTF_8))
               instanceof JsonObject claims
           && claims.get("sub") instanceof JsonPrimitive subject) {
-        return subject.getAsString();
+        // Only the cluster knows what Unix name an identity provider's token maps to.
+        return claims.get("iss") instanceof JsonPrimitive issuer
+                && !issuer.getAsString().equals("allot")
+            ? call("GET", "/v1/identity", null, Identity.getDefaultInstance()).getName()
+            : subject.getAsString();
       }
     } catch (IllegalArgumentException | JsonParseException e) {
       throw Credentials.notAToken();

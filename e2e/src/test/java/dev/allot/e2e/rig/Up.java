@@ -24,12 +24,17 @@ public final class Up implements AutoCloseable {
 
   /** Starts a cluster with its data in {@code folder/data}, and waits until it is ready. */
   public Up(Path launcher, Path folder, String... options) throws IOException {
+    this(launcher, folder, Map.of(), options);
+  }
+
+  public Up(Path launcher, Path folder, Map<String, String> environment, String... options)
+      throws IOException {
     String port = Ports.free(1).getFirst().toString();
     List<String> command =
         new ArrayList<>(List.of(launcher.toString(), "up", "--data", "data", "--port", port));
     command.addAll(List.of(options));
     env = folder.resolve("data/env");
-    process = new Child(folder, Map.of(), command);
+    process = new Child(folder, environment, command);
     process.awaitOutput("Allot is ready");
     String[] values = shell(folder, "echo $ALLOT_URL $ALLOT_GRPC $ALLOT_TOKEN").split(" ", -1);
     channel = Grpc.newChannelBuilder(values[1], InsecureChannelCredentials.create()).build();

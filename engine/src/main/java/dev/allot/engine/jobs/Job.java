@@ -35,11 +35,16 @@ public record Job(
     @Nullable ArrayTask task) {
   public static final long NOT_ELIGIBLE = -1;
 
-  /** Who keeps a pending job from starting. */
+  /** Who keeps a pending job from starting, from the weakest to the strongest. */
   public enum Hold {
     NONE,
     USER,
-    ADMINISTRATOR
+    COORDINATOR,
+    ADMINISTRATOR;
+
+    public boolean outranks(Hold other) {
+      return compareTo(other) > 0;
+    }
   }
 
   public static Job submitted(long id, JobSpec spec, Hold hold, long nowMillis) {

@@ -35,6 +35,7 @@ import dev.allot.nodes.output.OutputRelay;
 import dev.allot.platform.auth.AuthInterceptor;
 import dev.allot.platform.auth.BearerToken;
 import dev.allot.platform.auth.Caller;
+import dev.allot.platform.auth.InnerDoor;
 import dev.allot.platform.auth.Keys;
 import dev.allot.platform.auth.TokenSigner;
 import dev.allot.platform.auth.TokenVerifier;
@@ -99,7 +100,8 @@ class EndpointsTest {
             .intercept(new GrpcExceptionHandlerInterceptor(ApiErrors::toStatus))
             .intercept(
                 new AuthInterceptor(
-                    new TokenVerifier(Keys.readPublic(keys), InstantSource.system())))
+                    new InnerDoor(
+                        new TokenVerifier(Keys.readPublic(keys), InstantSource.system()))))
             .build()
             .start();
     channel =
@@ -266,7 +268,8 @@ class EndpointsTest {
 
   private BearerToken token(String name, Role role) {
     Caller caller = new Caller(name, role, Instant.now().plusSeconds(3600));
-    String token = signer.sign(UUID.randomUUID(), caller);
+    String token =
+        caller.isClient() ? signer.signForwarded(caller) : signer.sign(UUID.randomUUID(), caller);
     return new BearerToken(() -> token);
   }
 }

@@ -13,26 +13,36 @@ import io.grpc.ServerInterceptor;
 import io.grpc.StatusRuntimeException;
 import io.grpc.protobuf.ProtoMethodDescriptorSupplier;
 import java.util.Locale;
-import java.util.Optional;
+import java.util.Objects;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Admits a call only with a valid token that has the role its method names in the .proto file. */
-public final class AuthInterceptor implements ServerInterceptor {
+public final class AuthInterceptor implements ServerInterceptor, AutoCloseable {
   static final Metadata.Key<String> AUTHORIZATION =
       Metadata.Key.of("authorization", Metadata.ASCII_STRING_MARSHALLER);
   static final String BEARER = "Bearer ";
   static final Context.Key<Supplier<String>> TOKEN = Context.key("allot-token");
 
-  private final TokenVerifier verifier;
-  private final Bearers others;
+  private static final Logger LOG = LoggerFactory.getLogger(AuthInterceptor.class);
 
-  public AuthInterceptor(TokenVerifier verifier) {
-    this(verifier, _ -> Optional.empty());
-  }
+  /** The header in which a portal names the user for whom it acts. */
+  public static final Metadata.Key<String> USER =
+      Metadata.Key.of("allot-user", Metadata.ASCII_STRING_MARSHALLER);
 
-  public AuthInterceptor(TokenVerifier verifier, Bearers others) {
-    this.verifier = verifier;
-    this.others = others;
+  private final Door door;
+  private final OpenStreams streams;
+  private final ScheduledExecutorService reviews =
+      Executors.newSingleThreadScheduledExecutor(Thread.ofVirtual().name("streams").factory());
+
+  public AuthInterceptor(Door door) {
+    this.door = door;
+    streams = new OpenStreams(door);
+    var _ = reviews.scheduleWithFixedDelay(this::review, 1, 1, TimeUnit.SECONDS);
   }
 
   @Override
@@ -42,21 +52,46 @@ public final class AuthInterceptor implements ServerInterceptor {
     if (method.getFullMethodName().startsWith("grpc.health.")) {
       return next.startCall(call, headers);
     }
-    Context authenticated;
+    Caller caller;
     try {
-      String token = token(headers);
-      Bearers.Bearer bearer =
-          others
-              .recognize(token)
-              .orElseGet(() -> new Bearers.Bearer(verifier.verify(token), () -> token));
-      authorize(bearer.caller(), method);
-      authenticated =
-          Context.current().withValues(Caller.KEY, bearer.caller(), TOKEN, bearer.onwardToken());
+      caller = admit(headers, method);
     } catch (StatusRuntimeException refusal) {
-      call.close(refusal.getStatus(), new Metadata());
+      call.close(
+          refusal.getStatus(), Objects.requireNonNullElseGet(refusal.getTrailers(), Metadata::new));
       return new ServerCall.Listener<>() {};
     }
-    return Contexts.interceptCall(authenticated, call, headers, next);
+    return Contexts.interceptCall(
+        Context.current().withValues(Caller.KEY, caller, TOKEN, () -> door.onwardToken(caller)),
+        call,
+        headers,
+        method.getType() == MethodDescriptor.MethodType.UNARY
+            ? next
+            : (stream, same) -> streams.start(caller, stream, same, next));
+  }
+
+  @Override
+  public void close() {
+    reviews.shutdownNow();
+  }
+
+  private void review() {
+    try {
+      streams.review();
+    } catch (RuntimeException failure) {
+      LOG.error("A stream could not be ended", failure);
+    }
+  }
+
+  private Caller admit(Metadata headers, MethodDescriptor<?, ?> method) {
+    Caller caller = door.identify(token(headers), headers.get(USER));
+    try {
+      door.confirm(caller);
+      authorize(caller, method);
+    } catch (StatusRuntimeException refusal) {
+      door.refused(caller, String.valueOf(method.getBareMethodName()), refusal.getStatus());
+      throw refusal;
+    }
+    return caller;
   }
 
   private static String token(Metadata headers) {
@@ -78,8 +113,14 @@ public final class AuthInterceptor implements ServerInterceptor {
             : Role.ROLE_UNSPECIFIED;
     if (needed == Role.ROLE_UNSPECIFIED || !caller.has(needed)) {
       throw ApiErrors.denied(
-          "%s needs a token with the role %s, and this one has the role %s."
-              .formatted(method.getBareMethodName(), word(needed), word(caller.role())));
+          "%s needs a token with the role %s, and this one has the role %s.%s"
+              .formatted(
+                  method.getBareMethodName(),
+                  word(needed),
+                  word(caller.role()),
+                  caller.role() == Role.ROLE_PORTAL && needed == Role.ROLE_USER
+                      ? " Name a user in the header Allot-User."
+                      : ""));
     }
   }
 

@@ -11,21 +11,28 @@ import com.nimbusds.jose.proc.SingleKeyJWSKeySelector;
 import com.nimbusds.jwt.JWTClaimsSet;
 import com.nimbusds.jwt.proc.DefaultJWTClaimsVerifier;
 import com.nimbusds.jwt.proc.DefaultJWTProcessor;
+import dev.allot.api.v1.CredentialKind;
 import dev.allot.api.v1.Role;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import java.text.ParseException;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Date;
+import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a token into its caller. A signature is checked once, the expiry on every call. */
 public final class TokenVerifier {
+  /** A good token's caller, and whether the scheduler made it to forward that caller's calls. */
+  public record Verified(Caller caller, boolean forwarded) {}
+
   private static final int REMEMBERED_TOKENS = 10_000;
 
   private final DefaultJWTProcessor<SecurityContext> processor = new DefaultJWTProcessor<>();
-  private final Cache<String, Caller> verified =
+  private final Cache<String, Verified> verified =
       CacheBuilder.newBuilder().maximumSize(REMEMBERED_TOKENS).build();
   private final InstantSource clock;
 
@@ -40,7 +47,7 @@ public final class TokenVerifier {
     processor.setJWTClaimsSetVerifier(
         new DefaultJWTClaimsVerifier<>(
             new JWTClaimsSet.Builder().issuer(TokenSigner.ISSUER).build(),
-            Set.of("sub", "exp", TokenSigner.ROLE_CLAIM)) {
+            Set.of("sub", "exp", "jti", TokenSigner.ROLE_CLAIM, TokenSigner.KIND_CLAIM)) {
           // Giving no time turns off the library's check of the expiry, which verify makes.
           @Override
           protected @Nullable Date currentTime() {
@@ -50,16 +57,26 @@ public final class TokenVerifier {
   }
 
   /** The token's caller; throws UNAUTHENTICATED if it is not ours or has expired. */
-  Caller verify(String token) {
-    Caller caller = verified.getIfPresent(token);
-    if (caller == null) {
-      caller = decode(token);
-      verified.put(token, caller);
+  public Verified verify(String token) {
+    Verified known = verified.getIfPresent(token);
+    if (known == null) {
+      known = decode(token);
+      verified.put(token, known);
     }
-    if (!clock.instant().isBefore(caller.expires())) {
-      throw unauthenticated("The token expired at " + caller.expires() + ".");
+    Instant expires = known.caller().expires();
+    if (!clock.instant().isBefore(expires)) {
+      throw unauthenticated("The token expired at " + expires + ".");
     }
-    return caller;
+    return known;
+  }
+
+  /** Whether the token is known to be this cluster's, with no need to parse it. */
+  public boolean remembers(String token) {
+    return verified.getIfPresent(token) != null;
+  }
+
+  public static StatusRuntimeException revoked() {
+    return unauthenticated("The token was revoked.");
   }
 
   static StatusRuntimeException unauthenticated(String cause) {
@@ -68,13 +85,24 @@ public final class TokenVerifier {
         .asRuntimeException();
   }
 
-  private Caller decode(String token) {
+  private Verified decode(String token) {
     try {
       JWTClaimsSet claims = processor.process(token, null);
-      return new Caller(
-          claims.getSubject(),
-          Role.valueOf(claims.getStringClaim(TokenSigner.ROLE_CLAIM)),
-          claims.getExpirationTime().toInstant());
+      Credential credential =
+          new Credential(
+              Objects.requireNonNull(
+                  CredentialKind.forNumber(claims.getIntegerClaim(TokenSigner.KIND_CLAIM))),
+              claims.getJWTID(),
+              claims.getLongClaim(TokenSigner.ISSUED_CLAIM),
+              List.copyOf(claims.getStringListClaim(TokenSigner.ANCESTORS_CLAIM)),
+              Objects.requireNonNullElse(claims.getStringClaim(TokenSigner.PORTAL_CLAIM), ""));
+      return new Verified(
+          new Caller(
+              claims.getSubject(),
+              Role.valueOf(claims.getStringClaim(TokenSigner.ROLE_CLAIM)),
+              claims.getExpirationTime().toInstant(),
+              credential),
+          claims.getClaim(TokenSigner.FORWARDED_CLAIM) != null);
     } catch (ParseException | BadJOSEException | JOSEException | RuntimeException _) {
       throw unauthenticated("The token is damaged, or was not issued by this cluster.");
     }

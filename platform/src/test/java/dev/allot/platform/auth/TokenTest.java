@@ -27,7 +27,10 @@ class TokenTest {
   @Test
   void aTokenStandsForItsCallerUntilItExpires() {
     String token = sign(KEY, ADA);
-    assertThat(verifier.verify(token)).isEqualTo(ADA);
+    assertThat(verifier.verify(token).caller())
+        .usingRecursiveComparison()
+        .ignoringFields("credential.id")
+        .isEqualTo(ADA);
 
     now = EXPIRY;
 

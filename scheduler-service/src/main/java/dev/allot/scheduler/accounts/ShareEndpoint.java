@@ -105,7 +105,7 @@ class ShareEndpoint extends ShareServiceGrpc.ShareServiceImplBase {
           || ((users.isEmpty() || users.contains(seat.user()))
               && (caller.isAdministrator()
                   || tree.member(account, caller.name()) != null
-                  || tree.coordinates(caller.name(), account)));
+                  || (caller.mayCoordinate() && tree.coordinates(caller.name(), account))));
     };
   }
 }

@@ -24,7 +24,7 @@ import org.springframework.stereotype.Component;
 /** Refuses a change to a setting that another caller has claimed, whichever method brings it. */
 @Component
 @GlobalServerInterceptor
-@Order(3)
+@Order(4)
 class ClaimGuard implements ServerInterceptor {
   private final Claims claims;
   private final Leader leader;

@@ -8,6 +8,7 @@ import dev.allot.api.v1.ListJobsRequest;
 import dev.allot.engine.Actor;
 import dev.allot.engine.Event;
 import dev.allot.engine.Snapshot;
+import dev.allot.engine.accounts.Accounts;
 import dev.allot.engine.jobs.IndexSet;
 import dev.allot.engine.jobs.Job;
 import dev.allot.engine.jobs.JobState;
@@ -94,15 +95,15 @@ class JobControl {
   /** The pending come first, so that they do not start in the room that the others leave. */
   private List<Job> chosen(JobFilter filter, Event.Verb verb, Actor actor) {
     List<Job> jobs = new ArrayList<>();
-    leader
-        .snapshot()
+    Snapshot snapshot = leader.snapshot();
+    snapshot
         .jobs()
         .visit(
             0,
             Long.MAX_VALUE,
             false,
             job -> {
-              if (filter.matchesActive(job) && takes(job, verb, actor)) {
+              if (filter.matchesActive(job) && takes(job, verb, actor, snapshot.accounts())) {
                 jobs.add(job);
               }
               return true;
@@ -116,15 +117,14 @@ class JobControl {
     managers.check(job, action, policy);
   }
 
-  private static boolean takes(Job job, Event.Verb verb, Actor actor) {
-    if (!actor.administrator() && !actor.name().equals(job.spec().owner())) {
+  private static boolean takes(Job job, Event.Verb verb, Actor actor, Accounts accounts) {
+    if (!actor.controls(job, verb, accounts)) {
       return false;
     }
     return switch (verb) {
       case HOLD -> job.state() == JobState.PENDING;
       case RELEASE ->
-          job.hold() == Job.Hold.USER
-              || (job.hold() == Job.Hold.ADMINISTRATOR && actor.administrator());
+          job.hold() != Job.Hold.NONE && !job.hold().outranks(actor.rank(job, accounts));
       case CANCEL, REQUEUE -> job.state() != JobState.DEALT_OUT;
     };
   }
@@ -176,6 +176,6 @@ class JobControl {
 
   private static Actor actor() {
     Caller caller = Caller.current();
-    return new Actor(caller.name(), caller.isAdministrator());
+    return new Actor(caller.name(), caller.isOperator(), caller.mayCoordinate());
   }
 }

@@ -12,6 +12,7 @@ import dev.allot.engine.Snapshot;
 import dev.allot.engine.accounts.Accounts;
 import dev.allot.engine.explain.Explainer;
 import dev.allot.engine.jobs.Job;
+import dev.allot.engine.jobs.JobSpec;
 import dev.allot.engine.jobs.JobState;
 import dev.allot.platform.auth.Caller;
 import dev.allot.platform.errors.ApiErrors;
@@ -104,8 +105,7 @@ class JobTrial {
           boolean waits = found.state() == JobState.PENDING;
           Job job = waits ? snapshot.jobs().get(found.id()) : found;
           Caller caller = Caller.current();
-          if (!caller.actsFor(found.spec().owner())
-              && !snapshot.accounts().coordinates(caller.name(), found.spec().account())) {
+          if (!oversees(caller, found.spec(), snapshot.accounts())) {
             throw ApiErrors.denied(
                 "Job %s is not yours. Only its owner, a coordinator of its account or an administrator may ask why it waits."
                     .formatted(found.label()));
@@ -142,9 +142,8 @@ class JobTrial {
         settings,
         apprentice.experience(),
         spec ->
-            caller.actsFor(spec.owner())
-                || accounts.member(spec.account(), caller.name()) != null
-                || accounts.coordinates(caller.name(), spec.account()),
+            oversees(caller, spec, accounts)
+                || accounts.member(spec.account(), caller.name()) != null,
         clock.millis());
   }
 
@@ -168,5 +167,11 @@ class JobTrial {
         .map(JobMessages::plannedStart)
         .ifPresent(view::setPlannedStart);
     return view;
+  }
+
+  private static boolean oversees(Caller caller, JobSpec spec, Accounts accounts) {
+    return caller.isOperator()
+        || caller.name().equals(spec.owner())
+        || (caller.mayCoordinate() && accounts.coordinates(caller.name(), spec.account()));
   }
 }

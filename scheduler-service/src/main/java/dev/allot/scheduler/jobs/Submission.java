@@ -95,7 +95,7 @@ public record Submission(Command.NewJob job, List<String> warnings, List<String>
             request.getHold(),
             dependencies,
             request.hasArray() ? ArrayMessages.read(prefix + "array", request.getArray()) : null,
-            caller.isAdministrator());
+            caller.isOperator());
     if (request.getProfileScale() != 0) {
       ProfileChecks.run(prefix, request.getProfileScale(), submission.spec(), request.hasArray());
     }

@@ -12,6 +12,7 @@ import dev.allot.platform.lease.LeaderRoute;
 import dev.allot.platform.lease.Leadership;
 import dev.allot.platform.lease.TermListener;
 import dev.allot.scheduler.SchedulerSettings;
+import dev.allot.scheduler.access.AccessRegister;
 import dev.allot.scheduler.commit.Answer;
 import dev.allot.scheduler.commit.Command;
 import dev.allot.scheduler.commit.CommitLoop;
@@ -59,6 +60,7 @@ public class Leader implements TermListener {
   private final Contents contents;
   private final JobAccess access;
   private final Peers peers;
+  private final AccessRegister shutOut;
   private final InstantSource clock;
   private final WriterMetrics metrics;
   private final Leadership leadership;
@@ -71,6 +73,7 @@ public class Leader implements TermListener {
       Contents contents,
       JobAccess access,
       Peers peers,
+      AccessRegister shutOut,
       DataSource database,
       InstantSource clock,
       LeaderRoute route,
@@ -80,6 +83,7 @@ public class Leader implements TermListener {
     this.contents = contents;
     this.access = access;
     this.peers = peers;
+    this.shutOut = shutOut;
     this.clock = clock;
     this.metrics = metrics;
     this.leadership = new Leadership(database, route, this);
@@ -93,6 +97,8 @@ public class Leader implements TermListener {
   public void termBegan(long epoch) {
     LOG.info("Leading under epoch {}", epoch);
     Term begun = new Term(epoch, clock, metrics);
+    // First of all, so that no job of theirs starts before the engine knows.
+    begun.post(new Command.Apply(new Event.SetDisabled(shutOut.disabled())));
     term = begun;
     NodeLink link =
         new NodeLink(

@@ -3,6 +3,7 @@ package dev.allot.scheduler.rest;
 import com.google.api.HttpBody;
 import com.google.protobuf.Message;
 import com.google.rpc.Code;
+import dev.allot.platform.auth.AuthInterceptor;
 import dev.allot.slurm.SyntaxException;
 import io.grpc.CallOptions;
 import io.grpc.Channel;
@@ -18,6 +19,7 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.springframework.web.filter.ServerHttpObservationFilter;
 
@@ -112,6 +114,8 @@ final class RestFilter extends HttpFilter {
     }
     Metadata metadata = new Metadata();
     metadata.put(AUTHORIZATION, header);
+    Collections.list(request.getHeaders(AuthInterceptor.USER.name()))
+        .forEach(user -> metadata.put(AuthInterceptor.USER, user));
     return ClientInterceptors.intercept(
         channel, MetadataUtils.newAttachHeadersInterceptor(metadata));
   }

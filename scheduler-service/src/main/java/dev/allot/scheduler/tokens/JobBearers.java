@@ -1,9 +1,10 @@
 package dev.allot.scheduler.tokens;
 
+import dev.allot.api.v1.CredentialKind;
 import dev.allot.api.v1.Role;
 import dev.allot.engine.jobs.Job;
-import dev.allot.platform.auth.Bearers;
 import dev.allot.platform.auth.Caller;
+import dev.allot.platform.auth.Credential;
 import dev.allot.platform.auth.JobTokens;
 import dev.allot.scheduler.leader.Leader;
 import io.grpc.Status;
@@ -11,30 +12,25 @@ import java.time.InstantSource;
 import java.util.Optional;
 import org.springframework.stereotype.Component;
 
-/**
- * Admits a job's token while its attempt holds nodes. The other services refuse such a token, so
- * calls go on to them under one that the job never sees.
- */
+/** Admits a job's token while its attempt holds nodes. */
 @Component
-class JobBearers implements Bearers {
+class JobBearers {
   private final JobTokens tokens;
-  private final ShortTokens onward;
   private final Leader leader;
   private final InstantSource clock;
 
-  JobBearers(JobTokens tokens, ShortTokens onward, Leader leader, InstantSource clock) {
+  JobBearers(JobTokens tokens, Leader leader, InstantSource clock) {
     this.tokens = tokens;
-    this.onward = onward;
     this.leader = leader;
     this.clock = clock;
   }
 
-  @Override
-  public Optional<Bearer> recognize(String token) {
+  /** Empty if the token is of another kind. */
+  Optional<Caller> recognize(String token) {
     return tokens.read(token).map(this::admit);
   }
 
-  private Bearer admit(JobTokens.Holder holder) {
+  private Caller admit(JobTokens.Holder holder) {
     Job job = leader.snapshot().jobs().get(holder.job());
     if (job == null
         || !job.state().holdsNodes()
@@ -46,8 +42,12 @@ class JobBearers implements Bearers {
                   .formatted(holder.attempt(), holder.job()))
           .asRuntimeException();
     }
-    return new Bearer(
-        new Caller(holder.owner(), Role.ROLE_USER, clock.instant(), true),
-        () -> onward.of(holder.owner()).token());
+    // It ends with its attempt, and not with its owner's other tokens.
+    Credential credential =
+        new Credential(
+            CredentialKind.CREDENTIAL_KIND_JOB,
+            holder.job() + "." + holder.attempt(),
+            Long.MAX_VALUE);
+    return new Caller(holder.owner(), Role.ROLE_USER, clock.instant(), credential);
   }
 }

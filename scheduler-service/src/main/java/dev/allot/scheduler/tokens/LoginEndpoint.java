@@ -4,6 +4,7 @@ import com.google.protobuf.util.Timestamps;
 import dev.allot.api.internal.v1.LoginServiceGrpc;
 import dev.allot.api.internal.v1.Pass;
 import dev.allot.api.internal.v1.VouchRequest;
+import dev.allot.platform.auth.Caller;
 import dev.allot.platform.calls.Replies;
 import dev.allot.platform.fields.Names;
 import dev.allot.scheduler.SchedulerSettings;
@@ -29,7 +30,8 @@ class LoginEndpoint extends LoginServiceGrpc.LoginServiceImplBase {
           .withDescription("The scheduler does not know its own address. Set allot.scheduler.url.")
           .asRuntimeException();
     }
-    ShortTokens.Signed signed = tokens.of(Names.name("user", request.getUser()));
+    ShortTokens.Signed signed =
+        tokens.vouched(Names.name("user", request.getUser()), Caller.current());
     Replies.reply(
         observer,
         Pass.newBuilder()
