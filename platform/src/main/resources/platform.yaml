@@ -54,4 +54,6 @@ logging.level:
   com.zaxxer.hikari: warn
   org.apache: warn
   org.hibernate: warn
+  # It warns of a malformed URL by printing it, password and all.
+  org.postgresql.Driver: error
   org.springframework.data: warn

@@ -2,14 +2,15 @@ package dev.allot.e2e.security;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.io.Resources;
 import dev.allot.api.v1.Role;
 import dev.allot.e2e.rig.Child;
 import dev.allot.e2e.rig.Client;
 import dev.allot.e2e.rig.Product;
+import dev.allot.e2e.rig.TestDatabases;
 import dev.allot.e2e.rig.Waiting;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -63,7 +64,7 @@ class SecretsTest {
                 cluster.log().contains("Notices by mail")
                     && cluster.log().contains("Notices by webhook"));
 
-    String audit = admin.call("GET", "auditRecords?pageSize=1000", "");
+    String audit = cluster.audit("").toString();
     assertThat(audit).contains("UpdateJob", "script=...", "podTemplate=...", "RevokeToken");
     assertClean(audit + cluster.log() + cluster.up.process.output());
     for (String port : List.of("schedulerMetrics", "nodesMetrics", "accountingMetrics")) {
@@ -78,43 +79,34 @@ class SecretsTest {
 
   @Test
   void notWhenAServiceCannotStart() throws Exception {
-    Map<String, String> causes =
-        Map.of(
-            "--allot.notices.smtp=smtps://allot:a " + SECRET + "@127.0.0.1",
-                "allot.notices.smtp is not a valid URI",
+    Path classes = cluster.folder.resolve("classes");
+    String file = Starts.class.getName().replace('.', '/') + ".class";
+    Files.createDirectories(classes.resolve(file).getParent());
+    // Alone, so that the tests' logging set-up is not on the class path.
+    Files.write(classes.resolve(file), Resources.toByteArray(Resources.getResource(file)));
+    List<String> command =
+        List.of(
+            Product.JAVA,
+            "-XX:TieredStopAtLevel=1",
+            "-XX:+UseSerialGC",
+            "-cp",
+            classes + ":" + Product.HOME.resolve("lib/*"),
+            Starts.class.getName(),
+            "--allot.notices.smtp=:" + SECRET,
             "--allot.notices.webhook-secrt=" + SECRET,
-                "Unknown settings: allot.notices.webhook-secrt",
-            "--spring.datasource.url=jdbc:postgres://127.0.0.1/allot?password=" + SECRET,
-                "is not a URL of PostgreSQL",
-            "--spring.datasource.url=" + cluster.databaseUrl + SECRET,
-                "password authentication failed");
-    Map<String, Child> starts = new HashMap<>();
-    for (String setting : causes.keySet()) {
-      List<String> command =
-          new ArrayList<>(
-              List.of(
-                  Product.JAVA,
-                  "-XX:TieredStopAtLevel=1",
-                  "-XX:+UseSerialGC",
-                  "-jar",
-                  Product.find(Product.HOME.resolve("lib"), "allot-scheduler-*.jar").toString(),
-                  "--allot.auth.keys=data/keys",
-                  "--server.port=0",
-                  "--management.server.port=0",
-                  "--spring.grpc.server.port=0",
-                  setting));
-      starts.put(
-          setting,
-          new Child(cluster.folder, Map.of("SPRING_DATASOURCE_URL", cluster.databaseUrl), command));
-    }
-    try {
-      for (Map.Entry<String, Child> start : starts.entrySet()) {
-        assertThat(start.getValue().awaitExit()).isNotZero();
-        assertClean(
-            assertThat(start.getValue().output()).contains(causes.get(start.getKey())).actual());
-      }
-    } finally {
-      starts.values().forEach(Child::kill);
+            "--spring.datasource.url=jdbc:postgresql://127.0.0.1?password=" + SECRET,
+            "--spring.datasource.url=" + cluster.databaseUrl + SECRET);
+    try (Child starts =
+        new Child(
+            cluster.folder, Map.of("SPRING_DATASOURCE_URL", TestDatabases.create()), command)) {
+      assertThat(starts.awaitExit()).as(starts.output()).isZero();
+      assertThat(starts.output())
+          .containsSubsequence(
+              "allot.notices.smtp is not a valid URI",
+              "Unknown settings: allot.notices.webhook-secrt",
+              "is not a URL of PostgreSQL",
+              "password authentication failed");
+      assertClean(starts.output());
     }
   }
 

@@ -30,7 +30,7 @@ import java.util.Set;
 import java.util.function.Function;
 import org.springframework.grpc.server.service.GrpcService;
 
-/** The public calls about nodes, which the scheduler forwards with the caller's token. */
+/** The public calls about nodes, which the scheduler forwards in the caller's name. */
 @GrpcService
 class NodeEndpoint extends NodeServiceGrpc.NodeServiceImplBase {
   /** Under gRPC's default limit on a message, which the scheduler's stream has. */

@@ -10,7 +10,7 @@ import dev.allot.platform.errors.ApiErrors;
 import io.grpc.stub.StreamObserver;
 import org.springframework.grpc.server.service.GrpcService;
 
-/** The public calls about steps, which the scheduler forwards with the caller's token. */
+/** The public calls about steps, which the scheduler forwards in the caller's name. */
 @GrpcService
 class StepEndpoint extends StepServiceGrpc.StepServiceImplBase {
   private final NodeLeader leader;

@@ -57,7 +57,7 @@ final class StartFailures implements FailureAnalyzer {
                     "Correct it. In a URL, special characters must be percent-encoded.",
                     cause);
         default -> {
-          if (message.contains("jdbc:")) {
+          if (message.contains("jdbcUrl")) {
             vague =
                 new FailureAnalysis(
                     "spring.datasource.url is not a URL of PostgreSQL.",

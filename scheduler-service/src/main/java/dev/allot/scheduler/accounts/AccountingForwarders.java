@@ -8,7 +8,7 @@ import io.grpc.BindableService;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 
-/** Passes calls to the accounting service, with their callers' own tokens. */
+/** Passes calls to the accounting service, in their callers' names. */
 @Configuration(proxyBeanMethods = false)
 class AccountingForwarders {
   @Bean

@@ -6,7 +6,7 @@ import io.grpc.BindableService;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 
-/** Passes calls about managers to the node service, with their callers' own tokens. */
+/** Passes calls about managers to the node service, in their callers' names. */
 @Configuration(proxyBeanMethods = false)
 class ManagerForwarder {
   @Bean

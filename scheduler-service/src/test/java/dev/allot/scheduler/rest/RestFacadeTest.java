@@ -293,7 +293,7 @@ class RestFacadeTest {
     JsonNode api = Json.MAPPER.readTree(send(to("/openapi.json")).body());
     assertThat(api.at("/paths/~1v1~1jobs~1{id}").propertyNames()).containsExactly("get", "patch");
     assertThat(api.at("/paths/~1v1~1nodes~1{name}:drain/post/description").asString())
-        .contains("Starts no more jobs", "ADMINISTRATOR");
+        .contains("Starts no more jobs", "OPERATOR");
     assertThat(api.at("/components/schemas/Job/properties/owner/description").asString())
         .contains("Unix user");
     assertThat(api.at("/components/schemas/JobState/description").asString())
