@@ -34,7 +34,7 @@ public final class Provider implements AutoCloseable {
   private volatile JWK key;
 
   public Provider() throws IOException, JOSEException {
-    key = new RSAKeyGenerator(2048).keyIDFromThumbprint(true).generate();
+    key = new ECKeyGenerator(Curve.P_256).keyIDFromThumbprint(true).generate();
     server = HttpServer.create(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0), 0);
     serve(
         "/.well-known/openid-configuration",
@@ -48,7 +48,7 @@ public final class Provider implements AutoCloseable {
   }
 
   public void replaceKey() throws JOSEException {
-    key = new ECKeyGenerator(Curve.P_256).keyIDFromThumbprint(true).generate();
+    key = new RSAKeyGenerator(2048).keyIDFromThumbprint(true).generate();
   }
 
   public JWTClaimsSet.Builder claims(String user, String... groups) {
