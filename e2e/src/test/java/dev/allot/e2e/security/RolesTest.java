@@ -70,6 +70,8 @@ class RolesTest {
     String token = SecuredCluster.identity(owner).getCredentialId();
     for (String name : callers.keySet()) {
       admin.call("POST", "accounts/lab/members", "{'user': 'spare-" + name + "'}");
+      admin.call("POST", "accounts", "{'name': 'spare-" + name + "', 'parent': 'lab'}");
+      admin.call("POST", "accounts", "{'name': 'apart-" + name + "'}");
     }
     Map<String, Channel> services =
         Map.of(
