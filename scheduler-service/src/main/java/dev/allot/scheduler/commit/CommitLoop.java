@@ -95,7 +95,7 @@ public final class CommitLoop {
   /** A job that was waiting in a backup may have run since, which only its owner can tell. */
   private void hold(Job job, long nowMillis) {
     engine.apply(
-        new Event.Control(job.id(), new Actor(job.spec().owner(), false), Event.Verb.HOLD),
+        new Event.Control(job.id(), new Actor(job.spec().owner(), false, false), Event.Verb.HOLD),
         nowMillis);
   }
 
