@@ -22,6 +22,7 @@ x-service: &service
 x-settings: &settings
   SERVER_ADDRESS: 0.0.0.0
   ALLOT_AUTH_KEYS: /public
+  ALLOT_AUTH_TLS: /tls
   SPRING_DATASOURCE_URL: jdbc:postgresql://postgres:5432/allot
   SPRING_DATASOURCE_USERNAME: allot
   SPRING_CONFIG_IMPORT: configtree:/database/
@@ -53,6 +54,7 @@ services:
       - ./scripts:/scripts:ro
       - signing:/signing
       - public:/public
+      - tls:/tls
       - database:/database
       - token-allot:/tokens/allot
       - token-n1:/tokens/n1
@@ -73,14 +75,14 @@ services:
     <<: *service
     build: {<<: *build, target: accounting}
     environment: *settings
-    volumes: ["./scripts:/scripts:ro", "public:/public:ro", "database:/database:ro"]
+    volumes: ["./scripts:/scripts:ro", "public:/public:ro", "tls:/tls:ro", "database:/database:ro"]
     healthcheck: {<<: *health, test: [CMD, bash, /scripts/is-ready, "6832"]}
 
   nodes:
     <<: *service
     build: {<<: *build, target: nodes}
     environment: *settings
-    volumes: ["./scripts:/scripts:ro", "public:/public:ro", "database:/database:ro"]
+    volumes: ["./scripts:/scripts:ro", "public:/public:ro", "tls:/tls:ro", "database:/database:ro"]
     healthcheck: {<<: *health, test: [CMD, bash, /scripts/is-ready, "6831"]}
 
   scheduler:
@@ -90,10 +92,10 @@ services:
       <<: *settings
       ALLOT_AUTH_KEYS: /signing
     command:
-      - --allot.scheduler.url=http://scheduler:6820
+      - --allot.scheduler.url=https://scheduler:6820
       - --allot.scheduler.node-service=nodes:6821
       - --allot.scheduler.accounting-service=accounting:6822
-    volumes: ["./scripts:/scripts:ro", "signing:/signing:ro", "database:/database:ro"]
+    volumes: ["./scripts:/scripts:ro", "signing:/signing:ro", "tls:/tls:ro", "database:/database:ro"]
     ports: ["127.0.0.1:6820:6820", "127.0.0.1:7820:7820"]
     healthcheck: {<<: *health, test: [CMD, bash, /scripts/is-ready, "6830"]}
 
@@ -102,13 +104,15 @@ services:
     build: {<<: *build, target: scheduler}
     entrypoint: [bash, /scripts/make-tokens, n1, n2]
     environment:
-      ALLOT_URL: http://scheduler:6820
+      ALLOT_URL: https://scheduler:6820
+      ALLOT_CA_FILE: /public/ca.crt
     volumes:
       - ./scripts:/scripts:ro
       - signing:/signing:ro
       - token-allot:/tokens/allot
       - token-n1:/tokens/n1
       - token-n2:/tokens/n2
+      - public:/public:ro
     depends_on:
       accounting: {condition: service_healthy}
       nodes: {condition: service_healthy}
@@ -117,14 +121,14 @@ services:
   n1:
     <<: *agent
     hostname: n1
-    command: [--node=n1, --step-address=n1, "--node-service=nodes:6821", --token-file=/token/token, --cpus=2, --memory=2048]
-    volumes: ["token-n1:/token:ro", "spool-n1:/var/spool/allot", "home:/home/allot"]
+    command: [--node=n1, --step-address=n1, "--node-service=nodes:6821", --token-file=/token/token, --ca-file=/public/ca.crt, --cpus=2, --memory=2048]
+    volumes: ["token-n1:/token:ro", "public:/public:ro", "spool-n1:/var/spool/allot", "home:/home/allot"]
 
   n2:
     <<: *agent
     hostname: n2
-    command: [--node=n2, --step-address=n2, "--node-service=nodes:6821", --token-file=/token/token, --cpus=2, --memory=2048]
-    volumes: ["token-n2:/token:ro", "spool-n2:/var/spool/allot", "home:/home/allot"]
+    command: [--node=n2, --step-address=n2, "--node-service=nodes:6821", --token-file=/token/token, --ca-file=/public/ca.crt, --cpus=2, --memory=2048]
+    volumes: ["token-n2:/token:ro", "public:/public:ro", "spool-n2:/var/spool/allot", "home:/home/allot"]
 
   shell:
     <<: *confined
@@ -132,8 +136,9 @@ services:
     build: {<<: *build, target: agent}
     entrypoint: [bash, /scripts/log-in]
     environment:
-      ALLOT_URL: http://scheduler:6820
-    volumes: ["./scripts:/scripts:ro", "token-allot:/token:ro", "home:/home/allot"]
+      ALLOT_URL: https://scheduler:6820
+      ALLOT_CA_FILE: /public/ca.crt
+    volumes: ["./scripts:/scripts:ro", "token-allot:/token:ro", "public:/public:ro", "home:/home/allot"]
     depends_on: [n1, n2, grafana]
 
   prometheus:
@@ -169,6 +174,7 @@ volumes:
   signing:
   spool-n1:
   spool-n2:
+  tls:
   token-allot:
   token-n1:
   token-n2:

@@ -88,6 +88,8 @@ keys:
 tls:
   # A secret with ca.crt, tls.crt and tls.key for the services' names. Generated when empty.
   existingSecret: ""
+  # With existingSecret: a secret whose tls.key is the authority's. Bare-metal nodes need it to join.
+  authoritySecret: ""
   # The names by which agents and portals outside reach the services.
   extraNames: []
 

@@ -125,8 +125,8 @@ groups:
           summary: A certificate of Allot's {{ $labels.service }} service has under 21 days left.
           description: >-
             When it or its authority's expires, services and agents can no longer connect. allot
-            doctor gives the date. Renew the certificates, and then restart the services, which
-            read them only as they start. If the authority changes, give the agents the new one too.
+            doctor gives the date. Replace the certificate's files, which the services read again
+            by themselves. For an authority, follow docs/tls.md.
 
       - alert: AllotCallsFailing
         expr: |

@@ -7,7 +7,7 @@
 {{- end }}
 
 {{- define "allot.url" -}}
-http://{{ include "allot.name" . }}-scheduler.{{ .Release.Namespace }}.svc:6820
+https://{{ include "allot.name" . }}-scheduler.{{ .Release.Namespace }}.svc:6820
 {{- end }}
 
 {{- define "allot.keysSecret" -}}
@@ -16,6 +16,16 @@ http://{{ include "allot.name" . }}-scheduler.{{ .Release.Namespace }}.svc:6820
 
 {{- define "allot.tlsSecret" -}}
 {{ .Values.tls.existingSecret | default (printf "%s-tls" (include "allot.name" .)) }}
+{{- end }}
+
+{{- /* Empty where the services do not have the authority's key. */}}
+{{- define "allot.authoritySecret" -}}
+{{ empty .Values.tls.existingSecret | ternary (printf "%s-ca" (include "allot.name" .)) .Values.tls.authoritySecret }}
+{{- end }}
+
+{{- /* A volume for a client of the scheduler, with ca.crt and no key. */}}
+{{- define "allot.trustVolume" -}}
+{name: trust, secret: {secretName: {{ include "allot.tlsSecret" . }}, items: [{key: ca.crt, path: ca.crt}]}}
 {{- end }}
 
 {{- define "allot.databaseSecret" -}}

@@ -28,6 +28,7 @@ spec:
           command: [allot-controller, {{ .Release.Namespace | quote }}, /tmp/token, 0.0.0.0]
           env:
             - {name: ALLOT_URL, value: {{ include "allot.url" . | quote }}}
+            - {name: ALLOT_CA_FILE, value: /etc/allot/trust/ca.crt}
           ports: [{name: probe, containerPort: 6833}]
           # Both fail while it is not watching its resources.
           readinessProbe:
@@ -37,8 +38,10 @@ spec:
             failureThreshold: 30
           resources: {{ toJson .Values.controller.resources }}
           volumeMounts:
+            - {name: trust, mountPath: /etc/allot/trust, readOnly: true}
             - {name: tmp, mountPath: /tmp}
       volumes:
         - name: keys
           secret: {secretName: {{ include "allot.keysSecret" . }}}
+        - {{ include "allot.trustVolume" . }}
         - {name: tmp, emptyDir: {}}

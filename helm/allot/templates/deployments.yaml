@@ -12,6 +12,10 @@
   "spring.datasource.url" ($.Values.database.url | default (printf "jdbc:postgresql://%s-postgres:5432/allot" $name))
   "spring.datasource.username" $.Values.database.username
   "logging.structured.format.console" "ecs" }}
+{{- $authority := include "allot.authoritySecret" $ }}
+{{- if $authority }}
+{{- $_ := set $settings "allot.certificates.authority-key" "/etc/allot/authority/tls.key" }}
+{{- end }}
 {{- if ne $part "accounting" }}
 {{- $_ := set $settings "allot.replica-host" "$(POD_IP)" }}
 {{- end }}
@@ -41,9 +45,6 @@ spec:
   template:
     metadata:
       labels: {{- include "allot.labels" (list $ $part) | nindent 8 }}
-      annotations:
-        # New names bring a new certificate, which is read at the start.
-        allot.dev/names: {{ join "," $.Values.tls.extraNames | quote }}
     spec:
       {{- include "allot.pod" (list $ 10001) | nindent 6 }}
       {{- if $drives }}
@@ -97,6 +98,9 @@ spec:
           volumeMounts:
             - {name: keys, mountPath: /etc/allot/keys, readOnly: true}
             - {name: tls, mountPath: /etc/allot/tls, readOnly: true}
+            {{- if $authority }}
+            - {name: authority, mountPath: /etc/allot/authority, readOnly: true}
+            {{- end }}
             - {name: tmp, mountPath: /tmp}
       volumes:
         - name: keys
@@ -107,6 +111,10 @@ spec:
             {{- end }}
         - name: tls
           secret: {secretName: {{ include "allot.tlsSecret" $ }}}
+        {{- if $authority }}
+        - name: authority
+          secret: {secretName: {{ $authority }}, items: [{key: tls.key, path: tls.key}]}
+        {{- end }}
         - {name: tmp, emptyDir: {}}
 ---
 apiVersion: policy/v1

@@ -6,7 +6,7 @@
 {{- range $kind, $own := .Values.ingress }}
 {{- if $own.enabled }}
 {{- $host := required (printf "ingress.%s.host is required" $kind) $own.host }}
-{{- $protocol := dict "nginx.ingress.kubernetes.io/backend-protocol" (eq $kind "grpc" | ternary "GRPCS" "HTTP") }}
+{{- $protocol := dict "nginx.ingress.kubernetes.io/backend-protocol" (eq $kind "grpc" | ternary "GRPCS" "HTTPS") }}
 ---
 apiVersion: networking.k8s.io/v1
 kind: Ingress

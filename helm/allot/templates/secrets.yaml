@@ -19,11 +19,14 @@
 {{- end }}
 
 {{- if not .Values.tls.existingSecret }}
+{{- if .Values.tls.authoritySecret }}
+{{- fail "tls.authoritySecret has no effect without tls.existingSecret" }}
+{{- end }}
 {{- $names := list }}
 {{- range list "scheduler" "nodes" "accounting" }}
 {{- $names = concat $names (list (printf "%s-%s" $name .) (printf "%s-%s.%s.svc" $name . $.Release.Namespace)) }}
 {{- end }}
-{{- $names = concat $names (list "localhost") .Values.tls.extraNames }}
+{{- $names = concat $names (list "localhost" "127.0.0.1") .Values.tls.extraNames }}
 {{- $listed := join "," $names | b64enc }}
 {{- if not $found.ca }}
 {{- $new := genCA "allot" 7300 }}
@@ -35,7 +38,7 @@
 {{- range $names }}
 {{- if regexMatch "^[0-9.]+$|:" . }}{{ $addresses = append $addresses . }}{{ $names = without $names . }}{{ end }}
 {{- end }}
-{{- $pair := genSignedCert $name $addresses $names 1825 (buildCustomCert (get $found.ca "tls.crt") (get $found.ca "tls.key")) }}
+{{- $pair := genSignedCert "allot:service" $addresses $names 1825 (buildCustomCert (get $found.ca "tls.crt") (get $found.ca "tls.key")) }}
 {{- $_ := set $found "tls" (dict "names" $listed "ca.crt" (get $found.ca "tls.crt") "tls.crt" (b64enc $pair.Cert) "tls.key" (b64enc $pair.Key)) }}
 {{- end }}
 {{- $_ := set $secrets "ca" $found.ca }}

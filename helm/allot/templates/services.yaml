@@ -11,7 +11,7 @@ spec:
   selector: {{- include "allot.selector" (list $ $part) | nindent 4 }}
   ports:
     {{- range $port, $number := omit $ports "metrics" }}
-    - {name: {{ $port }}, port: {{ $number }}, appProtocol: {{ eq $port "grpc" | ternary "tls" "http" }}}
+    - {name: {{ $port }}, port: {{ $number }}, appProtocol: {{ eq $port "grpc" | ternary "tls" "https" }}}
     {{- end }}
 ---
 # Apart, so that a load balancer never publishes metrics.

@@ -13,12 +13,15 @@ spec:
       command: [/bin/sh, -ec, 'ALLOT_TOKEN=$(allot-scheduler create-token /etc/allot/keys helm-test 1) allot doctor']
       env:
         - {name: ALLOT_URL, value: {{ include "allot.url" . | quote }}}
+        - {name: ALLOT_CA_FILE, value: /etc/allot/trust/ca.crt}
         - {name: ALLOT_RETRY_SECONDS, value: "60"}
       resources: {{ toJson .Values.controller.resources }}
       volumeMounts:
         - {name: keys, mountPath: /etc/allot/keys, readOnly: true}
+        - {name: trust, mountPath: /etc/allot/trust, readOnly: true}
         - {name: tmp, mountPath: /tmp}
   volumes:
     - name: keys
       secret: {secretName: {{ include "allot.keysSecret" . }}}
+    - {{ include "allot.trustVolume" . }}
     - {name: tmp, emptyDir: {}}

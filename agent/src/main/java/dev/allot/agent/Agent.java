@@ -9,7 +9,9 @@ import dev.allot.agent.core.AgentCore;
 import dev.allot.agent.core.Timers;
 import dev.allot.agent.limits.Gpu;
 import dev.allot.agent.limits.Grants;
+import dev.allot.agent.link.Enrolment;
 import dev.allot.agent.link.GrpcUplink;
+import dev.allot.agent.link.Trust;
 import dev.allot.agent.spool.FileSpool;
 import dev.allot.agent.supervisor.Caretaker;
 import dev.allot.agent.supervisor.SupervisorProgram;
@@ -18,6 +20,7 @@ import dev.allot.api.internal.v1.Hello;
 import dev.allot.api.v1.MemorySystem;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
@@ -27,6 +30,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A running agent. It has no thread of its own while idle: each event runs the core on the thread
@@ -46,7 +50,8 @@ public final class Agent implements AutoCloseable {
   /**
    * Takes up the jobs in the spool, and attaches to the node service as soon as it can.
    *
-   * @throws UncheckedIOException with a sentence, if the spool cannot be used
+   * @throws UncheckedIOException with a sentence, if the spool cannot be used or the node cannot
+   *     join
    */
   public static Agent start(AgentSettings settings) {
     try {
@@ -63,7 +68,17 @@ public final class Agent implements AutoCloseable {
               cache,
               settings.care());
       try {
-        Agent agent = new Agent(settings, spool, cache, memory);
+        Path authority = settings.authority();
+        Enrolment enrolment =
+            authority == null
+                ? null
+                : Enrolment.open(
+                    settings.node(),
+                    settings.nodeService(),
+                    authority,
+                    settings.token(),
+                    spool.folder());
+        Agent agent = new Agent(settings, spool, cache, memory, enrolment);
         synchronized (agent.lock) {
           agent.core.start();
           agent.caretaker.startChecking();
@@ -84,7 +99,12 @@ public final class Agent implements AutoCloseable {
     }
   }
 
-  private Agent(AgentSettings settings, FileSpool spool, CacheKeeper cache, MemorySystem memory)
+  private Agent(
+      AgentSettings settings,
+      FileSpool spool,
+      CacheKeeper cache,
+      MemorySystem memory,
+      @Nullable Enrolment enrolment)
       throws IOException {
     this.spool = spool;
     SupervisorProgram program =
@@ -97,11 +117,14 @@ public final class Agent implements AutoCloseable {
     uplink =
         new GrpcUplink(
             settings.nodeService(),
-            settings.trust(),
-            settings.token(),
+            enrolment == null ? Trust.of(null) : enrolment.credentials(),
+            enrolment == null ? settings.token() : "",
             program,
             threads,
             this::deliver);
+    if (enrolment != null) {
+      threads.execute(enrolment::keepFresh);
+    }
     caretaker = new Caretaker(settings.care(), settings.node(), program, threads, this::deliver);
     Hello identity =
         Hello.newBuilder()

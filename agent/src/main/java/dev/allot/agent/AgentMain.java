@@ -56,9 +56,9 @@ public final class AgentMain implements Callable<Integer> {
   @Option(
       names = "--token-file",
       paramLabel = "FILE",
-      required = true,
-      description = "Holds an agent's token for this node.")
-  private Path tokenFile = Path.of("");
+      description =
+          "With --ca-file, a join token, which is needed until the node has joined. Otherwise an agent's token.")
+  private @Nullable Path tokenFile;
 
   @Option(names = "--ca-file", paramLabel = "FILE", description = Trust.HELP)
   private @Nullable Path authority;
@@ -179,10 +179,16 @@ public final class AgentMain implements Callable<Integer> {
         Duration.ofSeconds(killGraceSeconds),
         stepAddress,
         care.care(),
-        Trust.of(authority));
+        authority);
   }
 
   private String token() {
+    if (authority != null && (tokenFile == null || Files.notExists(tokenFile))) {
+      return "";
+    }
+    if (tokenFile == null) {
+      throw new IllegalArgumentException("--token-file is missing. With TLS, give --ca-file too.");
+    }
     try {
       return Files.readString(tokenFile).replace("\uFEFF", "").strip();
     } catch (IOException e) {

@@ -2,17 +2,18 @@ package dev.allot.agent;
 
 import dev.allot.agent.care.Care;
 import dev.allot.agent.limits.Hardware;
-import dev.allot.agent.link.Trust;
-import io.grpc.ChannelCredentials;
 import java.net.InetAddress;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How an agent runs.
  *
  * @param nodeService host:port
+ * @param token an agent's or, with TLS, a join token, which is empty if there is none
+ * @param authority the file that turns TLS on
  * @param killGrace the time between TERM and KILL
  * @param stepAddress where runs listen for srun, and where it dials them
  */
@@ -28,7 +29,7 @@ public record AgentSettings(
     Duration killGrace,
     InetAddress stepAddress,
     Care care,
-    ChannelCredentials trust) {
+    @Nullable Path authority) {
   public static final Duration DEFAULT_KILL_GRACE = Duration.ofSeconds(30);
 
   private static final Pattern ADDRESS =
@@ -40,7 +41,9 @@ public record AgentSettings(
     require(
         ADDRESS.matcher(nodeService).matches(),
         "The node service's address must be HOST:PORT, not '" + nodeService + "'.");
-    require(TOKEN.matcher(token).matches(), "The token must be one word of ASCII characters.");
+    require(
+        TOKEN.matcher(token).matches() || (authority != null && token.isEmpty()),
+        "The token must be one word of ASCII characters.");
     require(cpus > 0, "A node needs at least 1 CPU.");
     require(memoryMib > 0, "A node needs at least 1 MiB of memory.");
     require(!killGrace.isNegative(), "The kill grace cannot be negative.");
@@ -74,7 +77,7 @@ public record AgentSettings(
         killGrace,
         InetAddress.getLoopbackAddress(),
         Care.NONE,
-        Trust.of(null));
+        null);
   }
 
   /** Leaves out the token. */

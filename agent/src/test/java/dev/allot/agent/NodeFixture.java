@@ -3,7 +3,6 @@ package dev.allot.agent;
 import dev.allot.agent.care.Care;
 import dev.allot.agent.limits.Gpu;
 import dev.allot.agent.limits.Hardware;
-import dev.allot.agent.link.Trust;
 import dev.allot.api.internal.v1.Hello;
 import dev.allot.api.internal.v1.Launch;
 import dev.allot.api.internal.v1.Run;
@@ -57,7 +56,7 @@ abstract class NodeFixture {
         Duration.ofMillis(500),
         InetAddress.getLoopbackAddress(),
         care,
-        Trust.of(null));
+        null);
   }
 
   Hello startAgent(boolean allowRoot) throws InterruptedException {

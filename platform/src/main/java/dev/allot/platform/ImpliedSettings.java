@@ -1,8 +1,7 @@
 package dev.allot.platform;
 
 import com.google.common.base.Strings;
-import dev.allot.platform.auth.Tls;
-import java.nio.file.Path;
+import dev.allot.platform.tls.TlsConfiguration;
 import java.util.HashMap;
 import java.util.Map;
 import org.springframework.context.ApplicationContextInitializer;
@@ -16,14 +15,7 @@ final class ImpliedSettings
   @Override
   public void initialize(ConfigurableApplicationContext context) {
     ConfigurableEnvironment environment = context.getEnvironment();
-    Map<String, Object> implied = new HashMap<>();
-    String tls = environment.getProperty("allot.auth.tls");
-    if (tls != null) {
-      String store = "spring.ssl.bundle.pem.allot.keystore.";
-      implied.put(store + "certificate", "file:" + Path.of(tls, Tls.CERTIFICATE));
-      implied.put(store + "private-key", "file:" + Path.of(tls, Tls.KEY));
-      implied.put("spring.grpc.server.ssl.bundle", "allot");
-    }
+    Map<String, Object> implied = new HashMap<>(TlsConfiguration.implied(environment));
     String collector = Strings.emptyToNull(environment.getProperty("allot.traces"));
     implied.put("management.opentelemetry.enabled", collector != null);
     implied.put("management.tracing.export.enabled", collector != null);

@@ -6,7 +6,6 @@ import dev.allot.platform.auth.AuthInterceptor;
 import dev.allot.platform.auth.AuthSettings;
 import dev.allot.platform.auth.Bearers;
 import dev.allot.platform.auth.Keys;
-import dev.allot.platform.auth.Tls;
 import dev.allot.platform.auth.TokenVerifier;
 import dev.allot.platform.calls.EarlyHeaders;
 import dev.allot.platform.doctor.CertificateChecks;
@@ -14,6 +13,8 @@ import dev.allot.platform.doctor.Checks;
 import dev.allot.platform.doctor.DatabaseChecks;
 import dev.allot.platform.doctor.SelfCheck;
 import dev.allot.platform.errors.ApiErrors;
+import dev.allot.platform.tls.Tls;
+import dev.allot.platform.tls.TlsConfiguration;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.MeterBinder;
@@ -30,6 +31,7 @@ import org.springframework.boot.context.properties.EnableConfigurationProperties
 import org.springframework.boot.grpc.server.autoconfigure.GrpcServerExecutorProvider;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
 import org.springframework.core.annotation.Order;
 import org.springframework.grpc.server.GlobalServerInterceptor;
 import org.springframework.grpc.server.exception.GrpcExceptionHandler;
@@ -38,6 +40,7 @@ import org.springframework.http.server.observation.ServerRequestObservationConte
 /** Authentication, error mapping and threading for a service's gRPC server. */
 @Configuration(proxyBeanMethods = false)
 @EnableConfigurationProperties(AuthSettings.class)
+@Import(TlsConfiguration.class)
 class PlatformConfiguration {
   @Bean
   InstantSource clock() {
@@ -72,11 +75,6 @@ class PlatformConfiguration {
   }
 
   @Bean
-  Tls tls(AuthSettings settings) {
-    return new Tls(settings);
-  }
-
-  @Bean
   DatabaseChecks databaseChecks(DataSource database, InstantSource clock) {
     return new DatabaseChecks(database, clock);
   }
@@ -87,16 +85,14 @@ class PlatformConfiguration {
       @Value("${server.address}") InetAddress address,
       InstantSource clock,
       MeterRegistry meters) {
-    CertificateChecks checks = new CertificateChecks(tls, address.isLoopbackAddress(), clock);
-    checks
-        .end()
+    tls.certificates()
         .ifPresent(
-            end ->
-                Gauge.builder("allot.certificate.expiry", end::getEpochSecond)
+            own ->
+                Gauge.builder("allot.certificate.expiry", () -> own.end().getEpochSecond())
                     .baseUnit("seconds")
-                    .description("When the service's certificate, or its authority's, expires")
+                    .description("When the first certificate expires that will not renew itself")
                     .register(meters));
-    return checks;
+    return new CertificateChecks(tls, address.isLoopbackAddress(), clock);
   }
 
   @Bean

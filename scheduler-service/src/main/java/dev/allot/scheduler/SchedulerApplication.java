@@ -7,6 +7,7 @@ import dev.allot.platform.auth.Keys;
 import dev.allot.platform.auth.TokenSigner;
 import dev.allot.platform.lease.LeaderConfiguration;
 import dev.allot.platform.lease.Leadership;
+import dev.allot.platform.tls.CertificateCommand;
 import dev.allot.scheduler.leader.Leader;
 import dev.allot.scheduler.notices.NoticeSettings;
 import dev.allot.scheduler.tokens.KeyCommands;
@@ -34,6 +35,9 @@ public class SchedulerApplication {
   public static void main(String[] args) {
     if (args.length > 0 && KeyCommands.NAMES.contains(args[0])) {
       System.exit(KeyCommands.run(List.of(args)));
+    }
+    if (args.length > 0 && args[0].equals(CertificateCommand.NAME)) {
+      System.exit(CertificateCommand.run(List.of(args).subList(1, args.length)));
     }
     application().run(args);
   }

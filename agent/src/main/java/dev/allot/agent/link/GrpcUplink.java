@@ -18,12 +18,12 @@ import io.grpc.stub.MetadataUtils;
 import io.grpc.stub.StreamObserver;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,8 +59,10 @@ public final class GrpcUplink implements Uplink {
     this.program = program;
     this.threads = threads;
     this.toCore = toCore;
-    credentials.put(
-        Metadata.Key.of("authorization", Metadata.ASCII_STRING_MARSHALLER), "Bearer " + token);
+    if (!token.isEmpty()) {
+      credentials.put(
+          Metadata.Key.of("authorization", Metadata.ASCII_STRING_MARSHALLER), "Bearer " + token);
+    }
   }
 
   @Override
@@ -117,16 +119,16 @@ public final class GrpcUplink implements Uplink {
 
   private String describe(Status status) {
     String detail = status.getDescription() == null ? "" : ": " + status.getDescription();
-    if (status.getCause() instanceof SSLException failure) {
-      return "No secure connection to "
-          + address
-          + " ("
-          + failure.getMessage()
-          + "). Check --ca-file, and that the certificate has this name.";
+    Optional<String> insecure = Trust.failure(address, status);
+    if (insecure.isPresent()) {
+      return insecure.get();
     }
     return switch (status.getCode()) {
       case UNAUTHENTICATED, PERMISSION_DENIED ->
-          "The node service refuses its token, which must be an agent's for this node" + detail;
+          (credentials.keys().isEmpty()
+                  ? "The node service refuses its certificate"
+                  : "The node service refuses its token, which must be an agent's for this node")
+              + detail;
       case ALREADY_EXISTS, INVALID_ARGUMENT -> "The node service refuses this node" + detail;
       default -> "The node service at " + address + " is " + status.getCode() + detail;
     };

@@ -1,5 +1,6 @@
 package dev.allot.agent.login;
 
+import dev.allot.agent.link.Trust;
 import dev.allot.api.internal.v1.LoginAnswer;
 import dev.allot.api.internal.v1.LoginServiceGrpc;
 import dev.allot.api.internal.v1.VouchRequest;
@@ -52,7 +53,11 @@ final class Voucher implements AutoCloseable {
           || status.getCode() == Status.Code.DEADLINE_EXCEEDED) {
         // Left alone, gRPC waits up to two minutes between attempts to connect.
         channel.resetConnectBackoff();
-        answer.setOutage("This login node cannot reach the scheduler at " + scheduler + ".");
+        answer.setOutage(
+            "This login node cannot reach the scheduler at "
+                + scheduler
+                + "."
+                + Trust.failure(scheduler, status).map(why -> " " + why).orElse(""));
       } else {
         answer.setRefusal(
             "The scheduler does not let this node vouch for you. Tell an administrator: "

@@ -31,7 +31,9 @@ import picocli.CommandLine.Parameters;
       NodesCommand.ResumeNodes.class,
       NodesCommand.RebootNodes.class,
       NodesCommand.FenceNodes.class,
-      NodesCommand.DeleteNodes.class
+      NodesCommand.DeleteNodes.class,
+      NodeCertificateCommands.MakeJoinToken.class,
+      NodeCertificateCommands.Revoke.class
     },
     footer = {
       "To measure a node's memory bandwidth, run there: allot node calibrate",

@@ -94,7 +94,7 @@ final class TokenCommand extends Subcommand {
       return 0;
     }
 
-    private static long seconds(String text) {
+    static long seconds(String text) {
       Matcher match = LIFETIME.matcher(text.toLowerCase(Locale.ROOT));
       if (!match.matches()) {
         throw new SyntaxException(

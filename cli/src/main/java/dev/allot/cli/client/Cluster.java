@@ -5,10 +5,12 @@ import com.google.protobuf.FieldMask;
 import com.google.protobuf.Message;
 import dev.allot.api.v1.CallManagerRequest;
 import dev.allot.api.v1.CallManagerResponse;
+import dev.allot.api.v1.CreateJoinTokenRequest;
 import dev.allot.api.v1.CreateTokenRequest;
 import dev.allot.api.v1.DrainNodeRequest;
 import dev.allot.api.v1.FenceNodeRequest;
 import dev.allot.api.v1.GetUsageRequest;
+import dev.allot.api.v1.JoinToken;
 import dev.allot.api.v1.ListManagersResponse;
 import dev.allot.api.v1.ListNodesResponse;
 import dev.allot.api.v1.ListPartitionsResponse;
@@ -79,6 +81,19 @@ public final class Cluster {
         "DELETE",
         "/v1/nodes/" + Http.step(node),
         null,
+        Empty.getDefaultInstance());
+  }
+
+  public JoinToken createJoinToken(CreateJoinTokenRequest request) {
+    return call(Patience.BRIEF, "POST", "/v1/joinTokens", request, JoinToken.getDefaultInstance());
+  }
+
+  public void revokeNode(String node) {
+    call(
+        Patience.BRIEF,
+        "POST",
+        "/v1/nodes/" + Http.step(node) + ":revoke",
+        Empty.getDefaultInstance(),
         Empty.getDefaultInstance());
   }
 

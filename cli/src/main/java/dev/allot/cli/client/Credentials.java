@@ -54,7 +54,13 @@ final class Credentials {
           (givenUrl.isEmpty() ? "ALLOT_URL" : "ALLOT_TOKEN") + " is not set; " + HOW_TO_CONNECT);
     }
     socket = null;
-    pass = checked(Pass.newBuilder().setUrl(givenUrl).setToken(token).build());
+    pass =
+        checked(
+            Pass.newBuilder()
+                .setUrl(givenUrl)
+                .setToken(token)
+                .setAuthorities(environment.getOrDefault("ALLOT_CA", ""))
+                .build());
   }
 
   /** Good for a call that begins now. */

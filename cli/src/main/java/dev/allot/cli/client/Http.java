@@ -31,6 +31,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.BiConsumer;
+import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /** Single requests to the cluster. HttpURLConnection starts far sooner than HttpClient. */
@@ -61,9 +62,11 @@ final class Http {
   }
 
   private final Credentials credentials;
+  private final String authorityFile;
 
   Http(Map<String, String> environment) {
     credentials = new Credentials(environment);
+    authorityFile = environment.getOrDefault("ALLOT_CA_FILE", "");
   }
 
   String host() {
@@ -206,9 +209,13 @@ final class Http {
       }
     } catch (UnknownHostException e) {
       throw new CommandException("the host of " + base + " is unknown; check ALLOT_URL");
-    } catch (javax.net.ssl.SSLHandshakeException e) {
-      throw new CommandException("no secure connection to " + base + ": " + e.getMessage());
     } catch (IOException e) {
+      if (!sent && e instanceof SSLException failure) {
+        Optional<String> refusal = Https.refusal(base, failure);
+        if (refusal.isPresent()) {
+          throw new CommandException(refusal.get());
+        }
+      }
       throw ApiException.unanswered(
           sent,
           sent
@@ -221,10 +228,13 @@ final class Http {
     }
   }
 
-  private static HttpURLConnection open(Pass pass, String verb, String target, int readMillis)
+  private HttpURLConnection open(Pass pass, String verb, String target, int readMillis)
       throws IOException {
     HttpURLConnection connection =
         (HttpURLConnection) URI.create(pass.getUrl() + target).toURL().openConnection();
+    if (connection.getURL().getProtocol().equals("https")) {
+      Https.trust(connection, authorityFile, pass.getAuthorities());
+    }
     connection.setInstanceFollowRedirects(false);
     connection.setConnectTimeout(CONNECT_MILLIS);
     connection.setReadTimeout(readMillis);
@@ -244,10 +254,12 @@ final class Http {
       throws IOException {
     int status = connection.getResponseCode();
     try (InputStream body = connection.getErrorStream()) {
-      Optional<String> message =
-          body == null
-              ? Optional.empty()
-              : errorMessage(new String(body.readNBytes(MAX_ERROR_BYTES), UTF_8));
+      String text = body == null ? "" : new String(body.readNBytes(MAX_ERROR_BYTES), UTF_8);
+      // Tomcat's words.
+      if (status == 400 && text.contains("host and port requires TLS")) {
+        return new CommandException(base + " serves only TLS; begin ALLOT_URL with https:");
+      }
+      Optional<String> message = errorMessage(text);
       if (message.isPresent()) {
         ApiException refusal = ApiException.answered(status, message.get());
         return status == 401

@@ -122,6 +122,11 @@ class ChartTest {
   }
 
   @Test
+  void theNodeServiceCanSignCertificatesForNodes() throws IOException {
+    assertThat(release.shell("allot nodes join-token m1")).contains("join_");
+  }
+
+  @Test
   void aSecondSchedulerForwardsOverTls() throws Exception {
     Child standby =
         release.run(
@@ -131,7 +136,8 @@ class ChartTest {
                 "--management.server.port=16830",
                 "--spring.grpc.server.port=17820"));
     try {
-      Client second = new Client("http://127.0.0.1:16820", null, release.admin.token());
+      Client second =
+          new Client("https://127.0.0.1:16820", null, release.admin.token(), release.authority);
       await()
           .ignoreExceptions()
           .until(() -> second.call("GET", "partitions", "").contains("eight"));

@@ -51,6 +51,7 @@ final class Release implements AutoCloseable {
   final ApiServer server = new ApiServer(Product.scratch("kubernetes"));
   final Kubelet kubelet = new Kubelet(server);
   Client admin;
+  Path authority;
   private final Map<String, Child> running = new HashMap<>();
   private final Closer parts = Closer.create();
   private ManagedChannel channel;
@@ -106,18 +107,18 @@ final class Release implements AutoCloseable {
             List.of("allot-scheduler", "create-token", "/etc/allot/keys", "admin"),
             List.of());
     assertThat(token.awaitExit()).as(token.output()).isZero();
+    authority = scheduler.folder().resolve("tls/ca.crt");
     channel =
         Grpc.newChannelBuilder(
                 "localhost:7820",
-                TlsChannelCredentials.newBuilder()
-                    .trustManager(scheduler.folder().resolve("tls/ca.crt").toFile())
-                    .build())
+                TlsChannelCredentials.newBuilder().trustManager(authority.toFile()).build())
             .build();
     for (String part : List.of("accounting", "nodes", "scheduler", "controller")) {
       awaitReady(part);
     }
     server.shell("kubectl wait --for=condition=Ready --timeout=100s allot --all");
-    Client client = new Client("http://127.0.0.1:6820", channel, token.output().strip());
+    Client client =
+        new Client("https://127.0.0.1:6820", channel, token.output().strip(), authority);
     await()
         .until(
             () ->
@@ -209,8 +210,8 @@ final class Release implements AutoCloseable {
   /** Runs Allot's commands as the administrator. They must succeed. */
   String shell(String commands) throws IOException {
     return server.shell(
-        "export PATH=%s/bin:$PATH ALLOT_URL=%s ALLOT_TOKEN=%s; %s"
-            .formatted(Product.HOME, admin.url(), admin.token(), commands));
+        "export PATH=%s/bin:$PATH ALLOT_URL=%s ALLOT_TOKEN=%s ALLOT_CA_FILE=%s; %s"
+            .formatted(Product.HOME, admin.url(), admin.token(), authority, commands));
   }
 
   String submit(String options, String body) {

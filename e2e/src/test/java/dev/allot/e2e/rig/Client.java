@@ -29,17 +29,43 @@ import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
+import javax.net.ssl.SSLContext;
+import org.springframework.boot.ssl.SslBundle;
+import org.springframework.boot.ssl.pem.PemSslStoreBundle;
+import org.springframework.boot.ssl.pem.PemSslStoreDetails;
 
 /** The public API with one token, over gRPC and HTTP. */
-public record Client(String url, Channel channel, String token) {
+public record Client(String url, Channel channel, String token, HttpClient web) {
   private static final HttpClient HTTP =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+
+  public Client(String url, Channel channel, String token) {
+    this(url, channel, token, HTTP);
+  }
+
+  /** For a cluster with TLS under this authority. */
+  public Client(String url, Channel channel, String token, Path authority) {
+    this(
+        url,
+        channel,
+        token,
+        HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .sslContext(trusting(authority))
+            .build());
+  }
+
+  public static SSLContext trusting(Path authority) {
+    return SslBundle.of(
+            new PemSslStoreBundle(null, PemSslStoreDetails.forCertificate("file:" + authority)))
+        .createSslContext();
+  }
 
   public Client as(String subject, Role role) {
     CreateTokenRequest request =
         CreateTokenRequest.newBuilder().setSubject(subject).setRole(role).build();
     return new Client(
-        url, channel, stub(TokenServiceGrpc::newBlockingStub).createToken(request).getToken());
+        url, channel, stub(TokenServiceGrpc::newBlockingStub).createToken(request).getToken(), web);
   }
 
   public <S extends AbstractStub<S>> S stub(Function<Channel, S> newStub) {
@@ -121,7 +147,7 @@ public record Client(String url, Channel channel, String token) {
     if (!token.isEmpty()) {
       request.header("Authorization", "Bearer " + token);
     }
-    return HTTP.send(request.build(), HttpResponse.BodyHandlers.ofString());
+    return web.send(request.build(), HttpResponse.BodyHandlers.ofString());
   }
 
   /** An HTTP call under /v1/ that must succeed. The body is JSON with single quotes. */

@@ -127,6 +127,10 @@ public final class SeparateCluster implements AutoCloseable {
     arguments.put(part, concat(arguments.get(part), List.of(more)));
   }
 
+  public void replaceArgument(String part, String text, String with) {
+    arguments.put(part, arguments.get(part).stream().map(arg -> arg.replace(text, with)).toList());
+  }
+
   public Addresses addresses() {
     return addresses;
   }

@@ -58,6 +58,14 @@ public final class AgentDriver implements Driver {
     return session;
   }
 
+  /** Closes a node's streams, those that have yet to say hello too. */
+  public void expel(String node, StatusRuntimeException why) {
+    sessions.stream()
+        .filter(session -> session.node.equals(node))
+        .toList()
+        .forEach(session -> session.close(why));
+  }
+
   /** By node. */
   public Map<String, Greeting> greetings() {
     return new HashMap<>(Maps.transformValues(attached, session -> session.greeting));

@@ -27,7 +27,7 @@ final class Hellos {
   static Machine machine(String tokenNode, Hello hello) {
     if (!hello.getNode().equals(tokenNode)) {
       throw ApiErrors.denied(
-          "The token is for the node %s, not %s."
+          "The token or certificate is for the node %s, not %s."
               .formatted(ApiErrors.quote(tokenNode), ApiErrors.quote(hello.getNode())));
     }
     requireRange("cpus", hello.getCpus(), 1, MAX_CPUS);

@@ -102,7 +102,11 @@ class NodeEndpoint extends NodeServiceGrpc.NodeServiceImplBase {
 
   @Override
   public void deleteNode(DeleteNodeRequest request, StreamObserver<Empty> observer) {
-    leader.run(term -> term.operations().delete(request.getName()));
+    leader.run(
+        term -> {
+          term.operations().delete(request.getName());
+          term.expelAgent(request.getName(), ApiErrors.unavailable("The node was deleted."));
+        });
     Replies.reply(observer, Empty.getDefaultInstance());
   }
 

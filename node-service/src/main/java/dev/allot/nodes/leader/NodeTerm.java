@@ -12,6 +12,7 @@ import dev.allot.nodes.core.Timeouts;
 import dev.allot.nodes.drivers.DriverEvents;
 import dev.allot.nodes.streams.Inbox;
 import dev.allot.nodes.streams.Link;
+import io.grpc.StatusRuntimeException;
 import java.time.InstantSource;
 import java.util.Map;
 
@@ -39,6 +40,10 @@ public final class NodeTerm {
   /** Takes a stream whose token names this node. */
   public Inbox<AttachRequest> openAgent(String node, Link<AttachResponse> link) {
     return agents.open(node, link);
+  }
+
+  public void expelAgent(String node, StatusRuntimeException why) {
+    agents.expel(node, why);
   }
 
   public DriverEvents driverEvents() {

@@ -86,7 +86,12 @@ public final class JdbcNodeStore implements NodeStore {
 
   @Override
   public void delete(String name) {
-    write(jdbc.sql("DELETE FROM node WHERE name = ?").param(name));
+    write(
+        jdbc.sql(
+                """
+                WITH revoked AS (UPDATE enrolment SET revoked_at = now() WHERE node = :name)
+                DELETE FROM node WHERE name = :name""")
+            .param("name", name));
   }
 
   @Override

@@ -93,7 +93,7 @@ class EndpointsTest {
     OutputRelay relay = new OutputRelay(leader, List.of());
     server =
         NettyServerBuilder.forAddress(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0))
-            .addService(new AgentEndpoint(leader, relay))
+            .addService(new AgentEndpoint(leader, relay, _ -> {}))
             .addService(new ControlEndpoint(leader, relay))
             .addService(new NodeEndpoint(leader))
             .intercept(new GrpcExceptionHandlerInterceptor(ApiErrors::toStatus))

@@ -19,6 +19,8 @@ import org.springframework.boot.ssl.pem.PemContent;
 public final class Keys {
   private static final String SIGNING_FILE = "signing-key.json";
   private static final String PUBLIC_FILE = "public-key.json";
+  private static final String PEM_CERTIFICATE = "tls.crt";
+  private static final String PEM_KEY = "tls.key";
   private static final int KEY_BITS = 2048;
 
   private Keys() {}
@@ -62,7 +64,7 @@ public final class Keys {
   }
 
   private static boolean isPem(Path folder) {
-    return Files.exists(folder.resolve(Tls.CERTIFICATE));
+    return Files.exists(folder.resolve(PEM_CERTIFICATE));
   }
 
   /** The certificate only carries the public key. Its names and dates mean nothing. */
@@ -71,12 +73,12 @@ public final class Keys {
       RSAKey.Builder key =
           new RSAKey.Builder(
               (RSAPublicKey)
-                  PemContent.load(folder.resolve(Tls.CERTIFICATE))
+                  PemContent.load(folder.resolve(PEM_CERTIFICATE))
                       .getCertificates()
                       .getFirst()
                       .getPublicKey());
       if (signing) {
-        key.privateKey(PemContent.load(folder.resolve(Tls.KEY)).getPrivateKey());
+        key.privateKey(PemContent.load(folder.resolve(PEM_KEY)).getPrivateKey());
       }
       return key.keyIDFromThumbprint().build();
     } catch (IOException | JOSEException | IllegalStateException | ClassCastException e) {

@@ -1,52 +1,49 @@
 package dev.allot.platform.doctor;
 
 import dev.allot.api.v1.Finding;
-import dev.allot.platform.auth.Tls;
+import dev.allot.platform.tls.Certificates;
+import dev.allot.platform.tls.Tls;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
-import java.util.stream.Stream;
 
-/** Whether the service's certificate and its authority's are good, and for how long. */
+/** Whether the service's certificates and their authority's are good, and for how long. */
 public final class CertificateChecks implements Checks {
   private static final String CHECK = "certificates";
   private static final Duration NOTICE = Duration.ofDays(30);
-  private static final String RENEW =
-      "Renew them and restart the service: see docs/kubernetes.md, \"Certificates\".";
+  private static final String RENEW = "Replace their files; no restart is needed. See docs/tls.md.";
 
-  private final Optional<Instant> end;
+  private final Tls tls;
   private final boolean onLoopback;
   private final InstantSource clock;
 
-  /** Reads the files once, as the server does. */
   public CertificateChecks(Tls tls, boolean onLoopback, InstantSource clock) {
-    this.end =
-        Stream.of(Tls.CERTIFICATE, Tls.AUTHORITY)
-            .flatMap(file -> tls.certificate(file).stream())
-            .map(certificate -> certificate.getNotAfter().toInstant())
-            .min(Comparator.naturalOrder());
+    this.tls = tls;
     this.onLoopback = onLoopback;
     this.clock = clock;
   }
 
-  /** When the first of them expires; empty without TLS. */
-  public Optional<Instant> end() {
-    return end;
-  }
-
   @Override
   public List<Finding> run() {
-    return List.of(end.map(this::lifetime).orElseGet(this::plain));
+    return List.of(tls.certificates().map(this::lifetime).orElseGet(this::plain));
   }
 
-  private Finding lifetime(Instant until) {
+  private Finding lifetime(Certificates certificates) {
+    Instant until = certificates.end();
     if (until.isBefore(clock.instant())) {
       return Checks.failed(CHECK, "They expired at " + until + ".", RENEW);
     }
-    String text = "They are good until " + until + ".";
+    if (!certificates.problem().isEmpty()) {
+      return Checks.warning(
+          CHECK,
+          "Their files have changed and cannot be used, so the next start will fail.",
+          certificates.problem());
+    }
+    String text =
+        "They are good until "
+            + until
+            + (certificates.canSign() ? ", and the service renews its own." : ".");
     return until.isBefore(clock.instant().plus(NOTICE))
         ? Checks.warning(CHECK, text, RENEW)
         : Checks.ok(CHECK, text);
@@ -55,6 +52,9 @@ public final class CertificateChecks implements Checks {
   private Finding plain() {
     return onLoopback
         ? Checks.ok(CHECK, "None are needed on loopback.")
-        : Checks.warning(CHECK, "gRPC crosses the network in plain text.", "Set allot.auth.tls.");
+        : Checks.warning(
+            CHECK,
+            "Calls cross the network in plain text.",
+            "Set allot.auth.tls: see docs/tls.md.");
   }
 }

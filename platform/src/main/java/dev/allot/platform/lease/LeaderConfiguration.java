@@ -1,7 +1,7 @@
 package dev.allot.platform.lease;
 
 import com.google.common.net.InetAddresses;
-import dev.allot.platform.auth.Tls;
+import dev.allot.platform.tls.Tls;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import org.springframework.boot.health.contributor.Health;

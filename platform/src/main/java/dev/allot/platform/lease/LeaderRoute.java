@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends a standby's calls on to the leader, so that any replica may be called. */
 public final class LeaderRoute implements ServerInterceptor, AutoCloseable {
-  private static final Metadata.Key<String> FORWARDED =
+  public static final Metadata.Key<String> FORWARDED =
       Metadata.Key.of("allot-forwarded", Metadata.ASCII_STRING_MARSHALLER);
 
   private record Way(String address, ManagedChannel channel) {}

@@ -5,8 +5,10 @@ import dev.allot.engine.jobs.Job;
 import dev.allot.engine.policy.Partition;
 import dev.allot.engine.policy.Policy;
 import dev.allot.platform.auth.JobTokens;
+import dev.allot.platform.tls.Tls;
 import dev.allot.scheduler.SchedulerSettings;
 import dev.allot.scheduler.users.Users;
+import java.util.HashMap;
 import java.util.Map;
 import org.springframework.stereotype.Component;
 
@@ -19,8 +21,10 @@ public class JobAccess {
   private final String url;
 
   private final Users users;
+  private final Tls tls;
 
-  JobAccess(JobTokens tokens, Users users, SchedulerSettings settings) {
+  JobAccess(JobTokens tokens, Users users, SchedulerSettings settings, Tls tls) {
+    this.tls = tls;
     this.users = users;
     this.tokens = tokens;
     this.url = settings.url();
@@ -45,6 +49,9 @@ public class JobAccess {
 
   private Map<String, String> variables(Job job) {
     String token = tokens.sign(new JobTokens.Holder(job.spec().owner(), job.id(), job.attempt()));
-    return url.isEmpty() ? Map.of(TOKEN, token) : Map.of(TOKEN, token, "ALLOT_URL", url);
+    Map<String, String> variables =
+        new HashMap<>(Map.of(TOKEN, token, "ALLOT_URL", url, "ALLOT_CA", tls.publicAuthorities()));
+    variables.values().removeIf(String::isEmpty);
+    return variables;
   }
 }

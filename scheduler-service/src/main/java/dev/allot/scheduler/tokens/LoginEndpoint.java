@@ -6,6 +6,7 @@ import dev.allot.api.internal.v1.Pass;
 import dev.allot.api.internal.v1.VouchRequest;
 import dev.allot.platform.calls.Replies;
 import dev.allot.platform.fields.Names;
+import dev.allot.platform.tls.Tls;
 import dev.allot.scheduler.SchedulerSettings;
 import io.grpc.Status;
 import io.grpc.stub.StreamObserver;
@@ -16,8 +17,10 @@ import org.springframework.grpc.server.service.GrpcService;
 class LoginEndpoint extends LoginServiceGrpc.LoginServiceImplBase {
   private final ShortTokens tokens;
   private final String url;
+  private final Tls tls;
 
-  LoginEndpoint(ShortTokens tokens, SchedulerSettings settings) {
+  LoginEndpoint(ShortTokens tokens, SchedulerSettings settings, Tls tls) {
+    this.tls = tls;
     this.tokens = tokens;
     this.url = settings.url();
   }
@@ -34,6 +37,7 @@ class LoginEndpoint extends LoginServiceGrpc.LoginServiceImplBase {
         observer,
         Pass.newBuilder()
             .setUrl(url)
+            .setAuthorities(tls.publicAuthorities())
             .setToken(signed.token())
             .setExpireTime(Timestamps.fromMillis(signed.expires().toEpochMilli()))
             .build());

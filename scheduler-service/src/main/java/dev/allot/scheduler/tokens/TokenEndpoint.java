@@ -67,7 +67,7 @@ class TokenEndpoint extends TokenServiceGrpc.TokenServiceImplBase {
         switch (request.getRole()) {
           case ROLE_UNSPECIFIED -> Role.ROLE_USER;
           case ROLE_USER, ROLE_ADMINISTRATOR, ROLE_AGENT, ROLE_LOGIN -> request.getRole();
-          case ROLE_SERVICE, UNRECOGNIZED ->
+          case ROLE_SERVICE, ROLE_JOIN, UNRECOGNIZED ->
               throw ApiErrors.invalid(
                   "role", "cannot be given out. Use user, administrator, agent or login.");
         };

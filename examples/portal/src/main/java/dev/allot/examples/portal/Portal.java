@@ -8,12 +8,14 @@ import dev.allot.api.v1.ReadJobOutputRequest;
 import dev.allot.api.v1.SubmitJobRequest;
 import dev.allot.api.v1.WatchJobsRequest;
 import io.grpc.Channel;
+import io.grpc.ChannelCredentials;
 import io.grpc.Grpc;
 import io.grpc.InsecureChannelCredentials;
 import io.grpc.ManagedChannel;
 import io.grpc.Metadata;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
+import io.grpc.TlsChannelCredentials;
 import io.grpc.stub.MetadataUtils;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -51,8 +53,12 @@ public final class Portal {
       System.err.println("Give the path of a script, with ALLOT_GRPC and ALLOT_TOKEN set.");
       System.exit(2);
     }
-    ManagedChannel channel =
-        Grpc.newChannelBuilder(address, InsecureChannelCredentials.create()).build();
+    String authority = System.getenv("ALLOT_CA_FILE");
+    ChannelCredentials trust =
+        authority == null
+            ? InsecureChannelCredentials.create()
+            : TlsChannelCredentials.newBuilder().trustManager(Path.of(authority).toFile()).build();
+    ManagedChannel channel = Grpc.newChannelBuilder(address, trust).build();
     try {
       Portal portal = new Portal(channel, token);
       Job job =
