@@ -10,7 +10,9 @@ import dev.allot.platform.auth.Caller;
 import dev.allot.platform.tls.Identity;
 import io.grpc.Status;
 import java.security.SecureRandom;
+import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.Optional;
 import org.springframework.stereotype.Component;
 
@@ -22,11 +24,14 @@ import org.springframework.stereotype.Component;
 class NodeBearers implements Bearers {
   private static final String JOIN = "join_";
   private static final int SECRET_BYTES = 32;
+  private static final Duration ONE_CALL = Duration.ofMinutes(1);
   private static final SecureRandom RANDOM = new SecureRandom();
 
   private final Enrolments enrolments;
+  private final InstantSource clock;
 
-  NodeBearers(Enrolments enrolments) {
+  NodeBearers(Enrolments enrolments, InstantSource clock) {
+    this.clock = clock;
     this.enrolments = enrolments;
   }
 
@@ -58,6 +63,9 @@ class NodeBearers implements Bearers {
     }
     return Identity.Node.current()
         .map(
-            node -> new Bearer(new Caller(node.name(), Role.ROLE_AGENT, Instant.MAX), () -> token));
+            node ->
+                new Bearer(
+                    new Caller(node.name(), Role.ROLE_AGENT, clock.instant().plus(ONE_CALL)),
+                    () -> token));
   }
 }
