@@ -15,6 +15,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -40,6 +42,7 @@ final class Credentials {
   private final String givenUrl;
   private final @Nullable Path socket;
   private Pass pass = Pass.getDefaultInstance();
+  private int turn;
 
   Credentials(Map<String, String> environment) {
     givenUrl = trimmed(environment.getOrDefault("ALLOT_URL", ""));
@@ -54,10 +57,16 @@ final class Credentials {
           (givenUrl.isEmpty() ? "ALLOT_URL" : "ALLOT_TOKEN") + " is not set; " + HOW_TO_CONNECT);
     }
     socket = null;
-    pass = checked(Pass.newBuilder().setUrl(givenUrl).setToken(token).build());
+    pass =
+        checked(
+            Pass.newBuilder()
+                .setUrl(givenUrl)
+                .setToken(token)
+                .setAuthorities(environment.getOrDefault("ALLOT_CA", ""))
+                .build());
   }
 
-  /** Good for a call that begins now. */
+  /** Good for a call that begins now. It has one of the addresses. */
   synchronized Pass current() {
     long soon = Instant.now().plus(RENEW_BEFORE).getEpochSecond();
     if (socket != null && pass.getExpireTime().getSeconds() < soon) {
@@ -70,7 +79,26 @@ final class Credentials {
             case ANSWER_NOT_SET -> throw unreachable(socket, "it hung up");
           };
     }
-    return pass;
+    List<String> urls = urls(pass.getUrl());
+    return urls.size() == 1 ? pass : pass.toBuilder().setUrl(urls.get(turn % urls.size())).build();
+  }
+
+  /** How many replicas the address names. */
+  synchronized int addresses() {
+    return urls(pass.getUrl()).size();
+  }
+
+  /** The next call goes to the next address. */
+  synchronized void moveOn() {
+    turn++;
+  }
+
+  private static List<String> urls(String list) {
+    List<String> urls = new ArrayList<>();
+    for (String url : list.split(",", -1)) {
+      urls.add(trimmed(url));
+    }
+    return urls;
   }
 
   static CommandException notAToken() {
@@ -84,7 +112,7 @@ final class Credentials {
           "ALLOT_URL is %s, but this login node belongs to %s; unset ALLOT_URL, or set ALLOT_TOKEN too"
               .formatted(SyntaxException.quote(givenUrl), url));
     }
-    if (!isHttpAddress(url)) {
+    if (!urls(url).stream().allMatch(Credentials::isHttpAddress)) {
       throw new CommandException(
           "ALLOT_URL is "
               + SyntaxException.quote(url)

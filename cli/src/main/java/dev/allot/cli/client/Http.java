@@ -14,6 +14,7 @@ import com.google.protobuf.util.Timestamps;
 import dev.allot.api.internal.v1.Pass;
 import dev.allot.api.v1.Identity;
 import dev.allot.api.v1.ListJobsRequest;
+import dev.allot.api.v1.SubmitJobRequest;
 import dev.allot.cli.shell.CommandException;
 import dev.allot.slurm.SyntaxException;
 import java.io.ByteArrayInputStream;
@@ -32,6 +33,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.BiConsumer;
+import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /** Single requests to the cluster. HttpURLConnection starts far sooner than HttpClient. */
@@ -43,6 +45,9 @@ final class Http {
 
   /** Longer than the server's own deadline, and than the pause between a watch's keep-alives. */
   private static final int ANSWER_MILLIS = 70_000;
+
+  /** After this, a replica that has others beside it is taken to be frozen. */
+  private static final int REPLICA_MILLIS = 15_000;
 
   private static final int MAX_ERROR_BYTES = 1 << 16;
   private static final int MAX_ANSWER_BYTES = 64 << 20;
@@ -62,9 +67,11 @@ final class Http {
   }
 
   private final Credentials credentials;
+  private final String authorityFile;
 
   Http(Map<String, String> environment) {
     credentials = new Credentials(environment);
+    authorityFile = environment.getOrDefault("ALLOT_CA_FILE", "");
   }
 
   String host() {
@@ -91,13 +98,35 @@ final class Http {
     throw Credentials.notAToken();
   }
 
-  @SuppressWarnings("unchecked") // A message's builder builds the message's own type.
+  /** Goes on to the next address, if there is one and that can do no harm. */
   <T extends Message> T call(String verb, String target, @Nullable Message request, T prototype) {
+    credentials.current();
+    int addresses = credentials.addresses();
+    boolean repeatable = verb.equals("GET") || request instanceof SubmitJobRequest;
+    for (int left = addresses - 1; ; left--) {
+      try {
+        return callOne(
+            verb,
+            target,
+            request,
+            prototype,
+            repeatable && addresses > 1 ? REPLICA_MILLIS : ANSWER_MILLIS);
+      } catch (ApiException e) {
+        if (left == 0 || !e.isOutage() || (e.maybeDone() && !verb.equals("GET"))) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  @SuppressWarnings("unchecked") // A message's builder builds the message's own type.
+  private <T extends Message> T callOne(
+      String verb, String target, @Nullable Message request, T prototype, int readMillis) {
     return exchange(
         verb,
         target,
         request,
-        ANSWER_MILLIS,
+        readMillis,
         (type, body) -> {
           byte[] bytes = body.readNBytes(MAX_ANSWER_BYTES);
           try {
@@ -198,6 +227,9 @@ final class Http {
         }
       }
       if (connection.getResponseCode() != HttpURLConnection.HTTP_OK) {
+        if (connection.getResponseCode() >= HttpURLConnection.HTTP_BAD_GATEWAY) {
+          credentials.moveOn();
+        }
         throw refusal(base, connection);
       }
       try (InputStream body = connection.getInputStream()) {
@@ -211,9 +243,14 @@ final class Http {
       }
     } catch (UnknownHostException e) {
       throw new CommandException("the host of " + base + " is unknown; check ALLOT_URL");
-    } catch (javax.net.ssl.SSLHandshakeException e) {
-      throw new CommandException("no secure connection to " + base + ": " + e.getMessage());
     } catch (IOException e) {
+      if (!sent && e instanceof SSLException failure) {
+        Optional<String> refusal = Https.refusal(base, failure);
+        if (refusal.isPresent()) {
+          throw new CommandException(refusal.get());
+        }
+      }
+      credentials.moveOn();
       throw ApiException.unanswered(
           sent,
           sent
@@ -226,10 +263,13 @@ final class Http {
     }
   }
 
-  private static HttpURLConnection open(Pass pass, String verb, String target, int readMillis)
+  private HttpURLConnection open(Pass pass, String verb, String target, int readMillis)
       throws IOException {
     HttpURLConnection connection =
         (HttpURLConnection) URI.create(pass.getUrl() + target).toURL().openConnection();
+    if (connection.getURL().getProtocol().equals("https")) {
+      Https.trust(connection, authorityFile, pass.getAuthorities());
+    }
     connection.setInstanceFollowRedirects(false);
     connection.setConnectTimeout(CONNECT_MILLIS);
     connection.setReadTimeout(readMillis);
@@ -249,10 +289,12 @@ final class Http {
       throws IOException {
     int status = connection.getResponseCode();
     try (InputStream body = connection.getErrorStream()) {
-      Optional<String> message =
-          body == null
-              ? Optional.empty()
-              : errorMessage(new String(body.readNBytes(MAX_ERROR_BYTES), UTF_8));
+      String text = body == null ? "" : new String(body.readNBytes(MAX_ERROR_BYTES), UTF_8);
+      // Tomcat's words.
+      if (status == 400 && text.contains("host and port requires TLS")) {
+        return new CommandException(base + " serves only TLS; begin ALLOT_URL with https:");
+      }
+      Optional<String> message = errorMessage(text);
       if (message.isPresent()) {
         ApiException refusal = ApiException.answered(status, message.get());
         return status == 401

@@ -159,7 +159,7 @@ class TokenEndpoint extends TokenServiceGrpc.TokenServiceImplBase {
           case ROLE_UNSPECIFIED -> Role.ROLE_USER;
           case ROLE_OPERATOR, ROLE_PORTAL -> request.getRole();
           case ROLE_USER, ROLE_ADMINISTRATOR, ROLE_AGENT, ROLE_LOGIN -> request.getRole();
-          case ROLE_SERVICE, UNRECOGNIZED ->
+          case ROLE_SERVICE, ROLE_JOIN, UNRECOGNIZED ->
               throw ApiErrors.invalid(
                   "role",
                   "cannot be given out. Use user, operator, administrator, portal, agent or login.");
