@@ -75,7 +75,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <excludedGroups>${test.without.tools},${test.without.faults},${test.without.workflows},kubernetes,slurm</excludedGroups>
+          <excludedGroups>${test.without.tools},${test.without.faults},${test.without.workflows},kubernetes,slurm,network</excludedGroups>
           <systemPropertyVariables>
             <allot.test.database>${test.database}</allot.test.database>
           </systemPropertyVariables>
@@ -157,6 +157,34 @@
                 </goals>
                 <configuration>
                   <groups>slurm</groups>
+                  <excludedGroups>nothing</excludedGroups>
+                  <jvm>${project.basedir}/src/test/isolated/bin/java</jvm>
+                  <environmentVariables>
+                    <JAVA_HOME>${java.home}</JAVA_HOME>
+                  </environmentVariables>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- Adds the fault suite, which builds a network of hosts within one of its own. -->
+      <id>network</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>network</id>
+                <phase>integration-test</phase>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <groups>network</groups>
                   <excludedGroups>nothing</excludedGroups>
                   <jvm>${project.basedir}/src/test/isolated/bin/java</jvm>
                   <environmentVariables>

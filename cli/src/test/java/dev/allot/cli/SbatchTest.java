@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.allot.api.v1.SubmitJobRequest;
 import dev.allot.cli.FakeCluster.Result;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -83,5 +85,21 @@ class SbatchTest {
     assertThat(cluster.answer(JOB).run("sbatch -M ALL --wrap true").err()).isEmpty();
     assertThat(cluster.answer(JOB).run("sbatch -M hpc1 --wrap true").err())
         .contains("this cluster, allot, stands for 'hpc1'");
+  }
+
+  @Test
+  void aReplicaThatIsAwayIsPassedOverInSilence() throws Exception {
+    int closed;
+    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      closed = socket.getLocalPort();
+    }
+    cluster.environment.put("ALLOT_RETRY_SECONDS", "0");
+    cluster.environment.compute(
+        "ALLOT_URL", (_, url) -> "http://127.0.0.1:" + closed + "/, " + url);
+
+    Result result = cluster.answer(JOB).run("sbatch --wrap true");
+
+    assertThat(result.err()).isEmpty();
+    assertThat(result.status()).isZero();
   }
 }

@@ -42,6 +42,15 @@ final class Audit {
           .isBetween(marked - 2, marked + SLACK_MILLIS);
       runMillis.put(Long.parseLong(id), reported);
     }
+    for (Part scheduler : site.schedulers) {
+      Waiting.await()
+          .until(
+              () ->
+                  portal
+                      .ask(scheduler, "GET", "/v1/jobs/" + load.told.get("long1") + "/output", "")
+                      .filter(answer -> answer.body().equals("waiting\n"))
+                      .isPresent());
+    }
     assertThat(runMillis).as("no id was given twice").hasSameSizeAs(load.told);
     assertThat(site.sql.sql("SELECT count(*) FROM scheduler.jobs").query(Integer.class).single())
         .as("no request gave two jobs")

@@ -50,7 +50,10 @@ final class Load {
   /** Some jobs run through every fault, on each node and across all three. */
   void start() {
     for (String place : List.of("-w n1", "-w n2", "-w n3", "-N 3")) {
-      submit("long" + count.incrementAndGet(), place, "while [ ! -e ../over ]; do sleep 1; done");
+      submit(
+          "long" + count.incrementAndGet(),
+          place + " -o ../%x.out",
+          "echo waiting; while [ ! -e ../over ]; do sleep 1; done");
     }
     Future<?> _ = clock.scheduleAtFixedRate(this::arrive, 0, EVERY_MILLIS, TimeUnit.MILLISECONDS);
   }

@@ -2,6 +2,7 @@ package dev.allot.e2e.faults;
 
 import dev.allot.e2e.rig.Child;
 import dev.allot.e2e.rig.Product;
+import dev.allot.e2e.rig.Starts;
 import dev.allot.e2e.rig.Waiting;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,6 +19,8 @@ import org.springframework.jdbc.datasource.DriverManagerDataSource;
 /** Two replicas of each service, three agents and PostgreSQL, each on a host of its own. */
 final class Site implements AutoCloseable {
   static final Duration NODE_TIMEOUT = Duration.ofSeconds(40);
+
+  private static final List<String> NAMES = List.of("-Djdk.net.hosts.file=hosts");
 
   final Path folder;
   final Part database;
@@ -58,7 +61,9 @@ final class Site implements AutoCloseable {
     database.start();
     String url = "jdbc:postgresql://" + database.host.address + "/postgres?user=allot";
     sql = JdbcClient.create(new DriverManagerDataSource(url + "&socketTimeout=10"));
-    token = Child.run(folder, java("scheduler", "create-keys", "keys")).strip();
+    token =
+        Child.run(folder, java(Starts.plain(Starts.jar("scheduler"), NAMES), "create-keys", "keys"))
+            .strip();
     for (int replica = 1; replica <= 2; replica++) {
       accounting.add(service("accounting", replica, url));
       nodeServices.add(service("node", replica, url, "--allot.nodes.node-timeout=" + NODE_TIMEOUT));
@@ -77,7 +82,7 @@ final class Site implements AutoCloseable {
               node,
               host ->
                   java(
-                      "agent",
+                      Starts.plain(Starts.jar("agent"), NAMES),
                       "--node=" + node,
                       "--node-service=nodes:6821",
                       "--token-file=" + node + ".token",
@@ -153,12 +158,13 @@ final class Site implements AutoCloseable {
 
   private Part service(String kind, int replica, String url, String... settings)
       throws IOException {
+    List<String> start = Starts.service(kind, NAMES);
     Part part =
         part(
             kind + replica,
             host ->
                 java(
-                    kind,
+                    start,
                     "--server.address=" + host.address,
                     "--spring.datasource.url=" + url,
                     "--allot.auth.keys=keys"),
@@ -174,18 +180,7 @@ final class Site implements AutoCloseable {
     return all.getLast();
   }
 
-  private static List<String> java(String program, String... arguments) {
-    Path jar = Product.find(Product.HOME.resolve("lib"), "allot-" + program + "-*.jar");
-    return Stream.concat(
-            Stream.of(
-                Product.JAVA,
-                "--sun-misc-unsafe-memory-access=allow",
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC",
-                "-Djdk.net.hosts.file=hosts",
-                "-jar",
-                jar.toString()),
-            Stream.of(arguments))
-        .toList();
+  private static List<String> java(List<String> start, String... arguments) {
+    return Stream.concat(start.stream(), Stream.of(arguments)).toList();
   }
 }

@@ -41,6 +41,7 @@ public final class SeparateCluster implements AutoCloseable {
   private final Map<String, List<String>> arguments = new HashMap<>();
   private final Map<String, Child> running = new HashMap<>();
   private final List<String> javaOptions = new ArrayList<>();
+  private boolean selfContained;
   private final Addresses addresses;
   private final ManagedChannel channel;
   private final ManagedChannel accountingChannel;
@@ -94,7 +95,10 @@ public final class SeparateCluster implements AutoCloseable {
       try {
         SeparateCluster cluster = new SeparateCluster(Product.scratch("accounts"));
         Finale.closeAtExit(cluster);
+        // So that one cluster tries the self-contained jars.
+        cluster.selfContained = true;
         cluster.start();
+        cluster.selfContained = false;
         withAccounts = cluster;
       } catch (IOException | SQLException e) {
         throw new IllegalStateException(e);
@@ -181,18 +185,13 @@ public final class SeparateCluster implements AutoCloseable {
   }
 
   private Child launch(String part, List<String> args) throws IOException {
-    Path module =
-        Product.ROOT.resolve(part.equals("agent") ? part : part.replace("-2", "") + "-service");
-    Path jar = Product.find(module.resolve("target"), "allot-*-exec.jar");
+    String program = part.replace("-2", "");
+    boolean serves = !part.equals("agent") && args.getFirst().startsWith("--");
+    Path module = Product.ROOT.resolve(part.equals("agent") ? part : program + "-service");
     List<String> command =
-        new ArrayList<>(
-            List.of(
-                Product.JAVA,
-                "--sun-misc-unsafe-memory-access=allow",
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC"));
-    command.addAll(javaOptions);
-    command.addAll(List.of("-jar", jar.toString()));
+        serves && !selfContained
+            ? Starts.service(program, javaOptions)
+            : Starts.plain(Product.find(module.resolve("target"), "allot-*-exec.jar"), javaOptions);
     return new Child(folder, Map.of(), concat(command, args));
   }
 
