@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.allot.e2e.rig.Waiting;
 import java.io.IOException;
 import java.net.URI;
-import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
@@ -17,8 +16,7 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** A client that knows both schedulers, and gives each a few seconds. */
 final class Portal {
-  private static final HttpClient HTTP =
-      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+
   private static final Duration ANSWER = Duration.ofSeconds(4);
 
   private final Site site;
@@ -29,7 +27,7 @@ final class Portal {
 
   /** Empty if no answer came. */
   Optional<HttpResponse<String>> ask(Part scheduler, String method, String path, String body) {
-    return send("http://" + scheduler.host.address + ":6820" + path, method, body);
+    return send("https://" + scheduler.host.address + ":6820" + path, method, body);
   }
 
   /** Repeats a call through outages. Any other refusal fails the test. */
@@ -71,7 +69,7 @@ final class Portal {
             .method(method, HttpRequest.BodyPublishers.ofString(body))
             .build();
     try {
-      return Optional.of(HTTP.send(request, HttpResponse.BodyHandlers.ofString()));
+      return Optional.of(site.http.send(request, HttpResponse.BodyHandlers.ofString()));
     } catch (IOException _) {
       return Optional.empty();
     } catch (InterruptedException e) {

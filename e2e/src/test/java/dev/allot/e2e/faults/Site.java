@@ -1,10 +1,12 @@
 package dev.allot.e2e.faults;
 
 import dev.allot.e2e.rig.Child;
+import dev.allot.e2e.rig.Client;
 import dev.allot.e2e.rig.Product;
 import dev.allot.e2e.rig.Starts;
 import dev.allot.e2e.rig.Waiting;
 import java.io.IOException;
+import java.net.http.HttpClient;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -16,7 +18,9 @@ import java.util.stream.Stream;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
-/** Two replicas of each service, three agents and PostgreSQL, each on a host of its own. */
+/**
+ * Two replicas of each service, three agents and PostgreSQL, each on a host of its own, with TLS.
+ */
 final class Site implements AutoCloseable {
   static final Duration NODE_TIMEOUT = Duration.ofSeconds(40);
 
@@ -30,6 +34,7 @@ final class Site implements AutoCloseable {
   final List<Part> agents = new ArrayList<>();
   final JdbcClient sql;
   final String token;
+  final HttpClient http;
   private final List<Part> all = new ArrayList<>();
   private final Path postgres = Product.HOME.resolve("postgres/bin");
 
@@ -85,13 +90,24 @@ final class Site implements AutoCloseable {
                       Starts.plain(Starts.jar("agent"), NAMES),
                       "--node=" + node,
                       "--node-service=nodes:6821",
-                      "--token-file=" + node + ".token",
+                      "--token-file=join.token",
+                      "--ca-file=tls/ca.crt",
                       "--spool=spool-" + node,
                       "--cpus=64",
                       "--step-address=" + host.address,
                       "--allow-root"),
               "is attached"));
     }
+    List<String> certify =
+        new ArrayList<>(List.of("create-certificates", "tls", "nodes", "accounting"));
+    schedulers.forEach(scheduler -> certify.add(scheduler.host.address));
+    Child.run(
+        folder, java(Starts.plain(Starts.jar("scheduler"), NAMES), certify.toArray(String[]::new)));
+    http =
+        HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .sslContext(Client.trusting(folder.resolve("tls/ca.crt")))
+            .build();
     // Each address has its own name first, because the gRPC server binds by that name.
     Files.write(
         folder.resolve("hosts"),
@@ -113,11 +129,13 @@ final class Site implements AutoCloseable {
       service.launch();
     }
     services().forEach(Part::awaitReady);
+    Files.writeString(
+        folder.resolve("join.token"),
+        new Portal(this)
+            .insist("POST", "/v1/joinTokens", "{\"nodes\": \"n[1-3]\"}")
+            .get("token")
+            .asString());
     for (Part agent : agents) {
-      String body = "{\"subject\": \"%s\", \"role\": \"ROLE_AGENT\"}".formatted(agent.name);
-      Files.writeString(
-          folder.resolve(agent.name + ".token"),
-          new Portal(this).insist("POST", "/v1/tokens", body).get("token").asString());
       agent.launch();
     }
     agents.forEach(Part::awaitReady);
@@ -167,7 +185,8 @@ final class Site implements AutoCloseable {
                     start,
                     "--server.address=" + host.address,
                     "--spring.datasource.url=" + url,
-                    "--allot.auth.keys=keys"),
+                    "--allot.auth.keys=keys",
+                    "--allot.auth.tls=tls"),
             "Started ");
     Stream.of(settings).forEach(part::addArgument);
     return part;
