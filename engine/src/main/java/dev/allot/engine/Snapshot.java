@@ -18,6 +18,7 @@ import dev.allot.engine.queue.Waits;
 import dev.allot.engine.shares.ShareWarnings;
 import dev.allot.engine.shares.Shares;
 import dev.allot.engine.topology.Topology;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
@@ -68,7 +69,11 @@ public record Snapshot(
   public record Standing(
       String partition, int partitionTier, int qosTier, List<Priorities.Factor> factors, int nice) {
     public double priority() {
-      return factors.stream().mapToDouble(Priorities.Factor::points).sum() - nice;
+      double points = -(double) nice;
+      for (Priorities.Factor factor : factors) {
+        points += factor.points();
+      }
+      return points;
     }
   }
 
@@ -105,16 +110,20 @@ public record Snapshot(
       return List.of();
     }
     long waited = job.isQueued() ? nowMillis - job.eligibleMillis() : 0;
-    return job.spec().partitions().stream()
-        .flatMap(name -> policy.partition(name).stream())
-        .map(
-            partition ->
-                new Standing(
-                    partition.name(),
-                    partition.rank().tier(),
-                    qos.rank().tier(),
-                    priorities.factors(job.spec(), partition.rank(), qos.rank(), waited),
-                    job.spec().nice()))
-        .toList();
+    List<Standing> standings = new ArrayList<>();
+    for (String name : job.spec().partitions()) {
+      policy
+          .partition(name)
+          .ifPresent(
+              partition ->
+                  standings.add(
+                      new Standing(
+                          name,
+                          partition.rank().tier(),
+                          qos.rank().tier(),
+                          priorities.factors(job.spec(), partition.rank(), qos.rank(), waited),
+                          job.spec().nice())));
+    }
+    return standings;
   }
 }

@@ -185,6 +185,7 @@ final class Http {
     add.accept("since", request.hasSince() ? List.of(instant(request.getSince())) : List.of());
     add.accept("until", request.hasUntil() ? List.of(instant(request.getUntil())) : List.of());
     add.accept("newestFirst", request.getNewestFirst() ? List.of(true) : List.of());
+    add.accept("view", request.getViewValue() == 0 ? List.of() : List.of(request.getViewValue()));
     add.accept("qos", request.getQosList());
     add.accept("reservations", request.getReservationsList());
     return query.toString();

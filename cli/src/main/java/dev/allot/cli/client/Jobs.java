@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The job calls, each tried again for as long as suits it. */
 public final class Jobs {
-  private static final int PAGE_SIZE = 5000;
+  private static final int PAGE_SIZE = 10_000;
 
   /** Keeps an address under the 8 KiB that servers take. */
   private static final int IDS_PER_REQUEST = 200;

@@ -1,5 +1,7 @@
 package dev.allot.cli.slurm;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.allot.api.v1.Job;
 import dev.allot.api.v1.ListJobsRequest;
 import dev.allot.cli.client.ApiException;
@@ -12,6 +14,7 @@ import dev.allot.slurm.options.Arguments;
 import dev.allot.slurm.squeue.Squeue;
 import dev.allot.slurm.values.JobRef;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /** Lists the queue. */
 final class SqueueCommand extends SlurmCommand {
@@ -67,7 +70,13 @@ final class SqueueCommand extends SlurmCommand {
       shell.err().println("slurm_load_jobs error: Invalid job id specified");
       return CommandException.FAILED;
     }
-    squeue.lines(found).forEach(shell.out()::println);
+    shell
+        .out()
+        .writeBytes(
+            squeue.lines(found).stream()
+                .map(line -> line + "\n")
+                .collect(Collectors.joining())
+                .getBytes(UTF_8));
     return 0;
   }
 

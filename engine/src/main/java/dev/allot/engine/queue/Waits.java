@@ -5,13 +5,13 @@ import dev.allot.engine.jobs.Reason;
 import dev.allot.engine.placement.Shortfall;
 import dev.allot.engine.planning.Plan;
 import dev.allot.engine.resources.Share;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -99,16 +99,15 @@ public final class Waits {
             .map(
                 promise -> " It is planned to start by " + Reason.time(promise.startMillis()) + ".")
             .orElse("");
-    Reason ruledOut = notes.ruledOut.get(JobClass.of(job));
+    Reason ruledOut = notes.ruledOut.isEmpty() ? null : notes.ruledOut.get(JobClass.of(job));
     Shortfall lack = notes.lacks.get(job.id());
     if (ruledOut != null && lack == null) {
       return new Reason(ruledOut.word(), ruledOut.message() + by);
     }
-    List<Long> first =
-        job.spec().partitions().stream()
-            .map(notes.firstByPartition::get)
-            .filter(Objects::nonNull)
-            .toList();
+    List<Long> first = new ArrayList<>();
+    for (String partition : job.spec().partitions()) {
+      Optional.ofNullable(notes.firstByPartition.get(partition)).ifPresent(first::add);
+    }
     if (lack != null && lack.what().startsWith(Shortfall.LICENCE)) {
       return new Reason("Licenses", "It " + lack.describe() + "." + by);
     }

@@ -1,5 +1,6 @@
 package dev.allot.platform.fields;
 
+import com.google.common.base.CharMatcher;
 import dev.allot.platform.errors.ApiErrors;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -45,7 +46,7 @@ public final class Names {
           field,
           "is %,d characters long. Shorten it to %,d.".formatted(value.length(), maxCharacters));
     }
-    if (value.chars().anyMatch(Character::isISOControl)) {
+    if (CharMatcher.javaIsoControl().matchesAnyOf(value)) {
       throw ApiErrors.invalid(field, "holds a line break or another control character. Remove it.");
     }
     return value;

@@ -7,6 +7,7 @@ import dev.allot.api.v1.ListJobsRequest;
 import dev.allot.api.v1.ListJobsResponse;
 import dev.allot.engine.jobs.Job;
 import dev.allot.engine.jobs.JobTable;
+import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.fields.Pages;
 import dev.allot.scheduler.commit.Committed;
 import dev.allot.scheduler.commit.Contents;
@@ -52,7 +53,12 @@ class JobReader {
   dev.allot.api.v1.Job get(GetJobRequest request) {
     JobName name = JobName.read("id", request.getId());
     if (request.getView() != JobView.JOB_VIEW_FULL) {
-      return view(finder.find(name)).build();
+      return JobMessages.view(
+              finder.find(name),
+              leader.snapshot(),
+              clock.millis(),
+              request.getView() == JobView.JOB_VIEW_BRIEF)
+          .build();
     }
     Job job = finder.findOwn(name, "script and environment");
     Invocation invocation = contents.invocation(job);
@@ -64,6 +70,10 @@ class JobReader {
   }
 
   ListJobsResponse list(ListJobsRequest request) {
+    if (request.getView() == JobView.JOB_VIEW_FULL) {
+      throw ApiErrors.invalid("view", "cannot be full in a list. Get the job by its id.");
+    }
+    boolean brief = request.getView() == JobView.JOB_VIEW_BRIEF;
     int size = Pages.size(request.getPageSize());
     boolean descending = request.getNewestFirst();
     Optional<Long> last = Pages.lastKey(request.getPageToken(), Long::valueOf);
@@ -85,7 +95,8 @@ class JobReader {
         page.setNextPageToken(Pages.token(page.getJobs(page.getJobsCount() - 1).getId()));
         break;
       }
-      dev.allot.api.v1.Job view = JobMessages.view(job, committed.snapshot(), nowMillis).build();
+      dev.allot.api.v1.Job view =
+          JobMessages.view(job, committed.snapshot(), nowMillis, brief).build();
       bytes += view.getSerializedSize();
       page.addJobs(view);
     }

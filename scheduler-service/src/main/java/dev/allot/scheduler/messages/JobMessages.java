@@ -29,6 +29,12 @@ public final class JobMessages {
 
   /** The job as a client sees it at a moment. */
   public static dev.allot.api.v1.Job.Builder view(Job job, Snapshot snapshot, long nowMillis) {
+    return view(job, snapshot, nowMillis, false);
+  }
+
+  /** The same, or the brief view. */
+  public static dev.allot.api.v1.Job.Builder view(
+      Job job, Snapshot snapshot, long nowMillis, boolean brief) {
     // A waiting task has its array's id, and its array's place in the queue.
     Job queued =
         job.task() != null && job.arrayId() == job.id() && job.ending() == null
@@ -36,8 +42,8 @@ public final class JobMessages {
             : job;
     Reason reason = snapshot.reason(queued);
     dev.allot.api.v1.Job.Builder view =
-        facts(job).setReason(reason.word()).setMessage(reason.message());
-    snapshot.standings(queued, nowMillis).forEach(one -> view.addPriorities(priority(one)));
+        facts(job).setReason(reason.word()).setMessage(brief ? "" : reason.message());
+    snapshot.standings(queued, nowMillis).forEach(one -> view.addPriorities(priority(one, brief)));
     snapshot
         .waits()
         .promise(queued)
@@ -164,14 +170,14 @@ public final class JobMessages {
     }
   }
 
-  private static JobPriority priority(Snapshot.Standing standing) {
+  private static JobPriority priority(Snapshot.Standing standing, boolean brief) {
     JobPriority.Builder priority =
         JobPriority.newBuilder()
             .setPartition(standing.partition())
             .setPartitionTier(standing.partitionTier())
             .setQosTier(standing.qosTier())
             .setPriority(standing.priority());
-    for (Priorities.Factor factor : standing.factors()) {
+    for (Priorities.Factor factor : brief ? List.<Priorities.Factor>of() : standing.factors()) {
       priority
           .addFactorsBuilder()
           .setName(factor.name())

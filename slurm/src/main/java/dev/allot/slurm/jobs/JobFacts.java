@@ -2,7 +2,6 @@ package dev.allot.slurm.jobs;
 
 import dev.allot.api.v1.GpuRequest;
 import dev.allot.api.v1.Job;
-import dev.allot.api.v1.JobPriority;
 import dev.allot.api.v1.NodeShare;
 import dev.allot.api.v1.Quantities;
 import dev.allot.api.v1.ResourceRequest;
@@ -30,7 +29,8 @@ public final class JobFacts {
     if (request.hasNodes()) {
       return request.getNodes();
     }
-    int listed = HostList.expand(request.getNodeList()).size();
+    int listed =
+        request.getNodeList().isEmpty() ? 0 : HostList.expand(request.getNodeList()).size();
     return Math.max(
         Math.max(1, request.hasTasks() ? Math.min(listed, request.getTasks()) : listed),
         request.getTasksPerNode() > 0
@@ -96,7 +96,11 @@ public final class JobFacts {
 
   /** Its best priority among its partitions while it waits, and otherwise 0. */
   public static double priority(Job job) {
-    return job.getPrioritiesList().stream().mapToDouble(JobPriority::getPriority).max().orElse(0);
+    double best = job.getPrioritiesCount() == 0 ? 0 : job.getPriorities(0).getPriority();
+    for (int other = 1; other < job.getPrioritiesCount(); other++) {
+      best = Math.max(best, job.getPriorities(other).getPriority());
+    }
+    return best;
   }
 
   public static String plannedNodes(Job job) {

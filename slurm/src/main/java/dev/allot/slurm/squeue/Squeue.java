@@ -5,6 +5,7 @@ import static dev.allot.slurm.options.Option.works;
 
 import dev.allot.api.v1.Job;
 import dev.allot.api.v1.JobState;
+import dev.allot.api.v1.JobView;
 import dev.allot.api.v1.ListJobsRequest;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.jobs.ArrayRows;
@@ -115,7 +116,8 @@ public final class Squeue {
   /** The supplier names the caller, and is asked only for --me. */
   public Selection selection(Supplier<String> me) {
     List<String> ids = Selection.ids(Selection.idWords(arguments, "jobs"), "Invalid job id: ");
-    ListJobsRequest.Builder request = ListJobsRequest.newBuilder().addAllIds(ids);
+    ListJobsRequest.Builder request =
+        ListJobsRequest.newBuilder().setView(JobView.JOB_VIEW_BRIEF).addAllIds(ids);
     if (arguments.has("me")) {
       request.addOwners(me.get());
     }
