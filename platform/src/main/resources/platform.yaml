@@ -46,6 +46,7 @@ management:
     # Accounting has no leader.
     validate-group-membership: false
     group.readiness.include: readinessState,db,lead
+  observations.long-task-timer.enabled: false
   metrics.tags.service: ${allot.service}
   # Prometheus 2.42, which Debian 12 has, refuses a whole scrape for an exemplar on a count.
   tracing.exemplars.include: none

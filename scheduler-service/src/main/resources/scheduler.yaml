@@ -1,4 +1,5 @@
 server.port: 6820
+server.tomcat.max-keep-alive-requests: 10000
 management.server:
   port: 6830
   address: ${server.address}

@@ -68,10 +68,14 @@ public class SchedulerApplication {
   @Bean(destroyMethod = "shutdownNow")
   ManagedChannel publicApiChannel(
       @Value("${spring.grpc.server.inprocess.name}") String name,
+      @Value("${management.tracing.export.enabled}") boolean traced,
       ObservationRegistry observations) {
-    return InProcessChannelBuilder.forName(name)
-        .directExecutor()
-        .intercept(new ObservationGrpcClientInterceptor(observations))
+    InProcessChannelBuilder builder =
+        InProcessChannelBuilder.forName(name).directExecutor().disableRetry();
+    // Only a trace needs this side of a call that is measured on the other.
+    return (traced
+            ? builder.intercept(new ObservationGrpcClientInterceptor(observations))
+            : builder)
         .build();
   }
 }

@@ -39,7 +39,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import tools.jackson.databind.json.JsonMapper;
 
-/** The three services and PostgreSQL as processes of their own, with their default settings. */
+/**
+ * The three services and PostgreSQL as processes of their own, with their default settings but for
+ * quiet logs.
+ */
 public final class AllotCluster implements Contender {
   private static final int HTTP_PORT = 6820;
   private static final int METRICS_PORT = 6830;
@@ -63,7 +66,9 @@ public final class AllotCluster implements Contender {
             bench.home().resolve("postgres"), bench.folder().resolve("postgres"), 5432);
     postgres.start();
     shared =
-        Stream.concat(postgres.database().arguments().stream(), Stream.of("--allot.auth.keys=keys"))
+        Stream.concat(
+                postgres.database().arguments().stream(),
+                Stream.of("--allot.auth.keys=keys", "--logging.level.root=warn"))
             .toList();
     admin =
         bench

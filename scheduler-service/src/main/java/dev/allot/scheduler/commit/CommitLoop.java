@@ -24,6 +24,9 @@ import org.jspecify.annotations.Nullable;
  * dropped. A new one under a new epoch reads back what really happened.
  */
 public final class CommitLoop {
+  /** How soon to look again whether the nodes have caught up. */
+  private static final long BEHIND_MILLIS = 20;
+
   private final Store store;
   private final Mirror mirror;
   private final long epoch;
@@ -105,7 +108,8 @@ public final class CommitLoop {
     commands.forEach(command -> outcomes.add(batch.apply(command)));
     commands.forEach(pace::hear);
     long workBefore = engine.work();
-    Decisions decisions = engine.decide(nowMillis, pace.allows(nowMillis));
+    boolean behind = nodes != null && nodes.isBehind();
+    Decisions decisions = engine.decide(nowMillis, !behind && pace.allows(nowMillis));
     if (engine.work() > workBefore) {
       pace.passed(engine.work() - workBefore, !decisions.orders().isEmpty(), nowMillis);
     }
@@ -134,6 +138,6 @@ public final class CommitLoop {
       }
       commands.get(i).answer().complete(batch.answer(outcomes.get(i), snapshot.jobs()));
     }
-    return Math.max(decisions.wakeMillis(), pace.nextMillis());
+    return Math.max(decisions.wakeMillis(), behind ? nowMillis + BEHIND_MILLIS : pace.nextMillis());
   }
 }

@@ -10,4 +10,9 @@ public interface OrderSink {
   void sync(List<Job> jobsOnNodes);
 
   void send(List<Decisions.Order> orders);
+
+  /** Whether so many orders wait to be sent that more starts would only delay them all. */
+  default boolean isBehind() {
+    return false;
+  }
 }

@@ -23,7 +23,7 @@ import org.springframework.transaction.TransactionException;
 /** One spell of leadership: the writer's thread, its queue, and what it has committed. */
 final class Term {
   private static final Logger LOG = LoggerFactory.getLogger(Term.class);
-  private static final int COMMANDS_PER_BATCH = 2000;
+  private static final int COMMANDS_PER_BATCH = 5000;
   private static final long LONGEST_NAP_MILLIS = 1000;
 
   /** A committed state, and a latch that opens when it is no longer the latest. */

@@ -26,6 +26,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class NodeLink implements Runnable {
   private static final Logger LOG = LoggerFactory.getLogger(NodeLink.class);
+  private static final int BEHIND = 2000;
   private static final int FIRST_PAUSE_MILLIS = 100;
   private static final int LONGEST_PAUSE_MILLIS = 1000;
 
@@ -106,6 +107,11 @@ public final class NodeLink implements Runnable {
     public void sync(List<Job> jobsOnNodes) {
       send(jobsOnNodes.stream().<Decisions.Order>map(Decisions.Put::new).toList());
       waiting.add(encoder::synced);
+    }
+
+    @Override
+    public boolean isBehind() {
+      return open && waiting.size() > BEHIND;
     }
 
     @Override

@@ -23,6 +23,9 @@ public class UsageCourier implements SmartLifecycle {
   private static final Logger LOG = LoggerFactory.getLogger(UsageCourier.class);
   private static final int DELIVERIES_PER_DRAIN = 10;
 
+  /** A delivery costs as much as running a short job does, so a flood of them shares one. */
+  private static final Duration GATHERING = Duration.ofMillis(250);
+
   private final OutboxRelay relay;
 
   /** Fair, so that a relay with a backlog does not keep a drain waiting. */
@@ -109,6 +112,7 @@ public class UsageCourier implements SmartLifecycle {
         }
         if (!more) {
           emptyNanos = System.nanoTime();
+          Uninterruptibles.sleepUninterruptibly(GATHERING);
           boolean _ = Uninterruptibles.tryAcquireUninterruptibly(mail, Duration.ofSeconds(1));
         }
       } catch (RuntimeException failure) {
