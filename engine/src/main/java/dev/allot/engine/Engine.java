@@ -40,10 +40,19 @@ public final class Engine {
    *
    * @param chargeIntervalMillis how often running jobs are charged
    * @param maxActiveJobs how many jobs may be pending or running at once, an array counting as one
+   * @param maxActiveJobsPerUser how many of those may be one owner's
    * @param nodeOrder the order of node names, in which equal nodes are taken
    */
   public record Settings(
-      long chargeIntervalMillis, int maxActiveJobs, Comparator<String> nodeOrder) {}
+      long chargeIntervalMillis,
+      int maxActiveJobs,
+      int maxActiveJobsPerUser,
+      Comparator<String> nodeOrder) {
+    /** With no limit for each user. */
+    public Settings(long chargeIntervalMillis, int maxActiveJobs, Comparator<String> nodeOrder) {
+      this(chargeIntervalMillis, maxActiveJobs, maxActiveJobs, nodeOrder);
+    }
+  }
 
   private static final Outcome DONE = new Outcome.Accepted(List.of());
 
@@ -135,7 +144,7 @@ public final class Engine {
                   rules,
                   control,
                   fairShare.accounts(),
-                  settings.maxActiveJobs(),
+                  settings,
                   nowMillis)
               .apply();
           return new Outcome.Accepted(List.of(control.jobId()));
@@ -315,7 +324,7 @@ public final class Engine {
   }
 
   private Outcome submit(List<Event.Submission> submissions, long nowMillis) {
-    book.checkRoom(submissions.size(), settings.maxActiveJobs());
+    book.checkRoom(submissions.stream().map(one -> one.spec().owner()).toList(), settings);
     Admission admission = admission(nowMillis);
     List<Job> jobs = new ArrayList<>();
     for (Event.Submission submission : submissions) {

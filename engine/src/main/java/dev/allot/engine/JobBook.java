@@ -37,6 +37,7 @@ final class JobBook {
   /** For each array, the ids of its tasks that have become jobs and not ended, by index. */
   private final Map<Long, SortedMap<Integer, Long>> tasks = new HashMap<>();
 
+  private final Map<String, Integer> activeByOwner = new HashMap<>();
   private JobTable active = JobTable.EMPTY;
   private long lastId;
   private Set<String> disabled = Set.of();
@@ -97,13 +98,27 @@ final class JobBook {
     return job;
   }
 
-  /** Refuses more jobs than the queue may have. */
-  void checkRoom(int more, int most) {
-    if (more > 0 && (long) active.size() + more > most) {
+  /**
+   * Refuses one more job for each of these owners, if the queue or an owner may not have so many.
+   */
+  void checkRoom(List<String> owners, Engine.Settings settings) {
+    int more = owners.size();
+    if (more > 0 && (long) active.size() + more > settings.maxActiveJobs()) {
       throw new Refusal(
           Outcome.Kind.FULL,
           "The queue is full: it has %d jobs, and no room for %d more. Try again when some have ended."
               .formatted(active.size(), more));
+    }
+    int most = settings.maxActiveJobsPerUser();
+    Map<String, Integer> added = new HashMap<>();
+    for (String owner : owners) {
+      int has = activeByOwner.getOrDefault(owner, 0);
+      if ((long) has + added.merge(owner, 1, Integer::sum) > most) {
+        throw new Refusal(
+            Outcome.Kind.FULL,
+            "The user %s has %d jobs that have not ended, and may have %d. Try again when some have ended, or submit an array."
+                .formatted(owner, has, most));
+      }
     }
   }
 
@@ -253,6 +268,13 @@ final class JobBook {
       if (siblings.isEmpty()) {
         tasks.remove(task.arrayId());
       }
+    }
+    boolean wasActive = before != null && !before.state().hasEnded();
+    if (wasActive == job.state().hasEnded()) {
+      activeByOwner.merge(
+          job.spec().owner(),
+          wasActive ? -1 : 1,
+          (had, step) -> had + step == 0 ? null : Integer.valueOf(had + step));
     }
     if (job.state().hasEnded()) {
       active = active.without(job.id());

@@ -13,6 +13,7 @@ import dev.allot.engine.jobs.Reason;
 import dev.allot.engine.jobs.Run;
 import dev.allot.engine.policy.Rank;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -29,7 +30,7 @@ final class JobControls {
   private final Event.Control control;
   private final Actor actor;
   private final Accounts accounts;
-  private final int maxActiveJobs;
+  private final Engine.Settings settings;
   private final long nowMillis;
 
   JobControls(
@@ -38,7 +39,7 @@ final class JobControls {
       DependencyRules rules,
       Event.Control control,
       Accounts accounts,
-      int maxActiveJobs,
+      Engine.Settings settings,
       long nowMillis) {
     this.book = book;
     this.admission = admission;
@@ -46,7 +47,7 @@ final class JobControls {
     this.control = control;
     this.actor = control.actor();
     this.accounts = accounts;
-    this.maxActiveJobs = maxActiveJobs;
+    this.settings = settings;
     this.nowMillis = nowMillis;
   }
 
@@ -157,7 +158,7 @@ final class JobControls {
           "id",
           "names over " + MAX_SINGLED_OUT + " waiting tasks. Name fewer, or the whole array.");
     }
-    book.checkRoom(waiting.size(), maxActiveJobs);
+    book.checkRoom(Collections.nCopies(waiting.size(), array.spec().owner()), settings);
     List<Job> singled = new ArrayList<>();
     for (int index : waiting.toBits().stream().toArray()) {
       singled.add(edited(array.asTask(book.lastId() + 1 + singled.size(), index)));
@@ -264,7 +265,7 @@ final class JobControls {
       if (job.task() != null) {
         book.get(job.arrayId());
       }
-      book.checkRoom(1, maxActiveJobs);
+      book.checkRoom(List.of(job.spec().owner()), settings);
       admission.count(admission.admit(job.spec()), 1);
     }
     book.move(job, Lifecycle.Trigger.REQUEUE, nowMillis);

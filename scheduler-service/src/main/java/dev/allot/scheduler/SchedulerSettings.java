@@ -16,6 +16,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param chargeInterval how often running jobs are charged
  * @param accountsInterval how often decayed usage is read from accounting
  * @param maxActiveJobs how many jobs may be pending or running at once
+ * @param maxActiveJobsPerUser how many of those may be one user's
  */
 @ConfigurationProperties(prefix = "allot.scheduler", ignoreUnknownFields = false)
 public record SchedulerSettings(
@@ -24,7 +25,8 @@ public record SchedulerSettings(
     @DefaultValue("127.0.0.1:6822") String accountingService,
     @DefaultValue("60s") Duration chargeInterval,
     @DefaultValue("60s") Duration accountsInterval,
-    @DefaultValue("2000000") int maxActiveJobs) {
+    @DefaultValue("2000000") int maxActiveJobs,
+    @DefaultValue("500000") int maxActiveJobsPerUser) {
   public SchedulerSettings {
     if (!url.isEmpty() && !url.matches("https?://[^\\s?#@/][^\\s?#@]*")) {
       throw new SettingException(
@@ -42,9 +44,14 @@ public record SchedulerSettings(
       throw new SettingException(
           "allot.scheduler.max-active-jobs allows no job.", "Give a positive number.");
     }
+    if (maxActiveJobsPerUser < 1) {
+      throw new SettingException(
+          "allot.scheduler.max-active-jobs-per-user allows no job.", "Give a positive number.");
+    }
   }
 
   public Engine.Settings engine() {
-    return new Engine.Settings(chargeInterval.toMillis(), maxActiveJobs, HostList.ORDER);
+    return new Engine.Settings(
+        chargeInterval.toMillis(), maxActiveJobs, maxActiveJobsPerUser, HostList.ORDER);
   }
 }
