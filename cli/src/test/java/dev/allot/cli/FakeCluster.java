@@ -82,6 +82,15 @@ final class FakeCluster implements AutoCloseable {
     return answer(status, "{'error': {'message': '" + message + "'}}");
   }
 
+  FakeCluster busyFor(int seconds) {
+    answers.add(
+        exchange -> {
+          exchange.getResponseHeaders().add("Retry-After", Integer.toString(seconds));
+          send(exchange, 429, "{\"error\": {\"message\": \"Slow down.\"}}");
+        });
+    return this;
+  }
+
   FakeCluster hangUp() {
     answers.add(
         _ -> {

@@ -84,4 +84,14 @@ class SbatchTest {
     assertThat(cluster.answer(JOB).run("sbatch -M hpc1 --wrap true").err())
         .contains("this cluster, allot, stands for 'hpc1'");
   }
+
+  @Test
+  void aHintToRetryIsFollowedUnlessItIsLongerThanTheCommandWaits() {
+    assertThat(cluster.busyFor(1).answer(JOB).run("sbatch --wrap true").status()).isZero();
+    assertThat(cluster.requests).hasSize(2);
+
+    assertThat(cluster.busyFor(3600).answer(JOB).run("sbatch --wrap true").err())
+        .contains("Slow down.");
+    assertThat(cluster.requests).hasSize(3);
+  }
 }

@@ -6,19 +6,21 @@ import dev.allot.cli.shell.CommandException;
 public final class ApiException extends CommandException {
   private final int httpStatus;
   private final boolean maybeDone;
+  private final long waitSeconds;
 
-  private ApiException(int httpStatus, boolean maybeDone, String message) {
+  private ApiException(int httpStatus, boolean maybeDone, long waitSeconds, String message) {
     super(isOutage(httpStatus) ? OUTAGE : FAILED, message);
     this.httpStatus = httpStatus;
     this.maybeDone = maybeDone;
+    this.waitSeconds = waitSeconds;
   }
 
   static ApiException answered(int httpStatus, String message) {
-    return new ApiException(httpStatus, httpStatus >= 500, message);
+    return new ApiException(httpStatus, httpStatus >= 500, 0, message);
   }
 
   static ApiException unanswered(boolean sent, String message) {
-    return new ApiException(503, sent, message);
+    return new ApiException(503, sent, 0, message);
   }
 
   /** Whether the same call may work later. */
@@ -44,13 +46,32 @@ public final class ApiException extends CommandException {
     return maybeDone;
   }
 
+  /** Takes the Retry-After of a refusal for load. That of an outage is only a guess. */
+  ApiException retryAfter(long seconds) {
+    return httpStatus == 429
+        ? new ApiException(
+            httpStatus,
+            maybeDone,
+            Math.clamp(seconds, 0, Integer.MAX_VALUE),
+            String.valueOf(getMessage()))
+        : this;
+  }
+
+  /** How long the cluster has asked to be left alone. */
+  long waitMillis() {
+    return waitSeconds * 1000;
+  }
+
   ApiException with(String advice) {
     return new ApiException(
-        httpStatus, maybeDone, getMessage() + (getMessage().endsWith(".") ? " " : ". ") + advice);
+        httpStatus,
+        maybeDone,
+        waitSeconds,
+        getMessage() + (getMessage().endsWith(".") ? " " : ". ") + advice);
   }
 
   ApiException saying(String message) {
-    return new ApiException(httpStatus, maybeDone, message);
+    return new ApiException(httpStatus, maybeDone, waitSeconds, message);
   }
 
   private static boolean isOutage(int httpStatus) {

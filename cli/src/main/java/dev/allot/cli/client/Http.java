@@ -254,7 +254,9 @@ final class Http {
               ? Optional.empty()
               : errorMessage(new String(body.readNBytes(MAX_ERROR_BYTES), UTF_8));
       if (message.isPresent()) {
-        ApiException refusal = ApiException.answered(status, message.get());
+        ApiException refusal =
+            ApiException.answered(status, message.get())
+                .retryAfter(connection.getHeaderFieldLong("Retry-After", 0));
         return status == 401
             ? refusal.with("For a new ALLOT_TOKEN, " + Credentials.HOW_TO_CONNECT + ".")
             : refusal;

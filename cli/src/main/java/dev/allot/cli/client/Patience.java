@@ -62,14 +62,15 @@ enum Patience {
           told = true;
         }
         long left = limitSeconds * 1000 - (millis() - outageStart);
-        if (left <= 0) {
+        if (left <= e.waitMillis()) {
           throw this == SUBMISSION && maybeDone
               ? e.with(
                   "The job may have been queued all the same; look for it before you submit it again.")
               : e;
         }
         // Spread out, so that many waiting commands do not return at one instant.
-        sleep(Math.min(left, ThreadLocalRandom.current().nextLong(pause / 2, pause + 1)));
+        long spread = ThreadLocalRandom.current().nextLong(pause / 2, pause + 1);
+        sleep(Math.min(left, e.waitMillis() + spread));
         pause = Math.min(LONGEST_PAUSE_MILLIS, pause * 2);
       }
     }
