@@ -37,7 +37,9 @@ class JobFinder {
   }
 
   Job find(JobName name) {
-    return find(Set.of(name), leader.snapshot().jobs()).getFirst();
+    return find(Set.of(name), leader.snapshot().jobs()).stream()
+        .findFirst()
+        .orElseThrow(name::unknown);
   }
 
   /** One job for each name, in no order. A task that is not a job has a stand-in. */

@@ -101,7 +101,10 @@ class JobTrial {
   dev.allot.api.v1.Explanation explain(JobName name) {
     return inTurn(
         snapshot -> {
-          Job found = finder.find(Set.of(name), snapshot.jobs()).getFirst();
+          Job found =
+              finder.find(Set.of(name), snapshot.jobs()).stream()
+                  .findFirst()
+                  .orElseThrow(name::unknown);
           boolean waits = found.state() == JobState.PENDING;
           Job job = waits ? snapshot.jobs().get(found.id()) : found;
           Caller caller = Caller.current();

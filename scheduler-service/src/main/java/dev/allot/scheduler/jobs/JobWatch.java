@@ -13,6 +13,7 @@ import dev.allot.scheduler.commit.Committed;
 import dev.allot.scheduler.history.History;
 import dev.allot.scheduler.leader.Leader;
 import dev.allot.scheduler.messages.JobMessages;
+import dev.allot.scheduler.retention.Retention;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -32,8 +33,10 @@ class JobWatch {
   private final Leader leader;
   private final History history;
   private final JobFinder finder;
+  private final Retention retention;
 
-  JobWatch(Leader leader, History history, JobFinder finder) {
+  JobWatch(Leader leader, History history, JobFinder finder, Retention retention) {
+    this.retention = retention;
     this.leader = leader;
     this.history = history;
     this.finder = finder;
@@ -49,6 +52,7 @@ class JobWatch {
     Committed committed = leader.committed();
     List<Job> dropped = resolve(open, ids, committed);
     long sent = start(request, committed);
+    checkKept(sent, named);
     stream.accept();
     List<Job> seen = List.of();
     while (true) {
@@ -58,6 +62,7 @@ class JobWatch {
       while (sent < committed.lastChange() && !unchanged) {
         List<JobEvent> events =
             history.events(ids, owners, sent + 1, committed.lastChange(), EVENTS_PER_READ);
+        checkKept(sent, named);
         for (JobEvent event : events) {
           stream.send(event);
         }
@@ -99,6 +104,14 @@ class JobWatch {
       }
     }
     return dropped;
+  }
+
+  /** A named job has all its changes, or else is not found. */
+  private void checkKept(long cursor, boolean named) {
+    if (!named && cursor < retention.lastRemovedChange()) {
+      throw ApiErrors.precondition(
+          "Events after this cursor have been removed from history. List the jobs again, and watch from there.");
+    }
   }
 
   /** Such a task has no change of its own in the database. */

@@ -18,7 +18,7 @@ final class Cursors {
   /** A channel that is new begins with the next change. */
   void open(String channel) {
     jdbc.sql(
-            "INSERT INTO notices SELECT ?, coalesce(max(id), 0) FROM job_changes ON CONFLICT DO NOTHING")
+            "INSERT INTO notices SELECT ?, greatest(last_change, (SELECT max(id) FROM job_changes)) FROM retention ON CONFLICT DO NOTHING")
         .param(channel)
         .update();
   }

@@ -1,7 +1,5 @@
 package dev.allot.scheduler.storage;
 
-import com.google.common.cache.Cache;
-import com.google.common.cache.CacheBuilder;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.allot.api.internal.v1.StoredPolicy;
 import dev.allot.engine.Decisions;
@@ -32,8 +30,6 @@ public class JdbcStore implements Store, AutoCloseable {
   /** For the writer, for a standby's reading, and for the writer of a term that hangs. */
   private static final int CONNECTIONS = 3;
 
-  private static final int REMEMBERED_HASHES = 10_000;
-
   private final HikariDataSource pool;
   private final JdbcClient jdbc;
   private final CommitLog log;
@@ -41,12 +37,11 @@ public class JdbcStore implements Store, AutoCloseable {
 
   private final UsageCourier courier;
   private final StoredAccounts accounts;
+  private final KnownContents known;
 
-  /** Contents known to be stored, which a flood of like jobs then need not send again. */
-  private final Cache<String, Boolean> storedHashes =
-      CacheBuilder.newBuilder().maximumSize(REMEMBERED_HASHES).build();
-
-  JdbcStore(DataSource database, UsageCourier courier, StoredAccounts accounts) {
+  JdbcStore(
+      DataSource database, UsageCourier courier, StoredAccounts accounts, KnownContents known) {
+    this.known = known;
     this.accounts = accounts;
     this.courier = courier;
     pool = ReservedPool.beside(database, "writer", CONNECTIONS);
@@ -70,7 +65,10 @@ public class JdbcStore implements Store, AutoCloseable {
                 jdbc.sql("SELECT greatest(spent_ids, (SELECT max(id) FROM jobs)) FROM queue")
                     .query(Long.class)
                     .single(),
-                jdbc.sql("SELECT coalesce(max(id), 0) FROM job_changes").query(Long.class).single(),
+                jdbc.sql(
+                        "SELECT greatest(last_change, (SELECT max(id) FROM job_changes)) FROM retention")
+                    .query(Long.class)
+                    .single(),
                 jdbc.sql("SELECT restored FROM queue").query(Boolean.class).single()));
   }
 
@@ -109,12 +107,9 @@ public class JdbcStore implements Store, AutoCloseable {
   @Override
   public void commit(Commit commit) {
     Decisions decisions = commit.decisions();
-    List<Content> contents =
-        commit.contents().stream()
-            .filter(content -> storedHashes.getIfPresent(content.hash()) == null)
-            .toList();
+    List<Content> contents = known.unsent(commit.contents(), commit.epoch());
     new CommitStatement(commit, contents).run(jdbc);
-    contents.forEach(content -> storedHashes.put(content.hash(), true));
+    known.sent(contents, commit.epoch());
     if (!decisions.charges().isEmpty()) {
       courier.wake();
     }

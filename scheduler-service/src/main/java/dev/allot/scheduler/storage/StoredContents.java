@@ -3,6 +3,7 @@ package dev.allot.scheduler.storage;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.protobuf.ByteString;
+import dev.allot.platform.errors.ApiErrors;
 import dev.allot.scheduler.commit.Contents;
 import javax.sql.DataSource;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -32,7 +33,8 @@ public class StoredContents implements Contents {
           jdbc.sql("SELECT data FROM contents WHERE hash = ?")
               .param(hash)
               .query((row, _) -> ByteString.copyFrom(row.getBytes(1)))
-              .single();
+              .optional()
+              .orElseThrow(() -> ApiErrors.notFound("The job has just been removed from history."));
       recent.put(hash, data);
     }
     return data;
