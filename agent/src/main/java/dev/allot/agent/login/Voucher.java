@@ -53,6 +53,8 @@ final class Voucher implements AutoCloseable {
         // Left alone, gRPC waits up to two minutes between attempts to connect.
         channel.resetConnectBackoff();
         answer.setOutage("This login node cannot reach the scheduler at " + scheduler + ".");
+      } else if (status.getCode() == Status.Code.RESOURCE_EXHAUSTED) {
+        answer.setOutage("The scheduler is too busy to hear this login node.");
       } else {
         answer.setRefusal(
             "The scheduler does not let this node vouch for you. Tell an administrator: "

@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class InnerDoor implements Door {
   private final TokenVerifier verifier;
+
+  /** Bounded by the tokens that have been made, of which each user has a limited number. */
   private final Set<String> revoked = ConcurrentHashMap.newKeySet();
 
   public InnerDoor(TokenVerifier verifier) {

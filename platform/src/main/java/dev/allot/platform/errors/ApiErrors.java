@@ -10,6 +10,7 @@ import io.grpc.StatusException;
 import io.grpc.StatusRuntimeException;
 import io.grpc.protobuf.StatusProto;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import org.slf4j.Logger;
@@ -71,6 +72,15 @@ public final class ApiErrors {
   /** A limit on load was reached: the same request may succeed soon. */
   public static StatusRuntimeException exhausted(String message) {
     return error(Status.Code.RESOURCE_EXHAUSTED, message, RETRY_SOON);
+  }
+
+  /** The same, for a limit that knows how long to wait. */
+  public static StatusRuntimeException exhausted(String message, Duration wait) {
+    return error(
+        Status.Code.RESOURCE_EXHAUSTED,
+        message,
+        Any.pack(
+            RetryInfo.newBuilder().setRetryDelay(Durations.fromNanos(wait.toNanos())).build()));
   }
 
   /** The same refusal, of one item of a batch. */

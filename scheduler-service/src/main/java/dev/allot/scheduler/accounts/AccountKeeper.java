@@ -52,7 +52,10 @@ class AccountKeeper implements SmartLifecycle {
   private final long intervalMillis;
   private final Timer pulls;
 
-  /** One latch for each caller who waits for a pull that has yet to begin. */
+  /**
+   * One latch for each caller who waits for a pull that has yet to begin. The limits on calls in
+   * progress bound them, and each pull takes all.
+   */
   private final BlockingQueue<CountDownLatch> requests = new LinkedBlockingQueue<>();
 
   private volatile @Nullable Pull last;

@@ -34,7 +34,7 @@ import org.springframework.stereotype.Component;
  */
 @Component
 @GlobalServerInterceptor
-@Order(3)
+@Order(4)
 class AuditInterceptor implements ServerInterceptor {
   private static final Set<String> TRIALS = Set.of("TestJob", "PlanJob");
   private static final Set<String> SUBMISSIONS = Set.of("SubmitJob", "BatchSubmitJobs");

@@ -36,6 +36,7 @@ import dev.allot.platform.calls.Replies;
 import dev.allot.platform.calls.ResponseStream;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.scheduler.leader.Leader;
+import dev.allot.scheduler.limits.Throttle;
 import dev.allot.scheduler.messages.Syntax;
 import dev.allot.scheduler.notices.NoticeSettings;
 import dev.allot.scheduler.profiles.Profiles;
@@ -69,6 +70,7 @@ class JobEndpoint extends JobServiceGrpc.JobServiceImplBase {
   private final JobOutput output;
   private final boolean sendsMail;
   private final Semaphore streams = new Semaphore(MAX_STREAMS);
+  private final Throttle throttle;
   private final PodWishes pods;
   private final Profiles profiles;
 
@@ -82,7 +84,9 @@ class JobEndpoint extends JobServiceGrpc.JobServiceImplBase {
       JobTrial trial,
       JobWatch watch,
       JobOutput output,
+      Throttle throttle,
       NoticeSettings notices) {
+    this.throttle = throttle;
     this.pods = pods;
     this.profiles = profiles;
     this.sendsMail = notices.sendsMail();
@@ -255,15 +259,25 @@ class JobEndpoint extends JobServiceGrpc.JobServiceImplBase {
     ResponseStream.serve(
         observer,
         stream -> {
-          if (!streams.tryAcquire()) {
-            throw ApiErrors.exhausted(
-                "2,000 watches and output streams are open. Close some, or try again later.");
-          }
+          Runnable close = throttle.openStream();
           try {
-            producer.produce(stream);
+            produce(stream, producer);
           } finally {
-            streams.release();
+            close.run();
           }
         });
+  }
+
+  private <A> void produce(ResponseStream<A> stream, ResponseStream.Producer<A> producer)
+      throws InterruptedException {
+    if (!streams.tryAcquire()) {
+      throw ApiErrors.exhausted(
+          "2,000 watches and output streams are open. Close some, or try again later.");
+    }
+    try {
+      producer.produce(stream);
+    } finally {
+      streams.release();
+    }
   }
 }

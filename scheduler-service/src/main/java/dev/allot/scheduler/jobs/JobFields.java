@@ -12,6 +12,7 @@ import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.fields.Names;
 import dev.allot.platform.fields.Times;
 import dev.allot.scheduler.history.JobFilter;
+import dev.allot.scheduler.limits.Footprint;
 import dev.allot.scheduler.messages.ResourceMessages;
 import dev.allot.scheduler.messages.Syntax;
 import dev.allot.slurm.hosts.HostList;
@@ -30,6 +31,11 @@ final class JobFields {
   private static final int MAX_VALUES = 10_000;
   private static final int MAX_LICENCES = 100;
   private static final int MAX_HOST_LIST = 1 << 20;
+  private static final int MAX_LISTED_NODES = 100_000;
+
+  /** Enough for the longest. */
+  private static final int HEAP_PER_NAME = 320;
+
   private static final int MAX_TEXT = 1024;
   private static final long MAX_MEMORY_MIB = 1L << 40;
   private static final Pattern NUMBER = Pattern.compile("[0-9]{1,18}");
@@ -177,12 +183,19 @@ final class JobFields {
   }
 
   private static void hostList(String field, String list) {
-    if (!list.isEmpty()
-        && Syntax.read(field, () -> HostList.expand(Names.text(field, list, MAX_HOST_LIST)))
-            .isEmpty()) {
+    if (list.isEmpty()) {
+      return;
+    }
+    long names = Syntax.read(field, () -> HostList.size(Names.text(field, list, MAX_HOST_LIST)));
+    if (names == 0) {
       throw ApiErrors.invalid(
           field, "names no node. Give a host list such as n[1-4], or leave it out.");
     }
+    if (names > MAX_LISTED_NODES) {
+      throw ApiErrors.invalid(
+          field, "names over 100,000 nodes. Name fewer, or use a partition or a constraint.");
+    }
+    Footprint.expanded(names * HEAP_PER_NAME);
   }
 
   private static void positive(String field, boolean given, int count) {

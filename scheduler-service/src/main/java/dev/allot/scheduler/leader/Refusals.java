@@ -3,9 +3,13 @@ package dev.allot.scheduler.leader;
 import dev.allot.engine.Outcome;
 import dev.allot.platform.errors.ApiErrors;
 import io.grpc.StatusRuntimeException;
+import java.time.Duration;
 
 /** The engine's refusals as the API's errors. */
 public final class Refusals {
+  /** Room in the queue comes only as jobs end. */
+  private static final Duration ROOM_RETRY = Duration.ofSeconds(5);
+
   private Refusals() {}
 
   /** The prefix, which is empty or ends in a dot, says where in the request the job stands. */
@@ -19,7 +23,7 @@ public final class Refusals {
       case DENIED -> ApiErrors.denied(refusal.message());
       case WRONG_STATE -> ApiErrors.precondition(refusal.message());
       case NOT_READY, STALE -> ApiErrors.unavailable(refusal.message());
-      case FULL -> ApiErrors.exhausted(refusal.message());
+      case FULL -> ApiErrors.exhausted(refusal.message(), ROOM_RETRY);
     };
   }
 }

@@ -6,7 +6,9 @@ import dev.allot.engine.jobs.ArrayTask;
 import dev.allot.engine.jobs.IndexSet;
 import dev.allot.engine.jobs.Job;
 import dev.allot.engine.jobs.JobState;
+import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.fields.Names;
+import dev.allot.scheduler.limits.Footprint;
 import dev.allot.slurm.values.ArraySpec;
 import java.util.EnumMap;
 import java.util.Map;
@@ -17,6 +19,8 @@ public final class ArrayMessages {
   /** Bounds the ranges, which are stored again whenever a task starts or ends. */
   public static final int MAX_CHARACTERS = 1 << 17;
 
+  private static final int MAX_RANGES = MAX_CHARACTERS / 2;
+  private static final int HEAP_PER_RANGE = 256;
   private static final int MOST_REFOLDED = 1000;
 
   private ArrayMessages() {}
@@ -71,7 +75,14 @@ public final class ArrayMessages {
   public static ArrayProgress read(String field, String text) {
     ArraySpec spec =
         Syntax.read(field, () -> ArraySpec.parse(Names.text(field, text, MAX_CHARACTERS)));
-    return ArrayProgress.of(IndexSet.of(spec.indices()), spec.throttle());
+    IndexSet indices = IndexSet.of(spec.indices());
+    // Steps that interleave, as in "0-999999:4,1-999999:4", make far more ranges than were written.
+    if (indices.ranges().size() > MAX_RANGES) {
+      throw ApiErrors.invalid(
+          field, "falls into over 65,536 ranges. Use one step, or submit several arrays.");
+    }
+    Footprint.expanded((long) HEAP_PER_RANGE * indices.ranges().size());
+    return ArrayProgress.of(indices, spec.throttle());
   }
 
   /** A small set is folded afresh, as Slurm folds it. A large one is never expanded. */

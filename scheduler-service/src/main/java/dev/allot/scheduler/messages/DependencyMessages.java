@@ -6,6 +6,7 @@ import com.google.common.collect.BiMap;
 import com.google.common.collect.ImmutableBiMap;
 import dev.allot.engine.jobs.Dependencies;
 import dev.allot.engine.jobs.IndexSet;
+import dev.allot.scheduler.limits.Footprint;
 import dev.allot.slurm.values.DependencySpec;
 import java.util.stream.Collectors;
 
@@ -20,6 +21,9 @@ public final class DependencyMessages {
           DependencySpec.Type.AFTERCORR, Dependencies.Kind.AFTER_CORRESPONDING,
           DependencySpec.Type.SINGLETON, Dependencies.Kind.SINGLETON);
 
+  /** As asked for, as settled, and as stored. */
+  private static final int HEAP_PER_TERM = 256;
+
   private DependencyMessages() {}
 
   public static Dependencies read(String field, String text, boolean cancelIfNever) {
@@ -27,6 +31,7 @@ public final class DependencyMessages {
     if (spec.terms().isEmpty()) {
       return Dependencies.NONE;
     }
+    Footprint.expanded((long) HEAP_PER_TERM * spec.terms().size());
     return new Dependencies(
         spec.terms().stream().map(DependencyMessages::term).toList(), spec.any(), cancelIfNever);
   }

@@ -29,6 +29,9 @@ public final class NodeLink implements Runnable {
   private static final int FIRST_PAUSE_MILLIS = 100;
   private static final int LONGEST_PAUSE_MILLIS = 1000;
 
+  /** Past so many the stream is given up, and the next one says only how things stand. */
+  private static final int MOST_WAITING_ORDERS = 500_000;
+
   private final Peers peers;
   private final Consumer<Command> writer;
   private OrderEncoder encoder;
@@ -96,6 +99,7 @@ public final class NodeLink implements Runnable {
     private final BlockingQueue<Supplier<ControlRequest>> waiting = new LinkedBlockingQueue<>();
 
     private volatile boolean open = true;
+    private long mostWaiting = MOST_WAITING_ORDERS;
 
     Sender(BlockingClientCall<ControlRequest, ControlResponse> call, OrderEncoder encoder) {
       this.call = call;
@@ -104,12 +108,17 @@ public final class NodeLink implements Runnable {
 
     @Override
     public void sync(List<Job> jobsOnNodes) {
+      mostWaiting += jobsOnNodes.size();
       send(jobsOnNodes.stream().<Decisions.Order>map(Decisions.Put::new).toList());
       waiting.add(encoder::synced);
     }
 
     @Override
     public void send(List<Decisions.Order> orders) {
+      if (open && waiting.size() > mostWaiting) {
+        open = false;
+        call.cancel("The node service does not keep up with its orders", null);
+      }
       if (open) {
         orders.forEach(order -> waiting.add(() -> encoder.encode(order)));
       }

@@ -1,7 +1,8 @@
 package dev.allot.scheduler.rest;
 
-import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
+import dev.allot.scheduler.limits.Footprint;
+import dev.allot.scheduler.limits.WireWeight;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 
@@ -11,10 +12,11 @@ final class Binary {
 
   private Binary() {}
 
-  static void merge(byte[] body, Message.Builder message) {
+  static void merge(byte[] body, Footprint footprint, Message.Builder message) {
     try {
+      WireWeight.weigh(message.getDescriptorForType(), body, footprint::add);
       message.mergeFrom(body);
-    } catch (InvalidProtocolBufferException e) {
+    } catch (IOException e) {
       throw RestError.invalid(
           "body",
           "is not a " + message.getDescriptorForType().getName() + " in protobuf's binary form");

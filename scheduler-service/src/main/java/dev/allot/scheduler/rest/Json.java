@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.protobuf.util.JsonFormat;
 import com.google.rpc.ErrorInfo;
+import dev.allot.scheduler.limits.Footprint;
+import dev.allot.scheduler.limits.WireWeight;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import tools.jackson.core.JacksonException;
@@ -22,6 +24,14 @@ final class Json {
   private static final int MAX_DEPTH = 32;
   private static final int MAX_TOKENS = 2_000_000;
 
+  /** Twice the longest script, so that one that is too long is refused as a script. */
+  private static final int MAX_STRING = 8 << 20;
+
+  /** What a token takes as a node of the tree, and then as a part of the message. */
+  private static final int HEAP_PER_TOKEN = 128;
+
+  private static final int TOKENS_AT_ONCE = 64;
+
   static final JsonMapper MAPPER =
       JsonMapper.builder(
               JsonFactory.builder()
@@ -30,7 +40,7 @@ final class Json {
                       StreamReadConstraints.builder()
                           .maxNestingDepth(MAX_DEPTH)
                           .maxTokenCount(MAX_TOKENS)
-                          .maxStringLength(MAX_BODY_BYTES)
+                          .maxStringLength(MAX_STRING)
                           .build())
                   .build())
           .build();
@@ -44,11 +54,12 @@ final class Json {
   private Json() {}
 
   /** Reads one value. An empty body is an empty object. */
-  static JsonNode read(byte[] body) {
+  static JsonNode read(byte[] body, Footprint footprint) {
     try (tools.jackson.core.JsonParser parser = MAPPER.createParser(body)) {
       if (parser.nextToken() == null) {
         return MAPPER.createObjectNode();
       }
+      weigh(body, footprint);
       return MAPPER.readTree(parser);
     } catch (StreamConstraintsException e) {
       throw RestError.invalid(
@@ -57,7 +68,7 @@ final class Json {
               + MAX_DEPTH
               + " levels deep, with "
               + MAX_TOKENS
-              + " tokens and no huge name or number");
+              + " tokens and no huge text, name or number");
     } catch (JacksonException e) {
       TokenStreamLocation at = e.getLocation();
       String place =
@@ -69,6 +80,18 @@ final class Json {
                   " \\(start marker| \\(for |\\(`|: enable `| \\(not recognized| \\(bound as", 2)[
               0];
       throw RestError.invalid("body", "malformed JSON" + place + ": " + cause);
+    }
+  }
+
+  private static void weigh(byte[] body, Footprint footprint) {
+    if (body.length > WireWeight.NEGLIGIBLE_BYTES) {
+      try (tools.jackson.core.JsonParser parser = MAPPER.createParser(body)) {
+        for (int tokens = 1; parser.nextToken() != null; tokens++) {
+          if (tokens % TOKENS_AT_ONCE == 0) {
+            footprint.add(TOKENS_AT_ONCE * HEAP_PER_TOKEN);
+          }
+        }
+      }
     }
   }
 

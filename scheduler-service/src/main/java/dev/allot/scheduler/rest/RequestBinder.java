@@ -6,10 +6,9 @@ import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.FieldMask;
 import com.google.protobuf.Message;
-import com.google.rpc.Code;
+import dev.allot.scheduler.limits.Footprint;
 import dev.allot.slurm.SyntaxException;
 import jakarta.servlet.http.HttpServletRequest;
-import java.io.IOException;
 import java.net.URLDecoder;
 import java.util.HashSet;
 import java.util.List;
@@ -24,17 +23,18 @@ import tools.jackson.databind.JsonNode;
 final class RequestBinder {
   private RequestBinder() {}
 
-  static Message bind(Route route, HttpServletRequest request) throws IOException {
+  static Message bind(Route route, HttpServletRequest request, byte[] bytes, Footprint footprint) {
     Message.Builder message = route.request().newBuilderForType();
     Descriptor type = message.getDescriptorForType();
     // Not getParameter, which would take a body sent by "curl -d" for a form.
     bindQuery(route, Objects.requireNonNullElse(request.getQueryString(), ""), message);
-    byte[] bytes = readBody(request);
+
     boolean binary = !route.body().isEmpty() && Binary.MEDIA_TYPE.equals(request.getContentType());
-    JsonNode body = Json.read(binary ? new byte[0] : bytes);
+    JsonNode body = Json.read(binary ? new byte[0] : bytes, footprint);
     if (binary) {
       Binary.merge(
           bytes,
+          footprint,
           route.body().equals("*")
               ? message
               : message.getFieldBuilder(type.findFieldByName(route.body())));
@@ -60,21 +60,6 @@ final class RequestBinder {
       message.setField(cursor, lastEvent);
     }
     return message.build();
-  }
-
-  private static byte[] readBody(HttpServletRequest request) throws IOException {
-    if (request.getContentLengthLong() <= Json.MAX_BODY_BYTES) {
-      byte[] body = request.getInputStream().readNBytes(Json.MAX_BODY_BYTES + 1);
-      if (body.length <= Json.MAX_BODY_BYTES) {
-        return body;
-      }
-    }
-    throw RestError.of(
-        413,
-        Code.INVALID_ARGUMENT,
-        "the body is larger than "
-            + (Json.MAX_BODY_BYTES >> 20)
-            + " MiB; send less in one request");
   }
 
   private static void bindQuery(Route route, String query, Message.Builder message) {

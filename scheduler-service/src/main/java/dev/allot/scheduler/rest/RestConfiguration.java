@@ -1,10 +1,14 @@
 package dev.allot.scheduler.rest;
 
+import dev.allot.scheduler.limits.LimitSettings;
+import dev.allot.scheduler.limits.MemoryBudget;
 import io.grpc.Channel;
 import jakarta.servlet.RequestDispatcher;
 import java.net.URI;
+import org.apache.catalina.connector.Connector;
 import org.apache.catalina.core.StandardHost;
 import org.apache.coyote.ContinueResponseTiming;
+import org.apache.coyote.http11.AbstractHttp11Protocol;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.boot.tomcat.servlet.TomcatServletWebServerFactory;
 import org.springframework.boot.web.server.WebServerFactoryCustomizer;
@@ -28,6 +32,7 @@ import org.springframework.web.servlet.function.ServerResponse;
  */
 @Configuration(proxyBeanMethods = false)
 public class RestConfiguration {
+  private static final int LONGEST_STALL_MILLIS = 10_000;
   private static final String PAGE_POLICY =
       "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'";
 
@@ -43,9 +48,12 @@ public class RestConfiguration {
 
   @Bean
   FilterRegistrationBean<RestFilter> restFilter(
-      ApiCatalog catalog, StreamRelay streams, @Qualifier("publicApiChannel") Channel channel) {
+      ApiCatalog catalog,
+      StreamRelay streams,
+      MemoryBudget memory,
+      @Qualifier("publicApiChannel") Channel channel) {
     FilterRegistrationBean<RestFilter> registration =
-        new FilterRegistrationBean<>(new RestFilter(catalog.routes(), channel, streams));
+        new FilterRegistrationBean<>(new RestFilter(catalog.routes(), channel, streams, memory));
     registration.addUrlPatterns("/v1/*");
     // After the filter that measures requests, and before any that would read a body as a form.
     registration.setOrder(Ordered.HIGHEST_PRECEDENCE + 2);
@@ -53,9 +61,10 @@ public class RestConfiguration {
   }
 
   @Bean
-  WebServerFactoryCustomizer<TomcatServletWebServerFactory> restConnector() {
+  WebServerFactoryCustomizer<TomcatServletWebServerFactory> restConnector(LimitSettings limits) {
     return factory -> {
       factory.addContextValves(new DepartureValve());
+      factory.addConnectorCustomizers(connector -> limit(connector, limits));
       factory.addContextCustomizers(
           context ->
               ((StandardHost) context.getParent())
@@ -89,6 +98,16 @@ public class RestConfiguration {
                     .body(new ClassPathResource("static/docs/index.html")))
         .route(RequestPredicates.path("/error"), RestConfiguration::errorPage)
         .build();
+  }
+
+  private static void limit(Connector connector, LimitSettings limits) {
+    AbstractHttp11Protocol<?> http = (AbstractHttp11Protocol<?>) connector.getProtocolHandler();
+    http.setMaxConnections(limits.connections());
+    http.setDisableUploadTimeout(false);
+    http.setConnectionUploadTimeout(
+        (int) Math.min(LONGEST_STALL_MILLIS, limits.uploadTime().toMillis()));
+    // A refused body is read and dropped, or its sender would see a reset and not the refusal.
+    http.setMaxSwallowSize(2 * Json.MAX_BODY_BYTES);
   }
 
   /** Gives the servlet container's own errors the API's form. */

@@ -1,6 +1,7 @@
 package dev.allot.scheduler.rest;
 
 import com.google.protobuf.Any;
+import com.google.protobuf.Duration;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.rpc.BadRequest;
 import com.google.rpc.Code;
@@ -105,7 +106,8 @@ final class RestError extends RuntimeException {
   private long retrySeconds() throws InvalidProtocolBufferException {
     for (Any detail : status.getDetailsList()) {
       if (detail.is(RetryInfo.class)) {
-        return Math.max(1, detail.unpack(RetryInfo.class).getRetryDelay().getSeconds());
+        Duration delay = detail.unpack(RetryInfo.class).getRetryDelay();
+        return Math.max(1, delay.getSeconds() + (delay.getNanos() > 0 ? 1 : 0));
       }
     }
     return 1;

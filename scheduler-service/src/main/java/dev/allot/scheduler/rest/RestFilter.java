@@ -3,7 +3,11 @@ package dev.allot.scheduler.rest;
 import com.google.api.HttpBody;
 import com.google.protobuf.Message;
 import com.google.rpc.Code;
+import dev.allot.api.v1.GetIdentityRequest;
+import dev.allot.api.v1.TokenServiceGrpc;
 import dev.allot.platform.auth.AuthInterceptor;
+import dev.allot.scheduler.limits.Footprint;
+import dev.allot.scheduler.limits.MemoryBudget;
 import dev.allot.slurm.SyntaxException;
 import io.grpc.CallOptions;
 import io.grpc.Channel;
@@ -32,8 +36,12 @@ final class RestFilter extends HttpFilter {
   private final List<Route> routes;
   private final Channel channel;
   private final StreamRelay streams;
+  private final MemoryBudget memory;
+  private final BodyReader bodies;
 
-  RestFilter(List<Route> routes, Channel channel, StreamRelay streams) {
+  RestFilter(List<Route> routes, Channel channel, StreamRelay streams, MemoryBudget memory) {
+    this.memory = memory;
+    this.bodies = new BodyReader(memory);
     this.routes = routes;
     this.channel = channel;
     this.streams = streams;
@@ -50,29 +58,53 @@ final class RestFilter extends HttpFilter {
       ServerHttpObservationFilter.findObservationContext(request)
           .ifPresent(context -> context.setPathPattern(route.template()));
       Channel caller = withToken(request);
-      Message message = RequestBinder.bind(route, request);
-      if (route.method().isServerStreaming()) {
-        streams.relay(
-            route, caller.newCall(route.call(), CallOptions.DEFAULT), message, request, response);
-      } else {
-        CallOptions options =
-            CallOptions.DEFAULT.withDeadlineAfter(Duration.ofSeconds(DEADLINE_SECONDS));
-        Message answer = ClientCalls.blockingUnaryCall(caller, route.call(), options, message);
-        if (answer instanceof HttpBody file) {
-          response.setContentType(file.getContentType());
-          response.setContentLength(file.getData().size());
-          file.getData().writeTo(response.getOutputStream());
-        } else if (Binary.MEDIA_TYPE.equals(request.getHeader("Accept"))) {
-          Binary.send(response, answer);
-        } else {
-          Json.send(response, JsonPrinter.print(answer));
-        }
+      try (Footprint footprint = memory.footprint(() -> identify(caller))) {
+        call(route, caller, footprint, request, response);
       }
     } catch (StatusRuntimeException e) {
       RestError.of(e.getStatus(), e.getTrailers()).send(response);
     } catch (RestError e) {
       e.send(response);
     }
+  }
+
+  private void call(
+      Route route,
+      Channel caller,
+      Footprint footprint,
+      HttpServletRequest request,
+      HttpServletResponse response)
+      throws IOException {
+    Message message =
+        RequestBinder.bind(route, request, bodies.read(request, footprint), footprint);
+    if (route.method().isServerStreaming()) {
+      streams.relay(
+          route, caller.newCall(route.call(), CallOptions.DEFAULT), message, request, response);
+    } else {
+      CallOptions options =
+          CallOptions.DEFAULT.withDeadlineAfter(Duration.ofSeconds(DEADLINE_SECONDS));
+      Message answer = ClientCalls.blockingUnaryCall(caller, route.call(), options, message);
+      if (route.verb().equals("GET")) {
+        footprint.addAnswer(answer);
+      }
+      if (answer instanceof HttpBody file) {
+        response.setContentType(file.getContentType());
+        response.setContentLength(file.getData().size());
+        file.getData().writeTo(response.getOutputStream());
+      } else if (Binary.MEDIA_TYPE.equals(request.getHeader("Accept"))) {
+        Binary.send(response, answer);
+      } else {
+        Json.send(response, JsonPrinter.print(answer));
+      }
+    }
+  }
+
+  /** A large body is read only once its sender is known, and counts against their share. */
+  private static String identify(Channel caller) {
+    return TokenServiceGrpc.newBlockingStub(caller)
+        .withDeadlineAfter(Duration.ofSeconds(DEADLINE_SECONDS))
+        .getIdentity(GetIdentityRequest.getDefaultInstance())
+        .getName();
   }
 
   private Route route(HttpServletRequest request, HttpServletResponse response) {

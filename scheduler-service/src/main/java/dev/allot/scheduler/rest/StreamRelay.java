@@ -94,6 +94,7 @@ final class StreamRelay implements ApplicationListener<ContextClosedEvent> {
   }
 
   private static BlockingQueue<Event> start(ClientCall<Message, Message> call, Message message) {
+    // It holds at most the headers, one message and the end.
     BlockingQueue<Event> events = new LinkedBlockingQueue<>();
     call.start(
         new ClientCall.Listener<>() {

@@ -48,7 +48,10 @@ class TokenRecords implements DisposableBean {
 
   private final JdbcClient jdbc;
   private final AccessRegister list;
+
+  /** Emergency tokens only, which nobody can make without the signing key. */
   private final Set<String> seen = ConcurrentHashMap.newKeySet();
+
   private final Map<String, Caller> unrecorded = new ConcurrentHashMap<>();
   private final Chores chores = new Chores();
 

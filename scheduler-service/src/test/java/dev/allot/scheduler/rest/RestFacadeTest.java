@@ -17,12 +17,16 @@ import dev.allot.api.v1.ListJobsRequest;
 import dev.allot.api.v1.SubmitJobRequest;
 import dev.allot.api.v1.UpdateJobRequest;
 import dev.allot.api.v1.WatchJobsRequest;
+import dev.allot.scheduler.limits.LimitSettings;
+import dev.allot.scheduler.limits.MemoryBudget;
+import dev.allot.scheduler.limits.Overloads;
 import io.grpc.ManagedChannel;
 import io.grpc.Server;
 import io.grpc.Status;
 import io.grpc.inprocess.InProcessChannelBuilder;
 import io.grpc.inprocess.InProcessServerBuilder;
 import io.grpc.stub.StreamObserver;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -34,6 +38,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
+import java.time.Duration;
 import java.util.Iterator;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -81,8 +86,16 @@ class RestFacadeTest {
     context =
         new SpringApplicationBuilder(WebOnly.class, RestConfiguration.class)
             .initializers(
-                (ConfigurableApplicationContext starting) ->
-                    starting.getBeanFactory().registerSingleton("publicApiChannel", channel))
+                (ConfigurableApplicationContext starting) -> {
+                  LimitSettings limits = new LimitSettings(1, 1, 1, 1, 0, Duration.ofMinutes(1));
+                  starting.getBeanFactory().registerSingleton("publicApiChannel", channel);
+                  starting.getBeanFactory().registerSingleton("limits", limits);
+                  starting
+                      .getBeanFactory()
+                      .registerSingleton(
+                          "memory",
+                          new MemoryBudget(limits, new Overloads(new SimpleMeterRegistry())));
+                })
             .run(
                 "--server.port=0",
                 "--server.address=127.0.0.1",
@@ -235,7 +248,7 @@ class RestFacadeTest {
         "POST /v1/jobs HTTP/1.1\r\nHost: a\r\nExpect: 100-continue\r\nContent-Length: 40000000\r\n";
     assertThat(firstLine(head + "\r\n")).contains("401");
     assertThat(firstLine(head + "Authorization: Bearer good\r\n\r\n")).contains("413");
-    assertThat(error(send("POST", "/v1/jobs", "[".repeat(100_000)), 400)).contains("32 levels");
+    assertThat(error(send("POST", "/v1/jobs", "[".repeat(10_000)), 400)).contains("32 levels");
   }
 
   @Test

@@ -66,6 +66,11 @@ public final class HostList {
     parse(list);
   }
 
+  /** How many names {@link #expand} would list, at the cost of {@link #check}. */
+  public static long size(String list) {
+    return parse(list).stream().mapToLong(term -> count(list, term)).sum();
+  }
+
   /** Folds the last number of neighbouring names that are otherwise the same. */
   public static String compress(List<String> names) {
     List<Part> parts = new ArrayList<>();
