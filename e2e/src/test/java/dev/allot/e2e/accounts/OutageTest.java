@@ -4,10 +4,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.allot.api.internal.v1.Charge;
 import dev.allot.api.v1.JobState;
 import dev.allot.e2e.rig.Product;
+import dev.allot.e2e.rig.Waiting;
+import dev.allot.platform.database.Columns;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
 /** The queue goes on while the accounting service is away. */
 @Tag("faults")
@@ -35,5 +44,31 @@ class OutageTest extends AccountsFixture {
     cluster.start("accounting");
     api.awaitLedger("ours");
     assertThat(recent(cluster.whenReachable(this::tree), "ours")).isPositive();
+  }
+
+  /** The outbox is filled as commits fill it, since so many real processes would take minutes. */
+  @Test
+  void theChargesOfTenThousandJobsWaitForAccountingAndCountOnce() throws Exception {
+    account("flood", "", "ada");
+    long now = Instant.now().toEpochMilli();
+    List<Charge> charges =
+        Stream.generate(() -> charge("flood", "ada", now - 60_000, now, 1)).limit(10_000).toList();
+    // The answer to a last delivery was lost, so these are in the ledger and the outbox both.
+    record(charges.subList(0, 100).toArray(Charge[]::new));
+    cluster.kill("accounting");
+    JdbcClient jdbc = JdbcClient.create(new DriverManagerDataSource(cluster.database));
+    jdbc.sql("INSERT INTO scheduler.outbox (charge) SELECT unnest(?::bytea[])")
+        .params(Columns.of(charges).bytes(Charge::toByteArray).arrays())
+        .update();
+    Callable<Long> waiting =
+        () -> jdbc.sql("SELECT count(*) FROM scheduler.outbox").query(Long.class).single();
+    assertThat(refusal(503, api, "GET usage", "")).contains("accounting service");
+    assertThat(waiting.call()).isGreaterThanOrEqualTo(10_000);
+
+    cluster.start("accounting");
+
+    Waiting.await().until(waiting, count -> count == 0);
+    assertThat(api.usage("flood").getJobs()).isEqualTo(10_000);
+    assertThat(api.usage("flood").getRunSeconds()).isEqualTo(600_000);
   }
 }

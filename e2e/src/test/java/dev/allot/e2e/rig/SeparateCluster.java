@@ -37,6 +37,9 @@ public final class SeparateCluster implements AutoCloseable {
   /** Calls the accounting service directly, as the scheduler does. */
   public final Client accounting;
 
+  /** A JDBC URL with its credentials. */
+  public final String database = TestDatabases.create();
+
   private final Path folder;
   private final Map<String, List<String>> arguments = new HashMap<>();
   private final Map<String, Child> running = new HashMap<>();
@@ -48,8 +51,7 @@ public final class SeparateCluster implements AutoCloseable {
   public SeparateCluster(Path folder) throws IOException, SQLException {
     this.folder = folder;
     addresses = Addresses.around(Ports.free(1).getFirst());
-    List<String> shared =
-        List.of("--spring.datasource.url=" + TestDatabases.create(), "--allot.auth.keys=keys");
+    List<String> shared = List.of("--spring.datasource.url=" + database, "--allot.auth.keys=keys");
     arguments.put("accounting", concat(shared, addresses.accountingArguments()));
     arguments.put("node", concat(shared, addresses.nodesArguments()));
     arguments.put(
