@@ -102,4 +102,14 @@ class SbatchTest {
     assertThat(result.err()).isEmpty();
     assertThat(result.status()).isZero();
   }
+
+  @Test
+  void aHintToRetryIsFollowedUnlessItIsLongerThanTheCommandWaits() {
+    assertThat(cluster.busyFor(1).answer(JOB).run("sbatch --wrap true").status()).isZero();
+    assertThat(cluster.requests).hasSize(2);
+
+    assertThat(cluster.busyFor(3600).answer(JOB).run("sbatch --wrap true").err())
+        .contains("Slow down.");
+    assertThat(cluster.requests).hasSize(3);
+  }
 }

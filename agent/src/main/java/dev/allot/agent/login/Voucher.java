@@ -58,6 +58,8 @@ final class Voucher implements AutoCloseable {
                 + scheduler
                 + "."
                 + Trust.failure(scheduler, status).map(why -> " " + why).orElse(""));
+      } else if (status.getCode() == Status.Code.RESOURCE_EXHAUSTED) {
+        answer.setOutage("The scheduler is too busy to hear this login node.");
       } else {
         answer.setRefusal(
             "The scheduler does not let this node vouch for you. Tell an administrator: "
