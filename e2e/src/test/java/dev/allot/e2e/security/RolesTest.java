@@ -102,7 +102,7 @@ class RolesTest {
               new HashSet<>(ADMITTED.getOrDefault(rule.who(), Set.of(rule.who())));
           if (!service.equals("scheduler")) {
             // People come only through the scheduler.
-            expected.retainAll(Set.of("agent", "login", "service"));
+            expected.retainAll(Set.of("agent", "join", "login", "service"));
           } else if (rule.method().matches("(Create|List|Revoke)Tokens?")) {
             expected.remove(PORTAL);
           }
@@ -136,7 +136,10 @@ class RolesTest {
     all.assertAll();
   }
 
-  /** One of every role, so that a new role is tried on every method too. */
+  /**
+   * One of every role, so that a new role is tried on every method too. Those that CreateToken does
+   * not give out are signed here.
+   */
   private Map<String, Client> callers() throws Exception {
     Map<String, Client> callers = new LinkedHashMap<>();
     callers.put("coordinator", admin.as("pi", Role.ROLE_USER));
@@ -144,13 +147,13 @@ class RolesTest {
       String word = role.name().substring("ROLE_".length()).toLowerCase(Locale.ROOT);
       callers.put(
           word,
-          role == Role.ROLE_SERVICE
+          role == Role.ROLE_SERVICE || role == Role.ROLE_JOIN
               ? cluster.with(
                   cluster
                       .signer()
                       .sign(
                           UUID.randomUUID(),
-                          new Caller("scheduler", role, Instant.now().plusSeconds(3600))))
+                          new Caller("some-" + word, role, Instant.now().plusSeconds(3600))))
               : admin.as("some-" + word, role));
     }
     admin.call("PUT", "grants/some-portal", "{'users': ['pi']}");

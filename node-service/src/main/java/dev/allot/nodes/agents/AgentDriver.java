@@ -15,6 +15,7 @@ import dev.allot.api.internal.v1.RunSignal;
 import dev.allot.api.internal.v1.Welcome;
 import dev.allot.nodes.drivers.Driver;
 import dev.allot.nodes.drivers.DriverEvents;
+import dev.allot.nodes.drivers.Machine;
 import dev.allot.nodes.drivers.Mandate;
 import dev.allot.nodes.streams.Inbox;
 import dev.allot.nodes.streams.Link;
@@ -128,6 +129,7 @@ public final class AgentDriver implements Driver {
     final Link<AttachResponse> link;
     long quietMillis;
     Greeting greeting = new Greeting("", 0);
+    RunTally runs = new RunTally(0);
 
     Session(String node, Link<AttachResponse> link) {
       this.node = node;
@@ -147,7 +149,10 @@ public final class AgentDriver implements Driver {
       switch (message.getMessageCase()) {
         case HELLO -> greet(message.getHello());
         case REPORT -> report(message.getReport());
-        case FORGOTTEN -> events.forgotten(node, message.getForgotten());
+        case FORGOTTEN -> {
+          runs.forget(message.getForgotten());
+          events.forgotten(node, message.getForgotten());
+        }
         case HEARTBEAT -> events.checked(node, message.getHeartbeat().getHealthProblem());
         case REBOOT_FAILURE -> events.unfit(node, message.getRebootFailure());
         case MESSAGE_NOT_SET -> {}
@@ -173,6 +178,7 @@ public final class AgentDriver implements Driver {
     private void report(RunReport report) {
       try {
         Hellos.check(report);
+        runs.add(report);
       } catch (StatusRuntimeException refusal) {
         close(refusal);
         return;
@@ -182,7 +188,10 @@ public final class AgentDriver implements Driver {
 
     private void greet(Hello hello) {
       try {
-        events.admit(Hellos.machine(node, hello));
+        Machine machine = Hellos.machine(node, hello);
+        runs = new RunTally(machine.cpus());
+        hello.getRunsList().forEach(runs::add);
+        events.admit(machine);
       } catch (StatusRuntimeException refusal) {
         close(refusal);
         return;

@@ -13,9 +13,11 @@ import dev.allot.api.internal.v1.AttachRequest;
 import dev.allot.api.internal.v1.AttachResponse;
 import dev.allot.api.internal.v1.ControlResponse;
 import dev.allot.api.internal.v1.EndCause;
+import dev.allot.api.internal.v1.Hello;
 import dev.allot.api.internal.v1.RunEnd;
 import dev.allot.api.internal.v1.RunReport;
 import dev.allot.platform.errors.ApiErrors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** Whatever an agent says, it changes only its own node and its own share of a run. */
@@ -84,5 +86,49 @@ class OwnNodeTest extends TermFixture {
     assertThat(ends()).isEmpty();
     assertThat(state("n1")).isEqualTo("NOT_RESPONDING");
     assertThat(state("n2")).isEqualTo("MIXED");
+  }
+
+  @Test
+  void aHelloWithMoreRunsThanANodeCanHaveIsRefused() {
+    busyNodes(1);
+    Hello.Builder hello = hello("n1");
+    IntStream.rangeClosed(0, 10_000 + hello.getCpus()).forEach(job -> hello.addRuns(started(job)));
+
+    assertThat(open("n1", hello).take()).isEmpty();
+    assertThat(state("n1")).isEqualTo("MIXED");
+  }
+
+  @Test
+  void aReportOfOneRunTooManyClosesTheStream() {
+    sync(1);
+    int most = 10_000 + hello("n1").getCpus();
+    Peer<AttachRequest, AttachResponse> agent =
+        attach(
+            "n1",
+            IntStream.rangeClosed(1, most).mapToObj(job -> started(job)).toArray(RunReport[]::new));
+
+    agent.say(say(ended(1, EndCause.END_CAUSE_EXITED)));
+    agent.say(forgotten(1));
+    agent.say(say(started(most + 1)));
+    assertThat(state("n1")).isEqualTo("CLEANING");
+
+    agent.say(say(started(most + 2)));
+    assertThat(state("n1")).isEqualTo("NOT_RESPONDING");
+  }
+
+  @Test
+  void soDoAFewHugeReports() {
+    busyNodes(2);
+    String mebibyte = "x".repeat(1 << 20);
+
+    for (int job = 100; job < 164; job++) {
+      assertThat(state("n2")).isNotEqualTo("NOT_RESPONDING");
+      RunReport.Builder report = started(job).toBuilder();
+      report.getStartBuilder().setWorkDir(mebibyte);
+      agents.get("n2").say(say(report.build()));
+    }
+
+    assertThat(state("n2")).isEqualTo("NOT_RESPONDING");
+    assertThat(state("n1")).isEqualTo("MIXED");
   }
 }

@@ -54,7 +54,7 @@ final class Digest {
           "dependency");
 
   /** Someone may paste a token where its id belongs. */
-  private static final Pattern TOKEN = Pattern.compile("eyJ[\\w-]{8,}[\\w.-]*");
+  private static final Pattern TOKEN = Pattern.compile("eyJ[\\w-]{8,}[\\w.-]*|join_[\\w-]{43}");
 
   private Digest() {}
 
