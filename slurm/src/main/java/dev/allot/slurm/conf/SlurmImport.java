@@ -19,8 +19,8 @@ public final class SlurmImport {
     CONF("(partitionname|clustername|slurmctldhost|controlmachine)\\h*+="),
     DUMP("(cluster|machine|parent|account|project|user|qos)\\h*+-"),
     SCRIPT("(sudo\\h++)?(\\S*sacctmgr\\h|(add|create|modify|update|remove|delete)\\h++\\w)"),
-    SHARES("[\\w|\\h]*\\brawusage\\b[\\w|\\h]*+$"),
-    JOBS("[\\w|\\h]*\\bjobid(raw)?\\b[\\w|\\h]*+$"),
+    SHARES("(?=[\\w|\\h]*+$)[\\w|\\h]*\\brawusage\\b"),
+    JOBS("(?=[\\w|\\h]*+$)[\\w|\\h]*\\bjobid(raw)?\\b"),
     TOPOLOGY("(switchname|blockname|blocksizes)\\h*+="),
     GRES("([^#\"\\r\\n]*?\\h)?(name|autodetect)\\h*+=");
 

@@ -24,6 +24,7 @@ public final class PmiServer {
   private static final int MAX_MESSAGE = 4096;
   private static final int MAX_VALUE = 1024;
   private static final long MAX_STORED = 256 << 20;
+  private static final int MAX_WAITS = 1024;
   private static final int LENGTH_DIGITS = 6;
   private static final String MAPPING = "PMI_process_mapping";
 
@@ -31,6 +32,7 @@ public final class PmiServer {
     final StringBuilder unread = new StringBuilder();
     int version;
     boolean finished;
+    int waits;
   }
 
   private record NodeKey(int node, String key) {}
@@ -184,10 +186,16 @@ public final class PmiServer {
         nodeWaiters.remove(nodeKey);
       }
       case "info-getnodeattr" -> {
-        if ("TRUE".equalsIgnoreCase(request.get("wait")) && !nodeValues.containsKey(nodeKey)) {
-          nodeWaiters.computeIfAbsent(nodeKey, _ -> new ArrayList<>()).add(reply);
-        } else {
+        if (!"TRUE".equalsIgnoreCase(request.get("wait")) || nodeValues.containsKey(nodeKey)) {
           reply.accept(found(nodeValues.get(nodeKey)));
+        } else if (client.waits == MAX_WAITS) {
+          ranks.abort(
+              "task " + rank + " waits for more than 1,024 of PMI's node attributes at once", 1);
+        } else {
+          client.waits++;
+          nodeWaiters
+              .computeIfAbsent(nodeKey, _ -> new ArrayList<>())
+              .add(reply.andThen(_ -> client.waits--));
         }
       }
       case "finalize" -> {

@@ -57,6 +57,17 @@ class PmiServerTest implements PmiServer.Ranks {
   }
 
   @Test
+  void aRankCannotPileUpWaits() {
+    String wait = "38    cmd=info-getnodeattr;key=na;wait=TRUE;";
+    say(0, "cmd=init pmi_version=2\n");
+    assertThat(say(0, wait.repeat(1024))).isEmpty();
+    assertThat(say(0, wait).getFirst()).startsWith("1!task 0 waits for more than 1,024");
+
+    say(0, "36    cmd=info-putnodeattr;key=na;value=x;");
+    assertThat(say(0, wait.replace("=na", "=nb"))).isEmpty();
+  }
+
+  @Test
   void theMappingIsSlurms() {
     assertThat(ProcessMapping.of(new int[] {0, 0, 1, 1})).isEqualTo("(vector,(0,2,2))");
     assertThat(ProcessMapping.of(new int[] {0, 1, 0, 1})).isEqualTo("(vector,(0,2,1),(0,2,1))");
