@@ -16,3 +16,9 @@ lint:
     # Awards and their progress are listed by the same request.
     RPC_REQUEST_STANDARD_NAME:
       - src/main/proto/allot/v1/award_service.proto
+breaking:
+  use:
+    - FILE
+  ignore:
+    # A released image also holds the files that ours import.
+    - src/main/proto/google

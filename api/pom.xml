@@ -99,6 +99,20 @@
                   </arguments>
                 </configuration>
               </execution>
+              <execution>
+                <id>buf-breaking</id>
+                <phase>verify</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>sh</executable>
+                  <arguments>
+                    <argument>-ec</argument>
+                    <argument>for image in ../e2e/formats/*/api.binpb; do target/buf.exe breaking src/main/proto --against "$image"; done</argument>
+                  </arguments>
+                </configuration>
+              </execution>
             </executions>
           </plugin>
         </plugins>
