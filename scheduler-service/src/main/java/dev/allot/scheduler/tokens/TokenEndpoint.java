@@ -118,9 +118,7 @@ class TokenEndpoint extends TokenServiceGrpc.TokenServiceImplBase {
     UUID id = UUID.fromString(request.getId());
     Token token =
         records.find(id).orElseThrow(() -> ApiErrors.notFound("There is no token " + id + "."));
-    if (!caller.isAdministrator()
-        && !(token.getSubject().equals(caller.name()) && token.getRole() == Role.ROLE_USER)
-        && !token.getId().equals(caller.credential().id())) {
+    if (!mayRevoke(caller, token)) {
       throw ApiErrors.denied(
           "Only an administrator revokes tokens of others, or with other roles.");
     }
@@ -139,6 +137,15 @@ class TokenEndpoint extends TokenServiceGrpc.TokenServiceImplBase {
   @Override
   public void getIdentity(GetIdentityRequest request, StreamObserver<Identity> observer) {
     Replies.reply(observer, Caller.current().identity());
+  }
+
+  /** The id alone proves nothing, because a vouched token has that of its login node's. */
+  static boolean mayRevoke(Caller caller, Token token) {
+    boolean inUse =
+        token.getId().equals(caller.credential().id()) && token.getRole() == caller.role();
+    return caller.isAdministrator()
+        || (token.getSubject().equals(caller.name())
+            && (token.getRole() == Role.ROLE_USER || inUse));
   }
 
   /** A token would outlast the job or the grant. */
