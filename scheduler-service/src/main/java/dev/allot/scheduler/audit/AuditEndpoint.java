@@ -1,15 +1,19 @@
 package dev.allot.scheduler.audit;
 
+import com.google.common.base.Ascii;
 import dev.allot.api.v1.AuditRecord;
 import dev.allot.api.v1.AuditServiceGrpc;
 import dev.allot.api.v1.ListAuditRecordsRequest;
 import dev.allot.api.v1.ListAuditRecordsResponse;
 import dev.allot.platform.calls.Replies;
+import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.fields.Names;
 import dev.allot.platform.fields.Pages;
 import dev.allot.platform.fields.Times;
+import io.grpc.Status;
 import io.grpc.stub.StreamObserver;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +38,7 @@ class AuditEndpoint extends AuditServiceGrpc.AuditServiceImplBase {
   @Override
   public void listAuditRecords(
       ListAuditRecordsRequest request, StreamObserver<ListAuditRecordsResponse> observer) {
+    checkOutcome(request.getOutcome());
     List<String> conditions =
         new ArrayList<>(List.of("id < :last", "millis >= :since", "millis < :until"));
     Map<String, Object> values = new HashMap<>();
@@ -74,5 +79,17 @@ class AuditEndpoint extends AuditServiceGrpc.AuditServiceImplBase {
             .addAllRecords(page.items())
             .setNextPageToken(page.nextToken())
             .build());
+  }
+
+  /** A misspelt one would match nothing, and so pass for a clean log. */
+  private static void checkOutcome(String outcome) {
+    if (!outcome.isEmpty()
+        && Arrays.stream(Status.Code.values())
+            .noneMatch(code -> Ascii.equalsIgnoreCase(code.name(), outcome))) {
+      throw ApiErrors.invalid(
+          "outcome",
+          ApiErrors.quote(outcome)
+              + " is not a gRPC code. Give one such as ok, permission_denied or unauthenticated.");
+    }
   }
 }
