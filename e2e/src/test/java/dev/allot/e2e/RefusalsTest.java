@@ -119,4 +119,27 @@ class RefusalsTest {
     assertThatThrownBy(() -> api.submit(script(work, "false").setRequestId("once")))
         .hasMessageContaining("ALREADY_EXISTS");
   }
+
+  @Test
+  void onlyItsOwnerAndAdministratorsSeeAJobsCommandLine() throws Exception {
+    Client admin = Up.shared().admin;
+    Client owner = admin.as("wrapper", Role.ROLE_USER);
+    Client stranger = admin.as("onlooker", Role.ROLE_OPERATOR);
+    String id =
+        owner.submit(
+            SubmitJobRequest.newBuilder()
+                .setScript("#!/bin/sh")
+                .setHold(true)
+                .setSubmitLine("sbatch --export=KEY=private"));
+
+    assertThat(List.of(owner.job(id), admin.job(id)))
+        .allMatch(job -> job.getSubmitLine().contains("private"));
+    assertThat(
+            List.of(
+                stranger.call("GET", "jobs/" + id, ""),
+                stranger.call("GET", "jobs?ids=" + id, ""),
+                stranger.call("GET", "jobs/" + id + ":explain", ""),
+                stranger.call("POST", "jobs/" + id + ":cancel", "{}")))
+        .noneMatch(answer -> answer.contains("private"));
+  }
 }

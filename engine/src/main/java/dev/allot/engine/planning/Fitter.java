@@ -148,7 +148,7 @@ public final class Fitter {
     return new Fit(shares, () -> among.apply(venue.slots()).lack().get());
   }
 
-  /** Makes offers of as few nodes as give the same result as all would. */
+  /** Makes offers of as few nodes as give as good a result as all would. */
   private List<Share> place(
       Request request, Venue venue, Window window, Function<List<Slot>, Arranger.Result> among) {
     work += venue.slots().size() / GLANCES;

@@ -24,7 +24,7 @@ public final class Times {
     if (!Durations.isValid(value)
         || Durations.isNegative(value)
         || Durations.toDays(value) > MAX_DURATION_DAYS) {
-      throw ApiErrors.invalid(field, "is out of range. Give a duration from 0 to 10 years.");
+      throw ApiErrors.invalid(field, "is out of range. Give a duration from 0 to 3,660 days.");
     }
     return value.getSeconds() + (value.getNanos() > 0 ? 1 : 0);
   }

@@ -5,8 +5,10 @@ import dev.allot.api.v1.GetJobRequest;
 import dev.allot.api.v1.JobView;
 import dev.allot.api.v1.ListJobsRequest;
 import dev.allot.api.v1.ListJobsResponse;
+import dev.allot.engine.Snapshot;
 import dev.allot.engine.jobs.Job;
 import dev.allot.engine.jobs.JobTable;
+import dev.allot.platform.auth.Caller;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.fields.Pages;
 import dev.allot.scheduler.commit.Committed;
@@ -47,13 +49,22 @@ class JobReader {
   }
 
   dev.allot.api.v1.Job.Builder view(Job job) {
-    return JobMessages.view(job, leader.snapshot(), clock.millis());
+    return view(job, leader.snapshot(), clock.millis(), false);
+  }
+
+  /** A command line can hold a script, after --wrap, and variables, after --export. */
+  private static dev.allot.api.v1.Job.Builder view(
+      Job job, Snapshot snapshot, long nowMillis, boolean brief) {
+    dev.allot.api.v1.Job.Builder view = JobMessages.view(job, snapshot, nowMillis, brief);
+    return !brief && Caller.current().actsFor(job.spec().owner())
+        ? view.setSubmitLine(job.spec().payload().source().submitLine())
+        : view;
   }
 
   dev.allot.api.v1.Job get(GetJobRequest request) {
     JobName name = JobName.read("id", request.getId());
     if (request.getView() != JobView.JOB_VIEW_FULL) {
-      return JobMessages.view(
+      return view(
               finder.find(name),
               leader.snapshot(),
               clock.millis(),
@@ -95,8 +106,7 @@ class JobReader {
         page.setNextPageToken(Pages.token(page.getJobs(page.getJobsCount() - 1).getId()));
         break;
       }
-      dev.allot.api.v1.Job view =
-          JobMessages.view(job, committed.snapshot(), nowMillis, brief).build();
+      dev.allot.api.v1.Job view = view(job, committed.snapshot(), nowMillis, brief).build();
       bytes += view.getSerializedSize();
       page.addJobs(view);
     }

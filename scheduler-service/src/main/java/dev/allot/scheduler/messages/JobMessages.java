@@ -27,7 +27,7 @@ public final class JobMessages {
     return dev.allot.api.v1.JobState.valueOf("JOB_STATE_" + state.slurmName());
   }
 
-  /** The job as a client sees it at a moment. */
+  /** The job as any client may see it at a moment. */
   public static dev.allot.api.v1.Job.Builder view(Job job, Snapshot snapshot, long nowMillis) {
     return view(job, snapshot, nowMillis, false);
   }
@@ -42,7 +42,10 @@ public final class JobMessages {
             : job;
     Reason reason = snapshot.reason(queued);
     dev.allot.api.v1.Job.Builder view =
-        facts(job).setReason(reason.word()).setMessage(brief ? "" : reason.message());
+        facts(job)
+            .clearSubmitLine()
+            .setReason(reason.word())
+            .setMessage(brief ? "" : reason.message());
     snapshot.standings(queued, nowMillis).forEach(one -> view.addPriorities(priority(one, brief)));
     snapshot
         .waits()
