@@ -2,13 +2,15 @@ package dev.allot.engine.queue;
 
 import dev.allot.engine.jobs.Job;
 import dev.allot.engine.jobs.JobSpec;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Jobs that the scheduler cannot tell apart but by age: one refusal rules out all of them.
  *
  * @param spec without the parts that no decision depends on
+ * @param hash kept, because each pass looks every class up
  */
-record JobClass(JobSpec spec, long arrayId) {
+record JobClass(JobSpec spec, long arrayId, int hash) {
   static JobClass of(Job job) {
     JobSpec.Timing timing = job.spec().timing();
     JobSpec bare =
@@ -20,6 +22,19 @@ record JobClass(JobSpec spec, long arrayId) {
             .comment("")
             .payload(JobSpec.Payload.NONE)
             .done();
-    return new JobClass(bare, job.arrayId());
+    return new JobClass(bare, job.arrayId(), 31 * bare.hashCode() + Long.hashCode(job.arrayId()));
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof JobClass that
+        && hash == that.hash
+        && arrayId == that.arrayId
+        && spec.equals(that.spec);
+  }
+
+  @Override
+  public int hashCode() {
+    return hash;
   }
 }

@@ -17,14 +17,14 @@ final class Pace {
   private static final long LONGEST_MILLIS = 1000;
 
   private long passMillis;
-  private long costMillis;
+  private long work;
   private boolean promising = true;
 
   /** Notes what a batch brings. A change of policy takes effect before it is answered. */
   void hear(Command command) {
     if (command instanceof Command.Apply apply) {
       promising = true;
-      costMillis = apply.event() instanceof Event.SetPolicy ? 0 : costMillis;
+      work = apply.event() instanceof Event.SetPolicy ? 0 : work;
     }
   }
 
@@ -33,12 +33,13 @@ final class Pace {
   }
 
   long nextMillis() {
-    return passMillis + Math.min(LONGEST_MILLIS, costMillis * (promising ? 2 : FRUITLESS));
+    return passMillis
+        + Math.min(LONGEST_MILLIS, work * (promising ? 2 : FRUITLESS) / WORK_PER_MILLI);
   }
 
-  void passed(long work, boolean fruitful, long nowMillis) {
+  void passed(long itsWork, boolean fruitful, long nowMillis) {
     passMillis = nowMillis;
-    costMillis = work / WORK_PER_MILLI;
+    work = itsWork;
     promising = fruitful;
   }
 }

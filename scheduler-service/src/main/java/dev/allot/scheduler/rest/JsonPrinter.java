@@ -26,7 +26,8 @@ import tools.jackson.databind.ObjectWriter;
  * through streams of characters, which made it most of the cost of a list of jobs.
  */
 final class JsonPrinter {
-  private record Column(FieldDescriptor field, SerializedString name) {}
+  private record Column(
+      FieldDescriptor field, SerializedString name, boolean optional, boolean map, boolean list) {}
 
   private static final Map<Descriptor, List<Column>> COLUMNS = new ConcurrentHashMap<>();
   private static final ObjectWriter WRITER =
@@ -65,26 +66,26 @@ final class JsonPrinter {
     } else {
       json.writeStartObject();
       for (Column column : COLUMNS.computeIfAbsent(type, JsonPrinter::columns)) {
-        if (!column.field().hasPresence() || message.hasField(column.field())) {
+        if (!column.optional() || message.hasField(column.field())) {
           json.writeName(column.name());
-          writeField(json, column.field(), message.getField(column.field()));
+          writeField(json, column, message.getField(column.field()));
         }
       }
       json.writeEndObject();
     }
   }
 
-  private static void writeField(JsonGenerator json, FieldDescriptor field, Object value)
+  private static void writeField(JsonGenerator json, Column column, Object value)
       throws InvalidProtocolBufferException {
-    if (field.isMapField()) {
+    if (column.map()) {
       json.writeStartObject();
       for (Object item : (List<?>) value) {
         MapEntry<?, ?> entry = (MapEntry<?, ?>) item;
         json.writeName(entry.getKey().toString());
-        writeValue(json, entry.getField(field.getMessageType().findFieldByNumber(2)));
+        writeValue(json, entry.getField(column.field().getMessageType().findFieldByNumber(2)));
       }
       json.writeEndObject();
-    } else if (field.isRepeated()) {
+    } else if (column.list()) {
       json.writeStartArray();
       for (Object item : (List<?>) value) {
         writeValue(json, item);
@@ -116,7 +117,14 @@ final class JsonPrinter {
   private static List<Column> columns(Descriptor type) {
     return type.getFields().stream()
         .sorted()
-        .map(field -> new Column(field, new SerializedString(field.getJsonName())))
+        .map(
+            field ->
+                new Column(
+                    field,
+                    new SerializedString(field.getJsonName()),
+                    field.hasPresence(),
+                    field.isMapField(),
+                    field.isRepeated()))
         .toList();
   }
 }

@@ -11,7 +11,7 @@ class PaceTest {
 
   @Test
   void aCheapPassIsFollowedAtOnce() {
-    pace.passed(5000, false, 100);
+    pace.passed(500, false, 100);
 
     assertThat(pace.allows(100)).isTrue();
   }
