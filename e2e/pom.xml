@@ -13,6 +13,9 @@
 
   <properties>
     <test.database>embedded</test.database>
+    <maven.install.skip>true</maven.install.skip>
+    <test.later>false</test.later>
+    <test.without.clusters>clusters</test.without.clusters>
     <test.without.tools>tools</test.without.tools>
     <test.without.faults>faults</test.without.faults>
     <test.without.workflows>workflows</test.without.workflows>
@@ -75,7 +78,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <excludedGroups>${test.without.tools},${test.without.faults},${test.without.workflows},kubernetes,slurm,network</excludedGroups>
+          <excludedGroups>${test.without.clusters},${test.without.tools},${test.without.faults},${test.without.workflows},kubernetes,slurm,network</excludedGroups>
           <systemPropertyVariables>
             <allot.test.database>${test.database}</allot.test.database>
           </systemPropertyVariables>
@@ -85,6 +88,10 @@
             <!-- These tests run the packaged product. -->
             <id>default-test</id>
             <phase>integration-test</phase>
+            <configuration>
+              <!-- CI runs them afterwards, beside the slower suites. -->
+              <skip>${test.later}</skip>
+            </configuration>
           </execution>
         </executions>
       </plugin>
@@ -92,6 +99,13 @@
   </build>
 
   <profiles>
+    <profile>
+      <!-- Adds the tests of accounts, profiles and sbatch's options, which start clusters of their own. -->
+      <id>clusters</id>
+      <properties>
+        <test.without.clusters>nothing</test.without.clusters>
+      </properties>
+    </profile>
     <profile>
       <!-- Adds the tests that need curl and grpcurl on the PATH. -->
       <id>tools</id>

@@ -18,9 +18,11 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Accounts are enforced once they exist, so these tests have a cluster of their own. */
+@Tag("clusters")
 class AccountCommandsTest {
   private static Up cluster;
   private static Path work;

@@ -15,6 +15,7 @@ import dev.allot.api.v1.NodeState;
 import dev.allot.api.v1.Role;
 import dev.allot.e2e.rig.Client;
 import dev.allot.e2e.rig.Product;
+import dev.allot.e2e.rig.Starts;
 import dev.allot.e2e.rig.TestDatabases;
 import dev.allot.e2e.rig.Up;
 import dev.allot.e2e.rig.Waiting;
@@ -121,7 +122,9 @@ class ManagersTest {
         SETTINGS.replace("TOY", "exec://HERE/toy").replace("HERE", folder.toString()));
     put(
         "allot",
-        "#!/bin/sh\nALLOT_JAVA_OPTIONS=-Dspring.config.import=managers.yaml exec "
+        "#!/bin/sh\nALLOT_JAVA_OPTIONS='-Dspring.config.import=managers.yaml "
+            + Starts.optionOfUp()
+            + "' exec "
             + Product.HOME.resolve("allot")
             + " \"$@\"\n");
     start();

@@ -30,6 +30,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Two nodes of four CPUs, in a partition that spreads. */
+@Tag("clusters")
 class ProfilesTest {
   private static final String BANDWIDTH_BOUND =
       """

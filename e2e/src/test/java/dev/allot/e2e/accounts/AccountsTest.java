@@ -6,10 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.allot.api.v1.Role;
 import dev.allot.e2e.rig.Client;
 import dev.allot.e2e.rig.Product;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
 /** The tree, who may change it, and the trail that changes leave. */
+@Tag("clusters")
 class AccountsTest extends AccountsFixture {
   @Test
   void aCoordinatorManagesWhatIsBelowAndStaysWithinTheGrant() throws Exception {

@@ -12,10 +12,12 @@ import dev.allot.e2e.rig.Waiting;
 import java.nio.file.Files;
 import java.time.LocalDate;
 import java.time.ZoneId;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
 /** Awards from their import to the turn of their year. */
+@Tag("clusters")
 class AwardsTest extends AccountsFixture {
   private static final double HOURS_A_YEAR = 365 * 24;
 

@@ -13,10 +13,12 @@ import dev.allot.engine.accounts.Decay;
 import java.time.LocalDate;
 import java.util.List;
 import org.assertj.core.data.Percentage;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
 /** Charges, their decay, and refunds. */
+@Tag("clusters")
 class ChargesTest extends AccountsFixture {
   /** One test stops decay for a moment. */
   private static final Percentage NEARLY = Percentage.withPercentage(0.01);

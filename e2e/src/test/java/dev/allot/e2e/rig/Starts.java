@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /**
@@ -20,6 +21,10 @@ public final class Starts {
   private static final List<String> OPTIONS =
       List.of(
           "--sun-misc-unsafe-memory-access=allow", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
+
+  private interface Trial {
+    void run(Path folder, String option) throws IOException, SQLException;
+  }
 
   private Starts() {}
 
@@ -34,8 +39,26 @@ public final class Starts {
   public static List<String> service(String name, List<String> options) throws IOException {
     return plain(
         jar(name),
-        Stream.concat(Stream.of("-XX:SharedArchiveFile=" + archive(name)), options.stream())
+        Stream.concat(
+                Stream.of(
+                    "-XX:SharedArchiveFile="
+                        + archive(name, (folder, option) -> startOnce(name, folder, option))),
+                options.stream())
             .toList());
+  }
+
+  /** The option that has {@code allot up} start from an archive. */
+  public static String optionOfUp() throws IOException {
+    return "-XX:SharedArchiveFile="
+        + archive(
+            "standalone",
+            (_, option) ->
+                new Up(
+                        Product.HOME.resolve("allot"),
+                        Product.scratch("archive"),
+                        Map.of("ALLOT_JAVA_OPTIONS", option),
+                        "--database-url=" + TestDatabases.create())
+                    .close());
   }
 
   public static Path jar(String program) {
@@ -43,7 +66,7 @@ public final class Starts {
   }
 
   /** The lock is for suites that run side by side. */
-  private static synchronized Path archive(String service) throws IOException {
+  private static synchronized Path archive(String service, Trial trial) throws IOException {
     Path folder = Files.createDirectories(Product.ROOT.resolve("e2e/target/archives"));
     Path archive = folder.resolve(service + ".jsa");
     try (FileChannel lock =
@@ -55,27 +78,27 @@ public final class Starts {
         Stream<Path> jars = Files.list(Product.HOME.resolve("lib"))) {
       if (jars.filter(file -> file.toString().endsWith(".jar"))
           .anyMatch(jar -> jar.toFile().lastModified() > archive.toFile().lastModified())) {
-        Keys.createIfAbsent(folder.resolve("keys-" + service));
-        List<Integer> ports = Ports.free(2);
-        Child.run(
-            folder,
-            Stream.concat(
-                    plain(
-                        jar(service),
-                        List.of(
-                            "-XX:ArchiveClassesAtExit=" + archive,
-                            "-Dspring.context.exit=onRefresh"))
-                        .stream(),
-                    Stream.of(
-                        "--spring.datasource.url=" + TestDatabases.create(),
-                        "--allot.auth.keys=keys-" + service,
-                        "--server.port=" + ports.getFirst(),
-                        "--spring.grpc.server.port=" + ports.getLast()))
-                .toList());
+        trial.run(folder, "-XX:ArchiveClassesAtExit=" + archive);
       }
     } catch (SQLException e) {
       throw new IOException(e);
     }
     return archive;
+  }
+
+  private static void startOnce(String service, Path folder, String option)
+      throws IOException, SQLException {
+    Keys.createIfAbsent(folder.resolve("keys-" + service));
+    List<Integer> ports = Ports.free(2);
+    Child.run(
+        folder,
+        Stream.concat(
+                plain(jar(service), List.of(option, "-Dspring.context.exit=onRefresh")).stream(),
+                Stream.of(
+                    "--spring.datasource.url=" + TestDatabases.create(),
+                    "--allot.auth.keys=keys-" + service,
+                    "--server.port=" + ports.getFirst(),
+                    "--spring.grpc.server.port=" + ports.getLast()))
+            .toList());
   }
 }

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -34,7 +35,12 @@ public final class Up implements AutoCloseable {
         new ArrayList<>(List.of(launcher.toString(), "up", "--data", "data", "--port", port));
     command.addAll(List.of(options));
     env = folder.resolve("data/env");
-    process = new Child(folder, environment, command);
+    Map<String, String> variables = new HashMap<>(environment);
+    String java = variables.getOrDefault("ALLOT_JAVA_OPTIONS", "");
+    if (launcher.startsWith(Product.HOME) && !java.contains("ArchiveClassesAtExit")) {
+      variables.put("ALLOT_JAVA_OPTIONS", java + " " + Starts.optionOfUp());
+    }
+    process = new Child(folder, variables, command);
     process.awaitOutput("Allot is ready");
     String[] values = shell(folder, "echo $ALLOT_URL $ALLOT_GRPC $ALLOT_TOKEN").split(" ", -1);
     channel = Grpc.newChannelBuilder(values[1], InsecureChannelCredentials.create()).build();

@@ -13,10 +13,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** sbatch, srun and salloc against a real cluster. */
+@Tag("clusters")
 class SubmittingTest {
   private final Up cluster = Up.shared();
   @TempDir Path work;
