@@ -42,6 +42,6 @@ on_clusters() {
     mount -t tmpfs -o ro none /sys/fs/cgroup
     "$@"' "$slurm_packages" \
     "$allot_jdk/bin/java" --sun-misc-unsafe-memory-access=allow --enable-native-access=ALL-UNNAMED \
-    -XX:+UseSerialGC -Xms512m -cp "$root/benchmarks/target/classes:$root/standalone/target/allot/lib/*" \
+    -Dio.netty.machineId=02:00:00:00:00:01 -XX:+UseSerialGC -Xms512m -cp "$root/benchmarks/target/classes:$root/standalone/target/allot/lib/*" \
     dev.allot.benchmarks.Main "$root/standalone/target/allot" "$work" "$@"
 }

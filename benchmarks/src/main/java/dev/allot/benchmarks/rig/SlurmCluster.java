@@ -57,11 +57,14 @@ public final class SlurmCluster implements Contender, Closeable {
     daemon("slurmctld", environment, "/usr/sbin/slurmctld", "-D");
     Bench.await("slurmctld", 100, () -> !command("sinfo").isEmpty());
     for (int node = 1; node <= nodes; node++) {
+      // Without its folder, slurmd cannot keep the topology that each step then has to work out.
+      Files.createDirectory(folder.resolve("n" + node));
       daemon("slurmd", environment, "/usr/sbin/slurmd", "-D", "-N", "n" + node);
     }
     daemon(
         "slurmrestd",
-        Map.of("SLURM_CONF", folder + "/slurm.conf", "SLURM_JWT", "daemon"),
+        Map.of(
+            "SLURM_CONF", folder + "/slurm.conf", "SLURM_JWT", "daemon", "SLURMRESTD_DEBUG", "2"),
         "setpriv",
         "--reuid=nobody",
         "--regid=nogroup",
