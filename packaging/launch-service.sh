@@ -14,7 +14,7 @@ case $allot_module in
   agent) allot_options="-XX:+UseSerialGC -Xms16m -XX:MaxRAMPercentage=25" ;;
   controller) allot_options="-XX:+UseSerialGC -Xms16m -XX:MaxRAMPercentage=50" ;;
   # Classes, compiled code and network buffers need the rest of the container's limit.
-  *) allot_options="-XX:MaxRAMPercentage=60" ;;
+  *) allot_options="-XX:MaxRAMPercentage=60 -XX:+UseCompactObjectHeaders" ;;
 esac
 allot_jar=("$allot_home/lib/allot-$allot_module"-[0-9]*.jar)
 set -f

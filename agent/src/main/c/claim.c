@@ -32,9 +32,7 @@ static bool detach(void) {
   if (nothing < 0) return false;
   for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++) dup2(nothing, stream);
   close(nothing);
-  pid_t child = fork();
-  if (child > 0) _exit(0);
-  return child == 0;
+  return true;
 }
 
 /* One sync of the folder makes the claim, and the journal's name, outlast a power failure. */

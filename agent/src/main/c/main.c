@@ -21,9 +21,9 @@ int main(int count, char **words) {
   reset_signals();
   close_others(-1);
   umask(077);
-  if (count == 6 && strcmp(words[1], "run") == 0) {
+  if (count == 5 && strcmp(words[1], "launch") == 0) {
     enter(words[2]);
-    return claim_run(words[3], allows_root(words[4]), strtoll(words[5], NULL, 10));
+    return launch_runs(allows_root(words[3]), strtoll(words[4], NULL, 10));
   }
   if (count == 4 && strcmp(words[1], "settle") == 0) {
     enter(words[2]);
@@ -42,7 +42,7 @@ int main(int count, char **words) {
   if (count >= 4 && strcmp(words[1], "count") == 0) {
     return count_instructions(atoi(words[2]), count - 3, words + 3);
   }
-  die("Usage: run SPOOL RUN allow-root|refuse-root GRACE_MS\n"
+  die("Usage: launch SPOOL allow-root|refuse-root GRACE_MS\n"
       "       settle SPOOL RUN\n"
       "       hook TITLE LIMIT_MS PROGRAM [NAME=VALUE]...\n"
       "       count MILLISECONDS CPU...\n"

@@ -5,8 +5,14 @@
 #include <stdint.h>
 
 /*
- * Claims a recorded run and leaves a detached supervisor behind. Of any number of these for one
- * run, one wins; the others change nothing.
+ * Forks a supervisor for each "run" field of standard input. Once that run is claimed, or cannot be,
+ * it prints any reason and a zero byte.
+ */
+int launch_runs(bool allow_root, int64_t grace_ms);
+
+/*
+ * Claims a recorded run, lets go of the standard streams and supervises it. Of any number of these
+ * for one run, one wins; the others change nothing.
  */
 int claim_run(const char *run, bool allow_root, int64_t grace_ms);
 

@@ -63,36 +63,52 @@ static int stay_silent(int count, const void **messages, void **responses, void 
   return PAM_CONV_ERR;
 }
 
-/* The session is never closed: this process becomes the job, and limits need no undoing. */
-static const char *open_session(void *library, const char *user) {
+static void *load(void) { return dlopen("libpam.so.0", RTLD_NOW | RTLD_GLOBAL); }
+
+/* Reads the service's file, and loads the modules that it names. */
+static int start_service(void *library, const char *user, void **session) {
   int (*start)(const char *, const char *, const struct conversation *, const char *, void **) =
       dlsym(library, "pam_start_confdir");
   int (*start_in_etc)(const char *, const char *, const struct conversation *, void **) =
       dlsym(library, "pam_start");
+  static const struct conversation silence = {stay_silent, NULL};
+  /* Before version 1.4, Linux-PAM reads services from /etc/pam.d alone. */
+  return start != NULL ? start(SERVICE, user, &silence, "pam", session)
+                       : start_in_etc(SERVICE, user, &silence, session);
+}
+
+/* The session is never closed: this process becomes the job, and limits need no undoing. */
+static const char *open_session(void *library, const char *user) {
   int (*begin)(void *, int) = dlsym(library, "pam_open_session");
   const char *(*describe)(void *, int) = dlsym(library, "pam_strerror");
-  static const struct conversation silence = {stay_silent, NULL};
   void *session = NULL;
-  /* Before version 1.4, Linux-PAM reads services from /etc/pam.d alone. */
-  int status = start != NULL ? start(SERVICE, user, &silence, "pam", &session)
-                             : start_in_etc(SERVICE, user, &silence, &session);
+  int status = start_service(library, user, &session);
   if (status == PAM_SUCCESS) status = begin(session, PAM_SILENT);
   if (status == PAM_SUCCESS) return NULL;
   return format("The node cannot give '%s' their resource limits: %s. An administrator should "
                 "check limits.conf and %s; the system log has PAM's reason.",
                 user, describe(session, status),
-                start != NULL ? "pam/" SERVICE " in the agent's spool" : "/etc/pam.d/" SERVICE);
+                dlsym(library, "pam_start_confdir") != NULL ? "pam/" SERVICE " in the agent's spool"
+                                                            : "/etc/pam.d/" SERVICE);
+}
+
+void rlimits_preload(void) {
+  void *library = geteuid() == 0 ? load() : NULL;
+  void *unused;
+  if (library != NULL) start_service(library, "root", &unused);
 }
 
 const char *rlimits_take(const struct owner *owner) {
   if (geteuid() != 0) return NULL;
-  void *library = dlopen("libpam.so.0", RTLD_NOW | RTLD_GLOBAL);
+  void *library = load();
   set_usual();
   /* On a node without PAM, limits.conf means nothing to a login either. */
   return library == NULL ? NULL : open_session(library, owner->name);
 }
 
 #else
+
+void rlimits_preload(void) {}
 
 const char *rlimits_take(const struct owner *owner) {
   (void)owner;

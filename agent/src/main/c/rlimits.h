@@ -8,3 +8,6 @@
  * the spool. Returns NULL, or why not as a sentence.
  */
 const char *rlimits_take(const struct owner *owner);
+
+/* Loads PAM and its modules once for all the processes that this one forks. */
+void rlimits_preload(void);

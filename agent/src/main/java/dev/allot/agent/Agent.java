@@ -45,6 +45,7 @@ public final class Agent implements AutoCloseable {
   private final GrpcUplink uplink;
   private final AgentCore core;
   private final Caretaker caretaker;
+  private final Supervisors supervisors;
   private boolean closed;
 
   /**
@@ -143,7 +144,7 @@ public final class Agent implements AutoCloseable {
             .setBoot(settings.care().boot())
             .setHealthProblem(caretaker.firstProblem())
             .build();
-    Supervisors supervisors = new Supervisors(spool, program, threads, this::deliver);
+    supervisors = new Supervisors(spool, program, threads, this::deliver);
     core =
         new AgentCore(
             identity,
@@ -163,6 +164,7 @@ public final class Agent implements AutoCloseable {
       uplink.disconnect();
     }
     threads.shutdownNow();
+    supervisors.close();
     try {
       spool.close();
     } catch (IOException e) {

@@ -16,9 +16,12 @@ import dev.allot.platform.doctor.SelfCheck;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.tls.Tls;
 import dev.allot.platform.tls.TlsConfiguration;
+import io.grpc.MethodDescriptor.MethodType;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.MeterBinder;
+import io.micrometer.core.instrument.binder.grpc.GrpcClientObservationContext;
+import io.micrometer.core.instrument.binder.grpc.GrpcServerObservationContext;
 import io.micrometer.observation.ObservationPredicate;
 import java.net.InetAddress;
 import java.time.InstantSource;
@@ -128,5 +131,18 @@ class PlatformConfiguration {
     return (_, context) ->
         !(context instanceof ServerRequestObservationContext http
             && requireNonNull(http.getCarrier()).getRequestURI().startsWith("/actuator/"));
+  }
+
+  /** Agents' and the scheduler's streams last for days, and counting each message is dear. */
+  @Bean
+  ObservationPredicate withoutLastingStreams() {
+    return (_, context) ->
+        switch (context) {
+          case GrpcServerObservationContext server ->
+              server.getMethodType() != MethodType.BIDI_STREAMING;
+          case GrpcClientObservationContext client ->
+              client.getMethodType() != MethodType.BIDI_STREAMING;
+          default -> true;
+        };
   }
 }

@@ -12,6 +12,7 @@ import dev.allot.scheduler.audit.AuditSettings;
 import dev.allot.scheduler.leader.Leader;
 import dev.allot.scheduler.notices.NoticeSettings;
 import dev.allot.scheduler.oidc.OidcSettings;
+import dev.allot.scheduler.rest.DirectCalls;
 import dev.allot.scheduler.tokens.KeyCommands;
 import io.grpc.ManagedChannel;
 import io.grpc.inprocess.InProcessChannelBuilder;
@@ -69,9 +70,10 @@ public class SchedulerApplication {
   ManagedChannel publicApiChannel(
       @Value("${spring.grpc.server.inprocess.name}") String name,
       @Value("${management.tracing.export.enabled}") boolean traced,
-      ObservationRegistry observations) {
+      ObservationRegistry observations,
+      DirectCalls direct) {
     InProcessChannelBuilder builder =
-        InProcessChannelBuilder.forName(name).directExecutor().disableRetry();
+        InProcessChannelBuilder.forName(name).directExecutor().disableRetry().intercept(direct);
     // Only a trace needs this side of a call that is measured on the other.
     return (traced
             ? builder.intercept(new ObservationGrpcClientInterceptor(observations))

@@ -74,10 +74,9 @@ public final class SupervisorProgram {
     }
   }
 
-  /** Returns once the run is claimed, by the supervisor that this leaves behind or by another. */
-  void run(RunId id) throws IOException, InterruptedException {
-    String grace = Long.toString(killGrace.toMillis());
-    finish(start("run", spool, RunFile.stem(id), rootRule, grace));
+  /** Starts the process behind a {@link Launcher}. */
+  Process launcher() throws IOException {
+    return start("launch", spool, rootRule, Long.toString(killGrace.toMillis()));
   }
 
   /** Ends a claimed run whose supervisor is gone. */

@@ -35,6 +35,7 @@ public final class Supervisors implements Processes {
 
   private final FileSpool spool;
   private final SupervisorProgram program;
+  private final Launcher launcher;
   private final ExecutorService threads;
   private final Consumer<Consumer<AgentCore>> toCore;
 
@@ -49,6 +50,7 @@ public final class Supervisors implements Processes {
       Consumer<Consumer<AgentCore>> toCore) {
     this.spool = spool;
     this.program = program;
+    this.launcher = new Launcher(program);
     this.threads = threads;
     this.toCore = toCore;
   }
@@ -86,6 +88,11 @@ public final class Supervisors implements Processes {
     }
   }
 
+  /** Starts no more supervisors. Those that run go on. */
+  public void close() {
+    launcher.close();
+  }
+
   private void attend(RunId id, boolean launch) {
     CompletableFuture<Void> claimed = new CompletableFuture<>();
     lastOrders.put(id, claimed);
@@ -113,7 +120,7 @@ public final class Supervisors implements Processes {
     String problem = "Its record is gone from the spool.";
     for (int tries = 0; tries < LAUNCH_TRIES; tries++) {
       try {
-        program.run(id);
+        launcher.launch(id);
       } catch (IOException e) {
         problem = e.getMessage();
       }

@@ -338,7 +338,14 @@ public final class AllotCluster implements Contender {
   }
 
   private Process service(String name, List<String> arguments) throws IOException {
-    return bench.start(name, Map.of(), java(name, List.of("-Xmx4g"), arguments));
+    return bench.start(
+        name,
+        Map.of(),
+        java(
+            name,
+            List.of(
+                "-Xmx4g", "-XX:+UseCompactObjectHeaders", "-Dio.netty.machineId=02:00:00:00:00:02"),
+            arguments));
   }
 
   /** Options in ALLOT_JAVA_OPTIONS, such as for a flight recording, go to every JVM. */

@@ -3,12 +3,14 @@ package dev.allot.benchmarks.rig;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The time since it was made, and the CPU time that each part has used in it. */
@@ -16,12 +18,14 @@ public final class Stopwatch {
   private final Map<String, List<ProcessHandle>> parts = new LinkedHashMap<>();
   private final Map<String, Long> before = new HashMap<>();
   private final long began;
+  private final long busyBefore;
 
   /** The load client is always one of the parts. */
   public Stopwatch(Map<String, List<ProcessHandle>> others) {
     parts.put("client", List.of(ProcessHandle.current()));
     parts.putAll(others);
     parts.keySet().forEach(part -> before.put(part, micros(part)));
+    busyBefore = busyMicros();
     began = System.nanoTime();
   }
 
@@ -32,9 +36,20 @@ public final class Stopwatch {
   /** Adds the rate of jobs, and what each cost in each part. */
   public void stop(Results figures, String name, long jobs) {
     figures.add(name, jobs / seconds(), "jobs/s");
+    figures.add(name + "_cpu_machine", (double) (busyMicros() - busyBefore) / jobs, "us/job");
     before.forEach(
         (part, micros) ->
             figures.add(name + "_cpu_" + part, (double) (micros(part) - micros) / jobs, "us/job"));
+  }
+
+  /** Of all cores: in programs, in the kernel and in its interrupts. */
+  private static long busyMicros() {
+    try (Stream<String> lines = Files.lines(Path.of("/proc/stat"))) {
+      String[] ticks = lines.findFirst().orElseThrow().split(" +", -1);
+      return 10_000 * IntStream.of(1, 2, 3, 6, 7).mapToLong(at -> Long.parseLong(ticks[at])).sum();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private long micros(String part) {

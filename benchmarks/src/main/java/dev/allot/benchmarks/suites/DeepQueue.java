@@ -23,8 +23,8 @@ public final class DeepQueue {
     Backlog site = new Backlog(bench, NODES);
     AllotCluster allot = site.allot;
     List<Wish> serial = site.crowd.serial();
-    allot.submit(16, 40_000, serial);
-    Bench.await("the warm-up", 500, () -> allot.completed() >= 40_000);
+    allot.submit(16, 30_000, serial);
+    Bench.await("the warm-up", 500, () -> allot.completed() >= 30_000);
     site.occupy(NODES);
     int queued = 0;
     for (int depth = 10_000; depth <= deepest; depth *= 10) {

@@ -15,6 +15,7 @@ public final class Slot {
 
   // Kept at hand, because each start reads them of every node.
   private long cpus;
+  private long gpus;
   private long spareCpus;
   private long spareGpus;
   private int weight;
@@ -46,6 +47,15 @@ public final class Slot {
   /** The CPUs that no run has at present. */
   public long spareCpus() {
     return spareCpus;
+  }
+
+  public long cpus() {
+    return cpus;
+  }
+
+  /** Whether neither would be preferred to the other if both were idle. */
+  public boolean isLike(Slot other) {
+    return weight == other.weight && gpus == other.gpus && cpus == other.cpus;
   }
 
   public long spareGpus() {
@@ -86,6 +96,7 @@ public final class Slot {
   void describe(Node newNode) {
     node = newNode;
     cpus = node.capacity().get(Resources.CPU);
+    gpus = node.capacity().get(Resources.GPU);
     weight = node.weight();
     refresh();
   }

@@ -50,7 +50,7 @@ public final class Placer {
                 demand.usableGpus(free),
                 free.get(Resources.CPU),
                 free.get(Resources.GPU),
-                required.contains(slot.node().name()),
+                !required.isEmpty() && required.contains(slot.node().name()),
                 idle));
       }
     }

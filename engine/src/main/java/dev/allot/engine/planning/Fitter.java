@@ -12,6 +12,7 @@ import dev.allot.engine.jobs.Reason;
 import dev.allot.engine.placement.Placer;
 import dev.allot.engine.placement.Shortfall;
 import dev.allot.engine.placement.Shortlist;
+import dev.allot.engine.placement.Vacancies;
 import dev.allot.engine.policy.Reservation;
 import dev.allot.engine.policy.Sharing;
 import dev.allot.engine.resources.Constraints;
@@ -20,8 +21,8 @@ import dev.allot.engine.resources.Resources;
 import dev.allot.engine.resources.Share;
 import dev.allot.engine.spread.Arranger;
 import dev.allot.engine.spread.Shape;
+import dev.allot.engine.topology.Topology;
 import dev.allot.engine.venues.Venue;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -152,39 +153,34 @@ public final class Fitter {
   private List<Share> place(
       Request request, Venue venue, Window window, Function<List<Slot>, Arranger.Result> among) {
     work += venue.slots().size() / GLANCES;
-    long cpus = request.leastCpus();
-    if (!hasCpus(venue, window, cpus)) {
+    Vacancies open =
+        Vacancies.enough(venue.slots(), window, request, cluster.topology().equals(Topology.FLAT));
+    if (open.cpus() < request.leastCpus()) {
       return List.of();
     }
-    if (!window.beginsNow() || venue.partition().sharing().spreads()) {
+    if (venue.partition().sharing().spreads()) {
       return among.apply(venue.slots()).shares();
     }
-    if (Shortlist.suits(request)) {
-      Shortlist few = new Shortlist(venue.slots(), cpus);
+    List<Share> shares = place(request, open.slots(), window, among);
+    return open.settle(shares, cluster)
+        ? shares
+        : place(request, Vacancies.all(venue.slots(), window).slots(), window, among);
+  }
+
+  private List<Share> place(
+      Request request,
+      List<Slot> open,
+      Window window,
+      Function<List<Slot>, Arranger.Result> among) {
+    if (window.beginsNow() && Shortlist.suits(request)) {
+      Shortlist few = new Shortlist(open, request.leastCpus());
       List<Share> shares = among.apply(few.slots()).shares();
       if (shares.size() == 1
           && few.settlesOn(cluster.find(shares.getFirst().node()).orElseThrow(), window)) {
         return shares;
       }
     }
-    List<Slot> open = new ArrayList<>();
-    for (Slot slot : venue.slots()) {
-      if (slot.spareCpus() > 0) {
-        open.add(slot);
-      }
-    }
     return among.apply(open).shares();
-  }
-
-  private static boolean hasCpus(Venue venue, Window window, long cpus) {
-    long found = 0;
-    for (Slot slot : venue.slots()) {
-      found += Math.max(0, slot.freeCpus(window));
-      if (found >= cpus) {
-        return true;
-      }
-    }
-    return false;
   }
 
   /**

@@ -113,7 +113,8 @@ public final class Planner {
       int high = ends.placeAfter(last) - 1;
       if (fits.test(high == base ? first : ends.get(high))) {
         for (int low = base; low < high; ) {
-          int middle = Math.floorDiv(low + high, 2);
+          // Its very first moment is often the answer, so that is tried first.
+          int middle = low == base ? base : Math.floorDiv(low + high, 2);
           if (fits.test(middle == base ? first : ends.get(middle))) {
             high = middle;
           } else {

@@ -174,6 +174,7 @@ public final class Pass {
       Venues.Options options = line.options(in.venues());
       if (options.venues().isEmpty()) {
         waits.ruleOut(line, options.refusal());
+        continue;
       }
       Job head = line.jobs.getFirst();
       for (Venue venue : options.venues()) {

@@ -31,6 +31,9 @@ final class Tally {
     long grains;
     double seconds;
     long sinceMillis;
+
+    /** Who pays under the present tree, once that has been looked up. */
+    @Nullable Seat seat;
   }
 
   private final Ranking ranking;
@@ -57,6 +60,7 @@ final class Tally {
     for (Live one : live.values()) {
       one.seconds = 0;
       one.sinceMillis = nowMillis;
+      one.seat = null;
     }
     allotment = null;
     ranks = null;
@@ -137,7 +141,10 @@ final class Tally {
     List<Usage> fresh = new ArrayList<>();
     live.forEach(
         (key, one) -> {
-          Seat seat = accounts.payer(key.account(), key.user());
+          if (one.seat == null) {
+            one.seat = accounts.payer(key.account(), key.user());
+          }
+          Seat seat = one.seat;
           if (seat != null) {
             double seconds = secondsAt(one, nowMillis);
             raw[seat.index()] += seconds;

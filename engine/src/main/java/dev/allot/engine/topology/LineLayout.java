@@ -3,6 +3,7 @@ package dev.allot.engine.topology;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -52,13 +53,21 @@ final class LineLayout implements Layout {
     if (flat && !spots.stream().allMatch(Spot::idle)) {
       return Spots.take(spots, size, need);
     }
-    List<S> line = new ArrayList<>(spots);
-    line.sort(Comparator.comparingInt(this::place));
+    // A place and an index in one number, so that each name is looked up once.
+    long[] order = new long[spots.size()];
+    Arrays.setAll(order, index -> (long) place(spots.get(index)) << Integer.SIZE | index);
+    Arrays.sort(order);
+    List<S> line = new ArrayList<>(order.length);
+    int[] at = new int[order.length];
+    for (long both : order) {
+      at[line.size()] = (int) (both >> Integer.SIZE);
+      line.add(spots.get((int) both));
+    }
     if (line.stream().anyMatch(Spot::required)) {
       return aroundRequired(line, size, need);
     }
-    List<S> run = tightestRun(line, size, need);
-    return Spots.take(run.isEmpty() ? shortestStretch(line, size, need) : run, size, need);
+    List<S> run = tightestRun(line, at, size, need);
+    return Spots.take(run.isEmpty() ? shortestStretch(line, at, size, need) : run, size, need);
   }
 
   @Override
@@ -71,13 +80,14 @@ final class LineLayout implements Layout {
     return List.of();
   }
 
-  private <S extends Spot> List<S> tightestRun(List<S> line, ToIntFunction<S> size, long need) {
+  private static <S extends Spot> List<S> tightestRun(
+      List<S> line, int[] at, ToIntFunction<S> size, long need) {
     List<S> best = List.of();
     long bestTotal = Long.MAX_VALUE;
     long total = 0;
     for (int first = 0, end = 1; end <= line.size(); end++) {
       total += size.applyAsInt(line.get(end - 1));
-      if (end == line.size() || place(line.get(end)) != place(line.get(end - 1)) + 1) {
+      if (end == line.size() || at[end] != at[end - 1] + 1) {
         if (total >= need && total < bestTotal) {
           best = line.subList(first, end);
           bestTotal = total;
@@ -89,15 +99,18 @@ final class LineLayout implements Layout {
     return best;
   }
 
-  private <S extends Spot> List<S> shortestStretch(List<S> line, ToIntFunction<S> size, long need) {
+  private static <S extends Spot> List<S> shortestStretch(
+      List<S> line, int[] at, ToIntFunction<S> size, long need) {
     List<S> best = line;
+    int shortest = at[at.length - 1] - at[0];
     long total = 0;
     for (int first = 0, last = 0; last < line.size(); last++) {
       total += size.applyAsInt(line.get(last));
       while (total - size.applyAsInt(line.get(first)) >= need) {
         total -= size.applyAsInt(line.get(first++));
       }
-      if (total >= need && length(line.subList(first, last + 1)) < length(best)) {
+      if (total >= need && at[last] - at[first] < shortest) {
+        shortest = at[last] - at[first];
         best = line.subList(first, last + 1);
       }
     }
@@ -110,10 +123,6 @@ final class LineLayout implements Layout {
     int high = place(required.getLast());
     line.sort(Comparator.comparingInt(spot -> Math.max(low - place(spot), place(spot) - high)));
     return Spots.take(line, size, need);
-  }
-
-  private int length(List<? extends Spot> stretch) {
-    return place(stretch.getLast()) - place(stretch.getFirst());
   }
 
   private int place(Spot spot) {

@@ -21,7 +21,6 @@ import dev.allot.nodes.streams.Inbox;
 import dev.allot.nodes.streams.Link;
 import dev.allot.platform.errors.ApiErrors;
 import io.grpc.StatusRuntimeException;
-import java.time.Duration;
 import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -33,8 +32,14 @@ import java.util.Set;
  * Holds each agent's stream. Like the core it is deterministic, and called by one thread at a time.
  */
 public final class AgentDriver implements Driver {
-  public static final Duration HEARTBEAT = Duration.ofSeconds(2);
-  public static final Duration SILENT_AFTER = Duration.ofSeconds(10);
+  private static final long SHORTEST_BEAT_MILLIS = 2000;
+  private static final long LONGEST_BEAT_MILLIS = 30_000;
+
+  /** Each stream that is open slows a newcomer's heartbeat, so that all together stay cheap. */
+  private static final long BEAT_MILLIS_PER_STREAM = 2;
+
+  /** How late a heartbeat may be. */
+  private static final long LATE_MILLIS = 8000;
 
   private final Set<Session> sessions = new LinkedHashSet<>();
   private final Map<String, Session> attached = new HashMap<>();
@@ -76,10 +81,11 @@ public final class AgentDriver implements Driver {
   public void served(long millis) {
     for (Session session : List.copyOf(sessions)) {
       session.quietMillis += millis;
-      if (session.quietMillis >= SILENT_AFTER.toMillis()) {
+      if (session.quietMillis >= session.beatMillis + LATE_MILLIS) {
         session.close(
             ApiErrors.unavailable(
-                "No heartbeat came for %d s.".formatted(SILENT_AFTER.toSeconds())));
+                "No heartbeat came for %d s."
+                    .formatted((session.beatMillis + LATE_MILLIS) / 1000)));
       }
     }
   }
@@ -128,6 +134,7 @@ public final class AgentDriver implements Driver {
     final String node;
     final Link<AttachResponse> link;
     long quietMillis;
+    long beatMillis = SHORTEST_BEAT_MILLIS;
     Greeting greeting = new Greeting("", 0);
     RunTally runs = new RunTally(0);
 
@@ -201,8 +208,11 @@ public final class AgentDriver implements Driver {
       if (replaced != null) {
         replaced.close(ApiErrors.unavailable("A newer stream has replaced this one."));
       }
+      beatMillis =
+          Math.clamp(
+              BEAT_MILLIS_PER_STREAM * sessions.size(), SHORTEST_BEAT_MILLIS, LONGEST_BEAT_MILLIS);
       Welcome.Builder welcome =
-          Welcome.newBuilder().setHeartbeatInterval(Durations.fromMillis(HEARTBEAT.toMillis()));
+          Welcome.newBuilder().setHeartbeatInterval(Durations.fromMillis(beatMillis));
       send(node, AttachResponse.newBuilder().setWelcome(welcome));
       events.attached(node, AgentDriver.this, hello.getRunsList(), hello.getHealthProblem());
     }

@@ -9,12 +9,16 @@ import dev.allot.nodes.leader.NodeLeader;
 import dev.allot.nodes.leader.NodeTerm;
 import dev.allot.nodes.output.OutputRelay;
 import dev.allot.platform.calls.ResponseStream;
+import io.grpc.stub.ServerCallStreamObserver;
 import io.grpc.stub.StreamObserver;
 import org.springframework.grpc.server.service.GrpcService;
 
 /** The scheduler's door. */
 @GrpcService
 class ControlEndpoint extends NodeControlServiceGrpc.NodeControlServiceImplBase {
+  /** Asking for one order at a time would cost two changes of thread for each. */
+  private static final int READ_AHEAD = 16;
+
   private final NodeLeader leader;
   private final OutputRelay relay;
 
@@ -25,7 +29,9 @@ class ControlEndpoint extends NodeControlServiceGrpc.NodeControlServiceImplBase 
 
   @Override
   public StreamObserver<ControlRequest> control(StreamObserver<ControlResponse> events) {
-    return leader.stream(events, NodeTerm::openScheduler);
+    StreamObserver<ControlRequest> orders = leader.stream(events, NodeTerm::openScheduler);
+    ((ServerCallStreamObserver<ControlResponse>) events).request(READ_AHEAD);
+    return orders;
   }
 
   @Override

@@ -9,11 +9,15 @@ import dev.allot.engine.jobs.Job;
 import dev.allot.scheduler.commit.Command;
 import dev.allot.scheduler.commit.OrderSink;
 import dev.allot.scheduler.peers.Peers;
-import io.grpc.StatusException;
-import io.grpc.stub.BlockingClientCall;
+import io.grpc.CallOptions;
+import io.grpc.ClientCall;
+import io.grpc.Metadata;
+import io.grpc.Status;
 import java.util.List;
+import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -27,6 +31,10 @@ import org.slf4j.LoggerFactory;
 public final class NodeLink implements Runnable {
   private static final Logger LOG = LoggerFactory.getLogger(NodeLink.class);
   private static final int BEHIND = 2000;
+
+  /** Asking for one event at a time would cost two changes of thread for each. */
+  private static final int READ_AHEAD = 256;
+
   private static final int FIRST_PAUSE_MILLIS = 100;
   private static final int LONGEST_PAUSE_MILLIS = 1000;
 
@@ -36,8 +44,8 @@ public final class NodeLink implements Runnable {
   private final Peers peers;
   private final Consumer<Command> writer;
   private OrderEncoder encoder;
-  private boolean warned;
-  private int pauseMillis = FIRST_PAUSE_MILLIS;
+  private volatile boolean warned;
+  private volatile int pauseMillis = FIRST_PAUSE_MILLIS;
 
   public NodeLink(Peers peers, OrderEncoder encoder, Consumer<Command> writer) {
     this.peers = peers;
@@ -51,8 +59,9 @@ public final class NodeLink implements Runnable {
       while (true) {
         converse();
         encoder = encoder.next();
-        Thread.sleep(ThreadLocalRandom.current().nextInt(pauseMillis / 2, pauseMillis));
-        pauseMillis = Math.min(2 * pauseMillis, LONGEST_PAUSE_MILLIS);
+        int pause = pauseMillis;
+        Thread.sleep(ThreadLocalRandom.current().nextInt(pause / 2, pause));
+        pauseMillis = Math.min(2 * pause, LONGEST_PAUSE_MILLIS);
       }
     } catch (InterruptedException _) {
       LOG.debug("The term is over, and with it the stream to the node service");
@@ -60,27 +69,24 @@ public final class NodeLink implements Runnable {
   }
 
   private void converse() throws InterruptedException {
-    BlockingClientCall<ControlRequest, ControlResponse> call =
-        NodeControlServiceGrpc.newBlockingV2Stub(peers.nodes().channel())
-            .withCallCredentials(peers.identity())
-            .withWaitForReady()
-            .control();
+    ClientCall<ControlRequest, ControlResponse> call =
+        peers
+            .nodes()
+            .channel()
+            .newCall(
+                NodeControlServiceGrpc.getControlMethod(),
+                CallOptions.DEFAULT.withCallCredentials(peers.identity()).withWaitForReady());
     Sender sender = new Sender(call, encoder);
+    Receiver receiver = new Receiver(call, sender);
+    call.start(receiver, new Metadata());
+    call.request(READ_AHEAD);
     Thread sending = Thread.ofVirtual().name("node-orders").start(sender);
-    EventDecoder decoder = new EventDecoder(event -> writer.accept(new Command.Apply(event)));
     writer.accept(new Command.Attach(sender));
     try {
-      for (ControlResponse response = call.read(); response != null; response = call.read()) {
-        decoder.accept(response);
-        if (warned && decoder.isSynced()) {
-          LOG.info("The node service is back");
-          warned = false;
-          pauseMillis = FIRST_PAUSE_MILLIS;
-        }
-      }
-    } catch (StatusException | RuntimeException failure) {
-      if (!warned) {
-        LOG.warn("No job starts until the node service answers: {}", failure.getMessage());
+      Status end = receiver.end.take();
+      if (!end.isOk() && !warned) {
+        LOG.warn(
+            "No job starts until the node service answers: {}", end.asException().getMessage());
         warned = true;
       }
     } finally {
@@ -91,18 +97,54 @@ public final class NodeLink implements Runnable {
     }
   }
 
+  /** Passes events on to the writer. */
+  private final class Receiver extends ClientCall.Listener<ControlResponse> {
+    private final BlockingQueue<Status> end = new ArrayBlockingQueue<>(1);
+    private final EventDecoder decoder =
+        new EventDecoder(event -> writer.accept(new Command.Apply(event)));
+    private final ClientCall<?, ?> call;
+    private final Sender sender;
+
+    Receiver(ClientCall<?, ?> call, Sender sender) {
+      this.call = call;
+      this.sender = sender;
+    }
+
+    @Override
+    public void onMessage(ControlResponse response) {
+      decoder.accept(response);
+      if (warned && decoder.isSynced()) {
+        LOG.info("The node service is back");
+        warned = false;
+        pauseMillis = FIRST_PAUSE_MILLIS;
+      }
+      call.request(1);
+    }
+
+    @Override
+    public void onReady() {
+      sender.room.release();
+    }
+
+    @Override
+    public void onClose(Status status, Metadata trailers) {
+      end.add(status);
+    }
+  }
+
   /** Takes orders from the writer, and sends them on a thread that may wait. */
   private static final class Sender implements OrderSink, Runnable {
-    private final BlockingClientCall<ControlRequest, ControlResponse> call;
+    private final ClientCall<ControlRequest, ControlResponse> call;
     private final OrderEncoder encoder;
 
     /** Encoded only when their turn comes, so that no more than one script is in memory. */
     private final BlockingQueue<Supplier<ControlRequest>> waiting = new LinkedBlockingQueue<>();
 
+    private final Semaphore room = new Semaphore(0);
     private volatile boolean open = true;
     private long mostWaiting = MOST_WAITING_ORDERS;
 
-    Sender(BlockingClientCall<ControlRequest, ControlResponse> call, OrderEncoder encoder) {
+    Sender(ClientCall<ControlRequest, ControlResponse> call, OrderEncoder encoder) {
       this.call = call;
       this.encoder = encoder;
     }
@@ -133,11 +175,15 @@ public final class NodeLink implements Runnable {
     @Override
     public void run() {
       try {
-        boolean written = true;
-        while (written) {
-          written = call.write(waiting.take().get());
+        while (open) {
+          ControlRequest order = waiting.take().get();
+          room.drainPermits();
+          while (!call.isReady()) {
+            room.acquire();
+          }
+          call.sendMessage(order);
         }
-      } catch (InterruptedException | StatusException _) {
+      } catch (InterruptedException _) {
         LOG.debug("The stream to the node service has ended");
       } catch (RuntimeException failure) {
         call.cancel("An order could not be prepared: " + failure, failure);

@@ -95,10 +95,19 @@ final class FieldValues {
 
   /** Protobuf would turn half of a surrogate pair into a question mark. */
   private static String wellFormed(String text, String name) {
-    if (!UTF_8.newEncoder().canEncode(text)) {
+    if (hasSurrogates(text) && !UTF_8.newEncoder().canEncode(text)) {
       throw RestError.invalid(name, "holds half of a surrogate pair; send valid Unicode");
     }
     return text;
+  }
+
+  private static boolean hasSurrogates(String text) {
+    for (int at = 0; at < text.length(); at++) {
+      if (Character.isSurrogate(text.charAt(at))) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static BigDecimal number(String text) {

@@ -115,7 +115,7 @@ final class RestFilter extends HttpFilter {
         override != null && request.getMethod().equals("POST") ? override : request.getMethod();
     List<String> allowed = new ArrayList<>();
     for (Route route : routes) {
-      if (route.pattern().matcher(path).matches()) {
+      if (route.matches(path)) {
         if (route.verb().equals(verb)) {
           return route;
         }

@@ -59,6 +59,13 @@ record Route(
             .build());
   }
 
+  boolean matches(String path) {
+    return variables.isEmpty()
+        ? template.equals(path)
+        : path.regionMatches(0, template, 0, template.indexOf('{'))
+            && pattern.matcher(path).matches();
+  }
+
   /** Whether the answer is a stream of raw bytes. */
   boolean streamsBytes() {
     return method.isServerStreaming() && method.getOutputType().equals(HttpBody.getDescriptor());

@@ -19,7 +19,7 @@ import org.springframework.stereotype.Component;
  */
 @Component
 public class KnownContents {
-  private static final int REMEMBERED_HASHES = 10_000;
+  private static final int REMEMBERED_HASHES = 100_000;
 
   /** With the epoch that stored each, since another leader may have swept between two of ours. */
   private final Cache<String, Long> stored =

@@ -68,7 +68,9 @@ final class Layer {
 
   /** Those of its options that ask for memory. */
   List<Given> memory() {
-    return MEMORY_OPTIONS.stream().flatMap(name -> get(name).stream()).toList();
+    return given.isEmpty()
+        ? List.of()
+        : MEMORY_OPTIONS.stream().flatMap(name -> get(name).stream()).toList();
   }
 
   void forgetMemory() {

@@ -106,7 +106,13 @@ final class Merge {
 
   /** The use of an option that wins. */
   Optional<Given> get(String name) {
-    return layers.stream().flatMap(layer -> layer.get(name).stream()).findFirst();
+    for (Layer layer : layers) {
+      Optional<Given> given = layer.get(name);
+      if (given.isPresent()) {
+        return given;
+      }
+    }
+    return Optional.empty();
   }
 
   /** The use of an option in the script itself. */
