@@ -102,4 +102,21 @@ class RestartTest extends NodeFixture {
         .redirectOutput(folder.resolve("agent.log").toFile())
         .start();
   }
+
+  @Test
+  void theLauncherMayDieWithoutHarmToTheJobsBeforeOrAfter() throws Exception {
+    startAgent(true);
+    service.put(run(1, "echo $PPID > supervisor\n" + AWAIT_GO + "exit 3"));
+    ProcessHandle launcher =
+        ProcessHandle.of(Long.parseLong(awaitLines("supervisor", 1).getFirst()))
+            .flatMap(ProcessHandle::parent)
+            .orElseThrow();
+    assertThat(launcher.parent()).contains(ProcessHandle.current());
+
+    launcher.destroyForcibly();
+    service.put(run(2, "touch go; exit 4"));
+
+    assertThat(service.awaitEnd(2).getExitCode()).isEqualTo(4);
+    assertThat(service.awaitEnd(1).getExitCode()).isEqualTo(3);
+  }
 }

@@ -20,9 +20,11 @@ import dev.allot.engine.topology.Topology;
 import dev.allot.engine.venues.Venue;
 import dev.allot.engine.venues.Venues;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.ToIntFunction;
 import org.junit.jupiter.api.Test;
 
 /** What a pass leaves out to save time changes none of its choices. */
@@ -81,6 +83,60 @@ class ShortcutsTest {
       }
     }
     assertThat(placed).isBetween(2000, 7000);
+  }
+
+  @Test
+  void aSampleOfALargeClusterRefusesNoJobAndTakesNoHeavierNode() {
+    Random random = new Random(1);
+    Cluster cluster = new Cluster(Comparator.naturalOrder());
+    for (int number = 0; number < 1500; number++) {
+      // The few nodes with much memory come last, and the light ones after the heavy.
+      cluster.putNode(
+          new Node(
+              "n" + (10_000 + number),
+              Resources.of(4, number < 1450 ? 4000 : 64_000),
+              List.of(),
+              Set.of(),
+              number < 600 ? 1 : 0,
+              true));
+    }
+    Policy policy = new Site().policy(1);
+    Fitter fitter = new Fitter(cluster, new Calendar(policy), 0);
+    Venues venues = new Venues(policy, Accounts.NONE, cluster);
+    ToIntFunction<List<Share>> heaviest =
+        shares ->
+            shares.stream()
+                .mapToInt(share -> cluster.find(share.node()).orElseThrow().weight())
+                .max()
+                .orElse(-1);
+    Set<Integer> outcomes = new HashSet<>();
+    for (int id = 1; id <= 200; id++) {
+      Ask ask = Ask.job().in("batch").qos("normal");
+      switch (random.nextInt(4)) {
+        case 0 -> ask.tasks(1 + random.nextInt(4));
+        case 1 -> ask.tasks(1 + random.nextInt(200));
+        case 2 -> ask.tasks(1 + random.nextInt(300)).tasksPerNode(1);
+        default -> ask.nodes(1 + random.nextInt(3)).memory(Request.Memory.Per.NODE, 32_000);
+      }
+      JobSpec spec = ask.submission().spec();
+      Venue venue = venues.options(spec).venues().getFirst();
+      Window window = fitter.window(0, 100);
+
+      List<Share> shares =
+          fitter
+              .fit(Job.submitted(id, spec, Job.Hold.NONE, 0), spec.request(), venue, 0, 100)
+              .shares();
+
+      List<Share> amongAll =
+          new Placer(spec.request(), venue.slots(), slot -> slot.free(window), cluster.layout())
+              .place(true);
+      assertThat(heaviest.applyAsInt(shares))
+          .as("job %d", id)
+          .isEqualTo(heaviest.applyAsInt(amongAll));
+      outcomes.add(heaviest.applyAsInt(shares));
+      cluster.book(new Booking(window, shares, Resources.NONE));
+    }
+    assertThat(outcomes).containsExactlyInAnyOrder(-1, 0, 1);
   }
 
   @Test

@@ -6,6 +6,13 @@ public final class Printable {
 
   /** Replaces control characters, line ends and changes of writing direction with "?". */
   public static String line(String text) {
+    int plain = 0;
+    while (plain < text.length() && text.charAt(plain) >= ' ' && text.charAt(plain) <= '~') {
+      plain++;
+    }
+    if (plain == text.length()) {
+      return text;
+    }
     char[] characters = text.toCharArray();
     for (int i = 0; i < characters.length; i++) {
       char next = characters[i];

@@ -95,7 +95,10 @@ public final class Grants {
    * taken.
    */
   private List<Integer> cpus(int count, Predicate<RunId> isOver) {
-    if (held.values().stream().mapToInt(List::size).sum() + count > hardware.cpus().size()) {
+    int lacking =
+        held.values().stream().mapToInt(List::size).sum() + count - hardware.cpus().size();
+    // A node that claims many more CPUs than it has would ask of every run at every launch.
+    if (lacking > 0 && lacking <= 2 * hardware.cpus().size()) {
       held.keySet().removeIf(isOver);
     }
     Map<Integer, Long> users =

@@ -35,11 +35,17 @@ public final class Stopwatch {
 
   /** Adds the rate of jobs, and what each cost in each part. */
   public void stop(Results figures, String name, long jobs) {
-    figures.add(name, jobs / seconds(), "jobs/s");
+    double rate = jobs / seconds();
+    StringBuilder progress = new StringBuilder("%s: %.0f jobs/s; us/job:".formatted(name, rate));
+    figures.add(name, rate, "jobs/s");
     figures.add(name + "_cpu_machine", (double) (busyMicros() - busyBefore) / jobs, "us/job");
     before.forEach(
-        (part, micros) ->
-            figures.add(name + "_cpu_" + part, (double) (micros(part) - micros) / jobs, "us/job"));
+        (part, micros) -> {
+          double each = (double) (micros(part) - micros) / jobs;
+          figures.add(name + "_cpu_" + part, each, "us/job");
+          progress.append(" %s %.0f".formatted(part, each));
+        });
+    System.err.println(progress);
   }
 
   /** Of all cores: in programs, in the kernel and in its interrupts. */

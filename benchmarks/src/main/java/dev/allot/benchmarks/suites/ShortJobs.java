@@ -24,7 +24,8 @@ import java.util.random.RandomGenerator;
 /** Real processes on four nodes that each claim 64 CPUs. */
 public final class ShortJobs {
   private static final int ROUNDS = 3;
-  private static final int LATENCY_SAMPLES = 34;
+  private static final int LATENCY_SAMPLES = 100;
+  private static final int SETTLING_MILLIS = 100;
   private static final List<Wish> TRUE = List.of(Wish.small("/bin/true"));
 
   private ShortJobs() {}
@@ -41,8 +42,15 @@ public final class ShortJobs {
     try (SlurmCluster slurm = new SlurmCluster(bench, 4, 64)) {
       for (int round = 0; round < ROUNDS; round++) {
         for (Contender cluster : List.of(slurm, allot)) {
-          run(cluster, cluster.equals(slurm) ? 1000 : 4000, figures);
-          requireNonNull(latencies.get(cluster.name())).addAll(latencies(bench, cluster, round));
+          run(cluster, cluster.equals(slurm) ? 1000 : 3000, figures);
+        }
+      }
+      RandomGenerator random = new SplittableRandom(1);
+      for (int sample = 0; sample < LATENCY_SAMPLES; sample++) {
+        // Random, so that submissions do not fall in step with a timer.
+        Thread.sleep(random.nextInt(1000));
+        for (Contender cluster : List.of(slurm, allot)) {
+          requireNonNull(latencies.get(cluster.name())).add(latency(bench, cluster));
         }
       }
     }
@@ -76,24 +84,17 @@ public final class ShortJobs {
     watch.stop(figures, cluster.name() + "_array", jobs);
   }
 
-  /** The pauses are random, so that submissions do not fall in step with a timer. */
-  private static List<Double> latencies(Bench bench, Contender cluster, int seed) throws Exception {
+  private static double latency(Bench bench, Contender cluster) throws Exception {
     Path fifo = bench.folder().resolve("started");
     byte[] request = cluster.submission(Wish.small("echo > " + fifo));
-    RandomGenerator random = new SplittableRandom(seed);
-    List<Double> millis = new ArrayList<>();
+    Thread.sleep(SETTLING_MILLIS);
     try (KeptConnection http = cluster.connect()) {
-      while (millis.size() < LATENCY_SAMPLES) {
-        Thread.sleep(random.nextInt(100, 1100));
-        long began = System.nanoTime();
-        http.send(request);
-        try (InputStream line = Files.newInputStream(fifo)) {
-          line.transferTo(OutputStream.nullOutputStream());
-        }
-        millis.add(Bench.secondsSince(began) * 1000);
+      long began = System.nanoTime();
+      http.send(request);
+      try (InputStream line = Files.newInputStream(fifo)) {
+        line.transferTo(OutputStream.nullOutputStream());
       }
+      return Bench.secondsSince(began) * 1000;
     }
-    Bench.await("an idle cluster", 250, () -> cluster.command("squeue", "-h").isEmpty());
-    return millis;
   }
 }

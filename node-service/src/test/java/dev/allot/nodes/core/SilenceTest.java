@@ -13,6 +13,7 @@ import dev.allot.api.internal.v1.AttachRequest;
 import dev.allot.api.internal.v1.AttachResponse;
 import dev.allot.api.internal.v1.EndCause;
 import dev.allot.api.internal.v1.RunEnd;
+import dev.allot.nodes.Messages;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -186,5 +187,21 @@ class SilenceTest extends TermFixture {
     assertThat(ends()).hasSize(1);
     assertThat(term.operations().list("", 10)).isEmpty();
     assertThat(store.load()).isEmpty();
+  }
+
+  @Test
+  void inAVeryLargeClusterHeartbeatsAreRarerAndAreAwaitedForLonger() {
+    sync(1);
+    for (int number = 1; number < 3000; number++) {
+      attach("n" + number);
+    }
+    Peer<AttachRequest, AttachResponse> last = open("last", Messages.hello("last"));
+
+    assertThat(last.received.remove().getWelcome().getHeartbeatInterval().getSeconds())
+        .isEqualTo(6);
+    pass(13);
+    assertThat(state("last")).isEqualTo("IDLE");
+    pass(1);
+    assertThat(state("last")).isEqualTo("NOT_RESPONDING");
   }
 }

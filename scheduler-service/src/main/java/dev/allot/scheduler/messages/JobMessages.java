@@ -1,5 +1,8 @@
 package dev.allot.scheduler.messages;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Maps;
 import com.google.protobuf.util.Durations;
 import com.google.protobuf.util.Timestamps;
 import dev.allot.api.v1.JobPriority;
@@ -16,15 +19,22 @@ import dev.allot.engine.priority.Priorities;
 import dev.allot.engine.queue.Waits;
 import dev.allot.engine.spread.Spreading;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 
 /** A job as the API shows it. */
 public final class JobMessages {
+  private static final Map<JobState, dev.allot.api.v1.JobState> STATES =
+      Maps.immutableEnumMap(
+          Maps.toMap(
+              List.of(JobState.values()),
+              state -> dev.allot.api.v1.JobState.valueOf("JOB_STATE_" + state.slurmName())));
+
   private JobMessages() {}
 
   public static dev.allot.api.v1.JobState state(JobState state) {
-    return dev.allot.api.v1.JobState.valueOf("JOB_STATE_" + state.slurmName());
+    return requireNonNull(STATES.get(state));
   }
 
   /** The job as any client may see it at a moment. */

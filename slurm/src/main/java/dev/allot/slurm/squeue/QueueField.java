@@ -233,28 +233,30 @@ public record QueueField(
   }
 
   /** Amounts sort by size, and everything else by its text, with numbers in it by value. */
-  Comparator<Job> order(Style style) {
+  QueueOrder.Key order(Style style) {
     return switch (letter) {
-      case "i", "F" -> ArrayRows.ORDER;
+      case "i", "F" -> QueueOrder.byId();
       case "p", "Q" ->
-          Comparator.comparingDouble(
+          QueueOrder.byAmount(
               job -> isHeld(job) ? Double.NEGATIVE_INFINITY : JobFacts.priority(job));
-      case "y" -> Comparator.comparingInt(Job::getNice);
-      case "A" -> Comparator.comparingLong(job -> Long.parseLong(job.getId()));
-      case "M" -> Comparator.comparingLong(job -> job.getRunTime().getSeconds());
-      case "l" -> Comparator.comparingLong(QueueField::limitSeconds);
+      case "y" -> QueueOrder.byAmount(Job::getNice);
+      case "A" -> QueueOrder.byAmount(job -> (double) Long.parseLong(job.getId()));
+      case "M" -> QueueOrder.byAmount(job -> (double) job.getRunTime().getSeconds());
+      case "l" -> QueueOrder.byAmount(job -> (double) limitSeconds(job));
       case "L" ->
-          Comparator.comparingLong(job -> limitSeconds(job) - job.getRunTime().getSeconds());
+          QueueOrder.byAmount(
+              job -> (double) limitSeconds(job) - (double) job.getRunTime().getSeconds());
       case "m" ->
-          Comparator.comparingLong(
+          QueueOrder.byAmount(
               job ->
-                  job.getResources().getMemoryPerNodeMib()
-                      + job.getResources().getMemoryPerCpuMib());
-      case "C" -> Comparator.comparingLong(JobFacts::cpus);
-      case "D" -> Comparator.comparingLong(JobFacts::nodes);
+                  (double)
+                      (job.getResources().getMemoryPerNodeMib()
+                          + job.getResources().getMemoryPerCpuMib()));
+      case "C" -> QueueOrder.byAmount(job -> (double) JobFacts.cpus(job));
+      case "D" -> QueueOrder.byAmount(job -> (double) JobFacts.nodes(job));
       case "N", "B", "R", "c", "K" ->
-          Comparator.comparing(job -> value.apply(job, style), HostList.ORDER);
-      default -> Comparator.comparing(job -> value.apply(job, style));
+          QueueOrder.byText(job -> value.apply(job, style), HostList.ORDER);
+      default -> QueueOrder.byText(job -> value.apply(job, style), Comparator.naturalOrder());
     };
   }
 

@@ -22,15 +22,10 @@ import java.time.Duration;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Supplier;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** What an squeue command asks for, and what it prints. */
@@ -87,7 +82,7 @@ public final class Squeue {
   private final ZonedDateTime now;
   private final QueueField.Style style;
   private final RowFormat<QueueField> format;
-  private final Comparator<Job> order;
+  private final QueueOrder order;
 
   public Squeue(
       Arguments arguments, Map<String, String> environment, ZonedDateTime now, UnixUsers users) {
@@ -98,7 +93,7 @@ public final class Squeue {
     style = new QueueField.Style(now.getZone(), !arguments.has("noconvert"), users);
     format = format(arguments, environment);
     order =
-        order(
+        new QueueOrder(
             arguments
                 .last("sort")
                 .orElse(
@@ -167,18 +162,20 @@ public final class Squeue {
         arguments.has("array")
             || arguments.has("array-unique")
             || environment.containsKey("SQUEUE_ARRAY");
-    jobs.stream()
-        .filter(
-            job ->
-                licences.isEmpty()
-                    || licences.stream().anyMatch(job.getResources()::containsLicences))
-        .flatMap(
-            job ->
-                arguments.has("priority")
-                    ? Stream.of(job.getPartition().split(",", -1))
-                        .map(name -> job.toBuilder().setPartition(name).build())
-                    : Stream.of(job))
-        .sorted(order)
+    List<Job> rows =
+        jobs.stream()
+            .filter(
+                job ->
+                    licences.isEmpty()
+                        || licences.stream().anyMatch(job.getResources()::containsLicences))
+            .flatMap(
+                job ->
+                    arguments.has("priority")
+                        ? Stream.of(job.getPartition().split(",", -1))
+                            .map(name -> job.toBuilder().setPartition(name).build())
+                        : Stream.of(job))
+            .toList();
+    order.sorted(rows).stream()
         .flatMap(job -> unfolds ? ArrayRows.unfolded(job) : Stream.of(job))
         .forEach(
             job ->
@@ -233,21 +230,5 @@ public final class Squeue {
         .or(() -> Optional.ofNullable(environment.get("SQUEUE_FORMAT")).map(Squeue::ofLetters))
         .or(() -> Optional.ofNullable(environment.get("SQUEUE_FORMAT2")).map(Squeue::ofNames))
         .orElseGet(() -> ofLetters(DEFAULT_FORMAT));
-  }
-
-  private static Comparator<Job> order(String keys, QueueField.Style style) {
-    Comparator<Job> order = (_, _) -> 0;
-    Set<String> seen = new HashSet<>();
-    Matcher key = Pattern.compile("([+-]?)([^,])").matcher(keys + ",i");
-    while (key.find()) {
-      if (seen.add(key.group(2))) {
-        Comparator<Job> next =
-            QueueField.byLetter(key.group(2))
-                .orElseThrow(() -> new SyntaxException(QueueField.unknown(key.group(2))))
-                .order(style);
-        order = order.thenComparing(key.group(1).equals("-") ? next.reversed() : next);
-      }
-    }
-    return order;
   }
 }
