@@ -382,7 +382,11 @@ public final class Engine {
   private int startsPerRanking(int changesSoFar) {
     Accounts accounts = fairShare.accounts();
     return accounts.areEnforced()
-        ? 1 + changesSoFar / 32 + queue.size() / 256 + accounts.seats().size() / 16_384
+        ? 1
+            + changesSoFar / 32
+            + queue.size() / 256
+            + Math.max(0, queue.size() - 4096) / 32
+            + accounts.seats().size() / 16_384
         : Integer.MAX_VALUE;
   }
 

@@ -14,6 +14,9 @@ import dev.allot.api.v1.Role;
 import dev.allot.api.v1.SubmitJobRequest;
 import dev.allot.api.v1.TokenServiceGrpc;
 import dev.allot.platform.auth.BearerToken;
+import dev.allot.platform.auth.Caller;
+import dev.allot.platform.auth.Keys;
+import dev.allot.platform.auth.TokenSigner;
 import dev.allot.standalone.postgres.EmbeddedPostgres;
 import io.grpc.Grpc;
 import io.grpc.InsecureChannelCredentials;
@@ -26,11 +29,14 @@ import java.net.URI;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
@@ -131,12 +137,16 @@ public final class AllotCluster implements Contender {
   public SimulatedNodes addSimulatedNodes(int nodes, int cpus)
       throws InterruptedException, ExecutionException {
     SimulatedNodes simulated = new SimulatedNodes("127.0.0.1:" + NODES_PORT, cpus);
+    // Asking the scheduler for each token would take minutes.
+    TokenSigner signer = new TokenSigner(Keys.readSigning(bench.folder().resolve("keys")));
+    Instant expiry = Instant.now().plus(1, ChronoUnit.DAYS);
     Bench.together(
         4,
         first -> {
           for (int number = first; number < nodes; number += 4) {
             String node = "n" + (number + 1);
-            simulated.add(node, token(node, Role.ROLE_AGENT));
+            simulated.add(
+                node, signer.sign(UUID.randomUUID(), new Caller(node, Role.ROLE_AGENT, expiry)));
           }
         });
     awaitNodes(nodes);

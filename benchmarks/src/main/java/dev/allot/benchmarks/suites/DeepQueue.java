@@ -2,9 +2,11 @@ package dev.allot.benchmarks.suites;
 
 import dev.allot.benchmarks.rig.AllotCluster;
 import dev.allot.benchmarks.rig.Bench;
+import dev.allot.benchmarks.rig.Crowd;
 import dev.allot.benchmarks.rig.Results;
 import dev.allot.benchmarks.rig.Stopwatch;
 import dev.allot.benchmarks.rig.Wish;
+import java.util.Collections;
 import java.util.List;
 
 /** How costs grow with the queue, on 10,000 nodes. */
@@ -23,7 +25,8 @@ public final class DeepQueue {
     Backlog site = new Backlog(bench, NODES);
     AllotCluster allot = site.allot;
     List<Wish> serial = site.crowd.serial();
-    allot.submit(16, 30_000, serial);
+    allot.submit(16, 10_000, serial);
+    allot.submitInBatches(2, Crowd.USERS, user -> Collections.nCopies(20, serial.get(user)));
     Bench.await("the warm-up", 500, () -> allot.completed() >= 30_000);
     site.occupy(NODES);
     int queued = 0;

@@ -1,7 +1,9 @@
 package dev.allot.cli.client;
 
+import com.google.protobuf.ByteString;
 import com.google.protobuf.Empty;
 import com.google.protobuf.FieldMask;
+import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
 import com.google.protobuf.util.FieldMaskUtil;
 import dev.allot.api.v1.BatchControlJobsRequest;
@@ -22,10 +24,13 @@ import dev.allot.slurm.jobs.ArrayRows;
 import dev.allot.slurm.jobs.JobFacts;
 import dev.allot.slurm.jobs.Selection;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** The job calls, each tried again for as long as suits it. */
@@ -109,15 +114,44 @@ public final class Jobs {
               .setPageSize(PAGE_SIZE)
               .clearIds()
               .addAllIds(ids.subList(from, Math.min(ids.size(), from + IDS_PER_REQUEST)));
-      do {
-        ListJobsResponse page = page(request.build());
+      for (ListJobsResponse page : pages(request)) {
         page.getJobsList().stream()
             .filter(selection::keeps)
             .forEach(job -> jobs.put(job.getId(), job));
-        request.setPageToken(page.getNextPageToken());
-      } while (!request.getPageToken().isEmpty());
+      }
     }
     return ArrayRows.of(List.copyOf(jobs.values()), selection);
+  }
+
+  /** A page after the first is parsed on another thread, while the scheduler makes the next. */
+  private List<ListJobsResponse> pages(ListJobsRequest.Builder request) {
+    ListJobsResponse first = page(request.build());
+    if (first.getNextPageToken().isEmpty()) {
+      return List.of(first);
+    }
+    List<CompletableFuture<ListJobsResponse>> pages =
+        new ArrayList<>(List.of(CompletableFuture.completedFuture(first)));
+    for (List<ByteString> token = List.of(first.getNextPageTokenBytes()); !token.isEmpty(); ) {
+      String target = "/v1/jobs" + Http.query(request.setPageTokenBytes(token.getFirst()).build());
+      Empty unread =
+          Patience.BRIEF.call(
+              shell, () -> http.call("GET", target, null, Empty.getDefaultInstance()));
+      pages.add(pages.getLast().thenApplyAsync(_ -> parse(unread)));
+      token =
+          unread
+              .getUnknownFields()
+              .getField(ListJobsResponse.NEXT_PAGE_TOKEN_FIELD_NUMBER)
+              .getLengthDelimitedList();
+    }
+    return pages.stream().map(CompletableFuture::join).toList();
+  }
+
+  private static ListJobsResponse parse(Empty unread) {
+    try {
+      return ListJobsResponse.parseFrom(unread.toByteArray());
+    } catch (InvalidProtocolBufferException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   public Job update(Job job, FieldMask mask) {

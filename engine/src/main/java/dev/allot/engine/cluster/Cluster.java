@@ -30,6 +30,7 @@ public final class Cluster implements JobIndex {
   /** Also has nodes that runs hold but the node service has not described, or has removed. */
   private final Map<String, Slot> slots = new HashMap<>();
 
+  private final Glances glances = new Glances();
   private final Timeline licences = new Timeline();
   private final Moments begins = new Moments();
   private final Moments ends = new Moments();
@@ -65,6 +66,10 @@ public final class Cluster implements JobIndex {
       nodes = known.values().stream().map(Slot::node).toList();
     }
     return nodes;
+  }
+
+  public Glances glances() {
+    return glances;
   }
 
   public Topology topology() {
@@ -205,7 +210,7 @@ public final class Cluster implements JobIndex {
   }
 
   private Slot slot(String name) {
-    return slots.computeIfAbsent(name, _ -> new Slot(absent(name)));
+    return slots.computeIfAbsent(name, _ -> new Slot(absent(name), glances));
   }
 
   private static Node absent(String name) {
@@ -215,6 +220,7 @@ public final class Cluster implements JobIndex {
   private void forgetIfUnused(Slot slot) {
     if (slot.isIdle() && !slot.node().available() && !known.containsKey(slot.node().name())) {
       slots.remove(slot.node().name());
+      glances.release(slot.number());
     }
   }
 

@@ -9,22 +9,27 @@ public final class Slot {
   /** Stands for the GPUs that have no type, so that every GPU is booked under one type. */
   private static final String UNTYPED = Resources.GPU + ":";
 
+  private final Glances glances;
+  private final int number;
   private Node node;
   private final Timeline booked = new Timeline();
   private final BitSet busyGpus = new BitSet();
 
   // Kept at hand, because each start reads them of every node.
   private long cpus;
-  private long gpus;
+  private int kind;
   private long spareCpus;
   private long spareGpus;
   private int weight;
   private boolean promised;
   private Resources freeNow;
 
-  Slot(Node node) {
+  Slot(Node node, Glances glances) {
     this.node = node;
+    this.glances = glances;
+    number = glances.take();
     freeNow = node.capacity();
+    describe(node);
   }
 
   public Node node() {
@@ -53,9 +58,9 @@ public final class Slot {
     return cpus;
   }
 
-  /** Whether neither would be preferred to the other if both were idle. */
-  public boolean isLike(Slot other) {
-    return weight == other.weight && gpus == other.gpus && cpus == other.cpus;
+  /** Its number among the {@link Glances#kinds}. */
+  public int kind() {
+    return kind;
   }
 
   public long spareGpus() {
@@ -96,9 +101,10 @@ public final class Slot {
   void describe(Node newNode) {
     node = newNode;
     cpus = node.capacity().get(Resources.CPU);
-    gpus = node.capacity().get(Resources.GPU);
     weight = node.weight();
+    kind = glances.numberOf(new Glances.Kind(weight, node.capacity().get(Resources.GPU), cpus));
     refresh();
+    showGlance();
   }
 
   void change(Window window, Share share, int sign) {
@@ -108,6 +114,16 @@ public final class Slot {
       share.gpuIndices().forEach(index -> busyGpus.set(index, sign > 0));
       refresh();
     }
+    showGlance();
+  }
+
+  int number() {
+    return number;
+  }
+
+  private void showGlance() {
+    glances.set(
+        number, kind, spareCpus > 0 ? Window.NOW : booked.firstChange(), booked.lastChange());
   }
 
   private void refresh() {

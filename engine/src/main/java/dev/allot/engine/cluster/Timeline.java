@@ -79,6 +79,16 @@ final class Timeline {
     return peak;
   }
 
+  /** When the amounts first differ from the present ones. */
+  long firstChange() {
+    return isEmpty() ? Window.NOW : starts[1];
+  }
+
+  /** From when nothing is booked. */
+  long lastChange() {
+    return starts[steps - 1];
+  }
+
   /** Whether any booking begins in the future. */
   boolean hasRises() {
     return rises.size() > 0;

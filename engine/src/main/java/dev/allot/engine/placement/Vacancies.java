@@ -1,18 +1,21 @@
 package dev.allot.engine.placement;
 
 import dev.allot.engine.cluster.Cluster;
+import dev.allot.engine.cluster.Glances;
 import dev.allot.engine.cluster.Slot;
+import dev.allot.engine.cluster.Slots;
 import dev.allot.engine.cluster.Window;
 import dev.allot.engine.resources.Request;
 import dev.allot.engine.resources.Share;
+import dev.allot.engine.topology.Topology;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.function.ToLongFunction;
 
 /**
  * The nodes that have CPUs free in a window. A large cluster has thousands of free nodes that are
- * all alike, and where it does not matter how close a job's nodes are, the first few hundred of
- * each kind stand for the rest.
+ * all alike, and where it does not matter how close a job's nodes are, the first few of each kind
+ * stand for the rest.
  */
 public final class Vacancies {
   /** Among no more nodes than this, all are looked at. */
@@ -20,40 +23,76 @@ public final class Vacancies {
 
   private static final int SAMPLED = 128;
 
-  private static final class Kind {
-    final Slot first;
-    long count;
-
-    Kind(Slot first) {
-      this.first = first;
-    }
-  }
-
+  private final Cluster cluster;
   private final List<Slot> slots = new ArrayList<>();
-  private final List<Kind> kinds = new ArrayList<>();
-  private final boolean flat;
   private long cpus;
   private int leastWeight = Integer.MAX_VALUE;
   private boolean sampled;
 
-  private Vacancies(boolean flat) {
-    this.flat = flat;
+  /** It takes no more wholly free nodes of a kind than is said for that kind. */
+  private Vacancies(Cluster cluster, Slots all, Window window, ToLongFunction<Glances.Kind> most) {
+    this.cluster = cluster;
+    Glances glances = cluster.glances();
+    long[] wanted = glances.kinds().stream().mapToLong(most).toArray();
+    long[] found = new long[wanted.length];
+
+    for (int index = 0; index < all.size(); index++) {
+      int kind = glances.of(all, index, window);
+      if (kind == Glances.UNCLEAR) {
+        kind = lookAt(all.get(index), window);
+      }
+      if (kind >= 0 && found[kind]++ < wanted[kind]) {
+        slots.add(all.get(index));
+      }
+    }
+    for (int kind = 0; kind < found.length; kind++) {
+      if (found[kind] > 0) {
+        cpus += found[kind] * glances.kinds().get(kind).cpus();
+        leastWeight = Math.min(leastWeight, glances.kinds().get(kind).weight());
+        sampled |= found[kind] > wanted[kind];
+      }
+    }
   }
 
   /** With none left out. */
-  public static Vacancies all(List<Slot> slots, Window window) {
-    return new Vacancies(false).gather(slots, window, null);
+  public static Vacancies all(Cluster cluster, Slots slots, Window window) {
+    return new Vacancies(cluster, slots, window, _ -> Long.MAX_VALUE);
   }
 
   /** With only a sample of the wholly free nodes, if that is likely to do for the request. */
-  public static Vacancies enough(List<Slot> slots, Window window, Request request, boolean flat) {
-    boolean plain =
-        request.constraints().listed().isEmpty() && !request.constraints().features().alike();
-    return new Vacancies(flat)
-        .gather(
-            slots,
-            window,
-            slots.size() > LARGE && plain && (flat || Shortlist.suits(request)) ? request : null);
+  public static Vacancies enough(Cluster cluster, Slots slots, Window window, Request request) {
+    if (slots.size() <= LARGE
+        || !request.constraints().listed().isEmpty()
+        || request.constraints().features().alike()) {
+      return all(cluster, slots, window);
+    }
+    long cpus = request.leastCpus();
+    long nodes = Math.max(request.nodes(), request.maxNodes());
+    return new Vacancies(
+        cluster,
+        slots,
+        window,
+        kind ->
+            isFlat(cluster) || (Shortlist.suits(request) && cpus <= kind.cpus())
+                ? SAMPLED + 2 * Math.max(nodes, cpus / Math.max(1, kind.cpus()))
+                : Long.MAX_VALUE);
+  }
+
+  /**
+   * The nodes from which to word what a job lacks. Of a large cluster's full ones, some will do.
+   */
+  public static List<Slot> telling(Cluster cluster, Slots slots, Window window) {
+    if (slots.size() <= LARGE) {
+      return slots;
+    }
+    List<Slot> telling = new ArrayList<>();
+    for (int index = 0; index < slots.size(); index++) {
+      if (index % (slots.size() / SAMPLED) == 0
+          || cluster.glances().of(slots, index, window) != Glances.FULL) {
+        telling.add(slots.get(index));
+      }
+    }
+    return telling;
   }
 
   public List<Slot> slots() {
@@ -66,44 +105,29 @@ public final class Vacancies {
   }
 
   /** Whether a placement among these needs no second look at the nodes that were left out. */
-  public boolean settle(List<Share> shares, Cluster cluster) {
+  public boolean settle(List<Share> shares) {
     return !sampled
-        || ((flat ? !shares.isEmpty() : shares.size() == 1)
+        || ((isFlat(cluster) ? !shares.isEmpty() : shares.size() == 1)
             && shares.stream()
                 .allMatch(
                     share -> cluster.find(share.node()).orElseThrow().weight() == leastWeight));
   }
 
-  private Vacancies gather(List<Slot> all, Window window, @Nullable Request request) {
-    long wanted = request == null ? 0 : request.leastCpus();
-    long enough =
-        request == null ? 0 : SAMPLED + 2L * Math.max(request.nodes(), request.maxNodes());
-    for (Slot slot : all) {
-      long free = slot.freeCpus(window);
-      if (free > 0) {
-        cpus += free;
-        leastWeight = Math.min(leastWeight, slot.weight());
-        if (request != null
-            && free == slot.cpus()
-            && (flat || wanted <= free)
-            && (kindOf(slot).count++ - enough) * free > 2 * wanted) {
-          sampled = true;
-        } else {
-          slots.add(slot);
-        }
-      }
+  /** Takes a node that is partly free. Of one that is wholly free, it returns the kind. */
+  private int lookAt(Slot slot, Window window) {
+    long free = slot.freeCpus(window);
+    if (free == slot.cpus()) {
+      return slot.kind();
     }
-    return this;
+    if (free > 0) {
+      cpus += free;
+      leastWeight = Math.min(leastWeight, slot.weight());
+      slots.add(slot);
+    }
+    return Glances.UNCLEAR;
   }
 
-  /** A cluster has few kinds of node, and those of one kind mostly follow each other. */
-  private Kind kindOf(Slot slot) {
-    for (int at = kinds.size() - 1; at >= Math.max(0, kinds.size() - SAMPLED); at--) {
-      if (kinds.get(at).first.isLike(slot)) {
-        return kinds.get(at);
-      }
-    }
-    kinds.add(new Kind(slot));
-    return kinds.getLast();
+  private static boolean isFlat(Cluster cluster) {
+    return cluster.topology().equals(Topology.FLAT);
   }
 }

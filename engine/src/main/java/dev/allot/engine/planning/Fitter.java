@@ -21,7 +21,6 @@ import dev.allot.engine.resources.Resources;
 import dev.allot.engine.resources.Share;
 import dev.allot.engine.spread.Arranger;
 import dev.allot.engine.spread.Shape;
-import dev.allot.engine.topology.Topology;
 import dev.allot.engine.venues.Venue;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -50,7 +49,7 @@ public final class Fitter {
   private static final long SWEEP_BUDGET = 10_000_000;
 
   /** Reading a number of so many nodes costs as much as an offer of one. */
-  private static final int GLANCES = 8;
+  private static final int GLANCES = 32;
 
   private final Cluster cluster;
   private final Calendar calendar;
@@ -146,15 +145,15 @@ public final class Fitter {
           ? fit(job, request, venue, shapes.subList(0, shapes.size() - 1), atMillis, lengthMillis)
           : Fit.APART;
     }
-    return new Fit(shares, () -> among.apply(venue.slots()).lack().get());
+    return new Fit(
+        shares, () -> among.apply(Vacancies.telling(cluster, venue.slots(), window)).lack().get());
   }
 
   /** Makes offers of as few nodes as give as good a result as all would. */
   private List<Share> place(
       Request request, Venue venue, Window window, Function<List<Slot>, Arranger.Result> among) {
     work += venue.slots().size() / GLANCES;
-    Vacancies open =
-        Vacancies.enough(venue.slots(), window, request, cluster.topology().equals(Topology.FLAT));
+    Vacancies open = Vacancies.enough(cluster, venue.slots(), window, request);
     if (open.cpus() < request.leastCpus()) {
       return List.of();
     }
@@ -162,9 +161,9 @@ public final class Fitter {
       return among.apply(venue.slots()).shares();
     }
     List<Share> shares = place(request, open.slots(), window, among);
-    return open.settle(shares, cluster)
+    return open.settle(shares)
         ? shares
-        : place(request, Vacancies.all(venue.slots(), window).slots(), window, among);
+        : place(request, Vacancies.all(cluster, venue.slots(), window).slots(), window, among);
   }
 
   private List<Share> place(

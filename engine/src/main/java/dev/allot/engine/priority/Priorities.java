@@ -2,6 +2,8 @@ package dev.allot.engine.priority;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.allot.engine.accounts.Ranking;
+import dev.allot.engine.accounts.Seat;
 import dev.allot.engine.jobs.JobSpec;
 import dev.allot.engine.policy.Partition;
 import dev.allot.engine.policy.Policy;
@@ -88,8 +90,10 @@ public final class Priorities {
   }
 
   /** The points that a job's fair share gives beyond an even one. */
-  public double sharePoints(JobSpec spec) {
-    return (fairShare(spec) - Shares.EVEN) * weights.fairShare();
+  public double sharePoints(@Nullable Seat member, Ranking ranking) {
+    return shares == null
+        ? 0
+        : (shares.factor(member, ranking) - Shares.EVEN) * weights.fairShare();
   }
 
   public List<Factor> factors(JobSpec spec, Rank partition, Rank qos, long waitMillis) {

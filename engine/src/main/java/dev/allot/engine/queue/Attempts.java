@@ -93,14 +93,14 @@ final class Attempts {
   /** Whether the job's array, QOS or account allows no more for now. Notes the reason if so. */
   boolean isLimited(Turn turn) {
     Job job = turn.job();
-    ArrayProgress array = job.arrayId() == 0 ? null : desk.get(job.arrayId()).array();
+    ArrayProgress array = turn.line().arrayId == 0 ? null : desk.get(job.arrayId()).array();
     if (array != null && array.isAtThrottle()) {
       String message =
           "Its array may run %d at a time. It waits for one to end.".formatted(array.throttle());
       waits.ruleOut(turn.line(), new Reason("JobArrayTaskLimit", message));
       return true;
     }
-    if (!turn.venue().qos().hasLimits() && !in.caps().exist()) {
+    if (!turn.venue().hasQosLimits() && !in.caps().exist()) {
       return false;
     }
     Resources least = Quotas.footprint(job.spec().request());

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /**
  * Looks after the oldest job of each lane, so that no priority can starve it. It is promised a
@@ -28,8 +29,7 @@ final class Guard {
     this.attempts = attempts;
     this.nowMillis = nowMillis;
     if (in.backfill().guardOldest()) {
-      turns.forEach(
-          turn -> waiting.computeIfAbsent(turn.venue().lane(), _ -> new ArrayList<>()).add(turn));
+      waiting.putAll(turns.stream().collect(Collectors.groupingBy(turn -> turn.venue().lane())));
     }
     for (List<Turn> lane : waiting.values()) {
       double least =

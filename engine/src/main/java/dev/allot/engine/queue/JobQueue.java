@@ -35,10 +35,10 @@ public final class JobQueue implements JobIndex {
     Line left = null;
     if (before != null && before.isQueued()) {
       left = lineOf(before);
-      left.jobs.remove(before);
+      left.remove(before);
     }
     if (after.isQueued()) {
-      lines.computeIfAbsent(JobClass.of(after), Line::new).jobs.add(after);
+      lines.computeIfAbsent(JobClass.of(after), Line::new).add(after);
     }
     if (left != null && left.jobs.isEmpty()) {
       lines.remove(left.jobClass);

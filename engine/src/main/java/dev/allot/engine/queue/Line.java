@@ -13,12 +13,39 @@ final class Line {
       Comparator.comparingLong(Job::eligibleMillis).thenComparingLong(Job::id);
 
   final JobClass jobClass;
+
+  /** Whether its jobs ask for few switches. */
+  final boolean isChoosy;
+
+  final long arrayId;
+
   final NavigableSet<Job> jobs = new TreeSet<>(OLDEST);
+  private @Nullable Job first;
   private @Nullable Venues askedOf;
   private Venues.@Nullable Options options;
 
   Line(JobClass jobClass) {
     this.jobClass = jobClass;
+    this.arrayId = jobClass.arrayId();
+    this.isChoosy = jobClass.spec().request().constraints().switches() > 0;
+  }
+
+  void add(Job job) {
+    jobs.add(job);
+    first = null;
+  }
+
+  void remove(Job job) {
+    jobs.remove(job);
+    first = null;
+  }
+
+  /** Kept at hand, because each pass asks every line. */
+  Job first() {
+    if (first == null) {
+      first = jobs.getFirst();
+    }
+    return first;
   }
 
   Venues.Options options(Venues venues) {

@@ -79,7 +79,7 @@ public final class Pass {
   private static final int RESERVED_DEPTH = 20;
 
   /** Ranking a class costs as much as looking at so many nodes. */
-  private static final long CLASS_WORK = 4;
+  private static final long CLASS_WORK = 10;
 
   private final Inputs in;
   private final Desk desk;
@@ -176,14 +176,14 @@ public final class Pass {
         waits.ruleOut(line, options.refusal());
         continue;
       }
-      Job head = line.jobs.getFirst();
+      Job head = line.first();
       for (Venue venue : options.venues()) {
         Turn turn = Turn.of(line, venue, head, in.priorities(), nowMillis);
         if (!attempts.isLimited(turn)) {
           byStanding.computeIfAbsent(venue.standing(), _ -> new ArrayList<>()).add(turn);
         }
       }
-      if (Fitter.choosyUntil(head) > nowMillis) {
+      if (line.isChoosy && Fitter.choosyUntil(head) > nowMillis) {
         wakeMillis = Math.min(wakeMillis, Fitter.choosyUntil(head));
       }
     }

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Makes shares hold where order alone cannot. Narrow jobs fill every gap that wide ones leave, so
@@ -25,6 +26,7 @@ final class Restraint {
 
   private final Pass.Inputs in;
   private final long nowMillis;
+  private final boolean possible;
 
   /** For each level, the first job that found no room in an account that is short there. */
   private final Map<Level, Turn> shortOf = new HashMap<>();
@@ -32,15 +34,20 @@ final class Restraint {
   Restraint(Pass.Inputs in, long nowMillis) {
     this.in = in;
     this.nowMillis = nowMillis;
+    possible =
+        in.backfill().shareTolerance() > 0
+            && in.priorities().putSharesFirst()
+            && Stream.of(Ranking.values())
+                .anyMatch(
+                    ranking ->
+                        isLong(in.priorities().shares().of(ranking).longestBackloggedSince()));
   }
 
   void noteNoRoom(Turn turn) {
-    JobSpec spec = turn.job().spec();
-    if (in.backfill().shareTolerance() > 0
-        && in.priorities().putSharesFirst()
+    JobSpec spec = turn.line().jobClass.spec();
+    if (possible
         && spec.request().licences().isEmpty()
-        && nowMillis - ranks(spec).backloggedSince(spec.account())
-            >= in.backfill().maxPatienceSeconds() * 1000) {
+        && isLong(ranks(spec).backloggedSince(spec.account()))) {
       levels(turn, -in.backfill().shareTolerance())
           .forEach(level -> shortOf.putIfAbsent(level, turn));
     }
@@ -72,6 +79,10 @@ final class Restraint {
         : ranks(spec).levelsOffTarget(seat, offBy).stream()
             .map(parent -> new Level(turn.venue().lane(), Ranking.of(spec.request()), parent))
             .toList();
+  }
+
+  private boolean isLong(long sinceMillis) {
+    return nowMillis - sinceMillis >= in.backfill().maxPatienceSeconds() * 1000;
   }
 
   private Ranks ranks(JobSpec spec) {

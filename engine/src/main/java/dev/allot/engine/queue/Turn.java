@@ -13,7 +13,7 @@ import dev.allot.engine.venues.Venue;
 record Turn(Line line, Venue venue, Job job, double precedence, double priority, double claim) {
   static Turn of(Line line, Venue venue, Job job, Priorities priorities, long nowMillis) {
     Priorities.Base base = venue.base();
-    double share = priorities.sharePoints(job.spec());
+    double share = priorities.sharePoints(venue.member(), venue.ranking());
     double priority =
         base.points() + share + priorities.waitPoints(job.spec(), nowMillis - job.eligibleMillis());
     return priorities.putSharesFirst()

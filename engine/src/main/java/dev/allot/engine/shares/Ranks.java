@@ -4,6 +4,7 @@ import dev.allot.engine.accounts.Seat;
 import dev.allot.engine.accounts.Usage;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 
@@ -118,6 +119,11 @@ public final class Ranks {
    */
   public long backloggedSince(String account) {
     return backlogs.getOrDefault(account, Long.MAX_VALUE);
+  }
+
+  /** The earliest of those times. */
+  public long longestBackloggedSince() {
+    return backlogs.values().stream().min(Comparator.naturalOrder()).orElse(Long.MAX_VALUE);
   }
 
   /** The levels at which a seat is ranked, from the top down. */

@@ -6,6 +6,7 @@ import dev.allot.engine.accounts.Seat;
 import dev.allot.engine.jobs.JobSpec;
 import java.util.AbstractList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Both rankings, and the accounts that they are of. */
 public record Shares(Accounts accounts, Ranks cpu, Ranks gpu) {
@@ -18,11 +19,14 @@ public record Shares(Accounts accounts, Ranks cpu, Ranks gpu) {
 
   /** A job whose owner is not in its account comes last. */
   public double factor(JobSpec spec) {
+    return factor(accounts.member(spec.account(), spec.owner()), Ranking.of(spec.request()));
+  }
+
+  public double factor(@Nullable Seat member, Ranking ranking) {
     if (!accounts.areEnforced()) {
       return EVEN;
     }
-    Seat seat = accounts.member(spec.account(), spec.owner());
-    return seat == null ? 0 : of(Ranking.of(spec.request())).factor(seat);
+    return member == null ? 0 : of(ranking).factor(member);
   }
 
   public boolean isOverTarget(JobSpec spec) {

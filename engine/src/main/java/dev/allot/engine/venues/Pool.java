@@ -3,6 +3,7 @@ package dev.allot.engine.venues;
 import dev.allot.engine.cluster.Cluster;
 import dev.allot.engine.cluster.Node;
 import dev.allot.engine.cluster.Slot;
+import dev.allot.engine.cluster.Slots;
 import dev.allot.engine.jobs.Reason;
 import dev.allot.engine.placement.Placer;
 import dev.allot.engine.placement.Shortfall;
@@ -24,8 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param never why all the nodes together could not run it
  * @param outage why those in service could not
  */
-record Pool(
-    List<Slot> inService, List<Share> least, @Nullable Obstacle never, @Nullable Reason outage) {
+record Pool(Slots inService, List<Share> least, @Nullable Obstacle never, @Nullable Reason outage) {
   private static final int NAMED_NODES = 5;
 
   static Pool of(
@@ -56,12 +56,13 @@ record Pool(
       least = all.place(false);
     }
     if (least.isEmpty()) {
-      return new Pool(inService, least, never(request, partition, members, all.shortfall()), null);
+      return new Pool(
+          new Slots(inService), least, never(request, partition, members, all.shortfall()), null);
     }
     boolean runs =
         inService.size() == members.size()
             || !Placer.whenIdle(request, inService, cluster.layout()).place(false).isEmpty();
-    return new Pool(inService, least, null, runs ? null : outage(request, members));
+    return new Pool(new Slots(inService), least, null, runs ? null : outage(request, members));
   }
 
   private static Obstacle never(

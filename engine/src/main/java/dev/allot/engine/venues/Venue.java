@@ -1,6 +1,8 @@
 package dev.allot.engine.venues;
 
-import dev.allot.engine.cluster.Slot;
+import dev.allot.engine.accounts.Ranking;
+import dev.allot.engine.accounts.Seat;
+import dev.allot.engine.cluster.Slots;
 import dev.allot.engine.jobs.JobSpec;
 import dev.allot.engine.policy.Partition;
 import dev.allot.engine.policy.Policy;
@@ -8,6 +10,7 @@ import dev.allot.engine.policy.Qos;
 import dev.allot.engine.priority.Priorities;
 import dev.allot.engine.spread.Shape;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One partition as jobs of one class see it. Two venues are equal only if they are the same, which
@@ -16,19 +19,28 @@ import java.util.List;
 public final class Venue {
   private final Partition partition;
   private final Qos qos;
-  private final List<Slot> slots;
+  private final Slots slots;
   private final List<Shape> shapes;
   private final String lane;
   private final long leastCpus;
+  private final @Nullable Seat member;
+  private final Ranking ranking;
+  private final long standing;
+  private final boolean limited;
   private final Priorities.Base base;
 
   Venue(
       JobSpec spec,
       Partition partition,
       Qos qos,
-      List<Slot> slots,
+      Slots slots,
       List<Shape> shapes,
-      Priorities priorities) {
+      Priorities priorities,
+      @Nullable Seat member) {
+    this.member = member;
+    this.standing = Policy.standing(partition.rank(), qos.rank());
+    this.limited = qos.hasLimits();
+    this.ranking = Ranking.of(spec.request());
     this.shapes = shapes;
     this.partition = partition;
     this.qos = qos;
@@ -50,7 +62,7 @@ public final class Venue {
   }
 
   /** The nodes in service that the jobs may use, by name. */
-  public List<Slot> slots() {
+  public Slots slots() {
     return slots;
   }
 
@@ -73,7 +85,20 @@ public final class Venue {
     return base;
   }
 
+  /** The owner's seat in the jobs' account. */
+  public @Nullable Seat member() {
+    return member;
+  }
+
+  public Ranking ranking() {
+    return ranking;
+  }
+
   public long standing() {
-    return Policy.standing(partition.rank(), qos.rank());
+    return standing;
+  }
+
+  public boolean hasQosLimits() {
+    return limited;
   }
 }

@@ -89,10 +89,11 @@ public final class Venues {
                     pool.inService(),
                     cluster.layout(),
                     shares -> overLimit(spec, shares).isEmpty()),
-                priorities));
+                priorities,
+                accounts.member(spec.account(), spec.owner())));
       }
     }
-    return new Options(venues, refusal);
+    return new Options(List.copyOf(venues), refusal);
   }
 
   /** What keeps the job from ever running in this partition, as things are set up. */

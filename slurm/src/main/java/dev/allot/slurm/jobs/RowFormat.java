@@ -21,6 +21,7 @@ public record RowFormat<F>(String prefix, List<Column<F>> columns, List<String> 
   public static final int FITTING = -1;
 
   private static final int LONG_FORM_WIDTH = 20;
+  private static final int USUAL_LENGTH = 128;
   private static final Pattern SHORT_FORM =
       Pattern.compile("%(\\.?)(#|\\d*+)(.?)([^%]*+)", Pattern.DOTALL);
   private static final Pattern LONG_FORM =
@@ -113,7 +114,7 @@ public record RowFormat<F>(String prefix, List<Column<F>> columns, List<String> 
 
   /** A value is cut at its column's width, unless its field may run past it. */
   public String row(Function<F, String> value, Predicate<F> mayRunPast) {
-    StringBuilder row = new StringBuilder(prefix);
+    StringBuilder row = new StringBuilder(USUAL_LENGTH).append(prefix);
     for (Column<F> column : columns) {
       String text = Printable.line(value.apply(column.field));
       row.append(
