@@ -14,7 +14,12 @@ case $allot_module in
   agent) allot_options="-XX:+UseSerialGC -Xms16m -XX:MaxRAMPercentage=25" ;;
   controller) allot_options="-XX:+UseSerialGC -Xms16m -XX:MaxRAMPercentage=50" ;;
   # Classes, compiled code and network buffers need the rest of the container's limit.
-  *) allot_options="-XX:MaxRAMPercentage=60 -XX:+UseCompactObjectHeaders" ;;
+  *)
+    allot_options="-XX:MaxRAMPercentage=60 -XX:+UseCompactObjectHeaders"
+    # A JVM warns of this option where the kernel has no huge pages to give.
+    { read -r allot_pages </sys/kernel/mm/transparent_hugepage/enabled; } 2>/dev/null
+    case ${allot_pages-} in *"[madvise]"*) allot_options+=" -XX:+UseTransparentHugePages" ;; esac
+    ;;
 esac
 allot_jar=("$allot_home/lib/allot-$allot_module"-[0-9]*.jar)
 set -f

@@ -354,7 +354,10 @@ public final class AllotCluster implements Contender {
         java(
             name,
             List.of(
-                "-Xmx4g", "-XX:+UseCompactObjectHeaders", "-Dio.netty.machineId=02:00:00:00:00:02"),
+                "-Xmx4g",
+                "-XX:+UseCompactObjectHeaders",
+                "-XX:+UseTransparentHugePages",
+                "-Dio.netty.machineId=02:00:00:00:00:02"),
             arguments));
   }
 

@@ -16,7 +16,7 @@ public final class DeepQueue {
   private static final int SUBMISSIONS = 2000;
 
   /** While costs are compared, jobs come and go on only so many nodes, so that the queue stays. */
-  private static final int TURNING_NODES = 8;
+  private static final int TURNING_NODES = 64;
 
   private DeepQueue() {}
 
@@ -40,7 +40,7 @@ public final class DeepQueue {
         long before = allot.completed();
         watch = allot.stopwatch();
         site.nodes.endJobsOn(TURNING_NODES);
-        Bench.await("some starts", 200, () -> allot.completed() >= before + SUBMISSIONS);
+        Bench.await("some starts", 500, () -> allot.completed() >= before + SUBMISSIONS);
         site.nodes.endJobsOn(0);
         watch.stop(figures, "start_at_" + depth, allot.completed() - before);
       }

@@ -218,6 +218,7 @@ class JobEndpoint extends JobServiceGrpc.JobServiceImplBase {
 
   private List<Job> submit(List<SubmitJobRequest> requests, IntFunction<String> prefix) {
     long nodeNames = 0;
+    Invocations invocations = new Invocations();
     List<Submission> submissions = new ArrayList<>();
     Set<String> requestIds = new HashSet<>();
     for (SubmitJobRequest request : requests) {
@@ -226,7 +227,8 @@ class JobEndpoint extends JobServiceGrpc.JobServiceImplBase {
         throw ApiErrors.invalid(
             itemPrefix + "requestId", "is also an earlier job's in this call. Give each its own.");
       }
-      submissions.add(Submission.read(request, Caller.current(), sendsMail, itemPrefix));
+      submissions.add(
+          Submission.read(request, Caller.current(), sendsMail, itemPrefix, invocations));
       Constraints constraints = submissions.getLast().constraints();
       nodeNames += constraints.listed().size() + constraints.excluded().size();
       if (nodeNames > MAX_NODE_NAMES) {

@@ -1,6 +1,5 @@
 package dev.allot.scheduler.jobs;
 
-import dev.allot.api.internal.v1.Invocation;
 import dev.allot.api.v1.SubmitJobRequest;
 import dev.allot.engine.Event;
 import dev.allot.engine.jobs.Dependencies;
@@ -17,7 +16,6 @@ import dev.allot.scheduler.commit.Content;
 import dev.allot.scheduler.messages.ArrayMessages;
 import dev.allot.scheduler.messages.DependencyMessages;
 import dev.allot.scheduler.messages.JobMessages;
-import dev.allot.scheduler.messages.Syntax;
 import dev.allot.scheduler.nodes.JobAccess;
 import dev.allot.scheduler.profiles.ProfileChecks;
 import dev.allot.slurm.Printable;
@@ -28,7 +26,6 @@ import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -40,12 +37,9 @@ import java.util.stream.Stream;
  */
 public record Submission(Command.NewJob job, List<String> warnings, List<String> idleOnPods) {
   private static final int MAX_SCRIPT_BYTES = 4 << 20;
-  private static final int MAX_INVOCATION_BYTES = 1 << 20;
   private static final int MAX_REQUEST_ID = 128;
-  private static final int MAX_PATH = 4096;
+  static final int MAX_PATH = 4096;
   private static final int MAX_SHOWN = 2048;
-  private static final int DEFAULT_UMASK = 0b000_010_010;
-  private static final int WIDEST_UMASK = 0b111_111_111;
 
   /**
    * Reads a request, its script's directives included.
@@ -54,6 +48,15 @@ public record Submission(Command.NewJob job, List<String> warnings, List<String>
    */
   public static Submission read(
       SubmitJobRequest given, Caller caller, boolean sendsMail, String prefix) {
+    return read(given, caller, sendsMail, prefix, new Invocations());
+  }
+
+  static Submission read(
+      SubmitJobRequest given,
+      Caller caller,
+      boolean sendsMail,
+      String prefix,
+      Invocations invocations) {
     if (given.getScriptBytes().size() > MAX_SCRIPT_BYTES) {
       throw ApiErrors.invalid(
           prefix + "script",
@@ -77,7 +80,7 @@ public record Submission(Command.NewJob job, List<String> warnings, List<String>
     SubmitJobRequest request =
         MailWishes.checked(applied.request(), sendsMail, prefix, warnings::add);
     Content script = Content.of(request.getScriptBytes());
-    Content invocation = Content.of(invocation(request, prefix).toByteString());
+    Content invocation = invocations.of(request, prefix);
     JobSpec.Payload payload =
         new JobSpec.Payload(
             Names.text(prefix + "requestId", request.getRequestId(), MAX_REQUEST_ID),
@@ -197,59 +200,5 @@ public record Submission(Command.NewJob job, List<String> warnings, List<String>
     boolean cut = text.codePointCount(0, text.length()) > MAX_SHOWN;
     return Printable.line(
         cut ? text.substring(0, text.offsetByCodePoints(0, MAX_SHOWN)) + "..." : text);
-  }
-
-  private static Invocation invocation(SubmitJobRequest request, String prefix) {
-    if (request.getUmask() < 0 || request.getUmask() > WIDEST_UMASK) {
-      throw ApiErrors.invalid(prefix + "umask", "is out of range. Give 0 to 511 (octal 777).");
-    }
-    if (request.getArgsList().stream().anyMatch(Submission::hasNul)) {
-      throw ApiErrors.invalid(prefix + "args", "holds a NUL character, which no argument can.");
-    }
-    request
-        .getEnvironmentMap()
-        .forEach(
-            (name, value) -> {
-              if (name.isEmpty() || name.contains("=") || hasNul(name) || hasNul(value)) {
-                throw ApiErrors.invalid(
-                    prefix + "environment",
-                    ApiErrors.quote(name)
-                        + " cannot be a variable. A name is not empty and has no \"=\", and"
-                        + " neither name nor value has a NUL character.");
-              }
-            });
-    Invocation.Builder builder =
-        Invocation.newBuilder()
-            .addAllArgs(request.getArgsList())
-            .setMailType(request.getMailType())
-            .setMailUser(request.getMailUser())
-            .setProfileScale(request.getProfileScale())
-            // Sorted, so that equal environments have equal hashes.
-            .putAllEnvironment(new TreeMap<>(request.getEnvironmentMap()))
-            // The job gets its own, and the submitter's must not be stored.
-            .removeEnvironment(JobAccess.TOKEN)
-            .setLoginEnvironment(!request.hasLoginEnvironment() || request.getLoginEnvironment())
-            .setSubmitDir(Names.text(prefix + "submitDir", request.getSubmitDir(), MAX_PATH))
-            .setSubmitHost(JobFields.text(prefix + "submitHost", request.getSubmitHost()))
-            .setUmask(request.hasUmask() ? request.getUmask() : DEFAULT_UMASK);
-    if (request.hasAppendOutput()) {
-      builder.setAppendOutput(request.getAppendOutput());
-    }
-    if (request.hasSignal()) {
-      builder.setWarning(
-          Syntax.read(prefix + "signal", () -> SignalSpec.parse(request.getSignal())));
-    }
-    Invocation invocation = builder.build();
-    if (invocation.getSerializedSize() > MAX_INVOCATION_BYTES) {
-      throw ApiErrors.invalid(
-          prefix + "environment",
-          "is %,d bytes with the arguments, and the limit is 1 MiB. Send fewer variables."
-              .formatted(invocation.getSerializedSize()));
-    }
-    return invocation;
-  }
-
-  private static boolean hasNul(String text) {
-    return text.indexOf('\0') >= 0;
   }
 }

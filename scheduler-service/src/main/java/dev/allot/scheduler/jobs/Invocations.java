@@ -1,0 +1,95 @@
+package dev.allot.scheduler.jobs;
+
+import dev.allot.api.internal.v1.Invocation;
+import dev.allot.api.v1.SubmitJobRequest;
+import dev.allot.platform.errors.ApiErrors;
+import dev.allot.platform.fields.Names;
+import dev.allot.scheduler.commit.Content;
+import dev.allot.scheduler.messages.Syntax;
+import dev.allot.scheduler.nodes.JobAccess;
+import dev.allot.slurm.values.SignalSpec;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Checks and packs how the jobs of one call are to be run. Most have the environment of the job
+ * before, which is then not sorted, packed and hashed again.
+ */
+final class Invocations {
+  private static final int MAX_INVOCATION_BYTES = 1 << 20;
+  private static final int DEFAULT_UMASK = 0b000_010_010;
+  private static final int WIDEST_UMASK = 0b111_111_111;
+
+  private record Packed(Invocation rest, Map<String, String> environment, Content content) {}
+
+  private @Nullable Packed last;
+
+  Content of(SubmitJobRequest request, String prefix) {
+    Invocation rest = withoutEnvironment(request, prefix);
+    Map<String, String> environment = request.getEnvironmentMap();
+    if (last == null || !last.rest().equals(rest) || !last.environment().equals(environment)) {
+      last = new Packed(rest, environment, pack(rest, environment, prefix));
+    }
+    return last.content();
+  }
+
+  private static Content pack(Invocation rest, Map<String, String> environment, String prefix) {
+    environment.forEach(
+        (name, value) -> {
+          if (name.isEmpty() || name.contains("=") || hasNul(name) || hasNul(value)) {
+            throw ApiErrors.invalid(
+                prefix + "environment",
+                ApiErrors.quote(name)
+                    + " cannot be a variable. A name is not empty and has no \"=\", and"
+                    + " neither name nor value has a NUL character.");
+          }
+        });
+    Invocation invocation =
+        rest.toBuilder()
+            // Sorted, so that equal environments have equal hashes.
+            .putAllEnvironment(new TreeMap<>(environment))
+            // The job gets its own, and the submitter's must not be stored.
+            .removeEnvironment(JobAccess.TOKEN)
+            .build();
+    if (invocation.getSerializedSize() > MAX_INVOCATION_BYTES) {
+      throw ApiErrors.invalid(
+          prefix + "environment",
+          "is %,d bytes with the arguments, and the limit is 1 MiB. Send fewer variables."
+              .formatted(invocation.getSerializedSize()));
+    }
+    return Content.of(invocation.toByteString());
+  }
+
+  private static Invocation withoutEnvironment(SubmitJobRequest request, String prefix) {
+    if (request.getUmask() < 0 || request.getUmask() > WIDEST_UMASK) {
+      throw ApiErrors.invalid(prefix + "umask", "is out of range. Give 0 to 511 (octal 777).");
+    }
+    if (request.getArgsList().stream().anyMatch(Invocations::hasNul)) {
+      throw ApiErrors.invalid(prefix + "args", "holds a NUL character, which no argument can.");
+    }
+    Invocation.Builder builder =
+        Invocation.newBuilder()
+            .addAllArgs(request.getArgsList())
+            .setMailType(request.getMailType())
+            .setMailUser(request.getMailUser())
+            .setProfileScale(request.getProfileScale())
+            .setLoginEnvironment(!request.hasLoginEnvironment() || request.getLoginEnvironment())
+            .setSubmitDir(
+                Names.text(prefix + "submitDir", request.getSubmitDir(), Submission.MAX_PATH))
+            .setSubmitHost(JobFields.text(prefix + "submitHost", request.getSubmitHost()))
+            .setUmask(request.hasUmask() ? request.getUmask() : DEFAULT_UMASK);
+    if (request.hasAppendOutput()) {
+      builder.setAppendOutput(request.getAppendOutput());
+    }
+    if (request.hasSignal()) {
+      builder.setWarning(
+          Syntax.read(prefix + "signal", () -> SignalSpec.parse(request.getSignal())));
+    }
+    return builder.build();
+  }
+
+  private static boolean hasNul(String text) {
+    return text.indexOf('\0') >= 0;
+  }
+}
