@@ -8,7 +8,7 @@
 #include "basics.h"
 #include "fields.h"
 #include "modes.h"
-#include "rlimits.h"
+#include "owner.h"
 
 /* The child lets go of its standard error once the run is claimed, or says there why it is not. */
 static bool fork_supervisor(const char *run, bool allow_root, int64_t grace_ms,
@@ -34,7 +34,7 @@ static bool fork_supervisor(const char *run, bool allow_root, int64_t grace_ms,
 
 int launch_runs(bool allow_root, int64_t grace_ms) {
   signal(SIGCHLD, SIG_IGN);
-  rlimits_preload();
+  owner_preload();
   struct fields requests = {0};
   while (fields_read(&requests, STDIN_FILENO) > 0) {
     size_t cursor = 0;

@@ -1,13 +1,30 @@
 #include "owner.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <grp.h>
 #include <pwd.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "basics.h"
 #include "rlimits.h"
+
+/* Looking up a user would load them too, but might wait for a directory and keep a socket open. */
+void owner_preload(void) {
+  rlimits_preload();
+  FILE *sources = fopen("/etc/nsswitch.conf", "re");
+  if (sources == NULL) return;
+  for (char line[1024]; fgets(line, sizeof line, sources) != NULL;) {
+    if (strncmp(line, "group:", strlen("group:")) != 0) continue;
+    strtok(line, ":");
+    for (char *word; (word = strtok(NULL, " \t\n")) != NULL && *word != '#';) {
+      dlopen(format("libnss_%s.so.2", word), RTLD_LAZY);
+    }
+  }
+  fclose(sources);
+}
 
 const char *owner_find(struct owner *owner, const char *name, bool allow_root) {
   struct passwd *entry = getpwnam(name);

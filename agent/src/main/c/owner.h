@@ -20,3 +20,6 @@ const char *owner_log_in(const struct owner *owner);
 
 /* Takes the owner's uid, gid and groups for good. Returns NULL, or why not as a sentence. */
 const char *owner_become(const struct owner *owner);
+
+/* Loads the libraries that a login needs, once for all the processes that this one forks. */
+void owner_preload(void);

@@ -20,7 +20,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The native program and its command line. It is always given an empty environment. */
+/** The native program and its command line. It gets none of the agent's variables. */
 public final class SupervisorProgram {
   private static final String RESOURCE = "allot-supervisor";
   private static final String PMI_LIBRARY = "libpmi.so";
@@ -146,6 +146,8 @@ public final class SupervisorProgram {
         Stream.concat(Stream.of(program.toString()), Stream.of(arguments)).toList();
     ProcessBuilder builder = new ProcessBuilder(command);
     builder.environment().clear();
+// Each fork would otherwise look up anew the functions that it calls.
+builder.environment().put("LD_BIND_NOW", "1");
     return builder.start();
   }
 

@@ -183,9 +183,12 @@ public final class AllotCluster implements Contender {
   }
 
   /** A user's GET under /v1/. */
-  public byte[] query(int user, String route) {
+  public byte[] query(int user, String route, String mediaType) {
     return KeptConnection.request(
-        "GET", "/v1/" + route, bearer(users.get(user % users.size())), "");
+        "GET",
+        "/v1/" + route,
+        bearer(users.get(user % users.size())) + "Accept: " + mediaType + "\r\n",
+        "");
   }
 
   public JobServiceGrpc.JobServiceBlockingStub jobs(int user) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -46,6 +47,26 @@ public final class Stopwatch {
           progress.append(" %s %.0f".formatted(part, each));
         });
     System.err.println(progress);
+  }
+
+  /** Adds the memory that each part holds now. A page that processes share counts once. */
+  public void weigh(Results figures, String name) throws IOException {
+    for (Map.Entry<String, List<ProcessHandle>> part : parts.entrySet()) {
+      long kib = 0;
+      for (ProcessHandle process : part.getValue()) {
+        try (Stream<String> lines =
+            Files.lines(Path.of("/proc/" + process.pid() + "/smaps_rollup"))) {
+          kib +=
+              lines
+                  .filter(line -> line.startsWith("Pss:"))
+                  .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")))
+                  .sum();
+        } catch (NoSuchFileException _) {
+          // It has ended.
+        }
+      }
+      figures.add(name + "_" + part.getKey(), kib / 1024.0, "MiB");
+    }
   }
 
   /** Of all cores: in programs, in the kernel and in its interrupts. */

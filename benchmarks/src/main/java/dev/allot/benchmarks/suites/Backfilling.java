@@ -44,6 +44,8 @@ public final class Backfilling {
           node ->
               slurm.command("salloc", "--no-shell", "-N1", "--exclusive", "-t" + (60 + 5 * node)));
       List<Contender> both = List.of(slurm, allot);
+      bench.run(Map.of(), bench.home().resolve("libexec/allot-rehearse").toString());
+      list(both, "_short_squeue", figures);
       for (Contender cluster : both) {
         cluster.submit(4, 10_000, mixed(10_000));
       }
@@ -63,19 +65,22 @@ public final class Backfilling {
       for (Contender cluster : both) {
         cluster.submit(4, 90_000, mixed(10_000));
       }
-      bench.run(Map.of(), bench.home().resolve("libexec/allot-rehearse").toString());
-      for (int round = -ROUNDS; round < 2 * ROUNDS; round++) {
-        for (Contender cluster : both) {
-          long began = System.nanoTime();
-          long lines = cluster.command("squeue").lines().count();
-          if (round >= 0) {
-            figures.add(cluster.name() + "_squeue", Bench.secondsSince(began) * 1000, "ms");
-            figures.add(cluster.name() + "_squeue_lines", (double) lines, "lines");
-          }
-        }
-      }
+      list(both, "_squeue", figures);
       figures.ratio("squeue_ratio", "slurm_squeue", "allot_squeue");
       figures.print();
+    }
+  }
+
+  private static void list(List<Contender> both, String name, Results figures) throws Exception {
+    for (int round = -ROUNDS; round < 2 * ROUNDS - 1; round++) {
+      for (Contender cluster : both) {
+        long began = System.nanoTime();
+        long lines = cluster.command("squeue").lines().count();
+        if (round >= 0) {
+          figures.add(cluster.name() + name, Bench.secondsSince(began) * 1000, "ms");
+          figures.add(cluster.name() + name + "_lines", (double) lines, "lines");
+        }
+      }
     }
   }
 

@@ -18,6 +18,14 @@ public final class Polling {
   private static final int QUEUED = 100_000;
   private static final int SECONDS = 8;
 
+  private static final String UNDISTURBED = "undisturbed";
+
+  /** The brief view in protobuf, which squeue asks for. */
+  private static final String AS_SQUEUE = "polled_as_squeue";
+
+  /** The basic view, with reasons and factors of priority, in JSON. */
+  private static final String AS_JSON = "polled_as_json";
+
   private Polling() {}
 
   public static void measure(Bench bench) throws Exception {
@@ -27,37 +35,48 @@ public final class Polling {
     site.nodes.endJobsOn(0);
     long submitted = 0;
     for (int round = -2; round < ROUNDS; round++) {
-      for (boolean polled : List.of(false, true)) {
+      for (String mode : List.of(UNDISTURBED, AS_SQUEUE, AS_JSON)) {
+        boolean polled = !mode.equals(UNDISTURBED);
         int each = (int) (QUEUED - submitted + site.allot.completed()) / Crowd.USERS;
         site.allot.submitInBatches(
             2, Crowd.USERS, user -> Collections.nCopies(each, serial.get(user)));
         submitted += (long) each * Crowd.USERS;
         Results kept = round < 0 ? new Results() : figures;
         site.nodes.endJobsOn(NODES);
+        // The jobs that were kept running all end at once, which is no part of a steady rate.
+        Thread.sleep(1000);
         List<Double> millis = Collections.synchronizedList(new ArrayList<>());
         Bench.together(
             polled ? POLLERS + 1 : 1,
             number -> {
               if (number == 0) {
-                site.watch(SECONDS, kept, polled ? "polled" : "undisturbed");
+                site.watch(SECONDS, kept, mode);
               } else {
-                poll(site.allot, number, millis);
+                poll(site.allot, number, mode, millis);
               }
             });
         site.nodes.endJobsOn(0);
         if (polled) {
-          kept.add("polls", (double) millis.size() / SECONDS, "calls/s");
-          kept.add("poll_p50", Results.percentile(millis, 50), "ms");
+          kept.add(mode + "_calls", (double) millis.size() / SECONDS, "calls/s");
+          kept.add(mode + "_p50", Results.percentile(millis, 50), "ms");
         }
       }
     }
-    figures.add("drop", 100 * (1 - figures.median("polled") / figures.median("undisturbed")), "%");
+    for (String mode : List.of(AS_SQUEUE, AS_JSON)) {
+      figures.add(
+          mode + "_drop", 100 * (1 - figures.median(mode) / figures.median(UNDISTURBED)), "%");
+    }
     figures.print();
   }
 
-  /** Lists all of a user's waiting and running jobs, as JSON, once a second. */
-  private static void poll(AllotCluster allot, int user, List<Double> millis) throws Exception {
-    byte[] request = allot.query(user, "jobs?pageSize=1000&states=PENDING,RUNNING&owners=u" + user);
+  /** Lists all of a user's waiting and running jobs once a second. */
+  private static void poll(AllotCluster allot, int user, String mode, List<Double> millis)
+      throws Exception {
+    String route = "jobs?pageSize=1000&states=PENDING,RUNNING&owners=u" + user;
+    byte[] request =
+        mode.equals(AS_JSON)
+            ? allot.query(user, route, "application/json")
+            : allot.query(user, route + "&view=BRIEF", "application/x-protobuf");
     long began = System.nanoTime();
     try (KeptConnection http = allot.connect()) {
       for (int second = 0; second < SECONDS && Bench.secondsSince(began) < SECONDS; second++) {

@@ -36,13 +36,15 @@ public final class ShortJobs {
     bench.run(Map.of(), "mkfifo", "started");
     AllotCluster allot = new AllotCluster(bench);
     allot.addAgents(4, 64);
-    run(allot, 10_000, new Results());
+    allot.stopwatch().weigh(figures, "allot_idle_memory");
+    run(allot, 6000, new Results());
     Map<String, List<Double>> latencies =
         Map.of("allot", new ArrayList<>(), "slurm", new ArrayList<>());
     try (SlurmCluster slurm = new SlurmCluster(bench, 4, 64)) {
+      slurm.stopwatch().weigh(figures, "slurm_idle_memory");
       for (int round = 0; round < ROUNDS; round++) {
         for (Contender cluster : List.of(slurm, allot)) {
-          run(cluster, cluster.equals(slurm) ? 1000 : 3000, figures);
+          run(cluster, cluster.equals(slurm) ? 600 : 1500, figures);
         }
       }
       RandomGenerator random = new SplittableRandom(1);
