@@ -79,6 +79,10 @@ public final class Cluster implements JobIndex {
   public Layout layout() {
     if (layout == null) {
       layout = Layout.of(topology, List.copyOf(known.keySet()));
+      int rank = 0;
+      for (Slot slot : known.values()) {
+        slot.setRank(rank++);
+      }
     }
     return layout;
   }

@@ -1,5 +1,6 @@
 package dev.allot.engine.cluster;
 
+import dev.allot.engine.resources.Resources;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -29,6 +30,7 @@ public final class Glances {
   private long[] fullUntil = new long[1];
   private long[] idleFrom = new long[1];
   private int count;
+  private Resources lastCapacity = Resources.NONE;
 
   Glances() {}
 
@@ -53,6 +55,14 @@ public final class Glances {
           kinds.add(kind);
           return kinds.size() - 1;
         });
+  }
+
+  /** Equal nodes mostly come together, and then share one object, which is quick to compare. */
+  Resources shared(Resources capacity) {
+    if (!capacity.isEmpty() && !capacity.equals(lastCapacity)) {
+      lastCapacity = capacity;
+    }
+    return capacity.isEmpty() ? capacity : lastCapacity;
   }
 
   /** A number for a new slot. */

@@ -18,6 +18,8 @@ public final class Slot {
   // Kept at hand, because each start reads them of every node.
   private long cpus;
   private int kind;
+  private int rank;
+  private Resources capacity;
   private long spareCpus;
   private long spareGpus;
   private int weight;
@@ -28,7 +30,8 @@ public final class Slot {
     this.node = node;
     this.glances = glances;
     number = glances.take();
-    freeNow = node.capacity();
+    capacity = node.capacity();
+    freeNow = capacity;
     describe(node);
   }
 
@@ -52,6 +55,19 @@ public final class Slot {
   /** The CPUs that no run has at present. */
   public long spareCpus() {
     return spareCpus;
+  }
+
+  public Resources capacity() {
+    return capacity;
+  }
+
+  /** Its place among the nodes of the cluster's present layout. */
+  public int rank() {
+    return rank;
+  }
+
+  void setRank(int place) {
+    rank = place;
   }
 
   public long cpus() {
@@ -78,7 +94,7 @@ public final class Slot {
 
   private Resources reckon(Window window) {
     if (booked.isEmpty()) {
-      return node.capacity();
+      return capacity;
     }
     if (node.gpuTypes().isEmpty()) {
       return node.capacity().minus(booked.peak(window));
@@ -100,6 +116,7 @@ public final class Slot {
 
   void describe(Node newNode) {
     node = newNode;
+    capacity = glances.shared(node.capacity());
     cpus = node.capacity().get(Resources.CPU);
     weight = node.weight();
     kind = glances.numberOf(new Glances.Kind(weight, node.capacity().get(Resources.GPU), cpus));

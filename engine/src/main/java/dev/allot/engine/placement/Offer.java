@@ -14,6 +14,8 @@ record Offer(
     Slot slot,
     Resources free,
     int position,
+    int rank,
+    int weight,
     int tasks,
     long gpus,
     long cpus,
@@ -35,9 +37,5 @@ record Offer(
   @Override
   public String node() {
     return slot.node().name();
-  }
-
-  int weight() {
-    return slot.node().weight();
   }
 }

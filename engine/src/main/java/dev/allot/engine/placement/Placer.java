@@ -19,6 +19,16 @@ import java.util.function.ToLongFunction;
 
 /** Places one request, whole or not at all, in what some nodes offer, or says what is lacking. */
 public final class Placer {
+  /** What a node has for the job. The next often has the same. */
+  private record Room(
+      Resources capacity,
+      Resources free,
+      int tasks,
+      long gpus,
+      long cpus,
+      long allGpus,
+      boolean idle) {}
+
   private final Request request;
   private final Demand demand;
   private final List<Slot> slots;
@@ -36,29 +46,42 @@ public final class Placer {
     this.offered = offered;
     this.required = request.choosesAmongListed() ? Set.of() : request.constraints().listed();
     this.chooser = new Chooser(request, demand.pooledGpus(), layout, required.size());
+    Room room = null;
     for (Slot slot : slots) {
       Resources free = offered.apply(slot);
-      int tasks = demand.room(slot.node(), free);
-      boolean idle = tasks > 0 && free.equals(slot.node().capacity());
-      if (request.exclusive() ? idle : tasks > 0) {
+      if (room == null || !room.free().equals(free) || !room.capacity().equals(slot.capacity())) {
+        int tasks = demand.room(slot.node(), free);
+        room =
+            new Room(
+                slot.capacity(),
+                free,
+                tasks,
+                demand.usableGpus(free),
+                free.get(Resources.CPU),
+                free.get(Resources.GPU),
+                tasks > 0 && free.equals(slot.capacity()));
+      }
+      if (request.exclusive() ? room.idle() : room.tasks() > 0) {
         offers.add(
             new Offer(
                 slot,
                 free,
                 offers.size(),
-                tasks,
-                demand.usableGpus(free),
-                free.get(Resources.CPU),
-                free.get(Resources.GPU),
+                slot.rank(),
+                slot.weight(),
+                room.tasks(),
+                room.gpus(),
+                room.cpus(),
+                room.allGpus(),
                 !required.isEmpty() && required.contains(slot.node().name()),
-                idle));
+                room.idle()));
       }
     }
   }
 
   /** As if nothing were booked on the nodes. */
   public static Placer whenIdle(Request request, List<Slot> slots, Layout layout) {
-    return new Placer(request, slots, slot -> slot.node().capacity(), layout);
+    return new Placer(request, slots, Slot::capacity, layout);
   }
 
   /**

@@ -150,9 +150,10 @@ public final class Resources {
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof Resources that
-        && Arrays.equals(names, that.names)
-        && Arrays.equals(amounts, that.amounts);
+    return this == other
+        || (other instanceof Resources that
+            && Arrays.equals(names, that.names)
+            && Arrays.equals(amounts, that.amounts));
   }
 
   @Override

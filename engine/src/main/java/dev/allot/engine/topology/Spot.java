@@ -9,4 +9,9 @@ public interface Spot {
 
   /** Whether nothing else is on it. */
   boolean idle();
+
+  /** The node's place among those that the layout was made for, or -1 if only its name is known. */
+  default int rank() {
+    return -1;
+  }
 }

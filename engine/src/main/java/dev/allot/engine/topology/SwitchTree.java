@@ -28,6 +28,8 @@ final class SwitchTree {
   private final List<Integer> levels = new ArrayList<>();
   private final Map<String, Integer> leaves = new HashMap<>();
 
+  private int[] leavesByRank = new int[0];
+
   private SwitchTree() {}
 
   /** A tree for each root that differs from the others, and one for the nodes under none. */
@@ -84,6 +86,10 @@ final class SwitchTree {
     return children.get(number);
   }
 
+  int leafOf(Spot spot) {
+    return spot.rank() < 0 ? leafOf(spot.node()) : leavesByRank[spot.rank()];
+  }
+
   int leafOf(String node) {
     return leaves.getOrDefault(node, NONE);
   }
@@ -114,7 +120,11 @@ final class SwitchTree {
             .filter(node -> trees.stream().allMatch(tree -> tree.leafOf(node) == NONE))
             .toList(),
         List.of());
-    return Stream.concat(trees.stream(), Stream.of(strays)).toList();
+    List<SwitchTree> all = Stream.concat(trees.stream(), Stream.of(strays)).toList();
+    for (SwitchTree tree : all) {
+      tree.leavesByRank = nodes.stream().mapToInt(tree::leafOf).toArray();
+    }
+    return all;
   }
 
   /** What is reached on several paths belongs to the first. */

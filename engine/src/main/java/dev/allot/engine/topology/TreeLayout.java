@@ -43,7 +43,7 @@ final class TreeLayout implements Layout {
     for (SwitchTree tree : trees) {
       SortedMap<Integer, List<S>> byTop = new TreeMap<>();
       for (S spot : spots) {
-        int top = tree.leafOf(spot.node());
+        int top = tree.leafOf(spot);
         if (top != SwitchTree.NONE) {
           while (tree.parent(top) != SwitchTree.NONE && tree.level(top) < highest) {
             top = tree.parent(top);

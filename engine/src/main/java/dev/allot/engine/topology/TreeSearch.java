@@ -56,10 +56,16 @@ final class TreeSearch<S extends Spot> {
     this.need = need;
     room = new long[tree.size()];
     required = new int[tree.size()];
+    int lastLeaf = SwitchTree.NONE;
+    List<S> ofLast = new ArrayList<>();
     for (S spot : spots) {
-      int leaf = tree.leafOf(spot.node());
+      int leaf = tree.leafOf(spot);
       if (leaf != SwitchTree.NONE) {
-        byLeaf.computeIfAbsent(leaf, _ -> new ArrayList<>()).add(spot);
+        if (leaf != lastLeaf) {
+          lastLeaf = leaf;
+          ofLast = byLeaf.computeIfAbsent(leaf, _ -> new ArrayList<>());
+        }
+        ofLast.add(spot);
         room[leaf] += size.applyAsInt(spot);
         required[leaf] += spot.required() ? 1 : 0;
       }
