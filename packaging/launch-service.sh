@@ -10,8 +10,8 @@ allot_home=${allot_self%/*/*}
 allot_module=${allot_self##*/allot-}
 [ "$allot_module" != nodes ] || allot_module=node
 case $allot_module in
-  # The agent shares its machine or container with the jobs, so it starts small.
-  agent) allot_options="-XX:+UseSerialGC -Xms16m -XX:MaxRAMPercentage=25" ;;
+  # The agent shares its machine or container with the jobs, so it starts small and compiles little.
+  agent) allot_options="-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xms16m -XX:MaxRAMPercentage=25" ;;
   controller) allot_options="-XX:+UseSerialGC -Xms16m -XX:MaxRAMPercentage=50" ;;
   # Classes, compiled code and network buffers need the rest of the container's limit.
   *)

@@ -11,6 +11,8 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Jobs outlive their agent, and the next one takes them up. */
 class RestartTest extends NodeFixture {
@@ -103,8 +105,9 @@ class RestartTest extends NodeFixture {
         .start();
   }
 
-  @Test
-  void theLauncherMayDieWithoutHarmToTheJobsBeforeOrAfter() throws Exception {
+  @ParameterizedTest
+  @ValueSource(strings = {"-KILL", "-STOP"})
+  void theLauncherMayDieOrHangWithoutHarmToTheJobsBeforeOrAfter(String signal) throws Exception {
     startAgent(true);
     service.put(run(1, "echo $PPID > supervisor\n" + AWAIT_GO + "exit 3"));
     ProcessHandle launcher =
@@ -113,7 +116,7 @@ class RestartTest extends NodeFixture {
             .orElseThrow();
     assertThat(launcher.parent()).contains(ProcessHandle.current());
 
-    launcher.destroyForcibly();
+    new ProcessBuilder("sh", "-c", "kill " + signal + " " + launcher.pid()).start().waitFor();
     service.put(run(2, "touch go; exit 4"));
 
     assertThat(service.awaitEnd(2).getExitCode()).isEqualTo(4);

@@ -86,7 +86,7 @@ class ShortcutsTest {
   }
 
   @Test
-  void aSampleOfALargeClusterRefusesNoJobAndTakesNoHeavierNode() {
+  void aSampleOfALargeClusterGivesNoJobMoreNodesOrHeavierOnes() {
     Random random = new Random(1);
     Cluster cluster = new Cluster(Comparator.naturalOrder());
     for (int number = 0; number < 1500; number++) {
@@ -112,7 +112,8 @@ class ShortcutsTest {
     Set<Integer> outcomes = new HashSet<>();
     for (int id = 1; id <= 200; id++) {
       Ask ask = Ask.job().in("batch").qos("normal");
-      switch (random.nextInt(4)) {
+      switch (random.nextInt(5)) {
+        case 3 -> ask.tasks(1 + random.nextInt(8)).memory(Request.Memory.Per.CPU, 4000);
         case 0 -> ask.tasks(1 + random.nextInt(4));
         case 1 -> ask.tasks(1 + random.nextInt(200));
         case 2 -> ask.tasks(1 + random.nextInt(300)).tasksPerNode(1);
@@ -133,6 +134,7 @@ class ShortcutsTest {
       assertThat(heaviest.applyAsInt(shares))
           .as("job %d", id)
           .isEqualTo(heaviest.applyAsInt(amongAll));
+      assertThat(shares).as("job %d", id).hasSameSizeAs(amongAll);
       outcomes.add(heaviest.applyAsInt(shares));
       cluster.book(new Booking(window, shares, Resources.NONE));
     }

@@ -7,16 +7,26 @@ import dev.allot.agent.spool.RunFile;
 import dev.allot.api.internal.v1.RunId;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /** The process that forks supervisors. It is started when needed, and they outlive it. */
 final class Launcher {
+  private static final Duration LONGEST_CLAIM = Duration.ofSeconds(10);
+
+  /** So that supervisors get the system's libraries as they are after an upgrade. */
+  private static final Duration LIFETIME = Duration.ofMinutes(5);
+
   private final SupervisorProgram program;
   private final Lock turn = new ReentrantLock();
   private volatile @Nullable Process process;
   private volatile boolean closed;
+  private long startNanos;
 
   Launcher(SupervisorProgram program) {
     this.program = program;
@@ -26,32 +36,60 @@ final class Launcher {
   void launch(RunId id) throws IOException, InterruptedException {
     turn.lockInterruptibly();
     try {
-      Process present = process;
-      if (present == null || !present.isAlive()) {
-        present = program.launcher();
-        process = present;
-      }
-      if (closed) {
-        present.destroy();
-        throw new InterruptedException();
-      }
-      present.getOutputStream().write(new Fields().add("run", RunFile.stem(id)).bytes());
-      present.getOutputStream().flush();
-      ByteArrayOutputStream reason = new ByteArrayOutputStream();
-      for (int next = present.getInputStream().read();
-          next != 0;
-          next = present.getInputStream().read()) {
-        if (next < 0) {
-          SupervisorProgram.finish(present);
-          throw new IOException("The launcher has ended.");
-        }
-        reason.write(next);
-      }
-      if (reason.size() > 0) {
-        throw new IOException(reason.toString(UTF_8));
+      Process present = fresh();
+      CompletableFuture<Boolean> answered =
+          new CompletableFuture<Boolean>()
+              .completeOnTimeout(false, LONGEST_CLAIM.toMillis(), TimeUnit.MILLISECONDS);
+      var _ =
+          answered.thenAccept(
+              inTime -> {
+                if (!inTime) {
+                  present.toHandle().destroyForcibly();
+                }
+              });
+      try {
+        ask(present, id);
+      } finally {
+        answered.complete(true);
       }
     } finally {
       turn.unlock();
+    }
+  }
+
+  private Process fresh() throws IOException, InterruptedException {
+    Process present = process;
+    if (present == null
+        || !present.isAlive()
+        || System.nanoTime() - startNanos > LIFETIME.toNanos()) {
+      if (present != null) {
+        present.destroyForcibly();
+      }
+      present = program.launcher();
+      process = present;
+      startNanos = System.nanoTime();
+    }
+    if (closed) {
+      present.destroyForcibly();
+      throw new InterruptedException();
+    }
+    return present;
+  }
+
+  private static void ask(Process launcher, RunId id) throws IOException, InterruptedException {
+    launcher.getOutputStream().write(new Fields().add("run", RunFile.stem(id)).bytes());
+    launcher.getOutputStream().flush();
+    InputStream answer = launcher.getInputStream();
+    ByteArrayOutputStream reason = new ByteArrayOutputStream();
+    for (int next = answer.read(); next != 0; next = answer.read()) {
+      if (next < 0) {
+        SupervisorProgram.finish(launcher);
+        throw new IOException("The launcher has ended.");
+      }
+      reason.write(next);
+    }
+    if (reason.size() > 0) {
+      throw new IOException(reason.toString(UTF_8));
     }
   }
 
@@ -59,7 +97,7 @@ final class Launcher {
     closed = true;
     Process present = process;
     if (present != null) {
-      present.destroy();
+      present.destroyForcibly();
     }
   }
 }

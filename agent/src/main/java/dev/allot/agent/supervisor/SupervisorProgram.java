@@ -146,8 +146,8 @@ public final class SupervisorProgram {
         Stream.concat(Stream.of(program.toString()), Stream.of(arguments)).toList();
     ProcessBuilder builder = new ProcessBuilder(command);
     builder.environment().clear();
-// Each fork would otherwise look up anew the functions that it calls.
-builder.environment().put("LD_BIND_NOW", "1");
+    // Each fork would otherwise look up its functions anew.
+    builder.environment().put("LD_BIND_NOW", "1");
     return builder.start();
   }
 

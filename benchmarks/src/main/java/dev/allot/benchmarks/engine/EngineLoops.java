@@ -28,7 +28,12 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 @Measurement(iterations = 5, time = 1)
 @Fork(
     value = 1,
-    jvmArgs = {"-Xms2g", "--sun-misc-unsafe-memory-access=allow"})
+    jvmArgs = {
+      "-Xms2g",
+      "-XX:+UseCompactObjectHeaders",
+      "-XX:+UseTransparentHugePages",
+      "--sun-misc-unsafe-memory-access=allow"
+    })
 public class EngineLoops {
   /** 100,000 idle nodes in a fat tree, all or a scattered half of them in service. */
   @State(Scope.Thread)

@@ -125,6 +125,9 @@ public final class Backfilling {
       planned += page.getJobsList().stream().filter(Job::hasPlannedStart).count();
       pending.setPageToken(page.getNextPageToken());
     } while (!pending.getPageToken().isEmpty());
+    if (planned < DEPTH) {
+      throw new IllegalStateException("The pass made only " + planned + " reservations");
+    }
     figures.add("allot_backfill_reservations", (double) planned, "jobs");
   }
 }

@@ -54,6 +54,7 @@ public final class DeepQueue {
       site.watch(10, figures, "started_and_finished");
     }
     site.nodes.endJobsOn(0);
+    figures.add("live_heap_of_node_service", allot.liveHeapMib("nodes"), "MiB");
     figures.add("waiting_at_restart", allot.metric("allot_jobs_waiting"), "jobs");
     figures.print();
 
@@ -68,6 +69,10 @@ public final class DeepQueue {
           return true;
         });
     figures.add("restart", Bench.secondsSince(began), "s");
+    long launches = site.nodes.launches();
+    site.nodes.endJobsOn(TURNING_NODES);
+    Bench.await("a start", 50, () -> site.nodes.launches() > launches);
+    figures.add("restart_until_a_start", Bench.secondsSince(began), "s");
     figures.print();
   }
 }

@@ -35,6 +35,7 @@ public final class Submitting {
       for (int clients : List.of(8, 64)) {
         try (SlurmCluster slurm = new SlurmCluster(bench, 4, 64)) {
           slurm.command("scontrol", "update", "PartitionName=batch", "State=DOWN");
+          slurm.submit(clients, 1000, asks);
           singly(slurm, clients, 4000, asks, figures);
         }
         singly(allot, clients, 20_000, asks, figures);

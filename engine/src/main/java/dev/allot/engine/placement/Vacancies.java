@@ -27,6 +27,7 @@ public final class Vacancies {
   private final List<Slot> slots = new ArrayList<>();
   private long cpus;
   private int leastWeight = Integer.MAX_VALUE;
+  private long mostCpus = 1;
   private boolean sampled;
 
   /** It takes no more wholly free nodes of a kind than is said for that kind. */
@@ -49,6 +50,7 @@ public final class Vacancies {
       if (found[kind] > 0) {
         cpus += found[kind] * glances.kinds().get(kind).cpus();
         leastWeight = Math.min(leastWeight, glances.kinds().get(kind).weight());
+        mostCpus = Math.max(mostCpus, glances.kinds().get(kind).cpus());
         sampled |= found[kind] > wanted[kind];
       }
     }
@@ -105,12 +107,22 @@ public final class Vacancies {
   }
 
   /** Whether a placement among these needs no second look at the nodes that were left out. */
-  public boolean settle(List<Share> shares) {
+  public boolean settle(Request request, List<Share> shares) {
     return !sampled
-        || ((isFlat(cluster) ? !shares.isEmpty() : shares.size() == 1)
+        || (shares.size() == (isFlat(cluster) ? bestWidth(request) : 1)
             && shares.stream()
                 .allMatch(
                     share -> cluster.find(share.node()).orElseThrow().weight() == leastWeight));
+  }
+
+  /** Any other count may be for want of something, such as memory, that the nodes left out have. */
+  private long bestWidth(Request request) {
+    if (request.nodes() > 0) {
+      return Math.max(request.nodes(), request.maxNodes());
+    }
+    return Math.max(
+        Math.ceilDiv(request.leastCpus(), mostCpus),
+        request.tasksPerNode() > 0 ? Math.ceilDiv(request.tasks(), request.tasksPerNode()) : 1);
   }
 
   /** Takes a node that is partly free. Of one that is wholly free, it returns the kind. */

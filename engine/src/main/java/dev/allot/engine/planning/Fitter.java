@@ -161,7 +161,7 @@ public final class Fitter {
       return among.apply(venue.slots()).shares();
     }
     List<Share> shares = place(request, open.slots(), window, among);
-    return open.settle(shares)
+    return open.settle(request, shares)
         ? shares
         : place(request, Vacancies.all(cluster, venue.slots(), window).slots(), window, among);
   }

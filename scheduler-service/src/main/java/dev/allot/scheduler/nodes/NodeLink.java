@@ -86,7 +86,9 @@ public final class NodeLink implements Runnable {
       Status end = receiver.end.take();
       if (!end.isOk() && !warned) {
         LOG.warn(
-            "No job starts until the node service answers: {}", end.asException().getMessage());
+            "No job starts until the node service answers: {}",
+            end.asException().getMessage()
+                + (end.getCause() == null ? "" : " (" + end.getCause() + ")"));
         warned = true;
       }
     } finally {
