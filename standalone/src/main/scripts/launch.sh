@@ -46,13 +46,16 @@ case "${allot_self##*/} ${1-} ${2-}" in "allot node calibrate" | "allot nodes ca
 esac
 # A job that requeues itself is sent TERM at once, and must still hear that its call succeeded.
 case "${allot_self##*/} ${SLURM_JOB_ID:+inside} ${1-}" in "scontrol inside requeue"*) trap '' TERM ;; esac
-# srun counts against its job's memory, so the garbage of a long stream is collected early.
-allot_heap=
-[ "${allot_self##*/}" != srun ] || allot_heap="-Xms16m -Xmn4m"
+case ${allot_self##*/} in
+  # srun counts against its job's memory, so the garbage of a long stream is collected early.
+  srun) allot_jvm+=" -Xms16m -Xmn4m" ;;
+  # These may hold 100,000 jobs until they end, so compiling early pays, and copying them again does not.
+  squeue | sacct | sprio) allot_jvm+=" -XX:CompileThresholdScaling=2 -XX:MaxTenuringThreshold=0" ;;
+esac
 # A JVM that cannot use the cache goes on without it, and would say so on standard output.
 allot_start=()
 [ "${allot_self##*/}" = allot ] && allot_cache+=-allot.aot || allot_cache+=-slurm.aot
 [ ! -r "$allot_cache" ] || allot_start=(-XX:AOTCache="$allot_cache" -Xlog:disable)
-exec "$allot_jdk/bin/java" $allot_jvm "${allot_start[@]}" $allot_heap \
+exec "$allot_jdk/bin/java" $allot_jvm "${allot_start[@]}" \
   -Dallot.umask="$(umask)" -Dallot.locale="$allot_locale" \
   -cp "$allot_home"/lib/allot-cli-*.jar dev.allot.cli.Main "${allot_self##*/}" "$@"

@@ -5,16 +5,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.allot.slurm.jobs.UnixUsers;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Asks id, so that LDAP and the like are consulted as for any other program. */
 final class LocalUsers implements UnixUsers {
-  private final Map<String, Optional<Entry>> known = new HashMap<>();
+  private final Map<String, Optional<Entry>> known = new ConcurrentHashMap<>();
 
   @Override
   public Optional<Entry> find(String user) {

@@ -11,7 +11,7 @@ public interface UnixUsers {
   /** A user and their primary group. */
   record Entry(String name, String uid, String group, String gid) {}
 
-  /** By name or by number. */
+  /** By name or by number. Any thread may ask. */
   Optional<Entry> find(String user);
 
   default String part(String user, Function<Entry, String> part, String otherwise) {

@@ -74,6 +74,9 @@ public final class Squeue {
   private static final String STEP_FORMAT = "%.15i %.8j %.9P %.8u %.9M %N";
   private static final String START_FORMAT = "%.18i %.9P %.8j %.8u %.2t %.19S %.6D %20Y %R";
 
+  /** With fewer, starting other threads takes longer than writing the rows. */
+  private static final int MANY_ROWS = 10_000;
+
   /** How long a job that has ended is listed, unless it is asked for by id. */
   public static final Duration ENDED_JOB_AGE = Duration.ofMinutes(5);
 
@@ -168,21 +171,22 @@ public final class Squeue {
                 job ->
                     licences.isEmpty()
                         || licences.stream().anyMatch(job.getResources()::containsLicences))
-            .flatMap(
-                job ->
-                    arguments.has("priority")
-                        ? Stream.of(job.getPartition().split(",", -1))
-                            .map(name -> job.toBuilder().setPartition(name).build())
-                        : Stream.of(job))
             .toList();
-    order.sorted(rows).stream()
-        .flatMap(job -> unfolds ? ArrayRows.unfolded(job) : Stream.of(job))
-        .forEach(
-            job ->
-                lines.add(
+    if (arguments.has("priority")) {
+      rows = rows.stream().flatMap(Squeue::inEachPartition).toList();
+    }
+    List<Job> sorted = order.sorted(rows);
+    if (unfolds) {
+      sorted = sorted.stream().flatMap(ArrayRows::unfolded).toList();
+    }
+    lines.addAll(
+        (sorted.size() < MANY_ROWS ? sorted.stream() : sorted.parallelStream())
+            .map(
+                job ->
                     format.row(
                         field -> steps ? ofScript(field, job) : field.value().apply(job, style),
-                        QueueField::isLengthOfTime)));
+                        QueueField::isLengthOfTime))
+            .toList());
     return lines;
   }
 
@@ -230,5 +234,10 @@ public final class Squeue {
         .or(() -> Optional.ofNullable(environment.get("SQUEUE_FORMAT")).map(Squeue::ofLetters))
         .or(() -> Optional.ofNullable(environment.get("SQUEUE_FORMAT2")).map(Squeue::ofNames))
         .orElseGet(() -> ofLetters(DEFAULT_FORMAT));
+  }
+
+  private static Stream<Job> inEachPartition(Job job) {
+    return Stream.of(job.getPartition().split(",", -1))
+        .map(name -> job.toBuilder().setPartition(name).build());
   }
 }
