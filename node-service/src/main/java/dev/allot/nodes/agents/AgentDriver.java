@@ -92,7 +92,7 @@ public final class AgentDriver implements Driver {
 
   @Override
   public Set<Capability> capabilities() {
-    return Set.of(Capability.SIGNALS, Capability.OUTPUT);
+    return Set.of(Capability.SIGNALS, Capability.OUTPUT, Capability.OWN_SHARES);
   }
 
   @Override

@@ -1,5 +1,8 @@
 package dev.allot.nodes.core;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Maps;
 import com.google.protobuf.Duration;
 import com.google.protobuf.util.Durations;
 import dev.allot.api.internal.v1.EndCause;
@@ -10,7 +13,10 @@ import dev.allot.api.internal.v1.RunId;
 import dev.allot.api.internal.v1.RunReport;
 import dev.allot.api.internal.v1.StepPort;
 import dev.allot.api.v1.Consumption;
+import dev.allot.api.v1.NodeShare;
 import dev.allot.api.v1.Quantities;
+import dev.allot.nodes.drivers.Driver;
+import dev.allot.slurm.hosts.HostList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -40,6 +46,8 @@ final class TrackedRun {
 
   private final Map<NodeEntry, StepPort> otherPorts = new HashMap<>();
   private final Map<NodeEntry, RunEnd> ends = new LinkedHashMap<>();
+  private final Map<String, NodeShare> sharesByNode;
+  private @Nullable String nodeList;
   private Run wanted;
   private RunReport report;
   private boolean changed;
@@ -54,6 +62,10 @@ final class TrackedRun {
     this.owner = wanted.getLaunch().getJob().getOwner();
     this.head = shares.keySet().iterator().next();
     this.shares = shares;
+    this.sharesByNode =
+        shares.size() == 1
+            ? Map.of()
+            : Maps.uniqueIndex(wanted.getSharesList(), NodeShare::getNode);
     this.wanted = wanted;
     this.report = RunReport.newBuilder().setId(id).build();
   }
@@ -95,10 +107,30 @@ final class TrackedRun {
         launch.getInvocationBuilder().setWarning(wanted.getLaunch().getInvocation().getWarning());
         order.setLaunch(launch);
       }
+      Driver driver = node.driver;
+      if (driver != null && driver.capabilities().contains(Driver.Capability.OWN_SHARES)) {
+        keepOwnShare(order, node);
+      }
     } else if (order.hasLaunch() && isHeldByAll()) {
       shares.keySet().stream().skip(1).map(otherPorts::get).forEach(order::addOtherPorts);
     }
     return order.build();
+  }
+
+  private void keepOwnShare(Run.Builder order, NodeEntry node) {
+    NodeShare own = requireNonNull(sharesByNode.get(node.name));
+    order.clearShares().addShares(own);
+    if (order.hasLaunch()) {
+      if (nodeList == null) {
+        nodeList = HostList.compress(shares.keySet().stream().map(each -> each.name).toList());
+      }
+      Launch launch = order.getLaunch();
+      order.setLaunch(
+          launch.toBuilder()
+              .setJob(launch.getJob().toBuilder().clearAllocation().addAllocation(own))
+              .setNodeList(nodeList)
+              .setNodeCount(shares.size()));
+    }
   }
 
   RunReport report() {

@@ -16,7 +16,9 @@ public interface Driver {
   /** What a driver may offer beyond starting and stopping runs. */
   enum Capability {
     SIGNALS,
-    OUTPUT
+    OUTPUT,
+    /** A node that only holds a run can do with its own share of it. */
+    OWN_SHARES
   }
 
   Set<Capability> capabilities();

@@ -15,7 +15,9 @@ import dev.allot.api.internal.v1.RunEnd;
 import dev.allot.api.internal.v1.RunReport;
 import dev.allot.api.internal.v1.StepPort;
 import dev.allot.api.v1.Consumption;
+import dev.allot.api.v1.NodeShare;
 import dev.allot.nodes.Messages;
+import dev.allot.slurm.launch.JobEnvironment;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -41,6 +43,19 @@ class SeveralNodesTest extends TermFixture {
     Run order = head.take().getLast().getPut();
     assertThat(order.getHolds()).isFalse();
     assertThat(order.getOtherPortsList()).extracting(StepPort::getAddress).containsExactly("b");
+  }
+
+  @Test
+  void aNodeThatOnlyHoldsTheRunGetsItsOwnShareAndTheNamesOfAll() {
+    Run held = other.take().getLast().getPut();
+    other.say(say(listening("b")));
+
+    assertThat(held.getSharesList()).extracting(NodeShare::getNode).containsExactly("n2");
+    assertThat(held.getLaunch().getJob().getAllocationList()).isEqualTo(held.getSharesList());
+    assertThat(JobEnvironment.of(held.getLaunch(), "n2"))
+        .containsEntry("SLURM_JOB_NODELIST", "n[1-2]")
+        .containsEntry("SLURM_JOB_NUM_NODES", "2");
+    assertThat(head.take().getLast().getPut().getSharesCount()).isEqualTo(2);
   }
 
   @Test

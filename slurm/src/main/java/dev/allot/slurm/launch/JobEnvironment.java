@@ -69,6 +69,10 @@ public final class JobEnvironment {
       put(variables, job.getAttempt() - 1, "SLURM_RESTART_COUNT");
     }
     describeAllocation(job, variables);
+    if (launch.getNodeCount() > 0) {
+      put(variables, launch.getNodeList(), "SLURM_JOB_NODELIST", "SLURM_NODELIST");
+      put(variables, launch.getNodeCount(), "SLURM_JOB_NUM_NODES", "SLURM_NNODES");
+    }
     describeRequest(job, variables);
     if (PbsEnvironment.isWanted(launch)) {
       PbsEnvironment.describe(launch, variables);
