@@ -30,6 +30,8 @@ import org.openjdk.jmh.runner.options.VerboseMode;
     value = 1,
     jvmArgs = {
       "-Xms2g",
+      // In a virtual machine, the first use of each page of the heap costs more than the loops do.
+      "-XX:+AlwaysPreTouch",
       "-XX:+UseCompactObjectHeaders",
       "-XX:+UseTransparentHugePages",
       "--sun-misc-unsafe-memory-access=allow"

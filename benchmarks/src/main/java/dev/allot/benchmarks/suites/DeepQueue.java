@@ -38,11 +38,18 @@ public final class DeepQueue {
         allot.submit(8, SUBMISSIONS, serial);
         watch.stop(figures, "submit_at_" + depth, SUBMISSIONS);
         long before = allot.completed();
+        long launches = site.nodes.launches();
         watch = allot.stopwatch();
         site.nodes.endJobsOn(TURNING_NODES);
         Bench.await("some starts", 500, () -> allot.completed() >= before + SUBMISSIONS);
         site.nodes.endJobsOn(0);
-        watch.stop(figures, "start_at_" + depth, allot.completed() - before);
+        long jobs = allot.completed() - before;
+        watch.stop(figures, "start_at_" + depth, jobs);
+        // Which jobs come first differs with the depth, and a wider one costs more.
+        figures.add(
+            "start_at_" + depth + "_width",
+            (double) (site.nodes.launches() - launches) / jobs,
+            "nodes/job");
       }
       figures.add("live_heap_at_" + depth, allot.liveHeapMib("scheduler"), "MiB");
       figures.print();
