@@ -21,6 +21,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Replays real logs, which are not part of the project. */
+@Tag("replays")
 class PublishedResultsTest {
   private static final Path TRACES = Path.of(System.getProperty("allot.root"), "../shared/traces");
 
@@ -45,7 +46,6 @@ class PublishedResultsTest {
   }
 
   /** Every job that waits would take minutes; benchmarks/run estimates asks about more. */
-  @Tag("replays")
   @ParameterizedTest
   @CsvSource({"KTH-SP2-1996-2, 100, 5", "SDSC-BLUE-2000-4.2-cln, 1152, 60"})
   void theLikelyStartErrsHalfAsMuchAsTimeLimitsAndItsRangeHolds(
