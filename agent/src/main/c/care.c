@@ -35,7 +35,8 @@ static const char *run(const struct fields *launch, const char *folder, const ch
     if ((entry = field_value(field, "hook_env")) != NULL) environment_put(&environment, entry);
   }
   environment_set(&environment, "SLURM_TMPDIR", care_scratch(launch, folder));
-  if (details != NULL) {
+  /* A node that only held the job does not know how its script ended. */
+  if (details != NULL && !fields_number(launch, "holds", 0)) {
     environment_put(&environment,
                     format("SLURM_JOB_EXIT_CODE2=%d:%d", (int)fields_number(details, "exit_code", 0),
                            (int)fields_number(details, "signal", 0)));

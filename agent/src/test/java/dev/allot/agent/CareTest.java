@@ -190,6 +190,19 @@ class CareTest extends NodeFixture {
     return startAgent(true);
   }
 
+  @Test
+  void aNodeThatOnlyHeldTheJobTellsItsEpilogNoExitCode() throws Exception {
+    startWith(hook("epilog", "echo \"$SLURM_JOB_ID ${SLURM_JOB_EXIT_CODE2-unknown}\" >log"));
+    Run.Builder run = run(1, "true").setHolds(true);
+    service.put(run);
+    service.awaitStart(1);
+
+    service.put(run.setStop(true));
+
+    service.awaitEnd(1);
+    assertThat(text("log").lines()).containsExactly("1 unknown");
+  }
+
   private String hook(String flag, String body) throws IOException {
     Path program = Files.writeString(folder.resolve(flag), "#!/bin/sh\ncd " + work + "\n" + body);
     Files.setPosixFilePermissions(program, PosixFilePermissions.fromString("rwx------"));
