@@ -83,6 +83,21 @@ class CommandsTest {
   }
 
   @Test
+  void squeueKeepsOnlyTheLinesOfAnArrayThatItUnfolds() throws Exception {
+    String id = cluster.shell(work, "sbatch --parsable --hold --array=1-300000 job.sh");
+
+    String last =
+        cluster.shell(
+            work,
+            "JDK_JAVA_OPTIONS='-Xmx64m -XX:+ExitOnOutOfMemoryError' squeue -r -h -o %K -j "
+                + id
+                + " 2>&1 | tail -1");
+
+    cluster.shell(work, "scancel " + id);
+    assertThat(last).isEqualTo("300000");
+  }
+
+  @Test
   void allotFollowsAJobAndExitsAsItDid() throws Exception {
     String id = idIn(cluster.shell(work, "allot submit --json job.sh"));
 

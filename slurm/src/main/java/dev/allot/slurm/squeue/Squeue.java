@@ -176,11 +176,9 @@ public final class Squeue {
       rows = rows.stream().flatMap(Squeue::inEachPartition).toList();
     }
     List<Job> sorted = order.sorted(rows);
-    if (unfolds) {
-      sorted = sorted.stream().flatMap(ArrayRows::unfolded).toList();
-    }
+    Stream<Job> shown = sorted.size() < MANY_ROWS ? sorted.stream() : sorted.parallelStream();
     lines.addAll(
-        (sorted.size() < MANY_ROWS ? sorted.stream() : sorted.parallelStream())
+        (unfolds ? shown.flatMap(ArrayRows::unfolded) : shown)
             .map(
                 job ->
                     format.row(
