@@ -195,7 +195,7 @@ public final class SlurmCluster implements Contender, Closeable {
         MinJobAge=10
         MessageTimeout=30
         SchedulerParameters=defer,batch_sched_delay=1,sched_min_interval=200000,default_queue_depth=1000,\
-        max_rpc_cnt=150,bf_continue,bf_interval=10,bf_resolution=600,bf_yield_interval=1000000
+        max_rpc_cnt=150,bf_continue,bf_interval=10,bf_max_time=60,bf_resolution=600,bf_yield_interval=1000000
         PartitionName=batch Nodes=ALL Default=YES State=UP
         """
             .replace("FOLDER", folder.toString())

@@ -24,6 +24,7 @@ import java.util.random.RandomGenerator;
 /** Real processes on four nodes that each claim 64 CPUs. */
 public final class ShortJobs {
   private static final int ROUNDS = 3;
+  private static final int JOBS = 1500;
   private static final int LATENCY_SAMPLES = 100;
   private static final int SETTLING_MILLIS = 100;
   private static final List<Wish> TRUE = List.of(Wish.small("/bin/true"));
@@ -44,7 +45,7 @@ public final class ShortJobs {
       slurm.stopwatch().weigh(figures, "slurm_idle_memory");
       for (int round = 0; round < ROUNDS; round++) {
         for (Contender cluster : List.of(slurm, allot)) {
-          run(cluster, cluster.equals(slurm) ? 600 : 1500, figures);
+          run(cluster, JOBS, figures);
         }
       }
       RandomGenerator random = new SplittableRandom(1);
