@@ -73,7 +73,14 @@ public sealed interface Event {
   }
 
   /** A signal for a running job. */
-  record Signal(String name, boolean scriptOnly) implements Action {}
+  record Signal(String name, Reach reach) implements Action {}
+
+  /** Which of a job's processes get a signal. */
+  enum Reach {
+    ALL,
+    SCRIPT,
+    STEPS
+  }
 
   /** What an update can change. */
   enum Field {
@@ -107,7 +114,11 @@ public sealed interface Event {
   /** A script has started. */
   record Start(long millis, Paths paths) {}
 
-  /** A run is over. */
+  /**
+   * A run is over.
+   *
+   * @param suspendedMillis how long its processes stood still, if its node measured that
+   */
   record End(
       long millis,
       Cause cause,
@@ -115,14 +126,15 @@ public sealed interface Event {
       @Nullable Integer signal,
       String message,
       @Nullable Consumption consumption,
-      List<Step> steps) {
+      List<Step> steps,
+      @Nullable Long suspendedMillis) {
     public End(
         long millis,
         Cause cause,
         @Nullable Integer exitCode,
         @Nullable Integer signal,
         String message) {
-      this(millis, cause, exitCode, signal, message, null, List.of());
+      this(millis, cause, exitCode, signal, message, null, List.of(), null);
     }
   }
 

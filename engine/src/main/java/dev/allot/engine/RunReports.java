@@ -48,6 +48,8 @@ final class RunReports {
     Run run = job.presentRun();
     if (!run.isConfirmed()) {
       run = Run.placed(run.partition(), run.shares(), run.limitSeconds(), nowMillis);
+    } else if (end.suspendedMillis() != null) {
+      run = run.measured(end.suspendedMillis());
     }
     long endMillis =
         run.isConfirmed()

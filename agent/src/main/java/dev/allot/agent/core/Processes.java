@@ -1,9 +1,9 @@
 package dev.allot.agent.core;
 
+import dev.allot.api.internal.v1.Run;
 import dev.allot.api.internal.v1.RunId;
 import dev.allot.api.internal.v1.RunSignal;
-import java.time.Duration;
-import java.util.Optional;
+import dev.allot.api.internal.v1.StopReason;
 
 /**
  * The supervisors. No call waits or calls the core back before it returns; those for one run take
@@ -20,10 +20,10 @@ public interface Processes {
   void watch(RunId id);
 
   /** TERM, grace, KILL. */
-  void stop(RunId id);
+  void stop(RunId id, StopReason reason);
 
-  /** Replaces the time limit; empty for none. */
-  void limit(RunId id, Optional<Duration> limit);
+  /** Replaces the time limit with the one that this order has, if any. */
+  void limit(Run order);
 
   /** Stops all of its processes, or lets them go on. Saying what is already so does nothing. */
   void suspend(RunId id, boolean suspended);

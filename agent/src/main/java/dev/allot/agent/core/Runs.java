@@ -9,12 +9,12 @@ import dev.allot.api.internal.v1.RunEnd;
 import dev.allot.api.internal.v1.RunId;
 import dev.allot.api.internal.v1.RunReport;
 import dev.allot.api.internal.v1.RunSignal;
+import dev.allot.api.internal.v1.StopReason;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +30,9 @@ final class Runs {
     /** Whether a supervisor has been asked for or found, so that a report will come. */
     boolean supervised;
 
-    boolean stopping;
+    /** Null until it is told to stop. */
+    @Nullable StopReason stopping;
+
     boolean dropped;
 
     /** The last put, without its launch. Null until this agent has seen one. */
@@ -91,12 +93,12 @@ final class Runs {
     if (run.report.hasEnd()) {
       report(run);
     } else if (wanted.getStop()) {
-      stop(run);
+      stop(run, wanted.getStopReason());
     } else if (run.supervised) {
       applyChanges(run, wanted);
     } else if (!wanted.hasLaunch()) {
       withdraw(run, EndCause.END_CAUSE_NODE_LOST, "The node has no record of starting the job.");
-    } else if (!run.stopping && (known != null || record(run, wanted))) {
+    } else if (run.stopping == null && (known != null || record(run, wanted))) {
       run.supervised = true;
       processes.launch(run.id);
       applyChanges(run, wanted);
@@ -113,7 +115,7 @@ final class Runs {
     if (run.report.hasEnd()) {
       forget(run);
     } else {
-      stop(run);
+      stop(run, StopReason.STOP_REASON_NODE_FAILURE);
     }
   }
 
@@ -173,9 +175,8 @@ final class Runs {
   }
 
   private void applyChanges(Held run, Run wanted) {
-    Optional<Duration> limit = limitOf(wanted);
-    if (run.told == null || !limitOf(run.told).equals(limit)) {
-      processes.limit(run.id, limit);
+    if (run.told == null || !limitsOf(run.told).equals(limitsOf(wanted))) {
+      processes.limit(wanted);
     }
     if (run.told == null || run.told.getSuspended() != wanted.getSuspended()) {
       processes.suspend(run.id, wanted.getSuspended());
@@ -183,14 +184,14 @@ final class Runs {
     run.told = wanted.toBuilder().clearLaunch().build();
   }
 
-  private static Optional<Duration> limitOf(Run run) {
-    return run.hasTimeLimit() ? Optional.of(Times.duration(run.getTimeLimit())) : Optional.empty();
+  private static List<Object> limitsOf(Run run) {
+    return List.of(run.hasTimeLimit(), run.getTimeLimit(), run.hasRunLimit(), run.getRunLimit());
   }
 
-  private void stop(Held run) {
-    run.stopping = true;
+  private void stop(Held run, StopReason reason) {
+    run.stopping = reason;
     if (run.supervised) {
-      processes.stop(run.id);
+      processes.stop(run.id, reason);
     } else {
       withdraw(run, EndCause.END_CAUSE_STOPPED, "");
     }
@@ -216,8 +217,8 @@ final class Runs {
     }
     run.supervised = true;
     processes.watch(run.id);
-    if (run.stopping) {
-      processes.stop(run.id);
+    if (run.stopping != null) {
+      processes.stop(run.id, run.stopping);
     }
   }
 

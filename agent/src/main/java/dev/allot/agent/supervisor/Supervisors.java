@@ -9,9 +9,12 @@ import dev.allot.agent.core.Processes;
 import dev.allot.agent.spool.Fields;
 import dev.allot.agent.spool.FileSpool;
 import dev.allot.agent.spool.RunFile;
+import dev.allot.agent.spool.TimeLimits;
+import dev.allot.api.internal.v1.Run;
 import dev.allot.api.internal.v1.RunId;
 import dev.allot.api.internal.v1.RunReport;
 import dev.allot.api.internal.v1.RunSignal;
+import dev.allot.api.internal.v1.StopReason;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -66,13 +69,20 @@ public final class Supervisors implements Processes {
   }
 
   @Override
-  public void stop(RunId id) {
-    order(id, new Fields().add("stop", ""));
+  public void stop(RunId id, StopReason reason) {
+    String cause =
+        switch (reason) {
+          case STOP_REASON_PREEMPTED -> "PREEMPTION";
+          case STOP_REASON_REQUEUED -> "JOB REQUEUE";
+          case STOP_REASON_NODE_FAILURE -> "NODE FAILURE";
+          case STOP_REASON_UNSPECIFIED, UNRECOGNIZED -> "";
+        };
+    order(id, new Fields().add("stop", cause));
   }
 
   @Override
-  public void limit(RunId id, Optional<Duration> limit) {
-    order(id, new Fields().add("limit", limit.map(Duration::toMillis).orElse(-1L)));
+  public void limit(Run order) {
+    order(order.getId(), TimeLimits.add(new Fields(), order));
   }
 
   @Override
@@ -83,7 +93,10 @@ public final class Supervisors implements Processes {
   @Override
   public void signal(RunSignal signal) {
     if (SIGNAL_NAME.matcher(signal.getName()).matches()) {
-      String key = signal.getScriptOnly() ? "signal_script" : "signal";
+      String key =
+          signal.getScriptOnly()
+              ? "signal_script"
+              : signal.getStepsOnly() ? "signal_steps" : "signal";
       order(signal.getId(), new Fields().add(key, signal.getName()));
     }
   }

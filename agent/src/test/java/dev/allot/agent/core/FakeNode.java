@@ -12,6 +12,7 @@ import dev.allot.api.internal.v1.RunId;
 import dev.allot.api.internal.v1.RunReport;
 import dev.allot.api.internal.v1.RunSignal;
 import dev.allot.api.internal.v1.RunStart;
+import dev.allot.api.internal.v1.StopReason;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -22,7 +23,6 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 
@@ -168,12 +168,12 @@ final class FakeNode implements Spool, Processes, Uplink, Timers {
   }
 
   @Override
-  public void stop(RunId id) {
+  public void stop(RunId id, StopReason reason) {
     kept.get(id).stopped = true;
   }
 
   @Override
-  public void limit(RunId id, Optional<Duration> limit) {}
+  public void limit(Run order) {}
 
   @Override
   public void suspend(RunId id, boolean suspended) {}

@@ -22,6 +22,7 @@ import dev.allot.api.internal.v1.RunId;
 import dev.allot.api.internal.v1.RunReport;
 import dev.allot.api.internal.v1.RunSignal;
 import dev.allot.api.internal.v1.RunStart;
+import dev.allot.api.internal.v1.StopReason;
 import io.grpc.stub.ClientCallStreamObserver;
 import io.grpc.stub.StreamObserver;
 import java.io.IOException;
@@ -32,7 +33,6 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.Future;
@@ -152,12 +152,12 @@ final class SimulatedNode implements Spool, Processes, Uplink, Timers {
   public void watch(RunId id) {}
 
   @Override
-  public void stop(RunId id) {
+  public void stop(RunId id, StopReason reason) {
     end(id, EndCause.END_CAUSE_STOPPED);
   }
 
   @Override
-  public void limit(RunId id, Optional<Duration> limit) {}
+  public void limit(Run order) {}
 
   @Override
   public void suspend(RunId id, boolean suspended) {}

@@ -73,9 +73,12 @@ abstract class ControlCommand extends Subcommand {
     @Option(names = "--script-only", description = "Leave out the script's children.")
     boolean scriptOnly;
 
+    @Option(names = "--steps-only", description = "Signal only the tasks that srun started.")
+    boolean stepsOnly;
+
     @Override
     Job act(Jobs jobs, String id) {
-      return jobs.signal(id, Signals.name(signal), scriptOnly);
+      return jobs.signal(id, Signals.name(signal), scriptOnly, stepsOnly);
     }
   }
 }

@@ -186,12 +186,16 @@ public final class Jobs {
     return call(Patience.AT_MOST_ONCE, "POST", path(id) + ":resume", Empty.getDefaultInstance());
   }
 
-  public Job signal(String id, String signal, boolean scriptOnly) {
+  public Job signal(String id, String signal, boolean scriptOnly, boolean stepsOnly) {
     return call(
         Patience.AT_MOST_ONCE,
         "POST",
         path(id) + ":signal",
-        SignalJobRequest.newBuilder().setSignal(signal).setScriptOnly(scriptOnly).build());
+        SignalJobRequest.newBuilder()
+            .setSignal(signal)
+            .setScriptOnly(scriptOnly)
+            .setStepsOnly(stepsOnly)
+            .build());
   }
 
   /** The job once it has ended. The watch only tells when to look, so no event can be missed. */

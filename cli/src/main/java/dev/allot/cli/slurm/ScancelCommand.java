@@ -103,7 +103,7 @@ final class ScancelCommand extends SlurmCommand {
     if (scancel.signal().isPresent()) {
       hadEnded = !id.contains("[") && JobFacts.hasEnded(jobs.get(id, JobView.JOB_VIEW_BASIC));
       if (!hadEnded) {
-        jobs.signal(id, scancel.signal().get(), scancel.scriptOnly());
+        jobs.signal(id, scancel.signal().get(), scancel.scriptOnly(), scancel.stepsOnly());
       }
     } else {
       Job job = jobs.cancel(id);

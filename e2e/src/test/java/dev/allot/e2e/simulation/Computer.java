@@ -13,13 +13,12 @@ import dev.allot.api.internal.v1.RunId;
 import dev.allot.api.internal.v1.RunReport;
 import dev.allot.api.internal.v1.RunSignal;
 import dev.allot.api.internal.v1.RunStart;
-import java.time.Duration;
+import dev.allot.api.internal.v1.StopReason;
 import java.time.InstantSource;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 
@@ -128,7 +127,7 @@ final class Computer implements Spool, Processes {
   }
 
   @Override
-  public void stop(RunId id) {
+  public void stop(RunId id, StopReason reason) {
     world.mayCrash();
     folders.get(id).stopsOnceClaimed = true;
     obeyStop(id);
@@ -140,7 +139,7 @@ final class Computer implements Spool, Processes {
   }
 
   @Override
-  public void limit(RunId id, Optional<Duration> limit) {}
+  public void limit(Run order) {}
 
   @Override
   public void suspend(RunId id, boolean suspended) {}

@@ -151,4 +151,24 @@ public record Run(
     return new Run(
         partition, shares, limitSeconds, startMillis, paths, nowMillis, charges, null, false, lost);
   }
+
+  /**
+   * With the time that its node saw it stand still in place of the scheduler's estimate, which a
+   * step of the clock or a job that ran on makes wrong. The last charge then settles the
+   * difference.
+   */
+  public Run measured(long stoodStillMillis) {
+    long until = chargedUntilMillis - suspendedMillis + stoodStillMillis;
+    return new Run(
+        partition,
+        shares,
+        limitSeconds,
+        startMillis,
+        paths,
+        until,
+        charges,
+        eviction,
+        false,
+        stoodStillMillis);
+  }
 }

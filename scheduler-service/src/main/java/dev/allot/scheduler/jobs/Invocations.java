@@ -1,5 +1,6 @@
 package dev.allot.scheduler.jobs;
 
+import com.google.protobuf.ByteString;
 import dev.allot.api.internal.v1.Invocation;
 import dev.allot.api.v1.SubmitJobRequest;
 import dev.allot.platform.errors.ApiErrors;
@@ -7,7 +8,9 @@ import dev.allot.platform.fields.Names;
 import dev.allot.scheduler.commit.Content;
 import dev.allot.scheduler.messages.Syntax;
 import dev.allot.scheduler.nodes.JobAccess;
+import dev.allot.slurm.launch.ResourceLimit;
 import dev.allot.slurm.values.SignalSpec;
+import java.util.EnumSet;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -68,9 +71,27 @@ final class Invocations {
     if (request.getArgsList().stream().anyMatch(Invocations::hasNul)) {
       throw ApiErrors.invalid(prefix + "args", "holds a NUL character, which no argument can.");
     }
+    checkBytes(request, prefix);
+    request
+        .getSoftLimitsMap()
+        .forEach(
+            (name, amount) -> {
+              if (ResourceLimit.named(name).isEmpty() || amount < ResourceLimit.UNLIMITED) {
+                throw ApiErrors.invalid(
+                    prefix + "softLimits",
+                    "cannot set %s to %d. Give 0 or more, or -1 for no limit, to any of %s."
+                        .formatted(
+                            ApiErrors.quote(name),
+                            amount,
+                            ResourceLimit.names(EnumSet.allOf(ResourceLimit.class))));
+              }
+            });
     Invocation.Builder builder =
         Invocation.newBuilder()
             .addAllArgs(request.getArgsList())
+            .addAllRawArgs(request.getRawArgsList())
+            .addAllRawEnvironment(request.getRawEnvironmentList())
+            .putAllSoftLimits(new TreeMap<>(request.getSoftLimitsMap()))
             .setMailType(request.getMailType())
             .setMailUser(request.getMailUser())
             .setProfileScale(request.getProfileScale())
@@ -87,6 +108,23 @@ final class Invocations {
           Syntax.read(prefix + "signal", () -> SignalSpec.parse(request.getSignal())));
     }
     return builder.build();
+  }
+
+  private static void checkBytes(SubmitJobRequest request, String prefix) {
+    if (request.getRawArgsCount() > 0 && request.getArgsCount() > 0) {
+      throw ApiErrors.invalid(prefix + "rawArgs", "cannot go with args. Send all in one of them.");
+    }
+    if (request.getRawArgsList().stream().anyMatch(word -> hasNul(word.toStringUtf8()))) {
+      throw ApiErrors.invalid(prefix + "rawArgs", "holds a zero byte, which no argument can.");
+    }
+    for (ByteString bytes : request.getRawEnvironmentList()) {
+      String entry = bytes.toStringUtf8();
+      if (entry.indexOf('=') < 1 || hasNul(entry) || entry.startsWith(JobAccess.TOKEN + "=")) {
+        throw ApiErrors.invalid(
+            prefix + "rawEnvironment",
+            "holds what cannot be a variable. Give NAME=value with no zero byte, and no token.");
+      }
+    }
   }
 
   private static boolean hasNul(String text) {

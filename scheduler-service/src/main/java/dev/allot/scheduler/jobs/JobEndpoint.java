@@ -198,7 +198,14 @@ class JobEndpoint extends JobServiceGrpc.JobServiceImplBase {
     } catch (SyntaxException e) {
       throw ApiErrors.invalid("signal", String.valueOf(e.getMessage()));
     }
-    control(request.getId(), new Event.Signal(name, request.getScriptOnly()), observer);
+    if (request.getScriptOnly() && request.getStepsOnly()) {
+      throw ApiErrors.invalid("stepsOnly", "cannot go with scriptOnly. Set one, or neither.");
+    }
+    Event.Reach reach =
+        request.getScriptOnly()
+            ? Event.Reach.SCRIPT
+            : request.getStepsOnly() ? Event.Reach.STEPS : Event.Reach.ALL;
+    control(request.getId(), new Event.Signal(name, reach), observer);
   }
 
   @Override

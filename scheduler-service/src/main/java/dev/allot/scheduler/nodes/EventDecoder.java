@@ -1,5 +1,6 @@
 package dev.allot.scheduler.nodes;
 
+import com.google.protobuf.util.Durations;
 import com.google.protobuf.util.Timestamps;
 import dev.allot.api.internal.v1.ControlResponse;
 import dev.allot.api.internal.v1.LicenceUse;
@@ -128,6 +129,7 @@ public final class EventDecoder {
         end.hasSignal() ? end.getSignal() : null,
         end.getMessage(),
         end.hasConsumption() ? ResourceMessages.consumption(end.getConsumption()) : null,
-        StepMessages.steps(end.getStepsList()));
+        StepMessages.steps(end.getStepsList()),
+        end.hasSuspendedTime() ? Durations.toMillis(end.getSuspendedTime()) : null);
   }
 }

@@ -6,12 +6,15 @@ import dev.allot.api.internal.v1.Invocation;
 import dev.allot.api.internal.v1.Launch;
 import dev.allot.api.internal.v1.RunId;
 import dev.allot.api.internal.v1.RunSignal;
+import dev.allot.api.internal.v1.StopReason;
 import dev.allot.api.internal.v1.Synced;
 import dev.allot.engine.Decisions;
+import dev.allot.engine.Event;
 import dev.allot.engine.jobs.Job;
 import dev.allot.engine.jobs.JobSpec;
 import dev.allot.engine.jobs.JobState;
 import dev.allot.engine.jobs.Run;
+import dev.allot.engine.policy.Rank;
 import dev.allot.scheduler.commit.Contents;
 import dev.allot.scheduler.messages.JobMessages;
 import java.util.function.Function;
@@ -52,7 +55,8 @@ public final class OrderEncoder {
               RunSignal.newBuilder()
                   .setId(id(send.jobId(), send.attempt()))
                   .setName(send.signal().name())
-                  .setScriptOnly(send.signal().scriptOnly()));
+                  .setScriptOnly(send.signal().reach() == Event.Reach.SCRIPT)
+                  .setStepsOnly(send.signal().reach() == Event.Reach.STEPS));
     }
     return request.build();
   }
@@ -73,8 +77,12 @@ public final class OrderEncoder {
             .setId(id(job.id(), job.attempt()))
             .addAllShares(facts.getAllocationList())
             .setStop(job.state().isStopping())
+            .setStopReason(stopReason(job))
             .setRequeues(job.state() == JobState.REQUEUING);
     Run present = job.presentRun();
+    if (present.limitSeconds() != JobSpec.NO_LIMIT) {
+      run.setRunLimit(Durations.fromSeconds(present.limitSeconds()));
+    }
     if (present.suspended()) {
       run.setSuspended(true);
     } else if (present.limitSeconds() != JobSpec.NO_LIMIT) {
@@ -91,6 +99,18 @@ public final class OrderEncoder {
               .setSweepCache(invocation.getProfileScale() > 0 && job.spec().request().exclusive()));
     }
     return run;
+  }
+
+  private static StopReason stopReason(Job job) {
+    if (job.state() == JobState.REQUEUING) {
+      Run.Eviction eviction = job.presentRun().eviction();
+      return eviction != null && eviction.how() == Rank.Preemption.REQUEUE
+          ? StopReason.STOP_REASON_PREEMPTED
+          : StopReason.STOP_REASON_REQUEUED;
+    }
+    return job.state() == JobState.PREEMPTING
+        ? StopReason.STOP_REASON_PREEMPTED
+        : StopReason.STOP_REASON_UNSPECIFIED;
   }
 
   private static RunId id(long jobId, int attempt) {

@@ -32,7 +32,8 @@ public record Scancel(
     Selection selection,
     boolean filtered,
     Optional<String> signal,
-    boolean scriptOnly) {
+    boolean scriptOnly,
+    boolean stepsOnly) {
   public static final OptionTable TABLE =
       new OptionTable(
               List.of(
@@ -46,9 +47,9 @@ public record Scancel(
                   works("q,qos=NAME", "Only jobs of this QOS"),
                   works("R,reservation=NAME", "Only jobs in this reservation"),
                   works("w,nodelist=HOSTS", "Only jobs on these nodes"),
-                  works("s,signal=SIGNAL", "Send a signal in place of cancelling"),
+                  works("s,signal=SIGNAL", "Send a signal to its steps in place of cancelling"),
                   works("b,batch", "Signal only the script's own process"),
-                  works("f,full", "Signal the script and its children (the default)"),
+                  works("f,full", "Signal the script, its children and its steps"),
                   Clusters.OPTION,
                   works("Q,quiet", "Say nothing of unknown or ended jobs (the default)"),
                   works("v,verbose", "Name each job, and those unknown or ended"),
@@ -92,7 +93,9 @@ public record Scancel(
     if (arguments.has("state")) {
       states.retainAll(States.parse(arguments.items("state")));
     }
-    return new Scancel(ids, Selection.of(arguments, request, states), filtered, signal, scriptOnly);
+    boolean stepsOnly = !arguments.has("batch") && !arguments.has("full");
+    return new Scancel(
+        ids, Selection.of(arguments, request, states), filtered, signal, scriptOnly, stepsOnly);
   }
 
   /**
