@@ -165,12 +165,29 @@ final class Recorder {
     return id;
   }
 
-  /** In the supervisor's place is a script that does nothing until the agent is gone. */
+  /** In the launcher's place is a script that does nothing until the agent is gone. */
   private void leaveUnclaimed() throws IOException {
     Path supervisor = Product.find(spools.resolve("n1/bin"), "allot-supervisor-*");
     Files.delete(supervisor);
-    Files.writeString(supervisor, "#!/bin/sh\nread -r _\n");
+    Files.writeString(supervisor, "#!/bin/sh\ncat >/dev/null\n");
     Files.setPosixFilePermissions(supervisor, PosixFilePermissions.fromString("rwx------"));
+    // The supervisors that it has forked have the same command line, but not the agent for a
+    // parent.
+    for (ProcessHandle launcher :
+        ProcessHandle.current()
+            .children()
+            .flatMap(ProcessHandle::children)
+            .filter(
+                child ->
+                    child
+                        .info()
+                        .commandLine()
+                        .orElse("")
+                        .contains(supervisor.getParent().toString()))
+            .toList()) {
+      launcher.destroyForcibly();
+      launcher.onExit().join();
+    }
     Path record = spools.resolve("n1/runs/" + submit("unclaimed", "", "exit 4") + ".1.launch");
     await().until(() -> Files.readString(record, ISO_8859_1).endsWith("complete=\0"));
   }
