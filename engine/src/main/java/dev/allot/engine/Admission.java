@@ -63,7 +63,8 @@ final class Admission {
   }
 
   JobSpec admit(JobSpec asked) {
-    JobSpec spec = SubmissionRules.apply(policy, accounts, asked, nowMillis);
+    SubmissionRules rules = new SubmissionRules(venues, accounts, nowMillis);
+    JobSpec spec = rules.apply(asked.edit().request(counted(asked.request())).done());
     Optional<Obstacle> stranger = Memberships.refusal(accounts, spec, nowMillis);
     if (stranger.isPresent()) {
       throw Refusal.invalid(stranger.get().field(), stranger.get().message());
@@ -76,7 +77,7 @@ final class Admission {
     Partition first = policy.partition(spec.partitions().getFirst()).orElse(null);
     long memory = first == null ? 0 : first.defaultMemoryPerCpuMib();
     spec = SubmissionRules.defaulted(new Rule.Defaults(List.of(), "", "", 0, memory), spec);
-    spec = spec.edit().limitSeconds(limit(spec)).request(counted(spec.request())).done();
+    spec = spec.edit().limitSeconds(limit(spec)).done();
     checkTiming(spec);
     if (!nodesKnown) {
       throw new Refusal(
@@ -85,6 +86,7 @@ final class Admission {
     }
     checkNodeNames(spec.request().constraints());
     checkFeatures(spec.request().constraints().features());
+    rules.confirm(spec);
     checkPartitions(spec);
     return spec;
   }

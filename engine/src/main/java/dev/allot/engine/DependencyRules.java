@@ -13,11 +13,11 @@ import dev.allot.engine.jobs.IndexSet;
 import dev.allot.engine.jobs.Job;
 import dev.allot.engine.jobs.JobState;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** Decides a job's dependencies from the state of its parents. */
@@ -38,6 +38,17 @@ final class DependencyRules {
     this.waiters = waiters;
   }
 
+  /** Refuses so many more terms if an owner may not have them. */
+  void checkRoom(String owner, long more) {
+    long has = waiters.dependents().terms(owner);
+    if (more > 0 && has + more > Dependencies.MAX_TERMS_PER_OWNER) {
+      throw new Refusal(
+          Outcome.Kind.FULL,
+          "The jobs of user %s name %d dependencies between them, and may name %d. Try again when some have ended, or depend on whole arrays."
+              .formatted(owner, has, Dependencies.MAX_TERMS_PER_OWNER));
+    }
+  }
+
   /** Refuses an unknown parent, and one that waits for this job itself. */
   void check(Job job) {
     for (Term term : job.dependencies().terms()) {
@@ -53,7 +64,7 @@ final class DependencyRules {
       }
     }
     // Nothing can wait for a job that does not exist yet, unless that is a task of an array.
-    if (job.id() <= book.lastId() || job.task() != null) {
+    if (job.task() != null || (job.id() <= book.lastId() && waiters.mayBeAwaited(job))) {
       checkForCycle(job);
     }
   }
@@ -79,24 +90,30 @@ final class DependencyRules {
         || dependencies.terms().stream().noneMatch(term -> isByTask(job, term))) {
       return new Next(atBest, first, IndexSet.EMPTY);
     }
-    IndexSet unstarted =
-        dependencies.terms().stream()
-            .filter(term -> isByTask(job, term) && term.isOpen() && !dependencies.any())
-            .map(term -> requireNonNull(book.get(term.jobId()).array()).waiting())
-            .findFirst()
-            .orElse(IndexSet.EMPTY);
-    BitSet hopeless = new BitSet();
-    int index = array.waiting().ceilingOutside(0, unstarted);
-    for (; index != IndexSet.NONE; index = array.waiting().ceilingOutside(index + 1, unstarted)) {
-      int task = index;
-      Verdict verdict =
-          dependencies.verdict(term -> isByTask(job, term) ? forTask(term, task) : term.verdict());
-      if (verdict.status() == Status.MET) {
-        return new Next(verdict, index, IndexSet.of(hopeless));
+    TaskDependencies tasks = new TaskDependencies(array.waiting());
+    boolean otherMet = false;
+    boolean otherOpen = false;
+    for (Term term : dependencies.terms()) {
+      if (!isByTask(job, term)) {
+        otherMet |= term.verdict().status() == Status.MET;
+        otherOpen |= term.isOpen();
+      } else if (term.isOpen()) {
+        tasks.addActive(
+            requireNonNull(book.get(term.jobId()).array()),
+            book.activeTasks(term.jobId()).keySet());
+      } else {
+        tasks.addEnded(term.failedTasks());
       }
-      hopeless.set(index, verdict.status() == Status.NEVER);
     }
-    return new Next(Verdict.OPEN, IndexSet.NONE, IndexSet.of(hopeless));
+    boolean any = dependencies.any();
+    int index = any && otherMet ? first : tasks.firstMet(any);
+    return new Next(
+        index == IndexSet.NONE
+            ? Verdict.OPEN
+            : dependencies.verdict(
+                term -> isByTask(job, term) ? forTask(term, index) : term.verdict()),
+        index,
+        any && (otherMet || otherOpen) ? IndexSet.EMPTY : tasks.hopeless(any));
   }
 
   /** Whether the term has an answer of its own for each task of this array. */
@@ -207,9 +224,13 @@ final class DependencyRules {
     return Verdict.never("job " + task + " did not complete");
   }
 
+  /** It looks at each job that this one waits for, however indirectly, once. */
   private void checkForCycle(Job job) {
     Set<Long> seen = new HashSet<>();
-    Deque<Long> open = new ArrayDeque<>(awaitedBy(job));
+    // For each owner and name, the id below which its jobs have been taken up.
+    Map<List<String>, Long> namesakesSeen = new HashMap<>();
+    Deque<Long> open = new ArrayDeque<>();
+    addAwaited(job, namesakesSeen, open);
     while (!open.isEmpty()) {
       long id = open.pop();
       if (id == job.id() || id == job.arrayId()) {
@@ -220,17 +241,22 @@ final class DependencyRules {
       }
       Job next = book.find(id);
       if (next != null && seen.add(id)) {
-        open.addAll(awaitedBy(next));
+        addAwaited(next, namesakesSeen, open);
         open.addAll(book.activeTasks(id).values());
       }
     }
   }
 
-  private List<Long> awaitedBy(Job job) {
-    List<Long> awaited = new ArrayList<>(Waiters.parentsOf(job));
+  private void addAwaited(Job job, Map<List<String>, Long> namesakesSeen, Deque<Long> open) {
+    open.addAll(Waiters.parentsOf(job));
     if (Waiters.awaitsNamesakes(job)) {
-      awaited.addAll(waiters.earlierNamesakes(job));
+      List<String> name = List.of(job.spec().owner(), job.spec().name());
+      long from = namesakesSeen.getOrDefault(name, 0L);
+      long to = job.arrayId() == 0 ? job.id() : job.arrayId();
+      if (from < to) {
+        namesakesSeen.put(name, to);
+        open.addAll(waiters.earlierNamesakes(job).tailSet(from));
+      }
     }
-    return awaited;
   }
 }

@@ -30,9 +30,11 @@ final class Dispatcher implements Desk {
     this.nowMillis = nowMillis;
   }
 
-  /** Looks at every job that is due for it, until none is. */
+  /** Looks at every job that is due for it, until none is or the rest must wait their turn. */
   void settle() {
-    for (Long id = waiters.next(nowMillis); id != null; id = waiters.next(nowMillis)) {
+    for (Long id = waiters.next(nowMillis, book::find);
+        id != null;
+        id = waiters.next(nowMillis, book::find)) {
       Job job = book.find(id);
       if (job != null && job.state() == JobState.PENDING) {
         gate.review(job, nowMillis);
@@ -95,7 +97,7 @@ final class Dispatcher implements Desk {
     }
     Job waiting = book.find(eviction.forJob());
     if (eviction.atMillis() > nowMillis) {
-      waiters.setAlarm(job.id(), eviction.atMillis());
+      waiters.setAlarm(job, eviction.atMillis());
     } else if (waiting == null || !waiting.isQueued() || !hasVenue.test(waiting)) {
       book.save(job.edit().run(job.presentRun().evicted(null)).done(), nowMillis);
     } else if (eviction.how() == Rank.Preemption.SUSPEND) {

@@ -26,6 +26,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /**
  * Makes every decision about jobs. It has no clock, threads or I/O, and the same events at the same
@@ -78,6 +80,7 @@ public final class Engine {
 
   private Venues venues;
   private Rescues rescues = new Rescues(Map.of());
+  private Horizon horizon = Horizon.NONE;
   private long work;
   private long patienceMillis;
   private long nextChargeMillis;
@@ -119,6 +122,7 @@ public final class Engine {
     copy.fairShare.adopt(snapshot.shares(), copy.jobsOnNodes());
     copy.patience.adopt(snapshot.memory().longestWait());
     copy.patienceMillis = snapshot.patienceMillis();
+    copy.horizon = snapshot.horizon();
     copy.rescues = new Rescues(snapshot.memory().rescues());
     copy.promises.inherit(
         snapshot.memory().plans().stream()
@@ -136,8 +140,7 @@ public final class Engine {
           return submit(submit.jobs(), nowMillis);
         }
         case Event.Control control -> {
-          // A requeue must not hide an end from the jobs that wait for it.
-          dispatcher(nowMillis).settle();
+          settleBefore(control, nowMillis);
           new JobControls(
                   book,
                   admission(nowMillis),
@@ -147,6 +150,8 @@ public final class Engine {
                   settings,
                   nowMillis)
               .apply();
+          // Nor may an array stay queued for a task that has been set back.
+          hurryIfRequeue(control);
           return new Outcome.Accepted(List.of(control.jobId()));
         }
         case Event.Recall recall -> book.restore(recall.job());
@@ -210,6 +215,7 @@ public final class Engine {
     }
     if (nextPassMillis == Long.MIN_VALUE) {
       sweep.disturb();
+      queue.disturb();
     }
     // A start can free what was promised, or a job that waited for it, so passes go on until one
     // changes nothing.
@@ -242,9 +248,24 @@ public final class Engine {
         Math.min(
             waiters.nextAlarmMillis(),
             book.countOnNodes() > 0 ? nextChargeMillis : Decisions.NEVER);
+    wakeMillis = waiters.renew() ? nowMillis : wakeMillis;
     Policy policy = policyChanged ? venues.policy() : null;
     policyChanged = false;
-    return book.close(policy, nodesCurrent ? Math.min(wakeMillis, nextPassMillis) : wakeMillis);
+    return book.close(
+        policy,
+        nodesCurrent ? Math.min(wakeMillis, nextPassMillis) : wakeMillis,
+        waiters.dependents()::isAwaited);
+  }
+
+  /**
+   * The ended jobs of which others had yet to hear when storage was last written. They must be
+   * recalled before the first decisions.
+   */
+  public List<Long> missingParents() {
+    return waiters.dependents().awaited().stream()
+        .filter(id -> book.find(id) == null)
+        .sorted()
+        .toList();
   }
 
   public Snapshot snapshot() {
@@ -263,7 +284,8 @@ public final class Engine {
             patienceMillis,
             rescues.lanes(),
             promises.remembered(),
-            cluster.seatsLeft()));
+            cluster.seatsLeft()),
+        horizon);
   }
 
   /** How much it has done, counted in classes, nodes and runs looked at. */
@@ -323,7 +345,28 @@ public final class Engine {
     return new Forecast(admitted, asAdmitted, start.orElse(null), reason);
   }
 
+  /** A requeue must not hide an end from the jobs that wait for it. */
+  private void settleBefore(Event.Control control, long nowMillis) {
+    hurryIfRequeue(control);
+    dispatcher(nowMillis).settle();
+  }
+
+  private void hurryIfRequeue(Event.Control control) {
+    Job job = book.find(control.jobId());
+    if (job != null && control.action().equals(Event.Verb.REQUEUE)) {
+      waiters.hurry(job.id());
+      waiters.hurry(job.arrayId());
+    }
+  }
+
   private Outcome submit(List<Event.Submission> submissions, long nowMillis) {
+    submissions.stream()
+        .collect(
+            Collectors.groupingBy(
+                one -> one.spec().owner(),
+                TreeMap::new,
+                Collectors.summingLong(one -> one.dependencies().terms().size())))
+        .forEach(rules::checkRoom);
     book.checkRoom(submissions.stream().map(one -> one.spec().owner()).toList(), settings);
     Admission admission = admission(nowMillis);
     List<Job> jobs = new ArrayList<>();

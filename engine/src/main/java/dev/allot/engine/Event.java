@@ -12,6 +12,7 @@ import dev.allot.engine.jobs.JobSpec;
 import dev.allot.engine.jobs.Paths;
 import dev.allot.engine.jobs.Step;
 import dev.allot.engine.policy.Policy;
+import dev.allot.engine.resources.RequestPart;
 import dev.allot.engine.resources.Share;
 import dev.allot.engine.topology.Topology;
 import java.util.List;
@@ -100,9 +101,23 @@ public sealed interface Event {
     THROTTLE
   }
 
-  /** New values for these fields of a job. The other values are ignored. */
-  record Update(Set<Field> fields, JobSpec values, Dependencies dependencies, int throttle)
-      implements Action {}
+  /**
+   * New values for these fields of a job. The other values are ignored.
+   *
+   * @param parts which parts of the request change, if that is among the fields
+   */
+  record Update(
+      Set<Field> fields,
+      Set<RequestPart> parts,
+      JobSpec values,
+      Dependencies dependencies,
+      int throttle)
+      implements Action {
+    /** One that replaces a request whole. */
+    public Update(Set<Field> fields, JobSpec values, Dependencies dependencies, int throttle) {
+      this(fields, RequestPart.ALL, values, dependencies, throttle);
+    }
+  }
 
   /** Brings an ended job back from storage, for the events before the next decisions. */
   record Recall(Job job) implements Event {}

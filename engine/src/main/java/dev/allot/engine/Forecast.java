@@ -28,7 +28,7 @@ public record Forecast(
       List<Job> recalled,
       Event.Submission submission,
       long nowMillis) {
-    Engine copy = Engine.copyOf(settings, snapshot, nowMillis);
+    Engine copy = Engine.copyOf(settings, Horizon.around(snapshot, submission), nowMillis);
     recalled.forEach(job -> copy.apply(new Event.Recall(job), nowMillis));
     Outcome outcome = copy.apply(new Event.Submit(List.of(submission)), nowMillis);
     return outcome instanceof Outcome.Accepted accepted

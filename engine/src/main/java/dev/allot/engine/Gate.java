@@ -93,8 +93,9 @@ final class Gate {
               && verdict.status() == Dependencies.Status.MET
               && ready <= nowMillis;
       long since = job.isQueued() ? job.eligibleMillis() : nowMillis;
-      book.save(job.edit().eligibleMillis(eligible ? since : Job.NOT_ELIGIBLE).done(), nowMillis);
-      waiters.setAlarm(job.id(), Math.min(tooLate, ready > nowMillis ? ready : Decisions.NEVER));
+      Job reviewed = job.edit().eligibleMillis(eligible ? since : Job.NOT_ELIGIBLE).done();
+      book.save(reviewed, nowMillis);
+      waiters.setAlarm(reviewed, Math.min(tooLate, ready > nowMillis ? ready : Decisions.NEVER));
     }
   }
 

@@ -25,6 +25,7 @@ import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** Holds the jobs, keeps the queue and the nodes' use in step with them, and notes each change. */
@@ -42,7 +43,10 @@ final class JobBook {
   private long lastId;
   private Set<String> disabled = Set.of();
 
-  /** Ended jobs are known only until the next decisions, which carry them to storage. */
+  /**
+   * Ended jobs are known until the decisions that carry them to storage, and while some job has yet
+   * to hear of them.
+   */
   private final Map<Long, Job> ended = new HashMap<>();
 
   private final SequencedMap<Long, Job> changed = new LinkedHashMap<>();
@@ -236,7 +240,7 @@ final class JobBook {
   }
 
   /** Hands over all that was noted, and starts afresh. */
-  Decisions close(@Nullable Policy policy, long wakeMillis) {
+  Decisions close(@Nullable Policy policy, long wakeMillis, LongPredicate awaited) {
     Decisions decisions =
         new Decisions(
             List.copyOf(changed.values()),
@@ -249,7 +253,7 @@ final class JobBook {
     changes.clear();
     charges.clear();
     orders.clear();
-    ended.clear();
+    ended.keySet().removeIf(id -> !awaited.test(id));
     return decisions;
   }
 

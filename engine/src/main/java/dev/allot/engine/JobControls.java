@@ -24,6 +24,9 @@ final class JobControls {
   /** Waiting tasks that are singled out become jobs, which a million must not do at once. */
   private static final int MAX_SINGLED_OUT = 10_000;
 
+  private static final String NONE_IN_STATE =
+      "None of the tasks named is in a state for that. Name an ended task by itself.";
+
   private final JobBook book;
   private final Admission admission;
   private final DependencyRules rules;
@@ -74,6 +77,8 @@ final class JobControls {
     }
     if (job.array() == null) {
       applyToJob(job);
+    } else if (control.action() instanceof Event.Update update) {
+      updateArray(job, job.array(), tasks, new JobUpdate(update, actor, admission, rules));
     } else {
       applyToArray(job, job.array(), tasks);
     }
@@ -87,13 +92,58 @@ final class JobControls {
     }
   }
 
+  /** Changes every task named, or none. Those that run take what a running job can take. */
+  private void updateArray(
+      Job array, ArrayProgress progress, @Nullable IndexSet tasks, JobUpdate update) {
+    IndexSet waiting = tasks == null ? progress.waiting() : progress.waiting().intersection(tasks);
+    List<Job> updated = new ArrayList<>();
+    boolean namesAllWaiting = !waiting.isEmpty() && waiting.size() == progress.waiting().size();
+    if (namesAllWaiting || (tasks == null && !array.state().hasEnded())) {
+      updated.add(update.applyTo(array));
+    } else {
+      updated.addAll(singledOut(array, waiting));
+    }
+    List<Job> active = activeAmong(array, tasks).stream().map(book::get).toList();
+    // Where nothing waits, what only a waiting job can take would be done to none.
+    boolean someWait =
+        !updated.isEmpty() || active.stream().anyMatch(task -> !task.state().holdsNodes());
+    for (Job task : active) {
+      try {
+        updated.add(
+            (task.state().holdsNodes() && someWait ? update.forRunningTask() : update)
+                .applyTo(task));
+      } catch (Refusal refusal) {
+        Outcome.Refused refused = refusal.refused();
+        throw refused.kind() != Outcome.Kind.DENIED
+            ? refusal
+            : new Refusal(
+                refused.kind(),
+                "Task %s refuses the change, so no task has been changed. %s Name only the tasks that wait."
+                    .formatted(task.label(), refused.message()));
+      }
+    }
+    require(array, !updated.isEmpty(), NONE_IN_STATE);
+    updated.forEach(this::saveUpdated);
+  }
+
+  private void saveUpdated(Job updated) {
+    Job before = book.find(updated.id());
+    book.save(updated, nowMillis);
+    if (before != null && !Objects.equals(updated.run(), before.run())) {
+      book.order(new Decisions.Put(updated));
+    }
+  }
+
+  private List<Long> activeAmong(Job array, @Nullable IndexSet tasks) {
+    return book.activeTasks(array.id()).entrySet().stream()
+        .filter(task -> tasks == null || tasks.contains(task.getKey()))
+        .map(Map.Entry::getValue)
+        .toList();
+  }
+
   /** It is applied to each task for which it makes sense, and refused only if there is none. */
   private void applyToArray(Job array, ArrayProgress progress, @Nullable IndexSet tasks) {
-    List<Long> active =
-        book.activeTasks(array.id()).entrySet().stream()
-            .filter(task -> tasks == null || tasks.contains(task.getKey()))
-            .map(Map.Entry::getValue)
-            .toList();
+    List<Long> active = activeAmong(array, tasks);
     IndexSet waiting = tasks == null ? progress.waiting() : progress.waiting().intersection(tasks);
     boolean leavesNone =
         active.size() == book.activeTasks(array.id()).size()
@@ -114,10 +164,7 @@ final class JobControls {
     if (!applied && refusal != null) {
       throw refusal;
     }
-    require(
-        array,
-        applied,
-        "None of the tasks named is in a state for that. Name an ended task by itself.");
+    require(array, applied, NONE_IN_STATE);
   }
 
   /** The array itself counts as cancelled only if none of its tasks is left to run. */
@@ -140,30 +187,35 @@ final class JobControls {
         || action instanceof Event.Suspension) {
       return false;
     }
-    if (whole
-        && (!waiting.isEmpty() || (action instanceof Event.Update && !array.state().hasEnded()))) {
+    if (whole && !waiting.isEmpty()) {
       book.save(edited(array), nowMillis);
       return true;
     }
     if (!action.equals(Event.Verb.RELEASE) || array.hold() != Job.Hold.NONE) {
-      singleOut(array, waiting);
+      singledOut(array, waiting).forEach(task -> book.save(task, nowMillis));
     }
     return !waiting.isEmpty();
   }
 
-  /** Makes jobs of these waiting tasks, all or none, so that they can differ from the rest. */
-  private void singleOut(Job array, IndexSet waiting) {
+  /** These waiting tasks as changed jobs, so that they can differ from the rest. */
+  private List<Job> singledOut(Job array, IndexSet waiting) {
     if (waiting.size() > MAX_SINGLED_OUT) {
       throw Refusal.invalid(
           "id",
           "names over " + MAX_SINGLED_OUT + " waiting tasks. Name fewer, or the whole array.");
     }
     book.checkRoom(Collections.nCopies(waiting.size(), array.spec().owner()), settings);
+    int terms =
+        control.action() instanceof Event.Update update
+                && update.fields().contains(Event.Field.DEPENDENCIES)
+            ? update.dependencies().terms().size()
+            : array.dependencies().terms().size();
+    rules.checkRoom(array.spec().owner(), (long) waiting.size() * terms);
     List<Job> singled = new ArrayList<>();
     for (int index : waiting.toBits().stream().toArray()) {
       singled.add(edited(array.asTask(book.lastId() + 1 + singled.size(), index)));
     }
-    singled.forEach(task -> book.save(task, nowMillis));
+    return singled;
   }
 
   private void applyToJob(Job job) {
@@ -177,13 +229,7 @@ final class JobControls {
         book.order(new Decisions.Send(job.id(), job.attempt(), signal));
       }
       case Event.Verb.HOLD, Event.Verb.RELEASE -> book.save(edited(job), nowMillis);
-      case Event.Update _ -> {
-        Job updated = edited(job);
-        book.save(updated, nowMillis);
-        if (!Objects.equals(updated.run(), job.run())) {
-          book.order(new Decisions.Put(updated));
-        }
-      }
+      case Event.Update _ -> saveUpdated(edited(job));
     }
   }
 
@@ -256,18 +302,24 @@ final class JobControls {
         job,
         job.spec().requeue() != JobSpec.Requeue.NEVER,
         "It was submitted with --no-requeue, so submit it again instead.");
+    Job.Draft again = job.edit();
+    // What an administrator or a coordinator has held of an array, its owner cannot start anew.
+    Job.Hold ofArray = job.task() == null ? Job.Hold.NONE : book.get(job.arrayId()).hold();
+    if (ofArray.outranks(Job.Hold.USER) && ofArray.outranks(job.hold())) {
+      again.hold(ofArray);
+    }
     if (job.state().hasEnded()) {
       require(
           job,
           job.dependencies().verdict(Dependencies.Term::verdict).status()
               == Dependencies.Status.MET,
           "It ended before its dependency was met, so submit it again instead.");
-      if (job.task() != null) {
-        book.get(job.arrayId());
-      }
+
       book.checkRoom(List.of(job.spec().owner()), settings);
-      admission.count(admission.admit(job.spec()), 1);
+      JobSpec admitted = admission.admit(job.spec());
+      admission.count(admitted, 1);
+      again.spec(admitted);
     }
-    book.move(job, Lifecycle.Trigger.REQUEUE, nowMillis);
+    book.move(again.done(), Lifecycle.Trigger.REQUEUE, nowMillis);
   }
 }

@@ -1,8 +1,10 @@
 package dev.allot.engine;
 
+import dev.allot.engine.jobs.Dependencies;
 import dev.allot.engine.jobs.Job;
 import dev.allot.engine.jobs.JobSpec;
 import dev.allot.engine.jobs.Run;
+import dev.allot.engine.resources.RequestPart;
 import java.util.EnumSet;
 import java.util.Set;
 
@@ -16,6 +18,15 @@ record JobUpdate(Event.Update update, Actor actor, Admission admission, Dependen
           Event.Field.NICE,
           Event.Field.DEPENDENCIES,
           Event.Field.THROTTLE);
+
+  /** What of the update a running task takes when its array is named. It may be nothing. */
+  JobUpdate forRunningTask() {
+    Set<Event.Field> fields = EnumSet.of(Event.Field.LIMIT);
+    fields.addAll(LABELS);
+    fields.retainAll(update.fields());
+    return new JobUpdate(
+        new Event.Update(fields, update.values(), Dependencies.NONE, 0), actor, admission, rules);
+  }
 
   Job applyTo(Job job) {
     JobControls.require(job, !job.state().hasEnded(), "A job that has ended cannot be changed.");
@@ -35,6 +46,9 @@ record JobUpdate(Event.Update update, Actor actor, Admission admission, Dependen
         job.spec(), admitted, job.array() == null ? 1 : job.array().waiting().size());
     draft.spec(admitted);
     if (has(Event.Field.DEPENDENCIES)) {
+      rules.checkRoom(
+          job.spec().owner(),
+          (long) update.dependencies().terms().size() - job.dependencies().terms().size());
       rules.check(draft.dependencies(update.dependencies()).done());
     }
     return draft.done();
@@ -76,7 +90,10 @@ record JobUpdate(Event.Update update, Actor actor, Admission admission, Dependen
         .account(from(Event.Field.ACCOUNT, old).account())
         .qos(from(Event.Field.QOS, old).qos())
         .reservation(from(Event.Field.RESERVATION, old).reservation())
-        .request(from(Event.Field.REQUEST, old).request())
+        .request(
+            has(Event.Field.REQUEST)
+                ? RequestPart.merge(update.parts(), update.values().request(), old.request())
+                : old.request())
         .nice(from(Event.Field.NICE, old).nice())
         .timing(timing)
         .done();

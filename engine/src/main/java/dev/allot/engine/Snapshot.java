@@ -39,7 +39,8 @@ public record Snapshot(
     List<Node> nodes,
     Topology topology,
     Slips.Log slips,
-    Memory memory) {
+    Memory memory,
+    Horizon horizon) {
   /** What an engine has learnt that is not stored. */
   public record Memory(
       Patience.Longest longestWait,
@@ -47,6 +48,21 @@ public record Snapshot(
       Map<String, Rescues.Lane> rescues,
       List<Plan> plans,
       Map<String, Long> seatsLeft) {}
+
+  Snapshot cutTo(JobTable fewer, Horizon where) {
+    return new Snapshot(
+        fewer,
+        lastJobId,
+        jobsOnNodes,
+        policy,
+        priorities,
+        waits,
+        nodes,
+        topology,
+        slips,
+        memory,
+        where);
+  }
 
   public long patienceMillis() {
     return memory.patienceMillis();

@@ -8,39 +8,81 @@ import dev.allot.engine.policy.Partition;
 import dev.allot.engine.policy.Policy;
 import dev.allot.engine.policy.Rule;
 import dev.allot.engine.resources.Request;
+import dev.allot.engine.venues.RuleMatches;
+import dev.allot.engine.venues.Venues;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
-import java.util.function.UnaryOperator;
 
-/** Applies a site's rules to a job as it was submitted. */
+/**
+ * Applies a site's rules to one job. They are applied in order to what the job asks for. Those that
+ * refuse are then asked again about what it would really get, so that no default and no range of
+ * nodes carries it past one.
+ */
 final class SubmissionRules {
-  /** Stands for a number that the job has not stated. Only the range of all numbers has it. */
-  private static final long UNSTATED = Long.MIN_VALUE;
 
-  /** Stands for no limit, or all of a node's memory. */
-  private static final long ALL = Long.MAX_VALUE;
+  private final Venues venues;
+  private final Policy policy;
+  private final Accounts accounts;
+  private final long nowMillis;
 
-  private SubmissionRules() {}
+  /** The rules that refuse, and that the job has so far escaped by its numbers alone. */
+  private final List<Rule> escaped = new ArrayList<>();
+
+  SubmissionRules(Venues venues, Accounts accounts, long nowMillis) {
+    this.venues = venues;
+    this.policy = venues.policy();
+    this.accounts = accounts;
+    this.nowMillis = nowMillis;
+  }
 
   /**
    * The job as the rules leave it, with a partition, QOS and account if the site has any to give.
    */
-  static JobSpec apply(Policy policy, Accounts accounts, JobSpec asked, long nowMillis) {
-    UnaryOperator<JobSpec> named = spec -> withNames(policy, accounts, spec, nowMillis);
+  JobSpec apply(JobSpec asked) {
     JobSpec spec = asked;
     for (Rule rule : policy.rules()) {
-      if (matches(rule.match(), spec, named.apply(spec))) {
-        if (!rule.refusal().isEmpty()) {
-          throw Refusal.invalid("", rule.refusal() + " (site rule " + rule.name() + ")");
-        }
+      JobSpec named = withNames(spec);
+      if (!RuleMatches.names(rule.match(), named, accounts)
+          || !leavesUnstated(rule.match(), spec)) {
+        continue;
+      }
+      Request stated = spec.request().edit().exclusive(false).done();
+      if (matchesNumbers(rule.match(), named, stated, false)) {
+        refuseIfItDoes(rule);
         spec = routed(rule, defaulted(rule.defaults(), spec));
         if (rule.last()) {
           break;
         }
+      } else if (!rule.refusal().isEmpty()) {
+        escaped.add(rule);
       }
     }
-    return named.apply(spec);
+    return withNames(spec);
+  }
+
+  /** Refuses the job, which now has all its defaults, if it is over a rule's bounds after all. */
+  void confirm(JobSpec admitted) {
+    Request request = admitted.request();
+    for (Rule rule : escaped) {
+      // A range takes as many nodes as are free, so it may come to any width within it.
+      long width =
+          Math.min(request.maxNodes(), request.tasks() > 0 ? request.tasks() : Integer.MAX_VALUE);
+      boolean over =
+          matchesNumbers(rule.match(), admitted, request, true)
+              || (width > request.nodes()
+                  && matchesNumbers(
+                      rule.match(), admitted, request.withNodes((int) width, 0), true));
+      if (over && RuleMatches.names(rule.match(), admitted, accounts)) {
+        refuseIfItDoes(rule);
+      }
+    }
+  }
+
+  private static void refuseIfItDoes(Rule rule) {
+    if (!rule.refusal().isEmpty()) {
+      throw Refusal.invalid("", rule.refusal() + " (site rule " + rule.name() + ")");
+    }
   }
 
   static JobSpec defaulted(Rule.Defaults defaults, JobSpec spec) {
@@ -66,7 +108,7 @@ final class SubmissionRules {
   }
 
   /** The partition, QOS and account that a job gets if nothing else gives it one. */
-  private static JobSpec withNames(Policy policy, Accounts accounts, JobSpec spec, long nowMillis) {
+  private JobSpec withNames(JobSpec spec) {
     List<String> partitions = defaultPartitions(policy, spec);
     if (!accounts.areEnforced()) {
       return defaulted(
@@ -101,52 +143,15 @@ final class SubmissionRules {
         .done();
   }
 
-  /** Names are matched as the job would get them, so that leaving one out evades no rule. */
-  private static boolean matches(Rule.Match match, JobSpec spec, JobSpec named) {
-    Request request = spec.request();
-    long limit = spec.limitSeconds();
-    return among(match.users(), List.of(spec.owner()))
-        && among(match.accounts(), List.of(named.account()))
-        && among(match.partitions(), named.partitions())
-        && among(match.qos(), List.of(named.qos()))
-        && match.unstated().stream().allMatch(field -> isUnstated(field, spec))
-        && within(
-            match.seconds(),
-            limit == JobSpec.DEFAULT_LIMIT ? UNSTATED : limit == JobSpec.NO_LIMIT ? ALL : limit)
-        && within(match.cpus(), request.leastCpus())
-        && within(match.nodes(), Math.max(1, request.nodes()))
-        && within(match.memoryPerNodeMib(), memory(request, Request.Memory.Per.NODE))
-        && within(match.memoryPerCpuMib(), memory(request, Request.Memory.Per.CPU))
-        && within(match.gpus(), request.leastGpus());
+  private static boolean leavesUnstated(Rule.Match match, JobSpec spec) {
+    return match.unstated().stream().allMatch(field -> isUnstated(field, spec));
   }
 
-  /** Where the count of nodes is open, a node is taken to have one task, or tasksPerNode. */
-  private static long memory(Request request, Request.Memory.Per per) {
-    Request.Memory memory = request.memory();
-    if (memory.per() == Request.Memory.Per.NOTHING || memory.mib() == 0) {
-      return memory.per() == Request.Memory.Per.NOTHING ? UNSTATED : ALL;
-    }
-    long tasks =
-        request.nodes() > 0
-            ? Math.ceilDiv(request.leastTasks(), request.nodes())
-            : Math.max(1, request.tasksPerNode());
-    long gpus =
-        request.gpus().per() == Request.Gpus.Scope.TASK
-            ? tasks * request.gpus().count()
-            : Math.ceilDiv(request.leastGpus(), Math.max(1, request.nodes()));
-    long cpus =
-        Math.max(
-            (request.cpus().overcommit() ? 1 : tasks) * request.cpusForEachTask(),
-            Math.max(request.cpus().perNode(), (long) ((double) gpus * request.cpus().perGpu())));
-    if (memory.per() == Request.Memory.Per.GPU) {
-      memory = new Request.Memory(Request.Memory.Per.NODE, (long) ((double) memory.mib() * gpus));
-    }
-    if (memory.per() == per) {
-      return memory.mib();
-    }
-    return per == Request.Memory.Per.NODE
-        ? (long) ((double) memory.mib() * cpus)
-        : Math.ceilDiv(memory.mib(), cpus);
+  private boolean matchesNumbers(Rule.Match match, JobSpec spec, Request request, boolean given) {
+    return RuleMatches.time(match, spec)
+        && (RuleMatches.everySize(match)
+            || venues.sizes(spec, request).stream()
+                .anyMatch(size -> RuleMatches.size(match, request, size, given)));
   }
 
   private static boolean isUnstated(Rule.Field field, JobSpec spec) {
@@ -157,15 +162,5 @@ final class SubmissionRules {
       case ACCOUNT -> spec.account().isEmpty();
       case QOS -> spec.qos().isEmpty();
     };
-  }
-
-  private static boolean among(Set<String> wanted, List<String> names) {
-    return wanted.isEmpty() || names.stream().anyMatch(wanted::contains);
-  }
-
-  private static boolean within(Rule.Range range, long value) {
-    return value == UNSTATED
-        ? range.equals(Rule.Range.ANY)
-        : range.least() <= value && value <= range.most();
   }
 }

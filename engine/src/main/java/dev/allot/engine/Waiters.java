@@ -1,5 +1,7 @@
 package dev.allot.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.allot.engine.jobs.Dependencies;
 import dev.allot.engine.jobs.Job;
 import dev.allot.engine.jobs.JobIndex;
@@ -7,17 +9,24 @@ import dev.allot.engine.jobs.JobState;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Optional;
+import java.util.SequencedMap;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Knows which jobs must be looked at again: because they, a job they wait for, or the time changed.
+ *
+ * <p>One end, or one moment, can concern a great many jobs. Those are handed out a limited number
+ * between two decisions, to each owner in turn, so that no commit is long and no one waits for
+ * another's.
  */
 final class Waiters implements JobIndex {
   private record Name(String owner, String name) {
@@ -26,10 +35,21 @@ final class Waiters implements JobIndex {
     }
   }
 
-  private record Alarm(long millis, long jobId) {}
+  /** So many jobs, each counting once more for every few terms, between two decisions. */
+  private static final int ALLOWANCE = 500;
+
+  private static final int TERMS_PER_JOB = 16;
+
+  /** If it has an owner, it rings in that owner's turn. Otherwise it cannot wait. */
+  private record Alarm(long millis, long jobId, @Nullable String owner) {}
 
   private final NavigableSet<Long> due = new TreeSet<>();
-  private final Map<Long, SortedSet<Long>> dependents = new HashMap<>();
+  private final Dependents dependents = new Dependents();
+
+  /** By owner, the one whose turn is next first. */
+  private final SequencedMap<String, NavigableSet<Long>> backlog = new LinkedHashMap<>();
+
+  private int allowance = ALLOWANCE;
 
   /** The jobs that have not ended, an array counting for its tasks. */
   private final Map<Name, NavigableSet<Long>> namesakes = new HashMap<>();
@@ -43,13 +63,7 @@ final class Waiters implements JobIndex {
 
   @Override
   public void change(@Nullable Job before, Job after) {
-    if (before != null) {
-      parentsOf(before).forEach(parent -> remove(dependents, parent, before.id()));
-    }
-    parentsOf(after)
-        .forEach(
-            parent -> dependents.computeIfAbsent(parent, _ -> new TreeSet<>()).add(after.id()));
-    due.addAll(dependents.getOrDefault(after.id(), Collections.emptySortedSet()));
+    dependents.change(before, after);
 
     if (before != null && isSingletonTask(before)) {
       remove(singletonTasks, Name.of(before), before.id());
@@ -76,8 +90,21 @@ final class Waiters implements JobIndex {
         || (after.state() == JobState.RUNNING && after.presentRun().eviction() != null)) {
       due.add(after.id());
     } else {
-      setAlarm(after.id(), Decisions.NEVER);
+      clearAlarm(after.id());
     }
+  }
+
+  Dependents dependents() {
+    return dependents;
+  }
+
+  /** Whether another job may wait for this one. */
+  boolean mayBeAwaited(Job job) {
+    return dependents.isAwaited(job.id())
+        || parentsOf(job).contains(job.id())
+        || singletonTasks.containsKey(Name.of(job))
+        || namesakes.getOrDefault(Name.of(job), Collections.emptyNavigableSet()).higher(job.id())
+            != null;
   }
 
   /** The owner's earlier jobs of the same name. */
@@ -87,13 +114,18 @@ final class Waiters implements JobIndex {
         .headSet(job.arrayId() == 0 ? job.id() : job.arrayId());
   }
 
-  void setAlarm(long jobId, long millis) {
-    Optional.ofNullable(alarmsByJob.remove(jobId)).ifPresent(alarms::remove);
+  void setAlarm(Job job, long millis) {
+    clearAlarm(job.id());
     if (millis != Decisions.NEVER) {
-      Alarm alarm = new Alarm(millis, jobId);
-      alarmsByJob.put(jobId, alarm);
+      boolean canWait = job.state() == JobState.PENDING && !job.isQueued();
+      Alarm alarm = new Alarm(millis, job.id(), canWait ? job.spec().owner() : null);
+      alarmsByJob.put(job.id(), alarm);
       alarms.add(alarm);
     }
+  }
+
+  private void clearAlarm(long jobId) {
+    Optional.ofNullable(alarmsByJob.remove(jobId)).ifPresent(alarms::remove);
   }
 
   long nextAlarmMillis() {
@@ -101,21 +133,51 @@ final class Waiters implements JobIndex {
   }
 
   /** A job to look at, if there is one. */
-  @Nullable Long next(long nowMillis) {
+  @Nullable Long next(long nowMillis, LongFunction<@Nullable Job> jobs) {
     while (nextAlarmMillis() <= nowMillis) {
-      due.add(alarms.first().jobId());
-      setAlarm(alarms.first().jobId(), Decisions.NEVER);
+      Alarm alarm = alarms.first();
+      (alarm.owner() == null ? due : backlogOf(alarm.owner())).add(alarm.jobId());
+      clearAlarm(alarm.jobId());
     }
-    return due.pollFirst();
+    dependents.tell((owner, ids) -> backlogOf(owner).addAll(ids));
+    if (!due.isEmpty() || backlog.isEmpty() || allowance <= 0) {
+      return due.pollFirst();
+    }
+    Map.Entry<String, NavigableSet<Long>> turn = requireNonNull(backlog.pollFirstEntry());
+    long id = turn.getValue().removeFirst();
+    if (!turn.getValue().isEmpty()) {
+      backlog.put(turn.getKey(), turn.getValue());
+    }
+    Job job = jobs.apply(id);
+    allowance -= 1 + (job == null ? 0 : job.dependencies().terms().size() / TERMS_PER_JOB);
+    return id;
+  }
+
+  /** Has the jobs that wait for this one looked at next, however many they are. */
+  void hurry(long parentId) {
+    due.addAll(dependents.of(parentId));
+  }
+
+  /** Gives a new allowance. Returns whether jobs have been left for it. */
+  boolean renew() {
+    allowance = ALLOWANCE;
+    return !backlog.isEmpty();
+  }
+
+  private NavigableSet<Long> backlogOf(String owner) {
+    return backlog.computeIfAbsent(owner, _ -> new TreeSet<>());
   }
 
   /** The jobs on which a pending job's terms are still open. */
   static List<Long> parentsOf(Job job) {
+    return openTerms(job).stream().map(Dependencies.Term::jobId).toList();
+  }
+
+  static List<Dependencies.Term> openTerms(Job job) {
     return job.state() != JobState.PENDING || job.dependencies().terms().isEmpty()
         ? List.of()
         : job.dependencies().terms().stream()
             .filter(term -> term.isOpen() && term.kind() != Dependencies.Kind.SINGLETON)
-            .map(Dependencies.Term::jobId)
             .toList();
   }
 

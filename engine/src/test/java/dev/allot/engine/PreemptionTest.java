@@ -111,8 +111,8 @@ class PreemptionTest {
   @Test
   void aJobThatAnAdministratorSuspendsLendsItsCpusAndGoesOnOnlyWhenToldAndTheyAreFree() {
     Actor root = new Actor("root", true);
-    long suspended = started(job().cpus(4));
-    long waiting = cluster.submit(job().cpus(4));
+    long suspended = started(job().cpus(4).memory(Request.Memory.Per.NODE, 2000));
+    long waiting = cluster.submit(job().cpus(4).memory(Request.Memory.Per.NODE, 2000));
     cluster.pass(10_000);
 
     cluster.control(suspended, root, Event.Suspension.SUSPEND);
@@ -120,7 +120,7 @@ class PreemptionTest {
     cluster.finish(waiting);
     cluster.pass(60_000);
     cluster.restart();
-    long later = started(job().cpus(4));
+    long later = started(job().cpus(4).memory(Request.Memory.Per.NODE, 2000));
     cluster.control(suspended, root, Event.Suspension.RESUME);
     assertThat(cluster.state(suspended)).isEqualTo(JobState.SUSPENDED);
 
@@ -145,7 +145,7 @@ class PreemptionTest {
     long hungry = cluster.submit(job().memory(Request.Memory.Per.NODE, 2000));
     assertThat(cluster.state(victim)).isEqualTo(RUNNING);
     cluster.control(hungry, ADA, Event.Verb.CANCEL);
-    long high = cluster.submit(job().cpus(3));
+    long high = cluster.submit(job().cpus(3).memory(Request.Memory.Per.NODE, 1000));
     assertThat(List.of(cluster.state(victim), cluster.state(high)))
         .containsExactly(JobState.SUSPENDED, RUNNING);
 

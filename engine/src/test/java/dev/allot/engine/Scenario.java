@@ -37,11 +37,9 @@ public final class Scenario {
   public static final Actor BOB = new Actor("bob", false);
   public static final Actor ADMIN = new Actor("operator", true);
 
-  private static final Engine.Settings SETTINGS =
-      new Engine.Settings(CHARGE_INTERVAL, 1000, Comparator.naturalOrder());
-
   public final List<Decisions> history = new ArrayList<>();
   private final NavigableMap<Long, Job> stored = new TreeMap<>();
+  private final Engine.Settings settings;
   private final List<Node> nodes;
   private final Site site = new Site();
   private Policy policy = site.policy(0);
@@ -52,6 +50,11 @@ public final class Scenario {
   private long now = 1_000_000;
 
   public Scenario(List<Node> nodes) {
+    this(nodes, 1000);
+  }
+
+  public Scenario(List<Node> nodes, int maxActiveJobs) {
+    this.settings = new Engine.Settings(CHARGE_INTERVAL, maxActiveJobs, Comparator.naturalOrder());
     this.nodes = nodes;
     restart();
   }
@@ -91,7 +94,7 @@ public final class Scenario {
   }
 
   public Explainer explainer(Learner learner, Predicate<JobSpec> visible) {
-    return new Explainer(SETTINGS, learner.experience(), visible, now);
+    return new Explainer(settings, learner.experience(), visible, now);
   }
 
   public void connect(Topology value) {
@@ -102,8 +105,9 @@ public final class Scenario {
   /** Forgets all but what was stored. */
   public void restart() {
     List<Job> active = stored.values().stream().filter(job -> !job.state().hasEnded()).toList();
-    engine = new Engine(SETTINGS, policy, active, stored.isEmpty() ? 0 : stored.lastKey());
+    engine = new Engine(settings, policy, active, stored.isEmpty() ? 0 : stored.lastKey());
     engine.apply(new Event.SetAccounts(accounts), now);
+    engine.missingParents().forEach(id -> engine.apply(new Event.Recall(stored.get(id)), now));
     apply(new Event.Inventory(nodes, topology));
   }
 
@@ -200,7 +204,7 @@ public final class Scenario {
   public Forecast forecast(Ask ask) {
     Event.Submission submission = ask.submission();
     return Forecast.of(
-        SETTINGS, snapshot(), recalled(new Event.Submit(List.of(submission))), submission, now);
+        settings, snapshot(), recalled(new Event.Submit(List.of(submission))), submission, now);
   }
 
   /** The job that a task of an array has become, or null. */

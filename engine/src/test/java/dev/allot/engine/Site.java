@@ -42,6 +42,7 @@ public final class Site {
         List.copyOf(rules),
         weights,
         backfill,
-        paused);
+        paused,
+        false);
   }
 }

@@ -192,10 +192,11 @@ class SpreadTest {
     limit(cluster, Resources.NONE.plus(Qos.NODES, 1), Resources.NONE);
     cluster.set(
         site -> site.qos.add(Qos.unlimited("low", new Rank(0, -1, Rank.Preemption.SUSPEND, 0))));
-    long victim = cluster.submit(Ask.job().tasks(56).qos("low"));
+    long victim =
+        cluster.submit(Ask.job().tasks(56).qos("low").memory(Request.Memory.Per.CPU, 100));
     cluster.confirm(victim);
 
-    long id = cluster.submit(running(HEAVY).qos("q"));
+    long id = cluster.submit(running(HEAVY).qos("q").memory(Request.Memory.Per.CPU, 100));
 
     assertThat(cluster.state(victim)).isEqualTo(JobState.SUSPENDED);
     assertThat(cluster.nodesOf(id)).hasSize(1);

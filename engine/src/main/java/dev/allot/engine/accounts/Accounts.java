@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeSet;
 import java.util.function.Predicate;
@@ -226,5 +227,15 @@ public final class Accounts {
       }
     }
     return false;
+  }
+
+  /** An account's name and those of the accounts above it. An unknown one has only its own. */
+  public List<String> lineage(String account) {
+    return Stream.concat(
+            Stream.of(account),
+            Stream.iterate(account(account), Objects::nonNull, Seat::parent)
+                .skip(1)
+                .map(seat -> seat.account().name()))
+        .toList();
   }
 }

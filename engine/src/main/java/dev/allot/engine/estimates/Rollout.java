@@ -3,6 +3,7 @@ package dev.allot.engine.estimates;
 import dev.allot.engine.Decisions;
 import dev.allot.engine.Engine;
 import dev.allot.engine.Event;
+import dev.allot.engine.Horizon;
 import dev.allot.engine.Snapshot;
 import dev.allot.engine.jobs.Job;
 import dev.allot.engine.jobs.JobSpec;
@@ -98,6 +99,7 @@ public final class Rollout {
     List<Job> changed = new ArrayList<>(copy.jobsOnNodes());
     Set<Long> alreadyRunning = changed.stream().map(Job::id).collect(Collectors.toSet());
     boolean preempts = Preemption.lowestPreemptible(copy.snapshot().policy()) < Long.MAX_VALUE;
+    Horizon horizon = copy.snapshot().horizon();
     long counted = 0;
     // Only what the first pass starts has started at once.
     for (long now = nowMillis, soonest = nowMillis; ; soonest = nowMillis + 1) {
@@ -111,6 +113,8 @@ public final class Rollout {
           return new Result(End.STARTED, Math.max(now, soonest));
         } else if (job.id() == jobId && job.state().hasEnded()) {
           return new Result(End.NO_START, now);
+        } else if (job.state() != JobState.PENDING && horizon.lastKnown().contains(job.id())) {
+          return new Result(End.CUT_SHORT, now);
         }
       }
       changed.addAll(decisions.jobs());
@@ -141,7 +145,7 @@ public final class Rollout {
                   decisions.wakeMillis(), dues.isEmpty() ? Long.MAX_VALUE : dues.first().millis()));
       // With nothing running, the end of some award years from now is no start to wait for.
       if (next >= NO_CHARGES || (dues.isEmpty() && next > farthest(nowMillis))) {
-        return new Result(End.NO_START, now);
+        return new Result(horizon.cutsShort() ? End.CUT_SHORT : End.NO_START, now);
       } else if (Math.max(next, nowMillis + 1) > untilMillis || isSpent()) {
         return new Result(End.CUT_SHORT, next);
       }

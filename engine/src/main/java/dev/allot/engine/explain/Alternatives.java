@@ -106,7 +106,7 @@ record Alternatives(JobSpec spec) {
                         name)));
     others(
             snapshot.policy().partitions().stream()
-                .filter(partition -> partition.access().allows(spec.owner(), spec.account()))
+                .filter(partition -> partition.access().allows(spec, snapshot.accounts()))
                 .map(Partition::name),
             spec.partitions())
         .forEach(
@@ -120,7 +120,7 @@ record Alternatives(JobSpec spec) {
                         name)));
     others(
             snapshot.policy().qos().stream()
-                .filter(qos -> qos.access().allows(spec.owner(), spec.account()))
+                .filter(qos -> qos.access().allows(spec, snapshot.accounts()))
                 .map(Qos::name),
             List.of(spec.qos()))
         .forEach(

@@ -231,7 +231,8 @@ final class Blockers {
     List<String> sentences = new ArrayList<>();
     if (inspection.jobsAhead() > 0) {
       sentences.add(
-          count(inspection.jobsAhead(), "waiting job ranks", "waiting jobs rank")
+          (snapshot.horizon().lastKnown().isEmpty() && !inspection.crowded() ? "" : "At least ")
+              + count(inspection.jobsAhead(), "waiting job ranks", "waiting jobs rank")
               + " higher, first job "
               + inspection.ahead().getFirst().label()
               + ".");

@@ -2,6 +2,7 @@ package dev.allot.engine.explain;
 
 import dev.allot.engine.Engine;
 import dev.allot.engine.Event;
+import dev.allot.engine.Horizon;
 import dev.allot.engine.Outcome;
 import dev.allot.engine.Snapshot;
 import dev.allot.engine.estimates.Experience;
@@ -13,8 +14,7 @@ import dev.allot.engine.jobs.JobState;
 import dev.allot.engine.jobs.Reason;
 import dev.allot.engine.jobs.Run;
 import dev.allot.engine.queue.Inspection;
-import dev.allot.engine.resources.Request;
-import dev.allot.engine.resources.Resources;
+import dev.allot.engine.resources.Size;
 import dev.allot.engine.shares.Price;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -46,7 +46,7 @@ public record Explainer(
    * @param recalled the ended jobs that the submission mentions
    */
   public Trial submit(Snapshot snapshot, List<Job> recalled, Event.Submission submission) {
-    Engine copy = Engine.copyOf(settings, snapshot, nowMillis);
+    Engine copy = Engine.copyOf(settings, Horizon.around(snapshot, submission), nowMillis);
     recalled.forEach(job -> copy.apply(new Event.Recall(job), nowMillis));
     Outcome outcome = copy.apply(new Event.Submit(List.of(submission)), nowMillis);
     if (!(outcome instanceof Outcome.Accepted(List<Long> ids))) {
@@ -85,7 +85,14 @@ public record Explainer(
                 before.nextSetBit(0)));
   }
 
-  private Explanation explain(Snapshot snapshot, Job job, String preface) {
+  /** Behind a queue too long to see the end of, more work would not find a start either. */
+  public static long work(Snapshot snapshot) {
+    return snapshot.horizon().cutsShort() ? WORK / 16 : WORK;
+  }
+
+  private Explanation explain(Snapshot whole, Job job, String preface) {
+    Snapshot snapshot = job.state() == JobState.PENDING ? Horizon.around(whole, job) : whole;
+    long work = work(snapshot);
     Reason reason = snapshot.reason(job);
     ShareStory shares = ShareStory.of(snapshot, job.spec(), nowMillis);
     if (job.state() != JobState.PENDING) {
@@ -107,7 +114,7 @@ public record Explainer(
           List.of(),
           charge(snapshot, job));
     }
-    Rollout rollout = new Rollout(settings, WORK);
+    Rollout rollout = new Rollout(settings, work);
     Engine copy = rollout.copy(snapshot, nowMillis);
     Inspection inspection = copy.inspect(job.id(), nowMillis);
     List<Job> onNodes = copy.jobsOnNodes();
@@ -125,7 +132,7 @@ public record Explainer(
         planned.end() == Rollout.End.NO_START || startsNow
             ? null
             : experience
-                .guess(new Rollout(settings, 2 * WORK), snapshot, job, nowMillis)
+                .guess(new Rollout(settings, 2 * work), snapshot, job, nowMillis)
                 .map(experience::likely)
                 .map(start -> start.notBefore(earliest(snapshot, job, first)))
                 .orElse(null);
@@ -140,7 +147,7 @@ public record Explainer(
         likely,
         snapshot.slips().of(job.id()),
         job.isQueued() && !startsNow
-            ? new Advisor(new Rollout(settings, 2 * WORK), snapshot, job, nowMillis)
+            ? new Advisor(new Rollout(settings, 2 * work), snapshot, job, nowMillis)
                 .suggest(planned, onNodes)
             : List.of(),
         charge(snapshot, job));
@@ -152,7 +159,7 @@ public record Explainer(
       return job.spec().timing().beginMillis();
     }
     Rollout.Result ifAllEndedAtOnce =
-        new Rollout(settings, WORK).run(snapshot, job.id(), (_, ran) -> ran, nowMillis);
+        new Rollout(settings, work(snapshot)).run(snapshot, job.id(), (_, ran) -> ran, nowMillis);
     return ifAllEndedAtOnce.started() ? ifAllEndedAtOnce.millis() : nowMillis;
   }
 
@@ -165,7 +172,7 @@ public record Explainer(
             snapshot.accounts().programme().tariff(),
             spec,
             run == null ? spec.partitions().getFirst() : run.partition(),
-            run == null ? least(spec.request()) : run.held());
+            run == null ? Size.least(spec.request()).total() : run.held());
     return String.format(
         Locale.ROOT,
         "While it runs it counts as %s%,.2f %s-equivalents%s.%s",
@@ -179,21 +186,5 @@ public record Explainer(
         run == null && spec.request().exclusive()
             ? " It takes whole nodes, and is charged for all that they have."
             : "");
-  }
-
-  private static Resources least(Request request) {
-    Request.Memory memory = request.memory();
-    long mib =
-        memory.mib()
-            * switch (memory.per()) {
-              case CPU -> request.leastCpus();
-              case GPU -> request.leastGpus();
-              case NODE, NOTHING -> Math.max(1, request.nodes());
-            };
-    Resources least =
-        Resources.of(request.leastCpus(), mib).plus(Resources.GPU, request.leastGpus());
-    return request.gpus().type().isEmpty()
-        ? least
-        : least.plus(Resources.gpu(request.gpus().type()), request.leastGpus());
   }
 }

@@ -15,6 +15,9 @@ public record Dependencies(List<Term> terms, boolean any, boolean cancelIfNever)
   public static final Dependencies NONE = new Dependencies(List.of(), false, false);
   public static final int MAX_TERMS = 10_000;
 
+  /** Over all the jobs of one owner that have not ended. */
+  public static final int MAX_TERMS_PER_OWNER = 1_000_000;
+
   /** What a term asks of its parent. Of an array, it asks that of all tasks. */
   public enum Kind {
     /** It has started, or has ended without. */

@@ -1,10 +1,9 @@
 package dev.allot.engine.jobs;
 
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import java.util.function.BiConsumer;
-import java.util.function.BiFunction;
 
 /**
  * An immutable set of array indices, as ranges with steps, so that a million tasks are a few bytes.
@@ -16,9 +15,6 @@ public record IndexSet(List<Range> ranges) {
 
   /** The result of a search that finds no index. */
   public static final int NONE = -1;
-
-  /** So many indices are taken one by one, which costs nothing for each of a million others. */
-  private static final int FEW = 16;
 
   /** The indices first, first + step and so on, the last of which is {@code last}. */
   public record Range(int first, int last, int step) {
@@ -89,36 +85,65 @@ public record IndexSet(List<Range> ranges) {
     return contains(index) ? cut(index, false) : this;
   }
 
+  /**
+   * Like the other operations on two sets, it goes a range at a time wherever their steps agree.
+   */
   public IndexSet union(IndexSet other) {
-    return other.isFew() ? other.fold(this, IndexSet::with) : combine(other, BitSet::or);
+    IndexSet more = other.minus(this);
+    if (more.isEmpty()) {
+      return this;
+    }
+    List<Range> result = new ArrayList<>();
+    for (int from = 0; ; from = result.getLast().last() + 1) {
+      int mine = ceiling(from);
+      int theirs = more.ceiling(from);
+      if (mine == NONE && theirs == NONE) {
+        return new IndexSet(result);
+      }
+      boolean mineFirst = theirs == NONE || (mine != NONE && mine < theirs);
+      append(result, mineFirst ? run(mine, theirs) : more.run(theirs, mine));
+    }
   }
 
   public IndexSet minus(IndexSet other) {
-    return other.isFew() ? other.fold(this, IndexSet::without) : combine(other, BitSet::andNot);
+    List<Range> result = new ArrayList<>();
+    for (int index = ceilingOutside(0, other);
+        index != NONE;
+        index = ceilingOutside(result.getLast().last() + 1, other)) {
+      append(result, run(index, other.ceiling(index)));
+    }
+    return new IndexSet(result);
   }
 
   public IndexSet intersection(IndexSet other) {
-    return other.isFew()
-        ? other.fold(EMPTY, (set, index) -> contains(index) ? set.with(index) : set)
-        : combine(other, BitSet::and);
-  }
-
-  private boolean isFew() {
-    return ranges.size() <= FEW && size() <= FEW;
-  }
-
-  private IndexSet fold(IndexSet start, BiFunction<IndexSet, Integer, IndexSet> step) {
-    IndexSet result = start;
-    for (int index = ceiling(0); index != NONE; index = ceiling(index + 1)) {
-      result = step.apply(result, index);
+    List<Range> result = new ArrayList<>();
+    for (int index = ceiling(0); index != NONE; ) {
+      int found = other.ceiling(index);
+      if (found == index) {
+        Range mine = ranges.get(position(index));
+        Range theirs = other.ranges.get(other.position(index));
+        long step =
+            (long) mine.step()
+                * theirs.step()
+                / BigInteger.valueOf(mine.step()).gcd(BigInteger.valueOf(theirs.step())).intValue();
+        int length = (int) ((Math.min(mine.last(), theirs.last()) - index) / step * step);
+        append(result, new Range(index, index + length, length == 0 ? 1 : (int) step));
+        found = index + length + 1;
+      }
+      index = found == NONE ? NONE : ceiling(found);
     }
-    return result;
+    return new IndexSet(result);
   }
 
-  private IndexSet combine(IndexSet other, BiConsumer<BitSet, BitSet> operation) {
-    BitSet bits = toBits();
-    operation.accept(bits, other.toBits());
-    return of(bits);
+  /**
+   * From one of its indices to the end of that range, stopping short of another unless that is
+   * NONE.
+   */
+  private Range run(int from, int before) {
+    Range range = ranges.get(position(from));
+    int end = before == NONE ? range.last() : Math.min(range.last(), before - 1);
+    int length = (end - from) / range.step() * range.step();
+    return new Range(from, from + length, length == 0 ? 1 : range.step());
   }
 
   /** The ranges below the index, the index itself if it is to be kept, and the ranges above. */

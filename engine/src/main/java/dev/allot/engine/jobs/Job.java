@@ -156,11 +156,14 @@ public record Job(
       return this;
     }
 
-    /** Back in the queue, a job keeps nothing of its last run. An ended job is not held. */
+    /**
+     * Back in the queue, a job keeps nothing of its last run. A hold that its owner may not lift
+     * outlasts its end, and is in force again if it is requeued.
+     */
     public Draft state(JobState value) {
       state = value;
       if (value != JobState.PENDING) {
-        hold = Hold.NONE;
+        hold = hold == Hold.USER || base.array != null ? Hold.NONE : hold;
       } else if (base.state != JobState.PENDING) {
         run = null;
         ending = null;

@@ -39,8 +39,8 @@ final class Demand {
 
   /** How many tasks fit into what a node offers; 0 if the node is of no use. */
   int room(Node node, Resources offered) {
-    long cpus = usableCpus(offered);
-    long gpus = gpus(1) == 0 ? 0 : usableGpus(offered);
+    long cpus = usableCpus(node, offered);
+    long gpus = gpus(1) == 0 ? 0 : usableGpus(node, offered);
     long tasks = cpus / request.cpusForEachTask();
     if (request.cpus().overcommit() && tasks > 0) {
       tasks =
@@ -66,16 +66,23 @@ final class Demand {
   /**
    * The offered GPUs of the job's type for which the CPUs and memory that go with them are there.
    */
-  long usableGpus(Resources offered) {
+  long usableGpus(Node node, Resources offered) {
     long gpus = offered.get(gpuName);
     if (request.cpus().perGpu() > 0) {
-      gpus = Math.min(gpus, usableCpus(offered) / request.cpus().perGpu());
+      gpus = Math.min(gpus, usableCpus(node, offered) / request.cpus().perGpu());
     }
     return Math.min(gpus, backedByMemory(offered, Request.Memory.Per.GPU));
   }
 
-  private long usableCpus(Resources offered) {
-    return Math.min(offered.get(Resources.CPU), backedByMemory(offered, Request.Memory.Per.CPU));
+  private long usableCpus(Node node, Resources offered) {
+    long memory = node.capacity().get(Resources.MEMORY);
+    // The most CPUs whose share, which is rounded down, is still offered.
+    long backed =
+        request.memory().per() == Request.Memory.Per.NOTHING && memory > 0
+            ? ((offered.get(Resources.MEMORY) + 1) * node.capacity().get(Resources.CPU) - 1)
+                / memory
+            : backedByMemory(offered, Request.Memory.Per.CPU);
+    return Math.min(offered.get(Resources.CPU), backed);
   }
 
   private long backedByMemory(Resources offered, Request.Memory.Per unit) {
@@ -138,15 +145,15 @@ final class Demand {
 
   private long memory(Node node, long cpus, long gpus) {
     Request.Memory memory = request.memory();
-    if (memory.per() != Request.Memory.Per.NOTHING && memory.mib() == 0) {
-      return node.capacity().get(Resources.MEMORY);
-    }
-
+    long all = node.capacity().get(Resources.MEMORY);
+    long nodeCpus = Math.max(1, node.capacity().get(Resources.CPU));
     // The cast saturates, so an absurd request is too large and not negative.
     return switch (memory.per()) {
-      case NOTHING, NODE -> memory.mib();
-      case CPU -> (long) ((double) memory.mib() * cpus);
-      case GPU -> (long) ((double) memory.mib() * gpus);
+      case UNBOOKED -> 0;
+      case NOTHING -> all * Math.min(cpus, nodeCpus) / nodeCpus;
+      case NODE -> memory.mib() == 0 ? all : memory.mib();
+      case CPU -> memory.mib() == 0 ? all : (long) ((double) memory.mib() * cpus);
+      case GPU -> memory.mib() == 0 ? all : (long) ((double) memory.mib() * gpus);
     };
   }
 

@@ -56,7 +56,7 @@ public final class Placer {
                 slot.capacity(),
                 free,
                 tasks,
-                demand.usableGpus(free),
+                demand.usableGpus(slot.node(), free),
                 free.get(Resources.CPU),
                 free.get(Resources.GPU),
                 tasks > 0 && free.equals(slot.capacity()));

@@ -133,7 +133,7 @@ public final class Fitter {
     if (noted && !inVain && shares.isEmpty()) {
       deadEnds.note(job, venue, lengthMillis, atMillis, atMillis + 1);
     }
-    int mostNodes = venue.partition().maxNodes();
+    int mostNodes = venue.maxNodes();
     boolean tooWide = mostNodes > 0 && shares.size() > mostNodes;
     if (tooWide && request.maxNodes() > mostNodes) {
       return fit(job, request.withNodes(request.nodes(), mostNodes), venue, atMillis, lengthMillis);
@@ -205,7 +205,7 @@ public final class Fitter {
         .forEach(share -> kept.put(cluster.find(share.node()).orElseThrow(), share.held()));
     Placer placer =
         new Placer(
-            spec.request(),
+            promise.venue().partition().sharing().withMemoryOf(spec.request()),
             List.copyOf(kept.keySet()),
             slot -> requireNonNull(kept.get(slot)),
             cluster.layout());

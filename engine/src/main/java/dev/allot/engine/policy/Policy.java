@@ -13,6 +13,7 @@ import java.util.function.Function;
  * @param defaultQos one of {@code qos}
  * @param licences how many of each the site has
  * @param paused whether the cluster takes jobs and starts none
+ * @param hidesOthersJobs whether users see only the jobs that they own or coordinate
  */
 public record Policy(
     long version,
@@ -25,7 +26,8 @@ public record Policy(
     List<Rule> rules,
     Weights weights,
     Backfill backfill,
-    boolean paused) {
+    boolean paused,
+    boolean hidesOthersJobs) {
 
   /** One partition of all nodes, one QOS, and no limits. */
   public static Policy plain(Weights weights, Backfill backfill) {
@@ -40,6 +42,7 @@ public record Policy(
         List.of(),
         weights,
         backfill,
+        false,
         false);
   }
 
@@ -82,6 +85,7 @@ public record Policy(
         rules,
         weights,
         backfill,
-        paused);
+        paused,
+        hidesOthersJobs);
   }
 }

@@ -21,7 +21,7 @@ public record Rule(
     String refusal,
     boolean last) {
 
-  /** The numbers from one to another. A job that states no such number is in no bounded range. */
+  /** The numbers from one to another. A job that has no such number is in no bounded range. */
   public record Range(long least, long most) {
     public static final Range ANY = new Range(Long.MIN_VALUE, Long.MAX_VALUE);
   }

@@ -7,8 +7,14 @@ import dev.allot.engine.resources.Request;
  *
  * @param tolerance with Spread-n-Share, a profiled job is expected to take at most its time on
  *     whole, compact nodes divided by this
+ * @param booksUnstatedMemory whether a job that states no memory gets its CPUs' share, or else none
+ *     is set aside
  */
-public record Sharing(Mode mode, double tolerance) {
+public record Sharing(Mode mode, double tolerance, boolean booksUnstatedMemory) {
+  public Sharing(Mode mode, double tolerance) {
+    this(mode, tolerance, true);
+  }
+
   public static final double DEFAULT_TOLERANCE = 0.9;
   public static final Sharing DEFAULT = new Sharing(Mode.COMPACT_SHARE, DEFAULT_TOLERANCE);
 
@@ -25,6 +31,14 @@ public record Sharing(Mode mode, double tolerance) {
 
   /** The request as it counts here, where all jobs may get whole nodes. */
   public Request applyTo(Request request) {
-    return mode == Mode.COMPACT_EXCLUSIVE ? request.edit().exclusive(true).done() : request;
+    Request booked = withMemoryOf(request);
+    return mode == Mode.COMPACT_EXCLUSIVE ? booked.edit().exclusive(true).done() : booked;
+  }
+
+  /** The request with only its memory as it counts here. */
+  public Request withMemoryOf(Request request) {
+    return booksUnstatedMemory || request.memory().per() != Request.Memory.Per.NOTHING
+        ? request
+        : request.withMemory(new Request.Memory(Request.Memory.Per.UNBOOKED, 0));
   }
 }

@@ -1,5 +1,6 @@
 package dev.allot.engine.queue;
 
+import dev.allot.engine.accounts.Seat;
 import dev.allot.engine.cluster.Booking;
 import dev.allot.engine.jobs.ArrayProgress;
 import dev.allot.engine.jobs.Job;
@@ -103,7 +104,7 @@ final class Attempts {
     if (!turn.venue().hasQosLimits() && !in.caps().exist()) {
       return false;
     }
-    Resources least = Quotas.footprint(job.spec().request());
+    Resources least = turn.venue().least();
     Optional<Obstacle> limit =
         in.quotas()
             .exceeded(turn.venue().qos(), job.spec(), least, least)
@@ -224,10 +225,12 @@ final class Attempts {
     return Result.STARTED;
   }
 
-  /** The job's limit, cut to what its partition, QOS, deadline and reservation leave. */
+  /** The job's limit, cut to what its partition, QOS, account, deadline and reservation leave. */
   private long longestMillis(JobSpec spec, Venue venue) {
     long seconds = JobSpec.plannedMillis(spec.limitSeconds()) / 1000;
     seconds = within(within(seconds, venue.partition().maxSeconds()), venue.qos().maxSeconds());
+    Seat member = venue.member();
+    seconds = within(seconds, member == null ? 0 : member.terms().maxSeconds());
     if (spec.timing().deadlineMillis() > 0) {
       seconds = Math.min(seconds, (spec.timing().deadlineMillis() - nowMillis) / 1000);
     }

@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param ahead the first job of each class that comes before it in one of its partitions, in order
  * @param jobsAhead how many jobs come before it
  * @param capped the member or account whose limit holds it back, if one does
+ * @param crowded whether some owner has more classes than were counted
  */
 public record Inspection(
     List<Venue> venues,
@@ -33,7 +34,8 @@ public record Inspection(
     List<Reservation> reserved,
     List<Job> ahead,
     int jobsAhead,
-    @Nullable Seat capped) {
+    @Nullable Seat capped,
+    boolean crowded) {
 
   public static Inspection of(Pass.Inputs in, Job job, long nowMillis) {
     Line own = new Line(JobClass.of(job));
@@ -89,7 +91,8 @@ public record Inspection(
                     .filter(Fitter.Fit::found)
                     .findFirst()
                     .map(fit -> Quotas.footprint(fit.shares()))
-                    .orElseGet(() -> Quotas.footprint(job.spec().request()))));
+                    .orElseGet(() -> Quotas.footprint(job.spec().request()))),
+        !in.queue().crowdedOwners().isEmpty());
   }
 
   private static int countAhead(Pass.Inputs in, Line line, Venue venue, Turn mine, long nowMillis) {

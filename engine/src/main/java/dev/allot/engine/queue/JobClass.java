@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param spec without the parts that no decision depends on
  * @param hash kept, because each pass looks every class up
  */
-record JobClass(JobSpec spec, long arrayId, int hash) {
-  static JobClass of(Job job) {
+public record JobClass(JobSpec spec, long arrayId, int hash) {
+  public static JobClass of(Job job) {
     JobSpec.Timing timing = job.spec().timing();
     JobSpec bare =
         job.spec()

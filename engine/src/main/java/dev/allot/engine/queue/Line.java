@@ -48,6 +48,12 @@ final class Line {
     return first;
   }
 
+  /** Frees their memory, while no pass looks at this line. */
+  void forgetOptions() {
+    options = null;
+    askedOf = null;
+  }
+
   Venues.Options options(Venues venues) {
     if (options == null || !venues.equals(askedOf)) {
       options = venues.options(jobClass.spec());

@@ -81,6 +81,9 @@ public final class Pass {
   /** Ranking a class costs as much as looking at so many nodes. */
   private static final long CLASS_WORK = 10;
 
+  /** The rest between two turns of the classes that not every pass looks at. */
+  private static final long TURN_MILLIS = 250;
+
   private final Inputs in;
   private final Desk desk;
   private final long nowMillis;
@@ -95,6 +98,7 @@ public final class Pass {
   private final List<Turn> farOff = new ArrayList<>();
 
   private final long lowestPreemptible;
+  private int classes;
   private int promisedPastReservations;
   private long wakeMillis;
 
@@ -129,7 +133,7 @@ public final class Pass {
         changes,
         wakeMillis,
         pass.attempts.isSpent(),
-        pass.attempts.work() + CLASS_WORK * in.queue().size());
+        pass.attempts.work() + CLASS_WORK * pass.classes);
   }
 
   /** A job's promise after a pass, or else its earliest start behind all the promises made. */
@@ -170,7 +174,13 @@ public final class Pass {
   private void walk() {
     in.promises().matchInherited(in, desk);
     SortedMap<Long, List<Turn>> byStanding = new TreeMap<>(Comparator.reverseOrder());
-    for (Line line : in.queue().lines()) {
+    List<Line> lines = in.queue().takeTurn();
+    classes = lines.size();
+    waits.lookAt(lines, in.queue().crowdedOwners());
+    if (in.queue().isOwedTurns()) {
+      wakeMillis = Math.min(wakeMillis, nowMillis + TURN_MILLIS);
+    }
+    for (Line line : lines) {
       Venues.Options options = line.options(in.venues());
       if (options.venues().isEmpty()) {
         waits.ruleOut(line, options.refusal());

@@ -9,10 +9,12 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -30,6 +32,18 @@ public final class Waits {
     private final Map<JobClass, Reason> ruledOut = new HashMap<>();
     private final Map<Long, Shortfall> lacks = new HashMap<>();
     private final Map<String, Long> firstByPartition = new HashMap<>();
+
+    private Set<String> crowded = Set.of();
+    private final Set<JobClass> seenOfCrowded = new HashSet<>();
+
+    void lookAt(List<Line> lines, Set<String> crowdedOwners) {
+      crowded = crowdedOwners;
+      for (Line line : crowded.isEmpty() ? List.<Line>of() : lines) {
+        if (crowded.contains(line.jobClass.spec().owner())) {
+          seenOfCrowded.add(line.jobClass);
+        }
+      }
+    }
 
     void ruleOut(Line line, Reason reason) {
       ruledOut.put(line.jobClass, reason);
@@ -93,6 +107,13 @@ public final class Waits {
     if (!nodesKnown) {
       return new Reason(
           "ReqNodeNotAvail", "No job starts while the node service cannot be reached.");
+    }
+    if (notes.crowded.contains(job.spec().owner())
+        && !notes.seenOfCrowded.contains(JobClass.of(job))) {
+      return new Reason(
+          "Priority",
+          "Its owner has over %d different kinds of job waiting. The later ones are tried in turns."
+              .formatted(JobQueue.IN_VIEW));
     }
     String by =
         promise(job)

@@ -61,12 +61,14 @@ public record Request(
 
   /** An amount of memory. For each node, CPU or GPU, 0 MiB means all that the node has. */
   public record Memory(Per per, long mib) {
-    /** None is set aside. */
+    /** The job gets the same part of a node's memory as of its CPUs. */
     public static final Memory UNSTATED = new Memory(Per.NOTHING, 0);
 
     /** What the amount is for. */
     public enum Per {
       NOTHING,
+      /** What NOTHING becomes in a partition that sets no memory aside for such jobs. */
+      UNBOOKED,
       NODE,
       CPU,
       GPU
@@ -101,14 +103,21 @@ public record Request(
     return Math.max(1, cpusPerTask);
   }
 
+  /** The fewest nodes that the job can have, however large they are. */
+  public long leastNodes() {
+    int forTasks = tasksPerNode > 0 ? Math.ceilDiv(tasks, tasksPerNode) : 0;
+    int required = choosesAmongListed() ? 0 : constraints.listed().size();
+    return Math.max(Math.max(1, nodes), Math.max(forTasks, required));
+  }
+
   /** The fewest tasks that the job can have. */
   public long leastTasks() {
-    return tasks > 0 ? tasks : (long) Math.max(1, nodes) * Math.max(1, tasksPerNode);
+    return tasks > 0 ? tasks : leastNodes() * Math.max(1, tasksPerNode);
   }
 
   /** The fewest CPUs that the job can hold. */
   public long leastCpus() {
-    long leastNodes = Math.max(1, nodes);
+    long leastNodes = leastNodes();
     long ofTasks =
         (cpus.overcommit() ? leastNodes : Math.min(leastTasks(), Integer.MAX_VALUE))
             * cpusForEachTask();
@@ -120,7 +129,7 @@ public record Request(
   public long leastGpus() {
     return gpus.count()
         * switch (gpus.per()) {
-          case NODE -> Math.max(1, nodes);
+          case NODE -> leastNodes();
           case TASK -> Math.min(leastTasks(), Integer.MAX_VALUE);
           case JOB -> 1;
         };

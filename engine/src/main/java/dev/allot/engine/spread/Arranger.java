@@ -58,7 +58,6 @@ public record Arranger(
     Arranger idle = whenIdle(partition.sharing(), slots, layout);
     List<Shape> shapes =
         Shape.of(spec, partition.sharing().tolerance()).stream()
-            .filter(shape -> partition.maxNodes() == 0 || shape.nodes() <= partition.maxNodes())
             .filter(
                 shape -> {
                   List<Share> shares = idle.inShape(spec.request(), shape, false).shares;
@@ -131,7 +130,7 @@ public record Arranger(
     Map<String, Resources> capacities = new HashMap<>();
     Placer placer =
         new Placer(
-            request,
+            sharing.applyTo(request),
             slots,
             slot -> {
               capacities.put(slot.node().name(), slot.node().capacity());
@@ -189,7 +188,7 @@ public record Arranger(
 
   /** Where the CPUs alone would do, names what else the nodes with those CPUs are short of. */
   private Shortfall lack(Request request, Resources stated, Placer placer) {
-    List<Share> byCpus = new Placer(request, slots, offered, layout).place(false);
+    List<Share> byCpus = new Placer(sharing.applyTo(request), slots, offered, layout).place(false);
     for (Share share : byCpus) {
       Slot slot =
           slots.stream()

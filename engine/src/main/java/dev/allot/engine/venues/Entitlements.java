@@ -1,5 +1,6 @@
 package dev.allot.engine.venues;
 
+import dev.allot.engine.accounts.Accounts;
 import dev.allot.engine.jobs.JobSpec;
 import dev.allot.engine.policy.Access;
 import dev.allot.engine.policy.Partition;
@@ -20,7 +21,8 @@ final class Entitlements {
 
   private Entitlements() {}
 
-  static Optional<Obstacle> obstacle(Policy policy, JobSpec spec, String partitionName) {
+  static Optional<Obstacle> obstacle(
+      Policy policy, Accounts accounts, JobSpec spec, String partitionName) {
     Partition partition = policy.partition(partitionName).orElse(null);
     if (partition == null) {
       return unknown(
@@ -43,18 +45,18 @@ final class Entitlements {
                   .formatted(partitionName, qos.name(), choices(partition.allowedQos().stream()))));
     }
     String where = "partition " + partitionName;
-    return closed(partition.access(), spec, "partition", "AccountNotAllowed", where)
-        .or(() -> closed(qos.access(), spec, "qos", "QOSNotAllowed", "QOS " + qos.name()))
+    return closed(partition.access(), accounts, spec, "partition", "AccountNotAllowed", where)
+        .or(() -> closed(qos.access(), accounts, spec, "qos", "QOSNotAllowed", "QOS " + qos.name()))
         .or(() -> tooLong(spec, partition.maxSeconds(), "PartitionTimeLimit", where))
         .or(
             () ->
                 tooLong(
                     spec, qos.maxSeconds(), "QOSMaxWallDurationPerJobLimit", "QOS " + qos.name()))
-        .or(() -> reservation(policy, spec))
+        .or(() -> reservation(policy, accounts, spec))
         .or(() -> licences(policy, spec.request().licences()));
   }
 
-  private static Optional<Obstacle> reservation(Policy policy, JobSpec spec) {
+  private static Optional<Obstacle> reservation(Policy policy, Accounts accounts, JobSpec spec) {
     if (spec.reservation().isEmpty()) {
       return Optional.empty();
     }
@@ -70,7 +72,7 @@ final class Entitlements {
     if (reservation.access().users().isEmpty() && reservation.access().accounts().isEmpty()) {
       return Optional.of(new Obstacle("reservation", "Reservation", what + " is open to no one."));
     }
-    return closed(reservation.access(), spec, "reservation", "Reservation", what)
+    return closed(reservation.access(), accounts, spec, "reservation", "Reservation", what)
         .or(
             () ->
                 spec.shortestMillis() <= reservation.seconds() * 1000
@@ -96,8 +98,8 @@ final class Entitlements {
   }
 
   private static Optional<Obstacle> closed(
-      Access access, JobSpec spec, String field, String word, String what) {
-    return access.allows(spec.owner(), spec.account())
+      Access access, Accounts accounts, JobSpec spec, String field, String word, String what) {
+    return access.allows(spec, accounts)
         ? Optional.empty()
         : Optional.of(
             new Obstacle(

@@ -96,7 +96,7 @@ record Pool(Slots inService, List<Share> least, @Nullable Obstacle never, @Nulla
           switch (request.memory().per()) {
             case CPU -> "memoryPerCpuMib";
             case GPU -> "memoryPerGpuMib";
-            case NODE, NOTHING -> "memoryPerNodeMib";
+            case NODE, NOTHING, UNBOOKED -> "memoryPerNodeMib";
           };
       case Shortfall.TASKS -> "tasks";
       case Shortfall.NODES, Shortfall.TOGETHER -> "nodes";

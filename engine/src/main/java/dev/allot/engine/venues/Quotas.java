@@ -7,6 +7,7 @@ import dev.allot.engine.policy.Qos;
 import dev.allot.engine.resources.Request;
 import dev.allot.engine.resources.Resources;
 import dev.allot.engine.resources.Share;
+import dev.allot.engine.resources.Size;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -22,19 +23,16 @@ public final class Quotas implements JobIndex {
 
   /** What a run counts for. */
   public static Resources footprint(List<Share> shares) {
-    Resources sum = Resources.NONE.plus(Qos.NODES, shares.size()).plus(Qos.RUNNING, 1);
-    for (Share share : shares) {
-      sum = sum.plus(share.held());
-    }
-    return sum;
+    return footprint(Size.of(shares));
   }
 
   /** The least that any run of a request counts for. */
   public static Resources footprint(Request request) {
-    return Resources.of(request.leastCpus(), 0)
-        .plus(Resources.GPU, request.leastGpus())
-        .plus(Qos.NODES, Math.max(1, request.nodes()))
-        .plus(Qos.RUNNING, 1);
+    return footprint(Size.least(request));
+  }
+
+  private static Resources footprint(Size size) {
+    return size.total().plus(Qos.NODES, size.nodes()).plus(Qos.RUNNING, 1);
   }
 
   /** A limit that these shares break all by themselves. */

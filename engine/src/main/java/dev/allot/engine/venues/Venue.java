@@ -8,6 +8,7 @@ import dev.allot.engine.policy.Partition;
 import dev.allot.engine.policy.Policy;
 import dev.allot.engine.policy.Qos;
 import dev.allot.engine.priority.Priorities;
+import dev.allot.engine.resources.Resources;
 import dev.allot.engine.spread.Shape;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,8 +21,10 @@ public final class Venue {
   private final Partition partition;
   private final Qos qos;
   private final Slots slots;
+  private final int maxNodes;
   private final List<Shape> shapes;
   private final String lane;
+  private final Resources least;
   private final long leastCpus;
   private final @Nullable Seat member;
   private final Ranking ranking;
@@ -34,6 +37,7 @@ public final class Venue {
       Partition partition,
       Qos qos,
       Slots slots,
+      int maxNodes,
       List<Shape> shapes,
       Priorities priorities,
       @Nullable Seat member) {
@@ -45,11 +49,13 @@ public final class Venue {
     this.partition = partition;
     this.qos = qos;
     this.slots = slots;
+    this.maxNodes = maxNodes;
     this.lane =
         spec.reservation().isEmpty()
             ? partition.name()
             : partition.name() + "/" + spec.reservation();
-    this.leastCpus = spec.request().leastCpus();
+    this.least = Quotas.footprint(spec.request());
+    this.leastCpus = least.get(Resources.CPU);
     this.base = priorities.base(spec, partition.rank(), qos.rank());
   }
 
@@ -66,6 +72,11 @@ public final class Venue {
     return slots;
   }
 
+  /** The most that the partition and the site's rules let a job have; 0 for any number. */
+  public int maxNodes() {
+    return maxNodes;
+  }
+
   /** The ways in which their profile lets the jobs run here, the compact one first; or none. */
   public List<Shape> shapes() {
     return shapes;
@@ -74,6 +85,11 @@ public final class Venue {
   /** Promised starts are counted for each partition, and apart for each reservation in it. */
   public String lane() {
     return lane;
+  }
+
+  /** The least that a run counts for against limits. */
+  public Resources least() {
+    return least;
   }
 
   public long leastCpus() {

@@ -10,12 +10,15 @@ import dev.allot.engine.policy.Qos;
 import dev.allot.engine.priority.Priorities;
 import dev.allot.engine.resources.Request;
 import dev.allot.engine.resources.Share;
+import dev.allot.engine.resources.Size;
 import dev.allot.engine.spread.Arranger;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * Says where jobs may run under one policy and one tree of accounts, on one set of nodes. Admission
@@ -77,18 +80,26 @@ public final class Venues {
         refusal = pool.outage();
       } else {
 
+        int byRules = RuleMatches.mostNodes(policy.rules(), spec, accounts, Size.of(pool.least()));
+        int mostNodes =
+            partition.maxNodes() == 0 || (byRules > 0 && byRules < partition.maxNodes())
+                ? byRules
+                : partition.maxNodes();
         venues.addFirst(
             new Venue(
                 spec,
                 partition,
                 qos,
                 pool.inService(),
+                mostNodes,
                 Arranger.possible(
                     spec,
                     partition,
                     pool.inService(),
                     cluster.layout(),
-                    shares -> overLimit(spec, shares).isEmpty()),
+                    shares ->
+                        (mostNodes == 0 || shares.size() <= mostNodes)
+                            && overLimit(spec, shares).isEmpty()),
                 priorities,
                 accounts.member(spec.account(), spec.owner())));
       }
@@ -99,7 +110,7 @@ public final class Venues {
   /** What keeps the job from ever running in this partition, as things are set up. */
   public Optional<Obstacle> obstacle(JobSpec spec, String partitionName) {
     Optional<Obstacle> barred =
-        Entitlements.obstacle(policy, spec, partitionName)
+        Entitlements.obstacle(policy, accounts, spec, partitionName)
             .or(() -> Memberships.obstacle(accounts, spec));
     if (barred.isPresent()) {
       return barred;
@@ -120,22 +131,47 @@ public final class Venues {
     return overLimit(spec, pool.least());
   }
 
+  /**
+   * The request's size on the idle nodes of each of the job's partitions that could run it. If none
+   * could, it is measured where else it could run, since a rule may yet send it there.
+   */
+  public List<Size> sizes(JobSpec spec, Request request) {
+    Function<Partition, Stream<Size>> measured =
+        partition ->
+            Stream.of(pool(spec, partition, partition.sharing().withMemoryOf(request)).least())
+                .filter(shares -> !shares.isEmpty())
+                .map(Size::of);
+    List<Size> own =
+        spec.partitions().stream()
+            .flatMap(name -> policy.partition(name).stream())
+            .flatMap(measured)
+            .toList();
+    return own.isEmpty()
+        ? List.of(
+            policy.partitions().stream()
+                .flatMap(measured)
+                .findFirst()
+                .orElseGet(() -> Size.least(request)))
+        : own;
+  }
+
   private Optional<Obstacle> overLimit(JobSpec spec, List<Share> shares) {
     return Quotas.obstacle(policy.qos(spec.qos()).orElseThrow(), shares)
         .or(() -> Caps.obstacle(accounts, spec, shares));
   }
 
   private Pool pool(JobSpec spec, Partition partition) {
+    return pool(spec, partition, partition.sharing().applyTo(spec.request()));
+  }
+
+  private Pool pool(JobSpec spec, Partition partition, Request request) {
     if (pools.size() >= REMEMBERED_POOLS) {
       pools.clear();
     }
     return pools.computeIfAbsent(
-        new Shape(partition.name(), spec.reservation(), spec.request()),
+        new Shape(partition.name(), spec.reservation(), request),
         _ ->
             Pool.of(
-                partition.sharing().applyTo(spec.request()),
-                partition,
-                policy.reservation(spec.reservation()).orElse(null),
-                cluster));
+                request, partition, policy.reservation(spec.reservation()).orElse(null), cluster));
   }
 }

@@ -1,0 +1,116 @@
+package dev.allot.engine;
+
+import dev.allot.engine.jobs.ArrayProgress;
+import dev.allot.engine.jobs.Job;
+import dev.allot.engine.jobs.JobState;
+import dev.allot.engine.jobs.JobTable;
+import dev.allot.engine.queue.JobClass;
+import dev.allot.engine.queue.JobQueue;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * Where a snapshot stops short. A question about one owner's job leaves out the far end of others'
+ * very long queues, so that no one's jobs make everyone's questions slow.
+ *
+ * @param lastKnown of each owner who was cut short, the last queued job that was kept. Once it has
+ *     started, what would happen next is not known.
+ * @param leftOut how many pending jobs are missing
+ */
+public record Horizon(Set<Long> lastKnown, int leftOut) {
+  public static final Horizon NONE = new Horizon(Set.of(), 0);
+
+  /** For one owner's queued jobs, and again for those that are not yet queued. */
+  private static final int JOBS = 5 * JobQueue.IN_VIEW;
+
+  /** A job of a class not met before counts as so many. */
+  private static final int NEW_CLASS = 5;
+
+  private static final int TERMS_PER_JOB = 16;
+
+  /** What has been kept of one owner's jobs. */
+  private static final class Kept {
+    private final Set<JobClass> classes = new HashSet<>();
+    private int queued;
+    private int others;
+    private long lastQueued;
+    private boolean lacksQueued;
+
+    boolean takes(Job job) {
+      if (!job.isQueued()) {
+        boolean takes = others < JOBS;
+        others += takes ? 1 + job.dependencies().terms().size() / TERMS_PER_JOB : 0;
+        return takes;
+      }
+      lacksQueued = queued >= JOBS;
+      if (!lacksQueued) {
+        queued += classes.add(JobClass.of(job)) ? NEW_CLASS : 1;
+        lastQueued = job.id();
+      }
+      return !lacksQueued;
+    }
+  }
+
+  public boolean cutsShort() {
+    return leftOut > 0;
+  }
+
+  /**
+   * The snapshot as far as it matters to one owner.
+   *
+   * @param named jobs to keep whoever has them
+   */
+  public static Snapshot around(Snapshot snapshot, String owner, Collection<Long> named) {
+    Map<String, Kept> owners = new HashMap<>();
+    List<Job> kept = new ArrayList<>();
+    snapshot
+        .jobs()
+        .visit(
+            0,
+            Long.MAX_VALUE,
+            false,
+            job -> {
+              String whose = job.spec().owner();
+              ArrayProgress array = job.array();
+              if (job.state() != JobState.PENDING
+                  || whose.equals(owner)
+                  || (array != null && !array.jobs().isEmpty())
+                  || owners.computeIfAbsent(whose, _ -> new Kept()).takes(job)) {
+                kept.add(job);
+              }
+              return true;
+            });
+    if (kept.size() == snapshot.jobs().size()) {
+      return snapshot;
+    }
+    named.stream().map(snapshot.jobs()::get).filter(Objects::nonNull).forEach(kept::add);
+    JobTable jobs = JobTable.EMPTY;
+    for (Job job : kept) {
+      jobs = jobs.with(job);
+    }
+    Set<Long> lastKnown =
+        owners.values().stream()
+            .filter(one -> one.lacksQueued)
+            .map(one -> one.lastQueued)
+            .collect(Collectors.toUnmodifiableSet());
+    return snapshot.cutTo(jobs, new Horizon(lastKnown, snapshot.jobs().size() - jobs.size()));
+  }
+
+  /** The same for the owner of a job, with the jobs that it waits for. */
+  public static Snapshot around(Snapshot snapshot, Job job) {
+    return around(snapshot, job.spec().owner(), Waiters.parentsOf(job));
+  }
+
+  /** The same for a submission. */
+  public static Snapshot around(Snapshot snapshot, Event.Submission submission) {
+    return around(
+        snapshot, submission.spec().owner(), new Event.Submit(List.of(submission)).mentions());
+  }
+}

@@ -1,0 +1,286 @@
+package dev.allot.engine;
+
+import static dev.allot.engine.Ask.job;
+import static dev.allot.engine.Scenario.ADA;
+import static dev.allot.engine.Scenario.ADMIN;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.allot.engine.accounts.Account;
+import dev.allot.engine.accounts.Terms;
+import dev.allot.engine.jobs.Job;
+import dev.allot.engine.jobs.JobSpec;
+import dev.allot.engine.jobs.JobState;
+import dev.allot.engine.jobs.Run;
+import dev.allot.engine.policy.Access;
+import dev.allot.engine.policy.Qos;
+import dev.allot.engine.policy.Rank;
+import dev.allot.engine.policy.Rule;
+import dev.allot.engine.policy.Sharing;
+import dev.allot.engine.resources.Request;
+import dev.allot.engine.resources.Resources;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** No limit, rule or hold is passed, by whichever path a job comes to run. */
+class LimitsHoldTest {
+  private static final Rule.Range ANY = Rule.Range.ANY;
+  private static final long ACCOUNT_SECONDS = 900;
+  private static final long QOS_SECONDS = 600;
+  private static final long RULE_SECONDS = 1800;
+
+  private final Scenario cluster = Scenario.withNodes(4, 4);
+
+  static IntStream seeds() {
+    return IntStream.range(0, 40);
+  }
+
+  @ParameterizedTest
+  @MethodSource("seeds")
+  void underRandomSubmissionsAndWishes(int seed) {
+    RandomWork work = new RandomWork(new Random(seed));
+    Random random = work.random();
+    cluster.set(
+        site -> {
+          work.furnish(site, cluster.now());
+          site.qos.add(
+              new Qos(
+                  "tight",
+                  Rank.PLAIN,
+                  Access.EVERYONE,
+                  QOS_SECONDS,
+                  Resources.of(4, 3000),
+                  Resources.NONE.plus(Qos.RUNNING, 2),
+                  Resources.NONE.plus(Qos.SUBMITTED, 9),
+                  1));
+          site.rules.add(refusing(from(RULE_SECONDS + 1), ANY, ANY));
+          site.rules.add(refusing(ANY, from(11), ANY));
+        });
+    Terms capped =
+        new Terms(
+            1,
+            false,
+            Set.of(),
+            "",
+            ACCOUNT_SECONDS,
+            Resources.NONE,
+            Resources.NONE,
+            Resources.of(7, 6500));
+    cluster.use(
+        new Tree()
+            .account("free", "ada", "bob")
+            .account(Account.under(Account.ROOT, "faculty", capped))
+            .account(Account.under("faculty", "lab", Terms.PLAIN), "ada", "bob"));
+    Map<Long, Integer> heldAtAttempt = new HashMap<>();
+    for (int step = 0; step < 250; step++) {
+      Ask ask =
+          work.anyJob(cluster)
+              .account(work.any(List.of("free", "lab")))
+              .by(work.any(List.of("ada", "bob")));
+      switch (random.nextInt(6)) {
+        case 0 -> ask.qos("tight");
+        case 1 -> ask.seconds(JobSpec.DEFAULT_LIMIT);
+        case 2 -> ask.timing(0, 0, random.nextInt(1, 300));
+        default -> {}
+      }
+      if (cluster.jobs().isEmpty() || random.nextInt(3) == 0) {
+        cluster.offer(ask);
+      } else {
+        wish(work, work.any(cluster.jobs()), ask, heldAtAttempt);
+      }
+      check(heldAtAttempt);
+      cluster.runUntil(cluster.now() + random.nextInt(60_000));
+      check(heldAtAttempt);
+    }
+    List<Job> runs =
+        cluster.history.stream()
+            .flatMap(one -> one.jobs().stream())
+            .filter(job -> job.state().holdsNodes())
+            .toList();
+    assertThat(runs).isNotEmpty().allSatisfy(LimitsHoldTest::checkRun);
+  }
+
+  private void wish(RandomWork work, Job job, Ask values, Map<Long, Integer> heldAtAttempt) {
+    Actor owner = new Actor(job.spec().owner(), false);
+    Event.Field field =
+        work.any(
+            List.of(
+                Event.Field.LIMIT,
+                Event.Field.ACCOUNT,
+                Event.Field.QOS,
+                Event.Field.REQUEST,
+                Event.Field.MIN_TIME,
+                Event.Field.PARTITIONS));
+    switch (work.random().nextInt(8)) {
+      case 0, 1, 2 -> cluster.control(job.id(), owner, values.update(field));
+      case 3, 4, 5 -> cluster.control(job.id(), owner, work.any(List.of(Event.Verb.values())));
+      case 6 -> cluster.control(job.id(), ADMIN, work.any(List.of(Event.Suspension.values())));
+      default -> {
+        if (job.array() == null
+            && cluster.control(job.id(), ADMIN, Event.Verb.HOLD) instanceof Outcome.Accepted) {
+          heldAtAttempt.put(job.id(), job.attempt());
+        }
+      }
+    }
+  }
+
+  private void check(Map<Long, Integer> heldAtAttempt) {
+    heldAtAttempt.forEach(
+        (id, attempt) -> assertThat(cluster.job(id).attempt()).isEqualTo(attempt));
+    List<Job> active = cluster.jobs().stream().filter(job -> !job.state().hasEnded()).toList();
+    List<Job> running = active.stream().filter(job -> job.state().holdsNodes()).toList();
+    Resources ofLab = held(running.stream().filter(job -> job.spec().account().equals("lab")));
+    assertThat(Resources.of(7, 6500).covers(ofLab)).as("%s", ofLab).isTrue();
+    for (String user : List.of("ada", "bob")) {
+      List<Job> own = running.stream().filter(job -> job.spec().owner().equals(user)).toList();
+      assertThat(own.stream().filter(job -> job.spec().qos().equals("tight")))
+          .hasSizeLessThanOrEqualTo(2);
+      assertThat(
+              held(own.stream().filter(job -> job.spec().qos().equals("limited")))
+                  .get(Resources.CPU))
+          .isLessThanOrEqualTo(6);
+    }
+    for (String account : List.of("free", "lab")) {
+      assertThat(
+              active.stream()
+                  .filter(
+                      job ->
+                          job.spec().qos().equals("tight") && job.spec().account().equals(account))
+                  .mapToInt(job -> job.array() == null ? 1 : job.array().waiting().size())
+                  .sum())
+          .isLessThanOrEqualTo(9);
+    }
+  }
+
+  private static void checkRun(Job job) {
+    Run run = job.presentRun();
+    boolean tight = job.spec().qos().equals("tight");
+    long most =
+        tight ? QOS_SECONDS : job.spec().account().equals("lab") ? ACCOUNT_SECONDS : RULE_SECONDS;
+    assertThat(run.limitSeconds()).isBetween(1L, most);
+    assertThat(run.held().get(Resources.CPU)).isLessThanOrEqualTo(tight ? 4 : 10);
+    assertThat(run.held().get(Resources.MEMORY)).isLessThanOrEqualTo(tight ? 3000 : 16_000);
+  }
+
+  private static Resources held(Stream<Job> jobs) {
+    return jobs.map(job -> job.presentRun().held())
+        .map(held -> Resources.of(held.get(Resources.CPU), held.get(Resources.MEMORY)))
+        .reduce(Resources.NONE, Resources::plus);
+  }
+
+  @Test
+  void aRuleOnNodesSeesThemHoweverTheyAreAskedFor() {
+    cluster.set(site -> site.rules.add(refusing(ANY, ANY, from(3))));
+
+    assertThat(
+            Stream.of(
+                job().tasks(4).tasksPerNode(1),
+                job().tasks(9),
+                job().tasks(3).cpus(3),
+                job().nodes(1).upTo(4),
+                job().tasks(3).on("n1", "n2", "n3"),
+                job().tasks(3).memory(Request.Memory.Per.CPU, 3000)))
+        .allSatisfy(ask -> assertThat(cluster.refusal(ask).message()).startsWith("No."));
+    assertThat(cluster.nodesOf(cluster.submit(job().tasks(8)))).hasSize(2);
+  }
+
+  @Test
+  void aJobThatARuleOnNodesLetsInIsNotScatteredPastIt() {
+    IntStream.rangeClosed(1, 4).forEach(node -> cluster.submit(job().cpus(3).on("n" + node)));
+    cluster.set(site -> site.rules.add(refusing(ANY, ANY, from(3))));
+
+    long id = cluster.submit(job().tasks(4));
+    assertThat(cluster.state(id)).isEqualTo(JobState.PENDING);
+    cluster.runFor(3600);
+
+    assertThat(cluster.nodesOf(id)).hasSize(1);
+  }
+
+  @Test
+  void aRuleSeesWholeNodesAndATimeThatWasLeftOut() {
+    cluster.set(
+        site ->
+            site.rules.addAll(
+                List.of(refusing(ANY, from(4), ANY), refusing(from(7200), ANY, ANY))));
+
+    assertThat(Stream.of(job().exclusive(), job().seconds(JobSpec.DEFAULT_LIMIT)))
+        .allSatisfy(ask -> assertThat(cluster.refusal(ask).message()).startsWith("No."));
+  }
+
+  @Test
+  void whatNamesAnAccountCoversThoseBelowIt() {
+    cluster.use(
+        new Tree().account("faculty").account(Account.under("faculty", "lab", Terms.PLAIN), "ada"));
+    cluster.set(
+        site ->
+            site.qos.addAll(
+                List.of(
+                    openTo("for", new Access(Set.of(), Set.of("faculty"), Set.of())),
+                    openTo("against", new Access(Set.of(), Set.of(), Set.of("faculty"))))));
+
+    assertThat(cluster.offer(job().qos("for"))).isInstanceOf(Outcome.Accepted.class);
+    assertThat(cluster.refusal(job().qos("against")).message()).contains("not open");
+  }
+
+  @Test
+  void aTaskOfAnArrayThatAnAdministratorHeldIsHeldWhenRequeued() {
+    long array = cluster.submit(job().array(0, 9, 1));
+    long task = cluster.task(array, 0).id();
+    cluster.control(array, ADMIN, Event.Verb.HOLD);
+    cluster.finish(task);
+
+    cluster.control(task, ADA, Event.Verb.REQUEUE);
+
+    assertThat(cluster.reason(task).word()).isEqualTo("JobHeldAdmin");
+  }
+
+  @Test
+  void aJobThatStatesNoMemoryGetsItsCpusShareAndWaitsForIt() {
+    long first = cluster.submit(job().cpus(3).on("n1"));
+    cluster.submit(job().on("n2").memory(Request.Memory.Per.NODE, 3500));
+    long crowdedOut = cluster.submit(job().on("n2"));
+
+    assertThat(cluster.job(first).presentRun().held().get(Resources.MEMORY)).isEqualTo(3000);
+    assertThat(cluster.state(crowdedOut)).isEqualTo(JobState.PENDING);
+  }
+
+  @Test
+  void aPartitionMaySetNoneAside() {
+    cluster.set(
+        site ->
+            site.partitions.replaceAll(
+                one -> one.with(new Sharing(Sharing.Mode.COMPACT_SHARE, 0.9, false))));
+    cluster.submit(job().on("n1").memory(Request.Memory.Per.NODE, 4000));
+
+    assertThat(
+            cluster.job(cluster.submit(job().on("n1"))).presentRun().held().get(Resources.MEMORY))
+        .isZero();
+  }
+
+  private static Qos openTo(String name, Access access) {
+    return new Qos(name, Rank.PLAIN, access, 0, Resources.NONE, Resources.NONE, Resources.NONE, 1);
+  }
+
+  private static Rule.Range from(long least) {
+    return new Rule.Range(least, Long.MAX_VALUE);
+  }
+
+  private static Rule refusing(Rule.Range seconds, Rule.Range cpus, Rule.Range nodes) {
+    return new Rule(
+        "r",
+        new Rule.Match(
+            Set.of(), Set.of(), Set.of(), Set.of(), Set.of(), seconds, cpus, nodes, ANY, ANY, ANY),
+        Rule.Defaults.NONE,
+        List.of(),
+        "",
+        "No.",
+        false);
+  }
+}
