@@ -4,6 +4,7 @@ import dev.allot.benchmarks.rig.Bench;
 import dev.allot.benchmarks.suites.Backfilling;
 import dev.allot.benchmarks.suites.DeepQueue;
 import dev.allot.benchmarks.suites.Failover;
+import dev.allot.benchmarks.suites.Neighbours;
 import dev.allot.benchmarks.suites.Polling;
 import dev.allot.benchmarks.suites.ShortJobs;
 import dev.allot.benchmarks.suites.Soak;
@@ -28,6 +29,7 @@ public final class Main {
         case "deep-queue" ->
             DeepQueue.measure(bench, own.isEmpty() ? 1_000_000 : Integer.parseInt(own.getFirst()));
         case "polling" -> Polling.measure(bench);
+        case "neighbours" -> Neighbours.measure(bench, own);
         case "failover" -> Failover.measure(bench);
         case "soak" -> Soak.measure(bench, own.isEmpty() ? 20 : Integer.parseInt(own.getFirst()));
         default -> throw new IllegalArgumentException("There is no suite " + arguments[2]);

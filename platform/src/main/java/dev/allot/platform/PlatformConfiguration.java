@@ -96,6 +96,7 @@ class PlatformConfiguration {
   @Bean
   CertificateChecks certificateChecks(
       Tls tls,
+      AuthSettings auth,
       @Value("${server.address}") InetAddress address,
       InstantSource clock,
       MeterRegistry meters) {
@@ -106,7 +107,7 @@ class PlatformConfiguration {
                     .baseUnit("seconds")
                     .description("When the first certificate expires that will not renew itself")
                     .register(meters));
-    return new CertificateChecks(tls, address.isLoopbackAddress(), clock);
+    return new CertificateChecks(tls, address.isLoopbackAddress() || auth.tlsProxy(), clock);
   }
 
   @Bean

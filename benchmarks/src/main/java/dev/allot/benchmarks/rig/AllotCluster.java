@@ -58,6 +58,8 @@ public final class AllotCluster implements Contender {
   private static final int BATCH = 1000;
 
   private final Bench bench;
+  private final String heap;
+  private final List<String> schedulerSettings;
   private final List<String> shared;
   private final Map<String, List<ProcessHandle>> parts = new LinkedHashMap<>();
   private final Map<String, Process> schedulers = new HashMap<>();
@@ -66,7 +68,15 @@ public final class AllotCluster implements Contender {
   private List<String> users;
 
   public AllotCluster(Bench bench) throws IOException, InterruptedException {
+    this(bench, "4g", List.of());
+  }
+
+  /** With this much heap for each service, and more settings for the scheduler. */
+  public AllotCluster(Bench bench, String heap, List<String> schedulerSettings)
+      throws IOException, InterruptedException {
     this.bench = bench;
+    this.heap = heap;
+    this.schedulerSettings = schedulerSettings;
     EmbeddedPostgres postgres =
         new EmbeddedPostgres(
             bench.home().resolve("postgres"), bench.folder().resolve("postgres"), 5432);
@@ -99,7 +109,9 @@ public final class AllotCluster implements Contender {
     Process process =
         service(
             "scheduler",
-            Stream.concat(shared.stream(), Stream.of("--server.address=" + host)).toList());
+            Stream.of(shared, schedulerSettings, List.of("--server.address=" + host))
+                .flatMap(List::stream)
+                .toList());
     schedulers.put(host, process);
     parts.put("scheduler", schedulers.values().stream().map(Process::toHandle).toList());
   }
@@ -155,20 +167,26 @@ public final class AllotCluster implements Contender {
 
   /** Users with tokens of their own, in accounts with equal shares. Jobs are then theirs. */
   public void addUsers(int count) throws IOException {
+    addUsers(IntStream.range(0, count).mapToObj(user -> "u" + user).toList());
+  }
+
+  public void addUsers(List<String> names) throws IOException {
     List<Object> changes = new ArrayList<>();
-    for (int user = 0; user < count; user++) {
+    for (int user = 0; user < names.size(); user++) {
       String account = "a" + user / USERS_PER_ACCOUNT;
       if (user % USERS_PER_ACCOUNT == 0) {
         changes.add(Map.of("createAccount", Map.of("account", Map.of("name", account))));
       }
       changes.add(
-          Map.of("createMember", Map.of("member", Map.of("account", account, "user", "u" + user))));
+          Map.of(
+              "createMember",
+              Map.of("member", Map.of("account", account, "user", names.get(user)))));
     }
     call(
         "POST",
         "accounts:batchChange",
         JsonMapper.shared().writeValueAsString(Map.of("changes", changes)));
-    users = IntStream.range(0, count).mapToObj(user -> token("u" + user, Role.ROLE_USER)).toList();
+    users = names.stream().map(name -> token(name, Role.ROLE_USER)).toList();
   }
 
   /** An administrator's call under /v1/. The body is JSON, in either kind of quotes. */
@@ -357,7 +375,7 @@ public final class AllotCluster implements Contender {
         java(
             name,
             List.of(
-                "-Xmx4g",
+                "-Xmx" + heap,
                 "-XX:+UseCompactObjectHeaders",
                 "-XX:+UseTransparentHugePages",
                 "-Dio.netty.machineId=02:00:00:00:00:02"),

@@ -45,7 +45,9 @@ final class NodeCertificateCommands {
             "this join token for "
                 + nodes
                 + " expires at "
-                + Moments.format(token.getExpireTime(), shell.now().getZone()));
+                + Moments.format(token.getExpireTime(), shell.now().getZone())
+                + "; to end it sooner: allot token revoke "
+                + token.getId());
       }
       return 0;
     }

@@ -61,6 +61,7 @@ class CertificateEndpoint extends CertificateServiceGrpc.CertificateServiceImplB
         observer,
         JoinToken.newBuilder()
             .setToken(token)
+            .setId(NodeDoor.id(token))
             .setExpireTime(Timestamps.fromMillis(expires.toEpochMilli()))
             .build());
   }

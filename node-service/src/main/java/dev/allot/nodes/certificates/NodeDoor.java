@@ -2,18 +2,23 @@ package dev.allot.nodes.certificates;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.hash.HashCode;
 import com.google.common.hash.Hashing;
 import com.google.common.io.BaseEncoding;
+import dev.allot.api.v1.CredentialKind;
 import dev.allot.api.v1.Role;
 import dev.allot.platform.auth.Caller;
+import dev.allot.platform.auth.Credential;
 import dev.allot.platform.auth.Door;
 import dev.allot.platform.auth.InnerDoor;
 import dev.allot.platform.tls.Identity;
 import io.grpc.Status;
+import java.nio.ByteBuffer;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
@@ -44,6 +49,12 @@ class NodeDoor implements Door {
     return JOIN + BaseEncoding.base64Url().omitPadding().encode(secret);
   }
 
+  /** By which a join token is listed and revoked. */
+  static String id(String token) {
+    ByteBuffer hash = ByteBuffer.wrap(HashCode.fromString(hash(token)).asBytes());
+    return new UUID(hash.getLong(), hash.getLong()).toString();
+  }
+
   static String hash(String token) {
     return Hashing.sha256().hashString(token, UTF_8).toString();
   }
@@ -62,7 +73,11 @@ class NodeDoor implements Door {
                           .withDescription(
                               "The join token has expired, or is not this cluster's. An administrator can make one with: allot nodes join-token NODE")
                           .asRuntimeException());
-      return new Caller(hash, Role.ROLE_JOIN, end);
+      return new Caller(
+          hash,
+          Role.ROLE_JOIN,
+          end,
+          new Credential(CredentialKind.CREDENTIAL_KIND_API, id(token), 0));
     }
     return Identity.Node.current()
         .map(node -> new Caller(node.name(), Role.ROLE_AGENT, clock.instant().plus(ONE_CALL)))

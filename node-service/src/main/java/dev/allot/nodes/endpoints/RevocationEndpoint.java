@@ -3,23 +3,23 @@ package dev.allot.nodes.endpoints;
 import com.google.protobuf.Empty;
 import dev.allot.api.internal.v1.NoteRevocationsRequest;
 import dev.allot.api.internal.v1.RevocationServiceGrpc;
-import dev.allot.platform.auth.InnerDoor;
+import dev.allot.nodes.certificates.Revocations;
 import dev.allot.platform.calls.Replies;
 import io.grpc.stub.StreamObserver;
 import org.springframework.grpc.server.service.GrpcService;
 
-/** Learns from the scheduler which agents' tokens were revoked. */
+/** Learns from the scheduler which tokens of agents, or for joining, were revoked. */
 @GrpcService
 class RevocationEndpoint extends RevocationServiceGrpc.RevocationServiceImplBase {
-  private final InnerDoor door;
+  private final Revocations revocations;
 
-  RevocationEndpoint(InnerDoor door) {
-    this.door = door;
+  RevocationEndpoint(Revocations revocations) {
+    this.revocations = revocations;
   }
 
   @Override
   public void noteRevocations(NoteRevocationsRequest request, StreamObserver<Empty> observer) {
-    door.revoke(request.getTokenIdsList());
+    revocations.add(request.getTokenIdsList());
     Replies.reply(observer, Empty.getDefaultInstance());
   }
 }

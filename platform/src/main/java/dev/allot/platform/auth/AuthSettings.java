@@ -4,6 +4,7 @@ import dev.allot.platform.errors.SettingException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
 
 /**
  * Where a service finds its keys.
@@ -12,9 +13,11 @@ import org.springframework.boot.context.properties.ConfigurationProperties;
  *     signing-key.json}
  * @param tls a folder with {@code ca.crt}, {@code tls.crt} and {@code tls.key}, with which gRPC is
  *     served and dialled
+ * @param tlsProxy whether a proxy or a service mesh provides TLS in front of every port
  */
 @ConfigurationProperties(prefix = "allot.auth", ignoreUnknownFields = false)
-public record AuthSettings(@Nullable String keys, @Nullable String tls) {
+public record AuthSettings(
+    @Nullable String keys, @Nullable String tls, @DefaultValue("false") boolean tlsProxy) {
   public Path folder() {
     if (keys == null) {
       throw new SettingException(

@@ -30,6 +30,12 @@ public record Caller(String name, Role role, Instant expires, Credential credent
     return requireNonNull(KEY.get(), "not within an authenticated call");
   }
 
+  /** The name of that caller, or the empty one for a service's own work. */
+  public static String currentName() {
+    Caller caller = KEY.get();
+    return caller == null ? "" : caller.name();
+  }
+
   public boolean isAdministrator() {
     return role == Role.ROLE_ADMINISTRATOR;
   }

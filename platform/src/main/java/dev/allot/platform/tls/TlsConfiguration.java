@@ -1,5 +1,6 @@
 package dev.allot.platform.tls;
 
+import dev.allot.platform.auth.AuthSettings;
 import dev.allot.platform.errors.SettingException;
 import io.netty.handler.ssl.util.KeyManagerFactoryWrapper;
 import io.netty.handler.ssl.util.TrustManagerFactoryWrapper;
@@ -9,6 +10,7 @@ import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.time.InstantSource;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Executors;
@@ -63,15 +65,20 @@ public class TlsConfiguration {
   Tls tls(
       Optional<Certificates> certificates,
       CertificateSettings settings,
-      @Value("${server.address}") InetAddress address) {
+      AuthSettings auth,
+      @Value("${server.address}") InetAddress http,
+      @Value("${spring.grpc.server.address}") InetAddress grpc) {
     if (certificates.isEmpty() && settings.areGiven()) {
       throw new SettingException(
           "allot.certificates has no effect without TLS.", "Set allot.auth.tls too.");
     }
-    if (certificates.isEmpty() && !address.isLoopbackAddress()) {
-      LOG.warn(
-          "This service listens on {} without TLS, so tokens and jobs cross the network in plain text. Set allot.auth.tls: see docs/tls.md.",
-          address.getHostAddress());
+    for (InetAddress address : List.of(http, grpc)) {
+      if (certificates.isEmpty() && !address.isLoopbackAddress() && !auth.tlsProxy()) {
+        throw new SettingException(
+            "This service would listen on %s without TLS, so that tokens and jobs cross the network in plain text."
+                .formatted(address.getHostAddress()),
+            "Set allot.auth.tls, as docs/tls.md describes. If a proxy provides TLS, set allot.auth.tls-proxy=true.");
+      }
     }
     return new Tls(certificates);
   }

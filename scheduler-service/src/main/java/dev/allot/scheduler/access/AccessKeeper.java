@@ -3,6 +3,7 @@ package dev.allot.scheduler.access;
 import dev.allot.api.internal.v1.NoteRevocationsRequest;
 import dev.allot.api.internal.v1.RevocationServiceGrpc;
 import dev.allot.engine.Event;
+import dev.allot.platform.chores.Chores;
 import dev.allot.scheduler.leader.Leader;
 import dev.allot.scheduler.peers.Peers;
 import java.time.Duration;
@@ -53,7 +54,7 @@ class AccessKeeper implements DisposableBean {
             });
   }
 
-  /** Again and again, because the node service keeps them only in memory. */
+  /** Again and again, so that it hears of them however long it was away. */
   private void tellNodes() {
     List<String> ids = list.revokedOfAgents();
     if (!ids.isEmpty()) {

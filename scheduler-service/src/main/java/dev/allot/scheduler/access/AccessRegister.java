@@ -159,6 +159,15 @@ public class AccessRegister {
                 ofAgents.add(row.getString(1));
               }
             });
+    // A join token does not carry its ancestors, so it is named itself.
+    ofAgents.addAll(
+        jdbc.sql(
+                """
+                SELECT id::text FROM tokens t WHERE role = 'ROLE_JOIN' AND expires_at > now() AND EXISTS (
+                  SELECT FROM tokens WHERE id = ANY (t.ancestors::uuid[] || t.id) AND revoked_at IS NOT NULL)
+                """)
+            .query((row, _) -> row.getString(1))
+            .list());
     Map<String, Long> cutoffs = new HashMap<>();
     Set<String> disabled = new HashSet<>();
     jdbc.sql("SELECT name, cutoff_millis, disabled IS NOT NULL FROM standings")

@@ -11,6 +11,7 @@ import dev.allot.engine.jobs.JobState;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,6 +63,9 @@ public final class CommitLoop {
     owners.follow(jobs);
     this.mark = copy.mark();
     engine.apply(new Event.SetAccounts(state.accounts()), nowMillis);
+    for (Job parent : Recalls.of(engine.missingParents(), copy.jobs(), store::findById)) {
+      engine.apply(new Event.Recall(parent), nowMillis);
+    }
     this.lastJobId = state.lastJobId();
     this.lastChange = state.lastChange();
     this.restored = state.restored();
@@ -69,7 +73,7 @@ public final class CommitLoop {
       jobs.stream()
           .filter(job -> job.state() == JobState.PENDING)
           .forEach(job -> hold(job, nowMillis));
-      commit(List.of(), nowMillis);
+      commit(List.of(), _ -> true, nowMillis);
     }
     readers.accept(new Committed(engine.snapshot(), owners, lastChange));
   }
@@ -86,8 +90,17 @@ public final class CommitLoop {
 
   /** Runs a batch, which may be empty. */
   public void run(List<Command> commands, long nowMillis) {
+    run(commands, _ -> true, nowMillis);
+  }
+
+  /**
+   * The same for some of the commands. The rest are left as they are.
+   *
+   * @param takes asked of each index in turn, and last of the one past the end
+   */
+  public void run(List<Command> commands, IntPredicate takes, long nowMillis) {
     try {
-      wakeMillis = commit(commands, nowMillis);
+      wakeMillis = commit(commands, takes, nowMillis);
       ranMillis = nowMillis;
     } catch (RuntimeException failure) {
       commands.forEach(command -> command.answer().completeExceptionally(failure));
@@ -102,10 +115,16 @@ public final class CommitLoop {
         nowMillis);
   }
 
-  private long commit(List<Command> commands, long nowMillis) {
-    Batch batch = new Batch(engine, store, commands, nowMillis);
+  private long commit(List<Command> offered, IntPredicate takes, long nowMillis) {
+    Batch batch = new Batch(engine, store, offered, nowMillis);
+    List<Command> commands = new ArrayList<>();
     List<Outcome> outcomes = new ArrayList<>();
-    commands.forEach(command -> outcomes.add(batch.apply(command)));
+    for (int i = 0; i <= offered.size(); i++) {
+      if (takes.test(i) && i < offered.size()) {
+        commands.add(offered.get(i));
+        outcomes.add(batch.apply(offered.get(i)));
+      }
+    }
     commands.forEach(pace::hear);
     long workBefore = engine.work();
     boolean behind = nodes != null && nodes.isBehind();

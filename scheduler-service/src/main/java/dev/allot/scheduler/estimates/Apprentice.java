@@ -1,6 +1,7 @@
 package dev.allot.scheduler.estimates;
 
 import dev.allot.engine.Engine;
+import dev.allot.engine.Horizon;
 import dev.allot.engine.Snapshot;
 import dev.allot.engine.estimates.Experience;
 import dev.allot.engine.estimates.Learner;
@@ -116,7 +117,8 @@ public class Apprentice implements SmartLifecycle {
               Set.of(),
               Set.of(),
               0,
-              Long.MAX_VALUE);
+              Long.MAX_VALUE,
+              null);
       history.jobs(ended, 0, Long.MAX_VALUE, true, 5 * JOBS).reversed().forEach(this::noteRun);
       epoch = presentEpoch;
     } else if (lastChange < committed.lastChange()) {
@@ -151,11 +153,15 @@ public class Apprentice implements SmartLifecycle {
       }
     }
     Collections.shuffle(waiting);
-    Rollout rollout = new Rollout(settings, 2 * Explainer.WORK);
+    // An owner with a very long queue would have it copied for each guess, and none would come of
+    // it.
+    Snapshot near = Horizon.around(snapshot, "", List.of());
+    waiting.removeIf(job -> near.jobs().get(job.id()) == null);
+    Rollout rollout = new Rollout(settings, 2 * Explainer.work(near));
     for (Job job : waiting.subList(0, Math.min(GUESSES, waiting.size()))) {
       if (!rollout.isSpent()) {
         experience
-            .guess(rollout, snapshot, job, nowMillis)
+            .guess(rollout, near, job, nowMillis)
             .ifPresent(guess -> learner.noteGuess(job.id(), guess));
       }
     }

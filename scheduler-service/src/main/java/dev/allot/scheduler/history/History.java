@@ -1,16 +1,15 @@
 package dev.allot.scheduler.history;
 
-import com.google.common.util.concurrent.Uninterruptibles;
 import dev.allot.api.v1.JobEvent;
 import dev.allot.engine.jobs.Job;
-import dev.allot.platform.errors.ApiErrors;
+import dev.allot.platform.calls.Turnstile;
 import dev.allot.scheduler.messages.StoredJobs;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.Semaphore;
 import org.hibernate.query.criteria.HibernateCriteriaBuilder;
+import org.jspecify.annotations.Nullable;
 import org.springframework.data.domain.Sort;
 import org.springframework.data.jpa.domain.Specification;
 import org.springframework.data.jpa.repository.JpaSpecificationExecutor;
@@ -18,15 +17,22 @@ import org.springframework.stereotype.Component;
 
 /**
  * Answers what a snapshot cannot. Few reads run at once, so the writer always gets a connection.
+ * Searches, which may be slow, are kept apart from lookups by number, which watches need.
  */
 @Component
 public class History {
-  private static final int CONCURRENT_READS = 4;
+  private static final int CONCURRENT_READS = 3;
+  private static final int OF_ONE_CALLER = 2;
+  private static final String BUSY =
+      "Too many reads of job history are waiting. Try again shortly.";
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(10);
 
   private final JobRows jobs;
   private final ChangeRows changes;
-  private final Semaphore readers = new Semaphore(CONCURRENT_READS, true);
+  private final Turnstile searches =
+      new Turnstile(CONCURRENT_READS, OF_ONE_CALLER, LONGEST_WAIT, BUSY);
+  private final Turnstile lookups =
+      new Turnstile(CONCURRENT_READS, OF_ONE_CALLER, LONGEST_WAIT, BUSY);
 
   History(JobRows jobs, ChangeRows changes) {
     this.jobs = jobs;
@@ -40,6 +46,7 @@ public class History {
             List.of(
                 idBetween(low, high),
                 named(filter),
+                overseen(filter.overseen()),
                 in("state", filter.states()),
                 in("owner", filter.owners()),
                 in("account", filter.accounts()),
@@ -52,16 +59,19 @@ public class History {
                     is.or(
                         is.isNull(row.get("endMillis")),
                         is.ge(row.get("endMillis"), filter.sinceMillis()))));
-    return decoded(wanted, descending, most);
+    return decoded(searches, wanted, descending, most);
   }
 
   public List<Job> jobs(Collection<Long> ids) {
-    return ids.isEmpty() ? List.of() : decoded(in("id", Set.copyOf(ids)), false, ids.size());
+    return ids.isEmpty()
+        ? List.of()
+        : decoded(lookups, in("id", Set.copyOf(ids)), false, ids.size());
   }
 
   /** Those of an array's tasks, which must not be none, that have become jobs. */
   public List<Job> tasks(long arrayId, Set<Integer> indices) {
     return decoded(
+        lookups,
         Specification.allOf(List.of(in("arrayId", Set.of(arrayId)), in("arrayIndex", indices))),
         false,
         indices.size());
@@ -73,26 +83,33 @@ public class History {
     Specification<ChangeRow> wanted =
         Specification.allOf(
             List.of(idBetween(low, high), in("jobId", jobIds), in("owner", owners)));
-    return first(changes, wanted, false, most).stream().map(ChangeRow::event).toList();
+    return first(lookups, changes, wanted, false, most).stream().map(ChangeRow::event).toList();
   }
 
-  private List<Job> decoded(Specification<JobRow> wanted, boolean descending, int most) {
-    return first(jobs, wanted, descending, most).stream()
+  private List<Job> decoded(
+      Turnstile turnstile, Specification<JobRow> wanted, boolean descending, int most) {
+    return first(turnstile, jobs, wanted, descending, most).stream()
         .map(row -> StoredJobs.decode(row.record))
         .toList();
   }
 
-  private <R> List<R> first(
-      JpaSpecificationExecutor<R> table, Specification<R> wanted, boolean descending, int most) {
-    if (!Uninterruptibles.tryAcquireUninterruptibly(readers, LONGEST_WAIT)) {
-      throw ApiErrors.exhausted("Too many reads of job history are waiting. Try again shortly.");
+  private static <R> List<R> first(
+      Turnstile turnstile,
+      JpaSpecificationExecutor<R> table,
+      Specification<R> wanted,
+      boolean descending,
+      int most) {
+    Sort order = Sort.by(descending ? Sort.Direction.DESC : Sort.Direction.ASC, "id");
+    return turnstile.pass(
+        () -> table.findBy(wanted, query -> query.sortBy(order).limit(most).all()));
+  }
+
+  private static Specification<JobRow> overseen(JobFilter.@Nullable Overseen overseen) {
+    if (overseen == null) {
+      return Specification.unrestricted();
     }
-    try {
-      Sort order = Sort.by(descending ? Sort.Direction.DESC : Sort.Direction.ASC, "id");
-      return table.findBy(wanted, query -> query.sortBy(order).limit(most).all());
-    } finally {
-      readers.release();
-    }
+    Specification<JobRow> own = in("owner", Set.of(overseen.owner()));
+    return overseen.accounts().isEmpty() ? own : own.or(in("account", overseen.accounts()));
   }
 
   private static Specification<JobRow> named(JobFilter filter) {

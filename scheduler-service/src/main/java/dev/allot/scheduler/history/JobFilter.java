@@ -7,6 +7,7 @@ import dev.allot.scheduler.messages.JobMessages;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Which jobs are wanted. An empty set matches all.
@@ -15,6 +16,7 @@ import java.util.Set;
  * @param states Slurm's names
  * @param sinceMillis leaves out jobs that ended before it
  * @param untilMillis leaves out jobs submitted after it
+ * @param overseen if present, leaves out all jobs but these
  */
 public record JobFilter(
     Set<Long> ids,
@@ -27,7 +29,27 @@ public record JobFilter(
     Set<String> reservations,
     Set<String> names,
     long sinceMillis,
-    long untilMillis) {
+    long untilMillis,
+    @Nullable Overseen overseen) {
+
+  /** The jobs of one owner, and all those of some accounts. */
+  public record Overseen(String owner, Set<String> accounts) {}
+
+  public JobFilter within(@Nullable Overseen only) {
+    return new JobFilter(
+        ids,
+        arrays,
+        states,
+        owners,
+        accounts,
+        partitions,
+        qos,
+        reservations,
+        names,
+        sinceMillis,
+        untilMillis,
+        only);
+  }
 
   /** Whether no job that has ended can match, so that a snapshot has the whole answer. */
   public boolean wantsOnlyActive() {
@@ -47,7 +69,10 @@ public record JobFilter(
         && allows(qos, spec.qos())
         && allows(reservations, spec.reservation())
         && allows(names, spec.name())
-        && job.submitMillis() <= untilMillis;
+        && job.submitMillis() <= untilMillis
+        && (overseen == null
+            || overseen.owner().equals(spec.owner())
+            || overseen.accounts().contains(spec.account()));
   }
 
   private static <T> boolean allows(Set<T> values, T value) {

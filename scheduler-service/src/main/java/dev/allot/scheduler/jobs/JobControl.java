@@ -55,6 +55,10 @@ class JobControl {
         Syntax.read("id", () -> JobRef.parse(Names.text("id", id, ArrayMessages.MAX_CHARACTERS)));
     if (ref.task().isEmpty()) {
       Snapshot snapshot = leader.snapshot();
+      if (snapshot.policy().hidesOthersJobs()) {
+        // The engine's refusal would say whose it is.
+        Job _ = finder.find(new JobName(ref.id(), IndexSet.NONE));
+      }
       Optional.ofNullable(snapshot.jobs().get(ref.id()))
           .ifPresent(job -> check(job, action, snapshot.policy()));
       IndexSet tasks = ref.tasks() == null ? null : IndexSet.of(ref.tasks());

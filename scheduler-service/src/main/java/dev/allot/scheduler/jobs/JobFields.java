@@ -112,7 +112,8 @@ final class JobFields {
         each("reservations", request.getReservationsList(), JobFields::text),
         each("names", request.getNamesList(), JobFields::text),
         request.hasSince() ? Times.millis("since", request.getSince()) : 0,
-        request.hasUntil() ? Times.millis("until", request.getUntil()) : Long.MAX_VALUE);
+        request.hasUntil() ? Times.millis("until", request.getUntil()) : Long.MAX_VALUE,
+        null);
   }
 
   private static String stateName(String field, dev.allot.api.v1.JobState state) {

@@ -8,7 +8,7 @@ import dev.allot.api.v1.ListJobsResponse;
 import dev.allot.engine.Snapshot;
 import dev.allot.engine.jobs.Job;
 import dev.allot.engine.jobs.JobTable;
-import dev.allot.platform.auth.Caller;
+import dev.allot.platform.calls.Turnstile;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.fields.Pages;
 import dev.allot.scheduler.commit.Committed;
@@ -17,6 +17,7 @@ import dev.allot.scheduler.history.History;
 import dev.allot.scheduler.history.JobFilter;
 import dev.allot.scheduler.leader.Leader;
 import dev.allot.scheduler.messages.JobMessages;
+import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -32,6 +33,14 @@ import org.springframework.stereotype.Component;
 class JobReader {
   /** Under gRPC's default limit on a message, so that a page never needs a special client. */
   private static final int MAX_PAGE_BYTES = 3 << 20;
+
+  /** A long page takes a core for a while, so one user has one at a time. */
+  private final Turnstile lists =
+      new Turnstile(
+          Integer.MAX_VALUE,
+          1,
+          Duration.ofSeconds(10),
+          "You have too many lists of jobs waiting. Try again shortly.");
 
   private final Leader leader;
   private final JobFinder finder;
@@ -52,13 +61,10 @@ class JobReader {
     return view(job, leader.snapshot(), clock.millis(), false);
   }
 
-  /** A command line can hold a script, after --wrap, and variables, after --export. */
   private static dev.allot.api.v1.Job.Builder view(
       Job job, Snapshot snapshot, long nowMillis, boolean brief) {
-    dev.allot.api.v1.Job.Builder view = JobMessages.view(job, snapshot, nowMillis, brief);
-    return !brief && Caller.current().actsFor(job.spec().owner())
-        ? view.setSubmitLine(job.spec().payload().source().submitLine())
-        : view;
+    return Viewer.current(snapshot)
+        .shown(JobMessages.view(job, snapshot, nowMillis, brief), job.spec(), brief);
   }
 
   dev.allot.api.v1.Job get(GetJobRequest request) {
@@ -81,6 +87,10 @@ class JobReader {
   }
 
   ListJobsResponse list(ListJobsRequest request) {
+    return lists.pass(() -> page(request));
+  }
+
+  private ListJobsResponse page(ListJobsRequest request) {
     if (request.getView() == JobView.JOB_VIEW_FULL) {
       throw ApiErrors.invalid("view", "cannot be full in a list. Get the job by its id.");
     }
@@ -91,7 +101,8 @@ class JobReader {
     long low = descending ? 0 : last.orElse(0L) + 1;
     long high = descending ? last.orElse(Long.MAX_VALUE) - 1 : Long.MAX_VALUE;
     Committed committed = leader.committed();
-    JobFilter filter = filter(request, committed.snapshot().jobs());
+    JobFilter filter =
+        Viewer.current(committed.snapshot()).narrowed(filter(request, committed.snapshot().jobs()));
     List<Job> jobs =
         filter.wantsOnlyActive()
             ? active(committed, filter, low, high, descending, size + 1)
@@ -133,10 +144,13 @@ class JobReader {
           }
           return jobs.size() < most;
         };
-    if (filter.owners().size() == 1) {
-      committed
-          .owners()
-          .visit(filter.owners().iterator().next(), table, first, last, descending, keep);
+    JobFilter.Overseen overseen = filter.overseen();
+    Set<String> owners =
+        overseen != null && overseen.accounts().isEmpty()
+            ? Set.of(overseen.owner())
+            : filter.owners();
+    if (owners.size() == 1) {
+      committed.owners().visit(owners.iterator().next(), table, first, last, descending, keep);
     } else {
       table.visit(first, last, descending, keep);
     }

@@ -2,19 +2,16 @@ package dev.allot.scheduler.jobs;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.protobuf.util.Timestamps;
 import dev.allot.engine.Engine;
 import dev.allot.engine.Event;
 import dev.allot.engine.Forecast;
 import dev.allot.engine.Outcome;
 import dev.allot.engine.Snapshot;
-import dev.allot.engine.accounts.Accounts;
 import dev.allot.engine.explain.Explainer;
 import dev.allot.engine.jobs.Job;
-import dev.allot.engine.jobs.JobSpec;
 import dev.allot.engine.jobs.JobState;
-import dev.allot.platform.auth.Caller;
+import dev.allot.platform.calls.Turnstile;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.scheduler.SchedulerSettings;
 import dev.allot.scheduler.commit.Recalls;
@@ -29,7 +26,6 @@ import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.Semaphore;
 import java.util.function.Function;
 import org.springframework.stereotype.Component;
 
@@ -38,7 +34,7 @@ import org.springframework.stereotype.Component;
  */
 @Component
 class JobTrial {
-  private static final int CONCURRENT_TRIALS = 2;
+  private static final int CONCURRENT_TRIALS = 3;
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(10);
 
   private final Leader leader;
@@ -47,7 +43,12 @@ class JobTrial {
   private final Apprentice apprentice;
   private final Engine.Settings settings;
   private final InstantSource clock;
-  private final Semaphore trials = new Semaphore(CONCURRENT_TRIALS, true);
+  private final Turnstile trials =
+      new Turnstile(
+          CONCURRENT_TRIALS,
+          1,
+          LONGEST_WAIT,
+          "Too many tests and explanations of jobs are waiting. Try again shortly.");
 
   JobTrial(
       Leader leader,
@@ -107,8 +108,7 @@ class JobTrial {
                   .orElseThrow(name::unknown);
           boolean waits = found.state() == JobState.PENDING;
           Job job = waits ? snapshot.jobs().get(found.id()) : found;
-          Caller caller = Caller.current();
-          if (!oversees(caller, found.spec(), snapshot.accounts())) {
+          if (!Viewer.current(snapshot).oversees(found.spec())) {
             throw ApiErrors.denied(
                 "Job %s is not yours. Only its owner, a coordinator of its account or an administrator may ask why it waits."
                     .formatted(found.label()));
@@ -127,27 +127,12 @@ class JobTrial {
   }
 
   private <A> A inTurn(Function<Snapshot, A> trial) {
-    if (!Uninterruptibles.tryAcquireUninterruptibly(trials, LONGEST_WAIT)) {
-      throw ApiErrors.exhausted(
-          "Too many tests and explanations of jobs are waiting. Try again shortly.");
-    }
-    try {
-      return trial.apply(leader.snapshot());
-    } finally {
-      trials.release();
-    }
+    return trials.pass(() -> trial.apply(leader.snapshot()));
   }
 
   private Explainer explainer(Snapshot snapshot) {
-    Caller caller = Caller.current();
-    Accounts accounts = snapshot.accounts();
-    return new Explainer(
-        settings,
-        apprentice.experience(),
-        spec ->
-            oversees(caller, spec, accounts)
-                || accounts.member(spec.account(), caller.name()) != null,
-        clock.millis());
+    Viewer viewer = Viewer.current(snapshot);
+    return new Explainer(settings, apprentice.experience(), viewer::mayKnowWhose, clock.millis());
   }
 
   private List<Job> recalled(Event.Submission submission, Snapshot snapshot) {
@@ -170,11 +155,5 @@ class JobTrial {
         .map(JobMessages::plannedStart)
         .ifPresent(view::setPlannedStart);
     return view;
-  }
-
-  private static boolean oversees(Caller caller, JobSpec spec, Accounts accounts) {
-    return caller.isOperator()
-        || caller.name().equals(spec.owner())
-        || (caller.mayCoordinate() && accounts.coordinates(caller.name(), spec.account()));
   }
 }

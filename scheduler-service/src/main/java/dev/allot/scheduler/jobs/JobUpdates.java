@@ -8,6 +8,7 @@ import dev.allot.api.v1.UpdateJobRequest;
 import dev.allot.engine.Event;
 import dev.allot.engine.jobs.Dependencies;
 import dev.allot.engine.jobs.JobSpec;
+import dev.allot.engine.resources.RequestPart;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.fields.Names;
 import dev.allot.platform.fields.Times;
@@ -18,6 +19,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Reads an update request. */
 final class JobUpdates {
@@ -39,11 +41,37 @@ final class JobUpdates {
           .put("array", Event.Field.THROTTLE)
           .buildOrThrow();
 
+  /** By the path that an update mask gives it. */
+  private static final Map<String, RequestPart> PARTS =
+      ImmutableMap.<String, RequestPart>builder()
+          .put("resources.nodes", RequestPart.NODES)
+          .put("resources.max_nodes", RequestPart.MAX_NODES)
+          .put("resources.tasks", RequestPart.TASKS)
+          .put("resources.tasks_per_node", RequestPart.TASKS_PER_NODE)
+          .put("resources.cpus_per_task", RequestPart.CPUS_PER_TASK)
+          .put("resources.memory_per_node_mib", RequestPart.MEMORY_PER_NODE)
+          .put("resources.memory_per_cpu_mib", RequestPart.MEMORY_PER_CPU)
+          .put("resources.memory_per_gpu_mib", RequestPart.MEMORY_PER_GPU)
+          .put("resources.gpus.count", RequestPart.GPU_COUNT)
+          .put("resources.gpus.type", RequestPart.GPU_TYPE)
+          .put("resources.gpus.per", RequestPart.GPU_SCOPE)
+          .put("resources.exclusive", RequestPart.EXCLUSIVE)
+          .put("resources.licences", RequestPart.LICENCES)
+          .put("resources.constraint", RequestPart.FEATURES)
+          .put("resources.node_list", RequestPart.LISTED_NODES)
+          .put("resources.excluded_nodes", RequestPart.EXCLUDED_NODES)
+          .put("resources.switches", RequestPart.SWITCHES)
+          .put("resources.switch_wait", RequestPart.SWITCH_WAIT)
+          .put("resources.min_cpus_per_node", RequestPart.CPUS_PER_NODE)
+          .put("resources.cpus_per_gpu", RequestPart.CPUS_PER_GPU)
+          .put("resources.overcommit", RequestPart.OVERCOMMIT)
+          .buildOrThrow();
+
   private JobUpdates() {}
 
   /**
-   * The change that a request asks for. A mask may name single fields of {@code resources}; the
-   * others then keep their present values.
+   * The change that a request asks for. A mask may name single fields of {@code resources}. The
+   * present job only serves to check them: the engine puts them into each job as it then is.
    */
   static Event.Update read(UpdateJobRequest request, dev.allot.engine.jobs.Job present) {
     List<String> paths =
@@ -93,6 +121,18 @@ final class JobUpdates {
     Dependencies dependencies =
         DependencyMessages.read(
             "job.dependency", job.getDependency(), present.dependencies().cancelIfNever());
-    return new Event.Update(fields, values, dependencies, job.getArray().getThrottle());
+    return new Event.Update(
+        fields, parts(paths), values, dependencies, job.getArray().getThrottle());
+  }
+
+  private static Set<RequestPart> parts(List<String> paths) {
+    return PARTS.entrySet().stream()
+        .filter(part -> paths.stream().anyMatch(path -> overlap(path, part.getKey())))
+        .map(Map.Entry::getValue)
+        .collect(Collectors.toUnmodifiableSet());
+  }
+
+  private static boolean overlap(String one, String other) {
+    return (one + ".").startsWith(other + ".") || other.startsWith(one + ".");
   }
 }

@@ -11,15 +11,17 @@ import dev.allot.platform.calls.ResponseStream;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.scheduler.commit.Committed;
 import dev.allot.scheduler.history.History;
+import dev.allot.scheduler.history.RecentEvents;
 import dev.allot.scheduler.leader.Leader;
 import dev.allot.scheduler.messages.JobMessages;
 import dev.allot.scheduler.retention.Retention;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.springframework.stereotype.Component;
 
 /**
@@ -30,12 +32,22 @@ import org.springframework.stereotype.Component;
 class JobWatch {
   private static final int EVENTS_PER_READ = 1000;
 
+  /** The jobs that a watch names, and those of them that its caller oversees. */
+  private static final class Named {
+    final Set<Long> all = new HashSet<>();
+    final Set<Long> overseen = new HashSet<>();
+  }
+
   private final Leader leader;
   private final History history;
   private final JobFinder finder;
   private final Retention retention;
 
-  JobWatch(Leader leader, History history, JobFinder finder, Retention retention) {
+  private final RecentEvents recent;
+
+  JobWatch(
+      Leader leader, History history, RecentEvents recent, JobFinder finder, Retention retention) {
+    this.recent = recent;
     this.retention = retention;
     this.leader = leader;
     this.history = history;
@@ -47,42 +59,61 @@ class JobWatch {
     Set<JobName> open =
         new HashSet<>(JobFields.each("jobIds", request.getJobIdsList(), JobName::read));
     boolean named = !open.isEmpty();
-    Set<Long> ids = new HashSet<>();
+    Named ids = new Named();
     Set<String> owners = JobFields.each("owners", request.getOwnersList(), JobFields::text);
     Committed committed = leader.committed();
     List<Job> dropped = resolve(open, ids, committed);
     long sent = start(request, committed);
     checkKept(sent, named);
     stream.accept();
-    List<Job> seen = List.of();
+    Set<Long> arrays = open.stream().map(JobName::id).collect(Collectors.toSet());
     while (true) {
-      List<Job> active = active(ids, committed);
-      // While every named job is as it was, other jobs' commits need no query.
-      boolean unchanged = named && active.size() == ids.size() && active.equals(seen);
-      while (sent < committed.lastChange() && !unchanged) {
+      Viewer viewer = Viewer.current(committed.snapshot());
+      // Until a named task has become a job, no event is about it.
+      boolean aboutNone = named && ids.all.isEmpty();
+      while (sent < committed.lastChange() && !aboutNone) {
+        Optional<List<JobEvent>> latest = recent.between(sent, committed.lastChange());
         List<JobEvent> events =
-            history.events(ids, owners, sent + 1, committed.lastChange(), EVENTS_PER_READ);
+            latest.isPresent()
+                ? latest.get()
+                : history.events(
+                    ids.all, owners, sent + 1, committed.lastChange(), EVENTS_PER_READ);
         checkKept(sent, named);
         for (JobEvent event : events) {
-          stream.send(event);
+          long id = Long.parseLong(event.getJobId());
+          if ((!named || ids.all.contains(id))
+              && (owners.isEmpty() || owners.contains(event.getOwner()))) {
+            send(stream, viewer.shown(event, ids.overseen.contains(id)));
+          }
         }
         sent =
-            events.size() < EVENTS_PER_READ
+            latest.isPresent() || events.size() < EVENTS_PER_READ
                 ? committed.lastChange()
                 : Long.parseLong(events.getLast().getCursor());
       }
+      sent = committed.lastChange();
       for (Job task : dropped) {
         if (owners.isEmpty() || owners.contains(task.spec().owner())) {
           stream.send(event(task, committed));
         }
       }
-      if (named && open.isEmpty() && active.isEmpty()) {
+      JobTable before = committed.snapshot().jobs();
+      if (named && open.isEmpty() && ids.all.stream().allMatch(id -> before.get(id) == null)) {
         return;
       }
-      seen = active;
       committed = leader.next(committed);
       stream.checkOpen();
-      dropped = resolve(open, ids, committed);
+      JobTable now = committed.snapshot().jobs();
+      boolean stirred =
+          arrays.stream().anyMatch(id -> !Objects.equals(before.get(id), now.get(id)));
+      dropped = stirred ? resolve(open, ids, committed) : List.of();
+    }
+  }
+
+  private static void send(ResponseStream<JobEvent> stream, Optional<JobEvent> event)
+      throws InterruptedException {
+    if (event.isPresent()) {
+      stream.send(event.get());
     }
   }
 
@@ -90,7 +121,7 @@ class JobWatch {
    * Moves the names that no longer wait in an array to the ids, and returns the tasks among them
    * that ended without becoming jobs.
    */
-  private List<Job> resolve(Set<JobName> open, Set<Long> ids, Committed committed) {
+  private List<Job> resolve(Set<JobName> open, Named ids, Committed committed) {
     JobTable active = committed.snapshot().jobs();
     Set<JobName> ripe =
         open.stream().filter(name -> !name.waitsIn(active)).collect(Collectors.toSet());
@@ -100,7 +131,10 @@ class JobWatch {
       if (JobFinder.isStandIn(job)) {
         dropped.add(job);
       } else {
-        ids.add(job.id());
+        ids.all.add(job.id());
+        if (Viewer.current(committed.snapshot()).oversees(job.spec())) {
+          ids.overseen.add(job.id());
+        }
       }
     }
     return dropped;
@@ -136,10 +170,5 @@ class JobWatch {
           "is past this cluster's last event. List the jobs again, and watch from there.");
     }
     return cursor;
-  }
-
-  private static List<Job> active(Set<Long> ids, Committed committed) {
-    JobTable table = committed.snapshot().jobs();
-    return ids.stream().flatMap(id -> Stream.ofNullable(table.get(id))).toList();
   }
 }

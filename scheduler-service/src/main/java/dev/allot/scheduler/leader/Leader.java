@@ -2,11 +2,15 @@ package dev.allot.scheduler.leader;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.CacheLoader;
+import com.google.common.cache.LoadingCache;
 import dev.allot.engine.Engine;
 import dev.allot.engine.Event;
 import dev.allot.engine.Outcome;
 import dev.allot.engine.Snapshot;
 import dev.allot.engine.jobs.Job;
+import dev.allot.platform.auth.Caller;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.lease.LeaderRoute;
 import dev.allot.platform.lease.Leadership;
@@ -55,6 +59,7 @@ public class Leader implements TermListener {
    */
   private static final int PERMITS = 16_384;
 
+  private static final int PERMITS_OF_A_USER = PERMITS / 2;
   private static final int BYTES_PER_PERMIT = 16 << 10;
 
   private final Engine.Settings settings;
@@ -68,6 +73,10 @@ public class Leader implements TermListener {
   private final WriterMetrics metrics;
   private final Leadership leadership;
   private final Semaphore room = new Semaphore(PERMITS);
+  private final LoadingCache<String, Semaphore> roomOfUsers =
+      CacheBuilder.newBuilder()
+          .weakValues()
+          .build(CacheLoader.from(() -> new Semaphore(PERMITS_OF_A_USER)));
 
   /** Why the last write failed, as a sentence with a space after it. Empty once one succeeds. */
   private final AtomicReference<String> trouble = new AtomicReference<>("");
@@ -197,14 +206,25 @@ public class Leader implements TermListener {
 
   private List<Answer> answers(List<Command> commands, int permits) {
     Term present = presentTerm();
+    String sender = Caller.currentName();
+    Semaphore own = roomOfUsers.getUnchecked(sender);
+    int ownPermits = sender.equals(Inbox.SYSTEM) ? 0 : Math.min(permits, PERMITS_OF_A_USER);
+    if (!own.tryAcquire(ownPermits)) {
+      throw ApiErrors.exhausted("You have too many requests waiting. Try again shortly.");
+    }
     if (!room.tryAcquire(permits)) {
+      own.release(ownPermits);
       throw ApiErrors.exhausted("The scheduler has too many requests waiting. Try again shortly.");
     }
     CompletableFuture<Void> all =
         CompletableFuture.allOf(
                 commands.stream().map(Command::answer).toArray(CompletableFuture<?>[]::new))
-            .whenComplete((_, _) -> room.release(permits));
-    commands.forEach(present::post);
+            .whenComplete(
+                (_, _) -> {
+                  room.release(permits);
+                  own.release(ownPermits);
+                });
+    commands.forEach(command -> present.post(sender, command));
     try {
       all.get(LONGEST_ANSWER.toMillis(), TimeUnit.MILLISECONDS);
       trouble.set("");

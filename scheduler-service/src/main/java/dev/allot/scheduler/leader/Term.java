@@ -6,11 +6,7 @@ import dev.allot.scheduler.commit.CommitLoop;
 import dev.allot.scheduler.commit.Committed;
 import java.time.Duration;
 import java.time.InstantSource;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -23,7 +19,7 @@ import org.springframework.transaction.TransactionException;
 /** One spell of leadership: the writer's thread, its queue, and what it has committed. */
 final class Term {
   private static final Logger LOG = LoggerFactory.getLogger(Term.class);
-  private static final int COMMANDS_PER_BATCH = 5000;
+
   private static final long LONGEST_NAP_MILLIS = 1000;
 
   /** A committed state, and a latch that opens when it is no longer the latest. */
@@ -35,7 +31,7 @@ final class Term {
   private final Consumer<String> trouble;
 
   /** Bounded by its producers: clients by the leader's permits, nodes by what they run. */
-  private final BlockingQueue<Command> commands = new LinkedBlockingQueue<>();
+  private final Inbox inbox = new Inbox(System::nanoTime);
 
   private volatile @Nullable Edition latest;
   private volatile boolean over;
@@ -60,9 +56,10 @@ final class Term {
 
       while (!over) {
         long nap = Math.clamp(loop.wakeMillis() - clock.millis(), 0, LONGEST_NAP_MILLIS);
-        List<Command> batch = gather(nap);
-        if (!batch.isEmpty() || loop.isDue(clock.millis())) {
-          metrics.batch(() -> loop.run(batch, clock.millis()));
+        Inbox.Round round = inbox.gather(Duration.ofMillis(nap));
+        if (!round.commands().isEmpty() || loop.isDue(clock.millis())) {
+          metrics.batch(() -> loop.run(round.commands(), round::takes, clock.millis()));
+          round.finish();
         }
       }
     } catch (InterruptedException _) {
@@ -82,13 +79,15 @@ final class Term {
 
   void end() {
     over = true;
-    for (Command command = commands.poll(); command != null; command = commands.poll()) {
-      command.answer().cancel(false);
-    }
+    inbox.drain().forEach(command -> command.answer().cancel(false));
   }
 
   void post(Command command) {
-    commands.add(command);
+    post(Inbox.SYSTEM, command);
+  }
+
+  void post(String sender, Command command) {
+    inbox.post(sender, command);
     if (over) {
       end();
     }
@@ -106,16 +105,6 @@ final class Term {
     if (edition != null && edition.committed().equals(seen)) {
       boolean _ = edition.superseded().await(longest.toMillis(), TimeUnit.MILLISECONDS);
     }
-  }
-
-  private List<Command> gather(long napMillis) throws InterruptedException {
-    List<Command> batch = new ArrayList<>();
-    Command first = commands.poll(napMillis, TimeUnit.MILLISECONDS);
-    if (first != null) {
-      batch.add(first);
-      commands.drainTo(batch, COMMANDS_PER_BATCH - 1);
-    }
-    return batch;
   }
 
   private void publish(Committed committed) {

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.allot.api.v1.Role;
 import dev.allot.platform.auth.Caller;
+import dev.allot.platform.chores.Chores;
 import dev.allot.platform.errors.ApiErrors;
-import dev.allot.scheduler.access.Chores;
 import io.grpc.Context;
 import io.grpc.ForwardingServerCall;
 import io.grpc.ForwardingServerCallListener;

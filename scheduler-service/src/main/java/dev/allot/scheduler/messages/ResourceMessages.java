@@ -145,7 +145,7 @@ public final class ResourceMessages {
       case NODE -> message.setMemoryPerNodeMib(request.memory().mib());
       case CPU -> message.setMemoryPerCpuMib(request.memory().mib());
       case GPU -> message.setMemoryPerGpuMib(request.memory().mib());
-      case NOTHING -> {}
+      case NOTHING, UNBOOKED -> {}
     }
     ifGiven(request.cpus().perNode(), message::setMinCpusPerNode);
     ifGiven(request.cpus().perGpu(), message::setCpusPerGpu);

@@ -41,9 +41,23 @@ final class Cursors {
         .update();
   }
 
-  /** So that a channel which is turned on again does not tell of all that happened meanwhile. */
-  void forget(String channel) {
-    jdbc.sql("DELETE FROM notices WHERE channel = ?").param(channel).update();
+  /** Notes that the leader has no setting for the channel. */
+  void noteOff(String channel) {
+    jdbc.sql("UPDATE notices SET off_since = coalesce(off_since, now()) WHERE channel = ?")
+        .param(channel)
+        .update();
+  }
+
+  /**
+   * A channel that was off for over an hour was turned off on purpose, and does not tell of all
+   * that happened meanwhile. A shorter gap is one replica's want of the setting, and loses nothing.
+   */
+  void noteOn(String channel) {
+    jdbc.sql("DELETE FROM notices WHERE channel = ? AND off_since < now() - interval '1 hour'")
+        .param(channel)
+        .update();
+    jdbc.sql("UPDATE notices SET off_since = NULL WHERE channel = ?").param(channel).update();
+    open(channel);
   }
 
   dev.allot.api.v1.JobState stateBefore(JobEvent event) {

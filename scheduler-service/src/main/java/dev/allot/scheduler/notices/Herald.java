@@ -3,6 +3,7 @@ package dev.allot.scheduler.notices;
 import com.google.common.collect.Comparators;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.allot.api.v1.JobEvent;
+import dev.allot.platform.chores.Chores;
 import dev.allot.scheduler.commit.Committed;
 import dev.allot.scheduler.commit.Contents;
 import dev.allot.scheduler.history.History;
@@ -38,6 +39,7 @@ class Herald implements SmartLifecycle {
   private final Cursors cursors;
   private final Map<String, Optional<Outlet>> channels;
   private final MeterRegistry meters;
+  private final Chores chores = new Chores();
   private volatile boolean running;
 
   Herald(
@@ -58,7 +60,13 @@ class Herald implements SmartLifecycle {
                     .map(
                         server ->
                             new Mail(
-                                server, settings.mailFrom(), leader, history, contents, cursors)),
+                                server,
+                                settings.mailFrom(),
+                                leader,
+                                history,
+                                contents,
+                                cursors,
+                                new Letters(database))),
             "webhook",
                 Optional.ofNullable(settings.webhook())
                     .map(address -> new Webhook(address, settings.webhookSecret())));
@@ -76,10 +84,13 @@ class Herald implements SmartLifecycle {
     channels.forEach(
         (name, channel) -> {
           if (channel.isPresent()) {
-            cursors.open(name);
+            cursors.noteOn(name);
             Thread.ofVirtual().name("notices-" + name).start(() -> run(name, channel.get()));
           } else {
-            cursors.forget(name);
+            chores.every(
+                Duration.ofSeconds(10),
+                "That notices are off is not yet noted",
+                () -> leader.epochIfLeading().ifPresent(_ -> cursors.noteOff(name)));
           }
         });
   }
@@ -87,6 +98,7 @@ class Herald implements SmartLifecycle {
   @Override
   public void stop() {
     running = false;
+    chores.close();
   }
 
   @Override
@@ -101,22 +113,35 @@ class Herald implements SmartLifecycle {
         .description("Changes that have yet to be looked at or delivered")
         .register(meters);
     Duration nap = NAP;
+    long epoch = 0;
     for (long told = -1; running; ) {
-      long last = leader.committedIfLeading().map(Committed::lastChange).orElse(told);
       try {
-        if (last > told) {
-          told = cursors.of(name);
-          behind.set(last - told);
+        Optional<Committed> committed = leader.committedIfLeading();
+        if (committed.isEmpty()) {
+          behind.set(0);
+        } else {
+          long present = leader.epochIfLeading().orElse(epoch);
+          if (present != epoch) {
+            cursors.noteOn(name);
+            epoch = present;
+          }
+          long last = committed.get().lastChange();
+          told = last > told ? cursors.of(name) : told;
           List<JobEvent> events =
-              history.events(Set.of(), Set.of(), told + 1, last, CHANGES_PER_DELIVERY);
+              last > told
+                  ? history.events(Set.of(), Set.of(), told + 1, last, CHANGES_PER_DELIVERY)
+                  : List.of();
+          behind.set((events.isEmpty() ? 0 : last - told) + channel.kept());
           if (!events.isEmpty()) {
             channel.deliver(
                 events, event -> cursors.advance(name, Long.parseLong(event.getCursor())));
-            nap = NAP;
+          }
+          boolean sent = channel.sendKept();
+          nap = NAP;
+          if (sent || !events.isEmpty()) {
             continue;
           }
         }
-        behind.set(0);
       } catch (InterruptedException _) {
         Thread.currentThread().interrupt();
         return;

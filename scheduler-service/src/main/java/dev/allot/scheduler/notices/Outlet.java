@@ -14,4 +14,17 @@ interface Outlet {
    */
   void deliver(List<JobEvent> events, Consumer<JobEvent> done)
       throws IOException, InterruptedException;
+
+  /**
+   * Sends some of what it has taken and kept for later. Returns whether there may be more that is
+   * due.
+   */
+  default boolean sendKept() throws IOException {
+    return false;
+  }
+
+  /** How many notices it keeps. */
+  default long kept() {
+    return 0;
+  }
 }

@@ -79,7 +79,8 @@ public final class Policies {
         new RuleMessages(partitionNames, qosNames).read(settings.getRulesList()),
         OrderMessages.read(settings.getWeights()),
         OrderMessages.read(settings.getBackfill()),
-        settings.getPaused());
+        settings.getPaused(),
+        settings.getHideOthersJobs());
   }
 
   private static String defaultQos(StoredPolicy stored) {
@@ -162,15 +163,18 @@ public final class Policies {
       throw ApiErrors.invalid(
           "partition.placement", "pods are not spread, as each runs the script. Use another.");
     }
+    // Another manager decides by itself what memory its jobs get.
+    boolean booksMemory = !given.getUnstatedMemoryUnlimited() && given.getManager().isEmpty();
     if (given.getTolerance() == 0) {
-      return new Sharing(mode, Sharing.DEFAULT_TOLERANCE);
+      return new Sharing(mode, Sharing.DEFAULT_TOLERANCE, booksMemory);
     }
     if (mode != Sharing.Mode.SPREAD_N_SHARE) {
       throw ApiErrors.invalid(
           "partition.tolerance",
           "has no effect without the placement spread_n_share. Set that, or leave it out.");
     }
-    return new Sharing(mode, Ranges.real("partition.tolerance", given.getTolerance(), 0.5, 1));
+    return new Sharing(
+        mode, Ranges.real("partition.tolerance", given.getTolerance(), 0.5, 1), booksMemory);
   }
 
   private static Billing billing(dev.allot.api.v1.Billing given) {

@@ -14,7 +14,7 @@ import org.springframework.grpc.server.service.GrpcService;
 @GrpcService
 class PolicyEndpoint extends PolicyServiceGrpc.PolicyServiceImplBase {
   private static final List<String> CHANGEABLE =
-      List.of("paused", "weights", "backfill", "licences", "rules");
+      List.of("paused", "weights", "backfill", "licences", "rules", "hide_others_jobs");
 
   private final PolicyEditor editor;
 

@@ -2,7 +2,7 @@ package dev.allot.scheduler.retention;
 
 import com.google.common.collect.Comparators;
 import dev.allot.engine.Event;
-import dev.allot.scheduler.access.Chores;
+import dev.allot.platform.chores.Chores;
 import dev.allot.scheduler.leader.Leader;
 import dev.allot.scheduler.storage.KnownContents;
 import java.time.Duration;

@@ -115,8 +115,11 @@ public record RowFormat<F>(String prefix, List<Column<F>> columns, List<String> 
   /** A value is cut at its column's width, unless its field may run past it. */
   public String row(Function<F, String> value, Predicate<F> mayRunPast) {
     StringBuilder row = new StringBuilder(USUAL_LENGTH).append(prefix);
+    boolean barred = columns.stream().anyMatch(column -> column.suffix.contains("|"));
     for (Column<F> column : columns) {
       String text = Printable.line(value.apply(column.field));
+      // Tools split such rows at each bar, so one in a job's name would shift what follows.
+      text = barred ? text.replace('|', '?') : text;
       row.append(
               text.length() > column.width && mayRunPast.test(column.field)
                   ? text

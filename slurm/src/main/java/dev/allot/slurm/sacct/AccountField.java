@@ -10,6 +10,7 @@ import dev.allot.slurm.values.Times;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -164,6 +165,11 @@ record AccountField(String name, int width, boolean recorded, Function<AccountRo
         ? Times.full(millis / 1000)
         : String.format(
             Locale.ROOT, "%02d:%02d.%03d", millis / 60_000, millis / 1000 % 60, millis % 1000);
+  }
+
+  /** Whether users write it, and so could put a delimiter in it. */
+  boolean isFreeText() {
+    return Set.of("JobName", "Comment", "WorkDir", "Constraints", "SubmitLine").contains(name);
   }
 
   static String help() {

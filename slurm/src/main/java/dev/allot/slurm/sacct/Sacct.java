@@ -247,7 +247,19 @@ public final class Sacct {
     }
     String delimiter = arguments.last("delimiter").orElse("|");
     return fields.stream()
-        .map(text)
+        .map(
+            field -> field.isFreeText() ? without(delimiter, text.apply(field)) : text.apply(field))
         .collect(Collectors.joining(delimiter, "", arguments.has("parsable2") ? "" : delimiter));
+  }
+
+  /** The text with nothing in it, or at its end, at which a reader would split the line. */
+  private static String without(String delimiter, String text) {
+    StringBuilder line = new StringBuilder(text).append(delimiter);
+    for (int at = line.indexOf(delimiter);
+        at < text.length() && !delimiter.isEmpty();
+        at = line.indexOf(delimiter, at + 1)) {
+      line.setCharAt(at, delimiter.startsWith("?") ? '_' : '?');
+    }
+    return line.substring(0, text.length());
   }
 }

@@ -1,0 +1,62 @@
+package dev.allot.nodes.certificates;
+
+import dev.allot.platform.auth.InnerDoor;
+import dev.allot.platform.chores.Chores;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import javax.sql.DataSource;
+import org.springframework.beans.factory.DisposableBean;
+import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+
+/**
+ * The revoked tokens of agents and for joining: stored, so that no restart or failover lets one in
+ * again.
+ */
+@Component
+@DependsOnDatabaseInitialization
+public class Revocations implements DisposableBean {
+  private final JdbcClient jdbc;
+  private final InnerDoor door;
+  private final Set<String> stored = ConcurrentHashMap.newKeySet();
+  private final Chores chores = new Chores();
+
+  Revocations(DataSource database, InnerDoor door) {
+    this.jdbc = JdbcClient.create(database);
+    this.door = door;
+    read();
+    chores.every(
+        Duration.ofSeconds(1),
+        "Revocations that other replicas heard of are not known",
+        this::read);
+  }
+
+  /** They hold at once, even if they cannot be stored yet. */
+  public void add(List<String> ids) {
+    door.revoke(ids);
+    if (!stored.containsAll(ids)) {
+      jdbc.sql("INSERT INTO revoked_token SELECT unnest(?::text[]) ON CONFLICT DO NOTHING")
+          .param(ids.toArray(String[]::new))
+          .update();
+      stored.addAll(ids);
+    }
+  }
+
+  @Override
+  public void destroy() {
+    chores.close();
+  }
+
+  private void read() {
+    if (jdbc.sql("SELECT count(*) FROM revoked_token").query(Long.class).single()
+        != stored.size()) {
+      List<String> ids =
+          jdbc.sql("SELECT id FROM revoked_token").query((row, _) -> row.getString(1)).list();
+      door.revoke(ids);
+      stored.addAll(ids);
+    }
+  }
+}
