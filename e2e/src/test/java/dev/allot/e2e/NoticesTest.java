@@ -6,6 +6,7 @@ import com.google.common.hash.Hashing;
 import com.icegreen.greenmail.util.GreenMail;
 import com.icegreen.greenmail.util.ServerSetup;
 import com.sun.net.httpserver.HttpServer;
+import dev.allot.e2e.rig.ChoosyMailServer;
 import dev.allot.e2e.rig.Client;
 import dev.allot.e2e.rig.SeparateCluster;
 import dev.allot.e2e.rig.Waiting;
@@ -111,6 +112,37 @@ class NoticesTest {
     } finally {
       smtp.stop();
       site.stop(0);
+    }
+  }
+
+  @Test
+  void anAddressThatIsPutOffHoldsUpNoOtherAndGetsItsMailOnceLater() throws Exception {
+    try (ChoosyMailServer smtp = new ChoosyMailServer();
+        SeparateCluster cluster = new SeparateCluster(folder)) {
+      cluster.addReplicas();
+      cluster.addArguments(
+          "scheduler",
+          "--allot.notices.smtp=smtp://127.0.0.1:" + smtp.port(),
+          "--allot.notices.mail-from=allot@example.org");
+      cluster.start();
+      for (String to : List.of("full,ada", "bob")) {
+        cluster.admin.awaitEnd(
+            cluster.whenReachable(
+                () ->
+                    cluster.admin.submit(
+                        Client.script(
+                            folder, "#SBATCH -J j --mail-type=BEGIN,END --mail-user=" + to))));
+      }
+      Waiting.await().until(() -> smtp.taken.contains("bob: Job 2 (j) ended: COMPLETED"));
+
+      // It has no setting for mail.
+      cluster.start("scheduler-2");
+      smtp.takesAll = true;
+
+      Waiting.await().until(() -> smtp.taken.size() >= 6);
+      assertThat(smtp.taken)
+          .doesNotHaveDuplicates()
+          .containsSubsequence("full: Job 1 (j) began", "full: Job 1 (j) ended: COMPLETED");
     }
   }
 }

@@ -23,6 +23,7 @@ import dev.allot.api.v1.CreateJoinTokenRequest;
 import dev.allot.api.v1.CreateTokenRequest;
 import dev.allot.api.v1.DeleteNodeRequest;
 import dev.allot.api.v1.JobState;
+import dev.allot.api.v1.JoinToken;
 import dev.allot.api.v1.ListAuditRecordsRequest;
 import dev.allot.api.v1.NodeState;
 import dev.allot.api.v1.RevokeNodeRequest;
@@ -165,6 +166,39 @@ class TlsNodesTest extends TlsFixture {
             () ->
                 assertThatThrownBy(() -> join(brief, "a3", keys))
                     .hasMessageContaining("has expired"));
+  }
+
+  @Test
+  void aJoinTokenEndsByItsIdOrWithTheTokenThatMadeIt() throws Exception {
+    Token maker =
+        admin
+            .stub(TokenServiceGrpc::newBlockingStub)
+            .createToken(
+                CreateTokenRequest.newBuilder()
+                    .setSubject("installer")
+                    .setRole(Role.ROLE_ADMINISTRATOR)
+                    .build());
+    CreateJoinTokenRequest request = CreateJoinTokenRequest.newBuilder().setNodes("r1").build();
+    JoinToken own = admin.stub(CertificateServiceGrpc::newBlockingStub).createJoinToken(request);
+    JoinToken made =
+        new Client(url, admin.channel(), maker.getToken())
+            .stub(CertificateServiceGrpc::newBlockingStub)
+            .createJoinToken(request);
+
+    for (String id : List.of(own.getId(), maker.getId())) {
+      var _ =
+          admin
+              .stub(TokenServiceGrpc::newBlockingStub)
+              .revokeToken(RevokeTokenRequest.newBuilder().setId(id).build());
+    }
+
+    for (JoinToken token : List.of(own, made)) {
+      Waiting.await()
+          .untilAsserted(
+              () ->
+                  assertThatThrownBy(() -> join(token.getToken(), "r2", newKeys()))
+                      .hasMessageContaining("was revoked"));
+    }
   }
 
   @Test
