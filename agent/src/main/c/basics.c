@@ -7,6 +7,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -79,4 +80,11 @@ void reset_signals(void) {
   sigset_t none;
   sigemptyset(&none);
   sigprocmask(SIG_SETMASK, &none, NULL);
+}
+
+const char *resolve(const char *base, const char *path) {
+  if (*path == '/') return path;
+  if (*path == '\0') return base;
+  bool slashed = *base != '\0' && base[strlen(base) - 1] == '/';
+  return format("%s%s%s", base, slashed ? "" : "/", path);
 }

@@ -29,3 +29,6 @@ void close_others(int kept);
 
 /* Gives every signal its default action and blocks none. */
 void reset_signals(void);
+
+/* A path that may be relative to a base, or empty for the base itself. */
+const char *resolve(const char *base, const char *path);

@@ -11,7 +11,9 @@
 #include "confine.h"
 #include "journal.h"
 #include "modes.h"
+#include "mounts.h"
 #include "port.h"
+#include "scratch.h"
 #include "script.h"
 #include "supervise.h"
 #include "tracking.h"
@@ -53,17 +55,30 @@ static const char *prepare(struct claim *claim, const char *run) {
   struct fields opening = {0};
   fields_add(&opening, "boot", tracking_boot());
   fields_add(&opening, "folder", claim->folder);
-  const char *cgroup = fields_find(&claim->launch, "cgroup");
-  if (cgroup != NULL) fields_add(&opening, "cgroup", cgroup);
-  if (!journal_append(claim->journal, &opening) || !sync_claim()) return "write to its spool";
-  return care_make_scratch(&claim->launch, claim->folder) ? NULL : "make the job's scratch folder";
+  /* An empty journal is taken for damage, and a prolog leaves time for a power failure. */
+  bool written = fields_find(&claim->launch, "prolog") != NULL
+                     ? journal_commit(claim->journal, &opening)
+                     : journal_append(claim->journal, &opening);
+  if (!written || !sync_claim()) return "write to its spool";
+  return scratch_make(&claim->launch, claim->folder) ? NULL : "make the job's scratch folder";
 }
 
 /* A job whose prolog fails has not run, so it may be requeued like one whose node died. */
 static struct outcome attempt(const struct claim *claim) {
+  struct outcome outcome = {.cause = "LAUNCH_FAILED"};
+  const char *refusal = care_identify(&claim->launch);
+  if (refusal != NULL) {
+    fields_add(&outcome.details, "message", refusal);
+    return outcome;
+  }
   const char *fault = care_before(&claim->launch, claim->folder);
-  if (fault == NULL) return supervise(claim);
-  struct outcome outcome = {.cause = "NODE_DIED"};
+  if (fault == NULL) {
+    mounts_enter(&claim->launch, claim->folder);
+    outcome = supervise(claim);
+    mounts_leave();
+    return outcome;
+  }
+  outcome.cause = "NODE_DIED";
   fields_add(&outcome.details, "message", fault);
   fields_add(&outcome.details, "fault", fault);
   return outcome;

@@ -19,6 +19,7 @@ enum frame_kind {
   FRAME_WINDOW = 'W', /* "ROWS COLUMNS". */
   FRAME_EXIT = 'X',   /* The exit code, or the signal's number negated. */
   FRAME_ENDING = 'N', /* The job has had TERM on this node. */
+  FRAME_MEMORY = 'M', /* A line that tells of kills for memory during the step. */
   FRAME_DONE = 'D',
 };
 

@@ -8,14 +8,15 @@
 #include <unistd.h>
 
 #include "basics.h"
-#include "care.h"
 #include "confine.h"
 #include "environment.h"
 #include "login.h"
 #include "owner.h"
 #include "room.h"
+#include "scratch.h"
 #include "script.h"
 #include "tracking.h"
+#include "ulimits.h"
 
 enum { PROFILE_SECONDS = 30 };
 
@@ -68,13 +69,6 @@ static void add_job_environment(struct environment *environment, const struct fi
   environment_put(environment, format("SLURM_TASK_PID=%d", (int)getpid()));
 }
 
-static const char *resolve(const char *base, const char *path) {
-  if (*path == '/') return path;
-  if (*path == '\0') return base;
-  bool slashed = *base != '\0' && base[strlen(base) - 1] == '/';
-  return format("%s%s%s", base, slashed ? "" : "/", path);
-}
-
 /* Every write appends, so output and errors may be one file under any two names. */
 static void redirect(int stream, const char *path, bool append, const struct owner *owner) {
   int file = open(path, O_WRONLY | O_CREAT | O_APPEND | O_NOCTTY | (append ? 0 : O_TRUNC), 0666);
@@ -125,7 +119,7 @@ void launch_script(const struct fields *launch, const char *folder, bool allow_r
   struct owner owner;
   const char *refusal = owner_find(&owner, fields_text(launch, "owner"), allow_root);
   if (refusal != NULL) fail(refusal);
-  if (geteuid() == 0 && lchown(care_scratch(launch, folder), owner.uid, owner.gid) != 0) {
+  if (geteuid() == 0 && lchown(scratch_path(launch, folder), owner.uid, owner.gid) != 0) {
     fail_by_node(format("The node cannot give the job its scratch folder: %s. Tell an "
                         "administrator.",
                         strerror(errno)));
@@ -185,6 +179,7 @@ void launch_script(const struct fields *launch, const char *folder, bool allow_r
   fields_add(&start, "stdout_path", output);
   fields_add(&start, "stderr_path", errors);
   report_start(&start, launch);
+  ulimits_apply(launch, fields_text(launch, "kept_limits"));
   execve(command[0], command, environment.entries);
   int cause = errno;
   fail(format("Cannot run the interpreter %.1024s: %s. %s", command[0], strerror(cause),

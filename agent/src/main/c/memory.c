@@ -42,11 +42,18 @@ static int64_t kib_of(int process, bool exact) {
   return number_after(text, "\nRssAnon:") + number_after(text, "\nRssShmem:");
 }
 
-int64_t memory_of_descendants(bool exact) {
+int64_t memory_of_descendants(bool exact, pid_t *largest) {
   size_t count;
   pid_t *family = tracking_descendants(&count);
-  int64_t kib = 0;
-  for (size_t index = 0; index < count; index++) kib += kib_of(family[index], exact);
+  int64_t kib = 0, most = 0;
+  *largest = 0;
+  for (size_t index = 0; index < count; index++) {
+    int64_t own = kib_of(family[index], exact);
+    kib += own;
+    if (own <= most) continue;
+    most = own;
+    *largest = family[index];
+  }
   free(family);
   return kib * 1024;
 }

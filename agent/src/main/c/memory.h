@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <sys/types.h>
 
 /* The bytes in a unit of getrusage's ru_maxrss. */
 #ifdef __APPLE__
@@ -13,9 +14,10 @@
 
 /*
  * Their anonymous and shared memory in bytes; files' pages can be dropped, and do not count. 0 where
- * there is no /proc. The exact sum divides each page among its users, and is slower.
+ * there is no /proc. The exact sum divides each page among its users, and is slower. Also names
+ * the process that holds the most, or 0.
  */
-int64_t memory_of_descendants(bool exact);
+int64_t memory_of_descendants(bool exact, pid_t *largest);
 
 /* Reads and closes a small file, and returns the number after a key in it, or 0. */
 int64_t read_number(int file, const char *key);

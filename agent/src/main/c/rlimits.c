@@ -52,7 +52,8 @@ static void set_usual(void) {
   set(RLIMIT_CORE, 0, NONE);
   set(RLIMIT_STACK, 8 << 20, NONE);
   set(RLIMIT_NOFILE, 1024, 524288);
-  set(RLIMIT_MEMLOCK, 8 << 20, 8 << 20);
+  /* Not a login's 8 MiB: InfiniBand locks every buffer, and the job's memory is limited anyway. */
+  set(RLIMIT_MEMLOCK, NONE, NONE);
   set(RLIMIT_MSGQUEUE, 819200, 819200);
   set(RLIMIT_NICE, 0, 0);
   set(RLIMIT_RTPRIO, 0, 0);

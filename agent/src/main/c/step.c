@@ -14,6 +14,7 @@
 #include "basics.h"
 #include "confine.h"
 #include "frames.h"
+#include "notice.h"
 #include "owner.h"
 #include "signals.h"
 #include "task.h"
@@ -238,11 +239,19 @@ static void tell_of_ending(void) {
   frame_add(&outgoing, FRAME_ENDING, 0, "", 0);
 }
 
+static void tell_of_memory(const struct fields *launch, int64_t earlier_kills) {
+  int64_t kills = confine_take_untold_kills(launch, earlier_kills);
+  if (kills == 0) return;
+  const char *line = notice_of_memory(launch, fields_text(&step.common, "step"), kills);
+  frame_add(&outgoing, FRAME_MEMORY, 0, line, strlen(line));
+}
+
 void step_serve(const struct claim *claim, int socket) {
   peer = socket;
   fcntl(peer, F_SETFD, FD_CLOEXEC);
   shield();
   step.folder = claim->folder;
+  step.kept_limits = fields_text(&claim->launch, "kept_limits");
   step.pmi_library = open("bin/libpmi.so", O_RDONLY | O_CLOEXEC);
   become_owner(claim);
 
@@ -256,6 +265,7 @@ void step_serve(const struct claim *claim, int socket) {
       !frame_receive(peer, &launch) || launch.kind != FRAME_LAUNCH) {
     _exit(0);
   }
+  int64_t earlier_kills = confine_memory_kills(&claim->launch);
   const char *failure = start_in_time(&launch.body, fields_number(&claim->launch, "launch_ms", 0));
   if (failure != NULL) {
     step.count = 0;
@@ -275,5 +285,6 @@ void step_serve(const struct claim *claim, int socket) {
   for (size_t index = 0; index < step.count; index++) {
     while (relay(index, OUTPUT) || relay(index, ERRORS) || relay(index, PMI)) continue;
   }
+  tell_of_memory(&claim->launch, earlier_kills);
   finish(FRAME_DONE, "");
 }

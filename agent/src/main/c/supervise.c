@@ -14,9 +14,11 @@
 #include "confine.h"
 #include "journal.h"
 #include "launch.h"
+#include "notice.h"
 #include "port.h"
 #include "room.h"
 #include "signals.h"
+#include "suspension.h"
 #include "tracking.h"
 
 enum {
@@ -24,11 +26,12 @@ enum {
   LINGER_MS = 200,
   LEFTOVER_GRACE_MS = 2000,
   KILL_AGAIN_MS = 100,
-  FIRST_FREEZE_GAP_MS = 10,
   EARLIEST_WARNING_MS = 5000,
   TOUCH_MS = 60000,
   MOST_HELD_SIGNALS = 16,
 };
+
+enum reach { ALL, SCRIPT, STEPS };
 
 struct job {
   const struct claim *claim;
@@ -47,13 +50,12 @@ struct job {
   int64_t give_up_at;
   bool warned; /* Whether the signal before the time limit has been sent. */
   bool suspended;
-  int64_t freeze_at;
-  int64_t freeze_gap_ms;
+  struct suspension suspension;
   struct outcome outcome; /* The first cause stands. */
   struct fields orders;
   struct {
     int number;
-    bool script_only;
+    enum reach reach;
   } held[MOST_HELD_SIGNALS];
   size_t held_count;
 };
@@ -82,6 +84,7 @@ static void begin_ending(struct job *job, const char *cause, const char *message
   job->outcome.cause = cause;
   if (message != NULL) fields_add(&job->outcome.details, "message", message);
   port_close();
+  suspension_lift(&job->suspension, job->confinement.cgroup, job->script);
   if (job->started && !job->script_ended && fields_number(&job->claim->launch, "holds", 0)) {
     kill(job->script, SIGKILL);
   }
@@ -97,32 +100,25 @@ static void begin_ending(struct job *job, const char *cause, const char *message
   }
 }
 
-static void set_suspended(struct job *job, bool suspended) {
-  if (suspended == job->suspended) return;
-  job->suspended = suspended;
-  job->freeze_at = 0;
-  job->freeze_gap_ms = FIRST_FREEZE_GAP_MS;
-  if (!suspended && job->started) tracking_signal(job->script, SIGCONT);
-}
-
-/*
- * Stops a suspended job's processes, and returns when to do so again. It is repeated, ever more
- * rarely, because a process may fork just before it is stopped, or be continued by its owner.
- */
-static int64_t keep_frozen(struct job *job, int64_t now) {
-  if (now >= job->freeze_at) {
-    tracking_signal(job->script, SIGSTOP);
-    job->freeze_at = now + job->freeze_gap_ms;
-    job->freeze_gap_ms = earlier(2 * job->freeze_gap_ms, TOUCH_MS);
+/* The words say in the job's output why it is killed. */
+static void kill_job(struct job *job, const char *cause, const char *words) {
+  const struct fields *launch = &job->claim->launch;
+  if (job->outcome.cause == NULL && job->started) {
+    notice_write(launch, &job->reported, notice_of_ending(launch, words));
   }
-  return job->freeze_at;
+  begin_ending(job, cause, NULL);
 }
 
-static void hold_signal(struct job *job, const char *name, bool script_only) {
+static void set_suspended(struct job *job, bool suspended) {
+  job->suspended = suspended;
+  if (!suspended) suspension_lift(&job->suspension, job->confinement.cgroup, job->script);
+}
+
+static void hold_signal(struct job *job, const char *name, enum reach reach) {
   int number = signal_number(name);
   if (number == 0 || job->held_count == MOST_HELD_SIGNALS) return;
   job->held[job->held_count].number = number;
-  job->held[job->held_count++].script_only = script_only;
+  job->held[job->held_count++].reach = reach;
 }
 
 /* Signals wait for the script to start, because they are meant for it. */
@@ -130,10 +126,10 @@ static void deliver_signals(struct job *job) {
   if (!job->started) return;
   for (size_t index = 0; index < job->held_count; index++) {
     if (job->suspended && job->held[index].number == SIGCONT) continue;
-    if (fields_number(&job->claim->launch, "holds", 0)) {
-      /* The end of what stands in for the script would pass for the node's loss of the job. */
+    /* The end of what stands in for the script would pass for the node's loss of the job. */
+    if (job->held[index].reach == STEPS || fields_number(&job->claim->launch, "holds", 0)) {
       tracking_signal_steps(job->held[index].number);
-    } else if (!job->held[index].script_only) {
+    } else if (job->held[index].reach == ALL) {
       tracking_signal(job->script, job->held[index].number);
     } else if (!job->script_ended) {
       kill(job->script, job->held[index].number);
@@ -146,11 +142,12 @@ static void read_orders(struct job *job) {
   if (fields_read(&job->orders, job->claim->orders) <= 0) return;
   size_t cursor = 0;
   for (char *order, *value; (order = fields_next(&job->orders, &cursor)) != NULL;) {
-    if (field_value(order, "stop")) begin_ending(job, "STOPPED", NULL);
-    if ((value = field_value(order, "limit"))) job->limit_ms = strtoll(value, NULL, 10);
+    if ((value = field_value(order, "stop"))) kill_job(job, "STOPPED", value);
+    if ((value = field_value(order, "run_limit"))) job->limit_ms = strtoll(value, NULL, 10);
     if ((value = field_value(order, "suspended"))) set_suspended(job, strcmp(value, "1") == 0);
-    if ((value = field_value(order, "signal"))) hold_signal(job, value, false);
-    if ((value = field_value(order, "signal_script"))) hold_signal(job, value, true);
+    if ((value = field_value(order, "signal"))) hold_signal(job, value, ALL);
+    if ((value = field_value(order, "signal_script"))) hold_signal(job, value, SCRIPT);
+    if ((value = field_value(order, "signal_steps"))) hold_signal(job, value, STEPS);
     deliver_signals(job);
   }
   job->orders.size -= cursor;
@@ -215,34 +212,48 @@ static int64_t warn_of_limit(struct job *job, int64_t now, int64_t due) {
   return job->warned ? NEVER : warn_at;
 }
 
+static int64_t watch_launch(struct job *job, int64_t now) {
+  const struct fields *launch = &job->claim->launch;
+  int64_t allowed_ms = fields_number(launch, "launch_ms", -1);
+  int64_t due = allowed_ms < 0 ? NEVER : job->since + allowed_ms;
+  if (now >= due) {
+    begin_ending(job, "LAUNCH_FAILED",
+                 format("The launch did not finish within %d s. Check that the node's user "
+                        "directory answers, and that the working directory '%s' and the output "
+                        "file '%s' can be opened there.",
+                        (int)(allowed_ms / 1000), fields_text(launch, "work_dir"),
+                        fields_text(launch, "stdout_path")));
+  }
+  return due;
+}
+
+static int64_t limit_at(const struct job *job) {
+  return job->limit_ms < 0 ? NEVER : job->since + job->suspension.still_ms + job->limit_ms;
+}
+
+static int64_t watch_run(struct job *job, int64_t now) {
+  int64_t next = confine_watch(&job->confinement, now);
+  int64_t due = limit_at(job);
+  if (job->suspended) {
+    next = earlier(next, suspension_hold(&job->suspension, job->confinement.cgroup, job->script));
+    /* On whichever node it runs on, it uses up its time. */
+    bool over = job->suspension.ran_on && job->suspension.looked_at >= limit_at(job);
+    due = over ? now : NEVER;
+  } else {
+    next = earlier(next, warn_of_limit(job, now, due));
+    /* The script's node keeps the time, and its end stops the others. */
+    if (fields_number(&job->claim->launch, "holds", 0)) due = NEVER;
+  }
+  if (now >= due) kill_job(job, "TIME_LIMIT", "TIME LIMIT");
+  return earlier(due, next);
+}
+
 /* Acts on the deadlines that have passed, and returns the next. */
 static int64_t enforce_deadlines(struct job *job) {
   int64_t now = steady_ms();
   const struct fields *launch = &job->claim->launch;
-  int64_t allowed_ms = job->started ? job->limit_ms : fields_number(launch, "launch_ms", -1);
-  int64_t due = allowed_ms < 0 ? NEVER : job->since + allowed_ms;
   if (job->outcome.cause == NULL) {
-    if (job->suspended && job->started) return keep_frozen(job, now);
-    int64_t sample_at = job->started ? confine_watch(&job->confinement, now) : NEVER;
-    int64_t warn_at = job->started ? warn_of_limit(job, now, due) : NEVER;
-    /* The script's node keeps the time, and its end stops the others. */
-    if (job->started && fields_number(launch, "holds", 0)) due = NEVER;
-    if (job->confinement.over_limit) {
-      begin_ending(job, "OUT_OF_MEMORY", NULL);
-      job->term_at = NEVER;
-      job->kill_at = now;
-    } else if (now < due) {
-      return earlier(due, earlier(sample_at, warn_at));
-    } else if (job->started) {
-      begin_ending(job, "TIME_LIMIT", NULL);
-    } else {
-      begin_ending(job, "LAUNCH_FAILED",
-                   format("The launch did not finish within %d s. Check that the node's user "
-                          "directory answers, and that the working directory '%s' and the output "
-                          "file '%s' can be opened there.",
-                          (int)(allowed_ms / 1000), fields_text(launch, "work_dir"),
-                          fields_text(launch, "stdout_path")));
-    }
+    return job->started ? watch_run(job, now) : watch_launch(job, now);
   }
   if (now >= job->term_at) {
     tracking_signal(job->script, SIGTERM);
@@ -313,20 +324,24 @@ static bool has_strays(const struct job *job) {
   return tracking_has_strays(job->script) || confine_is_populated(job->confinement.cgroup);
 }
 
-/* A script that succeeds has coped with whatever of it was killed for memory. */
+/* A script's success does not outweigh a kill for memory, since its results may be cut short. */
 static void add_result(struct job *job) {
-  bool killed_for_memory = confine_report(&job->confinement, &job->outcome.details);
+  const struct fields *launch = &job->claim->launch;
+  confine_report(&job->confinement, launch, &job->outcome.details);
+  fields_add_number(&job->outcome.details, "suspended_ms", job->suspension.still_ms);
+  int64_t untold = confine_take_untold_kills(launch, 0);
+  if (untold > 0) notice_write(launch, &job->reported, notice_of_memory(launch, "batch", untold));
   if (WIFEXITED(job->status)) {
     fields_add_number(&job->outcome.details, "exit_code", WEXITSTATUS(job->status));
   } else {
     fields_add_number(&job->outcome.details, "signal", WTERMSIG(job->status));
   }
-  if (job->status == 0 || strcmp(job->outcome.cause, "EXITED") != 0) return;
-  if (killed_for_memory) {
+  if (strcmp(job->outcome.cause, "EXITED") != 0) return;
+  if (confine_memory_kills(launch) > 0) {
     job->outcome.cause = "OUT_OF_MEMORY";
     return;
   }
-  const char *problem = room_problem(&job->claim->launch, &job->reported);
+  const char *problem = job->status == 0 ? NULL : room_problem(launch, &job->reported);
   if (problem != NULL) fields_add(&job->outcome.details, "message", problem);
 }
 
@@ -342,7 +357,7 @@ static void give_up(struct job *job) {
 struct outcome supervise(const struct claim *claim) {
   struct job job = {.claim = claim,
                     .since = steady_ms(),
-                    .limit_ms = fields_number(&claim->launch, "limit", -1),
+                    .limit_ms = fields_number(&claim->launch, "run_limit", -1),
                     .term_at = NEVER,
                     .kill_at = NEVER,
                     .give_up_at = NEVER};

@@ -13,6 +13,7 @@
 
 #include "basics.h"
 #include "tracking.h"
+#include "ulimits.h"
 
 extern char **environ;
 
@@ -86,6 +87,7 @@ static _Noreturn void become_task(const struct step_launch *step, const struct t
   setrlimit(RLIMIT_NOFILE, &inherited_files);
   char **command = command_of(&step->common);
   environ = environment.entries;
+  ulimits_apply(&step->common, step->kept_limits);
   execvp(command[0], command);
   int cause = errno;
   dprintf(STDERR_FILENO, "srun: error: execve(): %s: %s\n", command[0], strerror(cause));

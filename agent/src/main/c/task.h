@@ -18,6 +18,7 @@ struct task {
 struct step_launch {
   struct fields common;
   const char *folder;
+  const char *kept_limits;
   int pmi_library;
   struct task *tasks;
   size_t count;

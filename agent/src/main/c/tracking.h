@@ -20,6 +20,9 @@ void tracking_signal_steps(int number);
 /* The living processes of the job that this process supervises, where the system says. Free it. */
 pid_t *tracking_descendants(size_t *count);
 
+/* Whether any of them is not stopped. Also gives the CPU time that they have used, in ticks. */
+bool tracking_is_awake(int64_t *cpu_ticks);
+
 /* Whether anything is left of the job once this process has no child. */
 bool tracking_has_strays(pid_t script);
 

@@ -21,6 +21,8 @@ struct process {
   pid_t parent;
   pid_t session;
   int64_t birth;
+  int64_t cpu_ticks; /* With those of the children that it has waited for. */
+  bool awake;
   bool dead;
   bool chosen;
 };
@@ -50,13 +52,18 @@ static bool read_process(pid_t id, struct process *process) {
   const char *rest = strrchr(text, ')');
   char state;
   int threads;
+  long ticks[4];
   *process = (struct process){.id = id};
   if (rest == NULL ||
       sscanf(rest,
-             ") %c %d %*s %d %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %d %*s %" SCNd64,
-             &state, &process->parent, &process->session, &threads, &process->birth) != 5) {
+             ") %c %d %*s %d %*s %*s %*s %*s %*s %*s %*s %ld %ld %ld %ld %*s %*s %d %*s %" SCNd64,
+             &state, &process->parent, &process->session, &ticks[0], &ticks[1], &ticks[2],
+             &ticks[3], &threads, &process->birth) != 9) {
     return false;
   }
+  process->cpu_ticks = ticks[0] + ticks[1] + ticks[2] + ticks[3];
+  /* One that waits for a disk takes its STOP only afterwards. */
+  process->awake = state == 'R' || state == 'S';
   process->dead = (state == 'Z' || state == 'X') && threads <= 1;
   return true;
 }
@@ -123,6 +130,21 @@ pid_t *tracking_descendants(size_t *count) {
     table.rows[index].chosen = table.rows[index].id == self;
   }
   return families(&table, count);
+}
+
+bool tracking_is_awake(int64_t *cpu_ticks) {
+  size_t count;
+  pid_t *ids = tracking_descendants(&count);
+  bool awake = false;
+  *cpu_ticks = 0;
+  for (size_t index = 0; index < count; index++) {
+    struct process process;
+    if (!read_process(ids[index], &process)) continue;
+    awake |= process.awake;
+    *cpu_ticks += process.cpu_ticks;
+  }
+  free(ids);
+  return awake;
 }
 
 void tracking_signal(pid_t script, int number) {

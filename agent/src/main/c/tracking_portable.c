@@ -26,6 +26,11 @@ void tracking_signal_steps(int number) {
   signal(number, before);
 }
 
+bool tracking_is_awake(int64_t *cpu_ticks) {
+  *cpu_ticks = 0;
+  return false;
+}
+
 bool tracking_has_strays(pid_t script) { return kill(-script, 0) == 0; }
 
 const char *tracking_boot(void) {

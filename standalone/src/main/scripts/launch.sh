@@ -49,9 +49,14 @@ case "${allot_self##*/} ${SLURM_JOB_ID:+inside} ${1-}" in "scontrol inside reque
 case ${allot_self##*/} in
   # srun counts against its job's memory, so the garbage of a long stream is collected early.
   srun) allot_jvm+=" -Xms16m -Xmn4m" ;;
+  # Its command must inherit the caller's limit on open files, which a JVM would raise.
+  salloc) allot_jvm+=" -XX:-MaxFDLimit" ;;
   # These may hold 100,000 jobs until they end, so compiling early pays, and copying them again does not.
   squeue | sacct | sprio) allot_jvm+=" -XX:CompileThresholdScaling=2 -XX:MaxTenuringThreshold=0" ;;
 esac
+# For the same reason, that limit goes to jobs and tasks as a property.
+case "${allot_self##*/} ${1-}" in "sbatch "* | "srun "* | "allot submit") allot_jvm+=" -Dallot.files=$(ulimit -Sn)" ;; esac
+
 # A JVM that cannot use the cache goes on without it, and would say so on standard output.
 allot_start=()
 [ "${allot_self##*/}" = allot ] && allot_cache+=-allot.aot || allot_cache+=-slurm.aot

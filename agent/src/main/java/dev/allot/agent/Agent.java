@@ -23,6 +23,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Objects;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
@@ -138,9 +139,10 @@ public final class Agent implements AutoCloseable {
             .setCoresPerSocket(settings.hardware().layout().coresPerSocket())
             .setThreadsPerCore(settings.hardware().layout().threadsPerCore())
             .setMemoryMib(settings.memoryMib())
-            .addAllGpuTypes(settings.hardware().gpus().stream().map(Gpu::type).toList())
+            .addAllGpuTypes(settings.hardware().offeredGpus().stream().map(Gpu::type).toList())
             .setEnforcement(settings.hardware().enforcement())
             .setMemorySystem(memory)
+            .setEarlierSpoolLost(settings.earlierSpoolLost())
             .setBoot(settings.care().boot())
             .setHealthProblem(caretaker.firstProblem())
             .build();
@@ -154,6 +156,11 @@ public final class Agent implements AutoCloseable {
             uplink,
             new RealTimers(),
             new Random());
+  }
+
+  /** A sentence for each damaged file that it has met in its spool. */
+  public List<String> damage() {
+    return spool.damage();
   }
 
   /** Detaches and releases the spool. Jobs go on, and the spool's next agent takes them up. */

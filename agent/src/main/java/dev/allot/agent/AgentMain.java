@@ -5,6 +5,7 @@ import dev.allot.agent.cache.MemorySettings;
 import dev.allot.agent.cache.ResctrlFiles;
 import dev.allot.agent.care.CareOptions;
 import dev.allot.agent.limits.Cpu;
+import dev.allot.agent.limits.DeclaredGpus;
 import dev.allot.agent.limits.Gpu;
 import dev.allot.agent.limits.Hardware;
 import dev.allot.agent.limits.NvidiaSmi;
@@ -24,7 +25,6 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -72,21 +72,22 @@ public final class AgentMain implements Callable<Integer> {
   @Option(
       names = "--cpus",
       paramLabel = "N",
-      description = "CPUs for jobs. Default: all, ${DEFAULT-VALUE}.")
+      description =
+          "CPUs for jobs. Each is a whole core if there are enough. Default: all threads, ${DEFAULT-VALUE}.")
   private int cpus = Host.cpus();
 
   @Option(
       names = "--memory",
       paramLabel = "MIB",
-      description = "Memory for jobs, in MiB. Default: all, ${DEFAULT-VALUE}.")
-  private long memoryMib = Host.memoryMib();
+      description = "Memory for jobs, in MiB. Default: all but 5%%, or 1 to 8 GiB, for the system.")
+  private @Nullable Long memoryMib;
 
   @Option(
       names = "--gpus",
       paramLabel = "[TYPE:]COUNT",
       split = ",",
       description =
-          "The node's GPUs in the order of their indices, as in a100:2,t4:1. Default: those that nvidia-smi finds.")
+          "The types and numbers of GPUs to offer, as in a100:2,t4:1, or 0. Default: all that nvidia-smi finds.")
   private List<String> gpus = new ArrayList<>();
 
   @Option(
@@ -112,8 +113,14 @@ public final class AgentMain implements Callable<Integer> {
   @Option(
       names = "--step-address",
       paramLabel = "HOST",
-      description = "This node's address for srun on other hosts. Default: loopback.")
-  private InetAddress stepAddress = InetAddress.getLoopbackAddress();
+      description =
+          "This node's address for srun on other hosts. Default: the one from which it reaches the node service.")
+  private @Nullable InetAddress stepAddress;
+
+  @Option(
+      names = "--spool-lost",
+      description = "Give up at once the jobs that the node has in an earlier spool.")
+  private boolean spoolLost;
 
   @Option(names = "--allow-root", description = "Run jobs that root owns.")
   private boolean allowRoot;
@@ -159,27 +166,50 @@ public final class AgentMain implements Callable<Integer> {
   }
 
   AgentSettings settings() {
+    String token = token();
+    long reservedMib = memoryMib == null ? Host.reservedMib(Host.memoryMib()) : 0;
     return new AgentSettings(
         node == null ? shortHostName() : node,
         nodeService,
-        token(),
+        token,
         spool,
         cpus,
-        memoryMib,
-        Hardware.of(
-                cpus,
-                Cpu.allowed(),
-                gpus.isEmpty()
-                    ? NvidiaSmi.discover(System.getenv().getOrDefault("PATH", ""))
-                    : declaredGpus(),
-                cgroup == null ? null : cgroup.toAbsolutePath())
+        memoryMib == null ? Host.memoryMib() - reservedMib : memoryMib,
+        Hardware.ofMachine(
+                cpus, Cpu.allowed(), gpus(), cgroup == null ? null : cgroup.toAbsolutePath())
             .with(
-                new MemorySettings(bandwidthMb, resctrl == null ? null : ResctrlFiles.at(resctrl))),
+                new MemorySettings(
+                    bandwidthMb, resctrl == null ? null : ResctrlFiles.at(resctrl), reservedMib)),
         allowRoot,
         Duration.ofSeconds(killGraceSeconds),
-        stepAddress,
+        stepAddress == null ? usualStepAddress() : stepAddress,
         care.care(),
-        authority);
+        authority,
+        spoolLost);
+  }
+
+  /** The agent must start while its node service is unknown, as it may be at boot. */
+  private InetAddress usualStepAddress() {
+    try {
+      return Host.addressTowards(nodeService);
+    } catch (IOException unreachable) {
+      try {
+        return InetAddress.getLocalHost();
+      } catch (UnknownHostException e) {
+        throw new UncheckedIOException(
+            "Neither the node service's name nor this host's resolves. Mend the names, or give --step-address.",
+            unreachable);
+      }
+    }
+  }
+
+  private List<Gpu> gpus() {
+    List<String> types = declaredTypes();
+    if (types.isEmpty() && !gpus.isEmpty()) {
+      return List.of();
+    }
+    List<Gpu> found = NvidiaSmi.discover(System.getenv().getOrDefault("PATH", ""));
+    return types.isEmpty() ? found : DeclaredGpus.apply(types, found);
   }
 
   private String token() {
@@ -197,7 +227,7 @@ public final class AgentMain implements Callable<Integer> {
     }
   }
 
-  private List<Gpu> declaredGpus() {
+  private List<String> declaredTypes() {
     List<String> types = new ArrayList<>();
     for (String group : gpus) {
       Matcher parts = GPUS.matcher(group);
@@ -209,9 +239,7 @@ public final class AgentMain implements Callable<Integer> {
       String type = parts.group(1) == null ? "" : parts.group(1);
       types.addAll(Collections.nCopies(Integer.parseInt(parts.group(2)), type));
     }
-    return IntStream.range(0, types.size())
-        .mapToObj(index -> Gpu.declared(index, types.get(index)))
-        .toList();
+    return types;
   }
 
   private static String shortHostName() {

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param authority the file that turns TLS on
  * @param killGrace the time between TERM and KILL
  * @param stepAddress where runs listen for srun, and where it dials them
+ * @param earlierSpoolLost whether jobs that the node has in another spool are given up at once
  */
 public record AgentSettings(
     String node,
@@ -29,7 +30,8 @@ public record AgentSettings(
     Duration killGrace,
     InetAddress stepAddress,
     Care care,
-    @Nullable Path authority) {
+    @Nullable Path authority,
+    boolean earlierSpoolLost) {
   public static final Duration DEFAULT_KILL_GRACE = Duration.ofSeconds(30);
 
   private static final Pattern ADDRESS =
@@ -53,7 +55,8 @@ public record AgentSettings(
   }
 
   /**
-   * For a node whose steps come from its own host only, and that runs no programs of the site's.
+   * For a node whose steps come from its own host only, that runs no programs of the site's, and
+   * whose spool can be nowhere else.
    */
   public AgentSettings(
       String node,
@@ -77,7 +80,8 @@ public record AgentSettings(
         killGrace,
         InetAddress.getLoopbackAddress(),
         Care.NONE,
-        null);
+        null,
+        true);
   }
 
   /** Leaves out the token. */

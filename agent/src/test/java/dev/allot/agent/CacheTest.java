@@ -22,7 +22,7 @@ class CacheTest extends NodeFixture {
     List<Cpu> cpus = Cpu.allowed();
     assumeTrue(!cpus.isEmpty(), "This system does not bind jobs to CPUs");
     FakeResctrl tree = new FakeResctrl(FakeResctrl.Form.INTEL);
-    hardware = new Hardware(cpus, List.of(), null).with(new MemorySettings(120_000, tree));
+    hardware = new Hardware(cpus, List.of(), null).with(new MemorySettings(120_000, tree, 0));
     assertThat(startAgent(true).getMemorySystem())
         .isEqualTo(
             MemorySystem.newBuilder()

@@ -2,6 +2,7 @@ package dev.allot.agent;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.allot.agent.care.CareOptions;
 import dev.allot.agent.limits.Hardware;
@@ -18,10 +19,23 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.extension.AnnotatedElementContext;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.io.TempDirFactory;
 import picocli.CommandLine;
 
 /** The site's programs, scratch folders, and what happens when something does not end. */
 class CareTest extends NodeFixture {
+  /** A job that works in /tmp shares it with the node. */
+  static final class InTheBuild implements TempDirFactory {
+    @Override
+    public Path createTempDirectory(AnnotatedElementContext element, ExtensionContext extension)
+        throws IOException {
+      return Files.createTempDirectory(Path.of("target").toAbsolutePath(), "work");
+    }
+  }
+
   @Test
   void aJobRunsBetweenPrologAndEpilogInAScratchFolderThatIsRemoved() throws Exception {
     Path scratch = Files.createDirectory(folder.resolve("scratch"));
@@ -54,6 +68,108 @@ class CareTest extends NodeFixture {
 
     assertThat(service.awaitEnd(1).getExitCode()).isZero();
     assertThat(Path.of(text("name").strip()).getParent()).doesNotExist();
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void tmpdirIsTheJobsOwnPrivateAndLockedAgainstSystemdsCleanUp() throws Exception {
+    startAgent(true);
+    Run.Builder run =
+        run(
+            1,
+            "[ $TMPDIR = $SLURM_TMPDIR ] && stat -c %a $TMPDIR; flock -n $TMPDIR/.. true || flock -n $ALLOT_SCRIPT_DIR true || echo locked");
+    run.getLaunchBuilder().getInvocationBuilder().putEnvironment("TMPDIR", "/of/the/login/host");
+
+    service.put(run);
+
+    service.awaitEnd(1);
+    assertThat(text("slurm-1.out").lines()).containsExactly("700", "locked");
+  }
+
+  @Test
+  void aScratchNameThatSomeoneHasTakenIsNotUsed() throws Exception {
+    startAgent(true);
+    Run.Builder run = run(1, "dirname $TMPDIR >>homes; touch $TMPDIR/file");
+    service.put(run);
+    service.awaitEnd(1);
+    service.dropAndAwait(1);
+    Path bait = Files.createDirectory(folder.resolve("bait"));
+    Path taken = Files.createSymbolicLink(Path.of(text("homes").strip()), bait);
+    try {
+      service.put(run);
+
+      assertThat(awaitLines("homes", 2).getLast()).startsWith("/tmp/allot-job-1.1-");
+      FakeNodeService.eventually(() -> Files.notExists(Path.of(awaitLines("homes", 2).getLast())));
+      assertThat(bait).isEmptyDirectory();
+    } finally {
+      Files.delete(taken);
+    }
+  }
+
+  @Test
+  void everyPrologAndEpilogRunsInOrderAndKnowsTheOwnerAndTheGpus() throws Exception {
+    String tell =
+        "echo $SLURM_SCRIPT_CONTEXT $SLURM_JOB_UID:$SLURM_JOB_GID $SLURM_JOB_WORK_DIR $CUDA_VISIBLE_DEVICES >>log";
+    startWith(
+        hook("prolog", "echo first >>log"),
+        hook("prolog", tell),
+        hook("epilog", "exit 1"),
+        hook("epilog", tell));
+    Run.Builder run = run(1, "echo $(id -u):$(id -g) >ids");
+    run.getSharesBuilder(0).addGpuIndices(0);
+
+    service.put(run);
+
+    assertThat(service.awaitEnd(1).getNodeFault()).contains("epilog of job 1 exited with status 1");
+    String facts = " " + text("ids").strip() + " " + work + " 0";
+    assertThat(text("log").lines())
+        .containsExactly("first", "prolog_slurmd" + facts, "epilog_slurmd" + facts);
+  }
+
+  @Test
+  void noHookRunsForAnOwnerWithoutAUidAndTheNodeIsNotBlamed() throws Exception {
+    startWith(hook("prolog", "touch ran"), hook("epilog", "touch ran"));
+    Run.Builder run = run(1, "touch ran");
+    run.getLaunchBuilder().getJobBuilder().setOwner("no-such-user-here");
+
+    service.put(run);
+
+    assertThat(service.awaitEnd(1))
+        .extracting(RunEnd::getCause, RunEnd::getNodeFault)
+        .containsExactly(EndCause.END_CAUSE_LAUNCH_FAILED, "");
+    assertThat(service.awaitEnd(1).getMessage()).contains("not known");
+    assertThat(work).isEmptyDirectory();
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void aJobInACgroupHasATmpAndASharedMemoryOfItsOwnThatGoWithIt(
+      @TempDir(factory = InTheBuild.class) Path outsideTmp) throws Exception {
+    assumeTrue(
+        folder.startsWith("/tmp") && !outsideTmp.startsWith("/tmp"),
+        "needs a checkout outside /tmp");
+    assumeTrue(new ProcessBuilder("unshare", "-m", "true").start().waitFor() == 0, "may not mount");
+    hardware =
+        new Hardware(List.of(), List.of(), ConfinementTest.fakeTree(outsideTmp, "cpuset memory"));
+    work = outsideTmp;
+    String name = folder.getFileName() + ".left";
+    startWith(hook("epilog", "ls -d " + folder + " >epilog"));
+
+    service.put(
+        run(
+            1,
+            "touch /tmp/%1$s /dev/shm/%1$s $TMPDIR/file && [ ! -e %2$s ] && echo $ALLOT_SCRIPT_DIR $TMPDIR >own"
+                .formatted(name, folder)));
+
+    assertThat(service.awaitEnd(1))
+        .extracting(RunEnd::getExitCode, RunEnd::getNodeFault)
+        .containsExactly(0, "");
+    assertThat(text("epilog").strip()).isEqualTo(folder.toString());
+    assertThat(
+            List.of(
+                ("/tmp/" + name + " /dev/shm/" + name + " " + text("own").strip()).split(" ", -1)))
+        .hasSize(4)
+        .allSatisfy(path -> assertThat(Path.of(path)).doesNotExist());
   }
 
   @Test
@@ -204,7 +320,9 @@ class CareTest extends NodeFixture {
   }
 
   private String hook(String flag, String body) throws IOException {
-    Path program = Files.writeString(folder.resolve(flag), "#!/bin/sh\ncd " + work + "\n" + body);
+    Path program =
+        Files.writeString(
+            Files.createTempFile(folder, flag, ""), "#!/bin/sh\ncd " + work + "\n" + body);
     Files.setPosixFilePermissions(program, PosixFilePermissions.fromString("rwx------"));
     return "--" + flag + "=" + program;
   }

@@ -2,6 +2,7 @@ package dev.allot.agent;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.allot.agent.core.Times;
 import dev.allot.agent.limits.Cpu;
 import dev.allot.agent.limits.Gpu;
 import dev.allot.agent.limits.Hardware;
@@ -50,6 +51,8 @@ public final class CgroupGuest extends NodeFixture {
     checkMemory();
     checkCpusAndDevices();
     checkKill();
+    checkFreeze();
+    checkLockedMemory();
     try (Stream<Path> left = Files.list(tree)) {
       assertThat(left.filter(Files::isDirectory)).containsExactly(tree.resolve("agent"));
     }
@@ -69,7 +72,8 @@ public final class CgroupGuest extends NodeFixture {
     assertThat(killed.getConsumption().getPeakMemoryBytes()).isBetween(99L << 20, 101L << 20);
     assertThat(killed.getConsumption().getSystemCpuTime())
         .isNotEqualTo(com.google.protobuf.Duration.getDefaultInstance());
-    assertThat(coped.getCause()).isEqualTo(EndCause.END_CAUSE_EXITED);
+    assertThat(coped.getCause()).isEqualTo(EndCause.END_CAUSE_OUT_OF_MEMORY);
+    assertThat(work.resolve("slurm-2.out")).content().contains("Detected 1 oom_kill event");
     assertThat(coped.getConsumption().getMemoryKills()).isOne();
     assertThat(service.awaitEnd(3).getCause()).isEqualTo(EndCause.END_CAUSE_EXITED);
   }
@@ -99,5 +103,29 @@ public final class CgroupGuest extends NodeFixture {
 
     assertThat(service.awaitEnd(5).getCause()).isEqualTo(EndCause.END_CAUSE_STOPPED);
     assertThat(isAlive(pid)).isFalse();
+  }
+
+  private void checkFreeze() throws Exception {
+    Run.Builder run = run(6, "echo $$ >frozen\n" + AWAIT_GO + "exit 3");
+    service.put(run);
+    String pid = awaitLines("frozen", 1).getFirst();
+    Path events = tree.resolve("job_6.1/cgroup.events");
+
+    service.put(run.clearLaunch().setSuspended(true));
+    FakeNodeService.eventually(() -> Files.readString(events).contains("frozen 1"));
+    go();
+    new ProcessBuilder("sh", "-c", "kill -CONT $0", pid).start().waitFor();
+
+    assertThat(events).content().contains("frozen 1");
+    service.put(run.setSuspended(false));
+    assertThat(service.awaitEnd(6).getExitCode()).isEqualTo(3);
+    assertThat(Times.duration(service.awaitEnd(6).getSuspendedTime())).isPositive();
+  }
+
+  private void checkLockedMemory() throws IOException {
+    service.put(run(7, "ulimit -l; touch $TMPDIR/file"));
+
+    assertThat(service.awaitEnd(7).getNodeFault()).isEmpty();
+    assertThat(text("slurm-7.out")).isEqualTo("unlimited\n");
   }
 }

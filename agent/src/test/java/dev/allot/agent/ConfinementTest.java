@@ -24,9 +24,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Limits without a cgroup, and with a folder that stands in for one. */
 @EnabledOnOs(OS.LINUX)
 class ConfinementTest extends NodeFixture {
-  /** Holds 500 MB in one process until its input ends. */
-  static final String TAKE_500_MB =
-      "(head -c 500000000 /dev/zero; sleep 20) | tail -c 500000000 >/dev/null\n";
+  /** One process that takes ever more, since it waits for the end of a line. */
+  private static final String TAKE_MEMORY = "(ulimit -v 2000000; exec tail /dev/zero)\n";
 
   static Run.Builder holding(Run.Builder run, int cpus, long memoryMib) {
     run.getSharesBuilder(0).getResourcesBuilder().setCpus(cpus).setMemoryMib(memoryMib);
@@ -37,7 +36,7 @@ class ConfinementTest extends NodeFixture {
   void aJobOverItsMemoryIsKilledAndOneThatIsKilledByHandIsNotBlamedOnMemory() throws Exception {
     startAgent(true);
 
-    service.put(holding(run(1, "trap '' TERM\n" + TAKE_500_MB), 1, 100));
+    service.put(holding(run(1, "trap '' TERM\n" + TAKE_MEMORY), 1, 100));
     service.put(holding(run(2, "kill -KILL $$\n"), 1, 100));
 
     RunEnd over = service.awaitEnd(1);
@@ -47,6 +46,41 @@ class ConfinementTest extends NodeFixture {
     assertThat(service.awaitEnd(2))
         .extracting(RunEnd::getCause, RunEnd::getSignal)
         .containsExactly(EndCause.END_CAUSE_EXITED, 9);
+  }
+
+  @Test
+  void onlyTheLargestProcessIsKilledAndTheScriptsSuccessDoesNotHideIt() throws Exception {
+    startAgent(true);
+    String script = "sleep 120 &\n" + TAKE_MEMORY + "echo went on after $?; kill $! && echo spared";
+    service.put(holding(run(1, script), 1, 100));
+
+    assertThat(service.awaitEnd(1))
+        .extracting(RunEnd::getCause, RunEnd::getExitCode)
+        .containsExactly(EndCause.END_CAUSE_OUT_OF_MEMORY, 0);
+    assertThat(text("slurm-1.out").lines())
+        .endsWith(
+            "went on after 137",
+            "spared",
+            "slurmstepd: error: Detected 1 oom_kill event in StepId=1.batch. Some of the step tasks have been OOM Killed.");
+  }
+
+  @Test
+  void aKernelThatKeepsNoPeakHasTheWholeCgroupSampled() throws Exception {
+    Path tree = fakeTree(folder, "cpuset memory");
+    hardware = new Hardware(List.of(), List.of(), tree);
+    startAgent(true);
+    // Opening a FIFO waits for its reader, and so the script waits for a sample.
+    service.put(
+        holding(
+            run(
+                1,
+                "cd "
+                    + tree.resolve("job_1.1")
+                    + "; mkfifo memory.current; exec 3>memory.current; rm memory.current; echo 900000000 >&3"),
+            1,
+            1000));
+
+    assertThat(service.awaitEnd(1).getConsumption().getPeakMemoryBytes()).isEqualTo(900_000_000);
   }
 
   @Test
@@ -88,7 +122,7 @@ class ConfinementTest extends NodeFixture {
   @ParameterizedTest
   @CsvSource({
     "1, 1, END_CAUSE_OUT_OF_MEMORY",
-    "1, 0, END_CAUSE_EXITED",
+    "1, 0, END_CAUSE_OUT_OF_MEMORY",
     "0, 137, END_CAUSE_EXITED"
   })
   void inACgroupTheKernelsCountersDecide(int kills, int status, EndCause cause) throws Exception {

@@ -5,11 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.allot.api.internal.v1.EndCause;
 import dev.allot.api.internal.v1.Run;
 import dev.allot.api.internal.v1.RunEnd;
+import dev.allot.api.internal.v1.RunSignal;
+import dev.allot.api.internal.v1.StopReason;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Signals, limits, and that a job leaves nothing behind. */
 class EndingTest extends NodeFixture {
@@ -40,7 +44,45 @@ class EndingTest extends NodeFixture {
   }
 
   @Test
-  void enforcesTheTimeLimitThatItWasLaunchedWith() {
+  void aSignalForTheStepsSparesTheScriptAndItsChildren() throws Exception {
+    service.put(run(1, "trap 'kill $! && exit 42' USR2; sleep 120 & echo ready; wait"));
+    awaitLines("slurm-1.out", 1);
+
+    service.signal(
+        RunSignal.newBuilder().setId(FakeNodeService.id(1)).setName("USR1").setStepsOnly(true));
+    service.signal(1, "USR2", true);
+
+    assertThat(service.awaitEnd(1).getExitCode()).isEqualTo(42);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "STOP_REASON_UNSPECIFIED, ''",
+    "STOP_REASON_PREEMPTED, ' DUE TO PREEMPTION'",
+    "STOP_REASON_REQUEUED, ' DUE TO JOB REQUEUE'",
+    "STOP_REASON_NODE_FAILURE, ' DUE TO NODE FAILURE'"
+  })
+  void theErrorFileSaysOnceWhyTheJobWasStopped(StopReason reason, String words) throws Exception {
+    Run.Builder run = run(1, "echo ready; exec sleep 120");
+    run.getLaunchBuilder().getJobBuilder().setStderrPath("errors");
+    service.put(run);
+    awaitLines("slurm-1.out", 1);
+    service.awaitStart(1);
+
+    service.put(run.setStop(true).setStopReason(reason));
+    service.put(run);
+
+    service.awaitEnd(1);
+    assertThat(text("slurm-1.out")).isEqualTo("ready\n");
+    assertThat(text("errors"))
+        .matches(
+            "slurmstepd: error: \\*{3} JOB 1 ON n1 CANCELLED AT \\d{4}-\\d\\d-\\d\\dT[\\d:]{8}"
+                + words
+                + " \\*{3}\n");
+  }
+
+  @Test
+  void enforcesTheTimeLimitThatItWasLaunchedWith() throws Exception {
     Run.Builder run = run(1, AWAIT_GO);
     run.getTimeLimitBuilder().setNanos(200_000_000);
     service.put(run);
@@ -49,6 +91,7 @@ class EndingTest extends NodeFixture {
 
     assertThat(end.getCause()).isEqualTo(EndCause.END_CAUSE_TIME_LIMIT);
     assertThat(end.getSignal()).isEqualTo(15);
+    assertThat(text("slurm-1.out")).contains("JOB 1 ON n1 CANCELLED AT", " DUE TO TIME LIMIT ***");
   }
 
   @Test

@@ -85,8 +85,10 @@ final class FakeNodeService extends AgentServiceGrpc.AgentServiceImplBase implem
   }
 
   void signal(long job, String name, boolean scriptOnly) {
-    RunSignal.Builder signal =
-        RunSignal.newBuilder().setId(id(job)).setName(name).setScriptOnly(scriptOnly);
+    signal(RunSignal.newBuilder().setId(id(job)).setName(name).setScriptOnly(scriptOnly));
+  }
+
+  void signal(RunSignal.Builder signal) {
     send(AttachResponse.newBuilder().setSignal(signal));
   }
 

@@ -1,9 +1,12 @@
 package dev.allot.agent;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.google.protobuf.ByteString;
+import dev.allot.agent.care.CareOptions;
 import dev.allot.api.internal.v1.EndCause;
 import dev.allot.api.internal.v1.Hello;
 import dev.allot.api.internal.v1.OutputQuery;
@@ -13,8 +16,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import picocli.CommandLine;
 
 /** How a script is started: by whom, where, with what, and when not at all. */
 class LaunchTest extends NodeFixture {
@@ -188,5 +193,30 @@ class LaunchTest extends NodeFixture {
 
     assertThat(service.awaitEnd(10).getMessage())
         .contains("Cannot open the input file " + work + "/nosuch");
+  }
+
+  @Test
+  void theSubmittersLimitsAndBytesReachTheScriptExceptLimitsThatTheNodeKeeps() throws Exception {
+    care = CommandLine.populateCommand(new CareOptions(), "--keep-limits=cpu").care();
+    startAgent(true);
+    Run.Builder run =
+        run(1, "ulimit -Sn; ulimit -Ss; [ $(ulimit -St) = 77 ] || printf %s \"$1$RAW\" >bytes");
+    run.getLaunchBuilder()
+        .getInvocationBuilder()
+        .putAllSoftLimits(Map.of("NOFILE", 333L, "STACK", 4444L << 10, "CPU", 77L))
+        .addRawArgs(ByteString.copyFrom("r\351", ISO_8859_1))
+        .addRawEnvironment(ByteString.copyFrom("RAW=\377", ISO_8859_1));
+    Run.Builder greedy = run(2, "[ $(ulimit -Sn) = $(ulimit -Hn) ]");
+    greedy.getLaunchBuilder().getInvocationBuilder().putSoftLimits("NOFILE", -1);
+
+    service.put(run);
+    service.put(greedy);
+
+    assertThat(service.awaitEnd(1).getExitCode()).isZero();
+    assertThat(text("slurm-1.out").lines()).containsExactly("333", "4444");
+    assertThat(work.resolve("bytes")).hasBinaryContent("r\351\377".getBytes(ISO_8859_1));
+    assertThat(service.awaitEnd(2))
+        .extracting(RunEnd::hasExitCode, RunEnd::getExitCode)
+        .containsExactly(true, 0);
   }
 }

@@ -1,6 +1,8 @@
 package dev.allot.agent;
 
+import com.google.protobuf.Timestamp;
 import dev.allot.agent.care.Care;
+import dev.allot.agent.core.Times;
 import dev.allot.agent.limits.Gpu;
 import dev.allot.agent.limits.Hardware;
 import dev.allot.api.internal.v1.Hello;
@@ -12,6 +14,7 @@ import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -29,6 +32,7 @@ abstract class NodeFixture {
   FakeNodeService service;
   Hardware hardware = new Hardware(List.of(), List.of(Gpu.declared(0, "a100")), null);
   Care care = Care.NONE;
+  private final Timestamp submitted = Times.timestamp(Instant.now());
   private Agent agent;
 
   @BeforeEach
@@ -56,7 +60,8 @@ abstract class NodeFixture {
         Duration.ofMillis(500),
         InetAddress.getLoopbackAddress(),
         care,
-        null);
+        null,
+        false);
   }
 
   Hello startAgent(boolean allowRoot) throws InterruptedException {
@@ -81,6 +86,7 @@ abstract class NodeFixture {
         .getJobBuilder()
         .setId(Long.toString(job))
         .setAttempt(1)
+        .setSubmitTime(submitted)
         .setName("test")
         .setOwner(ME)
         .setWorkDir(work.toString())

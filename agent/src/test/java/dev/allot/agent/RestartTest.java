@@ -38,6 +38,9 @@ class RestartTest extends NodeFixture {
     go();
 
     assertThat(first.getCpus()).isEqualTo(Host.cpus());
+    assertThat(first.getMemorySystem().getReservedMib())
+        .isPositive()
+        .isEqualTo(Host.memoryMib() - first.getMemoryMib());
     assertThat(first.getGpuTypesList()).containsExactly("t4", "t4", "");
     assertThat(second.getSpoolId()).isEqualTo(first.getSpoolId());
     assertThat(second.getRunsList()).singleElement().matches(r -> r.hasStart() && !r.hasEnd());

@@ -3,10 +3,15 @@ package dev.allot.agent;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.Duration;
+import com.google.protobuf.Timestamp;
+import dev.allot.agent.core.Times;
+import dev.allot.agent.limits.Hardware;
 import dev.allot.api.internal.v1.EndCause;
 import dev.allot.api.internal.v1.Run;
+import dev.allot.api.internal.v1.RunEnd;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -91,6 +96,57 @@ class SuspensionTest extends NodeFixture {
     service.put(run.clearLaunch().setSuspended(false));
 
     assertThat(service.awaitEnd(1).getCause()).isEqualTo(EndCause.END_CAUSE_TIME_LIMIT);
+  }
+
+  @Test
+  void aRunThatIsContinuedBehindTheNodesBackUsesUpItsTime() throws Exception {
+    Run.Builder run =
+        run(1, "echo $$; exec sleep 120").setRunLimit(Duration.newBuilder().setSeconds(7200));
+    service.put(run);
+    List<String> pids = awaitLines("slurm-1.out", 1);
+    service.put(run.clearLaunch().setSuspended(true));
+    awaitStopped(pids, true);
+    service.put(run.setRunLimit(Duration.newBuilder().setSeconds(2)));
+
+    Process owner =
+        new ProcessBuilder("sh", "-c", "while kill -CONT $0; do sleep 0.05; done", pids.getFirst())
+            .start();
+    try {
+      RunEnd end = service.awaitEnd(1);
+
+      assertThat(end.getCause()).isEqualTo(EndCause.END_CAUSE_TIME_LIMIT);
+      java.time.Duration lasted =
+          java.time.Duration.between(
+              instant(service.awaitStart(1).getTime()), instant(end.getTime()));
+      assertThat(Times.duration(end.getSuspendedTime()))
+          .isPositive()
+          .isLessThanOrEqualTo(lasted.minusMillis(1990));
+    } finally {
+      owner.destroyForcibly();
+    }
+  }
+
+  @Test
+  void aCgroupIsFrozenAndThawed() throws Exception {
+    stopAgent();
+    Path tree = ConfinementTest.fakeTree(folder, "cpuset memory");
+    hardware = new Hardware(List.of(), List.of(), tree);
+    startAgent(true);
+    Path freeze = tree.resolve("job_1.1/cgroup.freeze");
+    Run.Builder run = run(1, AWAIT_GO);
+    service.put(run);
+    service.awaitStart(1);
+
+    service.put(run.clearLaunch().setSuspended(true));
+    FakeNodeService.eventually(() -> Files.exists(freeze) && Files.readString(freeze).equals("1"));
+    service.put(run.setStop(true));
+
+    assertThat(service.awaitEnd(1).hasSuspendedTime()).isTrue();
+    assertThat(freeze).hasContent("0");
+  }
+
+  private static Instant instant(Timestamp time) {
+    return Instant.ofEpochSecond(time.getSeconds(), time.getNanos());
   }
 
   private static void awaitStopped(List<String> pids, boolean stopped) {

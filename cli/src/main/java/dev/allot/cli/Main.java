@@ -9,6 +9,7 @@ import dev.allot.cli.shell.CommandException;
 import dev.allot.cli.shell.OutputClosedException;
 import dev.allot.cli.shell.Shell;
 import dev.allot.cli.slurm.SlurmCommand;
+import dev.allot.cli.submit.OwnProcess;
 import java.io.BufferedOutputStream;
 import java.io.Console;
 import java.io.FileDescriptor;
@@ -20,6 +21,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 
 /** Runs the command that the first argument names: allot or a Slurm-named one. */
@@ -31,11 +33,12 @@ public final class Main {
       // The map of variables needs it, and another core can build it while the script is read.
       Thread.ofPlatform().daemon().start(() -> requireNonNull(SubmitJobRequest.getDescriptor()));
     }
+    boolean launches = launches(args);
     System.exit(
         run(
-            List.of(args),
-            callersEnvironment(),
-            Path.of("").toAbsolutePath(),
+            launches ? OwnProcess.arguments(List.of(args)) : List.of(args),
+            callersEnvironment(launches ? OwnProcess.environment() : System.getenv()),
+            OwnProcess.directory(),
             System.in,
             new FileOutputStream(FileDescriptor.out),
             new FileOutputStream(FileDescriptor.err),
@@ -98,9 +101,16 @@ public final class Main {
     }
   }
 
+  /** Whether the command hands its arguments and variables on to a program. */
+  private static boolean launches(String[] args) {
+    return args.length > 1
+        ? Set.of("sbatch", "srun", "salloc").contains(args[0]) || args[1].equals("submit")
+        : args.length == 1;
+  }
+
   /** The launcher replaces LC_ALL, and passes the caller's as "LC_ALL=VALUE", or "" if unset. */
-  private static Map<String, String> callersEnvironment() {
-    Map<String, String> environment = new HashMap<>(System.getenv());
+  private static Map<String, String> callersEnvironment(Map<String, String> own) {
+    Map<String, String> environment = new HashMap<>(own);
     String locale = System.getProperty("allot.locale");
     if (locale != null) {
       environment.compute(

@@ -145,7 +145,7 @@ class ImportTest {
             "f0:17: AllowGroups=lab",
             "f0:13: Gres=mps:100",
             "f0:8: AccountingStoragePass",
-            "r1n[0-1],r2n[0-1]: --cpus 8 --memory 8000 --gpus 0",
+            "r1n[0-1],r2n[0-1]: --cpus 8 --memory 8000\n",
             "g1: --cpus 16 --memory 8000 --gpus t4:2",
             "--kill-grace 45")
         .doesNotContain("hunter2");

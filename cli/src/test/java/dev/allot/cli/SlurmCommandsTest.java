@@ -90,7 +90,7 @@ class SlurmCommandsTest {
       sbatch missing.sh          | 1   | Unable to open file missing.sh
       sbatch .                   | 1   | Unable to open file .
       sbatch                     | 1   | Batch script is empty!
-      sbatch --wrap \uFFFD       | 1   | not UTF-8
+      sbatch -J \uFFFD --wrap x  | 1   | not UTF-8
       squeue -j abc              | 1   | Invalid job id: abc
       squeue --json             | 1   | not supported: --json
       squeue --user=             | 1   | the list is empty

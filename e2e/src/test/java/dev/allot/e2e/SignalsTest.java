@@ -53,4 +53,22 @@ class SignalsTest {
 
     assertThat(output.lines()).containsExactly("SUSPENDED Suspended", "0");
   }
+
+  @Test
+  void theOutputSaysWhenAJobIsRequeuedAndWhenItIsCancelled() throws IOException {
+    String output =
+        cluster.shell(
+            work,
+            """
+            id=$(sbatch --parsable -o out --wrap 'echo >up$SLURM_RESTART_COUNT; exec sleep 999')
+            until [ -s up ]; do sleep 0.05; done; scontrol requeue $id
+            until [ -s up1 ]; do sleep 0.05; done; scancel $id
+            allot wait $id >/dev/null 2>&1 || sed -E "s/JOB $id ON n[0-9]+ (CANCELLED AT) [-0-9T:]+/\\1/" out
+            """);
+
+    assertThat(output.lines())
+        .containsExactly(
+            "slurmstepd: error: *** CANCELLED AT DUE TO JOB REQUEUE ***",
+            "slurmstepd: error: *** CANCELLED AT ***");
+  }
 }

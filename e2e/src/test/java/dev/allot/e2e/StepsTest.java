@@ -41,6 +41,74 @@ class StepsTest {
   }
 
   @Test
+  void limitsBytesAndOneTmpdirGoFromTheSubmitterToTasksOnEveryNode() throws IOException {
+    Files.writeString(
+        work.resolve("job.sh"),
+        """
+        #!/bin/sh -e
+        ulimit -Sn 222; mkdir "$1"; cd "$1"
+        srun -o "$RAW.out" sh -c 'touch "$0" "$RAW"; echo $(ulimit -Sn) $(ulimit -Ss) $TMPDIR' "$2"
+        sort -u "$RAW.out" | sed "s,$SLURM_TMPDIR,scratch,"
+        """);
+
+    String output =
+        cluster.shell(
+            work,
+            """
+            ulimit -Ss 4444
+            RAW=$(printf 'v\\351') sbatch -Q -W -N 2 -o out job.sh "$(printf 'd\\351')" "$(printf 'r\\350')" || echo failed
+            cat out; LC_ALL=C ls -b d*/*
+            """);
+
+    assertThat(output.lines())
+        .containsExactly("222 4444 scratch", "d\\351/r\\350", "d\\351/v\\351", "d\\351/v\\351.out");
+  }
+
+  @Test
+  void scancelSignalsTheStepsAndNotTheScript() throws IOException {
+    String output =
+        inJob(
+            """
+            srun sh -c 'trap "echo saved; exit 0" USR1; echo >up.$SLURM_PROCID; sleep 999 & wait' &
+            until [ -s up.0 ] && [ -s up.1 ]; do sleep 0.05; done
+            scancel -s USR1 $SLURM_JOB_ID; wait; echo went on
+            """);
+
+    assertThat(output.lines()).containsExactly("saved", "saved", "went on");
+  }
+
+  @Test
+  @Tag("tools")
+  void aTaskThatIsKilledForMemoryOnAnotherNodeIsToldOfAndEndsTheJobSo() throws IOException {
+    String output =
+        inJob(
+            """
+            echo $SLURM_JOB_ID >id
+            srun sh -c '[ $SLURM_PROCID = 0 ] || { ulimit -v 3000000; exec tail /dev/zero; }' || echo "status $?"
+            """);
+
+    assertThat(output)
+        .containsOnlyOnce("Detected 1 oom_kill event")
+        .contains(".0. Some of", "status 137");
+    assertThat(cluster.shell(work, "sacct -nXP -o state -j $(cat id)"))
+        .isEqualTo("OUT_OF_MEMORY");
+  }
+
+  @Test
+  @Tag("tools")
+  void sallocsCommandHasItsCallersLimitsAndBytes() throws IOException {
+    String output =
+        cluster.shell(
+            work,
+            """
+            ulimit -Sn 333
+            RAW=$(printf '\\351') salloc -Q srun sh -c 'ulimit -Sn; printf %s "$0$RAW" | od -An -to1' "$(printf '\\350')"
+            """);
+
+    assertThat(output.lines()).containsExactly("333", " 350 351");
+  }
+
+  @Test
   void srunAloneGivesItsStatusToItsJob() throws IOException {
     String output =
         cluster.shell(
@@ -155,7 +223,7 @@ class StepsTest {
               echo >up.$SLURM_PROCID; while wait; [ $? != 0 ]; do :; done' >heard &
             srun=$!
             until [ -s up.0 ] && [ -s up.1 ]; do sleep 0.05; done
-            (trap '' USR1; scancel -s USR1 $SLURM_JOB_ID; until [ $(wc -l <heard) -ge 2 ]; do sleep 0.05; done)
+            (trap '' USR1; scancel --full -s USR1 $SLURM_JOB_ID; until [ $(wc -l <heard) -ge 2 ]; do sleep 0.05; done)
             kill -USR2 $srun; wait $srun || true; cat heard
             """);
 
@@ -192,7 +260,7 @@ class StepsTest {
             """
             sbatch -Q -W -N 2 -t 2 -o out --wrap 'srun sh -c "kill -9 0" 2>/dev/null; SLURM_LABELIO=1 srun -N1 -n1 echo alive'
             cat out
-            srun -Q --mem=100M sh -c 'dd if=/dev/zero bs=500M count=1 | sleep 60' || true
+            srun -Q --mem=100M sh -c '(ulimit -v 2000000; exec tail /dev/zero); true' || true
             srun --mail-type=BOGUS true || true
             """);
 

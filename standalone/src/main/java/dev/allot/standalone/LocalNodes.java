@@ -3,6 +3,7 @@ package dev.allot.standalone;
 import dev.allot.agent.Agent;
 import dev.allot.agent.AgentSettings;
 import dev.allot.agent.Host;
+import dev.allot.agent.cache.MemorySettings;
 import dev.allot.agent.limits.Cpu;
 import dev.allot.agent.limits.CpuLayout;
 import dev.allot.agent.limits.Gpu;
@@ -29,12 +30,15 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The nodes, each an agent in this JVM. */
 final class LocalNodes implements AutoCloseable {
   private static final Duration LONGEST_WAIT = Duration.ofMinutes(2);
   private static final Duration POLL = Duration.ofMillis(50);
   private static final int PAGE_SIZE = 10_000;
+  private static final long RESERVED_MIB = Host.reservedMib(Host.memoryMib());
+  private static final long SPARE_MIB = Host.memoryMib() - RESERVED_MIB;
 
   private final Path spools;
   private final Set<String> names = new LinkedHashSet<>();
@@ -44,13 +48,12 @@ final class LocalNodes implements AutoCloseable {
     this.spools = spools;
   }
 
-  /** The nodes n1, n2 and so on, each with all of this machine's memory. */
+  /** The nodes n1, n2 and so on, each with all the memory that this machine can spare. */
   static List<SiteNode> numbered(int count, int cpus) {
+
     return IntStream.rangeClosed(1, count)
         .mapToObj(
-            number ->
-                new SiteNode(
-                    "n" + number, cpus, 0, 0, 0, Host.memoryMib(), List.of(), List.of(), 0))
+            number -> new SiteNode("n" + number, cpus, 0, 0, 0, SPARE_MIB, List.of(), List.of(), 0))
         .toList();
   }
 
@@ -63,7 +66,10 @@ final class LocalNodes implements AutoCloseable {
           IntStream.range(0, node.gpuTypes().size())
               .mapToObj(index -> Gpu.declared(index, node.gpuTypes().get(index)))
               .toList();
-      Hardware hardware = Hardware.of(node.cpus(), offered, gpus, null);
+      long reservedMib = node.memoryMib() == SPARE_MIB ? RESERVED_MIB : 0;
+      Hardware hardware =
+          Hardware.of(node.cpus(), offered, gpus, null)
+              .with(new MemorySettings(0, null, reservedMib));
       offered = hardware.leftOf(offered);
       String name = node.name();
       names.add(name);
@@ -91,7 +97,7 @@ final class LocalNodes implements AutoCloseable {
    * Waits until every agent has attached and the scheduler knows them, and forgets the nodes of an
    * earlier start with more of them.
    *
-   * @return a sentence for each such node that had to stay
+   * @return a sentence for each such node that had to stay, and for each damaged file of a spool
    */
   List<String> await(Addresses addresses, String token, Leader leader) throws InterruptedException {
     ManagedChannel channel =
@@ -112,7 +118,10 @@ final class LocalNodes implements AutoCloseable {
                 .committedIfLeading()
                 .filter(c -> c.snapshot().nodes().size() >= nodes.size())
                 .isPresent()) {
-          return retire(nodes, service);
+          return Stream.concat(
+                  agents.stream().flatMap(agent -> agent.damage().stream()),
+                  retire(nodes, service).stream())
+              .toList();
         }
         Thread.sleep(POLL);
       }

@@ -11,9 +11,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param bandwidthMb 0 to take the calibration in the spool, if there is one
  * @param resctrl the tree through which it divides the cache, if it may
+ * @param reservedMib what it keeps for the system, beyond the memory that it offers
  */
-public record MemorySettings(long bandwidthMb, @Nullable ResctrlFiles resctrl) {
-  public static final MemorySettings NONE = new MemorySettings(0, null);
+public record MemorySettings(long bandwidthMb, @Nullable ResctrlFiles resctrl, long reservedMib) {
+  public static final MemorySettings NONE = new MemorySettings(0, null, 0);
   public static final long MAX_BANDWIDTH_MB = 1_000_000_000;
 
   /** The file of the spool that holds the calibration, in MB/s. */
@@ -36,6 +37,7 @@ public record MemorySettings(long bandwidthMb, @Nullable ResctrlFiles resctrl) {
     return MemorySystem.newBuilder()
         .setBandwidthMb(bandwidth)
         .setCacheWays(ways)
+        .setReservedMib(reservedMib)
         .setCacheEnforced(tree != null)
         .build();
   }

@@ -1,25 +1,32 @@
 package dev.allot.agent.care;
 
+import dev.allot.slurm.launch.ResourceLimit;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * How a node is looked after. A program that is null is not run.
  *
  * @param scratch where jobs' scratch folders are made; null for beside their scripts
+ * @param sharedTmp whether jobs use the node's /tmp and /dev/shm even in a cgroup
+ * @param keptLimits those that jobs have from the node, and never from their submitter
  * @param boot differs after each restart of the machine
  */
 public record Care(
-    @Nullable Path prolog,
-    @Nullable Path epilog,
+    List<Path> prologs,
+    List<Path> epilogs,
     @Nullable Path healthCheck,
     @Nullable Path rebootProgram,
     @Nullable Path scratch,
+    boolean sharedTmp,
+    Set<ResourceLimit> keptLimits,
     String boot,
     Periods periods) {
-  public static final Care NONE = new Care(null, null, null, null, null, "", Periods.USUAL);
+  public static final Care NONE =
+      new Care(List.of(), List.of(), null, null, null, false, Set.of(), "", Periods.USUAL);
 
   private static final String PATH =
       "PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";

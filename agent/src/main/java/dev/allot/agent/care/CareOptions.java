@@ -1,12 +1,18 @@
 package dev.allot.agent.care;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.allot.slurm.SyntaxException;
+import dev.allot.slurm.launch.ResourceLimit;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermission;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -16,11 +22,17 @@ public final class CareOptions {
   private static final Path BOOT_ID = Path.of("/proc/sys/kernel/random/boot_id");
   private static final long MOST_SECONDS = 86_400;
 
-  @Option(names = "--prolog", paramLabel = "PROGRAM", description = "Runs before each job.")
-  private @Nullable Path prolog;
+  @Option(
+      names = "--prolog",
+      paramLabel = "PROGRAM",
+      description = "Runs before each job. May be repeated.")
+  private List<Path> prologs = new ArrayList<>();
 
-  @Option(names = "--epilog", paramLabel = "PROGRAM", description = "Runs after each job.")
-  private @Nullable Path epilog;
+  @Option(
+      names = "--epilog",
+      paramLabel = "PROGRAM",
+      description = "Runs after each job. May be repeated.")
+  private List<Path> epilogs = new ArrayList<>();
 
   @Option(
       names = "--health-check",
@@ -61,8 +73,20 @@ public final class CareOptions {
   @Option(
       names = "--scratch",
       paramLabel = "DIR",
-      description = "Holds each job's $SLURM_TMPDIR. Default: a private folder in /tmp.")
+      description = "Holds each job's $TMPDIR. Default: a private folder in /tmp.")
   private @Nullable Path scratch;
+
+  @Option(
+      names = "--shared-tmp",
+      description = "Give jobs in a cgroup no /tmp and /dev/shm of their own.")
+  private boolean sharedTmp;
+
+  @Option(
+      names = "--keep-limits",
+      paramLabel = "NAMES",
+      description =
+          "Resource limits that jobs do not take from their submitter, such as CPU,AS or ALL.")
+  private String keptLimits = "NONE";
 
   /** Throws {@link IllegalArgumentException} with a sentence for a flag that cannot work. */
   public Care care() {
@@ -71,11 +95,13 @@ public final class CareOptions {
     }
     try {
       return new Care(
-          program("--prolog", prolog),
-          program("--epilog", epilog),
+          programs("--prolog", prologs),
+          programs("--epilog", epilogs),
           program("--health-check", healthCheck),
           program("--reboot-program", rebootProgram),
           scratch == null ? null : guarded(scratch),
+          sharedTmp,
+          ResourceLimit.parse(keptLimits),
           rebootProgram == null ? "" : Files.readString(BOOT_ID).strip(),
           new Care.Periods(
               period("--hook-timeout", hookSeconds),
@@ -84,9 +110,15 @@ public final class CareOptions {
               healthSeconds == null
                   ? Care.Periods.USUAL.healthInterval()
                   : period("--health-interval", healthSeconds)));
+    } catch (SyntaxException e) {
+      throw new IllegalArgumentException("--keep-limits: " + e.getMessage() + ".", e);
     } catch (IOException e) {
       throw new UncheckedIOException("Cannot read " + e.getMessage() + ".", e);
     }
+  }
+
+  private static List<Path> programs(String flag, List<Path> paths) {
+    return paths.stream().map(path -> requireNonNull(program(flag, path))).toList();
   }
 
   private static @Nullable Path program(String flag, @Nullable Path path) {

@@ -12,9 +12,7 @@ import java.util.stream.Collectors;
 final class Cores {
   private static final List<Function<Cpu, List<Integer>>> DOMAINS =
       List.of(
-          cpu -> List.of(cpu.socket()),
-          cpu -> List.of(cpu.socket(), cpu.numaNode()),
-          cpu -> List.of(cpu.socket(), cpu.numaNode(), cpu.core()));
+          cpu -> List.of(cpu.socket()), cpu -> List.of(cpu.socket(), cpu.numaNode()), Cpu::place);
 
   private Cores() {}
 

@@ -10,6 +10,11 @@ import java.util.stream.Stream;
 
 /** One hardware thread, as the kernel numbers and places it. */
 public record Cpu(int id, int socket, int numaNode, int core) {
+  /** What the threads of one core have in common. */
+  List<Integer> place() {
+    return List.of(socket, numaNode, core);
+  }
+
   /** The CPUs that this process may use; none where the system does not say. */
   public static List<Cpu> allowed() {
     return allowed(Path.of("/proc/self/status"), Path.of("/sys/devices/system/cpu"));

@@ -27,6 +27,7 @@ public final class Grants {
    * @param ways of the cache, 0 if it booked none
    * @param memoryBytes 0 for no limit
    * @param variables those that tell CUDA which GPUs it has
+   * @param hookVariables the same for the prolog and the epilog, which can open every GPU
    */
   public record Grant(
       List<Integer> cpus,
@@ -34,10 +35,11 @@ public final class Grants {
       long memoryBytes,
       @Nullable Path cgroup,
       List<Path> deniedDevices,
-      Map<String, String> variables) {}
+      Map<String, String> variables,
+      Map<String, String> hookVariables) {}
 
   private final Hardware hardware;
-  private final Map<RunId, List<Integer>> held = new HashMap<>();
+  private final Map<RunId, List<Cpu>> held = new HashMap<>();
 
   public Grants(Hardware hardware) throws IOException {
     this.hardware = hardware;
@@ -53,37 +55,39 @@ public final class Grants {
    */
   public Grant grant(RunId run, NodeShare share, Predicate<RunId> isOver) {
     held.remove(run);
-    List<Integer> cpus =
-        cpus(Math.min(share.getResources().getCpus(), hardware.cpus().size()), isOver);
+    List<Cpu> cpus = cpus(Math.min(share.getResources().getCpus(), hardware.cpus().size()), isOver);
     held.put(run, cpus);
+    List<Gpu> offered = hardware.offeredGpus();
     List<Gpu> own =
         share.getGpuIndicesList().stream()
-            .filter(index -> index < hardware.gpus().size())
+            .filter(index -> index < offered.size())
             .sorted()
-            .map(hardware.gpus()::get)
+            .map(offered::get)
             .toList();
-    Set<Path> devices = own.stream().map(Gpu::device).collect(Collectors.toSet());
+    Set<Path> devices =
+        own.stream().flatMap(gpu -> gpu.files().stream()).collect(Collectors.toSet());
     Path tree = hardware.cgroup();
     List<Path> denied =
         tree == null
             ? List.of()
             : hardware.gpus().stream()
-                .map(Gpu::device)
+                .flatMap(gpu -> gpu.files().stream())
                 .distinct()
                 .filter(device -> !devices.contains(device) && Files.exists(device))
                 .toList();
     return new Grant(
-        cpus,
+        hardware.threadsOf(cpus),
         (int) share.getResources().getOthersOrDefault(CacheKeeper.WAYS, 0),
         share.getResources().getMemoryMib() << 20,
         tree == null ? null : tree.resolve("job_" + run.getJob() + "." + run.getAttempt()),
         denied,
-        variables(own, denied));
+        variables(own, denied),
+        variables(own, List.of()));
   }
 
   /** For a run that an earlier agent granted these. */
-  public void restore(RunId run, List<Integer> cpus) {
-    held.put(run, cpus);
+  public void restore(RunId run, List<Integer> threads) {
+    held.put(run, hardware.cpusOf(threads));
   }
 
   public void release(RunId run) {
@@ -94,7 +98,7 @@ public final class Grants {
    * With too few free, the scheduler has lent out those of suspended runs, and the least shared are
    * taken.
    */
-  private List<Integer> cpus(int count, Predicate<RunId> isOver) {
+  private List<Cpu> cpus(int count, Predicate<RunId> isOver) {
     int lacking =
         held.values().stream().mapToInt(List::size).sum() + count - hardware.cpus().size();
     // A node that claims many more CPUs than it has would ask of every run at every launch.
@@ -104,16 +108,14 @@ public final class Grants {
     Map<Integer, Long> users =
         held.values().stream()
             .flatMap(List::stream)
-            .collect(Collectors.groupingBy(id -> id, Collectors.counting()));
+            .collect(Collectors.groupingBy(Cpu::id, Collectors.counting()));
     List<Cpu> free = hardware.cpus().stream().filter(cpu -> !users.containsKey(cpu.id())).toList();
-    List<Cpu> chosen =
-        free.size() >= count
-            ? Cores.choose(free, count)
-            : hardware.cpus().stream()
-                .sorted(Comparator.comparingLong(cpu -> users.getOrDefault(cpu.id(), 0L)))
-                .limit(count)
-                .toList();
-    return chosen.stream().map(Cpu::id).sorted().toList();
+    return free.size() >= count
+        ? Cores.choose(free, count)
+        : hardware.cpus().stream()
+            .sorted(Comparator.comparingLong(cpu -> users.getOrDefault(cpu.id(), 0L)))
+            .limit(count)
+            .toList();
   }
 
   /** CUDA numbers only the GPUs that it can open, and knows slices only by their UUIDs. */

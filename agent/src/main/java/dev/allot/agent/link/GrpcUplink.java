@@ -32,7 +32,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class GrpcUplink implements Uplink {
   private static final int MOST_MESSAGE_BYTES = 32 << 20;
-  private static final int MOST_TRANSFERS = 64;
   private static final int KEEPALIVE_SECONDS = 10;
   private static final int PING_SECONDS = 5;
 
@@ -94,11 +93,7 @@ public final class GrpcUplink implements Uplink {
     }
     Transfer transfer = new Transfer(order, follow);
     current.stub.sendOutput(transfer);
-    if (transfers.size() >= MOST_TRANSFERS) {
-      transfer.refuse(
-          "The node is already sending %d files. Try again later.".formatted(MOST_TRANSFERS));
-      return;
-    }
+
     transfers.add(transfer);
     threads.execute(
         () -> {

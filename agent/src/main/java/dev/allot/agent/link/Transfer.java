@@ -40,11 +40,6 @@ final class Transfer implements ClientResponseObserver<SendOutputRequest, SendOu
     followed.complete(null);
   }
 
-  void refuse(String sentence) {
-    announce();
-    fail(sentence);
-  }
-
   /** Returns when the file has been sent or the call is over. */
   void copy(SupervisorProgram program) {
     announce();

@@ -2,6 +2,7 @@ package dev.allot.agent.spool;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.allot.slurm.launch.RawText;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -32,7 +33,7 @@ public final class Fields {
   }
 
   public byte[] bytes() {
-    return text.toString().getBytes(UTF_8);
+    return RawText.encode(text.toString());
   }
 
   static boolean isComplete(byte[] bytes) {

@@ -1,5 +1,7 @@
 package dev.allot.agent.spool;
 
+import static java.lang.System.Logger.Level.WARNING;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.SYNC;
@@ -26,17 +28,24 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The spool as a folder on a local disk. docs/nodes.md describes its files. */
 public final class FileSpool implements Spool, Closeable {
+  private static final System.Logger LOG = System.getLogger(FileSpool.class.getName());
   private static final String FORMAT = "1";
+  private static final Pattern ID = Pattern.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}");
   private static final FileAttribute<?> PRIVATE =
       PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"));
 
@@ -48,7 +57,8 @@ public final class FileSpool implements Spool, Closeable {
   private final Care care;
   private final SpoolLock lock;
   private final String id;
-  private Epochs epochs = Epochs.NONE;
+  private final List<String> damage = new CopyOnWriteArrayList<>();
+  private Epochs epochs;
 
   /** Locks the spool, making it first if need be. */
   public static FileSpool open(
@@ -92,24 +102,52 @@ public final class FileSpool implements Spool, Closeable {
       Files.createDirectories(folder.resolve(name), PRIVATE);
     }
     Path state = folder.resolve("state");
-    if (!Files.exists(state)) {
-      id = UUID.randomUUID().toString();
-      storeEpochs(Epochs.NONE);
-      return;
-    }
-    byte[] bytes = Files.readAllBytes(state);
-    Map<String, String> fields = Fields.parse(bytes);
-    if (!FORMAT.equals(fields.get("format")) || !Fields.isComplete(bytes)) {
+    Path copy = folder.resolve("id");
+    Map<String, String> fields = Fields.parse(read(state));
+    String format = fields.getOrDefault("format", FORMAT);
+    if (format.matches("\\d+") && !format.equals(FORMAT)) {
       throw new IOException(
           "%s is not a spool of format %s. Run the agent that wrote it, or choose another spool."
               .formatted(folder, FORMAT));
     }
-    id = fields.getOrDefault("id", "");
+    String copied = new String(read(copy), UTF_8);
+    id =
+        Stream.of(fields.getOrDefault("id", ""), copied)
+            .filter(ID.asMatchPredicate())
+            .findFirst()
+            .orElseGet(() -> UUID.randomUUID().toString());
     epochs =
         new Epochs(
-            Long.parseLong(fields.getOrDefault("node_epoch", "0")),
-            Long.parseLong(fields.getOrDefault("scheduler_epoch", "0")),
-            Long.parseLong(fields.getOrDefault("scheduler_stream", "0")));
+            epoch(fields, "node_epoch"),
+            epoch(fields, "scheduler_epoch"),
+            epoch(fields, "scheduler_stream"));
+    if (!Arrays.equals(read(state), state(epochs))) {
+      if (Files.exists(state)) {
+        note("%s was damaged, and is written anew.".formatted(state));
+      }
+      storeEpochs(epochs);
+    }
+    if (!copied.equals(id)) {
+      replace(copy, id.getBytes(UTF_8));
+    }
+  }
+
+  /** One that cannot be read is learnt again from the next order. */
+  private static long epoch(Map<String, String> fields, String key) {
+    String digits = fields.getOrDefault(key, "");
+    return digits.matches("\\d{1,18}") ? Long.parseLong(digits) : 0;
+  }
+
+  /** A sentence for each damaged file that has been met. */
+  public List<String> damage() {
+    return List.copyOf(damage);
+  }
+
+  private void note(String sentence) {
+    if (!damage.contains(sentence)) {
+      damage.add(sentence);
+      LOG.log(WARNING, sentence);
+    }
   }
 
   /** Whoever can write to the spool can run anything as the agent's user. */
@@ -139,7 +177,13 @@ public final class FileSpool implements Spool, Closeable {
 
   /** What the run's journal says now. Any thread may ask. */
   public RunReport report(RunId run) throws IOException {
-    RunReport report = Journal.parse(run, read(run, RunFile.JOURNAL));
+    Path file = path(run, RunFile.JOURNAL);
+    Journal journal = new Journal(read(file));
+    RunReport report =
+        journal.report(run, file, Instant.ofEpochMilli(file.toFile().lastModified()));
+    if (journal.isDamaged()) {
+      note("%s is damaged, so job %d fails with its result lost.".formatted(file, run.getJob()));
+    }
     if (!report.getEnd().hasConsumption()) {
       return report;
     }
@@ -173,16 +217,19 @@ public final class FileSpool implements Spool, Closeable {
 
   @Override
   public void storeEpochs(Epochs higher) throws IOException {
-    Fields state =
-        new Fields()
-            .add("format", FORMAT)
-            .add("id", id)
-            .add("node_epoch", higher.node())
-            .add("scheduler_epoch", higher.scheduler())
-            .add("scheduler_stream", higher.schedulerStream())
-            .complete();
-    replace(folder.resolve("state"), state.bytes());
+    replace(folder.resolve("state"), state(higher));
     epochs = higher;
+  }
+
+  private byte[] state(Epochs known) {
+    return new Fields()
+        .add("format", FORMAT)
+        .add("id", id)
+        .add("node_epoch", known.node())
+        .add("scheduler_epoch", known.scheduler())
+        .add("scheduler_stream", known.schedulerStream())
+        .complete()
+        .bytes();
   }
 
   @Override
@@ -198,21 +245,34 @@ public final class FileSpool implements Spool, Closeable {
     }
     List<Entry> entries = new ArrayList<>();
     for (RunId run : runs) {
-      // In the order of a run's life, because a supervisor may be claiming it at this moment.
-      boolean recorded = Fields.isComplete(read(run, RunFile.LAUNCH));
-      boolean claimed = isClaimed(run);
-      RunReport report = report(run);
-      if (recorded || claimed || report.hasEnd()) {
-        entries.add(new Entry(report, claimed));
-        byte[] record = read(run, claimed ? RunFile.CLAIMED : RunFile.LAUNCH);
-        grants.restore(run, LaunchRecord.cpus(record));
-        cache.hold(run, LaunchRecord.cpus(record), LaunchRecord.ways(record));
-      } else {
-        remove(run);
+      try {
+        recover(run).ifPresent(entries::add);
+      } catch (IOException e) {
+        note(
+            "The files of job %d cannot be read (%s), and are tried again."
+                .formatted(run.getJob(), e));
+        entries.add(new Entry(RunReport.newBuilder().setId(run).build(), true));
       }
     }
     cache.apply(this::isOver);
     return entries;
+  }
+
+  private Optional<Entry> recover(RunId run) throws IOException {
+    // In the order of a run's life, because a supervisor may be claiming it at this moment.
+    boolean recorded = Fields.isComplete(read(path(run, RunFile.LAUNCH)));
+    // A journal that tells of a launch is proof of a claim whose record is lost.
+    boolean claimed =
+        isClaimed(run) || Fields.parse(read(path(run, RunFile.JOURNAL))).containsKey("boot");
+    RunReport report = report(run);
+    if (!recorded && !claimed && !report.hasEnd()) {
+      remove(run);
+      return Optional.empty();
+    }
+    byte[] record = read(path(run, claimed ? RunFile.CLAIMED : RunFile.LAUNCH));
+    grants.restore(run, LaunchRecord.cpus(record));
+    cache.hold(run, LaunchRecord.cpus(record), LaunchRecord.ways(record));
+    return Optional.of(new Entry(report, claimed));
   }
 
   /** Not synced: the supervisor's claim is, and an unclaimed run that is lost is put again. */
@@ -265,9 +325,9 @@ public final class FileSpool implements Spool, Closeable {
     lock.close();
   }
 
-  private byte[] read(RunId run, RunFile file) throws IOException {
+  private static byte[] read(Path file) throws IOException {
     try {
-      return Files.readAllBytes(path(run, file));
+      return Files.readAllBytes(file);
     } catch (NoSuchFileException e) {
       return new byte[0];
     }

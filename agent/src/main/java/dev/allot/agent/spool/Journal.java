@@ -6,84 +6,125 @@ import dev.allot.api.internal.v1.EndCause;
 import dev.allot.api.internal.v1.RunEnd;
 import dev.allot.api.internal.v1.RunId;
 import dev.allot.api.internal.v1.RunReport;
-import dev.allot.api.internal.v1.RunStart;
 import dev.allot.api.internal.v1.StepPort;
 import dev.allot.api.v1.JobStep;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.ToIntFunction;
-import java.util.function.ToLongFunction;
+import java.util.regex.Pattern;
 
-/** A run's start and end as they are kept. Each is written with its time last. */
+/**
+ * A run's start and end as they are kept. Each is written with its time last. A field that cannot
+ * be read is left out, and a run whose result is among those has failed.
+ */
 final class Journal {
   private static final String CAUSE_PREFIX = "END_CAUSE_";
-  private static final String KILLED = "-9";
+  private static final int KILLED = -9;
+  private static final Pattern NUMBER = Pattern.compile("-?\\d{1,18}");
 
-  private Journal() {}
+  /** The end of the year 9999, after which there are no timestamps. */
+  private static final long LAST_MILLIS = 253_402_300_799_999L;
 
-  static RunReport parse(RunId id, byte[] bytes) {
-    Map<String, String> fields = Fields.parse(bytes);
+  private final Map<String, String> fields;
+
+  Journal(byte[] bytes) {
+    fields = Fields.parse(bytes);
+  }
+
+  /** Whether the run is over and its result cannot be read. */
+  boolean isDamaged() {
+    return fields.containsKey("ended") && cause().isEmpty();
+  }
+
+  /**
+   * What is known of the run.
+   *
+   * @param lastWritten stands in for an end's time that cannot be read
+   */
+  RunReport report(RunId id, Path file, Instant lastWritten) {
     RunReport.Builder report = RunReport.newBuilder().setId(id);
-    String started = fields.get("started");
-    if (started != null) {
-      report.setStart(
-          RunStart.newBuilder()
-              .setTime(time(started))
-              .setPort(
-                  StepPort.newBuilder()
-                      .setAddress(fields.getOrDefault("step_address", ""))
-                      .setCredential(fields.getOrDefault("step_credential", "")))
-              .setWorkDir(fields.getOrDefault("work_dir", ""))
-              .setStdoutPath(fields.getOrDefault("stdout_path", ""))
-              .setStderrPath(fields.getOrDefault("stderr_path", "")));
-    }
-    String ended = fields.get("ended");
-    if (ended != null) {
-      RunEnd.Builder end =
-          report
-              .getEndBuilder()
-              .setTime(time(ended))
-              .setCause(EndCause.valueOf(CAUSE_PREFIX + fields.get("cause")))
-              .setNodeFault(fields.getOrDefault("fault", ""))
-              .setByNode("1".equals(fields.get("by_node")))
-              .setMessage(fields.getOrDefault("message", ""))
-              .addAllSteps(steps(fields, ended));
-      Optional.ofNullable(fields.get("exit_code"))
-          .map(Integer::valueOf)
-          .ifPresent(end::setExitCode);
-      Optional.ofNullable(fields.get("signal")).map(Integer::valueOf).ifPresent(end::setSignal);
-      if (fields.containsKey("peak_bytes")) {
-        ToLongFunction<String> number = key -> Long.parseLong(fields.getOrDefault(key, "0"));
-        end.getConsumptionBuilder()
-            .setUserCpuTime(duration(number.applyAsLong("user_us")))
-            .setSystemCpuTime(duration(number.applyAsLong("system_us")))
-            .setPeakMemoryBytes(number.applyAsLong("peak_bytes"))
-            .setMemoryKills((int) number.applyAsLong("memory_kills"));
-      }
+    time("started")
+        .ifPresent(
+            started ->
+                report
+                    .getStartBuilder()
+                    .setTime(started)
+                    .setPort(
+                        StepPort.newBuilder()
+                            .setAddress(text("step_address"))
+                            .setCredential(text("step_credential")))
+                    .setWorkDir(text("work_dir"))
+                    .setStdoutPath(text("stdout_path"))
+                    .setStderrPath(text("stderr_path")));
+    if (fields.containsKey("ended")) {
+      Timestamp ended = time("ended").orElse(Times.timestamp(lastWritten));
+      report.setEnd(isDamaged() ? damaged(file, ended) : end(ended));
     }
     return report.build();
   }
 
+  /** It fails like a script, because a run that its node lost might be started again. */
+  private static RunEnd damaged(Path file, Timestamp time) {
+    return RunEnd.newBuilder()
+        .setTime(time)
+        .setCause(EndCause.END_CAUSE_EXITED)
+        .setMessage(
+            "Its result is lost, because the node's file %s is damaged. It may have run to its end, so look at its output before you submit it again."
+                .formatted(file))
+        .build();
+  }
+
+  private RunEnd end(Timestamp time) {
+    RunEnd.Builder end =
+        RunEnd.newBuilder()
+            .setTime(time)
+            .setCause(cause().orElseThrow())
+            .setNodeFault(text("fault"))
+            .setByNode(text("by_node").equals("1"))
+            .setMessage(text("message"))
+            .addAllSteps(steps(time));
+    number("exit_code").map(Long::intValue).ifPresent(end::setExitCode);
+    number("signal").map(Long::intValue).ifPresent(end::setSignal);
+    amount("suspended_ms", LAST_MILLIS)
+        .ifPresent(millis -> end.setSuspendedTime(duration(millis * 1000)));
+    if (fields.containsKey("peak_bytes")) {
+      end.getConsumptionBuilder()
+          .setUserCpuTime(duration(amount("user_us", LAST_MILLIS * 1000).orElse(0L)))
+          .setSystemCpuTime(duration(amount("system_us", LAST_MILLIS * 1000).orElse(0L)))
+          .setPeakMemoryBytes(amount("peak_bytes", Long.MAX_VALUE).orElse(0L))
+          .setMemoryKills(count("memory_kills"));
+    }
+    return end.build();
+  }
+
+  private Optional<EndCause> cause() {
+    boolean hasStatus = number("exit_code").isPresent() || number("signal").isPresent();
+    return Arrays.stream(EndCause.values())
+        .filter(cause -> cause.name().equals(CAUSE_PREFIX + text("cause")))
+        .filter(cause -> cause != EndCause.END_CAUSE_EXITED || hasStatus)
+        .findAny();
+  }
+
   /** A step whose srun never told of its end was killed, with its tasks. */
-  private static List<JobStep> steps(Map<String, String> fields, String runEnded) {
+  private List<JobStep> steps(Timestamp runEnded) {
     List<JobStep> steps = new ArrayList<>();
     for (int number = 0; fields.containsKey("step." + number + ".started"); number++) {
       String key = "step." + number + ".";
-      ToIntFunction<String> count = name -> Integer.parseInt(fields.getOrDefault(key + name, "0"));
-      int status = Integer.parseInt(fields.getOrDefault(key + "status", KILLED));
+      int status = number(key + "status").map(Long::intValue).orElse(KILLED);
       steps.add(
           JobStep.newBuilder()
               .setNumber(number)
-              .setName(fields.getOrDefault(key + "name", ""))
-              .setNodeList(fields.getOrDefault(key + "node_list", ""))
-              .setNodes(count.applyAsInt("nodes"))
-              .setTasks(count.applyAsInt("tasks"))
-              .setCpus(count.applyAsInt("cpu_count"))
-              .setStartTime(time(fields.getOrDefault(key + "started", runEnded)))
-              .setEndTime(time(fields.getOrDefault(key + "ended", runEnded)))
+              .setName(text(key + "name"))
+              .setNodeList(text(key + "node_list"))
+              .setNodes(count(key + "nodes"))
+              .setTasks(count(key + "tasks"))
+              .setCpus(count(key + "cpu_count"))
+              .setStartTime(time(key + "started").orElse(runEnded))
+              .setEndTime(time(key + "ended").orElse(runEnded))
               .setExitCode(Math.max(0, status))
               .setSignal(Math.max(0, -status))
               .build());
@@ -91,8 +132,24 @@ final class Journal {
     return steps;
   }
 
-  private static Timestamp time(String millis) {
-    return Times.timestamp(Instant.ofEpochMilli(Long.parseLong(millis)));
+  private String text(String key) {
+    return fields.getOrDefault(key, "");
+  }
+
+  private Optional<Long> number(String key) {
+    return Optional.of(text(key)).filter(NUMBER.asMatchPredicate()).map(Long::valueOf);
+  }
+
+  private Optional<Long> amount(String key, long most) {
+    return number(key).filter(amount -> amount >= 0 && amount <= most);
+  }
+
+  private int count(String key) {
+    return amount(key, Integer.MAX_VALUE).orElse(0L).intValue();
+  }
+
+  private Optional<Timestamp> time(String key) {
+    return amount(key, LAST_MILLIS).map(millis -> Times.timestamp(Instant.ofEpochMilli(millis)));
   }
 
   private static com.google.protobuf.Duration duration(long micros) {

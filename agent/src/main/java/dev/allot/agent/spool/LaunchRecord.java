@@ -2,7 +2,6 @@ package dev.allot.agent.spool;
 
 import dev.allot.agent.cache.CacheKeeper;
 import dev.allot.agent.care.Care;
-import dev.allot.agent.core.Times;
 import dev.allot.agent.limits.Grants;
 import dev.allot.api.internal.v1.Allocation;
 import dev.allot.api.internal.v1.Invocation;
@@ -15,13 +14,15 @@ import dev.allot.slurm.hosts.HostList;
 import dev.allot.slurm.launch.FilePattern;
 import dev.allot.slurm.launch.JobEnvironment;
 import dev.allot.slurm.launch.PbsEnvironment;
+import dev.allot.slurm.launch.ScriptCall;
 import java.security.SecureRandom;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.TreeMap;
+import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Turns a run into what its supervisor reads. */
 final class LaunchRecord {
@@ -42,7 +43,7 @@ final class LaunchRecord {
     boolean append =
         invocation.hasAppendOutput() ? invocation.getAppendOutput() : run.getId().getAttempt() > 1;
     Fields fields =
-        CareRecord.of(care, run, node)
+        CareRecord.of(care, run, node, grant)
             .add("owner", job.getOwner())
             .add("work_dir", job.getWorkDir())
             .add("stdout_path", path(output, job))
@@ -57,9 +58,8 @@ final class LaunchRecord {
     if (PbsEnvironment.isWanted(launch)) {
       fields.add("node_file", PbsEnvironment.nodeFile(job));
     }
-    if (run.hasTimeLimit()) {
-      fields.add("limit", Times.duration(run.getTimeLimit()).toMillis());
-    }
+    TimeLimits.add(fields, run);
+    invocation.getSoftLimitsMap().forEach((name, amount) -> fields.add("ulimit." + name, amount));
     if (invocation.hasWarning()) {
       LimitWarning warning = invocation.getWarning();
       fields
@@ -72,8 +72,8 @@ final class LaunchRecord {
     grant.variables().forEach((name, value) -> fields.add("device_env", name + "=" + value));
     // Tasks get these from their node too, whatever srun exports.
     launch.getAccessMap().forEach((name, value) -> fields.add("device_env", name + "=" + value));
-    invocation.getArgsList().forEach(argument -> fields.add("arg", argument));
-    TreeMap<String, String> variables = new TreeMap<>(invocation.getEnvironmentMap());
+    ScriptCall.arguments(invocation).forEach(argument -> fields.add("arg", argument));
+    Map<String, String> variables = ScriptCall.variables(invocation);
     variables.keySet().removeIf(JobEnvironment::isJobVariable);
     variables.putAll(JobEnvironment.of(launch, node));
     variables.putAll(grant.variables());
@@ -82,16 +82,19 @@ final class LaunchRecord {
     return fields.add("script", launch.getScript()).complete().bytes();
   }
 
-  /** The CPUs that a record binds its run to. */
+  /** The CPUs that a record binds its run to, as far as it can be read. */
   static List<Integer> cpus(byte[] record) {
-    String list = Fields.parse(record).get("cpus");
-    return list == null
-        ? List.of()
-        : Arrays.stream(list.split(",", -1)).map(Integer::valueOf).toList();
+    return numbers(record, "cpus").boxed().toList();
   }
 
   static int ways(byte[] record) {
-    return Integer.parseInt(Fields.parse(record).getOrDefault(CacheKeeper.WAYS, "0"));
+    return numbers(record, CacheKeeper.WAYS).findFirst().orElse(0);
+  }
+
+  private static IntStream numbers(byte[] record, String key) {
+    return Arrays.stream(Fields.parse(record).getOrDefault(key, "").split(",", -1))
+        .filter(word -> word.matches("\\d{1,9}"))
+        .mapToInt(Integer::parseInt);
   }
 
   private static void addSteps(Fields fields, Run run, String host) {

@@ -75,6 +75,7 @@ public final class Supervisors implements Processes {
           case STOP_REASON_PREEMPTED -> "PREEMPTION";
           case STOP_REASON_REQUEUED -> "JOB REQUEUE";
           case STOP_REASON_NODE_FAILURE -> "NODE FAILURE";
+          case STOP_REASON_TIME_LIMIT -> "TIME LIMIT";
           case STOP_REASON_UNSPECIFIED, UNRECOGNIZED -> "";
         };
     order(id, new Fields().add("stop", cause));

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -82,7 +83,8 @@ class HardwareTest {
             GPU 2: Tesla V100-PCIE-32GB (UUID: GPU-cc)
             GPU 3: NVIDIA GeForce RTX 4090 (UUID: GPU-dd)
             """,
-            "    GPU UUID : GPU-aa\n    Minor Number : 1\n    GPU UUID : GPU-bb\n    GPU PDI : 0\n    Minor Number : 0\n");
+            "    GPU UUID : GPU-aa\n    Minor Number : 1\n    GPU UUID : GPU-bb\n    GPU PDI : 0\n    Minor Number : 0\n",
+            "");
 
     assertThat(gpus)
         .map(gpu -> gpu.type() + " " + gpu.device() + " " + gpu.sliceId())
@@ -147,5 +149,124 @@ class HardwareTest {
     assertThat(CpuLayout.of(cpus)).isEqualTo(new CpuLayout(2, 1, 2));
     assertThat(CpuLayout.of(cpus.subList(0, 3))).isEqualTo(CpuLayout.UNKNOWN);
     assertThat(CpuLayout.of(List.of())).isEqualTo(CpuLayout.UNKNOWN);
+  }
+
+  @Test
+  void aNodeWithACoreForEachCpuGivesWholeCoresOnEverySocket() throws IOException {
+    Hardware hardware = Hardware.ofMachine(8, MACHINE, List.of(), null);
+    Grants grants = new Grants(hardware);
+    // A job from before the upgrade holds only the second thread of the first core.
+    grants.restore(run(1), List.of(8));
+
+    assertThat(hardware.layout()).isEqualTo(new CpuLayout(2, 4, 2));
+    assertThat(grant(grants, 2, 1).cpus()).containsExactly(1, 9);
+    assertThat(grant(grants, 3, 4).cpus()).containsExactly(4, 5, 6, 7, 12, 13, 14, 15);
+    assertThat(grant(grants, 4, 2).cpus()).containsExactly(2, 3, 10, 11);
+    assertThat(grant(new Grants(Hardware.ofMachine(16, MACHINE, List.of(), null)), 1, 1).cpus())
+        .hasSize(1);
+  }
+
+  @Test
+  void aSliceHasTheCapabilitiesOfItsInstancesUnderItsCardsMinorNumber() {
+    List<Gpu> gpus =
+        NvidiaSmi.parse(
+            """
+            GPU 0: NVIDIA A100-SXM4-40GB (UUID: GPU-aa)
+              MIG 3g.20gb     Device  0: (UUID: MIG-a0)
+              MIG 1g.5gb      Device  1: (UUID: MIG-a1)
+            GPU 1: NVIDIA A100-SXM4-40GB (UUID: GPU-bb)
+              MIG 7g.40gb     Device  0: (UUID: MIG-b0)
+            """,
+            """
+            GPU 00000000:07:00.0
+                MIG Device
+                    Index                 : 0
+                    GPU Instance ID       : 2
+                    Compute Instance ID   : 0
+                MIG Device
+                    Index                 : 1
+                    GPU Instance ID       : 9
+                    Compute Instance ID   : 0
+                GPU UUID                  : GPU-aa
+                Minor Number              : 1
+
+            GPU 00000000:0F:00.0
+                MIG Device
+                    Index                 : 0
+                    GPU Instance ID       : 0
+                    Compute Instance ID   : 0
+                GPU UUID                  : GPU-bb
+                Minor Number              : 0
+            """,
+            """
+            config 1
+            gpu0/gi0/access 3
+            gpu0/gi0/ci0/access 4
+            gpu0/gi2/access 21
+            gpu1/gi2/access 156
+            gpu1/gi2/ci0/access 157
+            gpu1/gi9/access 219
+            gpu1/gi9/ci0/access 220
+            """);
+
+    assertThat(gpus)
+        .map(
+            gpu ->
+                gpu.files().stream()
+                    .map(Path::toString)
+                    .collect(Collectors.joining(" "))
+                    .replace("/dev/nvidia-caps/nvidia-", ""))
+        .containsExactly(
+            "/dev/nvidia1 cap156 cap157", "/dev/nvidia1 cap219 cap220", "/dev/nvidia0 cap3 cap4");
+  }
+
+  @Test
+  void declaredGpusOnlyNameThoseThatAreFound() {
+    List<Gpu> found =
+        List.of(
+            new Gpu("t4", Path.of("/dev/nvidia2"), ""),
+            new Gpu("a100_1g.5gb", Path.of("/dev/nvidia1"), "MIG-1"),
+            new Gpu("a100_3g.20gb", Path.of("/dev/nvidia1"), "MIG-3"),
+            new Gpu("a100", Path.of("/dev/nvidia0"), ""));
+
+    assertThat(
+            DeclaredGpus.apply(
+                List.of("nvidia_a100_3g.19gb", "A100_big", "2g.10gb", "1g.5gb"), found))
+        .map(gpu -> gpu.offered() + " " + gpu.type() + " " + gpu.device() + " " + gpu.sliceId())
+        .containsExactly(
+            "false t4 /dev/nvidia2 ",
+            "true 1g.5gb /dev/nvidia1 MIG-1",
+            "true nvidia_a100_3g.19gb /dev/nvidia1 MIG-3",
+            "true A100_big /dev/nvidia0 ");
+    assertThat(DeclaredGpus.apply(List.of("mi250"), List.of()))
+        .containsExactly(Gpu.declared(0, "mi250"));
+  }
+
+  @Test
+  void aJobIsDeniedOtherSlicesAndWithheldGpusWhileItsHooksGetTheNodesNumbers() throws IOException {
+    List<Path> files = new ArrayList<>();
+    for (String name : List.of("nvidia0", "nvidia1", "nvidia2", "cap1", "cap2")) {
+      files.add(Files.createFile(folder.resolve(name)));
+    }
+    Files.writeString(folder.resolve("cgroup.type"), "domain\n");
+    Files.writeString(folder.resolve("cgroup.controllers"), "cpuset memory\n");
+    Files.writeString(folder.resolve("cgroup.procs"), "");
+    List<Gpu> gpus =
+        List.of(
+            new Gpu("t4", files.get(0), "").withheld(),
+            new Gpu("a100", files.get(1), ""),
+            new Gpu("1g", files.get(2), "MIG-1", List.of(files.get(3)), true),
+            new Gpu("1g", files.get(2), "MIG-2", List.of(files.get(4)), true));
+    Grants grants = new Grants(new Hardware(List.of(), gpus, folder));
+
+    Grants.Grant whole =
+        grants.grant(run(1), share(1).toBuilder().addGpuIndices(0).build(), _ -> false);
+    Grants.Grant slice =
+        grants.grant(run(2), share(1).toBuilder().addGpuIndices(2).build(), _ -> false);
+
+    assertThat(whole.variables()).containsEntry("CUDA_VISIBLE_DEVICES", "0");
+    assertThat(whole.hookVariables()).containsEntry("CUDA_VISIBLE_DEVICES", "1");
+    assertThat(slice.variables()).containsEntry("CUDA_VISIBLE_DEVICES", "MIG-2");
+    assertThat(slice.deniedDevices()).containsExactly(files.get(0), files.get(1), files.get(3));
   }
 }

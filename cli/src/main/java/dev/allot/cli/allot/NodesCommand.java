@@ -96,7 +96,7 @@ final class NodesCommand extends Subcommand {
     MemorySystem memory = node.getMemorySystem();
     String cache = memory.getCacheEnforced() ? ", cache" : ", cache not enforced";
     return node.getEnforcement().name().replace("ENFORCEMENT_", "").toLowerCase(Locale.ROOT)
-        + (node.hasMemorySystem() ? cache : "");
+        + (memory.getBandwidthMb() > 0 || memory.getCacheWays() > 0 ? cache : "");
   }
 
   private static String state(Node node) {

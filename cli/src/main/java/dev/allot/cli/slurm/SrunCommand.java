@@ -4,6 +4,7 @@ import dev.allot.api.internal.v1.StepPort;
 import dev.allot.cli.shell.CommandException;
 import dev.allot.cli.shell.Shell;
 import dev.allot.cli.steps.Interactive;
+import dev.allot.cli.steps.RawPaths;
 import dev.allot.cli.steps.StepRun;
 import dev.allot.slurm.RefusalException;
 import dev.allot.slurm.SyntaxException;
@@ -67,7 +68,8 @@ final class SrunCommand extends SlurmCommand {
       shell.warn(
           "only the first part of --distribution has an effect: tasks are not bound to hardware");
     }
-    Path directory = shell.directory().resolve(arguments.last("chdir").orElse("")).normalize();
+    Path directory =
+        RawPaths.resolve(shell.directory(), arguments.last("chdir").orElse("")).normalize();
     Consumer<String> notes = arguments.has("quiet") ? _ -> {} : shell::note;
     Optional<StepPort> enclosing = Interactive.enclosing(shell.environment());
     if (enclosing.isPresent()) {

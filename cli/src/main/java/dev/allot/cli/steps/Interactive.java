@@ -12,12 +12,14 @@ import dev.allot.cli.client.Jobs;
 import dev.allot.cli.client.Settings;
 import dev.allot.cli.shell.CommandException;
 import dev.allot.cli.shell.Shell;
+import dev.allot.cli.submit.OwnProcess;
 import dev.allot.cli.submit.Rejection;
 import dev.allot.cli.submit.Submitter;
 import dev.allot.slurm.RefusalException;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.jobs.JobFacts;
 import dev.allot.slurm.launch.JobEnvironment;
+import dev.allot.slurm.launch.RawText;
 import dev.allot.slurm.options.Arguments;
 import dev.allot.slurm.options.Given;
 import dev.allot.slurm.options.Word;
@@ -37,6 +39,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * An allocation that lasts as long as this process holds a connection to its first node. To the
@@ -191,6 +194,7 @@ public final class Interactive implements AutoCloseable {
                 "--wrap=" + SCRIPT,
                 "--output=/dev/null",
                 "--export=NIL",
+                "--propagate=NONE",
                 "--no-requeue"));
     if (arguments.last("signal").orElse("").matches("(?i)R?BR?:.*")) {
       throw new CommandException(
@@ -257,9 +261,28 @@ public final class Interactive implements AutoCloseable {
 
   /** Runs a command on this host with the job's variables, and returns its exit status. */
   public int run(List<String> command, Path directory) {
-    ProcessBuilder builder = new ProcessBuilder(command).directory(directory.toFile()).inheritIO();
-    builder.environment().clear();
-    builder.environment().putAll(inside().environment());
+    // A JVM passes bytes that are not UTF-8 only in the variables that it has inherited.
+    ProcessBuilder builder =
+        command.stream().allMatch(RawText::isText)
+            ? new ProcessBuilder(command)
+            : new ProcessBuilder(
+                "/bin/bash",
+                "-pc",
+                command.stream()
+                    .map(RawText::shellWord)
+                    .collect(Collectors.joining(" ", "exec -- ", "")));
+    builder.directory(directory.toFile()).inheritIO();
+    Map<String, String> variables = inside().environment();
+    builder
+        .environment()
+        .keySet()
+        .removeIf(name -> !variables.containsKey(name) && !OwnProcess.isReplaced(name));
+    variables.forEach(
+        (name, value) -> {
+          if (RawText.isText(name) && RawText.isText(value)) {
+            builder.environment().put(name, value);
+          }
+        });
     // Ctrl-C at the terminal reaches the command too, which decides.
     OwnSignals.on("INT", () -> {});
     Thread.startVirtualThread(this::tellOfRevocation);

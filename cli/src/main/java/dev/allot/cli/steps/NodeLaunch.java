@@ -1,6 +1,8 @@
 package dev.allot.cli.steps;
 
+import dev.allot.cli.submit.OwnProcess;
 import dev.allot.slurm.launch.FilePattern;
+import dev.allot.slurm.launch.ResourceLimit;
 import dev.allot.slurm.steps.Step;
 import dev.allot.slurm.steps.StepOptions;
 import java.nio.file.Path;
@@ -25,9 +27,12 @@ final class NodeLaunch {
             .map(entry -> entry.split("=", 2))
             .collect(Collectors.toMap(entry -> entry[0], entry -> entry[1]));
     Map<String, String> ofNode = step.nodeVariables(part, caller, devices, umask);
-    ofNode.put("PWD", directory.toString());
+    ofNode.put("PWD", RawPaths.text(directory));
     List<String> fields = new ArrayList<>();
-    fields.add("work_dir=" + directory);
+    fields.add("step=" + step.number());
+    fields.add("work_dir=" + RawPaths.text(directory));
+    ResourceLimit.carried(OwnProcess.softLimits(), options.propagate(), caller)
+        .forEach((name, amount) -> fields.add("ulimit." + name + "=" + amount));
     fields.add("umask=" + umask);
     fields.add("append=" + (options.append() ? 1 : 0));
     fields.add("pmi=" + (options.pmi() ? 1 : 0));

@@ -1,11 +1,10 @@
 package dev.allot.cli.steps;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.protobuf.ByteString;
 import com.google.protobuf.UnsafeByteOperations;
 import dev.allot.api.internal.v1.StepPort;
 import dev.allot.cli.shell.CommandException;
+import dev.allot.slurm.launch.RawText;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
@@ -35,6 +34,7 @@ final class PortLink implements AutoCloseable {
   static final char WINDOW = 'W';
   static final char EXIT = 'X';
   static final char ENDING = 'N';
+  static final char MEMORY = 'M';
   static final char DONE = 'D';
 
   private static final int CONNECT_MILLIS = 30_000;
@@ -95,7 +95,7 @@ final class PortLink implements AutoCloseable {
   }
 
   static byte[] fields(List<String> fields) {
-    return (String.join("\0", fields) + "\0").getBytes(UTF_8);
+    return RawText.encode(String.join("\0", fields) + "\0");
   }
 
   Frame receive() throws IOException {

@@ -1,6 +1,10 @@
 package dev.allot.cli.steps;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.APPEND;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
+import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.allot.api.internal.v1.StepPort;
 import dev.allot.cli.shell.CommandException;
@@ -11,9 +15,12 @@ import dev.allot.slurm.steps.Layout;
 import dev.allot.slurm.steps.Step;
 import dev.allot.slurm.steps.StepOptions;
 import dev.allot.slurm.steps.StepShape;
-import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -139,13 +146,19 @@ public final class StepRun implements PmiServer.Ranks {
       return own;
     }
     return files.computeIfAbsent(
-        directory.resolve(step.path(pattern, 0, 0)).normalize(),
+        RawPaths.resolve(directory, step.path(pattern, 0, 0)).normalize(),
         path -> {
           try {
-            return new PrintStream(
-                new FileOutputStream(path.toFile(), step.options().append()), false, UTF_8);
+            OpenOption mode = step.options().append() ? APPEND : TRUNCATE_EXISTING;
+            return new PrintStream(Files.newOutputStream(path, CREATE, WRITE, mode), false, UTF_8);
           } catch (IOException e) {
-            throw new CommandException("cannot open " + e.getMessage());
+            String cause =
+                switch (e) {
+                  case NoSuchFileException _ -> path + " (No such file or directory)";
+                  case AccessDeniedException _ -> path + " (Permission denied)";
+                  default -> e.getMessage();
+                };
+            throw new CommandException("cannot open " + cause);
           }
         });
   }
@@ -286,6 +299,11 @@ public final class StepRun implements PmiServer.Ranks {
       case PortLink.TAKEN -> {
         node.takesInput = !frame.body().isEmpty();
         node.taken.release();
+      }
+      case PortLink.MEMORY -> {
+        // Tasks that succeed after the loss of a process may have cut their results short.
+        status.compareAndSet(0, CommandException.FAILED);
+        errors.write(rank, frame.body());
       }
       case PortLink.ENDING -> terminate();
       case PortLink.EXIT -> exited(node, rank, Integer.parseInt(frame.text()));

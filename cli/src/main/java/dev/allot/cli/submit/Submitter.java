@@ -11,6 +11,7 @@ import dev.allot.cli.shell.Shell;
 import dev.allot.cli.shell.TextFiles;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.jobs.JobFacts;
+import dev.allot.slurm.launch.RawText;
 import dev.allot.slurm.options.Arguments;
 import dev.allot.slurm.options.Given;
 import dev.allot.slurm.options.Word;
@@ -19,17 +20,14 @@ import dev.allot.slurm.values.Moments;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.util.List;
-import java.util.TreeMap;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** One submission, as both sbatch and "allot submit" make it. */
 public final class Submitter {
   private static final String UMASK_PROPERTY = "allot.umask";
 
-  /** What the JVM puts for bytes that are not UTF-8. */
-  private static final char UNREADABLE = '\uFFFD';
-
-  private static final String ENCODING_ADVICE = "is not UTF-8 text; convert it to UTF-8";
+  private static final Set<String> PASSED_AS_BYTES = Set.of("wrap", "export");
 
   private final Shell shell;
   private final Sbatch.Submission submission;
@@ -48,15 +46,19 @@ public final class Submitter {
   public Submitter(Arguments arguments, Shell shell, List<Word> words, String program) {
     this.shell = shell;
     Stream.of(
-            arguments.options().stream().map(Given::value),
-            arguments.operands().stream().map(Word::text),
+            arguments.options().stream()
+                .filter(given -> !PASSED_AS_BYTES.contains(given.name()))
+                .map(Given::value),
+            arguments.operands().stream().limit(1).map(Word::text),
             Stream.of(shell.directory().toString()))
         .flatMap(texts -> texts)
         .filter(Submitter::isUnreadable)
         .findFirst()
         .ifPresent(
             text -> {
-              throw new CommandException(SyntaxException.quote(text) + " " + ENCODING_ADVICE);
+              throw new CommandException(
+                  SyntaxException.quote(RawText.shown(text))
+                      + " is not UTF-8 text, as a job's names and paths must be; convert it");
             });
     Sbatch sbatch = new Sbatch(arguments, shell.environment());
     SubmitJobRequest.Builder base =
@@ -67,8 +69,9 @@ public final class Submitter {
                     .orElseGet(() -> TextFiles.script(sbatch.scriptFile().orElse("-"), shell)))
             .setSubmitDir(shell.directory().toString())
             .setSubmitHost(hostName())
-            .setCommand(program)
-            .setSubmitLine(line(words));
+            .putAllSoftLimits(OwnProcess.softLimits())
+            .setCommand(RawText.shown(program))
+            .setSubmitLine(RawText.shown(line(words)));
     String umask = System.getProperty(UMASK_PROPERTY);
     if (umask != null) {
       base.setUmask(Integer.parseInt(umask.strip(), 8));
@@ -137,14 +140,6 @@ public final class Submitter {
     SubmitJobRequest.Builder request = submission.request().toBuilder().setRequestId(requestId);
     submission.warnings().forEach(shell::warn);
     MissingPaths.of(submission.request()).forEach(shell::warn);
-    new TreeMap<>(request.getEnvironmentMap())
-        .forEach(
-            (name, value) -> {
-              if (isUnreadable(name + value)) {
-                request.removeEnvironment(name);
-                shell.warn("the variable " + name + " is not passed on: it " + ENCODING_ADVICE);
-              }
-            });
     return request.build();
   }
 
@@ -157,7 +152,7 @@ public final class Submitter {
   }
 
   private static boolean isUnreadable(String text) {
-    return text.indexOf(UNREADABLE) >= 0;
+    return !RawText.isText(text) || OwnProcess.isReplaced(text);
   }
 
   /** Empty if it does not resolve. */

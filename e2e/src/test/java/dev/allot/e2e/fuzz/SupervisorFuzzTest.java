@@ -70,7 +70,7 @@ class SupervisorFuzzTest {
                 "sh",
                 "-ec",
                 """
-        set -- -std=gnu11 -D_GNU_SOURCE -g -Wall -Wextra -Werror -o fuzz -I"$0" "$1" "$0/frames.c" "$0/fields.c" "$0/basics.c" "$0/signals.c" "$0/environment.c"
+        set -- -std=gnu11 -D_GNU_SOURCE -g -Wall -Wextra -Werror -o fuzz -I"$0" "$1" "$0/frames.c" "$0/fields.c" "$0/basics.c" "$0/signals.c" "$0/environment.c" "$0/ulimits.c"
         cc -fsanitize=address,undefined -fno-sanitize-recover=all "$@" 2>/dev/null || cc "$@"
         ASAN_OPTIONS=detect_leaks=0 ./fuzz cases
         """,

@@ -198,6 +198,9 @@ public final class AgentDriver implements Driver {
         Machine machine = Hellos.machine(node, hello);
         runs = new RunTally(machine.cpus());
         hello.getRunsList().forEach(runs::add);
+        if (hello.getEarlierSpoolLost()) {
+          events.replaces(machine);
+        }
         events.admit(machine);
       } catch (StatusRuntimeException refusal) {
         close(refusal);

@@ -1,5 +1,6 @@
 package dev.allot.nodes.agents;
 
+import com.google.protobuf.Duration;
 import com.google.protobuf.util.Durations;
 import dev.allot.api.internal.v1.Hello;
 import dev.allot.api.internal.v1.RunReport;
@@ -38,6 +39,8 @@ final class Hellos {
     requireRange(
         "memorySystem.bandwidthMb", hello.getMemorySystem().getBandwidthMb(), 0, MAX_BANDWIDTH_MB);
     requireRange("memorySystem.cacheWays", hello.getMemorySystem().getCacheWays(), 0, MAX_WAYS);
+    requireRange(
+        "memorySystem.reservedMib", hello.getMemorySystem().getReservedMib(), 0, MAX_MEMORY_MIB);
     requireRange("gpus", hello.getGpuTypesCount(), 0, MAX_GPUS);
     for (String type : hello.getGpuTypesList()) {
       if (!type.isEmpty()) {
@@ -67,6 +70,10 @@ final class Hellos {
     for (JobStep step : report.getEnd().getStepsList()) {
       Times.millis("end.steps.startTime", step.getStartTime());
       Times.millis("end.steps.endTime", step.getEndTime());
+    }
+    Duration suspended = report.getEnd().getSuspendedTime();
+    if (!Durations.isValid(suspended) || Durations.isNegative(suspended)) {
+      throw ApiErrors.invalid("end.suspendedTime", "is no duration of 0 or more.");
     }
     Consumption used = report.getEnd().getConsumption();
     if (!Stream.of(used.getUserCpuTime(), used.getSystemCpuTime()).allMatch(Durations::isValid)) {

@@ -43,7 +43,24 @@ final class Attachments implements DriverEvents {
       requireVacant(node);
     }
     node.gone = false;
+    node.spoolLost = false;
     inventory.list(node, care.returned(node.stored, machine));
+  }
+
+  /** Its runs are given up as at a timeout, since they may be alive and so must not start again. */
+  @Override
+  public void replaces(Machine machine) {
+    inventory
+        .find(machine.name())
+        .filter(node -> node.driver == null && node.stored.verdict() == Verdict.NONE)
+        .filter(node -> node.stored.machine().driver().equals(machine.driver()))
+        .filter(node -> !node.stored.machine().identity().equals(machine.identity()))
+        .ifPresent(
+            node -> {
+              node.spoolLost = true;
+              inventory.update(node, node.stored.judged(node.stored.drain(), Verdict.TIMED_OUT));
+              reconciler.repair(node);
+            });
   }
 
   /** A newcomer cannot know which runs were started, so it would start some again. */
@@ -60,8 +77,8 @@ final class Attachments implements DriverEvents {
     }
     if (node.runs.keySet().stream().anyMatch(id -> node.scriptOf(id) != null)) {
       throw ApiErrors.alreadyExists(
-          ("%s has jobs in another spool. Start its agent with that spool or, if those jobs are"
-                  + " dead, fence the node.")
+          ("%s has jobs in another spool. Start its agent with that spool or, if it is gone, with"
+                  + " --spool-lost. If those jobs are dead, fence the node.")
               .formatted(node.name));
     }
   }

@@ -46,7 +46,10 @@ final class NodeCare {
     }
     // Kubernetes takes its own nodes out of service, and their GPUs come and go with a plugin.
     boolean watched = found.driver().equals(Machine.AGENT);
-    if (watched && found.memoryMib() < known.memoryMib() * LEAST_MEMORY_KEPT) {
+    // Keeping more for the system is no loss of memory.
+    if (watched
+        && found.memoryMib() < known.memoryMib() * LEAST_MEMORY_KEPT
+        && wholeMib(found) < wholeMib(known) * LEAST_MEMORY_KEPT) {
       drain = with(drain, shrunk("MiB of memory", found.memoryMib(), known.memoryMib()));
     }
     if (watched && found.gpuTypes().size() < known.gpuTypes().size()) {
@@ -144,6 +147,10 @@ final class NodeCare {
     if (drain != null) {
       LOG.warn("{} is drained: {}", node.name, drain.getReason());
     }
+  }
+
+  private static long wholeMib(Machine machine) {
+    return machine.memoryMib() + machine.memorySystem().getReservedMib();
   }
 
   private static String shrunk(String what, long now, long before) {

@@ -34,6 +34,9 @@ final class NodeEntry {
   /** Whether its driver has said that it no longer exists. */
   boolean gone;
 
+  /** Whether an agent has said that the spool with its runs is gone. */
+  boolean spoolLost;
+
   /** The runs that should hold a share of it. */
   final Map<RunId, TrackedRun> runs = new LinkedHashMap<>();
 

@@ -228,6 +228,8 @@ final class Reconciler {
             .setCause(fenced ? EndCause.END_CAUSE_NODE_DIED : EndCause.END_CAUSE_NODE_LOST);
     if (down.gone) {
       end.setMessage("The node " + down.name + " was deleted.");
+    } else if (down.spoolLost) {
+      end.setMessage("The node " + down.name + " lost its spool, and with it the job's result.");
     } else if (!run.head.equals(down)) {
       end.setMessage("The job was ended because its node " + down.name + " went down.");
     } else if (fenced) {

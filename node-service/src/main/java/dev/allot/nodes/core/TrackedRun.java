@@ -12,6 +12,7 @@ import dev.allot.api.internal.v1.RunEnd;
 import dev.allot.api.internal.v1.RunId;
 import dev.allot.api.internal.v1.RunReport;
 import dev.allot.api.internal.v1.StepPort;
+import dev.allot.api.internal.v1.StopReason;
 import dev.allot.api.v1.Consumption;
 import dev.allot.api.v1.NodeShare;
 import dev.allot.api.v1.Quantities;
@@ -100,6 +101,11 @@ final class TrackedRun {
   /** The other nodes need the time limit only to warn their tasks of it. */
   Run order(NodeEntry node) {
     Run.Builder order = wanted.toBuilder().setStop(stops());
+    if (stops() && !wanted.getStop()) {
+      boolean timedOut = failure != null && failure.getCause() == EndCause.END_CAUSE_TIME_LIMIT;
+      order.setStopReason(
+          timedOut ? StopReason.STOP_REASON_TIME_LIMIT : StopReason.STOP_REASON_NODE_FAILURE);
+    }
     if (!node.equals(head)) {
       order.setHolds(true);
       if (order.hasLaunch()) {
@@ -217,6 +223,17 @@ final class TrackedRun {
         .map(RunEnd::getConsumption)
         .reduce(TrackedRun::sum)
         .ifPresent(end::setConsumption);
+    if (end.getCause() == EndCause.END_CAUSE_EXITED && end.getConsumption().getMemoryKills() > 0) {
+      end.setCause(EndCause.END_CAUSE_OUT_OF_MEMORY);
+    }
+    // It was suspended only for as long as it stood still on all of its nodes.
+    if (scriptEnd.hasSuspendedTime()) {
+      ends.values().stream()
+          .filter(RunEnd::hasSuspendedTime)
+          .map(RunEnd::getSuspendedTime)
+          .min(Durations.comparator())
+          .ifPresent(end::setSuspendedTime);
+    }
     report = report.toBuilder().setEnd(end).build();
     return true;
   }
@@ -249,7 +266,7 @@ final class TrackedRun {
     return switch (end.getCause()) {
       case END_CAUSE_LAUNCH_FAILED ->
           failure.setMessage(node.name + ": " + end.getMessage()).build();
-      case END_CAUSE_OUT_OF_MEMORY -> failure.build();
+      case END_CAUSE_OUT_OF_MEMORY, END_CAUSE_TIME_LIMIT -> failure.build();
       case END_CAUSE_NODE_DIED -> failure.setMessage(node.name + ": " + end.getMessage()).build();
       default ->
           failure

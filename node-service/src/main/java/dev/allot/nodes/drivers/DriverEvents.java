@@ -16,6 +16,9 @@ public interface DriverEvents {
    */
   void admit(Machine machine);
 
+  /** A machine that is about to be admitted knows that any earlier identity of its name is gone. */
+  void replaces(Machine machine);
+
   /** An admitted node takes orders. The runs are all it has, whoever started them. */
   void attached(String node, Driver driver, List<RunReport> runs, String healthProblem);
 

@@ -1,12 +1,14 @@
 package dev.allot.nodes.kubernetes;
 
+import static dev.allot.slurm.launch.RawText.shellWord;
+
 import dev.allot.api.internal.v1.Launch;
 import dev.allot.api.internal.v1.Run;
 import dev.allot.api.internal.v1.RunId;
 import dev.allot.slurm.launch.JobEnvironment;
+import dev.allot.slurm.launch.ScriptCall;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
-import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -53,14 +55,14 @@ final class RunRecord {
   private static String start(Launch launch) {
     StringBuilder script =
         new StringBuilder("umask %03o\n".formatted(launch.getInvocation().getUmask()));
-    new TreeMap<>(launch.getInvocation().getEnvironmentMap())
+    ScriptCall.variables(launch.getInvocation())
         .forEach(
             (name, value) -> {
               if (name.matches("[A-Za-z_]\\w*")
                   && !OF_THE_HOST.matcher(name).matches()
                   && !JobEnvironment.isJobVariable(name)) {
                 script.append(
-                    "[ \"${%s+set}\" ] || export %s=%s\n".formatted(name, name, quoted(value)));
+                    "[ \"${%s+set}\" ] || export %s=%s\n".formatted(name, name, shellWord(value)));
               }
             });
     script.append(
@@ -69,17 +71,11 @@ final class RunRecord {
     if (!folder.isEmpty()) {
       script.append(
           "cd %s 2>/dev/null || printf 'allot: this pod has no folder %%s, so the job runs in %%s\\n' %s \"$PWD\" >&2\n"
-              .formatted(quoted(folder), quoted(folder)));
+              .formatted(shellWord(folder), shellWord(folder)));
     }
     script.append("exec \"${0%/*}/script\"");
-    launch
-        .getInvocation()
-        .getArgsList()
-        .forEach(argument -> script.append(' ').append(quoted(argument)));
+    ScriptCall.arguments(launch.getInvocation())
+        .forEach(argument -> script.append(' ').append(shellWord(argument)));
     return script.append('\n').toString();
-  }
-
-  private static String quoted(String text) {
-    return "'" + text.replace("'", "'\\''") + "'";
   }
 }

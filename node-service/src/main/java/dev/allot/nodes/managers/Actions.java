@@ -47,9 +47,9 @@ final class Actions {
   }
 
   /** A signal is tried once, so its failure is no lasting problem of the job or the manager. */
-  void signal(TrackedJob job, String name) throws InterruptedException {
+  void signal(TrackedJob job, String... nameAndReach) throws InterruptedException {
     String problem = job.problem;
-    on(job, Action.JOB_SIGNAL, name);
+    on(job, Action.JOB_SIGNAL, nameAndReach);
     job.problem = problem;
   }
 

@@ -1,5 +1,6 @@
 package dev.allot.nodes.managers;
 
+import static dev.allot.slurm.launch.RawText.shellWord;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
@@ -10,13 +11,14 @@ import dev.allot.api.internal.v1.RunStart;
 import dev.allot.api.v1.Job;
 import dev.allot.slurm.launch.FilePattern;
 import dev.allot.slurm.launch.JobEnvironment;
+import dev.allot.slurm.launch.RawText;
+import dev.allot.slurm.launch.ScriptCall;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Base64;
 import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -68,7 +70,7 @@ final class JobScript {
         (invocation.hasAppendOutput() ? invocation.getAppendOutput() : run.getId().getAttempt() > 1)
             ? ">>"
             : ">";
-    SortedMap<String, String> variables = new TreeMap<>(invocation.getEnvironmentMap());
+    SortedMap<String, String> variables = ScriptCall.variables(invocation);
     // The manager describes the job in its own variables, but knows nothing of Allot's arrays.
     variables.keySet().removeIf(JobEnvironment::isJobVariable);
     variables.putAll(
@@ -87,14 +89,15 @@ final class JobScript {
         "exec %s%s 2%s || exit"
             .formatted(
                 redirect,
-                quoted(paths.getStdoutPath()),
+                shellWord(paths.getStdoutPath()),
                 paths.getStderrPath().equals(paths.getStdoutPath())
                     ? ">&1"
-                    : redirect + quoted(paths.getStderrPath())),
-        "cd -- %s || exit".formatted(quoted(job.getWorkDir().isEmpty() ? "." : job.getWorkDir())),
+                    : redirect + shellWord(paths.getStderrPath())),
+        "cd -- %s || exit"
+            .formatted(shellWord(job.getWorkDir().isEmpty() ? "." : job.getWorkDir())),
         "exec <%s || exit"
             .formatted(
-                quoted(
+                shellWord(
                     job.getStdinPath().isEmpty()
                         ? "/dev/null"
                         : FilePattern.expand(job.getStdinPath(), job))),
@@ -102,14 +105,10 @@ final class JobScript {
             .formatted(
                 words(
                     variables.entrySet().stream().map(one -> one.getKey() + "=" + one.getValue())),
-                words(invocation.getArgsList().stream())));
+                words(ScriptCall.arguments(invocation).stream())));
   }
 
   private static String words(Stream<String> words) {
-    return words.map(JobScript::quoted).collect(Collectors.joining(" "));
-  }
-
-  private static String quoted(String text) {
-    return "'" + text.replace("'", "'\\''") + "'";
+    return words.map(RawText::shellWord).collect(Collectors.joining(" "));
   }
 }

@@ -120,7 +120,11 @@ final class ManagedJobs {
         && job.isLive()
         && (job.hasStarted() || job.run().getStartMillis() > 0)
         && job.run().getNode().equals(node)) {
-      actions.signal(job, signal.getName());
+      if (signal.getScriptOnly() || signal.getStepsOnly()) {
+        actions.signal(job, signal.getName(), signal.getScriptOnly() ? "script" : "steps");
+      } else {
+        actions.signal(job, signal.getName());
+      }
     }
   }
 

@@ -16,15 +16,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
 /** Pairs each reader with the agent's call that brings its file. The core carries no bytes. */
 public final class OutputRelay {
-  private static final int MAX_TRANSFERS = 4096;
 
   private final Map<String, Transfer> transfers = new ConcurrentHashMap<>();
-  private final Semaphore room = new Semaphore(MAX_TRANSFERS);
+  private final TransferShares shares = new TransferShares();
   private final NodeLeader leader;
 
   private final List<KeptOutput> kept;
@@ -37,10 +35,7 @@ public final class OutputRelay {
   /** Returns at the end of the file. */
   public void read(OutputQuery query, ResponseStream<ReadOutputResponse> reader)
       throws InterruptedException {
-    if (!room.tryAcquire()) {
-      throw ApiErrors.exhausted(
-          "%,d files are being read already. Try again shortly.".formatted(MAX_TRANSFERS));
-    }
+    shares.take(query.getOwner(), query.getNode());
     try {
       Optional<KeptOutput> keeper =
           kept.stream().filter(one -> one.has(query.getPath())).findFirst();
@@ -50,7 +45,7 @@ public final class OutputRelay {
         fetch(query, reader);
       }
     } finally {
-      room.release();
+      shares.release(query.getOwner(), query.getNode());
     }
   }
 

@@ -46,9 +46,10 @@ public final class JdbcNodeStore implements NodeStore {
                 """
                 INSERT INTO node (name, driver, identity, cpus, memory_mib, gpu_types, verdict,
                   drain_reason, drain_user, drain_millis, features, weight, enforcement, boot, drain_reboot,
-                  sockets, cores_per_socket, threads_per_core, bandwidth_mb, cache_ways, cache_enforced)
+                  sockets, cores_per_socket, threads_per_core, bandwidth_mb, cache_ways, cache_enforced,
+                  reserved_mib)
                 VALUES (?, ?, ?, ?, ?, ?::text[], ?, ?::text, ?::text, ?::bigint, ?::text[], ?, ?, ?, ?, ?, ?, ?,
-                  ?, ?, ?)
+                  ?, ?, ?, ?)
                 ON CONFLICT (name) DO UPDATE SET driver = excluded.driver,
                   identity = excluded.identity, cpus = excluded.cpus,
                   memory_mib = excluded.memory_mib, gpu_types = excluded.gpu_types,
@@ -59,7 +60,7 @@ public final class JdbcNodeStore implements NodeStore {
                   drain_reboot = excluded.drain_reboot, sockets = excluded.sockets,
                   cores_per_socket = excluded.cores_per_socket, threads_per_core = excluded.threads_per_core,
                   bandwidth_mb = excluded.bandwidth_mb, cache_ways = excluded.cache_ways,
-                  cache_enforced = excluded.cache_enforced
+                  cache_enforced = excluded.cache_enforced, reserved_mib = excluded.reserved_mib
                 """)
             .param(machine.name())
             .param(machine.driver())
@@ -81,7 +82,8 @@ public final class JdbcNodeStore implements NodeStore {
             .param(machine.layout().threadsPerCore())
             .param(machine.memorySystem().getBandwidthMb())
             .param(machine.memorySystem().getCacheWays())
-            .param(machine.memorySystem().getCacheEnforced()));
+            .param(machine.memorySystem().getCacheEnforced())
+            .param(machine.memorySystem().getReservedMib()));
   }
 
   @Override
@@ -138,6 +140,7 @@ public final class JdbcNodeStore implements NodeStore {
                 row.getInt("threads_per_core")),
             MemorySystem.newBuilder()
                 .setBandwidthMb(row.getLong("bandwidth_mb"))
+                .setReservedMib(row.getLong("reserved_mib"))
                 .setCacheWays(row.getInt("cache_ways"))
                 .setCacheEnforced(row.getBoolean("cache_enforced"))
                 .build());

@@ -8,6 +8,7 @@ import dev.allot.api.internal.v1.AttachResponse;
 import dev.allot.api.internal.v1.ControlResponse;
 import dev.allot.api.internal.v1.EndCause;
 import dev.allot.api.internal.v1.Heartbeat;
+import dev.allot.api.internal.v1.Hello;
 import dev.allot.api.internal.v1.Run;
 import dev.allot.api.internal.v1.RunEnd;
 import dev.allot.api.internal.v1.RunReport;
@@ -81,6 +82,38 @@ class NodeCareTest extends TermFixture {
     open("n1", Messages.hello("n1").setMemoryMib(512));
 
     assertThat(reason()).contains("512 MiB of memory, and had 1,020", "0 GPUs, and had 1");
+  }
+
+  @Test
+  void keepingMemoryForTheSystemIsNoLossAndHidesNone() {
+    sync(1);
+    Hello.Builder hello = Messages.hello("n1").setMemoryMib(100_000);
+    open("n1", hello);
+    hello.setMemoryMib(95_000).getMemorySystemBuilder().setReservedMib(5000);
+    open("n1", hello);
+    assertThat(reason()).isEmpty();
+
+    hello.setMemoryMib(90_250).getMemorySystemBuilder().setReservedMib(4750);
+    open("n1", hello);
+
+    assertThat(reason()).contains("90,250 MiB of memory, and had 95,000");
+  }
+
+  @Test
+  void anAgentThatKnowsItsSpoolIsLostGivesUpTheJobsWithoutStartingThemAgain() {
+    busyNodes(1);
+    cutOff("n1");
+    Hello.Builder hello = Messages.hello("n1").setSpoolId("new").setEarlierSpoolLost(true);
+
+    assertThat(open("n1", hello).take()).isEmpty();
+    assertThat(ends())
+        .singleElement()
+        .matches(end -> end.getCause() == EndCause.END_CAUSE_NODE_LOST)
+        .matches(end -> end.getMessage().contains("n1 lost its spool"));
+    scheduler.say(Messages.drop(1, 1));
+
+    assertThat(open("n1", hello).take()).singleElement().matches(AttachResponse::hasWelcome);
+    assertThat(state("n1")).isEqualTo("IDLE");
   }
 
   @Test

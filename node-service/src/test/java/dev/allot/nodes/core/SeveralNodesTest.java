@@ -14,6 +14,7 @@ import dev.allot.api.internal.v1.Run;
 import dev.allot.api.internal.v1.RunEnd;
 import dev.allot.api.internal.v1.RunReport;
 import dev.allot.api.internal.v1.StepPort;
+import dev.allot.api.internal.v1.StopReason;
 import dev.allot.api.v1.Consumption;
 import dev.allot.api.v1.NodeShare;
 import dev.allot.nodes.Messages;
@@ -167,6 +168,50 @@ class SeveralNodesTest extends TermFixture {
   private static RunReport using(EndCause cause, long bytes) {
     RunReport.Builder report = ended(1, cause).toBuilder();
     report.getEndBuilder().setConsumption(Consumption.newBuilder().setPeakMemoryBytes(bytes));
+    return report.build();
+  }
+
+  @Test
+  void aKillForMemoryOnAnyNodeOutweighsTheScriptsSuccess() {
+    start();
+    RunReport.Builder killed = ended(1, EndCause.END_CAUSE_STOPPED).toBuilder();
+    killed.getEndBuilder().getConsumptionBuilder().setMemoryKills(1);
+
+    head.say(say(using(EndCause.END_CAUSE_EXITED, 5)));
+    other.say(say(killed.build()));
+
+    assertThat(ends())
+        .extracting(RunEnd::getCause)
+        .containsExactly(EndCause.END_CAUSE_OUT_OF_MEMORY);
+  }
+
+  @Test
+  void theScriptsNodeIsToldThatAnotherFailed() {
+    start();
+
+    other.say(say(ended(1, EndCause.END_CAUSE_NODE_DIED)));
+
+    assertThat(head.take().getLast().getPut().getStopReason())
+        .isEqualTo(StopReason.STOP_REASON_NODE_FAILURE);
+  }
+
+  @Test
+  void aSuspendedRunThatGoesOnOnAnotherNodeTimesOutAndIsChargedForIt() {
+    start();
+
+    other.say(say(stoodStill(EndCause.END_CAUSE_TIME_LIMIT, 2)));
+    assertThat(head.take().getLast().getPut().getStopReason())
+        .isEqualTo(StopReason.STOP_REASON_TIME_LIMIT);
+    head.say(say(stoodStill(EndCause.END_CAUSE_STOPPED, 60)));
+
+    assertThat(ends().getFirst())
+        .extracting(RunEnd::getCause, end -> end.getSuspendedTime().getSeconds())
+        .containsExactly(EndCause.END_CAUSE_TIME_LIMIT, 2L);
+  }
+
+  private static RunReport stoodStill(EndCause cause, long seconds) {
+    RunReport.Builder report = ended(1, cause).toBuilder();
+    report.getEndBuilder().getSuspendedTimeBuilder().setSeconds(seconds);
     return report.build();
   }
 }

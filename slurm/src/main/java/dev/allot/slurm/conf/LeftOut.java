@@ -13,7 +13,7 @@ final class LeftOut {
   private static final List<Advice> TABLE =
       List.of(
           needless(
-              "(allowgroups|allocnodes)=all|(oversubscribe|hidden|exclusiveuser|exclusivetopo|lln|reqresv|disablerootjobs|trackwckey)=(no|0)|jobrequeue=1|preemptmode=off"
+              "(allowgroups|allocnodes)=all|(oversubscribe|hidden|exclusiveuser|exclusivetopo|lln|reqresv|disablerootjobs|trackwckey)=(no|0)|preemptmode=off"
                   + "|(inactivelimit|waittime|vsizefactor|overtimelimit|gracetime|usepam|priorityweight\\w+)=0|priorityusageresetperiod=none|(max|def)mem\\w+=(0|unlimited)|maxcpusper\\w+=unlimited"
                   + "|schedulertype=.*backfill|selecttype=.*cons_t?res|selecttypeparameters=cr_(core|cpu)_memory|enforcepartlimits=(yes|all|any)|mpidefault=(none|pmi2)|\\w+=",
               "Allot does this unasked"),
@@ -55,10 +55,10 @@ final class LeftOut {
               "plugins are not run; write the site's checks as submission rules"),
           differs(
               "\\w+(prolog|epilog)|(prolog|epilog)(slurmctld)?",
-              "only a node's own prolog and epilog are run, one program each; move the work into the agent's --prolog and --epilog"),
+              "only a node's own prologs and epilogs are run, each named in full; give the agent a --prolog or --epilog for each program"),
           differs(
               "corespeccount|cpuspeclist|memspeclimit",
-              "nothing is set aside for the system; lower the agent's --cpus or --memory by as much"),
+              "this is not set aside for the system; lower the agent's --cpus or --memory by as much"),
           differs(
               "tmpdisk|tmpfs|jobcontainertype|namespacetype",
               "local disk is not booked; mark nodes with a feature, and see the agent's scratch folders"),
@@ -74,8 +74,16 @@ final class LeftOut {
           differs(
               "privatedata",
               "who sees what follows each token's role; check that against the site's rules"),
+          new Advice(
+              Pattern.compile("(?is)jobrequeue=1"),
+              true,
+              "a job is requeued if its node is known to be dead, and not if it is only silent; jobs that may run twice give --requeue"),
+          new Advice(
+              Pattern.compile("(?is)x11parameters=.*|prologflags=.*\\bx11\\b.*"),
+              true,
+              "X11 is not forwarded, and --x11 is refused; tell users to reach their job's node with ssh -X"),
           differs(
-              "jobrequeue|requeueexit\\w*|killonbadexit|waittime|inactivelimit|jobfileappend|mpidefault|mpiparams|propagate\\w+|cpubind|dependencyparameters",
+              "jobrequeue|requeueexit\\w*|killonbadexit|waittime|inactivelimit|jobfileappend|mpidefault|mpiparams|propagateprioprocess|cpubind|dependencyparameters",
               "there is no such default for the cluster; jobs that need it give sbatch's or srun's own option"),
           differs("overtimelimit", "jobs end at their limit; lengthen the agent's --kill-grace"),
           differs(
@@ -102,7 +110,7 @@ final class LeftOut {
               "(autodetect|cores|cpus|links|flags|multiplefiles|grestypes)=.*",
               "the agent finds its CPUs and GPUs, or is told of them"),
           needless(
-              "(proctracktype|taskplugin\\w*|switch\\w+|launch\\w+|plugindir|cachegroups|groupupdate\\w+|fastschedule|\\w*checkpoint\\w+|completewait|prologflags|epilogmsgtime|x11parameters|schedulertimeslice|corespecplugin|gpufreqdef)=.*",
+              "(proctracktype|taskplugin\\w*|switch\\w+|launch\\w+|plugindir|cachegroups|groupupdate\\w+|fastschedule|\\w*checkpoint\\w+|completewait|prologflags|epilogmsgtime|schedulertimeslice|corespecplugin|gpufreqdef)=.*",
               "Allot has no plugins to choose or tune"),
           differs(".*", "Allot does not know this setting; check its spelling"));
 

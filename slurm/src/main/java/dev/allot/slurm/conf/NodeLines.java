@@ -22,11 +22,13 @@ final class NodeLines {
   private final Site site;
   private final Hosts hosts;
   private final Gpus gpus;
+  private final boolean booksCores;
   private final Map<String, String> places = new HashMap<>();
   private final Map<String, List<String>> sets = new HashMap<>();
   private Pairs defaults = new Pairs();
 
-  NodeLines(Site site, Hosts hosts, Gpus gpus) {
+  NodeLines(Site site, Hosts hosts, Gpus gpus, boolean booksCores) {
+    this.booksCores = booksCores;
     this.site = site;
     this.hosts = hosts;
     this.gpus = gpus;
@@ -52,7 +54,14 @@ final class NodeLines {
       throw head.wrong("a node has at most 65,536 CPUs");
     }
     int cpus = statedCpus.orElse((int) sockets * cores * threads);
-    long memory = pairs.take("realmemory").map(given -> given.number(MAX_MEMORY_MIB)).orElse(0);
+    if (booksCores && threads > 1 && cpus > sockets * cores) {
+      cpus = (int) sockets * cores;
+      site.report.differs(
+          head.shown(),
+          "under CR_Core no two jobs share a core, so a CPU is a core of %d threads and these nodes have %d; divide counts of CPUs in scripts and limits by %d"
+              .formatted(threads, cpus, threads));
+    }
+    long memory = memory(pairs);
     List<String> declared = pairs.take("gres").map(gpus::declared).orElse(List.of());
     List<String> features = pairs.take("features").map(this::features).orElse(List.of());
     int weight = pairs.take("weight").map(this::weight).orElse(1);
@@ -97,6 +106,14 @@ final class NodeLines {
       }
     }
     pairs.reportRest(site.report);
+  }
+
+  /** What is left for jobs; 0 if it is not declared. */
+  private static long memory(Pairs pairs) {
+    int real = pairs.take("realmemory").map(given -> given.number(MAX_MEMORY_MIB)).orElse(0);
+    return real == 0
+        ? 0
+        : real - pairs.take("memspeclimit").map(given -> given.number(real - 1)).orElse(0);
   }
 
   /** After all nodes, because a set may be of those with a feature. */

@@ -6,13 +6,12 @@ import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.site.Site;
 import dev.allot.slurm.site.Source;
 import dev.allot.slurm.topology.TopologyConf;
+import dev.allot.slurm.topology.TopologyYaml;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 
@@ -20,20 +19,10 @@ import java.util.stream.Collectors;
 public final class SlurmConf {
   private static final Set<String> HEADS =
       Set.of("nodename", "nodeset", "partitionname", "downnodes", "frontendname");
-  private static final Map<String, String> AGENT_OPTIONS =
-      new TreeMap<>(
-          Map.of(
-              "prolog",
-              "--prolog",
-              "epilog",
-              "--epilog",
-              "healthcheckprogram",
-              "--health-check",
-              "rebootprogram",
-              "--reboot-program"));
 
   private final Site site;
   private final Pairs cluster = new Pairs();
+  private final List<Pair> hooks = new ArrayList<>();
   private final List<List<Pair>> lines = new ArrayList<>();
 
   private SlurmConf(Site site) {
@@ -43,7 +32,11 @@ public final class SlurmConf {
   /** A site to try out, from one slurm.conf and the files beside it. */
   public static Site read(Source file) {
     Site site = new Site();
-    read(List.of(file), file.beside("topology.conf"), file.beside("gres.conf"), site);
+    read(
+        List.of(file),
+        file.beside("topology.yaml").or(() -> file.beside("topology.conf")),
+        file.beside("gres.conf"),
+        site);
     // There are no accounts to give jobs a QOS that their partition takes.
     site.partitions.stream()
         .filter(one -> one.getAllowedQosCount() > 0 && !one.getAllowedQosList().contains("normal"))
@@ -68,7 +61,7 @@ public final class SlurmConf {
     SlurmConf conf = new SlurmConf(site);
     conf.gather(files);
     Hosts hosts = new Hosts();
-    NodeLines nodes = new NodeLines(site, hosts, conf.gpus(gres, hosts));
+    NodeLines nodes = new NodeLines(site, hosts, conf.gpus(gres, hosts), conf.booksCores());
     conf.each("nodename", nodes::add);
     conf.each("nodeset", nodes::addSet);
     conf.each("partitionname", new PartitionLines(site, conf.cluster, nodes)::add);
@@ -77,7 +70,7 @@ public final class SlurmConf {
     }
     QueueSettings.read(conf.cluster, site);
     conf.topology(topology);
-    conf.agentOptions();
+    AgentOptions.read(conf.cluster, conf.hooks, site);
     Optional<Preemption> byQos = conf.preemption();
     conf.cluster.reportRest(site.report);
     return byQos;
@@ -108,7 +101,9 @@ public final class SlurmConf {
     }
     for (Pair pair : line.subList(0, head)) {
       // These may be given many times.
-      if (pair.key().matches("slurmctldhost|(prolog|epilog)slurmctld")) {
+      if (pair.key().matches("prolog|epilog")) {
+        hooks.add(pair);
+      } else if (pair.key().matches("slurmctldhost|(prolog|epilog)slurmctld")) {
         LeftOut.report(pair.key(), pair, site.report);
       } else if (pair.key()
           .matches(
@@ -146,11 +141,16 @@ public final class SlurmConf {
 
   private void topology(Optional<Source> file) {
     Optional<Pair> plugin = cluster.take("topologyplugin");
+    if (file.filter(one -> one.name().endsWith(".yaml") || TopologyYaml.isIn(one.text()))
+        .isPresent()) {
+      yamlTopology(file.get());
+      return;
+    }
     if (plugin.isPresent() && (file.isEmpty() || !plugin.get().is(".*(tree|block)"))) {
       if (file.isPresent() || !plugin.get().is(".*(none|default|flat)")) {
         site.report.differs(
             plugin.get().shown(),
-            "a topology is read from topology.conf, for the tree and block plugins, so none is set; give that file, or apply a Topology");
+            "a topology is read from topology.yaml, or topology.conf for the tree and block plugins, so none is set; give that file, or apply a Topology");
       }
       return;
     }
@@ -186,27 +186,28 @@ public final class SlurmConf {
     }
   }
 
-  private void agentOptions() {
-    AGENT_OPTIONS.forEach(
-        (key, option) ->
-            cluster
-                .peek(key)
-                .filter(program -> program.is("[\\w./+-]+"))
-                .ifPresent(
-                    program -> {
-                      cluster.take(key);
-                      site.agentOptions.add(option + " " + program.value());
-                    }));
-    if (cluster.peek("healthcheckprogram").isPresent()) {
-      cluster
-          .take("healthcheckinterval")
-          .map(Pair::number)
-          .filter(seconds -> seconds > 0)
-          .ifPresent(seconds -> site.agentOptions.add("--health-interval " + seconds));
+  /** Slurm reads nothing else about its topology once it has this file. */
+  private void yamlTopology(Source file) {
+    try {
+      TopologyYaml.Read read = TopologyYaml.read(file.text(), file.name());
+      site.topology.mergeFrom(read.topology());
+      if (!read.others().isEmpty()) {
+        site.report.differs(
+            file.name(),
+            "a cluster has one topology, so these are left out: "
+                + String.join(", ", read.others())
+                + "; give cluster_default: true to the one that is wanted");
+      }
+    } catch (SyntaxException e) {
+      site.report.differs(
+          String.valueOf(e.getMessage()), "until it is mended, the topology is left out");
     }
-    cluster
-        .take("killwait")
-        .ifPresent(seconds -> site.agentOptions.add("--kill-grace " + seconds.number()));
+  }
+
+  private boolean booksCores() {
+    return cluster.peek("selecttypeparameters").stream()
+        .flatMap(parameters -> parameters.items().stream())
+        .anyMatch(item -> item.matches("(?i)cr_core(_memory)?"));
   }
 
   private Optional<Preemption> preemption() {

@@ -5,6 +5,7 @@ import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.sacctmgr.AccountImport;
 import dev.allot.slurm.site.Site;
 import dev.allot.slurm.site.Source;
+import dev.allot.slurm.topology.TopologyYaml;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +22,7 @@ public final class SlurmImport {
     SCRIPT("(sudo\\h++)?(\\S*sacctmgr\\h|(add|create|modify|update|remove|delete)\\h++\\w)"),
     SHARES("(?=[\\w|\\h]*+$)[\\w|\\h]*\\brawusage\\b"),
     JOBS("(?=[\\w|\\h]*+$)[\\w|\\h]*\\bjobid(raw)?\\b"),
+    TOPOLOGY_YAML(TopologyYaml.SIGN),
     TOPOLOGY("(switchname|blockname|blocksizes)\\h*+="),
     GRES("([^#\"\\r\\n]*?\\h)?(name|autodetect)\\h*+=");
 
@@ -66,8 +68,7 @@ public final class SlurmImport {
     }
     site.qos.putAll(accounts.qos());
     Optional<Preemption> preemption =
-        SlurmConf.read(
-            all(Form.CONF), one(Form.TOPOLOGY, "topology.conf"), one(Form.GRES, "gres.conf"), site);
+        SlurmConf.read(all(Form.CONF), topology(), one(Form.GRES, "gres.conf"), site);
     accounts.finish(
         all(Form.CONF).isEmpty() ? Optional.of(Preemption.PREEMPTION_UNSPECIFIED) : preemption);
     if (all(Form.CONF).isEmpty()) {
@@ -88,6 +89,11 @@ public final class SlurmImport {
           "no file defines them, so those that the cluster lacks are made without limits; import their \"add qos\" commands too");
     }
     return site;
+  }
+
+  /** As in Slurm, topology.conf counts only where there is no topology.yaml. */
+  private Optional<Source> topology() {
+    return one(Form.TOPOLOGY_YAML, "topology.yaml").or(() -> one(Form.TOPOLOGY, "topology.conf"));
   }
 
   private List<Source> all(Form form) {

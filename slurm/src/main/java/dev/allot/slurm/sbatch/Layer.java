@@ -6,6 +6,7 @@ import dev.allot.api.v1.ResourceRequest;
 import dev.allot.api.v1.SubmitJobRequest;
 import dev.allot.slurm.RefusalException;
 import dev.allot.slurm.SyntaxException;
+import dev.allot.slurm.launch.ResourceLimit;
 import dev.allot.slurm.options.Clusters;
 import dev.allot.slurm.options.Given;
 import dev.allot.slurm.options.Option;
@@ -200,6 +201,7 @@ final class Layer {
       case "chdir" -> fields.setWorkDir(nonEmpty(value));
       case "export" -> Export.parse(nonEmpty(value));
       case "requeue", "no-requeue" -> fields.setRequeue(option.name().equals("requeue"));
+      case "propagate" -> ResourceLimit.parse(value);
       case "hold" -> fields.setHold(true);
       default -> {
         IdleValues.check(option);

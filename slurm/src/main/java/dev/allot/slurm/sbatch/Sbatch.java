@@ -3,6 +3,9 @@ package dev.allot.slurm.sbatch;
 import dev.allot.api.v1.SubmitJobRequest;
 import dev.allot.slurm.RefusalException;
 import dev.allot.slurm.SyntaxException;
+import dev.allot.slurm.launch.RawText;
+import dev.allot.slurm.launch.ResourceLimit;
+import dev.allot.slurm.launch.ScriptCall;
 import dev.allot.slurm.options.Arguments;
 import dev.allot.slurm.options.Given;
 import dev.allot.slurm.options.Word;
@@ -48,7 +51,10 @@ public final class Sbatch {
 
   /** The script that --wrap stands for, if it is given. */
   public Optional<String> wrappedScript() {
-    return arguments.last("wrap").map(command -> "#!/bin/sh\n" + command + "\n");
+    return arguments
+        .last("wrap")
+        .map(command -> RawText.isText(command) ? command : "eval " + RawText.shellWord(command))
+        .map(command -> "#!/bin/sh\n" + command + "\n");
   }
 
   /** The script's file, unless it is wrapped or comes from standard input. */
@@ -80,17 +86,24 @@ public final class Sbatch {
             file ->
                 request.setCommand(
                     file.startsWith(".") ? file : Merge.resolve(base.getSubmitDir(), file)));
-    arguments.operands().stream().skip(1).forEach(word -> request.addArgs(word.text()));
+    ScriptCall.putArguments(
+        request, arguments.operands().stream().skip(1).map(Word::text).toList());
+    request
+        .clearSoftLimits()
+        .putAllSoftLimits(
+            ResourceLimit.carried(
+                base.getSoftLimitsMap(), merge.get("propagate").map(Given::value), environment));
     Optional<String> list = merge.get("export").map(Given::value);
     Export export = Export.parse(list.orElse("ALL"));
-    request
-        .putAllEnvironment(export.select(environment))
-        .setLoginEnvironment(
-            merge.get("get-user-env").isPresent()
-                || (!export.all() && !list.orElse("").equalsIgnoreCase("NIL")));
-    list.ifPresent(value -> request.putEnvironment(Export.VARIABLE, value));
+    Map<String, String> exported = export.select(environment);
+    list.ifPresent(value -> exported.put(Export.VARIABLE, value));
+    ScriptCall.putVariables(request, exported);
+    request.setLoginEnvironment(
+        merge.get("get-user-env").isPresent()
+            || (!export.all() && !list.orElse("").equalsIgnoreCase("NIL")));
+
     export.names().stream()
-        .filter(name -> !request.containsEnvironment(name))
+        .filter(name -> !exported.containsKey(name) && !request.containsEnvironment(name))
         .findFirst()
         .ifPresent(
             name ->

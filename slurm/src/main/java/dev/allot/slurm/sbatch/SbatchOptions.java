@@ -83,6 +83,9 @@ public final class SbatchOptions {
                   works("get-user-env[=X]", "Start from your login environment")
                       .from("SBATCH_GET_USER_ENV"),
                   works("export=LIST", "ALL, NONE, or NAME[=VALUE],...").from("SBATCH_EXPORT"),
+                  works(
+                      "propagate[=LIMITS]",
+                      "Which of your ulimits go along: ALL, NONE or NOFILE,STACK,..."),
                   works("requeue", "Run again if a node is lost").from("SBATCH_REQUEUE"),
                   works("no-requeue", "Never run again").from("SBATCH_NO_REQUEUE"),
                   works(
@@ -152,7 +155,6 @@ public final class SbatchOptions {
                   ignored("priority=N", "the site's policy sets priority, and --nice lowers it"),
                   ignored("k,no-kill[=off]", "a job that loses a node is ended or requeued")
                       .from("SBATCH_NO_KILL"),
-                  ignored("propagate[=LIMITS]", "a job has its node's resource limits"),
                   ignored("cpu-freq=SPEED", NO_CLOCKS),
                   ignored("gpu-freq=SPEED", NO_CLOCKS),
                   ignored("power=FLAGS", NO_CLOCKS),

@@ -33,7 +33,6 @@ public record SiteNode(
     return "--cpus "
         + cpus
         + (memoryMib == 0 ? "" : " --memory " + memoryMib)
-        + " --gpus "
-        + (runs.isEmpty() ? "0" : String.join(",", runs));
+        + (runs.isEmpty() ? "" : " --gpus " + String.join(",", runs));
   }
 }

@@ -60,6 +60,7 @@ public final class SrunOptions {
               List.of(
                   ignored("m,distribution=ORDER", "only srun orders tasks, so give it there"),
                   ignored("wait-all-nodes=0|1", "jobs start only on nodes that are ready"),
+                  ignored("propagate[=LIMITS]", "only srun starts tasks, so give it there"),
                   ignored("bell", "there is no bell"),
                   ignored("no-bell", "there is no bell")))
           .plus(Option.unsupported("no-shell K,kill-command[=X]"));
@@ -78,6 +79,9 @@ public final class SrunOptions {
                   works("i,input=WHAT", "all, none, a task's number or a file's pattern"),
                   works("open-mode=MODE", "append or truncate"),
                   works("export=LIST", "ALL, NONE, or NAME[=VALUE],..."),
+                  works(
+                      "propagate[=LIMITS]",
+                      "Which of your ulimits go along: ALL, NONE or NOFILE,STACK,..."),
                   works("K,kill-on-bad-exit[=0|1]", "End the step when a task fails"),
                   works("mpi=TYPE", "pmi2 (PMI-1 and PMI-2, the default), none or list"),
                   works("pty", "Give task 0 a terminal"),

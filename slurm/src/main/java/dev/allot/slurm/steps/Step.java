@@ -34,7 +34,7 @@ public record Step(Job job, int number, StepShape shape, Layout layout, StepOpti
   /**
    * What all tasks on a node get.
    *
-   * @param devices the node's own word on the job's GPUs there
+   * @param devices the node's own word on the job's GPUs and folders there
    */
   public SortedMap<String, String> nodeVariables(
       int partIndex, Map<String, String> caller, Map<String, String> devices, int umask) {
@@ -72,7 +72,13 @@ public record Step(Job job, int number, StepShape shape, Layout layout, StepOpti
       put(variables, commas(share.getGpuIndicesList()), DEVICES, "SLURM_STEP_GPUS");
       put(variables, share.getGpuIndicesCount(), "SLURM_GPUS_ON_NODE");
     }
+    String ownFolder = variables.get("TMPDIR");
     variables.putAll(devices);
+    // A script that has chosen another folder than its job's has chosen for its tasks too.
+    String jobsFolder = caller.get("SLURM_TMPDIR");
+    if (ownFolder != null && jobsFolder != null && !ownFolder.equals(jobsFolder)) {
+      variables.put("TMPDIR", ownFolder);
+    }
     if (options.pmi()) {
       put(variables, name(), "PMI_JOBID");
       put(variables, layout.taskCount(), "PMI_SIZE");

@@ -3,6 +3,8 @@ package dev.allot.slurm.steps;
 import dev.allot.slurm.RefusalException;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.launch.FilePattern;
+import dev.allot.slurm.launch.RawText;
+import dev.allot.slurm.launch.ResourceLimit;
 import dev.allot.slurm.options.Arguments;
 import dev.allot.slurm.options.Word;
 import dev.allot.slurm.sbatch.Export;
@@ -10,6 +12,7 @@ import dev.allot.slurm.values.Counts;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.Stream;
 
@@ -20,6 +23,7 @@ import java.util.stream.Stream;
  * @param output a file's pattern, or empty for srun's own
  * @param errors likewise
  * @param gpusPerTask 0 if not given
+ * @param propagate the list of resource limits, if one is given
  */
 public record StepOptions(
     String name,
@@ -34,7 +38,8 @@ public record StepOptions(
     boolean pmi,
     boolean terminal,
     int gpusPerTask,
-    Export export) {
+    Export export,
+    Optional<String> propagate) {
 
   public static StepOptions of(Arguments arguments, Map<String, String> environment) {
     if (arguments.operands().isEmpty()) {
@@ -54,7 +59,8 @@ public record StepOptions(
     // A shell is no rank, and an mpirun typed into it would be misled by a rank's variables.
     String mpi = terminal ? "none" : "pmi2";
     return new StepOptions(
-        arguments.last("job-name").orElse(program.substring(program.lastIndexOf('/') + 1)),
+        RawText.shown(
+            arguments.last("job-name").orElse(program.substring(program.lastIndexOf('/') + 1))),
         arguments.operands().stream().map(Word::text).toList(),
         arguments.last("input").orElse("all"),
         output,
@@ -74,7 +80,14 @@ public record StepOptions(
                 "gpus-per-task")
             .orElse(0),
         Export.parse(
-            arguments.last("export").orElse(environment.getOrDefault("SLURM_EXPORT_ENV", "ALL"))));
+            arguments.last("export").orElse(environment.getOrDefault("SLURM_EXPORT_ENV", "ALL"))),
+        StepShape.value(
+            arguments,
+            list -> {
+              ResourceLimit.parse(list);
+              return list;
+            },
+            "propagate"));
   }
 
   /** The rank that alone gets srun's input, if one is named. */

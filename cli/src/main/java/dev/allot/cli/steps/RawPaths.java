@@ -1,0 +1,37 @@
+package dev.allot.cli.steps;
+
+import dev.allot.cli.submit.OwnProcess;
+import dev.allot.slurm.launch.RawText;
+import java.io.ByteArrayOutputStream;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.HexFormat;
+
+/** Between paths and {@link RawText}. A path gives and takes its bytes only as a URI. */
+public final class RawPaths {
+  private RawPaths() {}
+
+  public static Path resolve(Path directory, String name) {
+    if (RawText.isText(name)) {
+      return directory.resolve(name);
+    }
+    String whole = name.startsWith("/") ? name : text(directory) + "/" + name;
+    String escaped = HexFormat.of().withPrefix("%").formatHex(RawText.encode(whole));
+    return Path.of(URI.create("file://" + escaped.replaceAll("(%2f)+", "/")));
+  }
+
+  /** Of an absolute path. */
+  static String text(Path path) {
+    if (!OwnProcess.isReplaced(path.toString())) {
+      return path.toString();
+    }
+    String escaped = path.toUri().getRawPath().replaceFirst("/$", "");
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    for (int at = 0; at < escaped.length(); ) {
+      boolean hex = escaped.charAt(at) == '%';
+      bytes.write(hex ? HexFormat.fromHexDigits(escaped, at + 1, at + 3) : escaped.charAt(at));
+      at += hex ? 3 : 1;
+    }
+    return RawText.decode(bytes.toByteArray());
+  }
+}
