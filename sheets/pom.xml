@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>allot-sheets</artifactId>
-  <description>Spreadsheets' CSV, read and written</description>
+  <description>Spreadsheets read as workbooks or text, and written as CSV</description>
 
   <dependencies>
     <dependency>
@@ -19,6 +19,19 @@
     <dependency>
       <groupId>de.siegmar</groupId>
       <artifactId>fastcsv</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.dhatim</groupId>
+      <artifactId>fastexcel-reader</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.ibm.icu</groupId>
+      <artifactId>icu4j</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.dhatim</groupId>
+      <artifactId>fastexcel</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

@@ -181,7 +181,10 @@ class AwardCommandsTest {
 
   @Test
   void anAppliedAwardKeepsItsAccount() {
-    cluster.answer("{'account': 'a'}").answer("{}").answer("{'account': 'b'}");
+    cluster
+        .answer("{'account': 'a', 'startDate': '2027-04-01', 'coreYears': 5}")
+        .answer("{}")
+        .answer("{'account': 'b'}");
     String award = "{kind: Award, name: one, account: a, startDate: 2027-04-01, coreYears: 5}";
     assertThat(run("allot apply -f -", award).out()).isEqualTo("Set Award one\n");
     assertThat(cluster.lines().getLast()).contains("coreYears").doesNotContain("account");
@@ -191,7 +194,7 @@ class AwardCommandsTest {
   @Test
   void appliedAccountsAreOneBatchWithParentsFirst() {
     cluster
-        .answer("{'accounts': [{'name': 'c'}], 'nextPageToken': 'more'}")
+        .answer("{'accounts': [{'name': 'c', 'parent': 'root'}], 'nextPageToken': 'more'}")
         .answer("{}")
         .answer("{'members': [{'account': 'c', 'user': 'old'}]}")
         .answer("{}");
@@ -203,8 +206,53 @@ class AwardCommandsTest {
         - {kind: Account, name: b}
         - {kind: Account, name: c, members: []}
         """);
-    assertThat(result.out()).isEqualTo("Created Account b\nSet Account c\nCreated Account a\n");
+    assertThat(result.out())
+        .isEqualTo(
+            "Created Account b\nSet Account c\n  members[old]: present -> absent\nCreated Account a\n");
     assertThat(cluster.requests.getLast().body())
         .containsSubsequence("deleteMember", "old", "alice", "bob");
+  }
+
+  @Test
+  void aDryRunShowsWhatAnAwardWasAndWouldBe() {
+    cluster.answer("{'changedAwards': ['a-2027'], 'changes': ['coreYears: 1 -> 2']}");
+
+    assertThat(
+            run("allot award import - --year 2027 --dry-run --replace", "account,core-years\na,2\n")
+                .out())
+        .contains("a-2027: coreYears: 1 -> 2");
+    assertThat(cluster.requests.getFirst().body()).contains("\"replace\":true");
+  }
+
+  @Test
+  void anOptionChangesOnlyThePartsThatItNames() {
+    cluster
+        .answer(
+            "{'storage': {'project': {'bytes': 1, 'files': 7}, 'home': {'bytes': 2}, 'old': {'bytes': 3}}}")
+        .answer("{}");
+    cluster.run("allot award set a-2027 --storage project=5,old=");
+    assertThat(cluster.requests.getLast().body())
+        .contains("\"bytes\":\"5\",\"files\":\"7\"", "home")
+        .doesNotContain("old");
+
+    cluster.answer("{'terms': {'perUser': {'cpus': 4, 'nodes': 2}}}").answer("{}");
+    cluster.run("allot account set a --per-user runningJobs=9,nodes=");
+    assertThat(cluster.requests.getLast().body())
+        .contains("\"cpus\":\"4\"", "\"runningJobs\":\"9\"")
+        .doesNotContain("nodes");
+  }
+
+  @Test
+  void whatIsNotKnownIsNeverShownAsZero() {
+    cluster.answer("{}");
+    assertThat(cluster.run("allot usage --job 7").err()).contains("has no charges");
+
+    cluster.answer("{'rows': [{'user': 'ada', 'gpuSeconds': 60, 'unpricedGpuSeconds': 60}]}");
+    assertThat(cluster.run("allot usage --csv").out()).endsWith(",unknown\n");
+
+    cluster.answer("{'awards': [{'award': {'name': 'a-2027'}, 'unpricedGpuTypes': ['l40s']}]}");
+    Result status = cluster.run("allot award status");
+    assertThat(status.err()).contains("a-2027", "l40s", "--rgus");
+    assertThat(status.status()).isEqualTo(1);
   }
 }

@@ -47,7 +47,7 @@ class ImportTest {
       NodeSet=fast Feature=ib
       PartitionName=DEFAULT MaxTime=1-0
       PartitionName=main Nodes=fast Default=YES DefaultTime=30 AllowAccounts=Physics PriorityTier=5
-      PartitionName=gpu Nodes=g1 State=DOWN GraceTime=60 AllowGroups=lab AllowQos=high \\
+      PartitionName=gpu Nodes=g1 State=DOWN GraceTime=60 AllocNodes=lab AllowQos=high \\
         TRESBillingWeights="CPU=1.0,Mem=0.25G,GRES/gpu=2"
       """;
   private static final String DUMP =
@@ -142,7 +142,7 @@ class ImportTest {
     assertThat(result.err())
         .contains(
             "ClusterName=Lab: the cluster is called allot",
-            "f0:17: AllowGroups=lab",
+            "f0:17: AllocNodes=lab",
             "f0:13: Gres=mps:100",
             "f0:8: AccountingStoragePass",
             "r1n[0-1],r2n[0-1]: --cpus 8 --memory 8000\n",
@@ -251,13 +251,7 @@ class ImportTest {
 
   @Test
   void applyPassesOverNodesThatHaveNotJoinedAndRemovesLast() {
-    cluster
-        .refuse(404, "None.")
-        .refuse(404, "None.")
-        .answer("{}")
-        .answer("{}")
-        .answer("{}")
-        .answer("{}");
+    cluster.answer("{}").answer("{}").answer("{}").answer("{}").answer("{}");
     Result result =
         cluster.run(
             "allot apply -f -",
@@ -269,7 +263,7 @@ class ImportTest {
         """
                 .getBytes(StandardCharsets.UTF_8));
 
-    assertThat(result.out()).isEqualTo("Kept Qos high\nSet Policy\nDeleted Partition batch\n");
+    assertThat(result.out()).isEqualTo("Kept Qos high\nKept Policy\nDeleted Partition batch\n");
     assertThat(result.err()).contains("have not joined", "n[1-2]").hasLineCount(1);
     assertThat(result.status()).isZero();
   }
@@ -282,11 +276,17 @@ class ImportTest {
           .isNotEmpty()
           .allSatisfy(
               site -> {
+                String conf =
+                    Files.readString(site.resolve("slurm.conf"), StandardCharsets.ISO_8859_1);
                 Result result = cluster.run("allot import slurm " + site.resolve("slurm.conf"));
+                if (conf.contains("AllowGroups=biobank")) {
+                  assertThat(result.err()).contains("nothing is imported", "AllowGroups=biobank");
+                  result = imported(conf.replace("AllowGroups", "AllowAccounts"));
+                }
                 assertThat(documents(result))
                     .anyMatch(
                         one ->
-                            one.kind() == Kind.PARTITION && one.ensure() == Document.Ensure.EXACT);
+                            one.kind() == Kind.PARTITION && one.ensure() == Document.Ensure.STATED);
                 assertThat(result.err())
                     .contains("--cpus")
                     .doesNotContain("does not know", "until it is mended");
@@ -348,5 +348,49 @@ class ImportTest {
         assertThatCode(() -> documents(result)).as("seed %d", seed).doesNotThrowAnyException();
       }
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '!',
+      quoteCharacter = '`',
+      textBlock =
+"""
+NodeName=n;PartitionName=p Nodes=n AllowGroups=lab                       ! f0:2: AllowGroups=lab
+NodeName=n;PartitionName=DEFAULT AllowGroups=lab;PartitionName=p Nodes=n ! f0:2: AllowGroups=lab
+NodeName=n;PartitionName=p Nodes=n ReqResv=YES                           ! f0:2: ReqResv=YES
+NodeName=n;PartitionName=p Nodes=n MaxNodes=0                            ! f0:2: MaxNodes=0
+NodeName=n;PartitionName=p Nodes=n AllowAccounts=a/b                     ! f0:2: AllowAccounts
+Account - 'a':GrpSubmitJobs=0                                            ! f0:1: GrpSubmitJobs=0 bars jobs
+User - 'u':MaxJobs=0                                                     ! f0:1: MaxJobs=0 bars jobs
+Account - 'a':GrpTRES=cpu=4,gres/gpu=0                                   ! gres/gpu=0 bars jobs
+Account - 'a':GrpTRESMins=cpu=0                                          ! cpu=0 bars jobs
+Account - 'a':MaxWallDurationPerJob=00:00:00                             ! bars jobs
+User - 'u':Partition='debug'                                             ! only for some partitions
+QOS - 'q':MaxSubmitJobsPerUser=0                                         ! in the QOS q
+add qos q Flags=RequiresReservation                                      ! in the QOS q
+add account a;modify account a set MaxJobs=0                             ! f0:2: MaxJobs=0 bars jobs
+add account a;modify user $WHO set MaxJobs=0                             ! f0:2: the line takes something away
+add account a;add user u Account=a Partition=debug                       ! f0:2: Partition confines
+""")
+  void whatWouldLetInThoseWhoAreShutOutStopsTheImport(String lines, String cause)
+      throws IOException {
+    Result result = imported(lines.replace(';', '\n'));
+
+    assertThat(result.err()).contains("nothing is imported", cause).hasLineCount(1);
+    assertThat(result.out()).isEmpty();
+    assertThat(result.status()).isEqualTo(2);
+  }
+
+  @Test
+  void aScriptsLinesForAnotherClusterAreLeftOut() throws IOException {
+    String script =
+        "add account a Cluster=Lab\nmodify account a where cluster=other set MaxJobs=1\nadd cluster other MaxJobs=2";
+
+    Result result = imported("ClusterName=lab", script);
+
+    assertThat(result.out()).contains("name: a").doesNotContain("runningJobs", "members");
+    assertThat(result.err()).contains("f1:2: the line is for another cluster");
+    assertThat(imported(script).err()).contains("lines for different clusters");
   }
 }

@@ -137,7 +137,7 @@ final class Keeper {
   private void apply(GenericKubernetesResource resource) {
     ByteArrayOutputStream warnings = new ByteArrayOutputStream();
     Shell shell = shell(warnings);
-    Plan plan = new Plan(YamlReader.read(resources.text(resource), "spec", shell.now()));
+    Plan plan = Plan.replacing(YamlReader.read(resources.text(resource), "spec", shell.now()));
     Document document = plan.documents().getFirst();
     Claim claim =
         Claim.newBuilder()

@@ -9,8 +9,11 @@ import dev.allot.engine.accounts.Decay;
 import dev.allot.engine.accounts.Ranking;
 import dev.allot.engine.accounts.Target;
 import dev.allot.engine.accounts.Tariff;
+import dev.allot.engine.jobs.JobSpec;
 import dev.allot.engine.policy.Billing;
+import dev.allot.engine.resources.Request;
 import dev.allot.engine.resources.Resources;
+import dev.allot.engine.shares.Price;
 import dev.allot.engine.shares.ShareRow;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -22,6 +25,7 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The worked examples of the Alliance's and Slurm's manuals. */
 class ChargingTest {
@@ -40,9 +44,9 @@ class ChargingTest {
     Resources held =
         Resources.of(cores, gib * 1024L)
             .plus(Resources.GPU, gpus)
-            .plus(Resources.gpu("P100"), gpus);
+            .plus(Resources.gpu("P100-12GB"), gpus);
 
-    assertThat(new Tariff(4096, 3, 4096, Tariff.DEFAULT.rgus(), 4).equivalents(Ranking.GPU, held))
+    assertThat(new Tariff(4096, 3, 4096, Tariff.DEFAULT.rgus(), 0).equivalents(Ranking.GPU, held))
         .isCloseTo(expected, within(0.005));
   }
 
@@ -106,5 +110,64 @@ class ChargingTest {
     assertThat(Instant.ofEpochMilli(targets.getFirst().fromMillis()))
         .isEqualTo("2027-04-01T04:00:00Z");
     assertThat(targets).map(target -> Math.round(target.rate().cpu())).containsExactly(100L, 200L);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "nvidia_h100_80gb_hbm3_3g.40gb, 6.1",
+    "nvidia_h100_80gb_hbm3_1g.10gb, 1.74",
+    "nvidia_h100_80gb_hbm3, 12.2",
+    "NVIDIA_A100-SXM4-80GB, 4.8",
+    "a100-pcie-40gb, 4",
+    "nvidia_a100_80gb_pcie, 4.8",
+    "tesla_v100-sxm2-32gb, 2.6"
+  })
+  void aGpuIsKnownByTheNamesThatDriversGiveIt(String type, double rgus) {
+    assertThat(Tariff.DEFAULT.rgusOf(type)).hasValue(rgus);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "",
+        "a100",
+        "v100-16gb",
+        "l40s",
+        "h100_nvl",
+        "nvidia_h100_pcie",
+        "h100-94gb",
+        "a100_3g.40gb"
+      })
+  void aGpuThatCouldBeSeveralThingsHasNoValueUntilTheSiteGivesOne(String type) {
+    Resources held = Resources.of(1, 1).plus(Resources.GPU, 2);
+    held = type.isEmpty() ? held : held.plus(Resources.gpu(type), 2);
+
+    assertThat(Tariff.DEFAULT.unpriced(held)).containsExactly(type);
+    assertThat(new Tariff(4096, 3, 4096, Map.of(), 5).equivalents(Ranking.GPU, held)).isEqualTo(10);
+  }
+
+  private static Price price(Ask ask, Resources held) {
+    Scenario cluster = new Scenario(List.of(Scenario.node("n1", 4, "x9")));
+    JobSpec spec = cluster.job(cluster.submit(ask)).spec();
+    return Price.of(
+        cluster.snapshot().policy(), Tariff.DEFAULT, spec, spec.partitions().getFirst(), held);
+  }
+
+  @Test
+  void memoryIsChargedOnlyIfItWasAskedForOrTheNodeIsTakenWhole() {
+    Resources held = Resources.of(1, 16 * 1024);
+
+    assertThat(price(Ask.job(), held).equivalents()).isEqualTo(1);
+    assertThat(price(Ask.job().exclusive(), held).equivalents()).isEqualTo(4);
+    assertThat(price(Ask.job().memory(Request.Memory.Per.NODE, 1), held).equivalents())
+        .isEqualTo(4);
+  }
+
+  @Test
+  void aGpuWithNoValueWeighsInTheRanksAndIsNotChargedYet() {
+    Resources held = Resources.of(3, 0).plus(Resources.GPU, 1).plus(Resources.gpu("x9"), 1);
+
+    assertThat(price(Ask.job().gpus(Request.Gpus.Scope.NODE, 1, "x9"), held))
+        .isEqualTo(new Price(Ranking.GPU, 1, 4, true, 1));
   }
 }

@@ -120,7 +120,7 @@ class FairShareTest {
     assertThat(cluster.history)
         .flatMap(Decisions::charges)
         .isNotEmpty()
-        .allMatch(charge -> charge.price().equals(new Price(Ranking.CPU, 50, 0)));
+        .allMatch(charge -> charge.price().equals(new Price(Ranking.CPU, 50, 50, false, 0)));
   }
 
   @Test

@@ -17,7 +17,6 @@ final class AwardRow {
   private final Award.Builder award = imported.getAwardBuilder();
   private final Numbers numbers;
   private final Dates dates;
-  private boolean givesSomething;
 
   AwardRow(Numbers numbers, Dates dates) {
     this.numbers = numbers;
@@ -25,7 +24,7 @@ final class AwardRow {
   }
 
   void set(Heading heading, String cell) {
-    givesSomething |= heading.column().isAwarded();
+
     String unit = heading.unit();
     switch (heading.column()) {
       case ACCOUNT -> award.setAccount(name(cell));
@@ -56,7 +55,11 @@ final class AwardRow {
       case FILES -> store(heading, quota(heading).setFiles(numbers.whole(cell)));
       case COORDINATORS -> imported.addAllCoordinators(users(cell));
       case MEMBERS -> imported.addAllMembers(users(cell));
-      case NOTE -> award.setNote(Csv.unguarded(cell));
+      case NOTE ->
+          award.setNote(Csv.unguarded(cell).replaceAll("\\h*[\\p{Cc}\\v][\\p{Cc}\\v\\h]*", " "));
+    }
+    if (heading.column().isAwarded() && numbers.isZero(cell)) {
+      imported.addZeroed(path(heading));
     }
   }
 
@@ -65,11 +68,7 @@ final class AwardRow {
       throw new SheetException(
           "it has no account; add one or, if this is a row of totals, begin it with 'Total'");
     }
-    if (!givesSomething) {
-      throw new SheetException(
-          SheetException.quote(award.getAccount())
-              + " is given nothing; fill in an amount or remove the row");
-    }
+
     if (!award.getEndDate().isEmpty() && award.getEndDate().compareTo(award.getStartDate()) < 0) {
       throw new SheetException(
           "it ends on "
@@ -89,6 +88,19 @@ final class AwardRow {
       award.clearPriorUsage();
     }
     return imported.setSource(source).build();
+  }
+
+  private static String path(Heading heading) {
+    return switch (heading.column()) {
+      case STORAGE -> "storage." + heading.fileSystem() + ".bytes";
+      case FILES -> "storage." + heading.fileSystem() + ".files";
+      case VCPUS -> "cloud.vcpus";
+      case CLOUD_GPUS -> "cloud.gpus";
+      case INSTANCES -> "cloud.instances";
+      case CLOUD_MEMORY -> "cloud.memory_mib";
+      case CLOUD_VOLUMES -> "cloud.volume_bytes";
+      default -> heading.column().name().toLowerCase(Locale.ROOT);
+    };
   }
 
   private StorageQuota.Builder quota(Heading heading) {

@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
- * The awards of a spreadsheet's CSV.
+ * The awards of a spreadsheet.
  *
  * @param awards in the sheet's order; a date that it does not give is empty
  * @param warnings about columns and rows that were left out
@@ -22,12 +22,27 @@ public record AwardSheet(List<ImportedAward> awards, List<String> warnings) {
   private static final Pattern NOTHING = Pattern.compile("(?i)|[-\u2013\u2014]|n/a");
 
   /**
-   * Reads every row or none.
+   * Reads every row or none, of a workbook or of text in any common encoding.
    *
+   * @param sheetName of a workbook; empty for the only one with awards
    * @throws SheetException with the faults of all lines
    */
+  public static AwardSheet read(byte[] file, String sheetName) {
+    if (Workbook.isOne(file)) {
+      return of(Workbook.read(file, sheetName));
+    }
+    if (!sheetName.isEmpty()) {
+      throw new SheetException("this is no workbook, so it has no sheets; leave out --sheet");
+    }
+    return read(DelimitedText.decode(file));
+  }
+
+  /** The same for CSV that is text already. */
   public static AwardSheet read(String text) {
-    Grid grid = Grid.of(text);
+    return of(DelimitedText.read(text));
+  }
+
+  private static AwardSheet of(Grid grid) {
     List<String> warnings = new ArrayList<>();
     List<Heading> headings = headings(grid, warnings);
     List<Grid.Row> rows = new ArrayList<>();
@@ -43,7 +58,7 @@ public record AwardSheet(List<ImportedAward> awards, List<String> warnings) {
       } else if (!row.cells().equals(grid.header().cells())) {
         rows.add(row);
         for (Heading heading : headings) {
-          if (heading.column().isNumber()) {
+          if (heading.column().isNumber() && !row.typed().contains(heading.index())) {
             numbers.observe(row.cell(heading.index()));
           } else if (heading.column().isDate()) {
             dates.observe(row.cell(heading.index()));

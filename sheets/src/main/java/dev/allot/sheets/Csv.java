@@ -31,9 +31,7 @@ public final class Csv {
 
   private static String cell(Object value) {
     if (value instanceof Number number && Double.isFinite(number.doubleValue())) {
-      BigDecimal plain = new BigDecimal(number.toString()).stripTrailingZeros();
-      // With three decimals, 1.234 would be a thousand and more to half of the world.
-      return (plain.scale() == 3 ? plain.setScale(4) : plain).toPlainString();
+      return number(new BigDecimal(number.toString()));
     }
     String text =
         value
@@ -41,6 +39,12 @@ public final class Csv {
             .replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}\\x{202a}-\\x{202e}\\x{2066}-\\x{2069}]", " ");
     return (FORMULA.matcher(text).matches() ? "'" : "")
         + INNER_FORMULA.matcher(text).replaceAll(";'");
+  }
+
+  static String number(BigDecimal number) {
+    BigDecimal plain = number.stripTrailingZeros();
+    // With three decimals, 1.234 would be a thousand and more to half of the world.
+    return (plain.scale() == 3 ? plain.setScale(4) : plain).toPlainString();
   }
 
   /** Text as it was before {@link #write} guarded it. */

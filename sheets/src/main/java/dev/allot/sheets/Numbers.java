@@ -63,6 +63,11 @@ final class Numbers {
     return sawPoint ? byPoint : byComma;
   }
 
+  /** Whether it is 0, of any unit. */
+  boolean isZero(String cell) {
+    return read(UNIT.matcher(cell).replaceFirst("")).signum() == 0;
+  }
+
   long whole(String cell) {
     BigDecimal number = read(cell);
     if (number.stripTrailingZeros().scale() > 0) {

@@ -3,14 +3,22 @@ package dev.allot.sheets;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.allot.api.v1.Award;
 import dev.allot.api.v1.ImportedAward;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.function.Consumer;
+import org.dhatim.fastexcel.Worksheet;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -67,7 +75,7 @@ class AwardSheetTest {
       a,2027-04-01,1,200,|more cells than the header
       a,2027-04-01,-5,|is not a number
       a,2027-04-01,#REF!,|is not a number
-      a,2027-04-01,,|is given nothing
+      a,,5,"bob|quote
       ,,5,|has no account
       a,2027-04-01,5,Ada Byron|does not look like a user name
       a,,5,~A,,6,|line 3: 'a' is already on line 2
@@ -124,5 +132,106 @@ class AwardSheetTest {
       }
     }
     assertThat(refused).isBetween(1, 1999);
+  }
+
+  private static List<Award> awards(byte[] file, String sheet) {
+    return AwardSheet.read(file, sheet).awards().stream().map(ImportedAward::getAward).toList();
+  }
+
+  private static byte[] workbook(Consumer<org.dhatim.fastexcel.Workbook> filler)
+      throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (org.dhatim.fastexcel.Workbook book =
+        new org.dhatim.fastexcel.Workbook(bytes, "test", "1.0")) {
+      filler.accept(book);
+    }
+    return bytes.toByteArray();
+  }
+
+  private static Worksheet headed(Worksheet sheet) {
+    sheet.value(0, 0, "Awards");
+    List<String> headings = List.of("account", "start", "end", "core-years", "project TB", "PI");
+    headings.forEach(heading -> sheet.value(2, 1 + headings.indexOf(heading), heading));
+    sheet.value(4, 1, "rrg-a");
+    return sheet;
+  }
+
+  @ParameterizedTest
+  @CsvSource({"windows-1252, ;", "UTF-8, ;", "x-UTF-16LE-BOM, '\t'", "UTF-16, ;"})
+  void textInExcelsEncodingsKeepsItsAccentsAndANoteMayHaveLines(String encoding, String separator) {
+    String text =
+        "Account;Core-years;Note\r\nrrg-a;300,5;\"Climat, oc\u00e9an\r\n2e ann\u00e9e\"\r\n"
+            .replace(";", separator);
+
+    assertThat(awards(text.getBytes(Charset.forName(encoding)), ""))
+        .extracting(Award::getCoreYears, Award::getNote)
+        .containsExactly(tuple(300.5, "Climat, oc\u00e9an 2e ann\u00e9e"));
+  }
+
+  @Test
+  void aNoteIsNoRowForHavingCommasAndOneAccentMakesUtf8() {
+    String note =
+        "This is the second of the three years that the committee has granted to Ren\u00e9";
+    String text = "account,core-years,note\na,1,\"" + note + "\nice, sea, and air\"\n";
+
+    assertThat(awards(text.getBytes(StandardCharsets.UTF_8), "").getFirst().getNote())
+        .isEqualTo(note + " ice, sea, and air");
+    assertThatThrownBy(() -> awards("account,core-years,note\na,1,\"one\nb,2,two\"\n"))
+        .hasMessageContaining("close its quote");
+  }
+
+  @Test
+  void anEmptyCellSaysNothingAndZeroSaysNone() {
+    assertThat(
+            AwardSheet.read("account,core-years,project TB,cloud vcpus\na,,0,-\nb,0.0,,0").awards())
+        .extracting(row -> String.join(" ", row.getZeroedList()))
+        .containsExactly("storage.project.bytes", "core_years cloud.vcpus");
+    assertThat(AwardSheet.read("account,members\na,bob").awards().getFirst().getMembersList())
+        .containsExactly("bob");
+  }
+
+  @Test
+  void aWorkbookIsReadByItsValues() throws IOException {
+    byte[] file =
+        workbook(
+            book -> {
+              book.newWorksheet("Read me").value(0, 0, "See the next sheet");
+              Worksheet sheet = headed(book.newWorksheet("2027"));
+              sheet.value(4, 2, LocalDate.of(2027, 4, 1));
+              sheet.style(4, 2).format("dd/mm/yy").set();
+              sheet.value(4, 3, "2028-03-31");
+              sheet.value(4, 4, 1200.0000000000002);
+              sheet.style(4, 4).format("#,##0 \"core-years\";[Red]0").set();
+              sheet.value(4, 5, 2.5);
+              sheet.value(4, 6, "alice");
+            });
+
+    assertThat(awards(file, "")).isEqualTo(awards(CLEAN));
+    assertThatThrownBy(() -> awards(Arrays.copyOf(file, file.length / 2), ""))
+        .isInstanceOf(SheetException.class)
+        .hasMessageContaining("damaged");
+  }
+
+  @Test
+  void whatAWorkbookLeavesUnclearIsRefused() throws IOException {
+    byte[] file =
+        workbook(
+            book -> {
+              headed(book.newWorksheet("Formula")).formula(4, 4, "1+1");
+              Worksheet dated = headed(book.newWorksheet("Dated"));
+              dated.value(4, 4, LocalDate.of(2027, 5, 1));
+              dated.style(4, 4).format("d-mmm").set();
+              Worksheet typed = headed(book.newWorksheet("Typed"));
+              typed.value(4, 4, "1,200");
+              typed.value(4, 5, 2.5);
+            });
+
+    assertThatThrownBy(() -> awards(file, "")).hasMessageContaining("choose one with --sheet");
+    assertThatThrownBy(() -> awards(file, "other"))
+        .hasMessageContaining("it has 'Formula', 'Dated'");
+    assertThatThrownBy(() -> awards(file, "formula"))
+        .hasMessageContaining("'=1+1' is not a number");
+    assertThatThrownBy(() -> awards(file, "dated")).hasMessageContaining("is not a number");
+    assertThatThrownBy(() -> awards(file, "typed")).hasMessageContaining("thousands separator");
   }
 }

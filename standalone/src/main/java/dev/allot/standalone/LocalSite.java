@@ -59,7 +59,7 @@ record LocalSite(DataFolder folder, Addresses addresses, String token) {
                   .filter(document -> document.kind() == Kind.PARTITION)
                   .map(Document::name)
                   .toList();
-      new Plan(
+      Plan.replacing(
               YamlReader.read(
                   SiteDocuments.replacing(site == null ? plain() : site, former),
                   "the import",

@@ -1,5 +1,6 @@
 package dev.allot.accounting.accounts;
 
+import com.google.common.base.Stopwatch;
 import com.google.protobuf.Empty;
 import dev.allot.accounting.books.Books;
 import dev.allot.accounting.books.Sitting;
@@ -22,6 +23,7 @@ import dev.allot.api.v1.ListMembersResponse;
 import dev.allot.api.v1.Member;
 import dev.allot.api.v1.UpdateAccountRequest;
 import dev.allot.api.v1.UpdateMemberRequest;
+import dev.allot.platform.auth.Caller;
 import dev.allot.platform.calls.Replies;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.fields.Names;
@@ -30,6 +32,7 @@ import dev.allot.platform.fields.Ranges;
 import dev.allot.platform.fields.Times;
 import io.grpc.StatusRuntimeException;
 import io.grpc.stub.StreamObserver;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -40,6 +43,14 @@ import org.springframework.grpc.server.service.GrpcService;
 @GrpcService
 class AccountEndpoint extends AccountServiceGrpc.AccountServiceImplBase {
   private static final int MAX_CHANGES = 200_000;
+
+  /**
+   * A batch keeps all other changes and all charges waiting, so only an administrator's may be
+   * long.
+   */
+  private static final int MAX_DELEGATED_CHANGES = 2000;
+
+  private static final Duration LONGEST_DELEGATED_BATCH = Duration.ofSeconds(3);
 
   private final Books books;
   private final AuditRows audit;
@@ -103,7 +114,10 @@ class AccountEndpoint extends AccountServiceGrpc.AccountServiceImplBase {
   @Override
   public void batchChangeAccounts(
       BatchChangeAccountsRequest request, StreamObserver<BatchChangeAccountsResponse> observer) {
-    Ranges.atMost("changes", request.getChangesCount(), MAX_CHANGES);
+    Ranges.atMost(
+        "changes",
+        request.getChangesCount(),
+        Caller.current().isAdministrator() ? MAX_CHANGES : MAX_DELEGATED_CHANGES);
     int changed =
         books.change(
             request.getValidateOnly(), sitting -> applyAll(sitting, request.getChangesList()));
@@ -116,9 +130,11 @@ class AccountEndpoint extends AccountServiceGrpc.AccountServiceImplBase {
     Sight sight = books.read(Sight::of);
     String account =
         request.getAccount().isEmpty() ? "" : Names.account("account", request.getAccount());
-    if (account.isEmpty()
-        ? !sight.seesAll() && sight.coordinated().isEmpty()
-        : !sight.oversees(account)) {
+    boolean seesAll = sight.caller().isAdministrator();
+    if (!seesAll
+        && (account.isEmpty()
+            ? sight.coordinated().isEmpty()
+            : !sight.coordinated().contains(account))) {
       throw ApiErrors.denied(
           "Only an administrator or an account's coordinator sees its audit trail.");
     }
@@ -128,7 +144,7 @@ class AccountEndpoint extends AccountServiceGrpc.AccountServiceImplBase {
             Pages.lastKey(request.getPageToken(), Long::parseLong).orElse(Long.MAX_VALUE),
             request.hasSince() ? Times.millis("since", request.getSince()) : 0,
             request.getActor().isEmpty() ? "" : Names.name("actor", request.getActor()),
-            account.isEmpty() && sight.seesAll(),
+            account.isEmpty() && seesAll,
             account.isEmpty() ? sight.coordinated() : Set.of(account),
             Limit.of(size + 1));
     Pages.Page<AuditRow> page = Pages.of(found, size, row -> Long.toString(row.id));
@@ -143,8 +159,16 @@ class AccountEndpoint extends AccountServiceGrpc.AccountServiceImplBase {
   private static int applyAll(Sitting sitting, List<AccountChange> changes) {
     AccountEditor editor = new AccountEditor(sitting);
     editor.expect(changes.stream().map(AccountEndpoint::userOf).toList());
+    Stopwatch held = Stopwatch.createStarted();
     int changed = 0;
     for (int i = 0; i < changes.size(); i++) {
+      if (!Caller.current().isAdministrator()
+          && held.elapsed().compareTo(LONGEST_DELEGATED_BATCH) > 0) {
+        throw ApiErrors.invalid(
+            "changes",
+            "take over %d s, and none is made. Send at most %,d at a time."
+                .formatted(LONGEST_DELEGATED_BATCH.toSeconds(), Math.max(1, i / 2)));
+      }
       int before = sitting.changes();
       try {
         editor.apply(changes.get(i));

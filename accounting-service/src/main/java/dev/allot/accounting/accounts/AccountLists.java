@@ -67,7 +67,7 @@ record AccountLists(Sitting sitting) {
             .param(
                 "accounts",
                 Sight.of(sitting)
-                    .among(AccountFields.filter("accounts", request.getAccountsList())))
+                    .among(AccountFields.filter("accounts", request.getAccountsList()), "members"))
             .param("anyUser", users.length == 0)
             .param("users", users)
             .param("most", size + 1)

@@ -3,12 +3,13 @@ package dev.allot.accounting.accounts;
 import com.google.common.collect.Sets;
 import dev.allot.accounting.books.Sitting;
 import dev.allot.platform.auth.Caller;
+import dev.allot.platform.errors.ApiErrors;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The accounts into which the present caller may look. An administrator sees all.
+ * The accounts into which the present caller may look. An operator sees all.
  *
  * @param coordinated those that they coordinate and all below, deleted ones included
  * @param joined those that they are in
@@ -36,7 +37,7 @@ public record Sight(Caller caller, Set<String> coordinated, Set<String> joined) 
   }
 
   public boolean seesAll() {
-    return caller.isAdministrator();
+    return caller.isOperator();
   }
 
   public boolean oversees(String account) {
@@ -48,13 +49,22 @@ public record Sight(Caller caller, Set<String> coordinated, Set<String> joined) 
   }
 
   /**
-   * Those of the wanted accounts that may be seen, where wanting none means all. Null for no bound.
+   * The wanted accounts, where wanting none means all that may be seen. Null for no bound.
+   *
+   * @param what is asked about them, for the refusal of one that may not be seen
    */
-  public String @Nullable [] among(List<String> wanted) {
+  public String @Nullable [] among(List<String> wanted, String what) {
     if (wanted.isEmpty()) {
       return seesAll() ? null : Sets.union(coordinated, joined).toArray(String[]::new);
     }
-    return wanted.stream().filter(this::sees).toArray(String[]::new);
+    for (String account : wanted) {
+      if (!sees(account)) {
+        throw ApiErrors.denied(
+            "Only those who are in the account %s or coordinate it, and operators, see its %s."
+                .formatted(account, what));
+      }
+    }
+    return wanted.toArray(String[]::new);
   }
 
   private static Set<String> names(Sitting sitting, Caller caller, String sql) {

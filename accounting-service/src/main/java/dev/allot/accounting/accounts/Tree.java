@@ -19,12 +19,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
-/** All accounts, read once for a transaction, with the changes that it has yet to store. */
+/**
+ * The accounts of a transaction, with the changes that it has yet to store. A few are read one by
+ * one, so that a small call costs little in a large tree, and beyond that all at once.
+ */
 public final class Tree {
   public static final String ROOT = dev.allot.engine.accounts.Account.ROOT;
   static final int MAX_ACCOUNTS = 50_000;
+  private static final int SINGLE_READS = 40;
+  private static final String SELECT = "SELECT record, delegated, deleted FROM accounts";
 
   /**
    * One stored account.
@@ -37,22 +43,16 @@ public final class Tree {
   private final Map<String, Row> rows = new HashMap<>();
   private final SetMultimap<String, String> children = HashMultimap.create();
   private final Set<String> changed = new HashSet<>();
+  private final Set<String> sought = new HashSet<>(Set.of(""));
+  private boolean whole;
   private int size;
 
   public Tree(JdbcClient jdbc) {
     this.jdbc = jdbc;
-    jdbc.sql("SELECT record, delegated, deleted FROM accounts")
-        .query(
-            (ResultSet row) ->
-                place(
-                    new Row(
-                        Records.parse(Account.parser(), row.getBytes(1)),
-                        row.getBoolean(2),
-                        row.getBoolean(3))));
   }
 
   public boolean has(String name) {
-    Row row = rows.get(name);
+    Row row = find(name);
     return row != null && !row.deleted();
   }
 
@@ -70,6 +70,7 @@ public final class Tree {
 
   /** By name. */
   public List<Account> all() {
+    readAll();
     return rows.values().stream()
         .filter(row -> !row.deleted())
         .map(Row::account)
@@ -82,7 +83,7 @@ public final class Tree {
    */
   public List<String> lineage(String name) {
     List<String> names = new ArrayList<>();
-    for (Row row = rows.get(name); row != null; row = rows.get(row.account().getParent())) {
+    for (Row row = find(name); row != null; row = find(row.account().getParent())) {
       names.add(row.account().getName());
     }
     return names;
@@ -95,6 +96,7 @@ public final class Tree {
 
   /** The name and all below it, deleted or not, each after its parent. */
   public List<String> family(String name) {
+    readAll();
     List<String> names = new ArrayList<>(List.of(name));
     for (int i = 0; i < names.size(); i++) {
       names.addAll(children.get(names.get(i)));
@@ -103,6 +105,7 @@ public final class Tree {
   }
 
   boolean hasChildren(String name) {
+    readAll();
     return children.get(name).stream().anyMatch(this::has);
   }
 
@@ -111,6 +114,9 @@ public final class Tree {
   }
 
   void put(Account account, boolean delegated) {
+    if (!has(account.getName())) {
+      readAll();
+    }
     place(new Row(account, delegated, false));
     changed.add(account.getName());
     Ranges.atMost("accounts", size, MAX_ACCOUNTS);
@@ -146,7 +152,36 @@ public final class Tree {
   }
 
   private Row row(String name) {
-    return requireNonNull(rows.get(name));
+    return requireNonNull(find(name));
+  }
+
+  private @Nullable Row find(String name) {
+    if (!whole && name.indexOf(0) < 0 && sought.add(name)) {
+      if (sought.size() > SINGLE_READS) {
+        readAll();
+      } else {
+        read(jdbc.sql(SELECT + " WHERE name = ?").param(name));
+      }
+    }
+    return rows.get(name);
+  }
+
+  private void readAll() {
+    if (!whole) {
+      read(jdbc.sql(SELECT));
+      whole = true;
+    }
+  }
+
+  /** Those that are here already may have been changed. */
+  private void read(JdbcClient.StatementSpec query) {
+    query.query(
+        (ResultSet row) -> {
+          Account account = Records.parse(Account.parser(), row.getBytes(1));
+          if (!rows.containsKey(account.getName())) {
+            place(new Row(account, row.getBoolean(2), row.getBoolean(3)));
+          }
+        });
   }
 
   private void place(Row row) {

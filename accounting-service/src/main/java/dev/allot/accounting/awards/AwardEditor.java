@@ -179,6 +179,6 @@ record AwardEditor(Sitting sitting) {
   }
 
   private AwardFields fields() {
-    return new AwardFields(sitting.rules().filled(), sitting.today());
+    return new AwardFields(sitting.rules().tariff(), sitting.today());
   }
 }

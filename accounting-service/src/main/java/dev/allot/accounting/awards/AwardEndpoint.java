@@ -1,12 +1,12 @@
 package dev.allot.accounting.awards;
 
 import com.google.api.HttpBody;
-import com.google.common.collect.Maps;
 import com.google.protobuf.Empty;
 import dev.allot.accounting.accounts.AccountFields;
 import dev.allot.accounting.accounts.Sight;
 import dev.allot.accounting.books.Books;
 import dev.allot.accounting.books.Sitting;
+import dev.allot.accounting.ledger.Recount;
 import dev.allot.accounting.ledger.Refunds;
 import dev.allot.api.v1.AmendAwardRequest;
 import dev.allot.api.v1.Award;
@@ -35,7 +35,7 @@ import dev.allot.platform.fields.Pages;
 import dev.allot.platform.fields.Ranges;
 import io.grpc.stub.StreamObserver;
 import java.util.List;
-import java.util.Set;
+import java.util.Optional;
 import java.util.function.Function;
 import org.springframework.grpc.server.service.GrpcService;
 
@@ -55,10 +55,12 @@ class AwardEndpoint extends AwardServiceGrpc.AwardServiceImplBase {
 
   @Override
   public void updateProgramme(UpdateProgrammeRequest request, StreamObserver<Programme> observer) {
+    Programme given = request.getProgramme();
+    Optional<Recount> recount =
+        books.read(sitting -> new ProgrammeEditor(sitting).prepare(given, request.getUpdateMask()));
     change(
         observer,
-        sitting ->
-            new ProgrammeEditor(sitting).update(request.getProgramme(), request.getUpdateMask()));
+        sitting -> new ProgrammeEditor(sitting).update(given, request.getUpdateMask(), recount));
   }
 
   @Override
@@ -106,8 +108,7 @@ class AwardEndpoint extends AwardServiceGrpc.AwardServiceImplBase {
     Replies.reply(
         observer,
         books.change(
-            request.getValidateOnly(),
-            sitting -> new AwardImport(sitting).run(request.getAwardsList())));
+            request.getValidateOnly(), sitting -> new AwardImport(sitting, request).run()));
   }
 
   @Override
@@ -139,25 +140,26 @@ class AwardEndpoint extends AwardServiceGrpc.AwardServiceImplBase {
   public void createRefund(CreateRefundRequest request, StreamObserver<Refund> observer) {
     change(
         observer,
-        sitting -> new Refunds(sitting).make(request.getRefund(), request.getRequestId()));
+        sitting ->
+            new Refunds(sitting)
+                .make(request.getRefund(), request.getTaskIdsList(), request.getRequestId()));
   }
 
   @Override
   public void listQuotas(ListQuotasRequest request, StreamObserver<ListQuotasResponse> observer) {
-    Set<String> wanted = Set.copyOf(AccountFields.filter("accounts", request.getAccountsList()));
+    List<String> wanted = AccountFields.filter("accounts", request.getAccountsList());
     read(
         observer,
-        sitting -> {
-          Sight sight = Sight.of(sitting);
-          return ListQuotasResponse.newBuilder()
-              .addAllQuotas(
-                  Maps.filterKeys(
-                          quotas(sitting, request.getDate()).inForce(),
-                          account ->
-                              sight.sees(account) && (wanted.isEmpty() || wanted.contains(account)))
-                      .values())
-              .build();
-        });
+        sitting ->
+            ListQuotasResponse.newBuilder()
+                .addAllQuotas(
+                    Quotas.on(
+                            sitting.dateOrToday("date", request.getDate()),
+                            new Awards(sitting).of(Sight.of(sitting).among(wanted, "quotas")),
+                            List.of())
+                        .inForce()
+                        .values())
+                .build());
   }
 
   @Override

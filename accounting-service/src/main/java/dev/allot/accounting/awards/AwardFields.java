@@ -5,8 +5,8 @@ import dev.allot.accounting.books.Rules;
 import dev.allot.api.v1.Award;
 import dev.allot.api.v1.CloudQuota;
 import dev.allot.api.v1.PriorUsage;
-import dev.allot.api.v1.Programme;
 import dev.allot.api.v1.StorageQuota;
+import dev.allot.engine.accounts.Tariff;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.fields.Names;
 import dev.allot.platform.fields.Ranges;
@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 
 /** Checks an award, and fills in what it leaves out. */
-record AwardFields(Programme programme, LocalDate today) {
+record AwardFields(Tariff tariff, LocalDate today) {
   static final double MAX_YEARS = 1e9;
   static final int MAX_TEXT = 1000;
   private static final int MAX_PERIOD_YEARS = 10;
@@ -88,14 +88,18 @@ record AwardFields(Programme programme, LocalDate today) {
 
   private void convertGpus(Award given, Award.Builder award) {
     String type = given.getGpuType().toLowerCase(Locale.ROOT);
-    if (!type.isEmpty() && !programme.containsRgus(type)) {
-      throw ApiErrors.invalid(
-          "award.gpuType",
-          ApiErrors.quote(type)
-              + " has no RGU value. Add it to the programme's rgus, or use a type that is there.");
-    }
+    // A site's value for all other types must not hide a misspelt one.
     double rgus =
-        given.getGpuYears() * programme.getRgusOrDefault(type, programme.getDefaultRgus());
+        given.getGpuYears()
+            * (type.isEmpty() ? tariff.rgusOf(type) : tariff.listedRgus(type))
+                .orElseThrow(
+                    () ->
+                        ApiErrors.invalid(
+                            "award.gpuType",
+                            (type.isEmpty()
+                                    ? "is missing, and GPU-years need it."
+                                    : ApiErrors.quote(type) + " has no RGU value.")
+                                + " Use a type that the programme's rgus have, such as a100-40gb or h100, or add it there."));
     if (given.getRguYears() > 0 && Math.abs(given.getRguYears() - rgus) > rgus * 1e-9) {
       throw ApiErrors.invalid(
           "award.gpuYears",

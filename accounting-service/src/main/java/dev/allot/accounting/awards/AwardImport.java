@@ -6,14 +6,15 @@ import com.google.protobuf.util.FieldMaskUtil;
 import dev.allot.accounting.accounts.AccountEditor;
 import dev.allot.accounting.accounts.AccountFields;
 import dev.allot.accounting.books.Differences;
+import dev.allot.accounting.books.Rules;
 import dev.allot.accounting.books.Sitting;
 import dev.allot.api.v1.Account;
 import dev.allot.api.v1.Amendment;
 import dev.allot.api.v1.Award;
+import dev.allot.api.v1.ImportAwardsRequest;
 import dev.allot.api.v1.ImportAwardsResponse;
 import dev.allot.api.v1.ImportedAward;
 import dev.allot.api.v1.PriorUsage;
-import dev.allot.engine.accounts.Amounts;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.fields.Names;
 import dev.allot.platform.fields.Ranges;
@@ -26,6 +27,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Takes many awards with their accounts and people. Every row is tried, so that all faults are
@@ -41,6 +43,7 @@ final class AwardImport {
   private static final int MAX_FAULT_TEXT = 900;
 
   private final Sitting sitting;
+  private final ImportAwardsRequest request;
   private final AccountEditor accounts;
   private final AwardFields fields;
   private final Map<String, Award> stored;
@@ -56,14 +59,16 @@ final class AwardImport {
   private final List<String> warnings = new ArrayList<>();
   private final ImportAwardsResponse.Builder answer = ImportAwardsResponse.newBuilder();
 
-  AwardImport(Sitting sitting) {
+  AwardImport(Sitting sitting, ImportAwardsRequest request) {
+    this.request = request;
     this.sitting = sitting;
     accounts = new AccountEditor(sitting);
-    fields = new AwardFields(sitting.rules().filled(), sitting.today());
+    fields = new AwardFields(sitting.rules().tariff(), sitting.today());
     stored = Maps.uniqueIndex(new Awards(sitting).all(), Award::getName);
   }
 
-  ImportAwardsResponse run(List<ImportedAward> rows) {
+  ImportAwardsResponse run() {
+    List<ImportedAward> rows = request.getAwardsList();
     List<String> people = rows.stream().flatMap(AwardImport::people).toList();
     Ranges.atMost("awards.members", people.size(), MAX_PEOPLE);
     accounts.expect(people);
@@ -102,7 +107,8 @@ final class AwardImport {
   }
 
   private void take(ImportedAward row, String source) {
-    Award award = fields.checked(row.getAward().toBuilder().clearAmendments().build());
+    Award before = stored.get(name(row.getAward()));
+    Award award = checked(before, row);
     String earlier = sources.putIfAbsent(award.getName(), source);
     if (earlier != null) {
       throw ApiErrors.invalid(
@@ -118,13 +124,9 @@ final class AwardImport {
           "%s: the account %s stays under %s. An import moves no account."
               .formatted(source, account, parent));
     }
-    if (award.getGpuYears() > 0 && award.getGpuType().isEmpty()) {
-      warnings.add(
-          "%s: no GPU type is given, so a GPU counts as %s RGUs."
-              .formatted(source, Ranges.text(fields.programme().getDefaultRgus())));
-    }
+
     addPeople(account, row);
-    Award before = stored.get(award.getName());
+
     if (before == null) {
       present.add(award);
       answer.addCreatedAwards(award.getName());
@@ -142,7 +144,7 @@ final class AwardImport {
     } else {
       former.add(before);
       present.add(after);
-      answer.addChangedAwards(award.getName());
+      answer.addChangedAwards(award.getName()).addChanges(Differences.between(before, after));
       sitting.audit(
           "award.update",
           account,
@@ -150,6 +152,37 @@ final class AwardImport {
           Differences.between(before, after),
           "Imported from " + source);
     }
+  }
+
+  private String name(Award given) {
+    if (!given.getName().isEmpty()) {
+      return AwardFields.name("award.name", given.getName());
+    }
+    return lower(given.getAccount()) + "-" + Rules.date("award.startDate", start(given)).getYear();
+  }
+
+  private String start(Award given) {
+    return given.getStartDate().isEmpty() ? request.getDefaultStartDate() : given.getStartDate();
+  }
+
+  private Award checked(@Nullable Award before, ImportedAward row) {
+    if (before == null || request.getReplace()) {
+      return fields.checked(
+          row.getAward().toBuilder().clearAmendments().setStartDate(start(row.getAward())).build());
+    }
+    Award after = AwardOverlay.of(before, row);
+    if (before.getGpuYears() == 0
+        || after.getGpuYears() != before.getGpuYears()
+        || !after.getGpuType().equalsIgnoreCase(before.getGpuType())) {
+      return fields.checked(after);
+    }
+    // The RGU-years hold, whatever the type has come to be worth since.
+    return fields
+        .checked(after.toBuilder().clearGpuYears().setRguYears(before.getRguYears()).build())
+        .toBuilder()
+        .setGpuYears(before.getGpuYears())
+        .setGpuType(before.getGpuType())
+        .build();
   }
 
   /** A sheet that is imported again undoes neither amendments nor usage brought in since. */
@@ -168,9 +201,10 @@ final class AwardImport {
     }
     if (before.getAmendmentsCount() > 0) {
       Amendment first = before.getAmendments(0);
-      Amounts totals = Schedule.totals(checked);
-      if (!totals.equals(Schedule.totals(before))
-          && !totals.equals(new Amounts(first.getFormerCoreYears(), first.getFormerRguYears()))) {
+      if ((checked.getCoreYears() != before.getCoreYears()
+              && checked.getCoreYears() != first.getFormerCoreYears())
+          || (checked.getRguYears() != before.getRguYears()
+              && checked.getRguYears() != first.getFormerRguYears())) {
         throw ApiErrors.invalid(
             "",
             "The award %s has been amended, and these are neither its first totals nor its last. Amend or update it instead."

@@ -14,6 +14,7 @@ import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.RowMapper;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
@@ -25,6 +26,18 @@ public record Awards(Sitting sitting) {
 
   public List<Award> all() {
     return sitting.jdbc().sql("SELECT record FROM awards ORDER BY name").query(AWARD).list();
+  }
+
+  /** Those of some accounts, or with null of all. */
+  List<Award> of(String @Nullable [] accounts) {
+    return accounts == null
+        ? all()
+        : sitting
+            .jdbc()
+            .sql("SELECT record FROM awards WHERE account = ANY (?::text[]) ORDER BY name")
+            .param(accounts)
+            .query(AWARD)
+            .list();
   }
 
   /** Those that have any day between these two. */
@@ -81,7 +94,7 @@ public record Awards(Sitting sitting) {
             .param(
                 "accounts",
                 Sight.of(sitting)
-                    .among(AccountFields.filter("accounts", request.getAccountsList())))
+                    .among(AccountFields.filter("accounts", request.getAccountsList()), "awards"))
             .param("current", request.getCurrent())
             .param("today", sitting.today())
             .param("most", size + 1)

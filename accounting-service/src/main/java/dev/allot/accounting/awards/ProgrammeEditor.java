@@ -5,7 +5,8 @@ import com.google.protobuf.util.Durations;
 import dev.allot.accounting.books.Differences;
 import dev.allot.accounting.books.Rules;
 import dev.allot.accounting.books.Sitting;
-import dev.allot.accounting.ledger.RollUp;
+import dev.allot.accounting.ledger.Recount;
+import dev.allot.accounting.ledger.UnpricedGpus;
 import dev.allot.api.v1.Programme;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.fields.Ranges;
@@ -13,6 +14,7 @@ import dev.allot.platform.fields.UpdateMasks;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
@@ -26,16 +28,23 @@ record ProgrammeEditor(Sitting sitting) {
   private static final double MOST_RATIO = 1e6;
   private static final int MAX_GPU_TYPES = 1000;
 
-  Programme update(Programme given, FieldMask mask) {
+  /** Does the reading that a new time zone needs, which takes no lock. */
+  Optional<Recount> prepare(Programme given, FieldMask mask) {
+    Rules after = changed(given, mask);
+    return movesDays(after) ? Optional.of(new Recount(sitting, after)) : Optional.empty();
+  }
+
+  Programme update(Programme given, FieldMask mask, Optional<Recount> recount) {
     Rules before = sitting.rules();
-    List<String> paths = UpdateMasks.paths(mask, given, "", CHANGEABLE);
-    Rules after =
-        new Rules(
-            before.version(),
-            checked(UpdateMasks.merge(paths, given, before.given().toBuilder())),
-            before.fading());
+    Rules after = changed(given, mask);
     Programme filled = after.filled();
-    checkRanges(filled);
+    if (movesDays(after) && !recount.map(begun -> begun.finish(sitting, after)).orElse(false)) {
+      throw ApiErrors.unavailable(
+          "Earlier days changed while they were counted for the new time zone. Try again.");
+    }
+    if (!after.tariff().equals(before.tariff())) {
+      new UnpricedGpus(sitting).charge(after);
+    }
     JdbcClient jdbc = sitting.jdbc();
     jdbc.sql("UPDATE programme SET record = ?").param(after.given().toByteArray()).update();
     if (!filled.getHalfLife().equals(before.filled().getHalfLife())) {
@@ -44,13 +53,27 @@ record ProgrammeEditor(Sitting sitting) {
           .params(sitting.nowMillis(), Durations.toMillis(filled.getHalfLife()))
           .update();
     }
-    if (!after.zone().getRules().equals(before.zone().getRules())) {
-      RollUp.rebuild(jdbc, after);
-    }
+
     if (!filled.equals(before.filled())) {
       sitting.audit("programme.update", "", "", Differences.between(before.filled(), filled), "");
     }
     return filled;
+  }
+
+  private Rules changed(Programme given, FieldMask mask) {
+    Rules before = sitting.rules();
+    List<String> paths = UpdateMasks.paths(mask, given, "", CHANGEABLE);
+    Rules after =
+        new Rules(
+            before.version(),
+            checked(UpdateMasks.merge(paths, given, before.given().toBuilder())),
+            before.fading());
+    checkRanges(after.filled());
+    return after;
+  }
+
+  private boolean movesDays(Rules after) {
+    return !after.zone().getRules().equals(sitting.rules().zone().getRules());
   }
 
   private static Programme checked(Programme.Builder draft) {
@@ -85,7 +108,9 @@ record ProgrammeEditor(Sitting sitting) {
     Ranges.real("programme.memoryMibPerCore", (double) all.getMemoryMibPerCore(), 1, most);
     Ranges.real("programme.memoryMibPerRgu", (double) all.getMemoryMibPerRgu(), 1, most);
     Ranges.real("programme.coresPerRgu", all.getCoresPerRgu(), LEAST_RATIO, MOST_RATIO);
-    Ranges.real("programme.defaultRgus", all.getDefaultRgus(), LEAST_RATIO, MOST_RATIO);
+    if (all.hasDefaultRgus()) {
+      Ranges.real("programme.defaultRgus", all.getDefaultRgus(), LEAST_RATIO, MOST_RATIO);
+    }
     Ranges.real("programme.cores", all.getCores(), 0, AwardFields.MAX_YEARS);
     Ranges.real("programme.totalRgus", all.getTotalRgus(), 0, AwardFields.MAX_YEARS);
   }

@@ -6,6 +6,7 @@ import com.google.protobuf.util.Timestamps;
 import dev.allot.accounting.accounts.Tree;
 import dev.allot.accounting.books.Sitting;
 import dev.allot.accounting.ledger.Payer;
+import dev.allot.accounting.ledger.UnpricedGpus;
 import dev.allot.api.v1.Award;
 import dev.allot.api.v1.AwardProgress;
 import dev.allot.engine.accounts.AwardPeriod;
@@ -30,6 +31,9 @@ final class ProgressReport {
   private final boolean detailed;
   private final Map<Key, Tally> tallies = new HashMap<>();
   private final ListMultimap<String, Schedule> byAccount = ArrayListMultimap.create();
+
+  /** By each account in or below which they were used. */
+  private final ListMultimap<String, UnpricedGpus.Use> unpriced = ArrayListMultimap.create();
 
   /** A detailed report has members and days. */
   ProgressReport(Sitting sitting, boolean detailed) {
@@ -66,9 +70,7 @@ final class ProgressReport {
   private void count(List<Schedule> wanted) {
     LocalDate first = Collections.min(wanted.stream().map(one -> one.period().first()).toList());
     LocalDate last = Collections.max(wanted.stream().map(one -> one.period().last()).toList());
-    new Awards(sitting)
-        .between(first, last)
-        .forEach(one -> byAccount.put(one.award().getAccount(), one));
+
     String[] accounts =
         wanted.stream()
             .map(one -> one.award().getAccount())
@@ -76,6 +78,15 @@ final class ProgressReport {
             .flatMap(name -> tree.family(name).stream())
             .distinct()
             .toArray(String[]::new);
+    Awards awards = new Awards(sitting);
+    awards
+        .schedules(awards.of(accounts))
+        .forEach(one -> byAccount.put(one.award().getAccount(), one));
+    if (wanted.stream().anyMatch(one -> one.gives(Ranking.GPU))) {
+      for (UnpricedGpus.Use use : new UnpricedGpus(sitting).in(accounts)) {
+        tree.lineage(use.account()).forEach(account -> unpriced.put(account, use));
+      }
+    }
     sitting
         .jdbc()
         .sql(
@@ -134,7 +145,18 @@ final class ProgressReport {
     Optional.ofNullable(tallies.get(new Key(name, Ranking.CPU)))
         .map(Tally::progress)
         .ifPresent(progress::setCpu);
+    unpriced.get(schedule.award().getAccount()).stream()
+        .filter(
+            use ->
+                schedule.gives(Ranking.GPU)
+                    && use.toMillis() > period.fromMillis()
+                    && use.fromMillis() < period.toMillis())
+        .flatMap(use -> use.types().stream())
+        .distinct()
+        .sorted()
+        .forEachOrdered(progress::addUnpricedGpuTypes);
     Optional.ofNullable(tallies.get(new Key(name, Ranking.GPU)))
+        .filter(_ -> progress.getUnpricedGpuTypesCount() == 0)
         .map(Tally::progress)
         .ifPresent(progress::setGpu);
     return progress.build();

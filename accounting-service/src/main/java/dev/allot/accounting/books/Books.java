@@ -27,7 +27,7 @@ public class Books {
   private final TransactionTemplate writing;
   private final TransactionTemplate reading;
 
-  Books(DataSource database, InstantSource clock) {
+  public Books(DataSource database, InstantSource clock) {
     this.jdbc = JdbcClient.create(database);
     this.clock = clock;
     JdbcTransactionManager transactions = new JdbcTransactionManager(database);

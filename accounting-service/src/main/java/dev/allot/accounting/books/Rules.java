@@ -31,7 +31,6 @@ public record Rules(long version, Programme given, Fading fading) {
         .setCoresPerRgu(tariff.coresPerRgu())
         .setMemoryMibPerRgu(tariff.mibPerRgu())
         .putAllRgus(new TreeMap<>(tariff.rgus()))
-        .setDefaultRgus(tariff.defaultRgus())
         .setCores(0)
         .setTotalRgus(0)
         .mergeFrom(given)
@@ -40,6 +39,16 @@ public record Rules(long version, Programme given, Fading fading) {
                 ? given.getHalfLife()
                 : Durations.fromMillis(Decay.WEEK.halfLifeMillis()))
         .build();
+  }
+
+  public Tariff tariff() {
+    Programme all = filled();
+    return new Tariff(
+        all.getMemoryMibPerCore(),
+        all.getCoresPerRgu(),
+        all.getMemoryMibPerRgu(),
+        all.getRgusMap(),
+        all.getDefaultRgus());
   }
 
   public ZoneId zone() {

@@ -19,7 +19,8 @@ public record Decayed(double seconds, long atMillis, long sinceMillis) {
   public Decayed plus(Span span, Fading fading) {
     long at = Math.max(atMillis, span.toMillis());
     double added =
-        span.rate() * fading.accrued(Math.max(span.fromMillis(), sinceMillis), span.toMillis(), at);
+        span.weight()
+            * fading.accrued(Math.max(span.fromMillis(), sinceMillis), span.toMillis(), at);
     return new Decayed(seconds * fading.over(atMillis, at) + added, at, sinceMillis);
   }
 
@@ -27,9 +28,7 @@ public record Decayed(double seconds, long atMillis, long sinceMillis) {
   public Decayed less(List<Span> refunded, Fading fading) {
     Decayed left = this;
     for (Span span : refunded) {
-      left =
-          left.plus(
-              new Span(span.payer(), span.fromMillis(), span.toMillis(), -span.rate()), fading);
+      left = left.plus(span.times(-1), fading);
     }
     return left.seconds > Math.abs(seconds) * 1e-9
         ? left

@@ -1,75 +1,78 @@
 package dev.allot.accounting.ledger;
 
+import com.google.common.collect.MapDifference;
+import com.google.common.collect.Maps;
 import dev.allot.accounting.books.Books;
-import dev.allot.platform.database.Columns;
+import dev.allot.accounting.books.Sitting;
+import dev.allot.engine.accounts.Tariff;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
-import org.springframework.jdbc.core.simple.JdbcClient;
+import java.util.Map;
 import org.springframework.stereotype.Component;
-import tools.jackson.databind.json.JsonMapper;
 
 /**
- * Adds a whole delivery in one transaction. The primary key is what makes a charge count once: only
- * the rows that it lets in go on to decayed usage and the days.
+ * Adds a whole delivery in one transaction. Only intervals that no stretch covers go on to decayed
+ * usage and the days, which is what makes a charge count once.
  */
 @Component
-class JdbcLedgerStore implements LedgerStore {
-  /** A ledger row as the columns of a {@link Span}. */
-  static final String SPAN =
-      "account, user_name, ranking, from_millis, to_millis, sign * equivalents * usage_factor";
+public class JdbcLedgerStore implements LedgerStore {
+  private record Run(long job, int attempt) {
+    static Run of(LedgerEntry entry) {
+      return new Run(entry.job(), entry.attempt());
+    }
+  }
+
+  private record Key(Run run, int interval) {
+    static Key of(Stretch stretch) {
+      return new Key(Run.of(stretch.entry()), stretch.entry().interval());
+    }
+  }
 
   private final Books books;
 
-  JdbcLedgerStore(Books books) {
+  public JdbcLedgerStore(Books books) {
     this.books = books;
   }
 
   @Override
   public int addMissing(List<LedgerEntry> entries) {
-    return books.change(
-        sitting -> {
-          List<Span> added = insert(sitting.jdbc(), entries);
-          new RecentUsages(sitting).charge(added);
-          RollUp days = new RollUp(sitting.jdbc(), sitting.rules());
-          added.forEach(days::charge);
-          days.flush();
-          return added.size();
-        });
+    return books.change(sitting -> add(sitting, entries));
   }
 
-  private static List<Span> insert(JdbcClient jdbc, List<LedgerEntry> entries) {
-    return jdbc.sql(
-            """
-            INSERT INTO ledger (job, attempt, interval_number, user_name, account, partition_name,
-              cpus, memory_mib, gpus, other_resources, from_millis, to_millis, sign,
-              qos, ranking, equivalents, usage_factor)
-            SELECT * FROM unnest(?::bigint[], ?::int[], ?::int[], ?::text[], ?::text[], ?::text[],
-              ?::int[], ?::bigint[], ?::int[], ?::jsonb[], ?::bigint[], ?::bigint[], ?::int[],
-              ?::text[], ?::text[], ?::float8[], ?::float8[])
-            ON CONFLICT DO NOTHING
-            RETURNING
-            """
-                + SPAN)
-        .params(
-            Columns.of(entries)
-                .longs(LedgerEntry::job)
-                .longs(LedgerEntry::attempt)
-                .longs(LedgerEntry::interval)
-                .texts(LedgerEntry::user)
-                .texts(LedgerEntry::account)
-                .texts(LedgerEntry::partition)
-                .longs(entry -> entry.held().getCpus())
-                .longs(entry -> entry.held().getMemoryMib())
-                .longs(entry -> entry.held().getGpus())
-                .texts(entry -> JsonMapper.shared().writeValueAsString(entry.held().getOthersMap()))
-                .longs(LedgerEntry::fromMillis)
-                .longs(LedgerEntry::toMillis)
-                .longs(LedgerEntry::sign)
-                .texts(LedgerEntry::qos)
-                .texts(entry -> entry.ranking().name())
-                .doubles(LedgerEntry::equivalents)
-                .doubles(LedgerEntry::usageFactor)
-                .arrays())
-        .query((row, _) -> Span.of(row))
-        .list();
+  private static int add(Sitting sitting, List<LedgerEntry> entries) {
+    Stretches table = new Stretches(sitting.jdbc());
+    List<Stretch> stored =
+        table.ofJobs(entries.stream().mapToLong(LedgerEntry::job).distinct().toArray());
+    Map<Run, RunCharges> runs = new LinkedHashMap<>();
+    stored.forEach(
+        one -> runs.computeIfAbsent(Run.of(one.entry()), _ -> new RunCharges()).add(one));
+    Tariff tariff = sitting.rules().tariff();
+    List<Span> added = new ArrayList<>();
+    for (LedgerEntry given : entries) {
+      // The scheduler may not have heard yet of a value that a GPU has been given.
+      LedgerEntry entry = given.pricedBy(tariff);
+      if (runs.computeIfAbsent(Run.of(entry), _ -> new RunCharges()).add(Stretch.of(entry))) {
+        added.add(entry.span());
+      }
+    }
+    store(table, stored, runs.values().stream().flatMap(run -> run.stretches().stream()).toList());
+    new RecentUsages(sitting).charge(added);
+    RollUp days = new RollUp(sitting.rules());
+    added.forEach(days::charge);
+    days.flush(sitting.jdbc());
+    new Refunds(sitting).trim(added.stream().filter(span -> span.rate() < 0).toList());
+    return added.size();
+  }
+
+  private static void store(Stretches table, List<Stretch> before, List<Stretch> after) {
+    MapDifference<Key, Stretch> change =
+        Maps.difference(Maps.uniqueIndex(before, Key::of), Maps.uniqueIndex(after, Key::of));
+    table.delete(change.entriesOnlyOnLeft().values());
+    table.update(
+        change.entriesDiffering().values().stream()
+            .map(MapDifference.ValueDifference::rightValue)
+            .toList());
+    table.insert(change.entriesOnlyOnRight().values());
   }
 }

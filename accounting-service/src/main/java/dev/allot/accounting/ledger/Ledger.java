@@ -36,6 +36,12 @@ public final class Ledger {
         charge.getQos(),
         charge.getRanking() == dev.allot.api.v1.Ranking.RANKING_GPU ? Ranking.GPU : Ranking.CPU,
         Ranges.real("equivalents", charge.getEquivalents(), 0, Double.MAX_VALUE),
+        Ranges.real(
+            "weight",
+            charge.hasWeight() ? charge.getWeight() : charge.getEquivalents(),
+            0,
+            Double.MAX_VALUE),
+        charge.getUnpriced(),
         Ranges.real("usageFactor", charge.getUsageFactor(), 0, Double.MAX_VALUE));
   }
 }

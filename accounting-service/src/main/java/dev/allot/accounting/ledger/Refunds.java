@@ -1,5 +1,7 @@
 package dev.allot.accounting.ledger;
 
+import com.google.common.primitives.Longs;
+import dev.allot.accounting.accounts.Tree;
 import dev.allot.accounting.books.Differences;
 import dev.allot.accounting.books.Sitting;
 import dev.allot.api.v1.Refund;
@@ -21,12 +23,16 @@ import java.util.TreeMap;
  * Gives usage back for the time at which it was used, so that it has decayed as much as the charge.
  */
 public record Refunds(Sitting sitting) {
+  /** The part of a sum that may be only rounding. */
+  static final double ROUNDING = 1e-9;
+
   private static final double HOUR = 3600;
   private static final double MAX_HOURS = 1e12;
   private static final int MAX_REASON = 1000;
   private static final int MAX_REQUEST_ID = 128;
 
-  public Refund make(Refund asked, String requestId) {
+  /** The tasks are those of the job, if it is an array. */
+  public Refund make(Refund asked, List<Long> tasks, String requestId) {
     Optional<Refund> earlier = earlier(asked, Names.text("requestId", requestId, MAX_REQUEST_ID));
     if (earlier.isPresent()) {
       return earlier.get();
@@ -36,7 +42,7 @@ public record Refunds(Sitting sitting) {
       throw ApiErrors.invalid("refund.reason", "is missing. Say why, for the audit trail.");
     }
     Refund.Builder made = asked.toBuilder().clearId().setReason(reason);
-    List<Span> spans = asked.getJobId() != 0 ? ofJob(made) : ofAmount(made);
+    List<Span> spans = asked.getJobId() != 0 ? ofJob(made, tasks) : ofAmount(made);
     long id =
         sitting
             .jdbc()
@@ -74,23 +80,29 @@ public record Refunds(Sitting sitting) {
         .optional();
   }
 
-  private List<Span> ofJob(Refund.Builder made) {
+  private List<Span> ofJob(Refund.Builder made, List<Long> tasks) {
     if (!made.clone().clearJobId().clearReason().build().equals(Refund.getDefaultInstance())) {
       throw ApiErrors.invalid(
           "refund.jobId", "decides the account, user, amounts and date. Leave those out.");
     }
-    List<Span> spans =
+    List<Span> charged =
         sitting
             .jdbc()
             .sql(
-                "UPDATE ledger SET refunded = true WHERE job = ? AND NOT refunded RETURNING "
-                    + JdbcLedgerStore.SPAN)
-            .param(made.getJobId())
+                "UPDATE ledger SET refunded = true, unpriced = false WHERE (job = ? OR job = ANY (?::bigint[])) AND NOT refunded RETURNING "
+                    + Stretches.SPAN)
+            .params(made.getJobId(), Longs.toArray(tasks))
             .query((row, _) -> Span.of(row))
             .list();
-    if (spans.isEmpty()) {
+    if (charged.isEmpty()) {
       throw ApiErrors.precondition(
           "Job %d has no charges to refund: it has not run, or they are refunded already."
+              .formatted(made.getJobId()));
+    }
+    List<Span> spans = new Balances(sitting, charged).take(charged);
+    if (spans.isEmpty()) {
+      throw ApiErrors.precondition(
+          "Job %d has nothing left to refund: earlier refunds gave back all that was charged for its days."
               .formatted(made.getJobId()));
     }
     Payer payer = spans.getLast().payer();
@@ -125,7 +137,10 @@ public record Refunds(Sitting sitting) {
     return spans;
   }
 
-  /** Takes from the day's charges, alike from each user, and then from the days before. */
+  /**
+   * Takes from the day's charges, alike from each user in and below the account, and then from the
+   * days before.
+   */
   private List<Span> taken(Refund.Builder made, Ranking ranking, double hours) {
     Map<LocalDate, List<Span>> days = new TreeMap<>(Comparator.reverseOrder());
     sitting
@@ -133,32 +148,35 @@ public record Refunds(Sitting sitting) {
         .sql(
             """
             SELECT account, user_name, ranking, from_millis, to_millis,
-              (charged - refunded) * 1000 / (to_millis - from_millis), day
+              (charged - refunded) * 1000 / (to_millis - from_millis),
+              (charged - refunded) * 1000 / (to_millis - from_millis) * weighted / charged, day
             FROM daily_usage
-            WHERE account = ? AND ? IN ('', user_name) AND ranking = ? AND day <= ?::date
-              AND charged > refunded AND to_millis > from_millis
+            WHERE account = ANY (?::text[]) AND ? IN ('', user_name) AND ranking = ? AND day <= ?::date
+              AND charged > greatest(refunded, 0) AND to_millis > from_millis
             """)
-        .params(made.getAccount(), made.getUser(), ranking.name(), made.getDate())
+        .params(
+            new Tree(sitting.jdbc()).family(made.getAccount()).toArray(String[]::new),
+            made.getUser(),
+            ranking.name(),
+            made.getDate())
         .query(
             (ResultSet row) -> {
-              days.computeIfAbsent(row.getObject(7, LocalDate.class), _ -> new ArrayList<>())
+              days.computeIfAbsent(row.getObject(8, LocalDate.class), _ -> new ArrayList<>())
                   .add(Span.of(row));
             });
     List<Span> spans = new ArrayList<>();
+    Balances balances =
+        new Balances(sitting, days.values().stream().flatMap(List::stream).toList());
     double left = hours;
     for (List<Span> day : days.values()) {
-      double used = hours(day, ranking);
-      double part = Math.min(1, left / used);
-      if (part > 0) {
-        day.forEach(
-            span ->
-                spans.add(
-                    new Span(
-                        span.payer(), span.fromMillis(), span.toMillis(), span.rate() * part)));
-        left -= used;
+      if (left > hours * ROUNDING) {
+        double part = Math.min(1, left / hours(day, ranking));
+        List<Span> taken = balances.take(day.stream().map(span -> span.times(part)).toList());
+        spans.addAll(taken);
+        left -= hours(taken, ranking);
       }
     }
-    if (left > hours * 1e-9) {
+    if (left > hours * ROUNDING) {
       throw ApiErrors.precondition(
           "Only %s %s-hours are charged to %s%s up to %s. Refund at most that."
               .formatted(
@@ -169,6 +187,32 @@ public record Refunds(Sitting sitting) {
                   made.getDate()));
     }
     return spans;
+  }
+
+  /** Takes back what was refunded of time that has since turned out not to have been used. */
+  void trim(List<Span> givenBack) {
+    for (Span span : givenBack) {
+      sitting
+          .jdbc()
+          .sql(
+              """
+            SELECT account, user_name, ranking, from_millis, to_millis, rate, rate, refund
+            FROM daily_usage d,
+              LATERAL (SELECT (greatest(charged, 0) - refunded) * 1000 / nullif(to_millis - from_millis, 0) AS rate) AS excess,
+              LATERAL (SELECT max(refund) AS refund FROM refund_spans r
+                WHERE (r.account, r.user_name, r.ranking) = (d.account, d.user_name, d.ranking)) AS latest
+            WHERE account = ? AND user_name = ? AND ranking = ? AND day BETWEEN ? AND ? AND rate < 0
+            """)
+          .params(
+              span.payer().account(),
+              span.payer().user(),
+              span.payer().ranking().name(),
+              sitting.rules().dayOf(span.fromMillis()),
+              sitting.rules().dayOf(span.toMillis()))
+          .query((row, _) -> Map.entry(row.getLong(8), Span.of(row)))
+          .list()
+          .forEach(excess -> store(excess.getKey(), List.of(excess.getValue().weighingAs(span))));
+    }
   }
 
   private void store(long id, List<Span> spans) {
@@ -184,9 +228,9 @@ public record Refunds(Sitting sitting) {
             SELECT * FROM unnest(?::text[], ?::text[], ?::text[], ?::bigint[], ?::bigint[], ?::float8[], ?::bigint[])
             """);
     new RecentUsages(sitting).refund(spans);
-    RollUp days = new RollUp(sitting.jdbc(), sitting.rules());
+    RollUp days = new RollUp(sitting.rules());
     spans.forEach(days::refund);
-    days.flush();
+    days.flush(sitting.jdbc());
   }
 
   private static double hours(List<Span> spans, Ranking ranking) {

@@ -7,15 +7,44 @@ import java.time.LocalDate;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 
-/** So many equivalents from one time to another. The rate is negative where time is given back. */
-public record Span(Payer payer, long fromMillis, long toMillis, double rate) {
-  /** Reads a payer's columns, and then the three of its own. */
+/**
+ * So many equivalents from one time to another. Both rates are negative where time is given back.
+ *
+ * @param weight the rate at which it counts in the ranks
+ */
+public record Span(Payer payer, long fromMillis, long toMillis, double rate, double weight) {
+  /** One that weighs what it is charged. */
+  public Span(Payer payer, long fromMillis, long toMillis, double rate) {
+    this(payer, fromMillis, toMillis, rate, rate);
+  }
+
+  /** Reads a payer's columns, and then the four of its own. */
   static Span of(ResultSet row) throws SQLException {
-    return new Span(Payer.of(row), row.getLong(4), row.getLong(5), row.getDouble(6));
+    return new Span(
+        Payer.of(row), row.getLong(4), row.getLong(5), row.getDouble(6), row.getDouble(7));
   }
 
   public double seconds() {
     return rate * (double) (toMillis - fromMillis) / 1000;
+  }
+
+  double weightedSeconds() {
+    return weight * (double) (toMillis - fromMillis) / 1000;
+  }
+
+  Span times(double factor) {
+    return new Span(payer, fromMillis, toMillis, rate * factor, weight * factor);
+  }
+
+  /** With the same weight for each equivalent as the other has. */
+  Span weighingAs(Span other) {
+    return new Span(payer, fromMillis, toMillis, rate, rate * other.weight / other.rate);
+  }
+
+  /** Its part between two times, which may have no length. */
+  Span within(long from, long to) {
+    return new Span(
+        payer, Math.clamp(fromMillis, from, to), Math.clamp(toMillis, from, to), rate, weight);
   }
 
   /** Cut at each midnight. There is always a first part, even of no length. */
@@ -26,7 +55,7 @@ public record Span(Payer payer, long fromMillis, long toMillis, double rate) {
         parts.isEmpty() || from < toMillis;
         day = day.plusDays(1)) {
       long to = Math.clamp(rules.startOf(day.plusDays(1)), from, toMillis);
-      parts.put(day, new Span(payer, from, to, rate));
+      parts.put(day, within(from, to));
       from = to;
     }
     return parts;

@@ -1,18 +1,16 @@
 package dev.allot.accounting.usage;
 
-import dev.allot.accounting.accounts.Sight;
+import dev.allot.accounting.accounts.Tree;
 import dev.allot.accounting.books.Books;
 import dev.allot.accounting.books.Sitting;
 import dev.allot.api.v1.GetUsageRequest;
 import dev.allot.api.v1.ListChargesRequest;
 import dev.allot.api.v1.ListChargesResponse;
-import dev.allot.api.v1.Ranking;
 import dev.allot.api.v1.Usage;
 import dev.allot.api.v1.UsageReport;
 import dev.allot.api.v1.UsageServiceGrpc;
 import dev.allot.platform.calls.Replies;
 import dev.allot.platform.errors.ApiErrors;
-import dev.allot.platform.fields.Names;
 import dev.allot.platform.fields.Times;
 import io.grpc.stub.StreamObserver;
 import java.util.Comparator;
@@ -30,11 +28,9 @@ class UsageEndpoint extends UsageServiceGrpc.UsageServiceImplBase {
           .thenComparing(Usage::getUser);
 
   private final Books books;
-  private final LedgerRows ledger;
 
-  UsageEndpoint(Books books, LedgerRows ledger) {
+  UsageEndpoint(Books books) {
     this.books = books;
-    this.ledger = ledger;
   }
 
   @Override
@@ -48,28 +44,14 @@ class UsageEndpoint extends UsageServiceGrpc.UsageServiceImplBase {
     if (request.getJobId() <= 0) {
       throw ApiErrors.invalid("jobId", "is missing. Give a job's number.");
     }
-    Sight sight = books.read(Sight::of);
-    ListChargesResponse.Builder answer = ListChargesResponse.newBuilder();
-    for (LedgerRows.Stretch stretch : ledger.ofJob(request.getJobId())) {
-      if (!sight.caller().actsFor(stretch.user()) && !sight.oversees(stretch.account())) {
-        throw ApiErrors.denied(
-            "Only a job's owner, its account's coordinators and administrators see its charges.");
-      }
-      double seconds = (double) stretch.millis() / 1000;
-      answer
-          .addChargesBuilder()
-          .setAttempt(stretch.attempt())
-          .setUser(stretch.user())
-          .setAccount(stretch.account())
-          .setQos(stretch.qos())
-          .setRanking(Ranking.valueOf("RANKING_" + stretch.ranking()))
-          .setEquivalents(stretch.equivalents())
-          .setUsageFactor(stretch.usageFactor())
-          .setRunSeconds(seconds)
-          .setEquivalentSeconds(stretch.equivalents() * stretch.usageFactor() * seconds)
-          .setRefunded(stretch.refunded());
-    }
-    Replies.reply(observer, answer.build());
+    Replies.reply(
+        observer,
+        ListChargesResponse.newBuilder()
+            .addAllCharges(
+                books.read(
+                    sitting ->
+                        new JobCharges(sitting).of(request.getJobId(), request.getTaskIdsList())))
+            .build());
   }
 
   private static UsageReport report(Sitting sitting, GetUsageRequest request) {
@@ -78,17 +60,9 @@ class UsageEndpoint extends UsageServiceGrpc.UsageServiceImplBase {
     if (until < since) {
       throw ApiErrors.invalid("until", "is before since. Swap them.");
     }
-    Sight sight = Sight.of(sitting);
-    String user = request.getUser().isEmpty() ? "" : Names.name("user", request.getUser());
-    String account =
-        request.getAccount().isEmpty() ? "" : Names.account("account", request.getAccount());
-    if (!user.isEmpty()
-        && !sight.caller().actsFor(user)
-        && (account.isEmpty() ? sight.coordinated().isEmpty() : !sight.oversees(account))) {
-      throw ApiErrors.denied(
-          "Only an administrator or the account's coordinator sees another user's usage.");
-    }
-    UsageQuery query = new UsageQuery(sitting, sight, user, account);
+    Tree tree = new Tree(sitting.jdbc());
+    Scope scope = Scope.of(sitting, tree, request);
+    UsageQuery query = new UsageQuery(sitting, scope);
     List<Usage> sums = query.between(since, until);
     List<Usage> parts =
         switch (request.getGroupBy()) {
@@ -96,7 +70,14 @@ class UsageEndpoint extends UsageServiceGrpc.UsageServiceImplBase {
           case USAGE_GROUPING_USER ->
               sums.stream().map(sum -> sum.toBuilder().clearAccount().build()).toList();
           case USAGE_GROUPING_ACCOUNT ->
-              sums.stream().map(sum -> sum.toBuilder().clearUser().build()).toList();
+              sums.stream()
+                  .flatMap(
+                      sum ->
+                          scope.countsFor(sum, tree).stream()
+                              .map(
+                                  account ->
+                                      sum.toBuilder().clearUser().setAccount(account).build()))
+                  .toList();
           case USAGE_GROUPING_DAY -> query.byDay(since, until);
           case UNRECOGNIZED ->
               throw ApiErrors.invalid("groupBy", "is unknown. Use user, account or day.");
@@ -119,6 +100,7 @@ class UsageEndpoint extends UsageServiceGrpc.UsageServiceImplBase {
         .setGpuSeconds(sum.getGpuSeconds() + more.getGpuSeconds())
         .setCoreEquivalentSeconds(sum.getCoreEquivalentSeconds() + more.getCoreEquivalentSeconds())
         .setRguEquivalentSeconds(sum.getRguEquivalentSeconds() + more.getRguEquivalentSeconds())
+        .setUnpricedGpuSeconds(sum.getUnpricedGpuSeconds() + more.getUnpricedGpuSeconds())
         .build();
   }
 }

@@ -1,21 +1,19 @@
 package dev.allot.accounting.usage;
 
-import dev.allot.accounting.accounts.Sight;
 import dev.allot.accounting.books.Rules;
 import dev.allot.accounting.books.Sitting;
 import dev.allot.api.v1.Usage;
 import dev.allot.platform.errors.ApiErrors;
+import java.sql.SQLException;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.function.IntFunction;
+import org.springframework.dao.DataAccessException;
 
-/**
- * Sums the ledger, less refunds, for each user and account that the caller may see.
- *
- * @param user any if empty
- * @param account any if empty
- */
-record UsageQuery(Sitting sitting, Sight sight, String user, String account) {
+/** Sums the ledger, less refunds, for each user and account of a scope. */
+record UsageQuery(Sitting sitting, Scope scope) {
+  private static final int LONGEST_SECONDS = 20;
+  private static final String QUERY_CANCELLED = "57014";
   private static final int MAX_ROWS = 200_000;
 
   /** Times are summed as exact numbers, so that nothing overflows. */
@@ -23,13 +21,14 @@ record UsageQuery(Sitting sitting, Sight sight, String user, String account) {
       """
       WITH entries AS (
         SELECT account, user_name, from_millis, to_millis, job, sign, cpus, memory_mib, gpus, ranking,
-          sign * equivalents * usage_factor AS rate
-        FROM ledger
+          sign * equivalents * usage_factor AS rate, unpriced AND usage_factor > 0 AS unpriced
+        FROM ledger WHERE to_day >= :since / 86400000
         UNION ALL
-        SELECT account, user_name, from_millis, to_millis, NULL, 0, 0, 0, 0, ranking, -rate FROM refund_spans)
+        SELECT account, user_name, from_millis, to_millis, NULL, 0, 0, 0, 0, ranking, -rate, false FROM refund_spans)
       SELECT account, user_name, period, count(DISTINCT job), sum(sign * millis), sum(sign * cpus * millis),
         sum(sign * memory_mib * millis), sum(sign * gpus * millis),
-        sum(rate * millis) FILTER (WHERE ranking = 'CPU'), sum(rate * millis) FILTER (WHERE ranking = 'GPU')
+        sum(rate * millis) FILTER (WHERE ranking = 'CPU'), sum(rate * millis) FILTER (WHERE ranking = 'GPU'),
+        sum(sign * gpus * millis) FILTER (WHERE unpriced)
       FROM entries, (SELECT :bounds::bigint[] AS bounds) AS given,
         generate_series(width_bucket(greatest(from_millis, :since), bounds),
           width_bucket(least(greatest(to_millis - 1, from_millis, :since), :until - 1), bounds)) AS period,
@@ -37,10 +36,6 @@ record UsageQuery(Sitting sitting, Sight sight, String user, String account) {
           AS millis) AS within
       WHERE to_millis >= :since AND from_millis < :until
         AND (to_millis > :since OR from_millis = to_millis)
-        AND (:user = '' OR user_name = :user) AND (:account = '' OR account = :account)
-        AND (:seesAll OR user_name = :caller OR account = ANY (:coordinated::text[]))
-      GROUP BY account, user_name, period
-      LIMIT :most
       """;
 
   List<Usage> between(long since, long until) {
@@ -74,18 +69,33 @@ record UsageQuery(Sitting sitting, Sight sight, String user, String account) {
 
   /** Each period is from one bound to the next, and they are counted from 1. */
   private List<Usage> sums(long[] bounds, IntFunction<String> date) {
+    try {
+      return query(bounds, date);
+    } catch (DataAccessException failure) {
+      if (failure.getMostSpecificCause() instanceof SQLException cause
+          && QUERY_CANCELLED.equals(cause.getSQLState())) {
+        throw ApiErrors.invalid(
+            "",
+            "The report takes over %d s. Name an account or a shorter period."
+                .formatted(LONGEST_SECONDS));
+      }
+      throw failure;
+    }
+  }
+
+  private List<Usage> query(long[] bounds, IntFunction<String> date) {
     List<Usage> rows =
         sitting
             .jdbc()
-            .sql(SUMS)
+            .sql(SUMS + conditions() + " GROUP BY account, user_name, period LIMIT :most")
+            .withQueryTimeout(LONGEST_SECONDS)
             .param("bounds", bounds)
             .param("since", bounds[0])
             .param("until", bounds[bounds.length - 1])
-            .param("user", user)
-            .param("account", account)
-            .param("seesAll", sight.seesAll())
-            .param("caller", sight.caller().name())
-            .param("coordinated", sight.coordinated().toArray(String[]::new))
+            .param("user", scope.user())
+            .param("accounts", scope.accounts().toArray(String[]::new))
+            .param("caller", scope.sight().caller().name())
+            .param("coordinated", scope.sight().coordinated().toArray(String[]::new))
             .param("most", MAX_ROWS + 1)
             .query(
                 (row, _) ->
@@ -100,6 +110,7 @@ record UsageQuery(Sitting sitting, Sight sight, String user, String account) {
                         .setGpuSeconds(row.getDouble(8) / 1000)
                         .setCoreEquivalentSeconds(Math.max(0, row.getDouble(9)) / 1000)
                         .setRguEquivalentSeconds(Math.max(0, row.getDouble(10)) / 1000)
+                        .setUnpricedGpuSeconds(row.getDouble(11) / 1000)
                         .build())
             .list();
     if (rows.size() > MAX_ROWS) {
@@ -108,6 +119,15 @@ record UsageQuery(Sitting sitting, Sight sight, String user, String account) {
           "The report would have over %,d rows. Name an account or a shorter period."
               .formatted(MAX_ROWS));
     }
-    return rows;
+    return rows.stream().map(scope::shown).toList();
+  }
+
+  /** Only those that apply are written, so that the indexes serve them. */
+  private String conditions() {
+    return (scope.user().isEmpty() ? "" : " AND user_name = :user")
+        + (scope.accounts().isEmpty() ? "" : " AND account = ANY (:accounts::text[])")
+        + (scope.isCutToSight()
+            ? " AND (user_name = :caller OR account = ANY (:coordinated::text[]))"
+            : "");
   }
 }

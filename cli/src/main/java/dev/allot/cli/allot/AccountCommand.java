@@ -6,6 +6,7 @@ import dev.allot.api.v1.DeleteAccountRequest;
 import dev.allot.api.v1.ListAccountsResponse;
 import dev.allot.api.v1.Member;
 import dev.allot.cli.client.Accounts;
+import dev.allot.cli.client.ApiException;
 import dev.allot.cli.client.Settings;
 import dev.allot.cli.documents.Kind;
 import dev.allot.cli.documents.YamlWriter;
@@ -128,13 +129,22 @@ final class AccountCommand extends Subcommand {
                           : TermsOptions.shares(account.getTerms()).toString())
                   .fact("Terms", TermsOptions.describe(account.getTerms()))
                   .fact("Coordinators", String.join(" ", account.getCoordinatorsList()))
-                  .fact(
-                      "Members",
-                      client.members(List.of(account.getName()), List.of()).stream()
-                          .map(Member::getUser)
-                          .collect(Collectors.joining(" ")))
+                  .fact("Members", members(client, account))
                   .render());
       return 0;
+    }
+
+    private static String members(Accounts client, Account account) {
+      try {
+        return client.members(List.of(account.getName()), List.of()).stream()
+            .map(Member::getUser)
+            .collect(Collectors.joining(" "));
+      } catch (ApiException e) {
+        if (!e.isDenied()) {
+          throw e;
+        }
+        return "(shown only to its members and coordinators, and to operators)";
+      }
     }
   }
 
@@ -164,6 +174,8 @@ final class AccountCommand extends Subcommand {
     @Mixin TermsOptions terms = new TermsOptions();
     @Mixin Output output = new Output();
 
+    abstract Account present(Shell shell);
+
     abstract Account save(Settings settings, Account account, Changes changes);
 
     @Override
@@ -175,7 +187,7 @@ final class AccountCommand extends Subcommand {
               .text("description", description, account::setDescription)
               .text("organization", organization, account::setOrganization)
               .set("award_only", awardOnly, account::setAwardOnly);
-      terms.apply(account.getTermsBuilder(), changes);
+      terms.apply(account.getTermsBuilder(), changes, () -> present(shell).getTerms());
       Account saved = save(new Settings(shell), account.build(), changes);
       output.print(
           shell,
@@ -194,6 +206,11 @@ final class AccountCommand extends Subcommand {
       footer = "  allot account add physics --parent science --shares 100")
   static final class Add extends Editing {
     @Override
+    Account present(Shell shell) {
+      return Account.getDefaultInstance();
+    }
+
+    @Override
     Account save(Settings settings, Account account, Changes changes) {
       return settings.create(Kind.ACCOUNT.path(), account);
     }
@@ -204,6 +221,11 @@ final class AccountCommand extends Subcommand {
       description = "Change or move an account. An empty value clears a setting.",
       footer = "  allot account set physics --per-user runningJobs=50 --qos ''")
   static final class Change extends Editing {
+    @Override
+    Account present(Shell shell) {
+      return new Accounts(shell).get(lowered(name));
+    }
+
     @Override
     Account save(Settings settings, Account account, Changes changes) {
       return settings.update(

@@ -1,6 +1,7 @@
 package dev.allot.cli.allot;
 
 import dev.allot.cli.documents.Document;
+import dev.allot.cli.documents.Kind;
 import dev.allot.cli.documents.Plan;
 import dev.allot.cli.documents.YamlReader;
 import dev.allot.cli.shell.Shell;
@@ -12,7 +13,7 @@ import picocli.CommandLine.Option;
 
 @Command(
     description = {
-      "Create or replace settings from YAML or JSON documents.",
+      "Create or change settings from YAML or JSON documents. What they leave out stays.",
       "Each has a kind (Partition, Qos, Reservation, Policy, Topology, Node, Account, Award, Programme, User or RecentUsage) and that resource's fields, or is a custom resource. All are checked before any is sent."
     },
     footer = {
@@ -27,7 +28,17 @@ final class ApplyCommand extends Subcommand {
       description = "The file, or - for standard input; may be repeated.")
   List<String> files = new ArrayList<>();
 
-  @Option(names = "--dry-run", description = "Only read and check the files.")
+  @Option(
+      names = "--kind",
+      split = ",",
+      paramLabel = "KIND",
+      description = "Only the documents of these kinds.")
+  List<String> kinds = new ArrayList<>();
+
+  @Option(names = "--replace", description = "Put what a document leaves out back to its default.")
+  boolean replace;
+
+  @Option(names = "--dry-run", description = "Only show each value before and after.")
   boolean dryRun;
 
   @Override
@@ -37,18 +48,11 @@ final class ApplyCommand extends Subcommand {
       documents.addAll(
           YamlReader.read(TextFiles.settings(file, shell), TextFiles.name(file), shell.now()));
     }
-    Plan plan = new Plan(documents);
+    List<Kind> wanted = kinds.stream().map(Kind::named).toList();
+    documents.removeIf(document -> !wanted.isEmpty() && !wanted.contains(document.kind()));
+    Plan plan = replace ? Plan.replacing(documents) : new Plan(documents);
     if (dryRun) {
-      plan.documents()
-          .forEach(
-              document ->
-                  shell
-                      .out()
-                      .println(
-                          (document.ensure() == Document.Ensure.ABSENT
-                                  ? "Would delete "
-                                  : "Would set ")
-                              + document.title()));
+      plan.preview(shell);
     } else {
       plan.apply(shell);
     }

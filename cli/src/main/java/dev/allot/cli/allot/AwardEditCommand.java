@@ -7,6 +7,7 @@ import dev.allot.cli.documents.Kind;
 import dev.allot.cli.shell.Shell;
 import dev.allot.slurm.SyntaxException;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -47,7 +48,8 @@ abstract class AwardEditCommand extends Subcommand {
   @Option(
       names = "--storage",
       paramLabel = "QUOTAS",
-      description = "Such as project=250TB:500000,nearline=1PB; after the colon, files.")
+      description =
+          "Such as project=250TB:500000,nearline=1PB; after the colon, files. The others stay, and project= removes one.")
   @Nullable String storage;
 
   @Option(
@@ -68,7 +70,8 @@ abstract class AwardEditCommand extends Subcommand {
 
   @Mixin Output output = new Output();
 
-  final Changes fill(Award.Builder award) {
+  /** The present award is read only if a part of a setting is to change and the rest to stay. */
+  final Changes fill(Award.Builder award, Supplier<Award> present) {
     if (rguYears != null && gpuYears != null) {
       throw new SyntaxException("--rgu-years and --gpu-years each give the GPU award; keep one");
     }
@@ -79,14 +82,21 @@ abstract class AwardEditCommand extends Subcommand {
         .text("rgu_years", rguYears, text -> award.setRguYears(Pairs.number(text)))
         .text("gpu_years", gpuYears, text -> award.setGpuYears(Pairs.number(text)))
         .text("gpu_type", gpuType, award::setGpuType)
-        .text("storage", storage, text -> award.putAllStorage(Pairs.storage(text)))
-        .text("cloud", cloud, text -> award.setCloud(Pairs.cloud(text)))
-        .text("prior_usage", prior, text -> award.setPriorUsage(priorUsage(text)))
+        .text(
+            "storage",
+            storage,
+            text -> award.putAllStorage(Pairs.storage(text, present.get().getStorageMap())))
+        .text("cloud", cloud, text -> award.setCloud(Pairs.cloud(text, present.get().getCloud())))
+        .text(
+            "prior_usage",
+            prior,
+            text -> award.setPriorUsage(priorUsage(text, present.get().getPriorUsage())))
         .text("note", note, award::setNote);
   }
 
-  private static PriorUsage priorUsage(String text) {
-    PriorUsage.Builder usage = PriorUsage.newBuilder();
+  private static PriorUsage priorUsage(String text, PriorUsage present) {
+    // A new amount is of today unless it says otherwise.
+    PriorUsage.Builder usage = present.toBuilder().clearThroughDate();
     Pairs.parse(text)
         .forEach(
             (name, value) -> {
@@ -122,7 +132,7 @@ abstract class AwardEditCommand extends Subcommand {
       }
       Award.Builder award =
           Award.newBuilder().setAccount(AccountCommand.lowered(account)).setName(name);
-      fill(award);
+      fill(award, Award::getDefaultInstance);
       return AwardCommand.print(
           shell, output, new Settings(shell).create(Kind.AWARD.path(), award.build()));
     }
@@ -139,7 +149,13 @@ abstract class AwardEditCommand extends Subcommand {
     @Override
     int run(Shell shell) {
       Award.Builder award = Award.newBuilder();
-      List<String> paths = fill(award).mask().getPathsList();
+      List<String> paths =
+          fill(
+                  award,
+                  () ->
+                      new Settings(shell).get(AwardCommand.path(name), Award.getDefaultInstance()))
+              .mask()
+              .getPathsList();
       return AwardCommand.print(
           shell, output, new Settings(shell).update(AwardCommand.path(name), award.build(), paths));
     }

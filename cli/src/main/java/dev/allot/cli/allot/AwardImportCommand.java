@@ -10,8 +10,11 @@ import dev.allot.cli.shell.Shell;
 import dev.allot.cli.shell.TextFiles;
 import dev.allot.sheets.AwardSheet;
 import dev.allot.sheets.SheetException;
+import dev.allot.slurm.Printable;
 import dev.allot.slurm.SyntaxException;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -20,7 +23,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "import",
     description = {
-      "Add or correct awards from a spreadsheet's CSV, all or none.",
+      "Add or correct awards from a spreadsheet, as .xlsx or CSV, all or none. What a row leaves out stays.",
       "--start or --year is for rows that give no start. Accounts that do not exist are created."
     },
     footer = {"  allot award import awards.csv --year 2027 --dry-run"})
@@ -30,7 +33,18 @@ final class AwardImportCommand extends Subcommand {
 
   @Mixin StartOptions start = new StartOptions();
 
-  @Option(names = "--dry-run", description = "Only show what was read and what it would do.")
+  @Option(
+      names = "--sheet",
+      paramLabel = "NAME",
+      description = "Which sheet of a workbook, if several have awards.")
+  String sheetName = "";
+
+  @Option(names = "--replace", description = "Take from an award what its row leaves out.")
+  boolean replace;
+
+  @Option(
+      names = "--dry-run",
+      description = "Only show what was read, and each value before and after.")
   boolean dryRun;
 
   @Mixin Output output = new Output();
@@ -40,7 +54,7 @@ final class AwardImportCommand extends Subcommand {
     String firstDay = start.date();
     AwardSheet sheet;
     try {
-      sheet = AwardSheet.read(TextFiles.sheet(file, shell));
+      sheet = AwardSheet.read(TextFiles.sheet(file, shell), sheetName);
     } catch (SheetException e) {
       e.faults().forEach(fault -> shell.error(TextFiles.name(file) + ": " + fault));
       shell.note("nothing was imported");
@@ -48,22 +62,26 @@ final class AwardImportCommand extends Subcommand {
     }
     sheet.warnings().forEach(shell::warn);
     ImportAwardsRequest.Builder request =
-        ImportAwardsRequest.newBuilder().addAllAwards(sheet.awards()).setValidateOnly(dryRun);
-    List<ImportedAward.Builder> undated =
-        request.getAwardsBuilderList().stream()
-            .filter(row -> row.getAward().getStartDate().isEmpty())
-            .toList();
-    if (firstDay == null && !undated.isEmpty()) {
+        ImportAwardsRequest.newBuilder()
+            .addAllAwards(sheet.awards())
+            .setValidateOnly(dryRun)
+            .setReplace(replace)
+            .setDefaultStartDate(Objects.requireNonNullElse(firstDay, ""));
+    List<ImportedAward> undated =
+        sheet.awards().stream().filter(row -> row.getAward().getStartDate().isEmpty()).toList();
+    Optional<ImportedAward> nameless =
+        undated.stream().filter(row -> row.getAward().getName().isEmpty()).findFirst();
+    if (firstDay == null && nameless.isPresent()) {
       throw new SyntaxException(
           TextFiles.name(file)
               + ": "
-              + undated.getFirst().getSource()
+              + nameless.get().getSource()
               + " has no start; give one in a column 'Start', or with --year or --start");
     }
     if (firstDay != null && undated.isEmpty()) {
       shell.warn("--start and --year have no effect: every row has its own start");
     }
-    undated.forEach(row -> row.getAwardBuilder().setStartDate(firstDay));
+
     ImportAwardsResponse answer =
         new Settings(shell)
             .post(
@@ -74,12 +92,12 @@ final class AwardImportCommand extends Subcommand {
     output.print(
         shell,
         answer,
-        () -> (dryRun ? rows(request.getAwardsList()) + "\n\n" : "") + outcome(answer));
+        () -> (dryRun ? rows(request.build()) + "\n\n" : "") + changes(answer) + outcome(answer));
     answer.getWarningsList().forEach(shell::warn);
     return 0;
   }
 
-  private static String rows(List<ImportedAward> rows) {
+  private static String rows(ImportAwardsRequest request) {
     Table table =
         new Table()
             .add(
@@ -95,11 +113,14 @@ final class AwardImportCommand extends Subcommand {
                 "PARENT",
                 "COORDINATORS",
                 "MEMBERS");
-    for (ImportedAward row : rows) {
+    for (ImportedAward row : request.getAwardsList()) {
       Award award = row.getAward();
       table.add(
           award.getAccount(),
-          award.getStartDate(),
+          Figure.text(
+              award.getStartDate().isEmpty()
+                  ? request.getDefaultStartDate()
+                  : award.getStartDate()),
           Figure.text(award.getEndDate()),
           Figure.unlessZero(award.getCoreYears()),
           Figure.unlessZero(award.getRguYears()),
@@ -116,6 +137,15 @@ final class AwardImportCommand extends Subcommand {
           Figure.text(String.join(" ", row.getMembersList())));
     }
     return table.render();
+  }
+
+  private static String changes(ImportAwardsResponse answer) {
+    StringBuilder text = new StringBuilder();
+    for (int i = 0; i < answer.getChangesCount(); i++) {
+      text.append(Printable.line(answer.getChangedAwards(i) + ": " + answer.getChanges(i)))
+          .append('\n');
+    }
+    return text.isEmpty() ? "" : text + "\n";
   }
 
   private String outcome(ImportAwardsResponse answer) {

@@ -79,7 +79,7 @@ final class AwardStatusCommand extends Subcommand {
               ListAwardsRequest.newBuilder().setCurrent(true).build(),
               ListAwardProgressResponse.getDefaultInstance());
       report.print(shell, all, overview(all.getAwardsList()));
-      return 0;
+      return refuseUnpriced(shell, all.getAwardsList());
     }
     List<AwardProgress> found = find(settings, name);
     // Always a list, so that scripts get one shape whatever was named.
@@ -97,7 +97,24 @@ final class AwardStatusCommand extends Subcommand {
                       .map(AwardStatusCommand::detail)
                       .collect(Collectors.joining("\n\n")));
     }
-    return 0;
+    return refuseUnpriced(shell, found);
+  }
+
+  private static int refuseUnpriced(Shell shell, List<AwardProgress> awards) {
+    List<AwardProgress> unknown =
+        awards.stream().filter(one -> one.getUnpricedGpuTypesCount() > 0).toList();
+    for (AwardProgress one : unknown) {
+      shell.error(
+          "the RGU-years used of "
+              + one.getAward().getName()
+              + " are not known until these GPUs have a value: "
+              + one.getUnpricedGpuTypesList().stream()
+                  .map(type -> type.isEmpty() ? "those of no type" : Printable.line(type))
+                  .collect(Collectors.joining(", "))
+              + "; "
+              + ProgrammeCommand.PRICING);
+    }
+    return unknown.isEmpty() ? 0 : CommandException.FAILED;
   }
 
   private static List<AwardProgress> find(Settings settings, String name) {

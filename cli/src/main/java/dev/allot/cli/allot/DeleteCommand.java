@@ -35,7 +35,7 @@ final class DeleteCommand extends Subcommand {
       throw new SyntaxException(
           "the cluster always has a "
               + kind.word()
-              + "; to reset it, apply a document with only its kind");
+              + "; to reset it, apply a document with only its kind, with --replace");
     }
     Settings settings = new Settings(shell);
     return forEach(

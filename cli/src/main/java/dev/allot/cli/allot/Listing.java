@@ -36,4 +36,8 @@ final class Listing {
       output.print(shell, answer, text);
     }
   }
+
+  boolean isTable() {
+    return !yaml && !output.json;
+  }
 }

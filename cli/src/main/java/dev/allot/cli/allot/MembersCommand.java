@@ -6,6 +6,7 @@ import dev.allot.api.v1.CreateMemberRequest;
 import dev.allot.api.v1.DeleteMemberRequest;
 import dev.allot.api.v1.ListMembersResponse;
 import dev.allot.api.v1.Member;
+import dev.allot.api.v1.Terms;
 import dev.allot.api.v1.UpdateMemberRequest;
 import dev.allot.cli.client.Accounts;
 import dev.allot.cli.shell.Shell;
@@ -14,6 +15,7 @@ import dev.allot.slurm.jobs.Selection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -104,9 +106,9 @@ final class MembersCommand extends Subcommand {
 
     @Mixin TermsOptions terms = new TermsOptions();
 
-    final Changes fill(Member.Builder member) {
+    final Changes fill(Member.Builder member, Supplier<Terms> present) {
       Changes changes = new Changes().set("is_default", isDefault, member::setIsDefault);
-      terms.apply(member.getTermsBuilder(), changes);
+      terms.apply(member.getTermsBuilder(), changes, present);
       return changes;
     }
   }
@@ -122,7 +124,7 @@ final class MembersCommand extends Subcommand {
           shell,
           "Added to",
           member -> {
-            fill(member);
+            fill(member, Terms::getDefaultInstance);
             return AccountChange.newBuilder()
                 .setCreateMember(CreateMemberRequest.newBuilder().setMember(member));
           });
@@ -140,11 +142,19 @@ final class MembersCommand extends Subcommand {
           shell,
           "Changed in",
           member -> {
-            FieldMask mask = fill(member).mask();
+            FieldMask mask = fill(member, () -> present(shell, member)).mask();
             return AccountChange.newBuilder()
                 .setUpdateMember(
                     UpdateMemberRequest.newBuilder().setMember(member).setUpdateMask(mask));
           });
+    }
+
+    private static Terms present(Shell shell, Member.Builder member) {
+      return new Accounts(shell)
+          .members(List.of(member.getAccount()), List.of(member.getUser())).stream()
+              .findFirst()
+              .orElse(Member.getDefaultInstance())
+              .getTerms();
     }
   }
 

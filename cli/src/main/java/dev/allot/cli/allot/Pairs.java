@@ -50,14 +50,17 @@ final class Pairs {
     return new SyntaxException(SyntaxException.quote(name) + " is not known; use " + known);
   }
 
-  static Limits limits(String text) {
-    Limits.Builder limits = Limits.newBuilder();
+  /** Those that the text does not name stay, and one with no value is lifted. */
+  static Limits limits(String text, Limits present) {
+    Limits.Builder limits = present.toBuilder();
     parse(text)
         .forEach(
-            (name, value) -> {
-              if (whole(value.replaceFirst("(?i)[kmgt]b?$", "")) == 0) {
-                throw new SyntaxException(name + "=0 would set no limit; leave it out for that");
+            (name, given) -> {
+              if (!given.isEmpty() && whole(given.replaceFirst("(?i)[kmgt]b?$", "")) == 0) {
+                throw new SyntaxException(
+                    name + "=0 would set no limit; write " + name + "= for that");
               }
+              String value = given.isEmpty() ? "0" : given;
               switch (name) {
                 case "cpus" -> limits.setCpus(whole(value));
                 case "memory", "memorymib" -> limits.setMemoryMib(Memory.parseMib(value));
@@ -77,8 +80,8 @@ final class Pairs {
     return limits.build();
   }
 
-  static CloudQuota cloud(String text) {
-    CloudQuota.Builder cloud = CloudQuota.newBuilder();
+  static CloudQuota cloud(String text, CloudQuota present) {
+    CloudQuota.Builder cloud = present.toBuilder();
     parse(text)
         .forEach(
             (name, value) -> {
@@ -94,18 +97,30 @@ final class Pairs {
     return cloud.build();
   }
 
-  /** Each value is a size, or a size and a number of files such as "10TB:500000". */
-  static Map<String, StorageQuota> storage(String text) {
-    Map<String, StorageQuota> quotas = new LinkedHashMap<>();
+  /**
+   * Each value is a size, or a size and a number of files such as "10TB:500000". None removes the
+   * quota.
+   */
+  static Map<String, StorageQuota> storage(String text, Map<String, StorageQuota> present) {
+    Map<String, StorageQuota> quotas = new LinkedHashMap<>(present);
     parse(text)
         .forEach(
             (name, value) -> {
+              if (value.isEmpty()) {
+                quotas.remove(name);
+                return;
+              }
               String[] parts = value.split(":", 2);
               quotas.put(
                   name,
                   StorageQuota.newBuilder()
                       .setBytes(ByteSizes.parse(parts[0]))
-                      .setFiles(parts.length > 1 ? whole(parts[1]) : 0)
+                      .setFiles(
+                          parts.length > 1
+                              ? whole(parts[1])
+                              : present
+                                  .getOrDefault(name, StorageQuota.getDefaultInstance())
+                                  .getFiles())
                       .build());
             });
     return quotas;

@@ -201,7 +201,7 @@ final class ProfileCommand extends Subcommand {
     }
 
     private List<Profile> read(Shell shell) {
-      String text = TextFiles.sheet(file, shell);
+      String text = TextFiles.profiles(file, shell);
       List<Integer> sizes =
           Stream.of(tasks, cpusPerTask, cpusPerNode).filter(Objects::nonNull).toList();
       if (!ProfileFiles.isPrototypes(text)) {

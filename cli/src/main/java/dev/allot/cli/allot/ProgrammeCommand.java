@@ -20,6 +20,9 @@ import picocli.CommandLine.Option;
     subcommands = ProgrammeCommand.Change.class,
     footer = {"  allot programme", "  allot programme set --time-zone America/Toronto"})
 final class ProgrammeCommand extends Subcommand {
+  static final String PRICING =
+      "an administrator gives one with \"allot programme set --rgus TYPE=N\" or --default-rgus";
+
   @Mixin Listing listing = new Listing();
 
   @Override
@@ -47,7 +50,11 @@ final class ProgrammeCommand extends Subcommand {
                 .entrySet().stream()
                     .map(type -> type.getKey() + "=" + Figure.of(type.getValue()))
                     .collect(Collectors.joining(" ")))
-        .add("RGUs of others", Figure.of(programme.getDefaultRgus()))
+        .add(
+            "RGUs of others",
+            programme.hasDefaultRgus()
+                ? Figure.of(programme.getDefaultRgus())
+                : "none: they are charged once they have a value")
         .add("Cores to award", capacity(programme.getCores()))
         .add("RGUs to award", capacity(programme.getTotalRgus()))
         .render();
@@ -102,7 +109,7 @@ final class ProgrammeCommand extends Subcommand {
     @Option(
         names = "--default-rgus",
         paramLabel = "N",
-        description = "The RGUs of a GPU of any other type.")
+        description = "The RGUs of a GPU of any other type, or of none.")
     @Nullable String defaultRgus;
 
     @Option(

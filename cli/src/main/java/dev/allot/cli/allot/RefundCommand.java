@@ -22,7 +22,7 @@ final class RefundCommand extends Subcommand {
   @Option(
       names = {"-j", "--job"},
       paramLabel = "JOB",
-      description = "All that this job or task was charged.")
+      description = "All that this job, array or task was charged.")
   @Nullable String job;
 
   @Option(
@@ -97,8 +97,7 @@ final class RefundCommand extends Subcommand {
                     + " core-hours and "
                     + Figure.of(made.getRguHours())
                     + " RGU-hours to "
-                    + made.getUser()
-                    + " in "
+                    + (made.getUser().isEmpty() ? "" : made.getUser() + " in ")
                     + made.getAccount()));
     return 0;
   }

@@ -5,6 +5,7 @@ import dev.allot.slurm.jobs.Selection;
 import dev.allot.slurm.values.Times;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +34,8 @@ final class TermsOptions {
   @Option(
       names = "--per-job",
       paramLabel = "LIMITS",
-      description = "Such as cpus=64,memory=256G,gpus=4,gpu:a100=2,nodes=2.")
+      description =
+          "Such as cpus=64,memory=256G,gpus=4,gpu:a100=2,nodes=2. The others stay, and cpus= lifts one.")
   @Nullable String perJob;
 
   @Option(
@@ -48,7 +50,8 @@ final class TermsOptions {
       description = "The same for it and all below it together.")
   @Nullable String total;
 
-  void apply(Terms.Builder terms, Changes changes) {
+  /** The present terms are read only if some limits are to change and the others to stay. */
+  void apply(Terms.Builder terms, Changes changes, Supplier<Terms> present) {
     changes
         .text(
             "terms.shares",
@@ -64,9 +67,18 @@ final class TermsOptions {
         .text("terms.qos", qos, names -> terms.addAllQos(Selection.split(List.of(names))))
         .text("terms.default_qos", defaultQos, terms::setDefaultQos)
         .limit("terms.max_time", "".equals(maxTime) ? "0" : maxTime, terms::setMaxTime)
-        .text("terms.per_job", perJob, text -> terms.setPerJob(Pairs.limits(text)))
-        .text("terms.per_user", perUser, text -> terms.setPerUser(Pairs.limits(text)))
-        .text("terms.total", total, text -> terms.setTotal(Pairs.limits(text)));
+        .text(
+            "terms.per_job",
+            perJob,
+            text -> terms.setPerJob(Pairs.limits(text, present.get().getPerJob())))
+        .text(
+            "terms.per_user",
+            perUser,
+            text -> terms.setPerUser(Pairs.limits(text, present.get().getPerUser())))
+        .text(
+            "terms.total",
+            total,
+            text -> terms.setTotal(Pairs.limits(text, present.get().getTotal())));
   }
 
   static Object shares(Terms terms) {

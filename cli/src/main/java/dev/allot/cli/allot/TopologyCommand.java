@@ -85,7 +85,7 @@ final class TopologyCommand extends Subcommand {
     @Parameters(paramLabel = "FILE", description = "The file, or - for standard input.")
     String file = "";
 
-    @Option(names = "--dry-run", description = "Only read, check and show it.")
+    @Option(names = "--dry-run", description = "Only show the topology before and after.")
     boolean dryRun;
 
     @Mixin Listing listing = new Listing();
@@ -99,9 +99,17 @@ final class TopologyCommand extends Subcommand {
       if (read.topology().getKindCase() == Topology.KindCase.KIND_NOT_SET) {
         throw new SyntaxException(
             TextFiles.name(file)
-                + " defines no switch or block; for a flat cluster, apply \"kind: Topology\" alone");
+                + " defines no switch or block; for a flat cluster, apply \"kind: Topology\" alone, with --replace");
       }
       read.warnings().forEach(shell::warn);
+      if (dryRun && listing.isTable()) {
+        shell.out().println("Before:");
+        print(
+            shell,
+            listing,
+            new Settings(shell).get(Kind.TOPOLOGY.path(), Topology.getDefaultInstance()));
+        shell.out().println("\nAfter:");
+      }
       print(
           shell,
           listing,

@@ -34,6 +34,7 @@ import picocli.CommandLine.Option;
     })
 final class UsageCommand extends Subcommand {
   private static final int MIB_PER_GIB = 1024;
+  private static final Figure UNKNOWN = Figure.text("unknown");
 
   enum Grouping {
     USER,
@@ -50,7 +51,7 @@ final class UsageCommand extends Subcommand {
   @Option(
       names = {"-A", "--account"},
       paramLabel = "NAME",
-      description = "Only this account's.")
+      description = "Only that of this account and those below it.")
   String account = "";
 
   @Option(
@@ -65,13 +66,14 @@ final class UsageCommand extends Subcommand {
   @Option(
       names = "--by",
       paramLabel = "user|account|day",
-      description = "One row for each user, for each account, or for each day of both.")
+      description =
+          "One row for each user, for each account with those below it, or for each day of both.")
   @Nullable Grouping grouping;
 
   @Option(
       names = {"-j", "--job"},
       paramLabel = "JOB",
-      description = "The charges of one job or task instead.")
+      description = "The charges of one job, array or task instead.")
   @Nullable String job;
 
   @Mixin Report report = new Report();
@@ -91,6 +93,12 @@ final class UsageCommand extends Subcommand {
           ListChargesRequest.newBuilder().setJobId(jobNumber(shell, job)).build();
       ListChargesResponse charges =
           new Settings(shell).get("/v1/charges", asked, ListChargesResponse.getDefaultInstance());
+      if (charges.getChargesCount() == 0) {
+        throw new CommandException(
+            "the job "
+                + id(job)
+                + " has no charges: it does not exist, has not run, or has only just begun");
+      }
       report.print(shell, charges, table(charges));
       return 0;
     }
@@ -107,10 +115,15 @@ final class UsageCommand extends Subcommand {
     }
     UsageReport usage = new Cluster(shell).usage(request.build());
     report.print(shell, usage, table(usage));
+    if (usage.getTotal().getUnpricedGpuSeconds() > 0) {
+      shell.note(
+          "the RGU-hours of GPUs that have no value are not known yet; "
+              + ProgrammeCommand.PRICING);
+    }
     return 0;
   }
 
-  /** The ledger knows a task by its own number, and not by its array's. */
+  /** The ledger knows a task by its own number, and not by its index. */
   static long jobNumber(Shell shell, String word) {
     String id = id(word);
     if (!id.contains("_")) {
@@ -160,7 +173,7 @@ final class UsageCommand extends Subcommand {
         Figure.time(usage.getGpuSeconds()),
         hours(usage.getMemoryMibSeconds() / MIB_PER_GIB),
         hours(usage.getCoreEquivalentSeconds()),
-        hours(usage.getRguEquivalentSeconds()));
+        usage.getUnpricedGpuSeconds() > 0 ? UNKNOWN : hours(usage.getRguEquivalentSeconds()));
   }
 
   /** The first cell is only for a report by day. */
@@ -189,10 +202,10 @@ final class UsageCommand extends Subcommand {
           charge.getUser(),
           charge.getQos(),
           charge.getRanking() == Ranking.RANKING_GPU ? "RGU" : "core",
-          Figure.of(charge.getEquivalents()),
+          charge.getUnpriced() ? UNKNOWN : Figure.of(charge.getEquivalents()),
           Figure.of(charge.getUsageFactor()),
           Figure.time(charge.getRunSeconds()),
-          hours(charge.getEquivalentSeconds()),
+          charge.getUnpriced() ? UNKNOWN : hours(charge.getEquivalentSeconds()),
           charge.getRefunded() ? "yes" : "no");
     }
     return table;

@@ -1,8 +1,8 @@
 package dev.allot.cli.documents;
 
-import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Message;
-import dev.allot.api.v1.Award;
+import dev.allot.api.v1.ListNodesRequest;
+import dev.allot.api.v1.ListNodesResponse;
 import dev.allot.api.v1.Node;
 import dev.allot.api.v1.Partition;
 import dev.allot.api.v1.Qos;
@@ -22,30 +22,23 @@ import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** Documents that have passed every check that needs no cluster, in the order of applying. */
 public final class Plan {
   private static final int MAX_SETTINGS = 1_000_000;
-
-  /**
-   * A file that is applied again must not lift a pause or move a reservation that it is silent on.
-   */
-  private static final Set<String> KEPT_UNLESS_STATED = Set.of("paused", "start_time");
 
   private final List<Document> documents = new ArrayList<>();
   private final Map<String, String> places = new HashMap<>();
 
   public Plan(List<Document> read) {
     for (Document document : read) {
-      try {
-        add(document);
-      } catch (SyntaxException e) {
-        throw new SyntaxException(document.place() + ": " + e.getMessage());
-      }
+      placed(document, () -> add(document));
     }
     // A new default comes first, so that the cluster is never without one. Removals come last and
     // backwards, when nothing names what they remove.
@@ -56,41 +49,34 @@ public final class Plan {
             .thenComparing(document -> !isDefault(document)));
   }
 
+  /** One in which each document is the whole of its setting. */
+  public static Plan replacing(List<Document> read) {
+    return new Plan(read.stream().map(Document::whole).toList());
+  }
+
   public List<Document> documents() {
     return documents;
   }
 
-  /** Creates or replaces each setting in turn, and stops at the first that is refused. */
+  /** Prints each value before and after, and changes nothing. */
+  public void preview(Shell shell) {
+    for (Step step : steps(shell)) {
+      step.foresee().forEach(outcome -> outcome.printForeseen(shell));
+    }
+  }
+
+  /** Creates or changes each setting in turn, and stops at the first that is refused. */
   public void apply(Shell shell) {
-    Settings settings = new Settings(shell);
-    List<Document> accounts = documents.stream().filter(one -> one.kind() == Kind.ACCOUNT).toList();
-    List<Document> usage =
-        documents.stream().filter(one -> one.kind() == Kind.RECENT_USAGE).toList();
-    List<String> awaited = new ArrayList<>();
     int done = 0;
-    while (done < documents.size()) {
-      Document document = documents.get(done);
-      boolean batched = document.kind() == Kind.ACCOUNT || document.kind() == Kind.RECENT_USAGE;
+    for (Step step : steps(shell)) {
       try {
-        if (document.kind() == Kind.ACCOUNT) {
-          AccountBatch.apply(accounts, new Accounts(shell)).forEach(shell.out()::println);
-          done += accounts.size();
-        } else if (batched) {
-          UsageBatch.apply(usage, shell);
-          done += usage.size();
-        } else {
-          shell.out().println(ensure(settings, document, shell) + " " + document.title());
-          done++;
-        }
+        List<Outcome> outcomes = step.send();
+        outcomes.forEach(outcome -> outcome.printDone(shell));
+        done += outcomes.size();
       } catch (ApiException e) {
-        if (document.kind() == Kind.NODE && e.isNotFound()) {
-          awaited.add(document.name());
-          done++;
-          continue;
-        }
         throw new CommandException(
             e.exitStatus(),
-            (batched ? "the accounts" : document.place() + " (" + document.title() + ")")
+            step.subject()
                 + ": "
                 + e.getMessage()
                 + " ("
@@ -101,95 +87,66 @@ public final class Plan {
             e);
       }
     }
+  }
+
+  /** Reads all that the documents name, before any is sent. */
+  private List<Step> steps(Shell shell) {
+    Settings settings = new Settings(shell);
+    Map<String, Node> nodes = new HashMap<>();
+    if (!of(Kind.NODE).isEmpty()) {
+      settings
+          .all(
+              Kind.NODE.path(),
+              ListNodesRequest.getDefaultInstance(),
+              ListNodesResponse.getDefaultInstance())
+          .getNodesList()
+          .forEach(node -> nodes.put(node.getName(), node));
+    }
+    List<Step> steps = new ArrayList<>();
+    List<String> awaited = new ArrayList<>();
+    Set<Kind> batched = EnumSet.noneOf(Kind.class);
+    for (Document document : documents) {
+      Kind kind = document.kind();
+      if (kind == Kind.ACCOUNT || kind == Kind.RECENT_USAGE) {
+        if (batched.add(kind)) {
+          steps.add(
+              kind == Kind.ACCOUNT
+                  ? new AccountBatch(of(kind), new Accounts(shell))
+                  : new UsageBatch(of(kind), shell));
+        }
+      } else if (kind == Kind.NODE && !nodes.containsKey(document.name())) {
+        // Only its agent brings a node into being.
+        awaited.add(document.name());
+      } else {
+        Message present =
+            kind == Kind.NODE ? nodes.get(document.name()) : SettingStep.read(settings, document);
+        if (present == null && !removes(document)) {
+          placed(document, () -> check(document.message(), _ -> true));
+        }
+        steps.add(new SettingStep(shell, settings, document, present));
+      }
+    }
     if (!awaited.isEmpty()) {
       shell.warn(
-          "these nodes have not joined, so their features and weights are not set; apply the file again once they have: "
+          "these nodes have not joined, so their features and weights are not set; once they have, apply the file with --kind node: "
               + HostList.compress(awaited));
     }
+    return steps;
+  }
+
+  private List<Document> of(Kind kind) {
+    return documents.stream().filter(one -> one.kind() == kind).toList();
   }
 
   private static boolean removes(Document document) {
     return document.ensure() == Document.Ensure.ABSENT;
   }
 
-  private static String ensure(Settings settings, Document document, Shell shell) {
-    if (document.ensure() == Document.Ensure.EXACT) {
-      return send(settings, document, shell);
-    }
-    String path = Settings.path(document.kind().path(), document.name());
+  private static void placed(Document document, Runnable check) {
     try {
-      settings.get(path, document.message());
-    } catch (ApiException e) {
-      if (!e.isNotFound()) {
-        throw e;
-      }
-      return removes(document) ? "There is no" : send(settings, document, shell);
-    }
-    if (removes(document)) {
-      try {
-        settings.delete(path);
-        return "Deleted";
-      } catch (ApiException e) {
-        if (e.isGeneral()) {
-          throw e;
-        }
-        shell.warn(document.title() + " stays: " + e.getMessage());
-      }
-    }
-    return "Kept";
-  }
-
-  private static String send(Settings settings, Document document, Shell shell) {
-    Kind kind = document.kind();
-    if (document.message() instanceof Topology topology) {
-      settings.put(kind.path(), topology).getWarningsList().forEach(shell::warn);
-      return "Set";
-    }
-    List<String> fields =
-        kind.fields().stream()
-            .map(FieldDescriptor::getName)
-            .filter(name -> !name.equals("name") && !name.equals("account"))
-            .filter(name -> !KEPT_UNLESS_STATED.contains(name) || document.stated().contains(name))
-            .toList();
-    try {
-      if (document.message() instanceof Award award) {
-        requireSameAccount(settings, award, document);
-      }
-      warn(
-          shell,
-          settings.update(
-              kind.hasNames() ? Settings.path(kind.path(), document.name()) : kind.path(),
-              document.message(),
-              fields));
-      return "Set";
-    } catch (ApiException e) {
-      // Only its agent brings a node into being.
-      if (!e.isNotFound() || !kind.hasNames() || kind == Kind.NODE) {
-        throw e;
-      }
-    }
-    warn(shell, settings.create(kind.path(), document.message()));
-    return "Created";
-  }
-
-  /** An award's account cannot be changed, so the field is not sent and must not be lost. */
-  private static void requireSameAccount(Settings settings, Award award, Document document) {
-    String account =
-        settings.get(Settings.path(Kind.AWARD.path(), award.getName()), award).getAccount();
-    if (!account.equalsIgnoreCase(award.getAccount())) {
-      throw new CommandException(
-          document.place()
-              + ": "
-              + document.title()
-              + " belongs to the account "
-              + account
-              + "; name that, or remove the award first");
-    }
-  }
-
-  private static void warn(Shell shell, Message saved) {
-    if (saved instanceof Award award) {
-      award.getWarningsList().forEach(shell::warn);
+      check.run();
+    } catch (SyntaxException e) {
+      throw new SyntaxException(document.place() + ": " + e.getMessage());
     }
   }
 
@@ -198,7 +155,7 @@ public final class Plan {
       throw new SyntaxException("it has no name; add the field 'name'");
     }
     if (removes(document)) {
-      if (document.stated().size() > 1) {
+      if (document.stated().parts().size() > 1) {
         throw new SyntaxException("what is to be absent has only a name; remove the other fields");
       }
       keep(document);
@@ -224,9 +181,11 @@ public final class Plan {
         return;
       }
       case Topology topology -> Topologies.checked(topology);
-      case Partition partition -> checkNodes(partition.getNodes());
-      case Reservation reservation -> check(reservation);
-      default -> {}
+      default ->
+          check(
+              document.message(),
+              field ->
+                  document.ensure() == Document.Ensure.EXACT || document.stated().contains(field));
     }
     keep(document);
   }
@@ -253,13 +212,26 @@ public final class Plan {
     }
   }
 
-  private static void check(Reservation reservation) {
-    checkNodes(reservation.getNodes());
-    if (reservation.getDuration().getSeconds() == 0) {
+  /** A field that is not given may be one that the setting has already. */
+  private static void check(Message setting, Predicate<String> given) {
+    if (setting instanceof Partition partition && given.test("nodes")) {
+      checkNodes(partition.getNodes());
+    } else if (setting instanceof Reservation reservation) {
+      checkReservation(reservation, given);
+    }
+  }
+
+  private static void checkReservation(Reservation reservation, Predicate<String> given) {
+    if (given.test("nodes")) {
+      checkNodes(reservation.getNodes());
+    }
+    if (given.test("duration") && reservation.getDuration().getSeconds() == 0) {
       throw new SyntaxException("field 'duration' is missing or zero; say how long it lasts");
     }
     String zone = reservation.getTimeZone();
-    if (zone.isEmpty() && reservation.getRepeat() != Repeat.REPEAT_UNSPECIFIED) {
+    if (given.test("time_zone")
+        && zone.isEmpty()
+        && reservation.getRepeat() != Repeat.REPEAT_UNSPECIFIED) {
       throw new SyntaxException("field 'repeat' needs 'timeZone', such as America/Toronto");
     }
     try {

@@ -27,7 +27,7 @@ public final class SiteDocuments {
     return write(site, false, List.of(FIRST_PARTITION));
   }
 
-  /** Also undoes what an earlier site with these partitions has set. */
+  /** For {@link Plan#replacing}, to undo what an earlier site with these partitions has set. */
   public static String replacing(Site site, Collection<String> partitions) {
     return write(site, true, partitions);
   }
@@ -66,6 +66,8 @@ public final class SiteDocuments {
       if (site.accountsAreOutlines) {
         account.put("ensure", "present");
       }
+      // An empty list would remove those who have been added since.
+      account.remove("members", List.of());
       all.documents.add(account);
     }
     site.usage.forEach(usage -> all.add(Kind.RECENT_USAGE, usage));

@@ -1,35 +1,68 @@
 package dev.allot.cli.documents;
 
 import dev.allot.api.v1.AccountChange;
+import dev.allot.api.v1.ListSharesRequest;
+import dev.allot.api.v1.Ranking;
 import dev.allot.api.v1.RecentUsage;
 import dev.allot.cli.client.Accounts;
 import dev.allot.cli.shell.Shell;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
 /** RecentUsage documents as one batch of changes. */
-final class UsageBatch {
-  private UsageBatch() {}
+record UsageBatch(List<Document> documents, Shell shell) implements Step {
+  @Override
+  public String subject() {
+    return "the usage";
+  }
+
+  @Override
+  public List<Outcome> foresee() {
+    Map<List<String>, Double> cpu = present(Ranking.RANKING_CPU);
+    Map<List<String>, Double> gpu = present(Ranking.RANKING_GPU);
+    List<Outcome> outcomes = new ArrayList<>();
+    for (Document document : documents) {
+      RecentUsage usage = (RecentUsage) document.message();
+      List<String> lines = new ArrayList<>();
+      if (usage.hasCpu()) {
+        lines.add(
+            Comparison.line(
+                "cpu",
+                Math.round(cpu.getOrDefault(payer(usage), 0.0)),
+                Math.round(usage.getCpu())));
+      }
+      if (usage.hasGpu()) {
+        lines.add(
+            Comparison.line(
+                "gpu",
+                Math.round(gpu.getOrDefault(payer(usage), 0.0)),
+                Math.round(usage.getGpu())));
+      }
+      outcomes.add(new Outcome(Outcome.Verb.SET, document.title(), lines));
+    }
+    return outcomes;
+  }
 
   /** Usage is often of people who have since left, so theirs draws a warning and stops nothing. */
-  static void apply(List<Document> documents, Shell shell) {
+  @Override
+  public List<Outcome> send() {
     Accounts client = new Accounts(shell);
     Set<List<String>> members =
         client.members(List.of(), List.of()).stream()
             .map(member -> List.of(member.getAccount(), member.getUser()))
             .collect(Collectors.toSet());
     List<AccountChange> changes = new ArrayList<>();
-    List<String> lines = new ArrayList<>();
+    List<Outcome> outcomes = new ArrayList<>();
     for (Document document : documents) {
       RecentUsage usage = (RecentUsage) document.message();
-      if (usage.getUser().isEmpty()
-          || members.contains(
-              List.of(usage.getAccount().toLowerCase(Locale.ROOT), usage.getUser()))) {
+      if (usage.getUser().isEmpty() || members.contains(payer(usage))) {
         changes.add(AccountChange.newBuilder().setSetRecentUsage(usage).build());
-        lines.add("Set " + document.title());
+        outcomes.add(new Outcome(Outcome.Verb.SET, document.title(), List.of()));
       } else {
         shell.warn(
             document.place()
@@ -39,6 +72,19 @@ final class UsageBatch {
       }
     }
     client.change(changes);
-    lines.forEach(shell.out()::println);
+    return outcomes;
+  }
+
+  private Map<List<String>, Double> present(Ranking ranking) {
+    Map<List<String>, Double> seconds = new HashMap<>();
+    new Accounts(shell)
+        .shares(ListSharesRequest.newBuilder().setRanking(ranking).build())
+        .getRowsList()
+        .forEach(row -> seconds.put(List.of(row.getAccount(), row.getUser()), row.getRawUsage()));
+    return seconds;
+  }
+
+  private static List<String> payer(RecentUsage usage) {
+    return List.of(usage.getAccount().toLowerCase(Locale.ROOT), usage.getUser());
   }
 }

@@ -149,23 +149,21 @@ public final class YamlReader {
     NodeTuple ensured = entries.remove("ensure");
     Document.Ensure ensure =
         ensured == null
-            ? Document.Ensure.EXACT
+            ? (entries.containsKey("apiVersion") ? Document.Ensure.EXACT : Document.Ensure.STATED)
             : scalar(ensured.getValueNode(), "ensure", word -> ensure(kind, word));
     if (entries.containsKey("apiVersion")) {
       entries = ofResource(node, kind, entries);
     }
     Message.Builder builder = kind.newBuilder();
     NodeTuple listed = kind == Kind.ACCOUNT ? entries.remove("members") : null;
-    Set<String> stated = fill(builder, kind.fields(), entries, "");
-    if (listed != null) {
-      stated.add("members");
-    }
+    Stated stated = fill(builder, kind.fields(), entries, "");
     if (builder instanceof Account.Builder account) {
       account
           .setName(account.getName().toLowerCase(Locale.ROOT))
           .setParent(account.getParent().toLowerCase(Locale.ROOT));
     }
-    List<Member> members = listed == null ? List.of() : members(listed.getValueNode());
+    List<Member> members =
+        listed == null ? List.of() : members(listed.getValueNode(), part(stated, "members"));
     String name = kind.hasNames() ? builder.getField(kind.fields().getFirst()).toString() : "";
     documents.add(new Document(kind, name, builder.build(), stated, members, place(node), ensure));
   }
@@ -199,7 +197,7 @@ public final class YamlReader {
   }
 
   /** Each is a user's name, or the fields of a membership. */
-  private List<Member> members(Node node) {
+  private List<Member> members(Node node, Stated stated) {
     if (!(node instanceof SequenceNode list)) {
       throw wrong(node, "members", "it takes a list; write [alice, bob], or [] for no one");
     }
@@ -211,7 +209,8 @@ public final class YamlReader {
       if (item instanceof ScalarNode name) {
         member.setUser(name.getValue());
       } else {
-        fill(member, Kind.memberFields(), entries(item, path), path);
+        Stated own = fill(member, Kind.memberFields(), entries(item, path), path);
+        stated.parts().put(member.getUser(), own);
       }
       if (member.getUser().isBlank() || members.put(member.getUser(), member.build()) != null) {
         throw wrong(item, path, "each member needs a user, and is listed once");
@@ -238,12 +237,17 @@ public final class YamlReader {
     }
   }
 
-  private Set<String> fill(
+  /** Notes one more part of what is being read, and gives it to be filled. */
+  private static Stated part(Stated whole, String name) {
+    return whole.parts().computeIfAbsent(name, _ -> new Stated(new LinkedHashMap<>()));
+  }
+
+  private Stated fill(
       Message.Builder builder,
       List<FieldDescriptor> fields,
       Map<String, NodeTuple> entries,
       String path) {
-    Set<String> stated = new HashSet<>();
+    Stated stated = new Stated(new LinkedHashMap<>());
     entries.forEach(
         (key, entry) -> {
           String at = path.isEmpty() ? key : path + "." + key;
@@ -260,7 +264,7 @@ public final class YamlReader {
                                   + fields.stream()
                                       .map(FieldDescriptor::getJsonName)
                                       .collect(Collectors.joining(", "))));
-          if (!stated.add(field.getName())) {
+          if (stated.contains(field.getName())) {
             throw wrong(entry.getKeyNode(), at, "it is given twice; keep one");
           }
           if (field.getRealContainingOneof() != null
@@ -272,32 +276,44 @@ public final class YamlReader {
                     + builder.getOneofFieldDescriptor(field.getRealContainingOneof()).getJsonName()
                     + "; keep one");
           }
+          Stated own = part(stated, field.getName());
           if (!isNull(entry.getValueNode())) {
-            set(builder, field, entry.getValueNode(), at);
+            set(builder, field, entry.getValueNode(), at, own);
           }
         });
     return stated;
   }
 
-  private void set(Message.Builder builder, FieldDescriptor field, Node node, String path) {
+  private void set(
+      Message.Builder builder, FieldDescriptor field, Node node, String path, Stated stated) {
     if (field.isMapField()) {
       entries(node, path)
           .forEach(
               (key, entry) -> {
+                Stated own = part(stated, key);
+                if (isNull(entry.getValueNode())) {
+                  return;
+                }
                 Message.Builder pair = builder.newBuilderForField(field);
                 List<FieldDescriptor> parts = field.getMessageType().getFields();
                 set(
                     pair.setField(parts.getFirst(), key),
                     parts.getLast(),
                     entry.getValueNode(),
-                    path + "." + key);
+                    path + "." + key,
+                    own);
                 builder.addRepeatedField(field, pair.build());
               });
     } else if (!field.isRepeated()) {
-      value(builder, field, node, path).ifPresent(value -> builder.setField(field, value));
+      value(builder, field, node, path, stated).ifPresent(value -> builder.setField(field, value));
     } else if (node instanceof SequenceNode list) {
       for (int i = 0; i < list.getValue().size(); i++) {
-        value(builder, field, list.getValue().get(i), path + "[" + i + "]")
+        value(
+                builder,
+                field,
+                list.getValue().get(i),
+                path + "[" + i + "]",
+                Scalars.takesText(field) ? stated : part(stated, Integer.toString(i)))
             .ifPresent(value -> builder.addRepeatedField(field, value));
       }
     } else {
@@ -306,13 +322,16 @@ public final class YamlReader {
   }
 
   private Optional<Object> value(
-      Message.Builder parent, FieldDescriptor field, Node node, String path) {
+      Message.Builder parent, FieldDescriptor field, Node node, String path, Stated stated) {
     count(node, path);
     if (Scalars.takesText(field)) {
       return scalar(node, path, text -> Scalars.read(field, text, now));
     }
     Message.Builder builder = parent.newBuilderForField(field);
-    fill(builder, field.getMessageType().getFields(), entries(node, path), path);
+    stated
+        .parts()
+        .putAll(
+            fill(builder, field.getMessageType().getFields(), entries(node, path), path).parts());
     return Optional.of(builder.build());
   }
 

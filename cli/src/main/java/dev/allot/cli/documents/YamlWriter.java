@@ -77,7 +77,7 @@ public final class YamlWriter {
     return new Yaml(options).dumpAll(documents.iterator());
   }
 
-  private static Map<String, Object> fields(Message message, List<FieldDescriptor> wanted) {
+  static Map<String, Object> fields(Message message, List<FieldDescriptor> wanted) {
     Map<String, Object> fields = new LinkedHashMap<>();
     message
         .getAllFields()

@@ -11,7 +11,9 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 
-/** Reads UTF-8 text from a file or, for "-", from standard input. */
+/**
+ * Reads UTF-8 text, or the bytes of a spreadsheet, from a file or, for "-", from standard input.
+ */
 public final class TextFiles {
 
   private TextFiles() {}
@@ -24,8 +26,12 @@ public final class TextFiles {
     return read(file, shell, 16, "fold its names into ranges, or split it");
   }
 
-  public static String sheet(String file, Shell shell) {
+  public static String profiles(String file, Shell shell) {
     return read(file, shell, 16, "split it");
+  }
+
+  public static byte[] sheet(String file, Shell shell) {
+    return bytes(file, shell, 16, "split it");
   }
 
   /** What messages call the file. */
@@ -34,6 +40,10 @@ public final class TextFiles {
   }
 
   private static String read(String file, Shell shell, int maxMib, String advice) {
+    return text(bytes(file, shell, maxMib, advice), name(file));
+  }
+
+  private static byte[] bytes(String file, Shell shell, int maxMib, String advice) {
     String name = name(file);
     int most = maxMib << 20;
     try (InputStream opened =
@@ -42,7 +52,7 @@ public final class TextFiles {
       if (bytes.length > most) {
         throw new CommandException(name + " is larger than " + maxMib + " MiB; " + advice);
       }
-      return text(bytes, name);
+      return bytes;
     } catch (IOException | InvalidPathException e) {
       String cause =
           switch (e) {

@@ -180,4 +180,29 @@ class AwardsTest extends AccountsFixture {
   private static long noon(String date) {
     return LocalDate.parse(date).atTime(12, 0).atZone(ZONE).toInstant().toEpochMilli();
   }
+
+  @Test
+  void anImportChangesOnlyWhatItNamesUnlessItReplaces() throws Exception {
+    String whole =
+        "{'awards': [{'award': {'account': 'partial', 'startDate': '2090-06-01', 'endDate': '2092-05-31', 'coreYears': 300, 'gpuYears': 1, 'gpuType': 'h100', 'note': 'Kept', 'cloud': {'vcpus': 4}, 'storage': {'project': {'bytes': 40, 'files': 9}, 'home': {'bytes': 1}}}}]}";
+    String some =
+        "'defaultStartDate': '2090-04-01', 'awards': [{'zeroed': ['storage.home.bytes'], 'award': {'account': 'partial', 'cloud': {'gpus': 1}, 'storage': {'project': {'bytes': 50}}}}]}";
+    call("POST awards:import", whole);
+
+    assertThat(call("POST awards:import", "{" + some).at("/changes/0").asString())
+        .isEqualTo(
+            "cloud.gpus: none -> 1; storage.home.bytes: 1 -> none; storage.project.bytes: 40 -> 50");
+    assertThat(call("POST awards:import", "{'replace': true, " + some).at("/changes/0").asString())
+        .contains("coreYears: 300 -> none", "startDate: 2090-06-01 -> 2090-04-01");
+    assertThat(refusal(400, api, "POST awards:import", whole.replace("h100", "a100")))
+        .contains("has no RGU value");
+    assertThat(
+            refusal(
+                400,
+                api,
+                "POST awards:import",
+                "{'awards': [{'award': {'account': 'nothing', 'startDate': '2090-06-01'}}]}"))
+        .contains("gives nothing");
+    call("DELETE awards/partial-2090", "");
+  }
 }

@@ -21,6 +21,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * This build against each released format. With -Dallot.record=N it is first recorded as format N.
@@ -58,7 +59,7 @@ class FormatsTest {
                 () ->
                     assertThat(Format.steady(old.call(admin, answer.getKey())))
                         .as(answer.getKey())
-                        .isEqualTo(answer.getValue()));
+                        .isEqualTo(expected(answer.getKey(), answer.getValue())));
       }
 
       Job unreported = end(admin, "unreported");
@@ -93,6 +94,20 @@ class FormatsTest {
       assertThat(admin.awaitEnd(old.call(admin, submission).get("id").asString()).getState())
           .isEqualTo(JobState.JOB_STATE_COMPLETED);
     }
+  }
+
+  /** The built-in values for GPUs that could be several things were guesses, and are gone. */
+  private static JsonNode expected(String call, JsonNode recorded) {
+    if (!call.startsWith("GetProgramme") || !recorded.has("defaultRgus")) {
+      return recorded;
+    }
+    ObjectNode programme = ((ObjectNode) recorded).deepCopy().without("defaultRgus");
+    programme
+        .withObjectProperty("rgus")
+        .put("p100-12gb", 1.0)
+        .put("v100-32gb", 2.6)
+        .remove(List.of("a100", "p100", "v100"));
+    return programme;
   }
 
   private static Job end(Client admin, String name) {

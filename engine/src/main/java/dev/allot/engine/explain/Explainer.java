@@ -177,7 +177,7 @@ public record Explainer(
         Locale.ROOT,
         "While it runs it counts as %s%,.2f %s-equivalents%s.%s",
         run == null ? "at least " : "",
-        price.equivalents(),
+        price.weight(),
         price.ranking().unit(),
         price.usageFactor() == 1
             ? ""

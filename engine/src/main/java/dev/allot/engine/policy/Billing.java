@@ -4,7 +4,7 @@ import dev.allot.engine.resources.Resources;
 import java.util.Map;
 
 /**
- * A partition's own prices, as Slurm's billing weights.
+ * What a partition's jobs weigh in the ranks, as Slurm's billing weights. Awards do not use it.
  *
  * @param weights by resource name; memory's is for one MiB
  * @param largest whether the largest of the CPU, memory and GPU terms counts instead of their sum

@@ -57,12 +57,7 @@ public final class FairShare implements JobIndex {
         spreading.map(one -> one.chargeable(job.spec().request(), run.held())).orElseGet(run::held);
     Price price =
         Price.of(policy, accounts.programme().tariff(), job.spec(), run.partition(), held);
-    return spreading
-        .map(
-            one ->
-                new Price(
-                    price.ranking(), price.equivalents() * one.discount(), price.usageFactor()))
-        .orElse(price);
+    return spreading.map(one -> price.times(one.discount())).orElse(price);
   }
 
   public void setPolicy(Policy next, List<Job> onNodes) {

@@ -1,6 +1,8 @@
 package dev.allot.scheduler.accounts;
 
+import com.google.common.base.Ticker;
 import com.google.common.collect.Iterables;
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.allot.api.v1.AccountChange;
 import dev.allot.api.v1.BatchChangeAccountsRequest;
 import dev.allot.api.v1.CreateAccountRequest;
@@ -13,6 +15,7 @@ import dev.allot.api.v1.UpdateAccountRequest;
 import dev.allot.api.v1.UpdateMemberRequest;
 import dev.allot.engine.Snapshot;
 import dev.allot.engine.policy.Qos;
+import dev.allot.platform.auth.Caller;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.scheduler.leader.Leader;
 import dev.allot.scheduler.peers.Peer;
@@ -24,6 +27,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.springframework.stereotype.Component;
 
@@ -35,15 +39,26 @@ class AccountingGate implements Peer.Gate {
   private final Leader leader;
   private final AccountKeeper keeper;
   private final UsageCourier courier;
+  private final ArrayTasks tasks;
+  private final AccountingShares shares =
+      new AccountingShares(Ticker.systemTicker(), Uninterruptibles::sleepUninterruptibly);
 
-  AccountingGate(Leader leader, AccountKeeper keeper, UsageCourier courier) {
+  AccountingGate(Leader leader, AccountKeeper keeper, UsageCourier courier, ArrayTasks tasks) {
+    this.tasks = tasks;
     this.leader = leader;
     this.keeper = keeper;
     this.courier = courier;
   }
 
   @Override
-  public Object pass(Object request, boolean changes, Supplier<Object> call) {
+  public Object pass(Object request, boolean changes, UnaryOperator<Object> call) {
+    Caller caller = Caller.current();
+    Supplier<Object> work =
+        () -> forward(request, changes, () -> call.apply(tasks.addedTo(request)));
+    return caller.isAdministrator() ? work.get() : shares.spend(caller.name(), work);
+  }
+
+  private Object forward(Object request, boolean changes, Supplier<Object> call) {
     if (!changes) {
       return call.get();
     }
@@ -102,6 +117,10 @@ class AccountingGate implements Peer.Gate {
         case DELETE_MEMBER, SET_RECENT_USAGE, CHANGE_NOT_SET -> {}
       }
     }
+    // Accounting refuses the others, who must not cost a look at every job.
+    Caller caller = Caller.current();
+    deleted.removeIf(
+        name -> !caller.isAdministrator() && !snapshot.accounts().coordinates(caller.name(), name));
     if (!deleted.isEmpty()) {
       snapshot
           .jobs()

@@ -14,6 +14,8 @@ class ManagerForwarder {
     return () ->
         peers
             .nodes()
-            .forwarding(ManagerServiceGrpc.getServiceDescriptor(), (_, _, call) -> call.get());
+            .forwarding(
+                ManagerServiceGrpc.getServiceDescriptor(),
+                (request, _, call) -> call.apply(request));
   }
 }

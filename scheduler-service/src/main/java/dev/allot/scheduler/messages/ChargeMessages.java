@@ -10,19 +10,25 @@ public final class ChargeMessages {
   private ChargeMessages() {}
 
   public static Charge message(Decisions.Charge charge) {
-    return Charge.newBuilder()
-        .setRun(RunId.newBuilder().setJob(charge.jobId()).setAttempt(charge.attempt()))
-        .setInterval(charge.interval())
-        .setUser(charge.spec().owner())
-        .setAccount(charge.spec().account())
-        .setPartition(charge.partition())
-        .setHeld(ResourceMessages.message(charge.held()))
-        .setFromTime(Timestamps.fromMillis(charge.fromMillis()))
-        .setToTime(Timestamps.fromMillis(charge.toMillis()))
-        .setQos(charge.spec().qos())
-        .setRanking(dev.allot.api.v1.Ranking.valueOf("RANKING_" + charge.price().ranking().name()))
-        .setEquivalents(charge.price().equivalents())
-        .setUsageFactor(charge.price().usageFactor())
-        .build();
+    Charge.Builder message =
+        Charge.newBuilder()
+            .setRun(RunId.newBuilder().setJob(charge.jobId()).setAttempt(charge.attempt()))
+            .setInterval(charge.interval())
+            .setUser(charge.spec().owner())
+            .setAccount(charge.spec().account())
+            .setPartition(charge.partition())
+            .setHeld(ResourceMessages.message(charge.held()))
+            .setFromTime(Timestamps.fromMillis(charge.fromMillis()))
+            .setToTime(Timestamps.fromMillis(charge.toMillis()))
+            .setQos(charge.spec().qos())
+            .setRanking(
+                dev.allot.api.v1.Ranking.valueOf("RANKING_" + charge.price().ranking().name()))
+            .setEquivalents(charge.price().equivalents())
+            .setUnpriced(charge.price().unpriced())
+            .setUsageFactor(charge.price().usageFactor());
+    if (charge.price().weight() != charge.price().equivalents()) {
+      message.setWeight(charge.price().weight());
+    }
+    return message.build();
   }
 }

@@ -28,7 +28,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /** One channel to another service, whose name may resolve to several replicas. */
 public final class Peer {
@@ -92,11 +92,14 @@ public final class Peer {
     return call(newStub, BearerToken.ofCurrentCaller(), method);
   }
 
-  /** What a forwarded call goes through. It may check the request, and act on the answer. */
+  /**
+   * What a forwarded call goes through. It may check or complete the request, and act on the
+   * answer.
+   */
   @FunctionalInterface
   public interface Gate {
     /** The call changes something unless its HTTP method is GET. */
-    Object pass(Object request, boolean changes, Supplier<Object> call);
+    Object pass(Object request, boolean changes, UnaryOperator<Object> call);
   }
 
   /** A service whose methods, all unary, are each passed on to this peer's. */
@@ -106,7 +109,7 @@ public final class Peer {
     return definition.build();
   }
 
-  // The class of each method's answer is known only by its descriptor, and a gate passes it on.
+  // A method's classes are known only by its descriptor, and a gate passes them on.
   @SuppressWarnings("unchecked")
   private <Q, A> ServerMethodDefinition<Q, A> forwarding(MethodDescriptor<Q, A> method, Gate gate) {
     boolean changes =
@@ -120,7 +123,8 @@ public final class Peer {
         ServerCalls.asyncUnaryCall(
             (request, observer) ->
                 Replies.reply(
-                    observer, (A) gate.pass(request, changes, () -> forward(method, request)))));
+                    observer,
+                    (A) gate.pass(request, changes, passed -> forward(method, (Q) passed)))));
   }
 
   private <Q, A> A forward(MethodDescriptor<Q, A> method, Q request) {

@@ -18,9 +18,6 @@ final class LeftOut {
                   + "|schedulertype=.*backfill|selecttype=.*cons_t?res|selecttypeparameters=cr_(core|cpu)_memory|enforcepartlimits=(yes|all|any)|mpidefault=(none|pmi2)|\\w+=",
               "Allot does this unasked"),
           differs(
-              "allowgroups",
-              "Unix groups are not checked, so THE PARTITION IS OPEN to all; list users or accounts in its access"),
-          differs(
               "oversubscribe|exclusiveuser|exclusivetopo",
               "jobs share nodes and never CPUs; a job takes whole nodes with --exclusive"),
           differs(

@@ -15,6 +15,7 @@ import dev.allot.slurm.site.SiteNode;
 import dev.allot.slurm.values.Times;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -80,6 +81,7 @@ final class PartitionLines {
     limits(partition, pairs);
     memory(partition, pairs, members);
     access(partition, pairs);
+    closeIfBarred(partition, pairs);
     rank(partition.getRankBuilder(), pairs);
     pairs.take("state").ifPresent(state -> state(partition, state));
     pairs
@@ -104,14 +106,12 @@ final class PartitionLines {
   private void limits(Partition.Builder partition, Pairs pairs) {
     pairs
         .take("maxtime")
-        .map(this::notZero)
         .map(Pair::time)
         .filter(Duration::isPositive)
         .map(Times::message)
         .ifPresent(partition::setMaxTime);
     pairs
         .take("maxnodes")
-        .map(this::notZero)
         .ifPresent(most -> partition.setMaxNodes((int) Math.min(most.number(), Integer.MAX_VALUE)));
     pairs.take("qos").ifPresent(name -> limitsOfQos(partition, name));
     pairs
@@ -152,12 +152,57 @@ final class PartitionLines {
                     .setMin(most + 1L));
   }
 
-  private Pair notZero(Pair limit) {
-    if (limit.is("0[0:-]*")) {
-      report.differs(
-          limit.shown(), "0 sets no limit in Allot; to bar jobs, use \"allot pause PARTITION\"");
+  /** An import stops at these. A trial of the file goes on, with the partition closed. */
+  private void closeIfBarred(Partition.Builder partition, Pairs pairs) {
+    Map<Pair, String> bars = new LinkedHashMap<>();
+    pairs
+        .take("allowgroups")
+        .filter(given -> !given.is("all"))
+        .ifPresent(
+            given ->
+                bars.put(
+                    given,
+                    "Allot does not check Unix groups; put their people in an account, and name that in AllowAccounts instead"));
+    pairs
+        .peek("reqresv")
+        .filter(Pair::yes)
+        .flatMap(_ -> pairs.take("reqresv"))
+        .ifPresent(
+            given ->
+                bars.put(
+                    given,
+                    "no partition of Allot needs a reservation; use AllowAccounts instead, or keep its nodes in a reservation"));
+    for (String key : List.of("maxtime", "maxnodes", "maxcpuspernode", "maxcpuspersocket")) {
+      pairs
+          .peek(key)
+          .filter(given -> given.is("0[0:-]*"))
+          .flatMap(_ -> pairs.take(key))
+          .ifPresent(
+              given ->
+                  bars.put(
+                      given,
+                      "0 bars jobs in Slurm and sets no limit in Allot; use State=DOWN or DRAIN instead"));
     }
-    return limit;
+    for (String key : List.of("allowaccounts", "allowqos")) {
+      pairs
+          .peek(key)
+          .filter(
+              given ->
+                  !given.is("all")
+                      && names(pairs, key, key.equals("allowqos") ? "QOS" : "account").isEmpty())
+          .ifPresent(
+              given ->
+                  bars.put(
+                      given,
+                      "Allot takes none of these names, and no list allows all; rename them"));
+    }
+    bars.forEach(
+        (given, advice) -> {
+          report.opens(given.shown(), advice);
+          report.differs(
+              given.shown(), "only root may use " + partition.getName() + ", since " + advice);
+          partition.setAccess(AccessList.newBuilder().addUsers("root"));
+        });
   }
 
   /** A partition's QOS overrides its limits, but is not the QOS of its jobs. */

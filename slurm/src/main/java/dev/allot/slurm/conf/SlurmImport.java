@@ -40,6 +40,8 @@ public final class SlurmImport {
     }
   }
 
+  private static final int MAX_LISTED = 20;
+
   private final Map<Form, List<Source>> files;
 
   private SlurmImport(List<Source> given) {
@@ -56,7 +58,7 @@ public final class SlurmImport {
           all(Form.JOBS).getFirst().name() + " lists jobs; give it to \"allot replay\"");
     }
     Site site = new Site();
-    AccountImport accounts = new AccountImport(site);
+    AccountImport accounts = new AccountImport(site, clusterName());
     all(Form.DUMP).forEach(accounts::dump);
     all(Form.SCRIPT).forEach(accounts::script);
     site.accountsAreOutlines = all(Form.DUMP).isEmpty() && all(Form.SCRIPT).isEmpty();
@@ -88,12 +90,33 @@ public final class SlurmImport {
           "QOS " + String.join(", ", undefined),
           "no file defines them, so those that the cluster lacks are made without limits; import their \"add qos\" commands too");
     }
+    refuseOpenings(site.report.openings());
     return site;
   }
 
   /** As in Slurm, topology.conf counts only where there is no topology.yaml. */
   private Optional<Source> topology() {
     return one(Form.TOPOLOGY_YAML, "topology.yaml").or(() -> one(Form.TOPOLOGY, "topology.conf"));
+  }
+
+  private String clusterName() {
+    return all(Form.CONF).stream()
+        .flatMap(file -> new ConfFile(file).lines.stream())
+        .flatMap(List::stream)
+        .filter(pair -> pair.key().equals("clustername"))
+        .map(Pair::value)
+        .reduce("", (_, last) -> last);
+  }
+
+  private static void refuseOpenings(List<String> openings) {
+    if (!openings.isEmpty()) {
+      throw new SyntaxException(
+          "nothing is imported, because it would let in people whom the site shuts out. "
+              + openings.stream().limit(MAX_LISTED).collect(Collectors.joining(". "))
+              + (openings.size() > MAX_LISTED
+                  ? ". There are " + (openings.size() - MAX_LISTED) + " more"
+                  : ""));
+    }
   }
 
   private List<Source> all(Form form) {

@@ -194,6 +194,10 @@ final class AccountEditor {
           && setting.key() != Key.COORDINATORS) {
         throw new SyntaxException(setting.name() + " holds one value; set it with = alone");
       }
+      if (lenient && setting.bars()) {
+        edit.openings.add(setting.barring());
+        continue;
+      }
       try {
         action.accept(setting);
         applied.add(setting);
@@ -201,7 +205,11 @@ final class AccountEditor {
         if (!lenient) {
           throw e;
         }
-        edit.warnings.add(e.getMessage() + ", and is left out");
+        if (setting.key() == Key.QOS) {
+          edit.openings.add(String.valueOf(e.getMessage()));
+        } else {
+          edit.warnings.add(e.getMessage() + ", and is left out");
+        }
       }
     }
     return applied;

@@ -25,6 +25,12 @@ import java.util.regex.Pattern;
 /** Dumps and scripts of sacctmgr, run against a cluster in memory. */
 public final class AccountImport {
   private static final Pattern PROGRAM = Pattern.compile("(?:sudo\\h++)?(?:\\S*/)?sacctmgr\\h++");
+
+  /** Signs that a line which cannot be read would have shut someone out. */
+  private static final Pattern RESTRICTION =
+      Pattern.compile(
+          "(?i)(^|\\h)(del(ete)?|remove)\\h+(user|acc)|\\b(max|grp)\\w+=(\\S*=)?0+\\b(?![:.-])|\\bqos(level)?-=");
+
   private static final Pattern ACCOUNT_NAME =
       Pattern.compile("(?!default$)[a-z0-9_][a-z0-9_.-]{0,62}");
   private static final int MAX_DEPTH = 16;
@@ -37,7 +43,11 @@ public final class AccountImport {
   /** Where each account and each user was first named. */
   private final Map<String, String> places = new HashMap<>();
 
-  public AccountImport(Site site) {
+  private final ImportedCluster cluster;
+
+  /** With the cluster's name as its slurm.conf has it, or empty. */
+  public AccountImport(Site site, String cluster) {
+    this.cluster = new ImportedCluster(cluster);
     this.site = site;
     qos = new QosImport(directory.qos, site.report);
   }
@@ -64,6 +74,7 @@ public final class AccountImport {
       }
       commit(edit, place);
     }
+    cluster.dumped(dump.cluster(), file.name());
     try {
       dump.finish();
     } catch (SyntaxException e) {
@@ -86,10 +97,17 @@ public final class AccountImport {
       try {
         statement(joined.toString().strip(), file.place(number));
       } catch (SyntaxException e) {
-        site.report.differs(file.place(number), "the line is left out: " + e.getMessage());
+        if (RESTRICTION.matcher(joined).find()) {
+          site.report.opens(
+              file.place(number),
+              "the line takes something away, and cannot be run: " + e.getMessage());
+        } else {
+          site.report.differs(file.place(number), "the line is left out: " + e.getMessage());
+        }
       }
       joined.setLength(0);
     }
+    cluster.requireOne(file.name());
   }
 
   private void statement(String line, String place) {
@@ -111,6 +129,10 @@ public final class AccountImport {
       throw new SyntaxException("name the file that it loads in the import instead");
     }
     if (statement.verb() == Statement.Verb.SHOW || statement.verb() == Statement.Verb.DUMP) {
+      return;
+    }
+    if (!cluster.isAmong(statement.clusters())) {
+      site.report.differs(place, "the line is for another cluster, and is left out");
       return;
     }
     if (statement.entity() == Statement.Entity.QOS) {
@@ -183,6 +205,8 @@ public final class AccountImport {
                     + (warning.contains(";")
                         ? ""
                         : "; see the terms that \"allot account\" sets")));
+    edit.openings.forEach(opening -> site.report.opens(place, opening));
+    edit.openings.clear();
     edit.changes.clear();
     edit.lines.clear();
     edit.warnings.clear();
@@ -266,6 +290,11 @@ public final class AccountImport {
         .filter(name -> site.report.allows(place, "QOS", name))
         .map(name -> name.toLowerCase(Locale.ROOT))
         .forEach(terms::addQos);
+    if (given.getQosCount() > 0 && terms.getQosCount() == 0) {
+      site.report.opens(
+          place,
+          "none of its QOS has a name that Allot takes, and no list allows all; rename them");
+    }
     site.namedQos.addAll(terms.getQosList());
     if (!given.getDefaultQos().isEmpty()
         && site.report.allows(place, "QOS", given.getDefaultQos())) {

@@ -38,7 +38,7 @@ public final class AccountTree {
     return accounts.containsKey(name);
   }
 
-  Account get(String name) {
+  public Account get(String name) {
     Account account = accounts.get(name);
     if (account == null) {
       throw new SyntaxException(

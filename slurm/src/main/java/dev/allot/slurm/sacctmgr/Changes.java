@@ -92,6 +92,10 @@ final class Changes {
     Optional<String> chosen = defaultAccount(statement.conditions());
     List<Setting> settings =
         statement.conditionsBut(Key.NAME, Key.USER, Key.ACCOUNT, Key.DEFAULT_ACCOUNT);
+    if (settings.stream().anyMatch(setting -> setting.key() == Key.PARTITION)) {
+      edit.openings.add(
+          "Partition confines a user to it, and a membership holds in all partitions; close the others by their access, and remove Partition");
+    }
     editor.know(directory.members(List.of(), users));
     for (String user : users) {
       for (String account : accounts) {

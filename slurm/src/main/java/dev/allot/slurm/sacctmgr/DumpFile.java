@@ -4,8 +4,11 @@ import dev.allot.api.v1.Account;
 import dev.allot.api.v1.Member;
 import dev.allot.api.v1.Terms;
 import dev.allot.slurm.Printable;
+import dev.allot.slurm.RefusalException;
 import dev.allot.slurm.SyntaxException;
 import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -45,7 +48,15 @@ final class DumpFile {
   private final AccountEditor editor;
   private final Map<String, Set<String>> coordinators = new TreeMap<>();
   private String parent = AccountTree.ROOT;
-  private boolean sawCluster;
+  private String cluster = "";
+
+  /**
+   * The memberships, as account and user, that have a line for all partitions, and those that have
+   * one for a single one.
+   */
+  private final Set<List<String>> everywhere = new HashSet<>();
+
+  private final Set<List<String>> confined = new LinkedHashSet<>();
 
   /** Takes the name and settings of each QOS line. */
   private final BiConsumer<String, List<Setting>> qos;
@@ -71,15 +82,38 @@ final class DumpFile {
           file.read(lines.get(i));
           edit.matched = true;
         }
+        refuseOpenings(edit);
       } catch (SyntaxException e) {
         throw new SyntaxException("line " + (i + 1) + ": " + e.getMessage());
       }
     }
     file.finish();
+    refuseOpenings(edit);
+  }
+
+  private static void refuseOpenings(Edit edit) {
+    if (!edit.openings.isEmpty()) {
+      throw new RefusalException("nothing is loaded: " + edit.openings.getFirst());
+    }
+  }
+
+  /** Empty if the file names none. */
+  String cluster() {
+    return cluster;
   }
 
   /** A user's line may name an account that comes later. */
   void finish() {
+    confined.stream()
+        .filter(member -> !everywhere.contains(member))
+        .forEach(
+            member ->
+                editor.edit.openings.add(
+                    "the user "
+                        + SyntaxException.quote(member.getLast())
+                        + " is in "
+                        + SyntaxException.quote(member.getFirst())
+                        + " only for some partitions, and a membership holds in all; close the others by their access, and take Partition off the user's lines"));
     coordinators.forEach((account, users) -> editor.coordinators(account, "+", List.copyOf(users)));
   }
 
@@ -104,10 +138,10 @@ final class DumpFile {
     String name = settings.removeFirst().value();
     switch (head.group(1).toLowerCase(Locale.ROOT)) {
       case "cluster", "machine" -> {
-        if (sawCluster) {
+        if (!cluster.isEmpty()) {
           throw new SyntaxException("this is a second cluster; load each into its own Allot");
         }
-        sawCluster = true;
+        cluster = name.toLowerCase(Locale.ROOT);
         editor.cluster(settings);
       }
       case "parent" -> parent = editor.tree.get(name.toLowerCase(Locale.ROOT)).getName();
@@ -125,7 +159,13 @@ final class DumpFile {
   }
 
   private void user(String name, List<Setting> settings) {
-    if (settings.removeIf(setting -> setting.key() == Key.PARTITION)) {
+    boolean partial =
+        settings.removeIf(setting -> setting.key() == Key.PARTITION && !setting.value().isEmpty());
+    (partial ? confined : everywhere).add(List.of(parent, name));
+    if (partial) {
+      settings.stream()
+          .filter(Setting::bars)
+          .forEach(setting -> editor.edit.openings.add(setting.barring()));
       // Its limits were for one partition, and must not replace those for all.
       editor.edit.warnings.add(
           "a membership holds in every partition, so the limits of lines with Partition are left out");

@@ -18,6 +18,9 @@ public final class Edit {
   final List<String> lines = new ArrayList<>();
   final Set<String> warnings = new LinkedHashSet<>();
 
+  /** What was left out and had shut someone out, so that the rest must not be applied. */
+  final List<String> openings = new ArrayList<>();
+
   /** Whether it named something that exists, even if that is already as asked. */
   boolean matched;
 

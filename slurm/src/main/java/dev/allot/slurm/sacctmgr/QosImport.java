@@ -70,7 +70,9 @@ final class QosImport {
     places.put(name, place);
     for (Setting setting : LimitValues.oneByOne(settings)) {
       try {
-        if (setting.key() == Key.PREEMPT) {
+        if (setting.bars()) {
+          report.opens(place, "in the QOS " + name + ", " + setting.barring());
+        } else if (setting.key() == Key.PREEMPT) {
           preempts(victims.computeIfAbsent(name, _ -> new TreeSet<>()), setting);
         } else if (setting.key() == Key.PREEMPT_MODE && setting.value().equalsIgnoreCase("off")) {
           spared.add(name);

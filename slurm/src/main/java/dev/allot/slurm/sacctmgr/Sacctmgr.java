@@ -3,6 +3,7 @@ package dev.allot.slurm.sacctmgr;
 import static dev.allot.slurm.options.Option.ignored;
 import static dev.allot.slurm.options.Option.works;
 
+import dev.allot.slurm.RefusalException;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.options.Arguments;
 import dev.allot.slurm.options.Clusters;
@@ -46,6 +47,18 @@ public final class Sacctmgr {
   /** There is at least one word. */
   public Sacctmgr(List<String> words) {
     statement = Statement.parse(words);
+    if (action() == Action.CHANGE || action() == Action.LOAD) {
+      for (String name : statement.clusters()) {
+        if (!name.equals(Clusters.NAME)) {
+          throw new RefusalException(
+              "nothing is changed: this cluster is "
+                  + Clusters.NAME
+                  + ", and knows no cluster "
+                  + SyntaxException.quote(name)
+                  + "; to change this one, name it or name none");
+        }
+      }
+    }
   }
 
   /** The words of a script's line; none for a comment. */
@@ -71,12 +84,8 @@ public final class Sacctmgr {
     if (statement.flags().contains("withdeleted")) {
       warnings.add("WithDeleted has no effect: \"show transaction\" lists what was deleted");
     }
-    boolean namesCluster =
-        statement.entity() == Statement.Entity.CLUSTER && action() != Action.LOAD;
-    List<String> clusters =
-        namesCluster ? statement.lowered(Key.NAME, Key.CLUSTER) : statement.lowered(Key.CLUSTER);
-    if (action() != Action.DUMP && !clusters.stream().allMatch(Clusters.NAME::equals)) {
-      warnings.add("there is one cluster, and any name stands for it");
+    if (action() == Action.SHOW && !statement.clusters().stream().allMatch(Clusters.NAME::equals)) {
+      warnings.add("there is one cluster, and this shows it under any name");
     }
     return warnings;
   }

@@ -1,8 +1,10 @@
 package dev.allot.slurm.sacctmgr;
 
+import dev.allot.slurm.Printable;
 import dev.allot.slurm.RefusalException;
 import dev.allot.slurm.SyntaxException;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +34,22 @@ record Setting(String name, @Nullable Key key, String sign, String value) {
       throw new SyntaxException(name + "= is empty; give at least one value");
     }
     return items;
+  }
+
+  /** Whether it is a limit of 0, with which Slurm bars jobs. */
+  boolean bars() {
+    String limit = (key == null ? name : key.heading).toLowerCase(Locale.ROOT);
+    return (limit.matches("(max|grp)(?!.*accrue).*")
+            && value.matches("(?is)(.*[,=])?\\s*0[0:-]*[kmgtp]?\\s*(,.*)?"))
+        || (key == Key.FLAGS
+            && !sign.equals("-")
+            && value.toLowerCase(Locale.ROOT).contains("requiresres"));
+  }
+
+  /** Why an import cannot leave out a setting that bars jobs. */
+  String barring() {
+    return Printable.line(name + "=" + value)
+        + " bars jobs, and Allot has no such limit; remove those whom it bars from the file, or the setting if they may run";
   }
 
   boolean clears() {

@@ -99,6 +99,13 @@ record Statement(
         .toList();
   }
 
+  /** The clusters that it is for, in lower case; none if it does not say. */
+  List<String> clusters() {
+    return entity == Entity.CLUSTER && verb != Verb.LOAD
+        ? lowered(Key.NAME, Key.CLUSTER)
+        : lowered(Key.CLUSTER);
+  }
+
   /** The items of all conditions with these keys. */
   List<String> values(Key... keys) {
     return conditions.stream()

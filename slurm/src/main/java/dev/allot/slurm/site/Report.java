@@ -13,10 +13,16 @@ public final class Report {
 
   private final Set<String> differences = new LinkedHashSet<>();
   private final Set<String> needless = new LinkedHashSet<>();
+  private final Set<String> openings = new LinkedHashSet<>();
 
   /** Something that jobs or users may notice. The advice says why, and what to do. */
   public void differs(String place, String advice) {
     differences.add(Printable.line(place + ": " + advice));
+  }
+
+  /** Something that shuts people out, and without which they would be let in. */
+  public void opens(String place, String advice) {
+    openings.add(Printable.line(place + ": " + advice));
   }
 
   /** Something that only served the other scheduler's own workings. */
@@ -45,5 +51,9 @@ public final class Report {
 
   public List<String> needless() {
     return List.copyOf(needless);
+  }
+
+  public List<String> openings() {
+    return List.copyOf(openings);
   }
 }

@@ -110,7 +110,13 @@ class SacctmgrTest {
       modify user bob set DefaultAccount=physics  | add the user to it first
       delete user where account=                  | is empty
       delete user where partition=debug           | is not a condition
-      delete user where cluster=one               | say which to delete
+      delete user where cluster=allot             | say which to delete
+          delete user bob where cluster=one           | knows no cluster 'one'
+          add cluster other MaxJobs=1                 | knows no cluster 'other'
+          modify cluster where name=b set MaxJobs=1   | knows no cluster 'b'
+          add account art Cluster=allot,other         | knows no cluster 'other'
+          modify qos high where cluster=b set prio=1  | knows no cluster 'b'
+          load file=a.cfg cluster=other               | knows no cluster 'other'
       add user carol                              | name an account
       add user carol account=biology              | there is no account
       add wckey one                               | is not an entity
@@ -167,12 +173,19 @@ class SacctmgrTest {
       if (line.startsWith("list")) {
         assertThat(show(line)).hasSizeGreaterThan(160);
       } else if (!Sacctmgr.words(line).isEmpty()) {
-        assertThat(change(line).missed()).as(line).isFalse();
+        assertThat(change(line.replace("Name=ubhpc", "Name=allot")).missed()).as(line).isFalse();
       }
     }
     directory.take(
         Sacctmgr.load(Files.readString(samples.resolve("sacctmgr-dump.cfg")), directory));
     assertThat(show("-nP show assoc user=user1 format=account,share,qos"))
         .containsExactly("physics|parent|debug,general-compute");
+  }
+
+  @Test
+  void aLoadThatWouldLiftABarIsRefused() {
+    assertThatThrownBy(
+            () -> Sacctmgr.load("Account - art\nAccount - old:GrpSubmitJobs=0", directory))
+        .hasMessageStartingWith("line 2: nothing is loaded: GrpSubmitJobs=0 bars jobs");
   }
 }

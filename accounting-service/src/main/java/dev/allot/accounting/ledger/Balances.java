@@ -1,0 +1,75 @@
+package dev.allot.accounting.ledger;
+
+import dev.allot.accounting.books.Sitting;
+import java.sql.ResultSet;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** What some payers were charged and have not had back, which is the most that a refund gives. */
+final class Balances {
+  private record Day(Payer payer, LocalDate date) {}
+
+  private final Sitting sitting;
+  private final Map<Day, Double> byDay = new HashMap<>();
+
+  /** A day alone is no bound once a new time zone has moved a refund to the next. */
+  private final Map<Payer, Double> inAll = new HashMap<>();
+
+  Balances(Sitting sitting, List<Span> spans) {
+    this.sitting = sitting;
+    sitting
+        .jdbc()
+        .sql(
+            """
+            SELECT account, user_name, ranking, day, charged - refunded FROM daily_usage
+            JOIN unnest(?::text[], ?::text[], ?::text[]) AS wanted (account, user_name, ranking) USING (account, user_name, ranking)
+            """)
+        .params(
+            Payer.columns(spans.stream().map(Span::payer).distinct().toList(), payer -> payer)
+                .arrays())
+        .query(
+            (ResultSet row) -> {
+              byDay.put(
+                  new Day(Payer.of(row), row.getObject(4, LocalDate.class)), row.getDouble(5));
+              inAll.merge(Payer.of(row), row.getDouble(5), Double::sum);
+            });
+  }
+
+  /** As much of these as is left of each payer's days. */
+  List<Span> take(List<Span> spans) {
+    Map<Day, List<Span>> days = new LinkedHashMap<>();
+    for (Span span : spans) {
+      span.byDay(sitting.rules())
+          .forEach(
+              (date, part) ->
+                  days.computeIfAbsent(new Day(span.payer(), date), _ -> new ArrayList<>())
+                      .add(part));
+    }
+    List<Span> taken = new ArrayList<>();
+    days.forEach(
+        (day, parts) -> {
+          double wanted = parts.stream().mapToDouble(Span::seconds).sum();
+          double left =
+              Math.min(byDay.getOrDefault(day, 0.0), inAll.getOrDefault(day.payer(), 0.0));
+          double share = share(wanted, left);
+          if (share > 0) {
+            inAll.merge(day.payer(), -wanted * share, Double::sum);
+            parts.forEach(part -> taken.add(part.times(share)));
+          }
+        });
+    return taken;
+  }
+
+  private static double share(double wanted, double left) {
+    if (wanted <= 0) {
+      // What was charged nothing may still weigh in the ranks.
+      return wanted == 0 ? 1 : 0;
+    }
+    double share = left / wanted;
+    return share > 1 - Refunds.ROUNDING ? 1 : share < Refunds.ROUNDING ? 0 : share;
+  }
+}

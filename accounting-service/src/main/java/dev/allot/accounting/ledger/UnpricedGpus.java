@@ -1,0 +1,73 @@
+package dev.allot.accounting.ledger;
+
+import dev.allot.accounting.books.Rules;
+import dev.allot.accounting.books.Sitting;
+import dev.allot.api.v1.Quantities;
+import dev.allot.engine.accounts.Tariff;
+import dev.allot.engine.resources.Resources;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** The use of GPUs that have no RGU value. It is charged, from its start, once they have one. */
+public record UnpricedGpus(Sitting sitting) {
+  /** The types without a value that an account used, from the first such run to the last. */
+  public record Use(String account, List<String> types, long fromMillis, long toMillis) {}
+
+  public List<Use> in(String[] accounts) {
+    Tariff tariff = sitting.rules().tariff();
+    return sitting
+        .jdbc()
+        .sql(
+            """
+            SELECT account, gpus, other_resources, min(from_millis), max(to_millis) FROM ledger
+            WHERE unpriced AND usage_factor > 0 AND account = ANY (?::text[]) GROUP BY 1, 2, 3
+            """)
+        .param(accounts)
+        .query(
+            (row, _) ->
+                new Use(
+                    row.getString(1),
+                    tariff.unpriced(gpus(row.getInt(2), row.getString(3))),
+                    row.getLong(4),
+                    row.getLong(5)))
+        .list();
+  }
+
+  /** Charges all for which these rules have values. The ranks have counted it already. */
+  public void charge(Rules rules) {
+    Tariff tariff = rules.tariff();
+    Stretches table = new Stretches(sitting.jdbc());
+    RollUp days = new RollUp(rules);
+    List<Map.Entry<Integer, String>> holdings =
+        sitting
+            .jdbc()
+            .sql("SELECT DISTINCT gpus, other_resources FROM ledger WHERE unpriced")
+            .query((row, _) -> Map.entry(row.getInt(1), row.getString(2)))
+            .list();
+    for (Map.Entry<Integer, String> held : holdings) {
+      if (tariff.unpriced(gpus(held.getKey(), held.getValue())).isEmpty()) {
+        List<Stretch> priced = new ArrayList<>();
+        for (Stretch one : table.unpriced(held.getKey(), held.getValue())) {
+          LedgerEntry entry = one.entry().pricedBy(tariff);
+          priced.add(new Stretch(entry, one.intervals(), one.refunded()));
+          Span span = entry.span();
+          days.charge(
+              new Span(
+                  span.payer(),
+                  span.fromMillis(),
+                  span.toMillis(),
+                  span.rate() - one.entry().span().rate(),
+                  0));
+        }
+        table.update(priced);
+      }
+    }
+    days.flush(sitting.jdbc());
+  }
+
+  private static Resources gpus(int count, String others) {
+    return LedgerEntry.gpus(
+        Quantities.newBuilder().setGpus(count).putAllOthers(Stretches.others(others)).build());
+  }
+}

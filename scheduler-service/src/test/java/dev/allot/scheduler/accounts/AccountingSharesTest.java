@@ -1,0 +1,78 @@
+package dev.allot.scheduler.accounts;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.common.base.Ticker;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.Test;
+
+class AccountingSharesTest {
+  private final AtomicLong nanos = new AtomicLong();
+  private final AccountingShares shares =
+      new AccountingShares(
+          new Ticker() {
+            @Override
+            public long read() {
+              return nanos.get();
+            }
+          },
+          this::pass);
+
+  private long pass(Duration time) {
+    return nanos.addAndGet(time.toNanos());
+  }
+
+  /** Gives the time that the call waited. */
+  private Duration call(String user, Duration takes) {
+    long asked = nanos.get();
+    return Duration.ofNanos(shares.spend(user, () -> pass(takes)) - asked).minus(takes);
+  }
+
+  @Test
+  void aUserWhoCallsWithoutPauseGetsAQuarterOfTheTimeAndOthersDoNotWait() {
+    assertThat(call("greedy", Duration.ofSeconds(1))).isZero();
+    for (int i = 1; i < 1000; i++) {
+      call("greedy", Duration.ofSeconds(1));
+    }
+
+    assertThat(Duration.ofNanos(nanos.get()))
+        .isBetween(Duration.ofSeconds(3970), Duration.ofSeconds(4000));
+    assertThat(call("modest", Duration.ofMillis(10))).isZero();
+  }
+
+  @Test
+  void aLongRestIsARefusalThatPasses() {
+    call("greedy", Duration.ofSeconds(20));
+
+    assertThatThrownBy(() -> call("greedy", Duration.ZERO))
+        .hasMessageContaining("RESOURCE_EXHAUSTED");
+    pass(Duration.ofSeconds(40));
+    assertThat(call("greedy", Duration.ZERO)).isZero();
+  }
+
+  @Test
+  void aUsersSecondCallWaitsForTheFirstAndAnothersDoesNot() throws InterruptedException {
+    List<String> order = new CopyOnWriteArrayList<>();
+    Thread second =
+        Thread.ofPlatform().unstarted(() -> shares.spend("ada", () -> order.add("second")));
+
+    shares.spend(
+        "ada",
+        () -> {
+          second.start();
+          while (second.isAlive() && second.getState() != Thread.State.TIMED_WAITING) {
+            Thread.onSpinWait();
+          }
+          CompletableFuture.runAsync(() -> shares.spend("bob", () -> order.add("other"))).join();
+          return order.add("first");
+        });
+    second.join();
+
+    assertThat(order).containsExactly("other", "first", "second");
+  }
+}
