@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.allot.api.v1.Partition;
 import dev.allot.cli.FakeCluster.Result;
 import dev.allot.cli.documents.Document;
 import dev.allot.cli.documents.Kind;
@@ -392,5 +393,33 @@ add account a;add user u Account=a Partition=debug                       ! f0:2:
     assertThat(result.out()).contains("name: a").doesNotContain("runningJobs", "members");
     assertThat(result.err()).contains("f1:2: the line is for another cluster");
     assertThat(imported(script).err()).contains("lines for different clusters");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '!',
+      textBlock =
+"""
+SelectTypeParameters=CR_Core                  ! RealMemory=99 ! true
+SelectType=select/linear                      ! RealMemory=99 ! true
+SelectType=select/cons_tres                   ! CPUs=1        ! true
+SelectTypeParameters=CR_Core DefMemPerCPU=10  ! RealMemory=99 ! false
+SelectTypeParameters=CR_CPU_Memory,CR_LLN     ! RealMemory=99 ! false
+SelectType=select/cons_tres                   ! RealMemory=99 ! false
+""")
+  void aSiteThatBookedNoMemoryStaysSo(String selection, String node, boolean unlimited)
+      throws IOException {
+    Result result = imported(selection + "\nNodeName=n " + node + "\nPartitionName=p Nodes=ALL");
+
+    assertThat(((Partition) document(result, "Partition p").message()).getUnstatedMemoryUnlimited())
+        .isEqualTo(unlimited);
+  }
+
+  @Test
+  void privateJobsStayPrivate() throws IOException {
+    Result result = imported("PrivateData=jobs,usage");
+
+    assertHas(result, "{kind: Policy, hideOthersJobs: true}");
+    assertThat(result.err()).contains("f0:1: usage");
   }
 }

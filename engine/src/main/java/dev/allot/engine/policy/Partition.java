@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param members the nodes' names, or null for every node
  * @param allowedQos any if empty
  * @param paused whether it takes jobs and starts none
- * @param billing if present, its jobs are charged by these weights
+ * @param billing if present, its jobs count in the ranks by these weights
  * @param containers present if its jobs run as pods
  * @param manager the other resource manager that runs its jobs, or empty
  */

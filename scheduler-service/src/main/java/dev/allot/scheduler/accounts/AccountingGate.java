@@ -16,12 +16,14 @@ import dev.allot.api.v1.UpdateMemberRequest;
 import dev.allot.engine.Snapshot;
 import dev.allot.engine.policy.Qos;
 import dev.allot.platform.auth.Caller;
+import dev.allot.platform.calls.Turnstile;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.scheduler.leader.Leader;
 import dev.allot.scheduler.peers.Peer;
 import dev.allot.scheduler.usage.UsageCourier;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -40,6 +42,11 @@ class AccountingGate implements Peer.Gate {
   private final AccountKeeper keeper;
   private final UsageCourier courier;
   private final ArrayTasks tasks;
+
+  /** Leaves some of accounting's connections for charges and administrators. */
+  private final Turnstile users =
+      new Turnstile(6, 1, Duration.ofSeconds(10), AccountingShares.REFUSAL);
+
   private final AccountingShares shares =
       new AccountingShares(Ticker.systemTicker(), Uninterruptibles::sleepUninterruptibly);
 
@@ -55,7 +62,11 @@ class AccountingGate implements Peer.Gate {
     Caller caller = Caller.current();
     Supplier<Object> work =
         () -> forward(request, changes, () -> call.apply(tasks.addedTo(request)));
-    return caller.isAdministrator() ? work.get() : shares.spend(caller.name(), work);
+    if (caller.isAdministrator()) {
+      return work.get();
+    }
+    shares.await(caller.name());
+    return users.pass(() -> shares.spend(caller.name(), work));
   }
 
   private Object forward(Object request, boolean changes, Supplier<Object> call) {

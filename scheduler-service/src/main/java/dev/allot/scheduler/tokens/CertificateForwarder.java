@@ -30,7 +30,7 @@ class CertificateForwarder {
             .forwarding(
                 CertificateServiceGrpc.getServiceDescriptor(),
                 (request, _, call) -> {
-                  Object answer = call.get();
+                  Object answer = call.apply(request);
                   if (request instanceof CreateJoinTokenRequest asked
                       && answer instanceof JoinToken made) {
                     records.add(

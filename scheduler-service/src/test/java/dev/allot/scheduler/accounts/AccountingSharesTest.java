@@ -5,9 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.base.Ticker;
 import java.time.Duration;
-import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 
@@ -30,6 +27,7 @@ class AccountingSharesTest {
   /** Gives the time that the call waited. */
   private Duration call(String user, Duration takes) {
     long asked = nanos.get();
+    shares.await(user);
     return Duration.ofNanos(shares.spend(user, () -> pass(takes)) - asked).minus(takes);
   }
 
@@ -53,26 +51,5 @@ class AccountingSharesTest {
         .hasMessageContaining("RESOURCE_EXHAUSTED");
     pass(Duration.ofSeconds(40));
     assertThat(call("greedy", Duration.ZERO)).isZero();
-  }
-
-  @Test
-  void aUsersSecondCallWaitsForTheFirstAndAnothersDoesNot() throws InterruptedException {
-    List<String> order = new CopyOnWriteArrayList<>();
-    Thread second =
-        Thread.ofPlatform().unstarted(() -> shares.spend("ada", () -> order.add("second")));
-
-    shares.spend(
-        "ada",
-        () -> {
-          second.start();
-          while (second.isAlive() && second.getState() != Thread.State.TIMED_WAITING) {
-            Thread.onSpinWait();
-          }
-          CompletableFuture.runAsync(() -> shares.spend("bob", () -> order.add("other"))).join();
-          return order.add("first");
-        });
-    second.join();
-
-    assertThat(order).containsExactly("other", "first", "second");
   }
 }

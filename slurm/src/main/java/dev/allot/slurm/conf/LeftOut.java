@@ -68,9 +68,6 @@ final class LeftOut {
           differs(
               "mailprog|maildomain",
               "no program is run for mail; name a mail server in the scheduler's notice settings"),
-          differs(
-              "privatedata",
-              "who sees what follows each token's role; check that against the site's rules"),
           new Advice(
               Pattern.compile("(?is)jobrequeue=1"),
               true,

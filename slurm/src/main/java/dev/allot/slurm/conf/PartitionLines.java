@@ -23,6 +23,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The PartitionName lines. */
 final class PartitionLines {
@@ -82,6 +83,7 @@ final class PartitionLines {
     memory(partition, pairs, members);
     access(partition, pairs);
     closeIfBarred(partition, pairs);
+    partition.setUnstatedMemoryUnlimited(!booksMemory(pairs, members));
     rank(partition.getRankBuilder(), pairs);
     pairs.take("state").ifPresent(state -> state(partition, state));
     pairs
@@ -246,6 +248,25 @@ final class PartitionLines {
                 partition.setDefaultMemoryPerCpuMib(mib);
               }
             });
+  }
+
+  /** Whether Slurm set memory aside for a job that asked for none. */
+  private boolean booksMemory(Pairs pairs, List<String> members) {
+    if (Stream.of("defmempercpu", "defmempernode")
+        .flatMap(key -> pairs.peek(key).or(() -> cluster.peek(key)).stream())
+        .anyMatch(given -> !given.is("0|unlimited"))) {
+      return true;
+    }
+    // Only cons_tres, which is the default, books memory unasked, and only what nodes declare.
+    return pairs
+            .peek("selecttypeparameters")
+            .or(() -> cluster.peek("selecttypeparameters"))
+            .map(given -> given.is(".*_memory.*"))
+            .orElseGet(
+                () -> cluster.peek("selecttype").stream().allMatch(type -> type.is(".*cons_tres")))
+        && !members.stream()
+            .map(site.nodes::get)
+            .anyMatch(node -> node != null && node.memoryMib() <= 1);
   }
 
   private void access(Partition.Builder partition, Pairs pairs) {

@@ -30,6 +30,7 @@ final class QueueSettings {
     QueueSettings settings = new QueueSettings(pairs, site);
     settings.weights();
     pairs.take("schedulerparameters").ifPresent(given -> given.parts().forEach(settings::backfill));
+    pairs.take("privatedata").ifPresent(given -> given.parts().forEach(settings::privacy));
     pairs.take("licenses").ifPresent(settings::licences);
     pairs.take("prioritydecayhalflife").ifPresent(settings::halfLife);
     pairs
@@ -123,6 +124,16 @@ final class QueueSettings {
       site.report.differs(
           part.shown(),
           "of SchedulerParameters only bf_window and bf_max_job_test have counterparts; see the Policy's backfill and the limits of a QOS");
+    }
+  }
+
+  private void privacy(Pair part) {
+    if (part.key().equals("jobs")) {
+      site.policy.setHideOthersJobs(true);
+    } else {
+      site.report.differs(
+          part.shown(),
+          "of PrivateData only jobs has a counterpart; who sees the rest follows each token's role, so check that against the site's rules");
     }
   }
 
