@@ -15,6 +15,8 @@
 /* The little of PAM's interface that is used, so that the build needs no headers. */
 enum { PAM_SUCCESS = 0, PAM_CONV_ERR = 19, PAM_SILENT = 0x8000 };
 
+enum { USUAL_LOCKED_BYTES = 8 << 20 };
+
 struct conversation {
   int (*converse)(int count, const void **messages, void **responses, void *data);
   void *data;
@@ -52,8 +54,7 @@ static void set_usual(void) {
   set(RLIMIT_CORE, 0, NONE);
   set(RLIMIT_STACK, 8 << 20, NONE);
   set(RLIMIT_NOFILE, 1024, 524288);
-  /* Not a login's 8 MiB: InfiniBand locks every buffer, and the job's memory is limited anyway. */
-  set(RLIMIT_MEMLOCK, NONE, NONE);
+  set(RLIMIT_MEMLOCK, USUAL_LOCKED_BYTES, USUAL_LOCKED_BYTES);
   set(RLIMIT_MSGQUEUE, 819200, 819200);
   set(RLIMIT_NICE, 0, 0);
   set(RLIMIT_RTPRIO, 0, 0);
@@ -99,12 +100,25 @@ void rlimits_preload(void) {
   if (library != NULL) start_service(library, "root", &unused);
 }
 
+/*
+ * InfiniBand locks every buffer, and the job's memory is limited anyway. This comes after PAM,
+ * because Debian's pam_limits resets what its files do not name.
+ */
+static void allow_locking(void) {
+  struct rlimit locked;
+  if (getrlimit(RLIMIT_MEMLOCK, &locked) == 0 && locked.rlim_max <= USUAL_LOCKED_BYTES) {
+    set(RLIMIT_MEMLOCK, NONE, NONE);
+  }
+}
+
 const char *rlimits_take(const struct owner *owner) {
   if (geteuid() != 0) return NULL;
   void *library = load();
   set_usual();
   /* On a node without PAM, limits.conf means nothing to a login either. */
-  return library == NULL ? NULL : open_session(library, owner->name);
+  const char *refusal = library == NULL ? NULL : open_session(library, owner->name);
+  allow_locking();
+  return refusal;
 }
 
 #else

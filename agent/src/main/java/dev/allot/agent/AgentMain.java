@@ -1,5 +1,7 @@
 package dev.allot.agent;
 
+import static java.lang.System.Logger.Level.WARNING;
+
 import dev.allot.agent.cache.CalibrateCommand;
 import dev.allot.agent.cache.MemorySettings;
 import dev.allot.agent.cache.ResctrlFiles;
@@ -165,7 +167,7 @@ public final class AgentMain implements Callable<Integer> {
     }
   }
 
-  AgentSettings settings() {
+  AgentSettings settings() throws InterruptedException {
     String token = token();
     long reservedMib = memoryMib == null ? Host.reservedMib(Host.memoryMib()) : 0;
     return new AgentSettings(
@@ -188,17 +190,21 @@ public final class AgentMain implements Callable<Integer> {
         spoolLost);
   }
 
-  /** The agent must start while its node service is unknown, as it may be at boot. */
-  private InetAddress usualStepAddress() {
-    try {
-      return Host.addressTowards(nodeService);
-    } catch (IOException unreachable) {
+  /** At boot, the node service's name may not resolve yet. */
+  private InetAddress usualStepAddress() throws InterruptedException {
+    AgentSettings.requireAddress(nodeService);
+    for (boolean told = false; ; told = true) {
       try {
-        return InetAddress.getLocalHost();
-      } catch (UnknownHostException e) {
-        throw new UncheckedIOException(
-            "Neither the node service's name nor this host's resolves. Mend the names, or give --step-address.",
-            unreachable);
+        return Host.addressTowards(nodeService);
+      } catch (IOException e) {
+        if (!told) {
+          System.getLogger(AgentMain.class.getName())
+              .log(
+                  WARNING,
+                  "The agent finds no way to %s, and keeps trying; its jobs go on. %s"
+                      .formatted(nodeService, e));
+        }
+        Thread.sleep(Duration.ofSeconds(1));
       }
     }
   }

@@ -40,9 +40,7 @@ public record AgentSettings(
 
   public AgentSettings {
 
-    require(
-        ADDRESS.matcher(nodeService).matches(),
-        "The node service's address must be HOST:PORT, not '" + nodeService + "'.");
+    requireAddress(nodeService);
     require(
         TOKEN.matcher(token).matches() || (authority != null && token.isEmpty()),
         "The token must be one word of ASCII characters.");
@@ -88,6 +86,12 @@ public record AgentSettings(
   @Override
   public String toString() {
     return "AgentSettings[node=" + node + ", nodeService=" + nodeService + ", spool=" + spool + "]";
+  }
+
+  static void requireAddress(String nodeService) {
+    require(
+        ADDRESS.matcher(nodeService).matches(),
+        "The node service's address must be HOST:PORT, not '" + nodeService + "'.");
   }
 
   private static void require(boolean holds, String sentence) {

@@ -71,7 +71,7 @@ final class ImportCommand extends Subcommand {
       name = "slurm",
       description = {
         "Print a Slurm site as YAML, and on standard error what is not carried over. Needs no server.",
-        "topology.conf and gres.conf are found beside slurm.conf."
+        "topology.yaml or topology.conf, and gres.conf, are found beside slurm.conf."
       },
       footer = {
         "  allot import slurm /etc/slurm/slurm.conf | allot apply -f -",
@@ -82,7 +82,7 @@ final class ImportCommand extends Subcommand {
         arity = "1..*",
         paramLabel = "FILE",
         description =
-            "slurm.conf, topology.conf, gres.conf, a sacctmgr dump or script, or the output of sshare -a -P, in any order; - for standard input.")
+            "slurm.conf, topology.conf or .yaml, gres.conf, a sacctmgr dump or script, or the output of sshare -a -P, in any order; - for standard input.")
     List<String> files = new ArrayList<>();
 
     @Override

@@ -8,6 +8,7 @@ import dev.allot.cli.shell.Shell;
 import dev.allot.cli.shell.TextFiles;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.topology.TopologyConf;
+import dev.allot.slurm.topology.TopologyYaml;
 import java.util.List;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
@@ -79,7 +80,7 @@ final class TopologyCommand extends Subcommand {
 
   @Command(
       name = "set",
-      description = "Replace the topology with that of a topology.conf.",
+      description = "Replace the topology with that of a topology.conf or topology.yaml.",
       footer = "  allot topology set topology.conf")
   static final class SetTopology extends Subcommand {
     @Parameters(paramLabel = "FILE", description = "The file, or - for standard input.")
@@ -90,11 +91,16 @@ final class TopologyCommand extends Subcommand {
 
     @Mixin Listing listing = new Listing();
 
+    private static TopologyConf.Read read(String text, String name) {
+      return TopologyYaml.isIn(text)
+          ? TopologyYaml.read(text, name)
+          : TopologyConf.read(text, name);
+    }
+
     @Override
     int run(Shell shell) {
       listing.check();
-      TopologyConf.Read read =
-          TopologyConf.read(TextFiles.settings(file, shell), TextFiles.name(file));
+      TopologyConf.Read read = read(TextFiles.settings(file, shell), TextFiles.name(file));
       // A failed export must not wipe the cluster's topology.
       if (read.topology().getKindCase() == Topology.KindCase.KIND_NOT_SET) {
         throw new SyntaxException(

@@ -58,7 +58,7 @@ final class NodeLines {
       cpus = (int) sockets * cores;
       site.report.differs(
           head.shown(),
-          "under CR_Core no two jobs share a core, so a CPU is a core of %d threads and these nodes have %d; divide counts of CPUs in scripts and limits by %d"
+          "under CR_Core no two jobs share a core, so a CPU is a core of %d threads and these nodes have %d; in scripts and limits, divide counts of CPUs by %d and multiply memory per CPU by as much"
               .formatted(threads, cpus, threads));
     }
     long memory = memory(pairs);

@@ -189,15 +189,13 @@ public final class SlurmConf {
   /** Slurm reads nothing else about its topology once it has this file. */
   private void yamlTopology(Source file) {
     try {
-      TopologyYaml.Read read = TopologyYaml.read(file.text(), file.name());
+      TopologyConf.Read read = TopologyYaml.read(file.text(), file.name());
       site.topology.mergeFrom(read.topology());
-      if (!read.others().isEmpty()) {
-        site.report.differs(
-            file.name(),
-            "a cluster has one topology, so these are left out: "
-                + String.join(", ", read.others())
-                + "; give cluster_default: true to the one that is wanted");
-      }
+      read.warnings()
+          .forEach(
+              warning ->
+                  site.report.differs(
+                      warning, "give cluster_default: true to the one that is wanted"));
     } catch (SyntaxException e) {
       site.report.differs(
           String.valueOf(e.getMessage()), "until it is mended, the topology is left out");

@@ -27,8 +27,6 @@ import org.yaml.snakeyaml.nodes.SequenceNode;
 
 /** Slurm's topology.yaml, which lists several topologies. A cluster has one, so one is taken. */
 public final class TopologyYaml {
-  /** A checked topology, and the names of the file's others. */
-  public record Read(Topology topology, List<String> others) {}
 
   /** How a line that names a topology begins. */
   public static final String SIGN = "(-\\h++)?topology\\h*+:";
@@ -48,12 +46,12 @@ public final class TopologyYaml {
     return SIGNED.matcher(text).find();
   }
 
-  /** Takes the cluster's default, or else the file's only one. */
-  public static Read read(String text, String fileName) {
+  /** Takes the cluster's default, or else the file's only one. A warning names the others. */
+  public static TopologyConf.Read read(String text, String fileName) {
     return new TopologyYaml(fileName).read(text);
   }
 
-  private Read read(String text) {
+  private TopologyConf.Read read(String text) {
     List<Map<String, Node>> all =
         items(compose(text)).stream()
             .map(
@@ -74,12 +72,19 @@ public final class TopologyYaml {
                 one ->
                     all.size() == 1 || text(one.get("cluster_default")).matches("(?i)true|yes|on"))
             .findFirst();
-    return new Read(
-        chosen.map(this::topology).orElse(Topology.getDefaultInstance()),
+    List<String> others =
         all.stream()
             .filter(one -> chosen.filter(one::equals).isEmpty())
             .map(one -> text(one.get("topology")))
-            .toList());
+            .toList();
+    return new TopologyConf.Read(
+        chosen.map(this::topology).orElse(Topology.getDefaultInstance()),
+        others.isEmpty()
+            ? List.of()
+            : List.of(
+                fileName
+                    + ": a cluster has one topology, so these are left out: "
+                    + Printable.line(String.join(", ", others))));
   }
 
   private @Nullable Node compose(String text) {
