@@ -41,7 +41,7 @@ spec:
               maxTime: {x-kubernetes-int-or-string: true, description: The longest limit that a job may
                   have. Absent when there is none.}
               defaultMemoryPerCpuMib: {x-kubernetes-int-or-string: true, description: 'The memory of a
-                  job that asks for none. When 0, such a job has none set aside.'}
+                  job that asks for none. When 0, it gets its CPUs'' share of each node''s.'}
               maxNodes: {type: integer, minimum: 0, description: The most nodes that a job may have; 0
                   for any number.}
               access:
@@ -91,8 +91,8 @@ spec:
                     additionalProperties: {type: number, minimum: 0}
                   largest: {type: boolean, description: 'Slurm''s MAX_TRES: the largest of the CPU, memory
                       and GPU terms instead of their sum.'}
-                description: When present, its jobs are charged by these weights instead of as core- or
-                  RGU-equivalents.
+                description: When present, its jobs count in the ranks by these weights. Awards do not
+                  use them.
               containers:
                 type: object
                 properties:
@@ -111,6 +111,9 @@ spec:
               manager: {type: string, description: 'The other resource manager that runs its jobs. It
                   then has only nodes of that manager, and otherwise none of any. The first such partition
                   also takes the jobs that are found there.'}
+              unstatedMemoryUnlimited: {type: boolean, description: 'Whether a job that asks for no memory,
+                  and gets no default, has none set aside and no limit. Such jobs can take memory that
+                  others have booked.'}
             required: [nodes]
             x-kubernetes-validations:
             - {rule: has(self.name) == has(oldSelf.name) && (!has(self.name) || self.name == oldSelf.name),

@@ -56,7 +56,8 @@ final class AwardRow {
       case COORDINATORS -> imported.addAllCoordinators(users(cell));
       case MEMBERS -> imported.addAllMembers(users(cell));
       case NOTE ->
-          award.setNote(Csv.unguarded(cell).replaceAll("\\h*[\\p{Cc}\\v][\\p{Cc}\\v\\h]*", " "));
+          award.setNote(
+              Csv.unguarded(cell).replaceAll("\\h*[\\p{Cc}\\v][\\p{Cc}\\v\\h]*", " ").strip());
     }
     if (heading.column().isAwarded() && numbers.isZero(cell)) {
       imported.addZeroed(path(heading));

@@ -58,7 +58,7 @@ public record AwardSheet(List<ImportedAward> awards, List<String> warnings) {
       } else if (!row.cells().equals(grid.header().cells())) {
         rows.add(row);
         for (Heading heading : headings) {
-          if (heading.column().isNumber() && !row.typed().contains(heading.index())) {
+          if (heading.column().isNumber() && !row.typed().containsKey(heading.index())) {
             numbers.observe(row.cell(heading.index()));
           } else if (heading.column().isDate()) {
             dates.observe(row.cell(heading.index()));
@@ -81,7 +81,8 @@ public record AwardSheet(List<ImportedAward> awards, List<String> warnings) {
       AwardRow gathered = new AwardRow(numbers, dates);
       int before = faults.size();
       for (Heading heading : headings) {
-        String cell = row.cell(heading.index());
+        String cell =
+            heading.column().isDate() ? row.date(heading.index()) : row.cell(heading.index());
         if (heading.column() == Column.NOTE || !NOTHING.matcher(cell).matches()) {
           attempt(
               source + ", " + SheetException.quote(heading.text()),

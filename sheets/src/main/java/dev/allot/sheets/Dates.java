@@ -102,7 +102,9 @@ final class Dates {
   private static SheetException notADate(String cell) {
     return new SheetException(
         SheetException.quote(cell)
-            + " is not a day with a four-digit year; write it like 2027-04-01");
+            + (cell.matches("\\d{5}")
+                ? " is not a day, but a spreadsheet's number for one; format the column as dates, and save it again"
+                : " is not a day with a four-digit year; write it like 2027-04-01"));
   }
 
   private static int number(Matcher match, int group) {

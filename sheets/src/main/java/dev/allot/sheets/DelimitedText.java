@@ -1,7 +1,6 @@
 package dev.allot.sheets;
 
 import com.ibm.icu.text.CharsetDetector;
-import com.ibm.icu.text.CharsetMatch;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
@@ -11,8 +10,8 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -23,21 +22,23 @@ final class DelimitedText {
   /** A last line that is a row of its own unless a quote is still open. No text holds it. */
   private static final String END = "\uFFFF";
 
-  /** ICU is this sure of UTF-8 once there is a character beyond ASCII, and no malformed one. */
-  private static final int WELL_FORMED = 80;
+  /** Below this, ICU's answer rests on a few accents among numbers, and is as often wrong. */
+  private static final int SURE = 75;
+
+  /** What Excel saves CSV in, in the Americas and western Europe. */
+  private static final Charset EXCELS = Charset.forName("windows-1252");
 
   private DelimitedText() {}
 
   static String decode(byte[] bytes) {
     // Long English notes score higher as Latin-1 than their one accent does as UTF-8.
-    return Stream.of(new CharsetDetector().setText(bytes).detectAll())
-        .max(
-            Comparator.comparing(
-                    (CharsetMatch match) ->
-                        match.getName().equals("UTF-8") && match.getConfidence() >= WELL_FORMED)
-                .thenComparingInt(CharsetMatch::getConfidence))
-        .map(match -> new String(bytes, Charset.forName(match.getName())))
-        .orElseThrow(Grid::noHeader);
+    Charset encoding =
+        Stream.of(new CharsetDetector().setText(bytes).detectAll())
+            .filter(match -> match.getConfidence() >= SURE)
+            .min(Comparator.comparing(match -> !match.getName().equals("UTF-8")))
+            .map(match -> Charset.forName(match.getName()))
+            .orElse(EXCELS);
+    return new String(bytes, encoding);
   }
 
   /** The separator is the one that yields a header, so a "sep=" line is one more title row. */
@@ -73,7 +74,7 @@ final class DelimitedText {
           rows.size() < most && records.hasNext(); ) {
         CsvRecord record = records.next();
         line = record.getStartingLineNumber();
-        Grid.Row row = new Grid.Row(line, record.getFields(), Set.of());
+        Grid.Row row = new Grid.Row(line, record.getFields(), Map.of());
         if (!row.firstFilled().isEmpty() && !record.getFields().equals(List.of(END))) {
           if (strict) {
             refuseSwallowedRows(row, separator);

@@ -1,9 +1,11 @@
 package dev.allot.sheets;
 
 import java.text.Normalizer;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -16,16 +18,20 @@ record Grid(Row header, List<Row> rows) {
   /**
    * Cells without the blanks around them.
    *
-   * @param typed those that a workbook holds as numbers, which say nothing of how its texts are
-   *     spelt
+   * @param typed those that a workbook holds as numbers, each with the day that it would stand for
    */
-  record Row(long line, List<String> cells, Set<Integer> typed) {
+  record Row(long line, List<String> cells, Map<Integer, String> typed) {
     Row {
       cells = cells.stream().map(Grid::tidy).toList();
     }
 
     String cell(int index) {
       return index < cells.size() ? cells.get(index) : "";
+    }
+
+    /** The same in a column of dates. */
+    String date(int index) {
+      return typed.getOrDefault(index, cell(index));
     }
 
     String firstFilled() {
@@ -57,7 +63,31 @@ record Grid(Row header, List<Row> rows) {
     if (rows.size() > MAX_ROWS) {
       throw new SheetException("the sheet has more than 25,000 rows; split it");
     }
-    return new Grid(header, rows.stream().filter(row -> row.line() > header.line()).toList());
+    List<Row> below = rows.stream().filter(row -> row.line() > header.line()).toList();
+    return below.stream()
+        .findFirst()
+        .flatMap(first -> withUnits(header, first))
+        .map(joined -> new Grid(joined, below.subList(1, below.size())))
+        .orElse(new Grid(header, below));
+  }
+
+  /** The header with the row below it, if that has nothing but units that suit their columns. */
+  private static Optional<Row> withUnits(Row header, Row next) {
+    List<String> cells = new ArrayList<>(header.cells());
+    for (int index = 0; index < next.cells().size(); index++) {
+      String unit = next.cell(index).replaceAll("[-()\\[\\]]", "").toLowerCase(Locale.ROOT);
+      if (!unit.isEmpty() && !hasUnit(header.cell(index), unit)) {
+        if (!hasUnit(header.cell(index) + " " + unit, unit)) {
+          return Optional.empty();
+        }
+        cells.set(index, header.cell(index) + " " + next.cell(index));
+      }
+    }
+    return Optional.of(new Row(header.line(), cells, header.typed()));
+  }
+
+  private static boolean hasUnit(String heading, String unit) {
+    return Heading.of(0, heading).filter(known -> known.unit().equals(unit)).isPresent();
   }
 
   static SheetException noHeader() {

@@ -8,10 +8,10 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -121,7 +121,7 @@ final class Workbook {
 
   private static Grid.Row row(Row row) {
     List<String> cells = new ArrayList<>();
-    Set<Integer> typed = new HashSet<>();
+    Map<Integer, String> typed = new HashMap<>();
     for (Cell cell : row) {
       String text = cell == null ? "" : text(cell);
       if (!text.isEmpty()) {
@@ -132,8 +132,8 @@ final class Workbook {
                   + " has more than 1,000 columns; remove those that hold no awards");
         }
         cells.addAll(Collections.nCopies(cell.getColumnIndex() - cells.size(), ""));
-        if (cell.getValue() instanceof BigDecimal) {
-          typed.add(cells.size());
+        if (cell.getValue() instanceof BigDecimal number) {
+          typed.put(cells.size(), isDate(cell) || isRecentDay(number) ? date(cell, number) : text);
         }
         cells.add(text);
       }
@@ -153,6 +153,11 @@ final class Workbook {
               : Objects.requireNonNullElse(cell.getRawValue(), "");
       case Object value -> value.toString();
     };
+  }
+
+  /** Unlike a year, or a date written as 20270401. */
+  private static boolean isRecentDay(BigDecimal days) {
+    return days.doubleValue() > 30_000 && days.doubleValue() < 100_000;
   }
 
   private static String date(Cell cell, BigDecimal days) {

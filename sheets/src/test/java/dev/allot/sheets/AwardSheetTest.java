@@ -18,6 +18,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.dhatim.fastexcel.Worksheet;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -53,6 +55,7 @@ class AwardSheetTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
+        "account,start,end,core-years,project storage,PI\n,,,-,(TB),\nrrg-a,2027-04-01,2028-03-31,1200,2.5,alice",
         "\uFEFFsep=;\r\nAwards, 2027\r\n;;\r\nACCOUNT;Start date;End date;Core Years;Project (TB);PI\r\nRRG-A;01.04.2027;31.03.2028;1.200;2,5;alice\r\n\r\nTotal;;;1.200;2,5;\r\n",
         "PI\tProject storage\tCPU-years\tEnd\tStart\tGroup\nalice\t2500 GB\t1\u00a0200\t3/31/2028\t4/1/2027\trrg-a",
         "account,start,end,core-years,project TB,PI\n\"rrg-a\", 1-Apr-27 ,\"March 31, 2028\",\"1,200\",2.5,alice",
@@ -199,7 +202,7 @@ class AwardSheetTest {
               Worksheet sheet = headed(book.newWorksheet("2027"));
               sheet.value(4, 2, LocalDate.of(2027, 4, 1));
               sheet.style(4, 2).format("dd/mm/yy").set();
-              sheet.value(4, 3, "2028-03-31");
+              sheet.value(4, 3, 46_843);
               sheet.value(4, 4, 1200.0000000000002);
               sheet.style(4, 4).format("#,##0 \"core-years\";[Red]0").set();
               sheet.value(4, 5, 2.5);
@@ -233,5 +236,28 @@ class AwardSheetTest {
         .hasMessageContaining("'=1+1' is not a number");
     assertThatThrownBy(() -> awards(file, "dated")).hasMessageContaining("is not a number");
     assertThatThrownBy(() -> awards(file, "typed")).hasMessageContaining("thousands separator");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "\u00e9",
+        "Montr\u00e9al",
+        "premi\u00e8re ann\u00e9e du projet",
+        "se\u00f1or",
+        "l\u2019\u00e9t\u00e9 \u2013 5 \u20ac"
+      })
+  void oneAccentAmongManyNumbersIsWestern(String note) {
+    String numbers =
+        IntStream.range(0, 400)
+            .mapToObj(i -> "x" + i + ";" + i + ";\r\n")
+            .collect(Collectors.joining());
+
+    for (String rows : List.of("", numbers)) {
+      byte[] file =
+          ("Account;Core-years;Note\r\n" + rows + "a;1;" + note)
+              .getBytes(Charset.forName("windows-1252"));
+      assertThat(awards(file, "").getLast().getNote()).isEqualTo(note);
+    }
   }
 }
