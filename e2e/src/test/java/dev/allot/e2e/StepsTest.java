@@ -90,8 +90,7 @@ class StepsTest {
     assertThat(output)
         .containsOnlyOnce("Detected 1 oom_kill event")
         .contains(".0. Some of", "status 137");
-    assertThat(cluster.shell(work, "sacct -nXP -o state -j $(cat id)"))
-        .isEqualTo("OUT_OF_MEMORY");
+    assertThat(cluster.shell(work, "sacct -nXP -o state -j $(cat id)")).isEqualTo("OUT_OF_MEMORY");
   }
 
   @Test
