@@ -56,7 +56,7 @@ public final class LedgerMonth {
               server.jdbcUrl(), server.user(), server.password(), true)) {
         database.setSchema("accounting");
         LedgerMonth suite = new LedgerMonth(database);
-        suite.month(arguments.length > 2 ? Integer.parseInt(arguments[2]) : 2);
+        suite.month(arguments.length > 2 ? Integer.parseInt(arguments[2]) : 1);
         suite.migration();
       }
     }
