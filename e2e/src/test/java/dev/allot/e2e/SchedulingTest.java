@@ -58,10 +58,14 @@ class SchedulingTest extends SiteFixture {
   void aSuspendedJobGoesOnLaterAndIsChargedOnlyForRunning() throws Exception {
     tiers("SUSPEND");
     String victim =
-        occupy("'qos': 'low', 'account': 'suspension', 'resources': {'nodes': 4}").getId();
+        occupy(
+                "'qos': 'low', 'account': 'suspension', 'resources': {'nodes': 4, 'memoryPerNodeMib': 100}")
+            .getId();
 
     String urgent =
-        submit("touch began; " + untilExists("done"), "'qos': 'high', 'account': 'suspension'");
+        submit(
+            "touch began; " + untilExists("done"),
+            "'qos': 'high', 'account': 'suspension', 'resources': {'memoryPerNodeMib': 100}");
     Job suspended = api.awaitState(victim, JOB_STATE_SUSPENDED);
     Waiting.await().until(() -> Files.exists(work.resolve("began")));
     assertThat(api.job(victim).getRunTime()).isEqualTo(suspended.getRunTime());

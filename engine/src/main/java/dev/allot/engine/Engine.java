@@ -248,7 +248,7 @@ public final class Engine {
         Math.min(
             waiters.nextAlarmMillis(),
             book.countOnNodes() > 0 ? nextChargeMillis : Decisions.NEVER);
-    wakeMillis = waiters.renew() ? nowMillis : wakeMillis;
+    wakeMillis = Math.min(wakeMillis, waiters.renew(nowMillis));
     Policy policy = policyChanged ? venues.policy() : null;
     policyChanged = false;
     return book.close(

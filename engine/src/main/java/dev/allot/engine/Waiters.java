@@ -40,6 +40,9 @@ final class Waiters implements JobIndex {
 
   private static final int TERMS_PER_JOB = 16;
 
+  /** A spent allowance is followed by a rest, which leaves most commits free of such jobs. */
+  private static final int JOBS_PER_MILLI = 4;
+
   /** If it has an owner, it rings in that owner's turn. Otherwise it cannot wait. */
   private record Alarm(long millis, long jobId, @Nullable String owner) {}
 
@@ -50,6 +53,8 @@ final class Waiters implements JobIndex {
   private final SequencedMap<String, NavigableSet<Long>> backlog = new LinkedHashMap<>();
 
   private int allowance = ALLOWANCE;
+  private long spentMillis;
+  private long restMillis;
 
   /** The jobs that have not ended, an array counting for its tasks. */
   private final Map<Name, NavigableSet<Long>> namesakes = new HashMap<>();
@@ -140,7 +145,7 @@ final class Waiters implements JobIndex {
       clearAlarm(alarm.jobId());
     }
     dependents.tell((owner, ids) -> backlogOf(owner).addAll(ids));
-    if (!due.isEmpty() || backlog.isEmpty() || allowance <= 0) {
+    if (!due.isEmpty() || backlog.isEmpty() || allowance <= 0 || isResting(nowMillis)) {
       return due.pollFirst();
     }
     Map.Entry<String, NavigableSet<Long>> turn = requireNonNull(backlog.pollFirstEntry());
@@ -158,10 +163,20 @@ final class Waiters implements JobIndex {
     due.addAll(dependents.of(parentId));
   }
 
-  /** Gives a new allowance. Returns whether jobs have been left for it. */
-  boolean renew() {
+  /** Gives a new allowance, and returns when the jobs that have been left are due. */
+  long renew(long nowMillis) {
+    if (allowance <= 0) {
+      spentMillis = nowMillis;
+      restMillis = (ALLOWANCE - allowance) / JOBS_PER_MILLI;
+    }
     allowance = ALLOWANCE;
-    return !backlog.isEmpty();
+    return backlog.isEmpty()
+        ? Decisions.NEVER
+        : isResting(nowMillis) ? spentMillis + restMillis : nowMillis;
+  }
+
+  private boolean isResting(long nowMillis) {
+    return nowMillis >= spentMillis && nowMillis < spentMillis + restMillis;
   }
 
   private NavigableSet<Long> backlogOf(String owner) {

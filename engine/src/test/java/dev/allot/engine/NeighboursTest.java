@@ -29,7 +29,7 @@ class NeighboursTest {
     assertThat(cluster.history.getLast().jobs()).hasSizeLessThan(600);
     assertThat(cluster.job(other).dependencies().terms()).noneMatch(Dependencies.Term::isOpen);
     cluster.restart();
-    cluster.pass(0);
+    cluster.pass(1000);
 
     assertThat(cluster.jobs())
         .flatMap(job -> job.dependencies().terms())

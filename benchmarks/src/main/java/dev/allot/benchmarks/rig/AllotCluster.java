@@ -96,10 +96,7 @@ public final class AllotCluster implements Contender {
     parts.put("accounting", List.of(service("accounting", shared).toHandle()));
     parts.put("nodes", List.of(service("node", shared).toHandle()));
     startScheduler("127.0.0.1");
-    channel =
-        Grpc.newChannelBuilder("127.0.0.1:" + GRPC_PORT, InsecureChannelCredentials.create())
-            .maxInboundMessageSize(32 << 20)
-            .build();
+    channel = dial();
     for (String route : List.of("nodes", "accounts", "policy")) {
       Bench.await("Allot's " + route, 500, () -> !call("GET", route, "").isEmpty());
     }
@@ -210,8 +207,23 @@ public final class AllotCluster implements Contender {
   }
 
   public JobServiceGrpc.JobServiceBlockingStub jobs(int user) {
-    return JobServiceGrpc.newBlockingStub(channel)
+    return jobs(user, channel);
+  }
+
+  /** On a connection of its own, so that it does not wait behind others' answers. */
+  public JobServiceGrpc.JobServiceBlockingStub jobsApart(int user) {
+    return jobs(user, dial());
+  }
+
+  private JobServiceGrpc.JobServiceBlockingStub jobs(int user, ManagedChannel over) {
+    return JobServiceGrpc.newBlockingStub(over)
         .withCallCredentials(new BearerToken(() -> users.get(user % users.size())));
+  }
+
+  private static ManagedChannel dial() {
+    return Grpc.newChannelBuilder("127.0.0.1:" + GRPC_PORT, InsecureChannelCredentials.create())
+        .maxInboundMessageSize(32 << 20)
+        .build();
   }
 
   /** Submits the jobs of each list, which are one user's, in as few calls over gRPC as may be. */

@@ -82,7 +82,7 @@ public final class Neighbours {
                 .setTimeLimit(Durations.fromDays(1))
                 .setResources(ResourceRequest.newBuilder().setNodeList("n[2-4]").setExclusive(true))
                 .build());
-    Neighbours timed = new Neighbours(allot.jobs(1));
+    Neighbours timed = new Neighbours(allot.jobsApart(1));
     Path output = Files.createDirectory(bench.folder().resolve("output"));
     Files.setPosixFilePermissions(output, PosixFilePermissions.fromString("rwxrwxrwx"));
     Nuisances nuisances = new Nuisances(allot.jobs(0), output);
