@@ -124,6 +124,8 @@ int64_t confine_watch(struct confinement *confinement, int64_t now) {
   /* A job that stays near its limit must not cost a sample every few milliseconds for days. */
   int64_t least = LEAST_SAMPLE_GAP_MS + (now - confinement->first_sample_at) / 100;
   gap = gap < least ? least : gap;
+  /* One that is over it loses a process at each look, so the looks follow at once until it is under. */
+  if (limit > 0 && used > limit) gap = LEAST_SAMPLE_GAP_MS;
   /* A cgroup's count is cheap to read, and reading it often gives a short job a peak too. */
   int64_t most = least + (now - confinement->first_sample_at) / 2;
   if (confinement->cgroup != NULL && gap > most) gap = most;

@@ -50,7 +50,8 @@ CREATE INDEX ledger_by_account ON ledger (account, to_day);
 CREATE INDEX ledger_by_day ON ledger (to_day);
 CREATE INDEX ledger_unpriced ON ledger (account) WHERE unpriced;
 
--- The primary key has only a stretch's first interval. This keeps the others from being added again.
+-- The primary key has only a stretch's first interval. During a rolling upgrade, this keeps a replica
+-- that still relies on that key from charging the others again.
 CREATE FUNCTION skip_covered_interval() RETURNS trigger LANGUAGE plpgsql
 SET search_path FROM CURRENT AS $$
 BEGIN

@@ -19,6 +19,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Decides a job's dependencies from the state of its parents. */
 final class DependencyRules {
@@ -49,7 +50,32 @@ final class DependencyRules {
     }
   }
 
-  /** Refuses an unknown parent, and one that waits for this job itself. */
+  /**
+   * Refuses the new dependencies of one job, or of an array and its tasks, which all have the same.
+   * It looks at them once, however many the tasks are.
+   */
+  void checkChanged(List<Job> jobs) {
+    if (jobs.isEmpty()) {
+      return;
+    }
+    Job first = jobs.getFirst();
+    long more = 0;
+    for (Job job : jobs) {
+      Job before = book.find(job.id());
+      more +=
+          job.dependencies().terms().size()
+              - (before == null ? 0 : before.dependencies().terms().size());
+    }
+    checkRoom(first.spec().owner(), more);
+    check(first);
+    if (first.arrayId() != 0 || waiters.mayBeAwaited(first)) {
+      checkForCycle(jobs);
+    }
+  }
+
+  /**
+   * Refuses an unknown parent. Nothing can yet wait for a new job, so that is all that one needs.
+   */
   void check(Job job) {
     for (Term term : job.dependencies().terms()) {
       Job parent = book.find(term.jobId());
@@ -62,10 +88,6 @@ final class DependencyRules {
             "dependency",
             "there is no job " + term.parent() + ". Name a job that has been submitted.");
       }
-    }
-    // Nothing can wait for a job that does not exist yet, unless that is a task of an array.
-    if (job.task() != null || (job.id() <= book.lastId() && waiters.mayBeAwaited(job))) {
-      checkForCycle(job);
     }
   }
 
@@ -225,15 +247,20 @@ final class DependencyRules {
   }
 
   /** It looks at each job that this one waits for, however indirectly, once. */
-  private void checkForCycle(Job job) {
+  private void checkForCycle(List<Job> jobs) {
+    Job job = jobs.getFirst();
+    Set<Long> own = jobs.stream().map(Job::id).collect(Collectors.toSet());
     Set<Long> seen = new HashSet<>();
     // For each owner and name, the id below which its jobs have been taken up.
     Map<List<String>, Long> namesakesSeen = new HashMap<>();
     Deque<Long> open = new ArrayDeque<>();
-    addAwaited(job, namesakesSeen, open);
+    open.addAll(Waiters.parentsOf(job));
+    if (Waiters.awaitsNamesakes(job)) {
+      jobs.forEach(one -> addNamesakes(one, namesakesSeen, open));
+    }
     while (!open.isEmpty()) {
       long id = open.pop();
-      if (id == job.id() || id == job.arrayId()) {
+      if (own.contains(id) || id == job.arrayId()) {
         throw Refusal.invalid(
             "dependency",
             "job %s would wait for itself, through the jobs that it names. Leave one out."
@@ -241,22 +268,22 @@ final class DependencyRules {
       }
       Job next = book.find(id);
       if (next != null && seen.add(id)) {
-        addAwaited(next, namesakesSeen, open);
+        open.addAll(Waiters.parentsOf(next));
+        if (Waiters.awaitsNamesakes(next)) {
+          addNamesakes(next, namesakesSeen, open);
+        }
         open.addAll(book.activeTasks(id).values());
       }
     }
   }
 
-  private void addAwaited(Job job, Map<List<String>, Long> namesakesSeen, Deque<Long> open) {
-    open.addAll(Waiters.parentsOf(job));
-    if (Waiters.awaitsNamesakes(job)) {
-      List<String> name = List.of(job.spec().owner(), job.spec().name());
-      long from = namesakesSeen.getOrDefault(name, 0L);
-      long to = job.arrayId() == 0 ? job.id() : job.arrayId();
-      if (from < to) {
-        namesakesSeen.put(name, to);
-        open.addAll(waiters.earlierNamesakes(job).tailSet(from));
-      }
+  private void addNamesakes(Job job, Map<List<String>, Long> seen, Deque<Long> open) {
+    List<String> name = List.of(job.spec().owner(), job.spec().name());
+    long from = seen.getOrDefault(name, 0L);
+    long to = job.arrayId() == 0 ? job.id() : job.arrayId();
+    if (from < to) {
+      seen.put(name, to);
+      open.addAll(waiters.earlierNamesakes(job).tailSet(from));
     }
   }
 }

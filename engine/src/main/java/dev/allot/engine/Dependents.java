@@ -14,6 +14,7 @@ import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Knows which pending jobs wait for each job, and which of them a change of it concerns. */
@@ -67,12 +68,10 @@ final class Dependents {
     return watchers.keySet();
   }
 
-  List<Long> of(long jobId) {
+  /** An owner's jobs that wait for one job, in a set for each part of it. */
+  List<SortedSet<Long>> of(long jobId, String owner) {
     return watchers.getOrDefault(jobId, Map.of()).values().stream()
-        .flatMap(byOwner -> byOwner.values().stream())
-        .flatMap(Set::stream)
-        .sorted()
-        .distinct()
+        .flatMap(byOwner -> Stream.ofNullable(byOwner.get(owner)))
         .toList();
   }
 

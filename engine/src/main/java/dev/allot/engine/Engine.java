@@ -119,6 +119,10 @@ public final class Engine {
     }
     copy.cluster.setSeatsLeft(snapshot.memory().seatsLeft());
     copy.useSeatsOf(snapshot.accounts());
+    for (Horizon.Missing missing : snapshot.horizon().missing()) {
+      copy.quotas.addWaiting(missing.like(), missing.jobs());
+      copy.caps.addWaiting(missing.like(), missing.jobs());
+    }
     copy.fairShare.adopt(snapshot.shares(), copy.jobsOnNodes());
     copy.patience.adopt(snapshot.memory().longestWait());
     copy.patienceMillis = snapshot.patienceMillis();
@@ -140,7 +144,10 @@ public final class Engine {
           return submit(submit.jobs(), nowMillis);
         }
         case Event.Control control -> {
-          settleBefore(control, nowMillis);
+          // A requeue must not hide an end from the jobs that wait for it.
+          List<Long> ended = endsUndoneBy(control);
+          ended.forEach(waiters::hurry);
+          dispatcher(nowMillis).settle();
           new JobControls(
                   book,
                   admission(nowMillis),
@@ -151,7 +158,7 @@ public final class Engine {
                   nowMillis)
               .apply();
           // Nor may an array stay queued for a task that has been set back.
-          hurryIfRequeue(control);
+          ended.forEach(waiters::hurry);
           return new Outcome.Accepted(List.of(control.jobId()));
         }
         case Event.Recall recall -> book.restore(recall.job());
@@ -345,18 +352,15 @@ public final class Engine {
     return new Forecast(admitted, asAdmitted, start.orElse(null), reason);
   }
 
-  /** A requeue must not hide an end from the jobs that wait for it. */
-  private void settleBefore(Event.Control control, long nowMillis) {
-    hurryIfRequeue(control);
-    dispatcher(nowMillis).settle();
-  }
-
-  private void hurryIfRequeue(Event.Control control) {
+  /** The ended job that a control requeues, and its array. */
+  private List<Long> endsUndoneBy(Event.Control control) {
     Job job = book.find(control.jobId());
-    if (job != null && control.action().equals(Event.Verb.REQUEUE)) {
-      waiters.hurry(job.id());
-      waiters.hurry(job.arrayId());
-    }
+    return job != null
+            && job.state().hasEnded()
+            && control.action().equals(Event.Verb.REQUEUE)
+            && control.actor().controls(job, control.action(), fairShare.accounts())
+        ? List.of(job.id(), job.arrayId())
+        : List.of();
   }
 
   private Outcome submit(List<Event.Submission> submissions, long nowMillis) {

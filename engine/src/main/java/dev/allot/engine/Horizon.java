@@ -2,6 +2,7 @@ package dev.allot.engine;
 
 import dev.allot.engine.jobs.ArrayProgress;
 import dev.allot.engine.jobs.Job;
+import dev.allot.engine.jobs.JobSpec;
 import dev.allot.engine.jobs.JobState;
 import dev.allot.engine.jobs.JobTable;
 import dev.allot.engine.queue.JobClass;
@@ -12,9 +13,9 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Where a snapshot stops short. A question about one owner's job leaves out the far end of others'
@@ -22,10 +23,13 @@ import java.util.stream.Collectors;
  *
  * @param lastKnown of each owner who was cut short, the last queued job that was kept. Once it has
  *     started, what would happen next is not known.
- * @param leftOut how many pending jobs are missing
+ * @param missing the pending jobs that were left out, which still count against limits
  */
-public record Horizon(Set<Long> lastKnown, int leftOut) {
-  public static final Horizon NONE = new Horizon(Set.of(), 0);
+public record Horizon(Set<Long> lastKnown, List<Missing> missing) {
+  /** So many jobs and tasks with the owner, account and QOS of this one. */
+  public record Missing(JobSpec like, long jobs) {}
+
+  public static final Horizon NONE = new Horizon(Set.of(), List.of());
 
   /** For one owner's queued jobs, and again for those that are not yet queued. */
   private static final int JOBS = 5 * JobQueue.IN_VIEW;
@@ -59,7 +63,7 @@ public record Horizon(Set<Long> lastKnown, int leftOut) {
   }
 
   public boolean cutsShort() {
-    return leftOut > 0;
+    return !missing.isEmpty();
   }
 
   /**
@@ -70,6 +74,8 @@ public record Horizon(Set<Long> lastKnown, int leftOut) {
   public static Snapshot around(Snapshot snapshot, String owner, Collection<Long> named) {
     Map<String, Kept> owners = new HashMap<>();
     List<Job> kept = new ArrayList<>();
+    Set<Long> wanted = Set.copyOf(named);
+    Map<List<String>, Missing> missing = new HashMap<>();
     snapshot
         .jobs()
         .visit(
@@ -82,15 +88,21 @@ public record Horizon(Set<Long> lastKnown, int leftOut) {
               if (job.state() != JobState.PENDING
                   || whose.equals(owner)
                   || (array != null && !array.jobs().isEmpty())
-                  || owners.computeIfAbsent(whose, _ -> new Kept()).takes(job)) {
+                  || owners.computeIfAbsent(whose, _ -> new Kept()).takes(job)
+                  || wanted.contains(job.id())) {
                 kept.add(job);
+              } else {
+                missing.merge(
+                    List.of(whose, job.spec().account(), job.spec().qos()),
+                    new Missing(job.spec(), array == null ? 1 : array.waiting().size()),
+                    (one, other) -> new Missing(one.like(), one.jobs() + other.jobs()));
               }
               return true;
             });
     if (kept.size() == snapshot.jobs().size()) {
       return snapshot;
     }
-    named.stream().map(snapshot.jobs()::get).filter(Objects::nonNull).forEach(kept::add);
+
     JobTable jobs = JobTable.EMPTY;
     for (Job job : kept) {
       jobs = jobs.with(job);
@@ -100,7 +112,12 @@ public record Horizon(Set<Long> lastKnown, int leftOut) {
             .filter(one -> one.lacksQueued)
             .map(one -> one.lastQueued)
             .collect(Collectors.toUnmodifiableSet());
-    return snapshot.cutTo(jobs, new Horizon(lastKnown, snapshot.jobs().size() - jobs.size()));
+    return snapshot.cutTo(
+        jobs,
+        new Horizon(
+            lastKnown,
+            Stream.concat(snapshot.horizon().missing().stream(), missing.values().stream())
+                .toList()));
   }
 
   /** The same for the owner of a job, with the jobs that it waits for. */

@@ -78,7 +78,7 @@ final class JobControls {
     if (job.array() == null) {
       applyToJob(job);
     } else if (control.action() instanceof Event.Update update) {
-      updateArray(job, job.array(), tasks, new JobUpdate(update, actor, admission, rules));
+      updateArray(job, job.array(), tasks, new JobUpdate(update, actor, admission));
     } else {
       applyToArray(job, job.array(), tasks);
     }
@@ -98,15 +98,19 @@ final class JobControls {
     IndexSet waiting = tasks == null ? progress.waiting() : progress.waiting().intersection(tasks);
     List<Job> updated = new ArrayList<>();
     boolean namesAllWaiting = !waiting.isEmpty() && waiting.size() == progress.waiting().size();
-    if (namesAllWaiting || (tasks == null && !array.state().hasEnded())) {
+    if (namesAllWaiting) {
       updated.add(update.applyTo(array));
+    } else if (tasks == null && !array.state().hasEnded()) {
+      updated.add(update.forDealtOutArray().applyTo(array));
     } else {
       updated.addAll(singledOut(array, waiting));
     }
     List<Job> active = activeAmong(array, tasks).stream().map(book::get).toList();
     // Where nothing waits, what only a waiting job can take would be done to none.
     boolean someWait =
-        !updated.isEmpty() || active.stream().anyMatch(task -> !task.state().holdsNodes());
+        !waiting.isEmpty()
+            || !update.isForTasks()
+            || active.stream().anyMatch(task -> !task.state().holdsNodes());
     for (Job task : active) {
       try {
         updated.add(
@@ -123,6 +127,14 @@ final class JobControls {
       }
     }
     require(array, !updated.isEmpty(), NONE_IN_STATE);
+    saveUpdated(updated);
+  }
+
+  private void saveUpdated(List<Job> updated) {
+    if (control.action() instanceof Event.Update update
+        && update.fields().contains(Event.Field.DEPENDENCIES)) {
+      rules.checkChanged(updated.stream().filter(job -> job.state() == JobState.PENDING).toList());
+    }
     updated.forEach(this::saveUpdated);
   }
 
@@ -187,7 +199,9 @@ final class JobControls {
         || action instanceof Event.Suspension) {
       return false;
     }
-    if (whole && !waiting.isEmpty()) {
+    if (whole
+        && (!waiting.isEmpty()
+            || (action.equals(Event.Verb.RELEASE) && array.hold() != Job.Hold.NONE))) {
       book.save(edited(array), nowMillis);
       return true;
     }
@@ -205,12 +219,8 @@ final class JobControls {
           "names over " + MAX_SINGLED_OUT + " waiting tasks. Name fewer, or the whole array.");
     }
     book.checkRoom(Collections.nCopies(waiting.size(), array.spec().owner()), settings);
-    int terms =
-        control.action() instanceof Event.Update update
-                && update.fields().contains(Event.Field.DEPENDENCIES)
-            ? update.dependencies().terms().size()
-            : array.dependencies().terms().size();
-    rules.checkRoom(array.spec().owner(), (long) waiting.size() * terms);
+    rules.checkRoom(
+        array.spec().owner(), (long) waiting.size() * array.dependencies().terms().size());
     List<Job> singled = new ArrayList<>();
     for (int index : waiting.toBits().stream().toArray()) {
       singled.add(edited(array.asTask(book.lastId() + 1 + singled.size(), index)));
@@ -229,14 +239,14 @@ final class JobControls {
         book.order(new Decisions.Send(job.id(), job.attempt(), signal));
       }
       case Event.Verb.HOLD, Event.Verb.RELEASE -> book.save(edited(job), nowMillis);
-      case Event.Update _ -> saveUpdated(edited(job));
+      case Event.Update _ -> saveUpdated(List.of(edited(job)));
     }
   }
 
   /** The job after a hold, a release or an update. */
   private Job edited(Job job) {
     if (control.action() instanceof Event.Update update) {
-      return new JobUpdate(update, actor, admission, rules).applyTo(job);
+      return new JobUpdate(update, actor, admission).applyTo(job);
     }
     if (control.action().equals(Event.Verb.HOLD)) {
       require(job, job.state() == JobState.PENDING, "Only a pending job can be held.");

@@ -7,9 +7,14 @@ import dev.allot.engine.jobs.Run;
 import dev.allot.engine.resources.RequestPart;
 import java.util.EnumSet;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
-/** Works out what an update makes of a job, or refuses it. It changes nothing itself. */
-record JobUpdate(Event.Update update, Actor actor, Admission admission, DependencyRules rules) {
+/**
+ * Works out what an update makes of a job, or refuses it. It changes nothing itself, and leaves
+ * dependencies unchecked.
+ */
+record JobUpdate(Event.Update update, Actor actor, Admission admission) {
   private static final Set<Event.Field> LABELS = EnumSet.of(Event.Field.NAME, Event.Field.COMMENT);
   private static final Set<Event.Field> UNCHECKED =
       EnumSet.of(
@@ -21,11 +26,26 @@ record JobUpdate(Event.Update update, Actor actor, Admission admission, Dependen
 
   /** What of the update a running task takes when its array is named. It may be nothing. */
   JobUpdate forRunningTask() {
-    Set<Event.Field> fields = EnumSet.of(Event.Field.LIMIT);
-    fields.addAll(LABELS);
-    fields.retainAll(update.fields());
+    return only(field -> LABELS.contains(field) || field == Event.Field.LIMIT);
+  }
+
+  /** What of it an array takes when no task waits for the rest. */
+  JobUpdate forDealtOutArray() {
+    return only(field -> LABELS.contains(field) || field == Event.Field.THROTTLE);
+  }
+
+  private JobUpdate only(Predicate<Event.Field> taken) {
+    Set<Event.Field> fields =
+        update.fields().stream().filter(taken).collect(Collectors.toUnmodifiableSet());
     return new JobUpdate(
-        new Event.Update(fields, update.values(), Dependencies.NONE, 0), actor, admission, rules);
+        new Event.Update(fields, update.values(), Dependencies.NONE, update.throttle()),
+        actor,
+        admission);
+  }
+
+  /** Whether it is of any concern to a task. */
+  boolean isForTasks() {
+    return !update.fields().equals(Set.of(Event.Field.THROTTLE));
   }
 
   Job applyTo(Job job) {
@@ -46,10 +66,7 @@ record JobUpdate(Event.Update update, Actor actor, Admission admission, Dependen
         job.spec(), admitted, job.array() == null ? 1 : job.array().waiting().size());
     draft.spec(admitted);
     if (has(Event.Field.DEPENDENCIES)) {
-      rules.checkRoom(
-          job.spec().owner(),
-          (long) update.dependencies().terms().size() - job.dependencies().terms().size());
-      rules.check(draft.dependencies(update.dependencies()).done());
+      draft.dependencies(update.dependencies());
     }
     return draft.done();
   }

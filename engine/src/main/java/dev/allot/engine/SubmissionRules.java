@@ -13,6 +13,7 @@ import dev.allot.engine.venues.Venues;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Applies a site's rules to one job. They are applied in order to what the job asks for. Those that
@@ -26,8 +27,17 @@ final class SubmissionRules {
   private final Accounts accounts;
   private final long nowMillis;
 
-  /** The rules that refuse, and that the job has so far escaped by its numbers alone. */
-  private final List<Rule> escaped = new ArrayList<>();
+  /** A rule that was the last for the job as it then was. */
+  private record Exemption(Rule rule, JobSpec named) {}
+
+  /**
+   * A rule that refuses, and that the job has so far escaped by its numbers.
+   *
+   * @param exemption present if it escaped because an earlier rule was the last
+   */
+  private record Escape(Rule rule, @Nullable Exemption exemption) {}
+
+  private final List<Escape> escapes = new ArrayList<>();
 
   SubmissionRules(Venues venues, Accounts accounts, long nowMillis) {
     this.venues = venues;
@@ -41,6 +51,7 @@ final class SubmissionRules {
    */
   JobSpec apply(JobSpec asked) {
     JobSpec spec = asked;
+    Exemption exemption = null;
     for (Rule rule : policy.rules()) {
       JobSpec named = withNames(spec);
       if (!RuleMatches.names(rule.match(), named, accounts)
@@ -48,14 +59,12 @@ final class SubmissionRules {
         continue;
       }
       Request stated = spec.request().edit().exclusive(false).done();
-      if (matchesNumbers(rule.match(), named, stated, false)) {
+      if (exemption == null && matchesNumbers(rule.match(), named, stated, false)) {
         refuseIfItDoes(rule);
         spec = routed(rule, defaulted(rule.defaults(), spec));
-        if (rule.last()) {
-          break;
-        }
+        exemption = rule.last() ? new Exemption(rule, named) : null;
       } else if (!rule.refusal().isEmpty()) {
-        escaped.add(rule);
+        escapes.add(new Escape(rule, exemption));
       }
     }
     return withNames(spec);
@@ -64,17 +73,22 @@ final class SubmissionRules {
   /** Refuses the job, which now has all its defaults, if it is over a rule's bounds after all. */
   void confirm(JobSpec admitted) {
     Request request = admitted.request();
-    for (Rule rule : escaped) {
-      // A range takes as many nodes as are free, so it may come to any width within it.
-      long width =
-          Math.min(request.maxNodes(), request.tasks() > 0 ? request.tasks() : Integer.MAX_VALUE);
-      boolean over =
-          matchesNumbers(rule.match(), admitted, request, true)
-              || (width > request.nodes()
-                  && matchesNumbers(
-                      rule.match(), admitted, request.withNodes((int) width, 0), true));
-      if (over && RuleMatches.names(rule.match(), admitted, accounts)) {
-        refuseIfItDoes(rule);
+    // A range takes as many nodes as are free.
+    int widest =
+        Math.min(request.maxNodes(), request.tasks() > 0 ? request.tasks() : Integer.MAX_VALUE);
+    for (Request given :
+        widest > request.nodes()
+            ? List.of(request, request.withNodes(widest, 0))
+            : List.of(request)) {
+      for (Escape escape : escapes) {
+        Rule.Match match = escape.rule().match();
+        Exemption exemption = escape.exemption();
+        if (RuleMatches.names(match, admitted, accounts)
+            && matchesNumbers(match, admitted, given, true)
+            && (exemption == null
+                || !matchesNumbers(exemption.rule().match(), exemption.named(), given, false))) {
+          refuseIfItDoes(escape.rule());
+        }
       }
     }
   }

@@ -158,16 +158,33 @@ final class Waiters implements JobIndex {
     return id;
   }
 
-  /** Has the jobs that wait for this one looked at next, however many they are. */
+  /**
+   * Has the jobs that have yet to hear of a change of this one looked at next, however many they
+   * are.
+   */
   void hurry(long parentId) {
-    due.addAll(dependents.of(parentId));
+    dependents.tell((owner, ids) -> backlogOf(owner).addAll(ids));
+    backlog.forEach(
+        (owner, behind) ->
+            dependents
+                .of(parentId, owner)
+                .forEach(
+                    ids ->
+                        due.addAll(
+                            ids.size() < behind.size()
+                                ? inBoth(ids, behind)
+                                : inBoth(behind, ids))));
+  }
+
+  private static List<Long> inBoth(Set<Long> fewer, Set<Long> more) {
+    return fewer.stream().filter(more::contains).toList();
   }
 
   /** Gives a new allowance, and returns when the jobs that have been left are due. */
   long renew(long nowMillis) {
     if (allowance <= 0) {
       spentMillis = nowMillis;
-      restMillis = (ALLOWANCE - allowance) / JOBS_PER_MILLI;
+      restMillis = ((long) ALLOWANCE - allowance) / JOBS_PER_MILLI;
     }
     allowance = ALLOWANCE;
     return backlog.isEmpty()

@@ -283,4 +283,51 @@ class LimitsHoldTest {
         "No.",
         false);
   }
+
+  @Test
+  void anAdministratorsHoldOnAnArrayOutlastsItsCancel() {
+    long array = cluster.submit(job().array(0, 9, 1));
+    long task = cluster.task(array, 0).id();
+    cluster.control(array, ADMIN, Event.Verb.HOLD);
+    cluster.finish(task);
+    cluster.control(array, ADA, Event.Verb.CANCEL);
+
+    cluster.control(task, ADA, Event.Verb.REQUEUE);
+    assertThat(cluster.reason(task).word()).isEqualTo("JobHeldAdmin");
+
+    cluster.control(array, ADMIN, Event.Verb.RELEASE);
+    assertThat(cluster.state(task)).isEqualTo(JobState.RUNNING);
+  }
+
+  @Test
+  void aLastRuleExemptsOnlyTheSizesThatItNames() {
+    Rule.Match small = refusing(ANY, ANY, new Rule.Range(0, 2)).match();
+    cluster.set(
+        site ->
+            site.rules.addAll(
+                List.of(
+                    new Rule("small", small, Rule.Defaults.NONE, List.of(), "", "", true),
+                    refusing(ANY, ANY, from(2)))));
+
+    assertThat(cluster.refusal(job().nodes(1).upTo(4)).message()).startsWith("No.");
+    assertThat(cluster.nodesOf(cluster.submit(job().nodes(1).upTo(2)))).hasSize(2);
+  }
+
+  @Test
+  void aJobIsNotScatteredPastARuleOnGpus() {
+    Scenario gpus =
+        new Scenario(Stream.of("n1", "n2").map(name -> Scenario.node(name, 2, "a", "a")).toList());
+    Stream.of("n1", "n2").forEach(name -> gpus.submit(job().on(name)));
+    Rule.Match many =
+        new Rule.Match(
+            Set.of(), Set.of(), Set.of(), Set.of(), Set.of(), ANY, ANY, ANY, ANY, ANY, from(3));
+    gpus.set(
+        site ->
+            site.rules.add(new Rule("r", many, Rule.Defaults.NONE, List.of(), "", "No.", false)));
+
+    long id = gpus.submit(job().tasks(2).gpus(Request.Gpus.Scope.NODE, 2, ""));
+    gpus.runFor(3600);
+
+    assertThat(gpus.job(id).presentRun().held().get(Resources.GPU)).isEqualTo(2);
+  }
 }

@@ -8,6 +8,10 @@ import dev.allot.engine.estimates.Rollout;
 import dev.allot.engine.jobs.Dependencies;
 import dev.allot.engine.jobs.IndexSet;
 import dev.allot.engine.jobs.JobState;
+import dev.allot.engine.policy.Access;
+import dev.allot.engine.policy.Qos;
+import dev.allot.engine.policy.Rank;
+import dev.allot.engine.resources.Resources;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -105,5 +109,25 @@ class NeighboursTest {
 
   private static Ask[] many(int count, IntFunction<Ask> each) {
     return IntStream.range(0, count).mapToObj(each).toArray(Ask[]::new);
+  }
+
+  @Test
+  void aTrialCountsTheJobsThatItLeavesOutAgainstLimits() {
+    cluster.set(
+        site ->
+            site.qos.add(
+                new Qos(
+                    "few",
+                    Rank.PLAIN,
+                    Access.EVERYONE,
+                    0,
+                    Resources.NONE,
+                    Resources.NONE,
+                    Resources.NONE.plus(Qos.SUBMITTED, 6000),
+                    1)));
+    cluster.offer(many(6000, _ -> job().cpus(4).qos("few")));
+
+    assertThat(cluster.forecast(job().by("bob").qos("few")).outcome())
+        .isInstanceOf(Outcome.Refused.class);
   }
 }

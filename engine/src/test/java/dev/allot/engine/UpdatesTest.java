@@ -8,6 +8,8 @@ import dev.allot.engine.jobs.Dependencies;
 import dev.allot.engine.jobs.IndexSet;
 import dev.allot.engine.resources.Request;
 import dev.allot.engine.resources.RequestPart;
+import java.util.Collections;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -75,5 +77,37 @@ class UpdatesTest {
         values.submission().spec(),
         Dependencies.NONE,
         0);
+  }
+
+  @Test
+  void anArrayWhoseTasksAllRunTakesOnlyWhatTheyCan() {
+    long array = cluster.submit(job().array(0, 1, 0));
+
+    assertThat(cluster.control(array, ADA, job().cpus(2).update(Event.Field.REQUEST)))
+        .isInstanceOf(Outcome.Refused.class);
+    assertThat(cluster.control(array, ADA, job().array(0, 1, 1).update(Event.Field.THROTTLE)))
+        .isInstanceOf(Outcome.Accepted.class);
+  }
+
+  @Test
+  void theDependenciesOfAllTasksCountAgainstTheirOwnersLimit() {
+    cluster.set(site -> site.paused = true);
+    long parent = cluster.submit(job());
+    long array = cluster.submit(job().array(0, 199, 0));
+    cluster.apply(
+        new Event.Control(
+            array, new IndexSet(List.of(new IndexSet.Range(0, 150, 1))), ADA, Event.Verb.HOLD));
+    Dependencies many =
+        new Dependencies(
+            Collections.nCopies(
+                10_000,
+                Dependencies.Term.open(Dependencies.Kind.AFTER_OK, parent, IndexSet.NONE, 0)),
+            false,
+            false);
+
+    Outcome outcome =
+        cluster.control(array, ADA, job().depending(many).update(Event.Field.DEPENDENCIES));
+
+    assertThat(((Outcome.Refused) outcome).kind()).isEqualTo(Outcome.Kind.FULL);
   }
 }

@@ -96,7 +96,7 @@ public record Refunds(Sitting sitting) {
             .list();
     if (charged.isEmpty()) {
       throw ApiErrors.precondition(
-          "Job %d has no charges to refund: it has not run, or they are refunded already."
+          "Job %d has no charges to refund: it has not run, or they are refunded already. Of an array that is no longer in the job history, name each task's own id."
               .formatted(made.getJobId()));
     }
     List<Span> spans = new Balances(sitting, charged).take(charged);

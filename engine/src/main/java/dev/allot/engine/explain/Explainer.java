@@ -175,10 +175,13 @@ public record Explainer(
             run == null ? Size.least(spec.request()).total() : run.held());
     return String.format(
         Locale.ROOT,
-        "While it runs it counts as %s%,.2f %s-equivalents%s.%s",
+        "While it runs it counts as %s%,.2f %s-equivalents%s%s.%s",
         run == null ? "at least " : "",
-        price.weight(),
+        price.equivalents(),
         price.ranking().unit(),
+        Double.compare(price.weight(), price.equivalents()) == 0
+            ? ""
+            : String.format(Locale.ROOT, ", and in the ranks as %,.2f", price.weight()),
         price.usageFactor() == 1
             ? ""
             : ", times the usage factor of QOS %s, which is %s"

@@ -163,7 +163,7 @@ public record Job(
     public Draft state(JobState value) {
       state = value;
       if (value != JobState.PENDING) {
-        hold = hold == Hold.USER || base.array != null ? Hold.NONE : hold;
+        hold = hold == Hold.USER ? Hold.NONE : hold;
       } else if (base.state != JobState.PENDING) {
         run = null;
         ending = null;

@@ -6,6 +6,7 @@ import dev.allot.engine.jobs.Job;
 import dev.allot.engine.jobs.JobIndex;
 import dev.allot.engine.jobs.JobSpec;
 import dev.allot.engine.jobs.JobTable;
+import dev.allot.engine.policy.Qos;
 import dev.allot.engine.resources.Resources;
 import dev.allot.engine.resources.Share;
 import java.util.HashMap;
@@ -132,6 +133,11 @@ public final class Caps implements JobIndex {
       }
     }
     return Optional.empty();
+  }
+
+  /** Counts waiting jobs that a copy of the engine does not hold. */
+  public void addWaiting(JobSpec spec, long jobs) {
+    add(spec, Resources.NONE.plus(Qos.SUBMITTED, jobs));
   }
 
   private void add(JobSpec spec, Resources amount) {

@@ -68,6 +68,11 @@ public final class Quotas implements JobIndex {
     add(after.spec(), counted(after));
   }
 
+  /** Counts waiting jobs that a copy of the engine does not hold. */
+  public void addWaiting(JobSpec spec, long jobs) {
+    add(spec, Resources.NONE.plus(Qos.SUBMITTED, jobs));
+  }
+
   private void add(JobSpec spec, Resources amount) {
     if (!amount.isEmpty()) {
       for (Holder holder : List.of(user(spec), account(spec))) {

@@ -4,9 +4,13 @@ import dev.allot.engine.accounts.Accounts;
 import dev.allot.engine.jobs.JobSpec;
 import dev.allot.engine.policy.Rule;
 import dev.allot.engine.resources.Request;
+import dev.allot.engine.resources.Resources;
 import dev.allot.engine.resources.Size;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.LongPredicate;
+import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
 /** Whether a job is what a site's rule describes. */
@@ -16,6 +20,9 @@ public final class RuleMatches {
 
   /** Stands for no limit, or all of a node's memory. */
   private static final long ALL = Long.MAX_VALUE;
+
+  /** No cluster has more nodes. */
+  private static final long WIDEST = 1_000_000;
 
   private RuleMatches() {}
 
@@ -61,26 +68,85 @@ public final class RuleMatches {
    * @param compact its size on the fewest nodes
    */
   static int mostNodes(List<Rule> rules, JobSpec spec, Accounts accounts, Size compact) {
-    long most = Integer.MAX_VALUE;
-    for (Rule rule : spec.request().nodes() == 0 ? rules : List.<Rule>of()) {
-      Rule.Match match = rule.match();
-      if (!match.unstated().isEmpty() || !names(match, spec, accounts) || !time(match, spec)) {
-        continue;
-      }
-      long refused = match.nodes().least();
-      if (rule.last() && size(match, spec.request(), compact, false)) {
-        break;
-      } else if (!rule.refusal().isEmpty()
-          && refused > compact.nodes()
-          && size(
-              match,
-              spec.request(),
-              new Size(refused, compact.total(), compact.memoryPerNodeMib()),
-              true)) {
-        most = Math.min(most, refused - 1);
+    Request request = spec.request();
+    if (request.nodes() > 0 || rules.stream().allMatch(rule -> rule.refusal().isEmpty())) {
+      return 0;
+    }
+    List<Rule> apt =
+        rules.stream()
+            .filter(rule -> rule.last() || !rule.refusal().isEmpty())
+            .filter(
+                rule ->
+                    rule.match().unstated().isEmpty()
+                        && names(rule.match(), spec, accounts)
+                        && time(rule.match(), spec))
+            .toList();
+    // Each of its nodes has a task or a GPU of it.
+    long widest = Math.min(WIDEST, Math.max(request.leastTasks(), request.leastGpus()));
+    // Which rule comes first changes only where a number enters or leaves some rule's bounds.
+    return apt.stream()
+        .flatMap(rule -> edges(rule.match(), request, compact, widest))
+        .filter(width -> width > compact.nodes() && width <= widest)
+        .sorted()
+        .filter(width -> isRefused(apt, request, spread(request, compact, width)))
+        .findFirst()
+        .map(width -> (int) (width - 1))
+        .orElse(0);
+  }
+
+  private static boolean isRefused(List<Rule> rules, Request request, Size size) {
+    return rules.stream()
+        .filter(rule -> size(rule.match(), request, size, !rule.refusal().isEmpty()))
+        .findFirst()
+        .filter(rule -> !rule.refusal().isEmpty())
+        .isPresent();
+  }
+
+  private static Stream<Long> edges(Rule.Match match, Request request, Size compact, long widest) {
+    BiFunction<Rule.Range, ToLongFunction<Size>, Stream<Long>> of =
+        (range, measure) ->
+            range.equals(Rule.Range.ANY)
+                ? Stream.empty()
+                : Stream.of(
+                    firstWidth(
+                        widest,
+                        width ->
+                            measure.applyAsLong(spread(request, compact, width)) >= range.least()),
+                    firstWidth(
+                        widest,
+                        width ->
+                            measure.applyAsLong(spread(request, compact, width)) > range.most()));
+    return Stream.of(
+            of.apply(match.nodes(), Size::nodes),
+            of.apply(match.cpus(), Size::cpus),
+            of.apply(match.gpus(), Size::gpus))
+        .flatMap(widths -> widths);
+  }
+
+  /** The least from which on something holds, or one past the widest. */
+  private static long firstWidth(long widest, LongPredicate holds) {
+    long low = 1;
+    for (long high = widest + 1; low < high; ) {
+      long middle = (low + high) / 2;
+      if (holds.test(middle)) {
+        high = middle;
+      } else {
+        low = middle + 1;
       }
     }
-    return most == Integer.MAX_VALUE ? 0 : (int) most;
+    return low;
+  }
+
+  /** What is asked for each node, and whole nodes, grow with their number. */
+  private static Size spread(Request request, Size compact, long width) {
+    Size least = Size.least(request.withNodes((int) width, 0));
+    Resources total = compact.total();
+    for (String name : List.of(Resources.CPU, Resources.GPU)) {
+      long had = total.get(name);
+      long has = request.exclusive() ? had * width / compact.nodes() : least.total().get(name);
+      total = total.plus(name, Math.max(0, has - had));
+    }
+    return new Size(width, total, compact.memoryPerNodeMib());
   }
 
   private static long memory(Request request, long heldMib, boolean given) {
