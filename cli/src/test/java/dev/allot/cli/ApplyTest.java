@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.allot.cli.FakeCluster.Result;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -134,6 +135,14 @@ Set Partition 010
   void anEmptyFileDoesNotWipeTheTopology() {
     assertThat(cluster.run("allot topology set -").err()).contains("defines no switch or block");
     assertThat(cluster.requests).isEmpty();
+  }
+
+  @Test
+  void aLimitOfZeroIsRefusedAndNotTakenForNone() {
+    for (String limit : List.of("gpus: 0", "memoryMib: 0", "gpuTypes: {a100: 0}")) {
+      assertThat(apply("{kind: Qos, name: a, perJob: {" + limit + "}}").err())
+          .contains("a limit cannot be 0");
+    }
   }
 
   @Test

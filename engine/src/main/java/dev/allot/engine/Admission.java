@@ -77,7 +77,7 @@ final class Admission {
     Partition first = policy.partition(spec.partitions().getFirst()).orElse(null);
     long memory = first == null ? 0 : first.defaultMemoryPerCpuMib();
     spec = SubmissionRules.defaulted(new Rule.Defaults(List.of(), "", "", 0, memory), spec);
-    spec = spec.edit().limitSeconds(limit(spec)).done();
+    spec = rules.withMemoryAllowed(spec.edit().limitSeconds(limit(spec)).done());
     checkTiming(spec);
     if (!nodesKnown) {
       throw new Refusal(

@@ -25,7 +25,7 @@ final class JobControls {
   private static final int MAX_SINGLED_OUT = 10_000;
 
   private static final String NONE_IN_STATE =
-      "None of the tasks named is in a state for that. Name an ended task by itself.";
+      "None of the tasks named is in a state for that. Name a task that has run by itself, and submit again one that was cancelled before it started.";
 
   private final JobBook book;
   private final Admission admission;

@@ -62,6 +62,14 @@ record JobUpdate(Event.Update update, Actor actor, Admission admission) {
 
   private Job pending(Job job, Job.Draft draft, JobSpec spec) {
     JobSpec admitted = UNCHECKED.containsAll(update.fields()) ? spec : admission.admit(spec);
+    if (job.hold() == Job.Hold.COORDINATOR
+        && !admitted.account().equals(job.spec().account())
+        && !actor.administrator()) {
+      throw new Refusal(
+          Outcome.Kind.DENIED,
+          "Job %s is held by a coordinator of its account. Have it released before you move it."
+              .formatted(job.label()));
+    }
     admission.countMoved(
         job.spec(), admitted, job.array() == null ? 1 : job.array().waiting().size());
     draft.spec(admitted);
@@ -88,7 +96,8 @@ record JobUpdate(Event.Update update, Actor actor, Admission admission) {
             && (limit == JobSpec.NO_LIMIT || limit > run.limitSeconds());
     if (raised && !actor.administrator()) {
       throw new Refusal(
-          Outcome.Kind.DENIED, "Only an administrator may raise the time limit of a running job.");
+          Outcome.Kind.DENIED,
+          "Only an administrator or an operator may raise the time limit of a running job.");
     }
     return job.edit().spec(spec.edit().limitSeconds(limit).done()).run(run.limitedTo(limit)).done();
   }

@@ -70,6 +70,26 @@ final class SubmissionRules {
     return withNames(spec);
   }
 
+  /**
+   * A job that states no memory gets less than its CPUs' share, if a rule would refuse that much.
+   */
+  JobSpec withMemoryAllowed(JobSpec spec) {
+    Request request = spec.request();
+    for (Escape escape : escapes) {
+      Rule.Match match = escape.rule().match();
+      boolean perNode = match.memoryPerNodeMib().least() > 1;
+      long refused = (perNode ? match.memoryPerNodeMib() : match.memoryPerCpuMib()).least();
+      if (request.memory().equals(Request.Memory.UNSTATED)
+          && !request.exclusive()
+          && refused > 1
+          && catches(escape, spec, request)) {
+        Request.Memory.Per per = perNode ? Request.Memory.Per.NODE : Request.Memory.Per.CPU;
+        return spec.edit().request(request.withMemory(new Request.Memory(per, refused - 1))).done();
+      }
+    }
+    return spec;
+  }
+
   /** Refuses the job, which now has all its defaults, if it is over a rule's bounds after all. */
   void confirm(JobSpec admitted) {
     Request request = admitted.request();
@@ -81,16 +101,20 @@ final class SubmissionRules {
             ? List.of(request, request.withNodes(widest, 0))
             : List.of(request)) {
       for (Escape escape : escapes) {
-        Rule.Match match = escape.rule().match();
-        Exemption exemption = escape.exemption();
-        if (RuleMatches.names(match, admitted, accounts)
-            && matchesNumbers(match, admitted, given, true)
-            && (exemption == null
-                || !matchesNumbers(exemption.rule().match(), exemption.named(), given, false))) {
+        if (catches(escape, admitted, given)) {
           refuseIfItDoes(escape.rule());
         }
       }
     }
+  }
+
+  private boolean catches(Escape escape, JobSpec spec, Request given) {
+    Rule.Match match = escape.rule().match();
+    Exemption exemption = escape.exemption();
+    return RuleMatches.names(match, spec, accounts)
+        && matchesNumbers(match, spec, given, true)
+        && (exemption == null
+            || !matchesNumbers(exemption.rule().match(), exemption.named(), given, false));
   }
 
   private static void refuseIfItDoes(Rule rule) {

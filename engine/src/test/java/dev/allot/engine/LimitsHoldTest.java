@@ -330,4 +330,57 @@ class LimitsHoldTest {
 
     assertThat(gpus.job(id).presentRun().held().get(Resources.GPU)).isEqualTo(2);
   }
+
+  @Test
+  void aRangeOfNodesTakesAsManyAsItsLimitAllows() {
+    cluster.set(
+        site ->
+            site.qos.add(
+                new Qos(
+                    "two",
+                    Rank.PLAIN,
+                    Access.EVERYONE,
+                    0,
+                    Resources.NONE.plus(Qos.NODES, 2),
+                    Resources.NONE,
+                    Resources.NONE,
+                    1)));
+
+    assertThat(cluster.nodesOf(cluster.submit(job().nodes(1).upTo(4).qos("two")))).hasSize(2);
+  }
+
+  @Test
+  void memoryThatWasNotAskedForIsCutToWhatARuleAllows() {
+    Rule.Match much =
+        new Rule.Match(
+            Set.of(), Set.of(), Set.of(), Set.of(), Set.of(), ANY, ANY, ANY, from(1501), ANY, ANY);
+    cluster.set(
+        site ->
+            site.rules.add(new Rule("r", much, Rule.Defaults.NONE, List.of(), "", "No.", false)));
+
+    assertThat(Stream.of(1, 2))
+        .map(
+            cpus ->
+                cluster
+                    .job(cluster.submit(job().cpus(cpus)))
+                    .presentRun()
+                    .held()
+                    .get(Resources.MEMORY))
+        .containsExactly(1000L, 1500L);
+  }
+
+  @Test
+  void anOwnerCannotMoveAJobAwayFromTheCoordinatorWhoHoldsIt() {
+    cluster.use(
+        new Tree()
+            .account(new Account("lab", Account.ROOT, Terms.PLAIN, false, Set.of("pi")), "ada")
+            .account("other", "ada"));
+    cluster.set(site -> site.paused = true);
+    long id = cluster.submit(job().account("lab"));
+    cluster.control(id, new Actor("pi", false, true), Event.Verb.HOLD);
+
+    Outcome outcome = cluster.control(id, ADA, job().account("other").update(Event.Field.ACCOUNT));
+
+    assertThat(((Outcome.Refused) outcome).message()).contains("held by a coordinator");
+  }
 }

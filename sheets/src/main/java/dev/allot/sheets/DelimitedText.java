@@ -38,7 +38,14 @@ final class DelimitedText {
             .min(Comparator.comparing(match -> !match.getName().equals("UTF-8")))
             .map(match -> Charset.forName(match.getName()))
             .orElse(EXCELS);
-    return new String(bytes, encoding);
+    String text = new String(bytes, encoding);
+    if (text.contains("\uFFFD")) {
+      throw new SheetException(
+          "Some of its characters cannot be read as "
+              + encoding.name()
+              + ". Save it as CSV UTF-8, or as .xlsx.");
+    }
+    return text;
   }
 
   /** The separator is the one that yields a header, so a "sep=" line is one more title row. */

@@ -260,4 +260,12 @@ class AwardSheetTest {
       assertThat(awards(file, "").getLast().getNote()).isEqualTo(note);
     }
   }
+
+  @Test
+  void textThatWouldBeGarbledIsRefused() {
+    byte[] file =
+        "Account;Core-years;Note\na;1;esp\u00e8ces".getBytes(Charset.forName("x-MacRoman"));
+
+    assertThatThrownBy(() -> awards(file, "")).hasMessageContaining("Save it as CSV UTF-8");
+  }
 }

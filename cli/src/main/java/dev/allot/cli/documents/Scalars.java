@@ -5,6 +5,7 @@ import static dev.allot.slurm.SyntaxException.quote;
 import com.google.protobuf.Descriptors.EnumValueDescriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.util.Durations;
+import dev.allot.api.v1.Limits;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.values.Memory;
 import dev.allot.slurm.values.Moments;
@@ -44,7 +45,7 @@ final class Scalars {
     try {
       return switch (field.getJavaType()) {
         case INT -> Optional.of(Integer.parseInt(text));
-        case LONG -> Optional.of(amount(field.getName(), text));
+        case LONG -> Optional.of(unlessNoLimit(field, amount(field.getName(), text)));
         case DOUBLE -> Optional.of(new BigDecimal(text).doubleValue());
         case BOOLEAN -> Optional.of(truth(text));
         case ENUM -> Optional.of(choice(field, text));
@@ -61,6 +62,15 @@ final class Scalars {
               + " is not "
               + (whole ? "a whole number within range, such as 10" : "a number, such as 0.5"));
     }
+  }
+
+  /** The API takes a limit of 0 for none, which is the opposite of what its writer would mean. */
+  private static long unlessNoLimit(FieldDescriptor field, long amount) {
+    if (amount == 0 && field.getFullName().startsWith(Limits.getDescriptor().getFullName() + ".")) {
+      throw new SyntaxException(
+          "a limit cannot be 0; write null to lift it, or shut people out with 'access'");
+    }
+    return amount;
   }
 
   private static long amount(String field, String text) {

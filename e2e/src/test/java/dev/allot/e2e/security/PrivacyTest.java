@@ -37,10 +37,10 @@ class PrivacyTest {
             cluster
                 .allot(
                     other,
-                    "sacct -a -nP -o JobName,State -j %s; squeue -h -o '%%j|%%T' -j %<s"
+                    "sacct -a -nP -o JobName,State,ExitCode,TotalCPU -j %s; squeue -h -o '%%j|%%T' -j %<s"
                         .formatted(id))
                 .lines())
-        .containsExactly("x?COMPLETED?0:0|PENDING", "x?COMPLETED?0:0|PENDING");
+        .containsExactly("x?COMPLETED?0:0|PENDING||", "x?COMPLETED?0:0|PENDING");
   }
 
   @Test
@@ -56,6 +56,9 @@ class PrivacyTest {
                     ListJobsRequest.newBuilder().addIds(id).addStates(JobState.JOB_STATE_PENDING)))
             .hasSize(seen);
       }
+      assertThatThrownBy(
+              () -> other.submit(Client.script(cluster.folder, "#SBATCH -d afterok:" + id)))
+          .hasMessageStartingWith("NOT_FOUND");
       assertThat(other.http("GET", "/v1/jobs/" + id, "").statusCode()).isEqualTo(404);
       assertThatThrownBy(
               () -> other.jobs().cancelJob(CancelJobRequest.newBuilder().setId(id).build()))

@@ -136,8 +136,31 @@ final class Attempts {
           : Result.LIMITED;
     }
     return result == Result.LIMITED && request.maxNodes() > request.nodes()
-        ? start(turn, request.withNodes(request.nodes(), 0), shapes)
+        ? start(turn, widestWithinLimits(turn, request, shapes), shapes)
         : result;
+  }
+
+  /** A range of nodes with its top cut to what the limits leave, or else to its least. */
+  private Request widestWithinLimits(Turn turn, Request request, List<Shape> shapes) {
+    long length = turn.job().spec().shortestMillis();
+    int low = request.nodes();
+    for (int high = Math.min(request.maxNodes() - 1, turn.venue().slots().size()); low < high; ) {
+      int middle = (low + high + 1) / 2;
+      Fitter.Fit fit =
+          fitter.fit(
+              turn.job(),
+              request.withNodes(request.nodes(), middle),
+              turn.venue(),
+              shapes,
+              nowMillis,
+              length);
+      if (fit.found() && overLimit(turn, fit.shares(), nowMillis + length).isEmpty()) {
+        low = middle;
+      } else {
+        high = middle - 1;
+      }
+    }
+    return request.withNodes(request.nodes(), low > request.nodes() ? low : 0);
   }
 
   /** What the latest job that found no room lacked. Ask before anything else is booked. */

@@ -157,7 +157,9 @@ class JobEndpoint extends JobServiceGrpc.JobServiceImplBase {
     // Of several tasks, the first stands for what they all have now.
     JobName first =
         new JobName(ref.id(), ref.tasks() == null ? IndexSet.NONE : ref.tasks().nextSetBit(0));
-    control(id, JobUpdates.read(request, finder.find(first)), observer);
+    Event.Update update = JobUpdates.read(request, finder.find(first));
+    finder.requireSeen(update.dependencies(), leader.snapshot());
+    control(id, update, observer);
   }
 
   @Override
@@ -219,8 +221,9 @@ class JobEndpoint extends JobServiceGrpc.JobServiceImplBase {
   }
 
   private Submission read(SubmitJobRequest request) {
-    return Submission.read(request, Caller.current(), sendsMail, "")
-        .with(profiles.attacher(leader.snapshot().policy()));
+    Submission submission = Submission.read(request, Caller.current(), sendsMail, "");
+    finder.requireSeen(submission.job().submission().dependencies(), leader.snapshot());
+    return submission.with(profiles.attacher(leader.snapshot().policy()));
   }
 
   private List<Job> submit(List<SubmitJobRequest> requests, IntFunction<String> prefix) {
@@ -244,6 +247,7 @@ class JobEndpoint extends JobServiceGrpc.JobServiceImplBase {
       }
     }
     Snapshot snapshot = leader.snapshot();
+    submissions.forEach(one -> finder.requireSeen(one.job().submission().dependencies(), snapshot));
     UnaryOperator<JobSpec> attacher = profiles.attacher(snapshot.policy());
     submissions.replaceAll(one -> one.with(attacher));
     Iterator<Submission> asked = submissions.iterator();

@@ -1,7 +1,10 @@
 package dev.allot.scheduler.jobs;
 
+import dev.allot.engine.Snapshot;
 import dev.allot.engine.jobs.ArrayProgress;
+import dev.allot.engine.jobs.Dependencies;
 import dev.allot.engine.jobs.Ending;
+import dev.allot.engine.jobs.IndexSet;
 import dev.allot.engine.jobs.Job;
 import dev.allot.engine.jobs.JobTable;
 import dev.allot.engine.jobs.Reason;
@@ -104,6 +107,21 @@ class JobFinder {
         .stream()
         .flatMap(array -> history.tasks(array.getKey(), array.getValue()).stream())
         .toList();
+  }
+
+  /**
+   * Refuses to depend on a job that is hidden from the caller, since that would tell how it ends.
+   */
+  void requireSeen(Dependencies dependencies, Snapshot snapshot) {
+    if (snapshot.policy().hidesOthersJobs() && !dependencies.terms().isEmpty()) {
+      var _ =
+          find(
+              dependencies.terms().stream()
+                  .filter(term -> term.jobId() > 0)
+                  .map(term -> new JobName(term.jobId(), IndexSet.NONE))
+                  .collect(Collectors.toSet()),
+              snapshot.jobs());
+    }
   }
 
   /** A job whose private parts the caller may see. */

@@ -110,6 +110,6 @@ record Viewer(Caller caller, Accounts accounts, boolean hidesOthers) {
         .filter(field -> !PUBLIC.contains(field.getName()))
         .forEach(whole::clearField);
     whole.getResourcesBuilder().clearConstraint().clearNodeList().clearExcludedNodes();
-    return whole;
+    return whole.setDetailsWithheld(true);
   }
 }

@@ -115,9 +115,11 @@ public record Efficiency(Job job) {
       lines.add(
           job.hasArray()
               ? "This is an array. Name one of its tasks, such as " + job.getId() + "_1."
-              : JobFacts.hasEnded(job)
-                  ? "Nothing was measured: it never ran, or its node was lost."
-                  : "Efficiency is known once the job has ended.");
+              : job.getDetailsWithheld()
+                  ? "Only its owner, a coordinator of its account or an operator sees what it used."
+                  : JobFacts.hasEnded(job)
+                      ? "Nothing was measured: it never ran, or its node was lost."
+                      : "Efficiency is known once the job has ended.");
       return lines;
     }
     if (job.getAllocationCount() > 1) {

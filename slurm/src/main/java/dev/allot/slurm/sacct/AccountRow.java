@@ -50,17 +50,21 @@ record AccountRow(
 
   /** Use is measured for a whole job, so a step of srun has none to show. */
   String measured(String value) {
-    return started == null ? value : "";
+    return started == null && !job.getDetailsWithheld() ? value : "";
   }
 
   /** The worst of the steps that srun started. */
   String derivedExitCode() {
-    return ofJob(
-        job.getStepsList().stream()
-            .max(Comparator.comparingInt(JobStep::getExitCode).thenComparingInt(JobStep::getSignal))
-            .filter(_ -> !wasStopped())
-            .map(AccountRow::exitCode)
-            .orElse("0:0"));
+    return job.getDetailsWithheld()
+        ? ""
+        : ofJob(
+            job.getStepsList().stream()
+                .max(
+                    Comparator.comparingInt(JobStep::getExitCode)
+                        .thenComparingInt(JobStep::getSignal))
+                .filter(_ -> !wasStopped())
+                .map(AccountRow::exitCode)
+                .orElse("0:0"));
   }
 
   private static String exitCode(JobStep step) {
@@ -89,6 +93,9 @@ record AccountRow(
   }
 
   String exitCode() {
+    if (job.getDetailsWithheld()) {
+      return "";
+    }
     if (started != null) {
       return exitCode(started);
     }

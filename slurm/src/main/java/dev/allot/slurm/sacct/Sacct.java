@@ -228,7 +228,7 @@ public final class Sacct {
 
     List<AccountRow> rows = new ArrayList<>();
     rows.add(new AccountRow(job, false, null, now.getZone(), unit, users));
-    if (steps && job.getAllocationCount() > 0) {
+    if (steps && job.getAllocationCount() > 0 && !job.getDetailsWithheld()) {
       rows.add(new AccountRow(job, true, null, now.getZone(), unit, users));
       job.getStepsList()
           .forEach(step -> rows.add(new AccountRow(job, true, step, now.getZone(), unit, users)));

@@ -70,9 +70,9 @@ public record JobDescription(Job job, QueueField.Style style, boolean details) {
             "Reboot",
             0,
             "ExitCode",
-            job.getExitCode() + ":" + job.getSignal())
+            job.getDetailsWithheld() ? "N/A" : job.getExitCode() + ":" + job.getSignal())
         .lineIf(
-            details,
+            details && !job.getDetailsWithheld(),
             "DerivedExitCode",
             job.getStepsList().stream().mapToInt(JobStep::getExitCode).max().orElse(0) + ":0");
     times(sheet)

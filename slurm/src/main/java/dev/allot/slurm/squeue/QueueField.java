@@ -124,7 +124,11 @@ public record QueueField(
               "STDIN",
               job -> job.getStdinPath().isEmpty() ? "/dev/null" : job.getStdinPath()),
           of("", "Cluster", "CLUSTER", _ -> Clusters.NAME),
-          of("", "exit_code", "EXIT_CODE", job -> job.getExitCode() << 8 | job.getSignal()),
+          of(
+              "",
+              "exit_code",
+              "EXIT_CODE",
+              job -> job.getDetailsWithheld() ? "N/A" : job.getExitCode() << 8 | job.getSignal()),
           of("Z", "WorkDir", "WORK_DIR", Job::getWorkDir),
           of("", "StdOut", "STDOUT", Job::getStdoutPath),
           of(
