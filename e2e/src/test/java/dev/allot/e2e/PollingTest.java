@@ -80,10 +80,11 @@ class PollingTest {
       polls = poll("sacct -n --format State,ExitCode -P -S 1970-01-01 -j ");
       String waiting =
           "SELECT count(*) FROM pg_stat_activity WHERE wait_event_type = 'Lock' AND datname = current_database() AND query ILIKE 'select%'";
-      await().until(() -> number(waiting) >= 4);
+      await().until(() -> number(waiting) >= 2);
       assertThat(up.shell(work, "squeue -h -o %t -j 1")).isEqualTo("PD");
-      // The scheduler's own readers of history, for estimates and notices, may wait too.
-      assertThat(number(waiting)).isBetween(4L, 7L);
+      // One user has two searches. The scheduler's own readers of history, for estimates and
+      // notices, may wait too.
+      assertThat(number(waiting)).isBetween(2L, 5L);
       lock.rollback();
     }
     assertThat(polls).map(CompletableFuture::join).containsOnly("PENDING|0:0\n");

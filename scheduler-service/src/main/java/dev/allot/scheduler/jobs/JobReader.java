@@ -87,10 +87,7 @@ class JobReader {
   }
 
   ListJobsResponse list(ListJobsRequest request) {
-    return lists.pass(() -> page(request));
-  }
 
-  private ListJobsResponse page(ListJobsRequest request) {
     if (request.getView() == JobView.JOB_VIEW_FULL) {
       throw ApiErrors.invalid("view", "cannot be full in a list. Get the job by its id.");
     }
@@ -103,11 +100,21 @@ class JobReader {
     Committed committed = leader.committed();
     JobFilter filter =
         Viewer.current(committed.snapshot()).narrowed(filter(request, committed.snapshot().jobs()));
-    List<Job> jobs =
-        filter.wantsOnlyActive()
-            ? active(committed, filter, low, high, descending, size + 1)
-            : history.jobs(filter, low, high, descending, size + 1);
+    if (filter.wantsOnlyActive()) {
+      return lists.pass(
+          () ->
+              page(
+                  active(committed, filter, low, high, descending, size + 1),
+                  size,
+                  brief,
+                  committed));
+    }
+    // Before the caller's turn, so that a slow search does not hold up their looks at the queue.
+    List<Job> found = history.jobs(filter, low, high, descending, size + 1);
+    return lists.pass(() -> page(found, size, brief, committed));
+  }
 
+  private ListJobsResponse page(List<Job> jobs, int size, boolean brief, Committed committed) {
     ListJobsResponse.Builder page =
         ListJobsResponse.newBuilder().setWatchCursor(Long.toString(committed.lastChange()));
     long nowMillis = clock.millis();
