@@ -37,8 +37,6 @@ public record Horizon(Set<Long> lastKnown, List<Missing> missing) {
   /** A job of a class not met before counts as so many. */
   private static final int NEW_CLASS = 5;
 
-  private static final int TERMS_PER_JOB = 16;
-
   /** What has been kept of one owner's jobs. */
   private static final class Kept {
     private final Set<JobClass> classes = new HashSet<>();
@@ -50,7 +48,7 @@ public record Horizon(Set<Long> lastKnown, List<Missing> missing) {
     boolean takes(Job job) {
       if (!job.isQueued()) {
         boolean takes = others < JOBS;
-        others += takes ? 1 + job.dependencies().terms().size() / TERMS_PER_JOB : 0;
+        others += takes ? job.dependencies().weight() : 0;
         return takes;
       }
       lacksQueued = queued >= JOBS;

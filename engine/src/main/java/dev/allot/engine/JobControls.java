@@ -95,7 +95,7 @@ final class JobControls {
   /** Changes every task named, or none. Those that run take what a running job can take. */
   private void updateArray(
       Job array, ArrayProgress progress, @Nullable IndexSet tasks, JobUpdate update) {
-    IndexSet waiting = tasks == null ? progress.waiting() : progress.waiting().intersection(tasks);
+    IndexSet waiting = waitingAmong(progress, tasks);
     List<Job> updated = new ArrayList<>();
     boolean namesAllWaiting = !waiting.isEmpty() && waiting.size() == progress.waiting().size();
     if (namesAllWaiting) {
@@ -146,6 +146,10 @@ final class JobControls {
     }
   }
 
+  private static IndexSet waitingAmong(ArrayProgress progress, @Nullable IndexSet tasks) {
+    return tasks == null ? progress.waiting() : progress.waiting().intersection(tasks);
+  }
+
   private List<Long> activeAmong(Job array, @Nullable IndexSet tasks) {
     return book.activeTasks(array.id()).entrySet().stream()
         .filter(task -> tasks == null || tasks.contains(task.getKey()))
@@ -156,7 +160,7 @@ final class JobControls {
   /** It is applied to each task for which it makes sense, and refused only if there is none. */
   private void applyToArray(Job array, ArrayProgress progress, @Nullable IndexSet tasks) {
     List<Long> active = activeAmong(array, tasks);
-    IndexSet waiting = tasks == null ? progress.waiting() : progress.waiting().intersection(tasks);
+    IndexSet waiting = waitingAmong(progress, tasks);
     boolean leavesNone =
         active.size() == book.activeTasks(array.id()).size()
             && waiting.size() == progress.waiting().size();

@@ -26,7 +26,11 @@ record JobUpdate(Event.Update update, Actor actor, Admission admission) {
 
   /** What of the update a running task takes when its array is named. It may be nothing. */
   JobUpdate forRunningTask() {
-    return only(field -> LABELS.contains(field) || field == Event.Field.LIMIT);
+    return only(JobUpdate::changesWhileRunning);
+  }
+
+  private static boolean changesWhileRunning(Event.Field field) {
+    return LABELS.contains(field) || field == Event.Field.LIMIT;
   }
 
   /** What of it an array takes when no task waits for the rest. */
@@ -83,8 +87,7 @@ record JobUpdate(Event.Update update, Actor actor, Admission admission) {
   private Job running(Job job, JobSpec spec) {
     JobControls.require(
         job,
-        update.fields().stream()
-            .allMatch(field -> LABELS.contains(field) || field == Event.Field.LIMIT),
+        update.fields().stream().allMatch(JobUpdate::changesWhileRunning),
         "Only its name, comment and time limit can be changed while it runs.");
     if (!has(Event.Field.LIMIT)) {
       return job.edit().spec(spec).done();

@@ -38,8 +38,6 @@ final class Waiters implements JobIndex {
   /** So many jobs, each counting once more for every few terms, between two decisions. */
   private static final int ALLOWANCE = 500;
 
-  private static final int TERMS_PER_JOB = 16;
-
   /** A spent allowance is followed by a rest, which leaves most commits free of such jobs. */
   private static final int JOBS_PER_MILLI = 4;
 
@@ -144,7 +142,7 @@ final class Waiters implements JobIndex {
       (alarm.owner() == null ? due : backlogOf(alarm.owner())).add(alarm.jobId());
       clearAlarm(alarm.jobId());
     }
-    dependents.tell((owner, ids) -> backlogOf(owner).addAll(ids));
+    addStirred();
     if (!due.isEmpty() || backlog.isEmpty() || allowance <= 0 || isResting(nowMillis)) {
       return due.pollFirst();
     }
@@ -154,7 +152,7 @@ final class Waiters implements JobIndex {
       backlog.put(turn.getKey(), turn.getValue());
     }
     Job job = jobs.apply(id);
-    allowance -= 1 + (job == null ? 0 : job.dependencies().terms().size() / TERMS_PER_JOB);
+    allowance -= job == null ? 1 : job.dependencies().weight();
     return id;
   }
 
@@ -163,21 +161,21 @@ final class Waiters implements JobIndex {
    * are.
    */
   void hurry(long parentId) {
-    dependents.tell((owner, ids) -> backlogOf(owner).addAll(ids));
+    addStirred();
     backlog.forEach(
         (owner, behind) ->
-            dependents
-                .of(parentId, owner)
-                .forEach(
-                    ids ->
-                        due.addAll(
-                            ids.size() < behind.size()
-                                ? inBoth(ids, behind)
-                                : inBoth(behind, ids))));
+            dependents.of(parentId, owner).forEach(ids -> due.addAll(inBoth(ids, behind))));
   }
 
-  private static List<Long> inBoth(Set<Long> fewer, Set<Long> more) {
-    return fewer.stream().filter(more::contains).toList();
+  private void addStirred() {
+    dependents.tell((owner, ids) -> backlogOf(owner).addAll(ids));
+  }
+
+  /** It walks the smaller. */
+  private static List<Long> inBoth(Set<Long> one, Set<Long> other) {
+    return one.size() > other.size()
+        ? inBoth(other, one)
+        : one.stream().filter(other::contains).toList();
   }
 
   /** Gives a new allowance, and returns when the jobs that have been left are due. */

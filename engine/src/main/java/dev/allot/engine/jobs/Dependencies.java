@@ -18,6 +18,8 @@ public record Dependencies(List<Term> terms, boolean any, boolean cancelIfNever)
   /** Over all the jobs of one owner that have not ended. */
   public static final int MAX_TERMS_PER_OWNER = 1_000_000;
 
+  private static final int TERMS_PER_JOB = 16;
+
   /** What a term asks of its parent. Of an array, it asks that of all tasks. */
   public enum Kind {
     /** It has started, or has ended without. */
@@ -86,6 +88,14 @@ public record Dependencies(List<Term> terms, boolean any, boolean cancelIfNever)
 
   public Dependencies {
     terms = List.copyOf(terms);
+  }
+
+  /**
+   * As how many plain jobs one with these terms counts, where the work of looking at jobs is
+   * bounded.
+   */
+  public int weight() {
+    return 1 + terms.size() / TERMS_PER_JOB;
   }
 
   public Dependencies withTerms(List<Term> newTerms) {
