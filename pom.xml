@@ -25,12 +25,13 @@
   <modules>
     <module>api</module>
     <module>engine</module>
-    <module>slurm</module>
-    <module>sheets</module>
-    <module>platform</module>
+    <module>libs/slurm-compat</module>
+    <module>libs/spreadsheets</module>
+    <module>libs/platform</module>
+    <module>libs/rest-gateway</module>
     <module>agent</module>
-    <module>cli</module>
-    <module>controller</module>
+    <module>clients/cli</module>
+    <module>clients/kubernetes-controller</module>
     <module>simulator</module>
     <module>accounting-service</module>
     <module>node-service</module>
@@ -38,7 +39,7 @@
     <module>standalone</module>
     <module>examples/portal</module>
     <module>benchmarks</module>
-    <module>e2e</module>
+    <module>tests/e2e</module>
   </modules>
 
   <properties>
@@ -65,17 +66,22 @@
       </dependency>
       <dependency>
         <groupId>dev.allot</groupId>
-        <artifactId>allot-slurm</artifactId>
+        <artifactId>allot-slurm-compat</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>dev.allot</groupId>
-        <artifactId>allot-sheets</artifactId>
+        <artifactId>allot-spreadsheets</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>dev.allot</groupId>
         <artifactId>allot-platform</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.allot</groupId>
+        <artifactId>allot-rest-gateway</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -109,7 +109,7 @@
                   <executable>sh</executable>
                   <arguments>
                     <argument>-ec</argument>
-                    <argument>for image in ../e2e/formats/*/api.binpb; do target/buf.exe breaking src/main/proto --against "$image"; done</argument>
+                    <argument>for image in ../tests/e2e/formats/*/api.binpb; do target/buf.exe breaking src/main/proto --against "$image"; done</argument>
                   </arguments>
                 </configuration>
               </execution>

@@ -22,7 +22,7 @@
     </dependency>
     <dependency>
       <groupId>dev.allot</groupId>
-      <artifactId>allot-slurm</artifactId>
+      <artifactId>allot-slurm-compat</artifactId>
     </dependency>
     <dependency>
       <groupId>org.awaitility</groupId>

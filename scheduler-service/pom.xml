@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>allot-scheduler</artifactId>
-  <description>Admits, stores and drives jobs; the REST facade</description>
+  <description>Admits, stores and drives jobs</description>
 
   <properties>
     <start-class>dev.allot.scheduler.SchedulerApplication</start-class>
@@ -18,7 +18,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.allot</groupId>
-      <artifactId>allot-platform</artifactId>
+      <artifactId>allot-rest-gateway</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.allot</groupId>
@@ -26,23 +26,11 @@
     </dependency>
     <dependency>
       <groupId>dev.allot</groupId>
-      <artifactId>allot-slurm</artifactId>
+      <artifactId>allot-slurm-compat</artifactId>
     </dependency>
     <dependency>
       <groupId>org.eclipse.angus</groupId>
       <artifactId>angus-mail</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.grpc</groupId>
-      <artifactId>grpc-inprocess</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.webjars</groupId>
-      <artifactId>swagger-ui</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.webjars</groupId>
-      <artifactId>webjars-locator-lite</artifactId>
     </dependency>
   </dependencies>
 

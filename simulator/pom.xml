@@ -25,11 +25,11 @@
     </dependency>
     <dependency>
       <groupId>dev.allot</groupId>
-      <artifactId>allot-sheets</artifactId>
+      <artifactId>allot-spreadsheets</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.allot</groupId>
-      <artifactId>allot-slurm</artifactId>
+      <artifactId>allot-slurm-compat</artifactId>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>

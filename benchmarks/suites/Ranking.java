@@ -1,16 +1,16 @@
 import dev.allot.engine.Engine;
-import dev.allot.engine.Event;
-import dev.allot.engine.accounts.Account;
-import dev.allot.engine.accounts.Accounts;
-import dev.allot.engine.accounts.Amounts;
-import dev.allot.engine.accounts.Member;
-import dev.allot.engine.accounts.Programme;
-import dev.allot.engine.accounts.Target;
-import dev.allot.engine.accounts.Terms;
-import dev.allot.engine.accounts.Usage;
-import dev.allot.engine.policy.Backfill;
-import dev.allot.engine.policy.Policy;
-import dev.allot.engine.policy.Weights;
+import dev.allot.engine.events.Event;
+import dev.allot.engine.model.accounts.Account;
+import dev.allot.engine.model.accounts.Accounts;
+import dev.allot.engine.model.accounts.Member;
+import dev.allot.engine.model.accounts.Programme;
+import dev.allot.engine.model.accounts.RankingAmounts;
+import dev.allot.engine.model.accounts.Target;
+import dev.allot.engine.model.accounts.Terms;
+import dev.allot.engine.model.accounts.Usage;
+import dev.allot.engine.model.policy.Backfill;
+import dev.allot.engine.model.policy.Policy;
+import dev.allot.engine.model.policy.PriorityWeights;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -27,17 +27,17 @@ final class Ranking {
     for (int i = 0; i < 10_000; i++) {
       accounts.add(Account.under(i < 10 ? Account.ROOT : "a" + i % 10, "a" + i, Terms.PLAIN));
       if (i % 7 == 6) {
-        targets.add(new Target("a" + i, 0, 100, new Amounts(random.nextInt(1, 500), i % 3)));
+        targets.add(new Target("a" + i, 0, 100, new RankingAmounts(random.nextInt(1, 500), i % 3)));
       }
     }
     for (int i = 0; i < 100_000; i++) {
       String account = "a" + random.nextInt(10, 10_000);
       members.add(new Member(account, "u" + i, true, Terms.PLAIN));
-      Amounts seconds = new Amounts(random.nextDouble(1e8), random.nextDouble(1e6));
+      RankingAmounts seconds = new RankingAmounts(random.nextDouble(1e8), random.nextDouble(1e6));
       usage.add(new Usage(account, "u" + i, seconds));
     }
-    Engine.Settings settings = new Engine.Settings(1000, 1, Comparator.naturalOrder());
-    Policy policy = Policy.plain(Weights.DEFAULT, Backfill.DEFAULT);
+    EngineSettings settings = new EngineSettings(1000, 1, Comparator.naturalOrder());
+    Policy policy = Policy.plain(PriorityWeights.DEFAULT, Backfill.DEFAULT);
     Engine engine = new Engine(settings, policy, List.of(), 0);
     List<Long> building = new ArrayList<>();
     List<Long> ranking = new ArrayList<>();

@@ -2,18 +2,18 @@ package dev.allot.agent;
 
 import static java.lang.System.Logger.Level.ERROR;
 
-import dev.allot.agent.cache.CacheKeeper;
+import dev.allot.agent.cache.CacheAllocator;
 import dev.allot.agent.cache.Resctrl;
 import dev.allot.agent.cache.ResctrlFiles;
 import dev.allot.agent.core.AgentCore;
 import dev.allot.agent.core.Timers;
+import dev.allot.agent.limits.DeviceAssigner;
 import dev.allot.agent.limits.Gpu;
-import dev.allot.agent.limits.Grants;
 import dev.allot.agent.link.Enrolment;
 import dev.allot.agent.link.GrpcUplink;
-import dev.allot.agent.link.Trust;
+import dev.allot.agent.link.ServiceTrust;
 import dev.allot.agent.spool.FileSpool;
-import dev.allot.agent.supervisor.Caretaker;
+import dev.allot.agent.supervisor.SitePrograms;
 import dev.allot.agent.supervisor.SupervisorProgram;
 import dev.allot.agent.supervisor.Supervisors;
 import dev.allot.api.internal.v1.Hello;
@@ -45,7 +45,7 @@ public final class Agent implements AutoCloseable {
   private final ExecutorService threads;
   private final GrpcUplink uplink;
   private final AgentCore core;
-  private final Caretaker caretaker;
+  private final SitePrograms caretaker;
   private final Supervisors supervisors;
   private boolean closed;
 
@@ -59,14 +59,14 @@ public final class Agent implements AutoCloseable {
     try {
       ResctrlFiles files = settings.hardware().memory().resctrl();
       Resctrl resctrl = files == null ? null : new Resctrl(files);
-      CacheKeeper cache = new CacheKeeper(resctrl);
+      CacheAllocator cache = new CacheAllocator(resctrl);
       MemorySystem memory = settings.hardware().memory().offered(settings.spool(), resctrl);
       FileSpool spool =
           FileSpool.open(
               settings.spool(),
               settings.node(),
               settings.stepAddress().getHostAddress(),
-              new Grants(settings.hardware()),
+              new DeviceAssigner(settings.hardware()),
               cache,
               settings.care());
       try {
@@ -104,7 +104,7 @@ public final class Agent implements AutoCloseable {
   private Agent(
       AgentSettings settings,
       FileSpool spool,
-      CacheKeeper cache,
+      CacheAllocator cache,
       MemorySystem memory,
       @Nullable Enrolment enrolment)
       throws IOException {
@@ -119,7 +119,7 @@ public final class Agent implements AutoCloseable {
     uplink =
         new GrpcUplink(
             settings.nodeService(),
-            enrolment == null ? Trust.of(null) : enrolment.credentials(),
+            enrolment == null ? ServiceTrust.of(null) : enrolment.credentials(),
             enrolment == null ? settings.token() : "",
             program,
             threads,
@@ -127,7 +127,7 @@ public final class Agent implements AutoCloseable {
     if (enrolment != null) {
       threads.execute(enrolment::keepFresh);
     }
-    caretaker = new Caretaker(settings.care(), settings.node(), program, threads, this::deliver);
+    caretaker = new SitePrograms(settings.care(), settings.node(), program, threads, this::deliver);
     Hello identity =
         Hello.newBuilder()
             .setNode(settings.node())

@@ -11,7 +11,7 @@ import dev.allot.agent.limits.DeclaredGpus;
 import dev.allot.agent.limits.Gpu;
 import dev.allot.agent.limits.Hardware;
 import dev.allot.agent.limits.NvidiaSmi;
-import dev.allot.agent.link.Trust;
+import dev.allot.agent.link.ServiceTrust;
 import dev.allot.agent.login.LoginCommand;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -62,7 +62,7 @@ public final class AgentMain implements Callable<Integer> {
           "With --ca-file, a join token, which is needed until the node has joined. Otherwise an agent's token.")
   private @Nullable Path tokenFile;
 
-  @Option(names = "--ca-file", paramLabel = "FILE", description = Trust.HELP)
+  @Option(names = "--ca-file", paramLabel = "FILE", description = ServiceTrust.HELP)
   private @Nullable Path authority;
 
   @Option(

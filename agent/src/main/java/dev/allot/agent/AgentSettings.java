@@ -1,6 +1,6 @@
 package dev.allot.agent;
 
-import dev.allot.agent.care.Care;
+import dev.allot.agent.care.CareSettings;
 import dev.allot.agent.limits.Hardware;
 import java.net.InetAddress;
 import java.nio.file.Path;
@@ -29,7 +29,7 @@ public record AgentSettings(
     boolean allowRoot,
     Duration killGrace,
     InetAddress stepAddress,
-    Care care,
+    CareSettings care,
     @Nullable Path authority,
     boolean earlierSpoolLost) {
   public static final Duration DEFAULT_KILL_GRACE = Duration.ofSeconds(30);
@@ -77,7 +77,7 @@ public record AgentSettings(
         allowRoot,
         killGrace,
         InetAddress.getLoopbackAddress(),
-        Care.NONE,
+        CareSettings.NONE,
         null,
         true);
   }

@@ -3,7 +3,7 @@ package dev.allot.agent;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.allot.agent.cache.CacheKeeper;
+import dev.allot.agent.cache.CacheAllocator;
 import dev.allot.agent.cache.CalibrateCommand;
 import dev.allot.agent.cache.FakeResctrl;
 import dev.allot.agent.cache.MemorySettings;
@@ -31,7 +31,7 @@ class CacheTest extends NodeFixture {
                 .setCacheEnforced(true)
                 .build());
     Run.Builder run = run(1, "echo up > up\n" + AWAIT_GO);
-    run.getSharesBuilder(0).getResourcesBuilder().setCpus(1).putOthers(CacheKeeper.WAYS, 6);
+    run.getSharesBuilder(0).getResourcesBuilder().setCpus(1).putOthers(CacheAllocator.WAYS, 6);
     service.put(run);
     awaitLines("up", 1);
     assertThat(tree.groups()).containsExactly("allot_0");

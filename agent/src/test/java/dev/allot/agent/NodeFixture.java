@@ -1,7 +1,7 @@
 package dev.allot.agent;
 
 import com.google.protobuf.Timestamp;
-import dev.allot.agent.care.Care;
+import dev.allot.agent.care.CareSettings;
 import dev.allot.agent.core.Times;
 import dev.allot.agent.limits.Gpu;
 import dev.allot.agent.limits.Hardware;
@@ -31,7 +31,7 @@ abstract class NodeFixture {
   Path work;
   FakeNodeService service;
   Hardware hardware = new Hardware(List.of(), List.of(Gpu.declared(0, "a100")), null);
-  Care care = Care.NONE;
+  CareSettings care = CareSettings.NONE;
   private final Timestamp submitted = Times.timestamp(Instant.now());
   private Agent agent;
 

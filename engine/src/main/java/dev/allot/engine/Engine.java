@@ -1,28 +1,42 @@
 package dev.allot.engine;
 
-import dev.allot.engine.accounts.Accounts;
 import dev.allot.engine.cluster.Cluster;
-import dev.allot.engine.jobs.ArrayProgress;
-import dev.allot.engine.jobs.Job;
-import dev.allot.engine.jobs.JobSpec;
-import dev.allot.engine.jobs.Reason;
-import dev.allot.engine.policy.Backfill;
-import dev.allot.engine.policy.Policy;
-import dev.allot.engine.priority.Patience;
-import dev.allot.engine.queue.Inspection;
+import dev.allot.engine.events.Decisions;
+import dev.allot.engine.events.EngineSettings;
+import dev.allot.engine.events.Event;
+import dev.allot.engine.events.Outcome;
+import dev.allot.engine.events.RefusedException;
+import dev.allot.engine.lifecycle.JobRegistry;
+import dev.allot.engine.lifecycle.admission.Admission;
+import dev.allot.engine.lifecycle.admission.PolicyChangeChecks;
+import dev.allot.engine.lifecycle.controls.JobControls;
+import dev.allot.engine.lifecycle.dependencies.DependencyRules;
+import dev.allot.engine.lifecycle.dependencies.PendingJobGate;
+import dev.allot.engine.lifecycle.dependencies.RecheckQueue;
+import dev.allot.engine.lifecycle.runs.Dispatcher;
+import dev.allot.engine.lifecycle.runs.ExternalReports;
+import dev.allot.engine.lifecycle.runs.RunReports;
+import dev.allot.engine.model.accounts.Accounts;
+import dev.allot.engine.model.jobs.ArrayProgress;
+import dev.allot.engine.model.jobs.Job;
+import dev.allot.engine.model.jobs.JobSpec;
+import dev.allot.engine.model.jobs.Reason;
+import dev.allot.engine.model.policy.Backfill;
+import dev.allot.engine.model.policy.Policy;
+import dev.allot.engine.priority.OvertakingLimit;
+import dev.allot.engine.priority.fairshare.FairShare;
 import dev.allot.engine.queue.JobQueue;
-import dev.allot.engine.queue.Pass;
-import dev.allot.engine.queue.Promises;
-import dev.allot.engine.queue.Rescues;
-import dev.allot.engine.queue.Slips;
-import dev.allot.engine.queue.Sweep;
-import dev.allot.engine.queue.Waits;
-import dev.allot.engine.shares.FairShare;
-import dev.allot.engine.venues.Caps;
-import dev.allot.engine.venues.Quotas;
-import dev.allot.engine.venues.Venues;
+import dev.allot.engine.queue.PlannedStarts;
+import dev.allot.engine.queue.QueueInspection;
+import dev.allot.engine.queue.RescueLimiter;
+import dev.allot.engine.queue.ScanPosition;
+import dev.allot.engine.queue.SchedulingPass;
+import dev.allot.engine.queue.StartDelays;
+import dev.allot.engine.queue.WaitReasons;
+import dev.allot.engine.queue.eligibility.AssociationLimits;
+import dev.allot.engine.queue.eligibility.Eligibility;
+import dev.allot.engine.queue.eligibility.QosLimits;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -37,24 +51,6 @@ import java.util.stream.Collectors;
  * cannot be stored, the engine is ahead of the truth: discard it, and build another from storage.
  */
 public final class Engine {
-  /**
-   * What is fixed when the service starts.
-   *
-   * @param chargeIntervalMillis how often running jobs are charged
-   * @param maxActiveJobs how many jobs may be pending or running at once, an array counting as one
-   * @param maxActiveJobsPerUser how many of those may be one owner's
-   * @param nodeOrder the order of node names, in which equal nodes are taken
-   */
-  public record Settings(
-      long chargeIntervalMillis,
-      int maxActiveJobs,
-      int maxActiveJobsPerUser,
-      Comparator<String> nodeOrder) {
-    /** With no limit for each user. */
-    public Settings(long chargeIntervalMillis, int maxActiveJobs, Comparator<String> nodeOrder) {
-      this(chargeIntervalMillis, maxActiveJobs, maxActiveJobs, nodeOrder);
-    }
-  }
 
   private static final Outcome DONE = new Outcome.Accepted(List.of());
 
@@ -64,23 +60,23 @@ public final class Engine {
   /** Taking in a job costs about as much as looking at so many nodes. */
   private static final long JOB_WORK = 30;
 
-  private final Settings settings;
+  private final EngineSettings settings;
   private final Cluster cluster;
   private final JobQueue queue = new JobQueue();
-  private final Quotas quotas = new Quotas();
-  private final Caps caps = new Caps();
-  private final Slips slips = new Slips();
-  private final Patience patience = new Patience();
-  private final Waiters waiters = new Waiters();
-  private final Sweep sweep = new Sweep();
-  private final Promises promises;
+  private final QosLimits quotas = new QosLimits();
+  private final AssociationLimits caps = new AssociationLimits();
+  private final StartDelays startDelays = new StartDelays();
+  private final OvertakingLimit patience = new OvertakingLimit();
+  private final RecheckQueue recheckQueue = new RecheckQueue();
+  private final ScanPosition scanPosition = new ScanPosition();
+  private final PlannedStarts promises;
   private final FairShare fairShare;
-  private final JobBook book;
+  private final JobRegistry book;
   private final DependencyRules rules;
 
-  private Venues venues;
-  private Rescues rescues = new Rescues(Map.of());
-  private Horizon horizon = Horizon.NONE;
+  private Eligibility venues;
+  private RescueLimiter rescues = new RescueLimiter(Map.of());
+  private SnapshotCutoff horizon = SnapshotCutoff.NONE;
   private long work;
   private long patienceMillis;
   private long nextChargeMillis;
@@ -89,28 +85,28 @@ public final class Engine {
   private boolean nodesKnown;
   private boolean nodesCurrent;
   private boolean policyChanged;
-  private Waits waits = Waits.NODES_UNKNOWN;
+  private WaitReasons waits = WaitReasons.NODES_UNKNOWN;
 
   /** An engine with what storage holds: the policy, and the jobs that have not ended. */
-  public Engine(Settings settings, Policy policy, List<Job> jobs, long lastJobId) {
+  public Engine(EngineSettings settings, Policy policy, List<Job> jobs, long lastJobId) {
     this.settings = settings;
     this.cluster = new Cluster(settings.nodeOrder());
-    this.venues = new Venues(policy, Accounts.NONE, cluster);
+    this.venues = new Eligibility(policy, Accounts.NONE, cluster);
     this.fairShare = new FairShare(policy, cluster);
-    this.promises = new Promises(cluster);
+    this.promises = new PlannedStarts(cluster);
     this.book =
-        new JobBook(
+        new JobRegistry(
             lastJobId,
-            List.of(queue, cluster, quotas, caps, patience, waiters, fairShare, slips),
+            List.of(queue, cluster, quotas, caps, patience, recheckQueue, fairShare, startDelays),
             fairShare::price);
-    this.rules = new DependencyRules(book, waiters);
+    this.rules = new DependencyRules(book, recheckQueue);
     jobs.forEach(book::restore);
   }
 
   /**
    * An engine that will decide as the snapshot's would. It takes time in proportion to the jobs.
    */
-  public static Engine copyOf(Settings settings, Snapshot snapshot, long nowMillis) {
+  public static Engine copyOf(EngineSettings settings, Snapshot snapshot, long nowMillis) {
     List<Job> jobs = new ArrayList<>();
     snapshot.jobs().visit(0, Long.MAX_VALUE, false, jobs::add);
     Engine copy = new Engine(settings, snapshot.policy(), jobs, snapshot.lastJobId());
@@ -119,7 +115,7 @@ public final class Engine {
     }
     copy.cluster.setSeatsLeft(snapshot.memory().seatsLeft());
     copy.useSeatsOf(snapshot.accounts());
-    for (Horizon.Missing missing : snapshot.horizon().missing()) {
+    for (SnapshotCutoff.Missing missing : snapshot.horizon().missing()) {
       copy.quotas.addWaiting(missing.like(), missing.jobs());
       copy.caps.addWaiting(missing.like(), missing.jobs());
     }
@@ -127,7 +123,7 @@ public final class Engine {
     copy.patience.adopt(snapshot.memory().longestWait());
     copy.patienceMillis = snapshot.patienceMillis();
     copy.horizon = snapshot.horizon();
-    copy.rescues = new Rescues(snapshot.memory().rescues());
+    copy.rescues = new RescueLimiter(snapshot.memory().rescues());
     copy.promises.inherit(
         snapshot.memory().plans().stream()
             .filter(plan -> snapshot.jobs().get(plan.job().id()) != null)
@@ -146,7 +142,7 @@ public final class Engine {
         case Event.Control control -> {
           // A requeue must not hide an end from the jobs that wait for it.
           List<Long> ended = endsUndoneBy(control);
-          ended.forEach(waiters::hurry);
+          ended.forEach(recheckQueue::hurry);
           dispatcher(nowMillis).settle();
           new JobControls(
                   book,
@@ -158,7 +154,7 @@ public final class Engine {
                   nowMillis)
               .apply();
           // Nor may an array stay queued for a task that has been set back.
-          ended.forEach(waiters::hurry);
+          ended.forEach(recheckQueue::hurry);
           return new Outcome.Accepted(List.of(control.jobId()));
         }
         case Event.Recall recall -> book.restore(recall.job());
@@ -171,20 +167,20 @@ public final class Engine {
         }
         case Event.InventoryLost _ -> {
           nodesCurrent = false;
-          waits = Waits.NODES_UNKNOWN;
+          waits = WaitReasons.NODES_UNKNOWN;
         }
         case Event.TopologyChanged changed -> cluster.setTopology(changed.topology());
         case Event.NodeChanged changed -> cluster.putNode(changed.node());
         case Event.NodeRemoved removed -> cluster.removeNode(removed.name());
-        case Event.Licences report -> new OtherManagers(book, cluster, nowMillis).count(report);
+        case Event.Licences report -> new ExternalReports(book, cluster, nowMillis).count(report);
         case Event.StartedElsewhere started ->
-            new OtherManagers(book, cluster, nowMillis).start(started);
+            new ExternalReports(book, cluster, nowMillis).start(started);
         case Event.Extend wish ->
-            new OtherManagers(book, cluster, nowMillis)
+            new ExternalReports(book, cluster, nowMillis)
                 .extend(wish, venues.policy(), promises.remembered());
         case Event.SetPolicy set -> {
-          PolicyChange.check(venues.policy(), set.policy(), book.active());
-          venues = new Venues(set.policy(), fairShare.accounts(), cluster);
+          PolicyChangeChecks.check(venues.policy(), set.policy(), book.active());
+          venues = new Eligibility(set.policy(), fairShare.accounts(), cluster);
           fairShare.setPolicy(set.policy(), book.onNodes());
           policyChanged = true;
         }
@@ -196,8 +192,8 @@ public final class Engine {
       }
       nextPassMillis = Long.MIN_VALUE;
       return DONE;
-    } catch (Refusal refusal) {
-      return refusal.refused();
+    } catch (RefusedException refusedException) {
+      return refusedException.refused();
     }
   }
 
@@ -221,17 +217,20 @@ public final class Engine {
       nextPassMillis = Long.MIN_VALUE;
     }
     if (nextPassMillis == Long.MIN_VALUE) {
-      sweep.disturb();
+      scanPosition.disturb();
       queue.disturb();
     }
     // A start can free what was promised, or a job that waited for it, so passes go on until one
     // changes nothing.
     for (int changes = 0;
-        mayPass && nodesCurrent && nextPassMillis <= nowMillis && changes < Pass.MAX_CHANGES; ) {
+        mayPass
+            && nodesCurrent
+            && nextPassMillis <= nowMillis
+            && changes < SchedulingPass.MAX_CHANGES; ) {
       Backfill backfill = venues.policy().backfill();
       patienceMillis = patience.millis(backfill, nowMillis);
-      Pass.Result result =
-          Pass.run(inputs(backfill, startsPerRanking(changes)), dispatcher, nowMillis);
+      SchedulingPass.Result result =
+          SchedulingPass.run(inputs(backfill, startsPerRanking(changes)), dispatcher, nowMillis);
       work += result.work() + fairShare.accounts().seats().size();
       dispatcher.settle();
       waits = result.waits();
@@ -241,7 +240,7 @@ public final class Engine {
               ? nowMillis
               : Math.min(result.wakeMillis(), fairShare.accounts().edgeAfter(nowMillis));
       if (result.changes() == 0 && !result.spent()) {
-        slips.note(waits, venues, book::find, nowMillis);
+        startDelays.note(waits, venues, book::find, nowMillis);
       }
       if (result.spent()) {
         // What it has done is stored, and waiting events are heard, before another as long.
@@ -253,15 +252,15 @@ public final class Engine {
     }
     long wakeMillis =
         Math.min(
-            waiters.nextAlarmMillis(),
+            recheckQueue.nextAlarmMillis(),
             book.countOnNodes() > 0 ? nextChargeMillis : Decisions.NEVER);
-    wakeMillis = Math.min(wakeMillis, waiters.renew(nowMillis));
+    wakeMillis = Math.min(wakeMillis, recheckQueue.renew(nowMillis));
     Policy policy = policyChanged ? venues.policy() : null;
     policyChanged = false;
     return book.close(
         policy,
         nodesCurrent ? Math.min(wakeMillis, nextPassMillis) : wakeMillis,
-        waiters.dependents()::isAwaited);
+        recheckQueue.dependents()::isAwaited);
   }
 
   /**
@@ -269,7 +268,7 @@ public final class Engine {
    * recalled before the first decisions.
    */
   public List<Long> missingParents() {
-    return waiters.dependents().awaited().stream()
+    return recheckQueue.dependents().awaited().stream()
         .filter(id -> book.find(id) == null)
         .sorted()
         .toList();
@@ -285,7 +284,7 @@ public final class Engine {
         waits,
         nodesCurrent ? cluster.nodes() : List.of(),
         cluster.topology(),
-        slips.log(),
+        startDelays.log(),
         new Snapshot.Memory(
             patience.longest(),
             patienceMillis,
@@ -304,8 +303,8 @@ public final class Engine {
    * How a pending job stands at present. It changes nothing, but only a copy should be asked: it is
    * slow.
    */
-  public Inspection inspect(long jobId, long nowMillis) {
-    return Inspection.of(
+  public QueueInspection inspect(long jobId, long nowMillis) {
+    return QueueInspection.of(
         inputs(venues.policy().backfill(), Integer.MAX_VALUE), book.get(jobId), nowMillis);
   }
 
@@ -322,13 +321,13 @@ public final class Engine {
     Dispatcher dispatcher = dispatcher(nowMillis);
     dispatcher.settle();
     Backfill real = venues.policy().backfill();
-    waits = Pass.run(inputs(real, Integer.MAX_VALUE), dispatcher, nowMillis).waits();
+    waits = SchedulingPass.run(inputs(real, Integer.MAX_VALUE), dispatcher, nowMillis).waits();
     Job job = book.get(book.activeTasks(id).values().stream().findFirst().orElse(id));
     if (job.run() != null) {
       return new Forecast(
           admitted,
           asAdmitted,
-          new Waits.Promise(nowMillis, job.run().partition(), job.run().shares()),
+          new WaitReasons.Promise(nowMillis, job.run().partition(), job.run().shares()),
           Reason.NONE);
     }
     Reason reason = snapshot().reason(job);
@@ -341,11 +340,11 @@ public final class Engine {
             real.minPatienceSeconds(),
             real.maxPatienceSeconds(),
             real.shareTolerance());
-    Optional<Waits.Promise> start =
-        Pass.forecast(inputs(deep, Integer.MAX_VALUE), dispatcher, id, nowMillis)
+    Optional<WaitReasons.Promise> start =
+        SchedulingPass.forecast(inputs(deep, Integer.MAX_VALUE), dispatcher, id, nowMillis)
             .map(
                 plan ->
-                    new Waits.Promise(
+                    new WaitReasons.Promise(
                         plan.startMillis(),
                         plan.venue().partition().name(),
                         plan.booking().shares()));
@@ -377,12 +376,12 @@ public final class Engine {
     for (Event.Submission submission : submissions) {
       try {
         jobs.add(admit(admission, submission, book.lastId() + jobs.size() + 1, nowMillis));
-      } catch (Refusal refusal) {
-        return refusal.refused().atItem(jobs.size());
+      } catch (RefusedException refusedException) {
+        return refusedException.refused().atItem(jobs.size());
       }
     }
-    Gate gate = new Gate(book, waiters, rules);
-    jobs.forEach(job -> gate.review(job, nowMillis));
+    PendingJobGate pendingJobGate = new PendingJobGate(book, recheckQueue, rules);
+    jobs.forEach(job -> pendingJobGate.review(job, nowMillis));
     return new Outcome.Accepted(jobs.stream().map(Job::id).toList());
   }
 
@@ -404,7 +403,7 @@ public final class Engine {
     venues = venues.current();
     return new Dispatcher(
         book,
-        waiters,
+        recheckQueue,
         job -> !nodesKnown || !venues.options(job.spec()).venues().isEmpty(),
         nowMillis);
   }
@@ -418,7 +417,7 @@ public final class Engine {
   /** New usage alone leaves every venue, and so every promise, as it is. */
   private void useSeatsOf(Accounts next) {
     if (!next.hasSeatsOf(fairShare.accounts())) {
-      venues = new Venues(venues.policy(), next, cluster);
+      venues = new Eligibility(venues.policy(), next, cluster);
       caps.reset(next, book.active());
     }
   }
@@ -437,16 +436,16 @@ public final class Engine {
         : Integer.MAX_VALUE;
   }
 
-  private Pass.Inputs inputs(Backfill backfill, int startsPerRanking) {
+  private SchedulingPass.Inputs inputs(Backfill backfill, int startsPerRanking) {
     venues = venues.current();
-    return new Pass.Inputs(
+    return new SchedulingPass.Inputs(
         queue,
         cluster,
         venues,
         quotas,
         caps,
         promises,
-        sweep,
+        scanPosition,
         rescues,
         backfill,
         patienceMillis,

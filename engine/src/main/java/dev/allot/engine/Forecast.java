@@ -1,8 +1,11 @@
 package dev.allot.engine;
 
-import dev.allot.engine.jobs.Job;
-import dev.allot.engine.jobs.Reason;
-import dev.allot.engine.queue.Waits;
+import dev.allot.engine.events.EngineSettings;
+import dev.allot.engine.events.Event;
+import dev.allot.engine.events.Outcome;
+import dev.allot.engine.model.jobs.Job;
+import dev.allot.engine.model.jobs.Reason;
+import dev.allot.engine.queue.WaitReasons;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -16,19 +19,19 @@ import org.jspecify.annotations.Nullable;
  * @param reason why it would not start at once
  */
 public record Forecast(
-    Outcome outcome, @Nullable Job job, Waits.@Nullable Promise start, Reason reason) {
+    Outcome outcome, @Nullable Job job, WaitReasons.@Nullable Promise start, Reason reason) {
   /**
    * Asks a copy of the engine, so any thread may. It takes time in proportion to the jobs.
    *
    * @param recalled the ended jobs that the submission mentions
    */
   public static Forecast of(
-      Engine.Settings settings,
+      EngineSettings settings,
       Snapshot snapshot,
       List<Job> recalled,
       Event.Submission submission,
       long nowMillis) {
-    Engine copy = Engine.copyOf(settings, Horizon.around(snapshot, submission), nowMillis);
+    Engine copy = Engine.copyOf(settings, SnapshotCutoff.around(snapshot, submission), nowMillis);
     recalled.forEach(job -> copy.apply(new Event.Recall(job), nowMillis));
     Outcome outcome = copy.apply(new Event.Submit(List.of(submission)), nowMillis);
     return outcome instanceof Outcome.Accepted accepted

@@ -1,23 +1,24 @@
 package dev.allot.engine;
 
-import dev.allot.engine.accounts.Accounts;
-import dev.allot.engine.cluster.Node;
-import dev.allot.engine.jobs.Job;
-import dev.allot.engine.jobs.JobState;
-import dev.allot.engine.jobs.JobTable;
-import dev.allot.engine.jobs.Reason;
-import dev.allot.engine.jobs.Run;
-import dev.allot.engine.planning.Plan;
-import dev.allot.engine.policy.Policy;
-import dev.allot.engine.policy.Qos;
-import dev.allot.engine.priority.Patience;
+import dev.allot.engine.cluster.topology.Topology;
+import dev.allot.engine.lifecycle.dependencies.PendingJobGate;
+import dev.allot.engine.model.accounts.Accounts;
+import dev.allot.engine.model.jobs.Job;
+import dev.allot.engine.model.jobs.JobState;
+import dev.allot.engine.model.jobs.JobTable;
+import dev.allot.engine.model.jobs.Reason;
+import dev.allot.engine.model.jobs.Run;
+import dev.allot.engine.model.policy.Policy;
+import dev.allot.engine.model.policy.Qos;
+import dev.allot.engine.model.resources.Node;
+import dev.allot.engine.priority.OvertakingLimit;
 import dev.allot.engine.priority.Priorities;
-import dev.allot.engine.queue.Rescues;
-import dev.allot.engine.queue.Slips;
-import dev.allot.engine.queue.Waits;
-import dev.allot.engine.shares.ShareWarnings;
-import dev.allot.engine.shares.Shares;
-import dev.allot.engine.topology.Topology;
+import dev.allot.engine.priority.fairshare.FairShareRankings;
+import dev.allot.engine.priority.fairshare.ShareWarnings;
+import dev.allot.engine.queue.RescueLimiter;
+import dev.allot.engine.queue.StartDelays;
+import dev.allot.engine.queue.WaitReasons;
+import dev.allot.engine.queue.planning.PlannedStart;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -35,21 +36,21 @@ public record Snapshot(
     int jobsOnNodes,
     Policy policy,
     Priorities priorities,
-    Waits waits,
+    WaitReasons waits,
     List<Node> nodes,
     Topology topology,
-    Slips.Log slips,
+    StartDelays.Log slips,
     Memory memory,
-    Horizon horizon) {
+    SnapshotCutoff horizon) {
   /** What an engine has learnt that is not stored. */
   public record Memory(
-      Patience.Longest longestWait,
+      OvertakingLimit.Longest longestWait,
       long patienceMillis,
-      Map<String, Rescues.Lane> rescues,
-      List<Plan> plans,
+      Map<String, RescueLimiter.Lane> rescues,
+      List<PlannedStart> plans,
       Map<String, Long> seatsLeft) {}
 
-  Snapshot cutTo(JobTable fewer, Horizon where) {
+  Snapshot cutTo(JobTable fewer, SnapshotCutoff where) {
     return new Snapshot(
         fewer,
         lastJobId,
@@ -68,7 +69,7 @@ public record Snapshot(
     return memory.patienceMillis();
   }
 
-  public Shares shares() {
+  public FairShareRankings shares() {
     return priorities.shares();
   }
 
@@ -99,7 +100,7 @@ public record Snapshot(
       return job.ending().reason();
     }
     if (job.state() == JobState.PENDING) {
-      return job.isQueued() ? waits.reason(job) : Gate.reason(job);
+      return job.isQueued() ? waits.reason(job) : PendingJobGate.reason(job);
     }
     Run.Eviction eviction = job.run() == null ? null : job.run().eviction();
     if (eviction == null) {

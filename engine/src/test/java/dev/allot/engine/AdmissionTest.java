@@ -4,14 +4,16 @@ import static dev.allot.engine.Ask.job;
 import static dev.allot.engine.Scenario.node;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.allot.engine.jobs.Dependencies;
-import dev.allot.engine.jobs.JobSpec;
-import dev.allot.engine.policy.Access;
-import dev.allot.engine.policy.Partition;
-import dev.allot.engine.policy.Rank;
-import dev.allot.engine.policy.Sharing;
-import dev.allot.engine.resources.Request;
-import dev.allot.engine.resources.Resources;
+import dev.allot.engine.events.Event;
+import dev.allot.engine.events.Outcome;
+import dev.allot.engine.model.jobs.Dependencies;
+import dev.allot.engine.model.jobs.JobSpec;
+import dev.allot.engine.model.jobs.Rank;
+import dev.allot.engine.model.policy.AccessList;
+import dev.allot.engine.model.policy.Partition;
+import dev.allot.engine.model.policy.Sharing;
+import dev.allot.engine.model.resources.Request;
+import dev.allot.engine.model.resources.Resources;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -80,7 +82,7 @@ class AdmissionTest {
                     600,
                     500,
                     0,
-                    Access.EVERYONE,
+                    AccessList.EVERYONE,
                     Set.of(),
                     Rank.PLAIN,
                     false,

@@ -2,20 +2,22 @@ package dev.allot.engine;
 
 import static dev.allot.engine.Ask.job;
 import static dev.allot.engine.Scenario.ADA;
-import static dev.allot.engine.jobs.JobState.CANCELLED;
-import static dev.allot.engine.jobs.JobState.COMPLETED;
-import static dev.allot.engine.jobs.JobState.RUNNING;
+import static dev.allot.engine.model.jobs.JobState.CANCELLED;
+import static dev.allot.engine.model.jobs.JobState.COMPLETED;
+import static dev.allot.engine.model.jobs.JobState.RUNNING;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.allot.engine.jobs.ArrayProgress;
-import dev.allot.engine.jobs.Dependencies;
-import dev.allot.engine.jobs.IndexSet;
-import dev.allot.engine.jobs.Job;
-import dev.allot.engine.jobs.JobState;
-import dev.allot.engine.policy.Access;
-import dev.allot.engine.policy.Qos;
-import dev.allot.engine.policy.Rank;
-import dev.allot.engine.resources.Resources;
+import dev.allot.engine.events.Event;
+import dev.allot.engine.events.Outcome;
+import dev.allot.engine.model.jobs.ArrayProgress;
+import dev.allot.engine.model.jobs.Dependencies;
+import dev.allot.engine.model.jobs.IndexSet;
+import dev.allot.engine.model.jobs.Job;
+import dev.allot.engine.model.jobs.JobState;
+import dev.allot.engine.model.jobs.Rank;
+import dev.allot.engine.model.policy.AccessList;
+import dev.allot.engine.model.policy.Qos;
+import dev.allot.engine.model.resources.Resources;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -154,7 +156,7 @@ class ArraysTest {
                 new Qos(
                     "few",
                     Rank.PLAIN,
-                    Access.EVERYONE,
+                    AccessList.EVERYONE,
                     0,
                     Resources.NONE,
                     two,

@@ -1,12 +1,13 @@
 package dev.allot.engine;
 
-import dev.allot.engine.jobs.ArrayProgress;
-import dev.allot.engine.jobs.Dependencies;
-import dev.allot.engine.jobs.IndexSet;
-import dev.allot.engine.jobs.JobSpec;
-import dev.allot.engine.resources.Constraints;
-import dev.allot.engine.resources.Request;
-import dev.allot.engine.resources.Resources;
+import dev.allot.engine.events.Event;
+import dev.allot.engine.model.jobs.ArrayProgress;
+import dev.allot.engine.model.jobs.Dependencies;
+import dev.allot.engine.model.jobs.IndexSet;
+import dev.allot.engine.model.jobs.JobSpec;
+import dev.allot.engine.model.resources.Constraints;
+import dev.allot.engine.model.resources.Request;
+import dev.allot.engine.model.resources.Resources;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

@@ -2,18 +2,18 @@ package dev.allot.engine;
 
 import static dev.allot.engine.Ask.job;
 import static dev.allot.engine.Scenario.node;
-import static dev.allot.engine.jobs.JobState.PENDING;
-import static dev.allot.engine.jobs.JobState.RUNNING;
+import static dev.allot.engine.model.jobs.JobState.PENDING;
+import static dev.allot.engine.model.jobs.JobState.RUNNING;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.allot.engine.jobs.Job;
-import dev.allot.engine.jobs.JobState;
-import dev.allot.engine.policy.Backfill;
-import dev.allot.engine.policy.Partition;
-import dev.allot.engine.policy.Rank;
-import dev.allot.engine.queue.Waits;
-import dev.allot.engine.resources.Request;
-import dev.allot.engine.resources.Resources;
+import dev.allot.engine.model.jobs.Job;
+import dev.allot.engine.model.jobs.JobState;
+import dev.allot.engine.model.jobs.Rank;
+import dev.allot.engine.model.policy.Backfill;
+import dev.allot.engine.model.policy.Partition;
+import dev.allot.engine.model.resources.Request;
+import dev.allot.engine.model.resources.Resources;
+import dev.allot.engine.queue.WaitReasons;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -169,7 +169,7 @@ class BackfillTest {
     assertThat(cluster.forecast(job()).start().startMillis()).isEqualTo(cluster.now());
     IntStream.range(0, 5).forEach(i -> cluster.submit(job().seconds(100L + i)));
 
-    Waits.Promise start = cluster.forecast(job()).start();
+    WaitReasons.Promise start = cluster.forecast(job()).start();
     long id = cluster.submit(job());
     cluster.runFor(300);
 

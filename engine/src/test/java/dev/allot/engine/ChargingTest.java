@@ -3,18 +3,18 @@ package dev.allot.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.allot.engine.accounts.Amounts;
-import dev.allot.engine.accounts.AwardPeriod;
-import dev.allot.engine.accounts.Decay;
-import dev.allot.engine.accounts.Ranking;
-import dev.allot.engine.accounts.Target;
-import dev.allot.engine.accounts.Tariff;
-import dev.allot.engine.jobs.JobSpec;
-import dev.allot.engine.policy.Billing;
-import dev.allot.engine.resources.Request;
-import dev.allot.engine.resources.Resources;
-import dev.allot.engine.shares.Price;
-import dev.allot.engine.shares.ShareRow;
+import dev.allot.engine.model.accounts.AwardPeriod;
+import dev.allot.engine.model.accounts.Decay;
+import dev.allot.engine.model.accounts.Ranking;
+import dev.allot.engine.model.accounts.RankingAmounts;
+import dev.allot.engine.model.accounts.Target;
+import dev.allot.engine.model.accounts.Tariff;
+import dev.allot.engine.model.jobs.JobSpec;
+import dev.allot.engine.model.policy.Billing;
+import dev.allot.engine.model.resources.Request;
+import dev.allot.engine.model.resources.Resources;
+import dev.allot.engine.priority.fairshare.Price;
+import dev.allot.engine.priority.fairshare.ShareRow;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
@@ -104,8 +104,9 @@ class ChargingTest {
     List<Target> targets =
         year.targets(
             "a",
-            new Amounts(150, 0),
-            List.of(new AwardPeriod.Amendment(LocalDate.of(2027, 10, 1), new Amounts(100, 0))));
+            new RankingAmounts(150, 0),
+            List.of(
+                new AwardPeriod.Amendment(LocalDate.of(2027, 10, 1), new RankingAmounts(100, 0))));
 
     assertThat(Instant.ofEpochMilli(targets.getFirst().fromMillis()))
         .isEqualTo("2027-04-01T04:00:00Z");

@@ -6,14 +6,17 @@ import static dev.allot.engine.Scenario.ADMIN;
 import static dev.allot.engine.Scenario.BOB;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.allot.engine.accounts.Account;
-import dev.allot.engine.accounts.Terms;
-import dev.allot.engine.jobs.Job;
-import dev.allot.engine.jobs.JobState;
-import dev.allot.engine.policy.Access;
-import dev.allot.engine.policy.Qos;
-import dev.allot.engine.policy.Rank;
-import dev.allot.engine.resources.Resources;
+import dev.allot.engine.events.Decisions;
+import dev.allot.engine.events.Event;
+import dev.allot.engine.events.Outcome;
+import dev.allot.engine.model.accounts.Account;
+import dev.allot.engine.model.accounts.Terms;
+import dev.allot.engine.model.jobs.Job;
+import dev.allot.engine.model.jobs.JobState;
+import dev.allot.engine.model.jobs.Rank;
+import dev.allot.engine.model.policy.AccessList;
+import dev.allot.engine.model.policy.Qos;
+import dev.allot.engine.model.resources.Resources;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -106,7 +109,7 @@ class ControlsTest {
         new Qos(
             "few",
             Rank.PLAIN,
-            Access.EVERYONE,
+            AccessList.EVERYONE,
             0,
             none,
             none.plus(Qos.SUBMITTED, 2),

@@ -3,22 +3,23 @@ package dev.allot.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.allot.engine.accounts.Amounts;
-import dev.allot.engine.accounts.Target;
-import dev.allot.engine.estimates.Learner;
-import dev.allot.engine.estimates.Rollout;
+import dev.allot.engine.events.Event;
 import dev.allot.engine.explain.Blocker;
 import dev.allot.engine.explain.Explainer;
 import dev.allot.engine.explain.Explanation;
 import dev.allot.engine.explain.Outlook;
 import dev.allot.engine.explain.Suggestion;
-import dev.allot.engine.jobs.Dependencies;
-import dev.allot.engine.jobs.JobSpec;
-import dev.allot.engine.policy.Access;
-import dev.allot.engine.policy.Qos;
-import dev.allot.engine.policy.Rank;
-import dev.allot.engine.policy.Reservation;
-import dev.allot.engine.queue.Slips;
+import dev.allot.engine.explain.estimates.ModelTrainer;
+import dev.allot.engine.explain.estimates.QueueSimulation;
+import dev.allot.engine.model.accounts.RankingAmounts;
+import dev.allot.engine.model.accounts.Target;
+import dev.allot.engine.model.jobs.Dependencies;
+import dev.allot.engine.model.jobs.JobSpec;
+import dev.allot.engine.model.jobs.Rank;
+import dev.allot.engine.model.policy.AccessList;
+import dev.allot.engine.model.policy.Qos;
+import dev.allot.engine.model.policy.Reservation;
+import dev.allot.engine.queue.StartDelays;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -54,7 +55,7 @@ class ExplainTest {
                     HOUR,
                     Reservation.Repeat.NEVER,
                     ZoneOffset.UTC,
-                    Access.EVERYONE,
+                    AccessList.EVERYONE,
                     true)));
     cluster.finish(running);
     Explanation maintenance = cluster.why(id);
@@ -96,7 +97,7 @@ class ExplainTest {
     cluster.runFor(700);
 
     assertThat(cluster.why(id).slips())
-        .map(Slips.Slip::toMillis)
+        .map(StartDelays.Slip::toMillis)
         .containsExactly(0L, first + 900_000);
     assertThat(cluster.why(id).slips().getFirst().cause())
         .isEqualTo("Job " + better + " now comes before it.");
@@ -120,11 +121,11 @@ class ExplainTest {
   void theLikelyStartFollowsHowLongSuchJobsReallyRan() {
     long running = cluster.submit(Ask.job().by("bob").tasks(32).seconds(10 * HOUR));
     long id = cluster.submit(Ask.job());
-    Learner learner = new Learner();
-    IntStream.range(0, 5).forEach(_ -> learner.noteRun(cluster.job(running).spec(), 600_000));
+    ModelTrainer modelTrainer = new ModelTrainer();
+    IntStream.range(0, 5).forEach(_ -> modelTrainer.noteRun(cluster.job(running).spec(), 600_000));
 
     Explanation why =
-        cluster.explainer(learner, _ -> true).explain(cluster.snapshot(), cluster.job(id));
+        cluster.explainer(modelTrainer, _ -> true).explain(cluster.snapshot(), cluster.job(id));
 
     assertThat(why.planned().millis() - cluster.now()).isEqualTo(10 * HOUR * 1000);
     assertThat(why.likely().millis() - cluster.now()).isEqualTo(600_000);
@@ -145,7 +146,7 @@ class ExplainTest {
 
     Explanation why =
         cluster
-            .explainer(new Learner(), spec -> spec.account().equals("busy"))
+            .explainer(new ModelTrainer(), spec -> spec.account().equals("busy"))
             .explain(cluster.snapshot(), cluster.job(id));
 
     assertThat(why.shares().summary())
@@ -188,7 +189,7 @@ class ExplainTest {
   @Test
   void aLaterTaskIsToldThatTheStartIsThatOfTheFirstInLine() {
     long id = cluster.submit(Ask.job().cpus(12).array(1, 5, 0));
-    Explainer explainer = cluster.explainer(new Learner(), _ -> true);
+    Explainer explainer = cluster.explainer(new ModelTrainer(), _ -> true);
 
     assertThat(explainer.explainTask(cluster.snapshot(), cluster.job(id), 5).summary())
         .startsWith(
@@ -209,14 +210,14 @@ class ExplainTest {
   void theEndOfADistantAwardIsNoStartForAJobThatCannotHaveOne() {
     long farOff = cluster.now() + 3 * JobSpec.HORIZON_SECONDS * 1000;
     cluster.use(
-        new Tree().account("a", "ada").award(new Target("a", 0, farOff, new Amounts(8, 0))));
+        new Tree().account("a", "ada").award(new Target("a", 0, farOff, new RankingAmounts(8, 0))));
     long done = cluster.submit(Ask.job());
     cluster.finish(done);
     long never = cluster.submit(Ask.job().after(Dependencies.Kind.AFTER_NOT_OK, done));
     long behindIt = cluster.submit(Ask.job().after(Dependencies.Kind.AFTER_OK, never));
 
-    assertThat(cluster.why(never).planned().end()).isEqualTo(Rollout.End.NO_START);
-    assertThat(cluster.why(behindIt).planned().end()).isEqualTo(Rollout.End.NO_START);
+    assertThat(cluster.why(never).planned().end()).isEqualTo(QueueSimulation.End.NO_START);
+    assertThat(cluster.why(behindIt).planned().end()).isEqualTo(QueueSimulation.End.NO_START);
   }
 
   @Test
@@ -239,7 +240,7 @@ class ExplainTest {
   @Test
   void aScriptIsExplainedWithoutBeingQueued() {
     cluster.submit(Ask.job().tasks(20).seconds(3 * HOUR));
-    Explainer explainer = cluster.explainer(new Learner(), _ -> true);
+    Explainer explainer = cluster.explainer(new ModelTrainer(), _ -> true);
 
     Explainer.Trial trial =
         explainer.submit(cluster.snapshot(), List.of(), Ask.job().tasks(16).submission());

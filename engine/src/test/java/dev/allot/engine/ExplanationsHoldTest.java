@@ -2,15 +2,18 @@ package dev.allot.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.allot.engine.accounts.Account;
-import dev.allot.engine.accounts.Terms;
-import dev.allot.engine.cluster.Node;
+import dev.allot.engine.events.Event;
+import dev.allot.engine.events.Outcome;
+import dev.allot.engine.events.Requester;
 import dev.allot.engine.explain.Blocker;
 import dev.allot.engine.explain.Explanation;
 import dev.allot.engine.explain.Suggestion;
-import dev.allot.engine.jobs.Job;
-import dev.allot.engine.jobs.JobState;
-import dev.allot.engine.resources.Resources;
+import dev.allot.engine.model.accounts.Account;
+import dev.allot.engine.model.accounts.Terms;
+import dev.allot.engine.model.jobs.Job;
+import dev.allot.engine.model.jobs.JobState;
+import dev.allot.engine.model.resources.Node;
+import dev.allot.engine.model.resources.Resources;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -60,7 +63,7 @@ class ExplanationsHoldTest {
         int attempts = attempts(cluster, id);
         assertThat(
                 cluster.control(
-                    id, new Actor(cluster.job(id).spec().owner(), false), suggestion.update()))
+                    id, new Requester(cluster.job(id).spec().owner(), false), suggestion.update()))
             .isInstanceOf(Outcome.Accepted.class);
         assertThat(attempts(cluster, id) > attempts)
             .as("job %d: %s", id, suggestion.message())

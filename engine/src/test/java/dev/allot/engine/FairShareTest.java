@@ -3,25 +3,26 @@ package dev.allot.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.allot.engine.accounts.Account;
-import dev.allot.engine.accounts.Amounts;
-import dev.allot.engine.accounts.Ranking;
-import dev.allot.engine.accounts.Target;
-import dev.allot.engine.accounts.Terms;
-import dev.allot.engine.jobs.JobSpec;
-import dev.allot.engine.jobs.JobState;
-import dev.allot.engine.jobs.Reason;
-import dev.allot.engine.policy.Access;
-import dev.allot.engine.policy.Partition;
-import dev.allot.engine.policy.Qos;
-import dev.allot.engine.policy.Rank;
-import dev.allot.engine.policy.Sharing;
-import dev.allot.engine.resources.Request;
-import dev.allot.engine.resources.Resources;
-import dev.allot.engine.shares.Price;
-import dev.allot.engine.shares.ShareRow;
-import dev.allot.engine.shares.ShareSource;
-import dev.allot.engine.shares.Shares;
+import dev.allot.engine.events.Decisions;
+import dev.allot.engine.model.accounts.Account;
+import dev.allot.engine.model.accounts.Ranking;
+import dev.allot.engine.model.accounts.RankingAmounts;
+import dev.allot.engine.model.accounts.Target;
+import dev.allot.engine.model.accounts.Terms;
+import dev.allot.engine.model.jobs.JobSpec;
+import dev.allot.engine.model.jobs.JobState;
+import dev.allot.engine.model.jobs.Rank;
+import dev.allot.engine.model.jobs.Reason;
+import dev.allot.engine.model.policy.AccessList;
+import dev.allot.engine.model.policy.Partition;
+import dev.allot.engine.model.policy.Qos;
+import dev.allot.engine.model.policy.Sharing;
+import dev.allot.engine.model.resources.Request;
+import dev.allot.engine.model.resources.Resources;
+import dev.allot.engine.priority.fairshare.FairShareRankings;
+import dev.allot.engine.priority.fairshare.Price;
+import dev.allot.engine.priority.fairshare.ShareRow;
+import dev.allot.engine.priority.fairshare.ShareSource;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -83,7 +84,7 @@ class FairShareTest {
                     30 * DAY,
                     0,
                     0,
-                    Access.EVERYONE,
+                    AccessList.EVERYONE,
                     Set.of(),
                     Rank.PLAIN,
                     false,
@@ -105,7 +106,7 @@ class FairShareTest {
                 new Qos(
                     "scavenger",
                     Rank.PLAIN,
-                    Access.EVERYONE,
+                    AccessList.EVERYONE,
                     0,
                     Resources.NONE,
                     Resources.NONE,
@@ -149,7 +150,7 @@ class FairShareTest {
             .account("b", "bob")
             .used("a", "ada", 1e6, 0)
             .used("b", "bob", 0, 1e6));
-    Shares shares = cluster.snapshot().shares();
+    FairShareRankings shares = cluster.snapshot().shares();
     Ask gpu = Ask.job().account("a").gpus(Request.Gpus.Scope.NODE, 1, "");
 
     assertThat(shares.factor(Ask.job().account("a").submission().spec())).isEqualTo(0.5);
@@ -216,9 +217,9 @@ class FairShareTest {
             .account(new Account("rrg", "root", Terms.PLAIN, true, Set.of()), "ada")
             .account("def", "ada")
             .account("renewed", "bob")
-            .award(new Target("rrg", 0, end, new Amounts(50, 0)))
-            .award(new Target("renewed", 0, end, new Amounts(10, 0)))
-            .award(new Target("renewed", end, 2 * end, new Amounts(30, 0)))
+            .award(new Target("rrg", 0, end, new RankingAmounts(50, 0)))
+            .award(new Target("renewed", 0, end, new RankingAmounts(10, 0)))
+            .award(new Target("renewed", end, 2 * end, new RankingAmounts(30, 0)))
             .used("renewed", "bob", 1000, 0));
     long running = cluster.submit(Ask.job().tasks(108));
     long pending = cluster.submit(Ask.job().tasks(108));

@@ -3,15 +3,16 @@ package dev.allot.engine;
 import static dev.allot.engine.Ask.job;
 import static dev.allot.engine.Scenario.ADA;
 import static dev.allot.engine.Scenario.node;
-import static dev.allot.engine.jobs.JobState.PENDING;
+import static dev.allot.engine.model.jobs.JobState.PENDING;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.allot.engine.cluster.Node;
-import dev.allot.engine.jobs.Job;
-import dev.allot.engine.policy.Backfill;
-import dev.allot.engine.resources.Resources;
-import dev.allot.engine.resources.Share;
-import dev.allot.engine.topology.Topology;
+import dev.allot.engine.cluster.topology.Topology;
+import dev.allot.engine.events.Event;
+import dev.allot.engine.model.jobs.Job;
+import dev.allot.engine.model.policy.Backfill;
+import dev.allot.engine.model.resources.Node;
+import dev.allot.engine.model.resources.NodeAllocation;
+import dev.allot.engine.model.resources.Resources;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -136,14 +137,14 @@ class InvariantsTest {
       Resources held = Resources.NONE;
       List<Integer> gpus = new ArrayList<>();
       for (Job job : onNodes(cluster)) {
-        for (Share share : job.run().shares()) {
-          if (share.node().equals(node.name())) {
+        for (NodeAllocation nodeAllocation : job.run().shares()) {
+          if (nodeAllocation.node().equals(node.name())) {
             held =
-                held.plus(share.held())
+                held.plus(nodeAllocation.held())
                     .plus(
                         Resources.CPU,
-                        job.run().suspended() ? -share.held().get(Resources.CPU) : 0);
-            gpus.addAll(share.gpuIndices());
+                        job.run().suspended() ? -nodeAllocation.held().get(Resources.CPU) : 0);
+            gpus.addAll(nodeAllocation.gpuIndices());
           }
         }
       }

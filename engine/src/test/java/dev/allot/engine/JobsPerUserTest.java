@@ -2,21 +2,24 @@ package dev.allot.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.allot.engine.jobs.Job;
-import dev.allot.engine.jobs.JobSpec;
-import dev.allot.engine.policy.Backfill;
-import dev.allot.engine.policy.Policy;
-import dev.allot.engine.policy.Weights;
-import dev.allot.engine.resources.Request;
-import dev.allot.engine.topology.Topology;
+import dev.allot.engine.cluster.topology.Topology;
+import dev.allot.engine.events.EngineSettings;
+import dev.allot.engine.events.Event;
+import dev.allot.engine.events.Outcome;
+import dev.allot.engine.model.jobs.Job;
+import dev.allot.engine.model.jobs.JobSpec;
+import dev.allot.engine.model.policy.Backfill;
+import dev.allot.engine.model.policy.Policy;
+import dev.allot.engine.model.policy.PriorityWeights;
+import dev.allot.engine.model.resources.Request;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class JobsPerUserTest {
-  private static final Engine.Settings SETTINGS =
-      new Engine.Settings(60_000, 10, 2, Comparator.naturalOrder());
+  private static final EngineSettings SETTINGS =
+      new EngineSettings(60_000, 10, 2, Comparator.naturalOrder());
   private Engine engine = engine(List.of());
 
   @Test
@@ -52,7 +55,8 @@ class JobsPerUserTest {
 
   private static Engine engine(List<Job> jobs) {
     Engine engine =
-        new Engine(SETTINGS, Policy.plain(Weights.DEFAULT, Backfill.DEFAULT), jobs, jobs.size());
+        new Engine(
+            SETTINGS, Policy.plain(PriorityWeights.DEFAULT, Backfill.DEFAULT), jobs, jobs.size());
     engine.apply(new Event.Inventory(List.of(Scenario.node("n1", 1)), Topology.FLAT), 0);
     return engine;
   }

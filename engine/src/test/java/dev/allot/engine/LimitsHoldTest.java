@@ -5,19 +5,22 @@ import static dev.allot.engine.Scenario.ADA;
 import static dev.allot.engine.Scenario.ADMIN;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.allot.engine.accounts.Account;
-import dev.allot.engine.accounts.Terms;
-import dev.allot.engine.jobs.Job;
-import dev.allot.engine.jobs.JobSpec;
-import dev.allot.engine.jobs.JobState;
-import dev.allot.engine.jobs.Run;
-import dev.allot.engine.policy.Access;
-import dev.allot.engine.policy.Qos;
-import dev.allot.engine.policy.Rank;
-import dev.allot.engine.policy.Rule;
-import dev.allot.engine.policy.Sharing;
-import dev.allot.engine.resources.Request;
-import dev.allot.engine.resources.Resources;
+import dev.allot.engine.events.Event;
+import dev.allot.engine.events.Outcome;
+import dev.allot.engine.events.Requester;
+import dev.allot.engine.model.accounts.Account;
+import dev.allot.engine.model.accounts.Terms;
+import dev.allot.engine.model.jobs.Job;
+import dev.allot.engine.model.jobs.JobSpec;
+import dev.allot.engine.model.jobs.JobState;
+import dev.allot.engine.model.jobs.Rank;
+import dev.allot.engine.model.jobs.Run;
+import dev.allot.engine.model.policy.AccessList;
+import dev.allot.engine.model.policy.Qos;
+import dev.allot.engine.model.policy.Sharing;
+import dev.allot.engine.model.policy.SubmissionRule;
+import dev.allot.engine.model.resources.Request;
+import dev.allot.engine.model.resources.Resources;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +34,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** No limit, rule or hold is passed, by whichever path a job comes to run. */
 class LimitsHoldTest {
-  private static final Rule.Range ANY = Rule.Range.ANY;
+  private static final SubmissionRule.Range ANY = SubmissionRule.Range.ANY;
   private static final long ACCOUNT_SECONDS = 900;
   private static final long QOS_SECONDS = 600;
   private static final long RULE_SECONDS = 1800;
@@ -54,7 +57,7 @@ class LimitsHoldTest {
               new Qos(
                   "tight",
                   Rank.PLAIN,
-                  Access.EVERYONE,
+                  AccessList.EVERYONE,
                   QOS_SECONDS,
                   Resources.of(4, 3000),
                   Resources.NONE.plus(Qos.RUNNING, 2),
@@ -108,7 +111,7 @@ class LimitsHoldTest {
   }
 
   private void wish(RandomWork work, Job job, Ask values, Map<Long, Integer> heldAtAttempt) {
-    Actor owner = new Actor(job.spec().owner(), false);
+    Requester owner = new Requester(job.spec().owner(), false);
     Event.Field field =
         work.any(
             List.of(
@@ -222,8 +225,8 @@ class LimitsHoldTest {
         site ->
             site.qos.addAll(
                 List.of(
-                    openTo("for", new Access(Set.of(), Set.of("faculty"), Set.of())),
-                    openTo("against", new Access(Set.of(), Set.of(), Set.of("faculty"))))));
+                    openTo("for", new AccessList(Set.of(), Set.of("faculty"), Set.of())),
+                    openTo("against", new AccessList(Set.of(), Set.of(), Set.of("faculty"))))));
 
     assertThat(cluster.offer(job().qos("for"))).isInstanceOf(Outcome.Accepted.class);
     assertThat(cluster.refusal(job().qos("against")).message()).contains("not open");
@@ -264,20 +267,22 @@ class LimitsHoldTest {
         .isZero();
   }
 
-  private static Qos openTo(String name, Access access) {
-    return new Qos(name, Rank.PLAIN, access, 0, Resources.NONE, Resources.NONE, Resources.NONE, 1);
+  private static Qos openTo(String name, AccessList accessList) {
+    return new Qos(
+        name, Rank.PLAIN, accessList, 0, Resources.NONE, Resources.NONE, Resources.NONE, 1);
   }
 
-  private static Rule.Range from(long least) {
-    return new Rule.Range(least, Long.MAX_VALUE);
+  private static SubmissionRule.Range from(long least) {
+    return new SubmissionRule.Range(least, Long.MAX_VALUE);
   }
 
-  private static Rule refusing(Rule.Range seconds, Rule.Range cpus, Rule.Range nodes) {
-    return new Rule(
+  private static SubmissionRule refusing(
+      SubmissionRule.Range seconds, SubmissionRule.Range cpus, SubmissionRule.Range nodes) {
+    return new SubmissionRule(
         "r",
-        new Rule.Match(
+        new SubmissionRule.Match(
             Set.of(), Set.of(), Set.of(), Set.of(), Set.of(), seconds, cpus, nodes, ANY, ANY, ANY),
-        Rule.Defaults.NONE,
+        SubmissionRule.Defaults.NONE,
         List.of(),
         "",
         "No.",
@@ -301,12 +306,13 @@ class LimitsHoldTest {
 
   @Test
   void aLastRuleExemptsOnlyTheSizesThatItNames() {
-    Rule.Match small = refusing(ANY, ANY, new Rule.Range(0, 2)).match();
+    SubmissionRule.Match small = refusing(ANY, ANY, new SubmissionRule.Range(0, 2)).match();
     cluster.set(
         site ->
             site.rules.addAll(
                 List.of(
-                    new Rule("small", small, Rule.Defaults.NONE, List.of(), "", "", true),
+                    new SubmissionRule(
+                        "small", small, SubmissionRule.Defaults.NONE, List.of(), "", "", true),
                     refusing(ANY, ANY, from(2)))));
 
     assertThat(cluster.refusal(job().nodes(1).upTo(4)).message()).startsWith("No.");
@@ -318,12 +324,14 @@ class LimitsHoldTest {
     Scenario gpus =
         new Scenario(Stream.of("n1", "n2").map(name -> Scenario.node(name, 2, "a", "a")).toList());
     Stream.of("n1", "n2").forEach(name -> gpus.submit(job().on(name)));
-    Rule.Match many =
-        new Rule.Match(
+    SubmissionRule.Match many =
+        new SubmissionRule.Match(
             Set.of(), Set.of(), Set.of(), Set.of(), Set.of(), ANY, ANY, ANY, ANY, ANY, from(3));
     gpus.set(
         site ->
-            site.rules.add(new Rule("r", many, Rule.Defaults.NONE, List.of(), "", "No.", false)));
+            site.rules.add(
+                new SubmissionRule(
+                    "r", many, SubmissionRule.Defaults.NONE, List.of(), "", "No.", false)));
 
     long id = gpus.submit(job().tasks(2).gpus(Request.Gpus.Scope.NODE, 2, ""));
     gpus.runFor(3600);
@@ -339,7 +347,7 @@ class LimitsHoldTest {
                 new Qos(
                     "two",
                     Rank.PLAIN,
-                    Access.EVERYONE,
+                    AccessList.EVERYONE,
                     0,
                     Resources.NONE.plus(Qos.NODES, 2),
                     Resources.NONE,
@@ -351,12 +359,14 @@ class LimitsHoldTest {
 
   @Test
   void memoryThatWasNotAskedForIsCutToWhatARuleAllows() {
-    Rule.Match much =
-        new Rule.Match(
+    SubmissionRule.Match much =
+        new SubmissionRule.Match(
             Set.of(), Set.of(), Set.of(), Set.of(), Set.of(), ANY, ANY, ANY, from(1501), ANY, ANY);
     cluster.set(
         site ->
-            site.rules.add(new Rule("r", much, Rule.Defaults.NONE, List.of(), "", "No.", false)));
+            site.rules.add(
+                new SubmissionRule(
+                    "r", much, SubmissionRule.Defaults.NONE, List.of(), "", "No.", false)));
 
     assertThat(Stream.of(1, 2))
         .map(
@@ -377,7 +387,7 @@ class LimitsHoldTest {
             .account("other", "ada"));
     cluster.set(site -> site.paused = true);
     long id = cluster.submit(job().account("lab"));
-    cluster.control(id, new Actor("pi", false, true), Event.Verb.HOLD);
+    cluster.control(id, new Requester("pi", false, true), Event.Verb.HOLD);
 
     Outcome outcome = cluster.control(id, ADA, job().account("other").update(Event.Field.ACCOUNT));
 

@@ -4,14 +4,17 @@ import static dev.allot.engine.Ask.job;
 import static dev.allot.engine.Scenario.ADA;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.allot.engine.estimates.Rollout;
-import dev.allot.engine.jobs.Dependencies;
-import dev.allot.engine.jobs.IndexSet;
-import dev.allot.engine.jobs.JobState;
-import dev.allot.engine.policy.Access;
-import dev.allot.engine.policy.Qos;
-import dev.allot.engine.policy.Rank;
-import dev.allot.engine.resources.Resources;
+import dev.allot.engine.events.EngineSettings;
+import dev.allot.engine.events.Event;
+import dev.allot.engine.events.Outcome;
+import dev.allot.engine.explain.estimates.QueueSimulation;
+import dev.allot.engine.model.jobs.Dependencies;
+import dev.allot.engine.model.jobs.IndexSet;
+import dev.allot.engine.model.jobs.JobState;
+import dev.allot.engine.model.jobs.Rank;
+import dev.allot.engine.model.policy.AccessList;
+import dev.allot.engine.model.policy.Qos;
+import dev.allot.engine.model.resources.Resources;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -96,14 +99,14 @@ class NeighboursTest {
   void anExplanationNamesNoStartThatTheJobsLeftOutWouldPutOff() {
     cluster.offer(many(6000, _ -> job().cpus(4).seconds(1)));
     long other = cluster.submit(job().by("bob").cpus(4));
-    Snapshot near = Horizon.around(cluster.snapshot(), cluster.job(other));
+    Snapshot near = SnapshotCutoff.around(cluster.snapshot(), cluster.job(other));
 
     assertThat(near.jobs().size()).isLessThan(5100);
     assertThat(
-            new Rollout(new Engine.Settings(1, 100_000, String::compareTo), Long.MAX_VALUE)
-                .run(near, other, Rollout.Lengths.LIMITS, cluster.now())
+            new QueueSimulation(new EngineSettings(1, 100_000, String::compareTo), Long.MAX_VALUE)
+                .run(near, other, QueueSimulation.Lengths.LIMITS, cluster.now())
                 .end())
-        .isEqualTo(Rollout.End.CUT_SHORT);
+        .isEqualTo(QueueSimulation.End.CUT_SHORT);
     assertThat(cluster.why(other).blockers()).anyMatch(one -> one.message().contains("At least"));
   }
 
@@ -119,7 +122,7 @@ class NeighboursTest {
                 new Qos(
                     "few",
                     Rank.PLAIN,
-                    Access.EVERYONE,
+                    AccessList.EVERYONE,
                     0,
                     Resources.NONE,
                     Resources.NONE,

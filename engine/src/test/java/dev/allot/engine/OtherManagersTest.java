@@ -3,9 +3,10 @@ package dev.allot.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.allot.engine.cluster.LicenceFeature;
-import dev.allot.engine.jobs.JobState;
-import dev.allot.engine.resources.Resources;
-import dev.allot.engine.resources.Share;
+import dev.allot.engine.events.Event;
+import dev.allot.engine.model.jobs.JobState;
+import dev.allot.engine.model.resources.NodeAllocation;
+import dev.allot.engine.model.resources.Resources;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -80,7 +81,7 @@ class OtherManagersTest {
     long third = cluster.submit(Ask.job().tasks(8));
     cluster.apply(
         new Event.StartedElsewhere(
-            second, List.of(new Share("n2", 2, Resources.of(2, 0), List.of()))));
+            second, List.of(new NodeAllocation("n2", 2, Resources.of(2, 0), List.of()))));
     cluster.finish(first);
     assertThat(cluster.nodesOf(second)).containsExactly("n2");
     assertThat(cluster.state(third)).isEqualTo(JobState.PENDING);

@@ -4,13 +4,13 @@ import static dev.allot.engine.Ask.job;
 import static dev.allot.engine.Scenario.node;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.allot.engine.cluster.Node;
-import dev.allot.engine.jobs.JobState;
-import dev.allot.engine.resources.Constraints;
-import dev.allot.engine.resources.Request;
-import dev.allot.engine.resources.Resources;
-import dev.allot.engine.resources.Share;
-import dev.allot.engine.topology.Topology;
+import dev.allot.engine.cluster.topology.Topology;
+import dev.allot.engine.model.jobs.JobState;
+import dev.allot.engine.model.resources.Constraints;
+import dev.allot.engine.model.resources.Node;
+import dev.allot.engine.model.resources.NodeAllocation;
+import dev.allot.engine.model.resources.Request;
+import dev.allot.engine.model.resources.Resources;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -148,7 +148,7 @@ class PlacementTest {
     long id = cluster.submit(job().tasks(6));
 
     assertThat(cluster.job(id).presentRun().shares())
-        .extracting(Share::tasks)
+        .extracting(NodeAllocation::tasks)
         .containsExactly(4, 2);
   }
 

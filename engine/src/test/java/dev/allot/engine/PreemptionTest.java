@@ -2,16 +2,18 @@ package dev.allot.engine;
 
 import static dev.allot.engine.Ask.job;
 import static dev.allot.engine.Scenario.ADA;
-import static dev.allot.engine.jobs.JobState.PENDING;
-import static dev.allot.engine.jobs.JobState.RUNNING;
+import static dev.allot.engine.model.jobs.JobState.PENDING;
+import static dev.allot.engine.model.jobs.JobState.RUNNING;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.allot.engine.jobs.JobSpec;
-import dev.allot.engine.jobs.JobState;
-import dev.allot.engine.policy.Partition;
-import dev.allot.engine.policy.Qos;
-import dev.allot.engine.policy.Rank;
-import dev.allot.engine.resources.Request;
+import dev.allot.engine.events.Event;
+import dev.allot.engine.events.Requester;
+import dev.allot.engine.model.jobs.JobSpec;
+import dev.allot.engine.model.jobs.JobState;
+import dev.allot.engine.model.jobs.Rank;
+import dev.allot.engine.model.policy.Partition;
+import dev.allot.engine.model.policy.Qos;
+import dev.allot.engine.model.resources.Request;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -110,7 +112,7 @@ class PreemptionTest {
 
   @Test
   void aJobThatAnAdministratorSuspendsLendsItsCpusAndGoesOnOnlyWhenToldAndTheyAreFree() {
-    Actor root = new Actor("root", true);
+    Requester root = new Requester("root", true);
     long suspended = started(job().cpus(4).memory(Request.Memory.Per.NODE, 2000));
     long waiting = cluster.submit(job().cpus(4).memory(Request.Memory.Per.NODE, 2000));
     cluster.pass(10_000);

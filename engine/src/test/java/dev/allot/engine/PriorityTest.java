@@ -1,14 +1,15 @@
 package dev.allot.engine;
 
 import static dev.allot.engine.Ask.job;
-import static dev.allot.engine.jobs.JobState.RUNNING;
+import static dev.allot.engine.model.jobs.JobState.RUNNING;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.allot.engine.policy.Partition;
-import dev.allot.engine.policy.Qos;
-import dev.allot.engine.policy.Rank;
-import dev.allot.engine.policy.Weights;
+import dev.allot.engine.events.Outcome;
+import dev.allot.engine.model.jobs.Rank;
+import dev.allot.engine.model.policy.Partition;
+import dev.allot.engine.model.policy.PriorityWeights;
+import dev.allot.engine.model.policy.Qos;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -50,7 +51,8 @@ class PriorityTest {
 
   @Test
   void waitingCountsByAgeAndRelativeToTheTimeAskedFor() {
-    cluster.set(site -> site.weights = new Weights(1000, 0, 0, 0, 1000, 0, 0, false, 1000, true));
+    cluster.set(
+        site -> site.weights = new PriorityWeights(1000, 0, 0, 0, 1000, 0, 0, false, 1000, true));
     cluster.submit(job().cpus(4));
     long id = cluster.submit(job().seconds(5));
 

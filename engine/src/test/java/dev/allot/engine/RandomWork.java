@@ -3,17 +3,17 @@ package dev.allot.engine;
 import static dev.allot.engine.Ask.job;
 import static dev.allot.engine.Scenario.node;
 
-import dev.allot.engine.cluster.Node;
-import dev.allot.engine.jobs.Dependencies;
-import dev.allot.engine.policy.Access;
-import dev.allot.engine.policy.Backfill;
-import dev.allot.engine.policy.Partition;
-import dev.allot.engine.policy.Qos;
-import dev.allot.engine.policy.Rank;
-import dev.allot.engine.policy.Reservation;
-import dev.allot.engine.resources.Request;
-import dev.allot.engine.resources.Resources;
-import dev.allot.engine.topology.Topology;
+import dev.allot.engine.cluster.topology.Topology;
+import dev.allot.engine.model.jobs.Dependencies;
+import dev.allot.engine.model.jobs.Rank;
+import dev.allot.engine.model.policy.AccessList;
+import dev.allot.engine.model.policy.Backfill;
+import dev.allot.engine.model.policy.Partition;
+import dev.allot.engine.model.policy.Qos;
+import dev.allot.engine.model.policy.Reservation;
+import dev.allot.engine.model.resources.Node;
+import dev.allot.engine.model.resources.Request;
+import dev.allot.engine.model.resources.Resources;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
@@ -116,7 +116,7 @@ record RandomWork(Random random) {
         new Qos(
             "limited",
             Rank.PLAIN,
-            Access.EVERYONE,
+            AccessList.EVERYONE,
             0,
             Resources.NONE,
             Resources.of(6, 0),
@@ -130,7 +130,7 @@ record RandomWork(Random random) {
             600,
             Reservation.Repeat.DAILY,
             ZoneOffset.UTC,
-            Access.EVERYONE,
+            AccessList.EVERYONE,
             true));
   }
 

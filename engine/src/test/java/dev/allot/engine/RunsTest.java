@@ -4,9 +4,12 @@ import static dev.allot.engine.Ask.job;
 import static dev.allot.engine.Scenario.node;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.allot.engine.jobs.JobSpec;
-import dev.allot.engine.jobs.JobState;
-import dev.allot.engine.topology.Topology;
+import dev.allot.engine.cluster.topology.Topology;
+import dev.allot.engine.events.Decisions;
+import dev.allot.engine.events.Event;
+import dev.allot.engine.lifecycle.runs.RunReports;
+import dev.allot.engine.model.jobs.JobSpec;
+import dev.allot.engine.model.jobs.JobState;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -2,21 +2,26 @@ package dev.allot.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.allot.engine.accounts.Accounts;
-import dev.allot.engine.cluster.Node;
-import dev.allot.engine.estimates.Learner;
+import dev.allot.engine.cluster.topology.Topology;
+import dev.allot.engine.events.Decisions;
+import dev.allot.engine.events.EngineSettings;
+import dev.allot.engine.events.Event;
+import dev.allot.engine.events.Outcome;
+import dev.allot.engine.events.Requester;
 import dev.allot.engine.explain.Explainer;
 import dev.allot.engine.explain.Explanation;
-import dev.allot.engine.jobs.Job;
-import dev.allot.engine.jobs.JobSpec;
-import dev.allot.engine.jobs.JobState;
-import dev.allot.engine.jobs.Paths;
-import dev.allot.engine.jobs.Reason;
-import dev.allot.engine.jobs.Run;
-import dev.allot.engine.policy.Policy;
-import dev.allot.engine.resources.Resources;
-import dev.allot.engine.resources.Share;
-import dev.allot.engine.topology.Topology;
+import dev.allot.engine.explain.estimates.ModelTrainer;
+import dev.allot.engine.model.accounts.Accounts;
+import dev.allot.engine.model.jobs.Job;
+import dev.allot.engine.model.jobs.JobPaths;
+import dev.allot.engine.model.jobs.JobSpec;
+import dev.allot.engine.model.jobs.JobState;
+import dev.allot.engine.model.jobs.Reason;
+import dev.allot.engine.model.jobs.Run;
+import dev.allot.engine.model.policy.Policy;
+import dev.allot.engine.model.resources.Node;
+import dev.allot.engine.model.resources.NodeAllocation;
+import dev.allot.engine.model.resources.Resources;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -33,13 +38,13 @@ import java.util.stream.Stream;
 /** An engine with a clock, and a record of all that it has decided. */
 public final class Scenario {
   public static final long CHARGE_INTERVAL = 600_000;
-  public static final Actor ADA = new Actor("ada", false);
-  public static final Actor BOB = new Actor("bob", false);
-  public static final Actor ADMIN = new Actor("operator", true);
+  public static final Requester ADA = new Requester("ada", false);
+  public static final Requester BOB = new Requester("bob", false);
+  public static final Requester ADMIN = new Requester("operator", true);
 
   public final List<Decisions> history = new ArrayList<>();
   private final NavigableMap<Long, Job> stored = new TreeMap<>();
-  private final Engine.Settings settings;
+  private final EngineSettings settings;
   private final List<Node> nodes;
   private final Site site = new Site();
   private Policy policy = site.policy(0);
@@ -54,7 +59,7 @@ public final class Scenario {
   }
 
   public Scenario(List<Node> nodes, int maxActiveJobs) {
-    this.settings = new Engine.Settings(CHARGE_INTERVAL, maxActiveJobs, Comparator.naturalOrder());
+    this.settings = new EngineSettings(CHARGE_INTERVAL, maxActiveJobs, Comparator.naturalOrder());
     this.nodes = nodes;
     restart();
   }
@@ -90,11 +95,11 @@ public final class Scenario {
 
   /** As an administrator who knows nothing of past run times sees it. */
   public Explanation why(long id) {
-    return explainer(new Learner(), _ -> true).explain(snapshot(), job(id));
+    return explainer(new ModelTrainer(), _ -> true).explain(snapshot(), job(id));
   }
 
-  public Explainer explainer(Learner learner, Predicate<JobSpec> visible) {
-    return new Explainer(settings, learner.experience(), visible, now);
+  public Explainer explainer(ModelTrainer modelTrainer, Predicate<JobSpec> visible) {
+    return new Explainer(settings, modelTrainer.experience(), visible, now);
   }
 
   public void connect(Topology value) {
@@ -246,8 +251,8 @@ public final class Scenario {
     return ((Outcome.Accepted) outcome).jobIds().getFirst();
   }
 
-  public Outcome control(long id, Actor actor, Event.Action action) {
-    return apply(new Event.Control(id, actor, action));
+  public Outcome control(long id, Requester requester, Event.Action action) {
+    return apply(new Event.Control(id, requester, action));
   }
 
   /** The node says that the script has started, now unless it has said so before. */
@@ -281,7 +286,7 @@ public final class Scenario {
   }
 
   public List<String> nodesOf(long id) {
-    return job(id).presentRun().shares().stream().map(Share::node).toList();
+    return job(id).presentRun().shares().stream().map(NodeAllocation::node).toList();
   }
 
   public List<Decisions.Order> lastOrders() {
@@ -298,6 +303,7 @@ public final class Scenario {
 
   private Event.Start start(long id) {
     Run run = job(id).presentRun();
-    return new Event.Start(run.isConfirmed() ? run.startMillis() : now, new Paths("/", "/o", "/e"));
+    return new Event.Start(
+        run.isConfirmed() ? run.startMillis() : now, new JobPaths("/", "/o", "/e"));
   }
 }

@@ -2,23 +2,26 @@ package dev.allot.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.allot.engine.accounts.Accounts;
 import dev.allot.engine.cluster.Booking;
 import dev.allot.engine.cluster.Cluster;
-import dev.allot.engine.cluster.Node;
 import dev.allot.engine.cluster.Window;
-import dev.allot.engine.jobs.Job;
-import dev.allot.engine.jobs.JobSpec;
+import dev.allot.engine.cluster.topology.Topology;
+import dev.allot.engine.events.Decisions;
+import dev.allot.engine.events.EngineSettings;
+import dev.allot.engine.events.Event;
+import dev.allot.engine.model.accounts.Accounts;
+import dev.allot.engine.model.jobs.Job;
+import dev.allot.engine.model.jobs.JobSpec;
+import dev.allot.engine.model.policy.Policy;
+import dev.allot.engine.model.resources.Node;
+import dev.allot.engine.model.resources.NodeAllocation;
+import dev.allot.engine.model.resources.Request;
+import dev.allot.engine.model.resources.Resources;
 import dev.allot.engine.placement.Placer;
-import dev.allot.engine.planning.Calendar;
-import dev.allot.engine.planning.Fitter;
-import dev.allot.engine.policy.Policy;
-import dev.allot.engine.resources.Request;
-import dev.allot.engine.resources.Resources;
-import dev.allot.engine.resources.Share;
-import dev.allot.engine.topology.Topology;
-import dev.allot.engine.venues.Venue;
-import dev.allot.engine.venues.Venues;
+import dev.allot.engine.queue.eligibility.Eligibility;
+import dev.allot.engine.queue.eligibility.EligiblePartition;
+import dev.allot.engine.queue.planning.JobFitter;
+import dev.allot.engine.queue.planning.ReservationCalendar;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -51,8 +54,8 @@ class ShortcutsTest {
                 true));
       }
       Policy policy = new Site().policy(1);
-      Fitter fitter = new Fitter(cluster, new Calendar(policy), 0);
-      Venues venues = new Venues(policy, Accounts.NONE, cluster);
+      JobFitter fitter = new JobFitter(cluster, new ReservationCalendar(policy), 0);
+      Eligibility venues = new Eligibility(policy, Accounts.NONE, cluster);
       for (int id = 1; id <= 40; id++) {
         JobSpec spec =
             Ask.job()
@@ -62,12 +65,12 @@ class ShortcutsTest {
                 .memory(Request.Memory.Per.CPU, 500L << random.nextInt(3))
                 .submission()
                 .spec();
-        Venue venue = venues.options(spec).venues().getFirst();
+        EligiblePartition venue = venues.options(spec).venues().getFirst();
         long at = random.nextInt(4) == 0 ? 1 + random.nextInt(100) : 0;
         long length = 1L + random.nextInt(100);
         Window window = fitter.window(at, length);
 
-        List<Share> shares =
+        List<NodeAllocation> shares =
             fitter
                 .fit(Job.submitted(id, spec, Job.Hold.NONE, 0), spec.request(), venue, at, length)
                 .shares();
@@ -101,9 +104,9 @@ class ShortcutsTest {
               true));
     }
     Policy policy = new Site().policy(1);
-    Fitter fitter = new Fitter(cluster, new Calendar(policy), 0);
-    Venues venues = new Venues(policy, Accounts.NONE, cluster);
-    ToIntFunction<List<Share>> heaviest =
+    JobFitter fitter = new JobFitter(cluster, new ReservationCalendar(policy), 0);
+    Eligibility venues = new Eligibility(policy, Accounts.NONE, cluster);
+    ToIntFunction<List<NodeAllocation>> heaviest =
         shares ->
             shares.stream()
                 .mapToInt(share -> cluster.find(share.node()).orElseThrow().weight())
@@ -120,15 +123,15 @@ class ShortcutsTest {
         default -> ask.nodes(1 + random.nextInt(3)).memory(Request.Memory.Per.NODE, 32_000);
       }
       JobSpec spec = ask.submission().spec();
-      Venue venue = venues.options(spec).venues().getFirst();
+      EligiblePartition venue = venues.options(spec).venues().getFirst();
       Window window = fitter.window(0, 100);
 
-      List<Share> shares =
+      List<NodeAllocation> shares =
           fitter
               .fit(Job.submitted(id, spec, Job.Hold.NONE, 0), spec.request(), venue, 0, 100)
               .shares();
 
-      List<Share> amongAll =
+      List<NodeAllocation> amongAll =
           new Placer(spec.request(), venue.slots(), slot -> slot.free(window), cluster.layout())
               .place(true);
       assertThat(heaviest.applyAsInt(shares))
@@ -163,7 +166,7 @@ class ShortcutsTest {
   private static Engine engine() {
     Engine engine =
         new Engine(
-            new Engine.Settings(Scenario.CHARGE_INTERVAL, 10, Comparator.naturalOrder()),
+            new EngineSettings(Scenario.CHARGE_INTERVAL, 10, Comparator.naturalOrder()),
             new Site().policy(1),
             List.of(),
             0);

@@ -2,18 +2,20 @@ package dev.allot.engine;
 
 import static dev.allot.engine.Ask.job;
 import static dev.allot.engine.Scenario.ADA;
-import static dev.allot.engine.jobs.JobState.RUNNING;
+import static dev.allot.engine.model.jobs.JobState.RUNNING;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.allot.engine.jobs.JobSpec;
-import dev.allot.engine.policy.Access;
-import dev.allot.engine.policy.Partition;
-import dev.allot.engine.policy.Qos;
-import dev.allot.engine.policy.Rank;
-import dev.allot.engine.policy.Reservation;
-import dev.allot.engine.policy.Rule;
-import dev.allot.engine.policy.Sharing;
-import dev.allot.engine.resources.Resources;
+import dev.allot.engine.events.Event;
+import dev.allot.engine.events.Outcome;
+import dev.allot.engine.model.jobs.JobSpec;
+import dev.allot.engine.model.jobs.Rank;
+import dev.allot.engine.model.policy.AccessList;
+import dev.allot.engine.model.policy.Partition;
+import dev.allot.engine.model.policy.Qos;
+import dev.allot.engine.model.policy.Reservation;
+import dev.allot.engine.model.policy.Sharing;
+import dev.allot.engine.model.policy.SubmissionRule;
+import dev.allot.engine.model.resources.Resources;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Set;
@@ -22,7 +24,7 @@ import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
 class SitePolicyTest {
-  private static final Access BOB_ONLY = new Access(Set.of("bob"), Set.of(), Set.of());
+  private static final AccessList BOB_ONLY = new AccessList(Set.of("bob"), Set.of(), Set.of());
 
   private final Scenario cluster = Scenario.withNodes(2, 2);
 
@@ -109,7 +111,7 @@ class SitePolicyTest {
                     500,
                     Reservation.Repeat.NEVER,
                     ZoneOffset.UTC,
-                    Access.EVERYONE,
+                    AccessList.EVERYONE,
                     true)));
 
     long tooLong = cluster.submit(job().seconds(1001));
@@ -152,38 +154,38 @@ class SitePolicyTest {
 
   @Test
   void rulesDefaultRouteAndRefuseInOrderAndAlsoOnUpdates() {
-    Rule.Range any = Rule.Range.ANY;
-    Function<Rule.Range, Rule.Match> ofTime =
+    SubmissionRule.Range any = SubmissionRule.Range.ANY;
+    Function<SubmissionRule.Range, SubmissionRule.Match> ofTime =
         range ->
-            new Rule.Match(
+            new SubmissionRule.Match(
                 Set.of(), Set.of(), Set.of(), Set.of(), Set.of(), range, any, any, any, any, any);
     cluster.set(
         site -> {
           site.paused = true;
           site.partitions.add(Partition.open("short", null, false, Rank.PLAIN));
           site.rules.add(
-              new Rule(
+              new SubmissionRule(
                   "default",
                   ofTime.apply(any),
-                  new Rule.Defaults(List.of(), "", "lab", 600, 0),
+                  new SubmissionRule.Defaults(List.of(), "", "lab", 600, 0),
                   List.of(),
                   "",
                   "",
                   false));
           site.rules.add(
-              new Rule(
+              new SubmissionRule(
                   "route",
-                  ofTime.apply(new Rule.Range(0, 600)),
-                  Rule.Defaults.NONE,
+                  ofTime.apply(new SubmissionRule.Range(0, 600)),
+                  SubmissionRule.Defaults.NONE,
                   List.of("short"),
                   "",
                   "",
                   true));
           site.rules.add(
-              new Rule(
+              new SubmissionRule(
                   "cap",
-                  ofTime.apply(new Rule.Range(7200, Long.MAX_VALUE)),
-                  Rule.Defaults.NONE,
+                  ofTime.apply(new SubmissionRule.Range(7200, Long.MAX_VALUE)),
+                  SubmissionRule.Defaults.NONE,
                   List.of(),
                   "",
                   "Two hours at most.",
@@ -203,6 +205,6 @@ class SitePolicyTest {
   }
 
   private static Qos limited(Resources perUser, Resources perAccount) {
-    return new Qos("q", Rank.PLAIN, Access.EVERYONE, 0, Resources.NONE, perUser, perAccount, 1);
+    return new Qos("q", Rank.PLAIN, AccessList.EVERYONE, 0, Resources.NONE, perUser, perAccount, 1);
   }
 }

@@ -2,19 +2,19 @@ package dev.allot.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.allot.engine.cluster.Node;
-import dev.allot.engine.jobs.JobState;
-import dev.allot.engine.policy.Access;
-import dev.allot.engine.policy.Qos;
-import dev.allot.engine.policy.Rank;
-import dev.allot.engine.policy.Reservation;
-import dev.allot.engine.policy.Sharing;
-import dev.allot.engine.resources.Constraints;
-import dev.allot.engine.resources.Request;
-import dev.allot.engine.resources.Resources;
-import dev.allot.engine.resources.Share;
-import dev.allot.engine.spread.Profile;
-import dev.allot.engine.topology.Topology;
+import dev.allot.engine.cluster.topology.Topology;
+import dev.allot.engine.model.jobs.JobState;
+import dev.allot.engine.model.jobs.Profile;
+import dev.allot.engine.model.jobs.Rank;
+import dev.allot.engine.model.policy.AccessList;
+import dev.allot.engine.model.policy.Qos;
+import dev.allot.engine.model.policy.Reservation;
+import dev.allot.engine.model.policy.Sharing;
+import dev.allot.engine.model.resources.Constraints;
+import dev.allot.engine.model.resources.Node;
+import dev.allot.engine.model.resources.NodeAllocation;
+import dev.allot.engine.model.resources.Request;
+import dev.allot.engine.model.resources.Resources;
 import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.List;
@@ -69,7 +69,7 @@ class SpreadTest {
     long heavy = cluster.submit(running(HEAVY));
     long light = cluster.submit(running(LIGHT));
     assertThat(cluster.job(heavy).presentRun().shares())
-        .extracting(Share::tasks)
+        .extracting(NodeAllocation::tasks)
         .containsExactly(8, 8);
     assertThat(firstShare(heavy).get(Resources.BANDWIDTH)).isEqualTo(80_000);
     assertThat(firstShare(heavy).get(Resources.WAYS)).isEqualTo(3);
@@ -180,7 +180,8 @@ class SpreadTest {
     limit(four, Resources.NONE, Resources.NONE.plus(Qos.NODES, 2));
     four.submit(Ask.job().qos("q"));
 
-    List<Share> shares = four.job(four.submit(running(HEAVY).qos("q"))).presentRun().shares();
+    List<NodeAllocation> shares =
+        four.job(four.submit(running(HEAVY).qos("q"))).presentRun().shares();
 
     assertThat(shares)
         .map(share -> share.held().get(Resources.BANDWIDTH))
@@ -248,7 +249,7 @@ class SpreadTest {
                   86_400,
                   Reservation.Repeat.NEVER,
                   ZoneOffset.UTC,
-                  Access.EVERYONE,
+                  AccessList.EVERYONE,
                   true));
         });
 
@@ -279,7 +280,8 @@ class SpreadTest {
     cluster.set(
         site ->
             site.qos.add(
-                new Qos("q", Rank.PLAIN, Access.EVERYONE, 0, perJob, perUser, Resources.NONE, 1)));
+                new Qos(
+                    "q", Rank.PLAIN, AccessList.EVERYONE, 0, perJob, perUser, Resources.NONE, 1)));
   }
 
   /** Runs the first job of a cluster. */

@@ -3,6 +3,7 @@ package dev.allot.engine;
 import static dev.allot.engine.Ask.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.allot.engine.events.Event;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

@@ -1,13 +1,13 @@
 package dev.allot.engine;
 
-import dev.allot.engine.accounts.Account;
-import dev.allot.engine.accounts.Accounts;
-import dev.allot.engine.accounts.Amounts;
-import dev.allot.engine.accounts.Member;
-import dev.allot.engine.accounts.Programme;
-import dev.allot.engine.accounts.Target;
-import dev.allot.engine.accounts.Terms;
-import dev.allot.engine.accounts.Usage;
+import dev.allot.engine.model.accounts.Account;
+import dev.allot.engine.model.accounts.Accounts;
+import dev.allot.engine.model.accounts.Member;
+import dev.allot.engine.model.accounts.Programme;
+import dev.allot.engine.model.accounts.RankingAmounts;
+import dev.allot.engine.model.accounts.Target;
+import dev.allot.engine.model.accounts.Terms;
+import dev.allot.engine.model.accounts.Usage;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -37,7 +37,7 @@ public final class Tree {
   }
 
   public Tree award(String account, double cores) {
-    return award(new Target(account, 0, Long.MAX_VALUE, new Amounts(cores, 0)));
+    return award(new Target(account, 0, Long.MAX_VALUE, new RankingAmounts(cores, 0)));
   }
 
   public Tree award(Target target) {
@@ -46,7 +46,7 @@ public final class Tree {
   }
 
   public Tree used(String account, String user, double cpuSeconds, double gpuSeconds) {
-    usage.add(new Usage(account, user, new Amounts(cpuSeconds, gpuSeconds)));
+    usage.add(new Usage(account, user, new RankingAmounts(cpuSeconds, gpuSeconds)));
     return this;
   }
 

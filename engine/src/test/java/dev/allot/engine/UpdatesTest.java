@@ -4,10 +4,12 @@ import static dev.allot.engine.Ask.job;
 import static dev.allot.engine.Scenario.ADA;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.allot.engine.jobs.Dependencies;
-import dev.allot.engine.jobs.IndexSet;
-import dev.allot.engine.resources.Request;
-import dev.allot.engine.resources.RequestPart;
+import dev.allot.engine.events.Event;
+import dev.allot.engine.events.Outcome;
+import dev.allot.engine.model.jobs.Dependencies;
+import dev.allot.engine.model.jobs.IndexSet;
+import dev.allot.engine.model.resources.Request;
+import dev.allot.engine.model.resources.RequestPart;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;

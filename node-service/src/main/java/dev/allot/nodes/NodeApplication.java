@@ -1,12 +1,12 @@
 package dev.allot.nodes;
 
 import dev.allot.nodes.core.Timeouts;
-import dev.allot.nodes.drivers.DriverSource;
-import dev.allot.nodes.kubernetes.KubernetesSettings;
+import dev.allot.nodes.drivers.kubernetes.KubernetesSettings;
 import dev.allot.nodes.leader.NodeLeader;
 import dev.allot.nodes.leader.NodeTerm;
-import dev.allot.nodes.output.KeptOutput;
 import dev.allot.nodes.output.OutputRelay;
+import dev.allot.nodes.spi.DriverOutput;
+import dev.allot.nodes.spi.DriverSource;
 import dev.allot.nodes.storage.JdbcNodeStore;
 import dev.allot.platform.Services;
 import dev.allot.platform.lease.LeaderConfiguration;
@@ -64,7 +64,7 @@ public class NodeApplication {
   }
 
   @Bean
-  OutputRelay outputRelay(NodeLeader leader, List<KeptOutput> kept) {
+  OutputRelay outputRelay(NodeLeader leader, List<DriverOutput> kept) {
     return new OutputRelay(leader, kept);
   }
 

@@ -2,13 +2,13 @@ package dev.allot.nodes;
 
 import dev.allot.api.v1.Finding;
 import dev.allot.api.v1.NodeState;
-import dev.allot.nodes.agents.AgentDriver;
+import dev.allot.nodes.drivers.agents.AgentDriver;
 import dev.allot.nodes.leader.NodeLeader;
 import dev.allot.nodes.leader.NodeTerm;
-import dev.allot.platform.Services;
-import dev.allot.platform.doctor.Checks;
+import dev.allot.platform.doctor.HealthChecks;
+import dev.allot.platform.doctor.SelfCheck;
 import dev.allot.platform.lease.LeaderRoute;
-import dev.allot.slurm.hosts.HostList;
+import dev.allot.slurm.values.HostList;
 import io.grpc.StatusRuntimeException;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.function.Predicate;
 
 /** Whether a node service leads, and what its agents said of their versions and clocks. */
-final class NodeChecks implements Checks {
+final class NodeChecks implements HealthChecks {
   /** A hello may take some seconds to arrive. */
   private static final long MOST_SKEW_MILLIS = 10_000;
 
@@ -43,25 +43,25 @@ final class NodeChecks implements Checks {
                       + term.operations().count(NodeState.NODE_STATE_DOWN));
     } catch (StatusRuntimeException _) {
       return List.of(
-          Checks.failed(
+          HealthChecks.failed(
               "leader",
               "No node service leads.",
               "Wait ten seconds; then check the database, and read the node services' logs."));
     }
     List<Finding> findings = new ArrayList<>();
-    findings.add(Checks.ok("leader", route.ownAddress() + " leads."));
+    findings.add(HealthChecks.ok("leader", route.ownAddress() + " leads."));
     findings.add(
         silent == 0
-            ? Checks.ok("nodes", "None is silent.")
-            : Checks.warning(
+            ? HealthChecks.ok("nodes", "None is silent.")
+            : HealthChecks.warning(
                 "nodes", "Silent or down: " + silent + ".", "Run allot nodes to see which."));
     if (!agents.isEmpty()) {
       findings.add(
           agents(
               "agent versions",
               agents,
-              agent -> !agent.version().equals(Services.version()),
-              "Not " + Services.version(),
+              agent -> !agent.version().equals(SelfCheck.version()),
+              "Not " + SelfCheck.version(),
               "Upgrade their agents. Running jobs go on."));
       findings.add(
           agents(
@@ -88,8 +88,8 @@ final class NodeChecks implements Checks {
             .sorted(HostList.ORDER)
             .toList();
     return wrong.isEmpty()
-        ? Checks.ok(check, "All " + agents.size() + " agree with the service.")
-        : Checks.warning(
+        ? HealthChecks.ok(check, "All " + agents.size() + " agree with the service.")
+        : HealthChecks.warning(
             check,
             "%s: %s%s."
                 .formatted(

@@ -2,7 +2,7 @@ package dev.allot.nodes;
 
 import dev.allot.api.v1.NodeState;
 import dev.allot.api.v1.Quantities;
-import dev.allot.nodes.core.Operations;
+import dev.allot.nodes.core.NodeOperations;
 import dev.allot.nodes.leader.NodeLeader;
 import io.grpc.StatusRuntimeException;
 import io.micrometer.core.instrument.Gauge;
@@ -29,7 +29,7 @@ final class NodeGauges implements MeterBinder {
     Gauge.builder("allot.nodes.leading", () -> ofTerm(_ -> 1L))
         .description("1 on the leader")
         .register(meters);
-    Gauge.builder("allot.nodes.cut.off", () -> ofTerm(Operations::countCutOff))
+    Gauge.builder("allot.nodes.cut.off", () -> ofTerm(NodeOperations::countCutOff))
         .description("Nodes that fell silent together, and whose jobs are kept")
         .register(meters);
     Map<String, ToLongFunction<Quantities>> parts =
@@ -61,7 +61,7 @@ final class NodeGauges implements MeterBinder {
     }
   }
 
-  private long ofTerm(Function<Operations, Long> figure) {
+  private long ofTerm(Function<NodeOperations, Long> figure) {
     try {
       return leader.call(term -> figure.apply(term.operations()));
     } catch (StatusRuntimeException _) {

@@ -1,19 +1,22 @@
 package dev.allot.scheduler;
 
+import dev.allot.gateway.DirectCalls;
+import dev.allot.gateway.RestConfiguration;
 import dev.allot.platform.Services;
 import dev.allot.platform.auth.AuthSettings;
 import dev.allot.platform.auth.JobTokens;
 import dev.allot.platform.auth.Keys;
 import dev.allot.platform.auth.TokenSigner;
+import dev.allot.platform.auth.tls.CertificateCommand;
 import dev.allot.platform.lease.LeaderConfiguration;
 import dev.allot.platform.lease.Leadership;
-import dev.allot.platform.tls.CertificateCommand;
-import dev.allot.scheduler.audit.AuditSettings;
+import dev.allot.platform.limits.LimitSettings;
+import dev.allot.scheduler.auth.KeyCommands;
+import dev.allot.scheduler.auth.audit.AuditSettings;
+import dev.allot.scheduler.auth.oidc.OidcSettings;
+import dev.allot.scheduler.followers.notices.NoticeSettings;
 import dev.allot.scheduler.leader.Leader;
-import dev.allot.scheduler.notices.NoticeSettings;
-import dev.allot.scheduler.oidc.OidcSettings;
-import dev.allot.scheduler.rest.DirectCalls;
-import dev.allot.scheduler.tokens.KeyCommands;
+import dev.allot.scheduler.settings.SchedulerSettings;
 import io.grpc.ManagedChannel;
 import io.grpc.inprocess.InProcessChannelBuilder;
 import io.micrometer.core.instrument.binder.grpc.ObservationGrpcClientInterceptor;
@@ -27,7 +30,13 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
 
 /** Admits, stores and drives jobs, and is the cluster's one public door. */
-@SpringBootApplication(proxyBeanMethods = false)
+@SpringBootApplication(
+    proxyBeanMethods = false,
+    scanBasePackageClasses = {
+      SchedulerApplication.class,
+      RestConfiguration.class,
+      LimitSettings.class
+    })
 @EnableConfigurationProperties({
   SchedulerSettings.class,
   NoticeSettings.class,

@@ -2,7 +2,7 @@ package dev.allot.simulator;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.allot.engine.accounts.Accounts;
+import dev.allot.engine.model.accounts.Accounts;
 import dev.allot.simulator.machine.Machine;
 import dev.allot.simulator.machine.Networks;
 import dev.allot.simulator.replay.Estimates;
@@ -15,6 +15,7 @@ import dev.allot.simulator.report.HtmlReport;
 import dev.allot.simulator.report.Summary;
 import dev.allot.simulator.shares.Delivery;
 import dev.allot.simulator.shares.LogAccounts;
+import dev.allot.simulator.workload.ReplayException;
 import dev.allot.simulator.workload.Workload;
 import dev.allot.simulator.workload.WorkloadLog;
 import dev.allot.slurm.Printable;

@@ -8,20 +8,21 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import dev.allot.engine.Engine;
-import dev.allot.engine.Event;
-import dev.allot.engine.cluster.Node;
-import dev.allot.engine.jobs.JobSpec;
-import dev.allot.engine.resources.Request;
-import dev.allot.engine.resources.Resources;
-import dev.allot.engine.resources.Share;
-import dev.allot.engine.topology.Layout;
+import dev.allot.engine.cluster.topology.Layout;
+import dev.allot.engine.events.EngineSettings;
+import dev.allot.engine.events.Event;
+import dev.allot.engine.model.jobs.JobSpec;
+import dev.allot.engine.model.resources.Node;
+import dev.allot.engine.model.resources.NodeAllocation;
+import dev.allot.engine.model.resources.Request;
+import dev.allot.engine.model.resources.Resources;
 import dev.allot.simulator.machine.Machine;
 import dev.allot.simulator.machine.Networks;
 import dev.allot.simulator.replay.NamedPolicy;
 import dev.allot.simulator.replay.Replay;
 import dev.allot.simulator.report.Figures;
 import dev.allot.simulator.workload.LoggedJob;
-import dev.allot.slurm.hosts.HostList;
+import dev.allot.slurm.values.HostList;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -65,7 +66,7 @@ class PlacementQualityTest {
         Networks.of(Files.write(folder.resolve("topology.conf"), conf).toString(), 1, _ -> {});
     Engine engine =
         new Engine(
-            new Engine.Settings(1000, 10, HostList.ORDER),
+            new EngineSettings(1000, 10, HostList.ORDER),
             NamedPolicy.DEFAULT.policy(),
             List.of(),
             0);
@@ -88,7 +89,9 @@ class PlacementQualityTest {
 
     engine.apply(new Event.Submit(List.of(new Event.Submission(spec, false))), 1);
     List<String> ours =
-        engine.decide(1).jobs().getFirst().presentRun().shares().stream().map(Share::node).toList();
+        engine.decide(1).jobs().getFirst().presentRun().shares().stream()
+            .map(NodeAllocation::node)
+            .toList();
 
     List<String> slurms = hosts(recorded, "chosen");
     Layout layout = Layout.of(machine.topology(), nodes.stream().map(Node::name).toList());
@@ -115,9 +118,9 @@ class PlacementQualityTest {
   @ParameterizedTest
   @CsvSource({"mesh:4x2, n0 n3 n4, 2.667", "torus:4x2, n0 n3 n4, 1.333"})
   void hopsAreTheMeanOverPairsOfNodes(String shape, String nodes, double hops) {
-    List<Share> shares =
+    List<NodeAllocation> shares =
         Stream.of(nodes.split(" "))
-            .map(node -> new Share(node, 1, Resources.NONE, List.of()))
+            .map(node -> new NodeAllocation(node, 1, Resources.NONE, List.of()))
             .toList();
 
     assertThat(Networks.of(shape, 1, _ -> {}).spread(shares)).isCloseTo(hops, within(0.001));

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.allot.engine.accounts.Accounts;
+import dev.allot.engine.model.accounts.Accounts;
 import dev.allot.simulator.machine.Machine;
 import dev.allot.simulator.replay.Estimates;
 import dev.allot.simulator.replay.NamedPolicy;

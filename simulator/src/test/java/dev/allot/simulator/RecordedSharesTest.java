@@ -7,18 +7,19 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import dev.allot.engine.Engine;
-import dev.allot.engine.Event;
-import dev.allot.engine.accounts.Account;
-import dev.allot.engine.accounts.Accounts;
-import dev.allot.engine.accounts.Amounts;
-import dev.allot.engine.accounts.Member;
-import dev.allot.engine.accounts.Programme;
-import dev.allot.engine.accounts.Ranking;
-import dev.allot.engine.accounts.Terms;
-import dev.allot.engine.accounts.Usage;
-import dev.allot.engine.resources.Resources;
-import dev.allot.engine.shares.ShareRow;
-import dev.allot.engine.shares.ShareSource;
+import dev.allot.engine.events.EngineSettings;
+import dev.allot.engine.events.Event;
+import dev.allot.engine.model.accounts.Account;
+import dev.allot.engine.model.accounts.Accounts;
+import dev.allot.engine.model.accounts.Member;
+import dev.allot.engine.model.accounts.Programme;
+import dev.allot.engine.model.accounts.Ranking;
+import dev.allot.engine.model.accounts.RankingAmounts;
+import dev.allot.engine.model.accounts.Terms;
+import dev.allot.engine.model.accounts.Usage;
+import dev.allot.engine.model.resources.Resources;
+import dev.allot.engine.priority.fairshare.ShareRow;
+import dev.allot.engine.priority.fairshare.ShareSource;
 import dev.allot.simulator.replay.NamedPolicy;
 import java.io.IOException;
 import java.io.InputStream;
@@ -53,7 +54,7 @@ class RecordedSharesTest {
   void factorsAndLevelsAreSlurms(JsonObject tree) {
     Engine engine =
         new Engine(
-            new Engine.Settings(1000, 1, Comparator.naturalOrder()),
+            new EngineSettings(1000, 1, Comparator.naturalOrder()),
             NamedPolicy.DEFAULT.policy(),
             List.of(),
             0);
@@ -76,7 +77,7 @@ class RecordedSharesTest {
                             new Usage(
                                 text(one, "account"),
                                 text(one, "user"),
-                                new Amounts(one.get("raw_usage").getAsDouble(), 0)))
+                                new RankingAmounts(one.get("raw_usage").getAsDouble(), 0)))
                     .toList(),
                 1)),
         1);

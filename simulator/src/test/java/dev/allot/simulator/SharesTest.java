@@ -3,7 +3,7 @@ package dev.allot.simulator;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.allot.engine.policy.Backfill;
+import dev.allot.engine.model.policy.Backfill;
 import dev.allot.simulator.machine.Machine;
 import dev.allot.simulator.replay.Estimates;
 import dev.allot.simulator.replay.NamedPolicy;

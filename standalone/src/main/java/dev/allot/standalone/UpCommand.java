@@ -4,7 +4,7 @@ import com.google.common.base.Throwables;
 import dev.allot.agent.Host;
 import dev.allot.platform.errors.SettingException;
 import dev.allot.slurm.SyntaxException;
-import dev.allot.slurm.conf.SlurmConf;
+import dev.allot.slurm.imports.SlurmConf;
 import dev.allot.slurm.site.Site;
 import dev.allot.slurm.site.SiteNode;
 import dev.allot.slurm.site.Source;

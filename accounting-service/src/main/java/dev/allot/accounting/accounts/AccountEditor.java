@@ -1,16 +1,17 @@
 package dev.allot.accounting.accounts;
 
 import com.google.protobuf.FieldMask;
-import dev.allot.accounting.books.Differences;
-import dev.allot.accounting.books.Sitting;
+import dev.allot.accounting.store.AccountTree;
+import dev.allot.accounting.store.AuditDiff;
+import dev.allot.accounting.store.Transaction;
 import dev.allot.api.v1.Account;
 import dev.allot.api.v1.AccountChange;
 import dev.allot.api.v1.Member;
 import dev.allot.api.v1.Terms;
 import dev.allot.platform.auth.Caller;
 import dev.allot.platform.errors.ApiErrors;
-import dev.allot.platform.fields.Names;
-import dev.allot.platform.fields.UpdateMasks;
+import dev.allot.platform.rpc.fields.Names;
+import dev.allot.platform.rpc.fields.UpdateMasks;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -24,23 +25,23 @@ public final class AccountEditor {
       List.of("parent", "description", "organization", "terms", "coordinators", "award_only");
   private static final String LOWERED = "An account above it was given less";
 
-  private final Sitting sitting;
-  private final Tree tree;
-  private final Roster roster;
-  private final Authority authority;
+  private final Transaction transaction;
+  private final AccountTree tree;
+  private final Memberships memberships;
+  private final Permissions permissions;
   private final MemberEditor members;
   private final UsageEditor usage;
 
-  public AccountEditor(Sitting sitting) {
-    this.sitting = sitting;
-    tree = new Tree(sitting.jdbc());
-    roster = new Roster(sitting.jdbc());
-    authority = new Authority(Caller.current(), tree);
-    members = new MemberEditor(sitting, tree, roster, authority);
-    usage = new UsageEditor(sitting, members);
+  public AccountEditor(Transaction transaction) {
+    this.transaction = transaction;
+    tree = new AccountTree(transaction.jdbc());
+    memberships = new Memberships(transaction.jdbc());
+    permissions = new Permissions(Caller.current(), tree);
+    members = new MemberEditor(transaction, tree, memberships, permissions);
+    usage = new UsageEditor(transaction, members);
   }
 
-  public Tree tree() {
+  public AccountTree tree() {
     return tree;
   }
 
@@ -50,12 +51,12 @@ public final class AccountEditor {
 
   /** Says which users are about to be needed, so that they are read together. */
   public void expect(Collection<String> users) {
-    roster.load(users);
+    memberships.load(users);
   }
 
   /** Puts a user in an account, and says whether they were new to it. */
   public boolean enrol(String account, String user) {
-    boolean isNew = roster.find(account, user) == null;
+    boolean isNew = memberships.find(account, user) == null;
     if (isNew) {
       members.create(Member.newBuilder().setAccount(account).setUser(user).build());
     }
@@ -88,21 +89,21 @@ public final class AccountEditor {
           "There is already an account %s. Update it instead.".formatted(name));
     }
     checkPlace(account, 0);
-    authority.grants(account.getParent(), null, account.getTerms());
-    tree.heir(name).ifPresent(heir -> authority.moves(name, heir, account.getParent()));
+    permissions.grants(account.getParent(), null, account.getTerms());
+    tree.heir(name).ifPresent(heir -> permissions.moves(name, heir, account.getParent()));
     if (account.getAwardOnly()) {
-      authority.administers("make an account award-only");
+      permissions.administers("make an account award-only");
     }
-    tree.put(account, authority.isCoordinator() && account.hasTerms());
-    sitting.audit(
-        "account.create", name, "", Differences.of(account.toBuilder().clearName().build()), "");
+    tree.put(account, permissions.isCoordinator() && account.hasTerms());
+    transaction.audit(
+        "account.create", name, "", AuditDiff.of(account.toBuilder().clearName().build()), "");
     return account;
   }
 
   public Account update(Account given, FieldMask mask) {
     Account before = tree.get(Names.account("account.name", given.getName()));
     String name = before.getName();
-    authority.oversees(before);
+    permissions.oversees(before);
     List<String> paths = UpdateMasks.paths(mask, given, "name", CHANGEABLE);
     Account after =
         AccountFields.checked(UpdateMasks.merge(paths, given, before.toBuilder()).build());
@@ -110,18 +111,18 @@ public final class AccountEditor {
     if (moves) {
       checkMove(before, after);
     }
-    authority.grants(after.getParent(), moves ? null : before.getTerms(), after.getTerms());
+    permissions.grants(after.getParent(), moves ? null : before.getTerms(), after.getTerms());
     if (after.getAwardOnly() != before.getAwardOnly()) {
-      authority.administers("change whether an account is award-only");
+      permissions.administers("change whether an account is award-only");
     }
-    Ceiling former = Ceiling.of(tree, name);
-    Ceiling formerAbove = Ceiling.of(tree, before.getParent());
+    InheritedTerms former = InheritedTerms.of(tree, name);
+    InheritedTerms formerAbove = InheritedTerms.of(tree, before.getParent());
     replace(
         before,
         after,
-        authority.isCoordinator() && !before.getTerms().equals(after.getTerms()),
+        permissions.isCoordinator() && !before.getTerms().equals(after.getTerms()),
         "");
-    if (moves || !former.equals(Ceiling.of(tree, name))) {
+    if (moves || !former.equals(InheritedTerms.of(tree, name))) {
       lowerFrom(name, formerAbove, former);
     }
     return tree.get(name);
@@ -130,8 +131,8 @@ public final class AccountEditor {
   void delete(String given) {
     Account account = tree.get(Names.account("name", given));
     String name = account.getName();
-    authority.oversees(account);
-    if (name.equals(Tree.ROOT)) {
+    permissions.oversees(account);
+    if (name.equals(AccountTree.ROOT)) {
       throw ApiErrors.precondition("The account root always exists.");
     }
     if (tree.hasChildren(name)) {
@@ -139,11 +140,11 @@ public final class AccountEditor {
           "The account %s has sub-accounts. Move or delete them first.".formatted(name));
     }
     Optional<String> award =
-        sitting
+        transaction
             .jdbc()
             .sql(
                 "SELECT name FROM awards WHERE account = ? AND end_date >= ? ORDER BY name LIMIT 1")
-            .params(name, sitting.today())
+            .params(name, transaction.today())
             .query(String.class)
             .optional();
     if (award.isPresent()) {
@@ -151,15 +152,17 @@ public final class AccountEditor {
           "The award %s of the account %s has yet to end. End or delete it first."
               .formatted(award.get(), name));
     }
-    roster.in(List.of(name)).forEach(member -> members.remove(member, "The account was deleted"));
+    memberships
+        .in(List.of(name))
+        .forEach(member -> members.remove(member, "The account was deleted"));
     tree.delete(name);
-    sitting.audit(
-        "account.delete", name, "", Differences.of(account.toBuilder().clearName().build()), "");
+    transaction.audit(
+        "account.delete", name, "", AuditDiff.of(account.toBuilder().clearName().build()), "");
   }
 
   public void save() {
     tree.save();
-    roster.save();
+    memberships.save();
     usage.save();
   }
 
@@ -176,7 +179,7 @@ public final class AccountEditor {
             .max()
             .orElseThrow();
     checkPlace(after, deepest - tree.lineage(name).size());
-    authority.moves(name, before.getParent(), after.getParent());
+    permissions.moves(name, before.getParent(), after.getParent());
   }
 
   private void checkPlace(Account account, int levelsBelow) {
@@ -185,7 +188,7 @@ public final class AccountEditor {
       throw ApiErrors.invalid(
           "account.parent", "there is no account %s. Create it first.".formatted(parent));
     }
-    authority.manages(parent);
+    permissions.manages(parent);
     if (tree.lineage(parent).size() + levelsBelow > MAX_DEPTH) {
       throw ApiErrors.invalid(
           "account.parent",
@@ -194,23 +197,23 @@ public final class AccountEditor {
   }
 
   /** What coordinators set must not outlast the grant that allowed it. */
-  private void lowerFrom(String top, Ceiling formerAbove, Ceiling formerOfTop) {
-    Map<String, Ceiling> former = new HashMap<>();
+  private void lowerFrom(String top, InheritedTerms formerAbove, InheritedTerms formerOfTop) {
+    Map<String, InheritedTerms> former = new HashMap<>();
     for (String name : tree.family(top).stream().filter(tree::has).toList()) {
       Account account = tree.get(name);
-      Ceiling was = former.getOrDefault(account.getParent(), formerAbove);
-      Ceiling wasOwn = name.equals(top) ? formerOfTop : was.below(account.getTerms());
+      InheritedTerms was = former.getOrDefault(account.getParent(), formerAbove);
+      InheritedTerms wasOwn = name.equals(top) ? formerOfTop : was.below(account.getTerms());
       former.put(name, wasOwn);
       if (tree.isDelegated(name)) {
-        Terms terms = Ceiling.of(tree, account.getParent()).lowered(account.getTerms(), was);
+        Terms terms = InheritedTerms.of(tree, account.getParent()).lowered(account.getTerms(), was);
         replace(
             account,
             AccountFields.checked(account.toBuilder().setTerms(terms).build()),
             false,
             LOWERED);
       }
-      for (Member member : roster.delegatedIn(name)) {
-        Terms terms = Ceiling.of(tree, name).lowered(member.getTerms(), wasOwn);
+      for (Member member : memberships.delegatedIn(name)) {
+        Terms terms = InheritedTerms.of(tree, name).lowered(member.getTerms(), wasOwn);
         members.replace(
             member,
             AccountFields.checked(member.toBuilder().setTerms(terms).build()),
@@ -223,8 +226,8 @@ public final class AccountEditor {
   private void replace(Account before, Account after, boolean byCoordinator, String reason) {
     if (!before.equals(after)) {
       tree.put(after, byCoordinator || tree.isDelegated(after.getName()));
-      sitting.audit(
-          "account.update", after.getName(), "", Differences.between(before, after), reason);
+      transaction.audit(
+          "account.update", after.getName(), "", AuditDiff.between(before, after), reason);
     }
   }
 }

@@ -2,8 +2,8 @@ package dev.allot.accounting.accounts;
 
 import com.google.common.base.Stopwatch;
 import com.google.protobuf.Empty;
-import dev.allot.accounting.books.Books;
-import dev.allot.accounting.books.Sitting;
+import dev.allot.accounting.store.Transaction;
+import dev.allot.accounting.store.Transactions;
 import dev.allot.api.v1.Account;
 import dev.allot.api.v1.AccountChange;
 import dev.allot.api.v1.AccountServiceGrpc;
@@ -24,12 +24,12 @@ import dev.allot.api.v1.Member;
 import dev.allot.api.v1.UpdateAccountRequest;
 import dev.allot.api.v1.UpdateMemberRequest;
 import dev.allot.platform.auth.Caller;
-import dev.allot.platform.calls.Replies;
 import dev.allot.platform.errors.ApiErrors;
-import dev.allot.platform.fields.Names;
-import dev.allot.platform.fields.Pages;
-import dev.allot.platform.fields.Ranges;
-import dev.allot.platform.fields.Times;
+import dev.allot.platform.rpc.Replies;
+import dev.allot.platform.rpc.fields.Names;
+import dev.allot.platform.rpc.fields.Pages;
+import dev.allot.platform.rpc.fields.Ranges;
+import dev.allot.platform.rpc.fields.Times;
 import io.grpc.StatusRuntimeException;
 import io.grpc.stub.StreamObserver;
 import java.time.Duration;
@@ -52,10 +52,10 @@ class AccountEndpoint extends AccountServiceGrpc.AccountServiceImplBase {
 
   private static final Duration LONGEST_DELEGATED_BATCH = Duration.ofSeconds(3);
 
-  private final Books books;
+  private final Transactions books;
   private final AuditRows audit;
 
-  AccountEndpoint(Books books, AuditRows audit) {
+  AccountEndpoint(Transactions books, AuditRows audit) {
     this.books = books;
     this.audit = audit;
   }
@@ -127,14 +127,14 @@ class AccountEndpoint extends AccountServiceGrpc.AccountServiceImplBase {
   @Override
   public void listAuditEntries(
       ListAuditEntriesRequest request, StreamObserver<ListAuditEntriesResponse> observer) {
-    Sight sight = books.read(Sight::of);
+    Visibility visibility = books.read(Visibility::of);
     String account =
         request.getAccount().isEmpty() ? "" : Names.account("account", request.getAccount());
-    boolean seesAll = sight.caller().isAdministrator();
+    boolean seesAll = visibility.caller().isAdministrator();
     if (!seesAll
         && (account.isEmpty()
-            ? sight.coordinated().isEmpty()
-            : !sight.coordinated().contains(account))) {
+            ? visibility.coordinated().isEmpty()
+            : !visibility.coordinated().contains(account))) {
       throw ApiErrors.denied(
           "Only an administrator or an account's coordinator sees its audit trail.");
     }
@@ -145,7 +145,7 @@ class AccountEndpoint extends AccountServiceGrpc.AccountServiceImplBase {
             request.hasSince() ? Times.millis("since", request.getSince()) : 0,
             request.getActor().isEmpty() ? "" : Names.name("actor", request.getActor()),
             account.isEmpty() && seesAll,
-            account.isEmpty() ? sight.coordinated() : Set.of(account),
+            account.isEmpty() ? visibility.coordinated() : Set.of(account),
             Limit.of(size + 1));
     Pages.Page<AuditRow> page = Pages.of(found, size, row -> Long.toString(row.id));
     Replies.reply(
@@ -156,7 +156,7 @@ class AccountEndpoint extends AccountServiceGrpc.AccountServiceImplBase {
             .build());
   }
 
-  private static int applyAll(Sitting sitting, List<AccountChange> changes) {
+  private static int applyAll(Transaction sitting, List<AccountChange> changes) {
     AccountEditor editor = new AccountEditor(sitting);
     editor.expect(changes.stream().map(AccountEndpoint::userOf).toList());
     Stopwatch held = Stopwatch.createStarted();

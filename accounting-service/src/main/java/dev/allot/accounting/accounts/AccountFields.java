@@ -2,14 +2,15 @@ package dev.allot.accounting.accounts;
 
 import com.google.common.collect.Maps;
 import com.google.protobuf.util.Durations;
+import dev.allot.accounting.store.AccountTree;
 import dev.allot.api.v1.Account;
 import dev.allot.api.v1.Limits;
 import dev.allot.api.v1.Member;
 import dev.allot.api.v1.Terms;
 import dev.allot.platform.errors.ApiErrors;
-import dev.allot.platform.fields.Names;
-import dev.allot.platform.fields.Ranges;
-import dev.allot.platform.fields.Times;
+import dev.allot.platform.rpc.fields.Names;
+import dev.allot.platform.rpc.fields.Ranges;
+import dev.allot.platform.rpc.fields.Times;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -34,7 +35,7 @@ public final class AccountFields {
           ApiErrors.quote(given)
               + " is not a valid account name. Use 1 to 63 letters, digits and _ . -, starting with a letter, a digit or _.");
     }
-    if (name.equals(dev.allot.engine.accounts.Account.NONE)) {
+    if (name.equals(dev.allot.engine.model.accounts.Account.NONE)) {
       throw ApiErrors.invalid(
           field,
           "\"default\" stands for jobs from before there were accounts. Choose another name.");
@@ -50,7 +51,7 @@ public final class AccountFields {
 
   static Account checked(Account given) {
     String name = newName("account.name", given.getName());
-    boolean isRoot = name.equals(Tree.ROOT);
+    boolean isRoot = name.equals(AccountTree.ROOT);
     if (isRoot
         && (!given.getParent().isEmpty()
             || given.getAwardOnly()
@@ -64,7 +65,7 @@ public final class AccountFields {
             .setName(name)
             .setParent(
                 given.getParent().isEmpty()
-                    ? (isRoot ? "" : Tree.ROOT)
+                    ? (isRoot ? "" : AccountTree.ROOT)
                     : Names.account("account.parent", given.getParent()))
             .setDescription(Names.text("account.description", given.getDescription(), MAX_TEXT))
             .setOrganization(Names.text("account.organization", given.getOrganization(), MAX_TEXT))

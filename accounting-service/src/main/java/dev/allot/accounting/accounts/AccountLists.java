@@ -1,26 +1,27 @@
 package dev.allot.accounting.accounts;
 
-import dev.allot.accounting.books.Sitting;
+import dev.allot.accounting.store.AccountTree;
+import dev.allot.accounting.store.Transaction;
 import dev.allot.api.v1.Account;
 import dev.allot.api.v1.ListAccountsRequest;
 import dev.allot.api.v1.ListAccountsResponse;
 import dev.allot.api.v1.ListMembersRequest;
 import dev.allot.api.v1.ListMembersResponse;
 import dev.allot.api.v1.Member;
-import dev.allot.platform.database.Records;
-import dev.allot.platform.fields.Names;
-import dev.allot.platform.fields.Pages;
-import dev.allot.platform.fields.Ranges;
+import dev.allot.platform.database.StoredMessages;
+import dev.allot.platform.rpc.fields.Names;
+import dev.allot.platform.rpc.fields.Pages;
+import dev.allot.platform.rpc.fields.Ranges;
 import java.util.List;
 
 /** Reads accounts and members a page at a time. */
-record AccountLists(Sitting sitting) {
+record AccountLists(Transaction sitting) {
   Account get(String name) {
     return accounts(ListAccountsRequest.newBuilder().addNames(Names.account("name", name)).build())
         .getAccountsList()
         .stream()
         .findFirst()
-        .orElseThrow(() -> Tree.missing(name));
+        .orElseThrow(() -> AccountTree.missing(name));
   }
 
   ListAccountsResponse accounts(ListAccountsRequest request) {
@@ -36,7 +37,7 @@ record AccountLists(Sitting sitting) {
                 names.isEmpty(),
                 names.toArray(String[]::new),
                 size + 1)
-            .query((row, _) -> Records.parse(Account.parser(), row.getBytes(1)))
+            .query((row, _) -> StoredMessages.parse(Account.parser(), row.getBytes(1)))
             .list();
     Pages.Page<Account> page = Pages.of(found, size, Account::getName);
     return ListAccountsResponse.newBuilder()
@@ -56,7 +57,7 @@ record AccountLists(Sitting sitting) {
         sitting
             .jdbc()
             .sql(
-                Roster.SELECT
+                Memberships.SELECT
                     + """
                 WHERE (account, user_name) > (split_part(:after, '/', 1), split_part(:after, '/', 2))
                   AND coalesce(account = ANY (:accounts::text[]), true)
@@ -66,12 +67,12 @@ record AccountLists(Sitting sitting) {
             .param("after", Pages.lastKey(request.getPageToken(), Pages::text).orElse(""))
             .param(
                 "accounts",
-                Sight.of(sitting)
+                Visibility.of(sitting)
                     .among(AccountFields.filter("accounts", request.getAccountsList()), "members"))
             .param("anyUser", users.length == 0)
             .param("users", users)
             .param("most", size + 1)
-            .query((row, _) -> Roster.member(row))
+            .query((row, _) -> Memberships.member(row))
             .list();
     Pages.Page<Member> page =
         Pages.of(found, size, member -> member.getAccount() + "/" + member.getUser());

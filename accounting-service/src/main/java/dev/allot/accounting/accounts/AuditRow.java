@@ -3,7 +3,7 @@ package dev.allot.accounting.accounts;
 import com.google.protobuf.util.Timestamps;
 import dev.allot.api.v1.AuditEntry;
 import dev.allot.api.v1.Identity;
-import dev.allot.platform.database.Records;
+import dev.allot.platform.database.StoredMessages;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
 import jakarta.persistence.Table;
@@ -34,7 +34,7 @@ class AuditRow {
         .setSubject(subject)
         .setDetail(detail)
         .setReason(reason)
-        .setCaller(Records.parse(Identity.parser(), caller))
+        .setCaller(StoredMessages.parse(Identity.parser(), caller))
         .build();
   }
 }

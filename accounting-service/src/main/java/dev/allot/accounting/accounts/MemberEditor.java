@@ -1,16 +1,18 @@
 package dev.allot.accounting.accounts;
 
 import com.google.protobuf.FieldMask;
-import dev.allot.accounting.books.Differences;
-import dev.allot.accounting.books.Sitting;
+import dev.allot.accounting.store.AccountTree;
+import dev.allot.accounting.store.AuditDiff;
+import dev.allot.accounting.store.Transaction;
 import dev.allot.api.v1.Member;
 import dev.allot.platform.errors.ApiErrors;
-import dev.allot.platform.fields.Names;
-import dev.allot.platform.fields.UpdateMasks;
+import dev.allot.platform.rpc.fields.Names;
+import dev.allot.platform.rpc.fields.UpdateMasks;
 import java.util.List;
 
 /** Changes memberships, so that every user who has any has exactly one default. */
-record MemberEditor(Sitting sitting, Tree tree, Roster roster, Authority authority) {
+record MemberEditor(
+    Transaction sitting, AccountTree tree, Memberships roster, Permissions authority) {
   private static final List<String> CHANGEABLE = List.of("is_default", "terms");
 
   Member create(Member given) {
@@ -28,7 +30,7 @@ record MemberEditor(Sitting sitting, Tree tree, Roster roster, Authority authori
       dropDefault(member.getUser());
     }
     roster.put(member, authority.isCoordinator() && member.hasTerms());
-    sitting.audit("member.create", account, member.getUser(), Differences.of(own(member)), "");
+    sitting.audit("member.create", account, member.getUser(), AuditDiff.of(own(member)), "");
     return member;
   }
 
@@ -57,7 +59,7 @@ record MemberEditor(Sitting sitting, Tree tree, Roster roster, Authority authori
   void delete(String account, String user) {
     Member member = find(account, user);
     authority.manages(member.getAccount());
-    if (member.getAccount().equals(Tree.ROOT) && user.equals(Tree.ROOT)) {
+    if (member.getAccount().equals(AccountTree.ROOT) && user.equals(AccountTree.ROOT)) {
       throw ApiErrors.precondition("The user root is always in the account root.");
     }
     remove(member, "");
@@ -66,11 +68,7 @@ record MemberEditor(Sitting sitting, Tree tree, Roster roster, Authority authori
   void remove(Member member, String reason) {
     roster.delete(member);
     sitting.audit(
-        "member.delete",
-        member.getAccount(),
-        member.getUser(),
-        Differences.of(own(member)),
-        reason);
+        "member.delete", member.getAccount(), member.getUser(), AuditDiff.of(own(member)), reason);
     if (member.getIsDefault()) {
       roster
           .firstOf(member.getUser())
@@ -91,7 +89,7 @@ record MemberEditor(Sitting sitting, Tree tree, Roster roster, Authority authori
           "member.update",
           after.getAccount(),
           after.getUser(),
-          Differences.between(before, after),
+          AuditDiff.between(before, after),
           reason);
     }
   }

@@ -1,15 +1,15 @@
 package dev.allot.accounting.accounts;
 
-import dev.allot.accounting.books.Differences;
-import dev.allot.accounting.books.Sitting;
-import dev.allot.accounting.ledger.Decayed;
+import dev.allot.accounting.ledger.DecayedUsage;
+import dev.allot.accounting.ledger.DecayedUsageTable;
 import dev.allot.accounting.ledger.Payer;
-import dev.allot.accounting.ledger.RecentUsages;
+import dev.allot.accounting.store.AuditDiff;
+import dev.allot.accounting.store.Transaction;
 import dev.allot.api.v1.RecentUsage;
-import dev.allot.engine.accounts.Ranking;
+import dev.allot.engine.model.accounts.Ranking;
 import dev.allot.platform.errors.ApiErrors;
-import dev.allot.platform.fields.Names;
-import dev.allot.platform.fields.Ranges;
+import dev.allot.platform.rpc.fields.Names;
+import dev.allot.platform.rpc.fields.Ranges;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,12 +18,12 @@ import java.util.Map;
 final class UsageEditor {
   private static final double MAX_SECONDS = 1e20;
 
-  private final Sitting sitting;
+  private final Transaction transaction;
   private final MemberEditor members;
-  private final Map<Payer, Decayed> values = new HashMap<>();
+  private final Map<Payer, DecayedUsage> values = new HashMap<>();
 
-  UsageEditor(Sitting sitting, MemberEditor members) {
-    this.sitting = sitting;
+  UsageEditor(Transaction transaction, MemberEditor members) {
+    this.transaction = transaction;
     this.members = members;
   }
 
@@ -47,20 +47,20 @@ final class UsageEditor {
           Ranking.GPU,
           Ranges.real("gpu", given.getGpu(), 0, MAX_SECONDS));
     }
-    sitting.audit(
+    transaction.audit(
         "usage.set",
         account,
         given.getUser(),
-        Differences.of(given.toBuilder().clearAccount().clearUser().build()),
+        AuditDiff.of(given.toBuilder().clearAccount().clearUser().build()),
         "");
   }
 
   void save() {
-    new RecentUsages(sitting).put(values);
+    new DecayedUsageTable(transaction).put(values);
   }
 
   private void set(String account, String user, Ranking ranking, double seconds) {
-    Decayed value = Decayed.setAt(sitting.nowMillis(), seconds);
+    DecayedUsage value = DecayedUsage.setAt(transaction.nowMillis(), seconds);
     if (!user.isEmpty()) {
       values.put(new Payer(account, members.find(account, user).getUser(), ranking), value);
       return;
@@ -74,7 +74,7 @@ final class UsageEditor {
         .in(family)
         .forEach(
             member -> values.put(new Payer(member.getAccount(), member.getUser(), ranking), value));
-    new RecentUsages(sitting)
+    new DecayedUsageTable(transaction)
         .payersIn(family).stream()
             .filter(payer -> payer.ranking() == ranking)
             .forEach(payer -> values.put(payer, value));

@@ -2,23 +2,23 @@ package dev.allot.accounting.awards;
 
 import com.google.protobuf.Empty;
 import com.google.protobuf.FieldMask;
-import dev.allot.accounting.accounts.Tree;
-import dev.allot.accounting.books.Differences;
-import dev.allot.accounting.books.Sitting;
+import dev.allot.accounting.store.AccountTree;
+import dev.allot.accounting.store.AuditDiff;
+import dev.allot.accounting.store.Transaction;
 import dev.allot.api.v1.AmendAwardRequest;
 import dev.allot.api.v1.Amendment;
 import dev.allot.api.v1.Award;
-import dev.allot.engine.accounts.Ranking;
+import dev.allot.engine.model.accounts.Ranking;
 import dev.allot.platform.errors.ApiErrors;
-import dev.allot.platform.fields.Names;
-import dev.allot.platform.fields.Ranges;
-import dev.allot.platform.fields.UpdateMasks;
+import dev.allot.platform.rpc.fields.Names;
+import dev.allot.platform.rpc.fields.Ranges;
+import dev.allot.platform.rpc.fields.UpdateMasks;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Locale;
 
 /** Changes one award. */
-record AwardEditor(Sitting sitting) {
+record AwardEditor(Transaction sitting) {
   private static final int MAX_AMENDMENTS = 100;
   private static final List<String> CHANGEABLE =
       List.of(
@@ -35,23 +35,23 @@ record AwardEditor(Sitting sitting) {
 
   Award create(Award given) {
     Award award = fields().checked(given.toBuilder().clearAmendments().build());
-    if (!new Tree(sitting.jdbc()).has(award.getAccount())) {
+    if (!new AccountTree(sitting.jdbc()).has(award.getAccount())) {
       throw ApiErrors.invalid(
           "award.account",
           "there is no account %s. Create it first.".formatted(award.getAccount()));
     }
-    if (new Awards(sitting).find(award.getName()).isPresent()) {
+    if (new AwardTable(sitting).find(award.getName()).isPresent()) {
       throw ApiErrors.alreadyExists(
           "There is already an award %s. Update or amend it, or give this one another name."
               .formatted(award.getName()));
     }
-    new Awards(sitting).replace(List.of(), List.of(award));
+    new AwardTable(sitting).replace(List.of(), List.of(award));
     sitting.audit("award.create", award.getAccount(), award.getName(), describe(award), "");
     return withWarnings(award);
   }
 
   Award update(Award given, FieldMask mask) {
-    Award before = new Awards(sitting).get(given.getName());
+    Award before = new AwardTable(sitting).get(given.getName());
     List<String> paths =
         UpdateMasks.paths(
             mask, given.toBuilder().clearAmendments().clearWarnings().build(), "name", CHANGEABLE);
@@ -87,7 +87,7 @@ record AwardEditor(Sitting sitting) {
   }
 
   Award amend(AmendAwardRequest request) {
-    Award before = new Awards(sitting).get(request.getName());
+    Award before = new AwardTable(sitting).get(request.getName());
     String reason = Names.text("reason", request.getReason().strip(), AwardFields.MAX_TEXT);
     if (reason.isEmpty()) {
       throw ApiErrors.invalid("reason", "is missing. Say why, for the audit trail.");
@@ -130,14 +130,14 @@ record AwardEditor(Sitting sitting) {
   }
 
   Empty delete(String name) {
-    Award award = new Awards(sitting).get(name);
-    new Awards(sitting).replace(List.of(award), List.of());
+    Award award = new AwardTable(sitting).get(name);
+    new AwardTable(sitting).replace(List.of(award), List.of());
     sitting.audit("award.delete", award.getAccount(), award.getName(), describe(award), "");
     return Empty.getDefaultInstance();
   }
 
   static String describe(Award award) {
-    return Differences.of(award.toBuilder().clearName().clearAccount().build());
+    return AuditDiff.of(award.toBuilder().clearName().clearAccount().build());
   }
 
   /** An amendment after the last day would leave totals that no target adds up to. */
@@ -154,19 +154,19 @@ record AwardEditor(Sitting sitting) {
 
   private Award replace(String action, Award before, Award after, String reason) {
     if (!before.equals(after)) {
-      new Awards(sitting).replace(List.of(before), List.of(after));
+      new AwardTable(sitting).replace(List.of(before), List.of(after));
       sitting.audit(
-          action, after.getAccount(), after.getName(), Differences.between(before, after), reason);
+          action, after.getAccount(), after.getName(), AuditDiff.between(before, after), reason);
     }
     return withWarnings(after);
   }
 
   private Award withWarnings(Award award) {
     Award.Builder answer = award.toBuilder().addAllWarnings(new Capacity(sitting).warnings());
-    Schedule schedule = Schedule.of(award, sitting.rules().zone());
+    AwardRates awardRates = AwardRates.of(award, sitting.rules().zone());
     for (Ranking ranking : Ranking.values()) {
-      double target = schedule.targetUntil(Long.MAX_VALUE, ranking);
-      if (target > schedule.awarded(ranking) * (1 + 1e-9)) {
+      double target = awardRates.targetUntil(Long.MAX_VALUE, ranking);
+      if (target > awardRates.awarded(ranking) * (1 + 1e-9)) {
         answer.addWarnings(
             String.format(
                 Locale.ROOT,

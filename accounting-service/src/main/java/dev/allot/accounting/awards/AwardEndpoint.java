@@ -3,11 +3,11 @@ package dev.allot.accounting.awards;
 import com.google.api.HttpBody;
 import com.google.protobuf.Empty;
 import dev.allot.accounting.accounts.AccountFields;
-import dev.allot.accounting.accounts.Sight;
-import dev.allot.accounting.books.Books;
-import dev.allot.accounting.books.Sitting;
-import dev.allot.accounting.ledger.Recount;
+import dev.allot.accounting.accounts.Visibility;
 import dev.allot.accounting.ledger.Refunds;
+import dev.allot.accounting.ledger.TimeZoneRecount;
+import dev.allot.accounting.store.Transaction;
+import dev.allot.accounting.store.Transactions;
 import dev.allot.api.v1.AmendAwardRequest;
 import dev.allot.api.v1.Award;
 import dev.allot.api.v1.AwardProgress;
@@ -30,9 +30,9 @@ import dev.allot.api.v1.Programme;
 import dev.allot.api.v1.Refund;
 import dev.allot.api.v1.UpdateAwardRequest;
 import dev.allot.api.v1.UpdateProgrammeRequest;
-import dev.allot.platform.calls.Replies;
-import dev.allot.platform.fields.Pages;
-import dev.allot.platform.fields.Ranges;
+import dev.allot.platform.rpc.Replies;
+import dev.allot.platform.rpc.fields.Pages;
+import dev.allot.platform.rpc.fields.Ranges;
 import io.grpc.stub.StreamObserver;
 import java.util.List;
 import java.util.Optional;
@@ -42,9 +42,9 @@ import org.springframework.grpc.server.service.GrpcService;
 /** The award methods of the public API. */
 @GrpcService
 class AwardEndpoint extends AwardServiceGrpc.AwardServiceImplBase {
-  private final Books books;
+  private final Transactions books;
 
-  AwardEndpoint(Books books) {
+  AwardEndpoint(Transactions books) {
     this.books = books;
   }
 
@@ -56,7 +56,7 @@ class AwardEndpoint extends AwardServiceGrpc.AwardServiceImplBase {
   @Override
   public void updateProgramme(UpdateProgrammeRequest request, StreamObserver<Programme> observer) {
     Programme given = request.getProgramme();
-    Optional<Recount> recount =
+    Optional<TimeZoneRecount> recount =
         books.read(sitting -> new ProgrammeEditor(sitting).prepare(given, request.getUpdateMask()));
     change(
         observer,
@@ -65,12 +65,12 @@ class AwardEndpoint extends AwardServiceGrpc.AwardServiceImplBase {
 
   @Override
   public void getAward(GetAwardRequest request, StreamObserver<Award> observer) {
-    read(observer, sitting -> new Awards(sitting).get(request.getName()));
+    read(observer, sitting -> new AwardTable(sitting).get(request.getName()));
   }
 
   @Override
   public void listAwards(ListAwardsRequest request, StreamObserver<ListAwardsResponse> observer) {
-    Pages.Page<Award> page = books.read(sitting -> new Awards(sitting).page(request));
+    Pages.Page<Award> page = books.read(sitting -> new AwardTable(sitting).page(request));
     Replies.reply(
         observer,
         ListAwardsResponse.newBuilder()
@@ -118,7 +118,7 @@ class AwardEndpoint extends AwardServiceGrpc.AwardServiceImplBase {
         observer,
         sitting ->
             new ProgressReport(sitting, true)
-                .of(List.of(new Awards(sitting).get(request.getName())))
+                .of(List.of(new AwardTable(sitting).get(request.getName())))
                 .getFirst());
   }
 
@@ -128,7 +128,7 @@ class AwardEndpoint extends AwardServiceGrpc.AwardServiceImplBase {
     read(
         observer,
         sitting -> {
-          Pages.Page<Award> page = new Awards(sitting).page(request);
+          Pages.Page<Award> page = new AwardTable(sitting).page(request);
           return ListAwardProgressResponse.newBuilder()
               .addAllAwards(new ProgressReport(sitting, false).of(page.items()))
               .setNextPageToken(page.nextToken())
@@ -155,7 +155,8 @@ class AwardEndpoint extends AwardServiceGrpc.AwardServiceImplBase {
                 .addAllQuotas(
                     Quotas.on(
                             sitting.dateOrToday("date", request.getDate()),
-                            new Awards(sitting).of(Sight.of(sitting).among(wanted, "quotas")),
+                            new AwardTable(sitting)
+                                .of(Visibility.of(sitting).among(wanted, "quotas")),
                             List.of())
                         .inForce()
                         .values())
@@ -171,16 +172,16 @@ class AwardEndpoint extends AwardServiceGrpc.AwardServiceImplBase {
                 .export(request.getFormat(), request.getFileSystem()));
   }
 
-  private static Quotas quotas(Sitting sitting, String date) {
-    Awards awards = new Awards(sitting);
+  private static Quotas quotas(Transaction sitting, String date) {
+    AwardTable awards = new AwardTable(sitting);
     return Quotas.on(sitting.dateOrToday("date", date), awards.all(), awards.formerHoldings());
   }
 
-  private <A> void read(StreamObserver<A> observer, Function<Sitting, A> work) {
+  private <A> void read(StreamObserver<A> observer, Function<Transaction, A> work) {
     Replies.reply(observer, books.read(work));
   }
 
-  private <A> void change(StreamObserver<A> observer, Function<Sitting, A> work) {
+  private <A> void change(StreamObserver<A> observer, Function<Transaction, A> work) {
     Replies.reply(observer, books.change(work));
   }
 }

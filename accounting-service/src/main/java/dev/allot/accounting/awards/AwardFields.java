@@ -1,15 +1,15 @@
 package dev.allot.accounting.awards;
 
-import dev.allot.accounting.accounts.Tree;
-import dev.allot.accounting.books.Rules;
+import dev.allot.accounting.store.AccountTree;
+import dev.allot.accounting.store.ProgrammeState;
 import dev.allot.api.v1.Award;
 import dev.allot.api.v1.CloudQuota;
 import dev.allot.api.v1.PriorUsage;
 import dev.allot.api.v1.StorageQuota;
-import dev.allot.engine.accounts.Tariff;
+import dev.allot.engine.model.accounts.Tariff;
 import dev.allot.platform.errors.ApiErrors;
-import dev.allot.platform.fields.Names;
-import dev.allot.platform.fields.Ranges;
+import dev.allot.platform.rpc.fields.Names;
+import dev.allot.platform.rpc.fields.Ranges;
 import java.time.LocalDate;
 import java.util.Locale;
 import java.util.Map;
@@ -35,15 +35,15 @@ record AwardFields(Tariff tariff, LocalDate today) {
   /** Amendments stay as they are given. */
   Award checked(Award given) {
     String account = Names.account("award.account", given.getAccount());
-    if (account.equals(Tree.ROOT)) {
+    if (account.equals(AccountTree.ROOT)) {
       throw ApiErrors.invalid(
           "award.account", "the root stands for the whole cluster. Award an account below it.");
     }
-    LocalDate first = Rules.date("award.startDate", given.getStartDate());
+    LocalDate first = ProgrammeState.date("award.startDate", given.getStartDate());
     LocalDate last =
         given.getEndDate().isEmpty()
             ? first.plusYears(1).minusDays(1)
-            : Rules.date("award.endDate", given.getEndDate());
+            : ProgrammeState.date("award.endDate", given.getEndDate());
     if (last.isBefore(first) || !last.isBefore(first.plusYears(MAX_PERIOD_YEARS))) {
       throw ApiErrors.invalid(
           "award.endDate",
@@ -155,7 +155,7 @@ record AwardFields(Tariff tariff, LocalDate today) {
     LocalDate through =
         given.getThroughDate().isEmpty()
             ? latest
-            : Rules.date(field + ".throughDate", given.getThroughDate());
+            : ProgrammeState.date(field + ".throughDate", given.getThroughDate());
     if (through.isBefore(first) || through.isAfter(latest)) {
       throw ApiErrors.invalid(
           field + ".throughDate",

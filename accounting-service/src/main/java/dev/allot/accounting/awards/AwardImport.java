@@ -5,9 +5,9 @@ import com.google.common.collect.Sets;
 import com.google.protobuf.util.FieldMaskUtil;
 import dev.allot.accounting.accounts.AccountEditor;
 import dev.allot.accounting.accounts.AccountFields;
-import dev.allot.accounting.books.Differences;
-import dev.allot.accounting.books.Rules;
-import dev.allot.accounting.books.Sitting;
+import dev.allot.accounting.store.AuditDiff;
+import dev.allot.accounting.store.ProgrammeState;
+import dev.allot.accounting.store.Transaction;
 import dev.allot.api.v1.Account;
 import dev.allot.api.v1.Amendment;
 import dev.allot.api.v1.Award;
@@ -16,8 +16,8 @@ import dev.allot.api.v1.ImportAwardsResponse;
 import dev.allot.api.v1.ImportedAward;
 import dev.allot.api.v1.PriorUsage;
 import dev.allot.platform.errors.ApiErrors;
-import dev.allot.platform.fields.Names;
-import dev.allot.platform.fields.Ranges;
+import dev.allot.platform.rpc.fields.Names;
+import dev.allot.platform.rpc.fields.Ranges;
 import io.grpc.StatusRuntimeException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -42,7 +42,7 @@ final class AwardImport {
   /** Leaves room for the count within the longest error message. */
   private static final int MAX_FAULT_TEXT = 900;
 
-  private final Sitting sitting;
+  private final Transaction transaction;
   private final ImportAwardsRequest request;
   private final AccountEditor accounts;
   private final AwardFields fields;
@@ -59,12 +59,12 @@ final class AwardImport {
   private final List<String> warnings = new ArrayList<>();
   private final ImportAwardsResponse.Builder answer = ImportAwardsResponse.newBuilder();
 
-  AwardImport(Sitting sitting, ImportAwardsRequest request) {
+  AwardImport(Transaction transaction, ImportAwardsRequest request) {
     this.request = request;
-    this.sitting = sitting;
-    accounts = new AccountEditor(sitting);
-    fields = new AwardFields(sitting.rules().tariff(), sitting.today());
-    stored = Maps.uniqueIndex(new Awards(sitting).all(), Award::getName);
+    this.transaction = transaction;
+    accounts = new AccountEditor(transaction);
+    fields = new AwardFields(transaction.rules().tariff(), transaction.today());
+    stored = Maps.uniqueIndex(new AwardTable(transaction).all(), Award::getName);
   }
 
   ImportAwardsResponse run() {
@@ -96,9 +96,9 @@ final class AwardImport {
       throw refusal(faults);
     }
     accounts.save();
-    new Awards(sitting).replace(former, present);
+    new AwardTable(transaction).replace(former, present);
     answer
-        .addAllWarnings(new Capacity(sitting).warnings())
+        .addAllWarnings(new Capacity(transaction).warnings())
         .addAllWarnings(warnings.stream().limit(MAX_WARNINGS).toList());
     if (warnings.size() > MAX_WARNINGS) {
       answer.addWarnings("There are %,d more warnings.".formatted(warnings.size() - MAX_WARNINGS));
@@ -130,7 +130,7 @@ final class AwardImport {
     if (before == null) {
       present.add(award);
       answer.addCreatedAwards(award.getName());
-      sitting.audit(
+      transaction.audit(
           "award.create",
           account,
           award.getName(),
@@ -144,12 +144,12 @@ final class AwardImport {
     } else {
       former.add(before);
       present.add(after);
-      answer.addChangedAwards(award.getName()).addChanges(Differences.between(before, after));
-      sitting.audit(
+      answer.addChangedAwards(award.getName()).addChanges(AuditDiff.between(before, after));
+      transaction.audit(
           "award.update",
           account,
           award.getName(),
-          Differences.between(before, after),
+          AuditDiff.between(before, after),
           "Imported from " + source);
     }
   }
@@ -158,7 +158,9 @@ final class AwardImport {
     if (!given.getName().isEmpty()) {
       return AwardFields.name("award.name", given.getName());
     }
-    return lower(given.getAccount()) + "-" + Rules.date("award.startDate", start(given)).getYear();
+    return lower(given.getAccount())
+        + "-"
+        + ProgrammeState.date("award.startDate", start(given)).getYear();
   }
 
   private String start(Award given) {

@@ -1,7 +1,7 @@
 package dev.allot.accounting.awards;
 
-import dev.allot.accounting.books.Books;
-import dev.allot.accounting.books.Sitting;
+import dev.allot.accounting.store.Transaction;
+import dev.allot.accounting.store.Transactions;
 import dev.allot.api.v1.Award;
 import dev.allot.api.v1.AwardProgress;
 import dev.allot.api.v1.Progress;
@@ -34,7 +34,7 @@ class AwardMetrics implements SmartLifecycle {
 
   private record Figure(MultiGauge gauge, ToDoubleFunction<Progress> value) {}
 
-  private final Books books;
+  private final Transactions books;
   private final List<Figure> figures;
   private final ScheduledExecutorService timer =
       Executors.newSingleThreadScheduledExecutor(
@@ -43,7 +43,7 @@ class AwardMetrics implements SmartLifecycle {
   private long shownVersion = -1;
   private long shownMillis;
 
-  AwardMetrics(Books books, MeterRegistry meters) {
+  AwardMetrics(Transactions books, MeterRegistry meters) {
     this.books = books;
     figures =
         List.of(
@@ -89,24 +89,24 @@ class AwardMetrics implements SmartLifecycle {
     }
   }
 
-  private Optional<List<AwardProgress>> progressIfStale(Sitting sitting) {
-    if (sitting.rules().version() == shownVersion
-        && sitting.nowMillis() - shownMillis < FRESH_MILLIS) {
+  private Optional<List<AwardProgress>> progressIfStale(Transaction transaction) {
+    if (transaction.rules().version() == shownVersion
+        && transaction.nowMillis() - shownMillis < FRESH_MILLIS) {
       return Optional.empty();
     }
     List<Award> largest =
-        new Awards(sitting)
-            .between(sitting.today(), sitting.today()).stream()
-                .map(Schedule::award)
+        new AwardTable(transaction)
+            .between(transaction.today(), transaction.today()).stream()
+                .map(AwardRates::award)
                 .sorted(
                     Comparator.comparingDouble(
                         award -> -award.getCoreYears() - award.getRguYears()))
                 .limit(MAX_AWARDS)
                 .toList();
     List<AwardProgress> progress =
-        largest.isEmpty() ? List.of() : new ProgressReport(sitting, false).of(largest);
-    shownVersion = sitting.rules().version();
-    shownMillis = sitting.nowMillis();
+        largest.isEmpty() ? List.of() : new ProgressReport(transaction, false).of(largest);
+    shownVersion = transaction.rules().version();
+    shownMillis = transaction.nowMillis();
     return Optional.of(progress);
   }
 

@@ -1,13 +1,13 @@
 package dev.allot.accounting.awards;
 
-import dev.allot.accounting.books.Sitting;
+import dev.allot.accounting.store.Transaction;
 import dev.allot.api.v1.Programme;
-import dev.allot.engine.accounts.Amounts;
-import dev.allot.engine.accounts.Decay;
-import dev.allot.engine.accounts.Ranking;
-import dev.allot.engine.accounts.Target;
-import dev.allot.engine.accounts.Tariff;
-import dev.allot.platform.fields.Ranges;
+import dev.allot.engine.model.accounts.Decay;
+import dev.allot.engine.model.accounts.Ranking;
+import dev.allot.engine.model.accounts.RankingAmounts;
+import dev.allot.engine.model.accounts.Target;
+import dev.allot.engine.model.accounts.Tariff;
+import dev.allot.platform.rpc.fields.Ranges;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,7 +15,7 @@ import java.util.Locale;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** What the nodes have, and whether more than that is awarded. */
-public record Capacity(Sitting sitting) {
+public record Capacity(Transaction sitting) {
   /** A scheduler that has yet to hear from any node reports nothing, and is not believed. */
   public static void report(JdbcClient jdbc, double cores, double rgus) {
     if (Ranges.real("cores", cores, 0, Double.MAX_VALUE)
@@ -31,19 +31,21 @@ public record Capacity(Sitting sitting) {
 
   /** Looks at all that is stored, from now on. */
   List<String> warnings() {
-    Amounts ofNodes =
+    RankingAmounts ofNodes =
         sitting
             .jdbc()
             .sql("SELECT cores, rgus FROM capacity")
-            .query((row, _) -> new Amounts(row.getDouble(1), row.getDouble(2)))
+            .query((row, _) -> new RankingAmounts(row.getDouble(1), row.getDouble(2)))
             .single();
     Programme given = sitting.rules().given();
-    Amounts capacity =
-        new dev.allot.engine.accounts.Programme(
-                Decay.WEEK, Tariff.DEFAULT, new Amounts(given.getCores(), given.getTotalRgus()))
+    RankingAmounts capacity =
+        new dev.allot.engine.model.accounts.Programme(
+                Decay.WEEK,
+                Tariff.DEFAULT,
+                new RankingAmounts(given.getCores(), given.getTotalRgus()))
             .toAward(ofNodes);
     List<Target> targets =
-        new Awards(sitting)
+        new AwardTable(sitting)
             .between(sitting.today(), LocalDate.MAX).stream()
                 .flatMap(award -> award.targets().stream())
                 .toList();
@@ -51,7 +53,7 @@ public record Capacity(Sitting sitting) {
     for (Ranking ranking : Ranking.values()) {
       Target.Peak peak = Target.peak(targets, ranking, sitting.nowMillis());
       double there = capacity.get(ranking);
-      if (peak.rate() > there * (1 + 1e-9) && (there > 0 || !ofNodes.equals(Amounts.NONE))) {
+      if (peak.rate() > there * (1 + 1e-9) && (there > 0 || !ofNodes.equals(RankingAmounts.NONE))) {
         warnings.add(
             String.format(
                 Locale.ROOT,

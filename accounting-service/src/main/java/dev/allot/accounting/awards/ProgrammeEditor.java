@@ -2,15 +2,15 @@ package dev.allot.accounting.awards;
 
 import com.google.protobuf.FieldMask;
 import com.google.protobuf.util.Durations;
-import dev.allot.accounting.books.Differences;
-import dev.allot.accounting.books.Rules;
-import dev.allot.accounting.books.Sitting;
-import dev.allot.accounting.ledger.Recount;
+import dev.allot.accounting.ledger.TimeZoneRecount;
 import dev.allot.accounting.ledger.UnpricedGpus;
+import dev.allot.accounting.store.AuditDiff;
+import dev.allot.accounting.store.ProgrammeState;
+import dev.allot.accounting.store.Transaction;
 import dev.allot.api.v1.Programme;
 import dev.allot.platform.errors.ApiErrors;
-import dev.allot.platform.fields.Ranges;
-import dev.allot.platform.fields.UpdateMasks;
+import dev.allot.platform.rpc.fields.Ranges;
+import dev.allot.platform.rpc.fields.UpdateMasks;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +19,7 @@ import java.util.TreeMap;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** Changes the programme, and what follows from its time zone and half-life. */
-record ProgrammeEditor(Sitting sitting) {
+record ProgrammeEditor(Transaction sitting) {
   private static final List<String> CHANGEABLE =
       Programme.getDescriptor().getFields().stream().map(field -> field.getName()).toList();
   private static final long LEAST_HALF_LIFE_SECONDS = 3600;
@@ -29,14 +29,14 @@ record ProgrammeEditor(Sitting sitting) {
   private static final int MAX_GPU_TYPES = 1000;
 
   /** Does the reading that a new time zone needs, which takes no lock. */
-  Optional<Recount> prepare(Programme given, FieldMask mask) {
-    Rules after = changed(given, mask);
-    return movesDays(after) ? Optional.of(new Recount(sitting, after)) : Optional.empty();
+  Optional<TimeZoneRecount> prepare(Programme given, FieldMask mask) {
+    ProgrammeState after = changed(given, mask);
+    return movesDays(after) ? Optional.of(new TimeZoneRecount(sitting, after)) : Optional.empty();
   }
 
-  Programme update(Programme given, FieldMask mask, Optional<Recount> recount) {
-    Rules before = sitting.rules();
-    Rules after = changed(given, mask);
+  Programme update(Programme given, FieldMask mask, Optional<TimeZoneRecount> recount) {
+    ProgrammeState before = sitting.rules();
+    ProgrammeState after = changed(given, mask);
     Programme filled = after.filled();
     if (movesDays(after) && !recount.map(begun -> begun.finish(sitting, after)).orElse(false)) {
       throw ApiErrors.unavailable(
@@ -55,16 +55,16 @@ record ProgrammeEditor(Sitting sitting) {
     }
 
     if (!filled.equals(before.filled())) {
-      sitting.audit("programme.update", "", "", Differences.between(before.filled(), filled), "");
+      sitting.audit("programme.update", "", "", AuditDiff.between(before.filled(), filled), "");
     }
     return filled;
   }
 
-  private Rules changed(Programme given, FieldMask mask) {
-    Rules before = sitting.rules();
+  private ProgrammeState changed(Programme given, FieldMask mask) {
+    ProgrammeState before = sitting.rules();
     List<String> paths = UpdateMasks.paths(mask, given, "", CHANGEABLE);
-    Rules after =
-        new Rules(
+    ProgrammeState after =
+        new ProgrammeState(
             before.version(),
             checked(UpdateMasks.merge(paths, given, before.given().toBuilder())),
             before.fading());
@@ -72,7 +72,7 @@ record ProgrammeEditor(Sitting sitting) {
     return after;
   }
 
-  private boolean movesDays(Rules after) {
+  private boolean movesDays(ProgrammeState after) {
     return !after.zone().getRules().equals(sitting.rules().zone().getRules());
   }
 

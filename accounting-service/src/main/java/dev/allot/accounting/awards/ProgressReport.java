@@ -3,14 +3,14 @@ package dev.allot.accounting.awards;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.protobuf.util.Timestamps;
-import dev.allot.accounting.accounts.Tree;
-import dev.allot.accounting.books.Sitting;
 import dev.allot.accounting.ledger.Payer;
 import dev.allot.accounting.ledger.UnpricedGpus;
+import dev.allot.accounting.store.AccountTree;
+import dev.allot.accounting.store.Transaction;
 import dev.allot.api.v1.Award;
 import dev.allot.api.v1.AwardProgress;
-import dev.allot.engine.accounts.AwardPeriod;
-import dev.allot.engine.accounts.Ranking;
+import dev.allot.engine.model.accounts.AwardPeriod;
+import dev.allot.engine.model.accounts.Ranking;
 import java.sql.ResultSet;
 import java.time.LocalDate;
 import java.util.Collections;
@@ -26,19 +26,19 @@ final class ProgressReport {
 
   private record Key(String award, Ranking ranking) {}
 
-  private final Sitting sitting;
-  private final Tree tree;
+  private final Transaction transaction;
+  private final AccountTree accountTree;
   private final boolean detailed;
-  private final Map<Key, Tally> tallies = new HashMap<>();
-  private final ListMultimap<String, Schedule> byAccount = ArrayListMultimap.create();
+  private final Map<Key, AwardUsage> tallies = new HashMap<>();
+  private final ListMultimap<String, AwardRates> byAccount = ArrayListMultimap.create();
 
   /** By each account in or below which they were used. */
   private final ListMultimap<String, UnpricedGpus.Use> unpriced = ArrayListMultimap.create();
 
   /** A detailed report has members and days. */
-  ProgressReport(Sitting sitting, boolean detailed) {
-    this.sitting = sitting;
-    this.tree = new Tree(sitting.jdbc());
+  ProgressReport(Transaction transaction, boolean detailed) {
+    this.transaction = transaction;
+    this.accountTree = new AccountTree(transaction.jdbc());
     this.detailed = detailed;
   }
 
@@ -46,28 +46,29 @@ final class ProgressReport {
     if (awards.isEmpty()) {
       return List.of();
     }
-    List<Schedule> wanted = new Awards(sitting).schedules(awards);
+    List<AwardRates> wanted = new AwardTable(transaction).schedules(awards);
     LocalDate ledgerBegan =
-        sitting
+        transaction
             .jdbc()
             .sql("SELECT coalesce(min(day), ?) FROM daily_usage")
-            .param(sitting.today())
+            .param(transaction.today())
             .query(LocalDate.class)
             .single();
-    for (Schedule schedule : wanted) {
+    for (AwardRates awardRates : wanted) {
       Stream.of(Ranking.values())
-          .filter(schedule::gives)
+          .filter(awardRates::gives)
           .forEach(
               ranking ->
                   tallies.put(
-                      new Key(schedule.award().getName(), ranking),
-                      new Tally(schedule, ranking, sitting.nowMillis(), ledgerBegan, detailed)));
+                      new Key(awardRates.award().getName(), ranking),
+                      new AwardUsage(
+                          awardRates, ranking, transaction.nowMillis(), ledgerBegan, detailed)));
     }
     count(wanted);
     return wanted.stream().map(this::progress).toList();
   }
 
-  private void count(List<Schedule> wanted) {
+  private void count(List<AwardRates> wanted) {
     LocalDate first = Collections.min(wanted.stream().map(one -> one.period().first()).toList());
     LocalDate last = Collections.max(wanted.stream().map(one -> one.period().last()).toList());
 
@@ -75,19 +76,19 @@ final class ProgressReport {
         wanted.stream()
             .map(one -> one.award().getAccount())
             .distinct()
-            .flatMap(name -> tree.family(name).stream())
+            .flatMap(name -> accountTree.family(name).stream())
             .distinct()
             .toArray(String[]::new);
-    Awards awards = new Awards(sitting);
+    AwardTable awards = new AwardTable(transaction);
     awards
         .schedules(awards.of(accounts))
         .forEach(one -> byAccount.put(one.award().getAccount(), one));
     if (wanted.stream().anyMatch(one -> one.gives(Ranking.GPU))) {
-      for (UnpricedGpus.Use use : new UnpricedGpus(sitting).in(accounts)) {
-        tree.lineage(use.account()).forEach(account -> unpriced.put(account, use));
+      for (UnpricedGpus.Use use : new UnpricedGpus(transaction).in(accounts)) {
+        accountTree.lineage(use.account()).forEach(account -> unpriced.put(account, use));
       }
     }
-    sitting
+    transaction
         .jdbc()
         .sql(
             """
@@ -109,8 +110,8 @@ final class ProgressReport {
   /** A day's usage goes to the nearest account that has awards of its kind on that day. */
   private void divide(Payer payer, LocalDate day, double charged, double refunded) {
     Ranking ranking = payer.ranking();
-    for (String account : tree.lineage(payer.account())) {
-      List<Schedule> inForce =
+    for (String account : accountTree.lineage(payer.account())) {
+      List<AwardRates> inForce =
           byAccount.get(account).stream()
               .filter(one -> one.covers(day) && one.gives(ranking))
               .toList();
@@ -118,11 +119,11 @@ final class ProgressReport {
           inForce.size() > 1
               ? inForce.stream().mapToDouble(one -> one.rateOn(day, ranking)).sum()
               : 0;
-      for (Schedule schedule : inForce) {
-        double part = total > 0 ? schedule.rateOn(day, ranking) / total : 1.0 / inForce.size();
-        Tally tally = tallies.get(new Key(schedule.award().getName(), ranking));
-        if (tally != null) {
-          tally.add(day, payer.user(), charged * part, refunded * part);
+      for (AwardRates awardRates : inForce) {
+        double part = total > 0 ? awardRates.rateOn(day, ranking) / total : 1.0 / inForce.size();
+        AwardUsage awardUsage = tallies.get(new Key(awardRates.award().getName(), ranking));
+        if (awardUsage != null) {
+          awardUsage.add(day, payer.user(), charged * part, refunded * part);
         }
       }
       if (!inForce.isEmpty()) {
@@ -131,24 +132,24 @@ final class ProgressReport {
     }
   }
 
-  private AwardProgress progress(Schedule schedule) {
-    AwardPeriod period = schedule.period();
+  private AwardProgress progress(AwardRates awardRates) {
+    AwardPeriod period = awardRates.period();
     double elapsed =
-        (double) (sitting.nowMillis() - period.fromMillis())
+        (double) (transaction.nowMillis() - period.fromMillis())
             / (double) (period.toMillis() - period.fromMillis());
     AwardProgress.Builder progress =
         AwardProgress.newBuilder()
-            .setAward(schedule.award())
-            .setTime(Timestamps.fromMillis(sitting.nowMillis()))
+            .setAward(awardRates.award())
+            .setTime(Timestamps.fromMillis(transaction.nowMillis()))
             .setElapsed(Math.clamp(elapsed, 0, 1));
-    String name = schedule.award().getName();
+    String name = awardRates.award().getName();
     Optional.ofNullable(tallies.get(new Key(name, Ranking.CPU)))
-        .map(Tally::progress)
+        .map(AwardUsage::progress)
         .ifPresent(progress::setCpu);
-    unpriced.get(schedule.award().getAccount()).stream()
+    unpriced.get(awardRates.award().getAccount()).stream()
         .filter(
             use ->
-                schedule.gives(Ranking.GPU)
+                awardRates.gives(Ranking.GPU)
                     && use.toMillis() > period.fromMillis()
                     && use.fromMillis() < period.toMillis())
         .flatMap(use -> use.types().stream())
@@ -157,7 +158,7 @@ final class ProgressReport {
         .forEachOrdered(progress::addUnpricedGpuTypes);
     Optional.ofNullable(tallies.get(new Key(name, Ranking.GPU)))
         .filter(_ -> progress.getUnpricedGpuTypesCount() == 0)
-        .map(Tally::progress)
+        .map(AwardUsage::progress)
         .ifPresent(progress::setGpu);
     return progress.build();
   }

@@ -38,14 +38,14 @@ record QuotaExports(Quotas quotas) {
 
   private String csv(String system) {
     StringBuilder text = new StringBuilder("account,file_system,bytes,files,state\n");
-    for (Holding holding : storage(system)) {
-      boolean inForce = quotas.of(holding.account()).containsStorage(holding.fileSystem());
-      StorageQuota quota = quota(holding);
+    for (PastQuota pastQuota : storage(system)) {
+      boolean inForce = quotas.of(pastQuota.account()).containsStorage(pastQuota.fileSystem());
+      StorageQuota quota = quota(pastQuota);
       text.append(
               Joiner.on(',')
                   .join(
-                      holding.account(),
-                      holding.fileSystem(),
+                      pastQuota.account(),
+                      pastQuota.fileSystem(),
                       quota.getBytes(),
                       quota.getFiles(),
                       inForce ? "active" : "ended"))
@@ -60,17 +60,17 @@ record QuotaExports(Quotas quotas) {
           "fileSystem", "is missing. setquota takes one file system at a time, so name it.");
     }
     StringBuilder text = new StringBuilder();
-    for (Holding holding : storage(system)) {
-      if (holding.account().chars().allMatch(Character::isDigit)) {
+    for (PastQuota pastQuota : storage(system)) {
+      if (pastQuota.account().chars().allMatch(Character::isDigit)) {
         throw ApiErrors.precondition(
             "setquota would take the account %s for a group's number. Export CSV instead."
-                .formatted(holding.account()));
+                .formatted(pastQuota.account()));
       }
-      StorageQuota quota = quota(holding);
+      StorageQuota quota = quota(pastQuota);
       long blocks = Math.ceilDiv(quota.getBytes(), BLOCK_BYTES);
       text.append(
               Joiner.on(' ')
-                  .join(holding.account(), blocks, blocks, quota.getFiles(), quota.getFiles()))
+                  .join(pastQuota.account(), blocks, blocks, quota.getFiles(), quota.getFiles()))
           .append('\n');
     }
     return text.toString();
@@ -82,15 +82,15 @@ record QuotaExports(Quotas quotas) {
     }
     Map<String, String> accounts = new HashMap<>();
     StringBuilder text = new StringBuilder();
-    for (Holding holding :
-        quotas.held().stream().filter(one -> one.fileSystem().equals(Holding.CLOUD)).toList()) {
-      String namespace = holding.account().replaceAll("[_.]", "-");
-      String other = accounts.put(namespace, holding.account());
+    for (PastQuota pastQuota :
+        quotas.held().stream().filter(one -> one.fileSystem().equals(PastQuota.CLOUD)).toList()) {
+      String namespace = pastQuota.account().replaceAll("[_.]", "-");
+      String other = accounts.put(namespace, pastQuota.account());
       if (other != null || !NAMESPACE.matcher(namespace).matches()) {
         throw ApiErrors.precondition(
             "The account %s would have the namespace %s, which is %s. Give its cloud award to another account."
                 .formatted(
-                    holding.account(),
+                    pastQuota.account(),
                     namespace,
                     other == null ? "not a valid name" : "also that of " + other));
       }
@@ -106,7 +106,7 @@ record QuotaExports(Quotas quotas) {
             hard:
           """
               .formatted(namespace));
-      AccountQuotas all = quotas.of(holding.account());
+      AccountQuotas all = quotas.of(pastQuota.account());
       CloudQuota cloud = all.getCloud();
       BiConsumer<String, String> limit =
           (resource, amount) -> {
@@ -123,13 +123,13 @@ record QuotaExports(Quotas quotas) {
     return text.toString();
   }
 
-  private List<Holding> storage(String system) {
-    List<Holding> held =
+  private List<PastQuota> storage(String system) {
+    List<PastQuota> held =
         quotas.held().stream()
             .filter(
                 one ->
                     system.isEmpty()
-                        ? !one.fileSystem().equals(Holding.CLOUD)
+                        ? !one.fileSystem().equals(PastQuota.CLOUD)
                         : one.fileSystem().equals(system))
             .toList();
     if (held.isEmpty() && !system.isEmpty()) {
@@ -139,8 +139,8 @@ record QuotaExports(Quotas quotas) {
     return held;
   }
 
-  private StorageQuota quota(Holding holding) {
-    return quotas.of(holding.account()).getStorageOrDefault(holding.fileSystem(), LEAST);
+  private StorageQuota quota(PastQuota pastQuota) {
+    return quotas.of(pastQuota.account()).getStorageOrDefault(pastQuota.fileSystem(), LEAST);
   }
 
   private static HttpBody body(String type, String text) {

@@ -19,16 +19,17 @@ import java.util.TreeSet;
  * @param inForce by account
  * @param held all that any account has had up to then
  */
-record Quotas(NavigableMap<String, AccountQuotas> inForce, List<Holding> held) {
-  static Quotas on(LocalDate day, List<Award> awards, List<Holding> former) {
+record Quotas(NavigableMap<String, AccountQuotas> inForce, List<PastQuota> held) {
+  static Quotas on(LocalDate day, List<Award> awards, List<PastQuota> former) {
     NavigableMap<String, AccountQuotas> inForce = new TreeMap<>();
-    Set<Holding> held =
-        new TreeSet<>(Comparator.comparing(Holding::account).thenComparing(Holding::fileSystem));
+    Set<PastQuota> held =
+        new TreeSet<>(
+            Comparator.comparing(PastQuota::account).thenComparing(PastQuota::fileSystem));
     held.addAll(former);
     for (Award award : awards) {
       if (!LocalDate.parse(award.getStartDate()).isAfter(day)
           && (award.hasCloud() || award.getStorageCount() > 0)) {
-        Holding.of(award).forEach(held::add);
+        PastQuota.of(award).forEach(held::add);
         if (!LocalDate.parse(award.getEndDate()).isBefore(day)) {
           inForce.put(
               award.getAccount(),

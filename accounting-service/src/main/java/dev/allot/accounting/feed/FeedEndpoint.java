@@ -2,23 +2,22 @@ package dev.allot.accounting.feed;
 
 import com.google.protobuf.Message;
 import com.google.protobuf.util.Timestamps;
-import dev.allot.accounting.accounts.Roster;
-import dev.allot.accounting.accounts.Tree;
-import dev.allot.accounting.awards.Awards;
+import dev.allot.accounting.accounts.Memberships;
+import dev.allot.accounting.awards.AwardTable;
 import dev.allot.accounting.awards.Capacity;
-import dev.allot.accounting.books.Books;
-import dev.allot.accounting.books.Sitting;
-import dev.allot.accounting.ledger.Decayed;
+import dev.allot.accounting.ledger.DecayedUsage;
+import dev.allot.accounting.ledger.DecayedUsageTable;
 import dev.allot.accounting.ledger.Payer;
-import dev.allot.accounting.ledger.RecentUsages;
+import dev.allot.accounting.store.Transaction;
+import dev.allot.accounting.store.Transactions;
 import dev.allot.api.internal.v1.AccountFeedServiceGrpc;
 import dev.allot.api.internal.v1.AccountTree;
 import dev.allot.api.internal.v1.ReadAccountsRequest;
 import dev.allot.api.internal.v1.TargetRate;
 import dev.allot.api.v1.RecentUsage;
-import dev.allot.engine.accounts.Amounts;
-import dev.allot.engine.accounts.Ranking;
-import dev.allot.platform.calls.ResponseStream;
+import dev.allot.engine.model.accounts.Ranking;
+import dev.allot.engine.model.accounts.RankingAmounts;
+import dev.allot.platform.rpc.ResponseStream;
 import io.grpc.stub.StreamObserver;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -38,10 +37,10 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 class FeedEndpoint extends AccountFeedServiceGrpc.AccountFeedServiceImplBase {
   private static final int PART_BYTES = 1 << 20;
 
-  private final Books books;
+  private final Transactions books;
   private final JdbcClient jdbc;
 
-  FeedEndpoint(Books books, DataSource database) {
+  FeedEndpoint(Transactions books, DataSource database) {
     this.books = books;
     this.jdbc = JdbcClient.create(database);
   }
@@ -59,43 +58,49 @@ class FeedEndpoint extends AccountFeedServiceGrpc.AccountFeedServiceImplBase {
         });
   }
 
-  private static List<AccountTree> parts(Sitting sitting) {
-    Tree tree = new Tree(sitting.jdbc());
+  private static List<AccountTree> parts(Transaction transaction) {
+    dev.allot.accounting.store.AccountTree tree =
+        new dev.allot.accounting.store.AccountTree(transaction.jdbc());
     List<AccountTree> parts = new ArrayList<>();
     parts.add(
         AccountTree.newBuilder()
-            .setVersion(sitting.rules().version())
-            .setTime(Timestamps.fromMillis(sitting.nowMillis()))
-            .setProgramme(sitting.rules().filled())
+            .setVersion(transaction.rules().version())
+            .setTime(Timestamps.fromMillis(transaction.nowMillis()))
+            .setProgramme(transaction.rules().filled())
             .build());
     split(tree.all(), AccountTree.Builder::addAccounts, parts);
     split(
-        sitting
+        transaction
             .jdbc()
-            .sql(Roster.SELECT + "ORDER BY account, user_name")
-            .query((row, _) -> Roster.member(row))
+            .sql(Memberships.SELECT + "ORDER BY account, user_name")
+            .query((row, _) -> Memberships.member(row))
             .list(),
         AccountTree.Builder::addMembers,
         parts);
-    split(usage(sitting, tree), AccountTree.Builder::addUsage, parts);
-    split(targets(sitting, tree), AccountTree.Builder::addTargets, parts);
+    split(usage(transaction, tree), AccountTree.Builder::addUsage, parts);
+    split(targets(transaction, tree), AccountTree.Builder::addTargets, parts);
     return parts;
   }
 
   /** A deleted account's usage counts for the one above, or deleting it would wipe the slate. */
-  private static List<RecentUsage> usage(Sitting sitting, Tree tree) {
-    Map<List<String>, Amounts> sums = new HashMap<>();
-    for (Map.Entry<Payer, Decayed> row : new RecentUsages(sitting).all().entrySet()) {
+  private static List<RecentUsage> usage(
+      Transaction transaction, dev.allot.accounting.store.AccountTree tree) {
+    Map<List<String>, RankingAmounts> sums = new HashMap<>();
+    for (Map.Entry<Payer, DecayedUsage> row : new DecayedUsageTable(transaction).all().entrySet()) {
       Payer payer = row.getKey();
-      double seconds = row.getValue().at(sitting.nowMillis(), sitting.rules().fading());
+      double seconds = row.getValue().at(transaction.nowMillis(), transaction.rules().fading());
       tree.heir(payer.account())
-          .filter(heir -> seconds > 0 && (heir.equals(payer.account()) || !heir.equals(Tree.ROOT)))
+          .filter(
+              heir ->
+                  seconds > 0
+                      && (heir.equals(payer.account())
+                          || !heir.equals(dev.allot.accounting.store.AccountTree.ROOT)))
           .ifPresent(
               heir ->
                   sums.merge(
                       List.of(heir, payer.user()),
-                      Amounts.of(payer.ranking(), seconds),
-                      Amounts::plus));
+                      RankingAmounts.of(payer.ranking(), seconds),
+                      RankingAmounts::plus));
     }
     return sums.entrySet().stream()
         .map(
@@ -110,11 +115,13 @@ class FeedEndpoint extends AccountFeedServiceGrpc.AccountFeedServiceImplBase {
   }
 
   /** Those that ended before yesterday can matter to no scheduler, whatever its clock says. */
-  private static List<TargetRate> targets(Sitting sitting, Tree tree) {
-    return new Awards(sitting)
-        .between(sitting.today().minusDays(1), LocalDate.MAX).stream()
+  private static List<TargetRate> targets(
+      Transaction transaction, dev.allot.accounting.store.AccountTree tree) {
+    return new AwardTable(transaction)
+        .between(transaction.today().minusDays(1), LocalDate.MAX).stream()
             .flatMap(award -> award.targets().stream())
-            .filter(target -> tree.has(target.account()) && !target.rate().equals(Amounts.NONE))
+            .filter(
+                target -> tree.has(target.account()) && !target.rate().equals(RankingAmounts.NONE))
             .map(
                 target ->
                     TargetRate.newBuilder()

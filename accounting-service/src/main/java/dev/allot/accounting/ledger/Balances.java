@@ -1,6 +1,6 @@
 package dev.allot.accounting.ledger;
 
-import dev.allot.accounting.books.Sitting;
+import dev.allot.accounting.store.Transaction;
 import java.sql.ResultSet;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -13,15 +13,15 @@ import java.util.Map;
 final class Balances {
   private record Day(Payer payer, LocalDate date) {}
 
-  private final Sitting sitting;
+  private final Transaction transaction;
   private final Map<Day, Double> byDay = new HashMap<>();
 
   /** A day alone is no bound once a new time zone has moved a refund to the next. */
   private final Map<Payer, Double> inAll = new HashMap<>();
 
-  Balances(Sitting sitting, List<Span> spans) {
-    this.sitting = sitting;
-    sitting
+  Balances(Transaction transaction, List<UsageSpan> spans) {
+    this.transaction = transaction;
+    transaction
         .jdbc()
         .sql(
             """
@@ -29,7 +29,7 @@ final class Balances {
             JOIN unnest(?::text[], ?::text[], ?::text[]) AS wanted (account, user_name, ranking) USING (account, user_name, ranking)
             """)
         .params(
-            Payer.columns(spans.stream().map(Span::payer).distinct().toList(), payer -> payer)
+            Payer.columns(spans.stream().map(UsageSpan::payer).distinct().toList(), payer -> payer)
                 .arrays())
         .query(
             (ResultSet row) -> {
@@ -40,19 +40,20 @@ final class Balances {
   }
 
   /** As much of these as is left of each payer's days. */
-  List<Span> take(List<Span> spans) {
-    Map<Day, List<Span>> days = new LinkedHashMap<>();
-    for (Span span : spans) {
-      span.byDay(sitting.rules())
+  List<UsageSpan> take(List<UsageSpan> spans) {
+    Map<Day, List<UsageSpan>> days = new LinkedHashMap<>();
+    for (UsageSpan usageSpan : spans) {
+      usageSpan
+          .byDay(transaction.rules())
           .forEach(
               (date, part) ->
-                  days.computeIfAbsent(new Day(span.payer(), date), _ -> new ArrayList<>())
+                  days.computeIfAbsent(new Day(usageSpan.payer(), date), _ -> new ArrayList<>())
                       .add(part));
     }
-    List<Span> taken = new ArrayList<>();
+    List<UsageSpan> taken = new ArrayList<>();
     days.forEach(
         (day, parts) -> {
-          double wanted = parts.stream().mapToDouble(Span::seconds).sum();
+          double wanted = parts.stream().mapToDouble(UsageSpan::seconds).sum();
           double left =
               Math.min(byDay.getOrDefault(day, 0.0), inAll.getOrDefault(day.payer(), 0.0));
           double share = share(wanted, left);

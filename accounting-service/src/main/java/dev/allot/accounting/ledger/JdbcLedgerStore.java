@@ -2,9 +2,9 @@ package dev.allot.accounting.ledger;
 
 import com.google.common.collect.MapDifference;
 import com.google.common.collect.Maps;
-import dev.allot.accounting.books.Books;
-import dev.allot.accounting.books.Sitting;
-import dev.allot.engine.accounts.Tariff;
+import dev.allot.accounting.store.Transaction;
+import dev.allot.accounting.store.Transactions;
+import dev.allot.engine.model.accounts.Tariff;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,14 +24,14 @@ public class JdbcLedgerStore implements LedgerStore {
   }
 
   private record Key(Run run, int interval) {
-    static Key of(Stretch stretch) {
-      return new Key(Run.of(stretch.entry()), stretch.entry().interval());
+    static Key of(LedgerRow ledgerRow) {
+      return new Key(Run.of(ledgerRow.entry()), ledgerRow.entry().interval());
     }
   }
 
-  private final Books books;
+  private final Transactions books;
 
-  public JdbcLedgerStore(Books books) {
+  public JdbcLedgerStore(Transactions books) {
     this.books = books;
   }
 
@@ -40,33 +40,33 @@ public class JdbcLedgerStore implements LedgerStore {
     return books.change(sitting -> add(sitting, entries));
   }
 
-  private static int add(Sitting sitting, List<LedgerEntry> entries) {
-    Stretches table = new Stretches(sitting.jdbc());
-    List<Stretch> stored =
+  private static int add(Transaction sitting, List<LedgerEntry> entries) {
+    LedgerTable table = new LedgerTable(sitting.jdbc());
+    List<LedgerRow> stored =
         table.ofJobs(entries.stream().mapToLong(LedgerEntry::job).distinct().toArray());
     Map<Run, RunCharges> runs = new LinkedHashMap<>();
     stored.forEach(
         one -> runs.computeIfAbsent(Run.of(one.entry()), _ -> new RunCharges()).add(one));
     Tariff tariff = sitting.rules().tariff();
-    List<Span> added = new ArrayList<>();
+    List<UsageSpan> added = new ArrayList<>();
     for (LedgerEntry given : entries) {
       // The scheduler may not have heard yet of a value that a GPU has been given.
       LedgerEntry entry = given.pricedBy(tariff);
-      if (runs.computeIfAbsent(Run.of(entry), _ -> new RunCharges()).add(Stretch.of(entry))) {
+      if (runs.computeIfAbsent(Run.of(entry), _ -> new RunCharges()).add(LedgerRow.of(entry))) {
         added.add(entry.span());
       }
     }
     store(table, stored, runs.values().stream().flatMap(run -> run.stretches().stream()).toList());
-    new RecentUsages(sitting).charge(added);
-    RollUp days = new RollUp(sitting.rules());
+    new DecayedUsageTable(sitting).charge(added);
+    DailyUsage days = new DailyUsage(sitting.rules());
     added.forEach(days::charge);
     days.flush(sitting.jdbc());
     new Refunds(sitting).trim(added.stream().filter(span -> span.rate() < 0).toList());
     return added.size();
   }
 
-  private static void store(Stretches table, List<Stretch> before, List<Stretch> after) {
-    MapDifference<Key, Stretch> change =
+  private static void store(LedgerTable table, List<LedgerRow> before, List<LedgerRow> after) {
+    MapDifference<Key, LedgerRow> change =
         Maps.difference(Maps.uniqueIndex(before, Key::of), Maps.uniqueIndex(after, Key::of));
     table.delete(change.entriesOnlyOnLeft().values());
     table.update(

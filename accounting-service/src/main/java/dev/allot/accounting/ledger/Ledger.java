@@ -1,9 +1,9 @@
 package dev.allot.accounting.ledger;
 
 import dev.allot.api.internal.v1.Charge;
-import dev.allot.engine.accounts.Ranking;
-import dev.allot.platform.fields.Ranges;
-import dev.allot.platform.fields.Times;
+import dev.allot.engine.model.accounts.Ranking;
+import dev.allot.platform.rpc.fields.Ranges;
+import dev.allot.platform.rpc.fields.Times;
 import java.util.List;
 
 /** Turns charges into ledger entries. The scheduler may send a charge any number of times. */

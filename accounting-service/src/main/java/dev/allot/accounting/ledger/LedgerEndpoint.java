@@ -3,7 +3,7 @@ package dev.allot.accounting.ledger;
 import dev.allot.api.internal.v1.LedgerServiceGrpc;
 import dev.allot.api.internal.v1.RecordChargesRequest;
 import dev.allot.api.internal.v1.RecordChargesResponse;
-import dev.allot.platform.calls.Replies;
+import dev.allot.platform.rpc.Replies;
 import io.grpc.stub.StreamObserver;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;

@@ -1,9 +1,9 @@
 package dev.allot.accounting.ledger;
 
 import dev.allot.api.v1.Quantities;
-import dev.allot.engine.accounts.Ranking;
-import dev.allot.engine.accounts.Tariff;
-import dev.allot.engine.resources.Resources;
+import dev.allot.engine.model.accounts.Ranking;
+import dev.allot.engine.model.accounts.Tariff;
+import dev.allot.engine.model.resources.Resources;
 import java.util.Map;
 
 /**
@@ -32,8 +32,8 @@ public record LedgerEntry(
     boolean unpriced,
     double usageFactor) {
 
-  Span span() {
-    return new Span(
+  UsageSpan span() {
+    return new UsageSpan(
         new Payer(account, user, ranking),
         fromMillis,
         toMillis,

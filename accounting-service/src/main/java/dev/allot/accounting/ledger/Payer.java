@@ -1,6 +1,6 @@
 package dev.allot.accounting.ledger;
 
-import dev.allot.engine.accounts.Ranking;
+import dev.allot.engine.model.accounts.Ranking;
 import dev.allot.platform.database.Columns;
 import java.sql.ResultSet;
 import java.sql.SQLException;

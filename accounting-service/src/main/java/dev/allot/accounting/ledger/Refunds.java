@@ -1,15 +1,15 @@
 package dev.allot.accounting.ledger;
 
 import com.google.common.primitives.Longs;
-import dev.allot.accounting.accounts.Tree;
-import dev.allot.accounting.books.Differences;
-import dev.allot.accounting.books.Sitting;
+import dev.allot.accounting.store.AccountTree;
+import dev.allot.accounting.store.AuditDiff;
+import dev.allot.accounting.store.Transaction;
 import dev.allot.api.v1.Refund;
-import dev.allot.engine.accounts.Ranking;
-import dev.allot.platform.database.Records;
+import dev.allot.engine.model.accounts.Ranking;
+import dev.allot.platform.database.StoredMessages;
 import dev.allot.platform.errors.ApiErrors;
-import dev.allot.platform.fields.Names;
-import dev.allot.platform.fields.Ranges;
+import dev.allot.platform.rpc.fields.Names;
+import dev.allot.platform.rpc.fields.Ranges;
 import java.sql.ResultSet;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -22,7 +22,7 @@ import java.util.TreeMap;
 /**
  * Gives usage back for the time at which it was used, so that it has decayed as much as the charge.
  */
-public record Refunds(Sitting sitting) {
+public record Refunds(Transaction sitting) {
   /** The part of a sum that may be only rounding. */
   static final double ROUNDING = 1e-9;
 
@@ -42,7 +42,7 @@ public record Refunds(Sitting sitting) {
       throw ApiErrors.invalid("refund.reason", "is missing. Say why, for the audit trail.");
     }
     Refund.Builder made = asked.toBuilder().clearId().setReason(reason);
-    List<Span> spans = asked.getJobId() != 0 ? ofJob(made, tasks) : ofAmount(made);
+    List<UsageSpan> spans = asked.getJobId() != 0 ? ofJob(made, tasks) : ofAmount(made);
     long id =
         sitting
             .jdbc()
@@ -56,7 +56,7 @@ public record Refunds(Sitting sitting) {
         "usage.refund",
         made.getAccount(),
         made.getUser(),
-        Differences.of(made.setId(id).clone().clearAccount().clearUser().clearReason().build()),
+        AuditDiff.of(made.setId(id).clone().clearAccount().clearUser().clearReason().build()),
         reason);
     return made.build();
   }
@@ -68,38 +68,38 @@ public record Refunds(Sitting sitting) {
         .param(requestId)
         .query(
             (row, _) -> {
-              if (!Records.parse(Refund.parser(), row.getBytes(2)).equals(asked)) {
+              if (!StoredMessages.parse(Refund.parser(), row.getBytes(2)).equals(asked)) {
                 throw ApiErrors.alreadyExists(
                     "This request id gave refund %d, which was another. Use a new request id."
                         .formatted(row.getLong(1)));
               }
-              return Records.parse(Refund.parser(), row.getBytes(3)).toBuilder()
+              return StoredMessages.parse(Refund.parser(), row.getBytes(3)).toBuilder()
                   .setId(row.getLong(1))
                   .build();
             })
         .optional();
   }
 
-  private List<Span> ofJob(Refund.Builder made, List<Long> tasks) {
+  private List<UsageSpan> ofJob(Refund.Builder made, List<Long> tasks) {
     if (!made.clone().clearJobId().clearReason().build().equals(Refund.getDefaultInstance())) {
       throw ApiErrors.invalid(
           "refund.jobId", "decides the account, user, amounts and date. Leave those out.");
     }
-    List<Span> charged =
+    List<UsageSpan> charged =
         sitting
             .jdbc()
             .sql(
                 "UPDATE ledger SET refunded = true, unpriced = false WHERE (job = ? OR job = ANY (?::bigint[])) AND NOT refunded RETURNING "
-                    + Stretches.SPAN)
+                    + LedgerTable.SPAN)
             .params(made.getJobId(), Longs.toArray(tasks))
-            .query((row, _) -> Span.of(row))
+            .query((row, _) -> UsageSpan.of(row))
             .list();
     if (charged.isEmpty()) {
       throw ApiErrors.precondition(
           "Job %d has no charges to refund: it has not run, or they are refunded already. Of an array that is no longer in the job history, name each task's own id."
               .formatted(made.getJobId()));
     }
-    List<Span> spans = new Balances(sitting, charged).take(charged);
+    List<UsageSpan> spans = new Balances(sitting, charged).take(charged);
     if (spans.isEmpty()) {
       throw ApiErrors.precondition(
           "Job %d has nothing left to refund: earlier refunds gave back all that was charged for its days."
@@ -113,7 +113,7 @@ public record Refunds(Sitting sitting) {
     return spans;
   }
 
-  private List<Span> ofAmount(Refund.Builder made) {
+  private List<UsageSpan> ofAmount(Refund.Builder made) {
     if (made.getAccount().isEmpty()) {
       throw ApiErrors.invalid(
           "refund", "names nothing to refund. Give a jobId, or an account and an amount.");
@@ -132,7 +132,7 @@ public record Refunds(Sitting sitting) {
       throw ApiErrors.invalid("refund.date", "has yet to come. Give the day on which it was used.");
     }
     made.setDate(date.toString());
-    List<Span> spans = new ArrayList<>(taken(made, Ranking.CPU, made.getCoreHours()));
+    List<UsageSpan> spans = new ArrayList<>(taken(made, Ranking.CPU, made.getCoreHours()));
     spans.addAll(taken(made, Ranking.GPU, made.getRguHours()));
     return spans;
   }
@@ -141,8 +141,8 @@ public record Refunds(Sitting sitting) {
    * Takes from the day's charges, alike from each user in and below the account, and then from the
    * days before.
    */
-  private List<Span> taken(Refund.Builder made, Ranking ranking, double hours) {
-    Map<LocalDate, List<Span>> days = new TreeMap<>(Comparator.reverseOrder());
+  private List<UsageSpan> taken(Refund.Builder made, Ranking ranking, double hours) {
+    Map<LocalDate, List<UsageSpan>> days = new TreeMap<>(Comparator.reverseOrder());
     sitting
         .jdbc()
         .sql(
@@ -155,23 +155,23 @@ public record Refunds(Sitting sitting) {
               AND charged > greatest(refunded, 0) AND to_millis > from_millis
             """)
         .params(
-            new Tree(sitting.jdbc()).family(made.getAccount()).toArray(String[]::new),
+            new AccountTree(sitting.jdbc()).family(made.getAccount()).toArray(String[]::new),
             made.getUser(),
             ranking.name(),
             made.getDate())
         .query(
             (ResultSet row) -> {
               days.computeIfAbsent(row.getObject(8, LocalDate.class), _ -> new ArrayList<>())
-                  .add(Span.of(row));
+                  .add(UsageSpan.of(row));
             });
-    List<Span> spans = new ArrayList<>();
+    List<UsageSpan> spans = new ArrayList<>();
     Balances balances =
         new Balances(sitting, days.values().stream().flatMap(List::stream).toList());
     double left = hours;
-    for (List<Span> day : days.values()) {
+    for (List<UsageSpan> day : days.values()) {
       if (left > hours * ROUNDING) {
         double part = Math.min(1, left / hours(day, ranking));
-        List<Span> taken = balances.take(day.stream().map(span -> span.times(part)).toList());
+        List<UsageSpan> taken = balances.take(day.stream().map(span -> span.times(part)).toList());
         spans.addAll(taken);
         left -= hours(taken, ranking);
       }
@@ -190,8 +190,8 @@ public record Refunds(Sitting sitting) {
   }
 
   /** Takes back what was refunded of time that has since turned out not to have been used. */
-  void trim(List<Span> givenBack) {
-    for (Span span : givenBack) {
+  void trim(List<UsageSpan> givenBack) {
+    for (UsageSpan span : givenBack) {
       sitting
           .jdbc()
           .sql(
@@ -209,17 +209,17 @@ public record Refunds(Sitting sitting) {
               span.payer().ranking().name(),
               sitting.rules().dayOf(span.fromMillis()),
               sitting.rules().dayOf(span.toMillis()))
-          .query((row, _) -> Map.entry(row.getLong(8), Span.of(row)))
+          .query((row, _) -> Map.entry(row.getLong(8), UsageSpan.of(row)))
           .list()
           .forEach(excess -> store(excess.getKey(), List.of(excess.getValue().weighingAs(span))));
     }
   }
 
-  private void store(long id, List<Span> spans) {
-    Payer.columns(spans, Span::payer)
-        .longs(Span::fromMillis)
-        .longs(Span::toMillis)
-        .doubles(Span::rate)
+  private void store(long id, List<UsageSpan> spans) {
+    Payer.columns(spans, UsageSpan::payer)
+        .longs(UsageSpan::fromMillis)
+        .longs(UsageSpan::toMillis)
+        .doubles(UsageSpan::rate)
         .longs(_ -> id)
         .write(
             sitting.jdbc(),
@@ -227,16 +227,16 @@ public record Refunds(Sitting sitting) {
             INSERT INTO refund_spans (account, user_name, ranking, from_millis, to_millis, rate, refund)
             SELECT * FROM unnest(?::text[], ?::text[], ?::text[], ?::bigint[], ?::bigint[], ?::float8[], ?::bigint[])
             """);
-    new RecentUsages(sitting).refund(spans);
-    RollUp days = new RollUp(sitting.rules());
+    new DecayedUsageTable(sitting).refund(spans);
+    DailyUsage days = new DailyUsage(sitting.rules());
     spans.forEach(days::refund);
     days.flush(sitting.jdbc());
   }
 
-  private static double hours(List<Span> spans, Ranking ranking) {
+  private static double hours(List<UsageSpan> spans, Ranking ranking) {
     return spans.stream()
             .filter(span -> span.payer().ranking() == ranking)
-            .mapToDouble(Span::seconds)
+            .mapToDouble(UsageSpan::seconds)
             .sum()
         / HOUR;
   }

@@ -10,12 +10,12 @@ import java.util.TreeMap;
 
 /** One run's stretches, which take in its intervals in any order and any number of times. */
 final class RunCharges {
-  private final NavigableMap<Integer, Stretch> stretches = new TreeMap<>();
+  private final NavigableMap<Integer, LedgerRow> stretches = new TreeMap<>();
 
   /** Says whether it was new. */
-  boolean add(Stretch given) {
+  boolean add(LedgerRow given) {
     int first = given.entry().interval();
-    Map.Entry<Integer, Stretch> before = stretches.floorEntry(first);
+    Map.Entry<Integer, LedgerRow> before = stretches.floorEntry(first);
     if (before != null && before.getValue().covers(first)) {
       return false;
     }
@@ -27,12 +27,12 @@ final class RunCharges {
     return true;
   }
 
-  Collection<Stretch> stretches() {
+  Collection<LedgerRow> stretches() {
     return stretches.values();
   }
 
   private void join(int first) {
-    Stretch own = requireNonNull(stretches.get(first));
+    LedgerRow own = requireNonNull(stretches.get(first));
     Optional.ofNullable(stretches.get(first + own.intervals()))
         .flatMap(own::followedBy)
         .ifPresent(

@@ -1,16 +1,16 @@
 package dev.allot.accounting.ledger;
 
-import dev.allot.accounting.books.Rules;
-import dev.allot.accounting.books.Sitting;
+import dev.allot.accounting.store.ProgrammeState;
+import dev.allot.accounting.store.Transaction;
 import dev.allot.api.v1.Quantities;
-import dev.allot.engine.accounts.Tariff;
-import dev.allot.engine.resources.Resources;
+import dev.allot.engine.model.accounts.Tariff;
+import dev.allot.engine.model.resources.Resources;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
 /** The use of GPUs that have no RGU value. It is charged, from its start, once they have one. */
-public record UnpricedGpus(Sitting sitting) {
+public record UnpricedGpus(Transaction sitting) {
   /** The types without a value that an account used, from the first such run to the last. */
   public record Use(String account, List<String> types, long fromMillis, long toMillis) {}
 
@@ -35,10 +35,10 @@ public record UnpricedGpus(Sitting sitting) {
   }
 
   /** Charges all for which these rules have values. The ranks have counted it already. */
-  public void charge(Rules rules) {
+  public void charge(ProgrammeState rules) {
     Tariff tariff = rules.tariff();
-    Stretches table = new Stretches(sitting.jdbc());
-    RollUp days = new RollUp(rules);
+    LedgerTable table = new LedgerTable(sitting.jdbc());
+    DailyUsage days = new DailyUsage(rules);
     List<Map.Entry<Integer, String>> holdings =
         sitting
             .jdbc()
@@ -47,13 +47,13 @@ public record UnpricedGpus(Sitting sitting) {
             .list();
     for (Map.Entry<Integer, String> held : holdings) {
       if (tariff.unpriced(gpus(held.getKey(), held.getValue())).isEmpty()) {
-        List<Stretch> priced = new ArrayList<>();
-        for (Stretch one : table.unpriced(held.getKey(), held.getValue())) {
+        List<LedgerRow> priced = new ArrayList<>();
+        for (LedgerRow one : table.unpriced(held.getKey(), held.getValue())) {
           LedgerEntry entry = one.entry().pricedBy(tariff);
-          priced.add(new Stretch(entry, one.intervals(), one.refunded()));
-          Span span = entry.span();
+          priced.add(new LedgerRow(entry, one.intervals(), one.refunded()));
+          UsageSpan span = entry.span();
           days.charge(
-              new Span(
+              new UsageSpan(
                   span.payer(),
                   span.fromMillis(),
                   span.toMillis(),
@@ -68,6 +68,6 @@ public record UnpricedGpus(Sitting sitting) {
 
   private static Resources gpus(int count, String others) {
     return LedgerEntry.gpus(
-        Quantities.newBuilder().setGpus(count).putAllOthers(Stretches.others(others)).build());
+        Quantities.newBuilder().setGpus(count).putAllOthers(LedgerTable.others(others)).build());
   }
 }

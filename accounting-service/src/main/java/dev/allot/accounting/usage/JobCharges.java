@@ -1,8 +1,8 @@
 package dev.allot.accounting.usage;
 
 import com.google.common.primitives.Longs;
-import dev.allot.accounting.accounts.Sight;
-import dev.allot.accounting.books.Sitting;
+import dev.allot.accounting.accounts.Visibility;
+import dev.allot.accounting.store.Transaction;
 import dev.allot.api.v1.JobCharge;
 import dev.allot.api.v1.Ranking;
 import dev.allot.platform.errors.ApiErrors;
@@ -11,7 +11,7 @@ import java.sql.SQLException;
 import java.util.List;
 
 /** What one job, or an array's tasks together, were charged. */
-record JobCharges(Sitting sitting) {
+record JobCharges(Transaction sitting) {
   List<JobCharge> of(long job, List<Long> tasks) {
     List<JobCharge> charges =
         sitting
@@ -26,10 +26,12 @@ record JobCharges(Sitting sitting) {
             .params(job, Longs.toArray(tasks))
             .query((row, _) -> charge(row))
             .list();
-    Sight sight = Sight.of(sitting);
+    Visibility visibility = Visibility.of(sitting);
     if (!charges.stream()
         .allMatch(
-            one -> sight.caller().actsFor(one.getUser()) || sight.oversees(one.getAccount()))) {
+            one ->
+                visibility.caller().actsFor(one.getUser())
+                    || visibility.oversees(one.getAccount()))) {
       throw ApiErrors.denied(
           "Only a job's owner, its account's coordinators and operators see its charges.");
     }

@@ -1,17 +1,17 @@
 package dev.allot.accounting.usage;
 
-import dev.allot.accounting.accounts.Tree;
-import dev.allot.accounting.books.Books;
-import dev.allot.accounting.books.Sitting;
+import dev.allot.accounting.store.AccountTree;
+import dev.allot.accounting.store.Transaction;
+import dev.allot.accounting.store.Transactions;
 import dev.allot.api.v1.GetUsageRequest;
 import dev.allot.api.v1.ListChargesRequest;
 import dev.allot.api.v1.ListChargesResponse;
 import dev.allot.api.v1.Usage;
 import dev.allot.api.v1.UsageReport;
 import dev.allot.api.v1.UsageServiceGrpc;
-import dev.allot.platform.calls.Replies;
 import dev.allot.platform.errors.ApiErrors;
-import dev.allot.platform.fields.Times;
+import dev.allot.platform.rpc.Replies;
+import dev.allot.platform.rpc.fields.Times;
 import io.grpc.stub.StreamObserver;
 import java.util.Comparator;
 import java.util.List;
@@ -27,9 +27,9 @@ class UsageEndpoint extends UsageServiceGrpc.UsageServiceImplBase {
           .thenComparing(Usage::getAccount)
           .thenComparing(Usage::getUser);
 
-  private final Books books;
+  private final Transactions books;
 
-  UsageEndpoint(Books books) {
+  UsageEndpoint(Transactions books) {
     this.books = books;
   }
 
@@ -54,15 +54,15 @@ class UsageEndpoint extends UsageServiceGrpc.UsageServiceImplBase {
             .build());
   }
 
-  private static UsageReport report(Sitting sitting, GetUsageRequest request) {
+  private static UsageReport report(Transaction sitting, GetUsageRequest request) {
     long since = request.hasSince() ? Times.millis("since", request.getSince()) : 0;
     long until = request.hasUntil() ? Times.millis("until", request.getUntil()) : Long.MAX_VALUE;
     if (until < since) {
       throw ApiErrors.invalid("until", "is before since. Swap them.");
     }
-    Tree tree = new Tree(sitting.jdbc());
-    Scope scope = Scope.of(sitting, tree, request);
-    UsageQuery query = new UsageQuery(sitting, scope);
+    AccountTree accountTree = new AccountTree(sitting.jdbc());
+    ReportScope reportScope = ReportScope.of(sitting, accountTree, request);
+    UsageQuery query = new UsageQuery(sitting, reportScope);
     List<Usage> sums = query.between(since, until);
     List<Usage> parts =
         switch (request.getGroupBy()) {
@@ -73,7 +73,7 @@ class UsageEndpoint extends UsageServiceGrpc.UsageServiceImplBase {
               sums.stream()
                   .flatMap(
                       sum ->
-                          scope.countsFor(sum, tree).stream()
+                          reportScope.countsFor(sum, accountTree).stream()
                               .map(
                                   account ->
                                       sum.toBuilder().clearUser().setAccount(account).build()))

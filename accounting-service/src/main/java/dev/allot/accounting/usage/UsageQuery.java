@@ -1,7 +1,7 @@
 package dev.allot.accounting.usage;
 
-import dev.allot.accounting.books.Rules;
-import dev.allot.accounting.books.Sitting;
+import dev.allot.accounting.store.ProgrammeState;
+import dev.allot.accounting.store.Transaction;
 import dev.allot.api.v1.Usage;
 import dev.allot.platform.errors.ApiErrors;
 import java.sql.SQLException;
@@ -11,7 +11,7 @@ import java.util.function.IntFunction;
 import org.springframework.dao.DataAccessException;
 
 /** Sums the ledger, less refunds, for each user and account of a scope. */
-record UsageQuery(Sitting sitting, Scope scope) {
+record UsageQuery(Transaction sitting, ReportScope scope) {
   private static final int LONGEST_SECONDS = 20;
   private static final String QUERY_CANCELLED = "57014";
   private static final int MAX_ROWS = 200_000;
@@ -43,7 +43,7 @@ record UsageQuery(Sitting sitting, Scope scope) {
   }
 
   List<Usage> byDay(long since, long until) {
-    Rules rules = sitting.rules();
+    ProgrammeState rules = sitting.rules();
     List<LocalDate> used =
         sitting
             .jdbc()

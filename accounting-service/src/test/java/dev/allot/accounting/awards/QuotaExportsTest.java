@@ -68,7 +68,7 @@ class QuotaExportsTest {
   private static String export(List<Award> awards, QuotaFormat format, String system) {
     Quotas quotas =
         Quotas.on(
-            LocalDate.parse("2026-04-01"), awards, List.of(new Holding("withdrawn", "project")));
+            LocalDate.parse("2026-04-01"), awards, List.of(new PastQuota("withdrawn", "project")));
     return new QuotaExports(quotas).export(format, system).getData().toStringUtf8();
   }
 

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.allot.api.v1.Quantities;
-import dev.allot.engine.accounts.Ranking;
+import dev.allot.engine.model.accounts.Ranking;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -12,8 +12,8 @@ import java.util.Random;
 import org.junit.jupiter.api.Test;
 
 class RunChargesTest {
-  private static Stretch interval(int number, long from, long to, double cores) {
-    return Stretch.of(
+  private static LedgerRow interval(int number, long from, long to, double cores) {
+    return LedgerRow.of(
         new LedgerEntry(
             1,
             1,
@@ -36,7 +36,7 @@ class RunChargesTest {
   @Test
   void intervalsFoldAlikeInAnyOrderAndCountOnce() {
     // A new price, a suspension, and time given back each begin a stretch.
-    List<Stretch> run =
+    List<LedgerRow> run =
         List.of(
             interval(1, 0, 60, 2),
             interval(2, 60, 120, 2),
@@ -46,7 +46,7 @@ class RunChargesTest {
             interval(6, 360, 420, 3),
             interval(7, 420, 400, 3));
     for (int seed = 0; seed < 200; seed++) {
-      List<Stretch> arriving = new ArrayList<>(run);
+      List<LedgerRow> arriving = new ArrayList<>(run);
       arriving.addAll(run);
       Collections.shuffle(arriving, new Random(seed));
       RunCharges charges = new RunCharges();
@@ -54,7 +54,7 @@ class RunChargesTest {
       assertThat(arriving.stream().filter(charges::add).toList())
           .containsExactlyInAnyOrderElementsOf(run);
       assertThat(charges.stretches())
-          .extracting(Stretch::intervals, one -> one.entry().span().seconds())
+          .extracting(LedgerRow::intervals, one -> one.entry().span().seconds())
           .containsExactly(tuple(3, 0.36), tuple(1, 0.18), tuple(2, 0.36), tuple(1, -0.06));
     }
   }
@@ -62,9 +62,9 @@ class RunChargesTest {
   @Test
   void whatComesAfterARefundIsNotRefunded() {
     RunCharges charges = new RunCharges();
-    charges.add(new Stretch(interval(1, 0, 60, 2).entry(), 1, true));
+    charges.add(new LedgerRow(interval(1, 0, 60, 2).entry(), 1, true));
     charges.add(interval(2, 60, 120, 2));
 
-    assertThat(charges.stretches()).extracting(Stretch::refunded).containsExactly(true, false);
+    assertThat(charges.stretches()).extracting(LedgerRow::refunded).containsExactly(true, false);
   }
 }

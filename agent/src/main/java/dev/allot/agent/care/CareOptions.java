@@ -17,7 +17,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The agent's flags for {@link Care}. */
+/** The agent's flags for {@link CareSettings}. */
 public final class CareOptions {
   private static final Path BOOT_ID = Path.of("/proc/sys/kernel/random/boot_id");
   private static final long MOST_SECONDS = 86_400;
@@ -56,19 +56,19 @@ public final class CareOptions {
       names = "--hook-timeout",
       paramLabel = "SECONDS",
       description = "The time that each of these programs may take. Default: ${DEFAULT-VALUE}.")
-  private long hookSeconds = Care.Periods.USUAL.hook().toSeconds();
+  private long hookSeconds = CareSettings.Periods.USUAL.hook().toSeconds();
 
   @Option(
       names = "--launch-timeout",
       paramLabel = "SECONDS",
       description = "The time to find a job's owner and open its files. Default: ${DEFAULT-VALUE}.")
-  private long launchSeconds = Care.Periods.USUAL.launch().toSeconds();
+  private long launchSeconds = CareSettings.Periods.USUAL.launch().toSeconds();
 
   @Option(
       names = "--unkillable-timeout",
       paramLabel = "SECONDS",
       description = "The time after KILL until the node is drained. Default: ${DEFAULT-VALUE}.")
-  private long unkillableSeconds = Care.Periods.USUAL.unkillable().toSeconds();
+  private long unkillableSeconds = CareSettings.Periods.USUAL.unkillable().toSeconds();
 
   @Option(
       names = "--scratch",
@@ -89,12 +89,12 @@ public final class CareOptions {
   private String keptLimits = "NONE";
 
   /** Throws {@link IllegalArgumentException} with a sentence for a flag that cannot work. */
-  public Care care() {
+  public CareSettings care() {
     if (healthSeconds != null && healthCheck == null) {
       throw new IllegalArgumentException("--health-interval has no effect without --health-check.");
     }
     try {
-      return new Care(
+      return new CareSettings(
           programs("--prolog", prologs),
           programs("--epilog", epilogs),
           program("--health-check", healthCheck),
@@ -103,12 +103,12 @@ public final class CareOptions {
           sharedTmp,
           ResourceLimit.parse(keptLimits),
           rebootProgram == null ? "" : Files.readString(BOOT_ID).strip(),
-          new Care.Periods(
+          new CareSettings.Periods(
               period("--hook-timeout", hookSeconds),
               period("--launch-timeout", launchSeconds),
               period("--unkillable-timeout", unkillableSeconds),
               healthSeconds == null
-                  ? Care.Periods.USUAL.healthInterval()
+                  ? CareSettings.Periods.USUAL.healthInterval()
                   : period("--health-interval", healthSeconds)));
     } catch (SyntaxException e) {
       throw new IllegalArgumentException("--keep-limits: " + e.getMessage() + ".", e);

@@ -176,7 +176,7 @@ public final class Enrolment {
   }
 
   private void join() throws IOException, GeneralSecurityException {
-    ChannelCredentials stranger = Trust.of(authority);
+    ChannelCredentials stranger = ServiceTrust.of(authority);
     KeyPair pair = files.joining();
     JoinRequest request =
         JoinRequest.newBuilder()
@@ -228,7 +228,7 @@ public final class Enrolment {
   }
 
   private String describe(Status status) {
-    return Trust.failure(address, status)
+    return ServiceTrust.failure(address, status)
         .orElseGet(
             () ->
                 isOutage(status)
@@ -247,7 +247,7 @@ public final class Enrolment {
   }
 
   private static boolean isOutage(Status status) {
-    return !Trust.isRefusal(status)
+    return !ServiceTrust.isRefusal(status)
         && switch (status.getCode()) {
           case UNAVAILABLE, DEADLINE_EXCEEDED, RESOURCE_EXHAUSTED, CANCELLED, UNKNOWN, INTERNAL ->
               true;

@@ -116,7 +116,7 @@ public final class GrpcUplink implements Uplink {
 
   private String describe(Status status) {
     String detail = status.getDescription() == null ? "" : ": " + status.getDescription();
-    Optional<String> insecure = Trust.failure(address, status);
+    Optional<String> insecure = ServiceTrust.failure(address, status);
     if (insecure.isPresent()) {
       return insecure.get();
     }

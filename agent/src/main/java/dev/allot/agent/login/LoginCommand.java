@@ -2,7 +2,7 @@ package dev.allot.agent.login;
 
 import static java.lang.System.Logger.Level.INFO;
 
-import dev.allot.agent.link.Trust;
+import dev.allot.agent.link.ServiceTrust;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -31,7 +31,7 @@ public final class LoginCommand implements Callable<Integer> {
       description = "Holds a token with the role login.")
   private Path tokenFile = Path.of("");
 
-  @Option(names = "--ca-file", paramLabel = "FILE", description = Trust.HELP)
+  @Option(names = "--ca-file", paramLabel = "FILE", description = ServiceTrust.HELP)
   private @Nullable Path authority;
 
   @Option(
@@ -61,10 +61,11 @@ public final class LoginCommand implements Callable<Integer> {
     if (!token.matches("[!-~]+")) {
       return fail("The token must be one word of ASCII characters.");
     }
-    try (Voucher voucher = new Voucher(scheduler, Trust.of(authority), token);
+    try (TokenRequester tokenRequester =
+            new TokenRequester(scheduler, ServiceTrust.of(authority), token);
         LoginSocket listener = new LoginSocket(socket)) {
       System.getLogger(LoginCommand.class.getName()).log(INFO, "Vouching at {0}", socket);
-      listener.serve(voucher::vouch);
+      listener.serve(tokenRequester::vouch);
       return 0;
     } catch (UncheckedIOException e) {
       return fail(String.valueOf(e.getMessage()));

@@ -1,7 +1,7 @@
 package dev.allot.agent.spool;
 
-import dev.allot.agent.care.Care;
-import dev.allot.agent.limits.Grants;
+import dev.allot.agent.care.CareSettings;
+import dev.allot.agent.limits.DeviceAssigner;
 import dev.allot.api.internal.v1.Run;
 import dev.allot.api.v1.Job;
 import dev.allot.slurm.launch.JobEnvironment;
@@ -18,7 +18,7 @@ final class CareRecord {
 
   private CareRecord() {}
 
-  static Fields of(Care care, Run run, String node, Grants.Grant grant) {
+  static Fields of(CareSettings care, Run run, String node, DeviceAssigner.Grant grant) {
     Fields fields =
         new Fields()
             .add("job", run.getId().getJob())
@@ -35,7 +35,7 @@ final class CareRecord {
     } else {
       fields.add("scratch", care.scratch().resolve(RunFile.stem(run.getId())).toString());
     }
-    Care.variables(node).forEach(variable -> fields.add("hook_env", variable));
+    CareSettings.variables(node).forEach(variable -> fields.add("hook_env", variable));
     if (!care.prologs().isEmpty() || !care.epilogs().isEmpty()) {
       grant.hookVariables().forEach((name, value) -> fields.add("hook_env", name + "=" + value));
       JobEnvironment.of(run.getLaunch(), node).entrySet().stream()

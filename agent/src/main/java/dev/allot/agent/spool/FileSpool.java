@@ -9,11 +9,11 @@ import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import com.sun.security.auth.module.UnixSystem;
-import dev.allot.agent.cache.CacheKeeper;
-import dev.allot.agent.care.Care;
+import dev.allot.agent.cache.CacheAllocator;
+import dev.allot.agent.care.CareSettings;
 import dev.allot.agent.core.Epochs;
 import dev.allot.agent.core.Spool;
-import dev.allot.agent.limits.Grants;
+import dev.allot.agent.limits.DeviceAssigner;
 import dev.allot.api.internal.v1.Run;
 import dev.allot.api.internal.v1.RunEnd;
 import dev.allot.api.internal.v1.RunId;
@@ -52,9 +52,9 @@ public final class FileSpool implements Spool, Closeable {
   private final Path folder;
   private final String node;
   private final String stepHost;
-  private final Grants grants;
-  private final CacheKeeper cache;
-  private final Care care;
+  private final DeviceAssigner deviceAssigner;
+  private final CacheAllocator cache;
+  private final CareSettings care;
   private final SpoolLock lock;
   private final String id;
   private final List<String> damage = new CopyOnWriteArrayList<>();
@@ -62,7 +62,12 @@ public final class FileSpool implements Spool, Closeable {
 
   /** Locks the spool, making it first if need be. */
   public static FileSpool open(
-      Path path, String node, String stepHost, Grants grants, CacheKeeper cache, Care care)
+      Path path,
+      String node,
+      String stepHost,
+      DeviceAssigner deviceAssigner,
+      CacheAllocator cache,
+      CareSettings care)
       throws IOException {
     Path parent = path.toAbsolutePath().getParent();
     if (parent != null && !Files.isDirectory(parent)) {
@@ -75,7 +80,7 @@ public final class FileSpool implements Spool, Closeable {
     requirePrivate(folder);
     SpoolLock lock = SpoolLock.take(folder);
     try {
-      return new FileSpool(folder, node, stepHost, grants, cache, care, lock);
+      return new FileSpool(folder, node, stepHost, deviceAssigner, cache, care, lock);
     } catch (IOException | RuntimeException e) {
       lock.close();
       throw e;
@@ -86,12 +91,12 @@ public final class FileSpool implements Spool, Closeable {
       Path folder,
       String node,
       String stepHost,
-      Grants grants,
-      CacheKeeper cache,
-      Care care,
+      DeviceAssigner deviceAssigner,
+      CacheAllocator cache,
+      CareSettings care,
       SpoolLock lock)
       throws IOException {
-    this.grants = grants;
+    this.deviceAssigner = deviceAssigner;
     this.cache = cache;
     this.care = care;
     this.folder = folder;
@@ -270,7 +275,7 @@ public final class FileSpool implements Spool, Closeable {
       return Optional.empty();
     }
     byte[] record = read(path(run, claimed ? RunFile.CLAIMED : RunFile.LAUNCH));
-    grants.restore(run, LaunchRecord.cpus(record));
+    deviceAssigner.restore(run, LaunchRecord.cpus(record));
     cache.hold(run, LaunchRecord.cpus(record), LaunchRecord.ways(record));
     return Optional.of(new Entry(report, claimed));
   }
@@ -283,7 +288,7 @@ public final class FileSpool implements Spool, Closeable {
             .filter(one -> one.getNode().equals(node))
             .findFirst()
             .orElse(NodeShare.getDefaultInstance());
-    Grants.Grant grant = grants.grant(run.getId(), share, this::isOver);
+    DeviceAssigner.Grant grant = deviceAssigner.grant(run.getId(), share, this::isOver);
     Files.write(
         path(run.getId(), RunFile.LAUNCH), LaunchRecord.of(run, node, stepHost, grant, care));
     cache.hold(run.getId(), grant.cpus(), grant.ways());
@@ -313,7 +318,7 @@ public final class FileSpool implements Spool, Closeable {
 
   @Override
   public void remove(RunId run) throws IOException {
-    grants.release(run);
+    deviceAssigner.release(run);
     cache.release(run);
     for (RunFile file : RunFile.values()) {
       Files.deleteIfExists(path(run, file));

@@ -1,8 +1,8 @@
 package dev.allot.agent.spool;
 
-import dev.allot.agent.cache.CacheKeeper;
-import dev.allot.agent.care.Care;
-import dev.allot.agent.limits.Grants;
+import dev.allot.agent.cache.CacheAllocator;
+import dev.allot.agent.care.CareSettings;
+import dev.allot.agent.limits.DeviceAssigner;
 import dev.allot.api.internal.v1.Allocation;
 import dev.allot.api.internal.v1.Invocation;
 import dev.allot.api.internal.v1.Launch;
@@ -10,11 +10,11 @@ import dev.allot.api.internal.v1.LimitWarning;
 import dev.allot.api.internal.v1.Run;
 import dev.allot.api.v1.Job;
 import dev.allot.api.v1.NodeShare;
-import dev.allot.slurm.hosts.HostList;
 import dev.allot.slurm.launch.FilePattern;
 import dev.allot.slurm.launch.JobEnvironment;
 import dev.allot.slurm.launch.PbsEnvironment;
 import dev.allot.slurm.launch.ScriptCall;
+import dev.allot.slurm.values.HostList;
 import java.security.SecureRandom;
 import java.util.Arrays;
 import java.util.Base64;
@@ -34,7 +34,8 @@ final class LaunchRecord {
 
   private LaunchRecord() {}
 
-  static byte[] of(Run run, String node, String stepHost, Grants.Grant grant, Care care) {
+  static byte[] of(
+      Run run, String node, String stepHost, DeviceAssigner.Grant grant, CareSettings care) {
     Launch launch = run.getLaunch();
     Job job = launch.getJob();
     Invocation invocation = launch.getInvocation();
@@ -88,7 +89,7 @@ final class LaunchRecord {
   }
 
   static int ways(byte[] record) {
-    return numbers(record, CacheKeeper.WAYS).findFirst().orElse(0);
+    return numbers(record, CacheAllocator.WAYS).findFirst().orElse(0);
   }
 
   private static IntStream numbers(byte[] record, String key) {
@@ -118,8 +119,8 @@ final class LaunchRecord {
         .add("allocation", Base64.getEncoder().encodeToString(allocation.toByteArray()));
   }
 
-  private static void add(Fields fields, Grants.Grant grant) {
-    fields.add("memory_bytes", grant.memoryBytes()).add(CacheKeeper.WAYS, grant.ways());
+  private static void add(Fields fields, DeviceAssigner.Grant grant) {
+    fields.add("memory_bytes", grant.memoryBytes()).add(CacheAllocator.WAYS, grant.ways());
     if (!grant.cpus().isEmpty()) {
       fields.add(
           "cpus", grant.cpus().stream().map(String::valueOf).collect(Collectors.joining(",")));

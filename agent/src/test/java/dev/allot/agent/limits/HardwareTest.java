@@ -27,24 +27,24 @@ class HardwareTest {
 
   @Test
   void jobsGetWholeCoresInAsFewNumaNodesAndSocketsAsHoldThem() throws IOException {
-    Grants grants = new Grants(Hardware.of(16, MACHINE, List.of(), null));
+    DeviceAssigner deviceAssigner = new DeviceAssigner(Hardware.of(16, MACHINE, List.of(), null));
 
-    assertThat(grant(grants, 1, 2).cpus()).containsExactly(0, 8);
-    assertThat(grant(grants, 2, 4).cpus()).containsExactly(2, 3, 10, 11);
-    assertThat(grant(grants, 3, 8).cpus()).containsExactly(4, 5, 6, 7, 12, 13, 14, 15);
-    assertThat(grant(grants, 4, 2).cpus()).containsExactly(1, 9);
-    grants.release(run(2));
-    assertThat(grant(grants, 5, 3).cpus()).containsExactly(2, 3, 10);
+    assertThat(grant(deviceAssigner, 1, 2).cpus()).containsExactly(0, 8);
+    assertThat(grant(deviceAssigner, 2, 4).cpus()).containsExactly(2, 3, 10, 11);
+    assertThat(grant(deviceAssigner, 3, 8).cpus()).containsExactly(4, 5, 6, 7, 12, 13, 14, 15);
+    assertThat(grant(deviceAssigner, 4, 2).cpus()).containsExactly(1, 9);
+    deviceAssigner.release(run(2));
+    assertThat(grant(deviceAssigner, 5, 3).cpus()).containsExactly(2, 3, 10);
   }
 
   @Test
   void aRunThatIsOverGivesUpItsCpusAndOneThatIsNotSharesThem() throws IOException {
-    Grants grants = new Grants(Hardware.of(2, MACHINE, List.of(), null));
-    grants.restore(run(1), List.of(0));
-    grants.restore(run(2), List.of(8));
+    DeviceAssigner deviceAssigner = new DeviceAssigner(Hardware.of(2, MACHINE, List.of(), null));
+    deviceAssigner.restore(run(1), List.of(0));
+    deviceAssigner.restore(run(2), List.of(8));
 
-    assertThat(grants.grant(run(3), share(1), run(2)::equals).cpus()).containsExactly(8);
-    assertThat(grant(grants, 4, 2).cpus()).containsExactly(0, 8);
+    assertThat(deviceAssigner.grant(run(3), share(1), run(2)::equals).cpus()).containsExactly(8);
+    assertThat(grant(deviceAssigner, 4, 2).cpus()).containsExactly(0, 8);
   }
 
   @Test
@@ -52,7 +52,7 @@ class HardwareTest {
     Hardware hardware = Hardware.of(17, MACHINE, List.of(), null);
 
     assertThat(hardware.enforcement()).isEqualTo(Enforcement.ENFORCEMENT_SAMPLED);
-    assertThat(grant(new Grants(hardware), 1, 4).cpus()).isEmpty();
+    assertThat(grant(new DeviceAssigner(hardware), 1, 4).cpus()).isEmpty();
   }
 
   @Test
@@ -117,10 +117,10 @@ class HardwareTest {
     Files.writeString(folder.resolve("cgroup.controllers"), "cpuset memory\n");
     Files.writeString(folder.resolve("cgroup.procs"), "");
     NodeShare last = share(1).toBuilder().addGpuIndices(2).build();
-    Grants open = new Grants(new Hardware(List.of(), gpus, null));
+    DeviceAssigner open = new DeviceAssigner(new Hardware(List.of(), gpus, null));
 
-    Grants.Grant confined =
-        new Grants(new Hardware(List.of(), gpus, folder)).grant(run(1), last, _ -> false);
+    DeviceAssigner.Grant confined =
+        new DeviceAssigner(new Hardware(List.of(), gpus, folder)).grant(run(1), last, _ -> false);
 
     assertThat(confined.variables()).containsEntry("CUDA_VISIBLE_DEVICES", "0");
     assertThat(confined.deniedDevices())
@@ -130,8 +130,8 @@ class HardwareTest {
     assertThat(grant(open, 2, 1).variables()).containsEntry("CUDA_VISIBLE_DEVICES", "");
   }
 
-  private static Grants.Grant grant(Grants grants, long job, int cpus) {
-    return grants.grant(run(job), share(cpus), _ -> false);
+  private static DeviceAssigner.Grant grant(DeviceAssigner deviceAssigner, long job, int cpus) {
+    return deviceAssigner.grant(run(job), share(cpus), _ -> false);
   }
 
   private static RunId run(long job) {
@@ -154,15 +154,17 @@ class HardwareTest {
   @Test
   void aNodeWithACoreForEachCpuGivesWholeCoresOnEverySocket() throws IOException {
     Hardware hardware = Hardware.ofMachine(8, MACHINE, List.of(), null);
-    Grants grants = new Grants(hardware);
+    DeviceAssigner deviceAssigner = new DeviceAssigner(hardware);
     // A job from before the upgrade holds only the second thread of the first core.
-    grants.restore(run(1), List.of(8));
+    deviceAssigner.restore(run(1), List.of(8));
 
     assertThat(hardware.layout()).isEqualTo(new CpuLayout(2, 4, 2));
-    assertThat(grant(grants, 2, 1).cpus()).containsExactly(1, 9);
-    assertThat(grant(grants, 3, 4).cpus()).containsExactly(4, 5, 6, 7, 12, 13, 14, 15);
-    assertThat(grant(grants, 4, 2).cpus()).containsExactly(2, 3, 10, 11);
-    assertThat(grant(new Grants(Hardware.ofMachine(16, MACHINE, List.of(), null)), 1, 1).cpus())
+    assertThat(grant(deviceAssigner, 2, 1).cpus()).containsExactly(1, 9);
+    assertThat(grant(deviceAssigner, 3, 4).cpus()).containsExactly(4, 5, 6, 7, 12, 13, 14, 15);
+    assertThat(grant(deviceAssigner, 4, 2).cpus()).containsExactly(2, 3, 10, 11);
+    assertThat(
+            grant(new DeviceAssigner(Hardware.ofMachine(16, MACHINE, List.of(), null)), 1, 1)
+                .cpus())
         .hasSize(1);
   }
 
@@ -257,12 +259,12 @@ class HardwareTest {
             new Gpu("a100", files.get(1), ""),
             new Gpu("1g", files.get(2), "MIG-1", List.of(files.get(3)), true),
             new Gpu("1g", files.get(2), "MIG-2", List.of(files.get(4)), true));
-    Grants grants = new Grants(new Hardware(List.of(), gpus, folder));
+    DeviceAssigner deviceAssigner = new DeviceAssigner(new Hardware(List.of(), gpus, folder));
 
-    Grants.Grant whole =
-        grants.grant(run(1), share(1).toBuilder().addGpuIndices(0).build(), _ -> false);
-    Grants.Grant slice =
-        grants.grant(run(2), share(1).toBuilder().addGpuIndices(2).build(), _ -> false);
+    DeviceAssigner.Grant whole =
+        deviceAssigner.grant(run(1), share(1).toBuilder().addGpuIndices(0).build(), _ -> false);
+    DeviceAssigner.Grant slice =
+        deviceAssigner.grant(run(2), share(1).toBuilder().addGpuIndices(2).build(), _ -> false);
 
     assertThat(whole.variables()).containsEntry("CUDA_VISIBLE_DEVICES", "0");
     assertThat(whole.hookVariables()).containsEntry("CUDA_VISIBLE_DEVICES", "1");

@@ -1,9 +1,9 @@
 package dev.allot.benchmarks.engine;
 
 import com.google.common.base.CaseFormat;
-import dev.allot.benchmarks.rig.Crowd;
 import dev.allot.benchmarks.rig.Results;
-import dev.allot.engine.Decisions;
+import dev.allot.benchmarks.rig.SyntheticWorkload;
+import dev.allot.engine.events.Decisions;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
@@ -67,8 +67,8 @@ public class EngineLoops {
       while (machine.engine.snapshot().jobsOnNodes() < 1000) {
         machine.decide();
       }
-      Crowd crowd = new Crowd();
-      for (int user = 0; user < Crowd.USERS; user++) {
+      SyntheticWorkload crowd = new SyntheticWorkload();
+      for (int user = 0; user < SyntheticWorkload.USERS; user++) {
         crowd
             .of(user, 100, 0)
             .forEach(wish -> machine.submit("u" + wish.user(), 0, wish.tasks(), wish.minutes()));

@@ -2,21 +2,22 @@ package dev.allot.benchmarks.engine;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
-import dev.allot.engine.Decisions;
 import dev.allot.engine.Engine;
-import dev.allot.engine.Event;
-import dev.allot.engine.Outcome;
-import dev.allot.engine.cluster.Node;
-import dev.allot.engine.jobs.Dependencies;
-import dev.allot.engine.jobs.Job;
-import dev.allot.engine.jobs.JobSpec;
-import dev.allot.engine.policy.Backfill;
-import dev.allot.engine.policy.Policy;
-import dev.allot.engine.policy.Weights;
-import dev.allot.engine.resources.Constraints;
-import dev.allot.engine.resources.Request;
-import dev.allot.engine.resources.Resources;
-import dev.allot.engine.topology.Topology;
+import dev.allot.engine.cluster.topology.Topology;
+import dev.allot.engine.events.Decisions;
+import dev.allot.engine.events.EngineSettings;
+import dev.allot.engine.events.Event;
+import dev.allot.engine.events.Outcome;
+import dev.allot.engine.model.jobs.Dependencies;
+import dev.allot.engine.model.jobs.Job;
+import dev.allot.engine.model.jobs.JobSpec;
+import dev.allot.engine.model.policy.Backfill;
+import dev.allot.engine.model.policy.Policy;
+import dev.allot.engine.model.policy.PriorityWeights;
+import dev.allot.engine.model.resources.Constraints;
+import dev.allot.engine.model.resources.Node;
+import dev.allot.engine.model.resources.Request;
+import dev.allot.engine.model.resources.Resources;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -35,8 +36,8 @@ final class Machine {
 
   final Engine engine =
       new Engine(
-          new Engine.Settings(60_000, 2_000_000, Comparator.naturalOrder()),
-          Policy.plain(Weights.DEFAULT, Backfill.DEFAULT),
+          new EngineSettings(60_000, 2_000_000, Comparator.naturalOrder()),
+          Policy.plain(PriorityWeights.DEFAULT, Backfill.DEFAULT),
           List.of(),
           0);
 

@@ -1,9 +1,9 @@
 package dev.allot.benchmarks.ledger;
 
 import com.google.protobuf.util.Timestamps;
-import dev.allot.accounting.books.Books;
 import dev.allot.accounting.ledger.JdbcLedgerStore;
 import dev.allot.accounting.ledger.Ledger;
+import dev.allot.accounting.store.Transactions;
 import dev.allot.api.internal.v1.Charge;
 import dev.allot.benchmarks.rig.Results;
 import dev.allot.platform.database.Columns;
@@ -65,7 +65,8 @@ public final class LedgerMonth {
   /** Earlier days arrive an hour at a time, which takes minutes instead of an hour. */
   private void month(int slowDays) {
     migrate("latest");
-    Ledger ledger = new Ledger(new JdbcLedgerStore(new Books(database, InstantSource.system())));
+    Ledger ledger =
+        new Ledger(new JdbcLedgerStore(new Transactions(database, InstantSource.system())));
     SyntheticRuns runs = new SyntheticRuns();
     List<Double> deliveries = new ArrayList<>();
     for (int day = 0; day < DAYS; day++) {

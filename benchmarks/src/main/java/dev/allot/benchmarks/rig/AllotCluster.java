@@ -49,7 +49,7 @@ import tools.jackson.databind.json.JsonMapper;
  * The three services and PostgreSQL as processes of their own, with their default settings but for
  * quiet logs.
  */
-public final class AllotCluster implements Contender {
+public final class AllotCluster implements ClusterUnderTest {
   private static final int HTTP_PORT = 6820;
   private static final int METRICS_PORT = 6830;
   private static final int GRPC_PORT = 7820;
@@ -227,23 +227,23 @@ public final class AllotCluster implements Contender {
   }
 
   /** Submits the jobs of each list, which are one user's, in as few calls over gRPC as may be. */
-  public void submitInBatches(int clients, int lists, IntFunction<List<Wish>> asks)
+  public void submitInBatches(int clients, int lists, IntFunction<List<JobShape>> asks)
       throws InterruptedException, ExecutionException {
     AtomicInteger taken = new AtomicInteger();
     Bench.together(
         clients,
         _ -> {
           for (int next = taken.getAndIncrement(); next < lists; next = taken.getAndIncrement()) {
-            for (List<Wish> batch : Lists.partition(asks.apply(next), BATCH)) {
+            for (List<JobShape> batch : Lists.partition(asks.apply(next), BATCH)) {
               jobs(batch.getFirst().user()).batchSubmitJobs(batch(batch));
             }
           }
         });
   }
 
-  public static BatchSubmitJobsRequest batch(List<Wish> asks) {
+  public static BatchSubmitJobsRequest batch(List<JobShape> asks) {
     BatchSubmitJobsRequest.Builder batch = BatchSubmitJobsRequest.newBuilder();
-    for (Wish ask : asks) {
+    for (JobShape ask : asks) {
       batch.addRequests(
           SubmitJobRequest.newBuilder()
               .setScript(ask.script())
@@ -298,7 +298,7 @@ public final class AllotCluster implements Contender {
   }
 
   @Override
-  public byte[] submission(Wish ask) {
+  public byte[] submission(JobShape ask) {
     // Slurm's REST jobs also get just the environment that they bring.
     Map<String, Object> job =
         Map.of(

@@ -20,7 +20,7 @@ import tools.jackson.databind.json.JsonMapper;
 /**
  * Debian's Slurm, set up for throughput: no accounting, no cgroups, and only errors in its logs.
  */
-public final class SlurmCluster implements Contender, Closeable {
+public final class SlurmCluster implements ClusterUnderTest, Closeable {
   private static final int REST_PORT = 26_802;
 
   private final Bench bench;
@@ -110,7 +110,7 @@ public final class SlurmCluster implements Contender, Closeable {
   }
 
   @Override
-  public byte[] submission(Wish ask) {
+  public byte[] submission(JobShape ask) {
     Map<String, Object> job =
         Map.of(
             "tasks",

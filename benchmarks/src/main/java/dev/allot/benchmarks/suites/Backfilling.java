@@ -6,11 +6,11 @@ import dev.allot.api.v1.ListJobsRequest;
 import dev.allot.api.v1.ListJobsResponse;
 import dev.allot.benchmarks.rig.AllotCluster;
 import dev.allot.benchmarks.rig.Bench;
-import dev.allot.benchmarks.rig.Contender;
-import dev.allot.benchmarks.rig.Crowd;
+import dev.allot.benchmarks.rig.ClusterUnderTest;
+import dev.allot.benchmarks.rig.JobShape;
 import dev.allot.benchmarks.rig.Results;
 import dev.allot.benchmarks.rig.SlurmCluster;
-import dev.allot.benchmarks.rig.Wish;
+import dev.allot.benchmarks.rig.SyntheticWorkload;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
@@ -31,22 +31,22 @@ public final class Backfilling {
     Results figures = new Results();
     AllotCluster allot = new AllotCluster(bench);
     allot.addSimulatedNodes(NODES, 32).endJobsOn(0);
-    allot.addUsers(Crowd.USERS);
+    allot.addUsers(SyntheticWorkload.USERS);
     allot.submit(
         1,
         NODES,
         IntStream.range(0, NODES)
-            .mapToObj(node -> new Wish(node, 32, 60 + 5 * node, "true", Map.of()))
+            .mapToObj(node -> new JobShape(node, 32, 60 + 5 * node, "true", Map.of()))
             .toList());
     try (SlurmCluster slurm = new SlurmCluster(bench, NODES, 32)) {
       Bench.together(
           NODES,
           node ->
               slurm.command("salloc", "--no-shell", "-N1", "--exclusive", "-t" + (60 + 5 * node)));
-      List<Contender> both = List.of(slurm, allot);
+      List<ClusterUnderTest> both = List.of(slurm, allot);
       bench.run(Map.of(), bench.home().resolve("libexec/allot-rehearse").toString());
       list(both, "_short_squeue", figures);
-      for (Contender cluster : both) {
+      for (ClusterUnderTest cluster : both) {
         cluster.submit(4, 10_000, mixed(10_000));
       }
       for (int pass = 0; pass < WARM_UP_PASSES; pass++) {
@@ -62,7 +62,7 @@ public final class Backfilling {
       // With nothing to schedule, neither takes time from the other's listing.
       slurm.command("scontrol", "update", "PartitionName=batch", "State=DOWN");
       allot.call("PATCH", "policy", "{'backfill': {'depth': 1}}");
-      for (Contender cluster : both) {
+      for (ClusterUnderTest cluster : both) {
         cluster.submit(4, 90_000, mixed(10_000));
       }
       list(both, "_squeue", figures);
@@ -71,9 +71,10 @@ public final class Backfilling {
     }
   }
 
-  private static void list(List<Contender> both, String name, Results figures) throws Exception {
+  private static void list(List<ClusterUnderTest> both, String name, Results figures)
+      throws Exception {
     for (int round = -ROUNDS; round < 2 * ROUNDS - 1; round++) {
-      for (Contender cluster : both) {
+      for (ClusterUnderTest cluster : both) {
         long began = System.nanoTime();
         long lines = cluster.command("squeue").lines().count();
         if (round >= 0) {
@@ -84,13 +85,13 @@ public final class Backfilling {
     }
   }
 
-  private static List<Wish> mixed(int count) {
+  private static List<JobShape> mixed(int count) {
     RandomGenerator random = new SplittableRandom(1);
     List<Integer> tasks = List.of(1, 1, 1, 4, 8, 32, 64, 256);
     return IntStream.range(0, count)
         .mapToObj(
             user ->
-                new Wish(
+                new JobShape(
                     user,
                     tasks.get(random.nextInt(tasks.size())),
                     30 << random.nextInt(5),

@@ -2,11 +2,11 @@ package dev.allot.benchmarks.suites;
 
 import dev.allot.benchmarks.rig.AllotCluster;
 import dev.allot.benchmarks.rig.Bench;
-import dev.allot.benchmarks.rig.Crowd;
+import dev.allot.benchmarks.rig.JobShape;
 import dev.allot.benchmarks.rig.Results;
 import dev.allot.benchmarks.rig.SimulatedNodes;
 import dev.allot.benchmarks.rig.Stopwatch;
-import dev.allot.benchmarks.rig.Wish;
+import dev.allot.benchmarks.rig.SyntheticWorkload;
 import java.time.Duration;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -17,12 +17,12 @@ final class Backlog {
 
   final AllotCluster allot;
   final SimulatedNodes nodes;
-  final Crowd crowd = new Crowd();
+  final SyntheticWorkload crowd = new SyntheticWorkload();
 
   Backlog(Bench bench, int nodeCount) throws Exception {
     allot = new AllotCluster(bench);
     nodes = allot.addSimulatedNodes(nodeCount, CPUS);
-    allot.addUsers(Crowd.USERS);
+    allot.addUsers(SyntheticWorkload.USERS);
   }
 
   /** Fills all but some nodes with jobs that never end, and that have different limits. */
@@ -31,11 +31,11 @@ final class Backlog {
     long before = nodes.launches();
     allot.submitInBatches(
         1,
-        Crowd.USERS,
+        SyntheticWorkload.USERS,
         user ->
             IntStream.range(0, nodeCount)
-                .filter(node -> node % Crowd.USERS == user)
-                .mapToObj(node -> new Wish(user, CPUS, 600 + node % 840, "true", Map.of()))
+                .filter(node -> node % SyntheticWorkload.USERS == user)
+                .mapToObj(node -> new JobShape(user, CPUS, 600 + node % 840, "true", Map.of()))
                 .toList());
     Bench.await("a full cluster", 250, () -> nodes.launches() >= before + nodeCount);
   }

@@ -2,10 +2,10 @@ package dev.allot.benchmarks.suites;
 
 import dev.allot.benchmarks.rig.AllotCluster;
 import dev.allot.benchmarks.rig.Bench;
-import dev.allot.benchmarks.rig.Crowd;
+import dev.allot.benchmarks.rig.JobShape;
 import dev.allot.benchmarks.rig.Results;
 import dev.allot.benchmarks.rig.Stopwatch;
-import dev.allot.benchmarks.rig.Wish;
+import dev.allot.benchmarks.rig.SyntheticWorkload;
 import java.util.Collections;
 import java.util.List;
 
@@ -24,9 +24,10 @@ public final class DeepQueue {
     Results figures = new Results();
     Backlog site = new Backlog(bench, NODES);
     AllotCluster allot = site.allot;
-    List<Wish> serial = site.crowd.serial();
+    List<JobShape> serial = site.crowd.serial();
     allot.submit(16, 10_000, serial);
-    allot.submitInBatches(2, Crowd.USERS, user -> Collections.nCopies(20, serial.get(user)));
+    allot.submitInBatches(
+        2, SyntheticWorkload.USERS, user -> Collections.nCopies(20, serial.get(user)));
     Bench.await("the warm-up", 500, () -> allot.completed() >= 30_000);
     site.occupy(NODES);
     int queued = 0;

@@ -2,9 +2,9 @@ package dev.allot.benchmarks.suites;
 
 import dev.allot.benchmarks.rig.AllotCluster;
 import dev.allot.benchmarks.rig.Bench;
+import dev.allot.benchmarks.rig.JobShape;
 import dev.allot.benchmarks.rig.KeptConnection;
 import dev.allot.benchmarks.rig.Results;
-import dev.allot.benchmarks.rig.Wish;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -53,7 +53,7 @@ public final class Failover {
                   50,
                   () -> {
                     try (KeptConnection http = allot.connect(standby)) {
-                      return http.send(allot.submission(Wish.small("true"))).length > 0;
+                      return http.send(allot.submission(JobShape.small("true"))).length > 0;
                     }
                   });
             } else {

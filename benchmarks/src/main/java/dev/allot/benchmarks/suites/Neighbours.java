@@ -50,7 +50,7 @@ public final class Neighbours {
 
   private Neighbours(JobServiceGrpc.JobServiceBlockingStub jobs) throws InterruptedException {
     this.jobs = jobs;
-    String first = jobs.submitJob(Nuisances.job("true").build()).getId();
+    String first = jobs.submitJob(HeavyLoads.job("true").build()).getId();
     Bench.await(
         "a first job",
         100,
@@ -58,7 +58,7 @@ public final class Neighbours {
     this.ended = first;
     this.waiting =
         jobs.submitJob(
-                Nuisances.job("true")
+                HeavyLoads.job("true")
                     .setResources(ResourceRequest.newBuilder().setNodes(4))
                     .build())
             .getId();
@@ -78,30 +78,30 @@ public final class Neighbours {
     allot
         .jobs(2)
         .submitJob(
-            Nuisances.job("sleep 86400")
+            HeavyLoads.job("sleep 86400")
                 .setTimeLimit(Durations.fromDays(1))
                 .setResources(ResourceRequest.newBuilder().setNodeList("n[2-4]").setExclusive(true))
                 .build());
     Neighbours timed = new Neighbours(allot.jobsApart(1));
     Path output = Files.createDirectory(bench.folder().resolve("output"));
     Files.setPosixFilePermissions(output, PosixFilePermissions.fromString("rwxrwxrwx"));
-    Nuisances nuisances = new Nuisances(allot.jobs(0), output);
+    HeavyLoads heavyLoads = new HeavyLoads(allot.jobs(0), output);
     timed.sample("warm_up", () -> true);
     timed.sample("idle", () -> true);
-    for (Map.Entry<String, Nuisances.Load> load : nuisances.all().entrySet()) {
+    for (Map.Entry<String, HeavyLoads.Load> load : heavyLoads.all().entrySet()) {
       if (named.isEmpty() || named.contains(load.getKey())) {
         timed.during(load.getKey(), load.getValue());
         timed.results.add(load.getKey() + "_heap", allot.liveHeapMib("scheduler"), "MiB");
         timed.results.print();
-        nuisances.cancelAll();
+        heavyLoads.cancelAll();
       }
     }
   }
 
-  private void during(String name, Nuisances.Load load) throws Exception {
+  private void during(String name, HeavyLoads.Load load) throws Exception {
     AtomicBoolean wanted = new AtomicBoolean(true);
     try (Context.CancellableContext streams = Context.current().withCancellation()) {
-      Nuisances.Work work = streams.call(load::prepare);
+      HeavyLoads.Work work = streams.call(load::prepare);
       FutureTask<Void> running =
           new FutureTask<>(
               () -> {
@@ -129,7 +129,7 @@ public final class Neighbours {
             .setView(JobView.JOB_VIEW_BRIEF)
             .build();
     for (int round = 0; round < SAMPLES || !over.getAsBoolean(); round++) {
-      time(millis, "submit", () -> jobs.submitJob(Nuisances.job("true").build()));
+      time(millis, "submit", () -> jobs.submitJob(HeavyLoads.job("true").build()));
       time(millis, "squeue", () -> jobs.listJobs(own));
       time(millis, "ended", () -> jobs.getJob(GetJobRequest.newBuilder().setId(ended).build()));
       if (round % WHY_EVERY == 0) {

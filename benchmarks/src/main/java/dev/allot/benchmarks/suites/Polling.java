@@ -2,10 +2,10 @@ package dev.allot.benchmarks.suites;
 
 import dev.allot.benchmarks.rig.AllotCluster;
 import dev.allot.benchmarks.rig.Bench;
-import dev.allot.benchmarks.rig.Crowd;
+import dev.allot.benchmarks.rig.JobShape;
 import dev.allot.benchmarks.rig.KeptConnection;
 import dev.allot.benchmarks.rig.Results;
-import dev.allot.benchmarks.rig.Wish;
+import dev.allot.benchmarks.rig.SyntheticWorkload;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -31,16 +31,16 @@ public final class Polling {
   public static void measure(Bench bench) throws Exception {
     Results figures = new Results();
     Backlog site = new Backlog(bench, NODES);
-    List<Wish> serial = site.crowd.serial();
+    List<JobShape> serial = site.crowd.serial();
     site.nodes.endJobsOn(0);
     long submitted = 0;
     for (int round = -2; round < ROUNDS; round++) {
       for (String mode : List.of(UNDISTURBED, AS_SQUEUE, AS_JSON)) {
         boolean polled = !mode.equals(UNDISTURBED);
-        int each = (int) (QUEUED - submitted + site.allot.completed()) / Crowd.USERS;
+        int each = (int) (QUEUED - submitted + site.allot.completed()) / SyntheticWorkload.USERS;
         site.allot.submitInBatches(
-            2, Crowd.USERS, user -> Collections.nCopies(each, serial.get(user)));
-        submitted += (long) each * Crowd.USERS;
+            2, SyntheticWorkload.USERS, user -> Collections.nCopies(each, serial.get(user)));
+        submitted += (long) each * SyntheticWorkload.USERS;
         Results kept = round < 0 ? new Results() : figures;
         site.nodes.endJobsOn(NODES);
         // The jobs that were kept running all end at once, which is no part of a steady rate.

@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.allot.benchmarks.rig.AllotCluster;
 import dev.allot.benchmarks.rig.Bench;
-import dev.allot.benchmarks.rig.Contender;
+import dev.allot.benchmarks.rig.ClusterUnderTest;
+import dev.allot.benchmarks.rig.JobShape;
 import dev.allot.benchmarks.rig.KeptConnection;
 import dev.allot.benchmarks.rig.Results;
 import dev.allot.benchmarks.rig.SlurmCluster;
 import dev.allot.benchmarks.rig.Stopwatch;
-import dev.allot.benchmarks.rig.Wish;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -27,7 +27,7 @@ public final class ShortJobs {
   private static final int JOBS = 1500;
   private static final int LATENCY_SAMPLES = 100;
   private static final int SETTLING_MILLIS = 100;
-  private static final List<Wish> TRUE = List.of(Wish.small("/bin/true"));
+  private static final List<JobShape> TRUE = List.of(JobShape.small("/bin/true"));
 
   private ShortJobs() {}
 
@@ -44,7 +44,7 @@ public final class ShortJobs {
     try (SlurmCluster slurm = new SlurmCluster(bench, 4, 64)) {
       slurm.stopwatch().weigh(figures, "slurm_idle_memory");
       for (int round = 0; round < ROUNDS; round++) {
-        for (Contender cluster : List.of(slurm, allot)) {
+        for (ClusterUnderTest cluster : List.of(slurm, allot)) {
           run(cluster, JOBS, figures);
         }
       }
@@ -52,7 +52,7 @@ public final class ShortJobs {
       for (int sample = 0; sample < LATENCY_SAMPLES; sample++) {
         // Random, so that submissions do not fall in step with a timer.
         Thread.sleep(random.nextInt(1000));
-        for (Contender cluster : List.of(slurm, allot)) {
+        for (ClusterUnderTest cluster : List.of(slurm, allot)) {
           requireNonNull(latencies.get(cluster.name())).add(latency(bench, cluster));
         }
       }
@@ -74,7 +74,7 @@ public final class ShortJobs {
   }
 
   /** From the first submission until the last job is counted as completed. */
-  private static void run(Contender cluster, int jobs, Results figures) throws Exception {
+  private static void run(ClusterUnderTest cluster, int jobs, Results figures) throws Exception {
     long before = cluster.completed();
     Stopwatch watch = cluster.stopwatch();
     cluster.submit(8, jobs, TRUE);
@@ -87,9 +87,9 @@ public final class ShortJobs {
     watch.stop(figures, cluster.name() + "_array", jobs);
   }
 
-  private static double latency(Bench bench, Contender cluster) throws Exception {
+  private static double latency(Bench bench, ClusterUnderTest cluster) throws Exception {
     Path fifo = bench.folder().resolve("started");
-    byte[] request = cluster.submission(Wish.small("echo > " + fifo));
+    byte[] request = cluster.submission(JobShape.small("echo > " + fifo));
     Thread.sleep(SETTLING_MILLIS);
     try (KeptConnection http = cluster.connect()) {
       long began = System.nanoTime();

@@ -2,12 +2,12 @@ package dev.allot.benchmarks.suites;
 
 import dev.allot.benchmarks.rig.AllotCluster;
 import dev.allot.benchmarks.rig.Bench;
-import dev.allot.benchmarks.rig.Contender;
-import dev.allot.benchmarks.rig.Crowd;
+import dev.allot.benchmarks.rig.ClusterUnderTest;
+import dev.allot.benchmarks.rig.JobShape;
 import dev.allot.benchmarks.rig.Results;
 import dev.allot.benchmarks.rig.SlurmCluster;
 import dev.allot.benchmarks.rig.Stopwatch;
-import dev.allot.benchmarks.rig.Wish;
+import dev.allot.benchmarks.rig.SyntheticWorkload;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -25,10 +25,12 @@ public final class Submitting {
     Results figures = new Results();
     AllotCluster allot = new AllotCluster(bench);
     allot.addSimulatedNodes(4, 64);
-    allot.addUsers(Crowd.USERS);
+    allot.addUsers(SyntheticWorkload.USERS);
     allot.call("PATCH", "policy", "{'paused': true}");
-    List<Wish> asks =
-        IntStream.range(0, Crowd.USERS).mapToObj(Wish.small("/bin/true")::by).toList();
+    List<JobShape> asks =
+        IntStream.range(0, SyntheticWorkload.USERS)
+            .mapToObj(JobShape.small("/bin/true")::by)
+            .toList();
     allot.submit(32, WARM_UP, asks);
     batches(allot, asks, WARM_UP);
     for (int round = 0; round < ROUNDS; round++) {
@@ -51,14 +53,14 @@ public final class Submitting {
   }
 
   private static void singly(
-      Contender cluster, int clients, int count, List<Wish> asks, Results figures)
+      ClusterUnderTest cluster, int clients, int count, List<JobShape> asks, Results figures)
       throws Exception {
     Stopwatch watch = cluster.stopwatch();
     cluster.submit(clients, count, asks);
     watch.stop(figures, cluster.name() + "_rest_" + clients, count);
   }
 
-  private static void batches(AllotCluster allot, List<Wish> asks, int count) throws Exception {
+  private static void batches(AllotCluster allot, List<JobShape> asks, int count) throws Exception {
     allot.submitInBatches(4, count / 1000, user -> Collections.nCopies(1000, asks.get(user)));
   }
 }

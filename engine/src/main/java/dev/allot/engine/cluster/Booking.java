@@ -1,15 +1,15 @@
 package dev.allot.engine.cluster;
 
-import dev.allot.engine.jobs.Job;
-import dev.allot.engine.jobs.JobSpec;
-import dev.allot.engine.jobs.Run;
-import dev.allot.engine.policy.Rank;
-import dev.allot.engine.resources.Resources;
-import dev.allot.engine.resources.Share;
+import dev.allot.engine.model.jobs.Job;
+import dev.allot.engine.model.jobs.JobSpec;
+import dev.allot.engine.model.jobs.Rank;
+import dev.allot.engine.model.jobs.Run;
+import dev.allot.engine.model.resources.NodeAllocation;
+import dev.allot.engine.model.resources.Resources;
 import java.util.List;
 
 /** Parts of nodes, and licences, for a stretch of time. */
-public record Booking(Window window, List<Share> shares, Resources licences) {
+public record Booking(Window window, List<NodeAllocation> shares, Resources licences) {
   /** A run that is being stopped is expected to have gone at any moment. */
   private static final Window OVERDUE = Window.until(Window.NOW + 1);
 
@@ -34,11 +34,11 @@ public record Booking(Window window, List<Share> shares, Resources licences) {
     // No one knows how long a suspension lasts.
     Window kept =
         job.state().isStopping() ? OVERDUE : Window.until(end + JobSpec.HORIZON_SECONDS * 1000);
-    List<Share> rest =
+    List<NodeAllocation> rest =
         run.shares().stream()
             .map(
                 share ->
-                    new Share(
+                    new NodeAllocation(
                         share.node(),
                         share.tasks(),
                         share.held().minus(cpus(share)),
@@ -53,12 +53,12 @@ public record Booking(Window window, List<Share> shares, Resources licences) {
     return new Booking(
         window,
         run.shares().stream()
-            .map(share -> new Share(share.node(), share.tasks(), cpus(share), List.of()))
+            .map(share -> new NodeAllocation(share.node(), share.tasks(), cpus(share), List.of()))
             .toList(),
         Resources.NONE);
   }
 
-  private static Resources cpus(Share share) {
+  private static Resources cpus(NodeAllocation share) {
     return Resources.of(share.held().get(Resources.CPU), 0)
         .plus(Resources.BANDWIDTH, share.held().get(Resources.BANDWIDTH))
         .plus(Resources.WAYS, share.held().get(Resources.WAYS));

@@ -1,11 +1,12 @@
 package dev.allot.engine.cluster;
 
-import dev.allot.engine.jobs.Job;
-import dev.allot.engine.jobs.JobIndex;
-import dev.allot.engine.resources.Resources;
-import dev.allot.engine.resources.Share;
-import dev.allot.engine.topology.Layout;
-import dev.allot.engine.topology.Topology;
+import dev.allot.engine.cluster.topology.Layout;
+import dev.allot.engine.cluster.topology.Topology;
+import dev.allot.engine.model.jobs.Job;
+import dev.allot.engine.model.jobs.JobIndex;
+import dev.allot.engine.model.resources.Node;
+import dev.allot.engine.model.resources.NodeAllocation;
+import dev.allot.engine.model.resources.Resources;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -25,15 +26,15 @@ import org.jspecify.annotations.Nullable;
  * within one, also the starts that are promised.
  */
 public final class Cluster implements JobIndex {
-  private final SortedMap<String, Slot> known;
+  private final SortedMap<String, BookedNode> known;
 
   /** Also has nodes that runs hold but the node service has not described, or has removed. */
-  private final Map<String, Slot> slots = new HashMap<>();
+  private final Map<String, BookedNode> slots = new HashMap<>();
 
-  private final Glances glances = new Glances();
+  private final NodeIndex glances = new NodeIndex();
   private final Timeline licences = new Timeline();
-  private final Moments begins = new Moments();
-  private final Moments ends = new Moments();
+  private final SortedTimes begins = new SortedTimes();
+  private final SortedTimes ends = new SortedTimes();
   private Topology topology = Topology.FLAT;
   private @Nullable Layout layout;
   private @Nullable List<Node> nodes;
@@ -52,23 +53,23 @@ public final class Cluster implements JobIndex {
   }
 
   /** In the order of their names. */
-  public Collection<Slot> slots() {
+  public Collection<BookedNode> slots() {
     return known.values();
   }
 
-  public Optional<Slot> find(String name) {
+  public Optional<BookedNode> find(String name) {
     return Optional.ofNullable(known.get(name));
   }
 
   /** Immutable. */
   public List<Node> nodes() {
     if (nodes == null) {
-      nodes = known.values().stream().map(Slot::node).toList();
+      nodes = known.values().stream().map(BookedNode::node).toList();
     }
     return nodes;
   }
 
-  public Glances glances() {
+  public NodeIndex glances() {
     return glances;
   }
 
@@ -80,7 +81,7 @@ public final class Cluster implements JobIndex {
     if (layout == null) {
       layout = Layout.of(topology, List.copyOf(known.keySet()));
       int rank = 0;
-      for (Slot slot : known.values()) {
+      for (BookedNode slot : known.values()) {
         slot.setRank(rank++);
       }
     }
@@ -93,12 +94,12 @@ public final class Cluster implements JobIndex {
   }
 
   /** When the bookings for the future begin. */
-  public Moments begins() {
+  public SortedTimes begins() {
     return begins;
   }
 
   /** When all bookings end. */
-  public Moments ends() {
+  public SortedTimes ends() {
     return ends;
   }
 
@@ -142,7 +143,7 @@ public final class Cluster implements JobIndex {
     if (find(node.name()).filter(old -> old.node().equals(node)).isPresent()) {
       return;
     }
-    Slot slot = slot(node.name());
+    BookedNode slot = slot(node.name());
     spareCpus -= spareOn(slot);
     slot.describe(node);
     spareCpus += spareOn(slot);
@@ -150,7 +151,7 @@ public final class Cluster implements JobIndex {
   }
 
   public void removeNode(String name) {
-    Slot slot = known.remove(name);
+    BookedNode slot = known.remove(name);
     if (slot != null) {
       spareCpus -= spareOn(slot);
       slot.describe(absent(name));
@@ -195,10 +196,10 @@ public final class Cluster implements JobIndex {
 
   private void change(Booking booking, int sign) {
     Window window = booking.window();
-    for (Share share : booking.shares()) {
-      Slot slot = slot(share.node());
+    for (NodeAllocation nodeAllocation : booking.shares()) {
+      BookedNode slot = slot(nodeAllocation.node());
       spareCpus -= window.beginsNow() ? spareOn(slot) : 0;
-      slot.change(window, share, sign);
+      slot.change(window, nodeAllocation, sign);
       spareCpus += window.beginsNow() ? spareOn(slot) : 0;
       forgetIfUnused(slot);
     }
@@ -209,19 +210,19 @@ public final class Cluster implements JobIndex {
     }
   }
 
-  private static long spareOn(Slot slot) {
+  private static long spareOn(BookedNode slot) {
     return slot.node().available() ? Math.max(0, slot.spareCpus()) : 0;
   }
 
-  private Slot slot(String name) {
-    return slots.computeIfAbsent(name, _ -> new Slot(absent(name), glances));
+  private BookedNode slot(String name) {
+    return slots.computeIfAbsent(name, _ -> new BookedNode(absent(name), glances));
   }
 
   private static Node absent(String name) {
     return new Node(name, Resources.NONE, List.of(), Set.of(), 0, false);
   }
 
-  private void forgetIfUnused(Slot slot) {
+  private void forgetIfUnused(BookedNode slot) {
     if (slot.isIdle() && !slot.node().available() && !known.containsKey(slot.node().name())) {
       slots.remove(slot.node().name());
       glances.release(slot.number());

@@ -1,8 +1,8 @@
 package dev.allot.engine.cluster;
 
-import dev.allot.engine.jobs.Job;
-import dev.allot.engine.jobs.Run;
-import dev.allot.engine.resources.Resources;
+import dev.allot.engine.model.jobs.Job;
+import dev.allot.engine.model.jobs.Run;
+import dev.allot.engine.model.resources.Resources;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;

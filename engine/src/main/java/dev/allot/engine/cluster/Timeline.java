@@ -1,6 +1,6 @@
 package dev.allot.engine.cluster;
 
-import dev.allot.engine.resources.Resources;
+import dev.allot.engine.model.resources.Resources;
 import java.util.Arrays;
 
 /**
@@ -17,7 +17,7 @@ final class Timeline {
   private long[] amounts = new long[0];
 
   private int steps = 1;
-  private final Moments rises = new Moments();
+  private final SortedTimes rises = new SortedTimes();
 
   boolean isEmpty() {
     return steps == 1;
@@ -95,7 +95,7 @@ final class Timeline {
   }
 
   private int stepAt(long millis) {
-    return Moments.placeAfter(starts, steps, millis) - 1;
+    return SortedTimes.placeAfter(starts, steps, millis) - 1;
   }
 
   /** The step that begins at this time, made if need be. */

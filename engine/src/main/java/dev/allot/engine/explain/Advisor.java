@@ -1,18 +1,18 @@
 package dev.allot.engine.explain;
 
-import dev.allot.engine.Actor;
 import dev.allot.engine.Engine;
-import dev.allot.engine.Event;
-import dev.allot.engine.Outcome;
 import dev.allot.engine.Snapshot;
-import dev.allot.engine.estimates.Rollout;
-import dev.allot.engine.jobs.Job;
-import dev.allot.engine.jobs.JobSpec;
-import dev.allot.engine.jobs.Reason;
-import dev.allot.engine.policy.Partition;
-import dev.allot.engine.policy.Policy;
-import dev.allot.engine.policy.Qos;
-import dev.allot.engine.policy.Rank;
+import dev.allot.engine.events.Event;
+import dev.allot.engine.events.Outcome;
+import dev.allot.engine.events.Requester;
+import dev.allot.engine.explain.estimates.QueueSimulation;
+import dev.allot.engine.model.jobs.Job;
+import dev.allot.engine.model.jobs.JobSpec;
+import dev.allot.engine.model.jobs.Rank;
+import dev.allot.engine.model.jobs.Reason;
+import dev.allot.engine.model.policy.Partition;
+import dev.allot.engine.model.policy.Policy;
+import dev.allot.engine.model.policy.Qos;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -28,20 +28,20 @@ final class Advisor {
 
   private record Tried(Alternatives.Change change, long startMillis) {}
 
-  private final Rollout rollout;
+  private final QueueSimulation queueSimulation;
   private final Snapshot snapshot;
   private final Job job;
   private final long nowMillis;
 
-  Advisor(Rollout rollout, Snapshot snapshot, Job job, long nowMillis) {
-    this.rollout = rollout;
+  Advisor(QueueSimulation queueSimulation, Snapshot snapshot, Job job, long nowMillis) {
+    this.queueSimulation = queueSimulation;
     this.snapshot = snapshot;
     this.job = job;
     this.nowMillis = nowMillis;
   }
 
   /** Those that start it now come first. Once the work is spent, no more are tried. */
-  List<Suggestion> suggest(Rollout.Result planned, List<Job> onNodes) {
+  List<Suggestion> suggest(QueueSimulation.Result planned, List<Job> onNodes) {
     // An array's new limit also applies to its running tasks, and would make room by killing them.
     boolean hasRunningTasks = onNodes.stream().anyMatch(other -> other.arrayId() == job.id());
     Alternatives alternatives = new Alternatives(job.spec());
@@ -52,7 +52,7 @@ final class Advisor {
           .ifPresentOrElse(found::add, () -> later.add(dial.at().apply(dial.present() / 2)));
     }
     long wait =
-        planned.end() == Rollout.End.NO_START
+        planned.end() == QueueSimulation.End.NO_START
             ? JobSpec.HORIZON_SECONDS * 1000
             : planned.millis() - nowMillis;
     long until = nowMillis + Math.max(0, wait - Math.max(60_000, Math.round(LEAST_SAVING * wait)));
@@ -82,20 +82,20 @@ final class Advisor {
   }
 
   private Optional<Tried> attempt(Alternatives.Change change, long untilMillis) {
-    if (rollout.isSpent()) {
+    if (queueSimulation.isSpent()) {
       return Optional.empty();
     }
-    Engine copy = rollout.copy(snapshot, nowMillis);
+    Engine copy = queueSimulation.copy(snapshot, nowMillis);
     Outcome outcome =
         copy.apply(
-            new Event.Control(job.id(), new Actor(job.spec().owner(), false), change.update()),
+            new Event.Control(job.id(), new Requester(job.spec().owner(), false), change.update()),
             nowMillis);
     if (outcome instanceof Outcome.Refused) {
-      rollout.discard(copy);
+      queueSimulation.discard(copy);
       return Optional.empty();
     }
-    Rollout.Result result =
-        rollout.run(copy, job.id(), Rollout.Lengths.LIMITS, nowMillis, untilMillis);
+    QueueSimulation.Result result =
+        queueSimulation.run(copy, job.id(), QueueSimulation.Lengths.LIMITS, nowMillis, untilMillis);
     return result.started() ? Optional.of(new Tried(change, result.millis())) : Optional.empty();
   }
 

@@ -1,14 +1,14 @@
 package dev.allot.engine.explain;
 
-import dev.allot.engine.Event;
 import dev.allot.engine.Snapshot;
-import dev.allot.engine.accounts.Accounts;
-import dev.allot.engine.jobs.Dependencies;
-import dev.allot.engine.jobs.JobSpec;
-import dev.allot.engine.policy.Partition;
-import dev.allot.engine.policy.Qos;
-import dev.allot.engine.resources.Constraints;
-import dev.allot.engine.resources.Request;
+import dev.allot.engine.events.Event;
+import dev.allot.engine.model.accounts.Accounts;
+import dev.allot.engine.model.jobs.Dependencies;
+import dev.allot.engine.model.jobs.JobSpec;
+import dev.allot.engine.model.policy.Partition;
+import dev.allot.engine.model.policy.Qos;
+import dev.allot.engine.model.resources.Constraints;
+import dev.allot.engine.model.resources.Request;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

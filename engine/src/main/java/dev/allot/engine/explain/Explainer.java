@@ -1,21 +1,22 @@
 package dev.allot.engine.explain;
 
 import dev.allot.engine.Engine;
-import dev.allot.engine.Event;
-import dev.allot.engine.Horizon;
-import dev.allot.engine.Outcome;
 import dev.allot.engine.Snapshot;
-import dev.allot.engine.estimates.Experience;
-import dev.allot.engine.estimates.LikelyStart;
-import dev.allot.engine.estimates.Rollout;
-import dev.allot.engine.jobs.Job;
-import dev.allot.engine.jobs.JobSpec;
-import dev.allot.engine.jobs.JobState;
-import dev.allot.engine.jobs.Reason;
-import dev.allot.engine.jobs.Run;
-import dev.allot.engine.queue.Inspection;
-import dev.allot.engine.resources.Size;
-import dev.allot.engine.shares.Price;
+import dev.allot.engine.SnapshotCutoff;
+import dev.allot.engine.events.EngineSettings;
+import dev.allot.engine.events.Event;
+import dev.allot.engine.events.Outcome;
+import dev.allot.engine.explain.estimates.LikelyStart;
+import dev.allot.engine.explain.estimates.QueueSimulation;
+import dev.allot.engine.explain.estimates.RunTimeModel;
+import dev.allot.engine.model.jobs.Job;
+import dev.allot.engine.model.jobs.JobSpec;
+import dev.allot.engine.model.jobs.JobState;
+import dev.allot.engine.model.jobs.Reason;
+import dev.allot.engine.model.jobs.Run;
+import dev.allot.engine.model.resources.JobSize;
+import dev.allot.engine.priority.fairshare.Price;
+import dev.allot.engine.queue.QueueInspection;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
@@ -31,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * @param visible whether the viewer may know whose a job is
  */
 public record Explainer(
-    Engine.Settings settings, Experience experience, Predicate<JobSpec> visible, long nowMillis) {
+    EngineSettings settings, RunTimeModel experience, Predicate<JobSpec> visible, long nowMillis) {
   /** For the planned start. The likely start and the suggestions each get twice as much. */
   public static final long WORK = 10_000_000;
 
@@ -46,7 +47,7 @@ public record Explainer(
    * @param recalled the ended jobs that the submission mentions
    */
   public Trial submit(Snapshot snapshot, List<Job> recalled, Event.Submission submission) {
-    Engine copy = Engine.copyOf(settings, Horizon.around(snapshot, submission), nowMillis);
+    Engine copy = Engine.copyOf(settings, SnapshotCutoff.around(snapshot, submission), nowMillis);
     recalled.forEach(job -> copy.apply(new Event.Recall(job), nowMillis));
     Outcome outcome = copy.apply(new Event.Submit(List.of(submission)), nowMillis);
     if (!(outcome instanceof Outcome.Accepted(List<Long> ids))) {
@@ -91,16 +92,17 @@ public record Explainer(
   }
 
   private Explanation explain(Snapshot whole, Job job, String preface) {
-    Snapshot snapshot = job.state() == JobState.PENDING ? Horizon.around(whole, job) : whole;
+    Snapshot snapshot = job.state() == JobState.PENDING ? SnapshotCutoff.around(whole, job) : whole;
     long work = work(snapshot);
     Reason reason = snapshot.reason(job);
-    ShareStory shares = ShareStory.of(snapshot, job.spec(), nowMillis);
+    FairShareExplanation shares = FairShareExplanation.of(snapshot, job.spec(), nowMillis);
     if (job.state() != JobState.PENDING) {
       String summary =
           "Job %s does not wait: it is %s. %s"
               .formatted(job.label(), job.state().slurmName(), reason.message())
               .strip();
-      Rollout.Result none = new Rollout.Result(Rollout.End.NO_START, nowMillis);
+      QueueSimulation.Result none =
+          new QueueSimulation.Result(QueueSimulation.End.NO_START, nowMillis);
       return new Explanation(
           job,
           reason,
@@ -114,25 +116,30 @@ public record Explainer(
           List.of(),
           charge(snapshot, job));
     }
-    Rollout rollout = new Rollout(settings, work);
-    Engine copy = rollout.copy(snapshot, nowMillis);
-    Inspection inspection = copy.inspect(job.id(), nowMillis);
+    QueueSimulation queueSimulation = new QueueSimulation(settings, work);
+    Engine copy = queueSimulation.copy(snapshot, nowMillis);
+    QueueInspection queueInspection = copy.inspect(job.id(), nowMillis);
     List<Job> onNodes = copy.jobsOnNodes();
-    List<Blocker> blockers = new Blockers(snapshot, job, inspection, onNodes, visible).find();
+    List<Blocker> blockers =
+        new BlockerFinder(snapshot, job, queueInspection, onNodes, visible).find();
     Blocker first = blockers.getFirst();
-    Rollout.Result planned =
+    QueueSimulation.Result planned =
         first.kind() == Blocker.Kind.HOLD
                 || reason.word().equals("DependencyNeverSatisfied")
-                || inspection.venues().isEmpty()
-            ? new Rollout.Result(Rollout.End.NO_START, nowMillis)
-            : rollout.run(
-                copy, job.id(), Rollout.Lengths.LIMITS, nowMillis, Rollout.farthest(nowMillis));
+                || queueInspection.venues().isEmpty()
+            ? new QueueSimulation.Result(QueueSimulation.End.NO_START, nowMillis)
+            : queueSimulation.run(
+                copy,
+                job.id(),
+                QueueSimulation.Lengths.LIMITS,
+                nowMillis,
+                QueueSimulation.farthest(nowMillis));
     boolean startsNow = planned.started() && planned.millis() <= nowMillis;
     LikelyStart likely =
-        planned.end() == Rollout.End.NO_START || startsNow
+        planned.end() == QueueSimulation.End.NO_START || startsNow
             ? null
             : experience
-                .guess(new Rollout(settings, 2 * work), snapshot, job, nowMillis)
+                .guess(new QueueSimulation(settings, 2 * work), snapshot, job, nowMillis)
                 .map(experience::likely)
                 .map(start -> start.notBefore(earliest(snapshot, job, first)))
                 .orElse(null);
@@ -140,14 +147,15 @@ public record Explainer(
         job,
         reason,
         preface + reason.message(),
-        new Outlooks(snapshot, job, inspection, onNodes, nowMillis).judge(first, shares, planned),
+        new OutlookJudge(snapshot, job, queueInspection, onNodes, nowMillis)
+            .judge(first, shares, planned),
         blockers,
         shares,
         planned,
         likely,
         snapshot.slips().of(job.id()),
         job.isQueued() && !startsNow
-            ? new Advisor(new Rollout(settings, 2 * work), snapshot, job, nowMillis)
+            ? new Advisor(new QueueSimulation(settings, 2 * work), snapshot, job, nowMillis)
                 .suggest(planned, onNodes)
             : List.of(),
         charge(snapshot, job));
@@ -158,8 +166,9 @@ public record Explainer(
     if (first.kind() != Blocker.Kind.RESERVATION) {
       return job.spec().timing().beginMillis();
     }
-    Rollout.Result ifAllEndedAtOnce =
-        new Rollout(settings, work(snapshot)).run(snapshot, job.id(), (_, ran) -> ran, nowMillis);
+    QueueSimulation.Result ifAllEndedAtOnce =
+        new QueueSimulation(settings, work(snapshot))
+            .run(snapshot, job.id(), (_, ran) -> ran, nowMillis);
     return ifAllEndedAtOnce.started() ? ifAllEndedAtOnce.millis() : nowMillis;
   }
 
@@ -172,7 +181,7 @@ public record Explainer(
             snapshot.accounts().programme().tariff(),
             spec,
             run == null ? spec.partitions().getFirst() : run.partition(),
-            run == null ? Size.least(spec.request()).total() : run.held());
+            run == null ? JobSize.least(spec.request()).total() : run.held());
     return String.format(
         Locale.ROOT,
         "While it runs it counts as %s%,.2f %s-equivalents%s%s.%s",

@@ -1,10 +1,10 @@
 package dev.allot.engine.explain;
 
-import dev.allot.engine.estimates.LikelyStart;
-import dev.allot.engine.estimates.Rollout;
-import dev.allot.engine.jobs.Job;
-import dev.allot.engine.jobs.Reason;
-import dev.allot.engine.queue.Slips;
+import dev.allot.engine.explain.estimates.LikelyStart;
+import dev.allot.engine.explain.estimates.QueueSimulation;
+import dev.allot.engine.model.jobs.Job;
+import dev.allot.engine.model.jobs.Reason;
+import dev.allot.engine.queue.StartDelays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -22,9 +22,9 @@ public record Explanation(
     String summary,
     Outlook outlook,
     List<Blocker> blockers,
-    ShareStory shares,
-    Rollout.Result planned,
+    FairShareExplanation shares,
+    QueueSimulation.Result planned,
     @Nullable LikelyStart likely,
-    List<Slips.Slip> slips,
+    List<StartDelays.Slip> slips,
     List<Suggestion> suggestions,
     String charge) {}

@@ -1,6 +1,6 @@
 package dev.allot.engine.explain;
 
-import dev.allot.engine.Event;
+import dev.allot.engine.events.Event;
 import java.util.List;
 
 /**

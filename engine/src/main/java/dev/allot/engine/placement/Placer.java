@@ -1,11 +1,11 @@
 package dev.allot.engine.placement;
 
-import dev.allot.engine.cluster.Slot;
-import dev.allot.engine.resources.Constraints;
-import dev.allot.engine.resources.Request;
-import dev.allot.engine.resources.Resources;
-import dev.allot.engine.resources.Share;
-import dev.allot.engine.topology.Layout;
+import dev.allot.engine.cluster.BookedNode;
+import dev.allot.engine.cluster.topology.Layout;
+import dev.allot.engine.model.resources.Constraints;
+import dev.allot.engine.model.resources.NodeAllocation;
+import dev.allot.engine.model.resources.Request;
+import dev.allot.engine.model.resources.Resources;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -30,40 +30,43 @@ public final class Placer {
       boolean idle) {}
 
   private final Request request;
-  private final Demand demand;
-  private final List<Slot> slots;
-  private final Function<Slot, Resources> offered;
+  private final NodeDemand nodeDemand;
+  private final List<BookedNode> slots;
+  private final Function<BookedNode, Resources> offered;
   private final Set<String> required;
-  private final Chooser chooser;
-  private final List<Offer> offers = new ArrayList<>();
+  private final NodeChooser nodeChooser;
+  private final List<NodeOffer> offers = new ArrayList<>();
 
   /** The slots are in the order of their names, and all have the features that the job wants. */
   public Placer(
-      Request request, List<Slot> slots, Function<Slot, Resources> offered, Layout layout) {
+      Request request,
+      List<BookedNode> slots,
+      Function<BookedNode, Resources> offered,
+      Layout layout) {
     this.request = request;
-    this.demand = new Demand(request);
+    this.nodeDemand = new NodeDemand(request);
     this.slots = slots;
     this.offered = offered;
     this.required = request.choosesAmongListed() ? Set.of() : request.constraints().listed();
-    this.chooser = new Chooser(request, demand.pooledGpus(), layout, required.size());
+    this.nodeChooser = new NodeChooser(request, nodeDemand.pooledGpus(), layout, required.size());
     Room room = null;
-    for (Slot slot : slots) {
+    for (BookedNode slot : slots) {
       Resources free = offered.apply(slot);
       if (room == null || !room.free().equals(free) || !room.capacity().equals(slot.capacity())) {
-        int tasks = demand.room(slot.node(), free);
+        int tasks = nodeDemand.room(slot.node(), free);
         room =
             new Room(
                 slot.capacity(),
                 free,
                 tasks,
-                demand.usableGpus(slot.node(), free),
+                nodeDemand.usableGpus(slot.node(), free),
                 free.get(Resources.CPU),
                 free.get(Resources.GPU),
                 tasks > 0 && free.equals(slot.capacity()));
       }
       if (request.exclusive() ? room.idle() : room.tasks() > 0) {
         offers.add(
-            new Offer(
+            new NodeOffer(
                 slot,
                 free,
                 offers.size(),
@@ -80,8 +83,8 @@ public final class Placer {
   }
 
   /** As if nothing were booked on the nodes. */
-  public static Placer whenIdle(Request request, List<Slot> slots, Layout layout) {
-    return new Placer(request, slots, Slot::capacity, layout);
+  public static Placer whenIdle(Request request, List<BookedNode> slots, Layout layout) {
+    return new Placer(request, slots, BookedNode::capacity, layout);
   }
 
   /**
@@ -89,14 +92,14 @@ public final class Placer {
    *
    * @param starting whether the job is to start now, not at some planned time
    */
-  public List<Share> place(boolean starting) {
+  public List<NodeAllocation> place(boolean starting) {
     Constraints.Features features = request.constraints().features();
     if (!features.alike()) {
-      return divide(chooser.choose(offers), starting);
+      return divide(nodeChooser.choose(offers), starting);
     }
     for (List<String> wanted : features.anyOf()) {
-      List<Offer> chosen =
-          chooser.choose(
+      List<NodeOffer> chosen =
+          nodeChooser.choose(
               offers.stream()
                   .filter(offer -> offer.slot().node().features().containsAll(wanted))
                   .toList());
@@ -131,44 +134,44 @@ public final class Placer {
     if (offers.size() < nodes) {
       return new Shortfall(Shortfall.NODES, nodes, offers.size(), false);
     }
-    boolean oneNode = chooser.mostNodes() == 1;
-    long gpus = demand.pooledGpus() == 0 ? 0 : mostOf(Offer::gpus);
-    if (gpus < demand.pooledGpus()) {
-      return new Shortfall(demand.gpuName(), demand.pooledGpus(), gpus, oneNode);
+    boolean oneNode = nodeChooser.mostNodes() == 1;
+    long gpus = nodeDemand.pooledGpus() == 0 ? 0 : mostOf(NodeOffer::gpus);
+    if (gpus < nodeDemand.pooledGpus()) {
+      return new Shortfall(nodeDemand.gpuName(), nodeDemand.pooledGpus(), gpus, oneNode);
     }
-    long tasks = mostOf(Offer::tasks);
+    long tasks = mostOf(NodeOffer::tasks);
     return tasks < request.tasks()
         ? new Shortfall(Shortfall.TASKS, request.tasks(), tasks, oneNode)
         : new Shortfall(Shortfall.TOGETHER, nodes, 0, false);
   }
 
   /** Gives each node its least, and fills the first nodes with the rest, as Slurm does. */
-  private List<Share> divide(List<Offer> chosen, boolean starting) {
+  private List<NodeAllocation> divide(List<NodeOffer> chosen, boolean starting) {
     if (chosen.isEmpty()) {
       return List.of();
     }
-    List<Offer> byName = new ArrayList<>(chosen);
-    byName.sort(Comparator.comparingInt(Offer::position));
+    List<NodeOffer> byName = new ArrayList<>(chosen);
+    byName.sort(Comparator.comparingInt(NodeOffer::position));
     long spareTasks = Math.max(0, request.tasks() - chosen.size());
-    long spareGpus = Math.max(0, demand.pooledGpus() - chosen.size());
-    List<Share> shares = new ArrayList<>();
-    for (Offer offer : byName) {
+    long spareGpus = Math.max(0, nodeDemand.pooledGpus() - chosen.size());
+    List<NodeAllocation> shares = new ArrayList<>();
+    for (NodeOffer offer : byName) {
       int moreTasks = (int) Math.min(spareTasks, offer.tasks() - 1);
       int moreGpus = (int) Math.min(spareGpus, Math.max(0, offer.gpus() - 1));
       spareTasks -= moreTasks;
       spareGpus -= moreGpus;
-      int pooled = demand.pooledGpus() > 0 ? 1 + moreGpus : 0;
-      shares.add(demand.share(offer, demand.leastTasks() + moreTasks, pooled, starting));
+      int pooled = nodeDemand.pooledGpus() > 0 ? 1 + moreGpus : 0;
+      shares.add(nodeDemand.share(offer, nodeDemand.leastTasks() + moreTasks, pooled, starting));
     }
     return shares;
   }
 
-  private long mostOf(ToLongFunction<Offer> amount) {
+  private long mostOf(ToLongFunction<NodeOffer> amount) {
     long[] amounts = new long[offers.size()];
     Arrays.setAll(amounts, i -> amount.applyAsLong(offers.get(i)));
     Arrays.sort(amounts);
     long sum = 0;
-    for (int i = Math.max(0, amounts.length - chooser.mostNodes()); i < amounts.length; i++) {
+    for (int i = Math.max(0, amounts.length - nodeChooser.mostNodes()); i < amounts.length; i++) {
       sum += amounts[i];
     }
     return sum;
@@ -176,11 +179,11 @@ public final class Placer {
 
   /** A resource of which no node has enough for the job's smallest part. */
   private Optional<Shortfall> lackOnEveryNode() {
-    List<String> names = List.of(Resources.CPU, Resources.MEMORY, demand.gpuName());
+    List<String> names = List.of(Resources.CPU, Resources.MEMORY, nodeDemand.gpuName());
     long[] needed = {Long.MAX_VALUE, Long.MAX_VALUE, Long.MAX_VALUE};
     long[] most = new long[names.size()];
-    for (Slot slot : slots) {
-      Resources least = demand.least(slot.node(), demand.leastTasks());
+    for (BookedNode slot : slots) {
+      Resources least = nodeDemand.least(slot.node(), nodeDemand.leastTasks());
       Resources free = offered.apply(slot);
       for (int i = 0; i < names.size(); i++) {
         needed[i] = Math.min(needed[i], least.get(names.get(i)));

@@ -1,6 +1,6 @@
 package dev.allot.engine.placement;
 
-import dev.allot.engine.resources.Resources;
+import dev.allot.engine.model.resources.Resources;
 import java.util.Locale;
 
 /**

@@ -2,15 +2,15 @@ package dev.allot.engine.priority;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.allot.engine.accounts.Ranking;
-import dev.allot.engine.accounts.Seat;
-import dev.allot.engine.jobs.JobSpec;
-import dev.allot.engine.policy.Partition;
-import dev.allot.engine.policy.Policy;
-import dev.allot.engine.policy.Qos;
-import dev.allot.engine.policy.Rank;
-import dev.allot.engine.policy.Weights;
-import dev.allot.engine.shares.Shares;
+import dev.allot.engine.model.accounts.Association;
+import dev.allot.engine.model.accounts.Ranking;
+import dev.allot.engine.model.jobs.JobSpec;
+import dev.allot.engine.model.jobs.Rank;
+import dev.allot.engine.model.policy.Partition;
+import dev.allot.engine.model.policy.Policy;
+import dev.allot.engine.model.policy.PriorityWeights;
+import dev.allot.engine.model.policy.Qos;
+import dev.allot.engine.priority.fairshare.FairShareRankings;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -45,11 +45,11 @@ public final class Priorities {
   private static final String BREVITY = "brevity";
 
   private final Policy policy;
-  private final Weights weights;
+  private final PriorityWeights weights;
   private final double highestPartition;
   private final double highestQos;
   private final double fullAgeMillis;
-  private final @Nullable Shares shares;
+  private final @Nullable FairShareRankings shares;
 
   /** With everyone's fair share even. */
   public Priorities(Policy policy) {
@@ -61,7 +61,7 @@ public final class Priorities {
     this.fullAgeMillis = Math.max(1, weights.maxAgeSeconds() * 1000);
   }
 
-  private Priorities(Priorities base, Shares shares, long fullAgeMillis) {
+  private Priorities(Priorities base, FairShareRankings shares, long fullAgeMillis) {
     this.shares = shares;
     this.policy = base.policy;
     this.weights = base.weights;
@@ -71,12 +71,12 @@ public final class Priorities {
   }
 
   /** These priorities under some ranks, and a patience by which age counts unless the site says. */
-  public Priorities under(Shares ranks, long patienceMillis) {
+  public Priorities under(FairShareRankings ranks, long patienceMillis) {
     return new Priorities(
         this, ranks, weights.maxAgeSeconds() > 0 ? weights.maxAgeSeconds() * 1000 : patienceMillis);
   }
 
-  public Shares shares() {
+  public FairShareRankings shares() {
     return requireNonNull(shares);
   }
 
@@ -90,10 +90,10 @@ public final class Priorities {
   }
 
   /** The points that a job's fair share gives beyond an even one. */
-  public double sharePoints(@Nullable Seat member, Ranking ranking) {
+  public double sharePoints(@Nullable Association member, Ranking ranking) {
     return shares == null
         ? 0
-        : (shares.factor(member, ranking) - Shares.EVEN) * weights.fairShare();
+        : (shares.factor(member, ranking) - FairShareRankings.EVEN) * weights.fairShare();
   }
 
   public List<Factor> factors(JobSpec spec, Rank partition, Rank qos, long waitMillis) {
@@ -142,7 +142,7 @@ public final class Priorities {
   }
 
   private double fairShare(JobSpec spec) {
-    return shares == null ? Shares.EVEN : shares.factor(spec);
+    return shares == null ? FairShareRankings.EVEN : shares.factor(spec);
   }
 
   private static double highest(Stream<Rank> ranks) {

@@ -1,7 +1,7 @@
 package dev.allot.engine.queue;
 
-import dev.allot.engine.jobs.Job;
-import dev.allot.engine.jobs.JobSpec;
+import dev.allot.engine.model.jobs.Job;
+import dev.allot.engine.model.jobs.JobSpec;
 import org.jspecify.annotations.Nullable;
 
 /**

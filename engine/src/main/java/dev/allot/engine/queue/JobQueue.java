@@ -2,8 +2,8 @@ package dev.allot.engine.queue;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.allot.engine.jobs.Job;
-import dev.allot.engine.jobs.JobIndex;
+import dev.allot.engine.model.jobs.Job;
+import dev.allot.engine.model.jobs.JobIndex;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -22,10 +22,10 @@ public final class JobQueue implements JobIndex {
   /** How many of one owner's classes every pass looks at. */
   public static final int IN_VIEW = 1000;
 
-  private final Map<JobClass, Line> lines = new LinkedHashMap<>();
-  private final Set<Line> inView = new LinkedHashSet<>();
-  private final Map<String, OwnersLines> owners = new HashMap<>();
-  private final SortedMap<String, OwnersLines> crowded = new TreeMap<>();
+  private final Map<JobClass, ClassQueue> lines = new LinkedHashMap<>();
+  private final Set<ClassQueue> inView = new LinkedHashSet<>();
+  private final Map<String, OwnerQueues> owners = new HashMap<>();
+  private final SortedMap<String, OwnerQueues> crowded = new TreeMap<>();
 
   public boolean isEmpty() {
     return lines.isEmpty();
@@ -38,18 +38,18 @@ public final class JobQueue implements JobIndex {
 
   /** Something has happened that may let a job start whose turn is past. */
   public void disturb() {
-    crowded.values().forEach(OwnersLines::disturb);
+    crowded.values().forEach(OwnerQueues::disturb);
   }
 
   /** The classes for one pass. */
-  List<Line> takeTurn() {
-    List<Line> turn = new ArrayList<>(inView);
+  List<ClassQueue> takeTurn() {
+    List<ClassQueue> turn = new ArrayList<>(inView);
     crowded.values().forEach(owner -> turn.addAll(owner.takeTurn()));
     return turn;
   }
 
   boolean isOwedTurns() {
-    return crowded.values().stream().anyMatch(OwnersLines::isOwedTurns);
+    return crowded.values().stream().anyMatch(OwnerQueues::isOwedTurns);
   }
 
   /** The owners who have more classes than every pass looks at. */
@@ -57,18 +57,18 @@ public final class JobQueue implements JobIndex {
     return Set.copyOf(crowded.keySet());
   }
 
-  Line lineOf(Job queued) {
+  ClassQueue lineOf(Job queued) {
     return requireNonNull(lines.get(JobClass.of(queued)));
   }
 
   /** Those that every pass looks at. */
-  Collection<Line> lines() {
+  Collection<ClassQueue> lines() {
     return inView;
   }
 
   @Override
   public void change(@Nullable Job before, Job after) {
-    Line left = null;
+    ClassQueue left = null;
     if (before != null && before.isQueued()) {
       left = lineOf(before);
       left.remove(before);
@@ -81,24 +81,24 @@ public final class JobQueue implements JobIndex {
     }
   }
 
-  private Line open(JobClass jobClass) {
-    Line line = new Line(jobClass);
+  private ClassQueue open(JobClass jobClass) {
+    ClassQueue classQueue = new ClassQueue(jobClass);
     String name = jobClass.spec().owner();
-    OwnersLines owner = owners.computeIfAbsent(name, _ -> new OwnersLines());
-    if (owner.add(line)) {
-      inView.add(line);
+    OwnerQueues owner = owners.computeIfAbsent(name, _ -> new OwnerQueues());
+    if (owner.add(classQueue)) {
+      inView.add(classQueue);
     } else {
       crowded.put(name, owner);
     }
-    return line;
+    return classQueue;
   }
 
-  private void close(Line line) {
-    lines.remove(line.jobClass);
-    inView.remove(line);
-    String name = line.jobClass.spec().owner();
-    OwnersLines owner = requireNonNull(owners.get(name));
-    Optional.ofNullable(owner.remove(line)).ifPresent(inView::add);
+  private void close(ClassQueue classQueue) {
+    lines.remove(classQueue.jobClass);
+    inView.remove(classQueue);
+    String name = classQueue.jobClass.spec().owner();
+    OwnerQueues owner = requireNonNull(owners.get(name));
+    Optional.ofNullable(owner.remove(classQueue)).ifPresent(inView::add);
     if (!owner.isCrowded()) {
       crowded.remove(name);
     }

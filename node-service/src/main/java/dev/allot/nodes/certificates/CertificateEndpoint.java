@@ -8,14 +8,14 @@ import dev.allot.api.v1.JoinToken;
 import dev.allot.api.v1.RevokeNodeRequest;
 import dev.allot.nodes.leader.NodeLeader;
 import dev.allot.platform.auth.Caller;
-import dev.allot.platform.calls.Replies;
+import dev.allot.platform.auth.tls.Certificates;
+import dev.allot.platform.auth.tls.Tls;
 import dev.allot.platform.errors.ApiErrors;
-import dev.allot.platform.fields.Names;
-import dev.allot.platform.fields.Times;
-import dev.allot.platform.tls.Certificates;
-import dev.allot.platform.tls.Tls;
+import dev.allot.platform.rpc.Replies;
+import dev.allot.platform.rpc.fields.Names;
+import dev.allot.platform.rpc.fields.Times;
 import dev.allot.slurm.SyntaxException;
-import dev.allot.slurm.hosts.HostList;
+import dev.allot.slurm.values.HostList;
 import io.grpc.stub.StreamObserver;
 import java.time.Duration;
 import java.time.Instant;
@@ -54,14 +54,14 @@ class CertificateEndpoint extends CertificateServiceGrpc.CertificateServiceImplB
       throw ApiErrors.invalid("lifetime", "is out of range. Give a second to 7 days.");
     }
     Instant expires = clock.instant().plusSeconds(seconds);
-    String token = NodeDoor.newJoinToken();
+    String token = NodeAuthenticator.newJoinToken();
     enrolments.addToken(
-        NodeDoor.hash(token), names(request.getNodes()), Caller.current().name(), expires);
+        NodeAuthenticator.hash(token), names(request.getNodes()), Caller.current().name(), expires);
     Replies.reply(
         observer,
         JoinToken.newBuilder()
             .setToken(token)
-            .setId(NodeDoor.id(token))
+            .setId(NodeAuthenticator.id(token))
             .setExpireTime(Timestamps.fromMillis(expires.toEpochMilli()))
             .build());
   }

@@ -1,10 +1,10 @@
 package dev.allot.nodes.certificates;
 
 import dev.allot.api.v1.Finding;
-import dev.allot.platform.doctor.Checks;
-import dev.allot.platform.tls.Certificates;
-import dev.allot.platform.tls.Tls;
-import dev.allot.slurm.hosts.HostList;
+import dev.allot.platform.auth.tls.Certificates;
+import dev.allot.platform.auth.tls.Tls;
+import dev.allot.platform.doctor.HealthChecks;
+import dev.allot.slurm.values.HostList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -13,7 +13,7 @@ import org.springframework.stereotype.Component;
 
 /** Whether the nodes' certificates are being renewed. */
 @Component
-class EnrolmentChecks implements Checks {
+class EnrolmentChecks implements HealthChecks {
   private static final String CHECK = "node certificates";
   private static final int NAMED = 50;
 
@@ -46,7 +46,7 @@ class EnrolmentChecks implements Checks {
     }
     if (!certificates.canSign()) {
       return Optional.of(
-          Checks.failed(
+          HealthChecks.failed(
               CHECK,
               "None can be renewed, because the authority's key is missing.",
               "Put ca.key beside the node service's ca.crt."));
@@ -59,8 +59,8 @@ class EnrolmentChecks implements Checks {
             .toList();
     return Optional.of(
         late.isEmpty()
-            ? Checks.ok(CHECK, "All " + lateness.size() + " are being renewed.")
-            : Checks.warning(
+            ? HealthChecks.ok(CHECK, "All " + lateness.size() + " are being renewed.")
+            : HealthChecks.warning(
                 CHECK,
                 "Not being renewed: %s%s."
                     .formatted(

@@ -5,13 +5,13 @@ import dev.allot.api.internal.v1.JoinRequest;
 import dev.allot.api.internal.v1.NodeCertificate;
 import dev.allot.api.internal.v1.RenewRequest;
 import dev.allot.platform.auth.Caller;
-import dev.allot.platform.calls.Replies;
+import dev.allot.platform.auth.tls.CertificateSubject;
+import dev.allot.platform.auth.tls.Certificates;
+import dev.allot.platform.auth.tls.KeyAndCertificate;
+import dev.allot.platform.auth.tls.Tls;
 import dev.allot.platform.errors.ApiErrors;
-import dev.allot.platform.fields.Names;
-import dev.allot.platform.tls.Certificates;
-import dev.allot.platform.tls.Certified;
-import dev.allot.platform.tls.Identity;
-import dev.allot.platform.tls.Tls;
+import dev.allot.platform.rpc.Replies;
+import dev.allot.platform.rpc.fields.Names;
 import io.grpc.stub.StreamObserver;
 import java.security.cert.X509Certificate;
 import java.util.UUID;
@@ -63,7 +63,7 @@ class EnrolmentEndpoint extends EnrolmentServiceGrpc.EnrolmentServiceImplBase {
                   .formatted(name));
       case GRANTED -> {}
     }
-    Identity.Node node = new Identity.Node(name, UUID.randomUUID());
+    CertificateSubject.Node node = new CertificateSubject.Node(name, UUID.randomUUID());
     X509Certificate certificate =
         signer.sign(node, SigningRequests.key(request.getSigningRequest()));
     if (!enrolments.join(token, node, certificate)) {
@@ -78,7 +78,7 @@ class EnrolmentEndpoint extends EnrolmentServiceGrpc.EnrolmentServiceImplBase {
   @Override
   public void renew(RenewRequest request, StreamObserver<NodeCertificate> observer) {
     Certificates signer = signer(tls);
-    Identity.Node node = Identity.Node.current().orElseThrow();
+    CertificateSubject.Node node = CertificateSubject.Node.current().orElseThrow();
     X509Certificate certificate =
         signer.sign(node, SigningRequests.key(request.getSigningRequest()));
     if (!enrolments.renew(node, certificate)) {
@@ -92,7 +92,7 @@ class EnrolmentEndpoint extends EnrolmentServiceGrpc.EnrolmentServiceImplBase {
     Replies.reply(
         observer,
         NodeCertificate.newBuilder()
-            .setCertificate(Certified.pem(certificate))
+            .setCertificate(KeyAndCertificate.pem(certificate))
             .setAuthorities(signer.authorities())
             .build());
   }

@@ -1,8 +1,8 @@
 package dev.allot.nodes.certificates;
 
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.allot.platform.auth.tls.CertificateSubject;
 import dev.allot.platform.errors.ApiErrors;
-import dev.allot.platform.tls.Identity;
 import io.grpc.StatusException;
 import io.grpc.StatusRuntimeException;
 import java.security.cert.X509Certificate;
@@ -50,7 +50,7 @@ public class Enrolments {
   }
 
   /** Throws a status unless the node's certificates are still good. */
-  public void require(Identity.Node node) {
+  public void require(CertificateSubject.Node node) {
     if (!inTurn(
         members,
         () ->
@@ -106,7 +106,7 @@ public class Enrolments {
    * Stores a first certificate, unless the node has a good one for another key, or was revoked
    * after the token was made. So a token that many nodes share lets none take the place of another.
    */
-  boolean join(String hash, Identity.Node node, X509Certificate certificate) {
+  boolean join(String hash, CertificateSubject.Node node, X509Certificate certificate) {
     return inTurn(
         strangers,
         () ->
@@ -127,7 +127,7 @@ public class Enrolments {
   }
 
   /** Stores a later certificate, unless the node has been revoked. */
-  boolean renew(Identity.Node node, X509Certificate certificate) {
+  boolean renew(CertificateSubject.Node node, X509Certificate certificate) {
     return inTurn(
         members,
         () ->

@@ -1,7 +1,7 @@
 package dev.allot.nodes.certificates;
 
-import dev.allot.platform.auth.InnerDoor;
-import dev.allot.platform.chores.Chores;
+import dev.allot.platform.auth.InternalAuthenticator;
+import dev.allot.platform.background.TaskRunner;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -20,11 +20,11 @@ import org.springframework.stereotype.Component;
 @DependsOnDatabaseInitialization
 public class Revocations implements DisposableBean {
   private final JdbcClient jdbc;
-  private final InnerDoor door;
+  private final InternalAuthenticator door;
   private final Set<String> stored = ConcurrentHashMap.newKeySet();
-  private final Chores chores = new Chores();
+  private final TaskRunner chores = new TaskRunner();
 
-  Revocations(DataSource database, InnerDoor door) {
+  Revocations(DataSource database, InternalAuthenticator door) {
     this.jdbc = JdbcClient.create(database);
     this.door = door;
     read();

@@ -4,11 +4,11 @@ import dev.allot.api.internal.v1.LicenceReport;
 import dev.allot.api.internal.v1.RunId;
 import dev.allot.api.internal.v1.RunReport;
 import dev.allot.api.v1.Topology;
-import dev.allot.nodes.drivers.Driver;
-import dev.allot.nodes.drivers.DriverEvents;
-import dev.allot.nodes.drivers.Machine;
-import dev.allot.nodes.drivers.Observation;
-import dev.allot.nodes.drivers.Outside;
+import dev.allot.nodes.spi.Driver;
+import dev.allot.nodes.spi.DriverEvents;
+import dev.allot.nodes.spi.ExternalUse;
+import dev.allot.nodes.spi.Machine;
+import dev.allot.nodes.spi.Observation;
 import dev.allot.platform.errors.ApiErrors;
 import java.util.List;
 import java.util.Set;
@@ -24,9 +24,9 @@ final class Attachments implements DriverEvents {
   private final Inventory inventory;
   private final Reconciler reconciler;
   private final NodeCare care;
-  private final ServedClock clock;
+  private final LeaderClock clock;
 
-  Attachments(Inventory inventory, Reconciler reconciler, NodeCare care, ServedClock clock) {
+  Attachments(Inventory inventory, Reconciler reconciler, NodeCare care, LeaderClock clock) {
     this.inventory = inventory;
     this.reconciler = reconciler;
     this.care = care;
@@ -52,13 +52,14 @@ final class Attachments implements DriverEvents {
   public void replaces(Machine machine) {
     inventory
         .find(machine.name())
-        .filter(node -> node.driver == null && node.stored.verdict() == Verdict.NONE)
+        .filter(node -> node.driver == null && node.stored.verdict() == SilenceVerdict.NONE)
         .filter(node -> node.stored.machine().driver().equals(machine.driver()))
         .filter(node -> !node.stored.machine().identity().equals(machine.identity()))
         .ifPresent(
             node -> {
               node.spoolLost = true;
-              inventory.update(node, node.stored.judged(node.stored.drain(), Verdict.TIMED_OUT));
+              inventory.update(
+                  node, node.stored.judged(node.stored.drain(), SilenceVerdict.TIMED_OUT));
               reconciler.repair(node);
             });
   }
@@ -142,7 +143,7 @@ final class Attachments implements DriverEvents {
   }
 
   @Override
-  public void shared(String name, Outside outside) {
+  public void shared(String name, ExternalUse outside) {
     NodeEntry node = inventory.listed(name);
     node.outside = outside;
     reconciler.repair(node);
@@ -159,7 +160,7 @@ final class Attachments implements DriverEvents {
     }
     reset(node, null);
     node.gone = true;
-    inventory.update(node, node.stored.judged(node.stored.drain(), Verdict.FENCED));
+    inventory.update(node, node.stored.judged(node.stored.drain(), SilenceVerdict.FENCED));
     reconciler.repair(node);
   }
 

@@ -3,7 +3,7 @@ package dev.allot.nodes.core;
 import dev.allot.api.v1.Enforcement;
 import dev.allot.api.v1.MemorySystem;
 import dev.allot.api.v1.Topology;
-import dev.allot.nodes.drivers.Machine;
+import dev.allot.nodes.spi.Machine;
 import dev.allot.platform.errors.ApiErrors;
 import java.util.Collection;
 import java.util.List;
@@ -16,11 +16,11 @@ import java.util.stream.Stream;
 final class Inventory {
   private final NavigableMap<String, NodeEntry> nodes = new TreeMap<>();
   private final NodeStore store;
-  private final ServedClock clock;
+  private final LeaderClock clock;
   private Topology topology;
   private Topology discovered = Topology.getDefaultInstance();
 
-  Inventory(NodeStore store, ServedClock clock) {
+  Inventory(NodeStore store, LeaderClock clock) {
     this.store = store;
     this.clock = clock;
     this.topology = store.loadTopology();
@@ -112,7 +112,7 @@ final class Inventory {
             Machine.Layout.UNKNOWN,
             MemorySystem.getDefaultInstance());
     NodeEntry node =
-        new NodeEntry(new StoredNode(unknown, null, Verdict.NONE, List.of(), 0), false);
+        new NodeEntry(new StoredNode(unknown, null, SilenceVerdict.NONE, List.of(), 0), false);
     node.silentSince = clock.served();
     node.countedSince = clock.served();
     return node;

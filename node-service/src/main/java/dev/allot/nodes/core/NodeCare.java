@@ -4,8 +4,8 @@ import dev.allot.api.internal.v1.EndCause;
 import dev.allot.api.internal.v1.RunEnd;
 import dev.allot.api.internal.v1.RunReport;
 import dev.allot.api.v1.Drain;
-import dev.allot.nodes.drivers.Driver;
-import dev.allot.nodes.drivers.Machine;
+import dev.allot.nodes.spi.Driver;
+import dev.allot.nodes.spi.Machine;
 import dev.allot.slurm.Printable;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -30,9 +30,9 @@ final class NodeCare {
   private static final long IDLE_BEFORE_REBOOT_MILLIS = 5_000;
 
   private final Inventory inventory;
-  private final ServedClock clock;
+  private final LeaderClock clock;
 
-  NodeCare(Inventory inventory, ServedClock clock) {
+  NodeCare(Inventory inventory, LeaderClock clock) {
     this.inventory = inventory;
     this.clock = clock;
   }
@@ -55,7 +55,7 @@ final class NodeCare {
     if (watched && found.gpuTypes().size() < known.gpuTypes().size()) {
       drain = with(drain, shrunk("GPUs", found.gpuTypes().size(), known.gpuTypes().size()));
     }
-    return before.attached(found).judged(drain, Verdict.NONE);
+    return before.attached(found).judged(drain, SilenceVerdict.NONE);
   }
 
   /** The health check lifts its own drain, and leaves any other alone. */
@@ -138,7 +138,7 @@ final class NodeCare {
     return Drain.newBuilder()
         .setReason(line(cause))
         .setUser(by)
-        .setTime(ServedClock.timestamp(clock.now()))
+        .setTime(LeaderClock.timestamp(clock.now()))
         .build();
   }
 

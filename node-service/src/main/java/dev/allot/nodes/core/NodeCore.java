@@ -2,35 +2,35 @@ package dev.allot.nodes.core;
 
 import dev.allot.api.internal.v1.ControlRequest;
 import dev.allot.api.internal.v1.ControlResponse;
-import dev.allot.nodes.drivers.DriverEvents;
-import dev.allot.nodes.streams.Inbox;
-import dev.allot.nodes.streams.Link;
+import dev.allot.nodes.spi.DriverEvents;
+import dev.allot.nodes.streams.StreamReceiver;
+import dev.allot.nodes.streams.StreamSender;
 import java.time.InstantSource;
 
 /**
  * One term's knowledge of nodes and runs, whatever their drivers. One thread at a time calls it.
  */
 public final class NodeCore {
-  private final ServedClock clock;
+  private final LeaderClock clock;
   private final SchedulerStreams schedulers;
   private final Attachments attachments;
   private final Reconciler reconciler;
   private final SilenceRule silence;
-  private final Operations operations;
+  private final NodeOperations operations;
 
   /** Loads the inventory. Every node is silent until its driver attaches it. */
   public NodeCore(Timeouts timeouts, NodeStore store, InstantSource wallClock) {
-    clock = new ServedClock(wallClock);
+    clock = new LeaderClock(wallClock);
     Inventory inventory = new Inventory(store, clock);
     NodeCare care = new NodeCare(inventory, clock);
     reconciler = new Reconciler(inventory, care, clock, timeouts.completing());
     schedulers = new SchedulerStreams(reconciler);
     attachments = new Attachments(inventory, reconciler, care, clock);
     silence = new SilenceRule(inventory, reconciler, clock, timeouts.silence());
-    operations = new Operations(inventory, reconciler, clock);
+    operations = new NodeOperations(inventory, reconciler, clock);
   }
 
-  public Inbox<ControlRequest> openScheduler(Link<ControlResponse> link) {
+  public StreamReceiver<ControlRequest> openScheduler(StreamSender<ControlResponse> link) {
     return schedulers.open(link);
   }
 
@@ -38,7 +38,7 @@ public final class NodeCore {
     return attachments;
   }
 
-  public Operations operations() {
+  public NodeOperations operations() {
     return operations;
   }
 

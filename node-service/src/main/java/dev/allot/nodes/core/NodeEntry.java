@@ -3,9 +3,9 @@ package dev.allot.nodes.core;
 import dev.allot.api.internal.v1.NodeStatus;
 import dev.allot.api.internal.v1.RunId;
 import dev.allot.api.internal.v1.RunReport;
-import dev.allot.nodes.drivers.Driver;
-import dev.allot.nodes.drivers.Observation;
-import dev.allot.nodes.drivers.Outside;
+import dev.allot.nodes.spi.Driver;
+import dev.allot.nodes.spi.ExternalUse;
+import dev.allot.nodes.spi.Observation;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -28,7 +28,7 @@ final class NodeEntry {
 
   @Nullable Instant lastSeen;
 
-  Outside outside = Outside.NOTHING;
+  ExternalUse outside = ExternalUse.NOTHING;
   Observation observation = Observation.NONE;
 
   /** Whether its driver has said that it no longer exists. */

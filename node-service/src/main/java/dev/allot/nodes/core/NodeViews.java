@@ -8,7 +8,7 @@ import dev.allot.api.v1.MemorySystem;
 import dev.allot.api.v1.Node;
 import dev.allot.api.v1.NodeState;
 import dev.allot.api.v1.Quantities;
-import dev.allot.nodes.drivers.Machine;
+import dev.allot.nodes.spi.Machine;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -50,12 +50,12 @@ final class NodeViews {
       view.setMemorySystem(machine.memorySystem());
     }
     Optional.ofNullable(node.stored.drain()).ifPresent(view::setDrain);
-    Optional.ofNullable(node.lastSeen).map(ServedClock::timestamp).ifPresent(view::setLastSeenTime);
+    Optional.ofNullable(node.lastSeen).map(LeaderClock::timestamp).ifPresent(view::setLastSeenTime);
     return view.build();
   }
 
   static NodeState state(NodeEntry node) {
-    if (node.stored.verdict() != Verdict.NONE) {
+    if (node.stored.verdict() != SilenceVerdict.NONE) {
       return NodeState.NODE_STATE_DOWN;
     }
     if (node.driver == null) {

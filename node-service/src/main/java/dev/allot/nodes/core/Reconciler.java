@@ -14,9 +14,9 @@ import dev.allot.api.internal.v1.Synced;
 import dev.allot.api.v1.NodeShare;
 import dev.allot.api.v1.Quantities;
 import dev.allot.api.v1.Topology;
-import dev.allot.nodes.drivers.Driver;
-import dev.allot.nodes.drivers.Mandate;
-import dev.allot.nodes.streams.Link;
+import dev.allot.nodes.spi.Driver;
+import dev.allot.nodes.spi.OrderEpoch;
+import dev.allot.nodes.streams.StreamSender;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -32,14 +32,14 @@ final class Reconciler {
   private final Map<RunId, TrackedRun> runs = new LinkedHashMap<>();
   private final Inventory inventory;
   private final NodeCare care;
-  private final ServedClock clock;
+  private final LeaderClock clock;
   private final Duration completingTimeout;
-  private @Nullable Link<ControlResponse> scheduler;
-  private Mandate mandate = new Mandate(0, 0);
+  private @Nullable StreamSender<ControlResponse> scheduler;
+  private OrderEpoch orderEpoch = new OrderEpoch(0, 0);
   private boolean everSynced;
   private LicenceReport licences = LicenceReport.getDefaultInstance();
 
-  Reconciler(Inventory inventory, NodeCare care, ServedClock clock, Duration completingTimeout) {
+  Reconciler(Inventory inventory, NodeCare care, LeaderClock clock, Duration completingTimeout) {
     this.care = care;
     this.completingTimeout = completingTimeout;
     this.inventory = inventory;
@@ -54,13 +54,13 @@ final class Reconciler {
     return everSynced;
   }
 
-  void sync(Link<ControlResponse> link, Mandate given, Map<RunId, Run> wanted) {
+  void sync(StreamSender<ControlResponse> link, OrderEpoch given, Map<RunId, Run> wanted) {
     List.copyOf(runs.values()).stream()
         .filter(run -> !wanted.containsKey(run.id))
         .forEach(this::untrack);
     wanted.values().forEach(this::track);
     scheduler = link;
-    mandate = given;
+    orderEpoch = given;
     everSynced = true;
     for (NodeEntry node : inventory.all()) {
       node.announced = null;
@@ -105,7 +105,7 @@ final class Reconciler {
     for (NodeEntry node : signal.getScriptOnly() ? List.of(run.head) : run.shares.keySet()) {
       Driver driver = node.driver;
       if (driver != null && driver.capabilities().contains(Driver.Capability.SIGNALS)) {
-        driver.signal(node.name, signal, mandate);
+        driver.signal(node.name, signal, orderEpoch);
       }
     }
   }
@@ -145,7 +145,7 @@ final class Reconciler {
     announce(node);
     RunEnd.Builder end =
         RunEnd.newBuilder()
-            .setTime(ServedClock.timestamp(node.lastSeen == null ? clock.began() : node.lastSeen))
+            .setTime(LeaderClock.timestamp(node.lastSeen == null ? clock.began() : node.lastSeen))
             .setCause(EndCause.END_CAUSE_NODE_LOST)
             .setMessage(cause);
     if (run.giveUp(node, end.build())) {
@@ -184,12 +184,12 @@ final class Reconciler {
     if (driver != null) {
       for (RunId id : node.present.keySet()) {
         if (!node.runs.containsKey(id) && node.dropped.add(id)) {
-          driver.drop(node.name, id, mandate);
+          driver.drop(node.name, id, orderEpoch);
         }
       }
     }
     for (TrackedRun run : node.runs.values()) {
-      if (node.stored.verdict() != Verdict.NONE) {
+      if (node.stored.verdict() != SilenceVerdict.NONE) {
         giveUp(run, node);
       }
       if (run.settle()) {
@@ -217,14 +217,14 @@ final class Reconciler {
     }
     run.delivered.add(node);
     node.present.putIfAbsent(run.id, RunReport.newBuilder().setId(run.id).build());
-    driver.put(node.name, order, mandate);
+    driver.put(node.name, order, orderEpoch);
   }
 
   private void giveUp(TrackedRun run, NodeEntry down) {
-    boolean fenced = down.stored.verdict() == Verdict.FENCED;
+    boolean fenced = down.stored.verdict() == SilenceVerdict.FENCED;
     RunEnd.Builder end =
         RunEnd.newBuilder()
-            .setTime(ServedClock.timestamp(down.lastSeen == null ? clock.began() : down.lastSeen))
+            .setTime(LeaderClock.timestamp(down.lastSeen == null ? clock.began() : down.lastSeen))
             .setCause(fenced ? EndCause.END_CAUSE_NODE_DIED : EndCause.END_CAUSE_NODE_LOST);
     if (down.gone) {
       end.setMessage("The node " + down.name + " was deleted.");

@@ -4,9 +4,9 @@ import dev.allot.api.internal.v1.ControlRequest;
 import dev.allot.api.internal.v1.ControlResponse;
 import dev.allot.api.internal.v1.Run;
 import dev.allot.api.internal.v1.RunId;
-import dev.allot.nodes.drivers.Mandate;
-import dev.allot.nodes.streams.Inbox;
-import dev.allot.nodes.streams.Link;
+import dev.allot.nodes.spi.OrderEpoch;
+import dev.allot.nodes.streams.StreamReceiver;
+import dev.allot.nodes.streams.StreamSender;
 import dev.allot.platform.errors.ApiErrors;
 import io.grpc.StatusRuntimeException;
 import java.util.LinkedHashMap;
@@ -27,18 +27,18 @@ final class SchedulerStreams {
     this.reconciler = reconciler;
   }
 
-  Inbox<ControlRequest> open(Link<ControlResponse> link) {
+  StreamReceiver<ControlRequest> open(StreamSender<ControlResponse> link) {
     return new Session(link);
   }
 
-  private final class Session implements Inbox<ControlRequest> {
-    private final Link<ControlResponse> link;
+  private final class Session implements StreamReceiver<ControlRequest> {
+    private final StreamSender<ControlResponse> link;
     private boolean closed;
 
     /** The runs put so far. Null once the picture is whole. */
     private @Nullable Map<RunId, Run> opening = new LinkedHashMap<>();
 
-    Session(Link<ControlResponse> link) {
+    Session(StreamSender<ControlResponse> link) {
       this.link = link;
     }
 
@@ -100,7 +100,7 @@ final class SchedulerStreams {
         case DROP -> picture.remove(request.getDrop());
         case SYNCED -> {
           opening = null;
-          reconciler.sync(link, new Mandate(highestEpoch, highestStream), picture);
+          reconciler.sync(link, new OrderEpoch(highestEpoch, highestStream), picture);
         }
         case SIGNAL, ORDER_NOT_SET -> closeAsOutOfPlace(request);
       }

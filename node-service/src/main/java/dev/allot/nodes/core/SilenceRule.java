@@ -18,10 +18,10 @@ final class SilenceRule {
 
   private final Inventory inventory;
   private final Reconciler reconciler;
-  private final ServedClock clock;
+  private final LeaderClock clock;
   private final long timeoutMillis;
 
-  SilenceRule(Inventory inventory, Reconciler reconciler, ServedClock clock, Duration timeout) {
+  SilenceRule(Inventory inventory, Reconciler reconciler, LeaderClock clock, Duration timeout) {
     this.inventory = inventory;
     this.reconciler = reconciler;
     this.clock = clock;
@@ -31,7 +31,7 @@ final class SilenceRule {
   void apply() {
     List<NodeEntry> silent =
         inventory.all().stream()
-            .filter(node -> node.driver == null && node.stored.verdict() == Verdict.NONE)
+            .filter(node -> node.driver == null && node.stored.verdict() == SilenceVerdict.NONE)
             .sorted(Comparator.comparingLong(node -> node.silentSince))
             .toList();
     long[] unexpected =
@@ -65,7 +65,7 @@ final class SilenceRule {
       reconciler.repair(node);
     }
     if (clock.served() - node.countedSince >= timeoutMillis) {
-      inventory.update(node, node.stored.judged(node.stored.drain(), Verdict.TIMED_OUT));
+      inventory.update(node, node.stored.judged(node.stored.drain(), SilenceVerdict.TIMED_OUT));
       LOG.warn("{} has been silent for the node timeout, and is down.", node.name);
       reconciler.repair(node);
     }

@@ -1,18 +1,22 @@
 package dev.allot.nodes.core;
 
 import dev.allot.api.v1.Drain;
-import dev.allot.nodes.drivers.Machine;
+import dev.allot.nodes.spi.Machine;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** All that outlasts a leader of one node. Its driver gives the machine, and operators the rest. */
 public record StoredNode(
-    Machine machine, @Nullable Drain drain, Verdict verdict, List<String> features, int weight) {
+    Machine machine,
+    @Nullable Drain drain,
+    SilenceVerdict verdict,
+    List<String> features,
+    int weight) {
   StoredNode attached(Machine found) {
-    return new StoredNode(found, drain, Verdict.NONE, features, weight);
+    return new StoredNode(found, drain, SilenceVerdict.NONE, features, weight);
   }
 
-  StoredNode judged(@Nullable Drain newDrain, Verdict newVerdict) {
+  StoredNode judged(@Nullable Drain newDrain, SilenceVerdict newVerdict) {
     return new StoredNode(machine, newDrain, newVerdict, features, weight);
   }
 

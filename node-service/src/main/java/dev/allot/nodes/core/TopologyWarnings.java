@@ -5,7 +5,7 @@ import com.google.common.collect.Sets;
 import dev.allot.api.v1.Block;
 import dev.allot.api.v1.Switch;
 import dev.allot.api.v1.Topology;
-import dev.allot.slurm.hosts.HostList;
+import dev.allot.slurm.values.HostList;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;

@@ -1,8 +1,8 @@
 package dev.allot.nodes.leader;
 
-import dev.allot.nodes.drivers.DriverSource;
-import dev.allot.nodes.streams.Inbox;
-import dev.allot.nodes.streams.Link;
+import dev.allot.nodes.spi.DriverSource;
+import dev.allot.nodes.streams.StreamReceiver;
+import dev.allot.nodes.streams.StreamSender;
 import dev.allot.platform.lease.TermListener;
 import io.grpc.stub.StreamObserver;
 import java.util.List;
@@ -32,7 +32,7 @@ public final class NodeLeader implements TermListener, AutoCloseable {
   private final LongConsumer resign;
   private final List<DriverSource> drivers;
   private long epoch = NO_EPOCH;
-  private volatile @Nullable Serving serving;
+  private volatile @Nullable ActiveTerm serving;
 
   /**
    * Starts as a standby.
@@ -63,7 +63,7 @@ public final class NodeLeader implements TermListener, AutoCloseable {
 
   /** Joins a gRPC call that streams both ways to the present term. */
   public <Q, A> StreamObserver<Q> stream(
-      StreamObserver<A> answers, BiFunction<NodeTerm, Link<A>, Inbox<Q>> open) {
+      StreamObserver<A> answers, BiFunction<NodeTerm, StreamSender<A>, StreamReceiver<Q>> open) {
     return serving().stream(answers, open);
   }
 
@@ -76,7 +76,7 @@ public final class NodeLeader implements TermListener, AutoCloseable {
   @Override
   public synchronized void termEnded() {
     epoch = NO_EPOCH;
-    Serving ended = serving;
+    ActiveTerm ended = serving;
     serving = null;
     if (ended != null) {
       ended.end();
@@ -91,7 +91,7 @@ public final class NodeLeader implements TermListener, AutoCloseable {
 
   private void load(long newEpoch) {
     try {
-      Serving loaded = new Serving(terms.apply(newEpoch), () -> resign.accept(newEpoch));
+      ActiveTerm loaded = new ActiveTerm(terms.apply(newEpoch), () -> resign.accept(newEpoch));
       synchronized (this) {
         if (epoch == newEpoch) {
           serving = loaded;
@@ -106,16 +106,16 @@ public final class NodeLeader implements TermListener, AutoCloseable {
   }
 
   private void tick() {
-    Serving current = serving;
+    ActiveTerm current = serving;
     if (current != null) {
       current.tick();
     }
   }
 
-  private Serving serving() {
-    Serving current = serving;
+  private ActiveTerm serving() {
+    ActiveTerm current = serving;
     if (current == null) {
-      throw Serving.notLeading();
+      throw ActiveTerm.notLeading();
     }
     return current;
   }

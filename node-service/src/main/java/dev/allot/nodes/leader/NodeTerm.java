@@ -4,14 +4,14 @@ import dev.allot.api.internal.v1.AttachRequest;
 import dev.allot.api.internal.v1.AttachResponse;
 import dev.allot.api.internal.v1.ControlRequest;
 import dev.allot.api.internal.v1.ControlResponse;
-import dev.allot.nodes.agents.AgentDriver;
 import dev.allot.nodes.core.NodeCore;
+import dev.allot.nodes.core.NodeOperations;
 import dev.allot.nodes.core.NodeStore;
-import dev.allot.nodes.core.Operations;
 import dev.allot.nodes.core.Timeouts;
-import dev.allot.nodes.drivers.DriverEvents;
-import dev.allot.nodes.streams.Inbox;
-import dev.allot.nodes.streams.Link;
+import dev.allot.nodes.drivers.agents.AgentDriver;
+import dev.allot.nodes.spi.DriverEvents;
+import dev.allot.nodes.streams.StreamReceiver;
+import dev.allot.nodes.streams.StreamSender;
 import io.grpc.StatusRuntimeException;
 import java.time.InstantSource;
 import java.util.Map;
@@ -33,12 +33,12 @@ public final class NodeTerm {
     agents = new AgentDriver(epoch, core.driverEvents(), clock);
   }
 
-  public Inbox<ControlRequest> openScheduler(Link<ControlResponse> link) {
+  public StreamReceiver<ControlRequest> openScheduler(StreamSender<ControlResponse> link) {
     return core.openScheduler(link);
   }
 
   /** Takes a stream whose token names this node. */
-  public Inbox<AttachRequest> openAgent(String node, Link<AttachResponse> link) {
+  public StreamReceiver<AttachRequest> openAgent(String node, StreamSender<AttachResponse> link) {
     return agents.open(node, link);
   }
 
@@ -54,7 +54,7 @@ public final class NodeTerm {
     return agents.greetings();
   }
 
-  public Operations operations() {
+  public NodeOperations operations() {
     return core.operations();
   }
 

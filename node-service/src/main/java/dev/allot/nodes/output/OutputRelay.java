@@ -6,9 +6,10 @@ import dev.allot.api.internal.v1.ReadOutputResponse;
 import dev.allot.api.internal.v1.SendOutputRequest;
 import dev.allot.api.internal.v1.SendOutputResponse;
 import dev.allot.nodes.leader.NodeLeader;
-import dev.allot.nodes.streams.GrpcLink;
-import dev.allot.platform.calls.ResponseStream;
+import dev.allot.nodes.spi.DriverOutput;
+import dev.allot.nodes.streams.GrpcStreamSender;
 import dev.allot.platform.errors.ApiErrors;
+import dev.allot.platform.rpc.ResponseStream;
 import io.grpc.stub.ServerCallStreamObserver;
 import io.grpc.stub.StreamObserver;
 import java.util.List;
@@ -22,12 +23,12 @@ import org.jspecify.annotations.Nullable;
 public final class OutputRelay {
 
   private final Map<String, Transfer> transfers = new ConcurrentHashMap<>();
-  private final TransferShares shares = new TransferShares();
+  private final TransferLimits shares = new TransferLimits();
   private final NodeLeader leader;
 
-  private final List<KeptOutput> kept;
+  private final List<DriverOutput> kept;
 
-  public OutputRelay(NodeLeader leader, List<KeptOutput> kept) {
+  public OutputRelay(NodeLeader leader, List<DriverOutput> kept) {
     this.kept = kept;
     this.leader = leader;
   }
@@ -37,7 +38,7 @@ public final class OutputRelay {
       throws InterruptedException {
     shares.take(query.getOwner(), query.getNode());
     try {
-      Optional<KeptOutput> keeper =
+      Optional<DriverOutput> keeper =
           kept.stream().filter(one -> one.has(query.getPath())).findFirst();
       if (keeper.isPresent()) {
         keeper.get().read(query, reader);
@@ -69,7 +70,7 @@ public final class OutputRelay {
       String node, StreamObserver<SendOutputResponse> answer) {
     ServerCallStreamObserver<SendOutputResponse> call =
         (ServerCallStreamObserver<SendOutputResponse>) answer;
-    GrpcLink<SendOutputResponse> link = new GrpcLink<>(call);
+    GrpcStreamSender<SendOutputResponse> link = new GrpcStreamSender<>(call);
     call.disableAutoRequest();
     call.request(1);
     return new StreamObserver<>() {

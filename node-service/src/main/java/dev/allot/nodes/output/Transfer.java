@@ -6,9 +6,9 @@ import com.google.protobuf.ByteString;
 import dev.allot.api.internal.v1.ReadOutputResponse;
 import dev.allot.api.internal.v1.SendOutputRequest;
 import dev.allot.api.internal.v1.SendOutputResponse;
-import dev.allot.nodes.streams.Link;
-import dev.allot.platform.calls.ResponseStream;
+import dev.allot.nodes.streams.StreamSender;
 import dev.allot.platform.errors.ApiErrors;
+import dev.allot.platform.rpc.ResponseStream;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import java.time.Duration;
@@ -30,7 +30,7 @@ final class Transfer {
 
   private record End() implements Part {}
 
-  private record Sender(Link<SendOutputResponse> link, Runnable askForMore) {}
+  private record Sender(StreamSender<SendOutputResponse> link, Runnable askForMore) {}
 
   private final BlockingQueue<Part> parts = new LinkedBlockingQueue<>();
   private final String node;
@@ -42,7 +42,8 @@ final class Transfer {
   }
 
   /** Accepts the first sender from the node that was asked. */
-  synchronized boolean claim(String from, Link<SendOutputResponse> link, Runnable askForMore) {
+  synchronized boolean claim(
+      String from, StreamSender<SendOutputResponse> link, Runnable askForMore) {
     if (closed || sender != null || !from.equals(node)) {
       return false;
     }

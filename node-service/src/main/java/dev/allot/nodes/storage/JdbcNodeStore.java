@@ -7,9 +7,9 @@ import dev.allot.api.v1.Enforcement;
 import dev.allot.api.v1.MemorySystem;
 import dev.allot.api.v1.Topology;
 import dev.allot.nodes.core.NodeStore;
+import dev.allot.nodes.core.SilenceVerdict;
 import dev.allot.nodes.core.StoredNode;
-import dev.allot.nodes.core.Verdict;
-import dev.allot.nodes.drivers.Machine;
+import dev.allot.nodes.spi.Machine;
 import dev.allot.platform.lease.JdbcLeaseStore;
 import java.sql.Array;
 import java.sql.ResultSet;
@@ -157,7 +157,7 @@ public final class JdbcNodeStore implements NodeStore {
     return new StoredNode(
         machine,
         drain,
-        Verdict.valueOf(row.getString("verdict")),
+        SilenceVerdict.valueOf(row.getString("verdict")),
         List.of((String[]) row.getArray("features").getArray()),
         row.getInt("weight"));
   }

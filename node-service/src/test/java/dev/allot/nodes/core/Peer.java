@@ -1,7 +1,7 @@
 package dev.allot.nodes.core;
 
-import dev.allot.nodes.streams.Inbox;
-import dev.allot.nodes.streams.Link;
+import dev.allot.nodes.streams.StreamReceiver;
+import dev.allot.nodes.streams.StreamSender;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import java.util.ArrayDeque;
@@ -10,12 +10,12 @@ import java.util.List;
 import java.util.function.Function;
 
 /** The far end of a stream. */
-final class Peer<Q, A> implements Link<A> {
+final class Peer<Q, A> implements StreamSender<A> {
   final Deque<A> received = new ArrayDeque<>();
-  final Inbox<Q> inbox;
+  final StreamReceiver<Q> inbox;
   Status closedWith;
 
-  Peer(Function<Link<A>, Inbox<Q>> open) {
+  Peer(Function<StreamSender<A>, StreamReceiver<Q>> open) {
     inbox = open.apply(this);
   }
 

@@ -179,7 +179,7 @@ class ReconciliationTest extends TermFixture {
   @Test
   void onlyASilentNodeWithoutJobsIsDeleted() {
     busyNodes(1);
-    Operations nodes = term.operations();
+    NodeOperations nodes = term.operations();
 
     assertThatThrownBy(() -> nodes.delete("n1")).hasMessageContaining("Stop its agent");
     assertThatThrownBy(() -> nodes.fence("n1", "dead", "admin")).hasMessageContaining("answering");

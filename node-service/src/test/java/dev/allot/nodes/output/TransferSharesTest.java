@@ -8,7 +8,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class TransferSharesTest {
-  private final TransferShares shares = new TransferShares();
+  private final TransferLimits shares = new TransferLimits();
 
   @Test
   void ownersWhoFillANodeLeaveRoomForTheNext() {

@@ -1,7 +1,7 @@
 package dev.allot.scheduler.commit;
 
-import dev.allot.engine.Outcome;
-import dev.allot.engine.jobs.Job;
+import dev.allot.engine.events.Outcome;
+import dev.allot.engine.model.jobs.Job;
 import java.util.List;
 
 /** What came of a command. */

@@ -2,12 +2,12 @@ package dev.allot.scheduler.commit;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.allot.engine.Decisions;
 import dev.allot.engine.Engine;
-import dev.allot.engine.Event;
-import dev.allot.engine.Outcome;
-import dev.allot.engine.jobs.Job;
-import dev.allot.engine.jobs.JobTable;
+import dev.allot.engine.events.Decisions;
+import dev.allot.engine.events.Event;
+import dev.allot.engine.events.Outcome;
+import dev.allot.engine.model.jobs.Job;
+import dev.allot.engine.model.jobs.JobTable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -53,7 +53,7 @@ final class Batch {
           Store.RequestKey.of(job.spec()),
           new Earlier(job.id(), job.spec().payload().scriptHash()));
     }
-    for (Job job : Recalls.of(mentioned, active, store::findById)) {
+    for (Job job : EndedJobLoader.of(mentioned, active, store::findById)) {
       jobs.put(job.id(), job);
       engine.apply(new Event.Recall(job), nowMillis);
     }

@@ -1,13 +1,14 @@
 package dev.allot.scheduler.commit;
 
-import dev.allot.engine.Actor;
-import dev.allot.engine.Decisions;
 import dev.allot.engine.Engine;
-import dev.allot.engine.Event;
-import dev.allot.engine.Outcome;
 import dev.allot.engine.Snapshot;
-import dev.allot.engine.jobs.Job;
-import dev.allot.engine.jobs.JobState;
+import dev.allot.engine.events.Decisions;
+import dev.allot.engine.events.EngineSettings;
+import dev.allot.engine.events.Event;
+import dev.allot.engine.events.Outcome;
+import dev.allot.engine.events.Requester;
+import dev.allot.engine.model.jobs.Job;
+import dev.allot.engine.model.jobs.JobState;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -29,12 +30,12 @@ public final class CommitLoop {
   private static final long BEHIND_MILLIS = 20;
 
   private final Store store;
-  private final Mirror mirror;
+  private final StandbyCopy standbyCopy;
   private final long epoch;
   private final Consumer<Committed> readers;
   private final Engine engine;
-  private final Pace pace = new Pace();
-  private final Owners owners = new Owners();
+  private final PassPacer passPacer = new PassPacer();
+  private final JobsByOwner jobsByOwner = new JobsByOwner();
   private Store.Mark mark;
   private long lastJobId;
   private long lastChange;
@@ -45,25 +46,25 @@ public final class CommitLoop {
 
   /** Recovers from the store, and shows readers what it found. */
   public CommitLoop(
-      Engine.Settings settings,
+      EngineSettings settings,
       Store store,
-      Mirror mirror,
+      StandbyCopy standbyCopy,
       long epoch,
       Consumer<Committed> readers,
       long nowMillis) {
     this.store = store;
-    this.mirror = mirror;
+    this.standbyCopy = standbyCopy;
     this.epoch = epoch;
     this.readers = readers;
     Store.State state = store.load();
-    Mirror.Copy copy = mirror.catchUp(store);
+    StandbyCopy.Copy copy = standbyCopy.catchUp(store);
     List<Job> jobs = new ArrayList<>(copy.jobs().size());
     copy.jobs().visit(0, Long.MAX_VALUE, false, jobs::add);
     this.engine = new Engine(settings, state.policy(), jobs, state.lastJobId());
-    owners.follow(jobs);
+    jobsByOwner.follow(jobs);
     this.mark = copy.mark();
     engine.apply(new Event.SetAccounts(state.accounts()), nowMillis);
-    for (Job parent : Recalls.of(engine.missingParents(), copy.jobs(), store::findById)) {
+    for (Job parent : EndedJobLoader.of(engine.missingParents(), copy.jobs(), store::findById)) {
       engine.apply(new Event.Recall(parent), nowMillis);
     }
     this.lastJobId = state.lastJobId();
@@ -75,7 +76,7 @@ public final class CommitLoop {
           .forEach(job -> hold(job, nowMillis));
       commit(List.of(), _ -> true, nowMillis);
     }
-    readers.accept(new Committed(engine.snapshot(), owners, lastChange));
+    readers.accept(new Committed(engine.snapshot(), jobsByOwner, lastChange));
   }
 
   /** When to run a batch even if no command comes. */
@@ -111,7 +112,8 @@ public final class CommitLoop {
   /** A job that was waiting in a backup may have run since, which only its owner can tell. */
   private void hold(Job job, long nowMillis) {
     engine.apply(
-        new Event.Control(job.id(), new Actor(job.spec().owner(), false, false), Event.Verb.HOLD),
+        new Event.Control(
+            job.id(), new Requester(job.spec().owner(), false, false), Event.Verb.HOLD),
         nowMillis);
   }
 
@@ -125,12 +127,12 @@ public final class CommitLoop {
         outcomes.add(batch.apply(offered.get(i)));
       }
     }
-    commands.forEach(pace::hear);
+    commands.forEach(passPacer::hear);
     long workBefore = engine.work();
     boolean behind = nodes != null && nodes.isBehind();
-    Decisions decisions = engine.decide(nowMillis, !behind && pace.allows(nowMillis));
+    Decisions decisions = engine.decide(nowMillis, !behind && passPacer.allows(nowMillis));
     if (engine.work() > workBefore) {
-      pace.passed(engine.work() - workBefore, !decisions.orders().isEmpty(), nowMillis);
+      passPacer.passed(engine.work() - workBefore, !decisions.orders().isEmpty(), nowMillis);
     }
     batch.decided(decisions);
 
@@ -143,10 +145,10 @@ public final class CommitLoop {
       lastChange += decisions.changes().size();
       lastJobId = snapshot.lastJobId();
       restored = false;
-      owners.follow(decisions.jobs());
-      mirror.committed(new Mirror.Copy(snapshot.jobs(), mark));
+      jobsByOwner.follow(decisions.jobs());
+      standbyCopy.committed(new StandbyCopy.Copy(snapshot.jobs(), mark));
     }
-    readers.accept(new Committed(snapshot, owners, lastChange));
+    readers.accept(new Committed(snapshot, jobsByOwner, lastChange));
     if (nodes != null && !decisions.orders().isEmpty()) {
       nodes.send(decisions.orders());
     }
@@ -157,6 +159,7 @@ public final class CommitLoop {
       }
       commands.get(i).answer().complete(batch.answer(outcomes.get(i), snapshot.jobs()));
     }
-    return Math.max(decisions.wakeMillis(), behind ? nowMillis + BEHIND_MILLIS : pace.nextMillis());
+    return Math.max(
+        decisions.wakeMillis(), behind ? nowMillis + BEHIND_MILLIS : passPacer.nextMillis());
   }
 }

@@ -7,4 +7,4 @@ import dev.allot.engine.Snapshot;
  *
  * @param lastChange the number of the last change of state, which is a watch's cursor
  */
-public record Committed(Snapshot snapshot, Owners owners, long lastChange) {}
+public record Committed(Snapshot snapshot, JobsByOwner owners, long lastChange) {}

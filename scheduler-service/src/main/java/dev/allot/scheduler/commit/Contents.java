@@ -2,8 +2,8 @@ package dev.allot.scheduler.commit;
 
 import com.google.protobuf.ByteString;
 import dev.allot.api.internal.v1.Invocation;
-import dev.allot.engine.jobs.Job;
-import dev.allot.platform.database.Records;
+import dev.allot.engine.model.jobs.Job;
+import dev.allot.platform.database.StoredMessages;
 
 /** Where committed contents are read back, off the writer. */
 @FunctionalInterface
@@ -16,6 +16,6 @@ public interface Contents {
 
   default Invocation invocation(Job job) {
     byte[] bytes = read(job.spec().payload().invocationHash()).toByteArray();
-    return Records.parse(Invocation.parser(), bytes);
+    return StoredMessages.parse(Invocation.parser(), bytes);
   }
 }

@@ -1,7 +1,7 @@
 package dev.allot.scheduler.commit;
 
-import dev.allot.engine.Decisions;
-import dev.allot.engine.jobs.Job;
+import dev.allot.engine.events.Decisions;
+import dev.allot.engine.model.jobs.Job;
 import java.util.List;
 
 /** One stream to the node service. It is given only what is committed, and must not block. */

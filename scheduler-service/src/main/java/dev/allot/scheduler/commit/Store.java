@@ -1,10 +1,10 @@
 package dev.allot.scheduler.commit;
 
-import dev.allot.engine.Decisions;
-import dev.allot.engine.accounts.Accounts;
-import dev.allot.engine.jobs.Job;
-import dev.allot.engine.jobs.JobSpec;
-import dev.allot.engine.policy.Policy;
+import dev.allot.engine.events.Decisions;
+import dev.allot.engine.model.accounts.Accounts;
+import dev.allot.engine.model.jobs.Job;
+import dev.allot.engine.model.jobs.JobSpec;
+import dev.allot.engine.model.policy.Policy;
 import java.util.List;
 
 /** The scheduler's durable state, as the commit loop uses it. Any method may throw. */

@@ -1,6 +1,6 @@
 package dev.allot.scheduler.leader;
 
-import dev.allot.engine.jobs.Job;
+import dev.allot.engine.model.jobs.Job;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicLong;

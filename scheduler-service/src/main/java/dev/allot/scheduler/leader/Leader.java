@@ -5,29 +5,29 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
-import dev.allot.engine.Engine;
-import dev.allot.engine.Event;
-import dev.allot.engine.Outcome;
 import dev.allot.engine.Snapshot;
-import dev.allot.engine.jobs.Job;
+import dev.allot.engine.events.EngineSettings;
+import dev.allot.engine.events.Event;
+import dev.allot.engine.events.Outcome;
+import dev.allot.engine.model.jobs.Job;
 import dev.allot.platform.auth.Caller;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.lease.LeaderRoute;
 import dev.allot.platform.lease.Leadership;
 import dev.allot.platform.lease.TermListener;
-import dev.allot.scheduler.SchedulerSettings;
-import dev.allot.scheduler.access.AccessRegister;
 import dev.allot.scheduler.commit.Answer;
 import dev.allot.scheduler.commit.Command;
 import dev.allot.scheduler.commit.CommitLoop;
 import dev.allot.scheduler.commit.Committed;
 import dev.allot.scheduler.commit.Contents;
-import dev.allot.scheduler.commit.Mirror;
+import dev.allot.scheduler.commit.StandbyCopy;
 import dev.allot.scheduler.commit.Store;
-import dev.allot.scheduler.nodes.JobAccess;
-import dev.allot.scheduler.nodes.NodeLink;
-import dev.allot.scheduler.nodes.OrderEncoder;
-import dev.allot.scheduler.peers.Peers;
+import dev.allot.scheduler.links.ServiceChannels;
+import dev.allot.scheduler.links.nodes.LaunchCredentials;
+import dev.allot.scheduler.links.nodes.NodeLink;
+import dev.allot.scheduler.links.nodes.OrderEncoder;
+import dev.allot.scheduler.settings.SchedulerSettings;
+import dev.allot.scheduler.store.AccessStore;
 import io.grpc.StatusRuntimeException;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -62,13 +62,13 @@ public class Leader implements TermListener {
   private static final int PERMITS_OF_A_USER = PERMITS / 2;
   private static final int BYTES_PER_PERMIT = 16 << 10;
 
-  private final Engine.Settings settings;
+  private final EngineSettings settings;
   private final Store store;
-  private final Mirror mirror;
+  private final StandbyCopy mirror;
   private final Contents contents;
-  private final JobAccess access;
-  private final Peers peers;
-  private final AccessRegister shutOut;
+  private final LaunchCredentials access;
+  private final ServiceChannels peers;
+  private final AccessStore shutOut;
   private final InstantSource clock;
   private final WriterMetrics metrics;
   private final Leadership leadership;
@@ -88,9 +88,9 @@ public class Leader implements TermListener {
       Store store,
       Standby standby,
       Contents contents,
-      JobAccess access,
-      Peers peers,
-      AccessRegister shutOut,
+      LaunchCredentials access,
+      ServiceChannels peers,
+      AccessStore shutOut,
       DataSource database,
       InstantSource clock,
       LeaderRoute route,
@@ -200,7 +200,7 @@ public class Leader implements TermListener {
     return switch (answers(List.of(command), permits).getFirst()) {
       case Answer.Done done -> done.jobs();
       case Answer.Refused(Outcome.Refused refusal) ->
-          throw Refusals.error(refusal, fieldPrefix.apply(refusal.item()));
+          throw RefusalErrors.error(refusal, fieldPrefix.apply(refusal.item()));
     };
   }
 
@@ -208,7 +208,7 @@ public class Leader implements TermListener {
     Term present = presentTerm();
     String sender = Caller.currentName();
     Semaphore own = roomOfUsers.getUnchecked(sender);
-    int ownPermits = sender.equals(Inbox.SYSTEM) ? 0 : Math.min(permits, PERMITS_OF_A_USER);
+    int ownPermits = sender.equals(CommandQueue.SYSTEM) ? 0 : Math.min(permits, PERMITS_OF_A_USER);
     if (!own.tryAcquire(ownPermits)) {
       throw ApiErrors.exhausted("You have too many requests waiting. Try again shortly.");
     }

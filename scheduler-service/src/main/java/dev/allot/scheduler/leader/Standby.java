@@ -1,7 +1,7 @@
 package dev.allot.scheduler.leader;
 
 import dev.allot.platform.lease.LeaderRoute;
-import dev.allot.scheduler.commit.Mirror;
+import dev.allot.scheduler.commit.StandbyCopy;
 import dev.allot.scheduler.commit.Store;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -20,7 +20,7 @@ class Standby implements SmartLifecycle {
   private static final Logger LOG = LoggerFactory.getLogger(Standby.class);
   private static final long INTERVAL_MILLIS = 500;
 
-  private final Mirror mirror = new Mirror();
+  private final StandbyCopy mirror = new StandbyCopy();
   private final Store store;
   private final LeaderRoute route;
   private final ScheduledExecutorService thread =
@@ -36,7 +36,7 @@ class Standby implements SmartLifecycle {
         .register(meters);
   }
 
-  Mirror mirror() {
+  StandbyCopy mirror() {
     return mirror;
   }
 

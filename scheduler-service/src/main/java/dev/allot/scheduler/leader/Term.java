@@ -31,7 +31,7 @@ final class Term {
   private final Consumer<String> trouble;
 
   /** Bounded by its producers: clients by the leader's permits, nodes by what they run. */
-  private final Inbox inbox = new Inbox(System::nanoTime);
+  private final CommandQueue commandQueue = new CommandQueue(System::nanoTime);
 
   private volatile @Nullable Edition latest;
   private volatile boolean over;
@@ -56,7 +56,7 @@ final class Term {
 
       while (!over) {
         long nap = Math.clamp(loop.wakeMillis() - clock.millis(), 0, LONGEST_NAP_MILLIS);
-        Inbox.Round round = inbox.gather(Duration.ofMillis(nap));
+        CommandQueue.Round round = commandQueue.gather(Duration.ofMillis(nap));
         if (!round.commands().isEmpty() || loop.isDue(clock.millis())) {
           metrics.batch(() -> loop.run(round.commands(), round::takes, clock.millis()));
           round.finish();
@@ -79,15 +79,15 @@ final class Term {
 
   void end() {
     over = true;
-    inbox.drain().forEach(command -> command.answer().cancel(false));
+    commandQueue.drain().forEach(command -> command.answer().cancel(false));
   }
 
   void post(Command command) {
-    post(Inbox.SYSTEM, command);
+    post(CommandQueue.SYSTEM, command);
   }
 
   void post(String sender, Command command) {
-    inbox.post(sender, command);
+    commandQueue.post(sender, command);
     if (over) {
       end();
     }

@@ -1,7 +1,7 @@
 package dev.allot.scheduler.leader;
 
 import dev.allot.engine.Snapshot;
-import dev.allot.engine.jobs.JobState;
+import dev.allot.engine.model.jobs.JobState;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.MultiGauge;
 import io.micrometer.core.instrument.Tags;

@@ -2,9 +2,9 @@ package dev.allot.scheduler.leader;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.allot.engine.Decisions;
-import dev.allot.engine.jobs.Job;
-import dev.allot.engine.jobs.JobState;
+import dev.allot.engine.events.Decisions;
+import dev.allot.engine.model.jobs.Job;
+import dev.allot.engine.model.jobs.JobState;
 import dev.allot.scheduler.commit.Store;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;

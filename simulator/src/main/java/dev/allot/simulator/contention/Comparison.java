@@ -1,7 +1,7 @@
 package dev.allot.simulator.contention;
 
-import dev.allot.engine.policy.Sharing;
-import dev.allot.engine.spread.Profile;
+import dev.allot.engine.model.jobs.Profile;
+import dev.allot.engine.model.policy.Sharing;
 import dev.allot.simulator.machine.Machine;
 import dev.allot.simulator.machine.Networks;
 import dev.allot.simulator.workload.LoggedJob;

@@ -2,22 +2,23 @@ package dev.allot.simulator.contention;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.allot.engine.Decisions;
 import dev.allot.engine.Engine;
-import dev.allot.engine.Event;
-import dev.allot.engine.cluster.Node;
-import dev.allot.engine.jobs.Job;
-import dev.allot.engine.jobs.JobSpec;
-import dev.allot.engine.policy.Policy;
-import dev.allot.engine.policy.Sharing;
-import dev.allot.engine.resources.Resources;
-import dev.allot.engine.resources.Share;
-import dev.allot.engine.spread.Profile;
-import dev.allot.engine.topology.Layout;
-import dev.allot.simulator.ReplayException;
+import dev.allot.engine.cluster.topology.Layout;
+import dev.allot.engine.events.Decisions;
+import dev.allot.engine.events.EngineSettings;
+import dev.allot.engine.events.Event;
+import dev.allot.engine.model.jobs.Job;
+import dev.allot.engine.model.jobs.JobSpec;
+import dev.allot.engine.model.jobs.Profile;
+import dev.allot.engine.model.policy.Policy;
+import dev.allot.engine.model.policy.Sharing;
+import dev.allot.engine.model.resources.Node;
+import dev.allot.engine.model.resources.NodeAllocation;
+import dev.allot.engine.model.resources.Resources;
 import dev.allot.simulator.machine.Machine;
 import dev.allot.simulator.replay.NamedPolicy;
-import dev.allot.slurm.hosts.HostList;
+import dev.allot.simulator.workload.ReplayException;
+import dev.allot.slurm.values.HostList;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -37,8 +38,8 @@ public final class Trial {
   /** Time 0 is put a day into the engine's, for which 0 means "not set". */
   private static final long ORIGIN_MILLIS = 86_400_000;
 
-  private static final Engine.Settings SETTINGS =
-      new Engine.Settings(Long.MAX_VALUE / 2, Integer.MAX_VALUE, HostList.ORDER);
+  private static final EngineSettings SETTINGS =
+      new EngineSettings(Long.MAX_VALUE / 2, Integer.MAX_VALUE, HostList.ORDER);
 
   /** What became of a job. Times are in seconds. */
   public record Outcome(Work work, double turnaround, double run, int nodes) {}
@@ -46,7 +47,7 @@ public final class Trial {
   private static final class Running {
     final long id;
     final Work work;
-    final List<Share> shares;
+    final List<NodeAllocation> shares;
     final double network;
     final long startMillis;
     final Map<String, Double> timeOn = new HashMap<>();
@@ -54,7 +55,7 @@ public final class Trial {
     double time = 1;
     long sinceMillis;
 
-    Running(long id, Work work, List<Share> shares, double network, long nowMillis) {
+    Running(long id, Work work, List<NodeAllocation> shares, double network, long nowMillis) {
       this.id = id;
       this.work = work;
       this.shares = shares;
@@ -140,7 +141,7 @@ public final class Trial {
             .profile(profile)
             .done();
     if (engine.apply(new Event.Submit(List.of(new Event.Submission(spec, false))), millis(work))
-        instanceof dev.allot.engine.Outcome.Refused refused) {
+        instanceof dev.allot.engine.events.Outcome.Refused refused) {
       throw new ReplayException(refused.message());
     }
   }
@@ -150,10 +151,13 @@ public final class Trial {
     for (Decisions.Order order : decisions.orders()) {
       if (order instanceof Decisions.Put(Job job)) {
         Work work = jobs.get((int) job.id() - 1);
-        List<Share> shares = job.presentRun().shares();
+        List<NodeAllocation> shares = job.presentRun().shares();
         boolean crossesNeedlessly =
             work.compactNodes() <= leafNodes
-                && layout.switchesOver(shares.stream().map(Share::node).toList()).getFirst() > 1;
+                && layout
+                        .switchesOver(shares.stream().map(NodeAllocation::node).toList())
+                        .getFirst()
+                    > 1;
         Running started =
             new Running(
                 job.id(),
@@ -184,7 +188,7 @@ public final class Trial {
     }
   }
 
-  private List<Running> tenantsOf(Share share) {
+  private List<Running> tenantsOf(NodeAllocation share) {
     changed.add(share.node());
     return tenants.computeIfAbsent(share.node(), _ -> new ArrayList<>());
   }
@@ -197,7 +201,7 @@ public final class Trial {
     Set<Running> affected = new LinkedHashSet<>();
     for (String node : changed) {
       List<Running> there = requireNonNull(tenants.get(node));
-      List<Share> shares =
+      List<NodeAllocation> shares =
           there.stream()
               .map(
                   one ->

@@ -1,7 +1,7 @@
 package dev.allot.simulator.contention;
 
-import dev.allot.engine.resources.Request;
-import dev.allot.engine.spread.Profile;
+import dev.allot.engine.model.jobs.Profile;
+import dev.allot.engine.model.resources.Request;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;

@@ -2,12 +2,12 @@ package dev.allot.simulator.machine;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.allot.engine.cluster.Node;
-import dev.allot.engine.resources.Request;
-import dev.allot.engine.resources.Resources;
-import dev.allot.engine.resources.Share;
-import dev.allot.engine.topology.Layout;
-import dev.allot.engine.topology.Topology;
+import dev.allot.engine.cluster.topology.Layout;
+import dev.allot.engine.cluster.topology.Topology;
+import dev.allot.engine.model.resources.Node;
+import dev.allot.engine.model.resources.NodeAllocation;
+import dev.allot.engine.model.resources.Request;
+import dev.allot.engine.model.resources.Resources;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -29,7 +29,7 @@ public sealed interface Machine {
   /** The name of what {@link #spread} counts; empty if nothing. */
   String spreadName();
 
-  double spread(List<Share> shares);
+  double spread(List<NodeAllocation> shares);
 
   /** Processors of which any will do, which is how published results on logs are obtained. */
   record Pool(int processors) implements Machine {
@@ -59,7 +59,7 @@ public sealed interface Machine {
     }
 
     @Override
-    public double spread(List<Share> shares) {
+    public double spread(List<NodeAllocation> shares) {
       return 0;
     }
   }
@@ -127,8 +127,8 @@ public sealed interface Machine {
      * On a grid, the mean hops between two of the nodes; otherwise the leaves that they are under.
      */
     @Override
-    public double spread(List<Share> shares) {
-      List<String> nodes = shares.stream().map(Share::node).toList();
+    public double spread(List<NodeAllocation> shares) {
+      List<String> nodes = shares.stream().map(NodeAllocation::node).toList();
       return topology instanceof Topology.Grid grid
           ? meanHops(grid, nodes)
           : layout.switchesOver(nodes).getFirst();

@@ -2,11 +2,11 @@ package dev.allot.simulator.machine;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.allot.engine.topology.Topology;
-import dev.allot.simulator.ReplayException;
+import dev.allot.engine.cluster.topology.Topology;
+import dev.allot.simulator.workload.ReplayException;
 import dev.allot.slurm.Printable;
-import dev.allot.slurm.hosts.HostList;
-import dev.allot.slurm.topology.TopologyConf;
+import dev.allot.slurm.site.topology.TopologyConf;
+import dev.allot.slurm.values.HostList;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -4,12 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.allot.engine.Engine;
 import dev.allot.engine.Snapshot;
-import dev.allot.engine.estimates.Experience;
-import dev.allot.engine.estimates.Learner;
-import dev.allot.engine.estimates.LikelyStart;
-import dev.allot.engine.estimates.Rollout;
+import dev.allot.engine.events.EngineSettings;
 import dev.allot.engine.explain.Explainer;
-import dev.allot.engine.jobs.JobSpec;
+import dev.allot.engine.explain.estimates.LikelyStart;
+import dev.allot.engine.explain.estimates.ModelTrainer;
+import dev.allot.engine.explain.estimates.QueueSimulation;
+import dev.allot.engine.explain.estimates.RunTimeModel;
+import dev.allot.engine.model.jobs.JobSpec;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -26,7 +27,7 @@ public final class Estimates {
   private record Closed(double plannedError, double likelyError, double width, boolean covered) {}
 
   private final int every;
-  private final Learner learner = new Learner();
+  private final ModelTrainer modelTrainer = new ModelTrainer();
   private final Map<Long, Open> open = new HashMap<>();
   private final List<Closed> closed = new ArrayList<>();
   private long waited;
@@ -36,31 +37,31 @@ public final class Estimates {
     this.every = every;
   }
 
-  void submitted(Engine.Settings settings, Engine engine, long jobId, long nowMillis) {
+  void submitted(EngineSettings settings, Engine engine, long jobId, long nowMillis) {
     if (every == 0 || waited++ % every != 0) {
       return;
     }
     Snapshot snapshot = engine.snapshot();
-    Rollout.Result planned =
-        new Rollout(settings, Explainer.WORK)
-            .run(snapshot, jobId, Rollout.Lengths.LIMITS, nowMillis);
-    Experience experience = learner.experience();
+    QueueSimulation.Result planned =
+        new QueueSimulation(settings, Explainer.WORK)
+            .run(snapshot, jobId, QueueSimulation.Lengths.LIMITS, nowMillis);
+    RunTimeModel experience = modelTrainer.experience();
     experience
         .guess(
-            new Rollout(settings, 2 * Explainer.WORK),
+            new QueueSimulation(settings, 2 * Explainer.WORK),
             snapshot,
             requireNonNull(snapshot.jobs().get(jobId)),
             nowMillis)
         .filter(_ -> planned.started())
         .ifPresent(
             guess -> {
-              learner.noteGuess(jobId, guess);
+              modelTrainer.noteGuess(jobId, guess);
               open.put(jobId, new Open(planned.millis(), experience.likely(guess)));
             });
   }
 
   void started(long jobId, long nowMillis) {
-    learner.noteStart(jobId, nowMillis);
+    modelTrainer.noteStart(jobId, nowMillis);
     Open one = open.remove(jobId);
     if (one != null) {
       LikelyStart likely = one.likely();
@@ -75,7 +76,7 @@ public final class Estimates {
 
   void ended(JobSpec spec, long runMillis) {
     if (every > 0) {
-      learner.noteRun(spec, runMillis);
+      modelTrainer.noteRun(spec, runMillis);
     }
   }
 

@@ -2,18 +2,19 @@ package dev.allot.simulator.replay;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.allot.engine.Decisions;
 import dev.allot.engine.Engine;
-import dev.allot.engine.Event;
-import dev.allot.engine.Outcome;
-import dev.allot.engine.accounts.Accounts;
-import dev.allot.engine.jobs.Job;
-import dev.allot.engine.jobs.JobSpec;
-import dev.allot.engine.policy.Policy;
-import dev.allot.engine.resources.Share;
+import dev.allot.engine.events.Decisions;
+import dev.allot.engine.events.EngineSettings;
+import dev.allot.engine.events.Event;
+import dev.allot.engine.events.Outcome;
+import dev.allot.engine.model.accounts.Accounts;
+import dev.allot.engine.model.jobs.Job;
+import dev.allot.engine.model.jobs.JobSpec;
+import dev.allot.engine.model.policy.Policy;
+import dev.allot.engine.model.resources.NodeAllocation;
 import dev.allot.simulator.machine.Machine;
 import dev.allot.simulator.workload.LoggedJob;
-import dev.allot.slurm.hosts.HostList;
+import dev.allot.slurm.values.HostList;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -37,8 +38,8 @@ public final class Replay {
   private static final long NO_CHARGES = Long.MAX_VALUE / 2;
   private static final int JOBS_PER_PROGRESS = 1000;
 
-  private static final Engine.Settings SETTINGS =
-      new Engine.Settings(NO_CHARGES, Integer.MAX_VALUE, HostList.ORDER);
+  private static final EngineSettings SETTINGS =
+      new EngineSettings(NO_CHARGES, Integer.MAX_VALUE, HostList.ORDER);
 
   private record Ending(long second, long jobId, JobSpec spec) {}
 
@@ -141,7 +142,7 @@ public final class Replay {
     Decisions decisions = engine.decide(millis(second));
     for (Decisions.Order order : decisions.orders()) {
       if (order instanceof Decisions.Put(Job job)) {
-        List<Share> shares = job.presentRun().shares();
+        List<NodeAllocation> shares = job.presentRun().shares();
         Start start =
             new Start(
                 admitted.get((int) job.id() - 1), second, shares.size(), machine.spread(shares));

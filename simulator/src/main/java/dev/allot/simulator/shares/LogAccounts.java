@@ -2,18 +2,18 @@ package dev.allot.simulator.shares;
 
 import dev.allot.api.v1.Award;
 import dev.allot.api.v1.ImportedAward;
-import dev.allot.engine.accounts.Account;
-import dev.allot.engine.accounts.Accounts;
-import dev.allot.engine.accounts.Amounts;
-import dev.allot.engine.accounts.AwardPeriod;
-import dev.allot.engine.accounts.Member;
-import dev.allot.engine.accounts.Programme;
-import dev.allot.engine.accounts.Target;
-import dev.allot.engine.accounts.Terms;
+import dev.allot.engine.model.accounts.Account;
+import dev.allot.engine.model.accounts.Accounts;
+import dev.allot.engine.model.accounts.AwardPeriod;
+import dev.allot.engine.model.accounts.Member;
+import dev.allot.engine.model.accounts.Programme;
+import dev.allot.engine.model.accounts.RankingAmounts;
+import dev.allot.engine.model.accounts.Target;
+import dev.allot.engine.model.accounts.Terms;
 import dev.allot.sheets.AwardSheet;
 import dev.allot.sheets.SheetException;
-import dev.allot.simulator.ReplayException;
 import dev.allot.simulator.workload.LoggedJob;
+import dev.allot.simulator.workload.ReplayException;
 import dev.allot.slurm.Printable;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
@@ -76,7 +76,8 @@ public record LogAccounts(Accounts accounts, SortedMap<String, Double> targets) 
             targets.entrySet().stream()
                 .map(
                     one ->
-                        new Target(one.getKey(), 0, Long.MAX_VALUE, new Amounts(one.getValue(), 0)))
+                        new Target(
+                            one.getKey(), 0, Long.MAX_VALUE, new RankingAmounts(one.getValue(), 0)))
                 .toList(),
             List.of(),
             0),
@@ -125,7 +126,7 @@ public record LogAccounts(Accounts accounts, SortedMap<String, Double> targets) 
         targets.merge(
             account,
             period
-                .targets(account, new Amounts(award.getCoreYears(), 0), List.of())
+                .targets(account, new RankingAmounts(award.getCoreYears(), 0), List.of())
                 .getFirst()
                 .rate()
                 .cpu(),

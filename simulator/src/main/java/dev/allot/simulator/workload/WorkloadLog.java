@@ -2,7 +2,6 @@ package dev.allot.simulator.workload;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.allot.simulator.ReplayException;
 import dev.allot.slurm.Printable;
 import java.io.BufferedReader;
 import java.io.IOException;

@@ -3,7 +3,7 @@ package dev.allot.simulator.contention;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.allot.engine.policy.Sharing;
+import dev.allot.engine.model.policy.Sharing;
 import dev.allot.simulator.machine.Networks;
 import java.util.List;
 import java.util.Random;

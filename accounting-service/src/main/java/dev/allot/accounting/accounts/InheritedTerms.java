@@ -1,0 +1,125 @@
+package dev.allot.accounting.accounts;
+
+import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
+import com.google.protobuf.Descriptors.FieldDescriptor;
+import dev.allot.accounting.store.AccountTree;
+import dev.allot.api.v1.Limits;
+import dev.allot.api.v1.Terms;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+
+/**
+ * What an account is given, with all that it inherits. Terms below it would replace these, so a
+ * coordinator's must stay within them. Totals need no check, because those of every level hold.
+ *
+ * @param qos any if empty
+ * @param limits by their paths within terms, such as "perJob.cpus"
+ */
+record InheritedTerms(Set<String> qos, Map<String, Long> limits) {
+  static final InheritedTerms NONE = new InheritedTerms(Set.of(), Map.of());
+  private static final String QOS = "qos";
+  private static final String DEFAULT_QOS = "defaultQos";
+  private static final String MAX_TIME = "maxTime";
+
+  static InheritedTerms of(AccountTree accountTree, String account) {
+    InheritedTerms inheritedTerms = NONE;
+    for (String name : accountTree.lineage(account).reversed()) {
+      inheritedTerms = inheritedTerms.below(accountTree.get(name).getTerms());
+    }
+    return inheritedTerms;
+  }
+
+  /** That of an account with these terms, directly below this one. */
+  InheritedTerms below(Terms terms) {
+    Map<String, Long> all = new HashMap<>(limits);
+    all.putAll(limitsOf(terms));
+    return new InheritedTerms(terms.getQosCount() > 0 ? Set.copyOf(terms.getQosList()) : qos, all);
+  }
+
+  /** The path of a part that goes beyond this ceiling, and further than it did before. */
+  Optional<String> breach(Terms before, Terms after) {
+    Map<String, Long> was = limitsOf(before);
+    Map<String, Long> is = limitsOf(after);
+    return excess(after).stream()
+        .filter(
+            path ->
+                switch (path) {
+                  case QOS ->
+                      !Sets.union(qos, Set.copyOf(before.getQosList()))
+                          .containsAll(after.getQosList());
+                  case DEFAULT_QOS -> !after.getDefaultQos().equals(before.getDefaultQos());
+                  default -> is.getOrDefault(path, 0L) > was.getOrDefault(path, 0L);
+                })
+        .findFirst();
+  }
+
+  /** The terms without the parts that were within a former ceiling, and are beyond this one. */
+  Terms lowered(Terms terms, InheritedTerms former) {
+    Set<String> paths = Sets.difference(excess(terms), former.excess(terms));
+    Terms.Builder kept = terms.toBuilder();
+    if (paths.contains(QOS)) {
+      kept.clearQos().addAllQos(terms.getQosList().stream().filter(qos::contains).toList());
+    }
+    if (paths.contains(QOS) || paths.contains(DEFAULT_QOS)) {
+      kept.setDefaultQos(qos.contains(terms.getDefaultQos()) ? terms.getDefaultQos() : "");
+    }
+    if (paths.contains(MAX_TIME)) {
+      kept.clearMaxTime();
+    }
+    return kept.setPerJob(without("perJob.", terms.getPerJob(), paths))
+        .setPerUser(without("perUser.", terms.getPerUser(), paths))
+        .build();
+  }
+
+  private Set<String> excess(Terms terms) {
+    Set<String> paths = new TreeSet<>();
+    if (!qos.isEmpty() && !qos.containsAll(terms.getQosList())) {
+      paths.add(QOS);
+    }
+    if (!qos.isEmpty()
+        && !terms.getDefaultQos().isEmpty()
+        && !qos.contains(terms.getDefaultQos())) {
+      paths.add(DEFAULT_QOS);
+    }
+    paths.addAll(
+        Maps.filterEntries(
+                limitsOf(terms),
+                limit -> limit.getValue() > limits.getOrDefault(limit.getKey(), Long.MAX_VALUE))
+            .keySet());
+    return paths;
+  }
+
+  private static Map<String, Long> limitsOf(Terms terms) {
+    Map<String, Long> all = new HashMap<>();
+    if (terms.hasMaxTime()) {
+      all.put(MAX_TIME, terms.getMaxTime().getSeconds());
+    }
+    add("perJob.", terms.getPerJob(), all);
+    add("perUser.", terms.getPerUser(), all);
+    return all;
+  }
+
+  private static void add(String prefix, Limits limits, Map<String, Long> all) {
+    limits.getGpuTypesMap().forEach((type, count) -> all.put(prefix + "gpuTypes." + type, count));
+    for (Map.Entry<FieldDescriptor, Object> field : limits.getAllFields().entrySet()) {
+      if (field.getValue() instanceof Long amount) {
+        all.put(prefix + field.getKey().getJsonName(), amount);
+      }
+    }
+  }
+
+  private static Limits without(String prefix, Limits limits, Set<String> paths) {
+    Limits.Builder kept = limits.toBuilder();
+    limits.getAllFields().keySet().stream()
+        .filter(field -> paths.contains(prefix + field.getJsonName()))
+        .forEach(kept::clearField);
+    limits.getGpuTypesMap().keySet().stream()
+        .filter(type -> paths.contains(prefix + "gpuTypes." + type))
+        .forEach(kept::removeGpuTypes);
+    return kept.build();
+  }
+}

@@ -1,0 +1,145 @@
+package dev.allot.accounting.awards;
+
+import dev.allot.accounting.accounts.AccountFields;
+import dev.allot.accounting.accounts.Visibility;
+import dev.allot.accounting.store.Transaction;
+import dev.allot.api.v1.Award;
+import dev.allot.api.v1.ListAwardsRequest;
+import dev.allot.platform.database.Columns;
+import dev.allot.platform.database.StoredMessages;
+import dev.allot.platform.errors.ApiErrors;
+import dev.allot.platform.rpc.fields.Pages;
+import dev.allot.platform.rpc.fields.Ranges;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.RowMapper;
+import org.springframework.jdbc.core.simple.JdbcClient;
+
+/** The table of awards. */
+public record AwardTable(Transaction sitting) {
+  private static final int MAX_AWARDS = 200_000;
+  private static final RowMapper<Award> AWARD =
+      (row, _) -> StoredMessages.parse(Award.parser(), row.getBytes(1));
+
+  public List<Award> all() {
+    return sitting.jdbc().sql("SELECT record FROM awards ORDER BY name").query(AWARD).list();
+  }
+
+  /** Those of some accounts, or with null of all. */
+  List<Award> of(String @Nullable [] accounts) {
+    return accounts == null
+        ? all()
+        : sitting
+            .jdbc()
+            .sql("SELECT record FROM awards WHERE account = ANY (?::text[]) ORDER BY name")
+            .param(accounts)
+            .query(AWARD)
+            .list();
+  }
+
+  /** Those that have any day between these two. */
+  public List<AwardRates> between(LocalDate first, LocalDate last) {
+    return schedules(
+        sitting
+            .jdbc()
+            .sql("SELECT record FROM awards WHERE end_date >= ? AND start_date <= ? ORDER BY name")
+            .params(first, last)
+            .query(AWARD)
+            .list());
+  }
+
+  public List<AwardRates> schedules(List<Award> awards) {
+    ZoneId zone = sitting.rules().zone();
+    return awards.stream().map(award -> AwardRates.of(award, zone)).toList();
+  }
+
+  Optional<Award> find(String name) {
+    return sitting
+        .jdbc()
+        .sql("SELECT record FROM awards WHERE name = ?")
+        .param(name)
+        .query(AWARD)
+        .optional();
+  }
+
+  /** Throws unless it exists and the caller may see it. */
+  public Award get(String name) {
+    Award award =
+        find(AwardFields.name("name", name))
+            .orElseThrow(
+                () -> ApiErrors.notFound("There is no award " + ApiErrors.quote(name) + "."));
+    if (!Visibility.of(sitting).sees(award.getAccount())) {
+      throw ApiErrors.denied("Only those who are in an account or coordinate it see its awards.");
+    }
+    return award;
+  }
+
+  /** Of those that the caller may see. */
+  public Pages.Page<Award> page(ListAwardsRequest request) {
+    int size = Pages.size(request.getPageSize());
+    List<Award> found =
+        sitting
+            .jdbc()
+            .sql(
+                """
+                SELECT record FROM awards
+                WHERE name > :after AND coalesce(account = ANY (:accounts::text[]), true)
+                  AND (NOT :current OR :today BETWEEN start_date AND end_date)
+                ORDER BY name LIMIT :most
+                """)
+            .param("after", Pages.lastKey(request.getPageToken(), Pages::text).orElse(""))
+            .param(
+                "accounts",
+                Visibility.of(sitting)
+                    .among(AccountFields.filter("accounts", request.getAccountsList()), "awards"))
+            .param("current", request.getCurrent())
+            .param("today", sitting.today())
+            .param("most", size + 1)
+            .query(AWARD)
+            .list();
+    return Pages.of(found, size, Award::getName);
+  }
+
+  /** Removes some awards as they were, and then stores others. */
+  void replace(List<Award> former, List<Award> present) {
+    JdbcClient jdbc = sitting.jdbc();
+    Columns.of(former)
+        .texts(Award::getName)
+        .write(jdbc, "DELETE FROM awards WHERE name = ANY (?::text[])");
+    Columns.of(
+            former.stream()
+                .filter(award -> !LocalDate.parse(award.getStartDate()).isAfter(sitting.today()))
+                .flatMap(PastQuota::of)
+                .toList())
+        .texts(PastQuota::account)
+        .texts(PastQuota::fileSystem)
+        .write(
+            jdbc,
+            "INSERT INTO former_quotas SELECT * FROM unnest(?::text[], ?::text[]) ON CONFLICT DO NOTHING");
+    Columns.of(present)
+        .texts(Award::getName)
+        .texts(Award::getAccount)
+        .texts(Award::getStartDate)
+        .texts(Award::getEndDate)
+        .bytes(Award::toByteArray)
+        .write(
+            jdbc,
+            "INSERT INTO awards SELECT * FROM unnest(?::text[], ?::text[], ?::date[], ?::date[], ?::bytea[])");
+    Ranges.atMost(
+        "awards",
+        jdbc.sql("SELECT count(*) FROM awards").query(Integer.class).single(),
+        MAX_AWARDS);
+  }
+
+  /** The quotas of awards that were changed or deleted after they began. */
+  List<PastQuota> formerHoldings() {
+    return sitting
+        .jdbc()
+        .sql("SELECT account, file_system FROM former_quotas")
+        .query((row, _) -> new PastQuota(row.getString(1), row.getString(2)))
+        .list();
+  }
+}

@@ -1,0 +1,63 @@
+package dev.allot.accounting.ledger;
+
+import dev.allot.accounting.store.ProgrammeState;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.LocalDate;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+
+/**
+ * So many equivalents from one time to another. Both rates are negative where time is given back.
+ *
+ * @param weight the rate at which it counts in the ranks
+ */
+public record UsageSpan(Payer payer, long fromMillis, long toMillis, double rate, double weight) {
+  /** One that weighs what it is charged. */
+  public UsageSpan(Payer payer, long fromMillis, long toMillis, double rate) {
+    this(payer, fromMillis, toMillis, rate, rate);
+  }
+
+  /** Reads a payer's columns, and then the four of its own. */
+  static UsageSpan of(ResultSet row) throws SQLException {
+    return new UsageSpan(
+        Payer.of(row), row.getLong(4), row.getLong(5), row.getDouble(6), row.getDouble(7));
+  }
+
+  public double seconds() {
+    return rate * (double) (toMillis - fromMillis) / 1000;
+  }
+
+  double weightedSeconds() {
+    return weight * (double) (toMillis - fromMillis) / 1000;
+  }
+
+  UsageSpan times(double factor) {
+    return new UsageSpan(payer, fromMillis, toMillis, rate * factor, weight * factor);
+  }
+
+  /** With the same weight for each equivalent as the other has. */
+  UsageSpan weighingAs(UsageSpan other) {
+    return new UsageSpan(payer, fromMillis, toMillis, rate, rate * other.weight / other.rate);
+  }
+
+  /** Its part between two times, which may have no length. */
+  UsageSpan within(long from, long to) {
+    return new UsageSpan(
+        payer, Math.clamp(fromMillis, from, to), Math.clamp(toMillis, from, to), rate, weight);
+  }
+
+  /** Cut at each midnight. There is always a first part, even of no length. */
+  public NavigableMap<LocalDate, UsageSpan> byDay(ProgrammeState programmeState) {
+    NavigableMap<LocalDate, UsageSpan> parts = new TreeMap<>();
+    long from = fromMillis;
+    for (LocalDate day = programmeState.dayOf(from);
+        parts.isEmpty() || from < toMillis;
+        day = day.plusDays(1)) {
+      long to = Math.clamp(programmeState.startOf(day.plusDays(1)), from, toMillis);
+      parts.put(day, within(from, to));
+      from = to;
+    }
+    return parts;
+  }
+}

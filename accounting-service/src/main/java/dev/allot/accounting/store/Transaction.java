@@ -1,0 +1,60 @@
+package dev.allot.accounting.store;
+
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import org.springframework.jdbc.core.simple.JdbcClient;
+
+/**
+ * One transaction: its connection, the programme and the time as it found them, and what it did.
+ */
+public final class Transaction {
+  /** One line of the audit trail. */
+  record Entry(String action, String account, String subject, String detail, String reason) {}
+
+  private final JdbcClient jdbc;
+  private final ProgrammeState rules;
+  private final long nowMillis;
+  private final List<Entry> entries = new ArrayList<>();
+
+  Transaction(JdbcClient jdbc, ProgrammeState rules, long nowMillis) {
+    this.jdbc = jdbc;
+    this.rules = rules;
+    this.nowMillis = nowMillis;
+  }
+
+  public JdbcClient jdbc() {
+    return jdbc;
+  }
+
+  public ProgrammeState rules() {
+    return rules;
+  }
+
+  public long nowMillis() {
+    return nowMillis;
+  }
+
+  public LocalDate today() {
+    return rules.dayOf(nowMillis);
+  }
+
+  /** Reads a request's date, which is today when empty. */
+  public LocalDate dateOrToday(String field, String text) {
+    return text.isEmpty() ? today() : ProgrammeState.date(field, text);
+  }
+
+  /** Adds a line to the audit trail, which is stored with the change or not at all. */
+  public void audit(String action, String account, String subject, String detail, String reason) {
+    entries.add(new Entry(action, account, subject, detail, reason));
+  }
+
+  /** How many lines the audit trail has gained. */
+  public int changes() {
+    return entries.size();
+  }
+
+  List<Entry> entries() {
+    return entries;
+  }
+}

@@ -1,0 +1,105 @@
+package dev.allot.accounting.store;
+
+import dev.allot.api.v1.Programme;
+import dev.allot.engine.model.accounts.Decay;
+import dev.allot.platform.auth.Caller;
+import dev.allot.platform.database.Columns;
+import dev.allot.platform.database.StoredMessages;
+import java.sql.ResultSet;
+import java.time.InstantSource;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Function;
+import javax.sql.DataSource;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.jdbc.support.JdbcTransactionManager;
+import org.springframework.stereotype.Component;
+import org.springframework.transaction.TransactionDefinition;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/**
+ * Opens transactions. Replicas keep nothing in memory, so those that write take turns at one row.
+ */
+@Component
+public class Transactions {
+  private final JdbcClient jdbc;
+  private final InstantSource clock;
+  private final TransactionTemplate writing;
+  private final TransactionTemplate reading;
+
+  public Transactions(DataSource database, InstantSource clock) {
+    this.jdbc = JdbcClient.create(database);
+    this.clock = clock;
+    JdbcTransactionManager transactions = new JdbcTransactionManager(database);
+    writing = new TransactionTemplate(transactions);
+    reading = new TransactionTemplate(transactions);
+    reading.setIsolationLevel(TransactionDefinition.ISOLATION_REPEATABLE_READ);
+    reading.setReadOnly(true);
+  }
+
+  /** Reads as of one moment. */
+  public <A> A read(Function<Transaction, A> work) {
+    return reading.execute(_ -> work.apply(open("")));
+  }
+
+  /** Makes a change for the present caller, all or none. */
+  public <A> A change(Function<Transaction, A> work) {
+    return change(false, work);
+  }
+
+  /** The same; a dry run is made in full and then undone. */
+  public <A> A change(boolean dryRun, Function<Transaction, A> work) {
+    return writing.execute(
+        transaction -> {
+          Transaction sitting = open(" FOR UPDATE");
+          A answer = work.apply(sitting);
+          if (dryRun) {
+            transaction.setRollbackOnly();
+          } else if (sitting.changes() > 0) {
+            record(sitting);
+          }
+          return answer;
+        });
+  }
+
+  private Transaction open(String lock) {
+    Map.Entry<Long, Programme> row =
+        jdbc.sql("SELECT version, record FROM programme" + lock)
+            .query(
+                (found, _) ->
+                    Map.entry(
+                        found.getLong(1),
+                        StoredMessages.parse(Programme.parser(), found.getBytes(2))))
+            .single();
+    Map<Long, Decay> halfLives = new HashMap<>();
+    jdbc.sql("SELECT from_millis, millis FROM half_lives")
+        .query(
+            (ResultSet found) -> {
+              halfLives.put(found.getLong(1), new Decay(found.getLong(2)));
+            });
+    return new Transaction(
+        jdbc,
+        new ProgrammeState(row.getKey(), row.getValue(), new DecayHistory(halfLives)),
+        clock.millis());
+  }
+
+  private void record(Transaction sitting) {
+    Caller caller = Caller.current();
+    jdbc.sql("UPDATE programme SET version = version + 1").update();
+    jdbc.sql(
+            """
+            INSERT INTO audit (millis, actor, caller, action, account, subject, detail, reason)
+            SELECT ?, ?, ?, * FROM unnest(?::text[], ?::text[], ?::text[], ?::text[], ?::text[])
+            """)
+        .params(sitting.nowMillis(), caller.name(), caller.identity().toByteArray())
+        .params(
+            Columns.of(sitting.entries())
+                .texts(Transaction.Entry::action)
+                .texts(Transaction.Entry::account)
+                .texts(Transaction.Entry::subject)
+                .texts(Transaction.Entry::detail)
+                .texts(Transaction.Entry::reason)
+                .arrays())
+        .update();
+  }
+}

@@ -1,0 +1,41 @@
+package dev.allot.benchmarks.rig;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** A running cluster of either kind. */
+public interface ClusterUnderTest {
+  /** What the names of its figures begin with. */
+  String name();
+
+  KeptConnection connect();
+
+  /** The HTTP request that submits the job. */
+  byte[] submission(JobShape ask);
+
+  /** Runs one of its Slurm-named commands, and returns the output. */
+  String command(String... words) throws IOException, InterruptedException;
+
+  /** How many jobs have completed, counting an array's tasks. */
+  long completed() throws IOException, InterruptedException;
+
+  Stopwatch stopwatch();
+
+  /** Sends so many submissions in all, from some clients that each wait for their answer. */
+  default void submit(int clients, int count, List<JobShape> asks)
+      throws InterruptedException, ExecutionException {
+    List<byte[]> requests = asks.stream().map(this::submission).toList();
+    AtomicInteger sent = new AtomicInteger();
+    Bench.together(
+        clients,
+        _ -> {
+          try (KeptConnection http = connect()) {
+            for (int next = sent.getAndIncrement(); next < count; next = sent.getAndIncrement()) {
+              http.send(requests.get(next % requests.size()));
+            }
+          }
+        });
+  }
+}

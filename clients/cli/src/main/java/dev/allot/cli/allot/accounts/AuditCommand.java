@@ -1,0 +1,75 @@
+package dev.allot.cli.allot.accounts;
+
+import dev.allot.api.v1.ListAuditEntriesRequest;
+import dev.allot.api.v1.ListAuditEntriesResponse;
+import dev.allot.cli.allot.output.Figure;
+import dev.allot.cli.allot.output.ReportFormat;
+import dev.allot.cli.allot.output.Table;
+import dev.allot.cli.allot.parsing.Subcommand;
+import dev.allot.cli.client.Accounts;
+import dev.allot.cli.shell.Shell;
+import dev.allot.slurm.values.Counts;
+import dev.allot.slurm.values.Moments;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "audit",
+    description = "List changes to accounts, awards and usage, the latest first.",
+    footer = "  allot account audit -A physics --since now-30days")
+final class AuditCommand extends Subcommand {
+  @Option(
+      names = {"-A", "--account"},
+      paramLabel = "NAME",
+      description = "Only this account's.")
+  String account = "";
+
+  @Option(names = "--actor", paramLabel = "NAME", description = "Only those that this user made.")
+  String actor = "";
+
+  @Option(names = "--since", paramLabel = "TIME", description = "Only from this time on.")
+  @Nullable String since;
+
+  @Option(
+      names = "--limit",
+      paramLabel = "N",
+      description = "How many to list; 50 by default, 0 for all.")
+  String limit = "50";
+
+  @Mixin ReportFormat reportFormat = new ReportFormat();
+
+  @Override
+  public int run(Shell shell) {
+    ListAuditEntriesRequest.Builder request =
+        ListAuditEntriesRequest.newBuilder()
+            .setAccount(AccountCommand.lowered(account))
+            .setActor(actor);
+    if (since != null) {
+      request.setSince(Moments.timestamp(Moments.parse(since, shell.now())));
+    }
+    int most = Counts.parse(limit, 0);
+    ListAuditEntriesResponse answer =
+        new Accounts(shell).audit(request.build(), most == 0 ? Integer.MAX_VALUE : most);
+    Table table =
+        new Table().add("TIME", "ACTOR", "ACTION", "ACCOUNT", "SUBJECT", "DETAIL", "REASON");
+    answer
+        .getEntriesList()
+        .forEach(
+            entry ->
+                table.add(
+                    Moments.format(entry.getTime(), shell.now().getZone()),
+                    entry.getActor(),
+                    entry.getAction(),
+                    Figure.text(entry.getAccount()),
+                    Figure.text(entry.getSubject()),
+                    Figure.text(entry.getDetail()),
+                    entry.getReason()));
+    reportFormat.print(shell, answer, table);
+    if (!answer.getNextPageToken().isEmpty()) {
+      shell.note("there are earlier changes; --limit 0 lists all");
+    }
+    return 0;
+  }
+}

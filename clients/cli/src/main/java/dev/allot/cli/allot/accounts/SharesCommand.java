@@ -1,0 +1,101 @@
+package dev.allot.cli.allot.accounts;
+
+import dev.allot.api.v1.ListSharesRequest;
+import dev.allot.api.v1.ListSharesResponse;
+import dev.allot.api.v1.Ranking;
+import dev.allot.api.v1.ShareRow;
+import dev.allot.api.v1.ShareSource;
+import dev.allot.cli.allot.output.Figure;
+import dev.allot.cli.allot.output.ReportFormat;
+import dev.allot.cli.allot.output.Table;
+import dev.allot.cli.allot.parsing.Subcommand;
+import dev.allot.cli.client.Accounts;
+import dev.allot.cli.shell.Shell;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    description = {
+      "Show the ranks that order the queue.",
+      "SHARE and USED are parts among siblings. LEVEL is the first over the second: below 1 is over target."
+    },
+    footer = {"  allot shares", "  allot shares --gpu -A rrg-climate"})
+public final class SharesCommand extends Subcommand {
+  private static final double HOUR_SECONDS = 3600;
+
+  @Option(
+      names = {"-A", "--account"},
+      split = ",",
+      paramLabel = "NAME",
+      description = "Only these accounts.")
+  List<String> accounts = new ArrayList<>();
+
+  @Option(
+      names = {"-u", "--user"},
+      split = ",",
+      paramLabel = "NAME",
+      description = "Of the users, only these.")
+  List<String> users = new ArrayList<>();
+
+  @Option(names = "--gpu", description = "The ranking of jobs with GPUs, in RGUs instead of cores.")
+  boolean gpu;
+
+  @Mixin ReportFormat reportFormat = new ReportFormat();
+
+  @Override
+  public int run(Shell shell) {
+    ListSharesResponse shares =
+        new Accounts(shell)
+            .shares(
+                ListSharesRequest.newBuilder()
+                    .setRanking(gpu ? Ranking.RANKING_GPU : Ranking.RANKING_CPU)
+                    .addAllAccounts(accounts.stream().map(AccountCommand::lowered).toList())
+                    .addAllUsers(users)
+                    .build());
+    Table table =
+        new Table()
+            .add(
+                "ACCOUNT",
+                "USER",
+                "SOURCE",
+                "SHARES",
+                "SHARE %",
+                "USED %",
+                "LEVEL",
+                "FAIR SHARE",
+                gpu ? "RECENT RGU-HOURS" : "RECENT CORE-HOURS",
+                "RUNNING");
+    for (ShareRow row : shares.getRowsList()) {
+      boolean ranked = row.getDepth() > 0 && row.getSource() != ShareSource.SHARE_SOURCE_PARENT;
+      table.add(
+          new Figure(row.getAccount(), "  ".repeat(row.getDepth()) + row.getAccount()),
+          row.getUser(),
+          row.getDepth() == 0 ? Figure.NONE : source(row),
+          ranked ? Figure.of(row.getShares()) : Figure.NONE,
+          ranked ? Figure.percent(row.getNormalShares()) : Figure.NONE,
+          row.getDepth() > 0 ? Figure.percent(row.getEffectiveUsage()) : Figure.NONE,
+          ranked ? Figure.of(row.getLevel()) : Figure.NONE,
+          row.getUser().isEmpty() ? Figure.NONE : Figure.of(row.getFairShare()),
+          Figure.of(row.getRawUsage() / HOUR_SECONDS),
+          Figure.of(row.getRunning()));
+    }
+    reportFormat.print(shell, shares, table);
+    shares.getWarningsList().forEach(shell::warn);
+    if (shares.getRowsCount() == 0 && accounts.isEmpty()) {
+      shell.note("there are no accounts, so all users share equally");
+    }
+    return 0;
+  }
+
+  static String source(ShareRow row) {
+    return row.getSource()
+        .name()
+        .replace("SHARE_SOURCE_", "")
+        .replace('_', ' ')
+        .toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,112 @@
+package dev.allot.cli.allot.accounts;
+
+import dev.allot.api.v1.Terms;
+import dev.allot.cli.allot.output.SettingText;
+import dev.allot.cli.allot.parsing.ChangedFields;
+import dev.allot.cli.allot.parsing.KeyValueList;
+import dev.allot.slurm.jobs.Selection;
+import dev.allot.slurm.values.Times;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options for what an account or a member is given. An empty value clears one. */
+final class TermsOptions {
+  @Option(
+      names = "--shares",
+      paramLabel = "N|parent",
+      description = "Its weight among its siblings where no award decides.")
+  @Nullable String shares;
+
+  @Option(names = "--qos", paramLabel = "NAMES", description = "The QOS that its jobs may have.")
+  @Nullable String qos;
+
+  @Option(
+      names = "--default-qos",
+      paramLabel = "NAME",
+      description = "The QOS of a job that names none.")
+  @Nullable String defaultQos;
+
+  @Option(names = "--max-time", paramLabel = "TIME", description = "The longest limit of a job.")
+  @Nullable String maxTime;
+
+  @Option(
+      names = "--per-job",
+      paramLabel = "LIMITS",
+      description =
+          "Such as cpus=64,memory=256G,gpus=4,gpu:a100=2,nodes=2. The others stay, and cpus= lifts one.")
+  @Nullable String perJob;
+
+  @Option(
+      names = "--per-user",
+      paramLabel = "LIMITS",
+      description = "The same for each member, and runningJobs=N,submittedJobs=N.")
+  @Nullable String perUser;
+
+  @Option(
+      names = "--total",
+      paramLabel = "LIMITS",
+      description = "The same for it and all below it together.")
+  @Nullable String total;
+
+  /** The present terms are read only if some limits are to change and the others to stay. */
+  void apply(Terms.Builder terms, ChangedFields changedFields, Supplier<Terms> present) {
+    changedFields
+        .text(
+            "terms.shares",
+            shares,
+            text -> {
+              if (text.equalsIgnoreCase("parent")) {
+                terms.setSharesFromParent(true);
+              } else {
+                terms.setShares(KeyValueList.whole(text));
+              }
+            })
+        .along("terms.shares_from_parent", shares)
+        .text("terms.qos", qos, names -> terms.addAllQos(Selection.split(List.of(names))))
+        .text("terms.default_qos", defaultQos, terms::setDefaultQos)
+        .limit("terms.max_time", "".equals(maxTime) ? "0" : maxTime, terms::setMaxTime)
+        .text(
+            "terms.per_job",
+            perJob,
+            text -> terms.setPerJob(KeyValueList.limits(text, present.get().getPerJob())))
+        .text(
+            "terms.per_user",
+            perUser,
+            text -> terms.setPerUser(KeyValueList.limits(text, present.get().getPerUser())))
+        .text(
+            "terms.total",
+            total,
+            text -> terms.setTotal(KeyValueList.limits(text, present.get().getTotal())));
+  }
+
+  static Object shares(Terms terms) {
+    if (terms.getSharesFromParent()) {
+      return "parent";
+    }
+    return terms.hasShares() ? terms.getShares() : 1;
+  }
+
+  /** All but the shares, in words. */
+  static String describe(Terms terms) {
+    return Stream.of(
+            labelled("QOS", String.join(",", terms.getQosList())),
+            labelled("default QOS", terms.getDefaultQos()),
+            labelled(
+                "max time",
+                terms.hasMaxTime() ? Times.compact(terms.getMaxTime().getSeconds()) : ""),
+            labelled("per job", SettingText.limits(terms.getPerJob())),
+            labelled("per user", SettingText.limits(terms.getPerUser())),
+            labelled("total", SettingText.limits(terms.getTotal())))
+        .flatMap(Optional::stream)
+        .collect(Collectors.joining("; "));
+  }
+
+  private static Optional<String> labelled(String label, String value) {
+    return value.isEmpty() ? Optional.empty() : Optional.of(label + " " + value);
+  }
+}

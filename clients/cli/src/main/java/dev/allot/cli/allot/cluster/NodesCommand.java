@@ -1,0 +1,262 @@
+package dev.allot.cli.allot.cluster;
+
+import com.google.protobuf.FieldMask;
+import dev.allot.api.v1.Enforcement;
+import dev.allot.api.v1.ListNodesResponse;
+import dev.allot.api.v1.MemorySystem;
+import dev.allot.api.v1.Node;
+import dev.allot.api.v1.Quantities;
+import dev.allot.cli.allot.output.ListingFormat;
+import dev.allot.cli.allot.output.Output;
+import dev.allot.cli.allot.output.Table;
+import dev.allot.cli.allot.parsing.ChangedFields;
+import dev.allot.cli.allot.parsing.Subcommand;
+import dev.allot.cli.client.Cluster;
+import dev.allot.cli.documents.Kind;
+import dev.allot.cli.shell.Shell;
+import dev.allot.slurm.Printable;
+import dev.allot.slurm.SyntaxException;
+import dev.allot.slurm.values.HostList;
+import dev.allot.slurm.values.Memory;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    description = "List or calibrate the nodes, or take them in and out of service.",
+    subcommands = {
+      NodesCommand.UpdateNodes.class,
+      NodesCommand.DrainNodes.class,
+      NodesCommand.ResumeNodes.class,
+      NodesCommand.RebootNodes.class,
+      NodesCommand.FenceNodes.class,
+      NodesCommand.DeleteNodes.class,
+      NodeCertificateCommands.MakeJoinToken.class,
+      NodeCertificateCommands.Revoke.class
+    },
+    footer = {
+      "To measure a node's memory bandwidth, run there: allot node calibrate",
+      "  allot nodes",
+      "  allot nodes drain 'n[1-4]' --reason 'new fans'"
+    })
+public final class NodesCommand extends Subcommand {
+  @Mixin ListingFormat listingFormat = new ListingFormat();
+
+  @Override
+  public int run(Shell shell) {
+    List<Node> nodes =
+        new Cluster(shell)
+            .nodes().stream().sorted(Comparator.comparing(Node::getName, HostList.ORDER)).toList();
+    listingFormat.print(
+        shell,
+        ListNodesResponse.newBuilder().addAllNodes(nodes).build(),
+        Kind.NODE,
+        nodes,
+        () -> table(nodes));
+    return 0;
+  }
+
+  private static String table(List<Node> nodes) {
+    Table table =
+        new Table()
+            .add(
+                "NODE",
+                "STATE",
+                "CPUS USED",
+                "MEMORY USED",
+                "GPUS USED",
+                "PARTITIONS",
+                "WEIGHT",
+                "FEATURES",
+                "ENFORCEMENT",
+                "REASON");
+    for (Node node : nodes) {
+      Quantities used = node.getAllocated();
+      Quantities all = node.getCapacity();
+      table.add(
+          node.getName(),
+          state(node),
+          used.getCpus() + "/" + all.getCpus(),
+          Memory.format(used.getMemoryMib()) + "/" + Memory.format(all.getMemoryMib()),
+          all.getGpus() == 0 ? "-" : used.getGpus() + "/" + all.getGpus(),
+          node.getPartitionsCount() == 0 ? "-" : String.join(",", node.getPartitionsList()),
+          node.getWeight(),
+          node.getFeaturesCount() == 0 ? "-" : String.join(",", node.getFeaturesList()),
+          enforcement(node),
+          node.getReason());
+    }
+    return table.render();
+  }
+
+  private static String enforcement(Node node) {
+    if (node.getEnforcement() == Enforcement.ENFORCEMENT_UNSPECIFIED) {
+      return "-";
+    }
+    MemorySystem memory = node.getMemorySystem();
+    String cache = memory.getCacheEnforced() ? ", cache" : ", cache not enforced";
+    return node.getEnforcement().name().replace("ENFORCEMENT_", "").toLowerCase(Locale.ROOT)
+        + (memory.getBandwidthMb() > 0 || memory.getCacheWays() > 0 ? cache : "");
+  }
+
+  private static String state(Node node) {
+    return node.getState().name().replace("NODE_STATE_", "");
+  }
+
+  /** Acts on the nodes of some host lists. */
+  abstract static class OnNodes extends Subcommand {
+    @Parameters(
+        paramLabel = "NODES",
+        arity = "1..*",
+        description = "Names, or host lists such as n[1-4].")
+    List<String> lists = new ArrayList<>();
+
+    List<String> names() {
+      List<String> names =
+          lists.stream().flatMap(list -> HostList.expand(list).stream()).distinct().toList();
+      if (names.isEmpty()) {
+        throw new SyntaxException("the list of nodes is empty; name at least one");
+      }
+      return names;
+    }
+  }
+
+  /** Changes each node and prints the state that it leaves. */
+  abstract static class ChangeNodes extends OnNodes {
+    @Mixin Output output = new Output();
+
+    abstract Node act(Cluster cluster, String name);
+
+    @Override
+    public final int run(Shell shell) {
+      Cluster cluster = new Cluster(shell);
+      return forEach(
+          shell,
+          names(),
+          name -> {
+            Node node = act(cluster, name);
+            output.print(
+                shell, node, () -> Printable.line("Node " + node.getName() + " is " + state(node)));
+          });
+    }
+  }
+
+  @Command(
+      name = "update",
+      description = "Set the features or the weight of nodes.",
+      footer = "  allot nodes update 'n[1-4]' --features intel,ib --weight 10")
+  static final class UpdateNodes extends ChangeNodes {
+    @Option(
+        names = "--features",
+        paramLabel = "NAMES",
+        description = "All of its features, with commas; empty for none.")
+    @Nullable String features;
+
+    @Option(
+        names = "--weight",
+        paramLabel = "N",
+        description = "Nodes of a lower weight are used first.")
+    @Nullable Integer weight;
+
+    @Override
+    Node act(Cluster cluster, String name) {
+      Node.Builder node = Node.newBuilder().setName(name);
+      FieldMask mask =
+          new ChangedFields()
+              .text(
+                  "features",
+                  features,
+                  list -> node.addAllFeatures(List.of(list.strip().split("\\s*,\\s*", -1))))
+              .set("weight", weight, node::setWeight)
+              .mask();
+      return cluster.updateNode(node.build(), mask);
+    }
+  }
+
+  @Command(
+      name = "drain",
+      description = "Start no more jobs on nodes; those that run go on.",
+      footer = "  allot nodes drain n1 --reason 'bad fan'")
+  static final class DrainNodes extends ChangeNodes {
+    @Option(
+        names = {"-r", "--reason"},
+        required = true,
+        paramLabel = "TEXT",
+        description = "Why, for all to see.")
+    String reason = "";
+
+    @Override
+    Node act(Cluster cluster, String name) {
+      return cluster.drain(name, reason);
+    }
+  }
+
+  @Command(
+      name = "resume",
+      description = "Put drained nodes back in service.",
+      footer = "  allot nodes resume 'n[1-4]'")
+  static final class ResumeNodes extends ChangeNodes {
+    @Override
+    Node act(Cluster cluster, String name) {
+      return cluster.resume(name);
+    }
+  }
+
+  @Command(
+      name = "reboot",
+      description = "Drain nodes, restart each once it is idle, and put it back in service.",
+      footer = "  allot nodes reboot 'n[1-4]' --reason 'new kernel'")
+  static final class RebootNodes extends ChangeNodes {
+    @Option(
+        names = {"-r", "--reason"},
+        paramLabel = "TEXT",
+        description = "Why, for all to see.")
+    String reason = "maintenance";
+
+    @Override
+    Node act(Cluster cluster, String name) {
+      return cluster.reboot(name, reason);
+    }
+  }
+
+  @Command(
+      name = "fence",
+      description = "State that silent nodes are dead, so that their jobs are requeued.",
+      footer = "  allot nodes fence n1 --reason 'powered off'")
+  static final class FenceNodes extends ChangeNodes {
+    @Option(
+        names = {"-r", "--reason"},
+        required = true,
+        paramLabel = "TEXT",
+        description = "How you know.")
+    String reason = "";
+
+    @Override
+    Node act(Cluster cluster, String name) {
+      return cluster.fence(name, reason);
+    }
+  }
+
+  @Command(
+      name = "delete",
+      description = "Forget nodes that have no jobs and no agent.",
+      footer = "  allot nodes delete n1")
+  static final class DeleteNodes extends OnNodes {
+    @Override
+    public int run(Shell shell) {
+      Cluster cluster = new Cluster(shell);
+      return forEach(
+          shell,
+          names(),
+          name -> {
+            cluster.deleteNode(name);
+            shell.out().println(Printable.line("Deleted node " + name));
+          });
+    }
+  }
+}

@@ -1,0 +1,185 @@
+package dev.allot.cli.allot.cluster;
+
+import dev.allot.api.v1.ListPartitionsResponse;
+import dev.allot.api.v1.Partition;
+import dev.allot.cli.allot.output.ListingFormat;
+import dev.allot.cli.allot.output.Output;
+import dev.allot.cli.allot.output.SettingText;
+import dev.allot.cli.allot.output.Table;
+import dev.allot.cli.allot.parsing.ChangedFields;
+import dev.allot.cli.allot.parsing.Subcommand;
+import dev.allot.cli.client.Cluster;
+import dev.allot.cli.documents.Kind;
+import dev.allot.cli.shell.Shell;
+import dev.allot.slurm.Printable;
+import dev.allot.slurm.values.Memory;
+import dev.allot.slurm.values.Times;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    description = "List the partitions, or change them.",
+    subcommands = {
+      PartitionsCommand.Create.class,
+      PartitionsCommand.Update.class,
+      PartitionsCommand.Delete.class
+    },
+    footer = {
+      "  allot partitions",
+      "  allot partitions create debug --nodes 'n[1-2]' --max-time 30"
+    })
+public final class PartitionsCommand extends Subcommand {
+  @Mixin ListingFormat listingFormat = new ListingFormat();
+
+  @Override
+  public int run(Shell shell) {
+    ListPartitionsResponse partitions = new Cluster(shell).partitions();
+    listingFormat.print(
+        shell,
+        partitions,
+        Kind.PARTITION,
+        partitions.getPartitionsList(),
+        () -> table(partitions.getPartitionsList()));
+    return 0;
+  }
+
+  private static String table(List<Partition> partitions) {
+    Table table =
+        new Table()
+            .add(
+                "PARTITION",
+                "DEFAULT",
+                "DEFAULT TIME",
+                "MAX TIME",
+                "MEMORY PER CPU",
+                "TIER",
+                "PAUSED",
+                "BILLING",
+                "OPEN TO",
+                "NODES");
+    for (Partition partition : partitions) {
+      String longest =
+          partition.hasMaxTime() ? Times.compact(partition.getMaxTime().getSeconds()) : "unlimited";
+      long memory = partition.getDefaultMemoryPerCpuMib();
+      table.add(
+          partition.getName(),
+          partition.getIsDefault() ? "yes" : "no",
+          partition.hasDefaultTime()
+              ? Times.compact(partition.getDefaultTime().getSeconds())
+              : longest,
+          longest,
+          memory == 0 ? "-" : Memory.format(memory),
+          partition.getRank().getTier(),
+          partition.getPaused() ? "yes" : "no",
+          partition.hasBilling() ? SettingText.billing(partition.getBilling()) : "-",
+          SettingText.access(partition.getAccess(), "all"),
+          partition.getNodes()
+              + (partition.getManager().isEmpty() ? "" : " of " + partition.getManager()));
+    }
+    return table.render();
+  }
+
+  /** A partition's settings. */
+  abstract static class Edit extends Subcommand {
+    @Parameters(paramLabel = "NAME", description = "The partition's name.")
+    String name = "";
+
+    @Option(names = "--nodes", paramLabel = "HOSTS", description = "A host list, or ALL.")
+    @Nullable String nodes;
+
+    @Option(
+        names = "--manager",
+        paramLabel = "NAME",
+        description = "The other resource manager that runs its jobs; '' for none.")
+    @Nullable String manager;
+
+    @Option(
+        names = "--default",
+        negatable = true,
+        description = "Whether jobs that name no partition go here.")
+    @Nullable Boolean isDefault;
+
+    @Option(
+        names = "--default-time",
+        paramLabel = "TIME",
+        description = "The limit of a job that gives none; 0 means --max-time.")
+    @Nullable String defaultTime;
+
+    @Option(
+        names = "--max-time",
+        paramLabel = "TIME",
+        description = "The longest limit: MINUTES, HH:MM:SS, DAYS-HH:MM or UNLIMITED.")
+    @Nullable String maxTime;
+
+    @Option(
+        names = "--default-mem-per-cpu",
+        paramLabel = "SIZE",
+        description = "The memory of a job that asks for none.")
+    @Nullable String memory;
+
+    @Mixin Output output = new Output();
+
+    abstract Partition save(Cluster cluster, Partition partition, ChangedFields changes);
+
+    @Override
+    public final int run(Shell shell) {
+      Partition.Builder partition = Partition.newBuilder().setName(name);
+      ChangedFields changes =
+          new ChangedFields()
+              .set("nodes", nodes, partition::setNodes)
+              .set("manager", manager, partition::setManager)
+              .set("is_default", isDefault, partition::setIsDefault)
+              .limit("default_time", defaultTime, partition::setDefaultTime)
+              .limit("max_time", maxTime, partition::setMaxTime)
+              .set(
+                  "default_memory_per_cpu_mib",
+                  memory,
+                  size -> partition.setDefaultMemoryPerCpuMib(Memory.parseMib(size)));
+      Partition saved = save(new Cluster(shell), partition.build(), changes);
+      output.print(shell, saved, () -> table(List.of(saved)));
+      return 0;
+    }
+  }
+
+  @Command(
+      name = "create",
+      description = "Add a partition.",
+      footer = "  allot partitions create long --nodes ALL --max-time 7-0")
+  static final class Create extends Edit {
+    @Override
+    Partition save(Cluster cluster, Partition partition, ChangedFields changes) {
+      return cluster.createPartition(partition);
+    }
+  }
+
+  @Command(
+      name = "update",
+      description = "Change a partition; running jobs stay as they are.",
+      footer = "  allot partitions update batch --default-time 1:00:00")
+  static final class Update extends Edit {
+    @Override
+    Partition save(Cluster cluster, Partition partition, ChangedFields changes) {
+      return cluster.updatePartition(partition, changes.mask());
+    }
+  }
+
+  @Command(
+      name = "delete",
+      description = "Remove a partition that has no pending or running jobs.",
+      footer = "  allot partitions delete debug")
+  static final class Delete extends Subcommand {
+    @Parameters(paramLabel = "NAME", description = "The partition's name.")
+    String name = "";
+
+    @Override
+    public int run(Shell shell) {
+      new Cluster(shell).deletePartition(name);
+      shell.out().println(Printable.line("Deleted partition " + name));
+      return 0;
+    }
+  }
+}

@@ -1,0 +1,63 @@
+package dev.allot.cli.allot.cluster;
+
+import dev.allot.api.v1.Partition;
+import dev.allot.api.v1.Policy;
+import dev.allot.cli.allot.parsing.Subcommand;
+import dev.allot.cli.client.Settings;
+import dev.allot.cli.documents.Kind;
+import dev.allot.cli.shell.Shell;
+import dev.allot.slurm.Printable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+/** Stops or allows starts. Running jobs go on, and submissions are taken. */
+public abstract class PauseCommand extends Subcommand {
+  @Parameters(
+      paramLabel = "PARTITION",
+      arity = "0..1",
+      description = "The whole cluster when left out.")
+  @Nullable String partition;
+
+  abstract boolean pauses();
+
+  @Override
+  public final int run(Shell shell) {
+    Settings settings = new Settings(shell);
+    List<String> fields = List.of("paused");
+    if (partition == null) {
+      settings.update(Kind.POLICY.path(), Policy.newBuilder().setPaused(pauses()).build(), fields);
+    } else {
+      settings.update(
+          Settings.path(Kind.PARTITION.path(), partition),
+          Partition.newBuilder().setName(partition).setPaused(pauses()).build(),
+          fields);
+    }
+    String subject = partition == null ? "The cluster" : "Partition " + partition;
+    shell
+        .out()
+        .println(Printable.line(subject + (pauses() ? " is paused" : " is no longer paused")));
+    return 0;
+  }
+
+  @Command(
+      description = "Start no more jobs; those that run go on.",
+      footer = {"  allot pause", "  allot pause debug"})
+  public static final class Pause extends PauseCommand {
+    @Override
+    boolean pauses() {
+      return true;
+    }
+  }
+
+  @Command(
+      description = "Lift a pause. For a suspended job, see suspend --resume.",
+      footer = {"  allot resume", "  allot resume debug"})
+  public static final class Resume extends PauseCommand {
+    @Override
+    boolean pauses() {
+      return false;
+    }
+  }
+}

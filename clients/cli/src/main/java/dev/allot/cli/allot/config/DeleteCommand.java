@@ -1,0 +1,50 @@
+package dev.allot.cli.allot.config;
+
+import dev.allot.cli.allot.parsing.Subcommand;
+import dev.allot.cli.client.Settings;
+import dev.allot.cli.documents.Kind;
+import dev.allot.cli.shell.Shell;
+import dev.allot.slurm.Printable;
+import dev.allot.slurm.SyntaxException;
+import dev.allot.slurm.values.HostList;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    description =
+        "Remove partitions, QOS, reservations, nodes, accounts, awards or users' records that no job uses.",
+    footer = "  allot delete reservation course")
+public final class DeleteCommand extends Subcommand {
+  @Parameters(
+      index = "0",
+      paramLabel = "KIND",
+      description = "partition, qos, reservation, node, account, award or user.")
+  String word = "";
+
+  @Parameters(index = "1..*", arity = "1..*", paramLabel = "NAME", description = "Their names.")
+  List<String> names = new ArrayList<>();
+
+  @Override
+  public int run(Shell shell) {
+    Kind kind = Kind.named(word);
+    if (kind == Kind.RECENT_USAGE) {
+      throw new SyntaxException("usage is not deleted; apply a RecentUsage with cpu: 0 and gpu: 0");
+    }
+    if (!kind.hasNames()) {
+      throw new SyntaxException(
+          "the cluster always has a "
+              + kind.word()
+              + "; to reset it, apply a document with only its kind, with --replace");
+    }
+    Settings settings = new Settings(shell);
+    return forEach(
+        shell,
+        kind == Kind.NODE ? HostList.expand(String.join(",", names)) : names,
+        name -> {
+          settings.delete(Settings.path(kind.path(), name));
+          shell.out().println(Printable.line("Deleted " + kind.word() + " " + name));
+        });
+  }
+}

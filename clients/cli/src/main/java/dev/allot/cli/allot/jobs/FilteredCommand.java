@@ -1,0 +1,136 @@
+package dev.allot.cli.allot.jobs;
+
+import dev.allot.api.v1.BatchControlJobsResponse;
+import dev.allot.api.v1.Job;
+import dev.allot.api.v1.JobAction;
+import dev.allot.cli.client.Jobs;
+import dev.allot.cli.shell.Shell;
+import dev.allot.slurm.Printable;
+import dev.allot.slurm.SyntaxException;
+import dev.allot.slurm.jobs.Selection;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Acts on the jobs that are named or, in one step, on all that match the filters. */
+public abstract class FilteredCommand extends ControlCommand {
+  @Mixin JobFilters filters = new JobFilters();
+
+  @Option(names = "--all", description = "Every job that you may change.")
+  boolean all;
+
+  @Option(names = "--dry-run", description = "With filters or --all: only say which jobs.")
+  boolean dryRun;
+
+  abstract JobAction action();
+
+  /** Such as "Held". */
+  abstract String done();
+
+  @Override
+  public final int run(Shell shell) {
+    boolean filtered = all || !filters.isEmpty();
+    if (filtered != ids.isEmpty()) {
+      throw new SyntaxException("give either the jobs' ids, or filters such as --me or --all");
+    }
+    if (!filtered) {
+      if (dryRun) {
+        throw new SyntaxException("--dry-run goes with filters or --all, and not with ids");
+      }
+      return super.run(shell);
+    }
+    // An option whose value is only commas leaves no filter, and must not widen the choice.
+    if (spec.commandLine().getParseResult().matchedOptions().stream()
+        .anyMatch(
+            option ->
+                option.<Object>getValue() instanceof List<?> values
+                    && (values.isEmpty() || values.contains("")))) {
+      throw new SyntaxException("a filter is empty; give it a value or leave it out");
+    }
+    Jobs jobs = new Jobs(shell);
+    BatchControlJobsResponse answer =
+        filters.matchNothing()
+            ? BatchControlJobsResponse.getDefaultInstance()
+            : jobs.control(
+                Selection.batch(action(), filters.request(jobs).build())
+                    .setAll(all)
+                    .setValidateOnly(dryRun)
+                    .build());
+    output.print(shell, answer, () -> text(answer));
+    return 0;
+  }
+
+  private String text(BatchControlJobsResponse answer) {
+    long count = answer.getCount();
+    return (dryRun ? "Would " + spec.name() : done())
+        + " "
+        + count
+        + (count == 1 ? " job" : " jobs")
+        + (count == 0 ? "" : ": " + Printable.line(String.join(",", answer.getJobIdsList())))
+        + (count > answer.getJobIdsCount() ? " and more" : "");
+  }
+
+  @Command(
+      description = "End jobs: TERM, then KILL after the grace time.",
+      footer = {
+        "  allot cancel 42 43_7 '44_[1-5]'",
+        "  allot cancel --user bob --state pending --dry-run"
+      })
+  public static final class Cancel extends FilteredCommand {
+    @Override
+    Job act(Jobs jobs, String id) {
+      return jobs.cancel(id);
+    }
+
+    @Override
+    JobAction action() {
+      return JobAction.JOB_ACTION_CANCEL;
+    }
+
+    @Override
+    String done() {
+      return "Cancelled";
+    }
+  }
+
+  @Command(
+      description = "Keep pending jobs from starting.",
+      footer = {"  allot hold 42", "  allot hold --partition long"})
+  public static final class Hold extends FilteredCommand {
+    @Override
+    Job act(Jobs jobs, String id) {
+      return jobs.hold(id);
+    }
+
+    @Override
+    JobAction action() {
+      return JobAction.JOB_ACTION_HOLD;
+    }
+
+    @Override
+    String done() {
+      return "Held";
+    }
+  }
+
+  @Command(
+      description = "Let held jobs start.",
+      footer = {"  allot release 42", "  allot release --me"})
+  public static final class Release extends FilteredCommand {
+    @Override
+    Job act(Jobs jobs, String id) {
+      return jobs.release(id);
+    }
+
+    @Override
+    JobAction action() {
+      return JobAction.JOB_ACTION_RELEASE;
+    }
+
+    @Override
+    String done() {
+      return "Released";
+    }
+  }
+}

@@ -1,0 +1,29 @@
+package dev.allot.cli.allot.jobs;
+
+import dev.allot.api.v1.Explanation;
+import dev.allot.cli.allot.output.Output;
+import dev.allot.cli.allot.parsing.Subcommand;
+import dev.allot.cli.client.Settings;
+import dev.allot.cli.shell.Shell;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    description = "Say why a job waits, until when, and what would start it sooner.",
+    footer = {"  allot why 42"})
+public final class WhyCommand extends Subcommand {
+  @Parameters(paramLabel = "JOB", description = "The id of a job, an array or a task.")
+  String job = "";
+
+  @Mixin Output output = new Output();
+
+  @Override
+  public int run(Shell shell) {
+    Explanation explanation =
+        new Settings(shell)
+            .get(Settings.path("/v1/jobs", id(job)) + ":explain", Explanation.getDefaultInstance());
+    output.print(shell, explanation, () -> ExplanationText.of(explanation, true, shell.now()));
+    return 0;
+  }
+}

@@ -1,0 +1,43 @@
+package dev.allot.cli.allot.output;
+
+import com.google.protobuf.Message;
+import dev.allot.cli.documents.Kind;
+import dev.allot.cli.documents.YamlWriter;
+import dev.allot.cli.shell.Shell;
+import dev.allot.slurm.SyntaxException;
+import java.util.List;
+import java.util.function.Supplier;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The choice between a table, the API's JSON, and the YAML that "allot apply" takes. */
+public final class ListingFormat {
+  @Mixin Output output = new Output();
+
+  @Option(names = "--yaml", description = "Print what \"allot apply\" takes.", order = 98)
+  boolean yaml;
+
+  public void check() {
+    if (yaml && output.json) {
+      throw new SyntaxException("--yaml and --json each choose the format; keep one");
+    }
+  }
+
+  public void print(
+      Shell shell,
+      Message answer,
+      Kind kind,
+      List<? extends Message> settings,
+      Supplier<String> text) {
+    check();
+    if (yaml) {
+      shell.out().print(YamlWriter.write(kind, settings));
+    } else {
+      output.print(shell, answer, text);
+    }
+  }
+
+  public boolean isTable() {
+    return !yaml && !output.json;
+  }
+}

@@ -1,0 +1,83 @@
+package dev.allot.cli.allot.output;
+
+import dev.allot.api.v1.AccessList;
+import dev.allot.api.v1.Billing;
+import dev.allot.api.v1.Limits;
+import dev.allot.api.v1.Preemption;
+import dev.allot.api.v1.Rank;
+import dev.allot.slurm.values.Times;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** The parts that partitions, QOS and reservations share, in words. */
+public final class SettingText {
+  private SettingText() {}
+
+  public static String access(AccessList access, String whenNoneIsListed) {
+    List<String> parts = new ArrayList<>();
+    if (access.getUsersCount() > 0) {
+      parts.add("users " + String.join(",", access.getUsersList()));
+    }
+    if (access.getAccountsCount() > 0) {
+      parts.add("accounts " + String.join(",", access.getAccountsList()));
+    }
+    return (parts.isEmpty() ? whenNoneIsListed : String.join(" and ", parts))
+        + (access.getDeniedAccountsCount() == 0
+            ? ""
+            : " but not accounts " + String.join(",", access.getDeniedAccountsList()));
+  }
+
+  public static String preemption(Rank rank) {
+    if (rank.getPreemption() == Preemption.PREEMPTION_UNSPECIFIED) {
+      return "-";
+    }
+    long grace = rank.getGraceTime().getSeconds();
+    return word(rank.getPreemption()) + (grace == 0 ? "" : " after " + Times.compact(grace));
+  }
+
+  public static String limits(Limits limits) {
+    StringJoiner text = new StringJoiner(",");
+    limits
+        .getAllFields()
+        .forEach(
+            (field, value) -> {
+              if (!field.isMapField()) {
+                text.add(field.getJsonName() + "=" + value);
+              }
+            });
+    new TreeMap<>(limits.getGpuTypesMap())
+        .forEach((type, most) -> text.add("gpu:" + type + "=" + most));
+    return text.toString();
+  }
+
+  /** Such as "cpu=1,memoryGib=0.25". */
+  public static String billing(Billing billing) {
+    Map<String, Double> weights =
+        new TreeMap<>(
+            Map.of(
+                "cpu",
+                billing.getCpu(),
+                "memoryGib",
+                billing.getMemoryGib(),
+                "gpu",
+                billing.getGpu()));
+    billing.getGpuTypesMap().forEach((type, weight) -> weights.put("gpu:" + type, weight));
+    billing.getLicencesMap().forEach((name, weight) -> weights.put("licence:" + name, weight));
+    weights.values().removeIf(weight -> weight == 0);
+    String text =
+        weights.entrySet().stream()
+            .map(weight -> weight.getKey() + "=" + Figure.of(weight.getValue()))
+            .collect(Collectors.joining(","));
+    return text.isEmpty() ? "free" : text + (billing.getLargest() ? " (largest)" : "");
+  }
+
+  /** "daily" for REPEAT_DAILY. */
+  public static String word(Enum<?> choice) {
+    return choice.name().substring(choice.name().indexOf('_') + 1).toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,128 @@
+package dev.allot.cli.allot.parsing;
+
+import dev.allot.api.v1.CloudQuota;
+import dev.allot.api.v1.Limits;
+import dev.allot.api.v1.StorageQuota;
+import dev.allot.cli.documents.ByteSizes;
+import dev.allot.slurm.SyntaxException;
+import dev.allot.slurm.values.Memory;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+
+/** Options whose value is a list such as "cpus=64,memory=256G". */
+public final class KeyValueList {
+  private KeyValueList() {}
+
+  /** By names in lower case. The empty text has none. */
+  public static Map<String, String> parse(String text) {
+    Map<String, String> pairs = new LinkedHashMap<>();
+    for (String item : text.isEmpty() ? new String[0] : text.split(",", -1)) {
+      String[] parts = item.split("=", -1);
+      if (parts.length != 2 || parts[0].isBlank()) {
+        throw new SyntaxException(
+            SyntaxException.quote(item) + " is not NAME=VALUE; --help has examples");
+      }
+      if (pairs.put(parts[0].strip().toLowerCase(Locale.ROOT), parts[1].strip()) != null) {
+        throw new SyntaxException(SyntaxException.quote(parts[0]) + " is given twice; keep one");
+      }
+    }
+    return pairs;
+  }
+
+  public static double number(String text) {
+    if (!text.matches("\\d{1,15}(\\.\\d{1,15})?|\\.\\d{1,15}")) {
+      throw new SyntaxException(
+          SyntaxException.quote(text) + " is not a number of 0 or more; write it like 1200 or 0.5");
+    }
+    return Double.parseDouble(text);
+  }
+
+  public static long whole(String text) {
+    if (!text.matches("\\d{1,18}")) {
+      throw new SyntaxException(
+          SyntaxException.quote(text) + " is not a whole number of 0 or more");
+    }
+    return Long.parseLong(text);
+  }
+
+  public static SyntaxException unknown(String name, String known) {
+    return new SyntaxException(SyntaxException.quote(name) + " is not known; use " + known);
+  }
+
+  /** Those that the text does not name stay, and one with no value is lifted. */
+  public static Limits limits(String text, Limits present) {
+    Limits.Builder limits = present.toBuilder();
+    parse(text)
+        .forEach(
+            (name, given) -> {
+              if (!given.isEmpty() && whole(given.replaceFirst("(?i)[kmgt]b?$", "")) == 0) {
+                throw new SyntaxException(
+                    name + "=0 would set no limit; write " + name + "= for that");
+              }
+              String value = given.isEmpty() ? "0" : given;
+              switch (name) {
+                case "cpus" -> limits.setCpus(whole(value));
+                case "memory", "memorymib" -> limits.setMemoryMib(Memory.parseMib(value));
+                case "gpus" -> limits.setGpus(whole(value));
+                case "nodes" -> limits.setNodes(whole(value));
+                case "runningjobs" -> limits.setRunningJobs(whole(value));
+                case "submittedjobs" -> limits.setSubmittedJobs(whole(value));
+                default -> {
+                  if (!name.startsWith("gpu:")) {
+                    throw unknown(
+                        name, "cpus, memory, gpus, gpu:TYPE, nodes, runningJobs or submittedJobs");
+                  }
+                  limits.putGpuTypes(name.substring("gpu:".length()), whole(value));
+                }
+              }
+            });
+    return limits.build();
+  }
+
+  public static CloudQuota cloud(String text, CloudQuota present) {
+    CloudQuota.Builder cloud = present.toBuilder();
+    parse(text)
+        .forEach(
+            (name, value) -> {
+              switch (name) {
+                case "vcpus" -> cloud.setVcpus(whole(value));
+                case "memory" -> cloud.setMemoryMib(Memory.parseMib(value));
+                case "gpus" -> cloud.setGpus(whole(value));
+                case "volumes" -> cloud.setVolumeBytes(ByteSizes.parse(value));
+                case "instances" -> cloud.setInstances(whole(value));
+                default -> throw unknown(name, "vcpus, memory, gpus, volumes or instances");
+              }
+            });
+    return cloud.build();
+  }
+
+  /**
+   * Each value is a size, or a size and a number of files such as "10TB:500000". None removes the
+   * quota.
+   */
+  public static Map<String, StorageQuota> storage(String text, Map<String, StorageQuota> present) {
+    Map<String, StorageQuota> quotas = new LinkedHashMap<>(present);
+    parse(text)
+        .forEach(
+            (name, value) -> {
+              if (value.isEmpty()) {
+                quotas.remove(name);
+                return;
+              }
+              String[] parts = value.split(":", 2);
+              quotas.put(
+                  name,
+                  StorageQuota.newBuilder()
+                      .setBytes(ByteSizes.parse(parts[0]))
+                      .setFiles(
+                          parts.length > 1
+                              ? whole(parts[1])
+                              : present
+                                  .getOrDefault(name, StorageQuota.getDefaultInstance())
+                                  .getFiles())
+                      .build());
+            });
+    return quotas;
+  }
+}

@@ -1,0 +1,56 @@
+package dev.allot.cli.allot.parsing;
+
+import dev.allot.cli.client.ApiException;
+import dev.allot.cli.shell.Shell;
+import dev.allot.slurm.jobs.Selection;
+import java.util.List;
+import java.util.function.Consumer;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** A subcommand of allot. The parser fills its annotated fields before it runs. */
+@Command(
+    footerHeading = "%nExamples:%n",
+    sortOptions = false,
+    abbreviateSynopsis = true,
+    usageHelpWidth = 100)
+public abstract class Subcommand {
+  @Spec public CommandSpec spec = CommandSpec.create();
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Show this help.",
+      order = 100)
+  boolean help;
+
+  /** Gives the exit status. */
+  public abstract int run(Shell shell);
+
+  public static List<String> ids(List<String> words) {
+    return Selection.ids(Selection.split(words), "a job's id is like 42 or 42_3, not ");
+  }
+
+  public static String id(String word) {
+    return Selection.ids(List.of(word), "a job's id is like 42 or 42_3, not ").getFirst();
+  }
+
+  /** Acts on each target even if some are refused, and fails if any was. */
+  public static int forEach(Shell shell, List<String> targets, Consumer<String> action) {
+    int status = 0;
+    for (String target : targets) {
+      try {
+        action.accept(target);
+      } catch (ApiException e) {
+        if (e.isGeneral()) {
+          throw e;
+        }
+        shell.error(e.getMessage());
+        status = e.exitStatus();
+      }
+    }
+    return status;
+  }
+}

@@ -1,0 +1,97 @@
+package dev.allot.cli.slurm;
+
+import dev.allot.api.v1.Job;
+import dev.allot.api.v1.JobState;
+import dev.allot.cli.client.ApiException;
+import dev.allot.cli.client.Jobs;
+import dev.allot.cli.client.Tasks;
+import dev.allot.cli.shell.CommandException;
+import dev.allot.cli.shell.Shell;
+import dev.allot.cli.submit.Rejection;
+import dev.allot.cli.submit.Submitter;
+import dev.allot.slurm.Printable;
+import dev.allot.slurm.RefusalException;
+import dev.allot.slurm.SyntaxException;
+import dev.allot.slurm.options.Argument;
+import dev.allot.slurm.options.Arguments;
+import dev.allot.slurm.submit.sbatch.Sbatch;
+import dev.allot.slurm.submit.sbatch.SbatchOptions;
+import java.util.List;
+
+/**
+ * Submits a script. Standard output holds the job's id and nothing else that tools could take for
+ * it.
+ */
+final class SbatchCommand extends SlurmCommand {
+  private static final int BAD_OPTION = 255;
+  private static final String FAILURE = "Batch job submission failed";
+
+  private List<Argument> line = List.of();
+
+  SbatchCommand(Shell shell) {
+    super(
+        shell,
+        SbatchOptions.TABLE,
+        "[OPTION]... [SCRIPT [ARGUMENT]...]\nQueues a script, read from standard input when none is named.",
+        """
+        sbatch -c 4 --mem=8G -t 2:00:00 job.sh input.dat
+        id=$(sbatch --parsable --wrap 'make test')
+        sbatch --array=1-100%10 --dependency=afterok:$id job.sh
+        """);
+  }
+
+  @Override
+  Arguments parse(List<Argument> words) {
+    line = words;
+    return SbatchOptions.TABLE.parseLeading(words);
+  }
+
+  @Override
+  int exitStatus(SyntaxException failure) {
+    return failure instanceof RefusalException ? CommandException.FAILED : BAD_OPTION;
+  }
+
+  @Override
+  int execute(Arguments arguments) {
+    Submitter submitter;
+    try {
+      submitter = new Submitter(arguments, shell, line, "");
+    } catch (RefusalException e) {
+      throw new CommandException(Rejection.of(e).tell(shell, FAILURE));
+    }
+    Sbatch.Submission submission = submitter.submission();
+    Jobs jobs = new Jobs(shell);
+    if (submission.testOnly()) {
+      return test(submitter, jobs);
+    }
+    Job job;
+    try {
+      job = submitter.submit(jobs, "");
+    } catch (ApiException e) {
+      throw new CommandException(Rejection.of(e).tell(shell, FAILURE));
+    }
+    if (!submission.quiet()) {
+      shell.out().println((submission.parsable() ? "" : "Submitted batch job ") + job.getId());
+      shell.out().flush();
+    }
+    if (!submission.waits()) {
+      return 0;
+    }
+    Job ended = new Tasks(shell).awaitEnd(job.getId());
+    return ended.getState() == JobState.JOB_STATE_COMPLETED
+        ? 0
+        : Math.max(CommandException.FAILED, ended.getExitCode());
+  }
+
+  private int test(Submitter submitter, Jobs jobs) {
+    Job job;
+    try {
+      job = submitter.test(jobs);
+    } catch (ApiException e) {
+      shell.err().println(Printable.line(Rejection.of(e).tell(shell, "allocation failure")));
+      return CommandException.FAILED;
+    }
+    shell.note(submitter.forecast(job));
+    return 0;
+  }
+}

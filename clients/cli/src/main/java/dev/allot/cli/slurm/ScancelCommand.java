@@ -1,0 +1,131 @@
+package dev.allot.cli.slurm;
+
+import dev.allot.api.v1.BatchControlJobsRequest;
+import dev.allot.api.v1.Job;
+import dev.allot.api.v1.JobState;
+import dev.allot.api.v1.JobView;
+import dev.allot.api.v1.ListJobsRequest;
+import dev.allot.cli.client.ApiException;
+import dev.allot.cli.client.Jobs;
+import dev.allot.cli.shell.CommandException;
+import dev.allot.cli.shell.Shell;
+import dev.allot.slurm.commands.scancel.Scancel;
+import dev.allot.slurm.jobs.ArrayRows;
+import dev.allot.slurm.jobs.JobFacts;
+import dev.allot.slurm.jobs.UnixUsers;
+import dev.allot.slurm.options.Arguments;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Cancels or signals jobs. As in Slurm, a job that is unknown or has ended is no error. */
+final class ScancelCommand extends SlurmCommand {
+  private static final int DENIED = 210;
+
+  ScancelCommand(Shell shell) {
+    super(
+        shell,
+        Scancel.TABLE,
+        "[OPTION]... [JOB]...\nCancels the jobs that match every option and id, or signals them.",
+        """
+        scancel 42 43_7 '44_[1-5]'
+        scancel --me -t PENDING
+        scancel -b -s USR1 42
+        """);
+  }
+
+  @Override
+  int execute(Arguments arguments) {
+    Jobs jobs = new Jobs(shell);
+    Scancel scancel = Scancel.of(arguments, jobs::me);
+    warnOfIdle(arguments);
+    if (scancel.scriptOnly() && scancel.signal().isEmpty()) {
+      shell.warn("--batch has no effect without --signal");
+    }
+    ListJobsRequest filter = scancel.selection().request();
+    // With neither ids nor users named, the caller means the jobs that they may cancel.
+    boolean skipsOthers = filter.getIdsCount() == 0 && filter.getOwnersCount() == 0;
+    boolean verbose = arguments.has("verbose");
+    // One call would pass over other users' jobs in silence, and name none.
+    Optional<BatchControlJobsRequest> batch = scancel.asBatch();
+    if (batch.isPresent()
+        && !verbose
+        && filter.getOwnersList().stream().allMatch(owner -> owner.equals(jobs.me()))) {
+      jobs.control(batch.get());
+      return 0;
+    }
+    Set<String> forbiddenOwners = new HashSet<>();
+    int status = 0;
+    UnixUsers users = new LocalUsers();
+    List<Job> targets = targets(jobs, scancel, users);
+    for (String owner : targets.isEmpty() ? filter.getOwnersList() : List.<String>of()) {
+      if (!owner.equals(jobs.me()) && users.find(owner).isEmpty()) {
+        throw new CommandException("Invalid user name: " + owner);
+      }
+    }
+    for (Job job : targets) {
+      try {
+        if (!forbiddenOwners.contains(job.getOwner())) {
+          ArrayRows.controlIds(job).forEach(id -> act(jobs, scancel, id, verbose));
+        }
+      } catch (ApiException e) {
+        if (e.isGeneral()) {
+          throw e;
+        } else if (e.isDenied() && skipsOthers) {
+          forbiddenOwners.add(job.getOwner());
+        } else {
+          status = Math.max(status, report(ArrayRows.id(job), e, verbose));
+        }
+      }
+    }
+    return status;
+  }
+
+  /** Waiting jobs come first, or they would start in the room that the running ones leave. */
+  private static List<Job> targets(Jobs jobs, Scancel scancel, UnixUsers users) {
+    if (!scancel.filtered()) {
+      return scancel.ids().stream().map(id -> Job.newBuilder().setId(id).build()).toList();
+    }
+    return jobs.all(scancel.selection().withNames(users)).stream()
+        .sorted(Comparator.comparing(job -> job.getState() != JobState.JOB_STATE_PENDING))
+        .toList();
+  }
+
+  private void act(Jobs jobs, Scancel scancel, String id, boolean verbose) {
+    if (verbose) {
+      shell.note(
+          scancel.signal().map(name -> "Signal " + name + " to job ").orElse("Terminating job ")
+              + id);
+    }
+    boolean hadEnded;
+    if (scancel.signal().isPresent()) {
+      hadEnded = !id.contains("[") && JobFacts.hasEnded(jobs.get(id, JobView.JOB_VIEW_BASIC));
+      if (!hadEnded) {
+        jobs.signal(id, scancel.signal().get(), scancel.scriptOnly(), scancel.stepsOnly());
+      }
+    } else {
+      Job job = jobs.cancel(id);
+      hadEnded = JobFacts.hasEnded(job) && job.getState() != JobState.JOB_STATE_CANCELLED;
+    }
+    if (hadEnded && verbose) {
+      complain(id, "Job/step already completing or completed");
+    }
+  }
+
+  private int report(String id, ApiException failure, boolean verbose) {
+    if (failure.isNotFound()) {
+      if (verbose) {
+        complain(id, "Invalid job id specified");
+      }
+      return 0;
+    }
+    complain(id, failure.isDenied() ? "Access/permission denied" : failure.getMessage());
+    return failure.isDenied() ? DENIED : CommandException.FAILED;
+  }
+
+  private void complain(String id, String problem) {
+    shell.error("Kill job error on job id " + id + ": " + problem);
+  }
+}

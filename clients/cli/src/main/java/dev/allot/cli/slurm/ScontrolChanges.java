@@ -1,0 +1,252 @@
+package dev.allot.cli.slurm;
+
+import com.google.protobuf.FieldMask;
+import com.google.protobuf.Message;
+import dev.allot.api.v1.Job;
+import dev.allot.api.v1.JobView;
+import dev.allot.api.v1.Node;
+import dev.allot.api.v1.Reservation;
+import dev.allot.cli.client.ApiException;
+import dev.allot.cli.client.Cluster;
+import dev.allot.cli.client.Jobs;
+import dev.allot.cli.client.Settings;
+import dev.allot.cli.shell.Shell;
+import dev.allot.slurm.Printable;
+import dev.allot.slurm.SyntaxException;
+import dev.allot.slurm.commands.scontrol.Assignments;
+import dev.allot.slurm.commands.scontrol.Edits;
+import dev.allot.slurm.jobs.Selection;
+import dev.allot.slurm.values.HostList;
+import dev.allot.slurm.values.Moments;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** The commands of scontrol that change something. */
+record ScontrolChanges(Shell shell) {
+  int control(String verb, List<String> words) {
+    Jobs jobs = new Jobs(shell);
+    List<String> ids =
+        Selection.ids(
+            Selection.split(
+                words.stream().map(word -> word.replaceFirst("(?i)^job(id)?=", "")).toList()),
+            "Invalid job id specified: ");
+    if (ids.isEmpty()) {
+      return ScontrolCommand.refuse(shell, "too few arguments for keyword:" + verb);
+    }
+    int status = 0;
+    for (String id : ids) {
+      status |=
+          onJob(
+              id,
+              "Invalid user id",
+              verb.startsWith("requeue") ? "" : "slurm_suspend error: ",
+              () -> {
+                switch (verb) {
+                  case "hold", "uhold" -> jobs.hold(id);
+                  case "release" -> jobs.release(id);
+                  case "suspend" -> jobs.suspend(id);
+                  case "resume" -> jobs.resume(id);
+                  default -> jobs.requeue(id);
+                }
+              });
+    }
+    return status;
+  }
+
+  /** The thing may be named as "JobId=4", or as "job 4". */
+  int change(String verb, List<String> given) {
+    List<String> words = new ArrayList<>(given);
+    boolean bare = !words.isEmpty() && !words.getFirst().contains("=");
+    if (bare && words.size() > 1 && !words.get(1).contains("=")) {
+      words.addFirst(words.removeFirst() + "=" + words.removeFirst());
+    } else if (bare) {
+      words.removeFirst();
+    }
+    Assignments assignments = new Assignments(words);
+    Optional<String> job = verb.equals("update") ? assignments.take("Job|Id") : Optional.empty();
+    if (job.isPresent()) {
+      int status = 0;
+      for (String id :
+          Selection.ids(Selection.split(List.of(job.get())), "Invalid job id specified: ")) {
+        status |=
+            onJob(id, "Access/permission denied", "", () -> updateJob(id, new Assignments(words)));
+      }
+      return status;
+    }
+    try {
+      assignments
+          .take("Res|ervationName")
+          .ifPresentOrElse(
+              name -> reservation(verb, name, assignments),
+              () ->
+                  assignments
+                      .take("Pa|rtitionName")
+                      .ifPresentOrElse(
+                          name -> partition(verb, name, assignments),
+                          () -> nodes(verb, assignments)));
+      return 0;
+    } catch (ApiException e) {
+      return ScontrolCommand.refuse(
+          shell, "slurm_update error: " + (e.isDenied() ? "Invalid user id" : e.getMessage()));
+    }
+  }
+
+  /** Every reboot here is Slurm's ASAP, and ends in RESUME. */
+  int reboot(List<String> words) {
+    List<String> rest =
+        words.stream().filter(word -> !word.matches("(?i)asap|nextstate=resume")).toList();
+    Assignments assignments =
+        new Assignments(rest.stream().filter(word -> word.contains("=")).toList());
+    String reason = assignments.take("Re|ason").orElse("Reboot ASAP");
+    assignments.finish();
+    List<String> names =
+        rest.stream()
+            .filter(word -> !word.contains("="))
+            .flatMap(list -> HostList.expand(list).stream())
+            .toList();
+    if (names.isEmpty()) {
+      throw new SyntaxException("name the nodes to reboot");
+    }
+    Cluster cluster = new Cluster(shell);
+    names.forEach(name -> cluster.reboot(name, reason));
+    return 0;
+  }
+
+  private void updateJob(String id, Assignments words) {
+    Jobs jobs = new Jobs(shell);
+    Optional<String> _ = words.take("Job|Id");
+    Job job = Edits.job(id, words, () -> jobs.get(id, JobView.JOB_VIEW_BASIC), shell.now());
+    jobs.update(job, FieldMask.newBuilder().addAllPaths(changed(words)).build());
+  }
+
+  private void nodes(String verb, Assignments words) {
+    List<String> names =
+        HostList.expand(
+            words
+                .take("Node|Name")
+                .filter(_ -> !verb.equals("create"))
+                .orElseThrow(
+                    () ->
+                        new SyntaxException(
+                            "No valid entity in "
+                                + verb
+                                + " command; give PartitionName= or ReservationName=, or to update, JobId= or NodeName=")));
+    Cluster cluster = new Cluster(shell);
+    if (verb.equals("delete")) {
+      words.finish();
+      names.forEach(cluster::deleteNode);
+      return;
+    }
+    String state = words.take("St|ate").orElse("").toUpperCase(Locale.ROOT);
+    String reason = words.take("Rea|son").orElse("");
+    Node edit = Edits.node(words);
+    List<String> paths = state.isEmpty() && reason.isEmpty() ? changed(words) : words.finish();
+    if (!state.matches("|DRAIN|DOWN|FAIL|RESUME|UNDRAIN|IDLE")) {
+      throw new SyntaxException(
+          "Invalid input: State=" + Printable.line(state) + "; use DRAIN, DOWN or RESUME");
+    }
+    boolean drains = state.matches("DRAIN|DOWN|FAIL");
+    if (drains && reason.isBlank()) {
+      throw new SyntaxException(
+          "You must specify a reason when DOWNING or DRAINING a node. Request denied");
+    }
+    if (!drains && !reason.isEmpty()) {
+      shell.warn("Reason has no effect without State=DRAIN");
+    }
+    if (state.equals("DOWN")) {
+      shell.warn(
+          "State=DOWN only drains; requeue the node's jobs or, if it is dead, use allot nodes fence");
+    }
+    for (String name : names) {
+      if (!paths.isEmpty()) {
+        cluster.updateNode(
+            edit.toBuilder().setName(name).build(),
+            FieldMask.newBuilder().addAllPaths(paths).build());
+      }
+      if (drains) {
+        cluster.drain(name, reason);
+      } else if (!state.isEmpty()) {
+        cluster.resume(name);
+      }
+    }
+  }
+
+  private void partition(String verb, String name, Assignments words) {
+    save(verb, "/v1/partitions", name, words, () -> Edits.partition(name, words));
+  }
+
+  private void reservation(String verb, String name, Assignments words) {
+    save(
+        verb,
+        "/v1/reservations",
+        name,
+        words,
+        () ->
+            Edits.reservation(
+                name,
+                words,
+                () ->
+                    verb.equals("create")
+                        ? Moments.timestamp(shell.now())
+                        : new Settings(shell)
+                            .get(
+                                Settings.path("/v1/reservations", name),
+                                Reservation.getDefaultInstance())
+                            .getStartTime(),
+                shell.now()));
+    if (!verb.equals("delete")) {
+      shell
+          .out()
+          .println(verb.equals("create") ? "Reservation created: " + name : "Reservation updated.");
+    }
+  }
+
+  private void save(
+      String verb, String collection, String name, Assignments words, Supplier<Message> read) {
+    Settings settings = new Settings(shell);
+    if (verb.equals("delete")) {
+      words.finish();
+      settings.delete(Settings.path(collection, name));
+      return;
+    }
+    Message setting = read.get();
+    List<String> paths = changed(words);
+    if (verb.equals("create")) {
+      settings.create(collection, setting);
+    } else {
+      settings.update(Settings.path(collection, name), setting, paths);
+    }
+  }
+
+  private static List<String> changed(Assignments words) {
+    List<String> paths = words.finish();
+    if (paths.isEmpty()) {
+      throw new SyntaxException("No changes specified");
+    }
+    return paths;
+  }
+
+  /**
+   * Says what went wrong in Slurm's words where it has them, and again after the summary's start if
+   * there is one.
+   */
+  private int onJob(String id, String denied, String summary, Runnable action) {
+    try {
+      action.run();
+      return 0;
+    } catch (ApiException e) {
+      if (e.isGeneral()) {
+        throw e;
+      }
+      String problem =
+          e.isNotFound() ? "Invalid job id specified" : e.isDenied() ? denied : e.getMessage();
+      int status = ScontrolCommand.refuse(shell, problem + " for job " + id);
+      return summary.isEmpty() || !(e.isNotFound() || e.isDenied())
+          ? status
+          : ScontrolCommand.refuse(shell, summary + problem);
+    }
+  }
+}

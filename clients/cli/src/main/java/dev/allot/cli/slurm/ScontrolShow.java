@@ -1,0 +1,201 @@
+package dev.allot.cli.slurm;
+
+import dev.allot.api.v1.Job;
+import dev.allot.api.v1.ListReservationsResponse;
+import dev.allot.api.v1.Node;
+import dev.allot.api.v1.Partition;
+import dev.allot.api.v1.Policy;
+import dev.allot.api.v1.Reservation;
+import dev.allot.cli.client.Cluster;
+import dev.allot.cli.client.Jobs;
+import dev.allot.cli.client.Settings;
+import dev.allot.cli.shell.CommandException;
+import dev.allot.cli.shell.Shell;
+import dev.allot.cli.shell.TextFiles;
+import dev.allot.slurm.Printable;
+import dev.allot.slurm.SyntaxException;
+import dev.allot.slurm.commands.scontrol.Config;
+import dev.allot.slurm.commands.scontrol.Descriptions;
+import dev.allot.slurm.commands.scontrol.JobDescription;
+import dev.allot.slurm.commands.scontrol.KeyValueRecord;
+import dev.allot.slurm.commands.squeue.QueueField;
+import dev.allot.slurm.commands.squeue.Squeue;
+import dev.allot.slurm.jobs.Selection;
+import dev.allot.slurm.jobs.States;
+import dev.allot.slurm.values.HostList;
+import dev.allot.slurm.values.Moments;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+
+/** The command "scontrol show". */
+record ScontrolShow(Shell shell, boolean oneLine, boolean details) {
+  private static final List<String> ENTITIES =
+      List.of(
+          "jobs",
+          "jobid",
+          "nodes",
+          "nodename",
+          "partitions",
+          "partitionname",
+          "reservations",
+          "reservationname",
+          "licenses",
+          "configuration",
+          "hostnames",
+          "hostlist",
+          "hostlistsorted");
+
+  int run(List<String> given) {
+    List<String> words =
+        new ArrayList<>(given.isEmpty() ? List.of() : List.of(given.getFirst().split("=", 2)));
+    given.stream().skip(1).forEach(words::add);
+    if (words.isEmpty() || words.size() > 2) {
+      return ScontrolCommand.refuse(
+          shell, "too " + (words.isEmpty() ? "few" : "many") + " arguments for keyword:show");
+    }
+    Optional<String> name = words.stream().skip(1).findFirst();
+    return switch (ScontrolCommand.keyword(words.getFirst(), ENTITIES).orElse("")) {
+      case "jobs", "jobid" -> jobs(name);
+      case "nodes", "nodename" -> nodes(name);
+      case "partitions", "partitionname" -> {
+        Cluster cluster = new Cluster(shell);
+        List<Node> nodes = cluster.nodes();
+        yield named(
+            "Partition",
+            name,
+            cluster.partitions().getPartitionsList(),
+            Partition::getName,
+            one -> Descriptions.of(one, nodes));
+      }
+      case "reservations", "reservationname" ->
+          named(
+              "Reservation",
+              name,
+              new Settings(shell)
+                  .get("/v1/reservations", ListReservationsResponse.getDefaultInstance())
+                  .getReservationsList(),
+              Reservation::getName,
+              one -> Descriptions.of(one, shell.now()));
+      case "licenses" -> licences(name);
+      case "configuration" -> print(Config.lines(policy(), shell.now()));
+      case "hostnames" ->
+          print(
+              HostList.expand(
+                  name.or(() -> Optional.ofNullable(shell.environment().get("SLURM_JOB_NODELIST")))
+                      .or(() -> Optional.ofNullable(shell.environment().get("SLURM_NODELIST")))
+                      .orElseThrow(
+                          () ->
+                              new SyntaxException(
+                                  "host list is empty; give one, or run this in a job"))));
+      case "hostlist" -> print(List.of(HostList.compress(hosts(name))));
+      case "hostlistsorted" ->
+          print(List.of(HostList.compress(hosts(name).stream().sorted(HostList.ORDER).toList())));
+      default ->
+          ScontrolCommand.refuse(shell, "invalid entity:" + words.getFirst() + " for keyword:show");
+    };
+  }
+
+  private int jobs(Optional<String> id) {
+    Selection selection =
+        Selection.of(
+            Selection.ids(Selection.split(id.stream().toList()), "Invalid job id specified: "),
+            States.parse(List.of("all")));
+    if (id.isEmpty()) {
+      selection =
+          new Selection(
+              selection.request().toBuilder()
+                  .setSince(Moments.timestamp(shell.now().minus(Squeue.ENDED_JOB_AGE)))
+                  .build(),
+              selection.named(),
+              selection.nodes(),
+              selection.states());
+    }
+    List<Job> found = new Jobs(shell).all(selection);
+    if (found.isEmpty()) {
+      return id.isPresent()
+          ? ScontrolCommand.refuse(shell, "slurm_load_jobs error: Invalid job id specified")
+          : print(List.of("No jobs in the system"));
+    }
+    QueueField.Style style = new QueueField.Style(shell.now().getZone(), true, new LocalUsers());
+    found.forEach(
+        job ->
+            shell
+                .out()
+                .println(
+                    new JobDescription(job, style, details).sheet().text(oneLine)
+                        + (oneLine ? " " : "\n   \n")));
+    return 0;
+  }
+
+  private int nodes(Optional<String> list) {
+    Map<String, Node> nodes = new TreeMap<>(HostList.ORDER);
+    new Cluster(shell).nodes().forEach(node -> nodes.put(node.getName(), node));
+    int status = 0;
+    for (String name : list.isPresent() ? HostList.expand(list.get()) : nodes.keySet()) {
+      status |=
+          named(
+              "Node",
+              Optional.of(name),
+              Optional.ofNullable(nodes.get(name)).stream().toList(),
+              Node::getName,
+              node -> Descriptions.of(node, shell.now().getZone()));
+    }
+    return status;
+  }
+
+  private int licences(Optional<String> name) {
+    Map<String, Long> totals = new TreeMap<>(policy().getLicencesMap());
+    name.ifPresent(only -> totals.keySet().retainAll(Set.of(only)));
+    if (totals.isEmpty()) {
+      return print(List.of("No licenses configured in Slurm."));
+    }
+    List<Job> holding = new Jobs(shell).all(Selection.of(List.of(), States.HOLDING));
+    totals.forEach(
+        (licence, total) ->
+            shell.out().println(Descriptions.ofLicence(licence, total, holding).text(oneLine)));
+    return 0;
+  }
+
+  private <T> int named(
+      String kind,
+      Optional<String> name,
+      List<T> all,
+      Function<T, String> nameOf,
+      Function<T, KeyValueRecord> sheet) {
+    List<T> found =
+        all.stream().filter(one -> name.isEmpty() || name.get().equals(nameOf.apply(one))).toList();
+    found.forEach(
+        one -> shell.out().println(sheet.apply(one).text(oneLine) + (oneLine ? "" : "\n")));
+    if (found.isEmpty()) {
+      print(
+          List.of(
+              name.map(wanted -> kind + " " + wanted + " not found")
+                  .orElse("No " + kind.toLowerCase(Locale.ROOT) + "s in the system")));
+    }
+    return found.isEmpty() && name.isPresent() ? CommandException.FAILED : 0;
+  }
+
+  /** As in Slurm, an absolute path stands for the names in that file. */
+  private List<String> hosts(Optional<String> given) {
+    String list = given.orElseThrow(() -> new SyntaxException("host list is empty; give one"));
+    return HostList.expand(
+        list.startsWith("/")
+            ? String.join(",", TextFiles.settings(list, shell).strip().split("\\s+", -1))
+            : list);
+  }
+
+  private Policy policy() {
+    return new Settings(shell).get("/v1/policy", Policy.getDefaultInstance());
+  }
+
+  private int print(List<String> lines) {
+    lines.forEach(line -> shell.out().println(Printable.line(line)));
+    return 0;
+  }
+}

@@ -1,0 +1,70 @@
+package dev.allot.cli.slurm;
+
+import dev.allot.api.v1.Job;
+import dev.allot.api.v1.ListReservationsResponse;
+import dev.allot.cli.client.Cluster;
+import dev.allot.cli.client.Jobs;
+import dev.allot.cli.client.Settings;
+import dev.allot.cli.shell.Shell;
+import dev.allot.slurm.commands.sinfo.Sinfo;
+import dev.allot.slurm.jobs.Selection;
+import dev.allot.slurm.jobs.States;
+import dev.allot.slurm.options.Arguments;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Lists partitions and nodes. */
+final class SinfoCommand extends SlurmCommand {
+  private @Nullable List<Job> running;
+
+  SinfoCommand(Shell shell) {
+    super(
+        shell,
+        Sinfo.TABLE,
+        "[OPTION]...\nLists the partitions, and their nodes by state.",
+        """
+        sinfo -s
+        sinfo -N -o '%N %t %c %m %G'
+        sinfo -R
+        """);
+  }
+
+  @Override
+  int execute(Arguments arguments) {
+    if (arguments.has("helpformat")) {
+      shell.out().print(Sinfo.fieldHelp());
+      return 0;
+    }
+    Sinfo sinfo = new Sinfo(arguments, shell.environment());
+    warnOfIdle(arguments);
+    sinfo.faults().forEach(shell::error);
+    Cluster cluster = new Cluster(shell);
+    return IterateOption.run(
+        shell,
+        arguments,
+        () -> {
+          running = null;
+          List<String> lines =
+              arguments.has("reservation")
+                  ? sinfo.lines(
+                      new Settings(shell)
+                          .get("/v1/reservations", ListReservationsResponse.getDefaultInstance())
+                          .getReservationsList(),
+                      shell.now())
+                  : sinfo.lines(
+                      cluster.partitions().getPartitionsList(),
+                      cluster.nodes(),
+                      this::running,
+                      shell.now());
+          lines.forEach(shell.out()::println);
+          return 0;
+        });
+  }
+
+  private List<Job> running() {
+    if (running == null) {
+      running = new Jobs(shell).all(Selection.of(List.of(), States.HOLDING));
+    }
+    return running;
+  }
+}

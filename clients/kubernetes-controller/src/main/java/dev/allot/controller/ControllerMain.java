@@ -1,0 +1,63 @@
+package dev.allot.controller;
+
+import com.sun.net.httpserver.HttpServer;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Watches the custom resources of one namespace, and has the cluster follow them. */
+public final class ControllerMain {
+  static {
+    // Under the usual name it would also apply to the services, which may share a class path.
+    System.setProperty("logback.configurationFile", "dev/allot/controller/logback.xml");
+  }
+
+  private static final Logger LOG = LoggerFactory.getLogger(ControllerMain.class);
+  private static final int PROBE_PORT = 6833;
+
+  private ControllerMain() {}
+
+  public static void main(String[] args) throws IOException, InterruptedException {
+    if (args.length != 3) {
+      System.err.println(
+          "Usage: allot-controller NAMESPACE TOKEN_FILE PROBE_ADDRESS\nALLOT_URL names the cluster. The probe is on port 6833.");
+      System.exit(2);
+    }
+    Map<String, String> environment = new HashMap<>(System.getenv());
+    environment.put("ALLOT_TOKEN", Files.readString(Path.of(args[1])));
+    environment.put("ALLOT_RETRY_SECONDS", "0");
+    KubernetesClient client = new KubernetesClientBuilder().build();
+    Resources resources = new Resources(client, args[0]);
+    Reconciler reconciler = new Reconciler(resources, environment);
+    try {
+      resources.watch(reconciler::wake);
+    } catch (KubernetesClientException e) {
+      LOG.error(
+          "Cannot watch the custom resources. Are their definitions installed? {}", e.getMessage());
+      System.exit(1);
+    }
+    HttpServer probe = HttpServer.create(new InetSocketAddress(args[2], PROBE_PORT), 0);
+    probe.createContext(
+        "/",
+        exchange -> {
+          exchange.sendResponseHeaders(resources.areWatched() ? 200 : 503, -1);
+          exchange.close();
+        });
+    probe.start();
+    LOG.info("Watching the namespace {}", args[0]);
+    try {
+      reconciler.run();
+    } finally {
+      probe.stop(0);
+      client.close();
+    }
+  }
+}

@@ -1,4 +1,0 @@
-package dev.allot.engine.accounts;
-
-/** A user in an account. */
-public record Member(String account, String user, boolean isDefault, Terms terms) {}

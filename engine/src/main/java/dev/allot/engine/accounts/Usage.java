@@ -1,6 +1,0 @@
-package dev.allot.engine.accounts;
-
-/**
- * Decayed usage in equivalent seconds. That of a user who has left still counts for the account.
- */
-public record Usage(String account, String user, Amounts seconds) {}

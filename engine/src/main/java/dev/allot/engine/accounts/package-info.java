@@ -1,5 +1,0 @@
-/** Accounts, their members and their awards, as accounting describes them, and what jobs cost. */
-@NullMarked
-package dev.allot.engine.accounts;
-
-import org.jspecify.annotations.NullMarked;

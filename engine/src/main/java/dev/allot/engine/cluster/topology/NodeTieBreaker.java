@@ -1,0 +1,53 @@
+package dev.allot.engine.cluster.topology;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import java.util.function.ToIntFunction;
+
+/** Chooses among spots that are equally close. */
+final class NodeTieBreaker {
+  private NodeTieBreaker() {}
+
+  static <S extends OfferedNode> long total(List<S> spots, ToIntFunction<S> size) {
+    long sum = 0;
+    for (S spot : spots) {
+      sum += size.applyAsInt(spot);
+    }
+    return sum;
+  }
+
+  /**
+   * The required spots, and then as few others as meet the need, or all if they do not: the
+   * largest, and for the remainder the first that is enough.
+   */
+  static <S extends OfferedNode> List<S> take(List<S> spots, ToIntFunction<S> size, long need) {
+    List<S> chosen = new ArrayList<>();
+    List<S> rest = new ArrayList<>();
+    for (S spot : spots) {
+      (spot.required() ? chosen : rest).add(spot);
+    }
+    long left = need - total(chosen, size);
+    List<S> largestFirst = new ArrayList<>(rest);
+    largestFirst.sort(Comparator.comparingInt(size).reversed());
+    for (int i = 0; i < largestFirst.size() && left > 0; i++) {
+      S next = largestFirst.get(i);
+      if (size.applyAsInt(next) > left) {
+        Set<S> taken = Collections.newSetFromMap(new IdentityHashMap<>());
+        taken.addAll(chosen);
+        long remainder = left;
+        next =
+            rest.stream()
+                .filter(spot -> size.applyAsInt(spot) >= remainder && !taken.contains(spot))
+                .findFirst()
+                .orElse(next);
+      }
+      chosen.add(next);
+      left -= size.applyAsInt(next);
+    }
+    return chosen;
+  }
+}

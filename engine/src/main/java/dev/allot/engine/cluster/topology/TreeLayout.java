@@ -1,0 +1,87 @@
+package dev.allot.engine.cluster.topology;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.ToIntFunction;
+
+/**
+ * Places a job under the lowest switch that holds it, on the fewest switches of each level from the
+ * top down, and where that leaves a choice, under the switch with the least to spare.
+ */
+final class TreeLayout implements Layout {
+  private final List<SwitchTree> trees;
+
+  /** If not empty, a job of up to so many nodes must lie under one switch of that level. */
+  private final List<Integer> blockSizes;
+
+  TreeLayout(List<SwitchTree> trees, List<Integer> blockSizes) {
+    this.trees = trees;
+    this.blockSizes = blockSizes;
+  }
+
+  @Override
+  public <S extends OfferedNode> List<S> select(List<S> spots, ToIntFunction<S> size, long need) {
+    long required = spots.stream().filter(OfferedNode::required).count();
+    Optional<TreeSearch.Choice<S>> best =
+        trees.stream()
+            .flatMap(tree -> new TreeSearch<>(tree, spots, size, need).best(required).stream())
+            .min(TreeSearch.Choice.ORDER);
+    return best.filter(choice -> choice.level() <= highestLevel(choice.spots().size()))
+        .map(TreeSearch.Choice::spots)
+        .orElse(List.of());
+  }
+
+  @Override
+  public <S extends OfferedNode> List<List<S>> domains(List<S> spots, int nodes) {
+    int highest = highestLevel(nodes);
+    List<List<S>> domains = new ArrayList<>();
+    for (SwitchTree tree : trees) {
+      SortedMap<Integer, List<S>> byTop = new TreeMap<>();
+      for (S spot : spots) {
+        int top = tree.leafOf(spot);
+        if (top != SwitchTree.NONE) {
+          while (tree.parent(top) != SwitchTree.NONE && tree.level(top) < highest) {
+            top = tree.parent(top);
+          }
+          byTop.computeIfAbsent(top, _ -> new ArrayList<>()).add(spot);
+        }
+      }
+      domains.addAll(byTop.values());
+    }
+    return domains;
+  }
+
+  @Override
+  public List<Integer> switchesOver(List<String> nodes) {
+    SwitchTree tree =
+        trees.stream()
+            .filter(one -> nodes.stream().allMatch(node -> one.leafOf(node) != SwitchTree.NONE))
+            .findFirst()
+            .orElseThrow(() -> new IllegalArgumentException("No switch is over all of " + nodes));
+    int[] counts = new int[tree.level(tree.size() - 1) + 1];
+    BitSet counted = new BitSet();
+    for (String node : nodes) {
+      for (int at = tree.leafOf(node);
+          at != SwitchTree.NONE && !counted.get(at);
+          at = tree.parent(at)) {
+        counted.set(at);
+        counts[tree.level(at)]++;
+      }
+    }
+    return Arrays.stream(counts).boxed().toList();
+  }
+
+  private int highestLevel(int nodes) {
+    for (int level = 0; level < blockSizes.size(); level++) {
+      if (nodes <= blockSizes.get(level)) {
+        return level;
+      }
+    }
+    return Integer.MAX_VALUE;
+  }
+}

@@ -1,0 +1,37 @@
+package dev.allot.engine.events;
+
+import dev.allot.engine.model.accounts.Accounts;
+import dev.allot.engine.model.jobs.Job;
+
+/**
+ * Who asks for a change.
+ *
+ * @param administrator whether they control any job, as an operator does too
+ * @param mayCoordinate whether being an account's coordinator counts
+ */
+public record Requester(String name, boolean administrator, boolean mayCoordinate) {
+  public Requester(String name, boolean administrator) {
+    this(name, administrator, true);
+  }
+
+  /** Whether the job is theirs to do this with. A coordinator only holds, releases and cancels. */
+  public boolean controls(Job job, Event.Action action, Accounts accounts) {
+    return administrator
+        || name.equals(job.spec().owner())
+        || (action instanceof Event.Verb verb
+            && verb != Event.Verb.REQUEUE
+            && coordinates(job, accounts));
+  }
+
+  /** The strongest hold that they may lift from a job that they control. */
+  public Job.Hold rank(Job job, Accounts accounts) {
+    if (administrator) {
+      return Job.Hold.ADMINISTRATOR;
+    }
+    return coordinates(job, accounts) ? Job.Hold.COORDINATOR : Job.Hold.USER;
+  }
+
+  private boolean coordinates(Job job, Accounts accounts) {
+    return mayCoordinate && accounts.coordinates(name, job.spec().account());
+  }
+}

@@ -1,0 +1,181 @@
+package dev.allot.engine.explain.estimates;
+
+import dev.allot.engine.Engine;
+import dev.allot.engine.Snapshot;
+import dev.allot.engine.SnapshotCutoff;
+import dev.allot.engine.events.Decisions;
+import dev.allot.engine.events.EngineSettings;
+import dev.allot.engine.events.Event;
+import dev.allot.engine.model.jobs.Job;
+import dev.allot.engine.model.jobs.JobSpec;
+import dev.allot.engine.model.jobs.JobState;
+import dev.allot.engine.queue.planning.Preemption;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
+/** Runs a copy of the engine into the future, with no new jobs, until one job starts. */
+public final class QueueSimulation {
+  /** How long a run will last in all, given how long it has lasted. */
+  @FunctionalInterface
+  public interface Lengths {
+    Lengths LIMITS = (job, _) -> JobSpec.plannedMillis(job.presentRun().limitSeconds());
+
+    long millis(Job job, long ranMillis);
+  }
+
+  /** How a rollout ended, and when. */
+  public record Result(End end, long millis) {
+    public boolean started() {
+      return end == End.STARTED;
+    }
+  }
+
+  /** Why a rollout ended. */
+  public enum End {
+    STARTED,
+    /** Nothing more would happen, or the job would end without starting. */
+    NO_START,
+    /** It reached the end of its time, or of its work. */
+    CUT_SHORT
+  }
+
+  private record Due(long millis, boolean byItself, long jobId, int attempt) {}
+
+  /** What one step costs besides its passes, in the engine's units of work. */
+  private static final long STEP_WORK = 300;
+
+  private static final long NO_CHARGES = Long.MAX_VALUE / 2;
+
+  private final EngineSettings settings;
+  private long workLeft;
+
+  /** All its copies together do so much work, and a little more. */
+  public QueueSimulation(EngineSettings settings, long work) {
+    this.settings = new EngineSettings(NO_CHARGES, settings.maxActiveJobs(), settings.nodeOrder());
+    this.workLeft = work;
+  }
+
+  public boolean isSpent() {
+    return workLeft <= 0;
+  }
+
+  public Engine copy(Snapshot snapshot, long nowMillis) {
+    return Engine.copyOf(settings, snapshot, nowMillis);
+  }
+
+  /** Counts the work of a copy that will not be run. */
+  public void discard(Engine copy) {
+    workLeft -= copy.work();
+  }
+
+  /** Two years on, by when even a job with no limit is taken to have ended. */
+  public static long farthest(long nowMillis) {
+    return nowMillis + 2 * JobSpec.HORIZON_SECONDS * 1000;
+  }
+
+  public Result run(Snapshot snapshot, long jobId, Lengths lengths, long nowMillis) {
+    return run(copy(snapshot, nowMillis), jobId, lengths, nowMillis, farthest(nowMillis));
+  }
+
+  /**
+   * Spoils the copy. For an array, the start is that of its next task.
+   *
+   * @param untilMillis the last moment that matters; now, to ask only whether it starts at once
+   */
+  public Result run(Engine copy, long jobId, Lengths lengths, long nowMillis, long untilMillis) {
+    NavigableSet<Due> dues =
+        new TreeSet<>(
+            Comparator.comparingLong(Due::millis)
+                .thenComparing(Due::byItself)
+                .thenComparingLong(Due::jobId));
+    Map<Long, Due> byJob = new HashMap<>();
+    List<Job> changed = new ArrayList<>(copy.jobsOnNodes());
+    Set<Long> alreadyRunning = changed.stream().map(Job::id).collect(Collectors.toSet());
+    boolean preempts = Preemption.lowestPreemptible(copy.snapshot().policy()) < Long.MAX_VALUE;
+    SnapshotCutoff horizon = copy.snapshot().horizon();
+    long counted = 0;
+    // Only what the first pass starts has started at once.
+    for (long now = nowMillis, soonest = nowMillis; ; soonest = nowMillis + 1) {
+      Decisions decisions = copy.decide(now);
+      workLeft -= STEP_WORK + copy.work() - counted;
+      counted = copy.work();
+      for (Job job : decisions.jobs()) {
+        boolean asked =
+            job.id() == jobId || (job.arrayId() == jobId && !alreadyRunning.contains(job.id()));
+        if (asked && job.state().holdsNodes()) {
+          return new Result(End.STARTED, Math.max(now, soonest));
+        } else if (job.id() == jobId && job.state().hasEnded()) {
+          return new Result(End.NO_START, now);
+        } else if (job.state() != JobState.PENDING && horizon.lastKnown().contains(job.id())) {
+          return new Result(End.CUT_SHORT, now);
+        }
+      }
+      changed.addAll(decisions.jobs());
+      for (Job job : changed) {
+        Optional.ofNullable(byJob.remove(job.id())).ifPresent(dues::remove);
+        if (job.state() == JobState.RUNNING || job.state().isStopping()) {
+          Due due =
+              new Due(end(job, lengths, now), !job.state().isStopping(), job.id(), job.attempt());
+          dues.add(due);
+          byJob.put(job.id(), due);
+        }
+      }
+      List<Job> unconfirmed =
+          preempts
+              ? changed.stream()
+                  .filter(job -> job.state().holdsNodes() && !job.presentRun().isConfirmed())
+                  .toList()
+              : List.of();
+      changed.clear();
+      if (!unconfirmed.isEmpty() && nowMillis < untilMillis) {
+        confirm(copy, unconfirmed, now);
+        continue;
+      }
+      long next =
+          Math.max(
+              now,
+              Math.min(
+                  decisions.wakeMillis(), dues.isEmpty() ? Long.MAX_VALUE : dues.first().millis()));
+      // With nothing running, the end of some award years from now is no start to wait for.
+      if (next >= NO_CHARGES || (dues.isEmpty() && next > farthest(nowMillis))) {
+        return new Result(horizon.cutsShort() ? End.CUT_SHORT : End.NO_START, now);
+      } else if (Math.max(next, nowMillis + 1) > untilMillis || isSpent()) {
+        return new Result(End.CUT_SHORT, next);
+      }
+      now = next;
+      if (!dues.isEmpty() && dues.first().millis() <= now) {
+        Due due = dues.removeFirst();
+        copy.apply(
+            new Event.Report(
+                due.jobId(),
+                due.attempt(),
+                null,
+                new Event.End(now, Event.Cause.EXITED, 0, null, "")),
+            now);
+      }
+    }
+  }
+
+  /** Only preemption cares whether a node has confirmed a start. */
+  private static void confirm(Engine copy, List<Job> jobs, long nowMillis) {
+    for (Job job : jobs) {
+      Event.Start start =
+          new Event.Start(job.presentRun().startMillis(), JobSpec.Payload.NONE.paths());
+      copy.apply(new Event.Report(job.id(), job.attempt(), start, null), nowMillis);
+    }
+  }
+
+  /** A run that is overdue, or being stopped, ends now. */
+  private static long end(Job job, Lengths lengths, long nowMillis) {
+    long ran = job.presentRun().runMillis(nowMillis);
+    return nowMillis + (job.state().isStopping() ? 0 : Math.max(0, lengths.millis(job, ran) - ran));
+  }
+}

@@ -1,0 +1,75 @@
+package dev.allot.engine.explain.estimates;
+
+import dev.allot.engine.Snapshot;
+import dev.allot.engine.model.jobs.Job;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+
+/**
+ * What has been learnt of run times, and of how earlier guesses erred. It is immutable.
+ *
+ * <p>A guess is the median of several rollouts with run times drawn from the past. Its range is the
+ * one that would have held for four in five of the latest guesses of its kind.
+ */
+public record RunTimeModel(RunTimes runTimes, List<List<Double>> errorsByKind) {
+  private static final int ROLLOUTS = 5;
+  private static final int LEAST_SAMPLES = 20;
+
+  /** The errors at 10% and 90% until a site has its own: about those of the KTH and SDSC logs. */
+  private static final double FIRST_EARLY = -1;
+
+  private static final double FIRST_LATE = 1.5;
+
+  /** Empty if the job would not start, or the rollout's work runs out. */
+  public Optional<RawEstimate> guess(
+      QueueSimulation rollout, Snapshot snapshot, Job job, long nowMillis) {
+    long[] waits = new long[ROLLOUTS];
+    for (int i = 0; i < ROLLOUTS; i++) {
+      int turn = i;
+      QueueSimulation.Result result =
+          rollout.run(
+              snapshot,
+              job.id(),
+              (run, ran) -> runTimes.length(run, ran, draw(run.id(), turn)),
+              nowMillis);
+      if (!result.started()) {
+        return Optional.empty();
+      }
+      waits[i] = result.millis() - nowMillis;
+    }
+    Arrays.sort(waits);
+    return Optional.of(
+        RawEstimate.of(nowMillis, waits, snapshot.shares().isOverTarget(job.spec())));
+  }
+
+  /** The guess itself is moved only if guesses of its kind have mostly erred to one side. */
+  public LikelyStart likely(RawEstimate guess) {
+    double[] errors =
+        errorsByKind.get(guess.kind()).stream().mapToDouble(Double::doubleValue).sorted().toArray();
+    boolean known = errors.length >= LEAST_SAMPLES;
+    return new LikelyStart(
+        guess.startWith(known ? Math.clamp(0, quantile(errors, 0.35), quantile(errors, 0.65)) : 0),
+        guess.startWith(known ? quantile(errors, 0.1) : FIRST_EARLY),
+        guess.startWith(known ? quantile(errors, 0.9) : FIRST_LATE),
+        errors.length);
+  }
+
+  private static double quantile(double[] sorted, double part) {
+    return sorted[(int) (part * sorted.length)];
+  }
+
+  /**
+   * Over the rollouts, each job is given lengths from all parts of its range, in an order of its
+   * own.
+   */
+  private static double draw(long jobId, int rollout) {
+    List<Integer> parts = new ArrayList<>(IntStream.range(0, ROLLOUTS).boxed().toList());
+    Collections.shuffle(parts, new SplittableRandom(jobId));
+    return (parts.get(rollout) + 0.5) / ROLLOUTS;
+  }
+}

@@ -1,5 +1,0 @@
-/** Jobs and their life cycle. */
-@NullMarked
-package dev.allot.engine.jobs;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,321 @@
+package dev.allot.engine.lifecycle.admission;
+
+import dev.allot.engine.cluster.BookedNode;
+import dev.allot.engine.cluster.Cluster;
+import dev.allot.engine.events.Outcome;
+import dev.allot.engine.events.RefusedException;
+import dev.allot.engine.model.accounts.Account;
+import dev.allot.engine.model.accounts.Accounts;
+import dev.allot.engine.model.accounts.Association;
+import dev.allot.engine.model.jobs.JobSpec;
+import dev.allot.engine.model.jobs.Reason;
+import dev.allot.engine.model.policy.Partition;
+import dev.allot.engine.model.policy.Policy;
+import dev.allot.engine.model.policy.Qos;
+import dev.allot.engine.model.policy.Reservation;
+import dev.allot.engine.model.policy.SubmissionRule;
+import dev.allot.engine.model.resources.Constraints;
+import dev.allot.engine.model.resources.Request;
+import dev.allot.engine.model.resources.Resources;
+import dev.allot.engine.queue.eligibility.AssociationLimits;
+import dev.allot.engine.queue.eligibility.Eligibility;
+import dev.allot.engine.queue.eligibility.MembershipChecks;
+import dev.allot.engine.queue.eligibility.Obstacle;
+import dev.allot.engine.queue.eligibility.QosLimits;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/** Applies the site's rules and defaults to a job, and refuses a job that could never start. */
+public final class Admission {
+  private final Eligibility venues;
+  private final Policy policy;
+  private final Cluster cluster;
+  private final Accounts accounts;
+  private final QosLimits qosLimits;
+  private final AssociationLimits associationLimits;
+  private final boolean nodesKnown;
+  private final long nowMillis;
+
+  /** The jobs of each owner and QOS that this admission has let in, and that are not yet saved. */
+  private final Map<List<String>, Long> admitted = new HashMap<>();
+
+  public Admission(
+      Eligibility venues,
+      Accounts accounts,
+      Cluster cluster,
+      QosLimits qosLimits,
+      AssociationLimits associationLimits,
+      boolean nodesKnown,
+      long nowMillis) {
+    this.accounts = accounts;
+    this.associationLimits = associationLimits;
+    this.venues = venues;
+    this.policy = venues.policy();
+    this.cluster = cluster;
+    this.qosLimits = qosLimits;
+    this.nodesKnown = nodesKnown;
+    this.nowMillis = nowMillis;
+  }
+
+  public JobSpec admit(JobSpec asked) {
+    SubmissionRules rules = new SubmissionRules(venues, accounts, nowMillis);
+    JobSpec spec = rules.apply(asked.edit().request(counted(asked.request())).done());
+    Optional<Obstacle> stranger = MembershipChecks.refusal(accounts, spec, nowMillis);
+    if (stranger.isPresent()) {
+      throw RefusedException.invalid(stranger.get().field(), stranger.get().message());
+    }
+    if (spec.partitions().isEmpty()) {
+      throw RefusedException.invalid(
+          "partition",
+          "there is no default partition. Name one, or have an administrator set one.");
+    }
+    Partition first = policy.partition(spec.partitions().getFirst()).orElse(null);
+    long memory = first == null ? 0 : first.defaultMemoryPerCpuMib();
+    spec =
+        SubmissionRules.defaulted(new SubmissionRule.Defaults(List.of(), "", "", 0, memory), spec);
+    spec = rules.withMemoryAllowed(spec.edit().limitSeconds(limit(spec)).done());
+    checkTiming(spec);
+    if (!nodesKnown) {
+      throw new RefusedException(
+          Outcome.Kind.NOT_READY,
+          "The scheduler has not yet heard from the node service. Try again shortly.");
+    }
+    checkNodeNames(spec.request().constraints());
+    checkFeatures(spec.request().constraints().features());
+    rules.confirm(spec);
+    checkPartitions(spec);
+    return spec;
+  }
+
+  /** Refuses more jobs than a user or an account may have at once. */
+  public void count(JobSpec spec, long jobs) {
+    count(spec, jobs, jobs);
+    countCapped(spec, jobs, List.of());
+  }
+
+  /** The same for jobs that an update moves. In the same QOS, their owner has them already. */
+  public void countMoved(JobSpec from, JobSpec to, long jobs) {
+    if (!to.qos().equals(from.qos())) {
+      count(to, jobs, jobs);
+    } else if (!to.account().equals(from.account())) {
+      count(to, 0, jobs);
+    }
+    if (!to.account().equals(from.account())) {
+      Association old = accounts.payer(from.account(), from.owner());
+      countCapped(
+          to,
+          jobs,
+          old == null
+              ? List.of()
+              : Stream.concat(
+                      Stream.of(Account.ROOT),
+                      old.path().stream().map(seat -> seat.account().name()))
+                  .toList());
+    }
+  }
+
+  /** The accounts that have the jobs already do not count them again. */
+  private void countCapped(JobSpec spec, long jobs, List<String> having) {
+    refuseAt(
+        associationLimits.exceeded(
+            spec,
+            seat ->
+                !seat.isUser() && having.contains(seat.account().name())
+                    ? Resources.NONE
+                    : Resources.NONE.plus(
+                        Qos.SUBMITTED,
+                        admitted.merge(
+                            List.of("seat", seat.account().name(), seat.user()),
+                            jobs,
+                            Long::sum))));
+  }
+
+  private void count(JobSpec spec, long newToUser, long newToAccount) {
+    Qos qos = policy.qos(spec.qos()).orElseThrow();
+    if (qos.hasLimits()) {
+      long forUser =
+          admitted.merge(List.of("user", spec.qos(), spec.owner()), newToUser, Long::sum);
+      long forAccount =
+          admitted.merge(List.of("account", spec.qos(), spec.account()), newToAccount, Long::sum);
+      refuseAt(
+          qosLimits.exceeded(
+              qos,
+              spec,
+              Resources.NONE.plus(Qos.SUBMITTED, forUser),
+              Resources.NONE.plus(Qos.SUBMITTED, forAccount)));
+    }
+  }
+
+  private static void refuseAt(Optional<Obstacle> limit) {
+    if (limit.isPresent()) {
+      throw new RefusedException(
+          Outcome.Kind.WRONG_STATE,
+          limit.get().word() + ": " + limit.get().message() + " Wait until some have ended.");
+    }
+  }
+
+  /**
+   * The limit as asked for, or else the first partition's default within the maxima of its QOS and
+   * account.
+   */
+  public long limit(JobSpec spec) {
+    if (spec.limitSeconds() != JobSpec.DEFAULT_LIMIT) {
+      return spec.limitSeconds();
+    }
+    Optional<Partition> partition = policy.partition(spec.partitions().getFirst());
+    return Stream.of(
+            partition.map(Partition::defaultSeconds),
+            partition.map(Partition::maxSeconds),
+            policy.qos(spec.qos()).map(Qos::maxSeconds),
+            Optional.ofNullable(accounts.member(spec.account(), spec.owner()))
+                .map(seat -> seat.terms().maxSeconds()))
+        .flatMap(Optional::stream)
+        .filter(seconds -> seconds > 0)
+        .min(Comparator.naturalOrder())
+        .orElse(JobSpec.NO_LIMIT);
+  }
+
+  public static void checkNice(int nice, int was, boolean byAdministrator) {
+    if (nice < Math.min(0, was) && !byAdministrator) {
+      throw new RefusedException(
+          Outcome.Kind.DENIED, "Only an administrator may give a job a negative nice value.");
+    }
+  }
+
+  /** Every partition must exist, and one must be able to run the job. */
+  private void checkPartitions(JobSpec spec) {
+    List<Obstacle> obstacles = new ArrayList<>();
+    for (String name : spec.partitions()) {
+      Optional<Obstacle> obstacle = venues.obstacle(spec, name);
+      if (policy.partition(name).isEmpty()) {
+        throw RefusedException.invalid("partition", obstacle.orElseThrow().message());
+      }
+      if (!spec.payload().image().isEmpty()
+          && policy.partition(name).orElseThrow().containers() == null) {
+        throw RefusedException.invalid(
+            "containerImage",
+            "partition "
+                + name
+                + " does not run containers. Use one that does, or leave the image out.");
+      }
+      obstacle.ifPresent(obstacles::add);
+    }
+    if (obstacles.size() == spec.partitions().size()) {
+      throw RefusedException.invalid(obstacles.getFirst().field(), obstacles.getFirst().message());
+    }
+  }
+
+  private void checkNodeNames(Constraints constraints) {
+    if (constraints.listed().isEmpty() && constraints.excluded().isEmpty()) {
+      return;
+    }
+    for (String name : new TreeSet<>(constraints.listed())) {
+      requireNode("resources.nodeList", name);
+      if (constraints.excluded().contains(name)) {
+        throw RefusedException.invalid(
+            "resources.excludedNodes",
+            "node " + name + " is also asked for. Leave it out of one list.");
+      }
+    }
+    for (String name : new TreeSet<>(constraints.excluded())) {
+      requireNode("resources.excludedNodes", name);
+    }
+  }
+
+  /** Tells a feature that no node has, which is most likely a typing error, from a bad choice. */
+  private void checkFeatures(Constraints.Features features) {
+    if (features.text().isEmpty()) {
+      return;
+    }
+    TreeSet<String> unknown = new TreeSet<>();
+    features.anyOf().forEach(unknown::addAll);
+    for (Iterator<BookedNode> slots = cluster.slots().iterator();
+        slots.hasNext() && !unknown.isEmpty(); ) {
+      unknown.removeAll(slots.next().node().features());
+    }
+    if (features.anyOf().stream().allMatch(wanted -> wanted.stream().anyMatch(unknown::contains))) {
+      throw RefusedException.invalid(
+          "resources.constraint",
+          "there is no node with the feature " + unknown.first() + ". See allot nodes.");
+    }
+  }
+
+  private void requireNode(String field, String name) {
+    if (cluster.find(name).isEmpty()) {
+      throw RefusedException.invalid(field, "there is no node " + name + ". See allot nodes.");
+    }
+  }
+
+  private void checkTiming(JobSpec spec) {
+    JobSpec.Timing timing = spec.timing();
+    if (spec.limitSeconds() != JobSpec.NO_LIMIT && timing.minSeconds() > spec.limitSeconds()) {
+      throw RefusedException.invalid(
+          "minTime", "is longer than the time limit. Ask for less, or raise the limit.");
+    }
+    long soonestEnd = Math.max(nowMillis, timing.beginMillis()) + spec.shortestMillis();
+    if (timing.deadlineMillis() > 0 && soonestEnd > timing.deadlineMillis()) {
+      throw RefusedException.invalid(
+          "deadline",
+          "the job could end at "
+              + Reason.time(soonestEnd)
+              + " at the soonest. Give a later deadline, or ask for less time.");
+    }
+    Optional<Reservation> reservation = policy.reservation(spec.reservation());
+    if (reservation.isPresent() && reservation.get().endingAfter(soonestEnd - 1).isEmpty()) {
+      throw RefusedException.invalid(
+          "reservation",
+          spec.reservation()
+              + " will be over before the job could end. Ask for less time, or leave it out.");
+    }
+  }
+
+  /** A list of nodes with no count of nodes or tasks asks for just those nodes. */
+  private static Request counted(Request asked) {
+    boolean open = asked.nodes() == 0 && asked.tasks() == 0;
+    Request request =
+        open
+            ? asked.withNodes(
+                Math.max(asked.constraints().listed().size(), Math.min(1, asked.maxNodes())),
+                asked.maxNodes())
+            : asked;
+    if (request.maxNodes() > 0 && (request.maxNodes() < request.nodes() || request.nodes() == 0)) {
+      throw RefusedException.invalid(
+          "resources.maxNodes", "needs a least number of nodes that is no greater.");
+    }
+    if (request.tasks() > 0 && request.tasks() < request.nodes()) {
+      throw RefusedException.invalid(
+          "resources.tasks",
+          "%d tasks cannot use %d nodes. Ask for at least one task for each node."
+              .formatted(request.tasks(), request.nodes()));
+    }
+    int mostNodes = Math.max(request.nodes(), request.maxNodes());
+    long room = (long) mostNodes * request.tasksPerNode();
+    if (room > 0 && request.tasks() > room) {
+      throw RefusedException.invalid(
+          "resources.tasks",
+          "%d nodes with %d tasks each cannot hold %d tasks. Leave out one of the three counts."
+              .formatted(mostNodes, request.tasksPerNode(), request.tasks()));
+    }
+    Request.Gpus gpus = request.gpus();
+    if (gpus.count() == 0
+        && (request.cpus().perGpu() > 0 || request.memory().per() == Request.Memory.Per.GPU)) {
+      throw RefusedException.invalid(
+          "resources.gpus",
+          "CPUs or memory for each GPU cannot go without GPUs. Ask for some, or leave that out.");
+    }
+    if (gpus.per() == Request.Gpus.Scope.JOB && gpus.count() < request.nodes()) {
+      throw RefusedException.invalid(
+          "resources.gpus",
+          "%d GPUs cannot be spread over %d nodes. Ask for at least one for each node."
+              .formatted(gpus.count(), request.nodes()));
+    }
+    return request;
+  }
+}

@@ -1,0 +1,207 @@
+package dev.allot.engine.lifecycle.admission;
+
+import dev.allot.engine.events.RefusedException;
+import dev.allot.engine.model.accounts.Account;
+import dev.allot.engine.model.accounts.Accounts;
+import dev.allot.engine.model.accounts.Association;
+import dev.allot.engine.model.jobs.JobSpec;
+import dev.allot.engine.model.policy.Partition;
+import dev.allot.engine.model.policy.Policy;
+import dev.allot.engine.model.policy.SubmissionRule;
+import dev.allot.engine.model.resources.Request;
+import dev.allot.engine.queue.eligibility.Eligibility;
+import dev.allot.engine.queue.eligibility.RuleMatches;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Applies a site's rules to one job. They are applied in order to what the job asks for. Those that
+ * refuse are then asked again about what it would really get, so that no default and no range of
+ * nodes carries it past one.
+ */
+final class SubmissionRules {
+
+  private final Eligibility venues;
+  private final Policy policy;
+  private final Accounts accounts;
+  private final long nowMillis;
+
+  /** A rule that was the last for the job as it then was. */
+  private record Exemption(SubmissionRule rule, JobSpec named) {}
+
+  /**
+   * A rule that refuses, and that the job has so far escaped by its numbers.
+   *
+   * @param exemption present if it escaped because an earlier rule was the last
+   */
+  private record Escape(SubmissionRule rule, @Nullable Exemption exemption) {}
+
+  private final List<Escape> escapes = new ArrayList<>();
+
+  SubmissionRules(Eligibility venues, Accounts accounts, long nowMillis) {
+    this.venues = venues;
+    this.policy = venues.policy();
+    this.accounts = accounts;
+    this.nowMillis = nowMillis;
+  }
+
+  /**
+   * The job as the rules leave it, with a partition, QOS and account if the site has any to give.
+   */
+  JobSpec apply(JobSpec asked) {
+    JobSpec spec = asked;
+    Exemption exemption = null;
+    for (SubmissionRule rule : policy.rules()) {
+      JobSpec named = withNames(spec);
+      if (!RuleMatches.names(rule.match(), named, accounts)
+          || !leavesUnstated(rule.match(), spec)) {
+        continue;
+      }
+      Request stated = spec.request().edit().exclusive(false).done();
+      if (exemption == null && matchesNumbers(rule.match(), named, stated, false)) {
+        refuseIfItDoes(rule);
+        spec = routed(rule, defaulted(rule.defaults(), spec));
+        exemption = rule.last() ? new Exemption(rule, named) : null;
+      } else if (!rule.refusal().isEmpty()) {
+        escapes.add(new Escape(rule, exemption));
+      }
+    }
+    return withNames(spec);
+  }
+
+  /**
+   * A job that states no memory gets less than its CPUs' share, if a rule would refuse that much.
+   */
+  JobSpec withMemoryAllowed(JobSpec spec) {
+    Request request = spec.request();
+    for (Escape escape : escapes) {
+      SubmissionRule.Match match = escape.rule().match();
+      boolean perNode = match.memoryPerNodeMib().least() > 1;
+      long refused = (perNode ? match.memoryPerNodeMib() : match.memoryPerCpuMib()).least();
+      if (request.memory().equals(Request.Memory.UNSTATED)
+          && !request.exclusive()
+          && refused > 1
+          && catches(escape, spec, request)) {
+        Request.Memory.Per per = perNode ? Request.Memory.Per.NODE : Request.Memory.Per.CPU;
+        return spec.edit().request(request.withMemory(new Request.Memory(per, refused - 1))).done();
+      }
+    }
+    return spec;
+  }
+
+  /** Refuses the job, which now has all its defaults, if it is over a rule's bounds after all. */
+  void confirm(JobSpec admitted) {
+    Request request = admitted.request();
+    // A range takes as many nodes as are free.
+    int widest =
+        Math.min(request.maxNodes(), request.tasks() > 0 ? request.tasks() : Integer.MAX_VALUE);
+    for (Request given :
+        widest > request.nodes()
+            ? List.of(request, request.withNodes(widest, 0))
+            : List.of(request)) {
+      for (Escape escape : escapes) {
+        if (catches(escape, admitted, given)) {
+          refuseIfItDoes(escape.rule());
+        }
+      }
+    }
+  }
+
+  private boolean catches(Escape escape, JobSpec spec, Request given) {
+    SubmissionRule.Match match = escape.rule().match();
+    Exemption exemption = escape.exemption();
+    return RuleMatches.names(match, spec, accounts)
+        && matchesNumbers(match, spec, given, true)
+        && (exemption == null
+            || !matchesNumbers(exemption.rule().match(), exemption.named(), given, false));
+  }
+
+  private static void refuseIfItDoes(SubmissionRule rule) {
+    if (!rule.refusal().isEmpty()) {
+      throw RefusedException.invalid("", rule.refusal() + " (site rule " + rule.name() + ")");
+    }
+  }
+
+  static JobSpec defaulted(SubmissionRule.Defaults defaults, JobSpec spec) {
+    JobSpec.Draft draft = spec.edit();
+    if (isUnstated(SubmissionRule.Field.PARTITION, spec)) {
+      draft.partitions(defaults.partitions());
+    }
+    if (isUnstated(SubmissionRule.Field.QOS, spec)) {
+      draft.qos(defaults.qos());
+    }
+    if (isUnstated(SubmissionRule.Field.ACCOUNT, spec)) {
+      draft.account(defaults.account());
+    }
+    if (isUnstated(SubmissionRule.Field.TIME_LIMIT, spec) && defaults.seconds() > 0) {
+      draft.limitSeconds(defaults.seconds());
+    }
+    if (isUnstated(SubmissionRule.Field.MEMORY, spec) && defaults.memoryPerCpuMib() > 0) {
+      draft.request(
+          spec.request()
+              .withMemory(new Request.Memory(Request.Memory.Per.CPU, defaults.memoryPerCpuMib())));
+    }
+    return draft.done();
+  }
+
+  /** The partition, QOS and account that a job gets if nothing else gives it one. */
+  private JobSpec withNames(JobSpec spec) {
+    List<String> partitions = defaultPartitions(policy, spec);
+    if (!accounts.areEnforced()) {
+      return defaulted(
+          new SubmissionRule.Defaults(partitions, policy.defaultQos(), Account.NONE, 0, 0), spec);
+    }
+    String account =
+        spec.account().isEmpty()
+            ? accounts.defaultOf(spec.owner(), nowMillis).orElse(Account.NONE)
+            : spec.account().toLowerCase(Locale.ROOT);
+    Association seat = accounts.member(account, spec.owner());
+    String qos = seat == null ? policy.defaultQos() : seat.terms().qosGiven(policy.defaultQos());
+    return defaulted(
+        new SubmissionRule.Defaults(partitions, qos, "", 0, 0),
+        spec.edit().account(account).done());
+  }
+
+  /** A job with an image goes to the partitions of containers, if the default is not one. */
+  private static List<String> defaultPartitions(Policy policy, JobSpec spec) {
+    List<Partition> chosen = policy.partitions().stream().filter(Partition::isDefault).toList();
+    if (!spec.payload().image().isEmpty()
+        && chosen.stream().allMatch(one -> one.containers() == null)) {
+      List<Partition> able =
+          policy.partitions().stream().filter(one -> one.containers() != null).toList();
+      chosen = able.isEmpty() ? chosen : able;
+    }
+    return chosen.stream().map(Partition::name).toList();
+  }
+
+  private static JobSpec routed(SubmissionRule rule, JobSpec spec) {
+    return spec.edit()
+        .partitions(rule.partitions().isEmpty() ? spec.partitions() : rule.partitions())
+        .qos(rule.qos().isEmpty() ? spec.qos() : rule.qos())
+        .done();
+  }
+
+  private static boolean leavesUnstated(SubmissionRule.Match match, JobSpec spec) {
+    return match.unstated().stream().allMatch(field -> isUnstated(field, spec));
+  }
+
+  private boolean matchesNumbers(
+      SubmissionRule.Match match, JobSpec spec, Request request, boolean given) {
+    return RuleMatches.time(match, spec)
+        && (RuleMatches.everySize(match)
+            || venues.sizes(spec, request).stream()
+                .anyMatch(size -> RuleMatches.size(match, request, size, given)));
+  }
+
+  private static boolean isUnstated(SubmissionRule.Field field, JobSpec spec) {
+    return switch (field) {
+      case TIME_LIMIT -> spec.limitSeconds() == JobSpec.DEFAULT_LIMIT;
+      case MEMORY -> spec.request().memory().equals(Request.Memory.UNSTATED);
+      case PARTITION -> spec.partitions().isEmpty();
+      case ACCOUNT -> spec.account().isEmpty();
+      case QOS -> spec.qos().isEmpty();
+    };
+  }
+}

@@ -1,0 +1,350 @@
+package dev.allot.engine.lifecycle.controls;
+
+import dev.allot.engine.events.Decisions;
+import dev.allot.engine.events.EngineSettings;
+import dev.allot.engine.events.Event;
+import dev.allot.engine.events.Outcome;
+import dev.allot.engine.events.RefusedException;
+import dev.allot.engine.events.Requester;
+import dev.allot.engine.lifecycle.ArrayStates;
+import dev.allot.engine.lifecycle.JobRegistry;
+import dev.allot.engine.lifecycle.admission.Admission;
+import dev.allot.engine.lifecycle.dependencies.DependencyRules;
+import dev.allot.engine.model.accounts.Accounts;
+import dev.allot.engine.model.jobs.ArrayProgress;
+import dev.allot.engine.model.jobs.Dependencies;
+import dev.allot.engine.model.jobs.IndexSet;
+import dev.allot.engine.model.jobs.Job;
+import dev.allot.engine.model.jobs.JobEnd;
+import dev.allot.engine.model.jobs.JobSpec;
+import dev.allot.engine.model.jobs.JobState;
+import dev.allot.engine.model.jobs.Lifecycle;
+import dev.allot.engine.model.jobs.Rank;
+import dev.allot.engine.model.jobs.Reason;
+import dev.allot.engine.model.jobs.Run;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Carries out one wish of an owner, a coordinator or an administrator. */
+public final class JobControls {
+  /** Waiting tasks that are singled out become jobs, which a million must not do at once. */
+  private static final int MAX_SINGLED_OUT = 10_000;
+
+  private static final String NONE_IN_STATE =
+      "None of the tasks named is in a state for that. Name a task that has run by itself, and submit again one that was cancelled before it started.";
+
+  private final JobRegistry book;
+  private final Admission admission;
+  private final DependencyRules rules;
+  private final Event.Control control;
+  private final Requester actor;
+  private final Accounts accounts;
+  private final EngineSettings settings;
+  private final long nowMillis;
+
+  public JobControls(
+      JobRegistry book,
+      Admission admission,
+      DependencyRules rules,
+      Event.Control control,
+      Accounts accounts,
+      EngineSettings settings,
+      long nowMillis) {
+    this.book = book;
+    this.admission = admission;
+    this.rules = rules;
+    this.control = control;
+    this.actor = control.actor();
+    this.accounts = accounts;
+    this.settings = settings;
+    this.nowMillis = nowMillis;
+  }
+
+  public void apply() {
+    Job job = book.get(control.jobId());
+    if (!actor.controls(job, control.action(), accounts)) {
+      throw new RefusedException(
+          Outcome.Kind.DENIED,
+          "Job %s belongs to %s. Only its owner or an administrator may change it."
+              .formatted(job.label(), job.spec().owner()));
+    }
+    IndexSet tasks = control.tasks();
+    if (tasks != null && (job.array() == null || job.array().all().intersection(tasks).isEmpty())) {
+      throw new RefusedException(
+          Outcome.Kind.NOT_FOUND, "Job " + job.label() + " has no such task.");
+    }
+    if (control.action() instanceof Event.Update update
+        && update.fields().contains(Event.Field.THROTTLE)
+        && (job.array() == null || tasks != null)) {
+      throw RefusedException.invalid(
+          "arrayThrottle",
+          job.arrayId() == 0
+              ? "job " + job.label() + " is not an array."
+              : "applies to a whole array. Name job " + job.arrayId() + " with no tasks.");
+    }
+    if (job.array() == null) {
+      applyToJob(job);
+    } else if (control.action() instanceof Event.Update update) {
+      updateArray(job, job.array(), tasks, new JobUpdate(update, actor, admission));
+    } else {
+      applyToArray(job, job.array(), tasks);
+    }
+  }
+
+  static void require(Job job, boolean condition, String rule) {
+    if (!condition) {
+      throw new RefusedException(
+          Outcome.Kind.WRONG_STATE,
+          "Job %s is %s. %s".formatted(job.label(), job.state().slurmName(), rule));
+    }
+  }
+
+  /** Changes every task named, or none. Those that run take what a running job can take. */
+  private void updateArray(
+      Job array, ArrayProgress progress, @Nullable IndexSet tasks, JobUpdate update) {
+    IndexSet waiting = waitingAmong(progress, tasks);
+    List<Job> updated = new ArrayList<>();
+    boolean namesAllWaiting = !waiting.isEmpty() && waiting.size() == progress.waiting().size();
+    if (namesAllWaiting) {
+      updated.add(update.applyTo(array));
+    } else if (tasks == null && !array.state().hasEnded()) {
+      updated.add(update.forDealtOutArray().applyTo(array));
+    } else {
+      updated.addAll(singledOut(array, waiting));
+    }
+    List<Job> active = activeAmong(array, tasks).stream().map(book::get).toList();
+    // Where nothing waits, what only a waiting job can take would be done to none.
+    boolean someWait =
+        !waiting.isEmpty()
+            || !update.isForTasks()
+            || active.stream().anyMatch(task -> !task.state().holdsNodes());
+    for (Job task : active) {
+      try {
+        updated.add(
+            (task.state().holdsNodes() && someWait ? update.forRunningTask() : update)
+                .applyTo(task));
+      } catch (RefusedException refusedException) {
+        Outcome.Refused refused = refusedException.refused();
+        throw refused.kind() != Outcome.Kind.DENIED
+            ? refusedException
+            : new RefusedException(
+                refused.kind(),
+                "Task %s refuses the change, so no task has been changed. %s Name only the tasks that wait."
+                    .formatted(task.label(), refused.message()));
+      }
+    }
+    require(array, !updated.isEmpty(), NONE_IN_STATE);
+    saveUpdated(updated);
+  }
+
+  private void saveUpdated(List<Job> updated) {
+    if (control.action() instanceof Event.Update update
+        && update.fields().contains(Event.Field.DEPENDENCIES)) {
+      rules.checkChanged(updated.stream().filter(job -> job.state() == JobState.PENDING).toList());
+    }
+    updated.forEach(this::saveUpdated);
+  }
+
+  private void saveUpdated(Job updated) {
+    Job before = book.find(updated.id());
+    book.save(updated, nowMillis);
+    if (before != null && !Objects.equals(updated.run(), before.run())) {
+      book.order(new Decisions.Put(updated));
+    }
+  }
+
+  private static IndexSet waitingAmong(ArrayProgress progress, @Nullable IndexSet tasks) {
+    return tasks == null ? progress.waiting() : progress.waiting().intersection(tasks);
+  }
+
+  private List<Long> activeAmong(Job array, @Nullable IndexSet tasks) {
+    return book.activeTasks(array.id()).entrySet().stream()
+        .filter(task -> tasks == null || tasks.contains(task.getKey()))
+        .map(Map.Entry::getValue)
+        .toList();
+  }
+
+  /** It is applied to each task for which it makes sense, and refused only if there is none. */
+  private void applyToArray(Job array, ArrayProgress progress, @Nullable IndexSet tasks) {
+    List<Long> active = activeAmong(array, tasks);
+    IndexSet waiting = waitingAmong(progress, tasks);
+    boolean leavesNone =
+        active.size() == book.activeTasks(array.id()).size()
+            && waiting.size() == progress.waiting().size();
+    boolean applied =
+        control.action().equals(Event.Verb.CANCEL)
+            ? cancelWaiting(array, progress, waiting, leavesNone)
+            : applyToWaiting(array, waiting, tasks == null);
+    RefusedException refusedException = null;
+    for (long id : active) {
+      try {
+        applyToJob(book.get(id));
+        applied = true;
+      } catch (RefusedException ofOneTask) {
+        refusedException = ofOneTask;
+      }
+    }
+    if (!applied && refusedException != null) {
+      throw refusedException;
+    }
+    require(array, applied, NONE_IN_STATE);
+  }
+
+  /** The array itself counts as cancelled only if none of its tasks is left to run. */
+  private boolean cancelWaiting(
+      Job array, ArrayProgress progress, IndexSet waiting, boolean leavesNone) {
+    if (!array.state().hasEnded()) {
+      Job marked =
+          leavesNone && array.cancelledBy().isEmpty()
+              ? array.edit().cancelledBy(actor.name()).done()
+              : array;
+      book.save(ArrayStates.advanced(marked, progress.dropping(waiting), nowMillis), nowMillis);
+    }
+    return true;
+  }
+
+  private boolean applyToWaiting(Job array, IndexSet waiting, boolean whole) {
+    Event.Action action = control.action();
+    if (action.equals(Event.Verb.REQUEUE)
+        || action instanceof Event.Signal
+        || action instanceof Event.Suspension) {
+      return false;
+    }
+    if (whole
+        && (!waiting.isEmpty()
+            || (action.equals(Event.Verb.RELEASE) && array.hold() != Job.Hold.NONE))) {
+      book.save(edited(array), nowMillis);
+      return true;
+    }
+    if (!action.equals(Event.Verb.RELEASE) || array.hold() != Job.Hold.NONE) {
+      singledOut(array, waiting).forEach(task -> book.save(task, nowMillis));
+    }
+    return !waiting.isEmpty();
+  }
+
+  /** These waiting tasks as changed jobs, so that they can differ from the rest. */
+  private List<Job> singledOut(Job array, IndexSet waiting) {
+    if (waiting.size() > MAX_SINGLED_OUT) {
+      throw RefusedException.invalid(
+          "id",
+          "names over " + MAX_SINGLED_OUT + " waiting tasks. Name fewer, or the whole array.");
+    }
+    book.checkRoom(Collections.nCopies(waiting.size(), array.spec().owner()), settings);
+    rules.checkRoom(
+        array.spec().owner(), (long) waiting.size() * array.dependencies().terms().size());
+    List<Job> singled = new ArrayList<>();
+    for (int index : waiting.toBits().stream().toArray()) {
+      singled.add(edited(array.asTask(book.lastId() + 1 + singled.size(), index)));
+    }
+    return singled;
+  }
+
+  private void applyToJob(Job job) {
+    switch (control.action()) {
+      case Event.Verb.CANCEL -> cancel(job);
+      case Event.Verb.REQUEUE -> requeue(job);
+      case Event.Suspension.SUSPEND -> suspend(job);
+      case Event.Suspension.RESUME -> resume(job);
+      case Event.Signal signal -> {
+        require(job, job.state().holdsNodes(), "Only a running job takes a signal.");
+        book.order(new Decisions.Send(job.id(), job.attempt(), signal));
+      }
+      case Event.Verb.HOLD, Event.Verb.RELEASE -> book.save(edited(job), nowMillis);
+      case Event.Update _ -> saveUpdated(List.of(edited(job)));
+    }
+  }
+
+  /** The job after a hold, a release or an update. */
+  private Job edited(Job job) {
+    if (control.action() instanceof Event.Update update) {
+      return new JobUpdate(update, actor, admission).applyTo(job);
+    }
+    if (control.action().equals(Event.Verb.HOLD)) {
+      require(job, job.state() == JobState.PENDING, "Only a pending job can be held.");
+      Job.Hold hold =
+          actor.name().equals(job.spec().owner()) ? Job.Hold.USER : actor.rank(job, accounts);
+      return hold.outranks(job.hold()) ? job.edit().hold(hold).done() : job;
+    }
+    if (job.hold().outranks(actor.rank(job, accounts))) {
+      throw new RefusedException(
+          Outcome.Kind.DENIED,
+          "Job %s is held by %s. Ask one to release it."
+              .formatted(
+                  job.label(),
+                  job.hold() == Job.Hold.COORDINATOR ? "a coordinator" : "an administrator"));
+    }
+    require(
+        job, !book.isDisabled(job.spec().owner()), "Its owner is disabled. Enable the user first.");
+    return job.edit().hold(Job.Hold.NONE).done();
+  }
+
+  private void cancel(Job job) {
+    Job.Draft draft = job.edit();
+    if (!job.state().hasEnded() && job.cancelledBy().isEmpty()) {
+      draft.cancelledBy(actor.name());
+    }
+    if (job.state() == JobState.PENDING) {
+      draft.ending(new JobEnd(nowMillis, Reason.NONE, null, null));
+    }
+    book.move(draft.done(), Lifecycle.Trigger.CANCEL, nowMillis);
+  }
+
+  private void suspend(Job job) {
+    require(
+        job,
+        job.state() == JobState.SUSPENDED
+            || (job.state() == JobState.RUNNING && job.presentRun().isConfirmed()),
+        "Only a job whose script is running can be suspended.");
+    Job marked = suspendedFor(job, Run.Eviction.FOR_ADMINISTRATOR);
+    if (job.state() == JobState.SUSPENDED) {
+      book.save(marked, nowMillis);
+    } else {
+      book.suspend(marked, nowMillis);
+    }
+  }
+
+  private void resume(Job job) {
+    require(job, job.state() == JobState.SUSPENDED, "Only a suspended job can be resumed.");
+    long forJob = Objects.requireNonNull(job.presentRun().eviction()).forJob();
+    require(
+        job,
+        forJob <= Run.Eviction.FOR_NO_ONE,
+        "It made way for job " + forJob + ", and goes on by itself.");
+    book.save(suspendedFor(job, Run.Eviction.FOR_NO_ONE), nowMillis);
+  }
+
+  private Job suspendedFor(Job job, long whom) {
+    Run.Eviction eviction = new Run.Eviction(whom, Rank.Preemption.SUSPEND, nowMillis);
+    return job.edit().run(job.presentRun().evicted(eviction)).done();
+  }
+
+  private void requeue(Job job) {
+    require(
+        job,
+        job.spec().requeue() != JobSpec.Requeue.NEVER,
+        "It was submitted with --no-requeue, so submit it again instead.");
+    Job.Draft again = job.edit();
+    // What an administrator or a coordinator has held of an array, its owner cannot start anew.
+    Job.Hold ofArray = job.task() == null ? Job.Hold.NONE : book.get(job.arrayId()).hold();
+    if (ofArray.outranks(Job.Hold.USER) && ofArray.outranks(job.hold())) {
+      again.hold(ofArray);
+    }
+    if (job.state().hasEnded()) {
+      require(
+          job,
+          job.dependencies().verdict(Dependencies.Term::verdict).status()
+              == Dependencies.Status.MET,
+          "It ended before its dependency was met, so submit it again instead.");
+
+      book.checkRoom(List.of(job.spec().owner()), settings);
+      JobSpec admitted = admission.admit(job.spec());
+      admission.count(admitted, 1);
+      again.spec(admitted);
+    }
+    book.move(again.done(), Lifecycle.Trigger.REQUEUE, nowMillis);
+  }
+}

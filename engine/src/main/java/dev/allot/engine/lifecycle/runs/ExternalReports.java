@@ -1,0 +1,93 @@
+package dev.allot.engine.lifecycle.runs;
+
+import dev.allot.engine.cluster.Booking;
+import dev.allot.engine.cluster.Cluster;
+import dev.allot.engine.events.Decisions;
+import dev.allot.engine.events.Event;
+import dev.allot.engine.lifecycle.JobRegistry;
+import dev.allot.engine.model.jobs.Job;
+import dev.allot.engine.model.jobs.JobState;
+import dev.allot.engine.model.jobs.Lifecycle;
+import dev.allot.engine.model.jobs.Run;
+import dev.allot.engine.model.policy.Policy;
+import dev.allot.engine.model.resources.NodeAllocation;
+import dev.allot.engine.queue.planning.JobFitter;
+import dev.allot.engine.queue.planning.PlannedStart;
+import dev.allot.engine.queue.planning.ReservationCalendar;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Applies what other resource managers and licence servers say. */
+public record ExternalReports(JobRegistry book, Cluster cluster, long nowMillis) {
+  public void count(Event.Licences report) {
+    List<Job> licensed =
+        book.onNodes().stream().filter(job -> !job.spec().request().licences().isEmpty()).toList();
+    cluster.setSeatsLeft(
+        report.features().stream()
+            .collect(
+                Collectors.toMap(
+                    feature -> feature.name().toLowerCase(Locale.ROOT),
+                    feature -> feature.leftForJobs(licensed, nowMillis),
+                    Long::sum)));
+  }
+
+  public void start(Event.StartedElsewhere started) {
+    Job job = book.find(started.jobId());
+    if (job != null && job.state() == JobState.PENDING && job.array() == null) {
+      Run run =
+          Run.placed(
+              job.spec().partitions().getFirst(),
+              started.shares(),
+              job.spec().limitSeconds(),
+              nowMillis);
+      book.move(
+          job.edit().hold(Job.Hold.NONE).nextAttempt(run).done(),
+          Lifecycle.Trigger.START,
+          nowMillis);
+    }
+  }
+
+  public void extend(Event.Extend wish, Policy policy, List<PlannedStart> promised) {
+    Job job = book.find(wish.jobId());
+    if (job == null || job.state() != JobState.RUNNING || job.attempt() != wish.attempt()) {
+      return;
+    }
+    Run run = job.presentRun();
+    Run longer = run.limitedTo(wish.seconds());
+    long more = longer.plannedEndMillis() - run.plannedEndMillis();
+    long deadline = job.spec().timing().deadlineMillis();
+    JobFitter jobFitter = new JobFitter(cluster, new ReservationCalendar(policy), nowMillis);
+    Booking extra =
+        new Booking(
+            jobFitter.window(run.plannedEndMillis(), more),
+            run.shares(),
+            job.spec().request().licences());
+    if (more > 0
+        && run.eviction() == null
+        && (deadline == 0 || longer.plannedEndMillis() <= deadline)
+        && jobFitter.admits(job.spec(), extra)
+        && promised.stream()
+            .noneMatch(
+                plan ->
+                    plan.startMillis() < longer.plannedEndMillis()
+                        && isWaiting(plan)
+                        && overlap(plan.booking(), extra))) {
+      book.save(job.edit().run(longer).done(), nowMillis);
+      book.order(new Decisions.Put(book.get(job.id())));
+    }
+  }
+
+  private boolean isWaiting(PlannedStart plan) {
+    Job job = book.find(plan.job().id());
+    return job != null && job.isQueued();
+  }
+
+  private static boolean overlap(Booking one, Booking other) {
+    Set<String> nodes =
+        other.shares().stream().map(NodeAllocation::node).collect(Collectors.toSet());
+    return one.shares().stream().anyMatch(share -> nodes.contains(share.node()))
+        || one.licences().names().stream().anyMatch(name -> other.licences().get(name) > 0);
+  }
+}

@@ -1,0 +1,145 @@
+package dev.allot.engine.lifecycle.runs;
+
+import dev.allot.engine.events.Decisions;
+import dev.allot.engine.events.Event;
+import dev.allot.engine.lifecycle.JobRegistry;
+import dev.allot.engine.model.jobs.Job;
+import dev.allot.engine.model.jobs.JobEnd;
+import dev.allot.engine.model.jobs.JobState;
+import dev.allot.engine.model.jobs.Lifecycle;
+import dev.allot.engine.model.jobs.Reason;
+import dev.allot.engine.model.jobs.Run;
+import dev.allot.engine.model.resources.Resources;
+import java.util.Locale;
+import java.util.Objects;
+
+/** Applies what nodes report about runs. */
+public final class RunReports {
+  /** A job that brings its nodes down must not work its way through the cluster. */
+  public static final int MAX_NODE_FAILURES = 5;
+
+  private final JobRegistry book;
+
+  public RunReports(JobRegistry book) {
+    this.book = book;
+  }
+
+  public void apply(Event.Report report, long nowMillis) {
+    Job job = book.find(report.jobId());
+    if (job == null || !job.state().holdsNodes() || job.attempt() != report.attempt()) {
+      book.order(new Decisions.Drop(report.jobId(), report.attempt()));
+      return;
+    }
+    Event.Start start = report.start();
+    if (start != null && !job.presentRun().isConfirmed()) {
+      job = job.edit().run(job.presentRun().confirmed(start.millis(), start.paths())).done();
+      book.save(job, nowMillis);
+    }
+    Event.End end = report.end();
+    if (end != null && end.cause() == Event.Cause.CANCELLED) {
+      book.move(job, Lifecycle.Trigger.CANCEL, nowMillis);
+      job = book.get(job.id());
+    }
+    if (end != null) {
+      end(job, end, nowMillis);
+    }
+  }
+
+  private void end(Job job, Event.End end, long nowMillis) {
+    Lifecycle.Trigger trigger = trigger(job, end);
+    // A script that is not known to have started has no run time, and is not charged.
+    Run run = job.presentRun();
+    if (!run.isConfirmed()) {
+      run = Run.placed(run.partition(), run.shares(), run.limitSeconds(), nowMillis);
+    } else if (end.suspendedMillis() != null) {
+      run = run.measured(end.suspendedMillis());
+    }
+    long endMillis =
+        run.isConfirmed()
+            ? Math.max(end.millis(), run.startMillis() + run.suspendedMillis())
+            : nowMillis;
+    Reason reason = job.state().isStopping() ? stopped(job) : reason(end, run);
+    Job.Draft draft =
+        job.edit()
+            .run(run)
+            .ending(
+                new JobEnd(
+                    endMillis,
+                    reason,
+                    end.exitCode(),
+                    end.signal(),
+                    end.consumption(),
+                    end.steps()));
+    if (trigger == Lifecycle.Trigger.RUN_LOST_RETRY) {
+      draft.nodeFailures(job.nodeFailures() + 1);
+    }
+    book.move(draft.done(), trigger, nowMillis);
+  }
+
+  private static Lifecycle.Trigger trigger(Job job, Event.End end) {
+    return switch (end.cause()) {
+      case EXITED ->
+          succeeded(end) ? Lifecycle.Trigger.RUN_SUCCEEDED : Lifecycle.Trigger.RUN_FAILED;
+      case TIME_LIMIT -> Lifecycle.Trigger.RUN_TIMED_OUT;
+      case OUT_OF_MEMORY -> Lifecycle.Trigger.RUN_OUT_OF_MEMORY;
+      case LAUNCH_FAILED, CANCELLED -> Lifecycle.Trigger.RUN_FAILED;
+      case NODE_DIED, NODE_LOST ->
+          mayRunAgain(job, end.cause() == Event.Cause.NODE_DIED)
+              ? Lifecycle.Trigger.RUN_LOST_RETRY
+              : Lifecycle.Trigger.RUN_LOST;
+    };
+  }
+
+  private static boolean mayRunAgain(Job job, boolean knownDead) {
+    return job.nodeFailures() < MAX_NODE_FAILURES
+        && switch (job.spec().requeue()) {
+          case ALWAYS -> true;
+          case IF_KNOWN_DEAD -> knownDead;
+          case NEVER -> false;
+        };
+  }
+
+  private static boolean succeeded(Event.End end) {
+    return Objects.equals(end.exitCode(), 0);
+  }
+
+  private static Reason stopped(Job job) {
+    Run.Eviction eviction = job.presentRun().eviction();
+    return job.state() == JobState.PREEMPTING && eviction != null
+        ? new Reason("Preempted", "It was ended to make way for job " + eviction.forJob() + ".")
+        : Reason.NONE;
+  }
+
+  private static Reason reason(Event.End end, Run run) {
+    return switch (end.cause()) {
+      case EXITED -> succeeded(end) ? Reason.NONE : new Reason("NonZeroExitCode", exit(end));
+      case CANCELLED -> Reason.NONE;
+      case TIME_LIMIT -> new Reason("TimeLimit", "It was ended at its time limit.");
+      case OUT_OF_MEMORY -> new Reason("OutOfMemory", outOfMemory(end, run));
+      case LAUNCH_FAILED -> new Reason("JobLaunchFailure", end.message());
+      case NODE_DIED, NODE_LOST -> new Reason("NodeDown", end.message());
+    };
+  }
+
+  private static String outOfMemory(Event.End end, Run run) {
+    long limit = run.shares().getFirst().held().get(Resources.MEMORY);
+    long peak =
+        end.consumption() == null ? 0 : Math.ceilDiv(end.consumption().peakBytes(), 1 << 20);
+    return limit == 0
+        ? "Its node ran out of memory. Ask for what it needs with --mem."
+        : String.format(
+            Locale.ROOT,
+            "It was killed for memory at %,d MiB, with a limit of %,d MiB. Ask for more with --mem.",
+            peak,
+            limit);
+  }
+
+  private static String exit(Event.End end) {
+    if (!end.message().isEmpty()) {
+      return end.message();
+    }
+    return end.signal() != null
+        ? "The script was ended by signal " + end.signal() + "."
+        : "The script exited with status " + end.exitCode() + ".";
+  }
+}

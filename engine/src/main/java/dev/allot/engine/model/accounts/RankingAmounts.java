@@ -1,0 +1,22 @@
+package dev.allot.engine.model.accounts;
+
+/** One number for each {@link Ranking}. */
+public record RankingAmounts(double cpu, double gpu) {
+  public static final RankingAmounts NONE = new RankingAmounts(0, 0);
+
+  public static RankingAmounts of(Ranking ranking, double amount) {
+    return ranking == Ranking.CPU ? new RankingAmounts(amount, 0) : new RankingAmounts(0, amount);
+  }
+
+  public double get(Ranking ranking) {
+    return ranking == Ranking.CPU ? cpu : gpu;
+  }
+
+  public RankingAmounts plus(RankingAmounts other) {
+    return new RankingAmounts(cpu + other.cpu, gpu + other.gpu);
+  }
+
+  public RankingAmounts times(double factor) {
+    return new RankingAmounts(cpu * factor, gpu * factor);
+  }
+}

@@ -1,0 +1,89 @@
+package dev.allot.engine.model.policy;
+
+import java.time.DayOfWeek;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Nodes set aside for a time, once or again and again.
+ *
+ * <p>A repeat begins at the first one's time on the zone's clock. If the clock skips that time, it
+ * begins later by the length of the gap; if the clock shows it twice, at the first. Each lasts the
+ * same number of real seconds.
+ *
+ * @param members the nodes' names, or null for every node
+ * @param maintenance whether it also keeps out the jobs of other reservations
+ */
+public record Reservation(
+    String name,
+    @Nullable Set<String> members,
+    long startMillis,
+    long seconds,
+    Repeat repeat,
+    ZoneId zone,
+    AccessList access,
+    boolean maintenance) {
+
+  /** On which days it comes again. */
+  public enum Repeat {
+    NEVER,
+    DAILY,
+    WEEKDAYS,
+    WEEKENDS,
+    WEEKLY
+  }
+
+  /** One occurrence. */
+  public record Span(long fromMillis, long toMillis) {}
+
+  public boolean contains(String node) {
+    return members == null || members.contains(node);
+  }
+
+  /** The occurrence that is under way at a time, or else the next, if there is one. */
+  public Optional<Span> endingAfter(long millis) {
+    long length = seconds * 1000;
+    if (startMillis + length > millis && (repeat == Repeat.NEVER || comesOn(local(startMillis)))) {
+      return Optional.of(new Span(startMillis, startMillis + length));
+    }
+    if (repeat == Repeat.NEVER) {
+      return Optional.empty();
+    }
+    LocalDateTime first = local(startMillis);
+    LocalDate day = local(Math.max(startMillis, millis - length)).toLocalDate().minusDays(1);
+    for (; ; day = day.plusDays(1)) {
+      LocalDateTime next = day.atTime(first.toLocalTime());
+      long from = next.atZone(zone).toInstant().toEpochMilli();
+      if (next.isAfter(first) && comesOn(next) && from + length > millis) {
+        return Optional.of(new Span(from, from + length));
+      }
+    }
+  }
+
+  /** The first time after this one at which an occurrence begins or ends. */
+  public long edgeAfter(long millis) {
+    return endingAfter(millis)
+        .map(span -> span.fromMillis() > millis ? span.fromMillis() : span.toMillis())
+        .orElse(Long.MAX_VALUE);
+  }
+
+  private boolean comesOn(LocalDateTime time) {
+    boolean weekend = time.getDayOfWeek().compareTo(DayOfWeek.SATURDAY) >= 0;
+    return switch (repeat) {
+      case NEVER -> false;
+      case DAILY -> true;
+      case WEEKDAYS -> !weekend;
+      case WEEKENDS -> weekend;
+      case WEEKLY -> time.getDayOfWeek() == local(startMillis).getDayOfWeek();
+    };
+  }
+
+  private LocalDateTime local(long millis) {
+    return LocalDateTime.ofInstant(Instant.ofEpochMilli(millis), zone);
+  }
+}

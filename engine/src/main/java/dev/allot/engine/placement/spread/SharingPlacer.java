@@ -1,0 +1,226 @@
+package dev.allot.engine.placement.spread;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.allot.engine.cluster.BookedNode;
+import dev.allot.engine.cluster.topology.Layout;
+import dev.allot.engine.model.jobs.JobSpec;
+import dev.allot.engine.model.policy.Partition;
+import dev.allot.engine.model.policy.Sharing;
+import dev.allot.engine.model.resources.NodeAllocation;
+import dev.allot.engine.model.resources.Request;
+import dev.allot.engine.model.resources.Resources;
+import dev.allot.engine.placement.Placer;
+import dev.allot.engine.placement.Shortfall;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+/** Places a request in what some nodes offer, by its partition's way of sharing them. */
+public record SharingPlacer(
+    Sharing sharing,
+    List<BookedNode> slots,
+    Function<BookedNode, Resources> offered,
+    Layout layout) {
+  /**
+   * How much longer a job is expected to take for each level of switches that spreading makes it
+   * cross.
+   */
+  private static final double LEVEL_COST = 0.03;
+
+  /**
+   * How much faster a wider shape must be, since it also stands in the way of more jobs that want
+   * whole nodes.
+   */
+  private static final double LEAST_GAIN = 0.03;
+
+  private static final List<String> SHARED = List.of(Resources.BANDWIDTH, Resources.WAYS);
+
+  /** A job's shares or, if there are none, a way to learn what it lacked. */
+  public record Result(List<NodeAllocation> shares, Supplier<Shortfall> lack) {}
+
+  /**
+   * The shapes that these nodes could hold if they were idle; none unless the compact one is among
+   * them.
+   *
+   * @param permitted whether the job's limits would ever let it hold such shares
+   */
+  public static List<SpreadOption> possible(
+      JobSpec spec,
+      Partition partition,
+      List<BookedNode> slots,
+      Layout layout,
+      Predicate<List<NodeAllocation>> permitted) {
+    if (!partition.sharing().spreads()) {
+      return List.of();
+    }
+    SharingPlacer idle = whenIdle(partition.sharing(), slots, layout);
+    List<SpreadOption> shapes =
+        SpreadOption.of(spec, partition.sharing().tolerance()).stream()
+            .filter(
+                shape -> {
+                  List<NodeAllocation> shares = idle.inShape(spec.request(), shape, false).shares;
+                  return !shares.isEmpty() && permitted.test(shares);
+                })
+            .toList();
+    return !shapes.isEmpty() && shapes.getFirst().scale() == 1 ? shapes : List.of();
+  }
+
+  /** As if nothing were booked on the nodes. */
+  public static SharingPlacer whenIdle(Sharing sharing, List<BookedNode> slots, Layout layout) {
+    return new SharingPlacer(sharing, slots, slot -> slot.node().capacity(), layout);
+  }
+
+  /**
+   * Places the request.
+   *
+   * @param shapes the job's possible ones, which count only while the request leaves its nodes open
+   * @param starting whether the job is to start now, not at some planned time
+   */
+  public Result place(Request request, List<SpreadOption> shapes, boolean starting) {
+    if (!sharing.spreads() || request.exclusive()) {
+      Placer placer = new Placer(sharing.applyTo(request), slots, offered, layout);
+      return new Result(placer.place(starting), placer::shortfall);
+    }
+    if (shapes.isEmpty() || !SpreadOption.isOpen(request)) {
+      return booking(request, Resources.NONE, starting);
+    }
+    Result compact = inShape(request, shapes.getFirst(), starting);
+    Result best = compact;
+    double bestRatio =
+        compact.shares.isEmpty() ? Double.POSITIVE_INFINITY : shapes.getFirst().timeRatio();
+    int needed =
+        compact.shares.isEmpty()
+            ? levelsAtBest(request, shapes.getFirst())
+            : levels(compact.shares);
+    for (SpreadOption shape : shapes.subList(1, shapes.size())) {
+      if (shape.timeRatio() * (1 + LEAST_GAIN) < bestRatio) {
+        Result spread = inShape(request, shape, starting);
+        double ratio =
+            spread.shares.isEmpty()
+                ? Double.POSITIVE_INFINITY
+                : shape.timeRatio()
+                    * (1 + LEVEL_COST * Math.max(0, levels(spread.shares) - needed));
+        if (ratio * (1 + LEAST_GAIN) < bestRatio
+            && ratio <= SpreadOption.mostTimeRatio(sharing.tolerance())) {
+          best = spread;
+          bestRatio = ratio;
+        }
+      }
+    }
+    return best;
+  }
+
+  private Result inShape(Request request, SpreadOption shape, boolean starting) {
+    Request even =
+        request
+            .withNodes(shape.nodes(), 0)
+            .withTasksPerNode((int) Math.ceilDiv(request.leastTasks(), shape.nodes()));
+    return booking(
+        even,
+        Resources.NONE
+            .plus(Resources.BANDWIDTH, shape.bandwidthMb())
+            .plus(Resources.WAYS, shape.ways()),
+        starting);
+  }
+
+  /** Of what is not stated, a job books the same part of each node as it has of its CPUs. */
+  private Result booking(Request request, Resources stated, boolean starting) {
+    Map<String, Resources> capacities = new HashMap<>();
+    Placer placer =
+        new Placer(
+            sharing.applyTo(request),
+            slots,
+            slot -> {
+              capacities.put(slot.node().name(), slot.node().capacity());
+              return usable(slot, stated);
+            },
+            layout);
+    List<NodeAllocation> shares =
+        placer.place(starting).stream()
+            .map(
+                share ->
+                    new NodeAllocation(
+                        share.node(),
+                        share.tasks(),
+                        share
+                            .held()
+                            .plus(
+                                needs(
+                                    requireNonNull(capacities.get(share.node())),
+                                    stated,
+                                    share.held().get(Resources.CPU))),
+                        share.gpuIndices()))
+            .toList();
+    return new Result(shares, () -> lack(request, stated, placer));
+  }
+
+  /** What a node offers, less the CPUs for which it has no bandwidth or cache. */
+  private Resources usable(BookedNode slot, Resources stated) {
+    Resources free = offered.apply(slot);
+    Resources capacity = slot.node().capacity();
+    long cpus = free.get(Resources.CPU);
+    for (String name : SHARED) {
+      long all = capacity.get(name);
+      if (all > 0 && stated.get(name) == 0) {
+        cpus = Math.min(cpus, ((free.get(name) + 1) * capacity.get(Resources.CPU) - 1) / all);
+      } else if (free.get(name) < Math.min(all, stated.get(name))) {
+        cpus = 0;
+      }
+    }
+    return free.plus(Resources.CPU, Math.max(0, cpus) - free.get(Resources.CPU));
+  }
+
+  private static Resources needs(Resources capacity, Resources stated, long cpus) {
+    Resources needs = Resources.NONE;
+    for (String name : SHARED) {
+      long all = capacity.get(name);
+      needs =
+          needs.plus(
+              name,
+              stated.get(name) == 0
+                  ? all * cpus / capacity.get(Resources.CPU)
+                  : Math.min(all, stated.get(name)));
+    }
+    return needs;
+  }
+
+  /** Where the CPUs alone would do, names what else the nodes with those CPUs are short of. */
+  private Shortfall lack(Request request, Resources stated, Placer placer) {
+    List<NodeAllocation> byCpus =
+        new Placer(sharing.applyTo(request), slots, offered, layout).place(false);
+    for (NodeAllocation share : byCpus) {
+      BookedNode slot =
+          slots.stream()
+              .filter(one -> one.node().name().equals(share.node()))
+              .findFirst()
+              .orElseThrow();
+      Resources needs = needs(slot.node().capacity(), stated, share.held().get(Resources.CPU));
+      Resources free = offered.apply(slot);
+      Optional<String> name = free.firstLack(needs);
+      if (name.isPresent()) {
+        return new Shortfall(
+            name.get(), needs.get(name.get()), Math.max(0, free.get(name.get())), true);
+      }
+    }
+    return placer.shortfall();
+  }
+
+  private int levelsAtBest(Request request, SpreadOption compact) {
+    return compact.nodes() == 1
+        ? 0
+        : levels(whenIdle(sharing, slots, layout).inShape(request, compact, false).shares);
+  }
+
+  /** At how many levels of the network the nodes are under more than one switch. */
+  private int levels(List<NodeAllocation> shares) {
+    return (int)
+        layout.switchesOver(shares.stream().map(NodeAllocation::node).toList()).stream()
+            .filter(switches -> switches > 1)
+            .count();
+  }
+}

@@ -1,5 +1,0 @@
-/** Finds where a job fits now, or when it first will. */
-@NullMarked
-package dev.allot.engine.planning;
-
-import org.jspecify.annotations.NullMarked;

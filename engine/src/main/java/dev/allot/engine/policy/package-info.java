@@ -1,5 +1,0 @@
-/** What a site decides: partitions, QOS, reservations, rules and the order of the queue. */
-@NullMarked
-package dev.allot.engine.policy;
-
-import org.jspecify.annotations.NullMarked;

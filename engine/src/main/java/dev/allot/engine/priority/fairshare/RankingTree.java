@@ -1,0 +1,83 @@
+package dev.allot.engine.priority.fairshare;
+
+import dev.allot.engine.model.accounts.Accounts;
+import dev.allot.engine.model.accounts.Association;
+import dev.allot.engine.model.accounts.Target;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * Who is ranked against whom. It is the tree of accounts, less those that pass their children up to
+ * their own parent. Seats are known here by their indices.
+ */
+final class RankingTree {
+  final Accounts accounts;
+  final List<Association> seats;
+
+  /** The account among whose children a seat is ranked; -1 for the root. */
+  final int[] above;
+
+  final int[][] below;
+  final boolean[] isUser;
+
+  /** The account that a seat is in, whether or not that is ranked. */
+  private final int[] parents;
+
+  final int users;
+
+  RankingTree(Accounts accounts) {
+    this.accounts = accounts;
+    this.seats = accounts.seats();
+    Set<String> awarded =
+        accounts.targets().stream().map(Target::account).collect(Collectors.toSet());
+    above = new int[seats.size()];
+    isUser = new boolean[seats.size()];
+    parents = new int[seats.size()];
+    boolean[] passesUp = new boolean[seats.size()];
+    int[] counts = new int[seats.size()];
+    for (Association seat : seats) {
+      Association parent = seat.parent();
+      int at = seat.index();
+      isUser[at] = seat.isUser();
+      parents[at] = parent == null ? -1 : parent.index();
+      above[at] =
+          parent == null ? -1 : passesUp[parent.index()] ? above[parent.index()] : parent.index();
+      passesUp[at] =
+          parent != null
+              && !seat.isUser()
+              && seat.terms().fromParent()
+              && !seat.account().awardOnly()
+              && !awarded.contains(seat.account().name());
+      if (parent != null && !passesUp[at]) {
+        counts[above[at]]++;
+      }
+    }
+    below = new int[seats.size()][];
+    int[] none = new int[0];
+    Arrays.setAll(below, at -> counts[at] == 0 ? none : new int[counts[at]]);
+    for (int at = seats.size() - 1; at > 0; at--) {
+      if (!passesUp[at]) {
+        below[above[at]][--counts[above[at]]] = at;
+      }
+    }
+    users = (int) seats.stream().filter(Association::isUser).count();
+  }
+
+  int size() {
+    return above.length;
+  }
+
+  /** Whether the seat is ranked at all. */
+  boolean isRanked(int at) {
+    return at > 0 && Arrays.binarySearch(below[above[at]], at) >= 0;
+  }
+
+  /** Adds each seat's value to those of all the accounts that it is in. */
+  void rollUp(double[] values) {
+    for (int at = size() - 1; at > 0; at--) {
+      values[parents[at]] += values[at];
+    }
+  }
+}

@@ -1,0 +1,179 @@
+package dev.allot.engine.priority.fairshare;
+
+import dev.allot.engine.model.accounts.Association;
+import dev.allot.engine.model.accounts.Usage;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+
+/** One ranking at one moment. It is immutable. */
+public final class Ranks {
+  /**
+   * A running job counts as if it had already held its resources for this long, so each start
+   * lowers its owner's rank at once. It is the same for all jobs: counting time limits would punish
+   * those who ask for too much time, and bend the shares that are delivered.
+   */
+  static final double RUNNING_SECONDS = 24 * 3600;
+
+  /**
+   * A seat among the siblings that have work, itself included.
+   *
+   * @param due its part of their shares
+   * @param used its part of their usage
+   */
+  public record Standing(ShareRow row, double due, double used) {
+    public boolean isOverTarget() {
+      return isOver(due, used);
+    }
+  }
+
+  final long millis;
+
+  /** What had accrued beyond the accounts' own usage. */
+  final List<Usage> fresh;
+
+  final Map<String, Long> backlogs;
+  private final RankingTree rankingTree;
+  private final EffectiveShares effectiveShares;
+  private final double[] raw;
+  private final double[] running;
+  private final double[] work;
+  private final double[] counted;
+  private final double[] factors;
+  private final double[] workingShares;
+  private final double[] workingUsage;
+
+  /** Each seat's figures include those of all below it. */
+  Ranks(
+      RankingTree rankingTree,
+      FairTree tree,
+      EffectiveShares effectiveShares,
+      double[] raw,
+      double[] running,
+      double[] work,
+      List<Usage> fresh,
+      Map<String, Long> backlogs,
+      long millis) {
+    this.backlogs = backlogs;
+    this.rankingTree = rankingTree;
+    this.effectiveShares = effectiveShares;
+    this.raw = raw;
+    this.running = running;
+    this.work = work;
+    this.fresh = fresh;
+    this.millis = millis;
+    counted = new double[raw.length];
+    Arrays.setAll(counted, at -> raw[at] + running[at] * RUNNING_SECONDS);
+    factors = tree.rank(effectiveShares, counted);
+    workingShares = new double[raw.length];
+    workingUsage = new double[raw.length];
+    for (int at = 1; at < raw.length; at++) {
+      if (work[at] > 0 && effectiveShares.sources[at] != ShareSource.PARENT) {
+        workingShares[rankingTree.above[at]] += effectiveShares.shares[at];
+        workingUsage[rankingTree.above[at]] += counted[at];
+      }
+    }
+  }
+
+  public double factor(Association user) {
+    return factors[user.index()];
+  }
+
+  /** Whether it, or an account that it is in, has used more than its part. */
+  public boolean isOverTarget(Association seat) {
+    for (int at = seat.index(); at > 0; at = rankingTree.above[at]) {
+      if (effectiveShares.sources[at] != ShareSource.PARENT && isOver(due(at), used(at))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /**
+   * The levels at which an account, or one above it, is off its target by more than a part of all
+   * usage.
+   *
+   * @param offBy positive for above the target, negative for below
+   * @return the indices of the accounts among whose children that is so
+   */
+  public List<Integer> levelsOffTarget(Association account, double offBy) {
+    List<Integer> found = new ArrayList<>();
+    double whole = 1;
+    for (Association step : account.path()) {
+      int at = step.index();
+      if (effectiveShares.sources[at] != ShareSource.PARENT) {
+        if (whole * (used(at) - due(at)) / offBy > 1) {
+          found.add(rankingTree.above[at]);
+        }
+        whole *= used(at);
+      }
+    }
+    return found;
+  }
+
+  /**
+   * Since when an account has had jobs in the queue without a break; the end of time if it has
+   * none.
+   */
+  public long backloggedSince(String account) {
+    return backlogs.getOrDefault(account, Long.MAX_VALUE);
+  }
+
+  /** The earliest of those times. */
+  public long longestBackloggedSince() {
+    return backlogs.values().stream().min(Comparator.naturalOrder()).orElse(Long.MAX_VALUE);
+  }
+
+  /** The levels at which a seat is ranked, from the top down. */
+  public List<Standing> standings(Association seat) {
+    return seat.path().stream()
+        .filter(step -> effectiveShares.sources[step.index()] != ShareSource.PARENT)
+        .map(step -> new Standing(row(step), due(step.index()), used(step.index())))
+        .toList();
+  }
+
+  public ShareRow row(Association seat) {
+    int at = seat.index();
+    boolean fromParent = effectiveShares.sources[at] == ShareSource.PARENT;
+    double part = effectiveShares.part(fromParent ? rankingTree.above[at] : at);
+    double used = at == 0 ? 1 : ratio(counted[at], counted[rankingTree.above[at]]);
+    double target = 1;
+    for (int step = at; step > 0; step = rankingTree.above[step]) {
+      target *=
+          effectiveShares.sources[step] == ShareSource.PARENT ? 1 : effectiveShares.part(step);
+    }
+    return new ShareRow(
+        seat,
+        seat.path().size(),
+        effectiveShares.sources[at],
+        at == 0 ? 0 : effectiveShares.shares[at],
+        part,
+        raw[at],
+        ratio(raw[at], raw[0]),
+        running[at],
+        used,
+        fromParent ? Double.POSITIVE_INFINITY : part == 0 ? 0 : part / used,
+        factors[at],
+        target);
+  }
+
+  private double due(int at) {
+    double own = effectiveShares.shares[at];
+    return ratio(own, workingShares[rankingTree.above[at]] + (work[at] > 0 ? 0 : own));
+  }
+
+  private double used(int at) {
+    return ratio(
+        counted[at], workingUsage[rankingTree.above[at]] + (work[at] > 0 ? 0 : counted[at]));
+  }
+
+  private static boolean isOver(double due, double used) {
+    return due == 0 || used > due * 1.001;
+  }
+
+  private static double ratio(double part, double whole) {
+    return whole > 0 ? part / whole : 0;
+  }
+}

@@ -1,0 +1,12 @@
+package dev.allot.engine.priority.fairshare;
+
+/** Where a seat's shares come from. */
+public enum ShareSource {
+  SET,
+  PARENT,
+  /** Its own awards, or those below it. */
+  AWARD,
+  RAPID_ACCESS,
+  /** It is award-only, and has none in force. */
+  LAPSED
+}

@@ -1,0 +1,181 @@
+package dev.allot.engine.priority.fairshare;
+
+import dev.allot.engine.model.accounts.Accounts;
+import dev.allot.engine.model.accounts.Association;
+import dev.allot.engine.model.accounts.Decay;
+import dev.allot.engine.model.accounts.Ranking;
+import dev.allot.engine.model.accounts.RankingAmounts;
+import dev.allot.engine.model.accounts.Usage;
+import dev.allot.engine.model.jobs.Job;
+import dev.allot.engine.model.jobs.JobSpec;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Follows the work and usage of one ranking from one tree of accounts to the next. */
+final class UsageTracker {
+  /** Ranks that only time has changed are kept this long. */
+  private static final long KEPT_MILLIS = 10_000;
+
+  /** Rates are summed in whole millionths, so that adding and taking away leaves no dust. */
+  private static final double GRAIN = 1e-6;
+
+  private record Key(String account, String user) {}
+
+  private static final class Live {
+    long jobs;
+    long grains;
+    double seconds;
+    long sinceMillis;
+
+    /** Who pays under the present tree, once that has been looked up. */
+    @Nullable Association seat;
+  }
+
+  private final Ranking ranking;
+  private final Map<Key, Live> live = new LinkedHashMap<>();
+  private final Map<String, Integer> queued = new HashMap<>();
+  private final Map<String, Long> backlogs = new HashMap<>();
+  private RankingTree rankingTree = new RankingTree(Accounts.NONE);
+  private FairTree tree = new FairTree(rankingTree);
+
+  private @Nullable EffectiveShares effectiveShares;
+  private @Nullable Ranks ranks;
+  private double capacity;
+  private long edgeMillis;
+
+  UsageTracker(Ranking ranking) {
+    this.ranking = ranking;
+  }
+
+  /** The new tree has all that was used until now. */
+  void use(RankingTree next, long nowMillis) {
+    rankingTree = next;
+    tree = new FairTree(next);
+    live.values().removeIf(one -> one.jobs == 0);
+    for (Live one : live.values()) {
+      one.seconds = 0;
+      one.sinceMillis = nowMillis;
+      one.seat = null;
+    }
+    effectiveShares = null;
+    ranks = null;
+  }
+
+  /** Goes on from another's ranks, which are of the same tree and the same jobs. */
+  void adopt(RankingTree same, Ranks other, double sameCapacity) {
+    use(same, other.millis);
+    for (Usage usage : other.fresh) {
+      Live one = live.computeIfAbsent(new Key(usage.account(), usage.user()), _ -> new Live());
+      one.seconds = usage.seconds().get(ranking);
+      one.sinceMillis = other.millis;
+    }
+    backlogs.putAll(other.backlogs);
+    ranks = other;
+    capacity = sameCapacity;
+    edgeMillis = same.accounts.edgeAfter(other.millis);
+  }
+
+  void add(JobSpec spec, int jobs, double rate, long nowMillis) {
+    Key key = new Key(spec.account(), spec.owner());
+    Live one = live.computeIfAbsent(key, _ -> new Live());
+    if (rate != 0) {
+      one.seconds = secondsAt(one, nowMillis);
+      one.sinceMillis = nowMillis;
+      one.grains += (long) Math.rint(rate / GRAIN);
+      ranks = null;
+    }
+    if ((one.jobs == 0) != (one.jobs + jobs == 0)) {
+      effectiveShares = null;
+      ranks = null;
+    }
+    one.jobs += jobs;
+    if (one.jobs == 0 && one.seconds == 0) {
+      live.remove(key);
+    }
+  }
+
+  /** One more of an account's jobs is in the queue, or one fewer. */
+  void queue(Job job, int jobs) {
+    String account = job.spec().account();
+    if (queued.merge(account, jobs, (one, other) -> one + other == 0 ? null : one + other)
+        == null) {
+      backlogs.remove(account);
+      ranks = null;
+    } else if (job.eligibleMillis() < backlogs.getOrDefault(account, Long.MAX_VALUE)) {
+      backlogs.put(account, job.eligibleMillis());
+      ranks = null;
+    }
+  }
+
+  /** The ranks, if nothing has happened that they do not know of. */
+  @Nullable Ranks settled() {
+    return ranks;
+  }
+
+  Ranks at(double presentCapacity, long nowMillis) {
+    if (presentCapacity != capacity || nowMillis >= edgeMillis) {
+      capacity = presentCapacity;
+      edgeMillis = rankingTree.accounts.edgeAfter(nowMillis);
+      effectiveShares = null;
+      ranks = null;
+    }
+    if (ranks == null || (nowMillis - ranks.millis >= KEPT_MILLIS && !live.isEmpty())) {
+      ranks = rank(nowMillis);
+    }
+    return ranks;
+  }
+
+  private Ranks rank(long nowMillis) {
+    Accounts accounts = rankingTree.accounts;
+    double decayed =
+        accounts.programme().decay().over(Math.max(0, nowMillis - accounts.usageMillis()));
+    double[] raw = new double[rankingTree.size()];
+    Arrays.setAll(raw, at -> accounts.usage(at, ranking) * decayed);
+    double[] running = new double[rankingTree.size()];
+    double[] work = new double[rankingTree.size()];
+    List<Usage> fresh = new ArrayList<>();
+    live.forEach(
+        (key, one) -> {
+          if (one.seat == null) {
+            one.seat = accounts.payer(key.account(), key.user());
+          }
+          Association seat = one.seat;
+          if (seat != null) {
+            double seconds = secondsAt(one, nowMillis);
+            raw[seat.index()] += seconds;
+            running[seat.index()] += one.grains * GRAIN;
+            work[seat.index()] += (double) one.jobs;
+            fresh.add(new Usage(key.account(), key.user(), RankingAmounts.of(ranking, seconds)));
+          }
+        });
+    List.of(raw, running, work).forEach(rankingTree::rollUp);
+    if (effectiveShares == null) {
+      effectiveShares = new EffectiveShares(rankingTree, ranking, capacity, work, nowMillis);
+      edgeMillis = accounts.edgeAfter(nowMillis);
+    }
+    return new Ranks(
+        rankingTree,
+        tree,
+        effectiveShares,
+        raw,
+        running,
+        work,
+        fresh,
+        Map.copyOf(backlogs),
+        nowMillis);
+  }
+
+  private double secondsAt(Live one, long millis) {
+    if (!rankingTree.accounts.areEnforced() || millis <= one.sinceMillis) {
+      return one.seconds;
+    }
+    Decay decay = rankingTree.accounts.programme().decay();
+    return one.seconds * decay.over(millis - one.sinceMillis)
+        + one.grains * GRAIN * decay.accrued(one.sinceMillis, millis, millis);
+  }
+}

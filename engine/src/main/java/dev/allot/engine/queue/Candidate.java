@@ -1,0 +1,59 @@
+package dev.allot.engine.queue;
+
+import dev.allot.engine.model.jobs.Job;
+import dev.allot.engine.priority.Priorities;
+import dev.allot.engine.queue.eligibility.EligiblePartition;
+
+/**
+ * One job's chance in one partition.
+ *
+ * @param precedence compared before the priority; 0 unless shares come first
+ * @param claim what the site says it is due
+ */
+record Candidate(
+    ClassQueue line,
+    EligiblePartition venue,
+    Job job,
+    double precedence,
+    double priority,
+    double claim) {
+  static Candidate of(
+      ClassQueue line, EligiblePartition venue, Job job, Priorities priorities, long nowMillis) {
+    Priorities.Base base = venue.base();
+    double share = priorities.sharePoints(venue.member(), venue.ranking());
+    double priority =
+        base.points() + share + priorities.waitPoints(job.spec(), nowMillis - job.eligibleMillis());
+    return priorities.putSharesFirst()
+        ? new Candidate(
+            line, venue, job, base.precedence() + share, priority, base.precedence() + share)
+        : new Candidate(line, venue, job, 0, priority, base.claim() + share);
+  }
+
+  static int byPriority(Candidate one, Candidate other) {
+    int order = Double.compare(other.precedence, one.precedence);
+    order = order != 0 ? order : Double.compare(other.priority, one.priority);
+    order = order != 0 ? order : Long.compare(one.job.eligibleMillis(), other.job.eligibleMillis());
+    return order != 0 ? order : byArrival(one, other);
+  }
+
+  static int byNeglect(Candidate one, Candidate other) {
+    int order = Long.compare(one.neglectedSince(), other.neglectedSince());
+    return order != 0 ? order : byArrival(one, other);
+  }
+
+  /** An array that gets tasks started is not being neglected, however old it is. */
+  long neglectedSince() {
+    return job.array() == null
+        ? job.eligibleMillis()
+        : Math.max(job.eligibleMillis(), job.array().lastStartMillis());
+  }
+
+  private static int byArrival(Candidate one, Candidate other) {
+    int order = Long.compare(one.job.id(), other.job.id());
+    return order != 0 ? order : Integer.compare(one.choice(), other.choice());
+  }
+
+  private int choice() {
+    return job.spec().partitions().indexOf(venue.partition().name());
+  }
+}

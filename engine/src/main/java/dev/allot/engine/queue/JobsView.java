@@ -1,0 +1,24 @@
+package dev.allot.engine.queue;
+
+import dev.allot.engine.model.jobs.Job;
+import dev.allot.engine.model.jobs.Run;
+import java.util.List;
+
+/** The jobs as a pass sees and changes them. Each change shows in the cluster and queue at once. */
+public interface JobsView {
+  Job get(long id);
+
+  /** By id. */
+  List<Job> onNodes();
+
+  /** Those that are suspended, or have been chosen to give way; by id. */
+  List<Job> evicted();
+
+  /** Starts a job or, if it is an array, its next task. */
+  void start(Job job, Run run);
+
+  /** Takes a running job that has been given an eviction. */
+  void evict(Job doomed);
+
+  void resume(Job suspended);
+}

@@ -1,0 +1,123 @@
+package dev.allot.engine.queue;
+
+import dev.allot.engine.model.accounts.Association;
+import dev.allot.engine.model.jobs.Job;
+import dev.allot.engine.model.policy.Reservation;
+import dev.allot.engine.model.resources.Node;
+import dev.allot.engine.placement.Shortfall;
+import dev.allot.engine.queue.eligibility.EligiblePartition;
+import dev.allot.engine.queue.eligibility.QosLimits;
+import dev.allot.engine.queue.planning.JobFitter;
+import dev.allot.engine.queue.planning.ReservationCalendar;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.SequencedSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a queued job stands, found with the filters that a pass uses.
+ *
+ * @param venues none if it may start nowhere
+ * @param lack what it lacks now in its first venue, leaving promises aside; null if it fits in any
+ * @param nodes those that it may use
+ * @param reserved the reservations that keep it off some of them
+ * @param ahead the first job of each class that comes before it in one of its partitions, in order
+ * @param jobsAhead how many jobs come before it
+ * @param capped the member or account whose limit holds it back, if one does
+ * @param crowded whether some owner has more classes than were counted
+ */
+public record QueueInspection(
+    List<EligiblePartition> venues,
+    @Nullable Shortfall lack,
+    SequencedSet<Node> nodes,
+    List<Reservation> reserved,
+    List<Job> ahead,
+    int jobsAhead,
+    @Nullable Association capped,
+    boolean crowded) {
+
+  public static QueueInspection of(SchedulingPass.Inputs in, Job job, long nowMillis) {
+    ClassQueue own = new ClassQueue(JobClass.of(job));
+    List<EligiblePartition> venues = own.options(in.venues()).venues();
+    ReservationCalendar reservationCalendar = new ReservationCalendar(in.venues().policy());
+    JobFitter jobFitter = new JobFitter(in.cluster(), reservationCalendar, nowMillis);
+    long length = job.spec().shortestMillis();
+    List<JobFitter.Fit> fits =
+        venues.stream()
+            .map(venue -> jobFitter.fit(job, job.spec().request(), venue, nowMillis, length))
+            .toList();
+    SequencedSet<Node> nodes = new LinkedHashSet<>();
+    venues.forEach(venue -> venue.slots().forEach(slot -> nodes.add(slot.node())));
+    List<Candidate> ahead = new ArrayList<>();
+    int jobsAhead = 0;
+    for (ClassQueue classQueue : in.queue().lines()) {
+      int most = 0;
+      for (EligiblePartition theirs : classQueue.options(in.venues()).venues()) {
+        for (EligiblePartition mine : venues) {
+          most =
+              Math.max(
+                  most,
+                  countAhead(
+                      in,
+                      classQueue,
+                      theirs,
+                      Candidate.of(own, mine, job, in.priorities(), nowMillis),
+                      nowMillis));
+        }
+        if (most > 0) {
+          ahead.add(
+              Candidate.of(
+                  classQueue, theirs, classQueue.jobs.getFirst(), in.priorities(), nowMillis));
+          break;
+        }
+      }
+      jobsAhead += most;
+    }
+    return new QueueInspection(
+        venues,
+        fits.isEmpty() || fits.stream().anyMatch(JobFitter.Fit::found)
+            ? null
+            : fits.getFirst().lack().get(),
+        nodes,
+        reservationCalendar.inTheWay(job.spec(), nowMillis, nowMillis + length).stream()
+            .filter(
+                reservation -> nodes.stream().anyMatch(node -> reservation.contains(node.name())))
+            .toList(),
+        ahead.stream().sorted(QueueInspection::inOrder).map(Candidate::job).toList(),
+        jobsAhead,
+        in.caps()
+            .binding(
+                job.spec(),
+                fits.stream()
+                    .filter(JobFitter.Fit::found)
+                    .findFirst()
+                    .map(fit -> QosLimits.footprint(fit.shares()))
+                    .orElseGet(() -> QosLimits.footprint(job.spec().request()))),
+        !in.queue().crowdedOwners().isEmpty());
+  }
+
+  private static int countAhead(
+      SchedulingPass.Inputs in,
+      ClassQueue classQueue,
+      EligiblePartition venue,
+      Candidate mine,
+      long nowMillis) {
+    return !venue.lane().equals(mine.venue().lane())
+        ? 0
+        : (int)
+            classQueue.jobs.stream()
+                .takeWhile(
+                    other ->
+                        inOrder(
+                                Candidate.of(classQueue, venue, other, in.priorities(), nowMillis),
+                                mine)
+                            < 0)
+                .count();
+  }
+
+  private static int inOrder(Candidate one, Candidate other) {
+    int order = Long.compare(other.venue().standing(), one.venue().standing());
+    return order != 0 ? order : Candidate.byPriority(one, other);
+  }
+}

@@ -1,0 +1,318 @@
+package dev.allot.engine.queue;
+
+import dev.allot.engine.cluster.Booking;
+import dev.allot.engine.model.accounts.Association;
+import dev.allot.engine.model.jobs.ArrayProgress;
+import dev.allot.engine.model.jobs.Job;
+import dev.allot.engine.model.jobs.JobSpec;
+import dev.allot.engine.model.jobs.Reason;
+import dev.allot.engine.model.jobs.Run;
+import dev.allot.engine.model.policy.Qos;
+import dev.allot.engine.model.policy.Reservation;
+import dev.allot.engine.model.resources.NodeAllocation;
+import dev.allot.engine.model.resources.Request;
+import dev.allot.engine.model.resources.Resources;
+import dev.allot.engine.placement.Shortfall;
+import dev.allot.engine.placement.spread.SpreadOption;
+import dev.allot.engine.queue.eligibility.EligiblePartition;
+import dev.allot.engine.queue.eligibility.Obstacle;
+import dev.allot.engine.queue.eligibility.QosLimits;
+import dev.allot.engine.queue.planning.JobFitter;
+import dev.allot.engine.queue.planning.PlannedStart;
+import dev.allot.engine.queue.planning.Preemption;
+import dev.allot.engine.queue.planning.ReservationCalendar;
+import dev.allot.engine.queue.planning.StartPlanner;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** What a pass can do for one job: start it, promise it a start, or clear the way for it. */
+final class StartAttempts {
+  /** How an attempt to start went. */
+  enum Result {
+    STARTED,
+    /** It needs other jobs to end. */
+    NO_ROOM,
+    /** A limit holds it back, so it keeps nothing from other jobs. */
+    LIMITED
+  }
+
+  /** A job that a reservation keeps out is looked after for a fortnight ahead. */
+  private static final long RESERVED_AHEAD_MILLIS = 15 * 24 * 3600 * 1000L;
+
+  private static final long AHEAD_MILLIS = 100 * JobSpec.HORIZON_SECONDS * 1000;
+
+  private final SchedulingPass.Inputs in;
+  private final JobsView jobsView;
+  private final long nowMillis;
+  private final ReservationCalendar reservationCalendar;
+  private final JobFitter jobFitter;
+  private final StartPlanner startPlanner;
+  private final PlannedStarts promises;
+  private final WaitReasons.Builder waits;
+  private Supplier<Shortfall> lastLack = () -> new Shortfall(Shortfall.NODES, 1, 0, false);
+  private int changes;
+  private int starts;
+  private boolean hasEvicted;
+
+  StartAttempts(
+      SchedulingPass.Inputs in, JobsView jobsView, WaitReasons.Builder waits, long nowMillis) {
+    this.in = in;
+    this.jobsView = jobsView;
+    this.waits = waits;
+    this.nowMillis = nowMillis;
+    this.reservationCalendar = new ReservationCalendar(in.venues().policy());
+    this.jobFitter = new JobFitter(in.cluster(), reservationCalendar, nowMillis);
+    this.startPlanner = new StartPlanner(in.cluster(), reservationCalendar, jobFitter);
+    this.promises = in.promises();
+  }
+
+  /** How many jobs have been started, resumed or evicted. */
+  int changes() {
+    return changes;
+  }
+
+  long work() {
+    return jobFitter.work();
+  }
+
+  /**
+   * A pass that has spent its budget goes on with the ranks it has: the next would cost as much.
+   */
+  boolean hasOutrunRanks() {
+    return starts >= in.startsPerRanking() && !isSpent();
+  }
+
+  boolean isSpent() {
+    return jobFitter.isSpent();
+  }
+
+  /** Without the budget to promise what evictions have freed, no other job may be given it. */
+  boolean isExhausted() {
+    return hasEvicted ? jobFitter.isSpent() : jobFitter.isExhausted();
+  }
+
+  /** Whether the job's array, QOS or account allows no more for now. Notes the reason if so. */
+  boolean isLimited(Candidate candidate) {
+    Job job = candidate.job();
+    ArrayProgress array =
+        candidate.line().arrayId == 0 ? null : jobsView.get(job.arrayId()).array();
+    if (array != null && array.isAtThrottle()) {
+      String message =
+          "Its array may run %d at a time. It waits for one to end.".formatted(array.throttle());
+      waits.ruleOut(candidate.line(), new Reason("JobArrayTaskLimit", message));
+      return true;
+    }
+    if (!candidate.venue().hasQosLimits() && !in.caps().exist()) {
+      return false;
+    }
+    Resources least = candidate.venue().least();
+    Optional<Obstacle> limit =
+        in.quotas()
+            .exceeded(candidate.venue().qos(), job.spec(), least, least)
+            .or(() -> in.caps().exceeded(job.spec(), _ -> least));
+    limit.ifPresent(obstacle -> waits.ruleOut(candidate.line(), obstacle.reason()));
+    return limit.isPresent();
+  }
+
+  /** Whether a reservation would keep the job out even of idle nodes. Notes the reason if so. */
+  boolean isReservedAgainst(Candidate candidate) {
+    Optional<Reason> reason = jobFitter.reservedAgainst(candidate.job().spec(), candidate.venue());
+    reason.ifPresent(why -> waits.ruleOut(candidate.line(), why));
+    return reason.isPresent();
+  }
+
+  /** Starts the job if that delays no promise. Its own promise must have been lifted. */
+  Result start(Candidate candidate) {
+    if (isLimited(candidate)) {
+      return Result.LIMITED;
+    }
+    Request request = candidate.job().spec().request();
+    List<SpreadOption> shapes = candidate.venue().shapes();
+    Result result = start(candidate, request, shapes);
+    if (result == Result.LIMITED && shapes.size() > 1) {
+      // A limit on nodes or memory must not hold a job back for having been spread. Nor may the job
+      // then be promised the wider shape, which it could not take.
+      return start(candidate, request, shapes.subList(0, 1)) == Result.STARTED
+          ? Result.STARTED
+          : Result.LIMITED;
+    }
+    return result == Result.LIMITED && request.maxNodes() > request.nodes()
+        ? start(candidate, widestWithinLimits(candidate, request, shapes), shapes)
+        : result;
+  }
+
+  /** A range of nodes with its top cut to what the limits leave, or else to its least. */
+  private Request widestWithinLimits(
+      Candidate candidate, Request request, List<SpreadOption> shapes) {
+    long length = candidate.job().spec().shortestMillis();
+    int low = request.nodes();
+    for (int high = Math.min(request.maxNodes() - 1, candidate.venue().slots().size());
+        low < high; ) {
+      int middle = (low + high + 1) / 2;
+      JobFitter.Fit fit =
+          jobFitter.fit(
+              candidate.job(),
+              request.withNodes(request.nodes(), middle),
+              candidate.venue(),
+              shapes,
+              nowMillis,
+              length);
+      if (fit.found() && overLimit(candidate, fit.shares(), nowMillis + length).isEmpty()) {
+        low = middle;
+      } else {
+        high = middle - 1;
+      }
+    }
+    return request.withNodes(request.nodes(), low > request.nodes() ? low : 0);
+  }
+
+  /** What the latest job that found no room lacked. Ask before anything else is booked. */
+  Shortfall lastLack() {
+    return lastLack.get();
+  }
+
+  /** The job's earliest start from a future time on. It is not yet booked. */
+  Optional<PlannedStart> plan(
+      Candidate candidate, long fromMillis, boolean soonest, boolean reservedAgainst) {
+    Job job = candidate.job();
+    long before = fromMillis + (reservedAgainst ? RESERVED_AHEAD_MILLIS : AHEAD_MILLIS);
+    Optional<PlannedStart> plan =
+        startPlanner
+            .earliest(
+                job, candidate.venue(), fromMillis, before, promises.former(candidate, soonest))
+            .map(booking -> new PlannedStart(job, candidate.venue(), booking, soonest));
+    plan.ifPresent(promises::remember);
+    return plan;
+  }
+
+  /** Has runs of lower standing give way if that starts the job before this time. */
+  boolean preempt(Candidate candidate, long beforeMillis) {
+    List<Job> victims =
+        new Preemption(in.cluster(), reservationCalendar.policy(), jobFitter, nowMillis)
+            .victims(
+                candidate.job(),
+                candidate.venue(),
+                jobsView.onNodes(),
+                beforeMillis,
+                booking ->
+                    overLimit(candidate, booking.shares(), booking.window().toMillis()).isEmpty());
+    victims.forEach(jobsView::evict);
+    changes += victims.size();
+    hasEvicted |= !victims.isEmpty();
+    return !victims.isEmpty();
+  }
+
+  /** Resumes a suspended job, or keeps its CPUs for it from when they are free. */
+  void resume(Job job, boolean mayNow) {
+    Run run = job.presentRun();
+    long left = Math.max(1, JobSpec.plannedMillis(run.limitSeconds()) - run.runMillis(nowMillis));
+    Booking cpus = Booking.cpusOf(run, jobFitter.window(nowMillis, left));
+    if (mayNow && jobFitter.isFree(cpus)) {
+      jobsView.resume(job);
+      changes++;
+    } else {
+      startPlanner.earliest(cpus, nowMillis + 1, left).ifPresent(promises::hold);
+    }
+  }
+
+  private Result start(Candidate candidate, Request request, List<SpreadOption> shapes) {
+    Job job = candidate.job();
+    long shortest = job.spec().shortestMillis();
+    long longest = Math.max(shortest, longestMillis(job.spec(), candidate.venue()));
+    long length = longest;
+    JobFitter.Fit fit = jobFitter.fit(job, request, candidate.venue(), shapes, nowMillis, longest);
+    PlannedStart promise = promises.former(candidate, true);
+    if (fit.found()
+        && promise != null
+        && in.backfill().depth() > 1
+        && request.maxNodes() == 0
+        && request.equals(job.spec().request())
+        && shapes.size() == candidate.venue().shapes().size()) {
+
+      JobFitter.Fit promised = jobFitter.asPromised(promise, longest);
+      fit = promised.found() ? promised : fit;
+    }
+    if (!fit.found() && shortest < longest) {
+      fit = jobFitter.fit(job, request, candidate.venue(), shapes, nowMillis, shortest);
+      length = fit.found() ? stretch(job.spec(), fit.shares(), shortest, longest) : 0;
+    }
+    if (!fit.found()) {
+      lastLack = fit.lack();
+      return Result.NO_ROOM;
+    }
+    Optional<Obstacle> limit = overLimit(candidate, fit.shares(), nowMillis + length);
+    if (limit.isPresent()) {
+      waits.ruleOut(candidate.line(), limit.get().reason());
+      return Result.LIMITED;
+    }
+    boolean uncut = length == JobSpec.plannedMillis(job.spec().limitSeconds());
+    long seconds = uncut ? job.spec().limitSeconds() : length / 1000;
+    jobsView.start(
+        job, Run.placed(candidate.venue().partition().name(), fit.shares(), seconds, nowMillis));
+    changes++;
+    starts++;
+    return Result.STARTED;
+  }
+
+  /** The job's limit, cut to what its partition, QOS, account, deadline and reservation leave. */
+  private long longestMillis(JobSpec spec, EligiblePartition venue) {
+    long seconds = JobSpec.plannedMillis(spec.limitSeconds()) / 1000;
+    seconds = within(within(seconds, venue.partition().maxSeconds()), venue.qos().maxSeconds());
+    Association member = venue.member();
+    seconds = within(seconds, member == null ? 0 : member.terms().maxSeconds());
+    if (spec.timing().deadlineMillis() > 0) {
+      seconds = Math.min(seconds, (spec.timing().deadlineMillis() - nowMillis) / 1000);
+    }
+    Optional<Reservation.Span> own = reservationCalendar.own(spec, nowMillis);
+    return 1000
+        * (own.isPresent()
+            ? Math.min(seconds, (own.get().toMillis() - nowMillis) / 1000)
+            : seconds);
+  }
+
+  private static long within(long seconds, long most) {
+    return most == 0 ? seconds : Math.min(seconds, most);
+  }
+
+  /** The longest whole number of seconds for which the shares stay free. */
+  private long stretch(JobSpec spec, List<NodeAllocation> shares, long shortest, long longest) {
+    long low = shortest / 1000;
+    for (long high = longest / 1000; low < high; ) {
+      long middle = (low + high + 1) / 2;
+      if (jobFitter.admits(
+          spec,
+          new Booking(
+              jobFitter.window(nowMillis, middle * 1000), shares, spec.request().licences()))) {
+        low = middle;
+      } else {
+        high = middle - 1;
+      }
+    }
+    return low * 1000;
+  }
+
+  /** Promised jobs count too, or this job could use up the quota that one of them will need. */
+  private Optional<Obstacle> overLimit(
+      Candidate candidate, List<NodeAllocation> shares, long endMillis) {
+    Qos qos = candidate.venue().qos();
+    JobSpec spec = candidate.job().spec();
+    Optional<Obstacle> capped = in.caps().exceeded(spec, shares);
+    if (capped.isPresent() || !qos.hasLimits()) {
+      return capped;
+    }
+    Resources forUser = QosLimits.footprint(shares);
+    Resources forAccount = forUser;
+    for (PlannedStart plan : promises.all()) {
+      JobSpec other = plan.job().spec();
+      if (other.qos().equals(qos.name()) && plan.startMillis() < endMillis) {
+        Resources promised = QosLimits.footprint(plan.booking().shares());
+        forUser = other.owner().equals(spec.owner()) ? forUser.plus(promised) : forUser;
+        forAccount =
+            other.account().equals(spec.account()) ? forAccount.plus(promised) : forAccount;
+      }
+    }
+    Optional<Obstacle> alone = QosLimits.obstacle(qos, shares);
+    return alone.isPresent() ? alone : in.quotas().exceeded(qos, spec, forUser, forAccount);
+  }
+}

@@ -1,0 +1,159 @@
+package dev.allot.engine.queue.eligibility;
+
+import dev.allot.engine.model.accounts.Accounts;
+import dev.allot.engine.model.accounts.Association;
+import dev.allot.engine.model.jobs.Job;
+import dev.allot.engine.model.jobs.JobIndex;
+import dev.allot.engine.model.jobs.JobSpec;
+import dev.allot.engine.model.jobs.JobTable;
+import dev.allot.engine.model.policy.Qos;
+import dev.allot.engine.model.resources.NodeAllocation;
+import dev.allot.engine.model.resources.Resources;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What each member and account has, against the limits in their terms. It counts only while there
+ * are any.
+ */
+public final class AssociationLimits implements JobIndex {
+  private record Holder(String account, String user) {}
+
+  /** An account's, under an empty user, includes all below it. */
+  private final Map<Holder, Resources> used = new HashMap<>();
+
+  private Accounts accounts = Accounts.NONE;
+
+  public boolean exist() {
+    return accounts.hasLimits();
+  }
+
+  /** For accounts whose tree or terms have changed. */
+  public void reset(Accounts next, JobTable active) {
+    accounts = next;
+    used.clear();
+    if (exist()) {
+      active.visit(
+          0,
+          Long.MAX_VALUE,
+          false,
+          job -> {
+            change(null, job);
+            return true;
+          });
+    }
+  }
+
+  @Override
+  public void change(@Nullable Job before, Job after) {
+    if (exist()) {
+      if (before != null) {
+        add(before.spec(), Resources.NONE.minus(QosLimits.counted(before)));
+      }
+      add(after.spec(), QosLimits.counted(after));
+    }
+  }
+
+  /** A limit that these shares break all by themselves. */
+  static Optional<Obstacle> obstacle(Accounts accounts, JobSpec spec, List<NodeAllocation> shares) {
+    Association member =
+        accounts.hasLimits() ? accounts.member(spec.account(), spec.owner()) : null;
+    if (member == null) {
+      return Optional.empty();
+    }
+    Resources wanted = QosLimits.footprint(shares);
+    return over(member, member.terms().perJob(), "PerJob", Resources.NONE, wanted)
+        .or(() -> along(member, _ -> Resources.NONE, _ -> wanted));
+  }
+
+  /** A limit that a run on these shares would break. */
+  public Optional<Obstacle> exceeded(JobSpec spec, List<NodeAllocation> shares) {
+    return obstacle(accounts, spec, shares)
+        .or(() -> exceeded(spec, _ -> QosLimits.footprint(shares)));
+  }
+
+  /** A limit that more, for the job's owner and each account above, would break. */
+  public Optional<Obstacle> exceeded(JobSpec spec, Function<Association, Resources> wanted) {
+    Association member = exist() ? accounts.member(spec.account(), spec.owner()) : null;
+    return member == null
+        ? Optional.empty()
+        : along(member, seat -> used.getOrDefault(holder(seat), Resources.NONE), wanted);
+  }
+
+  /** The lowest seat with a limit that so much more would break. */
+  public @Nullable Association binding(JobSpec spec, Resources wanted) {
+    for (Association seat = accounts.member(spec.account(), spec.owner());
+        seat != null;
+        seat = seat.parent()) {
+      Association only = seat;
+      if (exceeded(spec, other -> other.equals(only) ? wanted : Resources.NONE).isPresent()) {
+        return seat;
+      }
+    }
+    return null;
+  }
+
+  private static Optional<Obstacle> along(
+      Association member,
+      Function<Association, Resources> has,
+      Function<Association, Resources> wanted) {
+    Optional<Obstacle> found = Optional.empty();
+    for (Association seat = member; seat != null && found.isEmpty(); seat = seat.parent()) {
+      Resources more = wanted.apply(seat);
+      found = over(seat, seat.terms().total(), "", has.apply(seat), more);
+      if (found.isEmpty() && seat.isUser()) {
+        found = over(seat, seat.terms().perUser(), "Limit", has.apply(seat), more);
+      }
+    }
+    return found;
+  }
+
+  /** The ending is that of Slurm's word for a Max limit, and empty for a Grp limit. */
+  private static Optional<Obstacle> over(
+      Association seat, Resources limits, String ending, Resources has, Resources wanted) {
+    for (String name : limits.names()) {
+      long sum = has.get(name) + wanted.get(name);
+      if (wanted.get(name) > 0 && sum > limits.get(name)) {
+        String what = QosLimits.noun(name);
+        String word =
+            ending.isEmpty()
+                ? "AssocGrp" + what + (what.equals("GRES") ? "" : "Limit")
+                : "AssocMax" + what + ending;
+        return Optional.of(
+            new Obstacle(
+                "account",
+                word.replace("Memory", "Mem"),
+                "%s is limited to %d %s%s, and this job would make that %d."
+                    .formatted(
+                        seat.label(),
+                        limits.get(name),
+                        QosLimits.unit(name),
+                        ending.equals("PerJob") ? " in a job" : "",
+                        sum)));
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Counts waiting jobs that a copy of the engine does not hold. */
+  public void addWaiting(JobSpec spec, long jobs) {
+    add(spec, Resources.NONE.plus(Qos.SUBMITTED, jobs));
+  }
+
+  private void add(JobSpec spec, Resources amount) {
+    for (Association seat = accounts.payer(spec.account(), spec.owner());
+        seat != null && !amount.isEmpty();
+        seat = seat.parent()) {
+      used.merge(
+          holder(seat), amount, (one, other) -> one.plus(other).isEmpty() ? null : one.plus(other));
+    }
+  }
+
+  private static Holder holder(Association seat) {
+    return new Holder(seat.account().name(), seat.user());
+  }
+}

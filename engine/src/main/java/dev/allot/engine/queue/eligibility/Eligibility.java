@@ -1,0 +1,178 @@
+package dev.allot.engine.queue.eligibility;
+
+import dev.allot.engine.cluster.Cluster;
+import dev.allot.engine.model.accounts.Accounts;
+import dev.allot.engine.model.jobs.JobSpec;
+import dev.allot.engine.model.jobs.Reason;
+import dev.allot.engine.model.policy.Partition;
+import dev.allot.engine.model.policy.Policy;
+import dev.allot.engine.model.policy.Qos;
+import dev.allot.engine.model.resources.JobSize;
+import dev.allot.engine.model.resources.NodeAllocation;
+import dev.allot.engine.model.resources.Request;
+import dev.allot.engine.placement.spread.SharingPlacer;
+import dev.allot.engine.priority.Priorities;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * Says where jobs may run under one policy and one tree of accounts, on one set of nodes. Admission
+ * and the pass ask the same question, so what is refused and what waits cannot disagree.
+ */
+public final class Eligibility {
+  private static final int REMEMBERED_POOLS = 10_000;
+
+  /** The venues of a class of jobs or, if it has none, why. */
+  public record Options(List<EligiblePartition> venues, Reason refusal) {}
+
+  private record Shape(String partition, String reservation, Request request) {}
+
+  private final Policy policy;
+  private final Accounts accounts;
+  private final Cluster cluster;
+  private final Priorities priorities;
+  private final long clusterVersion;
+  private final Map<Shape, EligibleNodes> pools = new HashMap<>();
+
+  public Eligibility(Policy policy, Accounts accounts, Cluster cluster) {
+    this.accounts = accounts;
+    this.policy = policy;
+    this.cluster = cluster;
+    this.priorities = new Priorities(policy);
+    this.clusterVersion = cluster.version();
+  }
+
+  /** This or, if a node has changed since it was made, a new one. */
+  public Eligibility current() {
+    return clusterVersion == cluster.version() ? this : new Eligibility(policy, accounts, cluster);
+  }
+
+  public Policy policy() {
+    return policy;
+  }
+
+  public Priorities priorities() {
+    return priorities;
+  }
+
+  public Options options(JobSpec spec) {
+    List<EligiblePartition> venues = new ArrayList<>();
+    Reason refusal = Reason.NONE;
+    for (String name : spec.partitions().reversed()) {
+      Optional<Obstacle> obstacle = obstacle(spec, name);
+      if (obstacle.isPresent()) {
+        refusal = refusal.equals(Reason.NONE) ? obstacle.get().reason() : refusal;
+        continue;
+      }
+      Partition partition = policy.partition(name).orElseThrow();
+      Qos qos = policy.qos(spec.qos()).orElseThrow();
+      EligibleNodes pool = pool(spec, partition);
+      if (policy.paused() || partition.paused()) {
+        String what = policy.paused() ? "the cluster" : "partition " + name;
+        refusal =
+            new Reason("PartitionDown", "An administrator has paused all starts in " + what + ".");
+      } else if (pool.outage() != null) {
+        refusal = pool.outage();
+      } else {
+
+        int byRules =
+            RuleMatches.mostNodes(policy.rules(), spec, accounts, JobSize.of(pool.least()));
+        int mostNodes =
+            partition.maxNodes() == 0 || (byRules > 0 && byRules < partition.maxNodes())
+                ? byRules
+                : partition.maxNodes();
+        venues.addFirst(
+            new EligiblePartition(
+                spec,
+                partition,
+                qos,
+                pool.inService(),
+                mostNodes,
+                SharingPlacer.possible(
+                    spec,
+                    partition,
+                    pool.inService(),
+                    cluster.layout(),
+                    shares ->
+                        (mostNodes == 0 || shares.size() <= mostNodes)
+                            && overLimit(spec, shares).isEmpty()),
+                priorities,
+                accounts.member(spec.account(), spec.owner())));
+      }
+    }
+    return new Options(List.copyOf(venues), refusal);
+  }
+
+  /** What keeps the job from ever running in this partition, as things are set up. */
+  public Optional<Obstacle> obstacle(JobSpec spec, String partitionName) {
+    Optional<Obstacle> barred =
+        AccessChecks.obstacle(policy, accounts, spec, partitionName)
+            .or(() -> MembershipChecks.obstacle(accounts, spec));
+    if (barred.isPresent()) {
+      return barred;
+    }
+    Partition partition = policy.partition(partitionName).orElseThrow();
+    EligibleNodes pool = pool(spec, partition);
+    if (pool.never() != null) {
+      return Optional.of(pool.never());
+    }
+    if (partition.maxNodes() > 0 && pool.least().size() > partition.maxNodes()) {
+      return Optional.of(
+          new Obstacle(
+              "resources.nodes",
+              "PartitionNodeLimit",
+              "partition %s limits a job's nodes to %d, and this one needs %d. Ask for less, or use another partition."
+                  .formatted(partitionName, partition.maxNodes(), pool.least().size())));
+    }
+    return overLimit(spec, pool.least());
+  }
+
+  /**
+   * The request's size on the idle nodes of each of the job's partitions that could run it. If none
+   * could, it is measured where else it could run, since a rule may yet send it there.
+   */
+  public List<JobSize> sizes(JobSpec spec, Request request) {
+    Function<Partition, Stream<JobSize>> measured =
+        partition ->
+            Stream.of(pool(spec, partition, partition.sharing().withMemoryOf(request)).least())
+                .filter(shares -> !shares.isEmpty())
+                .map(JobSize::of);
+    List<JobSize> own =
+        spec.partitions().stream()
+            .flatMap(name -> policy.partition(name).stream())
+            .flatMap(measured)
+            .toList();
+    return own.isEmpty()
+        ? List.of(
+            policy.partitions().stream()
+                .flatMap(measured)
+                .findFirst()
+                .orElseGet(() -> JobSize.least(request)))
+        : own;
+  }
+
+  private Optional<Obstacle> overLimit(JobSpec spec, List<NodeAllocation> shares) {
+    return QosLimits.obstacle(policy.qos(spec.qos()).orElseThrow(), shares)
+        .or(() -> AssociationLimits.obstacle(accounts, spec, shares));
+  }
+
+  private EligibleNodes pool(JobSpec spec, Partition partition) {
+    return pool(spec, partition, partition.sharing().applyTo(spec.request()));
+  }
+
+  private EligibleNodes pool(JobSpec spec, Partition partition, Request request) {
+    if (pools.size() >= REMEMBERED_POOLS) {
+      pools.clear();
+    }
+    return pools.computeIfAbsent(
+        new Shape(partition.name(), spec.reservation(), request),
+        _ ->
+            EligibleNodes.of(
+                request, partition, policy.reservation(spec.reservation()).orElse(null), cluster));
+  }
+}

@@ -1,0 +1,120 @@
+package dev.allot.engine.queue.eligibility;
+
+import dev.allot.engine.cluster.NodeSubset;
+import dev.allot.engine.model.accounts.Association;
+import dev.allot.engine.model.accounts.Ranking;
+import dev.allot.engine.model.jobs.JobSpec;
+import dev.allot.engine.model.policy.Partition;
+import dev.allot.engine.model.policy.Policy;
+import dev.allot.engine.model.policy.Qos;
+import dev.allot.engine.model.resources.Resources;
+import dev.allot.engine.placement.spread.SpreadOption;
+import dev.allot.engine.priority.Priorities;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One partition as jobs of one class see it. Two venues are equal only if they are the same, which
+ * means that no node and no policy has changed between them.
+ */
+public final class EligiblePartition {
+  private final Partition partition;
+  private final Qos qos;
+  private final NodeSubset slots;
+  private final int maxNodes;
+  private final List<SpreadOption> shapes;
+  private final String lane;
+  private final Resources least;
+  private final long leastCpus;
+  private final @Nullable Association member;
+  private final Ranking ranking;
+  private final long standing;
+  private final boolean limited;
+  private final Priorities.Base base;
+
+  EligiblePartition(
+      JobSpec spec,
+      Partition partition,
+      Qos qos,
+      NodeSubset slots,
+      int maxNodes,
+      List<SpreadOption> shapes,
+      Priorities priorities,
+      @Nullable Association member) {
+    this.member = member;
+    this.standing = Policy.standing(partition.rank(), qos.rank());
+    this.limited = qos.hasLimits();
+    this.ranking = Ranking.of(spec.request());
+    this.shapes = shapes;
+    this.partition = partition;
+    this.qos = qos;
+    this.slots = slots;
+    this.maxNodes = maxNodes;
+    this.lane =
+        spec.reservation().isEmpty()
+            ? partition.name()
+            : partition.name() + "/" + spec.reservation();
+    this.least = QosLimits.footprint(spec.request());
+    this.leastCpus = least.get(Resources.CPU);
+    this.base = priorities.base(spec, partition.rank(), qos.rank());
+  }
+
+  public Partition partition() {
+    return partition;
+  }
+
+  public Qos qos() {
+    return qos;
+  }
+
+  /** The nodes in service that the jobs may use, by name. */
+  public NodeSubset slots() {
+    return slots;
+  }
+
+  /** The most that the partition and the site's rules let a job have; 0 for any number. */
+  public int maxNodes() {
+    return maxNodes;
+  }
+
+  /** The ways in which their profile lets the jobs run here, the compact one first; or none. */
+  public List<SpreadOption> shapes() {
+    return shapes;
+  }
+
+  /** Promised starts are counted for each partition, and apart for each reservation in it. */
+  public String lane() {
+    return lane;
+  }
+
+  /** The least that a run counts for against limits. */
+  public Resources least() {
+    return least;
+  }
+
+  public long leastCpus() {
+    return leastCpus;
+  }
+
+  /** With an even fair share. */
+  public Priorities.Base base() {
+    return base;
+  }
+
+  /** The owner's seat in the jobs' account. */
+  public @Nullable Association member() {
+    return member;
+  }
+
+  public Ranking ranking() {
+    return ranking;
+  }
+
+  public long standing() {
+    return standing;
+  }
+
+  public boolean hasQosLimits() {
+    return limited;
+  }
+}

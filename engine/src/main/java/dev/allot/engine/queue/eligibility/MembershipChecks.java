@@ -1,0 +1,76 @@
+package dev.allot.engine.queue.eligibility;
+
+import dev.allot.engine.model.accounts.Account;
+import dev.allot.engine.model.accounts.Accounts;
+import dev.allot.engine.model.accounts.Association;
+import dev.allot.engine.model.accounts.Terms;
+import dev.allot.engine.model.jobs.JobSpec;
+import java.util.List;
+import java.util.Optional;
+
+/** Whether a job's owner is in its account, and the account's terms allow such a job. */
+public final class MembershipChecks {
+  private MembershipChecks() {}
+
+  static Optional<Obstacle> obstacle(Accounts accounts, JobSpec spec) {
+    // Jobs from before the first account are not stranded by it.
+    if (!accounts.areEnforced() || spec.account().equals(Account.NONE)) {
+      return Optional.empty();
+    }
+    Association seat = accounts.member(spec.account(), spec.owner());
+    if (seat == null) {
+      return Optional.of(stranger(accounts, spec));
+    }
+    Terms terms = seat.terms();
+    if (!terms.qos().isEmpty() && !terms.qos().contains(spec.qos())) {
+      return Optional.of(
+          new Obstacle(
+              "qos",
+              "InvalidQOS",
+              "%s may not use QOS %s.%s"
+                  .formatted(
+                      seat.label(), spec.qos(), AccessChecks.choices(terms.qos().stream()))));
+    }
+    return AccessChecks.tooLong(
+        spec, terms.maxSeconds(), "AssocMaxWallDurationPerJobLimit", "account " + spec.account());
+  }
+
+  /** Why a new job may not have its account. */
+  public static Optional<Obstacle> refusal(Accounts accounts, JobSpec spec, long nowMillis) {
+    if (!accounts.areEnforced()) {
+      return Optional.empty();
+    }
+    Association seat = accounts.member(spec.account(), spec.owner());
+    if (seat == null) {
+      return Optional.of(stranger(accounts, spec));
+    }
+    return accounts.isClosed(seat, nowMillis)
+        ? Optional.of(
+            invalid(
+                "account %s has no award now or to come, and takes no new jobs."
+                    .formatted(spec.account()),
+                accounts.seatsOf(spec.owner()).stream()
+                    .filter(other -> !accounts.isClosed(other, nowMillis))
+                    .toList()))
+        : Optional.empty();
+  }
+
+  private static Obstacle stranger(Accounts accounts, JobSpec spec) {
+    List<Association> own = accounts.seatsOf(spec.owner());
+    String account =
+        own.isEmpty() && spec.account().equals(Account.NONE)
+            ? "any account"
+            : "account " + spec.account();
+    return invalid("user %s is not in %s.".formatted(spec.owner(), account), own);
+  }
+
+  private static Obstacle invalid(String cause, List<Association> choices) {
+    return new Obstacle(
+        "account",
+        "InvalidAccount",
+        cause
+            + (choices.isEmpty()
+                ? " Ask a coordinator or an administrator to be added to an account."
+                : AccessChecks.choices(choices.stream().map(seat -> seat.account().name()))));
+  }
+}

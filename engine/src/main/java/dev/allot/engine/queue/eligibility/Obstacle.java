@@ -1,0 +1,18 @@
+package dev.allot.engine.queue.eligibility;
+
+import dev.allot.engine.model.jobs.Reason;
+import java.util.Locale;
+
+/**
+ * Something that no other job's end will remove.
+ *
+ * @param field the part of the request that runs into it
+ * @param word Slurm's word for a job that waits because of it
+ * @param message in lower case, to follow the field's name
+ */
+public record Obstacle(String field, String word, String message) {
+  public Reason reason() {
+    return new Reason(
+        word, message.substring(0, 1).toUpperCase(Locale.ROOT) + message.substring(1));
+  }
+}

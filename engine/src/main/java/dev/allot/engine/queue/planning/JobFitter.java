@@ -1,0 +1,333 @@
+package dev.allot.engine.queue.planning;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.allot.engine.cluster.BookedNode;
+import dev.allot.engine.cluster.Booking;
+import dev.allot.engine.cluster.Cluster;
+import dev.allot.engine.cluster.Window;
+import dev.allot.engine.model.jobs.Job;
+import dev.allot.engine.model.jobs.JobSpec;
+import dev.allot.engine.model.jobs.Reason;
+import dev.allot.engine.model.policy.Reservation;
+import dev.allot.engine.model.policy.Sharing;
+import dev.allot.engine.model.resources.Constraints;
+import dev.allot.engine.model.resources.NodeAllocation;
+import dev.allot.engine.model.resources.Request;
+import dev.allot.engine.model.resources.Resources;
+import dev.allot.engine.placement.FreeNodes;
+import dev.allot.engine.placement.NodeShortlist;
+import dev.allot.engine.placement.Placer;
+import dev.allot.engine.placement.Shortfall;
+import dev.allot.engine.placement.spread.SharingPlacer;
+import dev.allot.engine.placement.spread.SpreadOption;
+import dev.allot.engine.queue.eligibility.EligiblePartition;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** Tries jobs against the cluster's timeline at one moment, and counts the work that takes. */
+public final class JobFitter {
+  /** A job's shares or, if there are none, a way to learn what it lacked. */
+  public record Fit(List<NodeAllocation> shares, Supplier<Shortfall> lack) {
+    private static final Fit APART =
+        new Fit(List.of(), () -> new Shortfall(Shortfall.TOGETHER, 0, 0, false));
+
+    public boolean found() {
+      return !shares.isEmpty();
+    }
+  }
+
+  /** Nodes and runs looked at, after which a pass plans no more. */
+  private static final long BUDGET = 20_000_000;
+
+  /** What it may then spend on trying further jobs for a start. */
+  private static final long SWEEP_BUDGET = 10_000_000;
+
+  /** Reading a number of so many nodes costs as much as an offer of one. */
+  private static final int GLANCES = 32;
+
+  private final Cluster cluster;
+  private final ReservationCalendar reservationCalendar;
+  private final long nowMillis;
+  private final FailedFits deadEnds;
+  private long work;
+
+  public JobFitter(Cluster cluster, ReservationCalendar reservationCalendar, long nowMillis) {
+    this.cluster = cluster;
+    this.reservationCalendar = reservationCalendar;
+    this.nowMillis = nowMillis;
+    this.deadEnds = new FailedFits(cluster);
+  }
+
+  FailedFits deadEnds() {
+    return deadEnds;
+  }
+
+  public boolean isSpent() {
+    return work > BUDGET;
+  }
+
+  public boolean isExhausted() {
+    return work > BUDGET + SWEEP_BUDGET;
+  }
+
+  public long work() {
+    return work;
+  }
+
+  void count(int runs) {
+    work += runs;
+  }
+
+  /** Until when a job holds out for few switches. */
+  public static long choosyUntil(Job job) {
+    Constraints constraints = job.spec().request().constraints();
+    return constraints.switches() == 0
+        ? 0
+        : job.eligibleMillis() + constraints.switchWaitSeconds() * 1000;
+  }
+
+  public Window window(long atMillis, long lengthMillis) {
+    return new Window(atMillis <= nowMillis ? Window.NOW : atMillis, atMillis + lengthMillis);
+  }
+
+  /** Where the job could run for so long from this time, asking for this. */
+  public Fit fit(
+      Job job, Request request, EligiblePartition venue, long atMillis, long lengthMillis) {
+    return fit(job, request, venue, venue.shapes(), atMillis, lengthMillis);
+  }
+
+  /** The same, in only the first few of the venue's shapes. */
+  public Fit fit(
+      Job job,
+      Request request,
+      EligiblePartition venue,
+      List<SpreadOption> shapes,
+      long atMillis,
+      long lengthMillis) {
+    Window window = window(atMillis, lengthMillis);
+    work++;
+    Optional<Shortfall> licences = lackOfLicences(request.licences(), window);
+    if (licences.isPresent()) {
+      return new Fit(List.of(), licences::get);
+    }
+    if (!reservationCalendar.isWithinOwn(job.spec(), atMillis, window.toMillis())) {
+      return Fit.APART;
+    }
+    List<Reservation> inTheWay =
+        reservationCalendar.inTheWay(job.spec(), atMillis, window.toMillis());
+    Function<List<BookedNode>, SharingPlacer.Result> among =
+        slots -> {
+          work += slots.size() * Math.max(1L, shapes.size());
+          return new SharingPlacer(
+                  venue.partition().sharing(),
+                  slots,
+                  slot ->
+                      ReservationCalendar.closes(inTheWay, slot.node().name())
+                          ? Resources.NONE
+                          : slot.free(window),
+                  cluster.layout())
+              .place(request, shapes, window.beginsNow());
+        };
+    boolean noted = window.beginsNow() && request.equals(job.spec().request());
+    boolean inVain = noted && deadEnds.firstChance(job, venue, lengthMillis, atMillis) > atMillis;
+    List<NodeAllocation> shares = inVain ? List.of() : place(request, venue, window, among);
+    if (noted && !inVain && shares.isEmpty()) {
+      deadEnds.note(job, venue, lengthMillis, atMillis, atMillis + 1);
+    }
+    int mostNodes = venue.maxNodes();
+    boolean tooWide = mostNodes > 0 && shares.size() > mostNodes;
+    if (tooWide && request.maxNodes() > mostNodes) {
+      return fit(job, request.withNodes(request.nodes(), mostNodes), venue, atMillis, lengthMillis);
+    }
+    if (tooWide
+        || (atMillis < choosyUntil(job) && leaves(shares) > request.constraints().switches())) {
+      // A job must not wait for few switches for having been spread.
+      return shapes.size() > 1
+          ? fit(job, request, venue, shapes.subList(0, shapes.size() - 1), atMillis, lengthMillis)
+          : Fit.APART;
+    }
+    return new Fit(
+        shares, () -> among.apply(FreeNodes.telling(cluster, venue.slots(), window)).lack().get());
+  }
+
+  /** Makes offers of as few nodes as give as good a result as all would. */
+  private List<NodeAllocation> place(
+      Request request,
+      EligiblePartition venue,
+      Window window,
+      Function<List<BookedNode>, SharingPlacer.Result> among) {
+    work += venue.slots().size() / GLANCES;
+    FreeNodes open = FreeNodes.enough(cluster, venue.slots(), window, request);
+    if (open.cpus() < request.leastCpus()) {
+      return List.of();
+    }
+    if (venue.partition().sharing().spreads()) {
+      return among.apply(venue.slots()).shares();
+    }
+    List<NodeAllocation> shares = place(request, open.slots(), window, among);
+    return open.settle(request, shares)
+        ? shares
+        : place(request, FreeNodes.all(cluster, venue.slots(), window).slots(), window, among);
+  }
+
+  private List<NodeAllocation> place(
+      Request request,
+      List<BookedNode> open,
+      Window window,
+      Function<List<BookedNode>, SharingPlacer.Result> among) {
+    if (window.beginsNow() && NodeShortlist.suits(request)) {
+      NodeShortlist few = new NodeShortlist(open, request.leastCpus());
+      List<NodeAllocation> shares = among.apply(few.slots()).shares();
+      if (shares.size() == 1
+          && few.settlesOn(cluster.find(shares.getFirst().node()).orElseThrow(), window)) {
+        return shares;
+      }
+    }
+    return among.apply(open).shares();
+  }
+
+  /**
+   * The shares that a job was promised for now, with GPUs that are free; or none. Other nodes might
+   * suit it as well, but may be promised to the jobs behind it.
+   */
+  public Fit asPromised(PlannedStart promise, long lengthMillis) {
+    JobSpec spec = promise.job().spec();
+    if (promise.startMillis() > nowMillis + 1
+        || !admits(spec, promise.booking().during(window(nowMillis, lengthMillis)))) {
+      return Fit.APART;
+    }
+    // Only GPUs need choosing again, and a job that has any is never in a shape.
+    if (promise.venue().partition().sharing().mode() != Sharing.Mode.COMPACT_SHARE) {
+      return spec.request().gpus().count() == 0
+          ? new Fit(promise.booking().shares(), Fit.APART.lack())
+          : Fit.APART;
+    }
+    Map<BookedNode, Resources> kept = new LinkedHashMap<>();
+    promise
+        .booking()
+        .shares()
+        .forEach(share -> kept.put(cluster.find(share.node()).orElseThrow(), share.held()));
+    Placer placer =
+        new Placer(
+            promise.venue().partition().sharing().withMemoryOf(spec.request()),
+            List.copyOf(kept.keySet()),
+            slot -> requireNonNull(kept.get(slot)),
+            cluster.layout());
+    return new Fit(placer.place(true), placer::shortfall);
+  }
+
+  /** Whether these very shares are free, and open to the job. */
+  public boolean admits(JobSpec spec, Booking booking) {
+    long from = Math.max(nowMillis, booking.window().fromMillis());
+    long to = booking.window().toMillis();
+    List<Reservation> inTheWay = reservationCalendar.inTheWay(spec, from, to);
+    return isFree(booking)
+        && reservationCalendar.isWithinOwn(spec, from, to)
+        && (inTheWay.isEmpty()
+            || booking.shares().stream()
+                .noneMatch(share -> ReservationCalendar.closes(inTheWay, share.node())));
+  }
+
+  public boolean isFree(Booking booking) {
+    work += booking.shares().size();
+    for (NodeAllocation share : booking.shares()) {
+      Optional<BookedNode> slot = cluster.find(share.node());
+      if (slot.isEmpty() || !slot.get().free(booking.window()).covers(share.held())) {
+        return false;
+      }
+    }
+    return lackOfLicences(booking.licences(), booking.window()).isEmpty();
+  }
+
+  /** The reservation that would keep the job from starting now even if the cluster were idle. */
+  public Optional<Reason> reservedAgainst(JobSpec spec, EligiblePartition venue) {
+    long end = nowMillis + spec.shortestMillis();
+    if (!reservationCalendar.isWithinOwn(spec, nowMillis, end)) {
+      return Optional.of(new Reason("Reservation", ownReservation(spec)));
+    }
+    List<Reservation> inTheWay = reservationCalendar.inTheWay(spec, nowMillis, end);
+    if (inTheWay.isEmpty()) {
+      return Optional.empty();
+    }
+    work += venue.slots().size();
+    List<BookedNode> open =
+        venue.slots().stream()
+            .filter(slot -> !ReservationCalendar.closes(inTheWay, slot.node().name()))
+            .toList();
+    if (!SharingPlacer.whenIdle(venue.partition().sharing(), open, cluster.layout())
+        .place(spec.request(), venue.shapes(), false)
+        .shares()
+        .isEmpty()) {
+      return Optional.empty();
+    }
+    return inTheWay.stream()
+        .filter(
+            other -> venue.slots().stream().anyMatch(slot -> other.contains(slot.node().name())))
+        .min(
+            Comparator.comparingLong(
+                other -> other.endingAfter(nowMillis).orElseThrow().fromMillis()))
+        .map(this::reserved);
+  }
+
+  private String ownReservation(JobSpec spec) {
+    String name = "Its reservation, " + spec.reservation() + ", ";
+    return reservationCalendar
+        .own(spec, nowMillis)
+        .map(
+            span ->
+                span.fromMillis() > nowMillis
+                    ? name + "begins at " + Reason.time(span.fromMillis()) + "."
+                    : name
+                        + "ends at "
+                        + Reason.time(span.toMillis())
+                        + ", before its time limit would.")
+        .orElse(name + "is over, so waiting will not help.");
+  }
+
+  private Reason reserved(Reservation reservation) {
+    Reservation.Span span = reservation.endingAfter(nowMillis).orElseThrow();
+    return new Reason(
+        reservation.maintenance()
+            ? "ReqNodeNotAvail, Reserved for maintenance"
+            : "ReqNodeNotAvail, May be reserved for other job",
+        "Nodes that it needs are reserved (%s) from %s until %s.%s"
+            .formatted(
+                reservation.name(),
+                Reason.time(span.fromMillis()),
+                Reason.time(span.toMillis()),
+                span.fromMillis() > nowMillis
+                    ? " With a time limit that ends before then, it need not wait."
+                    : ""));
+  }
+
+  private Optional<Shortfall> lackOfLicences(Resources wanted, Window window) {
+    if (wanted.isEmpty()) {
+      return Optional.empty();
+    }
+    Resources owned = reservationCalendar.policy().licences();
+    Resources free =
+        owned
+            .minus(Cluster.withheld(owned, cluster.seatsLeft()))
+            .minus(cluster.licencesInUse(window));
+    return free.firstLack(wanted)
+        .map(
+            name ->
+                new Shortfall(
+                    Shortfall.LICENCE + name,
+                    wanted.get(name),
+                    Math.max(0, free.get(name)),
+                    false));
+  }
+
+  private int leaves(List<NodeAllocation> shares) {
+    List<Integer> switches =
+        cluster.layout().switchesOver(shares.stream().map(NodeAllocation::node).toList());
+    return switches.isEmpty() ? 0 : switches.getFirst();
+  }
+}

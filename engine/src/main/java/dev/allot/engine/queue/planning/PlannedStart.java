@@ -1,0 +1,17 @@
+package dev.allot.engine.queue.planning;
+
+import dev.allot.engine.cluster.Booking;
+import dev.allot.engine.model.jobs.Job;
+import dev.allot.engine.queue.eligibility.EligiblePartition;
+
+/**
+ * A promised start, which is booked on the timeline until the pass ends.
+ *
+ * @param soonest whether it is as early as the job can start; otherwise it only guards the job
+ *     against waiting too long
+ */
+public record PlannedStart(Job job, EligiblePartition venue, Booking booking, boolean soonest) {
+  public long startMillis() {
+    return booking.window().fromMillis();
+  }
+}

@@ -1,0 +1,216 @@
+package dev.allot.engine.queue.planning;
+
+import dev.allot.engine.cluster.Booking;
+import dev.allot.engine.cluster.Cluster;
+import dev.allot.engine.cluster.Window;
+import dev.allot.engine.model.jobs.Job;
+import dev.allot.engine.model.jobs.JobSpec;
+import dev.allot.engine.model.jobs.JobState;
+import dev.allot.engine.model.jobs.Rank;
+import dev.allot.engine.model.jobs.Run;
+import dev.allot.engine.model.policy.Partition;
+import dev.allot.engine.model.policy.Policy;
+import dev.allot.engine.model.policy.Qos;
+import dev.allot.engine.model.resources.NodeAllocation;
+import dev.allot.engine.model.resources.Resources;
+import dev.allot.engine.queue.eligibility.EligiblePartition;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/**
+ * Chooses the runs that give way to a job: those of the lowest standing, and among them those that
+ * lose the least work, and none that the job could do without.
+ *
+ * <p>Only a strictly lower standing gives way, so a victim can never strike back. And no one gives
+ * way unless that starts the job sooner than the ends already in sight, those of earlier victims
+ * included.
+ */
+public final class Preemption {
+  private static final int SINGLES_TRIED = 32;
+
+  /** A running job as it is, and as it would be if it had to give way. */
+  private record Victim(Job job, Job doomed, long standing, long graceMillis, double loss) {
+    boolean isOnAny(Set<String> nodes) {
+      return job.presentRun().shares().stream().anyMatch(share -> nodes.contains(share.node()));
+    }
+  }
+
+  private final Cluster cluster;
+  private final Policy policy;
+  private final JobFitter jobFitter;
+  private final long nowMillis;
+
+  /** The victims whose bookings are cut short for a trial. */
+  private final Set<Victim> onTrial = Collections.newSetFromMap(new IdentityHashMap<>());
+
+  public Preemption(Cluster cluster, Policy policy, JobFitter jobFitter, long nowMillis) {
+    this.cluster = cluster;
+    this.policy = policy;
+    this.jobFitter = jobFitter;
+    this.nowMillis = nowMillis;
+  }
+
+  /** The lowest standing at which a job may have to give way, or the highest number if none may. */
+  public static long lowestPreemptible(Policy policy) {
+    long lowest = Long.MAX_VALUE;
+    for (Partition partition : policy.partitions()) {
+      for (Qos qos : policy.qos()) {
+        if (terms(partition, qos).preemption() != Rank.Preemption.OFF) {
+          lowest = Math.min(lowest, Policy.standing(partition.rank(), qos.rank()));
+        }
+      }
+    }
+    return lowest;
+  }
+
+  /** Where a job that holds nodes stands. One whose partition or QOS is gone stands above all. */
+  public static long standing(Policy policy, Job job) {
+    return policy
+        .partition(job.presentRun().partition())
+        .flatMap(
+            partition ->
+                policy
+                    .qos(job.spec().qos())
+                    .map(qos -> Policy.standing(partition.rank(), qos.rank())))
+        .orElse(Long.MAX_VALUE);
+  }
+
+  /**
+   * The victims, each with its eviction, that let the job start before this time; or none.
+   *
+   * @param withinLimits whether its QOS would then let it start, without which they would go in
+   *     vain
+   */
+  public List<Job> victims(
+      Job job,
+      EligiblePartition venue,
+      List<Job> running,
+      long beforeMillis,
+      Predicate<Booking> withinLimits) {
+    jobFitter.count(running.size());
+    List<Victim> candidates =
+        running.stream()
+            .filter(
+                other -> other.state() == JobState.RUNNING && other.presentRun().eviction() == null)
+            .filter(other -> standing(policy, other) < venue.standing())
+            .flatMap(other -> victim(other, job).stream())
+            .sorted(
+                Comparator.comparingLong(Victim::standing)
+                    .thenComparingDouble(Victim::loss)
+                    .thenComparingLong(victim -> -victim.job().id()))
+            .toList();
+    List<Victim> chosen = List.of();
+    for (long grace : candidates.stream().map(Victim::graceMillis).distinct().sorted().toList()) {
+      long at = nowMillis + grace + 1;
+      if (chosen.isEmpty() && at < beforeMillis) {
+        JobSpec spec = job.spec();
+        chosen =
+            cheapest(
+                candidates.stream().filter(victim -> victim.graceMillis() <= grace).toList(),
+                victims -> {
+                  putOnTrial(victims, candidates);
+                  JobFitter.Fit fit =
+                      jobFitter.fit(job, spec.request(), venue, at, spec.shortestMillis());
+                  Window window = jobFitter.window(at, spec.shortestMillis());
+                  boolean allowed =
+                      fit.found()
+                          && withinLimits.test(new Booking(window, fit.shares(), Resources.NONE));
+                  return allowed ? fit.shares() : List.of();
+                });
+      }
+    }
+    putOnTrial(List.of(), candidates);
+    return chosen.stream().map(Victim::doomed).toList();
+  }
+
+  /**
+   * {@code sharesWithout} says where the job would run if these gave way; nowhere if they are too
+   * few.
+   */
+  private List<Victim> cheapest(
+      List<Victim> candidates, Function<List<Victim>, List<NodeAllocation>> sharesWithout) {
+    Predicate<List<Victim>> suffice = victims -> !sharesWithout.apply(victims).isEmpty();
+    if (!suffice.test(candidates)) {
+      return List.of();
+    }
+    int enough = candidates.size();
+    for (int low = 1; low < enough; ) {
+      int middle = (low + enough) >>> 1;
+      if (suffice.test(candidates.subList(0, middle))) {
+        enough = middle;
+      } else {
+        low = middle + 1;
+      }
+    }
+    List<Victim> chosen = new ArrayList<>(candidates.subList(0, enough));
+    // Those on other nodes are spared at once; the rest one by one, while the pass can afford it.
+    Set<String> nodes =
+        sharesWithout.apply(chosen).stream().map(NodeAllocation::node).collect(Collectors.toSet());
+    List<Victim> inTheWay = chosen.stream().filter(victim -> victim.isOnAny(nodes)).toList();
+    if (!inTheWay.isEmpty() && suffice.test(inTheWay)) {
+      chosen = new ArrayList<>(inTheWay);
+    }
+    for (int i = chosen.size() - 1; i >= 0 && chosen.size() > 1 && !jobFitter.isSpent(); i--) {
+      Victim spared = chosen.remove(i);
+      if (!suffice.test(chosen)) {
+        chosen.add(i, spared);
+      }
+    }
+    // One larger victim may lose less than many small ones together.
+    double loss = chosen.stream().mapToDouble(Victim::loss).sum();
+    long standing = chosen.getLast().standing();
+    return candidates.stream()
+        .skip(enough)
+        .limit(SINGLES_TRIED)
+        .filter(
+            one -> one.standing() == standing && one.loss() < loss && suffice.test(List.of(one)))
+        .findFirst()
+        .map(List::of)
+        .orElse(chosen);
+  }
+
+  private void putOnTrial(List<Victim> victims, List<Victim> candidates) {
+    Set<Victim> wanted = Collections.newSetFromMap(new IdentityHashMap<>());
+    wanted.addAll(victims);
+    jobFitter.count(candidates.size());
+    for (Victim victim : candidates) {
+      if (wanted.contains(victim) && onTrial.add(victim)) {
+        cluster.change(victim.job(), victim.doomed());
+      } else if (!wanted.contains(victim) && onTrial.remove(victim)) {
+        cluster.change(victim.doomed(), victim.job());
+      }
+    }
+  }
+
+  /** A run that is ended loses all its CPU time, and one that is suspended only its CPUs. */
+  private Optional<Victim> victim(Job running, Job forJob) {
+    Run run = running.presentRun();
+    Rank terms =
+        terms(
+            policy.partition(run.partition()).orElseThrow(),
+            policy.qos(running.spec().qos()).orElseThrow());
+    boolean suspends = terms.preemption() == Rank.Preemption.SUSPEND;
+    if (terms.preemption() == Rank.Preemption.OFF || (suspends && !run.isConfirmed())) {
+      return Optional.empty();
+    }
+    long grace = terms.graceSeconds() * 1000;
+    Run doomed = run.evicted(new Run.Eviction(forJob.id(), terms.preemption(), nowMillis + grace));
+    double loss =
+        (double) run.held().get(Resources.CPU) * (1 + (suspends ? 0 : run.runMillis(nowMillis)));
+    return Optional.of(
+        new Victim(
+            running, running.edit().run(doomed).done(), standing(policy, running), grace, loss));
+  }
+
+  private static Rank terms(Partition partition, Qos qos) {
+    return qos.rank().preemption() != Rank.Preemption.OFF ? qos.rank() : partition.rank();
+  }
+}

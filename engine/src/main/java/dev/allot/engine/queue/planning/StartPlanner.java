@@ -1,0 +1,152 @@
+package dev.allot.engine.queue.planning;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.allot.engine.cluster.Booking;
+import dev.allot.engine.cluster.Cluster;
+import dev.allot.engine.cluster.SortedTimes;
+import dev.allot.engine.model.jobs.Job;
+import dev.allot.engine.model.jobs.JobSpec;
+import dev.allot.engine.model.resources.NodeAllocation;
+import dev.allot.engine.queue.eligibility.EligiblePartition;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.LongFunction;
+import java.util.function.LongPredicate;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the earliest time at which something fits on the timeline. */
+public final class StartPlanner {
+  public static final long NO_TIME = Long.MAX_VALUE;
+
+  private static final long FORTNIGHT_MILLIS = 14 * 24 * 3600 * 1000L;
+
+  private final Cluster cluster;
+  private final ReservationCalendar reservationCalendar;
+  private final JobFitter jobFitter;
+
+  public StartPlanner(
+      Cluster cluster, ReservationCalendar reservationCalendar, JobFitter jobFitter) {
+    this.cluster = cluster;
+    this.reservationCalendar = reservationCalendar;
+    this.jobFitter = jobFitter;
+  }
+
+  /**
+   * The job's earliest booking that begins from one future time and before another.
+   *
+   * @param former what it was promised before in this venue. That stands unless the job can do
+   *     better, so that a promise does not wander over the nodes and into the way of those made
+   *     after it.
+   */
+  public Optional<Booking> earliest(
+      Job job,
+      EligiblePartition venue,
+      long fromMillis,
+      long beforeMillis,
+      @Nullable PlannedStart former) {
+    JobSpec spec = job.spec();
+    long length = spec.shortestMillis();
+    long deadline = spec.timing().deadlineMillis();
+    long before = deadline == 0 ? beforeMillis : Math.min(beforeMillis, deadline - length + 1);
+    Optional<Booking> standing = Optional.empty();
+    if (former != null) {
+      long start = Math.max(fromMillis, former.startMillis());
+      Booking again = former.booking().during(jobFitter.window(start, length));
+      if (start < before && jobFitter.admits(spec, again)) {
+        standing = Optional.of(again);
+        before = start;
+      }
+    }
+    Map<Long, JobFitter.Fit> fits = new HashMap<>();
+    long chance = jobFitter.deadEnds().firstChance(job, venue, length, fromMillis);
+    long start =
+        firstTime(
+            chance,
+            before,
+            length,
+            JobFitter.choosyUntil(job),
+            at ->
+                fits.computeIfAbsent(at, _ -> jobFitter.fit(job, spec.request(), venue, at, length))
+                    .found());
+    if (Math.min(start, before) > chance && !jobFitter.isSpent()) {
+      jobFitter.deadEnds().note(job, venue, length, fromMillis, Math.min(start, before));
+    }
+    if (start == NO_TIME) {
+      return standing;
+    }
+    List<NodeAllocation> shares = requireNonNull(fits.get(start)).shares();
+    return Optional.of(
+        new Booking(jobFitter.window(start, length), shares, spec.request().licences()));
+  }
+
+  /** The earliest that these very shares are free for so long. */
+  public Optional<Booking> earliest(Booking booking, long fromMillis, long lengthMillis) {
+    LongFunction<Booking> moved = at -> booking.during(jobFitter.window(at, lengthMillis));
+    long start =
+        firstTime(
+            fromMillis,
+            fromMillis + 2 * JobSpec.HORIZON_SECONDS * 1000,
+            lengthMillis,
+            0,
+            at -> jobFitter.isFree(moved.apply(at)));
+    return start == NO_TIME ? Optional.empty() : Optional.of(moved.apply(start));
+  }
+
+  /**
+   * As a window slides later it only gains room, until its end meets a booking or a reservation. So
+   * each stretch between such meetings is ruled out by one try at its last moment, or else
+   * bisected.
+   *
+   * @param relentsMillis one more time at which the answer may turn to yes
+   */
+  private long firstTime(
+      long fromMillis, long beforeMillis, long length, long relentsMillis, LongPredicate fits) {
+    SortedTimes ends = cluster.ends();
+    long lastChange = fromMillis;
+    for (long first = fromMillis; first < beforeMillis && !jobFitter.isSpent(); ) {
+      long meeting =
+          Math.min(
+              after(cluster.begins(), first + length - 1),
+              reservationCalendar.edgeAfter(first + length - 1));
+      long turn =
+          Math.min(
+              reservationCalendar.edgeAfter(first),
+              relentsMillis > first ? relentsMillis : NO_TIME);
+      long last = Math.min(meeting - length, Math.min(turn, beforeMillis) - 1);
+      // The place before the first end of the stretch stands for its first moment.
+      int base = ends.placeAfter(first) - 1;
+      int high = ends.placeAfter(last) - 1;
+      if (fits.test(high == base ? first : ends.get(high))) {
+        for (int low = base; low < high; ) {
+          // Its very first moment is often the answer, so that is tried first.
+          int middle = low == base ? base : Math.floorDiv(low + high, 2);
+          if (fits.test(middle == base ? first : ends.get(middle))) {
+            high = middle;
+          } else {
+            low = middle + 1;
+          }
+        }
+        return high == base ? first : ends.get(high);
+      }
+      long change =
+          Math.min(
+              after(ends, last),
+              Math.min(
+                  relentsMillis > last ? relentsMillis : NO_TIME,
+                  reservationCalendar.singleEdgeAfter(last)));
+      // Where only repeating reservations come and go, what two weeks do not allow, no later one
+      // will.
+      first = turn - lastChange > FORTNIGHT_MILLIS ? change : Math.min(change, turn);
+      lastChange = first == change ? change : lastChange;
+    }
+    return NO_TIME;
+  }
+
+  private static long after(SortedTimes sortedTimes, long millis) {
+    int place = sortedTimes.placeAfter(millis);
+    return place == sortedTimes.size() ? NO_TIME : sortedTimes.get(place);
+  }
+}

@@ -1,5 +1,0 @@
-/** The network between the nodes, and the choice of nodes that are close in it. */
-@NullMarked
-package dev.allot.engine.topology;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Where a job may run, and the limits that hold it back. */
-@NullMarked
-package dev.allot.engine.venues;
-
-import org.jspecify.annotations.NullMarked;

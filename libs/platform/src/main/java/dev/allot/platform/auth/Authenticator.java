@@ -1,0 +1,25 @@
+package dev.allot.platform.auth;
+
+import io.grpc.Status;
+import org.jspecify.annotations.Nullable;
+
+/** How one service decides who is calling, and whether they still may. Refusals are thrown. */
+public interface Authenticator {
+  /**
+   * Whom a token stands for.
+   *
+   * @param user for whom a portal says that it acts, if the call says so
+   */
+  Caller identify(String token, @Nullable String user);
+
+  /** Refuses a caller who was shut out. Asked at each call and, of open streams, each second. */
+  void confirm(Caller caller);
+
+  /** What stands for the caller in the other services. */
+  default String onwardToken(Caller caller) {
+    throw new IllegalStateException("Only the scheduler forwards calls");
+  }
+
+  /** Hears that a known caller was turned away from a method. */
+  default void refused(Caller caller, String method, Status refusal) {}
+}

@@ -1,0 +1,5 @@
+/** Work that a service repeats in the background. */
+@NullMarked
+package dev.allot.platform.background;
+
+import org.jspecify.annotations.NullMarked;

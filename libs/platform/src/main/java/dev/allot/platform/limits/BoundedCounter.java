@@ -1,0 +1,33 @@
+package dev.allot.platform.limits;
+
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** A count that has a ceiling, and for which nobody waits. */
+final class BoundedCounter {
+  private final long most;
+  private final AtomicInteger taken = new AtomicInteger();
+
+  BoundedCounter(long most) {
+    this.most = most;
+  }
+
+  boolean take() {
+    if (taken.incrementAndGet() > most) {
+      release();
+      return false;
+    }
+    return true;
+  }
+
+  void release() {
+    taken.decrementAndGet();
+  }
+
+  long most() {
+    return most;
+  }
+
+  boolean areFree() {
+    return taken.get() == 0;
+  }
+}

@@ -1,0 +1,58 @@
+package dev.allot.platform.limits;
+
+import io.grpc.Context;
+import io.grpc.ServerStreamTracer;
+import io.grpc.StatusRuntimeException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Follows a call on the gRPC port from its first byte, because gRPC gathers a whole message before
+ * any interceptor sees it. Calls from the HTTP port have none: they were weighed there.
+ */
+final class IncomingCall extends ServerStreamTracer {
+  private static final Context.Key<IncomingCall> KEY = Context.key("allot-intake");
+
+  private volatile @Nullable WeighedCall<?, ?> call;
+
+  static @Nullable IncomingCall current() {
+    return KEY.get();
+  }
+
+  static @Nullable WeighedCall<?, ?> currentCall() {
+    IncomingCall incomingCall = current();
+    return incomingCall == null ? null : incomingCall.call;
+  }
+
+  /** Says whose the present call is. gRPC reads none of its request before that. */
+  static void identify(String caller) {
+    WeighedCall<?, ?> call = currentCall();
+    if (call != null) {
+      call.identify(caller);
+    }
+  }
+
+  static boolean needsNoToken(io.grpc.MethodDescriptor<?, ?> method) {
+    return method.getFullMethodName().startsWith("grpc.health.");
+  }
+
+  void follow(WeighedCall<?, ?> begun) {
+    call = begun;
+  }
+
+  @Override
+  public Context filterContext(Context context) {
+    return context.withValue(KEY, this);
+  }
+
+  @Override
+  public void inboundWireSize(long bytes) {
+    WeighedCall<?, ?> present = call;
+    if (present != null) {
+      try {
+        present.footprint().add(CallMemory.PER_BYTE * bytes);
+      } catch (StatusRuntimeException refusal) {
+        present.refuse(refusal);
+      }
+    }
+  }
+}

@@ -1,0 +1,61 @@
+package dev.allot.platform.rpc.fields;
+
+import dev.allot.api.v1.Limits;
+import dev.allot.platform.errors.ApiErrors;
+import java.math.BigDecimal;
+import java.math.MathContext;
+
+/** The numbers and the lengths of lists that requests may carry. */
+public final class Ranges {
+  public static final long MAX_AMOUNT = 1L << 40;
+  public static final int MAX_GPU_TYPES = 100;
+  public static final int MAX_FILTER_VALUES = 10_000;
+
+  private Ranges() {}
+
+  public static long within(String field, long value, long most) {
+    if (value < 0 || value > most) {
+      throw ApiErrors.invalid(field, "is %d. Give 0 to %,d.".formatted(value, most));
+    }
+    return value;
+  }
+
+  /** Refuses NaN too. */
+  public static double real(String field, double value, double least, double most) {
+    if (!(value >= least && value <= most)) {
+      throw ApiErrors.invalid(
+          field, "is %s. Give %s to %s.".formatted(text(value), text(least), text(most)));
+    }
+    return value;
+  }
+
+  public static void atMost(String field, int count, int most) {
+    if (count > most) {
+      throw ApiErrors.invalid(
+          field, "there would be %,d, and the limit is %,d. Remove some.".formatted(count, most));
+    }
+  }
+
+  /** The prefix ends in a dot. */
+  public static Limits limits(String prefix, Limits given) {
+    within(prefix + "cpus", given.getCpus(), MAX_AMOUNT);
+    within(prefix + "memoryMib", given.getMemoryMib(), MAX_AMOUNT);
+    within(prefix + "gpus", given.getGpus(), MAX_AMOUNT);
+    within(prefix + "nodes", given.getNodes(), MAX_AMOUNT);
+    within(prefix + "runningJobs", given.getRunningJobs(), MAX_AMOUNT);
+    within(prefix + "submittedJobs", given.getSubmittedJobs(), MAX_AMOUNT);
+    String types = prefix + "gpuTypes";
+    atMost(types, given.getGpuTypesCount(), MAX_GPU_TYPES);
+    given
+        .getGpuTypesMap()
+        .forEach((type, count) -> within(types + "." + Names.name(types, type), count, MAX_AMOUNT));
+    return given;
+  }
+
+  /** A number as it may stand in a message. */
+  public static String text(double value) {
+    return Math.abs(value) < 1e18
+        ? BigDecimal.valueOf(value).round(new MathContext(10)).stripTrailingZeros().toPlainString()
+        : Double.toString(value);
+  }
+}

@@ -1,0 +1,5 @@
+/** Answers to gRPC calls, single and streamed. */
+@NullMarked
+package dev.allot.platform.rpc;
+
+import org.jspecify.annotations.NullMarked;

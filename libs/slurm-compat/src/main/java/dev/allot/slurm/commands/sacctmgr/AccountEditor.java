@@ -1,0 +1,324 @@
+package dev.allot.slurm.commands.sacctmgr;
+
+import com.google.protobuf.Descriptors.FieldDescriptor;
+import com.google.protobuf.FieldMask;
+import com.google.protobuf.Message;
+import dev.allot.api.v1.Account;
+import dev.allot.api.v1.AccountChange;
+import dev.allot.api.v1.CreateAccountRequest;
+import dev.allot.api.v1.CreateMemberRequest;
+import dev.allot.api.v1.Member;
+import dev.allot.api.v1.Qos;
+import dev.allot.api.v1.RecentUsage;
+import dev.allot.api.v1.Terms;
+import dev.allot.api.v1.UpdateAccountRequest;
+import dev.allot.api.v1.UpdateMemberRequest;
+import dev.allot.slurm.RefusalException;
+import dev.allot.slurm.SyntaxException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Turns settings for accounts and members into the least changes that bring them about. */
+final class AccountEditor {
+  final Edit edit;
+  final AccountTree tree;
+  private final Directory directory;
+
+  /** Whether a setting that Allot lacks draws a warning instead of a refusal. */
+  private final boolean lenient;
+
+  private final Map<List<String>, Member> members = new HashMap<>();
+  private @Nullable List<String> everyQos;
+
+  AccountEditor(Directory directory, Edit edit, boolean lenient) {
+    this.directory = directory;
+    this.edit = edit;
+    this.lenient = lenient;
+    tree = new AccountTree(directory.accounts());
+  }
+
+  /** Memberships that have not been made known are taken not to exist. */
+  void know(List<Member> existing) {
+    existing.forEach(member -> members.put(List.of(member.getAccount(), member.getUser()), member));
+  }
+
+  boolean has(String account, String user) {
+    return members.containsKey(List.of(account, user));
+  }
+
+  /** Adds the account or changes it. */
+  void account(String name, List<Setting> settings) {
+    boolean exists = tree.has(name);
+    Account before = exists ? tree.get(name) : Account.newBuilder().setName(name).build();
+    Account.Builder account = before.toBuilder();
+    for (Setting setting : settings) {
+      String parent = setting.value().toLowerCase(Locale.ROOT);
+      if (setting.key() == Key.PARENT && !AccountTree.parent(before).equals(parent)) {
+        account.setParent(tree.get(parent).getName());
+      }
+    }
+    List<Setting> usage = new ArrayList<>();
+    List<Setting> applied =
+        each(
+            settings,
+            setting -> {
+              switch (setting.key()) {
+                case PARENT -> {}
+                case DESCRIPTION -> account.setDescription(setting.value());
+                case ORGANIZATION -> account.setOrganization(setting.value());
+                case AWARD_ONLY -> account.setAwardOnly(truth(setting));
+                case RAW_USAGE, RAW_GPU_USAGE -> usage.add(setting);
+                case COORDINATORS -> {
+                  List<String> users = listed(setting, account.getCoordinatorsList());
+                  account.clearCoordinators().addAllCoordinators(users);
+                }
+                case null, default ->
+                    terms(account.getTermsBuilder(), setting, AccountTree.parent(account.build()));
+              }
+            });
+    dropStrayDefault(account.getTermsBuilder(), name);
+    Account after = account.build();
+    List<String> paths = differences(before, after);
+    if (!exists) {
+      edit.add(
+          AccountChange.newBuilder()
+              .setCreateAccount(CreateAccountRequest.newBuilder().setAccount(after)),
+          "Adding account " + name + Edit.words(applied));
+    } else if (!paths.isEmpty()) {
+      edit.add(
+          AccountChange.newBuilder()
+              .setUpdateAccount(
+                  UpdateAccountRequest.newBuilder()
+                      .setAccount(after)
+                      .setUpdateMask(FieldMask.newBuilder().addAllPaths(paths))),
+          "Changing account " + name + Edit.words(applied));
+    }
+    tree.put(after);
+    usage(name, "", usage);
+  }
+
+  /** Puts the user in the account or changes the membership. */
+  void member(String account, String user, List<Setting> settings, boolean makeDefault) {
+    boolean exists = has(tree.get(account).getName(), user);
+    Member before =
+        members.getOrDefault(
+            List.of(account, user), Member.newBuilder().setAccount(account).setUser(user).build());
+    Member.Builder member = before.toBuilder().setIsDefault(makeDefault || before.getIsDefault());
+    List<Setting> usage = new ArrayList<>();
+    List<Setting> applied =
+        each(
+            settings,
+            setting -> {
+              switch (setting.key()) {
+                case RAW_USAGE, RAW_GPU_USAGE -> usage.add(setting);
+                case ADMIN -> {
+                  if (!setting.value().equalsIgnoreCase("none")) {
+                    edit.warnings.add(
+                        "AdminLevel has no effect for "
+                            + user
+                            + ": a token carries the role; see \"allot token create --role\"");
+                  }
+                }
+                case null, default -> terms(member.getTermsBuilder(), setting, account);
+              }
+            });
+    dropStrayDefault(member.getTermsBuilder(), user + " in " + account);
+    Member after = member.build();
+    List<String> paths = differences(before, after);
+    String what =
+        " user "
+            + user
+            + " in "
+            + account
+            + (makeDefault ? " (default)" : "")
+            + Edit.words(applied);
+    if (!exists) {
+      edit.add(
+          AccountChange.newBuilder()
+              .setCreateMember(CreateMemberRequest.newBuilder().setMember(after)),
+          "Adding" + what);
+    } else if (!paths.isEmpty()) {
+      edit.add(
+          AccountChange.newBuilder()
+              .setUpdateMember(
+                  UpdateMemberRequest.newBuilder()
+                      .setMember(after)
+                      .setUpdateMask(FieldMask.newBuilder().addAllPaths(paths))),
+          "Changing" + what);
+    }
+    members.put(List.of(account, user), after);
+    usage(account, user, usage);
+  }
+
+  void coordinators(String account, String sign, List<String> users) {
+    account(
+        tree.get(account).getName(),
+        List.of(Setting.of("Coordinators", sign, String.join(",", users))));
+  }
+
+  /** The settings of the cluster are those of the root, which has no siblings to share with. */
+  void cluster(List<Setting> settings) {
+    if (settings.stream()
+        .anyMatch(setting -> setting.key() == Key.SHARES && !setting.value().equals("1"))) {
+      edit.warnings.add("Fairshare has no effect on a cluster");
+    }
+    account(
+        AccountTree.ROOT,
+        settings.stream().filter(setting -> setting.key() != Key.SHARES).toList());
+  }
+
+  /** Slurm's dumps may have a default outside the list beside it, which Allot would refuse. */
+  private void dropStrayDefault(Terms.Builder terms, String whose) {
+    if (lenient
+        && terms.getQosCount() > 0
+        && !terms.getDefaultQos().isEmpty()
+        && !terms.getQosList().contains(terms.getDefaultQos())) {
+      edit.warnings.add("the DefaultQOS of " + whose + " is not among its QOS, and is left out");
+      terms.clearDefaultQos();
+    }
+  }
+
+  private List<Setting> each(List<Setting> settings, Consumer<Setting> action) {
+    List<Setting> applied = new ArrayList<>();
+    for (Setting setting : lenient ? LimitValues.oneByOne(settings) : settings) {
+      if (!setting.sign().isEmpty()
+          && setting.key() != Key.QOS
+          && setting.key() != Key.COORDINATORS) {
+        throw new SyntaxException(setting.name() + " holds one value; set it with = alone");
+      }
+      if (lenient && setting.bars()) {
+        edit.openings.add(setting.barring());
+        continue;
+      }
+      try {
+        action.accept(setting);
+        applied.add(setting);
+      } catch (RefusalException e) {
+        if (!lenient) {
+          throw e;
+        }
+        if (setting.key() == Key.QOS) {
+          edit.openings.add(String.valueOf(e.getMessage()));
+        } else {
+          edit.warnings.add(e.getMessage() + ", and is left out");
+        }
+      }
+    }
+    return applied;
+  }
+
+  private void terms(Terms.Builder terms, Setting setting, String above) {
+    switch (setting.key()) {
+      case SHARES -> {
+        // Slurm's dumps write "parent" as the highest 32-bit number.
+        boolean fromParent = setting.value().matches("(?i)parent|2147483647");
+        if (fromParent || setting.clears()) {
+          terms.clearShares();
+        } else if (setting.whole() != 1 || terms.hasShares()) {
+          terms.setShares(setting.whole());
+        }
+        terms.setSharesFromParent(fromParent);
+      }
+      case DEFAULT_QOS -> terms.setDefaultQos(setting.clears() ? "" : setting.value());
+      case QOS -> qos(terms, setting, above);
+      case null, default -> LimitValues.apply(terms, setting);
+    }
+  }
+
+  private void qos(Terms.Builder terms, Setting setting, String above) {
+    List<String> present = tree.inherited(terms.build(), above).getQosList();
+    boolean relative =
+        !setting.sign().isEmpty() || (setting.value().matches("[-+].*") && !setting.clears());
+    if (relative && present.isEmpty()) {
+      if (everyQos == null) {
+        everyQos = directory.qos().stream().map(Qos::getName).sorted().toList();
+      }
+      present = everyQos;
+      edit.warnings.add(
+          "with no QOS list on it or above it, an account may use every QOS; \"modify cluster set QOS=normal\" narrows that");
+    }
+    List<String> wanted = listed(setting, present);
+    if (relative && wanted.isEmpty()) {
+      throw new RefusalException("that leaves no QOS; keep one, or inherit the list with QOS=''");
+    }
+    if (!relative || !Set.copyOf(wanted).equals(Set.copyOf(present))) {
+      terms.clearQos().addAllQos(wanted);
+    }
+  }
+
+  /** A list after "=a,b", "+=a", "-=a" or "=+a,-b". */
+  private static List<String> listed(Setting setting, List<String> present) {
+    if (setting.sign().isEmpty() && (setting.value().isEmpty() || setting.clears())) {
+      return List.of();
+    }
+    List<String> items = setting.items().stream().map(item -> setting.sign() + item).toList();
+    long signed = items.stream().filter(item -> item.matches("[-+].*")).count();
+    if (signed != 0 && signed != items.size()) {
+      throw setting.wrong("a sign for every item or for none");
+    }
+    Set<String> result = new TreeSet<>(signed == 0 ? items : present);
+    for (String item : items) {
+      if (item.startsWith("+")) {
+        result.add(item.substring(1));
+      } else if (item.startsWith("-")) {
+        result.remove(item.substring(1));
+      }
+    }
+    return result.equals(Set.copyOf(present)) ? List.copyOf(present) : List.copyOf(result);
+  }
+
+  private void usage(String account, String user, List<Setting> settings) {
+    if (settings.isEmpty()) {
+      return;
+    }
+    RecentUsage.Builder usage = RecentUsage.newBuilder().setAccount(account).setUser(user);
+    for (Setting setting : settings) {
+      if (setting.key() == Key.RAW_USAGE) {
+        usage.setCpu(setting.amount());
+      } else {
+        usage.setGpu(setting.amount());
+      }
+    }
+    // In Slurm, RawUsage=0 wipes all of an association's usage.
+    if (usage.hasCpu() && usage.getCpu() == 0 && !usage.hasGpu()) {
+      usage.setGpu(0);
+    }
+    edit.add(
+        AccountChange.newBuilder().setSetRecentUsage(usage),
+        "Setting the usage of "
+            + (user.isEmpty() ? "everyone" : user)
+            + " in "
+            + account
+            + Edit.words(settings));
+  }
+
+  private static boolean truth(Setting setting) {
+    if (!setting.value().matches("(?i)yes|no")) {
+      throw setting.wrong("yes or no");
+    }
+    return setting.value().equalsIgnoreCase("yes");
+  }
+
+  /** The paths of an update's mask. */
+  private static List<String> differences(Message before, Message after) {
+    List<String> paths = new ArrayList<>();
+    for (FieldDescriptor field : before.getDescriptorForType().getFields()) {
+      if (before.getField(field) instanceof Terms terms) {
+        differences(terms, (Terms) after.getField(field))
+            .forEach(path -> paths.add("terms." + path));
+      } else if (!Objects.equals(
+          before.getAllFields().get(field), after.getAllFields().get(field))) {
+        paths.add(field.getName());
+      }
+    }
+    return paths;
+  }
+}

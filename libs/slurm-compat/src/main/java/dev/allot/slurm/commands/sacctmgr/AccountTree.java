@@ -1,0 +1,136 @@
+package dev.allot.slurm.commands.sacctmgr;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.allot.api.v1.Account;
+import dev.allot.api.v1.Member;
+import dev.allot.api.v1.Terms;
+import dev.allot.slurm.SyntaxException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The accounts by name. The root is always among them. */
+public final class AccountTree {
+  static final String ROOT = "root";
+
+  private final Map<String, Account> accounts = new TreeMap<>();
+
+  public AccountTree(List<Account> listed) {
+    put(Account.newBuilder().setName(ROOT).build());
+    listed.forEach(this::put);
+  }
+
+  public void put(Account account) {
+    accounts.put(account.getName(), account);
+  }
+
+  public boolean has(String name) {
+    return accounts.containsKey(name);
+  }
+
+  public Account get(String name) {
+    Account account = accounts.get(name);
+    if (account == null) {
+      throw new SyntaxException(
+          "there is no account " + SyntaxException.quote(name) + "; add it first");
+    }
+    return account;
+  }
+
+  public List<Account> all() {
+    return List.copyOf(accounts.values());
+  }
+
+  /** Empty for the root. */
+  public static String parent(Account account) {
+    return account.getParent().isEmpty() && !account.getName().equals(ROOT)
+        ? ROOT
+        : account.getParent();
+  }
+
+  /** From the root down to this account. */
+  public List<Account> path(String name) {
+    Set<Account> path = new LinkedHashSet<>();
+    Account next = accounts.get(name);
+    while (next != null && path.add(next)) {
+      next = accounts.get(parent(next));
+    }
+    return new ArrayList<>(path).reversed();
+  }
+
+  public List<Account> depthFirst() {
+    Map<String, String> paths = new HashMap<>();
+    accounts
+        .keySet()
+        .forEach(
+            name ->
+                paths.put(
+                    name,
+                    path(name).stream().map(Account::getName).collect(Collectors.joining(" "))));
+    return accounts.values().stream()
+        .sorted(Comparator.comparing(account -> requireNonNull(paths.get(account.getName()))))
+        .toList();
+  }
+
+  /** Terms with what they leave open taken from this account and those above it. */
+  Terms inherited(Terms own, String account) {
+    Terms.Builder merged = Terms.newBuilder();
+    for (Terms next :
+        Stream.concat(path(account).stream().map(Account::getTerms), Stream.of(own)).toList()) {
+      if (next.getQosCount() > 0) {
+        merged.clearQos();
+      }
+      merged.clearShares().clearSharesFromParent().clearTotal().mergeFrom(next);
+    }
+    return merged.build();
+  }
+
+  /** The accounts that a statement's conditions choose. */
+  List<Account> matching(Statement statement) {
+    statement.allow(Key.NAME, Key.ACCOUNT, Key.PARENT, Key.ORGANIZATION, Key.DESCRIPTION);
+    Predicate<String> names = among(statement.lowered(Key.NAME, Key.ACCOUNT));
+    Predicate<String> parents = among(statement.lowered(Key.PARENT));
+    Predicate<String> organizations = among(statement.lowered(Key.ORGANIZATION));
+    Predicate<String> descriptions = among(statement.lowered(Key.DESCRIPTION));
+    return accounts.values().stream()
+        .filter(
+            account ->
+                names.test(account.getName())
+                    && parents.test(parent(account))
+                    && organizations.test(account.getOrganization().toLowerCase(Locale.ROOT))
+                    && descriptions.test(account.getDescription().toLowerCase(Locale.ROOT)))
+        .toList();
+  }
+
+  /** The memberships that a statement about users chooses. */
+  static List<Member> members(Statement statement, Directory directory) {
+    statement.allow(Key.NAME, Key.USER, Key.ACCOUNT, Key.DEFAULT_ACCOUNT);
+    List<String> users = statement.values(Key.NAME, Key.USER);
+    List<Member> members = directory.members(statement.lowered(Key.ACCOUNT), users);
+    List<String> defaults = statement.lowered(Key.DEFAULT_ACCOUNT);
+    if (defaults.isEmpty()) {
+      return members;
+    }
+    Set<String> chosen =
+        directory.members(defaults, users).stream()
+            .filter(Member::getIsDefault)
+            .map(Member::getUser)
+            .collect(Collectors.toSet());
+    return members.stream().filter(member -> chosen.contains(member.getUser())).toList();
+  }
+
+  /** With no values, anything passes. */
+  static Predicate<String> among(List<String> values) {
+    return values.isEmpty() ? _ -> true : Set.copyOf(values)::contains;
+  }
+}

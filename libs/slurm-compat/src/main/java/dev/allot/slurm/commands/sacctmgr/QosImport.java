@@ -1,0 +1,178 @@
+package dev.allot.slurm.commands.sacctmgr;
+
+import dev.allot.api.v1.Preemption;
+import dev.allot.api.v1.Qos;
+import dev.allot.api.v1.Rank;
+import dev.allot.slurm.SyntaxException;
+import dev.allot.slurm.site.Report;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
+/** The QOS of an import, whose lists of whom they preempt become tiers. */
+final class QosImport {
+  static final String DEFAULT = "normal";
+  private static final int MAX_QOS = 1000;
+  private static final int MAX_USAGE_FACTOR = 1000;
+
+  private final Map<String, Qos> all;
+  private final Report report;
+  private final Map<String, Set<String>> victims = new TreeMap<>();
+  private final Map<String, String> places = new HashMap<>();
+  private final Set<String> spared = new HashSet<>();
+
+  QosImport(Map<String, Qos> all, Report report) {
+    this.all = all;
+    this.report = report;
+  }
+
+  void read(Statement statement, String place) {
+    List<String> names = statement.lowered(Key.NAME, Key.QOS);
+    switch (statement.verb()) {
+      case ADD ->
+          Changes.required(names, "a QOS")
+              .forEach(name -> set(name, statement.conditionsBut(Key.NAME, Key.QOS), place));
+      case MODIFY -> {
+        statement.allow(Key.NAME, Key.QOS);
+        // A QOS that a script changes existed before it ran.
+        (names.isEmpty() ? List.copyOf(all.keySet()) : names)
+            .forEach(name -> set(name, statement.settings(), place));
+      }
+      default -> {
+        names.forEach(all::remove);
+        if (names.contains(DEFAULT)) {
+          report.differs(
+              place,
+              "the QOS normal stays, because one must be the default; make another the default, and delete it");
+        }
+      }
+    }
+  }
+
+  void set(String given, List<Setting> settings, String place) {
+    String name = given.toLowerCase(Locale.ROOT);
+    if (!report.allows(place, "QOS", name)) {
+      return;
+    }
+    if (!all.containsKey(name) && all.size() == MAX_QOS - 1) {
+      throw new SyntaxException("a cluster has at most 1,000 QOS");
+    }
+    Qos qos =
+        all.getOrDefault(
+            name, Qos.newBuilder().setName(name).setIsDefault(name.equals(DEFAULT)).build());
+    places.put(name, place);
+    for (Setting setting : LimitValues.oneByOne(settings)) {
+      try {
+        if (setting.bars()) {
+          report.opens(place, "in the QOS " + name + ", " + setting.barring());
+        } else if (setting.key() == Key.PREEMPT) {
+          preempts(victims.computeIfAbsent(name, _ -> new TreeSet<>()), setting);
+        } else if (setting.key() == Key.PREEMPT_MODE && setting.value().equalsIgnoreCase("off")) {
+          spared.add(name);
+        } else if (setting.key() == Key.DESCRIPTION) {
+          report.needless(place + ": " + setting.name(), "a QOS has no description");
+        } else if (setting.key() == Key.USAGE_FACTOR
+            && !setting.clears()
+            && setting.amount() > MAX_USAGE_FACTOR) {
+          throw setting.wrong("at most 1,000");
+        } else {
+          qos = QosChanges.changed(qos.toBuilder(), List.of(setting), new Edit());
+        }
+      } catch (SyntaxException e) {
+        report.differs(
+            place,
+            e.getMessage()
+                + ", and is left out of the QOS "
+                + name
+                + "; use its limits per job, user and account");
+      }
+    }
+    all.put(name, qos);
+  }
+
+  private static void preempts(Set<String> names, Setting setting) {
+    if (setting.sign().isEmpty() && !setting.value().matches("[-+].*")) {
+      names.clear();
+    }
+    for (String item : setting.value().isEmpty() ? List.<String>of() : setting.items()) {
+      String name = item.replaceFirst("^[-+]", "").toLowerCase(Locale.ROOT);
+      if ((setting.sign() + item).startsWith("-")) {
+        names.remove(name);
+      } else {
+        names.add(name);
+      }
+    }
+  }
+
+  /**
+   * Ranks each QOS above those that it preempts, and lets only those give way.
+   *
+   * @param general how they give way unless they say; empty if no QOS preempts on this cluster
+   */
+  void rank(Optional<Preemption> general) {
+    victims.keySet().retainAll(general.isPresent() ? all.keySet() : Set.of());
+    Set<String> preempted =
+        victims.values().stream().flatMap(Set::stream).collect(Collectors.toSet());
+    if (preempted.contains(DEFAULT)) {
+      set(DEFAULT, List.of(), places.getOrDefault(DEFAULT, DEFAULT));
+    }
+    Map<String, Integer> tiers = new HashMap<>();
+    all.replaceAll(
+        (name, qos) -> {
+          Rank.Builder rank = qos.getRank().toBuilder().setTier(tier(name, tiers));
+          if (!preempted.contains(name) || spared.contains(name)) {
+            rank.clearPreemption();
+          } else if (rank.getPreemption() == Preemption.PREEMPTION_UNSPECIFIED) {
+            rank.setPreemption(general.orElseThrow());
+          }
+          if (rank.getPreemption() == Preemption.PREEMPTION_UNSPECIFIED
+              || rank.getGraceTime().getSeconds() == 0) {
+            rank.clearGraceTime();
+          }
+          if (rank.getPreemption() == Preemption.PREEMPTION_UNSPECIFIED
+              && !spared.contains(name)
+              && (preempted.contains(name)
+                  || qos.getRank().getPreemption() != Preemption.PREEMPTION_UNSPECIFIED)) {
+            report.differs(
+                String.valueOf(places.get(name)),
+                "the jobs of "
+                    + name
+                    + " never give way, for want of PreemptType=preempt/qos, a PreemptMode or a QOS that preempts them; if they should, set rank.preemption");
+          }
+          if (rank.getTier() > 0) {
+            report.differs(
+                String.valueOf(places.get(name)),
+                "Preempt of "
+                    + name
+                    + " becomes tier "
+                    + rank.getTier()
+                    + ", which goes first and may preempt every lower QOS that gives way; check the tiers");
+          }
+          return (rank.build().getSerializedSize() == 0
+                  ? qos.toBuilder().clearRank()
+                  : qos.toBuilder().setRank(rank))
+              .build();
+        });
+  }
+
+  /** The mark that is set first ends a loop, which Slurm would have refused. */
+  private int tier(String name, Map<String, Integer> tiers) {
+    Integer known = tiers.putIfAbsent(name, 0);
+    if (known != null) {
+      return known;
+    }
+    int tier = 0;
+    for (String victim : victims.getOrDefault(name, Set.of())) {
+      tier = victim.equals(name) ? tier : Math.max(tier, 1 + tier(victim, tiers));
+    }
+    tiers.put(name, tier);
+    return tier;
+  }
+}

@@ -1,0 +1,113 @@
+package dev.allot.slurm.commands.scancel;
+
+import static dev.allot.slurm.options.Option.works;
+
+import dev.allot.api.v1.BatchControlJobsRequest;
+import dev.allot.api.v1.JobAction;
+import dev.allot.api.v1.JobState;
+import dev.allot.api.v1.ListJobsRequest;
+import dev.allot.slurm.SyntaxException;
+import dev.allot.slurm.jobs.Selection;
+import dev.allot.slurm.jobs.States;
+import dev.allot.slurm.options.Arguments;
+import dev.allot.slurm.options.Clusters;
+import dev.allot.slurm.options.Option;
+import dev.allot.slurm.options.OptionTable;
+import dev.allot.slurm.values.Signals;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/**
+ * What an scancel command does, and to which jobs.
+ *
+ * @param ids the jobs and tasks that are named
+ * @param filtered whether options narrow the choice, so that jobs must be listed first
+ * @param signal what to send in place of cancelling
+ */
+public record Scancel(
+    List<String> ids,
+    Selection selection,
+    boolean filtered,
+    Optional<String> signal,
+    boolean scriptOnly,
+    boolean stepsOnly) {
+  public static final OptionTable TABLE =
+      new OptionTable(
+              List.of(
+                  works("u,user=NAME", "Only this user's jobs"),
+                  works("me", "Only your jobs"),
+                  works("n,name=NAME", "Only jobs with this name"),
+                  works("jobname=NAME", "The same as --name"),
+                  works("t,state=STATE", "Only PENDING, RUNNING or SUSPENDED jobs"),
+                  works("p,partition=NAME", "Only jobs in this partition"),
+                  works("A,account=NAME", "Only jobs of this account"),
+                  works("q,qos=NAME", "Only jobs of this QOS"),
+                  works("R,reservation=NAME", "Only jobs in this reservation"),
+                  works("w,nodelist=HOSTS", "Only jobs on these nodes"),
+                  works("s,signal=SIGNAL", "Send a signal to its steps in place of cancelling"),
+                  works("b,batch", "Signal only the script's own process"),
+                  works("f,full", "Signal the script, its children and its steps"),
+                  Clusters.OPTION,
+                  works("Q,quiet", "Say nothing of unknown or ended jobs (the default)"),
+                  works("v,verbose", "Name each job, and those unknown or ended"),
+                  works("help", "Show this help"),
+                  works("usage", "The same as --help"),
+                  works("V,version", "Show the version")))
+          .plus(Option.unsupported("ctld H,hurry i,interactive sibling=X wckey=X"));
+
+  /** The supplier names the caller, and is asked only for --me. */
+  public static Scancel of(Arguments arguments, Supplier<String> me) {
+    arguments.requireSupported();
+    Optional<String> signal = arguments.last("signal").map(Signals::name);
+    List<String> ids = Selection.ids(Selection.idWords(arguments, ""), "Invalid job id ");
+    ListJobsRequest.Builder request =
+        ListJobsRequest.newBuilder().addAllIds(ids).addAllOwners(arguments.items("user"));
+    if (arguments.has("me")) {
+      request.addOwners(me.get());
+    }
+    boolean filtered =
+        Stream.of(
+                "user",
+                "me",
+                "name",
+                "jobname",
+                "state",
+                "partition",
+                "account",
+                "qos",
+                "reservation",
+                "nodelist")
+            .anyMatch(arguments::has);
+    if (!filtered && request.getIdsCount() == 0) {
+      throw new SyntaxException("No job identification provided");
+    }
+    boolean scriptOnly = arguments.has("batch") && !arguments.has("full");
+    if (signal.equals(Optional.of("KILL")) && !scriptOnly) {
+      signal = Optional.empty();
+    }
+    List<JobState> states =
+        new ArrayList<>(signal.isPresent() ? List.of(JobState.JOB_STATE_RUNNING) : States.ACTIVE);
+    if (arguments.has("state")) {
+      states.retainAll(States.parse(arguments.items("state")));
+    }
+    boolean stepsOnly = !arguments.has("batch") && !arguments.has("full");
+    return new Scancel(
+        ids, Selection.of(arguments, request, states), filtered, signal, scriptOnly, stepsOnly);
+  }
+
+  /**
+   * The same as one call, if it cancels by filters that the scheduler knows and by nothing else.
+   */
+  public Optional<BatchControlJobsRequest> asBatch() {
+    if (!ids.isEmpty()
+        || signal.isPresent()
+        || !selection.nodes().isEmpty()
+        || !selection.states().equals(States.ACTIVE)) {
+      return Optional.empty();
+    }
+    return Optional.of(Selection.batch(JobAction.JOB_ACTION_CANCEL, selection.request()).build());
+  }
+}

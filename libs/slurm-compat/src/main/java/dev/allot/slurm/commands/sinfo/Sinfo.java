@@ -1,0 +1,301 @@
+package dev.allot.slurm.commands.sinfo;
+
+import static dev.allot.slurm.options.Option.ignored;
+import static dev.allot.slurm.options.Option.works;
+import static java.util.Objects.requireNonNull;
+
+import dev.allot.api.v1.Job;
+import dev.allot.api.v1.Node;
+import dev.allot.api.v1.Partition;
+import dev.allot.api.v1.Reservation;
+import dev.allot.slurm.Printable;
+import dev.allot.slurm.SyntaxException;
+import dev.allot.slurm.commands.scontrol.Descriptions;
+import dev.allot.slurm.jobs.Cells;
+import dev.allot.slurm.jobs.NodeFacts;
+import dev.allot.slurm.jobs.RowFormat;
+import dev.allot.slurm.options.Arguments;
+import dev.allot.slurm.options.Clusters;
+import dev.allot.slurm.options.Option;
+import dev.allot.slurm.options.OptionTable;
+import dev.allot.slurm.values.HostList;
+import dev.allot.slurm.values.Moments;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** What an sinfo command asks for, and what it prints. */
+public final class Sinfo {
+  public static final OptionTable TABLE =
+      new OptionTable(
+              List.of(
+                  works("p,partition=NAMES", "Only these partitions"),
+                  works("n,nodes=HOSTS", "Only these nodes"),
+                  works("t,states=STATES", "Only nodes in these states; a&b asks for both"),
+                  works("d,dead", "Only silent nodes"),
+                  works("r,responding", "Only nodes that answer"),
+                  works("N,Node", "One line for each node and partition"),
+                  works("s,summarize", "One line for each partition"),
+                  works("R,list-reasons", "Why nodes are out of service"),
+                  works("T,reservation", "The reservations"),
+                  works("l,long", "More columns"),
+                  works("e,exact", "Nodes share a line only if they are alike"),
+                  works("o,format=FORMAT", "Columns by letter, such as \"%P %.6D %t\""),
+                  works("O,Format=FIELDS", "Columns by name, such as NodeList,Gres:30"),
+                  works("helpformat", "List the columns"),
+                  works("S,sort=LETTERS", "The order, such as P,-t"),
+                  works("h,noheader", "No headings"),
+                  works("i,iterate=SECONDS", "Print again at this interval"),
+                  works("a,all", "All partitions (none is ever hidden)"),
+                  works("hide", "Without hidden partitions (none is)"),
+                  works("noconvert", "Memory in MiB (it always is)"),
+                  works("local", "Only this cluster (there is no other)"),
+                  Clusters.OPTION,
+                  works("help", "Show this help"),
+                  works("usage", "The same as --help"),
+                  works("V,version", "Show the version"),
+                  ignored("v,verbose", "there is nothing more to print")))
+          .plus(Option.unsupported("federation json yaml"));
+
+  private static final int LEAST_FITTING_WIDTH = 9;
+
+  private final Arguments arguments;
+  private final RowFormat<InfoField> format;
+  private final Comparator<InfoField.Row> order;
+  private final Set<String> partitions;
+  private final Predicate<Node> wanted;
+
+  public Sinfo(Arguments arguments, Map<String, String> environment) {
+    arguments.requireSupported();
+    if (!arguments.operands().isEmpty()) {
+      throw new SyntaxException(
+          "unexpected argument "
+              + SyntaxException.quote(arguments.operands().getFirst().text())
+              + "; name partitions with -p, and nodes with -n");
+    }
+    this.arguments = arguments;
+    format =
+        arguments
+            .last("Format")
+            .map(names -> RowFormat.ofNames(names, InfoField::byName))
+            .orElseGet(
+                () ->
+                    RowFormat.ofLetters(
+                        arguments.last("format").orElseGet(() -> usualFormat(environment)),
+                        InfoField::byLetter,
+                        () ->
+                            InfoField.ALL.stream()
+                                .filter(field -> !field.letter().isEmpty())
+                                .toList()));
+    order =
+        order(
+            arguments
+                .last("sort")
+                .orElse(
+                    environment.getOrDefault(
+                        "SINFO_SORT",
+                        arguments.has("Node")
+                            ? "N"
+                            : arguments.has("list-reasons") ? "E" : "R,-t")));
+    partitions =
+        new HashSet<>(
+            arguments.has("partition")
+                ? arguments.items("partition")
+                : List.of(environment.getOrDefault("SINFO_PARTITION", "").split(",", -1)));
+    partitions.remove("");
+    wanted = filter();
+  }
+
+  public static String fieldHelp() {
+    return InfoField.ALL.stream()
+        .map(
+            field ->
+                "  %-3s %s\n"
+                    .formatted(field.letter().isEmpty() ? "" : "%" + field.letter(), field.name()))
+        .collect(Collectors.joining());
+  }
+
+  /** What is wrong with the format. The rows are printed all the same. */
+  public List<String> faults() {
+    return format.faults().stream()
+        .map(
+            name ->
+                "Invalid node format specification: "
+                    + Printable.line(name)
+                    + "; --helpformat lists the fields")
+        .toList();
+  }
+
+  /** The supplier gives the running jobs, and is asked only for the GPUs in use. */
+  public List<String> lines(
+      List<Partition> all, List<Node> nodes, Supplier<List<Job>> running, ZonedDateTime now) {
+    List<InfoField.Row> rows =
+        rows(
+            all,
+            nodes.stream()
+                .filter(wanted)
+                .sorted(Comparator.comparing(Node::getName, HostList.ORDER))
+                .toList(),
+            running,
+            now.getZone());
+    RowFormat<InfoField> fitted =
+        format.fitted(
+            field ->
+                Math.max(
+                    LEAST_FITTING_WIDTH,
+                    rows.stream().mapToInt(row -> Cells.length(field.text(row))).max().orElse(0)));
+    List<String> lines = new ArrayList<>(Clusters.heading(arguments));
+    if (!arguments.has("noheader")) {
+      if (arguments.has("long")) {
+        lines.add(Moments.stamp(now));
+      }
+      lines.add(fitted.row(InfoField::heading, _ -> false));
+    }
+    rows.forEach(row -> lines.add(fitted.row(field -> field.text(row), _ -> false)));
+    return lines;
+  }
+
+  /** For --reservation. */
+  public List<String> lines(List<Reservation> reservations, ZonedDateTime now) {
+    String row = "%-18s %8s  %19s  %19s  %11s  %s";
+    List<String> lines =
+        new ArrayList<>(
+            arguments.has("noheader")
+                ? List.of()
+                : List.of(
+                    row.formatted(
+                        "RESV_NAME", "STATE", "START_TIME", "END_TIME", "DURATION", "NODELIST")));
+    for (Reservation one : reservations) {
+      Descriptions.Span span = Descriptions.Span.of(one, now);
+      lines.add(
+          Printable.line(
+              row.formatted(
+                  one.getName(),
+                  span.state(),
+                  span.start(),
+                  span.end(),
+                  span.duration(),
+                  one.getNodes())));
+    }
+    return lines;
+  }
+
+  private List<InfoField.Row> rows(
+      List<Partition> all, List<Node> nodes, Supplier<List<Job>> running, ZoneId zone) {
+    boolean exact = arguments.has("exact") || arguments.has("Node");
+    List<InfoField> keys =
+        format.columns().stream()
+            .map(RowFormat.Column::field)
+            .filter(
+                field ->
+                    field.kind() == InfoField.Kind.SHARED
+                        || (exact && field.kind() == InfoField.Kind.LEAST))
+            .toList();
+    boolean narrowed =
+        Stream.of("nodes", "states", "dead", "responding", "Node", "list-reasons")
+            .anyMatch(arguments::has);
+    Map<List<String>, InfoField.Row> first = new LinkedHashMap<>();
+    Map<List<String>, Map<String, Node>> members = new HashMap<>();
+    for (Partition partition : all) {
+      if (!partitions.isEmpty() && !partitions.contains(partition.getName())) {
+        continue;
+      }
+      InfoField.Row empty = new InfoField.Row(partition, List.of(), zone, running);
+      List<InfoField.Row> singles =
+          nodes.stream()
+              .filter(node -> node.getPartitionsList().contains(partition.getName()))
+              .map(node -> empty.of(List.of(node)))
+              .toList();
+      for (InfoField.Row row : singles.isEmpty() && !narrowed ? List.of(empty) : singles) {
+        List<String> key = new ArrayList<>(keys.stream().map(field -> field.text(row)).toList());
+        key.add(arguments.has("Node") ? partition.getName() + " " + row.node().getName() : "");
+        first.putIfAbsent(key, row);
+        Map<String, Node> together =
+            members.computeIfAbsent(key, _ -> new TreeMap<>(HostList.ORDER));
+        row.nodes().forEach(node -> together.put(node.getName(), node));
+      }
+    }
+    return first.entrySet().stream()
+        .map(
+            row ->
+                row.getValue().of(List.copyOf(requireNonNull(members.get(row.getKey())).values())))
+        .sorted(order)
+        .toList();
+  }
+
+  private String usualFormat(Map<String, String> environment) {
+    boolean more = arguments.has("long");
+    if (arguments.has("summarize")) {
+      return "%#P %.5a %.10l %.16F %N";
+    }
+    if (arguments.has("Node")) {
+      return more ? "%#N %.6D %.#P %.11T %4c %.8z %.6m %.8d %.6w %.8f %20E" : "%#N %.6D %.#P %6t";
+    }
+    if (arguments.has("list-reasons")) {
+      return more ? "%20E %12U %19H %6t %N" : "%20E %9u %19H %N";
+    }
+    return more
+        ? "%#P %.5a %.10l %.10s %.4r %.8h %.10g %.6D %.11T %N"
+        : environment.getOrDefault("SINFO_FORMAT", "%#P %.5a %.10l %.6D %.6t %N");
+  }
+
+  private Predicate<Node> filter() {
+    Set<String> named =
+        new HashSet<>(
+            arguments.has("nodes")
+                ? HostList.expand(String.join(",", arguments.items("nodes")))
+                : List.of());
+    Predicate<Node> state =
+        arguments.items("states").stream()
+            .map(
+                all ->
+                    Stream.of(all.split("&", -1))
+                        .map(NodeFacts::filter)
+                        .reduce(Predicate::and)
+                        .orElseThrow())
+            .reduce(Predicate::or)
+            .orElse(node -> !arguments.has("list-reasons") || !node.getReason().isEmpty());
+    boolean dead = arguments.has("dead");
+    boolean responding = arguments.has("responding");
+    return state.and(
+        node ->
+            (named.isEmpty() || named.contains(node.getName()))
+                && !(NodeFacts.isSilent(node) ? responding : dead));
+  }
+
+  private static Comparator<InfoField.Row> order(String keys) {
+    Comparator<InfoField.Row> order = (_, _) -> 0;
+    Set<String> seen = new HashSet<>();
+    for (Matcher key = Pattern.compile("([-+#]*+)([^,])").matcher(keys); key.find(); ) {
+      String letter = key.group(2);
+      Comparator<InfoField.Row> next =
+          InfoField.byLetter(letter)
+              .orElseThrow(
+                  () ->
+                      new SyntaxException(
+                          "Invalid sort specification: "
+                              + Printable.line(letter)
+                              + "; --helpformat lists the fields"))
+              .order();
+      order =
+          seen.add(letter)
+              ? order.thenComparing(key.group(1).contains("-") ? next.reversed() : next)
+              : order;
+    }
+    return order;
+  }
+}

@@ -1,0 +1,166 @@
+package dev.allot.slurm.imports;
+
+import dev.allot.api.v1.Preemption;
+import dev.allot.slurm.SyntaxException;
+import dev.allot.slurm.site.Report;
+import dev.allot.slurm.site.Site;
+import dev.allot.slurm.values.Times;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The cluster's priority weights, backfill, licences and half-life. */
+final class QueueSettings {
+  private static final int MAX_DEPTH = 10_000;
+  private static final Duration LONGEST = Duration.ofDays(36_500);
+  private static final Pattern LICENCE = Pattern.compile("([^:*]+)(?:[:*](\\d{1,10}))?");
+
+  private final Pairs pairs;
+  private final Site site;
+
+  private QueueSettings(Pairs pairs, Site site) {
+    this.pairs = pairs;
+    this.site = site;
+  }
+
+  static void read(Pairs pairs, Site site) {
+    QueueSettings settings = new QueueSettings(pairs, site);
+    settings.weights();
+    pairs.take("schedulerparameters").ifPresent(given -> given.parts().forEach(settings::backfill));
+    pairs.take("privatedata").ifPresent(given -> given.parts().forEach(settings::privacy));
+    pairs.take("licenses").ifPresent(settings::licences);
+    pairs.take("prioritydecayhalflife").ifPresent(settings::halfLife);
+    pairs
+        .take("priorityflags")
+        .ifPresent(
+            flags ->
+                flags.parts().stream()
+                    .filter(flag -> !flag.key().matches("max_tres|fair_tree"))
+                    .forEach(
+                        flag ->
+                            site.report.differs(
+                                flag.shown(),
+                                "Allot ranks by Fair Tree and scales every factor from 0 to 1; compare the order with \"sprio\"")));
+  }
+
+  static Preemption preemption(Pair mode, Report report) {
+    Preemption found = Preemption.PREEMPTION_UNSPECIFIED;
+    for (String word : mode.items()) {
+      switch (word.toLowerCase(Locale.ROOT)) {
+        case "requeue" -> found = Preemption.PREEMPTION_REQUEUE;
+        case "cancel" -> found = Preemption.PREEMPTION_CANCEL;
+        case "suspend" -> found = Preemption.PREEMPTION_SUSPEND;
+        case "off", "cluster" -> {}
+        default ->
+            report.differs(
+                mode.shown(),
+                SyntaxException.quote(word)
+                    + " has no counterpart: jobs never take turns, and give way only to a higher tier; choose requeue, cancel or suspend");
+      }
+    }
+    return found;
+  }
+
+  private void weights() {
+    Optional<Pair> type = pairs.take("prioritytype");
+    boolean basic = type.filter(given -> given.is(".*basic")).isPresent();
+    if (!basic
+        && Stream.of("age", "fairshare", "jobsize", "partition", "qos")
+            .allMatch(factor -> pairs.peek("priorityweight" + factor).isEmpty())) {
+      type.ifPresent(
+          given ->
+              site.report.differs(
+                  given.shown(),
+                  "no weight is set, so Allot's own apply; for the order of arrival, set the Policy's weights to 0"));
+      return;
+    }
+    // With priority/basic, Slurm passes over the weights too.
+    Pairs given = basic ? new Pairs() : pairs;
+    site.policy
+        .getWeightsBuilder()
+        .setAge(weight(given, "age"))
+        .setFairShare(weight(given, "fairshare"))
+        .setSize(weight(given, "jobsize"))
+        .setPartition(weight(given, "partition"))
+        .setQos(weight(given, "qos"))
+        .setBrevity(0)
+        .setExpansion(0)
+        .setSharesFirst(false)
+        .setFavourLarge(given.take("priorityfavorsmall").filter(Pair::yes).isEmpty())
+        .setMaxAge(
+            Times.message(
+                given
+                    .take("prioritymaxage")
+                    .map(Pair::time)
+                    .filter(Duration::isPositive)
+                    .orElse(Duration.ofDays(7))));
+  }
+
+  private static long weight(Pairs pairs, String factor) {
+    Optional<Pair> given = pairs.take("priorityweight" + factor);
+    if (given.isPresent() && given.get().number() > 1L << 32) {
+      throw given.get().wrong("give at most 4294967295");
+    }
+    return given.map(Pair::number).orElse(0L);
+  }
+
+  private void backfill(Pair part) {
+    boolean usable = part.is("[1-9]\\d{0,6}");
+    if (usable && part.key().equals("bf_window")) {
+      site.policy.getBackfillBuilder().setWindow(Times.message(Duration.ofMinutes(part.number())));
+    } else if (usable && part.key().equals("bf_max_job_test")) {
+      site.policy.getBackfillBuilder().setDepth((int) Math.min(part.number(), MAX_DEPTH));
+      if (part.number() > MAX_DEPTH) {
+        site.report.differs(part.shown(), "it becomes 10,000, the greatest backfill depth");
+      }
+    } else if (part.key()
+        .matches(
+            "bf_(continue|interval|max_time|resolution|yield_.*)|.*sched_.*|max_rpc_cnt|defer.*|default_queue_depth")) {
+      site.report.needless(part.shown(), "the whole queue is walked on every change");
+    } else {
+      site.report.differs(
+          part.shown(),
+          "of SchedulerParameters only bf_window and bf_max_job_test have counterparts; see the Policy's backfill and the limits of a QOS");
+    }
+  }
+
+  private void privacy(Pair part) {
+    if (part.key().equals("jobs")) {
+      site.policy.setHideOthersJobs(true);
+    } else {
+      site.report.differs(
+          part.shown(),
+          "of PrivateData only jobs has a counterpart; who sees the rest follows each token's role, so check that against the site's rules");
+    }
+  }
+
+  private void licences(Pair given) {
+    for (String item : new Pair("", given.value().replace(';', ','), "").items()) {
+      Matcher match = LICENCE.matcher(item);
+      if (!match.matches()) {
+        throw given.wrong("write licences like matlab:10,ansys:2");
+      }
+      String name = match.group(1);
+      if (site.report.allows(given.place(), "licence", name)) {
+        site.policy.putLicences(
+            name,
+            site.policy.getLicencesOrDefault(name, 0)
+                + (match.group(2) == null ? 1 : Long.parseLong(match.group(2))));
+      }
+    }
+  }
+
+  private void halfLife(Pair given) {
+    Duration time = given.time();
+    if (time.toHours() == 0) {
+      time = time.isZero() ? LONGEST : Duration.ofHours(1);
+      site.report.differs(
+          given.shown(),
+          "a half-life is from an hour to 100 years, so it becomes the nearest; change it with \"allot programme\"");
+    }
+    site.programme.setHalfLife(Times.message(time));
+  }
+}

@@ -1,0 +1,188 @@
+package dev.allot.slurm.jobs;
+
+import dev.allot.api.v1.Job;
+import dev.allot.api.v1.Node;
+import dev.allot.api.v1.NodeState;
+import dev.allot.slurm.Printable;
+import dev.allot.slurm.SyntaxException;
+import dev.allot.slurm.values.HostList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** A node in Slurm's terms: a base state with flags, and what it has. */
+public final class NodeFacts {
+  /** In the order in which Slurm numbers them. */
+  public enum Base {
+    DOWN,
+    IDLE,
+    ALLOCATED,
+    MIXED
+  }
+
+  private NodeFacts() {}
+
+  public static Base base(Node node) {
+    int held = node.getAllocated().getCpus();
+    if (node.getState() == NodeState.NODE_STATE_DOWN) {
+      return Base.DOWN;
+    }
+    return held == 0
+        ? Base.IDLE
+        : held < node.getCapacity().getCpus() ? Base.MIXED : Base.ALLOCATED;
+  }
+
+  public static boolean drains(Node node) {
+    return node.hasDrain()
+        || node.getState() == NodeState.NODE_STATE_DRAINED
+        || node.getState() == NodeState.NODE_STATE_DRAINING;
+  }
+
+  public static boolean isSilent(Node node) {
+    return base(node) == Base.DOWN || node.getState() == NodeState.NODE_STATE_NOT_RESPONDING;
+  }
+
+  public static boolean isBusy(Node node) {
+    return base(node) == Base.MIXED || base(node) == Base.ALLOCATED;
+  }
+
+  private static boolean isCleaning(Node node) {
+    return node.getState() == NodeState.NODE_STATE_CLEANING;
+  }
+
+  /** As sinfo's %T, or its %t. */
+  public static String state(Node node, boolean brief) {
+    String word =
+        drains(node)
+            ? isBusy(node) ? "draining drng" : "drained drain"
+            : isCleaning(node)
+                ? "completing comp"
+                : switch (base(node)) {
+                  case DOWN -> "down down";
+                  case IDLE -> "idle idle";
+                  case ALLOCATED -> "allocated alloc";
+                  case MIXED -> "mixed mix";
+                };
+    return word.split(" ", 2)[brief ? 1 : 0]
+        + (isSilent(node) ? "*" : node.getDrain().getReboot() ? "@" : "");
+  }
+
+  /** As scontrol gives it: "IDLE+DRAIN". */
+  public static String flags(Node node) {
+    return base(node)
+        + (isCleaning(node) ? "+COMPLETING" : "")
+        + (drains(node) ? "+DRAIN" : "")
+        + (node.getDrain().getReboot() ? "+REBOOT_REQUESTED" : "")
+        + (isSilent(node) ? "+NOT_RESPONDING" : "");
+  }
+
+  public static int rank(Node node) {
+    return List.of(Base.values()).indexOf(base(node))
+        + (drains(node) ? 10 : 0)
+        + (isSilent(node) ? 100 : 0);
+  }
+
+  /** Reads a word of --states. A drained node is also idle, as in Slurm. */
+  public static Predicate<Node> filter(String word) {
+    if (word.startsWith("~") || word.startsWith("!")) {
+      return filter(word.substring(1)).negate();
+    }
+    return switch (word.toLowerCase(Locale.ROOT)) {
+      case "idle" -> node -> base(node) == Base.IDLE;
+      case "alloc", "allocated" -> NodeFacts::isBusy;
+      case "mix", "mixed" -> node -> base(node) == Base.MIXED;
+      case "down" -> node -> base(node) == Base.DOWN;
+      case "drain" -> NodeFacts::drains;
+      case "drained" -> node -> drains(node) && !isBusy(node);
+      case "drng", "draining" -> node -> drains(node) && isBusy(node);
+      case "comp", "completing" -> NodeFacts::isCleaning;
+      case "no_respond", "not_responding" -> NodeFacts::isSilent;
+      case "reboot", "reboot_requested" -> node -> node.getDrain().getReboot();
+      case "all" -> _ -> true;
+      case "fail",
+          "failing",
+          "future",
+          "futr",
+          "maint",
+          "resv",
+          "reserved",
+          "planned",
+          "unk",
+          "unknown",
+          "cloud",
+          "power_down",
+          "powered_down",
+          "powering_down",
+          "powering_up",
+          "npc",
+          "perfctrs",
+          "inval" ->
+          _ -> false;
+      default ->
+          throw new SyntaxException(
+              "Invalid node state specified: "
+                  + Printable.line(word)
+                  + "; use idle, mixed, allocated, drain, drained, draining, completing, down or no_respond");
+    };
+  }
+
+  /** Sockets, cores in each and threads in each. Where they are unknown, each CPU is a socket. */
+  public static List<Integer> shape(Node node) {
+    return node.getSockets() == 0
+        ? List.of(node.getCapacity().getCpus(), 1, 1)
+        : List.of(node.getSockets(), node.getCoresPerSocket(), node.getThreadsPerCore());
+  }
+
+  public static String features(Node node) {
+    return node.getFeaturesCount() == 0 ? "(null)" : String.join(",", node.getFeaturesList());
+  }
+
+  public static String gres(Node node) {
+    return node.getGpuTypesCount() == 0
+        ? "(null)"
+        : node.getGpuTypesList().stream()
+            .distinct()
+            .map(type -> gpu(type) + Collections.frequency(node.getGpuTypesList(), type))
+            .collect(Collectors.joining(","));
+  }
+
+  /** The jobs are those that hold nodes. */
+  public static String gresUsed(Node node, List<Job> jobs) {
+    List<Integer> held =
+        jobs.stream()
+            .flatMap(job -> job.getAllocationList().stream())
+            .filter(share -> share.getNode().equals(node.getName()))
+            .flatMap(share -> share.getGpuIndicesList().stream())
+            .sorted()
+            .toList();
+    return node.getGpuTypesCount() == 0
+        ? "gpu:0"
+        : node.getGpuTypesList().stream()
+            .distinct()
+            .map(
+                type ->
+                    withIndices(
+                        type,
+                        held.stream()
+                            .filter(
+                                index ->
+                                    index < node.getGpuTypesCount()
+                                        && node.getGpuTypes(index).equals(type))
+                            .toList()))
+            .collect(Collectors.joining(","));
+  }
+
+  /** Such as "gpu:a100:2(IDX:0-1)". */
+  public static String withIndices(String type, List<Integer> indices) {
+    String ranges =
+        HostList.compress(indices.stream().map(index -> "i" + index).toList())
+            .replaceAll("[i\\[\\]]", "");
+    return gpu(type) + indices.size() + "(IDX:" + (indices.isEmpty() ? "N/A" : ranges) + ")";
+  }
+
+  private static String gpu(String type) {
+    return type.isEmpty() ? "gpu:" : "gpu:" + type + ":";
+  }
+}

@@ -1,0 +1,41 @@
+package dev.allot.slurm.options;
+
+import dev.allot.slurm.RefusalException;
+import dev.allot.slurm.SyntaxException;
+import java.util.Arrays;
+import java.util.List;
+
+/** An option as someone gave it. The word is its value, empty if it has none. */
+public record GivenOption(Option option, Argument word) {
+  public String name() {
+    return option.name();
+  }
+
+  public String value() {
+    return word.text();
+  }
+
+  /** The items of a value that is a list with commas. */
+  public List<String> items() {
+    return Arrays.stream(value().split(",", -1))
+        .map(String::strip)
+        .filter(item -> !item.isEmpty())
+        .toList();
+  }
+
+  /** Names the option, or the part of it that {@code detail} describes, and its place. */
+  public String label(String detail) {
+    return "--"
+        + name()
+        + (detail.isEmpty() ? "" : " " + detail)
+        + (word.origin().isEmpty() ? "" : " (" + word.origin() + ")");
+  }
+
+  /** Adds the place and the option to an error in its value. */
+  public SyntaxException explain(SyntaxException cause) {
+    String message = word.locate("Invalid --" + name() + " specification: " + cause.getMessage());
+    return cause instanceof RefusalException
+        ? new RefusalException(message)
+        : new SyntaxException(message);
+  }
+}

@@ -1,0 +1,126 @@
+package dev.allot.slurm.submit.sbatch;
+
+import dev.allot.api.v1.SubmitJobRequest;
+import dev.allot.slurm.RefusalException;
+import dev.allot.slurm.SyntaxException;
+import dev.allot.slurm.launch.RawText;
+import dev.allot.slurm.launch.ResourceLimit;
+import dev.allot.slurm.launch.ScriptCall;
+import dev.allot.slurm.options.Argument;
+import dev.allot.slurm.options.Arguments;
+import dev.allot.slurm.options.GivenOption;
+import java.time.ZonedDateTime;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/**
+ * What the sbatch command submits. Its command line beats SBATCH_* variables, which beat
+ * directives.
+ */
+public final class Sbatch {
+  /** A finished request, and how the command is to behave. */
+  public record Submission(
+      SubmitJobRequest request,
+      List<String> warnings,
+      boolean waits,
+      boolean parsable,
+      boolean quiet,
+      boolean testOnly) {}
+
+  private final OptionSource command;
+  private final OptionSource variables;
+  private final Arguments arguments;
+  private final Map<String, String> environment;
+
+  /**
+   * Checks the command line and the variables, so that an error there shows before a script is
+   * read.
+   */
+  public Sbatch(Arguments arguments, Map<String, String> environment) {
+    this.arguments = arguments;
+    this.environment = environment;
+    command = new OptionSource(arguments.options());
+    variables = new OptionSource(SbatchOptions.fromEnvironment(environment));
+    if (arguments.has("wrap") && !arguments.operands().isEmpty()) {
+      throw new RefusalException(
+          "Script arguments not permitted with --wrap option; quote the whole command");
+    }
+  }
+
+  /** The script that --wrap stands for, if it is given. */
+  public Optional<String> wrappedScript() {
+    return arguments
+        .last("wrap")
+        .map(command -> RawText.isText(command) ? command : "eval " + RawText.shellWord(command))
+        .map(command -> "#!/bin/sh\n" + command + "\n");
+  }
+
+  /** The script's file, unless it is wrapped or comes from standard input. */
+  public Optional<String> scriptFile() {
+    return arguments.operands().stream().findFirst().map(Argument::text);
+  }
+
+  /**
+   * Completes a request that holds the script and what only the caller knows, such as submit_dir.
+   *
+   * @param files gives the text of a file that an option names
+   */
+  public Submission submission(
+      SubmitJobRequest base, UnaryOperator<String> files, ZonedDateTime now) {
+    MergedOptions mergedOptions = new MergedOptions(base, command, variables, files, now);
+    SubmitJobRequest.Builder request = mergedOptions.request();
+    if (!request.hasName()) {
+      request.setName(
+          scriptFile()
+              .map(file -> file.substring(file.lastIndexOf('/') + 1))
+              .orElse(arguments.has("wrap") ? "wrap" : "sbatch"));
+    }
+    if (!request.hasWorkDir()) {
+      request.setWorkDir(base.getSubmitDir());
+    }
+    scriptFile()
+        .filter(file -> !file.equals("-"))
+        .ifPresent(
+            file ->
+                request.setCommand(
+                    file.startsWith(".")
+                        ? file
+                        : MergedOptions.resolve(base.getSubmitDir(), file)));
+    ScriptCall.putArguments(
+        request, arguments.operands().stream().skip(1).map(Argument::text).toList());
+    request
+        .clearSoftLimits()
+        .putAllSoftLimits(
+            ResourceLimit.carried(
+                base.getSoftLimitsMap(),
+                mergedOptions.get("propagate").map(GivenOption::value),
+                environment));
+    Optional<String> list = mergedOptions.get("export").map(GivenOption::value);
+    Export export = Export.parse(list.orElse("ALL"));
+    Map<String, String> exported = export.select(environment);
+    list.ifPresent(value -> exported.put(Export.VARIABLE, value));
+    ScriptCall.putVariables(request, exported);
+    request.setLoginEnvironment(
+        mergedOptions.get("get-user-env").isPresent()
+            || (!export.all() && !list.orElse("").equalsIgnoreCase("NIL")));
+
+    export.names().stream()
+        .filter(name -> !exported.containsKey(name) && !request.containsEnvironment(name))
+        .findFirst()
+        .ifPresent(
+            name ->
+                mergedOptions.warn(
+                    "--export names "
+                        + SyntaxException.quote(name)
+                        + ", which is not set or is never passed on"));
+    return new Submission(
+        request.build(),
+        mergedOptions.warnings(),
+        mergedOptions.get("wait").isPresent(),
+        mergedOptions.get("parsable").isPresent(),
+        mergedOptions.get("quiet").isPresent(),
+        mergedOptions.get("test-only").isPresent());
+  }
+}

@@ -1,0 +1,52 @@
+package dev.allot.slurm.launch;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import dev.allot.api.v1.Job;
+import dev.allot.slurm.Recorded;
+import dev.allot.slurm.options.Argument;
+import dev.allot.slurm.options.Arguments;
+import dev.allot.slurm.submit.steps.Layout;
+import dev.allot.slurm.submit.steps.SrunOptions;
+import dev.allot.slurm.submit.steps.Step;
+import dev.allot.slurm.submit.steps.StepOptions;
+import dev.allot.slurm.submit.steps.StepShape;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.junit.jupiter.api.Test;
+
+class TaskVariablesTest {
+  @Test
+  void givenSlurmsScriptEachTasksVariablesAreSlurms() throws IOException {
+    for (JsonObject recorded : Recorded.cases("tasks")) {
+      Map<String, String> script = Recorded.map(recorded.get("env"));
+      Job job =
+          LaunchTest.allocated(
+              Recorded.submit("#!/bin/sh", recorded.get("argv"), Map.of()).request(), script);
+      List<String> words = new ArrayList<>();
+      recorded.getAsJsonArray("step").forEach(word -> words.add(word.getAsString()));
+      words.addAll(List.of("--mpi=none", "true"));
+      Arguments arguments = SrunOptions.SRUN.parseLeading(Argument.ofCommandLine(words));
+      StepShape shape = StepShape.of(arguments);
+      Layout layout = Layout.of(job, shape, Map.of()).orElseThrow();
+      Step step = new Step(job, 0, shape, layout, StepOptions.of(arguments, script));
+
+      List<JsonElement> tasks = recorded.getAsJsonArray("tasks").asList();
+      assertThat(layout.taskCount()).isEqualTo(tasks.size());
+      for (int rank = 0; rank < tasks.size(); rank++) {
+        int part = layout.partOfRanks()[rank];
+        Map<String, String> actual = step.nodeVariables(part, script, Map.of(), 022);
+        actual.putAll(
+            step.taskVariables(part, layout.parts().get(part).ranks().indexOf(rank), actual));
+        Map<String, String> expected = new TreeMap<>(script);
+        expected.putAll(Recorded.map(tasks.get(rank)));
+        assertThat(actual).as("%s, task %d", recorded.get("argv"), rank).isEqualTo(expected);
+      }
+    }
+  }
+}

@@ -1,0 +1,68 @@
+package dev.allot.nodes.api;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.allot.api.internal.v1.AgentServiceGrpc;
+import dev.allot.api.internal.v1.AttachRequest;
+import dev.allot.api.internal.v1.AttachResponse;
+import dev.allot.api.internal.v1.SendOutputRequest;
+import dev.allot.api.internal.v1.SendOutputResponse;
+import dev.allot.nodes.certificates.Enrolments;
+import dev.allot.nodes.leader.NodeLeader;
+import dev.allot.nodes.output.OutputRelay;
+import dev.allot.nodes.streams.StreamSender;
+import dev.allot.platform.auth.Caller;
+import dev.allot.platform.auth.tls.CertificateSubject;
+import io.grpc.StatusRuntimeException;
+import io.grpc.stub.StreamObserver;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.grpc.server.service.GrpcService;
+
+/** The agents' door. */
+@GrpcService
+class AgentEndpoint extends AgentServiceGrpc.AgentServiceImplBase {
+  private final NodeLeader leader;
+  private final OutputRelay relay;
+  private final Consumer<CertificateSubject.Node> requireGood;
+
+  @Autowired
+  AgentEndpoint(NodeLeader leader, OutputRelay relay, Enrolments enrolments) {
+    this(leader, relay, enrolments::require);
+  }
+
+  AgentEndpoint(
+      NodeLeader leader, OutputRelay relay, Consumer<CertificateSubject.Node> requireGood) {
+    this.requireGood = requireGood;
+    this.leader = leader;
+    this.relay = relay;
+  }
+
+  @Override
+  public StreamObserver<AttachRequest> attach(StreamObserver<AttachResponse> orders) {
+    String node = Caller.current().name();
+    AtomicReference<StreamSender<AttachResponse>> opened = new AtomicReference<>();
+    StreamObserver<AttachRequest> requests =
+        leader.stream(
+            orders,
+            (term, link) -> {
+              opened.set(link);
+              return term.openAgent(node, link);
+            });
+    // After the stream is open and before it is read, so that a revocation either finds it or is
+    // found.
+    try {
+      CertificateSubject.Node.current().ifPresent(requireGood);
+    } catch (StatusRuntimeException refusal) {
+      requests.onError(refusal);
+      requireNonNull(opened.get()).close(refusal);
+    }
+    return requests;
+  }
+
+  @Override
+  public StreamObserver<SendOutputRequest> sendOutput(StreamObserver<SendOutputResponse> answer) {
+    return relay.receive(Caller.current().name(), answer);
+  }
+}

@@ -1,0 +1,5 @@
+/** The node service's gRPC methods. */
+@NullMarked
+package dev.allot.nodes.api;
+
+import org.jspecify.annotations.NullMarked;

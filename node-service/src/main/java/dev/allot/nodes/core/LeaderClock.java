@@ -1,0 +1,38 @@
+package dev.allot.nodes.core;
+
+import com.google.protobuf.Timestamp;
+import com.google.protobuf.util.Timestamps;
+import java.time.Instant;
+import java.time.InstantSource;
+
+/** The time of day, and the time for which this leader has been able to listen. */
+final class LeaderClock {
+  private final InstantSource wall;
+  private final Instant began;
+  private long servedMillis;
+
+  LeaderClock(InstantSource wall) {
+    this.wall = wall;
+    this.began = wall.instant();
+  }
+
+  void advance(long millis) {
+    servedMillis += millis;
+  }
+
+  long served() {
+    return servedMillis;
+  }
+
+  Instant now() {
+    return wall.instant();
+  }
+
+  Instant began() {
+    return began;
+  }
+
+  static Timestamp timestamp(Instant time) {
+    return Timestamps.fromMillis(time.toEpochMilli());
+  }
+}

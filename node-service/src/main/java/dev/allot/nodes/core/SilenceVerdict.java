@@ -1,0 +1,10 @@
+package dev.allot.nodes.core;
+
+/** What has been concluded about a silent node. It is lifted when the node is attached again. */
+public enum SilenceVerdict {
+  NONE,
+  /** Silent for the node timeout. Its runs may still be alive. */
+  TIMED_OUT,
+  /** An operator has stated that it is dead. */
+  FENCED
+}

@@ -1,0 +1,223 @@
+package dev.allot.nodes.drivers.agents;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Maps;
+import com.google.protobuf.util.Durations;
+import dev.allot.api.internal.v1.AttachRequest;
+import dev.allot.api.internal.v1.AttachResponse;
+import dev.allot.api.internal.v1.Hello;
+import dev.allot.api.internal.v1.OpenOutput;
+import dev.allot.api.internal.v1.Run;
+import dev.allot.api.internal.v1.RunId;
+import dev.allot.api.internal.v1.RunReport;
+import dev.allot.api.internal.v1.RunSignal;
+import dev.allot.api.internal.v1.Welcome;
+import dev.allot.nodes.spi.Driver;
+import dev.allot.nodes.spi.DriverEvents;
+import dev.allot.nodes.spi.Machine;
+import dev.allot.nodes.spi.OrderEpoch;
+import dev.allot.nodes.streams.StreamReceiver;
+import dev.allot.nodes.streams.StreamSender;
+import dev.allot.platform.errors.ApiErrors;
+import io.grpc.StatusRuntimeException;
+import java.time.InstantSource;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Holds each agent's stream. Like the core it is deterministic, and called by one thread at a time.
+ */
+public final class AgentDriver implements Driver {
+  private static final long SHORTEST_BEAT_MILLIS = 2000;
+  private static final long LONGEST_BEAT_MILLIS = 30_000;
+
+  /** Each stream that is open slows a newcomer's heartbeat, so that all together stay cheap. */
+  private static final long BEAT_MILLIS_PER_STREAM = 2;
+
+  /** How late a heartbeat may be. */
+  private static final long LATE_MILLIS = 8000;
+
+  private final Set<Session> sessions = new LinkedHashSet<>();
+  private final Map<String, Session> attached = new HashMap<>();
+  private final long epoch;
+  private final DriverEvents events;
+
+  private final InstantSource clock;
+
+  /** What an agent said of itself when it attached. The skew includes the time that this took. */
+  public record Greeting(String version, long skewMillis) {}
+
+  public AgentDriver(long epoch, DriverEvents events, InstantSource clock) {
+    this.clock = clock;
+    this.epoch = epoch;
+    this.events = events;
+  }
+
+  /** Takes a new stream, whose token names this node. */
+  public StreamReceiver<AttachRequest> open(String node, StreamSender<AttachResponse> link) {
+    Session session = new Session(node, link);
+    sessions.add(session);
+    return session;
+  }
+
+  /** Closes a node's streams, those that have yet to say hello too. */
+  public void expel(String node, StatusRuntimeException why) {
+    sessions.stream()
+        .filter(session -> session.node.equals(node))
+        .toList()
+        .forEach(session -> session.close(why));
+  }
+
+  /** By node. */
+  public Map<String, Greeting> greetings() {
+    return new HashMap<>(Maps.transformValues(attached, session -> session.greeting));
+  }
+
+  /** Counts time for which this leader was listening, and closes the streams that say nothing. */
+  public void served(long millis) {
+    for (Session session : List.copyOf(sessions)) {
+      session.quietMillis += millis;
+      if (session.quietMillis >= session.beatMillis + LATE_MILLIS) {
+        session.close(
+            ApiErrors.unavailable(
+                "No heartbeat came for %d s."
+                    .formatted((session.beatMillis + LATE_MILLIS) / 1000)));
+      }
+    }
+  }
+
+  @Override
+  public Set<Capability> capabilities() {
+    return Set.of(Capability.SIGNALS, Capability.OUTPUT, Capability.OWN_SHARES);
+  }
+
+  @Override
+  public void put(String node, Run run, OrderEpoch orderEpoch) {
+    send(node, under(orderEpoch).setPut(run));
+  }
+
+  @Override
+  public void drop(String node, RunId id, OrderEpoch orderEpoch) {
+    send(node, under(orderEpoch).setDrop(id));
+  }
+
+  @Override
+  public void signal(String node, RunSignal signal, OrderEpoch orderEpoch) {
+    send(node, under(orderEpoch).setSignal(signal));
+  }
+
+  @Override
+  public void reboot(String node, String boot) {
+    send(node, AttachResponse.newBuilder().setReboot(boot));
+  }
+
+  @Override
+  public void openOutput(OpenOutput order) {
+    send(order.getQuery().getNode(), AttachResponse.newBuilder().setOpenOutput(order));
+  }
+
+  private static AttachResponse.Builder under(OrderEpoch orderEpoch) {
+    return AttachResponse.newBuilder()
+        .setSchedulerEpoch(orderEpoch.epoch())
+        .setSchedulerStream(orderEpoch.stream());
+  }
+
+  private void send(String node, AttachResponse.Builder order) {
+    requireNonNull(attached.get(node)).link.send(order.setNodeEpoch(epoch).build());
+  }
+
+  private final class Session implements StreamReceiver<AttachRequest> {
+    final String node;
+    final StreamSender<AttachResponse> link;
+    long quietMillis;
+    long beatMillis = SHORTEST_BEAT_MILLIS;
+    Greeting greeting = new Greeting("", 0);
+    ReportedRuns runs = new ReportedRuns(0);
+
+    Session(String node, StreamSender<AttachResponse> link) {
+      this.node = node;
+      this.link = link;
+    }
+
+    @Override
+    public void onMessage(AttachRequest message) {
+      if (!sessions.contains(this)) {
+        return;
+      }
+      quietMillis = 0;
+      if (message.hasHello() == equals(attached.get(node))) {
+        close(ApiErrors.invalid("hello", "must be a stream's first message, and only that."));
+        return;
+      }
+      switch (message.getMessageCase()) {
+        case HELLO -> greet(message.getHello());
+        case REPORT -> report(message.getReport());
+        case FORGOTTEN -> {
+          runs.forget(message.getForgotten());
+          events.forgotten(node, message.getForgotten());
+        }
+        case HEARTBEAT -> events.checked(node, message.getHeartbeat().getHealthProblem());
+        case REBOOT_FAILURE -> events.unfit(node, message.getRebootFailure());
+        case MESSAGE_NOT_SET -> {}
+      }
+      if (sessions.contains(this)) {
+        events.heard(node);
+      }
+    }
+
+    @Override
+    public void onClosed() {
+      sessions.remove(this);
+      if (attached.remove(node, this)) {
+        events.silent(node);
+      }
+    }
+
+    void close(StatusRuntimeException why) {
+      onClosed();
+      link.close(why);
+    }
+
+    private void report(RunReport report) {
+      try {
+        HelloChecks.check(report);
+        runs.add(report);
+      } catch (StatusRuntimeException refusal) {
+        close(refusal);
+        return;
+      }
+      events.reported(node, report);
+    }
+
+    private void greet(Hello hello) {
+      try {
+        Machine machine = HelloChecks.machine(node, hello);
+        runs = new ReportedRuns(machine.cpus());
+        hello.getRunsList().forEach(runs::add);
+        if (hello.getEarlierSpoolLost()) {
+          events.replaces(machine);
+        }
+        events.admit(machine);
+      } catch (StatusRuntimeException refusal) {
+        close(refusal);
+        return;
+      }
+      greeting = new Greeting(hello.getVersion(), hello.getClockMillis() - clock.millis());
+      Session replaced = attached.put(node, this);
+      if (replaced != null) {
+        replaced.close(ApiErrors.unavailable("A newer stream has replaced this one."));
+      }
+      beatMillis =
+          Math.clamp(
+              BEAT_MILLIS_PER_STREAM * sessions.size(), SHORTEST_BEAT_MILLIS, LONGEST_BEAT_MILLIS);
+      Welcome.Builder welcome =
+          Welcome.newBuilder().setHeartbeatInterval(Durations.fromMillis(beatMillis));
+      send(node, AttachResponse.newBuilder().setWelcome(welcome));
+      events.attached(node, AgentDriver.this, hello.getRunsList(), hello.getHealthProblem());
+    }
+  }
+}

@@ -1,0 +1,297 @@
+package dev.allot.nodes.drivers.kubernetes;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.allot.api.internal.v1.Run;
+import dev.allot.api.internal.v1.RunId;
+import dev.allot.api.internal.v1.RunReport;
+import dev.allot.api.v1.Topology;
+import dev.allot.nodes.spi.Driver;
+import dev.allot.nodes.spi.DriverEvents;
+import dev.allot.nodes.spi.DriverSource;
+import dev.allot.nodes.spi.Machine;
+import dev.allot.nodes.spi.OrderEpoch;
+import dev.allot.platform.rpc.fields.Names;
+import dev.allot.slurm.values.HostList;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.grpc.StatusRuntimeException;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One term's driver: it attaches the selected nodes, and gives each run to a {@link PodRun}. */
+final class KubernetesDriver implements Driver, PodRun.Host {
+  private static final Logger LOG = LoggerFactory.getLogger(KubernetesDriver.class);
+  private static final Duration RETRY = Duration.ofSeconds(3);
+  private static final Duration SHUNNED = Duration.ofMinutes(1);
+
+  /** A step of starting up, which is repeated until the API server allows it. */
+  interface Opening {
+    void run() throws InterruptedException;
+  }
+
+  private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
+  private final Map<RunId, PodRun> runs = new HashMap<>();
+  private final Set<String> attached = ConcurrentHashMap.newKeySet();
+  private final SortedMap<String, List<String>> places = new TreeMap<>(HostList.ORDER);
+  private final Set<String> shunned = ConcurrentHashMap.newKeySet();
+  private final Set<String> admitted = new HashSet<>();
+  private final PodRun.Tools tools;
+  private final DriverSource.Turns turns;
+  private final Informers informers;
+  private final NodeWatch nodes;
+  private volatile String problem = "The driver is starting.";
+
+  KubernetesDriver(
+      KubernetesClient client,
+      KubernetesSettings settings,
+      JobNamespace space,
+      PodLogs logs,
+      DriverSource.Turns turns,
+      InstantSource clock) {
+    this.tools = new PodRun.Tools(this, space, logs, settings, clock);
+    this.turns = turns;
+    this.informers = new Informers(client);
+    this.nodes = new NodeWatch(settings);
+    threads.execute(() -> serve(client));
+  }
+
+  /** Why the driver's picture may be out of date. */
+  Optional<String> problem() {
+    return Optional.of(
+            problem.isEmpty() && !informers.areWatching()
+                ? "The API server does not answer."
+                : problem)
+        .filter(text -> !text.isEmpty());
+  }
+
+  /** Pods go on, and the next term adopts them. */
+  void stop() {
+    threads.shutdownNow();
+    informers.stop();
+  }
+
+  @Override
+  public Set<Capability> capabilities() {
+    return Set.of();
+  }
+
+  @Override
+  public void put(String node, Run run, OrderEpoch orderEpoch) {
+    change(run.getId(), one -> one.put(node, run));
+  }
+
+  @Override
+  public void drop(String node, RunId id, OrderEpoch orderEpoch) {
+    change(id, one -> one.drop(node));
+  }
+
+  @Override
+  public boolean isAttached(String node) {
+    return attached.contains(node);
+  }
+
+  @Override
+  public void tell(String node, Consumer<DriverEvents> event) {
+    turns.take(
+        events -> {
+          if (attached.contains(node)) {
+            event.accept(events);
+          }
+        });
+  }
+
+  @Override
+  public void shun(String node) {
+    if (shunned.add(node)) {
+      nodes.touch(node);
+      CompletableFuture.delayedExecutor(
+              SHUNNED.toSeconds(), TimeUnit.SECONDS, Thread::startVirtualThread)
+          .execute(
+              () -> {
+                shunned.remove(node);
+                nodes.touch(node);
+              });
+    }
+  }
+
+  @Override
+  public boolean retire(PodRun run) {
+    synchronized (runs) {
+      if (run.hasNews()) {
+        return false;
+      }
+      runs.remove(run.id);
+    }
+    run.nodes().forEach(nodes::touch);
+    return true;
+  }
+
+  private void change(RunId id, Consumer<PodRun> change) {
+    synchronized (runs) {
+      PodRun known = runs.get(id);
+      PodRun run = known == null ? new PodRun(id, tools) : known;
+      change.accept(run);
+      run.wake();
+      if (known == null) {
+        runs.put(id, run);
+        try {
+          threads.execute(run);
+        } catch (RejectedExecutionException _) {
+          LOG.debug("The term is over");
+        }
+      }
+    }
+  }
+
+  private void serve(KubernetesClient client) {
+    try {
+      open(
+          () ->
+              tools
+                  .space()
+                  .forEachRecord(
+                      record ->
+                          JobNamespace.runOf(record)
+                              .ifPresent(
+                                  id ->
+                                      change(
+                                          id,
+                                          run ->
+                                              run.recall(record.getMetadata().getAnnotations())))));
+      open(
+          () ->
+              informers.open(
+                  tools.space().allPods(),
+                  Pod.class,
+                  pod -> JobNamespace.runOf(pod).ifPresent(id -> change(id, run -> run.saw(pod))),
+                  pod ->
+                      JobNamespace.runOf(pod).ifPresent(id -> change(id, run -> run.lost(pod)))));
+      for (Opening opening : nodes.openings(client, informers)) {
+        open(opening);
+      }
+      problem = "";
+      turns.take(events -> admitted.addAll(events.admittedBy(Machine.KUBERNETES)));
+      admitted.forEach(nodes::touch);
+      runsByNode().keySet().forEach(nodes::touch);
+      while (true) {
+        apply(nodes.awaitChanges());
+      }
+    } catch (InterruptedException _) {
+      LOG.debug("The term is over");
+    }
+  }
+
+  private void open(Opening opening) throws InterruptedException {
+    while (true) {
+      try {
+        opening.run();
+        return;
+      } catch (KubernetesClientException failure) {
+        String cause = "The API server cannot be watched: " + failure.getMessage();
+        if (!cause.equals(problem) && !threads.isShutdown()) {
+          LOG.warn(cause);
+        }
+        problem = cause;
+        Thread.sleep(RETRY);
+      }
+    }
+  }
+
+  private void apply(List<NodeWatch.Change> changes) {
+    Map<String, List<PodRun>> present = runsByNode();
+    boolean moved = false;
+    for (NodeWatch.Change change : changes) {
+      boolean stays = change.selected() && change.facts() != null;
+      List<String> place = stays ? requireNonNull(change.facts()).place() : null;
+      moved |=
+          !Objects.equals(
+              place,
+              place == null ? places.remove(change.name()) : places.put(change.name(), place));
+    }
+    // First, so that no job is placed on new nodes as if the network were flat.
+    if (moved) {
+      Topology topology = LabelTopology.of(places, tools.settings().topologyLabels().size());
+      turns.take(events -> events.connected(topology));
+    }
+    for (NodeWatch.Change change : changes) {
+      List<PodRun> there = present.getOrDefault(change.name(), List.of());
+      try {
+        turns.take(events -> apply(change, there, events));
+      } catch (StatusRuntimeException refusal) {
+        LOG.warn(
+            "The Kubernetes node {} is not used: {}",
+            change.name(),
+            refusal.getStatus().getDescription());
+      }
+      for (PodRun run : there) {
+        // No order can come for a run whose nodes are all gone.
+        if (change.facts() == null && run.nodes().stream().noneMatch(admitted::contains)) {
+          change(run.id, one -> one.drop(change.name()));
+        }
+        run.wake();
+      }
+    }
+  }
+
+  private void apply(NodeWatch.Change change, List<PodRun> there, DriverEvents events) {
+    String name = change.name();
+    NodeFacts facts = change.facts();
+    if (facts == null || (!change.selected() && there.isEmpty())) {
+      attached.remove(name);
+      if (admitted.remove(name)) {
+        events.gone(name);
+      }
+      return;
+    }
+    if (facts.ready()) {
+      events.admit(facts.machine(Names.name("name", name)));
+      admitted.add(name);
+      events.shared(
+          name, facts.outside(change.others(), change.selected(), shunned.contains(name)));
+      if (attached.add(name)) {
+        events.attached(
+            name,
+            this,
+            there.stream().map(run -> RunReport.newBuilder().setId(run.id).build()).toList(),
+            "");
+      }
+    } else if (attached.remove(name)) {
+      events.heard(name);
+      events.silent(name);
+    }
+  }
+
+  private Map<String, List<PodRun>> runsByNode() {
+    List<PodRun> all;
+    synchronized (runs) {
+      all = List.copyOf(runs.values());
+    }
+    Map<String, List<PodRun>> byNode = new HashMap<>();
+    all.forEach(
+        run ->
+            run.nodes()
+                .forEach(node -> byNode.computeIfAbsent(node, _ -> new ArrayList<>()).add(run)));
+    return byNode;
+  }
+}

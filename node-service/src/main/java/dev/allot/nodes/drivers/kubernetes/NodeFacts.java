@@ -1,0 +1,85 @@
+package dev.allot.nodes.drivers.kubernetes;
+
+import dev.allot.api.v1.Enforcement;
+import dev.allot.api.v1.MemorySystem;
+import dev.allot.nodes.spi.ExternalUse;
+import dev.allot.nodes.spi.Machine;
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.Taint;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * What the driver needs of a Kubernetes node.
+ *
+ * @param place its value of each topology label, or empty
+ * @param closed why it takes no new work, or empty
+ */
+record NodeFacts(
+    Quantities allocatable, String gpuType, List<String> place, boolean ready, String closed) {
+  private static final int MAX_GPUS = 1024;
+
+  static NodeFacts of(Node node, KubernetesSettings settings) {
+    Map<String, String> labels = node.getMetadata().getLabels();
+    return new NodeFacts(
+        Quantities.of(node.getStatus().getAllocatable(), settings.gpuResource()),
+        labels.getOrDefault(settings.gpuTypeLabel(), "").toLowerCase(Locale.ROOT),
+        settings.topologyLabels().stream().map(label -> labels.getOrDefault(label, "")).toList(),
+        node.getStatus().getConditions().stream()
+            .anyMatch(one -> one.getType().equals("Ready") && one.getStatus().equals("True")),
+        closed(node));
+  }
+
+  Machine machine(String name) {
+    // The record of which runs were started is the API server's, whatever becomes of the node.
+    return new Machine(
+        name,
+        Machine.KUBERNETES,
+        Machine.KUBERNETES,
+        "",
+        allocatable.wholeCpus(),
+        allocatable.wholeMib(),
+        Collections.nCopies(Math.clamp(allocatable.gpus(), 0, MAX_GPUS), gpuType),
+        Enforcement.ENFORCEMENT_CGROUP,
+        Machine.Layout.UNKNOWN,
+        MemorySystem.getDefaultInstance());
+  }
+
+  ExternalUse outside(Quantities others, boolean selected, boolean shunned) {
+    Quantities left = allocatable.minus(others);
+    String why = closed;
+    if (!selected) {
+      why = "It no longer matches the node selector";
+    } else if (shunned) {
+      why = "Its kubelet has just turned a pod away";
+    } else if (left.pods() <= 0) {
+      why = "It has no room for more pods";
+    }
+    return new ExternalUse(
+        allocatable.wholeCpus() - left.wholeCpus(),
+        allocatable.wholeMib() - left.wholeMib(),
+        (int) others.gpus(),
+        Math.max(0, left.pods()),
+        why);
+  }
+
+  /** Taints of the site's own, as on GPU nodes, are left to the selector and the pod template. */
+  private static String closed(Node node) {
+    if (Objects.equals(node.getSpec().getUnschedulable(), true)) {
+      return "Cordoned in Kubernetes";
+    }
+    return node.getSpec().getTaints().stream()
+        .filter(taint -> !taint.getEffect().equals("PreferNoSchedule"))
+        .map(Taint::getKey)
+        .filter(
+            key ->
+                key.matches(
+                    "node\\.(cloudprovider\\.)?kubernetes\\.io/.*|ToBeDeletedByClusterAutoscaler|karpenter\\.sh/disrupted"))
+        .findFirst()
+        .map(key -> "Tainted in Kubernetes with " + key)
+        .orElse("");
+  }
+}

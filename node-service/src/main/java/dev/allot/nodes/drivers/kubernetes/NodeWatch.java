@@ -1,0 +1,135 @@
+package dev.allot.nodes.drivers.kubernetes;
+
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the API server says of nodes and of others' pods on them, and which nodes that has changed.
+ */
+final class NodeWatch {
+  private record Tenant(String node, Quantities amounts) {}
+
+  /** The facts are null for a node that does not exist. */
+  record Change(String name, @Nullable NodeFacts facts, boolean selected, Quantities others) {}
+
+  private final KubernetesSettings settings;
+  private final Map<String, NodeFacts> nodes = new HashMap<>();
+  private final Set<String> selected = new HashSet<>();
+  private final Map<String, Tenant> tenants = new HashMap<>();
+  private final Map<String, Quantities> taken = new HashMap<>();
+  private final Set<String> changed = new LinkedHashSet<>();
+
+  NodeWatch(KubernetesSettings settings) {
+    this.settings = settings;
+  }
+
+  /** Unselected nodes are watched too, because a node that loses a label still runs its jobs. */
+  List<KubernetesDriver.Opening> openings(KubernetesClient client, Informers informers) {
+    return List.of(
+        () ->
+            informers.open(
+                client.nodes(),
+                Node.class,
+                node -> set(name(node), NodeFacts.of(node, settings)),
+                node -> set(name(node), null)),
+        () ->
+            informers.open(
+                client.nodes().withLabelSelector(settings.nodeSelector()),
+                Node.class,
+                node -> select(name(node), true),
+                node -> select(name(node), false)),
+        () ->
+            informers.open(
+                client
+                    .pods()
+                    .inAnyNamespace()
+                    .withoutField("status.phase", "Succeeded")
+                    .withoutField("status.phase", "Failed"),
+                Pod.class,
+                pod -> house(pod, tenant(pod)),
+                pod -> house(pod, null)));
+  }
+
+  /** Has a node looked at again. */
+  synchronized void touch(String name) {
+    changed.add(name);
+    notifyAll();
+  }
+
+  synchronized List<Change> awaitChanges() throws InterruptedException {
+    while (changed.isEmpty()) {
+      wait();
+    }
+    List<Change> changes =
+        changed.stream()
+            .map(
+                name ->
+                    new Change(
+                        name,
+                        nodes.get(name),
+                        selected.contains(name),
+                        taken.getOrDefault(name, Quantities.NONE)))
+            .toList();
+    changed.clear();
+    return changes;
+  }
+
+  private synchronized void set(String name, @Nullable NodeFacts facts) {
+    if (!Objects.equals(facts, facts == null ? nodes.remove(name) : nodes.put(name, facts))) {
+      touch(name);
+    }
+  }
+
+  private synchronized void select(String name, boolean chosen) {
+    if (chosen ? selected.add(name) : selected.remove(name)) {
+      touch(name);
+    }
+  }
+
+  private synchronized void house(Pod pod, @Nullable Tenant tenant) {
+    String key = pod.getMetadata().getNamespace() + "/" + name(pod);
+    Tenant before = tenant == null ? tenants.remove(key) : tenants.put(key, tenant);
+    if (!Objects.equals(before, tenant)) {
+      Optional.ofNullable(before)
+          .ifPresent(left -> count(left.node(), Quantities.NONE.minus(left.amounts())));
+      Optional.ofNullable(tenant).ifPresent(come -> count(come.node(), come.amounts()));
+    }
+  }
+
+  private void count(String node, Quantities more) {
+    taken.merge(node, more, Quantities::plus);
+    taken.remove(node, Quantities.NONE);
+    touch(node);
+  }
+
+  /** Of a job's pod, only what the template adds is not booked already. */
+  private @Nullable Tenant tenant(Pod pod) {
+    boolean ours =
+        pod.getMetadata().getNamespace().equals(settings.namespace())
+            && JobNamespace.runOf(pod).isPresent();
+    Quantities amounts =
+        Quantities.requested(
+                pod.getSpec(),
+                container -> !(ours && container.getName().equals(JobNamespace.CONTAINER)),
+                settings.gpuResource())
+            .plus(ours ? Quantities.NONE : Quantities.ONE_POD);
+    return pod.getSpec().getNodeName() == null || amounts.equals(Quantities.NONE)
+        ? null
+        : new Tenant(pod.getSpec().getNodeName(), amounts);
+  }
+
+  private static String name(HasMetadata object) {
+    return object.getMetadata().getName();
+  }
+}

@@ -1,5 +1,0 @@
-/** What the node service asks of each kind of machine, and what it is told in return. */
-@NullMarked
-package dev.allot.nodes.drivers;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The driver that takes Kubernetes nodes as inventory, and runs jobs on them as pods. */
-@NullMarked
-package dev.allot.nodes.kubernetes;
-
-import org.jspecify.annotations.NullMarked;

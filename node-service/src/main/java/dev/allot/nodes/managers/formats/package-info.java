@@ -1,5 +1,0 @@
-/** Readers of what resource managers, licence servers and monitors print. */
-@NullMarked
-package dev.allot.nodes.managers.formats;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,11 @@
+package dev.allot.nodes.spi;
+
+/**
+ * What others do with a node at present. It is never stored.
+ *
+ * @param runs how many runs it has room for; 0 for any number
+ * @param closed why its own manager lets no work start on it, or empty
+ */
+public record ExternalUse(int cpus, long memoryMib, int gpus, long runs, String closed) {
+  public static final ExternalUse NOTHING = new ExternalUse(0, 0, 0, 0, "");
+}

@@ -1,0 +1,41 @@
+package dev.allot.nodes.spi;
+
+import dev.allot.api.v1.Enforcement;
+import dev.allot.api.v1.MemorySystem;
+import java.util.List;
+
+/**
+ * A node as its driver describes it.
+ *
+ * @param identity names the memory of which runs were started, such as an agent's spool
+ * @param boot differs after each restart of the machine; empty if the driver cannot restart it
+ * @param gpuTypes the type of each GPU, by index; empty for a GPU of no stated type
+ */
+public record Machine(
+    String name,
+    String driver,
+    String identity,
+    String boot,
+    int cpus,
+    long memoryMib,
+    List<String> gpuTypes,
+    Enforcement enforcement,
+    Layout layout,
+    MemorySystem memorySystem) {
+  /** How its CPUs are arranged. */
+  public record Layout(int sockets, int coresPerSocket, int threadsPerCore) {
+    public static final Layout UNKNOWN = new Layout(0, 0, 0);
+  }
+
+  public static final String AGENT = "agent";
+
+  /** Its nodes also have this as a feature, by which the scheduler knows that they run pods. */
+  public static final String KUBERNETES = "kubernetes";
+
+  /** Before the name of another resource manager. Its nodes also have the whole as a feature. */
+  public static final String MANAGER = "manager:";
+
+  public Machine {
+    gpuTypes = List.copyOf(gpuTypes);
+  }
+}

@@ -1,9 +1,0 @@
-package dev.allot.nodes.streams;
-
-/** The receiving side of a stream. It ignores calls once its link has been closed. */
-public interface Inbox<M> {
-  void onMessage(M message);
-
-  /** The other end has left. */
-  void onClosed();
-}

@@ -1,5 +1,0 @@
-/** Work that a service repeats in the background. */
-@NullMarked
-package dev.allot.platform.chores;
-
-import org.jspecify.annotations.NullMarked;

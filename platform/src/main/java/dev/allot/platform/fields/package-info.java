@@ -1,5 +1,0 @@
-/** Checks and conversions for the kinds of field that many requests have. */
-@NullMarked
-package dev.allot.platform.fields;
-
-import org.jspecify.annotations.NullMarked;

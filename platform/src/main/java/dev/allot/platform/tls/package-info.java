@@ -1,5 +1,0 @@
-/** The cluster's certificates: making, renewing and serving them, and who a peer's says it is. */
-@NullMarked
-package dev.allot.platform.tls;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Who is shut out, and which portals may act for whom. */
-@NullMarked
-package dev.allot.scheduler.access;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,185 @@
+package dev.allot.scheduler.api.jobs;
+
+import com.google.common.collect.Lists;
+import dev.allot.api.v1.BatchControlJobsRequest;
+import dev.allot.api.v1.BatchControlJobsResponse;
+import dev.allot.api.v1.JobAction;
+import dev.allot.api.v1.ListJobsRequest;
+import dev.allot.engine.Snapshot;
+import dev.allot.engine.events.Event;
+import dev.allot.engine.events.Requester;
+import dev.allot.engine.model.accounts.Accounts;
+import dev.allot.engine.model.jobs.IndexSet;
+import dev.allot.engine.model.jobs.Job;
+import dev.allot.engine.model.jobs.JobState;
+import dev.allot.engine.model.policy.Policy;
+import dev.allot.platform.auth.Caller;
+import dev.allot.platform.errors.ApiErrors;
+import dev.allot.platform.rpc.fields.Names;
+import dev.allot.scheduler.commit.Answer;
+import dev.allot.scheduler.leader.Leader;
+import dev.allot.scheduler.mapping.ArrayMessages;
+import dev.allot.scheduler.mapping.SlurmNotation;
+import dev.allot.scheduler.store.history.JobFilter;
+import dev.allot.slurm.values.JobRef;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.springframework.stereotype.Component;
+
+/** Passes a caller's wishes about jobs to the writer. */
+@Component
+class JobControl {
+  /** Few enough that other callers' commands get their turn between chunks. */
+  private static final int JOBS_PER_CHUNK = 1000;
+
+  private static final int MAX_LISTED = 10_000;
+
+  private final Leader leader;
+  private final JobFinder finder;
+
+  private final JobAdopter managers;
+
+  JobControl(Leader leader, JobFinder finder, JobAdopter managers) {
+    this.managers = managers;
+    this.leader = leader;
+    this.finder = finder;
+  }
+
+  /** Returns the job or the one task that was named or, if several were, their array. */
+  Job apply(String id, Event.Action action) {
+    JobRef ref =
+        SlurmNotation.read(
+            "id", () -> JobRef.parse(Names.text("id", id, ArrayMessages.MAX_CHARACTERS)));
+    if (ref.task().isEmpty()) {
+      Snapshot snapshot = leader.snapshot();
+      if (snapshot.policy().hidesOthersJobs()) {
+        // The engine's refusal would say whose it is.
+        Job _ = finder.find(new JobName(ref.id(), IndexSet.NONE));
+      }
+      Optional.ofNullable(snapshot.jobs().get(ref.id()))
+          .ifPresent(job -> check(job, action, snapshot.policy()));
+      IndexSet tasks = ref.tasks() == null ? null : IndexSet.of(ref.tasks());
+      return leader.apply(new Event.Control(ref.id(), tasks, actor(), action)).getFirst();
+    }
+    JobName name = new JobName(ref.id(), ref.task().getAsInt());
+    Job task = finder.find(name);
+    if (!JobFinder.isStandIn(task)) {
+      check(task, action, leader.snapshot().policy());
+      return leader.apply(new Event.Control(task.id(), actor(), action)).getFirst();
+    }
+    leader.apply(new Event.Control(name.id(), IndexSet.EMPTY.with(name.index()), actor(), action));
+    return finder.find(name);
+  }
+
+  /** A job that has moved on since the snapshot, and so refuses, is not counted. */
+  BatchControlJobsResponse applyToAll(BatchControlJobsRequest request) {
+    Event.Verb verb = verb(request.getAction());
+    Requester actor = actor();
+    BatchControlJobsResponse.Builder response = BatchControlJobsResponse.newBuilder();
+    for (List<Job> chunk : Lists.partition(chosen(filter(request), verb, actor), JOBS_PER_CHUNK)) {
+      List<Answer> answers =
+          request.getValidateOnly()
+              ? List.of()
+              : leader.offer(chunk.stream().map(job -> control(job, actor, verb)).toList());
+      for (int i = 0; i < chunk.size(); i++) {
+        if (request.getValidateOnly() || answers.get(i) instanceof Answer.Done) {
+          response.setCount(response.getCount() + 1);
+          if (response.getJobIdsCount() < MAX_LISTED) {
+            response.addJobIds(Long.toString(chunk.get(i).id()));
+          }
+        }
+      }
+    }
+    return response.build();
+  }
+
+  /** The pending come first, so that they do not start in the room that the others leave. */
+  private List<Job> chosen(JobFilter filter, Event.Verb verb, Requester actor) {
+    List<Job> jobs = new ArrayList<>();
+    Snapshot snapshot = leader.snapshot();
+    snapshot
+        .jobs()
+        .visit(
+            0,
+            Long.MAX_VALUE,
+            false,
+            job -> {
+              if (filter.matchesActive(job) && takes(job, verb, actor, snapshot.accounts())) {
+                jobs.add(job);
+              }
+              return true;
+            });
+    jobs.sort(Comparator.comparing(job -> job.state() != JobState.PENDING));
+    return jobs;
+  }
+
+  private void check(Job job, Event.Action action, Policy policy) {
+    PodWishes.check(job, action, policy);
+    managers.check(job, action, policy);
+  }
+
+  private static boolean takes(Job job, Event.Verb verb, Requester actor, Accounts accounts) {
+    if (!actor.controls(job, verb, accounts)) {
+      return false;
+    }
+    return switch (verb) {
+      case HOLD -> job.state() == JobState.PENDING;
+      case RELEASE ->
+          job.hold() != Job.Hold.NONE && !job.hold().outranks(actor.rank(job, accounts));
+      case CANCEL, REQUEUE -> job.state() != JobState.DEALT_OUT;
+    };
+  }
+
+  /** An array stands for its waiting tasks alone: those that run match the filter or do not. */
+  private static Event control(Job job, Requester actor, Event.Verb verb) {
+    IndexSet tasks =
+        verb == Event.Verb.CANCEL && job.array() != null ? job.array().waiting() : null;
+    return new Event.Control(job.id(), tasks, actor, verb);
+  }
+
+  private static JobFilter filter(BatchControlJobsRequest request) {
+    boolean unfiltered =
+        request.toBuilder()
+            .clearAction()
+            .clearAll()
+            .clearValidateOnly()
+            .build()
+            .getAllFields()
+            .isEmpty();
+    if (unfiltered && !request.getAll()) {
+      throw ApiErrors.invalid(
+          "all",
+          "no filter is given. Give one, or set this to act on every job that you may change.");
+    }
+    return JobFields.filter(
+        ListJobsRequest.newBuilder()
+            .addAllStatesValue(request.getStatesValueList())
+            .addAllOwners(request.getOwnersList())
+            .addAllAccounts(request.getAccountsList())
+            .addAllPartitions(request.getPartitionsList())
+            .addAllQos(request.getQosList())
+            .addAllReservations(request.getReservationsList())
+            .addAllNames(request.getNamesList())
+            .build(),
+        Set.of(),
+        Set.of());
+  }
+
+  private static Event.Verb verb(JobAction action) {
+    return switch (action) {
+      case JOB_ACTION_CANCEL -> Event.Verb.CANCEL;
+      case JOB_ACTION_HOLD -> Event.Verb.HOLD;
+      case JOB_ACTION_RELEASE -> Event.Verb.RELEASE;
+      case JOB_ACTION_UNSPECIFIED, UNRECOGNIZED ->
+          throw ApiErrors.invalid("action", "is missing or unknown. Use cancel, hold or release.");
+    };
+  }
+
+  private static Requester actor() {
+    Caller caller = Caller.current();
+    return new Requester(caller.name(), caller.isOperator(), caller.mayCoordinate());
+  }
+}

@@ -1,0 +1,53 @@
+package dev.allot.scheduler.api.jobs;
+
+import dev.allot.api.v1.SubmitJobRequest;
+import dev.allot.platform.errors.ApiErrors;
+import dev.allot.platform.rpc.fields.Names;
+import dev.allot.scheduler.followers.notices.Recipients;
+import dev.allot.scheduler.mapping.SlurmNotation;
+import dev.allot.slurm.values.MailEvent;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * Checks the mail that a submission asks for. No job is refused for its address, as none is by
+ * Slurm.
+ */
+final class MailOptions {
+  private static final int MAX_LENGTH = 1000;
+
+  private MailOptions() {}
+
+  /** The request without what will have no effect, of which there is a warning. */
+  static SubmitJobRequest checked(
+      SubmitJobRequest request, boolean sendsMail, String prefix, Consumer<String> warn) {
+    if (!request.hasMailType() && !request.hasMailUser()) {
+      return request;
+    }
+    String types =
+        request.hasMailType()
+            ? Names.text(prefix + "mailType", request.getMailType(), MAX_LENGTH)
+            : "NONE";
+    List<String> idle = new ArrayList<>();
+    boolean wanted =
+        !SlurmNotation.read(prefix + "mailType", () -> MailEvent.parse(types, idle::add)).isEmpty();
+    boolean addressed = !request.hasMailUser() || Recipients.isValid(request.getMailUser());
+    if (!request.hasMailType()) {
+      warn.accept("--mail-user has no effect without --mail-type");
+    } else if (wanted && !sendsMail) {
+      warn.accept("--mail-type has no effect: this cluster sends no mail");
+    } else if (wanted && !addressed) {
+      warn.accept(
+          "no mail will be sent: --mail-user "
+              + ApiErrors.quote(request.getMailUser())
+              + " is not one to five plain addresses");
+    } else if (!idle.isEmpty()) {
+      warn.accept(
+          "no mail is sent for " + ApiErrors.quote(String.join(",", idle)) + " in --mail-type");
+    }
+    return wanted && sendsMail && addressed
+        ? request
+        : request.toBuilder().clearMailType().clearMailUser().build();
+  }
+}

@@ -1,5 +1,0 @@
-/** The log of who changed what, and of who was refused. */
-@NullMarked
-package dev.allot.scheduler.audit;
-
-import org.jspecify.annotations.NullMarked;

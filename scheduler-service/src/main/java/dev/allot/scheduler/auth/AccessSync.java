@@ -1,0 +1,74 @@
+package dev.allot.scheduler.auth;
+
+import dev.allot.api.internal.v1.NoteRevocationsRequest;
+import dev.allot.api.internal.v1.RevocationServiceGrpc;
+import dev.allot.engine.events.Event;
+import dev.allot.platform.background.TaskRunner;
+import dev.allot.scheduler.leader.Leader;
+import dev.allot.scheduler.links.ServiceChannels;
+import dev.allot.scheduler.store.AccessStore;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.DisposableBean;
+import org.springframework.stereotype.Component;
+
+/**
+ * Brings the stored list to those who enforce it: this replica, the engine and the node service.
+ * Each step compares and repairs, so any leader finishes what another began.
+ */
+@Component
+public class AccessSync implements DisposableBean {
+  private static final Duration POLL = Duration.ofSeconds(1);
+  private static final Duration LONGEST_CALL = Duration.ofSeconds(3);
+
+  private record Told(long epoch, Set<String> disabled) {}
+
+  private final AccessStore list;
+  private final Leader leader;
+  private final ServiceChannels peers;
+  private final TaskRunner chores = new TaskRunner();
+  private @Nullable Told told;
+
+  AccessSync(AccessStore list, Leader leader, ServiceChannels peers) {
+    this.list = list;
+    this.leader = leader;
+    this.peers = peers;
+    chores.every(POLL, "Calls are checked against the revocations last read", list::refresh);
+    chores.every(POLL, "Disabled users' jobs are not yet held", this::tellEngine);
+    chores.every(POLL, "The node service has not heard of revoked agents", this::tellNodes);
+  }
+
+  /** Returns once the holds are on disk, if this replica leads. */
+  public synchronized void tellEngine() {
+    leader
+        .epochIfLeading()
+        .map(epoch -> new Told(epoch, list.disabled()))
+        .filter(wanted -> !wanted.equals(told))
+        .ifPresent(
+            wanted -> {
+              // After a failure, what the engine has is not known.
+              told = null;
+              leader.apply(new Event.SetDisabled(wanted.disabled()));
+              told = wanted;
+            });
+  }
+
+  /** Again and again, so that it hears of them however long it was away. */
+  private void tellNodes() {
+    List<String> ids = list.revokedOfAgents();
+    if (!ids.isEmpty()) {
+      var _ =
+          RevocationServiceGrpc.newBlockingStub(peers.nodes().channel())
+              .withCallCredentials(peers.identity())
+              .withDeadlineAfter(LONGEST_CALL)
+              .noteRevocations(NoteRevocationsRequest.newBuilder().addAllTokenIds(ids).build());
+    }
+  }
+
+  @Override
+  public void destroy() {
+    chores.close();
+  }
+}

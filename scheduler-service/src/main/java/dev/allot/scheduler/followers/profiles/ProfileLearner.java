@@ -1,0 +1,203 @@
+package dev.allot.scheduler.followers.profiles;
+
+import com.google.common.base.Suppliers;
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.allot.api.v1.CachePoint;
+import dev.allot.api.v1.Profile;
+import dev.allot.engine.Snapshot;
+import dev.allot.engine.model.jobs.Job;
+import dev.allot.engine.model.jobs.JobEnd;
+import dev.allot.engine.model.jobs.Run;
+import dev.allot.engine.model.policy.Policy;
+import dev.allot.engine.model.resources.Node;
+import dev.allot.engine.model.resources.NodeAllocation;
+import dev.allot.engine.model.resources.Resources;
+import dev.allot.scheduler.commit.Committed;
+import dev.allot.scheduler.commit.Contents;
+import dev.allot.scheduler.leader.Leader;
+import dev.allot.scheduler.mapping.ResourceMessages;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.context.SmartLifecycle;
+import org.springframework.dao.DataAccessException;
+import org.springframework.stereotype.Component;
+
+/**
+ * While this replica leads, learns profiles from the jobs that complete. It follows the table of
+ * changes, so no job waits for it and an outage loses nothing.
+ */
+@Component
+public class ProfileLearner implements SmartLifecycle {
+  private static final Logger LOG = LoggerFactory.getLogger(ProfileLearner.class);
+  private static final Duration NAP = Duration.ofSeconds(1);
+  private static final Duration LONGEST_WAIT = Duration.ofSeconds(5);
+  private static final int CHANGES_PER_STEP = 2000;
+
+  private final Leader leader;
+  private final ProfileTable profiles;
+  private final Contents contents;
+  private final ReentrantLock turn = new ReentrantLock();
+  private volatile boolean running;
+  private long learnt;
+  private boolean failing;
+
+  ProfileLearner(Leader leader, ProfileTable profiles, Contents contents) {
+    this.leader = leader;
+    this.profiles = profiles;
+    this.contents = contents;
+  }
+
+  @Override
+  public void start() {
+    running = true;
+    Thread.ofVirtual()
+        .name("profiles")
+        .start(
+            () -> {
+              while (running) {
+                catchUp();
+                Uninterruptibles.sleepUninterruptibly(NAP);
+              }
+            });
+  }
+
+  @Override
+  public void stop() {
+    running = false;
+  }
+
+  @Override
+  public boolean isRunning() {
+    return running;
+  }
+
+  /**
+   * Learns from every job that has completed by now, unless that fails or another is long at it.
+   */
+  public void catchUp() {
+    if (!Uninterruptibles.tryLockUninterruptibly(turn, LONGEST_WAIT)) {
+      return;
+    }
+    try {
+      leader.committedIfLeading().ifPresent(this::follow);
+      failing = false;
+    } catch (RuntimeException failure) {
+      if (!failing && running) {
+        LOG.warn(
+            "Profiles could not be brought up to date, and will be tried again: {}",
+            failure.toString());
+      }
+      failing = true;
+    } finally {
+      turn.unlock();
+    }
+  }
+
+  private void follow(Committed committed) {
+    Snapshot snapshot = committed.snapshot();
+    // A new leader does not know the sizes of the nodes at once.
+    if (learnt >= committed.lastChange() || snapshot.nodes().isEmpty()) {
+      return;
+    }
+    Supplier<Map<String, Long>> cpus =
+        Suppliers.memoize(
+                () ->
+                    snapshot.nodes().stream()
+                        .collect(
+                            Collectors.toMap(
+                                Node::name, node -> node.capacity().get(Resources.CPU))))
+            ::get;
+    while (running && learnt < committed.lastChange()) {
+      learnt =
+          profiles.learn(
+              committed.lastChange(),
+              CHANGES_PER_STEP,
+              job -> {
+                try {
+                  ProfileKey.of(job.spec())
+                      .ifPresent(key -> learn(key, job, snapshot.policy(), cpus));
+                } catch (DataAccessException outage) {
+                  throw outage;
+                } catch (RuntimeException failure) {
+                  LOG.warn("Nothing is learnt from job {}: {}", job.label(), failure.toString());
+                }
+              });
+    }
+  }
+
+  private void learn(ProfileKey key, Job job, Policy policy, Supplier<Map<String, Long>> cpus) {
+    Run run = job.run();
+    JobEnd ending = job.ending();
+    // A later attempt may have gone on from a checkpoint.
+    if (run == null
+        || ending == null
+        || !run.isConfirmed()
+        || job.attempt() != 1
+        || run.suspendedMillis() > 0) {
+      return;
+    }
+    boolean exclusive = job.spec().request().exclusive();
+    int stated = exclusive ? contents.invocation(job).getProfileScale() : 0;
+    if (stated == 0
+        && policy.partition(run.partition()).filter(one -> one.sharing().spreads()).isEmpty()) {
+      return;
+    }
+    List<NodeAllocation> shares = run.shares();
+    boolean whole =
+        exclusive
+            || shares.stream()
+                .allMatch(
+                    share ->
+                        share.held().get(Resources.CPU)
+                            >= cpus.get().getOrDefault(share.node(), Long.MAX_VALUE));
+    if (!whole || shares.stream().mapToLong(NodeAllocation::tasks).sum() != key.tasks()) {
+      return;
+    }
+    Profile known = profiles.find(key).orElseGet(key::emptyProfile);
+    int scale = stated > 0 ? stated : scale(known, shares);
+    boolean even =
+        shares.stream()
+            .allMatch(share -> share.tasks() <= Math.ceilDiv(key.tasks(), shares.size()));
+    if (!ProfileChecks.SCALES.contains(scale)
+        || shares.size() % scale != 0
+        || (scale > 1 && !even)) {
+      return;
+    }
+    List<CachePoint> points =
+        ending.consumption() == null
+            ? List.of()
+            : ProfileChecks.points(
+                "cachePoints", ResourceMessages.message(ending.consumption()).getCachePointsList());
+    RunMeasurement runMeasurement =
+        new RunMeasurement(
+            scale,
+            shares.size(),
+            stated > 0,
+            (double) run.runMillis(ending.millis()) / 1000,
+            points);
+    if (!profiles.save(
+            ProfileChecks.checked(runMeasurement.appliedTo(known)), runMeasurement.deliberate())
+        && runMeasurement.deliberate()) {
+      LOG.warn("Nothing is learnt from job {}: {} has too many profiles", job.label(), key.owner());
+    }
+  }
+
+  /**
+   * That of a run on these whole nodes, or 0 if they are no multiple of the fewest that would do.
+   */
+  private static int scale(Profile known, List<NodeAllocation> shares) {
+    long perNode =
+        Math.max(1, shares.getFirst().held().get(Resources.CPU) / known.getCpusPerTask());
+    long compact =
+        known.getScalesCount() > 0
+            ? ProfileChecks.compactNodes(known.getScales(0))
+            : Math.ceilDiv(known.getTasks(), perNode);
+    return shares.size() % compact == 0 ? (int) (shares.size() / compact) : 0;
+  }
+}

@@ -1,0 +1,180 @@
+package dev.allot.scheduler.followers.runtimes;
+
+import dev.allot.engine.Snapshot;
+import dev.allot.engine.SnapshotCutoff;
+import dev.allot.engine.events.EngineSettings;
+import dev.allot.engine.explain.Explainer;
+import dev.allot.engine.explain.estimates.ModelTrainer;
+import dev.allot.engine.explain.estimates.QueueSimulation;
+import dev.allot.engine.explain.estimates.RunTimeModel;
+import dev.allot.engine.model.jobs.Job;
+import dev.allot.engine.model.jobs.JobEnd;
+import dev.allot.engine.model.jobs.Run;
+import dev.allot.scheduler.commit.Committed;
+import dev.allot.scheduler.leader.Leader;
+import dev.allot.scheduler.settings.SchedulerSettings;
+import dev.allot.scheduler.store.history.History;
+import dev.allot.scheduler.store.history.JobFilter;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.context.SmartLifecycle;
+import org.springframework.stereotype.Component;
+
+/**
+ * Follows the leader's jobs and keeps what estimates are made from. It asks about a sample of the
+ * jobs that wait, to learn how its guesses err, and spends at most a twentieth of a core on that. A
+ * new leader learns run times again from the latest jobs, and its guesses' errors from scratch.
+ */
+@Component
+public class RunTimeLearner implements SmartLifecycle {
+  private static final Logger LOG = LoggerFactory.getLogger(RunTimeLearner.class);
+  private static final Duration NAP = Duration.ofSeconds(5);
+  private static final int REST_PER_WORK = 20;
+
+  /** It looks at no more jobs than this at a time, the latest. */
+  private static final int JOBS = 1000;
+
+  private static final int GUESSES = 5;
+
+  private static final Set<String> RAN_THEIR_COURSE =
+      Set.of("COMPLETED", "FAILED", "TIMEOUT", "CANCELLED");
+
+  private final Leader leader;
+  private final History history;
+  private final EngineSettings settings;
+  private final InstantSource clock;
+  private ModelTrainer modelTrainer = new ModelTrainer();
+  private volatile RunTimeModel experience = modelTrainer.experience();
+  private volatile @Nullable Thread thread;
+  private long epoch;
+  private long lastChange;
+
+  RunTimeLearner(Leader leader, History history, SchedulerSettings settings, InstantSource clock) {
+    this.leader = leader;
+    this.history = history;
+    this.settings = settings.engine();
+    this.clock = clock;
+  }
+
+  public RunTimeModel experience() {
+    return experience;
+  }
+
+  @Override
+  public void start() {
+    thread = Thread.ofPlatform().name("estimates").daemon().start(this::run);
+  }
+
+  @Override
+  public void stop() {
+    Thread stopping = thread;
+    thread = null;
+    if (stopping != null) {
+      LockSupport.unpark(stopping);
+    }
+  }
+
+  @Override
+  public boolean isRunning() {
+    return thread != null;
+  }
+
+  private void run() {
+    for (LockSupport.parkNanos(NAP.toNanos()); isRunning(); ) {
+      long began = System.nanoTime();
+      try {
+        leader.epochIfLeading().ifPresent(this::learn);
+      } catch (RuntimeException failure) {
+        LOG.warn("Start estimates could not be brought up to date: {}", failure.toString());
+      }
+      LockSupport.parkNanos(Math.max(NAP.toNanos(), REST_PER_WORK * (System.nanoTime() - began)));
+    }
+  }
+
+  private void learn(long presentEpoch) {
+    Committed committed = leader.committed();
+    long nowMillis = clock.millis();
+    if (epoch != presentEpoch) {
+      modelTrainer = new ModelTrainer();
+      JobFilter ended =
+          new JobFilter(
+              Set.of(),
+              Set.of(),
+              RAN_THEIR_COURSE,
+              Set.of(),
+              Set.of(),
+              Set.of(),
+              Set.of(),
+              Set.of(),
+              Set.of(),
+              0,
+              Long.MAX_VALUE,
+              null);
+      history.jobs(ended, 0, Long.MAX_VALUE, true, 5 * JOBS).reversed().forEach(this::noteRun);
+      epoch = presentEpoch;
+    } else if (lastChange < committed.lastChange()) {
+      long first = Math.max(lastChange + 1, committed.lastChange() - JOBS + 1);
+      List<Long> ids =
+          history.events(Set.of(), Set.of(), first, committed.lastChange(), JOBS).stream()
+              .map(event -> Long.parseLong(event.getJobId()))
+              .distinct()
+              .toList();
+      follow(ids, committed.snapshot(), nowMillis);
+    } else {
+      return;
+    }
+    lastChange = committed.lastChange();
+    experience = modelTrainer.experience();
+  }
+
+  private void follow(List<Long> ids, Snapshot snapshot, long nowMillis) {
+    List<Job> waiting = new ArrayList<>();
+    List<Job> jobs =
+        new ArrayList<>(
+            history.jobs(ids.stream().filter(id -> snapshot.jobs().get(id) == null).toList()));
+    ids.stream().map(snapshot.jobs()::get).filter(Objects::nonNull).forEach(jobs::add);
+    for (Job job : jobs) {
+      if (job.run() != null) {
+        modelTrainer.noteStart(job.id(), job.run().startMillis());
+        noteRun(job);
+      } else if (job.isQueued() && job.array() == null) {
+        waiting.add(job);
+      } else {
+        modelTrainer.forget(job.id());
+      }
+    }
+    Collections.shuffle(waiting);
+    // An owner with a very long queue would have it copied for each guess, and none would come of
+    // it.
+    Snapshot near = SnapshotCutoff.around(snapshot, "", List.of());
+    waiting.removeIf(job -> near.jobs().get(job.id()) == null);
+    QueueSimulation queueSimulation = new QueueSimulation(settings, 2 * Explainer.work(near));
+    for (Job job : waiting.subList(0, Math.min(GUESSES, waiting.size()))) {
+      if (!queueSimulation.isSpent()) {
+        experience
+            .guess(queueSimulation, near, job, nowMillis)
+            .ifPresent(guess -> modelTrainer.noteGuess(job.id(), guess));
+      }
+    }
+  }
+
+  private void noteRun(Job job) {
+    JobEnd ending = job.ending();
+    Run run = job.run();
+    if (ending != null
+        && run != null
+        && run.isConfirmed()
+        && RAN_THEIR_COURSE.contains(job.state().slurmName())) {
+      modelTrainer.noteRun(job.spec(), run.runMillis(ending.millis()));
+    }
+  }
+}

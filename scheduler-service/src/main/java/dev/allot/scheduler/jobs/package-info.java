@@ -1,5 +1,0 @@
-/** The job API. */
-@NullMarked
-package dev.allot.scheduler.jobs;
-
-import org.jspecify.annotations.NullMarked;

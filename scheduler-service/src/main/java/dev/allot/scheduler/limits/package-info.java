@@ -1,5 +1,0 @@
-/** Keeps any one caller, and all together, from taking more than the scheduler has. */
-@NullMarked
-package dev.allot.scheduler.limits;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,89 @@
+package dev.allot.scheduler.links;
+
+import com.google.common.base.Supplier;
+import com.google.common.base.Suppliers;
+import dev.allot.api.v1.Role;
+import dev.allot.platform.auth.BearerToken;
+import dev.allot.platform.auth.Caller;
+import dev.allot.platform.auth.TokenSigner;
+import dev.allot.platform.auth.tls.Tls;
+import dev.allot.scheduler.settings.SchedulerSettings;
+import io.grpc.ManagedChannelBuilder;
+import io.micrometer.core.instrument.binder.grpc.ObservationGrpcClientInterceptor;
+import io.micrometer.observation.ObservationRegistry;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.UUID;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.springframework.beans.factory.DisposableBean;
+import org.springframework.stereotype.Component;
+
+/** The scheduler's channels to the node and accounting services, and its identity towards them. */
+@Component
+public class ServiceChannels implements DisposableBean {
+  private static final Duration TOKEN_LIFETIME = Duration.ofDays(1);
+  private static final Duration TOKEN_RENEWAL = Duration.ofHours(1);
+
+  private final ServiceChannel nodes;
+  private final ServiceChannel output;
+  private final ServiceChannel accounting;
+  private final BearerToken identity;
+  private final ScheduledExecutorService redialler =
+      Executors.newSingleThreadScheduledExecutor(Thread.ofVirtual().name("redial").factory());
+
+  // The scheduled task never fails and ends with its executor, so its future is of no use.
+  @SuppressWarnings("FutureReturnValueIgnored")
+  ServiceChannels(
+      SchedulerSettings settings,
+      TokenSigner signer,
+      InstantSource clock,
+      Tls tls,
+      ObservationRegistry observations) {
+    Function<String, ManagedChannelBuilder<?>> dial =
+        address -> tls.dial(address).intercept(new ObservationGrpcClientInterceptor(observations));
+    nodes = new ServiceChannel("node service", dial.apply(settings.nodeService()));
+    output = new ServiceChannel("node service", dial.apply(settings.nodeService()));
+    accounting = new ServiceChannel("accounting service", dial.apply(settings.accountingService()));
+    Supplier<String> token =
+        Suppliers.memoizeWithExpiration(
+            () ->
+                signer.sign(
+                    UUID.randomUUID(),
+                    new Caller(
+                        "scheduler", Role.ROLE_SERVICE, clock.instant().plus(TOKEN_LIFETIME))),
+            TOKEN_RENEWAL);
+    identity = new BearerToken(token::get);
+    redialler.scheduleWithFixedDelay(
+        () -> Stream.of(nodes, output, accounting).forEach(ServiceChannel::redial),
+        1,
+        1,
+        TimeUnit.SECONDS);
+  }
+
+  public ServiceChannel nodes() {
+    return nodes;
+  }
+
+  /** The node service again, on a connection of its own, so that output never delays an order. */
+  public ServiceChannel output() {
+    return output;
+  }
+
+  public ServiceChannel accounting() {
+    return accounting;
+  }
+
+  public BearerToken identity() {
+    return identity;
+  }
+
+  @Override
+  public void destroy() {
+    redialler.shutdownNow();
+    Stream.of(nodes, output, accounting).forEach(ServiceChannel::close);
+  }
+}

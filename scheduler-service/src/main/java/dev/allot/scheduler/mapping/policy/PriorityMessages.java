@@ -1,0 +1,100 @@
+package dev.allot.scheduler.mapping.policy;
+
+import com.google.protobuf.util.Durations;
+import dev.allot.api.v1.PriorityWeights;
+import dev.allot.engine.model.policy.Backfill;
+import dev.allot.platform.errors.ApiErrors;
+import dev.allot.platform.rpc.fields.Ranges;
+import dev.allot.platform.rpc.fields.Times;
+
+/** Converts the settings that order the queue. An absent field has the engine's default. */
+public final class PriorityMessages {
+  private static final long MAX_WEIGHT = 1L << 32;
+  private static final int MAX_DEPTH = 10_000;
+
+  private PriorityMessages() {}
+
+  static dev.allot.engine.model.policy.PriorityWeights read(PriorityWeights given) {
+    PriorityWeights defaults = message(dev.allot.engine.model.policy.PriorityWeights.DEFAULT);
+    PriorityWeights all = defaults.toBuilder().mergeFrom(given).build();
+    long maxAge =
+        Times.seconds("policy.weights.maxAge", (given.hasMaxAge() ? given : defaults).getMaxAge());
+    return new dev.allot.engine.model.policy.PriorityWeights(
+        weight("age", all.getAge()),
+        weight("fairShare", all.getFairShare()),
+        weight("size", all.getSize()),
+        weight("brevity", all.getBrevity()),
+        weight("expansion", all.getExpansion()),
+        weight("partition", all.getPartition()),
+        weight("qos", all.getQos()),
+        all.getFavourLarge(),
+        maxAge,
+        all.getSharesFirst());
+  }
+
+  static Backfill read(dev.allot.api.v1.Backfill given) {
+    Backfill defaults = Backfill.DEFAULT;
+    Backfill all =
+        new Backfill(
+            given.hasDepth() ? given.getDepth() : defaults.depth(),
+            given.hasWindow()
+                ? Times.seconds("policy.backfill.window", given.getWindow())
+                : defaults.windowSeconds(),
+            given.hasGuardOldest() ? given.getGuardOldest() : defaults.guardOldest(),
+            given.hasPatienceShare() ? given.getPatienceShare() : defaults.patienceShare(),
+            given.hasMinPatience()
+                ? Times.seconds("policy.backfill.minPatience", given.getMinPatience())
+                : defaults.minPatienceSeconds(),
+            given.hasMaxPatience()
+                ? Times.seconds("policy.backfill.maxPatience", given.getMaxPatience())
+                : defaults.maxPatienceSeconds(),
+            given.hasShareTolerance() ? given.getShareTolerance() : defaults.shareTolerance());
+    if (!(all.shareTolerance() >= 0 && all.shareTolerance() < 1)) {
+      throw ApiErrors.invalid(
+          "policy.backfill.shareTolerance", "is out of range. Give 0 to below 1.");
+    }
+    Ranges.within("policy.backfill.depth", all.depth(), MAX_DEPTH);
+    if (!(all.patienceShare() >= 0 && all.patienceShare() < 1)) {
+      throw ApiErrors.invalid(
+          "policy.backfill.patienceShare", "is out of range. Give 0 to below 1.");
+    }
+    if (all.minPatienceSeconds() > all.maxPatienceSeconds()) {
+      throw ApiErrors.invalid(
+          "policy.backfill.minPatience",
+          "is %ds, which is longer than maxPatience, %ds. Change one of them."
+              .formatted(all.minPatienceSeconds(), all.maxPatienceSeconds()));
+    }
+    return all;
+  }
+
+  public static PriorityWeights message(dev.allot.engine.model.policy.PriorityWeights weights) {
+    return PriorityWeights.newBuilder()
+        .setAge(weights.age())
+        .setFairShare(weights.fairShare())
+        .setSize(weights.size())
+        .setBrevity(weights.brevity())
+        .setExpansion(weights.expansion())
+        .setPartition(weights.partition())
+        .setQos(weights.qos())
+        .setSharesFirst(weights.sharesFirst())
+        .setFavourLarge(weights.favourLarge())
+        .setMaxAge(Durations.fromSeconds(weights.maxAgeSeconds()))
+        .build();
+  }
+
+  public static dev.allot.api.v1.Backfill message(Backfill backfill) {
+    return dev.allot.api.v1.Backfill.newBuilder()
+        .setDepth(backfill.depth())
+        .setWindow(Durations.fromSeconds(backfill.windowSeconds()))
+        .setGuardOldest(backfill.guardOldest())
+        .setShareTolerance(backfill.shareTolerance())
+        .setPatienceShare(backfill.patienceShare())
+        .setMinPatience(Durations.fromSeconds(backfill.minPatienceSeconds()))
+        .setMaxPatience(Durations.fromSeconds(backfill.maxPatienceSeconds()))
+        .build();
+  }
+
+  private static long weight(String name, long value) {
+    return Ranges.within("policy.weights." + name, value, MAX_WEIGHT);
+  }
+}

@@ -1,0 +1,33 @@
+package dev.allot.scheduler.mapping.policy;
+
+import dev.allot.engine.model.policy.Qos;
+import dev.allot.platform.errors.ApiErrors;
+import dev.allot.platform.rpc.fields.Names;
+import dev.allot.platform.rpc.fields.Ranges;
+import dev.allot.platform.rpc.fields.Times;
+import dev.allot.scheduler.mapping.ResourceMessages;
+
+/** Reads a QOS. */
+final class QosMessages {
+  private static final int MAX_USAGE_FACTOR = 1000;
+
+  private QosMessages() {}
+
+  static Qos read(dev.allot.api.v1.Qos given) {
+    if (given.getPerJob().getRunningJobs() != 0 || given.getPerJob().getSubmittedJobs() != 0) {
+      throw ApiErrors.invalid(
+          "qos.perJob", "takes no count of jobs. Set that in perUser or perAccount.");
+    }
+    return new Qos(
+        Names.name("qos.name", given.getName()),
+        PolicyFields.rank("qos.rank", given.getRank()),
+        PolicyFields.access("qos.access", given.getAccess()),
+        Times.seconds("qos.maxTime", given.getMaxTime()),
+        ResourceMessages.limits(Ranges.limits("qos.perJob.", given.getPerJob())),
+        ResourceMessages.limits(Ranges.limits("qos.perUser.", given.getPerUser())),
+        ResourceMessages.limits(Ranges.limits("qos.perAccount.", given.getPerAccount())),
+        given.hasUsageFactor()
+            ? Ranges.real("qos.usageFactor", given.getUsageFactor(), 0, MAX_USAGE_FACTOR)
+            : 1);
+  }
+}

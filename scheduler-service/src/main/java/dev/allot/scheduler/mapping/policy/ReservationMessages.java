@@ -1,0 +1,71 @@
+package dev.allot.scheduler.mapping.policy;
+
+import dev.allot.engine.model.policy.Reservation;
+import dev.allot.platform.errors.ApiErrors;
+import dev.allot.platform.rpc.fields.Names;
+import dev.allot.platform.rpc.fields.Times;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+
+/** Reads a reservation. */
+public final class ReservationMessages {
+  private ReservationMessages() {}
+
+  public static Reservation read(
+      dev.allot.api.v1.Reservation given, HostListBudget hostListBudget) {
+    String name = Names.name("reservation.name", given.getName());
+    Reservation.Repeat repeat =
+        switch (given.getRepeat()) {
+          case REPEAT_UNSPECIFIED -> Reservation.Repeat.NEVER;
+          case REPEAT_DAILY -> Reservation.Repeat.DAILY;
+          case REPEAT_WEEKDAYS -> Reservation.Repeat.WEEKDAYS;
+          case REPEAT_WEEKENDS -> Reservation.Repeat.WEEKENDS;
+          case REPEAT_WEEKLY -> Reservation.Repeat.WEEKLY;
+          case UNRECOGNIZED ->
+              throw ApiErrors.invalid(
+                  "reservation.repeat", "is unknown. Use daily, weekdays, weekends or weekly.");
+        };
+    long seconds = Times.seconds("reservation.duration", given.getDuration());
+    if (seconds == 0) {
+      throw ApiErrors.invalid(
+          "reservation.duration", "is missing. Say how long the nodes are set aside.");
+    }
+    boolean weekly = repeat == Reservation.Repeat.WEEKLY;
+    if (repeat != Reservation.Repeat.NEVER
+        && seconds >= Duration.ofDays(weekly ? 7 : 1).toSeconds()) {
+      throw ApiErrors.invalid(
+          "reservation.duration",
+          "would reach into the next occurrence. Give less than a " + (weekly ? "week." : "day."));
+    }
+    return new Reservation(
+        name,
+        hostListBudget.of("reservation.nodes", given.getNodes()),
+        Times.millis("reservation.startTime", given.getStartTime()),
+        seconds,
+        repeat,
+        zone(given.getTimeZone(), repeat != Reservation.Repeat.NEVER),
+        PolicyFields.access("reservation.access", given.getAccess()),
+        given.getMaintenance());
+  }
+
+  private static ZoneId zone(String name, boolean repeats) {
+    String field = "reservation.timeZone";
+    if (!repeats) {
+      if (!name.isEmpty()) {
+        throw ApiErrors.invalid(
+            field, "has no effect without repeat. Set that too, or leave it out.");
+      }
+      return ZoneOffset.UTC;
+    }
+    try {
+      return ZoneId.of(name);
+    } catch (DateTimeException _) {
+      throw ApiErrors.invalid(
+          field,
+          ApiErrors.quote(name)
+              + " is not a time zone. A repeat needs one, such as America/Toronto or UTC.");
+    }
+  }
+}

@@ -1,5 +1,0 @@
-/** The site's policy: partitions, QOS, reservations and the settings of the queue. */
-@NullMarked
-package dev.allot.scheduler.policy;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** What is known of how programs run: kept, learnt from runs, and attached to new jobs. */
-@NullMarked
-package dev.allot.scheduler.profiles;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The public API over HTTP and JSON, derived from the .proto files. */
-@NullMarked
-package dev.allot.scheduler.rest;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,7 +1,0 @@
-/**
- * Removes jobs that ended long ago, and the scripts and environments that no job needs any more.
- */
-@NullMarked
-package dev.allot.scheduler.retention;
-
-import org.jspecify.annotations.NullMarked;

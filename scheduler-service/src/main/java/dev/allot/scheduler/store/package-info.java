@@ -1,0 +1,5 @@
+/** The scheduler's tables in PostgreSQL. */
+@NullMarked
+package dev.allot.scheduler.store;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Usage on its way to the accounting service, and reports on their way back. */
-@NullMarked
-package dev.allot.scheduler.usage;
-
-import org.jspecify.annotations.NullMarked;

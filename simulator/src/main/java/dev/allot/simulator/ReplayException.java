@@ -1,8 +1,0 @@
-package dev.allot.simulator;
-
-/** A fault in what the user gave, as a sentence with its fix. */
-public final class ReplayException extends RuntimeException {
-  public ReplayException(String message) {
-    super(message);
-  }
-}

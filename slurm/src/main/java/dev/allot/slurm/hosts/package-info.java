@@ -1,5 +1,0 @@
-/** Slurm's notation for lists of node names. */
-@NullMarked
-package dev.allot.slurm.hosts;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The server's side of PMI-1 and PMI-2, through which MPI ranks find each other. */
-@NullMarked
-package dev.allot.slurm.pmi;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The sacctmgr command: statements and dump files, as changes to accounts and as tables. */
-@NullMarked
-package dev.allot.slurm.sacctmgr;
-
-import org.jspecify.annotations.NullMarked;

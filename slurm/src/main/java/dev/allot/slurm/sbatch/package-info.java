@@ -1,5 +1,0 @@
-/** Turns a script, its directives and sbatch's command line into a submission. */
-@NullMarked
-package dev.allot.slurm.sbatch;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The records that scontrol shows, and the changes that it asks for. */
-@NullMarked
-package dev.allot.slurm.scontrol;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The sprio command: pending jobs' priorities, factor by factor. */
-@NullMarked
-package dev.allot.slurm.sprio;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The sshare command: the share tree in Slurm's form. */
-@NullMarked
-package dev.allot.slurm.sshare;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** How nodes are connected: topology.conf, and the checks that any topology must pass. */
-@NullMarked
-package dev.allot.slurm.topology;
-
-import org.jspecify.annotations.NullMarked;

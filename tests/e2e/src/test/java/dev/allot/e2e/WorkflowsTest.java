@@ -1,0 +1,80 @@
+package dev.allot.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.allot.e2e.rig.Child;
+import dev.allot.e2e.rig.Product;
+import dev.allot.e2e.rig.TestDatabases;
+import dev.allot.e2e.rig.Up;
+import dev.allot.e2e.rig.Waiting;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Workflow engines, unmodified. They mostly wait between polls, so all four run at once. */
+@Tag("workflows")
+class WorkflowsTest {
+  private static final Path SOURCES =
+      Product.ROOT.resolve("tests/e2e/src/test/resources/workflows");
+  private static final Map<String, String> COMMANDS =
+      Map.of(
+          "submitit",
+          "python submitit_squares.py",
+          "dask",
+          "python dask_sum.py",
+          "parsl",
+          "python parsl_sum.py",
+          "snakemake",
+          "snakemake --slurm --jobs 2 --default-resources runtime=5 mem_mb=1000 && cat total.txt");
+  private static final Map<String, Child> RUNS = new HashMap<>();
+  private static Up up;
+
+  @BeforeAll
+  static void start() throws Exception {
+    up =
+        new Up(
+            Product.HOME.resolve("allot"),
+            Product.scratch("workflows"),
+            "--nodes=4",
+            "--cpus=2",
+            "--database-url=" + TestDatabases.create());
+    for (Map.Entry<String, String> engine : COMMANDS.entrySet()) {
+      // The Python with the three libraries comes first only here, since Snakemake has its own.
+      String script =
+          ". \"$0\"; cp \"$1\"/* .; PATH=$PATH${WORKFLOWS:+:$WORKFLOWS/bin}; python() { \"${WORKFLOWS:+$WORKFLOWS/bin/}python3\" \"$@\"; }; "
+              + engine.getValue();
+      RUNS.put(
+          engine.getKey(),
+          new Child(
+              Product.scratch(engine.getKey()),
+              Map.of("USER", Product.USER),
+              List.of("sh", "-ec", script, up.env.toString(), SOURCES.toString())));
+    }
+  }
+
+  @AfterAll
+  static void stop() throws IOException {
+    RUNS.values().forEach(Child::kill);
+    up.shell(up.env.getParent(), "scancel --me");
+    Waiting.await().until(() -> up.shell(up.env.getParent(), "squeue -h").isEmpty());
+    up.close();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      value = {"dask; 285", "parsl; 100", "snakemake; 25", "submitit; [4, 9, 16] 1"})
+  void runsToTheRightResult(String engine, String result) throws IOException {
+    Child run = RUNS.get(engine);
+    assertThat(run.awaitExit(Duration.ofMinutes(5))).as(run.output()).isZero();
+    assertThat(run.output()).contains("result " + result);
+  }
+}
