@@ -45,7 +45,7 @@ public final class Agent implements AutoCloseable {
   private final ExecutorService threads;
   private final GrpcUplink uplink;
   private final AgentCore core;
-  private final SitePrograms caretaker;
+  private final SitePrograms sitePrograms;
   private final Supervisors supervisors;
   private boolean closed;
 
@@ -83,7 +83,7 @@ public final class Agent implements AutoCloseable {
         Agent agent = new Agent(settings, spool, cache, memory, enrolment);
         synchronized (agent.lock) {
           agent.core.start();
-          agent.caretaker.startChecking();
+          agent.sitePrograms.startChecking();
         }
         return agent;
       } catch (IOException | RuntimeException e) {
@@ -127,7 +127,8 @@ public final class Agent implements AutoCloseable {
     if (enrolment != null) {
       threads.execute(enrolment::keepFresh);
     }
-    caretaker = new SitePrograms(settings.care(), settings.node(), program, threads, this::deliver);
+    sitePrograms =
+        new SitePrograms(settings.care(), settings.node(), program, threads, this::deliver);
     Hello identity =
         Hello.newBuilder()
             .setNode(settings.node())
@@ -144,7 +145,7 @@ public final class Agent implements AutoCloseable {
             .setMemorySystem(memory)
             .setEarlierSpoolLost(settings.earlierSpoolLost())
             .setBoot(settings.care().boot())
-            .setHealthProblem(caretaker.firstProblem())
+            .setHealthProblem(sitePrograms.firstProblem())
             .build();
     supervisors = new Supervisors(spool, program, threads, this::deliver);
     core =
@@ -152,7 +153,7 @@ public final class Agent implements AutoCloseable {
             identity,
             spool,
             supervisors,
-            caretaker::reboot,
+            sitePrograms::reboot,
             uplink,
             new RealTimers(),
             new Random());

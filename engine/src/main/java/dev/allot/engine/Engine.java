@@ -64,9 +64,9 @@ public final class Engine {
   private final Cluster cluster;
   private final JobQueue queue = new JobQueue();
   private final QosLimits quotas = new QosLimits();
-  private final AssociationLimits caps = new AssociationLimits();
+  private final AssociationLimits associationLimits = new AssociationLimits();
   private final StartDelays startDelays = new StartDelays();
-  private final OvertakingLimit patience = new OvertakingLimit();
+  private final OvertakingLimit overtakingLimit = new OvertakingLimit();
   private final RecheckQueue recheckQueue = new RecheckQueue();
   private final ScanPosition scanPosition = new ScanPosition();
   private final PlannedStarts promises;
@@ -74,9 +74,9 @@ public final class Engine {
   private final JobRegistry book;
   private final DependencyRules rules;
 
-  private Eligibility venues;
+  private Eligibility eligibility;
   private RescueLimiter rescues = new RescueLimiter(Map.of());
-  private SnapshotCutoff horizon = SnapshotCutoff.NONE;
+  private SnapshotCutoff cutoff = SnapshotCutoff.NONE;
   private long work;
   private long patienceMillis;
   private long nextChargeMillis;
@@ -91,13 +91,21 @@ public final class Engine {
   public Engine(EngineSettings settings, Policy policy, List<Job> jobs, long lastJobId) {
     this.settings = settings;
     this.cluster = new Cluster(settings.nodeOrder());
-    this.venues = new Eligibility(policy, Accounts.NONE, cluster);
+    this.eligibility = new Eligibility(policy, Accounts.NONE, cluster);
     this.fairShare = new FairShare(policy, cluster);
     this.promises = new PlannedStarts(cluster);
     this.book =
         new JobRegistry(
             lastJobId,
-            List.of(queue, cluster, quotas, caps, patience, recheckQueue, fairShare, startDelays),
+            List.of(
+                queue,
+                cluster,
+                quotas,
+                associationLimits,
+                overtakingLimit,
+                recheckQueue,
+                fairShare,
+                startDelays),
             fairShare::price);
     this.rules = new DependencyRules(book, recheckQueue);
     jobs.forEach(book::restore);
@@ -114,21 +122,21 @@ public final class Engine {
       copy.apply(new Event.Inventory(snapshot.nodes(), snapshot.topology()), nowMillis);
     }
     copy.cluster.setSeatsLeft(snapshot.memory().seatsLeft());
-    copy.useSeatsOf(snapshot.accounts());
-    for (SnapshotCutoff.Missing missing : snapshot.horizon().missing()) {
+    copy.useAssociationsOf(snapshot.accounts());
+    for (SnapshotCutoff.Missing missing : snapshot.cutoff().missing()) {
       copy.quotas.addWaiting(missing.like(), missing.jobs());
-      copy.caps.addWaiting(missing.like(), missing.jobs());
+      copy.associationLimits.addWaiting(missing.like(), missing.jobs());
     }
     copy.fairShare.adopt(snapshot.shares(), copy.jobsOnNodes());
-    copy.patience.adopt(snapshot.memory().longestWait());
+    copy.overtakingLimit.adopt(snapshot.memory().longestWait());
     copy.patienceMillis = snapshot.patienceMillis();
-    copy.horizon = snapshot.horizon();
+    copy.cutoff = snapshot.cutoff();
     copy.rescues = new RescueLimiter(snapshot.memory().rescues());
     copy.promises.inherit(
         snapshot.memory().plans().stream()
             .filter(plan -> snapshot.jobs().get(plan.job().id()) != null)
             .toList());
-    copy.work = JOB_WORK * jobs.size() + snapshot.accounts().seats().size();
+    copy.work = JOB_WORK * jobs.size() + snapshot.accounts().associations().size();
     return copy;
   }
 
@@ -177,16 +185,16 @@ public final class Engine {
             new ExternalReports(book, cluster, nowMillis).start(started);
         case Event.Extend wish ->
             new ExternalReports(book, cluster, nowMillis)
-                .extend(wish, venues.policy(), promises.remembered());
+                .extend(wish, eligibility.policy(), promises.remembered());
         case Event.SetPolicy set -> {
-          PolicyChangeChecks.check(venues.policy(), set.policy(), book.active());
-          venues = new Eligibility(set.policy(), fairShare.accounts(), cluster);
+          PolicyChangeChecks.check(eligibility.policy(), set.policy(), book.active());
+          eligibility = new Eligibility(set.policy(), fairShare.accounts(), cluster);
           fairShare.setPolicy(set.policy(), book.onNodes());
           policyChanged = true;
         }
         case Event.SetDisabled set -> book.setDisabled(set.users(), nowMillis);
         case Event.SetAccounts(Accounts accounts) -> {
-          useSeatsOf(accounts);
+          useAssociationsOf(accounts);
           fairShare.setAccounts(accounts, book.onNodes());
         }
       }
@@ -227,11 +235,11 @@ public final class Engine {
             && nodesCurrent
             && nextPassMillis <= nowMillis
             && changes < SchedulingPass.MAX_CHANGES; ) {
-      Backfill backfill = venues.policy().backfill();
-      patienceMillis = patience.millis(backfill, nowMillis);
+      Backfill backfill = eligibility.policy().backfill();
+      patienceMillis = overtakingLimit.millis(backfill, nowMillis);
       SchedulingPass.Result result =
           SchedulingPass.run(inputs(backfill, startsPerRanking(changes)), dispatcher, nowMillis);
-      work += result.work() + fairShare.accounts().seats().size();
+      work += result.work() + fairShare.accounts().associations().size();
       dispatcher.settle();
       waits = result.waits();
       changes += result.changes();
@@ -240,7 +248,7 @@ public final class Engine {
               ? nowMillis
               : Math.min(result.wakeMillis(), fairShare.accounts().edgeAfter(nowMillis));
       if (result.changes() == 0 && !result.spent()) {
-        startDelays.note(waits, venues, book::find, nowMillis);
+        startDelays.note(waits, eligibility, book::find, nowMillis);
       }
       if (result.spent()) {
         // What it has done is stored, and waiting events are heard, before another as long.
@@ -255,7 +263,7 @@ public final class Engine {
             recheckQueue.nextAlarmMillis(),
             book.countOnNodes() > 0 ? nextChargeMillis : Decisions.NEVER);
     wakeMillis = Math.min(wakeMillis, recheckQueue.renew(nowMillis));
-    Policy policy = policyChanged ? venues.policy() : null;
+    Policy policy = policyChanged ? eligibility.policy() : null;
     policyChanged = false;
     return book.close(
         policy,
@@ -279,19 +287,19 @@ public final class Engine {
         book.active(),
         book.lastId(),
         book.countOnNodes(),
-        venues.policy(),
-        venues.priorities().under(fairShare.latest(), patienceMillis),
+        eligibility.policy(),
+        eligibility.priorities().under(fairShare.latest(), patienceMillis),
         waits,
         nodesCurrent ? cluster.nodes() : List.of(),
         cluster.topology(),
         startDelays.log(),
         new Snapshot.Memory(
-            patience.longest(),
+            overtakingLimit.longest(),
             patienceMillis,
-            rescues.lanes(),
+            rescues.subqueues(),
             promises.remembered(),
             cluster.seatsLeft()),
-        horizon);
+        cutoff);
   }
 
   /** How much it has done, counted in classes, nodes and runs looked at. */
@@ -305,7 +313,7 @@ public final class Engine {
    */
   public QueueInspection inspect(long jobId, long nowMillis) {
     return QueueInspection.of(
-        inputs(venues.policy().backfill(), Integer.MAX_VALUE), book.get(jobId), nowMillis);
+        inputs(eligibility.policy().backfill(), Integer.MAX_VALUE), book.get(jobId), nowMillis);
   }
 
   /** The jobs whose runs should exist, by id. */
@@ -320,7 +328,7 @@ public final class Engine {
 
     Dispatcher dispatcher = dispatcher(nowMillis);
     dispatcher.settle();
-    Backfill real = venues.policy().backfill();
+    Backfill real = eligibility.policy().backfill();
     waits = SchedulingPass.run(inputs(real, Integer.MAX_VALUE), dispatcher, nowMillis).waits();
     Job job = book.get(book.activeTasks(id).values().stream().findFirst().orElse(id));
     if (job.run() != null) {
@@ -346,7 +354,7 @@ public final class Engine {
                 plan ->
                     new WaitReasons.Promise(
                         plan.startMillis(),
-                        plan.venue().partition().name(),
+                        plan.eligible().partition().name(),
                         plan.booking().shares()));
     return new Forecast(admitted, asAdmitted, start.orElse(null), reason);
   }
@@ -400,25 +408,31 @@ public final class Engine {
   }
 
   private Dispatcher dispatcher(long nowMillis) {
-    venues = venues.current();
+    eligibility = eligibility.current();
     return new Dispatcher(
         book,
         recheckQueue,
-        job -> !nodesKnown || !venues.options(job.spec()).venues().isEmpty(),
+        job -> !nodesKnown || !eligibility.options(job.spec()).partitions().isEmpty(),
         nowMillis);
   }
 
   private Admission admission(long nowMillis) {
-    venues = venues.current();
+    eligibility = eligibility.current();
     return new Admission(
-        venues, fairShare.accounts(), cluster, quotas, caps, nodesKnown, nowMillis);
+        eligibility,
+        fairShare.accounts(),
+        cluster,
+        quotas,
+        associationLimits,
+        nodesKnown,
+        nowMillis);
   }
 
   /** New usage alone leaves every venue, and so every promise, as it is. */
-  private void useSeatsOf(Accounts next) {
-    if (!next.hasSeatsOf(fairShare.accounts())) {
-      venues = new Eligibility(venues.policy(), next, cluster);
-      caps.reset(next, book.active());
+  private void useAssociationsOf(Accounts next) {
+    if (!next.hasAssociationsOf(fairShare.accounts())) {
+      eligibility = new Eligibility(eligibility.policy(), next, cluster);
+      associationLimits.reset(next, book.active());
     }
   }
 
@@ -432,24 +446,24 @@ public final class Engine {
             + changesSoFar / 32
             + queue.size() / 256
             + Math.max(0, queue.size() - 4096) / 32
-            + accounts.seats().size() / 16_384
+            + accounts.associations().size() / 16_384
         : Integer.MAX_VALUE;
   }
 
   private SchedulingPass.Inputs inputs(Backfill backfill, int startsPerRanking) {
-    venues = venues.current();
+    eligibility = eligibility.current();
     return new SchedulingPass.Inputs(
         queue,
         cluster,
-        venues,
+        eligibility,
         quotas,
-        caps,
+        associationLimits,
         promises,
         scanPosition,
         rescues,
         backfill,
         patienceMillis,
-        venues.priorities().under(fairShare.current(), patienceMillis),
+        eligibility.priorities().under(fairShare.current(), patienceMillis),
         startsPerRanking);
   }
 

@@ -41,12 +41,12 @@ public record Snapshot(
     Topology topology,
     StartDelays.Log slips,
     Memory memory,
-    SnapshotCutoff horizon) {
+    SnapshotCutoff cutoff) {
   /** What an engine has learnt that is not stored. */
   public record Memory(
       OvertakingLimit.Longest longestWait,
       long patienceMillis,
-      Map<String, RescueLimiter.Lane> rescues,
+      Map<String, RescueLimiter.SubqueueState> rescues,
       List<PlannedStart> plans,
       Map<String, Long> seatsLeft) {}
 
@@ -83,7 +83,7 @@ public record Snapshot(
   }
 
   /** A job's place in the queue of one partition. */
-  public record Standing(
+  public record PartitionPriority(
       String partition, int partitionTier, int qosTier, List<Priorities.Factor> factors, int nice) {
     public double priority() {
       double points = -(double) nice;
@@ -121,26 +121,26 @@ public record Snapshot(
   }
 
   /** For a pending job, its priority in each of its partitions. */
-  public List<Standing> standings(Job job, long nowMillis) {
+  public List<PartitionPriority> priorities(Job job, long nowMillis) {
     Qos qos = policy.qos(job.spec().qos()).orElse(null);
     if (job.state() != JobState.PENDING || qos == null) {
       return List.of();
     }
     long waited = job.isQueued() ? nowMillis - job.eligibleMillis() : 0;
-    List<Standing> standings = new ArrayList<>();
+    List<PartitionPriority> all = new ArrayList<>();
     for (String name : job.spec().partitions()) {
       policy
           .partition(name)
           .ifPresent(
               partition ->
-                  standings.add(
-                      new Standing(
+                  all.add(
+                      new PartitionPriority(
                           name,
                           partition.rank().tier(),
                           qos.rank().tier(),
                           priorities.factors(job.spec(), partition.rank(), qos.rank(), waited),
                           job.spec().nice())));
     }
-    return standings;
+    return all;
   }
 }

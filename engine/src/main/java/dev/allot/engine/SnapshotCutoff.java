@@ -116,7 +116,7 @@ public record SnapshotCutoff(Set<Long> lastKnown, List<Missing> missing) {
         jobs,
         new SnapshotCutoff(
             lastKnown,
-            Stream.concat(snapshot.horizon().missing().stream(), missing.values().stream())
+            Stream.concat(snapshot.cutoff().missing().stream(), missing.values().stream())
                 .toList()));
   }
 

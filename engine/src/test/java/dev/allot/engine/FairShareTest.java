@@ -303,7 +303,9 @@ class FairShareTest {
   private ShareRow row(String account, String user) {
     return cluster.snapshot().shares().rows(Ranking.CPU).stream()
         .filter(
-            row -> row.seat().account().name().equals(account) && row.seat().user().equals(user))
+            row ->
+                row.association().account().name().equals(account)
+                    && row.association().user().equals(user))
         .findFirst()
         .orElseThrow();
   }

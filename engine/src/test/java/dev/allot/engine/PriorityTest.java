@@ -68,6 +68,6 @@ class PriorityTest {
   }
 
   private double priority(long id) {
-    return cluster.snapshot().standings(cluster.job(id), cluster.now()).getFirst().priority();
+    return cluster.snapshot().priorities(cluster.job(id), cluster.now()).getFirst().priority();
   }
 }

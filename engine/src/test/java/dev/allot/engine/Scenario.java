@@ -99,7 +99,7 @@ public final class Scenario {
   }
 
   public Explainer explainer(ModelTrainer modelTrainer, Predicate<JobSpec> visible) {
-    return new Explainer(settings, modelTrainer.experience(), visible, now);
+    return new Explainer(settings, modelTrainer.model(), visible, now);
   }
 
   public void connect(Topology value) {

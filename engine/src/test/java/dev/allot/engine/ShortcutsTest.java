@@ -55,7 +55,7 @@ class ShortcutsTest {
       }
       Policy policy = new Site().policy(1);
       JobFitter fitter = new JobFitter(cluster, new ReservationCalendar(policy), 0);
-      Eligibility venues = new Eligibility(policy, Accounts.NONE, cluster);
+      Eligibility eligibility = new Eligibility(policy, Accounts.NONE, cluster);
       for (int id = 1; id <= 40; id++) {
         JobSpec spec =
             Ask.job()
@@ -65,21 +65,25 @@ class ShortcutsTest {
                 .memory(Request.Memory.Per.CPU, 500L << random.nextInt(3))
                 .submission()
                 .spec();
-        EligiblePartition venue = venues.options(spec).venues().getFirst();
+        EligiblePartition eligible = eligibility.options(spec).partitions().getFirst();
         long at = random.nextInt(4) == 0 ? 1 + random.nextInt(100) : 0;
         long length = 1L + random.nextInt(100);
         Window window = fitter.window(at, length);
 
         List<NodeAllocation> shares =
             fitter
-                .fit(Job.submitted(id, spec, Job.Hold.NONE, 0), spec.request(), venue, at, length)
+                .fit(
+                    Job.submitted(id, spec, Job.Hold.NONE, 0), spec.request(), eligible, at, length)
                 .shares();
 
         assertThat(shares)
             .as("seed %d, job %d", seed, id)
             .isEqualTo(
                 new Placer(
-                        spec.request(), venue.slots(), slot -> slot.free(window), cluster.layout())
+                        spec.request(),
+                        eligible.bookedNodes(),
+                        bookedNode -> bookedNode.free(window),
+                        cluster.layout())
                     .place(at == 0));
         cluster.book(new Booking(window, shares, Resources.NONE));
         placed += shares.isEmpty() ? 0 : 1;
@@ -105,7 +109,7 @@ class ShortcutsTest {
     }
     Policy policy = new Site().policy(1);
     JobFitter fitter = new JobFitter(cluster, new ReservationCalendar(policy), 0);
-    Eligibility venues = new Eligibility(policy, Accounts.NONE, cluster);
+    Eligibility eligibility = new Eligibility(policy, Accounts.NONE, cluster);
     ToIntFunction<List<NodeAllocation>> heaviest =
         shares ->
             shares.stream()
@@ -123,16 +127,20 @@ class ShortcutsTest {
         default -> ask.nodes(1 + random.nextInt(3)).memory(Request.Memory.Per.NODE, 32_000);
       }
       JobSpec spec = ask.submission().spec();
-      EligiblePartition venue = venues.options(spec).venues().getFirst();
+      EligiblePartition eligible = eligibility.options(spec).partitions().getFirst();
       Window window = fitter.window(0, 100);
 
       List<NodeAllocation> shares =
           fitter
-              .fit(Job.submitted(id, spec, Job.Hold.NONE, 0), spec.request(), venue, 0, 100)
+              .fit(Job.submitted(id, spec, Job.Hold.NONE, 0), spec.request(), eligible, 0, 100)
               .shares();
 
       List<NodeAllocation> amongAll =
-          new Placer(spec.request(), venue.slots(), slot -> slot.free(window), cluster.layout())
+          new Placer(
+                  spec.request(),
+                  eligible.bookedNodes(),
+                  bookedNode -> bookedNode.free(window),
+                  cluster.layout())
               .place(true);
       assertThat(heaviest.applyAsInt(shares))
           .as("job %d", id)

@@ -85,7 +85,8 @@ class RecordedSharesTest {
         engine.snapshot().shares().rows(Ranking.CPU).stream()
             .collect(
                 Collectors.toMap(
-                    row -> row.seat().account().name() + " " + row.seat().user(), row -> row));
+                    row -> row.association().account().name() + " " + row.association().user(),
+                    row -> row));
 
     assertThat(ours).hasSize(tree.getAsJsonArray("sshare").size());
     items(tree, "sshare")
@@ -93,7 +94,7 @@ class RecordedSharesTest {
             theirs -> {
               String name = text(theirs, "Account") + " " + text(theirs, "User");
               ShareRow row = ours.get(name);
-              if (row.seat().isUser()) {
+              if (row.association().isUser()) {
                 assertThat(row.fairShare())
                     .as(name)
                     .isCloseTo(theirs.get("FairShare").getAsDouble(), within(1e-6));

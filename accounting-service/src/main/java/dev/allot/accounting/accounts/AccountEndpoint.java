@@ -52,24 +52,27 @@ class AccountEndpoint extends AccountServiceGrpc.AccountServiceImplBase {
 
   private static final Duration LONGEST_DELEGATED_BATCH = Duration.ofSeconds(3);
 
-  private final Transactions books;
+  private final Transactions transactions;
   private final AuditRows audit;
 
-  AccountEndpoint(Transactions books, AuditRows audit) {
-    this.books = books;
+  AccountEndpoint(Transactions transactions, AuditRows audit) {
+    this.transactions = transactions;
     this.audit = audit;
   }
 
   @Override
   public void getAccount(GetAccountRequest request, StreamObserver<Account> observer) {
     Replies.reply(
-        observer, books.read(sitting -> new AccountLists(sitting).get(request.getName())));
+        observer,
+        transactions.read(transaction -> new AccountLists(transaction).get(request.getName())));
   }
 
   @Override
   public void listAccounts(
       ListAccountsRequest request, StreamObserver<ListAccountsResponse> observer) {
-    Replies.reply(observer, books.read(sitting -> new AccountLists(sitting).accounts(request)));
+    Replies.reply(
+        observer,
+        transactions.read(transaction -> new AccountLists(transaction).accounts(request)));
   }
 
   @Override
@@ -91,7 +94,8 @@ class AccountEndpoint extends AccountServiceGrpc.AccountServiceImplBase {
   @Override
   public void listMembers(
       ListMembersRequest request, StreamObserver<ListMembersResponse> observer) {
-    Replies.reply(observer, books.read(sitting -> new AccountLists(sitting).members(request)));
+    Replies.reply(
+        observer, transactions.read(transaction -> new AccountLists(transaction).members(request)));
   }
 
   @Override
@@ -119,15 +123,16 @@ class AccountEndpoint extends AccountServiceGrpc.AccountServiceImplBase {
         request.getChangesCount(),
         Caller.current().isAdministrator() ? MAX_CHANGES : MAX_DELEGATED_CHANGES);
     int changed =
-        books.change(
-            request.getValidateOnly(), sitting -> applyAll(sitting, request.getChangesList()));
+        transactions.change(
+            request.getValidateOnly(),
+            transaction -> applyAll(transaction, request.getChangesList()));
     Replies.reply(observer, BatchChangeAccountsResponse.newBuilder().setChanged(changed).build());
   }
 
   @Override
   public void listAuditEntries(
       ListAuditEntriesRequest request, StreamObserver<ListAuditEntriesResponse> observer) {
-    Visibility visibility = books.read(Visibility::of);
+    Visibility visibility = transactions.read(Visibility::of);
     String account =
         request.getAccount().isEmpty() ? "" : Names.account("account", request.getAccount());
     boolean seesAll = visibility.caller().isAdministrator();
@@ -156,8 +161,8 @@ class AccountEndpoint extends AccountServiceGrpc.AccountServiceImplBase {
             .build());
   }
 
-  private static int applyAll(Transaction sitting, List<AccountChange> changes) {
-    AccountEditor editor = new AccountEditor(sitting);
+  private static int applyAll(Transaction transaction, List<AccountChange> changes) {
+    AccountEditor editor = new AccountEditor(transaction);
     editor.expect(changes.stream().map(AccountEndpoint::userOf).toList());
     Stopwatch held = Stopwatch.createStarted();
     int changed = 0;
@@ -169,13 +174,13 @@ class AccountEndpoint extends AccountServiceGrpc.AccountServiceImplBase {
             "take over %d s, and none is made. Send at most %,d at a time."
                 .formatted(LONGEST_DELEGATED_BATCH.toSeconds(), Math.max(1, i / 2)));
       }
-      int before = sitting.changes();
+      int before = transaction.changes();
       try {
         editor.apply(changes.get(i));
       } catch (StatusRuntimeException refusal) {
         throw ApiErrors.within("changes[" + i + "]", refusal);
       }
-      changed += sitting.changes() > before ? 1 : 0;
+      changed += transaction.changes() > before ? 1 : 0;
     }
     editor.save();
     return changed;
@@ -200,9 +205,9 @@ class AccountEndpoint extends AccountServiceGrpc.AccountServiceImplBase {
   }
 
   private <A> A edit(Function<AccountEditor, A> edit) {
-    return books.change(
-        sitting -> {
-          AccountEditor editor = new AccountEditor(sitting);
+    return transactions.change(
+        transaction -> {
+          AccountEditor editor = new AccountEditor(transaction);
           A answer = edit.apply(editor);
           editor.save();
           return answer;

@@ -15,7 +15,7 @@ import dev.allot.platform.rpc.fields.Ranges;
 import java.util.List;
 
 /** Reads accounts and members a page at a time. */
-record AccountLists(Transaction sitting) {
+record AccountLists(Transaction transaction) {
   Account get(String name) {
     return accounts(ListAccountsRequest.newBuilder().addNames(Names.account("name", name)).build())
         .getAccountsList()
@@ -28,7 +28,7 @@ record AccountLists(Transaction sitting) {
     int size = Pages.size(request.getPageSize());
     List<String> names = AccountFields.filter("names", request.getNamesList());
     List<Account> found =
-        sitting
+        transaction
             .jdbc()
             .sql(
                 "SELECT record FROM accounts WHERE NOT deleted AND name > ? AND (? OR name = ANY (?::text[])) ORDER BY name LIMIT ?")
@@ -54,7 +54,7 @@ record AccountLists(Transaction sitting) {
             .map(user -> Names.name("users", user))
             .toArray(String[]::new);
     List<Member> found =
-        sitting
+        transaction
             .jdbc()
             .sql(
                 Memberships.SELECT
@@ -67,7 +67,7 @@ record AccountLists(Transaction sitting) {
             .param("after", Pages.lastKey(request.getPageToken(), Pages::text).orElse(""))
             .param(
                 "accounts",
-                Visibility.of(sitting)
+                Visibility.of(transaction)
                     .among(AccountFields.filter("accounts", request.getAccountsList()), "members"))
             .param("anyUser", users.length == 0)
             .param("users", users)

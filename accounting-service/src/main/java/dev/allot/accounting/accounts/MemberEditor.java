@@ -12,7 +12,7 @@ import java.util.List;
 
 /** Changes memberships, so that every user who has any has exactly one default. */
 record MemberEditor(
-    Transaction sitting, AccountTree tree, Memberships roster, Permissions authority) {
+    Transaction transaction, AccountTree tree, Memberships memberships, Permissions authority) {
   private static final List<String> CHANGEABLE = List.of("is_default", "terms");
 
   Member create(Member given) {
@@ -20,17 +20,17 @@ record MemberEditor(
     String account = tree.get(member.getAccount()).getName();
     authority.manages(account);
     authority.grants(account, null, member.getTerms());
-    if (roster.find(account, member.getUser()) != null) {
+    if (memberships.find(account, member.getUser()) != null) {
       throw ApiErrors.alreadyExists(
           "The user %s is already in the account %s. Update that instead."
               .formatted(member.getUser(), account));
     }
-    if (member.getIsDefault() || roster.defaultOf(member.getUser()) == null) {
+    if (member.getIsDefault() || memberships.defaultOf(member.getUser()) == null) {
       member = member.toBuilder().setIsDefault(true).build();
       dropDefault(member.getUser());
     }
-    roster.put(member, authority.isCoordinator() && member.hasTerms());
-    sitting.audit("member.create", account, member.getUser(), AuditDiff.of(own(member)), "");
+    memberships.put(member, authority.isCoordinator() && member.hasTerms());
+    transaction.audit("member.create", account, member.getUser(), AuditDiff.of(own(member)), "");
     return member;
   }
 
@@ -66,11 +66,11 @@ record MemberEditor(
   }
 
   void remove(Member member, String reason) {
-    roster.delete(member);
-    sitting.audit(
+    memberships.delete(member);
+    transaction.audit(
         "member.delete", member.getAccount(), member.getUser(), AuditDiff.of(own(member)), reason);
     if (member.getIsDefault()) {
-      roster
+      memberships
           .firstOf(member.getUser())
           .ifPresent(
               next ->
@@ -84,8 +84,8 @@ record MemberEditor(
 
   void replace(Member before, Member after, boolean byCoordinator, String reason) {
     if (!before.equals(after)) {
-      roster.put(after, byCoordinator);
-      sitting.audit(
+      memberships.put(after, byCoordinator);
+      transaction.audit(
           "member.update",
           after.getAccount(),
           after.getUser(),
@@ -96,7 +96,7 @@ record MemberEditor(
 
   Member find(String account, String user) {
     String name = tree.get(Names.account("account", account)).getName();
-    Member member = roster.find(name, Names.name("user", user));
+    Member member = memberships.find(name, Names.name("user", user));
     if (member == null) {
       throw ApiErrors.notFound("The user %s is not in the account %s.".formatted(user, name));
     }
@@ -105,7 +105,7 @@ record MemberEditor(
 
   /** A coordinator may not draw a user's jobs away from an account that is another's. */
   private void dropDefault(String user) {
-    Member former = roster.defaultOf(user);
+    Member former = memberships.defaultOf(user);
     if (former != null) {
       if (!authority.caller().actsFor(user) && authority.realm(former.getAccount()).isEmpty()) {
         throw ApiErrors.denied(

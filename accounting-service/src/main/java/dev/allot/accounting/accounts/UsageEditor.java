@@ -70,7 +70,7 @@ final class UsageEditor {
     }
     List<String> family = members.tree().family(account);
     members
-        .roster()
+        .memberships()
         .in(family)
         .forEach(
             member -> values.put(new Payer(member.getAccount(), member.getUser(), ranking), value));

@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.Locale;
 
 /** Changes one award. */
-record AwardEditor(Transaction sitting) {
+record AwardEditor(Transaction transaction) {
   private static final int MAX_AMENDMENTS = 100;
   private static final List<String> CHANGEABLE =
       List.of(
@@ -35,23 +35,23 @@ record AwardEditor(Transaction sitting) {
 
   Award create(Award given) {
     Award award = fields().checked(given.toBuilder().clearAmendments().build());
-    if (!new AccountTree(sitting.jdbc()).has(award.getAccount())) {
+    if (!new AccountTree(transaction.jdbc()).has(award.getAccount())) {
       throw ApiErrors.invalid(
           "award.account",
           "there is no account %s. Create it first.".formatted(award.getAccount()));
     }
-    if (new AwardTable(sitting).find(award.getName()).isPresent()) {
+    if (new AwardTable(transaction).find(award.getName()).isPresent()) {
       throw ApiErrors.alreadyExists(
           "There is already an award %s. Update or amend it, or give this one another name."
               .formatted(award.getName()));
     }
-    new AwardTable(sitting).replace(List.of(), List.of(award));
-    sitting.audit("award.create", award.getAccount(), award.getName(), describe(award), "");
+    new AwardTable(transaction).replace(List.of(), List.of(award));
+    transaction.audit("award.create", award.getAccount(), award.getName(), describe(award), "");
     return withWarnings(award);
   }
 
   Award update(Award given, FieldMask mask) {
-    Award before = new AwardTable(sitting).get(given.getName());
+    Award before = new AwardTable(transaction).get(given.getName());
     List<String> paths =
         UpdateMasks.paths(
             mask, given.toBuilder().clearAmendments().clearWarnings().build(), "name", CHANGEABLE);
@@ -87,7 +87,7 @@ record AwardEditor(Transaction sitting) {
   }
 
   Award amend(AmendAwardRequest request) {
-    Award before = new AwardTable(sitting).get(request.getName());
+    Award before = new AwardTable(transaction).get(request.getName());
     String reason = Names.text("reason", request.getReason().strip(), AwardFields.MAX_TEXT);
     if (reason.isEmpty()) {
       throw ApiErrors.invalid("reason", "is missing. Say why, for the audit trail.");
@@ -95,7 +95,7 @@ record AwardEditor(Transaction sitting) {
     if (!request.hasCoreYears() && !request.hasRguYears()) {
       throw ApiErrors.invalid("", "The amendment changes nothing. Give coreYears or rguYears.");
     }
-    LocalDate date = sitting.dateOrToday("date", request.getDate());
+    LocalDate date = transaction.dateOrToday("date", request.getDate());
     String earliest =
         before.getAmendmentsCount() == 0
             ? before.getStartDate()
@@ -130,9 +130,9 @@ record AwardEditor(Transaction sitting) {
   }
 
   Empty delete(String name) {
-    Award award = new AwardTable(sitting).get(name);
-    new AwardTable(sitting).replace(List.of(award), List.of());
-    sitting.audit("award.delete", award.getAccount(), award.getName(), describe(award), "");
+    Award award = new AwardTable(transaction).get(name);
+    new AwardTable(transaction).replace(List.of(award), List.of());
+    transaction.audit("award.delete", award.getAccount(), award.getName(), describe(award), "");
     return Empty.getDefaultInstance();
   }
 
@@ -154,16 +154,16 @@ record AwardEditor(Transaction sitting) {
 
   private Award replace(String action, Award before, Award after, String reason) {
     if (!before.equals(after)) {
-      new AwardTable(sitting).replace(List.of(before), List.of(after));
-      sitting.audit(
+      new AwardTable(transaction).replace(List.of(before), List.of(after));
+      transaction.audit(
           action, after.getAccount(), after.getName(), AuditDiff.between(before, after), reason);
     }
     return withWarnings(after);
   }
 
   private Award withWarnings(Award award) {
-    Award.Builder answer = award.toBuilder().addAllWarnings(new Capacity(sitting).warnings());
-    AwardRates awardRates = AwardRates.of(award, sitting.rules().zone());
+    Award.Builder answer = award.toBuilder().addAllWarnings(new Capacity(transaction).warnings());
+    AwardRates awardRates = AwardRates.of(award, transaction.rules().zone());
     for (Ranking ranking : Ranking.values()) {
       double target = awardRates.targetUntil(Long.MAX_VALUE, ranking);
       if (target > awardRates.awarded(ranking) * (1 + 1e-9)) {
@@ -179,6 +179,6 @@ record AwardEditor(Transaction sitting) {
   }
 
   private AwardFields fields() {
-    return new AwardFields(sitting.rules().tariff(), sitting.today());
+    return new AwardFields(transaction.rules().tariff(), transaction.today());
   }
 }

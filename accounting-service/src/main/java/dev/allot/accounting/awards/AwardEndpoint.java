@@ -42,35 +42,39 @@ import org.springframework.grpc.server.service.GrpcService;
 /** The award methods of the public API. */
 @GrpcService
 class AwardEndpoint extends AwardServiceGrpc.AwardServiceImplBase {
-  private final Transactions books;
+  private final Transactions transactions;
 
-  AwardEndpoint(Transactions books) {
-    this.books = books;
+  AwardEndpoint(Transactions transactions) {
+    this.transactions = transactions;
   }
 
   @Override
   public void getProgramme(GetProgrammeRequest request, StreamObserver<Programme> observer) {
-    read(observer, sitting -> sitting.rules().filled());
+    read(observer, transaction -> transaction.rules().filled());
   }
 
   @Override
   public void updateProgramme(UpdateProgrammeRequest request, StreamObserver<Programme> observer) {
     Programme given = request.getProgramme();
     Optional<TimeZoneRecount> recount =
-        books.read(sitting -> new ProgrammeEditor(sitting).prepare(given, request.getUpdateMask()));
+        transactions.read(
+            transaction ->
+                new ProgrammeEditor(transaction).prepare(given, request.getUpdateMask()));
     change(
         observer,
-        sitting -> new ProgrammeEditor(sitting).update(given, request.getUpdateMask(), recount));
+        transaction ->
+            new ProgrammeEditor(transaction).update(given, request.getUpdateMask(), recount));
   }
 
   @Override
   public void getAward(GetAwardRequest request, StreamObserver<Award> observer) {
-    read(observer, sitting -> new AwardTable(sitting).get(request.getName()));
+    read(observer, transaction -> new AwardTable(transaction).get(request.getName()));
   }
 
   @Override
   public void listAwards(ListAwardsRequest request, StreamObserver<ListAwardsResponse> observer) {
-    Pages.Page<Award> page = books.read(sitting -> new AwardTable(sitting).page(request));
+    Pages.Page<Award> page =
+        transactions.read(transaction -> new AwardTable(transaction).page(request));
     Replies.reply(
         observer,
         ListAwardsResponse.newBuilder()
@@ -81,24 +85,25 @@ class AwardEndpoint extends AwardServiceGrpc.AwardServiceImplBase {
 
   @Override
   public void createAward(CreateAwardRequest request, StreamObserver<Award> observer) {
-    change(observer, sitting -> new AwardEditor(sitting).create(request.getAward()));
+    change(observer, transaction -> new AwardEditor(transaction).create(request.getAward()));
   }
 
   @Override
   public void updateAward(UpdateAwardRequest request, StreamObserver<Award> observer) {
     change(
         observer,
-        sitting -> new AwardEditor(sitting).update(request.getAward(), request.getUpdateMask()));
+        transaction ->
+            new AwardEditor(transaction).update(request.getAward(), request.getUpdateMask()));
   }
 
   @Override
   public void amendAward(AmendAwardRequest request, StreamObserver<Award> observer) {
-    change(observer, sitting -> new AwardEditor(sitting).amend(request));
+    change(observer, transaction -> new AwardEditor(transaction).amend(request));
   }
 
   @Override
   public void deleteAward(DeleteAwardRequest request, StreamObserver<Empty> observer) {
-    change(observer, sitting -> new AwardEditor(sitting).delete(request.getName()));
+    change(observer, transaction -> new AwardEditor(transaction).delete(request.getName()));
   }
 
   @Override
@@ -107,8 +112,8 @@ class AwardEndpoint extends AwardServiceGrpc.AwardServiceImplBase {
     Ranges.atMost("awards", request.getAwardsCount(), AwardImport.MAX_AWARDS);
     Replies.reply(
         observer,
-        books.change(
-            request.getValidateOnly(), sitting -> new AwardImport(sitting, request).run()));
+        transactions.change(
+            request.getValidateOnly(), transaction -> new AwardImport(transaction, request).run()));
   }
 
   @Override
@@ -116,9 +121,9 @@ class AwardEndpoint extends AwardServiceGrpc.AwardServiceImplBase {
       GetAwardProgressRequest request, StreamObserver<AwardProgress> observer) {
     read(
         observer,
-        sitting ->
-            new ProgressReport(sitting, true)
-                .of(List.of(new AwardTable(sitting).get(request.getName())))
+        transaction ->
+            new ProgressReport(transaction, true)
+                .of(List.of(new AwardTable(transaction).get(request.getName())))
                 .getFirst());
   }
 
@@ -127,10 +132,10 @@ class AwardEndpoint extends AwardServiceGrpc.AwardServiceImplBase {
       ListAwardsRequest request, StreamObserver<ListAwardProgressResponse> observer) {
     read(
         observer,
-        sitting -> {
-          Pages.Page<Award> page = new AwardTable(sitting).page(request);
+        transaction -> {
+          Pages.Page<Award> page = new AwardTable(transaction).page(request);
           return ListAwardProgressResponse.newBuilder()
-              .addAllAwards(new ProgressReport(sitting, false).of(page.items()))
+              .addAllAwards(new ProgressReport(transaction, false).of(page.items()))
               .setNextPageToken(page.nextToken())
               .build();
         });
@@ -140,8 +145,8 @@ class AwardEndpoint extends AwardServiceGrpc.AwardServiceImplBase {
   public void createRefund(CreateRefundRequest request, StreamObserver<Refund> observer) {
     change(
         observer,
-        sitting ->
-            new Refunds(sitting)
+        transaction ->
+            new Refunds(transaction)
                 .make(request.getRefund(), request.getTaskIdsList(), request.getRequestId()));
   }
 
@@ -150,13 +155,13 @@ class AwardEndpoint extends AwardServiceGrpc.AwardServiceImplBase {
     List<String> wanted = AccountFields.filter("accounts", request.getAccountsList());
     read(
         observer,
-        sitting ->
+        transaction ->
             ListQuotasResponse.newBuilder()
                 .addAllQuotas(
                     Quotas.on(
-                            sitting.dateOrToday("date", request.getDate()),
-                            new AwardTable(sitting)
-                                .of(Visibility.of(sitting).among(wanted, "quotas")),
+                            transaction.dateOrToday("date", request.getDate()),
+                            new AwardTable(transaction)
+                                .of(Visibility.of(transaction).among(wanted, "quotas")),
                             List.of())
                         .inForce()
                         .values())
@@ -167,21 +172,21 @@ class AwardEndpoint extends AwardServiceGrpc.AwardServiceImplBase {
   public void exportQuotas(ExportQuotasRequest request, StreamObserver<HttpBody> observer) {
     read(
         observer,
-        sitting ->
-            new QuotaExports(quotas(sitting, request.getDate()))
+        transaction ->
+            new QuotaExports(quotas(transaction, request.getDate()))
                 .export(request.getFormat(), request.getFileSystem()));
   }
 
-  private static Quotas quotas(Transaction sitting, String date) {
-    AwardTable awards = new AwardTable(sitting);
-    return Quotas.on(sitting.dateOrToday("date", date), awards.all(), awards.formerHoldings());
+  private static Quotas quotas(Transaction transaction, String date) {
+    AwardTable awards = new AwardTable(transaction);
+    return Quotas.on(transaction.dateOrToday("date", date), awards.all(), awards.formerHoldings());
   }
 
   private <A> void read(StreamObserver<A> observer, Function<Transaction, A> work) {
-    Replies.reply(observer, books.read(work));
+    Replies.reply(observer, transactions.read(work));
   }
 
   private <A> void change(StreamObserver<A> observer, Function<Transaction, A> work) {
-    Replies.reply(observer, books.change(work));
+    Replies.reply(observer, transactions.change(work));
   }
 }

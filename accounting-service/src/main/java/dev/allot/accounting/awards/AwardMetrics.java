@@ -34,7 +34,7 @@ class AwardMetrics implements SmartLifecycle {
 
   private record Figure(MultiGauge gauge, ToDoubleFunction<Progress> value) {}
 
-  private final Transactions books;
+  private final Transactions transactions;
   private final List<Figure> figures;
   private final ScheduledExecutorService timer =
       Executors.newSingleThreadScheduledExecutor(
@@ -43,8 +43,8 @@ class AwardMetrics implements SmartLifecycle {
   private long shownVersion = -1;
   private long shownMillis;
 
-  AwardMetrics(Transactions books, MeterRegistry meters) {
-    this.books = books;
+  AwardMetrics(Transactions transactions, MeterRegistry meters) {
+    this.transactions = transactions;
     figures =
         List.of(
             figure(meters, "awarded", "What an award gives in all", Progress::getAwarded),
@@ -78,7 +78,7 @@ class AwardMetrics implements SmartLifecycle {
 
   private void refresh() {
     try {
-      books.read(this::progressIfStale).ifPresent(this::show);
+      transactions.read(this::progressIfStale).ifPresent(this::show);
     } catch (RuntimeException failure) {
       if (running && shownVersion >= 0) {
         LOG.warn(

@@ -19,20 +19,20 @@ import org.springframework.jdbc.core.RowMapper;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** The table of awards. */
-public record AwardTable(Transaction sitting) {
+public record AwardTable(Transaction transaction) {
   private static final int MAX_AWARDS = 200_000;
   private static final RowMapper<Award> AWARD =
       (row, _) -> StoredMessages.parse(Award.parser(), row.getBytes(1));
 
   public List<Award> all() {
-    return sitting.jdbc().sql("SELECT record FROM awards ORDER BY name").query(AWARD).list();
+    return transaction.jdbc().sql("SELECT record FROM awards ORDER BY name").query(AWARD).list();
   }
 
   /** Those of some accounts, or with null of all. */
   List<Award> of(String @Nullable [] accounts) {
     return accounts == null
         ? all()
-        : sitting
+        : transaction
             .jdbc()
             .sql("SELECT record FROM awards WHERE account = ANY (?::text[]) ORDER BY name")
             .param(accounts)
@@ -43,7 +43,7 @@ public record AwardTable(Transaction sitting) {
   /** Those that have any day between these two. */
   public List<AwardRates> between(LocalDate first, LocalDate last) {
     return schedules(
-        sitting
+        transaction
             .jdbc()
             .sql("SELECT record FROM awards WHERE end_date >= ? AND start_date <= ? ORDER BY name")
             .params(first, last)
@@ -52,12 +52,12 @@ public record AwardTable(Transaction sitting) {
   }
 
   public List<AwardRates> schedules(List<Award> awards) {
-    ZoneId zone = sitting.rules().zone();
+    ZoneId zone = transaction.rules().zone();
     return awards.stream().map(award -> AwardRates.of(award, zone)).toList();
   }
 
   Optional<Award> find(String name) {
-    return sitting
+    return transaction
         .jdbc()
         .sql("SELECT record FROM awards WHERE name = ?")
         .param(name)
@@ -71,7 +71,7 @@ public record AwardTable(Transaction sitting) {
         find(AwardFields.name("name", name))
             .orElseThrow(
                 () -> ApiErrors.notFound("There is no award " + ApiErrors.quote(name) + "."));
-    if (!Visibility.of(sitting).sees(award.getAccount())) {
+    if (!Visibility.of(transaction).sees(award.getAccount())) {
       throw ApiErrors.denied("Only those who are in an account or coordinate it see its awards.");
     }
     return award;
@@ -81,7 +81,7 @@ public record AwardTable(Transaction sitting) {
   public Pages.Page<Award> page(ListAwardsRequest request) {
     int size = Pages.size(request.getPageSize());
     List<Award> found =
-        sitting
+        transaction
             .jdbc()
             .sql(
                 """
@@ -93,10 +93,10 @@ public record AwardTable(Transaction sitting) {
             .param("after", Pages.lastKey(request.getPageToken(), Pages::text).orElse(""))
             .param(
                 "accounts",
-                Visibility.of(sitting)
+                Visibility.of(transaction)
                     .among(AccountFields.filter("accounts", request.getAccountsList()), "awards"))
             .param("current", request.getCurrent())
-            .param("today", sitting.today())
+            .param("today", transaction.today())
             .param("most", size + 1)
             .query(AWARD)
             .list();
@@ -105,13 +105,14 @@ public record AwardTable(Transaction sitting) {
 
   /** Removes some awards as they were, and then stores others. */
   void replace(List<Award> former, List<Award> present) {
-    JdbcClient jdbc = sitting.jdbc();
+    JdbcClient jdbc = transaction.jdbc();
     Columns.of(former)
         .texts(Award::getName)
         .write(jdbc, "DELETE FROM awards WHERE name = ANY (?::text[])");
     Columns.of(
             former.stream()
-                .filter(award -> !LocalDate.parse(award.getStartDate()).isAfter(sitting.today()))
+                .filter(
+                    award -> !LocalDate.parse(award.getStartDate()).isAfter(transaction.today()))
                 .flatMap(PastQuota::of)
                 .toList())
         .texts(PastQuota::account)
@@ -136,7 +137,7 @@ public record AwardTable(Transaction sitting) {
 
   /** The quotas of awards that were changed or deleted after they began. */
   List<PastQuota> formerHoldings() {
-    return sitting
+    return transaction
         .jdbc()
         .sql("SELECT account, file_system FROM former_quotas")
         .query((row, _) -> new PastQuota(row.getString(1), row.getString(2)))

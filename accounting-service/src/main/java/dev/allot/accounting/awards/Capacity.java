@@ -15,7 +15,7 @@ import java.util.Locale;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** What the nodes have, and whether more than that is awarded. */
-public record Capacity(Transaction sitting) {
+public record Capacity(Transaction transaction) {
   /** A scheduler that has yet to hear from any node reports nothing, and is not believed. */
   public static void report(JdbcClient jdbc, double cores, double rgus) {
     if (Ranges.real("cores", cores, 0, Double.MAX_VALUE)
@@ -32,12 +32,12 @@ public record Capacity(Transaction sitting) {
   /** Looks at all that is stored, from now on. */
   List<String> warnings() {
     RankingAmounts ofNodes =
-        sitting
+        transaction
             .jdbc()
             .sql("SELECT cores, rgus FROM capacity")
             .query((row, _) -> new RankingAmounts(row.getDouble(1), row.getDouble(2)))
             .single();
-    Programme given = sitting.rules().given();
+    Programme given = transaction.rules().given();
     RankingAmounts capacity =
         new dev.allot.engine.model.accounts.Programme(
                 Decay.WEEK,
@@ -45,13 +45,13 @@ public record Capacity(Transaction sitting) {
                 new RankingAmounts(given.getCores(), given.getTotalRgus()))
             .toAward(ofNodes);
     List<Target> targets =
-        new AwardTable(sitting)
-            .between(sitting.today(), LocalDate.MAX).stream()
+        new AwardTable(transaction)
+            .between(transaction.today(), LocalDate.MAX).stream()
                 .flatMap(award -> award.targets().stream())
                 .toList();
     List<String> warnings = new ArrayList<>();
     for (Ranking ranking : Ranking.values()) {
-      Target.Peak peak = Target.peak(targets, ranking, sitting.nowMillis());
+      Target.Peak peak = Target.peak(targets, ranking, transaction.nowMillis());
       double there = capacity.get(ranking);
       if (peak.rate() > there * (1 + 1e-9) && (there > 0 || !ofNodes.equals(RankingAmounts.NONE))) {
         warnings.add(
@@ -60,7 +60,7 @@ public record Capacity(Transaction sitting) {
                 "More is awarded than the cluster has: %,.1f %ss from %s, of %,.1f. Not every target can be met.",
                 peak.rate(),
                 ranking.unit(),
-                sitting.rules().dayOf(peak.fromMillis()),
+                transaction.rules().dayOf(peak.fromMillis()),
                 there));
       }
     }

@@ -19,7 +19,7 @@ import java.util.TreeMap;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** Changes the programme, and what follows from its time zone and half-life. */
-record ProgrammeEditor(Transaction sitting) {
+record ProgrammeEditor(Transaction transaction) {
   private static final List<String> CHANGEABLE =
       Programme.getDescriptor().getFields().stream().map(field -> field.getName()).toList();
   private static final long LEAST_HALF_LIFE_SECONDS = 3600;
@@ -31,49 +31,51 @@ record ProgrammeEditor(Transaction sitting) {
   /** Does the reading that a new time zone needs, which takes no lock. */
   Optional<TimeZoneRecount> prepare(Programme given, FieldMask mask) {
     ProgrammeState after = changed(given, mask);
-    return movesDays(after) ? Optional.of(new TimeZoneRecount(sitting, after)) : Optional.empty();
+    return movesDays(after)
+        ? Optional.of(new TimeZoneRecount(transaction, after))
+        : Optional.empty();
   }
 
   Programme update(Programme given, FieldMask mask, Optional<TimeZoneRecount> recount) {
-    ProgrammeState before = sitting.rules();
+    ProgrammeState before = transaction.rules();
     ProgrammeState after = changed(given, mask);
     Programme filled = after.filled();
-    if (movesDays(after) && !recount.map(begun -> begun.finish(sitting, after)).orElse(false)) {
+    if (movesDays(after) && !recount.map(begun -> begun.finish(transaction, after)).orElse(false)) {
       throw ApiErrors.unavailable(
           "Earlier days changed while they were counted for the new time zone. Try again.");
     }
     if (!after.tariff().equals(before.tariff())) {
-      new UnpricedGpus(sitting).charge(after);
+      new UnpricedGpus(transaction).charge(after);
     }
-    JdbcClient jdbc = sitting.jdbc();
+    JdbcClient jdbc = transaction.jdbc();
     jdbc.sql("UPDATE programme SET record = ?").param(after.given().toByteArray()).update();
     if (!filled.getHalfLife().equals(before.filled().getHalfLife())) {
       jdbc.sql(
               "INSERT INTO half_lives VALUES (?, ?) ON CONFLICT (from_millis) DO UPDATE SET millis = excluded.millis")
-          .params(sitting.nowMillis(), Durations.toMillis(filled.getHalfLife()))
+          .params(transaction.nowMillis(), Durations.toMillis(filled.getHalfLife()))
           .update();
     }
 
     if (!filled.equals(before.filled())) {
-      sitting.audit("programme.update", "", "", AuditDiff.between(before.filled(), filled), "");
+      transaction.audit("programme.update", "", "", AuditDiff.between(before.filled(), filled), "");
     }
     return filled;
   }
 
   private ProgrammeState changed(Programme given, FieldMask mask) {
-    ProgrammeState before = sitting.rules();
+    ProgrammeState before = transaction.rules();
     List<String> paths = UpdateMasks.paths(mask, given, "", CHANGEABLE);
     ProgrammeState after =
         new ProgrammeState(
             before.version(),
             checked(UpdateMasks.merge(paths, given, before.given().toBuilder())),
-            before.fading());
+            before.decayHistory());
     checkRanges(after.filled());
     return after;
   }
 
   private boolean movesDays(ProgrammeState after) {
-    return !after.zone().getRules().equals(sitting.rules().zone().getRules());
+    return !after.zone().getRules().equals(transaction.rules().zone().getRules());
   }
 
   private static Programme checked(Programme.Builder draft) {

@@ -37,18 +37,18 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 class FeedEndpoint extends AccountFeedServiceGrpc.AccountFeedServiceImplBase {
   private static final int PART_BYTES = 1 << 20;
 
-  private final Transactions books;
+  private final Transactions transactions;
   private final JdbcClient jdbc;
 
-  FeedEndpoint(Transactions books, DataSource database) {
-    this.books = books;
+  FeedEndpoint(Transactions transactions, DataSource database) {
+    this.transactions = transactions;
     this.jdbc = JdbcClient.create(database);
   }
 
   @Override
   public void readAccounts(ReadAccountsRequest request, StreamObserver<AccountTree> observer) {
     Capacity.report(jdbc, request.getCores(), request.getRgus());
-    List<AccountTree> parts = books.read(FeedEndpoint::parts);
+    List<AccountTree> parts = transactions.read(FeedEndpoint::parts);
     ResponseStream.serve(
         observer,
         stream -> {
@@ -88,7 +88,8 @@ class FeedEndpoint extends AccountFeedServiceGrpc.AccountFeedServiceImplBase {
     Map<List<String>, RankingAmounts> sums = new HashMap<>();
     for (Map.Entry<Payer, DecayedUsage> row : new DecayedUsageTable(transaction).all().entrySet()) {
       Payer payer = row.getKey();
-      double seconds = row.getValue().at(transaction.nowMillis(), transaction.rules().fading());
+      double seconds =
+          row.getValue().at(transaction.nowMillis(), transaction.rules().decayHistory());
       tree.heir(payer.account())
           .filter(
               heir ->

@@ -14,16 +14,16 @@ import java.util.stream.Collectors;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** The table of decayed usage. */
-public record DecayedUsageTable(Transaction sitting) {
+public record DecayedUsageTable(Transaction transaction) {
   private static final String COLUMNS =
       "SELECT account, user_name, ranking, seconds, at_millis, since_millis FROM recent_usage";
 
   public Map<Payer, DecayedUsage> all() {
-    return read(sitting.jdbc().sql(COLUMNS));
+    return read(transaction.jdbc().sql(COLUMNS));
   }
 
   public Set<Payer> payersIn(Collection<String> accounts) {
-    return read(sitting
+    return read(transaction
             .jdbc()
             .sql(COLUMNS + " WHERE account = ANY (?::text[])")
             .params(Columns.of(accounts).texts(name -> name).arrays()))
@@ -32,7 +32,7 @@ public record DecayedUsageTable(Transaction sitting) {
 
   public Map<Payer, DecayedUsage> of(Collection<Payer> payers) {
     return read(
-        sitting
+        transaction
             .jdbc()
             .sql(
                 COLUMNS
@@ -46,7 +46,7 @@ public record DecayedUsageTable(Transaction sitting) {
         .longs(row -> row.getValue().atMillis())
         .longs(row -> row.getValue().sinceMillis())
         .write(
-            sitting.jdbc(),
+            transaction.jdbc(),
             """
             INSERT INTO recent_usage
             SELECT * FROM unnest(?::text[], ?::text[], ?::text[], ?::float8[], ?::bigint[], ?::bigint[])
@@ -62,7 +62,7 @@ public record DecayedUsageTable(Transaction sitting) {
           usageSpan.payer(),
           values
               .getOrDefault(usageSpan.payer(), DecayedUsage.NONE)
-              .plus(usageSpan, sitting.rules().fading()));
+              .plus(usageSpan, transaction.rules().decayHistory()));
     }
     put(values);
   }
@@ -72,7 +72,8 @@ public record DecayedUsageTable(Transaction sitting) {
         spans.stream().collect(Collectors.groupingBy(UsageSpan::payer));
     Map<Payer, DecayedUsage> values = of(byPayer.keySet());
     values.replaceAll(
-        (payer, value) -> value.less(requireNonNull(byPayer.get(payer)), sitting.rules().fading()));
+        (payer, value) ->
+            value.less(requireNonNull(byPayer.get(payer)), transaction.rules().decayHistory()));
     put(values);
   }
 

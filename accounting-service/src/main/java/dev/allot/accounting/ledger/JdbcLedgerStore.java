@@ -29,25 +29,25 @@ public class JdbcLedgerStore implements LedgerStore {
     }
   }
 
-  private final Transactions books;
+  private final Transactions transactions;
 
-  public JdbcLedgerStore(Transactions books) {
-    this.books = books;
+  public JdbcLedgerStore(Transactions transactions) {
+    this.transactions = transactions;
   }
 
   @Override
   public int addMissing(List<LedgerEntry> entries) {
-    return books.change(sitting -> add(sitting, entries));
+    return transactions.change(transaction -> add(transaction, entries));
   }
 
-  private static int add(Transaction sitting, List<LedgerEntry> entries) {
-    LedgerTable table = new LedgerTable(sitting.jdbc());
+  private static int add(Transaction transaction, List<LedgerEntry> entries) {
+    LedgerTable table = new LedgerTable(transaction.jdbc());
     List<LedgerRow> stored =
         table.ofJobs(entries.stream().mapToLong(LedgerEntry::job).distinct().toArray());
     Map<Run, RunCharges> runs = new LinkedHashMap<>();
     stored.forEach(
         one -> runs.computeIfAbsent(Run.of(one.entry()), _ -> new RunCharges()).add(one));
-    Tariff tariff = sitting.rules().tariff();
+    Tariff tariff = transaction.rules().tariff();
     List<UsageSpan> added = new ArrayList<>();
     for (LedgerEntry given : entries) {
       // The scheduler may not have heard yet of a value that a GPU has been given.
@@ -57,11 +57,11 @@ public class JdbcLedgerStore implements LedgerStore {
       }
     }
     store(table, stored, runs.values().stream().flatMap(run -> run.stretches().stream()).toList());
-    new DecayedUsageTable(sitting).charge(added);
-    DailyUsage days = new DailyUsage(sitting.rules());
+    new DecayedUsageTable(transaction).charge(added);
+    DailyUsage days = new DailyUsage(transaction.rules());
     added.forEach(days::charge);
-    days.flush(sitting.jdbc());
-    new Refunds(sitting).trim(added.stream().filter(span -> span.rate() < 0).toList());
+    days.flush(transaction.jdbc());
+    new Refunds(transaction).trim(added.stream().filter(span -> span.rate() < 0).toList());
     return added.size();
   }
 

@@ -22,7 +22,7 @@ import java.util.TreeMap;
 /**
  * Gives usage back for the time at which it was used, so that it has decayed as much as the charge.
  */
-public record Refunds(Transaction sitting) {
+public record Refunds(Transaction transaction) {
   /** The part of a sum that may be only rounding. */
   static final double ROUNDING = 1e-9;
 
@@ -44,7 +44,7 @@ public record Refunds(Transaction sitting) {
     Refund.Builder made = asked.toBuilder().clearId().setReason(reason);
     List<UsageSpan> spans = asked.getJobId() != 0 ? ofJob(made, tasks) : ofAmount(made);
     long id =
-        sitting
+        transaction
             .jdbc()
             .sql(
                 "INSERT INTO refunds (request_id, asked, made) VALUES (nullif(?, ''), ?, ?) RETURNING id")
@@ -52,7 +52,7 @@ public record Refunds(Transaction sitting) {
             .query(Long.class)
             .single();
     store(id, spans);
-    sitting.audit(
+    transaction.audit(
         "usage.refund",
         made.getAccount(),
         made.getUser(),
@@ -62,7 +62,7 @@ public record Refunds(Transaction sitting) {
   }
 
   private Optional<Refund> earlier(Refund asked, String requestId) {
-    return sitting
+    return transaction
         .jdbc()
         .sql("SELECT id, asked, made FROM refunds WHERE request_id = ?")
         .param(requestId)
@@ -86,7 +86,7 @@ public record Refunds(Transaction sitting) {
           "refund.jobId", "decides the account, user, amounts and date. Leave those out.");
     }
     List<UsageSpan> charged =
-        sitting
+        transaction
             .jdbc()
             .sql(
                 "UPDATE ledger SET refunded = true, unpriced = false WHERE (job = ? OR job = ANY (?::bigint[])) AND NOT refunded RETURNING "
@@ -99,7 +99,7 @@ public record Refunds(Transaction sitting) {
           "Job %d has no charges to refund: it has not run, or they are refunded already. Of an array that is no longer in the job history, name each task's own id."
               .formatted(made.getJobId()));
     }
-    List<UsageSpan> spans = new Balances(sitting, charged).take(charged);
+    List<UsageSpan> spans = new Balances(transaction, charged).take(charged);
     if (spans.isEmpty()) {
       throw ApiErrors.precondition(
           "Job %d has nothing left to refund: earlier refunds gave back all that was charged for its days."
@@ -127,8 +127,8 @@ public record Refunds(Transaction sitting) {
     if (made.getCoreHours() + made.getRguHours() == 0) {
       throw ApiErrors.invalid("refund", "gives nothing back. Give coreHours or rguHours.");
     }
-    LocalDate date = sitting.dateOrToday("refund.date", made.getDate());
-    if (date.isAfter(sitting.today())) {
+    LocalDate date = transaction.dateOrToday("refund.date", made.getDate());
+    if (date.isAfter(transaction.today())) {
       throw ApiErrors.invalid("refund.date", "has yet to come. Give the day on which it was used.");
     }
     made.setDate(date.toString());
@@ -143,7 +143,7 @@ public record Refunds(Transaction sitting) {
    */
   private List<UsageSpan> taken(Refund.Builder made, Ranking ranking, double hours) {
     Map<LocalDate, List<UsageSpan>> days = new TreeMap<>(Comparator.reverseOrder());
-    sitting
+    transaction
         .jdbc()
         .sql(
             """
@@ -155,7 +155,7 @@ public record Refunds(Transaction sitting) {
               AND charged > greatest(refunded, 0) AND to_millis > from_millis
             """)
         .params(
-            new AccountTree(sitting.jdbc()).family(made.getAccount()).toArray(String[]::new),
+            new AccountTree(transaction.jdbc()).family(made.getAccount()).toArray(String[]::new),
             made.getUser(),
             ranking.name(),
             made.getDate())
@@ -166,7 +166,7 @@ public record Refunds(Transaction sitting) {
             });
     List<UsageSpan> spans = new ArrayList<>();
     Balances balances =
-        new Balances(sitting, days.values().stream().flatMap(List::stream).toList());
+        new Balances(transaction, days.values().stream().flatMap(List::stream).toList());
     double left = hours;
     for (List<UsageSpan> day : days.values()) {
       if (left > hours * ROUNDING) {
@@ -192,7 +192,7 @@ public record Refunds(Transaction sitting) {
   /** Takes back what was refunded of time that has since turned out not to have been used. */
   void trim(List<UsageSpan> givenBack) {
     for (UsageSpan span : givenBack) {
-      sitting
+      transaction
           .jdbc()
           .sql(
               """
@@ -207,8 +207,8 @@ public record Refunds(Transaction sitting) {
               span.payer().account(),
               span.payer().user(),
               span.payer().ranking().name(),
-              sitting.rules().dayOf(span.fromMillis()),
-              sitting.rules().dayOf(span.toMillis()))
+              transaction.rules().dayOf(span.fromMillis()),
+              transaction.rules().dayOf(span.toMillis()))
           .query((row, _) -> Map.entry(row.getLong(8), UsageSpan.of(row)))
           .list()
           .forEach(excess -> store(excess.getKey(), List.of(excess.getValue().weighingAs(span))));
@@ -222,15 +222,15 @@ public record Refunds(Transaction sitting) {
         .doubles(UsageSpan::rate)
         .longs(_ -> id)
         .write(
-            sitting.jdbc(),
+            transaction.jdbc(),
             """
             INSERT INTO refund_spans (account, user_name, ranking, from_millis, to_millis, rate, refund)
             SELECT * FROM unnest(?::text[], ?::text[], ?::text[], ?::bigint[], ?::bigint[], ?::float8[], ?::bigint[])
             """);
-    new DecayedUsageTable(sitting).refund(spans);
-    DailyUsage days = new DailyUsage(sitting.rules());
+    new DecayedUsageTable(transaction).refund(spans);
+    DailyUsage days = new DailyUsage(transaction.rules());
     spans.forEach(days::refund);
-    days.flush(sitting.jdbc());
+    days.flush(transaction.jdbc());
   }
 
   private static double hours(List<UsageSpan> spans, Ranking ranking) {

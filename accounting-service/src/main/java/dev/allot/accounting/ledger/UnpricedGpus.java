@@ -10,13 +10,13 @@ import java.util.List;
 import java.util.Map;
 
 /** The use of GPUs that have no RGU value. It is charged, from its start, once they have one. */
-public record UnpricedGpus(Transaction sitting) {
+public record UnpricedGpus(Transaction transaction) {
   /** The types without a value that an account used, from the first such run to the last. */
   public record Use(String account, List<String> types, long fromMillis, long toMillis) {}
 
   public List<Use> in(String[] accounts) {
-    Tariff tariff = sitting.rules().tariff();
-    return sitting
+    Tariff tariff = transaction.rules().tariff();
+    return transaction
         .jdbc()
         .sql(
             """
@@ -37,10 +37,10 @@ public record UnpricedGpus(Transaction sitting) {
   /** Charges all for which these rules have values. The ranks have counted it already. */
   public void charge(ProgrammeState rules) {
     Tariff tariff = rules.tariff();
-    LedgerTable table = new LedgerTable(sitting.jdbc());
+    LedgerTable table = new LedgerTable(transaction.jdbc());
     DailyUsage days = new DailyUsage(rules);
     List<Map.Entry<Integer, String>> holdings =
-        sitting
+        transaction
             .jdbc()
             .sql("SELECT DISTINCT gpus, other_resources FROM ledger WHERE unpriced")
             .query((row, _) -> Map.entry(row.getInt(1), row.getString(2)))
@@ -63,7 +63,7 @@ public record UnpricedGpus(Transaction sitting) {
         table.update(priced);
       }
     }
-    days.flush(sitting.jdbc());
+    days.flush(transaction.jdbc());
   }
 
   private static Resources gpus(int count, String others) {

@@ -18,7 +18,7 @@ import java.util.TreeMap;
  * @param version counts changes other than charges
  * @param given as it is stored, with no default filled in
  */
-public record ProgrammeState(long version, Programme given, DecayHistory fading) {
+public record ProgrammeState(long version, Programme given, DecayHistory decayHistory) {
   private static final int FIRST_YEAR = 1970;
   private static final int LAST_YEAR = 2200;
 

@@ -50,13 +50,13 @@ public class Transactions {
   /** The same; a dry run is made in full and then undone. */
   public <A> A change(boolean dryRun, Function<Transaction, A> work) {
     return writing.execute(
-        transaction -> {
-          Transaction sitting = open(" FOR UPDATE");
-          A answer = work.apply(sitting);
+        status -> {
+          Transaction transaction = open(" FOR UPDATE");
+          A answer = work.apply(transaction);
           if (dryRun) {
-            transaction.setRollbackOnly();
-          } else if (sitting.changes() > 0) {
-            record(sitting);
+            status.setRollbackOnly();
+          } else if (transaction.changes() > 0) {
+            record(transaction);
           }
           return answer;
         });
@@ -83,7 +83,7 @@ public class Transactions {
         clock.millis());
   }
 
-  private void record(Transaction sitting) {
+  private void record(Transaction transaction) {
     Caller caller = Caller.current();
     jdbc.sql("UPDATE programme SET version = version + 1").update();
     jdbc.sql(
@@ -91,9 +91,9 @@ public class Transactions {
             INSERT INTO audit (millis, actor, caller, action, account, subject, detail, reason)
             SELECT ?, ?, ?, * FROM unnest(?::text[], ?::text[], ?::text[], ?::text[], ?::text[])
             """)
-        .params(sitting.nowMillis(), caller.name(), caller.identity().toByteArray())
+        .params(transaction.nowMillis(), caller.name(), caller.identity().toByteArray())
         .params(
-            Columns.of(sitting.entries())
+            Columns.of(transaction.entries())
                 .texts(Transaction.Entry::action)
                 .texts(Transaction.Entry::account)
                 .texts(Transaction.Entry::subject)

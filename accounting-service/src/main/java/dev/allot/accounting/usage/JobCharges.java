@@ -11,10 +11,10 @@ import java.sql.SQLException;
 import java.util.List;
 
 /** What one job, or an array's tasks together, were charged. */
-record JobCharges(Transaction sitting) {
+record JobCharges(Transaction transaction) {
   List<JobCharge> of(long job, List<Long> tasks) {
     List<JobCharge> charges =
-        sitting
+        transaction
             .jdbc()
             .sql(
                 """
@@ -26,7 +26,7 @@ record JobCharges(Transaction sitting) {
             .params(job, Longs.toArray(tasks))
             .query((row, _) -> charge(row))
             .list();
-    Visibility visibility = Visibility.of(sitting);
+    Visibility visibility = Visibility.of(transaction);
     if (!charges.stream()
         .allMatch(
             one ->

@@ -17,12 +17,12 @@ import java.util.List;
  * @param account any if empty
  * @param accounts the account and those below it; empty for no bound
  */
-record ReportScope(Visibility sight, String user, String account, List<String> accounts) {
+record ReportScope(Visibility visibility, String user, String account, List<String> accounts) {
   /** No user's name has brackets. */
   private static final String OTHERS = "(others)";
 
   static ReportScope of(Transaction transaction, AccountTree accountTree, GetUsageRequest request) {
-    Visibility sight = Visibility.of(transaction);
+    Visibility visibility = Visibility.of(transaction);
     String user = request.getUser().isEmpty() ? "" : Names.name("user", request.getUser());
     String account =
         request.getAccount().isEmpty() ? "" : Names.account("account", request.getAccount());
@@ -30,20 +30,20 @@ record ReportScope(Visibility sight, String user, String account, List<String> a
       throw ApiErrors.notFound("There is no account " + ApiErrors.quote(account) + ".");
     }
     if (!user.isEmpty()
-        && !sight.caller().actsFor(user)
+        && !visibility.caller().actsFor(user)
         && !(account.isEmpty()
-            ? sight.seesAll() || coordinates(transaction, sight, user)
-            : sight.oversees(account))) {
+            ? visibility.seesAll() || coordinates(transaction, visibility, user)
+            : visibility.oversees(account))) {
       throw ApiErrors.denied(
           "Only operators and the coordinators of their accounts see another user's usage.");
     }
-    if (user.isEmpty() && !account.isEmpty() && !sight.sees(account)) {
+    if (user.isEmpty() && !account.isEmpty() && !visibility.sees(account)) {
       throw ApiErrors.denied(
           "Only those who are in the account %s or coordinate it, and operators, see its usage. Name yourself as the user for your own part."
               .formatted(account));
     }
     return new ReportScope(
-        sight,
+        visibility,
         user,
         account,
         account.isEmpty() || account.equals(AccountTree.ROOT)
@@ -52,13 +52,13 @@ record ReportScope(Visibility sight, String user, String account, List<String> a
   }
 
   /** Whether it is just what the caller may see, rather than all of a user or an account. */
-  boolean isCutToSight() {
-    return account.isEmpty() && !sight.seesAll() && !sight.caller().actsFor(user);
+  boolean isCutToVisible() {
+    return account.isEmpty() && !visibility.seesAll() && !visibility.caller().actsFor(user);
   }
 
   /** Without the names that the caller may not see. */
   Usage shown(Usage usage) {
-    return sight.caller().actsFor(usage.getUser()) || sight.oversees(usage.getAccount())
+    return visibility.caller().actsFor(usage.getUser()) || visibility.oversees(usage.getAccount())
         ? usage
         : usage.toBuilder().setUser(OTHERS).setAccount(account).build();
   }
@@ -69,7 +69,7 @@ record ReportScope(Visibility sight, String user, String account, List<String> a
     List<String> names = new ArrayList<>(List.of(usage.getAccount()));
     for (String above :
         lineage.isEmpty() ? List.of(AccountTree.ROOT) : lineage.subList(1, lineage.size())) {
-      if (names.getLast().equals(account) || (isCutToSight() && !sight.oversees(above))) {
+      if (names.getLast().equals(account) || (isCutToVisible() && !visibility.oversees(above))) {
         break;
       }
       names.add(above);
@@ -90,7 +90,7 @@ record ReportScope(Visibility sight, String user, String account, List<String> a
   }
 
   /** Whether the user is or has been at work in an account that the caller coordinates. */
-  private static boolean coordinates(Transaction transaction, Visibility sight, String user) {
+  private static boolean coordinates(Transaction transaction, Visibility visibility, String user) {
     return transaction
         .jdbc()
         .sql(
@@ -99,7 +99,7 @@ record ReportScope(Visibility sight, String user, String account, List<String> a
               OR EXISTS (SELECT FROM daily_usage WHERE user_name = :user AND account = ANY (:accounts::text[]))
             """)
         .param("user", user)
-        .param("accounts", sight.coordinated().toArray(String[]::new))
+        .param("accounts", visibility.coordinated().toArray(String[]::new))
         .query(Boolean.class)
         .single();
   }

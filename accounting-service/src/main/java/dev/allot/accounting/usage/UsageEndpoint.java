@@ -27,15 +27,15 @@ class UsageEndpoint extends UsageServiceGrpc.UsageServiceImplBase {
           .thenComparing(Usage::getAccount)
           .thenComparing(Usage::getUser);
 
-  private final Transactions books;
+  private final Transactions transactions;
 
-  UsageEndpoint(Transactions books) {
-    this.books = books;
+  UsageEndpoint(Transactions transactions) {
+    this.transactions = transactions;
   }
 
   @Override
   public void getUsage(GetUsageRequest request, StreamObserver<UsageReport> observer) {
-    Replies.reply(observer, books.read(sitting -> report(sitting, request)));
+    Replies.reply(observer, transactions.read(transaction -> report(transaction, request)));
   }
 
   @Override
@@ -48,21 +48,22 @@ class UsageEndpoint extends UsageServiceGrpc.UsageServiceImplBase {
         observer,
         ListChargesResponse.newBuilder()
             .addAllCharges(
-                books.read(
-                    sitting ->
-                        new JobCharges(sitting).of(request.getJobId(), request.getTaskIdsList())))
+                transactions.read(
+                    transaction ->
+                        new JobCharges(transaction)
+                            .of(request.getJobId(), request.getTaskIdsList())))
             .build());
   }
 
-  private static UsageReport report(Transaction sitting, GetUsageRequest request) {
+  private static UsageReport report(Transaction transaction, GetUsageRequest request) {
     long since = request.hasSince() ? Times.millis("since", request.getSince()) : 0;
     long until = request.hasUntil() ? Times.millis("until", request.getUntil()) : Long.MAX_VALUE;
     if (until < since) {
       throw ApiErrors.invalid("until", "is before since. Swap them.");
     }
-    AccountTree accountTree = new AccountTree(sitting.jdbc());
-    ReportScope reportScope = ReportScope.of(sitting, accountTree, request);
-    UsageQuery query = new UsageQuery(sitting, reportScope);
+    AccountTree accountTree = new AccountTree(transaction.jdbc());
+    ReportScope reportScope = ReportScope.of(transaction, accountTree, request);
+    UsageQuery query = new UsageQuery(transaction, reportScope);
     List<Usage> sums = query.between(since, until);
     List<Usage> parts =
         switch (request.getGroupBy()) {

@@ -11,7 +11,7 @@ import java.util.function.IntFunction;
 import org.springframework.dao.DataAccessException;
 
 /** Sums the ledger, less refunds, for each user and account of a scope. */
-record UsageQuery(Transaction sitting, ReportScope scope) {
+record UsageQuery(Transaction transaction, ReportScope scope) {
   private static final int LONGEST_SECONDS = 20;
   private static final String QUERY_CANCELLED = "57014";
   private static final int MAX_ROWS = 200_000;
@@ -43,12 +43,12 @@ record UsageQuery(Transaction sitting, ReportScope scope) {
   }
 
   List<Usage> byDay(long since, long until) {
-    ProgrammeState rules = sitting.rules();
+    ProgrammeState rules = transaction.rules();
     List<LocalDate> used =
-        sitting
+        transaction
             .jdbc()
             .sql("SELECT coalesce(min(day), :today), coalesce(max(day), :today) FROM daily_usage")
-            .param("today", sitting.today())
+            .param("today", transaction.today())
             .query(
                 (row, _) ->
                     List.of(row.getObject(1, LocalDate.class), row.getObject(2, LocalDate.class)))
@@ -85,7 +85,7 @@ record UsageQuery(Transaction sitting, ReportScope scope) {
 
   private List<Usage> query(long[] bounds, IntFunction<String> date) {
     List<Usage> rows =
-        sitting
+        transaction
             .jdbc()
             .sql(SUMS + conditions() + " GROUP BY account, user_name, period LIMIT :most")
             .withQueryTimeout(LONGEST_SECONDS)
@@ -94,8 +94,8 @@ record UsageQuery(Transaction sitting, ReportScope scope) {
             .param("until", bounds[bounds.length - 1])
             .param("user", scope.user())
             .param("accounts", scope.accounts().toArray(String[]::new))
-            .param("caller", scope.sight().caller().name())
-            .param("coordinated", scope.sight().coordinated().toArray(String[]::new))
+            .param("caller", scope.visibility().caller().name())
+            .param("coordinated", scope.visibility().coordinated().toArray(String[]::new))
             .param("most", MAX_ROWS + 1)
             .query(
                 (row, _) ->
@@ -126,7 +126,7 @@ record UsageQuery(Transaction sitting, ReportScope scope) {
   private String conditions() {
     return (scope.user().isEmpty() ? "" : " AND user_name = :user")
         + (scope.accounts().isEmpty() ? "" : " AND account = ANY (:accounts::text[])")
-        + (scope.isCutToSight()
+        + (scope.isCutToVisible()
             ? " AND (user_name = :caller OR account = ANY (:coordinated::text[]))"
             : "");
   }

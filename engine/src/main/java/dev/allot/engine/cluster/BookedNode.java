@@ -122,7 +122,7 @@ public final class BookedNode {
     weight = node.weight();
     kind = nodeIndex.numberOf(new NodeIndex.Kind(weight, node.capacity().get(Resources.GPU), cpus));
     refresh();
-    showGlance();
+    updateIndex();
   }
 
   void change(Window window, NodeAllocation nodeAllocation, int sign) {
@@ -132,14 +132,14 @@ public final class BookedNode {
       nodeAllocation.gpuIndices().forEach(index -> busyGpus.set(index, sign > 0));
       refresh();
     }
-    showGlance();
+    updateIndex();
   }
 
   int number() {
     return number;
   }
 
-  private void showGlance() {
+  private void updateIndex() {
     nodeIndex.set(
         number, kind, spareCpus > 0 ? Window.NOW : booked.firstChange(), booked.lastChange());
   }

@@ -29,9 +29,9 @@ public final class Cluster implements JobIndex {
   private final SortedMap<String, BookedNode> known;
 
   /** Also has nodes that runs hold but the node service has not described, or has removed. */
-  private final Map<String, BookedNode> slots = new HashMap<>();
+  private final Map<String, BookedNode> bookedNodes = new HashMap<>();
 
-  private final NodeIndex glances = new NodeIndex();
+  private final NodeIndex nodeIndex = new NodeIndex();
   private final Timeline licences = new Timeline();
   private final SortedTimes begins = new SortedTimes();
   private final SortedTimes ends = new SortedTimes();
@@ -53,7 +53,7 @@ public final class Cluster implements JobIndex {
   }
 
   /** In the order of their names. */
-  public Collection<BookedNode> slots() {
+  public Collection<BookedNode> bookedNodes() {
     return known.values();
   }
 
@@ -69,8 +69,8 @@ public final class Cluster implements JobIndex {
     return nodes;
   }
 
-  public NodeIndex glances() {
-    return glances;
+  public NodeIndex nodeIndex() {
+    return nodeIndex;
   }
 
   public Topology topology() {
@@ -81,8 +81,8 @@ public final class Cluster implements JobIndex {
     if (layout == null) {
       layout = Layout.of(topology, List.copyOf(known.keySet()));
       int rank = 0;
-      for (BookedNode slot : known.values()) {
-        slot.setRank(rank++);
+      for (BookedNode bookedNode : known.values()) {
+        bookedNode.setRank(rank++);
       }
     }
     return layout;
@@ -143,19 +143,19 @@ public final class Cluster implements JobIndex {
     if (find(node.name()).filter(old -> old.node().equals(node)).isPresent()) {
       return;
     }
-    BookedNode slot = slot(node.name());
-    spareCpus -= spareOn(slot);
-    slot.describe(node);
-    spareCpus += spareOn(slot);
-    changed(known.put(node.name(), slot) == null);
+    BookedNode bookedNode = bookedNode(node.name());
+    spareCpus -= spareOn(bookedNode);
+    bookedNode.describe(node);
+    spareCpus += spareOn(bookedNode);
+    changed(known.put(node.name(), bookedNode) == null);
   }
 
   public void removeNode(String name) {
-    BookedNode slot = known.remove(name);
-    if (slot != null) {
-      spareCpus -= spareOn(slot);
-      slot.describe(absent(name));
-      forgetIfUnused(slot);
+    BookedNode bookedNode = known.remove(name);
+    if (bookedNode != null) {
+      spareCpus -= spareOn(bookedNode);
+      bookedNode.describe(absent(name));
+      forgetIfUnused(bookedNode);
       changed(true);
     }
   }
@@ -197,11 +197,11 @@ public final class Cluster implements JobIndex {
   private void change(Booking booking, int sign) {
     Window window = booking.window();
     for (NodeAllocation nodeAllocation : booking.shares()) {
-      BookedNode slot = slot(nodeAllocation.node());
-      spareCpus -= window.beginsNow() ? spareOn(slot) : 0;
-      slot.change(window, nodeAllocation, sign);
-      spareCpus += window.beginsNow() ? spareOn(slot) : 0;
-      forgetIfUnused(slot);
+      BookedNode bookedNode = bookedNode(nodeAllocation.node());
+      spareCpus -= window.beginsNow() ? spareOn(bookedNode) : 0;
+      bookedNode.change(window, nodeAllocation, sign);
+      spareCpus += window.beginsNow() ? spareOn(bookedNode) : 0;
+      forgetIfUnused(bookedNode);
     }
     licences.change(window, booking.licences(), sign);
     ends.change(window.toMillis(), sign);
@@ -210,22 +210,24 @@ public final class Cluster implements JobIndex {
     }
   }
 
-  private static long spareOn(BookedNode slot) {
-    return slot.node().available() ? Math.max(0, slot.spareCpus()) : 0;
+  private static long spareOn(BookedNode bookedNode) {
+    return bookedNode.node().available() ? Math.max(0, bookedNode.spareCpus()) : 0;
   }
 
-  private BookedNode slot(String name) {
-    return slots.computeIfAbsent(name, _ -> new BookedNode(absent(name), glances));
+  private BookedNode bookedNode(String name) {
+    return bookedNodes.computeIfAbsent(name, _ -> new BookedNode(absent(name), nodeIndex));
   }
 
   private static Node absent(String name) {
     return new Node(name, Resources.NONE, List.of(), Set.of(), 0, false);
   }
 
-  private void forgetIfUnused(BookedNode slot) {
-    if (slot.isIdle() && !slot.node().available() && !known.containsKey(slot.node().name())) {
-      slots.remove(slot.node().name());
-      glances.release(slot.number());
+  private void forgetIfUnused(BookedNode bookedNode) {
+    if (bookedNode.isIdle()
+        && !bookedNode.node().available()
+        && !known.containsKey(bookedNode.node().name())) {
+      bookedNodes.remove(bookedNode.node().name());
+      nodeIndex.release(bookedNode.number());
     }
   }
 

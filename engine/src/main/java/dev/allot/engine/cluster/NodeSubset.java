@@ -6,22 +6,22 @@ import java.util.RandomAccess;
 
 /** Some of a cluster's nodes, with where their {@link NodeIndex} are. */
 public final class NodeSubset extends AbstractList<BookedNode> implements RandomAccess {
-  private final BookedNode[] slots;
+  private final BookedNode[] bookedNodes;
   private final int[] numbers;
 
   public NodeSubset(List<BookedNode> members) {
-    slots = members.toArray(BookedNode[]::new);
+    bookedNodes = members.toArray(BookedNode[]::new);
     numbers = members.stream().mapToInt(BookedNode::number).toArray();
   }
 
   @Override
   public BookedNode get(int index) {
-    return slots[index];
+    return bookedNodes[index];
   }
 
   @Override
   public int size() {
-    return slots.length;
+    return bookedNodes.length;
   }
 
   int number(int index) {

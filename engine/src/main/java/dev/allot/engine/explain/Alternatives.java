@@ -91,9 +91,11 @@ record Alternatives(JobSpec spec) {
     List<Change> changes = new ArrayList<>();
     Accounts accounts = snapshot.accounts();
     others(
-            accounts.seatsOf(spec.owner()).stream()
-                .filter(seat -> accounts.areEnforced() && !accounts.hasLapsed(seat, nowMillis))
-                .map(seat -> seat.account().name()),
+            accounts.associationsOf(spec.owner()).stream()
+                .filter(
+                    association ->
+                        accounts.areEnforced() && !accounts.hasLapsed(association, nowMillis))
+                .map(association -> association.account().name()),
             List.of(spec.account()))
         .forEach(
             name ->

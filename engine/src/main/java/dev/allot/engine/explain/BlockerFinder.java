@@ -61,7 +61,7 @@ final class BlockerFinder {
       case HOLD, BEGIN_TIME, NOT_ALLOWED, PAUSED, OUTAGE, RESERVATION ->
           found.add(Blocker.plain(kind, reason.message()));
     }
-    if (job.isQueued() && !queueInspection.venues().isEmpty()) {
+    if (job.isQueued() && !queueInspection.partitions().isEmpty()) {
       Shortfall lack = queueInspection.lack();
       if (lack != null && kind != Blocker.Kind.RESERVATION) {
         found.add(room(lack));
@@ -93,7 +93,7 @@ final class BlockerFinder {
       case "BeginTime" -> Blocker.Kind.BEGIN_TIME;
       case "PartitionDown" -> Blocker.Kind.PAUSED;
       case "ReqNodeNotAvail" -> Blocker.Kind.OUTAGE;
-      case String _ when queueInspection.venues().isEmpty() -> Blocker.Kind.NOT_ALLOWED;
+      case String _ when queueInspection.partitions().isEmpty() -> Blocker.Kind.NOT_ALLOWED;
       case "Resources", "Licenses" -> Blocker.Kind.ROOM;
       case "Priority" -> Blocker.Kind.PRIORITY;
       default ->
@@ -232,9 +232,7 @@ final class BlockerFinder {
     List<String> sentences = new ArrayList<>();
     if (queueInspection.jobsAhead() > 0) {
       sentences.add(
-          (snapshot.horizon().lastKnown().isEmpty() && !queueInspection.crowded()
-                  ? ""
-                  : "At least ")
+          (snapshot.cutoff().lastKnown().isEmpty() && !queueInspection.crowded() ? "" : "At least ")
               + count(queueInspection.jobsAhead(), "waiting job ranks", "waiting jobs rank")
               + " higher, first job "
               + queueInspection.ahead().getFirst().label()
@@ -272,7 +270,7 @@ final class BlockerFinder {
   }
 
   private Stream<Job> promised() {
-    return snapshot.waits().promises().keySet().stream()
+    return snapshot.waits().plannedStarts().keySet().stream()
         .filter(id -> id != job.id())
         .map(snapshot.jobs()::get)
         .filter(Objects::nonNull)

@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * @param visible whether the viewer may know whose a job is
  */
 public record Explainer(
-    EngineSettings settings, RunTimeModel experience, Predicate<JobSpec> visible, long nowMillis) {
+    EngineSettings settings, RunTimeModel model, Predicate<JobSpec> visible, long nowMillis) {
   /** For the planned start. The likely start and the suggestions each get twice as much. */
   public static final long WORK = 10_000_000;
 
@@ -88,7 +88,7 @@ public record Explainer(
 
   /** Behind a queue too long to see the end of, more work would not find a start either. */
   public static long work(Snapshot snapshot) {
-    return snapshot.horizon().cutsShort() ? WORK / 16 : WORK;
+    return snapshot.cutoff().cutsShort() ? WORK / 16 : WORK;
   }
 
   private Explanation explain(Snapshot whole, Job job, String preface) {
@@ -126,7 +126,7 @@ public record Explainer(
     QueueSimulation.Result planned =
         first.kind() == Blocker.Kind.HOLD
                 || reason.word().equals("DependencyNeverSatisfied")
-                || queueInspection.venues().isEmpty()
+                || queueInspection.partitions().isEmpty()
             ? new QueueSimulation.Result(QueueSimulation.End.NO_START, nowMillis)
             : queueSimulation.run(
                 copy,
@@ -138,9 +138,9 @@ public record Explainer(
     LikelyStart likely =
         planned.end() == QueueSimulation.End.NO_START || startsNow
             ? null
-            : experience
+            : model
                 .guess(new QueueSimulation(settings, 2 * work), snapshot, job, nowMillis)
-                .map(experience::likely)
+                .map(model::likely)
                 .map(start -> start.notBefore(earliest(snapshot, job, first)))
                 .orElse(null);
     return new Explanation(

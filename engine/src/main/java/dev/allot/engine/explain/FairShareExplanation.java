@@ -24,41 +24,41 @@ public record FairShareExplanation(List<Level> levels, String summary) {
    * @param recoveryMillis when it is back on target if it runs nothing more and its siblings take
    *     up what it leaves; 0 if it is on target, or has no shares
    */
-  public record Level(Ranks.Standing standing, long recoveryMillis) {}
+  public record Level(Ranks.ShareStatus status, long recoveryMillis) {}
 
   static FairShareExplanation of(Snapshot snapshot, JobSpec spec, long nowMillis) {
     Accounts accounts = snapshot.accounts();
-    Association seat = accounts.member(spec.account(), spec.owner());
+    Association association = accounts.member(spec.account(), spec.owner());
     if (!accounts.areEnforced()) {
       return new FairShareExplanation(List.of(), "");
-    } else if (seat == null) {
+    } else if (association == null) {
       return new FairShareExplanation(
           List.of(), "Its owner is not in account %s, so it ranks last.".formatted(spec.account()));
     }
     Ranking ranking = Ranking.of(spec.request());
     Ranks ranks = snapshot.shares().of(ranking);
     List<Level> levels =
-        ranks.standings(seat).stream()
-            .map(standing -> new Level(standing, recovery(accounts, standing, nowMillis)))
+        ranks.statuses(association).stream()
+            .map(status -> new Level(status, recovery(accounts, status, nowMillis)))
             .toList();
     String factor =
         String.format(
             Locale.ROOT,
             "Its fair-share factor for %s jobs is %.3f, where 1 is the best. ",
             ranking,
-            ranks.factor(seat));
+            ranks.factor(association));
     return new FairShareExplanation(levels, factor + words(levels));
   }
 
   Optional<Level> overTarget() {
-    return levels.stream().filter(level -> level.standing().isOverTarget()).findFirst();
+    return levels.stream().filter(level -> level.status().isOverTarget()).findFirst();
   }
 
-  private static long recovery(Accounts accounts, Ranks.Standing standing, long nowMillis) {
-    if (!standing.isOverTarget() || standing.due() == 0) {
+  private static long recovery(Accounts accounts, Ranks.ShareStatus status, long nowMillis) {
+    if (!status.isOverTarget() || status.due() == 0) {
       return 0;
     }
-    double halvings = StrictMath.log(standing.used() / standing.due()) / StrictMath.log(2);
+    double halvings = StrictMath.log(status.used() / status.due()) / StrictMath.log(2);
     return nowMillis + Math.round(halvings * accounts.programme().decay().halfLifeMillis());
   }
 
@@ -66,26 +66,26 @@ public record FairShareExplanation(List<Level> levels, String summary) {
    * The highest level decides, so a light user in a busy account is told that it is the account.
    */
   private static String words(List<Level> levels) {
-    List<Level> over = levels.stream().filter(level -> level.standing().isOverTarget()).toList();
+    List<Level> over = levels.stream().filter(level -> level.status().isOverTarget()).toList();
     if (over.isEmpty()) {
       return "Its owner and their account are at or under target among those with jobs.";
     }
     Level first = over.getFirst();
-    Ranks.Standing standing = first.standing();
-    String who = standing.row().seat().label();
-    if (standing.due() == 0) {
+    Ranks.ShareStatus status = first.status();
+    String who = status.row().association().label();
+    if (status.due() == 0) {
       return "It ranks last because %s has %s."
           .formatted(
-              who,
-              standing.row().source() == ShareSource.LAPSED ? "no award in force" : "no shares");
+              who, status.row().source() == ShareSource.LAPSED ? "no award in force" : "no shares");
     }
-    boolean ownerIsLight = over.stream().noneMatch(level -> level.standing().row().seat().isUser());
+    boolean ownerIsLight =
+        over.stream().noneMatch(level -> level.status().row().association().isUser());
     return String.format(
         Locale.ROOT,
         "What lowers it is %s, which has had %.1f%% of the recent usage of its siblings with jobs, against a target of %.1f%%.%s If it runs nothing more, it is back on target at about %s.",
         who,
-        100 * standing.used(),
-        100 * standing.due(),
+        100 * status.used(),
+        100 * status.due(),
         ownerIsLight ? " The owner's own use within it is not over target." : "",
         Reason.time(first.recoveryMillis()));
   }

@@ -54,7 +54,7 @@ record OutlookJudge(
     if (over.isPresent()) {
       return expected(
           "It ranks low because %s is over its target. Waiting will help as that usage decays."
-              .formatted(over.get().standing().row().seat().label()));
+              .formatted(over.get().status().row().association().label()));
     }
     double part =
         Math.max(
@@ -105,7 +105,7 @@ record OutlookJudge(
                     ? snapshot.shares().isOverTarget(other.spec())
                     : overdue
                         && other.eligibleMillis() > job.eligibleMillis()
-                        && !snapshot.waits().promises().containsKey(job.id()))
+                        && !snapshot.waits().plannedStarts().containsKey(job.id()))
         .findFirst();
   }
 

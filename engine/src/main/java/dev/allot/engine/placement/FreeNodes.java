@@ -24,7 +24,7 @@ public final class FreeNodes {
   private static final int SAMPLED = 128;
 
   private final Cluster cluster;
-  private final List<BookedNode> slots = new ArrayList<>();
+  private final List<BookedNode> bookedNodes = new ArrayList<>();
   private long cpus;
   private int leastWeight = Integer.MAX_VALUE;
   private long mostCpus = 1;
@@ -34,47 +34,47 @@ public final class FreeNodes {
   private FreeNodes(
       Cluster cluster, NodeSubset all, Window window, ToLongFunction<NodeIndex.Kind> most) {
     this.cluster = cluster;
-    NodeIndex glances = cluster.glances();
-    long[] wanted = glances.kinds().stream().mapToLong(most).toArray();
+    NodeIndex nodeIndex = cluster.nodeIndex();
+    long[] wanted = nodeIndex.kinds().stream().mapToLong(most).toArray();
     long[] found = new long[wanted.length];
 
     for (int index = 0; index < all.size(); index++) {
-      int kind = glances.of(all, index, window);
+      int kind = nodeIndex.of(all, index, window);
       if (kind == NodeIndex.UNCLEAR) {
         kind = lookAt(all.get(index), window);
       }
       if (kind >= 0 && found[kind]++ < wanted[kind]) {
-        slots.add(all.get(index));
+        bookedNodes.add(all.get(index));
       }
     }
     for (int kind = 0; kind < found.length; kind++) {
       if (found[kind] > 0) {
-        cpus += found[kind] * glances.kinds().get(kind).cpus();
-        leastWeight = Math.min(leastWeight, glances.kinds().get(kind).weight());
-        mostCpus = Math.max(mostCpus, glances.kinds().get(kind).cpus());
+        cpus += found[kind] * nodeIndex.kinds().get(kind).cpus();
+        leastWeight = Math.min(leastWeight, nodeIndex.kinds().get(kind).weight());
+        mostCpus = Math.max(mostCpus, nodeIndex.kinds().get(kind).cpus());
         sampled |= found[kind] > wanted[kind];
       }
     }
   }
 
   /** With none left out. */
-  public static FreeNodes all(Cluster cluster, NodeSubset slots, Window window) {
-    return new FreeNodes(cluster, slots, window, _ -> Long.MAX_VALUE);
+  public static FreeNodes all(Cluster cluster, NodeSubset bookedNodes, Window window) {
+    return new FreeNodes(cluster, bookedNodes, window, _ -> Long.MAX_VALUE);
   }
 
   /** With only a sample of the wholly free nodes, if that is likely to do for the request. */
   public static FreeNodes enough(
-      Cluster cluster, NodeSubset slots, Window window, Request request) {
-    if (slots.size() <= LARGE
+      Cluster cluster, NodeSubset bookedNodes, Window window, Request request) {
+    if (bookedNodes.size() <= LARGE
         || !request.constraints().listed().isEmpty()
         || request.constraints().features().alike()) {
-      return all(cluster, slots, window);
+      return all(cluster, bookedNodes, window);
     }
     long cpus = request.leastCpus();
     long nodes = Math.max(request.nodes(), request.maxNodes());
     return new FreeNodes(
         cluster,
-        slots,
+        bookedNodes,
         window,
         kind ->
             isFlat(cluster) || (NodeShortlist.suits(request) && cpus <= kind.cpus())
@@ -85,22 +85,22 @@ public final class FreeNodes {
   /**
    * The nodes from which to word what a job lacks. Of a large cluster's full ones, some will do.
    */
-  public static List<BookedNode> telling(Cluster cluster, NodeSubset slots, Window window) {
-    if (slots.size() <= LARGE) {
-      return slots;
+  public static List<BookedNode> telling(Cluster cluster, NodeSubset bookedNodes, Window window) {
+    if (bookedNodes.size() <= LARGE) {
+      return bookedNodes;
     }
     List<BookedNode> telling = new ArrayList<>();
-    for (int index = 0; index < slots.size(); index++) {
-      if (index % (slots.size() / SAMPLED) == 0
-          || cluster.glances().of(slots, index, window) != NodeIndex.FULL) {
-        telling.add(slots.get(index));
+    for (int index = 0; index < bookedNodes.size(); index++) {
+      if (index % (bookedNodes.size() / SAMPLED) == 0
+          || cluster.nodeIndex().of(bookedNodes, index, window) != NodeIndex.FULL) {
+        telling.add(bookedNodes.get(index));
       }
     }
     return telling;
   }
 
-  public List<BookedNode> slots() {
-    return slots;
+  public List<BookedNode> bookedNodes() {
+    return bookedNodes;
   }
 
   /** On all the nodes, whether they were left out or not. */
@@ -136,7 +136,7 @@ public final class FreeNodes {
     if (free > 0) {
       cpus += free;
       leastWeight = Math.min(leastWeight, bookedNode.weight());
-      slots.add(bookedNode);
+      bookedNodes.add(bookedNode);
     }
     return NodeIndex.UNCLEAR;
   }

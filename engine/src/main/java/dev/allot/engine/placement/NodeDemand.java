@@ -98,7 +98,7 @@ final class NodeDemand {
    * @param starting whether it starts now, and so needs GPUs that no run has at present
    */
   NodeAllocation share(NodeOffer nodeOffer, int tasks, int pooled, boolean starting) {
-    Node node = nodeOffer.slot().node();
+    Node node = nodeOffer.bookedNode().node();
     if (request.exclusive()) {
       List<Integer> all = IntStream.range(0, node.gpuTypes().size()).boxed().toList();
       return new NodeAllocation(node.name(), tasks, node.capacity(), all);
@@ -109,7 +109,7 @@ final class NodeDemand {
     List<Integer> indices = new ArrayList<>();
     for (int i = 0; i < node.gpuTypes().size() && indices.size() < wanted; i++) {
       String type = node.gpuTypes().get(i);
-      if ((!starting || nodeOffer.slot().isGpuFree(i))
+      if ((!starting || nodeOffer.bookedNode().isGpuFree(i))
           && (wantedType.isEmpty() || wantedType.equals(type))
           && ofType(nodeOffer.free().minus(held), type) > 0) {
         indices.add(i);

@@ -11,7 +11,7 @@ import dev.allot.engine.model.resources.Resources;
  * @param gpus those that the job could use
  */
 record NodeOffer(
-    BookedNode slot,
+    BookedNode bookedNode,
     Resources free,
     int position,
     int rank,
@@ -36,6 +36,6 @@ record NodeOffer(
 
   @Override
   public String node() {
-    return slot.node().name();
+    return bookedNode.node().name();
   }
 }

@@ -18,7 +18,7 @@ public final class NodeShortlist {
   /** Partly used nodes that are equally good differ too little to look at more. */
   private static final int MOST_ALIKE = 32;
 
-  private final List<BookedNode> slots = new ArrayList<>();
+  private final List<BookedNode> bookedNodes = new ArrayList<>();
   private @Nullable BookedNode best;
   private int leastWeight = Integer.MAX_VALUE;
 
@@ -45,7 +45,7 @@ public final class NodeShortlist {
                           requireNonNull(best))
                       == 0
                   && (alike++ < MOST_ALIKE || bookedNode.isIdle())))) {
-        slots.add(bookedNode);
+        bookedNodes.add(bookedNode);
       }
     }
   }
@@ -58,8 +58,8 @@ public final class NodeShortlist {
         && !request.constraints().features().alike();
   }
 
-  public List<BookedNode> slots() {
-    return slots;
+  public List<BookedNode> bookedNodes() {
+    return bookedNodes;
   }
 
   /** Whether no node that was left out would have been preferred to this one. */

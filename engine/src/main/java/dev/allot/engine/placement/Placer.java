@@ -31,7 +31,7 @@ public final class Placer {
 
   private final Request request;
   private final NodeDemand nodeDemand;
-  private final List<BookedNode> slots;
+  private final List<BookedNode> bookedNodes;
   private final Function<BookedNode, Resources> offered;
   private final Set<String> required;
   private final NodeChooser nodeChooser;
@@ -40,51 +40,53 @@ public final class Placer {
   /** The slots are in the order of their names, and all have the features that the job wants. */
   public Placer(
       Request request,
-      List<BookedNode> slots,
+      List<BookedNode> bookedNodes,
       Function<BookedNode, Resources> offered,
       Layout layout) {
     this.request = request;
     this.nodeDemand = new NodeDemand(request);
-    this.slots = slots;
+    this.bookedNodes = bookedNodes;
     this.offered = offered;
     this.required = request.choosesAmongListed() ? Set.of() : request.constraints().listed();
     this.nodeChooser = new NodeChooser(request, nodeDemand.pooledGpus(), layout, required.size());
     Room room = null;
-    for (BookedNode slot : slots) {
-      Resources free = offered.apply(slot);
-      if (room == null || !room.free().equals(free) || !room.capacity().equals(slot.capacity())) {
-        int tasks = nodeDemand.room(slot.node(), free);
+    for (BookedNode bookedNode : bookedNodes) {
+      Resources free = offered.apply(bookedNode);
+      if (room == null
+          || !room.free().equals(free)
+          || !room.capacity().equals(bookedNode.capacity())) {
+        int tasks = nodeDemand.room(bookedNode.node(), free);
         room =
             new Room(
-                slot.capacity(),
+                bookedNode.capacity(),
                 free,
                 tasks,
-                nodeDemand.usableGpus(slot.node(), free),
+                nodeDemand.usableGpus(bookedNode.node(), free),
                 free.get(Resources.CPU),
                 free.get(Resources.GPU),
-                tasks > 0 && free.equals(slot.capacity()));
+                tasks > 0 && free.equals(bookedNode.capacity()));
       }
       if (request.exclusive() ? room.idle() : room.tasks() > 0) {
         offers.add(
             new NodeOffer(
-                slot,
+                bookedNode,
                 free,
                 offers.size(),
-                slot.rank(),
-                slot.weight(),
+                bookedNode.rank(),
+                bookedNode.weight(),
                 room.tasks(),
                 room.gpus(),
                 room.cpus(),
                 room.allGpus(),
-                !required.isEmpty() && required.contains(slot.node().name()),
+                !required.isEmpty() && required.contains(bookedNode.node().name()),
                 room.idle()));
       }
     }
   }
 
   /** As if nothing were booked on the nodes. */
-  public static Placer whenIdle(Request request, List<BookedNode> slots, Layout layout) {
-    return new Placer(request, slots, BookedNode::capacity, layout);
+  public static Placer whenIdle(Request request, List<BookedNode> bookedNodes, Layout layout) {
+    return new Placer(request, bookedNodes, BookedNode::capacity, layout);
   }
 
   /**
@@ -101,7 +103,7 @@ public final class Placer {
       List<NodeOffer> chosen =
           nodeChooser.choose(
               offers.stream()
-                  .filter(offer -> offer.slot().node().features().containsAll(wanted))
+                  .filter(offer -> offer.bookedNode().node().features().containsAll(wanted))
                   .toList());
       if (!chosen.isEmpty()) {
         return divide(chosen, starting);
@@ -182,15 +184,15 @@ public final class Placer {
     List<String> names = List.of(Resources.CPU, Resources.MEMORY, nodeDemand.gpuName());
     long[] needed = {Long.MAX_VALUE, Long.MAX_VALUE, Long.MAX_VALUE};
     long[] most = new long[names.size()];
-    for (BookedNode slot : slots) {
-      Resources least = nodeDemand.least(slot.node(), nodeDemand.leastTasks());
-      Resources free = offered.apply(slot);
+    for (BookedNode bookedNode : bookedNodes) {
+      Resources least = nodeDemand.least(bookedNode.node(), nodeDemand.leastTasks());
+      Resources free = offered.apply(bookedNode);
       for (int i = 0; i < names.size(); i++) {
         needed[i] = Math.min(needed[i], least.get(names.get(i)));
         most[i] = Math.max(most[i], free.get(names.get(i)));
       }
     }
-    for (int i = 0; i < names.size() && !slots.isEmpty(); i++) {
+    for (int i = 0; i < names.size() && !bookedNodes.isEmpty(); i++) {
       if (most[i] < needed[i]) {
         return Optional.of(new Shortfall(names.get(i), needed[i], most[i], true));
       }

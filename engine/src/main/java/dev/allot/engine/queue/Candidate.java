@@ -11,22 +11,31 @@ import dev.allot.engine.queue.eligibility.EligiblePartition;
  * @param claim what the site says it is due
  */
 record Candidate(
-    ClassQueue line,
-    EligiblePartition venue,
+    ClassQueue classQueue,
+    EligiblePartition eligible,
     Job job,
     double precedence,
     double priority,
     double claim) {
   static Candidate of(
-      ClassQueue line, EligiblePartition venue, Job job, Priorities priorities, long nowMillis) {
-    Priorities.Base base = venue.base();
-    double share = priorities.sharePoints(venue.member(), venue.ranking());
+      ClassQueue classQueue,
+      EligiblePartition eligible,
+      Job job,
+      Priorities priorities,
+      long nowMillis) {
+    Priorities.Base base = eligible.base();
+    double share = priorities.sharePoints(eligible.member(), eligible.ranking());
     double priority =
         base.points() + share + priorities.waitPoints(job.spec(), nowMillis - job.eligibleMillis());
     return priorities.putSharesFirst()
         ? new Candidate(
-            line, venue, job, base.precedence() + share, priority, base.precedence() + share)
-        : new Candidate(line, venue, job, 0, priority, base.claim() + share);
+            classQueue,
+            eligible,
+            job,
+            base.precedence() + share,
+            priority,
+            base.precedence() + share)
+        : new Candidate(classQueue, eligible, job, 0, priority, base.claim() + share);
   }
 
   static int byPriority(Candidate one, Candidate other) {
@@ -54,6 +63,6 @@ record Candidate(
   }
 
   private int choice() {
-    return job.spec().partitions().indexOf(venue.partition().name());
+    return job.spec().partitions().indexOf(eligible.partition().name());
   }
 }

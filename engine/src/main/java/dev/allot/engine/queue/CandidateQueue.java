@@ -21,16 +21,16 @@ final class CandidateQueue {
     this.nowMillis = nowMillis;
   }
 
-  void add(Candidate turn) {
-    heap.add(turn);
+  void add(Candidate candidate) {
+    heap.add(candidate);
   }
 
   /** The first turn. One whose job has started meanwhile passes to the next in its line. */
   @Nullable Candidate first() {
-    for (Candidate turn = heap.peek(); turn != null; turn = heap.peek()) {
-      Job present = turn.line().jobs.ceiling(turn.job());
-      if (turn.job().equals(present)) {
-        return turn;
+    for (Candidate candidate = heap.peek(); candidate != null; candidate = heap.peek()) {
+      Job present = candidate.classQueue().jobs.ceiling(candidate.job());
+      if (candidate.job().equals(present)) {
+        return candidate;
       }
       replaceFirst(present);
     }
@@ -39,8 +39,8 @@ final class CandidateQueue {
 
   /** Hands the first turn to the next job in its line. */
   void advance() {
-    Candidate turn = heap.element();
-    replaceFirst(turn.line().jobs.higher(turn.job()));
+    Candidate candidate = heap.element();
+    replaceFirst(candidate.classQueue().jobs.higher(candidate.job()));
   }
 
   /** Rules out the rest of the first turn's line. */
@@ -50,14 +50,14 @@ final class CandidateQueue {
 
   List<Candidate> dropAll(Predicate<Candidate> hopeless) {
     List<Candidate> dropped = new ArrayList<>();
-    heap.removeIf(turn -> hopeless.test(turn) && dropped.add(turn));
+    heap.removeIf(candidate -> hopeless.test(candidate) && dropped.add(candidate));
     return dropped;
   }
 
   private void replaceFirst(@Nullable Job job) {
     Candidate old = heap.remove();
     if (job != null) {
-      heap.add(Candidate.of(old.line(), old.venue(), job, priorities, nowMillis));
+      heap.add(Candidate.of(old.classQueue(), old.eligible(), job, priorities, nowMillis));
     }
   }
 }

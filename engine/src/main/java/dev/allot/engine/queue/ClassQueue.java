@@ -54,10 +54,10 @@ final class ClassQueue {
     askedOf = null;
   }
 
-  Eligibility.Options options(Eligibility venues) {
-    if (options == null || !venues.equals(askedOf)) {
-      options = venues.options(jobClass.spec());
-      askedOf = venues;
+  Eligibility.Options options(Eligibility eligibility) {
+    if (options == null || !eligibility.equals(askedOf)) {
+      options = eligibility.options(jobClass.spec());
+      askedOf = eligibility;
     }
     return options;
   }

@@ -43,9 +43,9 @@ public final class JobQueue implements JobIndex {
 
   /** The classes for one pass. */
   List<ClassQueue> takeTurn() {
-    List<ClassQueue> turn = new ArrayList<>(inView);
-    crowded.values().forEach(owner -> turn.addAll(owner.takeTurn()));
-    return turn;
+    List<ClassQueue> candidate = new ArrayList<>(inView);
+    crowded.values().forEach(owner -> candidate.addAll(owner.takeTurn()));
+    return candidate;
   }
 
   boolean isOwedTurns() {

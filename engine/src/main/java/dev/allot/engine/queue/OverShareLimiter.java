@@ -22,7 +22,7 @@ final class OverShareLimiter {
   /** An account that is over by less than this part of the tolerance is left alone. */
   private static final double OVER_PART = 0.25;
 
-  private record Level(String lane, Ranking ranking, int parent) {}
+  private record Level(String subqueue, Ranking ranking, int parent) {}
 
   private final SchedulingPass.Inputs in;
   private final long nowMillis;
@@ -44,7 +44,7 @@ final class OverShareLimiter {
   }
 
   void noteNoRoom(Candidate candidate) {
-    JobSpec spec = candidate.line().jobClass.spec();
+    JobSpec spec = candidate.classQueue().jobClass.spec();
     if (possible
         && spec.request().licences().isEmpty()
         && isLong(ranks(spec).backloggedSince(spec.account()))) {
@@ -55,13 +55,16 @@ final class OverShareLimiter {
 
   /** Why the job may not start even in a gap. Work that is not charged always may. */
   Optional<Reason> against(Candidate candidate) {
-    if (shortOf.isEmpty() || candidate.venue().qos().usageFactor() == 0) {
+    if (shortOf.isEmpty() || candidate.eligible().qos().usageFactor() == 0) {
       return Optional.empty();
     }
     return levels(candidate, in.backfill().shareTolerance() * OVER_PART).stream()
         .map(shortOf::get)
         .filter(Objects::nonNull)
-        .filter(waiting -> waiting.venue().slots().size() >= candidate.venue().slots().size())
+        .filter(
+            waiting ->
+                waiting.eligible().bookedNodes().size()
+                    >= candidate.eligible().bookedNodes().size())
         .findFirst()
         .map(
             waiting ->
@@ -73,11 +76,13 @@ final class OverShareLimiter {
 
   private List<Level> levels(Candidate candidate, double offBy) {
     JobSpec spec = candidate.job().spec();
-    Association seat = in.priorities().shares().accounts().account(spec.account());
-    return seat == null
+    Association association = in.priorities().shares().accounts().account(spec.account());
+    return association == null
         ? List.of()
-        : ranks(spec).levelsOffTarget(seat, offBy).stream()
-            .map(parent -> new Level(candidate.venue().lane(), Ranking.of(spec.request()), parent))
+        : ranks(spec).levelsOffTarget(association, offBy).stream()
+            .map(
+                parent ->
+                    new Level(candidate.eligible().subqueue(), Ranking.of(spec.request()), parent))
             .toList();
   }
 

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The starts that one pass has promised, and the memory of those from the pass before. */
 public final class PlannedStarts {
-  private record Key(long jobId, EligiblePartition venue, boolean soonest) {}
+  private record Key(long jobId, EligiblePartition eligible, boolean soonest) {}
 
   private final Cluster cluster;
   private final SequencedMap<Long, PlannedStart> held = new LinkedHashMap<>();
@@ -32,7 +32,7 @@ public final class PlannedStarts {
   }
 
   @Nullable PlannedStart former(Candidate candidate, boolean soonest) {
-    Key key = new Key(candidate.job().id(), candidate.venue(), soonest);
+    Key key = new Key(candidate.job().id(), candidate.eligible(), soonest);
     return made.containsKey(key) ? made.get(key) : former.get(key);
   }
 
@@ -53,11 +53,12 @@ public final class PlannedStarts {
     for (PlannedStart plan : inherited) {
       Job job = jobsView.get(plan.job().id());
       if (job.isQueued() && JobClass.of(job).equals(JobClass.of(plan.job()))) {
-        for (EligiblePartition venue : in.queue().lineOf(job).options(in.venues()).venues()) {
-          if (venue.partition().name().equals(plan.venue().partition().name())) {
+        for (EligiblePartition eligible :
+            in.queue().lineOf(job).options(in.eligibility()).partitions()) {
+          if (eligible.partition().name().equals(plan.eligible().partition().name())) {
             former.put(
-                new Key(job.id(), venue, plan.soonest()),
-                new PlannedStart(job, venue, plan.booking(), plan.soonest()));
+                new Key(job.id(), eligible, plan.soonest()),
+                new PlannedStart(job, eligible, plan.booking(), plan.soonest()));
           }
         }
       }
@@ -90,7 +91,7 @@ public final class PlannedStarts {
 
   /** Also a plan that is not held steers the next pass, which must come to the same result. */
   void remember(PlannedStart plan) {
-    made.put(new Key(plan.job().id(), plan.venue(), plan.soonest()), plan);
+    made.put(new Key(plan.job().id(), plan.eligible(), plan.soonest()), plan);
   }
 
   /** Keeps CPUs for a suspended job. */

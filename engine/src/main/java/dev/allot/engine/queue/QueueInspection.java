@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * How a queued job stands, found with the filters that a pass uses.
  *
- * @param venues none if it may start nowhere
+ * @param partitions none if it may start nowhere
  * @param lack what it lacks now in its first venue, leaving promises aside; null if it fits in any
  * @param nodes those that it may use
  * @param reserved the reservations that keep it off some of them
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * @param crowded whether some owner has more classes than were counted
  */
 public record QueueInspection(
-    List<EligiblePartition> venues,
+    List<EligiblePartition> partitions,
     @Nullable Shortfall lack,
     SequencedSet<Node> nodes,
     List<Reservation> reserved,
@@ -39,22 +39,23 @@ public record QueueInspection(
 
   public static QueueInspection of(SchedulingPass.Inputs in, Job job, long nowMillis) {
     ClassQueue own = new ClassQueue(JobClass.of(job));
-    List<EligiblePartition> venues = own.options(in.venues()).venues();
-    ReservationCalendar reservationCalendar = new ReservationCalendar(in.venues().policy());
+    List<EligiblePartition> partitions = own.options(in.eligibility()).partitions();
+    ReservationCalendar reservationCalendar = new ReservationCalendar(in.eligibility().policy());
     JobFitter jobFitter = new JobFitter(in.cluster(), reservationCalendar, nowMillis);
     long length = job.spec().shortestMillis();
     List<JobFitter.Fit> fits =
-        venues.stream()
-            .map(venue -> jobFitter.fit(job, job.spec().request(), venue, nowMillis, length))
+        partitions.stream()
+            .map(eligible -> jobFitter.fit(job, job.spec().request(), eligible, nowMillis, length))
             .toList();
     SequencedSet<Node> nodes = new LinkedHashSet<>();
-    venues.forEach(venue -> venue.slots().forEach(slot -> nodes.add(slot.node())));
+    partitions.forEach(
+        eligible -> eligible.bookedNodes().forEach(bookedNode -> nodes.add(bookedNode.node())));
     List<Candidate> ahead = new ArrayList<>();
     int jobsAhead = 0;
     for (ClassQueue classQueue : in.queue().lines()) {
       int most = 0;
-      for (EligiblePartition theirs : classQueue.options(in.venues()).venues()) {
-        for (EligiblePartition mine : venues) {
+      for (EligiblePartition theirs : classQueue.options(in.eligibility()).partitions()) {
+        for (EligiblePartition mine : partitions) {
           most =
               Math.max(
                   most,
@@ -75,7 +76,7 @@ public record QueueInspection(
       jobsAhead += most;
     }
     return new QueueInspection(
-        venues,
+        partitions,
         fits.isEmpty() || fits.stream().anyMatch(JobFitter.Fit::found)
             ? null
             : fits.getFirst().lack().get(),
@@ -86,7 +87,7 @@ public record QueueInspection(
             .toList(),
         ahead.stream().sorted(QueueInspection::inOrder).map(Candidate::job).toList(),
         jobsAhead,
-        in.caps()
+        in.associationLimits()
             .binding(
                 job.spec(),
                 fits.stream()
@@ -100,24 +101,25 @@ public record QueueInspection(
   private static int countAhead(
       SchedulingPass.Inputs in,
       ClassQueue classQueue,
-      EligiblePartition venue,
+      EligiblePartition eligible,
       Candidate mine,
       long nowMillis) {
-    return !venue.lane().equals(mine.venue().lane())
+    return !eligible.subqueue().equals(mine.eligible().subqueue())
         ? 0
         : (int)
             classQueue.jobs.stream()
                 .takeWhile(
                     other ->
                         inOrder(
-                                Candidate.of(classQueue, venue, other, in.priorities(), nowMillis),
+                                Candidate.of(
+                                    classQueue, eligible, other, in.priorities(), nowMillis),
                                 mine)
                             < 0)
                 .count();
   }
 
   private static int inOrder(Candidate one, Candidate other) {
-    int order = Long.compare(other.venue().standing(), one.venue().standing());
+    int order = Long.compare(other.eligible().combinedTier(), one.eligible().combinedTier());
     return order != 0 ? order : Candidate.byPriority(one, other);
   }
 }

@@ -25,19 +25,20 @@ public final class RescueLimiter {
    * @param nextMillis when the next may begin
    * @param nextOverTargetMillis when the next of a job that is over target may
    */
-  public record Lane(long jobId, long sinceMillis, long nextMillis, long nextOverTargetMillis) {
-    static final Lane RESTED = new Lane(0, 0, 0, 0);
+  public record SubqueueState(
+      long jobId, long sinceMillis, long nextMillis, long nextOverTargetMillis) {
+    static final SubqueueState RESTED = new SubqueueState(0, 0, 0, 0);
   }
 
-  private Map<String, Lane> lanes;
+  private Map<String, SubqueueState> subqueues;
 
-  public RescueLimiter(Map<String, Lane> lanes) {
-    this.lanes = lanes;
+  public RescueLimiter(Map<String, SubqueueState> subqueues) {
+    this.subqueues = subqueues;
   }
 
   /** Immutable. */
-  public Map<String, Lane> lanes() {
-    return lanes;
+  public Map<String, SubqueueState> subqueues() {
+    return subqueues;
   }
 
   /**
@@ -46,66 +47,72 @@ public final class RescueLimiter {
    * @param lookAfter says whether it could start the job or promise it a start
    */
   void carryOn(
-      List<Candidate> turns,
+      List<Candidate> candidates,
       SchedulingPass.Inputs in,
       Predicate<Candidate> lookAfter,
       long nowMillis) {
-    String name = turns.getFirst().venue().standing() + " " + turns.getFirst().venue().lane();
-    Lane lane = lanes.getOrDefault(name, Lane.RESTED);
-    if (lane.jobId() != 0) {
-      for (Candidate turn : turns) {
-        if (turn.job().id() == lane.jobId()
-            && turn.neglectedSince() == lane.sinceMillis()
-            && lookAfter.test(turn)) {
+    String name =
+        candidates.getFirst().eligible().combinedTier()
+            + " "
+            + candidates.getFirst().eligible().subqueue();
+    SubqueueState subqueue = subqueues.getOrDefault(name, SubqueueState.RESTED);
+    if (subqueue.jobId() != 0) {
+      for (Candidate candidate : candidates) {
+        if (candidate.job().id() == subqueue.jobId()
+            && candidate.neglectedSince() == subqueue.sinceMillis()
+            && lookAfter.test(candidate)) {
           return;
         }
       }
       long rest = Math.max(1, in.backfill().minPatienceSeconds() * 1000);
-      put(name, new Lane(0, 0, nowMillis + rest, lane.nextOverTargetMillis()));
+      put(name, new SubqueueState(0, 0, nowMillis + rest, subqueue.nextOverTargetMillis()));
       return;
     }
-    if (nowMillis < lane.nextMillis()) {
+    if (nowMillis < subqueue.nextMillis()) {
       return;
     }
     FairShareRankings shares = in.priorities().shares();
     List<Candidate> overdue =
-        turns.stream()
-            .filter(turn -> turn.neglectedSince() + in.patienceMillis() <= nowMillis)
+        candidates.stream()
+            .filter(candidate -> candidate.neglectedSince() + in.patienceMillis() <= nowMillis)
             .filter(
-                turn ->
-                    nowMillis >= lane.nextOverTargetMillis()
-                        || !shares.isOverTarget(turn.job().spec()))
+                candidate ->
+                    nowMillis >= subqueue.nextOverTargetMillis()
+                        || !shares.isOverTarget(candidate.job().spec()))
             .sorted(Candidate::byNeglect)
             .toList();
-    for (Candidate turn : overdue) {
-      if (lookAfter.test(turn)) {
+    for (Candidate candidate : overdue) {
+      if (lookAfter.test(candidate)) {
         long next =
-            shares.isOverTarget(turn.job().spec())
-                ? nowMillis + restAfter(turn)
-                : lane.nextOverTargetMillis();
-        put(name, new Lane(turn.job().id(), turn.neglectedSince(), 0, next));
+            shares.isOverTarget(candidate.job().spec())
+                ? nowMillis + restAfter(candidate)
+                : subqueue.nextOverTargetMillis();
+        put(name, new SubqueueState(candidate.job().id(), candidate.neglectedSince(), 0, next));
         return;
       }
     }
   }
 
-  private static long restAfter(Candidate turn) {
+  private static long restAfter(Candidate candidate) {
     long cpus =
-        turn.venue().slots().stream()
-            .mapToLong(slot -> slot.node().capacity().get(Resources.CPU))
+        candidate.eligible().bookedNodes().stream()
+            .mapToLong(bookedNode -> bookedNode.node().capacity().get(Resources.CPU))
             .sum();
-    Request request = turn.job().spec().request();
+    Request request = candidate.job().spec().request();
     double part =
         Math.max(
             (double) request.leastCpus() / Math.max(1, cpus),
-            request.exclusive() ? (double) request.nodes() / turn.venue().slots().size() : 0);
+            request.exclusive()
+                ? (double) request.nodes() / candidate.eligible().bookedNodes().size()
+                : 0);
     return (long)
-        Math.min(LONGEST_REST_MILLIS, turn.job().spec().shortestMillis() * part / OVER_TARGET_PART);
+        Math.min(
+            LONGEST_REST_MILLIS, candidate.job().spec().shortestMillis() * part / OVER_TARGET_PART);
   }
 
-  private void put(String name, Lane lane) {
-    Map<String, Lane> next = new HashMap<>(lanes);
-    next.put(name, lane);
-    lanes = Collections.unmodifiableMap(next);
+  private void put(String name, SubqueueState subqueue) {
+    Map<String, SubqueueState> next = new HashMap<>(subqueues);
+    next.put(name, subqueue);
+    subqueues = Collections.unmodifiableMap(next);
   }
 }

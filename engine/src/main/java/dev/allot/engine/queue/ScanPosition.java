@@ -12,7 +12,7 @@ public final class ScanPosition {
   /** Leaves the writer time for events between two passes that use up their budget. */
   private static final long REST_MILLIS = 1000;
 
-  private record Place(ClassQueue line, String partition) {}
+  private record Place(ClassQueue classQueue, String partition) {}
 
   private final Set<Place> tried = new HashSet<>();
 
@@ -49,6 +49,6 @@ public final class ScanPosition {
   }
 
   private static Place placeOf(Candidate candidate) {
-    return new Place(candidate.line(), candidate.venue().partition().name());
+    return new Place(candidate.classQueue(), candidate.eligible().partition().name());
   }
 }

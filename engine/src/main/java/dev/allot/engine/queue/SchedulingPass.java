@@ -51,10 +51,10 @@ public final class SchedulingPass {
   public record Inputs(
       JobQueue queue,
       Cluster cluster,
-      Eligibility venues,
+      Eligibility eligibility,
       QosLimits quotas,
-      AssociationLimits caps,
-      PlannedStarts promises,
+      AssociationLimits associationLimits,
+      PlannedStarts plannedStarts,
       ScanPosition sweep,
       RescueLimiter rescues,
       Backfill backfill,
@@ -89,7 +89,7 @@ public final class SchedulingPass {
   private final long nowMillis;
   private final WaitReasons.Builder waits = new WaitReasons.Builder();
   private final StartAttempts attempts;
-  private final Map<String, Integer> promisedByLane = new HashMap<>();
+  private final Map<String, Integer> plannedBySubqueue = new HashMap<>();
   private final Set<Long> resumptionsTried = new HashSet<>();
 
   /**
@@ -107,24 +107,25 @@ public final class SchedulingPass {
     this.jobsView = jobsView;
     this.nowMillis = nowMillis;
     this.attempts = new StartAttempts(in, jobsView, waits, nowMillis);
-    this.lowestPreemptible = Preemption.lowestPreemptible(in.venues().policy());
+    this.lowestPreemptible = Preemption.lowestPreemptible(in.eligibility().policy());
     this.wakeMillis =
         in.queue().isEmpty()
             ? Long.MAX_VALUE
-            : new ReservationCalendar(in.venues().policy()).edgeAfter(nowMillis);
+            : new ReservationCalendar(in.eligibility().policy()).edgeAfter(nowMillis);
   }
 
   public static Result run(Inputs in, JobsView jobsView, long nowMillis) {
     SchedulingPass schedulingPass = new SchedulingPass(in, jobsView, nowMillis);
     schedulingPass.walk();
-    for (PlannedStart plan : in.promises().all()) {
+    for (PlannedStart plan : in.plannedStarts().all()) {
       // One for the very next moment waits for a run that is overdue, whose end will be an event.
       if (plan.startMillis() > nowMillis + 1) {
         schedulingPass.wakeMillis = Math.min(schedulingPass.wakeMillis, plan.startMillis());
       }
     }
-    WaitReasons waits = schedulingPass.waits.build(in.promises().all(), in.promises().soonest());
-    in.promises().endPass(schedulingPass.attempts.hasOutrunRanks());
+    WaitReasons waits =
+        schedulingPass.waits.build(in.plannedStarts().all(), in.plannedStarts().soonest());
+    in.plannedStarts().endPass(schedulingPass.attempts.hasOutrunRanks());
     int changes = schedulingPass.attempts.changes();
     long wakeMillis =
         in.sweep()
@@ -146,25 +147,25 @@ public final class SchedulingPass {
     SchedulingPass schedulingPass = new SchedulingPass(in, jobsView, nowMillis);
     schedulingPass.walk();
     Job job = jobsView.get(jobId);
-    ClassQueue line = new ClassQueue(JobClass.of(job));
+    ClassQueue classQueue = new ClassQueue(JobClass.of(job));
     StartAttempts unspent = new StartAttempts(in, jobsView, schedulingPass.waits, nowMillis);
     long from = Math.max(nowMillis + 1, job.spec().timing().beginMillis());
-    PlannedStart promised = in.promises().lift(job);
+    PlannedStart promised = in.plannedStarts().lift(job);
     Optional<PlannedStart> plan =
         promised != null && promised.soonest()
             ? Optional.of(promised)
-            : line.options(in.venues()).venues().stream()
+            : classQueue.options(in.eligibility()).partitions().stream()
                 .flatMap(
-                    venue ->
+                    eligible ->
                         unspent
                             .plan(
-                                Candidate.of(line, venue, job, in.priorities(), nowMillis),
+                                Candidate.of(classQueue, eligible, job, in.priorities(), nowMillis),
                                 from,
                                 true,
                                 false)
                             .stream())
                 .min(Comparator.comparingLong(PlannedStart::startMillis));
-    in.promises().endPass(false);
+    in.plannedStarts().endPass(false);
     return plan;
   }
 
@@ -177,45 +178,45 @@ public final class SchedulingPass {
   }
 
   private void walk() {
-    in.promises().matchInherited(in, jobsView);
-    SortedMap<Long, List<Candidate>> byStanding = new TreeMap<>(Comparator.reverseOrder());
+    in.plannedStarts().matchInherited(in, jobsView);
+    SortedMap<Long, List<Candidate>> byTier = new TreeMap<>(Comparator.reverseOrder());
     List<ClassQueue> lines = in.queue().takeTurn();
     classes = lines.size();
     waits.lookAt(lines, in.queue().crowdedOwners());
     if (in.queue().isOwedTurns()) {
       wakeMillis = Math.min(wakeMillis, nowMillis + TURN_MILLIS);
     }
-    for (ClassQueue line : lines) {
-      Eligibility.Options options = line.options(in.venues());
-      if (options.venues().isEmpty()) {
-        waits.ruleOut(line, options.refusal());
+    for (ClassQueue classQueue : lines) {
+      Eligibility.Options options = classQueue.options(in.eligibility());
+      if (options.partitions().isEmpty()) {
+        waits.ruleOut(classQueue, options.refusal());
         continue;
       }
-      Job head = line.first();
-      for (EligiblePartition venue : options.venues()) {
-        Candidate turn = Candidate.of(line, venue, head, in.priorities(), nowMillis);
-        if (!attempts.isLimited(turn)) {
-          byStanding.computeIfAbsent(venue.standing(), _ -> new ArrayList<>()).add(turn);
+      Job head = classQueue.first();
+      for (EligiblePartition eligible : options.partitions()) {
+        Candidate candidate = Candidate.of(classQueue, eligible, head, in.priorities(), nowMillis);
+        if (!attempts.isLimited(candidate)) {
+          byTier.computeIfAbsent(eligible.combinedTier(), _ -> new ArrayList<>()).add(candidate);
         }
       }
-      if (line.isChoosy && JobFitter.choosyUntil(head) > nowMillis) {
+      if (classQueue.isChoosy && JobFitter.choosyUntil(head) > nowMillis) {
         wakeMillis = Math.min(wakeMillis, JobFitter.choosyUntil(head));
       }
     }
-    byStanding.forEach(
-        (standing, candidateQueue) -> {
+    byTier.forEach(
+        (combinedTier, candidateQueue) -> {
           promiseFarOff(Double.NEGATIVE_INFINITY);
-          resumeDownTo(standing);
+          resumeDownTo(combinedTier);
           walk(candidateQueue);
         });
     resumeDownTo(Long.MIN_VALUE);
   }
 
-  private void walk(List<Candidate> ofOneStanding) {
+  private void walk(List<Candidate> ofOneTier) {
     CandidateQueue candidateQueue =
         new CandidateQueue(Candidate::byPriority, in.priorities(), nowMillis);
-    ofOneStanding.forEach(candidateQueue::add);
-    StarvationGuard starvationGuard = new StarvationGuard(in, attempts, ofOneStanding, nowMillis);
+    ofOneTier.forEach(candidateQueue::add);
+    StarvationGuard starvationGuard = new StarvationGuard(in, attempts, ofOneTier, nowMillis);
     OverShareLimiter overShareLimiter = new OverShareLimiter(in, nowMillis);
     starvationGuard.rescue();
     while (!mustStop()) {
@@ -232,32 +233,34 @@ public final class SchedulingPass {
   }
 
   private void take(
-      Candidate turn, CandidateQueue candidateQueue, OverShareLimiter overShareLimiter) {
-    if (isHopeless(turn)) {
+      Candidate candidate, CandidateQueue candidateQueue, OverShareLimiter overShareLimiter) {
+    if (isHopeless(candidate)) {
       candidateQueue.dropAll(this::isHopeless).forEach(overShareLimiter::noteNoRoom);
       return;
     }
-    Optional<Reason> restrained = overShareLimiter.against(turn);
+    Optional<Reason> restrained = overShareLimiter.against(candidate);
     if (restrained.isPresent()) {
-      waits.ruleOut(turn.line(), restrained.get());
+      waits.ruleOut(candidate.classQueue(), restrained.get());
       candidateQueue.dropFirst();
       return;
     }
     boolean sweeping = attempts.isSpent();
-    if (sweeping && in.sweep().hasTried(turn) && in.promises().former(turn, true) == null) {
+    if (sweeping
+        && in.sweep().hasTried(candidate)
+        && in.plannedStarts().former(candidate, true) == null) {
       candidateQueue.dropFirst();
       return;
     }
-    promiseFarOff(turn.claim());
-    PlannedStart held = in.promises().lift(turn.job());
-    StartAttempts.Result result = attempts.start(turn);
+    promiseFarOff(candidate.claim());
+    PlannedStart held = in.plannedStarts().lift(candidate.job());
+    StartAttempts.Result result = attempts.start(candidate);
     if (result == StartAttempts.Result.STARTED) {
       return;
     }
     Optional<PlannedStart> plan =
-        result == StartAttempts.Result.NO_ROOM ? promise(turn, held) : Optional.empty();
-    if (result == StartAttempts.Result.NO_ROOM && !waits.hasRuledOut(turn.line())) {
-      overShareLimiter.noteNoRoom(turn);
+        result == StartAttempts.Result.NO_ROOM ? promise(candidate, held) : Optional.empty();
+    if (result == StartAttempts.Result.NO_ROOM && !waits.hasRuledOut(candidate.classQueue())) {
+      overShareLimiter.noteNoRoom(candidate);
     }
     holdSooner(plan, held);
     if (plan.isPresent()) {
@@ -265,44 +268,44 @@ public final class SchedulingPass {
     } else {
       candidateQueue.dropFirst();
       if (sweeping) {
-        in.sweep().noteTried(turn);
+        in.sweep().noteTried(candidate);
       }
     }
   }
 
   /** The earliest start of a job that found no room, if it is entitled to one. */
-  private Optional<PlannedStart> promise(Candidate turn, @Nullable PlannedStart held) {
-    boolean hasDepth = hasDepth(turn);
+  private Optional<PlannedStart> promise(Candidate candidate, @Nullable PlannedStart held) {
+    boolean hasDepth = hasDepth(candidate);
     Shortfall lack = hasDepth ? attempts.lastLack() : null;
-    if (attempts.isReservedAgainst(turn)) {
+    if (attempts.isReservedAgainst(candidate)) {
       return promisedPastReservations++ < RESERVED_DEPTH
-          ? attempts.plan(turn, nowMillis + 1, true, true)
+          ? attempts.plan(candidate, nowMillis + 1, true, true)
           : Optional.empty();
     }
-    if (!hasDepth && !mayPreempt(turn)) {
+    if (!hasDepth && !mayPreempt(candidate)) {
       return Optional.empty();
     }
     Optional<PlannedStart> plan =
-        held != null && held.soonest() && held.venue().equals(turn.venue())
+        held != null && held.soonest() && held.eligible().equals(candidate.eligible())
             ? Optional.of(held)
-            : attempts.plan(turn, nowMillis + 1, true, false);
-    if (mayPreempt(turn)
+            : attempts.plan(candidate, nowMillis + 1, true, false);
+    if (mayPreempt(candidate)
         && !attempts.isSpent()
         && attempts.preempt(
-            turn, plan.map(PlannedStart::startMillis).orElse(StartPlanner.NO_TIME))) {
-      plan = attempts.plan(turn, nowMillis + 1, true, false);
+            candidate, plan.map(PlannedStart::startMillis).orElse(StartPlanner.NO_TIME))) {
+      plan = attempts.plan(candidate, nowMillis + 1, true, false);
     }
     if (lack != null) {
-      waits.lacks(turn, lack, plan.isPresent());
+      waits.lacks(candidate, lack, plan.isPresent());
     }
-    if (mayPreempt(turn) && plan.filter(this::followsEvictions).isPresent()) {
+    if (mayPreempt(candidate) && plan.filter(this::followsEvictions).isPresent()) {
       return plan;
     }
     if (hasDepth && plan.isPresent()) {
-      promisedByLane.merge(turn.venue().lane(), 1, Integer::sum);
+      plannedBySubqueue.merge(candidate.eligible().subqueue(), 1, Integer::sum);
       long window = in.backfill().windowSeconds() * 1000;
       if (window > 0 && plan.get().startMillis() - nowMillis > window) {
-        farOff.add(turn);
+        farOff.add(candidate);
         return Optional.empty();
       }
     }
@@ -311,12 +314,12 @@ public final class SchedulingPass {
 
   private void promiseFarOff(double againstClaim) {
     for (Iterator<Candidate> waiting = farOff.iterator(); waiting.hasNext(); ) {
-      Candidate turn = waiting.next();
-      if (turn.claim() > againstClaim) {
+      Candidate candidate = waiting.next();
+      if (candidate.claim() > againstClaim) {
         waiting.remove();
-        if (turn.line().jobs.contains(turn.job())) {
-          PlannedStart held = in.promises().lift(turn.job());
-          holdSooner(attempts.plan(turn, nowMillis + 1, true, false), held);
+        if (candidate.classQueue().jobs.contains(candidate.job())) {
+          PlannedStart held = in.plannedStarts().lift(candidate.job());
+          holdSooner(attempts.plan(candidate, nowMillis + 1, true, false), held);
         }
       }
     }
@@ -326,7 +329,7 @@ public final class SchedulingPass {
     PlannedStart best =
         plan.filter(made -> held == null || made.startMillis() <= held.startMillis()).orElse(held);
     if (best != null) {
-      in.promises().hold(best);
+      in.plannedStarts().hold(best);
     }
   }
 
@@ -345,15 +348,17 @@ public final class SchedulingPass {
    * that it made way for is still coming, which would only suspend it again; its CPUs are kept for
    * it all the same.
    */
-  private void resumeDownTo(long standing) {
-    Policy policy = in.venues().policy();
+  private void resumeDownTo(long combinedTier) {
+    Policy policy = in.eligibility().policy();
     List<Job> suspended = new ArrayList<>(jobsView.evicted());
     suspended.removeIf(
-        job -> job.state() != JobState.SUSPENDED || Preemption.standing(policy, job) < standing);
-    suspended.sort(Comparator.comparingLong(job -> -Preemption.standing(policy, job)));
+        job ->
+            job.state() != JobState.SUSPENDED
+                || Preemption.combinedTier(policy, job) < combinedTier);
+    suspended.sort(Comparator.comparingLong(job -> -Preemption.combinedTier(policy, job)));
     for (Job job : suspended) {
       long forJob = requireNonNull(job.presentRun().eviction()).forJob();
-      boolean stillComing = in.promises().has(forJob);
+      boolean stillComing = in.plannedStarts().has(forJob);
       if (forJob != Run.Eviction.FOR_ADMINISTRATOR
           && resumptionsTried.add(job.id())
           && !mustStop()) {
@@ -362,17 +367,18 @@ public final class SchedulingPass {
     }
   }
 
-  private boolean isHopeless(Candidate turn) {
-    return turn.venue().leastCpus() > in.cluster().spareCpus()
-        && !mayPreempt(turn)
-        && !hasDepth(turn);
+  private boolean isHopeless(Candidate candidate) {
+    return candidate.eligible().leastCpus() > in.cluster().spareCpus()
+        && !mayPreempt(candidate)
+        && !hasDepth(candidate);
   }
 
-  private boolean hasDepth(Candidate turn) {
-    return promisedByLane.getOrDefault(turn.venue().lane(), 0) < in.backfill().depth();
+  private boolean hasDepth(Candidate candidate) {
+    return plannedBySubqueue.getOrDefault(candidate.eligible().subqueue(), 0)
+        < in.backfill().depth();
   }
 
-  private boolean mayPreempt(Candidate turn) {
-    return turn.venue().standing() > lowestPreemptible;
+  private boolean mayPreempt(Candidate candidate) {
+    return candidate.eligible().combinedTier() > lowestPreemptible;
   }
 }

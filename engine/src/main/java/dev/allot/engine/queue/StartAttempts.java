@@ -48,7 +48,7 @@ final class StartAttempts {
   private final ReservationCalendar reservationCalendar;
   private final JobFitter jobFitter;
   private final StartPlanner startPlanner;
-  private final PlannedStarts promises;
+  private final PlannedStarts plannedStarts;
   private final WaitReasons.Builder waits;
   private Supplier<Shortfall> lastLack = () -> new Shortfall(Shortfall.NODES, 1, 0, false);
   private int changes;
@@ -61,10 +61,10 @@ final class StartAttempts {
     this.jobsView = jobsView;
     this.waits = waits;
     this.nowMillis = nowMillis;
-    this.reservationCalendar = new ReservationCalendar(in.venues().policy());
+    this.reservationCalendar = new ReservationCalendar(in.eligibility().policy());
     this.jobFitter = new JobFitter(in.cluster(), reservationCalendar, nowMillis);
     this.startPlanner = new StartPlanner(in.cluster(), reservationCalendar, jobFitter);
-    this.promises = in.promises();
+    this.plannedStarts = in.plannedStarts();
   }
 
   /** How many jobs have been started, resumed or evicted. */
@@ -96,29 +96,30 @@ final class StartAttempts {
   boolean isLimited(Candidate candidate) {
     Job job = candidate.job();
     ArrayProgress array =
-        candidate.line().arrayId == 0 ? null : jobsView.get(job.arrayId()).array();
+        candidate.classQueue().arrayId == 0 ? null : jobsView.get(job.arrayId()).array();
     if (array != null && array.isAtThrottle()) {
       String message =
           "Its array may run %d at a time. It waits for one to end.".formatted(array.throttle());
-      waits.ruleOut(candidate.line(), new Reason("JobArrayTaskLimit", message));
+      waits.ruleOut(candidate.classQueue(), new Reason("JobArrayTaskLimit", message));
       return true;
     }
-    if (!candidate.venue().hasQosLimits() && !in.caps().exist()) {
+    if (!candidate.eligible().hasQosLimits() && !in.associationLimits().exist()) {
       return false;
     }
-    Resources least = candidate.venue().least();
+    Resources least = candidate.eligible().least();
     Optional<Obstacle> limit =
         in.quotas()
-            .exceeded(candidate.venue().qos(), job.spec(), least, least)
-            .or(() -> in.caps().exceeded(job.spec(), _ -> least));
-    limit.ifPresent(obstacle -> waits.ruleOut(candidate.line(), obstacle.reason()));
+            .exceeded(candidate.eligible().qos(), job.spec(), least, least)
+            .or(() -> in.associationLimits().exceeded(job.spec(), _ -> least));
+    limit.ifPresent(obstacle -> waits.ruleOut(candidate.classQueue(), obstacle.reason()));
     return limit.isPresent();
   }
 
   /** Whether a reservation would keep the job out even of idle nodes. Notes the reason if so. */
   boolean isReservedAgainst(Candidate candidate) {
-    Optional<Reason> reason = jobFitter.reservedAgainst(candidate.job().spec(), candidate.venue());
-    reason.ifPresent(why -> waits.ruleOut(candidate.line(), why));
+    Optional<Reason> reason =
+        jobFitter.reservedAgainst(candidate.job().spec(), candidate.eligible());
+    reason.ifPresent(why -> waits.ruleOut(candidate.classQueue(), why));
     return reason.isPresent();
   }
 
@@ -128,7 +129,7 @@ final class StartAttempts {
       return Result.LIMITED;
     }
     Request request = candidate.job().spec().request();
-    List<SpreadOption> shapes = candidate.venue().shapes();
+    List<SpreadOption> shapes = candidate.eligible().shapes();
     Result result = start(candidate, request, shapes);
     if (result == Result.LIMITED && shapes.size() > 1) {
       // A limit on nodes or memory must not hold a job back for having been spread. Nor may the job
@@ -147,14 +148,14 @@ final class StartAttempts {
       Candidate candidate, Request request, List<SpreadOption> shapes) {
     long length = candidate.job().spec().shortestMillis();
     int low = request.nodes();
-    for (int high = Math.min(request.maxNodes() - 1, candidate.venue().slots().size());
+    for (int high = Math.min(request.maxNodes() - 1, candidate.eligible().bookedNodes().size());
         low < high; ) {
       int middle = (low + high + 1) / 2;
       JobFitter.Fit fit =
           jobFitter.fit(
               candidate.job(),
               request.withNodes(request.nodes(), middle),
-              candidate.venue(),
+              candidate.eligible(),
               shapes,
               nowMillis,
               length);
@@ -180,9 +181,13 @@ final class StartAttempts {
     Optional<PlannedStart> plan =
         startPlanner
             .earliest(
-                job, candidate.venue(), fromMillis, before, promises.former(candidate, soonest))
-            .map(booking -> new PlannedStart(job, candidate.venue(), booking, soonest));
-    plan.ifPresent(promises::remember);
+                job,
+                candidate.eligible(),
+                fromMillis,
+                before,
+                plannedStarts.former(candidate, soonest))
+            .map(booking -> new PlannedStart(job, candidate.eligible(), booking, soonest));
+    plan.ifPresent(plannedStarts::remember);
     return plan;
   }
 
@@ -192,7 +197,7 @@ final class StartAttempts {
         new Preemption(in.cluster(), reservationCalendar.policy(), jobFitter, nowMillis)
             .victims(
                 candidate.job(),
-                candidate.venue(),
+                candidate.eligible(),
                 jobsView.onNodes(),
                 beforeMillis,
                 booking ->
@@ -212,29 +217,30 @@ final class StartAttempts {
       jobsView.resume(job);
       changes++;
     } else {
-      startPlanner.earliest(cpus, nowMillis + 1, left).ifPresent(promises::hold);
+      startPlanner.earliest(cpus, nowMillis + 1, left).ifPresent(plannedStarts::hold);
     }
   }
 
   private Result start(Candidate candidate, Request request, List<SpreadOption> shapes) {
     Job job = candidate.job();
     long shortest = job.spec().shortestMillis();
-    long longest = Math.max(shortest, longestMillis(job.spec(), candidate.venue()));
+    long longest = Math.max(shortest, longestMillis(job.spec(), candidate.eligible()));
     long length = longest;
-    JobFitter.Fit fit = jobFitter.fit(job, request, candidate.venue(), shapes, nowMillis, longest);
-    PlannedStart promise = promises.former(candidate, true);
+    JobFitter.Fit fit =
+        jobFitter.fit(job, request, candidate.eligible(), shapes, nowMillis, longest);
+    PlannedStart promise = plannedStarts.former(candidate, true);
     if (fit.found()
         && promise != null
         && in.backfill().depth() > 1
         && request.maxNodes() == 0
         && request.equals(job.spec().request())
-        && shapes.size() == candidate.venue().shapes().size()) {
+        && shapes.size() == candidate.eligible().shapes().size()) {
 
       JobFitter.Fit promised = jobFitter.asPromised(promise, longest);
       fit = promised.found() ? promised : fit;
     }
     if (!fit.found() && shortest < longest) {
-      fit = jobFitter.fit(job, request, candidate.venue(), shapes, nowMillis, shortest);
+      fit = jobFitter.fit(job, request, candidate.eligible(), shapes, nowMillis, shortest);
       length = fit.found() ? stretch(job.spec(), fit.shares(), shortest, longest) : 0;
     }
     if (!fit.found()) {
@@ -243,23 +249,24 @@ final class StartAttempts {
     }
     Optional<Obstacle> limit = overLimit(candidate, fit.shares(), nowMillis + length);
     if (limit.isPresent()) {
-      waits.ruleOut(candidate.line(), limit.get().reason());
+      waits.ruleOut(candidate.classQueue(), limit.get().reason());
       return Result.LIMITED;
     }
     boolean uncut = length == JobSpec.plannedMillis(job.spec().limitSeconds());
     long seconds = uncut ? job.spec().limitSeconds() : length / 1000;
     jobsView.start(
-        job, Run.placed(candidate.venue().partition().name(), fit.shares(), seconds, nowMillis));
+        job, Run.placed(candidate.eligible().partition().name(), fit.shares(), seconds, nowMillis));
     changes++;
     starts++;
     return Result.STARTED;
   }
 
   /** The job's limit, cut to what its partition, QOS, account, deadline and reservation leave. */
-  private long longestMillis(JobSpec spec, EligiblePartition venue) {
+  private long longestMillis(JobSpec spec, EligiblePartition eligible) {
     long seconds = JobSpec.plannedMillis(spec.limitSeconds()) / 1000;
-    seconds = within(within(seconds, venue.partition().maxSeconds()), venue.qos().maxSeconds());
-    Association member = venue.member();
+    seconds =
+        within(within(seconds, eligible.partition().maxSeconds()), eligible.qos().maxSeconds());
+    Association member = eligible.member();
     seconds = within(seconds, member == null ? 0 : member.terms().maxSeconds());
     if (spec.timing().deadlineMillis() > 0) {
       seconds = Math.min(seconds, (spec.timing().deadlineMillis() - nowMillis) / 1000);
@@ -295,15 +302,15 @@ final class StartAttempts {
   /** Promised jobs count too, or this job could use up the quota that one of them will need. */
   private Optional<Obstacle> overLimit(
       Candidate candidate, List<NodeAllocation> shares, long endMillis) {
-    Qos qos = candidate.venue().qos();
+    Qos qos = candidate.eligible().qos();
     JobSpec spec = candidate.job().spec();
-    Optional<Obstacle> capped = in.caps().exceeded(spec, shares);
+    Optional<Obstacle> capped = in.associationLimits().exceeded(spec, shares);
     if (capped.isPresent() || !qos.hasLimits()) {
       return capped;
     }
     Resources forUser = QosLimits.footprint(shares);
     Resources forAccount = forUser;
-    for (PlannedStart plan : promises.all()) {
+    for (PlannedStart plan : plannedStarts.all()) {
       JobSpec other = plan.job().spec();
       if (other.qos().equals(qos.name()) && plan.startMillis() < endMillis) {
         Resources promised = QosLimits.footprint(plan.booking().shares());

@@ -37,7 +37,7 @@ public final class StartDelays implements JobIndex {
   private final Map<Long, List<Slip>> slips = new HashMap<>();
   private @Nullable Log log;
   private WaitReasons former = WaitReasons.NODES_UNKNOWN;
-  private @Nullable Eligibility formerVenues;
+  private @Nullable Eligibility formerEligibility;
 
   public Log log() {
     if (log == null) {
@@ -57,7 +57,7 @@ public final class StartDelays implements JobIndex {
   /** Compares a pass that changed nothing with the last such. */
   public void note(
       WaitReasons waitReasons,
-      Eligibility venues,
+      Eligibility eligibility,
       LongFunction<@Nullable Job> jobs,
       long nowMillis) {
     SortedMap<Long, Long> starts = waitReasons.soonest();
@@ -78,7 +78,7 @@ public final class StartDelays implements JobIndex {
                 nowMillis,
                 from,
                 to == null ? 0 : to,
-                cause(job, waitReasons, venues, from <= nowMillis)));
+                cause(job, waitReasons, eligibility, from <= nowMillis)));
         slips.put(id, List.copyOf(own.subList(Math.max(0, own.size() - KEPT), own.size())));
         log = null;
       }
@@ -88,25 +88,25 @@ public final class StartDelays implements JobIndex {
       }
     }
     former = waitReasons;
-    formerVenues = venues;
+    formerEligibility = eligibility;
   }
 
-  private String cause(Job job, WaitReasons waitReasons, Eligibility venues, boolean wasDue) {
+  private String cause(Job job, WaitReasons waitReasons, Eligibility eligibility, boolean wasDue) {
     if (!former.soonest().containsKey(job.id())) {
       return "Jobs that ranked higher started while it waited behind them.";
     }
-    if (formerVenues != null && !venues.equals(formerVenues)) {
-      return venues.policy().version() != formerVenues.policy().version()
+    if (formerEligibility != null && !eligibility.equals(formerEligibility)) {
+      return eligibility.policy().version() != formerEligibility.policy().version()
           ? "The site's policy changed."
           : "Nodes or accounts changed.";
     }
     return Stream.concat(
-            waitReasons.soonest().keySet().stream(), waitReasons.promises().keySet().stream())
+            waitReasons.soonest().keySet().stream(), waitReasons.plannedStarts().keySet().stream())
         .filter(
             id ->
                 id != job.id()
                     && !former.soonest().containsKey(id)
-                    && !former.promises().containsKey(id))
+                    && !former.plannedStarts().containsKey(id))
         .findFirst()
         .map(id -> "Job " + id + " now comes before it.")
         .orElse(

@@ -19,7 +19,7 @@ import java.util.stream.Collectors;
  */
 final class StarvationGuard {
   private final SortedMap<String, List<Candidate>> waiting = new TreeMap<>();
-  private final List<CandidateQueue> lanes = new ArrayList<>();
+  private final List<CandidateQueue> subqueues = new ArrayList<>();
   private final SchedulingPass.Inputs in;
   private final StartAttempts startAttempts;
   private final long nowMillis;
@@ -27,22 +27,24 @@ final class StarvationGuard {
   StarvationGuard(
       SchedulingPass.Inputs in,
       StartAttempts startAttempts,
-      List<Candidate> turns,
+      List<Candidate> candidates,
       long nowMillis) {
     this.in = in;
     this.startAttempts = startAttempts;
     this.nowMillis = nowMillis;
     if (in.backfill().guardOldest()) {
-      waiting.putAll(turns.stream().collect(Collectors.groupingBy(turn -> turn.venue().lane())));
+      waiting.putAll(
+          candidates.stream()
+              .collect(Collectors.groupingBy(candidate -> candidate.eligible().subqueue())));
     }
-    for (List<Candidate> lane : waiting.values()) {
+    for (List<Candidate> subqueue : waiting.values()) {
       double least =
           in.priorities().followShares()
-              ? lane.stream().mapToDouble(Candidate::claim).max().orElseThrow()
+              ? subqueue.stream().mapToDouble(Candidate::claim).max().orElseThrow()
               : Double.NEGATIVE_INFINITY;
       CandidateQueue guarded = new CandidateQueue(Candidate::byNeglect, in.priorities(), nowMillis);
-      lane.stream().filter(turn -> turn.claim() >= least).forEach(guarded::add);
-      lanes.add(guarded);
+      subqueue.stream().filter(candidate -> candidate.claim() >= least).forEach(guarded::add);
+      subqueues.add(guarded);
     }
   }
 
@@ -50,15 +52,16 @@ final class StarvationGuard {
    * Starts, or promises a start to, the one job of each lane that goes first whatever its share.
    */
   void rescue() {
-    for (List<Candidate> lane : waiting.values()) {
+    for (List<Candidate> subqueue : waiting.values()) {
       if (in.priorities().followShares() && !SchedulingPass.isOver(startAttempts)) {
         in.rescues()
             .carryOn(
-                lane,
+                subqueue,
                 in,
-                turn ->
-                    turn.line().jobs.contains(turn.job())
-                        && (in.promises().has(turn.job().id()) || lookAfter(turn, nowMillis)),
+                candidate ->
+                    candidate.classQueue().jobs.contains(candidate.job())
+                        && (in.plannedStarts().has(candidate.job().id())
+                            || lookAfter(candidate, nowMillis)),
                 nowMillis);
       }
     }
@@ -70,34 +73,34 @@ final class StarvationGuard {
    * @param exempt a job that is about to be started or promised a start anyway, or 0
    */
   void ensure(long exempt) {
-    for (CandidateQueue lane : lanes) {
-      Candidate turn = lane.first();
-      while (turn != null
-          && turn.job().id() != exempt
-          && !in.promises().has(turn.job().id())
+    for (CandidateQueue subqueue : subqueues) {
+      Candidate candidate = subqueue.first();
+      while (candidate != null
+          && candidate.job().id() != exempt
+          && !in.plannedStarts().has(candidate.job().id())
           && !SchedulingPass.isOver(startAttempts)) {
-        if (!lookAfter(turn, turn.neglectedSince() + in.patienceMillis())) {
-          lane.dropFirst();
+        if (!lookAfter(candidate, candidate.neglectedSince() + in.patienceMillis())) {
+          subqueue.dropFirst();
         }
-        turn = lane.first();
+        candidate = subqueue.first();
       }
     }
   }
 
   /** False if nothing can be done for the job, so that the next oldest takes its place. */
-  private boolean lookAfter(Candidate turn, long due) {
+  private boolean lookAfter(Candidate candidate, long due) {
     if (due <= nowMillis) {
-      StartAttempts.Result result = startAttempts.start(turn);
+      StartAttempts.Result result = startAttempts.start(candidate);
       if (result != StartAttempts.Result.NO_ROOM) {
         return result == StartAttempts.Result.STARTED;
       }
     }
-    if (startAttempts.isLimited(turn) || startAttempts.isReservedAgainst(turn)) {
+    if (startAttempts.isLimited(candidate) || startAttempts.isReservedAgainst(candidate)) {
       return false;
     }
     Optional<PlannedStart> plan =
-        startAttempts.plan(turn, Math.max(due, nowMillis + 1), due <= nowMillis, false);
-    plan.ifPresent(in.promises()::hold);
+        startAttempts.plan(candidate, Math.max(due, nowMillis + 1), due <= nowMillis, false);
+    plan.ifPresent(in.plannedStarts()::hold);
     return plan.isPresent();
   }
 }

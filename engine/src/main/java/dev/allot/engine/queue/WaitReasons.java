@@ -56,47 +56,47 @@ public final class WaitReasons {
     void lacks(Candidate candidate, Shortfall lack, boolean promised) {
       lacks.putIfAbsent(candidate.job().id(), lack);
       if (promised) {
-        firstByPartition.putIfAbsent(candidate.venue().partition().name(), candidate.job().id());
+        firstByPartition.putIfAbsent(candidate.eligible().partition().name(), candidate.job().id());
       }
     }
 
     WaitReasons build(Collection<PlannedStart> plans, SortedMap<Long, Long> soonest) {
-      Map<Long, Promise> promises = new LinkedHashMap<>();
+      Map<Long, Promise> plannedStarts = new LinkedHashMap<>();
       for (PlannedStart plannedStart : plans) {
-        promises.put(
+        plannedStarts.put(
             plannedStart.job().id(),
             new Promise(
                 plannedStart.startMillis(),
-                plannedStart.venue().partition().name(),
+                plannedStart.eligible().partition().name(),
                 plannedStart.booking().shares()));
       }
-      return new WaitReasons(this, promises, soonest, true);
+      return new WaitReasons(this, plannedStarts, soonest, true);
     }
   }
 
   private final Builder notes;
-  private final Map<Long, Promise> promises;
+  private final Map<Long, Promise> plannedStarts;
   private final SortedMap<Long, Long> soonest;
   private final boolean nodesKnown;
 
   private WaitReasons(
       Builder notes,
-      Map<Long, Promise> promises,
+      Map<Long, Promise> plannedStarts,
       SortedMap<Long, Long> soonest,
       boolean nodesKnown) {
     this.soonest = soonest;
     this.notes = notes;
-    this.promises = promises;
+    this.plannedStarts = plannedStarts;
     this.nodesKnown = nodesKnown;
   }
 
   public Optional<Promise> promise(Job job) {
-    return job.isQueued() ? Optional.ofNullable(promises.get(job.id())) : Optional.empty();
+    return job.isQueued() ? Optional.ofNullable(plannedStarts.get(job.id())) : Optional.empty();
   }
 
   /** By job. */
-  public Map<Long, Promise> promises() {
-    return Collections.unmodifiableMap(promises);
+  public Map<Long, Promise> plannedStarts() {
+    return Collections.unmodifiableMap(plannedStarts);
   }
 
   /** The earliest starts that were found, by job. One that is far off may not be promised. */

@@ -59,7 +59,7 @@ class PlatformConfiguration {
   /** The scheduler has a door of its own. */
   @Bean
   @Fallback
-  InternalAuthenticator innerDoor(TokenVerifier verifier) {
+  InternalAuthenticator internalAuthenticator(TokenVerifier verifier) {
     return new InternalAuthenticator(verifier);
   }
 

@@ -58,8 +58,8 @@ final class RestFilter extends HttpFilter {
       ServerHttpObservationFilter.findObservationContext(request)
           .ifPresent(context -> context.setPathPattern(route.template()));
       Channel caller = withToken(request);
-      try (CallMemory footprint = memory.footprint(() -> identify(caller))) {
-        call(route, caller, footprint, request, response);
+      try (CallMemory callMemory = memory.callMemory(() -> identify(caller))) {
+        call(route, caller, callMemory, request, response);
       }
     } catch (StatusRuntimeException e) {
       RestError.of(e.getStatus(), e.getTrailers()).send(response);
@@ -71,12 +71,12 @@ final class RestFilter extends HttpFilter {
   private void call(
       Route route,
       Channel caller,
-      CallMemory footprint,
+      CallMemory callMemory,
       HttpServletRequest request,
       HttpServletResponse response)
       throws IOException {
     Message message =
-        RequestBinder.bind(route, request, bodies.read(request, footprint), footprint);
+        RequestBinder.bind(route, request, bodies.read(request, callMemory), callMemory);
     if (route.method().isServerStreaming()) {
       streams.relay(
           route, caller.newCall(route.call(), CallOptions.DEFAULT), message, request, response);
@@ -85,7 +85,7 @@ final class RestFilter extends HttpFilter {
           CallOptions.DEFAULT.withDeadlineAfter(Duration.ofSeconds(DEADLINE_SECONDS));
       Message answer = ClientCalls.blockingUnaryCall(caller, route.call(), options, message);
       if (route.verb().equals("GET")) {
-        footprint.addAnswer(answer);
+        callMemory.addAnswer(answer);
       }
       if (answer instanceof HttpBody file) {
         response.setContentType(file.getContentType());

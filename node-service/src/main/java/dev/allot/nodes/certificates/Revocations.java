@@ -20,15 +20,15 @@ import org.springframework.stereotype.Component;
 @DependsOnDatabaseInitialization
 public class Revocations implements DisposableBean {
   private final JdbcClient jdbc;
-  private final InternalAuthenticator door;
+  private final InternalAuthenticator authenticator;
   private final Set<String> stored = ConcurrentHashMap.newKeySet();
-  private final TaskRunner chores = new TaskRunner();
+  private final TaskRunner tasks = new TaskRunner();
 
-  Revocations(DataSource database, InternalAuthenticator door) {
+  Revocations(DataSource database, InternalAuthenticator authenticator) {
     this.jdbc = JdbcClient.create(database);
-    this.door = door;
+    this.authenticator = authenticator;
     read();
-    chores.every(
+    tasks.every(
         Duration.ofSeconds(1),
         "Revocations that other replicas heard of are not known",
         this::read);
@@ -36,7 +36,7 @@ public class Revocations implements DisposableBean {
 
   /** They hold at once, even if they cannot be stored yet. */
   public void add(List<String> ids) {
-    door.revoke(ids);
+    authenticator.revoke(ids);
     if (!stored.containsAll(ids)) {
       jdbc.sql("INSERT INTO revoked_token SELECT unnest(?::text[]) ON CONFLICT DO NOTHING")
           .param(ids.toArray(String[]::new))
@@ -47,7 +47,7 @@ public class Revocations implements DisposableBean {
 
   @Override
   public void destroy() {
-    chores.close();
+    tasks.close();
   }
 
   private void read() {
@@ -55,7 +55,7 @@ public class Revocations implements DisposableBean {
         != stored.size()) {
       List<String> ids =
           jdbc.sql("SELECT id FROM revoked_token").query((row, _) -> row.getString(1)).list();
-      door.revoke(ids);
+      authenticator.revoke(ids);
       stored.addAll(ids);
     }
   }

@@ -28,16 +28,16 @@ public class AccessSync implements DisposableBean {
   private final AccessStore list;
   private final Leader leader;
   private final ServiceChannels peers;
-  private final TaskRunner chores = new TaskRunner();
+  private final TaskRunner tasks = new TaskRunner();
   private @Nullable Told told;
 
   AccessSync(AccessStore list, Leader leader, ServiceChannels peers) {
     this.list = list;
     this.leader = leader;
     this.peers = peers;
-    chores.every(POLL, "Calls are checked against the revocations last read", list::refresh);
-    chores.every(POLL, "Disabled users' jobs are not yet held", this::tellEngine);
-    chores.every(POLL, "The node service has not heard of revoked agents", this::tellNodes);
+    tasks.every(POLL, "Calls are checked against the revocations last read", list::refresh);
+    tasks.every(POLL, "Disabled users' jobs are not yet held", this::tellEngine);
+    tasks.every(POLL, "The node service has not heard of revoked agents", this::tellNodes);
   }
 
   /** Returns once the holds are on disk, if this replica leads. */
@@ -69,6 +69,6 @@ public class AccessSync implements DisposableBean {
 
   @Override
   public void destroy() {
-    chores.close();
+    tasks.close();
   }
 }

@@ -53,14 +53,14 @@ public class TokenRecords implements DisposableBean {
   private final Set<String> seen = ConcurrentHashMap.newKeySet();
 
   private final Map<String, Caller> unrecorded = new ConcurrentHashMap<>();
-  private final TaskRunner chores = new TaskRunner();
+  private final TaskRunner tasks = new TaskRunner();
 
   TokenRecords(DataSource database, AccessStore list, AuditSettings audit, InstantSource clock) {
     this.jdbc = JdbcClient.create(database);
     this.list = list;
-    chores.every(
+    tasks.every(
         Duration.ofSeconds(1), "An emergency token in use is not yet listed", this::catchUp);
-    chores.every(
+    tasks.every(
         Duration.ofHours(1),
         "Records of expired tokens are not yet removed",
         () -> forget(clock.instant().minus(audit.retention())));
@@ -154,7 +154,7 @@ public class TokenRecords implements DisposableBean {
 
   @Override
   public void destroy() {
-    chores.close();
+    tasks.close();
   }
 
   private void catchUp() {

@@ -64,7 +64,7 @@ public class Leader implements TermListener {
 
   private final EngineSettings settings;
   private final Store store;
-  private final StandbyCopy mirror;
+  private final StandbyCopy standbyCopy;
   private final Contents contents;
   private final LaunchCredentials access;
   private final ServiceChannels peers;
@@ -97,7 +97,7 @@ public class Leader implements TermListener {
       WriterMetrics metrics) {
     this.settings = settings.engine();
     this.store = metrics.measuring(store);
-    this.mirror = standby.mirror();
+    this.standbyCopy = standby.standbyCopy();
     this.contents = contents;
     this.access = access;
     this.peers = peers;
@@ -131,7 +131,8 @@ public class Leader implements TermListener {
               try {
                 begun.run(
                     readers ->
-                        new CommitLoop(settings, store, mirror, epoch, readers, clock.millis()),
+                        new CommitLoop(
+                            settings, store, standbyCopy, epoch, readers, clock.millis()),
                     link);
               } finally {
                 leadership.resign(epoch);

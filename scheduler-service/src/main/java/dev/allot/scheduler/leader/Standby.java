@@ -20,7 +20,7 @@ class Standby implements SmartLifecycle {
   private static final Logger LOG = LoggerFactory.getLogger(Standby.class);
   private static final long INTERVAL_MILLIS = 500;
 
-  private final StandbyCopy mirror = new StandbyCopy();
+  private final StandbyCopy standbyCopy = new StandbyCopy();
   private final Store store;
   private final LeaderRoute route;
   private final ScheduledExecutorService thread =
@@ -31,13 +31,13 @@ class Standby implements SmartLifecycle {
   Standby(Store store, LeaderRoute route, MeterRegistry meters) {
     this.store = store;
     this.route = route;
-    Gauge.builder("allot.standby.jobs", () -> route.standsBy() ? mirror.size() : 0)
+    Gauge.builder("allot.standby.jobs", () -> route.standsBy() ? standbyCopy.size() : 0)
         .description("The jobs that a standby scheduler has in memory")
         .register(meters);
   }
 
-  StandbyCopy mirror() {
-    return mirror;
+  StandbyCopy standbyCopy() {
+    return standbyCopy;
   }
 
   @Override
@@ -61,7 +61,7 @@ class Standby implements SmartLifecycle {
   private void follow() {
     try {
       if (route.standsBy()) {
-        mirror.catchUp(store);
+        standbyCopy.catchUp(store);
       }
     } catch (RuntimeException failure) {
       LOG.debug("The standby's copy of the queue falls behind", failure);

@@ -57,8 +57,8 @@ public final class ExplanationMessages {
   public static dev.allot.api.v1.ShareRow message(
       dev.allot.engine.priority.fairshare.ShareRow row) {
     return dev.allot.api.v1.ShareRow.newBuilder()
-        .setAccount(row.seat().account().name())
-        .setUser(row.seat().user())
+        .setAccount(row.association().account().name())
+        .setUser(row.association().user())
         .setDepth(row.depth())
         .setSource(ShareSource.valueOf("SHARE_SOURCE_" + row.source().name()))
         .setShares(row.shares())
@@ -99,8 +99,8 @@ public final class ExplanationMessages {
   private static ShareLevel level(FairShareExplanation.Level level) {
     ShareLevel.Builder message =
         ShareLevel.newBuilder()
-            .setRow(message(level.standing().row()))
-            .setOverTarget(level.standing().isOverTarget());
+            .setRow(message(level.status().row()))
+            .setOverTarget(level.status().isOverTarget());
     return (level.recoveryMillis() == 0
             ? message
             : message.setRecoveryTime(time(level.recoveryMillis())))

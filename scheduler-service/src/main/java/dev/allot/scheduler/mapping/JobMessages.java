@@ -56,7 +56,7 @@ public final class JobMessages {
             .clearSubmitLine()
             .setReason(reason.word())
             .setMessage(brief ? "" : reason.message());
-    snapshot.standings(queued, nowMillis).forEach(one -> view.addPriorities(priority(one, brief)));
+    snapshot.priorities(queued, nowMillis).forEach(one -> view.addPriorities(priority(one, brief)));
     snapshot
         .waits()
         .promise(queued)
@@ -183,14 +183,14 @@ public final class JobMessages {
     }
   }
 
-  private static JobPriority priority(Snapshot.Standing standing, boolean brief) {
+  private static JobPriority priority(Snapshot.PartitionPriority given, boolean brief) {
     JobPriority.Builder priority =
         JobPriority.newBuilder()
-            .setPartition(standing.partition())
-            .setPartitionTier(standing.partitionTier())
-            .setQosTier(standing.qosTier())
-            .setPriority(standing.priority());
-    for (Priorities.Factor factor : brief ? List.<Priorities.Factor>of() : standing.factors()) {
+            .setPartition(given.partition())
+            .setPartitionTier(given.partitionTier())
+            .setQosTier(given.qosTier())
+            .setPriority(given.priority());
+    for (Priorities.Factor factor : brief ? List.<Priorities.Factor>of() : given.factors()) {
       priority
           .addFactorsBuilder()
           .setName(factor.name())

@@ -35,15 +35,18 @@ public class JdbcStore implements Store, AutoCloseable {
   private final CommitLog log;
   private final TransactionTemplate oneMoment;
 
-  private final ChargeSender courier;
+  private final ChargeSender chargeSender;
   private final StoredAccounts accounts;
   private final KnownContents known;
 
   JdbcStore(
-      DataSource database, ChargeSender courier, StoredAccounts accounts, KnownContents known) {
+      DataSource database,
+      ChargeSender chargeSender,
+      StoredAccounts accounts,
+      KnownContents known) {
     this.known = known;
     this.accounts = accounts;
-    this.courier = courier;
+    this.chargeSender = chargeSender;
     pool = ReservedPool.beside(database, "writer", CONNECTIONS);
     jdbc = JdbcClient.create(pool);
     log = new CommitLog(jdbc);
@@ -113,7 +116,7 @@ public class JdbcStore implements Store, AutoCloseable {
     new CommitStatement(commit, contents).run(jdbc);
     known.sent(contents, commit.epoch());
     if (!decisions.charges().isEmpty()) {
-      courier.wake();
+      chargeSender.wake();
     }
   }
 

@@ -45,8 +45,8 @@ public final class Estimates {
     QueueSimulation.Result planned =
         new QueueSimulation(settings, Explainer.WORK)
             .run(snapshot, jobId, QueueSimulation.Lengths.LIMITS, nowMillis);
-    RunTimeModel experience = modelTrainer.experience();
-    experience
+    RunTimeModel model = modelTrainer.model();
+    model
         .guess(
             new QueueSimulation(settings, 2 * Explainer.WORK),
             snapshot,
@@ -56,7 +56,7 @@ public final class Estimates {
         .ifPresent(
             guess -> {
               modelTrainer.noteGuess(jobId, guess);
-              open.put(jobId, new Open(planned.millis(), experience.likely(guess)));
+              open.put(jobId, new Open(planned.millis(), model.likely(guess)));
             });
   }
 

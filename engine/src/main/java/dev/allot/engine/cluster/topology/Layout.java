@@ -19,10 +19,10 @@ public interface Layout {
    * Spots that are close together, whose sizes add up to the need, and that include all required
    * ones; or none. Among equals it takes those that come first.
    */
-  <S extends OfferedNode> List<S> select(List<S> spots, ToIntFunction<S> size, long need);
+  <S extends OfferedNode> List<S> select(List<S> offeredNodes, ToIntFunction<S> size, long need);
 
   /** The largest groups of these spots within which a job of this many nodes may lie. */
-  <S extends OfferedNode> List<List<S>> domains(List<S> spots, int nodes);
+  <S extends OfferedNode> List<List<S>> domains(List<S> offeredNodes, int nodes);
 
   /**
    * How many switches these nodes are under at each level, leaves first; empty if there are none.

@@ -46,22 +46,23 @@ final class LineLayout implements Layout {
   }
 
   @Override
-  public <S extends OfferedNode> List<S> select(List<S> spots, ToIntFunction<S> size, long need) {
-    if (NodeTieBreaker.total(spots, size) < need) {
+  public <S extends OfferedNode> List<S> select(
+      List<S> offeredNodes, ToIntFunction<S> size, long need) {
+    if (NodeTieBreaker.total(offeredNodes, size) < need) {
       return List.of();
     }
-    if (flat && !spots.stream().allMatch(OfferedNode::idle)) {
-      return NodeTieBreaker.take(spots, size, need);
+    if (flat && !offeredNodes.stream().allMatch(OfferedNode::idle)) {
+      return NodeTieBreaker.take(offeredNodes, size, need);
     }
     // A place and an index in one number, so that each name is looked up once.
-    long[] order = new long[spots.size()];
-    Arrays.setAll(order, index -> (long) place(spots.get(index)) << Integer.SIZE | index);
+    long[] order = new long[offeredNodes.size()];
+    Arrays.setAll(order, index -> (long) place(offeredNodes.get(index)) << Integer.SIZE | index);
     Arrays.sort(order);
     List<S> line = new ArrayList<>(order.length);
     int[] at = new int[order.length];
     for (long both : order) {
       at[line.size()] = (int) (both >> Integer.SIZE);
-      line.add(spots.get((int) both));
+      line.add(offeredNodes.get((int) both));
     }
     if (line.stream().anyMatch(OfferedNode::required)) {
       return aroundRequired(line, size, need);
@@ -72,8 +73,8 @@ final class LineLayout implements Layout {
   }
 
   @Override
-  public <S extends OfferedNode> List<List<S>> domains(List<S> spots, int nodes) {
-    return List.of(spots);
+  public <S extends OfferedNode> List<List<S>> domains(List<S> offeredNodes, int nodes) {
+    return List.of(offeredNodes);
   }
 
   @Override
@@ -123,11 +124,12 @@ final class LineLayout implements Layout {
     List<S> required = line.stream().filter(OfferedNode::required).toList();
     int low = place(required.getFirst());
     int high = place(required.getLast());
-    line.sort(Comparator.comparingInt(spot -> Math.max(low - place(spot), place(spot) - high)));
+    line.sort(
+        Comparator.comparingInt(offered -> Math.max(low - place(offered), place(offered) - high)));
     return NodeTieBreaker.take(line, size, need);
   }
 
-  private int place(OfferedNode spot) {
-    return requireNonNull(places.get(spot.node()));
+  private int place(OfferedNode offered) {
+    return requireNonNull(places.get(offered.node()));
   }
 }

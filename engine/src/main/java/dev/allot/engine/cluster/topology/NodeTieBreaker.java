@@ -12,10 +12,10 @@ import java.util.function.ToIntFunction;
 final class NodeTieBreaker {
   private NodeTieBreaker() {}
 
-  static <S extends OfferedNode> long total(List<S> spots, ToIntFunction<S> size) {
+  static <S extends OfferedNode> long total(List<S> offeredNodes, ToIntFunction<S> size) {
     long sum = 0;
-    for (S spot : spots) {
-      sum += size.applyAsInt(spot);
+    for (S offered : offeredNodes) {
+      sum += size.applyAsInt(offered);
     }
     return sum;
   }
@@ -24,11 +24,12 @@ final class NodeTieBreaker {
    * The required spots, and then as few others as meet the need, or all if they do not: the
    * largest, and for the remainder the first that is enough.
    */
-  static <S extends OfferedNode> List<S> take(List<S> spots, ToIntFunction<S> size, long need) {
+  static <S extends OfferedNode> List<S> take(
+      List<S> offeredNodes, ToIntFunction<S> size, long need) {
     List<S> chosen = new ArrayList<>();
     List<S> rest = new ArrayList<>();
-    for (S spot : spots) {
-      (spot.required() ? chosen : rest).add(spot);
+    for (S offered : offeredNodes) {
+      (offered.required() ? chosen : rest).add(offered);
     }
     long left = need - total(chosen, size);
     List<S> largestFirst = new ArrayList<>(rest);
@@ -41,7 +42,8 @@ final class NodeTieBreaker {
         long remainder = left;
         next =
             rest.stream()
-                .filter(spot -> size.applyAsInt(spot) >= remainder && !taken.contains(spot))
+                .filter(
+                    offered -> size.applyAsInt(offered) >= remainder && !taken.contains(offered))
                 .findFirst()
                 .orElse(next);
       }

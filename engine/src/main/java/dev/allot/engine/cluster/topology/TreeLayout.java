@@ -25,30 +25,32 @@ final class TreeLayout implements Layout {
   }
 
   @Override
-  public <S extends OfferedNode> List<S> select(List<S> spots, ToIntFunction<S> size, long need) {
-    long required = spots.stream().filter(OfferedNode::required).count();
+  public <S extends OfferedNode> List<S> select(
+      List<S> offeredNodes, ToIntFunction<S> size, long need) {
+    long required = offeredNodes.stream().filter(OfferedNode::required).count();
     Optional<TreeSearch.Choice<S>> best =
         trees.stream()
-            .flatMap(tree -> new TreeSearch<>(tree, spots, size, need).best(required).stream())
+            .flatMap(
+                tree -> new TreeSearch<>(tree, offeredNodes, size, need).best(required).stream())
             .min(TreeSearch.Choice.ORDER);
-    return best.filter(choice -> choice.level() <= highestLevel(choice.spots().size()))
-        .map(TreeSearch.Choice::spots)
+    return best.filter(choice -> choice.level() <= highestLevel(choice.offeredNodes().size()))
+        .map(TreeSearch.Choice::offeredNodes)
         .orElse(List.of());
   }
 
   @Override
-  public <S extends OfferedNode> List<List<S>> domains(List<S> spots, int nodes) {
+  public <S extends OfferedNode> List<List<S>> domains(List<S> offeredNodes, int nodes) {
     int highest = highestLevel(nodes);
     List<List<S>> domains = new ArrayList<>();
     for (SwitchTree tree : trees) {
       SortedMap<Integer, List<S>> byTop = new TreeMap<>();
-      for (S spot : spots) {
-        int top = tree.leafOf(spot);
+      for (S offered : offeredNodes) {
+        int top = tree.leafOf(offered);
         if (top != SwitchTree.NONE) {
           while (tree.parent(top) != SwitchTree.NONE && tree.level(top) < highest) {
             top = tree.parent(top);
           }
-          byTop.computeIfAbsent(top, _ -> new ArrayList<>()).add(spot);
+          byTop.computeIfAbsent(top, _ -> new ArrayList<>()).add(offered);
         }
       }
       domains.addAll(byTop.values());

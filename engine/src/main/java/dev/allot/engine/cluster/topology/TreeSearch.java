@@ -30,7 +30,7 @@ final class TreeSearch<S extends OfferedNode> {
    *
    * @param room all that is on offer under it
    */
-  record Choice<S>(List<S> spots, int level, double cost, long room) {
+  record Choice<S>(List<S> offeredNodes, int level, double cost, long room) {
     static final Comparator<Choice<?>> ORDER =
         Comparator.<Choice<?>>comparingInt(Choice::level)
             .thenComparingDouble(Choice::cost)
@@ -50,7 +50,7 @@ final class TreeSearch<S extends OfferedNode> {
   private final long[] room;
   private final int[] required;
 
-  TreeSearch(SwitchTree tree, List<S> spots, ToIntFunction<S> size, long need) {
+  TreeSearch(SwitchTree tree, List<S> offeredNodes, ToIntFunction<S> size, long need) {
     this.tree = tree;
     this.size = size;
     this.need = need;
@@ -58,16 +58,16 @@ final class TreeSearch<S extends OfferedNode> {
     required = new int[tree.size()];
     int lastLeaf = SwitchTree.NONE;
     List<S> ofLast = new ArrayList<>();
-    for (S spot : spots) {
-      int leaf = tree.leafOf(spot);
+    for (S offered : offeredNodes) {
+      int leaf = tree.leafOf(offered);
       if (leaf != SwitchTree.NONE) {
         if (leaf != lastLeaf) {
           lastLeaf = leaf;
           ofLast = byLeaf.computeIfAbsent(leaf, _ -> new ArrayList<>());
         }
-        ofLast.add(spot);
-        room[leaf] += size.applyAsInt(spot);
-        required[leaf] += spot.required() ? 1 : 0;
+        ofLast.add(offered);
+        room[leaf] += size.applyAsInt(offered);
+        required[leaf] += offered.required() ? 1 : 0;
       }
     }
     for (int number = 0; number < tree.size() - 1; number++) {
@@ -178,8 +178,8 @@ final class TreeSearch<S extends OfferedNode> {
         }
       }
     }
-    List<S> spots = new ArrayList<>();
-    leaves.forEach(leaf -> spots.addAll(requireNonNull(byLeaf.get(leaf))));
-    return NodeTieBreaker.take(spots, size, need);
+    List<S> offeredNodes = new ArrayList<>();
+    leaves.forEach(leaf -> offeredNodes.addAll(requireNonNull(byLeaf.get(leaf))));
+    return NodeTieBreaker.take(offeredNodes, size, need);
   }
 }

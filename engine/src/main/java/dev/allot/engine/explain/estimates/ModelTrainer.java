@@ -56,7 +56,7 @@ public final class ModelTrainer {
     }
   }
 
-  public RunTimeModel experience() {
+  public RunTimeModel model() {
     return new RunTimeModel(new RunTimes(Map.copyOf(byUser), recent), List.copyOf(errors));
   }
 

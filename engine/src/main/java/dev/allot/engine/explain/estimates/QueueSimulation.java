@@ -100,7 +100,7 @@ public final class QueueSimulation {
     List<Job> changed = new ArrayList<>(copy.jobsOnNodes());
     Set<Long> alreadyRunning = changed.stream().map(Job::id).collect(Collectors.toSet());
     boolean preempts = Preemption.lowestPreemptible(copy.snapshot().policy()) < Long.MAX_VALUE;
-    SnapshotCutoff horizon = copy.snapshot().horizon();
+    SnapshotCutoff cutoff = copy.snapshot().cutoff();
     long counted = 0;
     // Only what the first pass starts has started at once.
     for (long now = nowMillis, soonest = nowMillis; ; soonest = nowMillis + 1) {
@@ -114,7 +114,7 @@ public final class QueueSimulation {
           return new Result(End.STARTED, Math.max(now, soonest));
         } else if (job.id() == jobId && job.state().hasEnded()) {
           return new Result(End.NO_START, now);
-        } else if (job.state() != JobState.PENDING && horizon.lastKnown().contains(job.id())) {
+        } else if (job.state() != JobState.PENDING && cutoff.lastKnown().contains(job.id())) {
           return new Result(End.CUT_SHORT, now);
         }
       }
@@ -146,7 +146,7 @@ public final class QueueSimulation {
                   decisions.wakeMillis(), dues.isEmpty() ? Long.MAX_VALUE : dues.first().millis()));
       // With nothing running, the end of some award years from now is no start to wait for.
       if (next >= NO_CHARGES || (dues.isEmpty() && next > farthest(nowMillis))) {
-        return new Result(horizon.cutsShort() ? End.CUT_SHORT : End.NO_START, now);
+        return new Result(cutoff.cutsShort() ? End.CUT_SHORT : End.NO_START, now);
       } else if (Math.max(next, nowMillis + 1) > untilMillis || isSpent()) {
         return new Result(End.CUT_SHORT, next);
       }

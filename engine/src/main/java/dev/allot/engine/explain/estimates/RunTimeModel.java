@@ -27,12 +27,12 @@ public record RunTimeModel(RunTimes runTimes, List<List<Double>> errorsByKind) {
 
   /** Empty if the job would not start, or the rollout's work runs out. */
   public Optional<RawEstimate> guess(
-      QueueSimulation rollout, Snapshot snapshot, Job job, long nowMillis) {
+      QueueSimulation simulation, Snapshot snapshot, Job job, long nowMillis) {
     long[] waits = new long[ROLLOUTS];
     for (int i = 0; i < ROLLOUTS; i++) {
       int turn = i;
       QueueSimulation.Result result =
-          rollout.run(
+          simulation.run(
               snapshot,
               job.id(),
               (run, ran) -> runTimes.length(run, ran, draw(run.id(), turn)),
@@ -67,9 +67,9 @@ public record RunTimeModel(RunTimes runTimes, List<List<Double>> errorsByKind) {
    * Over the rollouts, each job is given lengths from all parts of its range, in an order of its
    * own.
    */
-  private static double draw(long jobId, int rollout) {
+  private static double draw(long jobId, int simulation) {
     List<Integer> parts = new ArrayList<>(IntStream.range(0, ROLLOUTS).boxed().toList());
     Collections.shuffle(parts, new SplittableRandom(jobId));
-    return (parts.get(rollout) + 0.5) / ROLLOUTS;
+    return (parts.get(simulation) + 0.5) / ROLLOUTS;
   }
 }

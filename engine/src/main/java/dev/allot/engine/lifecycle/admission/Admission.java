@@ -34,7 +34,7 @@ import java.util.stream.Stream;
 
 /** Applies the site's rules and defaults to a job, and refuses a job that could never start. */
 public final class Admission {
-  private final Eligibility venues;
+  private final Eligibility eligibility;
   private final Policy policy;
   private final Cluster cluster;
   private final Accounts accounts;
@@ -47,7 +47,7 @@ public final class Admission {
   private final Map<List<String>, Long> admitted = new HashMap<>();
 
   public Admission(
-      Eligibility venues,
+      Eligibility eligibility,
       Accounts accounts,
       Cluster cluster,
       QosLimits qosLimits,
@@ -56,8 +56,8 @@ public final class Admission {
       long nowMillis) {
     this.accounts = accounts;
     this.associationLimits = associationLimits;
-    this.venues = venues;
-    this.policy = venues.policy();
+    this.eligibility = eligibility;
+    this.policy = eligibility.policy();
     this.cluster = cluster;
     this.qosLimits = qosLimits;
     this.nodesKnown = nodesKnown;
@@ -65,7 +65,7 @@ public final class Admission {
   }
 
   public JobSpec admit(JobSpec asked) {
-    SubmissionRules rules = new SubmissionRules(venues, accounts, nowMillis);
+    SubmissionRules rules = new SubmissionRules(eligibility, accounts, nowMillis);
     JobSpec spec = rules.apply(asked.edit().request(counted(asked.request())).done());
     Optional<Obstacle> stranger = MembershipChecks.refusal(accounts, spec, nowMillis);
     if (stranger.isPresent()) {
@@ -116,7 +116,7 @@ public final class Admission {
               ? List.of()
               : Stream.concat(
                       Stream.of(Account.ROOT),
-                      old.path().stream().map(seat -> seat.account().name()))
+                      old.path().stream().map(association -> association.account().name()))
                   .toList());
     }
   }
@@ -126,13 +126,13 @@ public final class Admission {
     refuseAt(
         associationLimits.exceeded(
             spec,
-            seat ->
-                !seat.isUser() && having.contains(seat.account().name())
+            association ->
+                !association.isUser() && having.contains(association.account().name())
                     ? Resources.NONE
                     : Resources.NONE.plus(
                         Qos.SUBMITTED,
                         admitted.merge(
-                            List.of("seat", seat.account().name(), seat.user()),
+                            List.of("seat", association.account().name(), association.user()),
                             jobs,
                             Long::sum))));
   }
@@ -175,7 +175,7 @@ public final class Admission {
             partition.map(Partition::maxSeconds),
             policy.qos(spec.qos()).map(Qos::maxSeconds),
             Optional.ofNullable(accounts.member(spec.account(), spec.owner()))
-                .map(seat -> seat.terms().maxSeconds()))
+                .map(association -> association.terms().maxSeconds()))
         .flatMap(Optional::stream)
         .filter(seconds -> seconds > 0)
         .min(Comparator.naturalOrder())
@@ -193,7 +193,7 @@ public final class Admission {
   private void checkPartitions(JobSpec spec) {
     List<Obstacle> obstacles = new ArrayList<>();
     for (String name : spec.partitions()) {
-      Optional<Obstacle> obstacle = venues.obstacle(spec, name);
+      Optional<Obstacle> obstacle = eligibility.obstacle(spec, name);
       if (policy.partition(name).isEmpty()) {
         throw RefusedException.invalid("partition", obstacle.orElseThrow().message());
       }
@@ -236,9 +236,9 @@ public final class Admission {
     }
     TreeSet<String> unknown = new TreeSet<>();
     features.anyOf().forEach(unknown::addAll);
-    for (Iterator<BookedNode> slots = cluster.slots().iterator();
-        slots.hasNext() && !unknown.isEmpty(); ) {
-      unknown.removeAll(slots.next().node().features());
+    for (Iterator<BookedNode> bookedNodes = cluster.bookedNodes().iterator();
+        bookedNodes.hasNext() && !unknown.isEmpty(); ) {
+      unknown.removeAll(bookedNodes.next().node().features());
     }
     if (features.anyOf().stream().allMatch(wanted -> wanted.stream().anyMatch(unknown::contains))) {
       throw RefusedException.invalid(

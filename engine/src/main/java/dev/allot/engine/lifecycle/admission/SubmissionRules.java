@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class SubmissionRules {
 
-  private final Eligibility venues;
+  private final Eligibility eligibility;
   private final Policy policy;
   private final Accounts accounts;
   private final long nowMillis;
@@ -40,9 +40,9 @@ final class SubmissionRules {
 
   private final List<Escape> escapes = new ArrayList<>();
 
-  SubmissionRules(Eligibility venues, Accounts accounts, long nowMillis) {
-    this.venues = venues;
-    this.policy = venues.policy();
+  SubmissionRules(Eligibility eligibility, Accounts accounts, long nowMillis) {
+    this.eligibility = eligibility;
+    this.policy = eligibility.policy();
     this.accounts = accounts;
     this.nowMillis = nowMillis;
   }
@@ -157,8 +157,11 @@ final class SubmissionRules {
         spec.account().isEmpty()
             ? accounts.defaultOf(spec.owner(), nowMillis).orElse(Account.NONE)
             : spec.account().toLowerCase(Locale.ROOT);
-    Association seat = accounts.member(account, spec.owner());
-    String qos = seat == null ? policy.defaultQos() : seat.terms().qosGiven(policy.defaultQos());
+    Association association = accounts.member(account, spec.owner());
+    String qos =
+        association == null
+            ? policy.defaultQos()
+            : association.terms().qosGiven(policy.defaultQos());
     return defaulted(
         new SubmissionRule.Defaults(partitions, qos, "", 0, 0),
         spec.edit().account(account).done());
@@ -191,7 +194,7 @@ final class SubmissionRules {
       SubmissionRule.Match match, JobSpec spec, Request request, boolean given) {
     return RuleMatches.time(match, spec)
         && (RuleMatches.everySize(match)
-            || venues.sizes(spec, request).stream()
+            || eligibility.sizes(spec, request).stream()
                 .anyMatch(size -> RuleMatches.size(match, request, size, given)));
   }
 

@@ -21,13 +21,13 @@ public final class Dispatcher implements JobsView {
   private final RecheckQueue recheckQueue;
   private final DependencyRules rules;
   private final PendingJobGate pendingJobGate;
-  private final Predicate<Job> hasVenue;
+  private final Predicate<Job> hasPartition;
   private final long nowMillis;
 
   /** No one gives way to a job that has no venue, as when starts have been paused since. */
   public Dispatcher(
-      JobRegistry book, RecheckQueue recheckQueue, Predicate<Job> hasVenue, long nowMillis) {
-    this.hasVenue = hasVenue;
+      JobRegistry book, RecheckQueue recheckQueue, Predicate<Job> hasPartition, long nowMillis) {
+    this.hasPartition = hasPartition;
     this.book = book;
     this.recheckQueue = recheckQueue;
     this.rules = new DependencyRules(book, recheckQueue);
@@ -103,7 +103,7 @@ public final class Dispatcher implements JobsView {
     Job waiting = book.find(eviction.forJob());
     if (eviction.atMillis() > nowMillis) {
       recheckQueue.setAlarm(job, eviction.atMillis());
-    } else if (waiting == null || !waiting.isQueued() || !hasVenue.test(waiting)) {
+    } else if (waiting == null || !waiting.isQueued() || !hasPartition.test(waiting)) {
       book.save(job.edit().run(job.presentRun().evicted(null)).done(), nowMillis);
     } else if (eviction.how() == Rank.Preemption.SUSPEND) {
       book.suspend(job, nowMillis);

@@ -31,7 +31,7 @@ public final class Accounts {
   private final double[] cpuUsage;
   private final double[] gpuUsage;
   private final long usageMillis;
-  private final List<Association> seats = new ArrayList<>();
+  private final List<Association> associations = new ArrayList<>();
   private final Map<String, Association> byAccount = new HashMap<>();
 
   /** Each user's seats. Most have one or two. */
@@ -72,18 +72,18 @@ public final class Accounts {
         accountsBelow.computeIfAbsent(parent, _ -> new ArrayList<>()).add(account);
       }
     }
-    seat(
+    association(
         root,
         null,
         accountsBelow,
         members.stream().collect(Collectors.groupingBy(Member::account)));
-    cpuUsage = new double[seats.size()];
-    gpuUsage = new double[seats.size()];
+    cpuUsage = new double[associations.size()];
+    gpuUsage = new double[associations.size()];
     for (Usage used : usage) {
-      Association seat = payer(used.account(), used.user());
-      if (seat != null) {
-        cpuUsage[seat.index()] += Math.max(0, used.seconds().cpu());
-        gpuUsage[seat.index()] += Math.max(0, used.seconds().gpu());
+      Association association = payer(used.account(), used.user());
+      if (association != null) {
+        cpuUsage[association.index()] += Math.max(0, used.seconds().cpu());
+        gpuUsage[association.index()] += Math.max(0, used.seconds().gpu());
       }
     }
     for (Target target : targets) {
@@ -93,26 +93,27 @@ public final class Accounts {
     }
   }
 
-  private void seat(
+  private void association(
       Account account,
       @Nullable Association parent,
       Map<String, List<Account>> below,
       Map<String, List<Member>> members) {
-    Association own = new Association(seats.size(), parent, account, "", false, account.terms());
-    seats.add(own);
+    Association own =
+        new Association(associations.size(), parent, account, "", false, account.terms());
+    associations.add(own);
     byAccount.put(account.name(), own);
     List<Member> users = new ArrayList<>(members.getOrDefault(account.name(), List.of()));
     users.sort(Comparator.comparing(Member::user));
     for (Member member : users) {
-      Association seat =
+      Association association =
           new Association(
-              seats.size(), own, account, member.user(), member.isDefault(), member.terms());
-      seats.add(seat);
-      byUser.computeIfAbsent(member.user(), _ -> new ArrayList<>(1)).add(seat);
+              associations.size(), own, account, member.user(), member.isDefault(), member.terms());
+      associations.add(association);
+      byUser.computeIfAbsent(member.user(), _ -> new ArrayList<>(1)).add(association);
     }
     below.getOrDefault(account.name(), List.of()).stream()
         .sorted(Comparator.comparing(Account::name))
-        .forEachOrdered(child -> seat(child, own, below, members));
+        .forEachOrdered(child -> association(child, own, below, members));
   }
 
   /**
@@ -128,7 +129,7 @@ public final class Accounts {
   }
 
   /** Whether the other differs at most in its programme, targets and usage. */
-  public boolean hasSeatsOf(Accounts other) {
+  public boolean hasAssociationsOf(Accounts other) {
     return accounts.equals(other.accounts) && members.equals(other.members);
   }
 
@@ -141,8 +142,8 @@ public final class Accounts {
   }
 
   /** What was used in a seat itself, decayed to {@link #usageMillis}. */
-  public double usage(int seat, Ranking ranking) {
-    return (ranking == Ranking.CPU ? cpuUsage : gpuUsage)[seat];
+  public double usage(int association, Ranking ranking) {
+    return (ranking == Ranking.CPU ? cpuUsage : gpuUsage)[association];
   }
 
   public long usageMillis() {
@@ -150,8 +151,8 @@ public final class Accounts {
   }
 
   /** Depth first, from the root. */
-  public List<Association> seats() {
-    return Collections.unmodifiableList(seats);
+  public List<Association> associations() {
+    return Collections.unmodifiableList(associations);
   }
 
   public @Nullable Association account(String name) {
@@ -159,9 +160,9 @@ public final class Accounts {
   }
 
   public @Nullable Association member(String account, String user) {
-    for (Association seat : byUser.getOrDefault(user, List.of())) {
-      if (seat.account().name().equals(account)) {
-        return seat;
+    for (Association association : byUser.getOrDefault(user, List.of())) {
+      if (association.account().name().equals(account)) {
+        return association;
       }
     }
     return null;
@@ -174,16 +175,18 @@ public final class Accounts {
   }
 
   /** By account. */
-  public List<Association> seatsOf(String user) {
+  public List<Association> associationsOf(String user) {
     return byUser.getOrDefault(user, List.of()).stream()
-        .sorted(Comparator.comparing(seat -> seat.account().name()))
+        .sorted(Comparator.comparing(association -> association.account().name()))
         .toList();
   }
 
   /** Whether the user coordinates the account, or one above it. */
   public boolean coordinates(String user, String account) {
-    for (Association seat = account(account); seat != null; seat = seat.parent()) {
-      if (seat.account().coordinators().contains(user)) {
+    for (Association association = account(account);
+        association != null;
+        association = association.parent()) {
+      if (association.account().coordinators().contains(user)) {
         return true;
       }
     }
@@ -197,33 +200,33 @@ public final class Accounts {
   }
 
   /** Whether the seat is in an award-only account that has no award in force. */
-  public boolean hasLapsed(Association seat, long millis) {
-    return lacksAward(seat, target -> target.isInForce(millis));
+  public boolean hasLapsed(Association association, long millis) {
+    return lacksAward(association, target -> target.isInForce(millis));
   }
 
   /** Whether it has lapsed, and has no award to come. */
-  public boolean isClosed(Association seat, long millis) {
-    return lacksAward(seat, target -> target.toMillis() > millis);
+  public boolean isClosed(Association association, long millis) {
+    return lacksAward(association, target -> target.toMillis() > millis);
   }
 
   /** The user's default account or, while that has lapsed, their first that has not. */
   public Optional<String> defaultOf(String user, long millis) {
 
-    return seatsOf(user).stream()
+    return associationsOf(user).stream()
         .min(
-            Comparator.comparing((Association seat) -> hasLapsed(seat, millis))
-                .thenComparing(seat -> !seat.isDefault()))
-        .map(seat -> seat.account().name());
+            Comparator.comparing((Association association) -> hasLapsed(association, millis))
+                .thenComparing(association -> !association.isDefault()))
+        .map(association -> association.account().name());
   }
 
   /** The nearest account that has such an award, or is award-only, decides. */
   private boolean lacksAward(Association from, Predicate<Target> counts) {
-    for (Association seat = from; seat != null; seat = seat.parent()) {
-      if (targetsByAccount.getOrDefault(seat.account().name(), List.of()).stream()
+    for (Association association = from; association != null; association = association.parent()) {
+      if (targetsByAccount.getOrDefault(association.account().name(), List.of()).stream()
           .anyMatch(target -> counts.test(target) && !target.rate().equals(RankingAmounts.NONE))) {
         return false;
       }
-      if (seat.account().awardOnly()) {
+      if (association.account().awardOnly()) {
         return true;
       }
     }
@@ -236,7 +239,7 @@ public final class Accounts {
             Stream.of(account),
             Stream.iterate(account(account), Objects::nonNull, Association::parent)
                 .skip(1)
-                .map(seat -> seat.account().name()))
+                .map(association -> association.account().name()))
         .toList();
   }
 }

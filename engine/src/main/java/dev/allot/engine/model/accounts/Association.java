@@ -30,7 +30,7 @@ public final class Association {
     this.terms = parent == null ? own : own.under(parent.terms);
   }
 
-  /** Its place in {@link Accounts#seats}, which is after its parent's. */
+  /** Its place in {@link Accounts#associations}, which is after its parent's. */
   public int index() {
     return index;
   }
@@ -65,8 +65,10 @@ public final class Association {
   /** From below the root down to this seat. */
   public List<Association> path() {
     List<Association> path = new ArrayList<>();
-    for (Association seat = this; seat.parent != null; seat = seat.parent) {
-      path.add(seat);
+    for (Association association = this;
+        association.parent != null;
+        association = association.parent) {
+      path.add(association);
     }
     return path.reversed();
   }

@@ -60,7 +60,7 @@ public record Policy(
   }
 
   /** Where jobs stand before priority counts: by their partition's tier, and then their QOS's. */
-  public static long standing(Rank partition, Rank qos) {
+  public static long combinedTier(Rank partition, Rank qos) {
     return ((long) partition.tier() << Integer.SIZE) + qos.tier();
   }
 

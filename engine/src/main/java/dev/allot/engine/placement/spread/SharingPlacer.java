@@ -23,7 +23,7 @@ import java.util.function.Supplier;
 /** Places a request in what some nodes offer, by its partition's way of sharing them. */
 public record SharingPlacer(
     Sharing sharing,
-    List<BookedNode> slots,
+    List<BookedNode> bookedNodes,
     Function<BookedNode, Resources> offered,
     Layout layout) {
   /**
@@ -52,13 +52,13 @@ public record SharingPlacer(
   public static List<SpreadOption> possible(
       JobSpec spec,
       Partition partition,
-      List<BookedNode> slots,
+      List<BookedNode> bookedNodes,
       Layout layout,
       Predicate<List<NodeAllocation>> permitted) {
     if (!partition.sharing().spreads()) {
       return List.of();
     }
-    SharingPlacer idle = whenIdle(partition.sharing(), slots, layout);
+    SharingPlacer idle = whenIdle(partition.sharing(), bookedNodes, layout);
     List<SpreadOption> shapes =
         SpreadOption.of(spec, partition.sharing().tolerance()).stream()
             .filter(
@@ -71,8 +71,10 @@ public record SharingPlacer(
   }
 
   /** As if nothing were booked on the nodes. */
-  public static SharingPlacer whenIdle(Sharing sharing, List<BookedNode> slots, Layout layout) {
-    return new SharingPlacer(sharing, slots, slot -> slot.node().capacity(), layout);
+  public static SharingPlacer whenIdle(
+      Sharing sharing, List<BookedNode> bookedNodes, Layout layout) {
+    return new SharingPlacer(
+        sharing, bookedNodes, bookedNode -> bookedNode.node().capacity(), layout);
   }
 
   /**
@@ -83,7 +85,7 @@ public record SharingPlacer(
    */
   public Result place(Request request, List<SpreadOption> shapes, boolean starting) {
     if (!sharing.spreads() || request.exclusive()) {
-      Placer placer = new Placer(sharing.applyTo(request), slots, offered, layout);
+      Placer placer = new Placer(sharing.applyTo(request), bookedNodes, offered, layout);
       return new Result(placer.place(starting), placer::shortfall);
     }
     if (shapes.isEmpty() || !SpreadOption.isOpen(request)) {
@@ -134,10 +136,10 @@ public record SharingPlacer(
     Placer placer =
         new Placer(
             sharing.applyTo(request),
-            slots,
-            slot -> {
-              capacities.put(slot.node().name(), slot.node().capacity());
-              return usable(slot, stated);
+            bookedNodes,
+            bookedNode -> {
+              capacities.put(bookedNode.node().name(), bookedNode.node().capacity());
+              return usable(bookedNode, stated);
             },
             layout);
     List<NodeAllocation> shares =
@@ -160,9 +162,9 @@ public record SharingPlacer(
   }
 
   /** What a node offers, less the CPUs for which it has no bandwidth or cache. */
-  private Resources usable(BookedNode slot, Resources stated) {
-    Resources free = offered.apply(slot);
-    Resources capacity = slot.node().capacity();
+  private Resources usable(BookedNode bookedNode, Resources stated) {
+    Resources free = offered.apply(bookedNode);
+    Resources capacity = bookedNode.node().capacity();
     long cpus = free.get(Resources.CPU);
     for (String name : SHARED) {
       long all = capacity.get(name);
@@ -192,15 +194,16 @@ public record SharingPlacer(
   /** Where the CPUs alone would do, names what else the nodes with those CPUs are short of. */
   private Shortfall lack(Request request, Resources stated, Placer placer) {
     List<NodeAllocation> byCpus =
-        new Placer(sharing.applyTo(request), slots, offered, layout).place(false);
+        new Placer(sharing.applyTo(request), bookedNodes, offered, layout).place(false);
     for (NodeAllocation share : byCpus) {
-      BookedNode slot =
-          slots.stream()
+      BookedNode bookedNode =
+          bookedNodes.stream()
               .filter(one -> one.node().name().equals(share.node()))
               .findFirst()
               .orElseThrow();
-      Resources needs = needs(slot.node().capacity(), stated, share.held().get(Resources.CPU));
-      Resources free = offered.apply(slot);
+      Resources needs =
+          needs(bookedNode.node().capacity(), stated, share.held().get(Resources.CPU));
+      Resources free = offered.apply(bookedNode);
       Optional<String> name = free.firstLack(needs);
       if (name.isPresent()) {
         return new Shortfall(
@@ -213,7 +216,7 @@ public record SharingPlacer(
   private int levelsAtBest(Request request, SpreadOption compact) {
     return compact.nodes() == 1
         ? 0
-        : levels(whenIdle(sharing, slots, layout).inShape(request, compact, false).shares);
+        : levels(whenIdle(sharing, bookedNodes, layout).inShape(request, compact, false).shares);
   }
 
   /** At how many levels of the network the nodes are under more than one switch. */

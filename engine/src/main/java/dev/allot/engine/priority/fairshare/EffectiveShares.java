@@ -38,20 +38,21 @@ final class EffectiveShares {
     double[] awards = new double[size];
     double[] anyAwards = new double[size];
     for (Target target : rankingTree.accounts.targets()) {
-      Association seat = rankingTree.accounts.account(target.account());
-      if (seat != null && target.isInForce(nowMillis)) {
-        awards[seat.index()] += target.rate().get(ranking);
-        anyAwards[seat.index()] += target.rate().cpu() + target.rate().gpu();
+      Association association = rankingTree.accounts.account(target.account());
+      if (association != null && target.isInForce(nowMillis)) {
+        awards[association.index()] += target.rate().get(ranking);
+        anyAwards[association.index()] += target.rate().cpu() + target.rate().gpu();
       }
     }
     rankingTree.rollUp(anyAwards);
-    for (Association seat : rankingTree.seats) {
-      int at = seat.index();
-      boolean lapsed = !seat.isUser() && seat.account().awardOnly() && anyAwards[at] == 0;
+    for (Association association : rankingTree.associations) {
+      int at = association.index();
+      boolean lapsed =
+          !association.isUser() && association.account().awardOnly() && anyAwards[at] == 0;
       boolean fromParent =
-          seat.terms().fromParent() && (seat.isUser() || !rankingTree.isRanked(at));
+          association.terms().fromParent() && (association.isUser() || !rankingTree.isRanked(at));
       sources[at] = lapsed ? ShareSource.LAPSED : fromParent ? ShareSource.PARENT : ShareSource.SET;
-      shares[at] = sources[at] == ShareSource.SET ? (double) seat.terms().shares() : 0;
+      shares[at] = sources[at] == ShareSource.SET ? (double) association.terms().shares() : 0;
     }
     taken = shares.clone();
     double awarded = Arrays.stream(awards).sum();
@@ -79,8 +80,8 @@ final class EffectiveShares {
     int[] funders = new int[rankingTree.size()];
     for (int at = 1; at < funders.length; at++) {
       int above = rankingTree.above[at];
-      Association seat = rankingTree.seats.get(at);
-      if (seat.isUser()) {
+      Association association = rankingTree.associations.get(at);
+      if (association.isUser()) {
         funders[at] = funders[above];
       } else if (awards[at] > 0 || sources[at] == ShareSource.LAPSED) {
         funders[at] = at;
@@ -88,7 +89,7 @@ final class EffectiveShares {
         funders[at] = funders[above];
       } else {
         boolean isProject =
-            !seat.account().coordinators().isEmpty()
+            !association.account().coordinators().isEmpty()
                 || Arrays.stream(rankingTree.below[at])
                     .anyMatch(child -> rankingTree.isUser[child]);
         funders[at] = isProject ? at : -1;

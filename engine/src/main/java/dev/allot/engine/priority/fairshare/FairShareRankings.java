@@ -30,10 +30,10 @@ public record FairShareRankings(Accounts accounts, Ranks cpu, Ranks gpu) {
   }
 
   public boolean isOverTarget(JobSpec spec) {
-    Association seat = accounts.member(spec.account(), spec.owner());
+    Association association = accounts.member(spec.account(), spec.owner());
     return accounts.areEnforced()
-        && seat != null
-        && of(Ranking.of(spec.request())).isOverTarget(seat);
+        && association != null
+        && of(Ranking.of(spec.request())).isOverTarget(association);
   }
 
   /** In the order of the seats, each made when it is read. Empty while there are no accounts. */
@@ -41,12 +41,12 @@ public record FairShareRankings(Accounts accounts, Ranks cpu, Ranks gpu) {
     return new AbstractList<>() {
       @Override
       public ShareRow get(int index) {
-        return of(ranking).row(accounts.seats().get(index));
+        return of(ranking).row(accounts.associations().get(index));
       }
 
       @Override
       public int size() {
-        return accounts.areEnforced() ? accounts.seats().size() : 0;
+        return accounts.areEnforced() ? accounts.associations().size() : 0;
       }
     };
   }

@@ -19,7 +19,7 @@ final class FairTree {
   /** Each level as it was last sorted, which leaves the next sort little to do. */
   private final Integer[][] orders;
 
-  private double[] standing = new double[0];
+  private double[] levelFairShare = new double[0];
   private double[] factors = new double[0];
   private int nextRank;
   private int lastRank;
@@ -38,9 +38,9 @@ final class FairTree {
 
   /** The factors by seat, from each seat's usage with that of all below it. */
   double[] rank(EffectiveShares effectiveShares, double[] usage) {
-    standing = new double[rankingTree.size()];
-    for (int at = 0; at < standing.length; at++) {
-      standing[at] =
+    levelFairShare = new double[rankingTree.size()];
+    for (int at = 0; at < levelFairShare.length; at++) {
+      levelFairShare[at] =
           effectiveShares.sources[at] == ShareSource.PARENT
               ? Double.POSITIVE_INFINITY
               : effectiveShares.shares[at] == 0 ? 0 : effectiveShares.shares[at] / usage[at];
@@ -55,11 +55,12 @@ final class FairTree {
   /** Returns whether the tie that it was given still waits for a user. */
   private boolean walk(int account, boolean tiedAbove) {
     Integer[] order = orders[account];
-    Arrays.sort(order, (one, other) -> Double.compare(standing[other], standing[one]));
+    Arrays.sort(order, (one, other) -> Double.compare(levelFairShare[other], levelFairShare[one]));
     boolean tied = tiedAbove;
     for (int first = 0, end; first < order.length; first = end) {
       end = first + 1;
-      while (end < order.length && standing[order[end]] >= standing[order[first]] * (1 - TIE)) {
+      while (end < order.length
+          && levelFairShare[order[end]] >= levelFairShare[order[first]] * (1 - TIE)) {
         end++;
       }
       if (end - first > 1) {

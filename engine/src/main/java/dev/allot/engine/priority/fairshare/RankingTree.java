@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
  */
 final class RankingTree {
   final Accounts accounts;
-  final List<Association> seats;
+  final List<Association> associations;
 
   /** The account among whose children a seat is ranked; -1 for the root. */
   final int[] above;
@@ -29,40 +29,40 @@ final class RankingTree {
 
   RankingTree(Accounts accounts) {
     this.accounts = accounts;
-    this.seats = accounts.seats();
+    this.associations = accounts.associations();
     Set<String> awarded =
         accounts.targets().stream().map(Target::account).collect(Collectors.toSet());
-    above = new int[seats.size()];
-    isUser = new boolean[seats.size()];
-    parents = new int[seats.size()];
-    boolean[] passesUp = new boolean[seats.size()];
-    int[] counts = new int[seats.size()];
-    for (Association seat : seats) {
-      Association parent = seat.parent();
-      int at = seat.index();
-      isUser[at] = seat.isUser();
+    above = new int[associations.size()];
+    isUser = new boolean[associations.size()];
+    parents = new int[associations.size()];
+    boolean[] passesUp = new boolean[associations.size()];
+    int[] counts = new int[associations.size()];
+    for (Association association : associations) {
+      Association parent = association.parent();
+      int at = association.index();
+      isUser[at] = association.isUser();
       parents[at] = parent == null ? -1 : parent.index();
       above[at] =
           parent == null ? -1 : passesUp[parent.index()] ? above[parent.index()] : parent.index();
       passesUp[at] =
           parent != null
-              && !seat.isUser()
-              && seat.terms().fromParent()
-              && !seat.account().awardOnly()
-              && !awarded.contains(seat.account().name());
+              && !association.isUser()
+              && association.terms().fromParent()
+              && !association.account().awardOnly()
+              && !awarded.contains(association.account().name());
       if (parent != null && !passesUp[at]) {
         counts[above[at]]++;
       }
     }
-    below = new int[seats.size()][];
+    below = new int[associations.size()][];
     int[] none = new int[0];
     Arrays.setAll(below, at -> counts[at] == 0 ? none : new int[counts[at]]);
-    for (int at = seats.size() - 1; at > 0; at--) {
+    for (int at = associations.size() - 1; at > 0; at--) {
       if (!passesUp[at]) {
         below[above[at]][--counts[above[at]]] = at;
       }
     }
-    users = (int) seats.stream().filter(Association::isUser).count();
+    users = (int) associations.stream().filter(Association::isUser).count();
   }
 
   int size() {

@@ -23,7 +23,7 @@ public final class Ranks {
    * @param due its part of their shares
    * @param used its part of their usage
    */
-  public record Standing(ShareRow row, double due, double used) {
+  public record ShareStatus(ShareRow row, double due, double used) {
     public boolean isOverTarget() {
       return isOver(due, used);
     }
@@ -82,8 +82,8 @@ public final class Ranks {
   }
 
   /** Whether it, or an account that it is in, has used more than its part. */
-  public boolean isOverTarget(Association seat) {
-    for (int at = seat.index(); at > 0; at = rankingTree.above[at]) {
+  public boolean isOverTarget(Association association) {
+    for (int at = association.index(); at > 0; at = rankingTree.above[at]) {
       if (effectiveShares.sources[at] != ShareSource.PARENT && isOver(due(at), used(at))) {
         return true;
       }
@@ -127,15 +127,15 @@ public final class Ranks {
   }
 
   /** The levels at which a seat is ranked, from the top down. */
-  public List<Standing> standings(Association seat) {
-    return seat.path().stream()
+  public List<ShareStatus> statuses(Association association) {
+    return association.path().stream()
         .filter(step -> effectiveShares.sources[step.index()] != ShareSource.PARENT)
-        .map(step -> new Standing(row(step), due(step.index()), used(step.index())))
+        .map(step -> new ShareStatus(row(step), due(step.index()), used(step.index())))
         .toList();
   }
 
-  public ShareRow row(Association seat) {
-    int at = seat.index();
+  public ShareRow row(Association association) {
+    int at = association.index();
     boolean fromParent = effectiveShares.sources[at] == ShareSource.PARENT;
     double part = effectiveShares.part(fromParent ? rankingTree.above[at] : at);
     double used = at == 0 ? 1 : ratio(counted[at], counted[rankingTree.above[at]]);
@@ -145,8 +145,8 @@ public final class Ranks {
           effectiveShares.sources[step] == ShareSource.PARENT ? 1 : effectiveShares.part(step);
     }
     return new ShareRow(
-        seat,
-        seat.path().size(),
+        association,
+        association.path().size(),
         effectiveShares.sources[at],
         at == 0 ? 0 : effectiveShares.shares[at],
         part,

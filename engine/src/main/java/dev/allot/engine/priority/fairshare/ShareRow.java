@@ -15,7 +15,7 @@ import dev.allot.engine.model.accounts.Association;
  * @param target its part of the whole cluster's shares
  */
 public record ShareRow(
-    Association seat,
+    Association association,
     int depth,
     ShareSource source,
     double shares,

@@ -33,7 +33,7 @@ final class UsageTracker {
     long sinceMillis;
 
     /** Who pays under the present tree, once that has been looked up. */
-    @Nullable Association seat;
+    @Nullable Association association;
   }
 
   private final Ranking ranking;
@@ -60,7 +60,7 @@ final class UsageTracker {
     for (Live one : live.values()) {
       one.seconds = 0;
       one.sinceMillis = nowMillis;
-      one.seat = null;
+      one.association = null;
     }
     effectiveShares = null;
     ranks = null;
@@ -141,15 +141,15 @@ final class UsageTracker {
     List<Usage> fresh = new ArrayList<>();
     live.forEach(
         (key, one) -> {
-          if (one.seat == null) {
-            one.seat = accounts.payer(key.account(), key.user());
+          if (one.association == null) {
+            one.association = accounts.payer(key.account(), key.user());
           }
-          Association seat = one.seat;
-          if (seat != null) {
+          Association association = one.association;
+          if (association != null) {
             double seconds = secondsAt(one, nowMillis);
-            raw[seat.index()] += seconds;
-            running[seat.index()] += one.grains * GRAIN;
-            work[seat.index()] += (double) one.jobs;
+            raw[association.index()] += seconds;
+            running[association.index()] += one.grains * GRAIN;
+            work[association.index()] += (double) one.jobs;
             fresh.add(new Usage(key.account(), key.user(), RankingAmounts.of(ranking, seconds)));
           }
         });

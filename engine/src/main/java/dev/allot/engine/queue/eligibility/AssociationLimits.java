@@ -81,17 +81,18 @@ public final class AssociationLimits implements JobIndex {
     Association member = exist() ? accounts.member(spec.account(), spec.owner()) : null;
     return member == null
         ? Optional.empty()
-        : along(member, seat -> used.getOrDefault(holder(seat), Resources.NONE), wanted);
+        : along(
+            member, association -> used.getOrDefault(holder(association), Resources.NONE), wanted);
   }
 
   /** The lowest seat with a limit that so much more would break. */
   public @Nullable Association binding(JobSpec spec, Resources wanted) {
-    for (Association seat = accounts.member(spec.account(), spec.owner());
-        seat != null;
-        seat = seat.parent()) {
-      Association only = seat;
+    for (Association association = accounts.member(spec.account(), spec.owner());
+        association != null;
+        association = association.parent()) {
+      Association only = association;
       if (exceeded(spec, other -> other.equals(only) ? wanted : Resources.NONE).isPresent()) {
-        return seat;
+        return association;
       }
     }
     return null;
@@ -102,11 +103,14 @@ public final class AssociationLimits implements JobIndex {
       Function<Association, Resources> has,
       Function<Association, Resources> wanted) {
     Optional<Obstacle> found = Optional.empty();
-    for (Association seat = member; seat != null && found.isEmpty(); seat = seat.parent()) {
-      Resources more = wanted.apply(seat);
-      found = over(seat, seat.terms().total(), "", has.apply(seat), more);
-      if (found.isEmpty() && seat.isUser()) {
-        found = over(seat, seat.terms().perUser(), "Limit", has.apply(seat), more);
+    for (Association association = member;
+        association != null && found.isEmpty();
+        association = association.parent()) {
+      Resources more = wanted.apply(association);
+      found = over(association, association.terms().total(), "", has.apply(association), more);
+      if (found.isEmpty() && association.isUser()) {
+        found =
+            over(association, association.terms().perUser(), "Limit", has.apply(association), more);
       }
     }
     return found;
@@ -114,7 +118,7 @@ public final class AssociationLimits implements JobIndex {
 
   /** The ending is that of Slurm's word for a Max limit, and empty for a Grp limit. */
   private static Optional<Obstacle> over(
-      Association seat, Resources limits, String ending, Resources has, Resources wanted) {
+      Association association, Resources limits, String ending, Resources has, Resources wanted) {
     for (String name : limits.names()) {
       long sum = has.get(name) + wanted.get(name);
       if (wanted.get(name) > 0 && sum > limits.get(name)) {
@@ -129,7 +133,7 @@ public final class AssociationLimits implements JobIndex {
                 word.replace("Memory", "Mem"),
                 "%s is limited to %d %s%s, and this job would make that %d."
                     .formatted(
-                        seat.label(),
+                        association.label(),
                         limits.get(name),
                         QosLimits.unit(name),
                         ending.equals("PerJob") ? " in a job" : "",
@@ -145,15 +149,17 @@ public final class AssociationLimits implements JobIndex {
   }
 
   private void add(JobSpec spec, Resources amount) {
-    for (Association seat = accounts.payer(spec.account(), spec.owner());
-        seat != null && !amount.isEmpty();
-        seat = seat.parent()) {
+    for (Association association = accounts.payer(spec.account(), spec.owner());
+        association != null && !amount.isEmpty();
+        association = association.parent()) {
       used.merge(
-          holder(seat), amount, (one, other) -> one.plus(other).isEmpty() ? null : one.plus(other));
+          holder(association),
+          amount,
+          (one, other) -> one.plus(other).isEmpty() ? null : one.plus(other));
     }
   }
 
-  private static Holder holder(Association seat) {
-    return new Holder(seat.account().name(), seat.user());
+  private static Holder holder(Association association) {
+    return new Holder(association.account().name(), association.user());
   }
 }

@@ -28,7 +28,7 @@ public final class Eligibility {
   private static final int REMEMBERED_POOLS = 10_000;
 
   /** The venues of a class of jobs or, if it has none, why. */
-  public record Options(List<EligiblePartition> venues, Reason refusal) {}
+  public record Options(List<EligiblePartition> partitions, Reason refusal) {}
 
   private record Shape(String partition, String reservation, Request request) {}
 
@@ -61,7 +61,7 @@ public final class Eligibility {
   }
 
   public Options options(JobSpec spec) {
-    List<EligiblePartition> venues = new ArrayList<>();
+    List<EligiblePartition> partitions = new ArrayList<>();
     Reason refusal = Reason.NONE;
     for (String name : spec.partitions().reversed()) {
       Optional<Obstacle> obstacle = obstacle(spec, name);
@@ -86,7 +86,7 @@ public final class Eligibility {
             partition.maxNodes() == 0 || (byRules > 0 && byRules < partition.maxNodes())
                 ? byRules
                 : partition.maxNodes();
-        venues.addFirst(
+        partitions.addFirst(
             new EligiblePartition(
                 spec,
                 partition,
@@ -105,7 +105,7 @@ public final class Eligibility {
                 accounts.member(spec.account(), spec.owner())));
       }
     }
-    return new Options(List.copyOf(venues), refusal);
+    return new Options(List.copyOf(partitions), refusal);
   }
 
   /** What keeps the job from ever running in this partition, as things are set up. */

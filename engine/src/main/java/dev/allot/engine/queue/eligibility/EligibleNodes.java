@@ -37,7 +37,7 @@ record EligibleNodes(
     Constraints constraints = request.constraints();
     List<BookedNode> members = new ArrayList<>();
     List<BookedNode> inService = new ArrayList<>();
-    for (BookedNode bookedNode : cluster.slots()) {
+    for (BookedNode bookedNode : cluster.bookedNodes()) {
       String name = bookedNode.node().name();
       if (partition.contains(name, bookedNode.node().features())
           && (reservation == null || reservation.contains(name))

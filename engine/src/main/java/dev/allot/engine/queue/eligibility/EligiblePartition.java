@@ -20,15 +20,15 @@ import org.jspecify.annotations.Nullable;
 public final class EligiblePartition {
   private final Partition partition;
   private final Qos qos;
-  private final NodeSubset slots;
+  private final NodeSubset bookedNodes;
   private final int maxNodes;
   private final List<SpreadOption> shapes;
-  private final String lane;
+  private final String subqueue;
   private final Resources least;
   private final long leastCpus;
   private final @Nullable Association member;
   private final Ranking ranking;
-  private final long standing;
+  private final long combinedTier;
   private final boolean limited;
   private final Priorities.Base base;
 
@@ -36,21 +36,21 @@ public final class EligiblePartition {
       JobSpec spec,
       Partition partition,
       Qos qos,
-      NodeSubset slots,
+      NodeSubset bookedNodes,
       int maxNodes,
       List<SpreadOption> shapes,
       Priorities priorities,
       @Nullable Association member) {
     this.member = member;
-    this.standing = Policy.standing(partition.rank(), qos.rank());
+    this.combinedTier = Policy.combinedTier(partition.rank(), qos.rank());
     this.limited = qos.hasLimits();
     this.ranking = Ranking.of(spec.request());
     this.shapes = shapes;
     this.partition = partition;
     this.qos = qos;
-    this.slots = slots;
+    this.bookedNodes = bookedNodes;
     this.maxNodes = maxNodes;
-    this.lane =
+    this.subqueue =
         spec.reservation().isEmpty()
             ? partition.name()
             : partition.name() + "/" + spec.reservation();
@@ -68,8 +68,8 @@ public final class EligiblePartition {
   }
 
   /** The nodes in service that the jobs may use, by name. */
-  public NodeSubset slots() {
-    return slots;
+  public NodeSubset bookedNodes() {
+    return bookedNodes;
   }
 
   /** The most that the partition and the site's rules let a job have; 0 for any number. */
@@ -83,8 +83,8 @@ public final class EligiblePartition {
   }
 
   /** Promised starts are counted for each partition, and apart for each reservation in it. */
-  public String lane() {
-    return lane;
+  public String subqueue() {
+    return subqueue;
   }
 
   /** The least that a run counts for against limits. */
@@ -110,8 +110,8 @@ public final class EligiblePartition {
     return ranking;
   }
 
-  public long standing() {
-    return standing;
+  public long combinedTier() {
+    return combinedTier;
   }
 
   public boolean hasQosLimits() {

@@ -17,11 +17,11 @@ public final class MembershipChecks {
     if (!accounts.areEnforced() || spec.account().equals(Account.NONE)) {
       return Optional.empty();
     }
-    Association seat = accounts.member(spec.account(), spec.owner());
-    if (seat == null) {
+    Association association = accounts.member(spec.account(), spec.owner());
+    if (association == null) {
       return Optional.of(stranger(accounts, spec));
     }
-    Terms terms = seat.terms();
+    Terms terms = association.terms();
     if (!terms.qos().isEmpty() && !terms.qos().contains(spec.qos())) {
       return Optional.of(
           new Obstacle(
@@ -29,7 +29,9 @@ public final class MembershipChecks {
               "InvalidQOS",
               "%s may not use QOS %s.%s"
                   .formatted(
-                      seat.label(), spec.qos(), AccessChecks.choices(terms.qos().stream()))));
+                      association.label(),
+                      spec.qos(),
+                      AccessChecks.choices(terms.qos().stream()))));
     }
     return AccessChecks.tooLong(
         spec, terms.maxSeconds(), "AssocMaxWallDurationPerJobLimit", "account " + spec.account());
@@ -40,23 +42,23 @@ public final class MembershipChecks {
     if (!accounts.areEnforced()) {
       return Optional.empty();
     }
-    Association seat = accounts.member(spec.account(), spec.owner());
-    if (seat == null) {
+    Association association = accounts.member(spec.account(), spec.owner());
+    if (association == null) {
       return Optional.of(stranger(accounts, spec));
     }
-    return accounts.isClosed(seat, nowMillis)
+    return accounts.isClosed(association, nowMillis)
         ? Optional.of(
             invalid(
                 "account %s has no award now or to come, and takes no new jobs."
                     .formatted(spec.account()),
-                accounts.seatsOf(spec.owner()).stream()
+                accounts.associationsOf(spec.owner()).stream()
                     .filter(other -> !accounts.isClosed(other, nowMillis))
                     .toList()))
         : Optional.empty();
   }
 
   private static Obstacle stranger(Accounts accounts, JobSpec spec) {
-    List<Association> own = accounts.seatsOf(spec.owner());
+    List<Association> own = accounts.associationsOf(spec.owner());
     String account =
         own.isEmpty() && spec.account().equals(Account.NONE)
             ? "any account"
@@ -71,6 +73,7 @@ public final class MembershipChecks {
         cause
             + (choices.isEmpty()
                 ? " Ask a coordinator or an administrator to be added to an account."
-                : AccessChecks.choices(choices.stream().map(seat -> seat.account().name()))));
+                : AccessChecks.choices(
+                    choices.stream().map(association -> association.account().name()))));
   }
 }

@@ -28,9 +28,9 @@ final class FailedFits {
   }
 
   /** The first time from this one on that is not known to be in vain. */
-  long firstChance(Job job, EligiblePartition venue, long lengthMillis, long fromMillis) {
+  long firstChance(Job job, EligiblePartition eligible, long lengthMillis, long fromMillis) {
     long first = fromMillis;
-    for (Span span : spans(job, venue)) {
+    for (Span span : spans(job, eligible)) {
       if (span.lengthMillis() <= lengthMillis && span.fromMillis() == fromMillis) {
         first = Math.max(first, span.beforeMillis());
       }
@@ -39,8 +39,8 @@ final class FailedFits {
   }
 
   void note(
-      Job job, EligiblePartition venue, long lengthMillis, long fromMillis, long beforeMillis) {
-    List<Span> spans = spans(job, venue);
+      Job job, EligiblePartition eligible, long lengthMillis, long fromMillis, long beforeMillis) {
+    List<Span> spans = spans(job, eligible);
     spans.removeIf(
         old ->
             old.fromMillis() == fromMillis
@@ -49,14 +49,14 @@ final class FailedFits {
     spans.add(new Span(lengthMillis, fromMillis, beforeMillis));
   }
 
-  private List<Span> spans(Job job, EligiblePartition venue) {
+  private List<Span> spans(Job job, EligiblePartition eligible) {
     if (releases != cluster.releases()) {
       releases = cluster.releases();
       known.clear();
     }
     // A profile, or a wait for few switches, is the job's own.
-    return venue.shapes().isEmpty() && JobFitter.choosyUntil(job) == 0
-        ? known.computeIfAbsent(venue.slots(), _ -> new ArrayList<>())
+    return eligible.shapes().isEmpty() && JobFitter.choosyUntil(job) == 0
+        ? known.computeIfAbsent(eligible.bookedNodes(), _ -> new ArrayList<>())
         : new ArrayList<>();
   }
 }

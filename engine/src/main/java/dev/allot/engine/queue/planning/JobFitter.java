@@ -98,15 +98,15 @@ public final class JobFitter {
 
   /** Where the job could run for so long from this time, asking for this. */
   public Fit fit(
-      Job job, Request request, EligiblePartition venue, long atMillis, long lengthMillis) {
-    return fit(job, request, venue, venue.shapes(), atMillis, lengthMillis);
+      Job job, Request request, EligiblePartition eligible, long atMillis, long lengthMillis) {
+    return fit(job, request, eligible, eligible.shapes(), atMillis, lengthMillis);
   }
 
   /** The same, in only the first few of the venue's shapes. */
   public Fit fit(
       Job job,
       Request request,
-      EligiblePartition venue,
+      EligiblePartition eligible,
       List<SpreadOption> shapes,
       long atMillis,
       long lengthMillis) {
@@ -122,58 +122,66 @@ public final class JobFitter {
     List<Reservation> inTheWay =
         reservationCalendar.inTheWay(job.spec(), atMillis, window.toMillis());
     Function<List<BookedNode>, SharingPlacer.Result> among =
-        slots -> {
-          work += slots.size() * Math.max(1L, shapes.size());
+        bookedNodes -> {
+          work += bookedNodes.size() * Math.max(1L, shapes.size());
           return new SharingPlacer(
-                  venue.partition().sharing(),
-                  slots,
-                  slot ->
-                      ReservationCalendar.closes(inTheWay, slot.node().name())
+                  eligible.partition().sharing(),
+                  bookedNodes,
+                  bookedNode ->
+                      ReservationCalendar.closes(inTheWay, bookedNode.node().name())
                           ? Resources.NONE
-                          : slot.free(window),
+                          : bookedNode.free(window),
                   cluster.layout())
               .place(request, shapes, window.beginsNow());
         };
     boolean noted = window.beginsNow() && request.equals(job.spec().request());
-    boolean inVain = noted && deadEnds.firstChance(job, venue, lengthMillis, atMillis) > atMillis;
-    List<NodeAllocation> shares = inVain ? List.of() : place(request, venue, window, among);
+    boolean inVain =
+        noted && deadEnds.firstChance(job, eligible, lengthMillis, atMillis) > atMillis;
+    List<NodeAllocation> shares = inVain ? List.of() : place(request, eligible, window, among);
     if (noted && !inVain && shares.isEmpty()) {
-      deadEnds.note(job, venue, lengthMillis, atMillis, atMillis + 1);
+      deadEnds.note(job, eligible, lengthMillis, atMillis, atMillis + 1);
     }
-    int mostNodes = venue.maxNodes();
+    int mostNodes = eligible.maxNodes();
     boolean tooWide = mostNodes > 0 && shares.size() > mostNodes;
     if (tooWide && request.maxNodes() > mostNodes) {
-      return fit(job, request.withNodes(request.nodes(), mostNodes), venue, atMillis, lengthMillis);
+      return fit(
+          job, request.withNodes(request.nodes(), mostNodes), eligible, atMillis, lengthMillis);
     }
     if (tooWide
         || (atMillis < choosyUntil(job) && leaves(shares) > request.constraints().switches())) {
       // A job must not wait for few switches for having been spread.
       return shapes.size() > 1
-          ? fit(job, request, venue, shapes.subList(0, shapes.size() - 1), atMillis, lengthMillis)
+          ? fit(
+              job, request, eligible, shapes.subList(0, shapes.size() - 1), atMillis, lengthMillis)
           : Fit.APART;
     }
     return new Fit(
-        shares, () -> among.apply(FreeNodes.telling(cluster, venue.slots(), window)).lack().get());
+        shares,
+        () -> among.apply(FreeNodes.telling(cluster, eligible.bookedNodes(), window)).lack().get());
   }
 
   /** Makes offers of as few nodes as give as good a result as all would. */
   private List<NodeAllocation> place(
       Request request,
-      EligiblePartition venue,
+      EligiblePartition eligible,
       Window window,
       Function<List<BookedNode>, SharingPlacer.Result> among) {
-    work += venue.slots().size() / GLANCES;
-    FreeNodes open = FreeNodes.enough(cluster, venue.slots(), window, request);
+    work += eligible.bookedNodes().size() / GLANCES;
+    FreeNodes open = FreeNodes.enough(cluster, eligible.bookedNodes(), window, request);
     if (open.cpus() < request.leastCpus()) {
       return List.of();
     }
-    if (venue.partition().sharing().spreads()) {
-      return among.apply(venue.slots()).shares();
+    if (eligible.partition().sharing().spreads()) {
+      return among.apply(eligible.bookedNodes()).shares();
     }
-    List<NodeAllocation> shares = place(request, open.slots(), window, among);
+    List<NodeAllocation> shares = place(request, open.bookedNodes(), window, among);
     return open.settle(request, shares)
         ? shares
-        : place(request, FreeNodes.all(cluster, venue.slots(), window).slots(), window, among);
+        : place(
+            request,
+            FreeNodes.all(cluster, eligible.bookedNodes(), window).bookedNodes(),
+            window,
+            among);
   }
 
   private List<NodeAllocation> place(
@@ -183,7 +191,7 @@ public final class JobFitter {
       Function<List<BookedNode>, SharingPlacer.Result> among) {
     if (window.beginsNow() && NodeShortlist.suits(request)) {
       NodeShortlist few = new NodeShortlist(open, request.leastCpus());
-      List<NodeAllocation> shares = among.apply(few.slots()).shares();
+      List<NodeAllocation> shares = among.apply(few.bookedNodes()).shares();
       if (shares.size() == 1
           && few.settlesOn(cluster.find(shares.getFirst().node()).orElseThrow(), window)) {
         return shares;
@@ -203,7 +211,7 @@ public final class JobFitter {
       return Fit.APART;
     }
     // Only GPUs need choosing again, and a job that has any is never in a shape.
-    if (promise.venue().partition().sharing().mode() != Sharing.Mode.COMPACT_SHARE) {
+    if (promise.eligible().partition().sharing().mode() != Sharing.Mode.COMPACT_SHARE) {
       return spec.request().gpus().count() == 0
           ? new Fit(promise.booking().shares(), Fit.APART.lack())
           : Fit.APART;
@@ -215,9 +223,9 @@ public final class JobFitter {
         .forEach(share -> kept.put(cluster.find(share.node()).orElseThrow(), share.held()));
     Placer placer =
         new Placer(
-            promise.venue().partition().sharing().withMemoryOf(spec.request()),
+            promise.eligible().partition().sharing().withMemoryOf(spec.request()),
             List.copyOf(kept.keySet()),
-            slot -> requireNonNull(kept.get(slot)),
+            bookedNode -> requireNonNull(kept.get(bookedNode)),
             cluster.layout());
     return new Fit(placer.place(true), placer::shortfall);
   }
@@ -237,8 +245,8 @@ public final class JobFitter {
   public boolean isFree(Booking booking) {
     work += booking.shares().size();
     for (NodeAllocation share : booking.shares()) {
-      Optional<BookedNode> slot = cluster.find(share.node());
-      if (slot.isEmpty() || !slot.get().free(booking.window()).covers(share.held())) {
+      Optional<BookedNode> bookedNode = cluster.find(share.node());
+      if (bookedNode.isEmpty() || !bookedNode.get().free(booking.window()).covers(share.held())) {
         return false;
       }
     }
@@ -246,7 +254,7 @@ public final class JobFitter {
   }
 
   /** The reservation that would keep the job from starting now even if the cluster were idle. */
-  public Optional<Reason> reservedAgainst(JobSpec spec, EligiblePartition venue) {
+  public Optional<Reason> reservedAgainst(JobSpec spec, EligiblePartition eligible) {
     long end = nowMillis + spec.shortestMillis();
     if (!reservationCalendar.isWithinOwn(spec, nowMillis, end)) {
       return Optional.of(new Reason("Reservation", ownReservation(spec)));
@@ -255,20 +263,22 @@ public final class JobFitter {
     if (inTheWay.isEmpty()) {
       return Optional.empty();
     }
-    work += venue.slots().size();
+    work += eligible.bookedNodes().size();
     List<BookedNode> open =
-        venue.slots().stream()
-            .filter(slot -> !ReservationCalendar.closes(inTheWay, slot.node().name()))
+        eligible.bookedNodes().stream()
+            .filter(bookedNode -> !ReservationCalendar.closes(inTheWay, bookedNode.node().name()))
             .toList();
-    if (!SharingPlacer.whenIdle(venue.partition().sharing(), open, cluster.layout())
-        .place(spec.request(), venue.shapes(), false)
+    if (!SharingPlacer.whenIdle(eligible.partition().sharing(), open, cluster.layout())
+        .place(spec.request(), eligible.shapes(), false)
         .shares()
         .isEmpty()) {
       return Optional.empty();
     }
     return inTheWay.stream()
         .filter(
-            other -> venue.slots().stream().anyMatch(slot -> other.contains(slot.node().name())))
+            other ->
+                eligible.bookedNodes().stream()
+                    .anyMatch(bookedNode -> other.contains(bookedNode.node().name())))
         .min(
             Comparator.comparingLong(
                 other -> other.endingAfter(nowMillis).orElseThrow().fromMillis()))

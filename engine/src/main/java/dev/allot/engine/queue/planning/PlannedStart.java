@@ -10,7 +10,7 @@ import dev.allot.engine.queue.eligibility.EligiblePartition;
  * @param soonest whether it is as early as the job can start; otherwise it only guards the job
  *     against waiting too long
  */
-public record PlannedStart(Job job, EligiblePartition venue, Booking booking, boolean soonest) {
+public record PlannedStart(Job job, EligiblePartition eligible, Booking booking, boolean soonest) {
   public long startMillis() {
     return booking.window().fromMillis();
   }

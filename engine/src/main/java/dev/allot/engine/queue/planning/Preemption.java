@@ -37,7 +37,7 @@ public final class Preemption {
   private static final int SINGLES_TRIED = 32;
 
   /** A running job as it is, and as it would be if it had to give way. */
-  private record Victim(Job job, Job doomed, long standing, long graceMillis, double loss) {
+  private record Victim(Job job, Job doomed, long combinedTier, long graceMillis, double loss) {
     boolean isOnAny(Set<String> nodes) {
       return job.presentRun().shares().stream().anyMatch(share -> nodes.contains(share.node()));
     }
@@ -64,7 +64,7 @@ public final class Preemption {
     for (Partition partition : policy.partitions()) {
       for (Qos qos : policy.qos()) {
         if (terms(partition, qos).preemption() != Rank.Preemption.OFF) {
-          lowest = Math.min(lowest, Policy.standing(partition.rank(), qos.rank()));
+          lowest = Math.min(lowest, Policy.combinedTier(partition.rank(), qos.rank()));
         }
       }
     }
@@ -72,14 +72,14 @@ public final class Preemption {
   }
 
   /** Where a job that holds nodes stands. One whose partition or QOS is gone stands above all. */
-  public static long standing(Policy policy, Job job) {
+  public static long combinedTier(Policy policy, Job job) {
     return policy
         .partition(job.presentRun().partition())
         .flatMap(
             partition ->
                 policy
                     .qos(job.spec().qos())
-                    .map(qos -> Policy.standing(partition.rank(), qos.rank())))
+                    .map(qos -> Policy.combinedTier(partition.rank(), qos.rank())))
         .orElse(Long.MAX_VALUE);
   }
 
@@ -91,7 +91,7 @@ public final class Preemption {
    */
   public List<Job> victims(
       Job job,
-      EligiblePartition venue,
+      EligiblePartition eligible,
       List<Job> running,
       long beforeMillis,
       Predicate<Booking> withinLimits) {
@@ -100,10 +100,10 @@ public final class Preemption {
         running.stream()
             .filter(
                 other -> other.state() == JobState.RUNNING && other.presentRun().eviction() == null)
-            .filter(other -> standing(policy, other) < venue.standing())
+            .filter(other -> combinedTier(policy, other) < eligible.combinedTier())
             .flatMap(other -> victim(other, job).stream())
             .sorted(
-                Comparator.comparingLong(Victim::standing)
+                Comparator.comparingLong(Victim::combinedTier)
                     .thenComparingDouble(Victim::loss)
                     .thenComparingLong(victim -> -victim.job().id()))
             .toList();
@@ -118,7 +118,7 @@ public final class Preemption {
                 victims -> {
                   putOnTrial(victims, candidates);
                   JobFitter.Fit fit =
-                      jobFitter.fit(job, spec.request(), venue, at, spec.shortestMillis());
+                      jobFitter.fit(job, spec.request(), eligible, at, spec.shortestMillis());
                   Window window = jobFitter.window(at, spec.shortestMillis());
                   boolean allowed =
                       fit.found()
@@ -166,12 +166,15 @@ public final class Preemption {
     }
     // One larger victim may lose less than many small ones together.
     double loss = chosen.stream().mapToDouble(Victim::loss).sum();
-    long standing = chosen.getLast().standing();
+    long combinedTier = chosen.getLast().combinedTier();
     return candidates.stream()
         .skip(enough)
         .limit(SINGLES_TRIED)
         .filter(
-            one -> one.standing() == standing && one.loss() < loss && suffice.test(List.of(one)))
+            one ->
+                one.combinedTier() == combinedTier
+                    && one.loss() < loss
+                    && suffice.test(List.of(one)))
         .findFirst()
         .map(List::of)
         .orElse(chosen);
@@ -207,7 +210,11 @@ public final class Preemption {
         (double) run.held().get(Resources.CPU) * (1 + (suspends ? 0 : run.runMillis(nowMillis)));
     return Optional.of(
         new Victim(
-            running, running.edit().run(doomed).done(), standing(policy, running), grace, loss));
+            running,
+            running.edit().run(doomed).done(),
+            combinedTier(policy, running),
+            grace,
+            loss));
   }
 
   private static Rank terms(Partition partition, Qos qos) {

@@ -43,7 +43,7 @@ public final class StartPlanner {
    */
   public Optional<Booking> earliest(
       Job job,
-      EligiblePartition venue,
+      EligiblePartition eligible,
       long fromMillis,
       long beforeMillis,
       @Nullable PlannedStart former) {
@@ -51,17 +51,17 @@ public final class StartPlanner {
     long length = spec.shortestMillis();
     long deadline = spec.timing().deadlineMillis();
     long before = deadline == 0 ? beforeMillis : Math.min(beforeMillis, deadline - length + 1);
-    Optional<Booking> standing = Optional.empty();
+    Optional<Booking> earlier = Optional.empty();
     if (former != null) {
       long start = Math.max(fromMillis, former.startMillis());
       Booking again = former.booking().during(jobFitter.window(start, length));
       if (start < before && jobFitter.admits(spec, again)) {
-        standing = Optional.of(again);
+        earlier = Optional.of(again);
         before = start;
       }
     }
     Map<Long, JobFitter.Fit> fits = new HashMap<>();
-    long chance = jobFitter.deadEnds().firstChance(job, venue, length, fromMillis);
+    long chance = jobFitter.deadEnds().firstChance(job, eligible, length, fromMillis);
     long start =
         firstTime(
             chance,
@@ -69,13 +69,14 @@ public final class StartPlanner {
             length,
             JobFitter.choosyUntil(job),
             at ->
-                fits.computeIfAbsent(at, _ -> jobFitter.fit(job, spec.request(), venue, at, length))
+                fits.computeIfAbsent(
+                        at, _ -> jobFitter.fit(job, spec.request(), eligible, at, length))
                     .found());
     if (Math.min(start, before) > chance && !jobFitter.isSpent()) {
-      jobFitter.deadEnds().note(job, venue, length, fromMillis, Math.min(start, before));
+      jobFitter.deadEnds().note(job, eligible, length, fromMillis, Math.min(start, before));
     }
     if (start == NO_TIME) {
-      return standing;
+      return earlier;
     }
     List<NodeAllocation> shares = requireNonNull(fits.get(start)).shares();
     return Optional.of(

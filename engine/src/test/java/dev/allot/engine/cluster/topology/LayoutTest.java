@@ -138,9 +138,9 @@ class LayoutTest {
   }
 
   private static List<String> select(Layout layout, List<String> free, String required, int need) {
-    List<Free> spots =
+    List<Free> offeredNodes =
         free.stream().map(node -> new Free(node, node.equals(required), true)).toList();
-    return layout.select(spots, _ -> 1, need).stream().map(Free::node).toList();
+    return layout.select(offeredNodes, _ -> 1, need).stream().map(Free::node).toList();
   }
 
   private static int[] topFirst(Layout layout, List<String> nodes) {

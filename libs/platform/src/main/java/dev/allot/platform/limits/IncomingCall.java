@@ -49,7 +49,7 @@ final class IncomingCall extends ServerStreamTracer {
     WeighedCall<?, ?> present = call;
     if (present != null) {
       try {
-        present.footprint().add(CallMemory.PER_BYTE * bytes);
+        present.callMemory().add(CallMemory.PER_BYTE * bytes);
       } catch (StatusRuntimeException refusal) {
         present.refuse(refusal);
       }

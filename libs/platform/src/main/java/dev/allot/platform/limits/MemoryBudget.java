@@ -41,7 +41,7 @@ public final class MemoryBudget {
   }
 
   /** The owner is asked for only if the footprint grows large, and may refuse by throwing. */
-  public CallMemory footprint(Supplier<String> owner) {
+  public CallMemory callMemory(Supplier<String> owner) {
     return new CallMemory(this, owner);
   }
 

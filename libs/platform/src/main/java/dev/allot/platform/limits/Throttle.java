@@ -39,7 +39,7 @@ public class Throttle implements ServerInterceptor, DisposableBean {
   private final LimitSettings settings;
   private final MemoryBudget memory;
   private final OverloadMetrics overloadMetrics;
-  private final TaskRunner chores = new TaskRunner();
+  private final TaskRunner tasks = new TaskRunner();
 
   /** Those who have called within a minute, or have something open. */
   private final Map<String, Allowance> callers = new ConcurrentHashMap<>();
@@ -48,7 +48,7 @@ public class Throttle implements ServerInterceptor, DisposableBean {
     this.settings = settings;
     this.memory = memory;
     this.overloadMetrics = overloadMetrics;
-    chores.every(Duration.ofMinutes(1), "Idle callers are not forgotten", this::forgetIdle);
+    tasks.every(Duration.ofMinutes(1), "Idle callers are not forgotten", this::forgetIdle);
   }
 
   @Override
@@ -65,7 +65,7 @@ public class Throttle implements ServerInterceptor, DisposableBean {
     }
     Admitted<Q, A> admitted;
     try {
-      admitted = new Admitted<>(call, admit(caller), memory.footprint(() -> name));
+      admitted = new Admitted<>(call, admit(caller), memory.callMemory(() -> name));
     } catch (StatusRuntimeException refusal) {
       call.close(refusal.getStatus(), requireNonNull(refusal.getTrailers()));
       return new ServerCall.Listener<>() {};
@@ -89,7 +89,7 @@ public class Throttle implements ServerInterceptor, DisposableBean {
 
   @Override
   public void destroy() {
-    chores.close();
+    tasks.close();
   }
 
   private BoundedCounter admit(Caller caller) {
@@ -155,13 +155,13 @@ public class Throttle implements ServerInterceptor, DisposableBean {
   private static final class Admitted<Q, A>
       extends ForwardingServerCall.SimpleForwardingServerCall<Q, A> {
     private final BoundedCounter calls;
-    private final CallMemory footprint;
+    private final CallMemory callMemory;
     private final AtomicBoolean over = new AtomicBoolean();
 
-    Admitted(ServerCall<Q, A> call, BoundedCounter calls, CallMemory footprint) {
+    Admitted(ServerCall<Q, A> call, BoundedCounter calls, CallMemory callMemory) {
       super(call);
       this.calls = calls;
-      this.footprint = footprint;
+      this.callMemory = callMemory;
     }
 
     @Override
@@ -182,7 +182,7 @@ public class Throttle implements ServerInterceptor, DisposableBean {
         @Override
         public void onHalfClose() {
           try {
-            Context.current().withValue(CallMemory.OF_CALL, footprint).run(super::onHalfClose);
+            Context.current().withValue(CallMemory.OF_CALL, callMemory).run(super::onHalfClose);
           } finally {
             end();
           }
@@ -204,7 +204,7 @@ public class Throttle implements ServerInterceptor, DisposableBean {
 
     private void end() {
       if (!over.getAndSet(true)) {
-        footprint.close();
+        callMemory.close();
         calls.release();
       }
     }

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class WeighedCall<Q, A> extends ForwardingServerCall.SimpleForwardingServerCall<Q, A> {
   private final MemoryBudget memory;
-  private final CallMemory footprint;
+  private final CallMemory callMemory;
   private final CompletableFuture<Boolean> arrived = new CompletableFuture<>();
   private volatile @Nullable String caller;
   private volatile boolean refused;
@@ -33,11 +33,11 @@ final class WeighedCall<Q, A> extends ForwardingServerCall.SimpleForwardingServe
   WeighedCall(ServerCall<Q, A> call, MemoryBudget memory) {
     super(call);
     this.memory = memory;
-    footprint = memory.footprint(this::owner);
+    callMemory = memory.callMemory(this::owner);
   }
 
-  CallMemory footprint() {
-    return footprint;
+  CallMemory callMemory() {
+    return callMemory;
   }
 
   void identify(String name) {
@@ -92,7 +92,7 @@ final class WeighedCall<Q, A> extends ForwardingServerCall.SimpleForwardingServe
   synchronized void refuse(StatusRuntimeException why) {
     if (!closed && !refused) {
       refused = true;
-      footprint.close();
+      callMemory.close();
       super.close(why.getStatus(), Objects.requireNonNullElseGet(why.getTrailers(), Metadata::new));
     }
   }
@@ -110,7 +110,7 @@ final class WeighedCall<Q, A> extends ForwardingServerCall.SimpleForwardingServe
         && message.getSerializedSize() > CallMemory.FREE
         && isSingleRead()) {
       try {
-        footprint.addAnswer(message);
+        callMemory.addAnswer(message);
       } catch (StatusRuntimeException refusal) {
         refuse(refusal);
       }
@@ -164,7 +164,7 @@ final class WeighedCall<Q, A> extends ForwardingServerCall.SimpleForwardingServe
 
   private void end(Runnable over) {
     arrived.complete(true);
-    footprint.close();
+    callMemory.close();
     over.run();
   }
 }

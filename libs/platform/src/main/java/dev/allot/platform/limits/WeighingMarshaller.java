@@ -66,9 +66,9 @@ record WeighingMarshaller<Q>(MethodDescriptor.PrototypeMarshaller<Q> plain)
         bytes = new byte[stream.available()];
         ByteStreams.readFully(stream, bytes);
       } else {
-        bytes = inflate(stream, call.footprint());
+        bytes = inflate(stream, call.callMemory());
       }
-      ParsedSize.weigh(prototype.getDescriptorForType(), bytes, call.footprint()::add);
+      ParsedSize.weigh(prototype.getDescriptorForType(), bytes, call.callMemory()::add);
       return plain.getMessageClass().cast(prototype.getParserForType().parseFrom(bytes));
     } catch (StatusRuntimeException refusal) {
       call.refuse(refusal);
@@ -85,11 +85,11 @@ record WeighingMarshaller<Q>(MethodDescriptor.PrototypeMarshaller<Q> plain)
   }
 
   /** gRPC's stream throws past the largest size of a message. */
-  private static byte[] inflate(InputStream stream, CallMemory footprint) throws IOException {
+  private static byte[] inflate(InputStream stream, CallMemory callMemory) throws IOException {
     ByteArrayOutputStream whole = new ByteArrayOutputStream();
     byte[] piece = new byte[PIECE];
     for (int count = stream.read(piece); count >= 0; count = stream.read(piece)) {
-      footprint.add((long) CallMemory.PER_BYTE * count);
+      callMemory.add((long) CallMemory.PER_BYTE * count);
       whole.write(piece, 0, count);
     }
     return whole.toByteArray();

@@ -38,14 +38,14 @@ class LimitsTest {
 
   @Test
   void aUserHasAShareAndAllHaveTheWhole() {
-    CallMemory first = footprint("ada", 70 * MIB);
-    assertThatThrownBy(() -> footprint("ada", 10 * MIB))
+    CallMemory first = callMemory("ada", 70 * MIB);
+    assertThatThrownBy(() -> callMemory("ada", 10 * MIB))
         .hasMessageContaining("RESOURCE_EXHAUSTED: You have");
-    footprint("bob", 30 * MIB);
-    assertThatThrownBy(() -> footprint("eve", MIB))
+    callMemory("bob", 30 * MIB);
+    assertThatThrownBy(() -> callMemory("eve", MIB))
         .hasMessageContaining("RESOURCE_EXHAUSTED: The scheduler has");
     budget
-        .footprint(
+        .callMemory(
             () -> {
               throw new AssertionError("a small call needs no owner");
             })
@@ -54,9 +54,9 @@ class LimitsTest {
     first.close();
     first.close();
     first.add(70 * MIB);
-    assertThatThrownBy(() -> footprint("eve", 76 * MIB)).hasMessageContaining("INVALID_ARGUMENT");
-    footprint("ada", 70 * MIB);
-    assertThatThrownBy(() -> footprint("eve", MIB)).hasMessageContaining("RESOURCE_EXHAUSTED");
+    assertThatThrownBy(() -> callMemory("eve", 76 * MIB)).hasMessageContaining("INVALID_ARGUMENT");
+    callMemory("ada", 70 * MIB);
+    assertThatThrownBy(() -> callMemory("eve", MIB)).hasMessageContaining("RESOURCE_EXHAUSTED");
     assertThat(meters.get("allot.refusals").tag("limit", "memory").counter().count()).isEqualTo(4);
   }
 
@@ -76,10 +76,10 @@ class LimitsTest {
         .isInstanceOf(IOException.class);
   }
 
-  private CallMemory footprint(String owner, long bytes) {
-    CallMemory footprint = budget.footprint(() -> owner);
-    footprint.add(bytes);
-    return footprint;
+  private CallMemory callMemory(String owner, long bytes) {
+    CallMemory callMemory = budget.callMemory(() -> owner);
+    callMemory.add(bytes);
+    return callMemory;
   }
 
   private static long weight(Descriptor type, byte[] bytes) throws IOException {

@@ -41,7 +41,7 @@ import org.springframework.stereotype.Component;
 class AccountingInterceptor implements ServiceChannel.Gate {
   private final Leader leader;
   private final AccountSync keeper;
-  private final ChargeSender courier;
+  private final ChargeSender chargeSender;
   private final ArrayTaskIds tasks;
 
   /** Leaves some of accounting's connections for charges and administrators. */
@@ -52,11 +52,11 @@ class AccountingInterceptor implements ServiceChannel.Gate {
       new AccountingTimeBudget(Ticker.systemTicker(), Uninterruptibles::sleepUninterruptibly);
 
   AccountingInterceptor(
-      Leader leader, AccountSync keeper, ChargeSender courier, ArrayTaskIds tasks) {
+      Leader leader, AccountSync keeper, ChargeSender chargeSender, ArrayTaskIds tasks) {
     this.tasks = tasks;
     this.leader = leader;
     this.keeper = keeper;
-    this.courier = courier;
+    this.chargeSender = chargeSender;
   }
 
   @Override
@@ -79,7 +79,7 @@ class AccountingInterceptor implements ServiceChannel.Gate {
     check(changesIn(request), leader.snapshot());
     keeper.reportCapacity();
     if (request instanceof CreateRefundRequest) {
-      courier.drain();
+      chargeSender.drain();
     }
     try {
       Object answer = call.get();

@@ -43,22 +43,26 @@ class ShareEndpoint extends ShareServiceGrpc.ShareServiceImplBase {
     int size = Pages.size(request.getPageSize());
     List<ShareRow> rows = snapshot.shares().rows(ranking(request));
     int first =
-        Pages.lastKey(request.getPageToken(), key -> seat(accounts, key).index() + 1).orElse(0);
+        Pages.lastKey(request.getPageToken(), key -> association(accounts, key).index() + 1)
+            .orElse(0);
     List<Association> found =
-        accounts.seats().stream()
+        accounts.associations().stream()
             .limit(rows.size())
             .skip(first)
             .filter(wanted(request, accounts))
             .limit(size + 1L)
             .toList();
     Pages.Page<Association> page =
-        Pages.of(found, size, seat -> seat.account().name() + "/" + seat.user());
+        Pages.of(
+            found, size, association -> association.account().name() + "/" + association.user());
     ListSharesResponse.Builder answer =
         ListSharesResponse.newBuilder()
             .setNextPageToken(page.nextToken())
             .addAllWarnings(snapshot.shareWarnings(clock.millis()));
     page.items()
-        .forEach(seat -> answer.addRows(ExplanationMessages.message(rows.get(seat.index()))));
+        .forEach(
+            association ->
+                answer.addRows(ExplanationMessages.message(rows.get(association.index()))));
     if (accounts.usageMillis() > 0) {
       answer.setAccountingTime(Timestamps.fromMillis(accounts.usageMillis()));
     }
@@ -73,18 +77,18 @@ class ShareEndpoint extends ShareServiceGrpc.ShareServiceImplBase {
     };
   }
 
-  private static Association seat(Accounts accounts, String key) {
+  private static Association association(Accounts accounts, String key) {
     String[] names = key.split("/", -1);
     if (names.length != 2) {
       throw new IllegalArgumentException(key);
     }
-    Association seat =
+    Association association =
         names[1].isEmpty() ? accounts.account(names[0]) : accounts.member(names[0], names[1]);
-    if (seat == null) {
+    if (association == null) {
       throw ApiErrors.precondition(
           "The last row of the page before has left the tree. Start the list again.");
     }
-    return seat;
+    return association;
   }
 
   private static Predicate<Association> wanted(ListSharesRequest request, Accounts tree) {
@@ -96,13 +100,13 @@ class ShareEndpoint extends ShareServiceGrpc.ShareServiceImplBase {
             .collect(Collectors.toSet());
     Set<String> users = Set.copyOf(request.getUsersList());
     Caller caller = Caller.current();
-    return seat -> {
-      String account = seat.account().name();
+    return association -> {
+      String account = association.account().name();
       if (!accounts.isEmpty() && !accounts.contains(account)) {
         return false;
       }
-      return !seat.isUser()
-          || ((users.isEmpty() || users.contains(seat.user()))
+      return !association.isUser()
+          || ((users.isEmpty() || users.contains(association.user()))
               && (caller.isAdministrator()
                   || tree.member(account, caller.name()) != null
                   || (caller.mayCoordinate() && tree.coordinates(caller.name(), account))));

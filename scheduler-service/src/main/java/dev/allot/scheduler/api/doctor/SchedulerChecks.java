@@ -16,17 +16,17 @@ class SchedulerChecks implements HealthChecks {
 
   private final Leader leader;
   private final LeaderRoute route;
-  private final ChargeSender courier;
+  private final ChargeSender chargeSender;
 
-  SchedulerChecks(Leader leader, LeaderRoute route, ChargeSender courier) {
+  SchedulerChecks(Leader leader, LeaderRoute route, ChargeSender chargeSender) {
     this.leader = leader;
     this.route = route;
-    this.courier = courier;
+    this.chargeSender = chargeSender;
   }
 
   @Override
   public List<Finding> run() {
-    Duration lag = courier.lag();
+    Duration lag = chargeSender.lag();
     return List.of(
         leader
             .epochIfLeading()

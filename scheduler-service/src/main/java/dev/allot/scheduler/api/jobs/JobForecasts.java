@@ -134,7 +134,7 @@ class JobForecasts {
   private Explainer explainer(Snapshot snapshot) {
     JobVisibility jobVisibility = JobVisibility.current(snapshot);
     return new Explainer(
-        settings, runTimeLearner.experience(), jobVisibility::mayKnowWhose, clock.millis());
+        settings, runTimeLearner.model(), jobVisibility::mayKnowWhose, clock.millis());
   }
 
   private List<Job> recalled(Event.Submission submission, Snapshot snapshot) {

@@ -69,9 +69,9 @@ record JobVisibility(Caller caller, Accounts accounts, boolean hidesOthers) {
       return filter;
     }
     Set<String> coordinated =
-        accounts.seats().stream()
-            .filter(seat -> !seat.isUser())
-            .map(seat -> seat.account().name())
+        accounts.associations().stream()
+            .filter(association -> !association.isUser())
+            .map(association -> association.account().name())
             .filter(this::coordinates)
             .collect(Collectors.toUnmodifiableSet());
     return filter.within(new JobFilter.Overseen(caller.name(), coordinated));

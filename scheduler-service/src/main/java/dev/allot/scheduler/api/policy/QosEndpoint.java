@@ -62,11 +62,12 @@ class QosEndpoint extends QosServiceGrpc.QosServiceImplBase {
   @Override
   public void deleteQos(DeleteQosRequest request, StreamObserver<Empty> observer) {
     String name = catalogue.get(editor.present(), request.getName()).getName();
-    for (Association seat : leader.snapshot().accounts().seats()) {
-      if (seat.terms().qos().contains(name) || seat.terms().defaultQos().equals(name)) {
+    for (Association association : leader.snapshot().accounts().associations()) {
+      if (association.terms().qos().contains(name)
+          || association.terms().defaultQos().equals(name)) {
         throw ApiErrors.precondition(
             "The QOS %s is still needed. Take it out of the terms of %s first."
-                .formatted(name, seat.label()));
+                .formatted(name, association.label()));
       }
     }
     catalogue.delete(name);

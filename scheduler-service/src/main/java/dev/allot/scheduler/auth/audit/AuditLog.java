@@ -54,7 +54,7 @@ public class AuditLog implements DisposableBean {
   private final InstantSource clock;
   private final RefusalBudget budget = new RefusalBudget();
   private final BlockingQueue<Write> waiting = new LinkedBlockingQueue<>(MAX_WAITING);
-  private final TaskRunner chores = new TaskRunner();
+  private final TaskRunner tasks = new TaskRunner();
   private final Thread writer;
   private volatile boolean failing;
 
@@ -62,8 +62,8 @@ public class AuditLog implements DisposableBean {
     this.table = table;
     this.clock = clock;
     writer = Thread.ofVirtual().name("audit").start(this::run);
-    chores.every(Duration.ofMinutes(1), "Refusals are not counted", this::countRefusals);
-    chores.every(
+    tasks.every(Duration.ofMinutes(1), "Refusals are not counted", this::countRefusals);
+    tasks.every(
         Duration.ofHours(1),
         "Old audit records are not yet removed",
         () -> table.removeBefore(clock.millis() - settings.retention().toMillis()));
@@ -115,7 +115,7 @@ public class AuditLog implements DisposableBean {
 
   @Override
   public void destroy() {
-    chores.close();
+    tasks.close();
     countRefusals();
     boolean _ = await(post(null, true), NAP);
     writer.interrupt();

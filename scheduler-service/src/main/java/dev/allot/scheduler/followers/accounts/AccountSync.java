@@ -46,7 +46,7 @@ public class AccountSync implements SmartLifecycle {
 
   private final Leader leader;
   private final ServiceChannels peers;
-  private final ChargeSender courier;
+  private final ChargeSender chargeSender;
   private final StoredAccounts copy;
   private final InstantSource clock;
   private final long intervalMillis;
@@ -65,14 +65,14 @@ public class AccountSync implements SmartLifecycle {
   AccountSync(
       Leader leader,
       ServiceChannels peers,
-      ChargeSender courier,
+      ChargeSender chargeSender,
       StoredAccounts copy,
       SchedulerSettings settings,
       InstantSource clock,
       MeterRegistry meters) {
     this.leader = leader;
     this.peers = peers;
-    this.courier = courier;
+    this.chargeSender = chargeSender;
     this.copy = copy;
     this.clock = clock;
     intervalMillis = settings.accountsInterval().toMillis();
@@ -161,7 +161,7 @@ public class AccountSync implements SmartLifecycle {
     Timer.Sample sample = Timer.start();
     RankingAmounts capacity = capacity();
     // With a new tree the engine forgets the charges that it has counted itself.
-    courier.drain();
+    chargeSender.drain();
     AccountTree tree = read(capacity);
     Accounts accounts = AccountMessages.read(tree);
     copy.write(epoch, tree);

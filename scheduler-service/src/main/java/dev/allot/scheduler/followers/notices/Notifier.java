@@ -39,7 +39,7 @@ class Notifier implements SmartLifecycle {
   private final Cursors cursors;
   private final Map<String, Optional<NoticeChannel>> channels;
   private final MeterRegistry meters;
-  private final TaskRunner chores = new TaskRunner();
+  private final TaskRunner tasks = new TaskRunner();
   private volatile boolean running;
 
   Notifier(
@@ -87,7 +87,7 @@ class Notifier implements SmartLifecycle {
             cursors.noteOn(name);
             Thread.ofVirtual().name("notices-" + name).start(() -> run(name, channel.get()));
           } else {
-            chores.every(
+            tasks.every(
                 Duration.ofSeconds(10),
                 "That notices are off is not yet noted",
                 () -> leader.epochIfLeading().ifPresent(_ -> cursors.noteOff(name)));
@@ -98,7 +98,7 @@ class Notifier implements SmartLifecycle {
   @Override
   public void stop() {
     running = false;
-    chores.close();
+    tasks.close();
   }
 
   @Override

@@ -55,7 +55,7 @@ public class Retention implements DisposableBean {
   private final FencedTransactions fencedTransactions;
   private final ContentSweep contents;
   private final InstantSource clock;
-  private final TaskRunner chores = new TaskRunner();
+  private final TaskRunner tasks = new TaskRunner();
   private final AtomicLong lastRemovedChange = new AtomicLong();
   private volatile long epochOfLastRemoved = -1;
   private long ranMillis;
@@ -72,7 +72,7 @@ public class Retention implements DisposableBean {
     this.contents = new ContentSweep(database, known);
     this.clock = clock;
     if (!retention.isZero()) {
-      chores.every(Duration.ofSeconds(1), "Old jobs are not yet removed", this::tick);
+      tasks.every(Duration.ofSeconds(1), "Old jobs are not yet removed", this::tick);
     }
   }
 
@@ -94,7 +94,7 @@ public class Retention implements DisposableBean {
 
   @Override
   public void destroy() {
-    chores.close();
+    tasks.close();
   }
 
   private void tick() {

@@ -53,7 +53,7 @@ public class RunTimeLearner implements SmartLifecycle {
   private final EngineSettings settings;
   private final InstantSource clock;
   private ModelTrainer modelTrainer = new ModelTrainer();
-  private volatile RunTimeModel experience = modelTrainer.experience();
+  private volatile RunTimeModel model = modelTrainer.model();
   private volatile @Nullable Thread thread;
   private long epoch;
   private long lastChange;
@@ -65,8 +65,8 @@ public class RunTimeLearner implements SmartLifecycle {
     this.clock = clock;
   }
 
-  public RunTimeModel experience() {
-    return experience;
+  public RunTimeModel model() {
+    return model;
   }
 
   @Override
@@ -133,7 +133,7 @@ public class RunTimeLearner implements SmartLifecycle {
       return;
     }
     lastChange = committed.lastChange();
-    experience = modelTrainer.experience();
+    model = modelTrainer.model();
   }
 
   private void follow(List<Long> ids, Snapshot snapshot, long nowMillis) {
@@ -160,7 +160,7 @@ public class RunTimeLearner implements SmartLifecycle {
     QueueSimulation queueSimulation = new QueueSimulation(settings, 2 * Explainer.work(near));
     for (Job job : waiting.subList(0, Math.min(GUESSES, waiting.size()))) {
       if (!queueSimulation.isSpent()) {
-        experience
+        model
             .guess(queueSimulation, near, job, nowMillis)
             .ifPresent(guess -> modelTrainer.noteGuess(job.id(), guess));
       }
