@@ -29,6 +29,8 @@
     <module>libs/spreadsheets</module>
     <module>libs/platform</module>
     <module>libs/rest-gateway</module>
+    <module>libs/embedded-postgres</module>
+    <module>tests/support</module>
     <module>agent</module>
     <module>clients/cli</module>
     <module>clients/kubernetes-controller</module>
@@ -39,6 +41,7 @@
     <module>standalone</module>
     <module>examples/portal</module>
     <module>benchmarks</module>
+    <module>tests/simulation</module>
     <module>tests/e2e</module>
   </modules>
 
@@ -49,6 +52,7 @@
     <postgres-binaries.version>18.6.0</postgres-binaries.version>
     <errorprone.checks>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.*</errorprone.checks>
     <nullaway.checks>-Xep:NullAway:ERROR -Xep:RequireExplicitNullMarking:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true</nullaway.checks>
+    <test.database>embedded</test.database>
     <test.jvm.options>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.jvm.options>
   </properties>
 
@@ -82,6 +86,16 @@
       <dependency>
         <groupId>dev.allot</groupId>
         <artifactId>allot-rest-gateway</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.allot</groupId>
+        <artifactId>allot-embedded-postgres</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.allot</groupId>
+        <artifactId>allot-test-support</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -253,6 +267,7 @@
             <argLine>${test.jvm.options}</argLine>
             <systemPropertyVariables>
               <allot.root>${maven.multiModuleProjectDirectory}</allot.root>
+              <allot.test.database>${test.database}</allot.test.database>
             </systemPropertyVariables>
           </configuration>
         </plugin>
@@ -335,6 +350,13 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <profile>
+      <!-- Takes PostgreSQL from Docker instead of the embedded server. -->
+      <id>testcontainers</id>
+      <properties>
+        <test.database>container</test.database>
+      </properties>
     </profile>
     <profile>
       <id>linux-x86_64</id>

@@ -24,6 +24,11 @@
       <groupId>dev.allot</groupId>
       <artifactId>allot-engine</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.allot</groupId>
+      <artifactId>allot-test-support</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -25,17 +25,22 @@
       <artifactId>allot-slurm-compat</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.awaitility</groupId>
-      <artifactId>awaitility</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
       <groupId>io.fabric8</groupId>
       <artifactId>kubernetes-client</artifactId>
     </dependency>
     <dependency>
       <groupId>io.fabric8</groupId>
       <artifactId>kubernetes-httpclient-jdk</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.allot</groupId>
+      <artifactId>allot-test-support</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.allot</groupId>
+      <artifactId>allot-cli</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 

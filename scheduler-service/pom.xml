@@ -32,6 +32,11 @@
       <groupId>org.eclipse.angus</groupId>
       <artifactId>angus-mail</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.allot</groupId>
+      <artifactId>allot-test-support</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -14,7 +14,6 @@
   <properties>
     <start-class>dev.allot.standalone.UpCommand</start-class>
     <allot.home>${project.build.directory}/allot</allot.home>
-    <postgres.download>${project.build.directory}/postgres-download</postgres.download>
   </properties>
 
   <dependencies>
@@ -46,61 +45,14 @@
       <groupId>dev.allot</groupId>
       <artifactId>allot-controller</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.allot</groupId>
+      <artifactId>allot-embedded-postgres</artifactId>
+    </dependency>
   </dependencies>
 
   <build>
     <plugins>
-      <plugin>
-        <artifactId>maven-dependency-plugin</artifactId>
-        <executions>
-          <execution>
-            <id>fetch-postgres</id>
-            <phase>prepare-package</phase>
-            <goals>
-              <goal>unpack</goal>
-            </goals>
-            <configuration>
-              <artifactItems>
-                <artifactItem>
-                  <groupId>io.zonky.test.postgres</groupId>
-                  <artifactId>embedded-postgres-binaries-${platform.postgres}</artifactId>
-                  <version>${postgres-binaries.version}</version>
-                  <includes>*.txz</includes>
-                  <outputDirectory>${postgres.download}</outputDirectory>
-                  <fileMappers>
-                    <fileMapper implementation="org.codehaus.plexus.components.io.filemappers.MergeFileMapper">
-                      <targetName>postgres.tar.xz</targetName>
-                    </fileMapper>
-                  </fileMappers>
-                </artifactItem>
-              </artifactItems>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
-        <!-- As an attachment the assembly can unpack it, links and modes included, with no xz program. -->
-        <groupId>org.codehaus.mojo</groupId>
-        <artifactId>build-helper-maven-plugin</artifactId>
-        <executions>
-          <execution>
-            <id>attach-postgres</id>
-            <phase>prepare-package</phase>
-            <goals>
-              <goal>attach-artifact</goal>
-            </goals>
-            <configuration>
-              <artifacts>
-                <artifact>
-                  <file>${postgres.download}/postgres.tar.xz</file>
-                  <type>tar.xz</type>
-                  <classifier>postgres</classifier>
-                </artifact>
-              </artifacts>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
       <plugin>
         <!-- Files are removed and not overwritten, so a cluster that runs from them keeps what it has open. -->
         <artifactId>maven-clean-plugin</artifactId>

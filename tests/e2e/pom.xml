@@ -13,7 +13,6 @@
   <description>Tests of the whole product</description>
 
   <properties>
-    <test.database>embedded</test.database>
     <maven.install.skip>true</maven.install.skip>
     <test.later>false</test.later>
     <test.without.clusters>clusters</test.without.clusters>
@@ -47,23 +46,13 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>org.awaitility</groupId>
-      <artifactId>awaitility</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.junit.platform</groupId>
-      <artifactId>junit-platform-launcher</artifactId>
+      <groupId>dev.allot</groupId>
+      <artifactId>allot-test-support</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.testcontainers</groupId>
-      <artifactId>testcontainers-postgresql</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -80,9 +69,6 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <excludedGroups>${test.without.clusters},${test.without.tools},${test.without.faults},${test.without.workflows},kubernetes,slurm,network</excludedGroups>
-          <systemPropertyVariables>
-            <allot.test.database>${test.database}</allot.test.database>
-          </systemPropertyVariables>
         </configuration>
         <executions>
           <execution>
@@ -211,13 +197,6 @@
           </plugin>
         </plugins>
       </build>
-    </profile>
-    <profile>
-      <!-- Takes PostgreSQL from Docker instead of the embedded server. -->
-      <id>testcontainers</id>
-      <properties>
-        <test.database>container</test.database>
-      </properties>
     </profile>
   </profiles>
 </project>

@@ -11,21 +11,12 @@
       <outputDirectory>lib</outputDirectory>
       <fileMode>0644</fileMode>
     </dependencySet>
-    <dependencySet>
-      <outputDirectory>postgres</outputDirectory>
-      <useProjectAttachments>true</useProjectAttachments>
-      <includes>
-        <include>*:*:tar.xz:postgres:*</include>
-      </includes>
-      <unpack>true</unpack>
-      <unpackOptions>
-        <excludes>
-          <exclude>**/*.a</exclude>
-        </excludes>
-      </unpackOptions>
-    </dependencySet>
   </dependencySets>
   <fileSets>
+    <fileSet>
+      <directory>../libs/embedded-postgres/target/postgres</directory>
+      <outputDirectory>postgres</outputDirectory>
+    </fileSet>
     <fileSet>
       <directory>..</directory>
       <outputDirectory/>

@@ -17,7 +17,7 @@ import dev.allot.platform.auth.BearerToken;
 import dev.allot.platform.auth.Caller;
 import dev.allot.platform.auth.Keys;
 import dev.allot.platform.auth.TokenSigner;
-import dev.allot.standalone.postgres.EmbeddedPostgres;
+import dev.allot.postgres.EmbeddedPostgres;
 import io.grpc.Grpc;
 import io.grpc.InsecureChannelCredentials;
 import io.grpc.ManagedChannel;

@@ -6,9 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.allot.api.v1.JobState;
 import dev.allot.cli.Main;
 import dev.allot.e2e.rig.Product;
-import dev.allot.e2e.rig.TestDatabases;
 import dev.allot.e2e.rig.Up;
-import dev.allot.e2e.rig.Waiting;
+import dev.allot.testing.Scratch;
+import dev.allot.testing.TestDatabases;
+import dev.allot.testing.Waiting;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -31,7 +32,7 @@ class AccountCommandsTest {
 
   @BeforeAll
   static void start() throws Exception {
-    work = Product.scratch("account-commands");
+    work = Scratch.folder("account-commands");
     cluster =
         new Up(
             Product.HOME.resolve("allot"),

@@ -5,10 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.allot.e2e.rig.Child;
 import dev.allot.e2e.rig.Images;
 import dev.allot.e2e.rig.Product;
-import dev.allot.e2e.rig.TestDatabases;
-import dev.allot.e2e.rig.Waiting;
 import dev.allot.standalone.Addresses;
 import dev.allot.standalone.Ports;
+import dev.allot.testing.Scratch;
+import dev.allot.testing.TestDatabases;
+import dev.allot.testing.Waiting;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -48,7 +49,7 @@ class ComposeTest {
 
   @Test
   void theShellRunsAJobOnBothAgents() throws Exception {
-    folder = Product.scratch("compose");
+    folder = Scratch.folder("compose");
     Map<?, ?> file = new Yaml().load(Files.readString(DOCKER.resolve("compose.yaml")));
     services = (Map<?, ?>) file.get("services");
     Files.writeString(

@@ -2,13 +2,14 @@ package dev.allot.e2e;
 
 import static dev.allot.e2e.rig.Client.script;
 import static dev.allot.e2e.rig.Client.untilExists;
-import static dev.allot.e2e.rig.Waiting.await;
+import static dev.allot.testing.Waiting.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.allot.api.v1.Job;
 import dev.allot.api.v1.JobState;
 import dev.allot.e2e.rig.Product;
 import dev.allot.e2e.rig.Up;
+import dev.allot.testing.Scratch;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -21,7 +22,7 @@ import org.springframework.util.FileSystemUtils;
 class DamagedSpoolsTest {
   @Test
   void aLostSpoolAndAnEmptiedJournalEachCostTheirJobAndRunNothingTwice() throws Exception {
-    Path folder = Product.scratch("damaged");
+    Path folder = Scratch.folder("damaged");
     Path launcher = Product.HOME.resolve("allot");
     List<String> ids = new ArrayList<>();
     try (Up first = new Up(launcher, folder, "--nodes=3", "--cpus=1")) {

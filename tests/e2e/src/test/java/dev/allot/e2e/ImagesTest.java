@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.allot.e2e.rig.Child;
 import dev.allot.e2e.rig.Images;
-import dev.allot.e2e.rig.Product;
-import dev.allot.e2e.rig.Waiting;
+import dev.allot.testing.Scratch;
+import dev.allot.testing.Waiting;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,7 +25,7 @@ class ImagesTest {
 
   @BeforeAll
   static void build() throws IOException {
-    folder = Product.scratch("containers");
+    folder = Scratch.folder("containers");
     System.out.println(Images.sizes());
   }
 

@@ -3,7 +3,7 @@ package dev.allot.e2e;
 import static dev.allot.api.v1.JobState.JOB_STATE_COMPLETED;
 import static dev.allot.e2e.rig.Client.script;
 import static dev.allot.e2e.rig.Client.untilExists;
-import static dev.allot.e2e.rig.Waiting.await;
+import static dev.allot.testing.Waiting.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.allot.api.v1.Job;
@@ -11,8 +11,8 @@ import dev.allot.api.v1.JobState;
 import dev.allot.api.v1.ListJobsRequest;
 import dev.allot.api.v1.SubmitJobRequest;
 import dev.allot.e2e.rig.Client;
-import dev.allot.e2e.rig.Product;
 import dev.allot.e2e.rig.SeparateCluster;
+import dev.allot.testing.Scratch;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -34,7 +34,7 @@ class KillTest {
 
   @BeforeAll
   static void start() throws Exception {
-    cluster = new SeparateCluster(Product.scratch("separate"));
+    cluster = new SeparateCluster(Scratch.folder("separate"));
     cluster.start();
   }
 

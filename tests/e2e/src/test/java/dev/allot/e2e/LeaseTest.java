@@ -2,8 +2,8 @@ package dev.allot.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.allot.e2e.rig.TestDatabases;
 import dev.allot.platform.lease.JdbcLeaseStore;
+import dev.allot.testing.TestDatabases;
 import org.flywaydb.core.Flyway;
 import org.junit.jupiter.api.Test;
 import org.postgresql.ds.PGSimpleDataSource;

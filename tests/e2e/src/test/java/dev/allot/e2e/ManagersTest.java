@@ -16,9 +16,10 @@ import dev.allot.api.v1.Role;
 import dev.allot.e2e.rig.Client;
 import dev.allot.e2e.rig.Product;
 import dev.allot.e2e.rig.Starts;
-import dev.allot.e2e.rig.TestDatabases;
 import dev.allot.e2e.rig.Up;
-import dev.allot.e2e.rig.Waiting;
+import dev.allot.testing.Scratch;
+import dev.allot.testing.TestDatabases;
+import dev.allot.testing.Waiting;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -104,7 +105,7 @@ class ManagersTest {
 
   @BeforeAll
   static void startOverTheToy() throws IOException, SQLException {
-    folder = Product.scratch("managers");
+    folder = Scratch.folder("managers");
     database = TestDatabases.create();
     Files.createDirectories(folder.resolve("jobs"));
     Files.createDirectories(folder.resolve("state"));

@@ -3,7 +3,7 @@ package dev.allot.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.allot.e2e.rig.Product;
-import dev.allot.e2e.rig.TestDatabases;
+import dev.allot.testing.TestDatabases;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

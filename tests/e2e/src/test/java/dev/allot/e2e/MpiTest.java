@@ -3,8 +3,9 @@ package dev.allot.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.allot.e2e.rig.Product;
-import dev.allot.e2e.rig.TestDatabases;
 import dev.allot.e2e.rig.Up;
+import dev.allot.testing.Scratch;
+import dev.allot.testing.TestDatabases;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -54,7 +55,7 @@ class MpiTest {
     cluster =
         new Up(
             Product.HOME.resolve("allot"),
-            Product.scratch("mpi"),
+            Scratch.folder("mpi"),
             "--nodes=2",
             "--cpus=2",
             "--database-url=" + TestDatabases.create());

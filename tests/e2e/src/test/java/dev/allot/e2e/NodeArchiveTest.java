@@ -10,8 +10,9 @@ import dev.allot.e2e.rig.Child;
 import dev.allot.e2e.rig.Client;
 import dev.allot.e2e.rig.Product;
 import dev.allot.e2e.rig.SeparateCluster;
-import dev.allot.e2e.rig.Waiting;
 import dev.allot.standalone.Addresses;
+import dev.allot.testing.Scratch;
+import dev.allot.testing.Waiting;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -37,7 +38,7 @@ class NodeArchiveTest {
 
   @BeforeAll
   static void unpack() throws IOException {
-    folder = Product.scratch("node-archive");
+    folder = Scratch.folder("node-archive");
     succeed(List.of(Product.ROOT.resolve("packaging/assemble").toString(), "node", "."));
     Path archive = Product.find(folder, "allot-node-*-linux-*.tar.gz");
     succeed(List.of("tar", "xf", archive.toString()));
@@ -48,7 +49,7 @@ class NodeArchiveTest {
   @Test
   void aJobSurvivesAnUpgradeOfTheStagedAgent() throws Exception {
     Path root = folder.resolve("joined");
-    try (SeparateCluster cluster = new SeparateCluster(Product.scratch("joined"))) {
+    try (SeparateCluster cluster = new SeparateCluster(Scratch.folder("joined"))) {
       for (String part : List.of("accounting", "node", "scheduler")) {
         cluster.start(part);
       }

@@ -1,6 +1,6 @@
 package dev.allot.e2e;
 
-import static dev.allot.e2e.rig.Waiting.await;
+import static dev.allot.testing.Waiting.await;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,8 +8,9 @@ import dev.allot.api.v1.BatchSubmitJobsRequest;
 import dev.allot.cli.Main;
 import dev.allot.e2e.rig.Client;
 import dev.allot.e2e.rig.Product;
-import dev.allot.e2e.rig.TestDatabases;
 import dev.allot.e2e.rig.Up;
+import dev.allot.testing.Scratch;
+import dev.allot.testing.TestDatabases;
 import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -41,7 +42,7 @@ class PollingTest {
   @BeforeAll
   static void queueManyJobs() throws Exception {
     database = TestDatabases.create();
-    work = Product.scratch("polling");
+    work = Scratch.folder("polling");
     up = new Up(Product.HOME.resolve("allot"), work, "--database-url=" + database);
     BatchSubmitJobsRequest batch =
         BatchSubmitJobsRequest.newBuilder()

@@ -14,8 +14,9 @@ import dev.allot.api.v1.Role;
 import dev.allot.api.v1.SetProfileRequest;
 import dev.allot.e2e.rig.Client;
 import dev.allot.e2e.rig.Product;
-import dev.allot.e2e.rig.TestDatabases;
 import dev.allot.e2e.rig.Up;
+import dev.allot.testing.Scratch;
+import dev.allot.testing.TestDatabases;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -48,7 +49,7 @@ class ProfilesTest {
 
   @BeforeAll
   static void startAndSpread() throws IOException, SQLException {
-    folder = Product.scratch("profiles");
+    folder = Scratch.folder("profiles");
     database = TestDatabases.create();
     start();
     run(

@@ -3,7 +3,7 @@ package dev.allot.e2e;
 import static dev.allot.api.v1.JobState.JOB_STATE_COMPLETED;
 import static dev.allot.e2e.rig.Client.script;
 import static dev.allot.e2e.rig.Client.untilExists;
-import static dev.allot.e2e.rig.Waiting.await;
+import static dev.allot.testing.Waiting.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.util.Durations;
@@ -13,8 +13,9 @@ import dev.allot.api.v1.SubmitJobRequest;
 import dev.allot.e2e.rig.Child;
 import dev.allot.e2e.rig.Client;
 import dev.allot.e2e.rig.Product;
-import dev.allot.e2e.rig.TestDatabases;
 import dev.allot.e2e.rig.Up;
+import dev.allot.testing.Scratch;
+import dev.allot.testing.TestDatabases;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -26,7 +27,7 @@ import org.junit.jupiter.api.Test;
 class RestoreTest {
   @Test
   void nothingRunsTwiceUnaskedAndNoIdIsUsedAgain() throws Exception {
-    Path work = Product.scratch("restore");
+    Path work = Scratch.folder("restore");
     String url = TestDatabases.create();
     String database = "'" + url.substring("jdbc:".length()) + "'";
     String[] options = {"--cpus=8", "--database-url=" + url};

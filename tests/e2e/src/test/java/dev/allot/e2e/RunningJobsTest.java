@@ -7,7 +7,7 @@ import static dev.allot.api.v1.JobState.JOB_STATE_RUNNING;
 import static dev.allot.api.v1.JobState.JOB_STATE_TIMEOUT;
 import static dev.allot.e2e.rig.Client.script;
 import static dev.allot.e2e.rig.Client.untilExists;
-import static dev.allot.e2e.rig.Waiting.await;
+import static dev.allot.testing.Waiting.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.api.HttpBody;

@@ -10,7 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.protobuf.util.Durations;
 import dev.allot.api.v1.Job;
 import dev.allot.api.v1.TestJobRequest;
-import dev.allot.e2e.rig.Waiting;
+import dev.allot.testing.Waiting;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;

@@ -10,7 +10,7 @@ import dev.allot.api.v1.NodeShare;
 import dev.allot.api.v1.SubmitJobRequest;
 import dev.allot.e2e.rig.Client;
 import dev.allot.e2e.rig.Up;
-import dev.allot.e2e.rig.Waiting;
+import dev.allot.testing.Waiting;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

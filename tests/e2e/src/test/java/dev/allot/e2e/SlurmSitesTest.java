@@ -10,6 +10,7 @@ import dev.allot.api.v1.Partition;
 import dev.allot.api.v1.PartitionServiceGrpc;
 import dev.allot.e2e.rig.Product;
 import dev.allot.e2e.rig.Up;
+import dev.allot.testing.Scratch;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -40,7 +41,7 @@ class SlurmSitesTest {
   @Test
   void oneDataFolderFollowsItsFile() throws Exception {
     assumeTrue(Files.isDirectory(SAMPLES), "the samples are not in ../shared");
-    Path folder = Product.scratch("sites");
+    Path folder = Scratch.folder("sites");
     String micro = "--slurm-conf=" + SAMPLES.resolve("sites/micro/slurm.conf");
     try (Up up = new Up(LAUNCHER, folder, micro)) {
       assertThat(partitions(up)).containsExactly("debug", "normal");

@@ -3,14 +3,15 @@ package dev.allot.e2e;
 import static dev.allot.api.v1.JobState.JOB_STATE_COMPLETED;
 import static dev.allot.e2e.rig.Client.script;
 import static dev.allot.e2e.rig.Client.untilExists;
-import static dev.allot.e2e.rig.Waiting.await;
+import static dev.allot.testing.Waiting.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.allot.e2e.rig.Child;
 import dev.allot.e2e.rig.Product;
 import dev.allot.e2e.rig.Up;
-import dev.allot.standalone.postgres.Database;
+import dev.allot.postgres.Database;
+import dev.allot.testing.Scratch;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -33,7 +34,7 @@ class UpTest {
 
   @BeforeAll
   static void unpack() throws Exception {
-    Path target = Product.scratch("the archive");
+    Path target = Scratch.folder("the archive");
     Path archive = Product.find(Product.ROOT.resolve("standalone/target"), "allot-*.tar.gz");
     Child tar = new Child(target, Map.of(), List.of("tar", "xzf", archive.toString()));
     assertThat(tar.awaitExit()).isZero();
@@ -42,7 +43,7 @@ class UpTest {
 
   @BeforeEach
   void makeFolder() throws IOException {
-    folder = Product.scratch("up");
+    folder = Scratch.folder("up");
   }
 
   @Test

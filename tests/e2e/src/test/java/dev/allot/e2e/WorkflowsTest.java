@@ -4,9 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.allot.e2e.rig.Child;
 import dev.allot.e2e.rig.Product;
-import dev.allot.e2e.rig.TestDatabases;
 import dev.allot.e2e.rig.Up;
-import dev.allot.e2e.rig.Waiting;
+import dev.allot.testing.Scratch;
+import dev.allot.testing.TestDatabases;
+import dev.allot.testing.Waiting;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -42,7 +43,7 @@ class WorkflowsTest {
     up =
         new Up(
             Product.HOME.resolve("allot"),
-            Product.scratch("workflows"),
+            Scratch.folder("workflows"),
             "--nodes=4",
             "--cpus=2",
             "--database-url=" + TestDatabases.create());
@@ -54,7 +55,7 @@ class WorkflowsTest {
       RUNS.put(
           engine.getKey(),
           new Child(
-              Product.scratch(engine.getKey()),
+              Scratch.folder(engine.getKey()),
               Map.of("USER", Product.USER),
               List.of("sh", "-ec", script, up.env.toString(), SOURCES.toString())));
     }

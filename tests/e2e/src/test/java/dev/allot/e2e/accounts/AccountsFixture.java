@@ -18,7 +18,7 @@ import dev.allot.api.v1.Ranking;
 import dev.allot.api.v1.RecentUsage;
 import dev.allot.e2e.rig.Client;
 import dev.allot.e2e.rig.SeparateCluster;
-import dev.allot.e2e.rig.Waiting;
+import dev.allot.testing.Waiting;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.time.ZoneId;

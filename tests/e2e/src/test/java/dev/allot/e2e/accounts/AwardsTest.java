@@ -8,7 +8,7 @@ import dev.allot.api.v1.JobState;
 import dev.allot.api.v1.Role;
 import dev.allot.e2e.rig.Client;
 import dev.allot.e2e.rig.Product;
-import dev.allot.e2e.rig.Waiting;
+import dev.allot.testing.Waiting;
 import java.nio.file.Files;
 import java.time.LocalDate;
 import java.time.ZoneId;

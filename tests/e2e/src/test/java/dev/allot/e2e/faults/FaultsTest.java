@@ -2,7 +2,7 @@ package dev.allot.e2e.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.allot.e2e.rig.Product;
+import dev.allot.testing.Scratch;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
 import java.time.Instant;
@@ -26,7 +26,7 @@ class FaultsTest {
   @Test
   void noJobIsLostRunTwiceEndedEarlyOrChargedWrongly() throws Throwable {
     Random random = new Random(Integer.getInteger("allot.seed", 0));
-    try (Site site = new Site(Product.scratch("faults"))) {
+    try (Site site = new Site(Scratch.folder("faults"))) {
       site.start();
       Load load = new Load(site, random.nextLong());
       Faults faults = new Faults(site, load);

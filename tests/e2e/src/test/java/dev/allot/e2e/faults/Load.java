@@ -2,7 +2,7 @@ package dev.allot.e2e.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.allot.e2e.rig.Waiting;
+import dev.allot.testing.Waiting;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,7 +4,7 @@ import dev.allot.e2e.rig.Child;
 import dev.allot.e2e.rig.Client;
 import dev.allot.e2e.rig.Product;
 import dev.allot.e2e.rig.Starts;
-import dev.allot.e2e.rig.Waiting;
+import dev.allot.testing.Waiting;
 import java.io.IOException;
 import java.net.http.HttpClient;
 import java.nio.file.Files;

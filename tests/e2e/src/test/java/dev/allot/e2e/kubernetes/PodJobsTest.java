@@ -10,7 +10,7 @@ import static dev.allot.api.v1.JobState.JOB_STATE_TIMEOUT;
 import static dev.allot.api.v1.NodeState.NODE_STATE_DRAINED;
 import static dev.allot.api.v1.NodeState.NODE_STATE_IDLE;
 import static dev.allot.api.v1.NodeState.NODE_STATE_NOT_RESPONDING;
-import static dev.allot.e2e.rig.Waiting.await;
+import static dev.allot.testing.Waiting.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

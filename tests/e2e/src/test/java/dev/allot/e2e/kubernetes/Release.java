@@ -1,6 +1,6 @@
 package dev.allot.e2e.kubernetes;
 
-import static dev.allot.e2e.rig.Waiting.await;
+import static dev.allot.testing.Waiting.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.io.Closer;
@@ -9,8 +9,9 @@ import dev.allot.e2e.rig.Child;
 import dev.allot.e2e.rig.Client;
 import dev.allot.e2e.rig.Images;
 import dev.allot.e2e.rig.Product;
-import dev.allot.e2e.rig.SuiteCleanup;
-import dev.allot.standalone.postgres.EmbeddedPostgres;
+import dev.allot.postgres.EmbeddedPostgres;
+import dev.allot.testing.Scratch;
+import dev.allot.testing.SuiteCleanup;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.HTTPGetAction;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -48,7 +49,7 @@ final class Release implements AutoCloseable {
   private static Release shared;
   private static boolean tried;
 
-  final ApiServer server = new ApiServer(Product.scratch("kubernetes"));
+  final ApiServer server = new ApiServer(Scratch.folder("kubernetes"));
   final Kubelet kubelet = new Kubelet(server);
   Client admin;
   Path authority;
@@ -130,7 +131,7 @@ final class Release implements AutoCloseable {
   /** The official image cannot be pulled here, so the embedded server gets its pod's variables. */
   private void startDatabase() throws IOException, SQLException {
     EmbeddedPostgres postgres =
-        new EmbeddedPostgres(Product.HOME.resolve("postgres"), Product.scratch("postgres"), 5432);
+        new EmbeddedPostgres(Product.HOME.resolve("postgres"), Scratch.folder("postgres"), 5432);
     postgres.start();
     parts.register(postgres::close);
     Map<String, String> variables =

@@ -1,7 +1,7 @@
 package dev.allot.e2e.kubernetes;
 
 import static dev.allot.api.v1.JobState.JOB_STATE_CANCELLED;
-import static dev.allot.e2e.rig.Waiting.await;
+import static dev.allot.testing.Waiting.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.allot.api.v1.ListNodesRequest;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.allot.e2e.rig.Child;
 import dev.allot.e2e.rig.Product;
+import dev.allot.testing.Scratch;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -71,7 +72,7 @@ class DefinitionsTest {
   void alertsFireWhenTheyShouldAndOnlyThen() throws IOException {
     String tests = Prometheus.RULES.resolveSibling("rules-test.yaml").toString();
     Child promtool =
-        new Child(Product.scratch("rules"), Map.of(), List.of("promtool", "test", "rules", tests));
+        new Child(Scratch.folder("rules"), Map.of(), List.of("promtool", "test", "rules", tests));
 
     assertThat(promtool.awaitExit()).as(promtool.output()).isZero();
   }

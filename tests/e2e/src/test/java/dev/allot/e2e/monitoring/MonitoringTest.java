@@ -7,8 +7,9 @@ import dev.allot.e2e.rig.Child;
 import dev.allot.e2e.rig.Client;
 import dev.allot.e2e.rig.Product;
 import dev.allot.e2e.rig.SeparateCluster;
-import dev.allot.e2e.rig.Waiting;
 import dev.allot.standalone.Addresses;
+import dev.allot.testing.Scratch;
+import dev.allot.testing.Waiting;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -59,7 +60,7 @@ class MonitoringTest {
 
   @BeforeAll
   void startABusyCluster() throws Exception {
-    folder = Product.scratch("monitoring");
+    folder = Scratch.folder("monitoring");
     collector = opened(new Collector());
     cluster = opened(new SeparateCluster(folder));
     for (String part : List.of("accounting", "node", "scheduler")) {

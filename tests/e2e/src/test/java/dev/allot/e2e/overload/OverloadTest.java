@@ -18,9 +18,10 @@ import dev.allot.api.v1.SubmitJobRequest;
 import dev.allot.api.v1.TokenServiceGrpc;
 import dev.allot.e2e.rig.Client;
 import dev.allot.e2e.rig.Product;
-import dev.allot.e2e.rig.TestDatabases;
 import dev.allot.e2e.rig.Up;
-import dev.allot.e2e.rig.Waiting;
+import dev.allot.testing.Scratch;
+import dev.allot.testing.TestDatabases;
+import dev.allot.testing.Waiting;
 import io.grpc.ClientCall;
 import io.grpc.Context;
 import io.grpc.Grpc;
@@ -106,7 +107,7 @@ class OverloadTest {
 
   @BeforeAll
   void start() throws Exception {
-    folder = Product.scratch("overload");
+    folder = Scratch.folder("overload");
     database = TestDatabases.create();
     jdbc = JdbcClient.create(new DriverManagerDataSource(database + "&currentSchema=scheduler"));
     launch();

@@ -19,6 +19,7 @@ import dev.allot.api.v1.TokenServiceGrpc;
 import dev.allot.api.v1.Usage;
 import dev.allot.api.v1.UsageServiceGrpc;
 import dev.allot.platform.auth.BearerToken;
+import dev.allot.testing.Waiting;
 import io.grpc.Channel;
 import io.grpc.stub.AbstractStub;
 import java.io.IOException;

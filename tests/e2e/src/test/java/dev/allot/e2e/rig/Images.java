@@ -2,6 +2,9 @@ package dev.allot.e2e.rig;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.allot.testing.Scratch;
+import dev.allot.testing.SuiteCleanup;
+import dev.allot.testing.Waiting;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -84,7 +87,7 @@ public final class Images {
   private static synchronized void build() {
     if (folder == null) {
       try {
-        folder = Product.scratch("images");
+        folder = Scratch.folder("images");
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }

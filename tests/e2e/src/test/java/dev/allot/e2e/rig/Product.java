@@ -22,10 +22,4 @@ public final class Product {
       throw new UncheckedIOException(e);
     }
   }
-
-  /** A folder for one test, which stays until the next clean so that its logs can be read. */
-  public static Path scratch(String name) throws IOException {
-    Path parent = Files.createDirectories(ROOT.resolve("tests/e2e/target/scratch"));
-    return Files.createTempDirectory(parent, name + "-").toRealPath();
-  }
 }

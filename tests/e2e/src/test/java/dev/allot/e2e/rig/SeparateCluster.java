@@ -9,6 +9,10 @@ import dev.allot.platform.auth.Keys;
 import dev.allot.platform.auth.TokenSigner;
 import dev.allot.standalone.Addresses;
 import dev.allot.standalone.Ports;
+import dev.allot.testing.Scratch;
+import dev.allot.testing.SuiteCleanup;
+import dev.allot.testing.TestDatabases;
+import dev.allot.testing.Waiting;
 import io.grpc.Grpc;
 import io.grpc.InsecureChannelCredentials;
 import io.grpc.ManagedChannel;
@@ -95,7 +99,7 @@ public final class SeparateCluster implements AutoCloseable {
   public static synchronized SeparateCluster withAccounts() {
     if (withAccounts == null) {
       try {
-        SeparateCluster cluster = new SeparateCluster(Product.scratch("accounts"));
+        SeparateCluster cluster = new SeparateCluster(Scratch.folder("accounts"));
         SuiteCleanup.closeAtExit(cluster);
         // So that one cluster tries the self-contained jars.
         cluster.selfContained = true;

@@ -2,6 +2,8 @@ package dev.allot.e2e.rig;
 
 import dev.allot.platform.auth.Keys;
 import dev.allot.standalone.Ports;
+import dev.allot.testing.Scratch;
+import dev.allot.testing.TestDatabases;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
@@ -55,7 +57,7 @@ public final class Starts {
             (_, option) ->
                 new Up(
                         Product.HOME.resolve("allot"),
-                        Product.scratch("archive"),
+                        Scratch.folder("archive"),
                         Map.of("ALLOT_JAVA_OPTIONS", option),
                         "--database-url=" + TestDatabases.create())
                     .close());

@@ -3,6 +3,9 @@ package dev.allot.e2e.rig;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.allot.standalone.Ports;
+import dev.allot.testing.Scratch;
+import dev.allot.testing.SuiteCleanup;
+import dev.allot.testing.TestDatabases;
 import io.grpc.Grpc;
 import io.grpc.InsecureChannelCredentials;
 import io.grpc.ManagedChannel;
@@ -54,7 +57,7 @@ public final class Up implements AutoCloseable {
         shared =
             new Up(
                 Product.HOME.resolve("allot"),
-                Product.scratch("shared"),
+                Scratch.folder("shared"),
                 "--nodes=4",
                 "--cpus=1",
                 "--database-url=" + TestDatabases.create());

@@ -15,7 +15,7 @@ import dev.allot.api.v1.Role;
 import dev.allot.api.v1.WatchJobsRequest;
 import dev.allot.e2e.rig.Client;
 import dev.allot.e2e.rig.Product;
-import dev.allot.e2e.rig.Waiting;
+import dev.allot.testing.Waiting;
 import io.grpc.ManagedChannel;
 import java.net.URI;
 import java.net.http.HttpClient;

@@ -11,8 +11,6 @@ import dev.allot.api.v1.Role;
 import dev.allot.api.v1.TokenServiceGrpc;
 import dev.allot.e2e.rig.Client;
 import dev.allot.e2e.rig.Product;
-import dev.allot.e2e.rig.SuiteCleanup;
-import dev.allot.e2e.rig.TestDatabases;
 import dev.allot.e2e.rig.Up;
 import dev.allot.platform.auth.AuthInterceptor;
 import dev.allot.platform.auth.Caller;
@@ -20,6 +18,10 @@ import dev.allot.platform.auth.Keys;
 import dev.allot.platform.auth.TokenSigner;
 import dev.allot.standalone.Addresses;
 import dev.allot.standalone.Ports;
+import dev.allot.testing.OidcProvider;
+import dev.allot.testing.Scratch;
+import dev.allot.testing.SuiteCleanup;
+import dev.allot.testing.TestDatabases;
 import io.grpc.ClientInterceptors;
 import io.grpc.Grpc;
 import io.grpc.InsecureChannelCredentials;
@@ -43,8 +45,8 @@ final class SecuredCluster {
 
   private static SecuredCluster shared;
 
-  final Provider provider = new Provider();
-  final Path folder = Product.scratch("security");
+  final OidcProvider provider = new OidcProvider();
+  final Path folder = Scratch.folder("security");
   final String databaseUrl = TestDatabases.create();
   final Up up;
 

@@ -10,11 +10,12 @@ import dev.allot.e2e.rig.Child;
 import dev.allot.e2e.rig.Client;
 import dev.allot.e2e.rig.Product;
 import dev.allot.e2e.rig.SeparateCluster;
-import dev.allot.e2e.rig.SuiteCleanup;
-import dev.allot.e2e.rig.Waiting;
 import dev.allot.platform.auth.tls.CertificateAuthority;
 import dev.allot.platform.auth.tls.KeyAndCertificate;
 import dev.allot.standalone.Addresses;
+import dev.allot.testing.Scratch;
+import dev.allot.testing.SuiteCleanup;
+import dev.allot.testing.Waiting;
 import io.grpc.Grpc;
 import io.grpc.ManagedChannel;
 import io.grpc.TlsChannelCredentials;
@@ -60,7 +61,7 @@ abstract class TlsFixture {
       return;
     }
     SuiteCleanup.closeAtExit(PARTS);
-    folder = Product.scratch("tls");
+    folder = Scratch.folder("tls");
     cluster = new SeparateCluster(folder);
     PARTS.register(cluster::close);
     Child made = launch("scheduler-service", "create-certificates", "tls", "nodes");

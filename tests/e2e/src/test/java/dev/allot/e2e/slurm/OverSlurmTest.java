@@ -10,7 +10,8 @@ import dev.allot.e2e.rig.Child;
 import dev.allot.e2e.rig.Client;
 import dev.allot.e2e.rig.Product;
 import dev.allot.e2e.rig.Up;
-import dev.allot.e2e.rig.Waiting;
+import dev.allot.testing.Scratch;
+import dev.allot.testing.Waiting;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -48,7 +49,7 @@ class OverSlurmTest {
   private Client user;
 
   OverSlurmTest() throws IOException {
-    logs = Product.scratch("over-slurm");
+    logs = Scratch.folder("over-slurm");
     // The jobs' user may be unable to reach the checkout.
     slurm = Files.createTempDirectory("allot-slurm-");
     work = Files.createDirectory(slurm.resolve("work"));

@@ -2,8 +2,9 @@ package dev.allot.e2e.upgrades;
 
 import com.google.protobuf.Descriptors.DescriptorValidationException;
 import dev.allot.e2e.rig.Product;
-import dev.allot.e2e.rig.TestDatabases;
 import dev.allot.e2e.rig.Up;
+import dev.allot.testing.Scratch;
+import dev.allot.testing.TestDatabases;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -93,7 +94,7 @@ record Format(Path folder) {
 
   /** Starts this build on a copy. */
   Up open() throws IOException, SQLException {
-    Path work = Product.scratch("format");
+    Path work = Scratch.folder("format");
     try (Stream<Path> files = Files.walk(spools())) {
       for (Path file : files.filter(Files::isRegularFile).toList()) {
         Path copy = work.resolve("data/spool").resolve(spools().relativize(file));

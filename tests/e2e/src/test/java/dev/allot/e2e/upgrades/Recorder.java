@@ -1,6 +1,6 @@
 package dev.allot.e2e.upgrades;
 
-import static dev.allot.e2e.rig.Waiting.await;
+import static dev.allot.testing.Waiting.await;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,8 +11,9 @@ import dev.allot.api.v1.SubmitJobRequest;
 import dev.allot.e2e.rig.Child;
 import dev.allot.e2e.rig.Client;
 import dev.allot.e2e.rig.Product;
-import dev.allot.e2e.rig.TestDatabases;
 import dev.allot.e2e.rig.Up;
+import dev.allot.testing.Scratch;
+import dev.allot.testing.TestDatabases;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -81,7 +82,7 @@ final class Recorder {
   private static final String LASTING = "trap 'exit 3' TERM; sleep 600 & wait";
 
   private final Format format;
-  private final Path work = Product.scratch("record");
+  private final Path work = Scratch.folder("record");
   private final Path spools = work.resolve("data/spool");
   private final ApiImage api = ApiImage.present();
   private final List<String> reads = new ArrayList<>(READS.lines().toList());

@@ -1,5 +1,0 @@
-/** The PostgreSQL server that comes with Allot, or the user's own. */
-@NullMarked
-package dev.allot.standalone.postgres;
-
-import org.jspecify.annotations.NullMarked;
