@@ -1,5 +1,5 @@
 # From the repository's root: docker build -f docker/Dockerfile --target scheduler .
-# The targets are scheduler, nodes, accounting and agent. See docs/images.md.
+# The targets are scheduler, nodes, accounting and agent. See docs/running/images.md.
 
 # An image with the output of `packaging/assemble parts` in /parts.
 ARG PARTS=build

@@ -1,4 +1,4 @@
-# A cluster for trials, on one machine. See docs/images.md.
+# A cluster for trials, on one machine. See docs/running/images.md.
 #   docker compose -f docker/compose.yaml run --rm shell
 name: allot
 

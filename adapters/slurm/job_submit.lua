@@ -1,4 +1,4 @@
--- Keeps users from passing the gate of docs/over-slurm.md by themselves.
+-- Keeps users from passing the gate of docs/running/over-slurm.md by themselves.
 local open = "allot"
 
 local function check(request, uid)

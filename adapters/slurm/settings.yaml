@@ -1,4 +1,4 @@
-# The node service's settings for scheduling over Slurm. docs/over-slurm.md explains them.
+# The node service's settings for scheduling over Slurm. docs/running/over-slurm.md explains them.
 slurm-adapter: /opt/allot/adapters/slurm/adapter --bin=/usr/bin --gate=batch --open=allot
 allot:
   managers:

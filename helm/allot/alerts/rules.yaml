@@ -136,7 +136,7 @@ groups:
           description: >-
             When it or its authority's expires, services and agents can no longer connect. allot
             doctor gives the date. Replace the certificate's files, which the services read again
-            by themselves. For an authority, follow docs/tls.md.
+            by themselves. For an authority, follow docs/running/tls.md.
 
       - alert: AllotCallsFailing
         expr: |

@@ -1,4 +1,4 @@
-/* A run's files in the spool, which is the working directory. docs/nodes.md lists them. */
+/* A run's files in the spool, which is the working directory. docs/reference/agent.md lists them. */
 #pragma once
 
 #include "fields.h"

@@ -41,7 +41,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The spool as a folder on a local disk. docs/nodes.md describes its files. */
+/** The spool as a folder on a local disk. docs/reference/agent.md describes its files. */
 public final class FileSpool implements Spool, Closeable {
   private static final System.Logger LOG = System.getLogger(FileSpool.class.getName());
   private static final String FORMAT = "1";

@@ -22,7 +22,7 @@ class CompatibilityPageTest {
 
   @Test
   void thePageListsEveryOptionOfEveryCommand() throws IOException {
-    Path page = Path.of(System.getProperty("allot.root"), "docs/compatibility.md");
+    Path page = Path.of(System.getProperty("allot.root"), "docs/reference/compatibility.md");
     String present = Files.readString(page);
     assertThat(present).contains(MARK);
     StringBuilder wanted =

@@ -12,7 +12,8 @@ import java.util.List;
 public final class CertificateChecks implements HealthChecks {
   private static final String CHECK = "certificates";
   private static final Duration NOTICE = Duration.ofDays(30);
-  private static final String RENEW = "Replace their files; no restart is needed. See docs/tls.md.";
+  private static final String RENEW =
+      "Replace their files; no restart is needed. See docs/running/tls.md.";
 
   private final Tls tls;
   private final boolean onLoopback;
@@ -55,6 +56,6 @@ public final class CertificateChecks implements HealthChecks {
         : HealthChecks.warning(
             CHECK,
             "Calls cross the network in plain text.",
-            "Set allot.auth.tls: see docs/tls.md.");
+            "Set allot.auth.tls: see docs/running/tls.md.");
   }
 }

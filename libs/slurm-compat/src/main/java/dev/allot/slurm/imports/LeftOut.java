@@ -82,7 +82,7 @@ final class LeftOut {
           differs("overtimelimit", "jobs end at their limit; lengthen the agent's --kill-grace"),
           differs(
               "max(arraysize|jobcount|jobid|stepcount|taskspernode|nodecount)|firstjobid|vsizefactor|disablerootjobs|trackwckey|usepam|mcs\\w+|burstbuffertype|federationparameters|scronparameters|nodefeaturesplugins|topologyparam|topology",
-              "Allot has no such setting; see its own limits and behaviour in docs/compatibility.md"),
+              "Allot has no such setting; see its own limits and behaviour in docs/reference/compatibility.md"),
           needless(
               "(slurmdtimeout|returntoservice|healthcheck\\w+|unkillablestep\\w+|batchstarttimeout)=.*",
               "the node service has its own timeout, and takes back a node that returns"),

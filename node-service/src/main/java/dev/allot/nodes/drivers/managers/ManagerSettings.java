@@ -18,7 +18,10 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.boot.context.properties.bind.handler.NoUnboundElementsBindHandler;
 import org.springframework.boot.convert.DurationUnit;
 
-/** One manager's settings, under allot.managers.NAME. docs/managers.md explains them. */
+/**
+ * One manager's settings, under allot.managers.NAME. docs/reference/manager-scripts.md explains
+ * them.
+ */
 record ManagerSettings(
     Map<Action, String> urls,
     @DefaultValue("30s") @DurationUnit(ChronoUnit.SECONDS) Duration pollInterval,

@@ -61,7 +61,7 @@ class DefinitionsTest {
               assertThat(Prometheus.RULES.resolveSibling("rules-test.yaml"))
                   .content()
                   .contains("alertname=\"" + name + "\"");
-              assertThat(Product.ROOT.resolve("docs/monitoring.md"))
+              assertThat(Product.ROOT.resolve("docs/running/monitoring.md"))
                   .content()
                   .contains("`" + name + "`");
             });

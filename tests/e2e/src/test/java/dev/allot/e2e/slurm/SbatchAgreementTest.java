@@ -39,7 +39,7 @@ class SbatchAgreementTest {
           "script-22 script-23 script-28", "DOS line ends and a byte-order mark are dropped",
           "paths-17", "--workdir is taken");
 
-  /** As docs/compatibility.md lists them. */
+  /** As docs/reference/compatibility.md lists them. */
   private static final Set<String> DIFFERENT =
       Set.of(
           "array-13",

@@ -28,7 +28,7 @@ final class CertificateFiles {
       List.of("1.3.6.1.5.5.7.3.1", "1.3.6.1.5.5.7.3.2");
   private static final Set<Integer> HOST_AND_ADDRESS = Set.of(2, 7);
   private static final String MAKE =
-      "Make the folder of allot.auth.tls with the scheduler's create-certificates command: see docs/tls.md.";
+      "Make the folder of allot.auth.tls with the scheduler's create-certificates command: see docs/running/tls.md.";
 
   /**
    * What the files hold.

@@ -150,7 +150,7 @@ public final class Certificates {
     if (fresh.own().end().isBefore(clock.instant())) {
       throw new SettingException(
           "The service's certificate expired at " + fresh.own().end() + ".",
-          "Make a new one with the scheduler's create-certificates command: see docs/tls.md.");
+          "Make a new one with the scheduler's create-certificates command: see docs/running/tls.md.");
     }
     return fresh;
   }

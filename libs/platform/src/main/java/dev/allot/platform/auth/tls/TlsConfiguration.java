@@ -77,7 +77,7 @@ public class TlsConfiguration {
         throw new SettingException(
             "This service would listen on %s without TLS, so that tokens and jobs cross the network in plain text."
                 .formatted(address.getHostAddress()),
-            "Set allot.auth.tls, as docs/tls.md describes. If a proxy provides TLS, set allot.auth.tls-proxy=true.");
+            "Set allot.auth.tls, as docs/running/tls.md describes. If a proxy provides TLS, set allot.auth.tls-proxy=true.");
       }
     }
     return new Tls(certificates);

@@ -85,12 +85,12 @@ final class MoabManager {
       note(
           "is left out: "
               + (type.contains("SLURM")
-                  ? "Slurm has ready-made settings; see docs/over-slurm.md"
+                  ? "Slurm has ready-made settings; see docs/running/over-slurm.md"
                   : type.equals("MOAB")
                       ? "Allot has no peers"
                       : "only TYPE=NATIVE is read, not "
                           + type
-                          + "; give it scripts, as in docs/managers.md"));
+                          + "; give it scripts, as in docs/reference/manager-scripts.md"));
       return Map.of();
     }
     for (MoabLine.Attribute attribute : attributes.values()) {
