@@ -10,4 +10,35 @@
 
   <artifactId>allot-engine</artifactId>
   <description>Every scheduling decision, as pure and deterministic code</description>
+
+  <properties>
+    <record-builder.version>52</record-builder.version>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <!-- Only an annotation. The builders that it generates use nothing but the JDK. -->
+      <groupId>io.soabase.record-builder</groupId>
+      <artifactId>record-builder-core</artifactId>
+      <version>${record-builder.version}</version>
+      <scope>provided</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <annotationProcessorPaths combine.children="append">
+            <path>
+              <groupId>io.soabase.record-builder</groupId>
+              <artifactId>record-builder-processor</artifactId>
+              <version>${record-builder.version}</version>
+            </path>
+          </annotationProcessorPaths>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

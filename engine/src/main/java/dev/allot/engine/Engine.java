@@ -154,6 +154,7 @@ public final class Engine {
           dispatcher(nowMillis).settle();
           new JobControls(
                   book,
+                  cluster,
                   admission(nowMillis),
                   rules,
                   control,
@@ -187,7 +188,8 @@ public final class Engine {
             new ExternalReports(book, cluster, nowMillis)
                 .extend(wish, eligibility.policy(), promises.remembered());
         case Event.SetPolicy set -> {
-          PolicyChangeChecks.check(eligibility.policy(), set.policy(), book.active());
+          PolicyChangeChecks.check(
+              eligibility.policy(), set.policy(), book.active(), cluster.backends());
           eligibility = new Eligibility(set.policy(), fairShare.accounts(), cluster);
           fairShare.setPolicy(set.policy(), book.onNodes());
           policyChanged = true;
@@ -291,6 +293,7 @@ public final class Engine {
         eligibility.priorities().under(fairShare.latest(), patienceMillis),
         waits,
         nodesCurrent ? cluster.nodes() : List.of(),
+        cluster.backends(),
         cluster.topology(),
         startDelays.log(),
         new Snapshot.Memory(
@@ -398,11 +401,10 @@ public final class Engine {
     Admission.checkNice(spec.nice(), 0, submission.byAdministrator());
     ArrayProgress array = submission.array();
     admission.count(spec, array == null ? 1 : array.all().size());
-    Job.Draft draft =
+    Job job =
         Job.submitted(id, spec, submission.held() ? Job.Hold.USER : Job.Hold.NONE, nowMillis)
-            .edit()
-            .dependencies(submission.dependencies());
-    Job job = (array == null ? draft : draft.array(array)).done();
+            .withDependencies(submission.dependencies())
+            .withArray(array);
     rules.check(job);
     return job;
   }

@@ -10,6 +10,7 @@ import dev.allot.engine.model.jobs.Reason;
 import dev.allot.engine.model.jobs.Run;
 import dev.allot.engine.model.policy.Policy;
 import dev.allot.engine.model.policy.Qos;
+import dev.allot.engine.model.resources.Backend;
 import dev.allot.engine.model.resources.Node;
 import dev.allot.engine.priority.OvertakingLimit;
 import dev.allot.engine.priority.Priorities;
@@ -19,6 +20,7 @@ import dev.allot.engine.queue.RescueLimiter;
 import dev.allot.engine.queue.StartDelays;
 import dev.allot.engine.queue.WaitReasons;
 import dev.allot.engine.queue.planning.PlannedStart;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +32,7 @@ import java.util.Map;
  * @param nodes empty while they are not known
  * @param memory what a copy of the engine needs besides
  */
+@RecordBuilder
 public record Snapshot(
     JobTable jobs,
     long lastJobId,
@@ -38,10 +41,12 @@ public record Snapshot(
     Priorities priorities,
     WaitReasons waits,
     List<Node> nodes,
+    List<Backend> backends,
     Topology topology,
     StartDelays.Log slips,
     Memory memory,
-    SnapshotCutoff cutoff) {
+    SnapshotCutoff cutoff)
+    implements SnapshotBuilder.With {
   /** What an engine has learnt that is not stored. */
   public record Memory(
       OvertakingLimit.Longest longestWait,
@@ -49,21 +54,6 @@ public record Snapshot(
       Map<String, RescueLimiter.SubqueueState> rescues,
       List<PlannedStart> plans,
       Map<String, Long> seatsLeft) {}
-
-  Snapshot cutTo(JobTable fewer, SnapshotCutoff where) {
-    return new Snapshot(
-        fewer,
-        lastJobId,
-        jobsOnNodes,
-        policy,
-        priorities,
-        waits,
-        nodes,
-        topology,
-        slips,
-        memory,
-        where);
-  }
 
   public long patienceMillis() {
     return memory.patienceMillis();

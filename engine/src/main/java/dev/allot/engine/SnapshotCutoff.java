@@ -112,12 +112,13 @@ public record SnapshotCutoff(Set<Long> lastKnown, List<Missing> missing) {
             .filter(one -> one.lacksQueued)
             .map(one -> one.lastQueued)
             .collect(Collectors.toUnmodifiableSet());
-    return snapshot.cutTo(
-        jobs,
-        new SnapshotCutoff(
-            lastKnown,
-            Stream.concat(snapshot.cutoff().missing().stream(), missing.values().stream())
-                .toList()));
+    return snapshot
+        .withJobs(jobs)
+        .withCutoff(
+            new SnapshotCutoff(
+                lastKnown,
+                Stream.concat(snapshot.cutoff().missing().stream(), missing.values().stream())
+                    .toList()));
   }
 
   /** The same for the owner of a job, with the jobs that it waits for. */

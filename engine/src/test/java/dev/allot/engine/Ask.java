@@ -5,6 +5,7 @@ import dev.allot.engine.model.jobs.ArrayProgress;
 import dev.allot.engine.model.jobs.Dependencies;
 import dev.allot.engine.model.jobs.IndexSet;
 import dev.allot.engine.model.jobs.JobSpec;
+import dev.allot.engine.model.jobs.JobSpecBuilder;
 import dev.allot.engine.model.resources.Constraints;
 import dev.allot.engine.model.resources.Request;
 import dev.allot.engine.model.resources.Resources;
@@ -28,7 +29,7 @@ public final class Ask {
   private Constraints constraints = Constraints.NONE;
   private Dependencies dependencies = Dependencies.NONE;
   private ArrayProgress array;
-  private final List<Consumer<JobSpec.Draft>> edits = new ArrayList<>();
+  private final List<Consumer<JobSpecBuilder>> edits = new ArrayList<>();
 
   public static Ask job() {
     return new Ask().seconds(3600);
@@ -137,7 +138,7 @@ public final class Ask {
     return with(spec -> spec.timing(new JobSpec.Timing(beginMillis, deadlineMillis, minSeconds)));
   }
 
-  public Ask with(Consumer<JobSpec.Draft> edit) {
+  public Ask with(Consumer<JobSpecBuilder> edit) {
     edits.add(edit);
     return this;
   }
@@ -155,9 +156,9 @@ public final class Ask {
             exclusive,
             licences,
             constraints);
-    JobSpec.Draft spec = JobSpec.of(owner, request).edit();
+    JobSpecBuilder spec = JobSpec.of(owner, request).with();
     edits.forEach(edit -> edit.accept(spec));
-    return new Event.Submission(spec.done(), false, dependencies, array, false);
+    return new Event.Submission(spec.build(), false, dependencies, array, false);
   }
 
   /** An update to this job's values. */

@@ -259,7 +259,7 @@ class LimitsHoldTest {
     cluster.set(
         site ->
             site.partitions.replaceAll(
-                one -> one.with(new Sharing(Sharing.Mode.COMPACT_SHARE, 0.9, false))));
+                one -> one.withSharing(new Sharing(Sharing.Mode.COMPACT_SHARE, 0.9, false))));
     cluster.submit(job().on("n1").memory(Request.Memory.Per.NODE, 4000));
 
     assertThat(

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.allot.engine.events.Event;
 import dev.allot.engine.events.Outcome;
 import dev.allot.engine.model.jobs.JobSpec;
+import dev.allot.engine.model.jobs.JobSpecBuilder;
 import dev.allot.engine.model.jobs.Rank;
 import dev.allot.engine.model.policy.AccessList;
 import dev.allot.engine.model.policy.Partition;
@@ -140,7 +141,7 @@ class SitePolicyTest {
                     ZoneOffset.UTC,
                     BOB_ONLY,
                     false)));
-    Consumer<JobSpec.Draft> inCourse = spec -> spec.reservation("course");
+    Consumer<JobSpecBuilder> inCourse = spec -> spec.reservation("course");
 
     long id = cluster.submit(job().by("bob").with(inCourse).seconds(JobSpec.NO_LIMIT));
     assertThat(cluster.reason(id).word()).isEqualTo("Reservation");

@@ -52,7 +52,7 @@ class SpreadTest {
             IntStream.rangeClosed(1, nodes)
                 .mapToObj(i -> new Node("n" + i, capacity, List.of(), Set.of(), 0, true))
                 .toList());
-    cluster.set(site -> site.partitions.replaceAll(one -> one.with(new Sharing(mode, 0.9))));
+    cluster.set(site -> site.partitions.replaceAll(one -> one.withSharing(new Sharing(mode, 0.9))));
     return cluster;
   }
 
@@ -240,7 +240,7 @@ class SpreadTest {
     mixed.set(
         site -> {
           site.partitions.replaceAll(
-              one -> one.with(new Sharing(Sharing.Mode.SPREAD_N_SHARE, 0.9)));
+              one -> one.withSharing(new Sharing(Sharing.Mode.SPREAD_N_SHARE, 0.9)));
           site.reservations.add(
               new Reservation(
                   "fix",

@@ -1,10 +1,10 @@
 package dev.allot.nodes;
 
 import dev.allot.nodes.core.Timeouts;
-import dev.allot.nodes.drivers.kubernetes.KubernetesSettings;
 import dev.allot.nodes.leader.NodeLeader;
 import dev.allot.nodes.leader.NodeTerm;
 import dev.allot.nodes.output.OutputRelay;
+import dev.allot.nodes.spi.Backend;
 import dev.allot.nodes.spi.DriverOutput;
 import dev.allot.nodes.spi.DriverSource;
 import dev.allot.nodes.storage.JdbcNodeStore;
@@ -18,13 +18,15 @@ import javax.sql.DataSource;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.boot.context.properties.ConfigurationPropertiesScan;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
 
 /** Keeps the inventory, and drives the nodes. One replica leads and the others stand by. */
 @SpringBootApplication(proxyBeanMethods = false)
-@EnableConfigurationProperties({NodeSettings.class, KubernetesSettings.class})
+@EnableConfigurationProperties(NodeSettings.class)
+@ConfigurationPropertiesScan("dev.allot.nodes.drivers")
 @Import(LeaderConfiguration.class)
 public class NodeApplication {
   public static SpringApplicationBuilder application() {
@@ -42,12 +44,12 @@ public class NodeApplication {
       InstantSource clock,
       ObjectProvider<Leadership> leadership,
       List<DriverSource> drivers) {
+    List<Backend> backends = drivers.stream().flatMap(one -> one.backends().stream()).toList();
     return new NodeLeader(
         epoch ->
             new NodeTerm(
-                epoch,
                 new Timeouts(settings.nodeTimeout(), settings.completingTimeout()),
-                new JdbcNodeStore(database, epoch),
+                new JdbcNodeStore(database, epoch, backends),
                 clock),
         epoch -> leadership.getObject().resign(epoch),
         drivers);

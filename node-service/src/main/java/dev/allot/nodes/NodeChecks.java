@@ -2,25 +2,15 @@ package dev.allot.nodes;
 
 import dev.allot.api.v1.Finding;
 import dev.allot.api.v1.NodeState;
-import dev.allot.nodes.drivers.agents.AgentDriver;
 import dev.allot.nodes.leader.NodeLeader;
-import dev.allot.nodes.leader.NodeTerm;
 import dev.allot.platform.doctor.HealthChecks;
-import dev.allot.platform.doctor.SelfCheck;
 import dev.allot.platform.lease.LeaderRoute;
-import dev.allot.slurm.values.HostList;
 import io.grpc.StatusRuntimeException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.function.Predicate;
 
-/** Whether a node service leads, and what its agents said of their versions and clocks. */
+/** Whether a node service leads, and whether its nodes answer. */
 final class NodeChecks implements HealthChecks {
-  /** A hello may take some seconds to arrive. */
-  private static final long MOST_SKEW_MILLIS = 10_000;
-
-  private static final int NAMED = 50;
 
   private final NodeLeader leader;
   private final LeaderRoute route;
@@ -32,10 +22,9 @@ final class NodeChecks implements HealthChecks {
 
   @Override
   public List<Finding> run() {
-    Map<String, AgentDriver.Greeting> agents;
     long silent;
     try {
-      agents = leader.call(NodeTerm::greetings);
+
       silent =
           leader.call(
               term ->
@@ -55,47 +44,6 @@ final class NodeChecks implements HealthChecks {
             ? HealthChecks.ok("nodes", "None is silent.")
             : HealthChecks.warning(
                 "nodes", "Silent or down: " + silent + ".", "Run allot nodes to see which."));
-    if (!agents.isEmpty()) {
-      findings.add(
-          agents(
-              "agent versions",
-              agents,
-              agent -> !agent.version().equals(SelfCheck.version()),
-              "Not " + SelfCheck.version(),
-              "Upgrade their agents. Running jobs go on."));
-      findings.add(
-          agents(
-              "agent clocks",
-              agents,
-              agent ->
-                  agent.skewMillis() > MOST_SKEW_MILLIS || agent.skewMillis() < -MOST_SKEW_MILLIS,
-              "Over 10 s off when they attached",
-              "Run NTP on them: run times are charged by a node's clock."));
-    }
     return findings;
-  }
-
-  private static Finding agents(
-      String check,
-      Map<String, AgentDriver.Greeting> agents,
-      Predicate<AgentDriver.Greeting> isWrong,
-      String problem,
-      String advice) {
-    List<String> wrong =
-        agents.entrySet().stream()
-            .filter(agent -> isWrong.test(agent.getValue()))
-            .map(Map.Entry::getKey)
-            .sorted(HostList.ORDER)
-            .toList();
-    return wrong.isEmpty()
-        ? HealthChecks.ok(check, "All " + agents.size() + " agree with the service.")
-        : HealthChecks.warning(
-            check,
-            "%s: %s%s."
-                .formatted(
-                    problem,
-                    HostList.compress(wrong.stream().limit(NAMED).toList()),
-                    wrong.size() > NAMED ? " and " + (wrong.size() - NAMED) + " more" : ""),
-            advice);
   }
 }

@@ -86,7 +86,7 @@ final class Machine {
             false,
             Resources.NONE,
             Constraints.NONE);
-    JobSpec spec = JobSpec.of(owner, request).edit().limitSeconds(60L * minutes).done();
+    JobSpec spec = JobSpec.of(owner, request).withLimitSeconds(60L * minutes);
     if (engine.apply(
             new Event.Submit(
                 List.of(new Event.Submission(spec, false, Dependencies.NONE, null, false))),

@@ -4,6 +4,8 @@ import dev.allot.engine.cluster.topology.Layout;
 import dev.allot.engine.cluster.topology.Topology;
 import dev.allot.engine.model.jobs.Job;
 import dev.allot.engine.model.jobs.JobIndex;
+import dev.allot.engine.model.jobs.Run;
+import dev.allot.engine.model.resources.Backend;
 import dev.allot.engine.model.resources.Node;
 import dev.allot.engine.model.resources.NodeAllocation;
 import dev.allot.engine.model.resources.Resources;
@@ -38,6 +40,7 @@ public final class Cluster implements JobIndex {
   private Topology topology = Topology.FLAT;
   private @Nullable Layout layout;
   private @Nullable List<Node> nodes;
+  private @Nullable List<Backend> backends;
   private Map<String, Long> seatsLeft = Map.of();
   private long version;
   private long spareCpus;
@@ -59,6 +62,19 @@ public final class Cluster implements JobIndex {
 
   public Optional<BookedNode> find(String name) {
     return Optional.ofNullable(known.get(name));
+  }
+
+  /** The backend of the node that runs a job's script, if that node is known. */
+  public Optional<Backend> backendOf(Run run) {
+    return find(run.shares().getFirst().node()).map(first -> first.node().backend());
+  }
+
+  /** The backends that the nodes have. */
+  public List<Backend> backends() {
+    if (backends == null) {
+      backends = known.values().stream().map(one -> one.node().backend()).distinct().toList();
+    }
+    return backends;
   }
 
   /** Immutable. */
@@ -234,6 +250,7 @@ public final class Cluster implements JobIndex {
   private void changed(boolean reshaped) {
     layout = reshaped ? null : layout;
     nodes = null;
+    backends = null;
     version++;
   }
 }

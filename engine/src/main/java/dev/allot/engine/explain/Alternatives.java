@@ -9,6 +9,7 @@ import dev.allot.engine.model.policy.Partition;
 import dev.allot.engine.model.policy.Qos;
 import dev.allot.engine.model.resources.Constraints;
 import dev.allot.engine.model.resources.Request;
+import dev.allot.engine.model.resources.RequestBuilder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -101,11 +102,7 @@ record Alternatives(JobSpec spec) {
             name ->
                 changes.add(
                     new Change(
-                        Event.Field.ACCOUNT,
-                        spec.edit().account(name).done(),
-                        RENAMING,
-                        "--account",
-                        name)));
+                        Event.Field.ACCOUNT, spec.withAccount(name), RENAMING, "--account", name)));
     others(
             snapshot.policy().partitions().stream()
                 .filter(partition -> partition.access().allows(spec, snapshot.accounts()))
@@ -116,7 +113,7 @@ record Alternatives(JobSpec spec) {
                 changes.add(
                     new Change(
                         Event.Field.PARTITIONS,
-                        spec.edit().partitions(List.of(name)).done(),
+                        spec.withPartitions(List.of(name)),
                         RENAMING,
                         "--partition",
                         name)));
@@ -128,19 +125,18 @@ record Alternatives(JobSpec spec) {
         .forEach(
             name ->
                 changes.add(
-                    new Change(
-                        Event.Field.QOS, spec.edit().qos(name).done(), RENAMING, "--qos", name)));
+                    new Change(Event.Field.QOS, spec.withQos(name), RENAMING, "--qos", name)));
     Request request = spec.request();
     Constraints old = request.constraints();
     if (request.exclusive()) {
-      changes.add(without("--exclusive", request.edit().exclusive(false)));
+      changes.add(without("--exclusive", request.with().exclusive(false)));
     }
     if (!old.features().text().isEmpty()) {
       changes.add(
           without(
               "--constraint",
               request
-                  .edit()
+                  .with()
                   .constraints(
                       new Constraints(
                           Constraints.Features.ANY,
@@ -154,7 +150,7 @@ record Alternatives(JobSpec spec) {
           without(
               "--nodelist",
               request
-                  .edit()
+                  .with()
                   .constraints(
                       new Constraints(
                           old.features(),
@@ -168,7 +164,7 @@ record Alternatives(JobSpec spec) {
           without(
               "--switches",
               request
-                  .edit()
+                  .with()
                   .constraints(
                       new Constraints(old.features(), old.listed(), old.excluded(), 0, 0))));
     }
@@ -189,7 +185,7 @@ record Alternatives(JobSpec spec) {
     String clock = String.format(Locale.ROOT, "%d:%02d:00", minutes / 60, minutes % 60);
     return new Change(
         Event.Field.LIMIT,
-        spec.edit().limitSeconds(minutes * 60).done(),
+        spec.withLimitSeconds(minutes * 60),
         less(minutes, present),
         "--time",
         clock);
@@ -199,7 +195,7 @@ record Alternatives(JobSpec spec) {
   private Change nodes(long nodes) {
     Request request = spec.request();
     long tasks = request.tasks() * nodes / request.nodes();
-    Request.Draft draft = request.withNodes((int) nodes, 0).edit().tasks((int) tasks);
+    RequestBuilder draft = request.withNodes((int) nodes, 0).with().tasks((int) tasks);
     return tasks == 0
         ? asking(draft, less(nodes, request.nodes()), "--nodes", "" + nodes)
         : asking(
@@ -208,7 +204,7 @@ record Alternatives(JobSpec spec) {
 
   private Change tasks(long tasks) {
     return asking(
-        spec.request().edit().tasks((int) tasks),
+        spec.request().with().tasks((int) tasks),
         less(tasks, spec.request().tasks()),
         "--ntasks",
         "" + tasks);
@@ -216,7 +212,7 @@ record Alternatives(JobSpec spec) {
 
   private Change cpus(long cpus) {
     return asking(
-        spec.request().edit().cpusPerTask((int) cpus),
+        spec.request().with().cpusPerTask((int) cpus),
         less(cpus, spec.request().cpusPerTask()),
         "--cpus-per-task",
         "" + cpus);
@@ -231,7 +227,7 @@ record Alternatives(JobSpec spec) {
           case JOB -> "--gpus";
         };
     return asking(
-        spec.request().edit().gpus(new Request.Gpus(old.per(), (int) count, old.type())),
+        spec.request().with().gpus(new Request.Gpus(old.per(), (int) count, old.type())),
         less(count, old.count()),
         option,
         (old.type().isEmpty() ? "" : old.type() + ":") + count);
@@ -241,21 +237,20 @@ record Alternatives(JobSpec spec) {
     Request.Memory old = spec.request().memory();
     long mib = old.mib() * steps / MEMORY_STEPS;
     return asking(
-        spec.request().withMemory(new Request.Memory(old.per(), mib)).edit(),
+        spec.request().withMemory(new Request.Memory(old.per(), mib)).with(),
         less(steps, MEMORY_STEPS),
         old.per() == Request.Memory.Per.CPU ? "--mem-per-cpu" : "--mem",
         mib % 1024 == 0 ? mib / 1024 + "G" : mib + "M");
   }
 
-  private Change asking(Request.Draft request, double size, String... options) {
-    return new Change(
-        Event.Field.REQUEST, spec.edit().request(request.done()).done(), size, options);
+  private Change asking(RequestBuilder request, double size, String... options) {
+    return new Change(Event.Field.REQUEST, spec.withRequest(request.build()), size, options);
   }
 
-  private Change without(String option, Request.Draft request) {
+  private Change without(String option, RequestBuilder request) {
     return new Change(
         Event.Field.REQUEST,
-        spec.edit().request(request.done()).done(),
+        spec.withRequest(request.build()),
         List.of(),
         "Without " + option,
         RELAXING);

@@ -13,30 +13,28 @@ public final class ArrayStates {
   private ArrayStates() {}
 
   public static Job advanced(Job array, ArrayProgress progress, long nowMillis) {
-    Job.Draft draft = array.edit().array(progress);
+    Job counted = array.withArray(progress);
     if (!progress.waiting().isEmpty()) {
-      return draft.done();
+      return counted;
     }
     if (progress.count(state -> !state.hasEnded()) > 0) {
       String cancelledBy = array.state().hasEnded() ? "" : array.cancelledBy();
-      return draft.state(JobState.DEALT_OUT).ending(null).cancelledBy(cancelledBy).done();
+      return counted.withState(JobState.DEALT_OUT).withEnding(null).withCancelledBy(cancelledBy);
     }
     int all = progress.all().size();
     int completed = progress.count(JobState.COMPLETED::equals);
     int cancelled = progress.count(JobState.CANCELLED::equals) + progress.dropped().size();
     if (completed == all) {
-      return draft
-          .state(JobState.COMPLETED)
-          .ending(new JobEnd(nowMillis, Reason.NONE, 0, null))
-          .done();
+      return counted
+          .withState(JobState.COMPLETED)
+          .withEnding(new JobEnd(nowMillis, Reason.NONE, 0, null));
     }
     boolean failed = completed + cancelled < all;
     Reason reason =
         new Reason("", "%d of its %d tasks did not complete.".formatted(all - completed, all));
-    return draft
-        .state(failed ? JobState.FAILED : JobState.CANCELLED)
-        .ending(new JobEnd(nowMillis, reason, null, null))
-        .done();
+    return counted
+        .withState(failed ? JobState.FAILED : JobState.CANCELLED)
+        .withEnding(new JobEnd(nowMillis, reason, null, null));
   }
 
   /** Ends all tasks that wait. If no task ever became a job, the array ends as they do. */
@@ -44,7 +42,7 @@ public final class ArrayStates {
     ArrayProgress progress = requireNonNull(array.array());
     Job left = advanced(array, progress.dropping(progress.waiting()), nowMillis);
     return progress.jobs().isEmpty()
-        ? left.edit().state(state).ending(new JobEnd(nowMillis, reason, null, null)).done()
+        ? left.withState(state).withEnding(new JobEnd(nowMillis, reason, null, null))
         : left;
   }
 }

@@ -166,7 +166,7 @@ public final class JobRegistry {
 
   /** Records a new job or a new version of one. Every way into the queue leads through here. */
   public void save(Job given, long nowMillis) {
-    Job job = lacksHold(given) ? given.edit().hold(Job.Hold.ADMINISTRATOR).done() : given;
+    Job job = lacksHold(given) ? given.withHold(Job.Hold.ADMINISTRATOR) : given;
     Job before = find(job.id());
     if (job.equals(before)) {
       return;
@@ -200,7 +200,7 @@ public final class JobRegistry {
     if (transition.effect() == Lifecycle.Effect.SETTLE) {
       job = charge(job, requireNonNull(job.ending()).millis());
     }
-    job = job.edit().state(transition.to()).done();
+    job = job.withState(transition.to());
     save(job, nowMillis);
     switch (transition.effect()) {
       case LAUNCH, STOP, TELL -> order(new Decisions.Put(job));
@@ -227,14 +227,14 @@ public final class JobRegistry {
             prices.apply(job),
             run.chargedUntilMillis(),
             untilMillis));
-    return job.edit().run(charged).done();
+    return job.withRun(charged);
   }
 
   /** Charges a running job that has an eviction up to now, and stops its processes. */
   public void suspend(Job job, long nowMillis) {
     Job charged = charge(job, Math.max(nowMillis, job.presentRun().chargedUntilMillis()));
     move(
-        charged.edit().run(charged.presentRun().stopped()).done(),
+        charged.withRun(charged.presentRun().withSuspended(true)),
         Lifecycle.Trigger.SUSPEND,
         nowMillis);
   }

@@ -15,13 +15,13 @@ public record JobClass(JobSpec spec, long arrayId, int hash) {
     JobSpec.Timing timing = job.spec().timing();
     JobSpec bare =
         job.spec()
-            .edit()
+            .with()
             .timing(new JobSpec.Timing(0, timing.deadlineMillis(), timing.minSeconds()))
             .requeue(JobSpec.Requeue.IF_KNOWN_DEAD)
             .name("")
             .comment("")
             .payload(JobSpec.Payload.NONE)
-            .done();
+            .build();
     return new JobClass(bare, job.arrayId(), 31 * bare.hashCode() + Long.hashCode(job.arrayId()));
   }
 

@@ -105,7 +105,7 @@ class NodeEndpoint extends NodeServiceGrpc.NodeServiceImplBase {
     leader.run(
         term -> {
           term.operations().delete(request.getName());
-          term.expelAgent(request.getName(), ApiErrors.unavailable("The node was deleted."));
+          term.expel(request.getName(), ApiErrors.unavailable("The node was deleted."));
         });
     Replies.reply(observer, Empty.getDefaultInstance());
   }

@@ -74,7 +74,7 @@ class CertificateEndpoint extends CertificateServiceGrpc.CertificateServiceImplB
           name + " has no certificate. Only a node that joined a cluster with TLS has one.");
     }
     LOG.info("{} revoked the certificate of {}.", Caller.current().name(), name);
-    leader.run(term -> term.expelAgent(name, Enrolments.revoked(name)));
+    leader.run(term -> term.expel(name, Enrolments.revoked(name)));
     Replies.reply(observer, Empty.getDefaultInstance());
   }
 

@@ -4,6 +4,7 @@ import dev.allot.api.internal.v1.LicenceReport;
 import dev.allot.api.internal.v1.RunId;
 import dev.allot.api.internal.v1.RunReport;
 import dev.allot.api.v1.Topology;
+import dev.allot.nodes.spi.Backend;
 import dev.allot.nodes.spi.Driver;
 import dev.allot.nodes.spi.DriverEvents;
 import dev.allot.nodes.spi.ExternalUse;
@@ -11,6 +12,7 @@ import dev.allot.nodes.spi.Machine;
 import dev.allot.nodes.spi.Observation;
 import dev.allot.platform.errors.ApiErrors;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +40,8 @@ final class Attachments implements DriverEvents {
     NodeEntry node = inventory.named(machine.name());
     Machine before = node.stored.machine();
     boolean same =
-        before.driver().equals(machine.driver()) && before.identity().equals(machine.identity());
+        before.backend().id().equals(machine.backend().id())
+            && before.identity().equals(machine.identity());
     if (node.listed && !same) {
       requireVacant(node);
     }
@@ -53,7 +56,7 @@ final class Attachments implements DriverEvents {
     inventory
         .find(machine.name())
         .filter(node -> node.driver == null && node.stored.verdict() == SilenceVerdict.NONE)
-        .filter(node -> node.stored.machine().driver().equals(machine.driver()))
+        .filter(node -> node.backend().id().equals(machine.backend().id()))
         .filter(node -> !node.stored.machine().identity().equals(machine.identity()))
         .ifPresent(
             node -> {
@@ -165,10 +168,10 @@ final class Attachments implements DriverEvents {
   }
 
   @Override
-  public Set<String> admittedBy(String driver) {
+  public Set<String> admittedBy(Backend backend) {
     return inventory
         .listedAfter("")
-        .filter(node -> node.stored.machine().driver().equals(driver))
+        .filter(node -> node.backend().id().equals(backend.id()))
         .map(node -> node.name)
         .collect(Collectors.toSet());
   }
@@ -200,8 +203,8 @@ final class Attachments implements DriverEvents {
   }
 
   @Override
-  public String driverOf(String name) {
-    return inventory.find(name).map(node -> node.stored.machine().driver()).orElse("");
+  public Optional<Backend> backendOf(String name) {
+    return inventory.find(name).map(NodeEntry::backend);
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.allot.nodes.core;
 import dev.allot.api.v1.Enforcement;
 import dev.allot.api.v1.MemorySystem;
 import dev.allot.api.v1.Topology;
+import dev.allot.nodes.spi.Backend;
 import dev.allot.nodes.spi.Machine;
 import dev.allot.platform.errors.ApiErrors;
 import java.util.Collection;
@@ -102,7 +103,7 @@ final class Inventory {
     Machine unknown =
         new Machine(
             name,
-            "",
+            Backend.absent(""),
             "",
             "",
             0,

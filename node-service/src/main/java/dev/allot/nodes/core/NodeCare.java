@@ -4,6 +4,7 @@ import dev.allot.api.internal.v1.EndCause;
 import dev.allot.api.internal.v1.RunEnd;
 import dev.allot.api.internal.v1.RunReport;
 import dev.allot.api.v1.Drain;
+import dev.allot.nodes.spi.Backend;
 import dev.allot.nodes.spi.Driver;
 import dev.allot.nodes.spi.Machine;
 import dev.allot.slurm.Printable;
@@ -44,8 +45,7 @@ final class NodeCare {
     if (drain != null && drain.getReboot() && !known.boot().equals(found.boot())) {
       drain = null;
     }
-    // Kubernetes takes its own nodes out of service, and their GPUs come and go with a plugin.
-    boolean watched = found.driver().equals(Machine.AGENT);
+    boolean watched = found.backend().has(Backend.Trait.FIXED_HARDWARE);
     // Keeping more for the system is no loss of memory.
     if (watched
         && found.memoryMib() < known.memoryMib() * LEAST_MEMORY_KEPT

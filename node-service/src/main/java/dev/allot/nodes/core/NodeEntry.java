@@ -3,6 +3,7 @@ package dev.allot.nodes.core;
 import dev.allot.api.internal.v1.NodeStatus;
 import dev.allot.api.internal.v1.RunId;
 import dev.allot.api.internal.v1.RunReport;
+import dev.allot.nodes.spi.Backend;
 import dev.allot.nodes.spi.Driver;
 import dev.allot.nodes.spi.ExternalUse;
 import dev.allot.nodes.spi.Observation;
@@ -68,6 +69,10 @@ final class NodeEntry {
     this.name = stored.machine().name();
     this.stored = stored;
     this.listed = listed;
+  }
+
+  Backend backend() {
+    return stored.machine().backend();
   }
 
   /** Why others let no work start on it, or empty. */

@@ -8,8 +8,8 @@ import dev.allot.api.v1.NodeState;
 import dev.allot.api.v1.Quantities;
 import dev.allot.api.v1.StepAccess;
 import dev.allot.api.v1.Topology;
+import dev.allot.nodes.spi.Backend;
 import dev.allot.nodes.spi.Driver;
-import dev.allot.nodes.spi.Machine;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.rpc.fields.Names;
 import dev.allot.platform.rpc.fields.UpdateMasks;
@@ -80,14 +80,10 @@ public final class NodeOperations {
     if (changed.getFeaturesCount() > MAX_FEATURES) {
       throw ApiErrors.invalid("node.features", "has over 256 names. Give fewer.");
     }
-    if (changed.getFeaturesList().contains(Machine.KUBERNETES)
-        && !node.stored.machine().driver().equals(Machine.KUBERNETES)) {
-      throw ApiErrors.invalid(
-          "node.features", "kubernetes is kept for nodes that run pods. Use another name.");
-    }
+
     List<String> features =
         changed.getFeaturesList().stream()
-            .filter(name -> !name.equals(Machine.KUBERNETES))
+            .filter(name -> !node.backend().features().contains(name))
             .map(name -> Names.name("node.features", name))
             .distinct()
             .toList();
@@ -165,7 +161,7 @@ public final class NodeOperations {
           "The output is read on %s, which is not responding. Try again when it is back."
               .formatted(node.name));
     }
-    if (!driver.capabilities().contains(Driver.Capability.OUTPUT)) {
+    if (!node.backend().has(Backend.Trait.SENDS_FILES)) {
       throw ApiErrors.precondition(
           "The driver of %s cannot read files. Open the output file itself.".formatted(node.name));
     }

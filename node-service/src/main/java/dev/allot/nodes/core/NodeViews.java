@@ -3,6 +3,7 @@ package dev.allot.nodes.core;
 import static java.util.Objects.requireNonNull;
 
 import dev.allot.api.internal.v1.NodeStatus;
+import dev.allot.api.v1.Backend;
 import dev.allot.api.v1.Drain;
 import dev.allot.api.v1.MemorySystem;
 import dev.allot.api.v1.Node;
@@ -11,6 +12,7 @@ import dev.allot.api.v1.Quantities;
 import dev.allot.nodes.spi.Machine;
 import java.util.List;
 import java.util.Optional;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** A node as the scheduler and as users see it. */
@@ -24,6 +26,7 @@ final class NodeViews {
         .addAllGpuTypes(gpuTypes(node))
         .addAllFeatures(features(node))
         .setWeight(node.stored.weight())
+        .setBackend(backend(node))
         .setUnavailableReason(reason(node))
         .build();
   }
@@ -45,7 +48,8 @@ final class NodeViews {
             .setCoresPerSocket(machine.layout().coresPerSocket())
             .setThreadsPerCore(machine.layout().threadsPerCore())
             .putAllMetrics(node.observation.metrics())
-            .setDriver(machine.driver());
+            .setDriver(node.backend().id())
+            .setBackend(backend(node));
     if (!machine.memorySystem().equals(MemorySystem.getDefaultInstance())) {
       view.setMemorySystem(machine.memorySystem());
     }
@@ -100,15 +104,18 @@ final class NodeViews {
   }
 
   private static List<String> features(NodeEntry node) {
-    String driver = node.stored.machine().driver();
-    List<String> own =
-        driver.equals(Machine.KUBERNETES) || driver.startsWith(Machine.MANAGER)
-            ? List.of(driver)
-            : List.of();
-    return Stream.of(own, node.stored.features(), node.observation.features())
+    return Stream.of(node.backend().features(), node.stored.features(), node.observation.features())
         .flatMap(List::stream)
         .distinct()
         .toList();
+  }
+
+  private static Backend backend(NodeEntry node) {
+    return Backend.newBuilder()
+        .setKind(node.backend().kind())
+        .setName(node.backend().name())
+        .addAllCapabilities(new TreeSet<>(node.backend().capabilities()))
+        .build();
   }
 
   private static List<String> gpuTypes(NodeEntry node) {

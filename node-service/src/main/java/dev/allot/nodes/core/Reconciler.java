@@ -11,6 +11,7 @@ import dev.allot.api.internal.v1.RunReport;
 import dev.allot.api.internal.v1.RunSignal;
 import dev.allot.api.internal.v1.StepPort;
 import dev.allot.api.internal.v1.Synced;
+import dev.allot.api.v1.Capability;
 import dev.allot.api.v1.NodeShare;
 import dev.allot.api.v1.Quantities;
 import dev.allot.api.v1.Topology;
@@ -104,7 +105,7 @@ final class Reconciler {
     }
     for (NodeEntry node : signal.getScriptOnly() ? List.of(run.head) : run.shares.keySet()) {
       Driver driver = node.driver;
-      if (driver != null && driver.capabilities().contains(Driver.Capability.SIGNALS)) {
+      if (driver != null && node.backend().can(Capability.CAPABILITY_SIGNALS)) {
         driver.signal(node.name, signal, orderEpoch);
       }
     }

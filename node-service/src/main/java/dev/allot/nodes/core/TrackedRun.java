@@ -16,7 +16,7 @@ import dev.allot.api.internal.v1.StopReason;
 import dev.allot.api.v1.Consumption;
 import dev.allot.api.v1.NodeShare;
 import dev.allot.api.v1.Quantities;
-import dev.allot.nodes.spi.Driver;
+import dev.allot.nodes.spi.Backend;
 import dev.allot.slurm.values.HostList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -113,8 +113,7 @@ final class TrackedRun {
         launch.getInvocationBuilder().setWarning(wanted.getLaunch().getInvocation().getWarning());
         order.setLaunch(launch);
       }
-      Driver driver = node.driver;
-      if (driver != null && driver.capabilities().contains(Driver.Capability.OWN_SHARES)) {
+      if (node.backend().has(Backend.Trait.NEEDS_OWN_ALLOCATION_ONLY)) {
         keepOwnShare(order, node);
       }
     } else if (order.hasLaunch() && isHeldByAll()) {

@@ -63,8 +63,10 @@ final class ActiveTerm {
   }
 
   void begin(DriverSource source, long epoch) {
-    driverStops.add(
-        source.begin(epoch, step -> runUnlessEnded(() -> step.accept(term.driverEvents()))));
+    DriverSource.Running driver =
+        source.begin(epoch, step -> runUnlessEnded(() -> step.accept(term.driverEvents())));
+    term.add(driver);
+    driverStops.add(driver::stop);
     if (ended) {
       end();
     }

@@ -39,7 +39,6 @@ public final class NodeLeader implements TermListener, AutoCloseable {
    *
    * @param terms loads the term of an epoch
    * @param resign gives up an epoch that cannot go on
-   * @param drivers those besides the agents'
    */
   public NodeLeader(LongFunction<NodeTerm> terms, LongConsumer resign, List<DriverSource> drivers) {
     this.drivers = drivers;
@@ -94,8 +93,13 @@ public final class NodeLeader implements TermListener, AutoCloseable {
       ActiveTerm loaded = new ActiveTerm(terms.apply(newEpoch), () -> resign.accept(newEpoch));
       synchronized (this) {
         if (epoch == newEpoch) {
+          try {
+            drivers.forEach(driver -> loaded.begin(driver, newEpoch));
+          } catch (RuntimeException failure) {
+            loaded.end();
+            throw failure;
+          }
           serving = loaded;
-          drivers.forEach(driver -> loaded.begin(driver, newEpoch));
           LOG.info("This node service leads, with epoch {}.", newEpoch);
         }
       }

@@ -1,20 +1,19 @@
 package dev.allot.nodes.leader;
 
-import dev.allot.api.internal.v1.AttachRequest;
-import dev.allot.api.internal.v1.AttachResponse;
 import dev.allot.api.internal.v1.ControlRequest;
 import dev.allot.api.internal.v1.ControlResponse;
 import dev.allot.nodes.core.NodeCore;
 import dev.allot.nodes.core.NodeOperations;
 import dev.allot.nodes.core.NodeStore;
 import dev.allot.nodes.core.Timeouts;
-import dev.allot.nodes.drivers.agents.AgentDriver;
 import dev.allot.nodes.spi.DriverEvents;
+import dev.allot.nodes.spi.DriverSource;
 import dev.allot.nodes.streams.StreamReceiver;
 import dev.allot.nodes.streams.StreamSender;
 import io.grpc.StatusRuntimeException;
 import java.time.InstantSource;
-import java.util.Map;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 
 /**
  * The core and its drivers for one epoch, with no thread, network or database of their own. One
@@ -26,32 +25,32 @@ public final class NodeTerm {
   public static final long LONGEST_TICK_MILLIS = 2_000;
 
   private final NodeCore core;
-  private final AgentDriver agents;
+  private final List<DriverSource.Running> drivers = new CopyOnWriteArrayList<>();
 
-  public NodeTerm(long epoch, Timeouts timeouts, NodeStore store, InstantSource clock) {
+  public NodeTerm(Timeouts timeouts, NodeStore store, InstantSource clock) {
     core = new NodeCore(timeouts, store, clock);
-    agents = new AgentDriver(epoch, core.driverEvents(), clock);
   }
 
   public StreamReceiver<ControlRequest> openScheduler(StreamSender<ControlResponse> link) {
     return core.openScheduler(link);
   }
 
-  /** Takes a stream whose token names this node. */
-  public StreamReceiver<AttachRequest> openAgent(String node, StreamSender<AttachResponse> link) {
-    return agents.open(node, link);
+  public void add(DriverSource.Running driver) {
+    drivers.add(driver);
   }
 
-  public void expelAgent(String node, StatusRuntimeException why) {
-    agents.expel(node, why);
+  /** For an endpoint that belongs to a driver. */
+  public <T> T driver(Class<T> type) {
+    return drivers.stream().filter(type::isInstance).map(type::cast).findFirst().orElseThrow();
+  }
+
+  /** Closes any connection that a node has opened. */
+  public void expel(String node, StatusRuntimeException why) {
+    drivers.forEach(driver -> driver.expel(node, why));
   }
 
   public DriverEvents driverEvents() {
     return core.driverEvents();
-  }
-
-  public Map<String, AgentDriver.Greeting> greetings() {
-    return agents.greetings();
   }
 
   public NodeOperations operations() {
@@ -62,6 +61,6 @@ public final class NodeTerm {
   public void tick(long elapsedMillis) {
     long served = Math.min(elapsedMillis, LONGEST_TICK_MILLIS);
     core.served(served);
-    agents.served(served);
+    drivers.forEach(driver -> driver.served(served));
   }
 }

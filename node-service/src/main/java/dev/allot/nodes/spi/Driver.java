@@ -4,7 +4,6 @@ import dev.allot.api.internal.v1.OpenOutput;
 import dev.allot.api.internal.v1.Run;
 import dev.allot.api.internal.v1.RunId;
 import dev.allot.api.internal.v1.RunSignal;
-import java.util.Set;
 
 /**
  * Runs work on one kind of machine. No call waits or calls {@link DriverEvents} before it returns.
@@ -13,15 +12,6 @@ import java.util.Set;
  * "unknown" of one run by reporting it lost, and of a whole node by calling it silent.
  */
 public interface Driver {
-  /** What a driver may offer beyond starting and stopping runs. */
-  enum Capability {
-    SIGNALS,
-    OUTPUT,
-    /** A node that only holds a run can do with its own share of it. */
-    OWN_SHARES
-  }
-
-  Set<Capability> capabilities();
 
   /** Makes a run as it is described. It may be said twice, and must never start twice. */
   void put(String node, Run run, OrderEpoch orderEpoch);
@@ -29,7 +19,7 @@ public interface Driver {
   /** Ends a run if it lives, and then forgets it. */
   void drop(String node, RunId id, OrderEpoch orderEpoch);
 
-  /** Needs {@link Capability#SIGNALS}. */
+  /** Called only if its backend has the capability of signals. */
   default void signal(String node, RunSignal signal, OrderEpoch orderEpoch) {
     throw new UnsupportedOperationException();
   }
@@ -39,7 +29,7 @@ public interface Driver {
     throw new UnsupportedOperationException();
   }
 
-  /** Has a file sent under the order's transfer id. Needs {@link Capability#OUTPUT}. */
+  /** Has a file sent under the order's transfer id. Needs {@link Backend.Trait#SENDS_FILES}. */
   default void openOutput(OpenOutput order) {
     throw new UnsupportedOperationException();
   }

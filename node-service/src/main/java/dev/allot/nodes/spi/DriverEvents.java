@@ -5,6 +5,7 @@ import dev.allot.api.internal.v1.RunId;
 import dev.allot.api.internal.v1.RunReport;
 import dev.allot.api.v1.Topology;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** What a driver tells the core about its nodes. */
@@ -46,13 +47,13 @@ public interface DriverEvents {
   void gone(String node);
 
   /** The nodes that a driver has admitted, in this term or an earlier one. */
-  Set<String> admittedBy(String driver);
+  Set<String> admittedBy(Backend backend);
 
   /** How a driver finds its nodes connected. An administrator's topology overrides it. */
   void connected(Topology topology);
 
-  /** The driver that has admitted a node; empty if none has. */
-  String driverOf(String node);
+  /** The backend that has admitted a node. */
+  Optional<Backend> backendOf(String node);
 
   /** It is ignored for a node that no driver has admitted. */
   void observed(String node, Observation observation);

@@ -13,7 +13,7 @@ import java.util.List;
  */
 public record Machine(
     String name,
-    String driver,
+    Backend backend,
     String identity,
     String boot,
     int cpus,
@@ -26,14 +26,6 @@ public record Machine(
   public record Layout(int sockets, int coresPerSocket, int threadsPerCore) {
     public static final Layout UNKNOWN = new Layout(0, 0, 0);
   }
-
-  public static final String AGENT = "agent";
-
-  /** Its nodes also have this as a feature, by which the scheduler knows that they run pods. */
-  public static final String KUBERNETES = "kubernetes";
-
-  /** Before the name of another resource manager. Its nodes also have the whole as a feature. */
-  public static final String MANAGER = "manager:";
 
   public Machine {
     gpuTypes = List.copyOf(gpuTypes);

@@ -9,6 +9,7 @@ import dev.allot.api.v1.Topology;
 import dev.allot.nodes.core.NodeStore;
 import dev.allot.nodes.core.SilenceVerdict;
 import dev.allot.nodes.core.StoredNode;
+import dev.allot.nodes.spi.Backend;
 import dev.allot.nodes.spi.Machine;
 import dev.allot.platform.lease.JdbcLeaseStore;
 import java.sql.Array;
@@ -25,8 +26,10 @@ public final class JdbcNodeStore implements NodeStore {
   private final JdbcClient jdbc;
   private final TransactionTemplate transactions;
   private final long epoch;
+  private final List<Backend> backends;
 
-  public JdbcNodeStore(DataSource database, long epoch) {
+  public JdbcNodeStore(DataSource database, long epoch, List<Backend> backends) {
+    this.backends = backends;
     this.jdbc = JdbcClient.create(database);
     this.transactions = new TransactionTemplate(new JdbcTransactionManager(database));
     this.epoch = epoch;
@@ -63,7 +66,7 @@ public final class JdbcNodeStore implements NodeStore {
                   cache_enforced = excluded.cache_enforced, reserved_mib = excluded.reserved_mib
                 """)
             .param(machine.name())
-            .param(machine.driver())
+            .param(machine.backend().id())
             .param(machine.identity())
             .param(machine.cpus())
             .param(machine.memoryMib())
@@ -122,12 +125,16 @@ public final class JdbcNodeStore implements NodeStore {
         });
   }
 
-  private static StoredNode read(ResultSet row) throws SQLException {
+  private StoredNode read(ResultSet row) throws SQLException {
+    String driver = row.getString("driver");
     Array gpuTypes = row.getArray("gpu_types");
     Machine machine =
         new Machine(
             row.getString("name"),
-            row.getString("driver"),
+            backends.stream()
+                .filter(one -> one.id().equals(driver))
+                .findFirst()
+                .orElseGet(() -> Backend.absent(driver)),
             row.getString("identity"),
             row.getString("boot"),
             row.getInt("cpus"),

@@ -29,6 +29,8 @@ import dev.allot.api.v1.NodeServiceGrpc;
 import dev.allot.api.v1.Role;
 import dev.allot.nodes.MemoryNodeStore;
 import dev.allot.nodes.core.Timeouts;
+import dev.allot.nodes.drivers.agents.AgentEndpoint;
+import dev.allot.nodes.drivers.agents.AgentSource;
 import dev.allot.nodes.leader.NodeLeader;
 import dev.allot.nodes.leader.NodeTerm;
 import dev.allot.nodes.output.OutputRelay;
@@ -75,14 +77,13 @@ class EndpointsTest {
   private final BlockingQueue<Long> resignations = new LinkedBlockingQueue<>();
   private final NodeLeader leader =
       new NodeLeader(
-          epoch ->
+          _ ->
               new NodeTerm(
-                  epoch,
                   new Timeouts(Duration.ofMinutes(5), Duration.ofMinutes(10)),
                   store,
                   InstantSource.system()),
           resignations::add,
-          List.of());
+          List.of(new AgentSource(InstantSource.system())));
   private TokenSigner signer;
   private Server server;
   private ManagedChannel channel;

@@ -16,6 +16,7 @@ import dev.allot.api.internal.v1.EndCause;
 import dev.allot.api.internal.v1.Hello;
 import dev.allot.api.internal.v1.RunEnd;
 import dev.allot.api.internal.v1.RunReport;
+import dev.allot.nodes.drivers.agents.AgentDriver;
 import dev.allot.platform.errors.ApiErrors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -77,9 +78,10 @@ class OwnNodeTest extends TermFixture {
   @Test
   void anExpelledAgentIsNotHeardEvenOnAStreamThatWasJustOpening() {
     busyNodes(2);
-    Peer<AttachRequest, AttachResponse> opening = new Peer<>(link -> term.openAgent("n1", link));
+    Peer<AttachRequest, AttachResponse> opening =
+        new Peer<>(link -> term.driver(AgentDriver.class).open("n1", link));
 
-    term.expelAgent("n1", ApiErrors.denied("Revoked."));
+    term.expel("n1", ApiErrors.denied("Revoked."));
     opening.say(say(hello("n1")));
     agents.get("n1").say(say(ended(1, EndCause.END_CAUSE_EXITED)));
 

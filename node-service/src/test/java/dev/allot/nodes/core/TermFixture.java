@@ -12,6 +12,7 @@ import dev.allot.api.internal.v1.RunEnd;
 import dev.allot.api.internal.v1.RunReport;
 import dev.allot.nodes.MemoryNodeStore;
 import dev.allot.nodes.Messages;
+import dev.allot.nodes.drivers.agents.AgentDriver;
 import dev.allot.nodes.leader.NodeTerm;
 import java.time.Duration;
 import java.time.Instant;
@@ -33,8 +34,8 @@ abstract class TermFixture {
   void beginTerm() {
     agents.clear();
     term =
-        new NodeTerm(
-            ++epoch, new Timeouts(Duration.ofMinutes(5), Duration.ofMinutes(10)), store, () -> now);
+        new NodeTerm(new Timeouts(Duration.ofMinutes(5), Duration.ofMinutes(10)), store, () -> now);
+    term.add(new AgentDriver(++epoch, term.driverEvents(), () -> now));
   }
 
   void sync(long schedulerEpoch, Run... runs) {
@@ -46,7 +47,8 @@ abstract class TermFixture {
   }
 
   Peer<AttachRequest, AttachResponse> open(String token, Hello.Builder hello) {
-    Peer<AttachRequest, AttachResponse> agent = new Peer<>(link -> term.openAgent(token, link));
+    Peer<AttachRequest, AttachResponse> agent =
+        new Peer<>(link -> term.driver(AgentDriver.class).open(token, link));
     agent.say(Messages.say(hello));
     return agent;
   }

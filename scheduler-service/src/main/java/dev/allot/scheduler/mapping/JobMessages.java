@@ -101,7 +101,7 @@ public final class JobMessages {
   public static dev.allot.api.v1.Job.Builder facts(Job job) {
     JobSpec spec = job.spec();
     dev.allot.api.v1.Job.Builder message =
-        dev.allot.api.v1.Job.newBuilder()
+        JobAttributes.unpack(spec)
             .setId(Long.toString(job.id()))
             .setState(state(job.state()))
             .setName(spec.name())
@@ -114,9 +114,6 @@ public final class JobMessages {
             .setDependency(DependencyMessages.text(job.dependencies()))
             .setComment(spec.comment())
             .setContainerImage(spec.payload().image())
-            .setCommand(spec.payload().source().command())
-            .setSubmitLine(spec.payload().source().submitLine())
-            .setStdinPath(spec.payload().source().stdin())
             .setRequestId(spec.payload().requestId())
             .setResources(ResourceMessages.message(spec.request()))
             .setAttempt(job.attempt())

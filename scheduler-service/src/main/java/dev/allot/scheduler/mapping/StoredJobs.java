@@ -72,6 +72,16 @@ public final class StoredJobs {
   private static StoredSpec spec(JobSpec spec) {
     StoredSpec.Builder stored = StoredSpec.newBuilder();
     Optional.ofNullable(spec.profile()).map(ProfileMessages::message).ifPresent(stored::setProfile);
+    dev.allot.api.v1.Job.Builder attributes = JobAttributes.unpack(spec);
+    stored
+        .setCommand(attributes.getCommand())
+        .setSubmitLine(attributes.getSubmitLine())
+        .setStdinPath(attributes.getStdinPath());
+    dev.allot.api.v1.Job others =
+        attributes.clearCommand().clearSubmitLine().clearStdinPath().build();
+    if (others.getSerializedSize() > 0) {
+      stored.setOtherAttributes(others);
+    }
     return stored
         .setOwner(spec.owner())
         .setAccount(spec.account())
@@ -92,9 +102,6 @@ public final class StoredJobs {
         .setInvocationHash(spec.payload().invocationHash())
         .setPaths(paths(spec.payload().paths()))
         .setImage(spec.payload().image())
-        .setCommand(spec.payload().source().command())
-        .setSubmitLine(spec.payload().source().submitLine())
-        .setStdinPath(spec.payload().source().stdin())
         .build();
   }
 
@@ -119,7 +126,11 @@ public final class StoredJobs {
             stored.getInvocationHash(),
             paths(stored.getPaths()),
             stored.getImage(),
-            new JobSpec.Source(stored.getCommand(), stored.getSubmitLine(), stored.getStdinPath())),
+            JobAttributes.pack(
+                stored.getOtherAttributes().toBuilder()
+                    .setCommand(stored.getCommand())
+                    .setSubmitLine(stored.getSubmitLine())
+                    .setStdinPath(stored.getStdinPath()))),
         stored.hasProfile() ? ProfileMessages.profile(stored.getProfile()) : null);
   }
 

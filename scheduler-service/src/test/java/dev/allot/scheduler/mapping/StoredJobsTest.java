@@ -46,10 +46,7 @@ class StoredJobsTest {
     ArrayProgress tasks =
         ArrayMessages.read("array", "0-2000000:2%5").after(0, null, JobState.RUNNING, 1);
     Job array =
-        Job.submitted(1, JobSpec.of("ada", Request.ofTasks(1)), Job.Hold.NONE, 1)
-            .edit()
-            .array(tasks)
-            .done();
+        Job.submitted(1, JobSpec.of("ada", Request.ofTasks(1)), Job.Hold.NONE, 1).withArray(tasks);
 
     assertThat(StoredJobs.encode(array).length).isLessThan(200);
     assertThat(JobMessages.facts(array).getArray().getWaiting()).isEqualTo("2-2000000:2");
@@ -64,8 +61,7 @@ class StoredJobsTest {
             .after(3, null, JobState.PENDING, 1)
             .dropping(IndexSet.EMPTY.with(6));
 
-    assertThat(
-            ArrayMessages.array(job().edit().state(JobState.PENDING).done(), tasks).getCountsList())
+    assertThat(ArrayMessages.array(job().withState(JobState.PENDING), tasks).getCountsList())
         .extracting(count -> count.getState() + "=" + count.getTasks())
         .containsExactly("JOB_STATE_PENDING=3", "JOB_STATE_COMPLETING=1", "JOB_STATE_CANCELLED=2");
   }
@@ -115,7 +111,17 @@ class StoredJobsTest {
         text(),
         text(),
         new JobSpec.Payload(
-            text(), text(), text(), paths(), text(), new JobSpec.Source(text(), text(), text())));
+            text(),
+            text(),
+            text(),
+            paths(),
+            text(),
+            JobAttributes.pack(
+                dev.allot.api.v1.Job.newBuilder()
+                    .setCommand(text())
+                    .setSubmitLine(text())
+                    .setStdinPath(text())
+                    .setPlacement(text()))));
   }
 
   private Request request() {

@@ -136,10 +136,8 @@ public final class Trial {
   private void submit(Work work, Profile profile) {
     JobSpec spec =
         JobSpec.of(work.owner(), work.request())
-            .edit()
-            .limitSeconds(work.limit())
-            .profile(profile)
-            .done();
+            .withLimitSeconds(work.limit())
+            .withProfile(profile);
     if (engine.apply(new Event.Submit(List.of(new Event.Submission(spec, false))), millis(work))
         instanceof dev.allot.engine.events.Outcome.Refused refused) {
       throw new ReplayException(refused.message());

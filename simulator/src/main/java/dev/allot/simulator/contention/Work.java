@@ -32,9 +32,7 @@ public record Work(
   }
 
   Request request() {
-    return isThreads()
-        ? Request.ofTasks(1).edit().cpusPerTask(cores).done()
-        : Request.ofTasks(cores);
+    return isThreads() ? Request.ofTasks(1).withCpusPerTask(cores) : Request.ofTasks(cores);
   }
 
   /** What the network adds to a unit of work. */

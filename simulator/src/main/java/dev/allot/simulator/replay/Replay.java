@@ -128,10 +128,8 @@ public final class Replay {
   private void submit(LoggedJob job) {
     JobSpec spec =
         JobSpec.of(job.owner(), machine.request(job.processors()))
-            .edit()
-            .account(accounts.areEnforced() ? job.account() : "")
-            .limitSeconds(job.limit())
-            .done();
+            .withAccount(accounts.areEnforced() ? job.account() : "")
+            .withLimitSeconds(job.limit());
     Event submit = new Event.Submit(List.of(new Event.Submission(spec, false)));
     if (engine.apply(submit, millis(job.submit())) instanceof Outcome.Accepted) {
       admitted.add(job);

@@ -347,7 +347,7 @@ class ManagersTest {
     String id = adopted("plain.1");
     cluster.admin.awaitState(id, JobState.JOB_STATE_RUNNING);
     assertThat(run("! scontrol suspend " + id + "; ! scancel -s USR1 " + id))
-        .contains("has no urls.job-suspend", "has no urls.job-signal");
+        .contains("manager plain, cannot suspend a job", "manager plain, cannot signal a job");
     put("plain-jobs.wiki", "plain.1 STATE=Completed");
     assertThat(cluster.admin.awaitEnd(id).getState()).isEqualTo(JobState.JOB_STATE_COMPLETED);
   }

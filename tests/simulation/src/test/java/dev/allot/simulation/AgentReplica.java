@@ -9,6 +9,7 @@ import dev.allot.api.internal.v1.Hello;
 import dev.allot.api.internal.v1.OpenOutput;
 import dev.allot.api.internal.v1.RunId;
 import dev.allot.api.internal.v1.RunReport;
+import dev.allot.nodes.drivers.agents.AgentDriver;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -68,7 +69,7 @@ final class AgentReplica extends Replica implements Uplink, Timers {
             .any(nodeServices)
             .dial(
                 life,
-                (term, link) -> term.openAgent(name, link),
+                (term, link) -> term.driver(AgentDriver.class).open(name, link),
                 core::onMessage,
                 () -> {
                   if (stream == streams) {

@@ -62,18 +62,11 @@ final class Clients {
             Constraints.NONE);
     JobSpec spec =
         JobSpec.of("ada", request)
-            .edit()
-            .limitSeconds(60)
-            .qos(List.of("low", "normal", "high").get(random.nextInt(3)))
-            .payload(
+            .withLimitSeconds(60)
+            .withQos(List.of("low", "normal", "high").get(random.nextInt(3)))
+            .withPayload(
                 new JobSpec.Payload(
-                    requestId,
-                    SCRIPT.hash(),
-                    INVOCATION.hash(),
-                    new JobPaths("", "", ""),
-                    "",
-                    JobSpec.Source.NONE))
-            .done();
+                    requestId, SCRIPT.hash(), INVOCATION.hash(), new JobPaths("", "", ""), "", ""));
     ArrayProgress array = random.nextInt(8) == 0 ? ArrayMessages.read("array", "0-2%2") : null;
     return new Event.Submission(spec, false, Dependencies.NONE, array, false);
   }

@@ -4,6 +4,7 @@ import dev.allot.api.v1.Topology;
 import dev.allot.nodes.core.NodeStore;
 import dev.allot.nodes.core.StoredNode;
 import dev.allot.nodes.core.Timeouts;
+import dev.allot.nodes.drivers.agents.AgentDriver;
 import dev.allot.nodes.leader.NodeTerm;
 import dev.allot.nodes.streams.StreamReceiver;
 import dev.allot.nodes.streams.StreamSender;
@@ -70,10 +71,8 @@ final class NodeReplica extends Replica implements TermListener {
         };
     term =
         new NodeTerm(
-            newEpoch,
-            new Timeouts(Duration.ofMinutes(5), Duration.ofMinutes(10)),
-            store,
-            this::timeOfDay);
+            new Timeouts(Duration.ofMinutes(5), Duration.ofMinutes(10)), store, this::timeOfDay);
+    term.add(new AgentDriver(newEpoch, term.driverEvents(), this::timeOfDay));
   }
 
   @Override

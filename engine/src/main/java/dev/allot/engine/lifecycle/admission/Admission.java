@@ -66,7 +66,7 @@ public final class Admission {
 
   public JobSpec admit(JobSpec asked) {
     SubmissionRules rules = new SubmissionRules(eligibility, accounts, nowMillis);
-    JobSpec spec = rules.apply(asked.edit().request(counted(asked.request())).done());
+    JobSpec spec = rules.apply(asked.withRequest(counted(asked.request())));
     Optional<Obstacle> stranger = MembershipChecks.refusal(accounts, spec, nowMillis);
     if (stranger.isPresent()) {
       throw RefusedException.invalid(stranger.get().field(), stranger.get().message());
@@ -80,7 +80,7 @@ public final class Admission {
     long memory = first == null ? 0 : first.defaultMemoryPerCpuMib();
     spec =
         SubmissionRules.defaulted(new SubmissionRule.Defaults(List.of(), "", "", 0, memory), spec);
-    spec = rules.withMemoryAllowed(spec.edit().limitSeconds(limit(spec)).done());
+    spec = rules.withMemoryAllowed(spec.withLimitSeconds(limit(spec)));
     checkTiming(spec);
     if (!nodesKnown) {
       throw new RefusedException(

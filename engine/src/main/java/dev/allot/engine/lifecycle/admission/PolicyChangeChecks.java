@@ -4,22 +4,28 @@ import dev.allot.engine.events.Outcome;
 import dev.allot.engine.events.RefusedException;
 import dev.allot.engine.model.jobs.JobSpec;
 import dev.allot.engine.model.jobs.JobTable;
+import dev.allot.engine.model.jobs.Rank;
 import dev.allot.engine.model.policy.Partition;
 import dev.allot.engine.model.policy.Policy;
 import dev.allot.engine.model.policy.Qos;
 import dev.allot.engine.model.policy.Reservation;
+import dev.allot.engine.model.resources.Backend;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Refuses a new policy that would take something from under jobs that have not ended. */
+/**
+ * Refuses a new policy that removes something which jobs still use, or that asks a partition's
+ * backend for what it cannot do.
+ */
 public final class PolicyChangeChecks {
   private PolicyChangeChecks() {}
 
-  public static void check(Policy old, Policy next, JobTable active) {
+  public static void check(Policy old, Policy next, JobTable active, List<Backend> backends) {
     if (next.version() != old.version() + 1) {
       throw new RefusedException(
           Outcome.Kind.STALE,
@@ -42,6 +48,11 @@ public final class PolicyChangeChecks {
                 .map(Partition::name),
         JobSpec::partitions,
         active);
+    for (Partition partition : next.partitions()) {
+      if (old.partition(partition.name()).filter(partition::equals).isEmpty()) {
+        checkCapabilities(partition, backends);
+      }
+    }
     checkUnused(
         "QOS",
         old,
@@ -56,6 +67,34 @@ public final class PolicyChangeChecks {
         policy -> policy.reservations().stream().map(Reservation::name),
         spec -> List.of(spec.reservation()),
         active);
+  }
+
+  private static void checkCapabilities(Partition partition, List<Backend> backends) {
+    if (partition.rank().preemption() == Rank.Preemption.SUSPEND) {
+      require(
+          partition,
+          Backend.Capability.SUSPENSION,
+          backends,
+          "rank.preemption",
+          "Use requeue or cancel.");
+    }
+    if (partition.sharing().spreads()) {
+      require(
+          partition, Backend.Capability.SPREADING, backends, "placement", "Use another placement.");
+    }
+  }
+
+  private static void require(
+      Partition partition,
+      Backend.Capability needed,
+      List<Backend> backends,
+      String field,
+      String fix) {
+    Optional<Backend> unable = partition.backendWithout(needed, backends);
+    if (unable.isPresent()) {
+      throw RefusedException.invalid(
+          "partition." + field, unable.get().lacking(needed) + ". " + fix);
+    }
   }
 
   private static void checkUnused(

@@ -5,6 +5,7 @@ import dev.allot.engine.model.accounts.Account;
 import dev.allot.engine.model.accounts.Accounts;
 import dev.allot.engine.model.accounts.Association;
 import dev.allot.engine.model.jobs.JobSpec;
+import dev.allot.engine.model.jobs.JobSpecBuilder;
 import dev.allot.engine.model.policy.Partition;
 import dev.allot.engine.model.policy.Policy;
 import dev.allot.engine.model.policy.SubmissionRule;
@@ -59,7 +60,7 @@ final class SubmissionRules {
           || !leavesUnstated(rule.match(), spec)) {
         continue;
       }
-      Request stated = spec.request().edit().exclusive(false).done();
+      Request stated = spec.request().withExclusive(false);
       if (exemption == null && matchesNumbers(rule.match(), named, stated, false)) {
         refuseIfItDoes(rule);
         spec = routed(rule, defaulted(rule.defaults(), spec));
@@ -85,7 +86,7 @@ final class SubmissionRules {
           && refused > 1
           && catches(escape, spec, request)) {
         Request.Memory.Per per = perNode ? Request.Memory.Per.NODE : Request.Memory.Per.CPU;
-        return spec.edit().request(request.withMemory(new Request.Memory(per, refused - 1))).done();
+        return spec.withRequest(request.withMemory(new Request.Memory(per, refused - 1)));
       }
     }
     return spec;
@@ -125,7 +126,7 @@ final class SubmissionRules {
   }
 
   static JobSpec defaulted(SubmissionRule.Defaults defaults, JobSpec spec) {
-    JobSpec.Draft draft = spec.edit();
+    JobSpecBuilder draft = spec.with();
     if (isUnstated(SubmissionRule.Field.PARTITION, spec)) {
       draft.partitions(defaults.partitions());
     }
@@ -143,7 +144,7 @@ final class SubmissionRules {
           spec.request()
               .withMemory(new Request.Memory(Request.Memory.Per.CPU, defaults.memoryPerCpuMib())));
     }
-    return draft.done();
+    return draft.build();
   }
 
   /** The partition, QOS and account that a job gets if nothing else gives it one. */
@@ -163,8 +164,7 @@ final class SubmissionRules {
             ? policy.defaultQos()
             : association.terms().qosGiven(policy.defaultQos());
     return defaulted(
-        new SubmissionRule.Defaults(partitions, qos, "", 0, 0),
-        spec.edit().account(account).done());
+        new SubmissionRule.Defaults(partitions, qos, "", 0, 0), spec.withAccount(account));
   }
 
   /** A job with an image goes to the partitions of containers, if the default is not one. */
@@ -180,10 +180,8 @@ final class SubmissionRules {
   }
 
   private static JobSpec routed(SubmissionRule rule, JobSpec spec) {
-    return spec.edit()
-        .partitions(rule.partitions().isEmpty() ? spec.partitions() : rule.partitions())
-        .qos(rule.qos().isEmpty() ? spec.qos() : rule.qos())
-        .done();
+    return spec.withPartitions(rule.partitions().isEmpty() ? spec.partitions() : rule.partitions())
+        .withQos(rule.qos().isEmpty() ? spec.qos() : rule.qos());
   }
 
   private static boolean leavesUnstated(SubmissionRule.Match match, JobSpec spec) {

@@ -1,5 +1,6 @@
 package dev.allot.engine.lifecycle.controls;
 
+import dev.allot.engine.cluster.Cluster;
 import dev.allot.engine.events.Decisions;
 import dev.allot.engine.events.EngineSettings;
 import dev.allot.engine.events.Event;
@@ -22,6 +23,7 @@ import dev.allot.engine.model.jobs.Lifecycle;
 import dev.allot.engine.model.jobs.Rank;
 import dev.allot.engine.model.jobs.Reason;
 import dev.allot.engine.model.jobs.Run;
+import dev.allot.engine.model.resources.Backend;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -38,6 +40,7 @@ public final class JobControls {
       "None of the tasks named is in a state for that. Name a task that has run by itself, and submit again one that was cancelled before it started.";
 
   private final JobRegistry book;
+  private final Cluster cluster;
   private final Admission admission;
   private final DependencyRules rules;
   private final Event.Control control;
@@ -48,6 +51,7 @@ public final class JobControls {
 
   public JobControls(
       JobRegistry book,
+      Cluster cluster,
       Admission admission,
       DependencyRules rules,
       Event.Control control,
@@ -55,6 +59,7 @@ public final class JobControls {
       EngineSettings settings,
       long nowMillis) {
     this.book = book;
+    this.cluster = cluster;
     this.admission = admission;
     this.rules = rules;
     this.control = control;
@@ -87,6 +92,7 @@ public final class JobControls {
               : "applies to a whole array. Name job " + job.arrayId() + " with no tasks.");
     }
     if (job.array() == null) {
+      requireCapability(job);
       applyToJob(job);
     } else if (control.action() instanceof Event.Update update) {
       updateArray(job, job.array(), tasks, new JobUpdate(update, actor, admission));
@@ -101,6 +107,36 @@ public final class JobControls {
           Outcome.Kind.WRONG_STATE,
           "Job %s is %s. %s".formatted(job.label(), job.state().slurmName(), rule));
     }
+  }
+
+  /**
+   * Refuses what a running job's backend cannot do. One such task has the control refused for its
+   * whole array.
+   */
+  private void requireCapability(Job job) {
+    Backend.Capability needed =
+        switch (control.action()) {
+          case Event.Signal _ -> Backend.Capability.SIGNALS;
+          case Event.Suspension.SUSPEND -> Backend.Capability.SUSPENSION;
+          default -> null;
+        };
+    if (needed == null || !job.state().holdsNodes()) {
+      return;
+    }
+    Backend backend =
+        cluster
+            .backendOf(job.presentRun())
+            .orElseThrow(
+                () ->
+                    new RefusedException(
+                        Outcome.Kind.NOT_READY,
+                        "The scheduler has not heard of the node that runs job %s. Try again shortly."
+                            .formatted(job.label())));
+    require(
+        job,
+        backend.can(needed),
+        "Nothing was done, because %s. Cancel or requeue it instead."
+            .formatted(backend.lacking(needed)));
   }
 
   /** Changes every task named, or none. Those that run take what a running job can take. */
@@ -171,6 +207,7 @@ public final class JobControls {
   /** It is applied to each task for which it makes sense, and refused only if there is none. */
   private void applyToArray(Job array, ArrayProgress progress, @Nullable IndexSet tasks) {
     List<Long> active = activeAmong(array, tasks);
+    active.forEach(id -> requireCapability(book.get(id)));
     IndexSet waiting = waitingAmong(progress, tasks);
     boolean leavesNone =
         active.size() == book.activeTasks(array.id()).size()
@@ -199,9 +236,7 @@ public final class JobControls {
       Job array, ArrayProgress progress, IndexSet waiting, boolean leavesNone) {
     if (!array.state().hasEnded()) {
       Job marked =
-          leavesNone && array.cancelledBy().isEmpty()
-              ? array.edit().cancelledBy(actor.name()).done()
-              : array;
+          leavesNone && array.cancelledBy().isEmpty() ? array.withCancelledBy(actor.name()) : array;
       book.save(ArrayStates.advanced(marked, progress.dropping(waiting), nowMillis), nowMillis);
     }
     return true;
@@ -267,7 +302,7 @@ public final class JobControls {
       require(job, job.state() == JobState.PENDING, "Only a pending job can be held.");
       Job.Hold hold =
           actor.name().equals(job.spec().owner()) ? Job.Hold.USER : actor.rank(job, accounts);
-      return hold.outranks(job.hold()) ? job.edit().hold(hold).done() : job;
+      return hold.outranks(job.hold()) ? job.withHold(hold) : job;
     }
     if (job.hold().outranks(actor.rank(job, accounts))) {
       throw new RefusedException(
@@ -279,18 +314,18 @@ public final class JobControls {
     }
     require(
         job, !book.isDisabled(job.spec().owner()), "Its owner is disabled. Enable the user first.");
-    return job.edit().hold(Job.Hold.NONE).done();
+    return job.withHold(Job.Hold.NONE);
   }
 
   private void cancel(Job job) {
-    Job.Draft draft = job.edit();
+    Job cancelled = job;
     if (!job.state().hasEnded() && job.cancelledBy().isEmpty()) {
-      draft.cancelledBy(actor.name());
+      cancelled = cancelled.withCancelledBy(actor.name());
     }
     if (job.state() == JobState.PENDING) {
-      draft.ending(new JobEnd(nowMillis, Reason.NONE, null, null));
+      cancelled = cancelled.withEnding(new JobEnd(nowMillis, Reason.NONE, null, null));
     }
-    book.move(draft.done(), Lifecycle.Trigger.CANCEL, nowMillis);
+    book.move(cancelled, Lifecycle.Trigger.CANCEL, nowMillis);
   }
 
   private void suspend(Job job) {
@@ -319,7 +354,7 @@ public final class JobControls {
 
   private Job suspendedFor(Job job, long whom) {
     Run.Eviction eviction = new Run.Eviction(whom, Rank.Preemption.SUSPEND, nowMillis);
-    return job.edit().run(job.presentRun().evicted(eviction)).done();
+    return job.withRun(job.presentRun().withEviction(eviction));
   }
 
   private void requeue(Job job) {
@@ -327,11 +362,11 @@ public final class JobControls {
         job,
         job.spec().requeue() != JobSpec.Requeue.NEVER,
         "It was submitted with --no-requeue, so submit it again instead.");
-    Job.Draft again = job.edit();
+    Job again = job;
     // What an administrator or a coordinator has held of an array, its owner cannot start anew.
     Job.Hold ofArray = job.task() == null ? Job.Hold.NONE : book.get(job.arrayId()).hold();
     if (ofArray.outranks(Job.Hold.USER) && ofArray.outranks(job.hold())) {
-      again.hold(ofArray);
+      again = again.withHold(ofArray);
     }
     if (job.state().hasEnded()) {
       require(
@@ -343,8 +378,8 @@ public final class JobControls {
       book.checkRoom(List.of(job.spec().owner()), settings);
       JobSpec admitted = admission.admit(job.spec());
       admission.count(admitted, 1);
-      again.spec(admitted);
+      again = again.withSpec(admitted);
     }
-    book.move(again.done(), Lifecycle.Trigger.REQUEUE, nowMillis);
+    book.move(again, Lifecycle.Trigger.REQUEUE, nowMillis);
   }
 }

@@ -62,14 +62,17 @@ record JobUpdate(Event.Update update, Requester actor, Admission admission) {
 
     JobSpec spec = edited(job.spec());
     Admission.checkNice(spec.nice(), job.spec().nice(), actor.administrator());
-    Job.Draft draft = job.edit();
-    if (has(Event.Field.THROTTLE) && job.array() != null) {
-      draft.array(job.array().throttled(update.throttle()));
+    if (job.state().holdsNodes()) {
+      return running(job, spec);
     }
-    return job.state().holdsNodes() ? running(job, spec) : pending(job, draft, spec);
+    return pending(
+        has(Event.Field.THROTTLE) && job.array() != null
+            ? job.withArray(job.array().throttled(update.throttle()))
+            : job,
+        spec);
   }
 
-  private Job pending(Job job, Job.Draft draft, JobSpec spec) {
+  private Job pending(Job job, JobSpec spec) {
     JobSpec admitted = UNCHECKED.containsAll(update.fields()) ? spec : admission.admit(spec);
     if (job.hold() == Job.Hold.COORDINATOR
         && !admitted.account().equals(job.spec().account())
@@ -81,11 +84,9 @@ record JobUpdate(Event.Update update, Requester actor, Admission admission) {
     }
     admission.countMoved(
         job.spec(), admitted, job.array() == null ? 1 : job.array().waiting().size());
-    draft.spec(admitted);
-    if (has(Event.Field.DEPENDENCIES)) {
-      draft.dependencies(update.dependencies());
-    }
-    return draft.done();
+    return job.withSpec(admitted)
+        .withDependencies(
+            has(Event.Field.DEPENDENCIES) ? update.dependencies() : job.dependencies());
   }
 
   /** An administrator may give a running job any limit, even one over its partition's. */
@@ -95,7 +96,7 @@ record JobUpdate(Event.Update update, Requester actor, Admission admission) {
         update.fields().stream().allMatch(JobUpdate::changesWhileRunning),
         "Only its name, comment and time limit can be changed while it runs.");
     if (!has(Event.Field.LIMIT)) {
-      return job.edit().spec(spec).done();
+      return job.withSpec(spec);
     }
     Run run = job.presentRun();
     long limit = admission.limit(spec);
@@ -107,7 +108,7 @@ record JobUpdate(Event.Update update, Requester actor, Admission admission) {
           Outcome.Kind.DENIED,
           "Only an administrator or an operator may raise the time limit of a running job.");
     }
-    return job.edit().spec(spec.edit().limitSeconds(limit).done()).run(run.limitedTo(limit)).done();
+    return job.withSpec(spec.withLimitSeconds(limit)).withRun(run.withLimitSeconds(limit));
   }
 
   private JobSpec edited(JobSpec old) {
@@ -116,7 +117,7 @@ record JobUpdate(Event.Update update, Requester actor, Admission admission) {
             from(Event.Field.BEGIN, old).timing().beginMillis(),
             from(Event.Field.DEADLINE, old).timing().deadlineMillis(),
             from(Event.Field.MIN_TIME, old).timing().minSeconds());
-    return old.edit()
+    return old.with()
         .name(from(Event.Field.NAME, old).name())
         .comment(from(Event.Field.COMMENT, old).comment())
         .limitSeconds(from(Event.Field.LIMIT, old).limitSeconds())
@@ -130,7 +131,7 @@ record JobUpdate(Event.Update update, Requester actor, Admission admission) {
                 : old.request())
         .nice(from(Event.Field.NICE, old).nice())
         .timing(timing)
-        .done();
+        .build();
   }
 
   private JobSpec from(Event.Field field, JobSpec old) {

@@ -62,7 +62,7 @@ public final class PendingJobGate {
 
   /** Brings a pending job up to date with its parents and the time. */
   public void review(Job pending, long nowMillis) {
-    Job job = pending.edit().dependencies(rules.settled(pending, nowMillis)).done();
+    Job job = pending.withDependencies(rules.settled(pending, nowMillis));
     DependencyRules.Next next = rules.next(job);
     Dependencies.Verdict verdict = next.verdict();
     JobSpec.Timing timing = job.spec().timing();
@@ -96,7 +96,7 @@ public final class PendingJobGate {
               && verdict.status() == Dependencies.Status.MET
               && ready <= nowMillis;
       long since = job.isQueued() ? job.eligibleMillis() : nowMillis;
-      Job reviewed = job.edit().eligibleMillis(eligible ? since : Job.NOT_ELIGIBLE).done();
+      Job reviewed = job.withEligibleMillis(eligible ? since : Job.NOT_ELIGIBLE);
       book.save(reviewed, nowMillis);
       recheckQueue.setAlarm(
           reviewed, Math.min(tooLate, ready > nowMillis ? ready : Decisions.NEVER));
@@ -108,8 +108,7 @@ public final class PendingJobGate {
     if (job.array() != null) {
       book.save(ArrayStates.abandoned(job, state, reason, nowMillis), nowMillis);
     } else {
-      book.move(
-          job.edit().ending(new JobEnd(nowMillis, reason, null, null)).done(), trigger, nowMillis);
+      book.move(job.withEnding(new JobEnd(nowMillis, reason, null, null)), trigger, nowMillis);
     }
   }
 

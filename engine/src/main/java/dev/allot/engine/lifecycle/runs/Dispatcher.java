@@ -70,11 +70,9 @@ public final class Dispatcher implements JobsView {
     if (job.array() != null) {
       starting =
           job.asTask(book.lastId() + 1, rules.next(job).index())
-              .edit()
-              .dependencies(Dependencies.NONE)
-              .done();
+              .withDependencies(Dependencies.NONE);
     }
-    book.move(starting.edit().nextAttempt(run).done(), Lifecycle.Trigger.START, nowMillis);
+    book.move(starting.withNextAttempt(run), Lifecycle.Trigger.START, nowMillis);
     Job rest = book.get(job.id());
     if (rest.state() == JobState.PENDING) {
       pendingJobGate.review(rest, nowMillis);
@@ -90,7 +88,7 @@ public final class Dispatcher implements JobsView {
   @Override
   public void resume(Job suspended) {
     book.move(
-        suspended.edit().run(suspended.presentRun().resumed(nowMillis)).done(),
+        suspended.withRun(suspended.presentRun().resumed(nowMillis)),
         Lifecycle.Trigger.RESUME,
         nowMillis);
   }
@@ -104,7 +102,7 @@ public final class Dispatcher implements JobsView {
     if (eviction.atMillis() > nowMillis) {
       recheckQueue.setAlarm(job, eviction.atMillis());
     } else if (waiting == null || !waiting.isQueued() || !hasPartition.test(waiting)) {
-      book.save(job.edit().run(job.presentRun().evicted(null)).done(), nowMillis);
+      book.save(job.withRun(job.presentRun().withEviction(null)), nowMillis);
     } else if (eviction.how() == Rank.Preemption.SUSPEND) {
       book.suspend(job, nowMillis);
     } else {

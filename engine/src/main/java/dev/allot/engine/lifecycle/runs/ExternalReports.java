@@ -43,9 +43,7 @@ public record ExternalReports(JobRegistry book, Cluster cluster, long nowMillis)
               job.spec().limitSeconds(),
               nowMillis);
       book.move(
-          job.edit().hold(Job.Hold.NONE).nextAttempt(run).done(),
-          Lifecycle.Trigger.START,
-          nowMillis);
+          job.withHold(Job.Hold.NONE).withNextAttempt(run), Lifecycle.Trigger.START, nowMillis);
     }
   }
 
@@ -55,7 +53,7 @@ public record ExternalReports(JobRegistry book, Cluster cluster, long nowMillis)
       return;
     }
     Run run = job.presentRun();
-    Run longer = run.limitedTo(wish.seconds());
+    Run longer = run.withLimitSeconds(wish.seconds());
     long more = longer.plannedEndMillis() - run.plannedEndMillis();
     long deadline = job.spec().timing().deadlineMillis();
     JobFitter jobFitter = new JobFitter(cluster, new ReservationCalendar(policy), nowMillis);
@@ -74,7 +72,7 @@ public record ExternalReports(JobRegistry book, Cluster cluster, long nowMillis)
                     plan.startMillis() < longer.plannedEndMillis()
                         && isWaiting(plan)
                         && overlap(plan.booking(), extra))) {
-      book.save(job.edit().run(longer).done(), nowMillis);
+      book.save(job.withRun(longer), nowMillis);
       book.order(new Decisions.Put(book.get(job.id())));
     }
   }

@@ -32,7 +32,7 @@ public final class RunReports {
     }
     Event.Start start = report.start();
     if (start != null && !job.presentRun().isConfirmed()) {
-      job = job.edit().run(job.presentRun().confirmed(start.millis(), start.paths())).done();
+      job = job.withRun(job.presentRun().confirmed(start.millis(), start.paths()));
       book.save(job, nowMillis);
     }
     Event.End end = report.end();
@@ -59,10 +59,9 @@ public final class RunReports {
             ? Math.max(end.millis(), run.startMillis() + run.suspendedMillis())
             : nowMillis;
     Reason reason = job.state().isStopping() ? stopped(job) : reason(end, run);
-    Job.Draft draft =
-        job.edit()
-            .run(run)
-            .ending(
+    Job ended =
+        job.withRun(run)
+            .withEnding(
                 new JobEnd(
                     endMillis,
                     reason,
@@ -71,9 +70,9 @@ public final class RunReports {
                     end.consumption(),
                     end.steps()));
     if (trigger == Lifecycle.Trigger.RUN_LOST_RETRY) {
-      draft.nodeFailures(job.nodeFailures() + 1);
+      ended = ended.withNodeFailures(job.nodeFailures() + 1);
     }
-    book.move(draft.done(), trigger, nowMillis);
+    book.move(ended, trigger, nowMillis);
   }
 
   private static Lifecycle.Trigger trigger(Job job, Event.End end) {

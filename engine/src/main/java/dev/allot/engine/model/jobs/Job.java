@@ -2,6 +2,7 @@ package dev.allot.engine.model.jobs;
 
 import static java.util.Objects.requireNonNull;
 
+import io.soabase.recordbuilder.core.RecordBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param array present if it is an array
  * @param task present if it is a task of one
  */
+@RecordBuilder
 public record Job(
     long id,
     long submitMillis,
@@ -32,7 +34,8 @@ public record Job(
     long eligibleMillis,
     Dependencies dependencies,
     @Nullable ArrayProgress array,
-    @Nullable ArrayTask task) {
+    @Nullable ArrayTask task)
+    implements JobBuilder.With {
   public static final long NOT_ELIGIBLE = -1;
 
   /** Who keeps a pending job from starting, from the weakest to the strongest. */
@@ -69,32 +72,20 @@ public record Job(
   public Job asTask(long taskId, int index) {
     JobSpec.Payload payload = spec.payload();
     JobSpec own =
-        spec.edit()
-            .payload(
-                new JobSpec.Payload(
-                    "",
-                    payload.scriptHash(),
-                    payload.invocationHash(),
-                    payload.paths(),
-                    payload.image(),
-                    payload.source()))
-            .done();
-    ArrayTask place = ArrayTask.of(id, index, requireNonNull(array).all());
-    return new Job(
-        taskId,
-        submitMillis,
-        own,
-        JobState.PENDING,
-        hold,
-        0,
-        null,
-        null,
-        "",
-        0,
-        eligibleMillis,
-        dependencies,
-        null,
-        place);
+        spec.withPayload(
+            new JobSpec.Payload(
+                "",
+                payload.scriptHash(),
+                payload.invocationHash(),
+                payload.paths(),
+                payload.image(),
+                payload.attributes()));
+    return submitted(taskId, own, hold, submitMillis)
+        .with()
+        .eligibleMillis(eligibleMillis)
+        .dependencies(dependencies)
+        .task(ArrayTask.of(id, index, requireNonNull(array).all()))
+        .build();
   }
 
   /** Whether it waits only for its turn and for nodes. */
@@ -117,123 +108,31 @@ public record Job(
     return task == null ? Long.toString(id) : task.arrayId() + "_" + task.index();
   }
 
-  public Draft edit() {
-    return new Draft(this);
+  /**
+   * Back in the queue, a job keeps nothing of its last run. A hold that its owner may not lift
+   * outlasts its end, and is in force again if it is requeued.
+   */
+  @Override
+  public Job withState(JobState next) {
+    JobBuilder moved = with().state(next);
+    if (next != JobState.PENDING) {
+      moved.hold(hold == Hold.USER ? Hold.NONE : hold);
+    } else if (state != JobState.PENDING) {
+      moved.run(null).ending(null).cancelledBy("").eligibleMillis(NOT_ELIGIBLE);
+    }
+    return moved.build();
   }
 
-  /** A changed copy in the making. */
-  public static final class Draft {
-    private final Job base;
-    private JobSpec spec;
-    private JobState state;
-    private Hold hold;
-    private int attempt;
-    private @Nullable Run run;
-    private @Nullable JobEnd ending;
-    private String cancelledBy;
-    private int nodeFailures;
-    private long eligibleMillis;
-    private Dependencies dependencies;
-    private @Nullable ArrayProgress array;
+  /** A held job leaves the queue. */
+  @Override
+  public Job withHold(Hold next) {
+    return with()
+        .hold(next)
+        .eligibleMillis(next == Hold.NONE ? eligibleMillis : NOT_ELIGIBLE)
+        .build();
+  }
 
-    private Draft(Job base) {
-      this.base = base;
-      this.spec = base.spec;
-      this.state = base.state;
-      this.hold = base.hold;
-      this.attempt = base.attempt;
-      this.run = base.run;
-      this.ending = base.ending;
-      this.cancelledBy = base.cancelledBy;
-      this.nodeFailures = base.nodeFailures;
-      this.eligibleMillis = base.eligibleMillis;
-      this.dependencies = base.dependencies;
-      this.array = base.array;
-    }
-
-    public Draft spec(JobSpec value) {
-      spec = value;
-      return this;
-    }
-
-    /**
-     * Back in the queue, a job keeps nothing of its last run. A hold that its owner may not lift
-     * outlasts its end, and is in force again if it is requeued.
-     */
-    public Draft state(JobState value) {
-      state = value;
-      if (value != JobState.PENDING) {
-        hold = hold == Hold.USER ? Hold.NONE : hold;
-      } else if (base.state != JobState.PENDING) {
-        run = null;
-        ending = null;
-        cancelledBy = "";
-        eligibleMillis = NOT_ELIGIBLE;
-      }
-      return this;
-    }
-
-    public Draft hold(Hold value) {
-      hold = value;
-      return value == Hold.NONE ? this : eligibleMillis(NOT_ELIGIBLE);
-    }
-
-    public Draft nextAttempt(Run value) {
-      attempt++;
-      return run(value);
-    }
-
-    public Draft run(Run value) {
-      run = value;
-      return this;
-    }
-
-    public Draft ending(@Nullable JobEnd value) {
-      ending = value;
-      return this;
-    }
-
-    public Draft cancelledBy(String value) {
-      cancelledBy = value;
-      return this;
-    }
-
-    public Draft nodeFailures(int value) {
-      nodeFailures = value;
-      return this;
-    }
-
-    public Draft eligibleMillis(long value) {
-      eligibleMillis = value;
-      return this;
-    }
-
-    public Draft dependencies(Dependencies value) {
-      dependencies = value;
-      return this;
-    }
-
-    public Draft array(ArrayProgress value) {
-      array = value;
-      return this;
-    }
-
-    public Job done() {
-      return new Job(
-          base.id,
-          base.submitMillis,
-          spec,
-          state,
-          hold,
-          attempt,
-          run,
-          ending,
-          cancelledBy,
-          nodeFailures,
-          eligibleMillis,
-          dependencies,
-          array,
-          base.task);
-    }
+  public Job withNextAttempt(Run next) {
+    return with().attempt(attempt + 1).run(next).build();
   }
 }

@@ -1,6 +1,7 @@
 package dev.allot.engine.model.jobs;
 
 import dev.allot.engine.model.resources.Request;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param nice points taken off its priority
  * @param profile its program's, as it was at submission
  */
+@RecordBuilder
 public record JobSpec(
     String owner,
     String account,
@@ -28,7 +30,8 @@ public record JobSpec(
     String name,
     String comment,
     Payload payload,
-    @Nullable Profile profile) {
+    @Nullable Profile profile)
+    implements JobSpecBuilder.With {
   /** With no profile. */
   public JobSpec(
       String owner,
@@ -84,21 +87,19 @@ public record JobSpec(
     public static final Timing ANY = new Timing(0, 0, 0);
   }
 
-  /** What the engine carries for the service. It only looks whether there is an image. */
+  /**
+   * What the engine carries for the service. It only looks whether there is an image.
+   *
+   * @param attributes all that is only stored and shown, packed by the service
+   */
   public record Payload(
       String requestId,
       String scriptHash,
       String invocationHash,
       JobPaths paths,
       String image,
-      Source source) {
-    public static final Payload NONE =
-        new Payload("", "", "", new JobPaths("", "", ""), "", Source.NONE);
-  }
-
-  /** Where a job's script and its input come from. Each part may be empty. */
-  public record Source(String command, String submitLine, String stdin) {
-    public static final Source NONE = new Source("", "", "");
+      String attributes) {
+    public static final Payload NONE = new Payload("", "", "", new JobPaths("", "", ""), "", "");
   }
 
   /** A job that leaves all but its request to the site. */
@@ -131,127 +132,5 @@ public record JobSpec(
     }
     boolean bounded = timing.deadlineMillis() > 0 || !reservation.isEmpty();
     return limitSeconds == NO_LIMIT && bounded ? 60_000 : plannedMillis(limitSeconds);
-  }
-
-  public Draft edit() {
-    return new Draft(this);
-  }
-
-  /** A changed copy in the making. */
-  public static final class Draft {
-    private final JobSpec base;
-    private String account;
-    private List<String> partitions;
-    private String qos;
-    private String reservation;
-    private Request request;
-    private long limitSeconds;
-    private Timing timing;
-    private int nice;
-    private Requeue requeue;
-    private String name;
-    private String comment;
-    private Payload payload;
-    private @Nullable Profile profile;
-
-    private Draft(JobSpec base) {
-      this.base = base;
-      this.account = base.account;
-      this.partitions = base.partitions;
-      this.qos = base.qos;
-      this.reservation = base.reservation;
-      this.request = base.request;
-      this.limitSeconds = base.limitSeconds;
-      this.timing = base.timing;
-      this.nice = base.nice;
-      this.requeue = base.requeue;
-      this.name = base.name;
-      this.comment = base.comment;
-      this.payload = base.payload;
-      this.profile = base.profile;
-    }
-
-    public Draft account(String value) {
-      account = value;
-      return this;
-    }
-
-    public Draft partitions(List<String> value) {
-      partitions = value;
-      return this;
-    }
-
-    public Draft qos(String value) {
-      qos = value;
-      return this;
-    }
-
-    public Draft reservation(String value) {
-      reservation = value;
-      return this;
-    }
-
-    public Draft request(Request value) {
-      request = value;
-      return this;
-    }
-
-    public Draft limitSeconds(long value) {
-      limitSeconds = value;
-      return this;
-    }
-
-    public Draft timing(Timing value) {
-      timing = value;
-      return this;
-    }
-
-    public Draft nice(int value) {
-      nice = value;
-      return this;
-    }
-
-    public Draft requeue(Requeue value) {
-      requeue = value;
-      return this;
-    }
-
-    public Draft name(String value) {
-      name = value;
-      return this;
-    }
-
-    public Draft comment(String value) {
-      comment = value;
-      return this;
-    }
-
-    public Draft payload(Payload value) {
-      payload = value;
-      return this;
-    }
-
-    public Draft profile(@Nullable Profile value) {
-      profile = value;
-      return this;
-    }
-
-    public JobSpec done() {
-      return new JobSpec(
-          base.owner,
-          account,
-          partitions,
-          qos,
-          reservation,
-          request,
-          limitSeconds,
-          timing,
-          nice,
-          requeue,
-          name,
-          comment,
-          payload,
-          profile);
-    }
   }
 }

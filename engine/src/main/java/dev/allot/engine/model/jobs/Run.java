@@ -2,6 +2,7 @@ package dev.allot.engine.model.jobs;
 
 import dev.allot.engine.model.resources.NodeAllocation;
 import dev.allot.engine.model.resources.Resources;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param suspendedMillis how long earlier suspensions lasted; this counts neither as run time nor
  *     against the limit
  */
+@RecordBuilder
 public record Run(
     String partition,
     List<NodeAllocation> shares,
@@ -29,7 +31,8 @@ public record Run(
     int charges,
     @Nullable Eviction eviction,
     boolean suspended,
-    long suspendedMillis) {
+    long suspendedMillis)
+    implements RunBuilder.With {
 
   /** When and how a run gives way to a job. */
   public record Eviction(long forJob, Rank.Preemption how, long atMillis) {
@@ -75,99 +78,36 @@ public record Run(
   }
 
   public Run confirmed(long millis, JobPaths realPaths) {
-    return new Run(
-        partition,
-        shares,
-        limitSeconds,
-        millis,
-        realPaths,
-        millis,
-        0,
-        eviction,
-        suspended,
-        suspendedMillis);
+    return with()
+        .startMillis(millis)
+        .paths(realPaths)
+        .chargedUntilMillis(millis)
+        .charges(0)
+        .build();
   }
 
   public Run chargedUntil(long millis) {
-    return new Run(
-        partition,
-        shares,
-        limitSeconds,
-        startMillis,
-        paths,
-        millis,
-        charges + 1,
-        eviction,
-        suspended,
-        suspendedMillis);
-  }
-
-  public Run limitedTo(long seconds) {
-    return new Run(
-        partition,
-        shares,
-        seconds,
-        startMillis,
-        paths,
-        chargedUntilMillis,
-        charges,
-        eviction,
-        suspended,
-        suspendedMillis);
-  }
-
-  public Run evicted(@Nullable Eviction value) {
-    return new Run(
-        partition,
-        shares,
-        limitSeconds,
-        startMillis,
-        paths,
-        chargedUntilMillis,
-        charges,
-        value,
-        suspended,
-        suspendedMillis);
-  }
-
-  /** Suspended from the time up to which it has been charged. */
-  public Run stopped() {
-    return new Run(
-        partition,
-        shares,
-        limitSeconds,
-        startMillis,
-        paths,
-        chargedUntilMillis,
-        charges,
-        eviction,
-        true,
-        suspendedMillis);
+    return with().chargedUntilMillis(millis).charges(charges + 1).build();
   }
 
   public Run resumed(long nowMillis) {
-    long lost = suspendedMillis + nowMillis - chargedUntilMillis;
-    return new Run(
-        partition, shares, limitSeconds, startMillis, paths, nowMillis, charges, null, false, lost);
+    return with()
+        .chargedUntilMillis(nowMillis)
+        .eviction(null)
+        .suspended(false)
+        .suspendedMillis(suspendedMillis + nowMillis - chargedUntilMillis)
+        .build();
   }
 
   /**
-   * With the time that its node saw it stand still in place of the scheduler's estimate, which a
-   * step of the clock or a job that ran on makes wrong. The last charge then settles the
-   * difference.
+   * Takes the suspended time that its node measured in place of the scheduler's estimate, which is
+   * wrong if the clock was set or the job ran on. The last charge then settles the difference.
    */
   public Run measured(long stoodStillMillis) {
-    long until = chargedUntilMillis - suspendedMillis + stoodStillMillis;
-    return new Run(
-        partition,
-        shares,
-        limitSeconds,
-        startMillis,
-        paths,
-        until,
-        charges,
-        eviction,
-        false,
-        stoodStillMillis);
+    return with()
+        .chargedUntilMillis(chargedUntilMillis - suspendedMillis + stoodStillMillis)
+        .suspended(false)
+        .suspendedMillis(stoodStillMillis)
+        .build();
   }
 }

@@ -1,7 +1,10 @@
 package dev.allot.engine.model.policy;
 
 import dev.allot.engine.model.jobs.Rank;
-import java.util.Collection;
+import dev.allot.engine.model.resources.Backend;
+import io.soabase.recordbuilder.core.RecordBuilder;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -12,9 +15,10 @@ import org.jspecify.annotations.Nullable;
  * @param allowedQos any if empty
  * @param paused whether it takes jobs and starts none
  * @param billing if present, its jobs count in the ranks by these weights
- * @param containers present if its jobs run as pods
- * @param manager the other resource manager that runs its jobs, or empty
+ * @param containers present if its jobs run in containers
+ * @param backendName the name of the backend that runs its jobs; empty for the site's own nodes
  */
+@RecordBuilder
 public record Partition(
     String name,
     @Nullable Set<String> members,
@@ -30,12 +34,8 @@ public record Partition(
     @Nullable Billing billing,
     @Nullable Containers containers,
     Sharing sharing,
-    String manager) {
-  /** The feature that the node service gives to nodes that run pods. */
-  public static final String POD_FEATURE = "kubernetes";
-
-  /** Before a manager's name, the feature that the node service gives to its nodes. */
-  public static final String MANAGER_FEATURE = "manager:";
+    String backendName)
+    implements PartitionBuilder.With {
 
   /** The image of a job that names none, and the name of the template of pods, or empty. */
   public record Containers(String image, String podTemplate) {}
@@ -61,31 +61,21 @@ public record Partition(
         "");
   }
 
-  public Partition with(Sharing other) {
-    return new Partition(
-        name,
-        members,
-        isDefault,
-        defaultSeconds,
-        maxSeconds,
-        defaultMemoryPerCpuMib,
-        maxNodes,
-        access,
-        allowedQos,
-        rank,
-        paused,
-        billing,
-        containers,
-        other,
-        manager);
+  public boolean contains(String node, Backend backend) {
+    return (members == null || members.contains(node)) && runsOn(backend);
   }
 
-  /** The nodes of agents, of Kubernetes and of each other manager never share a partition. */
-  public boolean contains(String node, Collection<String> features) {
-    return (members == null || members.contains(node))
-        && features.contains(POD_FEATURE) == (containers != null)
-        && (manager.isEmpty()
-            ? features.stream().noneMatch(one -> one.startsWith(MANAGER_FEATURE))
-            : features.contains(MANAGER_FEATURE + manager));
+  /** Its backend among these, if that is there and lacks the capability. */
+  public Optional<Backend> backendWithout(Backend.Capability capability, List<Backend> backends) {
+    return backends.stream().filter(one -> runsOn(one) && !one.can(capability)).findFirst();
+  }
+
+  /**
+   * A partition has one backend: the one of its name, which runs containers only if the partition
+   * does.
+   */
+  private boolean runsOn(Backend backend) {
+    return backend.name().equals(backendName)
+        && backend.can(Backend.Capability.CONTAINERS) == (containers != null);
   }
 }

@@ -2,6 +2,7 @@ package dev.allot.engine.model.policy;
 
 import dev.allot.engine.model.jobs.Rank;
 import dev.allot.engine.model.resources.Resources;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -16,6 +17,7 @@ import java.util.function.Function;
  * @param paused whether the cluster takes jobs and starts none
  * @param hidesOthersJobs whether users see only the jobs that they own or coordinate
  */
+@RecordBuilder
 public record Policy(
     long version,
     String source,
@@ -28,7 +30,8 @@ public record Policy(
     PriorityWeights weights,
     Backfill backfill,
     boolean paused,
-    boolean hidesOthersJobs) {
+    boolean hidesOthersJobs)
+    implements PolicyBuilder.With {
 
   /** One partition of all nodes, one QOS, and no limits. */
   public static Policy plain(PriorityWeights weights, Backfill backfill) {
@@ -75,18 +78,6 @@ public record Policy(
 
   /** The same, with every partition sharing its nodes in this way. */
   public Policy withSharing(Sharing sharing) {
-    return new Policy(
-        version,
-        source,
-        partitions.stream().map(one -> one.with(sharing)).toList(),
-        qos,
-        defaultQos,
-        reservations,
-        licences,
-        rules,
-        weights,
-        backfill,
-        paused,
-        hidesOthersJobs);
+    return withPartitions(partitions.stream().map(one -> one.withSharing(sharing)).toList());
   }
 }

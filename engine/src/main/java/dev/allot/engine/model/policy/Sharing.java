@@ -32,7 +32,7 @@ public record Sharing(Mode mode, double tolerance, boolean booksUnstatedMemory) 
   /** The request as it counts here, where all jobs may get whole nodes. */
   public Request applyTo(Request request) {
     Request booked = withMemoryOf(request);
-    return mode == Mode.COMPACT_EXCLUSIVE ? booked.edit().exclusive(true).done() : booked;
+    return mode == Mode.COMPACT_EXCLUSIVE ? booked.withExclusive(true) : booked;
   }
 
   /** The request with only its memory as it counts here. */

@@ -16,7 +16,19 @@ public record Node(
     List<String> gpuTypes,
     Set<String> features,
     int weight,
-    boolean available) {
+    boolean available,
+    Backend backend) {
+  /** A simulated node. */
+  public Node(
+      String name,
+      Resources capacity,
+      List<String> gpuTypes,
+      Set<String> features,
+      int weight,
+      boolean available) {
+    this(name, capacity, gpuTypes, features, weight, available, Backend.SIMULATED);
+  }
+
   public Node {
     gpuTypes = List.copyOf(gpuTypes);
     features = Set.copyOf(features);

@@ -1,5 +1,7 @@
 package dev.allot.engine.model.resources;
 
+import io.soabase.recordbuilder.core.RecordBuilder;
+
 /**
  * What a job needs. A count of 0 was left open by its owner.
  *
@@ -9,6 +11,7 @@ package dev.allot.engine.model.resources;
  * @param tasksPerNode the most on one node
  * @param cpusPerTask one when open
  */
+@RecordBuilder
 public record Request(
     int nodes,
     int maxNodes,
@@ -20,7 +23,8 @@ public record Request(
     boolean exclusive,
     Resources licences,
     Constraints constraints,
-    Cpus cpus) {
+    Cpus cpus)
+    implements RequestBuilder.With {
 
   /** A request whose CPUs follow from its tasks alone. */
   public Request(
@@ -141,111 +145,7 @@ public record Request(
     return most > 0 && constraints.listed().size() > most;
   }
 
-  public Draft edit() {
-    return new Draft(this);
-  }
-
-  /** A changed copy in the making. */
-  public static final class Draft {
-    private final Request base;
-    private int tasks;
-    private int cpusPerTask;
-    private Gpus gpus;
-    private boolean exclusive;
-    private Constraints constraints;
-
-    private Draft(Request base) {
-      this.base = base;
-      this.tasks = base.tasks;
-      this.cpusPerTask = base.cpusPerTask;
-      this.gpus = base.gpus;
-      this.exclusive = base.exclusive;
-      this.constraints = base.constraints;
-    }
-
-    public Draft tasks(int value) {
-      tasks = value;
-      return this;
-    }
-
-    public Draft cpusPerTask(int value) {
-      cpusPerTask = value;
-      return this;
-    }
-
-    public Draft gpus(Gpus value) {
-      gpus = value;
-      return this;
-    }
-
-    public Draft exclusive(boolean value) {
-      exclusive = value;
-      return this;
-    }
-
-    public Draft constraints(Constraints value) {
-      constraints = value;
-      return this;
-    }
-
-    public Request done() {
-      return new Request(
-          base.nodes,
-          base.maxNodes,
-          tasks,
-          base.tasksPerNode,
-          cpusPerTask,
-          base.memory,
-          gpus,
-          exclusive,
-          base.licences,
-          constraints,
-          base.cpus);
-    }
-  }
-
-  public Request withMemory(Memory newMemory) {
-    return new Request(
-        nodes,
-        maxNodes,
-        tasks,
-        tasksPerNode,
-        cpusPerTask,
-        newMemory,
-        gpus,
-        exclusive,
-        licences,
-        constraints,
-        cpus);
-  }
-
-  public Request withTasksPerNode(int most) {
-    return new Request(
-        nodes,
-        maxNodes,
-        tasks,
-        most,
-        cpusPerTask,
-        memory,
-        gpus,
-        exclusive,
-        licences,
-        constraints,
-        cpus);
-  }
-
   public Request withNodes(int least, int most) {
-    return new Request(
-        least,
-        most,
-        tasks,
-        tasksPerNode,
-        cpusPerTask,
-        memory,
-        gpus,
-        exclusive,
-        licences,
-        constraints,
-        cpus);
+    return with().nodes(least).maxNodes(most).build();
   }
 }

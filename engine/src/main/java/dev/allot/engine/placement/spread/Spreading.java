@@ -48,7 +48,7 @@ public record Spreading(
         .anyMatch(
             node ->
                 node.capacity().get(Resources.CPU) >= cpus
-                    && partition.contains(node.name(), node.features()));
+                    && partition.contains(node.name(), node.backend()));
   }
 
   /**

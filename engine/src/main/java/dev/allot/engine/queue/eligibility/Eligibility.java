@@ -7,6 +7,7 @@ import dev.allot.engine.model.jobs.Reason;
 import dev.allot.engine.model.policy.Partition;
 import dev.allot.engine.model.policy.Policy;
 import dev.allot.engine.model.policy.Qos;
+import dev.allot.engine.model.resources.Backend;
 import dev.allot.engine.model.resources.JobSize;
 import dev.allot.engine.model.resources.NodeAllocation;
 import dev.allot.engine.model.resources.Request;
@@ -93,14 +94,18 @@ public final class Eligibility {
                 qos,
                 pool.inService(),
                 mostNodes,
-                SharingPlacer.possible(
-                    spec,
-                    partition,
-                    pool.inService(),
-                    cluster.layout(),
-                    shares ->
-                        (mostNodes == 0 || shares.size() <= mostNodes)
-                            && overLimit(spec, shares).isEmpty()),
+                partition
+                        .backendWithout(Backend.Capability.SPREADING, cluster.backends())
+                        .isPresent()
+                    ? List.of()
+                    : SharingPlacer.possible(
+                        spec,
+                        partition,
+                        pool.inService(),
+                        cluster.layout(),
+                        shares ->
+                            (mostNodes == 0 || shares.size() <= mostNodes)
+                                && overLimit(spec, shares).isEmpty()),
                 priorities,
                 accounts.member(spec.account(), spec.owner())));
       }

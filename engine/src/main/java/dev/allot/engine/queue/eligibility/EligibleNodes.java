@@ -39,7 +39,7 @@ record EligibleNodes(
     List<BookedNode> inService = new ArrayList<>();
     for (BookedNode bookedNode : cluster.bookedNodes()) {
       String name = bookedNode.node().name();
-      if (partition.contains(name, bookedNode.node().features())
+      if (partition.contains(name, bookedNode.node().backend())
           && (reservation == null || reservation.contains(name))
           && !constraints.excluded().contains(name)
           && (!request.choosesAmongListed() || constraints.listed().contains(name))

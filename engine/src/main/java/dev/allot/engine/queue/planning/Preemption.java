@@ -11,6 +11,7 @@ import dev.allot.engine.model.jobs.Run;
 import dev.allot.engine.model.policy.Partition;
 import dev.allot.engine.model.policy.Policy;
 import dev.allot.engine.model.policy.Qos;
+import dev.allot.engine.model.resources.Backend;
 import dev.allot.engine.model.resources.NodeAllocation;
 import dev.allot.engine.model.resources.Resources;
 import dev.allot.engine.queue.eligibility.EligiblePartition;
@@ -193,28 +194,32 @@ public final class Preemption {
     }
   }
 
-  /** A run that is ended loses all its CPU time, and one that is suspended only its CPUs. */
+  /**
+   * A run that is ended loses all its CPU time, and one that is suspended only its CPUs. A run
+   * whose backend cannot suspend it is requeued instead.
+   */
   private Optional<Victim> victim(Job running, Job forJob) {
     Run run = running.presentRun();
     Rank terms =
         terms(
             policy.partition(run.partition()).orElseThrow(),
             policy.qos(running.spec().qos()).orElseThrow());
-    boolean suspends = terms.preemption() == Rank.Preemption.SUSPEND;
-    if (terms.preemption() == Rank.Preemption.OFF || (suspends && !run.isConfirmed())) {
+    boolean canSuspend =
+        cluster.backendOf(run).filter(one -> one.can(Backend.Capability.SUSPENSION)).isPresent();
+    Rank.Preemption how =
+        terms.preemption() == Rank.Preemption.SUSPEND && !canSuspend
+            ? Rank.Preemption.REQUEUE
+            : terms.preemption();
+    boolean suspends = how == Rank.Preemption.SUSPEND;
+    if (how == Rank.Preemption.OFF || (suspends && !run.isConfirmed())) {
       return Optional.empty();
     }
     long grace = terms.graceSeconds() * 1000;
-    Run doomed = run.evicted(new Run.Eviction(forJob.id(), terms.preemption(), nowMillis + grace));
+    Run doomed = run.withEviction(new Run.Eviction(forJob.id(), how, nowMillis + grace));
     double loss =
         (double) run.held().get(Resources.CPU) * (1 + (suspends ? 0 : run.runMillis(nowMillis)));
     return Optional.of(
-        new Victim(
-            running,
-            running.edit().run(doomed).done(),
-            combinedTier(policy, running),
-            grace,
-            loss));
+        new Victim(running, running.withRun(doomed), combinedTier(policy, running), grace, loss));
   }
 
   private static Rank terms(Partition partition, Qos qos) {

@@ -156,12 +156,9 @@ final class NodeLines {
             .distinct()
             .filter(name -> site.report.allows(given.place(), "feature", name))
             .toList();
-    List<String> kept =
-        names.stream().filter(name -> !name.equals("kubernetes")).limit(MAX_FEATURES).toList();
+    List<String> kept = names.stream().limit(MAX_FEATURES).toList();
     if (kept.size() < names.size()) {
-      site.report.differs(
-          given.shown(),
-          "a node has at most 256 features, and \"kubernetes\" is Allot's own; drop or rename the others");
+      site.report.differs(given.shown(), "a node has at most 256 features; drop the others");
     }
     return kept;
   }

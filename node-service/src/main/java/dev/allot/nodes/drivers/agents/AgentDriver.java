@@ -13,8 +13,11 @@ import dev.allot.api.internal.v1.RunId;
 import dev.allot.api.internal.v1.RunReport;
 import dev.allot.api.internal.v1.RunSignal;
 import dev.allot.api.internal.v1.Welcome;
+import dev.allot.api.v1.Capability;
+import dev.allot.nodes.spi.Backend;
 import dev.allot.nodes.spi.Driver;
 import dev.allot.nodes.spi.DriverEvents;
+import dev.allot.nodes.spi.DriverSource;
 import dev.allot.nodes.spi.Machine;
 import dev.allot.nodes.spi.OrderEpoch;
 import dev.allot.nodes.streams.StreamReceiver;
@@ -31,7 +34,23 @@ import java.util.Set;
 /**
  * Holds each agent's stream. Like the core it is deterministic, and called by one thread at a time.
  */
-public final class AgentDriver implements Driver {
+public final class AgentDriver implements Driver, DriverSource.Running {
+  static final Backend BACKEND =
+      Backend.of(
+          "agent",
+          "",
+          Set.of(
+              Capability.CAPABILITY_SIGNALS,
+              Capability.CAPABILITY_SUSPENSION,
+              Capability.CAPABILITY_REDIRECTION,
+              Capability.CAPABILITY_TIME_WARNING,
+              Capability.CAPABILITY_SPREADING),
+          Set.of(
+              Backend.Trait.SENDS_FILES,
+              Backend.Trait.NEEDS_OWN_ALLOCATION_ONLY,
+              Backend.Trait.FIXED_HARDWARE),
+          List.of());
+
   private static final long SHORTEST_BEAT_MILLIS = 2000;
   private static final long LONGEST_BEAT_MILLIS = 30_000;
 
@@ -49,7 +68,7 @@ public final class AgentDriver implements Driver {
   private final InstantSource clock;
 
   /** What an agent said of itself when it attached. The skew includes the time that this took. */
-  public record Greeting(String version, long skewMillis) {}
+  record Greeting(String version, long skewMillis) {}
 
   public AgentDriver(long epoch, DriverEvents events, InstantSource clock) {
     this.clock = clock;
@@ -65,6 +84,7 @@ public final class AgentDriver implements Driver {
   }
 
   /** Closes a node's streams, those that have yet to say hello too. */
+  @Override
   public void expel(String node, StatusRuntimeException why) {
     sessions.stream()
         .filter(session -> session.node.equals(node))
@@ -73,11 +93,12 @@ public final class AgentDriver implements Driver {
   }
 
   /** By node. */
-  public Map<String, Greeting> greetings() {
+  Map<String, Greeting> greetings() {
     return new HashMap<>(Maps.transformValues(attached, session -> session.greeting));
   }
 
   /** Counts time for which this leader was listening, and closes the streams that say nothing. */
+  @Override
   public void served(long millis) {
     for (Session session : List.copyOf(sessions)) {
       session.quietMillis += millis;
@@ -90,10 +111,9 @@ public final class AgentDriver implements Driver {
     }
   }
 
+  /** Its streams end with the term. */
   @Override
-  public Set<Capability> capabilities() {
-    return Set.of(Capability.SIGNALS, Capability.OUTPUT, Capability.OWN_SHARES);
-  }
+  public void stop() {}
 
   @Override
   public void put(String node, Run run, OrderEpoch orderEpoch) {

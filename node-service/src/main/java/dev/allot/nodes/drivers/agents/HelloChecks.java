@@ -50,7 +50,7 @@ final class HelloChecks {
     hello.getRunsList().forEach(HelloChecks::check);
     return new Machine(
         Names.name("node", hello.getNode()),
-        Machine.AGENT,
+        AgentDriver.BACKEND,
         Names.name("spoolId", hello.getSpoolId()),
         Names.text("boot", hello.getBoot(), MAX_BOOT_CHARACTERS),
         hello.getCpus(),

@@ -9,7 +9,6 @@ import dev.allot.api.v1.Topology;
 import dev.allot.nodes.spi.Driver;
 import dev.allot.nodes.spi.DriverEvents;
 import dev.allot.nodes.spi.DriverSource;
-import dev.allot.nodes.spi.Machine;
 import dev.allot.nodes.spi.OrderEpoch;
 import dev.allot.platform.rpc.fields.Names;
 import dev.allot.slurm.values.HostList;
@@ -57,7 +56,7 @@ final class KubernetesDriver implements Driver, PodRun.Host {
   private final Set<String> shunned = ConcurrentHashMap.newKeySet();
   private final Set<String> admitted = new HashSet<>();
   private final PodRun.Tools tools;
-  private final DriverSource.Turns turns;
+  private final DriverSource.CoreAccess core;
   private final Informers informers;
   private final NodeWatch nodes;
   private volatile String problem = "The driver is starting.";
@@ -67,10 +66,10 @@ final class KubernetesDriver implements Driver, PodRun.Host {
       KubernetesSettings settings,
       JobNamespace space,
       PodLogs logs,
-      DriverSource.Turns turns,
+      DriverSource.CoreAccess core,
       InstantSource clock) {
     this.tools = new PodRun.Tools(this, space, logs, settings, clock);
-    this.turns = turns;
+    this.core = core;
     this.informers = new Informers(client);
     this.nodes = new NodeWatch(settings);
     threads.execute(() -> serve(client));
@@ -92,11 +91,6 @@ final class KubernetesDriver implements Driver, PodRun.Host {
   }
 
   @Override
-  public Set<Capability> capabilities() {
-    return Set.of();
-  }
-
-  @Override
   public void put(String node, Run run, OrderEpoch orderEpoch) {
     change(run.getId(), one -> one.put(node, run));
   }
@@ -113,7 +107,7 @@ final class KubernetesDriver implements Driver, PodRun.Host {
 
   @Override
   public void tell(String node, Consumer<DriverEvents> event) {
-    turns.take(
+    core.run(
         events -> {
           if (attached.contains(node)) {
             event.accept(events);
@@ -191,7 +185,7 @@ final class KubernetesDriver implements Driver, PodRun.Host {
         open(opening);
       }
       problem = "";
-      turns.take(events -> admitted.addAll(events.admittedBy(Machine.KUBERNETES)));
+      core.run(events -> admitted.addAll(events.admittedBy(KubernetesSource.BACKEND)));
       admitted.forEach(nodes::touch);
       runsByNode().keySet().forEach(nodes::touch);
       while (true) {
@@ -232,12 +226,12 @@ final class KubernetesDriver implements Driver, PodRun.Host {
     // First, so that no job is placed on new nodes as if the network were flat.
     if (moved) {
       Topology topology = LabelTopology.of(places, tools.settings().topologyLabels().size());
-      turns.take(events -> events.connected(topology));
+      core.run(events -> events.connected(topology));
     }
     for (NodeWatch.Change change : changes) {
       List<PodRun> there = present.getOrDefault(change.name(), List.of());
       try {
-        turns.take(events -> apply(change, there, events));
+        core.run(events -> apply(change, there, events));
       } catch (StatusRuntimeException refusal) {
         LOG.warn(
             "The Kubernetes node {} is not used: {}",

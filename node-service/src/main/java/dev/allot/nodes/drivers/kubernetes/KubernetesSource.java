@@ -2,7 +2,9 @@ package dev.allot.nodes.drivers.kubernetes;
 
 import dev.allot.api.internal.v1.OutputQuery;
 import dev.allot.api.internal.v1.ReadOutputResponse;
+import dev.allot.api.v1.Capability;
 import dev.allot.api.v1.Finding;
+import dev.allot.nodes.spi.Backend;
 import dev.allot.nodes.spi.DriverOutput;
 import dev.allot.nodes.spi.DriverSource;
 import dev.allot.platform.doctor.HealthChecks;
@@ -12,6 +14,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Set;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
@@ -22,6 +25,14 @@ import org.springframework.stereotype.Component;
 @Component
 @ConditionalOnProperty("allot.kubernetes.namespace")
 final class KubernetesSource implements DriverSource, DriverOutput, HealthChecks, AutoCloseable {
+  static final Backend BACKEND =
+      Backend.of(
+          "kubernetes",
+          "",
+          Set.of(Capability.CAPABILITY_CONTAINERS),
+          Set.of(),
+          List.of("kubernetes"));
+
   private final KubernetesSettings settings;
   private final KubernetesClient client = new KubernetesClientBuilder().build();
   private final JdbcClient jdbc;
@@ -38,10 +49,15 @@ final class KubernetesSource implements DriverSource, DriverOutput, HealthChecks
   }
 
   @Override
-  public Runnable begin(long epoch, Turns turns) {
+  public List<Backend> backends() {
+    return List.of(BACKEND);
+  }
+
+  @Override
+  public Running begin(long epoch, CoreAccess core) {
     JobNamespace space =
         new JobNamespace(client, settings, () -> JdbcLeaseStore.fence(jdbc, epoch));
-    KubernetesDriver begun = new KubernetesDriver(client, settings, space, logs, turns, clock);
+    KubernetesDriver begun = new KubernetesDriver(client, settings, space, logs, core, clock);
     driver = begun;
     return begun::stop;
   }

@@ -37,8 +37,8 @@ record NodeFacts(
     // The record of which runs were started is the API server's, whatever becomes of the node.
     return new Machine(
         name,
-        Machine.KUBERNETES,
-        Machine.KUBERNETES,
+        KubernetesSource.BACKEND,
+        KubernetesSource.BACKEND.id(),
         "",
         allocatable.wholeCpus(),
         allocatable.wholeMib(),

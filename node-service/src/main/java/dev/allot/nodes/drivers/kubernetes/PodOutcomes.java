@@ -53,9 +53,7 @@ final class PodOutcomes {
     if (order.getStop()) {
       return Optional.of(RunEnd.newBuilder().setCause(EndCause.END_CAUSE_STOPPED).build());
     }
-    if (order.getSuspended()) {
-      return Optional.of(PodFacts.died("It had to make way, and pods cannot be suspended."));
-    }
+
     if (start(pods, order.getSharesCount()).isPresent()) {
       return deadline(order, pods)
           .filter(limit -> !now.isBefore(limit))

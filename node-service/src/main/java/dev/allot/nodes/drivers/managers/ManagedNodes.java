@@ -5,6 +5,7 @@ import dev.allot.api.v1.Enforcement;
 import dev.allot.api.v1.MemorySystem;
 import dev.allot.nodes.drivers.managers.formats.ManagerException;
 import dev.allot.nodes.drivers.managers.formats.ReportedNode;
+import dev.allot.nodes.spi.Backend;
 import dev.allot.nodes.spi.Driver;
 import dev.allot.nodes.spi.DriverEvents;
 import dev.allot.nodes.spi.ExternalUse;
@@ -35,6 +36,7 @@ final class ManagedNodes {
   private final ManagerSettings settings;
   private final MergedReports mergedReports;
   private final Driver driver;
+  private final Backend backend;
   private final Set<String> wanted;
   private final Set<String> attached = new HashSet<>();
   private final Map<String, Instant> lastDown = new HashMap<>();
@@ -49,6 +51,7 @@ final class ManagedNodes {
     this.settings = settings;
     this.mergedReports = mergedReports;
     this.driver = driver;
+    this.backend = ManagerDriver.backend(manager, settings);
     this.wanted = Set.copyOf(HostList.expand(settings.nodes()));
   }
 
@@ -69,8 +72,7 @@ final class ManagedNodes {
    * never given up for silence.
    */
   void resume(DriverEvents events, Function<String, List<RunReport>> runs) {
-    for (String node :
-        settings.runsJobs() ? events.admittedBy(Machine.MANAGER + manager) : Set.<String>of()) {
+    for (String node : settings.runsJobs() ? events.admittedBy(backend) : Set.<String>of()) {
       events.shared(node, closed("Manager " + manager + " has not answered yet"));
       events.attached(node, driver, runs.apply(node), "");
       attached.add(node);
@@ -114,7 +116,7 @@ final class ManagedNodes {
     listed.values().forEach(node -> opinions.put(node.name(), opinion(node.name(), node, now)));
     for (ReportedNode host : monitored) {
       String name =
-          events.driverOf(host.name()).isEmpty() ? host.name().split("\\.", 2)[0] : host.name();
+          events.backendOf(host.name()).isEmpty() ? host.name().split("\\.", 2)[0] : host.name();
       ReportedNode known = listed.get(name);
       if (isWanted(name)) {
         opinions.put(name, opinion(name, known == null ? host : known.withMetricsOf(host), now));
@@ -145,9 +147,8 @@ final class ManagedNodes {
   }
 
   private boolean admit(DriverEvents events, ReportedNode node) {
-    String own = Machine.MANAGER + manager;
-    String present = events.driverOf(node.name());
-    if (!present.isEmpty() && !present.equals(own)) {
+    String present = events.backendOf(node.name()).orElse(backend).id();
+    if (!present.equals(backend.id())) {
       warnings.put(
           node.name(),
           "Node %s gets its jobs through %s, so this manager only reports on it."
@@ -158,7 +159,7 @@ final class ManagedNodes {
       events.admit(
           new Machine(
               Names.name("name", node.name()),
-              own,
+              backend,
               manager,
               "",
               node.cpus(),
@@ -199,8 +200,7 @@ final class ManagedNodes {
             .map(Map.Entry::getKey);
     List<String> features =
         Stream.concat(node.features().stream(), earned)
-            .filter(
-                feature -> WORD.matcher(feature).matches() && !feature.equals(Machine.KUBERNETES))
+            .filter(feature -> WORD.matcher(feature).matches())
             .toList();
     return new MergedReports.Opinion(
         node.vote(),

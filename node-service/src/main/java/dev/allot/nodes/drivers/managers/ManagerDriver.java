@@ -6,6 +6,7 @@ import dev.allot.api.internal.v1.LicenceUse;
 import dev.allot.api.internal.v1.Run;
 import dev.allot.api.internal.v1.RunId;
 import dev.allot.api.internal.v1.RunSignal;
+import dev.allot.api.v1.Capability;
 import dev.allot.api.v1.LicenceSeats;
 import dev.allot.api.v1.Manager;
 import dev.allot.nodes.drivers.managers.formats.Ganglia;
@@ -14,6 +15,7 @@ import dev.allot.nodes.drivers.managers.formats.ManagerException;
 import dev.allot.nodes.drivers.managers.formats.ReportedJob;
 import dev.allot.nodes.drivers.managers.formats.ReportedNode;
 import dev.allot.nodes.drivers.managers.formats.WikiRecord;
+import dev.allot.nodes.spi.Backend;
 import dev.allot.nodes.spi.Driver;
 import dev.allot.nodes.spi.DriverEvents;
 import dev.allot.nodes.spi.DriverSource;
@@ -23,6 +25,7 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -42,6 +45,7 @@ import org.slf4j.LoggerFactory;
  */
 final class ManagerDriver implements Driver {
   private static final Logger LOG = LoggerFactory.getLogger(ManagerDriver.class);
+  static final String KIND = "manager";
   private static final Duration TICK = Duration.ofMillis(500);
 
   /** How soon the workload is queried again while a start or a stop is under way. */
@@ -67,7 +71,7 @@ final class ManagerDriver implements Driver {
   private final ScriptRunner scriptRunner;
   private final ManagerStore store;
   private final MergedReports mergedReports;
-  private final DriverSource.Turns turns;
+  private final DriverSource.CoreAccess core;
   private final InstantSource clock;
   private final CallHealth callHealth;
   private final ManagedNodes nodes;
@@ -85,18 +89,34 @@ final class ManagerDriver implements Driver {
       ManagerSettings settings,
       ManagerStore store,
       MergedReports mergedReports,
-      DriverSource.Turns turns,
+      DriverSource.CoreAccess core,
       InstantSource clock) {
     this.name = name;
     this.settings = settings;
     this.store = store;
     this.mergedReports = mergedReports;
-    this.turns = turns;
+    this.core = core;
     this.clock = clock;
     this.scriptRunner = new ScriptRunner(settings);
     this.callHealth = new CallHealth(name, settings.failTime(), clock);
     this.nodes = new ManagedNodes(name, settings, mergedReports, this);
     this.thread = Thread.ofVirtual().name("manager-" + name).unstarted(this::serve);
+  }
+
+  /** A manager can do what the site has given it a script for. */
+  static Backend backend(String name, ManagerSettings settings) {
+    Set<Capability> capabilities =
+        EnumSet.of(
+            Capability.CAPABILITY_REDIRECTION,
+            Capability.CAPABILITY_TIME_WARNING,
+            Capability.CAPABILITY_SPREADING);
+    if (settings.has(Action.JOB_SIGNAL)) {
+      capabilities.add(Capability.CAPABILITY_SIGNALS);
+    }
+    if (settings.has(Action.JOB_SUSPEND)) {
+      capabilities.add(Capability.CAPABILITY_SUSPENSION);
+    }
+    return Backend.of(KIND, name, capabilities, Set.of(), List.of(KIND + ":" + name));
   }
 
   /** Its licences are withheld before this returns, and until it has answered. */
@@ -116,10 +136,7 @@ final class ManagerDriver implements Driver {
   }
 
   ExchangeResponse picture() {
-    return picture.toBuilder()
-        .addAllWithoutSignals(settings.has(Action.JOB_SIGNAL) ? List.of() : List.of(name))
-        .addAllWithoutSuspension(settings.has(Action.JOB_SUSPEND) ? List.of() : List.of(name))
-        .build();
+    return picture;
   }
 
   void learn(List<Adoption> news) {
@@ -130,11 +147,6 @@ final class ManagerDriver implements Driver {
 
   String call(Action action, List<String> arguments) throws ManagerException, InterruptedException {
     return scriptRunner.callAs("", action, arguments);
-  }
-
-  @Override
-  public Set<Capability> capabilities() {
-    return settings.has(Action.JOB_SIGNAL) ? Set.of(Capability.SIGNALS) : Set.of();
   }
 
   @Override
@@ -183,7 +195,7 @@ final class ManagerDriver implements Driver {
             this::tell,
             clock);
     workload = Workload.UNKNOWN;
-    turns.take(events -> nodes.resume(events, jobs::reportsOn));
+    core.run(events -> nodes.resume(events, jobs::reportsOn));
     Instant polled = Instant.EPOCH;
     Instant askedForJobs = Instant.EPOCH;
     List<Object> told = List.of();
@@ -216,7 +228,7 @@ final class ManagerDriver implements Driver {
       String closed = closed(jobs);
       Set<String> taken = jobs.taken(workload);
       if (due || !told.equals(List.of(closed, taken))) {
-        turns.take(
+        core.run(
             events ->
                 nodes.tell(
                     events,
@@ -348,13 +360,13 @@ final class ManagerDriver implements Driver {
       features = names;
     }
     if (!seats.isEmpty()) {
-      turns.take(events -> mergedReports.postLicences(name, seats, events));
+      core.run(events -> mergedReports.postLicences(name, seats, events));
     }
   }
 
   private void tell(String node, Consumer<DriverEvents> event) {
     if (nodes.isAttached(node)) {
-      turns.take(event);
+      core.run(event);
     }
   }
 

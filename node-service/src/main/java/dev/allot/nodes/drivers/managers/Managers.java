@@ -3,6 +3,7 @@ package dev.allot.nodes.drivers.managers;
 import dev.allot.api.v1.Finding;
 import dev.allot.api.v1.Manager;
 import dev.allot.api.v1.ManagerHealth;
+import dev.allot.nodes.spi.Backend;
 import dev.allot.nodes.spi.DriverSource;
 import dev.allot.platform.doctor.HealthChecks;
 import dev.allot.platform.errors.ApiErrors;
@@ -45,7 +46,14 @@ final class Managers implements DriverSource, HealthChecks, MeterBinder {
   }
 
   @Override
-  public Runnable begin(long epoch, Turns turns) {
+  public List<Backend> backends() {
+    return settings.entrySet().stream()
+        .map(one -> ManagerDriver.backend(one.getKey(), one.getValue()))
+        .toList();
+  }
+
+  @Override
+  public Running begin(long epoch, CoreAccess core) {
     MergedReports mergedReports = new MergedReports(optimistic);
     SortedMap<String, ManagerDriver> begun = new TreeMap<>();
     settings.forEach(
@@ -57,9 +65,9 @@ final class Managers implements DriverSource, HealthChecks, MeterBinder {
                     own,
                     new JdbcManagerStore(database, name, epoch),
                     mergedReports,
-                    turns,
+                    core,
                     clock)));
-    Runnable stop =
+    Running running =
         () -> {
           drivers = null;
           begun.values().forEach(ManagerDriver::stop);
@@ -67,11 +75,11 @@ final class Managers implements DriverSource, HealthChecks, MeterBinder {
     try {
       begun.values().forEach(ManagerDriver::start);
     } catch (RuntimeException failure) {
-      stop.run();
+      running.stop();
       throw failure;
     }
     drivers = begun;
-    return stop;
+    return running;
   }
 
   SortedMap<String, ManagerDriver> drivers() {

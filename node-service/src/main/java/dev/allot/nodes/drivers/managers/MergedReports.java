@@ -4,7 +4,6 @@ import dev.allot.api.internal.v1.LicenceReport;
 import dev.allot.api.internal.v1.LicenceUse;
 import dev.allot.nodes.drivers.managers.formats.ReportedNode;
 import dev.allot.nodes.spi.DriverEvents;
-import dev.allot.nodes.spi.Machine;
 import dev.allot.nodes.spi.Observation;
 import java.util.HashSet;
 import java.util.List;
@@ -43,7 +42,13 @@ final class MergedReports {
     nodes.forEach(
         node ->
             events.observed(
-                node, merged(node, !events.driverOf(node).startsWith(Machine.MANAGER))));
+                node,
+                merged(
+                    node,
+                    events
+                        .backendOf(node)
+                        .filter(one -> one.kind().equals(ManagerDriver.KIND))
+                        .isEmpty())));
   }
 
   void postLicences(String manager, List<LicenceUse> features, DriverEvents events) {
@@ -54,7 +59,7 @@ final class MergedReports {
             .build());
   }
 
-  /** A node's own agent, or Kubernetes, counts as one more that says that it is up. */
+  /** A backend that is not a manager counts as one more vote that its node is up. */
   private Observation merged(String node, boolean isOwn) {
     List<Opinion> all =
         opinions.values().stream().map(said -> said.get(node)).filter(Objects::nonNull).toList();

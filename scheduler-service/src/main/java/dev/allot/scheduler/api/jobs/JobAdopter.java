@@ -18,7 +18,6 @@ import dev.allot.engine.model.policy.Partition;
 import dev.allot.engine.model.policy.Policy;
 import dev.allot.engine.model.resources.NodeAllocation;
 import dev.allot.platform.auth.Caller;
-import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.rpc.fields.Names;
 import dev.allot.scheduler.leader.Leader;
 import dev.allot.scheduler.links.ServiceChannels;
@@ -50,7 +49,6 @@ public class JobAdopter implements SmartLifecycle {
   private final ServiceChannels peers;
   private volatile @Nullable Thread thread;
   private List<Adoption> news = List.of();
-  private volatile ExchangeResponse latest = ExchangeResponse.getDefaultInstance();
 
   JobAdopter(Leader leader, ServiceChannels peers) {
     this.leader = leader;
@@ -70,23 +68,6 @@ public class JobAdopter implements SmartLifecycle {
   @Override
   public boolean isRunning() {
     return thread != null;
-  }
-
-  /** Refuses what a running job's manager has no script for. */
-  public void check(Job job, Event.Action action, Policy policy) {
-    String manager =
-        job.run() == null
-            ? ""
-            : policy.partition(job.run().partition()).map(Partition::manager).orElse("");
-    boolean signal =
-        action instanceof Event.Signal && latest.getWithoutSignalsList().contains(manager);
-    if (signal
-        || (action.equals(Event.Suspension.SUSPEND)
-            && latest.getWithoutSuspensionList().contains(manager))) {
-      throw ApiErrors.precondition(
-          "Job %s runs in manager %s, which has no urls.%s. Cancel or requeue it, or ask an administrator to add that."
-              .formatted(job.label(), manager, signal ? "job-signal" : "job-suspend"));
-    }
   }
 
   private void run() {
@@ -137,7 +118,7 @@ public class JobAdopter implements SmartLifecycle {
                         one.getRun().getJob(), one.getRun().getAttempt(), one.getSeconds())));
     Lists.partition(events, EVENTS_AT_ONCE).forEach(leader::offer);
     news = done;
-    latest = picture;
+
     return picture.getHasManagers();
   }
 
@@ -146,7 +127,7 @@ public class JobAdopter implements SmartLifecycle {
     Adoption.Builder adoption = Adoption.newBuilder().setKey(foreign.getKey());
     Optional<Partition> home =
         policy.partitions().stream()
-            .filter(one -> one.manager().equals(foreign.getManager()))
+            .filter(one -> one.backendName().equals(foreign.getManager()))
             .findFirst();
     if (home.isEmpty()) {
       return adoption

@@ -12,7 +12,6 @@ import dev.allot.engine.model.accounts.Accounts;
 import dev.allot.engine.model.jobs.IndexSet;
 import dev.allot.engine.model.jobs.Job;
 import dev.allot.engine.model.jobs.JobState;
-import dev.allot.engine.model.policy.Policy;
 import dev.allot.platform.auth.Caller;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.rpc.fields.Names;
@@ -25,7 +24,6 @@ import dev.allot.slurm.values.JobRef;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import org.springframework.stereotype.Component;
 
@@ -40,10 +38,7 @@ class JobControl {
   private final Leader leader;
   private final JobFinder finder;
 
-  private final JobAdopter managers;
-
-  JobControl(Leader leader, JobFinder finder, JobAdopter managers) {
-    this.managers = managers;
+  JobControl(Leader leader, JobFinder finder) {
     this.leader = leader;
     this.finder = finder;
   }
@@ -54,20 +49,18 @@ class JobControl {
         SlurmNotation.read(
             "id", () -> JobRef.parse(Names.text("id", id, ArrayMessages.MAX_CHARACTERS)));
     if (ref.task().isEmpty()) {
-      Snapshot snapshot = leader.snapshot();
-      if (snapshot.policy().hidesOthersJobs()) {
+      if (leader.snapshot().policy().hidesOthersJobs()) {
         // The engine's refusal would say whose it is.
         Job _ = finder.find(new JobName(ref.id(), IndexSet.NONE));
       }
-      Optional.ofNullable(snapshot.jobs().get(ref.id()))
-          .ifPresent(job -> check(job, action, snapshot.policy()));
+
       IndexSet tasks = ref.tasks() == null ? null : IndexSet.of(ref.tasks());
       return leader.apply(new Event.Control(ref.id(), tasks, actor(), action)).getFirst();
     }
     JobName name = new JobName(ref.id(), ref.task().getAsInt());
     Job task = finder.find(name);
     if (!JobFinder.isStandIn(task)) {
-      check(task, action, leader.snapshot().policy());
+
       return leader.apply(new Event.Control(task.id(), actor(), action)).getFirst();
     }
     leader.apply(new Event.Control(name.id(), IndexSet.EMPTY.with(name.index()), actor(), action));
@@ -114,11 +107,6 @@ class JobControl {
             });
     jobs.sort(Comparator.comparing(job -> job.state() != JobState.PENDING));
     return jobs;
-  }
-
-  private void check(Job job, Event.Action action, Policy policy) {
-    PodWishes.check(job, action, policy);
-    managers.check(job, action, policy);
   }
 
   private static boolean takes(Job job, Event.Verb verb, Requester actor, Accounts accounts) {

@@ -31,6 +31,8 @@ import dev.allot.engine.Snapshot;
 import dev.allot.engine.events.Event;
 import dev.allot.engine.model.jobs.IndexSet;
 import dev.allot.engine.model.jobs.JobSpec;
+import dev.allot.engine.model.policy.Partition;
+import dev.allot.engine.model.policy.Policy;
 import dev.allot.engine.model.resources.Constraints;
 import dev.allot.platform.auth.Caller;
 import dev.allot.platform.errors.ApiErrors;
@@ -41,6 +43,7 @@ import dev.allot.scheduler.followers.notices.NoticeSettings;
 import dev.allot.scheduler.followers.profiles.ProfileTable;
 import dev.allot.scheduler.leader.Leader;
 import dev.allot.scheduler.mapping.SlurmNotation;
+import dev.allot.scheduler.store.UserTable;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.values.JobRef;
 import dev.allot.slurm.values.Signals;
@@ -72,11 +75,11 @@ class JobEndpoint extends JobServiceGrpc.JobServiceImplBase {
   private final boolean sendsMail;
   private final Semaphore streams = new Semaphore(MAX_STREAMS);
   private final Throttle throttle;
-  private final PodWishes pods;
+  private final UserTable users;
   private final ProfileTable profiles;
 
   JobEndpoint(
-      PodWishes pods,
+      UserTable users,
       ProfileTable profiles,
       Leader leader,
       JobReader reader,
@@ -88,7 +91,7 @@ class JobEndpoint extends JobServiceGrpc.JobServiceImplBase {
       Throttle throttle,
       NoticeSettings notices) {
     this.throttle = throttle;
-    this.pods = pods;
+    this.users = users;
     this.profiles = profiles;
     this.sendsMail = notices.sendsMail();
     this.leader = leader;
@@ -256,11 +259,21 @@ class JobEndpoint extends JobServiceGrpc.JobServiceImplBase {
               Submission one = asked.next();
               return reader
                   .view(job)
-                  .addAllWarnings(one.warningsOn(snapshot.topology()))
-                  .addAllWarnings(pods.warnings(job, one, snapshot.policy()))
+                  .addAllWarnings(one.warningsFor(job.spec(), snapshot))
+                  .addAllWarnings(uidWarning(job.spec(), snapshot.policy()))
                   .build();
             })
         .toList();
+  }
+
+  /** A container has no user database, so it runs under the uid that the cluster has on record. */
+  private List<String> uidWarning(JobSpec spec, Policy policy) {
+    return spec.partitions().stream()
+                .anyMatch(name -> policy.partition(name).map(Partition::containers).isPresent())
+            && users.find(spec.owner()).filter(user -> user.getUid() != 0).isEmpty()
+        ? List.of(
+            "no uid is on record for you, and containers fail without one; ask an administrator")
+        : List.of();
   }
 
   private void control(String id, Event.Action action, StreamObserver<Job> observer) {

@@ -143,10 +143,8 @@ class JobFinder {
             : array.ending().millis();
     return array
         .asTask(array.id(), index)
-        .edit()
-        .state(ArrayMessages.stateOfDropped(array))
-        .cancelledBy(array.cancelledBy())
-        .ending(new JobEnd(millis, Reason.NONE, null, null))
-        .done();
+        .withState(ArrayMessages.stateOfDropped(array))
+        .withCancelledBy(array.cancelledBy())
+        .withEnding(new JobEnd(millis, Reason.NONE, null, null));
   }
 }

@@ -67,15 +67,11 @@ class JobForecasts {
   }
 
   dev.allot.api.v1.Job test(Submission submission) {
-    return inTurn(
-        snapshot ->
-            view(submission.job().submission(), snapshot)
-                .addAllWarnings(submission.warningsOn(snapshot.topology()))
-                .build());
+    return limited(snapshot -> view(submission, snapshot).build());
   }
 
   Explanation plan(Submission asked) {
-    return inTurn(
+    return limited(
         snapshot -> {
           Explainer explainer = explainer(snapshot);
           Event.Submission submission = asked.job().submission();
@@ -95,13 +91,13 @@ class JobForecasts {
           return answer
               .setJob(
                   JobMessages.view(job, trial.snapshot(), explainer.nowMillis())
-                      .addAllWarnings(asked.warningsOn(snapshot.topology())))
+                      .addAllWarnings(asked.warningsFor(job.spec(), snapshot)))
               .build();
         });
   }
 
   Explanation explain(JobName name) {
-    return inTurn(
+    return limited(
         snapshot -> {
           Job found =
               finder.find(Set.of(name), snapshot.jobs()).stream()
@@ -127,7 +123,7 @@ class JobForecasts {
         });
   }
 
-  private <A> A inTurn(Function<Snapshot, A> trial) {
+  private <A> A limited(Function<Snapshot, A> trial) {
     return trials.pass(() -> trial.apply(leader.snapshot()));
   }
 
@@ -142,15 +138,18 @@ class JobForecasts {
         new Event.Submit(List.of(submission)).mentions(), snapshot.jobs(), history::jobs);
   }
 
-  private dev.allot.api.v1.Job.Builder view(Event.Submission submission, Snapshot snapshot) {
+  private dev.allot.api.v1.Job.Builder view(Submission asked, Snapshot snapshot) {
+    Event.Submission submission = asked.job().submission();
     long nowMillis = clock.millis();
     Forecast forecast =
         Forecast.of(settings, snapshot, recalled(submission, snapshot), submission, nowMillis);
     if (forecast.outcome() instanceof Outcome.Refused refusal) {
       throw RefusalErrors.error(refusal, "");
     }
+    Job job = requireNonNull(forecast.job());
     dev.allot.api.v1.Job.Builder view =
-        JobMessages.view(requireNonNull(forecast.job()), snapshot, nowMillis)
+        JobMessages.view(job, snapshot, nowMillis)
+            .addAllWarnings(asked.warningsFor(job.spec(), snapshot))
             .setReason(forecast.reason().word())
             .setMessage(forecast.reason().message());
     Optional.ofNullable(forecast.start())

@@ -103,7 +103,7 @@ final class JobUpdates {
     JobSpec values =
         present
             .spec()
-            .edit()
+            .with()
             .name(
                 fields.contains(Event.Field.NAME) ? JobFields.name("job.name", job.getName()) : "")
             .comment(JobFields.text("job.comment", job.getComment()))
@@ -117,7 +117,7 @@ final class JobUpdates {
             .nice(job.getNice())
             .timing(
                 JobFields.timing("job.", job.getBeginTime(), job.getDeadline(), job.getMinTime()))
-            .done();
+            .build();
     Dependencies dependencies =
         DependencyMessages.read(
             "job.dependency", job.getDependency(), present.dependencies().cancelIfNever());

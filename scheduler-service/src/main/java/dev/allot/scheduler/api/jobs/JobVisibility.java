@@ -6,6 +6,7 @@ import dev.allot.engine.Snapshot;
 import dev.allot.engine.model.accounts.Accounts;
 import dev.allot.engine.model.jobs.JobSpec;
 import dev.allot.platform.auth.Caller;
+import dev.allot.scheduler.mapping.JobAttributes;
 import dev.allot.scheduler.store.history.JobFilter;
 import java.util.Optional;
 import java.util.Set;
@@ -83,7 +84,7 @@ record JobVisibility(Caller caller, Accounts accounts, boolean hidesOthers) {
       return publicPart(whole);
     }
     return !brief && caller.actsFor(spec.owner())
-        ? whole.setSubmitLine(spec.payload().source().submitLine())
+        ? whole.setSubmitLine(JobAttributes.unpack(spec).getSubmitLine())
         : whole;
   }
 

@@ -1,11 +1,14 @@
 package dev.allot.scheduler.api.jobs;
 
+import dev.allot.api.v1.Job;
 import dev.allot.api.v1.SubmitJobRequest;
+import dev.allot.engine.Snapshot;
 import dev.allot.engine.cluster.topology.Topology;
 import dev.allot.engine.events.Event;
 import dev.allot.engine.model.jobs.Dependencies;
 import dev.allot.engine.model.jobs.JobPaths;
 import dev.allot.engine.model.jobs.JobSpec;
+import dev.allot.engine.model.resources.Backend;
 import dev.allot.engine.model.resources.Constraints;
 import dev.allot.platform.auth.Caller;
 import dev.allot.platform.errors.ApiErrors;
@@ -17,6 +20,7 @@ import dev.allot.scheduler.followers.profiles.ProfileChecks;
 import dev.allot.scheduler.links.nodes.LaunchCredentials;
 import dev.allot.scheduler.mapping.ArrayMessages;
 import dev.allot.scheduler.mapping.DependencyMessages;
+import dev.allot.scheduler.mapping.JobAttributes;
 import dev.allot.scheduler.mapping.JobMessages;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.SyntaxException;
@@ -25,17 +29,19 @@ import dev.allot.slurm.values.SignalSpec;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 
 /**
  * A submission that has been read and checked as far as that needs no state, ready for the writer.
  *
  * @param warnings what it asked for that has no effect
- * @param idleOnPods more such warnings, which hold if it runs as pods
+ * @param needs the options that have an effect only where the backend has a capability
  */
-public record Submission(Command.NewJob job, List<String> warnings, List<String> idleOnPods) {
+public record Submission(
+    Command.NewJob job, List<String> warnings, Map<Backend.Capability, String> needs) {
   private static final int MAX_SCRIPT_BYTES = 4 << 20;
   private static final int MAX_REQUEST_ID = 128;
   static final int MAX_PATH = 4096;
@@ -88,7 +94,7 @@ public record Submission(Command.NewJob job, List<String> warnings, List<String>
             invocation.hash(),
             paths(request, prefix),
             JobFields.image(prefix + "containerImage", request.getContainerImage()),
-            source(request, prefix));
+            attributes(request, prefix));
     Dependencies dependencies =
         DependencyMessages.read(
             prefix + "dependency", request.getDependency(), request.getKillOnInvalidDependency());
@@ -111,35 +117,52 @@ public record Submission(Command.NewJob job, List<String> warnings, List<String>
     return new Submission(
         new Command.NewJob(submission, List.of(script, invocation)),
         List.copyOf(warnings),
-        idleOnPods(request));
+        needs(request));
   }
 
-  /** The warnings, with those that depend on how the cluster is connected. */
-  List<String> warningsOn(Topology topology) {
-    if (constraints().switches() == 0
-        || topology instanceof Topology.Tree
-        || topology instanceof Topology.Blocks) {
-      return warnings;
+  /**
+   * The warnings for the job as it was admitted, with those that depend on the cluster's network
+   * and backends.
+   */
+  List<String> warningsFor(JobSpec admitted, Snapshot snapshot) {
+    List<String> all = new ArrayList<>(warnings);
+    Topology topology = snapshot.topology();
+    if (constraints().switches() > 0
+        && !(topology instanceof Topology.Tree || topology instanceof Topology.Blocks)) {
+      all.add("--switches has no effect: the cluster's topology has no switches or blocks");
     }
-    return Stream.concat(
-            warnings.stream(),
-            Stream.of("--switches has no effect: the cluster's topology has no switches or blocks"))
-        .toList();
+    needs.forEach(
+        (capability, options) -> {
+          for (String name : admitted.partitions()) {
+            snapshot
+                .policy()
+                .partition(name)
+                .flatMap(one -> one.backendWithout(capability, snapshot.backends()))
+                .ifPresent(
+                    backend ->
+                        all.add(
+                            "%s no effect in partition %s: %s%s"
+                                .formatted(
+                                    options,
+                                    name,
+                                    backend.lacking(capability),
+                                    capability == Backend.Capability.REDIRECTION
+                                        ? "; read the output with allot logs"
+                                        : "")));
+          }
+        });
+    return all;
   }
 
-  private static List<String> idleOnPods(SubmitJobRequest request) {
-    List<String> warnings = new ArrayList<>();
-    if (request.hasStdoutPath() || request.hasStderrPath()) {
-      warnings.add(
-          "--output and --error have no effect on pods: read their output with allot logs");
+  private static Map<Backend.Capability, String> needs(SubmitJobRequest request) {
+    Map<Backend.Capability, String> needs = new EnumMap<>(Backend.Capability.class);
+    if (request.hasStdoutPath() || request.hasStderrPath() || request.hasStdinPath()) {
+      needs.put(Backend.Capability.REDIRECTION, "--output, --error and --input have");
     }
     if (request.hasSignal()) {
-      warnings.add("--signal has no effect on pods");
+      needs.put(Backend.Capability.TIME_WARNING, "--signal has");
     }
-    if (request.hasStdinPath()) {
-      warnings.add("--input has no effect on pods");
-    }
-    return warnings;
+    return needs;
   }
 
   Submission with(UnaryOperator<JobSpec> change) {
@@ -151,7 +174,7 @@ public record Submission(Command.NewJob job, List<String> warnings, List<String>
             old.dependencies(),
             old.array(),
             old.byAdministrator());
-    return new Submission(new Command.NewJob(changed, job.contents()), warnings, idleOnPods);
+    return new Submission(new Command.NewJob(changed, job.contents()), warnings, needs);
   }
 
   Constraints constraints() {
@@ -188,11 +211,12 @@ public record Submission(Command.NewJob job, List<String> warnings, List<String>
         Names.text(prefix + "stderrPath", request.getStderrPath(), MAX_PATH));
   }
 
-  private static JobSpec.Source source(SubmitJobRequest request, String prefix) {
-    return new JobSpec.Source(
-        shown(request.getCommand()),
-        shown(request.getSubmitLine()),
-        Names.text(prefix + "stdinPath", request.getStdinPath(), MAX_PATH));
+  private static String attributes(SubmitJobRequest request, String prefix) {
+    return JobAttributes.pack(
+        Job.newBuilder()
+            .setCommand(shown(request.getCommand()))
+            .setSubmitLine(shown(request.getSubmitLine()))
+            .setStdinPath(Names.text(prefix + "stdinPath", request.getStdinPath(), MAX_PATH)));
   }
 
   /** Text that is only ever shown is no reason to refuse a job. */

@@ -16,10 +16,12 @@ import dev.allot.api.v1.SetTopologyRequest;
 import dev.allot.api.v1.Topology;
 import dev.allot.api.v1.UpdateNodeRequest;
 import dev.allot.engine.model.policy.Partition;
+import dev.allot.engine.model.resources.Backend;
 import dev.allot.platform.rpc.Replies;
 import dev.allot.scheduler.leader.Leader;
 import dev.allot.scheduler.links.ServiceChannel;
 import dev.allot.scheduler.links.ServiceChannels;
+import dev.allot.scheduler.mapping.BackendMessages;
 import io.grpc.stub.StreamObserver;
 import java.util.Collection;
 import java.util.function.Function;
@@ -108,8 +110,9 @@ class NodeForwarder extends NodeServiceGrpc.NodeServiceImplBase {
   }
 
   private static void addPartitions(Node.Builder node, Collection<Partition> partitions) {
+    Backend backend = BackendMessages.backend(node.getBackend());
     for (Partition partition : partitions) {
-      if (partition.contains(node.getName(), node.getFeaturesList())) {
+      if (partition.contains(node.getName(), backend)) {
         node.addPartitions(partition.name());
       }
     }

@@ -45,7 +45,7 @@ public class ProfileTable {
         ProfileKey.of(spec)
             .flatMap(key -> read.computeIfAbsent(key, _ -> find(key).map(ProfileMessages::profile)))
             .filter(profile -> profile.compact().isPresent())
-            .map(profile -> spec.edit().profile(profile).done())
+            .map(profile -> spec.withProfile(profile))
             .orElse(spec);
   }
 

@@ -13,6 +13,7 @@ import dev.allot.engine.cluster.topology.Topology;
 import dev.allot.engine.events.Event;
 import dev.allot.engine.model.jobs.JobPaths;
 import dev.allot.engine.model.resources.Node;
+import dev.allot.scheduler.mapping.BackendMessages;
 import dev.allot.scheduler.mapping.ResourceMessages;
 import dev.allot.scheduler.mapping.StepMessages;
 import dev.allot.scheduler.mapping.TopologyMessages;
@@ -93,7 +94,9 @@ public final class EventDecoder {
         status.getGpuTypesList(),
         Set.copyOf(status.getFeaturesList()),
         status.getWeight(),
-        status.getUnavailableReason().isEmpty());
+        // No job can be placed on a node of which it is not known what runs its jobs.
+        status.getUnavailableReason().isEmpty() && status.hasBackend(),
+        BackendMessages.backend(status.getBackend()));
   }
 
   private static Event.Report report(RunReport report) {

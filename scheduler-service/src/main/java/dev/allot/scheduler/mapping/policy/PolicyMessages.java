@@ -1,7 +1,6 @@
 package dev.allot.scheduler.mapping.policy;
 
 import dev.allot.api.internal.v1.StoredPolicy;
-import dev.allot.api.v1.Preemption;
 import dev.allot.engine.model.policy.Billing;
 import dev.allot.engine.model.policy.Partition;
 import dev.allot.engine.model.policy.Policy;
@@ -129,10 +128,7 @@ public final class PolicyMessages {
   }
 
   private static Partition.Containers containers(dev.allot.api.v1.Partition given) {
-    if (given.getRank().getPreemption() == Preemption.PREEMPTION_SUSPEND) {
-      throw ApiErrors.invalid(
-          "partition.rank.preemption", "pods cannot be suspended. Use requeue or cancel.");
-    }
+
     return new Partition.Containers(
         Names.image("partition.containers.image", given.getContainers().getImage()),
         given.getContainers().getPodTemplate().isEmpty()
@@ -146,8 +142,7 @@ public final class PolicyMessages {
       return "";
     }
     if (given.hasContainers()) {
-      throw ApiErrors.invalid(
-          "partition.manager", "cannot go with containers, which Kubernetes runs. Leave one out.");
+      throw ApiErrors.invalid("partition.manager", "cannot go with containers. Leave one out.");
     }
     return Names.name("partition.manager", given.getManager());
   }
@@ -163,10 +158,7 @@ public final class PolicyMessages {
                   "partition.placement",
                   "is unknown. Use compact_share, compact_exclusive or spread_n_share.");
         };
-    if (mode == Sharing.Mode.SPREAD_N_SHARE && given.hasContainers()) {
-      throw ApiErrors.invalid(
-          "partition.placement", "pods are not spread, as each runs the script. Use another.");
-    }
+
     // Another manager decides by itself what memory its jobs get.
     boolean booksMemory = !given.getUnstatedMemoryUnlimited() && given.getManager().isEmpty();
     if (given.getTolerance() == 0) {

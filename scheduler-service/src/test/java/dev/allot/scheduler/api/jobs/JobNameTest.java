@@ -20,7 +20,7 @@ class JobNameTest {
         ArrayMessages.read("array", "1-3")
             .after(1, null, JobState.RUNNING, 1)
             .dropping(IndexSet.EMPTY.with(3));
-    Job array = plain.edit().array(tasks).done();
+    Job array = plain.withArray(tasks);
 
     assertThat(IntStream.range(0, 5).filter(index -> new JobName(12, index).isOnlyIn(array)))
         .containsExactly(2, 3);

@@ -34,10 +34,8 @@ class ProfilingRunTest {
     Command.NewJob asked = read("-J mg -n 4 -N 2 --exclusive", scale);
     Job job =
         Job.submitted(1, asked.submission().spec(), Job.Hold.NONE, 0)
-            .edit()
-            .state(JobState.RUNNING)
-            .nextAttempt(Run.placed("main", List.of(), 60, 0))
-            .done();
+            .withState(JobState.RUNNING)
+            .withNextAttempt(Run.placed("main", List.of(), 60, 0));
     Contents contents =
         hash ->
             asked.contents().stream()
@@ -74,13 +72,8 @@ class ProfilingRunTest {
         new MeasuredUsage(1, 2, 3, 0, List.of(new MeasuredUsage.CachePoint(2, 0.7, 800, 3)));
     Job job =
         Job.submitted(
-                1,
-                read("-J mg -n 4", 0).submission().spec().edit().profile(profile).done(),
-                Job.Hold.NONE,
-                0)
-            .edit()
-            .ending(new JobEnd(5, Reason.NONE, 0, null, used, List.of()))
-            .done();
+                1, read("-J mg -n 4", 0).submission().spec().withProfile(profile), Job.Hold.NONE, 0)
+            .withEnding(new JobEnd(5, Reason.NONE, 0, null, used, List.of()));
 
     assertThat(StoredJobs.decode(StoredJobs.encode(job))).isEqualTo(job);
   }

@@ -352,7 +352,7 @@ class PodJobsTest {
     String id = release.submit("", FOR_EVER);
     awaitUp(id);
     assertThat(release.shell("! scancel -s USR1 " + id + " && ! allot suspend " + id))
-        .contains("cannot be signalled or suspended");
+        .contains("kubernetes, cannot signal a job", "kubernetes, cannot suspend a job");
   }
 
   private void awaitUp(String id) {

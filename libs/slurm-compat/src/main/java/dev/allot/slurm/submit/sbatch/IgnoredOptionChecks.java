@@ -35,10 +35,10 @@ final class IgnoredOptionChecks {
               value,
               "(\\*|[1-9]\\d{0,3}(-\\d+)?)(:(\\*|[1-9]\\d{0,3}(-\\d+)?)){0,2}",
               "SOCKETS[:CORES[:THREADS]]");
-      case "core-spec", "thread-spec" -> OptionSource.count(givenOption, 0);
+      case "core-spec", "thread-spec" -> OptionValues.count(givenOption, 0);
       default -> {
         if (givenOption.option().valueName().equals("N")) {
-          OptionSource.count(givenOption, 1);
+          OptionValues.count(givenOption, 1);
         }
       }
     }

@@ -1,21 +1,14 @@
 package dev.allot.slurm.submit.sbatch;
 
-import static dev.allot.slurm.SyntaxException.quote;
-
 import dev.allot.api.v1.ResourceRequest;
 import dev.allot.api.v1.SubmitJobRequest;
 import dev.allot.slurm.RefusalException;
 import dev.allot.slurm.SyntaxException;
-import dev.allot.slurm.launch.ResourceLimit;
 import dev.allot.slurm.options.Clusters;
 import dev.allot.slurm.options.GivenOption;
 import dev.allot.slurm.options.Option;
-import dev.allot.slurm.values.Counts;
 import dev.allot.slurm.values.FeatureSpec;
-import dev.allot.slurm.values.MailEvent;
-import dev.allot.slurm.values.Memory;
-import dev.allot.slurm.values.SignalSpec;
-import dev.allot.slurm.values.Times;
+import dev.allot.slurm.values.Moments;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -31,7 +24,7 @@ final class OptionSource {
   private static final List<String> MEMORY_OPTIONS = List.of("mem", "mem-per-cpu", "mem-per-gpu");
 
   private final SubmitJobRequest.Builder fields = SubmitJobRequest.newBuilder();
-  private final ResourceRequest.Builder resources = ResourceRequest.newBuilder();
+
   private final Map<String, GivenOption> given = new LinkedHashMap<>();
   private final Map<String, String> unsupported = new LinkedHashMap<>();
 
@@ -75,7 +68,7 @@ final class OptionSource {
   }
 
   void forgetMemory() {
-    resources.clearMemory();
+    fields.getResourcesBuilder().clearMemory();
   }
 
   static void requireOneMemory(List<GivenOption> options) {
@@ -122,10 +115,10 @@ final class OptionSource {
     if (given.isEmpty()) {
       return List.of();
     }
-    QueueOptions.times(given.values(), fields, now);
+    times(now);
     SubmitJobRequest stronger = request.build();
-    ResourceRequest.Builder size = resources.clone();
-    QueueOptions.yieldTo(stronger.getResources(), size);
+    ResourceRequest.Builder size = fields.getResources().toBuilder();
+    yieldTo(stronger.getResources(), size);
     SubmitJobRequest.Builder weaker = fields.clone().setResources(size);
     // Merging would mix the seconds of one time with the nanoseconds of another.
     if (stronger.hasTimeLimit()) {
@@ -150,119 +143,54 @@ final class OptionSource {
   }
 
   private void read(GivenOption option) {
-    String value = option.value();
     if (option.name().equals("constraint")) {
-      checkConstraint(option);
+      if (option.value().contains("*")) {
+        unsupported.put(option.name(), option.label("with counts"));
+      } else {
+        FeatureSpec.parse(option.value());
+      }
     }
-    if (QueueOptions.read(option, fields, resources)) {
-      return;
+    SbatchOptions.read(option, fields);
+    if (option.option().support() == Option.Support.UNSUPPORTED) {
+      unsupported.put(option.name(), option.label(""));
     }
-    switch (SbatchOptions.mainName(option.name())) {
-      case "job-name" -> {
-        if (value.isEmpty()) {
-          fields.clearName();
-        } else {
-          fields.setName(value);
+  }
+
+  /** Sets the begin time and the deadline, whose values mean nothing without the time of day. */
+  private void times(ZonedDateTime now) {
+    for (GivenOption option : given.values()) {
+      try {
+        switch (option.name()) {
+          case "begin" -> fields.setBeginTime(moment(option, now));
+          case "deadline" -> fields.setDeadline(moment(option, now));
+          default -> {}
         }
-      }
-      case "partition" -> fields.setPartition(nonEmpty(String.join(",", option.items())));
-      case "account" -> fields.setAccount(nonEmpty(value).toLowerCase(Locale.ROOT));
-      case "mail-type" -> {
-        MailEvent.parse(value, _ -> {});
-        fields.setMailType(value);
-      }
-      case "signal" -> {
-        SignalSpec.parse(value);
-        fields.setSignal(value);
-      }
-      case "mail-user" -> fields.setMailUser(value);
-      case "container-image" ->
-          fields.setContainerImage(
-              nonEmpty(value.replaceFirst("^docker:(?!//|\\d)(?=.*[:/])", "")));
-      case "comment" -> fields.setComment(value);
-      case "time" -> fields.setTimeLimit(Times.message(Times.parseLimit(value)));
-      case "ntasks" -> resources.setTasks(count(option, 1));
-      case "ntasks-per-node" -> resources.setTasksPerNode(count(option, 1));
-      case "cpus-per-task" -> resources.setCpusPerTask(count(option, 1));
-      case "cpus-per-gpu" -> resources.setCpusPerGpu(count(option, 1));
-      case "mincpus" -> resources.setMinCpusPerNode(count(option, 1));
-      case "overcommit" -> resources.setOvercommit(true);
-      case "oversubscribe" -> resources.setExclusive(false);
-      case "mem-per-gpu" -> resources.setMemoryPerGpuMib(Memory.parseMib(value));
-      case "input" -> fields.setStdinPath(nonEmpty(value));
-      case "mem" -> resources.setMemoryPerNodeMib(Memory.parseMib(value));
-      case "mem-per-cpu" -> resources.setMemoryPerCpuMib(Memory.parseMib(value));
-      case "gres", "gpus", "gpus-per-node", "gpus-per-task", "gpus-per-socket" ->
-          GpuOptions.parse(option);
-      case "exclusive" -> readExclusive(option);
-      case "output" -> fields.setStdoutPath(nonEmpty(value));
-      case "error" -> fields.setStderrPath(nonEmpty(value));
-      case "open-mode" -> fields.setAppendOutput(appends(value));
-      case "chdir" -> fields.setWorkDir(nonEmpty(value));
-      case "export" -> Export.parse(nonEmpty(value));
-      case "requeue", "no-requeue" -> fields.setRequeue(option.name().equals("requeue"));
-      case "propagate" -> ResourceLimit.parse(value);
-      case "hold" -> fields.setHold(true);
-      default -> {
-        IgnoredOptionChecks.check(option);
-        if (option.option().support() == Option.Support.UNSUPPORTED) {
-          refuse(option, "");
-        }
+      } catch (SyntaxException e) {
+        throw option.explain(e);
       }
     }
   }
 
-  private void checkConstraint(GivenOption option) {
-    if (option.value().contains("*")) {
-      refuse(option, "with counts");
-    } else {
-      FeatureSpec.parse(option.value());
+  /** Leaves out what would otherwise be mixed into a stronger source's value of the same option. */
+  private static void yieldTo(ResourceRequest stronger, ResourceRequest.Builder weaker) {
+    if (stronger.hasNodes()) {
+      weaker.clearMaxNodes();
+    }
+    if (stronger.hasCpusPerTask()) {
+      weaker.clearCpusPerGpu();
+    }
+    if (stronger.hasCpusPerGpu()) {
+      weaker.clearCpusPerTask();
+    }
+    if (stronger.getLicencesCount() > 0) {
+      weaker.clearLicences();
+    }
+    if (stronger.hasSwitchWait() || (stronger.hasSwitches() && weaker.hasSwitches())) {
+      weaker.clearSwitchWait();
     }
   }
 
-  private void readExclusive(GivenOption option) {
-    switch (option.value().toLowerCase(Locale.ROOT)) {
-      case "", "exclusive", "user", "mcs", "topo" -> resources.setExclusive(true);
-      case "oversubscribe" -> resources.setExclusive(false);
-      default ->
-          throw new SyntaxException(
-              quote(option.value()) + " is not a kind of sharing; give no value");
-    }
-  }
-
-  private void refuse(GivenOption option, String detail) {
-    unsupported.put(option.name(), option.label(detail));
-  }
-
-  private static boolean appends(String mode) {
-    String lower = nonEmpty(mode).toLowerCase(Locale.ROOT);
-    if (!"append".startsWith(lower) && !"truncate".startsWith(lower)) {
-      throw new SyntaxException(quote(mode) + " is not a mode; use append or truncate");
-    }
-    return lower.startsWith("a");
-  }
-
-  static int count(GivenOption option, int least) {
-    try {
-      return Counts.parse(option.value(), least);
-    } catch (RefusalException e) {
-      String quoted = quote(option.value());
-      throw new RefusalException(
-          "Invalid numeric value \""
-              + quoted.substring(1, quoted.length() - 1)
-              + "\" for --"
-              + option.name()
-              + ". Use a whole number from "
-              + least
-              + " to "
-              + Integer.MAX_VALUE);
-    }
-  }
-
-  static String nonEmpty(String value) {
-    if (value.isEmpty()) {
-      throw new SyntaxException("the value is empty; give one or leave the option out");
-    }
-    return value;
+  private static com.google.protobuf.Timestamp moment(GivenOption option, ZonedDateTime now) {
+    return Moments.timestamp(Moments.parseAhead(option.value(), now));
   }
 }

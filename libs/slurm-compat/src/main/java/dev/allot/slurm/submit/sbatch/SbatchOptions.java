@@ -2,16 +2,31 @@ package dev.allot.slurm.submit.sbatch;
 
 import static dev.allot.slurm.options.Option.ignored;
 import static dev.allot.slurm.options.Option.works;
+import static dev.allot.slurm.submit.sbatch.OptionValues.checked;
+import static dev.allot.slurm.submit.sbatch.OptionValues.count;
+import static dev.allot.slurm.submit.sbatch.OptionValues.nonEmpty;
 
+import dev.allot.api.v1.ResourceRequest;
+import dev.allot.api.v1.SubmitJobRequest;
+import dev.allot.slurm.launch.ResourceLimit;
 import dev.allot.slurm.options.Argument;
 import dev.allot.slurm.options.GivenOption;
 import dev.allot.slurm.options.Option;
 import dev.allot.slurm.options.OptionTable;
+import dev.allot.slurm.values.ArraySpec;
+import dev.allot.slurm.values.DependencySpec;
+import dev.allot.slurm.values.MailEvent;
+import dev.allot.slurm.values.Memory;
+import dev.allot.slurm.values.SignalSpec;
+import dev.allot.slurm.values.SwitchSpec;
+import dev.allot.slurm.values.Times;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
 
 /**
  * Every option of sbatch. Unsupported ones are listed too, so that a prefix means what it does in
@@ -33,87 +48,209 @@ public final class SbatchOptions {
       batch=X bb=X bbf=X cluster-constraint=X container=X context=X export-file=X gid=X reboot uid=X
       """;
 
+  /** Checks an option's value, and sets its field of the request. */
+  private interface Setter extends BiConsumer<GivenOption, SubmitJobRequest.Builder> {}
+
+  /** By the option's name. It is filled as the table is built. */
+  private static final Map<String, Setter> SETTERS = new HashMap<>();
+
   /** A variable with no option of its own: the part of --switches after the "@". */
   private static final Option SWITCH_WAIT =
-      works("switch-wait=TIME", "").from("SBATCH_WAIT4SWITCH");
+      sets(
+          works("switch-wait=TIME", "").from("SBATCH_WAIT4SWITCH"),
+          (it, job) -> size(job).setSwitchWait(Times.message(Times.parse(it.value()))));
 
   public static final OptionTable TABLE =
       new OptionTable(
               List.of(
-                  works("J,job-name=NAME", "The job's name").from("SBATCH_JOB_NAME"),
-                  works("p,partition=NAMES", "The partition, or several to choose among")
-                      .from("SBATCH_PARTITION"),
-                  works("A,account=NAME", "The account to charge").from("SBATCH_ACCOUNT"),
-                  works("comment=TEXT", "A note kept with the job"),
-                  works("t,time=TIME", "The limit: MINUTES, HH:MM:SS or DAYS-HH:MM")
-                      .from("SBATCH_TIMELIMIT"),
-                  works("N,nodes=MIN[-MAX]", "The number of nodes"),
-                  works("n,ntasks=N", "The number of tasks"),
-                  works("ntasks-per-node=N", "Tasks on each node"),
+                  sets(
+                      works("J,job-name=NAME", "The job's name").from("SBATCH_JOB_NAME"),
+                      (it, job) -> {
+                        if (it.value().isEmpty()) {
+                          job.clearName();
+                        } else {
+                          job.setName(it.value());
+                        }
+                      }),
+                  sets(
+                      works("p,partition=NAMES", "The partition, or several to choose among")
+                          .from("SBATCH_PARTITION"),
+                      (it, job) -> job.setPartition(nonEmpty(String.join(",", it.items())))),
+                  sets(
+                      works("A,account=NAME", "The account to charge").from("SBATCH_ACCOUNT"),
+                      (it, job) -> job.setAccount(nonEmpty(it.value()).toLowerCase(Locale.ROOT))),
+                  sets(
+                      works("comment=TEXT", "A note kept with the job"),
+                      (it, job) -> job.setComment(it.value())),
+                  sets(
+                      works("t,time=TIME", "The limit: MINUTES, HH:MM:SS or DAYS-HH:MM")
+                          .from("SBATCH_TIMELIMIT"),
+                      (it, job) -> job.setTimeLimit(Times.message(Times.parseLimit(it.value())))),
+                  sets(
+                      works("N,nodes=MIN[-MAX]", "The number of nodes"),
+                      (it, job) -> OptionValues.nodes(it.value()).setOn(size(job))),
+                  sets(
+                      works("n,ntasks=N", "The number of tasks"),
+                      (it, job) -> size(job).setTasks(count(it, 1))),
+                  sets(
+                      works("ntasks-per-node=N", "Tasks on each node"),
+                      (it, job) -> size(job).setTasksPerNode(count(it, 1))),
                   works("tasks-per-node=N", "The same as --ntasks-per-node"),
-                  works("c,cpus-per-task=N", "CPUs for each task"),
-                  works("mem=SIZE", "Memory on each node, such as 4G; 0 is all")
-                      .from("SBATCH_MEM_PER_NODE"),
-                  works("mem-per-cpu=SIZE", "Memory for each CPU").from("SBATCH_MEM_PER_CPU"),
-                  works("mem-per-gpu=SIZE", "Memory for each GPU").from("SBATCH_MEM_PER_GPU"),
-                  works("cpus-per-gpu=N", "CPUs for each GPU").from("SBATCH_CPUS_PER_GPU"),
-                  works("mincpus=N", "At least this many CPUs on each node"),
+                  sets(
+                      works("c,cpus-per-task=N", "CPUs for each task"),
+                      (it, job) -> size(job).setCpusPerTask(count(it, 1))),
+                  sets(
+                      works("mem=SIZE", "Memory on each node, such as 4G; 0 is all")
+                          .from("SBATCH_MEM_PER_NODE"),
+                      (it, job) -> size(job).setMemoryPerNodeMib(Memory.parseMib(it.value()))),
+                  sets(
+                      works("mem-per-cpu=SIZE", "Memory for each CPU").from("SBATCH_MEM_PER_CPU"),
+                      (it, job) -> size(job).setMemoryPerCpuMib(Memory.parseMib(it.value()))),
+                  sets(
+                      works("mem-per-gpu=SIZE", "Memory for each GPU").from("SBATCH_MEM_PER_GPU"),
+                      (it, job) -> size(job).setMemoryPerGpuMib(Memory.parseMib(it.value()))),
+                  sets(
+                      works("cpus-per-gpu=N", "CPUs for each GPU").from("SBATCH_CPUS_PER_GPU"),
+                      (it, job) -> size(job).setCpusPerGpu(count(it, 1))),
+                  sets(
+                      works("mincpus=N", "At least this many CPUs on each node"),
+                      (it, job) -> size(job).setMinCpusPerNode(count(it, 1))),
                   works("ntasks-per-gpu=N", "Tasks for each GPU"),
                   works("ntasks-per-tres=N", "The same as --ntasks-per-gpu"),
-                  works("O,overcommit", "Let a node's tasks share the CPUs of one")
-                      .from("SBATCH_OVERCOMMIT"),
+                  sets(
+                      works("O,overcommit", "Let a node's tasks share the CPUs of one")
+                          .from("SBATCH_OVERCOMMIT"),
+                      (_, job) -> size(job).setOvercommit(true)),
                   works("spread-job", "Take as many nodes as are free, up to one for each task")
                       .from("SBATCH_SPREAD_JOB"),
                   works("use-min-nodes", "Take the low end of a range of nodes")
                       .from("SBATCH_USE_MIN_NODES"),
-                  works("gpus-per-socket=[TYPE:]N", "GPUs on each node, times --sockets-per-node")
-                      .from("SBATCH_GPUS_PER_SOCKET"),
-                  works("gres=gpu[:TYPE][:N]", "GPUs on each node").from("SBATCH_GRES"),
-                  works("G,gpus=[TYPE:]N", "GPUs for the whole job").from("SBATCH_GPUS"),
-                  works("gpus-per-node=[TYPE:]N", "GPUs on each node").from("SBATCH_GPUS_PER_NODE"),
-                  works("gpus-per-task=[TYPE:]N", "GPUs for each task")
-                      .from("SBATCH_GPUS_PER_TASK"),
-                  works("exclusive[=exclusive]", "Take whole nodes").from("SBATCH_EXCLUSIVE"),
-                  works("o,output=PATTERN", "The output file (slurm-%j.out)").from("SBATCH_OUTPUT"),
-                  works("e,error=PATTERN", "The error file (with the output)").from("SBATCH_ERROR"),
-                  works("i,input=PATTERN", "The file that the script reads").from("SBATCH_INPUT"),
-                  works("open-mode=MODE", "append or truncate").from("SBATCH_OPEN_MODE"),
-                  works("D,chdir=DIR", "The working directory"),
+                  sets(
+                      works(
+                              "gpus-per-socket=[TYPE:]N",
+                              "GPUs on each node, times --sockets-per-node")
+                          .from("SBATCH_GPUS_PER_SOCKET"),
+                      (it, _) -> GpuOptions.parse(it)),
+                  sets(
+                      works("gres=gpu[:TYPE][:N]", "GPUs on each node").from("SBATCH_GRES"),
+                      (it, _) -> GpuOptions.parse(it)),
+                  sets(
+                      works("G,gpus=[TYPE:]N", "GPUs for the whole job").from("SBATCH_GPUS"),
+                      (it, _) -> GpuOptions.parse(it)),
+                  sets(
+                      works("gpus-per-node=[TYPE:]N", "GPUs on each node")
+                          .from("SBATCH_GPUS_PER_NODE"),
+                      (it, _) -> GpuOptions.parse(it)),
+                  sets(
+                      works("gpus-per-task=[TYPE:]N", "GPUs for each task")
+                          .from("SBATCH_GPUS_PER_TASK"),
+                      (it, _) -> GpuOptions.parse(it)),
+                  sets(
+                      works("exclusive[=exclusive]", "Take whole nodes").from("SBATCH_EXCLUSIVE"),
+                      (it, job) -> size(job).setExclusive(OptionValues.isExclusive(it.value()))),
+                  sets(
+                      works("o,output=PATTERN", "The output file (slurm-%j.out)")
+                          .from("SBATCH_OUTPUT"),
+                      (it, job) -> job.setStdoutPath(nonEmpty(it.value()))),
+                  sets(
+                      works("e,error=PATTERN", "The error file (with the output)")
+                          .from("SBATCH_ERROR"),
+                      (it, job) -> job.setStderrPath(nonEmpty(it.value()))),
+                  sets(
+                      works("i,input=PATTERN", "The file that the script reads")
+                          .from("SBATCH_INPUT"),
+                      (it, job) -> job.setStdinPath(nonEmpty(it.value()))),
+                  sets(
+                      works("open-mode=MODE", "append or truncate").from("SBATCH_OPEN_MODE"),
+                      (it, job) -> job.setAppendOutput(OptionValues.appends(it.value()))),
+                  sets(
+                      works("D,chdir=DIR", "The working directory"),
+                      (it, job) -> job.setWorkDir(nonEmpty(it.value()))),
                   works("workdir=DIR", "The same as --chdir"),
                   works("get-user-env[=X]", "Start from your login environment")
                       .from("SBATCH_GET_USER_ENV"),
-                  works("export=LIST", "ALL, NONE, or NAME[=VALUE],...").from("SBATCH_EXPORT"),
-                  works(
-                      "propagate[=LIMITS]",
-                      "Which of your ulimits go along: ALL, NONE or NOFILE,STACK,..."),
-                  works("requeue", "Run again if a node is lost").from("SBATCH_REQUEUE"),
-                  works("no-requeue", "Never run again").from("SBATCH_NO_REQUEUE"),
-                  works(
-                          "signal=[B:]SIG[@SECONDS]",
-                          "Signal the steps, or with B: the script, before the limit")
-                      .from("SBATCH_SIGNAL"),
-                  works("H,hold", "Wait until released"),
-                  works("a,array=INDICES", "Run one task for each, such as 0-99:2%10")
-                      .from("SBATCH_ARRAY_INX"),
-                  works("d,dependency=LIST", "Wait for jobs, such as afterok:12:13"),
-                  works("kill-on-invalid-dep=yes|no", "Cancel it if that can never be met"),
-                  works("b,begin=TIME", "Start no sooner, such as 16:00 or now+1hour"),
-                  works("deadline=TIME", "Start only if it can end by then"),
-                  works("time-min=TIME", "Cut the limit to this at most, to start sooner"),
-                  works("q,qos=NAME", "The quality of service").from("SBATCH_QOS"),
-                  works("reservation=NAME", "Run within this reservation")
-                      .from("SBATCH_RESERVATION"),
-                  works("nice[=N]", "Points off its priority (100)"),
-                  works("C,constraint=FEATURES", "What its nodes must have, such as a&(b|c)")
-                      .from("SBATCH_CONSTRAINT"),
-                  works("w,nodelist=HOSTS", "Nodes that it must have"),
-                  works("F,nodefile=FILE", "The same, read from a file"),
-                  works("x,exclude=HOSTS", "Nodes that it must not have"),
-                  works("L,licenses=LIST", "Licences, such as matlab:2,ansys"),
-                  works("switches=N[@TIME]", "Wait this long for at most N leaf switches")
-                      .from("SBATCH_REQ_SWITCH"),
-                  works("container-image=IMAGE", "Run as pods of this image")
-                      .from("SBATCH_CONTAINER_IMAGE"),
+                  sets(
+                      works("export=LIST", "ALL, NONE, or NAME[=VALUE],...").from("SBATCH_EXPORT"),
+                      (it, _) -> Export.parse(nonEmpty(it.value()))),
+                  sets(
+                      works(
+                          "propagate[=LIMITS]",
+                          "Which of your ulimits go along: ALL, NONE or NOFILE,STACK,..."),
+                      (it, _) -> ResourceLimit.parse(it.value())),
+                  sets(
+                      works("requeue", "Run again if a node is lost").from("SBATCH_REQUEUE"),
+                      (_, job) -> job.setRequeue(true)),
+                  sets(
+                      works("no-requeue", "Never run again").from("SBATCH_NO_REQUEUE"),
+                      (_, job) -> job.setRequeue(false)),
+                  sets(
+                      works(
+                              "signal=[B:]SIG[@SECONDS]",
+                              "Signal the steps, or with B: the script, before the limit")
+                          .from("SBATCH_SIGNAL"),
+                      (it, job) -> job.setSignal(checked(it, SignalSpec::parse))),
+                  sets(works("H,hold", "Wait until released"), (_, job) -> job.setHold(true)),
+                  sets(
+                      works("a,array=INDICES", "Run one task for each, such as 0-99:2%10")
+                          .from("SBATCH_ARRAY_INX"),
+                      (it, job) -> job.setArray(checked(it, ArraySpec::parse))),
+                  sets(
+                      works("d,dependency=LIST", "Wait for jobs, such as afterok:12:13"),
+                      (it, job) -> job.setDependency(checked(it, DependencySpec::parse))),
+                  sets(
+                      works("kill-on-invalid-dep=yes|no", "Cancel it if that can never be met"),
+                      (it, job) -> job.setKillOnInvalidDependency(OptionValues.isYes(it.value()))),
+                  sets(
+                      works("b,begin=TIME", "Start no sooner, such as 16:00 or now+1hour"),
+                      (it, _) -> nonEmpty(it.value())),
+                  sets(
+                      works("deadline=TIME", "Start only if it can end by then"),
+                      (it, _) -> nonEmpty(it.value())),
+                  sets(
+                      works("time-min=TIME", "Cut the limit to this at most, to start sooner"),
+                      (it, job) -> job.setMinTime(OptionValues.leastTime(it.value()))),
+                  sets(
+                      works("q,qos=NAME", "The quality of service").from("SBATCH_QOS"),
+                      (it, job) -> job.setQos(nonEmpty(it.value()))),
+                  sets(
+                      works("reservation=NAME", "Run within this reservation")
+                          .from("SBATCH_RESERVATION"),
+                      (it, job) -> job.setReservation(it.value())),
+                  sets(
+                      works("nice[=N]", "Points off its priority (100)"),
+                      (it, job) -> job.setNice(OptionValues.nice(it.value()))),
+                  sets(
+                      works("C,constraint=FEATURES", "What its nodes must have, such as a&(b|c)")
+                          .from("SBATCH_CONSTRAINT"),
+                      (it, job) -> size(job).setConstraint(it.value())),
+                  sets(
+                      works("w,nodelist=HOSTS", "Nodes that it must have"),
+                      (it, job) -> size(job).setNodeList(OptionValues.hosts(it.value()))),
+                  sets(
+                      works("F,nodefile=FILE", "The same, read from a file"),
+                      (it, job) ->
+                          size(job)
+                              .setNodeList(
+                                  it.value().contains("/")
+                                      ? it.value()
+                                      : "./" + nonEmpty(it.value()))),
+                  sets(
+                      works("x,exclude=HOSTS", "Nodes that it must not have"),
+                      (it, job) -> size(job).setExcludedNodes(OptionValues.hosts(it.value()))),
+                  sets(
+                      works("L,licenses=LIST", "Licences, such as matlab:2,ansys"),
+                      (it, job) ->
+                          size(job)
+                              .clearLicences()
+                              .putAllLicences(OptionValues.licences(it.value()))),
+                  sets(
+                      works("switches=N[@TIME]", "Wait this long for at most N leaf switches")
+                          .from("SBATCH_REQ_SWITCH"),
+                      (it, job) -> SwitchSpec.parse(it.value()).setOn(size(job))),
+                  sets(
+                      works("container-image=IMAGE", "Run as pods of this image")
+                          .from("SBATCH_CONTAINER_IMAGE"),
+                      (it, job) -> job.setContainerImage(OptionValues.image(it.value()))),
                   works("image=IMAGE", "The same as --container-image"),
                   works("M,clusters=NAMES", "allot or all; another name only warns")
                       .from("SBATCH_CLUSTERS"),
@@ -128,10 +265,15 @@ public final class SbatchOptions {
                   works("h,help", "Show this help"),
                   works("usage", "The same as --help"),
                   works("V,version", "Show the version"),
-                  works(
-                      "mail-type=EVENTS",
-                      "Send mail on BEGIN, END, FAIL, REQUEUE, TIME_LIMIT or ALL"),
-                  works("mail-user=ADDRESS", "Send it here instead of to you"),
+                  sets(
+                      works(
+                          "mail-type=EVENTS",
+                          "Send mail on BEGIN, END, FAIL, REQUEUE, TIME_LIMIT or ALL"),
+                      (it, job) ->
+                          job.setMailType(checked(it, text -> MailEvent.parse(text, _ -> {})))),
+                  sets(
+                      works("mail-user=ADDRESS", "Send it here instead of to you"),
+                      (it, job) -> job.setMailUser(it.value())),
                   ignored("hint=HINT", NO_BINDING),
                   ignored("mem-bind=TYPE", NO_BINDING),
                   ignored("gpu-bind=TYPE", NO_BINDING),
@@ -147,7 +289,9 @@ public final class SbatchOptions {
                   ignored("B,extra-node-info=S[:C[:T]]", CPUS_ALIKE),
                   ignored("S,core-spec=N", NO_SPARES),
                   ignored("thread-spec=N", NO_SPARES),
-                  ignored("s,oversubscribe", NO_SHARING),
+                  sets(
+                      ignored("s,oversubscribe", NO_SHARING),
+                      (_, job) -> size(job).setExclusive(false)),
                   ignored("share", NO_SHARING),
                   ignored("tmp=SIZE", "local disk is not counted"),
                   ignored("contiguous", "nodes are chosen by the cluster's topology"),
@@ -172,6 +316,25 @@ public final class SbatchOptions {
           .plus(Option.unsupported(UNSUPPORTED));
 
   private SbatchOptions() {}
+
+  /**
+   * Checks an option's value, and sets whatever follows from that option alone. {@link Sizing} and
+   * {@link MergedOptions} set what follows from several.
+   */
+  static void read(GivenOption given, SubmitJobRequest.Builder job) {
+    SETTERS
+        .getOrDefault(mainName(given.name()), (it, _) -> IgnoredOptionChecks.check(it))
+        .accept(given, job);
+  }
+
+  private static Option sets(Option option, Setter setter) {
+    SETTERS.put(option.name(), setter);
+    return option;
+  }
+
+  private static ResourceRequest.Builder size(SubmitJobRequest.Builder job) {
+    return job.getResourcesBuilder();
+  }
 
   /** The name under which an option with several is known. */
   static String mainName(String name) {

@@ -105,7 +105,7 @@ final class Sizing {
   }
 
   private void tasksPerGpu(GivenOption given) {
-    int each = OptionSource.count(given, 1);
+    int each = OptionValues.count(given, 1);
     GpuRequest gpus = size.getGpus();
     if (gpus.getCount() == 0) {
       if (!size.hasTasks() || size.getTasks() % each != 0) {
@@ -151,7 +151,7 @@ final class Sizing {
         mergedOptions.get(
             List.of("sockets-per-node", "cores-per-socket", "threads-per-core").get(level));
     if (own.isPresent()) {
-      return OptionSource.count(own.get(), 1);
+      return OptionValues.count(own.get(), 1);
     }
     String[] all =
         mergedOptions.get("extra-node-info").map(GivenOption::value).orElse("*").split(":", -1);

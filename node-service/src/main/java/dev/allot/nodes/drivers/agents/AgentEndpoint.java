@@ -1,4 +1,4 @@
-package dev.allot.nodes.api;
+package dev.allot.nodes.drivers.agents;
 
 import static java.util.Objects.requireNonNull;
 
@@ -20,9 +20,9 @@ import java.util.function.Consumer;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.grpc.server.service.GrpcService;
 
-/** The agents' door. */
+/** The calls by which agents attach their nodes and send files. */
 @GrpcService
-class AgentEndpoint extends AgentServiceGrpc.AgentServiceImplBase {
+public class AgentEndpoint extends AgentServiceGrpc.AgentServiceImplBase {
   private final NodeLeader leader;
   private final OutputRelay relay;
   private final Consumer<CertificateSubject.Node> requireGood;
@@ -32,7 +32,7 @@ class AgentEndpoint extends AgentServiceGrpc.AgentServiceImplBase {
     this(leader, relay, enrolments::require);
   }
 
-  AgentEndpoint(
+  public AgentEndpoint(
       NodeLeader leader, OutputRelay relay, Consumer<CertificateSubject.Node> requireGood) {
     this.requireGood = requireGood;
     this.leader = leader;
@@ -48,7 +48,7 @@ class AgentEndpoint extends AgentServiceGrpc.AgentServiceImplBase {
             orders,
             (term, link) -> {
               opened.set(link);
-              return term.openAgent(node, link);
+              return term.driver(AgentDriver.class).open(node, link);
             });
     // After the stream is open and before it is read, so that a revocation either finds it or is
     // found.
