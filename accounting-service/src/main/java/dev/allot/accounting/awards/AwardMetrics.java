@@ -5,20 +5,16 @@ import dev.allot.accounting.store.Transactions;
 import dev.allot.api.v1.Award;
 import dev.allot.api.v1.AwardProgress;
 import dev.allot.api.v1.Progress;
+import dev.allot.platform.background.TaskRunner;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.MultiGauge;
 import io.micrometer.core.instrument.Tags;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import java.util.function.ToDoubleFunction;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.springframework.context.SmartLifecycle;
 import org.springframework.stereotype.Component;
 
 /**
@@ -26,24 +22,21 @@ import org.springframework.stereotype.Component;
  * query.
  */
 @Component
-class AwardMetrics implements SmartLifecycle {
-  private static final Logger LOG = LoggerFactory.getLogger(AwardMetrics.class);
+class AwardMetrics {
+
   private static final int MAX_AWARDS = 2000;
-  private static final long CHECK_SECONDS = 5;
+  private static final Duration CHECK = Duration.ofSeconds(5);
   private static final long FRESH_MILLIS = 60_000;
 
   private record Figure(MultiGauge gauge, ToDoubleFunction<Progress> value) {}
 
   private final Transactions transactions;
   private final List<Figure> figures;
-  private final ScheduledExecutorService timer =
-      Executors.newSingleThreadScheduledExecutor(
-          Thread.ofVirtual().name("award-metrics").factory());
-  private volatile boolean running;
+
   private long shownVersion = -1;
   private long shownMillis;
 
-  AwardMetrics(Transactions transactions, MeterRegistry meters) {
+  AwardMetrics(Transactions transactions, MeterRegistry meters, TaskRunner tasks) {
     this.transactions = transactions;
     figures =
         List.of(
@@ -55,37 +48,17 @@ class AwardMetrics implements SmartLifecycle {
                 "projected",
                 "Usage at an award's end, at the recent rate",
                 Progress::getProjected));
-  }
-
-  // The scheduled task never fails and ends with its executor, so its future is of no use.
-  @SuppressWarnings("FutureReturnValueIgnored")
-  @Override
-  public void start() {
-    running = true;
-    timer.scheduleWithFixedDelay(this::refresh, 0, CHECK_SECONDS, TimeUnit.SECONDS);
-  }
-
-  @Override
-  public void stop() {
-    running = false;
-    timer.shutdown();
-  }
-
-  @Override
-  public boolean isRunning() {
-    return running;
+    tasks.every(CHECK, "The metrics of awards are withdrawn", this::refresh);
   }
 
   private void refresh() {
     try {
       transactions.read(this::progressIfStale).ifPresent(this::show);
     } catch (RuntimeException failure) {
-      if (running && shownVersion >= 0) {
-        LOG.warn(
-            "The metrics of awards are withdrawn until they can be read: {}", failure.getMessage());
-      }
+
       shownVersion = -1;
       show(List.of());
+      throw failure;
     }
   }
 

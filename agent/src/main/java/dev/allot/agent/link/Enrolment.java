@@ -3,12 +3,17 @@ package dev.allot.agent.link;
 import static java.lang.System.Logger.Level.INFO;
 import static java.lang.System.Logger.Level.WARNING;
 
+import com.google.common.base.Throwables;
 import com.google.common.collect.Comparators;
 import dev.allot.api.internal.v1.EnrolmentServiceGrpc;
 import dev.allot.api.internal.v1.EnrolmentServiceGrpc.EnrolmentServiceBlockingStub;
 import dev.allot.api.internal.v1.JoinRequest;
 import dev.allot.api.internal.v1.NodeCertificate;
 import dev.allot.api.internal.v1.RenewRequest;
+import dev.failsafe.Failsafe;
+import dev.failsafe.FailsafeException;
+import dev.failsafe.RetryPolicy;
+import dev.failsafe.RetryPolicyBuilder;
 import io.grpc.ChannelCredentials;
 import io.grpc.Grpc;
 import io.grpc.ManagedChannel;
@@ -27,6 +32,7 @@ import java.security.KeyPair;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Function;
 
@@ -104,17 +110,13 @@ public final class Enrolment {
   /** Renews at the start and from then on, until its thread is interrupted. */
   public void keepFresh() {
     try {
-      for (Duration retry = FIRST_RETRY; ; ) {
-        if (fresh || renewOrRejoin()) {
-          fresh = false;
-          retry = FIRST_RETRY;
-          pause(Comparators.min(RENEWAL, Duration.between(Instant.now(), end).dividedBy(3)));
-        } else {
-          pause(retry);
-          retry = Comparators.min(retry.multipliedBy(2), LAST_RETRY);
-        }
+      RetryPolicy<Boolean> untilRenewed = retries(LAST_RETRY).handleResult(false).build();
+      while (true) {
+        Boolean _ = Failsafe.with(untilRenewed).get(() -> fresh || renewOrRejoin());
+        fresh = false;
+        pause(Comparators.min(RENEWAL, Duration.between(Instant.now(), end).dividedBy(3)));
       }
-    } catch (InterruptedException _) {
+    } catch (InterruptedException | FailsafeException _) {
       Thread.currentThread().interrupt();
     }
   }
@@ -157,22 +159,45 @@ public final class Enrolment {
               + ". Give --token-file with a token from: allot nodes join-token "
               + node);
     }
-    for (Duration retry = FIRST_RETRY;
-        !fresh;
-        retry = Comparators.min(retry.multipliedBy(2), LAST_JOIN_RETRY)) {
-      try {
-        join();
-        fresh = true;
-      } catch (StatusRuntimeException failure) {
-        if (!isOutage(failure.getStatus())) {
-          throw new IOException("Cannot join. " + describe(failure.getStatus()), failure);
-        }
-        if (retry.equals(FIRST_RETRY)) {
-          LOG.log(WARNING, "Waiting to join. {0}", describe(failure.getStatus()));
-        }
-        pause(retry);
-      }
+    RetryPolicy<Boolean> duringOutages =
+        retries(LAST_JOIN_RETRY)
+            .handleIf(
+                failure ->
+                    failure instanceof StatusRuntimeException refusal
+                        && isOutage(refusal.getStatus()))
+            .onRetryScheduled(
+                retry -> {
+                  if (retry.getAttemptCount() == 1) {
+                    LOG.log(
+                        WARNING,
+                        "Waiting to join. {0}",
+                        describe(Status.fromThrowable(retry.getLastException())));
+                  }
+                })
+            .build();
+    try {
+      fresh =
+          Failsafe.with(duringOutages)
+              .get(
+                  () -> {
+                    join();
+                    return true;
+                  });
+    } catch (StatusRuntimeException refusal) {
+      throw new IOException("Cannot join. " + describe(refusal.getStatus()), refusal);
+    } catch (FailsafeException failure) {
+      Throwable cause = Objects.requireNonNull(failure.getCause());
+      Throwables.throwIfInstanceOf(cause, InterruptedException.class);
+      Throwables.throwIfInstanceOf(cause, GeneralSecurityException.class);
+      throw new IOException(cause.getMessage(), cause);
     }
+  }
+
+  private static RetryPolicyBuilder<Boolean> retries(Duration longestPause) {
+    return RetryPolicy.<Boolean>builder()
+        .withMaxRetries(-1)
+        .withBackoff(FIRST_RETRY, longestPause)
+        .withJitter(0.25);
   }
 
   private void join() throws IOException, GeneralSecurityException {

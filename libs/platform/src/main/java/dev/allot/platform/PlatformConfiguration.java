@@ -10,6 +10,7 @@ import dev.allot.platform.auth.Keys;
 import dev.allot.platform.auth.TokenVerifier;
 import dev.allot.platform.auth.tls.Tls;
 import dev.allot.platform.auth.tls.TlsConfiguration;
+import dev.allot.platform.background.TaskRunner;
 import dev.allot.platform.doctor.CertificateChecks;
 import dev.allot.platform.doctor.DatabaseChecks;
 import dev.allot.platform.doctor.HealthChecks;
@@ -64,10 +65,15 @@ class PlatformConfiguration {
   }
 
   @Bean
+  TaskRunner taskRunner() {
+    return new TaskRunner();
+  }
+
+  @Bean
   @GlobalServerInterceptor
   @Order(2)
-  AuthInterceptor authInterceptor(Authenticator authenticator) {
-    return new AuthInterceptor(authenticator);
+  AuthInterceptor authInterceptor(TaskRunner tasks, Authenticator authenticator) {
+    return new AuthInterceptor(authenticator, tasks);
   }
 
   @Bean

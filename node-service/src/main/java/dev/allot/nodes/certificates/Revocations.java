@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import javax.sql.DataSource;
-import org.springframework.beans.factory.DisposableBean;
 import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
@@ -18,13 +17,12 @@ import org.springframework.stereotype.Component;
  */
 @Component
 @DependsOnDatabaseInitialization
-public class Revocations implements DisposableBean {
+public class Revocations {
   private final JdbcClient jdbc;
   private final InternalAuthenticator authenticator;
   private final Set<String> stored = ConcurrentHashMap.newKeySet();
-  private final TaskRunner tasks = new TaskRunner();
 
-  Revocations(DataSource database, InternalAuthenticator authenticator) {
+  Revocations(TaskRunner tasks, DataSource database, InternalAuthenticator authenticator) {
     this.jdbc = JdbcClient.create(database);
     this.authenticator = authenticator;
     read();
@@ -43,11 +41,6 @@ public class Revocations implements DisposableBean {
           .update();
       stored.addAll(ids);
     }
-  }
-
-  @Override
-  public void destroy() {
-    tasks.close();
   }
 
   private void read() {

@@ -41,6 +41,7 @@ import dev.allot.platform.auth.InternalAuthenticator;
 import dev.allot.platform.auth.Keys;
 import dev.allot.platform.auth.TokenSigner;
 import dev.allot.platform.auth.TokenVerifier;
+import dev.allot.platform.background.TaskRunner;
 import dev.allot.platform.errors.ApiErrors;
 import io.grpc.ManagedChannel;
 import io.grpc.ManagedChannelBuilder;
@@ -102,7 +103,8 @@ class EndpointsTest {
             .intercept(
                 new AuthInterceptor(
                     new InternalAuthenticator(
-                        new TokenVerifier(Keys.readPublic(keys), InstantSource.system()))))
+                        new TokenVerifier(Keys.readPublic(keys), InstantSource.system())),
+                    new TaskRunner()))
             .build()
             .start();
     channel =

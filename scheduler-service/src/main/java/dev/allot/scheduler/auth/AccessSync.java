@@ -11,7 +11,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.springframework.beans.factory.DisposableBean;
 import org.springframework.stereotype.Component;
 
 /**
@@ -19,7 +18,7 @@ import org.springframework.stereotype.Component;
  * Each step compares and repairs, so any leader finishes what another began.
  */
 @Component
-public class AccessSync implements DisposableBean {
+public class AccessSync {
   private static final Duration POLL = Duration.ofSeconds(1);
   private static final Duration LONGEST_CALL = Duration.ofSeconds(3);
 
@@ -28,10 +27,10 @@ public class AccessSync implements DisposableBean {
   private final AccessStore list;
   private final Leader leader;
   private final ServiceChannels peers;
-  private final TaskRunner tasks = new TaskRunner();
+
   private @Nullable Told told;
 
-  AccessSync(AccessStore list, Leader leader, ServiceChannels peers) {
+  AccessSync(TaskRunner tasks, AccessStore list, Leader leader, ServiceChannels peers) {
     this.list = list;
     this.leader = leader;
     this.peers = peers;
@@ -65,10 +64,5 @@ public class AccessSync implements DisposableBean {
               .withDeadlineAfter(LONGEST_CALL)
               .noteRevocations(NoteRevocationsRequest.newBuilder().addAllTokenIds(ids).build());
     }
-  }
-
-  @Override
-  public void destroy() {
-    tasks.close();
   }
 }

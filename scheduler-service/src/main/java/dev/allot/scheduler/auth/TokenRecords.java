@@ -25,13 +25,12 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import javax.sql.DataSource;
-import org.springframework.beans.factory.DisposableBean;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
 /** The records of API tokens, and of the emergency tokens seen in use. No token itself is kept. */
 @Component
-public class TokenRecords implements DisposableBean {
+public class TokenRecords {
   private static final UUID FIRST = new UUID(0, 0);
   private static final String SELECT =
       """
@@ -53,9 +52,13 @@ public class TokenRecords implements DisposableBean {
   private final Set<String> seen = ConcurrentHashMap.newKeySet();
 
   private final Map<String, Caller> unrecorded = new ConcurrentHashMap<>();
-  private final TaskRunner tasks = new TaskRunner();
 
-  TokenRecords(DataSource database, AccessStore list, AuditSettings audit, InstantSource clock) {
+  TokenRecords(
+      TaskRunner tasks,
+      DataSource database,
+      AccessStore list,
+      AuditSettings audit,
+      InstantSource clock) {
     this.jdbc = JdbcClient.create(database);
     this.list = list;
     tasks.every(
@@ -150,11 +153,6 @@ public class TokenRecords implements DisposableBean {
                 .sql("UPDATE tokens SET revoked_at = coalesce(revoked_at, now()) WHERE id = ?")
                 .param(id)
                 .update());
-  }
-
-  @Override
-  public void destroy() {
-    tasks.close();
   }
 
   private void catchUp() {

@@ -11,6 +11,7 @@ import dev.allot.engine.events.Event;
 import dev.allot.engine.events.Outcome;
 import dev.allot.engine.model.jobs.Job;
 import dev.allot.platform.auth.Caller;
+import dev.allot.platform.background.TaskRunner;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.lease.LeaderRoute;
 import dev.allot.platform.lease.Leadership;
@@ -29,6 +30,8 @@ import dev.allot.scheduler.links.nodes.OrderEncoder;
 import dev.allot.scheduler.settings.SchedulerSettings;
 import dev.allot.scheduler.store.AccessStore;
 import io.grpc.StatusRuntimeException;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
@@ -52,6 +55,7 @@ import org.springframework.stereotype.Component;
 public class Leader implements TermListener {
   private static final Logger LOG = LoggerFactory.getLogger(Leader.class);
   private static final Duration LONGEST_ANSWER = Duration.ofSeconds(30);
+  private static final Duration STANDBY_POLL = Duration.ofMillis(500);
   private static final Duration LONGEST_NAP = Duration.ofSeconds(1);
 
   /**
@@ -64,7 +68,7 @@ public class Leader implements TermListener {
 
   private final EngineSettings settings;
   private final Store store;
-  private final StandbyCopy standbyCopy;
+  private final StandbyCopy standbyCopy = new StandbyCopy();
   private final Contents contents;
   private final LaunchCredentials access;
   private final ServiceChannels peers;
@@ -86,7 +90,8 @@ public class Leader implements TermListener {
   Leader(
       SchedulerSettings settings,
       Store store,
-      Standby standby,
+      TaskRunner tasks,
+      MeterRegistry meters,
       Contents contents,
       LaunchCredentials access,
       ServiceChannels peers,
@@ -97,7 +102,7 @@ public class Leader implements TermListener {
       WriterMetrics metrics) {
     this.settings = settings.engine();
     this.store = metrics.measuring(store);
-    this.standbyCopy = standby.standbyCopy();
+
     this.contents = contents;
     this.access = access;
     this.peers = peers;
@@ -105,6 +110,17 @@ public class Leader implements TermListener {
     this.clock = clock;
     this.metrics = metrics;
     this.leadership = new Leadership(database, route, this);
+    tasks.every(
+        STANDBY_POLL,
+        "The standby's copy of the queue falls behind",
+        () -> {
+          if (route.standsBy()) {
+            standbyCopy.catchUp(store);
+          }
+        });
+    Gauge.builder("allot.standby.jobs", () -> route.standsBy() ? standbyCopy.size() : 0)
+        .description("The jobs that a standby scheduler has in memory")
+        .register(meters);
   }
 
   public Leadership leadership() {

@@ -2,46 +2,38 @@ package dev.allot.scheduler.leader;
 
 import dev.allot.engine.Snapshot;
 import dev.allot.engine.model.jobs.JobState;
+import dev.allot.platform.background.TaskRunner;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.MultiGauge;
 import io.micrometer.core.instrument.Tags;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import org.springframework.stereotype.Component;
 
 /** Counts waiting jobs by their reason, in the background. A deep queue is sampled. */
 @Component
-class WaitingMetrics implements AutoCloseable {
+class WaitingMetrics {
   private static final int MOST_EXAMINED = 20_000;
-  private static final long REFRESH_SECONDS = 5;
+  private static final Duration REFRESH = Duration.ofSeconds(5);
 
-  private final ScheduledExecutorService timer =
-      Executors.newSingleThreadScheduledExecutor(
-          Thread.ofVirtual().name("waiting-metrics").factory());
-
-  WaitingMetrics(Leader leader, MeterRegistry meters) {
+  WaitingMetrics(Leader leader, MeterRegistry meters, TaskRunner tasks) {
     MultiGauge gauge =
         MultiGauge.builder("allot.jobs.waiting")
             .description("Pending jobs by reason")
             .register(meters);
-    Future<?> _ =
-        timer.scheduleWithFixedDelay(
-            () ->
-                gauge.register(
-                    leader
-                        .committedIfLeading()
-                        .map(committed -> rows(committed.snapshot()))
-                        .orElse(List.of()),
-                    true),
-            REFRESH_SECONDS,
-            REFRESH_SECONDS,
-            TimeUnit.SECONDS);
+    tasks.every(
+        REFRESH,
+        "Waiting jobs are not counted",
+        () ->
+            gauge.register(
+                leader
+                    .committedIfLeading()
+                    .map(committed -> rows(committed.snapshot()))
+                    .orElse(List.of()),
+                true));
   }
 
   private static List<MultiGauge.Row<?>> rows(Snapshot snapshot) {
@@ -65,10 +57,5 @@ class WaitingMetrics implements AutoCloseable {
         .<MultiGauge.Row<?>>map(
             count -> MultiGauge.Row.of(Tags.of("reason", count.getKey()), count.getValue()))
         .toList();
-  }
-
-  @Override
-  public void close() {
-    timer.shutdownNow();
   }
 }

@@ -7,6 +7,7 @@ import dev.allot.platform.auth.BearerToken;
 import dev.allot.platform.auth.Caller;
 import dev.allot.platform.auth.TokenSigner;
 import dev.allot.platform.auth.tls.Tls;
+import dev.allot.platform.background.TaskRunner;
 import dev.allot.scheduler.settings.SchedulerSettings;
 import io.grpc.ManagedChannelBuilder;
 import io.micrometer.core.instrument.binder.grpc.ObservationGrpcClientInterceptor;
@@ -14,9 +15,6 @@ import io.micrometer.observation.ObservationRegistry;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.UUID;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.springframework.beans.factory.DisposableBean;
@@ -32,17 +30,14 @@ public class ServiceChannels implements DisposableBean {
   private final ServiceChannel output;
   private final ServiceChannel accounting;
   private final BearerToken identity;
-  private final ScheduledExecutorService redialler =
-      Executors.newSingleThreadScheduledExecutor(Thread.ofVirtual().name("redial").factory());
 
-  // The scheduled task never fails and ends with its executor, so its future is of no use.
-  @SuppressWarnings("FutureReturnValueIgnored")
   ServiceChannels(
       SchedulerSettings settings,
       TokenSigner signer,
       InstantSource clock,
       Tls tls,
-      ObservationRegistry observations) {
+      ObservationRegistry observations,
+      TaskRunner tasks) {
     Function<String, ManagedChannelBuilder<?>> dial =
         address -> tls.dial(address).intercept(new ObservationGrpcClientInterceptor(observations));
     nodes = new ServiceChannel("node service", dial.apply(settings.nodeService()));
@@ -57,11 +52,10 @@ public class ServiceChannels implements DisposableBean {
                         "scheduler", Role.ROLE_SERVICE, clock.instant().plus(TOKEN_LIFETIME))),
             TOKEN_RENEWAL);
     identity = new BearerToken(token::get);
-    redialler.scheduleWithFixedDelay(
-        () -> Stream.of(nodes, output, accounting).forEach(ServiceChannel::redial),
-        1,
-        1,
-        TimeUnit.SECONDS);
+    tasks.every(
+        Duration.ofSeconds(1),
+        "Other services are not dialled again",
+        () -> Stream.of(nodes, output, accounting).forEach(ServiceChannel::redial));
   }
 
   public ServiceChannel nodes() {
@@ -83,7 +77,7 @@ public class ServiceChannels implements DisposableBean {
 
   @Override
   public void destroy() {
-    redialler.shutdownNow();
+
     Stream.of(nodes, output, accounting).forEach(ServiceChannel::close);
   }
 }

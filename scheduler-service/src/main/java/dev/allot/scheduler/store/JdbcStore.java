@@ -2,7 +2,6 @@ package dev.allot.scheduler.store;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.allot.api.internal.v1.StoredPolicy;
-import dev.allot.engine.events.Decisions;
 import dev.allot.engine.model.accounts.Accounts;
 import dev.allot.engine.model.jobs.Job;
 import dev.allot.platform.database.Columns;
@@ -10,7 +9,6 @@ import dev.allot.platform.database.ReservedPool;
 import dev.allot.platform.database.StoredMessages;
 import dev.allot.scheduler.commit.Content;
 import dev.allot.scheduler.commit.Store;
-import dev.allot.scheduler.links.accounting.ChargeSender;
 import dev.allot.scheduler.mapping.AccountMessages;
 import dev.allot.scheduler.mapping.StoredJobs;
 import dev.allot.scheduler.mapping.policy.PolicyMessages;
@@ -35,18 +33,14 @@ public class JdbcStore implements Store, AutoCloseable {
   private final CommitLog log;
   private final TransactionTemplate oneMoment;
 
-  private final ChargeSender chargeSender;
   private final StoredAccounts accounts;
   private final KnownContents known;
 
-  JdbcStore(
-      DataSource database,
-      ChargeSender chargeSender,
-      StoredAccounts accounts,
-      KnownContents known) {
+  JdbcStore(DataSource database, StoredAccounts accounts, KnownContents known) {
+
     this.known = known;
     this.accounts = accounts;
-    this.chargeSender = chargeSender;
+
     pool = ReservedPool.beside(database, "writer", CONNECTIONS);
     jdbc = JdbcClient.create(pool);
     log = new CommitLog(jdbc);
@@ -111,13 +105,10 @@ public class JdbcStore implements Store, AutoCloseable {
 
   @Override
   public void commit(Commit commit) {
-    Decisions decisions = commit.decisions();
+
     List<Content> contents = known.unsent(commit.contents(), commit.epoch());
     new CommitStatement(commit, contents).run(jdbc);
     known.sent(contents, commit.epoch());
-    if (!decisions.charges().isEmpty()) {
-      chargeSender.wake();
-    }
   }
 
   static Job job(ResultSet row, int rowNumber) throws SQLException {

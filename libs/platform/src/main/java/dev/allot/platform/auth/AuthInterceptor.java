@@ -2,6 +2,7 @@ package dev.allot.platform.auth;
 
 import dev.allot.api.v1.AccessProto;
 import dev.allot.api.v1.Role;
+import dev.allot.platform.background.TaskRunner;
 import dev.allot.platform.errors.ApiErrors;
 import io.grpc.Context;
 import io.grpc.Contexts;
@@ -12,23 +13,17 @@ import io.grpc.ServerCallHandler;
 import io.grpc.ServerInterceptor;
 import io.grpc.StatusRuntimeException;
 import io.grpc.protobuf.ProtoMethodDescriptorSupplier;
+import java.time.Duration;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Admits a call only with a valid token that has the role its method names in the .proto file. */
-public final class AuthInterceptor implements ServerInterceptor, AutoCloseable {
+public final class AuthInterceptor implements ServerInterceptor {
   static final Metadata.Key<String> AUTHORIZATION =
       Metadata.Key.of("authorization", Metadata.ASCII_STRING_MARSHALLER);
   static final String BEARER = "Bearer ";
   static final Context.Key<Supplier<String>> TOKEN = Context.key("allot-token");
-
-  private static final Logger LOG = LoggerFactory.getLogger(AuthInterceptor.class);
 
   /** The header in which a portal names the user for whom it acts. */
   public static final Metadata.Key<String> USER =
@@ -36,13 +31,11 @@ public final class AuthInterceptor implements ServerInterceptor, AutoCloseable {
 
   private final Authenticator authenticator;
   private final OpenStreams streams;
-  private final ScheduledExecutorService reviews =
-      Executors.newSingleThreadScheduledExecutor(Thread.ofVirtual().name("streams").factory());
 
-  public AuthInterceptor(Authenticator authenticator) {
+  public AuthInterceptor(Authenticator authenticator, TaskRunner tasks) {
     this.authenticator = authenticator;
     streams = new OpenStreams(authenticator);
-    var _ = reviews.scheduleWithFixedDelay(this::review, 1, 1, TimeUnit.SECONDS);
+    tasks.every(Duration.ofSeconds(1), "The streams of revoked callers stay open", streams::review);
   }
 
   @Override
@@ -68,19 +61,6 @@ public final class AuthInterceptor implements ServerInterceptor, AutoCloseable {
         method.getType() == MethodDescriptor.MethodType.UNARY
             ? next
             : (stream, same) -> streams.start(caller, stream, same, next));
-  }
-
-  @Override
-  public void close() {
-    reviews.shutdownNow();
-  }
-
-  private void review() {
-    try {
-      streams.review();
-    } catch (RuntimeException failure) {
-      LOG.error("A stream could not be ended", failure);
-    }
   }
 
   private Caller admit(Metadata headers, MethodDescriptor<?, ?> method) {

@@ -3,44 +3,63 @@ package dev.allot.platform.background;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import org.springframework.context.SmartLifecycle;
 
-/** Tasks that repeat, each on a thread of its own. A run of failures is logged once. */
-public final class TaskRunner implements AutoCloseable {
-  private static final Logger LOG = LoggerFactory.getLogger(TaskRunner.class);
+/**
+ * Runs a service's repeating background work. Tasks begin once the service has started, before its
+ * ports open, and end after those have closed.
+ */
+public final class TaskRunner implements SmartLifecycle {
+  private final List<Task> tasks = new ArrayList<>();
+  private boolean running;
 
-  private final List<ScheduledExecutorService> threads = new ArrayList<>();
+  /**
+   * Does the work again and again, with a pause in between, whether or not it fails.
+   *
+   * @param consequence what the log says when the work begins to fail
+   */
+  public Task every(Duration pause, String consequence, Runnable work) {
+    return repeat(
+        pause,
+        pause,
+        consequence,
+        () -> {
+          work.run();
+          return false;
+        });
+  }
 
-  /** The consequence is what the log says while the task fails. */
-  public void every(Duration pause, String consequence, Runnable task) {
-    ScheduledExecutorService thread =
-        Executors.newSingleThreadScheduledExecutor(Thread.ofVirtual().name("chore").factory());
-    threads.add(thread);
-    AtomicBoolean failing = new AtomicBoolean();
-    var _ =
-        thread.scheduleWithFixedDelay(
-            () -> {
-              try {
-                task.run();
-                failing.set(false);
-              } catch (RuntimeException failure) {
-                if (!failing.getAndSet(true) && !thread.isShutdown()) {
-                  LOG.warn("{}: {}", consequence, failure.getMessage());
-                }
-              }
-            },
-            1000,
-            pause.toMillis(),
-            TimeUnit.MILLISECONDS);
+  /** The same for work that comes in steps. While it fails, the pause doubles up to the longest. */
+  public synchronized Task repeat(
+      Duration pause, Duration longestPause, String consequence, Task.Step step) {
+    Task task = new Task(pause, longestPause, consequence, step);
+    tasks.add(task);
+    if (running) {
+      task.start();
+    }
+    return task;
   }
 
   @Override
-  public void close() {
-    threads.forEach(ScheduledExecutorService::shutdownNow);
+  public synchronized void start() {
+    running = true;
+    tasks.forEach(Task::start);
+  }
+
+  @Override
+  public synchronized void stop() {
+    running = false;
+    tasks.forEach(Task::stop);
+    tasks.clear();
+  }
+
+  @Override
+  public synchronized boolean isRunning() {
+    return running;
+  }
+
+  @Override
+  public int getPhase() {
+    return 0;
   }
 }

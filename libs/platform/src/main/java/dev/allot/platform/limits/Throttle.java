@@ -19,7 +19,6 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
-import org.springframework.beans.factory.DisposableBean;
 import org.springframework.core.annotation.Order;
 import org.springframework.grpc.server.GlobalServerInterceptor;
 import org.springframework.stereotype.Component;
@@ -28,7 +27,7 @@ import org.springframework.stereotype.Component;
 @Component
 @GlobalServerInterceptor
 @Order(3)
-public class Throttle implements ServerInterceptor, DisposableBean {
+public class Throttle implements ServerInterceptor {
   /** A login node asks on behalf of all who work there. */
   private static final int USERS_PER_LOGIN_NODE = 20;
 
@@ -39,12 +38,15 @@ public class Throttle implements ServerInterceptor, DisposableBean {
   private final LimitSettings settings;
   private final MemoryBudget memory;
   private final OverloadMetrics overloadMetrics;
-  private final TaskRunner tasks = new TaskRunner();
 
   /** Those who have called within a minute, or have something open. */
   private final Map<String, Allowance> callers = new ConcurrentHashMap<>();
 
-  Throttle(LimitSettings settings, MemoryBudget memory, OverloadMetrics overloadMetrics) {
+  Throttle(
+      TaskRunner tasks,
+      LimitSettings settings,
+      MemoryBudget memory,
+      OverloadMetrics overloadMetrics) {
     this.settings = settings;
     this.memory = memory;
     this.overloadMetrics = overloadMetrics;
@@ -85,11 +87,6 @@ public class Throttle implements ServerInterceptor, DisposableBean {
               STREAM_RETRY));
     }
     return streams::release;
-  }
-
-  @Override
-  public void destroy() {
-    tasks.close();
   }
 
   private BoundedCounter admit(Caller caller) {

@@ -12,6 +12,9 @@ import dev.allot.nodes.spi.DriverSource;
 import dev.allot.nodes.spi.OrderEpoch;
 import dev.allot.platform.rpc.fields.Names;
 import dev.allot.slurm.values.HostList;
+import dev.failsafe.Failsafe;
+import dev.failsafe.FailsafeException;
+import dev.failsafe.RetryPolicy;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -191,25 +194,29 @@ final class KubernetesDriver implements Driver, PodRun.Host {
       while (true) {
         apply(nodes.awaitChanges());
       }
-    } catch (InterruptedException _) {
+    } catch (InterruptedException | FailsafeException _) {
       LOG.debug("The term is over");
     }
   }
 
-  private void open(Opening opening) throws InterruptedException {
-    while (true) {
-      try {
-        opening.run();
-        return;
-      } catch (KubernetesClientException failure) {
-        String cause = "The API server cannot be watched: " + failure.getMessage();
-        if (!cause.equals(problem) && !threads.isShutdown()) {
-          LOG.warn(cause);
-        }
-        problem = cause;
-        Thread.sleep(RETRY);
-      }
-    }
+  private void open(Opening opening) {
+    Failsafe.with(
+            RetryPolicy.builder()
+                .handle(KubernetesClientException.class)
+                .withMaxRetries(-1)
+                .withDelay(RETRY)
+                .onFailedAttempt(
+                    attempt -> {
+                      String cause =
+                          "The API server cannot be watched: "
+                              + attempt.getLastException().getMessage();
+                      if (!cause.equals(problem) && !threads.isShutdown()) {
+                        LOG.warn(cause);
+                      }
+                      problem = cause;
+                    })
+                .build())
+        .run(opening::run);
   }
 
   private void apply(List<NodeWatch.Change> changes) {

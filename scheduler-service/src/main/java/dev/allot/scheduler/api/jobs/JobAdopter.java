@@ -18,6 +18,7 @@ import dev.allot.engine.model.policy.Partition;
 import dev.allot.engine.model.policy.Policy;
 import dev.allot.engine.model.resources.NodeAllocation;
 import dev.allot.platform.auth.Caller;
+import dev.allot.platform.background.TaskRunner;
 import dev.allot.platform.rpc.fields.Names;
 import dev.allot.scheduler.leader.Leader;
 import dev.allot.scheduler.links.ServiceChannels;
@@ -28,61 +29,41 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.springframework.context.SmartLifecycle;
 import org.springframework.stereotype.Component;
 
 /**
  * Keeps a job in the queue for each one that was submitted to another manager, and in step with it.
  */
 @Component
-public class JobAdopter implements SmartLifecycle {
-  private static final Logger LOG = LoggerFactory.getLogger(JobAdopter.class);
+public class JobAdopter {
+
   private static final Duration NAP = Duration.ofMillis(500);
-  private static final Duration NAP_WITHOUT_MANAGERS = Duration.ofSeconds(10);
+
   private static final int MAX_ANSWER_BYTES = 64 << 20;
   private static final int EVENTS_AT_ONCE = 500;
   private final Leader leader;
   private final ServiceChannels peers;
-  private volatile @Nullable Thread thread;
+
   private List<Adoption> news = List.of();
 
-  JobAdopter(Leader leader, ServiceChannels peers) {
+  JobAdopter(Leader leader, ServiceChannels peers, TaskRunner tasks) {
+
     this.leader = leader;
     this.peers = peers;
+    tasks.every(NAP, "The queues of other managers are not followed", this::exchangeIfDue);
   }
 
-  @Override
-  public void start() {
-    thread = Thread.ofVirtual().name("adopter").start(this::run);
+  /** Only a named backend has a queue of its own. */
+  private void exchangeIfDue() {
+    if (leader.committedIfLeading().stream()
+        .flatMap(now -> now.snapshot().backends().stream())
+        .anyMatch(backend -> !backend.name().isEmpty())) {
+      exchange();
+    }
   }
 
-  @Override
-  public void stop() {
-    thread = null;
-  }
-
-  @Override
-  public boolean isRunning() {
-    return thread != null;
-  }
-
-  private void run() {
-    Duration nap = NAP;
-    do {
-      LockSupport.parkNanos(nap.toNanos());
-      try {
-        nap = leader.epochIfLeading().isEmpty() || exchange() ? NAP : NAP_WITHOUT_MANAGERS;
-      } catch (RuntimeException failure) {
-        LOG.debug("The queues of other managers could not be followed", failure);
-      }
-    } while (isRunning());
-  }
-
-  private boolean exchange() {
+  private void exchange() {
     ExchangeRequest request = ExchangeRequest.newBuilder().addAllAdoptions(news).build();
     ExchangeResponse picture =
         peers
@@ -118,8 +99,6 @@ public class JobAdopter implements SmartLifecycle {
                         one.getRun().getJob(), one.getRun().getAttempt(), one.getSeconds())));
     Lists.partition(events, EVENTS_AT_ONCE).forEach(leader::offer);
     news = done;
-
-    return picture.getHasManagers();
   }
 
   /** The key is its request id, so it is queued once however often it is told. */

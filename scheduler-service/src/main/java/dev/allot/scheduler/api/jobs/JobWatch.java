@@ -13,8 +13,7 @@ import dev.allot.scheduler.commit.Committed;
 import dev.allot.scheduler.followers.retention.Retention;
 import dev.allot.scheduler.leader.Leader;
 import dev.allot.scheduler.mapping.JobMessages;
-import dev.allot.scheduler.store.history.History;
-import dev.allot.scheduler.store.history.RecentEvents;
+import dev.allot.scheduler.store.history.ChangeFeed;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -25,8 +24,8 @@ import java.util.stream.Collectors;
 import org.springframework.stereotype.Component;
 
 /**
- * Streams changes of state. They are rows in the database, numbered in the order of their commits,
- * so a watch resumes exactly where it broke off, across restarts too.
+ * Streams the changes of jobs to a client, which can resume from the cursor of the last event that
+ * it got.
  */
 @Component
 class JobWatch {
@@ -39,18 +38,17 @@ class JobWatch {
   }
 
   private final Leader leader;
-  private final History history;
+
   private final JobFinder finder;
   private final Retention retention;
 
-  private final RecentEvents recent;
+  private final ChangeFeed feed;
 
-  JobWatch(
-      Leader leader, History history, RecentEvents recent, JobFinder finder, Retention retention) {
-    this.recent = recent;
+  JobWatch(Leader leader, ChangeFeed feed, JobFinder finder, Retention retention) {
+    this.feed = feed;
     this.retention = retention;
     this.leader = leader;
-    this.history = history;
+
     this.finder = finder;
   }
 
@@ -72,24 +70,17 @@ class JobWatch {
       // Until a named task has become a job, no event is about it.
       boolean aboutNone = named && ids.all.isEmpty();
       while (sent < committed.lastChange() && !aboutNone) {
-        Optional<List<JobEvent>> latest = recent.between(sent, committed.lastChange());
-        List<JobEvent> events =
-            latest.isPresent()
-                ? latest.get()
-                : history.events(
-                    ids.all, owners, sent + 1, committed.lastChange(), EVENTS_PER_READ);
+        ChangeFeed.Page page =
+            feed.read(
+                sent,
+                committed.lastChange(),
+                new ChangeFeed.Filter(ids.all, owners, Set.of()),
+                EVENTS_PER_READ);
         checkKept(sent, named);
-        for (JobEvent event : events) {
-          long id = Long.parseLong(event.getJobId());
-          if ((!named || ids.all.contains(id))
-              && (owners.isEmpty() || owners.contains(event.getOwner()))) {
-            send(stream, viewer.shown(event, ids.overseen.contains(id)));
-          }
+        for (JobEvent event : page.events()) {
+          send(stream, viewer.shown(event, ids.overseen.contains(Long.valueOf(event.getJobId()))));
         }
-        sent =
-            latest.isPresent() || events.size() < EVENTS_PER_READ
-                ? committed.lastChange()
-                : Long.parseLong(events.getLast().getCursor());
+        sent = page.cursor();
       }
       sent = committed.lastChange();
       for (Job task : dropped) {

@@ -3,6 +3,7 @@ package dev.allot.scheduler.auth.audit;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.allot.api.v1.Identity;
 import dev.allot.platform.auth.Caller;
+import dev.allot.platform.background.Task;
 import dev.allot.platform.background.TaskRunner;
 import dev.allot.platform.errors.ApiErrors;
 import io.grpc.Status;
@@ -20,8 +21,6 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.stereotype.Component;
 
@@ -31,7 +30,7 @@ import org.springframework.stereotype.Component;
  */
 @Component
 public class AuditLog implements DisposableBean {
-  private static final Logger LOG = LoggerFactory.getLogger(AuditLog.class);
+
   private static final int MAX_WAITING = 20_000;
   private static final int WRITES_PER_BATCH = 1000;
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(10);
@@ -54,14 +53,18 @@ public class AuditLog implements DisposableBean {
   private final InstantSource clock;
   private final RefusalBudget budget = new RefusalBudget();
   private final BlockingQueue<Write> waiting = new LinkedBlockingQueue<>(MAX_WAITING);
-  private final TaskRunner tasks = new TaskRunner();
-  private final Thread writer;
-  private volatile boolean failing;
 
-  AuditLog(AuditTable table, AuditSettings settings, InstantSource clock) {
+  private final Task writer;
+
+  /** The writes that have been taken from the queue and are not yet stored. */
+  private final List<Write> batch = new ArrayList<>();
+
+  AuditLog(AuditTable table, AuditSettings settings, InstantSource clock, TaskRunner tasks) {
     this.table = table;
     this.clock = clock;
-    writer = Thread.ofVirtual().name("audit").start(this::run);
+    writer =
+        tasks.repeat(
+            NAP, NAP, "Changes are refused until the audit log can be written", this::store);
     tasks.every(Duration.ofMinutes(1), "Refusals are not counted", this::countRefusals);
     tasks.every(
         Duration.ofHours(1),
@@ -89,7 +92,7 @@ public class AuditLog implements DisposableBean {
 
   /** Returns once the entry is on disk. If it throws, the change must not be made. */
   void begin(CallRecord entry) {
-    if (failing) {
+    if (writer.isFailing()) {
       throw unwritable();
     }
     if (!await(post(entry, true), LONGEST_WAIT)) {
@@ -108,17 +111,17 @@ public class AuditLog implements DisposableBean {
 
   /** Waits until all that has happened so far can be read. */
   public void flush() {
-    if (failing || !await(post(null, true), LONGEST_WAIT)) {
+    if (writer.isFailing() || !await(post(null, true), LONGEST_WAIT)) {
       throw unwritable();
     }
   }
 
   @Override
   public void destroy() {
-    tasks.close();
     countRefusals();
-    boolean _ = await(post(null, true), NAP);
-    writer.interrupt();
+    if (!writer.isFailing()) {
+      boolean _ = store();
+    }
   }
 
   private void countRefusals() {
@@ -142,6 +145,7 @@ public class AuditLog implements DisposableBean {
   private CountDownLatch post(@Nullable CallRecord entry, boolean keep) {
     Write write = new Write(entry, keep, new CountDownLatch(1));
     boolean _ = waiting.offer(write);
+    writer.wake();
     return write.done();
   }
 
@@ -154,22 +158,9 @@ public class AuditLog implements DisposableBean {
         "The database is not taking the audit log, so nothing was changed. Try again shortly.");
   }
 
-  private void run() {
-    try {
-      while (true) {
-        List<Write> batch = new ArrayList<>(List.of(waiting.take()));
-        waiting.drainTo(batch, WRITES_PER_BATCH);
-        while (!store(batch)) {
-          Thread.sleep(NAP);
-        }
-        batch.forEach(write -> write.done().countDown());
-      }
-    } catch (InterruptedException _) {
-      // The service is stopping.
-    }
-  }
-
-  private boolean store(List<Write> batch) {
+  /** Stores one batch, and returns whether more writes wait. */
+  private synchronized boolean store() {
+    waiting.drainTo(batch, WRITES_PER_BATCH - batch.size());
     Map<String, CallRecord> kept = new LinkedHashMap<>();
     List<CallRecord> dropped = new ArrayList<>();
     for (Write write : batch) {
@@ -180,17 +171,10 @@ public class AuditLog implements DisposableBean {
         dropped.add(entry);
       }
     }
-    try {
-      table.put(kept.values());
-      table.remove(dropped);
-      failing = false;
-    } catch (RuntimeException failure) {
-      if (!failing) {
-        LOG.warn(
-            "Changes are refused until the audit log can be written: {}", failure.getMessage());
-      }
-      failing = true;
-    }
-    return !failing;
+    table.put(kept.values());
+    table.remove(dropped);
+    batch.forEach(write -> write.done().countDown());
+    batch.clear();
+    return !waiting.isEmpty();
   }
 }

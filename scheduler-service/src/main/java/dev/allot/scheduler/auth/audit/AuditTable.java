@@ -1,18 +1,17 @@
 package dev.allot.scheduler.auth.audit;
 
-import com.google.protobuf.util.Timestamps;
+import com.google.common.base.Ascii;
 import dev.allot.api.v1.AuditRecord;
-import dev.allot.api.v1.CredentialKind;
-import dev.allot.api.v1.Identity;
-import dev.allot.api.v1.Role;
+import dev.allot.api.v1.ListAuditRecordsRequest;
 import dev.allot.platform.database.Columns;
-import java.sql.ResultSet;
-import java.sql.SQLException;
+import dev.allot.platform.rpc.fields.Names;
+import dev.allot.platform.rpc.fields.Times;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import javax.sql.DataSource;
 import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
+import org.springframework.data.domain.Sort;
+import org.springframework.data.jpa.domain.Specification;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
@@ -22,9 +21,13 @@ import org.springframework.stereotype.Component;
 public class AuditTable {
   private static final int ROWS_PER_DELETE = 10_000;
 
-  private final JdbcClient jdbc;
+  private static final int MAX_FILTER = 300;
 
-  AuditTable(DataSource database) {
+  private final JdbcClient jdbc;
+  private final AuditRows rows;
+
+  AuditTable(DataSource database, AuditRows rows) {
+    this.rows = rows;
     jdbc = JdbcClient.create(database);
   }
 
@@ -69,33 +72,40 @@ public class AuditTable {
     } while (removed == ROWS_PER_DELETE);
   }
 
-  /** Those that meet all the conditions, whose named parameters have these values. */
-  public List<AuditRecord> latest(List<String> conditions, Map<String, ?> values, int most) {
-    return jdbc.sql(
-            "SELECT * FROM audit WHERE "
-                + String.join(" AND ", conditions)
-                + " ORDER BY id DESC LIMIT :most")
-        .params(values)
-        .param("most", most)
-        .query(AuditTable::record)
-        .list();
+  /** The latest records that the request asks for, with ids below {@code before}. */
+  public List<AuditRecord> latest(ListAuditRecordsRequest request, long before, int most) {
+    long since = request.hasSince() ? Times.millis("since", request.getSince()) : 0;
+    long until = request.hasUntil() ? Times.millis("until", request.getUntil()) : Long.MAX_VALUE;
+    String action = Ascii.toLowerCase(Names.text("action", request.getAction(), MAX_FILTER));
+    Specification<AuditRow> wanted =
+        Specification.allOf(
+            List.of(
+                (row, _, is) ->
+                    is.and(
+                        is.lt(row.get("id"), before),
+                        is.between(row.get("millis"), since, until - 1)),
+                equal("actor", request.getActor()).or(equal("portal", request.getActor())),
+                (row, _, is) ->
+                    action.isEmpty() ? is.and() : is.equal(is.lower(row.get("action")), action),
+                equal("target", request.getTarget()),
+                equal("outcome", Ascii.toUpperCase(request.getOutcome())),
+                equal("credentialId", request.getCredentialId()),
+                equal(
+                    "credentialKind",
+                    request.getCredentialKindValue() == 0
+                        ? ""
+                        : request.getCredentialKind().name())));
+    return rows
+        .findBy(wanted, query -> query.sortBy(Sort.by("id").descending()).limit(most).all())
+        .stream()
+        .map(AuditRow::message)
+        .toList();
   }
 
-  private static AuditRecord record(ResultSet row, int number) throws SQLException {
-    return AuditRecord.newBuilder()
-        .setId(row.getLong("id"))
-        .setTime(Timestamps.fromMillis(row.getLong("millis")))
-        .setCaller(
-            Identity.newBuilder()
-                .setName(row.getString("actor"))
-                .setRole(Role.valueOf(row.getString("role")))
-                .setPortal(row.getString("portal"))
-                .setCredentialKind(CredentialKind.valueOf(row.getString("credential_kind")))
-                .setCredentialId(row.getString("credential_id")))
-        .setAction(row.getString("action"))
-        .setTarget(row.getString("target"))
-        .setDetail(row.getString("detail"))
-        .setOutcome(row.getString("outcome"))
-        .build();
+  /** An empty value matches all. */
+  private static Specification<AuditRow> equal(String field, String value) {
+    return Names.text(field, value, MAX_FILTER).isEmpty()
+        ? Specification.unrestricted()
+        : (row, _, is) -> is.equal(row.get(field), value);
   }
 }

@@ -1,7 +1,5 @@
 package dev.allot.scheduler.followers.accounts;
 
-import com.google.common.collect.Queues;
-import com.google.common.util.concurrent.Uninterruptibles;
 import dev.allot.api.internal.v1.AccountFeedServiceGrpc;
 import dev.allot.api.internal.v1.AccountTree;
 import dev.allot.api.internal.v1.ReadAccountsRequest;
@@ -9,6 +7,8 @@ import dev.allot.engine.Snapshot;
 import dev.allot.engine.events.Event;
 import dev.allot.engine.model.accounts.Accounts;
 import dev.allot.engine.model.accounts.RankingAmounts;
+import dev.allot.platform.background.Task;
+import dev.allot.platform.background.TaskRunner;
 import dev.allot.scheduler.leader.Leader;
 import dev.allot.scheduler.links.ServiceChannels;
 import dev.allot.scheduler.links.accounting.ChargeSender;
@@ -20,15 +20,8 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
 import java.time.InstantSource;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.springframework.context.SmartLifecycle;
 import org.springframework.stereotype.Component;
 
 /**
@@ -36,8 +29,8 @@ import org.springframework.stereotype.Component;
  * applied in the order in which they were read, and all who ask during one pull share the next.
  */
 @Component
-public class AccountSync implements SmartLifecycle {
-  private static final Logger LOG = LoggerFactory.getLogger(AccountSync.class);
+public class AccountSync {
+
   private static final Duration NAP = Duration.ofSeconds(1);
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(20);
 
@@ -52,15 +45,10 @@ public class AccountSync implements SmartLifecycle {
   private final long intervalMillis;
   private final Timer pulls;
 
-  /**
-   * One latch for each caller who waits for a pull that has yet to begin. The limits on calls in
-   * progress bound them, and each pull takes all.
-   */
-  private final BlockingQueue<CountDownLatch> requests = new LinkedBlockingQueue<>();
+  private final Task task;
+  private final AtomicBoolean requested = new AtomicBoolean();
 
   private volatile @Nullable Pull last;
-  private volatile boolean running;
-  private volatile boolean failing;
 
   AccountSync(
       Leader leader,
@@ -69,7 +57,8 @@ public class AccountSync implements SmartLifecycle {
       StoredAccounts copy,
       SchedulerSettings settings,
       InstantSource clock,
-      MeterRegistry meters) {
+      MeterRegistry meters,
+      TaskRunner tasks) {
     this.leader = leader;
     this.peers = peers;
     this.chargeSender = chargeSender;
@@ -80,14 +69,17 @@ public class AccountSync implements SmartLifecycle {
         Timer.builder("allot.accounts.pulls")
             .description("Readings of accounting's tree, until the engine has it")
             .register(meters);
-    Gauge.builder("allot.accounts.failing", () -> failing ? 1 : 0)
+    task =
+        tasks.every(NAP, "Jobs are admitted and ranked by the accounts last read", this::pullIfDue);
+    Gauge.builder("allot.accounts.failing", () -> task.isFailing() ? 1 : 0)
         .description("1 while accounts cannot be read from the accounting service")
         .register(meters);
   }
 
   /** Asks for a pull, and does not wait. */
   public void wake() {
-    requests.add(new CountDownLatch(1));
+    requested.set(true);
+    task.wake();
   }
 
   /**
@@ -95,62 +87,26 @@ public class AccountSync implements SmartLifecycle {
    * background.
    */
   public void refresh() {
-    CountDownLatch done = new CountDownLatch(1);
-    requests.add(done);
-    boolean _ = Uninterruptibles.awaitUninterruptibly(done, LONGEST_WAIT);
+    requested.set(true);
+    task.runAndWait(LONGEST_WAIT);
   }
 
   /** Makes sure that accounting knows what the nodes have. */
   public void reportCapacity() {
     Pull known = last;
-    if (!failing && (known == null || !known.capacity().equals(capacity()))) {
+    if (!task.isFailing() && (known == null || !known.capacity().equals(capacity()))) {
       refresh();
     }
   }
 
-  @Override
-  public void start() {
-    running = true;
-    Thread.ofPlatform().name("accounts").daemon().start(this::run);
-  }
-
-  @Override
-  public void stop() {
-    running = false;
-    wake();
-  }
-
-  @Override
-  public boolean isRunning() {
-    return running;
-  }
-
-  private void run() {
-    while (running) {
-      List<CountDownLatch> waiting = new ArrayList<>();
-      Queues.drainUninterruptibly(requests, waiting, 1, NAP);
-      requests.drainTo(waiting);
-      try {
-        failing = failing && leader.epochIfLeading().isPresent();
-        leader
-            .epochIfLeading()
-            .filter(epoch -> running && (!waiting.isEmpty() || isDue(epoch)))
-            .ifPresent(this::pull);
-      } catch (RuntimeException failure) {
-        if (!failing && running) {
-          LOG.warn(
-              "Jobs are admitted and ranked by the accounts last read: {}", failure.getMessage());
-        }
-        failing = true;
-      } finally {
-        waiting.forEach(CountDownLatch::countDown);
-      }
-    }
+  private void pullIfDue() {
+    boolean wanted = requested.getAndSet(false);
+    leader.epochIfLeading().filter(epoch -> wanted || isDue(epoch)).ifPresent(this::pull);
   }
 
   private boolean isDue(long epoch) {
     Pull known = last;
-    return failing
+    return task.isFailing()
         || known == null
         || known.epoch() != epoch
         || Math.abs(clock.millis() - known.millis()) >= intervalMillis
@@ -168,10 +124,6 @@ public class AccountSync implements SmartLifecycle {
     leader.apply(new Event.SetAccounts(accounts));
     last = new Pull(epoch, capacity, clock.millis());
     sample.stop(pulls);
-    if (failing) {
-      LOG.info("Accounts are read from the accounting service again");
-      failing = false;
-    }
   }
 
   private AccountTree read(RankingAmounts capacity) {

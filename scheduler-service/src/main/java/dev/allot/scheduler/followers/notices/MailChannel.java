@@ -10,56 +10,36 @@ import dev.allot.scheduler.leader.Leader;
 import dev.allot.scheduler.mapping.JobMessages;
 import dev.allot.scheduler.store.history.History;
 import dev.allot.slurm.values.MailEvent;
-import java.io.IOException;
-import java.net.URI;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
-/** Writes the mail that jobs asked for, and has it sent. */
+/** Writes the mail that jobs asked for, and puts it in the queue for {@link MailSender}. */
 final class MailChannel implements NoticeChannel {
 
   private final String sender;
   private final Leader leader;
   private final History history;
   private final Contents contents;
-  private final Cursors cursors;
+
   private final MailQueue mailQueue;
-  private final MailSender mailSender;
 
   MailChannel(
-      URI server,
-      String sender,
-      Leader leader,
-      History history,
-      Contents contents,
-      Cursors cursors,
-      MailQueue mailQueue) {
+      String sender, Leader leader, History history, Contents contents, MailQueue mailQueue) {
+
     this.leader = leader;
 
     this.sender = sender;
     this.history = history;
     this.contents = contents;
-    this.cursors = cursors;
+
     this.mailQueue = mailQueue;
-    this.mailSender = new MailSender(server, sender, mailQueue);
   }
 
   @Override
-  public boolean sendKept() throws IOException {
-    return mailSender.makeRound();
-  }
-
-  @Override
-  public long kept() {
-    return mailQueue.count();
-  }
-
-  @Override
-  public void deliver(List<JobEvent> events, Consumer<JobEvent> done) {
+  public void deliver(List<JobEvent> events) {
     Map<String, Job> jobs =
         history.jobs(events.stream().map(event -> Long.valueOf(event.getJobId())).toList()).stream()
             .collect(Collectors.toMap(job -> Long.toString(job.id()), job -> job));
@@ -80,11 +60,9 @@ final class MailChannel implements NoticeChannel {
                   job.spec().owner(),
                   Recipients.of(to, sender),
                   notice.get()));
-          done.accept(event);
         }
       }
     }
-    done.accept(events.getLast());
   }
 
   /** An array as a whole begins with its first task. */
@@ -96,11 +74,11 @@ final class MailChannel implements NoticeChannel {
             ? !byTask && !running
             : job.task() == null
                 || byTask
-                || (running && event.getAttempt() == 1 && cursors.isFirstTask(job));
+                || (running && event.getAttempt() == 1 && history.isFirstTask(job));
     return told
         ? MailText.of(
             event,
-            cursors.stateBefore(event),
+            history.stateBefore(event).orElse(JobState.JOB_STATE_UNSPECIFIED),
             JobMessages.view(job, leader.snapshot(), Timestamps.toMillis(event.getTime())).build(),
             wanted)
         : Optional.empty();

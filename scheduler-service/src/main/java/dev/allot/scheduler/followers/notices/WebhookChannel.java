@@ -13,7 +13,6 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
 import java.util.StringJoiner;
-import java.util.function.Consumer;
 
 /** Posts changes to the site's address, as {"events": [...]}. Redirects are not followed. */
 final class WebhookChannel implements NoticeChannel {
@@ -33,8 +32,7 @@ final class WebhookChannel implements NoticeChannel {
   }
 
   @Override
-  public void deliver(List<JobEvent> events, Consumer<JobEvent> done)
-      throws IOException, InterruptedException {
+  public void deliver(List<JobEvent> events) throws IOException, InterruptedException {
     StringJoiner body = new StringJoiner(",", "{\"events\":[", "]}");
     for (JobEvent event : events) {
       body.add(JsonFormat.printer().omittingInsignificantWhitespace().print(event));
@@ -56,6 +54,5 @@ final class WebhookChannel implements NoticeChannel {
     if (answer.statusCode() / 100 != 2) {
       throw new IOException("it answered " + answer.statusCode());
     }
-    done.accept(events.getLast());
   }
 }

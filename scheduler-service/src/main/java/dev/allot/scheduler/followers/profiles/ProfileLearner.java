@@ -1,7 +1,5 @@
 package dev.allot.scheduler.followers.profiles;
 
-import com.google.common.base.Suppliers;
-import com.google.common.util.concurrent.Uninterruptibles;
 import dev.allot.api.v1.CachePoint;
 import dev.allot.api.v1.Profile;
 import dev.allot.engine.Snapshot;
@@ -12,126 +10,110 @@ import dev.allot.engine.model.policy.Policy;
 import dev.allot.engine.model.resources.Node;
 import dev.allot.engine.model.resources.NodeAllocation;
 import dev.allot.engine.model.resources.Resources;
+import dev.allot.platform.background.Task;
+import dev.allot.platform.background.TaskRunner;
 import dev.allot.scheduler.commit.Committed;
 import dev.allot.scheduler.commit.Contents;
 import dev.allot.scheduler.leader.Leader;
 import dev.allot.scheduler.mapping.ResourceMessages;
+import dev.allot.scheduler.store.history.ChangeFeed;
+import dev.allot.scheduler.store.history.History;
+import dev.allot.scheduler.store.history.StoredCursor;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.Supplier;
+import java.util.Set;
 import java.util.stream.Collectors;
+import javax.sql.DataSource;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.context.SmartLifecycle;
 import org.springframework.dao.DataAccessException;
 import org.springframework.stereotype.Component;
 
 /**
- * While this replica leads, learns profiles from the jobs that complete. It follows the table of
+ * While this replica leads, learns profiles from the jobs that complete. It follows the feed of
  * changes, so no job waits for it and an outage loses nothing.
  */
 @Component
-public class ProfileLearner implements SmartLifecycle {
+public class ProfileLearner {
   private static final Logger LOG = LoggerFactory.getLogger(ProfileLearner.class);
   private static final Duration NAP = Duration.ofSeconds(1);
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(5);
-  private static final int CHANGES_PER_STEP = 2000;
+  private static final int JOBS_PER_STEP = 500;
+  private static final ChangeFeed.Filter COMPLETED =
+      new ChangeFeed.Filter(Set.of(), Set.of(), Set.of("COMPLETED"));
 
-  private final Leader leader;
   private final ProfileTable profiles;
   private final Contents contents;
-  private final ReentrantLock turn = new ReentrantLock();
-  private volatile boolean running;
-  private long learnt;
-  private boolean failing;
+  private final ChangeFeed feed;
+  private final History history;
+  private final StoredCursor cursor;
+  private final Task task;
 
-  ProfileLearner(Leader leader, ProfileTable profiles, Contents contents) {
-    this.leader = leader;
+  ProfileLearner(
+      Leader leader,
+      ProfileTable profiles,
+      Contents contents,
+      ChangeFeed feed,
+      History history,
+      DataSource database,
+      TaskRunner tasks) {
+
     this.profiles = profiles;
     this.contents = contents;
+    this.feed = feed;
+    this.history = history;
+    this.cursor = new StoredCursor("profiles", database);
+    this.task =
+        tasks.repeat(
+            NAP,
+            NAP,
+            "Profiles are not brought up to date",
+            () -> leader.committedIfLeading().map(this::follow).orElse(false));
   }
 
-  @Override
-  public void start() {
-    running = true;
-    Thread.ofVirtual()
-        .name("profiles")
-        .start(
-            () -> {
-              while (running) {
-                catchUp();
-                Uninterruptibles.sleepUninterruptibly(NAP);
-              }
-            });
-  }
-
-  @Override
-  public void stop() {
-    running = false;
-  }
-
-  @Override
-  public boolean isRunning() {
-    return running;
-  }
-
-  /**
-   * Learns from every job that has completed by now, unless that fails or another is long at it.
-   */
+  /** Learns from every job that has completed by now, unless that fails or takes long. */
   public void catchUp() {
-    if (!Uninterruptibles.tryLockUninterruptibly(turn, LONGEST_WAIT)) {
-      return;
-    }
-    try {
-      leader.committedIfLeading().ifPresent(this::follow);
-      failing = false;
-    } catch (RuntimeException failure) {
-      if (!failing && running) {
-        LOG.warn(
-            "Profiles could not be brought up to date, and will be tried again: {}",
-            failure.toString());
-      }
-      failing = true;
-    } finally {
-      turn.unlock();
-    }
+    task.runAndWait(LONGEST_WAIT);
   }
 
-  private void follow(Committed committed) {
+  /** The cursor commits together with what is learnt, so no run counts twice. */
+  private boolean follow(Committed committed) {
     Snapshot snapshot = committed.snapshot();
     // A new leader does not know the sizes of the nodes at once.
-    if (learnt >= committed.lastChange() || snapshot.nodes().isEmpty()) {
-      return;
+    if (snapshot.nodes().isEmpty()) {
+      return false;
     }
-    Supplier<Map<String, Long>> cpus =
-        Suppliers.memoize(
-                () ->
-                    snapshot.nodes().stream()
-                        .collect(
-                            Collectors.toMap(
-                                Node::name, node -> node.capacity().get(Resources.CPU))))
-            ::get;
-    while (running && learnt < committed.lastChange()) {
-      learnt =
-          profiles.learn(
-              committed.lastChange(),
-              CHANGES_PER_STEP,
-              job -> {
-                try {
-                  ProfileKey.of(job.spec())
-                      .ifPresent(key -> learn(key, job, snapshot.policy(), cpus));
-                } catch (DataAccessException outage) {
-                  throw outage;
-                } catch (RuntimeException failure) {
-                  LOG.warn("Nothing is learnt from job {}: {}", job.label(), failure.toString());
-                }
-              });
+    ChangeFeed.Page page = cursor.next(feed, committed.lastChange(), COMPLETED, JOBS_PER_STEP);
+    if (page.cursor() == page.after()) {
+      return false;
+    }
+    List<Job> jobs = history.jobs(page.jobIds());
+    Map<String, Long> cpus =
+        jobs.isEmpty()
+            ? Map.of()
+            : snapshot.nodes().stream()
+                .collect(Collectors.toMap(Node::name, node -> node.capacity().get(Resources.CPU)));
+    profiles.changing(
+        () -> {
+          if (cursor.advance(page)) {
+            jobs.forEach(job -> learnOrSkip(job, snapshot.policy(), cpus));
+          }
+        });
+    return page.events().size() == JOBS_PER_STEP;
+  }
+
+  private void learnOrSkip(Job job, Policy policy, Map<String, Long> cpus) {
+    try {
+      ProfileKey.of(job.spec()).ifPresent(key -> learn(key, job, policy, cpus));
+    } catch (DataAccessException outage) {
+      throw outage;
+    } catch (RuntimeException failure) {
+      LOG.warn("Nothing is learnt from job {}: {}", job.label(), failure.toString());
     }
   }
 
-  private void learn(ProfileKey key, Job job, Policy policy, Supplier<Map<String, Long>> cpus) {
+  private void learn(ProfileKey key, Job job, Policy policy, Map<String, Long> cpus) {
     Run run = job.run();
     JobEnd ending = job.ending();
     // A later attempt may have gone on from a checkpoint.
@@ -155,7 +137,7 @@ public class ProfileLearner implements SmartLifecycle {
                 .allMatch(
                     share ->
                         share.held().get(Resources.CPU)
-                            >= cpus.get().getOrDefault(share.node(), Long.MAX_VALUE));
+                            >= cpus.getOrDefault(share.node(), Long.MAX_VALUE));
     if (!whole || shares.stream().mapToLong(NodeAllocation::tasks).sum() != key.tasks()) {
       return;
     }

@@ -1,19 +1,16 @@
 package dev.allot.scheduler.followers.profiles;
 
 import dev.allot.api.v1.Profile;
-import dev.allot.engine.model.jobs.Job;
 import dev.allot.engine.model.jobs.JobSpec;
 import dev.allot.engine.model.policy.Policy;
 import dev.allot.platform.database.StoredMessages;
 import dev.allot.scheduler.mapping.ProfileMessages;
-import dev.allot.scheduler.mapping.StoredJobs;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import javax.sql.DataSource;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -107,36 +104,18 @@ public class ProfileTable {
         });
   }
 
-  /**
-   * Hands over the jobs that completed in the next changes, up to {@code last}, and says how far it
-   * has come. What is saved meanwhile commits with that mark, so no run counts twice.
-   */
-  long learn(long last, int mostChanges, Consumer<Job> learner) {
-    return transactions.execute(
+  /** Runs the work in one transaction, during which no one else changes a profile. */
+  void changing(Runnable work) {
+    transactions.executeWithoutResult(
         _ -> {
-          long from = lock();
-          long until = Math.min(last, from + mostChanges);
-          if (until <= from) {
-            return from;
-          }
-          jdbc.sql(
-                  """
-          SELECT (SELECT record FROM jobs WHERE jobs.id = job_id) FROM job_changes
-          WHERE id > ? AND id <= ? AND state = 'COMPLETED' ORDER BY id
-          """)
-              .params(from, until)
-              .query((row, _) -> StoredJobs.decode(row.getBytes(1)))
-              .list()
-              .forEach(learner);
-          jdbc.sql("UPDATE profiles_learnt SET last_change = ?").param(until).update();
-          return until;
+          lock();
+          work.run();
         });
   }
 
-  private long lock() {
-    return jdbc.sql("SELECT last_change FROM profiles_learnt FOR UPDATE")
-        .query(Long.class)
-        .single();
+  private void lock() {
+    long _ =
+        jdbc.sql("SELECT last_change FROM profiles_learnt FOR UPDATE").query(Long.class).single();
   }
 
   private boolean makeRoom(String owner) {

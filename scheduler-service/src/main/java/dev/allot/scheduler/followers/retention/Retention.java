@@ -15,14 +15,13 @@ import java.util.concurrent.atomic.AtomicLong;
 import javax.sql.DataSource;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.beans.factory.DisposableBean;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.stereotype.Component;
 
 /** While this replica leads, removes the jobs that ended before the retention, a few at a time. */
 @Component
 @EnableConfigurationProperties(HistorySettings.class)
-public class Retention implements DisposableBean {
+public class Retention {
   private static final Logger LOG = LoggerFactory.getLogger(Retention.class);
   private static final int JOBS_PER_STEP = 500;
   private static final int ROUNDS_PER_RETENTION = 60;
@@ -55,12 +54,13 @@ public class Retention implements DisposableBean {
   private final FencedTransactions fencedTransactions;
   private final ContentSweep contents;
   private final InstantSource clock;
-  private final TaskRunner tasks = new TaskRunner();
+
   private final AtomicLong lastRemovedChange = new AtomicLong();
   private volatile long epochOfLastRemoved = -1;
   private long ranMillis;
 
   Retention(
+      TaskRunner tasks,
       HistorySettings settings,
       Leader leader,
       DataSource database,
@@ -90,11 +90,6 @@ public class Retention implements DisposableBean {
       epochOfLastRemoved = epoch;
     }
     return lastRemovedChange.get();
-  }
-
-  @Override
-  public void destroy() {
-    tasks.close();
   }
 
   private void tick() {

@@ -10,9 +10,11 @@ import dev.allot.engine.explain.estimates.RunTimeModel;
 import dev.allot.engine.model.jobs.Job;
 import dev.allot.engine.model.jobs.JobEnd;
 import dev.allot.engine.model.jobs.Run;
+import dev.allot.platform.background.TaskRunner;
 import dev.allot.scheduler.commit.Committed;
 import dev.allot.scheduler.leader.Leader;
 import dev.allot.scheduler.settings.SchedulerSettings;
+import dev.allot.scheduler.store.history.ChangeFeed;
 import dev.allot.scheduler.store.history.History;
 import dev.allot.scheduler.store.history.JobFilter;
 import java.time.Duration;
@@ -22,11 +24,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.locks.LockSupport;
-import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.springframework.context.SmartLifecycle;
 import org.springframework.stereotype.Component;
 
 /**
@@ -35,8 +32,8 @@ import org.springframework.stereotype.Component;
  * new leader learns run times again from the latest jobs, and its guesses' errors from scratch.
  */
 @Component
-public class RunTimeLearner implements SmartLifecycle {
-  private static final Logger LOG = LoggerFactory.getLogger(RunTimeLearner.class);
+public class RunTimeLearner {
+
   private static final Duration NAP = Duration.ofSeconds(5);
   private static final int REST_PER_WORK = 20;
 
@@ -50,54 +47,39 @@ public class RunTimeLearner implements SmartLifecycle {
 
   private final Leader leader;
   private final History history;
+  private final ChangeFeed feed;
   private final EngineSettings settings;
   private final InstantSource clock;
   private ModelTrainer modelTrainer = new ModelTrainer();
   private volatile RunTimeModel model = modelTrainer.model();
-  private volatile @Nullable Thread thread;
+
   private long epoch;
   private long lastChange;
 
-  RunTimeLearner(Leader leader, History history, SchedulerSettings settings, InstantSource clock) {
+  RunTimeLearner(
+      Leader leader,
+      History history,
+      SchedulerSettings settings,
+      InstantSource clock,
+      ChangeFeed feed,
+      TaskRunner tasks) {
+    this.feed = feed;
     this.leader = leader;
     this.history = history;
     this.settings = settings.engine();
     this.clock = clock;
+    tasks.repeat(NAP, NAP, "Estimates of starts are not brought up to date", this::learnAndRest);
   }
 
   public RunTimeModel model() {
     return model;
   }
 
-  @Override
-  public void start() {
-    thread = Thread.ofPlatform().name("estimates").daemon().start(this::run);
-  }
-
-  @Override
-  public void stop() {
-    Thread stopping = thread;
-    thread = null;
-    if (stopping != null) {
-      LockSupport.unpark(stopping);
-    }
-  }
-
-  @Override
-  public boolean isRunning() {
-    return thread != null;
-  }
-
-  private void run() {
-    for (LockSupport.parkNanos(NAP.toNanos()); isRunning(); ) {
-      long began = System.nanoTime();
-      try {
-        leader.epochIfLeading().ifPresent(this::learn);
-      } catch (RuntimeException failure) {
-        LOG.warn("Start estimates could not be brought up to date: {}", failure.toString());
-      }
-      LockSupport.parkNanos(Math.max(NAP.toNanos(), REST_PER_WORK * (System.nanoTime() - began)));
-    }
+  private boolean learnAndRest() throws InterruptedException {
+    long began = System.nanoTime();
+    leader.epochIfLeading().ifPresent(this::learn);
+    Thread.sleep(Duration.ofNanos(REST_PER_WORK * (System.nanoTime() - began)).minus(NAP));
+    return false;
   }
 
   private void learn(long presentEpoch) {
@@ -122,13 +104,11 @@ public class RunTimeLearner implements SmartLifecycle {
       history.jobs(ended, 0, Long.MAX_VALUE, true, 5 * JOBS).reversed().forEach(this::noteRun);
       epoch = presentEpoch;
     } else if (lastChange < committed.lastChange()) {
-      long first = Math.max(lastChange + 1, committed.lastChange() - JOBS + 1);
-      List<Long> ids =
-          history.events(Set.of(), Set.of(), first, committed.lastChange(), JOBS).stream()
-              .map(event -> Long.parseLong(event.getJobId()))
-              .distinct()
-              .toList();
-      follow(ids, committed.snapshot(), nowMillis);
+      long after = Math.max(lastChange, committed.lastChange() - JOBS);
+      follow(
+          feed.read(after, committed.lastChange(), ChangeFeed.Filter.ALL, JOBS).jobIds(),
+          committed.snapshot(),
+          nowMillis);
     } else {
       return;
     }

@@ -9,16 +9,19 @@ import dev.allot.engine.model.jobs.Job;
 import dev.allot.scheduler.commit.Command;
 import dev.allot.scheduler.commit.OrderSink;
 import dev.allot.scheduler.links.ServiceChannels;
+import dev.failsafe.Failsafe;
+import dev.failsafe.FailsafeException;
+import dev.failsafe.RetryPolicy;
 import io.grpc.CallOptions;
 import io.grpc.ClientCall;
 import io.grpc.Metadata;
 import io.grpc.Status;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
@@ -35,8 +38,17 @@ public final class NodeLink implements Runnable {
   /** Asking for one event at a time would cost two changes of thread for each. */
   private static final int READ_AHEAD = 256;
 
-  private static final int FIRST_PAUSE_MILLIS = 100;
-  private static final int LONGEST_PAUSE_MILLIS = 1000;
+  /**
+   * A stream that broke before the node service had said all is tried again after a growing pause.
+   */
+  private static final RetryPolicy<Boolean> UNTIL_SYNCED =
+      RetryPolicy.<Boolean>builder()
+          .handleResult(false)
+          .abortOn(InterruptedException.class)
+          .withMaxRetries(-1)
+          .withBackoff(Duration.ofMillis(75), Duration.ofMillis(750))
+          .withJitter(0.3)
+          .build();
 
   /** Past so many the stream is given up, and the next one says only how things stand. */
   private static final int MOST_WAITING_ORDERS = 500_000;
@@ -45,7 +57,6 @@ public final class NodeLink implements Runnable {
   private final Consumer<Command> writer;
   private OrderEncoder encoder;
   private volatile boolean warned;
-  private volatile int pauseMillis = FIRST_PAUSE_MILLIS;
 
   public NodeLink(ServiceChannels peers, OrderEncoder encoder, Consumer<Command> writer) {
     this.peers = peers;
@@ -57,18 +68,16 @@ public final class NodeLink implements Runnable {
   public void run() {
     try {
       while (true) {
-        converse();
-        encoder = encoder.next();
-        int pause = pauseMillis;
-        Thread.sleep(ThreadLocalRandom.current().nextInt(pause / 2, pause));
-        pauseMillis = Math.min(2 * pause, LONGEST_PAUSE_MILLIS);
+        Boolean _ = Failsafe.with(UNTIL_SYNCED).get(this::converse);
+        Thread.sleep(UNTIL_SYNCED.getConfig().getDelay());
       }
-    } catch (InterruptedException _) {
+    } catch (InterruptedException | FailsafeException _) {
       LOG.debug("The term is over, and with it the stream to the node service");
     }
   }
 
-  private void converse() throws InterruptedException {
+  /** Returns when the stream has ended, with whether it had brought the whole inventory. */
+  private boolean converse() throws InterruptedException {
     ClientCall<ControlRequest, ControlResponse> call =
         peers
             .nodes()
@@ -77,6 +86,7 @@ public final class NodeLink implements Runnable {
                 NodeControlServiceGrpc.getControlMethod(),
                 CallOptions.DEFAULT.withCallCredentials(peers.identity()).withWaitForReady());
     Sender sender = new Sender(call, encoder);
+    encoder = encoder.next();
     Receiver receiver = new Receiver(call, sender);
     call.start(receiver, new Metadata());
     call.request(READ_AHEAD);
@@ -91,6 +101,7 @@ public final class NodeLink implements Runnable {
                 + (end.getCause() == null ? "" : " (" + end.getCause() + ")"));
         warned = true;
       }
+      return receiver.decoder.isSynced();
     } finally {
       sender.open = false;
       sending.interrupt();
@@ -118,7 +129,6 @@ public final class NodeLink implements Runnable {
       if (warned && decoder.isSynced()) {
         LOG.info("The node service is back");
         warned = false;
-        pauseMillis = FIRST_PAUSE_MILLIS;
       }
       call.request(1);
     }

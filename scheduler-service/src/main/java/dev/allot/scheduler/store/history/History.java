@@ -1,12 +1,14 @@
 package dev.allot.scheduler.store.history;
 
 import dev.allot.api.v1.JobEvent;
+import dev.allot.api.v1.JobState;
 import dev.allot.engine.model.jobs.Job;
 import dev.allot.platform.limits.ConcurrencyLimit;
 import dev.allot.scheduler.mapping.StoredJobs;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.hibernate.query.criteria.HibernateCriteriaBuilder;
 import org.jspecify.annotations.Nullable;
@@ -77,12 +79,34 @@ public class History {
         indices.size());
   }
 
-  /** The first changes of state numbered from {@code low} to {@code high}; empty sets match all. */
-  public List<JobEvent> events(
-      Set<Long> jobIds, Set<String> owners, long low, long high, int most) {
+  /** The state that a job had before a change, unless that was its first. */
+  public Optional<JobState> stateBefore(JobEvent event) {
+    Specification<ChangeRow> earlier =
+        Specification.allOf(
+            List.of(
+                idBetween(0, Long.parseLong(event.getCursor()) - 1),
+                in("jobId", Set.of(Long.valueOf(event.getJobId())))));
+    return first(lookups, changes, earlier, true, 1).stream()
+        .findFirst()
+        .map(row -> row.event().getState());
+  }
+
+  /** Whether no other task of its array became a job before this one. */
+  public boolean isFirstTask(Job task) {
+    return !jobs.exists(
+        Specification.allOf(
+            List.of(idBetween(0, task.id() - 1), in("arrayId", Set.of(task.arrayId())))));
+  }
+
+  /** The first matching changes of state numbered from {@code low} to {@code high}. */
+  List<JobEvent> events(ChangeFeed.Filter filter, long low, long high, int most) {
     Specification<ChangeRow> wanted =
         Specification.allOf(
-            List.of(idBetween(low, high), in("jobId", jobIds), in("owner", owners)));
+            List.of(
+                idBetween(low, high),
+                in("jobId", filter.jobIds()),
+                in("owner", filter.owners()),
+                in("state", filter.states())));
     return first(lookups, changes, wanted, false, most).stream().map(ChangeRow::event).toList();
   }
 

@@ -1,6 +1,8 @@
 package dev.allot.platform.auth.tls;
 
 import dev.allot.platform.auth.AuthSettings;
+import dev.allot.platform.background.Task;
+import dev.allot.platform.background.TaskRunner;
 import dev.allot.platform.errors.SettingException;
 import io.netty.handler.ssl.util.KeyManagerFactoryWrapper;
 import io.netty.handler.ssl.util.TrustManagerFactoryWrapper;
@@ -8,15 +10,12 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
+import java.time.Duration;
 import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.annotation.Value;
@@ -42,7 +41,6 @@ public class TlsConfiguration {
   private static final String FOLDER = "allot.auth.tls";
   private static final String GRPC_BUNDLE = "allot-grpc";
   private static final String HTTP_BUNDLE = "allot-http";
-  private static final long REFRESH_SECONDS = 1;
 
   /** The settings of Spring's that follow from {@code allot.auth.tls}. */
   public static Map<String, Object> implied(Environment settings) {
@@ -103,14 +101,9 @@ public class TlsConfiguration {
 
   @Bean
   @ConditionalOnProperty(FOLDER)
-  AutoCloseable certificateRefresher(Certificates certificates) {
-    ScheduledExecutorService thread =
-        Executors.newSingleThreadScheduledExecutor(
-            Thread.ofPlatform().daemon().name("certificates").factory());
-    Future<?> _ =
-        thread.scheduleWithFixedDelay(
-            certificates::refresh, REFRESH_SECONDS, REFRESH_SECONDS, TimeUnit.SECONDS);
-    return thread::shutdownNow;
+  Task certificateRefresher(Certificates certificates, TaskRunner tasks) {
+    return tasks.every(
+        Duration.ofSeconds(1), "Certificates are not kept fresh", certificates::refresh);
   }
 
   @Bean
