@@ -63,22 +63,22 @@ public final class Engine {
   private final EngineSettings settings;
   private final Cluster cluster;
   private final JobQueue queue = new JobQueue();
-  private final QosLimits quotas = new QosLimits();
+  private final QosLimits qosLimits = new QosLimits();
   private final AssociationLimits associationLimits = new AssociationLimits();
   private final StartDelays startDelays = new StartDelays();
   private final OvertakingLimit overtakingLimit = new OvertakingLimit();
   private final RecheckQueue recheckQueue = new RecheckQueue();
   private final ScanPosition scanPosition = new ScanPosition();
-  private final PlannedStarts promises;
+  private final PlannedStarts plannedStarts;
   private final FairShare fairShare;
-  private final JobRegistry book;
+  private final JobRegistry registry;
   private final DependencyRules rules;
 
   private Eligibility eligibility;
   private RescueLimiter rescues = new RescueLimiter(Map.of());
   private SnapshotCutoff cutoff = SnapshotCutoff.NONE;
   private long work;
-  private long patienceMillis;
+  private long overtakingMillis;
   private long nextChargeMillis;
   private long nextPassMillis;
   private long decidedMillis;
@@ -93,22 +93,22 @@ public final class Engine {
     this.cluster = new Cluster(settings.nodeOrder());
     this.eligibility = new Eligibility(policy, Accounts.NONE, cluster);
     this.fairShare = new FairShare(policy, cluster);
-    this.promises = new PlannedStarts(cluster);
-    this.book =
+    this.plannedStarts = new PlannedStarts(cluster);
+    this.registry =
         new JobRegistry(
             lastJobId,
             List.of(
                 queue,
                 cluster,
-                quotas,
+                qosLimits,
                 associationLimits,
                 overtakingLimit,
                 recheckQueue,
                 fairShare,
                 startDelays),
             fairShare::price);
-    this.rules = new DependencyRules(book, recheckQueue);
-    jobs.forEach(book::restore);
+    this.rules = new DependencyRules(registry, recheckQueue);
+    jobs.forEach(registry::restore);
   }
 
   /**
@@ -124,15 +124,15 @@ public final class Engine {
     copy.cluster.setSeatsLeft(snapshot.memory().seatsLeft());
     copy.useAssociationsOf(snapshot.accounts());
     for (SnapshotCutoff.Missing missing : snapshot.cutoff().missing()) {
-      copy.quotas.addWaiting(missing.like(), missing.jobs());
+      copy.qosLimits.addWaiting(missing.like(), missing.jobs());
       copy.associationLimits.addWaiting(missing.like(), missing.jobs());
     }
     copy.fairShare.adopt(snapshot.shares(), copy.jobsOnNodes());
     copy.overtakingLimit.adopt(snapshot.memory().longestWait());
-    copy.patienceMillis = snapshot.patienceMillis();
+    copy.overtakingMillis = snapshot.overtakingMillis();
     copy.cutoff = snapshot.cutoff();
     copy.rescues = new RescueLimiter(snapshot.memory().rescues());
-    copy.promises.inherit(
+    copy.plannedStarts.inherit(
         snapshot.memory().plans().stream()
             .filter(plan -> snapshot.jobs().get(plan.job().id()) != null)
             .toList());
@@ -153,7 +153,7 @@ public final class Engine {
           ended.forEach(recheckQueue::hurry);
           dispatcher(nowMillis).settle();
           new JobControls(
-                  book,
+                  registry,
                   cluster,
                   admission(nowMillis),
                   rules,
@@ -166,8 +166,8 @@ public final class Engine {
           ended.forEach(recheckQueue::hurry);
           return new Outcome.Accepted(List.of(control.jobId()));
         }
-        case Event.Recall recall -> book.restore(recall.job());
-        case Event.Report report -> new RunReports(book).apply(report, nowMillis);
+        case Event.Recall recall -> registry.restore(recall.job());
+        case Event.Report report -> new RunReports(registry).apply(report, nowMillis);
         case Event.Inventory inventory -> {
           cluster.replaceNodes(inventory.nodes());
           cluster.setTopology(inventory.topology());
@@ -181,29 +181,30 @@ public final class Engine {
         case Event.TopologyChanged changed -> cluster.setTopology(changed.topology());
         case Event.NodeChanged changed -> cluster.putNode(changed.node());
         case Event.NodeRemoved removed -> cluster.removeNode(removed.name());
-        case Event.Licences report -> new ExternalReports(book, cluster, nowMillis).count(report);
+        case Event.Licences report ->
+            new ExternalReports(registry, cluster, nowMillis).count(report);
         case Event.StartedElsewhere started ->
-            new ExternalReports(book, cluster, nowMillis).start(started);
-        case Event.Extend wish ->
-            new ExternalReports(book, cluster, nowMillis)
-                .extend(wish, eligibility.policy(), promises.remembered());
+            new ExternalReports(registry, cluster, nowMillis).start(started);
+        case Event.Extend extension ->
+            new ExternalReports(registry, cluster, nowMillis)
+                .extend(extension, eligibility.policy(), plannedStarts.remembered());
         case Event.SetPolicy set -> {
           PolicyChangeChecks.check(
-              eligibility.policy(), set.policy(), book.active(), cluster.backends());
+              eligibility.policy(), set.policy(), registry.active(), cluster.backends());
           eligibility = new Eligibility(set.policy(), fairShare.accounts(), cluster);
-          fairShare.setPolicy(set.policy(), book.onNodes());
+          fairShare.setPolicy(set.policy(), registry.onNodes());
           policyChanged = true;
         }
-        case Event.SetDisabled set -> book.setDisabled(set.users(), nowMillis);
+        case Event.SetDisabled set -> registry.setDisabled(set.users(), nowMillis);
         case Event.SetAccounts(Accounts accounts) -> {
           useAssociationsOf(accounts);
-          fairShare.setAccounts(accounts, book.onNodes());
+          fairShare.setAccounts(accounts, registry.onNodes());
         }
       }
       nextPassMillis = Long.MIN_VALUE;
       return DONE;
-    } catch (RefusedException refusedException) {
-      return refusedException.refused();
+    } catch (RefusedException refusal) {
+      return refusal.refused();
     }
   }
 
@@ -223,14 +224,15 @@ public final class Engine {
     fairShare.advance(nowMillis);
     Dispatcher dispatcher = dispatcher(nowMillis);
     dispatcher.settle();
-    if (book.hasChanges()) {
+    if (registry.hasChanges()) {
       nextPassMillis = Long.MIN_VALUE;
     }
     if (nextPassMillis == Long.MIN_VALUE) {
-      scanPosition.disturb();
-      queue.disturb();
+      scanPosition.invalidate();
+      queue.invalidate();
     }
-    // A start can free what was promised, or a job that waited for it, so passes go on until one
+    // A start can free what was booked for a planned start, or a job that waited for it, so passes
+    // go on until one
     // changes nothing.
     for (int changes = 0;
         mayPass
@@ -238,7 +240,7 @@ public final class Engine {
             && nextPassMillis <= nowMillis
             && changes < SchedulingPass.MAX_CHANGES; ) {
       Backfill backfill = eligibility.policy().backfill();
-      patienceMillis = overtakingLimit.millis(backfill, nowMillis);
+      overtakingMillis = overtakingLimit.millis(backfill, nowMillis);
       SchedulingPass.Result result =
           SchedulingPass.run(inputs(backfill, startsPerRanking(changes)), dispatcher, nowMillis);
       work += result.work() + fairShare.accounts().associations().size();
@@ -250,7 +252,7 @@ public final class Engine {
               ? nowMillis
               : Math.min(result.wakeMillis(), fairShare.accounts().edgeAfter(nowMillis));
       if (result.changes() == 0 && !result.spent()) {
-        startDelays.note(waits, eligibility, book::find, nowMillis);
+        startDelays.note(waits, eligibility, registry::find, nowMillis);
       }
       if (result.spent()) {
         // What it has done is stored, and waiting events are heard, before another as long.
@@ -263,11 +265,11 @@ public final class Engine {
     long wakeMillis =
         Math.min(
             recheckQueue.nextAlarmMillis(),
-            book.countOnNodes() > 0 ? nextChargeMillis : Decisions.NEVER);
+            registry.countOnNodes() > 0 ? nextChargeMillis : Decisions.NEVER);
     wakeMillis = Math.min(wakeMillis, recheckQueue.renew(nowMillis));
     Policy policy = policyChanged ? eligibility.policy() : null;
     policyChanged = false;
-    return book.close(
+    return registry.close(
         policy,
         nodesCurrent ? Math.min(wakeMillis, nextPassMillis) : wakeMillis,
         recheckQueue.dependents()::isAwaited);
@@ -279,18 +281,18 @@ public final class Engine {
    */
   public List<Long> missingParents() {
     return recheckQueue.dependents().awaited().stream()
-        .filter(id -> book.find(id) == null)
+        .filter(id -> registry.find(id) == null)
         .sorted()
         .toList();
   }
 
   public Snapshot snapshot() {
     return new Snapshot(
-        book.active(),
-        book.lastId(),
-        book.countOnNodes(),
+        registry.active(),
+        registry.lastId(),
+        registry.countOnNodes(),
         eligibility.policy(),
-        eligibility.priorities().under(fairShare.latest(), patienceMillis),
+        eligibility.priorities().under(fairShare.latest(), overtakingMillis),
         waits,
         nodesCurrent ? cluster.nodes() : List.of(),
         cluster.backends(),
@@ -298,9 +300,9 @@ public final class Engine {
         startDelays.log(),
         new Snapshot.Memory(
             overtakingLimit.longest(),
-            patienceMillis,
+            overtakingMillis,
             rescues.subqueues(),
-            promises.remembered(),
+            plannedStarts.remembered(),
             cluster.seatsLeft()),
         cutoff);
   }
@@ -316,29 +318,29 @@ public final class Engine {
    */
   public QueueInspection inspect(long jobId, long nowMillis) {
     return QueueInspection.of(
-        inputs(eligibility.policy().backfill(), Integer.MAX_VALUE), book.get(jobId), nowMillis);
+        inputs(eligibility.policy().backfill(), Integer.MAX_VALUE), registry.get(jobId), nowMillis);
   }
 
   /** The jobs whose runs should exist, by id. */
   public List<Job> jobsOnNodes() {
-    return book.onNodes();
+    return registry.onNodes();
   }
 
   /** Spoils this engine, which must be a copy, to learn when a job just admitted would start. */
   Forecast forecast(Outcome.Accepted admitted, long nowMillis) {
     long id = admitted.jobIds().getFirst();
-    Job asAdmitted = book.get(id);
+    Job asAdmitted = registry.get(id);
 
     Dispatcher dispatcher = dispatcher(nowMillis);
     dispatcher.settle();
     Backfill real = eligibility.policy().backfill();
     waits = SchedulingPass.run(inputs(real, Integer.MAX_VALUE), dispatcher, nowMillis).waits();
-    Job job = book.get(book.activeTasks(id).values().stream().findFirst().orElse(id));
+    Job job = registry.get(registry.activeTasks(id).values().stream().findFirst().orElse(id));
     if (job.run() != null) {
       return new Forecast(
           admitted,
           asAdmitted,
-          new WaitReasons.Promise(nowMillis, job.run().partition(), job.run().shares()),
+          new WaitReasons.Start(nowMillis, job.run().partition(), job.run().shares()),
           Reason.NONE);
     }
     Reason reason = snapshot().reason(job);
@@ -351,11 +353,11 @@ public final class Engine {
             real.minPatienceSeconds(),
             real.maxPatienceSeconds(),
             real.shareTolerance());
-    Optional<WaitReasons.Promise> start =
+    Optional<WaitReasons.Start> start =
         SchedulingPass.forecast(inputs(deep, Integer.MAX_VALUE), dispatcher, id, nowMillis)
             .map(
                 plan ->
-                    new WaitReasons.Promise(
+                    new WaitReasons.Start(
                         plan.startMillis(),
                         plan.eligible().partition().name(),
                         plan.booking().shares()));
@@ -364,11 +366,11 @@ public final class Engine {
 
   /** The ended job that a control requeues, and its array. */
   private List<Long> endsUndoneBy(Event.Control control) {
-    Job job = book.find(control.jobId());
+    Job job = registry.find(control.jobId());
     return job != null
             && job.state().hasEnded()
             && control.action().equals(Event.Verb.REQUEUE)
-            && control.actor().controls(job, control.action(), fairShare.accounts())
+            && control.requester().controls(job, control.action(), fairShare.accounts())
         ? List.of(job.id(), job.arrayId())
         : List.of();
   }
@@ -381,18 +383,18 @@ public final class Engine {
                 TreeMap::new,
                 Collectors.summingLong(one -> one.dependencies().terms().size())))
         .forEach(rules::checkRoom);
-    book.checkRoom(submissions.stream().map(one -> one.spec().owner()).toList(), settings);
+    registry.checkRoom(submissions.stream().map(one -> one.spec().owner()).toList(), settings);
     Admission admission = admission(nowMillis);
     List<Job> jobs = new ArrayList<>();
     for (Event.Submission submission : submissions) {
       try {
-        jobs.add(admit(admission, submission, book.lastId() + jobs.size() + 1, nowMillis));
-      } catch (RefusedException refusedException) {
-        return refusedException.refused().atItem(jobs.size());
+        jobs.add(admit(admission, submission, registry.lastId() + jobs.size() + 1, nowMillis));
+      } catch (RefusedException refusal) {
+        return refusal.refused().atItem(jobs.size());
       }
     }
-    PendingJobGate pendingJobGate = new PendingJobGate(book, recheckQueue, rules);
-    jobs.forEach(job -> pendingJobGate.review(job, nowMillis));
+    PendingJobGate gate = new PendingJobGate(registry, recheckQueue, rules);
+    jobs.forEach(job -> gate.review(job, nowMillis));
     return new Outcome.Accepted(jobs.stream().map(Job::id).toList());
   }
 
@@ -412,7 +414,7 @@ public final class Engine {
   private Dispatcher dispatcher(long nowMillis) {
     eligibility = eligibility.current();
     return new Dispatcher(
-        book,
+        registry,
         recheckQueue,
         job -> !nodesKnown || !eligibility.options(job.spec()).partitions().isEmpty(),
         nowMillis);
@@ -424,17 +426,17 @@ public final class Engine {
         eligibility,
         fairShare.accounts(),
         cluster,
-        quotas,
+        qosLimits,
         associationLimits,
         nodesKnown,
         nowMillis);
   }
 
-  /** New usage alone leaves every venue, and so every promise, as it is. */
+  /** New usage alone leaves every eligible partition, and so every planned start, as it is. */
   private void useAssociationsOf(Accounts next) {
     if (!next.hasAssociationsOf(fairShare.accounts())) {
       eligibility = new Eligibility(eligibility.policy(), next, cluster);
-      associationLimits.reset(next, book.active());
+      associationLimits.reset(next, registry.active());
     }
   }
 
@@ -458,22 +460,22 @@ public final class Engine {
         queue,
         cluster,
         eligibility,
-        quotas,
+        qosLimits,
         associationLimits,
-        promises,
+        plannedStarts,
         scanPosition,
         rescues,
         backfill,
-        patienceMillis,
-        eligibility.priorities().under(fairShare.current(), patienceMillis),
+        overtakingMillis,
+        eligibility.priorities().under(fairShare.current(), overtakingMillis),
         startsPerRanking);
   }
 
   /** All runs are charged at the same moments, so that charging costs one commit an interval. */
   private void chargeRunningJobs(long nowMillis) {
-    for (Job job : book.onNodes()) {
+    for (Job job : registry.onNodes()) {
       if (job.presentRun().chargedUntilMillis() < nowMillis) {
-        book.save(book.charge(job, nowMillis), nowMillis);
+        registry.save(registry.charge(job, nowMillis), nowMillis);
       }
     }
     nextChargeMillis = nowMillis + settings.chargeIntervalMillis();

@@ -10,7 +10,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What would become of a job if it were submitted now, and every job ran to its time limit.
+ * What would become of a job if it were submitted now and every job ran to its time limit, as
+ * {@code sbatch --test-only} reports it.
  *
  * @param outcome of the submission; a refusal leaves the rest empty
  * @param job as it would be admitted
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param reason why it would not start at once
  */
 public record Forecast(
-    Outcome outcome, @Nullable Job job, WaitReasons.@Nullable Promise start, Reason reason) {
+    Outcome outcome, @Nullable Job job, WaitReasons.@Nullable Start start, Reason reason) {
   /**
    * Asks a copy of the engine, so any thread may. It takes time in proportion to the jobs.
    *

@@ -50,13 +50,13 @@ public record Snapshot(
   /** What an engine has learnt that is not stored. */
   public record Memory(
       OvertakingLimit.Longest longestWait,
-      long patienceMillis,
+      long overtakingMillis,
       Map<String, RescueLimiter.SubqueueState> rescues,
       List<PlannedStart> plans,
       Map<String, Long> seatsLeft) {}
 
-  public long patienceMillis() {
-    return memory.patienceMillis();
+  public long overtakingMillis() {
+    return memory.overtakingMillis();
   }
 
   public FairShareRankings shares() {

@@ -20,8 +20,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Where a snapshot stops short. A question about one owner's job leaves out the far end of others'
- * very long queues, so that no one's jobs make everyone's questions slow.
+ * Shortens a snapshot before a question about one job is answered from it. The far end of other
+ * users' very long queues is left out, so that one user's jobs cannot make everyone's questions
+ * slow.
  *
  * @param lastKnown of each owner who was cut short, the last queued job that was kept. Once it has
  *     started, what would happen next is not known.

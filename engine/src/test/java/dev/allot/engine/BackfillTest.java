@@ -169,7 +169,7 @@ class BackfillTest {
     assertThat(cluster.forecast(job()).start().startMillis()).isEqualTo(cluster.now());
     IntStream.range(0, 5).forEach(i -> cluster.submit(job().seconds(100L + i)));
 
-    WaitReasons.Promise start = cluster.forecast(job()).start();
+    WaitReasons.Start start = cluster.forecast(job()).start();
     long id = cluster.submit(job());
     cluster.runFor(300);
 

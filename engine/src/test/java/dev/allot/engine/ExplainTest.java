@@ -121,11 +121,11 @@ class ExplainTest {
   void theLikelyStartFollowsHowLongSuchJobsReallyRan() {
     long running = cluster.submit(Ask.job().by("bob").tasks(32).seconds(10 * HOUR));
     long id = cluster.submit(Ask.job());
-    ModelTrainer modelTrainer = new ModelTrainer();
-    IntStream.range(0, 5).forEach(_ -> modelTrainer.noteRun(cluster.job(running).spec(), 600_000));
+    ModelTrainer trainer = new ModelTrainer();
+    IntStream.range(0, 5).forEach(_ -> trainer.noteRun(cluster.job(running).spec(), 600_000));
 
     Explanation why =
-        cluster.explainer(modelTrainer, _ -> true).explain(cluster.snapshot(), cluster.job(id));
+        cluster.explainer(trainer, _ -> true).explain(cluster.snapshot(), cluster.job(id));
 
     assertThat(why.planned().millis() - cluster.now()).isEqualTo(10 * HOUR * 1000);
     assertThat(why.likely().millis() - cluster.now()).isEqualTo(600_000);
@@ -208,9 +208,11 @@ class ExplainTest {
 
   @Test
   void theEndOfADistantAwardIsNoStartForAJobThatCannotHaveOne() {
-    long farOff = cluster.now() + 3 * JobSpec.HORIZON_SECONDS * 1000;
+    long distant = cluster.now() + 3 * JobSpec.HORIZON_SECONDS * 1000;
     cluster.use(
-        new Tree().account("a", "ada").award(new Target("a", 0, farOff, new RankingAmounts(8, 0))));
+        new Tree()
+            .account("a", "ada")
+            .award(new Target("a", 0, distant, new RankingAmounts(8, 0))));
     long done = cluster.submit(Ask.job());
     cluster.finish(done);
     long never = cluster.submit(Ask.job().after(Dependencies.Kind.AFTER_NOT_OK, done));

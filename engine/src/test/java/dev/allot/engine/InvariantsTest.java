@@ -65,7 +65,7 @@ class InvariantsTest {
         cluster
             .snapshot()
             .waits()
-            .promise(job)
+            .plannedStart(job)
             .ifPresent(promise -> promised.merge(job.id(), promise.startMillis(), Math::min));
       }
       cluster.runFor(work.random().nextInt(200));
@@ -137,14 +137,14 @@ class InvariantsTest {
       Resources held = Resources.NONE;
       List<Integer> gpus = new ArrayList<>();
       for (Job job : onNodes(cluster)) {
-        for (NodeAllocation nodeAllocation : job.run().shares()) {
-          if (nodeAllocation.node().equals(node.name())) {
+        for (NodeAllocation allocation : job.run().shares()) {
+          if (allocation.node().equals(node.name())) {
             held =
-                held.plus(nodeAllocation.held())
+                held.plus(allocation.held())
                     .plus(
                         Resources.CPU,
-                        job.run().suspended() ? -nodeAllocation.held().get(Resources.CPU) : 0);
-            gpus.addAll(nodeAllocation.gpuIndices());
+                        job.run().suspended() ? -allocation.held().get(Resources.CPU) : 0);
+            gpus.addAll(allocation.gpuIndices());
           }
         }
       }

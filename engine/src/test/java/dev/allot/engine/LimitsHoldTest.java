@@ -96,7 +96,7 @@ class LimitsHoldTest {
       if (cluster.jobs().isEmpty() || random.nextInt(3) == 0) {
         cluster.offer(ask);
       } else {
-        wish(work, work.any(cluster.jobs()), ask, heldAtAttempt);
+        extension(work, work.any(cluster.jobs()), ask, heldAtAttempt);
       }
       check(heldAtAttempt);
       cluster.runUntil(cluster.now() + random.nextInt(60_000));
@@ -110,7 +110,7 @@ class LimitsHoldTest {
     assertThat(runs).isNotEmpty().allSatisfy(LimitsHoldTest::checkRun);
   }
 
-  private void wish(RandomWork work, Job job, Ask values, Map<Long, Integer> heldAtAttempt) {
+  private void extension(RandomWork work, Job job, Ask values, Map<Long, Integer> heldAtAttempt) {
     Requester owner = new Requester(job.spec().owner(), false);
     Event.Field field =
         work.any(

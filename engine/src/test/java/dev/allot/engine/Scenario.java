@@ -98,8 +98,8 @@ public final class Scenario {
     return explainer(new ModelTrainer(), _ -> true).explain(snapshot(), job(id));
   }
 
-  public Explainer explainer(ModelTrainer modelTrainer, Predicate<JobSpec> visible) {
-    return new Explainer(settings, modelTrainer.model(), visible, now);
+  public Explainer explainer(ModelTrainer trainer, Predicate<JobSpec> visible) {
+    return new Explainer(settings, trainer.model(), visible, now);
   }
 
   public void connect(Topology value) {
@@ -222,7 +222,7 @@ public final class Scenario {
   }
 
   public long plannedStart(long id) {
-    return snapshot().waits().promise(job(id)).orElseThrow().startMillis();
+    return snapshot().waits().plannedStart(job(id)).orElseThrow().startMillis();
   }
 
   public Outcome.Refused refusal(Ask ask) {

@@ -1,4 +1,7 @@
-/** The node service. */
+/**
+ * The node service. Each kind of backend has a package under {@code drivers}, and reaches the rest
+ * only through {@code spi}.
+ */
 @NullMarked
 package dev.allot.nodes;
 

@@ -29,7 +29,10 @@ import org.springframework.boot.context.properties.EnableConfigurationProperties
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
 
-/** Admits, stores and drives jobs, and is the cluster's one public door. */
+/**
+ * The scheduler service, which admits, stores and runs jobs. It also serves the whole public API,
+ * and forwards calls about nodes and accounts to the other two services.
+ */
 @SpringBootApplication(
     proxyBeanMethods = false,
     scanBasePackageClasses = {

@@ -5,7 +5,7 @@ import dev.allot.engine.model.resources.NodeAllocation;
 import dev.allot.engine.model.resources.Resources;
 import java.util.BitSet;
 
-/** One node and what is booked on it. Only the {@link Cluster} changes it. */
+/** One node and its bookings. Only the {@link Cluster} changes it. */
 public final class BookedNode {
   /** Stands for the GPUs that have no type, so that every GPU is booked under one type. */
   private static final String UNTYPED = Resources.GPU + ":";
@@ -24,7 +24,7 @@ public final class BookedNode {
   private long spareCpus;
   private long spareGpus;
   private int weight;
-  private boolean promised;
+  private boolean planned;
   private Resources freeNow;
 
   BookedNode(Node node, NodeIndex nodeIndex) {
@@ -45,12 +45,12 @@ public final class BookedNode {
    * its jobs hold.
    */
   public Resources free(Window window) {
-    return window.beginsNow() && !promised ? freeNow : reckon(window);
+    return window.beginsNow() && !planned ? freeNow : reckon(window);
   }
 
   /** The same for CPUs alone. */
   public long freeCpus(Window window) {
-    return window.beginsNow() && !promised ? spareCpus : cpus - booked.peak(window, Resources.CPU);
+    return window.beginsNow() && !planned ? spareCpus : cpus - booked.peak(window, Resources.CPU);
   }
 
   /** The CPUs that no run has at present. */
@@ -89,8 +89,8 @@ public final class BookedNode {
   }
 
   /** Whether any of it is kept for a start in the future. */
-  public boolean isPromised() {
-    return promised;
+  public boolean hasPlannedStart() {
+    return planned;
   }
 
   private Resources reckon(Window window) {
@@ -125,11 +125,11 @@ public final class BookedNode {
     updateIndex();
   }
 
-  void change(Window window, NodeAllocation nodeAllocation, int sign) {
-    booked.change(window, withUntyped(nodeAllocation.held()), sign);
-    promised = booked.hasRises();
+  void change(Window window, NodeAllocation allocation, int sign) {
+    booked.change(window, withUntyped(allocation.held()), sign);
+    planned = booked.hasRises();
     if (window.beginsNow()) {
-      nodeAllocation.gpuIndices().forEach(index -> busyGpus.set(index, sign > 0));
+      allocation.gpuIndices().forEach(index -> busyGpus.set(index, sign > 0));
       refresh();
     }
     updateIndex();

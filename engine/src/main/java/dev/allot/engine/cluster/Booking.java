@@ -8,7 +8,9 @@ import dev.allot.engine.model.resources.NodeAllocation;
 import dev.allot.engine.model.resources.Resources;
 import java.util.List;
 
-/** Parts of nodes, and licences, for a stretch of time. */
+/**
+ * The resources on some nodes, and the licences, that a running or planned job holds for a period.
+ */
 public record Booking(Window window, List<NodeAllocation> shares, Resources licences) {
   /** A run that is being stopped is expected to have gone at any moment. */
   private static final Window OVERDUE = Window.until(Window.NOW + 1);

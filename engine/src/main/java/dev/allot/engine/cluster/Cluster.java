@@ -24,8 +24,8 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The nodes and licences, and all that is booked of them. Between passes that is what runs hold;
- * within one, also the starts that are promised.
+ * The nodes and licences, and how much of them is booked over time. Between passes, only running
+ * jobs have bookings. During a pass, planned starts have them too.
  */
 public final class Cluster implements JobIndex {
   private final SortedMap<String, BookedNode> known;
@@ -212,10 +212,10 @@ public final class Cluster implements JobIndex {
 
   private void change(Booking booking, int sign) {
     Window window = booking.window();
-    for (NodeAllocation nodeAllocation : booking.shares()) {
-      BookedNode bookedNode = bookedNode(nodeAllocation.node());
+    for (NodeAllocation allocation : booking.shares()) {
+      BookedNode bookedNode = bookedNode(allocation.node());
       spareCpus -= window.beginsNow() ? spareOn(bookedNode) : 0;
-      bookedNode.change(window, nodeAllocation, sign);
+      bookedNode.change(window, allocation, sign);
       spareCpus += window.beginsNow() ? spareOn(bookedNode) : 0;
       forgetIfUnused(bookedNode);
     }

@@ -10,7 +10,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a licence server says of one feature.
+ * What a licence server reports about one licensed product, which such servers call a feature.
  *
  * @param checkouts null if the server does not say who has the seats
  */

@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * A few numbers for each node that say how it stands. They lie side by side, so reading them all
- * takes a thirtieth of the time that visiting each node would.
+ * A few numbers for each node, such as its free CPUs, kept in arrays. Scanning the arrays is about
+ * thirty times as quick as visiting each node's object.
  */
 public final class NodeIndex {
   /** No CPU is free throughout the window. */

@@ -4,7 +4,7 @@ import java.util.AbstractList;
 import java.util.List;
 import java.util.RandomAccess;
 
-/** Some of a cluster's nodes, with where their {@link NodeIndex} are. */
+/** Some of a cluster's nodes, together with their positions in the {@link NodeIndex}. */
 public final class NodeSubset extends AbstractList<BookedNode> implements RandomAccess {
   private final BookedNode[] bookedNodes;
   private final int[] numbers;

@@ -2,7 +2,7 @@ package dev.allot.engine.cluster;
 
 import java.util.Arrays;
 
-/** A sorted bag of times. */
+/** A sorted list of times, in which a time may occur more than once. */
 public final class SortedTimes {
   private long[] times = new long[0];
   private int size;

@@ -4,10 +4,10 @@ import dev.allot.engine.model.resources.Resources;
 import java.util.Arrays;
 
 /**
- * How much is booked of some resources over time, as a step function.
+ * How much of some resources is booked over time, as a step function.
  *
- * <p>Use rises only where a booking begins in the future, and those are few. So the peak of a
- * window is found by a few searches, however many bookings end within it.
+ * <p>Use only rises where a booking begins in the future, and there are few of those. So a few
+ * searches find the peak within a period, however many bookings end in it.
  */
 final class Timeline {
   private String[] names = new String[0];

@@ -1,7 +1,7 @@
 package dev.allot.engine.cluster;
 
 /**
- * A stretch of time, up to but not including its end.
+ * A period of time, which includes its beginning but not its end.
  *
  * @param fromMillis {@link #NOW} for what holds resources at present, even past its planned end
  */

@@ -9,7 +9,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that has followed from the events since the last decisions. The caller stores the jobs,
+ * Everything that the engine has decided since it was last asked. The caller stores the jobs,
  * changes, charges and policy in one transaction, and only then sends the orders.
  *
  * @param jobs each job that changed, as it is now

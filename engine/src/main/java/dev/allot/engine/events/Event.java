@@ -48,10 +48,10 @@ public sealed interface Event {
    *
    * @param tasks if present, only these tasks of the array
    */
-  record Control(long jobId, @Nullable IndexSet tasks, Requester actor, Action action)
+  record Control(long jobId, @Nullable IndexSet tasks, Requester requester, Action action)
       implements Event {
-    public Control(long jobId, Requester actor, Action action) {
-      this(jobId, null, actor, action);
+    public Control(long jobId, Requester requester, Action action) {
+      this(jobId, null, requester, action);
     }
   }
 
@@ -192,7 +192,7 @@ public sealed interface Event {
   record StartedElsewhere(long jobId, List<NodeAllocation> shares) implements Event {}
 
   /**
-   * Raises a run's time limit to this, unless that would delay a reservation or a promised start.
+   * Raises a run's time limit to this, unless that would delay a reservation or a planned start.
    */
   record Extend(long jobId, int attempt, long seconds) implements Event {}
 

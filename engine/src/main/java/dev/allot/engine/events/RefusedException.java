@@ -1,6 +1,8 @@
 package dev.allot.engine.events;
 
-/** Carries a refusal out of a check. It is thrown only before anything has been changed. */
+/**
+ * Refuses an event from deep within a check. It is only thrown before anything has been changed.
+ */
 public final class RefusedException extends RuntimeException {
   private final transient Outcome.Refused refused;
 

@@ -4,7 +4,7 @@ import dev.allot.engine.model.accounts.Accounts;
 import dev.allot.engine.model.jobs.Job;
 
 /**
- * Who asks for a change.
+ * The person who asks for a change to a job.
  *
  * @param administrator whether they control any job, as an operator does too
  * @param mayCoordinate whether being an account's coordinator counts

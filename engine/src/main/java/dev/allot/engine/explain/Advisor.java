@@ -19,7 +19,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Finds the smallest changes that start a job sooner, by making each on a copy of the engine. */
+/**
+ * Finds the smallest changes to a job that would start it sooner. It tries each change on a copy of
+ * the engine.
+ */
 final class Advisor {
   private static final int MOST = 3;
 
@@ -28,13 +31,13 @@ final class Advisor {
 
   private record Tried(Alternatives.Change change, long startMillis) {}
 
-  private final QueueSimulation queueSimulation;
+  private final QueueSimulation simulation;
   private final Snapshot snapshot;
   private final Job job;
   private final long nowMillis;
 
-  Advisor(QueueSimulation queueSimulation, Snapshot snapshot, Job job, long nowMillis) {
-    this.queueSimulation = queueSimulation;
+  Advisor(QueueSimulation simulation, Snapshot snapshot, Job job, long nowMillis) {
+    this.simulation = simulation;
     this.snapshot = snapshot;
     this.job = job;
     this.nowMillis = nowMillis;
@@ -82,20 +85,20 @@ final class Advisor {
   }
 
   private Optional<Tried> attempt(Alternatives.Change change, long untilMillis) {
-    if (queueSimulation.isSpent()) {
+    if (simulation.isSpent()) {
       return Optional.empty();
     }
-    Engine copy = queueSimulation.copy(snapshot, nowMillis);
+    Engine copy = simulation.copy(snapshot, nowMillis);
     Outcome outcome =
         copy.apply(
             new Event.Control(job.id(), new Requester(job.spec().owner(), false), change.update()),
             nowMillis);
     if (outcome instanceof Outcome.Refused) {
-      queueSimulation.discard(copy);
+      simulation.discard(copy);
       return Optional.empty();
     }
     QueueSimulation.Result result =
-        queueSimulation.run(copy, job.id(), QueueSimulation.Lengths.LIMITS, nowMillis, untilMillis);
+        simulation.run(copy, job.id(), QueueSimulation.Lengths.LIMITS, nowMillis, untilMillis);
     return result.started() ? Optional.of(new Tried(change, result.millis())) : Optional.empty();
   }
 

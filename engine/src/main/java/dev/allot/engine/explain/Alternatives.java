@@ -19,7 +19,10 @@ import java.util.function.LongUnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The changes that a job's owner could make to it. */
+/**
+ * Lists the changes that an owner could make to a waiting job, such as a shorter time limit or
+ * another partition.
+ */
 record Alternatives(JobSpec spec) {
   /** What changing a name counts as, against asking for a part less of something. */
   private static final double RENAMING = 0.3;

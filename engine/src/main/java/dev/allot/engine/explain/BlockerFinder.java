@@ -26,27 +26,30 @@ import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Puts numbers and names to a pending job's reason. */
+/**
+ * Works out what keeps a pending job from starting, with the amounts that it lacks and the jobs
+ * that hold them.
+ */
 final class BlockerFinder {
   private static final int NAMED_HOLDERS = 10;
 
   private final Snapshot snapshot;
   private final Job job;
   private final Reason reason;
-  private final QueueInspection queueInspection;
+  private final QueueInspection inspection;
   private final List<Job> onNodes;
   private final Predicate<JobSpec> visible;
 
   BlockerFinder(
       Snapshot snapshot,
       Job job,
-      QueueInspection queueInspection,
+      QueueInspection inspection,
       List<Job> onNodes,
       Predicate<JobSpec> visible) {
     this.snapshot = snapshot;
     this.job = job;
     this.reason = snapshot.reason(job);
-    this.queueInspection = queueInspection;
+    this.inspection = inspection;
     this.onNodes = onNodes;
     this.visible = visible;
   }
@@ -61,11 +64,11 @@ final class BlockerFinder {
       case HOLD, BEGIN_TIME, NOT_ALLOWED, PAUSED, OUTAGE, RESERVATION ->
           found.add(Blocker.plain(kind, reason.message()));
     }
-    if (job.isQueued() && !queueInspection.partitions().isEmpty()) {
-      Shortfall lack = queueInspection.lack();
+    if (job.isQueued() && !inspection.partitions().isEmpty()) {
+      Shortfall lack = inspection.lack();
       if (lack != null && kind != Blocker.Kind.RESERVATION) {
         found.add(room(lack));
-        queueInspection
+        inspection
             .reserved()
             .forEach(
                 reservation ->
@@ -93,7 +96,7 @@ final class BlockerFinder {
       case "BeginTime" -> Blocker.Kind.BEGIN_TIME;
       case "PartitionDown" -> Blocker.Kind.PAUSED;
       case "ReqNodeNotAvail" -> Blocker.Kind.OUTAGE;
-      case String _ when queueInspection.partitions().isEmpty() -> Blocker.Kind.NOT_ALLOWED;
+      case String _ when inspection.partitions().isEmpty() -> Blocker.Kind.NOT_ALLOWED;
       case "Resources", "Licenses" -> Blocker.Kind.ROOM;
       case "Priority" -> Blocker.Kind.PRIORITY;
       default ->
@@ -111,19 +114,19 @@ final class BlockerFinder {
         .toList();
   }
 
-  /** A job that is promised a start counts against a QOS's limit as if it ran. */
+  /** A job that has a planned start counts against a QOS's limit as if it ran. */
   private Blocker limit() {
     List<Job> running = onNodes.stream().filter(this::sharesLimit).toList();
-    Stream<Long> promised =
+    Stream<Long> planned =
         reason.word().startsWith("Assoc")
             ? Stream.empty()
-            : promised().filter(this::sharesLimit).map(Job::id);
+            : planned().filter(this::sharesLimit).map(Job::id);
     return new Blocker(
         Blocker.Kind.LIMIT,
         reason.message(),
         null,
         holders(running, other -> other.presentRun().held().get(Resources.CPU)),
-        Stream.concat(running.stream().map(Job::id), promised).toList());
+        Stream.concat(running.stream().map(Job::id), planned).toList());
   }
 
   private boolean sharesLimit(Job other) {
@@ -138,7 +141,7 @@ final class BlockerFinder {
               ? theirs.account().equals(mine.account())
               : theirs.owner().equals(mine.owner()));
     }
-    Association limited = queueInspection.capped();
+    Association limited = inspection.capped();
     Association payer = snapshot.accounts().payer(theirs.account(), theirs.owner());
     return limited != null
         && payer != null
@@ -158,8 +161,7 @@ final class BlockerFinder {
   }
 
   private Blocker room(Shortfall lack) {
-    Set<String> nodes =
-        queueInspection.nodes().stream().map(Node::name).collect(Collectors.toSet());
+    Set<String> nodes = inspection.nodes().stream().map(Node::name).collect(Collectors.toSet());
     boolean licence = lack.what().startsWith(Shortfall.LICENCE);
     String resource =
         Set.of(Resources.MEMORY, Resources.BANDWIDTH, Resources.WAYS).contains(lack.what())
@@ -212,7 +214,7 @@ final class BlockerFinder {
                     : String.format(
                         Locale.ROOT,
                         " of the %,d on the nodes that it may use",
-                        queueInspection.nodes().stream()
+                        inspection.nodes().stream()
                             .mapToLong(node -> node.capacity().get(resource))
                             .sum()));
     rest += licence ? outside(lack.what().substring(Shortfall.LICENCE.length())) : "";
@@ -228,18 +230,18 @@ final class BlockerFinder {
    * The waiting jobs that rank higher, and those for which something is kept whatever their rank.
    */
   private Blocker others(boolean fits) {
-    List<Job> promised = promised().filter(this::competes).toList();
+    List<Job> planned = planned().filter(this::competes).toList();
     List<String> sentences = new ArrayList<>();
-    if (queueInspection.jobsAhead() > 0) {
+    if (inspection.jobsAhead() > 0) {
       sentences.add(
-          (snapshot.cutoff().lastKnown().isEmpty() && !queueInspection.crowded() ? "" : "At least ")
-              + count(queueInspection.jobsAhead(), "waiting job ranks", "waiting jobs rank")
+          (snapshot.cutoff().lastKnown().isEmpty() && !inspection.crowded() ? "" : "At least ")
+              + count(inspection.jobsAhead(), "waiting job ranks", "waiting jobs rank")
               + " higher, first job "
-              + queueInspection.ahead().getFirst().label()
+              + inspection.ahead().getFirst().label()
               + ".");
     }
-    promised.stream()
-        .min(Comparator.comparingLong(this::promisedStart))
+    planned.stream()
+        .min(Comparator.comparingLong(this::plannedStartOf))
         .ifPresent(
             first ->
                 sentences.add(
@@ -249,9 +251,9 @@ final class BlockerFinder {
                                 ? "There is room now, but not for its whole time limit: what it needs is"
                                 : "Nodes are",
                             first.label(),
-                            Reason.time(promisedStart(first)))));
+                            Reason.time(plannedStartOf(first)))));
     if (sentences.isEmpty()
-        || (fits && promised.isEmpty())
+        || (fits && planned.isEmpty())
         || reason.message().contains("over its target")) {
       sentences.add(reason.message());
     }
@@ -262,14 +264,14 @@ final class BlockerFinder {
         String.join(" ", sentences),
         null,
         List.of(),
-        Stream.of(promised.stream(), queueInspection.ahead().stream(), suspended)
+        Stream.of(planned.stream(), inspection.ahead().stream(), suspended)
             .flatMap(jobs -> jobs)
             .map(Job::id)
             .distinct()
             .toList());
   }
 
-  private Stream<Job> promised() {
+  private Stream<Job> planned() {
     return snapshot.waits().plannedStarts().keySet().stream()
         .filter(id -> id != job.id())
         .map(snapshot.jobs()::get)
@@ -277,17 +279,17 @@ final class BlockerFinder {
         .filter(Job::isQueued);
   }
 
-  private long promisedStart(Job other) {
-    return snapshot.waits().promise(other).orElseThrow().startMillis();
+  private long plannedStartOf(Job other) {
+    return snapshot.waits().plannedStart(other).orElseThrow().startMillis();
   }
 
   private boolean competes(Job other) {
     Set<String> theirs =
-        snapshot.waits().promise(other).orElseThrow().shares().stream()
+        snapshot.waits().plannedStart(other).orElseThrow().shares().stream()
             .map(NodeAllocation::node)
             .collect(Collectors.toSet());
     Resources licences = other.spec().request().licences();
-    return queueInspection.nodes().stream().anyMatch(node -> theirs.contains(node.name()))
+    return inspection.nodes().stream().anyMatch(node -> theirs.contains(node.name()))
         || job.spec().request().licences().names().stream()
             .anyMatch(name -> licences.get(name) > 0);
   }

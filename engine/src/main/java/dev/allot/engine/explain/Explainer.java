@@ -26,8 +26,8 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Explains jobs from a snapshot. It asks copies of the engine, so what it says cannot differ from
- * what the scheduler does, and it does a bounded amount of work however long the queue is.
+ * Answers {@code allot why} from a snapshot. It asks copies of the engine, so its answer cannot
+ * differ from what the scheduler does. Its work is bounded, however long the queue is.
  *
  * @param visible whether the viewer may know whose a job is
  */
@@ -116,19 +116,18 @@ public record Explainer(
           List.of(),
           charge(snapshot, job));
     }
-    QueueSimulation queueSimulation = new QueueSimulation(settings, work);
-    Engine copy = queueSimulation.copy(snapshot, nowMillis);
-    QueueInspection queueInspection = copy.inspect(job.id(), nowMillis);
+    QueueSimulation simulation = new QueueSimulation(settings, work);
+    Engine copy = simulation.copy(snapshot, nowMillis);
+    QueueInspection inspection = copy.inspect(job.id(), nowMillis);
     List<Job> onNodes = copy.jobsOnNodes();
-    List<Blocker> blockers =
-        new BlockerFinder(snapshot, job, queueInspection, onNodes, visible).find();
+    List<Blocker> blockers = new BlockerFinder(snapshot, job, inspection, onNodes, visible).find();
     Blocker first = blockers.getFirst();
     QueueSimulation.Result planned =
         first.kind() == Blocker.Kind.HOLD
                 || reason.word().equals("DependencyNeverSatisfied")
-                || queueInspection.partitions().isEmpty()
+                || inspection.partitions().isEmpty()
             ? new QueueSimulation.Result(QueueSimulation.End.NO_START, nowMillis)
-            : queueSimulation.run(
+            : simulation.run(
                 copy,
                 job.id(),
                 QueueSimulation.Lengths.LIMITS,
@@ -147,7 +146,7 @@ public record Explainer(
         job,
         reason,
         preface + reason.message(),
-        new OutlookJudge(snapshot, job, queueInspection, onNodes, nowMillis)
+        new OutlookJudge(snapshot, job, inspection, onNodes, nowMillis)
             .judge(first, shares, planned),
         blockers,
         shares,

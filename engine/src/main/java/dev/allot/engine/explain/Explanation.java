@@ -9,7 +9,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that can be said of a job's wait. Of a job that does not wait there is only a summary.
+ * The answer to why a job waits. A job that is not waiting has only a summary.
  *
  * @param blockers the first is the one that its reason names
  * @param planned its start if every job runs to its limit and no other comes

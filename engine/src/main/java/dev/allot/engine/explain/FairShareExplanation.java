@@ -13,7 +13,8 @@ import java.util.Locale;
 import java.util.Optional;
 
 /**
- * Where a job's owner stands at each level of the share tree, and the same in words.
+ * How much a job's owner and each account above them have used against their shares, as numbers and
+ * as a sentence.
  *
  * @param levels from the top down; empty without accounts
  */

@@ -1,6 +1,6 @@
 package dev.allot.engine.explain;
 
-/** Whether a wait is as it should be, and why. */
+/** A judgement of whether a job's wait is normal or needs someone's attention, with the reason. */
 public record Outlook(Kind kind, String reason) {
   /** The verdict. */
   public enum Kind {

@@ -12,7 +12,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Judges whether a wait is what the site's rules lead one to expect. */
+/** Decides whether a job's wait is normal under the site's rules. */
 record OutlookJudge(
     Snapshot snapshot, Job job, QueueInspection inspection, List<Job> onNodes, long nowMillis) {
   /** A request for this part of the CPUs or GPUs that it may use is large. */
@@ -34,7 +34,7 @@ record OutlookJudge(
           unexpected(
               "Nodes that it needs are out of service. Waiting will help only once they are back.");
       case RESERVATION ->
-          planned.started() || (!noStart && snapshot.waits().promise(job).isPresent())
+          planned.started() || (!noStart && snapshot.waits().plannedStart(job).isPresent())
               ? expected(
                   "It waits for a reservation, such as maintenance, to begin or end. Waiting will help.")
               : noStart
@@ -96,7 +96,7 @@ record OutlookJudge(
                 .filter(
                     other ->
                         other.spec().request().leastCpus() >= job.spec().request().leastCpus());
-    boolean overdue = nowMillis - job.eligibleMillis() > snapshot.patienceMillis();
+    boolean overdue = nowMillis - job.eligibleMillis() > snapshot.overtakingMillis();
     return Stream.concat(inspection.ahead().stream(), started)
         .filter(other -> Ranking.of(other.spec().request()) == Ranking.of(job.spec().request()))
         .filter(

@@ -8,7 +8,7 @@ import dev.allot.engine.model.jobs.JobEnd;
 import dev.allot.engine.model.jobs.JobState;
 import dev.allot.engine.model.jobs.Reason;
 
-/** An array's state, which follows from its tasks'. */
+/** Works out the state of a job array from the states of its tasks. */
 public final class ArrayStates {
   private ArrayStates() {}
 

@@ -32,7 +32,10 @@ import java.util.function.Function;
 import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
-/** Holds the jobs, keeps the queue and the nodes' use in step with them, and notes each change. */
+/**
+ * Holds the jobs that the engine knows. Every change of a job goes through it, so that it can
+ * update the indexes, such as the queue, and collect the change for the next {@link Decisions}.
+ */
 public final class JobRegistry {
   private final List<JobIndex> indexes;
   private final Function<Job, Price> prices;

@@ -13,9 +13,9 @@ import java.util.List;
 import java.util.function.ToLongFunction;
 
 /**
- * The nodes that have CPUs free in a window. A large cluster has thousands of free nodes that are
- * all alike, and where it does not matter how close a job's nodes are, the first few of each kind
- * stand for the rest.
+ * Finds the nodes that have CPUs free during a period. A large cluster may have thousands of free
+ * nodes that are alike. Unless it matters how close a job's nodes are, only the first few of each
+ * kind are returned.
  */
 public final class FreeNodes {
   /** Among no more nodes than this, all are looked at. */

@@ -6,7 +6,10 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 
-/** Chooses a request's nodes among the offers. An empty list means that there is no choice. */
+/**
+ * Chooses the nodes for a request from those that have room. It returns an empty list if they are
+ * not enough.
+ */
 final class NodeChooser {
   private static final Comparator<NodeOffer> BY_TASKS = Comparator.comparingInt(NodeOffer::tasks);
   private static final Comparator<NodeOffer> BY_GPUS =

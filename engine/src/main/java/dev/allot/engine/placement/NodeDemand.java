@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** A request as what it takes from one node. */
+/** Works out how much of one node a request takes for a given number of tasks. */
 final class NodeDemand {
   private final Request request;
   private final String gpuName;
@@ -97,8 +97,8 @@ final class NodeDemand {
    *
    * @param starting whether it starts now, and so needs GPUs that no run has at present
    */
-  NodeAllocation share(NodeOffer nodeOffer, int tasks, int pooled, boolean starting) {
-    Node node = nodeOffer.bookedNode().node();
+  NodeAllocation share(NodeOffer offer, int tasks, int pooled, boolean starting) {
+    Node node = offer.bookedNode().node();
     if (request.exclusive()) {
       List<Integer> all = IntStream.range(0, node.gpuTypes().size()).boxed().toList();
       return new NodeAllocation(node.name(), tasks, node.capacity(), all);
@@ -109,9 +109,9 @@ final class NodeDemand {
     List<Integer> indices = new ArrayList<>();
     for (int i = 0; i < node.gpuTypes().size() && indices.size() < wanted; i++) {
       String type = node.gpuTypes().get(i);
-      if ((!starting || nodeOffer.bookedNode().isGpuFree(i))
+      if ((!starting || offer.bookedNode().isGpuFree(i))
           && (wantedType.isEmpty() || wantedType.equals(type))
-          && ofType(nodeOffer.free().minus(held), type) > 0) {
+          && ofType(offer.free().minus(held), type) > 0) {
         indices.add(i);
         held = held.plus(Resources.GPU, 1).plus(Resources.gpu(type), type.isEmpty() ? 0 : 1);
       }

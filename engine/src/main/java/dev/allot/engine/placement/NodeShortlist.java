@@ -11,8 +11,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The few nodes that are worth offering to a job which starts now and may fit on one. Finding them
- * reads some numbers of each node, where an offer of each would cost fifty times as much.
+ * Picks the few best candidates for a job that starts now and may fit on one node. It reads only
+ * the {@code NodeIndex}, which is about fifty times as cheap as examining each node.
  */
 public final class NodeShortlist {
   /** Partly used nodes that are equally good differ too little to look at more. */
@@ -28,7 +28,7 @@ public final class NodeShortlist {
         leastWeight = Math.min(leastWeight, bookedNode.weight());
       }
       if (bookedNode.spareCpus() >= cpus
-          && !bookedNode.isPromised()
+          && !bookedNode.hasPlannedStart()
           && (best == null
               || compare(bookedNode, bookedNode.spareGpus(), bookedNode.spareCpus(), best) < 0)) {
         best = bookedNode;
@@ -37,7 +37,7 @@ public final class NodeShortlist {
     int alike = 0;
     for (BookedNode bookedNode : all) {
       if (bookedNode.spareCpus() >= cpus
-          && (bookedNode.isPromised()
+          && (bookedNode.hasPlannedStart()
               || (compare(
                           bookedNode,
                           bookedNode.spareGpus(),

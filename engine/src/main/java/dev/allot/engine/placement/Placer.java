@@ -17,7 +17,10 @@ import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 
-/** Places one request, whole or not at all, in what some nodes offer, or says what is lacking. */
+/**
+ * Places one request on some nodes, either whole or not at all. If it cannot, it says what is
+ * lacking.
+ */
 public final class Placer {
   /** What a node has for the job. The next often has the same. */
   private record Room(
@@ -30,7 +33,7 @@ public final class Placer {
       boolean idle) {}
 
   private final Request request;
-  private final NodeDemand nodeDemand;
+  private final NodeDemand demand;
   private final List<BookedNode> bookedNodes;
   private final Function<BookedNode, Resources> offered;
   private final Set<String> required;
@@ -44,24 +47,24 @@ public final class Placer {
       Function<BookedNode, Resources> offered,
       Layout layout) {
     this.request = request;
-    this.nodeDemand = new NodeDemand(request);
+    this.demand = new NodeDemand(request);
     this.bookedNodes = bookedNodes;
     this.offered = offered;
     this.required = request.choosesAmongListed() ? Set.of() : request.constraints().listed();
-    this.nodeChooser = new NodeChooser(request, nodeDemand.pooledGpus(), layout, required.size());
+    this.nodeChooser = new NodeChooser(request, demand.pooledGpus(), layout, required.size());
     Room room = null;
     for (BookedNode bookedNode : bookedNodes) {
       Resources free = offered.apply(bookedNode);
       if (room == null
           || !room.free().equals(free)
           || !room.capacity().equals(bookedNode.capacity())) {
-        int tasks = nodeDemand.room(bookedNode.node(), free);
+        int tasks = demand.room(bookedNode.node(), free);
         room =
             new Room(
                 bookedNode.capacity(),
                 free,
                 tasks,
-                nodeDemand.usableGpus(bookedNode.node(), free),
+                demand.usableGpus(bookedNode.node(), free),
                 free.get(Resources.CPU),
                 free.get(Resources.GPU),
                 tasks > 0 && free.equals(bookedNode.capacity()));
@@ -137,9 +140,9 @@ public final class Placer {
       return new Shortfall(Shortfall.NODES, nodes, offers.size(), false);
     }
     boolean oneNode = nodeChooser.mostNodes() == 1;
-    long gpus = nodeDemand.pooledGpus() == 0 ? 0 : mostOf(NodeOffer::gpus);
-    if (gpus < nodeDemand.pooledGpus()) {
-      return new Shortfall(nodeDemand.gpuName(), nodeDemand.pooledGpus(), gpus, oneNode);
+    long gpus = demand.pooledGpus() == 0 ? 0 : mostOf(NodeOffer::gpus);
+    if (gpus < demand.pooledGpus()) {
+      return new Shortfall(demand.gpuName(), demand.pooledGpus(), gpus, oneNode);
     }
     long tasks = mostOf(NodeOffer::tasks);
     return tasks < request.tasks()
@@ -155,15 +158,15 @@ public final class Placer {
     List<NodeOffer> byName = new ArrayList<>(chosen);
     byName.sort(Comparator.comparingInt(NodeOffer::position));
     long spareTasks = Math.max(0, request.tasks() - chosen.size());
-    long spareGpus = Math.max(0, nodeDemand.pooledGpus() - chosen.size());
+    long spareGpus = Math.max(0, demand.pooledGpus() - chosen.size());
     List<NodeAllocation> shares = new ArrayList<>();
     for (NodeOffer offer : byName) {
       int moreTasks = (int) Math.min(spareTasks, offer.tasks() - 1);
       int moreGpus = (int) Math.min(spareGpus, Math.max(0, offer.gpus() - 1));
       spareTasks -= moreTasks;
       spareGpus -= moreGpus;
-      int pooled = nodeDemand.pooledGpus() > 0 ? 1 + moreGpus : 0;
-      shares.add(nodeDemand.share(offer, nodeDemand.leastTasks() + moreTasks, pooled, starting));
+      int pooled = demand.pooledGpus() > 0 ? 1 + moreGpus : 0;
+      shares.add(demand.share(offer, demand.leastTasks() + moreTasks, pooled, starting));
     }
     return shares;
   }
@@ -181,11 +184,11 @@ public final class Placer {
 
   /** A resource of which no node has enough for the job's smallest part. */
   private Optional<Shortfall> lackOnEveryNode() {
-    List<String> names = List.of(Resources.CPU, Resources.MEMORY, nodeDemand.gpuName());
+    List<String> names = List.of(Resources.CPU, Resources.MEMORY, demand.gpuName());
     long[] needed = {Long.MAX_VALUE, Long.MAX_VALUE, Long.MAX_VALUE};
     long[] most = new long[names.size()];
     for (BookedNode bookedNode : bookedNodes) {
-      Resources least = nodeDemand.least(bookedNode.node(), nodeDemand.leastTasks());
+      Resources least = demand.least(bookedNode.node(), demand.leastTasks());
       Resources free = offered.apply(bookedNode);
       for (int i = 0; i < names.size(); i++) {
         needed[i] = Math.min(needed[i], least.get(names.get(i)));

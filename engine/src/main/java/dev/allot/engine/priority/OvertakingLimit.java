@@ -6,8 +6,9 @@ import dev.allot.engine.model.policy.Backfill;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How long the oldest job may be overtaken: a share of the longest recent wait. A share below 1
- * cannot feed on itself. After a restart it is learnt again, beginning with the running jobs.
+ * How long the oldest waiting job may be overtaken by others. The limit is a fraction of the
+ * longest recent wait. The fraction is below 1, so the limit cannot drive itself upwards. After a
+ * restart, the longest wait is learnt again from the running jobs.
  */
 public final class OvertakingLimit implements JobIndex {
   private static final double HALF_LIFE_MILLIS = 180 * 24 * 3600 * 1000.0;

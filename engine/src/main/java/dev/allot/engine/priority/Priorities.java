@@ -16,8 +16,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A job's priority: the weighted sum of factors that each lie between 0 and 1, less its nice value.
- * Size, brevity and expansion are logarithmic, so a doubling counts the same wherever it happens.
+ * Calculates a job's priority, which is a weighted sum of factors between 0 and 1, less its nice
+ * value. The factors for size, shortness and expansion are logarithmic, so each doubling counts the
+ * same.
  */
 public final class Priorities {
   /** One part of a priority. */
@@ -30,10 +31,10 @@ public final class Priorities {
   /**
    * What a job has before it has waited at all.
    *
-   * @param claim the points less those for being small or short: what the site says it is due
+   * @param basePriority the points without those for being small or short
    * @param precedence the points that go before all others where shares come first
    */
-  public record Base(double points, double claim, double precedence) {}
+  public record Base(double points, double basePriority, double precedence) {}
 
   private static final double LOG_MOST_CPUS = StrictMath.log(1_000_000);
   private static final double LOG_LONGEST = StrictMath.log(JobSpec.HORIZON_SECONDS);
@@ -70,10 +71,15 @@ public final class Priorities {
     this.fullAgeMillis = Math.max(1, fullAgeMillis);
   }
 
-  /** These priorities under some ranks, and a patience by which age counts unless the site says. */
-  public Priorities under(FairShareRankings ranks, long patienceMillis) {
+  /**
+   * These priorities with some fair-share ranks. Age counts in full at the overtaking limit, unless
+   * the site sets another time.
+   */
+  public Priorities under(FairShareRankings ranks, long overtakingMillis) {
     return new Priorities(
-        this, ranks, weights.maxAgeSeconds() > 0 ? weights.maxAgeSeconds() * 1000 : patienceMillis);
+        this,
+        ranks,
+        weights.maxAgeSeconds() > 0 ? weights.maxAgeSeconds() * 1000 : overtakingMillis);
   }
 
   public FairShareRankings shares() {
@@ -113,17 +119,17 @@ public final class Priorities {
 
   public Base base(JobSpec spec, Rank partition, Rank qos) {
     double points = -(double) spec.nice();
-    double claim = points;
+    double basePriority = points;
     double precedence = Math.max(0, points);
     for (Factor factor : factors(spec, partition, qos, 0)) {
       boolean forSmallness =
           factor.name().equals(BREVITY) || (factor.name().equals(SIZE) && !weights.favourLarge());
       points += factor.points();
-      claim += forSmallness ? 0 : factor.points();
+      basePriority += forSmallness ? 0 : factor.points();
       precedence +=
           List.of(FAIR_SHARE, PARTITION, QOS).contains(factor.name()) ? factor.points() : 0;
     }
-    return new Base(points, claim, precedence);
+    return new Base(points, basePriority, precedence);
   }
 
   /** The points that waiting adds. They never fall, so a class's oldest job is its best. */

@@ -5,10 +5,10 @@ import dev.allot.engine.priority.Priorities;
 import dev.allot.engine.queue.eligibility.EligiblePartition;
 
 /**
- * One job's chance in one partition.
+ * A waiting job that a pass may start in one particular partition.
  *
  * @param precedence compared before the priority; 0 unless shares come first
- * @param claim what the site says it is due
+ * @param basePriority its priority without the points for waiting and for being small or short
  */
 record Candidate(
     ClassQueue classQueue,
@@ -16,7 +16,7 @@ record Candidate(
     Job job,
     double precedence,
     double priority,
-    double claim) {
+    double basePriority) {
   static Candidate of(
       ClassQueue classQueue,
       EligiblePartition eligible,
@@ -35,7 +35,7 @@ record Candidate(
             base.precedence() + share,
             priority,
             base.precedence() + share)
-        : new Candidate(classQueue, eligible, job, 0, priority, base.claim() + share);
+        : new Candidate(classQueue, eligible, job, 0, priority, base.basePriority() + share);
   }
 
   static int byPriority(Candidate one, Candidate other) {
@@ -45,13 +45,13 @@ record Candidate(
     return order != 0 ? order : byArrival(one, other);
   }
 
-  static int byNeglect(Candidate one, Candidate other) {
-    int order = Long.compare(one.neglectedSince(), other.neglectedSince());
+  static int byWaitingTime(Candidate one, Candidate other) {
+    int order = Long.compare(one.waitingSince(), other.waitingSince());
     return order != 0 ? order : byArrival(one, other);
   }
 
   /** An array that gets tasks started is not being neglected, however old it is. */
-  long neglectedSince() {
+  long waitingSince() {
     return job.array() == null
         ? job.eligibleMillis()
         : Math.max(job.eligibleMillis(), job.array().lastStartMillis());

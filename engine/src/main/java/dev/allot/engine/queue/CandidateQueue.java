@@ -9,7 +9,10 @@ import java.util.PriorityQueue;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Turns in some order. A class has one for each of its partitions, which moves down its line. */
+/**
+ * A priority queue of {@link Candidate}s. It holds only the first job of each job class in each
+ * partition. When that job has been dealt with, the next of its class takes its place.
+ */
 final class CandidateQueue {
   private final PriorityQueue<Candidate> heap;
   private final Priorities priorities;
@@ -25,7 +28,9 @@ final class CandidateQueue {
     heap.add(candidate);
   }
 
-  /** The first turn. One whose job has started meanwhile passes to the next in its line. */
+  /**
+   * The first candidate. If its job has started meanwhile, the next of its class takes its place.
+   */
   @Nullable Candidate first() {
     for (Candidate candidate = heap.peek(); candidate != null; candidate = heap.peek()) {
       Job present = candidate.classQueue().jobs.ceiling(candidate.job());
@@ -37,13 +42,13 @@ final class CandidateQueue {
     return null;
   }
 
-  /** Hands the first turn to the next job in its line. */
+  /** Replaces the first candidate with the next job of its class. */
   void advance() {
     Candidate candidate = heap.element();
     replaceFirst(candidate.classQueue().jobs.higher(candidate.job()));
   }
 
-  /** Rules out the rest of the first turn's line. */
+  /** Skips the first candidate and the rest of its class. */
   void dropFirst() {
     heap.remove();
   }

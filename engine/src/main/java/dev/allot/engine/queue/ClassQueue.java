@@ -15,7 +15,7 @@ final class ClassQueue {
   final JobClass jobClass;
 
   /** Whether its jobs ask for few switches. */
-  final boolean isChoosy;
+  final boolean wantsFewSwitches;
 
   final long arrayId;
 
@@ -27,7 +27,7 @@ final class ClassQueue {
   ClassQueue(JobClass jobClass) {
     this.jobClass = jobClass;
     this.arrayId = jobClass.arrayId();
-    this.isChoosy = jobClass.spec().request().constraints().switches() > 0;
+    this.wantsFewSwitches = jobClass.spec().request().constraints().switches() > 0;
   }
 
   void add(Job job) {
@@ -40,7 +40,7 @@ final class ClassQueue {
     first = null;
   }
 
-  /** Kept at hand, because each pass asks every line. */
+  /** Kept at hand, because each pass asks every class. */
   Job first() {
     if (first == null) {
       first = jobs.getFirst();
@@ -48,7 +48,7 @@ final class ClassQueue {
     return first;
   }
 
-  /** Frees their memory, while no pass looks at this line. */
+  /** Frees their memory, while no pass looks at this class. */
   void forgetOptions() {
     options = null;
     askedOf = null;

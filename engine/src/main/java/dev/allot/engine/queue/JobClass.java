@@ -5,7 +5,8 @@ import dev.allot.engine.model.jobs.JobSpec;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Jobs that the scheduler cannot tell apart but by age: one refusal rules out all of them.
+ * Waiting jobs that have the same owner and ask for the same, and so differ only in age. If one of
+ * them cannot start, a pass skips the rest.
  *
  * @param spec without the parts that no decision depends on
  * @param hash kept, because each pass looks every class up

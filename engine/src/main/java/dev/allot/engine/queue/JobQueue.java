@@ -17,18 +17,21 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** The jobs that wait only for their turn, by class. A pass begins with the oldest of each. */
+/**
+ * The jobs that are waiting only for resources, grouped by {@link JobClass}. Jobs that are held or
+ * have unmet dependencies are not in it.
+ */
 public final class JobQueue implements JobIndex {
   /** How many of one owner's classes every pass looks at. */
   public static final int IN_VIEW = 1000;
 
-  private final Map<JobClass, ClassQueue> lines = new LinkedHashMap<>();
+  private final Map<JobClass, ClassQueue> classQueues = new LinkedHashMap<>();
   private final Set<ClassQueue> inView = new LinkedHashSet<>();
   private final Map<String, OwnerQueues> owners = new HashMap<>();
   private final SortedMap<String, OwnerQueues> crowded = new TreeMap<>();
 
   public boolean isEmpty() {
-    return lines.isEmpty();
+    return classQueues.isEmpty();
   }
 
   /** How many classes every pass looks at. */
@@ -36,15 +39,15 @@ public final class JobQueue implements JobIndex {
     return inView.size();
   }
 
-  /** Something has happened that may let a job start whose turn is past. */
-  public void disturb() {
-    crowded.values().forEach(OwnerQueues::disturb);
+  /** Something has happened that may let a job start that was already looked at. */
+  public void invalidate() {
+    crowded.values().forEach(OwnerQueues::invalidate);
   }
 
   /** The classes for one pass. */
-  List<ClassQueue> takeTurn() {
+  List<ClassQueue> nextForPass() {
     List<ClassQueue> candidate = new ArrayList<>(inView);
-    crowded.values().forEach(owner -> candidate.addAll(owner.takeTurn()));
+    crowded.values().forEach(owner -> candidate.addAll(owner.nextForPass()));
     return candidate;
   }
 
@@ -57,12 +60,12 @@ public final class JobQueue implements JobIndex {
     return Set.copyOf(crowded.keySet());
   }
 
-  ClassQueue lineOf(Job queued) {
-    return requireNonNull(lines.get(JobClass.of(queued)));
+  ClassQueue queueOf(Job queued) {
+    return requireNonNull(classQueues.get(JobClass.of(queued)));
   }
 
   /** Those that every pass looks at. */
-  Collection<ClassQueue> lines() {
+  Collection<ClassQueue> classQueues() {
     return inView;
   }
 
@@ -70,11 +73,11 @@ public final class JobQueue implements JobIndex {
   public void change(@Nullable Job before, Job after) {
     ClassQueue left = null;
     if (before != null && before.isQueued()) {
-      left = lineOf(before);
+      left = queueOf(before);
       left.remove(before);
     }
     if (after.isQueued()) {
-      lines.computeIfAbsent(JobClass.of(after), this::open).add(after);
+      classQueues.computeIfAbsent(JobClass.of(after), this::open).add(after);
     }
     if (left != null && left.jobs.isEmpty()) {
       close(left);
@@ -94,7 +97,7 @@ public final class JobQueue implements JobIndex {
   }
 
   private void close(ClassQueue classQueue) {
-    lines.remove(classQueue.jobClass);
+    classQueues.remove(classQueue.jobClass);
     inView.remove(classQueue);
     String name = classQueue.jobClass.spec().owner();
     OwnerQueues owner = requireNonNull(owners.get(name));

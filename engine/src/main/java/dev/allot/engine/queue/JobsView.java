@@ -4,7 +4,10 @@ import dev.allot.engine.model.jobs.Job;
 import dev.allot.engine.model.jobs.Run;
 import java.util.List;
 
-/** The jobs as a pass sees and changes them. Each change shows in the cluster and queue at once. */
+/**
+ * How a pass reads and changes jobs. Each change shows at once in the cluster's bookings and in the
+ * queue.
+ */
 public interface JobsView {
   Job get(long id);
 
@@ -18,7 +21,7 @@ public interface JobsView {
   void start(Job job, Run run);
 
   /** Takes a running job that has been given an eviction. */
-  void evict(Job doomed);
+  void evict(Job evicted);
 
   void resume(Job suspended);
 }

@@ -13,10 +13,11 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Makes shares hold where order alone cannot. Narrow jobs fill every gap that wide ones leave, so
- * an account with narrow jobs can stay far over its target although it always ranks last. Once an
- * account has waited for long and is still well under its target, its siblings that are over theirs
- * get no gaps either. That leaves nodes idle, so it is the last resort.
+ * Enforces fair share where the order of the queue is not enough. Small jobs fill every gap that
+ * large ones leave, so an account with small jobs can stay far over its target even though it
+ * always ranks last. When an account has waited for a long time and is still well under its target,
+ * its siblings that are over their targets may no longer backfill. That leaves nodes idle, so it is
+ * the last resort.
  */
 final class OverShareLimiter {
   /** An account that is over by less than this part of the tolerance is left alone. */

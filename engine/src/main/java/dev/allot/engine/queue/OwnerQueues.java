@@ -6,8 +6,8 @@ import java.util.SequencedSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One owner's classes of queued jobs. Every pass looks at the oldest. The rest take turns, so that
- * a pass costs no more for one owner's having a great many.
+ * One owner's job classes. Every pass looks at the oldest thousand. The rest take turns, a few
+ * hundred in each pass, so that one owner cannot make passes slow.
  */
 final class OwnerQueues {
   private static final int PER_TURN = 500;
@@ -57,7 +57,7 @@ final class OwnerQueues {
     return !later.isEmpty();
   }
 
-  void disturb() {
+  void invalidate() {
     owed = later.size();
   }
 
@@ -65,7 +65,7 @@ final class OwnerQueues {
     return owed > 0;
   }
 
-  List<ClassQueue> takeTurn() {
+  List<ClassQueue> nextForPass() {
     if (later.size() > PER_TURN) {
       latestTurn.stream().filter(later::contains).forEach(ClassQueue::forgetOptions);
     }

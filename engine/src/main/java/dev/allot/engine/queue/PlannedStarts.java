@@ -16,7 +16,10 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** The starts that one pass has promised, and the memory of those from the pass before. */
+/**
+ * The starts that the present pass has planned and booked. It also remembers those of the previous
+ * pass, so that a plan does not move without reason.
+ */
 public final class PlannedStarts {
   private record Key(long jobId, EligiblePartition eligible, boolean soonest) {}
 
@@ -42,19 +45,19 @@ public final class PlannedStarts {
   }
 
   /**
-   * Remembers what the engine of which this one is a copy did. Its venues are not this one's, so
-   * they are matched by name.
+   * Remembers what the engine of which this one is a copy did. Its eligible partitions are not this
+   * one's, so they are matched by name.
    */
   public void inherit(List<PlannedStart> plans) {
     inherited = plans;
   }
 
-  void matchInherited(SchedulingPass.Inputs in, JobsView jobsView) {
+  void matchInherited(SchedulingPass.Inputs in, JobsView jobs) {
     for (PlannedStart plan : inherited) {
-      Job job = jobsView.get(plan.job().id());
+      Job job = jobs.get(plan.job().id());
       if (job.isQueued() && JobClass.of(job).equals(JobClass.of(plan.job()))) {
         for (EligiblePartition eligible :
-            in.queue().lineOf(job).options(in.eligibility()).partitions()) {
+            in.queue().queueOf(job).options(in.eligibility()).partitions()) {
           if (eligible.partition().name().equals(plan.eligible().partition().name())) {
             former.put(
                 new Key(job.id(), eligible, plan.soonest()),
@@ -100,7 +103,9 @@ public final class PlannedStarts {
     resumptions.add(resumption);
   }
 
-  /** Takes a job's promise off the timeline, so that it does not stand in the job's own way. */
+  /**
+   * Takes a job's planned start off the timeline, so that it does not stand in the job's own way.
+   */
   @Nullable PlannedStart lift(Job job) {
     PlannedStart plan = held.remove(job.id());
     if (plan != null) {

@@ -16,10 +16,12 @@ import java.util.SequencedSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a queued job stands, found with the filters that a pass uses.
+ * The facts from which {@code allot why} explains a queued job. They are found with the same checks
+ * that a pass uses.
  *
  * @param partitions none if it may start nowhere
- * @param lack what it lacks now in its first venue, leaving promises aside; null if it fits in any
+ * @param lack what it lacks now in its first eligible partition, leaving planned starts aside; null
+ *     if it fits in any
  * @param nodes those that it may use
  * @param reserved the reservations that keep it off some of them
  * @param ahead the first job of each class that comes before it in one of its partitions, in order
@@ -40,19 +42,19 @@ public record QueueInspection(
   public static QueueInspection of(SchedulingPass.Inputs in, Job job, long nowMillis) {
     ClassQueue own = new ClassQueue(JobClass.of(job));
     List<EligiblePartition> partitions = own.options(in.eligibility()).partitions();
-    ReservationCalendar reservationCalendar = new ReservationCalendar(in.eligibility().policy());
-    JobFitter jobFitter = new JobFitter(in.cluster(), reservationCalendar, nowMillis);
+    ReservationCalendar calendar = new ReservationCalendar(in.eligibility().policy());
+    JobFitter fitter = new JobFitter(in.cluster(), calendar, nowMillis);
     long length = job.spec().shortestMillis();
     List<JobFitter.Fit> fits =
         partitions.stream()
-            .map(eligible -> jobFitter.fit(job, job.spec().request(), eligible, nowMillis, length))
+            .map(eligible -> fitter.fit(job, job.spec().request(), eligible, nowMillis, length))
             .toList();
     SequencedSet<Node> nodes = new LinkedHashSet<>();
     partitions.forEach(
         eligible -> eligible.bookedNodes().forEach(bookedNode -> nodes.add(bookedNode.node())));
     List<Candidate> ahead = new ArrayList<>();
     int jobsAhead = 0;
-    for (ClassQueue classQueue : in.queue().lines()) {
+    for (ClassQueue classQueue : in.queue().classQueues()) {
       int most = 0;
       for (EligiblePartition theirs : classQueue.options(in.eligibility()).partitions()) {
         for (EligiblePartition mine : partitions) {
@@ -81,7 +83,7 @@ public record QueueInspection(
             ? null
             : fits.getFirst().lack().get(),
         nodes,
-        reservationCalendar.inTheWay(job.spec(), nowMillis, nowMillis + length).stream()
+        calendar.inTheWay(job.spec(), nowMillis, nowMillis + length).stream()
             .filter(
                 reservation -> nodes.stream().anyMatch(node -> reservation.contains(node.name())))
             .toList(),

@@ -10,16 +10,16 @@ import java.util.Map;
 import java.util.function.Predicate;
 
 /**
- * Bounds what is done against starvation where shares order the queue. Each lane rescues one
- * overdue job at a time, and then rests. Jobs of those who are over their target get at most 0.5%
- * of the lane this way.
+ * Limits how often an overdue job is rescued, which means put first whatever its fair share. Each
+ * subqueue rescues one job at a time, and then pauses. Accounts that are over their target get at
+ * most 0.5% of the subqueue's resources in this way.
  */
 public final class RescueLimiter {
   private static final double OVER_TARGET_PART = 0.005;
   private static final long LONGEST_REST_MILLIS = 30 * 24 * 3600 * 1000L;
 
   /**
-   * One lane's rescues.
+   * One subqueue's rescues.
    *
    * @param jobId the job being rescued, which has been neglected since {@code sinceMillis}; or 0
    * @param nextMillis when the next may begin
@@ -42,14 +42,14 @@ public final class RescueLimiter {
   }
 
   /**
-   * Goes on with the lane's rescue, or begins the next if it is due.
+   * Goes on with the subqueue's rescue, or begins the next if it is due.
    *
-   * @param lookAfter says whether it could start the job or promise it a start
+   * @param protect says whether it could start the job or plan its start
    */
-  void carryOn(
+  void continueRescue(
       List<Candidate> candidates,
       SchedulingPass.Inputs in,
-      Predicate<Candidate> lookAfter,
+      Predicate<Candidate> protect,
       long nowMillis) {
     String name =
         candidates.getFirst().eligible().combinedTier()
@@ -59,8 +59,8 @@ public final class RescueLimiter {
     if (subqueue.jobId() != 0) {
       for (Candidate candidate : candidates) {
         if (candidate.job().id() == subqueue.jobId()
-            && candidate.neglectedSince() == subqueue.sinceMillis()
-            && lookAfter.test(candidate)) {
+            && candidate.waitingSince() == subqueue.sinceMillis()
+            && protect.test(candidate)) {
           return;
         }
       }
@@ -74,20 +74,20 @@ public final class RescueLimiter {
     FairShareRankings shares = in.priorities().shares();
     List<Candidate> overdue =
         candidates.stream()
-            .filter(candidate -> candidate.neglectedSince() + in.patienceMillis() <= nowMillis)
+            .filter(candidate -> candidate.waitingSince() + in.overtakingMillis() <= nowMillis)
             .filter(
                 candidate ->
                     nowMillis >= subqueue.nextOverTargetMillis()
                         || !shares.isOverTarget(candidate.job().spec()))
-            .sorted(Candidate::byNeglect)
+            .sorted(Candidate::byWaitingTime)
             .toList();
     for (Candidate candidate : overdue) {
-      if (lookAfter.test(candidate)) {
+      if (protect.test(candidate)) {
         long next =
             shares.isOverTarget(candidate.job().spec())
                 ? nowMillis + restAfter(candidate)
                 : subqueue.nextOverTargetMillis();
-        put(name, new SubqueueState(candidate.job().id(), candidate.neglectedSince(), 0, next));
+        put(name, new SubqueueState(candidate.job().id(), candidate.waitingSince(), 0, next));
         return;
       }
     }

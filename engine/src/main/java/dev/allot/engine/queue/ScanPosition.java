@@ -4,9 +4,9 @@ import java.util.HashSet;
 import java.util.Set;
 
 /**
- * Carries a walk on over several passes when the queue is more than one pass can look at. Each pass
- * begins with the same jobs of the highest priority, and then passes over those of the rest that an
- * earlier one has tried.
+ * Remembers how far down the queue passes have come, when it is too long for one pass. Each pass
+ * begins with the jobs of the highest priority, and then skips those that an earlier pass has
+ * already tried.
  */
 public final class ScanPosition {
   /** Leaves the writer time for events between two passes that use up their budget. */
@@ -20,7 +20,7 @@ public final class ScanPosition {
   private long staleMillis = Long.MAX_VALUE;
 
   /** Something has happened that may let a job start that was tried. */
-  public void disturb() {
+  public void invalidate() {
     staleMillis = tried.isEmpty() ? Long.MAX_VALUE : Long.MIN_VALUE;
   }
 

@@ -34,13 +34,26 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One walk down the queue, by standing and then by priority. A job starts if that delays no
- * promise. The first that cannot, up to the backfill depth, are promised their earliest start,
- * reckoned from time limits; so are jobs for which others give way, and the oldest (see {@link
- * StarvationGuard}).
+ * One pass down the queue, like Slurm's main scheduler and its backfill in one.
  *
- * <p>A pass that has spent its budget makes no new promises and evicts no one. It only tries some
- * more jobs for a start (see {@link ScanPosition}).
+ * <ol>
+ *   <li>The oldest job of each {@link JobClass} becomes a {@link Candidate} in each partition where
+ *       it may run.
+ *   <li>Candidates are taken by tier, and within a tier by priority. Before each tier, suspended
+ *       jobs of that tier or a higher one are resumed.
+ *   <li>The {@link StarvationGuard} first gives the oldest job a planned start, so that it is not
+ *       overtaken for ever.
+ *   <li>A candidate starts if it fits now without delaying any planned start. The next job of its
+ *       class then becomes a candidate.
+ *   <li>A candidate that does not fit gets a planned start if fewer jobs than the backfill depth
+ *       have one, or if it can preempt others. Its nodes are booked from that time, so later
+ *       candidates can only use the gaps. Otherwise the rest of its class is skipped.
+ *   <li>At the end the bookings of planned starts are undone, and what the pass found is kept in
+ *       {@link WaitReasons}.
+ * </ol>
+ *
+ * <p>A pass has a budget of work. Once that is spent, it plans no more starts and preempts no one.
+ * It only tries whether some more jobs can start now (see {@link ScanPosition}).
  */
 public final class SchedulingPass {
   /**
@@ -52,13 +65,13 @@ public final class SchedulingPass {
       JobQueue queue,
       Cluster cluster,
       Eligibility eligibility,
-      QosLimits quotas,
+      QosLimits qosLimits,
       AssociationLimits associationLimits,
       PlannedStarts plannedStarts,
-      ScanPosition sweep,
+      ScanPosition scanPosition,
       RescueLimiter rescues,
       Backfill backfill,
-      long patienceMillis,
+      long overtakingMillis,
       Priorities priorities,
       int startsPerRanking) {}
 
@@ -75,17 +88,17 @@ public final class SchedulingPass {
   /** A batch stays small enough to commit quickly; the next pass follows at once. */
   public static final int MAX_CHANGES = 2000;
 
-  /** Jobs that wait for a reservation get promises beyond the depth, but only so many. */
+  /** Jobs that wait for a reservation get planned starts beyond the depth, but only so many. */
   private static final int RESERVED_DEPTH = 20;
 
-  /** Ranking a class costs as much as looking at so many nodes. */
+  /** Ranking a class costs as much work as looking at this many nodes. */
   private static final long CLASS_WORK = 10;
 
-  /** The rest between two turns of the classes that not every pass looks at. */
+  /** The pause between passes while some owner has classes that are still to be looked at. */
   private static final long TURN_MILLIS = 250;
 
   private final Inputs in;
-  private final JobsView jobsView;
+  private final JobsView jobs;
   private final long nowMillis;
   private final WaitReasons.Builder waits = new WaitReasons.Builder();
   private final StartAttempts attempts;
@@ -93,20 +106,21 @@ public final class SchedulingPass {
   private final Set<Long> resumptionsTried = new HashSet<>();
 
   /**
-   * Jobs that are due a promise beyond the window, which is made once a lesser claim's turn comes.
+   * Blocked jobs whose start is further off than the backfill window. Their nodes are booked only
+   * when a job of lower base priority is about to take them.
    */
-  private final List<Candidate> farOff = new ArrayList<>();
+  private final List<Candidate> distant = new ArrayList<>();
 
   private final long lowestPreemptible;
   private int classes;
-  private int promisedPastReservations;
+  private int plannedPastReservations;
   private long wakeMillis;
 
-  private SchedulingPass(Inputs in, JobsView jobsView, long nowMillis) {
+  private SchedulingPass(Inputs in, JobsView jobs, long nowMillis) {
     this.in = in;
-    this.jobsView = jobsView;
+    this.jobs = jobs;
     this.nowMillis = nowMillis;
-    this.attempts = new StartAttempts(in, jobsView, waits, nowMillis);
+    this.attempts = new StartAttempts(in, jobs, waits, nowMillis);
     this.lowestPreemptible = Preemption.lowestPreemptible(in.eligibility().policy());
     this.wakeMillis =
         in.queue().isEmpty()
@@ -114,46 +128,45 @@ public final class SchedulingPass {
             : new ReservationCalendar(in.eligibility().policy()).edgeAfter(nowMillis);
   }
 
-  public static Result run(Inputs in, JobsView jobsView, long nowMillis) {
-    SchedulingPass schedulingPass = new SchedulingPass(in, jobsView, nowMillis);
-    schedulingPass.walk();
+  public static Result run(Inputs in, JobsView jobs, long nowMillis) {
+    SchedulingPass pass = new SchedulingPass(in, jobs, nowMillis);
+    pass.walk();
     for (PlannedStart plan : in.plannedStarts().all()) {
       // One for the very next moment waits for a run that is overdue, whose end will be an event.
       if (plan.startMillis() > nowMillis + 1) {
-        schedulingPass.wakeMillis = Math.min(schedulingPass.wakeMillis, plan.startMillis());
+        pass.wakeMillis = Math.min(pass.wakeMillis, plan.startMillis());
       }
     }
-    WaitReasons waits =
-        schedulingPass.waits.build(in.plannedStarts().all(), in.plannedStarts().soonest());
-    in.plannedStarts().endPass(schedulingPass.attempts.hasOutrunRanks());
-    int changes = schedulingPass.attempts.changes();
+    WaitReasons waits = pass.waits.build(in.plannedStarts().all(), in.plannedStarts().soonest());
+    in.plannedStarts().endPass(pass.attempts.needsFreshRanks());
+    int changes = pass.attempts.changes();
     long wakeMillis =
-        in.sweep()
-            .endPass(
-                !schedulingPass.mustStop(),
-                changes > 0 ? nowMillis : schedulingPass.wakeMillis,
-                nowMillis);
+        in.scanPosition()
+            .endPass(!pass.mustStop(), changes > 0 ? nowMillis : pass.wakeMillis, nowMillis);
     return new Result(
         waits,
         changes,
         wakeMillis,
-        schedulingPass.attempts.isSpent(),
-        schedulingPass.attempts.work() + CLASS_WORK * schedulingPass.classes);
+        pass.attempts.isSpent(),
+        pass.attempts.work() + CLASS_WORK * pass.classes);
   }
 
-  /** A job's promise after a pass, or else its earliest start behind all the promises made. */
+  /**
+   * A job's planned start after a pass, or else its earliest start behind all the planned starts
+   * made.
+   */
   public static Optional<PlannedStart> forecast(
-      Inputs in, JobsView jobsView, long jobId, long nowMillis) {
-    SchedulingPass schedulingPass = new SchedulingPass(in, jobsView, nowMillis);
-    schedulingPass.walk();
-    Job job = jobsView.get(jobId);
+      Inputs in, JobsView jobs, long jobId, long nowMillis) {
+    SchedulingPass pass = new SchedulingPass(in, jobs, nowMillis);
+    pass.walk();
+    Job job = jobs.get(jobId);
     ClassQueue classQueue = new ClassQueue(JobClass.of(job));
-    StartAttempts unspent = new StartAttempts(in, jobsView, schedulingPass.waits, nowMillis);
+    StartAttempts unspent = new StartAttempts(in, jobs, pass.waits, nowMillis);
     long from = Math.max(nowMillis + 1, job.spec().timing().beginMillis());
-    PlannedStart promised = in.plannedStarts().lift(job);
+    PlannedStart held = in.plannedStarts().lift(job);
     Optional<PlannedStart> plan =
-        promised != null && promised.soonest()
-            ? Optional.of(promised)
+        held != null && held.soonest()
+            ? Optional.of(held)
             : classQueue.options(in.eligibility()).partitions().stream()
                 .flatMap(
                     eligible ->
@@ -170,23 +183,26 @@ public final class SchedulingPass {
   }
 
   static boolean isOver(StartAttempts attempts) {
-    return attempts.changes() >= MAX_CHANGES || attempts.isSpent() || attempts.hasOutrunRanks();
+    return attempts.changes() >= MAX_CHANGES || attempts.isSpent() || attempts.needsFreshRanks();
   }
 
   private boolean mustStop() {
-    return attempts.changes() >= MAX_CHANGES || attempts.isExhausted() || attempts.hasOutrunRanks();
+    return attempts.changes() >= MAX_CHANGES
+        || attempts.isExhausted()
+        || attempts.needsFreshRanks();
   }
 
+  /** Gathers the candidates, and takes them one tier at a time. */
   private void walk() {
-    in.plannedStarts().matchInherited(in, jobsView);
+    in.plannedStarts().matchInherited(in, jobs);
     SortedMap<Long, List<Candidate>> byTier = new TreeMap<>(Comparator.reverseOrder());
-    List<ClassQueue> lines = in.queue().takeTurn();
-    classes = lines.size();
-    waits.lookAt(lines, in.queue().crowdedOwners());
+    List<ClassQueue> classQueues = in.queue().nextForPass();
+    classes = classQueues.size();
+    waits.lookAt(classQueues, in.queue().crowdedOwners());
     if (in.queue().isOwedTurns()) {
       wakeMillis = Math.min(wakeMillis, nowMillis + TURN_MILLIS);
     }
-    for (ClassQueue classQueue : lines) {
+    for (ClassQueue classQueue : classQueues) {
       Eligibility.Options options = classQueue.options(in.eligibility());
       if (options.partitions().isEmpty()) {
         waits.ruleOut(classQueue, options.refusal());
@@ -199,86 +215,87 @@ public final class SchedulingPass {
           byTier.computeIfAbsent(eligible.combinedTier(), _ -> new ArrayList<>()).add(candidate);
         }
       }
-      if (classQueue.isChoosy && JobFitter.choosyUntil(head) > nowMillis) {
-        wakeMillis = Math.min(wakeMillis, JobFitter.choosyUntil(head));
+      if (classQueue.wantsFewSwitches && JobFitter.switchWaitEnd(head) > nowMillis) {
+        wakeMillis = Math.min(wakeMillis, JobFitter.switchWaitEnd(head));
       }
     }
     byTier.forEach(
-        (combinedTier, candidateQueue) -> {
-          promiseFarOff(Double.NEGATIVE_INFINITY);
+        (combinedTier, ranked) -> {
+          planDistantStarts(Double.NEGATIVE_INFINITY);
           resumeDownTo(combinedTier);
-          walk(candidateQueue);
+          walk(ranked);
         });
     resumeDownTo(Long.MIN_VALUE);
   }
 
+  /** Takes the candidates of one tier in the order of their priority. */
   private void walk(List<Candidate> ofOneTier) {
-    CandidateQueue candidateQueue =
-        new CandidateQueue(Candidate::byPriority, in.priorities(), nowMillis);
-    ofOneTier.forEach(candidateQueue::add);
-    StarvationGuard starvationGuard = new StarvationGuard(in, attempts, ofOneTier, nowMillis);
-    OverShareLimiter overShareLimiter = new OverShareLimiter(in, nowMillis);
-    starvationGuard.rescue();
+    CandidateQueue ranked = new CandidateQueue(Candidate::byPriority, in.priorities(), nowMillis);
+    ofOneTier.forEach(ranked::add);
+    StarvationGuard guard = new StarvationGuard(in, attempts, ofOneTier, nowMillis);
+    OverShareLimiter limiter = new OverShareLimiter(in, nowMillis);
+    guard.rescue();
     while (!mustStop()) {
-      Candidate next = candidateQueue.first();
-      starvationGuard.ensure(next != null && hasDepth(next) ? next.job().id() : 0);
-      if (next == null || attempts.hasOutrunRanks()) {
+      Candidate next = ranked.first();
+      guard.ensure(next != null && hasDepth(next) ? next.job().id() : 0);
+      if (next == null || attempts.needsFreshRanks()) {
         return;
       }
       // The guard may have started this very job, and the one that follows it may rank lower.
-      if (next.equals(candidateQueue.first())) {
-        take(next, candidateQueue, overShareLimiter);
+      if (next.equals(ranked.first())) {
+        take(next, ranked, limiter);
       }
     }
   }
 
-  private void take(
-      Candidate candidate, CandidateQueue candidateQueue, OverShareLimiter overShareLimiter) {
+  /** Starts the first candidate, plans its start, or skips its class. */
+  private void take(Candidate candidate, CandidateQueue ranked, OverShareLimiter limiter) {
     if (isHopeless(candidate)) {
-      candidateQueue.dropAll(this::isHopeless).forEach(overShareLimiter::noteNoRoom);
+      ranked.dropAll(this::isHopeless).forEach(limiter::noteNoRoom);
       return;
     }
-    Optional<Reason> restrained = overShareLimiter.against(candidate);
+    Optional<Reason> restrained = limiter.against(candidate);
     if (restrained.isPresent()) {
       waits.ruleOut(candidate.classQueue(), restrained.get());
-      candidateQueue.dropFirst();
+      ranked.dropFirst();
       return;
     }
-    boolean sweeping = attempts.isSpent();
-    if (sweeping
-        && in.sweep().hasTried(candidate)
+    boolean overBudget = attempts.isSpent();
+    if (overBudget
+        && in.scanPosition().hasTried(candidate)
         && in.plannedStarts().former(candidate, true) == null) {
-      candidateQueue.dropFirst();
+      ranked.dropFirst();
       return;
     }
-    promiseFarOff(candidate.claim());
+    planDistantStarts(candidate.basePriority());
+    // The guard may have booked a start for this job, which must not stand in its own way.
     PlannedStart held = in.plannedStarts().lift(candidate.job());
     StartAttempts.Result result = attempts.start(candidate);
     if (result == StartAttempts.Result.STARTED) {
       return;
     }
     Optional<PlannedStart> plan =
-        result == StartAttempts.Result.NO_ROOM ? promise(candidate, held) : Optional.empty();
+        result == StartAttempts.Result.NO_ROOM ? planStart(candidate, held) : Optional.empty();
     if (result == StartAttempts.Result.NO_ROOM && !waits.hasRuledOut(candidate.classQueue())) {
-      overShareLimiter.noteNoRoom(candidate);
+      limiter.noteNoRoom(candidate);
     }
     holdSooner(plan, held);
     if (plan.isPresent()) {
-      candidateQueue.advance();
+      ranked.advance();
     } else {
-      candidateQueue.dropFirst();
-      if (sweeping) {
-        in.sweep().noteTried(candidate);
+      ranked.dropFirst();
+      if (overBudget) {
+        in.scanPosition().noteTried(candidate);
       }
     }
   }
 
   /** The earliest start of a job that found no room, if it is entitled to one. */
-  private Optional<PlannedStart> promise(Candidate candidate, @Nullable PlannedStart held) {
+  private Optional<PlannedStart> planStart(Candidate candidate, @Nullable PlannedStart held) {
     boolean hasDepth = hasDepth(candidate);
     Shortfall lack = hasDepth ? attempts.lastLack() : null;
     if (attempts.isReservedAgainst(candidate)) {
-      return promisedPastReservations++ < RESERVED_DEPTH
+      return plannedPastReservations++ < RESERVED_DEPTH
           ? attempts.plan(candidate, nowMillis + 1, true, true)
           : Optional.empty();
     }
@@ -305,17 +322,18 @@ public final class SchedulingPass {
       plannedBySubqueue.merge(candidate.eligible().subqueue(), 1, Integer::sum);
       long window = in.backfill().windowSeconds() * 1000;
       if (window > 0 && plan.get().startMillis() - nowMillis > window) {
-        farOff.add(candidate);
+        distant.add(candidate);
         return Optional.empty();
       }
     }
     return hasDepth ? plan : Optional.empty();
   }
 
-  private void promiseFarOff(double againstClaim) {
-    for (Iterator<Candidate> waiting = farOff.iterator(); waiting.hasNext(); ) {
+  /** Books the distant jobs whose base priority is above this one. */
+  private void planDistantStarts(double lowerBasePriority) {
+    for (Iterator<Candidate> waiting = distant.iterator(); waiting.hasNext(); ) {
       Candidate candidate = waiting.next();
-      if (candidate.claim() > againstClaim) {
+      if (candidate.basePriority() > lowerBasePriority) {
         waiting.remove();
         if (candidate.classQueue().jobs.contains(candidate.job())) {
           PlannedStart held = in.plannedStarts().lift(candidate.job());
@@ -325,6 +343,7 @@ public final class SchedulingPass {
     }
   }
 
+  /** Books whichever is earlier of a job's new plan and the one that it had. */
   private void holdSooner(Optional<PlannedStart> plan, @Nullable PlannedStart held) {
     PlannedStart best =
         plan.filter(made -> held == null || made.startMillis() <= held.startMillis()).orElse(held);
@@ -335,7 +354,7 @@ public final class SchedulingPass {
 
   /** What is freed by evictions is kept for the jobs above their victims, whatever the depth. */
   private boolean followsEvictions(PlannedStart plan) {
-    return jobsView.evicted().stream()
+    return jobs.evicted().stream()
         .map(job -> requireNonNull(job.presentRun().eviction()))
         .anyMatch(
             eviction ->
@@ -344,13 +363,13 @@ public final class SchedulingPass {
   }
 
   /**
-   * A suspended job comes before waiting jobs of its own standing. It stays suspended while the job
+   * A suspended job comes before waiting jobs of its own tier. It stays suspended while the job
    * that it made way for is still coming, which would only suspend it again; its CPUs are kept for
    * it all the same.
    */
   private void resumeDownTo(long combinedTier) {
     Policy policy = in.eligibility().policy();
-    List<Job> suspended = new ArrayList<>(jobsView.evicted());
+    List<Job> suspended = new ArrayList<>(jobs.evicted());
     suspended.removeIf(
         job ->
             job.state() != JobState.SUSPENDED
@@ -367,12 +386,16 @@ public final class SchedulingPass {
     }
   }
 
+  /**
+   * Whether the job can neither start now nor get a planned start, so that trying it is a waste.
+   */
   private boolean isHopeless(Candidate candidate) {
     return candidate.eligible().leastCpus() > in.cluster().spareCpus()
         && !mayPreempt(candidate)
         && !hasDepth(candidate);
   }
 
+  /** Whether fewer jobs than the backfill depth have a planned start in the job's subqueue. */
   private boolean hasDepth(Candidate candidate) {
     return plannedBySubqueue.getOrDefault(candidate.eligible().subqueue(), 0)
         < in.backfill().depth();

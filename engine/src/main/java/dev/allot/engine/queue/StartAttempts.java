@@ -26,7 +26,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** What a pass can do for one job: start it, promise it a start, or clear the way for it. */
+/**
+ * The things that a pass can do for one candidate: start it now, find its earliest start, or
+ * preempt other jobs for it.
+ */
 final class StartAttempts {
   /** How an attempt to start went. */
   enum Result {
@@ -43,11 +46,11 @@ final class StartAttempts {
   private static final long AHEAD_MILLIS = 100 * JobSpec.HORIZON_SECONDS * 1000;
 
   private final SchedulingPass.Inputs in;
-  private final JobsView jobsView;
+  private final JobsView jobs;
   private final long nowMillis;
-  private final ReservationCalendar reservationCalendar;
-  private final JobFitter jobFitter;
-  private final StartPlanner startPlanner;
+  private final ReservationCalendar calendar;
+  private final JobFitter fitter;
+  private final StartPlanner planner;
   private final PlannedStarts plannedStarts;
   private final WaitReasons.Builder waits;
   private Supplier<Shortfall> lastLack = () -> new Shortfall(Shortfall.NODES, 1, 0, false);
@@ -56,14 +59,14 @@ final class StartAttempts {
   private boolean hasEvicted;
 
   StartAttempts(
-      SchedulingPass.Inputs in, JobsView jobsView, WaitReasons.Builder waits, long nowMillis) {
+      SchedulingPass.Inputs in, JobsView jobs, WaitReasons.Builder waits, long nowMillis) {
     this.in = in;
-    this.jobsView = jobsView;
+    this.jobs = jobs;
     this.waits = waits;
     this.nowMillis = nowMillis;
-    this.reservationCalendar = new ReservationCalendar(in.eligibility().policy());
-    this.jobFitter = new JobFitter(in.cluster(), reservationCalendar, nowMillis);
-    this.startPlanner = new StartPlanner(in.cluster(), reservationCalendar, jobFitter);
+    this.calendar = new ReservationCalendar(in.eligibility().policy());
+    this.fitter = new JobFitter(in.cluster(), calendar, nowMillis);
+    this.planner = new StartPlanner(in.cluster(), calendar, fitter);
     this.plannedStarts = in.plannedStarts();
   }
 
@@ -73,30 +76,30 @@ final class StartAttempts {
   }
 
   long work() {
-    return jobFitter.work();
+    return fitter.work();
   }
 
   /**
    * A pass that has spent its budget goes on with the ranks it has: the next would cost as much.
    */
-  boolean hasOutrunRanks() {
+  boolean needsFreshRanks() {
     return starts >= in.startsPerRanking() && !isSpent();
   }
 
   boolean isSpent() {
-    return jobFitter.isSpent();
+    return fitter.isSpent();
   }
 
-  /** Without the budget to promise what evictions have freed, no other job may be given it. */
+  /** Without the budget to book what evictions have freed, no other job may be given it. */
   boolean isExhausted() {
-    return hasEvicted ? jobFitter.isSpent() : jobFitter.isExhausted();
+    return hasEvicted ? fitter.isSpent() : fitter.isExhausted();
   }
 
   /** Whether the job's array, QOS or account allows no more for now. Notes the reason if so. */
   boolean isLimited(Candidate candidate) {
     Job job = candidate.job();
     ArrayProgress array =
-        candidate.classQueue().arrayId == 0 ? null : jobsView.get(job.arrayId()).array();
+        candidate.classQueue().arrayId == 0 ? null : jobs.get(job.arrayId()).array();
     if (array != null && array.isAtThrottle()) {
       String message =
           "Its array may run %d at a time. It waits for one to end.".formatted(array.throttle());
@@ -108,7 +111,7 @@ final class StartAttempts {
     }
     Resources least = candidate.eligible().least();
     Optional<Obstacle> limit =
-        in.quotas()
+        in.qosLimits()
             .exceeded(candidate.eligible().qos(), job.spec(), least, least)
             .or(() -> in.associationLimits().exceeded(job.spec(), _ -> least));
     limit.ifPresent(obstacle -> waits.ruleOut(candidate.classQueue(), obstacle.reason()));
@@ -117,13 +120,14 @@ final class StartAttempts {
 
   /** Whether a reservation would keep the job out even of idle nodes. Notes the reason if so. */
   boolean isReservedAgainst(Candidate candidate) {
-    Optional<Reason> reason =
-        jobFitter.reservedAgainst(candidate.job().spec(), candidate.eligible());
+    Optional<Reason> reason = fitter.reservedAgainst(candidate.job().spec(), candidate.eligible());
     reason.ifPresent(why -> waits.ruleOut(candidate.classQueue(), why));
     return reason.isPresent();
   }
 
-  /** Starts the job if that delays no promise. Its own promise must have been lifted. */
+  /**
+   * Starts the job if that delays no planned start. Its own planned start must have been lifted.
+   */
   Result start(Candidate candidate) {
     if (isLimited(candidate)) {
       return Result.LIMITED;
@@ -133,7 +137,7 @@ final class StartAttempts {
     Result result = start(candidate, request, shapes);
     if (result == Result.LIMITED && shapes.size() > 1) {
       // A limit on nodes or memory must not hold a job back for having been spread. Nor may the job
-      // then be promised the wider shape, which it could not take.
+      // then be planned in the wider shape, which it could not take.
       return start(candidate, request, shapes.subList(0, 1)) == Result.STARTED
           ? Result.STARTED
           : Result.LIMITED;
@@ -152,7 +156,7 @@ final class StartAttempts {
         low < high; ) {
       int middle = (low + high + 1) / 2;
       JobFitter.Fit fit =
-          jobFitter.fit(
+          fitter.fit(
               candidate.job(),
               request.withNodes(request.nodes(), middle),
               candidate.eligible(),
@@ -179,7 +183,7 @@ final class StartAttempts {
     Job job = candidate.job();
     long before = fromMillis + (reservedAgainst ? RESERVED_AHEAD_MILLIS : AHEAD_MILLIS);
     Optional<PlannedStart> plan =
-        startPlanner
+        planner
             .earliest(
                 job,
                 candidate.eligible(),
@@ -191,18 +195,18 @@ final class StartAttempts {
     return plan;
   }
 
-  /** Has runs of lower standing give way if that starts the job before this time. */
+  /** Has runs of lower tier give way if that starts the job before this time. */
   boolean preempt(Candidate candidate, long beforeMillis) {
     List<Job> victims =
-        new Preemption(in.cluster(), reservationCalendar.policy(), jobFitter, nowMillis)
+        new Preemption(in.cluster(), calendar.policy(), fitter, nowMillis)
             .victims(
                 candidate.job(),
                 candidate.eligible(),
-                jobsView.onNodes(),
+                jobs.onNodes(),
                 beforeMillis,
                 booking ->
                     overLimit(candidate, booking.shares(), booking.window().toMillis()).isEmpty());
-    victims.forEach(jobsView::evict);
+    victims.forEach(jobs::evict);
     changes += victims.size();
     hasEvicted |= !victims.isEmpty();
     return !victims.isEmpty();
@@ -212,12 +216,12 @@ final class StartAttempts {
   void resume(Job job, boolean mayNow) {
     Run run = job.presentRun();
     long left = Math.max(1, JobSpec.plannedMillis(run.limitSeconds()) - run.runMillis(nowMillis));
-    Booking cpus = Booking.cpusOf(run, jobFitter.window(nowMillis, left));
-    if (mayNow && jobFitter.isFree(cpus)) {
-      jobsView.resume(job);
+    Booking cpus = Booking.cpusOf(run, fitter.window(nowMillis, left));
+    if (mayNow && fitter.isFree(cpus)) {
+      jobs.resume(job);
       changes++;
     } else {
-      startPlanner.earliest(cpus, nowMillis + 1, left).ifPresent(plannedStarts::hold);
+      planner.earliest(cpus, nowMillis + 1, left).ifPresent(plannedStarts::hold);
     }
   }
 
@@ -226,21 +230,20 @@ final class StartAttempts {
     long shortest = job.spec().shortestMillis();
     long longest = Math.max(shortest, longestMillis(job.spec(), candidate.eligible()));
     long length = longest;
-    JobFitter.Fit fit =
-        jobFitter.fit(job, request, candidate.eligible(), shapes, nowMillis, longest);
-    PlannedStart promise = plannedStarts.former(candidate, true);
+    JobFitter.Fit fit = fitter.fit(job, request, candidate.eligible(), shapes, nowMillis, longest);
+    PlannedStart plan = plannedStarts.former(candidate, true);
     if (fit.found()
-        && promise != null
+        && plan != null
         && in.backfill().depth() > 1
         && request.maxNodes() == 0
         && request.equals(job.spec().request())
         && shapes.size() == candidate.eligible().shapes().size()) {
 
-      JobFitter.Fit promised = jobFitter.asPromised(promise, longest);
-      fit = promised.found() ? promised : fit;
+      JobFitter.Fit planned = fitter.asPlanned(plan, longest);
+      fit = planned.found() ? planned : fit;
     }
     if (!fit.found() && shortest < longest) {
-      fit = jobFitter.fit(job, request, candidate.eligible(), shapes, nowMillis, shortest);
+      fit = fitter.fit(job, request, candidate.eligible(), shapes, nowMillis, shortest);
       length = fit.found() ? stretch(job.spec(), fit.shares(), shortest, longest) : 0;
     }
     if (!fit.found()) {
@@ -254,7 +257,7 @@ final class StartAttempts {
     }
     boolean uncut = length == JobSpec.plannedMillis(job.spec().limitSeconds());
     long seconds = uncut ? job.spec().limitSeconds() : length / 1000;
-    jobsView.start(
+    jobs.start(
         job, Run.placed(candidate.eligible().partition().name(), fit.shares(), seconds, nowMillis));
     changes++;
     starts++;
@@ -271,7 +274,7 @@ final class StartAttempts {
     if (spec.timing().deadlineMillis() > 0) {
       seconds = Math.min(seconds, (spec.timing().deadlineMillis() - nowMillis) / 1000);
     }
-    Optional<Reservation.Span> own = reservationCalendar.own(spec, nowMillis);
+    Optional<Reservation.Span> own = calendar.own(spec, nowMillis);
     return 1000
         * (own.isPresent()
             ? Math.min(seconds, (own.get().toMillis() - nowMillis) / 1000)
@@ -287,10 +290,10 @@ final class StartAttempts {
     long low = shortest / 1000;
     for (long high = longest / 1000; low < high; ) {
       long middle = (low + high + 1) / 2;
-      if (jobFitter.admits(
+      if (fitter.admits(
           spec,
           new Booking(
-              jobFitter.window(nowMillis, middle * 1000), shares, spec.request().licences()))) {
+              fitter.window(nowMillis, middle * 1000), shares, spec.request().licences()))) {
         low = middle;
       } else {
         high = middle - 1;
@@ -299,7 +302,7 @@ final class StartAttempts {
     return low * 1000;
   }
 
-  /** Promised jobs count too, or this job could use up the quota that one of them will need. */
+  /** Planned jobs count too, or this job could use up the quota that one of them will need. */
   private Optional<Obstacle> overLimit(
       Candidate candidate, List<NodeAllocation> shares, long endMillis) {
     Qos qos = candidate.eligible().qos();
@@ -313,13 +316,12 @@ final class StartAttempts {
     for (PlannedStart plan : plannedStarts.all()) {
       JobSpec other = plan.job().spec();
       if (other.qos().equals(qos.name()) && plan.startMillis() < endMillis) {
-        Resources promised = QosLimits.footprint(plan.booking().shares());
-        forUser = other.owner().equals(spec.owner()) ? forUser.plus(promised) : forUser;
-        forAccount =
-            other.account().equals(spec.account()) ? forAccount.plus(promised) : forAccount;
+        Resources planned = QosLimits.footprint(plan.booking().shares());
+        forUser = other.owner().equals(spec.owner()) ? forUser.plus(planned) : forUser;
+        forAccount = other.account().equals(spec.account()) ? forAccount.plus(planned) : forAccount;
       }
     }
     Optional<Obstacle> alone = QosLimits.obstacle(qos, shares);
-    return alone.isPresent() ? alone : in.quotas().exceeded(qos, spec, forUser, forAccount);
+    return alone.isPresent() ? alone : in.qosLimits().exceeded(qos, spec, forUser, forAccount);
   }
 }

@@ -15,7 +15,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Notes each time that the start planned for a job moves later, and why. A restart forgets them.
+ * Records each time that a job's planned start moves later, and why. A restart forgets these
+ * records.
  */
 public final class StartDelays implements JobIndex {
   private static final int KEPT = 10;

@@ -9,28 +9,28 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /**
- * Looks after the oldest job of each lane, so that no priority can starve it. It is promised a
- * start for when the cluster's patience runs out: until then other jobs may overtake it if they
- * will have ended, and from then it goes first.
+ * Protects the oldest job of each subqueue from being overtaken for ever. That job gets a planned
+ * start for the time at which it reaches the overtaking limit. Until then, other jobs may overtake
+ * it if they will have ended by that time. After that, it goes first.
  *
- * <p>Under a long backlog that is arrival order, which would undo fair share. So where shares order
- * the queue, this is done only for the jobs with the greatest claim, and the rest have {@link
- * Rescues}.
+ * <p>Under a long backlog this would mean first come, first served, and would undo fair share. So
+ * where fair share orders the queue, only the jobs with the highest base priority are protected
+ * like this. The rest are rescued now and then, as the {@link RescueLimiter} allows.
  */
 final class StarvationGuard {
   private final SortedMap<String, List<Candidate>> waiting = new TreeMap<>();
   private final List<CandidateQueue> subqueues = new ArrayList<>();
   private final SchedulingPass.Inputs in;
-  private final StartAttempts startAttempts;
+  private final StartAttempts attempts;
   private final long nowMillis;
 
   StarvationGuard(
       SchedulingPass.Inputs in,
-      StartAttempts startAttempts,
+      StartAttempts attempts,
       List<Candidate> candidates,
       long nowMillis) {
     this.in = in;
-    this.startAttempts = startAttempts;
+    this.attempts = attempts;
     this.nowMillis = nowMillis;
     if (in.backfill().guardOldest()) {
       waiting.putAll(
@@ -40,37 +40,41 @@ final class StarvationGuard {
     for (List<Candidate> subqueue : waiting.values()) {
       double least =
           in.priorities().followShares()
-              ? subqueue.stream().mapToDouble(Candidate::claim).max().orElseThrow()
+              ? subqueue.stream().mapToDouble(Candidate::basePriority).max().orElseThrow()
               : Double.NEGATIVE_INFINITY;
-      CandidateQueue guarded = new CandidateQueue(Candidate::byNeglect, in.priorities(), nowMillis);
-      subqueue.stream().filter(candidate -> candidate.claim() >= least).forEach(guarded::add);
+      CandidateQueue guarded =
+          new CandidateQueue(Candidate::byWaitingTime, in.priorities(), nowMillis);
+      subqueue.stream()
+          .filter(candidate -> candidate.basePriority() >= least)
+          .forEach(guarded::add);
       subqueues.add(guarded);
     }
   }
 
   /**
-   * Starts, or promises a start to, the one job of each lane that goes first whatever its share.
+   * Starts, or plans a start for, the one job of each subqueue that goes first whatever its share.
    */
   void rescue() {
     for (List<Candidate> subqueue : waiting.values()) {
-      if (in.priorities().followShares() && !SchedulingPass.isOver(startAttempts)) {
+      if (in.priorities().followShares() && !SchedulingPass.isOver(attempts)) {
         in.rescues()
-            .carryOn(
+            .continueRescue(
                 subqueue,
                 in,
                 candidate ->
                     candidate.classQueue().jobs.contains(candidate.job())
                         && (in.plannedStarts().has(candidate.job().id())
-                            || lookAfter(candidate, nowMillis)),
+                            || protect(candidate, nowMillis)),
                 nowMillis);
       }
     }
   }
 
   /**
-   * Sees to it that each lane's oldest job has a promise, and starts those that are overdue.
+   * Sees to it that each subqueue's oldest job has a planned start, and starts those that are
+   * overdue.
    *
-   * @param exempt a job that is about to be started or promised a start anyway, or 0
+   * @param exempt a job that is about to be started or planned anyway, or 0
    */
   void ensure(long exempt) {
     for (CandidateQueue subqueue : subqueues) {
@@ -78,8 +82,8 @@ final class StarvationGuard {
       while (candidate != null
           && candidate.job().id() != exempt
           && !in.plannedStarts().has(candidate.job().id())
-          && !SchedulingPass.isOver(startAttempts)) {
-        if (!lookAfter(candidate, candidate.neglectedSince() + in.patienceMillis())) {
+          && !SchedulingPass.isOver(attempts)) {
+        if (!protect(candidate, candidate.waitingSince() + in.overtakingMillis())) {
           subqueue.dropFirst();
         }
         candidate = subqueue.first();
@@ -88,18 +92,18 @@ final class StarvationGuard {
   }
 
   /** False if nothing can be done for the job, so that the next oldest takes its place. */
-  private boolean lookAfter(Candidate candidate, long due) {
+  private boolean protect(Candidate candidate, long due) {
     if (due <= nowMillis) {
-      StartAttempts.Result result = startAttempts.start(candidate);
+      StartAttempts.Result result = attempts.start(candidate);
       if (result != StartAttempts.Result.NO_ROOM) {
         return result == StartAttempts.Result.STARTED;
       }
     }
-    if (startAttempts.isLimited(candidate) || startAttempts.isReservedAgainst(candidate)) {
+    if (attempts.isLimited(candidate) || attempts.isReservedAgainst(candidate)) {
       return false;
     }
     Optional<PlannedStart> plan =
-        startAttempts.plan(candidate, Math.max(due, nowMillis + 1), due <= nowMillis, false);
+        attempts.plan(candidate, Math.max(due, nowMillis + 1), due <= nowMillis, false);
     plan.ifPresent(in.plannedStarts()::hold);
     return plan.isPresent();
   }

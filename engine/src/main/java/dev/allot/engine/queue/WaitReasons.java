@@ -18,14 +18,17 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
-/** What the last pass found. A job's reason is worded from this when someone asks. */
+/**
+ * What the last pass found out about the jobs that it did not start. A job's reason is put into
+ * words from this when someone asks.
+ */
 public final class WaitReasons {
   /** No pass can run, because the state of the nodes is not known. */
   public static final WaitReasons NODES_UNKNOWN =
       new WaitReasons(new Builder(), Map.of(), new TreeMap<>(), false);
 
   /** When and where a job will start at the latest, unless one of higher priority comes. */
-  public record Promise(long startMillis, String partition, List<NodeAllocation> shares) {}
+  public record Start(long startMillis, String partition, List<NodeAllocation> shares) {}
 
   /** The notes of a pass under way. */
   static final class Builder {
@@ -36,9 +39,9 @@ public final class WaitReasons {
     private Set<String> crowded = Set.of();
     private final Set<JobClass> seenOfCrowded = new HashSet<>();
 
-    void lookAt(List<ClassQueue> lines, Set<String> crowdedOwners) {
+    void lookAt(List<ClassQueue> classQueues, Set<String> crowdedOwners) {
       crowded = crowdedOwners;
-      for (ClassQueue classQueue : crowded.isEmpty() ? List.<ClassQueue>of() : lines) {
+      for (ClassQueue classQueue : crowded.isEmpty() ? List.<ClassQueue>of() : classQueues) {
         if (crowded.contains(classQueue.jobClass.spec().owner())) {
           seenOfCrowded.add(classQueue.jobClass);
         }
@@ -53,19 +56,19 @@ public final class WaitReasons {
       return ruledOut.containsKey(classQueue.jobClass);
     }
 
-    void lacks(Candidate candidate, Shortfall lack, boolean promised) {
+    void lacks(Candidate candidate, Shortfall lack, boolean planned) {
       lacks.putIfAbsent(candidate.job().id(), lack);
-      if (promised) {
+      if (planned) {
         firstByPartition.putIfAbsent(candidate.eligible().partition().name(), candidate.job().id());
       }
     }
 
     WaitReasons build(Collection<PlannedStart> plans, SortedMap<Long, Long> soonest) {
-      Map<Long, Promise> plannedStarts = new LinkedHashMap<>();
+      Map<Long, Start> plannedStarts = new LinkedHashMap<>();
       for (PlannedStart plannedStart : plans) {
         plannedStarts.put(
             plannedStart.job().id(),
-            new Promise(
+            new Start(
                 plannedStart.startMillis(),
                 plannedStart.eligible().partition().name(),
                 plannedStart.booking().shares()));
@@ -75,13 +78,13 @@ public final class WaitReasons {
   }
 
   private final Builder notes;
-  private final Map<Long, Promise> plannedStarts;
+  private final Map<Long, Start> plannedStarts;
   private final SortedMap<Long, Long> soonest;
   private final boolean nodesKnown;
 
   private WaitReasons(
       Builder notes,
-      Map<Long, Promise> plannedStarts,
+      Map<Long, Start> plannedStarts,
       SortedMap<Long, Long> soonest,
       boolean nodesKnown) {
     this.soonest = soonest;
@@ -90,16 +93,16 @@ public final class WaitReasons {
     this.nodesKnown = nodesKnown;
   }
 
-  public Optional<Promise> promise(Job job) {
+  public Optional<Start> plannedStart(Job job) {
     return job.isQueued() ? Optional.ofNullable(plannedStarts.get(job.id())) : Optional.empty();
   }
 
   /** By job. */
-  public Map<Long, Promise> plannedStarts() {
+  public Map<Long, Start> plannedStarts() {
     return Collections.unmodifiableMap(plannedStarts);
   }
 
-  /** The earliest starts that were found, by job. One that is far off may not be promised. */
+  /** The earliest starts that were found, by job. One that is far off may not be booked. */
   public SortedMap<Long, Long> soonest() {
     return Collections.unmodifiableSortedMap(soonest);
   }
@@ -118,9 +121,8 @@ public final class WaitReasons {
               .formatted(JobQueue.IN_VIEW));
     }
     String by =
-        promise(job)
-            .map(
-                promise -> " It is planned to start by " + Reason.time(promise.startMillis()) + ".")
+        plannedStart(job)
+            .map(start -> " It is planned to start by " + Reason.time(start.startMillis()) + ".")
             .orElse("");
     Reason ruledOut = notes.ruledOut.isEmpty() ? null : notes.ruledOut.get(JobClass.of(job));
     Shortfall lack = notes.lacks.get(job.id());

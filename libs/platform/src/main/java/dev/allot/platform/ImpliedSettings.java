@@ -9,7 +9,7 @@ import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.MapPropertySource;
 
-/** Turns one setting of Allot's into the several of Spring's that it stands for. */
+/** Expands one of Allot's settings into the several Spring settings that it implies. */
 final class ImpliedSettings
     implements ApplicationContextInitializer<ConfigurableApplicationContext> {
   @Override

@@ -2,7 +2,7 @@ package dev.allot.platform;
 
 import org.springframework.boot.builder.SpringApplicationBuilder;
 
-/** Starts a service with the shared defaults beneath its own. */
+/** Starts a service with the shared default settings, which its own override. */
 public final class Services {
   private Services() {}
 

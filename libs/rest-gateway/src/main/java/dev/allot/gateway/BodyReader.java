@@ -10,9 +10,7 @@ import java.io.InputStream;
 import java.net.SocketTimeoutException;
 import java.util.Arrays;
 
-/**
- * Reads a request's body, no further than its footprint can grow and no longer than it may take.
- */
+/** Reads a request's body, within the limits on memory and on time. */
 final class BodyReader {
   private static final int PIECE = 8192;
 

@@ -27,8 +27,8 @@ import org.springframework.grpc.server.lifecycle.GrpcServerStartedEvent;
 import org.springframework.stereotype.Component;
 
 /**
- * Runs a unary call of the in-process channel, interceptors and all, on the caller's thread. That
- * thread would only wait, and the transport between costs as much as a submission does.
+ * Runs a unary gRPC call, with all its interceptors, on the thread of the HTTP request. That thread
+ * would otherwise only wait, and gRPC's in-process transport costs as much as a submission.
  */
 @Component
 public class DirectCalls implements ClientInterceptor, ApplicationListener<GrpcServerStartedEvent> {

@@ -10,8 +10,8 @@ import org.apache.catalina.valves.ValveBase;
 import org.apache.coyote.ActionCode;
 
 /**
- * Tells whether a client has closed its connection. A servlet learns that only by writing, and a
- * followed output file may have nothing to write for days.
+ * Detects that a client has closed its connection. A servlet otherwise learns that only by writing,
+ * and a followed output file may have nothing new for days.
  */
 final class DisconnectValve extends ValveBase {
   private static final String PROBE = DisconnectValve.class.getName();

@@ -18,7 +18,10 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** Fields by name, and their values from text, alike in a path, a query and a body. */
+/**
+ * Finds a message's fields by name and parses their values from text, in the same way for a path, a
+ * query and a body.
+ */
 final class FieldValues {
   private static final int MAX_NUMBER_LENGTH = 40;
 

@@ -17,7 +17,7 @@ import tools.jackson.core.json.JsonFactory;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/** Strict JSON in, protobuf's JSON out. */
+/** Parses request bodies as strict JSON, and prints answers in protobuf's JSON form. */
 final class Json {
   static final String MEDIA_TYPE = "application/json";
   static final int MAX_BODY_BYTES = 32 << 20;

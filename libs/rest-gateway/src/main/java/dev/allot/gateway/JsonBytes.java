@@ -6,7 +6,7 @@ import com.google.protobuf.ByteString;
 import java.util.Arrays;
 import tools.jackson.core.io.JsonStringEncoder;
 
-/** Indented JSON as it is written, in UTF-8. */
+/** Builds indented JSON directly as UTF-8 bytes. */
 final class JsonBytes {
   private static final int INDENT = 2;
   private static final double LEAST_WITH_EXPONENT = 1e7;

@@ -13,7 +13,7 @@ import io.grpc.stub.ServerCallStreamObserver;
 import io.grpc.stub.StreamObserver;
 import org.springframework.grpc.server.service.GrpcService;
 
-/** The scheduler's door. */
+/** The calls by which the scheduler sends orders, receives reports and reads output. */
 @GrpcService
 class ControlEndpoint extends NodeControlServiceGrpc.NodeControlServiceImplBase {
   /** Asking for one order at a time would cost two changes of thread for each. */

@@ -22,7 +22,8 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
 /**
- * Which nodes have joined, and the tokens with which others may. All replicas share these tables.
+ * The nodes that have joined the cluster, and the tokens with which others may join. All replicas
+ * share these tables.
  */
 @Component
 public class Enrolments {

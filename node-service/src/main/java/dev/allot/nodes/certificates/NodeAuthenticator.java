@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /**
- * Join tokens, and the certificates that stand in for agents' tokens. No other service takes
- * either.
+ * Accepts join tokens, and the certificates by which agents identify themselves. No other service
+ * accepts either.
  */
 @Component
 class NodeAuthenticator implements Authenticator {

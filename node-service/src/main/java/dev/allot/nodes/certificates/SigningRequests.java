@@ -15,7 +15,7 @@ import org.bouncycastle.operator.jcajce.JcaContentVerifierProviderBuilder;
 import org.bouncycastle.pkcs.PKCS10CertificationRequest;
 import org.bouncycastle.pkcs.PKCSException;
 
-/** Reads what an agent asks to have signed. */
+/** Parses and checks an agent's certificate signing request. */
 final class SigningRequests {
   private static final int MAX_BYTES = 1024;
 

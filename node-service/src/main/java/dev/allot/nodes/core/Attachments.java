@@ -19,7 +19,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Applies what drivers say of their nodes. */
+/**
+ * Applies what drivers report about their nodes: that one has appeared, answers, has fallen silent
+ * or is gone.
+ */
 final class Attachments implements DriverEvents {
   private static final Logger LOG = LoggerFactory.getLogger(Attachments.class);
 

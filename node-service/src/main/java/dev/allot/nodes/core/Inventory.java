@@ -13,7 +13,9 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** The nodes by name, and how they are connected. Each change is stored before memory shows it. */
+/**
+ * The nodes by name, and their network topology. Each change is stored before it shows in memory.
+ */
 final class Inventory {
   private final NavigableMap<String, NodeEntry> nodes = new TreeMap<>();
   private final NodeStore store;

@@ -5,7 +5,10 @@ import com.google.protobuf.util.Timestamps;
 import java.time.Instant;
 import java.time.InstantSource;
 
-/** The time of day, and the time for which this leader has been able to listen. */
+/**
+ * Gives the time of day, and the time for which this leader has been able to hear its nodes.
+ * Timeouts use the second, so that the service's own outage never counts against a node.
+ */
 final class LeaderClock {
   private final InstantSource wall;
   private final Instant began;

@@ -13,7 +13,9 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Takes unfit nodes out of service, with the cause, and reboots those that wait for it. */
+/**
+ * Drains nodes that are faulty, with the cause, and reboots those that are waiting for a reboot.
+ */
 final class NodeCare {
   private static final Logger LOG = LoggerFactory.getLogger(NodeCare.class);
 

@@ -8,7 +8,8 @@ import dev.allot.nodes.streams.StreamSender;
 import java.time.InstantSource;
 
 /**
- * One term's knowledge of nodes and runs, whatever their drivers. One thread at a time calls it.
+ * Everything that the leader knows about nodes and runs during one term, for all backends. One
+ * thread at a time may call it.
  */
 public final class NodeCore {
   private final LeaderClock clock;

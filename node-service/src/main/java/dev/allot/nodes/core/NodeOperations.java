@@ -19,7 +19,10 @@ import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** What users and operators ask about nodes. A refusal is thrown as the API's error. */
+/**
+ * Carries out users' and operators' requests about nodes, such as to list, drain or delete them. A
+ * refusal is thrown as an API error.
+ */
 public final class NodeOperations {
   private static final int MAX_REASON_CHARACTERS = 1024;
   private static final int MAX_FEATURES = 256;

@@ -26,8 +26,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Holds the runs that should exist, and repairs each node's difference from them. While no
- * scheduler has given the full picture it orders nothing and gives nothing up.
+ * Compares the runs that the scheduler wants with those that each node reports, and sends the
+ * orders that remove the difference. Until a scheduler has listed all its runs, it orders nothing
+ * and gives nothing up.
  */
 final class Reconciler {
   private final Map<RunId, TrackedRun> runs = new LinkedHashMap<>();
@@ -36,7 +37,7 @@ final class Reconciler {
   private final LeaderClock clock;
   private final Duration completingTimeout;
   private @Nullable StreamSender<ControlResponse> scheduler;
-  private OrderEpoch orderEpoch = new OrderEpoch(0, 0);
+  private OrderEpoch epoch = new OrderEpoch(0, 0);
   private boolean everSynced;
   private LicenceReport licences = LicenceReport.getDefaultInstance();
 
@@ -61,7 +62,7 @@ final class Reconciler {
         .forEach(this::untrack);
     wanted.values().forEach(this::track);
     scheduler = link;
-    orderEpoch = given;
+    epoch = given;
     everSynced = true;
     for (NodeEntry node : inventory.all()) {
       node.announced = null;
@@ -106,7 +107,7 @@ final class Reconciler {
     for (NodeEntry node : signal.getScriptOnly() ? List.of(run.head) : run.shares.keySet()) {
       Driver driver = node.driver;
       if (driver != null && node.backend().can(Capability.CAPABILITY_SIGNALS)) {
-        driver.signal(node.name, signal, orderEpoch);
+        driver.signal(node.name, signal, epoch);
       }
     }
   }
@@ -185,7 +186,7 @@ final class Reconciler {
     if (driver != null) {
       for (RunId id : node.present.keySet()) {
         if (!node.runs.containsKey(id) && node.dropped.add(id)) {
-          driver.drop(node.name, id, orderEpoch);
+          driver.drop(node.name, id, epoch);
         }
       }
     }
@@ -218,7 +219,7 @@ final class Reconciler {
     }
     run.delivered.add(node);
     node.present.putIfAbsent(run.id, RunReport.newBuilder().setId(run.id).build());
-    driver.put(node.name, order, orderEpoch);
+    driver.put(node.name, order, epoch);
   }
 
   private void giveUp(TrackedRun run, NodeEntry down) {

@@ -13,7 +13,9 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Listens to the latest stream of the latest scheduler, and to no other. */
+/**
+ * Accepts orders only from the newest stream of the newest scheduler leader, and closes any other.
+ */
 final class SchedulerStreams {
   private final Reconciler reconciler;
   private long highestEpoch;

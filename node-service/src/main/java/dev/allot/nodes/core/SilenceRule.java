@@ -7,8 +7,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Decides when a silent node is given up. Many nodes falling silent together point to the network
- * and not to the nodes, so their timeouts start only when few of them are left.
+ * Decides when the jobs of a silent node are given up. If many nodes fall silent together, the
+ * network is the likelier cause, so their timeouts only start when few of them are still silent.
  */
 final class SilenceRule {
   private static final Logger LOG = LoggerFactory.getLogger(SilenceRule.class);

@@ -5,7 +5,7 @@ import dev.allot.nodes.spi.Machine;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** All that outlasts a leader of one node. Its driver gives the machine, and operators the rest. */
+/** What is stored of one node. Its driver supplies the hardware, and operators supply the rest. */
 public record StoredNode(
     Machine machine,
     @Nullable Drain drain,

@@ -27,8 +27,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A run from the scheduler's first put to its drop. Its other nodes take it first, and the script
- * starts only once all have. Its end on any node ends it on all.
+ * One run, from the scheduler's first order for it until the scheduler drops it. The run's other
+ * nodes get it first, and the node that runs the script gets it only when they all have it. If it
+ * ends on any node, it is ended on all.
  */
 final class TrackedRun {
   final RunId id;

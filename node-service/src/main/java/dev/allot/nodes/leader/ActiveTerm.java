@@ -19,7 +19,10 @@ import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A term in use by many threads, which take turns. Its streams end with it. */
+/**
+ * Guards a {@link NodeTerm} with a lock, so that many threads can use it. It closes the term's
+ * streams when the term ends.
+ */
 final class ActiveTerm {
   private static final Logger LOG = LoggerFactory.getLogger(ActiveTerm.class);
 

@@ -16,9 +16,10 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /**
- * The core and its drivers for one epoch, with no thread, network or database of their own. One
- * thread at a time may call it and its inboxes. If a call throws anything but a refusal (a {@code
- * StatusRuntimeException}), the store has failed: close the links and begin a new term.
+ * The core and its drivers for one term. It has no thread, network or database of its own, and one
+ * thread at a time may call it or its streams' receivers. If a call throws anything but a {@code
+ * StatusRuntimeException}, the store has failed, and the caller must close the streams and begin a
+ * new term.
  */
 public final class NodeTerm {
   /** A longer gap between ticks is this process's own pause, and says nothing of any node. */

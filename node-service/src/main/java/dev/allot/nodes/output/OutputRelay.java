@@ -19,7 +19,10 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** Pairs each reader with the agent's call that brings its file. The core carries no bytes. */
+/**
+ * Connects each reader of a job's output to the agent that sends the file. The bytes do not pass
+ * through the core.
+ */
 public final class OutputRelay {
 
   private final Map<String, Transfer> transfers = new ConcurrentHashMap<>();

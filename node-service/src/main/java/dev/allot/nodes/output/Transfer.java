@@ -17,7 +17,9 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** One file on its way. At most one part of it is held here. */
+/**
+ * One output file on its way from an agent to a reader. At most one chunk of it is held in memory.
+ */
 final class Transfer {
   private static final Duration ANSWER_DEADLINE = Duration.ofSeconds(30);
   private static final Duration READER_CHECK = Duration.ofMillis(250);

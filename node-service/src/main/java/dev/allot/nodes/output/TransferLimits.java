@@ -6,8 +6,8 @@ import dev.allot.platform.errors.ApiErrors;
 import java.util.List;
 
 /**
- * Counts the files that are being read. Each owner has a limit on a node and one in the cluster,
- * and keeps a few however many the others read.
+ * Limits how many output files are being read at once. Each owner has one limit for each node and
+ * another for the cluster, and may always read a few, however many others are reading.
  */
 final class TransferLimits {
   private static final int FEW = 4;

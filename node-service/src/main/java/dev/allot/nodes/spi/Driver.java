@@ -6,21 +6,23 @@ import dev.allot.api.internal.v1.RunId;
 import dev.allot.api.internal.v1.RunSignal;
 
 /**
- * Runs work on one kind of machine. No call waits or calls {@link DriverEvents} before it returns.
+ * Runs jobs on the nodes of one backend. None of its methods may block, or call {@link
+ * DriverEvents} before returning.
  *
- * <p>A driver answers later, with reports. It refuses a run by reporting a failed launch. It says
- * "unknown" of one run by reporting it lost, and of a whole node by calling it silent.
+ * <p>A driver answers later, with reports. To refuse a run, it reports a failed launch. If it no
+ * longer knows the state of a run, it reports the run as lost, and for a whole node it reports the
+ * node as silent.
  */
 public interface Driver {
 
   /** Makes a run as it is described. It may be said twice, and must never start twice. */
-  void put(String node, Run run, OrderEpoch orderEpoch);
+  void put(String node, Run run, OrderEpoch epoch);
 
   /** Ends a run if it lives, and then forgets it. */
-  void drop(String node, RunId id, OrderEpoch orderEpoch);
+  void drop(String node, RunId id, OrderEpoch epoch);
 
   /** Called only if its backend has the capability of signals. */
-  default void signal(String node, RunSignal signal, OrderEpoch orderEpoch) {
+  default void signal(String node, RunSignal signal, OrderEpoch epoch) {
     throw new UnsupportedOperationException();
   }
 

@@ -4,7 +4,7 @@ import dev.allot.api.internal.v1.OutputQuery;
 import dev.allot.api.internal.v1.ReadOutputResponse;
 import dev.allot.platform.rpc.ResponseStream;
 
-/** Output that is no file on a node, and that a driver serves itself. */
+/** Serves the output of jobs whose driver keeps it, rather than a file on a node. */
 public interface DriverOutput {
   /** Whether this is a path that the driver reported. */
   boolean has(String path);

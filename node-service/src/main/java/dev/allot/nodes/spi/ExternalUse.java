@@ -1,7 +1,7 @@
 package dev.allot.nodes.spi;
 
 /**
- * What others do with a node at present. It is never stored.
+ * The part of a node that something other than Allot is using at present. It is never stored.
  *
  * @param runs how many runs it has room for; 0 for any number
  * @param closed why its own manager lets no work start on it, or empty

@@ -1,7 +1,7 @@
 package dev.allot.nodes.spi;
 
 /**
- * On whose word an order is given: a scheduler's epoch, and the number of its control stream. A
- * node that has obeyed a later one must refuse it.
+ * Identifies who gave an order, by the scheduler leader's epoch and the number of its stream. A
+ * node must refuse an order if it has already obeyed a later one.
  */
 public record OrderEpoch(long epoch, long stream) {}

@@ -1,4 +1,4 @@
-/** What the node service asks of each kind of machine, and what it is told in return. */
+/** The interface between the node service's core and its drivers. */
 @NullMarked
 package dev.allot.nodes.spi;
 

@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /**
- * Brings the stored list to those who enforce it: this replica, the engine and the node service.
- * Each step compares and repairs, so any leader finishes what another began.
+ * Keeps this replica, the engine and the node service up to date with revoked tokens and disabled
+ * users. Each step compares and repairs, so a new leader finishes what the last one began.
  */
 @Component
 public class AccessSync {

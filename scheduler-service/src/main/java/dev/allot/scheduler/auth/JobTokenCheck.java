@@ -12,7 +12,7 @@ import java.time.InstantSource;
 import java.util.Optional;
 import org.springframework.stereotype.Component;
 
-/** Admits a job's token while its attempt holds nodes. */
+/** Accepts a job's own token only while that run of the job holds nodes. */
 @Component
 class JobTokenCheck {
   private final JobTokens tokens;

@@ -18,7 +18,10 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
-/** The scheduler's door, where every kind of credential is taken and every revocation is known. */
+/**
+ * Identifies the callers of the public API. It accepts every kind of token, and knows every
+ * revocation.
+ */
 @Component
 class PublicAuthenticator implements Authenticator {
   private final TokenVerifier verifier;

@@ -18,7 +18,10 @@ import java.util.UUID;
 import java.util.function.Function;
 import org.springframework.stereotype.Component;
 
-/** Short-lived tokens, which are not recorded. A caller costs one signature a minute. */
+/**
+ * Issues short-lived tokens, of which no record is kept. Each caller's token is reused for a
+ * minute, to save signing.
+ */
 @Component
 public class ShortTokens {
   public record Signed(String token, Instant expires) {}

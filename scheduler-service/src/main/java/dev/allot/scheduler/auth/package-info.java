@@ -1,4 +1,4 @@
-/** Issues tokens, and keeps a record of them. */
+/** Decides who is calling, and keeps the records of tokens. */
 @NullMarked
 package dev.allot.scheduler.auth;
 

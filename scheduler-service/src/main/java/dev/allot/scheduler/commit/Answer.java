@@ -4,7 +4,7 @@ import dev.allot.engine.events.Outcome;
 import dev.allot.engine.model.jobs.Job;
 import java.util.List;
 
-/** What came of a command. */
+/** The writer's answer to a command. */
 public sealed interface Answer {
   /** It is on disk. These are the jobs that it was about, as they are now. */
   record Done(List<Job> jobs) implements Answer {}

@@ -3,7 +3,7 @@ package dev.allot.scheduler.commit;
 import dev.allot.engine.Snapshot;
 
 /**
- * What is on disk, for readers.
+ * The state that has been committed to the database. Readers see only this.
  *
  * @param lastChange the number of the last change of state, which is a watch's cursor
  */

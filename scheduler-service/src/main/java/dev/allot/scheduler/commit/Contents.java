@@ -5,7 +5,7 @@ import dev.allot.api.internal.v1.Invocation;
 import dev.allot.engine.model.jobs.Job;
 import dev.allot.platform.database.StoredMessages;
 
-/** Where committed contents are read back, off the writer. */
+/** Reads jobs' scripts and environments back from storage. It is not for the writer's thread. */
 @FunctionalInterface
 public interface Contents {
   ByteString read(String hash);

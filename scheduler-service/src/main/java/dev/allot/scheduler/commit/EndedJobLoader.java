@@ -8,7 +8,10 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Finds the jobs that have left memory and that events need back. */
+/**
+ * Loads the ended jobs that an event refers to, such as the job that a new dependency names. Ended
+ * jobs are not kept in memory.
+ */
 public final class EndedJobLoader {
   private EndedJobLoader() {}
 

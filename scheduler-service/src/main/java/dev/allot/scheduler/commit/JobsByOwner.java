@@ -10,8 +10,8 @@ import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.function.Predicate;
 
 /**
- * The ids of each owner's jobs that have not ended, so that a user who polls does not cost a walk
- * through the whole queue. The writer changes it, and any thread may read it.
+ * The ids of each owner's jobs that have not ended, so that listing one user's jobs does not read
+ * the whole queue. The writer changes it, and any thread may read it.
  */
 public final class JobsByOwner {
   private final Map<String, ConcurrentSkipListSet<Long>> ids = new ConcurrentHashMap<>();

@@ -4,7 +4,10 @@ import dev.allot.engine.events.Decisions;
 import dev.allot.engine.model.jobs.Job;
 import java.util.List;
 
-/** One stream to the node service. It is given only what is committed, and must not block. */
+/**
+ * Takes the orders for one stream to the node service. It is only given orders that are committed,
+ * and must not block.
+ */
 public interface OrderSink {
   /** Called first and once: the jobs whose runs should exist. */
   void sync(List<Job> jobsOnNodes);

@@ -6,9 +6,9 @@ import java.util.List;
 /** Charges that are committed and not yet known to be in the ledger. */
 public interface Outbox {
   /** One charge in the outbox. */
-  record Letter(long id, Charge charge) {}
+  record Entry(long id, Charge charge) {}
 
-  List<Letter> oldest(int most);
+  List<Entry> oldest(int most);
 
-  void remove(List<Letter> letters);
+  void remove(List<Entry> entries);
 }

@@ -3,9 +3,9 @@ package dev.allot.scheduler.commit;
 import dev.allot.engine.events.Event;
 
 /**
- * Leaves the writer time between two passes, in proportion to what the last one cost. Events that
- * come meanwhile share the next, so a long queue does not make each of them dearer. A small cluster
- * never waits.
+ * Makes the writer wait between two passes, for longer the more the last one cost. Events that
+ * arrive meanwhile share the next pass, so a long queue does not make each event more expensive. On
+ * a small cluster there is no wait.
  */
 final class PassPacer {
   /** About what a core does in a millisecond. */

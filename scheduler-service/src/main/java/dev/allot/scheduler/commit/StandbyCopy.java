@@ -4,11 +4,11 @@ import dev.allot.engine.model.jobs.Job;
 import dev.allot.engine.model.jobs.JobTable;
 
 /**
- * A replica's copy of the jobs that have not ended, which outlasts its terms. A standby keeps it up
- * to date, so that taking over reads only the last few commits.
+ * A replica's copy of the jobs that have not ended. A standby keeps it up to date, so that it only
+ * has to read the last few commits when it takes over.
  *
- * <p>Any thread may use it. Each copy is true of its own commit, so the loser of a race only leaves
- * more to read.
+ * <p>Any thread may use it. Each version is correct for the commit that it was read at, so a thread
+ * that loses a race only leaves more to be read later.
  */
 public final class StandbyCopy {
   /** The jobs as they were after one commit. */

@@ -15,11 +15,12 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The commands that wait for the writer, and whose turn it is. Each sender's keep their order.
+ * The commands that are waiting for the writer. Each sender's commands keep their order, and those
+ * from the services themselves always go first.
  *
- * <p>A batch has a slice of time for each user. One who took longer then rests for twice as long,
- * if others who did not have lately sent something. So a user alone has the whole writer, and a
- * user among others cannot keep them waiting. What the services themselves send always goes first.
+ * <p>Each user gets a slice of time in every batch. A user who takes longer must then wait for
+ * twice that time, but only if other users have been active lately. So a user who is alone has the
+ * whole writer, and a user among others cannot keep them waiting.
  */
 final class CommandQueue {
   /** The sender of what nodes report, and of the scheduler's own work. */

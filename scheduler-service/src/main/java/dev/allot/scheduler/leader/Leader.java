@@ -50,7 +50,10 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
 
-/** How the API reaches the writer and its snapshots. Both throw UNAVAILABLE outside a term. */
+/**
+ * Connects the API to the writer. It passes commands to it, and hands out its latest snapshot. Both
+ * fail with UNAVAILABLE unless this replica is the leader.
+ */
 @Component
 public class Leader implements TermListener {
   private static final Logger LOG = LoggerFactory.getLogger(Leader.class);

@@ -16,7 +16,10 @@ import org.slf4j.LoggerFactory;
 import org.springframework.dao.DataAccessException;
 import org.springframework.transaction.TransactionException;
 
-/** One spell of leadership: the writer's thread, its queue, and what it has committed. */
+/**
+ * One unbroken period in which this replica leads. It has the writer's thread, the commands that
+ * wait for it, and what it last committed.
+ */
 final class Term {
   private static final Logger LOG = LoggerFactory.getLogger(Term.class);
 
@@ -31,7 +34,7 @@ final class Term {
   private final Consumer<String> trouble;
 
   /** Bounded by its producers: clients by the leader's permits, nodes by what they run. */
-  private final CommandQueue commandQueue = new CommandQueue(System::nanoTime);
+  private final CommandQueue commands = new CommandQueue(System::nanoTime);
 
   private volatile @Nullable Edition latest;
   private volatile boolean over;
@@ -56,7 +59,7 @@ final class Term {
 
       while (!over) {
         long nap = Math.clamp(loop.wakeMillis() - clock.millis(), 0, LONGEST_NAP_MILLIS);
-        CommandQueue.Round round = commandQueue.gather(Duration.ofMillis(nap));
+        CommandQueue.Round round = commands.gather(Duration.ofMillis(nap));
         if (!round.commands().isEmpty() || loop.isDue(clock.millis())) {
           metrics.batch(() -> loop.run(round.commands(), round::takes, clock.millis()));
           round.finish();
@@ -79,7 +82,7 @@ final class Term {
 
   void end() {
     over = true;
-    commandQueue.drain().forEach(command -> command.answer().cancel(false));
+    commands.drain().forEach(command -> command.answer().cancel(false));
   }
 
   void post(Command command) {
@@ -87,7 +90,7 @@ final class Term {
   }
 
   void post(String sender, Command command) {
-    commandQueue.post(sender, command);
+    commands.post(sender, command);
     if (over) {
       end();
     }

@@ -20,7 +20,10 @@ import java.util.stream.Stream;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.stereotype.Component;
 
-/** The scheduler's channels to the node and accounting services, and its identity towards them. */
+/**
+ * The scheduler's gRPC channels to the node service and the accounting service, and the token that
+ * it shows them.
+ */
 @Component
 public class ServiceChannels implements DisposableBean {
   private static final Duration TOKEN_LIFETIME = Duration.ofDays(1);

@@ -59,7 +59,7 @@ public final class JobMessages {
     snapshot.priorities(queued, nowMillis).forEach(one -> view.addPriorities(priority(one, brief)));
     snapshot
         .waits()
-        .promise(queued)
+        .plannedStart(queued)
         .map(JobMessages::plannedStart)
         .ifPresent(view::setPlannedStart);
     if (job.state() == JobState.PENDING && !job.isQueued()) {
@@ -84,11 +84,11 @@ public final class JobMessages {
     return view.setRunTime(Durations.fromMillis(runMillis));
   }
 
-  public static PlannedStart plannedStart(WaitReasons.Promise promise) {
+  public static PlannedStart plannedStart(WaitReasons.Start start) {
     return PlannedStart.newBuilder()
-        .setTime(Timestamps.fromMillis(promise.startMillis()))
-        .setPartition(promise.partition())
-        .addAllAllocation(ResourceMessages.messages(promise.shares()))
+        .setTime(Timestamps.fromMillis(start.startMillis()))
+        .setPartition(start.partition())
+        .addAllAllocation(ResourceMessages.messages(start.shares()))
         .build();
   }
 

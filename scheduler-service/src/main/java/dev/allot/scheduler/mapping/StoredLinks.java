@@ -13,7 +13,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 
-/** The parts of a stored job that tie it to others: its dependencies, and an array's tasks. */
+/** Converts a job's dependencies, and an array's tasks, to and from their stored form. */
 final class StoredLinks {
   private StoredLinks() {}
 

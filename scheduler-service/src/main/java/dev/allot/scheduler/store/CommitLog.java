@@ -5,7 +5,10 @@ import dev.allot.scheduler.commit.Store;
 import java.util.List;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
-/** The table of recent commits, which says what a copy of the queue has missed. */
+/**
+ * The table of recent commits. A standby reads it to find out what its copy of the queue has
+ * missed.
+ */
 final class CommitLog {
   private static final int ROWS_PER_FETCH = 5000;
 

@@ -10,8 +10,8 @@ import java.util.concurrent.ThreadLocalRandom;
 import javax.sql.DataSource;
 
 /**
- * Marks the contents that jobs name, and removes the others. Hashes are inside the jobs' records,
- * so this reads every job, and is rare. No job may be removed while it runs.
+ * Deletes the scripts and environments that no job uses any more. Their hashes are inside the jobs'
+ * records, so it has to read every job, and runs rarely. No job may be deleted while it runs.
  */
 public final class ContentSweep {
   private static final int JOBS_PER_READ = 1000;
@@ -22,11 +22,11 @@ public final class ContentSweep {
 
   private record Use(long job, String script, String invocation) {}
 
-  private final FencedTransactions fencedTransactions;
+  private final FencedTransactions fenced;
   private final KnownContents known;
 
   public ContentSweep(DataSource database, KnownContents known) {
-    this.fencedTransactions = new FencedTransactions(database);
+    this.fenced = new FencedTransactions(database);
     this.known = known;
   }
 
@@ -50,8 +50,7 @@ public final class ContentSweep {
 
   /** The filter errs only by keeping a content, and with another salt errs on others. */
   private BloomFilter<String> emptyMarks() {
-    long contents =
-        fencedTransactions.jdbc.sql("SELECT count(*) FROM contents").query(Long.class).single();
+    long contents = fenced.jdbc.sql("SELECT count(*) FROM contents").query(Long.class).single();
     long salt = ThreadLocalRandom.current().nextLong();
     return BloomFilter.create(
         (hash, sink) -> sink.putLong(salt).putUnencodedChars(hash),
@@ -69,7 +68,7 @@ public final class ContentSweep {
   }
 
   private List<Use> usesAfter(long id) {
-    return fencedTransactions
+    return fenced
         .jdbc
         .sql("SELECT id, record FROM jobs WHERE id > ? ORDER BY id LIMIT ?")
         .params(id, JOBS_PER_READ)
@@ -95,7 +94,7 @@ public final class ContentSweep {
   }
 
   private List<String> hashesAfter(String hash) {
-    return fencedTransactions
+    return fenced
         .jdbc
         .sql("SELECT hash FROM contents WHERE hash > ? ORDER BY hash LIMIT ?")
         .params(hash, CONTENTS_PER_STEP)
@@ -104,10 +103,10 @@ public final class ContentSweep {
   }
 
   private boolean remove(long epoch, List<String> hashes, BloomFilter<String> inUse) {
-    return fencedTransactions.run(
+    return fenced.run(
         epoch,
         transaction -> {
-          fencedTransactions
+          fenced
               .jdbc
               .sql("DELETE FROM contents WHERE hash = ANY (?::text[])")
               .params(Columns.of(hashes).texts(hash -> hash).arrays())

@@ -10,8 +10,9 @@ import org.springframework.transaction.TransactionStatus;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /**
- * Transactions that remove history. They run one at a time, and only under the latest epoch. None
- * is a single statement, so one whose answer is lost cannot take effect later, unseen.
+ * Runs the transactions that delete history, one at a time and only while this leader's epoch is
+ * the latest. Each ends with an explicit commit, so a statement whose answer was lost cannot take
+ * effect later without being noticed.
  */
 public final class FencedTransactions {
   public final JdbcClient jdbc;

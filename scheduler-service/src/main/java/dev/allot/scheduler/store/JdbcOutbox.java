@@ -19,19 +19,19 @@ public class JdbcOutbox implements Outbox {
   }
 
   @Override
-  public List<Letter> oldest(int most) {
+  public List<Entry> oldest(int most) {
     return jdbc.sql("SELECT id, charge FROM outbox ORDER BY id LIMIT ?")
         .param(most)
         .query(
             (row, _) ->
-                new Letter(row.getLong(1), StoredMessages.parse(Charge.parser(), row.getBytes(2))))
+                new Entry(row.getLong(1), StoredMessages.parse(Charge.parser(), row.getBytes(2))))
         .list();
   }
 
   @Override
-  public void remove(List<Letter> letters) {
+  public void remove(List<Entry> entries) {
     jdbc.sql("DELETE FROM outbox WHERE id = ANY (?::bigint[])")
-        .params(Columns.of(letters).longs(Letter::id).arrays())
+        .params(Columns.of(entries).longs(Entry::id).arrays())
         .update();
   }
 }

@@ -11,11 +11,12 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /**
- * Which contents a commit need not send again, and which a sweep must not remove.
+ * Remembers which scripts and environments are already stored, so that a commit need not send them
+ * again, and keeps a {@link ContentSweep} from deleting one that a commit needs.
  *
- * <p>A commit says here what it needs before it writes. A sweep asks here after its DELETE and
- * before its COMMIT. If the commit comes first, the sweep rolls back. If the sweep does, the commit
- * sends the content, and its INSERT waits for the sweep's row lock and then stores it anew.
+ * <p>A commit registers what it needs here before it writes. A sweep checks here between its DELETE
+ * and its COMMIT. If the commit came first, the sweep rolls back. If the sweep came first, the
+ * commit sends the content again, and its INSERT waits for the sweep's row lock.
  */
 @Component
 public class KnownContents {

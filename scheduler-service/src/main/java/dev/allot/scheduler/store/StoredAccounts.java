@@ -12,7 +12,8 @@ import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /**
- * The copy of accounting's tree with which a new leader admits and ranks until it has read its own.
+ * The stored copy of the tree of accounts. A new leader admits and ranks jobs by it until it has
+ * read the tree from the accounting service.
  */
 @Component
 public class StoredAccounts {

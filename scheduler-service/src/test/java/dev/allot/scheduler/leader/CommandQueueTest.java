@@ -13,7 +13,7 @@ class CommandQueueTest {
   private static final long MILLI = 1_000_000;
 
   private long nanos;
-  private final CommandQueue commandQueue = new CommandQueue(() -> nanos);
+  private final CommandQueue commands = new CommandQueue(() -> nanos);
 
   @Test
   void slowCommandsLeaveRoomForOthersAndKeepTheirOrder() throws InterruptedException {
@@ -38,12 +38,12 @@ class CommandQueueTest {
 
   private Command post(String sender) {
     Command command = new Command.Apply(new Event.InventoryLost());
-    commandQueue.post(sender, command);
+    commands.post(sender, command);
     return command;
   }
 
   private List<Command> batch(List<Command> slow) throws InterruptedException {
-    CommandQueue.Round round = commandQueue.gather(Duration.ZERO);
+    CommandQueue.Round round = commands.gather(Duration.ZERO);
     List<Command> taken = new ArrayList<>();
     for (int i = 0; i <= round.commands().size(); i++) {
       if (round.takes(i)) {

@@ -42,7 +42,7 @@ final class SchedulerTables implements Store, Contents, Outbox {
   private long writes;
   private final SortedMap<Long, Job> records = new TreeMap<>();
   private final Map<String, ByteString> contents = new HashMap<>();
-  private final List<Letter> letters = new ArrayList<>();
+  private final List<Entry> entries = new ArrayList<>();
   private long lastLetter;
   private long lastChange;
 
@@ -67,7 +67,7 @@ final class SchedulerTables implements Store, Contents, Outbox {
   }
 
   boolean hasLetters() {
-    return !letters.isEmpty();
+    return !entries.isEmpty();
   }
 
   @Override
@@ -125,7 +125,7 @@ final class SchedulerTables implements Store, Contents, Outbox {
           commit.contents().forEach(content -> contents.put(content.hash(), content.data()));
           commit.decisions().jobs().forEach(this::save);
           for (Decisions.Charge charge : commit.decisions().charges()) {
-            letters.add(new Letter(++lastLetter, ChargeMessages.message(charge)));
+            entries.add(new Entry(++lastLetter, ChargeMessages.message(charge)));
           }
         });
   }
@@ -136,13 +136,13 @@ final class SchedulerTables implements Store, Contents, Outbox {
   }
 
   @Override
-  public List<Letter> oldest(int most) {
-    return schema.transact(() -> letters.stream().limit(most).toList());
+  public List<Entry> oldest(int most) {
+    return schema.transact(() -> entries.stream().limit(most).toList());
   }
 
   @Override
-  public void remove(List<Letter> delivered) {
-    schema.transact(() -> letters.removeAll(delivered));
+  public void remove(List<Entry> delivered) {
+    schema.transact(() -> entries.removeAll(delivered));
   }
 
   /** No client of the simulation requeues a job. */

@@ -3,7 +3,7 @@ package dev.allot.engine.cluster.topology;
 import java.util.List;
 import java.util.function.ToIntFunction;
 
-/** A topology made ready for choosing nodes in it. */
+/** A network topology, prepared so that nodes close to each other can be chosen quickly. */
 public interface Layout {
   /** A layout of these nodes, given in the order of their names. */
   static Layout of(Topology topology, List<String> nodes) {

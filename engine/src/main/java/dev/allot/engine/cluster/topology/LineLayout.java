@@ -14,8 +14,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Nodes in one line. A job gets the shortest unbroken run of free nodes that holds it or, if none
- * does, the shortest stretch of the line that does.
+ * Places jobs on nodes that form one line. A job gets the shortest unbroken row of free nodes that
+ * holds it. If there is none, it gets the shortest part of the line that has enough free nodes.
  */
 final class LineLayout implements Layout {
   private final Map<String, Integer> places = new HashMap<>();

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.ToIntFunction;
 
-/** Chooses among spots that are equally close. */
+/** Chooses among nodes that are equally close in the network. */
 final class NodeTieBreaker {
   private NodeTieBreaker() {}
 

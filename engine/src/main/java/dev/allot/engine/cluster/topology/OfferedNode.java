@@ -1,6 +1,6 @@
 package dev.allot.engine.cluster.topology;
 
-/** A node on offer to a job. */
+/** A node that a job could use, as the search of the topology sees it. */
 public interface OfferedNode {
   String node();
 

@@ -10,8 +10,9 @@ import java.util.TreeMap;
 import java.util.function.ToIntFunction;
 
 /**
- * Places a job under the lowest switch that holds it, on the fewest switches of each level from the
- * top down, and where that leaves a choice, under the switch with the least to spare.
+ * Places jobs on a tree of switches. A job goes under the lowest switch that can hold it, and uses
+ * as few switches as possible at each level, from the top down. If that leaves a choice, it takes
+ * the switch with the least room to spare.
  */
 final class TreeLayout implements Layout {
   private final List<SwitchTree> trees;

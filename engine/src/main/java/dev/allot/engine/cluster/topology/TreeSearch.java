@@ -17,12 +17,13 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the best switches for one job in one tree, exactly.
+ * Finds the best switches for one job in one tree. The result is exact.
  *
- * <p>A switch costs more than all switches of lower levels together, so the cheapest choice has the
- * fewest switches at the top level, then at the next, and so on. Each switch gets a frontier: for
- * every cost worth paying below it, the most room to be had. A frontier stops at the job's need, so
- * the work grows with the job's leaves times the tree's, not with their nodes.
+ * <p>Each switch is given a higher cost than all lower switches together, so the cheapest choice
+ * has the fewest switches at the top level, then at the next, and so on. For each switch, the
+ * search keeps a frontier, which lists the most room that can be had below it for each cost. A
+ * frontier stops at what the job needs, so the work depends on the number of leaf switches and not
+ * of nodes.
  */
 final class TreeSearch<S extends OfferedNode> {
   /**

@@ -1,7 +1,7 @@
 package dev.allot.engine.explain.estimates;
 
 /**
- * A start, and the range that holds for four jobs in five.
+ * An estimate of a job's start, with a range that is right for four jobs in five.
  *
  * @param samples how many earlier guesses the range rests on
  */

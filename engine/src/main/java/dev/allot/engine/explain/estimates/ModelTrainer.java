@@ -9,7 +9,10 @@ import java.util.Map;
 import java.util.SequencedMap;
 import java.util.stream.Stream;
 
-/** Gathers {@link RunTimeModel} as jobs start and end. One thread at a time may use it. */
+/**
+ * Builds the {@link RunTimeModel} from the jobs that start and end. One thread at a time may use
+ * it.
+ */
 public final class ModelTrainer {
   private static final int RUNS_PER_USER = 20;
   private static final int RECENT_RUNS = 50;

@@ -4,8 +4,8 @@ import dev.allot.engine.model.jobs.JobSpec;
 import java.util.Arrays;
 
 /**
- * A wait as rollouts found it, before it is widened by how earlier guesses have turned out. Errors
- * are measured on a logarithmic scale, in units that grow with how far the rollouts disagreed.
+ * A job's wait as simulations of the queue predict it, before a range is put around it. Its error
+ * is measured on a logarithmic scale, in units that grow with how much the simulations disagreed.
  *
  * @param millis when it was made
  * @param kind guesses of one kind err alike

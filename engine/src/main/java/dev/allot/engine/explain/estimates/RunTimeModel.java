@@ -11,10 +11,11 @@ import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 
 /**
- * What has been learnt of run times, and of how earlier guesses erred. It is immutable.
+ * Estimates when a job is likely to start, from how long jobs have really run. It is immutable.
  *
- * <p>A guess is the median of several rollouts with run times drawn from the past. Its range is the
- * one that would have held for four in five of the latest guesses of its kind.
+ * <p>An estimate is the median of several simulations of the queue, each with run times drawn from
+ * the past. Its range is the one that would have been right for four in five recent estimates of
+ * the same kind.
  */
 public record RunTimeModel(RunTimes runTimes, List<List<Double>> errorsByKind) {
   private static final int ROLLOUTS = 5;
@@ -64,7 +65,7 @@ public record RunTimeModel(RunTimes runTimes, List<List<Double>> errorsByKind) {
   }
 
   /**
-   * Over the rollouts, each job is given lengths from all parts of its range, in an order of its
+   * Over the simulations, each job is given lengths from all parts of its range, in an order of its
    * own.
    */
   private static double draw(long jobId, int simulation) {

@@ -9,7 +9,8 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /**
- * How long jobs have really run, from which the length of another is drawn. It is immutable.
+ * How long recent jobs have really run. Simulations draw the run times of other jobs from these. It
+ * is immutable.
  *
  * @param byUser each user's latest runs, the last at the end
  * @param recent everyone's

@@ -18,9 +18,9 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Applies a site's rules to one job. They are applied in order to what the job asks for. Those that
- * refuse are then asked again about what it would really get, so that no default and no range of
- * nodes carries it past one.
+ * Applies the site's submission rules to one job. The rules are first applied, in order, to what
+ * the job asks for. The rules that refuse jobs are then checked again against what the job would
+ * really get, so that a default or a range of nodes cannot carry it past them.
  */
 final class SubmissionRules {
 

@@ -31,7 +31,10 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Carries out one wish of an owner, a coordinator or an administrator. */
+/**
+ * Carries out one request about a job or an array: to cancel, hold, release, requeue, suspend,
+ * resume, signal or update it.
+ */
 public final class JobControls {
   /** Waiting tasks that are singled out become jobs, which a million must not do at once. */
   private static final int MAX_SINGLED_OUT = 10_000;
@@ -39,18 +42,18 @@ public final class JobControls {
   private static final String NONE_IN_STATE =
       "None of the tasks named is in a state for that. Name a task that has run by itself, and submit again one that was cancelled before it started.";
 
-  private final JobRegistry book;
+  private final JobRegistry registry;
   private final Cluster cluster;
   private final Admission admission;
   private final DependencyRules rules;
   private final Event.Control control;
-  private final Requester actor;
+  private final Requester requester;
   private final Accounts accounts;
   private final EngineSettings settings;
   private final long nowMillis;
 
   public JobControls(
-      JobRegistry book,
+      JobRegistry registry,
       Cluster cluster,
       Admission admission,
       DependencyRules rules,
@@ -58,20 +61,20 @@ public final class JobControls {
       Accounts accounts,
       EngineSettings settings,
       long nowMillis) {
-    this.book = book;
+    this.registry = registry;
     this.cluster = cluster;
     this.admission = admission;
     this.rules = rules;
     this.control = control;
-    this.actor = control.actor();
+    this.requester = control.requester();
     this.accounts = accounts;
     this.settings = settings;
     this.nowMillis = nowMillis;
   }
 
   public void apply() {
-    Job job = book.get(control.jobId());
-    if (!actor.controls(job, control.action(), accounts)) {
+    Job job = registry.get(control.jobId());
+    if (!requester.controls(job, control.action(), accounts)) {
       throw new RefusedException(
           Outcome.Kind.DENIED,
           "Job %s belongs to %s. Only its owner or an administrator may change it."
@@ -95,7 +98,7 @@ public final class JobControls {
       requireCapability(job);
       applyToJob(job);
     } else if (control.action() instanceof Event.Update update) {
-      updateArray(job, job.array(), tasks, new JobUpdate(update, actor, admission));
+      updateArray(job, job.array(), tasks, new JobUpdate(update, requester, admission));
     } else {
       applyToArray(job, job.array(), tasks);
     }
@@ -152,7 +155,7 @@ public final class JobControls {
     } else {
       updated.addAll(singledOut(array, waiting));
     }
-    List<Job> active = activeAmong(array, tasks).stream().map(book::get).toList();
+    List<Job> active = activeAmong(array, tasks).stream().map(registry::get).toList();
     // Where nothing waits, what only a waiting job can take would be done to none.
     boolean someWait =
         !waiting.isEmpty()
@@ -163,10 +166,10 @@ public final class JobControls {
         updated.add(
             (task.state().holdsNodes() && someWait ? update.forRunningTask() : update)
                 .applyTo(task));
-      } catch (RefusedException refusedException) {
-        Outcome.Refused refused = refusedException.refused();
+      } catch (RefusedException refusal) {
+        Outcome.Refused refused = refusal.refused();
         throw refused.kind() != Outcome.Kind.DENIED
-            ? refusedException
+            ? refusal
             : new RefusedException(
                 refused.kind(),
                 "Task %s refuses the change, so no task has been changed. %s Name only the tasks that wait."
@@ -186,10 +189,10 @@ public final class JobControls {
   }
 
   private void saveUpdated(Job updated) {
-    Job before = book.find(updated.id());
-    book.save(updated, nowMillis);
+    Job before = registry.find(updated.id());
+    registry.save(updated, nowMillis);
     if (before != null && !Objects.equals(updated.run(), before.run())) {
-      book.order(new Decisions.Put(updated));
+      registry.order(new Decisions.Put(updated));
     }
   }
 
@@ -198,7 +201,7 @@ public final class JobControls {
   }
 
   private List<Long> activeAmong(Job array, @Nullable IndexSet tasks) {
-    return book.activeTasks(array.id()).entrySet().stream()
+    return registry.activeTasks(array.id()).entrySet().stream()
         .filter(task -> tasks == null || tasks.contains(task.getKey()))
         .map(Map.Entry::getValue)
         .toList();
@@ -207,26 +210,26 @@ public final class JobControls {
   /** It is applied to each task for which it makes sense, and refused only if there is none. */
   private void applyToArray(Job array, ArrayProgress progress, @Nullable IndexSet tasks) {
     List<Long> active = activeAmong(array, tasks);
-    active.forEach(id -> requireCapability(book.get(id)));
+    active.forEach(id -> requireCapability(registry.get(id)));
     IndexSet waiting = waitingAmong(progress, tasks);
     boolean leavesNone =
-        active.size() == book.activeTasks(array.id()).size()
+        active.size() == registry.activeTasks(array.id()).size()
             && waiting.size() == progress.waiting().size();
     boolean applied =
         control.action().equals(Event.Verb.CANCEL)
             ? cancelWaiting(array, progress, waiting, leavesNone)
             : applyToWaiting(array, waiting, tasks == null);
-    RefusedException refusedException = null;
+    RefusedException refusal = null;
     for (long id : active) {
       try {
-        applyToJob(book.get(id));
+        applyToJob(registry.get(id));
         applied = true;
       } catch (RefusedException ofOneTask) {
-        refusedException = ofOneTask;
+        refusal = ofOneTask;
       }
     }
-    if (!applied && refusedException != null) {
-      throw refusedException;
+    if (!applied && refusal != null) {
+      throw refusal;
     }
     require(array, applied, NONE_IN_STATE);
   }
@@ -236,8 +239,10 @@ public final class JobControls {
       Job array, ArrayProgress progress, IndexSet waiting, boolean leavesNone) {
     if (!array.state().hasEnded()) {
       Job marked =
-          leavesNone && array.cancelledBy().isEmpty() ? array.withCancelledBy(actor.name()) : array;
-      book.save(ArrayStates.advanced(marked, progress.dropping(waiting), nowMillis), nowMillis);
+          leavesNone && array.cancelledBy().isEmpty()
+              ? array.withCancelledBy(requester.name())
+              : array;
+      registry.save(ArrayStates.advanced(marked, progress.dropping(waiting), nowMillis), nowMillis);
     }
     return true;
   }
@@ -252,11 +257,11 @@ public final class JobControls {
     if (whole
         && (!waiting.isEmpty()
             || (action.equals(Event.Verb.RELEASE) && array.hold() != Job.Hold.NONE))) {
-      book.save(edited(array), nowMillis);
+      registry.save(edited(array), nowMillis);
       return true;
     }
     if (!action.equals(Event.Verb.RELEASE) || array.hold() != Job.Hold.NONE) {
-      singledOut(array, waiting).forEach(task -> book.save(task, nowMillis));
+      singledOut(array, waiting).forEach(task -> registry.save(task, nowMillis));
     }
     return !waiting.isEmpty();
   }
@@ -268,12 +273,12 @@ public final class JobControls {
           "id",
           "names over " + MAX_SINGLED_OUT + " waiting tasks. Name fewer, or the whole array.");
     }
-    book.checkRoom(Collections.nCopies(waiting.size(), array.spec().owner()), settings);
+    registry.checkRoom(Collections.nCopies(waiting.size(), array.spec().owner()), settings);
     rules.checkRoom(
         array.spec().owner(), (long) waiting.size() * array.dependencies().terms().size());
     List<Job> singled = new ArrayList<>();
     for (int index : waiting.toBits().stream().toArray()) {
-      singled.add(edited(array.asTask(book.lastId() + 1 + singled.size(), index)));
+      singled.add(edited(array.asTask(registry.lastId() + 1 + singled.size(), index)));
     }
     return singled;
   }
@@ -286,9 +291,9 @@ public final class JobControls {
       case Event.Suspension.RESUME -> resume(job);
       case Event.Signal signal -> {
         require(job, job.state().holdsNodes(), "Only a running job takes a signal.");
-        book.order(new Decisions.Send(job.id(), job.attempt(), signal));
+        registry.order(new Decisions.Send(job.id(), job.attempt(), signal));
       }
-      case Event.Verb.HOLD, Event.Verb.RELEASE -> book.save(edited(job), nowMillis);
+      case Event.Verb.HOLD, Event.Verb.RELEASE -> registry.save(edited(job), nowMillis);
       case Event.Update _ -> saveUpdated(List.of(edited(job)));
     }
   }
@@ -296,15 +301,17 @@ public final class JobControls {
   /** The job after a hold, a release or an update. */
   private Job edited(Job job) {
     if (control.action() instanceof Event.Update update) {
-      return new JobUpdate(update, actor, admission).applyTo(job);
+      return new JobUpdate(update, requester, admission).applyTo(job);
     }
     if (control.action().equals(Event.Verb.HOLD)) {
       require(job, job.state() == JobState.PENDING, "Only a pending job can be held.");
       Job.Hold hold =
-          actor.name().equals(job.spec().owner()) ? Job.Hold.USER : actor.rank(job, accounts);
+          requester.name().equals(job.spec().owner())
+              ? Job.Hold.USER
+              : requester.rank(job, accounts);
       return hold.outranks(job.hold()) ? job.withHold(hold) : job;
     }
-    if (job.hold().outranks(actor.rank(job, accounts))) {
+    if (job.hold().outranks(requester.rank(job, accounts))) {
       throw new RefusedException(
           Outcome.Kind.DENIED,
           "Job %s is held by %s. Ask one to release it."
@@ -313,19 +320,21 @@ public final class JobControls {
                   job.hold() == Job.Hold.COORDINATOR ? "a coordinator" : "an administrator"));
     }
     require(
-        job, !book.isDisabled(job.spec().owner()), "Its owner is disabled. Enable the user first.");
+        job,
+        !registry.isDisabled(job.spec().owner()),
+        "Its owner is disabled. Enable the user first.");
     return job.withHold(Job.Hold.NONE);
   }
 
   private void cancel(Job job) {
     Job cancelled = job;
     if (!job.state().hasEnded() && job.cancelledBy().isEmpty()) {
-      cancelled = cancelled.withCancelledBy(actor.name());
+      cancelled = cancelled.withCancelledBy(requester.name());
     }
     if (job.state() == JobState.PENDING) {
       cancelled = cancelled.withEnding(new JobEnd(nowMillis, Reason.NONE, null, null));
     }
-    book.move(cancelled, Lifecycle.Trigger.CANCEL, nowMillis);
+    registry.move(cancelled, Lifecycle.Trigger.CANCEL, nowMillis);
   }
 
   private void suspend(Job job) {
@@ -336,9 +345,9 @@ public final class JobControls {
         "Only a job whose script is running can be suspended.");
     Job marked = suspendedFor(job, Run.Eviction.FOR_ADMINISTRATOR);
     if (job.state() == JobState.SUSPENDED) {
-      book.save(marked, nowMillis);
+      registry.save(marked, nowMillis);
     } else {
-      book.suspend(marked, nowMillis);
+      registry.suspend(marked, nowMillis);
     }
   }
 
@@ -349,7 +358,7 @@ public final class JobControls {
         job,
         forJob <= Run.Eviction.FOR_NO_ONE,
         "It made way for job " + forJob + ", and goes on by itself.");
-    book.save(suspendedFor(job, Run.Eviction.FOR_NO_ONE), nowMillis);
+    registry.save(suspendedFor(job, Run.Eviction.FOR_NO_ONE), nowMillis);
   }
 
   private Job suspendedFor(Job job, long whom) {
@@ -364,7 +373,7 @@ public final class JobControls {
         "It was submitted with --no-requeue, so submit it again instead.");
     Job again = job;
     // What an administrator or a coordinator has held of an array, its owner cannot start anew.
-    Job.Hold ofArray = job.task() == null ? Job.Hold.NONE : book.get(job.arrayId()).hold();
+    Job.Hold ofArray = job.task() == null ? Job.Hold.NONE : registry.get(job.arrayId()).hold();
     if (ofArray.outranks(Job.Hold.USER) && ofArray.outranks(job.hold())) {
       again = again.withHold(ofArray);
     }
@@ -375,11 +384,11 @@ public final class JobControls {
               == Dependencies.Status.MET,
           "It ended before its dependency was met, so submit it again instead.");
 
-      book.checkRoom(List.of(job.spec().owner()), settings);
+      registry.checkRoom(List.of(job.spec().owner()), settings);
       JobSpec admitted = admission.admit(job.spec());
       admission.count(admitted, 1);
       again = again.withSpec(admitted);
     }
-    book.move(again, Lifecycle.Trigger.REQUEUE, nowMillis);
+    registry.move(again, Lifecycle.Trigger.REQUEUE, nowMillis);
   }
 }

@@ -16,10 +16,10 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
- * Works out what an update makes of a job, or refuses it. It changes nothing itself, and leaves
- * dependencies unchecked.
+ * Works out what a job would be after an update, or refuses the update. It stores nothing, and its
+ * caller checks new dependencies.
  */
-record JobUpdate(Event.Update update, Requester actor, Admission admission) {
+record JobUpdate(Event.Update update, Requester requester, Admission admission) {
   private static final Set<Event.Field> LABELS = EnumSet.of(Event.Field.NAME, Event.Field.COMMENT);
   private static final Set<Event.Field> UNCHECKED =
       EnumSet.of(
@@ -48,7 +48,7 @@ record JobUpdate(Event.Update update, Requester actor, Admission admission) {
         update.fields().stream().filter(taken).collect(Collectors.toUnmodifiableSet());
     return new JobUpdate(
         new Event.Update(fields, update.values(), Dependencies.NONE, update.throttle()),
-        actor,
+        requester,
         admission);
   }
 
@@ -61,7 +61,7 @@ record JobUpdate(Event.Update update, Requester actor, Admission admission) {
     JobControls.require(job, !job.state().hasEnded(), "A job that has ended cannot be changed.");
 
     JobSpec spec = edited(job.spec());
-    Admission.checkNice(spec.nice(), job.spec().nice(), actor.administrator());
+    Admission.checkNice(spec.nice(), job.spec().nice(), requester.administrator());
     if (job.state().holdsNodes()) {
       return running(job, spec);
     }
@@ -76,7 +76,7 @@ record JobUpdate(Event.Update update, Requester actor, Admission admission) {
     JobSpec admitted = UNCHECKED.containsAll(update.fields()) ? spec : admission.admit(spec);
     if (job.hold() == Job.Hold.COORDINATOR
         && !admitted.account().equals(job.spec().account())
-        && !actor.administrator()) {
+        && !requester.administrator()) {
       throw new RefusedException(
           Outcome.Kind.DENIED,
           "Job %s is held by a coordinator of its account. Have it released before you move it."
@@ -103,7 +103,7 @@ record JobUpdate(Event.Update update, Requester actor, Admission admission) {
     boolean raised =
         run.limitSeconds() != JobSpec.NO_LIMIT
             && (limit == JobSpec.NO_LIMIT || limit > run.limitSeconds());
-    if (raised && !actor.administrator()) {
+    if (raised && !requester.administrator()) {
       throw new RefusedException(
           Outcome.Kind.DENIED,
           "Only an administrator or an operator may raise the time limit of a running job.");

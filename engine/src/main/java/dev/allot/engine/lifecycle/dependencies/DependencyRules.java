@@ -24,7 +24,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Decides a job's dependencies from the state of its parents. */
+/** Decides whether a job's dependencies are met, from the states of the jobs that it waits for. */
 public final class DependencyRules {
   /**
    * How far an array can go.
@@ -34,11 +34,11 @@ public final class DependencyRules {
    */
   public record Next(Verdict verdict, int index, IndexSet hopeless) {}
 
-  private final JobRegistry book;
+  private final JobRegistry registry;
   private final RecheckQueue recheckQueue;
 
-  public DependencyRules(JobRegistry book, RecheckQueue recheckQueue) {
-    this.book = book;
+  public DependencyRules(JobRegistry registry, RecheckQueue recheckQueue) {
+    this.registry = registry;
     this.recheckQueue = recheckQueue;
   }
 
@@ -64,7 +64,7 @@ public final class DependencyRules {
     Job first = jobs.getFirst();
     long more = 0;
     for (Job job : jobs) {
-      Job before = book.find(job.id());
+      Job before = registry.find(job.id());
       more +=
           job.dependencies().terms().size()
               - (before == null ? 0 : before.dependencies().terms().size());
@@ -81,7 +81,7 @@ public final class DependencyRules {
    */
   public void check(Job job) {
     for (Term term : job.dependencies().terms()) {
-      Job parent = book.find(term.jobId());
+      Job parent = registry.find(term.jobId());
       boolean exists =
           parent != null
               && (term.index() == IndexSet.NONE
@@ -124,8 +124,8 @@ public final class DependencyRules {
         otherOpen |= term.isOpen();
       } else if (term.isOpen()) {
         tasks.addActive(
-            requireNonNull(book.get(term.jobId()).array()),
-            book.activeTasks(term.jobId()).keySet());
+            requireNonNull(registry.get(term.jobId()).array()),
+            registry.activeTasks(term.jobId()).keySet());
       } else {
         tasks.addEnded(term.failedTasks());
       }
@@ -148,7 +148,7 @@ public final class DependencyRules {
         || term.index() != IndexSet.NONE) {
       return false;
     }
-    Job parent = book.find(term.jobId());
+    Job parent = registry.find(term.jobId());
     return term.isOpen() ? parent != null && parent.array() != null : !term.failedTasks().isEmpty();
   }
 
@@ -158,7 +158,7 @@ public final class DependencyRules {
           ? failed(term.jobId() + "_" + index)
           : term.verdict();
     }
-    return ofTask(Kind.AFTER_OK, book.get(term.jobId()), index, 0);
+    return ofTask(Kind.AFTER_OK, registry.get(term.jobId()), index, 0);
   }
 
   private Term settle(Job job, Term term, long nowMillis) {
@@ -174,7 +174,7 @@ public final class DependencyRules {
           ? term.settled(Verdict.met(0), IndexSet.EMPTY)
           : term;
     }
-    Job parent = book.find(term.jobId());
+    Job parent = registry.find(term.jobId());
     if (parent == null) {
       return term;
     }
@@ -220,13 +220,13 @@ public final class DependencyRules {
   /** A task that the array does not have counts as completed once the array has ended. */
   private Verdict ofTask(Kind kind, Job parent, int index, long afterMillis) {
     ArrayProgress tasks = requireNonNull(parent.array());
-    Long active = book.activeTasks(parent.id()).get(index);
+    Long active = registry.activeTasks(parent.id()).get(index);
     if (tasks.waiting().contains(index)
         || (!tasks.all().contains(index) && !parent.state().hasEnded())) {
       return Verdict.OPEN;
     }
     if (kind == Kind.AFTER) {
-      return active != null && book.get(active).state() == JobState.PENDING
+      return active != null && registry.get(active).state() == JobState.PENDING
           ? Verdict.OPEN
           : Verdict.met(afterMillis);
     }
@@ -269,13 +269,13 @@ public final class DependencyRules {
             "job %s would wait for itself, through the jobs that it names. Leave one out."
                 .formatted(job.label()));
       }
-      Job next = book.find(id);
+      Job next = registry.find(id);
       if (next != null && seen.add(id)) {
         open.addAll(RecheckQueue.parentsOf(next));
         if (RecheckQueue.awaitsNamesakes(next)) {
           addNamesakes(next, namesakesSeen, open);
         }
-        open.addAll(book.activeTasks(id).values());
+        open.addAll(registry.activeTasks(id).values());
       }
     }
   }

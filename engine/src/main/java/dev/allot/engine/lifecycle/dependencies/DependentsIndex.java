@@ -17,7 +17,10 @@ import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Knows which pending jobs wait for each job, and which of them a change of it concerns. */
+/**
+ * Records which pending jobs depend on each job, so that a change to that job can be passed on to
+ * just those that it concerns.
+ */
 public final class DependentsIndex {
   /** Stands for every task, each of which an array that waits task by task cares about. */
   private static final int EACH_TASK = -2;

@@ -22,12 +22,12 @@ public final class PendingJobGate {
   private static final String NEVER_SATISFIED = "DependencyNeverSatisfied";
   private static final int NAMED_PARENTS = 5;
 
-  private final JobRegistry book;
+  private final JobRegistry registry;
   private final RecheckQueue recheckQueue;
   private final DependencyRules rules;
 
-  public PendingJobGate(JobRegistry book, RecheckQueue recheckQueue, DependencyRules rules) {
-    this.book = book;
+  public PendingJobGate(JobRegistry registry, RecheckQueue recheckQueue, DependencyRules rules) {
+    this.registry = registry;
     this.recheckQueue = recheckQueue;
     this.rules = rules;
   }
@@ -84,7 +84,7 @@ public final class PendingJobGate {
       Job rest =
           ArrayStates.advanced(
               job, requireNonNull(job.array()).dropping(next.hopeless()), nowMillis);
-      book.save(rest, nowMillis);
+      registry.save(rest, nowMillis);
       // A pass that is under way must not find it queued with no task that may start.
       if (rest.state() == JobState.PENDING) {
         review(rest, nowMillis);
@@ -97,7 +97,7 @@ public final class PendingJobGate {
               && ready <= nowMillis;
       long since = job.isQueued() ? job.eligibleMillis() : nowMillis;
       Job reviewed = job.withEligibleMillis(eligible ? since : Job.NOT_ELIGIBLE);
-      book.save(reviewed, nowMillis);
+      registry.save(reviewed, nowMillis);
       recheckQueue.setAlarm(
           reviewed, Math.min(tooLate, ready > nowMillis ? ready : Decisions.NEVER));
     }
@@ -106,9 +106,9 @@ public final class PendingJobGate {
   private void end(
       Job job, Lifecycle.Trigger trigger, JobState state, Reason reason, long nowMillis) {
     if (job.array() != null) {
-      book.save(ArrayStates.abandoned(job, state, reason, nowMillis), nowMillis);
+      registry.save(ArrayStates.abandoned(job, state, reason, nowMillis), nowMillis);
     } else {
-      book.move(job.withEnding(new JobEnd(nowMillis, reason, null, null)), trigger, nowMillis);
+      registry.move(job.withEnding(new JobEnd(nowMillis, reason, null, null)), trigger, nowMillis);
     }
   }
 

@@ -23,11 +23,11 @@ import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Knows which jobs must be looked at again: because they, a job they wait for, or the time changed.
+ * The jobs that must be checked again, because they changed, a job that they depend on changed, or
+ * a time that they waited for has come.
  *
- * <p>One end, or one moment, can concern a great many jobs. Those are handed out a limited number
- * between two decisions, to each owner in turn, so that no commit is long and no one waits for
- * another's.
+ * <p>One event can concern a great many jobs. Only a limited number are handed out for each commit,
+ * with the owners taking turns, so that no commit is long and no owner waits for another.
  */
 public final class RecheckQueue implements JobIndex {
   private record Name(String owner, String name) {

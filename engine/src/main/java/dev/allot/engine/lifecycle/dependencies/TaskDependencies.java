@@ -8,8 +8,8 @@ import java.util.Set;
 import java.util.function.IntUnaryOperator;
 
 /**
- * Finds the tasks of an array that may start, and those that never will, where each waits for its
- * match in other arrays. It goes by ranges, so a million tasks that still wait cost nothing.
+ * Decides {@code aftercorr} dependencies, in which each task of an array waits for the task of the
+ * same index in another. It works on ranges of indices, so a million waiting tasks cost nothing.
  */
 final class TaskDependencies {
   /**

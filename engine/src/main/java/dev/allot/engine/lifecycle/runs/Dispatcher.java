@@ -15,34 +15,43 @@ import dev.allot.engine.queue.JobsView;
 import java.util.List;
 import java.util.function.Predicate;
 
-/** Carries out what passes decide and what falls due, at one moment. */
+/**
+ * Starts, preempts and resumes the jobs that a pass has chosen, and handles the jobs that are due
+ * to be checked again.
+ */
 public final class Dispatcher implements JobsView {
-  private final JobRegistry book;
+  private final JobRegistry registry;
   private final RecheckQueue recheckQueue;
   private final DependencyRules rules;
-  private final PendingJobGate pendingJobGate;
+  private final PendingJobGate gate;
   private final Predicate<Job> hasPartition;
   private final long nowMillis;
 
-  /** No one gives way to a job that has no venue, as when starts have been paused since. */
+  /**
+   * No one gives way to a job that has no eligible partition, as when starts have been paused
+   * since.
+   */
   public Dispatcher(
-      JobRegistry book, RecheckQueue recheckQueue, Predicate<Job> hasPartition, long nowMillis) {
+      JobRegistry registry,
+      RecheckQueue recheckQueue,
+      Predicate<Job> hasPartition,
+      long nowMillis) {
     this.hasPartition = hasPartition;
-    this.book = book;
+    this.registry = registry;
     this.recheckQueue = recheckQueue;
-    this.rules = new DependencyRules(book, recheckQueue);
-    this.pendingJobGate = new PendingJobGate(book, recheckQueue, rules);
+    this.rules = new DependencyRules(registry, recheckQueue);
+    this.gate = new PendingJobGate(registry, recheckQueue, rules);
     this.nowMillis = nowMillis;
   }
 
   /** Looks at every job that is due for it, until none is or the rest must wait their turn. */
   public void settle() {
-    for (Long id = recheckQueue.next(nowMillis, book::find);
+    for (Long id = recheckQueue.next(nowMillis, registry::find);
         id != null;
-        id = recheckQueue.next(nowMillis, book::find)) {
-      Job job = book.find(id);
+        id = recheckQueue.next(nowMillis, registry::find)) {
+      Job job = registry.find(id);
       if (job != null && job.state() == JobState.PENDING) {
-        pendingJobGate.review(job, nowMillis);
+        gate.review(job, nowMillis);
       } else if (job != null && job.state() == JobState.RUNNING) {
         giveWayIfDue(job);
       }
@@ -51,17 +60,17 @@ public final class Dispatcher implements JobsView {
 
   @Override
   public Job get(long id) {
-    return book.get(id);
+    return registry.get(id);
   }
 
   @Override
   public List<Job> onNodes() {
-    return book.onNodes();
+    return registry.onNodes();
   }
 
   @Override
   public List<Job> evicted() {
-    return book.evicted();
+    return registry.evicted();
   }
 
   @Override
@@ -69,25 +78,25 @@ public final class Dispatcher implements JobsView {
     Job starting = job;
     if (job.array() != null) {
       starting =
-          job.asTask(book.lastId() + 1, rules.next(job).index())
+          job.asTask(registry.lastId() + 1, rules.next(job).index())
               .withDependencies(Dependencies.NONE);
     }
-    book.move(starting.withNextAttempt(run), Lifecycle.Trigger.START, nowMillis);
-    Job rest = book.get(job.id());
+    registry.move(starting.withNextAttempt(run), Lifecycle.Trigger.START, nowMillis);
+    Job rest = registry.get(job.id());
     if (rest.state() == JobState.PENDING) {
-      pendingJobGate.review(rest, nowMillis);
+      gate.review(rest, nowMillis);
     }
   }
 
   @Override
-  public void evict(Job doomed) {
-    book.save(doomed, nowMillis);
-    giveWayIfDue(doomed);
+  public void evict(Job evicted) {
+    registry.save(evicted, nowMillis);
+    giveWayIfDue(evicted);
   }
 
   @Override
   public void resume(Job suspended) {
-    book.move(
+    registry.move(
         suspended.withRun(suspended.presentRun().resumed(nowMillis)),
         Lifecycle.Trigger.RESUME,
         nowMillis);
@@ -98,18 +107,18 @@ public final class Dispatcher implements JobsView {
     if (eviction == null) {
       return;
     }
-    Job waiting = book.find(eviction.forJob());
+    Job waiting = registry.find(eviction.forJob());
     if (eviction.atMillis() > nowMillis) {
       recheckQueue.setAlarm(job, eviction.atMillis());
     } else if (waiting == null || !waiting.isQueued() || !hasPartition.test(waiting)) {
-      book.save(job.withRun(job.presentRun().withEviction(null)), nowMillis);
+      registry.save(job.withRun(job.presentRun().withEviction(null)), nowMillis);
     } else if (eviction.how() == Rank.Preemption.SUSPEND) {
-      book.suspend(job, nowMillis);
+      registry.suspend(job, nowMillis);
     } else {
       boolean again =
           eviction.how() == Rank.Preemption.REQUEUE
               && job.spec().requeue() != JobSpec.Requeue.NEVER;
-      book.move(job, again ? Lifecycle.Trigger.REQUEUE : Lifecycle.Trigger.PREEMPT, nowMillis);
+      registry.move(job, again ? Lifecycle.Trigger.REQUEUE : Lifecycle.Trigger.PREEMPT, nowMillis);
     }
   }
 }

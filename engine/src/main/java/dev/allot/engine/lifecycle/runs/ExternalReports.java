@@ -19,11 +19,13 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Applies what other resource managers and licence servers say. */
-public record ExternalReports(JobRegistry book, Cluster cluster, long nowMillis) {
+/** Applies the reports of other resource managers and of licence servers. */
+public record ExternalReports(JobRegistry registry, Cluster cluster, long nowMillis) {
   public void count(Event.Licences report) {
     List<Job> licensed =
-        book.onNodes().stream().filter(job -> !job.spec().request().licences().isEmpty()).toList();
+        registry.onNodes().stream()
+            .filter(job -> !job.spec().request().licences().isEmpty())
+            .toList();
     cluster.setSeatsLeft(
         report.features().stream()
             .collect(
@@ -34,7 +36,7 @@ public record ExternalReports(JobRegistry book, Cluster cluster, long nowMillis)
   }
 
   public void start(Event.StartedElsewhere started) {
-    Job job = book.find(started.jobId());
+    Job job = registry.find(started.jobId());
     if (job != null && job.state() == JobState.PENDING && job.array() == null) {
       Run run =
           Run.placed(
@@ -42,43 +44,43 @@ public record ExternalReports(JobRegistry book, Cluster cluster, long nowMillis)
               started.shares(),
               job.spec().limitSeconds(),
               nowMillis);
-      book.move(
+      registry.move(
           job.withHold(Job.Hold.NONE).withNextAttempt(run), Lifecycle.Trigger.START, nowMillis);
     }
   }
 
-  public void extend(Event.Extend wish, Policy policy, List<PlannedStart> promised) {
-    Job job = book.find(wish.jobId());
-    if (job == null || job.state() != JobState.RUNNING || job.attempt() != wish.attempt()) {
+  public void extend(Event.Extend extension, Policy policy, List<PlannedStart> planned) {
+    Job job = registry.find(extension.jobId());
+    if (job == null || job.state() != JobState.RUNNING || job.attempt() != extension.attempt()) {
       return;
     }
     Run run = job.presentRun();
-    Run longer = run.withLimitSeconds(wish.seconds());
+    Run longer = run.withLimitSeconds(extension.seconds());
     long more = longer.plannedEndMillis() - run.plannedEndMillis();
     long deadline = job.spec().timing().deadlineMillis();
-    JobFitter jobFitter = new JobFitter(cluster, new ReservationCalendar(policy), nowMillis);
+    JobFitter fitter = new JobFitter(cluster, new ReservationCalendar(policy), nowMillis);
     Booking extra =
         new Booking(
-            jobFitter.window(run.plannedEndMillis(), more),
+            fitter.window(run.plannedEndMillis(), more),
             run.shares(),
             job.spec().request().licences());
     if (more > 0
         && run.eviction() == null
         && (deadline == 0 || longer.plannedEndMillis() <= deadline)
-        && jobFitter.admits(job.spec(), extra)
-        && promised.stream()
+        && fitter.admits(job.spec(), extra)
+        && planned.stream()
             .noneMatch(
                 plan ->
                     plan.startMillis() < longer.plannedEndMillis()
                         && isWaiting(plan)
                         && overlap(plan.booking(), extra))) {
-      book.save(job.withRun(longer), nowMillis);
-      book.order(new Decisions.Put(book.get(job.id())));
+      registry.save(job.withRun(longer), nowMillis);
+      registry.order(new Decisions.Put(registry.get(job.id())));
     }
   }
 
   private boolean isWaiting(PlannedStart plan) {
-    Job job = book.find(plan.job().id());
+    Job job = registry.find(plan.job().id());
     return job != null && job.isQueued();
   }
 

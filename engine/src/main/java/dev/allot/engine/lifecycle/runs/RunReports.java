@@ -18,27 +18,27 @@ public final class RunReports {
   /** A job that brings its nodes down must not work its way through the cluster. */
   public static final int MAX_NODE_FAILURES = 5;
 
-  private final JobRegistry book;
+  private final JobRegistry registry;
 
-  public RunReports(JobRegistry book) {
-    this.book = book;
+  public RunReports(JobRegistry registry) {
+    this.registry = registry;
   }
 
   public void apply(Event.Report report, long nowMillis) {
-    Job job = book.find(report.jobId());
+    Job job = registry.find(report.jobId());
     if (job == null || !job.state().holdsNodes() || job.attempt() != report.attempt()) {
-      book.order(new Decisions.Drop(report.jobId(), report.attempt()));
+      registry.order(new Decisions.Drop(report.jobId(), report.attempt()));
       return;
     }
     Event.Start start = report.start();
     if (start != null && !job.presentRun().isConfirmed()) {
       job = job.withRun(job.presentRun().confirmed(start.millis(), start.paths()));
-      book.save(job, nowMillis);
+      registry.save(job, nowMillis);
     }
     Event.End end = report.end();
     if (end != null && end.cause() == Event.Cause.CANCELLED) {
-      book.move(job, Lifecycle.Trigger.CANCEL, nowMillis);
-      job = book.get(job.id());
+      registry.move(job, Lifecycle.Trigger.CANCEL, nowMillis);
+      job = registry.get(job.id());
     }
     if (end != null) {
       end(job, end, nowMillis);
@@ -72,7 +72,7 @@ public final class RunReports {
     if (trigger == Lifecycle.Trigger.RUN_LOST_RETRY) {
       ended = ended.withNodeFailures(job.nodeFailures() + 1);
     }
-    book.move(ended, trigger, nowMillis);
+    registry.move(ended, trigger, nowMillis);
   }
 
   private static Lifecycle.Trigger trigger(Job job, Event.End end) {

@@ -16,8 +16,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The tree of accounts with its targets and usage, as one immutable value. Building it takes time
- * in proportion to its size, so a service does that off the engine's thread.
+ * The tree of accounts, with its targets and usage, as one immutable value. Building it takes time
+ * in proportion to its size, so the scheduler does that on another thread than the engine's.
  */
 public final class Accounts {
   public static final Accounts NONE =
@@ -34,7 +34,7 @@ public final class Accounts {
   private final List<Association> associations = new ArrayList<>();
   private final Map<String, Association> byAccount = new HashMap<>();
 
-  /** Each user's seats. Most have one or two. */
+  /** Each user's associations. Most have one or two. */
   private final Map<String, List<Association>> byUser;
 
   private final Map<String, List<Target>> targetsByAccount = new HashMap<>();
@@ -141,7 +141,7 @@ public final class Accounts {
     return targets;
   }
 
-  /** What was used in a seat itself, decayed to {@link #usageMillis}. */
+  /** What was used in an association itself, decayed to {@link #usageMillis}. */
   public double usage(int association, Ranking ranking) {
     return (ranking == Ranking.CPU ? cpuUsage : gpuUsage)[association];
   }
@@ -199,7 +199,7 @@ public final class Accounts {
     return edge == null ? Long.MAX_VALUE : edge;
   }
 
-  /** Whether the seat is in an award-only account that has no award in force. */
+  /** Whether the association is in an award-only account that has no award in force. */
   public boolean hasLapsed(Association association, long millis) {
     return lacksAward(association, target -> target.isInForce(millis));
   }

@@ -5,7 +5,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A place in the tree: an account, or a user in one. Two seats are equal only if they are the same.
+ * An account, or a user in an account, as Slurm uses the word. Associations are compared by
+ * identity.
  */
 public final class Association {
   private final int index;
@@ -62,7 +63,7 @@ public final class Association {
     return isDefault;
   }
 
-  /** From below the root down to this seat. */
+  /** From below the root down to this association. */
   public List<Association> path() {
     List<Association> path = new ArrayList<>();
     for (Association association = this;

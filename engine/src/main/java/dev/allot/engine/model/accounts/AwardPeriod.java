@@ -6,9 +6,9 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The days of an award, from midnight to midnight on the site's clock. Its year is the calendar
- * year from its first day, so 100 core-years over one year are 100 cores, with or without a leap
- * day.
+ * The period of an award, from midnight to midnight in the site's time zone. Its year runs from its
+ * first day to the same date a year later. So 100 core-years over one year are 100 cores, whether
+ * or not there is a leap day.
  */
 public record AwardPeriod(LocalDate first, LocalDate last, ZoneId zone) {
   /** From this day on, the award's totals were no longer these. */

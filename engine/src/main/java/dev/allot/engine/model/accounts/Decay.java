@@ -1,8 +1,8 @@
 package dev.allot.engine.model.accounts;
 
 /**
- * Exponential decay in closed form. Usage is the same whenever, in whatever order and in however
- * many pieces it is counted, so an outage changes nothing.
+ * The exponential decay of past usage. It is calculated by a formula and not in steps, so the
+ * result does not depend on when, in what order or in how many pieces usage is reported.
  */
 public record Decay(long halfLifeMillis) {
   public static final Decay WEEK = new Decay(7 * 24 * 3600 * 1000L);

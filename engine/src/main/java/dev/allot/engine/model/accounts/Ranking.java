@@ -2,7 +2,10 @@ package dev.allot.engine.model.accounts;
 
 import dev.allot.engine.model.resources.Request;
 
-/** Jobs with GPUs are charged and ranked apart from those without. */
+/**
+ * Which of the two fair-share orders a job belongs to. Jobs with GPUs are charged and ranked apart
+ * from those without.
+ */
 public enum Ranking {
   /** In core-equivalents. */
   CPU,

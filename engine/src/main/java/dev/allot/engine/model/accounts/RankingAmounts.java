@@ -1,6 +1,6 @@
 package dev.allot.engine.model.accounts;
 
-/** One number for each {@link Ranking}. */
+/** A pair of numbers, one for CPU jobs and one for GPU jobs. */
 public record RankingAmounts(double cpu, double gpu) {
   public static final RankingAmounts NONE = new RankingAmounts(0, 0);
 

@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
-/** What an award comes to from one moment to another: cores and RGUs held on average. */
+/** The cores and RGUs that an award entitles an account to hold on average during a period. */
 public record Target(String account, long fromMillis, long toMillis, RankingAmounts rate) {
   public boolean isInForce(long millis) {
     return fromMillis <= millis && millis < toMillis;

@@ -10,7 +10,8 @@ import java.util.OptionalDouble;
 import java.util.TreeMap;
 
 /**
- * What a job costs for what it holds: the largest of its CPU, memory and GPU terms.
+ * The site's charging rules. A job is charged for whichever is worth most of its CPUs, its memory
+ * and its GPUs.
  *
  * @param rgus those of one GPU, by type in lower case
  * @param defaultRgus those of a GPU of any other type, or of none; 0 if such GPUs have no value

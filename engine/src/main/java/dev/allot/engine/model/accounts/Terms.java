@@ -5,8 +5,9 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * What an account or a member is given. Limits are named as those of a QOS. An empty set or text, 0
- * seconds and a limit that is not named are inherited, except in {@code total}.
+ * The shares, QOS and limits of an account or a member. Limits have the same names as in a QOS. A
+ * value that is empty, 0 seconds or not named is inherited from the account above, except in {@code
+ * total}.
  *
  * @param shares its weight among its siblings where no award decides
  * @param fromParent an account's children are then ranked with its siblings, and a member ranks

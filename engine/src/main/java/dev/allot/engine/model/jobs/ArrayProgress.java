@@ -7,7 +7,8 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What has become of an array's tasks. Each is waiting, was dropped, or has become a job.
+ * What has become of an array's tasks. Each task is still waiting, has become a job, or was
+ * dropped, which means that it ended without ever starting.
  *
  * @param throttle how many may hold nodes at once, or 0 for any number
  * @param dropped those that ended without ever becoming jobs

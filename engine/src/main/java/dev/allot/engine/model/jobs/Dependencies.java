@@ -5,8 +5,8 @@ import java.util.Objects;
 import java.util.function.Function;
 
 /**
- * What a job waits for, and what is known of it. A term is settled once, and the answer stays with
- * the job, so it needs nothing of a parent that has left memory.
+ * The jobs that a job waits for, and which of those conditions are already decided. A decided
+ * condition keeps its result, so the other job may then leave memory.
  *
  * @param any whether one term is enough; otherwise all are needed
  * @param cancelIfNever whether the job is cancelled once it can never start, instead of staying

@@ -2,7 +2,10 @@ package dev.allot.engine.model.jobs;
 
 import org.jspecify.annotations.Nullable;
 
-/** Something that is worked out from the jobs, and follows each change of one. */
+/**
+ * A structure that is derived from the jobs, such as the queue. It is told of every change of a
+ * job.
+ */
 @FunctionalInterface
 public interface JobIndex {
   /** {@code before} is null for a job that is new, or new to memory. */

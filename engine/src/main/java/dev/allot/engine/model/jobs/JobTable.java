@@ -4,8 +4,8 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An immutable map of jobs, ordered by id. A change copies one path of a 32-way trie and shares the
- * rest, which is what makes a snapshot of the queue free.
+ * An immutable map of jobs, ordered by id. It is a 32-way trie in which a change copies one path
+ * and shares the rest, so a snapshot of the queue costs nothing.
  */
 public final class JobTable {
   private static final int BITS = 5;

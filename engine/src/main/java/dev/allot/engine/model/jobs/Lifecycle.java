@@ -21,8 +21,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * The life cycle of a job as a table. What the table does not list cannot happen. An array's state
- * is not moved: it follows from its tasks'.
+ * The table of a job's states and the transitions between them. A transition that is not listed
+ * cannot happen. An array does not use the table, because its state follows from its tasks.
  */
 public final class Lifecycle {
   /** What can happen to a job. */

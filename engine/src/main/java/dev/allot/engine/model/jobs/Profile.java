@@ -5,7 +5,8 @@ import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 
 /**
- * What the scheduler believes of a program at one size.
+ * What has been measured of how a program runs with a given number of tasks. Spread-n-Share places
+ * jobs by it.
  *
  * @param scales in rising order
  */

@@ -1,7 +1,7 @@
 package dev.allot.engine.model.jobs;
 
 /**
- * What a partition or a QOS means for its jobs' place among others.
+ * The priority, tier and preemption settings of a partition or a QOS.
  *
  * @param priority its factor is this over the highest of its kind
  * @param tier jobs of a higher tier go first whatever their priority, and may preempt lower ones

@@ -71,8 +71,8 @@ public record Run(
   /** What the run holds on all its nodes together. */
   public Resources held() {
     Resources sum = Resources.NONE;
-    for (NodeAllocation nodeAllocation : shares) {
-      sum = sum.plus(nodeAllocation.held());
+    for (NodeAllocation allocation : shares) {
+      sum = sum.plus(allocation.held());
     }
     return sum;
   }

@@ -1,6 +1,6 @@
 package dev.allot.engine.model.jobs;
 
-/** A step of a run that is over. It is kept for the record, and no decision reads it. */
+/** A job step that has ended. It is only kept to be shown, and no decision reads it. */
 public record Step(
     int number,
     String name,

@@ -5,7 +5,10 @@ import dev.allot.engine.model.jobs.JobSpec;
 import java.util.List;
 import java.util.Set;
 
-/** Who may use something: the listed users and accounts, or everyone if none is listed. */
+/**
+ * The users and accounts that may use a partition, a QOS or a reservation. If none is listed,
+ * everyone may.
+ */
 public record AccessList(Set<String> users, Set<String> accounts, Set<String> deniedAccounts) {
   public static final AccessList EVERYONE = new AccessList(Set.of(), Set.of(), Set.of());
 

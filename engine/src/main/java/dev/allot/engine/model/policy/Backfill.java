@@ -1,21 +1,21 @@
 package dev.allot.engine.model.policy;
 
 /**
- * Which waiting jobs are promised a start that no job behind them may delay.
+ * The settings that say which waiting jobs get a planned start, which no job behind them may delay.
  *
- * <p>Besides the jobs of the highest priority, the oldest job of each partition is promised to
- * start once it has waited for the cluster's patience, or as soon after as it can. The patience is
- * a share of the longest recent wait, so the same setting suits clusters whose waits are hours or
- * weeks.
+ * <p>The jobs of the highest priority get one. So does the oldest job of each partition, for the
+ * time at which it reaches the overtaking limit, or as soon as possible after that. The settings
+ * call that limit "patience". It is a fraction of the longest recent wait, so one setting suits
+ * both clusters where jobs wait for hours and those where they wait for weeks.
  *
  * @param depth how many jobs of the highest priority, in each partition
  * @param windowSeconds if not 0, a start that is further off than this is kept only from jobs with
- *     a lesser claim. Being small or short earns no claim, so nodes do not stand idle for hours
- *     just because a wide job happens to be brief.
- * @param guardOldest whether the oldest job has its promise
- * @param shareTolerance how far an account with jobs waiting for the longest patience may be under
- *     its target, as a part of all usage, before those over theirs are kept out of gaps; 0 for any
- *     distance
+ *     a lower base priority. Being small or short does not count for that, so nodes do not stand
+ *     idle for hours just because a wide job happens to be brief.
+ * @param guardOldest whether the oldest job has its planned start
+ * @param shareTolerance how far an account with jobs waiting for the longest overtaking limit may
+ *     be under its target, as a part of all usage, before those over theirs are kept out of gaps; 0
+ *     for any distance
  */
 public record Backfill(
     int depth,
@@ -28,7 +28,7 @@ public record Backfill(
   public static final Backfill DEFAULT =
       new Backfill(1, 3600, true, 0.55, 3600, 7 * 24 * 3600, 0.01);
 
-  /** Only the job at the head of the queue has a promise. */
+  /** Only the job at the head of the queue has a planned start. */
   public static final Backfill EASY = new Backfill(1, 0, false, 0, 0, 0, 0);
 
   /** Jobs start in arrival order, and priority orders only those that fill the gaps. */

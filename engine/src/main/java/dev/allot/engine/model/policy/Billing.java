@@ -4,7 +4,8 @@ import dev.allot.engine.model.resources.Resources;
 import java.util.Map;
 
 /**
- * What a partition's jobs weigh in the ranks, as Slurm's billing weights. Awards do not use it.
+ * A partition's billing weights, like Slurm's TRESBillingWeights. They affect fair share, but not
+ * what awards are charged.
  *
  * @param weights by resource name; memory's is for one MiB
  * @param largest whether the largest of the CPU, memory and GPU terms counts instead of their sum

@@ -62,7 +62,7 @@ public record Policy(
     return named(reservations, Reservation::name, name);
   }
 
-  /** Where jobs stand before priority counts: by their partition's tier, and then their QOS's. */
+  /** One number that orders jobs by their partition's tier, and then by their QOS's. */
   public static long combinedTier(Rank partition, Rank qos) {
     return ((long) partition.tier() << Integer.SIZE) + qos.tier();
   }

@@ -4,8 +4,8 @@ package dev.allot.engine.model.policy;
  * The points that each factor of a job's priority gives when it is 1.
  *
  * @param favourLarge whether the size factor grows with a job's CPUs instead of shrinking
- * @param maxAgeSeconds the wait at which the age factor reaches 1; 0 for the patience (see {@link
- *     Backfill})
+ * @param maxAgeSeconds the wait at which the age factor reaches 1; 0 for the overtaking limit (see
+ *     {@link Backfill})
  * @param sharesFirst with accounts, whether size, brevity, waiting and a positive nice value order
  *     only jobs whose other points are equal
  */

@@ -4,8 +4,8 @@ import dev.allot.engine.model.jobs.Rank;
 import dev.allot.engine.model.resources.Resources;
 
 /**
- * A quality of service: a rank, and limits. A limit is a quantity of a resource, or of {@link
- * #NODES}, {@link #RUNNING} or {@link #SUBMITTED}; what is not named has none.
+ * A quality of service, with its priority, tier and limits. Each limit is on a resource, or on
+ * {@link #NODES}, {@link #RUNNING} or {@link #SUBMITTED}. Whatever is not named has no limit.
  *
  * @param usageFactor what its jobs' charges are multiplied by
  */

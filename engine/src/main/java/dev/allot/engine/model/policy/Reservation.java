@@ -10,11 +10,11 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Nodes set aside for a time, once or again and again.
+ * Nodes that are set aside for a period, once or repeatedly.
  *
- * <p>A repeat begins at the first one's time on the zone's clock. If the clock skips that time, it
- * begins later by the length of the gap; if the clock shows it twice, at the first. Each lasts the
- * same number of real seconds.
+ * <p>Each repeat begins at the same local time as the first, and lasts the same number of real
+ * seconds. If a change to summer time skips that local time, the repeat begins later by the length
+ * of the gap. If the local time occurs twice, it begins at the first.
  *
  * @param members the nodes' names, or null for every node
  * @param maintenance whether it also keeps out the jobs of other reservations

@@ -3,7 +3,7 @@ package dev.allot.engine.model.resources;
 import java.util.List;
 
 /**
- * How large a job is. Rules, limits and prices all read this, so that they cannot disagree.
+ * The size of a job. Rules, limits and prices all take it from here, so that they cannot disagree.
  *
  * @param total over all its nodes
  * @param memoryPerNodeMib on the node where it has most
@@ -13,9 +13,9 @@ public record JobSize(long nodes, Resources total, long memoryPerNodeMib) {
   public static JobSize of(List<NodeAllocation> shares) {
     Resources total = Resources.NONE;
     long most = 0;
-    for (NodeAllocation nodeAllocation : shares) {
-      total = total.plus(nodeAllocation.held());
-      most = Math.max(most, nodeAllocation.held().get(Resources.MEMORY));
+    for (NodeAllocation allocation : shares) {
+      total = total.plus(allocation.held());
+      most = Math.max(most, allocation.held().get(Resources.MEMORY));
     }
     return new JobSize(shares.size(), total, most);
   }

@@ -20,7 +20,10 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
-/** Places a request in what some nodes offer, by its partition's way of sharing them. */
+/**
+ * Places a request in the way that its partition shares nodes: compactly, on whole nodes, or by
+ * Spread-n-Share.
+ */
 public record SharingPlacer(
     Sharing sharing,
     List<BookedNode> bookedNodes,

@@ -7,7 +7,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * One way to run a profiled job.
+ * One way to run a job that has a profile: on how many nodes, and with how much of their cache and
+ * memory bandwidth.
  *
  * @param ways what it books of each node's cache; 0 for its CPUs' part
  * @param bandwidthMb what it books of each node's bandwidth; 0 for its CPUs' part

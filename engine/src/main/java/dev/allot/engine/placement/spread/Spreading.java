@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
-/** How a run was placed by its profile. */
+/** Describes how Spread-n-Share placed a run, for its owner to read. */
 public record Spreading(
     Profile profile, Profile.Scale scale, Resources onEachNode, double tolerance) {
   /**

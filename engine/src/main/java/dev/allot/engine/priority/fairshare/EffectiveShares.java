@@ -8,11 +8,11 @@ import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /**
- * Each seat's shares among its siblings at one moment.
+ * The shares that each association has among its siblings at one moment.
  *
- * <p>While no award is in force they are the shares that were set. Otherwise an account has what it
- * and the accounts below it are awarded, and what is left of the cluster is divided among the
- * accounts that have work and no award. Within an award, the shares that were set divide it.
+ * <p>While no award is in force, these are the shares that administrators set. Otherwise an account
+ * has what was awarded to it and to the accounts below it. The rest of the cluster is divided among
+ * the accounts that have jobs and no award. Within an award, the shares that were set still apply.
  */
 final class EffectiveShares {
   /** Rapid Access keeps this part of the cluster however much is awarded. */
@@ -26,31 +26,31 @@ final class EffectiveShares {
 
   private final double[] takenBelow;
   final ShareSource[] sources;
-  private final RankingTree rankingTree;
+  private final RankingTree tree;
 
-  /** A seat's work is its own or, for an account, that of all below it. */
+  /** An association's work is its own or, for an account, that of all below it. */
   EffectiveShares(
-      RankingTree rankingTree, Ranking ranking, double capacity, double[] work, long nowMillis) {
-    this.rankingTree = rankingTree;
-    int size = rankingTree.size();
+      RankingTree tree, Ranking ranking, double capacity, double[] work, long nowMillis) {
+    this.tree = tree;
+    int size = tree.size();
     shares = new double[size];
     sources = new ShareSource[size];
     double[] awards = new double[size];
     double[] anyAwards = new double[size];
-    for (Target target : rankingTree.accounts.targets()) {
-      Association association = rankingTree.accounts.account(target.account());
+    for (Target target : tree.accounts.targets()) {
+      Association association = tree.accounts.account(target.account());
       if (association != null && target.isInForce(nowMillis)) {
         awards[association.index()] += target.rate().get(ranking);
         anyAwards[association.index()] += target.rate().cpu() + target.rate().gpu();
       }
     }
-    rankingTree.rollUp(anyAwards);
-    for (Association association : rankingTree.associations) {
+    tree.rollUp(anyAwards);
+    for (Association association : tree.associations) {
       int at = association.index();
       boolean lapsed =
           !association.isUser() && association.account().awardOnly() && anyAwards[at] == 0;
       boolean fromParent =
-          association.terms().fromParent() && (association.isUser() || !rankingTree.isRanked(at));
+          association.terms().fromParent() && (association.isUser() || !tree.isRanked(at));
       sources[at] = lapsed ? ShareSource.LAPSED : fromParent ? ShareSource.PARENT : ShareSource.SET;
       shares[at] = sources[at] == ShareSource.SET ? (double) association.terms().shares() : 0;
     }
@@ -61,26 +61,26 @@ final class EffectiveShares {
     }
     takenBelow = new double[size];
     for (int at = 1; at < size; at++) {
-      takenBelow[rankingTree.above[at]] += taken[at];
+      takenBelow[tree.above[at]] += taken[at];
     }
   }
 
-  /** A seat's part of its siblings' shares. */
+  /** An association's part of its siblings' shares. */
   double part(int at) {
-    double all = at == 0 ? 0 : takenBelow[rankingTree.above[at]] + shares[at] - taken[at];
+    double all = at == 0 ? 0 : takenBelow[tree.above[at]] + shares[at] - taken[at];
     return all > 0 ? shares[at] / all : 0;
   }
 
   /**
-   * The account out of whose part each seat is served, or -1 for one that only groups others.
-   * Without an award that is the highest with users or coordinators, so a project gains nothing by
-   * adding sub-accounts.
+   * The account out of whose part each association is served, or -1 for one that only groups
+   * others. Without an award that is the highest with users or coordinators, so a project gains
+   * nothing by adding sub-accounts.
    */
   private int[] funders(double[] awards) {
-    int[] funders = new int[rankingTree.size()];
+    int[] funders = new int[tree.size()];
     for (int at = 1; at < funders.length; at++) {
-      int above = rankingTree.above[at];
-      Association association = rankingTree.associations.get(at);
+      int above = tree.above[at];
+      Association association = tree.associations.get(at);
       if (association.isUser()) {
         funders[at] = funders[above];
       } else if (awards[at] > 0 || sources[at] == ShareSource.LAPSED) {
@@ -90,8 +90,7 @@ final class EffectiveShares {
       } else {
         boolean isProject =
             !association.account().coordinators().isEmpty()
-                || Arrays.stream(rankingTree.below[at])
-                    .anyMatch(child -> rankingTree.isUser[child]);
+                || Arrays.stream(tree.below[at]).anyMatch(child -> tree.isUser[child]);
         funders[at] = isProject ? at : -1;
       }
     }
@@ -99,13 +98,13 @@ final class EffectiveShares {
   }
 
   private void award(double[] awards, double left, double[] work) {
-    int size = rankingTree.size();
+    int size = tree.size();
     int[] funders = funders(awards);
     double[] claims = new double[size];
     boolean[] active = new boolean[size];
     for (int at = 0; at < size; at++) {
       int funder = funders[at];
-      if (rankingTree.isUser[at] && awards[funder] == 0) {
+      if (tree.isUser[at] && awards[funder] == 0) {
         claims[funder] = shares[funder];
         active[funder] |= work[at] > 0;
       }
@@ -125,7 +124,7 @@ final class EffectiveShares {
       }
       hasAward[at] |= awards[at] > 0;
       if (at > 0) {
-        int above = rankingTree.above[at];
+        int above = tree.above[at];
         whole[above] += whole[at];
         wouldBe[above] = Math.max(wouldBe[above], wouldBe[at]);
         hasAward[above] |= hasAward[at];
@@ -133,10 +132,10 @@ final class EffectiveShares {
     }
 
     for (int account = 0; account < size; account++) {
-      if (rankingTree.isUser[account]) {
+      if (tree.isUser[account]) {
         continue;
       }
-      int[] children = rankingTree.below[account];
+      int[] children = tree.below[account];
       IntPredicate divides = at -> funders[at] >= 0 && funders[at] != at;
       int funder = Math.max(0, funders[account]);
       double set = 0;

@@ -17,8 +17,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps the ranks current. Accounting's usage is the base, and what has run since is added here, so
- * the ranks go on moving while accounting is away.
+ * Keeps the fair-share ranks up to date. It starts from the usage that the accounting service last
+ * reported and adds what has run since, so the ranks keep moving while that service is down.
  */
 public final class FairShare implements JobIndex {
   private final UsageTracker cpu = new UsageTracker(Ranking.CPU);
@@ -72,9 +72,9 @@ public final class FairShare implements JobIndex {
     if (repriced) {
       setPolicy(policy, onNodes);
     }
-    RankingTree rankingTree = new RankingTree(next);
-    cpu.use(rankingTree, nowMillis);
-    gpu.use(rankingTree, nowMillis);
+    RankingTree tree = new RankingTree(next);
+    cpu.use(tree, nowMillis);
+    gpu.use(tree, nowMillis);
     rank();
   }
 
@@ -83,9 +83,9 @@ public final class FairShare implements JobIndex {
     accounts = other.accounts();
     setPolicy(policy, onNodes);
     measure();
-    RankingTree rankingTree = new RankingTree(accounts);
-    cpu.adopt(rankingTree, other.cpu(), capacity.cpu());
-    gpu.adopt(rankingTree, other.gpu(), capacity.gpu());
+    RankingTree tree = new RankingTree(accounts);
+    cpu.adopt(tree, other.cpu(), capacity.cpu());
+    gpu.adopt(tree, other.gpu(), capacity.gpu());
     shares = other;
   }
 

@@ -8,7 +8,10 @@ import java.util.AbstractList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Both rankings, and the accounts that they are of. */
+/**
+ * The fair-share ranks of CPU jobs and of GPU jobs, with the accounts from which they were
+ * calculated.
+ */
 public record FairShareRankings(Accounts accounts, Ranks cpu, Ranks gpu) {
   /** Everyone's factor while there are no accounts. */
   public static final double EVEN = 0.5;
@@ -36,7 +39,9 @@ public record FairShareRankings(Accounts accounts, Ranks cpu, Ranks gpu) {
         && of(Ranking.of(spec.request())).isOverTarget(association);
   }
 
-  /** In the order of the seats, each made when it is read. Empty while there are no accounts. */
+  /**
+   * In the order of the associations, each made when it is read. Empty while there are no accounts.
+   */
   public List<ShareRow> rows(Ranking ranking) {
     return new AbstractList<>() {
       @Override

@@ -3,18 +3,19 @@ package dev.allot.engine.priority.fairshare;
 import java.util.Arrays;
 
 /**
- * Ranks users by walking the tree depth first, with the siblings that have used least of their
- * shares first. A user's factor is their rank over the number of users.
+ * Slurm's Fair Tree algorithm. It walks the accounts depth first, and visits first the siblings
+ * that have used the least of their shares. A user's factor is their rank divided by the number of
+ * users.
  *
- * <p>Among siblings that tie, users come before accounts and later names before earlier ones. Tied
- * accounts are not merged: the first user of each repeats the rank of the user before, as a user
- * who ties does.
+ * <p>Among siblings that tie, users come before accounts, and later names before earlier ones. Tied
+ * accounts are not merged. Instead the first user of each gets the same rank as the user before, as
+ * a tied user does.
  */
 final class FairTree {
   /** Closer than this is a tie. At a half-life of a week, it is a minute and a half of decay. */
   private static final double TIE = 1e-4;
 
-  private final RankingTree rankingTree;
+  private final RankingTree tree;
 
   /** Each level as it was last sorted, which leaves the next sort little to do. */
   private final Integer[][] orders;
@@ -24,29 +25,29 @@ final class FairTree {
   private int nextRank;
   private int lastRank;
 
-  FairTree(RankingTree rankingTree) {
-    this.rankingTree = rankingTree;
-    this.orders = new Integer[rankingTree.size()][];
+  FairTree(RankingTree tree) {
+    this.tree = tree;
+    this.orders = new Integer[tree.size()][];
     Integer[] none = new Integer[0];
     Arrays.setAll(
         orders,
         at ->
-            rankingTree.below[at].length == 0
+            tree.below[at].length == 0
                 ? none
-                : Arrays.stream(rankingTree.below[at]).boxed().toArray(Integer[]::new));
+                : Arrays.stream(tree.below[at]).boxed().toArray(Integer[]::new));
   }
 
-  /** The factors by seat, from each seat's usage with that of all below it. */
-  double[] rank(EffectiveShares effectiveShares, double[] usage) {
-    levelFairShare = new double[rankingTree.size()];
+  /** The factors by association, from each association's usage with that of all below it. */
+  double[] rank(EffectiveShares shares, double[] usage) {
+    levelFairShare = new double[tree.size()];
     for (int at = 0; at < levelFairShare.length; at++) {
       levelFairShare[at] =
-          effectiveShares.sources[at] == ShareSource.PARENT
+          shares.sources[at] == ShareSource.PARENT
               ? Double.POSITIVE_INFINITY
-              : effectiveShares.shares[at] == 0 ? 0 : effectiveShares.shares[at] / usage[at];
+              : shares.shares[at] == 0 ? 0 : shares.shares[at] / usage[at];
     }
-    factors = new double[rankingTree.size()];
-    nextRank = rankingTree.users;
+    factors = new double[tree.size()];
+    nextRank = tree.users;
     lastRank = nextRank;
     walk(0, false);
     return factors;
@@ -76,17 +77,17 @@ final class FairTree {
   }
 
   private boolean visit(int at, boolean tied) {
-    if (!rankingTree.isUser[at]) {
+    if (!tree.isUser[at]) {
       return walk(at, tied);
     }
     lastRank = tied ? lastRank : nextRank;
     nextRank--;
-    factors[at] = (double) lastRank / rankingTree.users;
+    factors[at] = (double) lastRank / tree.users;
     return false;
   }
 
   private int inTie(int one, int other) {
-    int order = Boolean.compare(rankingTree.isUser[other], rankingTree.isUser[one]);
+    int order = Boolean.compare(tree.isUser[other], tree.isUser[one]);
     return order != 0 ? order : Integer.compare(other, one);
   }
 }

@@ -9,20 +9,20 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * Who is ranked against whom. It is the tree of accounts, less those that pass their children up to
- * their own parent. Seats are known here by their indices.
+ * The tree that fair share walks. It is the tree of accounts, except that an account set to
+ * "parent" is left out and its children take its place. Associations are referred to by index.
  */
 final class RankingTree {
   final Accounts accounts;
   final List<Association> associations;
 
-  /** The account among whose children a seat is ranked; -1 for the root. */
+  /** The account among whose children an association is ranked; -1 for the root. */
   final int[] above;
 
   final int[][] below;
   final boolean[] isUser;
 
-  /** The account that a seat is in, whether or not that is ranked. */
+  /** The account that an association is in, whether or not that is ranked. */
   private final int[] parents;
 
   final int users;
@@ -69,12 +69,12 @@ final class RankingTree {
     return above.length;
   }
 
-  /** Whether the seat is ranked at all. */
+  /** Whether the association is ranked at all. */
   boolean isRanked(int at) {
     return at > 0 && Arrays.binarySearch(below[above[at]], at) >= 0;
   }
 
-  /** Adds each seat's value to those of all the accounts that it is in. */
+  /** Adds each association's value to those of all the accounts that it is in. */
   void rollUp(double[] values) {
     for (int at = size() - 1; at > 0; at--) {
       values[parents[at]] += values[at];

@@ -8,7 +8,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 
-/** One ranking at one moment. It is immutable. */
+/** The fair-share ranks of either CPU jobs or GPU jobs, at one moment. It is immutable. */
 public final class Ranks {
   /**
    * A running job counts as if it had already held its resources for this long, so each start
@@ -18,7 +18,7 @@ public final class Ranks {
   static final double RUNNING_SECONDS = 24 * 3600;
 
   /**
-   * A seat among the siblings that have work, itself included.
+   * An association among the siblings that have work, itself included.
    *
    * @param due its part of their shares
    * @param used its part of their usage
@@ -36,7 +36,7 @@ public final class Ranks {
 
   final Map<String, Long> backlogs;
   private final RankingTree rankingTree;
-  private final EffectiveShares effectiveShares;
+  private final EffectiveShares shares;
   private final double[] raw;
   private final double[] running;
   private final double[] work;
@@ -45,11 +45,11 @@ public final class Ranks {
   private final double[] workingShares;
   private final double[] workingUsage;
 
-  /** Each seat's figures include those of all below it. */
+  /** Each association's figures include those of all below it. */
   Ranks(
       RankingTree rankingTree,
       FairTree tree,
-      EffectiveShares effectiveShares,
+      EffectiveShares shares,
       double[] raw,
       double[] running,
       double[] work,
@@ -58,7 +58,7 @@ public final class Ranks {
       long millis) {
     this.backlogs = backlogs;
     this.rankingTree = rankingTree;
-    this.effectiveShares = effectiveShares;
+    this.shares = shares;
     this.raw = raw;
     this.running = running;
     this.work = work;
@@ -66,12 +66,12 @@ public final class Ranks {
     this.millis = millis;
     counted = new double[raw.length];
     Arrays.setAll(counted, at -> raw[at] + running[at] * RUNNING_SECONDS);
-    factors = tree.rank(effectiveShares, counted);
+    factors = tree.rank(shares, counted);
     workingShares = new double[raw.length];
     workingUsage = new double[raw.length];
     for (int at = 1; at < raw.length; at++) {
-      if (work[at] > 0 && effectiveShares.sources[at] != ShareSource.PARENT) {
-        workingShares[rankingTree.above[at]] += effectiveShares.shares[at];
+      if (work[at] > 0 && shares.sources[at] != ShareSource.PARENT) {
+        workingShares[rankingTree.above[at]] += shares.shares[at];
         workingUsage[rankingTree.above[at]] += counted[at];
       }
     }
@@ -84,7 +84,7 @@ public final class Ranks {
   /** Whether it, or an account that it is in, has used more than its part. */
   public boolean isOverTarget(Association association) {
     for (int at = association.index(); at > 0; at = rankingTree.above[at]) {
-      if (effectiveShares.sources[at] != ShareSource.PARENT && isOver(due(at), used(at))) {
+      if (shares.sources[at] != ShareSource.PARENT && isOver(due(at), used(at))) {
         return true;
       }
     }
@@ -103,7 +103,7 @@ public final class Ranks {
     double whole = 1;
     for (Association step : account.path()) {
       int at = step.index();
-      if (effectiveShares.sources[at] != ShareSource.PARENT) {
+      if (shares.sources[at] != ShareSource.PARENT) {
         if (whole * (used(at) - due(at)) / offBy > 1) {
           found.add(rankingTree.above[at]);
         }
@@ -126,29 +126,28 @@ public final class Ranks {
     return backlogs.values().stream().min(Comparator.naturalOrder()).orElse(Long.MAX_VALUE);
   }
 
-  /** The levels at which a seat is ranked, from the top down. */
+  /** The levels at which an association is ranked, from the top down. */
   public List<ShareStatus> statuses(Association association) {
     return association.path().stream()
-        .filter(step -> effectiveShares.sources[step.index()] != ShareSource.PARENT)
+        .filter(step -> shares.sources[step.index()] != ShareSource.PARENT)
         .map(step -> new ShareStatus(row(step), due(step.index()), used(step.index())))
         .toList();
   }
 
   public ShareRow row(Association association) {
     int at = association.index();
-    boolean fromParent = effectiveShares.sources[at] == ShareSource.PARENT;
-    double part = effectiveShares.part(fromParent ? rankingTree.above[at] : at);
+    boolean fromParent = shares.sources[at] == ShareSource.PARENT;
+    double part = shares.part(fromParent ? rankingTree.above[at] : at);
     double used = at == 0 ? 1 : ratio(counted[at], counted[rankingTree.above[at]]);
     double target = 1;
     for (int step = at; step > 0; step = rankingTree.above[step]) {
-      target *=
-          effectiveShares.sources[step] == ShareSource.PARENT ? 1 : effectiveShares.part(step);
+      target *= shares.sources[step] == ShareSource.PARENT ? 1 : shares.part(step);
     }
     return new ShareRow(
         association,
         association.path().size(),
-        effectiveShares.sources[at],
-        at == 0 ? 0 : effectiveShares.shares[at],
+        shares.sources[at],
+        at == 0 ? 0 : shares.shares[at],
         part,
         raw[at],
         ratio(raw[at], raw[0]),
@@ -160,7 +159,7 @@ public final class Ranks {
   }
 
   private double due(int at) {
-    double own = effectiveShares.shares[at];
+    double own = shares.shares[at];
     return ratio(own, workingShares[rankingTree.above[at]] + (work[at] > 0 ? 0 : own));
   }
 

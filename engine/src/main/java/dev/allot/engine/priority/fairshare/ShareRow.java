@@ -3,7 +3,7 @@ package dev.allot.engine.priority.fairshare;
 import dev.allot.engine.model.accounts.Association;
 
 /**
- * A seat's standing, in the columns of sshare.
+ * One association's shares and usage, as a row of {@code sshare}.
  *
  * @param normalShares its part of its siblings' shares
  * @param rawUsage decayed, in equivalent seconds

@@ -1,6 +1,6 @@
 package dev.allot.engine.priority.fairshare;
 
-/** Where a seat's shares come from. */
+/** Where an association's shares come from. */
 public enum ShareSource {
   SET,
   PARENT,

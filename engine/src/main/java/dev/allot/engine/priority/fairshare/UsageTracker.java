@@ -16,7 +16,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Follows the work and usage of one ranking from one tree of accounts to the next. */
+/**
+ * Tracks which associations have jobs, and how much they have used since the accounting service
+ * last reported, for either CPU jobs or GPU jobs.
+ */
 final class UsageTracker {
   /** Ranks that only time has changed are kept this long. */
   private static final long KEPT_MILLIS = 10_000;
@@ -43,7 +46,7 @@ final class UsageTracker {
   private RankingTree rankingTree = new RankingTree(Accounts.NONE);
   private FairTree tree = new FairTree(rankingTree);
 
-  private @Nullable EffectiveShares effectiveShares;
+  private @Nullable EffectiveShares shares;
   private @Nullable Ranks ranks;
   private double capacity;
   private long edgeMillis;
@@ -62,7 +65,7 @@ final class UsageTracker {
       one.sinceMillis = nowMillis;
       one.association = null;
     }
-    effectiveShares = null;
+    shares = null;
     ranks = null;
   }
 
@@ -90,7 +93,7 @@ final class UsageTracker {
       ranks = null;
     }
     if ((one.jobs == 0) != (one.jobs + jobs == 0)) {
-      effectiveShares = null;
+      shares = null;
       ranks = null;
     }
     one.jobs += jobs;
@@ -121,7 +124,7 @@ final class UsageTracker {
     if (presentCapacity != capacity || nowMillis >= edgeMillis) {
       capacity = presentCapacity;
       edgeMillis = rankingTree.accounts.edgeAfter(nowMillis);
-      effectiveShares = null;
+      shares = null;
       ranks = null;
     }
     if (ranks == null || (nowMillis - ranks.millis >= KEPT_MILLIS && !live.isEmpty())) {
@@ -154,20 +157,12 @@ final class UsageTracker {
           }
         });
     List.of(raw, running, work).forEach(rankingTree::rollUp);
-    if (effectiveShares == null) {
-      effectiveShares = new EffectiveShares(rankingTree, ranking, capacity, work, nowMillis);
+    if (shares == null) {
+      shares = new EffectiveShares(rankingTree, ranking, capacity, work, nowMillis);
       edgeMillis = accounts.edgeAfter(nowMillis);
     }
     return new Ranks(
-        rankingTree,
-        tree,
-        effectiveShares,
-        raw,
-        running,
-        work,
-        fresh,
-        Map.copyOf(backlogs),
-        nowMillis);
+        rankingTree, tree, shares, raw, running, work, fresh, Map.copyOf(backlogs), nowMillis);
   }
 
   private double secondsAt(Live one, long millis) {

@@ -14,7 +14,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Whether a job's owner may have the partition, QOS, reservation, time and licences that it names.
+ * Checks that a job's owner may use the partition, QOS, reservation, time limit and licences that
+ * the job asks for.
  */
 final class AccessChecks {
   private static final int NAMED_CHOICES = 20;

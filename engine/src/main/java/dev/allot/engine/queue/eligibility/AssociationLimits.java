@@ -17,8 +17,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What each member and account has, against the limits in their terms. It counts only while there
- * are any.
+ * Counts what each member and account holds, and checks that against their limits. It only counts
+ * while some association has limits.
  */
 public final class AssociationLimits implements JobIndex {
   private record Holder(String account, String user) {}
@@ -85,7 +85,7 @@ public final class AssociationLimits implements JobIndex {
             member, association -> used.getOrDefault(holder(association), Resources.NONE), wanted);
   }
 
-  /** The lowest seat with a limit that so much more would break. */
+  /** The lowest association with a limit that so much more would break. */
   public @Nullable Association binding(JobSpec spec, Resources wanted) {
     for (Association association = accounts.member(spec.account(), spec.owner());
         association != null;

@@ -22,13 +22,14 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * Says where jobs may run under one policy and one tree of accounts, on one set of nodes. Admission
- * and the pass ask the same question, so what is refused and what waits cannot disagree.
+ * Works out in which partitions, and on which nodes, a job may run. One instance holds for one
+ * policy, one tree of accounts and one set of nodes. Admission and passes both ask here, so they
+ * cannot disagree.
  */
 public final class Eligibility {
   private static final int REMEMBERED_POOLS = 10_000;
 
-  /** The venues of a class of jobs or, if it has none, why. */
+  /** The eligible partitions of a class of jobs or, if it has none, why. */
   public record Options(List<EligiblePartition> partitions, Reason refusal) {}
 
   private record Shape(String partition, String reservation, Request request) {}

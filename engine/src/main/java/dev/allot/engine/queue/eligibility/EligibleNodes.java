@@ -19,7 +19,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The nodes of a partition that a request may use, and what they could do for it if they were idle.
+ * The nodes of a partition that a request may use, and whether they could run it if they were all
+ * idle.
  *
  * @param least what it would then hold with the fewest nodes; empty if it could never run
  * @param never why all the nodes together could not run it

@@ -14,8 +14,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One partition as jobs of one class see it. Two venues are equal only if they are the same, which
- * means that no node and no policy has changed between them.
+ * A partition in which the jobs of one class may run, with the nodes and limits that apply to them
+ * there. It is compared by identity, and a new one is made whenever a node or the policy changes.
  */
 public final class EligiblePartition {
   private final Partition partition;
@@ -82,7 +82,10 @@ public final class EligiblePartition {
     return shapes;
   }
 
-  /** Promised starts are counted for each partition, and apart for each reservation in it. */
+  /**
+   * The part of the queue in which the jobs compete. Each partition is one subqueue, and so is each
+   * reservation in it. The backfill depth applies to each.
+   */
   public String subqueue() {
     return subqueue;
   }
@@ -101,7 +104,7 @@ public final class EligiblePartition {
     return base;
   }
 
-  /** The owner's seat in the jobs' account. */
+  /** The owner's association in the jobs' account. */
   public @Nullable Association member() {
     return member;
   }
@@ -110,6 +113,7 @@ public final class EligiblePartition {
     return ranking;
   }
 
+  /** The tiers of the partition and the QOS as one number, which counts before priority. */
   public long combinedTier() {
     return combinedTier;
   }

@@ -8,7 +8,7 @@ import dev.allot.engine.model.jobs.JobSpec;
 import java.util.List;
 import java.util.Optional;
 
-/** Whether a job's owner is in its account, and the account's terms allow such a job. */
+/** Checks that a job's owner is a member of its account, and that the account allows such a job. */
 public final class MembershipChecks {
   private MembershipChecks() {}
 

@@ -4,7 +4,8 @@ import dev.allot.engine.model.jobs.Reason;
 import java.util.Locale;
 
 /**
- * Something that no other job's end will remove.
+ * A reason why a job cannot run, such as a limit or a missing permission, as opposed to a lack of
+ * free nodes.
  *
  * @param field the part of the request that runs into it
  * @param word Slurm's word for a job that waits because of it

@@ -15,7 +15,9 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What each user and account has under each QOS, against the QOS's limits. */
+/**
+ * Counts what each user and account holds under each QOS, and checks that against the QOS's limits.
+ */
 public final class QosLimits implements JobIndex {
   private record Holder(String qos, boolean isUser, String name) {}
 

@@ -13,7 +13,7 @@ import java.util.function.LongPredicate;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
-/** Whether a job is what a site's rule describes. */
+/** Checks whether a job matches the conditions of a submission rule. */
 public final class RuleMatches {
   /** Stands for a number that the job has not stated. Only the range of all numbers has it. */
   private static final long UNSTATED = Long.MIN_VALUE;

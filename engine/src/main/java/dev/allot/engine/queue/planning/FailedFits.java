@@ -9,8 +9,9 @@ import java.util.IdentityHashMap;
 import java.util.List;
 
 /**
- * What a pass has found no room for. Jobs of different owners and limits often ask for the same,
- * and until something is freed, a job fits no sooner than a briefer one of its kind.
+ * Remembers the requests for which a pass has found no room. Many jobs ask for the same resources.
+ * Until something is freed, a job cannot fit sooner than a shorter job with the same request, so it
+ * need not be tried.
  */
 final class FailedFits {
   /** A job of this length has no start from one time until before another. */
@@ -18,7 +19,7 @@ final class FailedFits {
 
   private final Cluster cluster;
 
-  /** Venues share their list of nodes just if their requests are the same. */
+  /** Eligible partitions share their list of nodes just if their requests are the same. */
   private final IdentityHashMap<List<BookedNode>, List<Span>> known = new IdentityHashMap<>();
 
   private long releases;
@@ -55,7 +56,7 @@ final class FailedFits {
       known.clear();
     }
     // A profile, or a wait for few switches, is the job's own.
-    return eligible.shapes().isEmpty() && JobFitter.choosyUntil(job) == 0
+    return eligible.shapes().isEmpty() && JobFitter.switchWaitEnd(job) == 0
         ? known.computeIfAbsent(eligible.bookedNodes(), _ -> new ArrayList<>())
         : new ArrayList<>();
   }

@@ -30,7 +30,10 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** Tries jobs against the cluster's timeline at one moment, and counts the work that takes. */
+/**
+ * Checks whether a job fits on the cluster at a given time, and on which nodes. It counts its work
+ * against the pass's budget.
+ */
 public final class JobFitter {
   /** A job's shares or, if there are none, a way to learn what it lacked. */
   public record Fit(List<NodeAllocation> shares, Supplier<Shortfall> lack) {
@@ -46,26 +49,26 @@ public final class JobFitter {
   private static final long BUDGET = 20_000_000;
 
   /** What it may then spend on trying further jobs for a start. */
-  private static final long SWEEP_BUDGET = 10_000_000;
+  private static final long SCAN_BUDGET = 10_000_000;
 
   /** Reading a number of so many nodes costs as much as an offer of one. */
-  private static final int GLANCES = 32;
+  private static final int INDEX_READS_PER_NODE = 32;
 
   private final Cluster cluster;
-  private final ReservationCalendar reservationCalendar;
+  private final ReservationCalendar calendar;
   private final long nowMillis;
-  private final FailedFits deadEnds;
+  private final FailedFits failedFits;
   private long work;
 
-  public JobFitter(Cluster cluster, ReservationCalendar reservationCalendar, long nowMillis) {
+  public JobFitter(Cluster cluster, ReservationCalendar calendar, long nowMillis) {
     this.cluster = cluster;
-    this.reservationCalendar = reservationCalendar;
+    this.calendar = calendar;
     this.nowMillis = nowMillis;
-    this.deadEnds = new FailedFits(cluster);
+    this.failedFits = new FailedFits(cluster);
   }
 
-  FailedFits deadEnds() {
-    return deadEnds;
+  FailedFits failedFits() {
+    return failedFits;
   }
 
   public boolean isSpent() {
@@ -73,7 +76,7 @@ public final class JobFitter {
   }
 
   public boolean isExhausted() {
-    return work > BUDGET + SWEEP_BUDGET;
+    return work > BUDGET + SCAN_BUDGET;
   }
 
   public long work() {
@@ -85,7 +88,7 @@ public final class JobFitter {
   }
 
   /** Until when a job holds out for few switches. */
-  public static long choosyUntil(Job job) {
+  public static long switchWaitEnd(Job job) {
     Constraints constraints = job.spec().request().constraints();
     return constraints.switches() == 0
         ? 0
@@ -102,7 +105,7 @@ public final class JobFitter {
     return fit(job, request, eligible, eligible.shapes(), atMillis, lengthMillis);
   }
 
-  /** The same, in only the first few of the venue's shapes. */
+  /** The same, in only the first few of the eligible partition's shapes. */
   public Fit fit(
       Job job,
       Request request,
@@ -116,11 +119,10 @@ public final class JobFitter {
     if (licences.isPresent()) {
       return new Fit(List.of(), licences::get);
     }
-    if (!reservationCalendar.isWithinOwn(job.spec(), atMillis, window.toMillis())) {
+    if (!calendar.isWithinOwn(job.spec(), atMillis, window.toMillis())) {
       return Fit.APART;
     }
-    List<Reservation> inTheWay =
-        reservationCalendar.inTheWay(job.spec(), atMillis, window.toMillis());
+    List<Reservation> inTheWay = calendar.inTheWay(job.spec(), atMillis, window.toMillis());
     Function<List<BookedNode>, SharingPlacer.Result> among =
         bookedNodes -> {
           work += bookedNodes.size() * Math.max(1L, shapes.size());
@@ -136,10 +138,10 @@ public final class JobFitter {
         };
     boolean noted = window.beginsNow() && request.equals(job.spec().request());
     boolean inVain =
-        noted && deadEnds.firstChance(job, eligible, lengthMillis, atMillis) > atMillis;
+        noted && failedFits.firstChance(job, eligible, lengthMillis, atMillis) > atMillis;
     List<NodeAllocation> shares = inVain ? List.of() : place(request, eligible, window, among);
     if (noted && !inVain && shares.isEmpty()) {
-      deadEnds.note(job, eligible, lengthMillis, atMillis, atMillis + 1);
+      failedFits.note(job, eligible, lengthMillis, atMillis, atMillis + 1);
     }
     int mostNodes = eligible.maxNodes();
     boolean tooWide = mostNodes > 0 && shares.size() > mostNodes;
@@ -148,7 +150,7 @@ public final class JobFitter {
           job, request.withNodes(request.nodes(), mostNodes), eligible, atMillis, lengthMillis);
     }
     if (tooWide
-        || (atMillis < choosyUntil(job) && leaves(shares) > request.constraints().switches())) {
+        || (atMillis < switchWaitEnd(job) && leaves(shares) > request.constraints().switches())) {
       // A job must not wait for few switches for having been spread.
       return shapes.size() > 1
           ? fit(
@@ -166,7 +168,7 @@ public final class JobFitter {
       EligiblePartition eligible,
       Window window,
       Function<List<BookedNode>, SharingPlacer.Result> among) {
-    work += eligible.bookedNodes().size() / GLANCES;
+    work += eligible.bookedNodes().size() / INDEX_READS_PER_NODE;
     FreeNodes open = FreeNodes.enough(cluster, eligible.bookedNodes(), window, request);
     if (open.cpus() < request.leastCpus()) {
       return List.of();
@@ -201,29 +203,28 @@ public final class JobFitter {
   }
 
   /**
-   * The shares that a job was promised for now, with GPUs that are free; or none. Other nodes might
-   * suit it as well, but may be promised to the jobs behind it.
+   * The shares that were planned for a job to start on now, with GPUs that are free; or none. Other
+   * nodes might suit it as well, but may be booked for the jobs behind it.
    */
-  public Fit asPromised(PlannedStart promise, long lengthMillis) {
-    JobSpec spec = promise.job().spec();
-    if (promise.startMillis() > nowMillis + 1
-        || !admits(spec, promise.booking().during(window(nowMillis, lengthMillis)))) {
+  public Fit asPlanned(PlannedStart plan, long lengthMillis) {
+    JobSpec spec = plan.job().spec();
+    if (plan.startMillis() > nowMillis + 1
+        || !admits(spec, plan.booking().during(window(nowMillis, lengthMillis)))) {
       return Fit.APART;
     }
     // Only GPUs need choosing again, and a job that has any is never in a shape.
-    if (promise.eligible().partition().sharing().mode() != Sharing.Mode.COMPACT_SHARE) {
+    if (plan.eligible().partition().sharing().mode() != Sharing.Mode.COMPACT_SHARE) {
       return spec.request().gpus().count() == 0
-          ? new Fit(promise.booking().shares(), Fit.APART.lack())
+          ? new Fit(plan.booking().shares(), Fit.APART.lack())
           : Fit.APART;
     }
     Map<BookedNode, Resources> kept = new LinkedHashMap<>();
-    promise
-        .booking()
+    plan.booking()
         .shares()
         .forEach(share -> kept.put(cluster.find(share.node()).orElseThrow(), share.held()));
     Placer placer =
         new Placer(
-            promise.eligible().partition().sharing().withMemoryOf(spec.request()),
+            plan.eligible().partition().sharing().withMemoryOf(spec.request()),
             List.copyOf(kept.keySet()),
             bookedNode -> requireNonNull(kept.get(bookedNode)),
             cluster.layout());
@@ -234,9 +235,9 @@ public final class JobFitter {
   public boolean admits(JobSpec spec, Booking booking) {
     long from = Math.max(nowMillis, booking.window().fromMillis());
     long to = booking.window().toMillis();
-    List<Reservation> inTheWay = reservationCalendar.inTheWay(spec, from, to);
+    List<Reservation> inTheWay = calendar.inTheWay(spec, from, to);
     return isFree(booking)
-        && reservationCalendar.isWithinOwn(spec, from, to)
+        && calendar.isWithinOwn(spec, from, to)
         && (inTheWay.isEmpty()
             || booking.shares().stream()
                 .noneMatch(share -> ReservationCalendar.closes(inTheWay, share.node())));
@@ -256,10 +257,10 @@ public final class JobFitter {
   /** The reservation that would keep the job from starting now even if the cluster were idle. */
   public Optional<Reason> reservedAgainst(JobSpec spec, EligiblePartition eligible) {
     long end = nowMillis + spec.shortestMillis();
-    if (!reservationCalendar.isWithinOwn(spec, nowMillis, end)) {
+    if (!calendar.isWithinOwn(spec, nowMillis, end)) {
       return Optional.of(new Reason("Reservation", ownReservation(spec)));
     }
-    List<Reservation> inTheWay = reservationCalendar.inTheWay(spec, nowMillis, end);
+    List<Reservation> inTheWay = calendar.inTheWay(spec, nowMillis, end);
     if (inTheWay.isEmpty()) {
       return Optional.empty();
     }
@@ -287,7 +288,7 @@ public final class JobFitter {
 
   private String ownReservation(JobSpec spec) {
     String name = "Its reservation, " + spec.reservation() + ", ";
-    return reservationCalendar
+    return calendar
         .own(spec, nowMillis)
         .map(
             span ->
@@ -320,7 +321,7 @@ public final class JobFitter {
     if (wanted.isEmpty()) {
       return Optional.empty();
     }
-    Resources owned = reservationCalendar.policy().licences();
+    Resources owned = calendar.policy().licences();
     Resources free =
         owned
             .minus(Cluster.withheld(owned, cluster.seatsLeft()))

@@ -5,7 +5,7 @@ import dev.allot.engine.model.jobs.Job;
 import dev.allot.engine.queue.eligibility.EligiblePartition;
 
 /**
- * A promised start, which is booked on the timeline until the pass ends.
+ * When and where a waiting job will start. Its nodes stay booked for that time until the pass ends.
  *
  * @param soonest whether it is as early as the job can start; otherwise it only guards the job
  *     against waiting too long

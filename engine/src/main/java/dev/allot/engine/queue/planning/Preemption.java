@@ -27,18 +27,17 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
- * Chooses the runs that give way to a job: those of the lowest standing, and among them those that
- * lose the least work, and none that the job could do without.
+ * Chooses which running jobs to preempt for a waiting one. It prefers victims of the lowest tier,
+ * and then those that would lose the least work, and takes none that the job could do without.
  *
- * <p>Only a strictly lower standing gives way, so a victim can never strike back. And no one gives
- * way unless that starts the job sooner than the ends already in sight, those of earlier victims
- * included.
+ * <p>A victim must be of a strictly lower tier, so it can never preempt in return. No job is
+ * preempted unless that starts the waiting job sooner than it would start anyway.
  */
 public final class Preemption {
   private static final int SINGLES_TRIED = 32;
 
   /** A running job as it is, and as it would be if it had to give way. */
-  private record Victim(Job job, Job doomed, long combinedTier, long graceMillis, double loss) {
+  private record Victim(Job job, Job evicted, long combinedTier, long graceMillis, double loss) {
     boolean isOnAny(Set<String> nodes) {
       return job.presentRun().shares().stream().anyMatch(share -> nodes.contains(share.node()));
     }
@@ -46,20 +45,20 @@ public final class Preemption {
 
   private final Cluster cluster;
   private final Policy policy;
-  private final JobFitter jobFitter;
+  private final JobFitter fitter;
   private final long nowMillis;
 
   /** The victims whose bookings are cut short for a trial. */
   private final Set<Victim> onTrial = Collections.newSetFromMap(new IdentityHashMap<>());
 
-  public Preemption(Cluster cluster, Policy policy, JobFitter jobFitter, long nowMillis) {
+  public Preemption(Cluster cluster, Policy policy, JobFitter fitter, long nowMillis) {
     this.cluster = cluster;
     this.policy = policy;
-    this.jobFitter = jobFitter;
+    this.fitter = fitter;
     this.nowMillis = nowMillis;
   }
 
-  /** The lowest standing at which a job may have to give way, or the highest number if none may. */
+  /** The lowest tier at which a job may have to give way, or the highest number if none may. */
   public static long lowestPreemptible(Policy policy) {
     long lowest = Long.MAX_VALUE;
     for (Partition partition : policy.partitions()) {
@@ -72,7 +71,7 @@ public final class Preemption {
     return lowest;
   }
 
-  /** Where a job that holds nodes stands. One whose partition or QOS is gone stands above all. */
+  /** The tier of a job that holds nodes. It is the highest if its partition or QOS is gone. */
   public static long combinedTier(Policy policy, Job job) {
     return policy
         .partition(job.presentRun().partition())
@@ -96,7 +95,7 @@ public final class Preemption {
       List<Job> running,
       long beforeMillis,
       Predicate<Booking> withinLimits) {
-    jobFitter.count(running.size());
+    fitter.count(running.size());
     List<Victim> candidates =
         running.stream()
             .filter(
@@ -119,8 +118,8 @@ public final class Preemption {
                 victims -> {
                   putOnTrial(victims, candidates);
                   JobFitter.Fit fit =
-                      jobFitter.fit(job, spec.request(), eligible, at, spec.shortestMillis());
-                  Window window = jobFitter.window(at, spec.shortestMillis());
+                      fitter.fit(job, spec.request(), eligible, at, spec.shortestMillis());
+                  Window window = fitter.window(at, spec.shortestMillis());
                   boolean allowed =
                       fit.found()
                           && withinLimits.test(new Booking(window, fit.shares(), Resources.NONE));
@@ -129,7 +128,7 @@ public final class Preemption {
       }
     }
     putOnTrial(List.of(), candidates);
-    return chosen.stream().map(Victim::doomed).toList();
+    return chosen.stream().map(Victim::evicted).toList();
   }
 
   /**
@@ -159,7 +158,7 @@ public final class Preemption {
     if (!inTheWay.isEmpty() && suffice.test(inTheWay)) {
       chosen = new ArrayList<>(inTheWay);
     }
-    for (int i = chosen.size() - 1; i >= 0 && chosen.size() > 1 && !jobFitter.isSpent(); i--) {
+    for (int i = chosen.size() - 1; i >= 0 && chosen.size() > 1 && !fitter.isSpent(); i--) {
       Victim spared = chosen.remove(i);
       if (!suffice.test(chosen)) {
         chosen.add(i, spared);
@@ -184,12 +183,12 @@ public final class Preemption {
   private void putOnTrial(List<Victim> victims, List<Victim> candidates) {
     Set<Victim> wanted = Collections.newSetFromMap(new IdentityHashMap<>());
     wanted.addAll(victims);
-    jobFitter.count(candidates.size());
+    fitter.count(candidates.size());
     for (Victim victim : candidates) {
       if (wanted.contains(victim) && onTrial.add(victim)) {
-        cluster.change(victim.job(), victim.doomed());
+        cluster.change(victim.job(), victim.evicted());
       } else if (!wanted.contains(victim) && onTrial.remove(victim)) {
-        cluster.change(victim.doomed(), victim.job());
+        cluster.change(victim.evicted(), victim.job());
       }
     }
   }
@@ -215,11 +214,11 @@ public final class Preemption {
       return Optional.empty();
     }
     long grace = terms.graceSeconds() * 1000;
-    Run doomed = run.withEviction(new Run.Eviction(forJob.id(), how, nowMillis + grace));
+    Run evicted = run.withEviction(new Run.Eviction(forJob.id(), how, nowMillis + grace));
     double loss =
         (double) run.held().get(Resources.CPU) * (1 + (suspends ? 0 : run.runMillis(nowMillis)));
     return Optional.of(
-        new Victim(running, running.withRun(doomed), combinedTier(policy, running), grace, loss));
+        new Victim(running, running.withRun(evicted), combinedTier(policy, running), grace, loss));
   }
 
   private static Rank terms(Partition partition, Qos qos) {

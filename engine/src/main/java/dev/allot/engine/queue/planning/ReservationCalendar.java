@@ -6,7 +6,7 @@ import dev.allot.engine.model.policy.Reservation;
 import java.util.List;
 import java.util.Optional;
 
-/** The site's reservations, as they bear on a job that would run from one time to another. */
+/** Says which of the site's reservations affect a job that would run during a given period. */
 public record ReservationCalendar(Policy policy) {
   /** The first time after this one at which a reservation begins or ends. */
   public long edgeAfter(long millis) {

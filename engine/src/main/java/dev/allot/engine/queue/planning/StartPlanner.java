@@ -17,29 +17,28 @@ import java.util.function.LongFunction;
 import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the earliest time at which something fits on the timeline. */
+/** Finds the earliest time at which a job fits around the existing bookings and reservations. */
 public final class StartPlanner {
   public static final long NO_TIME = Long.MAX_VALUE;
 
   private static final long FORTNIGHT_MILLIS = 14 * 24 * 3600 * 1000L;
 
   private final Cluster cluster;
-  private final ReservationCalendar reservationCalendar;
-  private final JobFitter jobFitter;
+  private final ReservationCalendar calendar;
+  private final JobFitter fitter;
 
-  public StartPlanner(
-      Cluster cluster, ReservationCalendar reservationCalendar, JobFitter jobFitter) {
+  public StartPlanner(Cluster cluster, ReservationCalendar calendar, JobFitter fitter) {
     this.cluster = cluster;
-    this.reservationCalendar = reservationCalendar;
-    this.jobFitter = jobFitter;
+    this.calendar = calendar;
+    this.fitter = fitter;
   }
 
   /**
    * The job's earliest booking that begins from one future time and before another.
    *
-   * @param former what it was promised before in this venue. That stands unless the job can do
-   *     better, so that a promise does not wander over the nodes and into the way of those made
-   *     after it.
+   * @param former what was planned for it before in this eligible partition. That stands unless the
+   *     job can do better, so that a planned start does not wander over the nodes and into the way
+   *     of those made after it.
    */
   public Optional<Booking> earliest(
       Job job,
@@ -54,45 +53,44 @@ public final class StartPlanner {
     Optional<Booking> earlier = Optional.empty();
     if (former != null) {
       long start = Math.max(fromMillis, former.startMillis());
-      Booking again = former.booking().during(jobFitter.window(start, length));
-      if (start < before && jobFitter.admits(spec, again)) {
+      Booking again = former.booking().during(fitter.window(start, length));
+      if (start < before && fitter.admits(spec, again)) {
         earlier = Optional.of(again);
         before = start;
       }
     }
     Map<Long, JobFitter.Fit> fits = new HashMap<>();
-    long chance = jobFitter.deadEnds().firstChance(job, eligible, length, fromMillis);
+    long chance = fitter.failedFits().firstChance(job, eligible, length, fromMillis);
     long start =
         firstTime(
             chance,
             before,
             length,
-            JobFitter.choosyUntil(job),
+            JobFitter.switchWaitEnd(job),
             at ->
-                fits.computeIfAbsent(
-                        at, _ -> jobFitter.fit(job, spec.request(), eligible, at, length))
+                fits.computeIfAbsent(at, _ -> fitter.fit(job, spec.request(), eligible, at, length))
                     .found());
-    if (Math.min(start, before) > chance && !jobFitter.isSpent()) {
-      jobFitter.deadEnds().note(job, eligible, length, fromMillis, Math.min(start, before));
+    if (Math.min(start, before) > chance && !fitter.isSpent()) {
+      fitter.failedFits().note(job, eligible, length, fromMillis, Math.min(start, before));
     }
     if (start == NO_TIME) {
       return earlier;
     }
     List<NodeAllocation> shares = requireNonNull(fits.get(start)).shares();
     return Optional.of(
-        new Booking(jobFitter.window(start, length), shares, spec.request().licences()));
+        new Booking(fitter.window(start, length), shares, spec.request().licences()));
   }
 
   /** The earliest that these very shares are free for so long. */
   public Optional<Booking> earliest(Booking booking, long fromMillis, long lengthMillis) {
-    LongFunction<Booking> moved = at -> booking.during(jobFitter.window(at, lengthMillis));
+    LongFunction<Booking> moved = at -> booking.during(fitter.window(at, lengthMillis));
     long start =
         firstTime(
             fromMillis,
             fromMillis + 2 * JobSpec.HORIZON_SECONDS * 1000,
             lengthMillis,
             0,
-            at -> jobFitter.isFree(moved.apply(at)));
+            at -> fitter.isFree(moved.apply(at)));
     return start == NO_TIME ? Optional.empty() : Optional.of(moved.apply(start));
   }
 
@@ -107,15 +105,12 @@ public final class StartPlanner {
       long fromMillis, long beforeMillis, long length, long relentsMillis, LongPredicate fits) {
     SortedTimes ends = cluster.ends();
     long lastChange = fromMillis;
-    for (long first = fromMillis; first < beforeMillis && !jobFitter.isSpent(); ) {
+    for (long first = fromMillis; first < beforeMillis && !fitter.isSpent(); ) {
       long meeting =
           Math.min(
-              after(cluster.begins(), first + length - 1),
-              reservationCalendar.edgeAfter(first + length - 1));
+              after(cluster.begins(), first + length - 1), calendar.edgeAfter(first + length - 1));
       long turn =
-          Math.min(
-              reservationCalendar.edgeAfter(first),
-              relentsMillis > first ? relentsMillis : NO_TIME);
+          Math.min(calendar.edgeAfter(first), relentsMillis > first ? relentsMillis : NO_TIME);
       long last = Math.min(meeting - length, Math.min(turn, beforeMillis) - 1);
       // The place before the first end of the stretch stands for its first moment.
       int base = ends.placeAfter(first) - 1;
@@ -136,8 +131,7 @@ public final class StartPlanner {
           Math.min(
               after(ends, last),
               Math.min(
-                  relentsMillis > last ? relentsMillis : NO_TIME,
-                  reservationCalendar.singleEdgeAfter(last)));
+                  relentsMillis > last ? relentsMillis : NO_TIME, calendar.singleEdgeAfter(last)));
       // Where only repeating reservations come and go, what two weeks do not allow, no later one
       // will.
       first = turn - lastChange > FORTNIGHT_MILLIS ? change : Math.min(change, turn);
@@ -146,8 +140,8 @@ public final class StartPlanner {
     return NO_TIME;
   }
 
-  private static long after(SortedTimes sortedTimes, long millis) {
-    int place = sortedTimes.placeAfter(millis);
-    return place == sortedTimes.size() ? NO_TIME : sortedTimes.get(place);
+  private static long after(SortedTimes times, long millis) {
+    int place = times.placeAfter(millis);
+    return place == times.size() ? NO_TIME : times.get(place);
   }
 }

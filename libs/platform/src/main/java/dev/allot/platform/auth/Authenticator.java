@@ -3,7 +3,10 @@ package dev.allot.platform.auth;
 import io.grpc.Status;
 import org.jspecify.annotations.Nullable;
 
-/** How one service decides who is calling, and whether they still may. Refusals are thrown. */
+/**
+ * Decides, for one service, who is calling and whether their token is still good. A refusal is
+ * thrown.
+ */
 public interface Authenticator {
   /**
    * Whom a token stands for.

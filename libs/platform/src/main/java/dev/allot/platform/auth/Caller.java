@@ -9,7 +9,7 @@ import io.grpc.Context;
 import java.time.Instant;
 
 /**
- * Whom a valid token stands for.
+ * The user, agent or service that a valid token identifies.
  *
  * @param name a Unix user name or, for an agent, its node's name
  */

@@ -6,7 +6,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * What a caller proved who they are with.
+ * The token or certificate with which a caller proved who they are.
  *
  * @param id names it in the audit log, and is no secret
  * @param issuedMillis it is revoked if its user's tokens were at that time or later

@@ -7,8 +7,9 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The door of the node and accounting services. They do not know which people were shut out, so
- * they take people's calls only as the scheduler forwards them.
+ * Identifies the callers of the node service and the accounting service. Those do not know which
+ * users' tokens have been revoked, so they accept a user's call only if the scheduler has forwarded
+ * it.
  */
 public final class InternalAuthenticator implements Authenticator {
   private final TokenVerifier verifier;

@@ -15,8 +15,8 @@ import java.text.ParseException;
 import java.util.Optional;
 
 /**
- * Signs and reads the tokens of jobs. Every start needs one and only the scheduler knows whether it
- * is still good, so they carry an HMAC, under a secret that is derived from the signing key.
+ * Signs and verifies the tokens that jobs get. Every start needs one, and only the scheduler
+ * verifies them, so they use a cheap HMAC. Its secret is derived from the signing key.
  */
 public final class JobTokens {
   /** The attempt that a token was made for. */

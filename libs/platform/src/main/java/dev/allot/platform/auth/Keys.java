@@ -12,9 +12,9 @@ import java.text.ParseException;
 import org.springframework.boot.ssl.pem.PemContent;
 
 /**
- * The cluster's key pair, in one folder: JSON Web Keys, or the tls.crt and tls.key of a Kubernetes
- * secret. It is RSA because every call verifies and few sign, and RSA verifies many times faster
- * than elliptic curves do.
+ * The key pair that signs the cluster's tokens. It is read from one folder, either as JSON Web Keys
+ * or as the tls.crt and tls.key of a Kubernetes secret. The keys are RSA because tokens are
+ * verified far more often than signed, and RSA verifies much faster than elliptic curves.
  */
 public final class Keys {
   private static final String SIGNING_FILE = "signing-key.json";

@@ -10,7 +10,7 @@ import io.grpc.StatusRuntimeException;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Ends the streams of callers who were shut out after they opened them. */
+/** Ends the open streams of callers whose tokens have since been revoked. */
 final class OpenStreams {
   private final Authenticator authenticator;
   private final Set<Guarded<?, ?>> open = ConcurrentHashMap.newKeySet();

@@ -9,7 +9,7 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 
-/** Writes secrets. */
+/** Writes files that only their owner may read. */
 public final class PrivateFiles {
   private PrivateFiles() {}
 

@@ -3,7 +3,7 @@ package dev.allot.platform.database;
 import com.zaxxer.hikari.HikariDataSource;
 import javax.sql.DataSource;
 
-/** Connections for work that must not wait behind callers' queries. */
+/** A separate pool of database connections, for work that must not wait behind users' queries. */
 public final class ReservedPool {
   private ReservedPool() {}
 

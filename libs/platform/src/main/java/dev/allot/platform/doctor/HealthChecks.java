@@ -4,7 +4,7 @@ import dev.allot.api.v1.Finding;
 import dev.allot.api.v1.Severity;
 import java.util.List;
 
-/** Some checks of the service that declares this as a bean. */
+/** Some of the checks that {@code allot doctor} shows. A service declares each group as a bean. */
 @FunctionalInterface
 public interface HealthChecks {
   List<Finding> run();

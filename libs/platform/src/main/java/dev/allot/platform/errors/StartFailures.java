@@ -14,8 +14,8 @@ import org.springframework.core.Ordered;
 import org.springframework.core.annotation.Order;
 
 /**
- * Puts the usual reasons why a service cannot start into words. It comes before Spring's own
- * analyzers, which would print a setting's value, and that may be a secret.
+ * Explains the usual reasons why a service cannot start. It runs before Spring's own failure
+ * analyzers, because those would print a setting's value, which may be a secret.
  */
 @Order(Ordered.HIGHEST_PRECEDENCE)
 final class StartFailures implements FailureAnalyzer {

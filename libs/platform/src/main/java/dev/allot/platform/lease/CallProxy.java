@@ -13,7 +13,8 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
- * Joins a call that came in to one that goes out. Neither side is read faster than the other takes.
+ * Forwards an incoming gRPC call as an outgoing one. Neither side is read faster than the other
+ * accepts.
  */
 final class CallProxy<Q, A> {
   private final ServerCall<Q, A> in;

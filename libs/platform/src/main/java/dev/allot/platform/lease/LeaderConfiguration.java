@@ -12,7 +12,7 @@ import org.springframework.core.annotation.Order;
 import org.springframework.core.env.Environment;
 import org.springframework.grpc.server.GlobalServerInterceptor;
 
-/** What a service with one leader needs, to be called through any replica. */
+/** The beans that let a service with one leader be called through any replica. */
 @Configuration(proxyBeanMethods = false)
 public class LeaderConfiguration {
   /** Before authentication, because only the leader can check a job's token. */

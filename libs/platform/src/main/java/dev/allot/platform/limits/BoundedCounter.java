@@ -2,7 +2,7 @@ package dev.allot.platform.limits;
 
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** A count that has a ceiling, and for which nobody waits. */
+/** A counter with a maximum. An attempt to go over it fails at once instead of waiting. */
 final class BoundedCounter {
   private final long most;
   private final AtomicInteger taken = new AtomicInteger();

@@ -5,7 +5,10 @@ import io.grpc.Context;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** An estimate of the heap that one call takes. Growing it throws if the budget has no room. */
+/**
+ * An estimate of how much heap one call uses. Raising it throws if the {@link MemoryBudget} has no
+ * room.
+ */
 public final class CallMemory implements AutoCloseable {
   /** Each byte of a request is there as it came, as parsed, and in two copies on its way on. */
   public static final int PER_BYTE = 4;

@@ -10,7 +10,10 @@ import java.time.Duration;
 import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
 
-/** Lets a few calls do something at once, and never all of them one caller's. */
+/**
+ * Lets only a few calls do something at the same time, and never lets one caller take all the
+ * places.
+ */
 public final class ConcurrencyLimit {
   private final Semaphore all;
   private final LoadingCache<String, Semaphore> callers;

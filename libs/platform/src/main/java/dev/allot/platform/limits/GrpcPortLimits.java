@@ -16,7 +16,7 @@ import org.springframework.grpc.server.GlobalServerInterceptor;
 import org.springframework.grpc.server.ServerBuilderCustomizer;
 import org.springframework.stereotype.Component;
 
-/** Bounds the gRPC port's connections and calls, before anybody's token is known. */
+/** Limits the connections and calls on the gRPC port, before any caller has been identified. */
 @Component
 @GlobalServerInterceptor
 @Order(0)
@@ -29,15 +29,15 @@ class GrpcPortLimits implements ServerInterceptor, ServerBuilderCustomizer<Netty
   private static final int IDLE_MINUTES = 5;
 
   private final MemoryBudget memory;
-  private final OverloadMetrics overloadMetrics;
+  private final OverloadMetrics metrics;
   private final BoundedCounter connections;
   private final BoundedCounter calls =
       new BoundedCounter(Math.max(LEAST_CALLS, Runtime.getRuntime().maxMemory() / CallMemory.FREE));
   private final BoundedCounter healthCalls = new BoundedCounter(HEALTH_CALLS);
 
-  GrpcPortLimits(LimitSettings settings, MemoryBudget memory, OverloadMetrics overloadMetrics) {
+  GrpcPortLimits(LimitSettings settings, MemoryBudget memory, OverloadMetrics metrics) {
     this.memory = memory;
-    this.overloadMetrics = overloadMetrics;
+    this.metrics = metrics;
     connections = new BoundedCounter(settings.connections());
   }
 
@@ -69,7 +69,7 @@ class GrpcPortLimits implements ServerInterceptor, ServerBuilderCustomizer<Netty
         IncomingCall.needsNoToken(call.getMethodDescriptor()) ? healthCalls : calls;
     if (!boundedCounter.take()) {
       weighed.refuse(
-          overloadMetrics.count(
+          metrics.count(
               Limit.CALLS,
               ApiErrors.exhausted(
                   "The scheduler has too many calls in progress. Try again shortly.")));
@@ -83,7 +83,7 @@ class GrpcPortLimits implements ServerInterceptor, ServerBuilderCustomizer<Netty
     @Override
     public Attributes transportReady(Attributes attributes) {
       if (!connections.take()) {
-        throw overloadMetrics.count(
+        throw metrics.count(
             Limit.CONNECTIONS,
             ApiErrors.unavailable("The scheduler has too many connections. Try again shortly."));
       }

@@ -6,8 +6,9 @@ import io.grpc.StatusRuntimeException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Follows a call on the gRPC port from its first byte, because gRPC gathers a whole message before
- * any interceptor sees it. Calls from the HTTP port have none: they were weighed there.
+ * Tracks the memory of a call on the gRPC port from its first byte. That is needed because gRPC
+ * gathers a whole message before any interceptor sees it. Calls over HTTP have none, as the gateway
+ * has already accounted for them.
  */
 final class IncomingCall extends ServerStreamTracer {
   private static final Context.Key<IncomingCall> KEY = Context.key("allot-intake");

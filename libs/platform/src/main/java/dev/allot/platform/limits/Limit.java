@@ -1,6 +1,6 @@
 package dev.allot.platform.limits;
 
-/** The limits on load. Their names label the counter of refusals. */
+/** The limits on load. Their names are the labels of the metric that counts refused calls. */
 enum Limit {
   RATE,
   CALLS,

@@ -12,7 +12,10 @@ import org.springframework.grpc.server.service.DefaultGrpcServiceConfigurer;
 import org.springframework.grpc.server.service.GrpcServiceConfigurer;
 import org.springframework.grpc.server.service.GrpcServiceSpec;
 
-/** Has every service's requests weighed, which an interceptor would come too late for. */
+/**
+ * Installs {@link WeighingMarshaller} on every gRPC service. An interceptor would see a request
+ * only after it had been parsed.
+ */
 @Configuration(proxyBeanMethods = false)
 @EnableConfigurationProperties(LimitSettings.class)
 class LimitsConfiguration {

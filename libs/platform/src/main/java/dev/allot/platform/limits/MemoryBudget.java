@@ -11,8 +11,8 @@ import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.stereotype.Component;
 
 /**
- * The part of the heap that large requests and answers may fill, and each caller's share of it.
- * Small ones never come here, so they are served however full it is.
+ * Limits how much of the heap large requests and answers may fill, in all and for each caller.
+ * Small ones are not counted, so they are served even when the budget is used up.
  */
 @Component
 public final class MemoryBudget {
@@ -21,7 +21,7 @@ public final class MemoryBudget {
   private final long total;
   private final long share;
   private final Duration uploadTime;
-  private final OverloadMetrics overloadMetrics;
+  private final OverloadMetrics metrics;
 
   /** Only those who hold something. */
   private final Map<String, Long> held = new HashMap<>();
@@ -29,15 +29,15 @@ public final class MemoryBudget {
   private long heldInAll;
 
   @Autowired
-  public MemoryBudget(LimitSettings settings, OverloadMetrics overloadMetrics) {
-    this(Runtime.getRuntime().maxMemory() / 8 * 3, settings.uploadTime(), overloadMetrics);
+  public MemoryBudget(LimitSettings settings, OverloadMetrics metrics) {
+    this(Runtime.getRuntime().maxMemory() / 8 * 3, settings.uploadTime(), metrics);
   }
 
-  MemoryBudget(long total, Duration uploadTime, OverloadMetrics overloadMetrics) {
+  MemoryBudget(long total, Duration uploadTime, OverloadMetrics metrics) {
     this.total = total;
     this.share = Math.min(total / 4 * 3, LARGEST_SHARE);
     this.uploadTime = uploadTime;
-    this.overloadMetrics = overloadMetrics;
+    this.metrics = metrics;
   }
 
   /** The owner is asked for only if the footprint grows large, and may refuse by throwing. */
@@ -51,7 +51,7 @@ public final class MemoryBudget {
 
   /** Counts and words the refusal of a request that is still arriving after the upload time. */
   public StatusRuntimeException tooSlow() {
-    return overloadMetrics.count(
+    return metrics.count(
         Limit.UPLOAD_TIME,
         Status.DEADLINE_EXCEEDED
             .withDescription(
@@ -67,7 +67,7 @@ public final class MemoryBudget {
   /** Takes more for a footprint that has some already. */
   synchronized void take(String owner, long already, long more) {
     if (already + more > share) {
-      throw overloadMetrics.count(
+      throw metrics.count(
           Limit.MEMORY,
           ApiErrors.invalid(
               "",
@@ -75,13 +75,13 @@ public final class MemoryBudget {
                   .formatted(share >> 20)));
     }
     if (held.getOrDefault(owner, 0L) + more > share) {
-      throw overloadMetrics.count(
+      throw metrics.count(
           Limit.MEMORY,
           ApiErrors.exhausted(
               "You have too many large calls in progress. Wait for their answers."));
     }
     if (heldInAll + more > total) {
-      throw overloadMetrics.count(
+      throw metrics.count(
           Limit.MEMORY,
           ApiErrors.exhausted(
               "The scheduler has too many large calls in progress. Try again shortly."));

@@ -8,7 +8,10 @@ import com.google.protobuf.WireFormat;
 import java.io.IOException;
 import java.util.function.LongConsumer;
 
-/** Weighs a message before it is parsed, since two bytes of it can become an object of hundreds. */
+/**
+ * Estimates how much heap a protobuf message will take before it is parsed. Two bytes on the wire
+ * can become an object of hundreds.
+ */
 public final class ParsedSize {
   /** A message of so many bytes is not worth weighing. */
   public static final int NEGLIGIBLE_BYTES = 2048;

@@ -23,7 +23,10 @@ import org.springframework.core.annotation.Order;
 import org.springframework.grpc.server.GlobalServerInterceptor;
 import org.springframework.stereotype.Component;
 
-/** Holds each user to their rate, calls and streams. Calls over HTTP come through here too. */
+/**
+ * Limits each user's rate of calls, calls in progress and open streams. Calls over HTTP pass
+ * through here too.
+ */
 @Component
 @GlobalServerInterceptor
 @Order(3)
@@ -37,19 +40,15 @@ public class Throttle implements ServerInterceptor {
 
   private final LimitSettings settings;
   private final MemoryBudget memory;
-  private final OverloadMetrics overloadMetrics;
+  private final OverloadMetrics metrics;
 
   /** Those who have called within a minute, or have something open. */
   private final Map<String, Allowance> callers = new ConcurrentHashMap<>();
 
-  Throttle(
-      TaskRunner tasks,
-      LimitSettings settings,
-      MemoryBudget memory,
-      OverloadMetrics overloadMetrics) {
+  Throttle(TaskRunner tasks, LimitSettings settings, MemoryBudget memory, OverloadMetrics metrics) {
     this.settings = settings;
     this.memory = memory;
-    this.overloadMetrics = overloadMetrics;
+    this.metrics = metrics;
     tasks.every(Duration.ofMinutes(1), "Idle callers are not forgotten", this::forgetIdle);
   }
 
@@ -79,7 +78,7 @@ public class Throttle implements ServerInterceptor {
   public Runnable openStream() {
     BoundedCounter streams = allowance(Caller.current()).streams();
     if (!streams.take()) {
-      throw overloadMetrics.count(
+      throw metrics.count(
           Limit.STREAMS,
           ApiErrors.exhausted(
               "You have %,d watches and output streams open, which is the limit. Close some, or watch many jobs in one."
@@ -93,7 +92,7 @@ public class Throttle implements ServerInterceptor {
     Allowance allowance = allowance(caller);
     long waitNanos = allowance.rate().take(System.nanoTime());
     if (waitNanos > 0) {
-      throw overloadMetrics.count(
+      throw metrics.count(
           Limit.RATE,
           ApiErrors.exhausted(
               "You are making more than %,d calls a second. Slow down, or send jobs in batches."
@@ -101,7 +100,7 @@ public class Throttle implements ServerInterceptor {
               Duration.ofNanos(waitNanos)));
     }
     if (!allowance.calls().take()) {
-      throw overloadMetrics.count(
+      throw metrics.count(
           Limit.CALLS,
           ApiErrors.exhausted(
               "You have %,d calls in progress, which is the limit. Wait for their answers."

@@ -3,8 +3,9 @@ package dev.allot.platform.limits;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * A token bucket in one number: the time at which it will be full again. Guava's limiter takes a
- * lock, has no burst to set, and does not say how long to wait.
+ * Limits a rate of calls. It keeps one number, which is the time at which the bucket will be full
+ * again. Guava's rate limiter is not used because it takes a lock, has no setting for bursts, and
+ * does not say how long to wait.
  */
 final class TokenBucket {
   private static final long SECOND = 1_000_000_000;

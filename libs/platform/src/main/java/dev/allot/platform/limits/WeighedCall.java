@@ -19,8 +19,8 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A call on the gRPC port, with its footprint. Any thread may refuse it, and its method then hears
- * no more.
+ * A call on the gRPC port, with the memory that it is estimated to use. Any thread may refuse it,
+ * after which its method gets no more messages.
  */
 final class WeighedCall<Q, A> extends ForwardingServerCall.SimpleForwardingServerCall<Q, A> {
   private final MemoryBudget memory;

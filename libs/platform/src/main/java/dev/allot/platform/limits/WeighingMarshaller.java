@@ -18,7 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Parses a request from the gRPC port only if its call's footprint can grow by what it will take.
+ * Parses a request from the gRPC port only if the memory budget has room for the parsed message.
  */
 record WeighingMarshaller<Q>(MethodDescriptor.PrototypeMarshaller<Q> plain)
     implements MethodDescriptor.Marshaller<Q> {

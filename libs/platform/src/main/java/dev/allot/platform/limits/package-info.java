@@ -1,4 +1,7 @@
-/** Keeps any one caller, and all together, from taking more than the scheduler has. */
+/**
+ * Keeps one caller, and all callers together, from taking more calls, connections or memory than a
+ * service has.
+ */
 @NullMarked
 package dev.allot.platform.limits;
 

@@ -12,8 +12,7 @@ import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
 class ConcurrencyLimitTest {
-  private final ConcurrencyLimit concurrencyLimit =
-      new ConcurrencyLimit(2, 1, Duration.ZERO, "Busy.");
+  private final ConcurrencyLimit limit = new ConcurrencyLimit(2, 1, Duration.ZERO, "Busy.");
 
   @Test
   void aCallerWhoHasTheirShareLeavesRoomForAnother() {
@@ -33,7 +32,7 @@ class ConcurrencyLimitTest {
         Context.current().withValue(Caller.KEY, new Caller(user, Role.ROLE_USER, Instant.MAX));
     Context before = context.attach();
     try {
-      return concurrencyLimit.pass(work);
+      return limit.pass(work);
     } finally {
       context.detach(before);
     }

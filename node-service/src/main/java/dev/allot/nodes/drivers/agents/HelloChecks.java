@@ -13,7 +13,7 @@ import dev.allot.platform.rpc.fields.Times;
 import dev.allot.slurm.submit.steps.StepShape;
 import java.util.stream.Stream;
 
-/** Checks what an agent says of its node and its runs. */
+/** Checks what an agent reports about its node and its runs. */
 final class HelloChecks {
 
   private static final int MAX_CPUS = 65_536;

@@ -8,8 +8,8 @@ import java.util.Map;
 import java.util.Objects;
 
 /**
- * The runs that an agent has told of and not yet forgotten. The leader keeps each in memory, even
- * one that the agent made up.
+ * Limits how many runs one agent may report. The leader keeps each reported run in memory, even one
+ * that the scheduler never ordered.
  */
 final class ReportedRuns {
   private static final int RUNS_BEYOND_CPUS = 10_000;

@@ -15,7 +15,10 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 
-/** Informers that keep only the keys of what they watch. A handler keeps what it needs. */
+/**
+ * Opens Kubernetes informers that cache only the keys of the objects. Each handler keeps what it
+ * needs of them.
+ */
 final class Informers {
   private static final long PAGE = 500;
 

@@ -29,7 +29,10 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** The namespace of jobs: what its objects are called, and the calls on them. */
+/**
+ * The Kubernetes namespace in which jobs run. It names their objects, and makes the API calls on
+ * them.
+ */
 final class JobNamespace {
   static final String CONTAINER = "job";
 

@@ -94,12 +94,12 @@ final class KubernetesDriver implements Driver, PodRun.Host {
   }
 
   @Override
-  public void put(String node, Run run, OrderEpoch orderEpoch) {
+  public void put(String node, Run run, OrderEpoch epoch) {
     change(run.getId(), one -> one.put(node, run));
   }
 
   @Override
-  public void drop(String node, RunId id, OrderEpoch orderEpoch) {
+  public void drop(String node, RunId id, OrderEpoch epoch) {
     change(id, one -> one.drop(node));
   }
 

@@ -21,7 +21,7 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
-/** Joins the driver to the node service, when a namespace is set. */
+/** Plugs the Kubernetes driver into the node service, if a namespace is set. */
 @Component
 @ConditionalOnProperty("allot.kubernetes.namespace")
 final class KubernetesSource implements DriverSource, DriverOutput, HealthChecks, AutoCloseable {

@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 
 /**
- * What the driver needs of a Kubernetes node.
+ * The parts of a Kubernetes node that the driver needs.
  *
  * @param place its value of each topology label, or empty
  * @param closed why it takes no new work, or empty

@@ -15,7 +15,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the API server says of nodes and of others' pods on them, and which nodes that has changed.
+ * Watches the Kubernetes nodes, and the pods that others run on them, and says which nodes have
+ * changed.
  */
 final class NodeWatch {
   private record Tenant(String node, Quantities amounts) {}

@@ -30,7 +30,10 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.stream.Stream;
 
-/** Lays a run over its partition's template. A user decides only the image and the amounts. */
+/**
+ * Builds a run's pods from its partition's pod template. A user decides only the image and the
+ * amounts of resources.
+ */
 record PodFactory(Run run, PodTemplateSpec template, Secret owner, String gpuResource) {
   private static final String FILES = "/allot/run";
   private static final int READ_AND_RUN = 0b101_101_101;

@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the driver needs of a job's pod.
+ * The parts of a job's pod that the driver needs.
  *
  * @param go when its script was let go, if it is one of several
  * @param over whether its kubelet has stopped it, and freed what it held

@@ -13,7 +13,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
-/** Makes a run's record and its pods. Doing it again makes only what is not there. */
+/** Creates a run's secret and its pods. Calling it again creates only what is missing. */
 record PodLauncher(JobNamespace space, KubernetesSettings settings) {
   /** With these the API server refuses what it would refuse again. */
   private static final Set<Integer> REFUSALS = Set.of(400, 403, 404, 413, 422);

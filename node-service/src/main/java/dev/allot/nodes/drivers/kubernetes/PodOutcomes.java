@@ -15,7 +15,10 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Decides from a run's order and pods whether it has started, and whether and why it is to end. */
+/**
+ * Decides, from a run's order and the state of its pods, whether it has started, and whether and
+ * why it must end.
+ */
 final class PodOutcomes {
   /**
    * Any other error stays in a pod's status while a later try downloads, however long that takes.

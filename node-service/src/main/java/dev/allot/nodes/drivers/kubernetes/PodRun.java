@@ -35,8 +35,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One run's pods. Orders and news only note what is so; the run's own thread then makes the next
- * calls, from all that it knows, so any call may fail and any step may be repeated.
+ * Manages the pods of one run. Orders and news from Kubernetes only update what it knows. Its own
+ * thread then works out the next API calls from that, so any call may fail and any step may be
+ * repeated.
  */
 final class PodRun implements Runnable {
   private static final Logger LOG = LoggerFactory.getLogger(PodRun.class);

@@ -2,7 +2,7 @@ package dev.allot.nodes.drivers.managers;
 
 import java.util.Locale;
 
-/** What a manager can be asked, each at a URL of its own. */
+/** Something that a manager can be asked to do. Each has a script or a URL of its own. */
 enum Action {
   CLUSTER_QUERY,
   WORKLOAD_QUERY,

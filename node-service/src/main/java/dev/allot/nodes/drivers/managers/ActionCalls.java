@@ -21,25 +21,22 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Calls a manager's actions for jobs, and keeps the pace that its settings allow. */
+/** Calls a manager's scripts for jobs, no faster than its settings allow. */
 final class ActionCalls {
   private static final Duration MINUTE = Duration.ofMinutes(1);
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
   private static final String SELF = System.getProperty("user.name");
   private final ManagerSettings settings;
-  private final ScriptRunner scriptRunner;
-  private final CallHealth callHealth;
+  private final ScriptRunner scripts;
+  private final CallHealth health;
   private final InstantSource clock;
   private final Deque<Instant> starts = new ArrayDeque<>();
 
   ActionCalls(
-      ManagerSettings settings,
-      ScriptRunner scriptRunner,
-      CallHealth callHealth,
-      InstantSource clock) {
+      ManagerSettings settings, ScriptRunner scripts, CallHealth health, InstantSource clock) {
     this.settings = settings;
-    this.scriptRunner = scriptRunner;
-    this.callHealth = callHealth;
+    this.scripts = scripts;
+    this.health = health;
     this.clock = clock;
   }
 
@@ -85,8 +82,7 @@ final class ActionCalls {
     List<String> arguments = new ArrayList<>(List.of("NAME=" + job.key(), "UNAME=" + owner));
     try {
       arguments.add(
-          "GNAME="
-              + new String(scriptRunner.run(List.of("id", "-gn", "--", owner)), UTF_8).strip());
+          "GNAME=" + new String(scripts.run(List.of("id", "-gn", "--", owner)), UTF_8).strip());
       JobScript.write(script(job), run, owner);
     } catch (ManagerException | IOException e) {
       failed(job, Action.JOB_SUBMIT, "its script cannot be prepared (" + e.getMessage() + ")");
@@ -163,8 +159,8 @@ final class ActionCalls {
   private Optional<String> call(TrackedJob job, Action action, String user, List<String> arguments)
       throws InterruptedException {
     try {
-      String printed = scriptRunner.callAs(user, action, arguments);
-      callHealth.succeeded(action);
+      String printed = scripts.callAs(user, action, arguments);
+      health.succeeded(action);
       job.acted = clock.instant();
       job.problem = "";
       return Optional.of(printed);
@@ -175,7 +171,7 @@ final class ActionCalls {
   }
 
   private void failed(TrackedJob job, Action action, String clause) {
-    callHealth.failed(
+    health.failed(
         action,
         " of job "
             + (job.stored.hasRun() ? job.runId().getJob() : job.stored.getAdoption().getJob()),

@@ -18,7 +18,9 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Follows the jobs that were submitted to a manager, for as long as they have no run. */
+/**
+ * Tracks the jobs that were submitted directly to a manager, until the scheduler gives each a run.
+ */
 final class Adoptions {
   static final int MAX_JOBS = 100_000;
   private static final int NEW_AT_ONCE = 200;

@@ -12,7 +12,7 @@ import java.util.Map;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** How a manager's calls have gone. Any thread may read it. */
+/** Records which calls to a manager have succeeded and failed. Any thread may read it. */
 final class CallHealth {
   private static final Logger LOG = LoggerFactory.getLogger(CallHealth.class);
   private final String name;

@@ -11,7 +11,7 @@ import dev.allot.slurm.Printable;
 import java.time.Instant;
 import java.util.List;
 
-/** Puts a job that was found in a manager into the scheduler's words. */
+/** Converts a job that was found in a manager into a submission for the scheduler. */
 final class ForeignJobs {
   private static final int MAX_NAME = 200;
 

@@ -16,21 +16,21 @@ import java.util.Objects;
 import java.util.Optional;
 
 /**
- * Brings a job in a manager one step nearer to its run as it should be. A call that fails may have
- * taken effect, so it is stored before it is made, and is made again only after a later query shows
- * that it has not.
+ * Makes the next call that brings a job in a manager into the state that the scheduler wants. A
+ * call that fails may still have taken effect. So each is recorded before it is made, and is
+ * repeated only when a later query shows that it had no effect.
  */
 final class JobReconciler {
   private final ManagerSettings settings;
-  private final ActionCalls actionCalls;
+  private final ActionCalls calls;
   private final ManagerStore store;
   private final InstantSource clock;
   private Instant lastStart = Instant.EPOCH;
 
   JobReconciler(
-      ManagerSettings settings, ActionCalls actionCalls, ManagerStore store, InstantSource clock) {
+      ManagerSettings settings, ActionCalls calls, ManagerStore store, InstantSource clock) {
     this.settings = settings;
-    this.actionCalls = actionCalls;
+    this.calls = calls;
     this.store = store;
     this.clock = clock;
   }
@@ -116,7 +116,7 @@ final class JobReconciler {
         Instant.ofEpochSecond(wanted.getLaunch().getJob().getSubmitTime().getSeconds())
             .plus(settings.leastEligibleTime());
     if ((!hasRoom && run.getStartMillis() == 0)
-        || actionCalls.isAtRate()
+        || calls.isAtRate()
         || (!job.isForeign() && clock.instant().isBefore(eligible))) {
       return;
     }
@@ -126,7 +126,7 @@ final class JobReconciler {
       }
       run.setSubmitMillis(clock.millis());
       store.save(List.of(job.stored.build()));
-      Optional<String> id = actionCalls.submit(job, wanted);
+      Optional<String> id = calls.submit(job, wanted);
       if (id.isEmpty()) {
         return;
       }
@@ -143,7 +143,7 @@ final class JobReconciler {
     }
     run.setStartMillis(clock.millis());
     store.save(List.of(job.stored.build()));
-    actionCalls.start(job, wanted);
+    calls.start(job, wanted);
   }
 
   /**
@@ -163,18 +163,18 @@ final class JobReconciler {
     ManagedRun.Builder run = job.run();
     long limit = wanted.getTimeLimit().getSeconds();
     if (wanted.getSuspended() != run.getSuspended()) {
-      if (actionCalls.on(job, wanted.getSuspended() ? Action.JOB_SUSPEND : Action.JOB_RESUME)) {
+      if (calls.on(job, wanted.getSuspended() ? Action.JOB_SUSPEND : Action.JOB_RESUME)) {
         run.setSuspended(wanted.getSuspended());
       }
     } else if (!wanted.getSuspended() && limit != run.getLimitSeconds()) {
       if (!settings.has(Action.JOB_MODIFY)
-          || actionCalls.on(job, Action.JOB_MODIFY, "WCLIMIT=" + ActionCalls.wallClock(limit))) {
+          || calls.on(job, Action.JOB_MODIFY, "WCLIMIT=" + ActionCalls.wallClock(limit))) {
         run.setLimitSeconds(limit);
       }
     } else if (limit > 0
         && run.getWarningsCount() > 0
         && job.runMillis(now) >= (limit - run.getWarnings(0).getSeconds()) * 1000) {
-      actionCalls.signal(job, run.getWarnings(0).getSignal());
+      calls.signal(job, run.getWarnings(0).getSignal());
       run.removeWarnings(0);
     }
   }
@@ -197,7 +197,7 @@ final class JobReconciler {
       job.toldToStop = true;
       store.save(List.of(job.stored.build()));
       job.nextTry = clock.instant().plus(settings.timeout().multipliedBy(2));
-      actionCalls.on(
+      calls.on(
           job, stays && settings.has(Action.JOB_REQUEUE) ? Action.JOB_REQUEUE : Action.JOB_CANCEL);
     }
   }

@@ -36,7 +36,7 @@ final class ManagedJobs {
   final Adoptions adoptions;
   private final ManagerSettings settings;
   private final ManagerStore store;
-  private final ActionCalls actionCalls;
+  private final ActionCalls calls;
   private final JobReconciler steps;
   private final InstantSource clock;
   private final BiConsumer<String, Consumer<DriverEvents>> tell;
@@ -47,15 +47,15 @@ final class ManagedJobs {
       String manager,
       ManagerSettings settings,
       ManagerStore store,
-      ActionCalls actionCalls,
+      ActionCalls calls,
       BiConsumer<String, Consumer<DriverEvents>> tell,
       InstantSource clock) {
     this.settings = settings;
     this.store = store;
-    this.actionCalls = actionCalls;
+    this.calls = calls;
     this.tell = tell;
     this.clock = clock;
-    this.steps = new JobReconciler(settings, actionCalls, store, clock);
+    this.steps = new JobReconciler(settings, calls, store, clock);
     this.adoptions = new Adoptions(manager, settings, jobs, store);
     for (ManagedJob stored : store.jobs()) {
       TrackedJob job = new TrackedJob(stored);
@@ -121,9 +121,9 @@ final class ManagedJobs {
         && (job.hasStarted() || job.run().getStartMillis() > 0)
         && job.run().getNode().equals(node)) {
       if (signal.getScriptOnly() || signal.getStepsOnly()) {
-        actionCalls.signal(job, signal.getName(), signal.getScriptOnly() ? "script" : "steps");
+        calls.signal(job, signal.getName(), signal.getScriptOnly() ? "script" : "steps");
       } else {
-        actionCalls.signal(job, signal.getName());
+        calls.signal(job, signal.getName());
       }
     }
   }
@@ -153,7 +153,7 @@ final class ManagedJobs {
     for (TrackedJob job : adoptions.unwanted(workload, clock.instant())) {
       if (clock.instant().isBefore(until)) {
         job.nextTry = clock.instant().plus(settings.timeout());
-        actionCalls.on(job, Action.JOB_CANCEL);
+        calls.on(job, Action.JOB_CANCEL);
       }
     }
   }
@@ -166,8 +166,7 @@ final class ManagedJobs {
             && seen.owner().equals(job.stored.getOwner())
             && !job.stored.getId().isEmpty()
             && !seen.id().equals(job.stored.getId())) {
-          actionCalls.on(
-              new TrackedJob(job.stored.clone().setId(seen.id()).build()), Action.JOB_CANCEL);
+          calls.on(new TrackedJob(job.stored.clone().setId(seen.id()).build()), Action.JOB_CANCEL);
         }
       }
     }
@@ -192,7 +191,7 @@ final class ManagedJobs {
     if (settings.mostJobs() > 0 && active() >= settings.mostJobs()) {
       return "runs its most jobs, " + settings.mostJobs();
     }
-    return actionCalls.isAtRate()
+    return calls.isAtRate()
         ? "has had its %d starts for this minute".formatted(settings.startsPerMinute())
         : "";
   }
@@ -278,7 +277,7 @@ final class ManagedJobs {
         .filter(warning -> !warning.getSignal().isEmpty())
         .sorted(Comparator.comparingInt(LimitWarning::getSeconds).reversed())
         .forEach(job.run()::addWarnings);
-    String refusal = foreign ? "" : actionCalls.refusal(run);
+    String refusal = foreign ? "" : calls.refusal(run);
     if (!refusal.isEmpty()) {
       job.run().setEnding(JobReconciler.ending(EndCause.END_CAUSE_LAUNCH_FAILED, refusal));
     }
@@ -307,7 +306,7 @@ final class ManagedJobs {
       store.save(List.of(job.stored.clone().clearRun().build()));
       job.stored.clearRun();
     } else {
-      actionCalls.removeScript(job);
+      calls.removeScript(job);
       store.delete(job.key());
       jobs.remove(job.key());
     }

@@ -34,7 +34,7 @@ final class ManagedNodes {
   private static final Pattern WORD = Pattern.compile("[\\w.-]{1,64}");
   private final String manager;
   private final ManagerSettings settings;
-  private final MergedReports mergedReports;
+  private final MergedReports reports;
   private final Driver driver;
   private final Backend backend;
   private final Set<String> wanted;
@@ -45,11 +45,10 @@ final class ManagedNodes {
   private Map<String, ReportedNode> listed = Map.of();
   private List<ReportedNode> monitored = List.of();
 
-  ManagedNodes(
-      String manager, ManagerSettings settings, MergedReports mergedReports, Driver driver) {
+  ManagedNodes(String manager, ManagerSettings settings, MergedReports reports, Driver driver) {
     this.manager = manager;
     this.settings = settings;
-    this.mergedReports = mergedReports;
+    this.reports = reports;
     this.driver = driver;
     this.backend = ManagerDriver.backend(manager, settings);
     this.wanted = Set.copyOf(HostList.expand(settings.nodes()));
@@ -122,7 +121,7 @@ final class ManagedNodes {
         opinions.put(name, opinion(name, known == null ? host : known.withMetricsOf(host), now));
       }
     }
-    mergedReports.post(manager, opinions, events);
+    reports.post(manager, opinions, events);
     attached.addAll(fresh);
     for (String node : List.copyOf(attached)) {
       if (listed.containsKey(node) || !closed.isEmpty()) {

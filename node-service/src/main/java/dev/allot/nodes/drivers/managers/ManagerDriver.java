@@ -68,12 +68,12 @@ final class ManagerDriver implements Driver {
 
   private final String name;
   private final ManagerSettings settings;
-  private final ScriptRunner scriptRunner;
+  private final ScriptRunner scripts;
   private final ManagerStore store;
-  private final MergedReports mergedReports;
+  private final MergedReports reports;
   private final DriverSource.CoreAccess core;
   private final InstantSource clock;
-  private final CallHealth callHealth;
+  private final CallHealth health;
   private final ManagedNodes nodes;
   private final BlockingDeque<Order> orders = new LinkedBlockingDeque<>();
   private final Thread thread;
@@ -88,18 +88,18 @@ final class ManagerDriver implements Driver {
       String name,
       ManagerSettings settings,
       ManagerStore store,
-      MergedReports mergedReports,
+      MergedReports reports,
       DriverSource.CoreAccess core,
       InstantSource clock) {
     this.name = name;
     this.settings = settings;
     this.store = store;
-    this.mergedReports = mergedReports;
+    this.reports = reports;
     this.core = core;
     this.clock = clock;
-    this.scriptRunner = new ScriptRunner(settings);
-    this.callHealth = new CallHealth(name, settings.failTime(), clock);
-    this.nodes = new ManagedNodes(name, settings, mergedReports, this);
+    this.scripts = new ScriptRunner(settings);
+    this.health = new CallHealth(name, settings.failTime(), clock);
+    this.nodes = new ManagedNodes(name, settings, reports, this);
     this.thread = Thread.ofVirtual().name("manager-" + name).unstarted(this::serve);
   }
 
@@ -132,7 +132,7 @@ final class ManagerDriver implements Driver {
   }
 
   Manager view() {
-    return callHealth.view().mergeFrom(figures).build();
+    return health.view().mergeFrom(figures).build();
   }
 
   ExchangeResponse picture() {
@@ -146,21 +146,21 @@ final class ManagerDriver implements Driver {
   }
 
   String call(Action action, List<String> arguments) throws ManagerException, InterruptedException {
-    return scriptRunner.callAs("", action, arguments);
+    return scripts.callAs("", action, arguments);
   }
 
   @Override
-  public void put(String node, Run run, OrderEpoch orderEpoch) {
+  public void put(String node, Run run, OrderEpoch epoch) {
     orders.add(jobs -> jobs.put(node, run));
   }
 
   @Override
-  public void drop(String node, RunId id, OrderEpoch orderEpoch) {
+  public void drop(String node, RunId id, OrderEpoch epoch) {
     orders.add(jobs -> jobs.drop(node, id));
   }
 
   @Override
-  public void signal(String node, RunSignal signal, OrderEpoch orderEpoch) {
+  public void signal(String node, RunSignal signal, OrderEpoch epoch) {
     orders.add(jobs -> jobs.signal(node, signal));
   }
 
@@ -191,7 +191,7 @@ final class ManagerDriver implements Driver {
             name,
             settings,
             store,
-            new ActionCalls(settings, scriptRunner, callHealth, clock),
+            new ActionCalls(settings, scripts, health, clock),
             this::tell,
             clock);
     workload = Workload.UNKNOWN;
@@ -211,7 +211,7 @@ final class ManagerDriver implements Driver {
         askedForJobs = clock.instant();
       }
       if (due) {
-        callHealth.polled(Duration.between(began, clock.instant()));
+        health.polled(Duration.between(began, clock.instant()));
         polled = clock.instant();
         tellLicences();
       }
@@ -220,10 +220,10 @@ final class ManagerDriver implements Driver {
       }
       jobs.advance(
           workload,
-          !callHealth.isFailing(Action.WORKLOAD_QUERY) && !workload.equals(Workload.UNKNOWN),
+          !health.isFailing(Action.WORKLOAD_QUERY) && !workload.equals(Workload.UNKNOWN),
           clock.instant().plus(LONGEST_ROUND));
       if (!jobs.hasProblems()) {
-        callHealth.settled();
+        health.settled();
       }
       String closed = closed(jobs);
       Set<String> taken = jobs.taken(workload);
@@ -264,7 +264,7 @@ final class ManagerDriver implements Driver {
 
   private String closed(ManagedJobs jobs) {
     String predicate =
-        callHealth.isDown(Action.CLUSTER_QUERY) || callHealth.isDown(Action.WORKLOAD_QUERY)
+        health.isDown(Action.CLUSTER_QUERY) || health.isDown(Action.WORKLOAD_QUERY)
             ? "is down"
             : !listed || workload.equals(Workload.UNKNOWN)
                 ? "has not answered yet"
@@ -278,7 +278,7 @@ final class ManagerDriver implements Driver {
         Action.CLUSTER_QUERY,
         () -> {
           Map<Boolean, List<WikiRecord>> records =
-              WikiRecord.parse(scriptRunner.call(Action.CLUSTER_QUERY)).stream()
+              WikiRecord.parse(scripts.call(Action.CLUSTER_QUERY)).stream()
                   .collect(
                       Collectors.partitioningBy(
                           one -> one.id().equalsIgnoreCase(ReportedNode.GLOBAL)));
@@ -293,20 +293,18 @@ final class ManagerDriver implements Driver {
         });
     query(
         Action.METRICS_QUERY,
-        () ->
-            nodes.monitored(
-                Ganglia.hosts(scriptRunner.bytes("", Action.METRICS_QUERY, List.of()))));
+        () -> nodes.monitored(Ganglia.hosts(scripts.bytes("", Action.METRICS_QUERY, List.of()))));
     query(
         Action.LICENCE_QUERY,
         () ->
             licences.put(
                 Action.LICENCE_QUERY,
-                LicenceListings.ofLmstat(scriptRunner.call(Action.LICENCE_QUERY))));
-    licences.keySet().removeIf(callHealth::isDown);
-    if (callHealth.isDown(Action.CLUSTER_QUERY)) {
+                LicenceListings.ofLmstat(scripts.call(Action.LICENCE_QUERY))));
+    licences.keySet().removeIf(health::isDown);
+    if (health.isDown(Action.CLUSTER_QUERY)) {
       nodes.listed(List.of());
     }
-    if (callHealth.isDown(Action.METRICS_QUERY)) {
+    if (health.isDown(Action.METRICS_QUERY)) {
       nodes.monitored(List.of());
     }
   }
@@ -318,7 +316,7 @@ final class ManagerDriver implements Driver {
           Instant asked = clock.instant();
           workload =
               Workload.of(
-                  read(WikiRecord.parse(scriptRunner.call(Action.WORKLOAD_QUERY)), ReportedJob::of),
+                  read(WikiRecord.parse(scripts.call(Action.WORKLOAD_QUERY)), ReportedJob::of),
                   asked);
           jobs.adoptions.update(workload);
           jobs.cancelDoubles(workload);
@@ -329,10 +327,10 @@ final class ManagerDriver implements Driver {
     try {
       if (settings.has(action)) {
         query.run();
-        callHealth.succeeded(action);
+        health.succeeded(action);
       }
     } catch (ManagerException failure) {
-      callHealth.failed(action, "", String.valueOf(failure.getMessage()));
+      health.failed(action, "", String.valueOf(failure.getMessage()));
     }
   }
 
@@ -360,7 +358,7 @@ final class ManagerDriver implements Driver {
       features = names;
     }
     if (!seats.isEmpty()) {
-      core.run(events -> mergedReports.postLicences(name, seats, events));
+      core.run(events -> reports.postLicences(name, seats, events));
     }
   }
 

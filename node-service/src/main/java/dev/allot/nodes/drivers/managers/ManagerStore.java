@@ -3,7 +3,7 @@ package dev.allot.nodes.drivers.managers;
 import dev.allot.api.internal.v1.ManagedJob;
 import java.util.List;
 
-/** What outlasts a term of one manager's driver. */
+/** The state of one manager's driver that must survive a change of leader. */
 interface ManagerStore {
   List<ManagedJob> jobs();
 

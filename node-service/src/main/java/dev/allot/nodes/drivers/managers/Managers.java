@@ -22,7 +22,7 @@ import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.core.env.Environment;
 import org.springframework.stereotype.Component;
 
-/** All the managers of the settings, joined to the node service. */
+/** Plugs every manager in the settings into the node service. */
 @Component
 final class Managers implements DriverSource, HealthChecks, MeterBinder {
   private static final String POLICY = "allot.manager-state-policy";
@@ -54,19 +54,14 @@ final class Managers implements DriverSource, HealthChecks, MeterBinder {
 
   @Override
   public Running begin(long epoch, CoreAccess core) {
-    MergedReports mergedReports = new MergedReports(optimistic);
+    MergedReports reports = new MergedReports(optimistic);
     SortedMap<String, ManagerDriver> begun = new TreeMap<>();
     settings.forEach(
         (name, own) ->
             begun.put(
                 name,
                 new ManagerDriver(
-                    name,
-                    own,
-                    new JdbcManagerStore(database, name, epoch),
-                    mergedReports,
-                    core,
-                    clock)));
+                    name, own, new JdbcManagerStore(database, name, epoch), reports, core, clock)));
     Running running =
         () -> {
           drivers = null;

@@ -15,8 +15,8 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
- * Merges what all managers say of each node, and of licences. It is used only during a turn with
- * the core.
+ * Merges what all managers report about each node and about licences. It is only used under the
+ * core's lock.
  */
 final class MergedReports {
   /** What one manager says of a node, with the conditions of its settings applied. */

@@ -10,7 +10,7 @@ import java.time.Instant;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A job in a manager: what is stored of it, and what only this term knows. */
+/** One job in a manager, with what is stored about it and what is only known in memory. */
 final class TrackedJob {
   /** Begins the key of a job that was found in its manager. */
   static final String ADOPTED = "adopted-";

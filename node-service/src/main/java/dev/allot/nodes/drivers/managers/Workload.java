@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** What a manager's last good workload query listed. */
+/** The jobs that a manager listed in its last successful query. */
 record Workload(
     Map<String, ReportedJob> byId, Map<String, List<ReportedJob>> byName, Instant asked) {
   static final Workload UNKNOWN = of(List.of(), Instant.EPOCH);

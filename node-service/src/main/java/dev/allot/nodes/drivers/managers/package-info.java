@@ -1,6 +1,6 @@
 /**
- * The native driver: other resource managers, licence servers and monitors, reached through scripts
- * as Moab reaches them.
+ * The driver for other resource managers, licence servers and monitors. It reaches them through
+ * scripts, as Moab's native interface does.
  */
 @NullMarked
 package dev.allot.nodes.drivers.managers;

@@ -82,7 +82,7 @@ class DriverPartsTest {
                 .setStreamNumber(1)
                 .setSynced(Synced.getDefaultInstance())
                 .build());
-    MergedReports mergedReports = new MergedReports(optimistic);
+    MergedReports reports = new MergedReports(optimistic);
     ManagerSettings settings =
         settings(
             "urls.cluster-query=file:///a",
@@ -93,18 +93,18 @@ class DriverPartsTest {
         new ManagedNodes(
             "a",
             settings,
-            mergedReports,
+            reports,
             new ManagerDriver(
                 "a",
                 settings,
                 new JdbcManagerStore(null, "a", 1),
-                mergedReports,
+                reports,
                 _ -> {},
                 InstantSource.system()));
     nodes.listed(
         List.of(new ReportedNode("n1", first, first.name(), 4, 1024, List.of(), Map.of())));
     nodes.tell(core.driverEvents(), "", Set.of(), _ -> false, Instant.now());
-    mergedReports.post("b", Map.of("n1", says(second)), core.driverEvents());
+    reports.post("b", Map.of("n1", says(second)), core.driverEvents());
     Node node = core.operations().get("n1");
     assertThat(node.getReason()).endsWith(reason);
     assertThat(node.getState())
@@ -169,12 +169,12 @@ class DriverPartsTest {
           @Override
           public void saveFeatures(List<String> features) {}
         };
-    CallHealth callHealth = new CallHealth("m", settings.failTime(), clock);
+    CallHealth health = new CallHealth("m", settings.failTime(), clock);
     return new ManagedJobs(
         "m",
         settings,
         store,
-        new ActionCalls(settings, new ScriptRunner(settings), callHealth, clock),
+        new ActionCalls(settings, new ScriptRunner(settings), health, clock),
         (_, _) -> {},
         clock);
   }

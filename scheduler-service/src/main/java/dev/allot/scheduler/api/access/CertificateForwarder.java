@@ -18,8 +18,9 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 
 /**
- * Passes calls about nodes' certificates to the node service, with their callers' own tokens. A
- * join token is recorded on its way back, so that it ends by its id or with the token that made it.
+ * Forwards calls about nodes' certificates to the node service, with the caller's own token. It
+ * records each new join token, so that the token can be revoked by its id, or together with the
+ * token that made it.
  */
 @Configuration(proxyBeanMethods = false)
 class CertificateForwarder {

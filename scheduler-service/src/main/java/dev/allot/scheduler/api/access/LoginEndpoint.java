@@ -14,7 +14,7 @@ import io.grpc.Status;
 import io.grpc.stub.StreamObserver;
 import org.springframework.grpc.server.service.GrpcService;
 
-/** Takes a login node's word for who is calling there. */
+/** Gives a login agent a short-lived token for the Unix user whom it has identified. */
 @GrpcService
 class LoginEndpoint extends LoginServiceGrpc.LoginServiceImplBase {
   private final ShortTokens tokens;

@@ -1,4 +1,4 @@
-/** Who is shut out, and which portals may act for whom. */
+/** The public methods about users, tokens, portals' grants and the audit log. */
 @NullMarked
 package dev.allot.scheduler.api.access;
 

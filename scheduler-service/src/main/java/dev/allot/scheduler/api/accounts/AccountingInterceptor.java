@@ -35,7 +35,9 @@ import java.util.stream.Collectors;
 import org.springframework.stereotype.Component;
 
 /**
- * Checks a change against what only the scheduler knows, and has it applied before it is answered.
+ * Sits in front of the calls that are forwarded to the accounting service. It checks a change
+ * against what only the scheduler knows, and makes sure that the engine has the change before the
+ * caller gets an answer.
  */
 @Component
 class AccountingInterceptor implements ServiceChannel.Gate {

@@ -11,8 +11,8 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
- * Shares accounting's time among users. After a burst each gets a quarter of it, so no one keeps
- * its lock or the readings of the tree from the others.
+ * Limits how much of the accounting service's time one user may take. After a burst, each user gets
+ * a quarter of it, so that no one can keep others from its lock.
  */
 final class AccountingTimeBudget {
   static final String REFUSAL =

@@ -7,7 +7,10 @@ import javax.sql.DataSource;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
-/** Names an array's tasks in a request about it, since the ledger knows each only by its own id. */
+/**
+ * Adds the job ids of an array's tasks to a request about the array, because the ledger knows each
+ * task only by its own id.
+ */
 @Component
 class ArrayTaskIds {
   private final JdbcClient jdbc;

@@ -25,7 +25,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.springframework.grpc.server.service.GrpcService;
 
-/** Lists the ranks of the engine's latest snapshot. */
+/** Lists the fair-share ranks from the engine's latest snapshot. */
 @GrpcService
 class ShareEndpoint extends ShareServiceGrpc.ShareServiceImplBase {
   private final Leader leader;

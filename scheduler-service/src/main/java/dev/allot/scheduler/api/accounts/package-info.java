@@ -1,4 +1,7 @@
-/** The door to the accounting service, and the engine's copy of what it knows. */
+/**
+ * The public methods about accounts, awards and usage. Most are forwarded to the accounting
+ * service.
+ */
 @NullMarked
 package dev.allot.scheduler.api.accounts;
 

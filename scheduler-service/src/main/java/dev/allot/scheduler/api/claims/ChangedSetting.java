@@ -35,7 +35,7 @@ import java.util.Locale;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** A setting that a request would change or, for an account, whose members it would. */
+/** The setting that a request would change. For a change of members, that is their account. */
 record ChangedSetting(String kind, String name, boolean ofMembers) {
   ChangedSetting {
     name = kind.equals("Account") || kind.equals("Award") ? name.toLowerCase(Locale.ROOT) : name;

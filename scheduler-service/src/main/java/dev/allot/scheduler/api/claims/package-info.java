@@ -1,4 +1,4 @@
-/** Settings that one caller keeps in step with another source, and that others may not change. */
+/** Claims, by which the Kubernetes controller marks the settings that only it may change. */
 @NullMarked
 package dev.allot.scheduler.api.claims;
 

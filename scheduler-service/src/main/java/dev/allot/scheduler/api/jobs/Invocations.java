@@ -16,8 +16,9 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Checks and packs how the jobs of one call are to be run. Most have the environment of the job
- * before, which is then not sorted, packed and hashed again.
+ * Checks and packs each job's arguments and environment, which together are called its invocation.
+ * The jobs of one call usually have the same environment, so it is sorted, packed and hashed only
+ * once.
  */
 final class Invocations {
   private static final int MAX_INVOCATION_BYTES = 1 << 20;

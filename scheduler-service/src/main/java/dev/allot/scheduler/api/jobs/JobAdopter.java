@@ -33,7 +33,8 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /**
- * Keeps a job in the queue for each one that was submitted to another manager, and in step with it.
+ * Adopts the jobs that users submit directly to another resource manager. It queues a job here for
+ * each of them, and keeps the two in step.
  */
 @Component
 public class JobAdopter {

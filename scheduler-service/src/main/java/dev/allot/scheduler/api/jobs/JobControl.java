@@ -27,7 +27,7 @@ import java.util.List;
 import java.util.Set;
 import org.springframework.stereotype.Component;
 
-/** Passes a caller's wishes about jobs to the writer. */
+/** Passes requests to cancel, hold, signal or otherwise control jobs to the writer. */
 @Component
 class JobControl {
   /** Few enough that other callers' commands get their turn between chunks. */
@@ -55,28 +55,30 @@ class JobControl {
       }
 
       IndexSet tasks = ref.tasks() == null ? null : IndexSet.of(ref.tasks());
-      return leader.apply(new Event.Control(ref.id(), tasks, actor(), action)).getFirst();
+      return leader.apply(new Event.Control(ref.id(), tasks, requester(), action)).getFirst();
     }
     JobName name = new JobName(ref.id(), ref.task().getAsInt());
     Job task = finder.find(name);
     if (!JobFinder.isStandIn(task)) {
 
-      return leader.apply(new Event.Control(task.id(), actor(), action)).getFirst();
+      return leader.apply(new Event.Control(task.id(), requester(), action)).getFirst();
     }
-    leader.apply(new Event.Control(name.id(), IndexSet.EMPTY.with(name.index()), actor(), action));
+    leader.apply(
+        new Event.Control(name.id(), IndexSet.EMPTY.with(name.index()), requester(), action));
     return finder.find(name);
   }
 
   /** A job that has moved on since the snapshot, and so refuses, is not counted. */
   BatchControlJobsResponse applyToAll(BatchControlJobsRequest request) {
     Event.Verb verb = verb(request.getAction());
-    Requester actor = actor();
+    Requester requester = requester();
     BatchControlJobsResponse.Builder response = BatchControlJobsResponse.newBuilder();
-    for (List<Job> chunk : Lists.partition(chosen(filter(request), verb, actor), JOBS_PER_CHUNK)) {
+    for (List<Job> chunk :
+        Lists.partition(chosen(filter(request), verb, requester), JOBS_PER_CHUNK)) {
       List<Answer> answers =
           request.getValidateOnly()
               ? List.of()
-              : leader.offer(chunk.stream().map(job -> control(job, actor, verb)).toList());
+              : leader.offer(chunk.stream().map(job -> control(job, requester, verb)).toList());
       for (int i = 0; i < chunk.size(); i++) {
         if (request.getValidateOnly() || answers.get(i) instanceof Answer.Done) {
           response.setCount(response.getCount() + 1);
@@ -90,7 +92,7 @@ class JobControl {
   }
 
   /** The pending come first, so that they do not start in the room that the others leave. */
-  private List<Job> chosen(JobFilter filter, Event.Verb verb, Requester actor) {
+  private List<Job> chosen(JobFilter filter, Event.Verb verb, Requester requester) {
     List<Job> jobs = new ArrayList<>();
     Snapshot snapshot = leader.snapshot();
     snapshot
@@ -100,7 +102,7 @@ class JobControl {
             Long.MAX_VALUE,
             false,
             job -> {
-              if (filter.matchesActive(job) && takes(job, verb, actor, snapshot.accounts())) {
+              if (filter.matchesActive(job) && takes(job, verb, requester, snapshot.accounts())) {
                 jobs.add(job);
               }
               return true;
@@ -109,23 +111,23 @@ class JobControl {
     return jobs;
   }
 
-  private static boolean takes(Job job, Event.Verb verb, Requester actor, Accounts accounts) {
-    if (!actor.controls(job, verb, accounts)) {
+  private static boolean takes(Job job, Event.Verb verb, Requester requester, Accounts accounts) {
+    if (!requester.controls(job, verb, accounts)) {
       return false;
     }
     return switch (verb) {
       case HOLD -> job.state() == JobState.PENDING;
       case RELEASE ->
-          job.hold() != Job.Hold.NONE && !job.hold().outranks(actor.rank(job, accounts));
+          job.hold() != Job.Hold.NONE && !job.hold().outranks(requester.rank(job, accounts));
       case CANCEL, REQUEUE -> job.state() != JobState.DEALT_OUT;
     };
   }
 
   /** An array stands for its waiting tasks alone: those that run match the filter or do not. */
-  private static Event control(Job job, Requester actor, Event.Verb verb) {
+  private static Event control(Job job, Requester requester, Event.Verb verb) {
     IndexSet tasks =
         verb == Event.Verb.CANCEL && job.array() != null ? job.array().waiting() : null;
-    return new Event.Control(job.id(), tasks, actor, verb);
+    return new Event.Control(job.id(), tasks, requester, verb);
   }
 
   private static JobFilter filter(BatchControlJobsRequest request) {
@@ -166,7 +168,7 @@ class JobControl {
     };
   }
 
-  private static Requester actor() {
+  private static Requester requester() {
     Caller caller = Caller.current();
     return new Requester(caller.name(), caller.isOperator(), caller.mayCoordinate());
   }

@@ -47,14 +47,14 @@ class JobFinder {
 
   /** One job for each name, in no order. A task that is not a job has a stand-in. */
   List<Job> find(Set<JobName> names, JobTable active) {
-    JobVisibility jobVisibility = JobVisibility.current(leader.snapshot());
+    JobVisibility visibility = JobVisibility.current(leader.snapshot());
     Map<Long, Job> wholes = ended(names, active);
     List<Job> found = new ArrayList<>();
     List<JobName> started = new ArrayList<>();
     for (JobName name : names) {
       Job whole = wholes.computeIfAbsent(name.id(), active::get);
       ArrayProgress array = whole == null ? null : whole.array();
-      if (whole != null && !jobVisibility.sees(whole.spec())) {
+      if (whole != null && !visibility.sees(whole.spec())) {
         throw name.unknown();
       } else if (whole != null && !name.isTask()) {
         found.add(whole);

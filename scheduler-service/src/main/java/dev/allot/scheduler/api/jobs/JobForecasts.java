@@ -31,7 +31,8 @@ import java.util.function.Function;
 import org.springframework.stereotype.Component;
 
 /**
- * Says what will become of a job or a submission. Each trial copies the queue, so few run at once.
+ * Answers {@code allot why}, {@code allot plan} and {@code sbatch --test-only}. Each answer works
+ * on a copy of the queue, so only a few run at once.
  */
 @Component
 class JobForecasts {
@@ -41,7 +42,7 @@ class JobForecasts {
   private final Leader leader;
   private final History history;
   private final JobFinder finder;
-  private final RunTimeLearner runTimeLearner;
+  private final RunTimeLearner learner;
   private final EngineSettings settings;
   private final InstantSource clock;
   private final ConcurrencyLimit trials =
@@ -55,11 +56,11 @@ class JobForecasts {
       Leader leader,
       History history,
       JobFinder finder,
-      RunTimeLearner runTimeLearner,
+      RunTimeLearner learner,
       SchedulerSettings settings,
       InstantSource clock) {
     this.finder = finder;
-    this.runTimeLearner = runTimeLearner;
+    this.learner = learner;
     this.leader = leader;
     this.history = history;
     this.settings = settings.engine();
@@ -128,9 +129,8 @@ class JobForecasts {
   }
 
   private Explainer explainer(Snapshot snapshot) {
-    JobVisibility jobVisibility = JobVisibility.current(snapshot);
-    return new Explainer(
-        settings, runTimeLearner.model(), jobVisibility::mayKnowWhose, clock.millis());
+    JobVisibility visibility = JobVisibility.current(snapshot);
+    return new Explainer(settings, learner.model(), visibility::mayKnowWhose, clock.millis());
   }
 
   private List<Job> recalled(Event.Submission submission, Snapshot snapshot) {

@@ -10,7 +10,7 @@ import dev.allot.slurm.values.JobRef;
 import io.grpc.StatusRuntimeException;
 
 /**
- * A job as a request names it.
+ * A job or an array task, as a request names it.
  *
  * @param index one task of the array with that id, or {@link IndexSet#NONE} for the whole job
  */

@@ -28,7 +28,10 @@ import java.util.Set;
 import java.util.function.Predicate;
 import org.springframework.stereotype.Component;
 
-/** Reads jobs: from the snapshot where it has the whole answer, and from history otherwise. */
+/**
+ * Reads jobs for the API. It uses the snapshot in memory if that has the whole answer, and the
+ * database otherwise.
+ */
 @Component
 class JobReader {
   /** Under gRPC's default limit on a message, so that a page never needs a special client. */

@@ -11,8 +11,8 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /**
- * Checks the mail that a submission asks for. No job is refused for its address, as none is by
- * Slurm.
+ * Checks a submission's {@code --mail-type} and {@code --mail-user}. As in Slurm, a bad address
+ * does not get the job refused.
  */
 final class MailOptions {
   private static final int MAX_LENGTH = 1000;

@@ -26,11 +26,11 @@ import org.springframework.grpc.server.service.GrpcService;
 @GrpcService
 class ProfileEndpoint extends ProfileServiceGrpc.ProfileServiceImplBase {
   private final ProfileTable profiles;
-  private final ProfileLearner profileLearner;
+  private final ProfileLearner learner;
 
-  ProfileEndpoint(ProfileTable profiles, ProfileLearner profileLearner) {
+  ProfileEndpoint(ProfileTable profiles, ProfileLearner learner) {
     this.profiles = profiles;
-    this.profileLearner = profileLearner;
+    this.learner = learner;
   }
 
   @Override
@@ -42,7 +42,7 @@ class ProfileEndpoint extends ProfileServiceGrpc.ProfileServiceImplBase {
     ProfileKey after =
         Pages.lastKey(request.getPageToken(), place -> ProfileKey.atPlace(owner, place))
             .orElse(new ProfileKey(owner, "", 0, 0));
-    profileLearner.catchUp();
+    learner.catchUp();
     Pages.Page<Profile> page =
         Pages.of(profiles.after(after, program, size + 1), size, one -> ProfileKey.of(one).place());
     Replies.reply(
@@ -59,7 +59,7 @@ class ProfileEndpoint extends ProfileServiceGrpc.ProfileServiceImplBase {
     Profile profile =
         ProfileChecks.checked(
             given.toBuilder().setOwner(owner("profile.owner", given.getOwner())).build());
-    profileLearner.catchUp();
+    learner.catchUp();
     if (!profiles.save(profile, true)) {
       throw ApiErrors.precondition(
           "%s has %,d profiles, which is the limit. Remove some with allot profile delete."
@@ -75,7 +75,7 @@ class ProfileEndpoint extends ProfileServiceGrpc.ProfileServiceImplBase {
     if (program.isEmpty()) {
       throw ApiErrors.invalid("program", "is empty. Name the program whose profiles are to go.");
     }
-    profileLearner.catchUp();
+    learner.catchUp();
     if (!profiles.remove(owner, program)) {
       throw ApiErrors.notFound(owner + " has no profile of " + ApiErrors.quote(program) + ".");
     }

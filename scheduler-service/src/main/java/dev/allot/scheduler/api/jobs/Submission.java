@@ -35,7 +35,8 @@ import java.util.Map;
 import java.util.function.UnaryOperator;
 
 /**
- * A submission that has been read and checked as far as that needs no state, ready for the writer.
+ * A submission that has been parsed, and checked as far as possible without the engine. It is ready
+ * for the writer.
  *
  * @param warnings what it asked for that has no effect
  * @param needs the options that have an effect only where the backend has a capability

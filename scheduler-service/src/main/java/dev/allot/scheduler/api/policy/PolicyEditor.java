@@ -13,7 +13,10 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.springframework.stereotype.Component;
 
-/** Changes the policy: reads it, edits it, and has the writer take it as the next version. */
+/**
+ * Changes the policy. It reads the present version, edits it, and has the writer store the result
+ * as the next version.
+ */
 @Component
 class PolicyEditor {
   private static final int TRIES = 5;

@@ -20,8 +20,9 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The standard methods for one of the policy's lists. Its items have a {@code name}, and some kinds
- * an {@code is_default}, which only one may have set.
+ * The get, list, create, update and delete methods for one list in the policy, such as the
+ * partitions. Each item has a {@code name}. Some kinds also have {@code is_default}, which only one
+ * item may set.
  */
 final class PolicyListMethods<M extends Message> {
   private static final String NAME = "name";

@@ -1,4 +1,4 @@
-/** The site's policy: partitions, QOS, reservations and the settings of the queue. */
+/** The public methods about partitions, QOS, reservations and the scheduling policy. */
 @NullMarked
 package dev.allot.scheduler.api.policy;
 

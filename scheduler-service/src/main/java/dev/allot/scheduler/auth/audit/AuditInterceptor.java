@@ -29,8 +29,9 @@ import org.springframework.grpc.server.GlobalServerInterceptor;
 import org.springframework.stereotype.Component;
 
 /**
- * Records every public call whose HTTP method is not GET, and every refusal of permission within a
- * method. Those at the door are recorded there.
+ * Records in the audit log every public call that may change something, and every call that a
+ * method refuses for lack of permission. Refusals of the token itself are recorded by {@code
+ * PublicAuthenticator}.
  */
 @Component
 @GlobalServerInterceptor

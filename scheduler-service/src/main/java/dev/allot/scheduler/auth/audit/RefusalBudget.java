@@ -3,7 +3,10 @@ package dev.allot.scheduler.auth.audit;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Bounds how many refusals are recorded one by one in a period, and counts the rest. */
+/**
+ * Limits how many refusals are written to the audit log one by one in a period. It only counts the
+ * rest.
+ */
 final class RefusalBudget {
   static final int PER_SENDER = 60;
   static final int IN_ALL = 1000;

@@ -14,8 +14,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
- * What the audit log keeps of a request. Text is left out unless its field is known to hold no
- * secret, so a new field is safe by default.
+ * Summarises a request for the audit log. A text field is left out unless it is known to hold no
+ * secret, so new fields are safe by default.
  */
 final class RequestSummary {
   private static final int MAX_TEXT = 200;

@@ -25,8 +25,9 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /**
- * Keeps the leader's engine up to date with accounting. One thread makes every pull, so trees are
- * applied in the order in which they were read, and all who ask during one pull share the next.
+ * Keeps the leader's engine up to date with the accounting service. One thread reads the whole tree
+ * of accounts each time, so trees are applied in the order in which they were read. All who ask for
+ * a reading while one is under way share the next.
  */
 @Component
 public class AccountSync {

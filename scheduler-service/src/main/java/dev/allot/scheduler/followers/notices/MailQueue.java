@@ -4,7 +4,10 @@ import java.util.List;
 import javax.sql.DataSource;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
-/** The mail that waits to be sent. Letters to the same recipients keep their order. */
+/**
+ * The mail that is waiting to be sent, in the database. Messages to the same recipients keep their
+ * order.
+ */
 final class MailQueue {
   /** So many of each owner's are sent before the next owner's turn. */
   private static final int PER_TURN = 10;

@@ -17,7 +17,10 @@ import org.eclipse.angus.mail.smtp.SMTPSendFailedException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Hands letters to the mail server. What it says of one address holds up no other. */
+/**
+ * Hands the waiting mail to the mail server. An address that the server refuses or puts off delays
+ * no other.
+ */
 final class MailSender {
   private static final Logger LOG = LoggerFactory.getLogger(MailSender.class);
   private static final String LONGEST_ANSWER_MILLIS = "30000";

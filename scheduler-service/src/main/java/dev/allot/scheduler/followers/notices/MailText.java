@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** What a mail says of one change. */
+/** The subject and body of the mail about one change of a job. */
 record MailText(String subject, String body) {
   /**
    * The notice that a change earns, if its job asked for one.

@@ -9,7 +9,7 @@ import dev.allot.platform.rpc.fields.Pages;
 import java.util.Optional;
 import java.util.Set;
 
-/** Whose program a profile is of, and at what size. */
+/** Identifies a profile by its owner, its program and the size of the job. */
 public record ProfileKey(String owner, String program, int tasks, int cpusPerTask) {
   public static final int MAX_PROGRAM = 200;
 

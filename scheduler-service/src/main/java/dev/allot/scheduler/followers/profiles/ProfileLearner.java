@@ -156,16 +156,15 @@ public class ProfileLearner {
             ? List.of()
             : ProfileChecks.points(
                 "cachePoints", ResourceMessages.message(ending.consumption()).getCachePointsList());
-    RunMeasurement runMeasurement =
+    RunMeasurement measured =
         new RunMeasurement(
             scale,
             shares.size(),
             stated > 0,
             (double) run.runMillis(ending.millis()) / 1000,
             points);
-    if (!profiles.save(
-            ProfileChecks.checked(runMeasurement.appliedTo(known)), runMeasurement.deliberate())
-        && runMeasurement.deliberate()) {
+    if (!profiles.save(ProfileChecks.checked(measured.appliedTo(known)), measured.deliberate())
+        && measured.deliberate()) {
       LOG.warn("Nothing is learnt from job {}: {} has too many profiles", job.label(), key.owner());
     }
   }

@@ -9,7 +9,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /**
- * What one run on whole nodes teaches.
+ * What one run on whole nodes adds to its program's profile.
  *
  * @param deliberate whether it was a profiling run
  * @param points by rising ways

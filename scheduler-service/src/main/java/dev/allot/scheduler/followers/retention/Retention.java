@@ -51,7 +51,7 @@ public class Retention {
 
   private final Leader leader;
   private final Duration retention;
-  private final FencedTransactions fencedTransactions;
+  private final FencedTransactions fenced;
   private final ContentSweep contents;
   private final InstantSource clock;
 
@@ -68,7 +68,7 @@ public class Retention {
       InstantSource clock) {
     this.leader = leader;
     this.retention = settings.retention();
-    this.fencedTransactions = new FencedTransactions(database);
+    this.fenced = new FencedTransactions(database);
     this.contents = new ContentSweep(database, known);
     this.clock = clock;
     if (!retention.isZero()) {
@@ -81,11 +81,7 @@ public class Retention {
     long epoch = leader.epochIfLeading().orElse(0L);
     if (epoch != epochOfLastRemoved) {
       lastRemovedChange.accumulateAndGet(
-          fencedTransactions
-              .jdbc
-              .sql("SELECT last_change FROM retention")
-              .query(Long.class)
-              .single(),
+          fenced.jdbc.sql("SELECT last_change FROM retention").query(Long.class).single(),
           Math::max);
       epochOfLastRemoved = epoch;
     }
@@ -113,7 +109,7 @@ public class Retention {
       LOG.info("Removed {} jobs from history", jobs);
     }
     boolean due =
-        fencedTransactions
+        fenced
             .jdbc
             .sql("SELECT unswept AND abs(swept_millis - ?) >= ? FROM retention")
             .params(nowMillis, retention.toMillis() / ROUNDS_PER_RETENTION)
@@ -121,10 +117,10 @@ public class Retention {
             .single();
     if (due) {
       long removed = contents.run(epoch, () -> leader.apply(new Event.Submit(List.of())));
-      fencedTransactions.run(
+      fenced.run(
           epoch,
           _ ->
-              fencedTransactions
+              fenced
                   .jdbc
                   .sql("UPDATE retention SET unswept = false, swept_millis = ?")
                   .param(clock.millis())
@@ -134,11 +130,11 @@ public class Retention {
   }
 
   private Step remove(long epoch, long fromMillis, long cutoffMillis) {
-    return fencedTransactions.run(
+    return fenced.run(
         epoch,
         _ -> {
           Step step =
-              fencedTransactions
+              fenced
                   .jdbc
                   .sql(REMOVE)
                   .param("from", fromMillis)

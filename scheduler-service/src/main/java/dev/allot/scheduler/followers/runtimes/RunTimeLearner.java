@@ -27,9 +27,10 @@ import java.util.Set;
 import org.springframework.stereotype.Component;
 
 /**
- * Follows the leader's jobs and keeps what estimates are made from. It asks about a sample of the
- * jobs that wait, to learn how its guesses err, and spends at most a twentieth of a core on that. A
- * new leader learns run times again from the latest jobs, and its guesses' errors from scratch.
+ * Learns how long jobs really run, for the estimates of their starts. It also makes estimates for a
+ * sample of the waiting jobs, to learn how wrong they turn out to be, and spends at most a
+ * twentieth of a core on that. A new leader reloads run times from recent jobs, but has to learn
+ * the errors afresh.
  */
 @Component
 public class RunTimeLearner {
@@ -50,8 +51,8 @@ public class RunTimeLearner {
   private final ChangeFeed feed;
   private final EngineSettings settings;
   private final InstantSource clock;
-  private ModelTrainer modelTrainer = new ModelTrainer();
-  private volatile RunTimeModel model = modelTrainer.model();
+  private ModelTrainer trainer = new ModelTrainer();
+  private volatile RunTimeModel model = trainer.model();
 
   private long epoch;
   private long lastChange;
@@ -86,7 +87,7 @@ public class RunTimeLearner {
     Committed committed = leader.committed();
     long nowMillis = clock.millis();
     if (epoch != presentEpoch) {
-      modelTrainer = new ModelTrainer();
+      trainer = new ModelTrainer();
       JobFilter ended =
           new JobFilter(
               Set.of(),
@@ -113,7 +114,7 @@ public class RunTimeLearner {
       return;
     }
     lastChange = committed.lastChange();
-    model = modelTrainer.model();
+    model = trainer.model();
   }
 
   private void follow(List<Long> ids, Snapshot snapshot, long nowMillis) {
@@ -124,12 +125,12 @@ public class RunTimeLearner {
     ids.stream().map(snapshot.jobs()::get).filter(Objects::nonNull).forEach(jobs::add);
     for (Job job : jobs) {
       if (job.run() != null) {
-        modelTrainer.noteStart(job.id(), job.run().startMillis());
+        trainer.noteStart(job.id(), job.run().startMillis());
         noteRun(job);
       } else if (job.isQueued() && job.array() == null) {
         waiting.add(job);
       } else {
-        modelTrainer.forget(job.id());
+        trainer.forget(job.id());
       }
     }
     Collections.shuffle(waiting);
@@ -137,12 +138,12 @@ public class RunTimeLearner {
     // it.
     Snapshot near = SnapshotCutoff.around(snapshot, "", List.of());
     waiting.removeIf(job -> near.jobs().get(job.id()) == null);
-    QueueSimulation queueSimulation = new QueueSimulation(settings, 2 * Explainer.work(near));
+    QueueSimulation simulation = new QueueSimulation(settings, 2 * Explainer.work(near));
     for (Job job : waiting.subList(0, Math.min(GUESSES, waiting.size()))) {
-      if (!queueSimulation.isSpent()) {
+      if (!simulation.isSpent()) {
         model
-            .guess(queueSimulation, near, job, nowMillis)
-            .ifPresent(guess -> modelTrainer.noteGuess(job.id(), guess));
+            .guess(simulation, near, job, nowMillis)
+            .ifPresent(guess -> trainer.noteGuess(job.id(), guess));
       }
     }
   }
@@ -154,7 +155,7 @@ public class RunTimeLearner {
         && run != null
         && run.isConfirmed()
         && RAN_THEIR_COURSE.contains(job.state().slurmName())) {
-      modelTrainer.noteRun(job.spec(), run.runMillis(ending.millis()));
+      trainer.noteRun(job.spec(), run.runMillis(ending.millis()));
     }
   }
 }

@@ -6,12 +6,12 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /**
- * Carries charges to the ledger. A charge leaves the outbox only after the ledger has stored it, so
- * a crash in between sends it again, and the ledger takes it once. That also lets every replica
- * relay, whether it leads or not.
+ * Moves charges from the outbox to the ledger. A charge leaves the outbox only after the ledger has
+ * stored it. After a crash in between it is sent again, and the ledger ignores the repeat. For the
+ * same reason every replica may relay, whether or not it leads.
  */
 public final class OutboxRelay {
-  private static final int LETTERS_PER_DELIVERY = 2000;
+  private static final int CHARGES_PER_DELIVERY = 2000;
 
   private final Outbox outbox;
   private final Consumer<List<Charge>> ledger;
@@ -24,11 +24,11 @@ public final class OutboxRelay {
 
   /** Makes one delivery, and says whether more is waiting. */
   public boolean deliver() {
-    List<Outbox.Letter> letters = outbox.oldest(LETTERS_PER_DELIVERY);
-    if (!letters.isEmpty()) {
-      ledger.accept(letters.stream().map(Outbox.Letter::charge).toList());
-      outbox.remove(letters);
+    List<Outbox.Entry> entries = outbox.oldest(CHARGES_PER_DELIVERY);
+    if (!entries.isEmpty()) {
+      ledger.accept(entries.stream().map(Outbox.Entry::charge).toList());
+      outbox.remove(entries);
     }
-    return letters.size() == LETTERS_PER_DELIVERY;
+    return entries.size() == CHARGES_PER_DELIVERY;
   }
 }

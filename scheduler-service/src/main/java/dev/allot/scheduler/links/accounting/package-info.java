@@ -1,4 +1,4 @@
-/** Usage on its way to the accounting service, and reports on their way back. */
+/** Sends charges to the accounting service. */
 @NullMarked
 package dev.allot.scheduler.links.accounting;
 

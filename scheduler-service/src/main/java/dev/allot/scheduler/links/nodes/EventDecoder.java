@@ -23,7 +23,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Turns what one control stream brings into the engine's events. */
+/** Turns the messages of one stream from the node service into the engine's events. */
 public final class EventDecoder {
   private final Consumer<Event> events;
 

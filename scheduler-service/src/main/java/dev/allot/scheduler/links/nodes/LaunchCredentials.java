@@ -12,7 +12,10 @@ import java.util.HashMap;
 import java.util.Map;
 import org.springframework.stereotype.Component;
 
-/** What a launch needs besides the job. It is made for each order, and never kept. */
+/**
+ * Adds to a run's launch what is not stored with the job: its token, the cluster's address and, for
+ * a container, its image and uid.
+ */
 @Component
 public class LaunchCredentials {
   public static final String TOKEN = "ALLOT_TOKEN";

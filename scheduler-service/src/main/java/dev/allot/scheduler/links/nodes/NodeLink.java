@@ -28,8 +28,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keeps a control stream to the node service open until its thread is interrupted. Orders for a
- * stream that breaks are simply dropped: the next stream opens with every run that should exist.
+ * Keeps a stream to the node service open until its thread is interrupted. When a stream breaks,
+ * its unsent orders are dropped. That is safe, because the next stream begins by listing every run
+ * that should exist.
  */
 public final class NodeLink implements Runnable {
   private static final Logger LOG = LoggerFactory.getLogger(NodeLink.class);

@@ -19,7 +19,7 @@ import dev.allot.scheduler.commit.Contents;
 import dev.allot.scheduler.mapping.JobMessages;
 import java.util.function.Function;
 
-/** Puts the engine's orders into the words of one control stream. */
+/** Turns the engine's orders into messages for one stream to the node service. */
 public final class OrderEncoder {
   private final long epoch;
   private final long streamNumber;

@@ -1,4 +1,4 @@
-/** The scheduler's side of the node service: orders down, events up, and forwarded calls. */
+/** The stream to the node service, which carries orders to the nodes and reports back. */
 @NullMarked
 package dev.allot.scheduler.links.nodes;
 

@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Expands the host lists of one policy, which together have a limit. */
+/** Expands the host lists of one policy, and refuses them if together they name too many nodes. */
 public final class HostListBudget {
   private static final int MAX_CHARACTERS = 1 << 20;
   private static final int MAX_NAMES = 2_000_000;

@@ -21,8 +21,8 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * Makes the engine's policy from the stored one, and refuses what is not sound. The engine's policy
- * carries the stored one along, so nothing is ever converted back.
+ * Converts the stored policy to the engine's, and refuses one that is not valid. The engine's
+ * policy carries the stored form with it, so nothing is ever converted back.
  */
 public final class PolicyMessages {
   /** Under gRPC's default limit on a message, so that any list fits into one answer. */
@@ -58,13 +58,11 @@ public final class PolicyMessages {
     Ranges.atMost("partition", stored.getPartitionsCount(), PolicyFields.MAX_ITEMS);
     Ranges.atMost("qos", stored.getQosCount(), PolicyFields.MAX_ITEMS);
     Ranges.atMost("reservation", stored.getReservationsCount(), PolicyFields.MAX_ITEMS);
-    HostListBudget hostListBudget = new HostListBudget();
+    HostListBudget hosts = new HostListBudget();
     List<Qos> qos = stored.getQosList().stream().map(QosMessages::read).toList();
     Set<String> qosNames = qos.stream().map(Qos::name).collect(Collectors.toSet());
     List<Partition> partitions =
-        stored.getPartitionsList().stream()
-            .map(one -> partition(one, hostListBudget, qosNames))
-            .toList();
+        stored.getPartitionsList().stream().map(one -> partition(one, hosts, qosNames)).toList();
     Set<String> partitionNames =
         partitions.stream().map(Partition::name).collect(Collectors.toSet());
     dev.allot.api.v1.Policy settings = stored.getPolicy();
@@ -75,7 +73,7 @@ public final class PolicyMessages {
         qos,
         defaultQos(stored),
         stored.getReservationsList().stream()
-            .map(one -> ReservationMessages.read(one, hostListBudget))
+            .map(one -> ReservationMessages.read(one, hosts))
             .toList(),
         licences(settings.getLicencesMap()),
         new RuleMessages(partitionNames, qosNames).read(settings.getRulesList()),
@@ -96,7 +94,7 @@ public final class PolicyMessages {
   }
 
   private static Partition partition(
-      dev.allot.api.v1.Partition given, HostListBudget hostListBudget, Set<String> qos) {
+      dev.allot.api.v1.Partition given, HostListBudget hosts, Set<String> qos) {
     String name = Names.name("partition.name", given.getName());
     long defaultSeconds = Times.seconds("partition.defaultTime", given.getDefaultTime());
     long maxSeconds = Times.seconds("partition.maxTime", given.getMaxTime());
@@ -107,7 +105,7 @@ public final class PolicyMessages {
     Ranges.within("partition.maxNodes", given.getMaxNodes(), Integer.MAX_VALUE);
     return new Partition(
         name,
-        hostListBudget.of("partition.nodes", given.getNodes()),
+        hosts.of("partition.nodes", given.getNodes()),
         given.getIsDefault(),
         defaultSeconds,
         maxSeconds,

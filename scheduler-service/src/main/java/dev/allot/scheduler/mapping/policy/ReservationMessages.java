@@ -13,8 +13,7 @@ import java.time.ZoneOffset;
 public final class ReservationMessages {
   private ReservationMessages() {}
 
-  public static Reservation read(
-      dev.allot.api.v1.Reservation given, HostListBudget hostListBudget) {
+  public static Reservation read(dev.allot.api.v1.Reservation given, HostListBudget hosts) {
     String name = Names.name("reservation.name", given.getName());
     Reservation.Repeat repeat =
         switch (given.getRepeat()) {
@@ -41,7 +40,7 @@ public final class ReservationMessages {
     }
     return new Reservation(
         name,
-        hostListBudget.of("reservation.nodes", given.getNodes()),
+        hosts.of("reservation.nodes", given.getNodes()),
         Times.millis("reservation.startTime", given.getStartTime()),
         seconds,
         repeat,

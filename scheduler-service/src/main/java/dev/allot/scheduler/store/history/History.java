@@ -18,8 +18,9 @@ import org.springframework.data.jpa.repository.JpaSpecificationExecutor;
 import org.springframework.stereotype.Component;
 
 /**
- * Answers what a snapshot cannot. Few reads run at once, so the writer always gets a connection.
- * Searches, which may be slow, are kept apart from lookups by number, which watches need.
+ * Reads jobs from the database, including those that have ended and left memory. Only a few reads
+ * run at once, so that connections are left for others. Searches can be slow, so they have a
+ * separate limit from the lookups by id that watches need.
  */
 @Component
 public class History {
@@ -111,24 +112,20 @@ public class History {
   }
 
   private List<Job> decoded(
-      ConcurrencyLimit concurrencyLimit,
-      Specification<JobRow> wanted,
-      boolean descending,
-      int most) {
-    return first(concurrencyLimit, jobs, wanted, descending, most).stream()
+      ConcurrencyLimit limit, Specification<JobRow> wanted, boolean descending, int most) {
+    return first(limit, jobs, wanted, descending, most).stream()
         .map(row -> StoredJobs.decode(row.record))
         .toList();
   }
 
   private static <R> List<R> first(
-      ConcurrencyLimit concurrencyLimit,
+      ConcurrencyLimit limit,
       JpaSpecificationExecutor<R> table,
       Specification<R> wanted,
       boolean descending,
       int most) {
     Sort order = Sort.by(descending ? Sort.Direction.DESC : Sort.Direction.ASC, "id");
-    return concurrencyLimit.pass(
-        () -> table.findBy(wanted, query -> query.sortBy(order).limit(most).all()));
+    return limit.pass(() -> table.findBy(wanted, query -> query.sortBy(order).limit(most).all()));
   }
 
   private static Specification<JobRow> overseen(JobFilter.@Nullable Overseen overseen) {

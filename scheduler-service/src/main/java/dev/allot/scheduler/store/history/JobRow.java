@@ -6,7 +6,7 @@ import jakarta.persistence.Table;
 import org.hibernate.annotations.Immutable;
 import org.jspecify.annotations.Nullable;
 
-/** A job's record, beside the columns that it is searched by. */
+/** A job as one row, with its full record and the columns by which it can be searched. */
 @Entity
 @Immutable
 @Table(name = "jobs")

@@ -12,7 +12,7 @@ import org.bouncycastle.asn1.x500.X500Name;
 import org.bouncycastle.asn1.x500.X500NameBuilder;
 import org.bouncycastle.asn1.x500.style.BCStyle;
 
-/** Whom a certificate of the cluster's authority stands for, by its subject. */
+/** The service or node that a certificate from the cluster's authority identifies. */
 public sealed interface CertificateSubject {
   /** Neither of these can pass for a host's name. */
   String SERVICE = "allot:service";

@@ -24,8 +24,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A running service's certificates. They follow their files and, where the authority's key is,
- * renew themselves in memory. New connections use what is current, and open ones go on.
+ * The certificates of a running service. They are reloaded when their files change. If the service
+ * has the authority's key, it also renews them in memory. New connections use the current
+ * certificate, and open connections are left alone.
  */
 public final class Certificates {
   private static final Logger LOG = LoggerFactory.getLogger(Certificates.class);

@@ -22,8 +22,8 @@ import javax.net.ssl.SSLSession;
 import org.jspecify.annotations.Nullable;
 
 /**
- * With TLS, admits a call only over a connection whose certificate suits the method. It comes
- * before forwarding to the leader, and before the check of the token.
+ * Under TLS, allows a call only if the connection's client certificate suits the method. It runs
+ * before a call is forwarded to the leader, and before its token is checked.
  */
 public final class PeerInterceptor implements ServerInterceptor {
   /** Marks a call that a standby has sent on to the leader. */

@@ -11,8 +11,8 @@ import javax.net.ssl.X509ExtendedKeyManager;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Shows a replica the cluster's certificate, and all others the public one. It serves only Netty's
- * servers.
+ * Chooses which certificate a gRPC server presents. Other replicas get the cluster's own, and
+ * everyone else gets the public one. It works only with Netty.
  */
 final class ServerKeys extends X509ExtendedKeyManager {
   private static final SNIHostName REPLICA = new SNIHostName(Tls.REPLICA);

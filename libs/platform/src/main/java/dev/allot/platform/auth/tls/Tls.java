@@ -10,7 +10,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import javax.net.ssl.TrustManager;
 
-/** How a service dials others: each showing the other its certificate, or in plain text. */
+/** Opens channels to other services, with mutual TLS if that is on and in plain text otherwise. */
 public final class Tls {
   /** The name that a replica asks for, to be shown the cluster's certificate and not the site's. */
   static final String REPLICA = "replica.allot.invalid";

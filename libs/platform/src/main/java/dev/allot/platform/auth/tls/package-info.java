@@ -1,4 +1,4 @@
-/** The cluster's certificates: making, renewing and serving them, and who a peer's says it is. */
+/** Creates, renews and serves the cluster's TLS certificates, and identifies peers by theirs. */
 @NullMarked
 package dev.allot.platform.auth.tls;
 

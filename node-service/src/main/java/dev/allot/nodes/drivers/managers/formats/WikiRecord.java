@@ -11,8 +11,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * One record of Moab's Wiki text: an id, and attributes whose names are here in upper case, but for
- * what is in brackets.
+ * One record in Moab's Wiki text format, which has an id and some attributes. The attributes' names
+ * are converted to upper case, except for any part in brackets.
  */
 public record WikiRecord(int line, String id, Map<String, String> attributes) {
   /** A quoted stretch, an escaped character, or a run of plain ones. */
