@@ -10,19 +10,24 @@ import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Duration;
 import com.google.protobuf.DynamicMessage;
 import com.google.protobuf.Message;
+import com.google.protobuf.NullValue;
 import com.google.protobuf.Timestamp;
 import com.google.protobuf.WireFormat;
 import com.google.protobuf.util.Durations;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Base64;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Writes a message as {@link Json#PRINTER} would, but from its binary form. That one reads each
- * field by reflection, which made it most of the cost of a list of jobs.
+ * Prints a message as JSON exactly as {@link Json#PRINTER} would, but from its binary form.
+ * Protobuf's printer reads each field by reflection, which is most of the cost of a list of jobs. A
+ * message with a type of field that the API rarely uses is left to protobuf's printer.
  */
 final class JsonPrinter {
   private record Column(
@@ -32,7 +37,19 @@ final class JsonPrinter {
       boolean list,
       FieldDescriptor.Type type) {}
 
-  private static final Map<Descriptor, Column[]> COLUMNS = new ConcurrentHashMap<>();
+  private static final Set<FieldDescriptor.Type> QUICK_TYPES =
+      EnumSet.of(
+          FieldDescriptor.Type.STRING,
+          FieldDescriptor.Type.MESSAGE,
+          FieldDescriptor.Type.INT32,
+          FieldDescriptor.Type.INT64,
+          FieldDescriptor.Type.BOOL,
+          FieldDescriptor.Type.DOUBLE,
+          FieldDescriptor.Type.BYTES,
+          FieldDescriptor.Type.ENUM);
+
+  /** Empty for a type of message that is left to protobuf's printer. */
+  private static final Map<Descriptor, Optional<Column[]>> COLUMNS = new ConcurrentHashMap<>();
 
   private final byte[] wire;
   private final CodedInputStream in;
@@ -58,10 +75,13 @@ final class JsonPrinter {
       out.quoted(Instant.ofEpochSecond(time.getSeconds(), time.getNanos()).toString());
     } else if (type.equals(Duration.getDescriptor())) {
       out.quoted(Durations.toString(Duration.parser().parsePartialFrom(in)));
-    } else if (type.getFullName().startsWith("google.protobuf.")) {
-      out.add(Json.PRINTER.print(DynamicMessage.parseFrom(type, in)).getBytes(UTF_8));
     } else {
-      object(COLUMNS.computeIfAbsent(type, JsonPrinter::columns));
+      Optional<Column[]> columns = COLUMNS.computeIfAbsent(type, JsonPrinter::columns);
+      if (columns.isPresent()) {
+        object(columns.get());
+      } else {
+        out.add(Json.PRINTER.print(DynamicMessage.parseFrom(type, in)).getBytes(UTF_8));
+      }
     }
   }
 
@@ -117,7 +137,7 @@ final class JsonPrinter {
     return tag;
   }
 
-  /** An entry always has both its key and its value, and the API's keys are text. */
+  /** An entry always has both its key and its value. */
   private void entry(List<FieldDescriptor> sides) throws IOException {
     in.readRawVarint32();
     in.readTag();
@@ -147,7 +167,7 @@ final class JsonPrinter {
       case BYTES -> out.quoted(Base64.getEncoder().encodeToString(in.readByteArray()));
       case ENUM -> constant(field, in.readEnum());
       default ->
-          throw new IllegalStateException(field.getFullName() + " has a type that is not served");
+          throw new IllegalStateException(field.getFullName() + " is for protobuf's printer");
     }
   }
 
@@ -179,17 +199,33 @@ final class JsonPrinter {
     return WireFormat.getTagFieldNumber(tag) == column.field().getNumber();
   }
 
-  private static Column[] columns(Descriptor type) {
-    return type.getFields().stream()
-        .sorted()
-        .map(
-            field ->
-                new Column(
-                    field,
-                    ByteString.copyFromUtf8("\"" + field.getJsonName() + "\": "),
-                    field.hasPresence(),
-                    field.isRepeated(),
-                    field.getType()))
-        .toArray(Column[]::new);
+  private static boolean isQuick(FieldDescriptor field) {
+    if (field.isMapField()) {
+      List<FieldDescriptor> sides = field.getMessageType().getFields();
+      return sides.getFirst().getType() == FieldDescriptor.Type.STRING && isQuick(sides.getLast());
+    }
+    return QUICK_TYPES.contains(field.getType())
+        && !(field.getType() == FieldDescriptor.Type.ENUM
+            && field.getEnumType().equals(NullValue.getDescriptor()));
+  }
+
+  private static Optional<Column[]> columns(Descriptor type) {
+    if (type.getFullName().startsWith("google.protobuf.")
+        || type.isExtendable()
+        || !type.getFields().stream().allMatch(JsonPrinter::isQuick)) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        type.getFields().stream()
+            .sorted()
+            .map(
+                field ->
+                    new Column(
+                        field,
+                        ByteString.copyFromUtf8("\"" + field.getJsonName() + "\": "),
+                        field.hasPresence(),
+                        field.isRepeated(),
+                        field.getType()))
+            .toArray(Column[]::new));
   }
 }

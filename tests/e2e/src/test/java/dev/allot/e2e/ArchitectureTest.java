@@ -1,20 +1,32 @@
 package dev.allot.e2e;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.classfile.ClassFile;
+import java.lang.classfile.constantpool.PoolEntry;
+import java.lang.classfile.constantpool.StringEntry;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The table of modules in docs/architecture.md, and the rule that cores are deterministic. */
+/** Holds the rules of docs/architecture.md that can be read from the compiled classes. */
 class ArchitectureTest {
+  private static final String DRIVERS = "dev.allot.nodes.drivers";
   private static final JavaClasses PRODUCT =
       new ClassFileImporter()
           .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
@@ -24,7 +36,9 @@ class ArchitectureTest {
   @CsvSource({
     "api, api",
     "engine, engine",
-    "scheduler, api engine slurm platform",
+    "scheduler, api engine slurm platform gateway",
+    "gateway, api platform",
+    "postgres, platform",
     "accounting, api engine platform sheets",
     "nodes, api slurm platform",
     "platform, api",
@@ -44,6 +58,58 @@ class ArchitectureTest {
         .dependOnClassesThat()
         .haveNameMatching(others)
         .check(PRODUCT);
+  }
+
+  /**
+   * Neither between single packages, nor between the top-level packages of a module with all that
+   * is below each.
+   */
+  @ParameterizedTest
+  @ValueSource(strings = {"dev.allot.(**)", "dev.allot.(*).(*).."})
+  void packagesHaveNoCycle(String parts) {
+    slices().matching(parts).should().beFreeOfCycles().check(PRODUCT);
+  }
+
+  @Test
+  void onlyItsOwnPackageUsesADriver() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage(DRIVERS + "..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage(DRIVERS + "..")
+        .check(PRODUCT);
+    slices().matching(DRIVERS + ".(*)..").should().notDependOnEachOther().check(PRODUCT);
+  }
+
+  /** A kind's name is a string constant, which ArchUnit does not see. */
+  @Test
+  void onlyItsOwnDriverNamesAKindOfBackend() throws IOException {
+    List<String> naming = new ArrayList<>();
+    for (JavaClass type :
+        PRODUCT.that(
+            resideInAnyPackage(
+                "dev.allot.engine..",
+                "dev.allot.scheduler..",
+                "dev.allot.nodes..",
+                "dev.allot.gateway..",
+                "dev.allot.platform.."))) {
+      try (InputStream bytes = type.getSource().orElseThrow().getUri().toURL().openStream()) {
+        for (PoolEntry entry : ClassFile.of().parse(bytes.readAllBytes()).constantPool()) {
+          if (entry instanceof StringEntry text
+              && text.stringValue().matches("(agent|kubernetes|manager|pods)(:\\S*)?")) {
+            naming.add(
+                type.getPackageName().replace(DRIVERS + ".", "")
+                    + " "
+                    + text.stringValue().replaceAll(":.*", ""));
+          }
+        }
+      }
+    }
+
+    assertThat(naming)
+        .containsOnly(
+            "agents agent", "kubernetes kubernetes", "kubernetes pods", "managers manager");
   }
 
   @Test

@@ -106,12 +106,11 @@ final class ManagerDriver implements Driver {
   /** A manager can do what the site has given it a script for. */
   static Backend backend(String name, ManagerSettings settings) {
     Set<Capability> capabilities =
-        EnumSet.of(
-            Capability.CAPABILITY_REDIRECTION,
-            Capability.CAPABILITY_TIME_WARNING,
-            Capability.CAPABILITY_SPREADING);
+        EnumSet.of(Capability.CAPABILITY_REDIRECTION, Capability.CAPABILITY_SPREADING);
+
     if (settings.has(Action.JOB_SIGNAL)) {
       capabilities.add(Capability.CAPABILITY_SIGNALS);
+      capabilities.add(Capability.CAPABILITY_TIME_WARNING);
     }
     if (settings.has(Action.JOB_SUSPEND)) {
       capabilities.add(Capability.CAPABILITY_SUSPENSION);
