@@ -1,13 +1,13 @@
 package dev.allot.nodes;
 
 import dev.allot.nodes.core.Timeouts;
+import dev.allot.nodes.leader.JdbcNodeStore;
 import dev.allot.nodes.leader.NodeLeader;
 import dev.allot.nodes.leader.NodeTerm;
 import dev.allot.nodes.output.OutputRelay;
 import dev.allot.nodes.spi.Backend;
 import dev.allot.nodes.spi.DriverOutput;
 import dev.allot.nodes.spi.DriverSource;
-import dev.allot.nodes.storage.JdbcNodeStore;
 import dev.allot.platform.Services;
 import dev.allot.platform.lease.LeaderConfiguration;
 import dev.allot.platform.lease.LeaderRoute;

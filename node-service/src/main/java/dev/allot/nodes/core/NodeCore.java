@@ -3,8 +3,8 @@ package dev.allot.nodes.core;
 import dev.allot.api.internal.v1.ControlRequest;
 import dev.allot.api.internal.v1.ControlResponse;
 import dev.allot.nodes.spi.DriverEvents;
-import dev.allot.nodes.streams.StreamReceiver;
-import dev.allot.nodes.streams.StreamSender;
+import dev.allot.nodes.spi.streams.StreamReceiver;
+import dev.allot.nodes.spi.streams.StreamSender;
 import java.time.InstantSource;
 
 /**

@@ -17,7 +17,7 @@ import dev.allot.api.v1.Quantities;
 import dev.allot.api.v1.Topology;
 import dev.allot.nodes.spi.Driver;
 import dev.allot.nodes.spi.OrderEpoch;
-import dev.allot.nodes.streams.StreamSender;
+import dev.allot.nodes.spi.streams.StreamSender;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;

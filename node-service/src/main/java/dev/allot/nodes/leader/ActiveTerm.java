@@ -1,9 +1,9 @@
 package dev.allot.nodes.leader;
 
 import dev.allot.nodes.spi.DriverSource;
-import dev.allot.nodes.streams.GrpcStreamSender;
-import dev.allot.nodes.streams.StreamReceiver;
-import dev.allot.nodes.streams.StreamSender;
+import dev.allot.nodes.spi.streams.GrpcStreamSender;
+import dev.allot.nodes.spi.streams.StreamReceiver;
+import dev.allot.nodes.spi.streams.StreamSender;
 import dev.allot.platform.errors.ApiErrors;
 import io.grpc.StatusRuntimeException;
 import io.grpc.stub.StreamObserver;

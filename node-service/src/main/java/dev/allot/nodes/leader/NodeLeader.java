@@ -1,8 +1,8 @@
 package dev.allot.nodes.leader;
 
 import dev.allot.nodes.spi.DriverSource;
-import dev.allot.nodes.streams.StreamReceiver;
-import dev.allot.nodes.streams.StreamSender;
+import dev.allot.nodes.spi.streams.StreamReceiver;
+import dev.allot.nodes.spi.streams.StreamSender;
 import dev.allot.platform.lease.TermListener;
 import io.grpc.stub.StreamObserver;
 import java.util.List;

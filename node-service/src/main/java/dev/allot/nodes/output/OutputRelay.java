@@ -7,7 +7,7 @@ import dev.allot.api.internal.v1.SendOutputRequest;
 import dev.allot.api.internal.v1.SendOutputResponse;
 import dev.allot.nodes.leader.NodeLeader;
 import dev.allot.nodes.spi.DriverOutput;
-import dev.allot.nodes.streams.GrpcStreamSender;
+import dev.allot.nodes.spi.streams.GrpcStreamSender;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.rpc.ResponseStream;
 import io.grpc.stub.ServerCallStreamObserver;

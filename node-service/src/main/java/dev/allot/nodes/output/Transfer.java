@@ -6,7 +6,7 @@ import com.google.protobuf.ByteString;
 import dev.allot.api.internal.v1.ReadOutputResponse;
 import dev.allot.api.internal.v1.SendOutputRequest;
 import dev.allot.api.internal.v1.SendOutputResponse;
-import dev.allot.nodes.streams.StreamSender;
+import dev.allot.nodes.spi.streams.StreamSender;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.rpc.ResponseStream;
 import io.grpc.Status;

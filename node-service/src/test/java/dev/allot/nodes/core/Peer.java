@@ -1,7 +1,7 @@
 package dev.allot.nodes.core;
 
-import dev.allot.nodes.streams.StreamReceiver;
-import dev.allot.nodes.streams.StreamSender;
+import dev.allot.nodes.spi.streams.StreamReceiver;
+import dev.allot.nodes.spi.streams.StreamSender;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import java.util.ArrayDeque;

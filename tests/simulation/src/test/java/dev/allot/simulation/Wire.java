@@ -1,7 +1,7 @@
 package dev.allot.simulation;
 
-import dev.allot.nodes.streams.StreamReceiver;
-import dev.allot.nodes.streams.StreamSender;
+import dev.allot.nodes.spi.streams.StreamReceiver;
+import dev.allot.nodes.spi.streams.StreamSender;
 import io.grpc.StatusRuntimeException;
 import java.util.ArrayDeque;
 import java.util.Queue;

@@ -10,7 +10,7 @@ import dev.allot.api.internal.v1.SendOutputResponse;
 import dev.allot.nodes.certificates.Enrolments;
 import dev.allot.nodes.leader.NodeLeader;
 import dev.allot.nodes.output.OutputRelay;
-import dev.allot.nodes.streams.StreamSender;
+import dev.allot.nodes.spi.streams.StreamSender;
 import dev.allot.platform.auth.Caller;
 import dev.allot.platform.auth.tls.CertificateSubject;
 import io.grpc.StatusRuntimeException;

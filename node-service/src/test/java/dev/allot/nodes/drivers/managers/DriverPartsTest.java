@@ -16,7 +16,7 @@ import dev.allot.nodes.MemoryNodeStore;
 import dev.allot.nodes.core.NodeCore;
 import dev.allot.nodes.core.Timeouts;
 import dev.allot.nodes.drivers.managers.formats.ReportedNode;
-import dev.allot.nodes.streams.StreamSender;
+import dev.allot.nodes.spi.streams.StreamSender;
 import io.grpc.StatusRuntimeException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

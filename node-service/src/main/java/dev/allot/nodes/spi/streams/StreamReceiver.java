@@ -1,4 +1,4 @@
-package dev.allot.nodes.streams;
+package dev.allot.nodes.spi.streams;
 
 /** The receiving side of a stream. It ignores calls once its link has been closed. */
 public interface StreamReceiver<M> {

@@ -1,4 +1,4 @@
-package dev.allot.nodes.streams;
+package dev.allot.nodes.spi.streams;
 
 import io.grpc.StatusRuntimeException;
 

@@ -1,4 +1,4 @@
-package dev.allot.nodes.storage;
+package dev.allot.nodes.leader;
 
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.util.Timestamps;

@@ -1,5 +1,0 @@
-/** The inventory in PostgreSQL. */
-@NullMarked
-package dev.allot.nodes.storage;
-
-import org.jspecify.annotations.NullMarked;
