@@ -344,15 +344,7 @@ public final class Engine {
           Reason.NONE);
     }
     Reason reason = snapshot().reason(job);
-    Backfill deep =
-        new Backfill(
-            Math.max(real.depth(), FORECAST_DEPTH),
-            0,
-            real.guardOldest(),
-            real.patienceShare(),
-            real.minPatienceSeconds(),
-            real.maxPatienceSeconds(),
-            real.shareTolerance());
+    Backfill deep = real.withDepth(Math.max(real.depth(), FORECAST_DEPTH)).withWindowSeconds(0);
     Optional<WaitReasons.Start> start =
         SchedulingPass.forecast(inputs(deep, Integer.MAX_VALUE), dispatcher, id, nowMillis)
             .map(

@@ -155,7 +155,8 @@ public final class Ask {
             gpus,
             exclusive,
             licences,
-            constraints);
+            constraints,
+            Request.Cpus.BY_TASKS);
     JobSpecBuilder spec = JobSpec.of(owner, request).with();
     edits.forEach(edit -> edit.accept(spec));
     return new Event.Submission(spec.build(), false, dependencies, array, false);

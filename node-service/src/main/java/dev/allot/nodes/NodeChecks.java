@@ -10,15 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Whether a node service leads, and whether its nodes answer. */
-final class NodeChecks implements HealthChecks {
-
-  private final NodeLeader leader;
-  private final LeaderRoute route;
-
-  NodeChecks(NodeLeader leader, LeaderRoute route) {
-    this.leader = leader;
-    this.route = route;
-  }
+record NodeChecks(NodeLeader leader, LeaderRoute route) implements HealthChecks {
 
   @Override
   public List<Finding> run() {

@@ -17,12 +17,7 @@ import java.util.function.ToLongFunction;
  * Counts nodes by state, and their resources. A standby counts none, so that a sum over replicas is
  * right.
  */
-final class NodeGauges implements MeterBinder {
-  private final NodeLeader leader;
-
-  NodeGauges(NodeLeader leader) {
-    this.leader = leader;
-  }
+record NodeGauges(NodeLeader leader) implements MeterBinder {
 
   @Override
   public void bindTo(MeterRegistry meters) {

@@ -85,7 +85,8 @@ final class Machine {
             Request.Gpus.NONE,
             false,
             Resources.NONE,
-            Constraints.NONE);
+            Constraints.NONE,
+            Request.Cpus.BY_TASKS);
     JobSpec spec = JobSpec.of(owner, request).withLimitSeconds(60L * minutes);
     if (engine.apply(
             new Event.Submit(

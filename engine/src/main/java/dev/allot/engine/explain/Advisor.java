@@ -23,25 +23,13 @@ import java.util.stream.Stream;
  * Finds the smallest changes to a job that would start it sooner. It tries each change on a copy of
  * the engine.
  */
-final class Advisor {
+record Advisor(QueueSimulation simulation, Snapshot snapshot, Job job, long nowMillis) {
   private static final int MOST = 3;
 
   /** A start that is not now must save a minute, and this part of the wait. */
   private static final double LEAST_SAVING = 0.1;
 
   private record Tried(Alternatives.Change change, long startMillis) {}
-
-  private final QueueSimulation simulation;
-  private final Snapshot snapshot;
-  private final Job job;
-  private final long nowMillis;
-
-  Advisor(QueueSimulation simulation, Snapshot snapshot, Job job, long nowMillis) {
-    this.simulation = simulation;
-    this.snapshot = snapshot;
-    this.job = job;
-    this.nowMillis = nowMillis;
-  }
 
   /** Those that start it now come first. Once the work is spent, no more are tried. */
   List<Suggestion> suggest(QueueSimulation.Result planned, List<Job> onNodes) {

@@ -10,22 +10,10 @@ import java.util.List;
  * Chooses the nodes for a request from those that have room. It returns an empty list if they are
  * not enough.
  */
-final class NodeChooser {
+record NodeChooser(Request request, int pooledGpus, Layout layout, int required) {
   private static final Comparator<NodeOffer> BY_TASKS = Comparator.comparingInt(NodeOffer::tasks);
   private static final Comparator<NodeOffer> BY_GPUS =
       Comparator.comparingLong(NodeOffer::gpus).thenComparing(BY_TASKS);
-
-  private final Request request;
-  private final int pooledGpus;
-  private final Layout layout;
-  private final int required;
-
-  NodeChooser(Request request, int pooledGpus, Layout layout, int required) {
-    this.request = request;
-    this.pooledGpus = pooledGpus;
-    this.layout = layout;
-    this.required = required;
-  }
 
   /** Every node gets a task and, if the job's GPUs are pooled, one of those. */
   int mostNodes() {

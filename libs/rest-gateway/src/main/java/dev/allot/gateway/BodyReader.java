@@ -11,14 +11,8 @@ import java.net.SocketTimeoutException;
 import java.util.Arrays;
 
 /** Reads a request's body, within the limits on memory and on time. */
-final class BodyReader {
+record BodyReader(MemoryBudget memory) {
   private static final int PIECE = 8192;
-
-  private final MemoryBudget memory;
-
-  BodyReader(MemoryBudget memory) {
-    this.memory = memory;
-  }
 
   byte[] read(HttpServletRequest request, CallMemory callMemory) throws IOException {
     long stated = request.getContentLengthLong();

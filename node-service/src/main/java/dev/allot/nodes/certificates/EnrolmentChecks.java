@@ -13,17 +13,9 @@ import org.springframework.stereotype.Component;
 
 /** Whether the nodes' certificates are being renewed. */
 @Component
-class EnrolmentChecks implements HealthChecks {
+record EnrolmentChecks(Tls tls, Enrolments enrolments) implements HealthChecks {
   private static final String CHECK = "node certificates";
   private static final int NAMED = 50;
-
-  private final Tls tls;
-  private final Enrolments enrolments;
-
-  EnrolmentChecks(Tls tls, Enrolments enrolments) {
-    this.tls = tls;
-    this.enrolments = enrolments;
-  }
 
   @Override
   public List<Finding> run() {

@@ -23,20 +23,9 @@ import org.slf4j.LoggerFactory;
  * Applies what drivers report about their nodes: that one has appeared, answers, has fallen silent
  * or is gone.
  */
-final class Attachments implements DriverEvents {
+record Attachments(Inventory inventory, Reconciler reconciler, NodeCare care, LeaderClock clock)
+    implements DriverEvents {
   private static final Logger LOG = LoggerFactory.getLogger(Attachments.class);
-
-  private final Inventory inventory;
-  private final Reconciler reconciler;
-  private final NodeCare care;
-  private final LeaderClock clock;
-
-  Attachments(Inventory inventory, Reconciler reconciler, NodeCare care, LeaderClock clock) {
-    this.inventory = inventory;
-    this.reconciler = reconciler;
-    this.care = care;
-    this.clock = clock;
-  }
 
   @Override
   public void admit(Machine machine) {

@@ -16,7 +16,7 @@ import org.slf4j.LoggerFactory;
 /**
  * Drains nodes that are faulty, with the cause, and reboots those that are waiting for a reboot.
  */
-final class NodeCare {
+record NodeCare(Inventory inventory, LeaderClock clock) {
   private static final Logger LOG = LoggerFactory.getLogger(NodeCare.class);
 
   /** No user can have these names. */
@@ -31,14 +31,6 @@ final class NodeCare {
 
   /** Lets a job arrive that the scheduler placed before it heard of the drain. */
   private static final long IDLE_BEFORE_REBOOT_MILLIS = 5_000;
-
-  private final Inventory inventory;
-  private final LeaderClock clock;
-
-  NodeCare(Inventory inventory, LeaderClock clock) {
-    this.inventory = inventory;
-    this.clock = clock;
-  }
 
   /** What to store of a node that attaches as this machine. */
   StoredNode returned(StoredNode before, Machine found) {

@@ -14,16 +14,7 @@ import org.springframework.stereotype.Component;
 
 /** Accepts a job's own token only while that run of the job holds nodes. */
 @Component
-class JobTokenCheck {
-  private final JobTokens tokens;
-  private final Leader leader;
-  private final InstantSource clock;
-
-  JobTokenCheck(JobTokens tokens, Leader leader, InstantSource clock) {
-    this.tokens = tokens;
-    this.leader = leader;
-    this.clock = clock;
-  }
+record JobTokenCheck(JobTokens tokens, Leader leader, InstantSource clock) {
 
   /** Empty if the token is of another kind. */
   Optional<Caller> recognize(String token) {

@@ -86,12 +86,6 @@ public final class ServiceChannel {
     }
   }
 
-  /** Passes the present call on, with its caller's own token. */
-  public <S extends AbstractStub<S>, A> A forward(
-      Function<Channel, S> newStub, Function<S, A> method) {
-    return call(newStub, BearerToken.ofCurrentCaller(), method);
-  }
-
   /**
    * What a forwarded call goes through. It may check or complete the request, and act on the
    * answer.

@@ -9,14 +9,8 @@ import org.springframework.jdbc.core.simple.JdbcClient;
  * The table of recent commits. A standby reads it to find out what its copy of the queue has
  * missed.
  */
-final class CommitLog {
+record CommitLog(JdbcClient jdbc) {
   private static final int ROWS_PER_FETCH = 5000;
-
-  private final JdbcClient jdbc;
-
-  CommitLog(JdbcClient jdbc) {
-    this.jdbc = jdbc;
-  }
 
   /** Within a transaction that sees one moment. */
   Store.Difference since(Store.Mark mark) {

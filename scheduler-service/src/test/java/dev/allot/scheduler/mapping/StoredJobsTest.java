@@ -121,7 +121,8 @@ class StoredJobsTest {
                     .setCommand(text())
                     .setSubmitLine(text())
                     .setStdinPath(text())
-                    .setPlacement(text()))));
+                    .setPlacement(text()))),
+        null);
   }
 
   private Request request() {
@@ -157,7 +158,8 @@ class StoredJobsTest {
         gpus,
         random.nextBoolean(),
         resources(),
-        constraints);
+        constraints,
+        Request.Cpus.BY_TASKS);
   }
 
   private Run run() {

@@ -59,7 +59,8 @@ final class Clients {
             Request.Gpus.NONE,
             false,
             Resources.NONE,
-            Constraints.NONE);
+            Constraints.NONE,
+            Request.Cpus.BY_TASKS);
     JobSpec spec =
         JobSpec.of("ada", request)
             .withLimitSeconds(60)

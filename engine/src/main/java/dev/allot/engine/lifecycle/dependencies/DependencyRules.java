@@ -25,7 +25,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Decides whether a job's dependencies are met, from the states of the jobs that it waits for. */
-public final class DependencyRules {
+public record DependencyRules(JobRegistry registry, RecheckQueue recheckQueue) {
   /**
    * How far an array can go.
    *
@@ -33,14 +33,6 @@ public final class DependencyRules {
    * @param hopeless waiting tasks whose corresponding tasks have failed
    */
   public record Next(Verdict verdict, int index, IndexSet hopeless) {}
-
-  private final JobRegistry registry;
-  private final RecheckQueue recheckQueue;
-
-  public DependencyRules(JobRegistry registry, RecheckQueue recheckQueue) {
-    this.registry = registry;
-    this.recheckQueue = recheckQueue;
-  }
 
   /** Refuses so many more terms if an owner may not have them. */
   public void checkRoom(String owner, long more) {

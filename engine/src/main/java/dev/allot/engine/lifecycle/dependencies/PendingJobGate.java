@@ -18,19 +18,10 @@ import java.util.List;
  * Lets pending jobs into the queue when their holds, begin times and dependencies allow, and ends
  * those that can no longer start.
  */
-public final class PendingJobGate {
+public record PendingJobGate(
+    JobRegistry registry, RecheckQueue recheckQueue, DependencyRules rules) {
   private static final String NEVER_SATISFIED = "DependencyNeverSatisfied";
   private static final int NAMED_PARENTS = 5;
-
-  private final JobRegistry registry;
-  private final RecheckQueue recheckQueue;
-  private final DependencyRules rules;
-
-  public PendingJobGate(JobRegistry registry, RecheckQueue recheckQueue, DependencyRules rules) {
-    this.registry = registry;
-    this.recheckQueue = recheckQueue;
-    this.rules = rules;
-  }
 
   /** Why a pending job is not in the queue. */
   public static Reason reason(Job job) {

@@ -14,15 +14,9 @@ import java.util.Locale;
 import java.util.Objects;
 
 /** Applies what nodes report about runs. */
-public final class RunReports {
+public record RunReports(JobRegistry registry) {
   /** A job that brings its nodes down must not work its way through the cluster. */
   public static final int MAX_NODE_FAILURES = 5;
-
-  private final JobRegistry registry;
-
-  public RunReports(JobRegistry registry) {
-    this.registry = registry;
-  }
 
   public void apply(Event.Report report, long nowMillis) {
     Job job = registry.find(report.jobId());

@@ -51,35 +51,21 @@ public record Job(
   }
 
   public static Job submitted(long id, JobSpec spec, Hold hold, long nowMillis) {
-    return new Job(
-        id,
-        nowMillis,
-        spec,
-        JobState.PENDING,
-        hold,
-        0,
-        null,
-        null,
-        "",
-        0,
-        NOT_ELIGIBLE,
-        Dependencies.NONE,
-        null,
-        null);
+    return JobBuilder.builder()
+        .id(id)
+        .submitMillis(nowMillis)
+        .spec(spec)
+        .state(JobState.PENDING)
+        .hold(hold)
+        .cancelledBy("")
+        .eligibleMillis(NOT_ELIGIBLE)
+        .dependencies(Dependencies.NONE)
+        .build();
   }
 
   /** One of this array's waiting tasks as a job. The request id stays the array's alone. */
   public Job asTask(long taskId, int index) {
-    JobSpec.Payload payload = spec.payload();
-    JobSpec own =
-        spec.withPayload(
-            new JobSpec.Payload(
-                "",
-                payload.scriptHash(),
-                payload.invocationHash(),
-                payload.paths(),
-                payload.image(),
-                payload.attributes()));
+    JobSpec own = spec.withPayload(spec.payload().withRequestId(""));
     return submitted(taskId, own, hold, submitMillis)
         .with()
         .eligibleMillis(eligibleMillis)

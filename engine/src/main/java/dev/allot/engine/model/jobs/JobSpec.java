@@ -32,37 +32,6 @@ public record JobSpec(
     Payload payload,
     @Nullable Profile profile)
     implements JobSpecBuilder.With {
-  /** With no profile. */
-  public JobSpec(
-      String owner,
-      String account,
-      List<String> partitions,
-      String qos,
-      String reservation,
-      Request request,
-      long limitSeconds,
-      Timing timing,
-      int nice,
-      Requeue requeue,
-      String name,
-      String comment,
-      Payload payload) {
-    this(
-        owner,
-        account,
-        partitions,
-        qos,
-        reservation,
-        request,
-        limitSeconds,
-        timing,
-        nice,
-        requeue,
-        name,
-        comment,
-        payload,
-        null);
-  }
 
   public static final long NO_LIMIT = 0;
   public static final long DEFAULT_LIMIT = -1;
@@ -92,13 +61,15 @@ public record JobSpec(
    *
    * @param attributes all that is only stored and shown, packed by the service
    */
+  @RecordBuilder
   public record Payload(
       String requestId,
       String scriptHash,
       String invocationHash,
       JobPaths paths,
       String image,
-      String attributes) {
+      String attributes)
+      implements JobSpecPayloadBuilder.With {
     public static final Payload NONE = new Payload("", "", "", new JobPaths("", "", ""), "", "");
   }
 
@@ -117,7 +88,8 @@ public record JobSpec(
         Requeue.IF_KNOWN_DEAD,
         "",
         "",
-        Payload.NONE);
+        Payload.NONE,
+        null);
   }
 
   /** A limit as it is planned with. */

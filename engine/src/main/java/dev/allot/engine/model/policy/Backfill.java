@@ -1,5 +1,7 @@
 package dev.allot.engine.model.policy;
 
+import io.soabase.recordbuilder.core.RecordBuilder;
+
 /**
  * The settings that say which waiting jobs get a planned start, which no job behind them may delay.
  *
@@ -17,6 +19,7 @@ package dev.allot.engine.model.policy;
  *     be under its target, as a part of all usage, before those over theirs are kept out of gaps; 0
  *     for any distance
  */
+@RecordBuilder
 public record Backfill(
     int depth,
     long windowSeconds,
@@ -24,7 +27,8 @@ public record Backfill(
     double patienceShare,
     long minPatienceSeconds,
     long maxPatienceSeconds,
-    double shareTolerance) {
+    double shareTolerance)
+    implements BackfillBuilder.With {
   public static final Backfill DEFAULT =
       new Backfill(1, 3600, true, 0.55, 3600, 7 * 24 * 3600, 0.01);
 

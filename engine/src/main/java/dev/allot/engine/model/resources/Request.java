@@ -26,32 +26,6 @@ public record Request(
     Cpus cpus)
     implements RequestBuilder.With {
 
-  /** A request whose CPUs follow from its tasks alone. */
-  public Request(
-      int nodes,
-      int maxNodes,
-      int tasks,
-      int tasksPerNode,
-      int cpusPerTask,
-      Memory memory,
-      Gpus gpus,
-      boolean exclusive,
-      Resources licences,
-      Constraints constraints) {
-    this(
-        nodes,
-        maxNodes,
-        tasks,
-        tasksPerNode,
-        cpusPerTask,
-        memory,
-        gpus,
-        exclusive,
-        licences,
-        constraints,
-        Cpus.BY_TASKS);
-  }
-
   /**
    * How the CPUs held on a node differ from what its tasks need.
    *
@@ -94,13 +68,22 @@ public record Request(
   /** This many tasks of one CPU, anywhere. */
   public static Request ofTasks(int tasks) {
     return new Request(
-        0, 0, tasks, 0, 0, Memory.UNSTATED, Gpus.NONE, false, Resources.NONE, Constraints.NONE);
+        0,
+        0,
+        tasks,
+        0,
+        0,
+        Memory.UNSTATED,
+        Gpus.NONE,
+        false,
+        Resources.NONE,
+        Constraints.NONE,
+        Cpus.BY_TASKS);
   }
 
   /** This many whole nodes, anywhere. */
   public static Request ofNodes(int nodes) {
-    return new Request(
-        nodes, 0, 0, 0, 0, Memory.UNSTATED, Gpus.NONE, true, Resources.NONE, Constraints.NONE);
+    return ofTasks(0).withNodes(nodes).withExclusive(true);
   }
 
   public int cpusForEachTask() {

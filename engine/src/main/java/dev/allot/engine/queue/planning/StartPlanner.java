@@ -18,20 +18,10 @@ import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the earliest time at which a job fits around the existing bookings and reservations. */
-public final class StartPlanner {
+public record StartPlanner(Cluster cluster, ReservationCalendar calendar, JobFitter fitter) {
   public static final long NO_TIME = Long.MAX_VALUE;
 
   private static final long FORTNIGHT_MILLIS = 14 * 24 * 3600 * 1000L;
-
-  private final Cluster cluster;
-  private final ReservationCalendar calendar;
-  private final JobFitter fitter;
-
-  public StartPlanner(Cluster cluster, ReservationCalendar calendar, JobFitter fitter) {
-    this.cluster = cluster;
-    this.calendar = calendar;
-    this.fitter = fitter;
-  }
 
   /**
    * The job's earliest booking that begins from one future time and before another.

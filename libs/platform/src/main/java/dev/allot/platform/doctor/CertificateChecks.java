@@ -9,21 +9,12 @@ import java.time.InstantSource;
 import java.util.List;
 
 /** Whether the service's certificates and their authority's are good, and for how long. */
-public final class CertificateChecks implements HealthChecks {
+public record CertificateChecks(Tls tls, boolean onLoopback, InstantSource clock)
+    implements HealthChecks {
   private static final String CHECK = "certificates";
   private static final Duration NOTICE = Duration.ofDays(30);
   private static final String RENEW =
       "Replace their files; no restart is needed. See docs/running/tls.md.";
-
-  private final Tls tls;
-  private final boolean onLoopback;
-  private final InstantSource clock;
-
-  public CertificateChecks(Tls tls, boolean onLoopback, InstantSource clock) {
-    this.tls = tls;
-    this.onLoopback = onLoopback;
-    this.clock = clock;
-  }
 
   @Override
   public List<Finding> run() {

@@ -14,17 +14,11 @@ import org.springframework.stereotype.Component;
 
 /** Whether the agents had this service's version and time when they attached. */
 @Component
-final class AgentChecks implements HealthChecks {
+record AgentChecks(NodeLeader leader) implements HealthChecks {
   /** A hello may take some seconds to arrive. */
   private static final long MOST_SKEW_MILLIS = 10_000;
 
   private static final int NAMED = 50;
-
-  private final NodeLeader leader;
-
-  AgentChecks(NodeLeader leader) {
-    this.leader = leader;
-  }
 
   @Override
   public List<Finding> run() {

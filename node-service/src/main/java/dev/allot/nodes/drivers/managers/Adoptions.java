@@ -21,22 +21,11 @@ import java.util.stream.Stream;
 /**
  * Tracks the jobs that were submitted directly to a manager, until the scheduler gives each a run.
  */
-final class Adoptions {
+record Adoptions(
+    String manager, ManagerSettings settings, Map<String, TrackedJob> jobs, ManagerStore store) {
   static final int MAX_JOBS = 100_000;
   private static final int NEW_AT_ONCE = 200;
   private static final Duration RETRY = Duration.ofSeconds(10);
-  private final String manager;
-  private final ManagerSettings settings;
-  private final Map<String, TrackedJob> jobs;
-  private final ManagerStore store;
-
-  Adoptions(
-      String manager, ManagerSettings settings, Map<String, TrackedJob> jobs, ManagerStore store) {
-    this.manager = manager;
-    this.settings = settings;
-    this.jobs = jobs;
-    this.store = store;
-  }
 
   /** Notes the jobs that are new, and forgets those that are over on both sides. */
   void update(Workload workload) {

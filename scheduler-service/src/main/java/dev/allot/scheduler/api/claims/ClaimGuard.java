@@ -25,14 +25,7 @@ import org.springframework.stereotype.Component;
 @Component
 @GlobalServerInterceptor
 @Order(4)
-class ClaimGuard implements ServerInterceptor {
-  private final ClaimTable claims;
-  private final Leader leader;
-
-  ClaimGuard(ClaimTable claims, Leader leader) {
-    this.claims = claims;
-    this.leader = leader;
-  }
+record ClaimGuard(ClaimTable claims, Leader leader) implements ServerInterceptor {
 
   static StatusRuntimeException refusal(Claim claim) {
     return ApiErrors.precondition(

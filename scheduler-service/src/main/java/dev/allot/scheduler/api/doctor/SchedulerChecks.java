@@ -11,18 +11,9 @@ import org.springframework.stereotype.Component;
 
 /** Whether a scheduler leads, and its charges reach the ledger. */
 @Component
-class SchedulerChecks implements HealthChecks {
+record SchedulerChecks(Leader leader, LeaderRoute route, ChargeSender chargeSender)
+    implements HealthChecks {
   private static final Duration MOST_LAG = Duration.ofMinutes(1);
-
-  private final Leader leader;
-  private final LeaderRoute route;
-  private final ChargeSender chargeSender;
-
-  SchedulerChecks(Leader leader, LeaderRoute route, ChargeSender chargeSender) {
-    this.leader = leader;
-    this.route = route;
-    this.chargeSender = chargeSender;
-  }
 
   @Override
   public List<Finding> run() {

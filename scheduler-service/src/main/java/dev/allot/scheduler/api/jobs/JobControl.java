@@ -29,19 +29,11 @@ import org.springframework.stereotype.Component;
 
 /** Passes requests to cancel, hold, signal or otherwise control jobs to the writer. */
 @Component
-class JobControl {
+record JobControl(Leader leader, JobFinder finder) {
   /** Few enough that other callers' commands get their turn between chunks. */
   private static final int JOBS_PER_CHUNK = 1000;
 
   private static final int MAX_LISTED = 10_000;
-
-  private final Leader leader;
-  private final JobFinder finder;
-
-  JobControl(Leader leader, JobFinder finder) {
-    this.leader = leader;
-    this.finder = finder;
-  }
 
   /** Returns the job or the one task that was named or, if several were, their array. */
   Job apply(String id, Event.Action action) {

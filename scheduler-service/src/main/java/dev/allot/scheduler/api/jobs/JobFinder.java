@@ -25,14 +25,7 @@ import org.springframework.stereotype.Component;
 
 /** Finds the jobs that requests name, in the snapshot or else in history. */
 @Component
-class JobFinder {
-  private final Leader leader;
-  private final History history;
-
-  JobFinder(Leader leader, History history) {
-    this.leader = leader;
-    this.history = history;
-  }
+record JobFinder(Leader leader, History history) {
 
   /** Whether it stands in for a task that has not become a job, and so has its array's id. */
   static boolean isStandIn(Job job) {

@@ -25,20 +25,8 @@ import org.springframework.stereotype.Component;
 
 /** Relays a job's output file from the node that ran its script. */
 @Component
-class JobOutput {
+record JobOutput(Leader leader, JobFinder finder, ServiceChannels peers, InstantSource clock) {
   private static final Duration LONGEST_LAUNCH = Duration.ofSeconds(10);
-
-  private final Leader leader;
-  private final JobFinder finder;
-  private final ServiceChannels peers;
-  private final InstantSource clock;
-
-  JobOutput(Leader leader, JobFinder finder, ServiceChannels peers, InstantSource clock) {
-    this.leader = leader;
-    this.finder = finder;
-    this.peers = peers;
-    this.clock = clock;
-  }
 
   void stream(ReadJobOutputRequest request, ResponseStream<HttpBody> stream)
       throws InterruptedException {

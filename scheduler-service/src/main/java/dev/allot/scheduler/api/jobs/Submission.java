@@ -200,7 +200,8 @@ public record Submission(
         JobMessages.requeue(request.hasRequeue(), request.getRequeue()),
         request.hasName() ? JobFields.name(prefix + "name", request.getName()) : "job",
         JobFields.text(prefix + "comment", request.getComment()),
-        payload);
+        payload,
+        null);
   }
 
   private static JobPaths paths(SubmitJobRequest request, String prefix) {

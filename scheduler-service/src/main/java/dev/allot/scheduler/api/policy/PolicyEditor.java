@@ -18,14 +18,8 @@ import org.springframework.stereotype.Component;
  * as the next version.
  */
 @Component
-class PolicyEditor {
+record PolicyEditor(Leader leader) {
   private static final int TRIES = 5;
-
-  private final Leader leader;
-
-  PolicyEditor(Leader leader) {
-    this.leader = leader;
-  }
 
   Policy present() {
     return leader.snapshot().policy();
