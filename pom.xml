@@ -39,6 +39,7 @@
     <module>node-service</module>
     <module>scheduler-service</module>
     <module>standalone</module>
+    <module>helm/definitions</module>
     <module>examples/portal</module>
     <module>benchmarks</module>
     <module>tests/simulation</module>

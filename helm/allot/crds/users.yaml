@@ -1,4 +1,4 @@
-# Generated from the API's messages by DefinitionsTest.
+# The build generates this file from the API's messages.
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata: {name: users.allot.dev}

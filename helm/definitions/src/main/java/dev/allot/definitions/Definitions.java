@@ -1,4 +1,6 @@
-package dev.allot.e2e.kubernetes;
+package dev.allot.definitions;
+
+import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.DescriptorProtos.FileDescriptorSet;
 import com.google.protobuf.Descriptors.EnumValueDescriptor;
@@ -8,18 +10,43 @@ import dev.allot.controller.Resources;
 import dev.allot.gateway.ProtoComments;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.Yaml;
 
-/** The custom resource definitions, as they follow from the API's messages and their comments. */
-final class Definitions {
+/**
+ * Writes the chart's custom resource definitions, which follow from the API's messages and their
+ * comments.
+ */
+public final class Definitions {
+  private static final String STATUS =
+      """
+    type: object
+    properties:
+      observedGeneration: {type: integer}
+      conditions:
+        type: array
+        items:
+          type: object
+          properties:
+            type: {type: string}
+            status: {type: string}
+            reason: {type: string}
+            message: {type: string}
+            lastTransitionTime: {type: string}
+            observedGeneration: {type: integer}
+    """;
+
   private static final Map<Kind, List<String>> REQUIRED =
       Map.of(
           Kind.PARTITION,
@@ -42,15 +69,39 @@ final class Definitions {
 
   private final ProtoComments protoComments;
 
-  Definitions() throws IOException {
-    try (InputStream in = ProtoComments.class.getResourceAsStream("/allot/api.binpb")) {
+  private Definitions() throws IOException {
+    try (InputStream in =
+        requireNonNull(ProtoComments.class.getResourceAsStream("/allot/api.binpb"))) {
       protoComments = new ProtoComments(FileDescriptorSet.parseFrom(in).getFileList());
     }
   }
 
-  String of(Kind kind) {
+  /**
+   * The one argument is the folder. Files that are already right are left untouched, and others are
+   * deleted.
+   */
+  public static void main(String[] args) throws IOException {
+    Definitions definitions = new Definitions();
+    Path folder = Path.of(args[0]);
+    Set<Path> stale;
+    try (Stream<Path> files = Files.list(folder)) {
+      stale = new HashSet<>(files.toList());
+    }
+    for (Kind kind : Resources.KINDS) {
+      Path file = folder.resolve(Resources.plural(kind) + ".yaml");
+      String text = definitions.of(kind);
+      if (!stale.remove(file) || !Files.readString(file).equals(text)) {
+        Files.writeString(file, text);
+      }
+    }
+    for (Path file : stale) {
+      Files.delete(file);
+    }
+  }
+
+  private String of(Kind kind) {
     Map<String, Object> spec = object(kind.fields());
-    Map<String, Object> fields = properties(spec);
+    Map<String, Object> fields = child(spec, "properties");
     fields.put(
         "name",
         map("type", "string", "description", "Its name in Allot, if that is not the resource's."));
@@ -76,27 +127,17 @@ final class Definitions {
                 "message",
                 "the name cannot change")));
     List<Object> columns = new ArrayList<>();
-    for (String column : COLUMNS.get(kind).split(" ", -1)) {
+    for (String column : requireNonNull(COLUMNS.get(kind)).split(" ", -1)) {
       String[] parts = column.split("=", -1);
       columns.add(map("name", parts[0], "type", "string", "jsonPath", ".spec." + parts[1]));
     }
     columns.add(map("name", "Ready", "type", "string", "jsonPath", ".status.conditions[0].status"));
     columns.add(
         map("name", "Message", "type", "string", "jsonPath", ".status.conditions[0].message"));
-    Map<String, Object> condition = map();
-    Stream.of("type", "status", "reason", "message", "lastTransitionTime")
-        .forEach(name -> condition.put(name, map("type", "string")));
-    condition.put("observedGeneration", map("type", "integer"));
-    Map<String, Object> status =
-        map(
-            "type",
-            "object",
-            "properties",
-            map(
-                "observedGeneration",
-                map("type", "integer"),
-                "conditions",
-                map("type", "array", "items", map("type", "object", "properties", condition))));
+
+    DumperOptions options = new DumperOptions();
+    options.setWidth(100);
+    Yaml yaml = new Yaml(options);
     Map<String, Object> schema =
         map(
             "type",
@@ -104,53 +145,29 @@ final class Definitions {
             "description",
             protoComments.of(kind.fields().getFirst().getContainingType()),
             "properties",
-            map("spec", spec, "status", status));
+            map("spec", spec, "status", yaml.load(STATUS)));
     if (REQUIRED.containsKey(kind)) {
       schema.put("required", List.of("spec"));
     }
-    DumperOptions options = new DumperOptions();
-    options.setWidth(100);
-    return "# Generated from the API's messages by DefinitionsTest.\n"
-        + new Yaml(options)
-            .dump(
-                map(
-                    "apiVersion",
-                    "apiextensions.k8s.io/v1",
-                    "kind",
-                    "CustomResourceDefinition",
-                    "metadata",
-                    map("name", Resources.plural(kind) + ".allot.dev"),
-                    "spec",
-                    map(
-                        "group",
-                        "allot.dev",
-                        "scope",
-                        "Namespaced",
-                        "names",
-                        map(
-                            "kind",
-                            kind.word(),
-                            "plural",
-                            Resources.plural(kind),
-                            "singular",
-                            kind.word().toLowerCase(Locale.ROOT),
-                            "categories",
-                            List.of("allot")),
-                        "versions",
-                        List.of(
-                            map(
-                                "name",
-                                "v1",
-                                "served",
-                                true,
-                                "storage",
-                                true,
-                                "subresources",
-                                map("status", map()),
-                                "additionalPrinterColumns",
-                                columns,
-                                "schema",
-                                map("openAPIV3Schema", schema))))));
+    Map<String, Object> version =
+        yaml.load("{name: v1, served: true, storage: true, subresources: {status: {}}}");
+    version.putAll(
+        map("additionalPrinterColumns", columns, "schema", map("openAPIV3Schema", schema)));
+    Map<String, Object> definition =
+        yaml.load(
+            """
+    apiVersion: apiextensions.k8s.io/v1
+    kind: CustomResourceDefinition
+    metadata: {name: %1$s.allot.dev}
+    spec:
+      group: allot.dev
+      scope: Namespaced
+      names: {kind: %2$s, plural: %1$s, singular: %3$s, categories: [allot]}
+    """
+                .formatted(
+                    Resources.plural(kind), kind.word(), kind.word().toLowerCase(Locale.ROOT)));
+    child(definition, "spec").put("versions", List.of(version));
+    return "# The build generates this file from the API's messages.\n" + yaml.dump(definition);
   }
 
   private Map<String, Object> object(List<FieldDescriptor> fields) {
@@ -206,9 +223,9 @@ final class Definitions {
     };
   }
 
-  @SuppressWarnings("unchecked") // object() put it there.
-  private static Map<String, Object> properties(Map<String, Object> schema) {
-    return (Map<String, Object>) schema.get("properties");
+  @SuppressWarnings("unchecked") // Every map here has names for keys.
+  private static Map<String, Object> child(Map<String, Object> parent, String name) {
+    return (Map<String, Object>) requireNonNull(parent.get(name));
   }
 
   private static Map<String, Object> map(Object... pairs) {
