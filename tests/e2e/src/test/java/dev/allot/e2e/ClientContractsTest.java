@@ -3,10 +3,10 @@ package dev.allot.e2e;
 import static dev.allot.testing.Waiting.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.allot.e2e.rig.Client;
 import dev.allot.e2e.rig.Product;
 import dev.allot.e2e.rig.Up;
 import dev.allot.standalone.Ports;
+import dev.allot.testing.Client;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -103,15 +103,19 @@ class ClientContractsTest {
             + "#SBATCH -e /dev/null\n#SBATCH -o /dev/null\n#SBATCH --export=ALL",
         "scontrol show hostnames >hosts; exit 3");
     String id = id(run("sbatch " + work + "/job.sh"));
+    String held = id(run("sbatch -H " + work + "/job.sh"));
+    // The variable keeps other tests' jobs out, so that every line is of a job as PSI/J submits it.
     await()
         .untilAsserted(
             () ->
                 assertThat(
-                        run("squeue -O JobArrayID,StateCompact,Reason -t all --me")
+                        run("SQUEUE_NAMES='a b' squeue -O JobArrayID,StateCompact,Reason -t all --me")
                             .lines()
                             .skip(1)
                             .map(line -> List.of(line.strip().split("\\s+", -1))))
-                    .contains(List.of(id, "F", "NonZeroExitCode")));
+                    .allMatch(words -> words.size() == 3)
+                    .contains(
+                        List.of(id, "F", "NonZeroExitCode"), List.of(held, "PD", "JobHeldUser")));
     assertThat(Files.readAllLines(work.resolve("hosts")))
         .hasSize(2)
         .allMatch(name -> name.matches("n\\d"));
@@ -123,7 +127,7 @@ class ClientContractsTest {
                     + " --user "
                     + Product.USER))
         .startsWith(id + " default 2 1-02:04:00 a b ");
-    assertThat(run("scancel -Q " + id)).isEmpty();
+    assertThat(run("scancel -Q " + id + " " + held)).isEmpty();
   }
 
   /** Submitit takes any failure of this call for the job's. */

@@ -1,7 +1,7 @@
 package dev.allot.e2e;
 
-import static dev.allot.e2e.rig.Client.script;
-import static dev.allot.e2e.rig.Client.untilExists;
+import static dev.allot.testing.Client.script;
+import static dev.allot.testing.Client.untilExists;
 import static dev.allot.testing.Waiting.await;
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,7 +1,7 @@
 package dev.allot.e2e;
 
-import static dev.allot.e2e.rig.Client.script;
-import static dev.allot.e2e.rig.Client.untilExists;
+import static dev.allot.testing.Client.script;
+import static dev.allot.testing.Client.untilExists;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -15,9 +15,9 @@ import dev.allot.api.v1.Role;
 import dev.allot.api.v1.StepServiceGrpc;
 import dev.allot.api.v1.SubmitJobRequest;
 import dev.allot.e2e.rig.Child;
-import dev.allot.e2e.rig.Client;
 import dev.allot.e2e.rig.Product;
 import dev.allot.e2e.rig.Up;
+import dev.allot.testing.Client;
 import dev.allot.testing.Waiting;
 import java.io.IOException;
 import java.nio.file.Files;

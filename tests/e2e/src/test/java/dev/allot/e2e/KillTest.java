@@ -1,8 +1,8 @@
 package dev.allot.e2e;
 
 import static dev.allot.api.v1.JobState.JOB_STATE_COMPLETED;
-import static dev.allot.e2e.rig.Client.script;
-import static dev.allot.e2e.rig.Client.untilExists;
+import static dev.allot.testing.Client.script;
+import static dev.allot.testing.Client.untilExists;
 import static dev.allot.testing.Waiting.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,8 +10,8 @@ import dev.allot.api.v1.Job;
 import dev.allot.api.v1.JobState;
 import dev.allot.api.v1.ListJobsRequest;
 import dev.allot.api.v1.SubmitJobRequest;
-import dev.allot.e2e.rig.Client;
 import dev.allot.e2e.rig.SeparateCluster;
+import dev.allot.testing.Client;
 import dev.allot.testing.Scratch;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.allot.api.v1.BatchSubmitJobsRequest;
 import dev.allot.cli.Main;
-import dev.allot.e2e.rig.Client;
 import dev.allot.e2e.rig.Product;
 import dev.allot.e2e.rig.Up;
+import dev.allot.testing.Client;
 import dev.allot.testing.Scratch;
 import dev.allot.testing.TestDatabases;
 import java.io.ByteArrayOutputStream;
@@ -79,13 +79,12 @@ class PollingTest {
     List<CompletableFuture<String>> polls;
     try (Connection lock = lockJobs()) {
       polls = poll("sacct -n --format State,ExitCode -P -S 1970-01-01 -j ");
+      // Only a search names both ids and times, unlike the scheduler's own reads of history.
       String waiting =
-          "SELECT count(*) FROM pg_stat_activity WHERE wait_event_type = 'Lock' AND datname = current_database() AND query ILIKE 'select%'";
+          "SELECT count(*) FROM pg_stat_activity WHERE wait_event_type = 'Lock' AND datname = current_database() AND query LIKE '%id in (%submit_millis<=%'";
       await().until(() -> number(waiting) >= 2);
       assertThat(up.shell(work, "squeue -h -o %t -j 1")).isEqualTo("PD");
-      // One user has two searches. The scheduler's own readers of history, for estimates and
-      // notices, may wait too.
-      assertThat(number(waiting)).isBetween(2L, 5L);
+      assertThat(number(waiting)).as("searches of one user at once").isEqualTo(2);
       lock.rollback();
     }
     assertThat(polls).map(CompletableFuture::join).containsOnly("PENDING|0:0\n");

@@ -1,8 +1,8 @@
 package dev.allot.e2e;
 
 import static dev.allot.api.v1.JobState.JOB_STATE_COMPLETED;
-import static dev.allot.e2e.rig.Client.script;
-import static dev.allot.e2e.rig.Client.untilExists;
+import static dev.allot.testing.Client.script;
+import static dev.allot.testing.Client.untilExists;
 import static dev.allot.testing.Waiting.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,9 +11,9 @@ import dev.allot.api.v1.JobState;
 import dev.allot.api.v1.ListJobsRequest;
 import dev.allot.api.v1.SubmitJobRequest;
 import dev.allot.e2e.rig.Child;
-import dev.allot.e2e.rig.Client;
 import dev.allot.e2e.rig.Product;
 import dev.allot.e2e.rig.Up;
+import dev.allot.testing.Client;
 import dev.allot.testing.Scratch;
 import dev.allot.testing.TestDatabases;
 import java.nio.file.Files;

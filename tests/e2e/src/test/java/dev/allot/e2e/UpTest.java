@@ -1,8 +1,8 @@
 package dev.allot.e2e;
 
 import static dev.allot.api.v1.JobState.JOB_STATE_COMPLETED;
-import static dev.allot.e2e.rig.Client.script;
-import static dev.allot.e2e.rig.Client.untilExists;
+import static dev.allot.testing.Client.script;
+import static dev.allot.testing.Client.untilExists;
 import static dev.allot.testing.Waiting.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

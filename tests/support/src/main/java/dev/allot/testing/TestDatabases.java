@@ -3,8 +3,6 @@ package dev.allot.testing;
 import dev.allot.postgres.Database;
 import dev.allot.postgres.EmbeddedPostgres;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -45,16 +43,10 @@ public final class TestDatabases {
     Path programs =
         Path.of(System.getProperty("allot.root"), "libs/embedded-postgres/target/postgres");
     EmbeddedPostgres postgres =
-        new EmbeddedPostgres(programs, Scratch.folder("postgres"), freePort());
+        new EmbeddedPostgres(programs, Scratch.folder("postgres"), TestService.freePort());
     postgres.start();
     SuiteCleanup.closeAtExit(postgres);
     return postgres.database();
-  }
-
-  private static int freePort() throws IOException {
-    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return socket.getLocalPort();
-    }
   }
 
   private static void execute(Database database, String sql) throws SQLException {

@@ -1,9 +1,9 @@
 package dev.allot.e2e.faults;
 
 import dev.allot.e2e.rig.Child;
-import dev.allot.e2e.rig.Client;
 import dev.allot.e2e.rig.Product;
 import dev.allot.e2e.rig.Starts;
+import dev.allot.testing.Client;
 import dev.allot.testing.Waiting;
 import java.io.IOException;
 import java.net.http.HttpClient;

@@ -19,7 +19,7 @@ import dev.allot.api.v1.Job;
 import dev.allot.api.v1.Quantities;
 import dev.allot.api.v1.Role;
 import dev.allot.api.v1.UpdateJobRequest;
-import dev.allot.e2e.rig.Client;
+import dev.allot.testing.Client;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodSpec;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.allot.api.v1.Role;
-import dev.allot.e2e.rig.Client;
+import dev.allot.testing.Client;
 import java.io.IOException;
 import java.time.LocalDate;
 import java.time.ZoneOffset;

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.allot.api.v1.JobState;
 import dev.allot.e2e.rig.Child;
-import dev.allot.e2e.rig.Client;
 import dev.allot.e2e.rig.Product;
 import dev.allot.e2e.rig.SeparateCluster;
 import dev.allot.standalone.Addresses;
+import dev.allot.testing.Client;
 import dev.allot.testing.Scratch;
 import dev.allot.testing.Waiting;
 import java.io.IOException;

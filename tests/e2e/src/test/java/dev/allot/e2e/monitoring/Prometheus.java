@@ -3,10 +3,10 @@ package dev.allot.e2e.monitoring;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.allot.e2e.rig.Child;
-import dev.allot.e2e.rig.Client;
 import dev.allot.e2e.rig.Product;
 import dev.allot.standalone.Addresses;
 import dev.allot.standalone.Ports;
+import dev.allot.testing.Client;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.net.http.HttpResponse;

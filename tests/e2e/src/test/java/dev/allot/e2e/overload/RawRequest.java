@@ -2,7 +2,7 @@ package dev.allot.e2e.overload;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.allot.e2e.rig.Client;
+import dev.allot.testing.Client;
 import dev.allot.testing.Waiting;
 import java.io.BufferedReader;
 import java.io.IOException;

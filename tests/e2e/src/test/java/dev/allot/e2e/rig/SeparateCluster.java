@@ -9,6 +9,7 @@ import dev.allot.platform.auth.Keys;
 import dev.allot.platform.auth.TokenSigner;
 import dev.allot.standalone.Addresses;
 import dev.allot.standalone.Ports;
+import dev.allot.testing.Client;
 import dev.allot.testing.Scratch;
 import dev.allot.testing.SuiteCleanup;
 import dev.allot.testing.TestDatabases;

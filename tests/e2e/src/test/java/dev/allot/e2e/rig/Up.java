@@ -3,6 +3,7 @@ package dev.allot.e2e.rig;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.allot.standalone.Ports;
+import dev.allot.testing.Client;
 import dev.allot.testing.Scratch;
 import dev.allot.testing.SuiteCleanup;
 import dev.allot.testing.TestDatabases;

@@ -8,7 +8,7 @@ import dev.allot.api.v1.JobState;
 import dev.allot.api.v1.ListJobsRequest;
 import dev.allot.api.v1.Role;
 import dev.allot.api.v1.WatchJobsRequest;
-import dev.allot.e2e.rig.Client;
+import dev.allot.testing.Client;
 import java.util.List;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;

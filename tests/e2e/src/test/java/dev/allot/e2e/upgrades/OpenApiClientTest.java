@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.allot.api.v1.Role;
-import dev.allot.e2e.rig.Client;
 import dev.allot.e2e.rig.Up;
+import dev.allot.testing.Client;
 import dev.allot.testing.Waiting;
 import java.net.URLEncoder;
 import java.net.http.HttpResponse;

@@ -1,4 +1,4 @@
-package dev.allot.e2e;
+package dev.allot.scheduler.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

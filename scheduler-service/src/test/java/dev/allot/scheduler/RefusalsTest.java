@@ -1,6 +1,6 @@
-package dev.allot.e2e;
+package dev.allot.scheduler;
 
-import static dev.allot.e2e.rig.Client.script;
+import static dev.allot.testing.Client.script;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -8,9 +8,7 @@ import dev.allot.api.v1.Job;
 import dev.allot.api.v1.ListJobsRequest;
 import dev.allot.api.v1.Role;
 import dev.allot.api.v1.SubmitJobRequest;
-import dev.allot.e2e.rig.Client;
-import dev.allot.e2e.rig.Product;
-import dev.allot.e2e.rig.Up;
+import dev.allot.testing.Client;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.util.List;
@@ -26,7 +24,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class RefusalsTest {
-  private final Client api = Up.shared().admin;
+  private final Client api = TestCluster.shared().admin;
   @TempDir Path work;
 
   static Stream<Arguments> badSubmissions() {
@@ -84,7 +82,7 @@ class RefusalsTest {
                 other.http("GET", "/v1/jobs/" + id + "?view=JOB_VIEW_FULL", ""),
                 other.http("GET", "/v1/jobs/" + id + "/output", ""),
                 other.http("POST", "/v1/jobs/" + id + ":requeue", "{}"),
-                other.http("GET", "/v1/usage?user=" + Product.USER, ""),
+                other.http("GET", "/v1/usage?user=" + TestCluster.USER, ""),
                 other.http("POST", "/v1/nodes/n1:drain", "{\"reason\": \"mine\"}"),
                 other.http("PATCH", "/v1/policy", "{\"paused\": true}"),
                 other.http("PUT", "/v1/topology", "{}"),
@@ -122,7 +120,7 @@ class RefusalsTest {
 
   @Test
   void onlyItsOwnerAndAdministratorsSeeAJobsCommandLine() throws Exception {
-    Client admin = Up.shared().admin;
+    Client admin = TestCluster.shared().admin;
     Client owner = admin.as("wrapper", Role.ROLE_USER);
     Client stranger = admin.as("onlooker", Role.ROLE_OPERATOR);
     String id =

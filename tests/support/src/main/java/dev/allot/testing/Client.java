@@ -1,8 +1,14 @@
-package dev.allot.e2e.rig;
+package dev.allot.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.util.Durations;
+import com.google.protobuf.util.JsonFormat;
+import dev.allot.api.v1.Account;
+import dev.allot.api.v1.AccountServiceGrpc;
+import dev.allot.api.v1.CreateAccountRequest;
+import dev.allot.api.v1.CreateMemberRequest;
 import dev.allot.api.v1.CreateTokenRequest;
 import dev.allot.api.v1.GetJobRequest;
 import dev.allot.api.v1.GetNodeRequest;
@@ -11,6 +17,7 @@ import dev.allot.api.v1.Job;
 import dev.allot.api.v1.JobServiceGrpc;
 import dev.allot.api.v1.JobState;
 import dev.allot.api.v1.ListJobsRequest;
+import dev.allot.api.v1.Member;
 import dev.allot.api.v1.Node;
 import dev.allot.api.v1.NodeServiceGrpc;
 import dev.allot.api.v1.Role;
@@ -19,7 +26,6 @@ import dev.allot.api.v1.TokenServiceGrpc;
 import dev.allot.api.v1.Usage;
 import dev.allot.api.v1.UsageServiceGrpc;
 import dev.allot.platform.auth.BearerToken;
-import dev.allot.testing.Waiting;
 import io.grpc.Channel;
 import io.grpc.stub.AbstractStub;
 import java.io.IOException;
@@ -34,6 +40,8 @@ import javax.net.ssl.SSLContext;
 import org.springframework.boot.ssl.SslBundle;
 import org.springframework.boot.ssl.pem.PemSslStoreBundle;
 import org.springframework.boot.ssl.pem.PemSslStoreDetails;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /** The public API with one token, over gRPC and HTTP. */
 public record Client(String url, Channel channel, String token, HttpClient web) {
@@ -159,5 +167,36 @@ public record Client(String url, Channel channel, String token, HttpClient web) 
       throw new IOException(answer.body());
     }
     return answer.body();
+  }
+
+  /** An HTTP call such as "GET accounts/a" that must succeed. */
+  public JsonNode json(String call, String body) throws IOException, InterruptedException {
+    String[] words = call.split(" ", 2);
+    return JsonMapper.shared().readTree(call(words[0], words[1], body));
+  }
+
+  /** Makes an HTTP call that must be refused with this status, and returns the message. */
+  public String refusal(int status, String call, String body)
+      throws IOException, InterruptedException {
+    String[] words = call.split(" ", 2);
+    HttpResponse<String> answer = http(words[0], "/v1/" + words[1], body.replace('\'', '"'));
+    assertThat(answer.statusCode()).as("%s %s: %s", call, body, answer.body()).isEqualTo(status);
+    return JsonMapper.shared().readTree(answer.body()).at("/error/message").asString();
+  }
+
+  /** Creates an account with these members. The fields are JSON with single quotes, or empty. */
+  public void createAccount(String name, String fields, String... users)
+      throws InvalidProtocolBufferException {
+    AccountServiceGrpc.AccountServiceBlockingStub accounts =
+        stub(AccountServiceGrpc::newBlockingStub);
+    Account.Builder account = Account.newBuilder().setName(name);
+    JsonFormat.parser().merge("{" + fields.replace('\'', '"') + "}", account);
+    accounts.createAccount(CreateAccountRequest.newBuilder().setAccount(account).build());
+    for (String user : users) {
+      accounts.createMember(
+          CreateMemberRequest.newBuilder()
+              .setMember(Member.newBuilder().setAccount(name).setUser(user))
+              .build());
+    }
   }
 }

@@ -1,9 +1,9 @@
-package dev.allot.e2e;
+package dev.allot.scheduler;
 
 import static dev.allot.api.v1.JobState.JOB_STATE_CANCELLED;
 import static dev.allot.api.v1.JobState.JOB_STATE_COMPLETED;
 import static dev.allot.api.v1.JobState.JOB_STATE_RUNNING;
-import static dev.allot.e2e.rig.Client.untilExists;
+import static dev.allot.testing.Client.untilExists;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 

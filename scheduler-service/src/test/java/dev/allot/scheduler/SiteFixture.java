@@ -1,4 +1,4 @@
-package dev.allot.e2e;
+package dev.allot.scheduler;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,8 +8,7 @@ import dev.allot.api.v1.Job;
 import dev.allot.api.v1.ListJobsRequest;
 import dev.allot.api.v1.NodeShare;
 import dev.allot.api.v1.SubmitJobRequest;
-import dev.allot.e2e.rig.Client;
-import dev.allot.e2e.rig.Up;
+import dev.allot.testing.Client;
 import dev.allot.testing.Waiting;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,10 +16,11 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
 
-/** For tests that change the shared cluster's policy, which is put back after each. */
+/** For tests that change the shared cluster's policy or accounts, which are put back after each. */
 abstract class SiteFixture {
-  final Client api = Up.shared().admin;
+  final Client api = TestCluster.shared().admin;
   @TempDir Path work;
 
   @AfterEach
@@ -33,6 +33,16 @@ abstract class SiteFixture {
     for (String made : List.of("reservations/course", "partitions/short", "qos/low", "qos/high")) {
       assertThat(api.http("DELETE", "/v1/" + made, "").statusCode()).isIn(200, 404);
     }
+    for (JsonNode award : api.json("GET awards", "").get("awards")) {
+      api.call("DELETE", "awards/" + award.get("name").asString(), "");
+    }
+    for (JsonNode account : api.json("GET accounts", "").get("accounts")) {
+      String name = account.get("name").asString();
+      if (!name.equals("root")) {
+        api.call("DELETE", "accounts/" + name, "");
+      }
+    }
+    api.call("PATCH", "programme?updateMask=timeZone,cores", "{}");
   }
 
   /** A script with more fields, in JSON with single quotes. */
