@@ -32,6 +32,7 @@
     <module>libs/embedded-postgres</module>
     <module>tests/support</module>
     <module>agent</module>
+    <module>clients/java</module>
     <module>clients/cli</module>
     <module>clients/kubernetes-controller</module>
     <module>simulator</module>
@@ -102,6 +103,11 @@
       <dependency>
         <groupId>dev.allot</groupId>
         <artifactId>allot-agent</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.allot</groupId>
+        <artifactId>allot-client</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -19,7 +19,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.allot</groupId>
-      <artifactId>allot-api</artifactId>
+      <artifactId>allot-client</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.allot</groupId>
@@ -40,10 +40,6 @@
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.yaml</groupId>
-      <artifactId>snakeyaml</artifactId>
     </dependency>
   </dependencies>
 </project>

@@ -19,7 +19,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.allot</groupId>
-      <artifactId>allot-cli</artifactId>
+      <artifactId>allot-client</artifactId>
     </dependency>
     <dependency>
       <groupId>io.fabric8</groupId>

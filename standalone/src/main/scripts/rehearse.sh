@@ -3,7 +3,7 @@
 set -eu
 allot_home=$(dirname "$(readlink -f "$0")")/..
 . "$allot_home/lib/find-jdk.sh"
-cat "$allot_home"/lib/allot-{api,cli,spreadsheets,slurm-compat}-*.jar | cksum | cut -d' ' -f1 >"$allot_home/lib/commands.sum"
+cat "$allot_home"/lib/allot-{api,cli,client,spreadsheets,slurm-compat}-*.jar | cksum | cut -d' ' -f1 >"$allot_home/lib/commands.sum"
 . "$allot_home/lib/commands-jvm.sh"
 trap 'rm -f "$allot_cache.$$" "$allot_cache.$$.config"' EXIT
 for kind in allot slurm; do

@@ -1,27 +1,26 @@
 package dev.allot.standalone;
 
 import dev.allot.api.v1.Partition;
-import dev.allot.cli.documents.Document;
-import dev.allot.cli.documents.Kind;
-import dev.allot.cli.documents.Plan;
-import dev.allot.cli.documents.SiteDocuments;
-import dev.allot.cli.documents.YamlReader;
-import dev.allot.cli.shell.CommandException;
-import dev.allot.cli.shell.Shell;
+import dev.allot.client.AllotClient;
+import dev.allot.client.ClientException;
+import dev.allot.client.Trust;
+import dev.allot.client.apply.ApplyPlan;
+import dev.allot.client.apply.Document;
+import dev.allot.client.apply.SettingKind;
+import dev.allot.client.apply.SiteDocuments;
+import dev.allot.client.apply.YamlReader;
 import dev.allot.platform.auth.PrivateFiles;
 import dev.allot.platform.errors.SettingException;
+import dev.allot.slurm.Printable;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.site.Site;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.io.PrintStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,41 +40,32 @@ record LocalSite(DataFolder folder, Addresses addresses, String token) {
     if (wanted.equals(before)) {
       return List.of();
     }
-    ByteArrayOutputStream warnings = new ByteArrayOutputStream();
-    Shell shell =
-        new Shell(
-            "allot",
-            Map.of("ALLOT_URL", addresses.url(), "ALLOT_TOKEN", token),
-            memory.resolveSibling(""),
-            InputStream.nullInputStream(),
-            new PrintStream(OutputStream.nullOutputStream(), false, StandardCharsets.UTF_8),
-            new PrintStream(warnings, true, StandardCharsets.UTF_8),
-            () -> false);
+    List<String> warnings = new ArrayList<>();
+    ZonedDateTime now = ZonedDateTime.now(ZoneId.systemDefault());
     try {
       List<String> former =
           before.isEmpty()
               ? List.of(SiteDocuments.FIRST_PARTITION)
-              : YamlReader.read(before, memory.toString(), shell.now()).stream()
-                  .filter(document -> document.kind() == Kind.PARTITION)
+              : YamlReader.read(before, memory.toString(), now).stream()
+                  .filter(document -> document.kind() == SettingKind.PARTITION)
                   .map(Document::name)
                   .toList();
-      Plan.replacing(
+      ApplyPlan.replacing(
               YamlReader.read(
                   SiteDocuments.replacing(site == null ? plain() : site, former),
                   "the import",
-                  shell.now()))
-          .apply(shell);
-    } catch (CommandException | SyntaxException refusal) {
+                  now))
+          .apply(
+              new AllotClient(addresses.url(), token, Trust.system()),
+              _ -> {},
+              warning -> warnings.add(Printable.line(warning)));
+    } catch (ClientException | SyntaxException refusal) {
       throw new SettingException(
           "Cannot set what --slurm-conf describes: " + refusal.getMessage() + ".",
           "\"allot import slurm\" shows the documents.");
     }
     PrivateFiles.write(memory, wanted);
-    return warnings
-        .toString(StandardCharsets.UTF_8)
-        .lines()
-        .map(line -> line.replaceFirst("^allot: warning: ", ""))
-        .toList();
+    return warnings;
   }
 
   private static Site plain() {

@@ -10,6 +10,7 @@ import dev.allot.cli.shell.OutputClosedException;
 import dev.allot.cli.shell.Shell;
 import dev.allot.cli.slurm.SlurmCommand;
 import dev.allot.cli.submit.OwnProcess;
+import dev.allot.client.ClientException;
 import java.io.BufferedOutputStream;
 import java.io.Console;
 import java.io.FileDescriptor;
@@ -93,6 +94,9 @@ public final class Main {
     } catch (CommandException e) {
       shell.error(e.getMessage());
       return e.exitStatus();
+    } catch (ClientException e) {
+      shell.error(e.getMessage());
+      return CommandException.exitStatus(e);
     } catch (OutputClosedException e) {
       return CommandException.FAILED;
     } catch (RuntimeException e) {

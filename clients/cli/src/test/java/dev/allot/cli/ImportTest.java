@@ -6,10 +6,10 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.allot.api.v1.Partition;
 import dev.allot.cli.FakeCluster.Result;
-import dev.allot.cli.documents.Document;
-import dev.allot.cli.documents.Kind;
-import dev.allot.cli.documents.Plan;
-import dev.allot.cli.documents.YamlReader;
+import dev.allot.client.apply.ApplyPlan;
+import dev.allot.client.apply.Document;
+import dev.allot.client.apply.SettingKind;
+import dev.allot.client.apply.YamlReader;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -96,7 +96,8 @@ class ImportTest {
 
   private static List<Document> documents(Result result) {
     assertThat(result.status()).as(result.err()).isZero();
-    return new Plan(YamlReader.read(result.out(), "out", ZonedDateTime.parse("2030-01-01T00:00Z")))
+    return new ApplyPlan(
+            YamlReader.read(result.out(), "out", ZonedDateTime.parse("2030-01-01T00:00Z")))
         .documents();
   }
 
@@ -287,7 +288,8 @@ class ImportTest {
                 assertThat(documents(result))
                     .anyMatch(
                         one ->
-                            one.kind() == Kind.PARTITION && one.ensure() == Document.Ensure.STATED);
+                            one.kind() == SettingKind.PARTITION
+                                && one.ensure() == Document.Ensure.STATED);
                 assertThat(result.err())
                     .contains("--cpus")
                     .doesNotContain("does not know", "until it is mended");

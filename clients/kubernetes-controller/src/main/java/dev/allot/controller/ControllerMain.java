@@ -1,6 +1,8 @@
 package dev.allot.controller;
 
 import com.sun.net.httpserver.HttpServer;
+import dev.allot.client.AllotClient;
+import dev.allot.client.ClientException;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -8,6 +10,7 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import org.slf4j.Logger;
@@ -33,10 +36,18 @@ public final class ControllerMain {
     }
     Map<String, String> environment = new HashMap<>(System.getenv());
     environment.put("ALLOT_TOKEN", Files.readString(Path.of(args[1])));
-    environment.put("ALLOT_RETRY_SECONDS", "0");
+    // The reconciler tries again by itself, and must not let one resource hold up the others.
+    AllotClient allot;
+    try {
+      allot = AllotClient.fromEnvironment(environment).withRetryLimit(Duration.ZERO);
+    } catch (ClientException e) {
+      LOG.error("Cannot call the cluster: {}", e.getMessage());
+      System.exit(2);
+      return;
+    }
     KubernetesClient client = new KubernetesClientBuilder().build();
     Resources resources = new Resources(client, args[0]);
-    Reconciler reconciler = new Reconciler(resources, environment);
+    Reconciler reconciler = new Reconciler(resources, allot);
     try {
       resources.watch(reconciler::wake);
     } catch (KubernetesClientException e) {

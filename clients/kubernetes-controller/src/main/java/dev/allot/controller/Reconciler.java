@@ -1,25 +1,23 @@
 package dev.allot.controller;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.allot.api.v1.Claim;
 import dev.allot.api.v1.ListClaimsResponse;
-import dev.allot.cli.client.ApiException;
-import dev.allot.cli.client.Settings;
-import dev.allot.cli.documents.Document;
-import dev.allot.cli.documents.Kind;
-import dev.allot.cli.documents.Plan;
-import dev.allot.cli.documents.YamlReader;
-import dev.allot.cli.shell.CommandException;
-import dev.allot.cli.shell.Shell;
+import dev.allot.client.AllotClient;
+import dev.allot.client.ApiException;
+import dev.allot.client.ClientException;
+import dev.allot.client.apply.ApplyException;
+import dev.allot.client.apply.ApplyPlan;
+import dev.allot.client.apply.Document;
+import dev.allot.client.apply.DocumentException;
+import dev.allot.client.apply.SettingKind;
+import dev.allot.client.apply.YamlReader;
+import dev.allot.slurm.Printable;
 import dev.allot.slurm.SyntaxException;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import java.io.ByteArrayOutputStream;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.io.PrintStream;
-import java.nio.file.Path;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,7 +40,7 @@ final class Reconciler {
   private static final long LONGEST_PAUSE_SECONDS = 30;
 
   private final Resources resources;
-  private final Map<String, String> environment;
+  private final AllotClient allot;
   private final Semaphore news = new Semaphore(0);
 
   /** The generation in force of each resource, by uid. After a restart all are applied again. */
@@ -50,9 +48,9 @@ final class Reconciler {
 
   private Set<String> swept = Set.of("");
 
-  Reconciler(Resources resources, Map<String, String> environment) {
+  Reconciler(Resources resources, AllotClient allot) {
     this.resources = resources;
-    this.environment = environment;
+    this.allot = allot;
   }
 
   void wake() {
@@ -84,7 +82,7 @@ final class Reconciler {
         }
       }
       return settled;
-    } catch (CommandException failure) {
+    } catch (ClientException failure) {
       LOG.warn("The cluster is not following its custom resources: {}", failure.getMessage());
       return false;
     }
@@ -115,10 +113,8 @@ final class Reconciler {
         } else {
           apply(resource);
         }
-      } catch (CommandException | SyntaxException refusal) {
-        boolean outage =
-            refusal instanceof CommandException failure
-                && failure.exitStatus() == CommandException.OUTAGE;
+      } catch (ClientException | SyntaxException refusal) {
+        boolean outage = refusal instanceof ClientException failure && failure.isOutage();
         resources.setStatus(
             resource,
             false,
@@ -135,9 +131,11 @@ final class Reconciler {
   }
 
   private void apply(GenericKubernetesResource resource) {
-    ByteArrayOutputStream warnings = new ByteArrayOutputStream();
-    Shell shell = shell(warnings);
-    Plan plan = Plan.replacing(YamlReader.read(resources.text(resource), "spec", shell.now()));
+    List<String> warnings = new ArrayList<>();
+    ApplyPlan plan =
+        ApplyPlan.replacing(
+            YamlReader.read(
+                resources.text(resource), "spec", ZonedDateTime.now(ZoneId.systemDefault())));
     Document document = plan.documents().getFirst();
     Claim claim =
         Claim.newBuilder()
@@ -150,13 +148,13 @@ final class Reconciler {
         .rivalDefault(resource)
         .ifPresent(
             rival -> {
-              throw new CommandException(
+              throw new ClientException(
                   "The default is " + rival + ". Set its isDefault to false first.");
             });
-    new Settings(shell).put(path(claim), claim);
+    allot.put(path(claim), claim);
     try {
-      plan.apply(shell);
-    } catch (CommandException refusal) {
+      plan.apply(allot, _ -> {}, warning -> warnings.add("warning: " + Printable.line(warning)));
+    } catch (ClientException refusal) {
       // A resource that was never in force must not lock, or take with it, a setting made by hand.
       if (!Resources.isHeld(resource) && !applied.containsKey(resource.getMetadata().getUid())) {
         release(claim);
@@ -164,8 +162,7 @@ final class Reconciler {
       throw refusal;
     }
     resources.hold(resource, true);
-    resources.setStatus(
-        resource, true, "Applied", warnings.toString(UTF_8).replace("controller: ", "").strip());
+    resources.setStatus(resource, true, "Applied", String.join("\n", warnings));
     LOG.info("Applied {}", claim.getSource());
   }
 
@@ -175,7 +172,8 @@ final class Reconciler {
         claims().filter(one -> one.getSource().equals(resources.source(resource))).toList()) {
       try {
         if (!Resources.keepsSetting(resource)) {
-          settings().delete(Settings.path(Kind.named(claim.getKind()).path(), claim.getName()));
+          allot.delete(
+              AllotClient.path(SettingKind.named(claim.getKind()).path(), claim.getName()));
           LOG.info("Deleted {} {}", claim.getKind(), claim.getName());
         }
       } catch (ApiException e) {
@@ -189,35 +187,23 @@ final class Reconciler {
   }
 
   private Stream<Claim> claims() {
-    return settings().get(CLAIMS, ListClaimsResponse.getDefaultInstance()).getClaimsList().stream();
+    return allot.get(CLAIMS, ListClaimsResponse.getDefaultInstance()).getClaimsList().stream();
   }
 
   private void release(Claim claim) {
-    settings().delete(path(claim));
-  }
-
-  private Settings settings() {
-    return new Settings(shell(OutputStream.nullOutputStream()));
-  }
-
-  private Shell shell(OutputStream warnings) {
-    return new Shell(
-        "controller",
-        environment,
-        Path.of("/"),
-        InputStream.nullInputStream(),
-        new PrintStream(OutputStream.nullOutputStream(), false, UTF_8),
-        new PrintStream(warnings, true, UTF_8),
-        () -> false);
+    allot.delete(path(claim));
   }
 
   private static String path(Claim claim) {
-    return Settings.path(CLAIMS + "/" + claim.getKind(), claim.getName());
+    return AllotClient.path(CLAIMS + "/" + claim.getKind(), claim.getName());
   }
 
   /** A place in a file means nothing for a resource. */
   private static String cause(RuntimeException refusal) {
-    Throwable cause = refusal.getCause() instanceof ApiException answer ? answer : refusal;
-    return String.valueOf(cause.getMessage()).replaceFirst("^spec:1: document 1[,:] ", "");
+    return switch (refusal) {
+      case ApplyException failure -> failure.reason().getMessage();
+      case DocumentException fault -> fault.problem();
+      default -> String.valueOf(refusal.getMessage());
+    };
   }
 }

@@ -1,7 +1,7 @@
 package dev.allot.controller;
 
-import dev.allot.cli.documents.Kind;
-import dev.allot.cli.documents.YamlReader;
+import dev.allot.client.apply.SettingKind;
+import dev.allot.client.apply.YamlReader;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResourceList;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -25,8 +25,14 @@ import org.jspecify.annotations.Nullable;
 /** The custom resources of one namespace. */
 public final class Resources {
   /** In the order of applying: each may name those before it. */
-  public static final List<Kind> KINDS =
-      List.of(Kind.QOS, Kind.PARTITION, Kind.RESERVATION, Kind.ACCOUNT, Kind.AWARD, Kind.USER);
+  public static final List<SettingKind> KINDS =
+      List.of(
+          SettingKind.QOS,
+          SettingKind.PARTITION,
+          SettingKind.RESERVATION,
+          SettingKind.ACCOUNT,
+          SettingKind.AWARD,
+          SettingKind.USER);
 
   private static final String FINALIZER = "allot.dev/setting";
 
@@ -39,12 +45,12 @@ public final class Resources {
     this.namespace = namespace;
   }
 
-  public static String plural(Kind kind) {
-    return kind.word().toLowerCase(Locale.ROOT) + (kind == Kind.QOS ? "es" : "s");
+  public static String plural(SettingKind kind) {
+    return kind.word().toLowerCase(Locale.ROOT) + (kind == SettingKind.QOS ? "es" : "s");
   }
 
   void watch(Runnable changed) {
-    for (Kind kind : KINDS) {
+    for (SettingKind kind : KINDS) {
       informers.add(
           of(kind)
               .inform(
@@ -79,7 +85,7 @@ public final class Resources {
   /** As a claim names it. */
   String source(GenericKubernetesResource resource) {
     return sourcePrefix()
-        + plural(Kind.named(resource.getKind()))
+        + plural(SettingKind.named(resource.getKind()))
         + "/"
         + resource.getMetadata().getName();
   }
@@ -202,7 +208,7 @@ public final class Resources {
 
   private void patch(
       GenericKubernetesResource resource, @Nullable String part, Map<String, ?> change) {
-    of(Kind.named(resource.getKind()))
+    of(SettingKind.named(resource.getKind()))
         .withName(resource.getMetadata().getName())
         .subresource(part)
         .patch(
@@ -214,7 +220,7 @@ public final class Resources {
           GenericKubernetesResource,
           GenericKubernetesResourceList,
           Resource<GenericKubernetesResource>>
-      of(Kind kind) {
+      of(SettingKind kind) {
     return client
         .genericKubernetesResources(
             new ResourceDefinitionContext.Builder()

@@ -1,4 +1,7 @@
 package dev.allot.controller;
+import java.time.Duration;
+import dev.allot.client.Trust;
+import dev.allot.client.AllotClient;
 
 import static dev.allot.testing.Waiting.await;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -69,8 +72,7 @@ class ControllerTest {
     Reconciler reconciler =
         new Reconciler(
             resources,
-            Map.of(
-                "ALLOT_URL", allot.url(), "ALLOT_TOKEN", "e30.e30.x", "ALLOT_RETRY_SECONDS", "0"));
+            new AllotClient(allot.url(), "e30.e30.x", Trust.system()).withRetryLimit(Duration.ZERO));
     resources.watch(reconciler::wake);
     controller =
         Thread.startVirtualThread(

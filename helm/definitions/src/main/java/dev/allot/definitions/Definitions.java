@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.protobuf.DescriptorProtos.FileDescriptorSet;
 import com.google.protobuf.Descriptors.EnumValueDescriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
-import dev.allot.cli.documents.Kind;
+import dev.allot.client.apply.SettingKind;
 import dev.allot.controller.Resources;
 import dev.allot.gateway.ProtoComments;
 import java.io.IOException;
@@ -49,23 +49,23 @@ public final class Definitions {
 
   private static final Map<Kind, List<String>> REQUIRED =
       Map.of(
-          Kind.PARTITION,
+          SettingKind.PARTITION,
           List.of("nodes"),
-          Kind.RESERVATION,
+          SettingKind.RESERVATION,
           List.of("nodes", "duration"),
-          Kind.AWARD,
+          SettingKind.AWARD,
           List.of("account", "startDate"),
-          Kind.USER,
+          SettingKind.USER,
           List.of("uid"));
   private static final Map<Kind, String> COLUMNS =
       Map.of(
-          Kind.PARTITION, "Nodes=nodes Default=isDefault Image=containers.image Max-Time=maxTime",
-          Kind.QOS, "Default=isDefault Priority=rank.priority Max-Time=maxTime",
-          Kind.RESERVATION, "Nodes=nodes Start=startTime Duration=duration",
-          Kind.ACCOUNT, "Parent=parent Shares=terms.shares",
-          Kind.AWARD,
+          SettingKind.PARTITION, "Nodes=nodes Default=isDefault Image=containers.image Max-Time=maxTime",
+          SettingKind.QOS, "Default=isDefault Priority=rank.priority Max-Time=maxTime",
+          SettingKind.RESERVATION, "Nodes=nodes Start=startTime Duration=duration",
+          SettingKind.ACCOUNT, "Parent=parent Shares=terms.shares",
+          SettingKind.AWARD,
               "Account=account Start=startDate End=endDate Core-Years=coreYears RGU-Years=rguYears",
-          Kind.USER, "Uid=uid Gid=gid");
+          SettingKind.USER, "Uid=uid Gid=gid");
 
   private final ProtoComments protoComments;
 
@@ -87,7 +87,7 @@ public final class Definitions {
     try (Stream<Path> files = Files.list(folder)) {
       stale = new HashSet<>(files.toList());
     }
-    for (Kind kind : Resources.KINDS) {
+    for (SettingKind kind : Resources.KINDS) {
       Path file = folder.resolve(Resources.plural(kind) + ".yaml");
       String text = definitions.of(kind);
       if (!stale.remove(file) || !Files.readString(file).equals(text)) {
@@ -99,13 +99,13 @@ public final class Definitions {
     }
   }
 
-  private String of(Kind kind) {
+  private String of(SettingKind kind) {
     Map<String, Object> spec = object(kind.fields());
     Map<String, Object> fields = child(spec, "properties");
     fields.put(
         "name",
         map("type", "string", "description", "Its name in Allot, if that is not the resource's."));
-    if (kind == Kind.ACCOUNT) {
+    if (kind == SettingKind.ACCOUNT) {
       fields.put(
           "members",
           map(

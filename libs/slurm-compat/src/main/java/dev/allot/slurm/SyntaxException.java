@@ -1,7 +1,7 @@
 package dev.allot.slurm;
 
 /** Text that cannot be used. The message is ready for a user: the place, the cause and the fix. */
-public sealed class SyntaxException extends RuntimeException permits RefusalException {
+public class SyntaxException extends RuntimeException {
   private static final int MAX_QUOTED = 80;
 
   public SyntaxException(String message) {

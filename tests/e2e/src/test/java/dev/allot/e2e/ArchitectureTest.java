@@ -46,8 +46,9 @@ class ArchitectureTest {
     "slurm, api",
     "sheets, api",
     "simulator, api engine slurm sheets",
-    "cli, api slurm sheets",
-    "controller, api slurm cli"
+    "client, api slurm",
+"cli, api slurm sheets client",
+    "controller, api slurm client"
   })
   void aModuleUsesOnlyThoseInItsRow(String module, String allowed) {
     String others = "dev\\.allot\\.(?!(" + module + "|" + allowed.replace(' ', '|') + ")\\.).*";
@@ -128,7 +129,7 @@ class ArchitectureTest {
     noClasses()
         .that()
         .resideInAnyPackage(
-            "dev.allot.api..", "dev.allot.agent..", "dev.allot.slurm..", "dev.allot.cli..")
+            "dev.allot.api..", "dev.allot.agent..", "dev.allot.slurm..", "dev.allot.client..", "dev.allot.cli..")
         .should()
         .dependOnClassesThat()
         .resideInAPackage("org.springframework..")

@@ -1,5 +1,6 @@
 package dev.allot.cli.shell;
 
+import dev.allot.client.AllotClient;
 import dev.allot.slurm.Printable;
 import java.io.InputStream;
 import java.io.PrintStream;
@@ -8,6 +9,7 @@ import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +26,33 @@ public record Shell(
     InputStream in,
     PrintStream out,
     PrintStream err,
-    BooleanSupplier onTerminal) {
+    BooleanSupplier onTerminal,
+    AtomicReference<@Nullable AllotClient> sharedClient) {
+  public Shell(
+      String program,
+      Map<String, String> environment,
+      Path directory,
+      InputStream in,
+      PrintStream out,
+      PrintStream err,
+      BooleanSupplier onTerminal) {
+    this(program, environment, directory, in, out, err, onTerminal, new AtomicReference<>());
+  }
+
+  public Shell withEnvironment(Map<String, String> variables) {
+    return new Shell(program, variables, directory, in, out, err, onTerminal);
+  }
+
+  /** It is made on first use, because some commands work without a cluster. */
+  public AllotClient client() {
+    AllotClient client = sharedClient.get();
+    if (client == null) {
+      client = AllotClient.fromEnvironment(environment).withOutageListener(this::note);
+      sharedClient.set(client);
+    }
+    return client;
+  }
+
   public ZonedDateTime now() {
     return ZonedDateTime.now(ZoneId.systemDefault());
   }

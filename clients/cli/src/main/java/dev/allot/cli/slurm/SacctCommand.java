@@ -1,7 +1,7 @@
 package dev.allot.cli.slurm;
 
-import dev.allot.cli.client.Jobs;
 import dev.allot.cli.shell.Shell;
+import dev.allot.client.JobsClient;
 import dev.allot.slurm.commands.sacct.Sacct;
 import dev.allot.slurm.jobs.UnixUsers;
 import dev.allot.slurm.options.Arguments;
@@ -30,7 +30,7 @@ final class SacctCommand extends SlurmCommand {
     warnOfIdle(arguments);
     warnOfTimeFormat();
     sacct.warnings().forEach(shell::warn);
-    Jobs jobs = new Jobs(shell);
+    JobsClient jobs = shell.client().jobs();
     sacct.lines(jobs.all(sacct.selection(jobs::me).withNames(users))).forEach(shell.out()::println);
     return 0;
   }

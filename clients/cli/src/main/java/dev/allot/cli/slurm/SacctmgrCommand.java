@@ -2,12 +2,13 @@ package dev.allot.cli.slurm;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.allot.cli.client.Accounts;
-import dev.allot.cli.client.ApiException;
-import dev.allot.cli.client.Settings;
 import dev.allot.cli.shell.CommandException;
 import dev.allot.cli.shell.Shell;
 import dev.allot.cli.shell.TextFiles;
+import dev.allot.client.AccountsClient;
+import dev.allot.client.AllotClient;
+import dev.allot.client.ApiException;
+import dev.allot.client.ClientException;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.commands.sacctmgr.Edit;
 import dev.allot.slurm.commands.sacctmgr.Sacctmgr;
@@ -80,8 +81,8 @@ final class SacctmgrCommand extends SlurmCommand {
       try {
         List<String> words = Sacctmgr.words(line.get());
         status = Math.max(status, words.isEmpty() ? 0 : statement(arguments, words, typed));
-      } catch (SyntaxException | CommandException e) {
-        if (e instanceof ApiException refusal && refusal.isGeneral()) {
+      } catch (SyntaxException | CommandException | ClientException e) {
+        if (e instanceof ApiException refusal && refusal.affectsAllCalls()) {
           throw new CommandException("stopped at line " + number + ": " + e.getMessage());
         }
         shell.error((typed ? "" : "line " + number + ": ") + e.getMessage());
@@ -97,7 +98,7 @@ final class SacctmgrCommand extends SlurmCommand {
     }
     Sacctmgr statement = new Sacctmgr(words);
     statement.warnings().forEach(shell::warn);
-    Accounts accounts = new Accounts(shell);
+    AccountsClient accounts = shell.client().accounts();
     return switch (statement.action()) {
       case SHOW -> {
         statement.show(arguments, accounts, shell.now()).forEach(shell.out()::println);
@@ -123,7 +124,7 @@ final class SacctmgrCommand extends SlurmCommand {
       shell.out().println(statement.nothing());
       return edit.missed() ? CommandException.FAILED : 0;
     }
-    Accounts accounts = new Accounts(shell);
+    AccountsClient accounts = shell.client().accounts();
     boolean asks = !arguments.has("immediate");
     if (asks) {
       if (!canAsk) {
@@ -137,11 +138,11 @@ final class SacctmgrCommand extends SlurmCommand {
       }
     }
     accounts.change(edit.changes());
-    Settings settings = new Settings(shell);
-    edit.addedQos().forEach(qos -> settings.create("/v1/qos", qos));
+    AllotClient client = shell.client();
+    edit.addedQos().forEach(qos -> client.create("/v1/qos", qos));
     edit.changedQos()
-        .forEach(qos -> settings.update(Settings.path("/v1/qos", qos.getName()), qos, QOS_FIELDS));
-    edit.deletedQos().forEach(name -> settings.delete(Settings.path("/v1/qos", name)));
+        .forEach(qos -> client.update(AllotClient.path("/v1/qos", qos.getName()), qos, QOS_FIELDS));
+    edit.deletedQos().forEach(name -> client.delete(AllotClient.path("/v1/qos", name)));
     if (!asks && !arguments.has("quiet")) {
       edit.lines().forEach(shell.out()::println);
     }

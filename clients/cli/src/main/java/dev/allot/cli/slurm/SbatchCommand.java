@@ -2,13 +2,12 @@ package dev.allot.cli.slurm;
 
 import dev.allot.api.v1.Job;
 import dev.allot.api.v1.JobState;
-import dev.allot.cli.client.ApiException;
-import dev.allot.cli.client.Jobs;
-import dev.allot.cli.client.Tasks;
 import dev.allot.cli.shell.CommandException;
 import dev.allot.cli.shell.Shell;
 import dev.allot.cli.submit.Rejection;
 import dev.allot.cli.submit.Submitter;
+import dev.allot.client.ApiException;
+import dev.allot.client.JobsClient;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.RefusalException;
 import dev.allot.slurm.SyntaxException;
@@ -60,7 +59,7 @@ final class SbatchCommand extends SlurmCommand {
       throw new CommandException(Rejection.of(e).tell(shell, FAILURE));
     }
     Sbatch.Submission submission = submitter.submission();
-    Jobs jobs = new Jobs(shell);
+    JobsClient jobs = shell.client().jobs();
     if (submission.testOnly()) {
       return test(submitter, jobs);
     }
@@ -77,13 +76,13 @@ final class SbatchCommand extends SlurmCommand {
     if (!submission.waits()) {
       return 0;
     }
-    Job ended = new Tasks(shell).awaitEnd(job.getId());
+    Job ended = jobs.awaitEnd(job.getId());
     return ended.getState() == JobState.JOB_STATE_COMPLETED
         ? 0
         : Math.max(CommandException.FAILED, ended.getExitCode());
   }
 
-  private int test(Submitter submitter, Jobs jobs) {
+  private int test(Submitter submitter, JobsClient jobs) {
     Job job;
     try {
       job = submitter.test(jobs);

@@ -5,10 +5,10 @@ import dev.allot.api.v1.Job;
 import dev.allot.api.v1.JobState;
 import dev.allot.api.v1.JobView;
 import dev.allot.api.v1.ListJobsRequest;
-import dev.allot.cli.client.ApiException;
-import dev.allot.cli.client.Jobs;
 import dev.allot.cli.shell.CommandException;
 import dev.allot.cli.shell.Shell;
+import dev.allot.client.ApiException;
+import dev.allot.client.JobsClient;
 import dev.allot.slurm.commands.scancel.Scancel;
 import dev.allot.slurm.jobs.ArrayRows;
 import dev.allot.slurm.jobs.JobFacts;
@@ -38,7 +38,7 @@ final class ScancelCommand extends SlurmCommand {
 
   @Override
   int execute(Arguments arguments) {
-    Jobs jobs = new Jobs(shell);
+    JobsClient jobs = shell.client().jobs();
     Scancel scancel = Scancel.of(arguments, jobs::me);
     warnOfIdle(arguments);
     if (scancel.scriptOnly() && scancel.signal().isEmpty()) {
@@ -71,7 +71,7 @@ final class ScancelCommand extends SlurmCommand {
           ArrayRows.controlIds(job).forEach(id -> act(jobs, scancel, id, verbose));
         }
       } catch (ApiException e) {
-        if (e.isGeneral()) {
+        if (e.affectsAllCalls()) {
           throw e;
         } else if (e.isDenied() && skipsOthers) {
           forbiddenOwners.add(job.getOwner());
@@ -84,7 +84,7 @@ final class ScancelCommand extends SlurmCommand {
   }
 
   /** Waiting jobs come first, or they would start in the room that the running ones leave. */
-  private static List<Job> targets(Jobs jobs, Scancel scancel, UnixUsers users) {
+  private static List<Job> targets(JobsClient jobs, Scancel scancel, UnixUsers users) {
     if (!scancel.filtered()) {
       return scancel.ids().stream().map(id -> Job.newBuilder().setId(id).build()).toList();
     }
@@ -93,7 +93,7 @@ final class ScancelCommand extends SlurmCommand {
         .toList();
   }
 
-  private void act(Jobs jobs, Scancel scancel, String id, boolean verbose) {
+  private void act(JobsClient jobs, Scancel scancel, String id, boolean verbose) {
     if (verbose) {
       shell.note(
           scancel.signal().map(name -> "Signal " + name + " to job ").orElse("Terminating job ")

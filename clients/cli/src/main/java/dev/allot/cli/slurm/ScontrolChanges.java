@@ -6,11 +6,11 @@ import dev.allot.api.v1.Job;
 import dev.allot.api.v1.JobView;
 import dev.allot.api.v1.Node;
 import dev.allot.api.v1.Reservation;
-import dev.allot.cli.client.ApiException;
-import dev.allot.cli.client.Cluster;
-import dev.allot.cli.client.Jobs;
-import dev.allot.cli.client.Settings;
 import dev.allot.cli.shell.Shell;
+import dev.allot.client.AllotClient;
+import dev.allot.client.ApiException;
+import dev.allot.client.JobsClient;
+import dev.allot.client.NodesClient;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.commands.scontrol.Assignments;
@@ -27,7 +27,7 @@ import java.util.function.Supplier;
 /** The commands of scontrol that change something. */
 record ScontrolChanges(Shell shell) {
   int control(String verb, List<String> words) {
-    Jobs jobs = new Jobs(shell);
+    JobsClient jobs = shell.client().jobs();
     List<String> ids =
         Selection.ids(
             Selection.split(
@@ -110,13 +110,13 @@ record ScontrolChanges(Shell shell) {
     if (names.isEmpty()) {
       throw new SyntaxException("name the nodes to reboot");
     }
-    Cluster cluster = new Cluster(shell);
-    names.forEach(name -> cluster.reboot(name, reason));
+    NodesClient client = shell.client().nodes();
+    names.forEach(name -> client.reboot(name, reason));
     return 0;
   }
 
   private void updateJob(String id, Assignments words) {
-    Jobs jobs = new Jobs(shell);
+    JobsClient jobs = shell.client().jobs();
     Optional<String> _ = words.take("Job|Id");
     Job job = Edits.job(id, words, () -> jobs.get(id, JobView.JOB_VIEW_BASIC), shell.now());
     jobs.update(job, FieldMask.newBuilder().addAllPaths(changed(words)).build());
@@ -134,10 +134,10 @@ record ScontrolChanges(Shell shell) {
                             "No valid entity in "
                                 + verb
                                 + " command; give PartitionName= or ReservationName=, or to update, JobId= or NodeName=")));
-    Cluster cluster = new Cluster(shell);
+    NodesClient client = shell.client().nodes();
     if (verb.equals("delete")) {
       words.finish();
-      names.forEach(cluster::deleteNode);
+      names.forEach(client::delete);
       return;
     }
     String state = words.take("St|ate").orElse("").toUpperCase(Locale.ROOT);
@@ -162,14 +162,12 @@ record ScontrolChanges(Shell shell) {
     }
     for (String name : names) {
       if (!paths.isEmpty()) {
-        cluster.updateNode(
-            edit.toBuilder().setName(name).build(),
-            FieldMask.newBuilder().addAllPaths(paths).build());
+        client.update(edit.toBuilder().setName(name).build(), paths);
       }
       if (drains) {
-        cluster.drain(name, reason);
+        client.drain(name, reason);
       } else if (!state.isEmpty()) {
-        cluster.resume(name);
+        client.resume(name);
       }
     }
   }
@@ -191,9 +189,10 @@ record ScontrolChanges(Shell shell) {
                 () ->
                     verb.equals("create")
                         ? Moments.timestamp(shell.now())
-                        : new Settings(shell)
+                        : shell
+                            .client()
                             .get(
-                                Settings.path("/v1/reservations", name),
+                                AllotClient.path("/v1/reservations", name),
                                 Reservation.getDefaultInstance())
                             .getStartTime(),
                 shell.now()));
@@ -206,18 +205,18 @@ record ScontrolChanges(Shell shell) {
 
   private void save(
       String verb, String collection, String name, Assignments words, Supplier<Message> read) {
-    Settings settings = new Settings(shell);
+    AllotClient client = shell.client();
     if (verb.equals("delete")) {
       words.finish();
-      settings.delete(Settings.path(collection, name));
+      client.delete(AllotClient.path(collection, name));
       return;
     }
     Message setting = read.get();
     List<String> paths = changed(words);
     if (verb.equals("create")) {
-      settings.create(collection, setting);
+      client.create(collection, setting);
     } else {
-      settings.update(Settings.path(collection, name), setting, paths);
+      client.update(AllotClient.path(collection, name), setting, paths);
     }
   }
 
@@ -238,7 +237,7 @@ record ScontrolChanges(Shell shell) {
       action.run();
       return 0;
     } catch (ApiException e) {
-      if (e.isGeneral()) {
+      if (e.affectsAllCalls()) {
         throw e;
       }
       String problem =

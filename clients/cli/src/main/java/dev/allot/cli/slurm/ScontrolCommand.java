@@ -4,11 +4,9 @@ import static dev.allot.slurm.options.Option.ignored;
 import static dev.allot.slurm.options.Option.works;
 
 import dev.allot.api.v1.JobView;
-import dev.allot.cli.client.ApiException;
-import dev.allot.cli.client.Cluster;
-import dev.allot.cli.client.Jobs;
 import dev.allot.cli.shell.CommandException;
 import dev.allot.cli.shell.Shell;
+import dev.allot.client.ApiException;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.jobs.Selection;
@@ -124,17 +122,19 @@ final class ScontrolCommand extends SlurmCommand {
   }
 
   private int ping() {
-    Cluster cluster = new Cluster(shell);
+
     boolean up = true;
     try {
-      cluster.partitions();
+      shell.client().partitions();
     } catch (ApiException e) {
       if (!e.isOutage()) {
         throw e;
       }
       up = false;
     }
-    shell.out().println("Slurmctld(primary) at " + cluster.host() + " is " + (up ? "UP" : "DOWN"));
+    shell
+        .out()
+        .println("Slurmctld(primary) at " + shell.client().host() + " is " + (up ? "UP" : "DOWN"));
     return up ? 0 : CommandException.FAILED;
   }
 
@@ -145,7 +145,7 @@ final class ScontrolCommand extends SlurmCommand {
       throw new SyntaxException("write takes: batch_script JOB [FILE|-]");
     }
     String id = Selection.ids(List.of(words.get(1)), "Invalid job id specified: ").getFirst();
-    String script = new Jobs(shell).get(id, JobView.JOB_VIEW_FULL).getScript();
+    String script = shell.client().jobs().get(id, JobView.JOB_VIEW_FULL).getScript();
     String file = words.size() == 3 ? words.getLast() : "slurm-" + id + ".sh";
     if (file.equals("-")) {
       shell.out().print(script);

@@ -6,9 +6,6 @@ import dev.allot.api.v1.Node;
 import dev.allot.api.v1.Partition;
 import dev.allot.api.v1.Policy;
 import dev.allot.api.v1.Reservation;
-import dev.allot.cli.client.Cluster;
-import dev.allot.cli.client.Jobs;
-import dev.allot.cli.client.Settings;
 import dev.allot.cli.shell.CommandException;
 import dev.allot.cli.shell.Shell;
 import dev.allot.cli.shell.TextFiles;
@@ -64,12 +61,11 @@ record ScontrolShow(Shell shell, boolean oneLine, boolean details) {
       case "jobs", "jobid" -> jobs(name);
       case "nodes", "nodename" -> nodes(name);
       case "partitions", "partitionname" -> {
-        Cluster cluster = new Cluster(shell);
-        List<Node> nodes = cluster.nodes();
+        List<Node> nodes = shell.client().nodes().list();
         yield named(
             "Partition",
             name,
-            cluster.partitions().getPartitionsList(),
+            shell.client().partitions().getPartitionsList(),
             Partition::getName,
             one -> Descriptions.of(one, nodes));
       }
@@ -77,7 +73,8 @@ record ScontrolShow(Shell shell, boolean oneLine, boolean details) {
           named(
               "Reservation",
               name,
-              new Settings(shell)
+              shell
+                  .client()
                   .get("/v1/reservations", ListReservationsResponse.getDefaultInstance())
                   .getReservationsList(),
               Reservation::getName,
@@ -116,7 +113,7 @@ record ScontrolShow(Shell shell, boolean oneLine, boolean details) {
               selection.nodes(),
               selection.states());
     }
-    List<Job> found = new Jobs(shell).all(selection);
+    List<Job> found = shell.client().jobs().all(selection);
     if (found.isEmpty()) {
       return id.isPresent()
           ? ScontrolCommand.refuse(shell, "slurm_load_jobs error: Invalid job id specified")
@@ -135,7 +132,7 @@ record ScontrolShow(Shell shell, boolean oneLine, boolean details) {
 
   private int nodes(Optional<String> list) {
     Map<String, Node> nodes = new TreeMap<>(HostList.ORDER);
-    new Cluster(shell).nodes().forEach(node -> nodes.put(node.getName(), node));
+    shell.client().nodes().list().forEach(node -> nodes.put(node.getName(), node));
     int status = 0;
     for (String name : list.isPresent() ? HostList.expand(list.get()) : nodes.keySet()) {
       status |=
@@ -155,7 +152,7 @@ record ScontrolShow(Shell shell, boolean oneLine, boolean details) {
     if (totals.isEmpty()) {
       return print(List.of("No licenses configured in Slurm."));
     }
-    List<Job> holding = new Jobs(shell).all(Selection.of(List.of(), States.HOLDING));
+    List<Job> holding = shell.client().jobs().all(Selection.of(List.of(), States.HOLDING));
     totals.forEach(
         (licence, total) ->
             shell.out().println(Descriptions.ofLicence(licence, total, holding).text(oneLine)));
@@ -191,7 +188,7 @@ record ScontrolShow(Shell shell, boolean oneLine, boolean details) {
   }
 
   private Policy policy() {
-    return new Settings(shell).get("/v1/policy", Policy.getDefaultInstance());
+    return shell.client().get("/v1/policy", Policy.getDefaultInstance());
   }
 
   private int print(List<String> lines) {

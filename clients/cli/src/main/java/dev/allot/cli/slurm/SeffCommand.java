@@ -1,7 +1,6 @@
 package dev.allot.cli.slurm;
 
 import dev.allot.api.v1.JobView;
-import dev.allot.cli.client.Jobs;
 import dev.allot.cli.shell.Shell;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.jobs.Efficiency;
@@ -30,7 +29,7 @@ final class SeffCommand extends SlurmCommand {
     }
     String id = arguments.operands().getFirst().text();
     JobRef _ = JobRef.parse(id);
-    new Efficiency(new Jobs(shell).get(id, JobView.JOB_VIEW_BASIC))
+    new Efficiency(shell.client().jobs().get(id, JobView.JOB_VIEW_BASIC))
         .report()
         .forEach(shell.out()::println);
     return 0;

@@ -2,9 +2,6 @@ package dev.allot.cli.slurm;
 
 import dev.allot.api.v1.Job;
 import dev.allot.api.v1.ListReservationsResponse;
-import dev.allot.cli.client.Cluster;
-import dev.allot.cli.client.Jobs;
-import dev.allot.cli.client.Settings;
 import dev.allot.cli.shell.Shell;
 import dev.allot.slurm.commands.sinfo.Sinfo;
 import dev.allot.slurm.jobs.Selection;
@@ -38,7 +35,7 @@ final class SinfoCommand extends SlurmCommand {
     Sinfo sinfo = new Sinfo(arguments, shell.environment());
     warnOfIdle(arguments);
     sinfo.faults().forEach(shell::error);
-    Cluster cluster = new Cluster(shell);
+
     return IterateOption.run(
         shell,
         arguments,
@@ -47,13 +44,14 @@ final class SinfoCommand extends SlurmCommand {
           List<String> lines =
               arguments.has("reservation")
                   ? sinfo.lines(
-                      new Settings(shell)
+                      shell
+                          .client()
                           .get("/v1/reservations", ListReservationsResponse.getDefaultInstance())
                           .getReservationsList(),
                       shell.now())
                   : sinfo.lines(
-                      cluster.partitions().getPartitionsList(),
-                      cluster.nodes(),
+                      shell.client().partitions().getPartitionsList(),
+                      shell.client().nodes().list(),
                       this::running,
                       shell.now());
           lines.forEach(shell.out()::println);
@@ -63,7 +61,7 @@ final class SinfoCommand extends SlurmCommand {
 
   private List<Job> running() {
     if (running == null) {
-      running = new Jobs(shell).all(Selection.of(List.of(), States.HOLDING));
+      running = shell.client().jobs().all(Selection.of(List.of(), States.HOLDING));
     }
     return running;
   }

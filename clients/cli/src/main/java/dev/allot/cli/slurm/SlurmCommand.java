@@ -2,6 +2,7 @@ package dev.allot.cli.slurm;
 
 import dev.allot.cli.shell.CommandException;
 import dev.allot.cli.shell.Shell;
+import dev.allot.client.ClientException;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.commands.scontrol.Config;
 import dev.allot.slurm.options.Argument;
@@ -83,7 +84,7 @@ public abstract sealed class SlurmCommand
     } catch (SyntaxException e) {
       shell.error(e.getMessage());
       return exitStatus(e);
-    } catch (CommandException e) {
+    } catch (CommandException | ClientException e) {
       shell.error(e.getMessage());
       return CommandException.FAILED;
     }

@@ -2,8 +2,6 @@ package dev.allot.cli.slurm;
 
 import dev.allot.api.v1.Policy;
 import dev.allot.api.v1.PriorityWeights;
-import dev.allot.cli.client.Jobs;
-import dev.allot.cli.client.Settings;
 import dev.allot.cli.shell.Shell;
 import dev.allot.slurm.commands.sprio.Sprio;
 import dev.allot.slurm.jobs.Selection;
@@ -29,11 +27,11 @@ final class SprioCommand extends SlurmCommand {
     Selection selection = sprio.selection();
     warnOfIdle(arguments);
     PriorityWeights weights =
-        new Settings(shell).get("/v1/policy", Policy.getDefaultInstance()).getWeights();
+        shell.client().get("/v1/policy", Policy.getDefaultInstance()).getWeights();
     List<String> lines =
         arguments.has("weights")
             ? sprio.weights(weights)
-            : sprio.lines(new Jobs(shell).all(selection), weights);
+            : sprio.lines(shell.client().jobs().all(selection), weights);
     lines.forEach(shell.out()::println);
     return 0;
   }

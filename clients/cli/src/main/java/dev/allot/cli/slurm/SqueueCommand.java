@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.allot.api.v1.Job;
 import dev.allot.api.v1.ListJobsRequest;
-import dev.allot.cli.client.ApiException;
-import dev.allot.cli.client.Jobs;
 import dev.allot.cli.shell.CommandException;
 import dev.allot.cli.shell.Shell;
+import dev.allot.client.ApiException;
+import dev.allot.client.JobsClient;
 import dev.allot.slurm.commands.squeue.Squeue;
 import dev.allot.slurm.jobs.Selection;
 import dev.allot.slurm.jobs.UnixUsers;
@@ -43,7 +43,7 @@ final class SqueueCommand extends SlurmCommand {
     if (arguments.has("steps")) {
       shell.warn("the steps of srun are known only once their job has ended");
     }
-    Jobs jobs = new Jobs(shell);
+    JobsClient jobs = shell.client().jobs();
     Selection selection = squeue.selection(jobs::me).withNames(users);
     try {
       return IterateOption.run(shell, arguments, () -> list(squeue, jobs, selection, users));
@@ -56,7 +56,7 @@ final class SqueueCommand extends SlurmCommand {
     }
   }
 
-  private int list(Squeue squeue, Jobs jobs, Selection selection, UnixUsers users) {
+  private int list(Squeue squeue, JobsClient jobs, Selection selection, UnixUsers users) {
     List<Job> found = jobs.all(selection);
     if (found.isEmpty()) {
       selection.request().getOwnersList().stream()
@@ -80,7 +80,7 @@ final class SqueueCommand extends SlurmCommand {
     return 0;
   }
 
-  private static boolean isUnknown(Jobs jobs, String id) {
+  private static boolean isUnknown(JobsClient jobs, String id) {
     // As in Slurm, an array that lacks the task is no error.
     return jobs.page(
                 ListJobsRequest.newBuilder()

@@ -1,8 +1,6 @@
 package dev.allot.cli.slurm;
 
 import dev.allot.api.v1.ListSharesResponse;
-import dev.allot.cli.client.Accounts;
-import dev.allot.cli.client.Jobs;
 import dev.allot.cli.shell.Shell;
 import dev.allot.slurm.commands.sshare.Sshare;
 import dev.allot.slurm.options.Arguments;
@@ -29,7 +27,8 @@ final class SshareCommand extends SlurmCommand {
     Sshare sshare = new Sshare(arguments);
     warnOfIdle(arguments);
     sshare.warnings().forEach(shell::warn);
-    ListSharesResponse shares = new Accounts(shell).shares(sshare.request(new Jobs(shell)::me));
+    ListSharesResponse shares =
+        shell.client().accounts().shares(sshare.request(shell.client().jobs()::me));
     sshare.lines(shares.getRowsList()).forEach(shell.out()::println);
     return 0;
   }

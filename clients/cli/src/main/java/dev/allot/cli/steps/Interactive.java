@@ -7,14 +7,14 @@ import dev.allot.api.v1.Job;
 import dev.allot.api.v1.JobState;
 import dev.allot.api.v1.JobView;
 import dev.allot.api.v1.StepAccess;
-import dev.allot.cli.client.ApiException;
-import dev.allot.cli.client.Jobs;
-import dev.allot.cli.client.Settings;
 import dev.allot.cli.shell.CommandException;
 import dev.allot.cli.shell.Shell;
 import dev.allot.cli.submit.OwnProcess;
 import dev.allot.cli.submit.Rejection;
 import dev.allot.cli.submit.Submitter;
+import dev.allot.client.ApiException;
+import dev.allot.client.ClientException;
+import dev.allot.client.JobsClient;
 import dev.allot.slurm.RefusalException;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.jobs.JobFacts;
@@ -96,7 +96,7 @@ public final class Interactive implements AutoCloseable {
   public static Interactive await(
       Shell shell, Arguments arguments, List<Argument> line, String name, Consumer<String> notes) {
     Optional<Duration> patience = arguments.last("immediate").map(Interactive::patience);
-    Jobs jobs = new Jobs(shell);
+    JobsClient jobs = shell.client().jobs();
     Job queued;
     try {
       queued = submitter(shell, arguments, line, name).submit(jobs, "");
@@ -140,7 +140,7 @@ public final class Interactive implements AutoCloseable {
     return Duration.ofSeconds(seconds.isEmpty() ? 1 : Math.max(1, Long.parseLong(seconds)));
   }
 
-  private static void giveUpIfPending(Shell shell, Jobs jobs, String id) {
+  private static void giveUpIfPending(Shell shell, JobsClient jobs, String id) {
     Job job = jobs.get(id, JobView.JOB_VIEW_UNSPECIFIED);
     if (job.getState() == JobState.JOB_STATE_PENDING) {
       jobs.cancel(id);
@@ -149,7 +149,7 @@ public final class Interactive implements AutoCloseable {
     }
   }
 
-  private static Optional<Interactive> attach(Shell shell, Jobs jobs, String id) {
+  private static Optional<Interactive> attach(Shell shell, JobsClient jobs, String id) {
     try {
       Job job = jobs.get(id, JobView.JOB_VIEW_UNSPECIFIED);
       if (JobFacts.hasEnded(job)) {
@@ -162,8 +162,7 @@ public final class Interactive implements AutoCloseable {
         return Optional.empty();
       }
       StepAccess access =
-          new Settings(shell)
-              .get("/v1/jobs/" + id + "/stepAccess", StepAccess.getDefaultInstance());
+          shell.client().get("/v1/jobs/" + id + "/stepAccess", StepAccess.getDefaultInstance());
       return Optional.of(
           new Interactive(shell, job, port(access.getAddress(), access.getCredential())));
     } catch (ApiException e) {
@@ -174,13 +173,13 @@ public final class Interactive implements AutoCloseable {
     }
   }
 
-  private static void withdraw(Shell shell, Jobs jobs, String id, boolean attached) {
+  private static void withdraw(Shell shell, JobsClient jobs, String id, boolean attached) {
     try {
       if (!attached && !JobFacts.hasEnded(jobs.get(id, JobView.JOB_VIEW_UNSPECIFIED))) {
         jobs.cancel(id);
         shell.note("Job allocation " + id + " has been revoked.");
       }
-    } catch (CommandException e) {
+    } catch (ClientException e) {
       shell.error("cannot cancel job " + id + ": " + e.getMessage());
     }
   }
@@ -212,24 +211,13 @@ public final class Interactive implements AutoCloseable {
     // SBATCH_ variables are not meant for this job.
     return new Submitter(
         new Arguments(options, List.of()),
-        with(shell, Map.of()),
+        shell.withEnvironment(Map.of()),
         line,
         arguments.operands().stream().findFirst().map(Argument::text).orElse(""));
   }
 
   private static StepPort port(String address, String credential) {
     return StepPort.newBuilder().setAddress(address).setCredential(credential).build();
-  }
-
-  private static Shell with(Shell shell, Map<String, String> environment) {
-    return new Shell(
-        shell.program(),
-        environment,
-        shell.directory(),
-        shell.in(),
-        shell.out(),
-        shell.err(),
-        shell.onTerminal());
   }
 
   public String id() {
@@ -256,7 +244,7 @@ public final class Interactive implements AutoCloseable {
     variables.putAll(ofJob);
     variables.put(ADDRESS, port.getAddress());
     variables.put(CREDENTIAL, port.getCredential());
-    return with(shell, variables);
+    return shell.withEnvironment(variables);
   }
 
   /** Runs a command on this host with the job's variables, and returns its exit status. */
@@ -325,7 +313,7 @@ public final class Interactive implements AutoCloseable {
   private void tellOfFate() {
     try {
       for (int tries = 1; tries <= FATE_TRIES; tries++) {
-        Job now = new Jobs(shell).get(id(), JobView.JOB_VIEW_UNSPECIFIED);
+        Job now = shell.client().jobs().get(id(), JobView.JOB_VIEW_UNSPECIFIED);
         if (JobFacts.hasEnded(now)) {
           if (now.getState() != JobState.JOB_STATE_FAILED && !now.getMessage().isEmpty()) {
             shell.error(
@@ -337,7 +325,7 @@ public final class Interactive implements AutoCloseable {
         }
         LockSupport.parkNanos(FIRST_PAUSE.toNanos() * tries);
       }
-    } catch (CommandException _) {
+    } catch (ClientException _) {
       // The tasks' status stands without the explanation.
     }
   }

@@ -1,7 +1,7 @@
 package dev.allot.cli.submit;
 
-import dev.allot.cli.client.ApiException;
 import dev.allot.cli.shell.Shell;
+import dev.allot.client.ApiException;
 import dev.allot.slurm.RefusalException;
 import dev.allot.slurm.submit.sbatch.RejectionWords;
 

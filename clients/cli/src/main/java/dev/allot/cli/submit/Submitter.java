@@ -4,11 +4,11 @@ import dev.allot.api.v1.Explanation;
 import dev.allot.api.v1.Job;
 import dev.allot.api.v1.PlannedStart;
 import dev.allot.api.v1.SubmitJobRequest;
-import dev.allot.cli.client.Jobs;
-import dev.allot.cli.client.Settings;
 import dev.allot.cli.shell.CommandException;
 import dev.allot.cli.shell.Shell;
 import dev.allot.cli.shell.TextFiles;
+import dev.allot.client.AllotClient;
+import dev.allot.client.JobsClient;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.jobs.JobFacts;
 import dev.allot.slurm.launch.RawText;
@@ -95,19 +95,19 @@ public final class Submitter {
   }
 
   /** Queues the job and prints each warning once. An empty request id is generated. */
-  public Job submit(Jobs jobs, String requestId) {
+  public Job submit(JobsClient jobs, String requestId) {
     return warned(jobs.submit(request(requestId)));
   }
 
   /** The job as it would be admitted. Nothing is queued. */
-  public Job test(Jobs jobs) {
+  public Job test(JobsClient jobs) {
     return warned(jobs.test(request("")));
   }
 
   /** When the job would start, and why. Nothing is queued. */
-  public Explanation plan(Settings settings) {
+  public Explanation plan(AllotClient client) {
     Explanation explanation =
-        settings.post("/v1/jobs:plan", request(""), Explanation.getDefaultInstance(), true);
+        client.post("/v1/jobs:plan", request(""), Explanation.getDefaultInstance(), true);
     warned(explanation.getJob());
     return explanation;
   }

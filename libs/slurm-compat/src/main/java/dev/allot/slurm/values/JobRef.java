@@ -5,6 +5,7 @@ import java.util.BitSet;
 import java.util.OptionalInt;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +34,14 @@ public record JobRef(long id, @Nullable BitSet tasks) {
     return tasks != null && tasks.cardinality() == 1
         ? OptionalInt.of(tasks.nextSetBit(0))
         : OptionalInt.empty();
+  }
+
+  /** One id for each task that "12_[1-3]" names. Any other id is returned as it is. */
+  public static Stream<String> expand(String text) {
+    JobRef ref = parse(text);
+    return ref.tasks == null
+        ? Stream.of(text)
+        : ref.tasks.stream().mapToObj(index -> ref.id + "_" + index);
   }
 
   @Override

@@ -9,7 +9,6 @@ import dev.allot.cli.allot.output.Figure;
 import dev.allot.cli.allot.output.ReportFormat;
 import dev.allot.cli.allot.output.Table;
 import dev.allot.cli.allot.parsing.Subcommand;
-import dev.allot.cli.client.Settings;
 import dev.allot.cli.shell.Shell;
 import dev.allot.slurm.values.Counts;
 import dev.allot.slurm.values.Moments;
@@ -101,7 +100,8 @@ public final class AuditLogCommand extends Subcommand {
     }
     int most = Counts.parse(limit, 0);
     ListAuditRecordsResponse answer =
-        new Settings(shell)
+        shell
+            .client()
             .first(
                 most == 0 ? Integer.MAX_VALUE : most,
                 "/v1/auditRecords",

@@ -6,8 +6,8 @@ import dev.allot.api.v1.ListGrantsResponse;
 import dev.allot.cli.allot.output.ReportFormat;
 import dev.allot.cli.allot.output.Table;
 import dev.allot.cli.allot.parsing.Subcommand;
-import dev.allot.cli.client.Settings;
 import dev.allot.cli.shell.Shell;
+import dev.allot.client.AllotClient;
 import dev.allot.slurm.SyntaxException;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,7 +28,8 @@ public final class PortalCommand extends Subcommand {
   @Override
   public int run(Shell shell) {
     ListGrantsResponse all =
-        new Settings(shell)
+        shell
+            .client()
             .all(
                 GRANTS,
                 ListGrantsRequest.getDefaultInstance(),
@@ -63,9 +64,10 @@ public final class PortalCommand extends Subcommand {
         throw new SyntaxException("either name users or give --all");
       }
       Grant grant =
-          new Settings(shell)
+          shell
+              .client()
               .put(
-                  Settings.path(GRANTS, portal),
+                  AllotClient.path(GRANTS, portal),
                   Grant.newBuilder().addAllUsers(users).setAllUsers(all).build());
       shell.out().println(portal + " may act for " + users(grant));
       return 0;
@@ -82,7 +84,7 @@ public final class PortalCommand extends Subcommand {
 
     @Override
     public int run(Shell shell) {
-      new Settings(shell).delete(Settings.path(GRANTS, portal));
+      shell.client().delete(AllotClient.path(GRANTS, portal));
       shell.out().println(portal + " may act for no one");
       return 0;
     }

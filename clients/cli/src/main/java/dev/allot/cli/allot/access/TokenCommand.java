@@ -14,10 +14,9 @@ import dev.allot.cli.allot.output.Output;
 import dev.allot.cli.allot.output.ReportFormat;
 import dev.allot.cli.allot.output.Table;
 import dev.allot.cli.allot.parsing.Subcommand;
-import dev.allot.cli.client.Cluster;
-import dev.allot.cli.client.Settings;
 import dev.allot.cli.shell.CommandException;
 import dev.allot.cli.shell.Shell;
+import dev.allot.client.AllotClient;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.values.Moments;
 import java.time.ZoneId;
@@ -100,7 +99,8 @@ public final class TokenCommand extends Subcommand {
       if (lifetime != null) {
         request.setLifetime(Durations.fromSeconds(seconds(lifetime)));
       }
-      Token token = new Cluster(shell).createToken(request.build());
+      Token token =
+          shell.client().post("/v1/tokens", request.build(), Token.getDefaultInstance(), true);
       output.print(shell, token, token::getToken);
       if (!output.json) {
         shell.note(
@@ -157,7 +157,8 @@ public final class TokenCommand extends Subcommand {
     @Override
     public int run(Shell shell) {
       ListTokensResponse answer =
-          new Settings(shell)
+          shell
+              .client()
               .all(
                   "/v1/tokens",
                   ListTokensRequest.newBuilder()
@@ -212,14 +213,14 @@ public final class TokenCommand extends Subcommand {
       if (ids.isEmpty() == user.isEmpty()) {
         throw new SyntaxException("name either tokens by their ids, or a user with --user");
       }
-      Settings calls = new Settings(shell);
+      AllotClient calls = shell.client();
       if (!user.isEmpty()) {
         if (dryRun) {
           throw new SyntaxException(
               "--dry-run needs ids; \"allot token list NAME\" shows a user's tokens");
         }
         calls.post(
-            Settings.path("/v1/users", user) + ":revokeTokens",
+            AllotClient.path("/v1/users", user) + ":revokeTokens",
             Empty.getDefaultInstance(),
             Empty.getDefaultInstance(),
             true);
@@ -233,7 +234,7 @@ public final class TokenCommand extends Subcommand {
           id -> {
             RevokeTokenResponse answer =
                 calls.post(
-                    Settings.path("/v1/tokens", id) + ":revoke",
+                    AllotClient.path("/v1/tokens", id) + ":revoke",
                     RevokeTokenRequest.newBuilder().setValidateOnly(dryRun).build(),
                     RevokeTokenResponse.getDefaultInstance(),
                     true);

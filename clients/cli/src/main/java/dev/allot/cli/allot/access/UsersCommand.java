@@ -14,9 +14,9 @@ import dev.allot.cli.allot.output.ListingFormat;
 import dev.allot.cli.allot.output.ReportFormat;
 import dev.allot.cli.allot.output.Table;
 import dev.allot.cli.allot.parsing.Subcommand;
-import dev.allot.cli.client.Settings;
-import dev.allot.cli.documents.Kind;
 import dev.allot.cli.shell.Shell;
+import dev.allot.client.AllotClient;
+import dev.allot.client.apply.SettingKind;
 import dev.allot.slurm.values.Moments;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,9 +40,10 @@ public final class UsersCommand extends Subcommand {
   @Override
   public int run(Shell shell) {
     ListUsersResponse all =
-        new Settings(shell)
+        shell
+            .client()
             .all(
-                Kind.USER.path(),
+                SettingKind.USER.path(),
                 ListUsersRequest.getDefaultInstance(),
                 ListUsersResponse.getDefaultInstance());
     Table table = new Table().add("USER", "UID", "GID", "GROUPS");
@@ -53,14 +54,15 @@ public final class UsersCommand extends Subcommand {
           user.getGid() == 0 ? user.getUid() : user.getGid(),
           user.getGroupsList().stream().map(String::valueOf).collect(Collectors.joining(",")));
     }
-    listingFormat.print(shell, all, Kind.USER, all.getUsersList(), table::render);
+    listingFormat.print(shell, all, SettingKind.USER, all.getUsersList(), table::render);
     return 0;
   }
 
   /** Those may be the nodes' tokens or a thief's, which only an administrator can tell. */
   static void noteTokensMadeBy(Shell shell, String user) {
     int left =
-        new Settings(shell)
+        shell
+            .client()
             .all(
                 "/v1/tokens",
                 ListTokensRequest.newBuilder().setCreatedBy(user).build(),
@@ -93,9 +95,10 @@ public final class UsersCommand extends Subcommand {
           shell,
           names,
           name -> {
-            new Settings(shell)
+            shell
+                .client()
                 .post(
-                    Settings.path("/v1/users", name) + ":disable",
+                    AllotClient.path("/v1/users", name) + ":disable",
                     DisableUserRequest.newBuilder().setReason(reason).build(),
                     DisabledUser.getDefaultInstance(),
                     true);
@@ -123,9 +126,10 @@ public final class UsersCommand extends Subcommand {
           shell,
           names,
           name -> {
-            new Settings(shell)
+            shell
+                .client()
                 .post(
-                    Settings.path("/v1/users", name) + ":enable",
+                    AllotClient.path("/v1/users", name) + ":enable",
                     Empty.getDefaultInstance(),
                     Empty.getDefaultInstance(),
                     false);
@@ -147,7 +151,8 @@ public final class UsersCommand extends Subcommand {
     @Override
     public int run(Shell shell) {
       ListDisabledUsersResponse all =
-          new Settings(shell)
+          shell
+              .client()
               .all(
                   "/v1/disabledUsers",
                   ListDisabledUsersRequest.getDefaultInstance(),

@@ -4,7 +4,6 @@ import dev.allot.api.v1.Identity;
 import dev.allot.cli.allot.output.Output;
 import dev.allot.cli.allot.output.Table;
 import dev.allot.cli.allot.parsing.Subcommand;
-import dev.allot.cli.client.Settings;
 import dev.allot.cli.shell.Shell;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -15,7 +14,7 @@ public final class WhoamiCommand extends Subcommand {
 
   @Override
   public int run(Shell shell) {
-    Identity caller = new Settings(shell).get("/v1/identity", Identity.getDefaultInstance());
+    Identity caller = shell.client().get("/v1/identity", Identity.getDefaultInstance());
     output.print(
         shell,
         caller,

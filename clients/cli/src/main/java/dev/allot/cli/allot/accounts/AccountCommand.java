@@ -11,12 +11,12 @@ import dev.allot.cli.allot.output.ReportFormat;
 import dev.allot.cli.allot.output.Table;
 import dev.allot.cli.allot.parsing.ChangedFields;
 import dev.allot.cli.allot.parsing.Subcommand;
-import dev.allot.cli.client.Accounts;
-import dev.allot.cli.client.ApiException;
-import dev.allot.cli.client.Settings;
-import dev.allot.cli.documents.Kind;
-import dev.allot.cli.documents.YamlWriter;
 import dev.allot.cli.shell.Shell;
+import dev.allot.client.AccountsClient;
+import dev.allot.client.AllotClient;
+import dev.allot.client.ApiException;
+import dev.allot.client.apply.SettingKind;
+import dev.allot.client.apply.YamlWriter;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.commands.sacctmgr.AccountTree;
 import java.util.ArrayList;
@@ -69,7 +69,7 @@ public final class AccountCommand extends Subcommand {
 
     @Override
     public int run(Shell shell) {
-      Accounts client = new Accounts(shell);
+      AccountsClient client = shell.client().accounts();
       List<Account> accounts = client.accounts();
       AccountTree tree = new AccountTree(accounts);
       if (yaml) {
@@ -117,7 +117,7 @@ public final class AccountCommand extends Subcommand {
 
     @Override
     public int run(Shell shell) {
-      Accounts client = new Accounts(shell);
+      AccountsClient client = shell.client().accounts();
       Account account = client.get(lowered(name));
       output.print(
           shell,
@@ -140,7 +140,7 @@ public final class AccountCommand extends Subcommand {
       return 0;
     }
 
-    private static String members(Accounts client, Account account) {
+    private static String members(AccountsClient client, Account account) {
       try {
         return client.members(List.of(account.getName()), List.of()).stream()
             .map(Member::getUser)
@@ -182,7 +182,7 @@ public final class AccountCommand extends Subcommand {
 
     abstract Account present(Shell shell);
 
-    abstract Account save(Settings settings, Account account, ChangedFields changes);
+    abstract Account save(AllotClient client, Account account, ChangedFields changes);
 
     @Override
     public final int run(Shell shell) {
@@ -194,7 +194,7 @@ public final class AccountCommand extends Subcommand {
               .text("organization", organization, account::setOrganization)
               .set("award_only", awardOnly, account::setAwardOnly);
       terms.apply(account.getTermsBuilder(), changes, () -> present(shell).getTerms());
-      Account saved = save(new Settings(shell), account.build(), changes);
+      Account saved = save(shell.client(), account.build(), changes);
       output.print(
           shell,
           saved,
@@ -217,8 +217,8 @@ public final class AccountCommand extends Subcommand {
     }
 
     @Override
-    Account save(Settings settings, Account account, ChangedFields changes) {
-      return settings.create(Kind.ACCOUNT.path(), account);
+    Account save(AllotClient client, Account account, ChangedFields changes) {
+      return client.create(SettingKind.ACCOUNT.path(), account);
     }
   }
 
@@ -229,13 +229,13 @@ public final class AccountCommand extends Subcommand {
   static final class Change extends Editing {
     @Override
     Account present(Shell shell) {
-      return new Accounts(shell).get(lowered(name));
+      return shell.client().accounts().get(lowered(name));
     }
 
     @Override
-    Account save(Settings settings, Account account, ChangedFields changes) {
-      return settings.update(
-          Settings.path(Kind.ACCOUNT.path(), account.getName()),
+    Account save(AllotClient client, Account account, ChangedFields changes) {
+      return client.update(
+          AllotClient.path(SettingKind.ACCOUNT.path(), account.getName()),
           account,
           changes.mask().getPathsList());
     }
@@ -254,7 +254,9 @@ public final class AccountCommand extends Subcommand {
 
     @Override
     public int run(Shell shell) {
-      new Accounts(shell)
+      shell
+          .client()
+          .accounts()
           .change(
               names.stream()
                   .map(

@@ -6,7 +6,6 @@ import dev.allot.cli.allot.output.Figure;
 import dev.allot.cli.allot.output.ReportFormat;
 import dev.allot.cli.allot.output.Table;
 import dev.allot.cli.allot.parsing.Subcommand;
-import dev.allot.cli.client.Accounts;
 import dev.allot.cli.shell.Shell;
 import dev.allot.slurm.values.Counts;
 import dev.allot.slurm.values.Moments;
@@ -51,7 +50,7 @@ final class AuditCommand extends Subcommand {
     }
     int most = Counts.parse(limit, 0);
     ListAuditEntriesResponse answer =
-        new Accounts(shell).audit(request.build(), most == 0 ? Integer.MAX_VALUE : most);
+        shell.client().accounts().audit(request.build(), most == 0 ? Integer.MAX_VALUE : most);
     Table table =
         new Table().add("TIME", "ACTOR", "ACTION", "ACCOUNT", "SUBJECT", "DETAIL", "REASON");
     answer

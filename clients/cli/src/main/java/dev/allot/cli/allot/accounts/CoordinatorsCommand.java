@@ -5,11 +5,10 @@ import dev.allot.api.v1.ListAccountsResponse;
 import dev.allot.cli.allot.output.ReportFormat;
 import dev.allot.cli.allot.output.Table;
 import dev.allot.cli.allot.parsing.Subcommand;
-import dev.allot.cli.client.Accounts;
-import dev.allot.cli.client.Settings;
-import dev.allot.cli.documents.Kind;
 import dev.allot.cli.shell.CommandException;
 import dev.allot.cli.shell.Shell;
+import dev.allot.client.AllotClient;
+import dev.allot.client.apply.SettingKind;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.jobs.Selection;
@@ -31,8 +30,9 @@ final class CoordinatorsCommand extends Subcommand {
   @Override
   public int run(Shell shell) {
     List<Account> accounts =
-        new Accounts(shell)
-            .accounts().stream().filter(account -> account.getCoordinatorsCount() > 0).toList();
+        shell.client().accounts().accounts().stream()
+            .filter(account -> account.getCoordinatorsCount() > 0)
+            .toList();
     Table table = new Table().add("ACCOUNT", "COORDINATOR");
     accounts.forEach(
         account ->
@@ -43,12 +43,13 @@ final class CoordinatorsCommand extends Subcommand {
   }
 
   private static int edit(Shell shell, String name, Consumer<Set<String>> change) {
-    Account account = new Accounts(shell).get(AccountCommand.lowered(name));
+    Account account = shell.client().accounts().get(AccountCommand.lowered(name));
     Set<String> users = new TreeSet<>(account.getCoordinatorsList());
     change.accept(users);
-    new Settings(shell)
+    shell
+        .client()
         .update(
-            Settings.path(Kind.ACCOUNT.path(), account.getName()),
+            AllotClient.path(SettingKind.ACCOUNT.path(), account.getName()),
             Account.newBuilder().addAllCoordinators(users).build(),
             List.of("coordinators"));
     shell

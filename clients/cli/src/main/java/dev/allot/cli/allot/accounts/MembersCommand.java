@@ -13,7 +13,6 @@ import dev.allot.cli.allot.output.ReportFormat;
 import dev.allot.cli.allot.output.Table;
 import dev.allot.cli.allot.parsing.ChangedFields;
 import dev.allot.cli.allot.parsing.Subcommand;
-import dev.allot.cli.client.Accounts;
 import dev.allot.cli.shell.Shell;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.jobs.Selection;
@@ -59,7 +58,10 @@ final class MembersCommand extends Subcommand {
   @Override
   public int run(Shell shell) {
     List<Member> members =
-        new Accounts(shell).members(accounts.stream().map(AccountCommand::lowered).toList(), users);
+        shell
+            .client()
+            .accounts()
+            .members(accounts.stream().map(AccountCommand::lowered).toList(), users);
     Table table = new Table().add("ACCOUNT", "USER", "DEFAULT", "SHARES", "TERMS");
     members.forEach(
         member ->
@@ -88,7 +90,9 @@ final class MembersCommand extends Subcommand {
 
     final int change(
         Shell shell, String done, Function<Member.Builder, AccountChange.Builder> change) {
-      new Accounts(shell)
+      shell
+          .client()
+          .accounts()
           .change(
               Selection.split(users).stream()
                   .map(
@@ -157,11 +161,14 @@ final class MembersCommand extends Subcommand {
     }
 
     private static Terms present(Shell shell, Member.Builder member) {
-      return new Accounts(shell)
-          .members(List.of(member.getAccount()), List.of(member.getUser())).stream()
-              .findFirst()
-              .orElse(Member.getDefaultInstance())
-              .getTerms();
+      return shell
+          .client()
+          .accounts()
+          .members(List.of(member.getAccount()), List.of(member.getUser()))
+          .stream()
+          .findFirst()
+          .orElse(Member.getDefaultInstance())
+          .getTerms();
     }
   }
 

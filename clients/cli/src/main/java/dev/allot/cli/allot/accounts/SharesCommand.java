@@ -9,7 +9,6 @@ import dev.allot.cli.allot.output.Figure;
 import dev.allot.cli.allot.output.ReportFormat;
 import dev.allot.cli.allot.output.Table;
 import dev.allot.cli.allot.parsing.Subcommand;
-import dev.allot.cli.client.Accounts;
 import dev.allot.cli.shell.Shell;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,7 +48,9 @@ public final class SharesCommand extends Subcommand {
   @Override
   public int run(Shell shell) {
     ListSharesResponse shares =
-        new Accounts(shell)
+        shell
+            .client()
+            .accounts()
             .shares(
                 ListSharesRequest.newBuilder()
                     .setRanking(gpu ? Ranking.RANKING_GPU : Ranking.RANKING_CPU)

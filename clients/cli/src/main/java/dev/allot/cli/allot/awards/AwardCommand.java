@@ -11,10 +11,10 @@ import dev.allot.cli.allot.output.ReportFormat;
 import dev.allot.cli.allot.parsing.ChangedFields;
 import dev.allot.cli.allot.parsing.KeyValueList;
 import dev.allot.cli.allot.parsing.Subcommand;
-import dev.allot.cli.client.Settings;
-import dev.allot.cli.documents.Kind;
-import dev.allot.cli.documents.YamlWriter;
 import dev.allot.cli.shell.Shell;
+import dev.allot.client.AllotClient;
+import dev.allot.client.apply.SettingKind;
+import dev.allot.client.apply.YamlWriter;
 import dev.allot.slurm.Printable;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,7 +43,7 @@ public final class AwardCommand extends Subcommand {
   }
 
   static String path(String name) {
-    return Settings.path(Kind.AWARD.path(), name);
+    return AllotClient.path(SettingKind.AWARD.path(), name);
   }
 
   static int print(Shell shell, Output output, Award award) {
@@ -80,15 +80,16 @@ public final class AwardCommand extends Subcommand {
               .setCurrent(current)
               .build();
       ListAwardsResponse answer =
-          new Settings(shell)
-              .all(Kind.AWARD.path(), request, ListAwardsResponse.getDefaultInstance());
+          shell
+              .client()
+              .all(SettingKind.AWARD.path(), request, ListAwardsResponse.getDefaultInstance());
       List<Award> awards = answer.getAwardsList();
       if (yaml) {
         // RGU-years that were worked out from GPU-years would be given twice.
         reportFormat.printYaml(
             shell,
             YamlWriter.write(
-                Kind.AWARD,
+                SettingKind.AWARD,
                 awards.stream()
                     .map(
                         award ->
@@ -115,7 +116,7 @@ public final class AwardCommand extends Subcommand {
 
     @Override
     public int run(Shell shell) {
-      return print(shell, output, new Settings(shell).get(path(name), Award.getDefaultInstance()));
+      return print(shell, output, shell.client().get(path(name), Award.getDefaultInstance()));
     }
   }
 
@@ -160,7 +161,8 @@ public final class AwardCommand extends Subcommand {
       return print(
           shell,
           output,
-          new Settings(shell)
+          shell
+              .client()
               .post(path(name) + ":amend", request.build(), Award.getDefaultInstance(), false));
     }
   }
@@ -175,12 +177,12 @@ public final class AwardCommand extends Subcommand {
 
     @Override
     public int run(Shell shell) {
-      Settings settings = new Settings(shell);
+      AllotClient client = shell.client();
       return forEach(
           shell,
           names,
           name -> {
-            settings.delete(path(name));
+            client.delete(path(name));
             shell.out().println(Printable.line("Removed award " + name));
           });
     }

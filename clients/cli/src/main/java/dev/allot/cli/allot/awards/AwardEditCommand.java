@@ -7,9 +7,8 @@ import dev.allot.cli.allot.output.Output;
 import dev.allot.cli.allot.parsing.ChangedFields;
 import dev.allot.cli.allot.parsing.KeyValueList;
 import dev.allot.cli.allot.parsing.Subcommand;
-import dev.allot.cli.client.Settings;
-import dev.allot.cli.documents.Kind;
 import dev.allot.cli.shell.Shell;
+import dev.allot.client.apply.SettingKind;
 import dev.allot.slurm.SyntaxException;
 import java.util.List;
 import java.util.function.Supplier;
@@ -142,7 +141,7 @@ abstract class AwardEditCommand extends Subcommand {
           Award.newBuilder().setAccount(AccountCommand.lowered(account)).setName(name);
       fill(award, Award::getDefaultInstance);
       return AwardCommand.print(
-          shell, output, new Settings(shell).create(Kind.AWARD.path(), award.build()));
+          shell, output, shell.client().create(SettingKind.AWARD.path(), award.build()));
     }
   }
 
@@ -158,14 +157,11 @@ abstract class AwardEditCommand extends Subcommand {
     public int run(Shell shell) {
       Award.Builder award = Award.newBuilder();
       List<String> paths =
-          fill(
-                  award,
-                  () ->
-                      new Settings(shell).get(AwardCommand.path(name), Award.getDefaultInstance()))
+          fill(award, () -> shell.client().get(AwardCommand.path(name), Award.getDefaultInstance()))
               .mask()
               .getPathsList();
       return AwardCommand.print(
-          shell, output, new Settings(shell).update(AwardCommand.path(name), award.build(), paths));
+          shell, output, shell.client().update(AwardCommand.path(name), award.build(), paths));
     }
   }
 }

@@ -8,7 +8,6 @@ import dev.allot.cli.allot.output.Figure;
 import dev.allot.cli.allot.output.Output;
 import dev.allot.cli.allot.output.Table;
 import dev.allot.cli.allot.parsing.Subcommand;
-import dev.allot.cli.client.Settings;
 import dev.allot.cli.shell.CommandException;
 import dev.allot.cli.shell.Shell;
 import dev.allot.cli.shell.TextFiles;
@@ -87,7 +86,8 @@ final class AwardImportCommand extends Subcommand {
     }
 
     ImportAwardsResponse answer =
-        new Settings(shell)
+        shell
+            .client()
             .post(
                 "/v1/awards:import",
                 request.build(),

@@ -14,11 +14,11 @@ import dev.allot.cli.allot.output.Figure;
 import dev.allot.cli.allot.output.ReportFormat;
 import dev.allot.cli.allot.output.Table;
 import dev.allot.cli.allot.parsing.Subcommand;
-import dev.allot.cli.client.ApiException;
-import dev.allot.cli.client.Settings;
-import dev.allot.cli.documents.Kind;
 import dev.allot.cli.shell.CommandException;
 import dev.allot.cli.shell.Shell;
+import dev.allot.client.AllotClient;
+import dev.allot.client.ApiException;
+import dev.allot.client.apply.SettingKind;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.SyntaxException;
 import java.util.ArrayList;
@@ -74,20 +74,20 @@ final class AwardStatusCommand extends Subcommand {
 
   @Override
   public int run(Shell shell) {
-    Settings settings = new Settings(shell);
+    AllotClient client = shell.client();
     if (name == null) {
       if (breakdown != null) {
         throw new SyntaxException("--by needs the name of an award or an account");
       }
       ListAwardProgressResponse all =
-          settings.all(
+          client.all(
               "/v1/awards:progress",
               ListAwardsRequest.newBuilder().setCurrent(true).build(),
               ListAwardProgressResponse.getDefaultInstance());
       reportFormat.print(shell, all, overview(all.getAwardsList()));
       return refuseUnpriced(shell, all.getAwardsList());
     }
-    List<AwardProgress> found = find(settings, name);
+    List<AwardProgress> found = find(client, name);
     // Always a list, so that scripts get one shape whatever was named.
     Message answer = ListAwardProgressResponse.newBuilder().addAllAwards(found).build();
     switch (breakdown) {
@@ -123,37 +123,37 @@ final class AwardStatusCommand extends Subcommand {
     return unknown.isEmpty() ? 0 : CommandException.FAILED;
   }
 
-  private static List<AwardProgress> find(Settings settings, String name) {
+  private static List<AwardProgress> find(AllotClient client, String name) {
     try {
-      return List.of(progress(settings, name));
+      return List.of(progress(client, name));
     } catch (ApiException e) {
       if (!e.isNotFound()) {
         throw e;
       }
     }
-    List<Award> current = awardsOf(settings, name, true);
-    List<Award> awards = current.isEmpty() ? awardsOf(settings, name, false) : current;
+    List<Award> current = awardsOf(client, name, true);
+    List<Award> awards = current.isEmpty() ? awardsOf(client, name, false) : current;
     if (awards.isEmpty()) {
       throw new CommandException(
           SyntaxException.quote(name)
               + " is neither an award nor an account that has one; \"allot award list\" lists those that you may see");
     }
-    return awards.stream().map(award -> progress(settings, award.getName())).toList();
+    return awards.stream().map(award -> progress(client, award.getName())).toList();
   }
 
-  private static List<Award> awardsOf(Settings settings, String account, boolean onlyCurrent) {
+  private static List<Award> awardsOf(AllotClient client, String account, boolean onlyCurrent) {
     ListAwardsRequest request =
         ListAwardsRequest.newBuilder()
             .addAccounts(AccountCommand.lowered(account))
             .setCurrent(onlyCurrent)
             .build();
-    return settings
-        .all(Kind.AWARD.path(), request, ListAwardsResponse.getDefaultInstance())
+    return client
+        .all(SettingKind.AWARD.path(), request, ListAwardsResponse.getDefaultInstance())
         .getAwardsList();
   }
 
-  private static AwardProgress progress(Settings settings, String name) {
-    return settings.get(AwardCommand.path(name) + ":progress", AwardProgress.getDefaultInstance());
+  private static AwardProgress progress(AllotClient client, String name) {
+    return client.get(AwardCommand.path(name) + ":progress", AwardProgress.getDefaultInstance());
   }
 
   private static List<Side> sides(AwardProgress award) {

@@ -7,7 +7,7 @@ import dev.allot.api.v1.PriorUsage;
 import dev.allot.api.v1.StorageQuota;
 import dev.allot.cli.allot.output.Figure;
 import dev.allot.cli.allot.output.Table;
-import dev.allot.cli.documents.ByteSizes;
+import dev.allot.client.apply.ByteSizes;
 import dev.allot.slurm.values.Memory;
 import java.math.BigDecimal;
 import java.util.List;

@@ -9,9 +9,9 @@ import dev.allot.cli.allot.output.Table;
 import dev.allot.cli.allot.parsing.ChangedFields;
 import dev.allot.cli.allot.parsing.KeyValueList;
 import dev.allot.cli.allot.parsing.Subcommand;
-import dev.allot.cli.client.Settings;
-import dev.allot.cli.documents.Kind;
 import dev.allot.cli.shell.Shell;
+import dev.allot.client.AllotClient;
+import dev.allot.client.apply.SettingKind;
 import dev.allot.slurm.values.Memory;
 import dev.allot.slurm.values.Times;
 import java.util.List;
@@ -35,9 +35,9 @@ public final class ProgrammeCommand extends Subcommand {
   @Override
   public int run(Shell shell) {
     Programme programme =
-        new Settings(shell).get(Kind.PROGRAMME.path(), Programme.getDefaultInstance());
+        shell.client().get(SettingKind.PROGRAMME.path(), Programme.getDefaultInstance());
     listingFormat.print(
-        shell, programme, Kind.PROGRAMME, List.of(programme), () -> facts(programme));
+        shell, programme, SettingKind.PROGRAMME, List.of(programme), () -> facts(programme));
     return 0;
   }
 
@@ -133,7 +133,7 @@ public final class ProgrammeCommand extends Subcommand {
 
     @Override
     public int run(Shell shell) {
-      Settings settings = new Settings(shell);
+      AllotClient client = shell.client();
       Programme.Builder programme = Programme.newBuilder();
       FieldMask mask =
           new ChangedFields()
@@ -159,8 +159,8 @@ public final class ProgrammeCommand extends Subcommand {
                   rgus,
                   text -> {
                     programme.putAllRgus(
-                        settings
-                            .get(Kind.PROGRAMME.path(), Programme.getDefaultInstance())
+                        client
+                            .get(SettingKind.PROGRAMME.path(), Programme.getDefaultInstance())
                             .getRgusMap());
                     KeyValueList.parse(text)
                         .forEach(
@@ -177,7 +177,7 @@ public final class ProgrammeCommand extends Subcommand {
                   text -> programme.setTotalRgus(KeyValueList.number(text)))
               .mask();
       Programme saved =
-          settings.update(Kind.PROGRAMME.path(), programme.build(), mask.getPathsList());
+          client.update(SettingKind.PROGRAMME.path(), programme.build(), mask.getPathsList());
       output.print(shell, saved, () -> facts(saved));
       return 0;
     }

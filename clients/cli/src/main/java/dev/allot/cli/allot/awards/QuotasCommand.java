@@ -9,7 +9,6 @@ import dev.allot.cli.allot.output.Figure;
 import dev.allot.cli.allot.output.ReportFormat;
 import dev.allot.cli.allot.output.Table;
 import dev.allot.cli.allot.parsing.Subcommand;
-import dev.allot.cli.client.Settings;
 import dev.allot.cli.shell.Shell;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,7 +46,7 @@ final class QuotasCommand extends Subcommand {
             .setDate(date)
             .build();
     ListQuotasResponse answer =
-        new Settings(shell).get("/v1/quotas", request, ListQuotasResponse.getDefaultInstance());
+        shell.client().get("/v1/quotas", request, ListQuotasResponse.getDefaultInstance());
     Table table = new Table().add("ACCOUNT", "STORAGE", "CLOUD");
     answer
         .getQuotasList()
@@ -100,7 +99,7 @@ final class QuotasCommand extends Subcommand {
               .setFileSystem(fileSystem)
               .setDate(date)
               .build();
-      shell.out().print(new Settings(shell).text("/v1/quotas:export", request));
+      shell.out().print(shell.client().text("/v1/quotas:export", request));
       return 0;
     }
   }

@@ -6,7 +6,6 @@ import dev.allot.cli.allot.output.Figure;
 import dev.allot.cli.allot.output.Output;
 import dev.allot.cli.allot.parsing.KeyValueList;
 import dev.allot.cli.allot.parsing.Subcommand;
-import dev.allot.cli.client.Settings;
 import dev.allot.cli.shell.Shell;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.SyntaxException;
@@ -86,7 +85,8 @@ final class RefundCommand extends Subcommand {
     }
     // The id makes it safe to send again.
     Refund made =
-        new Settings(shell)
+        shell
+            .client()
             .post(
                 "/v1/refunds?requestId=" + UUID.randomUUID(),
                 refund.setReason(reason).build(),

@@ -14,9 +14,6 @@ import dev.allot.cli.allot.output.Figure;
 import dev.allot.cli.allot.output.ReportFormat;
 import dev.allot.cli.allot.output.Table;
 import dev.allot.cli.allot.parsing.Subcommand;
-import dev.allot.cli.client.Cluster;
-import dev.allot.cli.client.Jobs;
-import dev.allot.cli.client.Settings;
 import dev.allot.cli.shell.CommandException;
 import dev.allot.cli.shell.Shell;
 import dev.allot.slurm.SyntaxException;
@@ -96,7 +93,7 @@ public final class UsageCommand extends Subcommand {
       ListChargesRequest asked =
           ListChargesRequest.newBuilder().setJobId(jobNumber(shell, job)).build();
       ListChargesResponse charges =
-          new Settings(shell).get("/v1/charges", asked, ListChargesResponse.getDefaultInstance());
+          shell.client().get("/v1/charges", asked, ListChargesResponse.getDefaultInstance());
       if (charges.getChargesCount() == 0) {
         throw new CommandException(
             "the job "
@@ -117,7 +114,8 @@ public final class UsageCommand extends Subcommand {
     if (grouping != null) {
       request.setGroupBy(UsageGrouping.valueOf("USAGE_GROUPING_" + grouping.name()));
     }
-    UsageReport usage = new Cluster(shell).usage(request.build());
+    UsageReport usage =
+        shell.client().get("/v1/usage", request.build(), UsageReport.getDefaultInstance());
     reportFormat.print(shell, usage, table(usage));
     if (usage.getTotal().getUnpricedGpuSeconds() > 0) {
       shell.note(
@@ -133,7 +131,7 @@ public final class UsageCommand extends Subcommand {
     if (!id.contains("_")) {
       return Long.parseLong(id);
     }
-    Job task = new Jobs(shell).get(id, JobView.JOB_VIEW_UNSPECIFIED);
+    Job task = shell.client().jobs().get(id, JobView.JOB_VIEW_UNSPECIFIED);
     if (!task.hasTask() || task.getAttempt() == 0) {
       throw new CommandException("the task " + id + " has not run, so it has no charges");
     }

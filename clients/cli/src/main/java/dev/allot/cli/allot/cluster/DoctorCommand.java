@@ -6,10 +6,9 @@ import dev.allot.api.v1.Severity;
 import dev.allot.cli.allot.output.Output;
 import dev.allot.cli.allot.output.Table;
 import dev.allot.cli.allot.parsing.Subcommand;
-import dev.allot.cli.client.ApiException;
-import dev.allot.cli.client.Settings;
 import dev.allot.cli.shell.CommandException;
 import dev.allot.cli.shell.Shell;
+import dev.allot.client.ApiException;
 import java.util.List;
 import java.util.Locale;
 import picocli.CommandLine.Command;
@@ -26,8 +25,7 @@ public final class DoctorCommand extends Subcommand {
   public int run(Shell shell) {
     Diagnosis.Builder diagnosis;
     try {
-      diagnosis =
-          new Settings(shell).get("/v1/diagnosis", Diagnosis.getDefaultInstance()).toBuilder();
+      diagnosis = shell.client().get("/v1/diagnosis", Diagnosis.getDefaultInstance()).toBuilder();
       if (!Shell.version().endsWith(" " + diagnosis.getVersion())) {
         diagnosis
             .addFindingsBuilder()

@@ -9,8 +9,8 @@ import dev.allot.api.v1.ManagerCall;
 import dev.allot.cli.allot.output.Output;
 import dev.allot.cli.allot.output.Table;
 import dev.allot.cli.allot.parsing.Subcommand;
-import dev.allot.cli.client.Cluster;
 import dev.allot.cli.shell.Shell;
+import dev.allot.client.AllotClient;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.values.HostList;
@@ -39,7 +39,8 @@ public final class ManagersCommand extends Subcommand {
 
   @Override
   public int run(Shell shell) {
-    ListManagersResponse answer = new Cluster(shell).managers();
+    ListManagersResponse answer =
+        shell.client().get("/v1/managers", ListManagersResponse.getDefaultInstance());
     output.print(shell, answer, () -> text(answer.getManagersList(), shell.now().getZone()));
     if (answer.getManagersCount() == 0 && !output.json) {
       shell.note(
@@ -88,7 +89,14 @@ public final class ManagersCommand extends Subcommand {
 
     @Override
     public final int run(Shell shell) {
-      CallManagerResponse answer = new Cluster(shell).callManager(manager, request().build());
+      CallManagerResponse answer =
+          shell
+              .client()
+              .post(
+                  AllotClient.path("/v1/managers", manager) + ":call",
+                  request().build(),
+                  CallManagerResponse.getDefaultInstance(),
+                  false);
       output.print(
           shell,
           answer,

@@ -5,8 +5,8 @@ import dev.allot.api.v1.CreateJoinTokenRequest;
 import dev.allot.api.v1.JoinToken;
 import dev.allot.cli.allot.access.TokenCommand;
 import dev.allot.cli.allot.output.Output;
-import dev.allot.cli.client.Cluster;
 import dev.allot.cli.shell.Shell;
+import dev.allot.client.NodesClient;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.values.HostList;
 import dev.allot.slurm.values.Moments;
@@ -40,7 +40,10 @@ final class NodeCertificateCommands {
       if (lifetime != null) {
         request.setLifetime(Durations.fromSeconds(TokenCommand.Create.seconds(lifetime)));
       }
-      JoinToken token = new Cluster(shell).createJoinToken(request.build());
+      JoinToken token =
+          shell
+              .client()
+              .post("/v1/joinTokens", request.build(), JoinToken.getDefaultInstance(), true);
       output.print(shell, token, token::getToken);
       if (!output.json) {
         shell.note(
@@ -62,12 +65,12 @@ final class NodeCertificateCommands {
   static final class Revoke extends NodesCommand.OnNodes {
     @Override
     public int run(Shell shell) {
-      Cluster cluster = new Cluster(shell);
+      NodesClient client = shell.client().nodes();
       return forEach(
           shell,
           names(),
           name -> {
-            cluster.revokeNode(name);
+            client.revokeCertificate(name);
             shell.out().println(Printable.line("Revoked the certificate of node " + name));
           });
     }

@@ -11,9 +11,9 @@ import dev.allot.cli.allot.output.Output;
 import dev.allot.cli.allot.output.Table;
 import dev.allot.cli.allot.parsing.ChangedFields;
 import dev.allot.cli.allot.parsing.Subcommand;
-import dev.allot.cli.client.Cluster;
-import dev.allot.cli.documents.Kind;
 import dev.allot.cli.shell.Shell;
+import dev.allot.client.NodesClient;
+import dev.allot.client.apply.SettingKind;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.values.HostList;
@@ -51,12 +51,13 @@ public final class NodesCommand extends Subcommand {
   @Override
   public int run(Shell shell) {
     List<Node> nodes =
-        new Cluster(shell)
-            .nodes().stream().sorted(Comparator.comparing(Node::getName, HostList.ORDER)).toList();
+        shell.client().nodes().list().stream()
+            .sorted(Comparator.comparing(Node::getName, HostList.ORDER))
+            .toList();
     listingFormat.print(
         shell,
         ListNodesResponse.newBuilder().addAllNodes(nodes).build(),
-        Kind.NODE,
+        SettingKind.NODE,
         nodes,
         () -> table(nodes));
     return 0;
@@ -130,16 +131,16 @@ public final class NodesCommand extends Subcommand {
   abstract static class ChangeNodes extends OnNodes {
     @Mixin Output output = new Output();
 
-    abstract Node act(Cluster cluster, String name);
+    abstract Node act(NodesClient client, String name);
 
     @Override
     public final int run(Shell shell) {
-      Cluster cluster = new Cluster(shell);
+      NodesClient client = shell.client().nodes();
       return forEach(
           shell,
           names(),
           name -> {
-            Node node = act(cluster, name);
+            Node node = act(client, name);
             output.print(
                 shell, node, () -> Printable.line("Node " + node.getName() + " is " + state(node)));
           });
@@ -164,7 +165,7 @@ public final class NodesCommand extends Subcommand {
     @Nullable Integer weight;
 
     @Override
-    Node act(Cluster cluster, String name) {
+    Node act(NodesClient client, String name) {
       Node.Builder node = Node.newBuilder().setName(name);
       FieldMask mask =
           new ChangedFields()
@@ -174,7 +175,7 @@ public final class NodesCommand extends Subcommand {
                   list -> node.addAllFeatures(List.of(list.strip().split("\\s*,\\s*", -1))))
               .set("weight", weight, node::setWeight)
               .mask();
-      return cluster.updateNode(node.build(), mask);
+      return client.update(node.build(), mask.getPathsList());
     }
   }
 
@@ -191,8 +192,8 @@ public final class NodesCommand extends Subcommand {
     String reason = "";
 
     @Override
-    Node act(Cluster cluster, String name) {
-      return cluster.drain(name, reason);
+    Node act(NodesClient client, String name) {
+      return client.drain(name, reason);
     }
   }
 
@@ -202,8 +203,8 @@ public final class NodesCommand extends Subcommand {
       footer = "  allot nodes resume 'n[1-4]'")
   static final class ResumeNodes extends ChangeNodes {
     @Override
-    Node act(Cluster cluster, String name) {
-      return cluster.resume(name);
+    Node act(NodesClient client, String name) {
+      return client.resume(name);
     }
   }
 
@@ -219,8 +220,8 @@ public final class NodesCommand extends Subcommand {
     String reason = "maintenance";
 
     @Override
-    Node act(Cluster cluster, String name) {
-      return cluster.reboot(name, reason);
+    Node act(NodesClient client, String name) {
+      return client.reboot(name, reason);
     }
   }
 
@@ -237,8 +238,8 @@ public final class NodesCommand extends Subcommand {
     String reason = "";
 
     @Override
-    Node act(Cluster cluster, String name) {
-      return cluster.fence(name, reason);
+    Node act(NodesClient client, String name) {
+      return client.fence(name, reason);
     }
   }
 
@@ -249,12 +250,12 @@ public final class NodesCommand extends Subcommand {
   static final class DeleteNodes extends OnNodes {
     @Override
     public int run(Shell shell) {
-      Cluster cluster = new Cluster(shell);
+      NodesClient client = shell.client().nodes();
       return forEach(
           shell,
           names(),
           name -> {
-            cluster.deleteNode(name);
+            client.delete(name);
             shell.out().println(Printable.line("Deleted node " + name));
           });
     }

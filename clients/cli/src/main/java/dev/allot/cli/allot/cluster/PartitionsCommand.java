@@ -8,9 +8,9 @@ import dev.allot.cli.allot.output.SettingText;
 import dev.allot.cli.allot.output.Table;
 import dev.allot.cli.allot.parsing.ChangedFields;
 import dev.allot.cli.allot.parsing.Subcommand;
-import dev.allot.cli.client.Cluster;
-import dev.allot.cli.documents.Kind;
 import dev.allot.cli.shell.Shell;
+import dev.allot.client.AllotClient;
+import dev.allot.client.apply.SettingKind;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.values.Memory;
 import dev.allot.slurm.values.Times;
@@ -37,11 +37,11 @@ public final class PartitionsCommand extends Subcommand {
 
   @Override
   public int run(Shell shell) {
-    ListPartitionsResponse partitions = new Cluster(shell).partitions();
+    ListPartitionsResponse partitions = shell.client().partitions();
     listingFormat.print(
         shell,
         partitions,
-        Kind.PARTITION,
+        SettingKind.PARTITION,
         partitions.getPartitionsList(),
         () -> table(partitions.getPartitionsList()));
     return 0;
@@ -123,7 +123,7 @@ public final class PartitionsCommand extends Subcommand {
 
     @Mixin Output output = new Output();
 
-    abstract Partition save(Cluster cluster, Partition partition, ChangedFields changes);
+    abstract Partition save(AllotClient client, Partition partition, ChangedFields changes);
 
     @Override
     public final int run(Shell shell) {
@@ -139,7 +139,7 @@ public final class PartitionsCommand extends Subcommand {
                   "default_memory_per_cpu_mib",
                   memory,
                   size -> partition.setDefaultMemoryPerCpuMib(Memory.parseMib(size)));
-      Partition saved = save(new Cluster(shell), partition.build(), changes);
+      Partition saved = save(shell.client(), partition.build(), changes);
       output.print(shell, saved, () -> table(List.of(saved)));
       return 0;
     }
@@ -151,8 +151,8 @@ public final class PartitionsCommand extends Subcommand {
       footer = "  allot partitions create long --nodes ALL --max-time 7-0")
   static final class Create extends Edit {
     @Override
-    Partition save(Cluster cluster, Partition partition, ChangedFields changes) {
-      return cluster.createPartition(partition);
+    Partition save(AllotClient client, Partition partition, ChangedFields changes) {
+      return client.create(SettingKind.PARTITION.path(), partition);
     }
   }
 
@@ -162,8 +162,11 @@ public final class PartitionsCommand extends Subcommand {
       footer = "  allot partitions update batch --default-time 1:00:00")
   static final class Update extends Edit {
     @Override
-    Partition save(Cluster cluster, Partition partition, ChangedFields changes) {
-      return cluster.updatePartition(partition, changes.mask());
+    Partition save(AllotClient client, Partition partition, ChangedFields changes) {
+      return client.update(
+          AllotClient.path(SettingKind.PARTITION.path(), name),
+          partition,
+          changes.mask().getPathsList());
     }
   }
 
@@ -177,7 +180,7 @@ public final class PartitionsCommand extends Subcommand {
 
     @Override
     public int run(Shell shell) {
-      new Cluster(shell).deletePartition(name);
+      shell.client().delete(AllotClient.path(SettingKind.PARTITION.path(), name));
       shell.out().println(Printable.line("Deleted partition " + name));
       return 0;
     }

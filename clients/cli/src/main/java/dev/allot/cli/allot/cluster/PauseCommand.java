@@ -3,9 +3,9 @@ package dev.allot.cli.allot.cluster;
 import dev.allot.api.v1.Partition;
 import dev.allot.api.v1.Policy;
 import dev.allot.cli.allot.parsing.Subcommand;
-import dev.allot.cli.client.Settings;
-import dev.allot.cli.documents.Kind;
 import dev.allot.cli.shell.Shell;
+import dev.allot.client.AllotClient;
+import dev.allot.client.apply.SettingKind;
 import dev.allot.slurm.Printable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -24,13 +24,14 @@ public abstract class PauseCommand extends Subcommand {
 
   @Override
   public final int run(Shell shell) {
-    Settings settings = new Settings(shell);
+    AllotClient client = shell.client();
     List<String> fields = List.of("paused");
     if (partition == null) {
-      settings.update(Kind.POLICY.path(), Policy.newBuilder().setPaused(pauses()).build(), fields);
+      client.update(
+          SettingKind.POLICY.path(), Policy.newBuilder().setPaused(pauses()).build(), fields);
     } else {
-      settings.update(
-          Settings.path(Kind.PARTITION.path(), partition),
+      client.update(
+          AllotClient.path(SettingKind.PARTITION.path(), partition),
           Partition.newBuilder().setName(partition).setPaused(pauses()).build(),
           fields);
     }

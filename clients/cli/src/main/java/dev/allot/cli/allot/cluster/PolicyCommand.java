@@ -5,9 +5,8 @@ import dev.allot.api.v1.Policy;
 import dev.allot.cli.allot.output.ListingFormat;
 import dev.allot.cli.allot.output.Table;
 import dev.allot.cli.allot.parsing.Subcommand;
-import dev.allot.cli.client.Settings;
-import dev.allot.cli.documents.Kind;
 import dev.allot.cli.shell.Shell;
+import dev.allot.client.apply.SettingKind;
 import dev.allot.slurm.values.Licences;
 import dev.allot.slurm.values.Times;
 import java.util.List;
@@ -23,8 +22,8 @@ public final class PolicyCommand extends Subcommand {
 
   @Override
   public int run(Shell shell) {
-    Policy policy = new Settings(shell).get(Kind.POLICY.path(), Policy.getDefaultInstance());
-    listingFormat.print(shell, policy, Kind.POLICY, List.of(policy), () -> facts(policy));
+    Policy policy = shell.client().get(SettingKind.POLICY.path(), Policy.getDefaultInstance());
+    listingFormat.print(shell, policy, SettingKind.POLICY, List.of(policy), () -> facts(policy));
     return 0;
   }
 

@@ -8,9 +8,8 @@ import dev.allot.cli.allot.output.ListingFormat;
 import dev.allot.cli.allot.output.SettingText;
 import dev.allot.cli.allot.output.Table;
 import dev.allot.cli.allot.parsing.Subcommand;
-import dev.allot.cli.client.Settings;
-import dev.allot.cli.documents.Kind;
 import dev.allot.cli.shell.Shell;
+import dev.allot.client.apply.SettingKind;
 import dev.allot.slurm.values.Times;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -25,8 +24,9 @@ public final class QosCommand extends Subcommand {
   @Override
   public int run(Shell shell) {
     ListQosResponse all =
-        new Settings(shell).get(Kind.QOS.path(), ListQosResponse.getDefaultInstance());
-    listingFormat.print(shell, all, Kind.QOS, all.getQosList(), () -> table(all.getQosList()));
+        shell.client().get(SettingKind.QOS.path(), ListQosResponse.getDefaultInstance());
+    listingFormat.print(
+        shell, all, SettingKind.QOS, all.getQosList(), () -> table(all.getQosList()));
     return 0;
   }
 

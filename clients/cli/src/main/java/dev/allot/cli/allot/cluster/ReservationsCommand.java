@@ -7,9 +7,8 @@ import dev.allot.cli.allot.output.ListingFormat;
 import dev.allot.cli.allot.output.SettingText;
 import dev.allot.cli.allot.output.Table;
 import dev.allot.cli.allot.parsing.Subcommand;
-import dev.allot.cli.client.Settings;
-import dev.allot.cli.documents.Kind;
 import dev.allot.cli.shell.Shell;
+import dev.allot.client.apply.SettingKind;
 import dev.allot.slurm.values.Moments;
 import dev.allot.slurm.values.Times;
 import java.time.ZonedDateTime;
@@ -26,10 +25,11 @@ public final class ReservationsCommand extends Subcommand {
   @Override
   public int run(Shell shell) {
     ListReservationsResponse answer =
-        new Settings(shell)
-            .get(Kind.RESERVATION.path(), ListReservationsResponse.getDefaultInstance());
+        shell
+            .client()
+            .get(SettingKind.RESERVATION.path(), ListReservationsResponse.getDefaultInstance());
     List<Reservation> all = answer.getReservationsList();
-    listingFormat.print(shell, answer, Kind.RESERVATION, all, () -> table(all, shell.now()));
+    listingFormat.print(shell, answer, SettingKind.RESERVATION, all, () -> table(all, shell.now()));
     return 0;
   }
 

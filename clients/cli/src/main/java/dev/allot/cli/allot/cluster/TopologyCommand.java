@@ -5,10 +5,9 @@ import dev.allot.api.v1.Topology;
 import dev.allot.cli.allot.output.ListingFormat;
 import dev.allot.cli.allot.output.Table;
 import dev.allot.cli.allot.parsing.Subcommand;
-import dev.allot.cli.client.Settings;
-import dev.allot.cli.documents.Kind;
 import dev.allot.cli.shell.Shell;
 import dev.allot.cli.shell.TextFiles;
+import dev.allot.client.apply.SettingKind;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.site.topology.TopologyConf;
 import dev.allot.slurm.site.topology.TopologyYaml;
@@ -31,12 +30,13 @@ public final class TopologyCommand extends Subcommand {
     print(
         shell,
         listingFormat,
-        new Settings(shell).get(Kind.TOPOLOGY.path(), Topology.getDefaultInstance()));
+        shell.client().get(SettingKind.TOPOLOGY.path(), Topology.getDefaultInstance()));
     return 0;
   }
 
   private static void print(Shell shell, ListingFormat listingFormat, Topology topology) {
-    listingFormat.print(shell, topology, Kind.TOPOLOGY, List.of(topology), () -> text(topology));
+    listingFormat.print(
+        shell, topology, SettingKind.TOPOLOGY, List.of(topology), () -> text(topology));
     topology.getWarningsList().forEach(shell::warn);
   }
 
@@ -116,7 +116,7 @@ public final class TopologyCommand extends Subcommand {
         print(
             shell,
             listingFormat,
-            new Settings(shell).get(Kind.TOPOLOGY.path(), Topology.getDefaultInstance()));
+            shell.client().get(SettingKind.TOPOLOGY.path(), Topology.getDefaultInstance()));
         shell.out().println("\nAfter:");
       }
       print(
@@ -124,7 +124,7 @@ public final class TopologyCommand extends Subcommand {
           listingFormat,
           dryRun
               ? read.topology()
-              : new Settings(shell).put(Kind.TOPOLOGY.path(), read.topology()));
+              : shell.client().put(SettingKind.TOPOLOGY.path(), read.topology()));
       return 0;
     }
   }

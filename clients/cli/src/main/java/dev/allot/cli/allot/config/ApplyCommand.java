@@ -1,12 +1,12 @@
 package dev.allot.cli.allot.config;
 
 import dev.allot.cli.allot.parsing.Subcommand;
-import dev.allot.cli.documents.Document;
-import dev.allot.cli.documents.Kind;
-import dev.allot.cli.documents.Plan;
-import dev.allot.cli.documents.YamlReader;
 import dev.allot.cli.shell.Shell;
 import dev.allot.cli.shell.TextFiles;
+import dev.allot.client.apply.ApplyPlan;
+import dev.allot.client.apply.Document;
+import dev.allot.client.apply.SettingKind;
+import dev.allot.client.apply.YamlReader;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -49,13 +49,19 @@ public final class ApplyCommand extends Subcommand {
       documents.addAll(
           YamlReader.read(TextFiles.settings(file, shell), TextFiles.name(file), shell.now()));
     }
-    List<Kind> wanted = kinds.stream().map(Kind::named).toList();
+    List<SettingKind> wanted = kinds.stream().map(SettingKind::named).toList();
     documents.removeIf(document -> !wanted.isEmpty() && !wanted.contains(document.kind()));
-    Plan plan = replace ? Plan.replacing(documents) : new Plan(documents);
+    ApplyPlan plan = replace ? ApplyPlan.replacing(documents) : new ApplyPlan(documents);
     if (dryRun) {
-      plan.preview(shell);
+      plan.preview(
+          shell.client(),
+          outcome -> outcome.previewLines().forEach(shell.out()::println),
+          shell::warn);
     } else {
-      plan.apply(shell);
+      plan.apply(
+          shell.client(),
+          outcome -> outcome.doneLines().forEach(shell.out()::println),
+          shell::warn);
     }
     return 0;
   }

@@ -1,9 +1,9 @@
 package dev.allot.cli.allot.config;
 
 import dev.allot.cli.allot.parsing.Subcommand;
-import dev.allot.cli.client.Settings;
-import dev.allot.cli.documents.Kind;
 import dev.allot.cli.shell.Shell;
+import dev.allot.client.AllotClient;
+import dev.allot.client.apply.SettingKind;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.values.HostList;
@@ -28,8 +28,8 @@ public final class DeleteCommand extends Subcommand {
 
   @Override
   public int run(Shell shell) {
-    Kind kind = Kind.named(word);
-    if (kind == Kind.RECENT_USAGE) {
+    SettingKind kind = SettingKind.named(word);
+    if (kind == SettingKind.RECENT_USAGE) {
       throw new SyntaxException("usage is not deleted; apply a RecentUsage with cpu: 0 and gpu: 0");
     }
     if (!kind.hasNames()) {
@@ -38,12 +38,12 @@ public final class DeleteCommand extends Subcommand {
               + kind.word()
               + "; to reset it, apply a document with only its kind, with --replace");
     }
-    Settings settings = new Settings(shell);
+    AllotClient client = shell.client();
     return forEach(
         shell,
-        kind == Kind.NODE ? HostList.expand(String.join(",", names)) : names,
+        kind == SettingKind.NODE ? HostList.expand(String.join(",", names)) : names,
         name -> {
-          settings.delete(Settings.path(kind.path(), name));
+          client.delete(AllotClient.path(kind.path(), name));
           shell.out().println(Printable.line("Deleted " + kind.word() + " " + name));
         });
   }

@@ -2,10 +2,10 @@ package dev.allot.cli.allot.config;
 
 import dev.allot.cli.allot.config.moab.MoabImport;
 import dev.allot.cli.allot.parsing.Subcommand;
-import dev.allot.cli.documents.SiteDocuments;
-import dev.allot.cli.documents.YamlWriter;
 import dev.allot.cli.shell.Shell;
 import dev.allot.cli.shell.TextFiles;
+import dev.allot.client.apply.SiteDocuments;
+import dev.allot.client.apply.YamlWriter;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.imports.SlurmImport;
 import dev.allot.slurm.site.Report;

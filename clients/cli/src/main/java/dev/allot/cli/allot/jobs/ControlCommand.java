@@ -3,8 +3,8 @@ package dev.allot.cli.allot.jobs;
 import dev.allot.api.v1.Job;
 import dev.allot.cli.allot.output.Output;
 import dev.allot.cli.allot.parsing.Subcommand;
-import dev.allot.cli.client.Jobs;
 import dev.allot.cli.shell.Shell;
+import dev.allot.client.JobsClient;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.values.Signals;
 import java.util.ArrayList;
@@ -21,14 +21,14 @@ public abstract class ControlCommand extends Subcommand {
 
   @Mixin Output output = new Output();
 
-  abstract Job act(Jobs jobs, String id);
+  abstract Job act(JobsClient jobs, String id);
 
   @Override
   public int run(Shell shell) {
     if (ids.isEmpty()) {
       throw new SyntaxException("no job is named; give at least one id");
     }
-    Jobs jobs = new Jobs(shell);
+    JobsClient jobs = shell.client().jobs();
     return forEach(
         shell,
         ids(ids),
@@ -43,7 +43,7 @@ public abstract class ControlCommand extends Subcommand {
       footer = "  allot requeue 42")
   public static final class Requeue extends ControlCommand {
     @Override
-    Job act(Jobs jobs, String id) {
+    Job act(JobsClient jobs, String id) {
       return jobs.requeue(id);
     }
   }
@@ -56,7 +56,7 @@ public abstract class ControlCommand extends Subcommand {
     boolean resume;
 
     @Override
-    Job act(Jobs jobs, String id) {
+    Job act(JobsClient jobs, String id) {
       return resume ? jobs.resume(id) : jobs.suspend(id);
     }
   }
@@ -79,7 +79,7 @@ public abstract class ControlCommand extends Subcommand {
     boolean stepsOnly;
 
     @Override
-    Job act(Jobs jobs, String id) {
+    Job act(JobsClient jobs, String id) {
       return jobs.signal(id, Signals.name(signal), scriptOnly, stepsOnly);
     }
   }

@@ -3,8 +3,8 @@ package dev.allot.cli.allot.jobs;
 import dev.allot.api.v1.BatchControlJobsResponse;
 import dev.allot.api.v1.Job;
 import dev.allot.api.v1.JobAction;
-import dev.allot.cli.client.Jobs;
 import dev.allot.cli.shell.Shell;
+import dev.allot.client.JobsClient;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.jobs.Selection;
@@ -48,7 +48,7 @@ public abstract class FilteredCommand extends ControlCommand {
                     && (values.isEmpty() || values.contains("")))) {
       throw new SyntaxException("a filter is empty; give it a value or leave it out");
     }
-    Jobs jobs = new Jobs(shell);
+    JobsClient jobs = shell.client().jobs();
     BatchControlJobsResponse answer =
         filters.matchNothing()
             ? BatchControlJobsResponse.getDefaultInstance()
@@ -79,7 +79,7 @@ public abstract class FilteredCommand extends ControlCommand {
       })
   public static final class Cancel extends FilteredCommand {
     @Override
-    Job act(Jobs jobs, String id) {
+    Job act(JobsClient jobs, String id) {
       return jobs.cancel(id);
     }
 
@@ -99,7 +99,7 @@ public abstract class FilteredCommand extends ControlCommand {
       footer = {"  allot hold 42", "  allot hold --partition long"})
   public static final class Hold extends FilteredCommand {
     @Override
-    Job act(Jobs jobs, String id) {
+    Job act(JobsClient jobs, String id) {
       return jobs.hold(id);
     }
 
@@ -119,7 +119,7 @@ public abstract class FilteredCommand extends ControlCommand {
       footer = {"  allot release 42", "  allot release --me"})
   public static final class Release extends FilteredCommand {
     @Override
-    Job act(Jobs jobs, String id) {
+    Job act(JobsClient jobs, String id) {
       return jobs.release(id);
     }
 

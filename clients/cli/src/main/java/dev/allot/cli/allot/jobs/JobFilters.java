@@ -1,7 +1,7 @@
 package dev.allot.cli.allot.jobs;
 
 import dev.allot.api.v1.ListJobsRequest;
-import dev.allot.cli.client.Jobs;
+import dev.allot.client.JobsClient;
 import dev.allot.slurm.jobs.States;
 import java.util.ArrayList;
 import java.util.List;
@@ -72,7 +72,7 @@ final class JobFilters {
     return !states.isEmpty() && States.parse(states).isEmpty();
   }
 
-  ListJobsRequest.Builder request(Jobs jobs) {
+  ListJobsRequest.Builder request(JobsClient jobs) {
     ListJobsRequest.Builder request =
         ListJobsRequest.newBuilder()
             .addAllStates(States.parse(states))

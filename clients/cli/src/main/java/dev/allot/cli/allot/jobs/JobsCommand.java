@@ -6,12 +6,12 @@ import dev.allot.api.v1.ListJobsResponse;
 import dev.allot.cli.allot.output.Output;
 import dev.allot.cli.allot.output.Table;
 import dev.allot.cli.allot.parsing.Subcommand;
-import dev.allot.cli.client.Jobs;
-import dev.allot.cli.client.Tasks;
 import dev.allot.cli.shell.Shell;
+import dev.allot.client.JobsClient;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.jobs.JobFacts;
 import dev.allot.slurm.jobs.States;
+import dev.allot.slurm.values.JobRef;
 import dev.allot.slurm.values.Moments;
 import dev.allot.slurm.values.Times;
 import java.time.ZonedDateTime;
@@ -66,7 +66,7 @@ public final class JobsCommand extends Subcommand {
     if (limit < 0) {
       throw new SyntaxException("--limit is negative; give a count, or 0 for all");
     }
-    Jobs jobs = new Jobs(shell);
+    JobsClient jobs = shell.client().jobs();
     ListJobsRequest.Builder request = request(jobs, shell.now());
     List<Job> found = new ArrayList<>();
     int most = limit == 0 ? Integer.MAX_VALUE : limit;
@@ -87,9 +87,9 @@ public final class JobsCommand extends Subcommand {
     return 0;
   }
 
-  private ListJobsRequest.Builder request(Jobs jobs, ZonedDateTime now) {
+  private ListJobsRequest.Builder request(JobsClient jobs, ZonedDateTime now) {
     ListJobsRequest.Builder request = filters.request(jobs).setNewestFirst(true);
-    ids(ids).stream().flatMap(Tasks::each).limit(MAX_IDS + 1).forEach(request::addIds);
+    ids(ids).stream().flatMap(JobRef::expand).limit(MAX_IDS + 1).forEach(request::addIds);
     if (request.getIdsCount() > MAX_IDS) {
       throw new SyntaxException(
           "more than " + MAX_IDS + " jobs are named; name their array, or use filters");

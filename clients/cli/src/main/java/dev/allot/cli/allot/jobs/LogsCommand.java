@@ -1,7 +1,6 @@
 package dev.allot.cli.allot.jobs;
 
 import dev.allot.cli.allot.parsing.Subcommand;
-import dev.allot.cli.client.Tasks;
 import dev.allot.cli.shell.Shell;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -27,7 +26,7 @@ public final class LogsCommand extends Subcommand {
 
   @Override
   public int run(Shell shell) {
-    new Tasks(shell).printOutput(id(id), stderr, follow, raw);
+    new JobOutput(shell, stderr, follow, raw).print(id(id));
     return 0;
   }
 }

@@ -3,7 +3,6 @@ package dev.allot.cli.allot.jobs;
 import dev.allot.api.v1.Explanation;
 import dev.allot.cli.allot.output.Output;
 import dev.allot.cli.allot.parsing.SbatchStyleCommand;
-import dev.allot.cli.client.Settings;
 import dev.allot.cli.shell.Shell;
 import dev.allot.cli.submit.Submitter;
 import dev.allot.slurm.options.Argument;
@@ -43,7 +42,7 @@ public final class PlanCommand extends SbatchStyleCommand {
     Stream.of("wait", "parsable", "quiet")
         .filter(arguments::has)
         .forEach(name -> shell.warn("--" + name + " has no effect: nothing is submitted"));
-    Explanation explanation = new Submitter(arguments, shell).plan(new Settings(shell));
+    Explanation explanation = new Submitter(arguments, shell).plan(shell.client());
     shell
         .out()
         .println(

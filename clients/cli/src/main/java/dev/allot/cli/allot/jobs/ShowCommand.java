@@ -10,7 +10,6 @@ import dev.allot.api.v1.ResourceRequest;
 import dev.allot.cli.allot.output.Output;
 import dev.allot.cli.allot.output.Table;
 import dev.allot.cli.allot.parsing.Subcommand;
-import dev.allot.cli.client.Jobs;
 import dev.allot.cli.shell.Shell;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.jobs.ArrayRows;
@@ -46,7 +45,8 @@ public final class ShowCommand extends Subcommand {
 
   @Override
   public int run(Shell shell) {
-    Job job = new Jobs(shell).get(id(id), full ? JobView.JOB_VIEW_FULL : JobView.JOB_VIEW_BASIC);
+    Job job =
+        shell.client().jobs().get(id(id), full ? JobView.JOB_VIEW_FULL : JobView.JOB_VIEW_BASIC);
     output.print(
         shell, job, () -> facts(job, shell.now().getZone()) + (full ? "\n\n" + script(job) : ""));
     return 0;

@@ -3,10 +3,9 @@ package dev.allot.cli.allot.jobs;
 import dev.allot.api.v1.Job;
 import dev.allot.cli.allot.output.Output;
 import dev.allot.cli.allot.parsing.SbatchStyleCommand;
-import dev.allot.cli.client.Jobs;
-import dev.allot.cli.client.Tasks;
 import dev.allot.cli.shell.Shell;
 import dev.allot.cli.submit.Submitter;
+import dev.allot.client.JobsClient;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.options.Argument;
@@ -96,13 +95,13 @@ public final class SubmitCommand extends SbatchStyleCommand {
             Argument.ofCommandLine(Stream.concat(Stream.of("submit"), words.stream()).toList()),
             "");
     Sbatch.Submission submission = submitter.submission();
-    Jobs jobs = new Jobs(shell);
+    JobsClient jobs = shell.client().jobs();
     if (submission.testOnly()) {
       Job tested = submitter.test(jobs);
       shell.out().println(json ? Output.json(tested) : Printable.line(submitter.forecast(tested)));
       return 0;
     }
-    Tasks tasks = new Tasks(shell);
+
     Job job = submitter.submit(jobs, arguments.last("request-id").orElse(""));
     if (!json && !submission.quiet()) {
       // When following, standard output is the job's alone.
@@ -112,9 +111,9 @@ public final class SubmitCommand extends SbatchStyleCommand {
     }
     boolean waits = follow || submission.waits();
     if (follow) {
-      tasks.printOutput(job, job.getId(), false, true, false);
+      new JobOutput(shell, false, true, false).print(job, job.getId());
     }
-    Job last = waits ? tasks.awaitEnd(job.getId()) : job;
+    Job last = waits ? jobs.awaitEnd(job.getId()) : job;
     int status = waits ? JobText.exitStatus(last) : 0;
     if (json) {
       shell.out().println(Output.json(last));

@@ -6,8 +6,8 @@ import dev.allot.api.v1.GpuScope;
 import dev.allot.api.v1.Job;
 import dev.allot.api.v1.ResourceRequest;
 import dev.allot.cli.allot.parsing.ChangedFields;
-import dev.allot.cli.client.Jobs;
 import dev.allot.cli.shell.Shell;
+import dev.allot.client.JobsClient;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.values.Counts;
 import dev.allot.slurm.values.Licences;
@@ -182,7 +182,7 @@ public final class UpdateCommand extends ControlCommand {
   }
 
   @Override
-  Job act(Jobs jobs, String id) {
+  Job act(JobsClient jobs, String id) {
     if (memory != null && memoryPerCpu != null) {
       throw new SyntaxException("--mem and --mem-per-cpu are mutually exclusive; remove one");
     }

@@ -3,8 +3,9 @@ package dev.allot.cli.allot.jobs;
 import dev.allot.api.v1.Job;
 import dev.allot.cli.allot.output.Output;
 import dev.allot.cli.allot.parsing.Subcommand;
-import dev.allot.cli.client.Tasks;
 import dev.allot.cli.shell.Shell;
+import dev.allot.client.JobsClient;
+import dev.allot.slurm.values.JobRef;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -25,10 +26,10 @@ public final class WaitCommand extends Subcommand {
 
   @Override
   public int run(Shell shell) {
-    Tasks tasks = new Tasks(shell);
+    JobsClient jobs = shell.client().jobs();
     int status = 0;
-    for (String id : ids(ids).stream().flatMap(Tasks::each).toList()) {
-      Job job = tasks.awaitEnd(id);
+    for (String id : ids(ids).stream().flatMap(JobRef::expand).toList()) {
+      Job job = jobs.awaitEnd(id);
       output.print(shell, job, () -> JobText.summary(job));
       shell.out().flush();
       status = status == 0 ? JobText.exitStatus(job) : status;

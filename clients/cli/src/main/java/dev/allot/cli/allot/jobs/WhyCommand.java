@@ -3,8 +3,8 @@ package dev.allot.cli.allot.jobs;
 import dev.allot.api.v1.Explanation;
 import dev.allot.cli.allot.output.Output;
 import dev.allot.cli.allot.parsing.Subcommand;
-import dev.allot.cli.client.Settings;
 import dev.allot.cli.shell.Shell;
+import dev.allot.client.AllotClient;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -21,8 +21,11 @@ public final class WhyCommand extends Subcommand {
   @Override
   public int run(Shell shell) {
     Explanation explanation =
-        new Settings(shell)
-            .get(Settings.path("/v1/jobs", id(job)) + ":explain", Explanation.getDefaultInstance());
+        shell
+            .client()
+            .get(
+                AllotClient.path("/v1/jobs", id(job)) + ":explain",
+                Explanation.getDefaultInstance());
     output.print(shell, explanation, () -> ExplanationText.of(explanation, true, shell.now()));
     return 0;
   }

@@ -1,9 +1,9 @@
 package dev.allot.cli.allot.output;
 
 import com.google.protobuf.Message;
-import dev.allot.cli.documents.Kind;
-import dev.allot.cli.documents.YamlWriter;
 import dev.allot.cli.shell.Shell;
+import dev.allot.client.apply.SettingKind;
+import dev.allot.client.apply.YamlWriter;
 import dev.allot.slurm.SyntaxException;
 import java.util.List;
 import java.util.function.Supplier;
@@ -26,7 +26,7 @@ public final class ListingFormat {
   public void print(
       Shell shell,
       Message answer,
-      Kind kind,
+      SettingKind kind,
       List<? extends Message> settings,
       Supplier<String> text) {
     check();

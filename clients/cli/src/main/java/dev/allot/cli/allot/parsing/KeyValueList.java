@@ -3,7 +3,7 @@ package dev.allot.cli.allot.parsing;
 import dev.allot.api.v1.CloudQuota;
 import dev.allot.api.v1.Limits;
 import dev.allot.api.v1.StorageQuota;
-import dev.allot.cli.documents.ByteSizes;
+import dev.allot.client.apply.ByteSizes;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.values.Memory;
 import java.util.LinkedHashMap;

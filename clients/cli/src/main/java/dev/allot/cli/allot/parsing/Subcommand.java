@@ -1,7 +1,8 @@
 package dev.allot.cli.allot.parsing;
 
-import dev.allot.cli.client.ApiException;
+import dev.allot.cli.shell.CommandException;
 import dev.allot.cli.shell.Shell;
+import dev.allot.client.ApiException;
 import dev.allot.slurm.jobs.Selection;
 import java.util.List;
 import java.util.function.Consumer;
@@ -44,11 +45,11 @@ public abstract class Subcommand {
       try {
         action.accept(target);
       } catch (ApiException e) {
-        if (e.isGeneral()) {
+        if (e.affectsAllCalls()) {
           throw e;
         }
         shell.error(e.getMessage());
-        status = e.exitStatus();
+        status = CommandException.exitStatus(e);
       }
     }
     return status;

@@ -6,14 +6,12 @@ import dev.allot.api.v1.ListProfilesResponse;
 import dev.allot.api.v1.Profile;
 import dev.allot.cli.allot.output.Output;
 import dev.allot.cli.allot.parsing.Subcommand;
-import dev.allot.cli.client.ApiException;
-import dev.allot.cli.client.Cluster;
-import dev.allot.cli.client.Settings;
-import dev.allot.cli.documents.ProfileFiles;
-import dev.allot.cli.documents.YamlWriter;
 import dev.allot.cli.shell.CommandException;
 import dev.allot.cli.shell.Shell;
 import dev.allot.cli.shell.TextFiles;
+import dev.allot.client.AllotClient;
+import dev.allot.client.ApiException;
+import dev.allot.client.apply.YamlWriter;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.SyntaxException;
 import java.util.ArrayList;
@@ -48,7 +46,8 @@ public final class ProfileCommand extends Subcommand {
   }
 
   static ListProfilesResponse list(Shell shell, String owner, String program) {
-    return new Settings(shell)
+    return shell
+        .client()
         .all(
             PATH,
             ListProfilesRequest.newBuilder().setOwner(owner).setProgram(program).build(),
@@ -175,22 +174,22 @@ public final class ProfileCommand extends Subcommand {
                   + " at one size; keep one, with all of its scales");
         }
       }
-      Settings settings = new Settings(shell);
+      AllotClient client = shell.client();
       List<Profile> stored = new ArrayList<>();
       int status = 0;
       for (Profile one : profiles) {
         String label = name + ": " + SyntaxException.quote(one.getProgram());
         try {
-          stored.add(settings.put(PATH, one.toBuilder().setOwner(user).build()));
+          stored.add(client.put(PATH, one.toBuilder().setOwner(user).build()));
           if (!ProfileText.hasCompact(stored.getLast())) {
             shell.warn(label + " places no job until it has scale 1");
           }
         } catch (ApiException e) {
-          if (e.isGeneral() || e.isDenied()) {
+          if (e.affectsAllCalls() || e.isDenied()) {
             throw e;
           }
           shell.error(label + " is not imported: " + e.getMessage());
-          status = e.exitStatus();
+          status = CommandException.exitStatus(e);
         }
       }
       if (!stored.isEmpty()) {
@@ -229,8 +228,10 @@ public final class ProfileCommand extends Subcommand {
 
     private static int commonCpus(Shell shell) {
       List<Integer> sizes =
-          new Cluster(shell)
-              .nodes().stream().map(node -> node.getCapacity().getCpus()).distinct().toList();
+          shell.client().nodes().list().stream()
+              .map(node -> node.getCapacity().getCpus())
+              .distinct()
+              .toList();
       if (sizes.size() != 1) {
         throw new SyntaxException("the cluster has no one size of node; give --cpus-per-node");
       }
@@ -254,12 +255,12 @@ public final class ProfileCommand extends Subcommand {
 
     @Override
     public int run(Shell shell) {
-      Settings settings = new Settings(shell);
+      AllotClient client = shell.client();
       return forEach(
           shell,
           programs,
           program -> {
-            settings.delete(
+            client.delete(
                 PATH,
                 DeleteProfilesRequest.newBuilder().setOwner(user).setProgram(program).build());
             shell.out().println("Deleted the profiles of " + Printable.line(program));

@@ -7,12 +7,11 @@ import dev.allot.api.v1.SubmitJobRequest;
 import dev.allot.cli.allot.jobs.JobText;
 import dev.allot.cli.allot.jobs.SubmitCommand;
 import dev.allot.cli.allot.parsing.SbatchStyleCommand;
-import dev.allot.cli.client.ApiException;
-import dev.allot.cli.client.Jobs;
-import dev.allot.cli.client.Tasks;
 import dev.allot.cli.shell.CommandException;
 import dev.allot.cli.shell.Shell;
 import dev.allot.cli.submit.Submitter;
+import dev.allot.client.ApiException;
+import dev.allot.client.JobsClient;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.options.Argument;
 import dev.allot.slurm.options.Arguments;
@@ -70,7 +69,7 @@ public final class ProfileRunCommand extends SbatchStyleCommand {
             Argument.ofCommandLine(
                 Stream.concat(Stream.of("profile", "run"), words.stream()).toList()),
             "");
-    Jobs jobs = new Jobs(shell);
+    JobsClient jobs = shell.client().jobs();
     List<SubmitJobRequest> runs =
         runs(
             shell,
@@ -115,7 +114,7 @@ public final class ProfileRunCommand extends SbatchStyleCommand {
 
   /** A run for each scale that the cluster would accept. */
   private static List<SubmitJobRequest> runs(
-      Shell shell, Submitter submitter, Jobs jobs, List<Integer> scales) {
+      Shell shell, Submitter submitter, JobsClient jobs, List<Integer> scales) {
     SubmitJobRequest compact = compact(shell, submitter.request(""));
     Job tested =
         submitter.warned(
@@ -145,7 +144,7 @@ public final class ProfileRunCommand extends SbatchStyleCommand {
         jobs.test(run.build());
         runs.add(run.build());
       } catch (ApiException e) {
-        if (e.isGeneral()) {
+        if (e.affectsAllCalls()) {
           throw e;
         }
         shell.note("scale " + scale + " is left out: " + e.getMessage());
@@ -183,10 +182,10 @@ public final class ProfileRunCommand extends SbatchStyleCommand {
   }
 
   private static int await(Shell shell, List<String> ids, SubmitJobRequest run, boolean quiet) {
-    Tasks tasks = new Tasks(shell);
+
     int status = 0;
     for (String id : ids) {
-      Job job = tasks.awaitEnd(id);
+      Job job = shell.client().jobs().awaitEnd(id);
       if (JobText.exitStatus(job) != 0) {
         shell.note(JobText.summary(job) + ", so nothing is learnt from it");
         status = status == 0 ? JobText.exitStatus(job) : status;

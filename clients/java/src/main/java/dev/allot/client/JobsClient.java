@@ -1,0 +1,271 @@
+package dev.allot.client;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.Empty;
+import com.google.protobuf.FieldMask;
+import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.Message;
+import com.google.protobuf.util.FieldMaskUtil;
+import dev.allot.api.v1.BatchControlJobsRequest;
+import dev.allot.api.v1.BatchControlJobsResponse;
+import dev.allot.api.v1.GetJobRequest;
+import dev.allot.api.v1.Job;
+import dev.allot.api.v1.JobState;
+import dev.allot.api.v1.JobView;
+import dev.allot.api.v1.ListJobsRequest;
+import dev.allot.api.v1.ListJobsResponse;
+import dev.allot.api.v1.ReadJobOutputRequest;
+import dev.allot.api.v1.SignalJobRequest;
+import dev.allot.api.v1.SubmitJobRequest;
+import dev.allot.api.v1.TestJobResponse;
+import dev.allot.slurm.jobs.ArrayRows;
+import dev.allot.slurm.jobs.JobFacts;
+import dev.allot.slurm.jobs.Selection;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Submits, lists, changes and follows jobs. An id names a job ("12"), or tasks of an array
+ * ("12_3").
+ */
+public final class JobsClient {
+  private static final int PAGE_SIZE = 10_000;
+
+  /** Keeps an address under the 8 KiB that servers take. */
+  private static final int IDS_PER_REQUEST = 200;
+
+  private final AllotClient client;
+
+  JobsClient(AllotClient client) {
+    this.client = client;
+  }
+
+  /** The user whom the token names. */
+  public String me() {
+    return client.http.subject();
+  }
+
+  /** A request without an id gets one, so that it can be sent again without running twice. */
+  public Job submit(SubmitJobRequest request) {
+    SubmitJobRequest named =
+        request.getRequestId().isEmpty()
+            ? request.toBuilder().setRequestId(UUID.randomUUID().toString()).build()
+            : request;
+    return call(RetryRule.SUBMISSION, "POST", "/v1/jobs", named);
+  }
+
+  public Job test(SubmitJobRequest request) {
+    return client
+        .call(
+            RetryRule.BRIEF, "POST", "/v1/jobs:test", request, TestJobResponse.getDefaultInstance())
+        .getJob();
+  }
+
+  public BatchControlJobsResponse control(BatchControlJobsRequest request) {
+    // If it were sent twice, it could catch jobs that were submitted in between.
+    RetryRule rule = request.getValidateOnly() ? RetryRule.BRIEF : RetryRule.AT_MOST_ONCE;
+    return client.call(
+        rule,
+        "POST",
+        "/v1/jobs:batchControl",
+        request,
+        BatchControlJobsResponse.getDefaultInstance());
+  }
+
+  public Job get(String id, JobView view) {
+    return call(
+        RetryRule.BRIEF,
+        "GET",
+        path(id) + HttpTransport.query(GetJobRequest.newBuilder().setView(view).build()),
+        null);
+  }
+
+  public ListJobsResponse page(ListJobsRequest request) {
+    return client.call(
+        RetryRule.BRIEF,
+        "GET",
+        "/v1/jobs" + HttpTransport.query(request),
+        null,
+        ListJobsResponse.getDefaultInstance());
+  }
+
+  /** Every job that is chosen, by id, with arrays as {@link ArrayRows}. */
+  public List<Job> all(Selection selection) {
+    Map<String, Job> jobs = new LinkedHashMap<>();
+    List<String> ids = selection.request().getIdsList();
+    for (int from = 0;
+        !selection.matchesNothing() && from < Math.max(1, ids.size());
+        from += IDS_PER_REQUEST) {
+      ListJobsRequest.Builder request =
+          selection.request().toBuilder()
+              .setPageSize(PAGE_SIZE)
+              .clearIds()
+              .addAllIds(ids.subList(from, Math.min(ids.size(), from + IDS_PER_REQUEST)));
+      for (ListJobsResponse page : pages(request)) {
+        page.getJobsList().stream()
+            .filter(selection::keeps)
+            .forEach(job -> jobs.put(job.getId(), job));
+      }
+    }
+    return ArrayRows.of(List.copyOf(jobs.values()), selection);
+  }
+
+  /** A page after the first is parsed on another thread, while the scheduler makes the next. */
+  private List<ListJobsResponse> pages(ListJobsRequest.Builder request) {
+    ListJobsResponse first = page(request.build());
+    if (first.getNextPageToken().isEmpty()) {
+      return List.of(first);
+    }
+    List<CompletableFuture<ListJobsResponse>> pages =
+        new ArrayList<>(List.of(CompletableFuture.completedFuture(first)));
+    for (List<ByteString> token = List.of(first.getNextPageTokenBytes()); !token.isEmpty(); ) {
+      String target =
+          "/v1/jobs" + HttpTransport.query(request.setPageTokenBytes(token.getFirst()).build());
+      Empty unread = client.call(RetryRule.BRIEF, "GET", target, null, Empty.getDefaultInstance());
+      pages.add(pages.getLast().thenApplyAsync(_ -> parse(unread)));
+      token =
+          unread
+              .getUnknownFields()
+              .getField(ListJobsResponse.NEXT_PAGE_TOKEN_FIELD_NUMBER)
+              .getLengthDelimitedList();
+    }
+    return pages.stream().map(CompletableFuture::join).toList();
+  }
+
+  private static ListJobsResponse parse(Empty unread) {
+    try {
+      return ListJobsResponse.parseFrom(unread.toByteArray());
+    } catch (InvalidProtocolBufferException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public Job update(Job job, FieldMask mask) {
+    return call(
+        RetryRule.BRIEF,
+        "PATCH",
+        path(job.getId()) + "?updateMask=" + HttpTransport.escape(FieldMaskUtil.toJsonString(mask)),
+        job);
+  }
+
+  public Job cancel(String id) {
+    return call(RetryRule.BRIEF, "POST", path(id) + ":cancel", Empty.getDefaultInstance());
+  }
+
+  public Job hold(String id) {
+    return call(RetryRule.BRIEF, "POST", path(id) + ":hold", Empty.getDefaultInstance());
+  }
+
+  public Job release(String id) {
+    return call(RetryRule.BRIEF, "POST", path(id) + ":release", Empty.getDefaultInstance());
+  }
+
+  public Job requeue(String id) {
+    return call(RetryRule.AT_MOST_ONCE, "POST", path(id) + ":requeue", Empty.getDefaultInstance());
+  }
+
+  public Job suspend(String id) {
+    return call(RetryRule.AT_MOST_ONCE, "POST", path(id) + ":suspend", Empty.getDefaultInstance());
+  }
+
+  public Job resume(String id) {
+    return call(RetryRule.AT_MOST_ONCE, "POST", path(id) + ":resume", Empty.getDefaultInstance());
+  }
+
+  public Job signal(String id, String signal, boolean scriptOnly, boolean stepsOnly) {
+    return call(
+        RetryRule.AT_MOST_ONCE,
+        "POST",
+        path(id) + ":signal",
+        SignalJobRequest.newBuilder()
+            .setSignal(signal)
+            .setScriptOnly(scriptOnly)
+            .setStepsOnly(stepsOnly)
+            .build());
+  }
+
+  /** Like {@link #get}, but waits as long for an outage to end as {@link #awaitEnd} does. */
+  public Job getPatiently(String id) {
+    return call(
+        RetryRule.FOLLOWING,
+        "GET",
+        path(id)
+            + HttpTransport.query(
+                GetJobRequest.newBuilder().setView(JobView.JOB_VIEW_BASIC).build()),
+        null);
+  }
+
+  /** Waits for a job or task to end. An array is given the highest exit code of its tasks. */
+  public Job awaitEnd(String id) {
+    Job job = watchUntilEnd(id);
+    if (!job.hasArray() || job.getState() == JobState.JOB_STATE_COMPLETED) {
+      return job;
+    }
+    int highest =
+        all(Selection.of(id, List.of(JobState.JOB_STATE_FAILED))).stream()
+            .mapToInt(Job::getExitCode)
+            .max()
+            .orElse(0);
+    return highest == 0 ? job : job.toBuilder().setExitCode(highest).build();
+  }
+
+  /**
+   * The watch only says when to read the job again, so it does not matter if an event is missed.
+   */
+  private Job watchUntilEnd(String id) {
+    return client.retrying(
+        RetryRule.FOLLOWING,
+        () -> {
+          Job job = client.http.call("GET", path(id), null, Job.getDefaultInstance());
+          if (!JobFacts.hasEnded(job)) {
+            client.http.stream(
+                "/v1/jobs:watch?jobIds=" + HttpTransport.escape(id),
+                false,
+                events -> events.transferTo(OutputStream.nullOutputStream()));
+            job = client.http.call("GET", path(id), null, Job.getDefaultInstance());
+          }
+          if (!JobFacts.hasEnded(job)) {
+            throw ApiException.unanswered(true, "the watch on job " + id + " broke off");
+          }
+          return job;
+        });
+  }
+
+  /** Passes on a job's output piece by piece. After an outage it resumes at the next byte. */
+  public void readOutput(String id, boolean stderr, boolean follow, Consumer<byte[]> sink) {
+    ReadJobOutputRequest.Builder request =
+        ReadJobOutputRequest.newBuilder().setStderr(stderr).setFollow(follow);
+    RetryRule rule = follow ? RetryRule.FOLLOWING : RetryRule.BRIEF;
+    client.retrying(
+        rule,
+        () ->
+            client.http.stream(
+                path(id) + "/output" + HttpTransport.query(request.build()),
+                follow,
+                body -> {
+                  byte[] buffer = new byte[1 << 16];
+                  for (int count = body.read(buffer); count >= 0; count = body.read(buffer)) {
+                    sink.accept(Arrays.copyOf(buffer, count));
+                    request.setOffset(request.getOffset() + count);
+                  }
+                  return request.getOffset();
+                }));
+  }
+
+  private Job call(RetryRule rule, String verb, String target, @Nullable Message request) {
+    return client.call(rule, verb, target, request, Job.getDefaultInstance());
+  }
+
+  private static String path(String id) {
+    return "/v1/jobs/" + HttpTransport.segment(id);
+  }
+}

@@ -1,0 +1,73 @@
+package dev.allot.client.apply;
+
+import com.google.protobuf.Descriptors.FieldDescriptor;
+import com.google.protobuf.Message;
+import dev.allot.api.v1.Member;
+import dev.allot.api.v1.RecentUsage;
+import dev.allot.slurm.Printable;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * One setting as a file gives it.
+ *
+ * @param name empty for a kind that has no names
+ * @param stated what was written. The parts of an account's members go by their users.
+ * @param members those that an account lists
+ * @param place such as "site.yaml:12: document 3"
+ */
+public record Document(
+    SettingKind kind,
+    String name,
+    Message message,
+    StatedFields stated,
+    List<Member> members,
+    String place,
+    Ensure ensure) {
+  /** Even a whole document must not lift a pause or move a reservation that it is silent on. */
+  private static final Set<String> KEPT_UNLESS_STATED = Set.of("paused", "start_time");
+
+  /** What applying it brings about. */
+  public enum Ensure {
+    /** What the document states is so, and the rest stays. */
+    STATED,
+    /** The setting is as the document has it. */
+    EXACT,
+    /** It exists: one that already does is left as it is. */
+    PRESENT,
+    ABSENT
+  }
+
+  /** The same, but with what it leaves out going back to its default. */
+  Document whole() {
+    return ensure == Ensure.STATED
+        ? new Document(kind, name, message, stated, members, place, Ensure.EXACT)
+        : this;
+  }
+
+  /** The parts of the message that it sets in a setting that exists. */
+  StatedFields changing() {
+    StatedFields parts =
+        ensure != Ensure.EXACT
+            ? stated
+            : StatedFields.of(
+                kind.fields().stream()
+                    .map(FieldDescriptor::getName)
+                    .filter(field -> !KEPT_UNLESS_STATED.contains(field) || stated.contains(field))
+                    .toList());
+    return parts.without("name", "account", "members");
+  }
+
+  /** Such as "Partition batch". */
+  public String title() {
+    if (message instanceof RecentUsage usage) {
+      return Printable.line(
+          kind.word()
+              + " of "
+              + (usage.getUser().isEmpty() ? "everyone" : usage.getUser())
+              + " in "
+              + usage.getAccount());
+    }
+    return Printable.line(kind.word() + (name.isEmpty() ? "" : " " + name));
+  }
+}
