@@ -9,6 +9,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -246,5 +247,35 @@ class AllotCommandTest {
     assertThat(cluster.answer("{'token': 'abc'}").run("allot token create bob --lifetime 2h").out())
         .isEqualTo("abc\n");
     assertThat(cluster.requests.getFirst().body()).contains("bob", "7200s");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "partitions update batch --default-time ",
+        "partitions update batch --max-time ",
+        "account set physics --max-time ",
+        "account members set physics alice --max-time ",
+        "programme set --half-life ",
+        "update 7 --time ",
+        "update 7 --time-min ",
+        "update 7 --switches 2@",
+        "token create bob --lifetime ",
+        "nodes join-token n1 --lifetime ",
+        "submit --wrap true --time ",
+        "submit --wrap true --time-min ",
+        "submit --wrap true --switches 2@",
+        "plan --wrap true --time "
+      })
+  void everyLengthOfTimeTakesAUnitOrSlurmsNotation(String command) {
+    for (String time : List.of("2h", "7200s", "120", "2:00:00")) {
+      assertThat(cluster.answer("{}").run("allot " + command + time).status()).isZero();
+      assertThat(cluster.requests.getLast().body()).contains("7200s");
+    }
+  }
+
+  @Test
+  void sbatchTakesOnlySlurmsNotation() {
+    assertThat(cluster.run("sbatch --wrap true --time 2h").err()).contains("'2h' is not a time");
   }
 }

@@ -12,7 +12,6 @@ import dev.allot.slurm.values.Moments;
 import dev.allot.slurm.values.Times;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
-import java.time.Duration;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
@@ -28,10 +27,8 @@ import java.util.regex.Pattern;
  * Reads text as its field's type asks, so that a partition called "no" or "010" stays just that.
  */
 final class ScalarParser {
-  private static final Pattern WITH_UNIT = Pattern.compile("(\\d{1,10})(?:\\.0+)?([smhd])");
   private static final Pattern WITH_OFFSET =
       Pattern.compile("(?i)(\\d{4}-\\d\\d-\\d\\d)[T ]([\\d:.]++) ?(Z|[+-][\\d:]++)");
-  private static final long LONGEST_SECONDS = Duration.ofDays(36_500).toSeconds();
 
   private ScalarParser() {}
 
@@ -132,32 +129,7 @@ final class ScalarParser {
     if (field.getName().equals("grace_time") && text.matches("0*[1-9]\\d*")) {
       throw new SyntaxException(quote(text) + " could be seconds or minutes; add s or m");
     }
-    long seconds = seconds(text);
+    long seconds = Times.parseWithUnits(text).toSeconds();
     return isLimit && seconds == 0 ? Optional.empty() : Optional.of(Durations.fromSeconds(seconds));
-  }
-
-  private static long seconds(String text) {
-    Matcher match = WITH_UNIT.matcher(text);
-    long seconds;
-    try {
-      seconds =
-          match.matches()
-              ? Long.parseLong(match.group(1))
-                  * switch (match.group(2)) {
-                    case "d" -> 86_400L;
-                    case "h" -> 3600L;
-                    case "m" -> 60L;
-                    default -> 1L;
-                  }
-              : Times.parse(text).toSeconds();
-    } catch (SyntaxException e) {
-      seconds = Long.MAX_VALUE;
-    }
-    if (seconds > LONGEST_SECONDS) {
-      throw new SyntaxException(
-          quote(text)
-              + " is not a time of up to 100 years; write it like 90s, 30m, 2h, 7d, 2:30:00 or 7-00:00");
-    }
-    return seconds;
   }
 }

@@ -11,6 +11,7 @@ import java.util.regex.Pattern;
 public final class Times {
   private static final Pattern LIMIT =
       Pattern.compile("(?:(\\d{1,9})-)?(\\d{1,9}(?::\\d{1,9}){0,2})?");
+  private static final Pattern WITH_UNIT = Pattern.compile("(?i)(\\d{1,10})(?:\\.0+)?([smhd])");
   private static final Set<String> UNLIMITED = Set.of("-1", "unlimited", "infinite");
   private static final Duration LONGEST = Duration.ofDays(36_500);
 
@@ -45,6 +46,41 @@ public final class Times {
           SyntaxException.quote(text) + " is more than 100 years; use UNLIMITED");
     }
     return Duration.ofSeconds(seconds);
+  }
+
+  /** Like {@link #parse}, but also takes a number with a unit, such as 90s or 2h, as Allot does. */
+  public static Duration parseWithUnits(String text) {
+    try {
+      return parse(withoutUnit(text));
+    } catch (SyntaxException _) {
+      throw new SyntaxException(
+          SyntaxException.quote(text)
+              + " is not a time of up to 100 years; write it like 90s, 30m, 2h, 7d, 2:30:00 or 7-00:00");
+    }
+  }
+
+  /** Like {@link #parseLimit}, but also takes a number with a unit. */
+  public static Duration parseLimitWithUnits(String text) {
+    return parseLimit(
+        UNLIMITED.contains(text.toLowerCase(Locale.ROOT))
+            ? text
+            : full(parseWithUnits(text).toSeconds()));
+  }
+
+  /** Rewrites a number with a unit in Slurm's notation. Any other text is returned as it is. */
+  public static String withoutUnit(String text) {
+    Matcher match = WITH_UNIT.matcher(text);
+    if (!match.matches()) {
+      return text;
+    }
+    long unit =
+        switch (match.group(2).toLowerCase(Locale.ROOT)) {
+          case "d" -> 86_400;
+          case "h" -> 3600;
+          case "m" -> 60;
+          default -> 1;
+        };
+    return full(Long.parseLong(match.group(1)) * unit);
   }
 
   public static com.google.protobuf.Duration message(Duration time) {

@@ -1,7 +1,6 @@
 package dev.allot.cli.allot.access;
 
 import com.google.protobuf.Empty;
-import com.google.protobuf.util.Durations;
 import dev.allot.api.v1.CreateTokenRequest;
 import dev.allot.api.v1.ListTokensRequest;
 import dev.allot.api.v1.ListTokensResponse;
@@ -19,13 +18,11 @@ import dev.allot.cli.shell.Shell;
 import dev.allot.client.AllotClient;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.values.Moments;
+import dev.allot.slurm.values.Times;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.concurrent.TimeUnit;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -58,8 +55,7 @@ public final class TokenCommand extends Subcommand {
         "  allot token create n1 --role agent",
         "  allot token create login1 --role login"
       })
-  public static final class Create extends Subcommand {
-    private static final Pattern LIFETIME = Pattern.compile("(\\d{1,6})([smhd])");
+  static final class Create extends Subcommand {
 
     enum Kind {
       USER,
@@ -97,7 +93,7 @@ public final class TokenCommand extends Subcommand {
               .setSubject(subject)
               .setRole(Role.valueOf("ROLE_" + role.name()));
       if (lifetime != null) {
-        request.setLifetime(Durations.fromSeconds(seconds(lifetime)));
+        request.setLifetime(Times.message(Times.parseWithUnits(lifetime)));
       }
       Token token =
           shell.client().post("/v1/tokens", request.build(), Token.getDefaultInstance(), true);
@@ -112,23 +108,6 @@ public final class TokenCommand extends Subcommand {
                 + Moments.format(token.getExpireTime(), shell.now().getZone()));
       }
       return 0;
-    }
-
-    public static long seconds(String text) {
-      Matcher match = LIFETIME.matcher(text.toLowerCase(Locale.ROOT));
-      if (!match.matches()) {
-        throw new SyntaxException(
-            SyntaxException.quote(text)
-                + " is not a lifetime; use a number with s, m, h or d, such as 90d");
-      }
-      TimeUnit unit =
-          switch (match.group(2)) {
-            case "d" -> TimeUnit.DAYS;
-            case "h" -> TimeUnit.HOURS;
-            case "m" -> TimeUnit.MINUTES;
-            default -> TimeUnit.SECONDS;
-          };
-      return unit.toSeconds(Long.parseLong(match.group(1)));
     }
   }
 

@@ -20,7 +20,8 @@ import picocli.CommandLine.Option;
 @Command(
     description = {
       "Show the ranks that order the queue.",
-      "SHARE and USED are parts among siblings. LEVEL is the first over the second: below 1 is over target."
+      "SHARE and USED are parts among siblings. LEVEL is the first over the second: below 1 is over target.",
+      "An idle Rapid Access account shows the SHARE that it would get with work, so siblings can add up to over 100%."
     },
     footer = {"  allot shares", "  allot shares --gpu -A rrg-climate"})
 public final class SharesCommand extends Subcommand {

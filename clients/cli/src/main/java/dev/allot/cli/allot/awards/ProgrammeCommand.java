@@ -87,7 +87,7 @@ public final class ProgrammeCommand extends Subcommand {
     @Option(
         names = "--half-life",
         paramLabel = "TIME",
-        description = "How soon usage counts half, as DAYS-HH or HH:MM:SS.")
+        description = "How soon usage counts half, such as 7d or 7-0.")
     @Nullable String halfLife;
 
     @Option(
@@ -141,7 +141,7 @@ public final class ProgrammeCommand extends Subcommand {
               .text(
                   "half_life",
                   halfLife,
-                  text -> programme.setHalfLife(Times.message(Times.parse(text))))
+                  text -> programme.setHalfLife(Times.message(Times.parseWithUnits(text))))
               .text(
                   "memory_mib_per_core",
                   memoryPerCore,

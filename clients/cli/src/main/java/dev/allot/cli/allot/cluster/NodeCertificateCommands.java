@@ -1,15 +1,14 @@
 package dev.allot.cli.allot.cluster;
 
-import com.google.protobuf.util.Durations;
 import dev.allot.api.v1.CreateJoinTokenRequest;
 import dev.allot.api.v1.JoinToken;
-import dev.allot.cli.allot.access.TokenCommand;
 import dev.allot.cli.allot.output.Output;
 import dev.allot.cli.shell.Shell;
 import dev.allot.client.NodesClient;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.values.HostList;
 import dev.allot.slurm.values.Moments;
+import dev.allot.slurm.values.Times;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -38,7 +37,7 @@ final class NodeCertificateCommands {
       String nodes = HostList.compress(names());
       CreateJoinTokenRequest.Builder request = CreateJoinTokenRequest.newBuilder().setNodes(nodes);
       if (lifetime != null) {
-        request.setLifetime(Durations.fromSeconds(TokenCommand.Create.seconds(lifetime)));
+        request.setLifetime(Times.message(Times.parseWithUnits(lifetime)));
       }
       JoinToken token =
           shell

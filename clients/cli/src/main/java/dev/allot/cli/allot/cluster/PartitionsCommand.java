@@ -112,7 +112,7 @@ public final class PartitionsCommand extends Subcommand {
     @Option(
         names = "--max-time",
         paramLabel = "TIME",
-        description = "The longest limit: MINUTES, HH:MM:SS, DAYS-HH:MM or UNLIMITED.")
+        description = "The longest limit: 90m, 2h, 7d, MINUTES, HH:MM:SS, DAYS-HH:MM or UNLIMITED.")
     @Nullable String maxTime;
 
     @Option(

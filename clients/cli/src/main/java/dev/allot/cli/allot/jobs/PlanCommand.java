@@ -27,16 +27,11 @@ public final class PlanCommand extends SbatchStyleCommand {
   @Override
   public int run(Shell shell) {
     Arguments arguments =
-        SbatchOptions.TABLE
-            .plus(List.of(Option.works("json", "Print the API's JSON")))
-            .parse(Argument.ofCommandLine(words));
-    if (arguments.has("help") || arguments.has("usage") || arguments.has("version")) {
-      shell
-          .out()
-          .print(
-              arguments.has("version")
-                  ? Shell.version() + "\n"
-                  : spec.commandLine().getUsageMessage());
+        withoutUnits(
+            SbatchOptions.TABLE
+                .plus(List.of(Option.works("json", "Print the API's JSON")))
+                .parse(Argument.ofCommandLine(words)));
+    if (printedHelp(shell, arguments, () -> spec.commandLine())) {
       return 0;
     }
     Stream.of("wait", "parsable", "quiet")

@@ -70,14 +70,8 @@ public final class SubmitCommand extends SbatchStyleCommand {
 
   @Override
   public int run(Shell shell) {
-    Arguments arguments = table().parseLeading(Argument.ofCommandLine(words));
-    if (arguments.has("help") || arguments.has("usage") || arguments.has("version")) {
-      shell
-          .out()
-          .print(
-              arguments.has("version")
-                  ? Shell.version() + "\n"
-                  : describe(spec.commandLine()).getUsageMessage());
+    Arguments arguments = withoutUnits(table().parseLeading(Argument.ofCommandLine(words)));
+    if (printedHelp(shell, arguments, () -> describe(spec.commandLine()))) {
       return 0;
     }
     boolean follow = arguments.has("follow");

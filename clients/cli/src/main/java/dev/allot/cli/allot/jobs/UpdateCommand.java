@@ -6,6 +6,7 @@ import dev.allot.api.v1.GpuScope;
 import dev.allot.api.v1.Job;
 import dev.allot.api.v1.ResourceRequest;
 import dev.allot.cli.allot.parsing.ChangedFields;
+import dev.allot.cli.allot.parsing.SbatchStyleCommand;
 import dev.allot.cli.shell.Shell;
 import dev.allot.client.JobsClient;
 import dev.allot.slurm.SyntaxException;
@@ -47,7 +48,7 @@ public final class UpdateCommand extends ControlCommand {
   @Option(
       names = {"-t", "--time"},
       paramLabel = "TIME",
-      description = "The limit: MINUTES, HH:MM:SS, DAYS-HH:MM or UNLIMITED.")
+      description = "The limit: 90m, 2h, 7d, MINUTES, HH:MM:SS, DAYS-HH:MM or UNLIMITED.")
   @Nullable String time;
 
   @Option(
@@ -205,7 +206,9 @@ public final class UpdateCommand extends ControlCommand {
             .text("begin_time", begin, text -> job.setBeginTime(moment(text)))
             .text("deadline", deadline, text -> job.setDeadline(moment(text)))
             .text(
-                "min_time", minTime, text -> job.setMinTime(Times.message(Times.parseLimit(text))))
+                "min_time",
+                minTime,
+                text -> job.setMinTime(Times.message(Times.parseLimitWithUnits(text))))
             .set("dependency", dependency, job::setDependency)
             .set("array.throttle", throttle, most -> job.getArrayBuilder().setThrottle(most))
             .set("resources.nodes", nodes, text -> NodeRange.parse(text).setOn(resources))
@@ -217,7 +220,10 @@ public final class UpdateCommand extends ControlCommand {
                 "resources.licences",
                 licences,
                 text -> resources.putAllLicences(Licences.parse(text)))
-            .text("resources.switches", switches, text -> SwitchSpec.parse(text).setOn(resources))
+            .text(
+                "resources.switches",
+                switches,
+                text -> SwitchSpec.parse(SbatchStyleCommand.withoutUnit(text)).setOn(resources))
             .along("resources.switch_wait", switches)
             .set("resources.tasks", tasks, resources::setTasks)
             .set("resources.tasks_per_node", tasksPerNode, resources::setTasksPerNode)

@@ -44,7 +44,7 @@ public final class ChangedFields {
         path,
         text,
         given -> {
-          long seconds = Times.parseLimit(given).toSeconds();
+          long seconds = Times.parseLimitWithUnits(given).toSeconds();
           if (seconds > 0) {
             setter.accept(Durations.fromSeconds(seconds));
           }

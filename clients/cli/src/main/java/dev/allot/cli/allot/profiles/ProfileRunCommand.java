@@ -48,14 +48,8 @@ public final class ProfileRunCommand extends SbatchStyleCommand {
 
   @Override
   public int run(Shell shell) {
-    Arguments arguments = table().parse(Argument.ofCommandLine(words));
-    if (arguments.has("help") || arguments.has("usage") || arguments.has("version")) {
-      shell
-          .out()
-          .print(
-              arguments.has("version")
-                  ? Shell.version() + "\n"
-                  : SubmitCommand.describe(spec.commandLine(), table()).getUsageMessage());
+    Arguments arguments = withoutUnits(table().parse(Argument.ofCommandLine(words)));
+    if (printedHelp(shell, arguments, () -> SubmitCommand.describe(spec.commandLine(), table()))) {
       return 0;
     }
     List<String> scales = arguments.has("scales") ? arguments.items("scales") : SCALES;
