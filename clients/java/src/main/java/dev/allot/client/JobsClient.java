@@ -2,10 +2,8 @@ package dev.allot.client;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Empty;
-import com.google.protobuf.FieldMask;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
-import com.google.protobuf.util.FieldMaskUtil;
 import dev.allot.api.v1.BatchControlJobsRequest;
 import dev.allot.api.v1.BatchControlJobsResponse;
 import dev.allot.api.v1.GetJobRequest;
@@ -72,30 +70,25 @@ public final class JobsClient {
 
   public BatchControlJobsResponse control(BatchControlJobsRequest request) {
     // If it were sent twice, it could catch jobs that were submitted in between.
-    RetryRule rule = request.getValidateOnly() ? RetryRule.BRIEF : RetryRule.AT_MOST_ONCE;
-    return client.call(
-        rule,
-        "POST",
+    return client.post(
         "/v1/jobs:batchControl",
         request,
-        BatchControlJobsResponse.getDefaultInstance());
+        BatchControlJobsResponse.getDefaultInstance(),
+        request.getValidateOnly());
   }
 
   public Job get(String id, JobView view) {
-    return call(
-        RetryRule.BRIEF,
-        "GET",
-        path(id) + HttpTransport.query(GetJobRequest.newBuilder().setView(view).build()),
-        null);
+    return get(RetryRule.BRIEF, id, view);
+  }
+
+  private Job get(RetryRule rule, String id, JobView view) {
+    GetJobRequest request = GetJobRequest.newBuilder().setView(view).build();
+    return call(rule, "GET", path(id) + HttpTransport.query(request), null);
   }
 
   public ListJobsResponse page(ListJobsRequest request) {
-    return client.call(
-        RetryRule.BRIEF,
-        "GET",
-        "/v1/jobs" + HttpTransport.query(request),
-        null,
-        ListJobsResponse.getDefaultInstance());
+    return client.get(
+        "/v1/jobs" + HttpTransport.query(request), ListJobsResponse.getDefaultInstance());
   }
 
   /** Every job that is chosen, by id, with arrays as {@link ArrayRows}. */
@@ -130,7 +123,7 @@ public final class JobsClient {
     for (List<ByteString> token = List.of(first.getNextPageTokenBytes()); !token.isEmpty(); ) {
       String target =
           "/v1/jobs" + HttpTransport.query(request.setPageTokenBytes(token.getFirst()).build());
-      Empty unread = client.call(RetryRule.BRIEF, "GET", target, null, Empty.getDefaultInstance());
+      Empty unread = client.get(target, Empty.getDefaultInstance());
       pages.add(pages.getLast().thenApplyAsync(_ -> parse(unread)));
       token =
           unread
@@ -149,36 +142,32 @@ public final class JobsClient {
     }
   }
 
-  public Job update(Job job, FieldMask mask) {
-    return call(
-        RetryRule.BRIEF,
-        "PATCH",
-        path(job.getId()) + "?updateMask=" + HttpTransport.escape(FieldMaskUtil.toJsonString(mask)),
-        job);
+  public Job update(Job job, List<String> fields) {
+    return client.update(path(job.getId()), job, fields);
   }
 
   public Job cancel(String id) {
-    return call(RetryRule.BRIEF, "POST", path(id) + ":cancel", Empty.getDefaultInstance());
+    return act(RetryRule.BRIEF, id, "cancel");
   }
 
   public Job hold(String id) {
-    return call(RetryRule.BRIEF, "POST", path(id) + ":hold", Empty.getDefaultInstance());
+    return act(RetryRule.BRIEF, id, "hold");
   }
 
   public Job release(String id) {
-    return call(RetryRule.BRIEF, "POST", path(id) + ":release", Empty.getDefaultInstance());
+    return act(RetryRule.BRIEF, id, "release");
   }
 
   public Job requeue(String id) {
-    return call(RetryRule.AT_MOST_ONCE, "POST", path(id) + ":requeue", Empty.getDefaultInstance());
+    return act(RetryRule.AT_MOST_ONCE, id, "requeue");
   }
 
   public Job suspend(String id) {
-    return call(RetryRule.AT_MOST_ONCE, "POST", path(id) + ":suspend", Empty.getDefaultInstance());
+    return act(RetryRule.AT_MOST_ONCE, id, "suspend");
   }
 
   public Job resume(String id) {
-    return call(RetryRule.AT_MOST_ONCE, "POST", path(id) + ":resume", Empty.getDefaultInstance());
+    return act(RetryRule.AT_MOST_ONCE, id, "resume");
   }
 
   public Job signal(String id, String signal, boolean scriptOnly, boolean stepsOnly) {
@@ -195,13 +184,7 @@ public final class JobsClient {
 
   /** Like {@link #get}, but waits as long for an outage to end as {@link #awaitEnd} does. */
   public Job getPatiently(String id) {
-    return call(
-        RetryRule.FOLLOWING,
-        "GET",
-        path(id)
-            + HttpTransport.query(
-                GetJobRequest.newBuilder().setView(JobView.JOB_VIEW_BASIC).build()),
-        null);
+    return get(RetryRule.FOLLOWING, id, JobView.JOB_VIEW_BASIC);
   }
 
   /** Waits for a job or task to end. An array is given the highest exit code of its tasks. */
@@ -259,6 +242,10 @@ public final class JobsClient {
                   }
                   return request.getOffset();
                 }));
+  }
+
+  private Job act(RetryRule rule, String id, String verb) {
+    return call(rule, "POST", path(id) + ":" + verb, Empty.getDefaultInstance());
   }
 
   private Job call(RetryRule rule, String verb, String target, @Nullable Message request) {

@@ -1,14 +1,13 @@
 package dev.allot.simulator.report;
 
 import dev.allot.simulator.replay.Start;
-import java.util.Arrays;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** The figures of one policy's replay. Times are in seconds. */
-public final class Figures {
+public record Figures(String policy, List<Start> starts, int processors, List<Long> sortedWaits) {
   /** Jobs of up to so many processors, and more than the band before. */
   public record Band(int least, int most) {
     public String label() {
@@ -18,29 +17,9 @@ public final class Figures {
 
   private static final int BAND_FACTOR = 4;
 
-  private final String policy;
-  private final List<Start> starts;
-  private final int processors;
-  private final long[] sortedWaits;
-
   /** There must be at least one start. */
   public Figures(String policy, List<Start> starts, int processors) {
-    this.policy = policy;
-    this.starts = starts;
-    this.processors = processors;
-    this.sortedWaits = starts.stream().mapToLong(Start::waited).sorted().toArray();
-  }
-
-  public String policy() {
-    return policy;
-  }
-
-  public List<Start> starts() {
-    return starts;
-  }
-
-  public int processors() {
-    return processors;
+    this(policy, starts, processors, starts.stream().map(Start::waited).sorted().toList());
   }
 
   public long firstSubmit() {
@@ -64,12 +43,12 @@ public final class Figures {
   }
 
   public double meanWait() {
-    return Arrays.stream(sortedWaits).average().orElseThrow();
+    return starts.stream().mapToLong(Start::waited).average().orElseThrow();
   }
 
   /** The wait that this share of the jobs did not exceed. */
   public long waitAt(double share) {
-    return sortedWaits[Math.max(0, (int) Math.ceil(share * sortedWaits.length) - 1)];
+    return sortedWaits.get(Math.max(0, (int) Math.ceil(share * starts.size()) - 1));
   }
 
   public double meanSlowdown() {
@@ -112,7 +91,6 @@ public final class Figures {
   }
 
   double shareWaitingOver(double seconds) {
-    return (double) Arrays.stream(sortedWaits).filter(wait -> wait > seconds).count()
-        / sortedWaits.length;
+    return (double) sortedWaits.stream().filter(wait -> wait > seconds).count() / starts.size();
   }
 }

@@ -1,22 +1,15 @@
 package dev.allot.cli.slurm;
 
-import dev.allot.cli.shell.CommandException;
 import dev.allot.cli.shell.Shell;
 import dev.allot.cli.steps.Interactive;
-import dev.allot.slurm.RefusalException;
-import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.options.Argument;
 import dev.allot.slurm.options.Arguments;
 import dev.allot.slurm.submit.steps.SrunOptions;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /** Holds an allocation for as long as a command runs here. */
-final class SallocCommand extends SlurmCommand {
-  private static final int BAD_OPTION = 255;
-
-  private List<Argument> line = List.of();
+final class SallocCommand extends SubmittingCommand {
 
   SallocCommand(Shell shell) {
     super(
@@ -30,17 +23,8 @@ final class SallocCommand extends SlurmCommand {
   }
 
   @Override
-  Arguments parse(List<Argument> words) {
-    line = words;
-    return SrunOptions.SALLOC.parseLeading(
-        Stream.concat(
-                SrunOptions.ofJobVariables("SALLOC_", shell.environment()).stream(), words.stream())
-            .toList());
-  }
-
-  @Override
-  int exitStatus(SyntaxException failure) {
-    return failure instanceof RefusalException ? CommandException.FAILED : BAD_OPTION;
+  List<Argument> optionsOfVariables() {
+    return SrunOptions.ofJobVariables("SALLOC_", shell.environment());
   }
 
   @Override

@@ -10,22 +10,17 @@ import dev.allot.client.ApiException;
 import dev.allot.client.JobsClient;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.RefusalException;
-import dev.allot.slurm.SyntaxException;
-import dev.allot.slurm.options.Argument;
 import dev.allot.slurm.options.Arguments;
 import dev.allot.slurm.submit.sbatch.Sbatch;
 import dev.allot.slurm.submit.sbatch.SbatchOptions;
-import java.util.List;
 
 /**
  * Submits a script. Standard output holds the job's id and nothing else that tools could take for
  * it.
  */
-final class SbatchCommand extends SlurmCommand {
-  private static final int BAD_OPTION = 255;
-  private static final String FAILURE = "Batch job submission failed";
+final class SbatchCommand extends SubmittingCommand {
 
-  private List<Argument> line = List.of();
+  private static final String FAILURE = "Batch job submission failed";
 
   SbatchCommand(Shell shell) {
     super(
@@ -37,17 +32,6 @@ final class SbatchCommand extends SlurmCommand {
         id=$(sbatch --parsable --wrap 'make test')
         sbatch --array=1-100%10 --dependency=afterok:$id job.sh
         """);
-  }
-
-  @Override
-  Arguments parse(List<Argument> words) {
-    line = words;
-    return SbatchOptions.TABLE.parseLeading(words);
-  }
-
-  @Override
-  int exitStatus(SyntaxException failure) {
-    return failure instanceof RefusalException ? CommandException.FAILED : BAD_OPTION;
   }
 
   @Override

@@ -1,6 +1,5 @@
 package dev.allot.cli.slurm;
 
-import com.google.protobuf.FieldMask;
 import com.google.protobuf.Message;
 import dev.allot.api.v1.Job;
 import dev.allot.api.v1.JobView;
@@ -119,7 +118,7 @@ record ScontrolChanges(Shell shell) {
     JobsClient jobs = shell.client().jobs();
     Optional<String> _ = words.take("Job|Id");
     Job job = Edits.job(id, words, () -> jobs.get(id, JobView.JOB_VIEW_BASIC), shell.now());
-    jobs.update(job, FieldMask.newBuilder().addAllPaths(changed(words)).build());
+    jobs.update(job, changed(words));
   }
 
   private void nodes(String verb, Assignments words) {

@@ -15,19 +15,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** What the Slurm-named commands share: parsing, help, and Slurm's exit statuses. */
-public abstract sealed class SlurmCommand
-    permits SinfoCommand,
-        ScontrolCommand,
-        SbatchCommand,
-        SrunCommand,
-        SallocCommand,
-        SqueueCommand,
-        ScancelCommand,
-        SacctCommand,
-        SeffCommand,
-        SacctmgrCommand,
-        SshareCommand,
-        SprioCommand {
+public abstract class SlurmCommand {
   final Shell shell;
   private final OptionTable table;
   private final String usage;

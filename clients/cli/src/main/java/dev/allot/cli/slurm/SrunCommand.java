@@ -1,13 +1,10 @@
 package dev.allot.cli.slurm;
 
 import dev.allot.api.internal.v1.StepPort;
-import dev.allot.cli.shell.CommandException;
 import dev.allot.cli.shell.Shell;
 import dev.allot.cli.steps.Interactive;
 import dev.allot.cli.steps.RawPaths;
 import dev.allot.cli.steps.StepRun;
-import dev.allot.slurm.RefusalException;
-import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.options.Argument;
 import dev.allot.slurm.options.Arguments;
 import dev.allot.slurm.options.GivenOption;
@@ -18,13 +15,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /** Runs tasks in the job that it is called from, or else in an allocation of its own. */
-final class SrunCommand extends SlurmCommand {
-  private static final int BAD_OPTION = 255;
-
-  private List<Argument> line = List.of();
+final class SrunCommand extends SubmittingCommand {
 
   SrunCommand(Shell shell) {
     super(
@@ -39,16 +32,8 @@ final class SrunCommand extends SlurmCommand {
   }
 
   @Override
-  Arguments parse(List<Argument> words) {
-    line = words;
-    return SrunOptions.SRUN.parseLeading(
-        Stream.concat(SrunOptions.ofSrunVariables(shell.environment()).stream(), words.stream())
-            .toList());
-  }
-
-  @Override
-  int exitStatus(SyntaxException failure) {
-    return failure instanceof RefusalException ? CommandException.FAILED : BAD_OPTION;
+  List<Argument> optionsOfVariables() {
+    return SrunOptions.ofSrunVariables(shell.environment());
   }
 
   @Override

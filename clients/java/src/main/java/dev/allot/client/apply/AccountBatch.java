@@ -1,15 +1,10 @@
 package dev.allot.client.apply;
 
-import com.google.protobuf.FieldMask;
 import dev.allot.api.v1.Account;
 import dev.allot.api.v1.AccountChange;
-import dev.allot.api.v1.CreateAccountRequest;
-import dev.allot.api.v1.CreateMemberRequest;
-import dev.allot.api.v1.DeleteMemberRequest;
 import dev.allot.api.v1.Member;
-import dev.allot.api.v1.UpdateAccountRequest;
-import dev.allot.api.v1.UpdateMemberRequest;
 import dev.allot.client.AccountsClient;
+import dev.allot.slurm.commands.sacctmgr.AccountChanges;
 import dev.allot.slurm.commands.sacctmgr.AccountTree;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -81,18 +76,9 @@ final class AccountBatch implements ApplyStep {
     Account after = after(document, present);
     List<String> paths = SettingMerger.paths(Account.getDescriptor(), document.changing());
     if (!exists) {
-      changes.add(
-          AccountChange.newBuilder()
-              .setCreateAccount(CreateAccountRequest.newBuilder().setAccount(after))
-              .build());
+      changes.add(AccountChanges.create(after));
     } else if (!paths.isEmpty()) {
-      changes.add(
-          AccountChange.newBuilder()
-              .setUpdateAccount(
-                  UpdateAccountRequest.newBuilder()
-                      .setAccount(after)
-                      .setUpdateMask(FieldMask.newBuilder().addAllPaths(paths)))
-              .build());
+      changes.add(AccountChanges.update(after, paths));
     }
     List<String> lines =
         new ArrayList<>(
@@ -118,10 +104,7 @@ final class AccountBatch implements ApplyStep {
       Member before = unlisted.remove(given.getUser());
       Member after = given;
       if (before == null) {
-        changes.add(
-            AccountChange.newBuilder()
-                .setCreateMember(CreateMemberRequest.newBuilder().setMember(given))
-                .build());
+        changes.add(AccountChanges.create(given));
         lines.add(SettingDiff.line(place, "absent", "present"));
         before = Member.newBuilder().setUser(given.getUser()).build();
       } else {
@@ -137,11 +120,7 @@ final class AccountBatch implements ApplyStep {
     }
     if (exact || document.members().isEmpty()) {
       for (String user : unlisted.keySet()) {
-        changes.add(
-            AccountChange.newBuilder()
-                .setDeleteMember(
-                    DeleteMemberRequest.newBuilder().setAccount(document.name()).setUser(user))
-                .build());
+        changes.add(AccountChanges.deleteMember(document.name(), user));
         lines.add(SettingDiff.line("members[" + user + "]", "present", "absent"));
       }
     }
@@ -154,14 +133,7 @@ final class AccountBatch implements ApplyStep {
     Member after = (Member) SettingMerger.of(before, given, changing);
     if (!changing.parts().isEmpty()) {
       changes.add(
-          AccountChange.newBuilder()
-              .setUpdateMember(
-                  UpdateMemberRequest.newBuilder()
-                      .setMember(after)
-                      .setUpdateMask(
-                          FieldMask.newBuilder()
-                              .addAllPaths(SettingMerger.paths(Member.getDescriptor(), changing))))
-              .build());
+          AccountChanges.update(after, SettingMerger.paths(Member.getDescriptor(), changing)));
     }
     return after;
   }

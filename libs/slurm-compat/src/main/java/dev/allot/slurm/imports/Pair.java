@@ -2,6 +2,7 @@ package dev.allot.slurm.imports;
 
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.SyntaxException;
+import dev.allot.slurm.options.GivenOption;
 import dev.allot.slurm.values.Times;
 import java.time.Duration;
 import java.util.List;
@@ -66,11 +67,7 @@ record Pair(String name, String value, String place) {
   }
 
   List<String> items() {
-    return Pattern.compile(",")
-        .splitAsStream(value)
-        .map(String::strip)
-        .filter(item -> !item.isEmpty())
-        .toList();
+    return GivenOption.items(value);
   }
 
   /** The items as pairs of their own; one without "=" has an empty value. */

@@ -38,6 +38,17 @@ public record Arguments(List<GivenOption> options, List<Argument> operands) {
     return items;
   }
 
+  /** Refuses any operand. The advice says which option to use in its place. */
+  public void requireNoOperands(String advice) {
+    if (!operands.isEmpty()) {
+      throw new SyntaxException(
+          "unexpected argument "
+              + SyntaxException.quote(operands.getFirst().text())
+              + "; "
+              + advice);
+    }
+  }
+
   /** Refuses all unsupported options at once. */
   public void requireSupported() {
     refuse(

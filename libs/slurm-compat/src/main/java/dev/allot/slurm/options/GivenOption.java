@@ -2,8 +2,8 @@ package dev.allot.slurm.options;
 
 import dev.allot.slurm.RefusalException;
 import dev.allot.slurm.SyntaxException;
-import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** An option as someone gave it. The word is its value, empty if it has none. */
 public record GivenOption(Option option, Argument word) {
@@ -17,7 +17,12 @@ public record GivenOption(Option option, Argument word) {
 
   /** The items of a value that is a list with commas. */
   public List<String> items() {
-    return Arrays.stream(value().split(",", -1))
+    return items(value());
+  }
+
+  /** Splits a list at its commas, and drops blanks and empty items. */
+  public static List<String> items(String list) {
+    return Stream.of(list.split(",", -1))
         .map(String::strip)
         .filter(item -> !item.isEmpty())
         .toList();

@@ -2,10 +2,10 @@ package dev.allot.cli.allot.access;
 
 import dev.allot.api.v1.AuditRecord;
 import dev.allot.api.v1.CredentialKind;
-import dev.allot.api.v1.Identity;
 import dev.allot.api.v1.ListAuditRecordsRequest;
 import dev.allot.api.v1.ListAuditRecordsResponse;
 import dev.allot.cli.allot.output.Figure;
+import dev.allot.cli.allot.output.ListTable;
 import dev.allot.cli.allot.output.ReportFormat;
 import dev.allot.cli.allot.output.Table;
 import dev.allot.cli.allot.parsing.Subcommand;
@@ -92,12 +92,8 @@ public final class AuditLogCommand extends Subcommand {
     if (kind != null) {
       request.setCredentialKind(CredentialKind.valueOf("CREDENTIAL_KIND_" + kind.name()));
     }
-    if (since != null) {
-      request.setSince(Moments.timestamp(Moments.parse(since, shell.now())));
-    }
-    if (until != null) {
-      request.setUntil(Moments.timestamp(Moments.parse(until, shell.now())));
-    }
+    time(shell, since).ifPresent(request::setSince);
+    time(shell, until).ifPresent(request::setUntil);
     int most = Counts.parse(limit, 0);
     ListAuditRecordsResponse answer =
         shell
@@ -108,20 +104,15 @@ public final class AuditLogCommand extends Subcommand {
                 request.build(),
                 ListAuditRecordsResponse.getDefaultInstance());
     Table table =
-        new Table()
-            .add("TIME", "ACTOR", "PORTAL", "CREDENTIAL", "ACTION", "TARGET", "OUTCOME", "DETAIL");
-    for (AuditRecord record : answer.getRecordsList()) {
-      Identity caller = record.getCaller();
-      table.add(
-          Moments.format(record.getTime(), shell.now().getZone()),
-          Figure.text(caller.getName()),
-          Figure.text(caller.getPortal()),
-          IdentityText.credential(caller),
-          record.getAction(),
-          Figure.text(record.getTarget()),
-          record.getOutcome(),
-          record.getDetail());
-    }
+        new ListTable<>(answer.getRecordsList())
+            .column("TIME", record -> Moments.format(record.getTime(), shell.now().getZone()))
+            .column("ACTOR", record -> Figure.text(record.getCaller().getName()))
+            .column("PORTAL", record -> Figure.text(record.getCaller().getPortal()))
+            .column("CREDENTIAL", record -> IdentityText.credential(record.getCaller()))
+            .column("ACTION", AuditRecord::getAction)
+            .column("TARGET", record -> Figure.text(record.getTarget()))
+            .column("OUTCOME", AuditRecord::getOutcome)
+            .column("DETAIL", AuditRecord::getDetail);
     reportFormat.print(shell, answer, table);
     if (!answer.getNextPageToken().isEmpty()) {
       shell.note("there are earlier records; --limit 0 lists all");

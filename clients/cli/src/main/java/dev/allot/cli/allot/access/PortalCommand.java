@@ -3,6 +3,7 @@ package dev.allot.cli.allot.access;
 import dev.allot.api.v1.Grant;
 import dev.allot.api.v1.ListGrantsRequest;
 import dev.allot.api.v1.ListGrantsResponse;
+import dev.allot.cli.allot.output.ListTable;
 import dev.allot.cli.allot.output.ReportFormat;
 import dev.allot.cli.allot.output.Table;
 import dev.allot.cli.allot.parsing.Subcommand;
@@ -34,8 +35,10 @@ public final class PortalCommand extends Subcommand {
                 GRANTS,
                 ListGrantsRequest.getDefaultInstance(),
                 ListGrantsResponse.getDefaultInstance());
-    Table table = new Table().add("PORTAL", "USERS");
-    all.getGrantsList().forEach(grant -> table.add(grant.getPortal(), users(grant)));
+    Table table =
+        new ListTable<>(all.getGrantsList())
+            .column("PORTAL", Grant::getPortal)
+            .column("USERS", PortalCommand::users);
     reportFormat.print(shell, all, table);
     return 0;
   }

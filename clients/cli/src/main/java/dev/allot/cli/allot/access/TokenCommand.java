@@ -9,6 +9,7 @@ import dev.allot.api.v1.RevokeTokenResponse;
 import dev.allot.api.v1.Role;
 import dev.allot.api.v1.Token;
 import dev.allot.cli.allot.output.Figure;
+import dev.allot.cli.allot.output.ListTable;
 import dev.allot.cli.allot.output.Output;
 import dev.allot.cli.allot.output.ReportFormat;
 import dev.allot.cli.allot.output.Table;
@@ -146,19 +147,19 @@ public final class TokenCommand extends Subcommand {
                       .setShowEnded(all)
                       .build(),
                   ListTokensResponse.getDefaultInstance());
-      Table table =
-          new Table().add("ID", "NAME", "ROLE", "KIND", "CREATED_BY", "CREATED", "EXPIRES");
       ZoneId zone = shell.now().getZone();
-      for (Token token : answer.getTokensList()) {
-        table.add(
-            token.getId(),
-            token.getSubject(),
-            IdentityText.role(token.getRole()),
-            IdentityText.kind(token.getKind()),
-            Figure.text(token.getCreatedBy()),
-            Moments.format(token.getCreateTime(), zone),
-            token.getRevoked() ? "revoked" : Moments.format(token.getExpireTime(), zone));
-      }
+      Table table =
+          new ListTable<>(answer.getTokensList())
+              .column("ID", Token::getId)
+              .column("NAME", Token::getSubject)
+              .column("ROLE", token -> IdentityText.role(token.getRole()))
+              .column("KIND", token -> IdentityText.kind(token.getKind()))
+              .column("CREATED_BY", token -> Figure.text(token.getCreatedBy()))
+              .column("CREATED", token -> Moments.format(token.getCreateTime(), zone))
+              .column(
+                  "EXPIRES",
+                  token ->
+                      token.getRevoked() ? "revoked" : Moments.format(token.getExpireTime(), zone));
       reportFormat.print(shell, answer, table);
       return 0;
     }

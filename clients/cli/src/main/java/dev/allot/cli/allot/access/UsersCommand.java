@@ -10,6 +10,7 @@ import dev.allot.api.v1.ListTokensResponse;
 import dev.allot.api.v1.ListUsersRequest;
 import dev.allot.api.v1.ListUsersResponse;
 import dev.allot.api.v1.User;
+import dev.allot.cli.allot.output.ListTable;
 import dev.allot.cli.allot.output.ListingFormat;
 import dev.allot.cli.allot.output.ReportFormat;
 import dev.allot.cli.allot.output.Table;
@@ -46,14 +47,17 @@ public final class UsersCommand extends Subcommand {
                 SettingKind.USER.path(),
                 ListUsersRequest.getDefaultInstance(),
                 ListUsersResponse.getDefaultInstance());
-    Table table = new Table().add("USER", "UID", "GID", "GROUPS");
-    for (User user : all.getUsersList()) {
-      table.add(
-          user.getName(),
-          user.getUid(),
-          user.getGid() == 0 ? user.getUid() : user.getGid(),
-          user.getGroupsList().stream().map(String::valueOf).collect(Collectors.joining(",")));
-    }
+    Table table =
+        new ListTable<>(all.getUsersList())
+            .column("USER", User::getName)
+            .column("UID", User::getUid)
+            .column("GID", user -> user.getGid() == 0 ? user.getUid() : user.getGid())
+            .column(
+                "GROUPS",
+                user ->
+                    user.getGroupsList().stream()
+                        .map(String::valueOf)
+                        .collect(Collectors.joining(",")));
     listingFormat.print(shell, all, SettingKind.USER, all.getUsersList(), table::render);
     return 0;
   }
@@ -157,14 +161,12 @@ public final class UsersCommand extends Subcommand {
                   "/v1/disabledUsers",
                   ListDisabledUsersRequest.getDefaultInstance(),
                   ListDisabledUsersResponse.getDefaultInstance());
-      Table table = new Table().add("USER", "SINCE", "BY", "REASON");
-      for (DisabledUser user : all.getUsersList()) {
-        table.add(
-            user.getName(),
-            Moments.format(user.getDisableTime(), shell.now().getZone()),
-            user.getDisabledBy(),
-            user.getReason());
-      }
+      Table table =
+          new ListTable<>(all.getUsersList())
+              .column("USER", DisabledUser::getName)
+              .column("SINCE", user -> Moments.format(user.getDisableTime(), shell.now().getZone()))
+              .column("BY", DisabledUser::getDisabledBy)
+              .column("REASON", DisabledUser::getReason);
       reportFormat.print(shell, all, table);
       return 0;
     }

@@ -1,11 +1,10 @@
 package dev.allot.cli.allot.accounts;
 
 import dev.allot.api.v1.Account;
-import dev.allot.api.v1.AccountChange;
-import dev.allot.api.v1.DeleteAccountRequest;
 import dev.allot.api.v1.ListAccountsResponse;
 import dev.allot.api.v1.Member;
 import dev.allot.cli.allot.output.Figure;
+import dev.allot.cli.allot.output.ListTable;
 import dev.allot.cli.allot.output.Output;
 import dev.allot.cli.allot.output.ReportFormat;
 import dev.allot.cli.allot.output.Table;
@@ -18,6 +17,7 @@ import dev.allot.client.ApiException;
 import dev.allot.client.apply.SettingKind;
 import dev.allot.client.apply.YamlWriter;
 import dev.allot.slurm.Printable;
+import dev.allot.slurm.commands.sacctmgr.AccountChanges;
 import dev.allot.slurm.commands.sacctmgr.AccountTree;
 import java.util.ArrayList;
 import java.util.List;
@@ -78,27 +78,21 @@ public final class AccountCommand extends Subcommand {
         return 0;
       }
       Table table =
-          new Table()
-              .add(
+          new ListTable<>(tree.depthFirst())
+              .column(
                   "ACCOUNT",
-                  "PARENT",
-                  "SHARES",
-                  "AWARD ONLY",
+                  account ->
+                      new Figure(
+                          account.getName(),
+                          "  ".repeat(tree.path(account.getName()).size() - 1) + account.getName()))
+              .column("PARENT", account -> Figure.text(AccountTree.parent(account)))
+              .column("SHARES", account -> TermsOptions.shares(account.getTerms()))
+              .column("AWARD ONLY", account -> account.getAwardOnly() ? "yes" : "no")
+              .column(
                   "COORDINATORS",
-                  "TERMS",
-                  "DESCRIPTION");
-      for (Account account : tree.depthFirst()) {
-        table.add(
-            new Figure(
-                account.getName(),
-                "  ".repeat(tree.path(account.getName()).size() - 1) + account.getName()),
-            Figure.text(AccountTree.parent(account)),
-            TermsOptions.shares(account.getTerms()),
-            account.getAwardOnly() ? "yes" : "no",
-            Figure.text(String.join(" ", account.getCoordinatorsList())),
-            Figure.text(TermsOptions.describe(account.getTerms())),
-            account.getDescription());
-      }
+                  account -> Figure.text(String.join(" ", account.getCoordinatorsList())))
+              .column("TERMS", account -> Figure.text(TermsOptions.describe(account.getTerms())))
+              .column("DESCRIPTION", Account::getDescription);
       reportFormat.print(
           shell, ListAccountsResponse.newBuilder().addAllAccounts(accounts).build(), table);
       return 0;
@@ -257,15 +251,7 @@ public final class AccountCommand extends Subcommand {
       shell
           .client()
           .accounts()
-          .change(
-              names.stream()
-                  .map(
-                      name ->
-                          AccountChange.newBuilder()
-                              .setDeleteAccount(
-                                  DeleteAccountRequest.newBuilder().setName(lowered(name)))
-                              .build())
-                  .toList());
+          .change(names.stream().map(name -> AccountChanges.deleteAccount(lowered(name))).toList());
       shell.out().println(Printable.line("Removed " + String.join(", ", names)));
       return 0;
     }

@@ -1,8 +1,10 @@
 package dev.allot.cli.allot.accounts;
 
+import dev.allot.api.v1.AuditEntry;
 import dev.allot.api.v1.ListAuditEntriesRequest;
 import dev.allot.api.v1.ListAuditEntriesResponse;
 import dev.allot.cli.allot.output.Figure;
+import dev.allot.cli.allot.output.ListTable;
 import dev.allot.cli.allot.output.ReportFormat;
 import dev.allot.cli.allot.output.Table;
 import dev.allot.cli.allot.parsing.Subcommand;
@@ -45,26 +47,19 @@ final class AuditCommand extends Subcommand {
         ListAuditEntriesRequest.newBuilder()
             .setAccount(AccountCommand.lowered(account))
             .setActor(actor);
-    if (since != null) {
-      request.setSince(Moments.timestamp(Moments.parse(since, shell.now())));
-    }
+    time(shell, since).ifPresent(request::setSince);
     int most = Counts.parse(limit, 0);
     ListAuditEntriesResponse answer =
         shell.client().accounts().audit(request.build(), most == 0 ? Integer.MAX_VALUE : most);
     Table table =
-        new Table().add("TIME", "ACTOR", "ACTION", "ACCOUNT", "SUBJECT", "DETAIL", "REASON");
-    answer
-        .getEntriesList()
-        .forEach(
-            entry ->
-                table.add(
-                    Moments.format(entry.getTime(), shell.now().getZone()),
-                    entry.getActor(),
-                    entry.getAction(),
-                    Figure.text(entry.getAccount()),
-                    Figure.text(entry.getSubject()),
-                    Figure.text(entry.getDetail()),
-                    entry.getReason()));
+        new ListTable<>(answer.getEntriesList())
+            .column("TIME", entry -> Moments.format(entry.getTime(), shell.now().getZone()))
+            .column("ACTOR", AuditEntry::getActor)
+            .column("ACTION", AuditEntry::getAction)
+            .column("ACCOUNT", entry -> Figure.text(entry.getAccount()))
+            .column("SUBJECT", entry -> Figure.text(entry.getSubject()))
+            .column("DETAIL", entry -> Figure.text(entry.getDetail()))
+            .column("REASON", AuditEntry::getReason);
     reportFormat.print(shell, answer, table);
     if (!answer.getNextPageToken().isEmpty()) {
       shell.note("there are earlier changes; --limit 0 lists all");

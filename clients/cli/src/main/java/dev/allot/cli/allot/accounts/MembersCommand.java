@@ -2,19 +2,18 @@ package dev.allot.cli.allot.accounts;
 
 import com.google.protobuf.FieldMask;
 import dev.allot.api.v1.AccountChange;
-import dev.allot.api.v1.CreateMemberRequest;
-import dev.allot.api.v1.DeleteMemberRequest;
 import dev.allot.api.v1.ListMembersResponse;
 import dev.allot.api.v1.Member;
 import dev.allot.api.v1.Terms;
-import dev.allot.api.v1.UpdateMemberRequest;
 import dev.allot.cli.allot.output.Figure;
+import dev.allot.cli.allot.output.ListTable;
 import dev.allot.cli.allot.output.ReportFormat;
 import dev.allot.cli.allot.output.Table;
 import dev.allot.cli.allot.parsing.ChangedFields;
 import dev.allot.cli.allot.parsing.Subcommand;
 import dev.allot.cli.shell.Shell;
 import dev.allot.slurm.Printable;
+import dev.allot.slurm.commands.sacctmgr.AccountChanges;
 import dev.allot.slurm.jobs.Selection;
 import java.util.ArrayList;
 import java.util.List;
@@ -62,15 +61,13 @@ final class MembersCommand extends Subcommand {
             .client()
             .accounts()
             .members(accounts.stream().map(AccountCommand::lowered).toList(), users);
-    Table table = new Table().add("ACCOUNT", "USER", "DEFAULT", "SHARES", "TERMS");
-    members.forEach(
-        member ->
-            table.add(
-                member.getAccount(),
-                member.getUser(),
-                member.getIsDefault() ? "yes" : "no",
-                TermsOptions.shares(member.getTerms()),
-                Figure.text(TermsOptions.describe(member.getTerms()))));
+    Table table =
+        new ListTable<>(members)
+            .column("ACCOUNT", Member::getAccount)
+            .column("USER", Member::getUser)
+            .column("DEFAULT", member -> member.getIsDefault() ? "yes" : "no")
+            .column("SHARES", member -> TermsOptions.shares(member.getTerms()))
+            .column("TERMS", member -> Figure.text(TermsOptions.describe(member.getTerms())));
     reportFormat.print(
         shell, ListMembersResponse.newBuilder().addAllMembers(members).build(), table);
     return 0;
@@ -88,8 +85,7 @@ final class MembersCommand extends Subcommand {
         description = "The users' names.")
     List<String> users = new ArrayList<>();
 
-    final int change(
-        Shell shell, String done, Function<Member.Builder, AccountChange.Builder> change) {
+    final int change(Shell shell, String done, Function<Member.Builder, AccountChange> change) {
       shell
           .client()
           .accounts()
@@ -97,12 +93,10 @@ final class MembersCommand extends Subcommand {
               Selection.split(users).stream()
                   .map(
                       user ->
-                          change
-                              .apply(
-                                  Member.newBuilder()
-                                      .setAccount(AccountCommand.lowered(account))
-                                      .setUser(user))
-                              .build())
+                          change.apply(
+                              Member.newBuilder()
+                                  .setAccount(AccountCommand.lowered(account))
+                                  .setUser(user)))
                   .toList());
       shell.out().println(Printable.line(done + " " + account + ": " + String.join(", ", users)));
       return 0;
@@ -136,8 +130,7 @@ final class MembersCommand extends Subcommand {
           "Added to",
           member -> {
             fill(member, Terms::getDefaultInstance);
-            return AccountChange.newBuilder()
-                .setCreateMember(CreateMemberRequest.newBuilder().setMember(member));
+            return AccountChanges.create(member.build());
           });
     }
   }
@@ -154,9 +147,7 @@ final class MembersCommand extends Subcommand {
           "Changed in",
           member -> {
             FieldMask mask = fill(member, () -> present(shell, member)).mask();
-            return AccountChange.newBuilder()
-                .setUpdateMember(
-                    UpdateMemberRequest.newBuilder().setMember(member).setUpdateMask(mask));
+            return AccountChanges.update(member.build(), mask.getPathsList());
           });
     }
 
@@ -182,12 +173,7 @@ final class MembersCommand extends Subcommand {
       return change(
           shell,
           "Removed from",
-          member ->
-              AccountChange.newBuilder()
-                  .setDeleteMember(
-                      DeleteMemberRequest.newBuilder()
-                          .setAccount(member.getAccount())
-                          .setUser(member.getUser())));
+          member -> AccountChanges.deleteMember(member.getAccount(), member.getUser()));
     }
   }
 }

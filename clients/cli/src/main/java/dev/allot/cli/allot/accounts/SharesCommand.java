@@ -6,6 +6,7 @@ import dev.allot.api.v1.Ranking;
 import dev.allot.api.v1.ShareRow;
 import dev.allot.api.v1.ShareSource;
 import dev.allot.cli.allot.output.Figure;
+import dev.allot.cli.allot.output.ListTable;
 import dev.allot.cli.allot.output.ReportFormat;
 import dev.allot.cli.allot.output.Table;
 import dev.allot.cli.allot.parsing.Subcommand;
@@ -59,32 +60,27 @@ public final class SharesCommand extends Subcommand {
                     .addAllUsers(users)
                     .build());
     Table table =
-        new Table()
-            .add(
+        new ListTable<>(shares.getRowsList())
+            .column(
                 "ACCOUNT",
-                "USER",
-                "SOURCE",
-                "SHARES",
+                row -> new Figure(row.getAccount(), "  ".repeat(row.getDepth()) + row.getAccount()))
+            .column("USER", ShareRow::getUser)
+            .column("SOURCE", row -> row.getDepth() == 0 ? Figure.NONE : source(row))
+            .column("SHARES", row -> isRanked(row) ? Figure.of(row.getShares()) : Figure.NONE)
+            .column(
                 "SHARE %",
+                row -> isRanked(row) ? Figure.percent(row.getNormalShares()) : Figure.NONE)
+            .column(
                 "USED %",
-                "LEVEL",
+                row -> row.getDepth() > 0 ? Figure.percent(row.getEffectiveUsage()) : Figure.NONE)
+            .column("LEVEL", row -> isRanked(row) ? Figure.of(row.getLevel()) : Figure.NONE)
+            .column(
                 "FAIR SHARE",
+                row -> row.getUser().isEmpty() ? Figure.NONE : Figure.of(row.getFairShare()))
+            .column(
                 gpu ? "RECENT RGU-HOURS" : "RECENT CORE-HOURS",
-                "RUNNING");
-    for (ShareRow row : shares.getRowsList()) {
-      boolean ranked = row.getDepth() > 0 && row.getSource() != ShareSource.SHARE_SOURCE_PARENT;
-      table.add(
-          new Figure(row.getAccount(), "  ".repeat(row.getDepth()) + row.getAccount()),
-          row.getUser(),
-          row.getDepth() == 0 ? Figure.NONE : source(row),
-          ranked ? Figure.of(row.getShares()) : Figure.NONE,
-          ranked ? Figure.percent(row.getNormalShares()) : Figure.NONE,
-          row.getDepth() > 0 ? Figure.percent(row.getEffectiveUsage()) : Figure.NONE,
-          ranked ? Figure.of(row.getLevel()) : Figure.NONE,
-          row.getUser().isEmpty() ? Figure.NONE : Figure.of(row.getFairShare()),
-          Figure.of(row.getRawUsage() / HOUR_SECONDS),
-          Figure.of(row.getRunning()));
-    }
+                row -> Figure.of(row.getRawUsage() / HOUR_SECONDS))
+            .column("RUNNING", row -> Figure.of(row.getRunning()));
     reportFormat.print(shell, shares, table);
     shares.getWarningsList().forEach(shell::warn);
     if (shares.getRowsCount() == 0 && accounts.isEmpty()) {
@@ -93,7 +89,11 @@ public final class SharesCommand extends Subcommand {
     return 0;
   }
 
-  static String source(ShareRow row) {
+  private static boolean isRanked(ShareRow row) {
+    return row.getDepth() > 0 && row.getSource() != ShareSource.SHARE_SOURCE_PARENT;
+  }
+
+  private static String source(ShareRow row) {
     return row.getSource()
         .name()
         .replace("SHARE_SOURCE_", "")

@@ -1,10 +1,10 @@
 package dev.allot.cli.allot.awards;
 
-import dev.allot.api.v1.Award;
 import dev.allot.api.v1.ImportAwardsRequest;
 import dev.allot.api.v1.ImportAwardsResponse;
 import dev.allot.api.v1.ImportedAward;
 import dev.allot.cli.allot.output.Figure;
+import dev.allot.cli.allot.output.ListTable;
 import dev.allot.cli.allot.output.Output;
 import dev.allot.cli.allot.output.Table;
 import dev.allot.cli.allot.parsing.Subcommand;
@@ -102,45 +102,36 @@ final class AwardImportCommand extends Subcommand {
   }
 
   private static String rows(ImportAwardsRequest request) {
-    Table table =
-        new Table()
-            .add(
-                "ACCOUNT",
-                "START",
-                "END",
-                "CORE-YEARS",
-                "RGU-YEARS",
-                "GPU-YEARS",
-                "STORAGE",
-                "CLOUD",
-                "PRIOR CORE/RGU",
-                "PARENT",
-                "COORDINATORS",
-                "MEMBERS");
-    for (ImportedAward row : request.getAwardsList()) {
-      Award award = row.getAward();
-      table.add(
-          award.getAccount(),
-          Figure.text(
-              award.getStartDate().isEmpty()
-                  ? request.getDefaultStartDate()
-                  : award.getStartDate()),
-          Figure.text(award.getEndDate()),
-          Figure.unlessZero(award.getCoreYears()),
-          Figure.unlessZero(award.getRguYears()),
-          Figure.unlessZero(award.getGpuYears()) + " " + award.getGpuType(),
-          Figure.text(AwardText.storage(award.getStorageMap())),
-          Figure.text(AwardText.cloud(award.getCloud())),
-          award.hasPriorUsage()
-              ? Figure.of(award.getPriorUsage().getCoreYears())
-                  + "/"
-                  + Figure.of(award.getPriorUsage().getRguYears())
-              : "-",
-          Figure.text(row.getParent()),
-          Figure.text(String.join(" ", row.getCoordinatorsList())),
-          Figure.text(String.join(" ", row.getMembersList())));
-    }
-    return table.render();
+    return new ListTable<>(request.getAwardsList())
+        .column("ACCOUNT", row -> row.getAward().getAccount())
+        .column(
+            "START",
+            row ->
+                Figure.text(
+                    row.getAward().getStartDate().isEmpty()
+                        ? request.getDefaultStartDate()
+                        : row.getAward().getStartDate()))
+        .column("END", row -> Figure.text(row.getAward().getEndDate()))
+        .column("CORE-YEARS", row -> Figure.unlessZero(row.getAward().getCoreYears()))
+        .column("RGU-YEARS", row -> Figure.unlessZero(row.getAward().getRguYears()))
+        .column(
+            "GPU-YEARS",
+            row ->
+                Figure.unlessZero(row.getAward().getGpuYears()) + " " + row.getAward().getGpuType())
+        .column("STORAGE", row -> Figure.text(AwardText.storage(row.getAward().getStorageMap())))
+        .column("CLOUD", row -> Figure.text(AwardText.cloud(row.getAward().getCloud())))
+        .column(
+            "PRIOR CORE/RGU",
+            row ->
+                row.getAward().hasPriorUsage()
+                    ? Figure.of(row.getAward().getPriorUsage().getCoreYears())
+                        + "/"
+                        + Figure.of(row.getAward().getPriorUsage().getRguYears())
+                    : "-")
+        .column("PARENT", row -> Figure.text(row.getParent()))
+        .column("COORDINATORS", row -> Figure.text(String.join(" ", row.getCoordinatorsList())))
+        .column("MEMBERS", row -> Figure.text(String.join(" ", row.getMembersList())))
+        .render();
   }
 
   private static String changes(ImportAwardsResponse answer) {

@@ -11,6 +11,7 @@ import dev.allot.api.v1.Progress;
 import dev.allot.cli.allot.accounts.AccountCommand;
 import dev.allot.cli.allot.output.Chart;
 import dev.allot.cli.allot.output.Figure;
+import dev.allot.cli.allot.output.ListTable;
 import dev.allot.cli.allot.output.ReportFormat;
 import dev.allot.cli.allot.output.Table;
 import dev.allot.cli.allot.parsing.Subcommand;
@@ -168,37 +169,19 @@ final class AwardStatusCommand extends Subcommand {
   }
 
   private static Table overview(List<AwardProgress> awards) {
-    Table table =
-        new Table()
-            .add(
-                "AWARD",
-                "UNIT",
-                "AWARDED",
-                "TARGET TO DATE",
-                "USED",
-                "% OF TARGET",
-                "PROJECTED",
-                "TARGET RATE",
-                "RECENT RATE",
-                "NEEDED RATE");
-    awards.stream()
-        .flatMap(award -> sides(award).stream())
-        .forEach(
-            side -> {
-              Progress one = side.progress();
-              table.add(
-                  side.award(),
-                  side.years(),
-                  Figure.of(one.getAwarded()),
-                  Figure.of(one.getTargetToDate()),
-                  Figure.of(one.getUsed()),
-                  Figure.percent(one.getUsed() / one.getTargetToDate()),
-                  Figure.of(one.getProjected()),
-                  Figure.of(one.getTargetRate()),
-                  Figure.of(one.getRecentRate()),
-                  Figure.of(one.getNeededRate()));
-            });
-    return table;
+    return new ListTable<>(awards.stream().flatMap(award -> sides(award).stream()).toList())
+        .column("AWARD", Side::award)
+        .column("UNIT", Side::years)
+        .column("AWARDED", side -> Figure.of(side.progress().getAwarded()))
+        .column("TARGET TO DATE", side -> Figure.of(side.progress().getTargetToDate()))
+        .column("USED", side -> Figure.of(side.progress().getUsed()))
+        .column(
+            "% OF TARGET",
+            side -> Figure.percent(side.progress().getUsed() / side.progress().getTargetToDate()))
+        .column("PROJECTED", side -> Figure.of(side.progress().getProjected()))
+        .column("TARGET RATE", side -> Figure.of(side.progress().getTargetRate()))
+        .column("RECENT RATE", side -> Figure.of(side.progress().getRecentRate()))
+        .column("NEEDED RATE", side -> Figure.of(side.progress().getNeededRate()));
   }
 
   private static Table byMember(List<AwardProgress> awards) {

@@ -6,13 +6,17 @@ import dev.allot.api.v1.CloudQuota;
 import dev.allot.api.v1.PriorUsage;
 import dev.allot.api.v1.StorageQuota;
 import dev.allot.cli.allot.output.Figure;
+import dev.allot.cli.allot.output.ListTable;
 import dev.allot.cli.allot.output.Table;
 import dev.allot.client.apply.ByteSizes;
 import dev.allot.slurm.values.Memory;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -62,80 +66,41 @@ final class AwardText {
   }
 
   static String table(List<Award> awards) {
-    Table table =
-        new Table()
-            .add("AWARD", "ACCOUNT", "START", "END", "CORE-YEARS", "RGU-YEARS", "STORAGE", "CLOUD");
-    awards.forEach(
-        award ->
-            table.add(
-                award.getName(),
-                award.getAccount(),
-                award.getStartDate(),
-                award.getEndDate(),
-                Figure.unlessZero(award.getCoreYears()),
-                Figure.unlessZero(award.getRguYears()),
-                Figure.text(storage(award.getStorageMap())),
-                Figure.text(cloud(award.getCloud()))));
-    return table.render();
+    return new ListTable<>(awards)
+        .column("AWARD", Award::getName)
+        .column("ACCOUNT", Award::getAccount)
+        .column("START", Award::getStartDate)
+        .column("END", Award::getEndDate)
+        .column("CORE-YEARS", award -> Figure.unlessZero(award.getCoreYears()))
+        .column("RGU-YEARS", award -> Figure.unlessZero(award.getRguYears()))
+        .column("STORAGE", award -> Figure.text(storage(award.getStorageMap())))
+        .column("CLOUD", award -> Figure.text(cloud(award.getCloud())))
+        .render();
   }
 
   /** With the columns that an import reads. */
   static Table sheet(List<Award> awards) {
-    List<String> systems = fileSystems(awards.stream().map(Award::getStorageMap));
-    Table table =
-        new Table()
-            .add(
-                Stream.concat(
-                        Stream.of(
-                            "Name",
-                            "Account",
-                            "Start",
-                            "End",
-                            "Core-years",
-                            "RGU-years",
-                            "GPU-years",
-                            "GPU type",
-                            "Prior core-years",
-                            "Prior RGU-years",
-                            "Prior through",
-                            "Note"),
-                        quotaHeadings(systems))
-                    .toArray());
-    for (Award award : awards) {
-      PriorUsage prior = award.getPriorUsage();
-      table.add(
-          Stream.concat(
-                  Stream.of(
-                      award.getName(),
-                      award.getAccount(),
-                      award.getStartDate(),
-                      award.getEndDate(),
-                      award.getCoreYears(),
-                      award.getGpuYears() > 0 ? "" : award.getRguYears(),
-                      award.getGpuYears(),
-                      award.getGpuType(),
-                      prior.getCoreYears(),
-                      prior.getRguYears(),
-                      prior.getThroughDate(),
-                      award.getNote()),
-                  quotaCells(systems, award.getStorageMap(), award.getCloud()))
-              .toArray());
-    }
-    return table;
+    ListTable<Award> table =
+        new ListTable<>(awards)
+            .column("Name", Award::getName)
+            .column("Account", Award::getAccount)
+            .column("Start", Award::getStartDate)
+            .column("End", Award::getEndDate)
+            .column("Core-years", Award::getCoreYears)
+            .column("RGU-years", award -> award.getGpuYears() > 0 ? "" : award.getRguYears())
+            .column("GPU-years", Award::getGpuYears)
+            .column("GPU type", Award::getGpuType)
+            .column("Prior core-years", award -> award.getPriorUsage().getCoreYears())
+            .column("Prior RGU-years", award -> award.getPriorUsage().getRguYears())
+            .column("Prior through", award -> award.getPriorUsage().getThroughDate())
+            .column("Note", Award::getNote);
+    return withQuotas(table, awards, Award::getStorageMap, Award::getCloud);
   }
 
   static Table quotaSheet(List<AccountQuotas> all) {
-    List<String> systems = fileSystems(all.stream().map(AccountQuotas::getStorageMap));
-    Table table =
-        new Table().add(Stream.concat(Stream.of("Account"), quotaHeadings(systems)).toArray());
-    all.forEach(
-        quotas ->
-            table.add(
-                Stream.concat(
-                        Stream.of(quotas.getAccount()),
-                        quotaCells(systems, quotas.getStorageMap(), quotas.getCloud()))
-                    .toArray()));
-    return table;
+    ListTable<AccountQuotas> table =
+        new ListTable<>(all).column("Account", AccountQuotas::getAccount);
+    return withQuotas(table, all, AccountQuotas::getStorageMap, AccountQuotas::getCloud);
   }
 
   static String storage(Map<String, StorageQuota> quotas) {
@@ -169,29 +134,25 @@ final class AwardText {
         .collect(Collectors.joining(" and "));
   }
 
-  private static List<String> fileSystems(Stream<Map<String, StorageQuota>> quotas) {
-    return quotas.flatMap(map -> map.keySet().stream()).distinct().sorted().toList();
-  }
-
-  private static Stream<String> quotaHeadings(List<String> systems) {
-    return Stream.concat(
-        systems.stream().flatMap(name -> Stream.of(name + " storage TB", name + " files")),
-        Stream.of(
-            "Cloud vCPUs", "Cloud RAM GiB", "Cloud GPUs", "Cloud volumes TB", "Cloud instances"));
-  }
-
-  private static Stream<Object> quotaCells(
-      List<String> systems, Map<String, StorageQuota> storage, CloudQuota cloud) {
-    return Stream.concat(
-        systems.stream()
-            .map(name -> storage.getOrDefault(name, StorageQuota.getDefaultInstance()))
-            .flatMap(quota -> Stream.of(terabytes(quota.getBytes()), quota.getFiles())),
-        Stream.of(
-            cloud.getVcpus(),
-            cloud.getMemoryMib() / 1024.0,
-            cloud.getGpus(),
-            terabytes(cloud.getVolumeBytes()),
-            cloud.getInstances()));
+  private static <T> Table withQuotas(
+      ListTable<T> table,
+      List<T> items,
+      Function<T, Map<String, StorageQuota>> storage,
+      Function<T, CloudQuota> cloud) {
+    Set<String> fileSystems = new TreeSet<>();
+    items.forEach(item -> fileSystems.addAll(storage.apply(item).keySet()));
+    for (String name : fileSystems) {
+      Function<T, StorageQuota> quota =
+          item -> storage.apply(item).getOrDefault(name, StorageQuota.getDefaultInstance());
+      table.column(name + " storage TB", item -> terabytes(quota.apply(item).getBytes()));
+      table.column(name + " files", item -> quota.apply(item).getFiles());
+    }
+    return table
+        .column("Cloud vCPUs", item -> cloud.apply(item).getVcpus())
+        .column("Cloud RAM GiB", item -> cloud.apply(item).getMemoryMib() / 1024.0)
+        .column("Cloud GPUs", item -> cloud.apply(item).getGpus())
+        .column("Cloud volumes TB", item -> terabytes(cloud.apply(item).getVolumeBytes()))
+        .column("Cloud instances", item -> cloud.apply(item).getInstances());
   }
 
   private static BigDecimal terabytes(long bytes) {

@@ -1,11 +1,13 @@
 package dev.allot.cli.allot.awards;
 
+import dev.allot.api.v1.AccountQuotas;
 import dev.allot.api.v1.ExportQuotasRequest;
 import dev.allot.api.v1.ListQuotasRequest;
 import dev.allot.api.v1.ListQuotasResponse;
 import dev.allot.api.v1.QuotaFormat;
 import dev.allot.cli.allot.accounts.AccountCommand;
 import dev.allot.cli.allot.output.Figure;
+import dev.allot.cli.allot.output.ListTable;
 import dev.allot.cli.allot.output.ReportFormat;
 import dev.allot.cli.allot.output.Table;
 import dev.allot.cli.allot.parsing.Subcommand;
@@ -47,15 +49,11 @@ final class QuotasCommand extends Subcommand {
             .build();
     ListQuotasResponse answer =
         shell.client().get("/v1/quotas", request, ListQuotasResponse.getDefaultInstance());
-    Table table = new Table().add("ACCOUNT", "STORAGE", "CLOUD");
-    answer
-        .getQuotasList()
-        .forEach(
-            quotas ->
-                table.add(
-                    quotas.getAccount(),
-                    Figure.text(AwardText.storage(quotas.getStorageMap())),
-                    Figure.text(AwardText.cloud(quotas.getCloud()))));
+    Table table =
+        new ListTable<>(answer.getQuotasList())
+            .column("ACCOUNT", AccountQuotas::getAccount)
+            .column("STORAGE", quotas -> Figure.text(AwardText.storage(quotas.getStorageMap())))
+            .column("CLOUD", quotas -> Figure.text(AwardText.cloud(quotas.getCloud())));
     reportFormat.print(shell, answer, AwardText.quotaSheet(answer.getQuotasList()), table::render);
     return 0;
   }

@@ -11,13 +11,13 @@ import dev.allot.api.v1.Usage;
 import dev.allot.api.v1.UsageGrouping;
 import dev.allot.api.v1.UsageReport;
 import dev.allot.cli.allot.output.Figure;
+import dev.allot.cli.allot.output.ListTable;
 import dev.allot.cli.allot.output.ReportFormat;
 import dev.allot.cli.allot.output.Table;
 import dev.allot.cli.allot.parsing.Subcommand;
 import dev.allot.cli.shell.CommandException;
 import dev.allot.cli.shell.Shell;
 import dev.allot.slurm.SyntaxException;
-import dev.allot.slurm.values.Moments;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
@@ -105,12 +105,8 @@ public final class UsageCommand extends Subcommand {
     }
     GetUsageRequest.Builder request =
         GetUsageRequest.newBuilder().setUser(user).setAccount(account);
-    if (since != null) {
-      request.setSince(Moments.timestamp(Moments.parse(since, shell.now())));
-    }
-    if (until != null) {
-      request.setUntil(Moments.timestamp(Moments.parse(until, shell.now())));
-    }
+    time(shell, since).ifPresent(request::setSince);
+    time(shell, until).ifPresent(request::setUntil);
     if (grouping != null) {
       request.setGroupBy(UsageGrouping.valueOf("USAGE_GROUPING_" + grouping.name()));
     }
@@ -184,33 +180,23 @@ public final class UsageCommand extends Subcommand {
   }
 
   private Table table(ListChargesResponse charges) {
-    Table table =
-        new Table()
-            .add(
-                "ATTEMPT",
-                "ACCOUNT",
-                "USER",
-                "QOS",
-                "UNIT",
-                "EQUIVALENTS",
-                "USAGE FACTOR",
-                reportFormat.csv ? "RUN HOURS" : "RUN TIME",
-                "CHARGED HOURS",
-                "REFUNDED");
-    for (JobCharge charge : charges.getChargesList()) {
-      table.add(
-          charge.getAttempt(),
-          charge.getAccount(),
-          charge.getUser(),
-          charge.getQos(),
-          charge.getRanking() == Ranking.RANKING_GPU ? "RGU" : "core",
-          charge.getUnpriced() ? UNKNOWN : Figure.of(charge.getEquivalents()),
-          Figure.of(charge.getUsageFactor()),
-          Figure.time(charge.getRunSeconds()),
-          charge.getUnpriced() ? UNKNOWN : hours(charge.getEquivalentSeconds()),
-          charge.getRefunded() ? "yes" : "no");
-    }
-    return table;
+    return new ListTable<>(charges.getChargesList())
+        .column("ATTEMPT", JobCharge::getAttempt)
+        .column("ACCOUNT", JobCharge::getAccount)
+        .column("USER", JobCharge::getUser)
+        .column("QOS", JobCharge::getQos)
+        .column("UNIT", charge -> charge.getRanking() == Ranking.RANKING_GPU ? "RGU" : "core")
+        .column(
+            "EQUIVALENTS",
+            charge -> charge.getUnpriced() ? UNKNOWN : Figure.of(charge.getEquivalents()))
+        .column("USAGE FACTOR", charge -> Figure.of(charge.getUsageFactor()))
+        .column(
+            reportFormat.csv ? "RUN HOURS" : "RUN TIME",
+            charge -> Figure.time(charge.getRunSeconds()))
+        .column(
+            "CHARGED HOURS",
+            charge -> charge.getUnpriced() ? UNKNOWN : hours(charge.getEquivalentSeconds()))
+        .column("REFUNDED", charge -> charge.getRefunded() ? "yes" : "no");
   }
 
   private static String orAll(String name) {

@@ -6,9 +6,10 @@ import dev.allot.api.v1.ListNodesResponse;
 import dev.allot.api.v1.MemorySystem;
 import dev.allot.api.v1.Node;
 import dev.allot.api.v1.Quantities;
+import dev.allot.cli.allot.output.Figure;
+import dev.allot.cli.allot.output.ListTable;
 import dev.allot.cli.allot.output.ListingFormat;
 import dev.allot.cli.allot.output.Output;
-import dev.allot.cli.allot.output.Table;
 import dev.allot.cli.allot.parsing.ChangedFields;
 import dev.allot.cli.allot.parsing.Subcommand;
 import dev.allot.cli.shell.Shell;
@@ -22,6 +23,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -64,35 +66,24 @@ public final class NodesCommand extends Subcommand {
   }
 
   private static String table(List<Node> nodes) {
-    Table table =
-        new Table()
-            .add(
-                "NODE",
-                "STATE",
-                "CPUS USED",
-                "MEMORY USED",
-                "GPUS USED",
-                "PARTITIONS",
-                "WEIGHT",
-                "FEATURES",
-                "ENFORCEMENT",
-                "REASON");
-    for (Node node : nodes) {
-      Quantities used = node.getAllocated();
-      Quantities all = node.getCapacity();
-      table.add(
-          node.getName(),
-          state(node),
-          used.getCpus() + "/" + all.getCpus(),
-          Memory.format(used.getMemoryMib()) + "/" + Memory.format(all.getMemoryMib()),
-          all.getGpus() == 0 ? "-" : used.getGpus() + "/" + all.getGpus(),
-          node.getPartitionsCount() == 0 ? "-" : String.join(",", node.getPartitionsList()),
-          node.getWeight(),
-          node.getFeaturesCount() == 0 ? "-" : String.join(",", node.getFeaturesList()),
-          enforcement(node),
-          node.getReason());
-    }
-    return table.render();
+    return new ListTable<>(nodes)
+        .column("NODE", Node::getName)
+        .column("STATE", NodesCommand::state)
+        .column("CPUS USED", node -> used(node, Quantities::getCpus))
+        .column("MEMORY USED", node -> used(node, amounts -> Memory.format(amounts.getMemoryMib())))
+        .column(
+            "GPUS USED",
+            node -> node.getCapacity().getGpus() == 0 ? "-" : used(node, Quantities::getGpus))
+        .column("PARTITIONS", node -> Figure.text(String.join(",", node.getPartitionsList())))
+        .column("WEIGHT", Node::getWeight)
+        .column("FEATURES", node -> Figure.text(String.join(",", node.getFeaturesList())))
+        .column("ENFORCEMENT", NodesCommand::enforcement)
+        .column("REASON", Node::getReason)
+        .render();
+  }
+
+  private static String used(Node node, Function<Quantities, Object> amount) {
+    return amount.apply(node.getAllocated()) + "/" + amount.apply(node.getCapacity());
   }
 
   private static String enforcement(Node node) {

@@ -2,10 +2,10 @@ package dev.allot.cli.allot.cluster;
 
 import dev.allot.api.v1.ListPartitionsResponse;
 import dev.allot.api.v1.Partition;
+import dev.allot.cli.allot.output.ListTable;
 import dev.allot.cli.allot.output.ListingFormat;
 import dev.allot.cli.allot.output.Output;
 import dev.allot.cli.allot.output.SettingText;
-import dev.allot.cli.allot.output.Table;
 import dev.allot.cli.allot.parsing.ChangedFields;
 import dev.allot.cli.allot.parsing.Subcommand;
 import dev.allot.cli.shell.Shell;
@@ -48,42 +48,44 @@ public final class PartitionsCommand extends Subcommand {
   }
 
   private static String table(List<Partition> partitions) {
-    Table table =
-        new Table()
-            .add(
-                "PARTITION",
-                "DEFAULT",
-                "DEFAULT TIME",
-                "MAX TIME",
-                "MEMORY PER CPU",
-                "TIER",
-                "PAUSED",
-                "BILLING",
-                "OPEN TO",
-                "NODES");
-    for (Partition partition : partitions) {
-      String longest =
-          partition.hasMaxTime() ? Times.compact(partition.getMaxTime().getSeconds()) : "unlimited";
-      long memory = partition.getDefaultMemoryPerCpuMib();
-      table.add(
-          partition.getName(),
-          partition.getIsDefault() ? "yes" : "no",
-          partition.hasDefaultTime()
-              ? Times.compact(partition.getDefaultTime().getSeconds())
-              : longest,
-          longest,
-          memory == 0 ? "-" : Memory.format(memory),
-          partition.getRank().getTier(),
-          partition.getPaused() ? "yes" : "no",
-          partition.hasBilling() ? SettingText.billing(partition.getBilling()) : "-",
-          SettingText.access(partition.getAccess(), "all"),
-          partition.getNodes()
-              + (partition.getManager().isEmpty() ? "" : " of " + partition.getManager()));
-    }
-    return table.render();
+    return new ListTable<>(partitions)
+        .column("PARTITION", Partition::getName)
+        .column("DEFAULT", partition -> partition.getIsDefault() ? "yes" : "no")
+        .column("DEFAULT TIME", PartitionsCommand::defaultTime)
+        .column("MAX TIME", PartitionsCommand::maxTime)
+        .column("MEMORY PER CPU", PartitionsCommand::defaultMemory)
+        .column("TIER", partition -> partition.getRank().getTier())
+        .column("PAUSED", partition -> partition.getPaused() ? "yes" : "no")
+        .column(
+            "BILLING",
+            partition -> partition.hasBilling() ? SettingText.billing(partition.getBilling()) : "-")
+        .column("OPEN TO", partition -> SettingText.access(partition.getAccess(), "all"))
+        .column(
+            "NODES",
+            partition ->
+                partition.getNodes()
+                    + (partition.getManager().isEmpty() ? "" : " of " + partition.getManager()))
+        .render();
   }
 
-  /** A partition's settings. */
+  private static String defaultTime(Partition partition) {
+    return partition.hasDefaultTime()
+        ? Times.compact(partition.getDefaultTime().getSeconds())
+        : maxTime(partition);
+  }
+
+  private static String maxTime(Partition partition) {
+    return partition.hasMaxTime()
+        ? Times.compact(partition.getMaxTime().getSeconds())
+        : "unlimited";
+  }
+
+  private static String defaultMemory(Partition partition) {
+    long mib = partition.getDefaultMemoryPerCpuMib();
+    return mib == 0 ? "-" : Memory.format(mib);
+  }
+
+  /** The options that create and update share. */
   abstract static class Edit extends Subcommand {
     @Parameters(paramLabel = "NAME", description = "The partition's name.")
     String name = "";

@@ -20,7 +20,11 @@ public abstract class PauseCommand extends Subcommand {
       description = "The whole cluster when left out.")
   @Nullable String partition;
 
-  abstract boolean pauses();
+  private final boolean pauses;
+
+  PauseCommand(boolean pauses) {
+    this.pauses = pauses;
+  }
 
   @Override
   public final int run(Shell shell) {
@@ -28,17 +32,15 @@ public abstract class PauseCommand extends Subcommand {
     List<String> fields = List.of("paused");
     if (partition == null) {
       client.update(
-          SettingKind.POLICY.path(), Policy.newBuilder().setPaused(pauses()).build(), fields);
+          SettingKind.POLICY.path(), Policy.newBuilder().setPaused(pauses).build(), fields);
     } else {
       client.update(
           AllotClient.path(SettingKind.PARTITION.path(), partition),
-          Partition.newBuilder().setName(partition).setPaused(pauses()).build(),
+          Partition.newBuilder().setName(partition).setPaused(pauses).build(),
           fields);
     }
     String subject = partition == null ? "The cluster" : "Partition " + partition;
-    shell
-        .out()
-        .println(Printable.line(subject + (pauses() ? " is paused" : " is no longer paused")));
+    shell.out().println(Printable.line(subject + (pauses ? " is paused" : " is no longer paused")));
     return 0;
   }
 
@@ -46,9 +48,8 @@ public abstract class PauseCommand extends Subcommand {
       description = "Start no more jobs; those that run go on.",
       footer = {"  allot pause", "  allot pause debug"})
   public static final class Pause extends PauseCommand {
-    @Override
-    boolean pauses() {
-      return true;
+    public Pause() {
+      super(true);
     }
   }
 
@@ -56,9 +57,8 @@ public abstract class PauseCommand extends Subcommand {
       description = "Lift a pause. For a suspended job, see suspend --resume.",
       footer = {"  allot resume", "  allot resume debug"})
   public static final class Resume extends PauseCommand {
-    @Override
-    boolean pauses() {
-      return false;
+    public Resume() {
+      super(false);
     }
   }
 }

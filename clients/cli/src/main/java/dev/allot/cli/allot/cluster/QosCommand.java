@@ -4,9 +4,9 @@ import dev.allot.api.v1.Limits;
 import dev.allot.api.v1.ListQosResponse;
 import dev.allot.api.v1.Qos;
 import dev.allot.cli.allot.output.Figure;
+import dev.allot.cli.allot.output.ListTable;
 import dev.allot.cli.allot.output.ListingFormat;
 import dev.allot.cli.allot.output.SettingText;
-import dev.allot.cli.allot.output.Table;
 import dev.allot.cli.allot.parsing.Subcommand;
 import dev.allot.cli.shell.Shell;
 import dev.allot.client.apply.SettingKind;
@@ -31,35 +31,21 @@ public final class QosCommand extends Subcommand {
   }
 
   private static String table(List<Qos> all) {
-    Table table =
-        new Table()
-            .add(
-                "QOS",
-                "DEFAULT",
-                "PRIORITY",
-                "TIER",
-                "PREEMPTION",
-                "USAGE FACTOR",
-                "MAX TIME",
-                "PER JOB",
-                "PER USER",
-                "PER ACCOUNT",
-                "OPEN TO");
-    for (Qos qos : all) {
-      table.add(
-          qos.getName(),
-          qos.getIsDefault() ? "yes" : "no",
-          qos.getRank().getPriority(),
-          qos.getRank().getTier(),
-          SettingText.preemption(qos.getRank()),
-          Figure.of(qos.hasUsageFactor() ? qos.getUsageFactor() : 1),
-          qos.hasMaxTime() ? Times.compact(qos.getMaxTime().getSeconds()) : "unlimited",
-          limits(qos.getPerJob()),
-          limits(qos.getPerUser()),
-          limits(qos.getPerAccount()),
-          SettingText.access(qos.getAccess(), "all"));
-    }
-    return table.render();
+    return new ListTable<>(all)
+        .column("QOS", Qos::getName)
+        .column("DEFAULT", qos -> qos.getIsDefault() ? "yes" : "no")
+        .column("PRIORITY", qos -> qos.getRank().getPriority())
+        .column("TIER", qos -> qos.getRank().getTier())
+        .column("PREEMPTION", qos -> SettingText.preemption(qos.getRank()))
+        .column("USAGE FACTOR", qos -> Figure.of(qos.hasUsageFactor() ? qos.getUsageFactor() : 1))
+        .column(
+            "MAX TIME",
+            qos -> qos.hasMaxTime() ? Times.compact(qos.getMaxTime().getSeconds()) : "unlimited")
+        .column("PER JOB", qos -> limits(qos.getPerJob()))
+        .column("PER USER", qos -> limits(qos.getPerUser()))
+        .column("PER ACCOUNT", qos -> limits(qos.getPerAccount()))
+        .column("OPEN TO", qos -> SettingText.access(qos.getAccess(), "all"))
+        .render();
   }
 
   private static Figure limits(Limits limits) {

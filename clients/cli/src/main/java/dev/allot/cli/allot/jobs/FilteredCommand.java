@@ -9,6 +9,7 @@ import dev.allot.slurm.Printable;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.jobs.Selection;
 import java.util.List;
+import java.util.function.BiFunction;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -23,10 +24,21 @@ public abstract class FilteredCommand extends ControlCommand {
   @Option(names = "--dry-run", description = "With filters or --all: only say which jobs.")
   boolean dryRun;
 
-  abstract JobAction action();
+  private final JobAction action;
+  private final String done;
+  private final BiFunction<JobsClient, String, Job> onOneJob;
 
-  /** Such as "Held". */
-  abstract String done();
+  /** {@code done} is the verb of the report, such as "Held". */
+  FilteredCommand(JobAction action, String done, BiFunction<JobsClient, String, Job> onOneJob) {
+    this.action = action;
+    this.done = done;
+    this.onOneJob = onOneJob;
+  }
+
+  @Override
+  final Job act(JobsClient jobs, String id) {
+    return onOneJob.apply(jobs, id);
+  }
 
   @Override
   public final int run(Shell shell) {
@@ -53,7 +65,7 @@ public abstract class FilteredCommand extends ControlCommand {
         filters.matchNothing()
             ? BatchControlJobsResponse.getDefaultInstance()
             : jobs.control(
-                Selection.batch(action(), filters.request(jobs).build())
+                Selection.batch(action, filters.request(jobs).build())
                     .setAll(all)
                     .setValidateOnly(dryRun)
                     .build());
@@ -63,7 +75,7 @@ public abstract class FilteredCommand extends ControlCommand {
 
   private String text(BatchControlJobsResponse answer) {
     long count = answer.getCount();
-    return (dryRun ? "Would " + spec.name() : done())
+    return (dryRun ? "Would " + spec.name() : done)
         + " "
         + count
         + (count == 1 ? " job" : " jobs")
@@ -78,19 +90,8 @@ public abstract class FilteredCommand extends ControlCommand {
         "  allot cancel --user bob --state pending --dry-run"
       })
   public static final class Cancel extends FilteredCommand {
-    @Override
-    Job act(JobsClient jobs, String id) {
-      return jobs.cancel(id);
-    }
-
-    @Override
-    JobAction action() {
-      return JobAction.JOB_ACTION_CANCEL;
-    }
-
-    @Override
-    String done() {
-      return "Cancelled";
+    public Cancel() {
+      super(JobAction.JOB_ACTION_CANCEL, "Cancelled", JobsClient::cancel);
     }
   }
 
@@ -98,19 +99,8 @@ public abstract class FilteredCommand extends ControlCommand {
       description = "Keep pending jobs from starting.",
       footer = {"  allot hold 42", "  allot hold --partition long"})
   public static final class Hold extends FilteredCommand {
-    @Override
-    Job act(JobsClient jobs, String id) {
-      return jobs.hold(id);
-    }
-
-    @Override
-    JobAction action() {
-      return JobAction.JOB_ACTION_HOLD;
-    }
-
-    @Override
-    String done() {
-      return "Held";
+    public Hold() {
+      super(JobAction.JOB_ACTION_HOLD, "Held", JobsClient::hold);
     }
   }
 
@@ -118,19 +108,8 @@ public abstract class FilteredCommand extends ControlCommand {
       description = "Let held jobs start.",
       footer = {"  allot release 42", "  allot release --me"})
   public static final class Release extends FilteredCommand {
-    @Override
-    Job act(JobsClient jobs, String id) {
-      return jobs.release(id);
-    }
-
-    @Override
-    JobAction action() {
-      return JobAction.JOB_ACTION_RELEASE;
-    }
-
-    @Override
-    String done() {
-      return "Released";
+    public Release() {
+      super(JobAction.JOB_ACTION_RELEASE, "Released", JobsClient::release);
     }
   }
 }

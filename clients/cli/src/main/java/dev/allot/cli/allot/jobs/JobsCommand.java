@@ -3,6 +3,7 @@ package dev.allot.cli.allot.jobs;
 import dev.allot.api.v1.Job;
 import dev.allot.api.v1.ListJobsRequest;
 import dev.allot.api.v1.ListJobsResponse;
+import dev.allot.cli.allot.output.ListTable;
 import dev.allot.cli.allot.output.Output;
 import dev.allot.cli.allot.output.Table;
 import dev.allot.cli.allot.parsing.Subcommand;
@@ -12,9 +13,7 @@ import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.jobs.JobFacts;
 import dev.allot.slurm.jobs.States;
 import dev.allot.slurm.values.JobRef;
-import dev.allot.slurm.values.Moments;
 import dev.allot.slurm.values.Times;
-import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -67,7 +66,7 @@ public final class JobsCommand extends Subcommand {
       throw new SyntaxException("--limit is negative; give a count, or 0 for all");
     }
     JobsClient jobs = shell.client().jobs();
-    ListJobsRequest.Builder request = request(jobs, shell.now());
+    ListJobsRequest.Builder request = request(jobs, shell);
     List<Job> found = new ArrayList<>();
     int most = limit == 0 ? Integer.MAX_VALUE : limit;
     boolean more = !filters.matchNothing();
@@ -87,49 +86,32 @@ public final class JobsCommand extends Subcommand {
     return 0;
   }
 
-  private ListJobsRequest.Builder request(JobsClient jobs, ZonedDateTime now) {
+  private ListJobsRequest.Builder request(JobsClient jobs, Shell shell) {
     ListJobsRequest.Builder request = filters.request(jobs).setNewestFirst(true);
     ids(ids).stream().flatMap(JobRef::expand).limit(MAX_IDS + 1).forEach(request::addIds);
     if (request.getIdsCount() > MAX_IDS) {
       throw new SyntaxException(
           "more than " + MAX_IDS + " jobs are named; name their array, or use filters");
     }
-    if (since != null) {
-      request.setSince(Moments.timestamp(Moments.parse(since, now)));
-    }
-    if (until != null) {
-      request.setUntil(Moments.timestamp(Moments.parse(until, now)));
-    }
+    time(shell, since).ifPresent(request::setSince);
+    time(shell, until).ifPresent(request::setUntil);
     return request;
   }
 
   private static String table(List<Job> jobs) {
-    Table table =
-        new Table()
-            .add(
-                "ID",
-                "NAME",
-                "USER",
-                "PARTITION",
-                "STATE",
-                "TIME",
-                "LIMIT",
-                "CPUS",
-                "NODES",
-                "DETAIL");
-    for (Job job : jobs) {
-      table.add(
-          JobText.id(job),
-          Table.shortened(job.getName()),
-          job.getOwner(),
-          job.getPartition(),
-          States.name(job.getState()),
-          Times.compact(job.getRunTime().getSeconds()),
-          JobText.limit(job),
-          JobFacts.cpus(job),
-          job.getAllocationCount() == 0 ? "-" : Table.shortened(JobFacts.nodeList(job)),
-          JobText.detail(job));
-    }
-    return table.render();
+    return new ListTable<>(jobs)
+        .column("ID", JobText::id)
+        .column("NAME", job -> Table.shortened(job.getName()))
+        .column("USER", Job::getOwner)
+        .column("PARTITION", Job::getPartition)
+        .column("STATE", job -> States.name(job.getState()))
+        .column("TIME", job -> Times.compact(job.getRunTime().getSeconds()))
+        .column("LIMIT", JobText::limit)
+        .column("CPUS", JobFacts::cpus)
+        .column(
+            "NODES",
+            job -> job.getAllocationCount() == 0 ? "-" : Table.shortened(JobFacts.nodeList(job)))
+        .column("DETAIL", JobText::detail)
+        .render();
   }
 }

@@ -250,7 +250,7 @@ public final class UpdateCommand extends ControlCommand {
                 text -> resources.setGpus(gpus(GpuScope.GPU_SCOPE_JOB, text)))
             .set("resources.exclusive", exclusive, resources::setExclusive)
             .mask();
-    return jobs.update(job.build(), mask);
+    return jobs.update(job.build(), mask.getPathsList());
   }
 
   private com.google.protobuf.Timestamp moment(String text) {

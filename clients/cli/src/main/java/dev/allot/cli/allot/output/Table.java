@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.StringJoiner;
 
 /** Rows in columns as wide as their text, which is made harmless on a terminal. */
-public final class Table {
-  private final List<List<Object>> given = new ArrayList<>();
+public sealed class Table permits ListTable {
+  final List<List<Object>> given = new ArrayList<>();
 
   /** The cells as a spreadsheet should have them. */
   public List<List<Object>> values() {

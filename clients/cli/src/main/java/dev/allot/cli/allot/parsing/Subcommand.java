@@ -1,11 +1,15 @@
 package dev.allot.cli.allot.parsing;
 
+import com.google.protobuf.Timestamp;
 import dev.allot.cli.shell.CommandException;
 import dev.allot.cli.shell.Shell;
 import dev.allot.client.ApiException;
 import dev.allot.slurm.jobs.Selection;
+import dev.allot.slurm.values.Moments;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -32,6 +36,12 @@ public abstract class Subcommand {
 
   public static List<String> ids(List<String> words) {
     return Selection.ids(Selection.split(words), "a job's id is like 42 or 42_3, not ");
+  }
+
+  /** Reads the value of an option such as --since, if it was given. */
+  public static Optional<Timestamp> time(Shell shell, @Nullable String text) {
+    return Optional.ofNullable(text)
+        .map(given -> Moments.timestamp(Moments.parse(given, shell.now())));
   }
 
   public static String id(String word) {

@@ -103,12 +103,7 @@ public final class Sacct {
       throw new SyntaxException("--units takes K, M, G or T, not " + SyntaxException.quote(unit));
     }
     arguments.requireSupported();
-    if (!arguments.operands().isEmpty()) {
-      throw new SyntaxException(
-          "unexpected argument "
-              + SyntaxException.quote(arguments.operands().getFirst().text())
-              + "; name jobs with -j, and join a list with commas");
-    }
+    arguments.requireNoOperands("name jobs with -j, and join a list with commas");
     this.arguments = arguments;
     this.now = now;
     parsable = arguments.has("parsable") || arguments.has("parsable2");

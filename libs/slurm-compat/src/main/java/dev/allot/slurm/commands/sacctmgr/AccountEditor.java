@@ -1,18 +1,13 @@
 package dev.allot.slurm.commands.sacctmgr;
 
 import com.google.protobuf.Descriptors.FieldDescriptor;
-import com.google.protobuf.FieldMask;
 import com.google.protobuf.Message;
 import dev.allot.api.v1.Account;
 import dev.allot.api.v1.AccountChange;
-import dev.allot.api.v1.CreateAccountRequest;
-import dev.allot.api.v1.CreateMemberRequest;
 import dev.allot.api.v1.Member;
 import dev.allot.api.v1.Qos;
 import dev.allot.api.v1.RecentUsage;
 import dev.allot.api.v1.Terms;
-import dev.allot.api.v1.UpdateAccountRequest;
-import dev.allot.api.v1.UpdateMemberRequest;
 import dev.allot.slurm.RefusalException;
 import dev.allot.slurm.SyntaxException;
 import java.util.ArrayList;
@@ -88,18 +83,10 @@ final class AccountEditor {
     Account after = account.build();
     List<String> paths = differences(before, after);
     if (!exists) {
-      edit.add(
-          AccountChange.newBuilder()
-              .setCreateAccount(CreateAccountRequest.newBuilder().setAccount(after)),
-          "Adding account " + name + Edit.words(applied));
+      edit.add(AccountChanges.create(after), "Adding account " + name + Edit.words(applied));
     } else if (!paths.isEmpty()) {
       edit.add(
-          AccountChange.newBuilder()
-              .setUpdateAccount(
-                  UpdateAccountRequest.newBuilder()
-                      .setAccount(after)
-                      .setUpdateMask(FieldMask.newBuilder().addAllPaths(paths))),
-          "Changing account " + name + Edit.words(applied));
+          AccountChanges.update(after, paths), "Changing account " + name + Edit.words(applied));
     }
     tree.put(after);
     usage(name, "", usage);
@@ -141,18 +128,9 @@ final class AccountEditor {
             + (makeDefault ? " (default)" : "")
             + Edit.words(applied);
     if (!exists) {
-      edit.add(
-          AccountChange.newBuilder()
-              .setCreateMember(CreateMemberRequest.newBuilder().setMember(after)),
-          "Adding" + what);
+      edit.add(AccountChanges.create(after), "Adding" + what);
     } else if (!paths.isEmpty()) {
-      edit.add(
-          AccountChange.newBuilder()
-              .setUpdateMember(
-                  UpdateMemberRequest.newBuilder()
-                      .setMember(after)
-                      .setUpdateMask(FieldMask.newBuilder().addAllPaths(paths))),
-          "Changing" + what);
+      edit.add(AccountChanges.update(after, paths), "Changing" + what);
     }
     members.put(List.of(account, user), after);
     usage(account, user, usage);
@@ -292,7 +270,7 @@ final class AccountEditor {
       usage.setGpu(0);
     }
     edit.add(
-        AccountChange.newBuilder().setSetRecentUsage(usage),
+        AccountChange.newBuilder().setSetRecentUsage(usage).build(),
         "Setting the usage of "
             + (user.isEmpty() ? "everyone" : user)
             + " in "

@@ -140,12 +140,7 @@ public final class AccountImport {
       return;
     }
     Edit edit = new Edit();
-    Changes changes = new Changes(statement, directory, edit, true);
-    switch (statement.verb()) {
-      case ADD -> changes.add();
-      case MODIFY -> changes.modify();
-      default -> changes.delete();
-    }
+    new Changes(statement, directory, edit, true).plan();
     if (statement.verb() == Statement.Verb.MODIFY && edit.missed()) {
       throw new SyntaxException("nothing before it matches; import a \"sacctmgr dump\" too");
     }

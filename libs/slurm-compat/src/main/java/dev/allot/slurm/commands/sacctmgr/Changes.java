@@ -1,9 +1,6 @@
 package dev.allot.slurm.commands.sacctmgr;
 
 import dev.allot.api.v1.Account;
-import dev.allot.api.v1.AccountChange;
-import dev.allot.api.v1.DeleteAccountRequest;
-import dev.allot.api.v1.DeleteMemberRequest;
 import dev.allot.api.v1.Member;
 import dev.allot.slurm.SyntaxException;
 import java.util.Collections;
@@ -26,7 +23,15 @@ final class Changes {
     editor = new AccountEditor(directory, edit, lenient);
   }
 
-  void add() {
+  void plan() {
+    switch (statement.verb()) {
+      case ADD -> add();
+      case MODIFY -> modify();
+      default -> delete();
+    }
+  }
+
+  private void add() {
     switch (statement.entity()) {
       case ACCOUNT -> {
         for (String name : required(statement.lowered(Key.NAME, Key.ACCOUNT), "an account")) {
@@ -45,7 +50,7 @@ final class Changes {
     }
   }
 
-  void modify() {
+  private void modify() {
     switch (statement.entity()) {
       case ACCOUNT -> {
         for (Account account : editor.tree.matching(statement)) {
@@ -63,7 +68,7 @@ final class Changes {
     }
   }
 
-  void delete() {
+  private void delete() {
     if (statement.conditionsBut().isEmpty()) {
       throw new SyntaxException("say which to delete, by name or with a condition");
     }
@@ -73,11 +78,7 @@ final class Changes {
               .map(Account::getName)
               .sorted(Comparator.comparingInt(name -> -editor.tree.path(name).size()))
               .forEach(
-                  name ->
-                      edit.add(
-                          AccountChange.newBuilder()
-                              .setDeleteAccount(DeleteAccountRequest.newBuilder().setName(name)),
-                          "Deleting account " + name));
+                  name -> edit.add(AccountChanges.deleteAccount(name), "Deleting account " + name));
       case USER -> deleteUsers();
       case COORDINATOR -> coordinators("-");
       default -> throw unfit();
@@ -139,11 +140,7 @@ final class Changes {
     List<Member> members = AccountTree.members(statement, directory);
     for (Member member : members) {
       edit.add(
-          AccountChange.newBuilder()
-              .setDeleteMember(
-                  DeleteMemberRequest.newBuilder()
-                      .setAccount(member.getAccount())
-                      .setUser(member.getUser())),
+          AccountChanges.deleteMember(member.getAccount(), member.getUser()),
           "Deleting user " + member.getUser() + " from " + member.getAccount());
     }
     if (statement.conditionsBut(Key.NAME, Key.USER).isEmpty()) {

@@ -60,8 +60,8 @@ public final class Edit {
     return isEmpty() && !matched;
   }
 
-  void add(AccountChange.Builder change, String line) {
-    changes.add(change.build());
+  void add(AccountChange change, String line) {
+    changes.add(change);
     lines.add(" " + line);
   }
 

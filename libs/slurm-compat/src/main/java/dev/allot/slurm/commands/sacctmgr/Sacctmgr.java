@@ -103,12 +103,7 @@ public final class Sacctmgr {
       QosChanges.plan(statement, directory, edit);
       return edit;
     }
-    Changes changes = new Changes(statement, directory, edit, false);
-    switch (statement.verb()) {
-      case ADD -> changes.add();
-      case MODIFY -> changes.modify();
-      default -> changes.delete();
-    }
+    new Changes(statement, directory, edit, false).plan();
     return edit;
   }
 

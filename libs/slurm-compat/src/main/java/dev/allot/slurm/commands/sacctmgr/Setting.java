@@ -3,9 +3,9 @@ package dev.allot.slurm.commands.sacctmgr;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.RefusalException;
 import dev.allot.slurm.SyntaxException;
+import dev.allot.slurm.options.GivenOption;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,13 +23,7 @@ record Setting(String name, @Nullable Key key, String sign, String value) {
    * The items of a list. An empty one would match everything, which an unset variable never meant.
    */
   List<String> items() {
-    List<String> items =
-        Pattern.compile(",")
-            .splitAsStream(value)
-            .map(String::strip)
-            .filter(item -> !item.isEmpty())
-            .distinct()
-            .toList();
+    List<String> items = GivenOption.items(value).stream().distinct().toList();
     if (items.isEmpty()) {
       throw new SyntaxException(name + "= is empty; give at least one value");
     }

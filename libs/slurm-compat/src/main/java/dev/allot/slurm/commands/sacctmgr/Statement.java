@@ -6,12 +6,12 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * One command of sacctmgr. A bare name is a condition with the key NAME.
@@ -146,39 +146,23 @@ record Statement(
   }
 
   private static Verb verb(String word) {
-    Map<String, Verb> verbs =
-        Map.of(
-            "add",
-            Verb.ADD,
-            "create",
-            Verb.ADD,
-            "modify",
-            Verb.MODIFY,
-            "update",
-            Verb.MODIFY,
-            "delete",
-            Verb.DELETE,
-            "remove",
-            Verb.DELETE,
-            "show",
-            Verb.SHOW,
-            "list",
-            Verb.SHOW,
-            "load",
-            Verb.LOAD,
-            "dump",
-            Verb.DUMP);
-    List<Verb> found =
-        verbs.entrySet().stream()
-            .filter(known -> known.getKey().startsWith(word.toLowerCase(Locale.ROOT)))
-            .map(Map.Entry::getValue)
+    List<String> found =
+        Stream.of("add create modify update delete remove show list load dump".split(" ", -1))
+            .filter(known -> known.startsWith(word.toLowerCase(Locale.ROOT)))
             .toList();
     if (found.size() != 1) {
       throw new SyntaxException(
           SyntaxException.quote(word)
               + " is not a command; use add, modify, delete, show, load or dump");
     }
-    return found.getFirst();
+    return switch (found.getFirst()) {
+      case "add", "create" -> Verb.ADD;
+      case "modify", "update" -> Verb.MODIFY;
+      case "delete", "remove" -> Verb.DELETE;
+      case "show", "list" -> Verb.SHOW;
+      case "load" -> Verb.LOAD;
+      default -> Verb.DUMP;
+    };
   }
 
   private static Entity entity(String word) {

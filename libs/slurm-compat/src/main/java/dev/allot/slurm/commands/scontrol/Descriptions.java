@@ -37,54 +37,30 @@ public final class Descriptions {
                 + "]"
             : "";
     return new KeyValueRecord()
-        .line("NodeName", node.getName(), "CoresPerSocket", shape.get(1) + " ")
+        .line("NodeName=%s CoresPerSocket=%s ", node.getName(), shape.get(1))
         .line(
-            "CPUAlloc",
-            held.getCpus(),
-            "CPUEfctv",
-            all.getCpus(),
-            "CPUTot",
-            all.getCpus(),
-            "CPULoad",
-            "N/A")
-        .line("AvailableFeatures", NodeFacts.features(node))
-        .line("ActiveFeatures", NodeFacts.features(node))
-        .line("Gres", NodeFacts.gres(node))
-        .line("NodeAddr", node.getName(), "NodeHostName", node.getName())
+            "CPUAlloc=%s CPUEfctv=%s CPUTot=%s CPULoad=N/A",
+            held.getCpus(), all.getCpus(), all.getCpus())
+        .line("AvailableFeatures=%s", NodeFacts.features(node))
+        .line("ActiveFeatures=%s", NodeFacts.features(node))
+        .line("Gres=%s", NodeFacts.gres(node))
+        .line("NodeAddr=%s NodeHostName=%s", node.getName(), node.getName())
         .line(
-            "RealMemory",
-            all.getMemoryMib(),
-            "AllocMem",
-            held.getMemoryMib(),
-            "FreeMem",
-            "N/A",
-            "Sockets",
-            shape.get(0),
-            "Boards",
-            1)
+            "RealMemory=%s AllocMem=%s FreeMem=N/A Sockets=%s Boards=1",
+            all.getMemoryMib(), held.getMemoryMib(), shape.get(0))
         .line(
-            "State",
-            NodeFacts.flags(node),
-            "ThreadsPerCore",
-            shape.get(2),
-            "TmpDisk",
-            0,
-            "Weight",
-            Math.max(1, node.getWeight()),
-            "Owner",
-            "N/A",
-            "MCS_label",
-            "N/A")
-        .line("Partitions", String.join(",", node.getPartitionsList()) + " ")
+            "State=%s ThreadsPerCore=%s TmpDisk=0 Weight=%s Owner=N/A MCS_label=N/A",
+            NodeFacts.flags(node), shape.get(2), Math.max(1, node.getWeight()))
+        .line("Partitions=%s ", String.join(",", node.getPartitionsList()))
         .line(
-            "CfgTRES",
+            "CfgTRES=%s",
             resources(
                 all.getCpus(), all.getMemoryMib(), ",billing=" + all.getCpus(), all.getGpus()))
-        .line("AllocTRES", resources(held.getCpus(), held.getMemoryMib(), "", held.getGpus()))
-        .line("CapWatts", "n/a")
-        .line("CurrentWatts", 0, "AveWatts", 0)
-        .line("ExtSensorsJoules", "n/s", "ExtSensorsWatts", 0, "ExtSensorsTemp", "n/s")
-        .lineIf(!node.getReason().isEmpty(), "Reason", node.getReason() + drain);
+        .line("AllocTRES=%s", resources(held.getCpus(), held.getMemoryMib(), "", held.getGpus()))
+        .line("CapWatts=n/a")
+        .line("CurrentWatts=0 AveWatts=0")
+        .line("ExtSensorsJoules=n/s ExtSensorsWatts=0 ExtSensorsTemp=n/s")
+        .lineIf(!node.getReason().isEmpty(), "Reason=%s", node.getReason() + drain);
   }
 
   public static KeyValueRecord of(Partition partition, List<Node> all) {
@@ -97,75 +73,43 @@ public final class Descriptions {
     AccessList access = partition.getAccess();
     long memory = partition.getDefaultMemoryPerCpuMib();
     return new KeyValueRecord()
-        .line("PartitionName", partition.getName())
+        .line("PartitionName=%s", partition.getName())
         .line(
-            "AllowGroups",
-            "ALL",
+            "AllowGroups=ALL %s=%s AllowQos=%s",
             access.getDeniedAccountsCount() > 0 ? "DenyAccounts" : "AllowAccounts",
             list(
                 access.getDeniedAccountsCount() > 0
                     ? access.getDeniedAccountsList()
                     : access.getAccountsList()),
-            "AllowQos",
             list(partition.getAllowedQosList()))
-        .lineIf(access.getUsersCount() > 0, "AllowUsers", list(access.getUsersList()))
-        .line("AllocNodes", "ALL", "Default", partition.getIsDefault() ? "YES" : "NO", "QoS", "N/A")
+        .lineIf(access.getUsersCount() > 0, "AllowUsers=%s", list(access.getUsersList()))
+        .line("AllocNodes=ALL Default=%s QoS=N/A", partition.getIsDefault() ? "YES" : "NO")
         .line(
-            "DefaultTime",
+            "DefaultTime=%s DisableRootJobs=NO ExclusiveUser=NO GraceTime=%s Hidden=NO",
             partition.hasDefaultTime()
                 ? Times.full(partition.getDefaultTime().getSeconds())
                 : "NONE",
-            "DisableRootJobs",
-            "NO",
-            "ExclusiveUser",
-            "NO",
-            "GraceTime",
-            partition.getRank().getGraceTime().getSeconds(),
-            "Hidden",
-            "NO")
+            partition.getRank().getGraceTime().getSeconds())
         .line(
-            "MaxNodes",
+            "MaxNodes=%s MaxTime=%s MinNodes=0 LLN=NO MaxCPUsPerNode=UNLIMITED",
             partition.getMaxNodes() == 0 ? "UNLIMITED" : partition.getMaxNodes(),
-            "MaxTime",
-            partition.hasMaxTime() ? Times.full(partition.getMaxTime().getSeconds()) : "UNLIMITED",
-            "MinNodes",
-            0,
-            "LLN",
-            "NO",
-            "MaxCPUsPerNode",
-            "UNLIMITED")
+            partition.hasMaxTime() ? Times.full(partition.getMaxTime().getSeconds()) : "UNLIMITED")
         .line(
-            "Nodes",
+            "Nodes=%s",
             KeyValueRecord.orNull(HostList.compress(nodes.stream().map(Node::getName).toList())))
         .line(
-            "PriorityJobFactor",
-            partition.getRank().getPriority(),
-            "PriorityTier",
-            partition.getRank().getTier(),
-            "RootOnly",
-            "NO",
-            "ReqResv",
-            "NO",
-            "OverSubscribe",
-            "NO")
-        .line("OverTimeLimit", "NONE", "PreemptMode", preemption(partition))
+            "PriorityJobFactor=%s PriorityTier=%s RootOnly=NO ReqResv=NO OverSubscribe=NO",
+            partition.getRank().getPriority(), partition.getRank().getTier())
+        .line("OverTimeLimit=NONE PreemptMode=%s", preemption(partition))
         .line(
-            "State",
-            partition.getPaused() ? "DOWN" : "UP",
-            "TotalCPUs",
-            cpus,
-            "TotalNodes",
-            nodes.size(),
-            "SelectTypeParameters",
-            "NONE")
-        .line("JobDefaults", "(null)")
+            "State=%s TotalCPUs=%s TotalNodes=%s SelectTypeParameters=NONE",
+            partition.getPaused() ? "DOWN" : "UP", cpus, nodes.size())
+        .line("JobDefaults=(null)")
         .line(
-            memory == 0 ? "DefMemPerNode" : "DefMemPerCPU",
-            memory == 0 ? "UNLIMITED" : memory,
-            "MaxMemPerNode",
-            "UNLIMITED")
+            "%s=%s MaxMemPerNode=UNLIMITED",
+            memory == 0 ? "DefMemPerNode" : "DefMemPerCPU", memory == 0 ? "UNLIMITED" : memory)
         .line(
-            "TRES",
+            "TRES=%s",
             resources(
                 cpus,
                 sum(nodes, Quantities::getMemoryMib),
@@ -182,21 +126,13 @@ public final class Descriptions {
     }
     return new KeyValueRecord()
         .line(
-            "ReservationName",
-            reservation.getName(),
-            "StartTime",
-            span.start,
-            "EndTime",
-            span.end,
-            "Duration",
-            span.duration)
-        .line("Nodes", reservation.getNodes(), "Flags", String.join(",", flags))
+            "ReservationName=%s StartTime=%s EndTime=%s Duration=%s",
+            reservation.getName(), span.start, span.end, span.duration)
+        .line("Nodes=%s Flags=%s", reservation.getNodes(), String.join(",", flags))
         .line(
-            "Users",
+            "Users=%s Accounts=%s State=%s",
             KeyValueRecord.orNull(String.join(",", reservation.getAccess().getUsersList())),
-            "Accounts",
             KeyValueRecord.orNull(String.join(",", reservation.getAccess().getAccountsList())),
-            "State",
             span.state);
   }
 
@@ -224,18 +160,10 @@ public final class Descriptions {
     long used =
         jobs.stream().mapToLong(job -> job.getResources().getLicencesOrDefault(name, 0)).sum();
     return new KeyValueRecord()
-        .line("LicenseName", name)
+        .line("LicenseName=%s", name)
         .line(
-            " Total",
-            total,
-            "Used",
-            used,
-            "Free",
-            Math.max(0, total - used),
-            "Reserved",
-            0,
-            "Remote",
-            "no");
+            " Total=%s Used=%s Free=%s Reserved=0 Remote=no",
+            total, used, Math.max(0, total - used));
   }
 
   public static String preemption(Partition partition) {

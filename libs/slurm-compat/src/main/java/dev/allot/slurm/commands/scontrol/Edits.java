@@ -1,5 +1,7 @@
 package dev.allot.slurm.commands.scontrol;
 
+import static dev.allot.slurm.options.GivenOption.items;
+
 import com.google.protobuf.Timestamp;
 import dev.allot.api.v1.Job;
 import dev.allot.api.v1.Node;
@@ -22,7 +24,6 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /** Reads what "scontrol update" and "scontrol create" set. */
 public final class Edits {
@@ -104,7 +105,7 @@ public final class Edits {
 
   public static Node node(Assignments words) {
     Node.Builder node = Node.newBuilder();
-    Consumer<String> features = text -> node.clearFeatures().addAllFeatures(list(text));
+    Consumer<String> features = text -> node.clearFeatures().addAllFeatures(items(text));
     words
         .set("Av|ailableFeatures", "features", features)
         .set("F|eatures", "features", features)
@@ -148,7 +149,7 @@ public final class Edits {
         .set(
             "DenyA|ccounts",
             "access.denied_accounts",
-            text -> partition.getAccessBuilder().addAllDeniedAccounts(list(text)))
+            text -> partition.getAccessBuilder().addAllDeniedAccounts(items(text)))
         .set("AllowQ|os", "allowed_qos", text -> partition.addAllAllowedQos(unlessAll(text)));
     return partition.build();
   }
@@ -183,15 +184,15 @@ public final class Edits {
         .set(
             "U|sers",
             "access.users",
-            text -> reservation.getAccessBuilder().addAllUsers(list(text)))
+            text -> reservation.getAccessBuilder().addAllUsers(items(text)))
         .set(
             "A|ccounts",
             "access.accounts",
-            text -> reservation.getAccessBuilder().addAllAccounts(list(text)))
+            text -> reservation.getAccessBuilder().addAllAccounts(items(text)))
         .set(
             "Fl|ags",
             "maintenance repeat time_zone",
-            text -> list(text).forEach(flag -> flag(flag, reservation, now)));
+            text -> items(text).forEach(flag -> flag(flag, reservation, now)));
     return reservation.build();
   }
 
@@ -248,13 +249,6 @@ public final class Edits {
   }
 
   private static List<String> unlessAll(String text) {
-    return text.equalsIgnoreCase("ALL") ? List.of() : list(text);
-  }
-
-  private static List<String> list(String text) {
-    return Stream.of(text.split(",", -1))
-        .map(String::strip)
-        .filter(item -> !item.isEmpty())
-        .toList();
+    return text.equalsIgnoreCase("ALL") ? List.of() : items(text);
   }
 }

@@ -22,127 +22,81 @@ public record JobDescription(Job job, QueueField.Style style, boolean details) {
     KeyValueRecord sheet = new KeyValueRecord();
     if (job.hasTask() || job.hasArray()) {
       sheet.line(
-          "JobId",
+          "JobId=%s ArrayJobId=%s ArrayTaskId=%s JobName=%s",
           job.getId(),
-          "ArrayJobId",
           field("F"),
-          "ArrayTaskId",
           field("K")
               + (job.getArray().getThrottle() == 0
                   ? ""
                   : " ArrayTaskThrottle=" + job.getArray().getThrottle()),
-          "JobName",
           job.getName());
     } else {
-      sheet.line("JobId", job.getId(), "JobName", job.getName());
+      sheet.line("JobId=%s JobName=%s", job.getId(), job.getName());
     }
     sheet
         .line(
-            "UserId",
-            job.getOwner() + "(" + field("U") + ")",
-            "GroupId",
-            field("g") + "(" + field("G") + ")",
-            "MCS_label",
-            "N/A")
+            "UserId=%s(%s) GroupId=%s(%s) MCS_label=N/A",
+            job.getOwner(), field("U"), field("g"), field("G"))
         .line(
-            "Priority",
-            field("Q"),
-            "Nice",
-            job.getNice(),
-            "Account",
-            job.getAccount(),
-            "QOS",
-            field("q"))
+            "Priority=%s Nice=%s Account=%s QOS=%s",
+            field("Q"), job.getNice(), job.getAccount(), field("q"))
         .line(
-            "JobState",
-            field("T"),
-            "Reason",
-            JobFacts.reason(job).replace(' ', '_'),
-            "Dependency",
-            field("E"))
+            "JobState=%s Reason=%s Dependency=%s",
+            field("T"), JobFacts.reason(job).replace(' ', '_'), field("E"))
         .line(
-            "Requeue",
+            "Requeue=%s Restarts=%s BatchFlag=1 Reboot=0 ExitCode=%s",
             !job.hasRequeue() || job.getRequeue() ? 1 : 0,
-            "Restarts",
             field("RestartCnt"),
-            "BatchFlag",
-            1,
-            "Reboot",
-            0,
-            "ExitCode",
             job.getDetailsWithheld() ? "N/A" : job.getExitCode() + ":" + job.getSignal())
         .lineIf(
             details && !job.getDetailsWithheld(),
-            "DerivedExitCode",
+            "DerivedExitCode=%s",
             job.getStepsList().stream().mapToInt(JobStep::getExitCode).max().orElse(0) + ":0");
     times(sheet)
-        .line("Partition", job.getPartition(), "AllocNode:Sid", "(null):0")
+        .line("Partition=%s AllocNode:Sid=(null):0", job.getPartition())
         .line(
-            "ReqNodeList",
+            "ReqNodeList=%s ExcNodeList=%s",
             KeyValueRecord.orNull(asked.getNodeList()),
-            "ExcNodeList",
             KeyValueRecord.orNull(asked.getExcludedNodes()))
         .line(
-            "NodeList", field("N") + (job.hasPlannedStart() ? " SchedNodeList=" + field("Y") : ""))
-        .lineIf(job.getAllocationCount() > 0, "BatchHost", field("B"))
+            "NodeList=%s",
+            field("N") + (job.hasPlannedStart() ? " SchedNodeList=" + field("Y") : ""))
+        .lineIf(job.getAllocationCount() > 0, "BatchHost=%s", field("B"))
         .line(
-            "NumNodes",
+            "NumNodes=%s NumCPUs=%s NumTasks=%s CPUs/Task=%s ReqB:S:C:T=0:0:*:*",
             field("D")
                 + (job.getAllocationCount() == 0 && asked.hasNodes()
                     ? "-" + field("MaxNodes")
                     : ""),
-            "NumCPUs",
             field("C"),
-            "NumTasks",
             field("NumTasks"),
-            "CPUs/Task",
-            field("cpus-per-task"),
-            "ReqB:S:C:T",
-            "0:0:*:*")
-        .line("TRES", field("tres-alloc"))
-        .line(
-            "Socks/Node",
-            "*",
-            "NtasksPerN:B:S:C",
-            asked.getTasksPerNode() + ":0:*:*",
-            "CoreSpec",
-            "*");
+            field("cpus-per-task"))
+        .line("TRES=%s", field("tres-alloc"))
+        .line("Socks/Node=* NtasksPerN:B:S:C=%s CoreSpec=*", asked.getTasksPerNode() + ":0:*:*");
     if (details) {
       shares(sheet);
     }
     sheet
         .line(
-            "MinCPUsNode",
-            field("c"),
-            asked.hasMemoryPerCpuMib() ? "MinMemoryCPU" : "MinMemoryNode",
-            field("m"),
-            "MinTmpDiskNode",
-            0)
-        .line("Features", field("f"), "DelayBoot", "00:00:00")
-        .lineIf(!job.getReservation().isEmpty(), "Reservation", job.getReservation())
-        .line(
-            "OverSubscribe",
-            field("h"),
-            "Contiguous",
-            0,
-            "Licenses",
-            field("W"),
-            "Network",
-            "(null)")
-        .line("Command", field("o"))
-        .line("WorkDir", job.getWorkDir())
+            "MinCPUsNode=%s %s=%s MinTmpDiskNode=0",
+            field("c"), asked.hasMemoryPerCpuMib() ? "MinMemoryCPU" : "MinMemoryNode", field("m"))
+        .line("Features=%s DelayBoot=00:00:00", field("f"))
+        .lineIf(!job.getReservation().isEmpty(), "Reservation=%s", job.getReservation())
+        .line("OverSubscribe=%s Contiguous=0 Licenses=%s Network=(null)", field("h"), field("W"))
+        .line("Command=%s", field("o"))
+        .line("WorkDir=%s", job.getWorkDir())
         .lineIf(
             asked.hasSwitches(),
-            "Switches",
+            "Switches=%s",
             asked.getSwitches() + "@" + Times.full(asked.getSwitchWait().getSeconds()))
-        .lineIf(!job.getComment().isEmpty(), "Comment", job.getComment() + " ")
-        .line("StdErr", path(field("StdErr")))
-        .line("StdIn", path(field("StdIn")))
-        .line("StdOut", path(field("StdOut")))
-        .line("Power", "");
+        .lineIf(!job.getComment().isEmpty(), "Comment=%s ", job.getComment())
+        .line("StdErr=%s", path(field("StdErr")))
+        .line("StdIn=%s", path(field("StdIn")))
+        .line("StdOut=%s", path(field("StdOut")))
+        .line("Power=");
     for (String scope : List.of("Job", "Node", "Task")) {
       String gpus = field("tres-per-" + scope);
-      sheet.lineIf(!gpus.equals("N/A"), "TresPer" + scope, gpus);
+      sheet.lineIf(!gpus.equals("N/A"), "TresPer%s=%s", scope, gpus);
     }
     return sheet;
   }
@@ -151,36 +105,23 @@ public record JobDescription(Job job, QueueField.Style style, boolean details) {
     String eligible = known(field("EligibleTime"));
     return sheet
         .line(
-            "RunTime",
+            "RunTime=%s TimeLimit=%s TimeMin=%s",
             Times.full(job.getRunTime().getSeconds()),
-            "TimeLimit",
             job.hasTimeLimit() ? Times.full(job.getTimeLimit().getSeconds()) : "UNLIMITED",
-            "TimeMin",
             job.hasMinTime() ? Times.full(job.getMinTime().getSeconds()) : "N/A")
         .line(
-            "SubmitTime",
+            "SubmitTime=%s EligibleTime=%s",
             field("V"),
-            "EligibleTime",
             !job.hasEligibleTime() && job.hasBeginTime()
                 ? Moments.format(job.getBeginTime(), style.zone())
                 : eligible)
-        .line("AccrueTime", eligible)
+        .line("AccrueTime=%s", eligible)
         .line(
-            "StartTime",
-            known(field("S")),
-            "EndTime",
-            known(field("e")),
-            "Deadline",
-            field("Deadline"))
+            "StartTime=%s EndTime=%s Deadline=%s",
+            known(field("S")), known(field("e")), field("Deadline"))
         .line(
-            "SuspendTime",
-            "None",
-            "SecsPreSuspend",
-            0,
-            "LastSchedEval",
-            job.hasStartTime() ? field("S") : field("V"),
-            "Scheduler",
-            "Main");
+            "SuspendTime=None SecsPreSuspend=0 LastSchedEval=%s Scheduler=Main",
+            job.hasStartTime() ? field("S") : field("V"));
   }
 
   /** Which CPUs a job has is known only on its nodes, so they are counted from 0. */
@@ -188,20 +129,17 @@ public record JobDescription(Job job, QueueField.Style style, boolean details) {
     String type = job.getResources().getGpus().getType();
     sheet.lineIf(
         job.getAllocationCount() > 0,
-        "JOB_GRES",
+        "JOB_GRES=%s",
         JobFacts.gpus(job) == 0
             ? "(null)"
             : "gpu:" + (type.isEmpty() ? "" : type + ":") + JobFacts.gpus(job));
     for (NodeShare share : job.getAllocationList()) {
       int cpus = share.getResources().getCpus();
       sheet.line(
-          "  Nodes",
+          "  Nodes=%s CPU_IDs=%s Mem=%s GRES=%s",
           share.getNode(),
-          "CPU_IDs",
           cpus > 1 ? "0-" + (cpus - 1) : "0",
-          "Mem",
           share.getResources().getMemoryMib(),
-          "GRES",
           share.getGpuIndicesCount() == 0
               ? ""
               : NodeFacts.withIndices(type, share.getGpuIndicesList()));

@@ -3,23 +3,24 @@ package dev.allot.slurm.commands.scontrol;
 import dev.allot.slurm.Printable;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.StringJoiner;
 
 /** One record as scontrol prints it: lines of KEY=VALUE, all but the first indented. */
 public final class KeyValueRecord {
   private final List<String> lines = new ArrayList<>();
 
-  KeyValueRecord line(Object... keysAndValues) {
-    StringJoiner line = new StringJoiner(" ");
-    for (int i = 0; i < keysAndValues.length; i += 2) {
-      line.add(keysAndValues[i] + "=" + keysAndValues[i + 1]);
+  /** Adds a line in which each "%s" stands for the next value. */
+  KeyValueRecord line(String template, Object... values) {
+    String[] parts = template.split("%s", -1);
+    StringBuilder line = new StringBuilder(parts[0]);
+    for (int i = 1; i < parts.length; i++) {
+      line.append(values[i - 1]).append(parts[i]);
     }
     lines.add(Printable.line(line.toString()));
     return this;
   }
 
-  KeyValueRecord lineIf(boolean present, Object... keysAndValues) {
-    return present ? line(keysAndValues) : this;
+  KeyValueRecord lineIf(boolean present, String template, Object... values) {
+    return present ? line(template, values) : this;
   }
 
   /** Without a line end. */

@@ -81,12 +81,7 @@ public final class Sinfo {
 
   public Sinfo(Arguments arguments, Map<String, String> environment) {
     arguments.requireSupported();
-    if (!arguments.operands().isEmpty()) {
-      throw new SyntaxException(
-          "unexpected argument "
-              + SyntaxException.quote(arguments.operands().getFirst().text())
-              + "; name partitions with -p, and nodes with -n");
-    }
+    arguments.requireNoOperands("name partitions with -p, and nodes with -n");
     this.arguments = arguments;
     format =
         arguments

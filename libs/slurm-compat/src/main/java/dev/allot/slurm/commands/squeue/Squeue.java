@@ -15,13 +15,13 @@ import dev.allot.slurm.jobs.States;
 import dev.allot.slurm.jobs.UnixUsers;
 import dev.allot.slurm.options.Arguments;
 import dev.allot.slurm.options.Clusters;
+import dev.allot.slurm.options.GivenOption;
 import dev.allot.slurm.options.Option;
 import dev.allot.slurm.options.OptionTable;
 import dev.allot.slurm.values.Moments;
 import java.time.Duration;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -203,10 +203,7 @@ public final class Squeue {
   }
 
   private List<String> variable(String name) {
-    return Arrays.stream(environment.getOrDefault(name, "").split(",", -1))
-        .map(String::strip)
-        .filter(item -> !item.isEmpty())
-        .toList();
+    return GivenOption.items(environment.getOrDefault(name, ""));
   }
 
   private static RowFormat<QueueField> ofLetters(String format) {

@@ -82,12 +82,7 @@ public final class Sshare {
   public Sshare(Arguments arguments) {
     this.arguments = arguments;
     arguments.requireSupported();
-    if (!arguments.operands().isEmpty()) {
-      throw new SyntaxException(
-          "unexpected argument "
-              + SyntaxException.quote(arguments.operands().getFirst().text())
-              + "; name accounts with -A and users with -u");
-    }
+    arguments.requireNoOperands("name accounts with -A and users with -u");
     for (String item :
         arguments.has("format")
             ? arguments.items("format")
