@@ -1,4 +1,4 @@
-import dev.allot.simulator.contention.Comparison;
+import dev.allot.simulator.contention.SharingComparison;
 import dev.allot.simulator.workload.WorkloadLog;
 import java.nio.file.Path;
 import java.util.Locale;
@@ -11,9 +11,9 @@ final class Spreading {
 
   void main(String[] arguments) {
     if (arguments.length == 0) {
-      mixes("", LIBRARY_HEAVY_PART, Comparison.USUAL_PROFILE_ERROR);
+      mixes("", LIBRARY_HEAVY_PART, SharingComparison.USUAL_PROFILE_ERROR);
       for (int percent = 0; percent <= 100; percent += 25) {
-        mixes("heavy_" + percent + "_", percent / 100.0, Comparison.USUAL_PROFILE_ERROR);
+        mixes("heavy_" + percent + "_", percent / 100.0, SharingComparison.USUAL_PROFILE_ERROR);
       }
       mixes("error_20_", LIBRARY_HEAVY_PART, 0.2);
     } else if (arguments.length != 4) {
@@ -24,15 +24,15 @@ final class Spreading {
       int nodes = Integer.parseInt(arguments[2]);
       var jobs = WorkloadLog.read(Path.of(arguments[0])).on(leaves * nodes * 28).jobs();
       jobs = jobs.subList(0, Math.min(jobs.size(), Integer.parseInt(arguments[3])));
-      print("", Comparison.ofLog(jobs, leaves, nodes, LIBRARY_HEAVY_PART));
+      print("", SharingComparison.ofLog(jobs, leaves, nodes, LIBRARY_HEAVY_PART));
     }
   }
 
   private static void mixes(String prefix, double heavyPart, double error) {
-    print(prefix, Comparison.ofMixes(FIRST_SEED, MIXES, heavyPart, error));
+    print(prefix, SharingComparison.ofMixes(FIRST_SEED, MIXES, heavyPart, error));
   }
 
-  private static void print(String prefix, Comparison result) {
+  private static void print(String prefix, SharingComparison result) {
     print(prefix + "throughput_over_compact_exclusive", result.overExclusive(), "ratio");
     print(prefix + "throughput_over_compact_share", result.overShare(), "ratio");
     print(prefix + "jobs_within_tolerance", result.withinTolerance(), "fraction");
@@ -42,6 +42,10 @@ final class Spreading {
 
   private static void print(String figure, double value, String unit) {
     System.out.printf(
-        Locale.ROOT, "{\"figure\": \"%s\", \"value\": %.3f, \"unit\": \"%s\"}%n", figure, value, unit);
+        Locale.ROOT,
+        "{\"figure\": \"%s\", \"value\": %.3f, \"unit\": \"%s\"}%n",
+        figure,
+        value,
+        unit);
   }
 }

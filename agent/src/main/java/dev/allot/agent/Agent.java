@@ -34,8 +34,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A running agent. It has no thread of its own while idle: each event runs the core on the thread
- * that brings it, under one lock.
+ * Wires an agent together and runs it. The thread that brings an event runs {@link AgentCore}
+ * itself, under one lock, so an idle agent needs no thread.
  */
 public final class Agent implements AutoCloseable {
   private static final System.Logger LOG = System.getLogger(Agent.class.getName());
@@ -159,7 +159,7 @@ public final class Agent implements AutoCloseable {
             new Random());
   }
 
-  /** A sentence for each damaged file that it has met in its spool. */
+  /** Describes each damaged file that the agent has found in its spool. */
   public List<String> damage() {
     return spool.damage();
   }

@@ -33,7 +33,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** The agent as a program of its own. */
+/** The command line of allot-agent. */
 @Command(
     name = "allot-agent",
     description = "Runs Allot's jobs on this node. Stopping it leaves them running.",
@@ -76,7 +76,7 @@ public final class AgentMain implements Callable<Integer> {
       paramLabel = "N",
       description =
           "CPUs for jobs. Each is a whole core if there are enough. Default: all threads, ${DEFAULT-VALUE}.")
-  private int cpus = Host.cpus();
+  private int cpus = HostMachine.cpus();
 
   @Option(
       names = "--memory",
@@ -169,14 +169,14 @@ public final class AgentMain implements Callable<Integer> {
 
   AgentSettings settings() throws InterruptedException {
     String token = token();
-    long reservedMib = memoryMib == null ? Host.reservedMib(Host.memoryMib()) : 0;
+    long reservedMib = memoryMib == null ? HostMachine.reservedMib(HostMachine.memoryMib()) : 0;
     return new AgentSettings(
         node == null ? shortHostName() : node,
         nodeService,
         token,
         spool,
         cpus,
-        memoryMib == null ? Host.memoryMib() - reservedMib : memoryMib,
+        memoryMib == null ? HostMachine.memoryMib() - reservedMib : memoryMib,
         Hardware.ofMachine(
                 cpus, Cpu.allowed(), gpus(), cgroup == null ? null : cgroup.toAbsolutePath())
             .with(
@@ -195,7 +195,7 @@ public final class AgentMain implements Callable<Integer> {
     AgentSettings.requireAddress(nodeService);
     for (boolean told = false; ; told = true) {
       try {
-        return Host.addressTowards(nodeService);
+        return HostMachine.addressTowards(nodeService);
       } catch (IOException e) {
         if (!told) {
           System.getLogger(AgentMain.class.getName())

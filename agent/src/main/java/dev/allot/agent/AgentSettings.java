@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How an agent runs.
+ * Everything that an agent needs in order to start.
  *
  * @param nodeService host:port
  * @param token an agent's or, with TLS, a join token, which is empty if there is none

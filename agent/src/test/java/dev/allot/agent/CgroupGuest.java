@@ -2,7 +2,7 @@ package dev.allot.agent;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.allot.agent.core.Times;
+import dev.allot.agent.core.ProtoTimes;
 import dev.allot.agent.limits.Cpu;
 import dev.allot.agent.limits.Gpu;
 import dev.allot.agent.limits.Hardware;
@@ -119,7 +119,7 @@ public final class CgroupGuest extends NodeFixture {
     assertThat(events).content().contains("frozen 1");
     service.put(run.setSuspended(false));
     assertThat(service.awaitEnd(6).getExitCode()).isEqualTo(3);
-    assertThat(Times.duration(service.awaitEnd(6).getSuspendedTime())).isPositive();
+    assertThat(ProtoTimes.duration(service.awaitEnd(6).getSuspendedTime())).isPositive();
   }
 
   private void checkLockedMemory() throws IOException {

@@ -2,7 +2,7 @@ package dev.allot.agent;
 
 import com.google.protobuf.Timestamp;
 import dev.allot.agent.care.CareSettings;
-import dev.allot.agent.core.Times;
+import dev.allot.agent.core.ProtoTimes;
 import dev.allot.agent.limits.Gpu;
 import dev.allot.agent.limits.Hardware;
 import dev.allot.api.internal.v1.Hello;
@@ -32,7 +32,7 @@ abstract class NodeFixture {
   FakeNodeService service;
   Hardware hardware = new Hardware(List.of(), List.of(Gpu.declared(0, "a100")), null);
   CareSettings care = CareSettings.NONE;
-  private final Timestamp submitted = Times.timestamp(Instant.now());
+  private final Timestamp submitted = ProtoTimes.timestamp(Instant.now());
   private Agent agent;
 
   @BeforeEach

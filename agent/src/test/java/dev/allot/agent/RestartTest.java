@@ -37,10 +37,10 @@ class RestartTest extends NodeFixture {
     service.put(run);
     go();
 
-    assertThat(first.getCpus()).isEqualTo(Host.cpus());
+    assertThat(first.getCpus()).isEqualTo(HostMachine.cpus());
     assertThat(first.getMemorySystem().getReservedMib())
         .isPositive()
-        .isEqualTo(Host.memoryMib() - first.getMemoryMib());
+        .isEqualTo(HostMachine.memoryMib() - first.getMemoryMib());
     assertThat(first.getGpuTypesList()).containsExactly("t4", "t4", "");
     assertThat(second.getSpoolId()).isEqualTo(first.getSpoolId());
     assertThat(second.getRunsList()).singleElement().matches(r -> r.hasStart() && !r.hasEnd());

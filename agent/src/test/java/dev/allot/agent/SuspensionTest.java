@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.Duration;
 import com.google.protobuf.Timestamp;
-import dev.allot.agent.core.Times;
+import dev.allot.agent.core.ProtoTimes;
 import dev.allot.agent.limits.Hardware;
 import dev.allot.api.internal.v1.EndCause;
 import dev.allot.api.internal.v1.Run;
@@ -118,7 +118,7 @@ class SuspensionTest extends NodeFixture {
       java.time.Duration lasted =
           java.time.Duration.between(
               instant(service.awaitStart(1).getTime()), instant(end.getTime()));
-      assertThat(Times.duration(end.getSuspendedTime()))
+      assertThat(ProtoTimes.duration(end.getSuspendedTime()))
           .isPositive()
           .isLessThanOrEqualTo(lasted.minusMillis(1990));
     } finally {

@@ -1,14 +1,14 @@
 package dev.allot.benchmarks;
 
-import dev.allot.benchmarks.rig.Bench;
-import dev.allot.benchmarks.suites.Backfilling;
-import dev.allot.benchmarks.suites.DeepQueue;
-import dev.allot.benchmarks.suites.Failover;
-import dev.allot.benchmarks.suites.Neighbours;
-import dev.allot.benchmarks.suites.Polling;
-import dev.allot.benchmarks.suites.ShortJobs;
-import dev.allot.benchmarks.suites.Soak;
-import dev.allot.benchmarks.suites.Submitting;
+import dev.allot.benchmarks.rig.Harness;
+import dev.allot.benchmarks.suites.BackfillSuite;
+import dev.allot.benchmarks.suites.DeepQueueSuite;
+import dev.allot.benchmarks.suites.FailoverSuite;
+import dev.allot.benchmarks.suites.NeighboursSuite;
+import dev.allot.benchmarks.suites.PollingSuite;
+import dev.allot.benchmarks.suites.ShortJobsSuite;
+import dev.allot.benchmarks.suites.SoakSuite;
+import dev.allot.benchmarks.suites.SubmitSuite;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -21,17 +21,19 @@ public final class Main {
     List<String> own = List.of(arguments).subList(3, arguments.length);
     int status = 1;
     try {
-      Bench bench = new Bench(Path.of(arguments[0]), Path.of(arguments[1]));
+      Harness harness = new Harness(Path.of(arguments[0]), Path.of(arguments[1]));
       switch (arguments[2]) {
-        case "submit" -> Submitting.measure(bench);
-        case "short-jobs" -> ShortJobs.measure(bench);
-        case "backfill" -> Backfilling.measure(bench);
+        case "submit" -> SubmitSuite.measure(harness);
+        case "short-jobs" -> ShortJobsSuite.measure(harness);
+        case "backfill" -> BackfillSuite.measure(harness);
         case "deep-queue" ->
-            DeepQueue.measure(bench, own.isEmpty() ? 1_000_000 : Integer.parseInt(own.getFirst()));
-        case "polling" -> Polling.measure(bench);
-        case "neighbours" -> Neighbours.measure(bench, own);
-        case "failover" -> Failover.measure(bench);
-        case "soak" -> Soak.measure(bench, own.isEmpty() ? 20 : Integer.parseInt(own.getFirst()));
+            DeepQueueSuite.measure(
+                harness, own.isEmpty() ? 1_000_000 : Integer.parseInt(own.getFirst()));
+        case "polling" -> PollingSuite.measure(harness);
+        case "neighbours" -> NeighboursSuite.measure(harness, own);
+        case "failover" -> FailoverSuite.measure(harness);
+        case "soak" ->
+            SoakSuite.measure(harness, own.isEmpty() ? 20 : Integer.parseInt(own.getFirst()));
         default -> throw new IllegalArgumentException("There is no suite " + arguments[2]);
       }
       status = 0;

@@ -4,16 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.allot.engine.model.accounts.Accounts;
 import dev.allot.simulator.machine.Machine;
-import dev.allot.simulator.machine.Networks;
-import dev.allot.simulator.replay.Estimates;
+import dev.allot.simulator.machine.MachineParser;
+import dev.allot.simulator.replay.EstimateScorer;
 import dev.allot.simulator.replay.NamedPolicy;
 import dev.allot.simulator.replay.Replay;
-import dev.allot.simulator.replay.Start;
-import dev.allot.simulator.report.Csv;
-import dev.allot.simulator.report.Figures;
+import dev.allot.simulator.replay.ReplayedJob;
 import dev.allot.simulator.report.HtmlReport;
-import dev.allot.simulator.report.Summary;
-import dev.allot.simulator.shares.Delivery;
+import dev.allot.simulator.report.ReplayMetrics;
+import dev.allot.simulator.report.ScheduleCsv;
+import dev.allot.simulator.report.SummaryTable;
+import dev.allot.simulator.shares.DeliveredShare;
 import dev.allot.simulator.shares.LogAccounts;
 import dev.allot.simulator.workload.ReplayException;
 import dev.allot.simulator.workload.Workload;
@@ -176,15 +176,16 @@ public final class ReplayCommand implements Callable<Integer> {
     if (accounts != null && !policies.isEmpty() && !policies.contains(NamedPolicy.DEFAULT)) {
       warn("only the default policy follows shares. Add it to --policy.");
     }
-    List<Figures> results = new ArrayList<>();
-    List<Summary> tables = new ArrayList<>();
-    SequencedMap<String, Estimates> estimates = new LinkedHashMap<>();
+    List<ReplayMetrics> results = new ArrayList<>();
+    List<SummaryTable> tables = new ArrayList<>();
+    SequencedMap<String, EstimateScorer> estimates = new LinkedHashMap<>();
     for (NamedPolicy policy :
         policies.isEmpty() ? List.of(NamedPolicy.DEFAULT) : new LinkedHashSet<>(policies)) {
-      Progress progress = new Progress(err, policy.toString(), workload.jobs().size());
-      Estimates estimated = new Estimates(estimateEvery == null ? 0 : estimateEvery);
+      ProgressPrinter progress =
+          new ProgressPrinter(err, policy.toString(), workload.jobs().size());
+      EstimateScorer estimated = new EstimateScorer(estimateEvery == null ? 0 : estimateEvery);
       estimates.put(policy.toString(), estimated);
-      List<Start> starts =
+      List<ReplayedJob> starts =
           Replay.run(
               workload.jobs(),
               machine,
@@ -197,16 +198,17 @@ public final class ReplayCommand implements Callable<Integer> {
             "No job can be replayed. " + String.join(" ", facts(machine, workload, 0)));
       }
       progress.finish();
-      results.add(new Figures(policy.toString(), starts, machine.processors()));
+      results.add(new ReplayMetrics(policy.toString(), starts, machine.processors()));
       if (accounts != null) {
         tables.add(
-            Delivery.table(
-                policy.toString(), Delivery.of(starts, accounts.targets(), machine.processors())));
+            DeliveredShare.table(
+                policy.toString(),
+                DeliveredShare.of(starts, accounts.targets(), machine.processors())));
       }
     }
-    tables.addFirst(Summary.of(results, machine.spreadName()));
+    tables.addFirst(SummaryTable.of(results, machine.spreadName()));
     if (estimateEvery != null) {
-      tables.add(Summary.ofEstimates(estimates));
+      tables.add(SummaryTable.ofEstimates(estimates));
     }
 
     List<String> facts = facts(machine, workload, results.getFirst().starts().size());
@@ -215,7 +217,7 @@ public final class ReplayCommand implements Callable<Integer> {
     out.flush();
     if (csvFile != null) {
       try (Writer csv = Files.newBufferedWriter(csvFile)) {
-        Csv.write(csv, results, machine.spreadName());
+        ScheduleCsv.write(csv, results, machine.spreadName());
       }
       err.println("Wrote " + csvFile);
     }
@@ -253,14 +255,14 @@ public final class ReplayCommand implements Callable<Integer> {
               + MAX_PROCESSORS
               + ".");
     }
-    return topology == null ? new Machine.Pool(size) : Networks.of(topology, size, this::warn);
+    return topology == null ? new Machine.Pool(size) : MachineParser.of(topology, size, this::warn);
   }
 
   private void warn(String warning) {
     err.println("allot replay: warning: " + warning);
   }
 
-  /** Before the replay, so that none of it is lost to a mistyped path, and the log to no output. */
+  /** Runs before the replay, so that a mistyped path neither wastes it nor destroys the log. */
   private void checkOutputs(List<Path> files) throws IOException {
     for (Path file : files) {
       Path folder = file.toAbsolutePath().getParent();
@@ -292,7 +294,7 @@ public final class ReplayCommand implements Callable<Integer> {
     }
   }
 
-  /** Null beside a device such as /dev/stdout. */
+  /** The report's default path, or null if the CSV goes to a device such as /dev/stdout. */
   private static @Nullable Path beside(Path csv) {
     return csv.startsWith("/dev")
         ? null

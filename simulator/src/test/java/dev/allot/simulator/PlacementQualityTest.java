@@ -17,10 +17,10 @@ import dev.allot.engine.model.resources.NodeAllocation;
 import dev.allot.engine.model.resources.Request;
 import dev.allot.engine.model.resources.Resources;
 import dev.allot.simulator.machine.Machine;
-import dev.allot.simulator.machine.Networks;
+import dev.allot.simulator.machine.MachineParser;
 import dev.allot.simulator.replay.NamedPolicy;
 import dev.allot.simulator.replay.Replay;
-import dev.allot.simulator.report.Figures;
+import dev.allot.simulator.report.ReplayMetrics;
 import dev.allot.simulator.workload.LoggedJob;
 import dev.allot.slurm.values.HostList;
 import java.io.IOException;
@@ -63,7 +63,7 @@ class PlacementQualityTest {
             .map(JsonElement::getAsString)
             .toList();
     Machine machine =
-        Networks.of(Files.write(folder.resolve("topology.conf"), conf).toString(), 1, _ -> {});
+        MachineParser.of(Files.write(folder.resolve("topology.conf"), conf).toString(), 1, _ -> {});
     Engine engine =
         new Engine(
             new EngineSettings(1000, 10, HostList.ORDER),
@@ -123,12 +123,12 @@ class PlacementQualityTest {
             .map(node -> new NodeAllocation(node, 1, Resources.NONE, List.of()))
             .toList();
 
-    assertThat(Networks.of(shape, 1, _ -> {}).spread(shares)).isCloseTo(hops, within(0.001));
+    assertThat(MachineParser.of(shape, 1, _ -> {}).spread(shares)).isCloseTo(hops, within(0.001));
   }
 
   private static double meanHops(List<LoggedJob> jobs, String shape) {
-    Machine machine = Networks.of(shape, 1, _ -> {});
-    return new Figures(
+    Machine machine = MachineParser.of(shape, 1, _ -> {});
+    return new ReplayMetrics(
             "",
             Replay.run(jobs, machine, NamedPolicy.DEFAULT.policy(), _ -> {}),
             machine.processors())

@@ -6,10 +6,10 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.allot.engine.model.accounts.Accounts;
 import dev.allot.simulator.machine.Machine;
-import dev.allot.simulator.replay.Estimates;
+import dev.allot.simulator.replay.EstimateScorer;
 import dev.allot.simulator.replay.NamedPolicy;
 import dev.allot.simulator.replay.Replay;
-import dev.allot.simulator.report.Figures;
+import dev.allot.simulator.report.ReplayMetrics;
 import dev.allot.simulator.workload.LoggedJob;
 import dev.allot.simulator.workload.WorkloadLog;
 import java.nio.file.Files;
@@ -31,8 +31,8 @@ class PublishedResultsTest {
       String log, int processors, double published, double target) {
     List<LoggedJob> jobs = read(log, processors);
 
-    Figures easy = replay(jobs, NamedPolicy.EASY, processors);
-    Figures ours = replay(jobs, NamedPolicy.DEFAULT, processors);
+    ReplayMetrics easy = replay(jobs, NamedPolicy.EASY, processors);
+    ReplayMetrics ours = replay(jobs, NamedPolicy.DEFAULT, processors);
 
     assertThat(easy.meanSlowdown()).isCloseTo(published, within(0.03 * published));
     assertThat(ours.meanSlowdown()).isLessThanOrEqualTo(target);
@@ -50,7 +50,7 @@ class PublishedResultsTest {
   @CsvSource({"KTH-SP2-1996-2, 100, 5", "SDSC-BLUE-2000-4.2-cln, 1152, 60"})
   void theLikelyStartErrsHalfAsMuchAsTimeLimitsAndItsRangeHolds(
       String log, int processors, int every) {
-    Estimates estimates = new Estimates(every);
+    EstimateScorer estimates = new EstimateScorer(every);
 
     Replay.run(
         read(log, processors),
@@ -72,8 +72,8 @@ class PublishedResultsTest {
     return WorkloadLog.read(file).on(processors).jobs();
   }
 
-  private static Figures replay(List<LoggedJob> jobs, NamedPolicy policy, int processors) {
-    return new Figures(
+  private static ReplayMetrics replay(List<LoggedJob> jobs, NamedPolicy policy, int processors) {
+    return new ReplayMetrics(
         "", Replay.run(jobs, new Machine.Pool(processors), policy.policy(), _ -> {}), processors);
   }
 }

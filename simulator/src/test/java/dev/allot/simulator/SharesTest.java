@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.allot.engine.model.policy.Backfill;
 import dev.allot.simulator.machine.Machine;
-import dev.allot.simulator.replay.Estimates;
+import dev.allot.simulator.replay.EstimateScorer;
 import dev.allot.simulator.replay.NamedPolicy;
 import dev.allot.simulator.replay.Replay;
-import dev.allot.simulator.replay.Start;
+import dev.allot.simulator.replay.ReplayedJob;
 import dev.allot.simulator.shares.LogAccounts;
 import dev.allot.simulator.workload.LoggedJob;
 import java.io.IOException;
@@ -73,13 +73,13 @@ class SharesTest {
         Stream.concat(jobs.stream(), Stream.of(new LoggedJob(0, 0, 1, 1, 1, 2, 1))).toList();
     LogAccounts accounts = LogAccounts.of(known, sheet, PROCESSORS, Assertions::fail);
 
-    List<Start> starts =
+    List<ReplayedJob> starts =
         Replay.run(
             jobs,
             new Machine.Pool(PROCESSORS),
             NamedPolicy.DEFAULT.policy(),
             accounts.accounts(),
-            new Estimates(0),
+            new EstimateScorer(0),
             _ -> {});
 
     double[] used = new double[4];
@@ -98,7 +98,7 @@ class SharesTest {
     assertThat(
             starts.stream()
                 .filter(start -> start.start() < 365 * DAY)
-                .mapToLong(Start::waited)
+                .mapToLong(ReplayedJob::waited)
                 .max()
                 .orElseThrow())
         .isGreaterThan(Backfill.DEFAULT.maxPatienceSeconds());

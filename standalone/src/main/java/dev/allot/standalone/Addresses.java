@@ -5,7 +5,7 @@ import java.io.IOException;
 import java.util.Iterator;
 import java.util.List;
 
-/** The ports of a cluster on one machine. */
+/** The ports on which the services of a one-machine cluster listen. */
 public record Addresses(
     int http,
     int grpc,

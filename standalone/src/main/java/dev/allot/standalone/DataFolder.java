@@ -8,7 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 
-/** The folder that holds all of a local cluster's state. One process has it at a time. */
+/** The folder that holds all of a local cluster's state. It is locked while that runs. */
 public final class DataFolder implements AutoCloseable {
   /** Open MPI names its shared memory by host, so ranks on different nodes would collide. */
   private static final String NODES_ON_ONE_HOST =

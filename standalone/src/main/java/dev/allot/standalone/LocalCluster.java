@@ -8,7 +8,7 @@ import dev.allot.platform.auth.TokenSigner;
 import dev.allot.postgres.Database;
 import dev.allot.postgres.EmbeddedPostgres;
 import dev.allot.scheduler.leader.Leader;
-import dev.allot.slurm.site.Site;
+import dev.allot.slurm.site.ImportedSite;
 import dev.allot.slurm.site.SiteNode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** PostgreSQL, the three services and some agents, started and stopped in order. */
+/** Starts PostgreSQL, the three services and the agents in order, and stops them in reverse. */
 public final class LocalCluster implements AutoCloseable {
   /**
    * What to start.
@@ -38,7 +38,7 @@ public final class LocalCluster implements AutoCloseable {
       Path home,
       int port,
       List<SiteNode> nodes,
-      @Nullable Site site,
+      @Nullable ImportedSite site,
       @Nullable Database database) {}
 
   /** A cluster that takes jobs, and an administrator's token for it. */

@@ -2,7 +2,7 @@ package dev.allot.standalone;
 
 import dev.allot.agent.Agent;
 import dev.allot.agent.AgentSettings;
-import dev.allot.agent.Host;
+import dev.allot.agent.HostMachine;
 import dev.allot.agent.cache.MemorySettings;
 import dev.allot.agent.limits.Cpu;
 import dev.allot.agent.limits.CpuLayout;
@@ -32,13 +32,13 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The nodes, each an agent in this JVM. */
+/** Runs the local cluster's nodes, each as an agent in this JVM. */
 final class LocalNodes implements AutoCloseable {
   private static final Duration LONGEST_WAIT = Duration.ofMinutes(2);
   private static final Duration POLL = Duration.ofMillis(50);
   private static final int PAGE_SIZE = 10_000;
-  private static final long RESERVED_MIB = Host.reservedMib(Host.memoryMib());
-  private static final long SPARE_MIB = Host.memoryMib() - RESERVED_MIB;
+  private static final long RESERVED_MIB = HostMachine.reservedMib(HostMachine.memoryMib());
+  private static final long SPARE_MIB = HostMachine.memoryMib() - RESERVED_MIB;
 
   private final Path spools;
   private final Set<String> names = new LinkedHashSet<>();
@@ -142,7 +142,7 @@ final class LocalNodes implements AutoCloseable {
     return names.contains(node.getName()) && node.hasLastSeenTime();
   }
 
-  /** Nothing while a service is still taking up its lease. */
+  /** Returns no nodes while a service is still becoming the leader. */
   private static List<Node> list(NodeServiceGrpc.NodeServiceBlockingStub service) {
     try {
       return service

@@ -12,7 +12,7 @@ import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.ConfigurableApplicationContext;
 
-/** The three services as applications in this JVM. They still speak gRPC over loopback. */
+/** Runs the three services in this JVM. They still talk to each other by gRPC on loopback. */
 final class LocalServices implements AutoCloseable {
   static {
     // Each application would otherwise set logging up anew, under the feet of the other two.

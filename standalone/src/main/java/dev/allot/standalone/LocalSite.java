@@ -13,7 +13,7 @@ import dev.allot.platform.auth.PrivateFiles;
 import dev.allot.platform.errors.SettingException;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.SyntaxException;
-import dev.allot.slurm.site.Site;
+import dev.allot.slurm.site.ImportedSite;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,7 +33,7 @@ record LocalSite(DataFolder folder, Addresses addresses, String token) {
    *
    * @return warnings
    */
-  List<String> set(@Nullable Site site) throws IOException {
+  List<String> set(@Nullable ImportedSite site) throws IOException {
     Path memory = folder.resolve("slurm-conf.yaml");
     String before = Files.exists(memory) ? Files.readString(memory) : "";
     String wanted = site == null ? "" : SiteDocuments.replacing(site, List.of());
@@ -68,8 +68,8 @@ record LocalSite(DataFolder folder, Addresses addresses, String token) {
     return warnings;
   }
 
-  private static Site plain() {
-    Site site = new Site();
+  private static ImportedSite plain() {
+    ImportedSite site = new ImportedSite();
     site.partitions.add(
         Partition.newBuilder()
             .setName(SiteDocuments.FIRST_PARTITION)

@@ -6,7 +6,7 @@ import java.net.ServerSocket;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Finds ports on loopback. */
+/** Finds free ports on loopback. */
 public final class Ports {
   private Ports() {}
 

@@ -1,14 +1,14 @@
 package dev.allot.standalone;
 
 import com.google.common.base.Throwables;
-import dev.allot.agent.Host;
+import dev.allot.agent.HostMachine;
 import dev.allot.platform.errors.SettingException;
 import dev.allot.postgres.Database;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.imports.SlurmConf;
-import dev.allot.slurm.site.Site;
+import dev.allot.slurm.site.ImportedSite;
+import dev.allot.slurm.site.SiteFile;
 import dev.allot.slurm.site.SiteNode;
-import dev.allot.slurm.site.Source;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -122,7 +122,7 @@ public final class UpCommand implements Callable<Integer> {
   }
 
   private LocalCluster.Settings settings() throws IOException {
-    Site site = slurmConf == null ? null : site(slurmConf);
+    ImportedSite site = slurmConf == null ? null : site(slurmConf);
     return new LocalCluster.Settings(
         Path.of(System.getProperty("allot.home", ".")).toRealPath(),
         within("--port", port, MAX_PORT),
@@ -130,19 +130,19 @@ public final class UpCommand implements Callable<Integer> {
             ? List.copyOf(site.nodes.values())
             : LocalNodes.numbered(
                 within("--nodes", nodes == null ? 1 : nodes, MAX_NODES),
-                within("--cpus", cpus == null ? Host.cpus() : cpus, MAX_CPUS)),
+                within("--cpus", cpus == null ? HostMachine.cpus() : cpus, MAX_CPUS)),
         site,
         databaseUrl == null || databaseUrl.isEmpty() ? null : Database.ofUrl(databaseUrl));
   }
 
-  private Site site(Path file) {
+  private ImportedSite site(Path file) {
     if (nodes != null || cpus != null) {
       throw new SettingException(
           "--slurm-conf names the nodes and their CPUs.", "Leave out --nodes and --cpus.");
     }
-    Site site;
+    ImportedSite site;
     try {
-      site = SlurmConf.read(Source.read(file, file.toString()));
+      site = SlurmConf.read(SiteFile.read(file, file.toString()));
     } catch (SyntaxException fault) {
       throw new SettingException(
           fault.getMessage() + ".", "Give --slurm-conf a file that Slurm would take.");
@@ -230,7 +230,7 @@ public final class UpCommand implements Callable<Integer> {
     Runtime.getRuntime().halt(exitStatus);
   }
 
-  /** The first cause that was written for people, or else the deepest. */
+  /** The message of the first cause that was written for users, or else of the root cause. */
   private static String sentence(Throwable failure) {
     for (Throwable cause : Throwables.getCausalChain(failure)) {
       if (cause instanceof SettingException setting) {

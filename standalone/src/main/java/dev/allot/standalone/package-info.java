@@ -1,4 +1,4 @@
-/** A whole cluster in one process. */
+/** The command "allot up", which runs a whole cluster on one machine. */
 @NullMarked
 package dev.allot.standalone;
 

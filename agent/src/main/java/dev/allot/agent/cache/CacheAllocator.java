@@ -14,37 +14,34 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Keeps resctrl in step with a node's runs. Without resctrl it does nothing. Any thread may call
- * it.
- */
+/** Gives each run the cache ways that it booked, if there is resctrl. It is thread-safe. */
 public final class CacheAllocator {
   /** The name of the resource in a share. */
   public static final String WAYS = "cache_ways";
 
   private static final System.Logger LOG = System.getLogger(CacheAllocator.class.getName());
   private final @Nullable Resctrl resctrl;
-  private final Map<RunId, Masks.Claim> claims = new LinkedHashMap<>();
+  private final Map<RunId, CacheMasks.Claim> claims = new LinkedHashMap<>();
   private final Map<RunId, CacheSweep> sweeps = new HashMap<>();
-  private Consumer<Function<Counters, CacheSweep>> starter = _ -> {};
+  private Consumer<Function<CpuCounters, CacheSweep>> starter = _ -> {};
 
   public CacheAllocator(@Nullable Resctrl resctrl) {
     this.resctrl = resctrl;
   }
 
   /** Sweeps begin once there are counters. Shutting the threads down ends them. */
-  public synchronized void sweepWith(Counters counters, Executor threads) {
+  public synchronized void sweepWith(CpuCounters counters, Executor threads) {
     starter = maker -> threads.execute(maker.apply(counters));
   }
 
   /** Notes what a run holds. It takes effect with {@link #apply}. */
   public synchronized void hold(RunId run, List<Integer> cpus, int ways) {
     if (resctrl != null) {
-      claims.put(run, new Masks.Claim(cpus, ways));
+      claims.put(run, new CacheMasks.Claim(cpus, ways));
     }
   }
 
-  /** Drops the claims of runs that are over, and deals the ways anew. */
+  /** Forgets the runs that are over, and divides the ways among the rest. */
   public synchronized void apply(Predicate<RunId> isOver) throws IOException {
     if (resctrl != null) {
       claims.keySet().removeIf(isOver);
@@ -66,7 +63,7 @@ public final class CacheAllocator {
   /** Starts to measure a run, if it holds all of the cache. */
   public synchronized void sweep(RunId run, Predicate<RunId> isOver) {
     Resctrl tree = resctrl;
-    Masks.Claim claim = claims.get(run);
+    CacheMasks.Claim claim = claims.get(run);
     if (tree == null || claim == null || claim.ways() < tree.ways()) {
       return;
     }
@@ -109,7 +106,7 @@ public final class CacheAllocator {
   }
 
   private List<Integer> liveCpus(RunId run, Predicate<RunId> isOver) throws IOException {
-    Masks.Claim claim = claims.get(run);
+    CacheMasks.Claim claim = claims.get(run);
     if (claim == null || isOver.test(run)) {
       throw new IOException("The run is over.");
     }

@@ -10,8 +10,8 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.stream.Stream;
 
 /**
- * Measures a run that has the node to itself with several amounts of cache, again and again until
- * it ends.
+ * Measures how a run's speed depends on its cache, by cycling through several amounts of it. The
+ * run must have the node to itself.
  */
 final class CacheSweep implements Runnable {
   /** What a sweep does to its run's group. Each throws once the run is over. */
@@ -30,11 +30,11 @@ final class CacheSweep implements Runnable {
   private static final Duration SAMPLE = Duration.ofSeconds(4);
   private final Subject subject;
   private final List<Integer> cpus;
-  private final Counters counters;
+  private final CpuCounters counters;
   private final List<Integer> widths;
   private final SortedMap<Integer, CachePoint> points = new ConcurrentSkipListMap<>();
 
-  CacheSweep(Subject subject, List<Integer> cpus, Counters counters, int ways, int leastBits) {
+  CacheSweep(Subject subject, List<Integer> cpus, CpuCounters counters, int ways, int leastBits) {
     this.subject = subject;
     this.cpus = cpus;
     this.counters = counters;

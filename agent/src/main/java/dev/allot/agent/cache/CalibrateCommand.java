@@ -60,12 +60,12 @@ public final class CalibrateCommand implements Callable<Integer> {
     }
     try {
       int cpus = Runtime.getRuntime().availableProcessors();
-      LastCache cache = LastCache.read(MemorySettings.CACHES);
+      LastLevelCache cache = LastLevelCache.read(MemorySettings.CACHES);
       long bytes =
           Math.max(
               LEAST_BYTES, TIMES_THE_CACHE * cache.bytes() * Math.ceilDiv(cpus, CPUS_PER_CACHE));
       long bandwidth =
-          Triad.megabytesPerSecond(
+          TriadBenchmark.megabytesPerSecond(
               cpus,
               Math.min(bytes, Runtime.getRuntime().maxMemory() / 2),
               Duration.ofSeconds(seconds));

@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an agent is told of its node's memory system.
+ * An agent's settings for memory bandwidth, the cache and reserved memory.
  *
  * @param bandwidthMb 0 to take the calibration in the spool, if there is one
  * @param resctrl the tree through which it divides the cache, if it may
@@ -33,7 +33,7 @@ public record MemorySettings(long bandwidthMb, @Nullable ResctrlFiles resctrl, l
   /** A node offers nothing until it has a bandwidth or resctrl. */
   public MemorySystem offered(Path spool, @Nullable Resctrl tree) throws IOException {
     long bandwidth = bandwidthMb > 0 ? bandwidthMb : calibrated(spool.resolve(CALIBRATION));
-    int ways = tree != null ? tree.ways() : bandwidth > 0 ? LastCache.read(CACHES).ways() : 0;
+    int ways = tree != null ? tree.ways() : bandwidth > 0 ? LastLevelCache.read(CACHES).ways() : 0;
     return MemorySystem.newBuilder()
         .setBandwidthMb(bandwidth)
         .setCacheWays(ways)

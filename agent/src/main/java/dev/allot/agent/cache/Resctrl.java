@@ -13,8 +13,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Divides the last-level cache among CPUs. Groups hold CPUs and not tasks, so that running jobs can
- * be regrouped. Of the tree it changes only its own groups and the default group's mask.
+ * Divides the last-level cache through Linux's resctrl. Its groups hold CPUs and not tasks, so that
+ * running jobs can be regrouped. It changes only its own groups and the default group's mask.
  */
 public final class Resctrl {
   private static final String PREFIX = "allot_";
@@ -28,9 +28,9 @@ public final class Resctrl {
   private final int ways;
   private final int leastBits;
   private final int classes;
-  private List<Masks.Group> groups = List.of();
+  private List<CacheMasks.Group> groups = List.of();
 
-  /** Reads what the tree offers, and throws a sentence if it cannot divide the cache. */
+  /** Reads what resctrl supports, and throws if it cannot divide the cache. */
   public Resctrl(ResctrlFiles files) throws IOException {
     this.files = files;
     List<String> resources =
@@ -76,7 +76,7 @@ public final class Resctrl {
   }
 
   /** Makes the tree hold these claims and no others, whatever an earlier agent left in it. */
-  void apply(List<Masks.Claim> claims) throws IOException {
+  void apply(List<CacheMasks.Claim> claims) throws IOException {
     List<String> present =
         files.folders("").stream().filter(name -> !NO_GROUPS.contains(name)).toList();
     long foreign = present.stream().filter(name -> !name.startsWith(PREFIX)).count();
@@ -86,7 +86,7 @@ public final class Resctrl {
     while (made < wanted && (present.contains(PREFIX + made) || make(PREFIX + made))) {
       made++;
     }
-    Masks.Deal deal = Masks.deal(claims, ways, leastBits, made);
+    CacheMasks.Deal deal = CacheMasks.deal(claims, ways, leastBits, made);
     List<String> own = IntStream.range(0, made).mapToObj(number -> PREFIX + number).toList();
     for (String name : present) {
       if (name.startsWith(PREFIX) && !own.contains(name)) {
@@ -95,7 +95,7 @@ public final class Resctrl {
     }
     groups = deal.groups();
     for (int number = 0; number < made; number++) {
-      Masks.Group group = groups.get(number);
+      CacheMasks.Group group = groups.get(number);
       setMask(own.get(number) + "/schemata", group.mask());
       write(
           own.get(number) + "/cpus_list",
@@ -106,7 +106,7 @@ public final class Resctrl {
 
   /** Gives the group of these CPUs only so many ways, until claims are next applied. */
   void narrow(List<Integer> cpus, int width) throws IOException {
-    setMask(groupOf(cpus) + "/schemata", Masks.run(0, width));
+    setMask(groupOf(cpus) + "/schemata", CacheMasks.run(0, width));
   }
 
   /**

@@ -1,6 +1,4 @@
-/**
- * A node's last-level cache and memory bandwidth: measuring them, and holding jobs to their ways.
- */
+/** Measures a node's last-level cache and memory bandwidth, and divides the cache among jobs. */
 @NullMarked
 package dev.allot.agent.cache;
 

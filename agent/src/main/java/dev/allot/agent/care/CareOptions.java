@@ -17,7 +17,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The agent's flags for {@link CareSettings}. */
+/** The agent's options for prologs, epilogs, health checks, scratch folders and timeouts. */
 public final class CareOptions {
   private static final Path BOOT_ID = Path.of("/proc/sys/kernel/random/boot_id");
   private static final long MOST_SECONDS = 86_400;
@@ -88,7 +88,7 @@ public final class CareOptions {
           "Resource limits that jobs do not take from their submitter, such as CPU,AS or ALL.")
   private String keptLimits = "NONE";
 
-  /** Throws {@link IllegalArgumentException} with a sentence for a flag that cannot work. */
+  /** Throws {@link IllegalArgumentException}, with a message for users, if an option is bad. */
   public CareSettings care() {
     if (healthSeconds != null && healthCheck == null) {
       throw new IllegalArgumentException("--health-interval has no effect without --health-check.");
@@ -130,7 +130,7 @@ public final class CareOptions {
     return path == null ? null : path.toAbsolutePath();
   }
 
-  /** The folders in it have names that anyone can foresee, and so could take first. */
+  /** Others must not be able to write it, or they could create a job's folder first. */
   private static Path guarded(Path folder) throws IOException {
     if (!Files.isDirectory(folder)
         || !Files.isWritable(folder)

@@ -8,7 +8,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a node is looked after. A program that is null is not run.
+ * The site's prologs, epilogs and other rules for a node. A null program is not run.
  *
  * @param scratch where jobs' scratch folders are made; null for beside their scripts
  * @param sharedTmp whether jobs use the node's /tmp and /dev/shm even in a cgroup

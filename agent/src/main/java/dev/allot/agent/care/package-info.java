@@ -1,4 +1,4 @@
-/** The site's programs that keep a node fit for jobs. */
+/** The settings for the site's prologs, epilogs, health checks and scratch folders. */
 @NullMarked
 package dev.allot.agent.care;
 

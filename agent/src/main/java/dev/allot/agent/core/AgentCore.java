@@ -16,8 +16,8 @@ import java.time.Duration;
 import java.util.random.RandomGenerator;
 
 /**
- * The agent's logic: keeps one stream to the node service, and obeys what current leaders say on
- * it. Losing the stream changes nothing about any run. One thread at a time may call it.
+ * Makes the agent's decisions. It keeps one stream to the node service, and obeys the orders on it
+ * unless they come from an old leader. Runs go on if the stream is lost. It is not thread-safe.
  */
 public final class AgentCore {
   private static final System.Logger LOG = System.getLogger(AgentCore.class.getName());
@@ -32,7 +32,7 @@ public final class AgentCore {
   private final Uplink uplink;
   private final Timers timers;
   private final RandomGenerator random;
-  private final Runs runs;
+  private final RunTable runs;
 
   private String healthProblem;
   private boolean open;
@@ -60,7 +60,7 @@ public final class AgentCore {
     this.uplink = uplink;
     this.timers = timers;
     this.random = random;
-    this.runs = new Runs(spool, processes, timers, this::send, uplink::stopFollowing);
+    this.runs = new RunTable(spool, processes, timers, this::send, uplink::stopFollowing);
   }
 
   /** Takes up the runs in the spool, and connects. */
@@ -191,7 +191,7 @@ public final class AgentCore {
     }
     welcomed = true;
     log(INFO, "is attached.");
-    Duration interval = Times.duration(welcome.getHeartbeatInterval());
+    Duration interval = ProtoTimes.duration(welcome.getHeartbeatInterval());
     beatEvery(Duration.ofMillis(Math.max(SHORTEST_HEARTBEAT_MILLIS, interval.toMillis())));
   }
 

@@ -6,8 +6,8 @@ import dev.allot.api.internal.v1.RunSignal;
 import dev.allot.api.internal.v1.StopReason;
 
 /**
- * The supervisors. No call waits or calls the core back before it returns; those for one run take
- * effect in order, and an order for a run that is over does nothing.
+ * How the core controls the runs' supervisors. No method blocks, or calls the core before it
+ * returns. Calls for one run take effect in order, and do nothing once the run is over.
  */
 public interface Processes {
   /**

@@ -8,14 +8,14 @@ import java.io.IOException;
 import java.util.List;
 
 /**
- * What outlives the agent. A run is first recorded, and then either claimed by one supervisor or
- * withdrawn, never both.
+ * The agent's record of its runs, which survives a restart. A run is first recorded. Then it is
+ * either claimed by one supervisor or withdrawn, but never both.
  */
 public interface Spool {
   /** A run found in the spool, with what is known of it. */
   record Entry(RunReport report, boolean claimed) {}
 
-  /** Made with the spool, and never changed. */
+  /** The spool's identity, which is chosen when it is created and never changes. */
   String id();
 
   Epochs epochs();

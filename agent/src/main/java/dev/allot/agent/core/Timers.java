@@ -3,7 +3,7 @@ package dev.allot.agent.core;
 import java.time.Duration;
 import java.time.Instant;
 
-/** The clock. */
+/** The core's clock and timers, which a simulation can replace. */
 public interface Timers {
   Instant now();
 

@@ -4,7 +4,7 @@ import dev.allot.api.internal.v1.AttachRequest;
 import dev.allot.api.internal.v1.OpenOutput;
 import dev.allot.api.internal.v1.RunId;
 
-/** The way to the node service. No call waits or calls the core back before it returns. */
+/** How the core talks to the node service. No method blocks or calls the core directly. */
 public interface Uplink {
   /**
    * Opens a stream, on which messages may be sent at once. What it brings goes to {@link

@@ -5,7 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
-/** The cgroup v2 subtree that was delegated to the agent. Nothing outside it is ever written. */
+/** Prepares the cgroup v2 subtree that was delegated to the agent, and writes nothing else. */
 final class CgroupTree {
   private static final List<String> CONTROLLERS = List.of("cpuset", "memory");
 

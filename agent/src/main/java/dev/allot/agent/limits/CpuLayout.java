@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** How a node's CPUs are arranged. */
+/** How many sockets a node has, and how many cores and threads are in each. */
 public record CpuLayout(int sockets, int coresPerSocket, int threadsPerCore) {
   public static final CpuLayout UNKNOWN = new CpuLayout(0, 0, 0);
 

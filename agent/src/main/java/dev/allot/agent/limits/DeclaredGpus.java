@@ -11,7 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
-/** Gives the GPUs that were found the site's names for them. Their devices stay as found. */
+/** Matches the GPU types that --gpus declares with the devices that were found. */
 public final class DeclaredGpus {
   private static final System.Logger LOG = System.getLogger(DeclaredGpus.class.getName());
   private static final Pattern SLICE = Pattern.compile("(?<![a-z0-9])(\\d+g)\\.\\d+gb");

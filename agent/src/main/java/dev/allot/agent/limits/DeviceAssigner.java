@@ -15,10 +15,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Turns a run's share of this node into particular CPUs and devices. One thread at a time may use
- * it.
- */
+/** Assigns particular CPUs and GPUs to each run on this node. It is not thread-safe. */
 public final class DeviceAssigner {
   /**
    * What a run's supervisor holds it to.
@@ -111,7 +108,7 @@ public final class DeviceAssigner {
             .collect(Collectors.groupingBy(Cpu::id, Collectors.counting()));
     List<Cpu> free = hardware.cpus().stream().filter(cpu -> !users.containsKey(cpu.id())).toList();
     return free.size() >= count
-        ? Cores.choose(free, count)
+        ? CpuChooser.choose(free, count)
         : hardware.cpus().stream()
             .sorted(Comparator.comparingLong(cpu -> users.getOrDefault(cpu.id(), 0L)))
             .limit(count)

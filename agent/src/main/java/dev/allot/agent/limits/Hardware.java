@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an agent holds its jobs to.
+ * The CPUs, GPUs and cgroup through which an agent confines its jobs.
  *
  * @param cpus those to which jobs are bound; none to leave them unbound
  * @param siblings where a CPU is a core, the threads of those cores that are not among the CPUs
@@ -51,7 +51,7 @@ public record Hardware(
       int claimedCpus, List<Cpu> offered, List<Gpu> gpus, @Nullable Path cgroup) {
     return new Hardware(
         claimedCpus > 0 && claimedCpus <= offered.size()
-            ? Cores.choose(offered, claimedCpus)
+            ? CpuChooser.choose(offered, claimedCpus)
             : List.of(),
         gpus,
         cgroup);
@@ -65,7 +65,8 @@ public record Hardware(
     if (claimedCpus < 1 || claimedCpus > cores.size()) {
       return of(claimedCpus, threads, gpus, cgroup);
     }
-    Set<Cpu> chosen = new LinkedHashSet<>(Cores.choose(List.copyOf(cores.values()), claimedCpus));
+    Set<Cpu> chosen =
+        new LinkedHashSet<>(CpuChooser.choose(List.copyOf(cores.values()), claimedCpus));
     List<Cpu> all =
         threads.stream().filter(thread -> chosen.contains(cores.get(thread.place()))).toList();
     return new Hardware(

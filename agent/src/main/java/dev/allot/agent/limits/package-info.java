@@ -1,4 +1,4 @@
-/** Which CPUs, memory and GPUs each run gets, and how it is held to them. */
+/** Finds a node's CPUs and GPUs, and assigns them to runs. */
 @NullMarked
 package dev.allot.agent.limits;
 

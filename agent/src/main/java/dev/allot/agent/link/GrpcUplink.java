@@ -27,8 +27,9 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Each stream gets a channel of its own. So the core's back-off is the only one, the service's name
- * is resolved anew, and a replica that is not the leader is not asked for ever.
+ * Connects to the node service over gRPC. Each stream gets a new channel, so that the core alone
+ * decides when to reconnect, and the service's name is resolved again and may lead to another
+ * replica.
  */
 public final class GrpcUplink implements Uplink {
   private static final int MOST_MESSAGE_BYTES = 32 << 20;
@@ -45,7 +46,7 @@ public final class GrpcUplink implements Uplink {
   private final SupervisorProgram program;
   private final Executor threads;
   private final Consumer<Consumer<AgentCore>> toCore;
-  private final Set<Transfer> transfers = ConcurrentHashMap.newKeySet();
+  private final Set<OutputTransfer> transfers = ConcurrentHashMap.newKeySet();
   private @Nullable Connection current;
 
   public GrpcUplink(
@@ -91,7 +92,7 @@ public final class GrpcUplink implements Uplink {
     if (current == null) {
       return;
     }
-    Transfer transfer = new Transfer(order, follow);
+    OutputTransfer transfer = new OutputTransfer(order, follow);
     current.stub.sendOutput(transfer);
 
     transfers.add(transfer);
@@ -107,7 +108,7 @@ public final class GrpcUplink implements Uplink {
 
   @Override
   public void stopFollowing(RunId id) {
-    for (Transfer transfer : transfers) {
+    for (OutputTransfer transfer : transfers) {
       if (transfer.run().equals(id)) {
         transfer.stopFollowing();
       }

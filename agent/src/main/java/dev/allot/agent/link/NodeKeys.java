@@ -28,7 +28,7 @@ import org.bouncycastle.util.io.pem.PemObject;
 import org.bouncycastle.util.io.pem.PemReader;
 import org.bouncycastle.util.io.pem.PemWriter;
 
-/** A node's keys and certificates, in its spool. */
+/** Keeps a node's private keys and certificates in its spool. */
 final class NodeKeys {
   /** The certificate and its key in one file, so that both change at once. */
   private final Path identity;

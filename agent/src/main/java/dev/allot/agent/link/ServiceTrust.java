@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
-/** Whom an agent takes for the cluster's services. */
+/** Sets up the TLS trust for calls to the cluster's services, and explains failed handshakes. */
 public final class ServiceTrust {
   public static final String HELP =
       "The cluster's certificate authority, in PEM. Without it, the connection is in plain text.";
@@ -40,7 +40,7 @@ public final class ServiceTrust {
     }
   }
 
-  /** A sentence, if a call failed in TLS itself. */
+  /** Explains the failure of a call, if TLS was the cause. */
   public static Optional<String> failure(String address, Status status) {
     if (causes(status).anyMatch(NotSslRecordException.class::isInstance)) {
       return Optional.of(

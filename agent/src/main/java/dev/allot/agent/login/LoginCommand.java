@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/** A login node's agent as a program. */
+/** The command line of "allot-agent login". */
 @Command(
     name = "allot-agent login",
     description = "Vouches for this node's users, so that their commands need no token.",

@@ -20,7 +20,7 @@ import java.util.concurrent.Semaphore;
 import java.util.function.Function;
 import jdk.net.ExtendedSocketOptions;
 
-/** A socket that every user may open. It reads nothing: the kernel says who is calling. */
+/** The Unix socket on which commands get tokens. The kernel says which user is calling. */
 final class LoginSocket implements Closeable {
   private static final System.Logger LOG = System.getLogger(LoginSocket.class.getName());
   private static final int MOST_CALLERS = 64;

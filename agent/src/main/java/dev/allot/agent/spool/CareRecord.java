@@ -9,7 +9,7 @@ import dev.allot.slurm.launch.ResourceLimit;
 import java.time.Instant;
 import java.util.regex.Pattern;
 
-/** The part of a launch record that says what the site does before and after a run. */
+/** Writes the prologs, epilogs and scratch folder into a run's launch record. */
 final class CareRecord {
   /** The owner's text, such as the job's name, is kept from programs that run as root. */
   private static final Pattern FOR_HOOKS =
@@ -18,9 +18,9 @@ final class CareRecord {
 
   private CareRecord() {}
 
-  static Fields of(CareSettings care, Run run, String node, DeviceAssigner.Grant grant) {
-    Fields fields =
-        new Fields()
+  static FieldRecord of(CareSettings care, Run run, String node, DeviceAssigner.Grant grant) {
+    FieldRecord fields =
+        new FieldRecord()
             .add("job", run.getId().getJob())
             .add("node", node)
             .add("private_tmp", grant.cgroup() != null && !care.sharedTmp() ? 1 : 0)

@@ -108,7 +108,7 @@ public final class FileSpool implements Spool, Closeable {
     }
     Path state = folder.resolve("state");
     Path copy = folder.resolve("id");
-    Map<String, String> fields = Fields.parse(read(state));
+    Map<String, String> fields = FieldRecord.parse(read(state));
     String format = fields.getOrDefault("format", FORMAT);
     if (format.matches("\\d+") && !format.equals(FORMAT)) {
       throw new IOException(
@@ -137,13 +137,13 @@ public final class FileSpool implements Spool, Closeable {
     }
   }
 
-  /** One that cannot be read is learnt again from the next order. */
+  /** An epoch that cannot be read counts as 0, and is learnt again from the next order. */
   private static long epoch(Map<String, String> fields, String key) {
     String digits = fields.getOrDefault(key, "");
     return digits.matches("\\d{1,18}") ? Long.parseLong(digits) : 0;
   }
 
-  /** A sentence for each damaged file that has been met. */
+  /** Describes each damaged file that has been found so far. */
   public List<String> damage() {
     return List.copyOf(damage);
   }
@@ -183,7 +183,7 @@ public final class FileSpool implements Spool, Closeable {
   /** What the run's journal says now. Any thread may ask. */
   public RunReport report(RunId run) throws IOException {
     Path file = path(run, RunFile.JOURNAL);
-    Journal journal = new Journal(read(file));
+    RunJournal journal = new RunJournal(read(file));
     RunReport report =
         journal.report(run, file, Instant.ofEpochMilli(file.toFile().lastModified()));
     if (journal.isDamaged()) {
@@ -227,7 +227,7 @@ public final class FileSpool implements Spool, Closeable {
   }
 
   private byte[] state(Epochs known) {
-    return new Fields()
+    return new FieldRecord()
         .add("format", FORMAT)
         .add("id", id)
         .add("node_epoch", known.node())
@@ -265,10 +265,10 @@ public final class FileSpool implements Spool, Closeable {
 
   private Optional<Entry> recover(RunId run) throws IOException {
     // In the order of a run's life, because a supervisor may be claiming it at this moment.
-    boolean recorded = Fields.isComplete(read(path(run, RunFile.LAUNCH)));
+    boolean recorded = FieldRecord.isComplete(read(path(run, RunFile.LAUNCH)));
     // A journal that tells of a launch is proof of a claim whose record is lost.
     boolean claimed =
-        isClaimed(run) || Fields.parse(read(path(run, RunFile.JOURNAL))).containsKey("boot");
+        isClaimed(run) || FieldRecord.parse(read(path(run, RunFile.JOURNAL))).containsKey("boot");
     RunReport report = report(run);
     if (!recorded && !claimed && !report.hasEnd()) {
       remove(run);
@@ -280,7 +280,7 @@ public final class FileSpool implements Spool, Closeable {
     return Optional.of(new Entry(report, claimed));
   }
 
-  /** Not synced: the supervisor's claim is, and an unclaimed run that is lost is put again. */
+  /** The record is not synced. If it is lost before it is claimed, the order is sent again. */
   @Override
   public void record(Run run) throws IOException {
     NodeShare share =
@@ -312,7 +312,7 @@ public final class FileSpool implements Spool, Closeable {
     if (isClaimed(run)) {
       return false;
     }
-    replace(path(run, RunFile.JOURNAL), Journal.of(end));
+    replace(path(run, RunFile.JOURNAL), RunJournal.of(end));
     return true;
   }
 

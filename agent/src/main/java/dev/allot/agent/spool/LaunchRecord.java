@@ -13,7 +13,7 @@ import dev.allot.api.v1.NodeShare;
 import dev.allot.slurm.launch.FilePattern;
 import dev.allot.slurm.launch.JobEnvironment;
 import dev.allot.slurm.launch.PbsEnvironment;
-import dev.allot.slurm.launch.ScriptCall;
+import dev.allot.slurm.launch.RawInvocation;
 import dev.allot.slurm.values.HostList;
 import java.security.SecureRandom;
 import java.util.Arrays;
@@ -24,7 +24,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Turns a run into what its supervisor reads. */
+/** Writes the file that tells a supervisor how to start a run. */
 final class LaunchRecord {
   private static final String DEFAULT_OUTPUT = "slurm-%j.out";
   private static final int MAX_PATH = 4096;
@@ -43,7 +43,7 @@ final class LaunchRecord {
     String errors = job.getStderrPath().isEmpty() ? output : job.getStderrPath();
     boolean append =
         invocation.hasAppendOutput() ? invocation.getAppendOutput() : run.getId().getAttempt() > 1;
-    Fields fields =
+    FieldRecord fields =
         CareRecord.of(care, run, node, grant)
             .add("owner", job.getOwner())
             .add("work_dir", job.getWorkDir())
@@ -73,8 +73,8 @@ final class LaunchRecord {
     grant.variables().forEach((name, value) -> fields.add("device_env", name + "=" + value));
     // Tasks get these from their node too, whatever srun exports.
     launch.getAccessMap().forEach((name, value) -> fields.add("device_env", name + "=" + value));
-    ScriptCall.arguments(invocation).forEach(argument -> fields.add("arg", argument));
-    Map<String, String> variables = ScriptCall.variables(invocation);
+    RawInvocation.arguments(invocation).forEach(argument -> fields.add("arg", argument));
+    Map<String, String> variables = RawInvocation.variables(invocation);
     variables.keySet().removeIf(JobEnvironment::isJobVariable);
     variables.putAll(JobEnvironment.of(launch, node));
     variables.putAll(grant.variables());
@@ -93,12 +93,12 @@ final class LaunchRecord {
   }
 
   private static IntStream numbers(byte[] record, String key) {
-    return Arrays.stream(Fields.parse(record).getOrDefault(key, "").split(",", -1))
+    return Arrays.stream(FieldRecord.parse(record).getOrDefault(key, "").split(",", -1))
         .filter(word -> word.matches("\\d{1,9}"))
         .mapToInt(Integer::parseInt);
   }
 
-  private static void addSteps(Fields fields, Run run, String host) {
+  private static void addSteps(FieldRecord fields, Run run, String host) {
     Job job = run.getLaunch().getJob();
     byte[] secret = new byte[SECRET_BYTES];
     RANDOM.nextBytes(secret);
@@ -119,7 +119,7 @@ final class LaunchRecord {
         .add("allocation", Base64.getEncoder().encodeToString(allocation.toByteArray()));
   }
 
-  private static void add(Fields fields, DeviceAssigner.Grant grant) {
+  private static void add(FieldRecord fields, DeviceAssigner.Grant grant) {
     fields.add("memory_bytes", grant.memoryBytes()).add(CacheAllocator.WAYS, grant.ways());
     if (!grant.cpus().isEmpty()) {
       fields.add(

@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The files of one run, in the order in which they are removed: its result goes last. */
+/** The files that a run has in the spool. They are removed in this order, its result last. */
 public enum RunFile {
   /** What to start. A supervisor claims the run by renaming it. */
   LAUNCH,

@@ -1,4 +1,4 @@
-/** What an agent keeps on disk. */
+/** The files in which an agent records its runs, and which its supervisors read and write. */
 @NullMarked
 package dev.allot.agent.spool;
 

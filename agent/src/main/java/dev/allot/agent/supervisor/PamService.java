@@ -7,7 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** The PAM service through which supervisors get an owner's limits. A site may edit it. */
+/** Sets up the PAM service from which supervisors get a job owner's limits. */
 final class PamService {
   private PamService() {}
 

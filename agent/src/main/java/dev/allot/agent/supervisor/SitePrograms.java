@@ -14,7 +14,7 @@ import java.util.function.Consumer;
 
 /** Runs the site's programs that belong to no job: the health check and the reboot. */
 public final class SitePrograms {
-  /** So that a node that has been repaired does not wait a whole interval. */
+  /** A failing node is checked this often, so that it returns soon after a repair. */
   private static final Duration WHILE_FAILING = Duration.ofSeconds(30);
 
   private final CareSettings care;
@@ -79,15 +79,15 @@ public final class SitePrograms {
     }
   }
 
-  private interface Errand {
+  private interface Task {
     void run() throws InterruptedException;
   }
 
-  private void inBackground(Errand errand) {
+  private void inBackground(Task task) {
     threads.execute(
         () -> {
           try {
-            errand.run();
+            task.run();
           } catch (InterruptedException _) {
             Thread.currentThread().interrupt();
           }

@@ -2,7 +2,7 @@ package dev.allot.agent.supervisor;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.allot.agent.spool.Fields;
+import dev.allot.agent.spool.FieldRecord;
 import dev.allot.agent.spool.FileSpool;
 import dev.allot.agent.spool.RunFile;
 import dev.allot.api.internal.v1.OutputQuery;
@@ -20,7 +20,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The native program and its command line. It gets none of the agent's variables. */
+/** Installs and runs the native supervisor program, with none of the agent's variables. */
 public final class SupervisorProgram {
   private static final String RESOURCE = "allot-supervisor";
   private static final String PMI_LIBRARY = "libpmi.so";
@@ -74,7 +74,7 @@ public final class SupervisorProgram {
     }
   }
 
-  /** Starts the process behind a {@link Launcher}. */
+  /** Starts the process behind a {@link SupervisorLauncher}. */
   Process launcher() throws IOException {
     return start("launch", spool, rootRule, Long.toString(killGrace.toMillis()));
   }
@@ -117,8 +117,8 @@ public final class SupervisorProgram {
 
   /** Starts to copy a file to the process's output. It is followed until the input is closed. */
   public Process read(OutputQuery query) throws IOException {
-    Fields fields =
-        new Fields()
+    FieldRecord fields =
+        new FieldRecord()
             .add("owner", query.getOwner())
             .add("path", query.getPath())
             .add("offset", query.getOffset())

@@ -6,7 +6,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.allot.agent.core.AgentCore;
 import dev.allot.agent.core.Processes;
-import dev.allot.agent.spool.Fields;
+import dev.allot.agent.spool.FieldRecord;
 import dev.allot.agent.spool.FileSpool;
 import dev.allot.agent.spool.RunFile;
 import dev.allot.agent.spool.TimeLimits;
@@ -29,7 +29,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
-/** Real supervisors. Each live run has a thread that sleeps on its FIFO of events. */
+/** Starts supervisors and sends them orders. A thread for each run waits for its events. */
 public final class Supervisors implements Processes {
   private static final System.Logger LOG = System.getLogger(Supervisors.class.getName());
   private static final Pattern SIGNAL_NAME = Pattern.compile("[A-Z0-9]{1,16}");
@@ -38,7 +38,7 @@ public final class Supervisors implements Processes {
 
   private final FileSpool spool;
   private final SupervisorProgram program;
-  private final Launcher launcher;
+  private final SupervisorLauncher launcher;
   private final ExecutorService threads;
   private final Consumer<Consumer<AgentCore>> toCore;
 
@@ -53,7 +53,7 @@ public final class Supervisors implements Processes {
       Consumer<Consumer<AgentCore>> toCore) {
     this.spool = spool;
     this.program = program;
-    this.launcher = new Launcher(program);
+    this.launcher = new SupervisorLauncher(program);
     this.threads = threads;
     this.toCore = toCore;
   }
@@ -78,17 +78,17 @@ public final class Supervisors implements Processes {
           case STOP_REASON_TIME_LIMIT -> "TIME LIMIT";
           case STOP_REASON_UNSPECIFIED, UNRECOGNIZED -> "";
         };
-    order(id, new Fields().add("stop", cause));
+    order(id, new FieldRecord().add("stop", cause));
   }
 
   @Override
   public void limit(Run order) {
-    order(order.getId(), TimeLimits.add(new Fields(), order));
+    order(order.getId(), TimeLimits.add(new FieldRecord(), order));
   }
 
   @Override
   public void suspend(RunId id, boolean suspended) {
-    order(id, new Fields().add("suspended", suspended ? 1 : 0));
+    order(id, new FieldRecord().add("suspended", suspended ? 1 : 0));
   }
 
   @Override
@@ -98,7 +98,7 @@ public final class Supervisors implements Processes {
           signal.getScriptOnly()
               ? "signal_script"
               : signal.getStepsOnly() ? "signal_steps" : "signal";
-      order(signal.getId(), new Fields().add(key, signal.getName()));
+      order(signal.getId(), new FieldRecord().add(key, signal.getName()));
     }
   }
 
@@ -180,20 +180,20 @@ public final class Supervisors implements Processes {
     }
   }
 
-  /** Opening a FIFO to read waits for a writer, so this is briefly one itself. */
+  /** Opening a FIFO for reading blocks until it has a writer, so this briefly opens one. */
   private static FileChannel openEvents(Path fifo) throws IOException {
     try (FileChannel _ = FileChannel.open(fifo, READ, WRITE)) {
       return FileChannel.open(fifo, READ);
     }
   }
 
-  private void order(RunId id, Fields order) {
+  private void order(RunId id, FieldRecord order) {
     lastOrders.computeIfPresent(
         id, (_, last) -> last.thenRunAsync(() -> write(id, order), threads));
   }
 
-  /** Also opened to read, so that it does not wait if the supervisor is gone. */
-  private void write(RunId id, Fields order) {
+  /** The FIFO is opened for reading too, so that this cannot block if the supervisor is gone. */
+  private void write(RunId id, FieldRecord order) {
     try (FileChannel orders = FileChannel.open(spool.path(id, RunFile.ORDERS), READ, WRITE)) {
       orders.write(ByteBuffer.wrap(order.bytes()));
     } catch (NoSuchFileException e) {

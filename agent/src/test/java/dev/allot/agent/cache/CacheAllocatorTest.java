@@ -174,6 +174,6 @@ class CacheAllocatorTest {
       Files.writeString(cache.resolve("size"), level * 1024 + "K\n");
       Files.writeString(cache.resolve("ways_of_associativity"), level * 4 + "\n");
     }
-    assertThat(LastCache.read(folder)).isEqualTo(new LastCache(12, 3 << 20));
+    assertThat(LastLevelCache.read(folder)).isEqualTo(new LastLevelCache(12, 3 << 20));
   }
 }

@@ -21,7 +21,7 @@ import org.openjdk.jmh.runner.options.Options;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.VerboseMode;
 
-/** What the writer waits for. Each measures all that the engine does, and not only the search. */
+/** JMH benchmarks of the engine. Each times whole decisions, as the writer would see them. */
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.MILLISECONDS)
 @Warmup(iterations = 5, time = 1)
@@ -40,14 +40,14 @@ public class EngineLoops {
   /** 100,000 idle nodes in a fat tree, all or a scattered half of them in service. */
   @State(Scope.Thread)
   public static class FatTree {
-    final Machine whole = new Machine(100_000, 1);
-    final Machine scattered = new Machine(100_000, 0.5);
+    final EngineFixture whole = new EngineFixture(100_000, 1);
+    final EngineFixture scattered = new EngineFixture(100_000, 0.5);
   }
 
   /** 10,000 nodes, of which one is partly used. */
   @State(Scope.Thread)
   public static class Quiet {
-    final Machine machine = new Machine(10_000, 1);
+    final EngineFixture machine = new EngineFixture(10_000, 1);
 
     public Quiet() {
       machine.submit("ada", 0, 1, 60);
@@ -58,20 +58,21 @@ public class EngineLoops {
   /** 10,000 full nodes, and 100,000 jobs of 1,000 users waiting. */
   @State(Scope.Thread)
   public static class Full {
-    final Machine machine = new Machine(10_000, 1);
+    final EngineFixture machine = new EngineFixture(10_000, 1);
 
     public Full() {
       for (int job = 0; job < 1000; job++) {
-        machine.submit("ada", 10, 10 * Machine.CPUS, 600 + job);
+        machine.submit("ada", 10, 10 * EngineFixture.CPUS, 600 + job);
       }
       while (machine.engine.snapshot().jobsOnNodes() < 1000) {
         machine.decide();
       }
-      SyntheticWorkload crowd = new SyntheticWorkload();
+      SyntheticWorkload workload = new SyntheticWorkload();
       for (int user = 0; user < SyntheticWorkload.USERS; user++) {
-        crowd
+        workload
             .of(user, 100, 0)
-            .forEach(wish -> machine.submit("u" + wish.user(), 0, wish.tasks(), wish.minutes()));
+            .forEach(
+                shape -> machine.submit("u" + shape.user(), 0, shape.tasks(), shape.minutes()));
       }
     }
   }
@@ -97,12 +98,12 @@ public class EngineLoops {
 
   @Benchmark
   public void wideJobOnIdleTree(FatTree state) {
-    startAndEnd(state.whole, 4096, 4096 * Machine.CPUS);
+    startAndEnd(state.whole, 4096, 4096 * EngineFixture.CPUS);
   }
 
   @Benchmark
   public void wideJobOnScatteredTree(FatTree state) {
-    startAndEnd(state.scattered, 4096, 4096 * Machine.CPUS);
+    startAndEnd(state.scattered, 4096, 4096 * EngineFixture.CPUS);
   }
 
   @Benchmark
@@ -112,7 +113,7 @@ public class EngineLoops {
 
   @Benchmark
   public void wholeNodeJob(Quiet state) {
-    startAndEnd(state.machine, 1, Machine.CPUS);
+    startAndEnd(state.machine, 1, EngineFixture.CPUS);
   }
 
   @Benchmark
@@ -121,7 +122,7 @@ public class EngineLoops {
     return state.machine.decide();
   }
 
-  private static void startAndEnd(Machine machine, int nodes, int tasks) {
+  private static void startAndEnd(EngineFixture machine, int nodes, int tasks) {
     machine.submit("ada", nodes, tasks, 60);
     machine.end(machine.decide());
   }

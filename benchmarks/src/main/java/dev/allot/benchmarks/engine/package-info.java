@@ -1,4 +1,4 @@
-/** The engine's inner loops, under JMH. */
+/** JMH benchmarks of the engine alone. */
 @NullMarked
 package dev.allot.benchmarks.engine;
 

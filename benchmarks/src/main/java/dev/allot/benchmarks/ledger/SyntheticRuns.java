@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
 
-/** 1,000 jobs running at all times, each for 1 to 12 hours, of 300 users in 100 accounts. */
+/** Generates charges as if 1,000 jobs always ran, each for 1 to 12 hours, for 300 users. */
 final class SyntheticRuns {
   static final int RUNNING = 1000;
   static final long MINUTE = 60_000;

@@ -1,4 +1,4 @@
-/** The ledger under a synthetic load, on a real database. */
+/** Measures the ledger under a synthetic load, on a real database. */
 @NullMarked
 package dev.allot.benchmarks.ledger;
 

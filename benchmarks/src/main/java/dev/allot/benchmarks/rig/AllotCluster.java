@@ -45,10 +45,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import tools.jackson.databind.json.JsonMapper;
 
-/**
- * The three services and PostgreSQL as processes of their own, with their default settings but for
- * quiet logs.
- */
+/** Runs PostgreSQL and the three services as separate processes, with default settings. */
 public final class AllotCluster implements ClusterUnderTest {
   private static final int HTTP_PORT = 6820;
   private static final int METRICS_PORT = 6830;
@@ -57,7 +54,7 @@ public final class AllotCluster implements ClusterUnderTest {
   private static final int USERS_PER_ACCOUNT = 20;
   private static final int BATCH = 1000;
 
-  private final Bench bench;
+  private final Harness harness;
   private final String heap;
   private final List<String> schedulerSettings;
   private final List<String> shared;
@@ -67,19 +64,19 @@ public final class AllotCluster implements ClusterUnderTest {
   private final String admin;
   private List<String> users;
 
-  public AllotCluster(Bench bench) throws IOException, InterruptedException {
-    this(bench, "4g", List.of());
+  public AllotCluster(Harness harness) throws IOException, InterruptedException {
+    this(harness, "4g", List.of());
   }
 
   /** With this much heap for each service, and more settings for the scheduler. */
-  public AllotCluster(Bench bench, String heap, List<String> schedulerSettings)
+  public AllotCluster(Harness harness, String heap, List<String> schedulerSettings)
       throws IOException, InterruptedException {
-    this.bench = bench;
+    this.harness = harness;
     this.heap = heap;
     this.schedulerSettings = schedulerSettings;
     EmbeddedPostgres postgres =
         new EmbeddedPostgres(
-            bench.home().resolve("postgres"), bench.folder().resolve("postgres"), 5432);
+            harness.home().resolve("postgres"), harness.folder().resolve("postgres"), 5432);
     postgres.start();
     shared =
         Stream.concat(
@@ -87,7 +84,7 @@ public final class AllotCluster implements ClusterUnderTest {
                 Stream.of("--allot.auth.keys=keys", "--logging.level.root=warn"))
             .toList();
     admin =
-        bench
+        harness
             .run(
                 Map.of(),
                 java("scheduler", List.of(), List.of("create-keys", "keys")).toArray(String[]::new))
@@ -98,7 +95,7 @@ public final class AllotCluster implements ClusterUnderTest {
     startScheduler("127.0.0.1");
     channel = dial();
     for (String route : List.of("nodes", "accounts", "policy")) {
-      Bench.await("Allot's " + route, 500, () -> !call("GET", route, "").isEmpty());
+      Harness.await("Allot's " + route, 500, () -> !call("GET", route, "").isEmpty());
     }
   }
 
@@ -122,9 +119,9 @@ public final class AllotCluster implements ClusterUnderTest {
     List<ProcessHandle> agents = new ArrayList<>();
     for (int number = 1; number <= nodes; number++) {
       String node = "n" + number;
-      Files.writeString(bench.folder().resolve(node + ".token"), token(node, Role.ROLE_AGENT));
+      Files.writeString(harness.folder().resolve(node + ".token"), token(node, Role.ROLE_AGENT));
       agents.add(
-          bench
+          harness
               .start(
                   "agents",
                   Map.of(),
@@ -147,9 +144,9 @@ public final class AllotCluster implements ClusterUnderTest {
       throws InterruptedException, ExecutionException {
     SimulatedNodes simulated = new SimulatedNodes("127.0.0.1:" + NODES_PORT, cpus);
     // Asking the scheduler for each token would take minutes.
-    TokenSigner signer = new TokenSigner(Keys.readSigning(bench.folder().resolve("keys")));
+    TokenSigner signer = new TokenSigner(Keys.readSigning(harness.folder().resolve("keys")));
     Instant expiry = Instant.now().plus(1, ChronoUnit.DAYS);
-    Bench.together(
+    Harness.together(
         4,
         first -> {
           for (int number = first; number < nodes; number += 4) {
@@ -188,10 +185,10 @@ public final class AllotCluster implements ClusterUnderTest {
 
   /** An administrator's call under /v1/. The body is JSON, in either kind of quotes. */
   public String call(String method, String route, String body) throws IOException {
-    try (KeptConnection http = connect()) {
+    try (RawHttpConnection http = connect()) {
       return new String(
           http.send(
-              KeptConnection.request(
+              RawHttpConnection.request(
                   method, "/v1/" + route, bearer(admin), body.replace('\'', '"'))),
           UTF_8);
     }
@@ -199,7 +196,7 @@ public final class AllotCluster implements ClusterUnderTest {
 
   /** A user's GET under /v1/. */
   public byte[] query(int user, String route, String mediaType) {
-    return KeptConnection.request(
+    return RawHttpConnection.request(
         "GET",
         "/v1/" + route,
         bearer(users.get(user % users.size())) + "Accept: " + mediaType + "\r\n",
@@ -227,32 +224,32 @@ public final class AllotCluster implements ClusterUnderTest {
   }
 
   /** Submits the jobs of each list, which are one user's, in as few calls over gRPC as may be. */
-  public void submitInBatches(int clients, int lists, IntFunction<List<JobShape>> asks)
+  public void submitInBatches(int clients, int lists, IntFunction<List<JobShape>> shapes)
       throws InterruptedException, ExecutionException {
     AtomicInteger taken = new AtomicInteger();
-    Bench.together(
+    Harness.together(
         clients,
         _ -> {
           for (int next = taken.getAndIncrement(); next < lists; next = taken.getAndIncrement()) {
-            for (List<JobShape> batch : Lists.partition(asks.apply(next), BATCH)) {
+            for (List<JobShape> batch : Lists.partition(shapes.apply(next), BATCH)) {
               jobs(batch.getFirst().user()).batchSubmitJobs(batch(batch));
             }
           }
         });
   }
 
-  public static BatchSubmitJobsRequest batch(List<JobShape> asks) {
+  public static BatchSubmitJobsRequest batch(List<JobShape> shapes) {
     BatchSubmitJobsRequest.Builder batch = BatchSubmitJobsRequest.newBuilder();
-    for (JobShape ask : asks) {
+    for (JobShape shape : shapes) {
       batch.addRequests(
           SubmitJobRequest.newBuilder()
-              .setScript(ask.script())
+              .setScript(shape.script())
               .setWorkDir("/")
               .setStdoutPath("/dev/null")
               .setLoginEnvironment(false)
-              .putAllEnvironment(ask.environment())
-              .setTimeLimit(Durations.fromMinutes(ask.minutes()))
-              .setResources(ResourceRequest.newBuilder().setTasks(ask.tasks())));
+              .putAllEnvironment(shape.environment())
+              .setTimeLimit(Durations.fromMinutes(shape.minutes()))
+              .setResources(ResourceRequest.newBuilder().setTasks(shape.tasks())));
     }
     return batch.build();
   }
@@ -277,7 +274,7 @@ public final class AllotCluster implements ClusterUnderTest {
   public double liveHeapMib(String part) throws IOException, InterruptedException {
     String pid = Long.toString(requireNonNull(parts.get(part)).getFirst().pid());
     String histogram =
-        bench
+        harness
             .run(Map.of(), System.getProperty("java.home") + "/bin/jcmd", pid, "GC.class_histogram")
             .strip();
     return Long.parseLong(histogram.substring(histogram.lastIndexOf(' ') + 1)) / 1048576.0;
@@ -289,21 +286,21 @@ public final class AllotCluster implements ClusterUnderTest {
   }
 
   @Override
-  public KeptConnection connect() {
+  public RawHttpConnection connect() {
     return connect("127.0.0.1");
   }
 
-  public KeptConnection connect(String host) {
-    return new KeptConnection(new InetSocketAddress(host, HTTP_PORT));
+  public RawHttpConnection connect(String host) {
+    return new RawHttpConnection(new InetSocketAddress(host, HTTP_PORT));
   }
 
   @Override
-  public byte[] submission(JobShape ask) {
+  public byte[] submission(JobShape shape) {
     // Slurm's REST jobs also get just the environment that they bring.
     Map<String, Object> job =
         Map.of(
             "script",
-            ask.script(),
+            shape.script(),
             "workDir",
             "/",
             "stdoutPath",
@@ -311,15 +308,15 @@ public final class AllotCluster implements ClusterUnderTest {
             "loginEnvironment",
             false,
             "environment",
-            ask.environment(),
+            shape.environment(),
             "timeLimit",
-            ask.minutes() * 60 + "s",
+            shape.minutes() * 60 + "s",
             "resources",
-            Map.of("tasks", ask.tasks()));
-    return KeptConnection.request(
+            Map.of("tasks", shape.tasks()));
+    return RawHttpConnection.request(
         "POST",
         "/v1/jobs",
-        bearer(users.get(ask.user() % users.size())),
+        bearer(users.get(shape.user() % users.size())),
         JsonMapper.shared().writeValueAsString(job));
   }
 
@@ -330,8 +327,8 @@ public final class AllotCluster implements ClusterUnderTest {
 
   public String command(String url, List<String> words) throws IOException, InterruptedException {
     String[] command = words.toArray(String[]::new);
-    command[0] = bench.home().resolve("bin").resolve(command[0]).toString();
-    return bench.run(Map.of("ALLOT_URL", url, "ALLOT_TOKEN", users.getFirst()), command);
+    command[0] = harness.home().resolve("bin").resolve(command[0]).toString();
+    return harness.run(Map.of("ALLOT_URL", url, "ALLOT_TOKEN", users.getFirst()), command);
   }
 
   @Override
@@ -340,25 +337,25 @@ public final class AllotCluster implements ClusterUnderTest {
   }
 
   @Override
-  public Stopwatch stopwatch() {
+  public CpuStopwatch stopwatch() {
     try {
       ProcessHandle server =
           ProcessHandle.of(
                   Long.parseLong(
-                      Files.readAllLines(bench.folder().resolve("postgres/data/postmaster.pid"))
+                      Files.readAllLines(harness.folder().resolve("postgres/data/postmaster.pid"))
                           .getFirst()))
               .orElseThrow();
       parts.put("postgres", Stream.concat(Stream.of(server), server.children()).toList());
-      return new Stopwatch(parts);
+      return new CpuStopwatch(parts);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
   private void awaitNodes(int nodes) throws InterruptedException {
-    Bench.await(
+    Harness.await(
         "Allot's nodes", 500, () -> metric("127.0.0.1", 6831, "allot_nodes\\{.*\"idle\"") == nodes);
-    Bench.await(
+    Harness.await(
         "the scheduler's nodes",
         500,
         () ->
@@ -381,7 +378,7 @@ public final class AllotCluster implements ClusterUnderTest {
   }
 
   private Process service(String name, List<String> arguments) throws IOException {
-    return bench.start(
+    return harness.start(
         name,
         Map.of(),
         java(
@@ -408,7 +405,7 @@ public final class AllotCluster implements ClusterUnderTest {
             .omitEmptyStrings()
             .splitToList(System.getenv().getOrDefault("ALLOT_JAVA_OPTIONS", "")));
     try (DirectoryStream<Path> jars =
-        Files.newDirectoryStream(bench.home().resolve("lib"), "allot-" + program + "-*.jar")) {
+        Files.newDirectoryStream(harness.home().resolve("lib"), "allot-" + program + "-*.jar")) {
       command.addAll(List.of("-jar", jars.iterator().next().toString()));
     }
     command.addAll(arguments);

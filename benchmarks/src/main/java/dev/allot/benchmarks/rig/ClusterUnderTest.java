@@ -5,15 +5,15 @@ import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** A running cluster of either kind. */
+/** A running cluster, of Allot or of Slurm, that a suite can submit jobs to. */
 public interface ClusterUnderTest {
   /** What the names of its figures begin with. */
   String name();
 
-  KeptConnection connect();
+  RawHttpConnection connect();
 
   /** The HTTP request that submits the job. */
-  byte[] submission(JobShape ask);
+  byte[] submission(JobShape shape);
 
   /** Runs one of its Slurm-named commands, and returns the output. */
   String command(String... words) throws IOException, InterruptedException;
@@ -21,17 +21,17 @@ public interface ClusterUnderTest {
   /** How many jobs have completed, counting an array's tasks. */
   long completed() throws IOException, InterruptedException;
 
-  Stopwatch stopwatch();
+  CpuStopwatch stopwatch();
 
   /** Sends so many submissions in all, from some clients that each wait for their answer. */
-  default void submit(int clients, int count, List<JobShape> asks)
+  default void submit(int clients, int count, List<JobShape> shapes)
       throws InterruptedException, ExecutionException {
-    List<byte[]> requests = asks.stream().map(this::submission).toList();
+    List<byte[]> requests = shapes.stream().map(this::submission).toList();
     AtomicInteger sent = new AtomicInteger();
-    Bench.together(
+    Harness.together(
         clients,
         _ -> {
-          try (KeptConnection http = connect()) {
+          try (RawHttpConnection http = connect()) {
             for (int next = sent.getAndIncrement(); next < count; next = sent.getAndIncrement()) {
               http.send(requests.get(next % requests.size()));
             }

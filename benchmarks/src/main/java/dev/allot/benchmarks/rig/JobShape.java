@@ -3,7 +3,7 @@ package dev.allot.benchmarks.rig;
 import java.util.Map;
 
 /**
- * A job in terms that both systems have.
+ * Describes a job in a way that can be submitted to either Allot or Slurm.
  *
  * @param user the index of its owner, where there are many
  */

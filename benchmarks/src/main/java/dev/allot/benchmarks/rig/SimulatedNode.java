@@ -44,7 +44,7 @@ import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
-/** An agent's core with no disk and no processes beneath it. */
+/** Runs a real agent's core with fakes in place of its disk and its processes. */
 final class SimulatedNode implements Spool, Processes, Uplink, Timers {
   private static final Logger QUIET = Logger.getLogger(AgentCore.class.getName());
 

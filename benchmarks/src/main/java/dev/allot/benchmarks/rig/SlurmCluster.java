@@ -17,22 +17,21 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import tools.jackson.databind.json.JsonMapper;
 
-/**
- * Debian's Slurm, set up for throughput: no accounting, no cgroups, and only errors in its logs.
- */
+/** Runs Debian's Slurm, tuned for throughput: no accounting, no cgroups, and quiet logs. */
 public final class SlurmCluster implements ClusterUnderTest, Closeable {
   private static final int REST_PORT = 26_802;
 
-  private final Bench bench;
+  private final Harness harness;
   private final Map<String, String> environment;
   private final Map<String, List<ProcessHandle>> parts = new LinkedHashMap<>();
   private final String headers;
 
-  public SlurmCluster(Bench bench, int nodes, int cpus) throws IOException, InterruptedException {
-    this.bench = bench;
+  public SlurmCluster(Harness harness, int nodes, int cpus)
+      throws IOException, InterruptedException {
+    this.harness = harness;
     Path folder =
         Files.createTempDirectory(
-            bench.folder(),
+            harness.folder(),
             "slurm",
             PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwxr-xr-x")));
     // Each step would otherwise load hwloc's plugins, where they are installed.
@@ -53,9 +52,9 @@ public final class SlurmCluster implements ClusterUnderTest, Closeable {
         "--socket=" + folder + "/munge.socket",
         "--pid-file=" + folder + "/munged.pid",
         "--seed-file=" + folder + "/munged.seed");
-    Bench.await("munged", 50, () -> Files.exists(folder.resolve("munge.socket")));
+    Harness.await("munged", 50, () -> Files.exists(folder.resolve("munge.socket")));
     daemon("slurmctld", environment, "/usr/sbin/slurmctld", "-D");
-    Bench.await("slurmctld", 100, () -> !command("sinfo").isEmpty());
+    Harness.await("slurmctld", 100, () -> !command("sinfo").isEmpty());
     for (int node = 1; node <= nodes; node++) {
       // Without its folder, slurmd cannot keep the topology that each step then has to work out.
       Files.createDirectory(folder.resolve("n" + node));
@@ -80,19 +79,19 @@ public final class SlurmCluster implements ClusterUnderTest, Closeable {
                 .strip()
                 .substring("SLURM_JWT=".length())
             + "\r\n";
-    Bench.await(
+    Harness.await(
         "Slurm's nodes",
         200,
         () ->
             command("sinfo", "-h", "-t", "idle", "-o", "%D")
                 .strip()
                 .equals(Integer.toString(nodes)));
-    Bench.await(
+    Harness.await(
         "slurmrestd",
         100,
         () -> {
-          try (KeptConnection http = connect()) {
-            return http.send(KeptConnection.request("GET", "/slurm/v0.0.38/ping", headers, ""))
+          try (RawHttpConnection http = connect()) {
+            return http.send(RawHttpConnection.request("GET", "/slurm/v0.0.38/ping", headers, ""))
                     .length
                 > 0;
           }
@@ -105,34 +104,35 @@ public final class SlurmCluster implements ClusterUnderTest, Closeable {
   }
 
   @Override
-  public KeptConnection connect() {
-    return new KeptConnection(new InetSocketAddress(InetAddress.getLoopbackAddress(), REST_PORT));
+  public RawHttpConnection connect() {
+    return new RawHttpConnection(
+        new InetSocketAddress(InetAddress.getLoopbackAddress(), REST_PORT));
   }
 
   @Override
-  public byte[] submission(JobShape ask) {
+  public byte[] submission(JobShape shape) {
     Map<String, Object> job =
         Map.of(
             "tasks",
-            ask.tasks(),
+            shape.tasks(),
             "time_limit",
-            ask.minutes(),
+            shape.minutes(),
             "environment",
-            ask.environment(),
+            shape.environment(),
             "current_working_directory",
             "/",
             "standard_output",
             "/dev/null");
-    return KeptConnection.request(
+    return RawHttpConnection.request(
         "POST",
         "/slurm/v0.0.38/job/submit",
         headers,
-        JsonMapper.shared().writeValueAsString(Map.of("script", ask.script(), "job", job)));
+        JsonMapper.shared().writeValueAsString(Map.of("script", shape.script(), "job", job)));
   }
 
   @Override
   public String command(String... words) throws IOException, InterruptedException {
-    return bench.run(environment, words);
+    return harness.run(environment, words);
   }
 
   @Override
@@ -152,8 +152,8 @@ public final class SlurmCluster implements ClusterUnderTest, Closeable {
   }
 
   @Override
-  public Stopwatch stopwatch() {
-    return new Stopwatch(parts);
+  public CpuStopwatch stopwatch() {
+    return new CpuStopwatch(parts);
   }
 
   @Override
@@ -167,7 +167,7 @@ public final class SlurmCluster implements ClusterUnderTest, Closeable {
       throws IOException {
     parts
         .computeIfAbsent(part, _ -> new ArrayList<>())
-        .add(bench.start(part, variables, List.of(command)).toHandle());
+        .add(harness.start(part, variables, List.of(command)).toHandle());
   }
 
   private static String configuration(Path folder, int nodes, int cpus) {

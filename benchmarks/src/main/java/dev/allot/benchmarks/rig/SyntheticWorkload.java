@@ -65,7 +65,7 @@ public final class SyntheticWorkload {
   public List<JobShape> serial() {
     return shapes.stream()
         .map(List::getFirst)
-        .map(ask -> new JobShape(ask.user(), 1, 5, ask.command(), ask.environment()))
+        .map(shape -> new JobShape(shape.user(), 1, 5, shape.command(), shape.environment()))
         .toList();
   }
 

@@ -17,7 +17,7 @@ import dev.allot.api.v1.ResourceRequest;
 import dev.allot.api.v1.SubmitJobRequest;
 import dev.allot.api.v1.UpdateJobRequest;
 import dev.allot.api.v1.WatchJobsRequest;
-import dev.allot.benchmarks.rig.Bench;
+import dev.allot.benchmarks.rig.Harness;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import java.nio.file.Files;
@@ -31,7 +31,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
-/** The worst that one plain user is known to be able to do, within the stated limits. */
+/** The heaviest loads that one ordinary user is known to be able to cause within the limits. */
 record HeavyLoads(JobServiceGrpc.JobServiceBlockingStub jobs, Path output) {
   private static final int BATCH = 1000;
   private static final int CLIENTS = 16;
@@ -158,7 +158,7 @@ record HeavyLoads(JobServiceGrpc.JobServiceBlockingStub jobs, Path output) {
         jobs.releaseJob(ReleaseJobRequest.newBuilder().setId(parent + "_" + task).build());
         Thread.sleep(10_000 / tasks);
       }
-      Bench.await(
+      Harness.await(
           "the dependents",
           200,
           () ->
@@ -215,7 +215,7 @@ record HeavyLoads(JobServiceGrpc.JobServiceBlockingStub jobs, Path output) {
                     .setStdoutPath(output.resolve("followed").toString())
                     .build())
             .getId();
-    Bench.await("the output", 100, () -> Files.exists(output.resolve("followed")));
+    Harness.await("the output", 100, () -> Files.exists(output.resolve("followed")));
     return streams(
         () ->
             jobs.readJobOutput(
@@ -239,7 +239,7 @@ record HeavyLoads(JobServiceGrpc.JobServiceBlockingStub jobs, Path output) {
 
   private static Work hammering(Runnable call) {
     return wanted ->
-        Bench.together(
+        Harness.together(
             CLIENTS,
             _ -> {
               while (wanted.getAsBoolean()) {

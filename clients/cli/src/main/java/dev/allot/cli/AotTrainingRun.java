@@ -15,7 +15,7 @@ import dev.allot.api.v1.NodeShare;
 import dev.allot.api.v1.Partition;
 import dev.allot.api.v1.Quantities;
 import dev.allot.api.v1.ResourceRequest;
-import dev.allot.slurm.values.Times;
+import dev.allot.slurm.values.TimeSpans;
 import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -33,9 +33,9 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Runs the usual commands against canned answers, so that the JVM can record which classes they
- * need. The launcher starts every later command from that record. A JVM loads all that a record
- * has, so there are two: the argument is "allot" for that command, and "slurm" for the others.
+ * Runs the usual commands against canned answers, so that the JVM can record the classes that they
+ * need in an ahead-of-time cache, from which later commands start. A JVM loads all of a cache, so
+ * there are two: the argument is "allot" for that command, and "slurm" for the others.
  */
 public final class AotTrainingRun {
   private static final List<String> COMMANDS =
@@ -124,7 +124,7 @@ public final class AotTrainingRun {
             .setOwner("a")
             .setState(JobState.JOB_STATE_RUNNING)
             .setResources(ResourceRequest.newBuilder().setNodes(1))
-            .setTimeLimit(Times.message(Duration.ofHours(1)))
+            .setTimeLimit(TimeSpans.message(Duration.ofHours(1)))
             .addAllocation(NodeShare.newBuilder().setNode("n1").setResources(amounts))
             .build();
     if (request.startsWith("GET /v1/jobs?")) {

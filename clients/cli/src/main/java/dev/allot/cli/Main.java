@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.allot.api.v1.SubmitJobRequest;
-import dev.allot.cli.allot.Allot;
+import dev.allot.cli.allot.AllotCommand;
 import dev.allot.cli.shell.CommandException;
 import dev.allot.cli.shell.OutputClosedException;
 import dev.allot.cli.shell.Shell;
 import dev.allot.cli.slurm.SlurmCommand;
-import dev.allot.cli.submit.OwnProcess;
+import dev.allot.cli.submit.ThisProcess;
 import dev.allot.client.ClientException;
 import java.io.BufferedOutputStream;
 import java.io.Console;
@@ -25,7 +25,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 
-/** Runs the command that the first argument names: allot or a Slurm-named one. */
+/** Runs the command that the first argument names, which is allot or a Slurm-named command. */
 public final class Main {
   private Main() {}
 
@@ -37,9 +37,9 @@ public final class Main {
     boolean launches = launches(args);
     System.exit(
         run(
-            launches ? OwnProcess.arguments(List.of(args)) : List.of(args),
-            callersEnvironment(launches ? OwnProcess.environment() : System.getenv()),
-            OwnProcess.directory(),
+            launches ? ThisProcess.arguments(List.of(args)) : List.of(args),
+            callersEnvironment(launches ? ThisProcess.environment() : System.getenv()),
+            ThisProcess.directory(),
             System.in,
             new FileOutputStream(FileDescriptor.out),
             new FileOutputStream(FileDescriptor.err),
@@ -82,7 +82,7 @@ public final class Main {
   private static int dispatch(Shell shell, List<String> arguments) {
     try {
       if (shell.program().equals("allot")) {
-        return Allot.run(shell, arguments);
+        return AllotCommand.run(shell, arguments);
       }
       return SlurmCommand.of(shell)
           .orElseThrow(

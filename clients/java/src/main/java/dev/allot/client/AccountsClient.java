@@ -16,7 +16,7 @@ import dev.allot.api.v1.ListSharesRequest;
 import dev.allot.api.v1.ListSharesResponse;
 import dev.allot.api.v1.Member;
 import dev.allot.api.v1.Qos;
-import dev.allot.slurm.commands.sacctmgr.Directory;
+import dev.allot.slurm.commands.sacctmgr.AccountSource;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -24,8 +24,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads and changes accounts and their members, and reads fair shares and the audit trail. */
-public final class AccountsClient implements Directory {
-  /** Keeps an address under the 8 KiB that servers take. */
+public final class AccountsClient implements AccountSource {
+  /** Keeps a URL under the 8 KiB that servers accept. */
   private static final int NAMES_PER_FILTER = 40;
 
   private static final Pattern PLACE = Pattern.compile("changes\\[(\\d{1,9})]");

@@ -33,7 +33,7 @@ final class Credentials {
 
   private static final String DEFAULT_SOCKET = "/run/allot/login.sock";
 
-  /** Half of a vouched token's life, which leaves room for a clock that is off. */
+  /** Half of a login token's lifetime, which allows for a clock that is wrong. */
   private static final Duration RENEW_BEFORE = Duration.ofMinutes(5);
 
   /** Longer than the agent's own deadline. */

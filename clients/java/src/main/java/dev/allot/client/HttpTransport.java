@@ -171,7 +171,7 @@ final class HttpTransport {
         "GET", target, null, mayBeSilent ? 0 : ANSWER_MILLIS, (_, body) -> reader.read(body));
   }
 
-  /** The fields that are set, as a query. */
+  /** Writes the fields that are set as a URL's query. */
   static String query(Message request) {
     StringJoiner query = new StringJoiner("&", "?", "").setEmptyValue("");
     for (Map.Entry<FieldDescriptor, Object> field : request.getAllFields().entrySet()) {
@@ -189,7 +189,7 @@ final class HttpTransport {
     return query.toString();
   }
 
-  /** The same without reflection, for the request that is made most. */
+  /** Builds the query for a list of jobs without reflection, which would slow squeue. */
   static String query(ListJobsRequest request) {
     StringJoiner query = new StringJoiner("&", "?", "").setEmptyValue("");
     BiConsumer<String, List<?>> add =

@@ -18,7 +18,7 @@ import dev.allot.api.v1.SubmitJobRequest;
 import dev.allot.api.v1.TestJobResponse;
 import dev.allot.slurm.jobs.ArrayRows;
 import dev.allot.slurm.jobs.JobFacts;
-import dev.allot.slurm.jobs.Selection;
+import dev.allot.slurm.jobs.JobSelection;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
 public final class JobsClient {
   private static final int PAGE_SIZE = 10_000;
 
-  /** Keeps an address under the 8 KiB that servers take. */
+  /** Keeps a URL under the 8 KiB that servers accept. */
   private static final int IDS_PER_REQUEST = 200;
 
   private final AllotClient client;
@@ -92,7 +92,7 @@ public final class JobsClient {
   }
 
   /** Every job that is chosen, by id, with arrays as {@link ArrayRows}. */
-  public List<Job> all(Selection selection) {
+  public List<Job> all(JobSelection selection) {
     Map<String, Job> jobs = new LinkedHashMap<>();
     List<String> ids = selection.request().getIdsList();
     for (int from = 0;
@@ -194,7 +194,7 @@ public final class JobsClient {
       return job;
     }
     int highest =
-        all(Selection.of(id, List.of(JobState.JOB_STATE_FAILED))).stream()
+        all(JobSelection.of(id, List.of(JobState.JOB_STATE_FAILED))).stream()
             .mapToInt(Job::getExitCode)
             .max()
             .orElse(0);

@@ -16,7 +16,7 @@ import java.util.Map;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Watches the custom resources of one namespace, and has the cluster follow them. */
+/** Starts the controller, which applies one namespace's custom resources to the cluster. */
 public final class ControllerMain {
   static {
     // Under the usual name it would also apply to the services, which may share a class path.

@@ -41,12 +41,12 @@ final class Reconciler {
 
   private final Resources resources;
   private final AllotClient allot;
-  private final Semaphore news = new Semaphore(0);
+  private final Semaphore changes = new Semaphore(0);
 
   /** The generation in force of each resource, by uid. After a restart all are applied again. */
   private final Map<String, Long> applied = new HashMap<>();
 
-  private Set<String> swept = Set.of("");
+  private Set<String> knownSources = Set.of("");
 
   Reconciler(Resources resources, AllotClient allot) {
     this.resources = resources;
@@ -54,15 +54,15 @@ final class Reconciler {
   }
 
   void wake() {
-    news.release();
+    changes.release();
   }
 
   void run() throws InterruptedException {
     long pause = FIRST_PAUSE_SECONDS;
     while (true) {
-      news.drainPermits();
+      changes.drainPermits();
       boolean settled = pass();
-      boolean woken = news.tryAcquire(settled ? Long.MAX_VALUE : pause, TimeUnit.SECONDS);
+      boolean woken = changes.tryAcquire(settled ? Long.MAX_VALUE : pause, TimeUnit.SECONDS);
       pause = woken ? FIRST_PAUSE_SECONDS : Math.min(LONGEST_PAUSE_SECONDS, pause * 2);
     }
   }
@@ -73,7 +73,7 @@ final class Reconciler {
         .keySet()
         .retainAll(all.stream().map(one -> one.getMetadata().getUid()).collect(Collectors.toSet()));
     try {
-      sweep(all);
+      releaseOrphanedClaims(all);
       boolean settled = true;
       for (GenericKubernetesResource resource : all) {
         if (!Objects.equals(
@@ -91,9 +91,9 @@ final class Reconciler {
   /**
    * A resource that went without its finalizer leaves its setting, which others may then change.
    */
-  private void sweep(List<GenericKubernetesResource> all) {
+  private void releaseOrphanedClaims(List<GenericKubernetesResource> all) {
     Set<String> sources = all.stream().map(resources::source).collect(Collectors.toSet());
-    if (!sources.containsAll(swept)) {
+    if (!sources.containsAll(knownSources)) {
       claims()
           .filter(
               claim ->
@@ -101,7 +101,7 @@ final class Reconciler {
                       && !sources.contains(claim.getSource()))
           .forEach(this::release);
     }
-    swept = sources;
+    knownSources = sources;
   }
 
   private boolean follow(GenericKubernetesResource resource) {
@@ -198,7 +198,7 @@ final class Reconciler {
     return AllotClient.path(CLAIMS + "/" + claim.getKind(), claim.getName());
   }
 
-  /** A place in a file means nothing for a resource. */
+  /** The message for a resource's status, which has no file or line to name. */
   private static String cause(RuntimeException refusal) {
     return switch (refusal) {
       case ApplyException failure -> failure.reason().getMessage();

@@ -82,7 +82,7 @@ public final class Resources {
     return informers.stream().flatMap(informer -> informer.getStore().list().stream()).toList();
   }
 
-  /** As a claim names it. */
+  /** How a claim refers to the resource. */
   String source(GenericKubernetesResource resource) {
     return sourcePrefix()
         + plural(SettingKind.named(resource.getKind()))

@@ -1,6 +1,6 @@
 package dev.allot.slurm;
 
-/** Keeps users' text from acting on a terminal or forging a row of output. */
+/** Makes users' text safe to print, so that it cannot control a terminal or forge a row. */
 public final class Printable {
   private Printable() {}
 

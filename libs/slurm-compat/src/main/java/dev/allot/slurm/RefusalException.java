@@ -1,6 +1,6 @@
 package dev.allot.slurm;
 
-/** Text that parses but cannot be obeyed. Like Slurm's, sbatch has another exit status for it. */
+/** Input that is well formed but cannot be obeyed. As in Slurm, sbatch then exits with 1. */
 public final class RefusalException extends SyntaxException {
   private final String verdict;
 
@@ -13,7 +13,7 @@ public final class RefusalException extends SyntaxException {
     this.verdict = verdict;
   }
 
-  /** The words by which clients know such a refusal of a job, or empty if there are none. */
+  /** Slurm's fixed message for this refusal of a job, or empty if it has none. */
   public String verdict() {
     return verdict;
   }

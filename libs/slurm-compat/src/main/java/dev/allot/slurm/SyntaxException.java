@@ -1,6 +1,6 @@
 package dev.allot.slurm;
 
-/** Text that cannot be used. The message is ready for a user: the place, the cause and the fix. */
+/** Input that cannot be used. The message tells a user the place, the cause and the fix. */
 public class SyntaxException extends RuntimeException {
   private static final int MAX_QUOTED = 80;
 

@@ -1,4 +1,4 @@
-/** Slurm's dialect as pure functions: no I/O and no clock. */
+/** Reads and writes Slurm's options, files and output formats. It never calls a cluster. */
 @NullMarked
 package dev.allot.slurm;
 

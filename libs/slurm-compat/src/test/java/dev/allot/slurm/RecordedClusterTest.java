@@ -17,17 +17,17 @@ import dev.allot.api.v1.Quantities;
 import dev.allot.api.v1.Rank;
 import dev.allot.api.v1.ResourceRequest;
 import dev.allot.slurm.commands.scontrol.Assignments;
-import dev.allot.slurm.commands.scontrol.Descriptions;
-import dev.allot.slurm.commands.scontrol.Edits;
+import dev.allot.slurm.commands.scontrol.ClusterDescriptions;
 import dev.allot.slurm.commands.scontrol.JobDescription;
 import dev.allot.slurm.commands.scontrol.KeyValueRecord;
+import dev.allot.slurm.commands.scontrol.UpdateParser;
 import dev.allot.slurm.commands.sinfo.Sinfo;
-import dev.allot.slurm.commands.squeue.QueueField;
+import dev.allot.slurm.commands.squeue.SqueueField;
 import dev.allot.slurm.jobs.UnixUsers;
 import dev.allot.slurm.options.Argument;
+import dev.allot.slurm.values.DateTimes;
 import dev.allot.slurm.values.HostList;
-import dev.allot.slurm.values.Moments;
-import dev.allot.slurm.values.Times;
+import dev.allot.slurm.values.TimeSpans;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.ZonedDateTime;
@@ -59,17 +59,17 @@ class RecordedClusterTest {
           Partition.newBuilder()
               .setName("batch")
               .setIsDefault(true)
-              .setMaxTime(Times.message(Duration.ofDays(7)))
+              .setMaxTime(TimeSpans.message(Duration.ofDays(7)))
               .build(),
           Partition.newBuilder()
               .setName("debug")
-              .setMaxTime(Times.message(Duration.ofMinutes(30)))
+              .setMaxTime(TimeSpans.message(Duration.ofMinutes(30)))
               .setRank(Rank.newBuilder().setTier(1).setPriority(1))
               .build(),
           Partition.newBuilder().setName("long").build());
 
   private static Timestamp at(String time) {
-    return Moments.timestamp(ZonedDateTime.parse("2026-12-25T" + time + "Z"));
+    return DateTimes.timestamp(ZonedDateTime.parse("2026-12-25T" + time + "Z"));
   }
 
   private static List<Node> nodes() {
@@ -120,8 +120,8 @@ class RecordedClusterTest {
             .setSubmitTime(at("10:55:00"))
             .setEligibleTime(at("10:55:00"))
             .setStartTime(at("10:55:00"))
-            .setRunTime(Times.message(Duration.ofSeconds(8)))
-            .setTimeLimit(Times.message(Duration.ofHours(1)))
+            .setRunTime(TimeSpans.message(Duration.ofSeconds(8)))
+            .setTimeLimit(TimeSpans.message(Duration.ofHours(1)))
             .setResources(ResourceRequest.newBuilder().setMemoryPerCpuMib(1000));
     NodeShare.Builder share =
         NodeShare.newBuilder()
@@ -131,7 +131,7 @@ class RecordedClusterTest {
       case "32" ->
           job.setName("a-rather-long-name")
               .setComment("two words")
-              .setTimeLimit(Times.message(Duration.ofMinutes(3630)))
+              .setTimeLimit(TimeSpans.message(Duration.ofMinutes(3630)))
               .setResources(
                   ResourceRequest.newBuilder().setNodes(2).setTasks(4).setMemoryPerNodeMib(2048))
               .addAllocation(
@@ -147,7 +147,7 @@ class RecordedClusterTest {
       case "33" -> {
         share.addGpuIndices(0).addGpuIndices(1).getResourcesBuilder().setGpus(2);
         job.setName("gpu")
-            .setTimeLimit(Times.message(Duration.ofMinutes(30)))
+            .setTimeLimit(TimeSpans.message(Duration.ofMinutes(30)))
             .addAllocation(share)
             .getResourcesBuilder()
             .getGpusBuilder()
@@ -208,27 +208,30 @@ class RecordedClusterTest {
   void scontrolShowsAsRecorded(JsonObject recorded) {
     List<String> argv = strings(recorded, "argv");
     String name = argv.getLast();
-    QueueField.Style style =
-        new QueueField.Style(
+    SqueueField.Style style =
+        new SqueueField.Style(
             NOW.getZone(),
             true,
             _ -> Optional.of(new UnixUsers.Entry("alice", "2001", "alice", "2001")));
     List<KeyValueRecord> sheets =
         switch (argv.get(argv.indexOf("show") + 1)) {
-          case "job" -> List.of(new JobDescription(job(name), style, argv.contains("-d")).sheet());
+          case "job" ->
+              List.of(new JobDescription(job(name), style, argv.contains("-d")).description());
           case "node" ->
               nodes().stream()
                   .filter(node -> node.getName().equals(name))
-                  .map(node -> Descriptions.of(node, NOW.getZone()))
+                  .map(node -> ClusterDescriptions.of(node, NOW.getZone()))
                   .toList();
-          case "partition" -> List.of(Descriptions.of(PARTITIONS.get(1), nodes()));
+          case "partition" -> List.of(ClusterDescriptions.of(PARTITIONS.get(1), nodes()));
           default ->
               List.of(
-                  Descriptions.ofLicence("ansys", 2, List.of()),
-                  Descriptions.ofLicence("matlab", 10, List.of()));
+                  ClusterDescriptions.ofLicence("ansys", 2, List.of()),
+                  ClusterDescriptions.ofLicence("matlab", 10, List.of()));
         };
     assertThat(
-            comparable(sheets.stream().flatMap(sheet -> sheet.text(argv.contains("-o")).lines())))
+            comparable(
+                sheets.stream()
+                    .flatMap(description -> description.text(argv.contains("-o")).lines())))
         .isEqualTo(comparable(strings(recorded, "stdout").stream()));
   }
 
@@ -252,12 +255,12 @@ class RecordedClusterTest {
   @Test
   void anUpdateTakesShortKeysAndRelativeLimitsAndRefusesWhatItCannotDo() {
     Assignments words = new Assignments(List.of("timel=+30", "Part=long", "Features="));
-    Job job = Edits.job("32", words, () -> job("33"), NOW);
+    Job job = UpdateParser.job("32", words, () -> job("33"), NOW);
     assertThat(job.getTimeLimit().getSeconds()).isEqualTo(3600);
     assertThat(words.finish()).containsExactly("time_limit", "partition", "resources.constraint");
 
     Assignments other = new Assignments(List.of("Priority=5"));
-    Edits.job("32", other, () -> job("33"), NOW);
+    UpdateParser.job("32", other, () -> job("33"), NOW);
     assertThatThrownBy(other::finish)
         .hasMessageContaining("not supported: priority")
         .hasMessageContaining("Nice");

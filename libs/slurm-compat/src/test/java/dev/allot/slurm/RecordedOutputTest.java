@@ -13,10 +13,10 @@ import dev.allot.api.v1.Quantities;
 import dev.allot.api.v1.ResourceRequest;
 import dev.allot.slurm.commands.sacct.Sacct;
 import dev.allot.slurm.commands.squeue.Squeue;
-import dev.allot.slurm.jobs.Selection;
+import dev.allot.slurm.jobs.JobSelection;
 import dev.allot.slurm.jobs.UnixUsers;
 import dev.allot.slurm.options.Argument;
-import dev.allot.slurm.values.Moments;
+import dev.allot.slurm.values.DateTimes;
 import java.io.IOException;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
@@ -103,7 +103,7 @@ class RecordedOutputTest {
         .toList();
   }
 
-  private static List<Job> chosen(Selection selection, List<Job> jobs) {
+  private static List<Job> chosen(JobSelection selection, List<Job> jobs) {
     ListJobsRequest filter = selection.request();
     return jobs.stream()
         .filter(job -> filter.getIdsCount() == 0 || filter.getIdsList().contains(job.getId()))
@@ -189,7 +189,7 @@ class RecordedOutputTest {
   void sacctLooksAtTheCallersDayUnlessJobsAreNamed() {
     ListJobsRequest plain = sacct().selection(() -> "alice").request();
     assertThat(plain.getOwnersList()).containsExactly("alice");
-    assertThat(Moments.format(plain.getSince(), NOW.getZone())).isEqualTo("2026-12-25T00:00:00");
+    assertThat(DateTimes.format(plain.getSince(), NOW.getZone())).isEqualTo("2026-12-25T00:00:00");
     ListJobsRequest named = sacct("-j", "1", "--job", "2,1").selection(() -> "alice").request();
     assertThat(named.toBuilder().clearStates().build())
         .isEqualTo(ListJobsRequest.newBuilder().addIds("1").addIds("2").build());
@@ -218,7 +218,7 @@ class RecordedOutputTest {
     "9:05,2026-12-25T09:05:00"
   })
   void readsMoments(String text, String expected) {
-    assertThat(Moments.format(Moments.timestamp(Moments.parse(text, NOW)), NOW.getZone()))
+    assertThat(DateTimes.format(DateTimes.timestamp(DateTimes.parse(text, NOW)), NOW.getZone()))
         .isEqualTo(expected);
   }
 
@@ -258,7 +258,7 @@ class RecordedOutputTest {
               () -> squeue("-S", text).lines(queue()),
               () -> sacct("-o", text).lines(history()),
               () -> sacct("-S", text, "-j", text).selection(() -> "a"),
-              () -> Moments.parse(text, NOW));
+              () -> DateTimes.parse(text, NOW));
       for (Supplier<Object> use : uses) {
         try {
           assertThat(use.get()).isNotNull();

@@ -8,17 +8,17 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
-/** Gathers one row's cells into an award. */
+/** Builds an award from the cells of one row. */
 final class AwardRow {
   private static final Pattern NAME = Pattern.compile("\\w[\\w.@-]*(?<!\\.)");
   private static final int BYTES_PER_MIB = 1 << 20;
 
   private final ImportedAward.Builder imported = ImportedAward.newBuilder();
   private final Award.Builder award = imported.getAwardBuilder();
-  private final Numbers numbers;
-  private final Dates dates;
+  private final NumberParser numbers;
+  private final DateParser dates;
 
-  AwardRow(Numbers numbers, Dates dates) {
+  AwardRow(NumberParser numbers, DateParser dates) {
     this.numbers = numbers;
     this.dates = dates;
   }
@@ -57,7 +57,7 @@ final class AwardRow {
       case MEMBERS -> imported.addAllMembers(users(cell));
       case NOTE ->
           award.setNote(
-              Csv.unguarded(cell).replaceAll("\\h*[\\p{Cc}\\v][\\p{Cc}\\v\\h]*", " ").strip());
+              SafeCsv.unguarded(cell).replaceAll("\\h*[\\p{Cc}\\v][\\p{Cc}\\v\\h]*", " ").strip());
     }
     if (heading.column().isAwarded() && numbers.isZero(cell)) {
       imported.addZeroed(path(heading));

@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
- * The awards of a spreadsheet.
+ * The awards that were read from a spreadsheet.
  *
  * @param awards in the sheet's order; a date that it does not give is empty
  * @param warnings about columns and rows that were left out
@@ -28,8 +28,8 @@ public record AwardSheet(List<ImportedAward> awards, List<String> warnings) {
    * @throws SheetException with the faults of all lines
    */
   public static AwardSheet read(byte[] file, String sheetName) {
-    if (Workbook.isOne(file)) {
-      return of(Workbook.read(file, sheetName));
+    if (WorkbookReader.isOne(file)) {
+      return of(WorkbookReader.read(file, sheetName));
     }
     if (!sheetName.isEmpty()) {
       throw new SheetException("this is no workbook, so it has no sheets; leave out --sheet");
@@ -42,13 +42,13 @@ public record AwardSheet(List<ImportedAward> awards, List<String> warnings) {
     return of(DelimitedText.read(text));
   }
 
-  private static AwardSheet of(Grid grid) {
+  private static AwardSheet of(SheetTable grid) {
     List<String> warnings = new ArrayList<>();
     List<Heading> headings = headings(grid, warnings);
-    List<Grid.Row> rows = new ArrayList<>();
-    Numbers numbers = new Numbers();
-    Dates dates = new Dates();
-    for (Grid.Row row : grid.rows()) {
+    List<SheetTable.Row> rows = new ArrayList<>();
+    NumberParser numbers = new NumberParser();
+    DateParser dates = new DateParser();
+    for (SheetTable.Row row : grid.rows()) {
       if (isAside(row, headings)) {
         warnings.add(
             "line "
@@ -76,14 +76,14 @@ public record AwardSheet(List<ImportedAward> awards, List<String> warnings) {
     }
     List<ImportedAward> awards = new ArrayList<>();
     Map<String, String> seen = new HashMap<>();
-    for (Grid.Row row : rows) {
+    for (SheetTable.Row row : rows) {
       String source = "line " + row.line();
       AwardRow gathered = new AwardRow(numbers, dates);
       int before = faults.size();
       for (Heading heading : headings) {
         String cell =
             heading.column().isDate() ? row.date(heading.index()) : row.cell(heading.index());
-        if (heading.column() == Column.NOTE || !NOTHING.matcher(cell).matches()) {
+        if (heading.column() == AwardColumn.NOTE || !NOTHING.matcher(cell).matches()) {
           attempt(
               source + ", " + SheetException.quote(heading.text()),
               faults,
@@ -108,8 +108,8 @@ public record AwardSheet(List<ImportedAward> awards, List<String> warnings) {
     }
   }
 
-  private static List<Heading> headings(Grid grid, List<String> warnings) {
-    Grid.Row header = grid.header();
+  private static List<Heading> headings(SheetTable grid, List<String> warnings) {
+    SheetTable.Row header = grid.header();
     Map<String, Heading> known = new LinkedHashMap<>();
     for (int index = 0; index < header.cells().size(); index++) {
       int column = index;
@@ -117,7 +117,7 @@ public record AwardSheet(List<ImportedAward> awards, List<String> warnings) {
       if (heading.isPresent()) {
         Heading earlier =
             known.putIfAbsent(heading.get().column() + heading.get().fileSystem(), heading.get());
-        if (earlier != null && earlier.column() == Column.NOTE) {
+        if (earlier != null && earlier.column() == AwardColumn.NOTE) {
           warnings.add(
               "an award has one note, so the column "
                   + SheetException.quote(header.cell(index))
@@ -145,10 +145,10 @@ public record AwardSheet(List<ImportedAward> awards, List<String> warnings) {
   }
 
   /** An award whose note comes first and begins with "Total" still has an account. */
-  private static boolean isAside(Grid.Row row, List<Heading> headings) {
+  private static boolean isAside(SheetTable.Row row, List<Heading> headings) {
     String account =
         headings.stream()
-            .filter(heading -> heading.column() == Column.ACCOUNT)
+            .filter(heading -> heading.column() == AwardColumn.ACCOUNT)
             .map(heading -> row.cell(heading.index()))
             .findFirst()
             .orElseThrow();
@@ -157,13 +157,14 @@ public record AwardSheet(List<ImportedAward> awards, List<String> warnings) {
   }
 
   /** One separator too many or too few would move values into the wrong columns. */
-  private static List<String> checkWidths(List<Grid.Row> rows, int width, List<String> warnings) {
+  private static List<String> checkWidths(
+      List<SheetTable.Row> rows, int width, List<String> warnings) {
     boolean allPadded =
         rows.size() > 1
             && rows.stream()
                 .allMatch(row -> row.cells().size() == width + 1 && row.cell(width).isEmpty());
     List<String> faults = new ArrayList<>();
-    for (Grid.Row row : rows) {
+    for (SheetTable.Row row : rows) {
       String count =
           "line "
               + row.line()

@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Reads CSV, and text with another separator. */
+/** Reads CSV and similar text, working out its encoding and its separator. */
 final class DelimitedText {
   private static final List<Character> SEPARATORS = List.of(',', ';', '\t', '|');
 
@@ -49,25 +49,25 @@ final class DelimitedText {
   }
 
   /** The separator is the one that yields a header, so a "sep=" line is one more title row. */
-  static Grid read(String text) {
+  static SheetTable read(String text) {
     String body = text.startsWith("\uFEFF") ? text.substring(1) : text;
     for (char separator : SEPARATORS) {
-      Optional<Grid.Row> header;
+      Optional<SheetTable.Row> header;
       try {
-        header = Grid.header(rows(body, separator, Grid.MAX_TITLE_ROWS, false));
+        header = SheetTable.header(rows(body, separator, SheetTable.MAX_TITLE_ROWS, false));
       } catch (SheetException e) {
         continue;
       }
       if (header.isPresent()) {
-        return Grid.below(
-            header.get(), rows(body + "\n" + END, separator, Grid.MAX_ROWS + 1, true));
+        return SheetTable.below(
+            header.get(), rows(body + "\n" + END, separator, SheetTable.MAX_ROWS + 1, true));
       }
     }
-    throw Grid.noHeader();
+    throw SheetTable.noHeader();
   }
 
-  private static List<Grid.Row> rows(String text, char separator, int most, boolean strict) {
-    List<Grid.Row> rows = new ArrayList<>();
+  private static List<SheetTable.Row> rows(String text, char separator, int most, boolean strict) {
+    List<SheetTable.Row> rows = new ArrayList<>();
     long line = 0;
     try (CsvReader<CsvRecord> reader =
         CsvReader.builder()
@@ -81,7 +81,7 @@ final class DelimitedText {
           rows.size() < most && records.hasNext(); ) {
         CsvRecord record = records.next();
         line = record.getStartingLineNumber();
-        Grid.Row row = new Grid.Row(line, record.getFields(), Map.of());
+        SheetTable.Row row = new SheetTable.Row(line, record.getFields(), Map.of());
         if (!row.firstFilled().isEmpty() && !record.getFields().equals(List.of(END))) {
           if (strict) {
             refuseSwallowedRows(row, separator);
@@ -99,7 +99,7 @@ final class DelimitedText {
   }
 
   /** A quote that is not closed makes one cell of the rows after it, up to the next stray one. */
-  private static void refuseSwallowedRows(Grid.Row row, char separator) {
+  private static void refuseSwallowedRows(SheetTable.Row row, char separator) {
     for (String cell : row.cells()) {
       if (cell.contains(END)
           || cell.lines().skip(1).anyMatch(line -> isRow(line, separator, row.cells().size()))) {

@@ -8,12 +8,12 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /**
- * A column that is understood.
+ * A heading that was recognized, and the position of its column.
  *
  * @param fileSystem for storage; otherwise empty
  * @param unit of a size, in lower case; empty if the cells must give it
  */
-record Heading(int index, String text, Column column, String fileSystem, String unit) {
+record Heading(int index, String text, AwardColumn column, String fileSystem, String unit) {
   private static final int MAX_LENGTH = 100;
   private static final Pattern WITH_UNIT = Pattern.compile("(.+?)(?: in)? ?([mgtp]i?b)");
 
@@ -25,11 +25,11 @@ record Heading(int index, String text, Column column, String fileSystem, String 
     Matcher sized = WITH_UNIT.matcher(words);
     String unit = sized.matches() ? sized.group(2) : "";
     String key = (unit.isEmpty() ? words : sized.group(1)).replace(" ", "");
-    for (Column column : Column.values()) {
+    for (AwardColumn column : AwardColumn.values()) {
       Matcher match = column.match(key);
       if ((unit.isEmpty() || column.isSize()) && match.matches()) {
         String fileSystem = "";
-        if (column == Column.STORAGE || column == Column.FILES) {
+        if (column == AwardColumn.STORAGE || column == AwardColumn.FILES) {
           fileSystem =
               IntStream.rangeClosed(1, match.groupCount())
                   .mapToObj(match::group)

@@ -1,4 +1,4 @@
-/** CSV as spreadsheets save and open it. */
+/** Reads awards from CSV and .xlsx files, and writes CSV that is safe to open. */
 @NullMarked
 package dev.allot.sheets;
 

@@ -111,11 +111,11 @@ class AwardSheetTest {
   @Test
   void writtenTextIsNoFormulaAndReadsBack() {
     String text =
-        Csv.write(
+        SafeCsv.write(
             List.of(List.of("account", "core-years", "note"), List.of("a", 1.234, "=1+1,\"x\"")));
     assertThat(text).endsWith("a,1.2340,\"'=1+1,\"\"x\"\"\"\n");
     assertThat(awards(text).getFirst().getNote()).isEqualTo("=1+1,\"x\"");
-    assertThat(Csv.write(List.of(List.of(-2.5, " @x", "a;=1", "b\n=2"))))
+    assertThat(SafeCsv.write(List.of(List.of(-2.5, " @x", "a;=1", "b\n=2"))))
         .isEqualTo("-2.5,' @x,a;'=1,b =2\n");
   }
 

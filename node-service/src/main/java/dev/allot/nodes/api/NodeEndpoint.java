@@ -23,7 +23,7 @@ import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.rpc.Replies;
 import dev.allot.platform.rpc.fields.Pages;
 import dev.allot.slurm.SyntaxException;
-import dev.allot.slurm.site.topology.Topologies;
+import dev.allot.slurm.site.topology.TopologyChecks;
 import io.grpc.stub.StreamObserver;
 import java.util.List;
 import java.util.Set;
@@ -116,7 +116,7 @@ class NodeEndpoint extends NodeServiceGrpc.NodeServiceImplBase {
           "topology", "is over 3 MiB. Write its nodes as ranges, such as n[1-64].");
     }
     try {
-      return Topologies.checked(given);
+      return TopologyChecks.checked(given);
     } catch (SyntaxException e) {
       throw ApiErrors.invalid("topology", String.valueOf(e.getMessage()));
     }

@@ -3,10 +3,7 @@ package dev.allot.simulator.contention;
 import java.util.ArrayList;
 import java.util.List;
 
-/**
- * How fast the jobs on one node run, given each other. It knows nothing of profiles or bookings of
- * bandwidth.
- */
+/** Models how jobs on one node slow each other by competing for cache and memory bandwidth. */
 final class NodeModel {
   static final int CORES = 28;
   static final int WAYS = 20;
@@ -21,7 +18,7 @@ final class NodeModel {
   private static final int HALVINGS = 30;
 
   /** With 0 ways, it competes for the cache that nobody has to themselves. */
-  record Tenant(Program program, int cores, double ways) {}
+  record Tenant(SyntheticProgram program, int cores, double ways) {}
 
   /** A unit of work takes 1 at the program's reference. */
   record Pace(double time, double gbPerSecond) {}
@@ -61,7 +58,7 @@ final class NodeModel {
       List<Tenant> tenants, double[] misses, double clock, double stretch) {
     List<Pace> paces = new ArrayList<>();
     for (int i = 0; i < misses.length; i++) {
-      Program program = tenants.get(i).program;
+      SyntheticProgram program = tenants.get(i).program;
       double time = (1 - program.memoryPart()) / clock + program.memoryPart() * misses[i] * stretch;
       paces.add(new Pace(time, tenants.get(i).cores * program.gbPerTask() * misses[i] / time));
     }

@@ -1,7 +1,4 @@
-/**
- * A model of how jobs on one node slow each other, and a comparison of the policies of placement in
- * it.
- */
+/** Compares placement policies, in a model of how jobs on one node slow each other. */
 @NullMarked
 package dev.allot.simulator.contention;
 

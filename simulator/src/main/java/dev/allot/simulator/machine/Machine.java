@@ -14,7 +14,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 
-/** What a log's jobs run on, and how far apart a job's nodes are there. */
+/** The machine on which a log is replayed: a pool of processors, or nodes in a network. */
 public sealed interface Machine {
   int processors();
 

@@ -5,7 +5,7 @@ import dev.allot.engine.model.policy.Policy;
 import dev.allot.engine.model.policy.PriorityWeights;
 import java.util.Locale;
 
-/** The policies that can be replayed. Each is only settings of the one engine. */
+/** The policies that --policy can name. Each is a choice of settings for the same engine. */
 public enum NamedPolicy {
   /** Arrival order, with backfill around the job at the head. */
   EASY(PriorityWeights.ARRIVAL_ORDER, Backfill.EASY),

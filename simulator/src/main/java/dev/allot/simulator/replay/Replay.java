@@ -45,15 +45,15 @@ public final class Replay {
 
   private final Machine machine;
   private final Accounts accounts;
-  private final Estimates estimates;
+  private final EstimateScorer estimates;
   private final Engine engine;
   private final List<LoggedJob> admitted = new ArrayList<>();
-  private final Map<Long, Start> starts = new HashMap<>();
+  private final Map<Long, ReplayedJob> starts = new HashMap<>();
   private final Queue<Ending> endings =
       new PriorityQueue<>(
           Comparator.comparingLong(Ending::second).thenComparingLong(Ending::jobId));
 
-  private Replay(Machine machine, Policy policy, Accounts accounts, Estimates estimates) {
+  private Replay(Machine machine, Policy policy, Accounts accounts, EstimateScorer estimates) {
     this.accounts = accounts;
     this.estimates = estimates;
     this.machine = machine;
@@ -63,9 +63,9 @@ public final class Replay {
   }
 
   /** With no accounts and no estimates. */
-  public static List<Start> run(
+  public static List<ReplayedJob> run(
       List<LoggedJob> jobs, Machine machine, Policy policy, IntConsumer progress) {
-    return run(jobs, machine, policy, Accounts.NONE, new Estimates(0), progress);
+    return run(jobs, machine, policy, Accounts.NONE, new EstimateScorer(0), progress);
   }
 
   /**
@@ -73,12 +73,12 @@ public final class Replay {
    *
    * @param progress is told now and then how many jobs have been submitted
    */
-  public static List<Start> run(
+  public static List<ReplayedJob> run(
       List<LoggedJob> jobs,
       Machine machine,
       Policy policy,
       Accounts accounts,
-      Estimates estimates,
+      EstimateScorer estimates,
       IntConsumer progress) {
     Replay replay = new Replay(machine, policy, accounts, estimates);
     long wake = Decisions.NEVER;
@@ -141,8 +141,8 @@ public final class Replay {
     for (Decisions.Order order : decisions.orders()) {
       if (order instanceof Decisions.Put(Job job)) {
         List<NodeAllocation> shares = job.presentRun().shares();
-        Start start =
-            new Start(
+        ReplayedJob start =
+            new ReplayedJob(
                 admitted.get((int) job.id() - 1), second, shares.size(), machine.spread(shares));
         starts.put(job.id(), start);
         endings.add(new Ending(start.end(), job.id(), job.spec()));

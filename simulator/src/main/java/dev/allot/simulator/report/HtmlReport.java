@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** A page with the table and the plots, which needs no other file and runs no script. */
+/** Writes the report as one HTML page, which needs no other file and runs no script. */
 public final class HtmlReport {
   @SuppressWarnings("InlineFormatString") // Too long to read in the middle of a method.
   private static final String PAGE =
@@ -48,11 +48,11 @@ public final class HtmlReport {
   public static String of(
       String logName,
       List<String> facts,
-      List<Figures> results,
+      List<ReplayMetrics> results,
       String spreadName,
-      List<Summary> tables) {
+      List<SummaryTable> tables) {
     StringBuilder table = new StringBuilder();
-    for (Summary summary : tables) {
+    for (SummaryTable summary : tables) {
       table.append(table.isEmpty() ? "" : "</table>\n<table>\n");
       for (List<String> row : summary.rows()) {
         String tag = row.equals(summary.rows().getFirst()) ? "th" : "td";
@@ -71,7 +71,8 @@ public final class HtmlReport {
         facts.stream().map(HtmlReport::escape).collect(Collectors.joining("<br>")),
         table,
         legend,
-        new Plots(results).all(spreadName).stream().map(Plot::html).collect(Collectors.joining()));
+        new ReportPlots(results)
+            .all(spreadName).stream().map(Plot::html).collect(Collectors.joining()));
   }
 
   private static String escape(String text) {

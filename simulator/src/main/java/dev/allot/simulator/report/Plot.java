@@ -1,13 +1,13 @@
 package dev.allot.simulator.report;
 
-import static dev.allot.simulator.report.Summary.format;
+import static dev.allot.simulator.report.SummaryTable.format;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** A chart as inline SVG, with a series for each policy. Its text must need no escaping. */
+/** Draws one chart as inline SVG, with a series for each policy. It does not escape its text. */
 final class Plot {
   /** A place on an axis, from 0 to 1, and what stands there. */
   record Tick(double place, String label) {}

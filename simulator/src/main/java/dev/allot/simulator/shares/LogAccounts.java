@@ -35,8 +35,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The accounts of a log, with a year's awards as rates that hold throughout it. A log's dates are
- * not the awards', so only their length counts.
+ * The accounts that are made from a log's groups, with their awards. Each award becomes a constant
+ * rate for the whole replay, because its dates are unrelated to the log's.
  *
  * @param targets the processors awarded, by account
  */

@@ -1,4 +1,4 @@
-/** Accounts from a log's groups, awards from a sheet, and what each account was delivered. */
+/** Makes accounts from a log's groups, and reports what share each of them got. */
 @NullMarked
 package dev.allot.simulator.shares;
 

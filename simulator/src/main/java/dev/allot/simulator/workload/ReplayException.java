@@ -1,6 +1,6 @@
 package dev.allot.simulator.workload;
 
-/** A fault in what the user gave, as a sentence with its fix. */
+/** A fault in the input to a replay. The message names the cause and the fix. */
 public final class ReplayException extends RuntimeException {
   public ReplayException(String message) {
     super(message);

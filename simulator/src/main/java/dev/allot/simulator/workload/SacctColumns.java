@@ -12,8 +12,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The columns of a sacct export. sacct does not escape its delimiter in free text, so a row with
- * too many fields is split in the way that leaves every time, count and state in its own form.
+ * Splits the rows of a sacct export into columns. sacct does not escape its delimiter in free text,
+ * so a row with too many fields is split in whichever way leaves its times, counts and states
+ * valid.
  */
 final class SacctColumns {
   static final String FORMAT =

@@ -2,7 +2,7 @@ package dev.allot.simulator.workload;
 
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.SyntaxException;
-import dev.allot.slurm.values.Times;
+import dev.allot.slurm.values.TimeSpans;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.LocalDateTime;
@@ -22,9 +22,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The lines of "sacct -P". A row may take several, because sacct keeps line breaks in free text.
- */
+/** Reads the jobs in the output of "sacct -P", where free text may make a row span lines. */
 final class SacctLines implements WorkloadLog.Format {
   /** In characters. */
   static final int MAX_ROW = 1 << 20;
@@ -255,7 +253,7 @@ final class SacctLines implements WorkloadLog.Format {
     String text = first(row, name);
     String raw = first(row, name + "raw");
     if (text.contains(":")) {
-      return Optional.of(Times.parse(text).toSeconds());
+      return Optional.of(TimeSpans.parse(text).toSeconds());
     }
     return !raw.isEmpty() && Character.isDigit(raw.charAt(0))
         ? Optional.of(Long.parseLong(raw) * rawUnit)

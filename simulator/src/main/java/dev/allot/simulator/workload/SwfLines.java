@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A log in the Standard Workload Format: header lines begin with ";", and a job is 18 numbers. */
+/** Reads a log in the Standard Workload Format, in which each job is a line of 18 numbers. */
 final class SwfLines implements WorkloadLog.Format {
 
   private static final int FIELDS = 18;

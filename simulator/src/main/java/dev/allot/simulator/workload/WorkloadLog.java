@@ -21,7 +21,7 @@ import java.util.Optional;
 import java.util.SequencedMap;
 import java.util.zip.GZIPInputStream;
 
-/** A workload log, in the Standard Workload Format or as sacct exports it. */
+/** Reads a workload log, in the Standard Workload Format or as sacct exports it. */
 public final class WorkloadLog {
   public static final int MAX_JOBS = 20_000_000;
 

@@ -1,4 +1,4 @@
-/** Workload logs. */
+/** Reads workload logs. */
 @NullMarked
 package dev.allot.simulator.workload;
 

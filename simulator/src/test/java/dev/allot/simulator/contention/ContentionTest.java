@@ -4,16 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.allot.engine.model.policy.Sharing;
-import dev.allot.simulator.machine.Networks;
+import dev.allot.simulator.machine.MachineParser;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
 class ContentionTest {
-  private static final Program HEAVY = Program.MEMORY_HEAVY.getFirst();
-  private static final Program LIGHT = Program.LIGHT.getFirst();
+  private static final SyntheticProgram HEAVY = SyntheticProgram.MEMORY_HEAVY.getFirst();
+  private static final SyntheticProgram LIGHT = SyntheticProgram.LIGHT.getFirst();
 
-  private static double timeBeside(Program neighbour) {
+  private static double timeBeside(SyntheticProgram neighbour) {
     return NodeModel.paces(
             List.of(new NodeModel.Tenant(HEAVY, 8, 0), new NodeModel.Tenant(neighbour, 16, 0)))
         .getFirst()
@@ -29,7 +29,7 @@ class ContentionTest {
 
   @Test
   void aNodeNeverGivesMoreBandwidthThanItHas() {
-    for (Program program : Program.MEMORY_HEAVY) {
+    for (SyntheticProgram program : SyntheticProgram.MEMORY_HEAVY) {
       assertThat(
               NodeModel.paces(List.of(new NodeModel.Tenant(program, 28, 2)))
                   .getFirst()
@@ -40,19 +40,20 @@ class ContentionTest {
 
   @Test
   void aJobAloneOnItsNodesTakesItsOwnTime() {
-    Work work = new Work(HEAVY, 16, 0, 400, 800, "user");
-    List<Trial.Outcome> outcomes =
-        Trial.run(
+    SyntheticJob work = new SyntheticJob(HEAVY, 16, 0, 400, 800, "user");
+    List<SharingSimulation.Outcome> outcomes =
+        SharingSimulation.run(
             List.of(work),
             one -> one.profile(0, new Random(1)),
-            Networks.of("tree:1x8", 8 * NodeModel.CORES, _ -> {}),
+            MachineParser.of("tree:1x8", 8 * NodeModel.CORES, _ -> {}),
             new Sharing(Sharing.Mode.COMPACT_EXCLUSIVE, 0.9));
     assertThat(outcomes.getFirst().run()).isCloseTo(400, within(0.01));
   }
 
   @Test
   void spreadingBeatsBothCompactPoliciesWithinTheTolerance() {
-    Comparison result = Comparison.ofMixes(500, 30, 7.0 / 12, Comparison.USUAL_PROFILE_ERROR);
+    SharingComparison result =
+        SharingComparison.ofMixes(500, 30, 7.0 / 12, SharingComparison.USUAL_PROFILE_ERROR);
     assertThat(result.overExclusive()).isGreaterThan(1.15);
     assertThat(result.overShare()).isGreaterThan(1.03);
     assertThat(result.withinTolerance()).isGreaterThan(0.95);

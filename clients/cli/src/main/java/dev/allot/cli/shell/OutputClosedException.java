@@ -1,4 +1,4 @@
 package dev.allot.cli.shell;
 
-/** Nothing more can be written to standard output, as when "head" has read enough. */
+/** Standard output has been closed, as happens when "head" has read enough. */
 public final class OutputClosedException extends RuntimeException {}

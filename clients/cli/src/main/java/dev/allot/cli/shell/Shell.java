@@ -14,7 +14,7 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a command runs.
+ * What a command has around it: its variables, directory and streams, and the cluster.
  *
  * @param program the name that it was called by
  * @param onTerminal whether a person reads the output

@@ -6,9 +6,7 @@ import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.regex.Pattern;
 
-/**
- * Passes a job's UTF-8 output to a terminal with its colours, and with "?" for each other control.
- */
+/** Passes a job's output to a terminal. It keeps colours, and shows other controls as "?". */
 public final class TerminalFilter extends FilterOutputStream {
   private static final int ESCAPE = 0x1b;
   private static final int DELETE = 0x7f;

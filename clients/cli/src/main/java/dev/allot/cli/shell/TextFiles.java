@@ -11,9 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 
-/**
- * Reads UTF-8 text, or the bytes of a spreadsheet, from a file or, for "-", from standard input.
- */
+/** Reads a file that a command was given, up to a limit. The name "-" is standard input. */
 public final class TextFiles {
 
   private TextFiles() {}

@@ -1,4 +1,4 @@
-/** What every command has around it: variables, streams and exit statuses. */
+/** A command's variables, streams, input files and exit statuses. */
 @NullMarked
 package dev.allot.cli.shell;
 

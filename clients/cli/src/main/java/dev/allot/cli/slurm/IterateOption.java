@@ -6,7 +6,7 @@ import dev.allot.slurm.values.Counts;
 import java.time.Duration;
 import java.util.function.IntSupplier;
 
-/** The option --iterate. */
+/** Repeats the listing of squeue or sinfo, as --iterate asks. */
 final class IterateOption {
   private IterateOption() {}
 

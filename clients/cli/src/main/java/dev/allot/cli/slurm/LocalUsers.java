@@ -12,7 +12,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Asks id, so that LDAP and the like are consulted as for any other program. */
+/** Looks users up by running id, so that LDAP and the like are consulted too. */
 final class LocalUsers implements UnixUsers {
   private final Map<String, Optional<Entry>> known = new ConcurrentHashMap<>();
 

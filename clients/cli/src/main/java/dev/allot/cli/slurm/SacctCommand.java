@@ -27,7 +27,7 @@ final class SacctCommand extends SlurmCommand {
     }
     UnixUsers users = new LocalUsers();
     Sacct sacct = new Sacct(arguments, shell.environment(), shell.now(), users);
-    warnOfIdle(arguments);
+    warnOfNoEffect(arguments);
     warnOfTimeFormat();
     sacct.warnings().forEach(shell::warn);
     JobsClient jobs = shell.client().jobs();

@@ -10,7 +10,7 @@ import dev.allot.client.AllotClient;
 import dev.allot.client.ApiException;
 import dev.allot.client.ClientException;
 import dev.allot.slurm.SyntaxException;
-import dev.allot.slurm.commands.sacctmgr.Edit;
+import dev.allot.slurm.commands.sacctmgr.ChangePlan;
 import dev.allot.slurm.commands.sacctmgr.Sacctmgr;
 import dev.allot.slurm.options.Argument;
 import dev.allot.slurm.options.Arguments;
@@ -115,7 +115,7 @@ final class SacctmgrCommand extends SlurmCommand {
     };
   }
 
-  private int commit(Arguments arguments, Sacctmgr statement, Edit edit, boolean canAsk) {
+  private int commit(Arguments arguments, Sacctmgr statement, ChangePlan edit, boolean canAsk) {
     if (arguments.has("readonly")) {
       throw new CommandException("--readonly allows no change");
     }

@@ -1,7 +1,7 @@
 package dev.allot.cli.slurm;
 
 import dev.allot.cli.shell.Shell;
-import dev.allot.cli.steps.Interactive;
+import dev.allot.cli.steps.InteractiveJob;
 import dev.allot.slurm.options.Argument;
 import dev.allot.slurm.options.Arguments;
 import dev.allot.slurm.submit.steps.SrunOptions;
@@ -36,7 +36,7 @@ final class SallocCommand extends SubmittingCommand {
             ? List.of(shell.environment().getOrDefault("SHELL", "/bin/sh"))
             : arguments.operands().stream().map(Argument::text).toList();
     Consumer<String> notes = arguments.has("quiet") ? _ -> {} : shell::note;
-    try (Interactive job = Interactive.await(shell, arguments, line, "interactive", notes)) {
+    try (InteractiveJob job = InteractiveJob.await(shell, arguments, line, "interactive", notes)) {
       notes.accept("Granted job allocation " + job.id());
       int status = job.run(command, shell.directory().resolve(arguments.last("chdir").orElse("")));
       notes.accept("Relinquishing job allocation " + job.id());

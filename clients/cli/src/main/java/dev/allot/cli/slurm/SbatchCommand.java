@@ -4,8 +4,8 @@ import dev.allot.api.v1.Job;
 import dev.allot.api.v1.JobState;
 import dev.allot.cli.shell.CommandException;
 import dev.allot.cli.shell.Shell;
-import dev.allot.cli.submit.Rejection;
-import dev.allot.cli.submit.Submitter;
+import dev.allot.cli.submit.JobRejection;
+import dev.allot.cli.submit.JobSubmitter;
 import dev.allot.client.ApiException;
 import dev.allot.client.JobsClient;
 import dev.allot.slurm.Printable;
@@ -14,10 +14,7 @@ import dev.allot.slurm.options.Arguments;
 import dev.allot.slurm.submit.sbatch.Sbatch;
 import dev.allot.slurm.submit.sbatch.SbatchOptions;
 
-/**
- * Submits a script. Standard output holds the job's id and nothing else that tools could take for
- * it.
- */
+/** Submits a script. Tools parse standard output, so it holds nothing but the job's id. */
 final class SbatchCommand extends SubmittingCommand {
 
   private static final String FAILURE = "Batch job submission failed";
@@ -36,11 +33,11 @@ final class SbatchCommand extends SubmittingCommand {
 
   @Override
   int execute(Arguments arguments) {
-    Submitter submitter;
+    JobSubmitter submitter;
     try {
-      submitter = new Submitter(arguments, shell, line, "");
+      submitter = new JobSubmitter(arguments, shell, line, "");
     } catch (RefusalException e) {
-      throw new CommandException(Rejection.of(e).tell(shell, FAILURE));
+      throw new CommandException(JobRejection.of(e).tell(shell, FAILURE));
     }
     Sbatch.Submission submission = submitter.submission();
     JobsClient jobs = shell.client().jobs();
@@ -51,7 +48,7 @@ final class SbatchCommand extends SubmittingCommand {
     try {
       job = submitter.submit(jobs, "");
     } catch (ApiException e) {
-      throw new CommandException(Rejection.of(e).tell(shell, FAILURE));
+      throw new CommandException(JobRejection.of(e).tell(shell, FAILURE));
     }
     if (!submission.quiet()) {
       shell.out().println((submission.parsable() ? "" : "Submitted batch job ") + job.getId());
@@ -66,12 +63,12 @@ final class SbatchCommand extends SubmittingCommand {
         : Math.max(CommandException.FAILED, ended.getExitCode());
   }
 
-  private int test(Submitter submitter, JobsClient jobs) {
+  private int test(JobSubmitter submitter, JobsClient jobs) {
     Job job;
     try {
       job = submitter.test(jobs);
     } catch (ApiException e) {
-      shell.err().println(Printable.line(Rejection.of(e).tell(shell, "allocation failure")));
+      shell.err().println(Printable.line(JobRejection.of(e).tell(shell, "allocation failure")));
       return CommandException.FAILED;
     }
     shell.note(submitter.forecast(job));

@@ -40,7 +40,7 @@ final class ScancelCommand extends SlurmCommand {
   int execute(Arguments arguments) {
     JobsClient jobs = shell.client().jobs();
     Scancel scancel = Scancel.of(arguments, jobs::me);
-    warnOfIdle(arguments);
+    warnOfNoEffect(arguments);
     if (scancel.scriptOnly() && scancel.signal().isEmpty()) {
       shell.warn("--batch has no effect without --signal");
     }

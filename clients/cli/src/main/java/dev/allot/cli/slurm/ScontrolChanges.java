@@ -13,23 +13,23 @@ import dev.allot.client.NodesClient;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.commands.scontrol.Assignments;
-import dev.allot.slurm.commands.scontrol.Edits;
-import dev.allot.slurm.jobs.Selection;
+import dev.allot.slurm.commands.scontrol.UpdateParser;
+import dev.allot.slurm.jobs.JobSelection;
+import dev.allot.slurm.values.DateTimes;
 import dev.allot.slurm.values.HostList;
-import dev.allot.slurm.values.Moments;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** The commands of scontrol that change something. */
+/** Runs the commands of scontrol that change jobs, nodes, partitions or reservations. */
 record ScontrolChanges(Shell shell) {
   int control(String verb, List<String> words) {
     JobsClient jobs = shell.client().jobs();
     List<String> ids =
-        Selection.ids(
-            Selection.split(
+        JobSelection.ids(
+            JobSelection.split(
                 words.stream().map(word -> word.replaceFirst("(?i)^job(id)?=", "")).toList()),
             "Invalid job id specified: ");
     if (ids.isEmpty()) {
@@ -55,7 +55,7 @@ record ScontrolChanges(Shell shell) {
     return status;
   }
 
-  /** The thing may be named as "JobId=4", or as "job 4". */
+  /** Runs update, create or delete. The target is named as "JobId=4" or as "job 4". */
   int change(String verb, List<String> given) {
     List<String> words = new ArrayList<>(given);
     boolean bare = !words.isEmpty() && !words.getFirst().contains("=");
@@ -69,7 +69,7 @@ record ScontrolChanges(Shell shell) {
     if (job.isPresent()) {
       int status = 0;
       for (String id :
-          Selection.ids(Selection.split(List.of(job.get())), "Invalid job id specified: ")) {
+          JobSelection.ids(JobSelection.split(List.of(job.get())), "Invalid job id specified: ")) {
         status |=
             onJob(id, "Access/permission denied", "", () -> updateJob(id, new Assignments(words)));
       }
@@ -117,7 +117,7 @@ record ScontrolChanges(Shell shell) {
   private void updateJob(String id, Assignments words) {
     JobsClient jobs = shell.client().jobs();
     Optional<String> _ = words.take("Job|Id");
-    Job job = Edits.job(id, words, () -> jobs.get(id, JobView.JOB_VIEW_BASIC), shell.now());
+    Job job = UpdateParser.job(id, words, () -> jobs.get(id, JobView.JOB_VIEW_BASIC), shell.now());
     jobs.update(job, changed(words));
   }
 
@@ -141,7 +141,7 @@ record ScontrolChanges(Shell shell) {
     }
     String state = words.take("St|ate").orElse("").toUpperCase(Locale.ROOT);
     String reason = words.take("Rea|son").orElse("");
-    Node edit = Edits.node(words);
+    Node edit = UpdateParser.node(words);
     List<String> paths = state.isEmpty() && reason.isEmpty() ? changed(words) : words.finish();
     if (!state.matches("|DRAIN|DOWN|FAIL|RESUME|UNDRAIN|IDLE")) {
       throw new SyntaxException(
@@ -172,7 +172,7 @@ record ScontrolChanges(Shell shell) {
   }
 
   private void partition(String verb, String name, Assignments words) {
-    save(verb, "/v1/partitions", name, words, () -> Edits.partition(name, words));
+    save(verb, "/v1/partitions", name, words, () -> UpdateParser.partition(name, words));
   }
 
   private void reservation(String verb, String name, Assignments words) {
@@ -182,12 +182,12 @@ record ScontrolChanges(Shell shell) {
         name,
         words,
         () ->
-            Edits.reservation(
+            UpdateParser.reservation(
                 name,
                 words,
                 () ->
                     verb.equals("create")
-                        ? Moments.timestamp(shell.now())
+                        ? DateTimes.timestamp(shell.now())
                         : shell
                             .client()
                             .get(

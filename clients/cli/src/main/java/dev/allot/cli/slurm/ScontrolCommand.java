@@ -9,12 +9,12 @@ import dev.allot.cli.shell.Shell;
 import dev.allot.client.ApiException;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.SyntaxException;
-import dev.allot.slurm.jobs.Selection;
+import dev.allot.slurm.jobs.JobSelection;
 import dev.allot.slurm.options.Argument;
 import dev.allot.slurm.options.Arguments;
-import dev.allot.slurm.options.Clusters;
 import dev.allot.slurm.options.Option;
 import dev.allot.slurm.options.OptionTable;
+import dev.allot.slurm.options.ThisCluster;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
@@ -31,7 +31,7 @@ final class ScontrolCommand extends SlurmCommand {
                   works("hide", "Without hidden partitions (none is)"),
                   works("local", "Only this cluster (there is no other)"),
                   works("Q,quiet", "Print only errors and what was asked for (the default)"),
-                  Clusters.OPTION,
+                  ThisCluster.OPTION,
                   works("h,help", "Show this help"),
                   works("usage", "The same as --help"),
                   works("V,version", "Show the version"),
@@ -79,7 +79,7 @@ final class ScontrolCommand extends SlurmCommand {
   @Override
   int execute(Arguments arguments) {
     arguments.requireSupported();
-    warnOfIdle(arguments);
+    warnOfNoEffect(arguments);
     List<String> words = arguments.operands().stream().map(Argument::text).toList();
     if (words.isEmpty()) {
       throw new SyntaxException("a command is missing, such as \"show job\"; --help lists them");
@@ -114,7 +114,7 @@ final class ScontrolCommand extends SlurmCommand {
         .findFirst();
   }
 
-  /** Slurm's scontrol gives these lines without its name. */
+  /** Prints an error without the program's name, as Slurm's scontrol does, and returns 1. */
   static int refuse(Shell shell, String line) {
     shell.out().flush();
     shell.err().println(Printable.line(line));
@@ -144,7 +144,7 @@ final class ScontrolCommand extends SlurmCommand {
         || keyword(words.getFirst(), List.of("batch_script")).isEmpty()) {
       throw new SyntaxException("write takes: batch_script JOB [FILE|-]");
     }
-    String id = Selection.ids(List.of(words.get(1)), "Invalid job id specified: ").getFirst();
+    String id = JobSelection.ids(List.of(words.get(1)), "Invalid job id specified: ").getFirst();
     String script = shell.client().jobs().get(id, JobView.JOB_VIEW_FULL).getScript();
     String file = words.size() == 3 ? words.getLast() : "slurm-" + id + ".sh";
     if (file.equals("-")) {

@@ -11,16 +11,16 @@ import dev.allot.cli.shell.Shell;
 import dev.allot.cli.shell.TextFiles;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.SyntaxException;
-import dev.allot.slurm.commands.scontrol.Config;
-import dev.allot.slurm.commands.scontrol.Descriptions;
+import dev.allot.slurm.commands.scontrol.ClusterDescriptions;
+import dev.allot.slurm.commands.scontrol.ConfigDescription;
 import dev.allot.slurm.commands.scontrol.JobDescription;
 import dev.allot.slurm.commands.scontrol.KeyValueRecord;
-import dev.allot.slurm.commands.squeue.QueueField;
 import dev.allot.slurm.commands.squeue.Squeue;
-import dev.allot.slurm.jobs.Selection;
-import dev.allot.slurm.jobs.States;
+import dev.allot.slurm.commands.squeue.SqueueField;
+import dev.allot.slurm.jobs.JobSelection;
+import dev.allot.slurm.jobs.JobStates;
+import dev.allot.slurm.values.DateTimes;
 import dev.allot.slurm.values.HostList;
-import dev.allot.slurm.values.Moments;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -30,7 +30,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 
-/** The command "scontrol show". */
+/** Runs "scontrol show". */
 record ScontrolShow(Shell shell, boolean oneLine, boolean details) {
   private static final List<String> ENTITIES =
       List.of(
@@ -67,7 +67,7 @@ record ScontrolShow(Shell shell, boolean oneLine, boolean details) {
             name,
             shell.client().partitions().getPartitionsList(),
             Partition::getName,
-            one -> Descriptions.of(one, nodes));
+            one -> ClusterDescriptions.of(one, nodes));
       }
       case "reservations", "reservationname" ->
           named(
@@ -78,9 +78,9 @@ record ScontrolShow(Shell shell, boolean oneLine, boolean details) {
                   .get("/v1/reservations", ListReservationsResponse.getDefaultInstance())
                   .getReservationsList(),
               Reservation::getName,
-              one -> Descriptions.of(one, shell.now()));
+              one -> ClusterDescriptions.of(one, shell.now()));
       case "licenses" -> licences(name);
-      case "configuration" -> print(Config.lines(policy(), shell.now()));
+      case "configuration" -> print(ConfigDescription.lines(policy(), shell.now()));
       case "hostnames" ->
           print(
               HostList.expand(
@@ -99,15 +99,16 @@ record ScontrolShow(Shell shell, boolean oneLine, boolean details) {
   }
 
   private int jobs(Optional<String> id) {
-    Selection selection =
-        Selection.of(
-            Selection.ids(Selection.split(id.stream().toList()), "Invalid job id specified: "),
-            States.parse(List.of("all")));
+    JobSelection selection =
+        JobSelection.of(
+            JobSelection.ids(
+                JobSelection.split(id.stream().toList()), "Invalid job id specified: "),
+            JobStates.parse(List.of("all")));
     if (id.isEmpty()) {
       selection =
-          new Selection(
+          new JobSelection(
               selection.request().toBuilder()
-                  .setSince(Moments.timestamp(shell.now().minus(Squeue.ENDED_JOB_AGE)))
+                  .setSince(DateTimes.timestamp(shell.now().minus(Squeue.ENDED_JOB_AGE)))
                   .build(),
               selection.named(),
               selection.nodes(),
@@ -119,13 +120,13 @@ record ScontrolShow(Shell shell, boolean oneLine, boolean details) {
           ? ScontrolCommand.refuse(shell, "slurm_load_jobs error: Invalid job id specified")
           : print(List.of("No jobs in the system"));
     }
-    QueueField.Style style = new QueueField.Style(shell.now().getZone(), true, new LocalUsers());
+    SqueueField.Style style = new SqueueField.Style(shell.now().getZone(), true, new LocalUsers());
     found.forEach(
         job ->
             shell
                 .out()
                 .println(
-                    new JobDescription(job, style, details).sheet().text(oneLine)
+                    new JobDescription(job, style, details).description().text(oneLine)
                         + (oneLine ? " " : "\n   \n")));
     return 0;
   }
@@ -141,7 +142,7 @@ record ScontrolShow(Shell shell, boolean oneLine, boolean details) {
               Optional.of(name),
               Optional.ofNullable(nodes.get(name)).stream().toList(),
               Node::getName,
-              node -> Descriptions.of(node, shell.now().getZone()));
+              node -> ClusterDescriptions.of(node, shell.now().getZone()));
     }
     return status;
   }
@@ -152,10 +153,12 @@ record ScontrolShow(Shell shell, boolean oneLine, boolean details) {
     if (totals.isEmpty()) {
       return print(List.of("No licenses configured in Slurm."));
     }
-    List<Job> holding = shell.client().jobs().all(Selection.of(List.of(), States.HOLDING));
+    List<Job> holding = shell.client().jobs().all(JobSelection.of(List.of(), JobStates.HOLDING));
     totals.forEach(
         (licence, total) ->
-            shell.out().println(Descriptions.ofLicence(licence, total, holding).text(oneLine)));
+            shell
+                .out()
+                .println(ClusterDescriptions.ofLicence(licence, total, holding).text(oneLine)));
     return 0;
   }
 
@@ -164,11 +167,11 @@ record ScontrolShow(Shell shell, boolean oneLine, boolean details) {
       Optional<String> name,
       List<T> all,
       Function<T, String> nameOf,
-      Function<T, KeyValueRecord> sheet) {
+      Function<T, KeyValueRecord> description) {
     List<T> found =
         all.stream().filter(one -> name.isEmpty() || name.get().equals(nameOf.apply(one))).toList();
     found.forEach(
-        one -> shell.out().println(sheet.apply(one).text(oneLine) + (oneLine ? "" : "\n")));
+        one -> shell.out().println(description.apply(one).text(oneLine) + (oneLine ? "" : "\n")));
     if (found.isEmpty()) {
       print(
           List.of(

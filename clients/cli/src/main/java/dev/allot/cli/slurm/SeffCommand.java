@@ -3,7 +3,7 @@ package dev.allot.cli.slurm;
 import dev.allot.api.v1.JobView;
 import dev.allot.cli.shell.Shell;
 import dev.allot.slurm.SyntaxException;
-import dev.allot.slurm.jobs.Efficiency;
+import dev.allot.slurm.jobs.JobEfficiency;
 import dev.allot.slurm.options.Arguments;
 import dev.allot.slurm.options.Option;
 import dev.allot.slurm.options.OptionTable;
@@ -29,7 +29,7 @@ final class SeffCommand extends SlurmCommand {
     }
     String id = arguments.operands().getFirst().text();
     JobRef _ = JobRef.parse(id);
-    new Efficiency(shell.client().jobs().get(id, JobView.JOB_VIEW_BASIC))
+    new JobEfficiency(shell.client().jobs().get(id, JobView.JOB_VIEW_BASIC))
         .report()
         .forEach(shell.out()::println);
     return 0;

@@ -4,8 +4,8 @@ import dev.allot.api.v1.Job;
 import dev.allot.api.v1.ListReservationsResponse;
 import dev.allot.cli.shell.Shell;
 import dev.allot.slurm.commands.sinfo.Sinfo;
-import dev.allot.slurm.jobs.Selection;
-import dev.allot.slurm.jobs.States;
+import dev.allot.slurm.jobs.JobSelection;
+import dev.allot.slurm.jobs.JobStates;
 import dev.allot.slurm.options.Arguments;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +33,7 @@ final class SinfoCommand extends SlurmCommand {
       return 0;
     }
     Sinfo sinfo = new Sinfo(arguments, shell.environment());
-    warnOfIdle(arguments);
+    warnOfNoEffect(arguments);
     sinfo.faults().forEach(shell::error);
 
     return IterateOption.run(
@@ -61,7 +61,7 @@ final class SinfoCommand extends SlurmCommand {
 
   private List<Job> running() {
     if (running == null) {
-      running = shell.client().jobs().all(Selection.of(List.of(), States.HOLDING));
+      running = shell.client().jobs().all(JobSelection.of(List.of(), JobStates.HOLDING));
     }
     return running;
   }

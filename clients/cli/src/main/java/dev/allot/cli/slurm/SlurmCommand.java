@@ -4,17 +4,17 @@ import dev.allot.cli.shell.CommandException;
 import dev.allot.cli.shell.Shell;
 import dev.allot.client.ClientException;
 import dev.allot.slurm.SyntaxException;
-import dev.allot.slurm.commands.scontrol.Config;
+import dev.allot.slurm.commands.scontrol.ConfigDescription;
 import dev.allot.slurm.options.Argument;
 import dev.allot.slurm.options.Arguments;
-import dev.allot.slurm.options.Clusters;
 import dev.allot.slurm.options.GivenOption;
 import dev.allot.slurm.options.Option;
 import dev.allot.slurm.options.OptionTable;
+import dev.allot.slurm.options.ThisCluster;
 import java.util.List;
 import java.util.Optional;
 
-/** What the Slurm-named commands share: parsing, help, and Slurm's exit statuses. */
+/** The base of the Slurm-named commands. It handles parsing, help and Slurm's exit statuses. */
 public abstract class SlurmCommand {
   final Shell shell;
   private final OptionTable table;
@@ -92,18 +92,22 @@ public abstract class SlurmCommand {
     return CommandException.FAILED;
   }
 
-  /** Tools read the second word, to learn which options they may use. */
+  /** Tools read the second word as Slurm's version, to learn which options they may use. */
   static String version() {
-    return "slurm " + Config.SLURM_VERSION + " (the commands of " + Shell.version() + ")";
+    return "slurm "
+        + ConfigDescription.SLURM_VERSION
+        + " (the commands of "
+        + Shell.version()
+        + ")";
   }
 
-  /** For the commands that only look or control. */
-  final void warnOfIdle(Arguments arguments) {
+  /** Warns of options that are ignored, and of --clusters if it names another cluster. */
+  final void warnOfNoEffect(Arguments arguments) {
     warnOfIgnored(arguments);
-    Clusters.warning(arguments).ifPresent(shell::warn);
+    ThisCluster.warning(arguments).ifPresent(shell::warn);
   }
 
-  /** For the listings whose times scripts read. */
+  /** Warns if SLURM_TIME_FORMAT asks for a format that is not supported. */
   final void warnOfTimeFormat() {
     if (!shell
         .environment()

@@ -4,7 +4,7 @@ import dev.allot.api.v1.Policy;
 import dev.allot.api.v1.PriorityWeights;
 import dev.allot.cli.shell.Shell;
 import dev.allot.slurm.commands.sprio.Sprio;
-import dev.allot.slurm.jobs.Selection;
+import dev.allot.slurm.jobs.JobSelection;
 import dev.allot.slurm.options.Arguments;
 import java.util.List;
 
@@ -24,8 +24,8 @@ final class SprioCommand extends SlurmCommand {
   @Override
   int execute(Arguments arguments) {
     Sprio sprio = new Sprio(arguments, shell.environment());
-    Selection selection = sprio.selection();
-    warnOfIdle(arguments);
+    JobSelection selection = sprio.selection();
+    warnOfNoEffect(arguments);
     PriorityWeights weights =
         shell.client().get("/v1/policy", Policy.getDefaultInstance()).getWeights();
     List<String> lines =

@@ -9,7 +9,7 @@ import dev.allot.cli.shell.Shell;
 import dev.allot.client.ApiException;
 import dev.allot.client.JobsClient;
 import dev.allot.slurm.commands.squeue.Squeue;
-import dev.allot.slurm.jobs.Selection;
+import dev.allot.slurm.jobs.JobSelection;
 import dev.allot.slurm.jobs.UnixUsers;
 import dev.allot.slurm.options.Arguments;
 import dev.allot.slurm.values.JobRef;
@@ -37,14 +37,14 @@ final class SqueueCommand extends SlurmCommand {
     }
     UnixUsers users = new LocalUsers();
     Squeue squeue = new Squeue(arguments, shell.environment(), shell.now(), users);
-    warnOfIdle(arguments);
+    warnOfNoEffect(arguments);
     warnOfTimeFormat();
     squeue.faults().forEach(shell::error);
     if (arguments.has("steps")) {
       shell.warn("the steps of srun are known only once their job has ended");
     }
     JobsClient jobs = shell.client().jobs();
-    Selection selection = squeue.selection(jobs::me).withNames(users);
+    JobSelection selection = squeue.selection(jobs::me).withNames(users);
     try {
       return IterateOption.run(shell, arguments, () -> list(squeue, jobs, selection, users));
     } catch (ApiException e) {
@@ -56,7 +56,7 @@ final class SqueueCommand extends SlurmCommand {
     }
   }
 
-  private int list(Squeue squeue, JobsClient jobs, Selection selection, UnixUsers users) {
+  private int list(Squeue squeue, JobsClient jobs, JobSelection selection, UnixUsers users) {
     List<Job> found = jobs.all(selection);
     if (found.isEmpty()) {
       selection.request().getOwnersList().stream()

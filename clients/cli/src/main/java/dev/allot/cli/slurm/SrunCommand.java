@@ -2,7 +2,7 @@ package dev.allot.cli.slurm;
 
 import dev.allot.api.internal.v1.StepPort;
 import dev.allot.cli.shell.Shell;
-import dev.allot.cli.steps.Interactive;
+import dev.allot.cli.steps.InteractiveJob;
 import dev.allot.cli.steps.RawPaths;
 import dev.allot.cli.steps.StepRun;
 import dev.allot.slurm.options.Argument;
@@ -10,7 +10,7 @@ import dev.allot.slurm.options.Arguments;
 import dev.allot.slurm.options.GivenOption;
 import dev.allot.slurm.submit.steps.SrunOptions;
 import dev.allot.slurm.submit.steps.StepOptions;
-import dev.allot.slurm.submit.steps.StepShape;
+import dev.allot.slurm.submit.steps.StepRequest;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -43,7 +43,7 @@ final class SrunCommand extends SubmittingCommand {
       shell.out().print("MPI plugin types are...\n\tnone\n\tpmi2\n");
       return 0;
     }
-    StepShape shape = StepShape.of(arguments);
+    StepRequest shape = StepRequest.of(arguments);
     StepOptions options = StepOptions.of(arguments, shell.environment());
     warnOfIgnored(arguments);
     if (!arguments.last("cpu-bind").orElse("none").matches("no|none|q|quiet")) {
@@ -56,7 +56,7 @@ final class SrunCommand extends SubmittingCommand {
     Path directory =
         RawPaths.resolve(shell.directory(), arguments.last("chdir").orElse("")).normalize();
     Consumer<String> notes = arguments.has("quiet") ? _ -> {} : shell::note;
-    Optional<StepPort> enclosing = Interactive.enclosing(shell.environment());
+    Optional<StepPort> enclosing = InteractiveJob.enclosing(shell.environment());
     if (enclosing.isPresent()) {
       arguments.options().stream()
           .map(GivenOption::name)
@@ -66,7 +66,7 @@ final class SrunCommand extends SubmittingCommand {
               name -> shell.warn("--" + name + " has no effect on a step, which has its job's"));
       return StepRun.run(shell, enclosing.get(), shape, options, directory, notes);
     }
-    try (Interactive job = Interactive.await(shell, arguments, line, options.name(), notes)) {
+    try (InteractiveJob job = InteractiveJob.await(shell, arguments, line, options.name(), notes)) {
       return job.end(
           StepRun.run(job.inside(), job.port(), shape.whole(), options, directory, notes));
     }

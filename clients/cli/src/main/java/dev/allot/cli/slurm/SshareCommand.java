@@ -25,7 +25,7 @@ final class SshareCommand extends SlurmCommand {
       return 0;
     }
     Sshare sshare = new Sshare(arguments);
-    warnOfIdle(arguments);
+    warnOfNoEffect(arguments);
     sshare.warnings().forEach(shell::warn);
     ListSharesResponse shares =
         shell.client().accounts().shares(sshare.request(shell.client().jobs()::me));

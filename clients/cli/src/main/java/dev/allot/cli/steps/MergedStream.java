@@ -3,13 +3,13 @@ package dev.allot.cli.steps;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.protobuf.ByteString;
-import dev.allot.slurm.submit.steps.Step;
+import dev.allot.slurm.submit.steps.PlacedStep;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Joins one stream of all tasks, by whole lines. A write waits for the reader. */
+/** Merges the output, or the errors, of all of a step's tasks without mixing their lines. */
 final class MergedStream {
   private static final int MAX_LINE = 65_536;
 
@@ -18,7 +18,7 @@ final class MergedStream {
   private final String label;
   private final Map<Integer, ByteString> unfinished = new TreeMap<>();
 
-  MergedStream(PrintStream out, Step step) {
+  MergedStream(PrintStream out, PlacedStep step) {
     this.out = out;
     int tasks = step.layout().taskCount();
     boolean labelled = step.options().label();

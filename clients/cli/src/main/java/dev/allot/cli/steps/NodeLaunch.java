@@ -1,9 +1,9 @@
 package dev.allot.cli.steps;
 
-import dev.allot.cli.submit.OwnProcess;
+import dev.allot.cli.submit.ThisProcess;
 import dev.allot.slurm.launch.FilePattern;
 import dev.allot.slurm.launch.ResourceLimit;
-import dev.allot.slurm.submit.steps.Step;
+import dev.allot.slurm.submit.steps.PlacedStep;
 import dev.allot.slurm.submit.steps.StepOptions;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -12,14 +12,14 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** What a node is told in order to start its tasks. */
+/** Builds the message that tells one node to start its tasks of a step. */
 final class NodeLaunch {
   private static final String NOTHING = "/dev/null";
 
   private NodeLaunch() {}
 
   static byte[] of(
-      Step step, int part, Map<String, String> caller, Path directory, PortLink.Frame ready) {
+      PlacedStep step, int part, Map<String, String> caller, Path directory, StepLink.Frame ready) {
     StepOptions options = step.options();
     int umask = Integer.parseInt(System.getProperty("allot.umask", "022").strip(), 8);
     Map<String, String> devices =
@@ -31,7 +31,7 @@ final class NodeLaunch {
     List<String> fields = new ArrayList<>();
     fields.add("step=" + step.number());
     fields.add("work_dir=" + RawPaths.text(directory));
-    ResourceLimit.carried(OwnProcess.softLimits(), options.propagate(), caller)
+    ResourceLimit.carried(ThisProcess.softLimits(), options.propagate(), caller)
         .forEach((name, amount) -> fields.add("ulimit." + name + "=" + amount));
     fields.add("umask=" + umask);
     fields.add("append=" + (options.append() ? 1 : 0));
@@ -47,7 +47,7 @@ final class NodeLaunch {
       if (options.terminal()) {
         fields.addAll(
             rank == 0
-                ? List.of("terminal=" + Terminal.size())
+                ? List.of("terminal=" + RawTerminal.size())
                 : Stream.of("stdin", "stdout", "stderr")
                     .map(name -> name + "_path=" + NOTHING)
                     .toList());
@@ -65,7 +65,7 @@ final class NodeLaunch {
         fields.add("stderr_path=" + step.path(options.errors(), part, local));
       }
     }
-    return PortLink.fields(fields);
+    return StepLink.fields(fields);
   }
 
   /** Whether a task reads srun's own input. */

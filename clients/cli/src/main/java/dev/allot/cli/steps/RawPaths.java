@@ -1,13 +1,13 @@
 package dev.allot.cli.steps;
 
-import dev.allot.cli.submit.OwnProcess;
+import dev.allot.cli.submit.ThisProcess;
 import dev.allot.slurm.launch.RawText;
 import java.io.ByteArrayOutputStream;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.HexFormat;
 
-/** Between paths and {@link RawText}. A path gives and takes its bytes only as a URI. */
+/** Converts paths to and from {@link RawText}, through URIs, which keep every byte. */
 public final class RawPaths {
   private RawPaths() {}
 
@@ -20,9 +20,9 @@ public final class RawPaths {
     return Path.of(URI.create("file://" + escaped.replaceAll("(%2f)+", "/")));
   }
 
-  /** Of an absolute path. */
+  /** Returns the bytes of an absolute path as {@link RawText}. */
   static String text(Path path) {
-    if (!OwnProcess.isReplaced(path.toString())) {
+    if (!ThisProcess.isReplaced(path.toString())) {
       return path.toString();
     }
     String escaped = path.toUri().getRawPath().replaceFirst("/$", "");

@@ -3,10 +3,10 @@ package dev.allot.cli.steps;
 import dev.allot.api.internal.v1.Allocation;
 import dev.allot.api.internal.v1.StepPort;
 import dev.allot.cli.shell.CommandException;
-import dev.allot.slurm.submit.steps.Layout;
-import dev.allot.slurm.submit.steps.Step;
+import dev.allot.slurm.submit.steps.PlacedStep;
+import dev.allot.slurm.submit.steps.StepLayout;
 import dev.allot.slurm.submit.steps.StepOptions;
-import dev.allot.slurm.submit.steps.StepShape;
+import dev.allot.slurm.submit.steps.StepRequest;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Arrays;
@@ -19,19 +19,19 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A step's number and CPUs, which the job's first node keeps for it until this is closed. */
+/** Holds a step's number and CPUs on the job's first node, until it is closed. */
 final class StepBooking implements AutoCloseable {
   private static final Duration FIRST_PAUSE = Duration.ofMillis(20);
   private static final int MOST_PAUSES = 25;
 
-  final Step step;
+  final PlacedStep step;
 
   /** One for each of the job's nodes. */
   final List<StepPort> ports;
 
-  private final PortLink hold;
+  private final StepLink hold;
 
-  private StepBooking(Step step, List<StepPort> ports, PortLink hold) {
+  private StepBooking(PlacedStep step, List<StepPort> ports, StepLink hold) {
     this.step = step;
     this.ports = ports;
     this.hold = hold;
@@ -39,16 +39,17 @@ final class StepBooking implements AutoCloseable {
 
   /** Waits until the step fits. If another takes its number first, it is placed again. */
   static StepBooking await(
-      StepPort first, StepShape shape, StepOptions options, Consumer<String> notes) {
+      StepPort first, StepRequest shape, StepOptions options, Consumer<String> notes) {
     boolean told = false;
     for (int tries = 1; ; tries++) {
-      PortLink.Frame view = look(first);
+      StepLink.Frame view = look(first);
       Allocation allocation = allocation(view);
-      Optional<Layout> layout = Layout.of(allocation.getJob(), shape, busy(view.values("cpus")));
+      Optional<StepLayout> layout =
+          StepLayout.of(allocation.getJob(), shape, busy(view.values("cpus")));
       if (layout.isPresent()) {
         int number = Integer.parseInt(view.values("step").getFirst());
-        PortLink hold = new PortLink(first, "hold", request(number, options.name(), layout.get()));
-        if (hold.answer.kind() == PortLink.READY) {
+        StepLink hold = new StepLink(first, "hold", request(number, options.name(), layout.get()));
+        if (hold.answer.kind() == StepLink.READY) {
           if (!hold.answer.body().isEmpty()) {
             notes.accept(
                 "the job's record of steps is full, so sacct will not show step "
@@ -56,7 +57,7 @@ final class StepBooking implements AutoCloseable {
                     + " or later ones");
           }
           return new StepBooking(
-              new Step(allocation.getJob(), number, shape, layout.get(), options),
+              new PlacedStep(allocation.getJob(), number, shape, layout.get(), options),
               Stream.concat(Stream.of(first), allocation.getOtherPortsList().stream()).toList(),
               hold);
         }
@@ -71,13 +72,13 @@ final class StepBooking implements AutoCloseable {
     }
   }
 
-  private static PortLink.Frame look(StepPort first) {
-    try (PortLink link = new PortLink(first, "look")) {
+  private static StepLink.Frame look(StepPort first) {
+    try (StepLink link = new StepLink(first, "look")) {
       return link.answer;
     }
   }
 
-  private static Allocation allocation(PortLink.Frame view) {
+  private static Allocation allocation(StepLink.Frame view) {
     try {
       return Allocation.parseFrom(Base64.getDecoder().decode(view.values("allocation").getFirst()));
     } catch (IOException e) {
@@ -86,7 +87,7 @@ final class StepBooking implements AutoCloseable {
     }
   }
 
-  private static String[] request(int number, String name, Layout layout) {
+  private static String[] request(int number, String name, StepLayout layout) {
     return new String[] {
       "step=" + number,
       "cpus=" + held(layout),
@@ -98,7 +99,7 @@ final class StepBooking implements AutoCloseable {
     };
   }
 
-  private static String held(Layout layout) {
+  private static String held(StepLayout layout) {
     return layout.parts().stream()
         .map(part -> part.share() + ":" + part.heldCpus())
         .collect(Collectors.joining(","));

@@ -11,10 +11,10 @@ import dev.allot.cli.shell.CommandException;
 import dev.allot.cli.shell.Shell;
 import dev.allot.cli.steps.pmi.PmiServer;
 import dev.allot.slurm.launch.FilePattern;
-import dev.allot.slurm.submit.steps.Layout;
-import dev.allot.slurm.submit.steps.Step;
+import dev.allot.slurm.submit.steps.PlacedStep;
+import dev.allot.slurm.submit.steps.StepLayout;
 import dev.allot.slurm.submit.steps.StepOptions;
-import dev.allot.slurm.submit.steps.StepShape;
+import dev.allot.slurm.submit.steps.StepRequest;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.AccessDeniedException;
@@ -65,12 +65,12 @@ public final class StepRun implements PmiServer.Ranks {
           "Terminated");
 
   private static final class Node {
-    final Layout.Part part;
-    final PortLink link;
+    final StepLayout.Part part;
+    final StepLink link;
     final Semaphore taken = new Semaphore(0);
     volatile boolean takesInput;
 
-    Node(Layout.Part part, PortLink link, StepOptions options) {
+    Node(StepLayout.Part part, StepLink link, StepOptions options) {
       this.part = part;
       this.link = link;
       takesInput = part.ranks().stream().anyMatch(rank -> NodeLaunch.takesInput(options, rank));
@@ -78,7 +78,7 @@ public final class StepRun implements PmiServer.Ranks {
   }
 
   private final Shell shell;
-  private final Step step;
+  private final PlacedStep step;
   private final Path directory;
   private final List<Node> nodes = new CopyOnWriteArrayList<>();
   private final Map<Path, PrintStream> files = new HashMap<>();
@@ -98,7 +98,7 @@ public final class StepRun implements PmiServer.Ranks {
   public static int run(
       Shell shell,
       StepPort first,
-      StepShape shape,
+      StepRequest shape,
       StepOptions options,
       Path directory,
       Consumer<String> notes) {
@@ -125,7 +125,7 @@ public final class StepRun implements PmiServer.Ranks {
     return code < 0 ? SIGNALLED - code : code;
   }
 
-  private StepRun(Shell shell, Step step, Path directory) {
+  private StepRun(Shell shell, PlacedStep step, Path directory) {
     this.shell = shell;
     this.step = step;
     this.directory = directory;
@@ -165,18 +165,18 @@ public final class StepRun implements PmiServer.Ranks {
 
   private int start(List<StepPort> ports) {
     List<byte[]> launches = new ArrayList<>();
-    for (Layout.Part part : step.layout().parts()) {
-      PortLink link = new PortLink(ports.get(part.share()), "run");
+    for (StepLayout.Part part : step.layout().parts()) {
+      StepLink link = new StepLink(ports.get(part.share()), "run");
       nodes.add(new Node(part, link, step.options()));
       launches.add(
           NodeLaunch.of(step, launches.size(), shell.environment(), directory, link.answer));
     }
-    try (Terminal _ = step.options().terminal() ? new Terminal() : null) {
+    try (RawTerminal _ = step.options().terminal() ? new RawTerminal() : null) {
       // No signal may reach a node before its launch, nor end srun after it.
       synchronized (this) {
         forwardSignals();
         for (int index = 0; index < nodes.size(); index++) {
-          nodes.get(index).link.send(PortLink.LAUNCH, 0, launches.get(index));
+          nodes.get(index).link.send(StepLink.LAUNCH, 0, launches.get(index));
         }
       }
       Thread.ofPlatform().daemon().start(this::feedInput);
@@ -193,11 +193,11 @@ public final class StepRun implements PmiServer.Ranks {
   }
 
   private void forwardSignals() {
-    OwnSignals.ignore("TTIN");
+    SignalHandlers.ignore("TTIN");
     for (String name : List.of("HUP", "USR1", "USR2", "ALRM", "XCPU")) {
-      OwnSignals.on(name, () -> signal(name));
+      SignalHandlers.on(name, () -> signal(name));
     }
-    OwnSignals.on(
+    SignalHandlers.on(
         "INT",
         () -> {
           long now = System.nanoTime();
@@ -207,7 +207,7 @@ public final class StepRun implements PmiServer.Ranks {
             signal("INT");
           }
         });
-    OwnSignals.on(
+    SignalHandlers.on(
         "TERM",
         () -> {
           if (hadTerm.getAndSet(true)) {
@@ -217,11 +217,11 @@ public final class StepRun implements PmiServer.Ranks {
           }
         });
     if (step.options().terminal()) {
-      OwnSignals.on("WINCH", () -> tellAll(PortLink.WINDOW, Terminal.size()));
+      SignalHandlers.on("WINCH", () -> tellAll(StepLink.WINDOW, RawTerminal.size()));
     }
   }
 
-  /** Whether its own TERM or a node's word comes first, the tasks get one. */
+  /** Sends TERM to the tasks only once, whether srun or a node learns of the end first. */
   private void terminate() {
     if (!terminated.getAndSet(true)) {
       signal("TERM");
@@ -236,7 +236,7 @@ public final class StepRun implements PmiServer.Ranks {
   }
 
   private void signal(String name) {
-    tellAll(PortLink.SIGNAL, name);
+    tellAll(StepLink.SIGNAL, name);
   }
 
   private synchronized void tellAll(char kind, String text) {
@@ -250,7 +250,7 @@ public final class StepRun implements PmiServer.Ranks {
       List<Node> takers = nodes.stream().filter(node -> node.takesInput).toList();
       count = takers.isEmpty() ? 0 : read(buffer);
       byte[] piece = Arrays.copyOf(buffer, count);
-      takers.forEach(node -> node.link.send(PortLink.INPUT, 0, piece));
+      takers.forEach(node -> node.link.send(StepLink.INPUT, 0, piece));
       takers.forEach(node -> node.taken.acquireUninterruptibly());
     }
   }
@@ -261,7 +261,7 @@ public final class StepRun implements PmiServer.Ranks {
       try {
         return Math.max(0, shell.in().read(buffer));
       } catch (IOException e) {
-        if (!terminal && !Terminal.isPresent()) {
+        if (!terminal && !RawTerminal.isPresent()) {
           shell.warn("cannot read the input: " + e.getMessage());
           return 0;
         }
@@ -272,7 +272,7 @@ public final class StepRun implements PmiServer.Ranks {
 
   private void follow(Node node) {
     try {
-      while (hear(node, node.link.receive())) {}
+      while (handle(node, node.link.receive())) {}
     } catch (IOException _) {
       abort(
           "lost the step on " + node.part.node() + "; the job has ended there, or the node is down",
@@ -282,35 +282,35 @@ public final class StepRun implements PmiServer.Ranks {
     node.taken.release();
   }
 
-  /** Returns whether the node has more to say. */
-  private boolean hear(Node node, PortLink.Frame frame) {
+  /** Handles one frame from a node, and returns whether more will follow. */
+  private boolean handle(Node node, StepLink.Frame frame) {
     int rank = node.part.ranks().get(frame.task());
     switch (frame.kind()) {
-      case PortLink.OUTPUT, PortLink.ERRORS -> {
-        if (!(frame.kind() == PortLink.OUTPUT ? output : errors).write(rank, frame.body())) {
+      case StepLink.OUTPUT, StepLink.ERRORS -> {
+        if (!(frame.kind() == StepLink.OUTPUT ? output : errors).write(rank, frame.body())) {
           failToWrite();
         }
       }
-      case PortLink.PMI -> {
+      case StepLink.PMI -> {
         synchronized (pmi) {
           pmi.receive(rank, frame.body().toByteArray());
         }
       }
-      case PortLink.TAKEN -> {
+      case StepLink.TAKEN -> {
         node.takesInput = !frame.body().isEmpty();
         node.taken.release();
       }
-      case PortLink.MEMORY -> {
+      case StepLink.MEMORY -> {
         // Tasks that succeed after the loss of a process may have cut their results short.
         status.compareAndSet(0, CommandException.FAILED);
         errors.write(rank, frame.body());
       }
-      case PortLink.ENDING -> terminate();
-      case PortLink.EXIT -> exited(node, rank, Integer.parseInt(frame.text()));
-      case PortLink.FAILURE -> abort(node.part.node() + ": " + frame.text(), 1);
+      case StepLink.ENDING -> terminate();
+      case StepLink.EXIT -> exited(node, rank, Integer.parseInt(frame.text()));
+      case StepLink.FAILURE -> abort(node.part.node() + ": " + frame.text(), 1);
       default -> {}
     }
-    return frame.kind() != PortLink.DONE && frame.kind() != PortLink.FAILURE;
+    return frame.kind() != StepLink.DONE && frame.kind() != StepLink.FAILURE;
   }
 
   private void exited(Node node, int rank, int code) {
@@ -344,7 +344,7 @@ public final class StepRun implements PmiServer.Ranks {
   @Override
   public void send(int rank, byte[] bytes) {
     Node node = nodes.get(partOfRank[rank]);
-    node.link.send(PortLink.PMI, Collections.binarySearch(node.part.ranks(), rank), bytes);
+    node.link.send(StepLink.PMI, Collections.binarySearch(node.part.ranks(), rank), bytes);
   }
 
   /** With an exit code of 0, the tasks' own statuses decide. */

@@ -1,4 +1,4 @@
-/** srun's and salloc's side of a job's step ports. */
+/** How srun and salloc hold an allocation, and run steps by talking to the job's nodes. */
 @NullMarked
 package dev.allot.cli.steps;
 

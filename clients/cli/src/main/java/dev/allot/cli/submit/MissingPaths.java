@@ -5,9 +5,7 @@ import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
 
-/**
- * Finds the folders and files that a job will need and that this host lacks. Its nodes may differ.
- */
+/** Warns of folders and files that a job will need and that the submitting host lacks. */
 final class MissingPaths {
   private MissingPaths() {}
 

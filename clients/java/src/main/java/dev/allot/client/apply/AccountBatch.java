@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
-/** Account documents as one batch of changes, so that they apply together or not at all. */
+/** Applies all Account documents in one call, so that either all take effect or none does. */
 final class AccountBatch implements ApplyStep {
   private final AccountsClient client;
   private final List<AccountChange> changes = new ArrayList<>();

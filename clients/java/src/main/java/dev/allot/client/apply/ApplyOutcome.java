@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * What becomes of one setting.
+ * What applying a document did, or would do, to its setting.
  *
  * @param changes each value before and after
  */
@@ -18,11 +18,11 @@ public record ApplyOutcome(Verb verb, String title, List<String> changes) {
     MISS("There is no", "There is no");
 
     private final String done;
-    private final String foreseen;
+    private final String preview;
 
-    Verb(String done, String foreseen) {
+    Verb(String done, String preview) {
       this.done = done;
-      this.foreseen = foreseen;
+      this.preview = preview;
     }
   }
 
@@ -32,7 +32,7 @@ public record ApplyOutcome(Verb verb, String title, List<String> changes) {
 
   /** The lines that a dry run prints. */
   public List<String> previewLines() {
-    return lines((verb == Verb.SET && changes.isEmpty() ? Verb.KEEP : verb).foreseen, changes);
+    return lines((verb == Verb.SET && changes.isEmpty() ? Verb.KEEP : verb).preview, changes);
   }
 
   /** The lines that say what was done. */

@@ -11,7 +11,7 @@ import dev.allot.api.v1.Topology;
 import dev.allot.client.AllotClient;
 import dev.allot.client.ApiException;
 import dev.allot.slurm.SyntaxException;
-import dev.allot.slurm.site.topology.Topologies;
+import dev.allot.slurm.site.topology.TopologyChecks;
 import dev.allot.slurm.values.HostList;
 import java.time.DateTimeException;
 import java.time.ZoneId;
@@ -25,7 +25,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
-/** Documents that have passed every check that needs no cluster, in the order of applying. */
+/** Checks documents as far as is possible without a cluster, sorts them, and applies them. */
 public final class ApplyPlan {
   private static final int MAX_SETTINGS = 1_000_000;
 
@@ -168,7 +168,7 @@ public final class ApplyPlan {
         }
         return;
       }
-      case Topology topology -> Topologies.checked(topology);
+      case Topology topology -> TopologyChecks.checked(topology);
       default ->
           check(
               document.message(),
@@ -200,7 +200,7 @@ public final class ApplyPlan {
     }
   }
 
-  /** A field that is not given may be one that the setting has already. */
+  /** Checks only the fields that are given, since the setting may already have the others. */
   private static void check(Message setting, Predicate<String> given) {
     if (setting instanceof Partition partition && given.test("nodes")) {
       checkNodes(partition.getNodes());

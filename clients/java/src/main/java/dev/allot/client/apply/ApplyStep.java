@@ -2,12 +2,12 @@ package dev.allot.client.apply;
 
 import java.util.List;
 
-/** Documents that have been compared with the cluster, and are sent together. */
+/** One call of a plan. Its documents have already been compared with the cluster. */
 interface ApplyStep {
-  /** What an error names. */
+  /** How an error message refers to this step. */
   String subject();
 
-  /** What sending would bring about. */
+  /** What {@link #send} would change. */
   List<ApplyOutcome> preview();
 
   List<ApplyOutcome> send();

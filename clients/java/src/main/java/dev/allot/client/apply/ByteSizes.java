@@ -8,7 +8,7 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Sizes of storage. A TB is 1,000 GB, and a TiB is 1,024 GiB. */
+/** Parses and formats sizes of storage. A TB is 1,000 GB, and a TiB is 1,024 GiB. */
 public final class ByteSizes {
   private static final String UNITS = "KMGTP";
   private static final Pattern SIZE =

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * One setting as a file gives it.
+ * One YAML document, which describes one setting such as a partition or an account.
  *
  * @param name empty for a kind that has no names
  * @param stated what was written. The parts of an account's members go by their users.
@@ -24,7 +24,7 @@ public record Document(
     List<Member> members,
     String place,
     Ensure ensure) {
-  /** Even a whole document must not lift a pause or move a reservation that it is silent on. */
+  /** Even --replace must not lift a pause or move a reservation unless it is told to. */
   private static final Set<String> KEPT_UNLESS_STATED = Set.of("paused", "start_time");
 
   /** What applying it brings about. */
@@ -38,14 +38,14 @@ public record Document(
     ABSENT
   }
 
-  /** The same, but with what it leaves out going back to its default. */
+  /** A copy that also resets the fields that it leaves out. */
   Document whole() {
     return ensure == Ensure.STATED
         ? new Document(kind, name, message, stated, members, place, Ensure.EXACT)
         : this;
   }
 
-  /** The parts of the message that it sets in a setting that exists. */
+  /** The fields that it changes in a setting that already exists. */
   StatedFields changing() {
     StatedFields parts =
         ensure != Ensure.EXACT

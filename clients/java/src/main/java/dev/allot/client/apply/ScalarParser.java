@@ -7,9 +7,9 @@ import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.util.Durations;
 import dev.allot.api.v1.Limits;
 import dev.allot.slurm.SyntaxException;
+import dev.allot.slurm.values.DateTimes;
 import dev.allot.slurm.values.Memory;
-import dev.allot.slurm.values.Moments;
-import dev.allot.slurm.values.Times;
+import dev.allot.slurm.values.TimeSpans;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.LocalDateTime;
@@ -23,9 +23,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/**
- * Reads text as its field's type asks, so that a partition called "no" or "010" stays just that.
- */
+/** Parses a YAML value by its field's type, so that a name such as "no" or "010" stays text. */
 final class ScalarParser {
   private static final Pattern WITH_OFFSET =
       Pattern.compile("(?i)(\\d{4}-\\d\\d-\\d\\d)[T ]([\\d:.]++) ?(Z|[+-][\\d:]++)");
@@ -106,11 +104,11 @@ final class ScalarParser {
   private static com.google.protobuf.Timestamp moment(String text, ZonedDateTime now) {
     Matcher match = WITH_OFFSET.matcher(text);
     try {
-      return Moments.timestamp(
+      return DateTimes.timestamp(
           match.matches()
               ? LocalDateTime.parse(match.group(1) + "T" + match.group(2))
                   .atZone(ZoneOffset.of(match.group(3).toUpperCase(Locale.ROOT)))
-              : Moments.parseAhead(text, now));
+              : DateTimes.parseAhead(text, now));
     } catch (DateTimeException e) {
       throw new SyntaxException(quote(text) + " is not a time; write it like 2030-01-20T14:30:00Z");
     }
@@ -129,7 +127,7 @@ final class ScalarParser {
     if (field.getName().equals("grace_time") && text.matches("0*[1-9]\\d*")) {
       throw new SyntaxException(quote(text) + " could be seconds or minutes; add s or m");
     }
-    long seconds = Times.parseWithUnits(text).toSeconds();
+    long seconds = TimeSpans.parseWithUnits(text).toSeconds();
     return isLimit && seconds == 0 ? Optional.empty() : Optional.of(Durations.fromSeconds(seconds));
   }
 }

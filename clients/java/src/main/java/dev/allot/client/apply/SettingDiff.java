@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 
-/** Words each value that differs between two settings, as "rank.tier: 1 -> 2". */
+/** Describes each value that differs between two settings, as in "rank.tier: 1 -> 2". */
 final class SettingDiff {
   private static final String NOTHING = "unset";
 

@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** What a document can set, in the order of applying: each may name those before it. */
+/** The kinds of document, in the order of applying. Each may refer to the kinds before it. */
 public enum SettingKind {
   NODE(Node.getDefaultInstance(), "/v1/nodes"),
   TOPOLOGY(Topology.getDefaultInstance(), "/v1/topology"),
@@ -59,12 +59,12 @@ public enum SettingKind {
     return Arrays.stream(values()).map(SettingKind::word).collect(Collectors.joining(", "));
   }
 
-  /** As a document's "kind" has it. */
+  /** The name that a document's "kind" field uses. */
   public String word() {
     return prototype.getDescriptorForType().getName();
   }
 
-  /** Of the collection or, if the cluster has just one, of the setting. */
+  /** The API path of the collection or, if there is only one such setting, of that. */
   public String path() {
     return path;
   }
@@ -84,7 +84,7 @@ public enum SettingKind {
         .toList();
   }
 
-  /** The fields that a document may hold. The others are the cluster's to report. */
+  /** The fields that a document may set. The others are read-only. */
   public List<FieldDescriptor> fields() {
     return prototype.getDescriptorForType().getFields().stream()
         .filter(

@@ -12,8 +12,9 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Lays what a document states over a setting of any type. Messages are merged by field, maps by key
- * and lists of named messages by name. Any other value, and one that is written empty, is replaced.
+ * Merges the fields that a document states into an existing setting. Messages are merged by field,
+ * maps by key, and lists of named messages by name. Any other value is replaced, as is one that the
+ * document states to be empty.
  */
 final class SettingMerger {
   private static final String NAME = "name";

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One setting with an address of its own. */
+/** Creates, updates or deletes one setting that has an API path of its own. */
 final class SettingStep implements ApplyStep {
   private final Consumer<String> warnings;
   private final AllotClient client;
@@ -20,7 +20,7 @@ final class SettingStep implements ApplyStep {
   private final SettingKind kind;
   private final @Nullable Message present;
 
-  /** With null for a setting that the cluster lacks. */
+  /** {@code present} is null if the cluster does not have the setting yet. */
   SettingStep(
       AllotClient client, Consumer<String> warnings, Document document, @Nullable Message present) {
     this.warnings = warnings;
@@ -108,7 +108,7 @@ final class SettingStep implements ApplyStep {
         verb, document.title(), SettingDiff.of("", before, after, kind.fields()));
   }
 
-  /** A topology is one drawing, of which no part stands alone. */
+  /** A topology is replaced whole, because its parts make no sense on their own. */
   private Message after(Message before) {
     return kind == SettingKind.TOPOLOGY
         ? document.message()

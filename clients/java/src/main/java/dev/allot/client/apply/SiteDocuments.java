@@ -4,14 +4,14 @@ import com.google.protobuf.Message;
 import dev.allot.api.v1.Node;
 import dev.allot.api.v1.Partition;
 import dev.allot.api.v1.Qos;
-import dev.allot.slurm.site.Site;
+import dev.allot.slurm.site.ImportedSite;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.SequencedMap;
 
-/** An imported site as the documents that turn a new cluster into it. */
+/** Writes an imported site as the documents that set up a new cluster to match it. */
 public final class SiteDocuments {
   /** What a new cluster starts with. */
   public static final String FIRST_PARTITION = "batch";
@@ -22,19 +22,19 @@ public final class SiteDocuments {
 
   private SiteDocuments() {}
 
-  /** Is silent on all that the site's files are silent on. */
-  public static String write(Site site) {
+  /** The documents state only what the site's files state. */
+  public static String write(ImportedSite site) {
     return write(site, false, List.of(FIRST_PARTITION));
   }
 
   /**
    * For {@link ApplyPlan#replacing}, to undo what an earlier site with these partitions has set.
    */
-  public static String replacing(Site site, Collection<String> partitions) {
+  public static String replacing(ImportedSite site, Collection<String> partitions) {
     return write(site, true, partitions);
   }
 
-  private static String write(Site site, boolean whole, Collection<String> former) {
+  private static String write(ImportedSite site, boolean whole, Collection<String> former) {
     SiteDocuments all = new SiteDocuments();
     SequencedMap<Node, String> nodes =
         site.nodesBy(

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * What a document writes of a value, even as a default or as nothing.
+ * Which parts of a setting a document mentions, even if it gives a default or no value.
  *
  * @param parts by a field's name, a map's key or a list's index; none if the value is given whole
  */

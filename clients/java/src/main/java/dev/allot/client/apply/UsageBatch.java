@@ -14,7 +14,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
-/** RecentUsage documents as one batch of changes. */
+/** Applies all RecentUsage documents in one call. */
 record UsageBatch(List<Document> documents, AccountsClient client, Consumer<String> warnings)
     implements ApplyStep {
   @Override

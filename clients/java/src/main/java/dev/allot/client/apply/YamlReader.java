@@ -34,8 +34,8 @@ import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.nodes.Tag;
 
 /**
- * Reads YAML or JSON into the API's messages. It walks the parser's tree, which knows its lines and
- * never makes objects of tags.
+ * Reads YAML or JSON into the API's messages. It walks the parser's tree of nodes, so that errors
+ * can name their lines and no YAML tag can create an object.
  */
 public final class YamlReader {
   public static final String API_VERSION = "allot.dev/v1";

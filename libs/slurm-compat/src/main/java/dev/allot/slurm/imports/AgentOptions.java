@@ -2,20 +2,20 @@ package dev.allot.slurm.imports;
 
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.launch.ResourceLimit;
-import dev.allot.slurm.site.Site;
+import dev.allot.slurm.site.ImportedSite;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** The cluster's settings that become options of every node's agent. */
+/** Turns the slurm.conf settings that concern every node into options of the agent. */
 final class AgentOptions {
   private static final String PLAIN_PATH = "[\\w./+-]+";
 
   private AgentOptions() {}
 
   /** The hooks are the Prolog and Epilog lines, of which each counts. */
-  static void read(Pairs cluster, List<Pair> hooks, Site site) {
+  static void read(ConfEntries cluster, List<ConfEntry> hooks, ImportedSite site) {
     addHooks("epilog", hooks, site);
     addProgram(cluster, "healthcheckprogram", "--health-check", site);
     addHooks("prolog", hooks, site);
@@ -23,7 +23,7 @@ final class AgentOptions {
     if (cluster.peek("healthcheckprogram").isPresent()) {
       cluster
           .take("healthcheckinterval")
-          .map(Pair::number)
+          .map(ConfEntry::number)
           .filter(seconds -> seconds > 0)
           .ifPresent(seconds -> site.agentOptions.add("--health-interval " + seconds));
     }
@@ -33,25 +33,26 @@ final class AgentOptions {
     addKeptLimits(cluster, site);
   }
 
-  private static void addHooks(String key, List<Pair> hooks, Site site) {
-    for (Pair hook : hooks.stream().filter(pair -> pair.key().equals(key)).toList()) {
+  private static void addHooks(String key, List<ConfEntry> hooks, ImportedSite site) {
+    for (ConfEntry hook : hooks.stream().filter(pair -> pair.key().equals(key)).toList()) {
       if (hook.is(PLAIN_PATH)) {
         site.agentOptions.add("--" + key + " " + hook.value());
       } else {
-        LeftOut.report(key, hook, site.report);
+        OmittedSettings.report(key, hook, site.report);
       }
     }
   }
 
-  private static void addProgram(Pairs cluster, String key, String option, Site site) {
+  private static void addProgram(
+      ConfEntries cluster, String key, String option, ImportedSite site) {
     if (cluster.peek(key).filter(program -> program.is(PLAIN_PATH)).isPresent()) {
       site.agentOptions.add(option + " " + cluster.take(key).orElseThrow().value());
     }
   }
 
-  private static void addKeptLimits(Pairs cluster, Site site) {
-    Optional<Pair> only = cluster.take("propagateresourcelimits");
-    Optional<Pair> except = cluster.take("propagateresourcelimitsexcept");
+  private static void addKeptLimits(ConfEntries cluster, ImportedSite site) {
+    Optional<ConfEntry> only = cluster.take("propagateresourcelimits");
+    Optional<ConfEntry> except = cluster.take("propagateresourcelimitsexcept");
     Set<ResourceLimit> kept = EnumSet.noneOf(ResourceLimit.class);
     if (only.isPresent()) {
       kept.addAll(EnumSet.allOf(ResourceLimit.class));
@@ -64,7 +65,7 @@ final class AgentOptions {
     }
   }
 
-  private static Set<ResourceLimit> limits(Pair list) {
+  private static Set<ResourceLimit> limits(ConfEntry list) {
     try {
       return ResourceLimit.parse(String.join(",", list.items()));
     } catch (SyntaxException e) {

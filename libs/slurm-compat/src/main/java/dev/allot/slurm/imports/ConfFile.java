@@ -2,7 +2,7 @@ package dev.allot.slurm.imports;
 
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.SyntaxException;
-import dev.allot.slurm.site.Source;
+import dev.allot.slurm.site.SiteFile;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -19,7 +19,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.StreamSupport;
 
-/** The lines of slurm.conf or a file of its syntax, with its includes in their places. */
+/** Parses a file in the syntax of slurm.conf into lines, following its Include lines. */
 final class ConfFile {
   private static final int MAX_DEPTH = 16;
   private static final int MAX_INCLUDES = 1000;
@@ -29,28 +29,28 @@ final class ConfFile {
       Pattern.compile("\\h*+([\\w.]++)\\h*+=\\h*+(?:\"([^\"]*+)\"|(?!\")(\\H*+))(?:\\h++|$)");
 
   /** Each has at least one pair. */
-  final List<List<Pair>> lines = new ArrayList<>();
+  final List<List<ConfEntry>> lines = new ArrayList<>();
 
   final Set<Path> included = new HashSet<>();
 
   /** Includes with a wildcard that found nothing. */
-  final List<Pair> unmatched = new ArrayList<>();
+  final List<ConfEntry> unmatched = new ArrayList<>();
 
-  private final Source top;
+  private final SiteFile top;
   private final Deque<Path> open = new ArrayDeque<>();
   private String cluster = "";
   private int includes;
   private long characters;
 
-  ConfFile(Source top) {
+  ConfFile(SiteFile top) {
     this.top = top;
     read(top);
   }
 
-  private void read(Source file) {
+  private void read(SiteFile file) {
     open.push(file.path());
     characters += file.text().length();
-    if (characters > Source.MAX_BYTES) {
+    if (characters > SiteFile.MAX_BYTES) {
       throw new SyntaxException(
           top.name() + " and its includes are larger than 16 MiB; fold their names into ranges");
     }
@@ -75,13 +75,13 @@ final class ConfFile {
     open.pop();
   }
 
-  private void statement(String text, Source file, String place) {
+  private void statement(String text, SiteFile file, String place) {
     Matcher include = INCLUDE.matcher(text);
     if (include.matches()) {
       include(include.group(1).replace("\"", "").replace("%c", cluster), file, place);
       return;
     }
-    List<Pair> pairs = new ArrayList<>();
+    List<ConfEntry> pairs = new ArrayList<>();
     Matcher match = PAIR.matcher(text);
     for (int at = 0; at < text.length(); at = match.end()) {
       if (!match.region(at, text.length()).lookingAt()) {
@@ -91,8 +91,9 @@ final class ConfFile {
                 + SyntaxException.quote(text.substring(at))
                 + "; write Key=value, with double quotes around a value that has spaces, or begin a comment with #");
       }
-      Pair pair =
-          new Pair(match.group(1), match.group(2) == null ? match.group(3) : match.group(2), place);
+      ConfEntry pair =
+          new ConfEntry(
+              match.group(1), match.group(2) == null ? match.group(3) : match.group(2), place);
       cluster = pair.key().equals("clustername") ? pair.value().toLowerCase(Locale.ROOT) : cluster;
       pairs.add(pair);
     }
@@ -101,7 +102,7 @@ final class ConfFile {
     }
   }
 
-  private void include(String name, Source from, String place) {
+  private void include(String name, SiteFile from, String place) {
     String subject = place + ": cannot include " + SyntaxException.quote(name) + ": ";
     List<Path> files;
     try {
@@ -113,7 +114,7 @@ final class ConfFile {
       throw new SyntaxException(subject + "there is no such file; copy it beside " + top.name());
     }
     if (files.isEmpty()) {
-      unmatched.add(new Pair("Include", name, place));
+      unmatched.add(new ConfEntry("Include", name, place));
     }
     for (Path file : files) {
       if (open.contains(file)) {
@@ -129,7 +130,7 @@ final class ConfFile {
   }
 
   /** In a copy of /etc/slurm, /etc/slurm/a/b.conf is a/b.conf or b.conf. */
-  private List<Path> find(Path wanted, Source from) throws IOException {
+  private List<Path> find(Path wanted, SiteFile from) throws IOException {
     Set<Path> places =
         new LinkedHashSet<>(
             List.of(top.path().resolveSibling(wanted), from.path().resolveSibling(wanted)));

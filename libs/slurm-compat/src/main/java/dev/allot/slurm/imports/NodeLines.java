@@ -1,7 +1,7 @@
 package dev.allot.slurm.imports;
 
 import dev.allot.slurm.SyntaxException;
-import dev.allot.slurm.site.Site;
+import dev.allot.slurm.site.ImportedSite;
 import dev.allot.slurm.site.SiteNode;
 import java.util.Collection;
 import java.util.HashMap;
@@ -12,30 +12,30 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 
-/** The NodeName and NodeSet lines. */
+/** Turns the NodeName and NodeSet lines of slurm.conf into the site's nodes. */
 final class NodeLines {
   private static final int MAX_NODES = 200_000;
   private static final int MAX_CPUS = 65_536;
   private static final int MAX_MEMORY_MIB = 1 << 30;
   private static final int MAX_FEATURES = 256;
 
-  private final Site site;
-  private final Hosts hosts;
-  private final Gpus gpus;
+  private final ImportedSite site;
+  private final HostListExpander hosts;
+  private final GresReader gpus;
   private final boolean booksCores;
   private final Map<String, String> places = new HashMap<>();
   private final Map<String, List<String>> sets = new HashMap<>();
-  private Pairs defaults = new Pairs();
+  private ConfEntries defaults = new ConfEntries();
 
-  NodeLines(Site site, Hosts hosts, Gpus gpus, boolean booksCores) {
+  NodeLines(ImportedSite site, HostListExpander hosts, GresReader gpus, boolean booksCores) {
     this.booksCores = booksCores;
     this.site = site;
     this.hosts = hosts;
     this.gpus = gpus;
   }
 
-  void add(Pair head, Pairs own) {
-    Pairs pairs = own.over(defaults);
+  void add(ConfEntry head, ConfEntries own) {
+    ConfEntries pairs = own.over(defaults);
     if (head.is("default")) {
       defaults = pairs;
       return;
@@ -109,15 +109,15 @@ final class NodeLines {
   }
 
   /** What is left for jobs; 0 if it is not declared. */
-  private static long memory(Pairs pairs) {
+  private static long memory(ConfEntries pairs) {
     int real = pairs.take("realmemory").map(given -> given.number(MAX_MEMORY_MIB)).orElse(0);
     return real == 0
         ? 0
         : real - pairs.take("memspeclimit").map(given -> given.number(real - 1)).orElse(0);
   }
 
-  /** After all nodes, because a set may be of those with a feature. */
-  void addSet(Pair head, Pairs pairs) {
+  /** Call this after all nodes are added, because a set may select them by feature. */
+  void addSet(ConfEntry head, ConfEntries pairs) {
     Set<String> members =
         new LinkedHashSet<>(pairs.take("nodes").map(this::resolve).orElse(List.of()));
     pairs
@@ -136,7 +136,7 @@ final class NodeLines {
   }
 
   /** The nodes of a list that may hold sets and ALL. */
-  List<String> resolve(Pair list) {
+  List<String> resolve(ConfEntry list) {
     Set<String> names = new LinkedHashSet<>();
     for (String name : hosts.expand(list)) {
       Collection<String> members =
@@ -146,11 +146,11 @@ final class NodeLines {
     return List.copyOf(names);
   }
 
-  private static Optional<Integer> count(Pairs pairs, String key) {
+  private static Optional<Integer> count(ConfEntries pairs, String key) {
     return pairs.take(key).map(given -> given.number(MAX_CPUS)).filter(number -> number > 0);
   }
 
-  private List<String> features(Pair given) {
+  private List<String> features(ConfEntry given) {
     List<String> names =
         given.items().stream()
             .distinct()
@@ -163,7 +163,7 @@ final class NodeLines {
     return kept;
   }
 
-  private int weight(Pair given) {
+  private int weight(ConfEntry given) {
     if (given.number() > Integer.MAX_VALUE) {
       site.report.differs(
           given.shown(), "it becomes 2147483647, the highest weight; scale the weights down");

@@ -8,11 +8,11 @@ import dev.allot.api.v1.Qos;
 import dev.allot.api.v1.Rank;
 import dev.allot.api.v1.RuleMatch;
 import dev.allot.slurm.SyntaxException;
-import dev.allot.slurm.site.Report;
-import dev.allot.slurm.site.Site;
+import dev.allot.slurm.site.ImportReport;
+import dev.allot.slurm.site.ImportedSite;
 import dev.allot.slurm.site.SiteNode;
 import dev.allot.slurm.values.HostList;
-import dev.allot.slurm.values.Times;
+import dev.allot.slurm.values.TimeSpans;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -25,27 +25,27 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The PartitionName lines. */
+/** Turns the PartitionName lines of slurm.conf into partitions and submission rules. */
 final class PartitionLines {
   private static final int MAX_RANK = 65_535;
   private static final Pattern PRICE = Pattern.compile("(?i)(\\d{1,9}\\.?\\d*|\\.\\d+)([KMGTP]?)");
 
-  private final Site site;
-  private final Report report;
-  private final Pairs cluster;
+  private final ImportedSite site;
+  private final ImportReport report;
+  private final ConfEntries cluster;
   private final NodeLines nodes;
   private final Map<String, String> places = new HashMap<>();
-  private Pairs defaults = new Pairs();
+  private ConfEntries defaults = new ConfEntries();
 
-  PartitionLines(Site site, Pairs cluster, NodeLines nodes) {
+  PartitionLines(ImportedSite site, ConfEntries cluster, NodeLines nodes) {
     this.site = site;
     this.report = site.report;
     this.cluster = cluster;
     this.nodes = nodes;
   }
 
-  void add(Pair head, Pairs own) {
-    Pairs pairs = own.over(defaults);
+  void add(ConfEntry head, ConfEntries own) {
+    ConfEntries pairs = own.over(defaults);
     if (head.is("default")) {
       defaults = pairs;
       return;
@@ -56,7 +56,7 @@ final class PartitionLines {
           head.shown(), "it is already defined at " + earlier + ", which counts; keep one");
       return;
     }
-    Optional<Pair> list = pairs.take("nodes");
+    Optional<ConfEntry> list = pairs.take("nodes");
     List<String> members = list.map(nodes::resolve).orElse(List.of());
     boolean all = list.filter(given -> given.is("all")).isPresent();
     if (members.isEmpty() && !all) {
@@ -89,7 +89,7 @@ final class PartitionLines {
     pairs
         .take("tresbillingweights")
         .ifPresent(weights -> billing(partition.getBillingBuilder(), weights));
-    if (pairs.take("default").filter(Pair::yes).isPresent()) {
+    if (pairs.take("default").filter(ConfEntry::yes).isPresent()) {
       if (site.partitions.stream().anyMatch(Partition::getIsDefault)) {
         report.differs(
             head.shown(),
@@ -105,12 +105,12 @@ final class PartitionLines {
     pairs.reportRest(report);
   }
 
-  private void limits(Partition.Builder partition, Pairs pairs) {
+  private void limits(Partition.Builder partition, ConfEntries pairs) {
     pairs
         .take("maxtime")
-        .map(Pair::time)
+        .map(ConfEntry::time)
         .filter(Duration::isPositive)
-        .map(Times::message)
+        .map(TimeSpans::message)
         .ifPresent(partition::setMaxTime);
     pairs
         .take("maxnodes")
@@ -129,7 +129,7 @@ final class PartitionLines {
                         + partition.getName()
                         + ", which serves as the default there; set a shorter one");
               } else {
-                partition.setDefaultTime(Times.message(given.time()));
+                partition.setDefaultTime(TimeSpans.message(given.time()));
               }
             });
     pairs
@@ -141,7 +141,7 @@ final class PartitionLines {
                 refusal(partition, "min-nodes", "takes jobs of at least " + least + " nodes")
                     .getNodesBuilder()
                     .setMax(least - 1L));
-    Optional<Pair> general = cluster.take("maxmempernode");
+    Optional<ConfEntry> general = cluster.take("maxmempernode");
     pairs
         .take("maxmempernode")
         .or(() -> general)
@@ -154,9 +154,9 @@ final class PartitionLines {
                     .setMin(most + 1L));
   }
 
-  /** An import stops at these. A trial of the file goes on, with the partition closed. */
-  private void closeIfBarred(Partition.Builder partition, Pairs pairs) {
-    Map<Pair, String> bars = new LinkedHashMap<>();
+  /** Handles restrictions that Allot lacks. An import fails; "allot up" closes the partition. */
+  private void closeIfBarred(Partition.Builder partition, ConfEntries pairs) {
+    Map<ConfEntry, String> bars = new LinkedHashMap<>();
     pairs
         .take("allowgroups")
         .filter(given -> !given.is("all"))
@@ -167,7 +167,7 @@ final class PartitionLines {
                     "Allot does not check Unix groups; put their people in an account, and name that in AllowAccounts instead"));
     pairs
         .peek("reqresv")
-        .filter(Pair::yes)
+        .filter(ConfEntry::yes)
         .flatMap(_ -> pairs.take("reqresv"))
         .ifPresent(
             given ->
@@ -200,7 +200,7 @@ final class PartitionLines {
     }
     bars.forEach(
         (given, advice) -> {
-          report.opens(given.shown(), advice);
+          report.losesRestriction(given.shown(), advice);
           report.differs(
               given.shown(), "only root may use " + partition.getName() + ", since " + advice);
           partition.setAccess(AccessList.newBuilder().addUsers("root"));
@@ -208,7 +208,7 @@ final class PartitionLines {
   }
 
   /** A partition's QOS overrides its limits, but is not the QOS of its jobs. */
-  private void limitsOfQos(Partition.Builder partition, Pair name) {
+  private void limitsOfQos(Partition.Builder partition, ConfEntry name) {
     Qos qos =
         site.qos.getOrDefault(name.value().toLowerCase(Locale.ROOT), Qos.getDefaultInstance());
     if (qos.hasMaxTime()
@@ -225,8 +225,8 @@ final class PartitionLines {
         "a partition has no QOS, and takes only its MaxWall and nodes per job, if the QOS is imported too; for its other limits, route the partition's jobs to the QOS with a submission rule");
   }
 
-  private void memory(Partition.Builder partition, Pairs pairs, List<String> members) {
-    Optional<Pair> general =
+  private void memory(Partition.Builder partition, ConfEntries pairs, List<String> members) {
+    Optional<ConfEntry> general =
         cluster.take("defmempercpu").filter(_ -> pairs.peek("defmempernode").isEmpty());
     pairs
         .take("defmempercpu")
@@ -251,7 +251,7 @@ final class PartitionLines {
   }
 
   /** Whether Slurm set memory aside for a job that asked for none. */
-  private boolean booksMemory(Pairs pairs, List<String> members) {
+  private boolean booksMemory(ConfEntries pairs, List<String> members) {
     if (Stream.of("defmempercpu", "defmempernode")
         .flatMap(key -> pairs.peek(key).or(() -> cluster.peek(key)).stream())
         .anyMatch(given -> !given.is("0|unlimited"))) {
@@ -269,7 +269,7 @@ final class PartitionLines {
             .anyMatch(node -> node != null && node.memoryMib() <= 1);
   }
 
-  private void access(Partition.Builder partition, Pairs pairs) {
+  private void access(Partition.Builder partition, ConfEntries pairs) {
     List<String> accounts = names(pairs, "allowaccounts", "account");
     List<String> deniedAccounts = names(pairs, "denyaccounts", "account");
     // In Slurm a list of the allowed overrides that of the denied.
@@ -277,7 +277,7 @@ final class PartitionLines {
         AccessList.newBuilder()
             .addAllAccounts(accounts)
             .addAllDeniedAccounts(accounts.isEmpty() ? deniedAccounts : List.of());
-    if (pairs.take("rootonly").filter(Pair::yes).isPresent()) {
+    if (pairs.take("rootonly").filter(ConfEntry::yes).isPresent()) {
       access.clearAccounts().addUsers("root");
     }
     if (access.build().getSerializedSize() > 0) {
@@ -293,7 +293,7 @@ final class PartitionLines {
     }
   }
 
-  private List<String> names(Pairs pairs, String key, String what) {
+  private List<String> names(ConfEntries pairs, String key, String what) {
     return pairs.take(key).filter(given -> !given.is("all")).stream()
         .flatMap(
             given ->
@@ -303,7 +303,7 @@ final class PartitionLines {
         .toList();
   }
 
-  private void rank(Rank.Builder rank, Pairs pairs) {
+  private void rank(Rank.Builder rank, ConfEntries pairs) {
     int both = pairs.take("priority").map(given -> given.number(MAX_RANK)).orElse(1);
     rank.setTier(pairs.take("prioritytier").map(given -> given.number(MAX_RANK)).orElse(both));
     rank.setPriority(
@@ -323,7 +323,7 @@ final class PartitionLines {
     }
   }
 
-  private void state(Partition.Builder partition, Pair state) {
+  private void state(Partition.Builder partition, ConfEntry state) {
     if (!state.is("up|down|drain|inactive")) {
       throw state.wrong("give UP, DOWN, DRAIN or INACTIVE");
     }
@@ -344,10 +344,10 @@ final class PartitionLines {
         .addPartitions(name);
   }
 
-  private void billing(Billing.Builder billing, Pair weights) {
+  private void billing(Billing.Builder billing, ConfEntry weights) {
     billing.setLargest(
         cluster.peek("priorityflags").filter(flags -> flags.is(".*\\bMAX_TRES\\b.*")).isPresent());
-    for (Pair part : weights.parts()) {
+    for (ConfEntry part : weights.parts()) {
       Matcher match = PRICE.matcher(part.value());
       if (!match.matches()) {
         throw weights.wrong("write the weights like CPU=1.0,Mem=0.25G,GRES/gpu=2");

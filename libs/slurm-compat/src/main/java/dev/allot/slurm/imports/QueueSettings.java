@@ -2,9 +2,9 @@ package dev.allot.slurm.imports;
 
 import dev.allot.api.v1.Preemption;
 import dev.allot.slurm.SyntaxException;
-import dev.allot.slurm.site.Report;
-import dev.allot.slurm.site.Site;
-import dev.allot.slurm.values.Times;
+import dev.allot.slurm.site.ImportReport;
+import dev.allot.slurm.site.ImportedSite;
+import dev.allot.slurm.values.TimeSpans;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Optional;
@@ -12,21 +12,21 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The cluster's priority weights, backfill, licences and half-life. */
+/** Imports the priority weights, backfill settings, licences and half-life of slurm.conf. */
 final class QueueSettings {
   private static final int MAX_DEPTH = 10_000;
   private static final Duration LONGEST = Duration.ofDays(36_500);
   private static final Pattern LICENCE = Pattern.compile("([^:*]+)(?:[:*](\\d{1,10}))?");
 
-  private final Pairs pairs;
-  private final Site site;
+  private final ConfEntries pairs;
+  private final ImportedSite site;
 
-  private QueueSettings(Pairs pairs, Site site) {
+  private QueueSettings(ConfEntries pairs, ImportedSite site) {
     this.pairs = pairs;
     this.site = site;
   }
 
-  static void read(Pairs pairs, Site site) {
+  static void read(ConfEntries pairs, ImportedSite site) {
     QueueSettings settings = new QueueSettings(pairs, site);
     settings.weights();
     pairs.take("schedulerparameters").ifPresent(given -> given.parts().forEach(settings::backfill));
@@ -46,7 +46,7 @@ final class QueueSettings {
                                 "Allot ranks by Fair Tree and scales every factor from 0 to 1; compare the order with \"sprio\"")));
   }
 
-  static Preemption preemption(Pair mode, Report report) {
+  static Preemption preemption(ConfEntry mode, ImportReport report) {
     Preemption found = Preemption.PREEMPTION_UNSPECIFIED;
     for (String word : mode.items()) {
       switch (word.toLowerCase(Locale.ROOT)) {
@@ -65,7 +65,7 @@ final class QueueSettings {
   }
 
   private void weights() {
-    Optional<Pair> type = pairs.take("prioritytype");
+    Optional<ConfEntry> type = pairs.take("prioritytype");
     boolean basic = type.filter(given -> given.is(".*basic")).isPresent();
     if (!basic
         && Stream.of("age", "fairshare", "jobsize", "partition", "qos")
@@ -78,7 +78,7 @@ final class QueueSettings {
       return;
     }
     // With priority/basic, Slurm passes over the weights too.
-    Pairs given = basic ? new Pairs() : pairs;
+    ConfEntries given = basic ? new ConfEntries() : pairs;
     site.policy
         .getWeightsBuilder()
         .setAge(weight(given, "age"))
@@ -89,28 +89,30 @@ final class QueueSettings {
         .setBrevity(0)
         .setExpansion(0)
         .setSharesFirst(false)
-        .setFavourLarge(given.take("priorityfavorsmall").filter(Pair::yes).isEmpty())
+        .setFavourLarge(given.take("priorityfavorsmall").filter(ConfEntry::yes).isEmpty())
         .setMaxAge(
-            Times.message(
+            TimeSpans.message(
                 given
                     .take("prioritymaxage")
-                    .map(Pair::time)
+                    .map(ConfEntry::time)
                     .filter(Duration::isPositive)
                     .orElse(Duration.ofDays(7))));
   }
 
-  private static long weight(Pairs pairs, String factor) {
-    Optional<Pair> given = pairs.take("priorityweight" + factor);
+  private static long weight(ConfEntries pairs, String factor) {
+    Optional<ConfEntry> given = pairs.take("priorityweight" + factor);
     if (given.isPresent() && given.get().number() > 1L << 32) {
       throw given.get().wrong("give at most 4294967295");
     }
-    return given.map(Pair::number).orElse(0L);
+    return given.map(ConfEntry::number).orElse(0L);
   }
 
-  private void backfill(Pair part) {
+  private void backfill(ConfEntry part) {
     boolean usable = part.is("[1-9]\\d{0,6}");
     if (usable && part.key().equals("bf_window")) {
-      site.policy.getBackfillBuilder().setWindow(Times.message(Duration.ofMinutes(part.number())));
+      site.policy
+          .getBackfillBuilder()
+          .setWindow(TimeSpans.message(Duration.ofMinutes(part.number())));
     } else if (usable && part.key().equals("bf_max_job_test")) {
       site.policy.getBackfillBuilder().setDepth((int) Math.min(part.number(), MAX_DEPTH));
       if (part.number() > MAX_DEPTH) {
@@ -127,7 +129,7 @@ final class QueueSettings {
     }
   }
 
-  private void privacy(Pair part) {
+  private void privacy(ConfEntry part) {
     if (part.key().equals("jobs")) {
       site.policy.setHideOthersJobs(true);
     } else {
@@ -137,8 +139,8 @@ final class QueueSettings {
     }
   }
 
-  private void licences(Pair given) {
-    for (String item : new Pair("", given.value().replace(';', ','), "").items()) {
+  private void licences(ConfEntry given) {
+    for (String item : new ConfEntry("", given.value().replace(';', ','), "").items()) {
       Matcher match = LICENCE.matcher(item);
       if (!match.matches()) {
         throw given.wrong("write licences like matlab:10,ansys:2");
@@ -153,7 +155,7 @@ final class QueueSettings {
     }
   }
 
-  private void halfLife(Pair given) {
+  private void halfLife(ConfEntry given) {
     Duration time = given.time();
     if (time.toHours() == 0) {
       time = time.isZero() ? LONGEST : Duration.ofHours(1);
@@ -161,6 +163,6 @@ final class QueueSettings {
           given.shown(),
           "a half-life is from an hour to 100 years, so it becomes the nearest; change it with \"allot programme\"");
     }
-    site.programme.setHalfLife(Times.message(time));
+    site.programme.setHalfLife(TimeSpans.message(time));
   }
 }

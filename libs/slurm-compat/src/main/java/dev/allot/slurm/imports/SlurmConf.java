@@ -3,8 +3,8 @@ package dev.allot.slurm.imports;
 import dev.allot.api.v1.Preemption;
 import dev.allot.api.v1.RuleMatch;
 import dev.allot.slurm.SyntaxException;
-import dev.allot.slurm.site.Site;
-import dev.allot.slurm.site.Source;
+import dev.allot.slurm.site.ImportedSite;
+import dev.allot.slurm.site.SiteFile;
 import dev.allot.slurm.site.topology.TopologyConf;
 import dev.allot.slurm.site.topology.TopologyYaml;
 import java.nio.file.Path;
@@ -15,23 +15,23 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 
-/** slurm.conf with its includes, and the topology.conf and gres.conf that go with it. */
+/** Imports slurm.conf, along with the topology.conf and gres.conf that belong to it. */
 public final class SlurmConf {
   private static final Set<String> HEADS =
       Set.of("nodename", "nodeset", "partitionname", "downnodes", "frontendname");
 
-  private final Site site;
-  private final Pairs cluster = new Pairs();
-  private final List<Pair> hooks = new ArrayList<>();
-  private final List<List<Pair>> lines = new ArrayList<>();
+  private final ImportedSite site;
+  private final ConfEntries cluster = new ConfEntries();
+  private final List<ConfEntry> hooks = new ArrayList<>();
+  private final List<List<ConfEntry>> lines = new ArrayList<>();
 
-  private SlurmConf(Site site) {
+  private SlurmConf(ImportedSite site) {
     this.site = site;
   }
 
   /** A site to try out, from one slurm.conf and the files beside it. */
-  public static Site read(Source file) {
-    Site site = new Site();
+  public static ImportedSite read(SiteFile file) {
+    ImportedSite site = new ImportedSite();
     read(
         List.of(file),
         file.beside("topology.yaml").or(() -> file.beside("topology.conf")),
@@ -57,16 +57,19 @@ public final class SlurmConf {
    * @return how jobs give way by their QOS, unless it says otherwise; empty if they do not
    */
   static Optional<Preemption> read(
-      List<Source> files, Optional<Source> topology, Optional<Source> gres, Site site) {
+      List<SiteFile> files,
+      Optional<SiteFile> topology,
+      Optional<SiteFile> gres,
+      ImportedSite site) {
     SlurmConf conf = new SlurmConf(site);
     conf.gather(files);
-    Hosts hosts = new Hosts();
+    HostListExpander hosts = new HostListExpander();
     NodeLines nodes = new NodeLines(site, hosts, conf.gpus(gres, hosts), conf.booksCores());
     conf.each("nodename", nodes::add);
     conf.each("nodeset", nodes::addSet);
     conf.each("partitionname", new PartitionLines(site, conf.cluster, nodes)::add);
     for (String head : List.of("downnodes", "frontendname")) {
-      conf.each(head, (pair, _) -> LeftOut.report(head, pair, site.report));
+      conf.each(head, (pair, _) -> OmittedSettings.report(head, pair, site.report));
     }
     QueueSettings.read(conf.cluster, site);
     conf.topology(topology);
@@ -77,7 +80,7 @@ public final class SlurmConf {
   }
 
   /** A file that another includes is read there alone, so that "*.conf" may name them all. */
-  private void gather(List<Source> files) {
+  private void gather(List<SiteFile> files) {
     List<ConfFile> read = files.stream().map(ConfFile::new).toList();
     for (int i = 0; i < files.size(); i++) {
       Path path = files.get(i).path();
@@ -94,17 +97,17 @@ public final class SlurmConf {
     }
   }
 
-  private void sort(List<Pair> line) {
+  private void sort(List<ConfEntry> line) {
     int head = 0;
     while (head < line.size() && !HEADS.contains(line.get(head).key())) {
       head++;
     }
-    for (Pair pair : line.subList(0, head)) {
+    for (ConfEntry pair : line.subList(0, head)) {
       // These may be given many times.
       if (pair.key().matches("prolog|epilog")) {
         hooks.add(pair);
       } else if (pair.key().matches("slurmctldhost|(prolog|epilog)slurmctld")) {
-        LeftOut.report(pair.key(), pair, site.report);
+        OmittedSettings.report(pair.key(), pair, site.report);
       } else if (pair.key()
           .matches(
               "realmemory|cpus|procs|sockets|features?|gres|nodes|maxtime|default(time)?|state")) {
@@ -119,28 +122,29 @@ public final class SlurmConf {
     }
   }
 
-  private void each(String head, BiConsumer<Pair, Pairs> action) {
-    for (List<Pair> line : lines) {
+  private void each(String head, BiConsumer<ConfEntry, ConfEntries> action) {
+    for (List<ConfEntry> line : lines) {
       if (line.getFirst().key().equals(head)) {
-        action.accept(line.getFirst(), new Pairs().put(line.subList(1, line.size()), site.report));
+        action.accept(
+            line.getFirst(), new ConfEntries().put(line.subList(1, line.size()), site.report));
       }
     }
   }
 
-  /** Slurm's controller starts without it, so a fault in it stops nothing. */
-  private Gpus gpus(Optional<Source> gres, Hosts hosts) {
+  /** A fault in gres.conf is only reported, because slurmctld starts without that file. */
+  private GresReader gpus(Optional<SiteFile> gres, HostListExpander hosts) {
     try {
-      return new Gpus(
+      return new GresReader(
           gres.map(file -> new ConfFile(file).lines).orElse(List.of()), hosts, site.report);
     } catch (SyntaxException e) {
       site.report.differs(
           String.valueOf(e.getMessage()), "until it is mended, gres.conf is left out");
-      return new Gpus(List.of(), hosts, site.report);
+      return new GresReader(List.of(), hosts, site.report);
     }
   }
 
-  private void topology(Optional<Source> file) {
-    Optional<Pair> plugin = cluster.take("topologyplugin");
+  private void topology(Optional<SiteFile> file) {
+    Optional<ConfEntry> plugin = cluster.take("topologyplugin");
     if (file.filter(one -> one.name().endsWith(".yaml") || TopologyYaml.isIn(one.text()))
         .isPresent()) {
       yamlTopology(file.get());
@@ -157,7 +161,7 @@ public final class SlurmConf {
     if (file.isEmpty()) {
       return;
     }
-    Source source = file.get();
+    SiteFile source = file.get();
     try {
       ConfFile parsed = new ConfFile(source);
       TopologyConf.Read read =
@@ -187,7 +191,7 @@ public final class SlurmConf {
   }
 
   /** Slurm reads nothing else about its topology once it has this file. */
-  private void yamlTopology(Source file) {
+  private void yamlTopology(SiteFile file) {
     try {
       TopologyConf.Read read = TopologyYaml.read(file.text(), file.name());
       site.topology.mergeFrom(read.topology());
@@ -209,7 +213,7 @@ public final class SlurmConf {
   }
 
   private Optional<Preemption> preemption() {
-    Optional<Pair> type = cluster.take("preempttype").filter(given -> !given.is(".*none"));
+    Optional<ConfEntry> type = cluster.take("preempttype").filter(given -> !given.is(".*none"));
     if (type.isEmpty()) {
       return Optional.empty();
     }

@@ -3,8 +3,8 @@ package dev.allot.slurm.imports;
 import dev.allot.api.v1.Preemption;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.commands.sacctmgr.AccountImport;
-import dev.allot.slurm.site.Site;
-import dev.allot.slurm.site.Source;
+import dev.allot.slurm.site.ImportedSite;
+import dev.allot.slurm.site.SiteFile;
 import dev.allot.slurm.site.topology.TopologyYaml;
 import java.util.Arrays;
 import java.util.List;
@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** All of a Slurm site's files, told apart by what they hold. */
+/** Imports all of a Slurm site's files, recognizing each by its content. */
 public final class SlurmImport {
   /** The first whose sign begins a line of the file, or else a part of slurm.conf. */
   private enum Form {
@@ -32,7 +32,7 @@ public final class SlurmImport {
       this.sign = Pattern.compile("(?im)^\\h*+(?:" + sign + ")");
     }
 
-    static Form of(Source file) {
+    static Form of(SiteFile file) {
       return Arrays.stream(values())
           .filter(form -> form.sign.matcher(file.text()).find())
           .findFirst()
@@ -42,28 +42,28 @@ public final class SlurmImport {
 
   private static final int MAX_LISTED = 20;
 
-  private final Map<Form, List<Source>> files;
+  private final Map<Form, List<SiteFile>> files;
 
-  private SlurmImport(List<Source> given) {
+  private SlurmImport(List<SiteFile> given) {
     files = given.stream().distinct().collect(Collectors.groupingBy(Form::of));
   }
 
-  public static Site read(List<Source> files) {
+  public static ImportedSite read(List<SiteFile> files) {
     return new SlurmImport(files).site();
   }
 
-  private Site site() {
+  private ImportedSite site() {
     if (!all(Form.JOBS).isEmpty()) {
       throw new SyntaxException(
           all(Form.JOBS).getFirst().name() + " lists jobs; give it to \"allot replay\"");
     }
-    Site site = new Site();
+    ImportedSite site = new ImportedSite();
     AccountImport accounts = new AccountImport(site, clusterName());
     all(Form.DUMP).forEach(accounts::dump);
     all(Form.SCRIPT).forEach(accounts::script);
     site.accountsAreOutlines = all(Form.DUMP).isEmpty() && all(Form.SCRIPT).isEmpty();
-    for (Source shares : all(Form.SHARES)) {
-      SharesExport.read(shares, accounts, site.accountsAreOutlines, site.report);
+    for (SiteFile shares : all(Form.SHARES)) {
+      SshareImport.read(shares, accounts, site.accountsAreOutlines, site.report);
       site.report.differs(
           shares.name(),
           "RawUsage counts as core-seconds, GPU jobs' too; for GPU usage apart, set gpu in the RecentUsage documents");
@@ -90,12 +90,12 @@ public final class SlurmImport {
           "QOS " + String.join(", ", undefined),
           "no file defines them, so those that the cluster lacks are made without limits; import their \"add qos\" commands too");
     }
-    refuseOpenings(site.report.openings());
+    refuseLostRestrictions(site.report.lostRestrictions());
     return site;
   }
 
   /** As in Slurm, topology.conf counts only where there is no topology.yaml. */
-  private Optional<Source> topology() {
+  private Optional<SiteFile> topology() {
     return one(Form.TOPOLOGY_YAML, "topology.yaml").or(() -> one(Form.TOPOLOGY, "topology.conf"));
   }
 
@@ -104,28 +104,28 @@ public final class SlurmImport {
         .flatMap(file -> new ConfFile(file).lines.stream())
         .flatMap(List::stream)
         .filter(pair -> pair.key().equals("clustername"))
-        .map(Pair::value)
+        .map(ConfEntry::value)
         .reduce("", (_, last) -> last);
   }
 
-  private static void refuseOpenings(List<String> openings) {
-    if (!openings.isEmpty()) {
+  private static void refuseLostRestrictions(List<String> lostRestrictions) {
+    if (!lostRestrictions.isEmpty()) {
       throw new SyntaxException(
           "nothing is imported, because it would let in people whom the site shuts out. "
-              + openings.stream().limit(MAX_LISTED).collect(Collectors.joining(". "))
-              + (openings.size() > MAX_LISTED
-                  ? ". There are " + (openings.size() - MAX_LISTED) + " more"
+              + lostRestrictions.stream().limit(MAX_LISTED).collect(Collectors.joining(". "))
+              + (lostRestrictions.size() > MAX_LISTED
+                  ? ". There are " + (lostRestrictions.size() - MAX_LISTED) + " more"
                   : ""));
     }
   }
 
-  private List<Source> all(Form form) {
+  private List<SiteFile> all(Form form) {
     return files.getOrDefault(form, List.of());
   }
 
   /** The one that was given, or else the one beside slurm.conf. */
-  private Optional<Source> one(Form form, String name) {
-    List<Source> given = all(form);
+  private Optional<SiteFile> one(Form form, String name) {
+    List<SiteFile> given = all(form);
     if (given.size() > 1) {
       throw new SyntaxException(
           given.getFirst().name()

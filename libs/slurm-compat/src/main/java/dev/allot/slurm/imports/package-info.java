@@ -1,4 +1,4 @@
-/** Slurm's configuration files, read into a site. */
+/** Reads Slurm's configuration files, for "allot import slurm" and "allot up --slurm-conf". */
 @NullMarked
 package dev.allot.slurm.imports;
 

@@ -15,9 +15,9 @@ import java.util.stream.Gatherers;
 import java.util.stream.Stream;
 
 /**
- * Arrays as Slurm lists them. An array has no row of its own: its started tasks are jobs, and the
- * others share one row while they wait and one once they are cancelled. Such a row is the array's
- * job with the row's tasks in {@code array.waiting}.
+ * Splits arrays into the rows that Slurm lists. Each task that has started is a job with a row of
+ * its own. The waiting tasks share one row, and so do those that were cancelled before they
+ * started. A shared row is a copy of the array's job, with its tasks in {@code array.waiting}.
  */
 public final class ArrayRows {
   /** By id, with an array's tasks at its place: those that started first, by index. */
@@ -25,13 +25,13 @@ public final class ArrayRows {
       Comparator.<Job>comparingLong(job -> Long.parseLong(arrayId(job)))
           .thenComparingInt(job -> job.hasTask() ? job.getTask().getIndex() : Integer.MAX_VALUE);
 
-  /** Keeps an id short enough for an address. */
+  /** Keeps an id short enough for a URL. */
   private static final int RANGES_PER_ID = 200;
 
   private ArrayRows() {}
 
   /** The rows of the jobs that the scheduler listed. No task is in two of them. */
-  public static List<Job> of(List<Job> jobs, Selection selection) {
+  public static List<Job> of(List<Job> jobs, JobSelection selection) {
     // A task may start between the page that holds its array and a later one.
     Map<String, BitSet> started = new HashMap<>();
     for (Job job : jobs) {
@@ -62,7 +62,7 @@ public final class ArrayRows {
   }
 
   private static Optional<Job> row(
-      Job.Builder row, String indices, BitSet gone, Selection selection) {
+      Job.Builder row, String indices, BitSet gone, JobSelection selection) {
     BitSet tasks = ArraySpec.parseIndices(indices);
     tasks.andNot(gone);
     BitSet named = selection.named().tasksOf(row.getId());

@@ -9,7 +9,7 @@ import dev.allot.slurm.values.HostList;
 import java.util.List;
 import java.util.function.ToLongFunction;
 
-/** A job's size and place. Before it is placed, they are the least that its request implies. */
+/** Reads a job's size and nodes. A waiting job has the least size that its request allows. */
 public final class JobFacts {
   private JobFacts() {}
 
@@ -86,7 +86,7 @@ public final class JobFacts {
   }
 
   public static boolean hasEnded(Job job) {
-    return !States.ACTIVE.contains(job.getState());
+    return !JobStates.ACTIVE.contains(job.getState());
   }
 
   /** Slurm's word for why the job waits or failed. */

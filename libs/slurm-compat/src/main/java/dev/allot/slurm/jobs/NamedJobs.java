@@ -11,12 +11,12 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The jobs and array tasks that a command names. Naming none stands for all. */
+/** The jobs and array tasks that a command names. If it names none, every job matches. */
 public final class NamedJobs {
   private final Set<String> whole = new LinkedHashSet<>();
   private final Map<String, BitSet> tasks = new LinkedHashMap<>();
 
-  /** The ids are as {@link Selection#ids} gives them. */
+  /** The ids are as {@link JobSelection#ids} gives them. */
   public NamedJobs(List<String> ids) {
     for (String id : ids) {
       JobRef ref = JobRef.parse(id);
@@ -39,7 +39,7 @@ public final class NamedJobs {
     return ids;
   }
 
-  /** Null if the array is not narrowed to some of its tasks. */
+  /** The named tasks of an array, or null if all of them are meant. */
   @Nullable BitSet tasksOf(String arrayId) {
     return tasks.get(arrayId);
   }

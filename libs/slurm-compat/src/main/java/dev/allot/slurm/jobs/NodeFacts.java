@@ -12,7 +12,7 @@ import java.util.Locale;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
-/** A node in Slurm's terms: a base state with flags, and what it has. */
+/** Describes a node in Slurm's terms, such as its base state, flags and GRES. */
 public final class NodeFacts {
   /** In the order in which Slurm numbers them. */
   public enum Base {
@@ -148,7 +148,7 @@ public final class NodeFacts {
             .collect(Collectors.joining(","));
   }
 
-  /** The jobs are those that hold nodes. */
+  /** {@code jobs} are the running and suspended jobs. */
   public static String gresUsed(Node node, List<Job> jobs) {
     List<Integer> held =
         jobs.stream()

@@ -12,7 +12,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * A row as squeue and sinfo describe one: fields, each with the text that follows it.
+ * A parsed --format or --Format of squeue or sinfo, which lays out one row.
  *
  * @param faults the fields that are unknown; as in Slurm, the rest is printed all the same
  */
@@ -50,7 +50,7 @@ public record RowFormat<F>(String prefix, List<Column<F>> columns, List<String> 
         columns.add(
             new Column<>(
                 field.get(),
-                match.group(2).equals("#") ? FITTING : Cells.width(match.group(2)),
+                match.group(2).equals("#") ? FITTING : FixedWidth.width(match.group(2)),
                 !match.group(1).isEmpty(),
                 match.group(4)));
         continue;
@@ -85,7 +85,7 @@ public record RowFormat<F>(String prefix, List<Column<F>> columns, List<String> 
                             ? new Column<>(field, LONG_FORM_WIDTH, false, "")
                             : new Column<>(
                                 field,
-                                Cells.width(match.group(3)),
+                                FixedWidth.width(match.group(3)),
                                 !match.group(2).isEmpty(),
                                 match.group(4))),
                 () -> faults.add(match.group(1).strip()));
@@ -123,7 +123,7 @@ public record RowFormat<F>(String prefix, List<Column<F>> columns, List<String> 
       row.append(
               text.length() > column.width && mayRunPast.test(column.field)
                   ? text
-                  : Cells.fit(text, Math.max(0, column.width), column.right, ""))
+                  : FixedWidth.fit(text, Math.max(0, column.width), column.right, ""))
           .append(column.suffix);
     }
     return row.toString();

@@ -3,7 +3,7 @@ package dev.allot.slurm.jobs;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** The users that the machine of a command knows. */
+/** Looks up the Unix users of the machine on which a command runs. */
 @FunctionalInterface
 public interface UnixUsers {
   UnixUsers NONE = _ -> Optional.empty();

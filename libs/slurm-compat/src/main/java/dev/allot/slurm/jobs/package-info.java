@@ -1,4 +1,4 @@
-/** What Slurm's commands share in choosing and describing jobs. */
+/** What Slurm's commands share in selecting and describing jobs and nodes. */
 @NullMarked
 package dev.allot.slurm.jobs;
 

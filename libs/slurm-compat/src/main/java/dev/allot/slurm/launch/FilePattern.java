@@ -6,7 +6,7 @@ import java.util.function.BinaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The patterns of --output and --error, as they apply to a batch script or a task. */
+/** Expands the patterns of --output and --error, such as %j, for a script or a task. */
 public final class FilePattern {
   private static final Pattern SYMBOL = Pattern.compile("%%|%(\\d{0,9})([jJAantxuNs])");
   private static final Pattern ESCAPE = Pattern.compile("(?s)\\\\(.?)");

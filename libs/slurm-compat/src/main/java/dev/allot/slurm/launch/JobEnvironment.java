@@ -7,7 +7,7 @@ import dev.allot.api.v1.Job;
 import dev.allot.api.v1.NodeShare;
 import dev.allot.api.v1.Quantities;
 import dev.allot.api.v1.ResourceRequest;
-import dev.allot.slurm.options.Clusters;
+import dev.allot.slurm.options.ThisCluster;
 import dev.allot.slurm.values.Counts;
 import dev.allot.slurm.values.HostList;
 import dev.allot.slurm.values.Licences;
@@ -18,7 +18,7 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** The variables through which a batch script learns of its job. */
+/** Builds the SLURM_ variables that tell a batch script about its job. */
 public final class JobEnvironment {
   private static final Pattern JOB_VARIABLE =
       Pattern.compile(
@@ -40,7 +40,7 @@ public final class JobEnvironment {
     SortedMap<String, String> variables = new TreeMap<>();
     put(variables, "BATCH", "ENVIRONMENT");
     put(variables, node, "HOSTNAME", "SLURMD_NODENAME", "SLURM_TOPOLOGY_ADDR");
-    put(variables, Clusters.NAME, "SLURM_CLUSTER_NAME");
+    put(variables, ThisCluster.NAME, "SLURM_CLUSTER_NAME");
     put(variables, "node", "SLURM_TOPOLOGY_ADDR_PATTERN");
     put(variables, "(null)", "SLURM_NODE_ALIASES");
     put(

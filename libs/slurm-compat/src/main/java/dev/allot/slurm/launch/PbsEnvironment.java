@@ -7,7 +7,7 @@ import dev.allot.api.v1.NodeShare;
 import java.util.List;
 import java.util.Map;
 
-/** What a script with #PBS or #MSUB lines expects to find. The node adds PBS_NODEFILE. */
+/** Builds the PBS_ and MOAB_ variables for a script that has #PBS or #MSUB lines. */
 public final class PbsEnvironment {
   /** Its presence in a job's environment asks for the others. */
   public static final String MARK = "PBS_ENVIRONMENT";

@@ -8,8 +8,8 @@ import java.nio.CharBuffer;
 import java.nio.charset.CharsetDecoder;
 
 /**
- * Arguments and variables are bytes, which need not be UTF-8. In a string here, each byte that is
- * not part of a character stands as a lone surrogate from U+DC80 to U+DCFF, so that none is lost.
+ * Keeps arguments and variables that are not valid UTF-8 in strings, without loss. Each byte that
+ * is not part of a character is stored as a lone surrogate, from U+DC80 to U+DCFF.
  */
 public final class RawText {
   private static final int ESCAPE = 0xdc00;

@@ -11,7 +11,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
-/** The limits of ulimit that go from a command to its job or tasks, by the names of --propagate. */
+/** The ulimits that a job or a step can inherit, under the names that --propagate uses. */
 public enum ResourceLimit {
   AS("address space"),
   CORE("core file size"),

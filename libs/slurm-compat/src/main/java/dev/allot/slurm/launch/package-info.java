@@ -1,4 +1,4 @@
-/** What a batch script finds when it starts: its variables and its files. */
+/** The variables, limits and output files with which a batch script starts. */
 @NullMarked
 package dev.allot.slurm.launch;
 

@@ -3,7 +3,7 @@ package dev.allot.slurm.options;
 import java.util.List;
 
 /**
- * One argument.
+ * One word of a command line, of a directive or of a variable.
  *
  * @param origin where it was written, such as "line 3"; empty on the command line
  */

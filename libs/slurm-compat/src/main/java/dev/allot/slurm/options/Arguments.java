@@ -7,7 +7,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 
-/** A parsed argument list, in the order given. */
+/** A parsed command line: its options and its operands, each in the order given. */
 public record Arguments(List<GivenOption> options, List<Argument> operands) {
   public boolean has(String name) {
     return last(name).isPresent();

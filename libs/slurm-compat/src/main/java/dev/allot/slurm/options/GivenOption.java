@@ -5,7 +5,7 @@ import dev.allot.slurm.SyntaxException;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** An option as someone gave it. The word is its value, empty if it has none. */
+/** One use of an option, with its value. The value is empty if the option takes none. */
 public record GivenOption(Option option, Argument word) {
   public String name() {
     return option.name();

@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * One row of a command's table of options.
+ * The definition of one option of a Slurm-named command.
  *
  * @param letter the short form, or empty
  * @param valueName what help calls the value, or empty

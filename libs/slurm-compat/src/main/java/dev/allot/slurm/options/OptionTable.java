@@ -12,9 +12,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/**
- * A command's options. Parses by GNU rules: bundles, unique prefixes, attached or separate values.
- */
+/** Defines a command's options, and parses command lines as GNU getopt_long does. */
 public final class OptionTable {
   private final SortedMap<String, Option> byName = new TreeMap<>();
   private final Map<String, Option> byLetter = new HashMap<>();

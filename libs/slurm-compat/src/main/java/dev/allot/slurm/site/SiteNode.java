@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * A node as a site declares it.
+ * A node as a site's slurm.conf declares it.
  *
  * @param memoryMib 0 if it is not declared
  * @param gpuTypes the type of each GPU, by index; empty for a GPU of no stated type

@@ -1,4 +1,4 @@
-/** A site as another scheduler's files describe it, in Allot's terms. */
+/** What an import produces: a site's settings in Allot's terms, and a report of differences. */
 @NullMarked
 package dev.allot.slurm.site;
 

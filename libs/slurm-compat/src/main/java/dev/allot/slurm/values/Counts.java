@@ -7,7 +7,7 @@ import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Counts of nodes, tasks, CPUs and GPUs. */
+/** Parses and formats counts of nodes, tasks, CPUs and GPUs. */
 public final class Counts {
   private static final Pattern COUNT = Pattern.compile("\\+?(\\d{1,10})([kK]?)");
 

@@ -11,7 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Host lists such as {@code n[01-04,9],g1}. Order and duplicates are kept in both directions. */
+/** Expands and compresses host lists such as {@code n[01-04,9],g1}, keeping order and repeats. */
 public final class HostList {
   /** The most names that one list may stand for. */
   public static final int MAX_NAMES = 1_000_000;

@@ -8,7 +8,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Licences as --licenses names them, such as {@code matlab:2,ansys}. */
+/** Parses and formats the value of --licenses, such as {@code matlab:2,ansys}. */
 public final class Licences {
   private static final int MAX_KINDS = 100;
   private static final Pattern ITEM = Pattern.compile("([\\w.@-]{1,128})(?::(\\d{1,9}))?");

@@ -9,7 +9,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
-/** What --mail-type can ask to be told of. */
+/** The events that --mail-type can ask for mail about. */
 public enum MailEvent {
   BEGIN,
   END,

@@ -5,7 +5,7 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Amounts of memory. Units are powers of 1,024, and a bare number is MiB. */
+/** Parses and formats sizes of memory. Units are powers of 1,024, and a bare number is MiB. */
 public final class Memory {
   private static final Pattern SIZE = Pattern.compile("(?i)(\\d{1,12})(?:([KMGT])B?)?");
 

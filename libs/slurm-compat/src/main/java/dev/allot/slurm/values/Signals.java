@@ -4,7 +4,7 @@ import dev.allot.slurm.SyntaxException;
 import java.util.List;
 import java.util.Locale;
 
-/** Signals by name. Numbers are Linux's, wherever this runs. */
+/** Converts signals' numbers to names. The numbers are Linux's on every system. */
 public final class Signals {
   private static final List<String> NAMES =
       List.of(

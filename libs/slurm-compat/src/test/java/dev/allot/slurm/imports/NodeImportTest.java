@@ -3,8 +3,8 @@ package dev.allot.slurm.imports;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.allot.api.v1.Switch;
-import dev.allot.slurm.site.Site;
-import dev.allot.slurm.site.Source;
+import dev.allot.slurm.site.ImportedSite;
+import dev.allot.slurm.site.SiteFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -46,7 +46,7 @@ class NodeImportTest {
   })
   void aNodeOffersWhatTheSiteBooked(String parameters, String node, String options)
       throws IOException {
-    Site site =
+    ImportedSite site =
         read(
             "SelectTypeParameters=%s\nNodeName=n1 Sockets=2 CoresPerSocket=8 ThreadsPerCore=2 %s"
                 .formatted(parameters, node));
@@ -72,7 +72,8 @@ class NodeImportTest {
 
   @Test
   void requeueingAndX11AreReportedAsDifferences() throws IOException {
-    Site site = read("JobRequeue=1\nPrologFlags=Contain,X11\nX11Parameters=home_xauthority");
+    ImportedSite site =
+        read("JobRequeue=1\nPrologFlags=Contain,X11\nX11Parameters=home_xauthority");
 
     assertThat(site.report.needless()).isEmpty();
     assertThat(String.join("\n", site.report.differences()))
@@ -87,7 +88,7 @@ class NodeImportTest {
     Files.writeString(folder.resolve("topology.conf"), "SwitchName=stale Nodes=n[1-2]");
     Files.writeString(folder.resolve("topology.yaml"), TOPOLOGIES);
 
-    Site site = read("NodeName=n[1-2]");
+    ImportedSite site = read("NodeName=n[1-2]");
 
     assertThat(site.topology.getTree().getSwitchesList())
         .extracting(Switch::getName)
@@ -99,7 +100,7 @@ class NodeImportTest {
   void aTopologyYamlIsKnownByWhatItHolds() {
     String blocks = TOPOLOGIES.substring(0, TOPOLOGIES.indexOf("- topology: fabric"));
 
-    Site site = SlurmImport.read(List.of(new Source("-", folder.resolve("-"), blocks)));
+    ImportedSite site = SlurmImport.read(List.of(new SiteFile("-", folder.resolve("-"), blocks)));
 
     assertThat(site.topology.getBlocks().getSizesList()).containsExactly(2);
     assertThat(site.topology.getBlocks().getBlocks(0).getNodes()).isEqualTo("n[1-2]");
@@ -121,8 +122,8 @@ class NodeImportTest {
         .contains("topology.yaml", words);
   }
 
-  private Site read(String text) throws IOException {
+  private ImportedSite read(String text) throws IOException {
     Path file = Files.writeString(folder.resolve("slurm.conf"), text);
-    return SlurmImport.read(List.of(Source.read(file, "slurm.conf")));
+    return SlurmImport.read(List.of(SiteFile.read(file, "slurm.conf")));
   }
 }

@@ -2,7 +2,7 @@ package dev.allot.slurm.imports;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.allot.slurm.site.Source;
+import dev.allot.slurm.site.SiteFile;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Timeout;
@@ -15,7 +15,7 @@ class SlurmImportTest {
   @ValueSource(strings = {"RawUsage|", "JobID|"})
   @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
   void aLongLineThatIsNearlyAHeaderIsRefused(String heading) {
-    Source file = new Source("f", Path.of("f"), heading.repeat(300_000) + "*");
+    SiteFile file = new SiteFile("f", Path.of("f"), heading.repeat(300_000) + "*");
 
     assertThatThrownBy(() -> SlurmImport.read(List.of(file)))
         .hasMessageStartingWith("f:1: cannot read");

@@ -24,7 +24,7 @@ class EfficiencyTest {
 
   @Test
   void aWastefulJobIsToldWhatWouldHaveBeenEnough() {
-    assertThat(new Efficiency(job(JobState.JOB_STATE_COMPLETED, 1, 2048).build()).report())
+    assertThat(new JobEfficiency(job(JobState.JOB_STATE_COMPLETED, 1, 2048).build()).report())
         .containsSubsequence(
             "CPU Utilized: 01:00:00",
             "CPU Efficiency: 12.50% of 08:00:00 core-walltime",
@@ -40,8 +40,8 @@ class EfficiencyTest {
     Job.Builder fitting = job(JobState.JOB_STATE_COMPLETED, 7, 12_000);
     fitting.getTimeLimitBuilder().setSeconds(5400);
 
-    assertThat(new Efficiency(fitting.build()).advice()).isEmpty();
-    assertThat(new Efficiency(job(JobState.JOB_STATE_FAILED, 0, 1).build()).advice()).isEmpty();
+    assertThat(new JobEfficiency(fitting.build()).advice()).isEmpty();
+    assertThat(new JobEfficiency(job(JobState.JOB_STATE_FAILED, 0, 1).build()).advice()).isEmpty();
   }
 
   @ParameterizedTest
@@ -50,14 +50,14 @@ class EfficiencyTest {
     Job.Builder job = job(state, 1, 16_384);
     job.getConsumptionBuilder().setMemoryKills(1);
 
-    assertThat(new Efficiency(job.build()).advice())
+    assertThat(new JobEfficiency(job.build()).advice())
         .containsExactly("Something of it was killed for memory. Try --mem=32G.");
   }
 
   @Test
   void aRunningJobHasNoFiguresYet() {
     assertThat(
-            new Efficiency(job(JobState.JOB_STATE_RUNNING, 1, 1).clearConsumption().build())
+            new JobEfficiency(job(JobState.JOB_STATE_RUNNING, 1, 1).clearConsumption().build())
                 .report())
         .endsWith("Efficiency is known once the job has ended.");
   }

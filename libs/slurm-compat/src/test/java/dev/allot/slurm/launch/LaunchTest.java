@@ -12,7 +12,7 @@ import dev.allot.api.v1.Quantities;
 import dev.allot.api.v1.ResourceRequest;
 import dev.allot.api.v1.SubmitJobRequest;
 import dev.allot.slurm.Recorded;
-import dev.allot.slurm.options.Clusters;
+import dev.allot.slurm.options.ThisCluster;
 import dev.allot.slurm.values.HostList;
 import java.io.IOException;
 import java.util.Iterator;
@@ -60,7 +60,7 @@ class LaunchTest {
           .allMatch(JobEnvironment::isJobVariable);
       // A request does not tell --gres from --gpus-per-node, for which alone Slurm sets this.
       actual.remove("SLURM_GPUS_PER_NODE");
-      expected.put("SLURM_CLUSTER_NAME", Clusters.NAME);
+      expected.put("SLURM_CLUSTER_NAME", ThisCluster.NAME);
       expected
           .keySet()
           .removeAll(

@@ -8,11 +8,11 @@ import dev.allot.api.v1.Job;
 import dev.allot.slurm.Recorded;
 import dev.allot.slurm.options.Argument;
 import dev.allot.slurm.options.Arguments;
-import dev.allot.slurm.submit.steps.Layout;
+import dev.allot.slurm.submit.steps.PlacedStep;
 import dev.allot.slurm.submit.steps.SrunOptions;
-import dev.allot.slurm.submit.steps.Step;
+import dev.allot.slurm.submit.steps.StepLayout;
 import dev.allot.slurm.submit.steps.StepOptions;
-import dev.allot.slurm.submit.steps.StepShape;
+import dev.allot.slurm.submit.steps.StepRequest;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,9 +32,9 @@ class TaskVariablesTest {
       recorded.getAsJsonArray("step").forEach(word -> words.add(word.getAsString()));
       words.addAll(List.of("--mpi=none", "true"));
       Arguments arguments = SrunOptions.SRUN.parseLeading(Argument.ofCommandLine(words));
-      StepShape shape = StepShape.of(arguments);
-      Layout layout = Layout.of(job, shape, Map.of()).orElseThrow();
-      Step step = new Step(job, 0, shape, layout, StepOptions.of(arguments, script));
+      StepRequest shape = StepRequest.of(arguments);
+      StepLayout layout = StepLayout.of(job, shape, Map.of()).orElseThrow();
+      PlacedStep step = new PlacedStep(job, 0, shape, layout, StepOptions.of(arguments, script));
 
       List<JsonElement> tasks = recorded.getAsJsonArray("tasks").asList();
       assertThat(layout.taskCount()).isEqualTo(tasks.size());

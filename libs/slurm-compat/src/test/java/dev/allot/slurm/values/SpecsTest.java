@@ -141,7 +141,8 @@ class SpecsTest {
   })
   void aTimeOfDayIsItsNextOccurrence(String text, String expected) {
     ZonedDateTime now = ZonedDateTime.parse("2026-03-07T10:00:00-05:00[America/New_York]");
-    assertThat(Moments.format(Moments.timestamp(Moments.parseAhead(text, now)), now.getZone()))
+    assertThat(
+            DateTimes.format(DateTimes.timestamp(DateTimes.parseAhead(text, now)), now.getZone()))
         .isEqualTo(expected);
   }
 

@@ -28,8 +28,9 @@ class ValuesTest {
         .longs(1000, 1, 10_000)
         .forEach(
             minutes -> {
-              assertThat(Times.parseLimit(Times.compact(minutes * 60))).hasMinutes(minutes);
-              assertThat(Times.parseLimit(Times.full(minutes * 60 - 1))).hasMinutes(minutes);
+              assertThat(TimeSpans.parseLimit(TimeSpans.compact(minutes * 60))).hasMinutes(minutes);
+              assertThat(TimeSpans.parseLimit(TimeSpans.full(minutes * 60 - 1)))
+                  .hasMinutes(minutes);
             });
   }
 }

@@ -10,7 +10,7 @@ import dev.allot.nodes.spi.Machine;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.rpc.fields.Names;
 import dev.allot.platform.rpc.fields.Times;
-import dev.allot.slurm.submit.steps.StepShape;
+import dev.allot.slurm.submit.steps.StepRequest;
 import java.util.stream.Stream;
 
 /** Checks what an agent reports about its node and its runs. */
@@ -66,7 +66,7 @@ final class HelloChecks {
   static void check(RunReport report) {
     Times.millis("start.time", report.getStart().getTime());
     Times.millis("end.time", report.getEnd().getTime());
-    requireRange("end.steps", report.getEnd().getStepsCount(), 0, StepShape.MAX_RECORDED);
+    requireRange("end.steps", report.getEnd().getStepsCount(), 0, StepRequest.MAX_RECORDED);
     for (JobStep step : report.getEnd().getStepsList()) {
       Times.millis("end.steps.startTime", step.getStartTime());
       Times.millis("end.steps.endTime", step.getEndTime());

@@ -6,7 +6,7 @@ import dev.allot.api.internal.v1.Launch;
 import dev.allot.api.internal.v1.Run;
 import dev.allot.api.internal.v1.RunId;
 import dev.allot.slurm.launch.JobEnvironment;
-import dev.allot.slurm.launch.ScriptCall;
+import dev.allot.slurm.launch.RawInvocation;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import java.util.regex.Pattern;
@@ -55,7 +55,7 @@ final class RunSecret {
   private static String start(Launch launch) {
     StringBuilder script =
         new StringBuilder("umask %03o\n".formatted(launch.getInvocation().getUmask()));
-    ScriptCall.variables(launch.getInvocation())
+    RawInvocation.variables(launch.getInvocation())
         .forEach(
             (name, value) -> {
               if (name.matches("[A-Za-z_]\\w*")
@@ -74,7 +74,7 @@ final class RunSecret {
               .formatted(shellWord(folder), shellWord(folder)));
     }
     script.append("exec \"${0%/*}/script\"");
-    ScriptCall.arguments(launch.getInvocation())
+    RawInvocation.arguments(launch.getInvocation())
         .forEach(argument -> script.append(' ').append(shellWord(argument)));
     return script.append('\n').toString();
   }

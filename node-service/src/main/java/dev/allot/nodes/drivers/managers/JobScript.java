@@ -11,8 +11,8 @@ import dev.allot.api.internal.v1.RunStart;
 import dev.allot.api.v1.Job;
 import dev.allot.slurm.launch.FilePattern;
 import dev.allot.slurm.launch.JobEnvironment;
+import dev.allot.slurm.launch.RawInvocation;
 import dev.allot.slurm.launch.RawText;
-import dev.allot.slurm.launch.ScriptCall;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -70,7 +70,7 @@ final class JobScript {
         (invocation.hasAppendOutput() ? invocation.getAppendOutput() : run.getId().getAttempt() > 1)
             ? ">>"
             : ">";
-    SortedMap<String, String> variables = ScriptCall.variables(invocation);
+    SortedMap<String, String> variables = RawInvocation.variables(invocation);
     // The manager describes the job in its own variables, but knows nothing of Allot's arrays.
     variables.keySet().removeIf(JobEnvironment::isJobVariable);
     variables.putAll(
@@ -105,7 +105,7 @@ final class JobScript {
             .formatted(
                 words(
                     variables.entrySet().stream().map(one -> one.getKey() + "=" + one.getValue())),
-                words(ScriptCall.arguments(invocation).stream())));
+                words(RawInvocation.arguments(invocation).stream())));
   }
 
   private static String words(Stream<String> words) {

@@ -5,8 +5,8 @@ import dev.allot.api.v1.Job;
 import dev.allot.api.v1.JobEvent;
 import dev.allot.api.v1.JobState;
 import dev.allot.slurm.Printable;
-import dev.allot.slurm.jobs.Efficiency;
-import dev.allot.slurm.jobs.States;
+import dev.allot.slurm.jobs.JobEfficiency;
+import dev.allot.slurm.jobs.JobStates;
 import dev.allot.slurm.values.MailEvent;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,7 +25,7 @@ record MailText(String subject, String body) {
   static Optional<MailText> of(JobEvent event, JobState former, Job job, Set<MailEvent> wanted) {
     JobState state = event.getState();
     boolean waits = state == JobState.JOB_STATE_PENDING;
-    boolean ended = !States.ACTIVE.contains(state);
+    boolean ended = !JobStates.ACTIVE.contains(state);
     boolean begun = state == JobState.JOB_STATE_RUNNING && former != JobState.JOB_STATE_SUSPENDED;
     boolean asked =
         (begun && wanted.contains(MailEvent.BEGIN))
@@ -45,12 +45,12 @@ record MailText(String subject, String body) {
             .formatted(
                 id,
                 Printable.line(job.getName()),
-                begun ? "began" : waits ? "was requeued" : "ended: " + States.name(state));
+                begun ? "began" : waits ? "was requeued" : "ended: " + JobStates.name(state));
     List<String> lines =
         new ArrayList<>(List.of(subject + " at " + Timestamps.toString(event.getTime()) + "."));
     if (ended && job.getState() == state) {
       lines.add(job.getMessage());
-      lines.addAll(job.hasArray() ? List.of() : new Efficiency(job).report());
+      lines.addAll(job.hasArray() ? List.of() : new JobEfficiency(job).report());
       lines.add(
           job.hasStartTime() && !job.hasArray()
               ? "Output: " + Printable.line(job.getStdoutPath())

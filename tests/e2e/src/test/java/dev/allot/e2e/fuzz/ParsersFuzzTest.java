@@ -17,8 +17,8 @@ import dev.allot.simulator.workload.WorkloadLog;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.imports.SlurmImport;
 import dev.allot.slurm.options.Option;
-import dev.allot.slurm.site.Site;
-import dev.allot.slurm.site.Source;
+import dev.allot.slurm.site.ImportedSite;
+import dev.allot.slurm.site.SiteFile;
 import dev.allot.slurm.submit.sbatch.Directives;
 import dev.allot.slurm.submit.sbatch.SbatchOptions;
 import dev.allot.slurm.values.HostList;
@@ -164,9 +164,9 @@ class ParsersFuzzTest {
               // Includes stay within the test's folder.
               String kept =
                   text.toLowerCase(Locale.ROOT).contains("clude") ? text.replace('/', '_') : text;
-              Site site =
+              ImportedSite site =
                   SlurmImport.read(
-                      List.of(new Source("slurm.conf", folder.resolve("slurm.conf"), kept)));
+                      List.of(new SiteFile("slurm.conf", folder.resolve("slurm.conf"), kept)));
               return List.of(
                   site.report.needless(),
                   site.policy,

@@ -13,7 +13,7 @@ import dev.allot.slurm.launch.FilePattern;
 import dev.allot.slurm.values.ArraySpec;
 import dev.allot.slurm.values.Licences;
 import dev.allot.slurm.values.Memory;
-import dev.allot.slurm.values.Times;
+import dev.allot.slurm.values.TimeSpans;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -163,8 +163,8 @@ class SbatchAgreementTest {
     fields.put("Requeue", job.hasRequeue() && !job.getRequeue() ? "0" : "1");
     fields.put(
         "TimeLimit",
-        job.hasTimeLimit() ? Times.full(job.getTimeLimit().getSeconds()) : "UNLIMITED");
-    fields.put("TimeMin", job.hasMinTime() ? Times.full(job.getMinTime().getSeconds()) : "N/A");
+        job.hasTimeLimit() ? TimeSpans.full(job.getTimeLimit().getSeconds()) : "UNLIMITED");
+    fields.put("TimeMin", job.hasMinTime() ? TimeSpans.full(job.getMinTime().getSeconds()) : "N/A");
     fields.put("ReqNodeList", size.getNodeList());
     fields.put("ExcNodeList", size.getExcludedNodes());
     fields.put("Features", size.getConstraint().replace(',', '&'));

@@ -4,14 +4,14 @@ import dev.allot.api.v1.AuditRecord;
 import dev.allot.api.v1.CredentialKind;
 import dev.allot.api.v1.ListAuditRecordsRequest;
 import dev.allot.api.v1.ListAuditRecordsResponse;
-import dev.allot.cli.allot.output.Figure;
+import dev.allot.cli.allot.output.Cell;
 import dev.allot.cli.allot.output.ListTable;
 import dev.allot.cli.allot.output.ReportFormat;
 import dev.allot.cli.allot.output.Table;
 import dev.allot.cli.allot.parsing.Subcommand;
 import dev.allot.cli.shell.Shell;
 import dev.allot.slurm.values.Counts;
-import dev.allot.slurm.values.Moments;
+import dev.allot.slurm.values.DateTimes;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -105,12 +105,12 @@ public final class AuditLogCommand extends Subcommand {
                 ListAuditRecordsResponse.getDefaultInstance());
     Table table =
         new ListTable<>(answer.getRecordsList())
-            .column("TIME", record -> Moments.format(record.getTime(), shell.now().getZone()))
-            .column("ACTOR", record -> Figure.text(record.getCaller().getName()))
-            .column("PORTAL", record -> Figure.text(record.getCaller().getPortal()))
+            .column("TIME", record -> DateTimes.format(record.getTime(), shell.now().getZone()))
+            .column("ACTOR", record -> Cell.text(record.getCaller().getName()))
+            .column("PORTAL", record -> Cell.text(record.getCaller().getPortal()))
             .column("CREDENTIAL", record -> IdentityText.credential(record.getCaller()))
             .column("ACTION", AuditRecord::getAction)
-            .column("TARGET", record -> Figure.text(record.getTarget()))
+            .column("TARGET", record -> Cell.text(record.getTarget()))
             .column("OUTCOME", AuditRecord::getOutcome)
             .column("DETAIL", AuditRecord::getDetail);
     reportFormat.print(shell, answer, table);

@@ -5,7 +5,7 @@ import dev.allot.api.v1.Identity;
 import dev.allot.api.v1.Role;
 import java.util.Locale;
 
-/** Roles and credentials in words. */
+/** Formats roles and credentials for people to read. */
 final class IdentityText {
   private IdentityText() {}
 

@@ -8,9 +8,9 @@ import dev.allot.api.v1.RevokeTokenRequest;
 import dev.allot.api.v1.RevokeTokenResponse;
 import dev.allot.api.v1.Role;
 import dev.allot.api.v1.Token;
-import dev.allot.cli.allot.output.Figure;
+import dev.allot.cli.allot.output.Cell;
 import dev.allot.cli.allot.output.ListTable;
-import dev.allot.cli.allot.output.Output;
+import dev.allot.cli.allot.output.OutputFormat;
 import dev.allot.cli.allot.output.ReportFormat;
 import dev.allot.cli.allot.output.Table;
 import dev.allot.cli.allot.parsing.Subcommand;
@@ -18,8 +18,8 @@ import dev.allot.cli.shell.CommandException;
 import dev.allot.cli.shell.Shell;
 import dev.allot.client.AllotClient;
 import dev.allot.slurm.SyntaxException;
-import dev.allot.slurm.values.Moments;
-import dev.allot.slurm.values.Times;
+import dev.allot.slurm.values.DateTimes;
+import dev.allot.slurm.values.TimeSpans;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -85,7 +85,7 @@ public final class TokenCommand extends Subcommand {
         description = "Such as 45m, 12h or 90d (30d; a year for a node).")
     @Nullable String lifetime;
 
-    @Mixin Output output = new Output();
+    @Mixin OutputFormat output = new OutputFormat();
 
     @Override
     public int run(Shell shell) {
@@ -94,7 +94,7 @@ public final class TokenCommand extends Subcommand {
               .setSubject(subject)
               .setRole(Role.valueOf("ROLE_" + role.name()));
       if (lifetime != null) {
-        request.setLifetime(Times.message(Times.parseWithUnits(lifetime)));
+        request.setLifetime(TimeSpans.message(TimeSpans.parseWithUnits(lifetime)));
       }
       Token token =
           shell.client().post("/v1/tokens", request.build(), Token.getDefaultInstance(), true);
@@ -106,7 +106,7 @@ public final class TokenCommand extends Subcommand {
                 + " token for "
                 + token.getSubject()
                 + " expires at "
-                + Moments.format(token.getExpireTime(), shell.now().getZone()));
+                + DateTimes.format(token.getExpireTime(), shell.now().getZone()));
       }
       return 0;
     }
@@ -154,12 +154,14 @@ public final class TokenCommand extends Subcommand {
               .column("NAME", Token::getSubject)
               .column("ROLE", token -> IdentityText.role(token.getRole()))
               .column("KIND", token -> IdentityText.kind(token.getKind()))
-              .column("CREATED_BY", token -> Figure.text(token.getCreatedBy()))
-              .column("CREATED", token -> Moments.format(token.getCreateTime(), zone))
+              .column("CREATED_BY", token -> Cell.text(token.getCreatedBy()))
+              .column("CREATED", token -> DateTimes.format(token.getCreateTime(), zone))
               .column(
                   "EXPIRES",
                   token ->
-                      token.getRevoked() ? "revoked" : Moments.format(token.getExpireTime(), zone));
+                      token.getRevoked()
+                          ? "revoked"
+                          : DateTimes.format(token.getExpireTime(), zone));
       reportFormat.print(shell, answer, table);
       return 0;
     }

@@ -18,7 +18,7 @@ import dev.allot.cli.allot.parsing.Subcommand;
 import dev.allot.cli.shell.Shell;
 import dev.allot.client.AllotClient;
 import dev.allot.client.apply.SettingKind;
-import dev.allot.slurm.values.Moments;
+import dev.allot.slurm.values.DateTimes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -62,7 +62,7 @@ public final class UsersCommand extends Subcommand {
     return 0;
   }
 
-  /** Those may be the nodes' tokens or a thief's, which only an administrator can tell. */
+  /** Tokens that a user made for others are not revoked, since nodes may depend on them. */
   static void noteTokensMadeBy(Shell shell, String user) {
     int left =
         shell
@@ -164,7 +164,8 @@ public final class UsersCommand extends Subcommand {
       Table table =
           new ListTable<>(all.getUsersList())
               .column("USER", DisabledUser::getName)
-              .column("SINCE", user -> Moments.format(user.getDisableTime(), shell.now().getZone()))
+              .column(
+                  "SINCE", user -> DateTimes.format(user.getDisableTime(), shell.now().getZone()))
               .column("BY", DisabledUser::getDisabledBy)
               .column("REASON", DisabledUser::getReason);
       reportFormat.print(shell, all, table);

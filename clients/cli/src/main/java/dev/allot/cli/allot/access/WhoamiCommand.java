@@ -1,7 +1,7 @@
 package dev.allot.cli.allot.access;
 
 import dev.allot.api.v1.Identity;
-import dev.allot.cli.allot.output.Output;
+import dev.allot.cli.allot.output.OutputFormat;
 import dev.allot.cli.allot.output.Table;
 import dev.allot.cli.allot.parsing.Subcommand;
 import dev.allot.cli.shell.Shell;
@@ -10,7 +10,7 @@ import picocli.CommandLine.Mixin;
 
 @Command(description = "Show whom the cluster takes you for.", footer = "  allot whoami")
 public final class WhoamiCommand extends Subcommand {
-  @Mixin Output output = new Output();
+  @Mixin OutputFormat output = new OutputFormat();
 
   @Override
   public int run(Shell shell) {

@@ -3,9 +3,9 @@ package dev.allot.cli.allot.accounts;
 import dev.allot.api.v1.Account;
 import dev.allot.api.v1.ListAccountsResponse;
 import dev.allot.api.v1.Member;
-import dev.allot.cli.allot.output.Figure;
+import dev.allot.cli.allot.output.Cell;
 import dev.allot.cli.allot.output.ListTable;
-import dev.allot.cli.allot.output.Output;
+import dev.allot.cli.allot.output.OutputFormat;
 import dev.allot.cli.allot.output.ReportFormat;
 import dev.allot.cli.allot.output.Table;
 import dev.allot.cli.allot.parsing.ChangedFields;
@@ -39,7 +39,7 @@ import picocli.CommandLine.Parameters;
       AccountCommand.Remove.class,
       MembersCommand.class,
       CoordinatorsCommand.class,
-      AuditCommand.class
+      AuditTrailCommand.class
     },
     footer = {
       "  allot account",
@@ -82,16 +82,16 @@ public final class AccountCommand extends Subcommand {
               .column(
                   "ACCOUNT",
                   account ->
-                      new Figure(
+                      new Cell(
                           account.getName(),
                           "  ".repeat(tree.path(account.getName()).size() - 1) + account.getName()))
-              .column("PARENT", account -> Figure.text(AccountTree.parent(account)))
+              .column("PARENT", account -> Cell.text(AccountTree.parent(account)))
               .column("SHARES", account -> TermsOptions.shares(account.getTerms()))
               .column("AWARD ONLY", account -> account.getAwardOnly() ? "yes" : "no")
               .column(
                   "COORDINATORS",
-                  account -> Figure.text(String.join(" ", account.getCoordinatorsList())))
-              .column("TERMS", account -> Figure.text(TermsOptions.describe(account.getTerms())))
+                  account -> Cell.text(String.join(" ", account.getCoordinatorsList())))
+              .column("TERMS", account -> Cell.text(TermsOptions.describe(account.getTerms())))
               .column("DESCRIPTION", Account::getDescription);
       reportFormat.print(
           shell, ListAccountsResponse.newBuilder().addAllAccounts(accounts).build(), table);
@@ -107,7 +107,7 @@ public final class AccountCommand extends Subcommand {
     @Parameters(paramLabel = "ACCOUNT", description = "The account's name.")
     String name = "";
 
-    @Mixin Output output = new Output();
+    @Mixin OutputFormat output = new OutputFormat();
 
     @Override
     public int run(Shell shell) {
@@ -148,7 +148,7 @@ public final class AccountCommand extends Subcommand {
     }
   }
 
-  /** An account's settings. */
+  /** The options that add and set share. */
   abstract static class Editing extends Subcommand {
     @Parameters(paramLabel = "ACCOUNT", description = "The account's name.")
     String name = "";
@@ -172,7 +172,7 @@ public final class AccountCommand extends Subcommand {
     @Nullable Boolean awardOnly;
 
     @Mixin TermsOptions terms = new TermsOptions();
-    @Mixin Output output = new Output();
+    @Mixin OutputFormat output = new OutputFormat();
 
     abstract Account present(Shell shell);
 

@@ -11,7 +11,7 @@ import dev.allot.client.AllotClient;
 import dev.allot.client.apply.SettingKind;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.SyntaxException;
-import dev.allot.slurm.jobs.Selection;
+import dev.allot.slurm.jobs.JobSelection;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -70,7 +70,7 @@ final class CoordinatorsCommand extends Subcommand {
   static final class Add extends MembersCommand.OnUsers {
     @Override
     public int run(Shell shell) {
-      return edit(shell, account, present -> present.addAll(Selection.split(users)));
+      return edit(shell, account, present -> present.addAll(JobSelection.split(users)));
     }
   }
 
@@ -85,7 +85,7 @@ final class CoordinatorsCommand extends Subcommand {
           shell,
           account,
           present -> {
-            for (String user : Selection.split(users)) {
+            for (String user : JobSelection.split(users)) {
               if (!present.remove(user)) {
                 throw new CommandException(
                     SyntaxException.quote(user)

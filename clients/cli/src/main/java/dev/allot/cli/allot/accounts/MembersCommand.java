@@ -5,7 +5,7 @@ import dev.allot.api.v1.AccountChange;
 import dev.allot.api.v1.ListMembersResponse;
 import dev.allot.api.v1.Member;
 import dev.allot.api.v1.Terms;
-import dev.allot.cli.allot.output.Figure;
+import dev.allot.cli.allot.output.Cell;
 import dev.allot.cli.allot.output.ListTable;
 import dev.allot.cli.allot.output.ReportFormat;
 import dev.allot.cli.allot.output.Table;
@@ -14,7 +14,7 @@ import dev.allot.cli.allot.parsing.Subcommand;
 import dev.allot.cli.shell.Shell;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.commands.sacctmgr.AccountChanges;
-import dev.allot.slurm.jobs.Selection;
+import dev.allot.slurm.jobs.JobSelection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -67,13 +67,13 @@ final class MembersCommand extends Subcommand {
             .column("USER", Member::getUser)
             .column("DEFAULT", member -> member.getIsDefault() ? "yes" : "no")
             .column("SHARES", member -> TermsOptions.shares(member.getTerms()))
-            .column("TERMS", member -> Figure.text(TermsOptions.describe(member.getTerms())));
+            .column("TERMS", member -> Cell.text(TermsOptions.describe(member.getTerms())));
     reportFormat.print(
         shell, ListMembersResponse.newBuilder().addAllMembers(members).build(), table);
     return 0;
   }
 
-  /** Acts on some users of one account, all or none. */
+  /** The base of the commands that change several members of one account in one batch. */
   abstract static class OnUsers extends Subcommand {
     @Parameters(index = "0", paramLabel = "ACCOUNT", description = "The account's name.")
     String account = "";
@@ -90,7 +90,7 @@ final class MembersCommand extends Subcommand {
           .client()
           .accounts()
           .change(
-              Selection.split(users).stream()
+              JobSelection.split(users).stream()
                   .map(
                       user ->
                           change.apply(
@@ -103,7 +103,7 @@ final class MembersCommand extends Subcommand {
     }
   }
 
-  /** A membership's settings. */
+  /** The options that add and set share. */
   abstract static class Editing extends OnUsers {
     @Option(names = "--default", description = "Make it the account of their jobs that name none.")
     @Nullable Boolean isDefault;

@@ -5,7 +5,7 @@ import dev.allot.api.v1.ListSharesResponse;
 import dev.allot.api.v1.Ranking;
 import dev.allot.api.v1.ShareRow;
 import dev.allot.api.v1.ShareSource;
-import dev.allot.cli.allot.output.Figure;
+import dev.allot.cli.allot.output.Cell;
 import dev.allot.cli.allot.output.ListTable;
 import dev.allot.cli.allot.output.ReportFormat;
 import dev.allot.cli.allot.output.Table;
@@ -63,24 +63,23 @@ public final class SharesCommand extends Subcommand {
         new ListTable<>(shares.getRowsList())
             .column(
                 "ACCOUNT",
-                row -> new Figure(row.getAccount(), "  ".repeat(row.getDepth()) + row.getAccount()))
+                row -> new Cell(row.getAccount(), "  ".repeat(row.getDepth()) + row.getAccount()))
             .column("USER", ShareRow::getUser)
-            .column("SOURCE", row -> row.getDepth() == 0 ? Figure.NONE : source(row))
-            .column("SHARES", row -> isRanked(row) ? Figure.of(row.getShares()) : Figure.NONE)
+            .column("SOURCE", row -> row.getDepth() == 0 ? Cell.NONE : source(row))
+            .column("SHARES", row -> isRanked(row) ? Cell.of(row.getShares()) : Cell.NONE)
             .column(
-                "SHARE %",
-                row -> isRanked(row) ? Figure.percent(row.getNormalShares()) : Figure.NONE)
+                "SHARE %", row -> isRanked(row) ? Cell.percent(row.getNormalShares()) : Cell.NONE)
             .column(
                 "USED %",
-                row -> row.getDepth() > 0 ? Figure.percent(row.getEffectiveUsage()) : Figure.NONE)
-            .column("LEVEL", row -> isRanked(row) ? Figure.of(row.getLevel()) : Figure.NONE)
+                row -> row.getDepth() > 0 ? Cell.percent(row.getEffectiveUsage()) : Cell.NONE)
+            .column("LEVEL", row -> isRanked(row) ? Cell.of(row.getLevel()) : Cell.NONE)
             .column(
                 "FAIR SHARE",
-                row -> row.getUser().isEmpty() ? Figure.NONE : Figure.of(row.getFairShare()))
+                row -> row.getUser().isEmpty() ? Cell.NONE : Cell.of(row.getFairShare()))
             .column(
                 gpu ? "RECENT RGU-HOURS" : "RECENT CORE-HOURS",
-                row -> Figure.of(row.getRawUsage() / HOUR_SECONDS))
-            .column("RUNNING", row -> Figure.of(row.getRunning()));
+                row -> Cell.of(row.getRawUsage() / HOUR_SECONDS))
+            .column("RUNNING", row -> Cell.of(row.getRunning()));
     reportFormat.print(shell, shares, table);
     shares.getWarningsList().forEach(shell::warn);
     if (shares.getRowsCount() == 0 && accounts.isEmpty()) {

@@ -4,8 +4,8 @@ import dev.allot.api.v1.Terms;
 import dev.allot.cli.allot.output.SettingText;
 import dev.allot.cli.allot.parsing.ChangedFields;
 import dev.allot.cli.allot.parsing.KeyValueList;
-import dev.allot.slurm.jobs.Selection;
-import dev.allot.slurm.values.Times;
+import dev.allot.slurm.jobs.JobSelection;
+import dev.allot.slurm.values.TimeSpans;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The options for what an account or a member is given. An empty value clears one. */
+/** The options that set an account's or a member's shares, QOS and limits. */
 final class TermsOptions {
   @Option(
       names = "--shares",
@@ -67,7 +67,7 @@ final class TermsOptions {
               }
             })
         .along("terms.shares_from_parent", shares)
-        .text("terms.qos", qos, names -> terms.addAllQos(Selection.split(List.of(names))))
+        .text("terms.qos", qos, names -> terms.addAllQos(JobSelection.split(List.of(names))))
         .text("terms.default_qos", defaultQos, terms::setDefaultQos)
         .limit("terms.max_time", "".equals(maxTime) ? "0" : maxTime, terms::setMaxTime)
         .text(
@@ -91,14 +91,14 @@ final class TermsOptions {
     return terms.hasShares() ? terms.getShares() : 1;
   }
 
-  /** All but the shares, in words. */
+  /** Describes all of the terms except the shares. */
   static String describe(Terms terms) {
     return Stream.of(
             labelled("QOS", String.join(",", terms.getQosList())),
             labelled("default QOS", terms.getDefaultQos()),
             labelled(
                 "max time",
-                terms.hasMaxTime() ? Times.compact(terms.getMaxTime().getSeconds()) : ""),
+                terms.hasMaxTime() ? TimeSpans.compact(terms.getMaxTime().getSeconds()) : ""),
             labelled("per job", SettingText.limits(terms.getPerJob())),
             labelled("per user", SettingText.limits(terms.getPerUser())),
             labelled("total", SettingText.limits(terms.getTotal())))

@@ -6,7 +6,7 @@ import dev.allot.api.v1.Award;
 import dev.allot.api.v1.ListAwardsRequest;
 import dev.allot.api.v1.ListAwardsResponse;
 import dev.allot.cli.allot.accounts.AccountCommand;
-import dev.allot.cli.allot.output.Output;
+import dev.allot.cli.allot.output.OutputFormat;
 import dev.allot.cli.allot.output.ReportFormat;
 import dev.allot.cli.allot.parsing.ChangedFields;
 import dev.allot.cli.allot.parsing.KeyValueList;
@@ -46,7 +46,7 @@ public final class AwardCommand extends Subcommand {
     return AllotClient.path(SettingKind.AWARD.path(), name);
   }
 
-  static int print(Shell shell, Output output, Award award) {
+  static int print(Shell shell, OutputFormat output, Award award) {
     output.print(shell, award, () -> AwardText.facts(award));
     award.getWarningsList().forEach(shell::warn);
     return 0;
@@ -112,7 +112,7 @@ public final class AwardCommand extends Subcommand {
     @Parameters(paramLabel = "AWARD", description = "The award's name.")
     String name = "";
 
-    @Mixin Output output = new Output();
+    @Mixin OutputFormat output = new OutputFormat();
 
     @Override
     public int run(Shell shell) {
@@ -147,7 +147,7 @@ public final class AwardCommand extends Subcommand {
         description = "Why, for the audit trail.")
     String reason = "";
 
-    @Mixin Output output = new Output();
+    @Mixin OutputFormat output = new OutputFormat();
 
     @Override
     public int run(Shell shell) {

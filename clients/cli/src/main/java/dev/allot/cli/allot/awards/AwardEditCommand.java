@@ -3,7 +3,7 @@ package dev.allot.cli.allot.awards;
 import dev.allot.api.v1.Award;
 import dev.allot.api.v1.PriorUsage;
 import dev.allot.cli.allot.accounts.AccountCommand;
-import dev.allot.cli.allot.output.Output;
+import dev.allot.cli.allot.output.OutputFormat;
 import dev.allot.cli.allot.parsing.ChangedFields;
 import dev.allot.cli.allot.parsing.KeyValueList;
 import dev.allot.cli.allot.parsing.Subcommand;
@@ -18,7 +18,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** An award's settings. */
+/** The options that "allot award add" and "allot award set" share. */
 abstract class AwardEditCommand extends Subcommand {
   @Mixin StartOptions start = new StartOptions();
 
@@ -72,7 +72,7 @@ abstract class AwardEditCommand extends Subcommand {
   @Option(names = "--note", paramLabel = "TEXT", description = "Anything to remember.")
   @Nullable String note;
 
-  @Mixin Output output = new Output();
+  @Mixin OutputFormat output = new OutputFormat();
 
   /** The present award is read only if a part of a setting is to change and the rest to stay. */
   final ChangedFields fill(Award.Builder award, Supplier<Award> present) {

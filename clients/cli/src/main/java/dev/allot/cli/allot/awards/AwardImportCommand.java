@@ -3,9 +3,9 @@ package dev.allot.cli.allot.awards;
 import dev.allot.api.v1.ImportAwardsRequest;
 import dev.allot.api.v1.ImportAwardsResponse;
 import dev.allot.api.v1.ImportedAward;
-import dev.allot.cli.allot.output.Figure;
+import dev.allot.cli.allot.output.Cell;
 import dev.allot.cli.allot.output.ListTable;
-import dev.allot.cli.allot.output.Output;
+import dev.allot.cli.allot.output.OutputFormat;
 import dev.allot.cli.allot.output.Table;
 import dev.allot.cli.allot.parsing.Subcommand;
 import dev.allot.cli.shell.CommandException;
@@ -50,7 +50,7 @@ final class AwardImportCommand extends Subcommand {
       description = "Only show what was read, and each value before and after.")
   boolean dryRun;
 
-  @Mixin Output output = new Output();
+  @Mixin OutputFormat output = new OutputFormat();
 
   @Override
   public int run(Shell shell) {
@@ -107,30 +107,30 @@ final class AwardImportCommand extends Subcommand {
         .column(
             "START",
             row ->
-                Figure.text(
+                Cell.text(
                     row.getAward().getStartDate().isEmpty()
                         ? request.getDefaultStartDate()
                         : row.getAward().getStartDate()))
-        .column("END", row -> Figure.text(row.getAward().getEndDate()))
-        .column("CORE-YEARS", row -> Figure.unlessZero(row.getAward().getCoreYears()))
-        .column("RGU-YEARS", row -> Figure.unlessZero(row.getAward().getRguYears()))
+        .column("END", row -> Cell.text(row.getAward().getEndDate()))
+        .column("CORE-YEARS", row -> Cell.unlessZero(row.getAward().getCoreYears()))
+        .column("RGU-YEARS", row -> Cell.unlessZero(row.getAward().getRguYears()))
         .column(
             "GPU-YEARS",
             row ->
-                Figure.unlessZero(row.getAward().getGpuYears()) + " " + row.getAward().getGpuType())
-        .column("STORAGE", row -> Figure.text(AwardText.storage(row.getAward().getStorageMap())))
-        .column("CLOUD", row -> Figure.text(AwardText.cloud(row.getAward().getCloud())))
+                Cell.unlessZero(row.getAward().getGpuYears()) + " " + row.getAward().getGpuType())
+        .column("STORAGE", row -> Cell.text(AwardText.storage(row.getAward().getStorageMap())))
+        .column("CLOUD", row -> Cell.text(AwardText.cloud(row.getAward().getCloud())))
         .column(
             "PRIOR CORE/RGU",
             row ->
                 row.getAward().hasPriorUsage()
-                    ? Figure.of(row.getAward().getPriorUsage().getCoreYears())
+                    ? Cell.of(row.getAward().getPriorUsage().getCoreYears())
                         + "/"
-                        + Figure.of(row.getAward().getPriorUsage().getRguYears())
+                        + Cell.of(row.getAward().getPriorUsage().getRguYears())
                     : "-")
-        .column("PARENT", row -> Figure.text(row.getParent()))
-        .column("COORDINATORS", row -> Figure.text(String.join(" ", row.getCoordinatorsList())))
-        .column("MEMBERS", row -> Figure.text(String.join(" ", row.getMembersList())))
+        .column("PARENT", row -> Cell.text(row.getParent()))
+        .column("COORDINATORS", row -> Cell.text(String.join(" ", row.getCoordinatorsList())))
+        .column("MEMBERS", row -> Cell.text(String.join(" ", row.getMembersList())))
         .render();
   }
 

@@ -9,8 +9,8 @@ import dev.allot.api.v1.ListAwardsResponse;
 import dev.allot.api.v1.MemberProgress;
 import dev.allot.api.v1.Progress;
 import dev.allot.cli.allot.accounts.AccountCommand;
-import dev.allot.cli.allot.output.Chart;
-import dev.allot.cli.allot.output.Figure;
+import dev.allot.cli.allot.output.BarChart;
+import dev.allot.cli.allot.output.Cell;
 import dev.allot.cli.allot.output.ListTable;
 import dev.allot.cli.allot.output.ReportFormat;
 import dev.allot.cli.allot.output.Table;
@@ -48,7 +48,7 @@ final class AwardStatusCommand extends Subcommand {
     DAY
   }
 
-  /** One of an award's two rankings. */
+  /** An award's progress in either cores or RGUs. */
   private record Side(String award, String unit, Progress progress) {
     String years() {
       return unit + "-years";
@@ -172,16 +172,16 @@ final class AwardStatusCommand extends Subcommand {
     return new ListTable<>(awards.stream().flatMap(award -> sides(award).stream()).toList())
         .column("AWARD", Side::award)
         .column("UNIT", Side::years)
-        .column("AWARDED", side -> Figure.of(side.progress().getAwarded()))
-        .column("TARGET TO DATE", side -> Figure.of(side.progress().getTargetToDate()))
-        .column("USED", side -> Figure.of(side.progress().getUsed()))
+        .column("AWARDED", side -> Cell.of(side.progress().getAwarded()))
+        .column("TARGET TO DATE", side -> Cell.of(side.progress().getTargetToDate()))
+        .column("USED", side -> Cell.of(side.progress().getUsed()))
         .column(
             "% OF TARGET",
-            side -> Figure.percent(side.progress().getUsed() / side.progress().getTargetToDate()))
-        .column("PROJECTED", side -> Figure.of(side.progress().getProjected()))
-        .column("TARGET RATE", side -> Figure.of(side.progress().getTargetRate()))
-        .column("RECENT RATE", side -> Figure.of(side.progress().getRecentRate()))
-        .column("NEEDED RATE", side -> Figure.of(side.progress().getNeededRate()));
+            side -> Cell.percent(side.progress().getUsed() / side.progress().getTargetToDate()))
+        .column("PROJECTED", side -> Cell.of(side.progress().getProjected()))
+        .column("TARGET RATE", side -> Cell.of(side.progress().getTargetRate()))
+        .column("RECENT RATE", side -> Cell.of(side.progress().getRecentRate()))
+        .column("NEEDED RATE", side -> Cell.of(side.progress().getNeededRate()));
   }
 
   private static Table byMember(List<AwardProgress> awards) {
@@ -197,9 +197,9 @@ final class AwardStatusCommand extends Subcommand {
                             table.add(
                                 side.award(),
                                 side.years(),
-                                Figure.text(member.getUser()),
-                                Figure.of(member.getUsed()),
-                                Figure.percent(member.getUsed() / side.progress().getUsed()))));
+                                Cell.text(member.getUser()),
+                                Cell.of(member.getUsed()),
+                                Cell.percent(member.getUsed() / side.progress().getUsed()))));
     return table;
   }
 
@@ -218,10 +218,10 @@ final class AwardStatusCommand extends Subcommand {
                                 side.award(),
                                 side.years(),
                                 day.getDate(),
-                                Figure.of(day.getRate()),
-                                Figure.of(day.getTargetRate()),
-                                Figure.of(day.getUsed()),
-                                Figure.of(day.getTargetToDate()))));
+                                Cell.of(day.getRate()),
+                                Cell.of(day.getTargetRate()),
+                                Cell.of(day.getUsed()),
+                                Cell.of(day.getTargetToDate()))));
     return table;
   }
 
@@ -236,7 +236,7 @@ final class AwardStatusCommand extends Subcommand {
                 + " to "
                 + award.getEndDate()
                 + ", "
-                + Figure.percent(progress.getElapsed())
+                + Cell.percent(progress.getElapsed())
                 + " of the period gone"));
     if (sides(progress).isEmpty()) {
       text.add("It awards no compute; \"allot award show\" has its quotas.");
@@ -244,7 +244,7 @@ final class AwardStatusCommand extends Subcommand {
     for (Side side : sides(progress)) {
       text.add(facts(side, progress.getElapsed()));
       if (side.progress().getDaysCount() > 0) {
-        text.add(Chart.of(side.progress().getDaysList(), side.units()));
+        text.add(BarChart.of(side.progress().getDaysList(), side.units()));
       }
     }
     return text.toString();
@@ -252,38 +252,35 @@ final class AwardStatusCommand extends Subcommand {
 
   private static String facts(Side side, double elapsed) {
     Progress one = side.progress();
-    Table table = new Table().add("Awarded", Figure.of(one.getAwarded()) + " " + side.years());
+    Table table = new Table().add("Awarded", Cell.of(one.getAwarded()) + " " + side.years());
     if (elapsed <= 0) {
       return table
           .add(
               "Needed",
-              Figure.of(one.getNeededRate()) + " " + side.units() + " on average, once it begins")
+              Cell.of(one.getNeededRate()) + " " + side.units() + " on average, once it begins")
           .render();
     }
     table
         .add(
             "Used",
-            Figure.of(one.getUsed())
+            Cell.of(one.getUsed())
                 + " of a target to date of "
-                + Figure.of(one.getTargetToDate())
+                + Cell.of(one.getTargetToDate())
                 + " ("
-                + Figure.percent(one.getUsed() / one.getTargetToDate())
+                + Cell.percent(one.getUsed() / one.getTargetToDate())
                 + ")")
         .fact(
             "  Prior",
-            one.getPrior() == 0
-                ? ""
-                : Figure.of(one.getPrior()) + " under another system, included")
+            one.getPrior() == 0 ? "" : Cell.of(one.getPrior()) + " under another system, included")
         .fact(
-            "  Refunded",
-            one.getRefunded() == 0 ? "" : Figure.of(one.getRefunded()) + ", taken off");
+            "  Refunded", one.getRefunded() == 0 ? "" : Cell.of(one.getRefunded()) + ", taken off");
     one.getMembersList().stream()
         .limit(MEMBERS_SHOWN)
-        .forEach(member -> table.add("  " + member.getUser(), Figure.of(member.getUsed())));
+        .forEach(member -> table.add("  " + member.getUser(), Cell.of(member.getUsed())));
     if (one.getMembersCount() > MEMBERS_SHOWN) {
       table.add(
           "  " + (one.getMembersCount() - MEMBERS_SHOWN) + " more",
-          Figure.of(
+          Cell.of(
               one.getMembersList().stream()
                   .skip(MEMBERS_SHOWN)
                   .mapToDouble(MemberProgress::getUsed)
@@ -293,24 +290,24 @@ final class AwardStatusCommand extends Subcommand {
       table
           .add(
               "Recent rate",
-              Figure.of(one.getRecentRate())
+              Cell.of(one.getRecentRate())
                   + " "
                   + side.units()
                   + ", against a target of "
-                  + Figure.of(one.getTargetRate()))
+                  + Cell.of(one.getTargetRate()))
           .add(
               "Projected",
-              Figure.of(one.getProjected())
+              Cell.of(one.getProjected())
                   + " "
                   + side.years()
                   + " by the end ("
-                  + Figure.percent(one.getProjected() / one.getAwarded())
+                  + Cell.percent(one.getProjected() / one.getAwarded())
                   + " of the award)")
           .add(
               "Needed",
               one.getNeededRate() == 0
                   ? "nothing more; jobs still run, at a rank set by recent usage"
-                  : Figure.of(one.getNeededRate())
+                  : Cell.of(one.getNeededRate())
                       + " "
                       + side.units()
                       + " on average from now on, to finish on target");

@@ -5,7 +5,7 @@ import dev.allot.api.v1.Award;
 import dev.allot.api.v1.CloudQuota;
 import dev.allot.api.v1.PriorUsage;
 import dev.allot.api.v1.StorageQuota;
-import dev.allot.cli.allot.output.Figure;
+import dev.allot.cli.allot.output.Cell;
 import dev.allot.cli.allot.output.ListTable;
 import dev.allot.cli.allot.output.Table;
 import dev.allot.client.apply.ByteSizes;
@@ -20,7 +20,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Awards and quotas in words and in tables. */
+/** Formats awards and quotas as text, as tables and as spreadsheets. */
 final class AwardText {
   private AwardText() {}
 
@@ -37,7 +37,7 @@ final class AwardText {
                     + (award.getGpuYears() == 0
                         ? ""
                         : " ("
-                            + Figure.of(award.getGpuYears())
+                            + Cell.of(award.getGpuYears())
                             + " GPU-years "
                             + award.getGpuType()
                             + ")"))
@@ -71,14 +71,14 @@ final class AwardText {
         .column("ACCOUNT", Award::getAccount)
         .column("START", Award::getStartDate)
         .column("END", Award::getEndDate)
-        .column("CORE-YEARS", award -> Figure.unlessZero(award.getCoreYears()))
-        .column("RGU-YEARS", award -> Figure.unlessZero(award.getRguYears()))
-        .column("STORAGE", award -> Figure.text(storage(award.getStorageMap())))
-        .column("CLOUD", award -> Figure.text(cloud(award.getCloud())))
+        .column("CORE-YEARS", award -> Cell.unlessZero(award.getCoreYears()))
+        .column("RGU-YEARS", award -> Cell.unlessZero(award.getRguYears()))
+        .column("STORAGE", award -> Cell.text(storage(award.getStorageMap())))
+        .column("CLOUD", award -> Cell.text(cloud(award.getCloud())))
         .render();
   }
 
-  /** With the columns that an import reads. */
+  /** A table with the columns that "allot award import" reads. */
   static Table sheet(List<Award> awards) {
     ListTable<Award> table =
         new ListTable<>(awards)
@@ -129,7 +129,7 @@ final class AwardText {
   }
 
   private static String compute(double coreYears, double rguYears) {
-    return Stream.of(Figure.of(coreYears) + " core-years", Figure.of(rguYears) + " RGU-years")
+    return Stream.of(Cell.of(coreYears) + " core-years", Cell.of(rguYears) + " RGU-years")
         .filter(part -> !part.startsWith("0 "))
         .collect(Collectors.joining(" and "));
   }

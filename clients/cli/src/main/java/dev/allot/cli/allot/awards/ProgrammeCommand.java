@@ -2,9 +2,9 @@ package dev.allot.cli.allot.awards;
 
 import com.google.protobuf.FieldMask;
 import dev.allot.api.v1.Programme;
-import dev.allot.cli.allot.output.Figure;
+import dev.allot.cli.allot.output.Cell;
 import dev.allot.cli.allot.output.ListingFormat;
-import dev.allot.cli.allot.output.Output;
+import dev.allot.cli.allot.output.OutputFormat;
 import dev.allot.cli.allot.output.Table;
 import dev.allot.cli.allot.parsing.ChangedFields;
 import dev.allot.cli.allot.parsing.KeyValueList;
@@ -13,7 +13,7 @@ import dev.allot.cli.shell.Shell;
 import dev.allot.client.AllotClient;
 import dev.allot.client.apply.SettingKind;
 import dev.allot.slurm.values.Memory;
-import dev.allot.slurm.values.Times;
+import dev.allot.slurm.values.TimeSpans;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -44,11 +44,11 @@ public final class ProgrammeCommand extends Subcommand {
   private static String facts(Programme programme) {
     return new Table()
         .add("Time zone", programme.getTimeZone())
-        .add("Half-life", Times.compact(programme.getHalfLife().getSeconds()))
+        .add("Half-life", TimeSpans.compact(programme.getHalfLife().getSeconds()))
         .add("One core", Memory.format(programme.getMemoryMibPerCore()) + " of memory")
         .add(
             "One RGU",
-            Figure.of(programme.getCoresPerRgu())
+            Cell.of(programme.getCoresPerRgu())
                 + " cores, or "
                 + Memory.format(programme.getMemoryMibPerRgu())
                 + " of memory")
@@ -56,12 +56,12 @@ public final class ProgrammeCommand extends Subcommand {
             "RGUs by GPU",
             new TreeMap<>(programme.getRgusMap())
                 .entrySet().stream()
-                    .map(type -> type.getKey() + "=" + Figure.of(type.getValue()))
+                    .map(type -> type.getKey() + "=" + Cell.of(type.getValue()))
                     .collect(Collectors.joining(" ")))
         .add(
             "RGUs of others",
             programme.hasDefaultRgus()
-                ? Figure.of(programme.getDefaultRgus())
+                ? Cell.of(programme.getDefaultRgus())
                 : "none: they are charged once they have a value")
         .add("Cores to award", capacity(programme.getCores()))
         .add("RGUs to award", capacity(programme.getTotalRgus()))
@@ -69,7 +69,7 @@ public final class ProgrammeCommand extends Subcommand {
   }
 
   private static String capacity(double amount) {
-    return amount == 0 ? "those of the nodes" : Figure.of(amount).shown();
+    return amount == 0 ? "those of the nodes" : Cell.of(amount).shown();
   }
 
   @Command(
@@ -129,7 +129,7 @@ public final class ProgrammeCommand extends Subcommand {
     @Option(names = "--total-rgus", paramLabel = "N", description = "The same for RGUs.")
     @Nullable String totalRgus;
 
-    @Mixin Output output = new Output();
+    @Mixin OutputFormat output = new OutputFormat();
 
     @Override
     public int run(Shell shell) {
@@ -141,7 +141,7 @@ public final class ProgrammeCommand extends Subcommand {
               .text(
                   "half_life",
                   halfLife,
-                  text -> programme.setHalfLife(Times.message(Times.parseWithUnits(text))))
+                  text -> programme.setHalfLife(TimeSpans.message(TimeSpans.parseWithUnits(text))))
               .text(
                   "memory_mib_per_core",
                   memoryPerCore,

@@ -6,7 +6,7 @@ import dev.allot.api.v1.ListQuotasRequest;
 import dev.allot.api.v1.ListQuotasResponse;
 import dev.allot.api.v1.QuotaFormat;
 import dev.allot.cli.allot.accounts.AccountCommand;
-import dev.allot.cli.allot.output.Figure;
+import dev.allot.cli.allot.output.Cell;
 import dev.allot.cli.allot.output.ListTable;
 import dev.allot.cli.allot.output.ReportFormat;
 import dev.allot.cli.allot.output.Table;
@@ -52,8 +52,8 @@ final class QuotasCommand extends Subcommand {
     Table table =
         new ListTable<>(answer.getQuotasList())
             .column("ACCOUNT", AccountQuotas::getAccount)
-            .column("STORAGE", quotas -> Figure.text(AwardText.storage(quotas.getStorageMap())))
-            .column("CLOUD", quotas -> Figure.text(AwardText.cloud(quotas.getCloud())));
+            .column("STORAGE", quotas -> Cell.text(AwardText.storage(quotas.getStorageMap())))
+            .column("CLOUD", quotas -> Cell.text(AwardText.cloud(quotas.getCloud())));
     reportFormat.print(shell, answer, AwardText.quotaSheet(answer.getQuotasList()), table::render);
     return 0;
   }

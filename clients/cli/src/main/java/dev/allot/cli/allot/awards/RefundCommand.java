@@ -2,8 +2,8 @@ package dev.allot.cli.allot.awards;
 
 import dev.allot.api.v1.Refund;
 import dev.allot.cli.allot.accounts.AccountCommand;
-import dev.allot.cli.allot.output.Figure;
-import dev.allot.cli.allot.output.Output;
+import dev.allot.cli.allot.output.Cell;
+import dev.allot.cli.allot.output.OutputFormat;
 import dev.allot.cli.allot.parsing.KeyValueList;
 import dev.allot.cli.allot.parsing.Subcommand;
 import dev.allot.cli.shell.Shell;
@@ -66,7 +66,7 @@ final class RefundCommand extends Subcommand {
       description = "Why, for the audit trail.")
   String reason = "";
 
-  @Mixin Output output = new Output();
+  @Mixin OutputFormat output = new OutputFormat();
 
   @Override
   public int run(Shell shell) {
@@ -98,9 +98,9 @@ final class RefundCommand extends Subcommand {
         () ->
             Printable.line(
                 "Refunded "
-                    + Figure.of(made.getCoreHours())
+                    + Cell.of(made.getCoreHours())
                     + " core-hours and "
-                    + Figure.of(made.getRguHours())
+                    + Cell.of(made.getRguHours())
                     + " RGU-hours to "
                     + (made.getUser().isEmpty() ? "" : made.getUser() + " in ")
                     + made.getAccount()));

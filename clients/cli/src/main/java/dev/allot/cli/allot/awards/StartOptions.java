@@ -4,7 +4,7 @@ import dev.allot.slurm.SyntaxException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The first day of an award, as a date or as an award year. */
+/** The options --start and --year, either of which gives an award's first day. */
 final class StartOptions {
   @Option(
       names = "--start",

@@ -10,7 +10,7 @@ import dev.allot.api.v1.Ranking;
 import dev.allot.api.v1.Usage;
 import dev.allot.api.v1.UsageGrouping;
 import dev.allot.api.v1.UsageReport;
-import dev.allot.cli.allot.output.Figure;
+import dev.allot.cli.allot.output.Cell;
 import dev.allot.cli.allot.output.ListTable;
 import dev.allot.cli.allot.output.ReportFormat;
 import dev.allot.cli.allot.output.Table;
@@ -35,7 +35,7 @@ import picocli.CommandLine.Option;
     })
 public final class UsageCommand extends Subcommand {
   private static final int MIB_PER_GIB = 1024;
-  private static final Figure UNKNOWN = Figure.text("unknown");
+  private static final Cell UNKNOWN = Cell.text("unknown");
 
   enum Grouping {
     USER,
@@ -166,15 +166,15 @@ public final class UsageCommand extends Subcommand {
         ofAccount,
         ofUser,
         usage.getJobs(),
-        Figure.time(usage.getRunSeconds()),
-        Figure.time(usage.getCpuSeconds()),
-        Figure.time(usage.getGpuSeconds()),
+        Cell.time(usage.getRunSeconds()),
+        Cell.time(usage.getCpuSeconds()),
+        Cell.time(usage.getGpuSeconds()),
         hours(usage.getMemoryMibSeconds() / MIB_PER_GIB),
         hours(usage.getCoreEquivalentSeconds()),
         usage.getUnpricedGpuSeconds() > 0 ? UNKNOWN : hours(usage.getRguEquivalentSeconds()));
   }
 
-  /** The first cell is only for a report by day. */
+  /** Adds a row. Its first cell, the date, is dropped unless the report is by day. */
   private void dated(Table table, Object... cells) {
     table.add(Arrays.copyOfRange(cells, grouping == Grouping.DAY ? 0 : 1, cells.length));
   }
@@ -188,11 +188,11 @@ public final class UsageCommand extends Subcommand {
         .column("UNIT", charge -> charge.getRanking() == Ranking.RANKING_GPU ? "RGU" : "core")
         .column(
             "EQUIVALENTS",
-            charge -> charge.getUnpriced() ? UNKNOWN : Figure.of(charge.getEquivalents()))
-        .column("USAGE FACTOR", charge -> Figure.of(charge.getUsageFactor()))
+            charge -> charge.getUnpriced() ? UNKNOWN : Cell.of(charge.getEquivalents()))
+        .column("USAGE FACTOR", charge -> Cell.of(charge.getUsageFactor()))
         .column(
             reportFormat.csv ? "RUN HOURS" : "RUN TIME",
-            charge -> Figure.time(charge.getRunSeconds()))
+            charge -> Cell.time(charge.getRunSeconds()))
         .column(
             "CHARGED HOURS",
             charge -> charge.getUnpriced() ? UNKNOWN : hours(charge.getEquivalentSeconds()))
@@ -203,8 +203,8 @@ public final class UsageCommand extends Subcommand {
     return name.isEmpty() ? "(all)" : name;
   }
 
-  private static Figure hours(double seconds) {
+  private static Cell hours(double seconds) {
     double hours = seconds / TimeUnit.HOURS.toSeconds(1);
-    return new Figure(Figure.of(hours).value(), String.format(Locale.ROOT, "%.2f", hours));
+    return new Cell(Cell.of(hours).value(), String.format(Locale.ROOT, "%.2f", hours));
   }
 }

@@ -3,7 +3,7 @@ package dev.allot.cli.allot.cluster;
 import dev.allot.api.v1.Diagnosis;
 import dev.allot.api.v1.Finding;
 import dev.allot.api.v1.Severity;
-import dev.allot.cli.allot.output.Output;
+import dev.allot.cli.allot.output.OutputFormat;
 import dev.allot.cli.allot.output.Table;
 import dev.allot.cli.allot.parsing.Subcommand;
 import dev.allot.cli.shell.CommandException;
@@ -19,7 +19,7 @@ import picocli.CommandLine.Mixin;
         "Check leaders, the database, the outbox, certificates, clocks and versions. Fails if a check does.",
     footer = "  allot doctor")
 public final class DoctorCommand extends Subcommand {
-  @Mixin Output output = new Output();
+  @Mixin OutputFormat output = new OutputFormat();
 
   @Override
   public int run(Shell shell) {

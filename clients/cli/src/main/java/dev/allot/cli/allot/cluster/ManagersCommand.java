@@ -6,15 +6,15 @@ import dev.allot.api.v1.CallManagerResponse;
 import dev.allot.api.v1.ListManagersResponse;
 import dev.allot.api.v1.Manager;
 import dev.allot.api.v1.ManagerCall;
-import dev.allot.cli.allot.output.Output;
+import dev.allot.cli.allot.output.OutputFormat;
 import dev.allot.cli.allot.output.Table;
 import dev.allot.cli.allot.parsing.Subcommand;
 import dev.allot.cli.shell.Shell;
 import dev.allot.client.AllotClient;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.SyntaxException;
+import dev.allot.slurm.values.DateTimes;
 import dev.allot.slurm.values.HostList;
-import dev.allot.slurm.values.Moments;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,7 +35,7 @@ import picocli.CommandLine.Parameters;
     },
     footer = {"  allot managers", "  allot managers power torque 'n[1-4]' off"})
 public final class ManagersCommand extends Subcommand {
-  @Mixin Output output = new Output();
+  @Mixin OutputFormat output = new OutputFormat();
 
   @Override
   public int run(Shell shell) {
@@ -52,7 +52,7 @@ public final class ManagersCommand extends Subcommand {
   private static String text(List<Manager> managers, ZoneId zone) {
     Table health = new Table().add("NAME", "HEALTH", "LATENCY", "NODES", "JOBS", "LAST ERROR");
     Table warnings = new Table().add("MANAGER", "WARNING");
-    Table seats = new Table().add("MANAGER", "LICENCE", "ISSUED", "IN USE");
+    Table licences = new Table().add("MANAGER", "LICENCE", "ISSUED", "IN USE");
     for (Manager manager : managers) {
       String name = manager.getName();
       health.add(
@@ -63,16 +63,16 @@ public final class ManagersCommand extends Subcommand {
           manager.getJobs(),
           manager.getLastError().isEmpty()
               ? "-"
-              : Moments.format(manager.getLastErrorTime(), zone) + " " + manager.getLastError());
+              : DateTimes.format(manager.getLastErrorTime(), zone) + " " + manager.getLastError());
       manager.getWarningsList().forEach(warning -> warnings.add(name, warning));
       manager
           .getLicencesList()
           .forEach(
               licence ->
-                  seats.add(name, licence.getName(), licence.getIssued(), licence.getInUse()));
+                  licences.add(name, licence.getName(), licence.getIssued(), licence.getInUse()));
     }
     return health.render()
-        + Stream.of(warnings, seats)
+        + Stream.of(warnings, licences)
             .filter(table -> table.values().size() > 1)
             .map(table -> "\n\n" + table.render())
             .collect(Collectors.joining());
@@ -83,7 +83,7 @@ public final class ManagersCommand extends Subcommand {
     @Parameters(index = "0", paramLabel = "MANAGER", description = "The manager's name.")
     String manager = "";
 
-    @Mixin Output output = new Output();
+    @Mixin OutputFormat output = new OutputFormat();
 
     abstract CallManagerRequest.Builder request();
 

@@ -2,13 +2,13 @@ package dev.allot.cli.allot.cluster;
 
 import dev.allot.api.v1.CreateJoinTokenRequest;
 import dev.allot.api.v1.JoinToken;
-import dev.allot.cli.allot.output.Output;
+import dev.allot.cli.allot.output.OutputFormat;
 import dev.allot.cli.shell.Shell;
 import dev.allot.client.NodesClient;
 import dev.allot.slurm.Printable;
+import dev.allot.slurm.values.DateTimes;
 import dev.allot.slurm.values.HostList;
-import dev.allot.slurm.values.Moments;
-import dev.allot.slurm.values.Times;
+import dev.allot.slurm.values.TimeSpans;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -30,14 +30,14 @@ final class NodeCertificateCommands {
         description = "Such as 10m or 2d (1h; at most 7d).")
     @Nullable String lifetime;
 
-    @Mixin Output output = new Output();
+    @Mixin OutputFormat output = new OutputFormat();
 
     @Override
     public int run(Shell shell) {
       String nodes = HostList.compress(names());
       CreateJoinTokenRequest.Builder request = CreateJoinTokenRequest.newBuilder().setNodes(nodes);
       if (lifetime != null) {
-        request.setLifetime(Times.message(Times.parseWithUnits(lifetime)));
+        request.setLifetime(TimeSpans.message(TimeSpans.parseWithUnits(lifetime)));
       }
       JoinToken token =
           shell
@@ -49,7 +49,7 @@ final class NodeCertificateCommands {
             "this join token for "
                 + nodes
                 + " expires at "
-                + Moments.format(token.getExpireTime(), shell.now().getZone())
+                + DateTimes.format(token.getExpireTime(), shell.now().getZone())
                 + "; to end it sooner: allot token revoke "
                 + token.getId());
       }

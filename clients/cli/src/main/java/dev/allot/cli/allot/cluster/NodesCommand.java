@@ -6,10 +6,10 @@ import dev.allot.api.v1.ListNodesResponse;
 import dev.allot.api.v1.MemorySystem;
 import dev.allot.api.v1.Node;
 import dev.allot.api.v1.Quantities;
-import dev.allot.cli.allot.output.Figure;
+import dev.allot.cli.allot.output.Cell;
 import dev.allot.cli.allot.output.ListTable;
 import dev.allot.cli.allot.output.ListingFormat;
-import dev.allot.cli.allot.output.Output;
+import dev.allot.cli.allot.output.OutputFormat;
 import dev.allot.cli.allot.parsing.ChangedFields;
 import dev.allot.cli.allot.parsing.Subcommand;
 import dev.allot.cli.shell.Shell;
@@ -74,9 +74,9 @@ public final class NodesCommand extends Subcommand {
         .column(
             "GPUS USED",
             node -> node.getCapacity().getGpus() == 0 ? "-" : used(node, Quantities::getGpus))
-        .column("PARTITIONS", node -> Figure.text(String.join(",", node.getPartitionsList())))
+        .column("PARTITIONS", node -> Cell.text(String.join(",", node.getPartitionsList())))
         .column("WEIGHT", Node::getWeight)
-        .column("FEATURES", node -> Figure.text(String.join(",", node.getFeaturesList())))
+        .column("FEATURES", node -> Cell.text(String.join(",", node.getFeaturesList())))
         .column("ENFORCEMENT", NodesCommand::enforcement)
         .column("REASON", Node::getReason)
         .render();
@@ -120,7 +120,7 @@ public final class NodesCommand extends Subcommand {
 
   /** Changes each node and prints the state that it leaves. */
   abstract static class ChangeNodes extends OnNodes {
-    @Mixin Output output = new Output();
+    @Mixin OutputFormat output = new OutputFormat();
 
     abstract Node act(NodesClient client, String name);
 

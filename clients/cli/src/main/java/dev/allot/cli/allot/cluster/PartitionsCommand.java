@@ -4,7 +4,7 @@ import dev.allot.api.v1.ListPartitionsResponse;
 import dev.allot.api.v1.Partition;
 import dev.allot.cli.allot.output.ListTable;
 import dev.allot.cli.allot.output.ListingFormat;
-import dev.allot.cli.allot.output.Output;
+import dev.allot.cli.allot.output.OutputFormat;
 import dev.allot.cli.allot.output.SettingText;
 import dev.allot.cli.allot.parsing.ChangedFields;
 import dev.allot.cli.allot.parsing.Subcommand;
@@ -13,7 +13,7 @@ import dev.allot.client.AllotClient;
 import dev.allot.client.apply.SettingKind;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.values.Memory;
-import dev.allot.slurm.values.Times;
+import dev.allot.slurm.values.TimeSpans;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -70,13 +70,13 @@ public final class PartitionsCommand extends Subcommand {
 
   private static String defaultTime(Partition partition) {
     return partition.hasDefaultTime()
-        ? Times.compact(partition.getDefaultTime().getSeconds())
+        ? TimeSpans.compact(partition.getDefaultTime().getSeconds())
         : maxTime(partition);
   }
 
   private static String maxTime(Partition partition) {
     return partition.hasMaxTime()
-        ? Times.compact(partition.getMaxTime().getSeconds())
+        ? TimeSpans.compact(partition.getMaxTime().getSeconds())
         : "unlimited";
   }
 
@@ -123,7 +123,7 @@ public final class PartitionsCommand extends Subcommand {
         description = "The memory of a job that asks for none.")
     @Nullable String memory;
 
-    @Mixin Output output = new Output();
+    @Mixin OutputFormat output = new OutputFormat();
 
     abstract Partition save(AllotClient client, Partition partition, ChangedFields changes);
 

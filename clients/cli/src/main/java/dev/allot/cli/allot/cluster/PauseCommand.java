@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
-/** Stops or allows starts. Running jobs go on, and submissions are taken. */
+/** Stops jobs from starting, or lets them start again. Running jobs are not affected. */
 public abstract class PauseCommand extends Subcommand {
   @Parameters(
       paramLabel = "PARTITION",

@@ -8,7 +8,7 @@ import dev.allot.cli.allot.parsing.Subcommand;
 import dev.allot.cli.shell.Shell;
 import dev.allot.client.apply.SettingKind;
 import dev.allot.slurm.values.Licences;
-import dev.allot.slurm.values.Times;
+import dev.allot.slurm.values.TimeSpans;
 import java.util.List;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
@@ -46,7 +46,7 @@ public final class PolicyCommand extends Subcommand {
                     + "="
                     + switch (field.getValue()) {
                       case com.google.protobuf.Duration length ->
-                          Times.compact(length.getSeconds());
+                          TimeSpans.compact(length.getSeconds());
                       case Message part -> "(" + inline(part) + ")";
                       case Object value -> value.toString();
                     })

@@ -3,14 +3,14 @@ package dev.allot.cli.allot.cluster;
 import dev.allot.api.v1.Limits;
 import dev.allot.api.v1.ListQosResponse;
 import dev.allot.api.v1.Qos;
-import dev.allot.cli.allot.output.Figure;
+import dev.allot.cli.allot.output.Cell;
 import dev.allot.cli.allot.output.ListTable;
 import dev.allot.cli.allot.output.ListingFormat;
 import dev.allot.cli.allot.output.SettingText;
 import dev.allot.cli.allot.parsing.Subcommand;
 import dev.allot.cli.shell.Shell;
 import dev.allot.client.apply.SettingKind;
-import dev.allot.slurm.values.Times;
+import dev.allot.slurm.values.TimeSpans;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -37,10 +37,11 @@ public final class QosCommand extends Subcommand {
         .column("PRIORITY", qos -> qos.getRank().getPriority())
         .column("TIER", qos -> qos.getRank().getTier())
         .column("PREEMPTION", qos -> SettingText.preemption(qos.getRank()))
-        .column("USAGE FACTOR", qos -> Figure.of(qos.hasUsageFactor() ? qos.getUsageFactor() : 1))
+        .column("USAGE FACTOR", qos -> Cell.of(qos.hasUsageFactor() ? qos.getUsageFactor() : 1))
         .column(
             "MAX TIME",
-            qos -> qos.hasMaxTime() ? Times.compact(qos.getMaxTime().getSeconds()) : "unlimited")
+            qos ->
+                qos.hasMaxTime() ? TimeSpans.compact(qos.getMaxTime().getSeconds()) : "unlimited")
         .column("PER JOB", qos -> limits(qos.getPerJob()))
         .column("PER USER", qos -> limits(qos.getPerUser()))
         .column("PER ACCOUNT", qos -> limits(qos.getPerAccount()))
@@ -48,7 +49,7 @@ public final class QosCommand extends Subcommand {
         .render();
   }
 
-  private static Figure limits(Limits limits) {
-    return Figure.text(SettingText.limits(limits));
+  private static Cell limits(Limits limits) {
+    return Cell.text(SettingText.limits(limits));
   }
 }

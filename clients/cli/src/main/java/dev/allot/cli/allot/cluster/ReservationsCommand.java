@@ -9,8 +9,8 @@ import dev.allot.cli.allot.output.Table;
 import dev.allot.cli.allot.parsing.Subcommand;
 import dev.allot.cli.shell.Shell;
 import dev.allot.client.apply.SettingKind;
-import dev.allot.slurm.values.Moments;
-import dev.allot.slurm.values.Times;
+import dev.allot.slurm.values.DateTimes;
+import dev.allot.slurm.values.TimeSpans;
 import java.time.ZonedDateTime;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -52,8 +52,8 @@ public final class ReservationsCommand extends Subcommand {
       table.add(
           one.getName(),
           one.hasNextStartTime() ? coming : "over",
-          Moments.format(start, now.getZone()),
-          Times.compact(one.getDuration().getSeconds()),
+          DateTimes.format(start, now.getZone()),
+          TimeSpans.compact(one.getDuration().getSeconds()),
           one.getRepeat() == Repeat.REPEAT_UNSPECIFIED
               ? "-"
               : SettingText.word(one.getRepeat()) + " (" + one.getTimeZone() + ")",

@@ -8,10 +8,10 @@ import dev.allot.client.apply.SiteDocuments;
 import dev.allot.client.apply.YamlWriter;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.imports.SlurmImport;
-import dev.allot.slurm.site.Report;
-import dev.allot.slurm.site.Site;
+import dev.allot.slurm.site.ImportReport;
+import dev.allot.slurm.site.ImportedSite;
+import dev.allot.slurm.site.SiteFile;
 import dev.allot.slurm.site.SiteNode;
-import dev.allot.slurm.site.Source;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.util.ArrayList;
@@ -32,17 +32,17 @@ public final class ImportCommand extends Subcommand {
         "say whose files they are: " + String.join(" or ", spec.subcommands().keySet()));
   }
 
-  private static Source source(String file, Shell shell) {
+  private static SiteFile source(String file, Shell shell) {
     try {
       return file.equals("-")
-          ? Source.read(shell.in(), shell.directory().resolve(file), TextFiles.name(file))
-          : Source.read(shell.directory().resolve(file), file);
+          ? SiteFile.read(shell.in(), shell.directory().resolve(file), TextFiles.name(file))
+          : SiteFile.read(shell.directory().resolve(file), file);
     } catch (IOException | InvalidPathException e) {
       throw new SyntaxException("cannot read " + TextFiles.name(file) + ": " + e.getMessage());
     }
   }
 
-  private static int print(Site site, Shell shell) {
+  private static int print(ImportedSite site, Shell shell) {
     String yaml = SiteDocuments.write(site);
     shell.out().print(yaml);
     shell.out().flush();
@@ -115,7 +115,7 @@ public final class ImportCommand extends Subcommand {
         throw new SyntaxException(
             "--home must be an absolute path without spaces, such as /opt/moab");
       }
-      Report report = new Report();
+      ImportReport report = new ImportReport();
       Map<String, Object> settings =
           MoabImport.read(source(file, shell), home.replaceFirst("(?<=.)/+$", ""), report);
       if (!settings.isEmpty()) {

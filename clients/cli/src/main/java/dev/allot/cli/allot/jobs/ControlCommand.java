@@ -1,7 +1,7 @@
 package dev.allot.cli.allot.jobs;
 
 import dev.allot.api.v1.Job;
-import dev.allot.cli.allot.output.Output;
+import dev.allot.cli.allot.output.OutputFormat;
 import dev.allot.cli.allot.parsing.Subcommand;
 import dev.allot.cli.shell.Shell;
 import dev.allot.client.JobsClient;
@@ -14,12 +14,12 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** Does one thing to each job that is named, and prints the state that it leaves. */
+/** The base of the commands that act on each named job, and then print its new state. */
 public abstract class ControlCommand extends Subcommand {
   @Parameters(paramLabel = "JOB", arity = "0..*", description = "Ids such as 42, 42_3 or 42_[1-5].")
   List<String> ids = new ArrayList<>();
 
-  @Mixin Output output = new Output();
+  @Mixin OutputFormat output = new OutputFormat();
 
   abstract Job act(JobsClient jobs, String id);
 

@@ -9,10 +9,10 @@ import dev.allot.api.v1.ShareLevel;
 import dev.allot.api.v1.ShareRow;
 import dev.allot.api.v1.Slip;
 import dev.allot.api.v1.Suggestion;
-import dev.allot.cli.allot.output.Figure;
+import dev.allot.cli.allot.output.Cell;
 import dev.allot.cli.allot.output.Table;
 import dev.allot.slurm.Printable;
-import dev.allot.slurm.jobs.Cells;
+import dev.allot.slurm.jobs.FixedWidth;
 import dev.allot.slurm.values.Memory;
 import java.time.Duration;
 import java.time.Instant;
@@ -23,7 +23,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** An explanation for a person: the answer first, then its grounds, then what to do. */
+/** Formats why a job waits: first the answer, then the reasons, then what to try. */
 final class ExplanationText {
   private static final int LABEL_WIDTH = 9;
   private static final int TEXT_WIDTH = 90;
@@ -180,8 +180,8 @@ final class ExplanationText {
       if (row.getDepth() > 0) {
         levels.add(
             row.getUser().isEmpty() ? row.getAccount() : "user " + row.getUser(),
-            "share " + Figure.percent(row.getNormalShares()),
-            "used " + Figure.percent(row.getEffectiveUsage()),
+            "share " + Cell.percent(row.getNormalShares()),
+            "used " + Cell.percent(row.getEffectiveUsage()),
             (level.getOverTarget() ? "over target" : "")
                 + (level.getOverTarget() && level.hasRecoveryTime()
                     ? " until " + moment(level.getRecoveryTime())
@@ -225,18 +225,18 @@ final class ExplanationText {
         + then.toLocalTime().truncatedTo(ChronoUnit.MINUTES);
   }
 
-  /** Safe to paste into a shell. */
+  /** Quotes an option so that it can be pasted into a shell. */
   private static String shellWords(String option) {
     return option.matches("[\\w=:,./@+-]+") ? option : "'" + option.replace("'", "'\\''") + "'";
   }
 
-  /** A label and its text, folded between words. */
+  /** Adds a label and its text, wrapping long text between words. */
   private void add(String label, String text) {
     String margin = label;
     for (String rest = Printable.line(text).strip(); !rest.isEmpty(); margin = "") {
       int space = rest.length() <= TEXT_WIDTH ? -1 : rest.lastIndexOf(' ', TEXT_WIDTH);
       int end = space < 0 ? rest.length() : space;
-      lines.add(Cells.fit(margin, LABEL_WIDTH, false, "") + rest.substring(0, end));
+      lines.add(FixedWidth.fit(margin, LABEL_WIDTH, false, "") + rest.substring(0, end));
       rest = rest.substring(end).strip();
     }
   }

@@ -7,14 +7,14 @@ import dev.allot.cli.shell.Shell;
 import dev.allot.client.JobsClient;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.SyntaxException;
-import dev.allot.slurm.jobs.Selection;
+import dev.allot.slurm.jobs.JobSelection;
 import java.util.List;
 import java.util.function.BiFunction;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** Acts on the jobs that are named or, in one step, on all that match the filters. */
+/** The base of the commands that act either on named jobs or on all that match the filters. */
 public abstract class FilteredCommand extends ControlCommand {
   @Mixin JobFilters filters = new JobFilters();
 
@@ -65,7 +65,7 @@ public abstract class FilteredCommand extends ControlCommand {
         filters.matchNothing()
             ? BatchControlJobsResponse.getDefaultInstance()
             : jobs.control(
-                Selection.batch(action, filters.request(jobs).build())
+                JobSelection.batch(action, filters.request(jobs).build())
                     .setAll(all)
                     .setValidateOnly(dryRun)
                     .build());

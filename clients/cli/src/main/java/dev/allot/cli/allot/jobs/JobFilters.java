@@ -2,13 +2,13 @@ package dev.allot.cli.allot.jobs;
 
 import dev.allot.api.v1.ListJobsRequest;
 import dev.allot.client.JobsClient;
-import dev.allot.slurm.jobs.States;
+import dev.allot.slurm.jobs.JobStates;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import picocli.CommandLine.Option;
 
-/** The options that choose jobs. A job must match all that are given. */
+/** The options that select jobs. A job must match every filter that is given. */
 final class JobFilters {
   @Option(
       names = {"-s", "--state"},
@@ -67,15 +67,15 @@ final class JobFilters {
             .allMatch(List::isEmpty);
   }
 
-  /** Whether they name only states that no job is ever in, which a request cannot say. */
+  /** Whether --state names only states that Allot lacks, so that no job can match. */
   boolean matchNothing() {
-    return !states.isEmpty() && States.parse(states).isEmpty();
+    return !states.isEmpty() && JobStates.parse(states).isEmpty();
   }
 
   ListJobsRequest.Builder request(JobsClient jobs) {
     ListJobsRequest.Builder request =
         ListJobsRequest.newBuilder()
-            .addAllStates(States.parse(states))
+            .addAllStates(JobStates.parse(states))
             .addAllOwners(users)
             .addAllAccounts(accounts)
             .addAllPartitions(partitions)

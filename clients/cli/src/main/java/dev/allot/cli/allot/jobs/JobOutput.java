@@ -12,8 +12,8 @@ import dev.allot.client.ApiException;
 import dev.allot.client.JobsClient;
 import dev.allot.slurm.jobs.ArrayRows;
 import dev.allot.slurm.jobs.JobFacts;
-import dev.allot.slurm.jobs.Selection;
-import dev.allot.slurm.jobs.States;
+import dev.allot.slurm.jobs.JobSelection;
+import dev.allot.slurm.jobs.JobStates;
 import dev.allot.slurm.values.JobRef;
 import java.io.PrintStream;
 import java.util.List;
@@ -37,7 +37,7 @@ record JobOutput(Shell shell, boolean stderr, boolean follow, boolean raw) {
       return;
     }
     List<Job> tasks =
-        shell.client().jobs().all(Selection.of(id, States.parse(List.of("all")))).stream()
+        shell.client().jobs().all(JobSelection.of(id, JobStates.parse(List.of("all")))).stream()
             .filter(
                 row -> row.getAttempt() > 0 ? !row.hasArray() : follow && !JobFacts.hasEnded(row))
             .flatMap(ArrayRows::unfolded)

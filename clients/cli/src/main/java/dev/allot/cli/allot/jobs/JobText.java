@@ -7,12 +7,12 @@ import dev.allot.cli.shell.CommandException;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.jobs.ArrayRows;
 import dev.allot.slurm.jobs.JobFacts;
-import dev.allot.slurm.jobs.States;
-import dev.allot.slurm.values.Times;
+import dev.allot.slurm.jobs.JobStates;
+import dev.allot.slurm.values.TimeSpans;
 import java.util.Locale;
 import java.util.stream.Collectors;
 
-/** A job in words. */
+/** Formats a job's id, state and result for people to read. */
 public final class JobText {
   private static final int SIGNAL_BASE = 128;
 
@@ -25,7 +25,7 @@ public final class JobText {
         "Job "
             + id(job)
             + " is "
-            + States.name(job.getState())
+            + JobStates.name(job.getState())
             + (detail.isEmpty() ? "" : " (" + detail + ")"));
   }
 
@@ -40,7 +40,7 @@ public final class JobText {
         .filter(count -> count.getTasks() > 0)
         .map(
             count ->
-                count.getTasks() + " " + States.name(count.getState()).toLowerCase(Locale.ROOT))
+                count.getTasks() + " " + JobStates.name(count.getState()).toLowerCase(Locale.ROOT))
         .collect(Collectors.joining(", "));
   }
 
@@ -66,7 +66,7 @@ public final class JobText {
   }
 
   static String limit(Job job) {
-    return job.hasTimeLimit() ? Times.compact(job.getTimeLimit().getSeconds()) : "unlimited";
+    return job.hasTimeLimit() ? TimeSpans.compact(job.getTimeLimit().getSeconds()) : "unlimited";
   }
 
   /** As a shell would report the script, and never 0 unless the job completed. */

@@ -4,16 +4,16 @@ import dev.allot.api.v1.Job;
 import dev.allot.api.v1.ListJobsRequest;
 import dev.allot.api.v1.ListJobsResponse;
 import dev.allot.cli.allot.output.ListTable;
-import dev.allot.cli.allot.output.Output;
+import dev.allot.cli.allot.output.OutputFormat;
 import dev.allot.cli.allot.output.Table;
 import dev.allot.cli.allot.parsing.Subcommand;
 import dev.allot.cli.shell.Shell;
 import dev.allot.client.JobsClient;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.jobs.JobFacts;
-import dev.allot.slurm.jobs.States;
+import dev.allot.slurm.jobs.JobStates;
 import dev.allot.slurm.values.JobRef;
-import dev.allot.slurm.values.Times;
+import dev.allot.slurm.values.TimeSpans;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -58,7 +58,7 @@ public final class JobsCommand extends Subcommand {
       description = "At most this many (50); 0 is all.")
   int limit = 50;
 
-  @Mixin Output output = new Output();
+  @Mixin OutputFormat output = new OutputFormat();
 
   @Override
   public int run(Shell shell) {
@@ -104,8 +104,8 @@ public final class JobsCommand extends Subcommand {
         .column("NAME", job -> Table.shortened(job.getName()))
         .column("USER", Job::getOwner)
         .column("PARTITION", Job::getPartition)
-        .column("STATE", job -> States.name(job.getState()))
-        .column("TIME", job -> Times.compact(job.getRunTime().getSeconds()))
+        .column("STATE", job -> JobStates.name(job.getState()))
+        .column("TIME", job -> TimeSpans.compact(job.getRunTime().getSeconds()))
         .column("LIMIT", JobText::limit)
         .column("CPUS", JobFacts::cpus)
         .column(

@@ -1,10 +1,10 @@
 package dev.allot.cli.allot.jobs;
 
 import dev.allot.api.v1.Explanation;
-import dev.allot.cli.allot.output.Output;
+import dev.allot.cli.allot.output.OutputFormat;
 import dev.allot.cli.allot.parsing.SbatchStyleCommand;
 import dev.allot.cli.shell.Shell;
-import dev.allot.cli.submit.Submitter;
+import dev.allot.cli.submit.JobSubmitter;
 import dev.allot.slurm.options.Argument;
 import dev.allot.slurm.options.Arguments;
 import dev.allot.slurm.options.Option;
@@ -37,12 +37,12 @@ public final class PlanCommand extends SbatchStyleCommand {
     Stream.of("wait", "parsable", "quiet")
         .filter(arguments::has)
         .forEach(name -> shell.warn("--" + name + " has no effect: nothing is submitted"));
-    Explanation explanation = new Submitter(arguments, shell).plan(shell.client());
+    Explanation explanation = new JobSubmitter(arguments, shell).plan(shell.client());
     shell
         .out()
         .println(
             arguments.has("json")
-                ? Output.json(explanation)
+                ? OutputFormat.json(explanation)
                 : ExplanationText.of(explanation, false, shell.now()));
     return 0;
   }

@@ -7,19 +7,19 @@ import dev.allot.api.v1.JobView;
 import dev.allot.api.v1.PlannedStart;
 import dev.allot.api.v1.PriorityFactor;
 import dev.allot.api.v1.ResourceRequest;
-import dev.allot.cli.allot.output.Output;
+import dev.allot.cli.allot.output.OutputFormat;
 import dev.allot.cli.allot.output.Table;
 import dev.allot.cli.allot.parsing.Subcommand;
 import dev.allot.cli.shell.Shell;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.jobs.ArrayRows;
-import dev.allot.slurm.jobs.Efficiency;
+import dev.allot.slurm.jobs.JobEfficiency;
 import dev.allot.slurm.jobs.JobFacts;
-import dev.allot.slurm.jobs.States;
+import dev.allot.slurm.jobs.JobStates;
+import dev.allot.slurm.values.DateTimes;
 import dev.allot.slurm.values.Licences;
 import dev.allot.slurm.values.Memory;
-import dev.allot.slurm.values.Moments;
-import dev.allot.slurm.values.Times;
+import dev.allot.slurm.values.TimeSpans;
 import java.time.ZoneId;
 import java.util.Locale;
 import java.util.TreeMap;
@@ -41,7 +41,7 @@ public final class ShowCommand extends Subcommand {
       description = "Also its arguments, variables and script. For its owner and administrators.")
   boolean full;
 
-  @Mixin Output output = new Output();
+  @Mixin OutputFormat output = new OutputFormat();
 
   @Override
   public int run(Shell shell) {
@@ -60,7 +60,7 @@ public final class ShowCommand extends Subcommand {
                 JobText.id(job)
                     + (ArrayRows.arrayId(job).equals(job.getId()) ? "" : " (" + job.getId() + ")"))
             .fact("Name", job.getName())
-            .fact("State", States.name(job.getState()))
+            .fact("State", JobStates.name(job.getState()))
             .fact(
                 "Reason",
                 job.getReason()
@@ -87,16 +87,17 @@ public final class ShowCommand extends Subcommand {
             .fact("Switches", switches(job.getResources()))
             .fact("Nodes", JobFacts.nodeList(job))
             .fact("Placement", job.getPlacement())
-            .fact("Submitted", Moments.format(job.getSubmitTime(), zone))
-            .fact("Not before", job.hasBeginTime() ? Moments.format(job.getBeginTime(), zone) : "")
-            .fact("Deadline", job.hasDeadline() ? Moments.format(job.getDeadline(), zone) : "")
+            .fact("Submitted", DateTimes.format(job.getSubmitTime(), zone))
+            .fact(
+                "Not before", job.hasBeginTime() ? DateTimes.format(job.getBeginTime(), zone) : "")
+            .fact("Deadline", job.hasDeadline() ? DateTimes.format(job.getDeadline(), zone) : "")
             .fact(
                 "Eligible",
-                job.hasEligibleTime() ? Moments.format(job.getEligibleTime(), zone) : "")
+                job.hasEligibleTime() ? DateTimes.format(job.getEligibleTime(), zone) : "")
             .fact("Planned start", plannedStart(job, zone))
-            .fact("Started", job.hasStartTime() ? Moments.format(job.getStartTime(), zone) : "")
-            .fact("Ended", job.hasEndTime() ? Moments.format(job.getEndTime(), zone) : "")
-            .fact("Run time", Times.compact(job.getRunTime().getSeconds()))
+            .fact("Started", job.hasStartTime() ? DateTimes.format(job.getStartTime(), zone) : "")
+            .fact("Ended", job.hasEndTime() ? DateTimes.format(job.getEndTime(), zone) : "")
+            .fact("Run time", TimeSpans.compact(job.getRunTime().getSeconds()))
             .fact("Time limit", JobText.limit(job))
             .fact("Least time", unlessZero(job.getMinTime()))
             .fact("Suspended for", unlessZero(job.getSuspendedTime()))
@@ -107,7 +108,7 @@ public final class ShowCommand extends Subcommand {
                 "Errors",
                 job.getStderrPath().equals(job.getStdoutPath()) ? "" : job.getStderrPath())
             .fact("Request id", job.getRequestId());
-    describe(new Efficiency(job), table);
+    describe(new JobEfficiency(job), table);
     job.getPrioritiesList().forEach(priority -> describe(priority, job.getNice(), table));
     job.getArgsList().forEach(argument -> table.add("Argument", argument));
     new TreeMap<>(job.getEnvironmentMap())
@@ -115,7 +116,7 @@ public final class ShowCommand extends Subcommand {
     return table.render();
   }
 
-  private static void describe(Efficiency used, Table table) {
+  private static void describe(JobEfficiency used, Table table) {
     if (used.isMeasured()) {
       String where = used.job().getAllocationCount() > 1 ? " on its first node" : "";
       table.add("CPU used", used.cpuUse() + where);
@@ -156,7 +157,7 @@ public final class ShowCommand extends Subcommand {
   private static String plannedStart(Job job, ZoneId zone) {
     PlannedStart start = job.getPlannedStart();
     return job.hasPlannedStart()
-        ? Moments.format(start.getTime(), zone)
+        ? DateTimes.format(start.getTime(), zone)
             + " on "
             + JobFacts.plannedNodes(job)
             + " in "
@@ -174,13 +175,13 @@ public final class ShowCommand extends Subcommand {
         ? "at most "
             + request.getSwitches()
             + (request.hasSwitchWait()
-                ? ", waiting up to " + Times.compact(request.getSwitchWait().getSeconds())
+                ? ", waiting up to " + TimeSpans.compact(request.getSwitchWait().getSeconds())
                 : "")
         : "";
   }
 
   private static String unlessZero(com.google.protobuf.Duration time) {
-    return time.getSeconds() == 0 ? "" : Times.compact(time.getSeconds());
+    return time.getSeconds() == 0 ? "" : TimeSpans.compact(time.getSeconds());
   }
 
   private static String resources(Job job) {

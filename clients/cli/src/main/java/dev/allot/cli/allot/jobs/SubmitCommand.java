@@ -1,10 +1,10 @@
 package dev.allot.cli.allot.jobs;
 
 import dev.allot.api.v1.Job;
-import dev.allot.cli.allot.output.Output;
+import dev.allot.cli.allot.output.OutputFormat;
 import dev.allot.cli.allot.parsing.SbatchStyleCommand;
 import dev.allot.cli.shell.Shell;
-import dev.allot.cli.submit.Submitter;
+import dev.allot.cli.submit.JobSubmitter;
 import dev.allot.client.JobsClient;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.SyntaxException;
@@ -82,8 +82,8 @@ public final class SubmitCommand extends SbatchStyleCommand {
     if (arguments.last("request-id").filter(String::isEmpty).isPresent()) {
       throw new SyntaxException("--request-id is empty; give an id or leave the option out");
     }
-    Submitter submitter =
-        new Submitter(
+    JobSubmitter submitter =
+        new JobSubmitter(
             arguments,
             shell,
             Argument.ofCommandLine(Stream.concat(Stream.of("submit"), words.stream()).toList()),
@@ -92,7 +92,9 @@ public final class SubmitCommand extends SbatchStyleCommand {
     JobsClient jobs = shell.client().jobs();
     if (submission.testOnly()) {
       Job tested = submitter.test(jobs);
-      shell.out().println(json ? Output.json(tested) : Printable.line(submitter.forecast(tested)));
+      shell
+          .out()
+          .println(json ? OutputFormat.json(tested) : Printable.line(submitter.forecast(tested)));
       return 0;
     }
 
@@ -110,7 +112,7 @@ public final class SubmitCommand extends SbatchStyleCommand {
     Job last = waits ? jobs.awaitEnd(job.getId()) : job;
     int status = waits ? JobText.exitStatus(last) : 0;
     if (json) {
-      shell.out().println(Output.json(last));
+      shell.out().println(OutputFormat.json(last));
     } else if (status != 0) {
       shell.note(JobText.summary(last));
     }

@@ -11,12 +11,12 @@ import dev.allot.cli.shell.Shell;
 import dev.allot.client.JobsClient;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.values.Counts;
+import dev.allot.slurm.values.DateTimes;
 import dev.allot.slurm.values.Licences;
 import dev.allot.slurm.values.Memory;
-import dev.allot.slurm.values.Moments;
 import dev.allot.slurm.values.NodeRange;
 import dev.allot.slurm.values.SwitchSpec;
-import dev.allot.slurm.values.Times;
+import dev.allot.slurm.values.TimeSpans;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
@@ -208,7 +208,7 @@ public final class UpdateCommand extends ControlCommand {
             .text(
                 "min_time",
                 minTime,
-                text -> job.setMinTime(Times.message(Times.parseLimitWithUnits(text))))
+                text -> job.setMinTime(TimeSpans.message(TimeSpans.parseLimitWithUnits(text))))
             .set("dependency", dependency, job::setDependency)
             .set("array.throttle", throttle, most -> job.getArrayBuilder().setThrottle(most))
             .set("resources.nodes", nodes, text -> NodeRange.parse(text).setOn(resources))
@@ -254,7 +254,7 @@ public final class UpdateCommand extends ControlCommand {
   }
 
   private com.google.protobuf.Timestamp moment(String text) {
-    return Moments.timestamp(Moments.parseAhead(text, now));
+    return DateTimes.timestamp(DateTimes.parseAhead(text, now));
   }
 
   private static GpuRequest gpus(GpuScope per, String text) {

@@ -1,7 +1,7 @@
 package dev.allot.cli.allot.jobs;
 
 import dev.allot.api.v1.Job;
-import dev.allot.cli.allot.output.Output;
+import dev.allot.cli.allot.output.OutputFormat;
 import dev.allot.cli.allot.parsing.Subcommand;
 import dev.allot.cli.shell.Shell;
 import dev.allot.client.JobsClient;
@@ -22,7 +22,7 @@ public final class WaitCommand extends Subcommand {
   @Parameters(paramLabel = "JOB", arity = "1..*", description = "Ids of jobs, arrays or tasks.")
   List<String> ids = new ArrayList<>();
 
-  @Mixin Output output = new Output();
+  @Mixin OutputFormat output = new OutputFormat();
 
   @Override
   public int run(Shell shell) {

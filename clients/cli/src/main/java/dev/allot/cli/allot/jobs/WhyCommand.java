@@ -1,7 +1,7 @@
 package dev.allot.cli.allot.jobs;
 
 import dev.allot.api.v1.Explanation;
-import dev.allot.cli.allot.output.Output;
+import dev.allot.cli.allot.output.OutputFormat;
 import dev.allot.cli.allot.parsing.Subcommand;
 import dev.allot.cli.shell.Shell;
 import dev.allot.client.AllotClient;
@@ -16,7 +16,7 @@ public final class WhyCommand extends Subcommand {
   @Parameters(paramLabel = "JOB", description = "The id of a job, an array or a task.")
   String job = "";
 
-  @Mixin Output output = new Output();
+  @Mixin OutputFormat output = new OutputFormat();
 
   @Override
   public int run(Shell shell) {

@@ -10,9 +10,9 @@ import java.util.function.Supplier;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** The choice between a table, the API's JSON, and the YAML that "allot apply" takes. */
+/** The options --json and --yaml, for the commands that list settings. */
 public final class ListingFormat {
-  @Mixin Output output = new Output();
+  @Mixin OutputFormat output = new OutputFormat();
 
   @Option(names = "--yaml", description = "Print what \"allot apply\" takes.", order = 98)
   boolean yaml;

@@ -2,15 +2,15 @@ package dev.allot.cli.allot.output;
 
 import com.google.protobuf.Message;
 import dev.allot.cli.shell.Shell;
-import dev.allot.sheets.Csv;
+import dev.allot.sheets.SafeCsv;
 import dev.allot.slurm.SyntaxException;
 import java.util.function.Supplier;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** The choice between a table, the same as CSV, and the API's JSON. */
+/** The options --json and --csv, for the commands that print reports. */
 public final class ReportFormat {
-  @Mixin Output output = new Output();
+  @Mixin OutputFormat output = new OutputFormat();
 
   @Option(names = "--csv", description = "Print CSV for a spreadsheet.", order = 97)
   public boolean csv;
@@ -24,7 +24,7 @@ public final class ReportFormat {
       throw new SyntaxException("--csv and --json each choose the format; keep one");
     }
     if (csv) {
-      shell.out().print(Csv.write(table.values()));
+      shell.out().print(SafeCsv.write(table.values()));
     } else {
       output.print(shell, answer, text);
     }

@@ -5,7 +5,7 @@ import dev.allot.api.v1.Billing;
 import dev.allot.api.v1.Limits;
 import dev.allot.api.v1.Preemption;
 import dev.allot.api.v1.Rank;
-import dev.allot.slurm.values.Times;
+import dev.allot.slurm.values.TimeSpans;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -14,7 +14,7 @@ import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
-/** The parts that partitions, QOS and reservations share, in words. */
+/** Formats the access lists, limits and other parts that several kinds of setting share. */
 public final class SettingText {
   private SettingText() {}
 
@@ -37,7 +37,7 @@ public final class SettingText {
       return "-";
     }
     long grace = rank.getGraceTime().getSeconds();
-    return word(rank.getPreemption()) + (grace == 0 ? "" : " after " + Times.compact(grace));
+    return word(rank.getPreemption()) + (grace == 0 ? "" : " after " + TimeSpans.compact(grace));
   }
 
   public static String limits(Limits limits) {
@@ -71,7 +71,7 @@ public final class SettingText {
     weights.values().removeIf(weight -> weight == 0);
     String text =
         weights.entrySet().stream()
-            .map(weight -> weight.getKey() + "=" + Figure.of(weight.getValue()))
+            .map(weight -> weight.getKey() + "=" + Cell.of(weight.getValue()))
             .collect(Collectors.joining(","));
     return text.isEmpty() ? "free" : text + (billing.getLargest() ? " (largest)" : "");
   }

@@ -1,12 +1,12 @@
 package dev.allot.cli.allot.output;
 
 import dev.allot.slurm.Printable;
-import dev.allot.slurm.jobs.Cells;
+import dev.allot.slurm.jobs.FixedWidth;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
 
-/** Rows in columns as wide as their text, which is made harmless on a terminal. */
+/** Lays rows out in columns that fit their text. Control characters are shown as "?". */
 public sealed class Table permits ListTable {
   final List<List<Object>> given = new ArrayList<>();
 
@@ -16,7 +16,7 @@ public sealed class Table permits ListTable {
         .map(
             row ->
                 row.stream()
-                    .map(cell -> cell instanceof Figure figure ? figure.value() : cell)
+                    .map(cell -> cell instanceof Cell figure ? figure.value() : cell)
                     .toList())
         .toList();
   }
@@ -34,7 +34,7 @@ public sealed class Table permits ListTable {
   /** Keeps one long name from pushing every row's other columns off the screen. */
   public static String shortened(String text) {
     int most = 32;
-    return Cells.length(text) > most ? Cells.fit(text, most, false, "...") : text;
+    return FixedWidth.length(text) > most ? FixedWidth.fit(text, most, false, "...") : text;
   }
 
   public String render() {
@@ -45,14 +45,14 @@ public sealed class Table permits ListTable {
     int[] widths = new int[rows.stream().mapToInt(List::size).max().orElse(0)];
     for (List<String> row : rows) {
       for (int i = 0; i < row.size(); i++) {
-        widths[i] = Math.max(widths[i], Cells.length(row.get(i)));
+        widths[i] = Math.max(widths[i], FixedWidth.length(row.get(i)));
       }
     }
     StringJoiner lines = new StringJoiner("\n");
     for (List<String> row : rows) {
       StringJoiner line = new StringJoiner("  ");
       for (int i = 0; i < row.size(); i++) {
-        line.add(Cells.fit(row.get(i), widths[i], false, ""));
+        line.add(FixedWidth.fit(row.get(i), widths[i], false, ""));
       }
       lines.add(line.toString().stripTrailing());
     }

@@ -3,11 +3,11 @@ package dev.allot.cli.allot.parsing;
 import com.google.protobuf.FieldMask;
 import com.google.protobuf.util.Durations;
 import dev.allot.slurm.SyntaxException;
-import dev.allot.slurm.values.Times;
+import dev.allot.slurm.values.TimeSpans;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Collects the fields that a command's options set. */
+/** Applies the options that were given to a message, and collects their update mask. */
 public final class ChangedFields {
   private final FieldMask.Builder mask = FieldMask.newBuilder();
 
@@ -20,7 +20,7 @@ public final class ChangedFields {
     return this;
   }
 
-  /** Applies a text, of which the empty one clears the field. */
+  /** Applies an option whose empty value clears the field. */
   public ChangedFields text(String path, @Nullable String text, Consumer<String> setter) {
     return set(
         path,
@@ -44,7 +44,7 @@ public final class ChangedFields {
         path,
         text,
         given -> {
-          long seconds = Times.parseLimitWithUnits(given).toSeconds();
+          long seconds = TimeSpans.parseLimitWithUnits(given).toSeconds();
           if (seconds > 0) {
             setter.accept(Durations.fromSeconds(seconds));
           }

@@ -10,11 +10,11 @@ import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 
-/** Options whose value is a list such as "cpus=64,memory=256G". */
+/** Parses the values of options that take a list such as "cpus=64,memory=256G". */
 public final class KeyValueList {
   private KeyValueList() {}
 
-  /** By names in lower case. The empty text has none. */
+  /** Returns the values by their names in lower case. The empty text gives an empty map. */
   public static Map<String, String> parse(String text) {
     Map<String, String> pairs = new LinkedHashMap<>();
     for (String item : text.isEmpty() ? new String[0] : text.split(",", -1)) {
@@ -50,7 +50,7 @@ public final class KeyValueList {
     return new SyntaxException(SyntaxException.quote(name) + " is not known; use " + known);
   }
 
-  /** Those that the text does not name stay, and one with no value is lifted. */
+  /** Changes the limits that the text names. A name with no value removes that limit. */
   public static Limits limits(String text, Limits present) {
     Limits.Builder limits = present.toBuilder();
     parse(text)

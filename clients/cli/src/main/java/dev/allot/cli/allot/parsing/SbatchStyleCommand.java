@@ -4,7 +4,7 @@ import dev.allot.cli.shell.Shell;
 import dev.allot.slurm.options.Argument;
 import dev.allot.slurm.options.Arguments;
 import dev.allot.slurm.options.GivenOption;
-import dev.allot.slurm.values.Times;
+import dev.allot.slurm.values.TimeSpans;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +15,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
 
-/** A subcommand that parses its own words, since they are sbatch's options. */
+/** The base of the subcommands that take sbatch's options, which picocli does not parse. */
 public abstract class SbatchStyleCommand extends Subcommand {
   public final List<String> words = new ArrayList<>();
 
@@ -35,7 +35,7 @@ public abstract class SbatchStyleCommand extends Subcommand {
   /** In --switches, the length of time follows an "@". */
   public static String withoutUnit(String value) {
     int start = value.indexOf('@') + 1;
-    return value.substring(0, start) + Times.withoutUnit(value.substring(start));
+    return value.substring(0, start) + TimeSpans.withoutUnit(value.substring(start));
   }
 
   /** Prints the help or the version, and returns whether either was asked for. */

@@ -4,8 +4,8 @@ import com.google.protobuf.Timestamp;
 import dev.allot.cli.shell.CommandException;
 import dev.allot.cli.shell.Shell;
 import dev.allot.client.ApiException;
-import dev.allot.slurm.jobs.Selection;
-import dev.allot.slurm.values.Moments;
+import dev.allot.slurm.jobs.JobSelection;
+import dev.allot.slurm.values.DateTimes;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -15,7 +15,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-/** A subcommand of allot. The parser fills its annotated fields before it runs. */
+/** The base of allot's subcommands. Picocli fills in the annotated fields before one runs. */
 @Command(
     footerHeading = "%nExamples:%n",
     sortOptions = false,
@@ -31,21 +31,21 @@ public abstract class Subcommand {
       order = 100)
   boolean help;
 
-  /** Gives the exit status. */
+  /** Returns the exit status. */
   public abstract int run(Shell shell);
 
   public static List<String> ids(List<String> words) {
-    return Selection.ids(Selection.split(words), "a job's id is like 42 or 42_3, not ");
+    return JobSelection.ids(JobSelection.split(words), "a job's id is like 42 or 42_3, not ");
   }
 
   /** Reads the value of an option such as --since, if it was given. */
   public static Optional<Timestamp> time(Shell shell, @Nullable String text) {
     return Optional.ofNullable(text)
-        .map(given -> Moments.timestamp(Moments.parse(given, shell.now())));
+        .map(given -> DateTimes.timestamp(DateTimes.parse(given, shell.now())));
   }
 
   public static String id(String word) {
-    return Selection.ids(List.of(word), "a job's id is like 42 or 42_3, not ").getFirst();
+    return JobSelection.ids(List.of(word), "a job's id is like 42 or 42_3, not ").getFirst();
   }
 
   /** Acts on each target even if some are refused, and fails if any was. */

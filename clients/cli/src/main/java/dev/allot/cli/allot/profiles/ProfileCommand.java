@@ -4,7 +4,7 @@ import dev.allot.api.v1.DeleteProfilesRequest;
 import dev.allot.api.v1.ListProfilesRequest;
 import dev.allot.api.v1.ListProfilesResponse;
 import dev.allot.api.v1.Profile;
-import dev.allot.cli.allot.output.Output;
+import dev.allot.cli.allot.output.OutputFormat;
 import dev.allot.cli.allot.parsing.Subcommand;
 import dev.allot.cli.shell.CommandException;
 import dev.allot.cli.shell.Shell;
@@ -81,7 +81,7 @@ public final class ProfileCommand extends Subcommand {
     @Option(names = "--yaml", description = "Print what \"allot profile import\" takes.")
     boolean yaml;
 
-    @Mixin Output output = new Output();
+    @Mixin OutputFormat output = new OutputFormat();
 
     @Override
     public int run(Shell shell) {

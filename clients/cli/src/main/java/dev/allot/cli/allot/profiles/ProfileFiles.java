@@ -21,10 +21,7 @@ import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/**
- * Reads profiles as "allot profile show" prints them, or as the Spread-n-Share prototype keeps
- * them.
- */
+/** Reads profiles in the format of "allot profile show", or of the Spread-n-Share prototype. */
 public final class ProfileFiles {
   private static final Pattern PROTOTYPE = Pattern.compile("\"prog\"\\s*:");
   private static final Pattern COUNTED = Pattern.compile(".*-([1-9]\\d{0,8})");

@@ -9,7 +9,7 @@ import dev.allot.cli.allot.jobs.SubmitCommand;
 import dev.allot.cli.allot.parsing.SbatchStyleCommand;
 import dev.allot.cli.shell.CommandException;
 import dev.allot.cli.shell.Shell;
-import dev.allot.cli.submit.Submitter;
+import dev.allot.cli.submit.JobSubmitter;
 import dev.allot.client.ApiException;
 import dev.allot.client.JobsClient;
 import dev.allot.slurm.SyntaxException;
@@ -56,8 +56,8 @@ public final class ProfileRunCommand extends SbatchStyleCommand {
     if (!SCALES.containsAll(scales)) {
       throw new SyntaxException("--scales takes some of 1, 2, 4 and 8, such as 1,2");
     }
-    Submitter submitter =
-        new Submitter(
+    JobSubmitter submitter =
+        new JobSubmitter(
             arguments,
             shell,
             Argument.ofCommandLine(
@@ -108,7 +108,7 @@ public final class ProfileRunCommand extends SbatchStyleCommand {
 
   /** A run for each scale that the cluster would accept. */
   private static List<SubmitJobRequest> runs(
-      Shell shell, Submitter submitter, JobsClient jobs, List<Integer> scales) {
+      Shell shell, JobSubmitter submitter, JobsClient jobs, List<Integer> scales) {
     SubmitJobRequest compact = compact(shell, submitter.request(""));
     Job tested =
         submitter.warned(
@@ -150,7 +150,7 @@ public final class ProfileRunCommand extends SbatchStyleCommand {
     return runs;
   }
 
-  /** The job on as few whole nodes as hold it. */
+  /** Changes a request to take the fewest whole nodes that hold the job. */
   private static SubmitJobRequest compact(Shell shell, SubmitJobRequest asked) {
     SubmitJobRequest.Builder request = asked.toBuilder().setProfileScale(1);
     ResourceRequest.Builder size = request.getResourcesBuilder();

@@ -3,8 +3,8 @@ package dev.allot.cli.allot.profiles;
 import dev.allot.api.v1.CachePoint;
 import dev.allot.api.v1.Profile;
 import dev.allot.api.v1.ProfileScale;
-import dev.allot.cli.allot.output.Chart;
-import dev.allot.cli.allot.output.Figure;
+import dev.allot.cli.allot.output.BarChart;
+import dev.allot.cli.allot.output.Cell;
 import dev.allot.cli.allot.output.Table;
 import java.util.List;
 import java.util.Optional;
@@ -13,7 +13,7 @@ import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.function.ToDoubleFunction;
 
-/** Profiles as tables and charts. */
+/** Formats profiles as tables and charts. */
 final class ProfileText {
   private ProfileText() {}
 
@@ -38,28 +38,26 @@ final class ProfileText {
             profile.getCpusPerTask(),
             scale.getScale(),
             scale.getNodes(),
-            Figure.of(scale.getSeconds()),
+            Cell.of(scale.getSeconds()),
             hasCompact(profile)
-                ? Figure.percent(scale.getSeconds() / profile.getScales(0).getSeconds())
-                : Figure.NONE,
+                ? Cell.percent(scale.getSeconds() / profile.getScales(0).getSeconds())
+                : Cell.NONE,
             scale.getPointsCount() == 0
-                ? Figure.NONE
-                : Figure.unlessZero(gigabytes(scale.getPointsList().getLast())),
+                ? Cell.NONE
+                : Cell.unlessZero(gigabytes(scale.getPointsList().getLast())),
             scale.getRuns());
       }
     }
     return table.render();
   }
 
-  /**
-   * The table, times by scale, and the curves at the given scale or, for 0, the first that has any.
-   */
+  /** The table and charts. With a scale of 0, the curves are those of the first that has any. */
   static String whole(Profile profile, int curvesAt) {
     StringJoiner parts = new StringJoiner("\n\n").add(table(List.of(profile)));
     SortedMap<Integer, Double> times = new TreeMap<>();
     profile.getScalesList().forEach(scale -> times.put(scale.getScale(), scale.getSeconds()));
     if (times.size() > 1) {
-      parts.add(Chart.of("Seconds by scale", times));
+      parts.add(BarChart.of("Seconds by scale", times));
     }
     Optional<ProfileScale> swept =
         profile.getScalesList().stream()
@@ -94,7 +92,7 @@ final class ProfileText {
     SortedMap<Integer, Double> values = new TreeMap<>();
     scale.getPointsList().forEach(point -> values.put(point.getWays(), value.applyAsDouble(point)));
     return values.values().stream().anyMatch(one -> one > 0)
-        ? Optional.of(Chart.of(what + " by cache ways, at scale " + scale.getScale(), values))
+        ? Optional.of(BarChart.of(what + " by cache ways, at scale " + scale.getScale(), values))
         : Optional.empty();
   }
 

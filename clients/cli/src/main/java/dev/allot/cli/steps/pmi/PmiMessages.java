@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The two syntaxes of PMI. */
+/** Parses and writes the messages of PMI-1 and PMI-2. */
 final class PmiMessages {
   private static final Pattern FIRST =
       Pattern.compile("(value)=(.*)|([^ =]++)=([^ ]*+)", Pattern.DOTALL);

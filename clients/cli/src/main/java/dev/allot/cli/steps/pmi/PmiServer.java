@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Serves all ranks of one step. It does no I/O, and one thread at a time may call it. */
+/** The PMI server for all ranks of one step. It does no I/O, and is not thread-safe. */
 public final class PmiServer {
   /** Where answers go. */
   public interface Ranks {

@@ -8,15 +8,15 @@ import dev.allot.api.v1.ListJobsRequest;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.jobs.ArrayRows;
-import dev.allot.slurm.jobs.Cells;
-import dev.allot.slurm.jobs.Selection;
-import dev.allot.slurm.jobs.States;
+import dev.allot.slurm.jobs.FixedWidth;
+import dev.allot.slurm.jobs.JobSelection;
+import dev.allot.slurm.jobs.JobStates;
 import dev.allot.slurm.jobs.UnixUsers;
 import dev.allot.slurm.options.Arguments;
-import dev.allot.slurm.options.Clusters;
 import dev.allot.slurm.options.Option;
 import dev.allot.slurm.options.OptionTable;
-import dev.allot.slurm.values.Moments;
+import dev.allot.slurm.options.ThisCluster;
+import dev.allot.slurm.values.DateTimes;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -32,7 +32,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** What an sacct command asks for, and what it prints. */
+/** Turns sacct's options into a selection of jobs, and formats those jobs as sacct does. */
 public final class Sacct {
   public static final OptionTable TABLE =
       new OptionTable(
@@ -60,7 +60,7 @@ public final class Sacct {
                   works("P,parsable2", "Put | between values"),
                   works("delimiter=TEXT", "What stands for | in parsable output"),
                   works("noconvert", "Memory always in MiB"),
-                  Clusters.OPTION,
+                  ThisCluster.OPTION,
                   works("L,allclusters", "The same as --clusters=all"),
                   works("l,long", "Many more columns"),
                   works("units=K|M|G|T", "The unit of all memory"),
@@ -86,7 +86,7 @@ public final class Sacct {
 
   private final Arguments arguments;
   private final ZonedDateTime now;
-  private final List<AccountField> fields;
+  private final List<SacctField> fields;
   private final boolean parsable;
   private final UnixUsers users;
   private final String unit;
@@ -120,12 +120,12 @@ public final class Sacct {
     fields =
         Arrays.stream(format.strip().split("[,\\s]+", -1))
             .filter(item -> !item.isEmpty())
-            .flatMap(item -> AccountField.parse(item).stream())
+            .flatMap(item -> SacctField.parse(item).stream())
             .toList();
   }
 
   public static String fieldHelp() {
-    return AccountField.help();
+    return SacctField.help();
   }
 
   /** What was asked for that has no effect. */
@@ -134,7 +134,7 @@ public final class Sacct {
     List<String> blank =
         fields.stream()
             .filter(field -> !field.recorded())
-            .map(AccountField::name)
+            .map(SacctField::name)
             .distinct()
             .toList();
     if (!blank.isEmpty()) {
@@ -149,10 +149,10 @@ public final class Sacct {
   /**
    * The supplier names the caller, and is asked only when the options name neither users nor jobs.
    */
-  public Selection selection(Supplier<String> me) {
+  public JobSelection selection(Supplier<String> me) {
     List<String> ids =
-        Selection.ids(
-            Selection.idWords(arguments, "jobs").stream()
+        JobSelection.ids(
+            JobSelection.idWords(arguments, "jobs").stream()
                 .map(id -> STEP_SUFFIX.matcher(id).replaceFirst(""))
                 .toList(),
             "Bad job/step specified: ");
@@ -167,30 +167,30 @@ public final class Sacct {
         arguments
             .last("starttime")
             .or(() -> ids.isEmpty() ? Optional.of("today") : Optional.empty())
-            .map(text -> Moments.parse(text, now));
+            .map(text -> DateTimes.parse(text, now));
     // "now" is no bound at all, so that a slow clock here cannot hide a job just submitted.
     Optional<ZonedDateTime> until =
         arguments
             .last("endtime")
             .filter(text -> !text.equalsIgnoreCase("now"))
-            .map(text -> Moments.parse(text, now));
+            .map(text -> DateTimes.parse(text, now));
     if (since.isPresent() && until.isPresent() && since.get().isAfter(until.get())) {
       throw new SyntaxException(
           "the start time (midnight, unless given) is after --endtime; give an earlier --starttime");
     }
-    since.map(Moments::timestamp).ifPresent(request::setSince);
-    until.map(Moments::timestamp).ifPresent(request::setUntil);
-    return Selection.of(
+    since.map(DateTimes::timestamp).ifPresent(request::setSince);
+    until.map(DateTimes::timestamp).ifPresent(request::setUntil);
+    return JobSelection.of(
         arguments,
         request,
-        States.parse(arguments.has("state") ? arguments.items("state") : List.of("all")));
+        JobStates.parse(arguments.has("state") ? arguments.items("state") : List.of("all")));
   }
 
-  /** The jobs are rows of {@link ArrayRows}. */
+  /** Arrays must already be split into rows by {@link ArrayRows}. */
   public List<String> lines(List<Job> jobs) {
     List<String> lines = new ArrayList<>();
     if (!arguments.has("noheader")) {
-      lines.add(line(AccountField::name, ""));
+      lines.add(line(SacctField::name, ""));
       if (!parsable) {
         lines.add(line(field -> "-".repeat(Math.abs(field.width())), ""));
       }
@@ -210,7 +210,7 @@ public final class Sacct {
           !steps
               || ids.stream().anyMatch(named::contains)
               || ids.stream().noneMatch(withNamedStep::contains);
-      for (AccountRow row : rows(job, steps)) {
+      for (SacctRow row : rows(job, steps)) {
         if (whole || ids.stream().anyMatch(id -> named.contains(id + row.suffix()))) {
           lines.add(line(field -> Printable.line(field.value().apply(row).toString()), "+"));
         }
@@ -219,24 +219,25 @@ public final class Sacct {
     return lines;
   }
 
-  private List<AccountRow> rows(Job job, boolean steps) {
+  private List<SacctRow> rows(Job job, boolean steps) {
 
-    List<AccountRow> rows = new ArrayList<>();
-    rows.add(new AccountRow(job, false, null, now.getZone(), unit, users));
+    List<SacctRow> rows = new ArrayList<>();
+    rows.add(new SacctRow(job, false, null, now.getZone(), unit, users));
     if (steps && job.getAllocationCount() > 0 && !job.getDetailsWithheld()) {
-      rows.add(new AccountRow(job, true, null, now.getZone(), unit, users));
+      rows.add(new SacctRow(job, true, null, now.getZone(), unit, users));
       job.getStepsList()
-          .forEach(step -> rows.add(new AccountRow(job, true, step, now.getZone(), unit, users)));
+          .forEach(step -> rows.add(new SacctRow(job, true, step, now.getZone(), unit, users)));
     }
     return rows;
   }
 
-  private String line(Function<AccountField, String> text, String cutMark) {
+  private String line(Function<SacctField, String> text, String cutMark) {
     if (!parsable) {
       return fields.stream()
           .map(
               field ->
-                  Cells.fit(text.apply(field), Math.abs(field.width()), field.width() > 0, cutMark)
+                  FixedWidth.fit(
+                          text.apply(field), Math.abs(field.width()), field.width() > 0, cutMark)
                       + " ")
           .collect(Collectors.joining());
     }

@@ -21,11 +21,11 @@ import java.util.TreeSet;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Turns settings for accounts and members into the least changes that bring them about. */
+/** Turns sacctmgr's settings for accounts and members into the fewest changes that are needed. */
 final class AccountEditor {
-  final Edit edit;
+  final ChangePlan changePlan;
   final AccountTree tree;
-  private final Directory directory;
+  private final AccountSource source;
 
   /** Whether a setting that Allot lacks draws a warning instead of a refusal. */
   private final boolean lenient;
@@ -33,14 +33,14 @@ final class AccountEditor {
   private final Map<List<String>, Member> members = new HashMap<>();
   private @Nullable List<String> everyQos;
 
-  AccountEditor(Directory directory, Edit edit, boolean lenient) {
-    this.directory = directory;
-    this.edit = edit;
+  AccountEditor(AccountSource source, ChangePlan changePlan, boolean lenient) {
+    this.source = source;
+    this.changePlan = changePlan;
     this.lenient = lenient;
-    tree = new AccountTree(directory.accounts());
+    tree = new AccountTree(source.accounts());
   }
 
-  /** Memberships that have not been made known are taken not to exist. */
+  /** Tells the editor of existing members. It treats any other member as new. */
   void know(List<Member> existing) {
     existing.forEach(member -> members.put(List.of(member.getAccount(), member.getUser()), member));
   }
@@ -50,18 +50,18 @@ final class AccountEditor {
   }
 
   /** Adds the account or changes it. */
-  void account(String name, List<Setting> settings) {
+  void account(String name, List<KeyValue> settings) {
     boolean exists = tree.has(name);
     Account before = exists ? tree.get(name) : Account.newBuilder().setName(name).build();
     Account.Builder account = before.toBuilder();
-    for (Setting setting : settings) {
+    for (KeyValue setting : settings) {
       String parent = setting.value().toLowerCase(Locale.ROOT);
-      if (setting.key() == Key.PARENT && !AccountTree.parent(before).equals(parent)) {
+      if (setting.key() == Keyword.PARENT && !AccountTree.parent(before).equals(parent)) {
         account.setParent(tree.get(parent).getName());
       }
     }
-    List<Setting> usage = new ArrayList<>();
-    List<Setting> applied =
+    List<KeyValue> usage = new ArrayList<>();
+    List<KeyValue> applied =
         each(
             settings,
             setting -> {
@@ -83,24 +83,26 @@ final class AccountEditor {
     Account after = account.build();
     List<String> paths = differences(before, after);
     if (!exists) {
-      edit.add(AccountChanges.create(after), "Adding account " + name + Edit.words(applied));
+      changePlan.add(
+          AccountChanges.create(after), "Adding account " + name + ChangePlan.words(applied));
     } else if (!paths.isEmpty()) {
-      edit.add(
-          AccountChanges.update(after, paths), "Changing account " + name + Edit.words(applied));
+      changePlan.add(
+          AccountChanges.update(after, paths),
+          "Changing account " + name + ChangePlan.words(applied));
     }
     tree.put(after);
     usage(name, "", usage);
   }
 
   /** Puts the user in the account or changes the membership. */
-  void member(String account, String user, List<Setting> settings, boolean makeDefault) {
+  void member(String account, String user, List<KeyValue> settings, boolean makeDefault) {
     boolean exists = has(tree.get(account).getName(), user);
     Member before =
         members.getOrDefault(
             List.of(account, user), Member.newBuilder().setAccount(account).setUser(user).build());
     Member.Builder member = before.toBuilder().setIsDefault(makeDefault || before.getIsDefault());
-    List<Setting> usage = new ArrayList<>();
-    List<Setting> applied =
+    List<KeyValue> usage = new ArrayList<>();
+    List<KeyValue> applied =
         each(
             settings,
             setting -> {
@@ -108,7 +110,7 @@ final class AccountEditor {
                 case RAW_USAGE, RAW_GPU_USAGE -> usage.add(setting);
                 case ADMIN -> {
                   if (!setting.value().equalsIgnoreCase("none")) {
-                    edit.warnings.add(
+                    changePlan.warnings.add(
                         "AdminLevel has no effect for "
                             + user
                             + ": a token carries the role; see \"allot token create --role\"");
@@ -126,11 +128,11 @@ final class AccountEditor {
             + " in "
             + account
             + (makeDefault ? " (default)" : "")
-            + Edit.words(applied);
+            + ChangePlan.words(applied);
     if (!exists) {
-      edit.add(AccountChanges.create(after), "Adding" + what);
+      changePlan.add(AccountChanges.create(after), "Adding" + what);
     } else if (!paths.isEmpty()) {
-      edit.add(AccountChanges.update(after, paths), "Changing" + what);
+      changePlan.add(AccountChanges.update(after, paths), "Changing" + what);
     }
     members.put(List.of(account, user), after);
     usage(account, user, usage);
@@ -139,18 +141,18 @@ final class AccountEditor {
   void coordinators(String account, String sign, List<String> users) {
     account(
         tree.get(account).getName(),
-        List.of(Setting.of("Coordinators", sign, String.join(",", users))));
+        List.of(KeyValue.of("Coordinators", sign, String.join(",", users))));
   }
 
   /** The settings of the cluster are those of the root, which has no siblings to share with. */
-  void cluster(List<Setting> settings) {
+  void cluster(List<KeyValue> settings) {
     if (settings.stream()
-        .anyMatch(setting -> setting.key() == Key.SHARES && !setting.value().equals("1"))) {
-      edit.warnings.add("Fairshare has no effect on a cluster");
+        .anyMatch(setting -> setting.key() == Keyword.SHARES && !setting.value().equals("1"))) {
+      changePlan.warnings.add("Fairshare has no effect on a cluster");
     }
     account(
         AccountTree.ROOT,
-        settings.stream().filter(setting -> setting.key() != Key.SHARES).toList());
+        settings.stream().filter(setting -> setting.key() != Keyword.SHARES).toList());
   }
 
   /** Slurm's dumps may have a default outside the list beside it, which Allot would refuse. */
@@ -159,21 +161,22 @@ final class AccountEditor {
         && terms.getQosCount() > 0
         && !terms.getDefaultQos().isEmpty()
         && !terms.getQosList().contains(terms.getDefaultQos())) {
-      edit.warnings.add("the DefaultQOS of " + whose + " is not among its QOS, and is left out");
+      changePlan.warnings.add(
+          "the DefaultQOS of " + whose + " is not among its QOS, and is left out");
       terms.clearDefaultQos();
     }
   }
 
-  private List<Setting> each(List<Setting> settings, Consumer<Setting> action) {
-    List<Setting> applied = new ArrayList<>();
-    for (Setting setting : lenient ? LimitValues.oneByOne(settings) : settings) {
+  private List<KeyValue> each(List<KeyValue> settings, Consumer<KeyValue> action) {
+    List<KeyValue> applied = new ArrayList<>();
+    for (KeyValue setting : lenient ? LimitValues.oneByOne(settings) : settings) {
       if (!setting.sign().isEmpty()
-          && setting.key() != Key.QOS
-          && setting.key() != Key.COORDINATORS) {
+          && setting.key() != Keyword.QOS
+          && setting.key() != Keyword.COORDINATORS) {
         throw new SyntaxException(setting.name() + " holds one value; set it with = alone");
       }
       if (lenient && setting.bars()) {
-        edit.openings.add(setting.barring());
+        changePlan.lostRestrictions.add(setting.barring());
         continue;
       }
       try {
@@ -183,17 +186,17 @@ final class AccountEditor {
         if (!lenient) {
           throw e;
         }
-        if (setting.key() == Key.QOS) {
-          edit.openings.add(String.valueOf(e.getMessage()));
+        if (setting.key() == Keyword.QOS) {
+          changePlan.lostRestrictions.add(String.valueOf(e.getMessage()));
         } else {
-          edit.warnings.add(e.getMessage() + ", and is left out");
+          changePlan.warnings.add(e.getMessage() + ", and is left out");
         }
       }
     }
     return applied;
   }
 
-  private void terms(Terms.Builder terms, Setting setting, String above) {
+  private void terms(Terms.Builder terms, KeyValue setting, String above) {
     switch (setting.key()) {
       case SHARES -> {
         // Slurm's dumps write "parent" as the highest 32-bit number.
@@ -211,16 +214,16 @@ final class AccountEditor {
     }
   }
 
-  private void qos(Terms.Builder terms, Setting setting, String above) {
+  private void qos(Terms.Builder terms, KeyValue setting, String above) {
     List<String> present = tree.inherited(terms.build(), above).getQosList();
     boolean relative =
         !setting.sign().isEmpty() || (setting.value().matches("[-+].*") && !setting.clears());
     if (relative && present.isEmpty()) {
       if (everyQos == null) {
-        everyQos = directory.qos().stream().map(Qos::getName).sorted().toList();
+        everyQos = source.qos().stream().map(Qos::getName).sorted().toList();
       }
       present = everyQos;
-      edit.warnings.add(
+      changePlan.warnings.add(
           "with no QOS list on it or above it, an account may use every QOS; \"modify cluster set QOS=normal\" narrows that");
     }
     List<String> wanted = listed(setting, present);
@@ -233,7 +236,7 @@ final class AccountEditor {
   }
 
   /** A list after "=a,b", "+=a", "-=a" or "=+a,-b". */
-  private static List<String> listed(Setting setting, List<String> present) {
+  private static List<String> listed(KeyValue setting, List<String> present) {
     if (setting.sign().isEmpty() && (setting.value().isEmpty() || setting.clears())) {
       return List.of();
     }
@@ -253,13 +256,13 @@ final class AccountEditor {
     return result.equals(Set.copyOf(present)) ? List.copyOf(present) : List.copyOf(result);
   }
 
-  private void usage(String account, String user, List<Setting> settings) {
+  private void usage(String account, String user, List<KeyValue> settings) {
     if (settings.isEmpty()) {
       return;
     }
     RecentUsage.Builder usage = RecentUsage.newBuilder().setAccount(account).setUser(user);
-    for (Setting setting : settings) {
-      if (setting.key() == Key.RAW_USAGE) {
+    for (KeyValue setting : settings) {
+      if (setting.key() == Keyword.RAW_USAGE) {
         usage.setCpu(setting.amount());
       } else {
         usage.setGpu(setting.amount());
@@ -269,16 +272,16 @@ final class AccountEditor {
     if (usage.hasCpu() && usage.getCpu() == 0 && !usage.hasGpu()) {
       usage.setGpu(0);
     }
-    edit.add(
+    changePlan.add(
         AccountChange.newBuilder().setSetRecentUsage(usage).build(),
         "Setting the usage of "
             + (user.isEmpty() ? "everyone" : user)
             + " in "
             + account
-            + Edit.words(settings));
+            + ChangePlan.words(settings));
   }
 
-  private static boolean truth(Setting setting) {
+  private static boolean truth(KeyValue setting) {
     if (!setting.value().matches("(?i)yes|no")) {
       throw setting.wrong("yes or no");
     }

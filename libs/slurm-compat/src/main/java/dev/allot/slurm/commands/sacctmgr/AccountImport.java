@@ -9,8 +9,8 @@ import dev.allot.api.v1.RecentUsage;
 import dev.allot.api.v1.Terms;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.SyntaxException;
-import dev.allot.slurm.site.Site;
-import dev.allot.slurm.site.Source;
+import dev.allot.slurm.site.ImportedSite;
+import dev.allot.slurm.site.SiteFile;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -22,7 +22,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Dumps and scripts of sacctmgr, run against a cluster in memory. */
+/** Imports sacctmgr's dumps and scripts, by running them against accounts in memory. */
 public final class AccountImport {
   private static final Pattern PROGRAM = Pattern.compile("(?:sudo\\h++)?(?:\\S*/)?sacctmgr\\h++");
 
@@ -36,8 +36,8 @@ public final class AccountImport {
   private static final int MAX_DEPTH = 16;
   private static final int MAX_TEXT = 256;
 
-  private final Site site;
-  private final MemoryDirectory directory = new MemoryDirectory();
+  private final ImportedSite site;
+  private final InMemoryAccounts source = new InMemoryAccounts();
   private final QosImport qos;
 
   /** Where each account and each user was first named. */
@@ -46,18 +46,18 @@ public final class AccountImport {
   private final ImportedCluster cluster;
 
   /** With the cluster's name as its slurm.conf has it, or empty. */
-  public AccountImport(Site site, String cluster) {
+  public AccountImport(ImportedSite site, String cluster) {
     this.cluster = new ImportedCluster(cluster);
     this.site = site;
-    qos = new QosImport(directory.qos, site.report);
+    qos = new QosImport(source.qos, site.report);
   }
 
   /** A malformed line stops the import, as it stops a load. A setting that Allot lacks does not. */
-  public void dump(Source file) {
-    Edit edit = new Edit();
-    AccountEditor editor = new AccountEditor(directory, edit, true);
-    editor.know(directory.members(List.of(), List.of()));
-    List<Map.Entry<String, List<Setting>>> qosLines = new ArrayList<>();
+  public void dump(SiteFile file) {
+    ChangePlan changePlan = new ChangePlan();
+    AccountEditor editor = new AccountEditor(source, changePlan, true);
+    editor.know(source.members(List.of(), List.of()));
+    List<Map.Entry<String, List<KeyValue>>> qosLines = new ArrayList<>();
     DumpFile dump =
         new DumpFile(editor, (name, settings) -> qosLines.add(Map.entry(name, settings)));
     List<String> lines = file.text().lines().map(String::strip).toList();
@@ -72,7 +72,7 @@ public final class AccountImport {
       } catch (SyntaxException e) {
         throw new SyntaxException(place + ": " + e.getMessage());
       }
-      commit(edit, place);
+      commit(changePlan, place);
     }
     cluster.dumped(dump.cluster(), file.name());
     try {
@@ -80,11 +80,11 @@ public final class AccountImport {
     } catch (SyntaxException e) {
       site.report.differs(file.name(), "some coordinators are left out: " + e.getMessage());
     }
-    commit(edit, file.name());
+    commit(changePlan, file.name());
   }
 
   /** As in sacctmgr, a line that fails does not stop those after it. */
-  public void script(Source file) {
+  public void script(SiteFile file) {
     StringBuilder joined = new StringBuilder();
     int number = 0;
     for (String line : (file.text() + "\n\n").lines().toList()) {
@@ -98,7 +98,7 @@ public final class AccountImport {
         statement(joined.toString().strip(), file.place(number));
       } catch (SyntaxException e) {
         if (RESTRICTION.matcher(joined).find()) {
-          site.report.opens(
+          site.report.losesRestriction(
               file.place(number),
               "the line takes something away, and cannot be run: " + e.getMessage());
         } else {
@@ -139,12 +139,12 @@ public final class AccountImport {
       qos.read(statement, place);
       return;
     }
-    Edit edit = new Edit();
-    new Changes(statement, directory, edit, true).plan();
-    if (statement.verb() == Statement.Verb.MODIFY && edit.missed()) {
+    ChangePlan changePlan = new ChangePlan();
+    new AccountPlanner(statement, source, changePlan, true).plan();
+    if (statement.verb() == Statement.Verb.MODIFY && changePlan.missed()) {
       throw new SyntaxException("nothing before it matches; import a \"sacctmgr dump\" too");
     }
-    commit(edit, place);
+    commit(changePlan, place);
   }
 
   /** Adds an account, or with a user a membership, of which only the shares are known. */
@@ -154,7 +154,7 @@ public final class AccountImport {
       terms.setShares(Long.parseLong(shares));
     }
     if (!account.equals(AccountTree.ROOT)) {
-      directory.accounts.putIfAbsent(
+      source.accounts.putIfAbsent(
           account,
           Account.newBuilder()
               .setName(account)
@@ -164,15 +164,15 @@ public final class AccountImport {
       places.putIfAbsent(account, place);
     }
     if (!user.isEmpty()) {
-      directory.put(Member.newBuilder().setAccount(account).setUser(user).setTerms(terms).build());
+      source.put(Member.newBuilder().setAccount(account).setUser(user).setTerms(terms).build());
       places.putIfAbsent("user " + user, place);
     }
   }
 
   /** Sets a member's decayed usage, in core-seconds. */
   public void usage(String account, String user, double seconds, String place) {
-    if (!directory.members(List.of(account), List.of(user)).isEmpty()) {
-      directory.usage.put(
+    if (!source.members(List.of(account), List.of(user)).isEmpty()) {
+      source.usage.put(
           List.of(account, user),
           RecentUsage.newBuilder().setAccount(account).setUser(user).setCpu(seconds).build());
     } else if (seconds > 0) {
@@ -186,13 +186,13 @@ public final class AccountImport {
     }
   }
 
-  private void commit(Edit edit, String place) {
-    for (AccountChange change : edit.changes) {
-      directory.apply(change);
+  private void commit(ChangePlan changePlan, String place) {
+    for (AccountChange change : changePlan.changes) {
+      source.apply(change);
       places.putIfAbsent(change.getCreateAccount().getAccount().getName(), place);
       places.putIfAbsent("user " + change.getCreateMember().getMember().getUser(), place);
     }
-    edit.warnings.forEach(
+    changePlan.warnings.forEach(
         warning ->
             site.report.differs(
                 place,
@@ -200,16 +200,17 @@ public final class AccountImport {
                     + (warning.contains(";")
                         ? ""
                         : "; see the terms that \"allot account\" sets")));
-    edit.openings.forEach(opening -> site.report.opens(place, opening));
-    edit.openings.clear();
-    edit.changes.clear();
-    edit.lines.clear();
-    edit.warnings.clear();
+    changePlan.lostRestrictions.forEach(
+        restriction -> site.report.losesRestriction(place, restriction));
+    changePlan.lostRestrictions.clear();
+    changePlan.changes.clear();
+    changePlan.lines.clear();
+    changePlan.warnings.clear();
   }
 
   /** The QOS so far, for the partitions that take limits from them. */
   public Map<String, Qos> qos() {
-    return directory.qos;
+    return source.qos;
   }
 
   /**
@@ -219,8 +220,8 @@ public final class AccountImport {
    */
   public void finish(Optional<Preemption> preemption) {
     qos.rank(preemption);
-    site.qos.putAll(directory.qos);
-    AccountTree tree = new AccountTree(directory.accounts());
+    site.qos.putAll(source.qos);
+    AccountTree tree = new AccountTree(source.accounts());
     Set<String> kept = new HashSet<>(Set.of(""));
     for (Account account : tree.depthFirst()) {
       String name = account.getName();
@@ -249,7 +250,7 @@ public final class AccountImport {
                 + " is left out with its users; it and those above it need names of up to 63 letters, digits and _ . - other than \"default\", at most 16 levels deep");
       }
     }
-    for (Member member : directory.members(List.of(), List.of())) {
+    for (Member member : source.members(List.of(), List.of())) {
       String place = String.valueOf(places.get("user " + member.getUser()));
       if (kept.contains(member.getAccount())
           && site.report.allows(place, "user", member.getUser())) {
@@ -258,16 +259,16 @@ public final class AccountImport {
         site.members.add(sound.build());
       }
     }
-    if (!directory.accounts.containsKey(AccountTree.ROOT)
+    if (!source.accounts.containsKey(AccountTree.ROOT)
         && site.members.stream()
             .noneMatch(member -> member.getAccount().equals(AccountTree.ROOT))) {
       site.accounts.removeIf(account -> account.getName().equals(AccountTree.ROOT));
-    } else if (directory.members(List.of(AccountTree.ROOT), List.of(AccountTree.ROOT)).isEmpty()) {
+    } else if (source.members(List.of(AccountTree.ROOT), List.of(AccountTree.ROOT)).isEmpty()) {
       // The cluster refuses a list of the root's members without this one.
       site.members.add(
           Member.newBuilder().setAccount(AccountTree.ROOT).setUser(AccountTree.ROOT).build());
     }
-    directory.usage.values().stream()
+    source.usage.values().stream()
         .filter(usage -> kept.contains(usage.getAccount()) && !usage.getUser().isEmpty())
         .forEach(site.usage::add);
   }
@@ -286,7 +287,7 @@ public final class AccountImport {
         .map(name -> name.toLowerCase(Locale.ROOT))
         .forEach(terms::addQos);
     if (given.getQosCount() > 0 && terms.getQosCount() == 0) {
-      site.report.opens(
+      site.report.losesRestriction(
           place,
           "none of its QOS has a name that Allot takes, and no list allows all; rename them");
     }

@@ -19,7 +19,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The accounts by name. The root is always among them. */
+/** Finds accounts by name, and walks their tree. It always includes the root. */
 public final class AccountTree {
   static final String ROOT = "root";
 
@@ -82,7 +82,7 @@ public final class AccountTree {
         .toList();
   }
 
-  /** Terms with what they leave open taken from this account and those above it. */
+  /** Fills in the terms that are not set from this account and those above it. */
   Terms inherited(Terms own, String account) {
     Terms.Builder merged = Terms.newBuilder();
     for (Terms next :
@@ -97,11 +97,12 @@ public final class AccountTree {
 
   /** The accounts that a statement's conditions choose. */
   List<Account> matching(Statement statement) {
-    statement.allow(Key.NAME, Key.ACCOUNT, Key.PARENT, Key.ORGANIZATION, Key.DESCRIPTION);
-    Predicate<String> names = among(statement.lowered(Key.NAME, Key.ACCOUNT));
-    Predicate<String> parents = among(statement.lowered(Key.PARENT));
-    Predicate<String> organizations = among(statement.lowered(Key.ORGANIZATION));
-    Predicate<String> descriptions = among(statement.lowered(Key.DESCRIPTION));
+    statement.allow(
+        Keyword.NAME, Keyword.ACCOUNT, Keyword.PARENT, Keyword.ORGANIZATION, Keyword.DESCRIPTION);
+    Predicate<String> names = among(statement.lowered(Keyword.NAME, Keyword.ACCOUNT));
+    Predicate<String> parents = among(statement.lowered(Keyword.PARENT));
+    Predicate<String> organizations = among(statement.lowered(Keyword.ORGANIZATION));
+    Predicate<String> descriptions = among(statement.lowered(Keyword.DESCRIPTION));
     return accounts.values().stream()
         .filter(
             account ->
@@ -113,23 +114,23 @@ public final class AccountTree {
   }
 
   /** The memberships that a statement about users chooses. */
-  static List<Member> members(Statement statement, Directory directory) {
-    statement.allow(Key.NAME, Key.USER, Key.ACCOUNT, Key.DEFAULT_ACCOUNT);
-    List<String> users = statement.values(Key.NAME, Key.USER);
-    List<Member> members = directory.members(statement.lowered(Key.ACCOUNT), users);
-    List<String> defaults = statement.lowered(Key.DEFAULT_ACCOUNT);
+  static List<Member> members(Statement statement, AccountSource source) {
+    statement.allow(Keyword.NAME, Keyword.USER, Keyword.ACCOUNT, Keyword.DEFAULT_ACCOUNT);
+    List<String> users = statement.values(Keyword.NAME, Keyword.USER);
+    List<Member> members = source.members(statement.lowered(Keyword.ACCOUNT), users);
+    List<String> defaults = statement.lowered(Keyword.DEFAULT_ACCOUNT);
     if (defaults.isEmpty()) {
       return members;
     }
     Set<String> chosen =
-        directory.members(defaults, users).stream()
+        source.members(defaults, users).stream()
             .filter(Member::getIsDefault)
             .map(Member::getUser)
             .collect(Collectors.toSet());
     return members.stream().filter(member -> chosen.contains(member.getUser())).toList();
   }
 
-  /** With no values, anything passes. */
+  /** Matches any of the values or, if there are none, everything. */
   static Predicate<String> among(List<String> values) {
     return values.isEmpty() ? _ -> true : Set.copyOf(values)::contains;
   }

@@ -20,7 +20,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Slurm's flat file of a cluster's accounts and users, read and written. */
+/** Reads and writes the files of "sacctmgr load" and "sacctmgr dump". */
 final class DumpFile {
   private static final Pattern HEAD = Pattern.compile("(\\w+)\\s*-\\s*");
   private static final Pattern NEXT = Pattern.compile("\\s*:\\s*(\\w+)([-+]?)=");
@@ -59,41 +59,41 @@ final class DumpFile {
   private final Set<List<String>> confined = new LinkedHashSet<>();
 
   /** Takes the name and settings of each QOS line. */
-  private final BiConsumer<String, List<Setting>> qos;
+  private final BiConsumer<String, List<KeyValue>> qos;
 
-  DumpFile(AccountEditor editor, BiConsumer<String, List<Setting>> qos) {
+  DumpFile(AccountEditor editor, BiConsumer<String, List<KeyValue>> qos) {
     this.editor = editor;
     this.qos = qos;
   }
 
   /** Adds and changes what the file names, and removes nothing. */
-  static void load(String text, Directory directory, Edit edit) {
+  static void load(String text, AccountSource source, ChangePlan changePlan) {
     DumpFile file =
         new DumpFile(
-            new AccountEditor(directory, edit, true),
+            new AccountEditor(source, changePlan, true),
             (_, _) ->
-                edit.warnings.add(
+                changePlan.warnings.add(
                     "QOS lines are left out; add each with \"sacctmgr add qos\" first"));
-    file.editor.know(directory.members(List.of(), List.of()));
+    file.editor.know(source.members(List.of(), List.of()));
     List<String> lines = text.replaceFirst("^\uFEFF", "").lines().map(String::strip).toList();
     for (int i = 0; i < lines.size(); i++) {
       try {
         if (!lines.get(i).isEmpty() && !lines.get(i).startsWith("#")) {
           file.read(lines.get(i));
-          edit.matched = true;
+          changePlan.matched = true;
         }
-        refuseOpenings(edit);
+        refuseLostRestrictions(changePlan);
       } catch (SyntaxException e) {
         throw new SyntaxException("line " + (i + 1) + ": " + e.getMessage());
       }
     }
     file.finish();
-    refuseOpenings(edit);
+    refuseLostRestrictions(changePlan);
   }
 
-  private static void refuseOpenings(Edit edit) {
-    if (!edit.openings.isEmpty()) {
-      throw new RefusalException("nothing is loaded: " + edit.openings.getFirst());
+  private static void refuseLostRestrictions(ChangePlan changePlan) {
+    if (!changePlan.lostRestrictions.isEmpty()) {
+      throw new RefusalException("nothing is loaded: " + changePlan.lostRestrictions.getFirst());
     }
   }
 
@@ -108,7 +108,7 @@ final class DumpFile {
         .filter(member -> !everywhere.contains(member))
         .forEach(
             member ->
-                editor.edit.openings.add(
+                editor.changePlan.lostRestrictions.add(
                     "the user "
                         + SyntaxException.quote(member.getLast())
                         + " is in "
@@ -123,7 +123,7 @@ final class DumpFile {
       throw new SyntaxException(
           "this is not a line of a dump; write it like Account - 'physics':Fairshare=10");
     }
-    List<Setting> settings = new ArrayList<>();
+    List<KeyValue> settings = new ArrayList<>();
     int at = value(line, head.end(), "Name", "", settings);
     Matcher next = NEXT.matcher(line);
     while (next.region(at, line.length()).lookingAt()) {
@@ -146,7 +146,7 @@ final class DumpFile {
       }
       case "parent" -> parent = editor.tree.get(name.toLowerCase(Locale.ROOT)).getName();
       case "account", "project" -> {
-        settings.addFirst(Setting.of("Parent", "", parent));
+        settings.addFirst(KeyValue.of("Parent", "", parent));
         editor.account(name.toLowerCase(Locale.ROOT), settings);
       }
       case "user" -> user(name, settings);
@@ -158,29 +158,30 @@ final class DumpFile {
     }
   }
 
-  private void user(String name, List<Setting> settings) {
+  private void user(String name, List<KeyValue> settings) {
     boolean partial =
-        settings.removeIf(setting -> setting.key() == Key.PARTITION && !setting.value().isEmpty());
+        settings.removeIf(
+            setting -> setting.key() == Keyword.PARTITION && !setting.value().isEmpty());
     (partial ? confined : everywhere).add(List.of(parent, name));
     if (partial) {
       settings.stream()
-          .filter(Setting::bars)
-          .forEach(setting -> editor.edit.openings.add(setting.barring()));
+          .filter(KeyValue::bars)
+          .forEach(setting -> editor.changePlan.lostRestrictions.add(setting.barring()));
       // Its limits were for one partition, and must not replace those for all.
-      editor.edit.warnings.add(
+      editor.changePlan.warnings.add(
           "a membership holds in every partition, so the limits of lines with Partition are left out");
       settings.removeIf(
           setting ->
-              setting.key() != Key.DEFAULT_ACCOUNT
-                  && setting.key() != Key.COORDINATORS
-                  && (setting.key() != Key.SHARES || editor.has(parent, name)));
+              setting.key() != Keyword.DEFAULT_ACCOUNT
+                  && setting.key() != Keyword.COORDINATORS
+                  && (setting.key() != Keyword.SHARES || editor.has(parent, name)));
     }
     boolean isDefault = false;
-    List<Setting> terms = new ArrayList<>();
-    for (Setting setting : settings) {
-      if (setting.key() == Key.DEFAULT_ACCOUNT) {
+    List<KeyValue> terms = new ArrayList<>();
+    for (KeyValue setting : settings) {
+      if (setting.key() == Keyword.DEFAULT_ACCOUNT) {
         isDefault = setting.value().equalsIgnoreCase(parent);
-      } else if (setting.key() == Key.COORDINATORS) {
+      } else if (setting.key() == Keyword.COORDINATORS) {
         setting
             .items()
             .forEach(
@@ -197,11 +198,11 @@ final class DumpFile {
 
   /** Reads one value, and gives the place after it. */
   private static int value(
-      String line, int from, String name, String sign, List<Setting> settings) {
+      String line, int from, String name, String sign, List<KeyValue> settings) {
     Matcher quoted = QUOTED.matcher(line).region(from, line.length());
     if (quoted.lookingAt()) {
       settings.add(
-          Setting.of(
+          KeyValue.of(
               name,
               sign,
               quoted.group(1) == null ? quoted.group(2) : quoted.group(1).replace("''", "'")));
@@ -211,19 +212,19 @@ final class DumpFile {
     if (!plain.lookingAt() || plain.group().matches("['\"].*")) {
       throw new SyntaxException("the quote of " + name + " is not closed");
     }
-    settings.add(Setting.of(name, sign, plain.group()));
+    settings.add(KeyValue.of(name, sign, plain.group()));
     return plain.end();
   }
 
-  static String dump(String cluster, Directory directory) {
-    AccountTree tree = new AccountTree(directory.accounts());
-    List<Member> members = directory.members(List.of(), List.of());
+  static String dump(String cluster, AccountSource source) {
+    AccountTree tree = new AccountTree(source.accounts());
+    List<Member> members = source.members(List.of(), List.of());
     Map<String, List<Member>> byAccount =
         members.stream().collect(Collectors.groupingBy(Member::getAccount));
     Map<String, List<Account>> children =
         tree.all().stream().collect(Collectors.groupingBy(AccountTree::parent));
-    Map<String, String> defaults = Listing.defaults(members);
-    Map<String, String> coordinated = Listing.coordinated(tree);
+    Map<String, String> defaults = ShowTables.defaults(members);
+    Map<String, String> coordinated = ShowTables.coordinated(tree);
     Set<String> users = members.stream().map(Member::getUser).collect(Collectors.toSet());
     StringBuilder text =
         new StringBuilder("Cluster - " + quoted(cluster) + line(tree.get(AccountTree.ROOT), users));
@@ -263,9 +264,9 @@ final class DumpFile {
   private static String terms(Terms terms) {
     StringBuilder text =
         new StringBuilder(
-            field("DefaultQOS", terms.getDefaultQos()) + ":Fairshare=" + Listing.shares(terms));
+            field("DefaultQOS", terms.getDefaultQos()) + ":Fairshare=" + ShowTables.shares(terms));
     for (String name : LIMITS) {
-      String limit = LimitValues.text(terms, Key.named(name).orElseThrow());
+      String limit = LimitValues.text(terms, Keyword.named(name).orElseThrow());
       text.append(limit.matches("\\d+") ? ":" + name + "=" + limit : field(name, limit));
     }
     return text + field("QOS", String.join(",", terms.getQosList()));

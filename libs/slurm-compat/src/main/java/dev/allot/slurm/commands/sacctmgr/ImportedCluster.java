@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 
-/** Which cluster an import is of, since one script may serve several. */
+/** Decides which cluster an import is for, since one sacctmgr script may set up several. */
 final class ImportedCluster {
   /** As slurm.conf and the dump have it, in lower case. */
   private final Set<String> names = new HashSet<>();

@@ -6,7 +6,7 @@ import dev.allot.api.v1.Limits;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.RefusalException;
 import dev.allot.slurm.values.Memory;
-import dev.allot.slurm.values.Times;
+import dev.allot.slurm.values.TimeSpans;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -14,30 +14,30 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Slurm's Grp and Max limits as the limits of an account's terms or of a QOS. */
+/** Converts between Slurm's Grp and Max limits and the limits of an account or a QOS. */
 final class LimitValues {
   private static final String TYPED_GPU = "gres/gpu:";
 
   private LimitValues() {}
 
   /** Applies MaxWall or a limit, and refuses any other setting. */
-  static void apply(Message.Builder holder, Setting setting) {
-    Key key = setting.key();
+  static void apply(Message.Builder holder, KeyValue setting) {
+    Keyword key = setting.key();
     FieldDescriptor field =
         key == null
             ? null
             : holder
                 .getDescriptorForType()
-                .findFieldByName(key == Key.MAX_WALL ? "max_time" : key.scope);
+                .findFieldByName(key == Keyword.MAX_WALL ? "max_time" : key.scope);
     if (key == null || field == null) {
       throw setting.meaningless();
     }
     Message value;
-    if (key == Key.MAX_WALL) {
+    if (key == Keyword.MAX_WALL) {
       if (setting.value().matches("[0:-]+")) {
         throw zero(setting);
       }
-      value = Times.message(Times.parseLimit(setting.value()));
+      value = TimeSpans.message(TimeSpans.parseLimit(setting.value()));
     } else {
       Limits.Builder limits = ((Limits) holder.getField(field)).toBuilder();
       switch (key.part) {
@@ -58,14 +58,16 @@ final class LimitValues {
   }
 
   /** The value of MaxWall or of a limit; empty if it is not set, or the key is neither. */
-  static String text(Message holder, Key key) {
+  static String text(Message holder, Keyword key) {
     FieldDescriptor field =
-        holder.getDescriptorForType().findFieldByName(key == Key.MAX_WALL ? "max_time" : key.scope);
+        holder
+            .getDescriptorForType()
+            .findFieldByName(key == Keyword.MAX_WALL ? "max_time" : key.scope);
     if (field == null || !holder.hasField(field)) {
       return "";
     }
     if (!(holder.getField(field) instanceof Limits limits)) {
-      return Times.full(((com.google.protobuf.Duration) holder.getField(field)).getSeconds());
+      return TimeSpans.full(((com.google.protobuf.Duration) holder.getField(field)).getSeconds());
     }
     return switch (key.part) {
       case CPUS -> number(limits.getCpus());
@@ -95,7 +97,7 @@ final class LimitValues {
   }
 
   /** Resources that the list does not name keep their limits. */
-  private static void resources(Limits.Builder limits, Setting setting) {
+  private static void resources(Limits.Builder limits, KeyValue setting) {
     if (setting.clears()) {
       limits.clearCpus().clearMemoryMib().clearNodes().clearGpus().clearGpuTypes();
       return;
@@ -106,8 +108,8 @@ final class LimitValues {
         throw setting.wrong("a list such as cpu=64,mem=256G,gres/gpu=4");
       }
       String name = item.substring(0, equals).toLowerCase(Locale.ROOT);
-      Setting part =
-          new Setting(
+      KeyValue part =
+          new KeyValue(
               setting.name() + " " + Printable.line(name), null, "", item.substring(equals + 1));
       switch (name) {
         case "cpu" -> limits.setCpus(count(part));
@@ -127,15 +129,15 @@ final class LimitValues {
     }
   }
 
-  private static long count(Setting setting) {
+  private static long count(KeyValue setting) {
     return setting.clears() ? 0 : positive(setting.whole(), setting);
   }
 
-  private static long memory(Setting setting) {
+  private static long memory(KeyValue setting) {
     return setting.clears() ? 0 : positive(Memory.parseMib(setting.value()), setting);
   }
 
-  private static long positive(long limit, Setting setting) {
+  private static long positive(long limit, KeyValue setting) {
     if (limit == 0) {
       throw zero(setting);
     }
@@ -143,7 +145,7 @@ final class LimitValues {
   }
 
   /** In Slurm, 0 bars every job. Here it would lift the limit. */
-  private static RefusalException zero(Setting setting) {
+  private static RefusalException zero(KeyValue setting) {
     return new RefusalException(
         setting.name()
             + "=0 cannot bar jobs in Allot (remove the users from the account instead; -1 clears a limit)");
@@ -158,14 +160,14 @@ final class LimitValues {
   }
 
   /** Splits lists of resources, so that one that Allot lacks does not take the others with it. */
-  static List<Setting> oneByOne(List<Setting> settings) {
+  static List<KeyValue> oneByOne(List<KeyValue> settings) {
     return settings.stream()
         .flatMap(
             setting -> {
-              Key key = setting.key();
-              return key != null && key.part == Key.Part.TRES && setting.value().contains(",")
+              Keyword key = setting.key();
+              return key != null && key.part == Keyword.Part.TRES && setting.value().contains(",")
                   ? setting.items().stream()
-                      .map(item -> new Setting(setting.name(), key, setting.sign(), item))
+                      .map(item -> new KeyValue(setting.name(), key, setting.sign(), item))
                   : Stream.of(setting);
             })
         .toList();

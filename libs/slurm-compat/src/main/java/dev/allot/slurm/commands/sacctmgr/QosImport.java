@@ -4,7 +4,7 @@ import dev.allot.api.v1.Preemption;
 import dev.allot.api.v1.Qos;
 import dev.allot.api.v1.Rank;
 import dev.allot.slurm.SyntaxException;
-import dev.allot.slurm.site.Report;
+import dev.allot.slurm.site.ImportReport;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -16,31 +16,32 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 
-/** The QOS of an import, whose lists of whom they preempt become tiers. */
+/** Collects the QOS of an import, and turns their Preempt lists into tiers. */
 final class QosImport {
   static final String DEFAULT = "normal";
   private static final int MAX_QOS = 1000;
   private static final int MAX_USAGE_FACTOR = 1000;
 
   private final Map<String, Qos> all;
-  private final Report report;
+  private final ImportReport report;
   private final Map<String, Set<String>> victims = new TreeMap<>();
   private final Map<String, String> places = new HashMap<>();
   private final Set<String> spared = new HashSet<>();
 
-  QosImport(Map<String, Qos> all, Report report) {
+  QosImport(Map<String, Qos> all, ImportReport report) {
     this.all = all;
     this.report = report;
   }
 
   void read(Statement statement, String place) {
-    List<String> names = statement.lowered(Key.NAME, Key.QOS);
+    List<String> names = statement.lowered(Keyword.NAME, Keyword.QOS);
     switch (statement.verb()) {
       case ADD ->
-          Changes.required(names, "a QOS")
-              .forEach(name -> set(name, statement.conditionsBut(Key.NAME, Key.QOS), place));
+          AccountPlanner.required(names, "a QOS")
+              .forEach(
+                  name -> set(name, statement.conditionsBut(Keyword.NAME, Keyword.QOS), place));
       case MODIFY -> {
-        statement.allow(Key.NAME, Key.QOS);
+        statement.allow(Keyword.NAME, Keyword.QOS);
         // A QOS that a script changes existed before it ran.
         (names.isEmpty() ? List.copyOf(all.keySet()) : names)
             .forEach(name -> set(name, statement.settings(), place));
@@ -56,7 +57,7 @@ final class QosImport {
     }
   }
 
-  void set(String given, List<Setting> settings, String place) {
+  void set(String given, List<KeyValue> settings, String place) {
     String name = given.toLowerCase(Locale.ROOT);
     if (!report.allows(place, "QOS", name)) {
       return;
@@ -68,22 +69,23 @@ final class QosImport {
         all.getOrDefault(
             name, Qos.newBuilder().setName(name).setIsDefault(name.equals(DEFAULT)).build());
     places.put(name, place);
-    for (Setting setting : LimitValues.oneByOne(settings)) {
+    for (KeyValue setting : LimitValues.oneByOne(settings)) {
       try {
         if (setting.bars()) {
-          report.opens(place, "in the QOS " + name + ", " + setting.barring());
-        } else if (setting.key() == Key.PREEMPT) {
+          report.losesRestriction(place, "in the QOS " + name + ", " + setting.barring());
+        } else if (setting.key() == Keyword.PREEMPT) {
           preempts(victims.computeIfAbsent(name, _ -> new TreeSet<>()), setting);
-        } else if (setting.key() == Key.PREEMPT_MODE && setting.value().equalsIgnoreCase("off")) {
+        } else if (setting.key() == Keyword.PREEMPT_MODE
+            && setting.value().equalsIgnoreCase("off")) {
           spared.add(name);
-        } else if (setting.key() == Key.DESCRIPTION) {
+        } else if (setting.key() == Keyword.DESCRIPTION) {
           report.needless(place + ": " + setting.name(), "a QOS has no description");
-        } else if (setting.key() == Key.USAGE_FACTOR
+        } else if (setting.key() == Keyword.USAGE_FACTOR
             && !setting.clears()
             && setting.amount() > MAX_USAGE_FACTOR) {
           throw setting.wrong("at most 1,000");
         } else {
-          qos = QosChanges.changed(qos.toBuilder(), List.of(setting), new Edit());
+          qos = QosPlanner.changed(qos.toBuilder(), List.of(setting), new ChangePlan());
         }
       } catch (SyntaxException e) {
         report.differs(
@@ -97,7 +99,7 @@ final class QosImport {
     all.put(name, qos);
   }
 
-  private static void preempts(Set<String> names, Setting setting) {
+  private static void preempts(Set<String> names, KeyValue setting) {
     if (setting.sign().isEmpty() && !setting.value().matches("[-+].*")) {
       names.clear();
     }
@@ -162,7 +164,7 @@ final class QosImport {
         });
   }
 
-  /** The mark that is set first ends a loop, which Slurm would have refused. */
+  /** A provisional tier of 0 stops the recursion if the Preempt lists form a loop. */
   private int tier(String name, Map<String, Integer> tiers) {
     Integer known = tiers.putIfAbsent(name, 0);
     if (known != null) {

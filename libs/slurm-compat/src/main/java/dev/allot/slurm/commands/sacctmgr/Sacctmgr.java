@@ -6,14 +6,14 @@ import static dev.allot.slurm.options.Option.works;
 import dev.allot.slurm.RefusalException;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.options.Arguments;
-import dev.allot.slurm.options.Clusters;
 import dev.allot.slurm.options.Option;
 import dev.allot.slurm.options.OptionTable;
+import dev.allot.slurm.options.ThisCluster;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.List;
 
-/** One statement of sacctmgr, and what it prints or changes. */
+/** Runs one statement of sacctmgr, giving either lines to print or changes to send. */
 public final class Sacctmgr {
 
   public static final OptionTable TABLE =
@@ -49,10 +49,10 @@ public final class Sacctmgr {
     statement = Statement.parse(words);
     if (action() == Action.CHANGE || action() == Action.LOAD) {
       for (String name : statement.clusters()) {
-        if (!name.equals(Clusters.NAME)) {
+        if (!name.equals(ThisCluster.NAME)) {
           throw new RefusalException(
               "nothing is changed: this cluster is "
-                  + Clusters.NAME
+                  + ThisCluster.NAME
                   + ", and knows no cluster "
                   + SyntaxException.quote(name)
                   + "; to change this one, name it or name none");
@@ -84,27 +84,28 @@ public final class Sacctmgr {
     if (statement.flags().contains("withdeleted")) {
       warnings.add("WithDeleted has no effect: \"show transaction\" lists what was deleted");
     }
-    if (action() == Action.SHOW && !statement.clusters().stream().allMatch(Clusters.NAME::equals)) {
+    if (action() == Action.SHOW
+        && !statement.clusters().stream().allMatch(ThisCluster.NAME::equals)) {
       warnings.add("there is one cluster, and this shows it under any name");
     }
     return warnings;
   }
 
-  public List<String> show(Arguments arguments, Directory directory, ZonedDateTime now) {
-    return new Listing(statement, directory, arguments.has("associations")).lines(arguments, now);
+  public List<String> show(Arguments arguments, AccountSource source, ZonedDateTime now) {
+    return new ShowTables(statement, source, arguments.has("associations")).lines(arguments, now);
   }
 
-  public Edit change(Directory directory) {
+  public ChangePlan change(AccountSource source) {
     if (statement.verb() == Statement.Verb.MODIFY && statement.settings().isEmpty()) {
       throw new SyntaxException("nothing to change; give settings after 'set'");
     }
-    Edit edit = new Edit();
+    ChangePlan changePlan = new ChangePlan();
     if (statement.entity() == Statement.Entity.QOS) {
-      QosChanges.plan(statement, directory, edit);
-      return edit;
+      QosPlanner.plan(statement, source, changePlan);
+      return changePlan;
     }
-    new Changes(statement, directory, edit, false).plan();
-    return edit;
+    new AccountPlanner(statement, source, changePlan, false).plan();
+    return changePlan;
   }
 
   /** Slurm's words for a change that found nothing to do, which scripts look for. */
@@ -118,12 +119,12 @@ public final class Sacctmgr {
 
   /** The file to load, or to dump to. */
   public String file() {
-    statement.allow(Key.NAME, Key.FILE);
+    statement.allow(Keyword.NAME, Keyword.FILE);
     boolean loads = action() == Action.LOAD;
     List<String> files =
         statement.conditions().stream()
-            .filter(given -> given.key() == Key.FILE || (loads && given.key() == Key.NAME))
-            .map(Setting::value)
+            .filter(given -> given.key() == Keyword.FILE || (loads && given.key() == Keyword.NAME))
+            .map(KeyValue::value)
             .toList();
     if (files.size() > 1 && files.stream().anyMatch("clean"::equalsIgnoreCase)) {
       Arguments.refuse(List.of("clean"));
@@ -134,17 +135,19 @@ public final class Sacctmgr {
     return files.isEmpty() ? cluster() + ".cfg" : files.getFirst();
   }
 
-  public static Edit load(String text, Directory directory) {
-    Edit edit = new Edit();
-    DumpFile.load(text, directory, edit);
-    return edit;
+  public static ChangePlan load(String text, AccountSource source) {
+    ChangePlan changePlan = new ChangePlan();
+    DumpFile.load(text, source, changePlan);
+    return changePlan;
   }
 
-  public String dump(Directory directory) {
-    return DumpFile.dump(cluster(), directory);
+  public String dump(AccountSource source) {
+    return DumpFile.dump(cluster(), source);
   }
 
   private String cluster() {
-    return statement.values(Key.NAME, Key.CLUSTER).stream().findFirst().orElse(Clusters.NAME);
+    return statement.values(Keyword.NAME, Keyword.CLUSTER).stream()
+        .findFirst()
+        .orElse(ThisCluster.NAME);
   }
 }

@@ -14,13 +14,17 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * One command of sacctmgr. A bare name is a condition with the key NAME.
+ * One parsed command of sacctmgr. A bare name counts as a condition with the key NAME.
  *
  * @param conditions what stands before "set" or after "where"
  * @param flags such as "withassoc"
  */
 record Statement(
-    Verb verb, Entity entity, List<Setting> conditions, List<Setting> settings, Set<String> flags) {
+    Verb verb,
+    Entity entity,
+    List<KeyValue> conditions,
+    List<KeyValue> settings,
+    Set<String> flags) {
   private static final Pattern ASSIGNMENT = Pattern.compile("(\\w+)([-+]?)=(.*)", Pattern.DOTALL);
   private static final Pattern WORD = Pattern.compile("(?:[^\\s\"']++|\"[^\"]*+\"|'[^']*+')++");
   private static final List<String> FLAGS =
@@ -71,8 +75,8 @@ record Statement(
               .findFirst()
               .or(() -> Optional.of(lower).filter("tree"::equals));
       if (assignment.matches()) {
-        Setting given =
-            Setting.of(assignment.group(1), assignment.group(2), unquoted(assignment.group(3)));
+        KeyValue given =
+            KeyValue.of(assignment.group(1), assignment.group(2), unquoted(assignment.group(3)));
         (setting && verb == Verb.MODIFY ? statement.settings : statement.conditions).add(given);
       } else if (lower.equals("where") || lower.equals("set")) {
         setting = lower.equals("set");
@@ -82,7 +86,7 @@ record Statement(
         throw new SyntaxException(
             SyntaxException.quote(word) + " is not a setting; write it like Fairshare=10");
       } else {
-        statement.conditions.add(new Setting("Name", Key.NAME, "", word));
+        statement.conditions.add(new KeyValue("Name", Keyword.NAME, "", word));
       }
     }
     return statement;
@@ -102,12 +106,12 @@ record Statement(
   /** The clusters that it is for, in lower case; none if it does not say. */
   List<String> clusters() {
     return entity == Entity.CLUSTER && verb != Verb.LOAD
-        ? lowered(Key.NAME, Key.CLUSTER)
-        : lowered(Key.CLUSTER);
+        ? lowered(Keyword.NAME, Keyword.CLUSTER)
+        : lowered(Keyword.CLUSTER);
   }
 
   /** The items of all conditions with these keys. */
-  List<String> values(Key... keys) {
+  List<String> values(Keyword... keys) {
     return conditions.stream()
         .filter(given -> Arrays.asList(keys).contains(given.key()))
         .flatMap(given -> given.items().stream())
@@ -116,20 +120,21 @@ record Statement(
   }
 
   /** The same in lower case, as the names of accounts are. */
-  List<String> lowered(Key... keys) {
+  List<String> lowered(Keyword... keys) {
     return values(keys).stream().map(name -> name.toLowerCase(Locale.ROOT)).distinct().toList();
   }
 
-  List<Setting> conditionsBut(Key... keys) {
+  List<KeyValue> conditionsBut(Keyword... keys) {
     return conditions.stream()
-        .filter(given -> given.key() != Key.CLUSTER && !Arrays.asList(keys).contains(given.key()))
+        .filter(
+            given -> given.key() != Keyword.CLUSTER && !Arrays.asList(keys).contains(given.key()))
         .toList();
   }
 
-  /** A condition that was passed over would choose more than was meant. */
-  void allow(Key... keys) {
-    for (Setting other : conditionsBut(keys)) {
-      if (verb != Verb.SHOW || other.key() != Key.FORMAT) {
+  /** Refuses any other condition, since ignoring it would match more than was meant. */
+  void allow(Keyword... keys) {
+    for (KeyValue other : conditionsBut(keys)) {
+      if (verb != Verb.SHOW || other.key() != Keyword.FORMAT) {
         throw new SyntaxException(
             SyntaxException.quote(other.name())
                 + " is not a condition here; use "

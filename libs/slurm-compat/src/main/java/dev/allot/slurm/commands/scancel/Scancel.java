@@ -7,12 +7,12 @@ import dev.allot.api.v1.JobAction;
 import dev.allot.api.v1.JobState;
 import dev.allot.api.v1.ListJobsRequest;
 import dev.allot.slurm.SyntaxException;
-import dev.allot.slurm.jobs.Selection;
-import dev.allot.slurm.jobs.States;
+import dev.allot.slurm.jobs.JobSelection;
+import dev.allot.slurm.jobs.JobStates;
 import dev.allot.slurm.options.Arguments;
-import dev.allot.slurm.options.Clusters;
 import dev.allot.slurm.options.Option;
 import dev.allot.slurm.options.OptionTable;
+import dev.allot.slurm.options.ThisCluster;
 import dev.allot.slurm.values.Signals;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +21,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * What an scancel command does, and to which jobs.
+ * Turns scancel's options into the jobs to act on, and the signal if there is one.
  *
  * @param ids the jobs and tasks that are named
  * @param filtered whether options narrow the choice, so that jobs must be listed first
@@ -29,7 +29,7 @@ import java.util.stream.Stream;
  */
 public record Scancel(
     List<String> ids,
-    Selection selection,
+    JobSelection selection,
     boolean filtered,
     Optional<String> signal,
     boolean scriptOnly,
@@ -50,7 +50,7 @@ public record Scancel(
                   works("s,signal=SIGNAL", "Send a signal to its steps in place of cancelling"),
                   works("b,batch", "Signal only the script's own process"),
                   works("f,full", "Signal the script, its children and its steps"),
-                  Clusters.OPTION,
+                  ThisCluster.OPTION,
                   works("Q,quiet", "Say nothing of unknown or ended jobs (the default)"),
                   works("v,verbose", "Name each job, and those unknown or ended"),
                   works("help", "Show this help"),
@@ -62,7 +62,7 @@ public record Scancel(
   public static Scancel of(Arguments arguments, Supplier<String> me) {
     arguments.requireSupported();
     Optional<String> signal = arguments.last("signal").map(Signals::name);
-    List<String> ids = Selection.ids(Selection.idWords(arguments, ""), "Invalid job id ");
+    List<String> ids = JobSelection.ids(JobSelection.idWords(arguments, ""), "Invalid job id ");
     ListJobsRequest.Builder request =
         ListJobsRequest.newBuilder().addAllIds(ids).addAllOwners(arguments.items("user"));
     if (arguments.has("me")) {
@@ -89,13 +89,14 @@ public record Scancel(
       signal = Optional.empty();
     }
     List<JobState> states =
-        new ArrayList<>(signal.isPresent() ? List.of(JobState.JOB_STATE_RUNNING) : States.ACTIVE);
+        new ArrayList<>(
+            signal.isPresent() ? List.of(JobState.JOB_STATE_RUNNING) : JobStates.ACTIVE);
     if (arguments.has("state")) {
-      states.retainAll(States.parse(arguments.items("state")));
+      states.retainAll(JobStates.parse(arguments.items("state")));
     }
     boolean stepsOnly = !arguments.has("batch") && !arguments.has("full");
     return new Scancel(
-        ids, Selection.of(arguments, request, states), filtered, signal, scriptOnly, stepsOnly);
+        ids, JobSelection.of(arguments, request, states), filtered, signal, scriptOnly, stepsOnly);
   }
 
   /**
@@ -105,9 +106,10 @@ public record Scancel(
     if (!ids.isEmpty()
         || signal.isPresent()
         || !selection.nodes().isEmpty()
-        || !selection.states().equals(States.ACTIVE)) {
+        || !selection.states().equals(JobStates.ACTIVE)) {
       return Optional.empty();
     }
-    return Optional.of(Selection.batch(JobAction.JOB_ACTION_CANCEL, selection.request()).build());
+    return Optional.of(
+        JobSelection.batch(JobAction.JOB_ACTION_CANCEL, selection.request()).build());
   }
 }

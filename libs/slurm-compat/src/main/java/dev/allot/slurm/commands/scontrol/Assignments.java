@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.SequencedMap;
 import java.util.function.Consumer;
 
-/** The KEY=VALUE words of a change. A key may be cut short, and its case does not matter. */
+/** Parses the KEY=VALUE words of "scontrol update". Keys may be abbreviated, in any case. */
 public final class Assignments {
   private final SequencedMap<String, String> left = new LinkedHashMap<>();
   private final List<String> paths = new ArrayList<>();

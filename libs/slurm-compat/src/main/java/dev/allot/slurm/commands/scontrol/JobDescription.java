@@ -4,24 +4,21 @@ import dev.allot.api.v1.Job;
 import dev.allot.api.v1.JobStep;
 import dev.allot.api.v1.NodeShare;
 import dev.allot.api.v1.ResourceRequest;
-import dev.allot.slurm.commands.squeue.QueueField;
+import dev.allot.slurm.commands.squeue.SqueueField;
 import dev.allot.slurm.jobs.JobFacts;
 import dev.allot.slurm.jobs.NodeFacts;
 import dev.allot.slurm.launch.FilePattern;
-import dev.allot.slurm.values.Moments;
-import dev.allot.slurm.values.Times;
+import dev.allot.slurm.values.DateTimes;
+import dev.allot.slurm.values.TimeSpans;
 import java.util.List;
 
-/**
- * A job as "scontrol show job" has it. A key for what Allot lacks has the value of a job without
- * it.
- */
-public record JobDescription(Job job, QueueField.Style style, boolean details) {
-  public KeyValueRecord sheet() {
+/** Formats a job as "scontrol show job" does. Features that Allot lacks appear as unused. */
+public record JobDescription(Job job, SqueueField.Style style, boolean details) {
+  public KeyValueRecord description() {
     ResourceRequest asked = job.getResources();
-    KeyValueRecord sheet = new KeyValueRecord();
+    KeyValueRecord description = new KeyValueRecord();
     if (job.hasTask() || job.hasArray()) {
-      sheet.line(
+      description.line(
           "JobId=%s ArrayJobId=%s ArrayTaskId=%s JobName=%s",
           job.getId(),
           field("F"),
@@ -31,9 +28,9 @@ public record JobDescription(Job job, QueueField.Style style, boolean details) {
                   : " ArrayTaskThrottle=" + job.getArray().getThrottle()),
           job.getName());
     } else {
-      sheet.line("JobId=%s JobName=%s", job.getId(), job.getName());
+      description.line("JobId=%s JobName=%s", job.getId(), job.getName());
     }
-    sheet
+    description
         .line(
             "UserId=%s(%s) GroupId=%s(%s) MCS_label=N/A",
             job.getOwner(), field("U"), field("g"), field("G"))
@@ -52,7 +49,7 @@ public record JobDescription(Job job, QueueField.Style style, boolean details) {
             details && !job.getDetailsWithheld(),
             "DerivedExitCode=%s",
             job.getStepsList().stream().mapToInt(JobStep::getExitCode).max().orElse(0) + ":0");
-    times(sheet)
+    times(description)
         .line("Partition=%s AllocNode:Sid=(null):0", job.getPartition())
         .line(
             "ReqNodeList=%s ExcNodeList=%s",
@@ -74,9 +71,9 @@ public record JobDescription(Job job, QueueField.Style style, boolean details) {
         .line("TRES=%s", field("tres-alloc"))
         .line("Socks/Node=* NtasksPerN:B:S:C=%s CoreSpec=*", asked.getTasksPerNode() + ":0:*:*");
     if (details) {
-      shares(sheet);
+      shares(description);
     }
-    sheet
+    description
         .line(
             "MinCPUsNode=%s %s=%s MinTmpDiskNode=0",
             field("c"), asked.hasMemoryPerCpuMib() ? "MinMemoryCPU" : "MinMemoryNode", field("m"))
@@ -88,7 +85,7 @@ public record JobDescription(Job job, QueueField.Style style, boolean details) {
         .lineIf(
             asked.hasSwitches(),
             "Switches=%s",
-            asked.getSwitches() + "@" + Times.full(asked.getSwitchWait().getSeconds()))
+            asked.getSwitches() + "@" + TimeSpans.full(asked.getSwitchWait().getSeconds()))
         .lineIf(!job.getComment().isEmpty(), "Comment=%s ", job.getComment())
         .line("StdErr=%s", path(field("StdErr")))
         .line("StdIn=%s", path(field("StdIn")))
@@ -96,24 +93,24 @@ public record JobDescription(Job job, QueueField.Style style, boolean details) {
         .line("Power=");
     for (String scope : List.of("Job", "Node", "Task")) {
       String gpus = field("tres-per-" + scope);
-      sheet.lineIf(!gpus.equals("N/A"), "TresPer%s=%s", scope, gpus);
+      description.lineIf(!gpus.equals("N/A"), "TresPer%s=%s", scope, gpus);
     }
-    return sheet;
+    return description;
   }
 
-  private KeyValueRecord times(KeyValueRecord sheet) {
+  private KeyValueRecord times(KeyValueRecord description) {
     String eligible = known(field("EligibleTime"));
-    return sheet
+    return description
         .line(
             "RunTime=%s TimeLimit=%s TimeMin=%s",
-            Times.full(job.getRunTime().getSeconds()),
-            job.hasTimeLimit() ? Times.full(job.getTimeLimit().getSeconds()) : "UNLIMITED",
-            job.hasMinTime() ? Times.full(job.getMinTime().getSeconds()) : "N/A")
+            TimeSpans.full(job.getRunTime().getSeconds()),
+            job.hasTimeLimit() ? TimeSpans.full(job.getTimeLimit().getSeconds()) : "UNLIMITED",
+            job.hasMinTime() ? TimeSpans.full(job.getMinTime().getSeconds()) : "N/A")
         .line(
             "SubmitTime=%s EligibleTime=%s",
             field("V"),
             !job.hasEligibleTime() && job.hasBeginTime()
-                ? Moments.format(job.getBeginTime(), style.zone())
+                ? DateTimes.format(job.getBeginTime(), style.zone())
                 : eligible)
         .line("AccrueTime=%s", eligible)
         .line(
@@ -125,9 +122,9 @@ public record JobDescription(Job job, QueueField.Style style, boolean details) {
   }
 
   /** Which CPUs a job has is known only on its nodes, so they are counted from 0. */
-  private void shares(KeyValueRecord sheet) {
+  private void shares(KeyValueRecord description) {
     String type = job.getResources().getGpus().getType();
-    sheet.lineIf(
+    description.lineIf(
         job.getAllocationCount() > 0,
         "JOB_GRES=%s",
         JobFacts.gpus(job) == 0
@@ -135,7 +132,7 @@ public record JobDescription(Job job, QueueField.Style style, boolean details) {
             : "gpu:" + (type.isEmpty() ? "" : type + ":") + JobFacts.gpus(job));
     for (NodeShare share : job.getAllocationList()) {
       int cpus = share.getResources().getCpus();
-      sheet.line(
+      description.line(
           "  Nodes=%s CPU_IDs=%s Mem=%s GRES=%s",
           share.getNode(),
           cpus > 1 ? "0-" + (cpus - 1) : "0",
@@ -155,7 +152,7 @@ public record JobDescription(Job job, QueueField.Style style, boolean details) {
   }
 
   private String field(String key) {
-    return QueueField.text(key, job, style);
+    return SqueueField.text(key, job, style);
   }
 
   private static String known(String time) {

@@ -10,16 +10,16 @@ import dev.allot.api.v1.Partition;
 import dev.allot.api.v1.Reservation;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.SyntaxException;
-import dev.allot.slurm.commands.scontrol.Descriptions;
-import dev.allot.slurm.jobs.Cells;
+import dev.allot.slurm.commands.scontrol.ClusterDescriptions;
+import dev.allot.slurm.jobs.FixedWidth;
 import dev.allot.slurm.jobs.NodeFacts;
 import dev.allot.slurm.jobs.RowFormat;
 import dev.allot.slurm.options.Arguments;
-import dev.allot.slurm.options.Clusters;
 import dev.allot.slurm.options.Option;
 import dev.allot.slurm.options.OptionTable;
+import dev.allot.slurm.options.ThisCluster;
+import dev.allot.slurm.values.DateTimes;
 import dev.allot.slurm.values.HostList;
-import dev.allot.slurm.values.Moments;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
@@ -38,7 +38,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** What an sinfo command asks for, and what it prints. */
+/** Reads sinfo's options, and groups and formats nodes as sinfo does. */
 public final class Sinfo {
   public static final OptionTable TABLE =
       new OptionTable(
@@ -64,7 +64,7 @@ public final class Sinfo {
                   works("hide", "Without hidden partitions (none is)"),
                   works("noconvert", "Memory in MiB (it always is)"),
                   works("local", "Only this cluster (there is no other)"),
-                  Clusters.OPTION,
+                  ThisCluster.OPTION,
                   works("help", "Show this help"),
                   works("usage", "The same as --help"),
                   works("V,version", "Show the version"),
@@ -74,8 +74,8 @@ public final class Sinfo {
   private static final int LEAST_FITTING_WIDTH = 9;
 
   private final Arguments arguments;
-  private final RowFormat<InfoField> format;
-  private final Comparator<InfoField.Row> order;
+  private final RowFormat<SinfoField> format;
+  private final Comparator<SinfoField.Row> order;
   private final Set<String> partitions;
   private final Predicate<Node> wanted;
 
@@ -86,14 +86,14 @@ public final class Sinfo {
     format =
         arguments
             .last("Format")
-            .map(names -> RowFormat.ofNames(names, InfoField::byName))
+            .map(names -> RowFormat.ofNames(names, SinfoField::byName))
             .orElseGet(
                 () ->
                     RowFormat.ofLetters(
                         arguments.last("format").orElseGet(() -> usualFormat(environment)),
-                        InfoField::byLetter,
+                        SinfoField::byLetter,
                         () ->
-                            InfoField.ALL.stream()
+                            SinfoField.ALL.stream()
                                 .filter(field -> !field.letter().isEmpty())
                                 .toList()));
     order =
@@ -116,7 +116,7 @@ public final class Sinfo {
   }
 
   public static String fieldHelp() {
-    return InfoField.ALL.stream()
+    return SinfoField.ALL.stream()
         .map(
             field ->
                 "  %-3s %s\n"
@@ -138,7 +138,7 @@ public final class Sinfo {
   /** The supplier gives the running jobs, and is asked only for the GPUs in use. */
   public List<String> lines(
       List<Partition> all, List<Node> nodes, Supplier<List<Job>> running, ZonedDateTime now) {
-    List<InfoField.Row> rows =
+    List<SinfoField.Row> rows =
         rows(
             all,
             nodes.stream()
@@ -147,18 +147,21 @@ public final class Sinfo {
                 .toList(),
             running,
             now.getZone());
-    RowFormat<InfoField> fitted =
+    RowFormat<SinfoField> fitted =
         format.fitted(
             field ->
                 Math.max(
                     LEAST_FITTING_WIDTH,
-                    rows.stream().mapToInt(row -> Cells.length(field.text(row))).max().orElse(0)));
-    List<String> lines = new ArrayList<>(Clusters.heading(arguments));
+                    rows.stream()
+                        .mapToInt(row -> FixedWidth.length(field.text(row)))
+                        .max()
+                        .orElse(0)));
+    List<String> lines = new ArrayList<>(ThisCluster.heading(arguments));
     if (!arguments.has("noheader")) {
       if (arguments.has("long")) {
-        lines.add(Moments.stamp(now));
+        lines.add(DateTimes.stamp(now));
       }
-      lines.add(fitted.row(InfoField::heading, _ -> false));
+      lines.add(fitted.row(SinfoField::heading, _ -> false));
     }
     rows.forEach(row -> lines.add(fitted.row(field -> field.text(row), _ -> false)));
     return lines;
@@ -175,7 +178,7 @@ public final class Sinfo {
                     row.formatted(
                         "RESV_NAME", "STATE", "START_TIME", "END_TIME", "DURATION", "NODELIST")));
     for (Reservation one : reservations) {
-      Descriptions.Span span = Descriptions.Span.of(one, now);
+      ClusterDescriptions.Span span = ClusterDescriptions.Span.of(one, now);
       lines.add(
           Printable.line(
               row.formatted(
@@ -189,33 +192,33 @@ public final class Sinfo {
     return lines;
   }
 
-  private List<InfoField.Row> rows(
+  private List<SinfoField.Row> rows(
       List<Partition> all, List<Node> nodes, Supplier<List<Job>> running, ZoneId zone) {
     boolean exact = arguments.has("exact") || arguments.has("Node");
-    List<InfoField> keys =
+    List<SinfoField> keys =
         format.columns().stream()
             .map(RowFormat.Column::field)
             .filter(
                 field ->
-                    field.kind() == InfoField.Kind.SHARED
-                        || (exact && field.kind() == InfoField.Kind.LEAST))
+                    field.kind() == SinfoField.Kind.SHARED
+                        || (exact && field.kind() == SinfoField.Kind.LEAST))
             .toList();
     boolean narrowed =
         Stream.of("nodes", "states", "dead", "responding", "Node", "list-reasons")
             .anyMatch(arguments::has);
-    Map<List<String>, InfoField.Row> first = new LinkedHashMap<>();
+    Map<List<String>, SinfoField.Row> first = new LinkedHashMap<>();
     Map<List<String>, Map<String, Node>> members = new HashMap<>();
     for (Partition partition : all) {
       if (!partitions.isEmpty() && !partitions.contains(partition.getName())) {
         continue;
       }
-      InfoField.Row empty = new InfoField.Row(partition, List.of(), zone, running);
-      List<InfoField.Row> singles =
+      SinfoField.Row empty = new SinfoField.Row(partition, List.of(), zone, running);
+      List<SinfoField.Row> singles =
           nodes.stream()
               .filter(node -> node.getPartitionsList().contains(partition.getName()))
               .map(node -> empty.of(List.of(node)))
               .toList();
-      for (InfoField.Row row : singles.isEmpty() && !narrowed ? List.of(empty) : singles) {
+      for (SinfoField.Row row : singles.isEmpty() && !narrowed ? List.of(empty) : singles) {
         List<String> key = new ArrayList<>(keys.stream().map(field -> field.text(row)).toList());
         key.add(arguments.has("Node") ? partition.getName() + " " + row.node().getName() : "");
         first.putIfAbsent(key, row);
@@ -272,13 +275,13 @@ public final class Sinfo {
                 && !(NodeFacts.isSilent(node) ? responding : dead));
   }
 
-  private static Comparator<InfoField.Row> order(String keys) {
-    Comparator<InfoField.Row> order = (_, _) -> 0;
+  private static Comparator<SinfoField.Row> order(String keys) {
+    Comparator<SinfoField.Row> order = (_, _) -> 0;
     Set<String> seen = new HashSet<>();
     for (Matcher key = Pattern.compile("([-+#]*+)([^,])").matcher(keys); key.find(); ) {
       String letter = key.group(2);
-      Comparator<InfoField.Row> next =
-          InfoField.byLetter(letter)
+      Comparator<SinfoField.Row> next =
+          SinfoField.byLetter(letter)
               .orElseThrow(
                   () ->
                       new SyntaxException(

@@ -8,12 +8,12 @@ import dev.allot.api.v1.JobState;
 import dev.allot.api.v1.ListJobsRequest;
 import dev.allot.api.v1.PriorityWeights;
 import dev.allot.slurm.Printable;
-import dev.allot.slurm.jobs.Cells;
-import dev.allot.slurm.jobs.Selection;
+import dev.allot.slurm.jobs.FixedWidth;
+import dev.allot.slurm.jobs.JobSelection;
 import dev.allot.slurm.options.Arguments;
-import dev.allot.slurm.options.Clusters;
 import dev.allot.slurm.options.Option;
 import dev.allot.slurm.options.OptionTable;
+import dev.allot.slurm.options.ThisCluster;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -23,7 +23,7 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** What an sprio command asks for, and what it prints. */
+/** Turns sprio's options into a selection of jobs, and formats their priorities. */
 public final class Sprio {
   public static final OptionTable TABLE =
       new OptionTable(
@@ -37,7 +37,7 @@ public final class Sprio {
                   works("o,format=FORMAT", "Columns by letter, such as \"%.10i %.10Y %.10F\""),
                   works("S,sort=LETTERS", "The order, such as r,-y"),
                   works("h,noheader", "No headings"),
-                  Clusters.OPTION,
+                  ThisCluster.OPTION,
                   works("help", "Show this help"),
                   works("usage", "The same as --help"),
                   works("V,version", "Show the version"),
@@ -48,33 +48,33 @@ public final class Sprio {
 
   private final Arguments arguments;
   private final String givenFormat;
-  private final Comparator<PriorityRow> order;
+  private final Comparator<SprioRow> order;
 
   public Sprio(Arguments arguments, Map<String, String> environment) {
     this.arguments = arguments;
     arguments.requireSupported();
     givenFormat = arguments.last("format").orElse(environment.getOrDefault("SPRIO_FORMAT", ""));
-    String _ = line(givenFormat, PriorityRow::heading);
-    Comparator<PriorityRow> chosen = (_, _) -> 0;
+    String _ = line(givenFormat, SprioRow::heading);
+    Comparator<SprioRow> chosen = (_, _) -> 0;
     for (String key : arguments.items("sort")) {
       String letter = key.replaceFirst("^[-+]", "");
-      String _ = PriorityRow.heading(letter);
+      String _ = SprioRow.heading(letter);
       chosen =
           chosen.thenComparing(
-              key.startsWith("-") ? PriorityRow.by(letter).reversed() : PriorityRow.by(letter));
+              key.startsWith("-") ? SprioRow.by(letter).reversed() : SprioRow.by(letter));
     }
-    order = chosen.thenComparing(PriorityRow.by("i"));
+    order = chosen.thenComparing(SprioRow.by("i"));
   }
 
-  public Selection selection() {
+  public JobSelection selection() {
     List<String> words =
         arguments.has("jobs") || !arguments.operands().isEmpty()
-            ? Selection.idWords(arguments, "jobs")
+            ? JobSelection.idWords(arguments, "jobs")
             : List.of();
-    return Selection.of(
+    return JobSelection.of(
         arguments,
         ListJobsRequest.newBuilder()
-            .addAllIds(Selection.ids(words, "Invalid job id: "))
+            .addAllIds(JobSelection.ids(words, "Invalid job id: "))
             .addAllOwners(arguments.items("user")),
         List.of(JobState.JOB_STATE_PENDING));
   }
@@ -82,19 +82,18 @@ public final class Sprio {
   public List<String> weights(PriorityWeights weights) {
     String format = format(weights, false);
     List<String> lines = header(format);
-    lines.add(line(format, letter -> PriorityRow.weight(letter, weights)));
+    lines.add(line(format, letter -> SprioRow.weight(letter, weights)));
     return lines;
   }
 
   public List<String> lines(List<Job> jobs, PriorityWeights weights) {
     List<String> partitions = arguments.items("partition");
-    List<PriorityRow> rows =
+    List<SprioRow> rows =
         jobs.stream()
             .filter(job -> !job.getReason().startsWith("JobHeld"))
             .flatMap(
                 job ->
-                    job.getPrioritiesList().stream()
-                        .map(priority -> new PriorityRow(job, priority)))
+                    job.getPrioritiesList().stream().map(priority -> new SprioRow(job, priority)))
             .filter(
                 row -> partitions.isEmpty() || partitions.contains(row.priority().getPartition()))
             .sorted(order)
@@ -111,7 +110,7 @@ public final class Sprio {
 
   private List<String> header(String format) {
     return new ArrayList<>(
-        arguments.has("noheader") ? List.of() : List.of(line(format, PriorityRow::heading)));
+        arguments.has("noheader") ? List.of() : List.of(line(format, SprioRow::heading)));
   }
 
   /** Unless it is long, only factors that have a weight get a column. */
@@ -123,7 +122,7 @@ public final class Sprio {
     StringBuilder format =
         new StringBuilder("%.15i %9r" + (all ? " %.8u" : "") + (normal ? " %10y" : " %.10Y %.10S"));
     for (String letter : List.of("A", "B", "F", "J", "P", "Q", "V", "X")) {
-      boolean weighs = !PriorityRow.weight(letter, weights).equals("0");
+      boolean weighs = !SprioRow.weight(letter, weights).equals("0");
       // As points, the factors that Slurm lacks are in SITE.
       if ("VX".contains(letter) ? normal && weighs : all || weighs) {
         format.append(normal ? " %10" + letter.toLowerCase(Locale.ROOT) : " %.10" + letter);
@@ -140,9 +139,9 @@ public final class Sprio {
                 Matcher.quoteReplacement(
                     field.group(3).equals("%")
                         ? "%"
-                        : Cells.fit(
+                        : FixedWidth.fit(
                             Printable.line(text.apply(field.group(3))),
-                            Cells.width(field.group(2)),
+                            FixedWidth.width(field.group(2)),
                             !field.group(1).isEmpty(),
                             "")));
   }

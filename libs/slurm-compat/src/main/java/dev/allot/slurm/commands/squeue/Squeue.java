@@ -9,16 +9,16 @@ import dev.allot.api.v1.JobView;
 import dev.allot.api.v1.ListJobsRequest;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.jobs.ArrayRows;
+import dev.allot.slurm.jobs.JobSelection;
+import dev.allot.slurm.jobs.JobStates;
 import dev.allot.slurm.jobs.RowFormat;
-import dev.allot.slurm.jobs.Selection;
-import dev.allot.slurm.jobs.States;
 import dev.allot.slurm.jobs.UnixUsers;
 import dev.allot.slurm.options.Arguments;
-import dev.allot.slurm.options.Clusters;
 import dev.allot.slurm.options.GivenOption;
 import dev.allot.slurm.options.Option;
 import dev.allot.slurm.options.OptionTable;
-import dev.allot.slurm.values.Moments;
+import dev.allot.slurm.options.ThisCluster;
+import dev.allot.slurm.values.DateTimes;
 import java.time.Duration;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
@@ -28,7 +28,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** What an squeue command asks for, and what it prints. */
+/** Turns squeue's options into a selection of jobs, and formats those jobs as squeue does. */
 public final class Squeue {
   public static final OptionTable TABLE =
       new OptionTable(
@@ -61,7 +61,7 @@ public final class Squeue {
                   works("array-unique", "The same as --array"),
                   works("hide", "Without hidden partitions (none is)"),
                   works("local", "Only this cluster (there is no other)"),
-                  Clusters.OPTION,
+                  ThisCluster.OPTION,
                   works("help", "Show this help"),
                   works("usage", "The same as --help"),
                   works("V,version", "Show the version"),
@@ -83,9 +83,9 @@ public final class Squeue {
   private final Arguments arguments;
   private final Map<String, String> environment;
   private final ZonedDateTime now;
-  private final QueueField.Style style;
-  private final RowFormat<QueueField> format;
-  private final QueueOrder order;
+  private final SqueueField.Style style;
+  private final RowFormat<SqueueField> format;
+  private final SqueueOrder order;
 
   public Squeue(
       Arguments arguments, Map<String, String> environment, ZonedDateTime now, UnixUsers users) {
@@ -93,10 +93,10 @@ public final class Squeue {
     this.arguments = arguments;
     this.environment = environment;
     this.now = now;
-    style = new QueueField.Style(now.getZone(), !arguments.has("noconvert"), users);
+    style = new SqueueField.Style(now.getZone(), !arguments.has("noconvert"), users);
     format = format(arguments, environment);
     order =
-        new QueueOrder(
+        new SqueueOrder(
             arguments
                 .last("sort")
                 .orElse(
@@ -108,12 +108,13 @@ public final class Squeue {
   }
 
   public static String fieldHelp() {
-    return QueueField.help();
+    return SqueueField.help();
   }
 
   /** The supplier names the caller, and is asked only for --me. */
-  public Selection selection(Supplier<String> me) {
-    List<String> ids = Selection.ids(Selection.idWords(arguments, "jobs"), "Invalid job id: ");
+  public JobSelection selection(Supplier<String> me) {
+    List<String> ids =
+        JobSelection.ids(JobSelection.idWords(arguments, "jobs"), "Invalid job id: ");
     ListJobsRequest.Builder request =
         ListJobsRequest.newBuilder().setView(JobView.JOB_VIEW_BRIEF).addAllIds(ids);
     if (arguments.has("me")) {
@@ -138,23 +139,23 @@ public final class Squeue {
     List<String> states =
         arguments.has("states") ? arguments.items("states") : variable("SQUEUE_STATES");
     if (ids.isEmpty() && !states.isEmpty()) {
-      request.setSince(Moments.timestamp(now.minus(ENDED_JOB_AGE)));
+      request.setSince(DateTimes.timestamp(now.minus(ENDED_JOB_AGE)));
     }
     List<JobState> usual =
         arguments.has("steps")
             ? List.of(JobState.JOB_STATE_RUNNING, JobState.JOB_STATE_SUSPENDED)
-            : arguments.has("start") ? List.of(JobState.JOB_STATE_PENDING) : States.ACTIVE;
-    return Selection.of(arguments, request, states.isEmpty() ? usual : States.parse(states));
+            : arguments.has("start") ? List.of(JobState.JOB_STATE_PENDING) : JobStates.ACTIVE;
+    return JobSelection.of(arguments, request, states.isEmpty() ? usual : JobStates.parse(states));
   }
 
-  /** The jobs are rows of {@link ArrayRows}. */
+  /** Arrays must already be split into rows by {@link ArrayRows}. */
   public List<String> lines(List<Job> jobs) {
-    List<String> lines = new ArrayList<>(Clusters.heading(arguments));
+    List<String> lines = new ArrayList<>(ThisCluster.heading(arguments));
     boolean steps = arguments.has("steps");
     List<String> licences = arguments.items("licenses");
     if (!arguments.has("noheader")) {
       if (arguments.has("long")) {
-        lines.add(Moments.stamp(now));
+        lines.add(DateTimes.stamp(now));
       }
       lines.add(
           format.row(
@@ -183,21 +184,21 @@ public final class Squeue {
                 job ->
                     format.row(
                         field -> steps ? ofScript(field, job) : field.value().apply(job, style),
-                        QueueField::isLengthOfTime))
+                        SqueueField::isLengthOfTime))
             .toList());
     return lines;
   }
 
   /** What is wrong with the format. The rows are printed all the same. */
   public List<String> faults() {
-    return format.faults().stream().map(QueueField::unknown).toList();
+    return format.faults().stream().map(SqueueField::unknown).toList();
   }
 
-  private String ofScript(QueueField field, Job job) {
+  private String ofScript(SqueueField field, Job job) {
     return switch (field.letter()) {
       case "i" -> ArrayRows.id(job) + ".batch";
       case "j" -> "batch";
-      case "N" -> QueueField.text("B", job, style);
+      case "N" -> SqueueField.text("B", job, style);
       default -> field.value().apply(job, style);
     };
   }
@@ -206,15 +207,15 @@ public final class Squeue {
     return GivenOption.items(environment.getOrDefault(name, ""));
   }
 
-  private static RowFormat<QueueField> ofLetters(String format) {
-    return RowFormat.ofLetters(format, QueueField::byLetter, QueueField::lettered);
+  private static RowFormat<SqueueField> ofLetters(String format) {
+    return RowFormat.ofLetters(format, SqueueField::byLetter, SqueueField::lettered);
   }
 
-  private static RowFormat<QueueField> ofNames(String format) {
-    return RowFormat.ofNames(format, QueueField::byName);
+  private static RowFormat<SqueueField> ofNames(String format) {
+    return RowFormat.ofNames(format, SqueueField::byName);
   }
 
-  private static RowFormat<QueueField> format(
+  private static RowFormat<SqueueField> format(
       Arguments arguments, Map<String, String> environment) {
     if (Stream.of("format", "Format", "long").filter(arguments::has).count() > 1) {
       throw new SyntaxException("--format, --Format and --long each choose the columns; keep one");

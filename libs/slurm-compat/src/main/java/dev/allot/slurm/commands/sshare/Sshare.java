@@ -8,11 +8,11 @@ import dev.allot.api.v1.Ranking;
 import dev.allot.api.v1.ShareRow;
 import dev.allot.api.v1.ShareSource;
 import dev.allot.slurm.SyntaxException;
-import dev.allot.slurm.jobs.Columns;
+import dev.allot.slurm.jobs.SlurmTable;
 import dev.allot.slurm.options.Arguments;
-import dev.allot.slurm.options.Clusters;
 import dev.allot.slurm.options.Option;
 import dev.allot.slurm.options.OptionTable;
+import dev.allot.slurm.options.ThisCluster;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -22,7 +22,7 @@ import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
-/** What an sshare command asks for, and what it prints. */
+/** Turns sshare's options into a request, and formats the share tree as sshare does. */
 public final class Sshare {
   public static final OptionTable TABLE =
       new OptionTable(
@@ -38,7 +38,7 @@ public final class Sshare {
                   works("n,noheader", "No headings"),
                   works("p,parsable", "End each field with |"),
                   works("P,parsable2", "Put | between fields"),
-                  Clusters.OPTION,
+                  ThisCluster.OPTION,
                   works("h,help", "Show this help"),
                   works("usage", "The same as --help"),
                   works("V,version", "Show the version"),
@@ -77,7 +77,7 @@ public final class Sshare {
 
   private final Arguments arguments;
   private final List<Field> fields = new ArrayList<>();
-  private final List<Columns.Column> columns = new ArrayList<>();
+  private final List<SlurmTable.Column> columns = new ArrayList<>();
 
   public Sshare(Arguments arguments) {
     this.arguments = arguments;
@@ -87,7 +87,7 @@ public final class Sshare {
         arguments.has("format")
             ? arguments.items("format")
             : List.of((arguments.has("long") ? LONG_FORMAT : DEFAULT_FORMAT).split(",", -1))) {
-      String name = Columns.name(item);
+      String name = SlurmTable.name(item);
       Field field =
           Arrays.stream(Field.values())
               .filter(
@@ -101,7 +101,7 @@ public final class Sshare {
                           SyntaxException.quote(name)
                               + " is not a column; --helpformat lists them"));
       fields.add(field);
-      columns.add(new Columns.Column(field.heading, field.width).sized(item));
+      columns.add(new SlurmTable.Column(field.heading, field.width).sized(item));
     }
   }
 
@@ -149,7 +149,7 @@ public final class Sshare {
         rows.add(fields.stream().map(field -> cell(field, row)).toList());
       }
     }
-    return Columns.lines(arguments, columns, rows);
+    return SlurmTable.lines(arguments, columns, rows);
   }
 
   private String cell(Field field, ShareRow row) {
@@ -157,7 +157,7 @@ public final class Sshare {
     boolean fromParent = row.getSource() == ShareSource.SHARE_SOURCE_PARENT;
     return switch (field) {
       case ACCOUNT -> " ".repeat(arguments.has("Users") ? 0 : row.getDepth()) + row.getAccount();
-      case CLUSTER -> Clusters.NAME;
+      case CLUSTER -> ThisCluster.NAME;
       case USER -> row.getUser();
       case RAW_SHARES -> root ? "" : fromParent ? "parent" : wholeShares(row.getShares());
       case NORM_SHARES -> fraction(root ? 0 : row.getNormalShares());

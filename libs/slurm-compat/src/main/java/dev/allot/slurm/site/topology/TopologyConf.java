@@ -17,7 +17,7 @@ import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Slurm's topology.conf: a tree of switches, or blocks. */
+/** Reads Slurm's topology.conf, which describes either a tree of switches or blocks. */
 public final class TopologyConf {
   /** In characters. */
   public static final int MAX_LENGTH = 16 << 20;
@@ -72,7 +72,7 @@ public final class TopologyConf {
       warnings.add(fileName + " defines no switch or block, so all nodes are equally close");
     }
     return new Read(
-        Topologies.checked(topology.build(), at -> place(at < 0 ? sizesLine : lines.get(at))),
+        TopologyChecks.checked(topology.build(), at -> place(at < 0 ? sizesLine : lines.get(at))),
         List.copyOf(warnings));
   }
 

@@ -25,7 +25,7 @@ import org.yaml.snakeyaml.nodes.NodeTuple;
 import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
 
-/** Slurm's topology.yaml, which lists several topologies. A cluster has one, so one is taken. */
+/** Reads Slurm's topology.yaml. It may list several topologies, of which one is chosen. */
 public final class TopologyYaml {
 
   /** How a line that names a topology begins. */
@@ -129,7 +129,7 @@ public final class TopologyYaml {
     if (block != null) {
       addBlocks(keys(block, "block_sizes", "blocks"), topology);
     }
-    return Topologies.checked(
+    return TopologyChecks.checked(
         topology.build(), at -> at < 0 ? fileName + ": " : place(places.get(at)));
   }
 

@@ -1,4 +1,4 @@
-/** How nodes are connected: topology.conf, and the checks that any topology must pass. */
+/** Reads topology.conf and topology.yaml, and checks topologies. */
 @NullMarked
 package dev.allot.slurm.site.topology;
 

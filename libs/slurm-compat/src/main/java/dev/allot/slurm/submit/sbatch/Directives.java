@@ -7,7 +7,7 @@ import dev.allot.slurm.options.GivenOption;
 import java.time.ZonedDateTime;
 import java.util.List;
 
-/** Applies a script's directives to its submission, in time linear in the script's size. */
+/** Applies a script's #SBATCH lines to a submission, in time linear in the script's size. */
 public final class Directives {
   /** A submission with its directives applied, and what it asked for that has no effect. */
   public record Applied(SubmitJobRequest request, List<String> warnings) {}
@@ -24,7 +24,8 @@ public final class Directives {
   public static Applied apply(SubmitJobRequest request, ZonedDateTime now) {
     if (request.getIgnoreDirectives()) {
       return new Applied(
-          request.toBuilder().setScript(Script.checked(request.getScript())).build(), List.of());
+          request.toBuilder().setScript(BatchScript.checked(request.getScript())).build(),
+          List.of());
     }
     MergedOptions mergedOptions =
         new MergedOptions(
@@ -43,7 +44,7 @@ public final class Directives {
                       .locate(
                           "only sbatch obeys --test-only; remove it, and send the script to /v1/jobs:test"));
             });
-    if (!request.containsEnvironment(Export.VARIABLE)) {
+    if (!request.containsEnvironment(ExportOption.VARIABLE)) {
       mergedOptions.get("export").ifPresent(given -> export(given, mergedOptions));
     }
     return new Applied(mergedOptions.request().build(), mergedOptions.warnings());
@@ -57,7 +58,7 @@ public final class Directives {
   }
 
   private static void export(GivenOption given, MergedOptions mergedOptions) {
-    Export export = Export.parse(given.value());
+    ExportOption export = ExportOption.parse(given.value());
     SubmitJobRequest.Builder request = mergedOptions.request();
     export
         .assignments()

@@ -12,9 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/**
- * Turns #PBS, #MSUB and #BSUB lines into sbatch's options. What has no counterpart draws a warning.
- */
+/** Turns #PBS, #MSUB and #BSUB lines into sbatch's options, and warns of what it cannot. */
 final class ForeignDirectives {
   private static final Set<String> PBS_FLAGS = Set.of("h", "V", "z", "I", "X", "f", "n", "E");
   private static final Set<String> LSF_FLAGS = Set.of("x", "B", "N", "H", "r", "rn", "K", "I");
@@ -30,7 +28,7 @@ final class ForeignDirectives {
     this.warn = warn;
   }
 
-  static List<GivenOption> translate(List<Script.Foreign> lines, Consumer<String> warn) {
+  static List<GivenOption> translate(List<BatchScript.Foreign> lines, Consumer<String> warn) {
     ForeignDirectives reader = new ForeignDirectives(warn);
     lines.forEach(reader::read);
     reader.resources.finish();
@@ -41,10 +39,10 @@ final class ForeignDirectives {
     return List.copyOf(reader.options.values());
   }
 
-  private void read(Script.Foreign line) {
+  private void read(BatchScript.Foreign line) {
     origin = line.origin();
     List<Argument> words = new ArrayList<>();
-    Script.split(line.text(), origin, words, this::warn);
+    BatchScript.split(line.text(), origin, words, this::warn);
     for (Iterator<Argument> rest = words.iterator(); rest.hasNext(); ) {
       String word = rest.next().text();
       if (!word.startsWith("-") || word.length() < 2) {
@@ -99,7 +97,7 @@ final class ForeignDirectives {
       // The whole environment goes along anyway.
       case "V" -> {}
       case "S" -> warn("-S has no effect: the #! line names the interpreter");
-      default -> idle("-" + letter);
+      default -> ignore("-" + letter);
     }
   }
 
@@ -123,7 +121,7 @@ final class ForeignDirectives {
       case "m" -> set("nodelist", value);
       case "x" -> set("exclusive", "");
       case "H" -> set("hold", "");
-      default -> idle("-" + name);
+      default -> ignore("-" + name);
     }
   }
 
@@ -152,7 +150,7 @@ final class ForeignDirectives {
               .replace("[]", "")
               .replace("array:", ":"));
     } else {
-      idle("-W " + text);
+      ignore("-W " + text);
     }
   }
 
@@ -204,7 +202,7 @@ final class ForeignDirectives {
     }
   }
 
-  void idle(String request) {
+  void ignore(String request) {
     warn(SyntaxException.quote(request) + " has no effect: sbatch has nothing like it");
   }
 

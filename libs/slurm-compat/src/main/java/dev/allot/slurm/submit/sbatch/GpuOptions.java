@@ -12,7 +12,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** The ways to ask for GPUs, which come down to one request. */
+/** Turns --gres and the --gpus options into one request for GPUs. */
 final class GpuOptions {
   private static final Pattern TYPE = Pattern.compile("[\\w.+-]++");
   private static final Pattern COUNT = Pattern.compile("[+-]?[\\d.]*+[kK]?");

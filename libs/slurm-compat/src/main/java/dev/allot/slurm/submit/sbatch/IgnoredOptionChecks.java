@@ -5,7 +5,7 @@ import dev.allot.slurm.options.GivenOption;
 import dev.allot.slurm.values.Memory;
 import java.util.Locale;
 
-/** Checks the values of options that set no field, so that a typing error is told as one. */
+/** Checks the values of options that have no effect, so that typing errors are still caught. */
 final class IgnoredOptionChecks {
   private IgnoredOptionChecks() {}
 

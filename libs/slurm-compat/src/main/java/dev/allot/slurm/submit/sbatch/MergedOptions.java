@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** A script's directives under any layers that outrank them. */
+/** Merges the options of the command line, the variables and the script, in that priority. */
 final class MergedOptions {
   /** Options that act on the sbatch command itself, and so mean nothing in a script. */
   private static final List<String> COMMAND_ONLY = List.of("wrap", "help", "usage", "version");
@@ -38,17 +38,17 @@ final class MergedOptions {
       OptionSource variables,
       UnaryOperator<String> files,
       ZonedDateTime now) {
-    Script script = Script.read(typed.getScript());
+    BatchScript script = BatchScript.read(typed.getScript());
     OptionSource directives = script.directives();
     request = typed.toBuilder().setScript(script.text()).setIgnoreDirectives(true);
     boolean ignoresPbs =
         Stream.of(command, variables, directives)
             .anyMatch(layer -> layer.get("ignore-pbs").isPresent());
-    List<Script.Foreign> lines = ignoresPbs ? List.of() : script.foreign();
+    List<BatchScript.Foreign> lines = ignoresPbs ? List.of() : script.foreign();
     OptionSource foreign =
         new OptionSource(
             lines.isEmpty() ? List.of() : ForeignDirectives.translate(lines, this::warn));
-    if (lines.stream().anyMatch(Script.Foreign::isPbs)) {
+    if (lines.stream().anyMatch(BatchScript.Foreign::isPbs)) {
       request.putEnvironment(PbsEnvironment.MARK, PbsEnvironment.BATCH);
     }
     // As in Slurm, a variable gives way to another kind of memory request, and nothing else does.
@@ -88,7 +88,7 @@ final class MergedOptions {
     if (!typed.hasWorkDir() && request.hasWorkDir()) {
       request.setWorkDir(resolve(typed.getSubmitDir(), request.getWorkDir()));
     }
-    Sizing.apply(this, typed.getResources());
+    SizeResolver.apply(this, typed.getResources());
   }
 
   SubmitJobRequest.Builder request() {

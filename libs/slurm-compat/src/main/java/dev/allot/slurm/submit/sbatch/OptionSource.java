@@ -4,11 +4,11 @@ import dev.allot.api.v1.ResourceRequest;
 import dev.allot.api.v1.SubmitJobRequest;
 import dev.allot.slurm.RefusalException;
 import dev.allot.slurm.SyntaxException;
-import dev.allot.slurm.options.Clusters;
 import dev.allot.slurm.options.GivenOption;
 import dev.allot.slurm.options.Option;
+import dev.allot.slurm.options.ThisCluster;
+import dev.allot.slurm.values.DateTimes;
 import dev.allot.slurm.values.FeatureSpec;
-import dev.allot.slurm.values.Moments;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -95,7 +95,7 @@ final class OptionSource {
         warnings.add(
             option.word().locate("--" + name + " has no effect: " + option.option().note()));
       } else if (name.equals("clusters")) {
-        Clusters.warning(option.items()).map(option.word()::locate).ifPresent(warnings::add);
+        ThisCluster.warning(option.items()).map(option.word()::locate).ifPresent(warnings::add);
       } else if (name.equals("exclusive")
           && List.of("user", "mcs", "topo").contains(option.value().toLowerCase(Locale.ROOT))) {
         warnings.add(
@@ -191,6 +191,6 @@ final class OptionSource {
   }
 
   private static com.google.protobuf.Timestamp moment(GivenOption option, ZonedDateTime now) {
-    return Moments.timestamp(Moments.parseAhead(option.value(), now));
+    return DateTimes.timestamp(DateTimes.parseAhead(option.value(), now));
   }
 }

@@ -9,7 +9,7 @@ import dev.allot.slurm.values.Counts;
 import dev.allot.slurm.values.HostList;
 import dev.allot.slurm.values.Licences;
 import dev.allot.slurm.values.NodeRange;
-import dev.allot.slurm.values.Times;
+import dev.allot.slurm.values.TimeSpans;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
@@ -44,11 +44,11 @@ final class OptionValues {
   }
 
   static com.google.protobuf.Duration leastTime(String value) {
-    Duration time = Times.parseLimit(value);
+    Duration time = TimeSpans.parseLimit(value);
     if (time.isZero()) {
       throw new SyntaxException(quote(value) + " sets no least time; give a minute or more");
     }
-    return Times.message(time);
+    return TimeSpans.message(time);
   }
 
   /** A value with a slash is a file, which {@link MergedOptions} reads. */

@@ -7,7 +7,7 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The resource list of a #PBS or #MSUB line, in the forms of Torque, Moab and PBS Pro. */
+/** Reads the resource list of a #PBS or #MSUB line, as Torque, Moab or PBS Pro write it. */
 final class PbsResources {
   private static final Pattern SIZE = Pattern.compile("(?i)(\\d{1,15})([kmgt]?)b?");
 
@@ -47,10 +47,10 @@ final class PbsResources {
           if (value.contains("excl") || value.equalsIgnoreCase("singlejob")) {
             target.set("exclusive", "");
           } else if (!value.equals("scatter")) {
-            target.idle(item);
+            target.ignore(item);
           }
         }
-        default -> target.idle(item);
+        default -> target.ignore(item);
       }
     }
   }
@@ -82,7 +82,7 @@ final class PbsResources {
       if (part.contains("=")) {
         read(part);
       } else if (List.of("default", "shared", "exclusive_process").contains(part)) {
-        target.idle(part);
+        target.ignore(part);
       } else {
         features.add(part);
       }
@@ -106,7 +106,7 @@ final class PbsResources {
 
         case "host" -> target.set("nodelist", amount);
         case "ncpus", "mpiprocs", "mem", "ngpus" -> read(part);
-        default -> target.idle(part);
+        default -> target.ignore(part);
       }
     }
   }

@@ -1,6 +1,6 @@
 package dev.allot.slurm.submit.sbatch;
 
-/** The words by which Slurm's clients know why a job was not taken. */
+/** Slurm's exact messages for a refused job, which workflow tools look for. */
 public final class RejectionWords {
   public static final String OUTAGE = "Socket timed out on send/recv operation";
   public static final String NOT_AT_ONCE = "Immediate execution impossible, insufficient priority";
@@ -20,7 +20,7 @@ public final class RejectionWords {
 
   private RejectionWords() {}
 
-  /** For a bad value of an option that Slurm's controller checks, not its command. Else empty. */
+  /** Slurm's message for a bad value of this option, or empty if it has no fixed one. */
   static String ofOption(String name) {
     return switch (name) {
       case "partition" -> PARTITION;
@@ -34,7 +34,7 @@ public final class RejectionWords {
     };
   }
 
-  /** For the cluster's refusal, which starts with the field at fault. Empty if there are none. */
+  /** Slurm's message for a refusal by the cluster, or empty if there is no match. */
   public static String ofRefusal(String message) {
     String field = field(message);
     boolean unknown = message.startsWith(": there is no ", field.length());

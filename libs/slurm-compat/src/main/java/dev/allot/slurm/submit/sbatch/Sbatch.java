@@ -3,9 +3,9 @@ package dev.allot.slurm.submit.sbatch;
 import dev.allot.api.v1.SubmitJobRequest;
 import dev.allot.slurm.RefusalException;
 import dev.allot.slurm.SyntaxException;
+import dev.allot.slurm.launch.RawInvocation;
 import dev.allot.slurm.launch.RawText;
 import dev.allot.slurm.launch.ResourceLimit;
-import dev.allot.slurm.launch.ScriptCall;
 import dev.allot.slurm.options.Argument;
 import dev.allot.slurm.options.Arguments;
 import dev.allot.slurm.options.GivenOption;
@@ -15,10 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 
-/**
- * What the sbatch command submits. Its command line beats SBATCH_* variables, which beat
- * directives.
- */
+/** Builds sbatch's request from its command line, the SBATCH_ variables and the script. */
 public final class Sbatch {
   /** A finished request, and how the command is to behave. */
   public record Submission(
@@ -88,7 +85,7 @@ public final class Sbatch {
                     file.startsWith(".")
                         ? file
                         : MergedOptions.resolve(base.getSubmitDir(), file)));
-    ScriptCall.putArguments(
+    RawInvocation.putArguments(
         request, arguments.operands().stream().skip(1).map(Argument::text).toList());
     request
         .clearSoftLimits()
@@ -98,10 +95,10 @@ public final class Sbatch {
                 mergedOptions.get("propagate").map(GivenOption::value),
                 environment));
     Optional<String> list = mergedOptions.get("export").map(GivenOption::value);
-    Export export = Export.parse(list.orElse("ALL"));
+    ExportOption export = ExportOption.parse(list.orElse("ALL"));
     Map<String, String> exported = export.select(environment);
-    list.ifPresent(value -> exported.put(Export.VARIABLE, value));
-    ScriptCall.putVariables(request, exported);
+    list.ifPresent(value -> exported.put(ExportOption.VARIABLE, value));
+    RawInvocation.putVariables(request, exported);
     request.setLoginEnvironment(
         mergedOptions.get("get-user-env").isPresent()
             || (!export.all() && !list.orElse("").equalsIgnoreCase("NIL")));

@@ -19,7 +19,7 @@ import dev.allot.slurm.values.MailEvent;
 import dev.allot.slurm.values.Memory;
 import dev.allot.slurm.values.SignalSpec;
 import dev.allot.slurm.values.SwitchSpec;
-import dev.allot.slurm.values.Times;
+import dev.allot.slurm.values.TimeSpans;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -28,10 +28,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
 
-/**
- * Every option of sbatch. Unsupported ones are listed too, so that a prefix means what it does in
- * Slurm.
- */
+/** Defines every option of sbatch, even unsupported ones, so that prefixes match as in Slurm. */
 public final class SbatchOptions {
 
   private static final String NO_BINDING = "tasks are not bound to hardware";
@@ -58,7 +55,7 @@ public final class SbatchOptions {
   private static final Option SWITCH_WAIT =
       sets(
           works("switch-wait=TIME", "").from("SBATCH_WAIT4SWITCH"),
-          (it, job) -> size(job).setSwitchWait(Times.message(Times.parse(it.value()))));
+          (it, job) -> size(job).setSwitchWait(TimeSpans.message(TimeSpans.parse(it.value()))));
 
   public static final OptionTable TABLE =
       new OptionTable(
@@ -85,7 +82,8 @@ public final class SbatchOptions {
                   sets(
                       works("t,time=TIME", "The limit: MINUTES, HH:MM:SS or DAYS-HH:MM")
                           .from("SBATCH_TIMELIMIT"),
-                      (it, job) -> job.setTimeLimit(Times.message(Times.parseLimit(it.value())))),
+                      (it, job) ->
+                          job.setTimeLimit(TimeSpans.message(TimeSpans.parseLimit(it.value())))),
                   sets(
                       works("N,nodes=MIN[-MAX]", "The number of nodes"),
                       (it, job) -> OptionValues.nodes(it.value()).setOn(size(job))),
@@ -171,7 +169,7 @@ public final class SbatchOptions {
                       .from("SBATCH_GET_USER_ENV"),
                   sets(
                       works("export=LIST", "ALL, NONE, or NAME[=VALUE],...").from("SBATCH_EXPORT"),
-                      (it, _) -> Export.parse(nonEmpty(it.value()))),
+                      (it, _) -> ExportOption.parse(nonEmpty(it.value()))),
                   sets(
                       works(
                           "propagate[=LIMITS]",
@@ -318,8 +316,8 @@ public final class SbatchOptions {
   private SbatchOptions() {}
 
   /**
-   * Checks an option's value, and sets whatever follows from that option alone. {@link Sizing} and
-   * {@link MergedOptions} set what follows from several.
+   * Checks an option's value, and sets whatever follows from that option alone. {@link
+   * SizeResolver} and {@link MergedOptions} set what follows from several.
    */
   static void read(GivenOption given, SubmitJobRequest.Builder job) {
     SETTERS

@@ -14,9 +14,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** The options of srun and salloc. Both ask for an allocation as sbatch does. */
+/** Defines the options of srun and salloc. Those that ask for an allocation are sbatch's. */
 public final class SrunOptions {
-  /** Those of sbatch that describe only an allocation. */
+  /** The options of sbatch that apply to an allocation but not to a step. */
   public static final Set<String> JOB_ONLY =
       names(
           """
@@ -26,7 +26,7 @@ public final class SrunOptions {
           mem-per-gpu cpus-per-gpu mincpus ntasks-per-gpu gpus-per-socket nodefile spread-job use-min-nodes
           """);
 
-  /** Those that describe an allocation or a step. */
+  /** The options that apply to both an allocation and a step. */
   public static final Set<String> SHARED =
       names(
           """

@@ -7,7 +7,7 @@ import dev.allot.slurm.launch.RawText;
 import dev.allot.slurm.launch.ResourceLimit;
 import dev.allot.slurm.options.Argument;
 import dev.allot.slurm.options.Arguments;
-import dev.allot.slurm.submit.sbatch.Export;
+import dev.allot.slurm.submit.sbatch.ExportOption;
 import dev.allot.slurm.values.Counts;
 import java.util.List;
 import java.util.Locale;
@@ -17,7 +17,7 @@ import java.util.OptionalInt;
 import java.util.stream.Stream;
 
 /**
- * How a step's tasks are run, apart from where.
+ * The options of srun that say how tasks run, as opposed to where.
  *
  * @param input "all", "none", a rank or a file's pattern
  * @param output a file's pattern, or empty for srun's own
@@ -38,7 +38,7 @@ public record StepOptions(
     boolean pmi,
     boolean terminal,
     int gpusPerTask,
-    Export export,
+    ExportOption export,
     Optional<String> propagate) {
 
   public static StepOptions of(Arguments arguments, Map<String, String> environment) {
@@ -65,23 +65,23 @@ public record StepOptions(
         arguments.last("input").orElse("all"),
         output,
         errors,
-        StepShape.value(arguments, text -> choose(text, "append", "truncate"), "open-mode")
+        StepRequest.value(arguments, text -> choose(text, "append", "truncate"), "open-mode")
             .orElse(false),
         label,
         terminal || arguments.has("unbuffered"),
-        StepShape.value(
+        StepRequest.value(
                 arguments, text -> text.isEmpty() || choose(text, "1", "0"), "kill-on-bad-exit")
             .orElse(false),
         pmi(arguments.last("mpi").orElse(environment.getOrDefault("SLURM_MPI_TYPE", mpi))),
         terminal,
-        StepShape.value(
+        StepRequest.value(
                 arguments,
                 text -> Counts.parse(text.substring(text.indexOf(':') + 1), 1),
                 "gpus-per-task")
             .orElse(0),
-        Export.parse(
+        ExportOption.parse(
             arguments.last("export").orElse(environment.getOrDefault("SLURM_EXPORT_ENV", "ALL"))),
-        StepShape.value(
+        StepRequest.value(
             arguments,
             list -> {
               ResourceLimit.parse(list);

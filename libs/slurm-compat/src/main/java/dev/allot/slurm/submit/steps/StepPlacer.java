@@ -16,10 +16,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntUnaryOperator;
 
-/** Fills in what a step leaves unsaid from its job, and spreads its tasks. */
+/** Spreads a step's tasks over its job's nodes. Counts that it lacks come from the job. */
 final class StepPlacer {
   private final List<NodeShare> shares;
-  private final StepShape shape;
+  private final StepRequest shape;
   private final List<Integer> eligible;
   private final Set<String> required;
   private final int cpusPerTask;
@@ -27,7 +27,7 @@ final class StepPlacer {
   private final int leastNodes;
   private final int mostNodes;
 
-  StepPlacer(Job job, StepShape shape) {
+  StepPlacer(Job job, StepRequest shape) {
     this.shares = job.getAllocationList();
     this.shape = shape;
     ResourceRequest request = job.getResources();
@@ -57,8 +57,8 @@ final class StepPlacer {
     int nodes =
         shape.mostNodes() > 0 ? Math.min(shape.mostNodes(), eligible.size()) : eligible.size();
     long wanted = taskCount(request, nodes);
-    if (wanted > StepShape.MAX_TASKS) {
-      throw new RefusalException("a step has at most %,d tasks".formatted(StepShape.MAX_TASKS));
+    if (wanted > StepRequest.MAX_TASKS) {
+      throw new RefusalException("a step has at most %,d tasks".formatted(StepRequest.MAX_TASKS));
     }
     tasks = (int) wanted;
     int packed = shape.tasksPerNode() > 0 ? Math.ceilDiv(tasks, shape.tasksPerNode()) : tasks;
@@ -80,7 +80,7 @@ final class StepPlacer {
     return eligible.stream().limit(nodes).mapToLong(index -> shares.get(index).getTasks()).sum();
   }
 
-  Optional<Layout> place(Map<Integer, Long> busy) {
+  Optional<StepLayout> place(Map<Integer, Long> busy) {
     int[] room = new int[shares.size()];
     for (int index : eligible) {
       long free = shares.get(index).getResources().getCpus() - busy.getOrDefault(index, 0L);
@@ -134,7 +134,7 @@ final class StepPlacer {
     return left;
   }
 
-  private Layout number(List<Integer> nodes, int[] counts) {
+  private StepLayout number(List<Integer> nodes, int[] counts) {
     String unsaid = tasks <= nodes.size() ? "cyclic" : "block";
     String order = shape.distribution().isEmpty() ? unsaid : shape.distribution();
     Map<Integer, List<Integer>> ranks = new LinkedHashMap<>();
@@ -147,13 +147,13 @@ final class StepPlacer {
         }
       }
     }
-    List<Layout.Part> parts = new ArrayList<>();
+    List<StepLayout.Part> parts = new ArrayList<>();
     ranks.forEach(
         (index, own) -> {
           NodeShare share = shares.get(index);
           long cpus = Math.min(share.getResources().getCpus(), (long) own.size() * cpusPerTask);
-          parts.add(new Layout.Part(index, share.getNode(), own, shape.overlap() ? 0 : cpus));
+          parts.add(new StepLayout.Part(index, share.getNode(), own, shape.overlap() ? 0 : cpus));
         });
-    return new Layout(parts, cpusPerTask, order);
+    return new StepLayout(parts, cpusPerTask, order);
   }
 }

@@ -17,7 +17,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Accounts in memory, which take the changes of an edit field by field as the masks say. */
-final class FakeDirectory implements Directory {
+final class FakeDirectory implements AccountSource {
   final Map<String, Account> accounts =
       new TreeMap<>(Map.of("root", Account.newBuilder().setName("root").build()));
   final Map<String, Member> members = new TreeMap<>();
@@ -55,7 +55,7 @@ final class FakeDirectory implements Directory {
     return List.of();
   }
 
-  Edit take(Edit edit) {
+  ChangePlan take(ChangePlan edit) {
     edit.changes().forEach(this::take);
     Stream.concat(edit.addedQos().stream(), edit.changedQos().stream())
         .forEach(one -> qos.put(one.getName(), one));

@@ -35,7 +35,7 @@ class SacctmgrTest {
         .forEach(this::change);
   }
 
-  private Edit change(String line) {
+  private ChangePlan change(String line) {
     return directory.take(new Sacctmgr(Sacctmgr.words(line)).change(directory));
   }
 
@@ -45,7 +45,7 @@ class SacctmgrTest {
         .show(arguments, directory, Recorded.NOW);
   }
 
-  private static String dump(Directory from) {
+  private static String dump(AccountSource from) {
     return new Sacctmgr(List.of("dump", "one")).dump(from);
   }
 
@@ -141,7 +141,7 @@ class SacctmgrTest {
 
   @Test
   void aLoadWarnsOfWhatItLeavesOutAndNamesTheLineOfAFault() {
-    Edit edit =
+    ChangePlan edit =
         directory.take(
             Sacctmgr.load(
                 "Account - art:Description='O'Neil':GrpWall=5:MaxWall=2:30:00:GrpTRES=gres/gpu:h100=1:Fairshare=3",

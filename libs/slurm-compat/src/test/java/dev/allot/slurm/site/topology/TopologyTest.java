@@ -90,10 +90,10 @@ class TopologyTest {
             Topology.newBuilder()
                 .setGrid(Grid.newBuilder().addSizes(2).addSizes(2).setNodes(nodes))
                 .build();
-    assertThat(Topologies.checked(grid.apply("n[1-4]"))).isEqualTo(grid.apply("n[1-4]"));
-    assertThatThrownBy(() -> Topologies.checked(grid.apply("n[1-3]")))
+    assertThat(TopologyChecks.checked(grid.apply("n[1-4]"))).isEqualTo(grid.apply("n[1-4]"));
+    assertThatThrownBy(() -> TopologyChecks.checked(grid.apply("n[1-3]")))
         .hasMessageContaining("4 points and 3 nodes");
-    assertThatThrownBy(() -> Topologies.checked(grid.apply("n[1-3],n1")))
+    assertThatThrownBy(() -> TopologyChecks.checked(grid.apply("n[1-3],n1")))
         .hasMessageContaining("twice");
   }
 

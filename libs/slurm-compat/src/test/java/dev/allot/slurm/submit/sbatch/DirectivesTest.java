@@ -11,7 +11,7 @@ import dev.allot.api.v1.SubmitJobRequest;
 import dev.allot.slurm.Recorded;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.options.Option;
-import dev.allot.slurm.values.Moments;
+import dev.allot.slurm.values.DateTimes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -113,7 +113,7 @@ class DirectivesTest {
             ResourceRequest.newBuilder().setNodes(3).putLicences("b", 1).setSwitches(1).build());
     assertThat(request.getDependency()).isEmpty();
     assertThat(request.getPartition()).isEqualTo("a,b");
-    assertThat(request.getBeginTime()).isEqualTo(Moments.timestamp(Recorded.NOW));
+    assertThat(request.getBeginTime()).isEqualTo(DateTimes.timestamp(Recorded.NOW));
     assertThat(applied(request).request()).isEqualTo(request);
   }
 
@@ -162,7 +162,7 @@ class DirectivesTest {
                 Map.of("ALLOT_TOKEN", "t", "SLURM_NTASKS", "4"))
             .request();
     assertThat(request.getEnvironmentMap())
-        .containsOnlyKeys("B", Export.VARIABLE)
+        .containsOnlyKeys("B", ExportOption.VARIABLE)
         .containsEntry("B", "x,y");
     assertThat(applied(request).request()).isEqualTo(request);
   }

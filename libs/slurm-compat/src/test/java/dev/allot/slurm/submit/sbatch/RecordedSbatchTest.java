@@ -8,10 +8,10 @@ import dev.allot.api.v1.SubmitJobRequest;
 import dev.allot.slurm.Recorded;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.values.ArraySpec;
+import dev.allot.slurm.values.DateTimes;
 import dev.allot.slurm.values.Licences;
 import dev.allot.slurm.values.Memory;
-import dev.allot.slurm.values.Moments;
-import dev.allot.slurm.values.Times;
+import dev.allot.slurm.values.TimeSpans;
 import java.io.IOException;
 import java.time.ZoneOffset;
 import java.util.Map;
@@ -83,7 +83,7 @@ class RecordedSbatchTest {
       Map<String, String> sent = Recorded.map(recorded.get("sent_env"));
       sent.keySet().removeIf(name -> name.startsWith("SLURM") || name.equals("PATH"));
       Map<String, String> ours = new TreeMap<>(request.getEnvironmentMap());
-      ours.remove(Export.VARIABLE);
+      ours.remove(ExportOption.VARIABLE);
       assertThat(ours).as(id).isEqualTo(sent);
     }
   }
@@ -112,14 +112,14 @@ class RecordedSbatchTest {
     job.put(
         "Licenses",
         Licences.format(size.getLicencesMap()).replace("ansys:1,matlab:2", "matlab:2,ansys:1"));
-    job.put("TimeMin", Times.full(request.getMinTime().getSeconds()));
+    job.put("TimeMin", TimeSpans.full(request.getMinTime().getSeconds()));
     job.put(
         "Deadline",
-        Moments.format(request.getDeadline(), ZoneOffset.UTC).substring(0, MINUTE_LENGTH));
+        DateTimes.format(request.getDeadline(), ZoneOffset.UTC).substring(0, MINUTE_LENGTH));
     if (request.getBeginTime().getSeconds() >= Recorded.NOW.toEpochSecond()) {
       job.put(
           "EligibleTime",
-          Moments.format(request.getBeginTime(), ZoneOffset.UTC).substring(0, MINUTE_LENGTH));
+          DateTimes.format(request.getBeginTime(), ZoneOffset.UTC).substring(0, MINUTE_LENGTH));
     }
     if (request.hasArray()) {
       job.put("ArrayTaskId", ArraySpec.parse(request.getArray()).toString());
@@ -129,7 +129,7 @@ class RecordedSbatchTest {
     }
     if (request.hasTimeLimit()) {
       long seconds = request.getTimeLimit().getSeconds();
-      job.put("TimeLimit", seconds == 0 ? "UNLIMITED" : Times.full(seconds));
+      job.put("TimeLimit", seconds == 0 ? "UNLIMITED" : TimeSpans.full(seconds));
     }
     return job;
   }

@@ -64,10 +64,10 @@ class LayoutTest {
   }
 
   private static String place(String options, Map<Integer, Long> busy) {
-    StepShape shape =
-        StepShape.of(
+    StepRequest shape =
+        StepRequest.of(
             SrunOptions.SRUN.parse(Argument.ofCommandLine(List.of(options.split(" ", -1)))));
-    return Layout.of(JOB, shape, busy)
+    return StepLayout.of(JOB, shape, busy)
         .map(
             layout ->
                 layout.parts().stream()

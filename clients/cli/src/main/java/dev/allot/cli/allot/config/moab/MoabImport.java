@@ -1,8 +1,8 @@
 package dev.allot.cli.allot.config.moab;
 
 import dev.allot.slurm.SyntaxException;
-import dev.allot.slurm.site.Report;
-import dev.allot.slurm.site.Source;
+import dev.allot.slurm.site.ImportReport;
+import dev.allot.slurm.site.SiteFile;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Locale;
@@ -16,13 +16,13 @@ import java.util.stream.Collectors;
 public final class MoabImport {
   private static final int MAX_NAME = 32;
 
-  private final Report report;
+  private final ImportReport report;
   private final Map<String, MoabManager> managers = new LinkedHashMap<>();
   private final Map<String, String> fences = new HashMap<>();
   private String tools = "tools";
   private String pollInterval = "";
 
-  private MoabImport(Report report) {
+  private MoabImport(ImportReport report) {
     this.report = report;
   }
 
@@ -31,7 +31,7 @@ public final class MoabImport {
    *
    * @param home Moab's home folder, which $HOME stands for
    */
-  public static Map<String, Object> read(Source file, String home, Report report) {
+  public static Map<String, Object> read(SiteFile file, String home, ImportReport report) {
     MoabImport reader = new MoabImport(report);
     MoabLine.read(file).forEach(reader::take);
     return reader.settings(new MoabValues(home, reader.tools), file.name());

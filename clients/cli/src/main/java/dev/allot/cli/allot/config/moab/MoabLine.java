@@ -1,6 +1,6 @@
 package dev.allot.cli.allot.config.moab;
 
-import dev.allot.slurm.site.Source;
+import dev.allot.slurm.site.SiteFile;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -27,7 +27,7 @@ record MoabLine(String place, String parameter, String index, String rest) {
   /** The name is in upper case. The value is empty if there is none. */
   record Attribute(String place, String name, String value) {}
 
-  static List<MoabLine> read(Source file) {
+  static List<MoabLine> read(SiteFile file) {
     List<MoabLine> lines = new ArrayList<>();
     List<String> texts = file.text().replaceAll("\\h", " ").lines().toList();
     for (int next = 0; next < texts.size(); ) {

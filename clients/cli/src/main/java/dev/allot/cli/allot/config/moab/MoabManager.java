@@ -1,7 +1,7 @@
 package dev.allot.cli.allot.config.moab;
 
 import dev.allot.slurm.SyntaxException;
-import dev.allot.slurm.site.Report;
+import dev.allot.slurm.site.ImportReport;
 import java.net.URL;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** The RMCFG lines of one name, as the settings of one manager. */
+/** Turns the RMCFG lines that share a name into the settings of one manager. */
 final class MoabManager {
   private static final Pattern URL =
       Pattern.compile(
@@ -33,7 +33,7 @@ final class MoabManager {
 
   private final String label;
   private final String place;
-  private final Report report;
+  private final ImportReport report;
   private final Map<String, MoabLine.Attribute> attributes = new LinkedHashMap<>();
   private final Map<String, Object> settings = new LinkedHashMap<>();
   private final Map<String, Object> urls = new LinkedHashMap<>();
@@ -43,7 +43,7 @@ final class MoabManager {
 
   private String statePolicy = "";
 
-  MoabManager(MoabLine first, Report report) {
+  MoabManager(MoabLine first, ImportReport report) {
     this.label = "RMCFG[" + first.index() + "]";
     this.place = first.place();
     this.report = report;
@@ -169,7 +169,7 @@ final class MoabManager {
     }
   }
 
-  static String pollInterval(MoabLine.Attribute attribute, Report report) {
+  static String pollInterval(MoabLine.Attribute attribute, ImportReport report) {
     int comma = attribute.value().indexOf(',');
     String interval = MoabValues.interval(attribute.value().substring(comma + 1).strip());
     if (comma >= 0) {

@@ -13,7 +13,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
-/** Turns Moab's values into those of Allot's settings, or says why it cannot. */
+/** Converts Moab's times, counts, signals and URLs to those of Allot's settings. */
 final class MoabValues {
   private static final Pattern VARIABLE = Pattern.compile("\\$(?:\\{(\\w+)}|(\\w+))");
   private static final List<Integer> UNITS = List.of(1, 60, 3600, 86_400);

@@ -1,0 +1,182 @@
+package dev.allot.slurm.commands.sacct;
+
+import dev.allot.slurm.Printable;
+import dev.allot.slurm.SyntaxException;
+import dev.allot.slurm.jobs.FixedWidth;
+import dev.allot.slurm.jobs.JobFacts;
+import dev.allot.slurm.jobs.UnixUsers;
+import dev.allot.slurm.options.ThisCluster;
+import dev.allot.slurm.values.TimeSpans;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * One column that sacct can print.
+ *
+ * @param width negative for text at the left
+ * @param recorded false for a field of Slurm's that is always blank here
+ */
+record SacctField(String name, int width, boolean recorded, Function<SacctRow, Object> value) {
+  private static final Pattern FORM = Pattern.compile("([^%]+)(?:%(-?)(\\d+))?");
+
+  private static final List<SacctField> RECORDED =
+      List.of(
+          of("JobID", -12, SacctRow::id),
+          of("JobIDRaw", -12, SacctRow::rawId),
+          of("JobName", 10, SacctRow::name),
+          of("User", 9, row -> row.ofJob(row.job().getOwner())),
+          of("Account", 10, row -> row.job().getAccount()),
+          of("Partition", 10, row -> row.ofJob(row.job().getPartition())),
+          of("Comment", 14, row -> row.ofJob(row.job().getComment())),
+          of("State", 10, SacctRow::state),
+          of("Reason", 22, row -> row.ofJob(JobFacts.reason(row.job()))),
+          of("ExitCode", 8, SacctRow::exitCode),
+          of("DerivedExitCode", 15, SacctRow::derivedExitCode),
+          of("Submit", 19, SacctRow::submitTime),
+          of("Start", 19, SacctRow::startTime),
+          of("End", 19, SacctRow::endTime),
+          of("Elapsed", 10, row -> TimeSpans.full(row.seconds())),
+          of("ElapsedRaw", 10, SacctRow::seconds),
+          of(
+              "Timelimit",
+              10,
+              row ->
+                  row.ofJob(
+                      row.job().hasTimeLimit()
+                          ? TimeSpans.full(row.job().getTimeLimit().getSeconds())
+                          : "UNLIMITED")),
+          of(
+              "TimelimitRaw",
+              12,
+              row ->
+                  row.ofJob(
+                      row.job().hasTimeLimit()
+                          ? Long.toString(Math.ceilDiv(row.job().getTimeLimit().getSeconds(), 60))
+                          : "UNLIMITED")),
+          of("CPUTime", 10, row -> TimeSpans.full(row.seconds() * row.cpus())),
+          of("CPUTimeRAW", 10, row -> row.seconds() * row.cpus()),
+          of(
+              "TotalCPU",
+              10,
+              row ->
+                  row.measured(
+                      cpuTime(
+                          row.job().getConsumption().getUserCpuTime(),
+                          row.job().getConsumption().getSystemCpuTime()))),
+          of(
+              "UserCPU",
+              10,
+              row -> row.measured(cpuTime(row.job().getConsumption().getUserCpuTime()))),
+          of(
+              "SystemCPU",
+              10,
+              row -> row.measured(cpuTime(row.job().getConsumption().getSystemCpuTime()))),
+          of(
+              "MaxRSS",
+              10,
+              row ->
+                  row.step() && row.job().hasConsumption() ? row.measured(row.peakMemory()) : ""),
+          of("AllocCPUS", 10, SacctRow::cpus),
+          of("NCPUS", 10, SacctRow::cpus),
+          of("ReqCPUS", 8, row -> row.step() ? row.cpus() : JobFacts.requestedCpus(row.job())),
+          of("AllocNodes", 10, row -> row.job().getAllocationCount() == 0 ? 0 : row.nodes()),
+          of("NNodes", 8, SacctRow::nodes),
+          of("ReqNodes", 8, SacctRow::nodes),
+          of("NTasks", 8, SacctRow::tasks),
+          of("NodeList", 15, SacctRow::nodeList),
+          of("ReqMem", 10, row -> row.ofJob(row.memory(JobFacts.requestedMemoryMib(row.job())))),
+          of("ReqTRES", 10, SacctRow::requested),
+          of("AllocTRES", 10, SacctRow::allocated),
+          of("WorkDir", 20, row -> row.ofJob(row.job().getWorkDir())),
+          of("QOS", 10, row -> row.ofJob(row.job().getQos())),
+          of("Reservation", 20, row -> row.ofJob(row.job().getReservation())),
+          of("Constraints", 19, row -> row.ofJob(row.job().getResources().getConstraint())),
+          of("Cluster", 10, _ -> ThisCluster.NAME),
+          of("Eligible", 19, SacctRow::eligibleTime),
+          of("Reserved", 10, SacctRow::waited),
+          of("Planned", 10, SacctRow::waited),
+          of("UID", 6, row -> row.ofOwner(UnixUsers.Entry::uid)),
+          of("GID", 6, row -> row.ofOwner(UnixUsers.Entry::gid)),
+          of("Group", 9, row -> row.ofOwner(UnixUsers.Entry::group)),
+          of(
+              "Priority",
+              10,
+              row ->
+                  row.job().getPrioritiesCount() == 0
+                      ? ""
+                      : Math.round(JobFacts.priority(row.job()))),
+          of("SubmitLine", 20, row -> row.ofJob(row.job().getSubmitLine())),
+          of("Suspended", 10, row -> TimeSpans.full(row.job().getSuspendedTime().getSeconds())));
+
+  private static final List<SacctField> ALL =
+      Stream.concat(
+              RECORDED.stream(),
+              Arrays.stream(
+                      ("AveCPU AveDiskRead AveDiskWrite AveRSS AveVMSize AveCPUFreq AvePages ConsumedEnergy ConsumedEnergyRaw MaxPages MaxDiskRead MaxDiskWrite"
+                              + " MaxRSSNode MaxRSSTask MaxVMSize MaxVMSizeNode MinCPU AdminComment Flags TRESUsageInTot TRESUsageInMax TRESUsageInAve WCKey")
+                          .split(" ", -1))
+                  .map(name -> new SacctField(name, 10, false, _ -> "")))
+          .toList();
+
+  /** Reads "ALL", or a name or its beginning in any case, with a width as in "JobName%-30". */
+  static List<SacctField> parse(String item) {
+    if (item.equalsIgnoreCase("ALL")) {
+      return RECORDED;
+    }
+    Matcher form = FORM.matcher(item);
+    String name = form.matches() ? form.group(1) : item;
+    SacctField field =
+        ALL.stream()
+            .filter(known -> known.name.equalsIgnoreCase(name))
+            .findFirst()
+            .or(
+                () ->
+                    ALL.stream()
+                        .filter(known -> known.name.regionMatches(true, 0, name, 0, name.length()))
+                        .findFirst())
+            .orElseThrow(
+                () ->
+                    new SyntaxException(
+                        "Invalid field requested: \""
+                            + Printable.line(item)
+                            + "\"; --helpformat lists the fields"));
+    int width = form.group(3) == null ? 0 : FixedWidth.width(form.group(3));
+    return List.of(
+        width == 0
+            ? field
+            : new SacctField(
+                field.name, form.group(2).isEmpty() ? width : -width, field.recorded, field.value));
+  }
+
+  /** Under an hour, Slurm gives minutes, seconds and milliseconds. */
+  private static String cpuTime(com.google.protobuf.Duration... parts) {
+    long millis =
+        Arrays.stream(parts)
+            .mapToLong(part -> part.getSeconds() * 1000 + part.getNanos() / 1_000_000)
+            .sum();
+    return millis == 0 || millis >= 3_600_000
+        ? TimeSpans.full(millis / 1000)
+        : String.format(
+            Locale.ROOT, "%02d:%02d.%03d", millis / 60_000, millis / 1000 % 60, millis % 1000);
+  }
+
+  /** Whether users write it, and so could put a delimiter in it. */
+  boolean isFreeText() {
+    return Set.of("JobName", "Comment", "WorkDir", "Constraints", "SubmitLine").contains(name);
+  }
+
+  static String help() {
+    return RECORDED.stream().map(field -> field.name + "\n").collect(Collectors.joining());
+  }
+
+  private static SacctField of(String name, int width, Function<SacctRow, Object> value) {
+    return new SacctField(name, width, true, value);
+  }
+}

@@ -1,0 +1,225 @@
+package dev.allot.slurm.commands.sacct;
+
+import dev.allot.api.v1.Job;
+import dev.allot.api.v1.JobState;
+import dev.allot.api.v1.JobStep;
+import dev.allot.api.v1.Quantities;
+import dev.allot.slurm.jobs.ArrayRows;
+import dev.allot.slurm.jobs.JobFacts;
+import dev.allot.slurm.jobs.JobStates;
+import dev.allot.slurm.jobs.UnixUsers;
+import dev.allot.slurm.values.DateTimes;
+import dev.allot.slurm.values.Memory;
+import dev.allot.slurm.values.TimeSpans;
+import java.time.ZoneId;
+import java.util.Comparator;
+import java.util.Locale;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One line of sacct's output, which describes a job or one of its steps.
+ *
+ * @param started the step if srun started it, and null for the one that is the script
+ * @param unit K, M, G or T for all memory, or empty for whichever suits each amount
+ */
+record SacctRow(
+    Job job, boolean step, @Nullable JobStep started, ZoneId zone, String unit, UnixUsers users) {
+  /** The signal number by which Slurm marks a script that could not be started. */
+  private static final int LAUNCH_FAILURE = 53;
+
+  String id() {
+    return ArrayRows.id(job) + suffix();
+  }
+
+  String rawId() {
+    return job.getId() + suffix();
+  }
+
+  String suffix() {
+    return !step ? "" : "." + (started == null ? "batch" : started.getNumber());
+  }
+
+  String name() {
+    return started != null ? started.getName() : step ? "batch" : job.getName();
+  }
+
+  String tasks() {
+    return started != null ? Integer.toString(started.getTasks()) : step ? "1" : "";
+  }
+
+  /** Use is measured for a whole job, so a step of srun has none to show. */
+  String measured(String value) {
+    return started == null && !job.getDetailsWithheld() ? value : "";
+  }
+
+  /** The worst of the steps that srun started. */
+  String derivedExitCode() {
+    return job.getDetailsWithheld()
+        ? ""
+        : ofJob(
+            job.getStepsList().stream()
+                .max(
+                    Comparator.comparingInt(JobStep::getExitCode)
+                        .thenComparingInt(JobStep::getSignal))
+                .filter(_ -> !wasStopped())
+                .map(SacctRow::exitCode)
+                .orElse("0:0"));
+  }
+
+  private static String exitCode(JobStep step) {
+    return step.getExitCode() + ":" + step.getSignal();
+  }
+
+  /** Returns the value on a job's line, and a blank on a step's line. */
+  String ofJob(Object value) {
+    return step ? "" : value.toString();
+  }
+
+  String state() {
+    if (started != null) {
+      return started.getSignal() != 0
+          ? "CANCELLED"
+          : started.getExitCode() != 0 ? "FAILED" : "COMPLETED";
+    }
+    if (step && (wasStopped() || job.hasSignal() || neverLaunched())) {
+      return "CANCELLED";
+    }
+    if (job.getState() == JobState.JOB_STATE_CANCELLED && !job.getCancelledBy().isEmpty()) {
+      return "CANCELLED by "
+          + users.part(job.getCancelledBy(), UnixUsers.Entry::uid, job.getCancelledBy());
+    }
+    return JobStates.name(job.getState());
+  }
+
+  String exitCode() {
+    if (job.getDetailsWithheld()) {
+      return "";
+    }
+    if (started != null) {
+      return exitCode(started);
+    }
+    if (!step && wasStopped()) {
+      return "0:0";
+    }
+    return job.getExitCode() + ":" + (neverLaunched() ? LAUNCH_FAILURE : job.getSignal());
+  }
+
+  long seconds() {
+    return started == null
+        ? job.getRunTime().getSeconds()
+        : Math.max(0, started.getEndTime().getSeconds() - started.getStartTime().getSeconds());
+  }
+
+  long cpus() {
+    if (started != null) {
+      return started.getCpus();
+    }
+    return step ? job.getAllocation(0).getResources().getCpus() : JobFacts.cpus(job);
+  }
+
+  long nodes() {
+    return started != null ? started.getNodes() : step ? 1 : JobFacts.nodes(job);
+  }
+
+  String nodeList() {
+    if (started != null) {
+      return started.getNodeList();
+    }
+    if (job.getAllocationCount() == 0) {
+      return "None assigned";
+    }
+    return step ? job.getAllocation(0).getNode() : JobFacts.nodeList(job);
+  }
+
+  String startTime() {
+    return time(job.hasStartTime(), started == null ? job.getStartTime() : started.getStartTime());
+  }
+
+  String endTime() {
+    return time(job.hasEndTime(), started == null ? job.getEndTime() : started.getEndTime());
+  }
+
+  private String time(boolean known, com.google.protobuf.Timestamp time) {
+    return known ? DateTimes.format(time, zone) : "Unknown";
+  }
+
+  String submitTime() {
+    return step ? startTime() : time(true, job.getSubmitTime());
+  }
+
+  String memory(long mib) {
+    return unit.isEmpty() || mib == 0 ? Memory.format(mib) : inUnit(mib << 10, unit);
+  }
+
+  String peakMemory() {
+    return inUnit(job.getConsumption().getPeakMemoryBytes() >> 10, unit.isEmpty() ? "K" : unit);
+  }
+
+  private static String inUnit(long kib, String unit) {
+    long size = 1L << (10 * "KMGT".indexOf(unit));
+    return (kib % size == 0
+            ? Long.toString(kib / size)
+            : String.format(Locale.ROOT, "%.2f", (double) kib / size))
+        + unit;
+  }
+
+  String ofOwner(Function<UnixUsers.Entry, String> part) {
+    return step ? "" : users.part(job.getOwner(), part, "");
+  }
+
+  String eligibleTime() {
+    return step ? startTime() : time(job.hasEligibleTime(), job.getEligibleTime());
+  }
+
+  /** The time from becoming eligible to starting. It is blank until the job starts. */
+  String waited() {
+    return job.hasEligibleTime() && job.hasStartTime()
+        ? ofJob(
+            TimeSpans.full(
+                Math.max(0, job.getStartTime().getSeconds() - job.getEligibleTime().getSeconds())))
+        : "";
+  }
+
+  String requested() {
+    return ofJob(
+        resources(
+            JobFacts.requestedCpus(job),
+            JobFacts.requestedGpus(job),
+            JobFacts.requestedMemoryMib(job)));
+  }
+
+  String allocated() {
+    if (job.getAllocationCount() == 0) {
+      return "";
+    }
+    if (started != null) {
+      return resources(cpus(), 0, 0);
+    }
+    Quantities first = job.getAllocation(0).getResources();
+    return step
+        ? resources(cpus(), first.getGpus(), first.getMemoryMib())
+        : resources(cpus(), JobFacts.gpus(job), JobFacts.memoryMib(job));
+  }
+
+  private String resources(long cpus, long gpus, long mib) {
+    return (step ? "" : "billing=" + cpus + ",")
+        + "cpu="
+        + cpus
+        + (gpus == 0 ? "" : ",gres/gpu=" + gpus)
+        + (mib == 0 ? "" : ",mem=" + memory(mib))
+        + ",node="
+        + nodes();
+  }
+
+  private boolean wasStopped() {
+    return switch (job.getState()) {
+      case JOB_STATE_CANCELLED, JOB_STATE_TIMEOUT, JOB_STATE_NODE_FAIL, JOB_STATE_PREEMPTED -> true;
+      default -> false;
+    };
+  }
+
+  private boolean neverLaunched() {
+    return job.getState() == JobState.JOB_STATE_FAILED && !job.hasExitCode() && !job.hasSignal();
+  }
+}

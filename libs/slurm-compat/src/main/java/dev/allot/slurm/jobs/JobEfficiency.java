@@ -1,0 +1,157 @@
+package dev.allot.slurm.jobs;
+
+import dev.allot.api.v1.Job;
+import dev.allot.api.v1.JobState;
+import dev.allot.api.v1.Quantities;
+import dev.allot.slurm.Printable;
+import dev.allot.slurm.values.Memory;
+import dev.allot.slurm.values.TimeSpans;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/** Compares what a job used on its first node with what it held, and advises on next time. */
+public record JobEfficiency(Job job) {
+  /** The margin that advice adds to what the job used. */
+  private static final double HEADROOM = 1.25;
+
+  /** Advice is given for using less than this part of something. */
+  private static final double WASTEFUL = 0.5;
+
+  /** A shorter run says too little of the next. */
+  private static final long LEAST_SECONDS = 60;
+
+  /** Usage is known only for a run that has ended, and whose supervisor saw it end. */
+  public boolean isMeasured() {
+    return job.hasConsumption() && job.getAllocationCount() > 0;
+  }
+
+  public double cpuSeconds() {
+    return seconds(job.getConsumption().getUserCpuTime())
+        + seconds(job.getConsumption().getSystemCpuTime());
+  }
+
+  public String cpuUse() {
+    double held = held().getCpus() * seconds(job.getRunTime());
+    return String.format(
+        Locale.ROOT,
+        "%.2f%% of %s core-walltime",
+        held == 0 ? 0 : 100 * cpuSeconds() / held,
+        TimeSpans.full(Math.round(held)));
+  }
+
+  public String peakMemory() {
+    return size(peakMib());
+  }
+
+  public String memoryUse() {
+    long mib = held().getMemoryMib();
+    return mib == 0
+        ? "none was set aside"
+        : String.format(Locale.ROOT, "%.2f%% of %s", 100 * peakMib() / mib, size((double) mib));
+  }
+
+  /**
+   * Sentences; none if the job asked for about what it needed, or ended in a way that says nothing
+   * of that.
+   */
+  public List<String> advice() {
+    List<String> advice = new ArrayList<>();
+    long mib = held().getMemoryMib();
+    if (job.getConsumption().getMemoryKills() > 0) {
+      advice.add(
+          "Something of it was killed for memory. Try --mem="
+              + memory(2 * Math.max((double) mib, peakMib() / HEADROOM))
+              + ".");
+    }
+    if (job.getState() == JobState.JOB_STATE_TIMEOUT) {
+      advice.add(
+          "It ran out of time. Try --time="
+              + TimeSpans.full(2 * job.getTimeLimit().getSeconds())
+              + ".");
+    }
+    if (job.getState() != JobState.JOB_STATE_COMPLETED || !advice.isEmpty()) {
+      return advice;
+    }
+    double ran = seconds(job.getRunTime());
+    if (peakMib() < WASTEFUL * mib && Memory.parseMib(memory(peakMib() * HEADROOM)) < mib) {
+      advice.add("--mem=" + memory(peakMib() * HEADROOM) + " would have been enough.");
+    }
+    long cpus = Math.max(1, (long) Math.ceil(HEADROOM * cpuSeconds() / ran));
+    if (ran >= LEAST_SECONDS && cpus <= WASTEFUL * held().getCpus()) {
+      advice.add(
+          String.format(
+              Locale.ROOT,
+              "It kept %.1f of %d CPUs busy. Ask for %d, or check that it runs in parallel.",
+              cpuSeconds() / ran,
+              held().getCpus(),
+              cpus));
+    }
+    long enough = 300 * Math.max(1, (long) Math.ceil(HEADROOM * ran / 300));
+    if (!job.hasTimeLimit() || enough <= WASTEFUL * job.getTimeLimit().getSeconds()) {
+      advice.add(
+          "--time="
+              + TimeSpans.full(enough)
+              + " would have been enough, and shorter jobs start sooner.");
+    }
+    return advice;
+  }
+
+  /** As seff prints it. */
+  public List<String> report() {
+    List<String> lines = new ArrayList<>();
+    lines.add("Job ID: " + job.getId());
+    lines.add("User: " + Printable.line(job.getOwner()));
+    lines.add(
+        "State: "
+            + JobStates.name(job.getState())
+            + (job.hasExitCode() ? " (exit code " + job.getExitCode() + ")" : ""));
+    lines.add("Nodes: " + JobFacts.nodes(job));
+    lines.add("Cores: " + JobFacts.cpus(job));
+    if (!isMeasured()) {
+      lines.add(
+          job.hasArray()
+              ? "This is an array. Name one of its tasks, such as " + job.getId() + "_1."
+              : job.getDetailsWithheld()
+                  ? "Only its owner, a coordinator of its account or an operator sees what it used."
+                  : JobFacts.hasEnded(job)
+                      ? "Nothing was measured: it never ran, or its node was lost."
+                      : "Efficiency is known once the job has ended.");
+      return lines;
+    }
+    if (job.getAllocationCount() > 1) {
+      lines.add("The figures below are of its first node, " + job.getAllocation(0).getNode() + ".");
+    }
+    lines.add("CPU Utilized: " + TimeSpans.full(Math.round(cpuSeconds())));
+    lines.add("CPU Efficiency: " + cpuUse());
+    lines.add("Job Wall-clock time: " + TimeSpans.full(job.getRunTime().getSeconds()));
+    lines.add("Memory Utilized: " + peakMemory());
+    lines.add("Memory Efficiency: " + memoryUse());
+    advice().forEach(sentence -> lines.add("Next time: " + sentence));
+    return lines;
+  }
+
+  private Quantities held() {
+    return job.getAllocation(0).getResources();
+  }
+
+  private double peakMib() {
+    return job.getConsumption().getPeakMemoryBytes() / (double) (1 << 20);
+  }
+
+  private static double seconds(com.google.protobuf.Duration time) {
+    return time.getSeconds() + time.getNanos() / 1e9;
+  }
+
+  private static String memory(double mib) {
+    long step = mib > 4096 ? 1024 : 128;
+    long whole = step * Math.max(1, (long) Math.ceil(mib / step));
+    return whole % 1024 == 0 ? whole / 1024 + "G" : whole + "M";
+  }
+
+  private static String size(double mib) {
+    return mib < 1024
+        ? String.format(Locale.ROOT, "%.2f MB", mib)
+        : String.format(Locale.ROOT, "%.2f GB", mib / 1024);
+  }
+}
