@@ -35,6 +35,10 @@
     </dependency>
     <dependency>
       <groupId>dev.allot</groupId>
+      <artifactId>allot-client</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.allot</groupId>
       <artifactId>allot-cli</artifactId>
     </dependency>
     <dependency>

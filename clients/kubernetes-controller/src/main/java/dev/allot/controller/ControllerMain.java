@@ -46,7 +46,7 @@ public final class ControllerMain {
       return;
     }
     KubernetesClient client = new KubernetesClientBuilder().build();
-    Resources resources = new Resources(client, args[0]);
+    CustomResources resources = new CustomResources(client, args[0]);
     Reconciler reconciler = new Reconciler(resources, allot);
     try {
       resources.watch(reconciler::wake);

@@ -39,7 +39,7 @@ final class Reconciler {
   private static final long FIRST_PAUSE_SECONDS = 1;
   private static final long LONGEST_PAUSE_SECONDS = 30;
 
-  private final Resources resources;
+  private final CustomResources resources;
   private final AllotClient allot;
   private final Semaphore changes = new Semaphore(0);
 
@@ -48,7 +48,7 @@ final class Reconciler {
 
   private Set<String> knownSources = Set.of("");
 
-  Reconciler(Resources resources, AllotClient allot) {
+  Reconciler(CustomResources resources, AllotClient allot) {
     this.resources = resources;
     this.allot = allot;
   }
@@ -156,7 +156,8 @@ final class Reconciler {
       plan.apply(allot, _ -> {}, warning -> warnings.add("warning: " + Printable.line(warning)));
     } catch (ClientException refusal) {
       // A resource that was never in force must not lock, or take with it, a setting made by hand.
-      if (!Resources.isHeld(resource) && !applied.containsKey(resource.getMetadata().getUid())) {
+      if (!CustomResources.isHeld(resource)
+          && !applied.containsKey(resource.getMetadata().getUid())) {
         release(claim);
       }
       throw refusal;
@@ -171,7 +172,7 @@ final class Reconciler {
     for (Claim claim :
         claims().filter(one -> one.getSource().equals(resources.source(resource))).toList()) {
       try {
-        if (!Resources.keepsSetting(resource)) {
+        if (!CustomResources.keepsSetting(resource)) {
           allot.delete(
               AllotClient.path(SettingKind.named(claim.getKind()).path(), claim.getName()));
           LOG.info("Deleted {} {}", claim.getKind(), claim.getName());

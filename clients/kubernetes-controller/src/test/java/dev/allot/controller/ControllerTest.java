@@ -1,13 +1,12 @@
 package dev.allot.controller;
-import java.time.Duration;
-import dev.allot.client.Trust;
-import dev.allot.client.AllotClient;
 
 import static dev.allot.testing.Waiting.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.allot.api.v1.Claim;
 import dev.allot.api.v1.Qos;
+import dev.allot.client.AllotClient;
+import dev.allot.client.Trust;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResourceList;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -23,6 +22,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -68,11 +68,12 @@ class ControllerTest {
 
   private void startController() {
     controllersClient = server.createClient();
-    Resources resources = new Resources(controllersClient, NAMESPACE);
+    CustomResources resources = new CustomResources(controllersClient, NAMESPACE);
     Reconciler reconciler =
         new Reconciler(
             resources,
-            new AllotClient(allot.url(), "e30.e30.x", Trust.system()).withRetryLimit(Duration.ZERO));
+            new AllotClient(allot.url(), "e30.e30.x", Trust.system())
+                .withRetryLimit(Duration.ZERO));
     resources.watch(reconciler::wake);
     controller =
         Thread.startVirtualThread(

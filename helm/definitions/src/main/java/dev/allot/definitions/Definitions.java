@@ -6,7 +6,7 @@ import com.google.protobuf.DescriptorProtos.FileDescriptorSet;
 import com.google.protobuf.Descriptors.EnumValueDescriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import dev.allot.client.apply.SettingKind;
-import dev.allot.controller.Resources;
+import dev.allot.controller.CustomResources;
 import dev.allot.gateway.ProtoComments;
 import java.io.IOException;
 import java.io.InputStream;
@@ -47,7 +47,7 @@ public final class Definitions {
             observedGeneration: {type: integer}
     """;
 
-  private static final Map<Kind, List<String>> REQUIRED =
+  private static final Map<SettingKind, List<String>> REQUIRED =
       Map.of(
           SettingKind.PARTITION,
           List.of("nodes"),
@@ -57,9 +57,10 @@ public final class Definitions {
           List.of("account", "startDate"),
           SettingKind.USER,
           List.of("uid"));
-  private static final Map<Kind, String> COLUMNS =
+  private static final Map<SettingKind, String> COLUMNS =
       Map.of(
-          SettingKind.PARTITION, "Nodes=nodes Default=isDefault Image=containers.image Max-Time=maxTime",
+          SettingKind.PARTITION,
+              "Nodes=nodes Default=isDefault Image=containers.image Max-Time=maxTime",
           SettingKind.QOS, "Default=isDefault Priority=rank.priority Max-Time=maxTime",
           SettingKind.RESERVATION, "Nodes=nodes Start=startTime Duration=duration",
           SettingKind.ACCOUNT, "Parent=parent Shares=terms.shares",
@@ -87,8 +88,8 @@ public final class Definitions {
     try (Stream<Path> files = Files.list(folder)) {
       stale = new HashSet<>(files.toList());
     }
-    for (SettingKind kind : Resources.KINDS) {
-      Path file = folder.resolve(Resources.plural(kind) + ".yaml");
+    for (SettingKind kind : CustomResources.KINDS) {
+      Path file = folder.resolve(CustomResources.plural(kind) + ".yaml");
       String text = definitions.of(kind);
       if (!stale.remove(file) || !Files.readString(file).equals(text)) {
         Files.writeString(file, text);
@@ -165,7 +166,9 @@ public final class Definitions {
       names: {kind: %2$s, plural: %1$s, singular: %3$s, categories: [allot]}
     """
                 .formatted(
-                    Resources.plural(kind), kind.word(), kind.word().toLowerCase(Locale.ROOT)));
+                    CustomResources.plural(kind),
+                    kind.word(),
+                    kind.word().toLowerCase(Locale.ROOT)));
     child(definition, "spec").put("versions", List.of(version));
     return "# The build generates this file from the API's messages.\n" + yaml.dump(definition);
   }

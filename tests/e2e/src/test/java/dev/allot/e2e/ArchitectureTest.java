@@ -47,7 +47,7 @@ class ArchitectureTest {
     "sheets, api",
     "simulator, api engine slurm sheets",
     "client, api slurm",
-"cli, api slurm sheets client",
+    "cli, api slurm sheets client",
     "controller, api slurm client"
   })
   void aModuleUsesOnlyThoseInItsRow(String module, String allowed) {
@@ -129,7 +129,11 @@ class ArchitectureTest {
     noClasses()
         .that()
         .resideInAnyPackage(
-            "dev.allot.api..", "dev.allot.agent..", "dev.allot.slurm..", "dev.allot.client..", "dev.allot.cli..")
+            "dev.allot.api..",
+            "dev.allot.agent..",
+            "dev.allot.slurm..",
+            "dev.allot.client..",
+            "dev.allot.cli..")
         .should()
         .dependOnClassesThat()
         .resideInAPackage("org.springframework..")

@@ -15,7 +15,17 @@ import java.util.List;
 import java.util.Optional;
 
 /** The base of the Slurm-named commands. It handles parsing, help and Slurm's exit statuses. */
-public abstract class SlurmCommand {
+public abstract sealed class SlurmCommand
+    permits SinfoCommand,
+        ScontrolCommand,
+        SubmittingCommand,
+        SqueueCommand,
+        ScancelCommand,
+        SacctCommand,
+        SeffCommand,
+        SacctmgrCommand,
+        SshareCommand,
+        SprioCommand {
   final Shell shell;
   private final OptionTable table;
   private final String usage;

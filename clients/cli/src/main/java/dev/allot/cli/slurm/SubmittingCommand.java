@@ -11,7 +11,8 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** The base of sbatch, srun and salloc. Their options end at the first operand. */
-abstract class SubmittingCommand extends SlurmCommand {
+abstract sealed class SubmittingCommand extends SlurmCommand
+    permits SbatchCommand, SrunCommand, SallocCommand {
   private static final int BAD_OPTION = 255;
 
   /** The arguments as they were typed, which the job records. */

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** The page's tables of options are made from those that the commands parse with. */
@@ -27,7 +28,7 @@ class CompatibilityPageTest {
     assertThat(present).contains(MARK);
     StringBuilder wanted =
         new StringBuilder(present.substring(0, present.indexOf(MARK) + MARK.length()));
-    for (Class<?> type : SlurmCommand.class.getPermittedSubclasses()) {
+    for (Class<?> type : commands(SlurmCommand.class).toList()) {
       String name = type.getSimpleName().replace("Command", "").toLowerCase(Locale.ROOT);
       Shell shell =
           new Shell(name, Map.of(), Path.of("/"), System.in, System.out, System.err, () -> false);
@@ -78,5 +79,11 @@ class CompatibilityPageTest {
 
   private static String row(String options, String effect) {
     return "| " + options.replace("|", "\\|") + " | " + effect.replace("|", "\\|") + " |\n";
+  }
+
+  private static Stream<Class<?>> commands(Class<?> type) {
+    return type.isSealed()
+        ? Stream.of(type.getPermittedSubclasses()).flatMap(CompatibilityPageTest::commands)
+        : Stream.of(type);
   }
 }

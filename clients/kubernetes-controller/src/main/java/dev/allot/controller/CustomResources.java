@@ -22,8 +22,8 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The custom resources of one namespace. */
-public final class Resources {
+/** Watches the custom resources of one namespace, and sets their status and finalizers. */
+public final class CustomResources {
   /** In the order of applying: each may name those before it. */
   public static final List<SettingKind> KINDS =
       List.of(
@@ -40,7 +40,7 @@ public final class Resources {
   private final String namespace;
   private final List<SharedIndexInformer<GenericKubernetesResource>> informers = new ArrayList<>();
 
-  Resources(KubernetesClient client, String namespace) {
+  CustomResources(KubernetesClient client, String namespace) {
     this.client = client;
     this.namespace = namespace;
   }
