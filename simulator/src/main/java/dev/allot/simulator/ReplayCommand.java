@@ -41,7 +41,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** {@code allot replay}. */
+/** Runs {@code allot replay}: reads the log, replays it under each policy, and writes reports. */
 @Command(
     name = "allot replay",
     description =

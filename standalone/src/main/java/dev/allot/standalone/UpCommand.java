@@ -22,7 +22,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/** {@code allot up}. */
+/** Runs {@code allot up}: starts a {@link LocalCluster}, and stops it when the JVM ends. */
 @Command(
     name = "allot up",
     description = "Start a whole cluster on this machine, and run it until Ctrl-C.",

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 
-/** Since the script is never run, it takes no arguments, and options may follow it. */
+/** Forecasts a script's start. The script is never run, so options may also follow its name. */
 @Command(
     description = {
       "Say when a script would start, and why, without submitting it.",
