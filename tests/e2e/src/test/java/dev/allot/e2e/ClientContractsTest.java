@@ -3,6 +3,7 @@ package dev.allot.e2e;
 import static dev.allot.testing.Waiting.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.allot.e2e.rig.OnSharedCluster;
 import dev.allot.e2e.rig.Product;
 import dev.allot.e2e.rig.Up;
 import dev.allot.standalone.Ports;
@@ -20,6 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
  * The command lines of clients that cannot be installed here, and how those clients read the
  * answers.
  */
+@OnSharedCluster
 class ClientContractsTest {
   private final Up up = Up.shared();
   @TempDir Path work;

@@ -8,6 +8,7 @@ import com.google.protobuf.util.JsonFormat;
 import dev.allot.api.v1.Job;
 import dev.allot.api.v1.ResourceRequest;
 import dev.allot.api.v1.SubmitJobRequest;
+import dev.allot.e2e.rig.OnSharedCluster;
 import dev.allot.e2e.rig.Up;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -19,6 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+@OnSharedCluster
 class CommandsTest {
   private static final String SCRIPT =
       """

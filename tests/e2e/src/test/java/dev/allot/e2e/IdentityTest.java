@@ -15,6 +15,7 @@ import dev.allot.api.v1.Role;
 import dev.allot.api.v1.StepServiceGrpc;
 import dev.allot.api.v1.SubmitJobRequest;
 import dev.allot.e2e.rig.Child;
+import dev.allot.e2e.rig.OnSharedCluster;
 import dev.allot.e2e.rig.Product;
 import dev.allot.e2e.rig.Up;
 import dev.allot.testing.Client;
@@ -30,6 +31,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Jobs' tokens, login nodes, and what keeps Unix users apart. */
+@OnSharedCluster
 class IdentityTest {
   private final Up cluster = Up.shared();
   private final Client admin = cluster.admin;

@@ -12,6 +12,7 @@ import dev.allot.api.v1.Job;
 import dev.allot.api.v1.JobEvent;
 import dev.allot.api.v1.ListJobsRequest;
 import dev.allot.api.v1.ListJobsResponse;
+import dev.allot.e2e.rig.OnSharedCluster;
 import dev.allot.e2e.rig.Product;
 import dev.allot.e2e.rig.Up;
 import dev.allot.examples.portal.Portal;
@@ -22,6 +23,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@OnSharedCluster
 class ReadingJobsTest {
   private final Up cluster = Up.shared();
   private final Client api = cluster.admin;

@@ -22,6 +22,7 @@ import dev.allot.api.v1.ReleaseJobRequest;
 import dev.allot.api.v1.RequeueJobRequest;
 import dev.allot.api.v1.ResumeNodeRequest;
 import dev.allot.api.v1.SignalJobRequest;
+import dev.allot.e2e.rig.OnSharedCluster;
 import dev.allot.e2e.rig.Product;
 import dev.allot.e2e.rig.Up;
 import dev.allot.testing.Client;
@@ -32,6 +33,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@OnSharedCluster
 class RunningJobsTest {
   private final Client api = Up.shared().admin;
   @TempDir Path work;

@@ -2,6 +2,7 @@ package dev.allot.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.allot.e2e.rig.OnSharedCluster;
 import dev.allot.e2e.rig.Up;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -11,6 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 @Tag("tools")
+@OnSharedCluster
 class SignalsTest {
   private final Up cluster = Up.shared();
   @TempDir Path work;

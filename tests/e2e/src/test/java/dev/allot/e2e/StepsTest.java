@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.allot.api.v1.Job;
 import dev.allot.api.v1.JobState;
+import dev.allot.e2e.rig.OnSharedCluster;
 import dev.allot.e2e.rig.Up;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,6 +13,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@OnSharedCluster
 class StepsTest {
   private final Up cluster = Up.shared();
   @TempDir Path work;

@@ -26,8 +26,11 @@ import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** The archive, unpacked into a folder with a space in its name, on its embedded PostgreSQL. */
+@Execution(ExecutionMode.CONCURRENT)
 class UpTest {
   private static Path launcher;
   private Path folder;

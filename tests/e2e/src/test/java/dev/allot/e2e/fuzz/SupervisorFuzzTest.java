@@ -10,6 +10,7 @@ import dev.allot.api.v1.JobState;
 import dev.allot.api.v1.StepAccess;
 import dev.allot.api.v1.StepServiceGrpc;
 import dev.allot.e2e.rig.Child;
+import dev.allot.e2e.rig.OnSharedCluster;
 import dev.allot.e2e.rig.Product;
 import dev.allot.e2e.rig.Up;
 import dev.allot.testing.Client;
@@ -27,6 +28,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The C code that reads what srun, strangers and the PMI server send. */
+@OnSharedCluster
 class SupervisorFuzzTest {
   private static final String LAUNCH =
       "arg=cat\0arg=-\0env=A=1\0umask=18\0task=\0env=A=2\0terminal=24 80\0task=\0env=B=\0";

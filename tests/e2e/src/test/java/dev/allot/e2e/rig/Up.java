@@ -41,7 +41,7 @@ public final class Up implements AutoCloseable {
     env = folder.resolve("data/env");
     Map<String, String> variables = new HashMap<>(environment);
     String java = variables.getOrDefault("ALLOT_JAVA_OPTIONS", "");
-    if (launcher.startsWith(Product.HOME) && !java.contains("ArchiveClassesAtExit")) {
+    if (!java.contains("ArchiveClassesAtExit")) {
       variables.put("ALLOT_JAVA_OPTIONS", java + " " + Starts.optionOfUp());
     }
     process = new Child(folder, variables, command);

@@ -3,6 +3,7 @@ package dev.allot.e2e.slurm;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.allot.api.v1.Job;
+import dev.allot.e2e.rig.OnSharedCluster;
 import dev.allot.e2e.rig.Up;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -19,6 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** sbatch, srun and salloc against a real cluster. */
 @Tag("clusters")
+@OnSharedCluster
 class SubmittingTest {
   private final Up cluster = Up.shared();
   @TempDir Path work;

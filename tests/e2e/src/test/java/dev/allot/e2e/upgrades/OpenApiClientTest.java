@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.allot.api.v1.Role;
+import dev.allot.e2e.rig.OnSharedCluster;
 import dev.allot.e2e.rig.Up;
 import dev.allot.testing.Client;
 import dev.allot.testing.Waiting;
@@ -28,6 +29,7 @@ import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A client that takes every route, name and type from /openapi.json, as a generated one does. */
+@OnSharedCluster
 class OpenApiClientTest {
   private static final JsonMapper JSON = JsonMapper.shared();
   private static final String SCHEMA = "/content/application~1json/schema";
