@@ -7,7 +7,10 @@ import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.annotation.Bean;
 
-/** Keeps accounts, awards and the usage ledger. Every replica is active. */
+/**
+ * The service that keeps accounts, awards and the usage ledger. It has no leader: every replica
+ * serves.
+ */
 @SpringBootApplication(proxyBeanMethods = false)
 public class AccountingApplication {
   public static SpringApplicationBuilder application() {

@@ -1,7 +1,7 @@
 package dev.allot.accounting.accounts;
 
 import com.google.protobuf.FieldMask;
-import dev.allot.accounting.store.AccountTree;
+import dev.allot.accounting.store.AccountTable;
 import dev.allot.accounting.store.AuditDiff;
 import dev.allot.accounting.store.Transaction;
 import dev.allot.api.v1.Account;
@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Changes accounts for the present caller, in memory, until {@link #save} stores it all. */
+/** Makes the current caller's changes to accounts in memory. {@link #save} then stores them all. */
 public final class AccountEditor {
   public static final int MAX_DEPTH = 16;
   private static final List<String> CHANGEABLE =
@@ -26,7 +26,7 @@ public final class AccountEditor {
   private static final String LOWERED = "An account above it was given less";
 
   private final Transaction transaction;
-  private final AccountTree tree;
+  private final AccountTable tree;
   private final Memberships memberships;
   private final Permissions permissions;
   private final MemberEditor members;
@@ -34,14 +34,14 @@ public final class AccountEditor {
 
   public AccountEditor(Transaction transaction) {
     this.transaction = transaction;
-    tree = new AccountTree(transaction.jdbc());
+    tree = new AccountTable(transaction.jdbc());
     memberships = new Memberships(transaction.jdbc());
     permissions = new Permissions(Caller.current(), tree);
     members = new MemberEditor(transaction, tree, memberships, permissions);
     usage = new UsageEditor(transaction, members);
   }
 
-  public AccountTree tree() {
+  public AccountTable tree() {
     return tree;
   }
 
@@ -49,13 +49,13 @@ public final class AccountEditor {
     return members;
   }
 
-  /** Says which users are about to be needed, so that they are read together. */
-  public void expect(Collection<String> users) {
+  /** Reads these users' memberships in one query, ahead of the changes that need them. */
+  public void preload(Collection<String> users) {
     memberships.load(users);
   }
 
   /** Puts a user in an account, and says whether they were new to it. */
-  public boolean enrol(String account, String user) {
+  public boolean addMember(String account, String user) {
     boolean isNew = memberships.find(account, user) == null;
     if (isNew) {
       members.create(Member.newBuilder().setAccount(account).setUser(user).build());
@@ -89,10 +89,11 @@ public final class AccountEditor {
           "There is already an account %s. Update it instead.".formatted(name));
     }
     checkPlace(account, 0);
-    permissions.grants(account.getParent(), null, account.getTerms());
-    tree.heir(name).ifPresent(heir -> permissions.moves(name, heir, account.getParent()));
+    permissions.checkTerms(account.getParent(), null, account.getTerms());
+    tree.nearestLive(name)
+        .ifPresent(nearestLive -> permissions.checkMove(name, nearestLive, account.getParent()));
     if (account.getAwardOnly()) {
-      permissions.administers("make an account award-only");
+      permissions.requireAdministrator("make an account award-only");
     }
     tree.put(account, permissions.isCoordinator() && account.hasTerms());
     transaction.audit(
@@ -103,7 +104,7 @@ public final class AccountEditor {
   public Account update(Account given, FieldMask mask) {
     Account before = tree.get(Names.account("account.name", given.getName()));
     String name = before.getName();
-    permissions.oversees(before);
+    permissions.requireCoordinatorAbove(before);
     List<String> paths = UpdateMasks.paths(mask, given, "name", CHANGEABLE);
     Account after =
         AccountFields.checked(UpdateMasks.merge(paths, given, before.toBuilder()).build());
@@ -111,9 +112,9 @@ public final class AccountEditor {
     if (moves) {
       checkMove(before, after);
     }
-    permissions.grants(after.getParent(), moves ? null : before.getTerms(), after.getTerms());
+    permissions.checkTerms(after.getParent(), moves ? null : before.getTerms(), after.getTerms());
     if (after.getAwardOnly() != before.getAwardOnly()) {
-      permissions.administers("change whether an account is award-only");
+      permissions.requireAdministrator("change whether an account is award-only");
     }
     InheritedTerms former = InheritedTerms.of(tree, name);
     InheritedTerms formerAbove = InheritedTerms.of(tree, before.getParent());
@@ -131,8 +132,8 @@ public final class AccountEditor {
   void delete(String given) {
     Account account = tree.get(Names.account("name", given));
     String name = account.getName();
-    permissions.oversees(account);
-    if (name.equals(AccountTree.ROOT)) {
+    permissions.requireCoordinatorAbove(account);
+    if (name.equals(AccountTable.ROOT)) {
       throw ApiErrors.precondition("The account root always exists.");
     }
     if (tree.hasChildren(name)) {
@@ -141,7 +142,6 @@ public final class AccountEditor {
     }
     Optional<String> award =
         transaction
-            .jdbc()
             .sql(
                 "SELECT name FROM awards WHERE account = ? AND end_date >= ? ORDER BY name LIMIT 1")
             .params(name, transaction.today())
@@ -168,18 +168,18 @@ public final class AccountEditor {
 
   private void checkMove(Account before, Account after) {
     String name = before.getName();
-    if (tree.has(after.getParent()) && tree.lineage(after.getParent()).contains(name)) {
+    if (tree.has(after.getParent()) && tree.pathToRoot(after.getParent()).contains(name)) {
       throw ApiErrors.invalid(
           "account.parent", "is %s or below it. Choose a parent outside it.".formatted(name));
     }
     int deepest =
-        tree.family(name).stream()
+        tree.subtree(name).stream()
             .filter(tree::has)
-            .mapToInt(below -> tree.lineage(below).size())
+            .mapToInt(below -> tree.pathToRoot(below).size())
             .max()
             .orElseThrow();
-    checkPlace(after, deepest - tree.lineage(name).size());
-    permissions.moves(name, before.getParent(), after.getParent());
+    checkPlace(after, deepest - tree.pathToRoot(name).size());
+    permissions.checkMove(name, before.getParent(), after.getParent());
   }
 
   private void checkPlace(Account account, int levelsBelow) {
@@ -188,18 +188,21 @@ public final class AccountEditor {
       throw ApiErrors.invalid(
           "account.parent", "there is no account %s. Create it first.".formatted(parent));
     }
-    permissions.manages(parent);
-    if (tree.lineage(parent).size() + levelsBelow > MAX_DEPTH) {
+    permissions.requireCoordinatorOf(parent);
+    if (tree.pathToRoot(parent).size() + levelsBelow > MAX_DEPTH) {
       throw ApiErrors.invalid(
           "account.parent",
           "the tree would be over %d levels deep. Choose a higher parent.".formatted(MAX_DEPTH));
     }
   }
 
-  /** What coordinators set must not outlast the grant that allowed it. */
+  /**
+   * When an account's limits are lowered, removes what coordinators had set below it that now
+   * exceeds them.
+   */
   private void lowerFrom(String top, InheritedTerms formerAbove, InheritedTerms formerOfTop) {
     Map<String, InheritedTerms> former = new HashMap<>();
-    for (String name : tree.family(top).stream().filter(tree::has).toList()) {
+    for (String name : tree.subtree(top).stream().filter(tree::has).toList()) {
       Account account = tree.get(name);
       InheritedTerms was = former.getOrDefault(account.getParent(), formerAbove);
       InheritedTerms wasOwn = name.equals(top) ? formerOfTop : was.below(account.getTerms());

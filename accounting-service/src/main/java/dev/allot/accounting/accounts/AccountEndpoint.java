@@ -44,10 +44,7 @@ import org.springframework.grpc.server.service.GrpcService;
 class AccountEndpoint extends AccountServiceGrpc.AccountServiceImplBase {
   private static final int MAX_CHANGES = 200_000;
 
-  /**
-   * A batch keeps all other changes and all charges waiting, so only an administrator's may be
-   * long.
-   */
+  /** A batch blocks all other changes and charges, so only an administrator may send a long one. */
   private static final int MAX_DELEGATED_CHANGES = 2000;
 
   private static final Duration LONGEST_DELEGATED_BATCH = Duration.ofSeconds(3);
@@ -163,7 +160,7 @@ class AccountEndpoint extends AccountServiceGrpc.AccountServiceImplBase {
 
   private static int applyAll(Transaction transaction, List<AccountChange> changes) {
     AccountEditor editor = new AccountEditor(transaction);
-    editor.expect(changes.stream().map(AccountEndpoint::userOf).toList());
+    editor.preload(changes.stream().map(AccountEndpoint::userOf).toList());
     Stopwatch held = Stopwatch.createStarted();
     int changed = 0;
     for (int i = 0; i < changes.size(); i++) {

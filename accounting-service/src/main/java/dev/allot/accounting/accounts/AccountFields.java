@@ -2,7 +2,7 @@ package dev.allot.accounting.accounts;
 
 import com.google.common.collect.Maps;
 import com.google.protobuf.util.Durations;
-import dev.allot.accounting.store.AccountTree;
+import dev.allot.accounting.store.AccountTable;
 import dev.allot.api.v1.Account;
 import dev.allot.api.v1.Limits;
 import dev.allot.api.v1.Member;
@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Checks the fields of accounts and members, and gives each value one form. */
+/** Validates and normalises the fields of accounts and members. */
 public final class AccountFields {
   private static final Pattern NAME = Pattern.compile("[a-z0-9_][a-z0-9_.-]{0,62}");
   private static final int MAX_TEXT = 256;
@@ -43,7 +43,7 @@ public final class AccountFields {
     return name;
   }
 
-  /** The accounts of a filter. */
+  /** Validates the account names in a request's filter. */
   public static List<String> filter(String field, List<String> names) {
     Ranges.atMost(field, names.size(), Ranges.MAX_FILTER_VALUES);
     return names.stream().map(name -> Names.account(field, name)).toList();
@@ -51,7 +51,7 @@ public final class AccountFields {
 
   static Account checked(Account given) {
     String name = newName("account.name", given.getName());
-    boolean isRoot = name.equals(AccountTree.ROOT);
+    boolean isRoot = name.equals(AccountTable.ROOT);
     if (isRoot
         && (!given.getParent().isEmpty()
             || given.getAwardOnly()
@@ -65,7 +65,7 @@ public final class AccountFields {
             .setName(name)
             .setParent(
                 given.getParent().isEmpty()
-                    ? (isRoot ? "" : AccountTree.ROOT)
+                    ? (isRoot ? "" : AccountTable.ROOT)
                     : Names.account("account.parent", given.getParent()))
             .setDescription(Names.text("account.description", given.getDescription(), MAX_TEXT))
             .setOrganization(Names.text("account.organization", given.getOrganization(), MAX_TEXT))
@@ -85,7 +85,7 @@ public final class AccountFields {
     return member.build();
   }
 
-  /** Nothing if they say nothing. */
+  /** Empty if no term is set. */
   private static Optional<Terms> checked(String prefix, Terms given) {
     Terms.Builder terms =
         Terms.newBuilder()

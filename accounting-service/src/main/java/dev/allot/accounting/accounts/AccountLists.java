@@ -1,6 +1,6 @@
 package dev.allot.accounting.accounts;
 
-import dev.allot.accounting.store.AccountTree;
+import dev.allot.accounting.store.AccountTable;
 import dev.allot.accounting.store.Transaction;
 import dev.allot.api.v1.Account;
 import dev.allot.api.v1.ListAccountsRequest;
@@ -21,7 +21,7 @@ record AccountLists(Transaction transaction) {
         .getAccountsList()
         .stream()
         .findFirst()
-        .orElseThrow(() -> AccountTree.missing(name));
+        .orElseThrow(() -> AccountTable.missing(name));
   }
 
   ListAccountsResponse accounts(ListAccountsRequest request) {
@@ -29,7 +29,6 @@ record AccountLists(Transaction transaction) {
     List<String> names = AccountFields.filter("names", request.getNamesList());
     List<Account> found =
         transaction
-            .jdbc()
             .sql(
                 "SELECT record FROM accounts WHERE NOT deleted AND name > ? AND (? OR name = ANY (?::text[])) ORDER BY name LIMIT ?")
             .params(
@@ -55,7 +54,6 @@ record AccountLists(Transaction transaction) {
             .toArray(String[]::new);
     List<Member> found =
         transaction
-            .jdbc()
             .sql(
                 Memberships.SELECT
                     + """

@@ -3,7 +3,7 @@ package dev.allot.accounting.accounts;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import com.google.protobuf.Descriptors.FieldDescriptor;
-import dev.allot.accounting.store.AccountTree;
+import dev.allot.accounting.store.AccountTable;
 import dev.allot.api.v1.Limits;
 import dev.allot.api.v1.Terms;
 import java.util.HashMap;
@@ -13,11 +13,12 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /**
- * What an account is given, with all that it inherits. Terms below it would replace these, so a
- * coordinator's must stay within them. Totals need no check, because those of every level hold.
+ * The QOS and limits in force for an account, including those that it inherits. A sub-account's
+ * terms override these, so what a coordinator sets must stay within them. Totals are left out,
+ * because the total of every level is enforced anyway.
  *
- * @param qos any if empty
- * @param limits by their paths within terms, such as "perJob.cpus"
+ * @param qos the allowed QOS, or empty if all are allowed
+ * @param limits keyed by their paths within the terms, such as "perJob.cpus"
  */
 record InheritedTerms(Set<String> qos, Map<String, Long> limits) {
   static final InheritedTerms NONE = new InheritedTerms(Set.of(), Map.of());
@@ -25,22 +26,22 @@ record InheritedTerms(Set<String> qos, Map<String, Long> limits) {
   private static final String DEFAULT_QOS = "defaultQos";
   private static final String MAX_TIME = "maxTime";
 
-  static InheritedTerms of(AccountTree accountTree, String account) {
-    InheritedTerms inheritedTerms = NONE;
-    for (String name : accountTree.lineage(account).reversed()) {
-      inheritedTerms = inheritedTerms.below(accountTree.get(name).getTerms());
+  static InheritedTerms of(AccountTable tree, String account) {
+    InheritedTerms inherited = NONE;
+    for (String name : tree.pathToRoot(account).reversed()) {
+      inherited = inherited.below(tree.get(name).getTerms());
     }
-    return inheritedTerms;
+    return inherited;
   }
 
-  /** That of an account with these terms, directly below this one. */
+  /** What is in force for a direct sub-account that has these terms of its own. */
   InheritedTerms below(Terms terms) {
     Map<String, Long> all = new HashMap<>(limits);
     all.putAll(limitsOf(terms));
     return new InheritedTerms(terms.getQosCount() > 0 ? Set.copyOf(terms.getQosList()) : qos, all);
   }
 
-  /** The path of a part that goes beyond this ceiling, and further than it did before. */
+  /** The path of a term that exceeds these, and by more than it did before the change. */
   Optional<String> breach(Terms before, Terms after) {
     Map<String, Long> was = limitsOf(before);
     Map<String, Long> is = limitsOf(after);
@@ -57,7 +58,7 @@ record InheritedTerms(Set<String> qos, Map<String, Long> limits) {
         .findFirst();
   }
 
-  /** The terms without the parts that were within a former ceiling, and are beyond this one. */
+  /** Removes each term that was within the former inherited terms but exceeds these. */
   Terms lowered(Terms terms, InheritedTerms former) {
     Set<String> paths = Sets.difference(excess(terms), former.excess(terms));
     Terms.Builder kept = terms.toBuilder();

@@ -1,7 +1,7 @@
 package dev.allot.accounting.accounts;
 
 import com.google.protobuf.FieldMask;
-import dev.allot.accounting.store.AccountTree;
+import dev.allot.accounting.store.AccountTable;
 import dev.allot.accounting.store.AuditDiff;
 import dev.allot.accounting.store.Transaction;
 import dev.allot.api.v1.Member;
@@ -10,16 +10,16 @@ import dev.allot.platform.rpc.fields.Names;
 import dev.allot.platform.rpc.fields.UpdateMasks;
 import java.util.List;
 
-/** Changes memberships, so that every user who has any has exactly one default. */
+/** Changes memberships, and sees to it that each user has exactly one default account. */
 record MemberEditor(
-    Transaction transaction, AccountTree tree, Memberships memberships, Permissions authority) {
+    Transaction transaction, AccountTable tree, Memberships memberships, Permissions permissions) {
   private static final List<String> CHANGEABLE = List.of("is_default", "terms");
 
   Member create(Member given) {
     Member member = AccountFields.checked(given);
     String account = tree.get(member.getAccount()).getName();
-    authority.manages(account);
-    authority.grants(account, null, member.getTerms());
+    permissions.requireCoordinatorOf(account);
+    permissions.checkTerms(account, null, member.getTerms());
     if (memberships.find(account, member.getUser()) != null) {
       throw ApiErrors.alreadyExists(
           "The user %s is already in the account %s. Update that instead."
@@ -29,7 +29,7 @@ record MemberEditor(
       member = member.toBuilder().setIsDefault(true).build();
       dropDefault(member.getUser());
     }
-    memberships.put(member, authority.isCoordinator() && member.hasTerms());
+    memberships.put(member, permissions.isCoordinator() && member.hasTerms());
     transaction.audit("member.create", account, member.getUser(), AuditDiff.of(own(member)), "");
     return member;
   }
@@ -40,9 +40,9 @@ record MemberEditor(
     Member after =
         AccountFields.checked(UpdateMasks.merge(paths, given, before.toBuilder()).build());
     boolean termsChange = !before.getTerms().equals(after.getTerms());
-    if (termsChange || !authority.caller().actsFor(before.getUser())) {
-      authority.manages(before.getAccount());
-      authority.grants(before.getAccount(), before.getTerms(), after.getTerms());
+    if (termsChange || !permissions.caller().actsFor(before.getUser())) {
+      permissions.requireCoordinatorOf(before.getAccount());
+      permissions.checkTerms(before.getAccount(), before.getTerms(), after.getTerms());
     }
     if (before.getIsDefault() && !after.getIsDefault()) {
       throw ApiErrors.invalid(
@@ -52,14 +52,14 @@ record MemberEditor(
     if (after.getIsDefault() && !before.getIsDefault()) {
       dropDefault(after.getUser());
     }
-    replace(before, after, termsChange && authority.isCoordinator(), "");
+    replace(before, after, termsChange && permissions.isCoordinator(), "");
     return after;
   }
 
   void delete(String account, String user) {
     Member member = find(account, user);
-    authority.manages(member.getAccount());
-    if (member.getAccount().equals(AccountTree.ROOT) && user.equals(AccountTree.ROOT)) {
+    permissions.requireCoordinatorOf(member.getAccount());
+    if (member.getAccount().equals(AccountTable.ROOT) && user.equals(AccountTable.ROOT)) {
       throw ApiErrors.precondition("The user root is always in the account root.");
     }
     remove(member, "");
@@ -103,11 +103,12 @@ record MemberEditor(
     return member;
   }
 
-  /** A coordinator may not draw a user's jobs away from an account that is another's. */
+  /** A coordinator may not take the default from an account that they do not coordinate. */
   private void dropDefault(String user) {
     Member former = memberships.defaultOf(user);
     if (former != null) {
-      if (!authority.caller().actsFor(user) && authority.realm(former.getAccount()).isEmpty()) {
+      if (!permissions.caller().actsFor(user)
+          && permissions.topCoordinated(former.getAccount()).isEmpty()) {
         throw ApiErrors.denied(
             "The default account of %s is not one of yours. Only that user or an administrator may change it."
                 .formatted(user));

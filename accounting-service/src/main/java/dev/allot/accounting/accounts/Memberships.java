@@ -24,10 +24,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
-/**
- * The memberships of the users whom a transaction touches, with the changes that it has yet to
- * store.
- */
+/** The memberships of the users whom one transaction has read, including its unsaved changes. */
 public final class Memberships {
   /** The columns that {@link #member} reads. */
   public static final String SELECT =
@@ -89,7 +86,7 @@ public final class Memberships {
     return account == null ? null : members.get(user, account);
   }
 
-  /** The user's first by name. */
+  /** The user's membership in the account whose name sorts first. */
   Optional<Member> firstOf(String user) {
     return members.row(user).values().stream().findFirst();
   }
@@ -103,7 +100,7 @@ public final class Memberships {
     return accounts.stream().flatMap(this::loadedIn).toList();
   }
 
-  /** Those whose terms a coordinator has set. */
+  /** The account's members whose terms were set by a coordinator. */
   List<Member> delegatedIn(String account) {
     if (!delegatedAreLoaded) {
       load(
@@ -135,7 +132,8 @@ public final class Memberships {
       int stored = jdbc.sql("SELECT count(*) FROM members").query(Integer.class).single();
       Ranges.atMost("members", stored + growth, MAX_MEMBERS);
     }
-    // All go before any comes back, so that no user has two defaults in between.
+    // Changed rows are deleted first, so that no user has two defaults at any moment.
+
     Columns.of(changed)
         .texts(Key::account)
         .texts(Key::user)

@@ -1,6 +1,6 @@
 package dev.allot.accounting.accounts;
 
-import dev.allot.accounting.store.AccountTree;
+import dev.allot.accounting.store.AccountTable;
 import dev.allot.api.v1.Account;
 import dev.allot.api.v1.Terms;
 import dev.allot.platform.auth.Caller;
@@ -9,11 +9,13 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What a caller may change. Each check passes an administrator, and otherwise throws or passes. */
-record Permissions(Caller caller, AccountTree tree) {
-  /** The highest account that the caller coordinates, of this one and those above it. */
-  Optional<String> realm(String account) {
-    return tree.lineage(account).reversed().stream()
+/**
+ * Checks what a caller may change, and throws PERMISSION_DENIED. Administrators pass every check.
+ */
+record Permissions(Caller caller, AccountTable tree) {
+  /** The highest account that the caller coordinates, among this one and its ancestors. */
+  Optional<String> topCoordinated(String account) {
+    return tree.pathToRoot(account).reversed().stream()
         .filter(
             name ->
                 caller.mayCoordinate()
@@ -26,31 +28,34 @@ record Permissions(Caller caller, AccountTree tree) {
     return !caller.isAdministrator();
   }
 
-  void administers(String what) {
+  void requireAdministrator(String what) {
     if (isCoordinator()) {
       throw ApiErrors.denied("Only an administrator may " + what + ".");
     }
   }
 
-  void manages(String account) {
-    if (isCoordinator() && realm(account).isEmpty()) {
+  void requireCoordinatorOf(String account) {
+    if (isCoordinator() && topCoordinated(account).isEmpty()) {
       throw ApiErrors.denied(
           "Only an administrator or a coordinator of %s may change its members and sub-accounts."
               .formatted(account));
     }
   }
 
-  void oversees(Account account) {
-    if (isCoordinator() && realm(account.getParent()).isEmpty()) {
+  void requireCoordinatorAbove(Account account) {
+    if (isCoordinator() && topCoordinated(account.getParent()).isEmpty()) {
       throw ApiErrors.denied(
           "Only an administrator or a coordinator of an account above %s may change that account itself."
               .formatted(account.getName()));
     }
   }
 
-  /** Awards and usage go with an account, so it stays within the same coordinator's. */
-  void moves(String name, String from, String to) {
-    if (isCoordinator() && !realm(from).equals(realm(to))) {
+  /**
+   * Awards and usage move with an account, so a coordinator may move it only within one subtree of
+   * theirs.
+   */
+  void checkMove(String name, String from, String to) {
+    if (isCoordinator() && !topCoordinated(from).equals(topCoordinated(to))) {
       throw ApiErrors.denied(
           "The account %s has its place under %s, and only an administrator may put it under %s."
               .formatted(name, from, to));
@@ -58,9 +63,10 @@ record Permissions(Caller caller, AccountTree tree) {
   }
 
   /**
-   * The terms are those of a member or a sub-account of the parent, and null before it is there.
+   * Checks new terms for a member or sub-account of the parent. {@code before} is null if it is new
+   * there.
    */
-  void grants(String parent, @Nullable Terms before, Terms after) {
+  void checkTerms(String parent, @Nullable Terms before, Terms after) {
     if (!isCoordinator()) {
       return;
     }
@@ -83,10 +89,15 @@ record Permissions(Caller caller, AccountTree tree) {
     }
   }
 
-  /** Whether the account's children pass up through every account that the caller coordinates. */
+  /**
+   * Whether the account's children compete for shares outside the caller's subtree, because every
+   * account up to its top has {@code Fairshare=parent}.
+   */
   private boolean ranksOutside(String account) {
-    List<String> lineage = tree.lineage(account);
-    return lineage.subList(0, lineage.indexOf(realm(account).orElseThrow()) + 1).stream()
+    List<String> pathToRoot = tree.pathToRoot(account);
+    return pathToRoot
+        .subList(0, pathToRoot.indexOf(topCoordinated(account).orElseThrow()) + 1)
+        .stream()
         .allMatch(name -> tree.get(name).getTerms().getSharesFromParent());
   }
 

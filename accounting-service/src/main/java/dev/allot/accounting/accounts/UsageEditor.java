@@ -14,7 +14,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Sets decayed usage by hand. The values are gathered, so that many cost as little as one. */
+/**
+ * Overwrites decayed usage, as {@code sacctmgr}'s RawUsage does. All values are saved in one
+ * statement.
+ */
 final class UsageEditor {
   private static final double MAX_SECONDS = 1e20;
 
@@ -28,7 +31,7 @@ final class UsageEditor {
   }
 
   void set(RecentUsage given) {
-    members.authority().administers("set recent usage");
+    members.permissions().requireAdministrator("set recent usage");
     String account = members.tree().get(Names.account("account", given.getAccount())).getName();
     if (!given.hasCpu() && !given.hasGpu()) {
       throw ApiErrors.invalid("setRecentUsage", "changes nothing. Give cpu or gpu.");
@@ -68,14 +71,14 @@ final class UsageEditor {
     if (seconds != 0) {
       throw ApiErrors.invalid("user", "is missing. A whole account's usage can only be set to 0.");
     }
-    List<String> family = members.tree().family(account);
+    List<String> subtree = members.tree().subtree(account);
     members
         .memberships()
-        .in(family)
+        .in(subtree)
         .forEach(
             member -> values.put(new Payer(member.getAccount(), member.getUser(), ranking), value));
     new DecayedUsageTable(transaction)
-        .payersIn(family).stream()
+        .payersIn(subtree).stream()
             .filter(payer -> payer.ranking() == ranking)
             .forEach(payer -> values.put(payer, value));
   }

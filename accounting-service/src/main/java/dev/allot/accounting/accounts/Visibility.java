@@ -9,10 +9,11 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The accounts into which the present caller may look. An operator sees all.
+ * The accounts whose details the current caller may read. An operator may read all.
  *
- * @param coordinated those that they coordinate and all below, deleted ones included
- * @param joined those that they are in
+ * @param coordinated the accounts that the caller coordinates and their descendants, even deleted
+ *     ones
+ * @param joined the accounts of which the caller is a member
  */
 public record Visibility(Caller caller, Set<String> coordinated, Set<String> joined) {
   public static Visibility of(Transaction transaction) {
@@ -49,9 +50,10 @@ public record Visibility(Caller caller, Set<String> coordinated, Set<String> joi
   }
 
   /**
-   * The wanted accounts, where wanting none means all that may be seen. Null for no bound.
+   * The accounts to list, or null for all. An empty filter means all that the caller may see.
    *
-   * @param what is asked about them, for the refusal of one that may not be seen
+   * @param what the thing being listed, to word the refusal of an account that the caller may not
+   *     see
    */
   public String @Nullable [] among(List<String> wanted, String what) {
     if (wanted.isEmpty()) {
@@ -68,11 +70,6 @@ public record Visibility(Caller caller, Set<String> coordinated, Set<String> joi
   }
 
   private static Set<String> names(Transaction transaction, Caller caller, String sql) {
-    return transaction
-        .jdbc()
-        .sql(sql)
-        .param(caller.name())
-        .query((row, _) -> row.getString(1))
-        .set();
+    return transaction.sql(sql).param(caller.name()).query((row, _) -> row.getString(1)).set();
   }
 }

@@ -2,7 +2,7 @@ package dev.allot.accounting.awards;
 
 import com.google.protobuf.Empty;
 import com.google.protobuf.FieldMask;
-import dev.allot.accounting.store.AccountTree;
+import dev.allot.accounting.store.AccountTable;
 import dev.allot.accounting.store.AuditDiff;
 import dev.allot.accounting.store.Transaction;
 import dev.allot.api.v1.AmendAwardRequest;
@@ -17,7 +17,7 @@ import java.time.LocalDate;
 import java.util.List;
 import java.util.Locale;
 
-/** Changes one award. */
+/** Creates, updates, amends or deletes one award. */
 record AwardEditor(Transaction transaction) {
   private static final int MAX_AMENDMENTS = 100;
   private static final List<String> CHANGEABLE =
@@ -35,7 +35,7 @@ record AwardEditor(Transaction transaction) {
 
   Award create(Award given) {
     Award award = fields().checked(given.toBuilder().clearAmendments().build());
-    if (!new AccountTree(transaction.jdbc()).has(award.getAccount())) {
+    if (!new AccountTable(transaction.jdbc()).has(award.getAccount())) {
       throw ApiErrors.invalid(
           "award.account",
           "there is no account %s. Create it first.".formatted(award.getAccount()));
@@ -61,7 +61,8 @@ record AwardEditor(Transaction transaction) {
       throw ApiErrors.invalid("award.gpuType", "has no effect without gpuYears. Give that too.");
     }
     if (!inGpus) {
-      // The RGU-years hold, whatever the type has come to be worth since.
+      // The award keeps its RGU-years even if the GPU type's value has since changed.
+
       draft.clearGpuYears().clearGpuType();
     } else if (!paths.contains("rgu_years") && before.getGpuYears() + draft.getGpuYears() > 0) {
       draft.clearRguYears();
@@ -163,10 +164,10 @@ record AwardEditor(Transaction transaction) {
 
   private Award withWarnings(Award award) {
     Award.Builder answer = award.toBuilder().addAllWarnings(new Capacity(transaction).warnings());
-    AwardRates awardRates = AwardRates.of(award, transaction.rules().zone());
+    AwardRates rates = AwardRates.of(award, transaction.rules().zone());
     for (Ranking ranking : Ranking.values()) {
-      double target = awardRates.targetUntil(Long.MAX_VALUE, ranking);
-      if (target > awardRates.awarded(ranking) * (1 + 1e-9)) {
+      double target = rates.targetUntil(Long.MAX_VALUE, ranking);
+      if (target > rates.awarded(ranking) * (1 + 1e-9)) {
         answer.addWarnings(
             String.format(
                 Locale.ROOT,

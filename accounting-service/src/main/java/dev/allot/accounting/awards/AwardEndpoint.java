@@ -179,7 +179,7 @@ class AwardEndpoint extends AwardServiceGrpc.AwardServiceImplBase {
 
   private static Quotas quotas(Transaction transaction, String date) {
     AwardTable awards = new AwardTable(transaction);
-    return Quotas.on(transaction.dateOrToday("date", date), awards.all(), awards.formerHoldings());
+    return Quotas.on(transaction.dateOrToday("date", date), awards.all(), awards.pastQuotas());
   }
 
   private <A> void read(StreamObserver<A> observer, Function<Transaction, A> work) {

@@ -1,6 +1,6 @@
 package dev.allot.accounting.awards;
 
-import dev.allot.accounting.store.AccountTree;
+import dev.allot.accounting.store.AccountTable;
 import dev.allot.accounting.store.ProgrammeState;
 import dev.allot.api.v1.Award;
 import dev.allot.api.v1.CloudQuota;
@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** Checks an award, and fills in what it leaves out. */
+/** Validates an award, and fills in its defaults. */
 record AwardFields(Tariff tariff, LocalDate today) {
   static final double MAX_YEARS = 1e9;
   static final int MAX_TEXT = 1000;
@@ -32,10 +32,10 @@ record AwardFields(Tariff tariff, LocalDate today) {
     return Names.name(field, given).toLowerCase(Locale.ROOT);
   }
 
-  /** Amendments stay as they are given. */
+  /** Passes the award's amendments through unchecked. */
   Award checked(Award given) {
     String account = Names.account("award.account", given.getAccount());
-    if (account.equals(AccountTree.ROOT)) {
+    if (account.equals(AccountTable.ROOT)) {
       throw ApiErrors.invalid(
           "award.account", "the root stands for the whole cluster. Award an account below it.");
     }

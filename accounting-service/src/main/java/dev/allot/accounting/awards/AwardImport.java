@@ -30,8 +30,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes many awards with their accounts and people. Every row is tried, so that all faults are
- * found.
+ * Imports many awards, and creates their accounts and members. It tries every row before it
+ * refuses, so that all errors are reported at once.
  */
 final class AwardImport {
   static final int MAX_AWARDS = 20_000;
@@ -71,7 +71,7 @@ final class AwardImport {
     List<ImportedAward> rows = request.getAwardsList();
     List<String> people = rows.stream().flatMap(AwardImport::people).toList();
     Ranges.atMost("awards.members", people.size(), MAX_PEOPLE);
-    accounts.expect(people);
+    accounts.preload(people);
     rows.forEach(
         row ->
             parents.merge(
@@ -117,7 +117,7 @@ final class AwardImport {
               .formatted(award.getName(), earlier));
     }
     String account = award.getAccount();
-    provide(account, new HashSet<>());
+    createIfMissing(account, new HashSet<>());
     String parent = accounts.tree().get(account).getParent();
     if (!row.getParent().isEmpty() && !lower(row.getParent()).equals(parent)) {
       warnings.add(
@@ -178,7 +178,8 @@ final class AwardImport {
         || !after.getGpuType().equalsIgnoreCase(before.getGpuType())) {
       return fields.checked(after);
     }
-    // The RGU-years hold, whatever the type has come to be worth since.
+    // The award keeps its RGU-years even if the GPU type's value has since changed.
+
     return fields
         .checked(after.toBuilder().clearGpuYears().setRguYears(before.getRguYears()).build())
         .toBuilder()
@@ -187,7 +188,7 @@ final class AwardImport {
         .build();
   }
 
-  /** A sheet that is imported again undoes neither amendments nor usage brought in since. */
+  /** Importing a sheet again keeps the amendments and the prior usage that were added since. */
   private static Award corrected(Award before, Award checked, Award given) {
     if (!before.getAccount().equals(checked.getAccount())) {
       throw ApiErrors.invalid(
@@ -223,7 +224,7 @@ final class AwardImport {
     return after.build();
   }
 
-  private void provide(String account, Set<String> below) {
+  private void createIfMissing(String account, Set<String> below) {
     if (accounts.tree().has(account)) {
       return;
     }
@@ -235,7 +236,7 @@ final class AwardImport {
     }
     String parent = parents.getOrDefault(account, "");
     if (!parent.isEmpty()) {
-      provide(parent, below);
+      createIfMissing(parent, below);
     }
     accounts.create(
         Account.newBuilder()
@@ -248,7 +249,8 @@ final class AwardImport {
 
   private void addPeople(String account, ImportedAward row) {
     for (String user : people(row).toList()) {
-      answer.setAddedMembers(answer.getAddedMembers() + (accounts.enrol(account, user) ? 1 : 0));
+      answer.setAddedMembers(
+          answer.getAddedMembers() + (accounts.addMember(account, user) ? 1 : 0));
     }
     Account now = accounts.tree().get(account);
     Set<String> added =

@@ -11,14 +11,19 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Lays an imported row over an award, so that what the row leaves out stays. */
+/**
+ * Merges an imported row into an existing award. Fields that the row leaves out keep their values.
+ */
 final class AwardOverlay {
   private static final Pattern STORAGE = Pattern.compile("storage\\.(.+)\\.(bytes|files)");
   private static final String CLOUD = "cloud.";
 
   private AwardOverlay() {}
 
-  /** The result has yet to be checked. It has RGU-years beside GPU-years only if the row has. */
+  /**
+   * The result is not yet validated. It has both RGU-years and GPU-years only if the row gives
+   * both.
+   */
   static Award of(Award before, ImportedAward row) {
     Award given = row.getAward();
     Award.Builder after = before.toBuilder().clearAmendments();

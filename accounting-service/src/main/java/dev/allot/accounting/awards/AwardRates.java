@@ -9,7 +9,9 @@ import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.List;
 
-/** A stored award as the rates that it comes to. */
+/**
+ * An award with its targets: the steady rates of use at which it would be used up on its last day.
+ */
 public record AwardRates(Award award, AwardPeriod period, List<Target> targets) {
   public static AwardRates of(Award award, ZoneId zone) {
     AwardPeriod period =
@@ -35,7 +37,7 @@ public record AwardRates(Award award, AwardPeriod period, List<Target> targets) 
     return totals(award).get(ranking);
   }
 
-  /** Whether it gives any of this, on any of its days. */
+  /** Whether the award has a target for this kind of resource on any day. */
   public boolean gives(Ranking ranking) {
     return targets.stream().anyMatch(target -> target.rate().get(ranking) > 0);
   }
@@ -52,7 +54,7 @@ public record AwardRates(Award award, AwardPeriod period, List<Target> targets) 
         .sum();
   }
 
-  /** The target up to a time, in years of the unit. */
+  /** The usage that the targets add up to by this time, in core-years or RGU-years. */
   public double targetUntil(long millis, Ranking ranking) {
     double sum = 0;
     for (Target target : targets) {

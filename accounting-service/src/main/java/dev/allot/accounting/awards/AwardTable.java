@@ -18,51 +18,33 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.RowMapper;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
-/** The table of awards. */
+/** Reads and writes the table of awards. */
 public record AwardTable(Transaction transaction) {
   private static final int MAX_AWARDS = 200_000;
   private static final RowMapper<Award> AWARD =
       (row, _) -> StoredMessages.parse(Award.parser(), row.getBytes(1));
 
   public List<Award> all() {
-    return transaction.jdbc().sql("SELECT record FROM awards ORDER BY name").query(AWARD).list();
+    return where("true");
   }
 
-  /** Those of some accounts, or with null of all. */
+  /** The awards of these accounts, or all awards for null. */
   List<Award> of(String @Nullable [] accounts) {
-    return accounts == null
-        ? all()
-        : transaction
-            .jdbc()
-            .sql("SELECT record FROM awards WHERE account = ANY (?::text[]) ORDER BY name")
-            .param(accounts)
-            .query(AWARD)
-            .list();
+    return accounts == null ? all() : where("account = ANY (?::text[])", (Object) accounts);
   }
 
-  /** Those that have any day between these two. */
+  /** The awards that are in force on any day from the first to the last. */
   public List<AwardRates> between(LocalDate first, LocalDate last) {
-    return schedules(
-        transaction
-            .jdbc()
-            .sql("SELECT record FROM awards WHERE end_date >= ? AND start_date <= ? ORDER BY name")
-            .params(first, last)
-            .query(AWARD)
-            .list());
+    return withRates(where("end_date >= ? AND start_date <= ?", first, last));
   }
 
-  public List<AwardRates> schedules(List<Award> awards) {
+  public List<AwardRates> withRates(List<Award> awards) {
     ZoneId zone = transaction.rules().zone();
     return awards.stream().map(award -> AwardRates.of(award, zone)).toList();
   }
 
   Optional<Award> find(String name) {
-    return transaction
-        .jdbc()
-        .sql("SELECT record FROM awards WHERE name = ?")
-        .param(name)
-        .query(AWARD)
-        .optional();
+    return where("name = ?", name).stream().findFirst();
   }
 
   /** Throws unless it exists and the caller may see it. */
@@ -77,12 +59,11 @@ public record AwardTable(Transaction transaction) {
     return award;
   }
 
-  /** Of those that the caller may see. */
+  /** One page of the awards that the caller may see. */
   public Pages.Page<Award> page(ListAwardsRequest request) {
     int size = Pages.size(request.getPageSize());
     List<Award> found =
         transaction
-            .jdbc()
             .sql(
                 """
                 SELECT record FROM awards
@@ -103,7 +84,7 @@ public record AwardTable(Transaction transaction) {
     return Pages.of(found, size, Award::getName);
   }
 
-  /** Removes some awards as they were, and then stores others. */
+  /** Deletes the former awards, remembering their quotas, and inserts the present ones. */
   void replace(List<Award> former, List<Award> present) {
     JdbcClient jdbc = transaction.jdbc();
     Columns.of(former)
@@ -136,11 +117,18 @@ public record AwardTable(Transaction transaction) {
   }
 
   /** The quotas of awards that were changed or deleted after they began. */
-  List<PastQuota> formerHoldings() {
+  List<PastQuota> pastQuotas() {
     return transaction
-        .jdbc()
         .sql("SELECT account, file_system FROM former_quotas")
         .query((row, _) -> new PastQuota(row.getString(1), row.getString(2)))
+        .list();
+  }
+
+  private List<Award> where(String condition, Object... values) {
+    return transaction
+        .sql("SELECT record FROM awards WHERE " + condition + " ORDER BY name")
+        .params(values)
+        .query(AWARD)
         .list();
   }
 }

@@ -12,11 +12,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Gathers one award's usage of one kind, and says how it stands against the target. */
+/** Adds up one award's CPU or GPU usage, and compares it with the award's target. */
 final class AwardUsage {
   private static final int RECENT_DAYS = 30;
 
-  private final AwardRates awardRates;
+  private final AwardRates rates;
   private final AwardPeriod period;
   private final Ranking ranking;
   private final boolean detailed;
@@ -36,19 +36,15 @@ final class AwardUsage {
   private double recent;
 
   /**
-   * A tally with no usage yet.
+   * Starts with no usage.
    *
    * @param ledgerBegan the first day that the ledger covers
-   * @param detailed whether to keep members and days
+   * @param detailed whether to break the usage down by member and by day
    */
   AwardUsage(
-      AwardRates awardRates,
-      Ranking ranking,
-      long nowMillis,
-      LocalDate ledgerBegan,
-      boolean detailed) {
-    this.awardRates = awardRates;
-    this.period = awardRates.period();
+      AwardRates rates, Ranking ranking, long nowMillis, LocalDate ledgerBegan, boolean detailed) {
+    this.rates = rates;
+    this.period = rates.period();
     this.ranking = ranking;
     this.detailed = detailed;
     yearSeconds = (double) period.yearMillis() / 1000;
@@ -58,7 +54,7 @@ final class AwardUsage {
             List.of(
                 period.last(),
                 LocalDate.ofInstant(Instant.ofEpochMilli(nowMillis), period.zone())));
-    PriorUsage brought = awardRates.award().getPriorUsage();
+    PriorUsage brought = rates.award().getPriorUsage();
     prior = new RankingAmounts(brought.getCoreYears(), brought.getRguYears()).get(ranking);
     LocalDate afterPrior =
         prior > 0 ? LocalDate.parse(brought.getThroughDate()).plusDays(1) : period.first();
@@ -68,7 +64,7 @@ final class AwardUsage {
             List.of(period.first(), afterPrior, ledgerBegan, lastDay.minusDays(RECENT_DAYS - 1)));
   }
 
-  /** In equivalent seconds. */
+  /** Both amounts are in core-equivalent or RGU-equivalent seconds. */
   void add(LocalDate day, String user, double charged, double givenBack) {
     double seconds = charged - givenBack;
     net += seconds;
@@ -82,7 +78,7 @@ final class AwardUsage {
 
   Progress progress() {
     double used = prior + Math.max(0, net) / yearSeconds;
-    double awarded = awardRates.awarded(ranking);
+    double awarded = rates.awarded(ranking);
     double yearsLeft = years(untilMillis, period.toMillis());
     double recentYears = years(period.startOf(firstRecentDay), untilMillis);
     // Until the ledger covers a day of its own, the average so far is all there is to go by.
@@ -93,12 +89,11 @@ final class AwardUsage {
     Progress.Builder progress =
         Progress.newBuilder()
             .setAwarded(awarded)
-            .setTargetToDate(awardRates.targetUntil(untilMillis, ranking))
+            .setTargetToDate(rates.targetUntil(untilMillis, ranking))
             .setUsed(used)
             .setProjected(used + recentRate * yearsLeft)
             .setTargetRate(
-                awardRates.rateOn(
-                    lastDay.isBefore(period.first()) ? period.first() : lastDay, ranking))
+                rates.rateOn(lastDay.isBefore(period.first()) ? period.first() : lastDay, ranking))
             .setRecentRate(recentRate)
             .setNeededRate(ratio(Math.max(0, awarded - used), yearsLeft))
             .setPrior(prior)
@@ -135,9 +130,9 @@ final class AwardUsage {
           .addDaysBuilder()
           .setDate(day.toString())
           .setRate(ratio(Math.max(0, own), years(from, to)))
-          .setTargetRate(awardRates.rateOn(day, ranking))
+          .setTargetRate(rates.rateOn(day, ranking))
           .setUsed(Math.max(0, used))
-          .setTargetToDate(awardRates.targetUntil(to, ranking));
+          .setTargetToDate(rates.targetUntil(to, ranking));
     }
   }
 

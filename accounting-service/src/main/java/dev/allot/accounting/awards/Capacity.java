@@ -14,9 +14,11 @@ import java.util.List;
 import java.util.Locale;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
-/** What the nodes have, and whether more than that is awarded. */
+/** Stores how many cores and RGUs the nodes have, and warns when awards promise more. */
 public record Capacity(Transaction transaction) {
-  /** A scheduler that has yet to hear from any node reports nothing, and is not believed. */
+  /**
+   * Ignores a report of zero, which comes from a scheduler that has not yet heard from any node.
+   */
   public static void report(JdbcClient jdbc, double cores, double rgus) {
     if (Ranges.real("cores", cores, 0, Double.MAX_VALUE)
             + Ranges.real("rgus", rgus, 0, Double.MAX_VALUE)
@@ -29,11 +31,10 @@ public record Capacity(Transaction transaction) {
     }
   }
 
-  /** Looks at all that is stored, from now on. */
+  /** Compares the capacity with the peak of all stored awards from now on. */
   List<String> warnings() {
     RankingAmounts ofNodes =
         transaction
-            .jdbc()
             .sql("SELECT cores, rgus FROM capacity")
             .query((row, _) -> new RankingAmounts(row.getDouble(1), row.getDouble(2)))
             .single();

@@ -3,7 +3,9 @@ package dev.allot.accounting.awards;
 import dev.allot.api.v1.Award;
 import java.util.stream.Stream;
 
-/** That an account has had a quota on a file system or, where that is empty, in the cloud. */
+/**
+ * Notes that an account has or once had a quota on a file system. The empty name means the cloud.
+ */
 record PastQuota(String account, String fileSystem) {
   static final String CLOUD = "";
 

@@ -18,7 +18,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
-/** Changes the programme, and what follows from its time zone and half-life. */
+/** Changes the site's accounting settings, and updates the stored usage that depends on them. */
 record ProgrammeEditor(Transaction transaction) {
   private static final List<String> CHANGEABLE =
       Programme.getDescriptor().getFields().stream().map(field -> field.getName()).toList();
@@ -28,7 +28,7 @@ record ProgrammeEditor(Transaction transaction) {
   private static final double MOST_RATIO = 1e6;
   private static final int MAX_GPU_TYPES = 1000;
 
-  /** Does the reading that a new time zone needs, which takes no lock. */
+  /** If the time zone changes, starts to recount usage by day. This part takes no lock. */
   Optional<TimeZoneRecount> prepare(Programme given, FieldMask mask) {
     ProgrammeState after = changed(given, mask);
     return movesDays(after)
@@ -69,7 +69,7 @@ record ProgrammeEditor(Transaction transaction) {
         new ProgrammeState(
             before.version(),
             checked(UpdateMasks.merge(paths, given, before.given().toBuilder())),
-            before.decayHistory());
+            before.decay());
     checkRanges(after.filled());
     return after;
   }

@@ -5,7 +5,7 @@ import com.google.common.collect.ListMultimap;
 import com.google.protobuf.util.Timestamps;
 import dev.allot.accounting.ledger.Payer;
 import dev.allot.accounting.ledger.UnpricedGpus;
-import dev.allot.accounting.store.AccountTree;
+import dev.allot.accounting.store.AccountTable;
 import dev.allot.accounting.store.Transaction;
 import dev.allot.api.v1.Award;
 import dev.allot.api.v1.AwardProgress;
@@ -20,25 +20,25 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Works out the progress of any number of awards from one pass over usage by day. */
+/** Works out the progress of many awards with one query of the daily usage. */
 final class ProgressReport {
   private static final int ROWS_PER_FETCH = 10_000;
 
   private record Key(String award, Ranking ranking) {}
 
   private final Transaction transaction;
-  private final AccountTree accountTree;
+  private final AccountTable tree;
   private final boolean detailed;
-  private final Map<Key, AwardUsage> tallies = new HashMap<>();
+  private final Map<Key, AwardUsage> usages = new HashMap<>();
   private final ListMultimap<String, AwardRates> byAccount = ArrayListMultimap.create();
 
-  /** By each account in or below which they were used. */
+  /** Listed under the account that used them, and under each of its ancestors. */
   private final ListMultimap<String, UnpricedGpus.Use> unpriced = ArrayListMultimap.create();
 
-  /** A detailed report has members and days. */
+  /** A detailed report breaks usage down by member and by day. */
   ProgressReport(Transaction transaction, boolean detailed) {
     this.transaction = transaction;
-    this.accountTree = new AccountTree(transaction.jdbc());
+    this.tree = new AccountTable(transaction.jdbc());
     this.detailed = detailed;
   }
 
@@ -46,23 +46,22 @@ final class ProgressReport {
     if (awards.isEmpty()) {
       return List.of();
     }
-    List<AwardRates> wanted = new AwardTable(transaction).schedules(awards);
+    List<AwardRates> wanted = new AwardTable(transaction).withRates(awards);
     LocalDate ledgerBegan =
         transaction
-            .jdbc()
             .sql("SELECT coalesce(min(day), ?) FROM daily_usage")
             .param(transaction.today())
             .query(LocalDate.class)
             .single();
-    for (AwardRates awardRates : wanted) {
+    for (AwardRates rates : wanted) {
       Stream.of(Ranking.values())
-          .filter(awardRates::gives)
+          .filter(rates::gives)
           .forEach(
               ranking ->
-                  tallies.put(
-                      new Key(awardRates.award().getName(), ranking),
+                  usages.put(
+                      new Key(rates.award().getName(), ranking),
                       new AwardUsage(
-                          awardRates, ranking, transaction.nowMillis(), ledgerBegan, detailed)));
+                          rates, ranking, transaction.nowMillis(), ledgerBegan, detailed)));
     }
     count(wanted);
     return wanted.stream().map(this::progress).toList();
@@ -76,20 +75,19 @@ final class ProgressReport {
         wanted.stream()
             .map(one -> one.award().getAccount())
             .distinct()
-            .flatMap(name -> accountTree.family(name).stream())
+            .flatMap(name -> tree.subtree(name).stream())
             .distinct()
             .toArray(String[]::new);
     AwardTable awards = new AwardTable(transaction);
     awards
-        .schedules(awards.of(accounts))
+        .withRates(awards.of(accounts))
         .forEach(one -> byAccount.put(one.award().getAccount(), one));
     if (wanted.stream().anyMatch(one -> one.gives(Ranking.GPU))) {
       for (UnpricedGpus.Use use : new UnpricedGpus(transaction).in(accounts)) {
-        accountTree.lineage(use.account()).forEach(account -> unpriced.put(account, use));
+        tree.pathToRoot(use.account()).forEach(account -> unpriced.put(account, use));
       }
     }
     transaction
-        .jdbc()
         .sql(
             """
             SELECT account, CASE WHEN ? THEN user_name ELSE '' END, ranking, day, sum(charged), sum(refunded)
@@ -107,10 +105,13 @@ final class ProgressReport {
                     row.getDouble(6)));
   }
 
-  /** A day's usage goes to the nearest account that has awards of its kind on that day. */
+  /**
+   * Counts a day's usage for the awards of the nearest account that has any in force, going up from
+   * the payer's. Several awards share it in proportion to their targets.
+   */
   private void divide(Payer payer, LocalDate day, double charged, double refunded) {
     Ranking ranking = payer.ranking();
-    for (String account : accountTree.lineage(payer.account())) {
+    for (String account : tree.pathToRoot(payer.account())) {
       List<AwardRates> inForce =
           byAccount.get(account).stream()
               .filter(one -> one.covers(day) && one.gives(ranking))
@@ -119,11 +120,11 @@ final class ProgressReport {
           inForce.size() > 1
               ? inForce.stream().mapToDouble(one -> one.rateOn(day, ranking)).sum()
               : 0;
-      for (AwardRates awardRates : inForce) {
-        double part = total > 0 ? awardRates.rateOn(day, ranking) / total : 1.0 / inForce.size();
-        AwardUsage awardUsage = tallies.get(new Key(awardRates.award().getName(), ranking));
-        if (awardUsage != null) {
-          awardUsage.add(day, payer.user(), charged * part, refunded * part);
+      for (AwardRates rates : inForce) {
+        double part = total > 0 ? rates.rateOn(day, ranking) / total : 1.0 / inForce.size();
+        AwardUsage usage = usages.get(new Key(rates.award().getName(), ranking));
+        if (usage != null) {
+          usage.add(day, payer.user(), charged * part, refunded * part);
         }
       }
       if (!inForce.isEmpty()) {
@@ -132,31 +133,31 @@ final class ProgressReport {
     }
   }
 
-  private AwardProgress progress(AwardRates awardRates) {
-    AwardPeriod period = awardRates.period();
+  private AwardProgress progress(AwardRates rates) {
+    AwardPeriod period = rates.period();
     double elapsed =
         (double) (transaction.nowMillis() - period.fromMillis())
             / (double) (period.toMillis() - period.fromMillis());
     AwardProgress.Builder progress =
         AwardProgress.newBuilder()
-            .setAward(awardRates.award())
+            .setAward(rates.award())
             .setTime(Timestamps.fromMillis(transaction.nowMillis()))
             .setElapsed(Math.clamp(elapsed, 0, 1));
-    String name = awardRates.award().getName();
-    Optional.ofNullable(tallies.get(new Key(name, Ranking.CPU)))
+    String name = rates.award().getName();
+    Optional.ofNullable(usages.get(new Key(name, Ranking.CPU)))
         .map(AwardUsage::progress)
         .ifPresent(progress::setCpu);
-    unpriced.get(awardRates.award().getAccount()).stream()
+    unpriced.get(rates.award().getAccount()).stream()
         .filter(
             use ->
-                awardRates.gives(Ranking.GPU)
+                rates.gives(Ranking.GPU)
                     && use.toMillis() > period.fromMillis()
                     && use.fromMillis() < period.toMillis())
         .flatMap(use -> use.types().stream())
         .distinct()
         .sorted()
         .forEachOrdered(progress::addUnpricedGpuTypes);
-    Optional.ofNullable(tallies.get(new Key(name, Ranking.GPU)))
+    Optional.ofNullable(usages.get(new Key(name, Ranking.GPU)))
         .filter(_ -> progress.getUnpricedGpuTypesCount() == 0)
         .map(AwardUsage::progress)
         .ifPresent(progress::setGpu);

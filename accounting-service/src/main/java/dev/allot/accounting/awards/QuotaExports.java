@@ -15,9 +15,9 @@ import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
 
 /**
- * Quotas as files for other systems. Those keep a quota that a file leaves out, and a file system
- * takes 0 for no limit, so a quota that has ended is written as the smallest there is. Only checked
- * names and numbers are written, and none of them needs escaping.
+ * Writes quotas as files for other systems. An ended quota is written as the smallest possible,
+ * because those systems keep a quota that is left out, and a file system reads 0 as no limit. The
+ * names and numbers have been validated, so none needs escaping.
  */
 record QuotaExports(Quotas quotas) {
   private static final StorageQuota LEAST =
@@ -38,14 +38,14 @@ record QuotaExports(Quotas quotas) {
 
   private String csv(String system) {
     StringBuilder text = new StringBuilder("account,file_system,bytes,files,state\n");
-    for (PastQuota pastQuota : storage(system)) {
-      boolean inForce = quotas.of(pastQuota.account()).containsStorage(pastQuota.fileSystem());
-      StorageQuota quota = quota(pastQuota);
+    for (PastQuota past : storage(system)) {
+      boolean inForce = quotas.of(past.account()).containsStorage(past.fileSystem());
+      StorageQuota quota = quota(past);
       text.append(
               Joiner.on(',')
                   .join(
-                      pastQuota.account(),
-                      pastQuota.fileSystem(),
+                      past.account(),
+                      past.fileSystem(),
                       quota.getBytes(),
                       quota.getFiles(),
                       inForce ? "active" : "ended"))
@@ -60,17 +60,17 @@ record QuotaExports(Quotas quotas) {
           "fileSystem", "is missing. setquota takes one file system at a time, so name it.");
     }
     StringBuilder text = new StringBuilder();
-    for (PastQuota pastQuota : storage(system)) {
-      if (pastQuota.account().chars().allMatch(Character::isDigit)) {
+    for (PastQuota past : storage(system)) {
+      if (past.account().chars().allMatch(Character::isDigit)) {
         throw ApiErrors.precondition(
             "setquota would take the account %s for a group's number. Export CSV instead."
-                .formatted(pastQuota.account()));
+                .formatted(past.account()));
       }
-      StorageQuota quota = quota(pastQuota);
+      StorageQuota quota = quota(past);
       long blocks = Math.ceilDiv(quota.getBytes(), BLOCK_BYTES);
       text.append(
               Joiner.on(' ')
-                  .join(pastQuota.account(), blocks, blocks, quota.getFiles(), quota.getFiles()))
+                  .join(past.account(), blocks, blocks, quota.getFiles(), quota.getFiles()))
           .append('\n');
     }
     return text.toString();
@@ -82,15 +82,15 @@ record QuotaExports(Quotas quotas) {
     }
     Map<String, String> accounts = new HashMap<>();
     StringBuilder text = new StringBuilder();
-    for (PastQuota pastQuota :
+    for (PastQuota past :
         quotas.held().stream().filter(one -> one.fileSystem().equals(PastQuota.CLOUD)).toList()) {
-      String namespace = pastQuota.account().replaceAll("[_.]", "-");
-      String other = accounts.put(namespace, pastQuota.account());
+      String namespace = past.account().replaceAll("[_.]", "-");
+      String other = accounts.put(namespace, past.account());
       if (other != null || !NAMESPACE.matcher(namespace).matches()) {
         throw ApiErrors.precondition(
             "The account %s would have the namespace %s, which is %s. Give its cloud award to another account."
                 .formatted(
-                    pastQuota.account(),
+                    past.account(),
                     namespace,
                     other == null ? "not a valid name" : "also that of " + other));
       }
@@ -106,7 +106,7 @@ record QuotaExports(Quotas quotas) {
             hard:
           """
               .formatted(namespace));
-      AccountQuotas all = quotas.of(pastQuota.account());
+      AccountQuotas all = quotas.of(past.account());
       CloudQuota cloud = all.getCloud();
       BiConsumer<String, String> limit =
           (resource, amount) -> {
@@ -139,8 +139,8 @@ record QuotaExports(Quotas quotas) {
     return held;
   }
 
-  private StorageQuota quota(PastQuota pastQuota) {
-    return quotas.of(pastQuota.account()).getStorageOrDefault(pastQuota.fileSystem(), LEAST);
+  private StorageQuota quota(PastQuota past) {
+    return quotas.of(past.account()).getStorageOrDefault(past.fileSystem(), LEAST);
   }
 
   private static HttpBody body(String type, String text) {

@@ -14,10 +14,10 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 
 /**
- * The storage and cloud quotas of one day.
+ * The storage and cloud quotas on one day.
  *
- * @param inForce by account
- * @param held all that any account has had up to then
+ * @param inForce each account's quotas on that day
+ * @param held every quota that any account has had up to that day, including ended ones
  */
 record Quotas(NavigableMap<String, AccountQuotas> inForce, List<PastQuota> held) {
   static Quotas on(LocalDate day, List<Award> awards, List<PastQuota> former) {
@@ -42,7 +42,7 @@ record Quotas(NavigableMap<String, AccountQuotas> inForce, List<PastQuota> held)
     return new Quotas(inForce, List.copyOf(held));
   }
 
-  /** Empty if it has none in force. */
+  /** The account's quotas, which are empty if none is in force. */
   AccountQuotas of(String account) {
     return inForce.getOrDefault(account, AccountQuotas.getDefaultInstance());
   }

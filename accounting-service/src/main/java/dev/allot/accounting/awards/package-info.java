@@ -1,4 +1,4 @@
-/** Awards and the programme that they belong to. */
+/** Awards, their progress and quotas, and the site's accounting settings (the programme). */
 @NullMarked
 package dev.allot.accounting.awards;
 

@@ -8,6 +8,7 @@ import dev.allot.accounting.awards.Capacity;
 import dev.allot.accounting.ledger.DecayedUsage;
 import dev.allot.accounting.ledger.DecayedUsageTable;
 import dev.allot.accounting.ledger.Payer;
+import dev.allot.accounting.store.AccountTable;
 import dev.allot.accounting.store.Transaction;
 import dev.allot.accounting.store.Transactions;
 import dev.allot.api.internal.v1.AccountFeedServiceGrpc;
@@ -30,8 +31,8 @@ import org.springframework.grpc.server.service.GrpcService;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 /**
- * Reads the tree as of one moment, and only then sends it, so that a slow reader holds no
- * transaction.
+ * Sends the scheduler the accounts, members, usage and targets. All are read before any is sent, so
+ * that a slow reader keeps no transaction open.
  */
 @GrpcService
 class FeedEndpoint extends AccountFeedServiceGrpc.AccountFeedServiceImplBase {
@@ -59,8 +60,7 @@ class FeedEndpoint extends AccountFeedServiceGrpc.AccountFeedServiceImplBase {
   }
 
   private static List<AccountTree> parts(Transaction transaction) {
-    dev.allot.accounting.store.AccountTree tree =
-        new dev.allot.accounting.store.AccountTree(transaction.jdbc());
+    AccountTable tree = new AccountTable(transaction.jdbc());
     List<AccountTree> parts = new ArrayList<>();
     parts.add(
         AccountTree.newBuilder()
@@ -71,7 +71,6 @@ class FeedEndpoint extends AccountFeedServiceGrpc.AccountFeedServiceImplBase {
     split(tree.all(), AccountTree.Builder::addAccounts, parts);
     split(
         transaction
-            .jdbc()
             .sql(Memberships.SELECT + "ORDER BY account, user_name")
             .query((row, _) -> Memberships.member(row))
             .list(),
@@ -82,24 +81,24 @@ class FeedEndpoint extends AccountFeedServiceGrpc.AccountFeedServiceImplBase {
     return parts;
   }
 
-  /** A deleted account's usage counts for the one above, or deleting it would wipe the slate. */
-  private static List<RecentUsage> usage(
-      Transaction transaction, dev.allot.accounting.store.AccountTree tree) {
+  /**
+   * A deleted account's usage counts for its parent, so that deleting an account erases no usage.
+   */
+  private static List<RecentUsage> usage(Transaction transaction, AccountTable tree) {
     Map<List<String>, RankingAmounts> sums = new HashMap<>();
     for (Map.Entry<Payer, DecayedUsage> row : new DecayedUsageTable(transaction).all().entrySet()) {
       Payer payer = row.getKey();
-      double seconds =
-          row.getValue().at(transaction.nowMillis(), transaction.rules().decayHistory());
-      tree.heir(payer.account())
+      double seconds = row.getValue().at(transaction.nowMillis(), transaction.rules().decay());
+      tree.nearestLive(payer.account())
           .filter(
-              heir ->
+              nearestLive ->
                   seconds > 0
-                      && (heir.equals(payer.account())
-                          || !heir.equals(dev.allot.accounting.store.AccountTree.ROOT)))
+                      && (nearestLive.equals(payer.account())
+                          || !nearestLive.equals(AccountTable.ROOT)))
           .ifPresent(
-              heir ->
+              nearestLive ->
                   sums.merge(
-                      List.of(heir, payer.user()),
+                      List.of(nearestLive, payer.user()),
                       RankingAmounts.of(payer.ranking(), seconds),
                       RankingAmounts::plus));
     }
@@ -115,9 +114,11 @@ class FeedEndpoint extends AccountFeedServiceGrpc.AccountFeedServiceImplBase {
         .toList();
   }
 
-  /** Those that ended before yesterday can matter to no scheduler, whatever its clock says. */
-  private static List<TargetRate> targets(
-      Transaction transaction, dev.allot.accounting.store.AccountTree tree) {
+  /**
+   * Leaves out awards that ended before yesterday, which no scheduler needs even if its clock is
+   * off.
+   */
+  private static List<TargetRate> targets(Transaction transaction, AccountTable tree) {
     return new AwardTable(transaction)
         .between(transaction.today().minusDays(1), LocalDate.MAX).stream()
             .flatMap(award -> award.targets().stream())

@@ -9,20 +9,22 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** What some payers were charged and have not had back, which is the most that a refund gives. */
+/** What some payers were charged and have not yet been refunded. No refund may exceed it. */
 final class Balances {
   private record Day(Payer payer, LocalDate date) {}
 
   private final Transaction transaction;
   private final Map<Day, Double> byDay = new HashMap<>();
 
-  /** A day alone is no bound once a new time zone has moved a refund to the next. */
+  /**
+   * A payer's total is a second limit, since a change of time zone can move a refund to another
+   * day.
+   */
   private final Map<Payer, Double> inAll = new HashMap<>();
 
   Balances(Transaction transaction, List<UsageSpan> spans) {
     this.transaction = transaction;
     transaction
-        .jdbc()
         .sql(
             """
             SELECT account, user_name, ranking, day, charged - refunded FROM daily_usage
@@ -39,15 +41,14 @@ final class Balances {
             });
   }
 
-  /** As much of these as is left of each payer's days. */
+  /** Scales the spans down to what can still be refunded for each payer and day. */
   List<UsageSpan> take(List<UsageSpan> spans) {
     Map<Day, List<UsageSpan>> days = new LinkedHashMap<>();
-    for (UsageSpan usageSpan : spans) {
-      usageSpan
-          .byDay(transaction.rules())
+    for (UsageSpan span : spans) {
+      span.byDay(transaction.rules())
           .forEach(
               (date, part) ->
-                  days.computeIfAbsent(new Day(usageSpan.payer(), date), _ -> new ArrayList<>())
+                  days.computeIfAbsent(new Day(span.payer(), date), _ -> new ArrayList<>())
                       .add(part));
     }
     List<UsageSpan> taken = new ArrayList<>();
@@ -67,7 +68,8 @@ final class Balances {
 
   private static double share(double wanted, double left) {
     if (wanted <= 0) {
-      // What was charged nothing may still weigh in the ranks.
+      // Usage that was free may still count for fair share.
+
       return wanted == 0 ? 1 : 0;
     }
     double share = left / wanted;

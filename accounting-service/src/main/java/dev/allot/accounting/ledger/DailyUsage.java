@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.function.Function;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
-/** Adds charges and refunds to the table of usage by day. */
+/** Collects charges and refunds, and then adds them to the table of usage by day. */
 final class DailyUsage {
   private record Key(Payer payer, LocalDate day) {}
 
@@ -23,22 +23,22 @@ final class DailyUsage {
     }
   }
 
-  private final ProgrammeState programmeState;
+  private final ProgrammeState programme;
   private final Map<Key, Sum> sums = new HashMap<>();
 
-  DailyUsage(ProgrammeState programmeState) {
-    this.programmeState = programmeState;
+  DailyUsage(ProgrammeState programme) {
+    this.programme = programme;
   }
 
-  void charge(UsageSpan usageSpan) {
+  void charge(UsageSpan span) {
     add(
-        usageSpan,
+        span,
         part ->
             new Sum(part.seconds(), part.weightedSeconds(), 0, part.fromMillis(), part.toMillis()));
   }
 
-  void refund(UsageSpan usageSpan) {
-    add(usageSpan, part -> new Sum(0, 0, part.seconds(), part.fromMillis(), part.toMillis()));
+  void refund(UsageSpan span) {
+    add(span, part -> new Sum(0, 0, part.seconds(), part.fromMillis(), part.toMillis()));
   }
 
   void flush(JdbcClient jdbc) {
@@ -64,10 +64,8 @@ final class DailyUsage {
     sums.clear();
   }
 
-  private void add(UsageSpan usageSpan, Function<UsageSpan, Sum> sum) {
-    usageSpan
-        .byDay(programmeState)
-        .forEach(
-            (day, part) -> sums.merge(new Key(usageSpan.payer(), day), sum.apply(part), Sum::plus));
+  private void add(UsageSpan span, Function<UsageSpan, Sum> sum) {
+    span.byDay(programme)
+        .forEach((day, part) -> sums.merge(new Key(span.payer(), day), sum.apply(part), Sum::plus));
   }
 }

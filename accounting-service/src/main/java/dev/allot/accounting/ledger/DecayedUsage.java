@@ -4,10 +4,11 @@ import dev.allot.accounting.store.DecayHistory;
 import java.util.List;
 
 /**
- * One payer's decayed usage. It is below 0 while time given back has arrived ahead of its charge.
+ * One payer's decayed usage, from which fair share is computed. It is negative for a while if a
+ * correction arrives before the charge that it corrects.
  *
- * @param seconds as of {@code atMillis}
- * @param sinceMillis when it was last set by hand, which stood for all use up to then
+ * @param seconds the usage, decayed to {@code atMillis}
+ * @param sinceMillis when an administrator last set it. Charges for earlier times are ignored.
  */
 public record DecayedUsage(double seconds, long atMillis, long sinceMillis) {
   public static final DecayedUsage NONE = new DecayedUsage(0, 0, 0);
@@ -16,28 +17,27 @@ public record DecayedUsage(double seconds, long atMillis, long sinceMillis) {
     return new DecayedUsage(seconds, millis, millis);
   }
 
-  public DecayedUsage plus(UsageSpan usageSpan, DecayHistory decayHistory) {
-    long at = Math.max(atMillis, usageSpan.toMillis());
+  public DecayedUsage plus(UsageSpan span, DecayHistory decay) {
+    long at = Math.max(atMillis, span.toMillis());
     double added =
-        usageSpan.weight()
-            * decayHistory.accrued(
-                Math.max(usageSpan.fromMillis(), sinceMillis), usageSpan.toMillis(), at);
-    return new DecayedUsage(seconds * decayHistory.over(atMillis, at) + added, at, sinceMillis);
+        span.weight()
+            * decay.accrued(Math.max(span.fromMillis(), sinceMillis), span.toMillis(), at);
+    return new DecayedUsage(seconds * decay.over(atMillis, at) + added, at, sinceMillis);
   }
 
-  /** A refund leaves no credit, and no remainder that is only rounding. */
-  public DecayedUsage less(List<UsageSpan> refunded, DecayHistory decayHistory) {
+  /** Subtracts a refund. A result that is negative, or only a rounding error, becomes 0. */
+  public DecayedUsage less(List<UsageSpan> refunded, DecayHistory decay) {
     DecayedUsage left = this;
-    for (UsageSpan usageSpan : refunded) {
-      left = left.plus(usageSpan.times(-1), decayHistory);
+    for (UsageSpan span : refunded) {
+      left = left.plus(span.times(-1), decay);
     }
     return left.seconds > Math.abs(seconds) * 1e-9
         ? left
         : new DecayedUsage(0, left.atMillis, sinceMillis);
   }
 
-  public double at(long millis, DecayHistory decayHistory) {
+  public double at(long millis, DecayHistory decay) {
     // A node's clock may be ahead, and usage must not grow on the way back from there.
-    return Math.max(0, seconds) * decayHistory.over(Math.min(atMillis, millis), millis);
+    return Math.max(0, seconds) * decay.over(Math.min(atMillis, millis), millis);
   }
 }

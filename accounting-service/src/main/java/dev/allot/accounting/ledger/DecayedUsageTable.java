@@ -13,18 +13,17 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
-/** The table of decayed usage. */
+/** Reads and writes the table of decayed usage. */
 public record DecayedUsageTable(Transaction transaction) {
   private static final String COLUMNS =
       "SELECT account, user_name, ranking, seconds, at_millis, since_millis FROM recent_usage";
 
   public Map<Payer, DecayedUsage> all() {
-    return read(transaction.jdbc().sql(COLUMNS));
+    return read(transaction.sql(COLUMNS));
   }
 
   public Set<Payer> payersIn(Collection<String> accounts) {
     return read(transaction
-            .jdbc()
             .sql(COLUMNS + " WHERE account = ANY (?::text[])")
             .params(Columns.of(accounts).texts(name -> name).arrays()))
         .keySet();
@@ -33,7 +32,6 @@ public record DecayedUsageTable(Transaction transaction) {
   public Map<Payer, DecayedUsage> of(Collection<Payer> payers) {
     return read(
         transaction
-            .jdbc()
             .sql(
                 COLUMNS
                     + " JOIN unnest(?::text[], ?::text[], ?::text[]) AS wanted (account, user_name, ranking) USING (account, user_name, ranking)")
@@ -57,12 +55,12 @@ public record DecayedUsageTable(Transaction transaction) {
 
   void charge(List<UsageSpan> spans) {
     Map<Payer, DecayedUsage> values = of(spans.stream().map(UsageSpan::payer).distinct().toList());
-    for (UsageSpan usageSpan : spans) {
+    for (UsageSpan span : spans) {
       values.put(
-          usageSpan.payer(),
+          span.payer(),
           values
-              .getOrDefault(usageSpan.payer(), DecayedUsage.NONE)
-              .plus(usageSpan, transaction.rules().decayHistory()));
+              .getOrDefault(span.payer(), DecayedUsage.NONE)
+              .plus(span, transaction.rules().decay()));
     }
     put(values);
   }
@@ -73,7 +71,7 @@ public record DecayedUsageTable(Transaction transaction) {
     Map<Payer, DecayedUsage> values = of(byPayer.keySet());
     values.replaceAll(
         (payer, value) ->
-            value.less(requireNonNull(byPayer.get(payer)), transaction.rules().decayHistory()));
+            value.less(requireNonNull(byPayer.get(payer)), transaction.rules().decay()));
     put(values);
   }
 

@@ -12,8 +12,8 @@ import java.util.Map;
 import org.springframework.stereotype.Component;
 
 /**
- * Adds a whole delivery in one transaction. Only intervals that no stretch covers go on to decayed
- * usage and the days, which is what makes a charge count once.
+ * Stores a batch of charges in one transaction. An interval that the ledger already has is not
+ * added to decayed or daily usage, so a charge that is sent twice counts once.
  */
 @Component
 public class JdbcLedgerStore implements LedgerStore {
@@ -24,8 +24,8 @@ public class JdbcLedgerStore implements LedgerStore {
   }
 
   private record Key(Run run, int interval) {
-    static Key of(LedgerRow ledgerRow) {
-      return new Key(Run.of(ledgerRow.entry()), ledgerRow.entry().interval());
+    static Key of(LedgerRow row) {
+      return new Key(Run.of(row.entry()), row.entry().interval());
     }
   }
 
@@ -50,13 +50,14 @@ public class JdbcLedgerStore implements LedgerStore {
     Tariff tariff = transaction.rules().tariff();
     List<UsageSpan> added = new ArrayList<>();
     for (LedgerEntry given : entries) {
-      // The scheduler may not have heard yet of a value that a GPU has been given.
+      // The scheduler may not yet know that a GPU type has been given a value.
+
       LedgerEntry entry = given.pricedBy(tariff);
       if (runs.computeIfAbsent(Run.of(entry), _ -> new RunCharges()).add(LedgerRow.of(entry))) {
         added.add(entry.span());
       }
     }
-    store(table, stored, runs.values().stream().flatMap(run -> run.stretches().stream()).toList());
+    store(table, stored, runs.values().stream().flatMap(run -> run.rows().stream()).toList());
     new DecayedUsageTable(transaction).charge(added);
     DailyUsage days = new DailyUsage(transaction.rules());
     added.forEach(days::charge);

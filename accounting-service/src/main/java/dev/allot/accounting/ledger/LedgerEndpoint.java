@@ -9,7 +9,7 @@ import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import org.springframework.grpc.server.service.GrpcService;
 
-/** Receives the scheduler's outbox. */
+/** Receives the charges that the scheduler sends. */
 @GrpcService
 class LedgerEndpoint extends LedgerServiceGrpc.LedgerServiceImplBase {
   private final Ledger ledger;

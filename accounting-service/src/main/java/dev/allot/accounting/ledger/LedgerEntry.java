@@ -7,12 +7,13 @@ import dev.allot.engine.model.resources.Resources;
 import java.util.Map;
 
 /**
- * What one run held for one interval. Job, attempt and interval identify it.
+ * The resources that one run held for one interval, and their price. The job, attempt and interval
+ * identify it.
  *
- * @param sign 1 for a charge, and -1 for time given back
- * @param weight what it counts as in the ranks
- * @param unpriced whether it held GPUs that have no RGU value. Its equivalents then leave its GPUs
- *     out.
+ * @param sign 1 for a charge, or -1 for a correction of time that was charged but not used
+ * @param equivalents its size in core-equivalents or RGU-equivalents
+ * @param weight its size for fair share, which a partition's billing weights can change
+ * @param unpriced whether it held GPUs that have no RGU value, which its equivalents then leave out
  */
 public record LedgerEntry(
     long job,
@@ -41,7 +42,7 @@ public record LedgerEntry(
         sign * weight * usageFactor);
   }
 
-  /** All but its CPUs and memory. */
+  /** The GPUs and other resources that were held, without CPUs and memory. */
   static Resources gpus(Quantities held) {
     Resources resources = Resources.NONE.plus(Resources.GPU, held.getGpus());
     for (Map.Entry<String, Long> other : held.getOthersMap().entrySet()) {
@@ -50,7 +51,7 @@ public record LedgerEntry(
     return resources;
   }
 
-  /** With its GPUs counted, if they were not and the tariff has a value for each. */
+  /** Adds the price of GPUs that had none, if the tariff now has a value for each. */
   LedgerEntry pricedBy(Tariff tariff) {
     return unpriced && tariff.unpriced(gpus(held)).isEmpty()
         ? new LedgerEntry(
@@ -73,7 +74,7 @@ public record LedgerEntry(
         : this;
   }
 
-  /** The same holding and price for another time. */
+  /** The same resources and price for another interval. */
   LedgerEntry during(int first, long from, long to) {
     return new LedgerEntry(
         job,

@@ -3,9 +3,9 @@ package dev.allot.accounting.ledger;
 import java.util.Optional;
 
 /**
- * A row of the ledger: intervals of one run that follow each other at one price.
+ * A row of the ledger, which merges consecutive intervals of one run that have the same price.
  *
- * @param entry has the number of the first interval, and the time of them all
+ * @param entry has the number of the first interval, and the start and end of them all
  */
 record LedgerRow(LedgerEntry entry, int intervals, boolean refunded) {
   static LedgerRow of(LedgerEntry entry) {
@@ -16,7 +16,7 @@ record LedgerRow(LedgerEntry entry, int intervals, boolean refunded) {
     return interval >= entry.interval() && interval < entry.interval() + intervals;
   }
 
-  /** The two as one, if the other goes on where this ends. Time given back stays apart. */
+  /** Merges the two rows if the next continues this one. Corrections are never merged. */
   Optional<LedgerRow> followedBy(LedgerRow next) {
     LedgerEntry sequel =
         entry.during(entry.interval() + intervals, entry.toMillis(), next.entry.toMillis());

@@ -4,6 +4,9 @@ import java.util.List;
 
 /** Where the ledger is kept. */
 public interface LedgerStore {
-  /** Durably adds those entries that it does not have, all or none, and says how many. */
+  /**
+   * Durably and atomically adds the entries that it does not yet have, and says how many those
+   * were.
+   */
   int addMissing(List<LedgerEntry> entries);
 }

@@ -12,7 +12,7 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 import tools.jackson.core.type.TypeReference;
 import tools.jackson.databind.json.JsonMapper;
 
-/** The table of the ledger. */
+/** Reads and writes the table of the ledger. */
 record LedgerTable(JdbcClient jdbc) {
   /** A row as the columns of a {@link UsageSpan}. */
   static final String SPAN =
@@ -27,7 +27,7 @@ record LedgerTable(JdbcClient jdbc) {
         .list();
   }
 
-  /** Those that wait for an RGU value, and held just these GPUs. */
+  /** The rows that held exactly these GPUs and still have no price for them. */
   List<LedgerRow> unpriced(int gpus, String others) {
     return jdbc.sql(
             "SELECT * FROM ledger WHERE unpriced AND gpus = ? AND other_resources = ?::jsonb")
@@ -40,16 +40,16 @@ record LedgerTable(JdbcClient jdbc) {
     return JsonMapper.shared().readValue(json, AMOUNTS);
   }
 
-  void delete(Collection<LedgerRow> stretches) {
-    keys(stretches)
+  void delete(Collection<LedgerRow> rows) {
+    keys(rows)
         .write(
             jdbc,
             "DELETE FROM ledger WHERE (job, attempt, interval_number) IN (SELECT * FROM unnest(?::bigint[], ?::int[], ?::int[]))");
   }
 
-  /** Stores what can change of those that have a row: their length and their equivalents. */
-  void update(Collection<LedgerRow> stretches) {
-    keys(stretches)
+  /** Updates the length and the price of existing rows. Nothing else in them changes. */
+  void update(Collection<LedgerRow> rows) {
+    keys(rows)
         .longs(LedgerRow::intervals)
         .longs(one -> one.entry().toMillis())
         .doubles(one -> one.entry().equivalents())
@@ -65,8 +65,8 @@ record LedgerTable(JdbcClient jdbc) {
             """);
   }
 
-  void insert(Collection<LedgerRow> stretches) {
-    keys(stretches)
+  void insert(Collection<LedgerRow> rows) {
+    keys(rows)
         .longs(LedgerRow::intervals)
         .texts(one -> one.entry().user())
         .texts(one -> one.entry().account())
@@ -99,8 +99,8 @@ record LedgerTable(JdbcClient jdbc) {
             """);
   }
 
-  private static Columns<LedgerRow> keys(Collection<LedgerRow> stretches) {
-    return Columns.of(stretches)
+  private static Columns<LedgerRow> keys(Collection<LedgerRow> rows) {
+    return Columns.of(rows)
         .longs(one -> one.entry().job())
         .longs(one -> one.entry().attempt())
         .longs(one -> one.entry().interval());

@@ -7,7 +7,7 @@ import java.sql.SQLException;
 import java.util.Collection;
 import java.util.function.Function;
 
-/** Whose usage, of which kind. */
+/** The account and user that usage is charged to, and whether it is CPU or GPU usage. */
 public record Payer(String account, String user, Ranking ranking) {
   /** Reads the first three columns. */
   public static Payer of(ResultSet row) throws SQLException {

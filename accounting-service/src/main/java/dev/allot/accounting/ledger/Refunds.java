@@ -1,7 +1,7 @@
 package dev.allot.accounting.ledger;
 
 import com.google.common.primitives.Longs;
-import dev.allot.accounting.store.AccountTree;
+import dev.allot.accounting.store.AccountTable;
 import dev.allot.accounting.store.AuditDiff;
 import dev.allot.accounting.store.Transaction;
 import dev.allot.api.v1.Refund;
@@ -20,10 +20,10 @@ import java.util.Optional;
 import java.util.TreeMap;
 
 /**
- * Gives usage back for the time at which it was used, so that it has decayed as much as the charge.
+ * Refunds usage. A refund is dated to when the usage happened, so it decays just as the charge did.
  */
 public record Refunds(Transaction transaction) {
-  /** The part of a sum that may be only rounding. */
+  /** A relative difference this small is taken for a rounding error. */
   static final double ROUNDING = 1e-9;
 
   private static final double HOUR = 3600;
@@ -31,7 +31,7 @@ public record Refunds(Transaction transaction) {
   private static final int MAX_REASON = 1000;
   private static final int MAX_REQUEST_ID = 128;
 
-  /** The tasks are those of the job, if it is an array. */
+  /** If the refunded job is an array, {@code tasks} has the ids of its tasks. */
   public Refund make(Refund asked, List<Long> tasks, String requestId) {
     Optional<Refund> earlier = earlier(asked, Names.text("requestId", requestId, MAX_REQUEST_ID));
     if (earlier.isPresent()) {
@@ -45,7 +45,6 @@ public record Refunds(Transaction transaction) {
     List<UsageSpan> spans = asked.getJobId() != 0 ? ofJob(made, tasks) : ofAmount(made);
     long id =
         transaction
-            .jdbc()
             .sql(
                 "INSERT INTO refunds (request_id, asked, made) VALUES (nullif(?, ''), ?, ?) RETURNING id")
             .params(requestId, asked.toByteArray(), made.build().toByteArray())
@@ -63,7 +62,6 @@ public record Refunds(Transaction transaction) {
 
   private Optional<Refund> earlier(Refund asked, String requestId) {
     return transaction
-        .jdbc()
         .sql("SELECT id, asked, made FROM refunds WHERE request_id = ?")
         .param(requestId)
         .query(
@@ -87,7 +85,6 @@ public record Refunds(Transaction transaction) {
     }
     List<UsageSpan> charged =
         transaction
-            .jdbc()
             .sql(
                 "UPDATE ledger SET refunded = true, unpriced = false WHERE (job = ? OR job = ANY (?::bigint[])) AND NOT refunded RETURNING "
                     + LedgerTable.SPAN)
@@ -138,13 +135,12 @@ public record Refunds(Transaction transaction) {
   }
 
   /**
-   * Takes from the day's charges, alike from each user in and below the account, and then from the
-   * days before.
+   * Spreads the amount over the users of the account and its descendants, in proportion to their
+   * charges on the refund's day. What that day cannot cover comes from the days before.
    */
   private List<UsageSpan> taken(Refund.Builder made, Ranking ranking, double hours) {
     Map<LocalDate, List<UsageSpan>> days = new TreeMap<>(Comparator.reverseOrder());
     transaction
-        .jdbc()
         .sql(
             """
             SELECT account, user_name, ranking, from_millis, to_millis,
@@ -155,7 +151,7 @@ public record Refunds(Transaction transaction) {
               AND charged > greatest(refunded, 0) AND to_millis > from_millis
             """)
         .params(
-            new AccountTree(transaction.jdbc()).family(made.getAccount()).toArray(String[]::new),
+            new AccountTable(transaction.jdbc()).subtree(made.getAccount()).toArray(String[]::new),
             made.getUser(),
             ranking.name(),
             made.getDate())
@@ -189,11 +185,10 @@ public record Refunds(Transaction transaction) {
     return spans;
   }
 
-  /** Takes back what was refunded of time that has since turned out not to have been used. */
+  /** Reduces refunds that now exceed the charges, because a correction has lowered those. */
   void trim(List<UsageSpan> givenBack) {
     for (UsageSpan span : givenBack) {
       transaction
-          .jdbc()
           .sql(
               """
             SELECT account, user_name, ranking, from_millis, to_millis, rate, rate, refund

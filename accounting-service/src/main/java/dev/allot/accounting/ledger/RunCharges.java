@@ -8,18 +8,18 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** One run's stretches, which take in its intervals in any order and any number of times. */
+/** The ledger rows of one run. Intervals may be added in any order, and repeats are ignored. */
 final class RunCharges {
-  private final NavigableMap<Integer, LedgerRow> stretches = new TreeMap<>();
+  private final NavigableMap<Integer, LedgerRow> rows = new TreeMap<>();
 
-  /** Says whether it was new. */
+  /** Adds the row unless its interval is already covered, and says whether it did. */
   boolean add(LedgerRow given) {
     int first = given.entry().interval();
-    Map.Entry<Integer, LedgerRow> before = stretches.floorEntry(first);
+    Map.Entry<Integer, LedgerRow> before = rows.floorEntry(first);
     if (before != null && before.getValue().covers(first)) {
       return false;
     }
-    stretches.put(first, given);
+    rows.put(first, given);
     join(first);
     if (before != null) {
       join(before.getKey());
@@ -27,18 +27,18 @@ final class RunCharges {
     return true;
   }
 
-  Collection<LedgerRow> stretches() {
-    return stretches.values();
+  Collection<LedgerRow> rows() {
+    return rows.values();
   }
 
   private void join(int first) {
-    LedgerRow own = requireNonNull(stretches.get(first));
-    Optional.ofNullable(stretches.get(first + own.intervals()))
+    LedgerRow own = requireNonNull(rows.get(first));
+    Optional.ofNullable(rows.get(first + own.intervals()))
         .flatMap(own::followedBy)
         .ifPresent(
             both -> {
-              stretches.remove(first + own.intervals());
-              stretches.put(first, both);
+              rows.remove(first + own.intervals());
+              rows.put(first, both);
             });
   }
 }

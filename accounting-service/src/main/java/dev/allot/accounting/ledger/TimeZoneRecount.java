@@ -8,8 +8,8 @@ import java.util.function.Consumer;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 /**
- * Counts usage by the days of another time zone. All but the last days are read before any lock is
- * taken, so that charges and changes go on meanwhile.
+ * Rebuilds the daily usage for a new time zone. All but the last few days are read before the lock
+ * is taken, so that charges and changes can go on meanwhile.
  */
 public final class TimeZoneRecount {
   private static final int OPEN_DAYS = 2;
@@ -31,7 +31,10 @@ public final class TimeZoneRecount {
     count(reading.jdbc(), 0, cutMillis);
   }
 
-  /** Adds the last days and replaces the table, unless what was read no longer holds. */
+  /**
+   * Adds the last days and replaces the table. Returns false if the earlier days have since
+   * changed.
+   */
   public boolean finish(Transaction writing, ProgrammeState next) {
     JdbcClient jdbc = writing.jdbc();
     if (!next.zone().equals(rules.zone()) || !totals(jdbc).equals(readTotals)) {
@@ -44,7 +47,7 @@ public final class TimeZoneRecount {
     return true;
   }
 
-  /** Any charge or refund for the earlier days changes these. */
+  /** Sums that change with any charge or refund for the earlier days. */
   private String totals(JdbcClient jdbc) {
     return jdbc.sql(
             "SELECT concat_ws(' ', sum(charged::numeric), sum(weighted::numeric), sum(refunded::numeric)) FROM daily_usage WHERE day <= ?")

@@ -9,7 +9,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** The use of GPUs that have no RGU value. It is charged, from its start, once they have one. */
+/**
+ * Finds usage of GPU types that have no RGU value, and charges it in full once they are given one.
+ */
 public record UnpricedGpus(Transaction transaction) {
   /** The types without a value that an account used, from the first such run to the last. */
   public record Use(String account, List<String> types, long fromMillis, long toMillis) {}
@@ -17,7 +19,6 @@ public record UnpricedGpus(Transaction transaction) {
   public List<Use> in(String[] accounts) {
     Tariff tariff = transaction.rules().tariff();
     return transaction
-        .jdbc()
         .sql(
             """
             SELECT account, gpus, other_resources, min(from_millis), max(to_millis) FROM ledger
@@ -34,18 +35,19 @@ public record UnpricedGpus(Transaction transaction) {
         .list();
   }
 
-  /** Charges all for which these rules have values. The ranks have counted it already. */
+  /**
+   * Charges the usage for which the new settings have values. Fair share has counted it already.
+   */
   public void charge(ProgrammeState rules) {
     Tariff tariff = rules.tariff();
     LedgerTable table = new LedgerTable(transaction.jdbc());
     DailyUsage days = new DailyUsage(rules);
-    List<Map.Entry<Integer, String>> holdings =
+    List<Map.Entry<Integer, String>> gpuSets =
         transaction
-            .jdbc()
             .sql("SELECT DISTINCT gpus, other_resources FROM ledger WHERE unpriced")
             .query((row, _) -> Map.entry(row.getInt(1), row.getString(2)))
             .list();
-    for (Map.Entry<Integer, String> held : holdings) {
+    for (Map.Entry<Integer, String> held : gpuSets) {
       if (tariff.unpriced(gpus(held.getKey(), held.getValue())).isEmpty()) {
         List<LedgerRow> priced = new ArrayList<>();
         for (LedgerRow one : table.unpriced(held.getKey(), held.getValue())) {

@@ -8,12 +8,13 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 
 /**
- * So many equivalents from one time to another. Both rates are negative where time is given back.
+ * Usage at a constant rate between two times. Both rates are negative for a correction.
  *
- * @param weight the rate at which it counts in the ranks
+ * @param rate the core-equivalents or RGU-equivalents that are charged
+ * @param weight the rate that counts for fair share
  */
 public record UsageSpan(Payer payer, long fromMillis, long toMillis, double rate, double weight) {
-  /** One that weighs what it is charged. */
+  /** A span that counts for fair share just as it is charged. */
   public UsageSpan(Payer payer, long fromMillis, long toMillis, double rate) {
     this(payer, fromMillis, toMillis, rate, rate);
   }
@@ -36,7 +37,7 @@ public record UsageSpan(Payer payer, long fromMillis, long toMillis, double rate
     return new UsageSpan(payer, fromMillis, toMillis, rate * factor, weight * factor);
   }
 
-  /** With the same weight for each equivalent as the other has. */
+  /** This span, with the other's ratio of weight to rate. */
   UsageSpan weighingAs(UsageSpan other) {
     return new UsageSpan(payer, fromMillis, toMillis, rate, rate * other.weight / other.rate);
   }
@@ -47,14 +48,14 @@ public record UsageSpan(Payer payer, long fromMillis, long toMillis, double rate
         payer, Math.clamp(fromMillis, from, to), Math.clamp(toMillis, from, to), rate, weight);
   }
 
-  /** Cut at each midnight. There is always a first part, even of no length. */
-  public NavigableMap<LocalDate, UsageSpan> byDay(ProgrammeState programmeState) {
+  /** Splits the span at each midnight. Even a span of no length gives one part. */
+  public NavigableMap<LocalDate, UsageSpan> byDay(ProgrammeState programme) {
     NavigableMap<LocalDate, UsageSpan> parts = new TreeMap<>();
     long from = fromMillis;
-    for (LocalDate day = programmeState.dayOf(from);
+    for (LocalDate day = programme.dayOf(from);
         parts.isEmpty() || from < toMillis;
         day = day.plusDays(1)) {
-      long to = Math.clamp(programmeState.startOf(day.plusDays(1)), from, toMillis);
+      long to = Math.clamp(programme.startOf(day.plusDays(1)), from, toMillis);
       parts.put(day, within(from, to));
       from = to;
     }

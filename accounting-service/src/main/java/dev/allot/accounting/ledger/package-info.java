@@ -1,4 +1,6 @@
-/** Takes in charges, each exactly once. */
+/**
+ * The ledger of charges and refunds, and the sums that are kept from it. Each charge counts once.
+ */
 @NullMarked
 package dev.allot.accounting.ledger;
 

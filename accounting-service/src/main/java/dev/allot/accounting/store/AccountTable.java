@@ -23,10 +23,10 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 /**
- * The accounts of a transaction, with the changes that it has yet to store. A few are read one by
- * one, so that a small call costs little in a large tree, and beyond that all at once.
+ * The accounts as one transaction sees them, including its unsaved changes. The first few are read
+ * singly, so that a small call is cheap in a large tree. After that the whole table is read.
  */
-public final class AccountTree {
+public final class AccountTable {
   public static final String ROOT = dev.allot.engine.model.accounts.Account.ROOT;
   static final int MAX_ACCOUNTS = 50_000;
   private static final int SINGLE_READS = 40;
@@ -43,11 +43,11 @@ public final class AccountTree {
   private final Map<String, Row> rows = new HashMap<>();
   private final SetMultimap<String, String> children = HashMultimap.create();
   private final Set<String> changed = new HashSet<>();
-  private final Set<String> sought = new HashSet<>(Set.of(""));
+  private final Set<String> lookedUp = new HashSet<>(Set.of(""));
   private boolean whole;
   private int size;
 
-  public AccountTree(JdbcClient jdbc) {
+  public AccountTable(JdbcClient jdbc) {
     this.jdbc = jdbc;
   }
 
@@ -68,7 +68,7 @@ public final class AccountTree {
     return ApiErrors.notFound("There is no account " + ApiErrors.quote(name) + ".");
   }
 
-  /** By name. */
+  /** Every account that is not deleted, sorted by name. */
   public List<Account> all() {
     readAll();
     return rows.values().stream()
@@ -79,9 +79,10 @@ public final class AccountTree {
   }
 
   /**
-   * The name and those above it up to the root, deleted or not. Empty if it was never an account.
+   * The account and its ancestors up to the root, including deleted ones. Empty for an unknown
+   * name.
    */
-  public List<String> lineage(String name) {
+  public List<String> pathToRoot(String name) {
     List<String> names = new ArrayList<>();
     for (Row row = find(name); row != null; row = find(row.account().getParent())) {
       names.add(row.account().getName());
@@ -89,13 +90,15 @@ public final class AccountTree {
     return names;
   }
 
-  /** The account for which this name's usage counts: itself, or the nearest that is not deleted. */
-  public Optional<String> heir(String name) {
-    return lineage(name).stream().filter(this::has).findFirst();
+  /**
+   * The account that this one's usage counts for: itself, or its nearest ancestor if it is deleted.
+   */
+  public Optional<String> nearestLive(String name) {
+    return pathToRoot(name).stream().filter(this::has).findFirst();
   }
 
-  /** The name and all below it, deleted or not, each after its parent. */
-  public List<String> family(String name) {
+  /** The account and its descendants, including deleted ones. Each comes after its parent. */
+  public List<String> subtree(String name) {
     readAll();
     List<String> names = new ArrayList<>(List.of(name));
     for (int i = 0; i < names.size(); i++) {
@@ -156,8 +159,8 @@ public final class AccountTree {
   }
 
   private @Nullable Row find(String name) {
-    if (!whole && name.indexOf(0) < 0 && sought.add(name)) {
-      if (sought.size() > SINGLE_READS) {
+    if (!whole && name.indexOf(0) < 0 && lookedUp.add(name)) {
+      if (lookedUp.size() > SINGLE_READS) {
         readAll();
       } else {
         read(jdbc.sql(SELECT + " WHERE name = ?").param(name));
@@ -173,7 +176,7 @@ public final class AccountTree {
     }
   }
 
-  /** Those that are here already may have been changed. */
+  /** Keeps the accounts that are already in memory, since they may have been changed. */
   private void read(JdbcClient.StatementSpec query) {
     query.query(
         (ResultSet row) -> {

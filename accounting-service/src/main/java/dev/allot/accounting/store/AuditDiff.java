@@ -13,7 +13,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 
-/** Words what differs between two messages, for the audit trail. */
+/** Describes the difference between two messages, for the audit trail. */
 public final class AuditDiff {
   private static final String NOTHING = "none";
 

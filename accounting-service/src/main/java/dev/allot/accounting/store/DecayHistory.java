@@ -8,19 +8,19 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 
 /**
- * Decay through every half-life that the site has had. Each moment decays at the half-life then in
- * force, so a charge that arrives after a change comes to the same as one that arrived before it.
+ * Decays usage across changes of the half-life. Each period uses the half-life that was then in
+ * force, so a charge counts the same whether it arrives before or after a change.
  */
 public final class DecayHistory {
   private final NavigableMap<Long, Decay> eras = new TreeMap<>();
 
-  /** The changes are by the time at which each was made. */
+  /** Takes each half-life keyed by the time at which it was set. */
   public DecayHistory(Map<Long, Decay> changes) {
     eras.put(Long.MIN_VALUE, Decay.WEEK);
     eras.putAll(changes);
   }
 
-  /** What is left of 1 between two times. It is more than 1 if they run backwards. */
+  /** The factor by which usage decays between two times. It is above 1 if they run backwards. */
   public double over(long fromMillis, long toMillis) {
     if (toMillis < fromMillis) {
       return 1 / over(toMillis, fromMillis);
@@ -32,7 +32,9 @@ public final class DecayHistory {
     return left;
   }
 
-  /** What a rate of 1 from one time to a later one amounts to at a third, in seconds. */
+  /**
+   * The seconds that are left, at the third time, of using one unit from the first to the second.
+   */
   public double accrued(long fromMillis, long toMillis, long atMillis) {
     double seconds = 0;
     for (long from = fromMillis; from < toMillis; from = endOfEra(from, toMillis)) {

@@ -13,16 +13,18 @@ import java.time.format.DateTimeParseException;
 import java.util.TreeMap;
 
 /**
- * The programme at one moment.
+ * The site's accounting settings, such as its time zone and half-life, as one transaction read
+ * them.
  *
- * @param version counts changes other than charges
- * @param given as it is stored, with no default filled in
+ * @param version goes up with every change to accounts, awards or these settings, but not with
+ *     charges
+ * @param given the settings as they are stored, without defaults
  */
-public record ProgrammeState(long version, Programme given, DecayHistory decayHistory) {
+public record ProgrammeState(long version, Programme given, DecayHistory decay) {
   private static final int FIRST_YEAR = 1970;
   private static final int LAST_YEAR = 2200;
 
-  /** With every default filled in. */
+  /** The settings with every default filled in. */
   public Programme filled() {
     Tariff tariff = Tariff.DEFAULT;
     return Programme.newBuilder()

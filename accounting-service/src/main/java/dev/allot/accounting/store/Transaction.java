@@ -6,7 +6,7 @@ import java.util.List;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 /**
- * One transaction: its connection, the programme and the time as it found them, and what it did.
+ * An open transaction, with the settings and the time at its start and the audit entries so far.
  */
 public final class Transaction {
   /** One line of the audit trail. */
@@ -25,6 +25,10 @@ public final class Transaction {
 
   public JdbcClient jdbc() {
     return jdbc;
+  }
+
+  public JdbcClient.StatementSpec sql(String statement) {
+    return jdbc.sql(statement);
   }
 
   public ProgrammeState rules() {

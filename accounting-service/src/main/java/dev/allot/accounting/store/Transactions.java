@@ -18,7 +18,8 @@ import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /**
- * Opens transactions. Replicas keep nothing in memory, so those that write take turns at one row.
+ * Opens transactions. Each one that writes first locks the row of {@code programme}, so writes from
+ * all replicas happen one at a time.
  */
 @Component
 public class Transactions {
@@ -37,17 +38,19 @@ public class Transactions {
     reading.setReadOnly(true);
   }
 
-  /** Reads as of one moment. */
+  /** Runs reads that all see the same snapshot of the database. */
   public <A> A read(Function<Transaction, A> work) {
     return reading.execute(_ -> work.apply(open("")));
   }
 
-  /** Makes a change for the present caller, all or none. */
+  /**
+   * Makes a change in the current caller's name, and commits it together with its audit entries.
+   */
   public <A> A change(Function<Transaction, A> work) {
     return change(false, work);
   }
 
-  /** The same; a dry run is made in full and then undone. */
+  /** Makes a change. A dry run does all the work and is then rolled back. */
   public <A> A change(boolean dryRun, Function<Transaction, A> work) {
     return writing.execute(
         status -> {

@@ -1,4 +1,6 @@
-/** What every change shares: the lock, the programme's rules, the time and the audit trail. */
+/**
+ * Transactions, and what each of them needs: the settings, the account tree and the audit trail.
+ */
 @NullMarked
 package dev.allot.accounting.store;
 

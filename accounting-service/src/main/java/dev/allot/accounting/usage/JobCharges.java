@@ -10,12 +10,11 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 
-/** What one job, or an array's tasks together, were charged. */
+/** Lists the charges of one job, or of all tasks of an array. */
 record JobCharges(Transaction transaction) {
   List<JobCharge> of(long job, List<Long> tasks) {
     List<JobCharge> charges =
         transaction
-            .jdbc()
             .sql(
                 """
             SELECT attempt, user_name, account, qos, ranking, equivalents, usage_factor, refunded, unpriced,

@@ -1,7 +1,7 @@
 package dev.allot.accounting.usage;
 
 import dev.allot.accounting.accounts.Visibility;
-import dev.allot.accounting.store.AccountTree;
+import dev.allot.accounting.store.AccountTable;
 import dev.allot.accounting.store.Transaction;
 import dev.allot.api.v1.GetUsageRequest;
 import dev.allot.api.v1.Usage;
@@ -11,22 +11,22 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Whose usage a report is of, once it is known that the caller may have it.
+ * The users and accounts that a usage report covers, checked against what the caller may see.
  *
- * @param user any if empty
- * @param account any if empty
- * @param accounts the account and those below it; empty for no bound
+ * @param user empty for all users
+ * @param account empty for all accounts
+ * @param accounts the account and its descendants, or empty for all accounts
  */
 record ReportScope(Visibility visibility, String user, String account, List<String> accounts) {
   /** No user's name has brackets. */
   private static final String OTHERS = "(others)";
 
-  static ReportScope of(Transaction transaction, AccountTree accountTree, GetUsageRequest request) {
+  static ReportScope of(Transaction transaction, AccountTable tree, GetUsageRequest request) {
     Visibility visibility = Visibility.of(transaction);
     String user = request.getUser().isEmpty() ? "" : Names.name("user", request.getUser());
     String account =
         request.getAccount().isEmpty() ? "" : Names.account("account", request.getAccount());
-    if (!account.isEmpty() && !isKnown(transaction, accountTree, account)) {
+    if (!account.isEmpty() && !isKnown(transaction, tree, account)) {
       throw ApiErrors.notFound("There is no account " + ApiErrors.quote(account) + ".");
     }
     if (!user.isEmpty()
@@ -46,30 +46,34 @@ record ReportScope(Visibility visibility, String user, String account, List<Stri
         visibility,
         user,
         account,
-        account.isEmpty() || account.equals(AccountTree.ROOT)
-            ? List.of()
-            : accountTree.family(account));
+        account.isEmpty() || account.equals(AccountTable.ROOT) ? List.of() : tree.subtree(account));
   }
 
-  /** Whether it is just what the caller may see, rather than all of a user or an account. */
-  boolean isCutToVisible() {
+  /**
+   * Whether the report must be narrowed to the caller's own usage and the accounts that they
+   * coordinate.
+   */
+  boolean isNarrowedToVisible() {
     return account.isEmpty() && !visibility.seesAll() && !visibility.caller().actsFor(user);
   }
 
-  /** Without the names that the caller may not see. */
+  /** Hides the user's name and sub-account from a caller who may not see them. */
   Usage shown(Usage usage) {
     return visibility.caller().actsFor(usage.getUser()) || visibility.oversees(usage.getAccount())
         ? usage
         : usage.toBuilder().setUser(OTHERS).setAccount(account).build();
   }
 
-  /** The usage's account, and those above it whose sums this report has in full. */
-  List<String> countsFor(Usage usage, AccountTree accountTree) {
-    List<String> lineage = accountTree.lineage(usage.getAccount());
+  /** The usage's account, and those of its ancestors whose whole usage is in this report. */
+  List<String> countsFor(Usage usage, AccountTable tree) {
+    List<String> pathToRoot = tree.pathToRoot(usage.getAccount());
     List<String> names = new ArrayList<>(List.of(usage.getAccount()));
     for (String above :
-        lineage.isEmpty() ? List.of(AccountTree.ROOT) : lineage.subList(1, lineage.size())) {
-      if (names.getLast().equals(account) || (isCutToVisible() && !visibility.oversees(above))) {
+        pathToRoot.isEmpty()
+            ? List.of(AccountTable.ROOT)
+            : pathToRoot.subList(1, pathToRoot.size())) {
+      if (names.getLast().equals(account)
+          || (isNarrowedToVisible() && !visibility.oversees(above))) {
         break;
       }
       names.add(above);
@@ -78,10 +82,9 @@ record ReportScope(Visibility visibility, String user, String account, List<Stri
   }
 
   /** While there are no accounts, jobs may name any. */
-  private static boolean isKnown(Transaction transaction, AccountTree accountTree, String account) {
-    return !accountTree.lineage(account).isEmpty()
+  private static boolean isKnown(Transaction transaction, AccountTable tree, String account) {
+    return !tree.pathToRoot(account).isEmpty()
         || transaction
-            .jdbc()
             .sql(
                 "SELECT EXISTS (SELECT FROM daily_usage WHERE account = ?) OR NOT EXISTS (SELECT FROM accounts WHERE parent <> '' AND NOT deleted)")
             .param(account)
@@ -89,10 +92,9 @@ record ReportScope(Visibility visibility, String user, String account, List<Stri
             .single();
   }
 
-  /** Whether the user is or has been at work in an account that the caller coordinates. */
+  /** Whether the user belongs to an account that the caller coordinates, or has usage in one. */
   private static boolean coordinates(Transaction transaction, Visibility visibility, String user) {
     return transaction
-        .jdbc()
         .sql(
             """
             SELECT EXISTS (SELECT FROM members WHERE user_name = :user AND account = ANY (:accounts::text[]))

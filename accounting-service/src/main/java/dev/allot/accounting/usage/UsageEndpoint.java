@@ -1,6 +1,6 @@
 package dev.allot.accounting.usage;
 
-import dev.allot.accounting.store.AccountTree;
+import dev.allot.accounting.store.AccountTable;
 import dev.allot.accounting.store.Transaction;
 import dev.allot.accounting.store.Transactions;
 import dev.allot.api.v1.GetUsageRequest;
@@ -61,9 +61,9 @@ class UsageEndpoint extends UsageServiceGrpc.UsageServiceImplBase {
     if (until < since) {
       throw ApiErrors.invalid("until", "is before since. Swap them.");
     }
-    AccountTree accountTree = new AccountTree(transaction.jdbc());
-    ReportScope reportScope = ReportScope.of(transaction, accountTree, request);
-    UsageQuery query = new UsageQuery(transaction, reportScope);
+    AccountTable tree = new AccountTable(transaction.jdbc());
+    ReportScope scope = ReportScope.of(transaction, tree, request);
+    UsageQuery query = new UsageQuery(transaction, scope);
     List<Usage> sums = query.between(since, until);
     List<Usage> parts =
         switch (request.getGroupBy()) {
@@ -74,7 +74,7 @@ class UsageEndpoint extends UsageServiceGrpc.UsageServiceImplBase {
               sums.stream()
                   .flatMap(
                       sum ->
-                          reportScope.countsFor(sum, accountTree).stream()
+                          scope.countsFor(sum, tree).stream()
                               .map(
                                   account ->
                                       sum.toBuilder().clearUser().setAccount(account).build()))
@@ -91,7 +91,7 @@ class UsageEndpoint extends UsageServiceGrpc.UsageServiceImplBase {
         .build();
   }
 
-  /** Keeps the first's names. */
+  /** The sum has the user, account and date of the first argument. */
   private static Usage plus(Usage sum, Usage more) {
     return sum.toBuilder()
         .setJobs(sum.getJobs() + more.getJobs())

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.function.IntFunction;
 import org.springframework.dao.DataAccessException;
 
-/** Sums the ledger, less refunds, for each user and account of a scope. */
+/** Sums charges minus refunds for each user and account that a report covers. */
 record UsageQuery(Transaction transaction, ReportScope scope) {
   private static final int LONGEST_SECONDS = 20;
   private static final String QUERY_CANCELLED = "57014";
@@ -46,7 +46,6 @@ record UsageQuery(Transaction transaction, ReportScope scope) {
     ProgrammeState rules = transaction.rules();
     List<LocalDate> used =
         transaction
-            .jdbc()
             .sql("SELECT coalesce(min(day), :today), coalesce(max(day), :today) FROM daily_usage")
             .param("today", transaction.today())
             .query(
@@ -86,7 +85,6 @@ record UsageQuery(Transaction transaction, ReportScope scope) {
   private List<Usage> query(long[] bounds, IntFunction<String> date) {
     List<Usage> rows =
         transaction
-            .jdbc()
             .sql(SUMS + conditions() + " GROUP BY account, user_name, period LIMIT :most")
             .withQueryTimeout(LONGEST_SECONDS)
             .param("bounds", bounds)
@@ -122,11 +120,11 @@ record UsageQuery(Transaction transaction, ReportScope scope) {
     return rows.stream().map(scope::shown).toList();
   }
 
-  /** Only those that apply are written, so that the indexes serve them. */
+  /** Leaves out the conditions that do not apply, so that PostgreSQL can use its indexes. */
   private String conditions() {
     return (scope.user().isEmpty() ? "" : " AND user_name = :user")
         + (scope.accounts().isEmpty() ? "" : " AND account = ANY (:accounts::text[])")
-        + (scope.isCutToVisible()
+        + (scope.isNarrowedToVisible()
             ? " AND (user_name = :caller OR account = ANY (:coordinated::text[]))"
             : "");
   }

@@ -53,7 +53,7 @@ class RunChargesTest {
 
       assertThat(arriving.stream().filter(charges::add).toList())
           .containsExactlyInAnyOrderElementsOf(run);
-      assertThat(charges.stretches())
+      assertThat(charges.rows())
           .extracting(LedgerRow::intervals, one -> one.entry().span().seconds())
           .containsExactly(tuple(3, 0.36), tuple(1, 0.18), tuple(2, 0.36), tuple(1, -0.06));
     }
@@ -65,6 +65,6 @@ class RunChargesTest {
     charges.add(new LedgerRow(interval(1, 0, 60, 2).entry(), 1, true));
     charges.add(interval(2, 60, 120, 2));
 
-    assertThat(charges.stretches()).extracting(LedgerRow::refunded).containsExactly(true, false);
+    assertThat(charges.rows()).extracting(LedgerRow::refunded).containsExactly(true, false);
   }
 }
