@@ -91,7 +91,7 @@ public final class AccountEditor {
     checkPlace(account, 0);
     permissions.checkTerms(account.getParent(), null, account.getTerms());
     tree.nearestLive(name)
-        .ifPresent(nearestLive -> permissions.checkMove(name, nearestLive, account.getParent()));
+        .ifPresent(former -> permissions.checkMove(name, former, account.getParent()));
     if (account.getAwardOnly()) {
       permissions.requireAdministrator("make an account award-only");
     }

@@ -59,17 +59,13 @@ class AccountEndpoint extends AccountServiceGrpc.AccountServiceImplBase {
 
   @Override
   public void getAccount(GetAccountRequest request, StreamObserver<Account> observer) {
-    Replies.reply(
-        observer,
-        transactions.read(transaction -> new AccountLists(transaction).get(request.getName())));
+    read(observer, lists -> lists.get(request.getName()));
   }
 
   @Override
   public void listAccounts(
       ListAccountsRequest request, StreamObserver<ListAccountsResponse> observer) {
-    Replies.reply(
-        observer,
-        transactions.read(transaction -> new AccountLists(transaction).accounts(request)));
+    read(observer, lists -> lists.accounts(request));
   }
 
   @Override
@@ -91,8 +87,7 @@ class AccountEndpoint extends AccountServiceGrpc.AccountServiceImplBase {
   @Override
   public void listMembers(
       ListMembersRequest request, StreamObserver<ListMembersResponse> observer) {
-    Replies.reply(
-        observer, transactions.read(transaction -> new AccountLists(transaction).members(request)));
+    read(observer, lists -> lists.members(request));
   }
 
   @Override
@@ -191,6 +186,10 @@ class AccountEndpoint extends AccountServiceGrpc.AccountServiceImplBase {
       case SET_RECENT_USAGE -> change.getSetRecentUsage().getUser();
       case CREATE_ACCOUNT, UPDATE_ACCOUNT, DELETE_ACCOUNT, CHANGE_NOT_SET -> "";
     };
+  }
+
+  private <A> void read(StreamObserver<A> observer, Function<AccountLists, A> read) {
+    Replies.reply(observer, transactions.read(read.compose(AccountLists::new)));
   }
 
   private Empty apply(AccountChange change) {

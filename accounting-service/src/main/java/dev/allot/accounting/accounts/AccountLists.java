@@ -17,11 +17,7 @@ import java.util.List;
 /** Reads accounts and members a page at a time. */
 record AccountLists(Transaction transaction) {
   Account get(String name) {
-    return accounts(ListAccountsRequest.newBuilder().addNames(Names.account("name", name)).build())
-        .getAccountsList()
-        .stream()
-        .findFirst()
-        .orElseThrow(() -> AccountTable.missing(name));
+    return new AccountTable(transaction.jdbc()).get(Names.account("name", name));
   }
 
   ListAccountsResponse accounts(ListAccountsRequest request) {

@@ -37,18 +37,10 @@ final class UsageEditor {
       throw ApiErrors.invalid("setRecentUsage", "changes nothing. Give cpu or gpu.");
     }
     if (given.hasCpu()) {
-      set(
-          account,
-          given.getUser(),
-          Ranking.CPU,
-          Ranges.real("cpu", given.getCpu(), 0, MAX_SECONDS));
+      set(account, given.getUser(), Ranking.CPU, seconds("cpu", given.getCpu()));
     }
     if (given.hasGpu()) {
-      set(
-          account,
-          given.getUser(),
-          Ranking.GPU,
-          Ranges.real("gpu", given.getGpu(), 0, MAX_SECONDS));
+      set(account, given.getUser(), Ranking.GPU, seconds("gpu", given.getGpu()));
     }
     transaction.audit(
         "usage.set",
@@ -56,6 +48,10 @@ final class UsageEditor {
         given.getUser(),
         AuditDiff.of(given.toBuilder().clearAccount().clearUser().build()),
         "");
+  }
+
+  private static double seconds(String field, double given) {
+    return Ranges.real(field, given, 0, MAX_SECONDS);
   }
 
   void save() {

@@ -127,15 +127,11 @@ final class AwardImport {
 
     addPeople(account, row);
 
+    String why = "Imported from " + source;
     if (before == null) {
       present.add(award);
       answer.addCreatedAwards(award.getName());
-      transaction.audit(
-          "award.create",
-          account,
-          award.getName(),
-          AwardEditor.describe(award),
-          "Imported from " + source);
+      transaction.audit("award.create", account, award.getName(), AwardEditor.describe(award), why);
       return;
     }
     Award after = corrected(before, award, row.getAward());
@@ -144,13 +140,9 @@ final class AwardImport {
     } else {
       former.add(before);
       present.add(after);
-      answer.addChangedAwards(award.getName()).addChanges(AuditDiff.between(before, after));
-      transaction.audit(
-          "award.update",
-          account,
-          award.getName(),
-          AuditDiff.between(before, after),
-          "Imported from " + source);
+      String changes = AuditDiff.between(before, after);
+      answer.addChangedAwards(award.getName()).addChanges(changes);
+      transaction.audit("award.update", account, award.getName(), changes, why);
     }
   }
 

@@ -1,8 +1,8 @@
 package dev.allot.accounting.awards;
 
 import dev.allot.accounting.store.Transaction;
-import dev.allot.api.v1.Programme;
 import dev.allot.engine.model.accounts.Decay;
+import dev.allot.engine.model.accounts.Programme;
 import dev.allot.engine.model.accounts.Ranking;
 import dev.allot.engine.model.accounts.RankingAmounts;
 import dev.allot.engine.model.accounts.Target;
@@ -38,13 +38,10 @@ public record Capacity(Transaction transaction) {
             .sql("SELECT cores, rgus FROM capacity")
             .query((row, _) -> new RankingAmounts(row.getDouble(1), row.getDouble(2)))
             .single();
-    Programme given = transaction.rules().given();
-    RankingAmounts capacity =
-        new dev.allot.engine.model.accounts.Programme(
-                Decay.WEEK,
-                Tariff.DEFAULT,
-                new RankingAmounts(given.getCores(), given.getTotalRgus()))
-            .toAward(ofNodes);
+    RankingAmounts declared =
+        new RankingAmounts(
+            transaction.rules().given().getCores(), transaction.rules().given().getTotalRgus());
+    RankingAmounts capacity = new Programme(Decay.WEEK, Tariff.DEFAULT, declared).toAward(ofNodes);
     List<Target> targets =
         new AwardTable(transaction)
             .between(transaction.today(), LocalDate.MAX).stream()

@@ -89,18 +89,14 @@ class FeedEndpoint extends AccountFeedServiceGrpc.AccountFeedServiceImplBase {
     for (Map.Entry<Payer, DecayedUsage> row : new DecayedUsageTable(transaction).all().entrySet()) {
       Payer payer = row.getKey();
       double seconds = row.getValue().at(transaction.nowMillis(), transaction.rules().decay());
-      tree.nearestLive(payer.account())
-          .filter(
-              nearestLive ->
-                  seconds > 0
-                      && (nearestLive.equals(payer.account())
-                          || !nearestLive.equals(AccountTable.ROOT)))
-          .ifPresent(
-              nearestLive ->
-                  sums.merge(
-                      List.of(nearestLive, payer.user()),
-                      RankingAmounts.of(payer.ranking(), seconds),
-                      RankingAmounts::plus));
+      String account = tree.nearestLive(payer.account()).orElse("");
+      boolean fellToRoot = account.equals(AccountTable.ROOT) && !account.equals(payer.account());
+      if (seconds > 0 && !account.isEmpty() && !fellToRoot) {
+        sums.merge(
+            List.of(account, payer.user()),
+            RankingAmounts.of(payer.ranking(), seconds),
+            RankingAmounts::plus);
+      }
     }
     return sums.entrySet().stream()
         .map(

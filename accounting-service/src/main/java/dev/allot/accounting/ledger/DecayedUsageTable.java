@@ -3,7 +3,6 @@ package dev.allot.accounting.ledger;
 import static java.util.Objects.requireNonNull;
 
 import dev.allot.accounting.store.Transaction;
-import dev.allot.platform.database.Columns;
 import java.sql.ResultSet;
 import java.util.Collection;
 import java.util.HashMap;
@@ -23,9 +22,8 @@ public record DecayedUsageTable(Transaction transaction) {
   }
 
   public Set<Payer> payersIn(Collection<String> accounts) {
-    return read(transaction
-            .sql(COLUMNS + " WHERE account = ANY (?::text[])")
-            .params(Columns.of(accounts).texts(name -> name).arrays()))
+    String[] names = accounts.toArray(String[]::new);
+    return read(transaction.sql(COLUMNS + " WHERE account = ANY (?::text[])").param(names))
         .keySet();
   }
 

@@ -16,7 +16,7 @@ import org.springframework.stereotype.Component;
  * added to decayed or daily usage, so a charge that is sent twice counts once.
  */
 @Component
-public class JdbcLedgerStore implements LedgerStore {
+public record JdbcLedgerStore(Transactions transactions) implements LedgerStore {
   private record Run(long job, int attempt) {
     static Run of(LedgerEntry entry) {
       return new Run(entry.job(), entry.attempt());
@@ -27,12 +27,6 @@ public class JdbcLedgerStore implements LedgerStore {
     static Key of(LedgerRow row) {
       return new Key(Run.of(row.entry()), row.entry().interval());
     }
-  }
-
-  private final Transactions transactions;
-
-  public JdbcLedgerStore(Transactions transactions) {
-    this.transactions = transactions;
   }
 
   @Override

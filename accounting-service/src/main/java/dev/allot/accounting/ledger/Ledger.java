@@ -7,12 +7,7 @@ import dev.allot.platform.rpc.fields.Times;
 import java.util.List;
 
 /** Turns charges into ledger entries. The scheduler may send a charge any number of times. */
-public final class Ledger {
-  private final LedgerStore store;
-
-  public Ledger(LedgerStore store) {
-    this.store = store;
-  }
+public record Ledger(LedgerStore store) {
 
   /** Records the charges, and says how many were new. */
   public int record(List<Charge> charges) {

@@ -53,29 +53,19 @@ public record LedgerEntry(
 
   /** Adds the price of GPUs that had none, if the tariff now has a value for each. */
   LedgerEntry pricedBy(Tariff tariff) {
-    return unpriced && tariff.unpriced(gpus(held)).isEmpty()
-        ? new LedgerEntry(
-            job,
-            attempt,
-            interval,
-            user,
-            account,
-            partition,
-            held,
-            fromMillis,
-            toMillis,
-            sign,
-            qos,
-            ranking,
-            Math.max(equivalents, tariff.equivalents(ranking, gpus(held))),
-            weight,
-            false,
-            usageFactor)
-        : this;
+    if (!unpriced || !tariff.unpriced(gpus(held)).isEmpty()) {
+      return this;
+    }
+    double priced = Math.max(equivalents, tariff.equivalents(ranking, gpus(held)));
+    return with(interval, fromMillis, toMillis, priced, false);
   }
 
   /** The same resources and price for another interval. */
   LedgerEntry during(int first, long from, long to) {
+    return with(first, from, to, equivalents, unpriced);
+  }
+
+  private LedgerEntry with(int first, long from, long to, double price, boolean isUnpriced) {
     return new LedgerEntry(
         job,
         attempt,
@@ -89,9 +79,9 @@ public record LedgerEntry(
         sign,
         qos,
         ranking,
-        equivalents,
+        price,
         weight,
-        unpriced,
+        isUnpriced,
         usageFactor);
   }
 }

@@ -54,13 +54,8 @@ public record UnpricedGpus(Transaction transaction) {
           LedgerEntry entry = one.entry().pricedBy(tariff);
           priced.add(new LedgerRow(entry, one.intervals(), one.refunded()));
           UsageSpan span = entry.span();
-          days.charge(
-              new UsageSpan(
-                  span.payer(),
-                  span.fromMillis(),
-                  span.toMillis(),
-                  span.rate() - one.entry().span().rate(),
-                  0));
+          double added = span.rate() - one.entry().span().rate();
+          days.charge(new UsageSpan(span.payer(), span.fromMillis(), span.toMillis(), added, 0));
         }
         table.update(priced);
       }

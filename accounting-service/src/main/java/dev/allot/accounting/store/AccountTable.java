@@ -9,7 +9,6 @@ import dev.allot.platform.database.Columns;
 import dev.allot.platform.database.StoredMessages;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.rpc.fields.Ranges;
-import io.grpc.StatusRuntimeException;
 import java.sql.ResultSet;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -59,13 +58,9 @@ public final class AccountTable {
   /** Throws NOT_FOUND. */
   public Account get(String name) {
     if (!has(name)) {
-      throw missing(name);
+      throw ApiErrors.notFound("There is no account " + ApiErrors.quote(name) + ".");
     }
     return row(name).account();
-  }
-
-  public static StatusRuntimeException missing(String name) {
-    return ApiErrors.notFound("There is no account " + ApiErrors.quote(name) + ".");
   }
 
   /** Every account that is not deleted, sorted by name. */

@@ -9,6 +9,7 @@ import dev.allot.platform.rpc.fields.Ranges;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -23,17 +24,18 @@ public final class AuditDiff {
   public static String between(Message before, Message after) {
     Map<String, String> was = values(before);
     Map<String, String> is = values(after);
-    return new TreeSet<>(Sets.union(was.keySet(), is.keySet()))
-        .stream()
-            .filter(path -> !Objects.equals(was.get(path), is.get(path)))
-            .map(
-                path ->
-                    path
-                        + ": "
-                        + was.getOrDefault(path, NOTHING)
-                        + " -> "
-                        + is.getOrDefault(path, NOTHING))
-            .collect(Collectors.joining("; "));
+    StringJoiner text = new StringJoiner("; ");
+    for (String path : new TreeSet<>(Sets.union(was.keySet(), is.keySet()))) {
+      if (!Objects.equals(was.get(path), is.get(path))) {
+        text.add(
+            path
+                + ": "
+                + was.getOrDefault(path, NOTHING)
+                + " -> "
+                + is.getOrDefault(path, NOTHING));
+      }
+    }
+    return text.toString();
   }
 
   /** Such as "parent: root; terms.shares: 5". */
@@ -53,16 +55,12 @@ public final class AuditDiff {
     switch (value) {
       case com.google.protobuf.Duration duration -> values.put(path, Durations.toString(duration));
       case Double number -> values.put(path, Ranges.text(number));
-      case Message message ->
-          message
-              .getAllFields()
-              .forEach(
-                  (field, part) ->
-                      addField(
-                          (path.isEmpty() ? "" : path + ".") + field.getJsonName(),
-                          field,
-                          part,
-                          values));
+      case Message message -> {
+        String prefix = path.isEmpty() ? "" : path + ".";
+        message
+            .getAllFields()
+            .forEach((field, part) -> addField(prefix + field.getJsonName(), field, part, values));
+      }
       default -> values.put(path, value.toString());
     }
   }

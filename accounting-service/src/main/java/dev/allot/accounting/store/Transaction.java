@@ -1,42 +1,19 @@
 package dev.allot.accounting.store;
 
 import java.time.LocalDate;
-import java.util.ArrayList;
 import java.util.List;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 /**
  * An open transaction, with the settings and the time at its start and the audit entries so far.
  */
-public final class Transaction {
+public record Transaction(
+    JdbcClient jdbc, ProgrammeState rules, long nowMillis, List<Entry> entries) {
   /** One line of the audit trail. */
   record Entry(String action, String account, String subject, String detail, String reason) {}
 
-  private final JdbcClient jdbc;
-  private final ProgrammeState rules;
-  private final long nowMillis;
-  private final List<Entry> entries = new ArrayList<>();
-
-  Transaction(JdbcClient jdbc, ProgrammeState rules, long nowMillis) {
-    this.jdbc = jdbc;
-    this.rules = rules;
-    this.nowMillis = nowMillis;
-  }
-
-  public JdbcClient jdbc() {
-    return jdbc;
-  }
-
   public JdbcClient.StatementSpec sql(String statement) {
     return jdbc.sql(statement);
-  }
-
-  public ProgrammeState rules() {
-    return rules;
-  }
-
-  public long nowMillis() {
-    return nowMillis;
   }
 
   public LocalDate today() {
@@ -56,9 +33,5 @@ public final class Transaction {
   /** How many lines the audit trail has gained. */
   public int changes() {
     return entries.size();
-  }
-
-  List<Entry> entries() {
-    return entries;
   }
 }

@@ -7,6 +7,7 @@ import dev.allot.platform.database.Columns;
 import dev.allot.platform.database.StoredMessages;
 import java.sql.ResultSet;
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Function;
@@ -83,7 +84,8 @@ public class Transactions {
     return new Transaction(
         jdbc,
         new ProgrammeState(row.getKey(), row.getValue(), new DecayHistory(halfLives)),
-        clock.millis());
+        clock.millis(),
+        new ArrayList<>());
   }
 
   private void record(Transaction transaction) {

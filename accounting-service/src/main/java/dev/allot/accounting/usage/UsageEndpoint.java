@@ -4,6 +4,7 @@ import dev.allot.accounting.store.AccountTable;
 import dev.allot.accounting.store.Transaction;
 import dev.allot.accounting.store.Transactions;
 import dev.allot.api.v1.GetUsageRequest;
+import dev.allot.api.v1.JobCharge;
 import dev.allot.api.v1.ListChargesRequest;
 import dev.allot.api.v1.ListChargesResponse;
 import dev.allot.api.v1.Usage;
@@ -44,15 +45,11 @@ class UsageEndpoint extends UsageServiceGrpc.UsageServiceImplBase {
     if (request.getJobId() <= 0) {
       throw ApiErrors.invalid("jobId", "is missing. Give a job's number.");
     }
-    Replies.reply(
-        observer,
-        ListChargesResponse.newBuilder()
-            .addAllCharges(
-                transactions.read(
-                    transaction ->
-                        new JobCharges(transaction)
-                            .of(request.getJobId(), request.getTaskIdsList())))
-            .build());
+    List<JobCharge> charges =
+        transactions.read(
+            transaction ->
+                new JobCharges(transaction).of(request.getJobId(), request.getTaskIdsList()));
+    Replies.reply(observer, ListChargesResponse.newBuilder().addAllCharges(charges).build());
   }
 
   private static UsageReport report(Transaction transaction, GetUsageRequest request) {

@@ -35,7 +35,7 @@ class RunChargesTest {
 
   @Test
   void intervalsFoldAlikeInAnyOrderAndCountOnce() {
-    // A new price, a suspension, and time given back each begin a stretch.
+    // A new price, a suspension, and time given back each begin a new row.
     List<LedgerRow> run =
         List.of(
             interval(1, 0, 60, 2),
