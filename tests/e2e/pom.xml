@@ -87,7 +87,7 @@
 
   <profiles>
     <profile>
-      <!-- Adds the tests of accounts, profiles and sbatch's options, which start clusters of their own. -->
+      <!-- Adds the slower tests of the commands for accounts and profiles, sbatch's options, and damaged spools. -->
       <id>clusters</id>
       <properties>
         <test.without.clusters>nothing</test.without.clusters>
