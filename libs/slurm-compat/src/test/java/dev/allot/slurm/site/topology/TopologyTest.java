@@ -99,7 +99,7 @@ class TopologyTest {
 
   @Test
   void readsTheFilesOfRealSites() throws IOException {
-    Path samples = Path.of("../../shared/samples");
+    Path samples = Path.of(System.getProperty("allot.root"), "../shared/samples");
     assumeTrue(Files.isDirectory(samples), "the samples are not beside the checkout");
     try (Stream<Path> all = Files.walk(samples)) {
       List<Path> files = all.filter(file -> file.endsWith("topology.conf")).toList();
