@@ -51,11 +51,12 @@
     <java.version>25</java.version>
     <quick>false</quick>
     <fabric8.version>8.0.0</fabric8.version>
+    <greenmail.version>2.1.3</greenmail.version>
+    <record-builder.version>52</record-builder.version>
+    <jmh.version>1.37</jmh.version>
     <postgres-binaries.version>18.6.0</postgres-binaries.version>
-    <errorprone.checks>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.*</errorprone.checks>
-    <nullaway.checks>-Xep:NullAway:ERROR -Xep:RequireExplicitNullMarking:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true</nullaway.checks>
     <test.database>embedded</test.database>
-    <test.jvm.options>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.jvm.options>
+    <test.jvm.options>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:MetaspaceSize=256m</test.jvm.options>
   </properties>
 
   <dependencyManagement>
@@ -297,48 +298,19 @@
           <name>!quick</name>
         </property>
       </activation>
+      <modules>
+        <module>tests/lint</module>
+      </modules>
       <build>
         <plugins>
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <annotationProcessorPaths>
-                <path>
-                  <groupId>com.google.errorprone</groupId>
-                  <artifactId>error_prone_core</artifactId>
-                  <version>2.53.0</version>
-                </path>
-                <path>
-                  <groupId>com.uber.nullaway</groupId>
-                  <artifactId>nullaway</artifactId>
-                  <version>0.14.4</version>
-                </path>
-              </annotationProcessorPaths>
               <failOnWarning>true</failOnWarning>
               <compilerArgs>
                 <arg>-Xlint:all,-path,-processing,-serial,-classfile</arg>
-                <arg>-XDcompilePolicy=simple</arg>
-                <arg>--should-stop=ifError=FLOW</arg>
               </compilerArgs>
             </configuration>
-            <executions>
-              <execution>
-                <id>default-compile</id>
-                <configuration>
-                  <compilerArgs combine.children="append">
-                    <arg>${errorprone.checks} ${nullaway.checks}</arg>
-                  </compilerArgs>
-                </configuration>
-              </execution>
-              <execution>
-                <id>default-testCompile</id>
-                <configuration>
-                  <compilerArgs combine.children="append">
-                    <arg>${errorprone.checks} -Xep:NullAway:OFF -Xep:RequireExplicitNullMarking:OFF</arg>
-                  </compilerArgs>
-                </configuration>
-              </execution>
-            </executions>
           </plugin>
           <plugin>
             <groupId>com.diffplug.spotless</groupId>

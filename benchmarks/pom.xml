@@ -11,10 +11,6 @@
   <artifactId>allot-benchmarks</artifactId>
   <description>Measures Allot under load, and beside Slurm</description>
 
-  <properties>
-    <jmh.version>1.37</jmh.version>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.allot</groupId>

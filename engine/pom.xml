@@ -11,10 +11,6 @@
   <artifactId>allot-engine</artifactId>
   <description>Every scheduling decision, as pure and deterministic code</description>
 
-  <properties>
-    <record-builder.version>52</record-builder.version>
-  </properties>
-
   <dependencies>
     <dependency>
       <!-- Only an annotation. The builders that it generates use nothing but the JDK. -->

@@ -31,7 +31,7 @@
     <dependency>
       <groupId>com.icegreen</groupId>
       <artifactId>greenmail</artifactId>
-      <version>2.1.3</version>
+      <version>${greenmail.version}</version>
       <scope>test</scope>
       <exclusions>
         <exclusion>
