@@ -20,7 +20,7 @@ fetch_slurm() {
 build() {
   root=$(realpath "$here/..")
   built=$root/benchmarks/target/built
-  if [ ! -e "$built" ] || [ -n "$(cd "$root" && find pom.xml ./*/pom.xml ./*/src/main -newer "$built")" ]; then
+  if [ ! -e "$built" ] || [ -n "$(cd "$root" && find pom.xml ./*/pom.xml ./*/*/pom.xml ./*/src/main ./*/*/src/main -newer "$built")" ]; then
     (cd "$root" && ./mvnw -B -q -Dquick -Dmaven.test.skip -pl benchmarks -am package </dev/null >&2)
     touch "$built"
   fi

@@ -6,6 +6,7 @@ import dev.allot.benchmarks.suites.DeepQueueSuite;
 import dev.allot.benchmarks.suites.FailoverSuite;
 import dev.allot.benchmarks.suites.NeighboursSuite;
 import dev.allot.benchmarks.suites.PollingSuite;
+import dev.allot.benchmarks.suites.RestSuite;
 import dev.allot.benchmarks.suites.ShortJobsSuite;
 import dev.allot.benchmarks.suites.SoakSuite;
 import dev.allot.benchmarks.suites.SubmitSuite;
@@ -24,6 +25,7 @@ public final class Main {
       Harness harness = new Harness(Path.of(arguments[0]), Path.of(arguments[1]));
       switch (arguments[2]) {
         case "submit" -> SubmitSuite.measure(harness);
+        case "rest" -> RestSuite.measure(harness);
         case "short-jobs" -> ShortJobsSuite.measure(harness);
         case "backfill" -> BackfillSuite.measure(harness);
         case "deep-queue" ->

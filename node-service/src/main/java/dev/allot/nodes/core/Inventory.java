@@ -1,7 +1,5 @@
 package dev.allot.nodes.core;
 
-import dev.allot.api.v1.Enforcement;
-import dev.allot.api.v1.MemorySystem;
 import dev.allot.api.v1.Topology;
 import dev.allot.nodes.spi.Backend;
 import dev.allot.nodes.spi.Machine;
@@ -102,18 +100,7 @@ final class Inventory {
   }
 
   private NodeEntry unlisted(String name) {
-    Machine unknown =
-        new Machine(
-            name,
-            Backend.absent(""),
-            "",
-            "",
-            0,
-            0,
-            List.of(),
-            Enforcement.ENFORCEMENT_UNSPECIFIED,
-            Machine.Layout.UNKNOWN,
-            MemorySystem.getDefaultInstance());
+    Machine unknown = new Machine(name, Backend.absent(""), "", 0, 0);
     NodeEntry node =
         new NodeEntry(new StoredNode(unknown, null, SilenceVerdict.NONE, List.of(), 0), false);
     node.silentSince = clock.served();

@@ -27,6 +27,21 @@ public record Machine(
     public static final Layout UNKNOWN = new Layout(0, 0, 0);
   }
 
+  /** A node of which only its CPUs and memory are known. */
+  public Machine(String name, Backend backend, String identity, int cpus, long memoryMib) {
+    this(
+        name,
+        backend,
+        identity,
+        "",
+        cpus,
+        memoryMib,
+        List.of(),
+        Enforcement.ENFORCEMENT_UNSPECIFIED,
+        Layout.UNKNOWN,
+        MemorySystem.getDefaultInstance());
+  }
+
   public Machine {
     gpuTypes = List.copyOf(gpuTypes);
   }

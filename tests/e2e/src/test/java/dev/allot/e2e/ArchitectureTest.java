@@ -93,6 +93,7 @@ class ArchitectureTest {
                 "dev.allot.engine..",
                 "dev.allot.scheduler..",
                 "dev.allot.nodes..",
+                "dev.allot.slurm..",
                 "dev.allot.gateway..",
                 "dev.allot.platform.."))) {
       try (InputStream bytes = type.getSource().orElseThrow().getUri().toURL().openStream()) {

@@ -1,8 +1,6 @@
 package dev.allot.nodes.drivers.managers;
 
 import dev.allot.api.internal.v1.RunReport;
-import dev.allot.api.v1.Enforcement;
-import dev.allot.api.v1.MemorySystem;
 import dev.allot.nodes.drivers.managers.formats.ManagerException;
 import dev.allot.nodes.drivers.managers.formats.ReportedNode;
 import dev.allot.nodes.spi.Backend;
@@ -157,16 +155,7 @@ final class ManagedNodes {
     try {
       events.admit(
           new Machine(
-              Names.name("name", node.name()),
-              backend,
-              manager,
-              "",
-              node.cpus(),
-              node.memoryMib(),
-              List.of(),
-              Enforcement.ENFORCEMENT_UNSPECIFIED,
-              Machine.Layout.UNKNOWN,
-              MemorySystem.getDefaultInstance()));
+              Names.name("name", node.name()), backend, manager, node.cpus(), node.memoryMib()));
       return true;
     } catch (StatusRuntimeException refusal) {
       warnings.put(

@@ -144,9 +144,12 @@ public record JobDescription(Job job, SqueueField.Style style, boolean details) 
   }
 
   private String path(String pattern) {
-    String name =
-        job.hasStartTime() && pattern.startsWith("/") ? pattern : FilePattern.expand(pattern, job);
-    return name.startsWith("/") || job.getWorkDir().isEmpty() || name.startsWith("pods:")
+    // Once a job runs, its backend has said where the output is: in a file, or at an address.
+    if (job.hasStartTime() && pattern.matches("(?s)(/|[a-z]+:).*")) {
+      return pattern;
+    }
+    String name = FilePattern.expand(pattern, job);
+    return name.startsWith("/") || job.getWorkDir().isEmpty()
         ? name
         : job.getWorkDir() + "/" + name;
   }
