@@ -54,6 +54,9 @@ public final class Engine {
 
   private static final Outcome DONE = new Outcome.Accepted(List.of());
 
+  /** As the time of the next pass, it says that something has changed, so that one is due now. */
+  private static final long AT_ONCE = Long.MIN_VALUE;
+
   /** How many jobs of each partition a forecast plans ahead of its own. */
   private static final int FORECAST_DEPTH = 500;
 
@@ -151,7 +154,7 @@ public final class Engine {
           // A requeue must not hide an end from the jobs that wait for it.
           List<Long> ended = endsUndoneBy(control);
           ended.forEach(recheckQueue::hurry);
-          dispatcher(nowMillis).settle();
+          dispatcher(nowMillis).recheckJobs();
           new JobControls(
                   registry,
                   cluster,
@@ -201,7 +204,7 @@ public final class Engine {
           fairShare.setAccounts(accounts, registry.onNodes());
         }
       }
-      nextPassMillis = Long.MIN_VALUE;
+      nextPassMillis = AT_ONCE;
       return DONE;
     } catch (RefusedException refusal) {
       return refusal.refused();
@@ -217,47 +220,22 @@ public final class Engine {
   public Decisions decide(long nowMillis, boolean mayPass) {
     if (nowMillis < decidedMillis) {
       // The clock has been set back.
-      nextPassMillis = Long.MIN_VALUE;
+      nextPassMillis = AT_ONCE;
       nextChargeMillis = nowMillis;
     }
     decidedMillis = nowMillis;
     fairShare.advance(nowMillis);
     Dispatcher dispatcher = dispatcher(nowMillis);
-    dispatcher.settle();
+    dispatcher.recheckJobs();
     if (registry.hasChanges()) {
-      nextPassMillis = Long.MIN_VALUE;
+      nextPassMillis = AT_ONCE;
     }
-    if (nextPassMillis == Long.MIN_VALUE) {
+    if (nextPassMillis == AT_ONCE) {
       scanPosition.invalidate();
       queue.invalidate();
     }
-    // A start can free what was booked for a planned start, or a job that waited for it, so passes
-    // go on until one
-    // changes nothing.
-    for (int changes = 0;
-        mayPass
-            && nodesCurrent
-            && nextPassMillis <= nowMillis
-            && changes < SchedulingPass.MAX_CHANGES; ) {
-      Backfill backfill = eligibility.policy().backfill();
-      overtakingMillis = overtakingLimit.millis(backfill, nowMillis);
-      SchedulingPass.Result result =
-          SchedulingPass.run(inputs(backfill, startsPerRanking(changes)), dispatcher, nowMillis);
-      work += result.work() + fairShare.accounts().associations().size();
-      dispatcher.settle();
-      waits = result.waits();
-      changes += result.changes();
-      nextPassMillis =
-          result.changes() > 0
-              ? nowMillis
-              : Math.min(result.wakeMillis(), fairShare.accounts().edgeAfter(nowMillis));
-      if (result.changes() == 0 && !result.spent()) {
-        startDelays.note(waits, eligibility, registry::find, nowMillis);
-      }
-      if (result.spent()) {
-        // What it has done is stored, and waiting events are heard, before another as long.
-        break;
-      }
+    if (mayPass && nodesCurrent) {
+      runPasses(dispatcher, nowMillis);
     }
     if (nowMillis >= nextChargeMillis) {
       chargeRunningJobs(nowMillis);
@@ -332,7 +310,7 @@ public final class Engine {
     Job asAdmitted = registry.get(id);
 
     Dispatcher dispatcher = dispatcher(nowMillis);
-    dispatcher.settle();
+    dispatcher.recheckJobs();
     Backfill real = eligibility.policy().backfill();
     waits = SchedulingPass.run(inputs(real, Integer.MAX_VALUE), dispatcher, nowMillis).waits();
     Job job = registry.get(registry.activeTasks(id).values().stream().findFirst().orElse(id));
@@ -340,7 +318,7 @@ public final class Engine {
       return new Forecast(
           admitted,
           asAdmitted,
-          new WaitReasons.Start(nowMillis, job.run().partition(), job.run().shares()),
+          new WaitReasons.Start(nowMillis, job.run().partition(), job.run().parts()),
           Reason.NONE);
     }
     Reason reason = snapshot().reason(job);
@@ -352,8 +330,36 @@ public final class Engine {
                     new WaitReasons.Start(
                         plan.startMillis(),
                         plan.eligible().partition().name(),
-                        plan.booking().shares()));
+                        plan.booking().parts()));
     return new Forecast(admitted, asAdmitted, start.orElse(null), reason);
+  }
+
+  /**
+   * A start can free the nodes of a planned start, or let in a job that waited for it. So passes go
+   * on until one changes nothing.
+   */
+  private void runPasses(Dispatcher dispatcher, long nowMillis) {
+    for (int changes = 0; nextPassMillis <= nowMillis && changes < SchedulingPass.MAX_CHANGES; ) {
+      Backfill backfill = eligibility.policy().backfill();
+      overtakingMillis = overtakingLimit.millis(backfill, nowMillis);
+      SchedulingPass.Result result =
+          SchedulingPass.run(inputs(backfill, startsPerRanking(changes)), dispatcher, nowMillis);
+      work += result.work() + fairShare.accounts().associations().size();
+      dispatcher.recheckJobs();
+      waits = result.waits();
+      changes += result.changes();
+      nextPassMillis =
+          result.changes() > 0
+              ? nowMillis
+              : Math.min(result.wakeMillis(), fairShare.accounts().edgeAfter(nowMillis));
+      if (result.changes() == 0 && !result.spent()) {
+        startDelays.note(waits, eligibility, registry::find, nowMillis);
+      }
+      if (result.spent()) {
+        // What it has done is stored, and waiting events are heard, before another as long.
+        break;
+      }
+    }
   }
 
   /** The ended job that a control requeues, and its array. */
@@ -409,6 +415,7 @@ public final class Engine {
         registry,
         recheckQueue,
         job -> !nodesKnown || !eligibility.options(job.spec()).partitions().isEmpty(),
+        cluster,
         nowMillis);
   }
 
@@ -433,7 +440,9 @@ public final class Engine {
   }
 
   /**
-   * One start, unless ranking again would cost more than the starts between, as in a burst of them.
+   * How many jobs a pass may start before fair share is ranked again. That is one on a quiet
+   * cluster. Ranking costs more with a long queue or many associations, and is done less often then
+   * and during a burst of starts.
    */
   private int startsPerRanking(int changesSoFar) {
     Accounts accounts = fairShare.accounts();

@@ -43,7 +43,7 @@ public record Snapshot(
     List<Node> nodes,
     List<Backend> backends,
     Topology topology,
-    StartDelays.Log slips,
+    StartDelays.Log delays,
     Memory memory,
     SnapshotCutoff cutoff)
     implements SnapshotBuilder.With {

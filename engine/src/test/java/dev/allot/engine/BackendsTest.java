@@ -15,6 +15,7 @@ import dev.allot.engine.model.policy.Qos;
 import dev.allot.engine.model.policy.Sharing;
 import dev.allot.engine.model.resources.Backend;
 import dev.allot.engine.model.resources.Node;
+import dev.allot.engine.model.resources.Request;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
@@ -43,7 +44,7 @@ class BackendsTest {
 
     assertThat(List.of(cluster.state(here), cluster.state(waiting), cluster.state(there)))
         .containsExactly(RUNNING, PENDING, RUNNING);
-    assertThat(cluster.job(there).run().shares().getFirst().node()).isEqualTo("far");
+    assertThat(cluster.job(there).run().parts().getFirst().node()).isEqualTo("far");
   }
 
   @Test
@@ -89,6 +90,23 @@ class BackendsTest {
   }
 
   @Test
+  void aSuspensionThatItsBackendCanNoLongerMakeBecomesARequeue() {
+    cluster.set(
+        site -> site.qos.add(Qos.unlimited("low", new Rank(0, -1, Rank.Preemption.SUSPEND, 30))));
+    Node able = far(Backend.Capability.SUSPENSION);
+    cluster.apply(new Event.NodeChanged(able));
+    long victim = cluster.submit(job().in("far").qos("low").memory(Request.Memory.Per.NODE, 10));
+    cluster.confirm(victim);
+    cluster.submit(job().in("far").memory(Request.Memory.Per.NODE, 10));
+    assertThat(cluster.job(victim).run().eviction().how()).isEqualTo(Rank.Preemption.SUSPEND);
+
+    cluster.apply(new Event.NodeChanged(far()));
+    cluster.pass(30_000);
+
+    assertThat(cluster.state(victim)).isEqualTo(JobState.REQUEUING);
+  }
+
+  @Test
   void aPartitionMayNotAskItsBackendForWhatItCannotDo() {
     Partition plain = cluster.snapshot().policy().partition("far").orElseThrow();
     for (Partition asking :
@@ -102,7 +120,7 @@ class BackendsTest {
     }
   }
 
-  private static Node far() {
+  private static Node far(Backend.Capability... capabilities) {
     return new Node(
         "far",
         Scenario.node("far", 1).capacity(),
@@ -110,6 +128,6 @@ class BackendsTest {
         Set.of(),
         0,
         true,
-        new Backend("toy", "away", Set.of()));
+        new Backend("toy", "away", Set.of(capabilities)));
   }
 }

@@ -101,7 +101,7 @@ class BackfillTest {
 
     assertThat(cluster.reason(head).word()).isEqualTo("Licenses");
     assertThat(List.of(cluster.state(licence), cluster.state(memory))).containsOnly(PENDING);
-    assertThat(cluster.job(gpu).run().shares().getFirst().gpuIndices()).containsExactly(1);
+    assertThat(cluster.job(gpu).run().parts().getFirst().gpuIndices()).containsExactly(1);
   }
 
   @ParameterizedTest
@@ -175,7 +175,7 @@ class BackfillTest {
 
     assertThat(id).isEqualTo(6);
     assertThat(cluster.job(id).run().startMillis()).isEqualTo(start.startMillis());
-    assertThat(cluster.job(id).run().shares()).isEqualTo(start.shares());
+    assertThat(cluster.job(id).run().parts()).isEqualTo(start.parts());
   }
 
   @Test

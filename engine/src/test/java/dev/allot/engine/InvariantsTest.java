@@ -137,7 +137,7 @@ class InvariantsTest {
       Resources held = Resources.NONE;
       List<Integer> gpus = new ArrayList<>();
       for (Job job : onNodes(cluster)) {
-        for (NodeAllocation allocation : job.run().shares()) {
+        for (NodeAllocation allocation : job.run().parts()) {
           if (allocation.node().equals(node.name())) {
             held =
                 held.plus(allocation.held())

@@ -147,7 +147,7 @@ class PlacementTest {
 
     long id = cluster.submit(job().tasks(6));
 
-    assertThat(cluster.job(id).presentRun().shares())
+    assertThat(cluster.job(id).presentRun().parts())
         .extracting(NodeAllocation::tasks)
         .containsExactly(4, 2);
   }
@@ -161,7 +161,7 @@ class PlacementTest {
     long any = cluster.submit(job().gpus(Request.Gpus.Scope.TASK, 1, ""));
 
     assertThat(cluster.nodesOf(none)).containsExactly("plain");
-    assertThat(cluster.job(typed).presentRun().shares().getFirst().gpuIndices()).containsExactly(1);
-    assertThat(cluster.job(any).presentRun().shares().getFirst().gpuIndices()).containsExactly(0);
+    assertThat(cluster.job(typed).presentRun().parts().getFirst().gpuIndices()).containsExactly(1);
+    assertThat(cluster.job(any).presentRun().parts().getFirst().gpuIndices()).containsExactly(0);
   }
 }

@@ -286,7 +286,7 @@ public final class Scenario {
   }
 
   public List<String> nodesOf(long id) {
-    return job(id).presentRun().shares().stream().map(NodeAllocation::node).toList();
+    return job(id).presentRun().parts().stream().map(NodeAllocation::node).toList();
   }
 
   public List<Decisions.Order> lastOrders() {

@@ -70,13 +70,13 @@ class ShortcutsTest {
         long length = 1L + random.nextInt(100);
         Window window = fitter.window(at, length);
 
-        List<NodeAllocation> shares =
+        List<NodeAllocation> parts =
             fitter
                 .fit(
                     Job.submitted(id, spec, Job.Hold.NONE, 0), spec.request(), eligible, at, length)
-                .shares();
+                .parts();
 
-        assertThat(shares)
+        assertThat(parts)
             .as("seed %d, job %d", seed, id)
             .isEqualTo(
                 new Placer(
@@ -85,8 +85,8 @@ class ShortcutsTest {
                         bookedNode -> bookedNode.free(window),
                         cluster.layout())
                     .place(at == 0));
-        cluster.book(new Booking(window, shares, Resources.NONE));
-        placed += shares.isEmpty() ? 0 : 1;
+        cluster.book(new Booking(window, parts, Resources.NONE));
+        placed += parts.isEmpty() ? 0 : 1;
       }
     }
     assertThat(placed).isBetween(2000, 7000);
@@ -111,9 +111,9 @@ class ShortcutsTest {
     JobFitter fitter = new JobFitter(cluster, new ReservationCalendar(policy), 0);
     Eligibility eligibility = new Eligibility(policy, Accounts.NONE, cluster);
     ToIntFunction<List<NodeAllocation>> heaviest =
-        shares ->
-            shares.stream()
-                .mapToInt(share -> cluster.find(share.node()).orElseThrow().weight())
+        parts ->
+            parts.stream()
+                .mapToInt(part -> cluster.find(part.node()).orElseThrow().weight())
                 .max()
                 .orElse(-1);
     Set<Integer> outcomes = new HashSet<>();
@@ -130,10 +130,10 @@ class ShortcutsTest {
       EligiblePartition eligible = eligibility.options(spec).partitions().getFirst();
       Window window = fitter.window(0, 100);
 
-      List<NodeAllocation> shares =
+      List<NodeAllocation> parts =
           fitter
               .fit(Job.submitted(id, spec, Job.Hold.NONE, 0), spec.request(), eligible, 0, 100)
-              .shares();
+              .parts();
 
       List<NodeAllocation> amongAll =
           new Placer(
@@ -142,12 +142,12 @@ class ShortcutsTest {
                   bookedNode -> bookedNode.free(window),
                   cluster.layout())
               .place(true);
-      assertThat(heaviest.applyAsInt(shares))
+      assertThat(heaviest.applyAsInt(parts))
           .as("job %d", id)
           .isEqualTo(heaviest.applyAsInt(amongAll));
-      assertThat(shares).as("job %d", id).hasSameSizeAs(amongAll);
-      outcomes.add(heaviest.applyAsInt(shares));
-      cluster.book(new Booking(window, shares, Resources.NONE));
+      assertThat(parts).as("job %d", id).hasSameSizeAs(amongAll);
+      outcomes.add(heaviest.applyAsInt(parts));
+      cluster.book(new Booking(window, parts, Resources.NONE));
     }
     assertThat(outcomes).containsExactlyInAnyOrder(-1, 0, 1);
   }

@@ -61,14 +61,14 @@ class SpreadTest {
   }
 
   private Resources firstShare(long id) {
-    return cluster.job(id).presentRun().shares().getFirst().held();
+    return cluster.job(id).presentRun().parts().getFirst().held();
   }
 
   @Test
   void aMemoryBoundJobIsSpreadAndALightOneFillsItsNodes() {
     long heavy = cluster.submit(running(HEAVY));
     long light = cluster.submit(running(LIGHT));
-    assertThat(cluster.job(heavy).presentRun().shares())
+    assertThat(cluster.job(heavy).presentRun().parts())
         .extracting(NodeAllocation::tasks)
         .containsExactly(8, 8);
     assertThat(firstShare(heavy).get(Resources.BANDWIDTH)).isEqualTo(80_000);
@@ -161,8 +161,8 @@ class SpreadTest {
       Map<String, Resources> held = new HashMap<>();
       busy.jobs().stream()
           .filter(job -> job.state().holdsNodes())
-          .flatMap(job -> job.presentRun().shares().stream())
-          .forEach(share -> held.merge(share.node(), share.held(), Resources::plus));
+          .flatMap(job -> job.presentRun().parts().stream())
+          .forEach(part -> held.merge(part.node(), part.held(), Resources::plus));
       assertThat(held.values())
           .allMatch(
               one ->
@@ -180,12 +180,10 @@ class SpreadTest {
     limit(four, Resources.NONE, Resources.NONE.plus(Qos.NODES, 2));
     four.submit(Ask.job().qos("q"));
 
-    List<NodeAllocation> shares =
-        four.job(four.submit(running(HEAVY).qos("q"))).presentRun().shares();
+    List<NodeAllocation> parts =
+        four.job(four.submit(running(HEAVY).qos("q"))).presentRun().parts();
 
-    assertThat(shares)
-        .map(share -> share.held().get(Resources.BANDWIDTH))
-        .containsExactly(110_000L);
+    assertThat(parts).map(part -> part.held().get(Resources.BANDWIDTH)).containsExactly(110_000L);
   }
 
   @Test

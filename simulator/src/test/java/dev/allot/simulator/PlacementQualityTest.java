@@ -89,7 +89,7 @@ class PlacementQualityTest {
 
     engine.apply(new Event.Submit(List.of(new Event.Submission(spec, false))), 1);
     List<String> ours =
-        engine.decide(1).jobs().getFirst().presentRun().shares().stream()
+        engine.decide(1).jobs().getFirst().presentRun().parts().stream()
             .map(NodeAllocation::node)
             .toList();
 
@@ -118,12 +118,12 @@ class PlacementQualityTest {
   @ParameterizedTest
   @CsvSource({"mesh:4x2, n0 n3 n4, 2.667", "torus:4x2, n0 n3 n4, 1.333"})
   void hopsAreTheMeanOverPairsOfNodes(String shape, String nodes, double hops) {
-    List<NodeAllocation> shares =
+    List<NodeAllocation> parts =
         Stream.of(nodes.split(" "))
             .map(node -> new NodeAllocation(node, 1, Resources.NONE, List.of()))
             .toList();
 
-    assertThat(MachineParser.of(shape, 1, _ -> {}).spread(shares)).isCloseTo(hops, within(0.001));
+    assertThat(MachineParser.of(shape, 1, _ -> {}).spread(parts)).isCloseTo(hops, within(0.001));
   }
 
   private static double meanHops(List<LoggedJob> jobs, String shape) {

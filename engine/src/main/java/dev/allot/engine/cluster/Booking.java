@@ -11,12 +11,12 @@ import java.util.List;
 /**
  * The resources on some nodes, and the licences, that a running or planned job holds for a period.
  */
-public record Booking(Window window, List<NodeAllocation> shares, Resources licences) {
+public record Booking(Window window, List<NodeAllocation> parts, Resources licences) {
   /** A run that is being stopped is expected to have gone at any moment. */
   private static final Window OVERDUE = Window.until(Window.NOW + 1);
 
   public Booking during(Window other) {
-    return new Booking(other, shares, licences);
+    return new Booking(other, parts, licences);
   }
 
   /** What a job holds, and until when it may. */
@@ -31,20 +31,20 @@ public record Booking(Window window, List<NodeAllocation> shares, Resources lice
     long givenUp = eviction == null ? end : Math.min(end, eviction.atMillis());
     Window inUse = job.state().isStopping() ? OVERDUE : Window.until(givenUp);
     if (eviction == null || eviction.how() != Rank.Preemption.SUSPEND) {
-      return List.of(new Booking(inUse, run.shares(), licences));
+      return List.of(new Booking(inUse, run.parts(), licences));
     }
     // No one knows how long a suspension lasts.
     Window kept =
         job.state().isStopping() ? OVERDUE : Window.until(end + JobSpec.HORIZON_SECONDS * 1000);
     List<NodeAllocation> rest =
-        run.shares().stream()
+        run.parts().stream()
             .map(
-                share ->
+                part ->
                     new NodeAllocation(
-                        share.node(),
-                        share.tasks(),
-                        share.held().minus(cpus(share)),
-                        share.gpuIndices()))
+                        part.node(),
+                        part.tasks(),
+                        part.held().minus(cpus(part)),
+                        part.gpuIndices()))
             .toList();
     Booking allButCpus = new Booking(kept, rest, licences);
     return run.suspended() ? List.of(allButCpus) : List.of(allButCpus, cpusOf(run, inUse));
@@ -54,15 +54,15 @@ public record Booking(Window window, List<NodeAllocation> shares, Resources lice
   public static Booking cpusOf(Run run, Window window) {
     return new Booking(
         window,
-        run.shares().stream()
-            .map(share -> new NodeAllocation(share.node(), share.tasks(), cpus(share), List.of()))
+        run.parts().stream()
+            .map(part -> new NodeAllocation(part.node(), part.tasks(), cpus(part), List.of()))
             .toList(),
         Resources.NONE);
   }
 
-  private static Resources cpus(NodeAllocation share) {
-    return Resources.of(share.held().get(Resources.CPU), 0)
-        .plus(Resources.BANDWIDTH, share.held().get(Resources.BANDWIDTH))
-        .plus(Resources.WAYS, share.held().get(Resources.WAYS));
+  private static Resources cpus(NodeAllocation part) {
+    return Resources.of(part.held().get(Resources.CPU), 0)
+        .plus(Resources.BANDWIDTH, part.held().get(Resources.BANDWIDTH))
+        .plus(Resources.WAYS, part.held().get(Resources.WAYS));
   }
 }

@@ -66,7 +66,7 @@ public final class Cluster implements JobIndex {
 
   /** The backend of the node that runs a job's script, if that node is known. */
   public Optional<Backend> backendOf(Run run) {
-    return find(run.shares().getFirst().node()).map(first -> first.node().backend());
+    return find(run.parts().getFirst().node()).map(first -> first.node().backend());
   }
 
   /** The backends that the nodes have. */
@@ -212,7 +212,7 @@ public final class Cluster implements JobIndex {
 
   private void change(Booking booking, int sign) {
     Window window = booking.window();
-    for (NodeAllocation allocation : booking.shares()) {
+    for (NodeAllocation allocation : booking.parts()) {
       BookedNode bookedNode = bookedNode(allocation.node());
       spareCpus -= window.beginsNow() ? spareOn(bookedNode) : 0;
       bookedNode.change(window, allocation, sign);

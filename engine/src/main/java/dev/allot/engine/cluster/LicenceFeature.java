@@ -40,8 +40,8 @@ public record LicenceFeature(
       if (checkouts == null) {
         ours += run.isConfirmed() && nowMillis - run.startMillis() >= CHECKOUT_MILLIS ? wanted : 0;
       }
-      for (int i = 0; checkouts != null && wanted > 0 && i < run.shares().size(); i++) {
-        List<String> place = place(job.spec().owner(), run.shares().get(i).node());
+      for (int i = 0; checkouts != null && wanted > 0 && i < run.parts().size(); i++) {
+        List<String> place = place(job.spec().owner(), run.parts().get(i).node());
         long taken = Math.min(wanted, unclaimed.getOrDefault(place, 0L));
         unclaimed.merge(place, -taken, Long::sum);
         wanted -= taken;

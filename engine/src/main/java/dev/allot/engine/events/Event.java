@@ -186,10 +186,10 @@ public sealed interface Event {
   record Licences(List<LicenceFeature> features) implements Event {}
 
   /**
-   * Another resource manager has started a waiting job, on these shares, whether or not they are
-   * free.
+   * Another resource manager has started a waiting job, on these parts of nodes, whether or not
+   * they are free.
    */
-  record StartedElsewhere(long jobId, List<NodeAllocation> shares) implements Event {}
+  record StartedElsewhere(long jobId, List<NodeAllocation> parts) implements Event {}
 
   /**
    * Raises a run's time limit to this, unless that would delay a reservation or a planned start.

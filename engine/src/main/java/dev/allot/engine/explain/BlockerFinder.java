@@ -177,9 +177,9 @@ final class BlockerFinder {
                     .licences()
                     .get(lack.what().substring(Shortfall.LICENCE.length()))
             : other ->
-                other.presentRun().shares().stream()
-                    .filter(share -> nodes.contains(share.node()))
-                    .mapToLong(share -> share.held().get(resource))
+                other.presentRun().parts().stream()
+                    .filter(part -> nodes.contains(part.node()))
+                    .mapToLong(part -> part.held().get(resource))
                     .sum();
     List<Job> holding =
         onNodes.stream()
@@ -187,8 +187,8 @@ final class BlockerFinder {
                 other ->
                     licence
                         ? held.applyAsLong(other) > 0
-                        : other.presentRun().shares().stream()
-                            .anyMatch(share -> nodes.contains(share.node())))
+                        : other.presentRun().parts().stream()
+                            .anyMatch(part -> nodes.contains(part.node())))
             .toList();
     String unit =
         licence
@@ -285,7 +285,7 @@ final class BlockerFinder {
 
   private boolean competes(Job other) {
     Set<String> theirs =
-        snapshot.waits().plannedStart(other).orElseThrow().shares().stream()
+        snapshot.waits().plannedStart(other).orElseThrow().parts().stream()
             .map(NodeAllocation::node)
             .collect(Collectors.toSet());
     Resources licences = other.spec().request().licences();

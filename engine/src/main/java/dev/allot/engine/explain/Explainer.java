@@ -152,7 +152,7 @@ public record Explainer(
         shares,
         planned,
         likely,
-        snapshot.slips().of(job.id()),
+        snapshot.delays().of(job.id()),
         job.isQueued() && !startsNow
             ? new Advisor(new QueueSimulation(settings, 2 * work), snapshot, job, nowMillis)
                 .suggest(planned, onNodes)

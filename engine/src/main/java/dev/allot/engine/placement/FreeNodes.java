@@ -109,12 +109,11 @@ public final class FreeNodes {
   }
 
   /** Whether a placement among these needs no second look at the nodes that were left out. */
-  public boolean settle(Request request, List<NodeAllocation> shares) {
+  public boolean suffice(Request request, List<NodeAllocation> parts) {
     return !sampled
-        || (shares.size() == (isFlat(cluster) ? bestWidth(request) : 1)
-            && shares.stream()
-                .allMatch(
-                    share -> cluster.find(share.node()).orElseThrow().weight() == leastWeight));
+        || (parts.size() == (isFlat(cluster) ? bestWidth(request) : 1)
+            && parts.stream()
+                .allMatch(part -> cluster.find(part.node()).orElseThrow().weight() == leastWeight));
   }
 
   /** Any other count may be for want of something, such as memory, that the nodes left out have. */

@@ -97,7 +97,7 @@ final class NodeDemand {
    *
    * @param starting whether it starts now, and so needs GPUs that no run has at present
    */
-  NodeAllocation share(NodeOffer offer, int tasks, int pooled, boolean starting) {
+  NodeAllocation part(NodeOffer offer, int tasks, int pooled, boolean starting) {
     Node node = offer.bookedNode().node();
     if (request.exclusive()) {
       List<Integer> all = IntStream.range(0, node.gpuTypes().size()).boxed().toList();

@@ -93,7 +93,7 @@ public final class Placer {
   }
 
   /**
-   * The job's shares, by node name, or none.
+   * The job's parts of nodes, by node name, or none.
    *
    * @param starting whether the job is to start now, not at some planned time
    */
@@ -159,16 +159,16 @@ public final class Placer {
     byName.sort(Comparator.comparingInt(NodeOffer::position));
     long spareTasks = Math.max(0, request.tasks() - chosen.size());
     long spareGpus = Math.max(0, demand.pooledGpus() - chosen.size());
-    List<NodeAllocation> shares = new ArrayList<>();
+    List<NodeAllocation> parts = new ArrayList<>();
     for (NodeOffer offer : byName) {
       int moreTasks = (int) Math.min(spareTasks, offer.tasks() - 1);
       int moreGpus = (int) Math.min(spareGpus, Math.max(0, offer.gpus() - 1));
       spareTasks -= moreTasks;
       spareGpus -= moreGpus;
       int pooled = demand.pooledGpus() > 0 ? 1 + moreGpus : 0;
-      shares.add(demand.share(offer, demand.leastTasks() + moreTasks, pooled, starting));
+      parts.add(demand.part(offer, demand.leastTasks() + moreTasks, pooled, starting));
     }
-    return shares;
+    return parts;
   }
 
   private long mostOf(ToLongFunction<NodeOffer> amount) {

@@ -95,7 +95,7 @@ public record QueueInspection(
                 fits.stream()
                     .filter(JobFitter.Fit::found)
                     .findFirst()
-                    .map(fit -> QosLimits.footprint(fit.shares()))
+                    .map(fit -> QosLimits.footprint(fit.parts()))
                     .orElseGet(() -> QosLimits.footprint(job.spec().request()))),
         !in.queue().crowdedOwners().isEmpty());
   }

@@ -39,15 +39,16 @@ import org.jspecify.annotations.Nullable;
  * <ol>
  *   <li>The oldest job of each {@link JobClass} becomes a {@link Candidate} in each partition where
  *       it may run.
- *   <li>Candidates are taken by tier, and within a tier by priority. Before each tier, suspended
- *       jobs of that tier or a higher one are resumed.
+ *   <li>Candidates are taken by the tiers of their partition and QOS, and within a tier by
+ *       priority. Before each tier, suspended jobs of that tier or a higher one are resumed.
  *   <li>The {@link StarvationGuard} first gives the oldest job a planned start, so that it is not
  *       overtaken for ever.
  *   <li>A candidate starts if it fits now without delaying any planned start. The next job of its
  *       class then becomes a candidate.
  *   <li>A candidate that does not fit gets a planned start if fewer jobs than the backfill depth
- *       have one, or if it can preempt others. Its nodes are booked from that time, so later
- *       candidates can only use the gaps. Otherwise the rest of its class is skipped.
+ *       have one in its subqueue (its partition, or its reservation there), or if it can preempt
+ *       others. Its nodes are booked from that time, so later candidates can only use the gaps.
+ *       Otherwise the rest of its class is skipped.
  *   <li>At the end the bookings of planned starts are undone, and what the pass found is kept in
  *       {@link WaitReasons}.
  * </ol>
@@ -182,10 +183,12 @@ public final class SchedulingPass {
     return plan;
   }
 
-  static boolean isOver(StartAttempts attempts) {
+  /** Whether the pass may plan no more starts. */
+  static boolean mayNotPlan(StartAttempts attempts) {
     return attempts.changes() >= MAX_CHANGES || attempts.isSpent() || attempts.needsFreshRanks();
   }
 
+  /** Whether the pass may not even try more jobs for a start. */
   private boolean mustStop() {
     return attempts.changes() >= MAX_CHANGES
         || attempts.isExhausted()
@@ -223,13 +226,13 @@ public final class SchedulingPass {
         (combinedTier, ranked) -> {
           planDistantStarts(Double.NEGATIVE_INFINITY);
           resumeDownTo(combinedTier);
-          walk(ranked);
+          walkTier(ranked);
         });
     resumeDownTo(Long.MIN_VALUE);
   }
 
   /** Takes the candidates of one tier in the order of their priority. */
-  private void walk(List<Candidate> ofOneTier) {
+  private void walkTier(List<Candidate> ofOneTier) {
     CandidateQueue ranked = new CandidateQueue(Candidate::byPriority, in.priorities(), nowMillis);
     ofOneTier.forEach(ranked::add);
     StarvationGuard guard = new StarvationGuard(in, attempts, ofOneTier, nowMillis);
@@ -237,7 +240,8 @@ public final class SchedulingPass {
     guard.rescue();
     while (!mustStop()) {
       Candidate next = ranked.first();
-      guard.ensure(next != null && hasDepth(next) ? next.job().id() : 0);
+      // The next candidate needs no protection if it is about to get a planned start anyway.
+      guard.protectOldest(next != null && hasDepth(next) ? next.job().id() : 0);
       if (next == null || attempts.needsFreshRanks()) {
         return;
       }
@@ -305,12 +309,12 @@ public final class SchedulingPass {
     Optional<PlannedStart> plan =
         held != null && held.soonest() && held.eligible().equals(candidate.eligible())
             ? Optional.of(held)
-            : attempts.plan(candidate, nowMillis + 1, true, false);
+            : attempts.earliest(candidate);
     if (mayPreempt(candidate)
         && !attempts.isSpent()
         && attempts.preempt(
             candidate, plan.map(PlannedStart::startMillis).orElse(StartPlanner.NO_TIME))) {
-      plan = attempts.plan(candidate, nowMillis + 1, true, false);
+      plan = attempts.earliest(candidate);
     }
     if (lack != null) {
       waits.lacks(candidate, lack, plan.isPresent());
@@ -337,7 +341,7 @@ public final class SchedulingPass {
         waiting.remove();
         if (candidate.classQueue().jobs.contains(candidate.job())) {
           PlannedStart held = in.plannedStarts().lift(candidate.job());
-          holdSooner(attempts.plan(candidate, nowMillis + 1, true, false), held);
+          holdSooner(attempts.earliest(candidate), held);
         }
       }
     }

@@ -163,7 +163,7 @@ final class StartAttempts {
               shapes,
               nowMillis,
               length);
-      if (fit.found() && overLimit(candidate, fit.shares(), nowMillis + length).isEmpty()) {
+      if (fit.found() && overLimit(candidate, fit.parts(), nowMillis + length).isEmpty()) {
         low = middle;
       } else {
         high = middle - 1;
@@ -177,7 +177,17 @@ final class StartAttempts {
     return lastLack.get();
   }
 
-  /** The job's earliest start from a future time on. It is not yet booked. */
+  /** The job's earliest start from the next moment on. It is not yet booked. */
+  Optional<PlannedStart> earliest(Candidate candidate) {
+    return plan(candidate, nowMillis + 1, true, false);
+  }
+
+  /**
+   * The job's earliest start from a future time on. It is not yet booked.
+   *
+   * @param soonest false if the time only guards the job against waiting too long
+   * @param reservedAgainst whether a reservation keeps the job out, which shortens the search
+   */
   Optional<PlannedStart> plan(
       Candidate candidate, long fromMillis, boolean soonest, boolean reservedAgainst) {
     Job job = candidate.job();
@@ -205,7 +215,7 @@ final class StartAttempts {
                 jobs.onNodes(),
                 beforeMillis,
                 booking ->
-                    overLimit(candidate, booking.shares(), booking.window().toMillis()).isEmpty());
+                    overLimit(candidate, booking.parts(), booking.window().toMillis()).isEmpty());
     victims.forEach(jobs::evict);
     changes += victims.size();
     hasEvicted |= !victims.isEmpty();
@@ -244,13 +254,13 @@ final class StartAttempts {
     }
     if (!fit.found() && shortest < longest) {
       fit = fitter.fit(job, request, candidate.eligible(), shapes, nowMillis, shortest);
-      length = fit.found() ? stretch(job.spec(), fit.shares(), shortest, longest) : 0;
+      length = fit.found() ? stretch(job.spec(), fit.parts(), shortest, longest) : 0;
     }
     if (!fit.found()) {
       lastLack = fit.lack();
       return Result.NO_ROOM;
     }
-    Optional<Obstacle> limit = overLimit(candidate, fit.shares(), nowMillis + length);
+    Optional<Obstacle> limit = overLimit(candidate, fit.parts(), nowMillis + length);
     if (limit.isPresent()) {
       waits.ruleOut(candidate.classQueue(), limit.get().reason());
       return Result.LIMITED;
@@ -258,7 +268,7 @@ final class StartAttempts {
     boolean uncut = length == JobSpec.plannedMillis(job.spec().limitSeconds());
     long seconds = uncut ? job.spec().limitSeconds() : length / 1000;
     jobs.start(
-        job, Run.placed(candidate.eligible().partition().name(), fit.shares(), seconds, nowMillis));
+        job, Run.placed(candidate.eligible().partition().name(), fit.parts(), seconds, nowMillis));
     changes++;
     starts++;
     return Result.STARTED;
@@ -285,15 +295,14 @@ final class StartAttempts {
     return most == 0 ? seconds : Math.min(seconds, most);
   }
 
-  /** The longest whole number of seconds for which the shares stay free. */
-  private long stretch(JobSpec spec, List<NodeAllocation> shares, long shortest, long longest) {
+  /** The longest whole number of seconds for which the parts of nodes stay free. */
+  private long stretch(JobSpec spec, List<NodeAllocation> parts, long shortest, long longest) {
     long low = shortest / 1000;
     for (long high = longest / 1000; low < high; ) {
       long middle = (low + high + 1) / 2;
       if (fitter.admits(
           spec,
-          new Booking(
-              fitter.window(nowMillis, middle * 1000), shares, spec.request().licences()))) {
+          new Booking(fitter.window(nowMillis, middle * 1000), parts, spec.request().licences()))) {
         low = middle;
       } else {
         high = middle - 1;
@@ -304,24 +313,24 @@ final class StartAttempts {
 
   /** Planned jobs count too, or this job could use up the quota that one of them will need. */
   private Optional<Obstacle> overLimit(
-      Candidate candidate, List<NodeAllocation> shares, long endMillis) {
+      Candidate candidate, List<NodeAllocation> parts, long endMillis) {
     Qos qos = candidate.eligible().qos();
     JobSpec spec = candidate.job().spec();
-    Optional<Obstacle> capped = in.associationLimits().exceeded(spec, shares);
+    Optional<Obstacle> capped = in.associationLimits().exceeded(spec, parts);
     if (capped.isPresent() || !qos.hasLimits()) {
       return capped;
     }
-    Resources forUser = QosLimits.footprint(shares);
+    Resources forUser = QosLimits.footprint(parts);
     Resources forAccount = forUser;
     for (PlannedStart plan : plannedStarts.all()) {
       JobSpec other = plan.job().spec();
       if (other.qos().equals(qos.name()) && plan.startMillis() < endMillis) {
-        Resources planned = QosLimits.footprint(plan.booking().shares());
+        Resources planned = QosLimits.footprint(plan.booking().parts());
         forUser = other.owner().equals(spec.owner()) ? forUser.plus(planned) : forUser;
         forAccount = other.account().equals(spec.account()) ? forAccount.plus(planned) : forAccount;
       }
     }
-    Optional<Obstacle> alone = QosLimits.obstacle(qos, shares);
+    Optional<Obstacle> alone = QosLimits.obstacle(qos, parts);
     return alone.isPresent() ? alone : in.qosLimits().exceeded(qos, spec, forUser, forAccount);
   }
 }

@@ -56,7 +56,7 @@ final class StarvationGuard {
    */
   void rescue() {
     for (List<Candidate> subqueue : waiting.values()) {
-      if (in.priorities().followShares() && !SchedulingPass.isOver(attempts)) {
+      if (in.priorities().followShares() && !SchedulingPass.mayNotPlan(attempts)) {
         in.rescues()
             .continueRescue(
                 subqueue,
@@ -76,13 +76,13 @@ final class StarvationGuard {
    *
    * @param exempt a job that is about to be started or planned anyway, or 0
    */
-  void ensure(long exempt) {
+  void protectOldest(long exempt) {
     for (CandidateQueue subqueue : subqueues) {
       Candidate candidate = subqueue.first();
       while (candidate != null
           && candidate.job().id() != exempt
           && !in.plannedStarts().has(candidate.job().id())
-          && !SchedulingPass.isOver(attempts)) {
+          && !SchedulingPass.mayNotPlan(attempts)) {
         if (!protect(candidate, candidate.waitingSince() + in.overtakingMillis())) {
           subqueue.dropFirst();
         }

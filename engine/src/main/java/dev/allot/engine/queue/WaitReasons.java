@@ -28,7 +28,7 @@ public final class WaitReasons {
       new WaitReasons(new Builder(), Map.of(), new TreeMap<>(), false);
 
   /** When and where a job will start at the latest, unless one of higher priority comes. */
-  public record Start(long startMillis, String partition, List<NodeAllocation> shares) {}
+  public record Start(long startMillis, String partition, List<NodeAllocation> parts) {}
 
   /** The notes of a pass under way. */
   static final class Builder {
@@ -71,7 +71,7 @@ public final class WaitReasons {
             new Start(
                 plannedStart.startMillis(),
                 plannedStart.eligible().partition().name(),
-                plannedStart.booking().shares()));
+                plannedStart.booking().parts()));
       }
       return new WaitReasons(this, plannedStarts, soonest, true);
     }

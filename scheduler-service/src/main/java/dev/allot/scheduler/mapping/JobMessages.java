@@ -88,7 +88,7 @@ public final class JobMessages {
     return PlannedStart.newBuilder()
         .setTime(Timestamps.fromMillis(start.startMillis()))
         .setPartition(start.partition())
-        .addAllAllocation(ResourceMessages.messages(start.shares()))
+        .addAllAllocation(ResourceMessages.messages(start.parts()))
         .build();
   }
 
@@ -130,7 +130,7 @@ public final class JobMessages {
     Run run = job.run();
     if (run != null) {
       message.setStartTime(Timestamps.fromMillis(run.startMillis()));
-      message.addAllAllocation(ResourceMessages.messages(run.shares()));
+      message.addAllAllocation(ResourceMessages.messages(run.parts()));
     }
     JobEnd ending = job.ending();
     if (ending != null) {

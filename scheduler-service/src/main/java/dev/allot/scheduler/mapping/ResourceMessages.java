@@ -114,20 +114,20 @@ public final class ResourceMessages {
         .build();
   }
 
-  public static List<NodeShare> messages(List<NodeAllocation> shares) {
-    return shares.stream().map(ResourceMessages::message).toList();
+  public static List<NodeShare> messages(List<NodeAllocation> parts) {
+    return parts.stream().map(ResourceMessages::message).toList();
   }
 
-  public static NodeShare message(NodeAllocation share) {
+  public static NodeShare message(NodeAllocation part) {
     return NodeShare.newBuilder()
-        .setNode(share.node())
-        .setTasks(share.tasks())
-        .setResources(message(share.held()))
-        .addAllGpuIndices(share.gpuIndices())
+        .setNode(part.node())
+        .setTasks(part.tasks())
+        .setResources(message(part.held()))
+        .addAllGpuIndices(part.gpuIndices())
         .build();
   }
 
-  public static NodeAllocation share(NodeShare message) {
+  public static NodeAllocation part(NodeShare message) {
     return new NodeAllocation(
         message.getNode(),
         message.getTasks(),

@@ -150,7 +150,7 @@ public final class StoredJobs {
     StoredRun.Builder stored =
         StoredRun.newBuilder()
             .setPartition(run.partition())
-            .addAllShares(ResourceMessages.messages(run.shares()))
+            .addAllShares(ResourceMessages.messages(run.parts()))
             .setLimitSeconds(run.limitSeconds())
             .setStart(StoredStart.newBuilder().setMillis(run.startMillis()))
             .setChargedUntilMillis(run.chargedUntilMillis())
@@ -175,7 +175,7 @@ public final class StoredJobs {
     StoredEviction eviction = stored.getEviction();
     return new Run(
         stored.getPartition(),
-        stored.getSharesList().stream().map(ResourceMessages::share).toList(),
+        stored.getSharesList().stream().map(ResourceMessages::part).toList(),
         stored.getLimitSeconds(),
         stored.getStart().getMillis(),
         stored.getStart().hasPaths() ? paths(stored.getStart().getPaths()) : null,

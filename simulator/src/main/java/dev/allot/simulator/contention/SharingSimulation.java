@@ -44,7 +44,7 @@ public final class SharingSimulation {
   private static final class Running {
     final long id;
     final SyntheticJob work;
-    final List<NodeAllocation> shares;
+    final List<NodeAllocation> parts;
     final double network;
     final long startMillis;
     final Map<String, Double> timeOn = new HashMap<>();
@@ -53,10 +53,10 @@ public final class SharingSimulation {
     long sinceMillis;
 
     Running(
-        long id, SyntheticJob work, List<NodeAllocation> shares, double network, long nowMillis) {
+        long id, SyntheticJob work, List<NodeAllocation> parts, double network, long nowMillis) {
       this.id = id;
       this.work = work;
-      this.shares = shares;
+      this.parts = parts;
       this.network = network;
       this.startMillis = nowMillis;
       this.sinceMillis = nowMillis;
@@ -150,22 +150,20 @@ public final class SharingSimulation {
     for (Decisions.Order order : decisions.orders()) {
       if (order instanceof Decisions.Put(Job job)) {
         SyntheticJob work = jobs.get((int) job.id() - 1);
-        List<NodeAllocation> shares = job.presentRun().shares();
+        List<NodeAllocation> parts = job.presentRun().parts();
         boolean crossesNeedlessly =
             work.compactNodes() <= leafNodes
-                && layout
-                        .switchesOver(shares.stream().map(NodeAllocation::node).toList())
-                        .getFirst()
+                && layout.switchesOver(parts.stream().map(NodeAllocation::node).toList()).getFirst()
                     > 1;
         Running started =
             new Running(
                 job.id(),
                 work,
-                shares,
-                work.communication(shares.size(), crossesNeedlessly ? 1 : 0),
+                parts,
+                work.communication(parts.size(), crossesNeedlessly ? 1 : 0),
                 now);
         running.put(job.id(), started);
-        shares.forEach(share -> tenantsOf(share).add(started));
+        parts.forEach(part -> tenantsOf(part).add(started));
       }
     }
     return decisions.wakeMillis();
@@ -174,7 +172,7 @@ public final class SharingSimulation {
   private void endAt(long now) {
     for (Running ended : running.values().stream().filter(one -> one.endMillis() <= now).toList()) {
       running.remove(ended.id);
-      ended.shares.forEach(share -> tenantsOf(share).remove(ended));
+      ended.parts.forEach(part -> tenantsOf(part).remove(ended));
       engine.apply(
           new Event.Report(ended.id, 1, null, new Event.End(now, Event.Cause.EXITED, 0, null, "")),
           now);
@@ -183,13 +181,13 @@ public final class SharingSimulation {
               ended.work,
               (double) (now - millis(ended.work)) / 1000,
               (double) (now - ended.startMillis) / 1000,
-              ended.shares.size()));
+              ended.parts.size()));
     }
   }
 
-  private List<Running> tenantsOf(NodeAllocation share) {
-    changed.add(share.node());
-    return tenants.computeIfAbsent(share.node(), _ -> new ArrayList<>());
+  private List<Running> tenantsOf(NodeAllocation part) {
+    changed.add(part.node());
+    return tenants.computeIfAbsent(part.node(), _ -> new ArrayList<>());
   }
 
   /**
@@ -200,19 +198,19 @@ public final class SharingSimulation {
     Set<Running> affected = new LinkedHashSet<>();
     for (String node : changed) {
       List<Running> there = requireNonNull(tenants.get(node));
-      List<NodeAllocation> shares =
+      List<NodeAllocation> parts =
           there.stream()
               .map(
                   one ->
-                      one.shares.stream()
-                          .filter(share -> share.node().equals(node))
+                      one.parts.stream()
+                          .filter(part -> part.node().equals(node))
                           .findFirst()
                           .orElseThrow())
               .toList();
       double spare =
           (double)
                   (NodeModel.WAYS
-                      - shares.stream().mapToLong(share -> share.held().get(Resources.WAYS)).sum())
+                      - parts.stream().mapToLong(part -> part.held().get(Resources.WAYS)).sum())
               / there.size();
       List<NodeModel.Pace> paces =
           NodeModel.paces(
@@ -221,9 +219,9 @@ public final class SharingSimulation {
                       i ->
                           new NodeModel.Tenant(
                               there.get(i).work.program(),
-                              shares.get(i).tasks() * there.get(i).work.request().cpusForEachTask(),
+                              parts.get(i).tasks() * there.get(i).work.request().cpusForEachTask(),
                               sharing.spreads()
-                                  ? (double) shares.get(i).held().get(Resources.WAYS) + spare
+                                  ? (double) parts.get(i).held().get(Resources.WAYS) + spare
                                   : 0))
                   .toList());
       IntStream.range(0, there.size())

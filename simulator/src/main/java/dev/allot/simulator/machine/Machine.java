@@ -29,7 +29,7 @@ public sealed interface Machine {
   /** The name of what {@link #spread} counts; empty if nothing. */
   String spreadName();
 
-  double spread(List<NodeAllocation> shares);
+  double spread(List<NodeAllocation> parts);
 
   /** Processors of which any will do, which is how published results on logs are obtained. */
   record Pool(int processors) implements Machine {
@@ -59,7 +59,7 @@ public sealed interface Machine {
     }
 
     @Override
-    public double spread(List<NodeAllocation> shares) {
+    public double spread(List<NodeAllocation> parts) {
       return 0;
     }
   }
@@ -127,8 +127,8 @@ public sealed interface Machine {
      * On a grid, the mean hops between two of the nodes; otherwise the leaves that they are under.
      */
     @Override
-    public double spread(List<NodeAllocation> shares) {
-      List<String> nodes = shares.stream().map(NodeAllocation::node).toList();
+    public double spread(List<NodeAllocation> parts) {
+      List<String> nodes = parts.stream().map(NodeAllocation::node).toList();
       return topology instanceof Topology.Grid grid
           ? meanHops(grid, nodes)
           : layout.switchesOver(nodes).getFirst();

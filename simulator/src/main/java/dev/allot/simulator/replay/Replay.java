@@ -140,10 +140,10 @@ public final class Replay {
     Decisions decisions = engine.decide(millis(second));
     for (Decisions.Order order : decisions.orders()) {
       if (order instanceof Decisions.Put(Job job)) {
-        List<NodeAllocation> shares = job.presentRun().shares();
+        List<NodeAllocation> parts = job.presentRun().parts();
         ReplayedJob start =
             new ReplayedJob(
-                admitted.get((int) job.id() - 1), second, shares.size(), machine.spread(shares));
+                admitted.get((int) job.id() - 1), second, parts.size(), machine.spread(parts));
         starts.put(job.id(), start);
         endings.add(new Ending(start.end(), job.id(), job.spec()));
         estimates.started(job.id(), millis(second));

@@ -1,5 +1,6 @@
 package dev.allot.engine.lifecycle.runs;
 
+import dev.allot.engine.cluster.Cluster;
 import dev.allot.engine.lifecycle.JobRegistry;
 import dev.allot.engine.lifecycle.dependencies.DependencyRules;
 import dev.allot.engine.lifecycle.dependencies.PendingJobGate;
@@ -11,6 +12,7 @@ import dev.allot.engine.model.jobs.JobState;
 import dev.allot.engine.model.jobs.Lifecycle;
 import dev.allot.engine.model.jobs.Rank;
 import dev.allot.engine.model.jobs.Run;
+import dev.allot.engine.model.resources.Backend;
 import dev.allot.engine.queue.JobsView;
 import java.util.List;
 import java.util.function.Predicate;
@@ -25,6 +27,7 @@ public final class Dispatcher implements JobsView {
   private final DependencyRules rules;
   private final PendingJobGate gate;
   private final Predicate<Job> hasPartition;
+  private final Cluster cluster;
   private final long nowMillis;
 
   /**
@@ -35,7 +38,9 @@ public final class Dispatcher implements JobsView {
       JobRegistry registry,
       RecheckQueue recheckQueue,
       Predicate<Job> hasPartition,
+      Cluster cluster,
       long nowMillis) {
+    this.cluster = cluster;
     this.hasPartition = hasPartition;
     this.registry = registry;
     this.recheckQueue = recheckQueue;
@@ -44,8 +49,11 @@ public final class Dispatcher implements JobsView {
     this.nowMillis = nowMillis;
   }
 
-  /** Looks at every job that is due for it, until none is or the rest must wait their turn. */
-  public void settle() {
+  /**
+   * Lets in or ends the pending jobs that are due to be checked again, and preempts those whose
+   * grace time is over.
+   */
+  public void recheckJobs() {
     for (Long id = recheckQueue.next(nowMillis, registry::find);
         id != null;
         id = recheckQueue.next(nowMillis, registry::find)) {
@@ -112,12 +120,13 @@ public final class Dispatcher implements JobsView {
       recheckQueue.setAlarm(job, eviction.atMillis());
     } else if (waiting == null || !waiting.isQueued() || !hasPartition.test(waiting)) {
       registry.save(job.withRun(job.presentRun().withEviction(null)), nowMillis);
-    } else if (eviction.how() == Rank.Preemption.SUSPEND) {
+    } else if (eviction.how() == Rank.Preemption.SUSPEND
+        && cluster.backendOf(job.presentRun()).stream()
+            .allMatch(one -> one.can(Backend.Capability.SUSPENSION))) {
       registry.suspend(job, nowMillis);
     } else {
       boolean again =
-          eviction.how() == Rank.Preemption.REQUEUE
-              && job.spec().requeue() != JobSpec.Requeue.NEVER;
+          eviction.how() != Rank.Preemption.CANCEL && job.spec().requeue() != JobSpec.Requeue.NEVER;
       registry.move(job, again ? Lifecycle.Trigger.REQUEUE : Lifecycle.Trigger.PREEMPT, nowMillis);
     }
   }

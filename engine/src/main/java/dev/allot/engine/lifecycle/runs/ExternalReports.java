@@ -41,7 +41,7 @@ public record ExternalReports(JobRegistry registry, Cluster cluster, long nowMil
       Run run =
           Run.placed(
               job.spec().partitions().getFirst(),
-              started.shares(),
+              started.parts(),
               job.spec().limitSeconds(),
               nowMillis);
       registry.move(
@@ -62,7 +62,7 @@ public record ExternalReports(JobRegistry registry, Cluster cluster, long nowMil
     Booking extra =
         new Booking(
             fitter.window(run.plannedEndMillis(), more),
-            run.shares(),
+            run.parts(),
             job.spec().request().licences());
     if (more > 0
         && run.eviction() == null
@@ -86,8 +86,8 @@ public record ExternalReports(JobRegistry registry, Cluster cluster, long nowMil
 
   private static boolean overlap(Booking one, Booking other) {
     Set<String> nodes =
-        other.shares().stream().map(NodeAllocation::node).collect(Collectors.toSet());
-    return one.shares().stream().anyMatch(share -> nodes.contains(share.node()))
+        other.parts().stream().map(NodeAllocation::node).collect(Collectors.toSet());
+    return one.parts().stream().anyMatch(part -> nodes.contains(part.node()))
         || one.licences().names().stream().anyMatch(name -> other.licences().get(name) > 0);
   }
 }

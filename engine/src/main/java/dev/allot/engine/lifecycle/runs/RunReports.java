@@ -44,7 +44,7 @@ public record RunReports(JobRegistry registry) {
     // A script that is not known to have started has no run time, and is not charged.
     Run run = job.presentRun();
     if (!run.isConfirmed()) {
-      run = Run.placed(run.partition(), run.shares(), run.limitSeconds(), nowMillis);
+      run = Run.placed(run.partition(), run.parts(), run.limitSeconds(), nowMillis);
     } else if (end.suspendedMillis() != null) {
       run = run.measured(end.suspendedMillis());
     }
@@ -115,7 +115,7 @@ public record RunReports(JobRegistry registry) {
   }
 
   private static String outOfMemory(Event.End end, Run run) {
-    long limit = run.shares().getFirst().held().get(Resources.MEMORY);
+    long limit = run.parts().getFirst().held().get(Resources.MEMORY);
     long peak =
         end.consumption() == null ? 0 : Math.ceilDiv(end.consumption().peakBytes(), 1 << 20);
     return limit == 0

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 @RecordBuilder
 public record Run(
     String partition,
-    List<NodeAllocation> shares,
+    List<NodeAllocation> parts,
     long limitSeconds,
     long startMillis,
     @Nullable JobPaths paths,
@@ -44,13 +44,13 @@ public record Run(
   }
 
   public Run {
-    shares = List.copyOf(shares);
+    parts = List.copyOf(parts);
   }
 
   /** A run that its node has not yet confirmed. */
   public static Run placed(
-      String partition, List<NodeAllocation> shares, long limitSeconds, long nowMillis) {
-    return new Run(partition, shares, limitSeconds, nowMillis, null, nowMillis, 0, null, false, 0);
+      String partition, List<NodeAllocation> parts, long limitSeconds, long nowMillis) {
+    return new Run(partition, parts, limitSeconds, nowMillis, null, nowMillis, 0, null, false, 0);
   }
 
   public boolean isConfirmed() {
@@ -71,7 +71,7 @@ public record Run(
   /** What the run holds on all its nodes together. */
   public Resources held() {
     Resources sum = Resources.NONE;
-    for (NodeAllocation allocation : shares) {
+    for (NodeAllocation allocation : parts) {
       sum = sum.plus(allocation.held());
     }
     return sum;

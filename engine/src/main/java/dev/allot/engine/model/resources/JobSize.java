@@ -10,14 +10,14 @@ import java.util.List;
  */
 public record JobSize(long nodes, Resources total, long memoryPerNodeMib) {
   /** Of a run, or of a placement that is being considered. */
-  public static JobSize of(List<NodeAllocation> shares) {
+  public static JobSize of(List<NodeAllocation> parts) {
     Resources total = Resources.NONE;
     long most = 0;
-    for (NodeAllocation allocation : shares) {
+    for (NodeAllocation allocation : parts) {
       total = total.plus(allocation.held());
       most = Math.max(most, allocation.held().get(Resources.MEMORY));
     }
-    return new JobSize(shares.size(), total, most);
+    return new JobSize(parts.size(), total, most);
   }
 
   /** What the request takes at least, whatever the nodes are like. */

@@ -43,8 +43,8 @@ public record SharingPlacer(
 
   private static final List<String> SHARED = List.of(Resources.BANDWIDTH, Resources.WAYS);
 
-  /** A job's shares or, if there are none, a way to learn what it lacked. */
-  public record Result(List<NodeAllocation> shares, Supplier<Shortfall> lack) {}
+  /** A job's parts of nodes or, if there are none, a way to learn what it lacked. */
+  public record Result(List<NodeAllocation> parts, Supplier<Shortfall> lack) {}
 
   /**
    * The shapes that these nodes could hold if they were idle; none unless the compact one is among
@@ -66,8 +66,8 @@ public record SharingPlacer(
         SpreadOption.of(spec, partition.sharing().tolerance()).stream()
             .filter(
                 shape -> {
-                  List<NodeAllocation> shares = idle.inShape(spec.request(), shape, false).shares;
-                  return !shares.isEmpty() && permitted.test(shares);
+                  List<NodeAllocation> parts = idle.inShape(spec.request(), shape, false).parts;
+                  return !parts.isEmpty() && permitted.test(parts);
                 })
             .toList();
     return !shapes.isEmpty() && shapes.getFirst().scale() == 1 ? shapes : List.of();
@@ -97,19 +97,16 @@ public record SharingPlacer(
     Result compact = inShape(request, shapes.getFirst(), starting);
     Result best = compact;
     double bestRatio =
-        compact.shares.isEmpty() ? Double.POSITIVE_INFINITY : shapes.getFirst().timeRatio();
+        compact.parts.isEmpty() ? Double.POSITIVE_INFINITY : shapes.getFirst().timeRatio();
     int needed =
-        compact.shares.isEmpty()
-            ? levelsAtBest(request, shapes.getFirst())
-            : levels(compact.shares);
+        compact.parts.isEmpty() ? levelsAtBest(request, shapes.getFirst()) : levels(compact.parts);
     for (SpreadOption shape : shapes.subList(1, shapes.size())) {
       if (shape.timeRatio() * (1 + LEAST_GAIN) < bestRatio) {
         Result spread = inShape(request, shape, starting);
         double ratio =
-            spread.shares.isEmpty()
+            spread.parts.isEmpty()
                 ? Double.POSITIVE_INFINITY
-                : shape.timeRatio()
-                    * (1 + LEVEL_COST * Math.max(0, levels(spread.shares) - needed));
+                : shape.timeRatio() * (1 + LEVEL_COST * Math.max(0, levels(spread.parts) - needed));
         if (ratio * (1 + LEAST_GAIN) < bestRatio
             && ratio <= SpreadOption.mostTimeRatio(sharing.tolerance())) {
           best = spread;
@@ -145,23 +142,22 @@ public record SharingPlacer(
               return usable(bookedNode, stated);
             },
             layout);
-    List<NodeAllocation> shares =
+    List<NodeAllocation> parts =
         placer.place(starting).stream()
             .map(
-                share ->
+                part ->
                     new NodeAllocation(
-                        share.node(),
-                        share.tasks(),
-                        share
-                            .held()
+                        part.node(),
+                        part.tasks(),
+                        part.held()
                             .plus(
                                 needs(
-                                    requireNonNull(capacities.get(share.node())),
+                                    requireNonNull(capacities.get(part.node())),
                                     stated,
-                                    share.held().get(Resources.CPU))),
-                        share.gpuIndices()))
+                                    part.held().get(Resources.CPU))),
+                        part.gpuIndices()))
             .toList();
-    return new Result(shares, () -> lack(request, stated, placer));
+    return new Result(parts, () -> lack(request, stated, placer));
   }
 
   /** What a node offers, less the CPUs for which it has no bandwidth or cache. */
@@ -198,14 +194,13 @@ public record SharingPlacer(
   private Shortfall lack(Request request, Resources stated, Placer placer) {
     List<NodeAllocation> byCpus =
         new Placer(sharing.applyTo(request), bookedNodes, offered, layout).place(false);
-    for (NodeAllocation share : byCpus) {
+    for (NodeAllocation part : byCpus) {
       BookedNode bookedNode =
           bookedNodes.stream()
-              .filter(one -> one.node().name().equals(share.node()))
+              .filter(one -> one.node().name().equals(part.node()))
               .findFirst()
               .orElseThrow();
-      Resources needs =
-          needs(bookedNode.node().capacity(), stated, share.held().get(Resources.CPU));
+      Resources needs = needs(bookedNode.node().capacity(), stated, part.held().get(Resources.CPU));
       Resources free = offered.apply(bookedNode);
       Optional<String> name = free.firstLack(needs);
       if (name.isPresent()) {
@@ -219,13 +214,13 @@ public record SharingPlacer(
   private int levelsAtBest(Request request, SpreadOption compact) {
     return compact.nodes() == 1
         ? 0
-        : levels(whenIdle(sharing, bookedNodes, layout).inShape(request, compact, false).shares);
+        : levels(whenIdle(sharing, bookedNodes, layout).inShape(request, compact, false).parts);
   }
 
   /** At how many levels of the network the nodes are under more than one switch. */
-  private int levels(List<NodeAllocation> shares) {
+  private int levels(List<NodeAllocation> parts) {
     return (int)
-        layout.switchesOver(shares.stream().map(NodeAllocation::node).toList()).stream()
+        layout.switchesOver(parts.stream().map(NodeAllocation::node).toList()).stream()
             .filter(switches -> switches > 1)
             .count();
   }

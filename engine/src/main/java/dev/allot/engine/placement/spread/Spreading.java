@@ -31,14 +31,14 @@ public record Spreading(
     }
     double tolerance = partition.sharing().tolerance();
     List<SpreadOption> shapes = SpreadOption.of(spec, tolerance);
-    List<NodeAllocation> shares = run.shares();
-    if (shapes.stream().noneMatch(shape -> shape.nodes() == shares.size())
+    List<NodeAllocation> parts = run.parts();
+    if (shapes.stream().noneMatch(shape -> shape.nodes() == parts.size())
         || !(nodes.isEmpty() || holds(partition, nodes, profile, shapes.getFirst()))) {
       return Optional.empty();
     }
     return profile
-        .on(shares.size())
-        .map(scale -> new Spreading(profile, scale, shares.getFirst().held(), tolerance));
+        .on(parts.size())
+        .map(scale -> new Spreading(profile, scale, parts.getFirst().held(), tolerance));
   }
 
   private static boolean holds(

@@ -58,22 +58,22 @@ public final class AssociationLimits implements JobIndex {
     }
   }
 
-  /** A limit that these shares break all by themselves. */
-  static Optional<Obstacle> obstacle(Accounts accounts, JobSpec spec, List<NodeAllocation> shares) {
+  /** A limit that these parts of nodes break all by themselves. */
+  static Optional<Obstacle> obstacle(Accounts accounts, JobSpec spec, List<NodeAllocation> parts) {
     Association member =
         accounts.hasLimits() ? accounts.member(spec.account(), spec.owner()) : null;
     if (member == null) {
       return Optional.empty();
     }
-    Resources wanted = QosLimits.footprint(shares);
+    Resources wanted = QosLimits.footprint(parts);
     return over(member, member.terms().perJob(), "PerJob", Resources.NONE, wanted)
         .or(() -> along(member, _ -> Resources.NONE, _ -> wanted));
   }
 
-  /** A limit that a run on these shares would break. */
-  public Optional<Obstacle> exceeded(JobSpec spec, List<NodeAllocation> shares) {
-    return obstacle(accounts, spec, shares)
-        .or(() -> exceeded(spec, _ -> QosLimits.footprint(shares)));
+  /** A limit that a run on these parts of nodes would break. */
+  public Optional<Obstacle> exceeded(JobSpec spec, List<NodeAllocation> parts) {
+    return obstacle(accounts, spec, parts)
+        .or(() -> exceeded(spec, _ -> QosLimits.footprint(parts)));
   }
 
   /** A limit that more, for the job's owner and each account above, would break. */

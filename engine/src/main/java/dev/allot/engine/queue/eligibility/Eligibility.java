@@ -104,9 +104,9 @@ public final class Eligibility {
                         partition,
                         pool.inService(),
                         cluster.layout(),
-                        shares ->
-                            (mostNodes == 0 || shares.size() <= mostNodes)
-                                && overLimit(spec, shares).isEmpty()),
+                        parts ->
+                            (mostNodes == 0 || parts.size() <= mostNodes)
+                                && overLimit(spec, parts).isEmpty()),
                 priorities,
                 accounts.member(spec.account(), spec.owner())));
       }
@@ -146,7 +146,7 @@ public final class Eligibility {
     Function<Partition, Stream<JobSize>> measured =
         partition ->
             Stream.of(pool(spec, partition, partition.sharing().withMemoryOf(request)).least())
-                .filter(shares -> !shares.isEmpty())
+                .filter(parts -> !parts.isEmpty())
                 .map(JobSize::of);
     List<JobSize> own =
         spec.partitions().stream()
@@ -162,9 +162,9 @@ public final class Eligibility {
         : own;
   }
 
-  private Optional<Obstacle> overLimit(JobSpec spec, List<NodeAllocation> shares) {
-    return QosLimits.obstacle(policy.qos(spec.qos()).orElseThrow(), shares)
-        .or(() -> AssociationLimits.obstacle(accounts, spec, shares));
+  private Optional<Obstacle> overLimit(JobSpec spec, List<NodeAllocation> parts) {
+    return QosLimits.obstacle(policy.qos(spec.qos()).orElseThrow(), parts)
+        .or(() -> AssociationLimits.obstacle(accounts, spec, parts));
   }
 
   private EligibleNodes pool(JobSpec spec, Partition partition) {

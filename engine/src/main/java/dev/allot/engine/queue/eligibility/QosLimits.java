@@ -24,8 +24,8 @@ public final class QosLimits implements JobIndex {
   private final Map<Holder, Resources> used = new HashMap<>();
 
   /** What a run counts for. */
-  public static Resources footprint(List<NodeAllocation> shares) {
-    return footprint(JobSize.of(shares));
+  public static Resources footprint(List<NodeAllocation> parts) {
+    return footprint(JobSize.of(parts));
   }
 
   /** The least that any run of a request counts for. */
@@ -37,12 +37,12 @@ public final class QosLimits implements JobIndex {
     return size.total().plus(Qos.NODES, size.nodes()).plus(Qos.RUNNING, 1);
   }
 
-  /** A limit that these shares break all by themselves. */
-  public static Optional<Obstacle> obstacle(Qos qos, List<NodeAllocation> shares) {
+  /** A limit that these parts of nodes break all by themselves. */
+  public static Optional<Obstacle> obstacle(Qos qos, List<NodeAllocation> parts) {
     if (!qos.hasLimits()) {
       return Optional.empty();
     }
-    Resources wanted = footprint(shares);
+    Resources wanted = footprint(parts);
     return over(qos, qos.perJob(), "Job", Resources.NONE, wanted)
         .or(() -> over(qos, qos.perUser(), "User", Resources.NONE, wanted))
         .or(() -> over(qos, qos.perAccount(), "Account", Resources.NONE, wanted));
@@ -89,7 +89,7 @@ public final class QosLimits implements JobIndex {
       return Resources.NONE;
     }
     Resources held =
-        job.state().holdsNodes() ? footprint(job.presentRun().shares()) : Resources.NONE;
+        job.state().holdsNodes() ? footprint(job.presentRun().parts()) : Resources.NONE;
     return held.plus(Qos.SUBMITTED, job.array() == null ? 1 : job.array().waiting().size());
   }
 

@@ -35,13 +35,13 @@ import java.util.function.Supplier;
  * against the pass's budget.
  */
 public final class JobFitter {
-  /** A job's shares or, if there are none, a way to learn what it lacked. */
-  public record Fit(List<NodeAllocation> shares, Supplier<Shortfall> lack) {
+  /** A job's parts of nodes or, if there are none, a way to learn what it lacked. */
+  public record Fit(List<NodeAllocation> parts, Supplier<Shortfall> lack) {
     private static final Fit APART =
         new Fit(List.of(), () -> new Shortfall(Shortfall.TOGETHER, 0, 0, false));
 
     public boolean found() {
-      return !shares.isEmpty();
+      return !parts.isEmpty();
     }
   }
 
@@ -139,18 +139,18 @@ public final class JobFitter {
     boolean noted = window.beginsNow() && request.equals(job.spec().request());
     boolean inVain =
         noted && failedFits.firstChance(job, eligible, lengthMillis, atMillis) > atMillis;
-    List<NodeAllocation> shares = inVain ? List.of() : place(request, eligible, window, among);
-    if (noted && !inVain && shares.isEmpty()) {
+    List<NodeAllocation> parts = inVain ? List.of() : place(request, eligible, window, among);
+    if (noted && !inVain && parts.isEmpty()) {
       failedFits.note(job, eligible, lengthMillis, atMillis, atMillis + 1);
     }
     int mostNodes = eligible.maxNodes();
-    boolean tooWide = mostNodes > 0 && shares.size() > mostNodes;
+    boolean tooWide = mostNodes > 0 && parts.size() > mostNodes;
     if (tooWide && request.maxNodes() > mostNodes) {
       return fit(
           job, request.withNodes(request.nodes(), mostNodes), eligible, atMillis, lengthMillis);
     }
     if (tooWide
-        || (atMillis < switchWaitEnd(job) && leaves(shares) > request.constraints().switches())) {
+        || (atMillis < switchWaitEnd(job) && leaves(parts) > request.constraints().switches())) {
       // A job must not wait for few switches for having been spread.
       return shapes.size() > 1
           ? fit(
@@ -158,7 +158,7 @@ public final class JobFitter {
           : Fit.APART;
     }
     return new Fit(
-        shares,
+        parts,
         () -> among.apply(FreeNodes.telling(cluster, eligible.bookedNodes(), window)).lack().get());
   }
 
@@ -174,11 +174,11 @@ public final class JobFitter {
       return List.of();
     }
     if (eligible.partition().sharing().spreads()) {
-      return among.apply(eligible.bookedNodes()).shares();
+      return among.apply(eligible.bookedNodes()).parts();
     }
-    List<NodeAllocation> shares = place(request, open.bookedNodes(), window, among);
-    return open.settle(request, shares)
-        ? shares
+    List<NodeAllocation> parts = place(request, open.bookedNodes(), window, among);
+    return open.suffice(request, parts)
+        ? parts
         : place(
             request,
             FreeNodes.all(cluster, eligible.bookedNodes(), window).bookedNodes(),
@@ -193,18 +193,18 @@ public final class JobFitter {
       Function<List<BookedNode>, SharingPlacer.Result> among) {
     if (window.beginsNow() && NodeShortlist.suits(request)) {
       NodeShortlist few = new NodeShortlist(open, request.leastCpus());
-      List<NodeAllocation> shares = among.apply(few.bookedNodes()).shares();
-      if (shares.size() == 1
-          && few.settlesOn(cluster.find(shares.getFirst().node()).orElseThrow(), window)) {
-        return shares;
+      List<NodeAllocation> parts = among.apply(few.bookedNodes()).parts();
+      if (parts.size() == 1
+          && few.settlesOn(cluster.find(parts.getFirst().node()).orElseThrow(), window)) {
+        return parts;
       }
     }
-    return among.apply(open).shares();
+    return among.apply(open).parts();
   }
 
   /**
-   * The shares that were planned for a job to start on now, with GPUs that are free; or none. Other
-   * nodes might suit it as well, but may be booked for the jobs behind it.
+   * The parts of nodes that were planned for a job to start on now, with GPUs that are free; or
+   * none. Other nodes might suit it as well, but may be booked for the jobs behind it.
    */
   public Fit asPlanned(PlannedStart plan, long lengthMillis) {
     JobSpec spec = plan.job().spec();
@@ -215,13 +215,13 @@ public final class JobFitter {
     // Only GPUs need choosing again, and a job that has any is never in a shape.
     if (plan.eligible().partition().sharing().mode() != Sharing.Mode.COMPACT_SHARE) {
       return spec.request().gpus().count() == 0
-          ? new Fit(plan.booking().shares(), Fit.APART.lack())
+          ? new Fit(plan.booking().parts(), Fit.APART.lack())
           : Fit.APART;
     }
     Map<BookedNode, Resources> kept = new LinkedHashMap<>();
     plan.booking()
-        .shares()
-        .forEach(share -> kept.put(cluster.find(share.node()).orElseThrow(), share.held()));
+        .parts()
+        .forEach(part -> kept.put(cluster.find(part.node()).orElseThrow(), part.held()));
     Placer placer =
         new Placer(
             plan.eligible().partition().sharing().withMemoryOf(spec.request()),
@@ -231,7 +231,7 @@ public final class JobFitter {
     return new Fit(placer.place(true), placer::shortfall);
   }
 
-  /** Whether these very shares are free, and open to the job. */
+  /** Whether these very parts of nodes are free, and open to the job. */
   public boolean admits(JobSpec spec, Booking booking) {
     long from = Math.max(nowMillis, booking.window().fromMillis());
     long to = booking.window().toMillis();
@@ -239,15 +239,15 @@ public final class JobFitter {
     return isFree(booking)
         && calendar.isWithinOwn(spec, from, to)
         && (inTheWay.isEmpty()
-            || booking.shares().stream()
-                .noneMatch(share -> ReservationCalendar.closes(inTheWay, share.node())));
+            || booking.parts().stream()
+                .noneMatch(part -> ReservationCalendar.closes(inTheWay, part.node())));
   }
 
   public boolean isFree(Booking booking) {
-    work += booking.shares().size();
-    for (NodeAllocation share : booking.shares()) {
-      Optional<BookedNode> bookedNode = cluster.find(share.node());
-      if (bookedNode.isEmpty() || !bookedNode.get().free(booking.window()).covers(share.held())) {
+    work += booking.parts().size();
+    for (NodeAllocation part : booking.parts()) {
+      Optional<BookedNode> bookedNode = cluster.find(part.node());
+      if (bookedNode.isEmpty() || !bookedNode.get().free(booking.window()).covers(part.held())) {
         return false;
       }
     }
@@ -271,7 +271,7 @@ public final class JobFitter {
             .toList();
     if (!SharingPlacer.whenIdle(eligible.partition().sharing(), open, cluster.layout())
         .place(spec.request(), eligible.shapes(), false)
-        .shares()
+        .parts()
         .isEmpty()) {
       return Optional.empty();
     }
@@ -336,9 +336,9 @@ public final class JobFitter {
                     false));
   }
 
-  private int leaves(List<NodeAllocation> shares) {
+  private int leaves(List<NodeAllocation> parts) {
     List<Integer> switches =
-        cluster.layout().switchesOver(shares.stream().map(NodeAllocation::node).toList());
+        cluster.layout().switchesOver(parts.stream().map(NodeAllocation::node).toList());
     return switches.isEmpty() ? 0 : switches.getFirst();
   }
 }

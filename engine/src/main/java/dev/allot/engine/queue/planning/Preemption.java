@@ -39,7 +39,7 @@ public final class Preemption {
   /** A running job as it is, and as it would be if it had to give way. */
   private record Victim(Job job, Job evicted, long combinedTier, long graceMillis, double loss) {
     boolean isOnAny(Set<String> nodes) {
-      return job.presentRun().shares().stream().anyMatch(share -> nodes.contains(share.node()));
+      return job.presentRun().parts().stream().anyMatch(part -> nodes.contains(part.node()));
     }
   }
 
@@ -122,8 +122,8 @@ public final class Preemption {
                   Window window = fitter.window(at, spec.shortestMillis());
                   boolean allowed =
                       fit.found()
-                          && withinLimits.test(new Booking(window, fit.shares(), Resources.NONE));
-                  return allowed ? fit.shares() : List.of();
+                          && withinLimits.test(new Booking(window, fit.parts(), Resources.NONE));
+                  return allowed ? fit.parts() : List.of();
                 });
       }
     }

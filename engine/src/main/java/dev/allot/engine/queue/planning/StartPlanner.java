@@ -66,12 +66,11 @@ public record StartPlanner(Cluster cluster, ReservationCalendar calendar, JobFit
     if (start == NO_TIME) {
       return earlier;
     }
-    List<NodeAllocation> shares = requireNonNull(fits.get(start)).shares();
-    return Optional.of(
-        new Booking(fitter.window(start, length), shares, spec.request().licences()));
+    List<NodeAllocation> parts = requireNonNull(fits.get(start)).parts();
+    return Optional.of(new Booking(fitter.window(start, length), parts, spec.request().licences()));
   }
 
-  /** The earliest that these very shares are free for so long. */
+  /** The earliest that these very parts of nodes are free for so long. */
   public Optional<Booking> earliest(Booking booking, long fromMillis, long lengthMillis) {
     LongFunction<Booking> moved = at -> booking.during(fitter.window(at, lengthMillis));
     long start =

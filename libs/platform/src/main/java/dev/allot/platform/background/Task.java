@@ -31,8 +31,7 @@ public final class Task {
   private final String consequence;
   private final Step step;
   private final RetryPolicy<Boolean> retries;
-  private final Thread thread =
-      Thread.ofPlatform().name("background").daemon().unstarted(this::run);
+  private final Thread thread;
   private final Semaphore wakeUps = new Semaphore(0);
 
   /** One latch for each caller of {@link #runAndWait} whose run has yet to begin. */
@@ -45,6 +44,7 @@ public final class Task {
     this.pause = pause;
     this.consequence = consequence;
     this.step = step;
+    this.thread = Thread.ofPlatform().name("task: " + consequence).daemon().unstarted(this::run);
     RetryPolicyBuilder<Boolean> policy =
         RetryPolicy.<Boolean>builder().withMaxRetries(-1).abortIf((_, _) -> stopped);
     this.retries =
@@ -108,11 +108,11 @@ public final class Task {
         }
       } while (more && !stopped);
       return true;
-    } catch (IOException | RuntimeException failure) {
+    } catch (IOException | RuntimeException | Error failure) {
       if (!failing && !stopped) {
         LOG.warn("{}: {}", consequence, failure.toString());
+        failing = true;
       }
-      failing = true;
       throw failure;
     } finally {
       waiting.forEach(CountDownLatch::countDown);

@@ -64,6 +64,22 @@ class TaskRunnerTest {
   }
 
   @Test
+  void anErrorCountsAsAFailure() {
+    Task task =
+        tasks.every(
+            Duration.ofMillis(1),
+            "Nothing",
+            () -> {
+              throw new StackOverflowError();
+            });
+    tasks.start();
+
+    task.runAndWait(HOUR);
+
+    assertThat(task.isFailing()).isTrue();
+  }
+
+  @Test
   void stoppingEndsATaskThatIsFailing() throws Exception {
     CompletableFuture<Thread> thread = new CompletableFuture<>();
     tasks.start();

@@ -57,6 +57,10 @@ final class PodOutcomes {
       return Optional.of(RunEnd.newBuilder().setCause(EndCause.END_CAUSE_STOPPED).build());
     }
 
+    if (order.getSuspended()) {
+      // Pods that ran on would share their CPUs with another job, and not be charged.
+      return Optional.of(PodFacts.died("It had to make way, and pods cannot be suspended."));
+    }
     if (start(pods, order.getSharesCount()).isPresent()) {
       return deadline(order, pods)
           .filter(limit -> !now.isBefore(limit))

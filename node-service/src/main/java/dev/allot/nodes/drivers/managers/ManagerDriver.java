@@ -135,7 +135,10 @@ final class ManagerDriver implements Driver {
   }
 
   ExchangeResponse picture() {
-    return picture;
+    return picture.toBuilder()
+        .addAllWithoutSignals(settings.has(Action.JOB_SIGNAL) ? List.of() : List.of(name))
+        .addAllWithoutSuspension(settings.has(Action.JOB_SUSPEND) ? List.of() : List.of(name))
+        .build();
   }
 
   void learn(List<Adoption> news) {

@@ -40,7 +40,7 @@ record JobOutput(Leader leader, JobFinder finder, ServiceChannels peers, Instant
     }
     OutputQuery query =
         OutputQuery.newBuilder()
-            .setNode(run.shares().getFirst().node())
+            .setNode(run.parts().getFirst().node())
             .setRun(RunId.newBuilder().setJob(job.id()).setAttempt(job.attempt()))
             .setOwner(job.spec().owner())
             .setPath(request.getStderr() ? run.paths().stderr() : run.paths().stdout())

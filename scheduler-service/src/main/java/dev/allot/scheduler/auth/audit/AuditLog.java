@@ -119,8 +119,8 @@ public class AuditLog implements DisposableBean {
   @Override
   public void destroy() {
     countRefusals();
-    if (!writer.isFailing()) {
-      boolean _ = store();
+    for (boolean more = !writer.isFailing(); more; ) {
+      more = store();
     }
   }
 

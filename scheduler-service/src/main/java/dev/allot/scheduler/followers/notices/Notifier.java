@@ -1,5 +1,6 @@
 package dev.allot.scheduler.followers.notices;
 
+import dev.allot.platform.background.Task;
 import dev.allot.platform.background.TaskRunner;
 import dev.allot.scheduler.commit.Committed;
 import dev.allot.scheduler.commit.Contents;
@@ -15,6 +16,7 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import javax.sql.DataSource;
 import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
+import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
 /**
@@ -32,6 +34,7 @@ class Notifier {
   private final Leader leader;
   private final ChangeFeed feed;
   private final DataSource database;
+  private final JdbcClient jdbc;
   private final TaskRunner tasks;
   private final MeterRegistry meters;
 
@@ -47,6 +50,7 @@ class Notifier {
     this.leader = leader;
     this.feed = feed;
     this.database = database;
+    this.jdbc = JdbcClient.create(database);
     this.tasks = tasks;
     this.meters = meters;
     URI smtp = settings.smtp();
@@ -57,13 +61,11 @@ class Notifier {
       MailSender sender = new MailSender(smtp, settings.mailFrom(), queue);
       AtomicLong unsent = new AtomicLong();
       follow(
-          "mail", new MailChannel(settings.mailFrom(), leader, history, contents, queue), unsent);
-      tasks.repeat(
-          PAUSE,
-          LONGEST_PAUSE,
-          "Notices by mail wait for the mail server",
+          "mail",
+          new MailChannel(settings.mailFrom(), leader, history, contents, queue),
+          unsent,
           () -> {
-            unsent.set(leader.committedIfLeading().isPresent() ? queue.count() : 0);
+            unsent.set(queue.count());
             return unsent.get() > 0 && sender.makeRound();
           });
     }
@@ -71,22 +73,54 @@ class Notifier {
     if (webhook == null) {
       leaveOff("webhook");
     } else {
-      follow("webhook", new WebhookChannel(webhook, settings.webhookSecret()), new AtomicLong());
+      follow(
+          "webhook",
+          new WebhookChannel(webhook, settings.webhookSecret()),
+          new AtomicLong(),
+          () -> false);
     }
   }
 
   private void leaveOff(String name) {
-    StoredCursor cursor = new StoredCursor(name, database);
     tasks.every(
         OFF_PAUSE,
         "That notices by " + name + " are off is not yet noted",
-        () -> leader.epochIfLeading().ifPresent(_ -> cursor.noteOff()));
+        () ->
+            leader
+                .epochIfLeading()
+                .ifPresent(
+                    _ ->
+                        jdbc.sql(
+                                "UPDATE notices SET off_since = coalesce(off_since, now()) WHERE channel = ?")
+                            .param(name)
+                            .update()));
   }
 
-  /** A new channel takes its place here, before any job can be submitted. */
-  private void follow(String name, NoticeChannel channel, AtomicLong unsent) {
-    StoredCursor cursor = new StoredCursor(name, database);
-    cursor.noteOn();
+  /**
+   * A new channel begins with the next change. So does one that was off for over an hour, since
+   * that was on purpose. A shorter gap means that one replica lacked the setting, and loses
+   * nothing.
+   */
+  private void noteOn(String name) {
+    jdbc.sql(
+            """
+        INSERT INTO notices SELECT ?, greatest(last_change, (SELECT max(id) FROM job_changes)) FROM retention
+        ON CONFLICT (channel) DO UPDATE SET off_since = NULL, last_change =
+          CASE WHEN notices.off_since < now() - interval '1 hour' THEN excluded.last_change ELSE notices.last_change END
+        """)
+        .param(name)
+        .update();
+  }
+
+  /**
+   * A new channel takes its place here, before any job can be submitted.
+   *
+   * @param send sends what the channel has queued. It runs only once the cursor is past that, or a
+   *     page that was read again would be sent again
+   */
+  private void follow(String name, NoticeChannel channel, AtomicLong unsent, Task.Step send) {
+    StoredCursor cursor = new StoredCursor("notices", "channel = '" + name + "'", database);
+    noteOn(name);
     AtomicLong epoch = new AtomicLong();
     AtomicLong unread = new AtomicLong();
     Gauge.builder("allot.notices.behind", () -> unread.get() + unsent.get())
@@ -101,11 +135,12 @@ class Notifier {
           Optional<Committed> committed = leader.committedIfLeading();
           if (committed.isEmpty()) {
             unread.set(0);
+            unsent.set(0);
             return false;
           }
           long present = leader.epochIfLeading().orElse(epoch.get());
           if (present != epoch.get()) {
-            cursor.noteOn();
+            noteOn(name);
             epoch.set(present);
           }
           ChangeFeed.Page page =
@@ -115,7 +150,9 @@ class Notifier {
           if (!page.events().isEmpty()) {
             channel.deliver(page.events());
           }
-          return cursor.advance(page);
+          boolean more = cursor.advance(page);
+          unread.set(Math.max(0, committed.get().lastChange() - page.cursor()));
+          return send.run() || more;
         });
   }
 }

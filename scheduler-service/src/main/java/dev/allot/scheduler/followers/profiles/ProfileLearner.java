@@ -20,6 +20,7 @@ import dev.allot.scheduler.store.history.ChangeFeed;
 import dev.allot.scheduler.store.history.History;
 import dev.allot.scheduler.store.history.StoredCursor;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -63,7 +64,7 @@ public class ProfileLearner {
     this.contents = contents;
     this.feed = feed;
     this.history = history;
-    this.cursor = new StoredCursor("profiles", database);
+    this.cursor = new StoredCursor("profiles_learnt", "true", database);
     this.task =
         tasks.repeat(
             NAP,
@@ -88,7 +89,11 @@ public class ProfileLearner {
     if (page.cursor() == page.after()) {
       return false;
     }
-    List<Job> jobs = history.jobs(page.jobIds());
+    List<Long> ids = page.jobIds();
+    List<Job> jobs =
+        history.jobs(ids).stream()
+            .sorted(Comparator.comparingInt(job -> ids.indexOf(job.id())))
+            .toList();
     Map<String, Long> cpus =
         jobs.isEmpty()
             ? Map.of()
@@ -130,24 +135,23 @@ public class ProfileLearner {
         && policy.partition(run.partition()).filter(one -> one.sharing().spreads()).isEmpty()) {
       return;
     }
-    List<NodeAllocation> shares = run.shares();
+    List<NodeAllocation> parts = run.parts();
     boolean whole =
         exclusive
-            || shares.stream()
+            || parts.stream()
                 .allMatch(
-                    share ->
-                        share.held().get(Resources.CPU)
-                            >= cpus.getOrDefault(share.node(), Long.MAX_VALUE));
-    if (!whole || shares.stream().mapToLong(NodeAllocation::tasks).sum() != key.tasks()) {
+                    part ->
+                        part.held().get(Resources.CPU)
+                            >= cpus.getOrDefault(part.node(), Long.MAX_VALUE));
+    if (!whole || parts.stream().mapToLong(NodeAllocation::tasks).sum() != key.tasks()) {
       return;
     }
     Profile known = profiles.find(key).orElseGet(key::emptyProfile);
-    int scale = stated > 0 ? stated : scale(known, shares);
+    int scale = stated > 0 ? stated : scale(known, parts);
     boolean even =
-        shares.stream()
-            .allMatch(share -> share.tasks() <= Math.ceilDiv(key.tasks(), shares.size()));
+        parts.stream().allMatch(part -> part.tasks() <= Math.ceilDiv(key.tasks(), parts.size()));
     if (!ProfileChecks.SCALES.contains(scale)
-        || shares.size() % scale != 0
+        || parts.size() % scale != 0
         || (scale > 1 && !even)) {
       return;
     }
@@ -159,7 +163,7 @@ public class ProfileLearner {
     RunMeasurement measured =
         new RunMeasurement(
             scale,
-            shares.size(),
+            parts.size(),
             stated > 0,
             (double) run.runMillis(ending.millis()) / 1000,
             points);
@@ -172,13 +176,12 @@ public class ProfileLearner {
   /**
    * That of a run on these whole nodes, or 0 if they are no multiple of the fewest that would do.
    */
-  private static int scale(Profile known, List<NodeAllocation> shares) {
-    long perNode =
-        Math.max(1, shares.getFirst().held().get(Resources.CPU) / known.getCpusPerTask());
+  private static int scale(Profile known, List<NodeAllocation> parts) {
+    long perNode = Math.max(1, parts.getFirst().held().get(Resources.CPU) / known.getCpusPerTask());
     long compact =
         known.getScalesCount() > 0
             ? ProfileChecks.compactNodes(known.getScales(0))
             : Math.ceilDiv(known.getTasks(), perNode);
-    return shares.size() % compact == 0 ? (int) (shares.size() / compact) : 0;
+    return parts.size() % compact == 0 ? (int) (parts.size() / compact) : 0;
   }
 }

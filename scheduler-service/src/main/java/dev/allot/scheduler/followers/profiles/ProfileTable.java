@@ -113,6 +113,7 @@ public class ProfileTable {
         });
   }
 
+  /** The row of the learner's cursor serves as the lock on all profiles. */
   private void lock() {
     long _ =
         jdbc.sql("SELECT last_change FROM profiles_learnt FOR UPDATE").query(Long.class).single();

@@ -88,14 +88,16 @@ public final class EventDecoder {
   }
 
   private static Node node(NodeStatus status) {
+    if (!status.hasBackend()) {
+      throw new IllegalStateException("The node service is older than this scheduler. Upgrade it.");
+    }
     return new Node(
         status.getName(),
         ResourceMessages.resources(status.getCapacity()),
         status.getGpuTypesList(),
         Set.copyOf(status.getFeaturesList()),
         status.getWeight(),
-        // No job can be placed on a node of which it is not known what runs its jobs.
-        status.getUnavailableReason().isEmpty() && status.hasBackend(),
+        status.getUnavailableReason().isEmpty(),
         BackendMessages.backend(status.getBackend()));
   }
 
