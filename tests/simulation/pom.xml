@@ -14,6 +14,8 @@
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
+    <!-- CI runs 300. -->
+    <simulation.seeds>100</simulation.seeds>
   </properties>
 
   <dependencies>
@@ -45,6 +47,14 @@
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
           <skipIfEmpty>true</skipIfEmpty>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <allot.seeds>${simulation.seeds}</allot.seeds>
+          </systemPropertyVariables>
         </configuration>
       </plugin>
     </plugins>
