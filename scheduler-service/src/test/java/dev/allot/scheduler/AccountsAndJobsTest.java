@@ -179,15 +179,15 @@ class AccountsAndJobsTest extends SiteFixture {
   void theSharesShowADeletedAccountsUsageUnderItsParent() throws Exception {
     api.createAccount("faculty", "");
     api.createAccount("brought", "'parent': 'faculty'", "ada");
+    api.json("PATCH programme", "{'halfLife': '3000000000s'}");
     api.json(
         "POST accounts:batchChange",
         "{'changes': [{'setRecentUsage': {'account': 'brought', 'user': 'ada', 'cpu': 1000}}]}");
 
     api.json("DELETE accounts/brought", "");
 
-    // It decays by a thousandth in a quarter of an hour.
     assertThat(get("shares?accounts=faculty").at("/rows/0/rawUsage").asDouble())
-        .isBetween(999.0, 1000.0);
+        .isCloseTo(1000, within(0.01));
   }
 
   @Test

@@ -42,7 +42,7 @@ abstract class SiteFixture {
         api.call("DELETE", "accounts/" + name, "");
       }
     }
-    api.call("PATCH", "programme?updateMask=timeZone,cores", "{}");
+    api.call("PATCH", "programme?updateMask=timeZone,cores,halfLife", "{}");
   }
 
   /** A script with more fields, in JSON with single quotes. */

@@ -164,7 +164,7 @@ record AwardEditor(Transaction transaction) {
 
   private Award withWarnings(Award award) {
     Award.Builder answer = award.toBuilder().addAllWarnings(new Capacity(transaction).warnings());
-    AwardRates rates = AwardRates.of(award, transaction.rules().zone());
+    AwardRates rates = AwardRates.of(award, transaction.programme().zone());
     for (Ranking ranking : Ranking.values()) {
       double target = rates.targetUntil(Long.MAX_VALUE, ranking);
       if (target > rates.awarded(ranking) * (1 + 1e-9)) {
@@ -180,6 +180,6 @@ record AwardEditor(Transaction transaction) {
   }
 
   private AwardFields fields() {
-    return new AwardFields(transaction.rules().tariff(), transaction.today());
+    return new AwardFields(transaction.programme().tariff(), transaction.today());
   }
 }

@@ -50,7 +50,7 @@ class AwardEndpoint extends AwardServiceGrpc.AwardServiceImplBase {
 
   @Override
   public void getProgramme(GetProgrammeRequest request, StreamObserver<Programme> observer) {
-    read(observer, transaction -> transaction.rules().filled());
+    read(observer, transaction -> transaction.programme().filled());
   }
 
   @Override

@@ -63,7 +63,7 @@ final class AwardImport {
     this.request = request;
     this.transaction = transaction;
     accounts = new AccountEditor(transaction);
-    fields = new AwardFields(transaction.rules().tariff(), transaction.today());
+    fields = new AwardFields(transaction.programme().tariff(), transaction.today());
     stored = Maps.uniqueIndex(new AwardTable(transaction).all(), Award::getName);
   }
 

@@ -63,7 +63,7 @@ class AwardMetrics {
   }
 
   private Optional<List<AwardProgress>> progressIfStale(Transaction transaction) {
-    if (transaction.rules().version() == shownVersion
+    if (transaction.programme().version() == shownVersion
         && transaction.nowMillis() - shownMillis < FRESH_MILLIS) {
       return Optional.empty();
     }
@@ -78,7 +78,7 @@ class AwardMetrics {
                 .toList();
     List<AwardProgress> progress =
         largest.isEmpty() ? List.of() : new ProgressReport(transaction, false).of(largest);
-    shownVersion = transaction.rules().version();
+    shownVersion = transaction.programme().version();
     shownMillis = transaction.nowMillis();
     return Optional.of(progress);
   }

@@ -39,7 +39,7 @@ public record AwardTable(Transaction transaction) {
   }
 
   public List<AwardRates> withRates(List<Award> awards) {
-    ZoneId zone = transaction.rules().zone();
+    ZoneId zone = transaction.programme().zone();
     return awards.stream().map(award -> AwardRates.of(award, zone)).toList();
   }
 

@@ -40,7 +40,8 @@ public record Capacity(Transaction transaction) {
             .single();
     RankingAmounts declared =
         new RankingAmounts(
-            transaction.rules().given().getCores(), transaction.rules().given().getTotalRgus());
+            transaction.programme().given().getCores(),
+            transaction.programme().given().getTotalRgus());
     RankingAmounts capacity = new Programme(Decay.WEEK, Tariff.DEFAULT, declared).toAward(ofNodes);
     List<Target> targets =
         new AwardTable(transaction)
@@ -58,7 +59,7 @@ public record Capacity(Transaction transaction) {
                 "More is awarded than the cluster has: %,.1f %ss from %s, of %,.1f. Not every target can be met.",
                 peak.rate(),
                 ranking.unit(),
-                transaction.rules().dayOf(peak.fromMillis()),
+                transaction.programme().dayOf(peak.fromMillis()),
                 there));
       }
     }

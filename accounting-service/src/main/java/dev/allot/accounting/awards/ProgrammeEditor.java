@@ -37,7 +37,7 @@ record ProgrammeEditor(Transaction transaction) {
   }
 
   Programme update(Programme given, FieldMask mask, Optional<TimeZoneRecount> recount) {
-    ProgrammeState before = transaction.rules();
+    ProgrammeState before = transaction.programme();
     ProgrammeState after = changed(given, mask);
     Programme filled = after.filled();
     if (movesDays(after) && !recount.map(begun -> begun.finish(transaction, after)).orElse(false)) {
@@ -63,7 +63,7 @@ record ProgrammeEditor(Transaction transaction) {
   }
 
   private ProgrammeState changed(Programme given, FieldMask mask) {
-    ProgrammeState before = transaction.rules();
+    ProgrammeState before = transaction.programme();
     List<String> paths = UpdateMasks.paths(mask, given, "", CHANGEABLE);
     ProgrammeState after =
         new ProgrammeState(
@@ -75,7 +75,7 @@ record ProgrammeEditor(Transaction transaction) {
   }
 
   private boolean movesDays(ProgrammeState after) {
-    return !after.zone().getRules().equals(transaction.rules().zone().getRules());
+    return !after.zone().getRules().equals(transaction.programme().zone().getRules());
   }
 
   private static Programme checked(Programme.Builder draft) {

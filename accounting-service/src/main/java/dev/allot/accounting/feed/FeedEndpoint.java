@@ -64,9 +64,9 @@ class FeedEndpoint extends AccountFeedServiceGrpc.AccountFeedServiceImplBase {
     List<AccountTree> parts = new ArrayList<>();
     parts.add(
         AccountTree.newBuilder()
-            .setVersion(transaction.rules().version())
+            .setVersion(transaction.programme().version())
             .setTime(Timestamps.fromMillis(transaction.nowMillis()))
-            .setProgramme(transaction.rules().filled())
+            .setProgramme(transaction.programme().filled())
             .build());
     split(tree.all(), AccountTree.Builder::addAccounts, parts);
     split(
@@ -88,7 +88,7 @@ class FeedEndpoint extends AccountFeedServiceGrpc.AccountFeedServiceImplBase {
     Map<List<String>, RankingAmounts> sums = new HashMap<>();
     for (Map.Entry<Payer, DecayedUsage> row : new DecayedUsageTable(transaction).all().entrySet()) {
       Payer payer = row.getKey();
-      double seconds = row.getValue().at(transaction.nowMillis(), transaction.rules().decay());
+      double seconds = row.getValue().at(transaction.nowMillis(), transaction.programme().decay());
       String account = tree.nearestLive(payer.account()).orElse("");
       boolean fellToRoot = account.equals(AccountTable.ROOT) && !account.equals(payer.account());
       if (seconds > 0 && !account.isEmpty() && !fellToRoot) {

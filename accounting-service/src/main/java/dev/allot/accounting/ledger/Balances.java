@@ -45,7 +45,7 @@ final class Balances {
   List<UsageSpan> take(List<UsageSpan> spans) {
     Map<Day, List<UsageSpan>> days = new LinkedHashMap<>();
     for (UsageSpan span : spans) {
-      span.byDay(transaction.rules())
+      span.byDay(transaction.programme())
           .forEach(
               (date, part) ->
                   days.computeIfAbsent(new Day(span.payer(), date), _ -> new ArrayList<>())

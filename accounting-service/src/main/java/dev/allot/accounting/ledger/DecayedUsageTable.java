@@ -58,7 +58,7 @@ public record DecayedUsageTable(Transaction transaction) {
           span.payer(),
           values
               .getOrDefault(span.payer(), DecayedUsage.NONE)
-              .plus(span, transaction.rules().decay()));
+              .plus(span, transaction.programme().decay()));
     }
     put(values);
   }
@@ -69,7 +69,7 @@ public record DecayedUsageTable(Transaction transaction) {
     Map<Payer, DecayedUsage> values = of(byPayer.keySet());
     values.replaceAll(
         (payer, value) ->
-            value.less(requireNonNull(byPayer.get(payer)), transaction.rules().decay()));
+            value.less(requireNonNull(byPayer.get(payer)), transaction.programme().decay()));
     put(values);
   }
 

@@ -41,7 +41,7 @@ public record JdbcLedgerStore(Transactions transactions) implements LedgerStore 
     Map<Run, RunCharges> runs = new LinkedHashMap<>();
     stored.forEach(
         one -> runs.computeIfAbsent(Run.of(one.entry()), _ -> new RunCharges()).add(one));
-    Tariff tariff = transaction.rules().tariff();
+    Tariff tariff = transaction.programme().tariff();
     List<UsageSpan> added = new ArrayList<>();
     for (LedgerEntry given : entries) {
       // The scheduler may not yet know that a GPU type has been given a value.
@@ -53,7 +53,7 @@ public record JdbcLedgerStore(Transactions transactions) implements LedgerStore 
     }
     store(table, stored, runs.values().stream().flatMap(run -> run.rows().stream()).toList());
     new DecayedUsageTable(transaction).charge(added);
-    DailyUsage days = new DailyUsage(transaction.rules());
+    DailyUsage days = new DailyUsage(transaction.programme());
     added.forEach(days::charge);
     days.flush(transaction.jdbc());
     new Refunds(transaction).trim(added.stream().filter(span -> span.rate() < 0).toList());

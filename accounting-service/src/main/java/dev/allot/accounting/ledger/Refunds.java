@@ -202,8 +202,8 @@ public record Refunds(Transaction transaction) {
               span.payer().account(),
               span.payer().user(),
               span.payer().ranking().name(),
-              transaction.rules().dayOf(span.fromMillis()),
-              transaction.rules().dayOf(span.toMillis()))
+              transaction.programme().dayOf(span.fromMillis()),
+              transaction.programme().dayOf(span.toMillis()))
           .query((row, _) -> Map.entry(row.getLong(8), UsageSpan.of(row)))
           .list()
           .forEach(excess -> store(excess.getKey(), List.of(excess.getValue().weighingAs(span))));
@@ -223,7 +223,7 @@ public record Refunds(Transaction transaction) {
             SELECT * FROM unnest(?::text[], ?::text[], ?::text[], ?::bigint[], ?::bigint[], ?::float8[], ?::bigint[])
             """);
     new DecayedUsageTable(transaction).refund(spans);
-    DailyUsage days = new DailyUsage(transaction.rules());
+    DailyUsage days = new DailyUsage(transaction.programme());
     spans.forEach(days::refund);
     days.flush(transaction.jdbc());
   }

@@ -26,7 +26,7 @@ public final class TimeZoneRecount {
     rules = next;
     days = new DailyUsage(next);
     cutMillis = next.startOf(next.dayOf(reading.nowMillis()).minusDays(OPEN_DAYS));
-    lastReadDay = reading.rules().dayOf(cutMillis);
+    lastReadDay = reading.programme().dayOf(cutMillis);
     readTotals = totals(reading.jdbc());
     count(reading.jdbc(), 0, cutMillis);
   }

@@ -17,7 +17,7 @@ public record UnpricedGpus(Transaction transaction) {
   public record Use(String account, List<String> types, long fromMillis, long toMillis) {}
 
   public List<Use> in(String[] accounts) {
-    Tariff tariff = transaction.rules().tariff();
+    Tariff tariff = transaction.programme().tariff();
     return transaction
         .sql(
             """

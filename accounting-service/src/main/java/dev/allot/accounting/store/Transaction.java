@@ -8,7 +8,7 @@ import org.springframework.jdbc.core.simple.JdbcClient;
  * An open transaction, with the settings and the time at its start and the audit entries so far.
  */
 public record Transaction(
-    JdbcClient jdbc, ProgrammeState rules, long nowMillis, List<Entry> entries) {
+    JdbcClient jdbc, ProgrammeState programme, long nowMillis, List<Entry> entries) {
   /** One line of the audit trail. */
   record Entry(String action, String account, String subject, String detail, String reason) {}
 
@@ -17,7 +17,7 @@ public record Transaction(
   }
 
   public LocalDate today() {
-    return rules.dayOf(nowMillis);
+    return programme.dayOf(nowMillis);
   }
 
   /** Reads a request's date, which is today when empty. */

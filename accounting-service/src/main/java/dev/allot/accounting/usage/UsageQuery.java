@@ -43,7 +43,7 @@ record UsageQuery(Transaction transaction, ReportScope scope) {
   }
 
   List<Usage> byDay(long since, long until) {
-    ProgrammeState rules = transaction.rules();
+    ProgrammeState rules = transaction.programme();
     List<LocalDate> used =
         transaction
             .sql("SELECT coalesce(min(day), :today), coalesce(max(day), :today) FROM daily_usage")
