@@ -1,6 +1,5 @@
 package dev.allot.scheduler;
 
-import dev.allot.gateway.DirectCalls;
 import dev.allot.gateway.RestConfiguration;
 import dev.allot.platform.Services;
 import dev.allot.platform.auth.AuthSettings;
@@ -82,10 +81,9 @@ public class SchedulerApplication {
   ManagedChannel publicApiChannel(
       @Value("${spring.grpc.server.inprocess.name}") String name,
       @Value("${management.tracing.export.enabled}") boolean traced,
-      ObservationRegistry observations,
-      DirectCalls direct) {
+      ObservationRegistry observations) {
     InProcessChannelBuilder builder =
-        InProcessChannelBuilder.forName(name).directExecutor().disableRetry().intercept(direct);
+        InProcessChannelBuilder.forName(name).directExecutor().disableRetry();
     // Only a trace needs this side of a call that is measured on the other.
     return (traced
             ? builder.intercept(new ObservationGrpcClientInterceptor(observations))
