@@ -40,7 +40,7 @@ public final class JobControls {
   private static final int MAX_SINGLED_OUT = 10_000;
 
   private static final String NONE_IN_STATE =
-      "None of the tasks named is in a state for that. Name a task that has run by itself, and submit again one that was cancelled before it started.";
+      "This cannot be done to any of the tasks named, in their present state. A task that was cancelled before it started must be submitted again.";
 
   private final JobRegistry registry;
   private final Cluster cluster;

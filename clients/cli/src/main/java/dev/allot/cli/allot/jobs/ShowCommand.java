@@ -69,7 +69,7 @@ public final class ShowCommand extends Subcommand {
             .fact("Array", array(job.getArray()))
             .fact("Tasks", JobText.counts(job.getArray()))
             .fact("Waiting tasks", job.getArray().getWaiting())
-            .fact("Dropped tasks", job.getArray().getDropped())
+            .fact("Cancelled before starting", job.getArray().getDropped())
             .fact("Result", JobText.exit(job))
             .fact(job.hasArray() ? "Tasks cancelled by" : "Cancelled by", job.getCancelledBy())
             .fact("User", job.getOwner())
