@@ -22,9 +22,6 @@ public final class TestDatabases {
     if (server == null) {
       server =
           "container".equals(System.getProperty("allot.test.database")) ? container() : embedded();
-      // No test crashes the machine, so none needs to wait for the disk.
-      execute(server, "ALTER SYSTEM SET fsync = off");
-      execute(server, "SELECT pg_reload_conf()");
     }
     count++;
     execute(server, "CREATE DATABASE test" + count);

@@ -87,7 +87,7 @@ class PodJobsTest {
         id=$(ODD="it's \\$HOME" sbatch --parsable -p eight --container-image=docker://own:1 -o out.txt args.sh '`date` "a"')
         allot logs -f $id | { read -r line; echo "$line"; touch followed; cat; }
         """))
-        .contains("--output and --error have no effect")
+        .contains("--output, --error and --input have no effect in partition eight")
         .endsWith("`date` \"a\"|it's $HOME\ndone");
     assertThat(
             List.copyOf(release.kubelet.seen)
