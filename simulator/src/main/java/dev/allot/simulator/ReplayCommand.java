@@ -173,9 +173,6 @@ public final class ReplayCommand implements Callable<Integer> {
         withAccounts || awardsFile != null
             ? LogAccounts.of(workload.jobs(), awardsFile, machine.processors(), this::warn)
             : null;
-    if (accounts != null && !policies.isEmpty() && !policies.contains(NamedPolicy.DEFAULT)) {
-      warn("only the default policy follows shares. Add it to --policy.");
-    }
     List<ReplayMetrics> results = new ArrayList<>();
     List<SummaryTable> tables = new ArrayList<>();
     SequencedMap<String, EstimateScorer> estimates = new LinkedHashMap<>();
@@ -205,6 +202,9 @@ public final class ReplayCommand implements Callable<Integer> {
                 policy.toString(),
                 DeliveredShare.of(starts, accounts.targets(), machine.processors())));
       }
+    }
+    if (accounts != null) {
+      tables.addFirst(SummaryTable.ofStandings(results));
     }
     tables.addFirst(SummaryTable.of(results, machine.spreadName()));
     if (estimateEvery != null) {

@@ -125,6 +125,31 @@ class ReplayCommandTest {
     assertThat(out.toString()).containsPattern("switches per job of several nodes +2.000");
   }
 
+  /** Group 1 has held the machine for 50 s when each group submits one more job. */
+  @Test
+  void waitsAreShownApartForAccountsUnderAndOverTheirTargets() throws IOException {
+    String log =
+        "; MaxProcs: 4\n"
+            + line(1, 0, 100, 4, 100)
+            + line(2, 50, 100, 4, 100)
+            + line(3, 51, 100, 4, 100).replace(" 7 1 ", " 8 2 ")
+            + line(4, 52, 100, 4, 100);
+
+    assertThat(
+            replay(
+                Files.writeString(folder.resolve("log.swf"), log), "--policy=easy", "--accounts"))
+        .isZero();
+
+    // Job 1 came before any usage, and job 2 while no other account had work.
+    assertThat(out.toString())
+        .containsPattern("Under target: jobs +2\n")
+        .containsPattern("Over target: jobs +1\n")
+        .containsPattern("Over target: mean wait +0:04:08\n")
+        .containsPattern("Over target: mean slowdown +3.48\n")
+        .containsPattern("g2 .* 1 +2.49 +0:02:29 +0:02:29 +- +0:02:29\n");
+    assertThat(folder.resolve("out.html")).content().contains("Over target: mean wait");
+  }
+
   private int replay(Path log, String... options) {
     Stream<String> fixed = Stream.of(log.toString(), "--out", folder.resolve("out.csv").toString());
     return ReplayCommand.run(

@@ -3,6 +3,7 @@ package dev.allot.simulator.replay;
 import static java.util.Objects.requireNonNull;
 
 import dev.allot.engine.Engine;
+import dev.allot.engine.Snapshot;
 import dev.allot.engine.events.Decisions;
 import dev.allot.engine.events.EngineSettings;
 import dev.allot.engine.events.Event;
@@ -48,6 +49,7 @@ public final class Replay {
   private final EstimateScorer estimates;
   private final Engine engine;
   private final List<LoggedJob> admitted = new ArrayList<>();
+  private final List<Standing> standings = new ArrayList<>();
   private final Map<Long, ReplayedJob> starts = new HashMap<>();
   private final Queue<Ending> endings =
       new PriorityQueue<>(
@@ -100,6 +102,7 @@ public final class Replay {
           progress.accept(next);
         }
       }
+      replay.judgeArrivals();
       wake = replay.decide(second);
       for (long id = before + 1L; id <= replay.admitted.size(); id++) {
         if (!replay.starts.containsKey(id)) {
@@ -136,6 +139,20 @@ public final class Replay {
     }
   }
 
+  /** Before the pass, because a job's own start would count against its account. */
+  private void judgeArrivals() {
+    Snapshot snapshot =
+        accounts.areEnforced() && standings.size() < admitted.size() ? engine.snapshot() : null;
+    while (standings.size() < admitted.size()) {
+      standings.add(
+          snapshot == null
+              ? Standing.NEITHER
+              : Standing.of(
+                  snapshot.shares(),
+                  requireNonNull(snapshot.jobs().get(standings.size() + 1L)).spec()));
+    }
+  }
+
   private long decide(long second) {
     Decisions decisions = engine.decide(millis(second));
     for (Decisions.Order order : decisions.orders()) {
@@ -143,7 +160,11 @@ public final class Replay {
         List<NodeAllocation> parts = job.presentRun().parts();
         ReplayedJob start =
             new ReplayedJob(
-                admitted.get((int) job.id() - 1), second, parts.size(), machine.spread(parts));
+                admitted.get((int) job.id() - 1),
+                second,
+                parts.size(),
+                machine.spread(parts),
+                standings.get((int) job.id() - 1));
         starts.put(job.id(), start);
         endings.add(new Ending(start.end(), job.id(), job.spec()));
         estimates.started(job.id(), millis(second));

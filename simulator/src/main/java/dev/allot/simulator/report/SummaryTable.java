@@ -1,6 +1,7 @@
 package dev.allot.simulator.report;
 
 import dev.allot.simulator.replay.EstimateScorer;
+import dev.allot.simulator.replay.Standing;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -34,6 +35,27 @@ public record SummaryTable(List<List<String>> rows) {
       row.accept(
           format("Mean wait, width %s (%,d job%s)", band.label(), jobs, jobs == 1 ? "" : "s"),
           one -> clock(one.waitsIn(band).getAverage()));
+    }
+    return new SummaryTable(rows);
+  }
+
+  /** The waits of the jobs whose accounts were under and over their targets, for each policy. */
+  public static SummaryTable ofStandings(List<ReplayMetrics> results) {
+    List<List<String>> rows = new ArrayList<>();
+    rows.add(
+        Stream.concat(
+                Stream.of("Account at submission"), results.stream().map(ReplayMetrics::policy))
+            .toList());
+    for (Standing standing : List.of(Standing.UNDER, Standing.OVER)) {
+      String side = standing == Standing.UNDER ? "Under target: " : "Over target: ";
+      List<Waits> waits =
+          results.stream().map(one -> new Waits(one.starts()).when(standing)).toList();
+      BiConsumer<String, Function<Waits, String>> row =
+          (name, cell) ->
+              rows.add(Stream.concat(Stream.of(side + name), waits.stream().map(cell)).toList());
+      row.accept("jobs", Waits::jobs);
+      row.accept("mean wait", Waits::mean);
+      row.accept("mean slowdown", Waits::meanSlowdown);
     }
     return new SummaryTable(rows);
   }

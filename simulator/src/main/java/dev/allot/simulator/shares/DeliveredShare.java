@@ -1,7 +1,9 @@
 package dev.allot.simulator.shares;
 
 import dev.allot.simulator.replay.ReplayedJob;
+import dev.allot.simulator.replay.Standing;
 import dev.allot.simulator.report.SummaryTable;
+import dev.allot.simulator.report.Waits;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -20,11 +22,7 @@ import java.util.stream.Collectors;
  * @param target its part of the machine, if it has an award
  */
 public record DeliveredShare(
-    String account,
-    OptionalDouble target,
-    double overall,
-    double whileWaiting,
-    double meanWaitSeconds) {
+    String account, OptionalDouble target, double overall, double whileWaiting, Waits waits) {
   private static final int UNAWARDED_ROWS = 10;
 
   /** Awarded accounts by target, and then the others by their part of the work. */
@@ -56,7 +54,7 @@ public record DeliveredShare(
                   target == null ? OptionalDouble.empty() : OptionalDouble.of(target / processors),
                   mine.lastEntry().getValue() / all.lastEntry().getValue(),
                   got / done,
-                  own.stream().mapToLong(ReplayedJob::waited).average().orElseThrow()));
+                  new Waits(own)));
         });
     deliveries.sort(
         Comparator.comparingDouble((DeliveredShare one) -> -one.target.orElse(0))
@@ -74,30 +72,46 @@ public record DeliveredShare(
             "Target",
             "Delivered while waiting",
             "Delivered overall",
+            "Jobs",
+            "Slowdown",
+            "Worst wait",
+            "Wait if under",
+            "Wait if over",
             "Mean wait"));
-    for (DeliveredShare one :
-        deliveries.subList(0, (int) Math.min(deliveries.size(), awarded + UNAWARDED_ROWS))) {
-      rows.add(
-          List.of(
-              one.account,
-              one.target.isPresent()
-                  ? percent(one.target.getAsDouble())
-                  : awarded > 0 ? "no award" : "equal",
-              percent(one.whileWaiting),
-              percent(one.overall),
-              SummaryTable.clock(one.meanWaitSeconds)));
+    int listed = (int) Math.min(deliveries.size(), awarded + UNAWARDED_ROWS);
+    for (DeliveredShare one : deliveries.subList(0, listed)) {
+      String target =
+          one.target.isPresent()
+              ? percent(one.target.getAsDouble())
+              : awarded > 0 ? "no award" : "equal";
+      rows.add(row(one.account, target, percent(one.whileWaiting), one.overall, one.waits));
     }
-    List<DeliveredShare> rest = deliveries.subList(rows.size() - 1, deliveries.size());
+    List<DeliveredShare> rest = deliveries.subList(listed, deliveries.size());
     if (!rest.isEmpty()) {
       rows.add(
-          List.of(
+          row(
               rest.size() + " more",
               "",
               "",
-              percent(rest.stream().mapToDouble(DeliveredShare::overall).sum()),
-              ""));
+              rest.stream().mapToDouble(DeliveredShare::overall).sum(),
+              new Waits(rest.stream().flatMap(one -> one.waits.starts().stream()).toList())));
     }
     return new SummaryTable(rows);
+  }
+
+  private static List<String> row(
+      String name, String target, String whileWaiting, double overall, Waits waits) {
+    return List.of(
+        name,
+        target,
+        whileWaiting,
+        percent(overall),
+        waits.jobs(),
+        waits.meanSlowdown(),
+        waits.worst(),
+        waits.when(Standing.UNDER).mean(),
+        waits.when(Standing.OVER).mean(),
+        waits.mean());
   }
 
   /** The processor-seconds used up to each start and end. */
