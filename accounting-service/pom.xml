@@ -26,6 +26,10 @@
     </dependency>
     <dependency>
       <groupId>dev.allot</groupId>
+      <artifactId>allot-mapping</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.allot</groupId>
       <artifactId>allot-test-support</artifactId>
       <scope>test</scope>
     </dependency>

@@ -25,6 +25,14 @@
     </dependency>
     <dependency>
       <groupId>dev.allot</groupId>
+      <artifactId>allot-mapping</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.allot</groupId>
+      <artifactId>allot-client</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.allot</groupId>
       <artifactId>allot-spreadsheets</artifactId>
     </dependency>
     <dependency>

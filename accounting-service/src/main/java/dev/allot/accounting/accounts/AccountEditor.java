@@ -8,6 +8,7 @@ import dev.allot.api.v1.Account;
 import dev.allot.api.v1.AccountChange;
 import dev.allot.api.v1.Member;
 import dev.allot.api.v1.Terms;
+import dev.allot.mapping.accounts.AccountFields;
 import dev.allot.platform.auth.Caller;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.rpc.fields.Names;

@@ -8,6 +8,7 @@ import dev.allot.api.v1.ListAccountsResponse;
 import dev.allot.api.v1.ListMembersRequest;
 import dev.allot.api.v1.ListMembersResponse;
 import dev.allot.api.v1.Member;
+import dev.allot.mapping.accounts.AccountFields;
 import dev.allot.platform.database.StoredMessages;
 import dev.allot.platform.rpc.fields.Names;
 import dev.allot.platform.rpc.fields.Pages;

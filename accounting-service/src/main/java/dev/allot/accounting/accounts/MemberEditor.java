@@ -5,6 +5,7 @@ import dev.allot.accounting.store.AccountTable;
 import dev.allot.accounting.store.AuditDiff;
 import dev.allot.accounting.store.Transaction;
 import dev.allot.api.v1.Member;
+import dev.allot.mapping.accounts.AccountFields;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.rpc.fields.Names;
 import dev.allot.platform.rpc.fields.UpdateMasks;

@@ -9,6 +9,8 @@ import dev.allot.api.v1.AmendAwardRequest;
 import dev.allot.api.v1.Amendment;
 import dev.allot.api.v1.Award;
 import dev.allot.engine.model.accounts.Ranking;
+import dev.allot.mapping.accounts.AwardFields;
+import dev.allot.mapping.accounts.AwardRates;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.rpc.fields.Names;
 import dev.allot.platform.rpc.fields.Ranges;

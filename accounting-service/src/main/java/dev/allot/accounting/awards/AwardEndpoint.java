@@ -2,7 +2,6 @@ package dev.allot.accounting.awards;
 
 import com.google.api.HttpBody;
 import com.google.protobuf.Empty;
-import dev.allot.accounting.accounts.AccountFields;
 import dev.allot.accounting.accounts.Visibility;
 import dev.allot.accounting.ledger.Refunds;
 import dev.allot.accounting.ledger.TimeZoneRecount;
@@ -30,6 +29,7 @@ import dev.allot.api.v1.Programme;
 import dev.allot.api.v1.Refund;
 import dev.allot.api.v1.UpdateAwardRequest;
 import dev.allot.api.v1.UpdateProgrammeRequest;
+import dev.allot.mapping.accounts.AccountFields;
 import dev.allot.platform.rpc.Replies;
 import dev.allot.platform.rpc.fields.Pages;
 import dev.allot.platform.rpc.fields.Ranges;

@@ -4,9 +4,7 @@ import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import com.google.protobuf.util.FieldMaskUtil;
 import dev.allot.accounting.accounts.AccountEditor;
-import dev.allot.accounting.accounts.AccountFields;
 import dev.allot.accounting.store.AuditDiff;
-import dev.allot.accounting.store.ProgrammeState;
 import dev.allot.accounting.store.Transaction;
 import dev.allot.api.v1.Account;
 import dev.allot.api.v1.Amendment;
@@ -15,6 +13,9 @@ import dev.allot.api.v1.ImportAwardsRequest;
 import dev.allot.api.v1.ImportAwardsResponse;
 import dev.allot.api.v1.ImportedAward;
 import dev.allot.api.v1.PriorUsage;
+import dev.allot.mapping.accounts.AccountFields;
+import dev.allot.mapping.accounts.AwardFields;
+import dev.allot.mapping.accounts.Dates;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.rpc.fields.Names;
 import dev.allot.platform.rpc.fields.Ranges;
@@ -150,9 +151,7 @@ final class AwardImport {
     if (!given.getName().isEmpty()) {
       return AwardFields.name("award.name", given.getName());
     }
-    return lower(given.getAccount())
-        + "-"
-        + ProgrammeState.date("award.startDate", start(given)).getYear();
+    return lower(given.getAccount()) + "-" + Dates.read("award.startDate", start(given)).getYear();
   }
 
   private String start(Award given) {

@@ -5,6 +5,7 @@ import dev.allot.accounting.store.Transactions;
 import dev.allot.api.v1.Award;
 import dev.allot.api.v1.AwardProgress;
 import dev.allot.api.v1.Progress;
+import dev.allot.mapping.accounts.AwardRates;
 import dev.allot.platform.background.TaskRunner;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.MultiGauge;

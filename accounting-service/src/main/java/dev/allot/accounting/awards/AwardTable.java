@@ -1,10 +1,12 @@
 package dev.allot.accounting.awards;
 
-import dev.allot.accounting.accounts.AccountFields;
 import dev.allot.accounting.accounts.Visibility;
 import dev.allot.accounting.store.Transaction;
 import dev.allot.api.v1.Award;
 import dev.allot.api.v1.ListAwardsRequest;
+import dev.allot.mapping.accounts.AccountFields;
+import dev.allot.mapping.accounts.AwardFields;
+import dev.allot.mapping.accounts.AwardRates;
 import dev.allot.platform.database.Columns;
 import dev.allot.platform.database.StoredMessages;
 import dev.allot.platform.errors.ApiErrors;

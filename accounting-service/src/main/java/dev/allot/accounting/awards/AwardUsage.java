@@ -5,6 +5,7 @@ import dev.allot.api.v1.Progress;
 import dev.allot.engine.model.accounts.AwardPeriod;
 import dev.allot.engine.model.accounts.Ranking;
 import dev.allot.engine.model.accounts.RankingAmounts;
+import dev.allot.mapping.accounts.AwardRates;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Collections;

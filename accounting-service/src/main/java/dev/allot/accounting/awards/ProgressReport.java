@@ -11,6 +11,7 @@ import dev.allot.api.v1.Award;
 import dev.allot.api.v1.AwardProgress;
 import dev.allot.engine.model.accounts.AwardPeriod;
 import dev.allot.engine.model.accounts.Ranking;
+import dev.allot.mapping.accounts.AwardRates;
 import java.sql.ResultSet;
 import java.time.LocalDate;
 import java.util.Collections;

@@ -7,6 +7,7 @@ import dev.allot.api.v1.AccountQuotas;
 import dev.allot.api.v1.CloudQuota;
 import dev.allot.api.v1.QuotaFormat;
 import dev.allot.api.v1.StorageQuota;
+import dev.allot.mapping.accounts.AwardFields;
 import dev.allot.platform.errors.ApiErrors;
 import java.util.HashMap;
 import java.util.List;

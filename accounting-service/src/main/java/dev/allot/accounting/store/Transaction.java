@@ -1,5 +1,6 @@
 package dev.allot.accounting.store;
 
+import dev.allot.mapping.accounts.Dates;
 import java.time.LocalDate;
 import java.util.List;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -22,7 +23,7 @@ public record Transaction(
 
   /** Reads a request's date, which is today when empty. */
   public LocalDate dateOrToday(String field, String text) {
-    return text.isEmpty() ? today() : ProgrammeState.date(field, text);
+    return text.isEmpty() ? today() : Dates.read(field, text);
   }
 
   /** Adds a line to the audit trail, which is stored with the change or not at all. */

@@ -7,6 +7,7 @@ import dev.allot.accounting.Texts;
 import dev.allot.api.v1.Award;
 import dev.allot.api.v1.Progress;
 import dev.allot.engine.model.accounts.Ranking;
+import dev.allot.mapping.accounts.AwardRates;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import org.junit.jupiter.api.Test;

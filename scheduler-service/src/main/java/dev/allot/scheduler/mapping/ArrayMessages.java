@@ -6,6 +6,7 @@ import dev.allot.engine.model.jobs.ArrayTask;
 import dev.allot.engine.model.jobs.IndexSet;
 import dev.allot.engine.model.jobs.Job;
 import dev.allot.engine.model.jobs.JobState;
+import dev.allot.mapping.SlurmNotation;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.limits.CallMemory;
 import dev.allot.platform.rpc.fields.Names;

@@ -5,6 +5,7 @@ import dev.allot.api.internal.v1.Charge;
 import dev.allot.api.internal.v1.RunId;
 import dev.allot.api.v1.Ranking;
 import dev.allot.engine.events.Decisions;
+import dev.allot.mapping.ResourceMessages;
 
 /** A charge as the accounting service takes it. */
 public final class ChargeMessages {

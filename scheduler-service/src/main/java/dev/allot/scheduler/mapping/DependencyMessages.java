@@ -6,6 +6,7 @@ import com.google.common.collect.BiMap;
 import com.google.common.collect.ImmutableBiMap;
 import dev.allot.engine.model.jobs.Dependencies;
 import dev.allot.engine.model.jobs.IndexSet;
+import dev.allot.mapping.SlurmNotation;
 import dev.allot.platform.limits.CallMemory;
 import dev.allot.slurm.values.DependencySpec;
 import java.util.stream.Collectors;

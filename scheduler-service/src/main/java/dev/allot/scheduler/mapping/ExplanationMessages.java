@@ -14,6 +14,7 @@ import dev.allot.engine.explain.FairShareExplanation;
 import dev.allot.engine.model.jobs.JobSpec;
 import dev.allot.engine.placement.Shortfall;
 import dev.allot.engine.queue.StartDelays;
+import dev.allot.mapping.ResourceMessages;
 import java.util.Optional;
 
 /** Converts the engine's explanations. */

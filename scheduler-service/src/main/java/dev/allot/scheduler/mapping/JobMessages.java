@@ -18,6 +18,7 @@ import dev.allot.engine.model.jobs.Run;
 import dev.allot.engine.placement.spread.Spreading;
 import dev.allot.engine.priority.Priorities;
 import dev.allot.engine.queue.WaitReasons;
+import dev.allot.mapping.ResourceMessages;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;

@@ -16,6 +16,7 @@ import dev.allot.engine.model.jobs.JobState;
 import dev.allot.engine.model.jobs.Rank;
 import dev.allot.engine.model.jobs.Reason;
 import dev.allot.engine.model.jobs.Run;
+import dev.allot.mapping.ResourceMessages;
 import dev.allot.platform.database.StoredMessages;
 import java.util.List;
 import java.util.Optional;

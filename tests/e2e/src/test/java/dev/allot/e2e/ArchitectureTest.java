@@ -36,16 +36,17 @@ class ArchitectureTest {
   @CsvSource({
     "api, api",
     "engine, engine",
-    "scheduler, api engine slurm platform gateway",
+    "scheduler, api engine mapping slurm platform gateway",
     "gateway, api platform",
     "postgres, platform",
-    "accounting, api engine platform sheets",
+    "accounting, api engine mapping platform sheets",
+    "mapping, api engine platform slurm",
     "nodes, api slurm platform",
     "platform, api",
     "agent, api slurm",
     "slurm, api",
     "sheets, api",
-    "simulator, api engine slurm sheets",
+    "simulator, api engine mapping slurm sheets client",
     "client, api slurm",
     "cli, api slurm sheets client",
     "controller, api slurm client"
@@ -92,6 +93,7 @@ class ArchitectureTest {
             resideInAnyPackage(
                 "dev.allot.engine..",
                 "dev.allot.scheduler..",
+                "dev.allot.mapping..",
                 "dev.allot.nodes..",
                 "dev.allot.slurm..",
                 "dev.allot.gateway..",

@@ -4,8 +4,8 @@ import dev.allot.engine.model.jobs.ArrayProgress;
 import dev.allot.engine.model.jobs.IndexSet;
 import dev.allot.engine.model.jobs.Job;
 import dev.allot.engine.model.jobs.JobTable;
+import dev.allot.mapping.SlurmNotation;
 import dev.allot.platform.errors.ApiErrors;
-import dev.allot.scheduler.mapping.SlurmNotation;
 import dev.allot.slurm.values.JobRef;
 import io.grpc.StatusRuntimeException;
 

@@ -1,10 +1,10 @@
 package dev.allot.scheduler.api.jobs;
 
 import dev.allot.api.v1.SubmitJobRequest;
+import dev.allot.mapping.SlurmNotation;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.rpc.fields.Names;
 import dev.allot.scheduler.followers.notices.Recipients;
-import dev.allot.scheduler.mapping.SlurmNotation;
 import dev.allot.slurm.values.MailEvent;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,4 +1,4 @@
-package dev.allot.scheduler.mapping;
+package dev.allot.mapping;
 
 import dev.allot.engine.cluster.topology.Topology;
 import dev.allot.slurm.values.HostList;

@@ -1,4 +1,4 @@
-package dev.allot.scheduler.mapping.policy;
+package dev.allot.mapping.policy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

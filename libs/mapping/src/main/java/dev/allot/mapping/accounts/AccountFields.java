@@ -1,8 +1,9 @@
-package dev.allot.accounting.accounts;
+package dev.allot.mapping.accounts;
+
+import static dev.allot.engine.model.accounts.Account.ROOT;
 
 import com.google.common.collect.Maps;
 import com.google.protobuf.util.Durations;
-import dev.allot.accounting.store.AccountTable;
 import dev.allot.api.v1.Account;
 import dev.allot.api.v1.Limits;
 import dev.allot.api.v1.Member;
@@ -49,9 +50,9 @@ public final class AccountFields {
     return names.stream().map(name -> Names.account(field, name)).toList();
   }
 
-  static Account checked(Account given) {
+  public static Account checked(Account given) {
     String name = newName("account.name", given.getName());
-    boolean isRoot = name.equals(AccountTable.ROOT);
+    boolean isRoot = name.equals(ROOT);
     if (isRoot
         && (!given.getParent().isEmpty()
             || given.getAwardOnly()
@@ -65,7 +66,7 @@ public final class AccountFields {
             .setName(name)
             .setParent(
                 given.getParent().isEmpty()
-                    ? (isRoot ? "" : AccountTable.ROOT)
+                    ? (isRoot ? "" : ROOT)
                     : Names.account("account.parent", given.getParent()))
             .setDescription(Names.text("account.description", given.getDescription(), MAX_TEXT))
             .setOrganization(Names.text("account.organization", given.getOrganization(), MAX_TEXT))
@@ -75,7 +76,7 @@ public final class AccountFields {
     return account.build();
   }
 
-  static Member checked(Member given) {
+  public static Member checked(Member given) {
     Member.Builder member =
         Member.newBuilder()
             .setAccount(Names.account("member.account", given.getAccount()))

@@ -1,4 +1,4 @@
-package dev.allot.scheduler.mapping.policy;
+package dev.allot.mapping.policy;
 
 import com.google.protobuf.util.Durations;
 import dev.allot.api.v1.PriorityWeights;

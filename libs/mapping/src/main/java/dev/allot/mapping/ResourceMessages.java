@@ -1,4 +1,4 @@
-package dev.allot.scheduler.mapping;
+package dev.allot.mapping;
 
 import com.google.common.collect.ImmutableSet;
 import com.google.common.primitives.Ints;

@@ -1,11 +1,11 @@
-package dev.allot.scheduler.mapping.policy;
+package dev.allot.mapping.policy;
 
 import dev.allot.engine.model.policy.Qos;
+import dev.allot.mapping.ResourceMessages;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.rpc.fields.Names;
 import dev.allot.platform.rpc.fields.Ranges;
 import dev.allot.platform.rpc.fields.Times;
-import dev.allot.scheduler.mapping.ResourceMessages;
 
 /** Reads a QOS. */
 final class QosMessages {

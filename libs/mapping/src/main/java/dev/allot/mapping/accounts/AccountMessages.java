@@ -1,4 +1,4 @@
-package dev.allot.scheduler.mapping;
+package dev.allot.mapping.accounts;
 
 import com.google.protobuf.util.Durations;
 import com.google.protobuf.util.Timestamps;
@@ -13,6 +13,7 @@ import dev.allot.engine.model.accounts.Target;
 import dev.allot.engine.model.accounts.Tariff;
 import dev.allot.engine.model.accounts.Terms;
 import dev.allot.engine.model.accounts.Usage;
+import dev.allot.mapping.ResourceMessages;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;

@@ -1,4 +1,4 @@
-package dev.allot.scheduler.mapping.policy;
+package dev.allot.mapping.policy;
 
 import dev.allot.api.v1.Bounds;
 import dev.allot.api.v1.RuleDefaults;

@@ -1,4 +1,4 @@
-package dev.allot.scheduler.mapping.policy;
+package dev.allot.mapping.policy;
 
 import dev.allot.api.internal.v1.StoredPolicy;
 import dev.allot.engine.model.policy.Billing;
@@ -7,12 +7,12 @@ import dev.allot.engine.model.policy.Policy;
 import dev.allot.engine.model.policy.Qos;
 import dev.allot.engine.model.policy.Sharing;
 import dev.allot.engine.model.resources.Resources;
+import dev.allot.mapping.ResourceMessages;
 import dev.allot.platform.database.StoredMessages;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.rpc.fields.Names;
 import dev.allot.platform.rpc.fields.Ranges;
 import dev.allot.platform.rpc.fields.Times;
-import dev.allot.scheduler.mapping.ResourceMessages;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;

@@ -1,11 +1,10 @@
-package dev.allot.accounting.awards;
+package dev.allot.mapping.accounts;
 
-import dev.allot.accounting.store.AccountTable;
-import dev.allot.accounting.store.ProgrammeState;
 import dev.allot.api.v1.Award;
 import dev.allot.api.v1.CloudQuota;
 import dev.allot.api.v1.PriorUsage;
 import dev.allot.api.v1.StorageQuota;
+import dev.allot.engine.model.accounts.Account;
 import dev.allot.engine.model.accounts.Tariff;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.rpc.fields.Names;
@@ -17,9 +16,9 @@ import java.util.Optional;
 import java.util.TreeMap;
 
 /** Validates an award, and fills in its defaults. */
-record AwardFields(Tariff tariff, LocalDate today) {
-  static final double MAX_YEARS = 1e9;
-  static final int MAX_TEXT = 1000;
+public record AwardFields(Tariff tariff, LocalDate today) {
+  public static final double MAX_YEARS = 1e9;
+  public static final int MAX_TEXT = 1000;
   private static final int MAX_PERIOD_YEARS = 10;
   private static final int MAX_FILE_SYSTEMS = 20;
 
@@ -28,22 +27,22 @@ record AwardFields(Tariff tariff, LocalDate today) {
 
   private static final long MAX_BYTES = 1L << 60;
 
-  static String name(String field, String given) {
+  public static String name(String field, String given) {
     return Names.name(field, given).toLowerCase(Locale.ROOT);
   }
 
   /** Passes the award's amendments through unchecked. */
-  Award checked(Award given) {
+  public Award checked(Award given) {
     String account = Names.account("award.account", given.getAccount());
-    if (account.equals(AccountTable.ROOT)) {
+    if (account.equals(Account.ROOT)) {
       throw ApiErrors.invalid(
           "award.account", "the root stands for the whole cluster. Award an account below it.");
     }
-    LocalDate first = ProgrammeState.date("award.startDate", given.getStartDate());
+    LocalDate first = Dates.read("award.startDate", given.getStartDate());
     LocalDate last =
         given.getEndDate().isEmpty()
             ? first.plusYears(1).minusDays(1)
-            : ProgrammeState.date("award.endDate", given.getEndDate());
+            : Dates.read("award.endDate", given.getEndDate());
     if (last.isBefore(first) || !last.isBefore(first.plusYears(MAX_PERIOD_YEARS))) {
       throw ApiErrors.invalid(
           "award.endDate",
@@ -81,7 +80,7 @@ record AwardFields(Tariff tariff, LocalDate today) {
     return award.build();
   }
 
-  static double years(String field, double value) {
+  public static double years(String field, double value) {
     // Adding 0 turns -0 into 0, which a message would otherwise take for a value.
     return Ranges.real(field, value, 0, MAX_YEARS) + 0.0;
   }
@@ -155,7 +154,7 @@ record AwardFields(Tariff tariff, LocalDate today) {
     LocalDate through =
         given.getThroughDate().isEmpty()
             ? latest
-            : ProgrammeState.date(field + ".throughDate", given.getThroughDate());
+            : Dates.read(field + ".throughDate", given.getThroughDate());
     if (through.isBefore(first) || through.isAfter(latest)) {
       throw ApiErrors.invalid(
           field + ".throughDate",

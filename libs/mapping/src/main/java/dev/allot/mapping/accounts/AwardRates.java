@@ -1,4 +1,4 @@
-package dev.allot.accounting.awards;
+package dev.allot.mapping.accounts;
 
 import dev.allot.api.v1.Award;
 import dev.allot.engine.model.accounts.AwardPeriod;
@@ -29,7 +29,7 @@ public record AwardRates(Award award, AwardPeriod period, List<Target> targets) 
         award, period, period.targets(award.getAccount(), totals(award), amendments));
   }
 
-  static RankingAmounts totals(Award award) {
+  public static RankingAmounts totals(Award award) {
     return new RankingAmounts(award.getCoreYears(), award.getRguYears());
   }
 

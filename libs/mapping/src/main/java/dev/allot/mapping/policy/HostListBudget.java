@@ -1,9 +1,9 @@
-package dev.allot.scheduler.mapping.policy;
+package dev.allot.mapping.policy;
 
 import com.google.common.collect.ImmutableSet;
+import dev.allot.mapping.SlurmNotation;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.rpc.fields.Names;
-import dev.allot.scheduler.mapping.SlurmNotation;
 import dev.allot.slurm.values.HostList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,4 +1,4 @@
-package dev.allot.scheduler.mapping.policy;
+package dev.allot.mapping.policy;
 
 import dev.allot.engine.model.policy.Reservation;
 import dev.allot.platform.errors.ApiErrors;

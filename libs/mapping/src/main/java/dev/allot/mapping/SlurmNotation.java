@@ -1,4 +1,4 @@
-package dev.allot.scheduler.mapping;
+package dev.allot.mapping;
 
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.slurm.SyntaxException;
