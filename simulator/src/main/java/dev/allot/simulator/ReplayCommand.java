@@ -2,21 +2,12 @@ package dev.allot.simulator;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.allot.engine.model.accounts.Accounts;
-import dev.allot.simulator.machine.Machine;
-import dev.allot.simulator.machine.MachineParser;
-import dev.allot.simulator.replay.EstimateScorer;
 import dev.allot.simulator.replay.NamedPolicy;
-import dev.allot.simulator.replay.Replay;
-import dev.allot.simulator.replay.ReplayedJob;
 import dev.allot.simulator.report.HtmlReport;
-import dev.allot.simulator.report.ReplayMetrics;
 import dev.allot.simulator.report.ScheduleCsv;
-import dev.allot.simulator.report.SummaryTable;
-import dev.allot.simulator.shares.DeliveredShare;
-import dev.allot.simulator.shares.LogAccounts;
+import dev.allot.simulator.site.PolicyChoice;
+import dev.allot.simulator.site.Scenarios;
 import dev.allot.simulator.workload.ReplayException;
-import dev.allot.simulator.workload.Workload;
 import dev.allot.simulator.workload.WorkloadLog;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.SyntaxException;
@@ -26,13 +17,10 @@ import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.SequencedMap;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -50,11 +38,10 @@ import picocli.CommandLine.Parameters;
     footerHeading = "%nExamples:%n",
     footer = {
       "  allot replay KTH-SP2.swf.gz --policy easy,default --out kth.csv",
+      "  allot replay month.txt --policy site.yaml,default,next-year.yaml",
       "  allot replay SDSC-BLUE.swf.gz --topology torus:6x6x4"
     })
 public final class ReplayCommand implements Callable<Integer> {
-  private static final int MAX_PROCESSORS = 100_000_000;
-
   @Parameters(
       paramLabel = "LOG",
       description = "In the Standard Workload Format, or from sacct -P; gzipped if it ends in .gz.")
@@ -63,9 +50,22 @@ public final class ReplayCommand implements Callable<Integer> {
   @Option(
       names = "--policy",
       split = ",",
-      paramLabel = "NAME",
-      description = "easy, sjbf or default; several go side by side (default).")
-  private List<NamedPolicy> policies = new ArrayList<>();
+      paramLabel = "NAME|FILE",
+      description = {
+        "easy, sjbf, slurm, default, or settings as \"allot apply\" takes them.",
+        "Several go side by side (default)."
+      })
+  private List<String> policies = new ArrayList<>();
+
+  @Option(
+      names = "--site",
+      split = ",",
+      paramLabel = "FILE",
+      description = {
+        "The nodes, partitions and accounts on which every policy runs: settings as YAML,",
+        "or slurm.conf and the other files that \"allot import slurm\" takes."
+      })
+  private List<Path> siteFiles = new ArrayList<>();
 
   @Option(
       names = "--processors",
@@ -119,6 +119,7 @@ public final class ReplayCommand implements Callable<Integer> {
       description = "Show this help.")
   boolean help;
 
+  private final Set<String> warned = new HashSet<>();
   private final PrintWriter out;
   private final PrintWriter err;
 
@@ -137,7 +138,6 @@ public final class ReplayCommand implements Callable<Integer> {
 
   static int run(PrintWriter out, PrintWriter err, String... args) {
     return new CommandLine(new ReplayCommand(out, err))
-        .setCaseInsensitiveEnumValuesAllowed(true)
         .setExpandAtFiles(false)
         .setOut(out)
         .setErr(err)
@@ -164,60 +164,25 @@ public final class ReplayCommand implements Callable<Integer> {
     if (estimateEvery != null && estimateEvery < 1) {
       throw new ReplayException("--estimates takes a count from 1, for every job that waits.");
     }
+    PolicyChoice.All choices =
+        PolicyChoice.read(
+            policies.isEmpty() ? List.of(NamedPolicy.DEFAULT.toString()) : policies, siteFiles);
     WorkloadLog log = WorkloadLog.read(logFile);
     log.warnings().forEach(this::warn);
-    Machine machine = machine(log);
-    Workload workload = log.on(machine.processors());
+    Scenarios.Options options =
+        new Scenarios.Options(processors, topology, withAccounts, awardsFile);
+    Comparison done =
+        Comparison.run(
+            new Scenarios(log, options, choices, this::warn),
+            estimateEvery == null ? 0 : estimateEvery,
+            err);
 
-    LogAccounts accounts =
-        withAccounts || awardsFile != null
-            ? LogAccounts.of(workload.jobs(), awardsFile, machine.processors(), this::warn)
-            : null;
-    List<ReplayMetrics> results = new ArrayList<>();
-    List<SummaryTable> tables = new ArrayList<>();
-    SequencedMap<String, EstimateScorer> estimates = new LinkedHashMap<>();
-    for (NamedPolicy policy :
-        policies.isEmpty() ? List.of(NamedPolicy.DEFAULT) : new LinkedHashSet<>(policies)) {
-      ProgressPrinter progress =
-          new ProgressPrinter(err, policy.toString(), workload.jobs().size());
-      EstimateScorer estimated = new EstimateScorer(estimateEvery == null ? 0 : estimateEvery);
-      estimates.put(policy.toString(), estimated);
-      List<ReplayedJob> starts =
-          Replay.run(
-              workload.jobs(),
-              machine,
-              policy.policy(),
-              accounts == null ? Accounts.NONE : accounts.accounts(),
-              estimated,
-              progress);
-      if (starts.isEmpty()) {
-        throw new ReplayException(
-            "No job can be replayed. " + String.join(" ", facts(machine, workload, 0)));
-      }
-      progress.finish();
-      results.add(new ReplayMetrics(policy.toString(), starts, machine.processors()));
-      if (accounts != null) {
-        tables.add(
-            DeliveredShare.table(
-                policy.toString(),
-                DeliveredShare.of(starts, accounts.targets(), machine.processors())));
-      }
-    }
-    if (accounts != null) {
-      tables.addFirst(SummaryTable.ofStandings(results));
-    }
-    tables.addFirst(SummaryTable.of(results, machine.spreadName()));
-    if (estimateEvery != null) {
-      tables.add(SummaryTable.ofEstimates(estimates));
-    }
-
-    List<String> facts = facts(machine, workload, results.getFirst().starts().size());
-    facts.forEach(out::println);
-    tables.forEach(table -> out.print("\n" + table.text()));
+    done.facts().forEach(out::println);
+    done.tables().forEach(table -> out.print("\n" + table.text()));
     out.flush();
     if (csvFile != null) {
       try (Writer csv = Files.newBufferedWriter(csvFile)) {
-        ScheduleCsv.write(csv, results, machine.spreadName());
+        ScheduleCsv.write(csv, done.results(), done.spreadName());
       }
       err.println("Wrote " + csvFile);
     }
@@ -225,41 +190,20 @@ public final class ReplayCommand implements Callable<Integer> {
       Files.writeString(
           report,
           HtmlReport.of(
-              String.valueOf(logFile.getFileName()), facts, results, machine.spreadName(), tables));
+              String.valueOf(logFile.getFileName()),
+              done.facts(),
+              done.results(),
+              done.spreadName(),
+              done.tables()));
       err.println("Wrote " + report);
     }
   }
 
-  private Machine machine(WorkloadLog log) {
-    int size =
-        Optional.ofNullable(processors)
-            .or(log::processors)
-            .orElseThrow(
-                () ->
-                    new ReplayException(
-                        (log.isExport()
-                                ? "The export has no job with a Start and a run time"
-                                : "The log's header has no MaxProcs")
-                            + ". Give the machine's size with --processors."));
-    if (processors == null && log.isExport()) {
-      warn(
-          "the machine is taken to have "
-              + size
-              + " processors, the most that ran at once. Give its size with --processors.");
-    }
-    if (size < 1 || size > MAX_PROCESSORS) {
-      throw new ReplayException(
-          "The machine cannot have "
-              + size
-              + " processors. Give --processors from 1 to "
-              + MAX_PROCESSORS
-              + ".");
-    }
-    return topology == null ? new Machine.Pool(size) : MachineParser.of(topology, size, this::warn);
-  }
-
+  /** Several policies may give the same warning. */
   private void warn(String warning) {
-    err.println("allot replay: warning: " + warning);
+    if (warned.add(warning)) {
+      err.println("allot replay: warning: " + warning);
+    }
   }
 
   /** Runs before the replay, so that a mistyped path neither wastes it nor destroys the log. */
@@ -274,15 +218,10 @@ public final class ReplayCommand implements Callable<Integer> {
                 + Printable.line(file.toString())
                 + ". Name a file in a folder that exists.");
       }
-      if (awardsFile != null
-          && Files.exists(file)
-          && Files.exists(awardsFile)
-          && Files.isSameFile(file, awardsFile)) {
-        throw new ReplayException("The results would overwrite the awards. Name another file.");
-      }
-      if (Files.exists(file) && Files.exists(logFile) && Files.isSameFile(file, logFile)) {
-        throw new ReplayException("The results would overwrite the log. Name another file.");
-      }
+      refuseToOverwrite(file, "the log", List.of(logFile));
+      refuseToOverwrite(file, "the awards", awardsFile == null ? List.of() : List.of(awardsFile));
+      refuseToOverwrite(file, "the site's files", siteFiles);
+      refuseToOverwrite(file, "a policy", PolicyChoice.files(policies));
     }
     if (files.size() == 2
         && files
@@ -294,31 +233,20 @@ public final class ReplayCommand implements Callable<Integer> {
     }
   }
 
+  private static void refuseToOverwrite(Path output, String what, List<Path> inputs)
+      throws IOException {
+    for (Path input : inputs) {
+      if (Files.exists(output) && Files.exists(input) && Files.isSameFile(output, input)) {
+        throw new ReplayException("The results would overwrite " + what + ". Name another file.");
+      }
+    }
+  }
+
   /** The report's default path, or null if the CSV goes to a device such as /dev/stdout. */
   private static @Nullable Path beside(Path csv) {
     return csv.startsWith("/dev")
         ? null
         : csv.resolveSibling(
             String.valueOf(csv.getFileName()).replaceFirst("(?i)\\.csv$", "") + ".html");
-  }
-
-  private static List<String> facts(Machine machine, Workload workload, int replayed) {
-    SequencedMap<String, Integer> skipped = new LinkedHashMap<>(workload.skipped());
-    if (replayed < workload.jobs().size()) {
-      skipped.put("wider than any connected nodes", workload.jobs().size() - replayed);
-    }
-    List<String> facts = new ArrayList<>();
-    facts.add(String.format(Locale.ROOT, "%,d jobs on %s.", replayed, machine.description()));
-    skipped.forEach(
-        (reason, count) ->
-            facts.add(String.format(Locale.ROOT, "Skipped %,d: %s.", count, reason)));
-    if (workload.cutToLimit() > 0) {
-      facts.add(
-          String.format(
-              Locale.ROOT,
-              "Ended %,d at their time limits, past which they ran in the log.",
-              workload.cutToLimit()));
-    }
-    return facts;
   }
 }

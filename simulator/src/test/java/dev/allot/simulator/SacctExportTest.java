@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.allot.engine.model.resources.Request;
+import dev.allot.engine.model.resources.Resources;
+import dev.allot.simulator.workload.JobDetails;
 import dev.allot.simulator.workload.LoggedJob;
 import dev.allot.simulator.workload.Workload;
 import dev.allot.simulator.workload.WorkloadLog;
@@ -31,10 +34,24 @@ class SacctExportTest {
   private static final String EXPORT = HEADER + FIRST + SECOND;
   private static final List<LoggedJob> JOBS =
       List.of(
-          new LoggedJob(1, 0, 60, 4, 3600, 7, -1, "phys"),
-          new LoggedJob(2, 30, 86_400, 2, 172_800, 8, -1, "chem"));
+          new LoggedJob(1, 0, 60, 4, 3600, 7, -1, "phys", memoryPerCpu(2800)),
+          new LoggedJob(2, 30, 86_400, 2, 172_800, 8, -1, "chem", memoryPerCpu(512)));
 
   @TempDir Path folder;
+
+  private static JobDetails memoryPerCpu(long mib) {
+    return new JobDetails(
+        "",
+        List.of(),
+        "",
+        "",
+        0,
+        new Request.Memory(Request.Memory.Per.CPU, mib),
+        Request.Gpus.NONE,
+        Resources.NONE,
+        false,
+        "");
+  }
 
   private WorkloadLog read(String text) throws IOException {
     return WorkloadLog.read(Files.writeString(folder.resolve("jobs.txt"), text));

@@ -7,9 +7,9 @@ import dev.allot.accounting.store.AuditDiff;
 import dev.allot.accounting.store.Transaction;
 import dev.allot.api.v1.RecentUsage;
 import dev.allot.engine.model.accounts.Ranking;
+import dev.allot.mapping.accounts.AccountFields;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.rpc.fields.Names;
-import dev.allot.platform.rpc.fields.Ranges;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,8 +19,6 @@ import java.util.Map;
  * statement.
  */
 final class UsageEditor {
-  private static final double MAX_SECONDS = 1e20;
-
   private final Transaction transaction;
   private final MemberEditor members;
   private final Map<Payer, DecayedUsage> values = new HashMap<>();
@@ -36,11 +34,12 @@ final class UsageEditor {
     if (!given.hasCpu() && !given.hasGpu()) {
       throw ApiErrors.invalid("setRecentUsage", "changes nothing. Give cpu or gpu.");
     }
+    AccountFields.checkUsage(given);
     if (given.hasCpu()) {
-      set(account, given.getUser(), Ranking.CPU, seconds("cpu", given.getCpu()));
+      set(account, given.getUser(), Ranking.CPU, given.getCpu());
     }
     if (given.hasGpu()) {
-      set(account, given.getUser(), Ranking.GPU, seconds("gpu", given.getGpu()));
+      set(account, given.getUser(), Ranking.GPU, given.getGpu());
     }
     transaction.audit(
         "usage.set",
@@ -48,10 +47,6 @@ final class UsageEditor {
         given.getUser(),
         AuditDiff.of(given.toBuilder().clearAccount().clearUser().build()),
         "");
-  }
-
-  private static double seconds(String field, double given) {
-    return Ranges.real(field, given, 0, MAX_SECONDS);
   }
 
   void save() {
@@ -63,9 +58,6 @@ final class UsageEditor {
     if (!user.isEmpty()) {
       values.put(new Payer(account, members.find(account, user).getUser(), ranking), value);
       return;
-    }
-    if (seconds != 0) {
-      throw ApiErrors.invalid("user", "is missing. A whole account's usage can only be set to 0.");
     }
     List<String> subtree = members.tree().subtree(account);
     members

@@ -127,7 +127,7 @@ class ImportTest {
     assertHas(
         result,
         """
-        - {kind: Node, name: r2n1, features: [ib, intel], weight: 5}
+        - {kind: Node, name: r2n1, features: [ib, intel], weight: 5, capacity: {cpus: 8, memoryMib: 8000}}
         - {kind: Qos, name: high, ensure: present}
         - {kind: Partition, name: batch, ensure: absent}
         - {kind: Partition, name: main, nodes: "r1n[0-1],r2n[0-1]", isDefault: true, defaultTime: 30m,
@@ -268,6 +268,19 @@ class ImportTest {
     assertThat(result.out()).isEqualTo("Kept Qos high\nKept Policy\nDeleted Partition batch\n");
     assertThat(result.err()).contains("have not joined", "n[1-2]").hasLineCount(1);
     assertThat(result.status()).isZero();
+  }
+
+  @Test
+  void applyNeverSendsACapacityAndNamesTheNodesThatDifferFromIt() {
+    cluster.answer(
+        "{'nodes': [{'name': 'n1', 'capacity': {'cpus': 8}}, {'name': 'n2', 'capacity': {'cpus': 4}}]}");
+    Result result =
+        cluster.run(
+            "allot apply -f -",
+            "{kind: Node, name: 'n[1-3]', capacity: {cpus: 8}}".getBytes(StandardCharsets.UTF_8));
+
+    assertThat(cluster.requests).hasSize(1);
+    assertThat(result.err()).contains("other CPUs").endsWith(": n2\n").hasLineCount(1);
   }
 
   @Test

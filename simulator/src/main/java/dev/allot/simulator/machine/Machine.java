@@ -2,19 +2,25 @@ package dev.allot.simulator.machine;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.primitives.Ints;
 import dev.allot.engine.cluster.topology.Layout;
 import dev.allot.engine.cluster.topology.Topology;
 import dev.allot.engine.model.resources.Node;
 import dev.allot.engine.model.resources.NodeAllocation;
 import dev.allot.engine.model.resources.Request;
 import dev.allot.engine.model.resources.Resources;
+import dev.allot.simulator.workload.JobDetails;
+import dev.allot.simulator.workload.LoggedJob;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 
-/** The machine on which a log is replayed: a pool of processors, or nodes in a network. */
+/**
+ * The machine on which a log is replayed: a pool of processors, equal nodes in a network, or a
+ * site's own.
+ */
 public sealed interface Machine {
   int processors();
 
@@ -24,7 +30,7 @@ public sealed interface Machine {
 
   Topology topology();
 
-  Request request(int processors);
+  Request request(LoggedJob job);
 
   /** The name of what {@link #spread} counts; empty if nothing. */
   String spreadName();
@@ -49,8 +55,8 @@ public sealed interface Machine {
     }
 
     @Override
-    public Request request(int jobProcessors) {
-      return Request.ofTasks(jobProcessors);
+    public Request request(LoggedJob job) {
+      return Request.ofTasks(job.processors());
     }
 
     @Override
@@ -61,6 +67,53 @@ public sealed interface Machine {
     @Override
     public double spread(List<NodeAllocation> parts) {
       return 0;
+    }
+  }
+
+  /** A site's own nodes, on which a job needs the nodes, memory and GPUs that the log gives. */
+  record Site(List<Node> nodes, Topology topology) implements Machine {
+    @Override
+    public int processors() {
+      return Ints.saturatedCast(total(Resources.CPU));
+    }
+
+    @Override
+    public String description() {
+      long gpus = total(Resources.GPU);
+      return String.format(
+          Locale.ROOT,
+          "%,d node%s with %,d processors%s",
+          nodes.size(),
+          nodes.size() == 1 ? "" : "s",
+          processors(),
+          gpus == 0
+              ? ""
+              : String.format(Locale.ROOT, " and %,d GPU%s", gpus, gpus == 1 ? "" : "s"));
+    }
+
+    @Override
+    public Request request(LoggedJob job) {
+      JobDetails details = job.details();
+      return Request.ofTasks(job.processors())
+          .with()
+          .nodes(details.nodes())
+          .memory(details.memory())
+          .gpus(details.gpus())
+          .build();
+    }
+
+    @Override
+    public String spreadName() {
+      return "";
+    }
+
+    @Override
+    public double spread(List<NodeAllocation> parts) {
+      return 0;
+    }
+
+    private long total(String resource) {
+      return nodes.stream().mapToLong(node -> node.capacity().get(resource)).sum();
     }
   }
 
@@ -112,8 +165,8 @@ public sealed interface Machine {
     }
 
     @Override
-    public Request request(int jobProcessors) {
-      return Request.ofNodes(Math.ceilDiv(jobProcessors, perNode));
+    public Request request(LoggedJob job) {
+      return Request.ofNodes(Math.ceilDiv(job.processors(), perNode));
     }
 
     @Override

@@ -3,10 +3,10 @@ package dev.allot.simulator.machine;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.allot.engine.cluster.topology.Topology;
+import dev.allot.mapping.TopologyMessages;
 import dev.allot.simulator.workload.ReplayException;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.site.topology.TopologyConf;
-import dev.allot.slurm.values.HostList;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -34,7 +34,11 @@ public final class MachineParser {
    */
   public static Machine of(String given, int processors, Consumer<String> warnings) {
     Matcher shape = SHAPE.matcher(given);
-    Topology topology = shape.matches() ? shaped(shape) : read(given, warnings);
+    return of(shape.matches() ? shaped(shape) : read(given, warnings), given, processors);
+  }
+
+  /** The same for the nodes of a topology, which messages call by the given name. */
+  public static Machine of(Topology topology, String given, int processors) {
     List<String> names =
         switch (topology) {
           case Topology.Grid grid -> grid.nodes();
@@ -96,25 +100,6 @@ public final class MachineParser {
     }
     TopologyConf.Read read = TopologyConf.read(text, file);
     read.warnings().forEach(warnings);
-    if (read.topology().hasBlocks()) {
-      return new Topology.Blocks(
-          read.topology().getBlocks().getBlocksList().stream()
-              .map(block -> expand(block.getNodes()))
-              .toList(),
-          read.topology().getBlocks().getSizesList());
-    }
-    return !read.topology().hasTree()
-        ? Topology.FLAT
-        : new Topology.Tree(
-            read.topology().getTree().getSwitchesList().stream()
-                .map(
-                    one ->
-                        new Topology.Switch(
-                            one.getName(), expand(one.getNodes()), expand(one.getSwitches())))
-                .toList());
-  }
-
-  private static List<String> expand(String hostList) {
-    return hostList.isEmpty() ? List.of() : HostList.expand(hostList);
+    return TopologyMessages.topology(read.topology());
   }
 }

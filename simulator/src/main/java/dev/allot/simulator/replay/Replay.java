@@ -11,20 +11,20 @@ import dev.allot.engine.events.Outcome;
 import dev.allot.engine.model.accounts.Accounts;
 import dev.allot.engine.model.jobs.Job;
 import dev.allot.engine.model.jobs.JobSpec;
+import dev.allot.engine.model.jobs.JobState;
 import dev.allot.engine.model.policy.Policy;
 import dev.allot.engine.model.resources.NodeAllocation;
+import dev.allot.engine.priority.fairshare.FairShareRankings;
 import dev.allot.simulator.machine.Machine;
+import dev.allot.simulator.workload.JobDetails;
 import dev.allot.simulator.workload.LoggedJob;
 import dev.allot.slurm.values.HostList;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.function.IntConsumer;
-import java.util.stream.LongStream;
 
 /**
  * Tells the service's own engine of each submission and each end, and notes what it starts. The
@@ -33,8 +33,17 @@ import java.util.stream.LongStream;
  * <p>All that happens in the same second is one batch, as it would be in the service.
  */
 public final class Replay {
-  /** A log's time 0 is put a day into the engine's, for which 0 means "not set". */
-  private static final long ORIGIN_SECONDS = 86_400;
+  /**
+   * What came of a scenario.
+   *
+   * @param starts the jobs that ran to their ends, in the order of the log
+   * @param shares the ranks at the end
+   */
+  public record Result(
+      List<ReplayedJob> starts, UnrunJobs unrun, long preemptions, FairShareRankings shares) {}
+
+  /** An idle machine has then been through all that a weekly reservation can bring. */
+  private static final long IDLE_SECONDS = 15 * 86_400;
 
   private static final long NO_CHARGES = Long.MAX_VALUE / 2;
   private static final int JOBS_PER_PROGRESS = 1000;
@@ -42,26 +51,27 @@ public final class Replay {
   private static final EngineSettings SETTINGS =
       new EngineSettings(NO_CHARGES, Integer.MAX_VALUE, HostList.ORDER);
 
-  private record Ending(long second, long jobId, JobSpec spec) {}
+  /** A run's own end, or the moment at which it has been stopped to make way for another. */
+  private record Ending(long second, long jobId, JobSpec spec, boolean isStop) {}
 
-  private final Machine machine;
-  private final Accounts accounts;
+  private final Scenario scenario;
   private final EstimateScorer estimates;
   private final Engine engine;
-  private final List<LoggedJob> admitted = new ArrayList<>();
-  private final List<Standing> standings = new ArrayList<>();
-  private final Map<Long, ReplayedJob> starts = new HashMap<>();
+  private final List<JobProgress> admitted = new ArrayList<>();
+  private final UnrunJobs unrun = new UnrunJobs();
   private final Queue<Ending> endings =
       new PriorityQueue<>(
           Comparator.comparingLong(Ending::second).thenComparingLong(Ending::jobId));
+  private int finished;
+  private long preemptions;
 
-  private Replay(Machine machine, Policy policy, Accounts accounts, EstimateScorer estimates) {
-    this.accounts = accounts;
+  private Replay(Scenario scenario, EstimateScorer estimates) {
+    this.scenario = scenario;
     this.estimates = estimates;
-    this.machine = machine;
-    this.engine = new Engine(SETTINGS, policy, List.of(), 0);
+    this.engine = new Engine(SETTINGS, scenario.policy(), List.of(), 0);
+    Machine machine = scenario.machine();
     engine.apply(new Event.Inventory(machine.nodes(), machine.topology()), millis(0));
-    engine.apply(new Event.SetAccounts(accounts), millis(0));
+    engine.apply(new Event.SetAccounts(scenario.accounts()), millis(0));
   }
 
   /** With no accounts and no estimates. */
@@ -82,37 +92,70 @@ public final class Replay {
       Accounts accounts,
       EstimateScorer estimates,
       IntConsumer progress) {
-    Replay replay = new Replay(machine, policy, accounts, estimates);
+    Result result =
+        run(
+            new Scenario(jobs, machine, policy, accounts, Scenario.ANY_ORIGIN),
+            estimates,
+            progress);
+    if (result.unrun().anyStuck()) {
+      throw new IllegalStateException("Jobs wait on an idle machine");
+    }
+    return result.starts();
+  }
+
+  /** Goes on until every job has ended, or those that are left can never start. */
+  public static Result run(Scenario scenario, EstimateScorer estimates, IntConsumer progress) {
+    Replay replay = new Replay(scenario, estimates);
+    replay.play(progress);
+    return replay.result();
+  }
+
+  private void play(IntConsumer progress) {
+    List<LoggedJob> jobs = scenario.jobs();
     long wake = Decisions.NEVER;
-    for (int next = 0;
-        next < jobs.size()
-            || !replay.endings.isEmpty()
-            || replay.starts.size() < replay.admitted.size(); ) {
-      long second =
-          Math.min(next < jobs.size() ? jobs.get(next).submit() : Long.MAX_VALUE, replay.nextEnd());
-      second = Math.min(second, Math.ceilDiv(wake, 1000) - ORIGIN_SECONDS);
-      if (second > NO_CHARGES / 2000) {
-        throw new IllegalStateException("Jobs wait on an idle machine");
+    long lastEvent =
+        scenario.policy().reservations().stream()
+            .mapToLong(one -> one.startMillis() / 1000 + one.seconds() - scenario.originSeconds())
+            .max()
+            .orElse(0);
+    for (int next = 0; next < jobs.size() || finished < admitted.size(); ) {
+      long event =
+          Math.min(next < jobs.size() ? jobs.get(next).submit() : Long.MAX_VALUE, nextEnd());
+      long second = Math.min(event, Math.ceilDiv(wake, 1000) - scenario.originSeconds());
+      if (event < Long.MAX_VALUE) {
+        lastEvent = Math.max(lastEvent, event);
+      } else if (second > lastEvent + IDLE_SECONDS) {
+        return;
       }
-      replay.endAt(second);
-      int before = replay.admitted.size();
+      endAt(second);
+      int before = admitted.size();
       for (; next < jobs.size() && jobs.get(next).submit() == second; next++) {
-        replay.submit(jobs.get(next));
+        submit(jobs.get(next));
         if (next % JOBS_PER_PROGRESS == 0) {
           progress.accept(next);
         }
       }
-      replay.judgeArrivals();
-      wake = replay.decide(second);
-      for (long id = before + 1L; id <= replay.admitted.size(); id++) {
-        if (!replay.starts.containsKey(id)) {
-          estimates.submitted(SETTINGS, replay.engine, id, millis(second));
+      judgeArrivals(before);
+      wake = decide(second);
+      for (long id = before + 1L; id <= admitted.size(); id++) {
+        if (progressOf(id).attempt == 0) {
+          estimates.submitted(SETTINGS, engine, id, millis(second));
         }
       }
     }
-    return LongStream.rangeClosed(1, replay.admitted.size())
-        .mapToObj(id -> requireNonNull(replay.starts.get(id)))
-        .toList();
+  }
+
+  private Result result() {
+    Snapshot last = engine.snapshot();
+    List<ReplayedJob> starts = new ArrayList<>();
+    for (long id = 1; id <= admitted.size(); id++) {
+      Job waiting = last.jobs().get(id);
+      if (waiting != null) {
+        unrun.stuck(progressOf(id).job, last.reason(waiting));
+      }
+      progressOf(id).result().ifPresent(starts::add);
+    }
+    return new Result(starts, unrun, preemptions, last.shares());
   }
 
   private long nextEnd() {
@@ -123,33 +166,41 @@ public final class Replay {
     Event.End end = new Event.End(millis(second), Event.Cause.EXITED, 0, null, "");
     while (nextEnd() == second) {
       Ending ending = endings.remove();
-      engine.apply(new Event.Report(ending.jobId(), 1, null, end), millis(second));
-      estimates.ended(ending.spec(), admitted.get((int) ending.jobId() - 1).run() * 1000);
+      JobProgress progress = progressOf(ending.jobId());
+      engine.apply(new Event.Report(ending.jobId(), progress.attempt, null, end), millis(second));
+      if (!ending.isStop()) {
+        finished++;
+        estimates.ended(ending.spec(), progress.job.run() * 1000);
+      }
     }
   }
 
   private void submit(LoggedJob job) {
+    JobDetails details = job.details();
     JobSpec spec =
-        JobSpec.of(job.owner(), machine.request(job.processors()))
-            .withAccount(accounts.areEnforced() ? job.account() : "")
-            .withLimitSeconds(job.limit());
+        JobSpec.of(job.owner(), scenario.machine().request(job).withLicences(details.licences()))
+            .with()
+            .account(scenario.accounts().areEnforced() ? job.account() : "")
+            .partitions(details.partitions())
+            .qos(details.qos())
+            .reservation(details.reservation())
+            .limitSeconds(job.limit())
+            .build();
     Event submit = new Event.Submit(List.of(new Event.Submission(spec, false)));
-    if (engine.apply(submit, millis(job.submit())) instanceof Outcome.Accepted) {
-      admitted.add(job);
+    switch (engine.apply(submit, millis(job.submit()))) {
+      case Outcome.Accepted _ -> admitted.add(new JobProgress(job));
+      case Outcome.Refused refusal -> unrun.refused(job, refusal);
     }
   }
 
   /** Before the pass, because a job's own start would count against its account. */
-  private void judgeArrivals() {
-    Snapshot snapshot =
-        accounts.areEnforced() && standings.size() < admitted.size() ? engine.snapshot() : null;
-    while (standings.size() < admitted.size()) {
-      standings.add(
-          snapshot == null
-              ? Standing.NEITHER
-              : Standing.of(
-                  snapshot.shares(),
-                  requireNonNull(snapshot.jobs().get(standings.size() + 1L)).spec()));
+  private void judgeArrivals(int before) {
+    if (scenario.accounts().areEnforced() && before < admitted.size()) {
+      Snapshot snapshot = engine.snapshot();
+      for (long id = before + 1L; id <= admitted.size(); id++) {
+        progressOf(id).standing =
+            Standing.of(snapshot.shares(), requireNonNull(snapshot.jobs().get(id)).spec());
+      }
     }
   }
 
@@ -157,23 +208,61 @@ public final class Replay {
     Decisions decisions = engine.decide(millis(second));
     for (Decisions.Order order : decisions.orders()) {
       if (order instanceof Decisions.Put(Job job)) {
-        List<NodeAllocation> parts = job.presentRun().parts();
-        ReplayedJob start =
-            new ReplayedJob(
-                admitted.get((int) job.id() - 1),
-                second,
-                parts.size(),
-                machine.spread(parts),
-                standings.get((int) job.id() - 1));
-        starts.put(job.id(), start);
-        endings.add(new Ending(start.end(), job.id(), job.spec()));
-        estimates.started(job.id(), millis(second));
+        if (job.state() == JobState.RUNNING) {
+          run(job, second);
+        } else {
+          preempt(job, second);
+        }
       }
     }
     return decisions.wakeMillis();
   }
 
-  private static long millis(long second) {
-    return (ORIGIN_SECONDS + second) * 1000;
+  private void run(Job job, long second) {
+    JobProgress progress = progressOf(job.id());
+    if (progress.attempt == 0) {
+      estimates.started(job.id(), millis(second));
+    }
+    if (progress.attempt != job.attempt()) {
+      List<NodeAllocation> parts = job.presentRun().parts();
+      progress.begin(job.attempt(), second, parts.size(), scenario.machine().spread(parts));
+      confirm(job, second);
+    }
+    endings.add(new Ending(progress.runFrom(second), job.id(), job.spec(), false));
+  }
+
+  /**
+   * The engine times a suspension only for a run that its node has confirmed. That takes time, and
+   * is left out where all jobs are of one rank, so that none can preempt another.
+   */
+  private void confirm(Job job, long second) {
+    if (scenario.policy().partitions().size() > 1 || scenario.policy().qos().size() > 1) {
+      Event.Start start = new Event.Start(millis(second), JobSpec.Payload.NONE.paths());
+      engine.apply(new Event.Report(job.id(), job.attempt(), start, null), millis(second));
+    }
+  }
+
+  /** A job that is told to stop does so at once. */
+  private void preempt(Job job, long second) {
+    JobProgress progress = progressOf(job.id());
+    if (progress.interrupt(second)) {
+      preemptions++;
+      endings.removeIf(ending -> ending.jobId() == job.id());
+    }
+    if (job.state().isStopping()) {
+      endings.add(new Ending(second, job.id(), job.spec(), true));
+    }
+    if (job.state() == JobState.PREEMPTING) {
+      finished++;
+      unrun.cancelled(progress.job);
+    }
+  }
+
+  private JobProgress progressOf(long jobId) {
+    return admitted.get((int) jobId - 1);
+  }
+
+  private long millis(long second) {
+    return (scenario.originSeconds() + second) * 1000;
   }
 }

@@ -30,7 +30,8 @@ public final class HtmlReport {
       .legend span { margin-right: 1.5em; font-weight: 600; }
       polyline { fill: none; stroke: currentColor; stroke-width: 1.7; }
       rect { fill: currentColor; }
-      .s0 { color: #2b83c6; } .s1 { color: #d9730d; } .s2 { color: #0f9d72; }
+      .s0 { color: #2b83c6; } .s1 { color: #d9730d; } .s2 { color: #0f9d72; } .s3 { color: #c2499a; }
+      .s4 { color: #8a6be0; } .s5 { color: #a08c00; } .s6 { color: #d64545; } .s7 { color: #7d8590; }
       </style>
       <h1>Replay of %1$s</h1>
       <p>%2$s</p>

@@ -69,13 +69,14 @@ public record ReplayMetrics(
         .orElse(0);
   }
 
-  /** The bands of width that have jobs. */
-  public List<Band> bands() {
+  /** The bands of width that have jobs under any policy. */
+  public static List<Band> bands(List<ReplayMetrics> results) {
+    int processors = results.stream().mapToInt(ReplayMetrics::processors).max().orElseThrow();
     return LongStream.iterate(
             1, most -> most / BAND_FACTOR < processors, most -> most * BAND_FACTOR)
         .mapToObj(
             most -> new Band((int) (most / BAND_FACTOR) + 1, (int) Math.min(most, processors)))
-        .filter(band -> waitsIn(band).getCount() > 0)
+        .filter(band -> results.stream().anyMatch(one -> one.waitsIn(band).getCount() > 0))
         .toList();
   }
 

@@ -4,8 +4,8 @@ import dev.allot.simulator.replay.ReplayedJob;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.ToDoubleBiFunction;
-import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 
 /** Chooses the charts of a report, and computes their data. */
@@ -20,7 +20,7 @@ final class ReportPlots {
 
   ReportPlots(List<ReplayMetrics> results) {
     this.results = results;
-    this.from = results.getFirst().firstSubmit();
+    this.from = results.stream().mapToLong(ReplayMetrics::firstSubmit).min().orElseThrow();
     this.span =
         (double) results.stream().mapToLong(ReplayMetrics::lastEnd).max().orElseThrow() - from;
   }
@@ -37,21 +37,19 @@ final class ReportPlots {
         byWidth(
             "Worst wait by job width",
             "hours",
-            (result, band) -> result.waitsIn(band).getMax() / HOUR));
+            (result, band) -> Math.max(0, result.waitsIn(band).getMax()) / HOUR));
     plots.add(
         overTime(
             "Jobs waiting",
             "jobs",
             (_, _) -> 1,
-            start -> start.job().submit(),
-            ReplayedJob::start));
+            start -> List.of(new ReplayedJob.Span(start.job().submit(), start.start()))));
     plots.add(
         overTime(
             "Machine in use",
             "%",
             (result, start) -> 100.0 * start.job().processors() / result.processors(),
-            ReplayedJob::start,
-            ReplayedJob::end));
+            ReplayedJob::runs));
     if (!spreadName.isEmpty()) {
       plots.add(byWidth("Mean " + spreadName + " by job width", spreadName, ReportPlots::spread));
     }
@@ -84,7 +82,7 @@ final class ReportPlots {
 
   private Plot byWidth(
       String title, String unit, ToDoubleBiFunction<ReplayMetrics, ReplayMetrics.Band> value) {
-    List<ReplayMetrics.Band> bands = results.getFirst().bands();
+    List<ReplayMetrics.Band> bands = ReplayMetrics.bands(results);
     List<double[]> series =
         results.stream()
             .map(
@@ -103,26 +101,24 @@ final class ReportPlots {
     return plot;
   }
 
-  /**
-   * The mean, in each slice of the log's time, of what jobs add from one of their moments to
-   * another.
-   */
+  /** The mean, in each slice of the log's time, of what jobs add during some periods. */
   private Plot overTime(
       String title,
       String unit,
       ToDoubleBiFunction<ReplayMetrics, ReplayedJob> weight,
-      ToLongFunction<ReplayedJob> begin,
-      ToLongFunction<ReplayedJob> end) {
+      Function<ReplayedJob, List<ReplayedJob.Span>> periods) {
     List<double[]> series = new ArrayList<>();
     for (ReplayMetrics result : results) {
       double[] means = new double[POINTS];
       for (ReplayedJob start : result.starts()) {
-        double low = (begin.applyAsLong(start) - from) * POINTS / span;
-        double high = (end.applyAsLong(start) - from) * POINTS / span;
-        for (int slice = (int) low; slice < Math.min(high, POINTS); slice++) {
-          means[slice] +=
-              weight.applyAsDouble(result, start)
-                  * (Math.min(high, slice + 1) - Math.max(low, slice));
+        for (ReplayedJob.Span period : periods.apply(start)) {
+          double low = (period.from() - from) * POINTS / span;
+          double high = (period.to() - from) * POINTS / span;
+          for (int slice = (int) low; slice < Math.min(high, POINTS); slice++) {
+            means[slice] +=
+                weight.applyAsDouble(result, start)
+                    * (Math.min(high, slice + 1) - Math.max(low, slice));
+          }
         }
       }
       series.add(means);

@@ -1,6 +1,7 @@
 package dev.allot.simulator.report;
 
 import dev.allot.simulator.replay.EstimateScorer;
+import dev.allot.simulator.replay.Replay;
 import dev.allot.simulator.replay.Standing;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -30,12 +31,30 @@ public record SummaryTable(List<List<String>> rows) {
           "Mean " + spreadName + " per job of several nodes",
           one -> format("%.3f", one.meanSpread()));
     }
-    for (ReplayMetrics.Band band : results.getFirst().bands()) {
-      long jobs = results.getFirst().waitsIn(band).getCount();
+    for (ReplayMetrics.Band band : ReplayMetrics.bands(results)) {
+      long jobs =
+          results.stream().mapToLong(one -> one.waitsIn(band).getCount()).max().orElseThrow();
       row.accept(
           format("Mean wait, width %s (%,d job%s)", band.label(), jobs, jobs == 1 ? "" : "s"),
-          one -> clock(one.waitsIn(band).getAverage()));
+          one -> new Waits(one.startsIn(band).toList()).mean());
     }
+    return new SummaryTable(rows);
+  }
+
+  /** What became of the jobs under each policy. */
+  public static SummaryTable ofOutcomes(SequencedMap<String, Replay.Result> byPolicy) {
+    List<List<String>> rows = new ArrayList<>();
+    rows.add(Stream.concat(Stream.of("Outcome"), byPolicy.keySet().stream()).toList());
+    BiConsumer<String, Function<Replay.Result, Number>> row =
+        (name, count) ->
+            rows.add(
+                Stream.concat(
+                        Stream.of(name),
+                        byPolicy.values().stream().map(one -> format("%,d", count.apply(one))))
+                    .toList());
+    row.accept("Jobs run", one -> one.starts().size());
+    row.accept("Jobs not run", one -> one.unrun().count());
+    row.accept("Preemptions", Replay.Result::preemptions);
     return new SummaryTable(rows);
   }
 

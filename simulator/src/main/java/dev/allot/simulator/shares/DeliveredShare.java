@@ -19,7 +19,7 @@ import java.util.stream.Collectors;
  * The part of the machine that one account got. Every job of a log runs in the end, so only the
  * part that it got while it had jobs waiting shows what the scheduler did.
  *
- * @param target its part of the machine, if it has an award
+ * @param target its part of the machine, if it has an award or shares of its own
  */
 public record DeliveredShare(
     String account, OptionalDouble target, double overall, double whileWaiting, Waits waits) {
@@ -118,8 +118,10 @@ public record DeliveredShare(
   private static NavigableMap<Long, Double> work(List<ReplayedJob> starts) {
     SortedMap<Long, Long> steps = new TreeMap<>();
     for (ReplayedJob start : starts) {
-      steps.merge(start.start(), (long) start.job().processors(), Long::sum);
-      steps.merge(start.end(), (long) -start.job().processors(), Long::sum);
+      for (ReplayedJob.Span run : start.runs()) {
+        steps.merge(run.from(), (long) start.job().processors(), Long::sum);
+        steps.merge(run.to(), (long) -start.job().processors(), Long::sum);
+      }
     }
     NavigableMap<Long, Double> work = new TreeMap<>();
     long held = 0;

@@ -13,18 +13,33 @@ public record LoggedJob(
     long limit,
     long user,
     long group,
-    String accountName) {
+    String accountName,
+    JobDetails details) {
   public LoggedJob(
       long number, long submit, long run, int processors, long limit, long user, long group) {
-    this(number, submit, run, processors, limit, user, group, "");
+    this(number, submit, run, processors, limit, user, group, "", JobDetails.NONE);
   }
 
   public String owner() {
-    return "u" + user;
+    return details.userName().isEmpty() ? "u" + user : details.userName();
   }
 
   /** The first that the log gives of its account, its group and its user. */
   public String account() {
-    return !accountName.isEmpty() ? accountName : group < 0 ? owner() : "g" + group;
+    return !accountName.isEmpty() ? accountName : group < 0 ? "u" + user : "g" + group;
+  }
+
+  /** The same job as a site takes it. It ends at its new limit, if that is shorter. */
+  public LoggedJob with(long newLimit, String newAccount, JobDetails newDetails) {
+    return new LoggedJob(
+        number,
+        submit,
+        Math.min(run, newLimit),
+        processors,
+        newLimit,
+        user,
+        group,
+        newAccount,
+        newDetails);
   }
 }

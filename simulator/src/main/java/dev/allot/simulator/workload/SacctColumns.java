@@ -1,5 +1,6 @@
 package dev.allot.simulator.workload;
 
+import com.google.common.base.CharMatcher;
 import dev.allot.slurm.SyntaxException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -18,7 +19,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class SacctColumns {
   static final String FORMAT =
-      "sacct -a -X -P --format=JobIDRaw,UID,Account,Submit,Start,End,Elapsed,AllocCPUS,Timelimit,State";
+      "sacct -a -X -P --format=JobIDRaw,UID,User,Account,Partition,QOS,Submit,Start,End,Elapsed,AllocCPUS,AllocTRES,ReqTRES,Timelimit,State";
+
+  /** The value of a detail that could be read in two ways. No cell holds a line break. */
+  static final String IN_DOUBT = "\n";
 
   private static final Pattern HEADER = Pattern.compile("[\\w\"%\ufeff\\h|,;]++");
   private static final Pattern WORDS = Pattern.compile("[^A-Za-z]++");
@@ -48,12 +52,17 @@ final class SacctColumns {
       Pattern.compile(
           "jobid(raw)?|submit|start|end|(elapsed|timelimit)(raw)?|(alloc|n|req)cpus|alloctres|uid|user|account|state");
 
+  /** Those that matter only under a site's settings, so that a fault in them stops nothing else. */
+  private static final Pattern DETAIL =
+      Pattern.compile("partition|qos|reservation|(alloc|n)nodes|req(mem|gres)|(alloc|req)tres");
+
   private record Column(
       String heading,
       String name,
       @Nullable Pattern form,
       boolean isText,
       boolean isUsed,
+      boolean isDetail,
       boolean isNeverEmpty) {
     /** Stricter, because runs of empty cells would fit almost anywhere. */
     boolean anchors(String cell) {
@@ -65,11 +74,12 @@ final class SacctColumns {
     }
   }
 
+  private final String sign;
   private final Pattern delimiter;
   private final List<Column> columns = new ArrayList<>();
 
   SacctColumns(String header) {
-    String sign = Stream.of("|", "\t", ";", ",").filter(header::contains).findFirst().orElse("|");
+    sign = Stream.of("|", "\t", ";", ",").filter(header::contains).findFirst().orElse("|");
     delimiter = Pattern.compile(Pattern.quote(sign));
     for (String heading : cells(header)) {
       String name = heading.toLowerCase(Locale.ROOT);
@@ -81,7 +91,7 @@ final class SacctColumns {
               .orElse(null);
       boolean isText =
           TEXT.matcher(name).matches()
-              || (sign.equals(",") && name.matches(".*tres.*|nodelist|partition|flags"));
+              || (sign.equals(",") && name.matches(".*[gt]res.*|nodelist|partition|flags"));
       columns.add(
           new Column(
               heading,
@@ -89,6 +99,7 @@ final class SacctColumns {
               form,
               isText,
               USED.matcher(name).matches(),
+              DETAIL.matcher(name).matches(),
               name.matches("jobid(raw)?|submit|state|elapsed(raw)?|(alloc|n)(cpus|nodes)")));
     }
   }
@@ -117,14 +128,36 @@ final class SacctColumns {
   }
 
   List<String> cells(String row) {
-    return Arrays.stream(delimiter.split(row, -1))
-        .map(String::strip)
-        .map(
-            cell ->
-                cell.length() > 1 && cell.startsWith("\"") && cell.endsWith("\"")
-                    ? cell.substring(1, cell.length() - 1)
-                    : cell)
-        .toList();
+    List<String> pieces = Arrays.asList(delimiter.split(row, -1));
+    return (sign.equals("|") ? pieces : joinQuoted(pieces))
+        .stream()
+            .map(String::strip)
+            .map(
+                cell ->
+                    cell.length() > 1 && cell.startsWith("\"") && cell.endsWith("\"")
+                        ? cell.substring(1, cell.length() - 1)
+                        : cell)
+            .toList();
+  }
+
+  /** A spreadsheet puts quotes around a cell that holds the delimiter. */
+  private List<String> joinQuoted(List<String> pieces) {
+    List<String> cells = new ArrayList<>();
+    int open = -1;
+    for (String piece : pieces) {
+      cells.add(piece);
+      boolean toggles = CharMatcher.is('"').countIn(piece) % 2 == 1;
+      if (toggles && open < 0 && piece.startsWith("\"")) {
+        open = cells.size() - 1;
+      } else if (toggles && open >= 0 && piece.endsWith("\"")) {
+        List<String> quoted = cells.subList(open, cells.size());
+        String whole = String.join(sign, quoted);
+        quoted.clear();
+        cells.add(whole);
+        open = -1;
+      }
+    }
+    return cells;
   }
 
   /**
@@ -163,6 +196,8 @@ final class SacctColumns {
       Column column = columns.get(c);
       boolean earlier = false;
       String value = null;
+      int from = -1;
+      int ways = 0;
       for (int e = 0; e <= extra; e++) {
         if (reached[e] && column.isUsed() && !column.isText()) {
           if (value != null && !value.equals(cells.get(c + e))) {
@@ -171,8 +206,20 @@ final class SacctColumns {
           value = cells.get(c + e);
           values.putIfAbsent(column.name(), value);
         }
+        if (reached[e]) {
+          from = e;
+          ways++;
+        }
         earlier |= reached[e];
         reached[e] = (column.isText() ? earlier : reached[e]) && fits[c + 1][e];
+        if (reached[e] && column.isDetail()) {
+          values.merge(
+              column.name(),
+              column.isText() && (ways > 1 || values.containsKey(column.name()))
+                  ? IN_DOUBT
+                  : String.join(sign, cells.subList(c + from, c + e + 1)),
+              (one, other) -> one.equals(other) ? one : IN_DOUBT);
+        }
       }
     }
     return values;

@@ -1,5 +1,7 @@
 package dev.allot.simulator.workload;
 
+import com.google.common.collect.Interner;
+import com.google.common.collect.Interners;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.values.TimeSpans;
@@ -40,6 +42,9 @@ final class SacctLines implements WorkloadLog.Format {
   private final Set<String> seen = new HashSet<>();
   private final Map<String, Long> users = new HashMap<>();
 
+  /** Many jobs have the same. */
+  private final Interner<JobDetails> details = Interners.newStrongInterner();
+
   /** By how much the CPUs in use changed at each second. */
   private final Map<Long, Long> changes = new TreeMap<>();
 
@@ -50,6 +55,7 @@ final class SacctLines implements WorkloadLog.Format {
   private boolean pendingIsShort;
   private boolean warnedOfPiece;
   private int unlimited;
+  private boolean hasLocalTimes;
 
   SacctLines(WorkloadLog log) {
     this.log = log;
@@ -198,7 +204,8 @@ final class SacctLines implements WorkloadLog.Format {
               limit(row, run),
               user(row),
               -1,
-              account(row)));
+              account(row),
+              details.intern(SacctDetails.of(row, cpus))));
     }
   }
 
@@ -265,8 +272,9 @@ final class SacctLines implements WorkloadLog.Format {
     if (text.isEmpty() || !Character.isDigit(text.charAt(0))) {
       return -1;
     }
+    hasLocalTimes = text.contains(":");
     try {
-      return text.contains(":")
+      return hasLocalTimes
           ? LocalDateTime.parse(text.replace(' ', 'T')).toEpochSecond(ZoneOffset.UTC)
           : Long.parseLong(text);
     } catch (DateTimeException _) {
@@ -286,7 +294,7 @@ final class SacctLines implements WorkloadLog.Format {
   @Override
   public void finish() {
     dropPending();
-    log.rebase();
+    log.rebase(hasLocalTimes);
     long used = 0;
     long most = 0;
     for (long change : changes.values()) {
@@ -298,7 +306,7 @@ final class SacctLines implements WorkloadLog.Format {
     }
     if (unlimited > 0) {
       log.warn(
-          "jobs whose Timelimit is UNLIMITED or Partition_Limit count as asking for a year ("
+          "jobs whose Timelimit is UNLIMITED or Partition_Limit count as asking for a year, unless a site's settings give the partition's limit ("
               + unlimited
               + ").");
     }

@@ -19,6 +19,9 @@ final class SwfLines implements WorkloadLog.Format {
   private static final Pattern SIZE =
       Pattern.compile("(?i);\\h*Max(Procs|Nodes)\\h*:\\h*([1-9]\\d{0,8})\\b.*");
 
+  private static final Pattern START =
+      Pattern.compile("(?i);\\h*UnixStartTime\\h*:\\h*(\\d{1,10})\\b.*");
+
   private final Map<String, Integer> sizes = new HashMap<>();
 
   private final WorkloadLog log;
@@ -36,6 +39,10 @@ final class SwfLines implements WorkloadLog.Format {
   public void accept(String raw) {
     String line = raw.strip();
     if (line.isEmpty() || line.startsWith(";")) {
+      Matcher start = START.matcher(line);
+      if (start.matches()) {
+        log.begins(Long.parseLong(start.group(1)));
+      }
       Matcher size = SIZE.matcher(line);
       if (size.matches()) {
         sizes.putIfAbsent(size.group(1).toLowerCase(Locale.ROOT), Integer.parseInt(size.group(2)));
@@ -62,7 +69,8 @@ final class SwfLines implements WorkloadLog.Format {
             field(words, 9),
             field(words, 12),
             field(words, 13),
-            ""));
+            "",
+            JobDetails.NONE));
   }
 
   /** A fraction of a second is rounded up, so that a job that ran at all is not skipped. */

@@ -12,6 +12,10 @@ import java.nio.CharBuffer;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -47,13 +51,16 @@ public final class WorkloadLog {
       long limit,
       long user,
       long group,
-      String account) {}
+      String account,
+      JobDetails details) {}
 
   private final String name;
   private final List<Row> rows = new ArrayList<>();
   private final SequencedMap<String, Integer> passedOver = new LinkedHashMap<>();
   private final List<String> warnings = new ArrayList<>();
   private Optional<Integer> processors = Optional.empty();
+  private Optional<Long> startSeconds = Optional.empty();
+  private boolean hasLocalTimes;
   private boolean exported;
   private long lineNumber = 1;
 
@@ -98,6 +105,15 @@ public final class WorkloadLog {
     return processors;
   }
 
+  /** When its second 0 was, if it says. The zone is that of any local times in it. */
+  public Optional<Instant> start(ZoneId zone) {
+    return startSeconds.map(
+        seconds ->
+            LocalDateTime.ofEpochSecond(seconds, 0, ZoneOffset.UTC)
+                .atZone(hasLocalTimes ? zone : ZoneOffset.UTC)
+                .toInstant());
+  }
+
   /** Whether sacct wrote it. */
   public boolean isExport() {
     return exported;
@@ -125,7 +141,8 @@ public final class WorkloadLog {
                 row.limit(),
                 row.user(),
                 row.group(),
-                row.account()));
+                row.account(),
+                row.details()));
         cut += row.run() > row.limit() ? 1 : 0;
       } else {
         skipped.merge(fault, 1, Integer::sum);
@@ -189,9 +206,15 @@ public final class WorkloadLog {
     processors = Optional.of(machine);
   }
 
+  void begins(long seconds) {
+    startSeconds = Optional.of(seconds);
+  }
+
   /** Makes the first submission second 0. */
-  void rebase() {
+  void rebase(boolean localTimes) {
     long first = rows.stream().mapToLong(Row::submit).min().orElse(0);
+    begins(first);
+    hasLocalTimes = localTimes;
     rows.replaceAll(
         row ->
             new Row(
@@ -203,7 +226,8 @@ public final class WorkloadLog {
                 row.limit(),
                 row.user(),
                 row.group(),
-                row.account()));
+                row.account(),
+                row.details()));
   }
 
   long line() {

@@ -97,7 +97,6 @@ final class AccountBatch implements ApplyStep {
   private void members(Document document, List<Member> present, List<String> lines) {
     Map<String, Member> unlisted = new TreeMap<>();
     present.forEach(member -> unlisted.put(member.getUser(), member));
-    boolean exact = document.ensure() == Document.Ensure.EXACT;
     for (Member listed : document.members()) {
       Member given = listed.toBuilder().setAccount(document.name()).build();
       String place = "members[" + given.getUser() + "]";
@@ -108,17 +107,11 @@ final class AccountBatch implements ApplyStep {
         lines.add(SettingDiff.line(place, "absent", "present"));
         before = Member.newBuilder().setUser(given.getUser()).build();
       } else {
-        after =
-            update(
-                before,
-                given,
-                exact
-                    ? StatedFields.of(List.of("terms", "is_default"))
-                    : document.stated().part("members").part(given.getUser()));
+        after = update(before, given, document.changing(given));
       }
       lines.addAll(SettingDiff.of(place + ".", before, after, SettingKind.memberFields()));
     }
-    if (exact || document.members().isEmpty()) {
+    if (document.removesOtherMembers()) {
       for (String user : unlisted.keySet()) {
         changes.add(AccountChanges.deleteMember(document.name(), user));
         lines.add(SettingDiff.line("members[" + user + "]", "present", "absent"));
@@ -126,10 +119,7 @@ final class AccountBatch implements ApplyStep {
     }
   }
 
-  private Member update(Member before, Member given, StatedFields stated) {
-    // A default moves only when another account claims it.
-    StatedFields changing =
-        given.getIsDefault() ? stated.without("user") : stated.without("user", "is_default");
+  private Member update(Member before, Member given, StatedFields changing) {
     Member after = (Member) SettingMerger.of(before, given, changing);
     if (!changing.parts().isEmpty()) {
       changes.add(

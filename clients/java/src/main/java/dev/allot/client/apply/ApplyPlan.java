@@ -4,6 +4,7 @@ import com.google.protobuf.Message;
 import dev.allot.api.v1.Node;
 import dev.allot.api.v1.Partition;
 import dev.allot.api.v1.Qos;
+import dev.allot.api.v1.Quantities;
 import dev.allot.api.v1.RecentUsage;
 import dev.allot.api.v1.Repeat;
 import dev.allot.api.v1.Reservation;
@@ -90,6 +91,7 @@ public final class ApplyPlan {
     }
     List<ApplyStep> steps = new ArrayList<>();
     List<String> awaited = new ArrayList<>();
+    List<String> unlike = new ArrayList<>();
     Set<SettingKind> batched = EnumSet.noneOf(SettingKind.class);
     for (Document document : documents) {
       SettingKind kind = document.kind();
@@ -102,7 +104,9 @@ public final class ApplyPlan {
         }
       } else if (kind == SettingKind.NODE && !nodes.containsKey(document.name())) {
         // Only its agent brings a node into being.
-        awaited.add(document.name());
+        if (!document.stated().contains("capacity") || !document.changing().parts().isEmpty()) {
+          awaited.add(document.name());
+        }
       } else {
         Message present =
             kind == SettingKind.NODE
@@ -110,6 +114,9 @@ public final class ApplyPlan {
                 : SettingStep.read(client, document);
         if (present == null && !removes(document)) {
           placed(document, () -> check(document.message(), _ -> true));
+        }
+        if (present instanceof Node node && !has(node, (Node) document.message())) {
+          unlike.add(document.name());
         }
         steps.add(new SettingStep(client, warnings, document, present));
       }
@@ -119,7 +126,22 @@ public final class ApplyPlan {
           "these nodes have not joined, so their features and weights are not set; once they have, apply the file with --kind node: "
               + HostList.compress(awaited));
     }
+    if (!unlike.isEmpty()) {
+      warnings.accept(
+          "these nodes have other CPUs, memory or GPUs than the file says, and only their agents' options change that: "
+              + HostList.compress(unlike));
+    }
     return steps;
+  }
+
+  private static boolean has(Node node, Node described) {
+    Quantities real = node.getCapacity();
+    Quantities said = described.getCapacity();
+    return (said.getCpus() == 0 || said.getCpus() == real.getCpus())
+        && (said.getMemoryMib() == 0 || said.getMemoryMib() == real.getMemoryMib())
+        && (said.getGpus() == 0 || said.getGpus() == real.getGpus())
+        && (described.getGpuTypesCount() == 0
+            || described.getGpuTypesList().equals(node.getGpuTypesList()));
   }
 
   private List<Document> of(SettingKind kind) {

@@ -55,7 +55,27 @@ public record Document(
                     .map(FieldDescriptor::getName)
                     .filter(field -> !KEPT_UNLESS_STATED.contains(field) || stated.contains(field))
                     .toList());
-    return parts.without("name", "account", "members");
+    return parts.without("name", "account", "members", "capacity", "gpu_types");
+  }
+
+  /** What it makes of a setting. A topology is replaced whole, as its parts make no sense alone. */
+  Message after(Message present) {
+    return kind == SettingKind.TOPOLOGY ? message : SettingMerger.of(present, message, changing());
+  }
+
+  /** The fields that it changes in a member whom it lists, and who already exists. */
+  StatedFields changing(Member listed) {
+    StatedFields parts =
+        ensure == Ensure.EXACT
+            ? StatedFields.of(List.of("terms", "is_default"))
+            : stated.part("members").part(listed.getUser());
+    // A default moves only when another account claims it.
+    return listed.getIsDefault() ? parts.without("user") : parts.without("user", "is_default");
+  }
+
+  /** Whether the members whom it does not list leave its account. */
+  boolean removesOtherMembers() {
+    return stated.contains("members") && (ensure == Ensure.EXACT || members.isEmpty());
   }
 
   /** Such as "Partition batch". */

@@ -90,7 +90,8 @@ public enum SettingKind {
         .filter(
             field ->
                 this == NODE
-                    ? Set.of("name", "features", "weight").contains(field.getName())
+                    ? Set.of("name", "capacity", "gpu_types", "features", "weight")
+                        .contains(field.getName())
                     : !Set.of("warnings", "next_start_time", "amendments")
                         .contains(field.getName()))
         .toList();

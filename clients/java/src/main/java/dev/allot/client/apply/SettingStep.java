@@ -69,7 +69,7 @@ final class SettingStep implements ApplyStep {
     switch (outcome.verb()) {
       case CREATE -> warn(client.create(kind.path(), document.message()));
       case SET -> {
-        Message after = after(requireNonNull(present));
+        Message after = document.after(requireNonNull(present));
         warn(
             kind == SettingKind.TOPOLOGY
                 ? client.put(kind.path(), after)
@@ -100,19 +100,12 @@ final class SettingStep implements ApplyStep {
     }
     return document.ensure() == Document.Ensure.PRESENT || document.changing().parts().isEmpty()
         ? ApplyOutcome.kept(document)
-        : outcome(ApplyOutcome.Verb.SET, present, after(present));
+        : outcome(ApplyOutcome.Verb.SET, present, document.after(present));
   }
 
   private ApplyOutcome outcome(ApplyOutcome.Verb verb, Message before, Message after) {
     return new ApplyOutcome(
         verb, document.title(), SettingDiff.of("", before, after, kind.fields()));
-  }
-
-  /** A topology is replaced whole, because its parts make no sense on their own. */
-  private Message after(Message before) {
-    return kind == SettingKind.TOPOLOGY
-        ? document.message()
-        : SettingMerger.of(before, document.message(), document.changing());
   }
 
   private boolean delete() {

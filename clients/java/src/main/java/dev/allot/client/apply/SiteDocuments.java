@@ -5,11 +5,11 @@ import dev.allot.api.v1.Node;
 import dev.allot.api.v1.Partition;
 import dev.allot.api.v1.Qos;
 import dev.allot.slurm.site.ImportedSite;
+import dev.allot.slurm.site.SiteNode;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.SequencedMap;
 
 /** Writes an imported site as the documents that set up a new cluster to match it. */
 public final class SiteDocuments {
@@ -36,16 +36,9 @@ public final class SiteDocuments {
 
   private static String write(ImportedSite site, boolean whole, Collection<String> former) {
     SiteDocuments all = new SiteDocuments();
-    SequencedMap<Node, String> nodes =
-        site.nodesBy(
-            node ->
-                Node.newBuilder().addAllFeatures(node.features()).setWeight(node.weight()).build());
-    if (whole
-        || nodes.size() > 1
-        || nodes.keySet().stream().anyMatch(node -> node.getFeaturesCount() > 0)) {
-      nodes.forEach(
-          (node, names) -> all.add(SettingKind.NODE, node.toBuilder().setName(names).build()));
-    }
+    site.nodesBy(node -> node(node, !whole))
+        .forEach(
+            (node, names) -> all.add(SettingKind.NODE, node.toBuilder().setName(names).build()));
     all.addStated(SettingKind.TOPOLOGY, site.topology.build(), whole);
     site.qos.values().forEach(qos -> all.add(SettingKind.QOS, qos));
     site.namedQos.stream()
@@ -76,6 +69,21 @@ public final class SiteDocuments {
     }
     site.usage.forEach(usage -> all.add(SettingKind.RECENT_USAGE, usage));
     return YamlWriter.dump(all.documents);
+  }
+
+  private static Node node(SiteNode declared, boolean withCapacity) {
+    Node.Builder node =
+        Node.newBuilder().addAllFeatures(declared.features()).setWeight(declared.weight());
+    if (withCapacity) {
+      node.getCapacityBuilder()
+          .setCpus(declared.cpus())
+          .setMemoryMib(declared.memoryMib())
+          .setGpus(declared.gpuTypes().size());
+      if (declared.gpuTypes().stream().anyMatch(type -> !type.isEmpty())) {
+        node.addAllGpuTypes(declared.gpuTypes());
+      }
+    }
+    return node.build();
   }
 
   private void addStated(SettingKind kind, Message setting, boolean evenIfEmpty) {

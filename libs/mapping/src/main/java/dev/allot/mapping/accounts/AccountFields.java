@@ -7,6 +7,7 @@ import com.google.protobuf.util.Durations;
 import dev.allot.api.v1.Account;
 import dev.allot.api.v1.Limits;
 import dev.allot.api.v1.Member;
+import dev.allot.api.v1.RecentUsage;
 import dev.allot.api.v1.Terms;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.rpc.fields.Names;
@@ -24,6 +25,8 @@ public final class AccountFields {
   private static final int MAX_TEXT = 256;
   private static final int MAX_NAMES = 100;
   private static final long MAX_SHARES = 1L << 32;
+
+  private static final double MAX_USAGE_SECONDS = 1e20;
 
   private AccountFields() {}
 
@@ -84,6 +87,14 @@ public final class AccountFields {
             .setIsDefault(given.getIsDefault());
     checked("member.terms.", given.getTerms()).ifPresent(member::setTerms);
     return member.build();
+  }
+
+  public static void checkUsage(RecentUsage given) {
+    double cpu = Ranges.real("cpu", given.getCpu(), 0, MAX_USAGE_SECONDS);
+    double gpu = Ranges.real("gpu", given.getGpu(), 0, MAX_USAGE_SECONDS);
+    if (given.getUser().isEmpty() && cpu + gpu != 0) {
+      throw ApiErrors.invalid("user", "is missing. A whole account's usage can only be set to 0.");
+    }
   }
 
   /** Empty if no term is set. */
