@@ -16,6 +16,7 @@ import java.util.Map;
 /** Adds up one award's CPU or GPU usage, and compares it with the award's target. */
 final class AwardUsage {
   private static final int RECENT_DAYS = 30;
+  private static final long LEAST_RECENT_SECONDS = 3 * 86_400;
 
   private final AwardRates rates;
   private final AwardPeriod period;
@@ -82,9 +83,9 @@ final class AwardUsage {
     double awarded = rates.awarded(ranking);
     double yearsLeft = years(untilMillis, period.toMillis());
     double recentYears = years(period.startOf(firstRecentDay), untilMillis);
-    // Until the ledger covers a day of its own, the average so far is all there is to go by.
+    // The first hours after prior usage say less than the average so far does.
     double recentRate =
-        recentYears > 0
+        recentYears * yearSeconds > (prior > 0 ? LEAST_RECENT_SECONDS : 0)
             ? Math.max(0, recent) / yearSeconds / recentYears
             : ratio(used, years(period.fromMillis(), untilMillis));
     Progress.Builder progress =

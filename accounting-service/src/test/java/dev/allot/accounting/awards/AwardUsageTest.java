@@ -50,6 +50,16 @@ class AwardUsageTest {
   }
 
   @Test
+  void priorUsageSetsTheRateUntilTheLedgerHasSomeDaysOfItsOwn() {
+    Progress progress =
+        tally(", priorUsage: {coreYears: 30, throughDate: '2026-06-07'}", 73, FIRST.plusDays(72))
+            .progress();
+
+    assertThat(progress.getRecentRate()).isCloseTo(150, within(1e-9));
+    assertThat(progress.getProjected()).isCloseTo(150, within(1e-9));
+  }
+
+  @Test
   void anAmendmentLeavesTheTargetUpToItsDay() {
     Progress progress =
         tally(", amendments: [{date: '2026-06-13', formerCoreYears: 50}]", 73, FIRST).progress();

@@ -15,6 +15,8 @@ import dev.allot.cli.allot.output.ListTable;
 import dev.allot.cli.allot.output.ReportFormat;
 import dev.allot.cli.allot.output.Table;
 import dev.allot.cli.allot.parsing.Subcommand;
+import dev.allot.cli.allot.progress.AwardSentences;
+import dev.allot.cli.allot.progress.GroupSummary;
 import dev.allot.cli.shell.CommandException;
 import dev.allot.cli.shell.Shell;
 import dev.allot.client.AllotClient;
@@ -34,7 +36,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "status",
-    description = "Show usage against target: of all current awards, or of one in detail.",
+    description =
+        "Say what is left of an award and what its use does to waits. Without a name, list all current ones.",
     footer = {
       "  allot award status",
       "  allot award status rrg-climate",
@@ -85,7 +88,15 @@ final class AwardStatusCommand extends Subcommand {
               "/v1/awards:progress",
               ListAwardsRequest.newBuilder().setCurrent(true).build(),
               ListAwardProgressResponse.getDefaultInstance());
-      reportFormat.print(shell, all, overview(all.getAwardsList()));
+      reportFormat.print(
+          shell,
+          all,
+          overview(all.getAwardsList()),
+          () ->
+              new GroupSummary(client).ofAwards(all.getAwardsList())
+                  + overview(all.getAwardsList())
+                      .column("LEFT", side -> Cell.of(AwardSentences.left(side.progress())))
+                      .render());
       return refuseUnpriced(shell, all.getAwardsList());
     }
     List<AwardProgress> found = find(client, name);
@@ -100,9 +111,10 @@ final class AwardStatusCommand extends Subcommand {
               answer,
               overview(found),
               () ->
-                  found.stream()
-                      .map(AwardStatusCommand::detail)
-                      .collect(Collectors.joining("\n\n")));
+                  new GroupSummary(client).ofAwards(found)
+                      + found.stream()
+                          .map(AwardStatusCommand::detail)
+                          .collect(Collectors.joining("\n\n")));
     }
     return refuseUnpriced(shell, found);
   }
@@ -168,7 +180,7 @@ final class AwardStatusCommand extends Subcommand {
     return sides;
   }
 
-  private static Table overview(List<AwardProgress> awards) {
+  private static ListTable<Side> overview(List<AwardProgress> awards) {
     return new ListTable<>(awards.stream().flatMap(award -> sides(award).stream()).toList())
         .column("AWARD", Side::award)
         .column("UNIT", Side::years)
@@ -288,6 +300,7 @@ final class AwardStatusCommand extends Subcommand {
     }
     if (elapsed < 1) {
       table
+          .add("Left", Cell.of(AwardSentences.left(one)) + " " + side.years())
           .add(
               "Recent rate",
               Cell.of(one.getRecentRate())
@@ -305,7 +318,7 @@ final class AwardStatusCommand extends Subcommand {
                   + " of the award)")
           .add(
               "Needed",
-              one.getNeededRate() == 0
+              one.getNeededRate() == 0 || AwardSentences.left(one) == 0
                   ? "nothing more; jobs still run, at a rank set by recent usage"
                   : Cell.of(one.getNeededRate())
                       + " "

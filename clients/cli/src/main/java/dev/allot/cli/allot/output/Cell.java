@@ -13,12 +13,18 @@ public record Cell(Object value, String shown) {
   private static final MathContext EXPORTED = new MathContext(12);
   private static final MathContext SMALL = new MathContext(3);
 
+  private static final double LEAST_SHOWN = 1e-6;
+  private static final double MOST_PART_SHOWN = 100;
+
   /** Shows three significant digits or, from 100 up, one decimal. */
   public static Cell of(double value) {
     if (!Double.isFinite(value)) {
       return new Cell("inf", "inf");
     }
     BigDecimal number = BigDecimal.valueOf(value);
+    if (value != 0 && Math.abs(value) < LEAST_SHOWN) {
+      return new Cell(number.round(EXPORTED), value > 0 ? "<0.000001" : ">-0.000001");
+    }
     BigDecimal rounded =
         Math.abs(value) >= 100 ? number.setScale(1, RoundingMode.HALF_UP) : number.round(SMALL);
     return new Cell(number.round(EXPORTED), rounded.stripTrailingZeros().toPlainString());
@@ -30,7 +36,9 @@ public record Cell(Object value, String shown) {
 
   public static Cell percent(double part) {
     return Double.isFinite(part)
-        ? new Cell(of(100 * part).value, String.format(Locale.ROOT, "%.1f%%", 100 * part))
+        ? new Cell(
+            of(100 * part).value,
+            part > MOST_PART_SHOWN ? ">10000%" : String.format(Locale.ROOT, "%.1f%%", 100 * part))
         : NONE;
   }
 
