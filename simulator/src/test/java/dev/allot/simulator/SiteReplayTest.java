@@ -3,6 +3,13 @@ package dev.allot.simulator;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.allot.client.apply.SiteDocuments;
+import dev.allot.simulator.replay.EstimateScorer;
+import dev.allot.simulator.replay.Replay;
+import dev.allot.simulator.replay.ReplayedJob;
+import dev.allot.simulator.replay.Scenario;
+import dev.allot.simulator.site.PolicyChoice;
+import dev.allot.simulator.site.Scenarios;
+import dev.allot.simulator.workload.WorkloadLog;
 import dev.allot.slurm.imports.SlurmImport;
 import dev.allot.slurm.site.SiteFile;
 import java.io.IOException;
@@ -12,12 +19,16 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.Random;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Replays of small exports under a site's own settings, with schedules worked out by hand. */
 class SiteReplayTest {
@@ -291,6 +302,71 @@ class SiteReplayTest {
 
     assertThat(err.toString()).contains(words).hasLineCount(1);
     assertThat(folder.resolve("out.csv")).doesNotExist();
+  }
+
+  @Test
+  void aFaultOfTheSiteNamesItsFile() throws IOException {
+    assertThat(
+            replay(MIXED, "--processors=4", "--site", file("site.yaml", "{kind: Qos, name: a b}")))
+        .isEqualTo(2);
+
+    assertThat(err.toString()).contains("site.yaml: qos.name");
+  }
+
+  /** Every kind of preemption at once, with limits and a reservation. */
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 3})
+  void aBusySiteRunsEachJobForItsTimeAndNeverOverbooks(int seed) throws IOException {
+    String site =
+        """
+        - {kind: Node, name: "n[1-4]", capacity: {cpus: 4, memoryMib: 16G, gpus: 1}}
+        - {kind: Partition, name: p0, nodes: ALL, rank: {preemption: requeue, graceTime: 20s}}
+        - {kind: Partition, name: p1, nodes: "n[1-3]", rank: {tier: 1, preemption: suspend}}
+        - {kind: Partition, name: p2, nodes: "n[2-4]", rank: {tier: 2, preemption: cancel}}
+        - {kind: Partition, name: p3, nodes: ALL, rank: {tier: 3}}
+        - {kind: Qos, name: normal, perUser: {cpus: 8, submittedJobs: 30}}
+        - {kind: Reservation, name: r, nodes: n1, duration: 1h, repeat: daily, timeZone: UTC}
+        """;
+    Random random = new Random(seed);
+    StringBuilder export = new StringBuilder(HEADER);
+    for (int id = 1; id <= 500; id++) {
+      String resources =
+          "cpu=%d,gres/gpu=%d,mem=%dG"
+              .formatted(1 + random.nextInt(6), random.nextInt(5) / 4, 1 + random.nextInt(6));
+      export.append(
+          job(id, "p" + random.nextInt(4), 200L * id, 1 + random.nextInt(1800), resources)
+              .replace("ada|physics", "u%d|a%<d".formatted(random.nextInt(4))));
+    }
+    Scenario scenario =
+        new Scenarios(
+                WorkloadLog.read(Path.of(file("jobs.txt", export.toString()))),
+                new Scenarios.Options(null, null, false, null),
+                PolicyChoice.read(List.of(file("site.yaml", site)), List.of()),
+                _ -> {})
+            .prepare()
+            .getFirst()
+            .scenario();
+
+    Replay.Result result = Replay.run(scenario, new EstimateScorer(50), _ -> {});
+
+    assertThat(result.preemptions()).isPositive();
+    assertThat(result.starts().size() + result.unrun().count()).isEqualTo(500);
+    assertThat(result.unrun().sentences()).noneMatch(one -> one.contains("never start"));
+    SortedMap<Long, Integer> steps = new TreeMap<>();
+    for (ReplayedJob one : result.starts()) {
+      long ran = 0;
+      for (ReplayedJob.Span run : one.runs()) {
+        ran += run.from() >= one.start() ? run.to() - run.from() : 0;
+        steps.merge(run.from(), one.job().processors(), Integer::sum);
+        steps.merge(run.to(), -one.job().processors(), Integer::sum);
+      }
+      assertThat(ran).isEqualTo(one.job().run());
+    }
+    int held = 0;
+    for (int step : steps.values()) {
+      held += step;
+      assertThat(held).isBetween(0, 16);
+    }
   }
 
   @Test

@@ -23,11 +23,16 @@ import org.jspecify.annotations.Nullable;
  * One value of {@code --policy}, with the settings that it comes to.
  *
  * @param label its heading in tables, which needs no quoting in a CSV file
+ * @param source the files that its settings come from, as an error names them
  * @param order present for a named policy, which replaces the order of the queue in the settings
  * @param notes what the report must say of how the settings were made
  */
 public record PolicyChoice(
-    String label, LocalSettings settings, Optional<NamedPolicy> order, List<String> notes) {
+    String label,
+    String source,
+    LocalSettings settings,
+    Optional<NamedPolicy> order,
+    List<String> notes) {
   /** As many as the plots have colours. */
   private static final int MAX_POLICIES = 8;
 
@@ -92,7 +97,8 @@ public record PolicyChoice(
                 own == null
                     ? "the settings of " + one.name() + ", with another order of the queue."
                     : "applied on top of " + one.name() + "."));
-    for (SettingsFile file : Stream.concat(base.stream(), Stream.ofNullable(own)).toList()) {
+    List<SettingsFile> files = Stream.concat(base.stream(), Stream.ofNullable(own)).toList();
+    for (SettingsFile file : files) {
       file.applyTo(settings);
       if (file.differences() > 0) {
         notes.add(
@@ -100,7 +106,8 @@ public record PolicyChoice(
                 .formatted(file.differences()));
       }
     }
-    return new PolicyChoice(label, settings, order, notes);
+    String source = files.stream().map(SettingsFile::name).collect(Collectors.joining(" with "));
+    return new PolicyChoice(label, files.isEmpty() ? label : source, settings, order, notes);
   }
 
   private static Optional<NamedPolicy> named(String value) {

@@ -240,14 +240,14 @@ public final class Scenarios {
     }
   }
 
-  /** Says under which policy a fault in the settings was found. */
+  /** Says in which files a fault was found. */
   private static <T> T within(PolicyChoice choice, Supplier<T> work) {
     try {
       return work.get();
     } catch (StatusRuntimeException refusal) {
-      throw new ReplayException(choice.label() + ": " + refusal.getStatus().getDescription());
+      throw new ReplayException(choice.source() + ": " + refusal.getStatus().getDescription());
     } catch (SyntaxException fault) {
-      throw new ReplayException(choice.label() + ": " + fault.getMessage() + ".");
+      throw new ReplayException(choice.source() + ": " + fault.getMessage() + ".");
     }
   }
 }
