@@ -290,7 +290,7 @@ class SiteReplayTest {
         "{kind: Qos, name: normal, perUser: {gpus: 1}}            | no file gives the nodes' capacity",
         "{kind: Partition, name: batch, manager: torque}          | cannot model the manager",
         "{kind: Node, name: n1, capacity: {cpus: 4}}              | leave out --processors",
-        "{kind: Node, name: n1, capacity: {gpus: 4}}              | cpus is missing",
+        "{kind: Node, name: n1, capacity: {gpus: 4}}              | cpus: is missing",
         "{kind: Account, name: a, parent: b}                      | do not lead to root",
         "{kind: Award, name: a, account: typo, coreYears: 1}      | neither the settings nor the log",
         "{kind: Programme, halfLife: 1s}                          | programme.halfLife",

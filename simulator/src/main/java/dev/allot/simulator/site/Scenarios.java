@@ -13,6 +13,7 @@ import dev.allot.engine.model.policy.Policy;
 import dev.allot.engine.model.policy.Qos;
 import dev.allot.engine.model.resources.Node;
 import dev.allot.engine.model.resources.Resources;
+import dev.allot.mapping.DeclaredNodes;
 import dev.allot.mapping.TopologyMessages;
 import dev.allot.simulator.machine.Machine;
 import dev.allot.simulator.machine.MachineParser;
@@ -153,7 +154,8 @@ public final class Scenarios {
   }
 
   private Machine machine(PolicyChoice choice) {
-    List<Node> nodes = SiteNodes.of(choice.settings());
+    List<Node> nodes =
+        DeclaredNodes.read(choice.settings().all(SettingKind.NODE, dev.allot.api.v1.Node.class));
     Topology topology =
         choice
             .settings()
