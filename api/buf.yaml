@@ -19,6 +19,11 @@ lint:
 breaking:
   use:
     - FILE
+    - FIELD_NO_DELETE_UNLESS_NAME_RESERVED
+    - FIELD_NO_DELETE_UNLESS_NUMBER_RESERVED
+  except:
+    # A setting that has lost its meaning may go, with its upgrade step in the changelog.
+    - FIELD_NO_DELETE
   ignore:
     # A released image also holds the files that ours import.
     - src/main/proto/google

@@ -23,14 +23,16 @@ import dev.allot.engine.model.jobs.JobSpec;
 import dev.allot.engine.model.jobs.Reason;
 import dev.allot.engine.model.policy.Backfill;
 import dev.allot.engine.model.policy.Policy;
+import dev.allot.engine.priority.GuessKeeper;
 import dev.allot.engine.priority.OvertakingLimit;
 import dev.allot.engine.priority.fairshare.FairShare;
+import dev.allot.engine.queue.Holdings;
 import dev.allot.engine.queue.JobQueue;
 import dev.allot.engine.queue.PlannedStarts;
 import dev.allot.engine.queue.QueueInspection;
-import dev.allot.engine.queue.RescueLimiter;
 import dev.allot.engine.queue.ScanPosition;
 import dev.allot.engine.queue.SchedulingPass;
+import dev.allot.engine.queue.ShareAllowance;
 import dev.allot.engine.queue.StartDelays;
 import dev.allot.engine.queue.WaitReasons;
 import dev.allot.engine.queue.eligibility.AssociationLimits;
@@ -38,7 +40,6 @@ import dev.allot.engine.queue.eligibility.Eligibility;
 import dev.allot.engine.queue.eligibility.QosLimits;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -68,17 +69,19 @@ public final class Engine {
   private final JobQueue queue = new JobQueue();
   private final QosLimits qosLimits = new QosLimits();
   private final AssociationLimits associationLimits = new AssociationLimits();
+  private final Holdings holdings = new Holdings();
   private final StartDelays startDelays = new StartDelays();
   private final OvertakingLimit overtakingLimit = new OvertakingLimit();
   private final RecheckQueue recheckQueue = new RecheckQueue();
   private final ScanPosition scanPosition = new ScanPosition();
   private final PlannedStarts plannedStarts;
   private final FairShare fairShare;
+  private final GuessKeeper guesses;
+  private final ShareAllowance allowance;
   private final JobRegistry registry;
   private final DependencyRules rules;
 
   private Eligibility eligibility;
-  private RescueLimiter rescues = new RescueLimiter(Map.of());
   private SnapshotCutoff cutoff = SnapshotCutoff.NONE;
   private long work;
   private long overtakingMillis;
@@ -96,6 +99,8 @@ public final class Engine {
     this.cluster = new Cluster(settings.nodeOrder());
     this.eligibility = new Eligibility(policy, Accounts.NONE, cluster);
     this.fairShare = new FairShare(policy, cluster);
+    this.guesses = new GuessKeeper(fairShare::nowMillis);
+    this.allowance = new ShareAllowance(fairShare, fairShare::nowMillis);
     this.plannedStarts = new PlannedStarts(cluster);
     this.registry =
         new JobRegistry(
@@ -108,6 +113,9 @@ public final class Engine {
                 overtakingLimit,
                 recheckQueue,
                 fairShare,
+                guesses,
+                holdings,
+                allowance,
                 startDelays),
             fairShare::price);
     this.rules = new DependencyRules(registry, recheckQueue);
@@ -134,7 +142,8 @@ public final class Engine {
     copy.overtakingLimit.adopt(snapshot.memory().longestWait());
     copy.overtakingMillis = snapshot.overtakingMillis();
     copy.cutoff = snapshot.cutoff();
-    copy.rescues = new RescueLimiter(snapshot.memory().rescues());
+    copy.guesses.adopt(snapshot.priorities().guesses());
+    copy.allowance.adopt(snapshot.memory().allowance());
     copy.plannedStarts.inherit(
         snapshot.memory().plans().stream()
             .filter(plan -> snapshot.jobs().get(plan.job().id()) != null)
@@ -270,7 +279,7 @@ public final class Engine {
         registry.lastId(),
         registry.countOnNodes(),
         eligibility.policy(),
-        eligibility.priorities().under(fairShare.latest(), overtakingMillis),
+        eligibility.priorities().under(fairShare.latest(), guesses.guesses(), overtakingMillis),
         waits,
         nodesCurrent ? cluster.nodes() : List.of(),
         cluster.backends(),
@@ -279,7 +288,8 @@ public final class Engine {
         new Snapshot.Memory(
             overtakingLimit.longest(),
             overtakingMillis,
-            rescues.subqueues(),
+            allowance.state(),
+            eligibility.partitionSizes(),
             plannedStarts.remembered(),
             cluster.seatsLeft()),
         cutoff);
@@ -322,7 +332,7 @@ public final class Engine {
           Reason.NONE);
     }
     Reason reason = snapshot().reason(job);
-    Backfill deep = real.withDepth(Math.max(real.depth(), FORECAST_DEPTH)).withWindowSeconds(0);
+    Backfill deep = real.withDepth(Math.max(real.depth(), FORECAST_DEPTH));
     Optional<WaitReasons.Start> start =
         SchedulingPass.forecast(inputs(deep, Integer.MAX_VALUE), dispatcher, id, nowMillis)
             .map(
@@ -342,6 +352,8 @@ public final class Engine {
     for (int changes = 0; nextPassMillis <= nowMillis && changes < SchedulingPass.MAX_CHANGES; ) {
       Backfill backfill = eligibility.policy().backfill();
       overtakingMillis = overtakingLimit.millis(backfill, nowMillis);
+      eligibility = eligibility.current();
+      allowance.settle(eligibility, fairShare.current());
       SchedulingPass.Result result =
           SchedulingPass.run(inputs(backfill, startsPerRanking(changes)), dispatcher, nowMillis);
       work += result.work() + fairShare.accounts().associations().size();
@@ -465,10 +477,12 @@ public final class Engine {
         associationLimits,
         plannedStarts,
         scanPosition,
-        rescues,
+        holdings,
+        allowance,
+        guesses,
         backfill,
         overtakingMillis,
-        eligibility.priorities().under(fairShare.current(), overtakingMillis),
+        eligibility.priorities().under(fairShare.current(), guesses.guesses(), overtakingMillis),
         startsPerRanking);
   }
 

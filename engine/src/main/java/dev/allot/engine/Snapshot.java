@@ -1,5 +1,6 @@
 package dev.allot.engine;
 
+import dev.allot.engine.cluster.PartitionSizes;
 import dev.allot.engine.cluster.topology.Topology;
 import dev.allot.engine.lifecycle.dependencies.PendingJobGate;
 import dev.allot.engine.model.accounts.Accounts;
@@ -16,7 +17,7 @@ import dev.allot.engine.priority.OvertakingLimit;
 import dev.allot.engine.priority.Priorities;
 import dev.allot.engine.priority.fairshare.FairShareRankings;
 import dev.allot.engine.priority.fairshare.ShareWarnings;
-import dev.allot.engine.queue.RescueLimiter;
+import dev.allot.engine.queue.ShareAllowance;
 import dev.allot.engine.queue.StartDelays;
 import dev.allot.engine.queue.WaitReasons;
 import dev.allot.engine.queue.planning.PlannedStart;
@@ -51,7 +52,8 @@ public record Snapshot(
   public record Memory(
       OvertakingLimit.Longest longestWait,
       long overtakingMillis,
-      Map<String, RescueLimiter.SubqueueState> rescues,
+      ShareAllowance.State allowance,
+      PartitionSizes partitionSizes,
       List<PlannedStart> plans,
       Map<String, Long> seatsLeft) {}
 
@@ -128,7 +130,13 @@ public record Snapshot(
                           name,
                           partition.rank().tier(),
                           qos.rank().tier(),
-                          priorities.factors(job.spec(), partition.rank(), qos.rank(), waited),
+                          priorities.factors(
+                              job.spec(),
+                              partition.rank(),
+                              qos.rank(),
+                              memory.partitionSizes().of(partition).capacity(),
+                              waited,
+                              nowMillis),
                           job.spec().nice())));
     }
     return all;

@@ -53,7 +53,7 @@ class BackfillTest {
     long wide = cluster.submit(job().nodes(4).seconds(86_400));
     long due = cluster.now() + (defaults ? Backfill.DEFAULT.minPatienceSeconds() : 400) * 1000;
 
-    for (int i = 0; i < 50; i++) {
+    while (cluster.now() < due + 1_000_000) {
       cluster.submit(job().seconds(400));
       cluster.runFor(100);
     }
@@ -108,7 +108,7 @@ class BackfillTest {
   @CsvSource({"1, RUNNING", "2, PENDING"})
   void theDepthSaysHowManyJobsAreProtected(int depth, JobState ofTheLast) {
     Scenario cluster = Scenario.withNodes(1, 4);
-    cluster.set(site -> site.backfill = new Backfill(depth, 0, false, 0, 0, 0, 0.01));
+    cluster.set(site -> site.backfill = new Backfill(depth, false, 0, 0, 0, 0.01));
     cluster.submit(job().cpus(3).seconds(100));
     cluster.submit(job().cpus(3).seconds(100));
     cluster.submit(job().cpus(4).seconds(100));
@@ -117,21 +117,20 @@ class BackfillTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"3000, 0, PENDING", "7200, 0, RUNNING", "7200, 1, PENDING"})
-  void aStartBeyondTheWindowIsKeptOnlyFromLesserClaims(
-      long busySeconds, int nice, JobState ofTheLast) {
+  @CsvSource({"3000, 0", "7200, 0", "7200, 1"})
+  void aPlannedStartIsKeptHoweverFarOffItIs(long busySeconds, int nice) {
     Scenario cluster = Scenario.withNodes(2, 1);
     cluster.set(
         site -> {
           site.useDefaults();
-          site.backfill = new Backfill(1, 3600, true, 0, 100_000, 100_000, 0.01);
+          site.backfill = new Backfill(1, true, 0, 100_000, 100_000, 0.01);
         });
     cluster.submit(job().seconds(busySeconds));
     cluster.submit(job().nodes(2).seconds(60));
 
     long last = cluster.submit(job().seconds(10_000).with(spec -> spec.nice(nice)));
 
-    assertThat(cluster.state(last)).isEqualTo(ofTheLast);
+    assertThat(cluster.state(last)).isEqualTo(JobState.PENDING);
   }
 
   @Test

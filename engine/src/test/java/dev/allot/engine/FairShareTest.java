@@ -25,7 +25,6 @@ import dev.allot.engine.priority.fairshare.ShareRow;
 import dev.allot.engine.priority.fairshare.ShareSource;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -64,7 +63,7 @@ class FairShareTest {
   void longJobsCountWhileTheyRunAndTheSiteIsWarnedOfThem() {
     cluster.use(new Tree().account("a", "ada").account("b", "bob"));
     long first = cluster.submit(Ask.job().tasks(108).seconds(7 * DAY));
-    cluster.submit(Ask.job().tasks(108).seconds(60));
+    cluster.submit(Ask.job().tasks(108).seconds(7 * DAY));
     cluster.pass(1_800_000);
     long rival = cluster.submit(Ask.job().by("bob").tasks(108).seconds(7 * DAY));
 
@@ -122,24 +121,6 @@ class FairShareTest {
         .flatMap(Decisions::charges)
         .isNotEmpty()
         .allMatch(charge -> charge.price().equals(new Price(Ranking.CPU, 50, 50, false, 0)));
-  }
-
-  @Test
-  void sharesOutrankSizeAndAnOldBacklogButForOneRescue() {
-    Tree tree = new Tree().account("a", "ada").account("b", "bob").used("a", "ada", 1e9, 0);
-    // So many users that neighbouring ranks are only a few points apart.
-    tree.account("crowd", IntStream.range(0, 500).mapToObj(i -> "u" + i).toArray(String[]::new));
-    cluster.use(tree);
-    long blocker = cluster.submit(Ask.job().tasks(108).seconds(30 * DAY));
-    IntStream.range(0, 10).forEach(_ -> cluster.submit(Ask.job().tasks(60).seconds(600)));
-    cluster.pass(20 * DAY * 1000);
-    long fresh = cluster.submit(Ask.job().by("bob").tasks(108).seconds(DAY));
-
-    cluster.finish(blocker);
-    cluster.runFor(600);
-
-    assertThat(cluster.state(fresh)).isEqualTo(JobState.RUNNING);
-    assertThat(cluster.jobs()).filteredOn(job -> job.state() == JobState.PENDING).hasSize(9);
   }
 
   @Test
@@ -236,7 +217,7 @@ class FairShareTest {
     assertThat(cluster.refusal(Ask.job().account("rrg")).message())
         .contains("no award now or to come", "Name one of: def.");
     assertThat(cluster.job(cluster.submit(Ask.job())).spec().account()).isEqualTo("def");
-    cluster.runFor(10_000);
+    cluster.runFor(3 * 3600);
     assertThat(cluster.state(pending)).isEqualTo(JobState.COMPLETED);
   }
 

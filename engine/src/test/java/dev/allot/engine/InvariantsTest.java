@@ -56,7 +56,7 @@ class InvariantsTest {
     cluster.set(
         site -> {
           site.licences = Resources.NONE.plus("matlab", 3);
-          site.backfill = new Backfill(1 + seed % 5, 0, false, 0, 0, 0, 0.01);
+          site.backfill = new Backfill(1 + seed % 5, false, 0, 0, 0, 0.01);
         });
     Map<Long, Long> promised = new HashMap<>();
     for (int step = 0; step < 60; step++) {

@@ -51,8 +51,7 @@ class PriorityTest {
 
   @Test
   void waitingCountsByAgeAndRelativeToTheTimeAskedFor() {
-    cluster.set(
-        site -> site.weights = new PriorityWeights(1000, 0, 0, 0, 1000, 0, 0, false, 1000, true));
+    cluster.set(site -> site.weights = new PriorityWeights(1000, 0, 0, 0, 1000, 0, 0, false, 1000));
     cluster.submit(job().cpus(4));
     long id = cluster.submit(job().seconds(5));
 

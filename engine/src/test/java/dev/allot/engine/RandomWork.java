@@ -77,7 +77,18 @@ record RandomWork(Random random) {
 
   /** Uses any feature, and can always run in the end. */
   Ask anyJob(Scenario cluster) {
-    Ask ask = plainJob().qos(any(List.of("normal", "normal", "requeued", "suspended", "limited")));
+    Ask ask =
+        plainJob()
+            .qos(
+                any(
+                    List.of(
+                        "normal",
+                        "normal",
+                        "requeued",
+                        "suspended",
+                        "limited",
+                        "named",
+                        "naming")));
     long parent = 1L + random.nextInt(1 + cluster.jobs().size());
     if (random.nextInt(5) == 0) {
       ask.array(0, random.nextInt(4), random.nextInt(3));
@@ -95,15 +106,8 @@ record RandomWork(Random random) {
 
   void furnish(Site site, long nowMillis) {
     site.useDefaults();
-    site.backfill =
-        new Backfill(
-            random.nextInt(4),
-            random.nextInt(3) * 300L,
-            true,
-            0.4,
-            random.nextInt(1000),
-            5000,
-            0.01);
+    site.backfill = new Backfill(random.nextInt(4), true, 0.4, random.nextInt(1000), 5000, 0.01);
+
     site.licences = Resources.NONE.plus("matlab", 3);
     site.partitions.add(Partition.open("half", Set.of("n1", "n2"), false, Rank.PLAIN));
     site.qos.add(
@@ -122,6 +126,15 @@ record RandomWork(Random random) {
             Resources.of(6, 0),
             Resources.NONE,
             1));
+    site.qos.add(
+        Qos.unlimited(
+            "named",
+            new Rank(
+                0,
+                0,
+                random.nextBoolean() ? Rank.Preemption.SUSPEND : Rank.Preemption.REQUEUE,
+                random.nextInt(2) * 20L)));
+    site.qos.add(Qos.unlimited("naming", Rank.PLAIN).withPreempts(Set.of("named")));
     site.reservations.add(
         new Reservation(
             "fix",

@@ -136,9 +136,9 @@ class ImportTest {
         - {kind: Partition, name: gpu, nodes: g1, paused: true, maxTime: 1d, defaultMemoryPerCpuMib: 500,
            allowedQos: [high], billing: {cpu: 1, memoryGib: 0.25, gpu: 2},
            rank: {tier: 1, priority: 1, preemption: requeue, graceTime: 60s}}
-        - {kind: Policy, licences: {matlab: 10, ansys: 1}, backfill: {depth: 50, window: 2h},
+        - {kind: Policy, licences: {matlab: 10, ansys: 1}, backfill: {depth: 50, guardOldest: false},
            weights: {age: 100, fairShare: 0, size: 0, brevity: 0, expansion: 0, partition: 0, qos: 0,
-                     favourLarge: true, maxAge: 7d, sharesFirst: false}}
+                     favourLarge: true, maxAge: 7d}}
         - {kind: Programme, halfLife: 14d}
         """);
     assertThat(result.err())
@@ -193,7 +193,7 @@ class ImportTest {
     assertHas(
         result,
         """
-        - {kind: Qos, name: high, rank: {priority: 10, tier: 1}}
+        - {kind: Qos, name: high, rank: {priority: 10}, preempts: [low]}
         - {kind: Qos, name: low, rank: {preemption: cancel, graceTime: 30s}}
         - {kind: Account, name: root, terms: {qos: [normal]}, members: [root]}
         - {kind: Account, name: physics, terms: {shares: 10, total: {cpus: 64}}, members: [

@@ -10,6 +10,8 @@ import dev.allot.engine.model.policy.Partition;
 import dev.allot.engine.model.policy.Policy;
 import dev.allot.engine.model.policy.PriorityWeights;
 import dev.allot.engine.model.policy.Qos;
+import dev.allot.engine.model.resources.Request;
+import dev.allot.engine.model.resources.Resources;
 import dev.allot.engine.priority.fairshare.FairShareRankings;
 import java.util.List;
 import java.util.stream.Stream;
@@ -29,21 +31,18 @@ public final class Priorities {
   }
 
   /**
-   * What a job has before it has waited at all.
+   * What a job has in one partition before it has waited at all, with an even fair share and no
+   * guess of its run time.
    *
-   * @param basePriority the points without those for being small or short
-   * @param precedence the points that go before all others where shares come first
+   * @param logLimit the logarithm of its time limit in seconds
+   * @param part how much of the partition it asks for
+   * @param limitDays the most work that it can do, in days of the whole partition
    */
-  public record Base(double points, double basePriority, double precedence) {}
+  public record Base(double points, double logLimit, double part, double limitDays) {}
 
   private static final double LOG_MOST_CPUS = StrictMath.log(1_000_000);
   private static final double LOG_LONGEST = StrictMath.log(JobSpec.HORIZON_SECONDS);
   private static final double LOG_MOST_EXPANSION = StrictMath.log(10_000);
-  private static final String FAIR_SHARE = "fairShare";
-  private static final String PARTITION = "partition";
-  private static final String QOS = "qos";
-  private static final String SIZE = "size";
-  private static final String BREVITY = "brevity";
 
   private final Policy policy;
   private final PriorityWeights weights;
@@ -51,10 +50,12 @@ public final class Priorities {
   private final double highestQos;
   private final double fullAgeMillis;
   private final @Nullable FairShareRankings shares;
+  private final Guesses guesses;
 
   /** With everyone's fair share even. */
   public Priorities(Policy policy) {
     this.shares = null;
+    this.guesses = Guesses.NONE;
     this.policy = policy;
     this.weights = policy.weights();
     this.highestPartition = highest(policy.partitions().stream().map(Partition::rank));
@@ -62,7 +63,9 @@ public final class Priorities {
     this.fullAgeMillis = Math.max(1, weights.maxAgeSeconds() * 1000);
   }
 
-  private Priorities(Priorities base, FairShareRankings shares, long fullAgeMillis) {
+  private Priorities(
+      Priorities base, FairShareRankings shares, Guesses guesses, long fullAgeMillis) {
+    this.guesses = guesses;
     this.shares = shares;
     this.policy = base.policy;
     this.weights = base.weights;
@@ -72,13 +75,14 @@ public final class Priorities {
   }
 
   /**
-   * These priorities with some fair-share ranks. Age counts in full at the overtaking limit, unless
-   * the site sets another time.
+   * These priorities with some fair-share ranks and guesses of run times. Age counts in full at the
+   * overtaking limit, unless the site sets another time.
    */
-  public Priorities under(FairShareRankings ranks, long overtakingMillis) {
+  public Priorities under(FairShareRankings ranks, Guesses latest, long overtakingMillis) {
     return new Priorities(
         this,
         ranks,
+        latest,
         weights.maxAgeSeconds() > 0 ? weights.maxAgeSeconds() * 1000 : overtakingMillis);
   }
 
@@ -91,8 +95,24 @@ public final class Priorities {
     return shares != null && shares.accounts().areEnforced() && weights.fairShare() > 0;
   }
 
-  public boolean putSharesFirst() {
-    return weights.sharesFirst() && followShares();
+  public Guesses guesses() {
+    return guesses;
+  }
+
+  /** The points that a job gains by being guessed to end before its limit. */
+  public double guessPoints(JobSpec spec, Base base, long nowMillis) {
+    return weights.brevity() * shortening(spec, base, nowMillis) / LOG_LONGEST;
+  }
+
+  double shortening(JobSpec spec, Base base, long nowMillis) {
+    return weights.brevity() == 0
+        ? 0
+        : guesses.shortening(spec.owner(), payer(spec), base, nowMillis);
+  }
+
+  /** Whose allowance pays for a job's guess: its account's or, without accounts, its owner's. */
+  String payer(JobSpec spec) {
+    return shares != null && shares.accounts().areEnforced() ? spec.account() : spec.owner();
   }
 
   /** The points that a job's fair share gives beyond an even one. */
@@ -102,34 +122,47 @@ public final class Priorities {
         : (shares.factor(member, ranking) - FairShareRankings.EVEN) * weights.fairShare();
   }
 
-  public List<Factor> factors(JobSpec spec, Rank partition, Rank qos, long waitMillis) {
-    double size = Math.min(1, StrictMath.log((double) spec.request().leastCpus()) / LOG_MOST_CPUS);
-    double length =
-        Math.min(
-            1, StrictMath.log(JobSpec.plannedMillis(spec.limitSeconds()) / 1000.0) / LOG_LONGEST);
-    return List.of(
-        new Factor("age", age(waitMillis), weights.age()),
-        new Factor(FAIR_SHARE, fairShare(spec), weights.fairShare()),
-        new Factor(SIZE, weights.favourLarge() ? size : 1 - size, weights.size()),
-        new Factor(BREVITY, 1 - length, weights.brevity()),
-        new Factor("expansion", expansion(spec, waitMillis), weights.expansion()),
-        new Factor(PARTITION, partition.priority() / highestPartition, weights.partition()),
-        new Factor(QOS, qos.priority() / highestQos, weights.qos()));
+  /** The parts of a job's priority in a partition that has these resources in all. */
+  public List<Factor> factors(
+      JobSpec spec, Rank partition, Rank qos, Resources capacity, long waitMillis, long nowMillis) {
+    double shortening = shortening(spec, base(spec, partition, qos, capacity), nowMillis);
+    return factors(spec, partition, qos, shortening, waitMillis);
   }
 
-  public Base base(JobSpec spec, Rank partition, Rank qos) {
+  private List<Factor> factors(
+      JobSpec spec, Rank partition, Rank qos, double shortening, long waitMillis) {
+    double size = Math.min(1, StrictMath.log((double) spec.request().leastCpus()) / LOG_MOST_CPUS);
+    double length = (logLimit(spec) - shortening) / LOG_LONGEST;
+    return List.of(
+        new Factor("age", age(waitMillis), weights.age()),
+        new Factor("fairShare", fairShare(spec), weights.fairShare()),
+        new Factor("size", weights.favourLarge() ? size : 1 - size, weights.size()),
+        new Factor("brevity", 1 - length, weights.brevity()),
+        new Factor("expansion", expansion(spec, waitMillis), weights.expansion()),
+        new Factor("partition", partition.priority() / highestPartition, weights.partition()),
+        new Factor("qos", qos.priority() / highestQos, weights.qos()));
+  }
+
+  public Base base(JobSpec spec, Rank partition, Rank qos, Resources capacity) {
     double points = -(double) spec.nice();
-    double basePriority = points;
-    double precedence = Math.max(0, points);
-    for (Factor factor : factors(spec, partition, qos, 0)) {
-      boolean forSmallness =
-          factor.name().equals(BREVITY) || (factor.name().equals(SIZE) && !weights.favourLarge());
+    for (Factor factor : factors(spec, partition, qos, 0, 0)) {
       points += factor.points();
-      basePriority += forSmallness ? 0 : factor.points();
-      precedence +=
-          List.of(FAIR_SHARE, PARTITION, QOS).contains(factor.name()) ? factor.points() : 0;
     }
-    return new Base(points, basePriority, precedence);
+    Request request = spec.request();
+    double part =
+        Math.max(
+            (double) request.leastCpus() / Math.max(1, capacity.get(Resources.CPU)),
+            (double) request.leastGpus() / Math.max(1, capacity.get(Resources.GPU)));
+    if (request.exclusive()) {
+      part = Math.max(part, (double) request.leastNodes() / Math.max(1, capacity.get(Qos.NODES)));
+    }
+    double days = JobSpec.plannedMillis(spec.limitSeconds()) / Balance.DAY_MILLIS;
+    return new Base(points, logLimit(spec), part, part * days);
+  }
+
+  private static double logLimit(JobSpec spec) {
+    return Math.min(
+        LOG_LONGEST, StrictMath.log(JobSpec.plannedMillis(spec.limitSeconds()) / 1000.0));
   }
 
   /** The points that waiting adds. They never fall, so a class's oldest job is its best. */

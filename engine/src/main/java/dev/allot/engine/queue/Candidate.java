@@ -3,51 +3,62 @@ package dev.allot.engine.queue;
 import dev.allot.engine.model.jobs.Job;
 import dev.allot.engine.priority.Priorities;
 import dev.allot.engine.queue.eligibility.EligiblePartition;
+import java.util.Comparator;
 
 /**
  * A waiting job that a pass may start in one particular partition.
  *
- * @param precedence compared before the priority; 0 unless shares come first
- * @param basePriority its priority without the points for waiting and for being small or short
+ * @param overdrawn whether its account has used up its {@link ShareAllowance}
+ * @param share the points that it has for fair share, which are part of its priority
  */
 record Candidate(
     ClassQueue classQueue,
     EligiblePartition eligible,
     Job job,
-    double precedence,
-    double priority,
-    double basePriority) {
+    boolean overdrawn,
+    double share,
+    double priority) {
   static Candidate of(
       ClassQueue classQueue,
       EligiblePartition eligible,
       Job job,
-      Priorities priorities,
+      SchedulingPass.Inputs in,
       long nowMillis) {
-    Priorities.Base base = eligible.base();
+    Priorities priorities = in.priorities();
     double share = priorities.sharePoints(eligible.member(), eligible.ranking());
     double priority =
-        base.points() + share + priorities.waitPoints(job.spec(), nowMillis - job.eligibleMillis());
-    return priorities.putSharesFirst()
-        ? new Candidate(
-            classQueue,
-            eligible,
-            job,
-            base.precedence() + share,
-            priority,
-            base.precedence() + share)
-        : new Candidate(classQueue, eligible, job, 0, priority, base.basePriority() + share);
+        eligible.base().points()
+            + share
+            + priorities.guessPoints(job.spec(), eligible.base(), nowMillis)
+            + priorities.waitPoints(job.spec(), nowMillis - job.eligibleMillis());
+    return new Candidate(
+        classQueue, eligible, job, in.allowance().isOverdrawn(eligible), share, priority);
   }
 
+  /** The jobs of overdrawn accounts come last, by fair share and then by age. */
   static int byPriority(Candidate one, Candidate other) {
-    int order = Double.compare(other.precedence, one.precedence);
-    order = order != 0 ? order : Double.compare(other.priority, one.priority);
+    int order = Boolean.compare(one.overdrawn, other.overdrawn);
+    if (order == 0) {
+      order =
+          one.overdrawn
+              ? Double.compare(other.share, one.share)
+              : Double.compare(other.priority, one.priority);
+    }
     order = order != 0 ? order : Long.compare(one.job.eligibleMillis(), other.job.eligibleMillis());
     return order != 0 ? order : byArrival(one, other);
   }
 
-  static int byWaitingTime(Candidate one, Candidate other) {
-    int order = Long.compare(one.waitingSince(), other.waitingSince());
-    return order != 0 ? order : byArrival(one, other);
+  /** The oldest first, except that fair share orders those that have waited since before a time. */
+  static Comparator<Candidate> byWaitingTime(long equalBeforeMillis) {
+    return (one, other) -> {
+      int order =
+          Long.compare(
+              Math.max(equalBeforeMillis, one.waitingSince()),
+              Math.max(equalBeforeMillis, other.waitingSince()));
+      order = order != 0 ? order : Double.compare(other.share, one.share);
+      order = order != 0 ? order : Long.compare(one.waitingSince(), other.waitingSince());
+      return order != 0 ? order : byArrival(one, other);
+    };
   }
 
   /** An array that gets tasks started is not being neglected, however old it is. */

@@ -1,10 +1,11 @@
 package dev.allot.engine.queue;
 
 import dev.allot.engine.model.jobs.Job;
-import dev.allot.engine.priority.Priorities;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -12,20 +13,33 @@ import org.jspecify.annotations.Nullable;
 /**
  * A priority queue of {@link Candidate}s. It holds only the first job of each job class in each
  * partition. When that job has been dealt with, the next of its class takes its place.
+ *
+ * <p>A job is set aside for as long as the queue holds one whose QOS may preempt it, since it would
+ * otherwise start only to be preempted.
  */
 final class CandidateQueue {
   private final PriorityQueue<Candidate> heap;
-  private final Priorities priorities;
+  private final SchedulingPass.Inputs in;
   private final long nowMillis;
+  private final List<Candidate> setAside = new ArrayList<>();
 
-  CandidateQueue(Comparator<Candidate> order, Priorities priorities, long nowMillis) {
+  /** For each QOS, how many of the candidates may preempt it. */
+  private final Map<String, Integer> preemptors = new HashMap<>();
+
+  CandidateQueue(Comparator<Candidate> order, SchedulingPass.Inputs in, long nowMillis) {
     this.heap = new PriorityQueue<>(order);
-    this.priorities = priorities;
+    this.in = in;
     this.nowMillis = nowMillis;
   }
 
   void add(Candidate candidate) {
     heap.add(candidate);
+    candidate.eligible().qos().preempts().forEach(qos -> preemptors.merge(qos, 1, Integer::sum));
+  }
+
+  /** Whether a candidate that is still to be taken may preempt this job by its QOS. */
+  boolean holdsPreemptorOf(Job job) {
+    return !preemptors.isEmpty() && preemptors.containsKey(job.spec().qos());
   }
 
   /**
@@ -34,10 +48,13 @@ final class CandidateQueue {
   @Nullable Candidate first() {
     for (Candidate candidate = heap.peek(); candidate != null; candidate = heap.peek()) {
       Job present = candidate.classQueue().jobs.ceiling(candidate.job());
-      if (candidate.job().equals(present)) {
+      if (!candidate.job().equals(present)) {
+        replaceFirst(present);
+      } else if (holdsPreemptorOf(candidate.job())) {
+        setAside.add(heap.remove());
+      } else {
         return candidate;
       }
-      replaceFirst(present);
     }
     return null;
   }
@@ -50,19 +67,31 @@ final class CandidateQueue {
 
   /** Skips the first candidate and the rest of its class. */
   void dropFirst() {
-    heap.remove();
+    forget(heap.remove());
   }
 
-  List<Candidate> dropAll(Predicate<Candidate> hopeless) {
+  void dropAll(Predicate<Candidate> hopeless) {
     List<Candidate> dropped = new ArrayList<>();
     heap.removeIf(candidate -> hopeless.test(candidate) && dropped.add(candidate));
-    return dropped;
+    dropped.forEach(this::forget);
+  }
+
+  private void forget(Candidate gone) {
+    for (String qos : gone.eligible().qos().preempts()) {
+      if (preemptors.merge(qos, -1, (one, other) -> one + other == 0 ? null : one + other)
+          == null) {
+        heap.addAll(setAside);
+        setAside.clear();
+      }
+    }
   }
 
   private void replaceFirst(@Nullable Job job) {
     Candidate old = heap.remove();
     if (job != null) {
-      heap.add(Candidate.of(old.classQueue(), old.eligible(), job, priorities, nowMillis));
+      heap.add(Candidate.of(old.classQueue(), old.eligible(), job, in, nowMillis));
+    } else {
+      forget(old);
     }
   }
 }

@@ -17,8 +17,8 @@ public interface JobsView {
   /** Those that are suspended, or have been chosen to give way; by id. */
   List<Job> evicted();
 
-  /** Starts a job or, if it is an array, its next task. */
-  void start(Job job, Run run);
+  /** Starts a job or, if it is an array, its next task, and returns what it started. */
+  Job start(Job job, Run run);
 
   /** Takes a running job that has been given an eviction. */
   void evict(Job evicted);

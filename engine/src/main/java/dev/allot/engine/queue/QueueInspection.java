@@ -65,13 +65,11 @@ public record QueueInspection(
                       in,
                       classQueue,
                       theirs,
-                      Candidate.of(own, mine, job, in.priorities(), nowMillis),
+                      Candidate.of(own, mine, job, in, nowMillis),
                       nowMillis));
         }
         if (most > 0) {
-          ahead.add(
-              Candidate.of(
-                  classQueue, theirs, classQueue.jobs.getFirst(), in.priorities(), nowMillis));
+          ahead.add(Candidate.of(classQueue, theirs, classQueue.jobs.getFirst(), in, nowMillis));
           break;
         }
       }
@@ -112,11 +110,7 @@ public record QueueInspection(
             classQueue.jobs.stream()
                 .takeWhile(
                     other ->
-                        inOrder(
-                                Candidate.of(
-                                    classQueue, eligible, other, in.priorities(), nowMillis),
-                                mine)
-                            < 0)
+                        inOrder(Candidate.of(classQueue, eligible, other, in, nowMillis), mine) < 0)
                 .count();
   }
 

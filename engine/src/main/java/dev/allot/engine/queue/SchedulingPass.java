@@ -10,6 +10,7 @@ import dev.allot.engine.model.jobs.Run;
 import dev.allot.engine.model.policy.Backfill;
 import dev.allot.engine.model.policy.Policy;
 import dev.allot.engine.placement.Shortfall;
+import dev.allot.engine.priority.GuessKeeper;
 import dev.allot.engine.priority.Priorities;
 import dev.allot.engine.queue.eligibility.AssociationLimits;
 import dev.allot.engine.queue.eligibility.Eligibility;
@@ -24,13 +25,14 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,7 +72,9 @@ public final class SchedulingPass {
       AssociationLimits associationLimits,
       PlannedStarts plannedStarts,
       ScanPosition scanPosition,
-      RescueLimiter rescues,
+      Holdings holdings,
+      ShareAllowance allowance,
+      GuessKeeper guesses,
       Backfill backfill,
       long overtakingMillis,
       Priorities priorities,
@@ -105,12 +109,6 @@ public final class SchedulingPass {
   private final StartAttempts attempts;
   private final Map<String, Integer> plannedBySubqueue = new HashMap<>();
   private final Set<Long> resumptionsTried = new HashSet<>();
-
-  /**
-   * Blocked jobs whose start is further off than the backfill window. Their nodes are booked only
-   * when a job of lower base priority is about to take them.
-   */
-  private final List<Candidate> distant = new ArrayList<>();
 
   private final long lowestPreemptible;
   private int classes;
@@ -173,7 +171,7 @@ public final class SchedulingPass {
                     eligible ->
                         unspent
                             .plan(
-                                Candidate.of(classQueue, eligible, job, in.priorities(), nowMillis),
+                                Candidate.of(classQueue, eligible, job, in, nowMillis),
                                 from,
                                 true,
                                 false)
@@ -213,7 +211,7 @@ public final class SchedulingPass {
       }
       Job head = classQueue.first();
       for (EligiblePartition eligible : options.partitions()) {
-        Candidate candidate = Candidate.of(classQueue, eligible, head, in.priorities(), nowMillis);
+        Candidate candidate = Candidate.of(classQueue, eligible, head, in, nowMillis);
         if (!attempts.isLimited(candidate)) {
           byTier.computeIfAbsent(eligible.combinedTier(), _ -> new ArrayList<>()).add(candidate);
         }
@@ -222,43 +220,66 @@ public final class SchedulingPass {
         wakeMillis = Math.min(wakeMillis, JobFitter.switchWaitEnd(head));
       }
     }
-    byTier.forEach(
-        (combinedTier, ranked) -> {
-          planDistantStarts(Double.NEGATIVE_INFINITY);
-          resumeDownTo(combinedTier);
-          walkTier(ranked);
-        });
-    resumeDownTo(Long.MIN_VALUE);
+    byTier.forEach(this::walkTier);
+    resumeDownTo(Long.MIN_VALUE, _ -> false);
+    boolean boundsShares =
+        in.backfill().guardOldest()
+            && in.backfill().shareTolerance() > 0
+            && in.priorities().followShares();
+    in.allowance()
+        .noteWaiting(
+            () ->
+                !boundsShares
+                    ? Stream.empty()
+                    : byTier.values().stream()
+                        .flatMap(List::stream)
+                        .filter(
+                            one ->
+                                !one.classQueue().jobs.isEmpty()
+                                    && (one.overdrawn() || !waits.hasRuledOut(one.classQueue()))),
+            nowMillis - in.overtakingMillis());
   }
 
   /** Takes the candidates of one tier in the order of their priority. */
-  private void walkTier(List<Candidate> ofOneTier) {
-    CandidateQueue ranked = new CandidateQueue(Candidate::byPriority, in.priorities(), nowMillis);
+  private void walkTier(long combinedTier, List<Candidate> ofOneTier) {
+    CandidateQueue ranked = new CandidateQueue(Candidate::byPriority, in, nowMillis);
     ofOneTier.forEach(ranked::add);
-    StarvationGuard guard = new StarvationGuard(in, attempts, ofOneTier, nowMillis);
-    OverShareLimiter limiter = new OverShareLimiter(in, nowMillis);
-    guard.rescue();
+    StarvationGuard guard =
+        new StarvationGuard(
+            in,
+            attempts,
+            ofOneTier.stream().filter(one -> !ranked.holdsPreemptorOf(one.job())),
+            nowMillis);
+    List<Job> toResume = resumeDownTo(combinedTier, ranked::holdsPreemptorOf);
+    CandidateQueue ahead = new CandidateQueue(Candidate::byPriority, in, nowMillis);
+    guard.beforeOverdue().forEach(ahead::add);
+    for (Candidate next = ahead.first(); next != null && !mustStop(); next = ahead.first()) {
+      take(next, ahead, guard);
+    }
     while (!mustStop()) {
+      if (!toResume.stream().allMatch(ranked::holdsPreemptorOf)) {
+        toResume = resumeDownTo(combinedTier, ranked::holdsPreemptorOf);
+      }
       Candidate next = ranked.first();
-      // The next candidate needs no protection if it is about to get a planned start anyway.
-      guard.protectOldest(next != null && hasDepth(next) ? next.job().id() : 0);
+
+      guard.protectOldest(next, next != null && hasDepth(next));
       if (next == null || attempts.needsFreshRanks()) {
         return;
       }
       // The guard may have started this very job, and the one that follows it may rank lower.
       if (next.equals(ranked.first())) {
-        take(next, ranked, limiter);
+        take(next, ranked, guard);
       }
     }
   }
 
   /** Starts the first candidate, plans its start, or skips its class. */
-  private void take(Candidate candidate, CandidateQueue ranked, OverShareLimiter limiter) {
+  private void take(Candidate candidate, CandidateQueue ranked, StarvationGuard guard) {
     if (isHopeless(candidate)) {
-      ranked.dropAll(this::isHopeless).forEach(limiter::noteNoRoom);
+      ranked.dropAll(this::isHopeless);
       return;
     }
-    Optional<Reason> restrained = limiter.against(candidate);
+    Optional<Reason> restrained = guard.against(candidate);
     if (restrained.isPresent()) {
       waits.ruleOut(candidate.classQueue(), restrained.get());
       ranked.dropFirst();
@@ -271,7 +292,7 @@ public final class SchedulingPass {
       ranked.dropFirst();
       return;
     }
-    planDistantStarts(candidate.basePriority());
+
     // The guard may have booked a start for this job, which must not stand in its own way.
     PlannedStart held = in.plannedStarts().lift(candidate.job());
     StartAttempts.Result result = attempts.start(candidate);
@@ -280,9 +301,6 @@ public final class SchedulingPass {
     }
     Optional<PlannedStart> plan =
         result == StartAttempts.Result.NO_ROOM ? planStart(candidate, held) : Optional.empty();
-    if (result == StartAttempts.Result.NO_ROOM && !waits.hasRuledOut(candidate.classQueue())) {
-      limiter.noteNoRoom(candidate);
-    }
     holdSooner(plan, held);
     if (plan.isPresent()) {
       ranked.advance();
@@ -324,27 +342,8 @@ public final class SchedulingPass {
     }
     if (hasDepth && plan.isPresent()) {
       plannedBySubqueue.merge(candidate.eligible().subqueue(), 1, Integer::sum);
-      long window = in.backfill().windowSeconds() * 1000;
-      if (window > 0 && plan.get().startMillis() - nowMillis > window) {
-        distant.add(candidate);
-        return Optional.empty();
-      }
     }
     return hasDepth ? plan : Optional.empty();
-  }
-
-  /** Books the distant jobs whose base priority is above this one. */
-  private void planDistantStarts(double lowerBasePriority) {
-    for (Iterator<Candidate> waiting = distant.iterator(); waiting.hasNext(); ) {
-      Candidate candidate = waiting.next();
-      if (candidate.basePriority() > lowerBasePriority) {
-        waiting.remove();
-        if (candidate.classQueue().jobs.contains(candidate.job())) {
-          PlannedStart held = in.plannedStarts().lift(candidate.job());
-          holdSooner(attempts.earliest(candidate), held);
-        }
-      }
-    }
   }
 
   /** Books whichever is earlier of a job's new plan and the one that it had. */
@@ -370,8 +369,10 @@ public final class SchedulingPass {
    * A suspended job comes before waiting jobs of its own tier. It stays suspended while the job
    * that it made way for is still coming, which would only suspend it again; its CPUs are kept for
    * it all the same.
+   *
+   * @return those that were passed over as not yet to be resumed
    */
-  private void resumeDownTo(long combinedTier) {
+  private List<Job> resumeDownTo(long combinedTier, Predicate<Job> notYet) {
     Policy policy = in.eligibility().policy();
     List<Job> suspended = new ArrayList<>(jobs.evicted());
     suspended.removeIf(
@@ -379,6 +380,8 @@ public final class SchedulingPass {
             job.state() != JobState.SUSPENDED
                 || Preemption.combinedTier(policy, job) < combinedTier);
     suspended.sort(Comparator.comparingLong(job -> -Preemption.combinedTier(policy, job)));
+    List<Job> passedOver = suspended.stream().filter(notYet).toList();
+    suspended.removeIf(notYet);
     for (Job job : suspended) {
       long forJob = requireNonNull(job.presentRun().eviction()).forJob();
       boolean stillComing = in.plannedStarts().has(forJob);
@@ -388,6 +391,7 @@ public final class SchedulingPass {
         attempts.resume(job, !stillComing);
       }
     }
+    return passedOver;
   }
 
   /**
@@ -406,6 +410,7 @@ public final class SchedulingPass {
   }
 
   private boolean mayPreempt(Candidate candidate) {
-    return candidate.eligible().combinedTier() > lowestPreemptible;
+    return candidate.eligible().combinedTier() > lowestPreemptible
+        || !candidate.eligible().qos().preempts().isEmpty();
   }
 }

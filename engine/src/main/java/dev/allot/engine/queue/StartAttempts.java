@@ -267,8 +267,11 @@ final class StartAttempts {
     }
     boolean uncut = length == JobSpec.plannedMillis(job.spec().limitSeconds());
     long seconds = uncut ? job.spec().limitSeconds() : length / 1000;
-    jobs.start(
-        job, Run.placed(candidate.eligible().partition().name(), fit.parts(), seconds, nowMillis));
+    Job started =
+        jobs.start(
+            job,
+            Run.placed(candidate.eligible().partition().name(), fit.parts(), seconds, nowMillis));
+    in.guesses().started(started, candidate.eligible().base(), in.priorities());
     changes++;
     starts++;
     return Result.STARTED;

@@ -11,6 +11,13 @@ public enum NamedPolicy {
   EASY(PriorityWeights.ARRIVAL_ORDER, Backfill.EASY),
   /** As EASY, but the shortest jobs are tried first for the gaps. */
   SJBF(PriorityWeights.SHORTEST_FIRST, Backfill.OLDEST_FIRST),
+  /**
+   * A model of Slurm's multifactor priority with its backfill. The weights of fair share and age
+   * are those of the example in Slurm's manual, and the depth is Slurm's default.
+   */
+  SLURM(
+      new PriorityWeights(1000, 10_000, 0, 0, 0, 0, 0, true, 7 * 24 * 3600),
+      Backfill.EASY.withDepth(500)),
   /** What a new cluster runs. */
   DEFAULT(PriorityWeights.DEFAULT, Backfill.DEFAULT);
 

@@ -27,7 +27,7 @@ import java.util.function.Supplier;
 /** Shows and changes accounts, by one statement or by a script on standard input. */
 final class SacctmgrCommand extends SlurmCommand {
   private static final List<String> QOS_FIELDS =
-      List.of("rank", "max_time", "per_job", "per_user", "per_account", "usage_factor");
+      List.of("rank", "max_time", "per_job", "per_user", "per_account", "usage_factor", "preempts");
 
   private final BufferedReader answers;
 

@@ -1,5 +1,7 @@
 package dev.allot.client.apply;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.protobuf.Message;
 import dev.allot.api.v1.Node;
 import dev.allot.api.v1.Partition;
@@ -37,13 +39,39 @@ public final class ApplyPlan {
     for (Document document : read) {
       placed(document, () -> add(document));
     }
-    // A new default comes first, so that the cluster is never without one. Removals come last and
+    Map<String, Integer> levels = preemptionLevels();
+    // A QOS comes after those that it preempts. A new default comes first, so that the cluster is
+    // never without one. Removals come last and
     // backwards, when nothing names what they remove.
     documents.sort(
         Comparator.comparing(ApplyPlan::removes)
             .thenComparing(
                 (a, b) -> removes(a) ? b.kind().compareTo(a.kind()) : a.kind().compareTo(b.kind()))
+            .thenComparingInt(
+                document ->
+                    document.message() instanceof Qos ? levels.getOrDefault(document.name(), 0) : 0)
             .thenComparing(document -> !isDefault(document)));
+  }
+
+  /** Each QOS is a level above all those that it preempts. The cluster refuses a circle. */
+  private Map<String, Integer> preemptionLevels() {
+    Map<String, List<String>> left = new HashMap<>();
+    for (Document document : documents) {
+      if (document.message() instanceof Qos qos) {
+        left.put(document.name(), qos.getPreemptsList());
+      }
+    }
+    Map<String, Integer> levels = new HashMap<>();
+    for (int level = 0, before = -1; levels.size() > before; level++) {
+      before = levels.size();
+      for (String name : List.copyOf(left.keySet())) {
+        if (requireNonNull(left.get(name)).stream().noneMatch(left::containsKey)) {
+          levels.put(name, level);
+        }
+      }
+      left.keySet().removeAll(levels.keySet());
+    }
+    return levels;
   }
 
   /** A plan in which whatever a document leaves out goes back to its default. */

@@ -82,7 +82,7 @@ public final class Dispatcher implements JobsView {
   }
 
   @Override
-  public void start(Job job, Run run) {
+  public Job start(Job job, Run run) {
     Job starting = job;
     if (job.array() != null) {
       starting =
@@ -94,6 +94,7 @@ public final class Dispatcher implements JobsView {
     if (rest.state() == JobState.PENDING) {
       gate.review(rest, nowMillis);
     }
+    return starting;
   }
 
   @Override

@@ -78,7 +78,8 @@ public record Tariff(
     return gpus(resources).keySet().stream().filter(type -> rgusOf(type).isEmpty()).toList();
   }
 
-  private double rgusOf(Resources resources) {
+  /** Those of all the GPUs among some resources. */
+  public double rgusOf(Resources resources) {
     double sum = 0;
     for (Map.Entry<String, Long> gpus : gpus(resources).entrySet()) {
       sum += gpus.getValue() * rgusOf(gpus.getKey()).orElse(UNPRICED_WEIGHT);

@@ -6,8 +6,6 @@ package dev.allot.engine.model.policy;
  * @param favourLarge whether the size factor grows with a job's CPUs instead of shrinking
  * @param maxAgeSeconds the wait at which the age factor reaches 1; 0 for the overtaking limit (see
  *     {@link Backfill})
- * @param sharesFirst with accounts, whether size, brevity, waiting and a positive nice value order
- *     only jobs whose other points are equal
  */
 public record PriorityWeights(
     long age,
@@ -18,13 +16,21 @@ public record PriorityWeights(
     long partition,
     long qos,
     boolean favourLarge,
-    long maxAgeSeconds,
-    boolean sharesFirst) {
+    long maxAgeSeconds) {
 
   public static final PriorityWeights DEFAULT =
-      new PriorityWeights(2000, 100_000, 3000, 10_000, 0, 10_000, 100_000, false, 0, true);
+      new PriorityWeights(
+          Long.getLong("wA", 3000),
+          Long.getLong("wS", 5000),
+          Long.getLong("wZ", 6000),
+          Long.getLong("wB", 15000),
+          0,
+          10_000,
+          100_000,
+          false,
+          0);
   public static final PriorityWeights ARRIVAL_ORDER =
-      new PriorityWeights(0, 0, 0, 0, 0, 0, 0, false, 0, false);
+      new PriorityWeights(0, 0, 0, 0, 0, 0, 0, false, 0);
   public static final PriorityWeights SHORTEST_FIRST =
-      new PriorityWeights(0, 0, 0, 10_000, 0, 0, 0, false, 0, false);
+      new PriorityWeights(0, 0, 0, 10_000, 0, 0, 0, false, 0);
 }

@@ -7,6 +7,7 @@ import dev.allot.engine.model.accounts.RankingAmounts;
 import dev.allot.engine.model.jobs.Job;
 import dev.allot.engine.model.jobs.JobIndex;
 import dev.allot.engine.model.jobs.Run;
+import dev.allot.engine.model.policy.Partition;
 import dev.allot.engine.model.policy.Policy;
 import dev.allot.engine.model.resources.Resources;
 import dev.allot.engine.placement.spread.Spreading;
@@ -46,6 +47,10 @@ public final class FairShare implements JobIndex {
     nowMillis = millis;
   }
 
+  public long nowMillis() {
+    return nowMillis;
+  }
+
   public Accounts accounts() {
     return accounts;
   }
@@ -58,6 +63,22 @@ public final class FairShare implements JobIndex {
     Price price =
         Price.of(policy, accounts.programme().tariff(), job.spec(), run.partition(), held);
     return spreading.map(one -> price.times(one.discount())).orElse(price);
+  }
+
+  /** What a run is charged, as a part of the worth of a partition that has these resources. */
+  public double part(Job job, Resources all) {
+    Price price = price(job);
+    double whole =
+        policy
+            .partition(job.presentRun().partition())
+            .map(Partition::billing)
+            .map(billing -> billing.of(all, Resources.NONE))
+            .orElseGet(
+                () ->
+                    price.ranking() == Ranking.CPU
+                        ? (double) all.get(Resources.CPU)
+                        : accounts.programme().tariff().rgusOf(all));
+    return whole > 0 ? price.rate() / whole : 0;
   }
 
   public void setPolicy(Policy next, List<Job> onNodes) {
@@ -101,12 +122,6 @@ public final class FairShare implements JobIndex {
 
   @Override
   public void change(@Nullable Job before, Job after) {
-    if (after.isQueued()) {
-      tally(after).queue(after, 1);
-    }
-    if (before != null && before.isQueued()) {
-      tally(before).queue(before, -1);
-    }
     change(before, after, false);
   }
 

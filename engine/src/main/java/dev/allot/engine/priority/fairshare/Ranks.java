@@ -2,11 +2,8 @@ package dev.allot.engine.priority.fairshare;
 
 import dev.allot.engine.model.accounts.Association;
 import dev.allot.engine.model.accounts.Usage;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 
 /** The fair-share ranks of either CPU jobs or GPU jobs, at one moment. It is immutable. */
 public final class Ranks {
@@ -29,12 +26,18 @@ public final class Ranks {
     }
   }
 
+  /**
+   * An association with its shares.
+   *
+   * @param parent the index of the account among whose children it is ranked
+   */
+  public record Level(Association association, int parent, double shares) {}
+
   final long millis;
 
   /** What had accrued beyond the accounts' own usage. */
   final List<Usage> fresh;
 
-  final Map<String, Long> backlogs;
   private final RankingTree rankingTree;
   private final EffectiveShares shares;
   private final double[] raw;
@@ -54,9 +57,8 @@ public final class Ranks {
       double[] running,
       double[] work,
       List<Usage> fresh,
-      Map<String, Long> backlogs,
       long millis) {
-    this.backlogs = backlogs;
+
     this.rankingTree = rankingTree;
     this.shares = shares;
     this.raw = raw;
@@ -91,39 +93,12 @@ public final class Ranks {
     return false;
   }
 
-  /**
-   * The levels at which an account, or one above it, is off its target by more than a part of all
-   * usage.
-   *
-   * @param offBy positive for above the target, negative for below
-   * @return the indices of the accounts among whose children that is so
-   */
-  public List<Integer> levelsOffTarget(Association account, double offBy) {
-    List<Integer> found = new ArrayList<>();
-    double whole = 1;
-    for (Association step : account.path()) {
-      int at = step.index();
-      if (shares.sources[at] != ShareSource.PARENT) {
-        if (whole * (used(at) - due(at)) / offBy > 1) {
-          found.add(rankingTree.above[at]);
-        }
-        whole *= used(at);
-      }
-    }
-    return found;
-  }
-
-  /**
-   * Since when an account has had jobs in the queue without a break; the end of time if it has
-   * none.
-   */
-  public long backloggedSince(String account) {
-    return backlogs.getOrDefault(account, Long.MAX_VALUE);
-  }
-
-  /** The earliest of those times. */
-  public long longestBackloggedSince() {
-    return backlogs.values().stream().min(Comparator.naturalOrder()).orElse(Long.MAX_VALUE);
+  /** The levels at which an association is ranked, from the top down. */
+  public List<Level> levels(Association association) {
+    return association.path().stream()
+        .filter(step -> shares.sources[step.index()] != ShareSource.PARENT)
+        .map(step -> new Level(step, rankingTree.above[step.index()], shares.shares[step.index()]))
+        .toList();
   }
 
   /** The levels at which an association is ranked, from the top down. */

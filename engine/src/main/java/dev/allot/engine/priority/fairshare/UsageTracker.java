@@ -6,11 +6,9 @@ import dev.allot.engine.model.accounts.Decay;
 import dev.allot.engine.model.accounts.Ranking;
 import dev.allot.engine.model.accounts.RankingAmounts;
 import dev.allot.engine.model.accounts.Usage;
-import dev.allot.engine.model.jobs.Job;
 import dev.allot.engine.model.jobs.JobSpec;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,8 +39,6 @@ final class UsageTracker {
 
   private final Ranking ranking;
   private final Map<Key, Live> live = new LinkedHashMap<>();
-  private final Map<String, Integer> queued = new HashMap<>();
-  private final Map<String, Long> backlogs = new HashMap<>();
   private RankingTree rankingTree = new RankingTree(Accounts.NONE);
   private FairTree tree = new FairTree(rankingTree);
 
@@ -77,7 +73,7 @@ final class UsageTracker {
       one.seconds = usage.seconds().get(ranking);
       one.sinceMillis = other.millis;
     }
-    backlogs.putAll(other.backlogs);
+
     ranks = other;
     capacity = sameCapacity;
     edgeMillis = same.accounts.edgeAfter(other.millis);
@@ -99,19 +95,6 @@ final class UsageTracker {
     one.jobs += jobs;
     if (one.jobs == 0 && one.seconds == 0) {
       live.remove(key);
-    }
-  }
-
-  /** One more of an account's jobs is in the queue, or one fewer. */
-  void queue(Job job, int jobs) {
-    String account = job.spec().account();
-    if (queued.merge(account, jobs, (one, other) -> one + other == 0 ? null : one + other)
-        == null) {
-      backlogs.remove(account);
-      ranks = null;
-    } else if (job.eligibleMillis() < backlogs.getOrDefault(account, Long.MAX_VALUE)) {
-      backlogs.put(account, job.eligibleMillis());
-      ranks = null;
     }
   }
 
@@ -161,8 +144,7 @@ final class UsageTracker {
       shares = new EffectiveShares(rankingTree, ranking, capacity, work, nowMillis);
       edgeMillis = accounts.edgeAfter(nowMillis);
     }
-    return new Ranks(
-        rankingTree, tree, shares, raw, running, work, fresh, Map.copyOf(backlogs), nowMillis);
+    return new Ranks(rankingTree, tree, shares, raw, running, work, fresh, nowMillis);
   }
 
   private double secondsAt(Live one, long millis) {

@@ -1,6 +1,7 @@
 package dev.allot.engine.queue.eligibility;
 
 import dev.allot.engine.cluster.Cluster;
+import dev.allot.engine.cluster.PartitionSizes;
 import dev.allot.engine.model.accounts.Accounts;
 import dev.allot.engine.model.jobs.JobSpec;
 import dev.allot.engine.model.jobs.Reason;
@@ -38,6 +39,7 @@ public final class Eligibility {
   private final Accounts accounts;
   private final Cluster cluster;
   private final Priorities priorities;
+  private final PartitionSizes sizes;
   private final long clusterVersion;
   private final Map<Shape, EligibleNodes> pools = new HashMap<>();
 
@@ -46,6 +48,7 @@ public final class Eligibility {
     this.policy = policy;
     this.cluster = cluster;
     this.priorities = new Priorities(policy);
+    this.sizes = new PartitionSizes(policy, cluster.nodes());
     this.clusterVersion = cluster.version();
   }
 
@@ -60,6 +63,10 @@ public final class Eligibility {
 
   public Priorities priorities() {
     return priorities;
+  }
+
+  public PartitionSizes partitionSizes() {
+    return sizes;
   }
 
   public Options options(JobSpec spec) {
@@ -107,6 +114,7 @@ public final class Eligibility {
                         parts ->
                             (mostNodes == 0 || parts.size() <= mostNodes)
                                 && overLimit(spec, parts).isEmpty()),
+                sizes.of(partition),
                 priorities,
                 accounts.member(spec.account(), spec.owner())));
       }

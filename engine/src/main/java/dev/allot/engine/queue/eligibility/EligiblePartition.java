@@ -1,6 +1,7 @@
 package dev.allot.engine.queue.eligibility;
 
 import dev.allot.engine.cluster.NodeSubset;
+import dev.allot.engine.cluster.PartitionSizes;
 import dev.allot.engine.model.accounts.Association;
 import dev.allot.engine.model.accounts.Ranking;
 import dev.allot.engine.model.jobs.JobSpec;
@@ -31,6 +32,7 @@ public final class EligiblePartition {
   private final long combinedTier;
   private final boolean limited;
   private final Priorities.Base base;
+  private final PartitionSizes.Pool pool;
 
   EligiblePartition(
       JobSpec spec,
@@ -39,6 +41,7 @@ public final class EligiblePartition {
       NodeSubset bookedNodes,
       int maxNodes,
       List<SpreadOption> shapes,
+      PartitionSizes.Pool pool,
       Priorities priorities,
       @Nullable Association member) {
     this.member = member;
@@ -56,7 +59,8 @@ public final class EligiblePartition {
             : partition.name() + "/" + spec.reservation();
     this.least = QosLimits.footprint(spec.request());
     this.leastCpus = least.get(Resources.CPU);
-    this.base = priorities.base(spec, partition.rank(), qos.rank());
+    this.base = priorities.base(spec, partition.rank(), qos.rank(), pool.capacity());
+    this.pool = pool;
   }
 
   public Partition partition() {
@@ -99,7 +103,11 @@ public final class EligiblePartition {
     return leastCpus;
   }
 
-  /** With an even fair share. */
+  /** All the nodes of the partition, whether or not the jobs may use them. */
+  public PartitionSizes.Pool pool() {
+    return pool;
+  }
+
   public Priorities.Base base() {
     return base;
   }

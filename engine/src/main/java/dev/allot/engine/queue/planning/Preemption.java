@@ -30,8 +30,9 @@ import java.util.stream.Collectors;
  * Chooses which running jobs to preempt for a waiting one. It prefers victims of the lowest tier,
  * and then those that would lose the least work, and takes none that the job could do without.
  *
- * <p>A victim must be of a strictly lower tier, so it can never preempt in return. No job is
- * preempted unless that starts the waiting job sooner than it would start anyway.
+ * <p>A victim's QOS must be one that the waiting job's names. If no QOS names it, it must be of a
+ * strictly lower tier instead. Either way it can never preempt in return. No job is preempted
+ * unless that starts the waiting job sooner than it would start anyway.
  */
 public final class Preemption {
   private static final int SINGLES_TRIED = 32;
@@ -96,11 +97,18 @@ public final class Preemption {
       long beforeMillis,
       Predicate<Booking> withinLimits) {
     fitter.count(running.size());
+    Set<String> named =
+        policy.qos().stream().flatMap(qos -> qos.preempts().stream()).collect(Collectors.toSet());
     List<Victim> candidates =
         running.stream()
             .filter(
                 other -> other.state() == JobState.RUNNING && other.presentRun().eviction() == null)
-            .filter(other -> combinedTier(policy, other) < eligible.combinedTier())
+            .filter(
+                other ->
+                    named.contains(other.spec().qos())
+                        ? eligible.qos().preempts().contains(other.spec().qos())
+                            && combinedTier(policy, other) <= eligible.combinedTier()
+                        : combinedTier(policy, other) < eligible.combinedTier())
             .flatMap(other -> victim(other, job).stream())
             .sorted(
                 Comparator.comparingLong(Victim::combinedTier)

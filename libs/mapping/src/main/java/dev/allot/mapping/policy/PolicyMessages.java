@@ -61,6 +61,7 @@ public final class PolicyMessages {
     HostListBudget hosts = new HostListBudget();
     List<Qos> qos = stored.getQosList().stream().map(QosMessages::read).toList();
     Set<String> qosNames = qos.stream().map(Qos::name).collect(Collectors.toSet());
+    QosMessages.checkPreempts(qos);
     List<Partition> partitions =
         stored.getPartitionsList().stream().map(one -> partition(one, hosts, qosNames)).toList();
     Set<String> partitionNames =

@@ -28,8 +28,7 @@ public final class PriorityMessages {
         weight("partition", all.getPartition()),
         weight("qos", all.getQos()),
         all.getFavourLarge(),
-        maxAge,
-        all.getSharesFirst());
+        maxAge);
   }
 
   static Backfill read(dev.allot.api.v1.Backfill given) {
@@ -37,9 +36,6 @@ public final class PriorityMessages {
     Backfill all =
         new Backfill(
             given.hasDepth() ? given.getDepth() : defaults.depth(),
-            given.hasWindow()
-                ? Times.seconds("policy.backfill.window", given.getWindow())
-                : defaults.windowSeconds(),
             given.hasGuardOldest() ? given.getGuardOldest() : defaults.guardOldest(),
             given.hasPatienceShare() ? given.getPatienceShare() : defaults.patienceShare(),
             given.hasMinPatience()
@@ -76,7 +72,6 @@ public final class PriorityMessages {
         .setExpansion(weights.expansion())
         .setPartition(weights.partition())
         .setQos(weights.qos())
-        .setSharesFirst(weights.sharesFirst())
         .setFavourLarge(weights.favourLarge())
         .setMaxAge(Durations.fromSeconds(weights.maxAgeSeconds()))
         .build();
@@ -85,7 +80,6 @@ public final class PriorityMessages {
   public static dev.allot.api.v1.Backfill message(Backfill backfill) {
     return dev.allot.api.v1.Backfill.newBuilder()
         .setDepth(backfill.depth())
-        .setWindow(Durations.fromSeconds(backfill.windowSeconds()))
         .setGuardOldest(backfill.guardOldest())
         .setShareTolerance(backfill.shareTolerance())
         .setPatienceShare(backfill.patienceShare())

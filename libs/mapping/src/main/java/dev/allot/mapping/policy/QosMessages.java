@@ -6,12 +6,34 @@ import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.rpc.fields.Names;
 import dev.allot.platform.rpc.fields.Ranges;
 import dev.allot.platform.rpc.fields.Times;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 
 /** Reads a QOS. */
 final class QosMessages {
   private static final int MAX_USAGE_FACTOR = 1000;
 
   private QosMessages() {}
+
+  /** Refuses a QOS that names an unknown one, or one that could preempt it in return. */
+  static void checkPreempts(List<Qos> all) {
+    Map<String, Set<String>> left = new TreeMap<>();
+    all.forEach(qos -> left.put(qos.name(), qos.preempts()));
+    all.forEach(
+        qos ->
+            PolicyFields.existing(
+                "qos.preempts", qos.preempts().stream().sorted().toList(), "QOS", left.keySet()));
+    while (!left.isEmpty()) {
+      if (!left.values().removeIf(victims -> victims.stream().noneMatch(left::containsKey))) {
+        throw ApiErrors.invalid(
+            "qos.preempts",
+            "would let jobs preempt each other in a circle, among %s. Take one name out of its list."
+                .formatted(ApiErrors.quote(String.join(", ", left.keySet()))));
+      }
+    }
+  }
 
   static Qos read(dev.allot.api.v1.Qos given) {
     if (given.getPerJob().getRunningJobs() != 0 || given.getPerJob().getSubmittedJobs() != 0) {
@@ -28,6 +50,7 @@ final class QosMessages {
         ResourceMessages.limits(Ranges.limits("qos.perAccount.", given.getPerAccount())),
         given.hasUsageFactor()
             ? Ranges.real("qos.usageFactor", given.getUsageFactor(), 0, MAX_USAGE_FACTOR)
-            : 1);
+            : 1,
+        Set.copyOf(given.getPreemptsList()));
   }
 }

@@ -77,6 +77,8 @@ final class QueueSettings {
                   "no weight is set, so Allot's own apply; for the order of arrival, set the Policy's weights to 0"));
       return;
     }
+    // Slurm lets no job go first for having waited long, beyond its points for age.
+    site.policy.getBackfillBuilder().setGuardOldest(false);
     // With priority/basic, Slurm passes over the weights too.
     ConfEntries given = basic ? new ConfEntries() : pairs;
     site.policy
@@ -88,7 +90,6 @@ final class QueueSettings {
         .setQos(weight(given, "qos"))
         .setBrevity(0)
         .setExpansion(0)
-        .setSharesFirst(false)
         .setFavourLarge(given.take("priorityfavorsmall").filter(ConfEntry::yes).isEmpty())
         .setMaxAge(
             TimeSpans.message(
@@ -109,10 +110,8 @@ final class QueueSettings {
 
   private void backfill(ConfEntry part) {
     boolean usable = part.is("[1-9]\\d{0,6}");
-    if (usable && part.key().equals("bf_window")) {
-      site.policy
-          .getBackfillBuilder()
-          .setWindow(TimeSpans.message(Duration.ofMinutes(part.number())));
+    if (part.key().equals("bf_window")) {
+      site.report.needless(part.shown(), "a start is planned however far off it is");
     } else if (usable && part.key().equals("bf_max_job_test")) {
       site.policy.getBackfillBuilder().setDepth((int) Math.min(part.number(), MAX_DEPTH));
       if (part.number() > MAX_DEPTH) {
@@ -125,7 +124,7 @@ final class QueueSettings {
     } else {
       site.report.differs(
           part.shown(),
-          "of SchedulerParameters only bf_window and bf_max_job_test have counterparts; see the Policy's backfill and the limits of a QOS");
+          "of SchedulerParameters only bf_max_job_test has a counterpart; see the Policy's backfill and the limits of a QOS");
     }
   }
 

@@ -37,6 +37,7 @@ public final class QosCommand extends Subcommand {
         .column("PRIORITY", qos -> qos.getRank().getPriority())
         .column("TIER", qos -> qos.getRank().getTier())
         .column("PREEMPTION", qos -> SettingText.preemption(qos.getRank()))
+        .column("PREEMPTS", qos -> Cell.text(String.join(",", qos.getPreemptsList())))
         .column("USAGE FACTOR", qos -> Cell.of(qos.hasUsageFactor() ? qos.getUsageFactor() : 1))
         .column(
             "MAX TIME",

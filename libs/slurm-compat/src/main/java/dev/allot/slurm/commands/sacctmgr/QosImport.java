@@ -16,7 +16,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 
-/** Collects the QOS of an import, and turns their Preempt lists into tiers. */
+/** Collects the QOS of an import with their Preempt lists. */
 final class QosImport {
   static final String DEFAULT = "normal";
   private static final int MAX_QOS = 1000;
@@ -74,7 +74,7 @@ final class QosImport {
         if (setting.bars()) {
           report.losesRestriction(place, "in the QOS " + name + ", " + setting.barring());
         } else if (setting.key() == Keyword.PREEMPT) {
-          preempts(victims.computeIfAbsent(name, _ -> new TreeSet<>()), setting);
+          QosPlanner.changePreempts(victims.computeIfAbsent(name, _ -> new TreeSet<>()), setting);
         } else if (setting.key() == Keyword.PREEMPT_MODE
             && setting.value().equalsIgnoreCase("off")) {
           spared.add(name);
@@ -99,22 +99,8 @@ final class QosImport {
     all.put(name, qos);
   }
 
-  private static void preempts(Set<String> names, KeyValue setting) {
-    if (setting.sign().isEmpty() && !setting.value().matches("[-+].*")) {
-      names.clear();
-    }
-    for (String item : setting.value().isEmpty() ? List.<String>of() : setting.items()) {
-      String name = item.replaceFirst("^[-+]", "").toLowerCase(Locale.ROOT);
-      if ((setting.sign() + item).startsWith("-")) {
-        names.remove(name);
-      } else {
-        names.add(name);
-      }
-    }
-  }
-
   /**
-   * Ranks each QOS above those that it preempts, and lets only those give way.
+   * Gives each QOS the list of those that it preempts, and lets only those give way.
    *
    * @param general how they give way unless they say; empty if no QOS preempts on this cluster
    */
@@ -125,10 +111,10 @@ final class QosImport {
     if (preempted.contains(DEFAULT)) {
       set(DEFAULT, List.of(), places.getOrDefault(DEFAULT, DEFAULT));
     }
-    Map<String, Integer> tiers = new HashMap<>();
+    victims.forEach(this::dropUnusable);
     all.replaceAll(
         (name, qos) -> {
-          Rank.Builder rank = qos.getRank().toBuilder().setTier(tier(name, tiers));
+          Rank.Builder rank = qos.getRank().toBuilder();
           if (!preempted.contains(name) || spared.contains(name)) {
             rank.clearPreemption();
           } else if (rank.getPreemption() == Preemption.PREEMPTION_UNSPECIFIED) {
@@ -148,33 +134,35 @@ final class QosImport {
                     + name
                     + " never give way, for want of PreemptType=preempt/qos, a PreemptMode or a QOS that preempts them; if they should, set rank.preemption");
           }
-          if (rank.getTier() > 0) {
-            report.differs(
-                String.valueOf(places.get(name)),
-                "Preempt of "
-                    + name
-                    + " becomes tier "
-                    + rank.getTier()
-                    + ", which goes first and may preempt every lower QOS that gives way; check the tiers");
-          }
           return (rank.build().getSerializedSize() == 0
                   ? qos.toBuilder().clearRank()
                   : qos.toBuilder().setRank(rank))
+              .clearPreempts()
+              .addAllPreempts(victims.getOrDefault(name, Set.of()))
               .build();
         });
   }
 
-  /** A provisional tier of 0 stops the recursion if the Preempt lists form a loop. */
-  private int tier(String name, Map<String, Integer> tiers) {
-    Integer known = tiers.putIfAbsent(name, 0);
-    if (known != null) {
-      return known;
+  /** Leaves out of a list the QOS that do not exist, and those that could preempt in return. */
+  private void dropUnusable(String name, Set<String> list) {
+    for (String victim : List.copyOf(list)) {
+      if (!all.containsKey(victim) || reaches(victim, name, new HashSet<>())) {
+        list.remove(victim);
+        report.differs(
+            String.valueOf(places.get(name)),
+            "%s does not preempt %s, which %s; check its Preempt list"
+                .formatted(
+                    name,
+                    SyntaxException.quote(victim),
+                    all.containsKey(victim) ? "could preempt it in return" : "no file defines"));
+      }
     }
-    int tier = 0;
-    for (String victim : victims.getOrDefault(name, Set.of())) {
-      tier = victim.equals(name) ? tier : Math.max(tier, 1 + tier(victim, tiers));
-    }
-    tiers.put(name, tier);
-    return tier;
+  }
+
+  private boolean reaches(String from, String to, Set<String> seen) {
+    return from.equals(to)
+        || (seen.add(from)
+            && victims.getOrDefault(from, Set.of()).stream()
+                .anyMatch(next -> reaches(next, to, seen)));
   }
 }

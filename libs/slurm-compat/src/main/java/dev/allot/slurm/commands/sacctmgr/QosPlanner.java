@@ -7,6 +7,8 @@ import dev.allot.slurm.values.TimeSpans;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
+import java.util.TreeSet;
 
 /** Works out what an add, modify or delete statement changes in the QOS. */
 final class QosPlanner {
@@ -42,7 +44,7 @@ final class QosPlanner {
 
   static Qos changed(Qos.Builder qos, List<KeyValue> settings, ChangePlan changePlan) {
     for (KeyValue setting : settings) {
-      if (!setting.sign().isEmpty()) {
+      if (!setting.sign().isEmpty() && setting.key() != Keyword.PREEMPT) {
         throw setting.meaningless();
       }
       switch (setting.key()) {
@@ -57,6 +59,11 @@ final class QosPlanner {
                         setting.value().contains(":")
                             ? TimeSpans.parse(setting.value())
                             : Duration.ofSeconds(setting.clears() ? 0 : setting.whole())));
+        case PREEMPT -> {
+          Set<String> names = new TreeSet<>(qos.getPreemptsList());
+          changePreempts(names, setting);
+          qos.clearPreempts().addAllPreempts(names);
+        }
         case USAGE_FACTOR -> qos.setUsageFactor(setting.clears() ? 1 : setting.amount());
         case PREEMPT_MODE ->
             qos.getRankBuilder()
@@ -72,5 +79,20 @@ final class QosPlanner {
       }
     }
     return qos.build();
+  }
+
+  /** Applies Preempt=, Preempt+= or Preempt-= to a list. */
+  static void changePreempts(Set<String> names, KeyValue setting) {
+    if (setting.sign().isEmpty() && !setting.value().matches("[-+].*")) {
+      names.clear();
+    }
+    for (String item : setting.value().isEmpty() ? List.<String>of() : setting.items()) {
+      String name = item.replaceFirst("^[-+]", "").toLowerCase(Locale.ROOT);
+      if ((setting.sign() + item).startsWith("-")) {
+        names.remove(name);
+      } else {
+        names.add(name);
+      }
+    }
   }
 }

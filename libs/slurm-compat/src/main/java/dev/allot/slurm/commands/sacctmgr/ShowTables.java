@@ -140,6 +140,7 @@ final class ShowTables {
                       case NAME, QOS, DESCRIPTION -> qos.getName();
                       case PRIORITY -> Integer.toString(qos.getRank().getPriority());
                       case GRACE_TIME -> TimeSpans.full(qos.getRank().getGraceTime().getSeconds());
+                      case PREEMPT -> String.join(",", qos.getPreemptsList());
                       case PREEMPT_MODE ->
                           qos.getRank()
                               .getPreemption()
