@@ -20,8 +20,6 @@ import dev.allot.engine.model.accounts.Accounts;
 import dev.allot.engine.model.jobs.ArrayProgress;
 import dev.allot.engine.model.jobs.Job;
 import dev.allot.engine.model.jobs.JobSpec;
-import dev.allot.engine.model.jobs.Reason;
-import dev.allot.engine.model.policy.Backfill;
 import dev.allot.engine.model.policy.Policy;
 import dev.allot.engine.priority.GuessKeeper;
 import dev.allot.engine.priority.OvertakingLimit;
@@ -40,7 +38,6 @@ import dev.allot.engine.queue.eligibility.Eligibility;
 import dev.allot.engine.queue.eligibility.QosLimits;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
@@ -57,9 +54,6 @@ public final class Engine {
 
   /** As the time of the next pass, it says that something has changed, so that one is due now. */
   private static final long AT_ONCE = Long.MIN_VALUE;
-
-  /** How many jobs of each partition a forecast plans ahead of its own. */
-  private static final int FORECAST_DEPTH = 500;
 
   /** Taking in a job costs about as much as looking at so many nodes. */
   private static final long JOB_WORK = 30;
@@ -305,43 +299,12 @@ public final class Engine {
    * slow.
    */
   public QueueInspection inspect(long jobId, long nowMillis) {
-    return QueueInspection.of(
-        inputs(eligibility.policy().backfill(), Integer.MAX_VALUE), registry.get(jobId), nowMillis);
+    return QueueInspection.of(inputs(Integer.MAX_VALUE), registry.get(jobId), nowMillis);
   }
 
   /** The jobs whose runs should exist, by id. */
   public List<Job> jobsOnNodes() {
     return registry.onNodes();
-  }
-
-  /** Spoils this engine, which must be a copy, to learn when a job just admitted would start. */
-  Forecast forecast(Outcome.Accepted admitted, long nowMillis) {
-    long id = admitted.jobIds().getFirst();
-    Job asAdmitted = registry.get(id);
-
-    Dispatcher dispatcher = dispatcher(nowMillis);
-    dispatcher.recheckJobs();
-    Backfill real = eligibility.policy().backfill();
-    waits = SchedulingPass.run(inputs(real, Integer.MAX_VALUE), dispatcher, nowMillis).waits();
-    Job job = registry.get(registry.activeTasks(id).values().stream().findFirst().orElse(id));
-    if (job.run() != null) {
-      return new Forecast(
-          admitted,
-          asAdmitted,
-          new WaitReasons.Start(nowMillis, job.run().partition(), job.run().parts()),
-          Reason.NONE);
-    }
-    Reason reason = snapshot().reason(job);
-    Backfill deep = real.withDepth(Math.max(real.depth(), FORECAST_DEPTH));
-    Optional<WaitReasons.Start> start =
-        SchedulingPass.forecast(inputs(deep, Integer.MAX_VALUE), dispatcher, id, nowMillis)
-            .map(
-                plan ->
-                    new WaitReasons.Start(
-                        plan.startMillis(),
-                        plan.eligible().partition().name(),
-                        plan.booking().parts()));
-    return new Forecast(admitted, asAdmitted, start.orElse(null), reason);
   }
 
   /**
@@ -350,12 +313,11 @@ public final class Engine {
    */
   private void runPasses(Dispatcher dispatcher, long nowMillis) {
     for (int changes = 0; nextPassMillis <= nowMillis && changes < SchedulingPass.MAX_CHANGES; ) {
-      Backfill backfill = eligibility.policy().backfill();
-      overtakingMillis = overtakingLimit.millis(backfill, nowMillis);
+      overtakingMillis = overtakingLimit.millis(eligibility.policy().backfill(), nowMillis);
       eligibility = eligibility.current();
       allowance.settle(eligibility, fairShare.current());
       SchedulingPass.Result result =
-          SchedulingPass.run(inputs(backfill, startsPerRanking(changes)), dispatcher, nowMillis);
+          SchedulingPass.run(inputs(startsPerRanking(changes)), dispatcher, nowMillis);
       work += result.work() + fairShare.accounts().associations().size();
       dispatcher.recheckJobs();
       waits = result.waits();
@@ -467,7 +429,7 @@ public final class Engine {
         : Integer.MAX_VALUE;
   }
 
-  private SchedulingPass.Inputs inputs(Backfill backfill, int startsPerRanking) {
+  private SchedulingPass.Inputs inputs(int startsPerRanking) {
     eligibility = eligibility.current();
     return new SchedulingPass.Inputs(
         queue,
@@ -480,7 +442,7 @@ public final class Engine {
         holdings,
         allowance,
         guesses,
-        backfill,
+        eligibility.policy().backfill(),
         overtakingMillis,
         eligibility.priorities().under(fairShare.current(), guesses.guesses(), overtakingMillis),
         startsPerRanking);

@@ -104,12 +104,14 @@ public record Snapshot(
     if (eviction.forJob() == Run.Eviction.FOR_NO_ONE) {
       return new Reason("Resources", "It has been resumed, and goes on once its CPUs are free.");
     }
+    Job other = jobs.get(eviction.forJob());
+    String label = other == null ? Long.toString(eviction.forJob()) : other.label();
     return new Reason(
         "Preempted",
         job.state() == JobState.RUNNING
-            ? "It must make way for job %d at %s."
-                .formatted(eviction.forJob(), Reason.time(eviction.atMillis()))
-            : "It has made way for job " + eviction.forJob() + ".");
+            ? "It must make way for job %s at %s."
+                .formatted(label, Reason.time(eviction.atMillis()))
+            : "It has made way for job " + label + ".");
   }
 
   /** For a pending job, its priority in each of its partitions. */

@@ -14,8 +14,6 @@ import dev.allot.engine.model.policy.Partition;
 import dev.allot.engine.model.resources.Request;
 import dev.allot.engine.model.resources.Resources;
 import dev.allot.engine.queue.WaitReasons;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -175,19 +173,6 @@ class BackfillTest {
     assertThat(id).isEqualTo(6);
     assertThat(cluster.job(id).run().startMillis()).isEqualTo(start.startMillis());
     assertThat(cluster.job(id).run().parts()).isEqualTo(start.parts());
-  }
-
-  @Test
-  void aReasonGivesThePlannedStartRoundedDownAsCommandsPrintIt() {
-    Scenario one = Scenario.withNodes(1, 1);
-    one.pass(700);
-    one.submit(job());
-    long waiting = one.submit(job());
-
-    Instant planned = Instant.ofEpochMilli(one.plannedStart(waiting));
-
-    assertThat(one.reason(waiting).message())
-        .contains(planned.truncatedTo(ChronoUnit.SECONDS).toString());
   }
 
   @Test

@@ -9,6 +9,7 @@ import dev.allot.engine.explain.Explainer;
 import dev.allot.engine.explain.Explanation;
 import dev.allot.engine.explain.Outlook;
 import dev.allot.engine.explain.Suggestion;
+import dev.allot.engine.explain.Trial;
 import dev.allot.engine.explain.estimates.ModelTrainer;
 import dev.allot.engine.explain.estimates.QueueSimulation;
 import dev.allot.engine.model.accounts.RankingAmounts;
@@ -133,6 +134,34 @@ class ExplainTest {
   }
 
   @Test
+  void oneShortRunDoesNotMakeAStartLikelyBehindAJobThatHasJustBegun() {
+    long running = cluster.submit(Ask.job().by("bob").tasks(32));
+    long id = cluster.submit(Ask.job());
+    ModelTrainer trainer = new ModelTrainer();
+    trainer.noteRun(cluster.job(running).spec(), 1000);
+
+    Explanation why =
+        cluster.explainer(trainer, _ -> true).explain(cluster.snapshot(), cluster.job(id));
+
+    assertThat(why.likely().rough()).isTrue();
+    assertThat(why.likely().millis()).isGreaterThan(cluster.now() + 60_000);
+    assertThat(why.likely().lateMillis()).isEqualTo(why.planned().millis());
+  }
+
+  @Test
+  void aTestBehindAQueueTooLongToFollowSaysWhenTheJobStartsAtTheEarliest() {
+    cluster.set(
+        site -> site.qos.add(Qos.unlimited("gold", new Rank(0, 1, Rank.Preemption.OFF, 0))));
+    cluster.submit(Ask.job().by("bob").qos("gold").tasks(32).array(1, 1_000_000, 0).seconds(1));
+
+    Trial.Planned planned = cluster.forecast(Ask.job().tasks(32));
+
+    assertThat(planned.atEarliest()).isTrue();
+    assertThat(planned.start().startMillis()).isGreaterThan(cluster.now() + 1000);
+    assertThat(planned.start().parts()).hasSize(2);
+  }
+
+  @Test
   void aLightUserInABusyAccountIsToldThatItIsTheAccountAndNoOneElsesName() {
     cluster.use(
         new Tree()
@@ -187,15 +216,14 @@ class ExplainTest {
   }
 
   @Test
-  void aLaterTaskIsToldThatTheStartIsThatOfTheFirstInLine() {
+  void aLaterTaskIsToldItsPlaceAndItsOwnStart() {
     long id = cluster.submit(Ask.job().cpus(12).array(1, 5, 0));
-    Explainer explainer = cluster.explainer(new ModelTrainer(), _ -> true);
 
-    assertThat(explainer.explainTask(cluster.snapshot(), cluster.job(id), 5).summary())
-        .startsWith(
-            "Task 1_5 is number 3 in its array's line. What follows is about the first, 1_3.");
-    assertThat(explainer.explainTask(cluster.snapshot(), cluster.job(id), 3).summary())
-        .isEqualTo(cluster.why(id).summary());
+    assertThat(cluster.why(id, 5).summary())
+        .startsWith("Task 1_5 is number 3 in its array's line.");
+    assertThat(cluster.why(id, 5).planned().millis()).isEqualTo(cluster.now() + 2 * HOUR * 1000);
+    assertThat(cluster.why(id, 3).summary()).isEqualTo(cluster.why(id).summary());
+    assertThat(cluster.why(id, 3).planned()).isEqualTo(cluster.why(id).planned());
   }
 
   @Test
@@ -244,8 +272,7 @@ class ExplainTest {
     cluster.submit(Ask.job().tasks(20).seconds(3 * HOUR));
     Explainer explainer = cluster.explainer(new ModelTrainer(), _ -> true);
 
-    Explainer.Trial trial =
-        explainer.submit(cluster.snapshot(), List.of(), Ask.job().tasks(16).submission());
+    Trial trial = cluster.trial(Ask.job().tasks(16));
 
     assertThat(explainer.explain(trial.snapshot(), trial.job()).suggestions())
         .map(Suggestion::message)

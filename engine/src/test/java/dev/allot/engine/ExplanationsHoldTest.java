@@ -26,7 +26,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Acts on what random queues are told. {@code -Dallot.seeds=N} runs more seeds. */
 class ExplanationsHoldTest {
   static IntStream seeds() {
-    return IntStream.range(0, Integer.getInteger("allot.seeds", 12));
+    return IntStream.range(0, Integer.getInteger("allot.seeds", 24));
   }
 
   /**
@@ -130,12 +130,10 @@ class ExplanationsHoldTest {
     }
   }
 
-  /** How often the job, or any task of it, has started. */
+  /** How often the job has started or, of an array, how many of its tasks have left it. */
   private static int attempts(Scenario cluster, long id) {
-    return cluster.jobs().stream()
-        .filter(job -> job.id() == id || job.arrayId() == id)
-        .mapToInt(Job::attempt)
-        .sum();
+    Job job = cluster.job(id);
+    return job.array() == null ? job.attempt() : job.array().count(_ -> true);
   }
 
   private static List<Long> some(int seed) {
@@ -161,6 +159,10 @@ class ExplanationsHoldTest {
   }
 
   private static Scenario play(int seed) {
+    return seed / 12 % 2 == 0 ? playEveryFeature(seed) : new RandomSite(seed).cluster;
+  }
+
+  private static Scenario playEveryFeature(int seed) {
     RandomWork work = new RandomWork(new Random(seed));
     List<Node> nodes = work.nodes();
     Scenario cluster = new Scenario(nodes);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.allot.engine.cluster.topology.Topology;
 import dev.allot.engine.events.EngineSettings;
 import dev.allot.engine.events.Event;
+import dev.allot.engine.explain.Trial;
 import dev.allot.engine.model.jobs.Job;
 import dev.allot.engine.model.jobs.JobSpec;
 import dev.allot.engine.model.jobs.JobState;
@@ -30,7 +31,7 @@ class ForecastJobTest {
     Event.Submission submission =
         new Event.Submission(JobSpec.of("ada", Request.ofTasks(1)), false);
 
-    Job job = Forecast.of(settings, engine.snapshot(), List.of(), submission, 0).job();
+    Job job = Trial.of(settings, engine.snapshot(), List.of(), submission, 0).admitted();
 
     assertThat(job.id()).isEqualTo(8);
     assertThat(job.state()).isEqualTo(JobState.PENDING);

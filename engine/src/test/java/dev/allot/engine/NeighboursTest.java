@@ -130,7 +130,7 @@ class NeighboursTest {
                     1)));
     cluster.offer(many(6000, _ -> job().cpus(4).qos("few")));
 
-    assertThat(cluster.forecast(job().by("bob").qos("few")).outcome())
+    assertThat(cluster.trial(job().by("bob").qos("few")).outcome())
         .isInstanceOf(Outcome.Refused.class);
   }
 }

@@ -69,7 +69,12 @@ class OverdueJobsTest {
     Set<String> reasons = new HashSet<>();
     for (int turn = 0; turn < 80; turn++) {
       cluster.runFor(6 * HOUR);
-      reasons.add(cluster.reason(last).message());
+      String reason = cluster.reason(last).message();
+      if (reason.contains("allowance")
+          && reasons.stream().noneMatch(old -> old.contains("allowance"))) {
+        assertThat(cluster.why(last).outlook().reason()).contains("has used up its allowance");
+      }
+      reasons.add(reason);
     }
 
     // Filling every gap would give bob three eighths.

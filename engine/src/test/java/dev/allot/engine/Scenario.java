@@ -10,7 +10,9 @@ import dev.allot.engine.events.Outcome;
 import dev.allot.engine.events.Requester;
 import dev.allot.engine.explain.Explainer;
 import dev.allot.engine.explain.Explanation;
+import dev.allot.engine.explain.Trial;
 import dev.allot.engine.explain.estimates.ModelTrainer;
+import dev.allot.engine.explain.estimates.QueueForecast;
 import dev.allot.engine.model.accounts.Accounts;
 import dev.allot.engine.model.jobs.Job;
 import dev.allot.engine.model.jobs.JobPaths;
@@ -99,7 +101,19 @@ public final class Scenario {
   }
 
   public Explainer explainer(ModelTrainer trainer, Predicate<JobSpec> visible) {
-    return new Explainer(settings, trainer.model(), visible, now);
+    return new Explainer(
+        settings, trainer.model(), visible, ids -> ids.stream().map(stored::get).toList(), now);
+  }
+
+  /** About a task that has not become a job. */
+  public Explanation why(long arrayId, int index) {
+    return explainer(new ModelTrainer(), _ -> true)
+        .explain(snapshot(), job(arrayId).asTask(arrayId, index));
+  }
+
+  /** As squeue is told. */
+  public QueueForecast forecast() {
+    return QueueForecast.of(settings, snapshot(), now);
   }
 
   public void connect(Topology value) {
@@ -206,10 +220,15 @@ public final class Scenario {
     return engine.snapshot();
   }
 
-  public Forecast forecast(Ask ask) {
+  public Trial trial(Ask ask) {
     Event.Submission submission = ask.submission();
-    return Forecast.of(
+    return Trial.of(
         settings, snapshot(), recalled(new Event.Submit(List.of(submission))), submission, now);
+  }
+
+  /** As sbatch --test-only is told. */
+  public Trial.Planned forecast(Ask ask) {
+    return trial(ask).planned(settings, now).orElseThrow();
   }
 
   /** The job that a task of an array has become, or null. */

@@ -8,7 +8,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.protobuf.util.Durations;
+import dev.allot.api.v1.ExplainJobRequest;
+import dev.allot.api.v1.Explanation;
 import dev.allot.api.v1.Job;
+import dev.allot.api.v1.Milestone;
 import dev.allot.api.v1.TestJobRequest;
 import dev.allot.testing.Waiting;
 import java.io.IOException;
@@ -42,6 +45,25 @@ class SchedulingTest extends SiteFixture {
   }
 
   @Test
+  void aJobFarDownHasTheSameStartInEveryAnswer() throws Exception {
+    Job running = occupy("'resources': {'nodes': 4}");
+    String wide = "'timeLimit': '300s', 'resources': {'nodes': 4}";
+    submit("true", wide);
+    submit("true", wide);
+    Job tested = test(wide);
+    String last = submit("true", wide);
+
+    Explanation why = explain(last);
+
+    assertThat(List.of(tested, api.job(last), why.getJob()))
+        .map(job -> job.getPlannedStart().getTime())
+        .containsOnly(why.getPlannedStartTime());
+    assertThat(millis(why.getPlannedStartTime()))
+        .isEqualTo(millis(running.getStartTime()) + 900_000);
+    assertThat(why.getSummary()).isEqualTo(api.job(last).getMessage());
+  }
+
+  @Test
   void aHigherQosRequeuesALowerOne() throws Exception {
     tiers("REQUEUE");
     String victim = occupy("'qos': 'low', 'resources': {'nodes': 4}").getId();
@@ -52,6 +74,11 @@ class SchedulingTest extends SiteFixture {
     Job again = api.awaitEnd(victim);
     assertThat(List.of(urgent.getState(), again.getState())).containsOnly(JOB_STATE_COMPLETED);
     assertThat(again.getAttempt()).isEqualTo(2);
+    assertThat(again.getStoryList())
+        .map(Milestone::getMessage)
+        .contains("It was preempted by job " + urgent.getId() + ", and requeued.")
+        .endsWith("It ended as COMPLETED.");
+    assertThat(explain(victim).getStoryList()).isEqualTo(again.getStoryList());
   }
 
   @Test
@@ -124,6 +151,10 @@ class SchedulingTest extends SiteFixture {
     assertThatThrownBy(
             () -> api.call("PUT", "topology", "{'grid': {'sizes': [2, 2], 'nodes': 'n1'}}"))
         .hasMessageContaining("4 points and 1 nodes");
+  }
+
+  private Explanation explain(String id) {
+    return api.jobs().explainJob(ExplainJobRequest.newBuilder().setId(id).build());
   }
 
   private Job test(String fields) throws IOException {

@@ -3,6 +3,7 @@ package dev.allot.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.allot.api.v1.JobView;
 import dev.allot.cli.FakeCluster.Result;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -52,6 +53,23 @@ class ArrayCommandsTest {
     assertThat(listed().run("squeue -ho %i/%A/%F/%K").out())
         .isEqualTo("12_[3-5%2]/12/12/3-5%2\n12_2/15/12/2\n");
     assertThat(listed().run("squeue -rho %i").out()).isEqualTo("12_3\n12_4\n12_5\n12_2\n");
+  }
+
+  @Test
+  void eachWaitingTaskHasItsOwnPlannedStartAndAnOldForecastIsOwnedUpTo() {
+    cluster.answer(
+        """
+        {'jobs': [{'id': '12', 'state': 'JOB_STATE_PENDING', 'array': {'waiting': '2-4'},
+         'plannedStart': {'time': '2026-06-15T12:00:00Z', 'forecastTime': '2026-04-15T12:00:00Z',
+          'tasks': [{'index': 2, 'time': '2026-06-15T12:00:00Z'},
+                    {'index': 3, 'time': '2026-07-15T12:00:00Z'}]}}]}
+        """);
+
+    FakeCluster.Result result = cluster.run("squeue -rho %i/%7S");
+
+    assertThat(result.out()).isEqualTo("12_2/2026-06\n12_3/2026-07\n12_4/N/A    \n");
+    assertThat(result.err()).contains("planned starts are as of 2026-04");
+    assertThat(cluster.requests.getLast().line()).contains("view=" + JobView.JOB_VIEW_BASIC_VALUE);
   }
 
   @Test

@@ -120,6 +120,29 @@ class AwardCommandsTest {
   }
 
   @Test
+  void whyPrintsNamesOfTasksFiguresOfOneBasisAndCommandsWhole() {
+    cluster.answer(
+        """
+        {'outlook': 'OUTLOOK_NEVER', 'outlookReason': 'To release it, run: allot release 7',
+         'likelyStart': {'time': '2020-01-01T10:00:00Z', 'earlyTime': '2020-01-01T09:00:00Z',
+          'lateTime': '2020-01-01T11:00:00Z', 'rough': true},
+         'blockers': [{'message': 'Busy.', 'jobIds': [5], 'jobNames': ['4_1']}],
+         'shareLevels': [{'due': 1, 'used': 1,
+          'row': {'account': 'a', 'depth': 1, 'normalShares': 0.5, 'effectiveUsage': 1}}],
+         'story': [{'time': '2020-01-01T08:00:00Z', 'message': 'It was requeued by ada.'}]}
+        """);
+
+    assertThat(cluster.run("allot why 7").out())
+        .contains(
+            "  allot release 7\n",
+            "job 4_1",
+            "target 100.0%",
+            "a rough guess",
+            "It was requeued by ada.")
+        .doesNotContain("50.0%", "4 in 5", "Likely   now");
+  }
+
+  @Test
   void droppingAConditionHasACommandForTheJobOnWhichItWasTried() {
     cluster.answer(
         """

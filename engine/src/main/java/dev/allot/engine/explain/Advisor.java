@@ -86,7 +86,7 @@ record Advisor(QueueSimulation simulation, Snapshot snapshot, Job job, long nowM
       return Optional.empty();
     }
     QueueSimulation.Result result =
-        simulation.run(copy, job.id(), QueueSimulation.Lengths.LIMITS, nowMillis, untilMillis);
+        simulation.run(copy, job, QueueSimulation.Lengths.LIMITS, nowMillis, untilMillis);
     return result.started() ? Optional.of(new Tried(change, result.millis())) : Optional.empty();
   }
 

@@ -106,9 +106,10 @@ record Alternatives(JobSpec spec) {
                 changes.add(
                     new Change(
                         Event.Field.ACCOUNT, spec.withAccount(name), RENAMING, "--account", name)));
+    Entitlements entitlements = Entitlements.of(snapshot, spec);
     others(
             snapshot.policy().partitions().stream()
-                .filter(partition -> partition.access().allows(spec, snapshot.accounts()))
+                .filter(entitlements::covers)
                 .map(Partition::name),
             spec.partitions())
         .forEach(
@@ -121,9 +122,7 @@ record Alternatives(JobSpec spec) {
                         "--partition",
                         name)));
     others(
-            snapshot.policy().qos().stream()
-                .filter(qos -> qos.access().allows(spec, snapshot.accounts()))
-                .map(Qos::name),
+            snapshot.policy().qos().stream().filter(entitlements::covers).map(Qos::name),
             List.of(spec.qos()))
         .forEach(
             name ->

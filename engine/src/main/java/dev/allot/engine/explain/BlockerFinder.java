@@ -2,8 +2,10 @@ package dev.allot.engine.explain;
 
 import dev.allot.engine.Snapshot;
 import dev.allot.engine.cluster.Cluster;
+import dev.allot.engine.explain.estimates.QueueForecast;
+import dev.allot.engine.explain.estimates.QueueSimulation;
 import dev.allot.engine.model.accounts.Association;
-import dev.allot.engine.model.jobs.Dependencies;
+import dev.allot.engine.model.jobs.IndexSet;
 import dev.allot.engine.model.jobs.Job;
 import dev.allot.engine.model.jobs.JobSpec;
 import dev.allot.engine.model.jobs.JobState;
@@ -12,12 +14,20 @@ import dev.allot.engine.model.resources.Node;
 import dev.allot.engine.model.resources.NodeAllocation;
 import dev.allot.engine.model.resources.Resources;
 import dev.allot.engine.placement.Shortfall;
+import dev.allot.engine.queue.JobsAhead;
+import dev.allot.engine.queue.Precedence;
 import dev.allot.engine.queue.QueueInspection;
+import dev.allot.engine.queue.WaitReasons;
+import dev.allot.engine.queue.eligibility.Obstacle;
+import dev.allot.engine.queue.planning.ObstructionFinder;
+import dev.allot.engine.queue.planning.ReservationCalendar;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -25,6 +35,7 @@ import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Works out what keeps a pending job from starting, with the amounts that it lacks and the jobs
@@ -32,11 +43,13 @@ import java.util.stream.Stream;
  */
 final class BlockerFinder {
   private static final int NAMED_HOLDERS = 10;
+  private static final int NAMED_CAUSES = 3;
 
   private final Snapshot snapshot;
   private final Job job;
   private final Reason reason;
   private final QueueInspection inspection;
+  private final QueueForecast forecast;
   private final List<Job> onNodes;
   private final Predicate<JobSpec> visible;
 
@@ -44,12 +57,14 @@ final class BlockerFinder {
       Snapshot snapshot,
       Job job,
       QueueInspection inspection,
+      QueueForecast forecast,
       List<Job> onNodes,
       Predicate<JobSpec> visible) {
     this.snapshot = snapshot;
     this.job = job;
     this.reason = snapshot.reason(job);
     this.inspection = inspection;
+    this.forecast = forecast;
     this.onNodes = onNodes;
     this.visible = visible;
   }
@@ -59,33 +74,91 @@ final class BlockerFinder {
     List<Blocker> found = new ArrayList<>();
     switch (kind) {
       case ROOM, PRIORITY -> {}
-      case DEPENDENCY -> found.add(new Blocker(kind, reason.message(), null, List.of(), parents()));
+      case DEPENDENCY -> found.add(Blocker.by(kind, reason.message(), parents()));
       case LIMIT -> found.add(limit());
-      case HOLD, BEGIN_TIME, NOT_ALLOWED, PAUSED, OUTAGE, RESERVATION ->
+      // Since the last pass, one more reservation may have come within its time limit.
+      case RESERVATION ->
+          found.addAll(
+              reservations().isEmpty()
+                  ? List.of(Blocker.plain(kind, reason.message()))
+                  : reservations());
+      case HOLD, BEGIN_TIME, NOT_ALLOWED, PAUSED, OUTAGE ->
           found.add(Blocker.plain(kind, reason.message()));
     }
-    if (job.isQueued() && !inspection.partitions().isEmpty()) {
-      Shortfall lack = inspection.lack();
-      if (lack != null && kind != Blocker.Kind.RESERVATION) {
-        found.add(room(lack));
-        inspection
-            .reserved()
-            .forEach(
-                reservation ->
-                    found.add(
-                        Blocker.plain(
-                            Blocker.Kind.RESERVATION,
-                            "Reservation %s keeps it off some nodes before its time limit would end."
-                                .formatted(reservation.name()))));
-      }
-      if (kind == Blocker.Kind.PRIORITY || kind == Blocker.Kind.ROOM) {
-        Blocker others = others(lack == null);
-        if (lack == null || (kind == Blocker.Kind.PRIORITY && !others.jobIds().isEmpty())) {
-          found.addFirst(others);
-        }
+    if (!job.isQueued() || inspection.partitions().isEmpty()) {
+      return found;
+    }
+    found.addAll(rooms());
+    if (kind == Blocker.Kind.PRIORITY || kind == Blocker.Kind.ROOM) {
+      Blocker others =
+          others(inspection.partitions().stream().anyMatch(QueueInspection.Standing::hasRoom));
+      if (found.isEmpty() || (kind == Blocker.Kind.PRIORITY && !others.jobs().isEmpty())) {
+        found.addFirst(others);
+      } else if (inspection.ahead().count() > 0) {
+        found.add(others);
       }
     }
+    if (kind != Blocker.Kind.RESERVATION) {
+      found.addAll(reservations());
+    }
+    lastReservation(found).ifPresent(found::add);
+    inspection.closed().forEach(why -> found.add(Blocker.plain(ofClosed(why), why.message())));
     return found;
+  }
+
+  private static Blocker.Kind ofClosed(Reason why) {
+    return switch (why.word()) {
+      case "PartitionDown" -> Blocker.Kind.PAUSED;
+      case "ReqNodeNotAvail" -> Blocker.Kind.OUTAGE;
+      default -> Blocker.Kind.NOT_ALLOWED;
+    };
+  }
+
+  private String in(QueueInspection.Standing standing, String message) {
+    return job.spec().partitions().size() == 1
+        ? message
+        : new Reason("", message).in(standing.partition()).message();
+  }
+
+  private List<Blocker> reservations() {
+    return inspection.partitions().stream()
+        .flatMap(
+            standing ->
+                Stream.ofNullable(standing.reserved())
+                    .map(
+                        why ->
+                            Blocker.plain(Blocker.Kind.RESERVATION, in(standing, why.message()))))
+        .toList();
+  }
+
+  /** What it lacks in each partition. A licence is the same in all. */
+  private List<Blocker> rooms() {
+    return inspection.partitions().stream()
+        .flatMap(standing -> Stream.ofNullable(standing.lack()).map(lack -> room(standing, lack)))
+        .distinct()
+        .toList();
+  }
+
+  /** One that is not in its way yet, but will be by the time that there is room. */
+  private Optional<Blocker> lastReservation(List<Blocker> found) {
+    WaitReasons.Start start = forecast.startOf(job).orElse(null);
+    if (start == null
+        || forecast.isAtEarliest(job)
+        || found.stream().anyMatch(one -> one.kind() == Blocker.Kind.RESERVATION)) {
+      return Optional.empty();
+    }
+    long before = start.startMillis() - 1;
+    return new ReservationCalendar(snapshot.policy())
+        .inTheWay(job.spec(), before, before + 1).stream()
+            .filter(one -> one.edgeAfter(before) == start.startMillis())
+            .filter(one -> start.parts().stream().anyMatch(part -> one.contains(part.node())))
+            .findFirst()
+            .map(
+                one ->
+                    Blocker.plain(
+                        Blocker.Kind.RESERVATION,
+                        "Its planned start is at the end of a reservation %s."
+                            .formatted(ObstructionFinder.describe(one, before))));
   }
 
   private Blocker.Kind kind() {
@@ -106,30 +179,52 @@ final class BlockerFinder {
     };
   }
 
-  private List<Long> parents() {
+  private List<Blocker.Named> parents() {
     return job.dependencies().terms().stream()
-        .filter(Dependencies.Term::isOpen)
-        .map(Dependencies.Term::jobId)
-        .filter(id -> id > 0)
+        .filter(term -> term.isOpen() && term.jobId() > 0)
+        .map(
+            term -> {
+              Job parent = term.index() == IndexSet.NONE ? snapshot.jobs().get(term.jobId()) : null;
+              return parent == null
+                  ? new Blocker.Named(term.jobId(), term.parent())
+                  : Blocker.Named.of(parent);
+            })
         .toList();
   }
 
   /** A job that has a planned start counts against a QOS's limit as if it ran. */
   private Blocker limit() {
-    List<Job> running = onNodes.stream().filter(this::sharesLimit).toList();
-    Stream<Long> planned =
-        reason.word().startsWith("Assoc")
+    Optional<QueueInspection.Standing> where =
+        inspection.partitions().stream()
+            .filter(one -> one.limit() != null && one.limit().word().equals(reason.word()))
+            .findFirst();
+    Association capped = where.map(QueueInspection.Standing::capped).orElse(null);
+    String resource =
+        where
+            .map(QueueInspection.Standing::limit)
+            .map(Obstacle::limited)
+            .filter(name -> name.equals(Resources.MEMORY) || name.startsWith(Resources.GPU))
+            .orElse(Resources.CPU);
+    ToLongFunction<Job> held = other -> other.presentRun().held().get(resource);
+    List<Job> running =
+        onNodes.stream()
+            .filter(other -> sharesLimit(other, capped))
+            .filter(other -> resource.equals(Resources.CPU) || held.applyAsLong(other) > 0)
+            .toList();
+    Stream<Job> planned =
+        reason.word().startsWith("Assoc") || reason.word().equals("JobArrayTaskLimit")
             ? Stream.empty()
-            : planned().filter(this::sharesLimit).map(Job::id);
+            : planned().filter(other -> sharesLimit(other, capped));
     return new Blocker(
         Blocker.Kind.LIMIT,
         reason.message(),
         null,
-        holders(running, other -> other.presentRun().held().get(Resources.CPU)),
-        Stream.concat(running.stream().map(Job::id), planned).toList());
+        resource,
+        holders(running, held),
+        Stream.concat(running.stream(), planned).map(Blocker.Named::of).toList());
   }
 
-  private boolean sharesLimit(Job other) {
+  private boolean sharesLimit(Job other, @Nullable Association limited) {
     JobSpec mine = job.spec();
     JobSpec theirs = other.spec();
     String word = reason.word();
@@ -141,7 +236,6 @@ final class BlockerFinder {
               ? theirs.account().equals(mine.account())
               : theirs.owner().equals(mine.owner()));
     }
-    Association limited = inspection.capped();
     Association payer = snapshot.accounts().payer(theirs.account(), theirs.owner());
     return limited != null
         && payer != null
@@ -160,8 +254,8 @@ final class BlockerFinder {
             withheld);
   }
 
-  private Blocker room(Shortfall lack) {
-    Set<String> nodes = inspection.nodes().stream().map(Node::name).collect(Collectors.toSet());
+  private Blocker room(QueueInspection.Standing standing, Shortfall lack) {
+    Set<String> nodes = standing.nodes().stream().map(Node::name).collect(Collectors.toSet());
     boolean licence = lack.what().startsWith(Shortfall.LICENCE);
     String resource =
         Set.of(Resources.MEMORY, Resources.BANDWIDTH, Resources.WAYS).contains(lack.what())
@@ -214,61 +308,111 @@ final class BlockerFinder {
                     : String.format(
                         Locale.ROOT,
                         " of the %,d on the nodes that it may use",
-                        inspection.nodes().stream()
+                        standing.nodes().stream()
                             .mapToLong(node -> node.capacity().get(resource))
                             .sum()));
-    rest += licence ? outside(lack.what().substring(Shortfall.LICENCE.length())) : "";
+    String message = "It " + lack.describe() + "." + rest;
     return new Blocker(
         Blocker.Kind.ROOM,
-        "It " + lack.describe() + "." + rest,
+        licence
+            ? message + outside(lack.what().substring(Shortfall.LICENCE.length()))
+            : in(standing, message + reserved(standing)),
         lack,
+        lack.what(),
         holders(holding, held),
-        holding.stream().map(Job::id).toList());
+        holding.stream().map(Blocker.Named::of).toList());
+  }
+
+  /** Idle nodes that are reserved do not count as available, which would otherwise puzzle. */
+  private static String reserved(QueueInspection.Standing standing) {
+    long nodes =
+        standing.nodes().stream()
+            .filter(
+                node -> standing.reservations().stream().anyMatch(one -> one.contains(node.name())))
+            .count();
+    return nodes == 0
+        ? ""
+        : " %s reserved before its time limit would end."
+            .formatted(count((int) nodes, "of its nodes is", "of its nodes are"));
   }
 
   /**
    * The waiting jobs that rank higher, and those for which something is kept whatever their rank.
    */
   private Blocker others(boolean fits) {
-    List<Job> planned = planned().filter(this::competes).toList();
-    List<String> sentences = new ArrayList<>();
-    if (inspection.jobsAhead() > 0) {
-      sentences.add(
-          (snapshot.cutoff().lastKnown().isEmpty() && !inspection.crowded() ? "" : "At least ")
-              + count(inspection.jobsAhead(), "waiting job ranks", "waiting jobs rank")
-              + " higher, first job "
-              + inspection.ahead().getFirst().label()
-              + ".");
-    }
+    Set<String> nodes = inspection.nodes().stream().map(Node::name).collect(Collectors.toSet());
+    List<Job> planned = planned().filter(other -> competes(other, nodes)).toList();
+    List<String> sentences = new ArrayList<>(ranking());
     planned.stream()
-        .min(Comparator.comparingLong(this::plannedStartOf))
+        .min(Comparator.comparingLong(this::keptFrom))
         .ifPresent(
             first ->
                 sentences.add(
-                    "%s kept for job %s from %s."
+                    "%s kept for job %s%s."
                         .formatted(
                             fits
                                 ? "There is room now, but not for its whole time limit: what it needs is"
                                 : "Nodes are",
                             first.label(),
-                            Reason.time(plannedStartOf(first)))));
-    if (sentences.isEmpty()
-        || (fits && planned.isEmpty())
-        || reason.message().contains("over its target")) {
+                            forecast
+                                .startOf(first)
+                                .filter(_ -> !forecast.isAtEarliest(first))
+                                .map(
+                                    start ->
+                                        ", which is planned to start at "
+                                            + Reason.time(start.startMillis()))
+                                .orElse(""))));
+    List<Job> suspended =
+        onNodes.stream().filter(other -> fits && other.state() == JobState.SUSPENDED).toList();
+    if (planned.isEmpty() && !suspended.isEmpty()) {
+      sentences.add("CPUs are kept for suspended jobs, which go on first.");
+    } else if (sentences.isEmpty() || (fits && planned.isEmpty())) {
       sentences.add(reason.message());
     }
-    Stream<Job> suspended =
-        onNodes.stream().filter(other -> fits && other.state() == JobState.SUSPENDED);
-    return new Blocker(
+    return Blocker.by(
         Blocker.Kind.PRIORITY,
         String.join(" ", sentences),
-        null,
-        List.of(),
-        Stream.of(planned.stream(), inspection.ahead().stream(), suspended)
+        Stream.of(
+                planned.stream(),
+                inspection.ahead().firsts().stream().map(Precedence::job),
+                suspended.stream())
             .flatMap(jobs -> jobs)
-            .map(Job::id)
+            .map(Blocker.Named::of)
             .distinct()
             .toList());
+  }
+
+  /** How many jobs come first, and one of them for each cause. */
+  private List<String> ranking() {
+    JobsAhead ahead = inspection.ahead();
+    List<String> sentences = new ArrayList<>();
+    if (ahead.count() > 0) {
+      sentences.add(
+          (snapshot.cutoff().lastKnown().isEmpty() && !ahead.crowded() ? "" : "At least ")
+              + count(ahead.count(), "waiting job comes", "waiting jobs come")
+              + " before it.");
+    }
+    Set<Precedence.Cause> told = EnumSet.noneOf(Precedence.Cause.class);
+    for (Precedence one : ahead.firsts()) {
+      if (told.size() < NAMED_CAUSES && told.add(one.cause())) {
+        sentences.add(
+            "Job %s does because %s.%s"
+                .formatted(
+                    one.job().label(),
+                    one.because(),
+                    startsNoSooner(one.job())
+                        ? " Even so, that job is not planned to start sooner."
+                        : ""));
+      }
+    }
+    return sentences;
+  }
+
+  /** The order changes as jobs wait, and a job further down may fit into a gap. */
+  private boolean startsNoSooner(Job other) {
+    QueueSimulation.Result own = forecast.resultOf(job);
+    return own.started()
+        && forecast.startOf(other).stream().allMatch(start -> start.startMillis() >= own.millis());
   }
 
   private Stream<Job> planned() {
@@ -279,17 +423,14 @@ final class BlockerFinder {
         .filter(Job::isQueued);
   }
 
-  private long plannedStartOf(Job other) {
+  private long keptFrom(Job other) {
     return snapshot.waits().plannedStart(other).orElseThrow().startMillis();
   }
 
-  private boolean competes(Job other) {
-    Set<String> theirs =
-        snapshot.waits().plannedStart(other).orElseThrow().parts().stream()
-            .map(NodeAllocation::node)
-            .collect(Collectors.toSet());
+  private boolean competes(Job other, Set<String> nodes) {
+    List<NodeAllocation> theirs = snapshot.waits().plannedStart(other).orElseThrow().parts();
     Resources licences = other.spec().request().licences();
-    return inspection.nodes().stream().anyMatch(node -> theirs.contains(node.name()))
+    return theirs.stream().anyMatch(part -> nodes.contains(part.node()))
         || job.spec().request().licences().names().stream()
             .anyMatch(name -> licences.get(name) > 0);
   }

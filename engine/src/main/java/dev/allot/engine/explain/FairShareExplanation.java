@@ -19,6 +19,8 @@ import java.util.Optional;
  * @param levels from the top down; empty without accounts
  */
 public record FairShareExplanation(List<Level> levels, String summary) {
+  static final FairShareExplanation NONE = new FairShareExplanation(List.of(), "");
+
   /**
    * One level.
    *
@@ -31,10 +33,13 @@ public record FairShareExplanation(List<Level> levels, String summary) {
     Accounts accounts = snapshot.accounts();
     Association association = accounts.member(spec.account(), spec.owner());
     if (!accounts.areEnforced()) {
-      return new FairShareExplanation(List.of(), "");
+      return NONE;
     } else if (association == null) {
       return new FairShareExplanation(
           List.of(), "Its owner is not in account %s, so it ranks last.".formatted(spec.account()));
+    }
+    if (snapshot.policy().weights().fairShare() == 0) {
+      return new FairShareExplanation(List.of(), "Fair share does not order the queue here.");
     }
     Ranking ranking = Ranking.of(spec.request());
     Ranks ranks = snapshot.shares().of(ranking);
@@ -69,7 +74,7 @@ public record FairShareExplanation(List<Level> levels, String summary) {
   private static String words(List<Level> levels) {
     List<Level> over = levels.stream().filter(level -> level.status().isOverTarget()).toList();
     if (over.isEmpty()) {
-      return "Its owner and their account are at or under target among those with jobs.";
+      return "Its owner and their account are at or under target. The figures compare each with its siblings that have jobs.";
     }
     Level first = over.getFirst();
     Ranks.ShareStatus status = first.status();

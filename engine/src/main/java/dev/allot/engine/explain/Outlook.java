@@ -10,4 +10,16 @@ public record Outlook(Kind kind, String reason) {
     /** Waiting will not help. */
     NEVER
   }
+
+  static Outlook expected(String reason) {
+    return new Outlook(Kind.EXPECTED, reason);
+  }
+
+  static Outlook unexpected(String reason) {
+    return new Outlook(Kind.UNEXPECTED, reason);
+  }
+
+  static Outlook never(String reason) {
+    return new Outlook(Kind.NEVER, reason);
+  }
 }

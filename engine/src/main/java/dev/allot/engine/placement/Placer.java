@@ -128,26 +128,27 @@ public final class Placer {
                           && lack.what().equals(Resources.CPU)
                           && lack.available() == 0));
       if (everywhere.isPresent() || required.isEmpty()) {
-        return everywhere.orElse(new Shortfall(Shortfall.NODES, nodes, offers.size(), false));
+        return everywhere.orElse(new Shortfall(Shortfall.NODES, nodes, offers.size()));
       }
     }
     SortedSet<String> missing = new TreeSet<>(required);
     offers.forEach(offer -> missing.remove(offer.node()));
     if (!missing.isEmpty()) {
-      return new Shortfall(Shortfall.NODE + missing.first(), 1, 0, true);
+      return new Shortfall(Shortfall.NODE + missing.first(), 1, 0, Shortfall.Scope.ONE_NODE);
     }
     if (offers.size() < nodes) {
-      return new Shortfall(Shortfall.NODES, nodes, offers.size(), false);
+      return new Shortfall(Shortfall.NODES, nodes, offers.size());
     }
-    boolean oneNode = nodeChooser.mostNodes() == 1;
+    Shortfall.Scope scope =
+        nodeChooser.mostNodes() == 1 ? Shortfall.Scope.ONE_NODE : Shortfall.Scope.IN_ALL;
     long gpus = demand.pooledGpus() == 0 ? 0 : mostOf(NodeOffer::gpus);
     if (gpus < demand.pooledGpus()) {
-      return new Shortfall(demand.gpuName(), demand.pooledGpus(), gpus, oneNode);
+      return new Shortfall(demand.gpuName(), demand.pooledGpus(), gpus, scope);
     }
     long tasks = mostOf(NodeOffer::tasks);
     return tasks < request.tasks()
-        ? new Shortfall(Shortfall.TASKS, request.tasks(), tasks, oneNode)
-        : new Shortfall(Shortfall.TOGETHER, nodes, 0, false);
+        ? new Shortfall(Shortfall.TASKS, request.tasks(), tasks, scope)
+        : new Shortfall(Shortfall.TOGETHER, nodes, 0);
   }
 
   /** Gives each node its least, and fills the first nodes with the rest, as Slurm does. */
@@ -197,9 +198,23 @@ public final class Placer {
     }
     for (int i = 0; i < names.size() && !bookedNodes.isEmpty(); i++) {
       if (most[i] < needed[i]) {
-        return Optional.of(new Shortfall(names.get(i), needed[i], most[i], true));
+        return Optional.of(lackOnEveryNode(names.get(i), needed[i], most[i]));
       }
     }
     return Optional.empty();
+  }
+
+  /** A job's smallest part is not to be taken for all that it needs. */
+  private Shortfall lackOnEveryNode(String name, long ofOnePart, long most) {
+    long inAll =
+        name.equals(Resources.CPU)
+            ? request.leastCpus()
+            : name.equals(Resources.MEMORY) ? 0 : request.leastGpus();
+    if (most == 0 && inAll > ofOnePart) {
+      return new Shortfall(name, inAll, 0);
+    }
+    boolean hasMore = request.leastNodes() > 1 || request.leastTasks() > demand.leastTasks();
+    return new Shortfall(
+        name, ofOnePart, most, hasMore ? Shortfall.Scope.EACH_NODE : Shortfall.Scope.ONE_NODE);
   }
 }

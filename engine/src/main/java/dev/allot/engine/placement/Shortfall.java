@@ -7,9 +7,22 @@ import java.util.Locale;
  * What a request lacked, and by how much.
  *
  * @param what a resource's name, or one of the constants here
- * @param onOneNode whether the amounts are of a single node, not of all that the job may span
+ * @param scope what the amounts are of
  */
-public record Shortfall(String what, long needed, long available, boolean onOneNode) {
+public record Shortfall(String what, long needed, long available, Scope scope) {
+  /** Whether amounts are of all the nodes that the job may span, or of a single one. */
+  public enum Scope {
+    IN_ALL,
+    ONE_NODE,
+    /** The least that a job of several tasks or nodes needs of any node that it uses. */
+    EACH_NODE
+  }
+
+  /** A lack over all the nodes that the job may span. */
+  public Shortfall(String what, long needed, long available) {
+    this(what, needed, available, Scope.IN_ALL);
+  }
+
   /** Nodes that each have room for the job's part. */
   public static final String NODES = "nodes";
 
@@ -55,11 +68,15 @@ public record Shortfall(String what, long needed, long available, boolean onOneN
     return String.format(
         Locale.ROOT,
         "needs %s%,d %s%s%s, and the most available is %,d",
-        what.equals(TASKS) ? "room for " : "",
+        what.equals(TASKS) ? "room for " : scope == Scope.EACH_NODE ? "at least " : "",
         needed,
         unit,
         ending,
-        onOneNode ? " on one node" : "",
+        switch (scope) {
+          case IN_ALL -> "";
+          case ONE_NODE -> " on one node";
+          case EACH_NODE -> " on each of its nodes";
+        },
         available);
   }
 }

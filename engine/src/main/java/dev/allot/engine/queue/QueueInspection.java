@@ -1,17 +1,25 @@
 package dev.allot.engine.queue;
 
+import dev.allot.engine.cluster.BookedNode;
 import dev.allot.engine.model.accounts.Association;
 import dev.allot.engine.model.jobs.Job;
+import dev.allot.engine.model.jobs.JobSpec;
+import dev.allot.engine.model.jobs.Reason;
 import dev.allot.engine.model.policy.Reservation;
 import dev.allot.engine.model.resources.Node;
+import dev.allot.engine.model.resources.Resources;
 import dev.allot.engine.placement.Shortfall;
+import dev.allot.engine.queue.eligibility.Eligibility;
 import dev.allot.engine.queue.eligibility.EligiblePartition;
+import dev.allot.engine.queue.eligibility.Obstacle;
 import dev.allot.engine.queue.eligibility.QosLimits;
 import dev.allot.engine.queue.planning.JobFitter;
+import dev.allot.engine.queue.planning.ObstructionFinder;
 import dev.allot.engine.queue.planning.ReservationCalendar;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.SequencedSet;
 import org.jspecify.annotations.Nullable;
 
@@ -19,103 +27,89 @@ import org.jspecify.annotations.Nullable;
  * The facts from which {@code allot why} explains a queued job. They are found with the same checks
  * that a pass uses.
  *
- * @param partitions none if it may start nowhere
- * @param lack what it lacks now in its first eligible partition, leaving planned starts aside; null
- *     if it fits in any
- * @param nodes those that it may use
- * @param reserved the reservations that keep it off some of them
- * @param ahead the first job of each class that comes before it in one of its partitions, in order
- * @param jobsAhead how many jobs come before it
- * @param capped the member or account whose limit holds it back, if one does
- * @param crowded whether some owner has more classes than were counted
+ * @param partitions how it stands in each where it may start
+ * @param closed why it may not start in the others that it names
  */
-public record QueueInspection(
-    List<EligiblePartition> partitions,
-    @Nullable Shortfall lack,
-    SequencedSet<Node> nodes,
-    List<Reservation> reserved,
-    List<Job> ahead,
-    int jobsAhead,
-    @Nullable Association capped,
-    boolean crowded) {
+public record QueueInspection(List<Standing> partitions, List<Reason> closed, JobsAhead ahead) {
+  /**
+   * What is in a job's way in one partition, leaving other waiting jobs aside.
+   *
+   * @param limit one that it would break if it started
+   * @param capped the member or account whose limit that is, if it is no QOS's
+   * @param reserved why reservations keep it from starting, if they do
+   * @param reservations all that have some of its nodes before its time limit would end
+   * @param lack what the running jobs leave lacking; null if nothing, or if reservations would keep
+   *     it out anyway
+   */
+  public record Standing(
+      String partition,
+      List<Node> nodes,
+      @Nullable Obstacle limit,
+      @Nullable Association capped,
+      @Nullable Reason reserved,
+      List<Reservation> reservations,
+      @Nullable Shortfall lack) {
+    public boolean hasRoom() {
+      return reserved == null && lack == null;
+    }
+  }
 
   public static QueueInspection of(SchedulingPass.Inputs in, Job job, long nowMillis) {
     ClassQueue own = new ClassQueue(JobClass.of(job));
     List<EligiblePartition> partitions = own.options(in.eligibility()).partitions();
-    ReservationCalendar calendar = new ReservationCalendar(in.eligibility().policy());
-    JobFitter fitter = new JobFitter(in.cluster(), calendar, nowMillis);
-    long length = job.spec().shortestMillis();
-    List<JobFitter.Fit> fits =
-        partitions.stream()
-            .map(eligible -> fitter.fit(job, job.spec().request(), eligible, nowMillis, length))
-            .toList();
-    SequencedSet<Node> nodes = new LinkedHashSet<>();
-    partitions.forEach(
-        eligible -> eligible.bookedNodes().forEach(bookedNode -> nodes.add(bookedNode.node())));
-    List<Candidate> ahead = new ArrayList<>();
-    int jobsAhead = 0;
-    for (ClassQueue classQueue : in.queue().classQueues()) {
-      int most = 0;
-      for (EligiblePartition theirs : classQueue.options(in.eligibility()).partitions()) {
-        for (EligiblePartition mine : partitions) {
-          most =
-              Math.max(
-                  most,
-                  countAhead(
-                      in,
-                      classQueue,
-                      theirs,
-                      Candidate.of(own, mine, job, in, nowMillis),
-                      nowMillis));
-        }
-        if (most > 0) {
-          ahead.add(Candidate.of(classQueue, theirs, classQueue.jobs.getFirst(), in, nowMillis));
-          break;
-        }
+    List<Reason> closed = new ArrayList<>();
+    for (String name : job.spec().partitions()) {
+      Eligibility.Options alone =
+          in.eligibility().options(job.spec().withPartitions(List.of(name)));
+      if (alone.partitions().isEmpty()) {
+        closed.add(alone.refusal().in(name));
       }
-      jobsAhead += most;
     }
     return new QueueInspection(
-        partitions,
-        fits.isEmpty() || fits.stream().anyMatch(JobFitter.Fit::found)
-            ? null
-            : fits.getFirst().lack().get(),
-        nodes,
-        calendar.inTheWay(job.spec(), nowMillis, nowMillis + length).stream()
-            .filter(
-                reservation -> nodes.stream().anyMatch(node -> reservation.contains(node.name())))
-            .toList(),
-        ahead.stream().sorted(QueueInspection::inOrder).map(Candidate::job).toList(),
-        jobsAhead,
-        in.associationLimits()
-            .binding(
-                job.spec(),
-                fits.stream()
-                    .filter(JobFitter.Fit::found)
-                    .findFirst()
-                    .map(fit -> QosLimits.footprint(fit.parts()))
-                    .orElseGet(() -> QosLimits.footprint(job.spec().request()))),
-        !in.queue().crowdedOwners().isEmpty());
+        partitions.stream().map(eligible -> standing(in, job, eligible, nowMillis)).toList(),
+        closed,
+        JobsAhead.of(
+            in,
+            partitions.stream()
+                .filter(_ -> job.isQueued())
+                .map(eligible -> Candidate.of(own, eligible, job, in, nowMillis))
+                .toList(),
+            nowMillis));
   }
 
-  private static int countAhead(
-      SchedulingPass.Inputs in,
-      ClassQueue classQueue,
-      EligiblePartition eligible,
-      Candidate mine,
-      long nowMillis) {
-    return !eligible.subqueue().equals(mine.eligible().subqueue())
-        ? 0
-        : (int)
-            classQueue.jobs.stream()
-                .takeWhile(
-                    other ->
-                        inOrder(Candidate.of(classQueue, eligible, other, in, nowMillis), mine) < 0)
-                .count();
+  /** Those that it may use in any of its partitions. */
+  public SequencedSet<Node> nodes() {
+    SequencedSet<Node> nodes = new LinkedHashSet<>();
+    partitions.forEach(standing -> nodes.addAll(standing.nodes()));
+    return nodes;
   }
 
-  private static int inOrder(Candidate one, Candidate other) {
-    int order = Long.compare(other.eligible().combinedTier(), one.eligible().combinedTier());
-    return order != 0 ? order : Candidate.byPriority(one, other);
+  static Optional<Obstacle> limit(
+      SchedulingPass.Inputs in, JobSpec spec, EligiblePartition eligible, Resources wanted) {
+    return in.qosLimits()
+        .exceeded(eligible.qos(), spec, wanted, wanted)
+        .or(() -> in.associationLimits().exceeded(spec, _ -> wanted));
+  }
+
+  private static Standing standing(
+      SchedulingPass.Inputs in, Job job, EligiblePartition eligible, long nowMillis) {
+    JobSpec spec = job.spec();
+    ReservationCalendar calendar = new ReservationCalendar(in.eligibility().policy());
+    ObstructionFinder finder = new ObstructionFinder(in.cluster(), calendar, nowMillis);
+    boolean closedOut =
+        new JobFitter(in.cluster(), calendar, nowMillis).isReservedAgainst(spec, eligible);
+    JobFitter.Fit room = finder.room(job, eligible);
+    Resources wanted =
+        room.found() && limit(in, spec, eligible, eligible.least()).isEmpty()
+            ? QosLimits.footprint(room.parts())
+            : eligible.least();
+    return new Standing(
+        eligible.partition().name(),
+        eligible.bookedNodes().stream().map(BookedNode::node).toList(),
+        limit(in, spec, eligible, wanted).orElse(null),
+        in.associationLimits().binding(spec, wanted),
+        closedOut ? finder.closedOut(spec, eligible) : finder.keptOff(job, eligible).orElse(null),
+        finder.inTheWay(spec, eligible),
+        closedOut || room.found() ? null : room.lack().get());
   }
 }

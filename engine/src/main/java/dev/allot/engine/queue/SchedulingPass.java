@@ -9,7 +9,6 @@ import dev.allot.engine.model.jobs.Reason;
 import dev.allot.engine.model.jobs.Run;
 import dev.allot.engine.model.policy.Backfill;
 import dev.allot.engine.model.policy.Policy;
-import dev.allot.engine.placement.Shortfall;
 import dev.allot.engine.priority.GuessKeeper;
 import dev.allot.engine.priority.Priorities;
 import dev.allot.engine.queue.eligibility.AssociationLimits;
@@ -150,37 +149,6 @@ public final class SchedulingPass {
         pass.attempts.work() + CLASS_WORK * pass.classes);
   }
 
-  /**
-   * A job's planned start after a pass, or else its earliest start behind all the planned starts
-   * made.
-   */
-  public static Optional<PlannedStart> forecast(
-      Inputs in, JobsView jobs, long jobId, long nowMillis) {
-    SchedulingPass pass = new SchedulingPass(in, jobs, nowMillis);
-    pass.walk();
-    Job job = jobs.get(jobId);
-    ClassQueue classQueue = new ClassQueue(JobClass.of(job));
-    StartAttempts unspent = new StartAttempts(in, jobs, pass.waits, nowMillis);
-    long from = Math.max(nowMillis + 1, job.spec().timing().beginMillis());
-    PlannedStart held = in.plannedStarts().lift(job);
-    Optional<PlannedStart> plan =
-        held != null && held.soonest()
-            ? Optional.of(held)
-            : classQueue.options(in.eligibility()).partitions().stream()
-                .flatMap(
-                    eligible ->
-                        unspent
-                            .plan(
-                                Candidate.of(classQueue, eligible, job, in, nowMillis),
-                                from,
-                                true,
-                                false)
-                            .stream())
-                .min(Comparator.comparingLong(PlannedStart::startMillis));
-    in.plannedStarts().endPass(false);
-    return plan;
-  }
-
   /** Whether the pass may plan no more starts. */
   static boolean mayNotPlan(StartAttempts attempts) {
     return attempts.changes() >= MAX_CHANGES || attempts.isSpent() || attempts.needsFreshRanks();
@@ -315,7 +283,6 @@ public final class SchedulingPass {
   /** The earliest start of a job that found no room, if it is entitled to one. */
   private Optional<PlannedStart> planStart(Candidate candidate, @Nullable PlannedStart held) {
     boolean hasDepth = hasDepth(candidate);
-    Shortfall lack = hasDepth ? attempts.lastLack() : null;
     if (attempts.isReservedAgainst(candidate)) {
       return plannedPastReservations++ < RESERVED_DEPTH
           ? attempts.plan(candidate, nowMillis + 1, true, true)
@@ -334,8 +301,8 @@ public final class SchedulingPass {
             candidate, plan.map(PlannedStart::startMillis).orElse(StartPlanner.NO_TIME))) {
       plan = attempts.earliest(candidate);
     }
-    if (lack != null) {
-      waits.lacks(candidate, lack, plan.isPresent());
+    if (hasDepth) {
+      attempts.noteLack(candidate, plan.isPresent());
     }
     if (mayPreempt(candidate) && plan.filter(this::followsEvictions).isPresent()) {
       return plan;

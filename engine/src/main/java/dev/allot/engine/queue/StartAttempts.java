@@ -12,19 +12,18 @@ import dev.allot.engine.model.policy.Reservation;
 import dev.allot.engine.model.resources.NodeAllocation;
 import dev.allot.engine.model.resources.Request;
 import dev.allot.engine.model.resources.Resources;
-import dev.allot.engine.placement.Shortfall;
 import dev.allot.engine.placement.spread.SpreadOption;
 import dev.allot.engine.queue.eligibility.EligiblePartition;
 import dev.allot.engine.queue.eligibility.Obstacle;
 import dev.allot.engine.queue.eligibility.QosLimits;
 import dev.allot.engine.queue.planning.JobFitter;
+import dev.allot.engine.queue.planning.ObstructionFinder;
 import dev.allot.engine.queue.planning.PlannedStart;
 import dev.allot.engine.queue.planning.Preemption;
 import dev.allot.engine.queue.planning.ReservationCalendar;
 import dev.allot.engine.queue.planning.StartPlanner;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
 
 /**
  * The things that a pass can do for one candidate: start it now, find its earliest start, or
@@ -45,6 +44,10 @@ final class StartAttempts {
 
   private static final long AHEAD_MILLIS = 100 * JobSpec.HORIZON_SECONDS * 1000;
 
+  private static final Reason KEPT =
+      new Reason(
+          "Priority", "What is free is kept for other jobs, and it does not fit into a gap.");
+
   private final SchedulingPass.Inputs in;
   private final JobsView jobs;
   private final long nowMillis;
@@ -53,7 +56,7 @@ final class StartAttempts {
   private final StartPlanner planner;
   private final PlannedStarts plannedStarts;
   private final WaitReasons.Builder waits;
-  private Supplier<Shortfall> lastLack = () -> new Shortfall(Shortfall.NODES, 1, 0, false);
+  private final ObstructionFinder obstructions;
   private int changes;
   private int starts;
   private boolean hasEvicted;
@@ -66,6 +69,7 @@ final class StartAttempts {
     this.nowMillis = nowMillis;
     this.calendar = new ReservationCalendar(in.eligibility().policy());
     this.fitter = new JobFitter(in.cluster(), calendar, nowMillis);
+    this.obstructions = new ObstructionFinder(in.cluster(), calendar, nowMillis);
     this.planner = new StartPlanner(in.cluster(), calendar, fitter);
     this.plannedStarts = in.plannedStarts();
   }
@@ -76,7 +80,7 @@ final class StartAttempts {
   }
 
   long work() {
-    return fitter.work();
+    return fitter.work() + obstructions.work();
   }
 
   /**
@@ -103,26 +107,33 @@ final class StartAttempts {
     if (array != null && array.isAtThrottle()) {
       String message =
           "Its array may run %d at a time. It waits for one to end.".formatted(array.throttle());
-      waits.ruleOut(candidate.classQueue(), new Reason("JobArrayTaskLimit", message));
+      waits.ruleOut(candidate, WaitReasons.Bar.LIMIT, new Reason("JobArrayTaskLimit", message));
       return true;
     }
     if (!candidate.eligible().hasQosLimits() && !in.associationLimits().exist()) {
       return false;
     }
-    Resources least = candidate.eligible().least();
     Optional<Obstacle> limit =
-        in.qosLimits()
-            .exceeded(candidate.eligible().qos(), job.spec(), least, least)
-            .or(() -> in.associationLimits().exceeded(job.spec(), _ -> least));
-    limit.ifPresent(obstacle -> waits.ruleOut(candidate.classQueue(), obstacle.reason()));
+        QueueInspection.limit(in, job.spec(), candidate.eligible(), candidate.eligible().least());
+    limit.ifPresent(obstacle -> waits.ruleOut(candidate, WaitReasons.Bar.LIMIT, obstacle.reason()));
     return limit.isPresent();
   }
 
-  /** Whether a reservation would keep the job out even of idle nodes. Notes the reason if so. */
+  /**
+   * Whether reservations would keep the job out even of idle nodes. Notes their part in its wait,
+   * if they have one.
+   */
   boolean isReservedAgainst(Candidate candidate) {
-    Optional<Reason> reason = fitter.reservedAgainst(candidate.job().spec(), candidate.eligible());
-    reason.ifPresent(why -> waits.ruleOut(candidate.classQueue(), why));
-    return reason.isPresent();
+    Job job = candidate.job();
+    if (fitter.isReservedAgainst(job.spec(), candidate.eligible())) {
+      Reason reason = obstructions.closedOut(job.spec(), candidate.eligible());
+      waits.ruleOut(candidate, WaitReasons.Bar.RESERVATION, reason);
+      return true;
+    }
+    obstructions
+        .keptOff(job, candidate.eligible())
+        .ifPresent(why -> waits.note(candidate, WaitReasons.Bar.RESERVATION, why));
+    return false;
   }
 
   /**
@@ -172,9 +183,15 @@ final class StartAttempts {
     return request.withNodes(request.nodes(), low > request.nodes() ? low : 0);
   }
 
-  /** What the latest job that found no room lacked. Ask before anything else is booked. */
-  Shortfall lastLack() {
-    return lastLack.get();
+  /**
+   * Notes what the running jobs leave lacking for a job that found no room. That is nothing if only
+   * what is kept for other waiting jobs is in its way.
+   */
+  void noteLack(Candidate candidate, boolean planned) {
+    JobFitter.Fit room = obstructions.room(candidate.job(), candidate.eligible());
+    if (!room.found()) {
+      waits.lacks(candidate, room.lack().get(), planned);
+    }
   }
 
   /** The job's earliest start from the next moment on. It is not yet booked. */
@@ -257,12 +274,12 @@ final class StartAttempts {
       length = fit.found() ? stretch(job.spec(), fit.parts(), shortest, longest) : 0;
     }
     if (!fit.found()) {
-      lastLack = fit.lack();
+      noteWhatElse(candidate);
       return Result.NO_ROOM;
     }
     Optional<Obstacle> limit = overLimit(candidate, fit.parts(), nowMillis + length);
     if (limit.isPresent()) {
-      waits.ruleOut(candidate.classQueue(), limit.get().reason());
+      waits.ruleOut(candidate, WaitReasons.Bar.LIMIT, limit.get().reason());
       return Result.LIMITED;
     }
     boolean uncut = length == JobSpec.plannedMillis(job.spec().limitSeconds());
@@ -275,6 +292,31 @@ final class StartAttempts {
     changes++;
     starts++;
     return Result.STARTED;
+  }
+
+  /**
+   * For a job that found no room, notes what would keep it from starting on nodes that are idle, so
+   * that it is not told that they are busy.
+   */
+  private void noteWhatElse(Candidate candidate) {
+    Job job = candidate.job();
+    obstructions
+        .licences(job.spec())
+        .ifPresent(why -> waits.note(candidate, WaitReasons.Bar.LICENCE, why));
+    boolean hasChoice = job.spec().partitions().size() > 1;
+    boolean hasLimits = candidate.eligible().hasQosLimits() || in.associationLimits().exist();
+    if (!(hasChoice || hasLimits) || obstructions.isSpent()) {
+      return;
+    }
+    JobFitter.Fit room = obstructions.room(job, candidate.eligible());
+    if (room.found()) {
+      overLimit(candidate, room.parts(), nowMillis)
+          .filter(_ -> job.spec().request().maxNodes() == 0)
+          .ifPresent(limit -> waits.note(candidate, WaitReasons.Bar.LIMIT, limit.reason()));
+      if (hasChoice) {
+        waits.note(candidate, WaitReasons.Bar.KEPT, KEPT);
+      }
+    }
   }
 
   /** The job's limit, cut to what its partition, QOS, account, deadline and reservation leave. */

@@ -79,7 +79,7 @@ public final class StartDelays implements JobIndex {
                 nowMillis,
                 from,
                 to == null ? 0 : to,
-                cause(job, waitReasons, eligibility, from <= nowMillis)));
+                cause(job, waitReasons, eligibility, jobs, from <= nowMillis)));
         slips.put(id, List.copyOf(own.subList(Math.max(0, own.size() - KEPT), own.size())));
         log = null;
       }
@@ -92,7 +92,12 @@ public final class StartDelays implements JobIndex {
     formerEligibility = eligibility;
   }
 
-  private String cause(Job job, WaitReasons waitReasons, Eligibility eligibility, boolean wasDue) {
+  private String cause(
+      Job job,
+      WaitReasons waitReasons,
+      Eligibility eligibility,
+      LongFunction<@Nullable Job> jobs,
+      boolean wasDue) {
     if (!former.soonest().containsKey(job.id())) {
       return "Jobs that ranked higher started while it waited behind them.";
     }
@@ -109,7 +114,8 @@ public final class StartDelays implements JobIndex {
                     && !former.soonest().containsKey(id)
                     && !former.plannedStarts().containsKey(id))
         .findFirst()
-        .map(id -> "Job " + id + " now comes before it.")
+        .map(jobs::apply)
+        .map(other -> "Job " + other.label() + " now comes before it.")
         .orElse(
             wasDue
                 ? "What it needs was not freed in time, or went to a job that ranks higher."

@@ -206,6 +206,9 @@ final class StarvationGuard {
     Optional<PlannedStart> plan =
         attempts.plan(candidate, Math.max(due, nowMillis + 1), due <= nowMillis, false);
     plan.ifPresent(in.plannedStarts()::hold);
+    if (due <= nowMillis) {
+      attempts.noteLack(candidate, plan.isPresent());
+    }
     return plan.isPresent();
   }
 }

@@ -28,7 +28,12 @@ public final class ExplanationMessages {
       dev.allot.engine.explain.Explanation why) {
     dev.allot.api.v1.Explanation.Builder message =
         dev.allot.api.v1.Explanation.newBuilder()
-            .setSummary(why.summary())
+            .setSummary(
+                why.summary()
+                    + (why.planned().started()
+                        ? ForecastMessages.sentence("It is", why.planned().millis())
+                        : ""))
+            .addAllStory(StoryMessages.messages(why.story()))
             .setOutlook(Outlook.valueOf("OUTLOOK_" + why.outlook().kind()))
             .setOutlookReason(why.outlook().reason())
             .setShareSummary(why.shares().summary())
@@ -51,7 +56,8 @@ public final class ExplanationMessages {
                     .setTime(time(likely.millis()))
                     .setEarlyTime(time(likely.earlyMillis()))
                     .setLateTime(time(likely.lateMillis()))
-                    .setSamples(likely.samples()));
+                    .setSamples(likely.samples())
+                    .setRough(likely.rough()));
     return message;
   }
 
@@ -79,10 +85,13 @@ public final class ExplanationMessages {
         dev.allot.api.v1.Blocker.newBuilder()
             .setKind(BlockerKind.valueOf("BLOCKER_KIND_" + blocker.kind()))
             .setMessage(blocker.message())
-            .addAllJobIds(blocker.jobIds().stream().limit(MAX_JOB_IDS).toList());
+            .setResource(blocker.resource());
+    blocker.jobs().stream()
+        .limit(MAX_JOB_IDS)
+        .forEach(job -> message.addJobIds(job.id()).addJobNames(job.label()));
     Shortfall lack = blocker.lack();
     if (lack != null) {
-      message.setResource(lack.what()).setNeeded(lack.needed()).setAvailable(lack.available());
+      message.setNeeded(lack.needed()).setAvailable(lack.available());
     }
     blocker
         .holders()
@@ -101,7 +110,9 @@ public final class ExplanationMessages {
     ShareLevel.Builder message =
         ShareLevel.newBuilder()
             .setRow(message(level.status().row()))
-            .setOverTarget(level.status().isOverTarget());
+            .setOverTarget(level.status().isOverTarget())
+            .setDue(level.status().due())
+            .setUsed(level.status().used());
     return (level.recoveryMillis() == 0
             ? message
             : message.setRecoveryTime(time(level.recoveryMillis())))

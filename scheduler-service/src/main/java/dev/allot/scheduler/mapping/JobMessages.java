@@ -6,8 +6,8 @@ import com.google.common.collect.Maps;
 import com.google.protobuf.util.Durations;
 import com.google.protobuf.util.Timestamps;
 import dev.allot.api.v1.JobPriority;
-import dev.allot.api.v1.PlannedStart;
 import dev.allot.engine.Snapshot;
+import dev.allot.engine.explain.TaskWaits;
 import dev.allot.engine.model.jobs.Job;
 import dev.allot.engine.model.jobs.JobEnd;
 import dev.allot.engine.model.jobs.JobPaths;
@@ -15,13 +15,12 @@ import dev.allot.engine.model.jobs.JobSpec;
 import dev.allot.engine.model.jobs.JobState;
 import dev.allot.engine.model.jobs.Reason;
 import dev.allot.engine.model.jobs.Run;
+import dev.allot.engine.model.jobs.Story;
 import dev.allot.engine.placement.spread.Spreading;
 import dev.allot.engine.priority.Priorities;
-import dev.allot.engine.queue.WaitReasons;
 import dev.allot.mapping.ResourceMessages;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 
 /** A job as the API shows it. */
@@ -38,7 +37,7 @@ public final class JobMessages {
     return requireNonNull(STATES.get(state));
   }
 
-  /** The job as any client may see it at a moment. */
+  /** The job as any client may see it at a moment, but for its planned start. */
   public static dev.allot.api.v1.Job.Builder view(Job job, Snapshot snapshot, long nowMillis) {
     return view(job, snapshot, nowMillis, false);
   }
@@ -46,11 +45,7 @@ public final class JobMessages {
   /** The same, or the brief view. */
   public static dev.allot.api.v1.Job.Builder view(
       Job job, Snapshot snapshot, long nowMillis, boolean brief) {
-    // A waiting task has its array's id, and its array's place in the queue.
-    Job queued =
-        job.task() != null && job.arrayId() == job.id() && job.ending() == null
-            ? Objects.requireNonNullElse(snapshot.jobs().get(job.id()), job)
-            : job;
+    Job queued = TaskWaits.subject(snapshot, job);
     Reason reason = snapshot.reason(queued);
     dev.allot.api.v1.Job.Builder view =
         facts(job)
@@ -58,12 +53,10 @@ public final class JobMessages {
             .setReason(reason.word())
             .setMessage(brief ? "" : reason.message());
     snapshot.priorities(queued, nowMillis).forEach(one -> view.addPriorities(priority(one, brief)));
-    snapshot
-        .waits()
-        .plannedStart(queued)
-        .map(JobMessages::plannedStart)
-        .ifPresent(view::setPlannedStart);
-    if (job.state() == JobState.PENDING && !job.isQueued()) {
+    if (!brief && !job.milestones().isEmpty()) {
+      view.addAllStory(StoryMessages.messages(Story.of(job)));
+    }
+    if (job.state() == JobState.PENDING && !queued.isQueued()) {
       view.setUnmetDependency(DependencyMessages.unmet(job.dependencies()));
     }
     Run run = job.run();
@@ -83,14 +76,6 @@ public final class JobMessages {
       }
     }
     return view.setRunTime(Durations.fromMillis(runMillis));
-  }
-
-  public static PlannedStart plannedStart(WaitReasons.Start start) {
-    return PlannedStart.newBuilder()
-        .setTime(Timestamps.fromMillis(start.startMillis()))
-        .setPartition(start.partition())
-        .addAllAllocation(ResourceMessages.messages(start.parts()))
-        .build();
   }
 
   /** The one that the job runs or ran in, or all that it waits in. */

@@ -35,7 +35,8 @@ public final class StoredJobs {
             .setHold(job.hold().name())
             .setAttempt(job.attempt())
             .setCancelledBy(job.cancelledBy())
-            .setNodeFailures(job.nodeFailures());
+            .setNodeFailures(job.nodeFailures())
+            .addAllMilestones(StoryMessages.messages(job.milestones()));
     if (job.eligibleMillis() != Job.NOT_ELIGIBLE) {
       stored.setEligibleMillis(job.eligibleMillis());
     }
@@ -67,7 +68,8 @@ public final class StoredJobs {
             ? StoredLinks.dependencies(stored.getDependencies())
             : Dependencies.NONE,
         stored.hasArray() ? StoredLinks.array(stored.getArray()) : null,
-        stored.hasTask() ? ArrayMessages.task(stored.getTask()) : null);
+        stored.hasTask() ? ArrayMessages.task(stored.getTask()) : null,
+        StoryMessages.milestones(stored.getMilestonesList()));
   }
 
   private static StoredSpec spec(JobSpec spec) {

@@ -39,6 +39,7 @@ final class StoredLinks {
             .setThrottle(array.throttle())
             .addAllWaiting(ranges(array.waiting()))
             .addAllDropped(ranges(array.dropped()))
+            .addAllUnmet(ranges(array.unmet()))
             .addAllFailed(ranges(array.failed()))
             .setLastStartMillis(array.lastStartMillis());
     array.jobs().forEach((state, count) -> stored.putJobs(state.name(), count));
@@ -53,6 +54,7 @@ final class StoredLinks {
         stored.getThrottle(),
         indices(stored.getWaitingList()),
         indices(stored.getDroppedList()),
+        indices(stored.getUnmetList()),
         indices(stored.getFailedList()),
         Collections.unmodifiableMap(jobs),
         stored.getLastStartMillis());

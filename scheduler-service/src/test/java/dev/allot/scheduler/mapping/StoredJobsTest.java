@@ -11,6 +11,7 @@ import dev.allot.engine.model.jobs.JobEnd;
 import dev.allot.engine.model.jobs.JobPaths;
 import dev.allot.engine.model.jobs.JobSpec;
 import dev.allot.engine.model.jobs.JobState;
+import dev.allot.engine.model.jobs.Milestone;
 import dev.allot.engine.model.jobs.Rank;
 import dev.allot.engine.model.jobs.Reason;
 import dev.allot.engine.model.jobs.Run;
@@ -93,7 +94,8 @@ class StoredJobsTest {
         random.nextBoolean() ? Job.NOT_ELIGIBLE : large(),
         new Dependencies(some(this::term), random.nextBoolean(), random.nextBoolean()),
         maybe(this::array),
-        maybe(() -> new ArrayTask(large(), small(), small(), small(), small(), small())));
+        maybe(() -> new ArrayTask(large(), small(), small(), small(), small(), small())),
+        some(() -> new Milestone(small(), small(), text())));
   }
 
   private JobSpec spec() {
@@ -189,7 +191,8 @@ class StoredJobsTest {
   private ArrayProgress array() {
     Map<JobState, Integer> jobs = new EnumMap<>(JobState.class);
     some(() -> any(JobState.values())).forEach(state -> jobs.put(state, 1 + small()));
-    return new ArrayProgress(indices(), small(), indices(), indices(), indices(), jobs, large());
+    return new ArrayProgress(
+        indices(), small(), indices(), indices(), indices(), indices(), jobs, large());
   }
 
   private IndexSet indices() {

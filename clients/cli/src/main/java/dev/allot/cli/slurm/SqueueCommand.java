@@ -70,6 +70,7 @@ final class SqueueCommand extends SlurmCommand {
       shell.err().println("slurm_load_jobs error: Invalid job id specified");
       return CommandException.FAILED;
     }
+    squeue.staleness(found).ifPresent(shell::note);
     shell
         .out()
         .writeBytes(

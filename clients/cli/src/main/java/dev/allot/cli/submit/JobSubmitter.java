@@ -121,6 +121,9 @@ public final class JobSubmitter {
               + (why.isEmpty() ? "" : ": " + why));
     }
     PlannedStart start = job.getPlannedStart();
+    if (start.getAtEarliest()) {
+      shell.warn("the queue ahead is too long to follow, so the job may well start later");
+    }
     return "Job "
         + job.getId()
         + " to start at "

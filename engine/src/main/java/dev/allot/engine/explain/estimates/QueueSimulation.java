@@ -1,11 +1,14 @@
 package dev.allot.engine.explain.estimates;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.allot.engine.Engine;
 import dev.allot.engine.Snapshot;
 import dev.allot.engine.SnapshotCutoff;
 import dev.allot.engine.events.Decisions;
 import dev.allot.engine.events.EngineSettings;
 import dev.allot.engine.events.Event;
+import dev.allot.engine.model.jobs.IndexSet;
 import dev.allot.engine.model.jobs.Job;
 import dev.allot.engine.model.jobs.JobSpec;
 import dev.allot.engine.model.jobs.JobState;
@@ -17,11 +20,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
-/** Runs a copy of the engine into the future, with no new jobs, until one job starts. */
+/**
+ * Runs a copy of the engine into the future, with no new jobs, until the jobs asked about have
+ * started.
+ */
 public final class QueueSimulation {
   /** How long a run will last in all, given how long it has lasted. */
   @FunctionalInterface
@@ -47,6 +52,13 @@ public final class QueueSimulation {
     CUT_SHORT
   }
 
+  /** Hears of each change of a job in a rollout. */
+  @FunctionalInterface
+  interface Watcher {
+    /** Returns how the rollout ends with this, or null for it to go on. */
+    @Nullable End see(Job job, long millis);
+  }
+
   private record Due(long millis, boolean byItself, long jobId, int attempt) {}
 
   /** What one step costs besides its passes, in the engine's units of work. */
@@ -67,6 +79,10 @@ public final class QueueSimulation {
     return workLeft <= 0;
   }
 
+  long workLeft() {
+    return workLeft;
+  }
+
   public Engine copy(Snapshot snapshot, long nowMillis) {
     return Engine.copyOf(settings, snapshot, nowMillis);
   }
@@ -82,15 +98,43 @@ public final class QueueSimulation {
   }
 
   public Result run(Snapshot snapshot, long jobId, Lengths lengths, long nowMillis) {
-    return run(copy(snapshot, nowMillis), jobId, lengths, nowMillis, farthest(nowMillis));
+    return run(snapshot, requireNonNull(snapshot.jobs().get(jobId)), lengths, nowMillis);
+  }
+
+  public Result run(Snapshot snapshot, Job job, Lengths lengths, long nowMillis) {
+    return run(copy(snapshot, nowMillis), job, lengths, nowMillis, farthest(nowMillis));
   }
 
   /**
-   * Spoils the copy. For an array, the start is that of its next task.
+   * Spoils the copy. For an array, the start is that of the next of its waiting tasks, and for a
+   * stand-in that of its own task.
    *
    * @param untilMillis the last moment that matters; now, to ask only whether it starts at once
    */
-  public Result run(Engine copy, long jobId, Lengths lengths, long nowMillis, long untilMillis) {
+  public Result run(Engine copy, Job job, Lengths lengths, long nowMillis, long untilMillis) {
+    return run(copy, until(job, copy.snapshot().lastJobId()), lengths, nowMillis, untilMillis);
+  }
+
+  /** Ends a rollout when the job starts or ends. Jobs after the last id are tasks that waited. */
+  static Watcher until(Job asked, long lastJobId) {
+    int index = asked.isStandIn() ? requireNonNull(asked.task()).index() : IndexSet.NONE;
+    return (job, _) -> {
+      boolean isItsTask =
+          job.id() > lastJobId
+              && job.arrayId() == asked.id()
+              && (index == IndexSet.NONE || requireNonNull(job.task()).index() == index);
+      if (isItsTask || job.id() == asked.id()) {
+        boolean dropped =
+            index != IndexSet.NONE && job.array() != null && job.array().dropped().contains(index);
+        return job.state().holdsNodes()
+            ? End.STARTED
+            : job.state().hasEnded() || dropped ? End.NO_START : null;
+      }
+      return null;
+    };
+  }
+
+  Result run(Engine copy, Watcher watcher, Lengths lengths, long nowMillis, long untilMillis) {
     NavigableSet<Due> dues =
         new TreeSet<>(
             Comparator.comparingLong(Due::millis)
@@ -98,7 +142,6 @@ public final class QueueSimulation {
                 .thenComparingLong(Due::jobId));
     Map<Long, Due> byJob = new HashMap<>();
     List<Job> changed = new ArrayList<>(copy.jobsOnNodes());
-    Set<Long> alreadyRunning = changed.stream().map(Job::id).collect(Collectors.toSet());
     boolean preempts = Preemption.lowestPreemptible(copy.snapshot().policy()) < Long.MAX_VALUE;
     SnapshotCutoff cutoff = copy.snapshot().cutoff();
     long counted = 0;
@@ -107,16 +150,15 @@ public final class QueueSimulation {
       Decisions decisions = copy.decide(now);
       workLeft -= STEP_WORK + copy.work() - counted;
       counted = copy.work();
+      End end = null;
+      boolean leavesTheKnown = false;
       for (Job job : decisions.jobs()) {
-        boolean asked =
-            job.id() == jobId || (job.arrayId() == jobId && !alreadyRunning.contains(job.id()));
-        if (asked && job.state().holdsNodes()) {
-          return new Result(End.STARTED, Math.max(now, soonest));
-        } else if (job.id() == jobId && job.state().hasEnded()) {
-          return new Result(End.NO_START, now);
-        } else if (job.state() != JobState.PENDING && cutoff.lastKnown().contains(job.id())) {
-          return new Result(End.CUT_SHORT, now);
-        }
+        End seen = watcher.see(job, Math.max(now, soonest));
+        end = end == null ? seen : end;
+        leavesTheKnown |= job.state() != JobState.PENDING && cutoff.lastKnown().contains(job.id());
+      }
+      if (end != null || leavesTheKnown) {
+        return new Result(end == null ? End.CUT_SHORT : end, Math.max(now, soonest));
       }
       changed.addAll(decisions.jobs());
       for (Job job : changed) {

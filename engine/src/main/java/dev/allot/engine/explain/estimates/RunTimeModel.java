@@ -35,7 +35,7 @@ public record RunTimeModel(RunTimes runTimes, List<List<Double>> errorsByKind) {
       QueueSimulation.Result result =
           simulation.run(
               snapshot,
-              job.id(),
+              job,
               (run, ran) -> runTimes.length(run, ran, draw(run.id(), turn)),
               nowMillis);
       if (!result.started()) {
@@ -57,7 +57,13 @@ public record RunTimeModel(RunTimes runTimes, List<List<Double>> errorsByKind) {
         guess.startWith(known ? Math.clamp(0, quantile(errors, 0.35), quantile(errors, 0.65)) : 0),
         guess.startWith(known ? quantile(errors, 0.1) : FIRST_EARLY),
         guess.startWith(known ? quantile(errors, 0.9) : FIRST_LATE),
-        errors.length);
+        errors.length,
+        !known);
+  }
+
+  /** Whether it has seen enough jobs wait to take the site for one where new jobs keep coming. */
+  public boolean expectsNewJobs() {
+    return errorsByKind.stream().mapToInt(List::size).sum() >= LEAST_SAMPLES;
   }
 
   private static double quantile(double[] sorted, double part) {

@@ -36,6 +36,25 @@ public record RunTimes(Map<String, List<Past>> byUser, List<Past> recent) {
   /** What everyone's runs count together, against the owner's latest. */
   private static final double EVERYONE = 0.1;
 
+  /** A user's next run can be guessed from so many with the same limit, or so many of any kind. */
+  private static final int LEAST_ALIKE = 3;
+
+  private static final int LEAST_RUNS = 10;
+
+  /** Until a site has had so many runs, they say little of a new user's. */
+  private static final int LEAST_OF_EVERYONE = 20;
+
+  /** What the time limit then counts for, which is more than two runs. */
+  private static final double LIMIT = 2;
+
+  /** Whether its owner's runs say much of this job's. */
+  public boolean knows(JobSpec spec) {
+    List<Past> own = byUser.getOrDefault(spec.owner(), List.of());
+    long limit = JobSpec.plannedMillis(spec.limitSeconds());
+    return own.size() >= LEAST_RUNS
+        || own.stream().filter(past -> past.limitMillis == limit).count() >= LEAST_ALIKE;
+  }
+
   /**
    * A length that is longer than the job has already run. Its owner's latest runs count most, and
    * of those the ones that asked for the same.
@@ -57,6 +76,9 @@ public record RunTimes(Map<String, List<Past>> byUser, List<Past> recent) {
     }
     for (Past past : recent) {
       lengths.merge(scaled(past, limit), EVERYONE / recent.size(), Double::sum);
+    }
+    if (recent.size() < LEAST_OF_EVERYONE && !knows(job.spec())) {
+      lengths.merge(limit, LIMIT, Double::sum);
     }
     SortedMap<Long, Double> possible = lengths.tailMap(ranMillis, false);
     double left = draw * possible.values().stream().mapToDouble(Double::doubleValue).sum();

@@ -23,6 +23,7 @@ import dev.allot.engine.model.jobs.Lifecycle;
 import dev.allot.engine.model.jobs.Rank;
 import dev.allot.engine.model.jobs.Reason;
 import dev.allot.engine.model.jobs.Run;
+import dev.allot.engine.model.jobs.Story;
 import dev.allot.engine.model.resources.Backend;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -347,7 +348,9 @@ public final class JobControls {
     if (job.state() == JobState.SUSPENDED) {
       registry.save(marked, nowMillis);
     } else {
-      registry.suspend(marked, nowMillis);
+      registry.suspend(
+          Story.note(marked, nowMillis, "It was suspended by " + requester.name() + "."),
+          nowMillis);
     }
   }
 
@@ -371,7 +374,11 @@ public final class JobControls {
         job,
         job.spec().requeue() != JobSpec.Requeue.NEVER,
         "It was submitted with --no-requeue, so submit it again instead.");
-    Job again = job;
+    boolean isUnderWay = job.state() == JobState.PENDING || job.state() == JobState.REQUEUING;
+    Job again =
+        isUnderWay
+            ? job
+            : Story.note(job, nowMillis, "It was requeued by " + requester.name() + ".");
     // What an administrator or a coordinator has held of an array, its owner cannot start anew.
     Job.Hold ofArray = job.task() == null ? Job.Hold.NONE : registry.get(job.arrayId()).hold();
     if (ofArray.outranks(Job.Hold.USER) && ofArray.outranks(job.hold())) {

@@ -13,6 +13,7 @@ import dev.allot.engine.model.jobs.JobState;
 import dev.allot.engine.model.jobs.Lifecycle;
 import dev.allot.engine.model.jobs.Reason;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /**
  * Lets pending jobs into the queue when their holds, begin times and dependencies allow, and ends
@@ -42,13 +43,32 @@ public record PendingJobGate(
               NEVER_SATISFIED,
               "It can never start, because "
                   + verdict.cause()
-                  + ". Cancel it, or change its dependency.");
+                  + ". That stands even if that job runs again. Cancel this one, or set its dependency anew.");
       case OPEN -> new Reason("Dependency", "It waits for " + awaited(job.dependencies()) + ".");
       case MET ->
           new Reason(
               begin >= verdict.metMillis() ? "BeginTime" : "Dependency",
               "It may not start before " + Reason.time(Math.max(begin, verdict.metMillis())) + ".");
     };
+  }
+
+  /** Why one of an array's tasks was dropped, unless someone cancelled it. */
+  public static Reason reasonOfDropped(Job array, int index) {
+    if (!requireNonNull(array.array()).unmet().contains(index)) {
+      JobEnd ending = array.ending();
+      return ending == null || ending.reason().word().isEmpty() ? Reason.NONE : ending.reason();
+    }
+    String parents =
+        array.dependencies().terms().stream()
+            .filter(term -> term.kind() == Dependencies.Kind.AFTER_CORRESPONDING)
+            .filter(term -> term.isOpen() || term.failedTasks().contains(index))
+            .limit(NAMED_PARENTS)
+            .map(term -> "job " + term.jobId() + "_" + index)
+            .collect(Collectors.joining(" or "));
+    return new Reason(
+        NEVER_SATISFIED,
+        "It was cancelled because %s did not complete."
+            .formatted(parents.isEmpty() ? "the task that it depended on" : parents));
   }
 
   /** Brings a pending job up to date with its parents and the time. */
@@ -74,7 +94,7 @@ public record PendingJobGate(
     } else if (!next.hopeless().isEmpty()) {
       Job rest =
           ArrayStates.advanced(
-              job, requireNonNull(job.array()).dropping(next.hopeless()), nowMillis);
+              job, requireNonNull(job.array()).droppingAsUnmet(next.hopeless()), nowMillis);
       registry.save(rest, nowMillis);
       // A pass that is under way must not find it queued with no task that may start.
       if (rest.state() == JobState.PENDING) {

@@ -12,6 +12,7 @@ import dev.allot.engine.model.jobs.JobState;
 import dev.allot.engine.model.jobs.Lifecycle;
 import dev.allot.engine.model.jobs.Rank;
 import dev.allot.engine.model.jobs.Run;
+import dev.allot.engine.model.jobs.Story;
 import dev.allot.engine.model.resources.Backend;
 import dev.allot.engine.queue.JobsView;
 import java.util.List;
@@ -106,7 +107,8 @@ public final class Dispatcher implements JobsView {
   @Override
   public void resume(Job suspended) {
     registry.move(
-        suspended.withRun(suspended.presentRun().resumed(nowMillis)),
+        Story.note(suspended, nowMillis, "It went on.")
+            .withRun(suspended.presentRun().resumed(nowMillis)),
         Lifecycle.Trigger.RESUME,
         nowMillis);
   }
@@ -124,11 +126,19 @@ public final class Dispatcher implements JobsView {
     } else if (eviction.how() == Rank.Preemption.SUSPEND
         && cluster.backendOf(job.presentRun()).stream()
             .allMatch(one -> one.can(Backend.Capability.SUSPENSION))) {
-      registry.suspend(job, nowMillis);
+      registry.suspend(preempted(job, waiting, "suspended"), nowMillis);
     } else {
       boolean again =
           eviction.how() != Rank.Preemption.CANCEL && job.spec().requeue() != JobSpec.Requeue.NEVER;
-      registry.move(job, again ? Lifecycle.Trigger.REQUEUE : Lifecycle.Trigger.PREEMPT, nowMillis);
+      registry.move(
+          again ? preempted(job, waiting, "requeued") : job,
+          again ? Lifecycle.Trigger.REQUEUE : Lifecycle.Trigger.PREEMPT,
+          nowMillis);
     }
+  }
+
+  private Job preempted(Job job, Job by, String how) {
+    return Story.note(
+        job, nowMillis, "It was preempted by job %s, and %s.".formatted(by.label(), how));
   }
 }

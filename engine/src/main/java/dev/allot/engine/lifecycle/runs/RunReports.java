@@ -9,6 +9,7 @@ import dev.allot.engine.model.jobs.JobState;
 import dev.allot.engine.model.jobs.Lifecycle;
 import dev.allot.engine.model.jobs.Reason;
 import dev.allot.engine.model.jobs.Run;
+import dev.allot.engine.model.jobs.Story;
 import dev.allot.engine.model.resources.Resources;
 import java.util.Locale;
 import java.util.Objects;
@@ -65,6 +66,11 @@ public record RunReports(JobRegistry registry) {
                     end.steps()));
     if (trigger == Lifecycle.Trigger.RUN_LOST_RETRY) {
       ended = ended.withNodeFailures(job.nodeFailures() + 1);
+      if (!job.state().isStopping()) {
+        ended =
+            Story.note(
+                ended, endMillis, ("It lost a node, and was requeued. " + end.message()).strip());
+      }
     }
     registry.move(ended, trigger, nowMillis);
   }
@@ -96,11 +102,17 @@ public record RunReports(JobRegistry registry) {
     return Objects.equals(end.exitCode(), 0);
   }
 
-  private static Reason stopped(Job job) {
+  private Reason stopped(Job job) {
     Run.Eviction eviction = job.presentRun().eviction();
     return job.state() == JobState.PREEMPTING && eviction != null
-        ? new Reason("Preempted", "It was ended to make way for job " + eviction.forJob() + ".")
+        ? new Reason(
+            "Preempted", "It was ended to make way for job " + label(eviction.forJob()) + ".")
         : Reason.NONE;
+  }
+
+  private String label(long id) {
+    Job job = registry.find(id);
+    return job == null ? Long.toString(id) : job.label();
   }
 
   private static Reason reason(Event.End end, Run run) {

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param throttle how many may hold nodes at once, or 0 for any number
  * @param dropped those that ended without ever becoming jobs
+ * @param unmet those of them whose corresponding tasks, which they depended on, did not complete
  * @param failed those that became jobs and ended in any state but COMPLETED
  * @param jobs how many of those that became jobs are in each state
  * @param lastStartMillis when the latest became a job
@@ -21,6 +22,7 @@ public record ArrayProgress(
     int throttle,
     IndexSet waiting,
     IndexSet dropped,
+    IndexSet unmet,
     IndexSet failed,
     Map<JobState, Integer> jobs,
     long lastStartMillis) {
@@ -28,7 +30,8 @@ public record ArrayProgress(
   public static final int MAX_INDEX = 4_000_000;
 
   public static ArrayProgress of(IndexSet all, int throttle) {
-    return new ArrayProgress(all, throttle, all, IndexSet.EMPTY, IndexSet.EMPTY, Map.of(), 0);
+    return new ArrayProgress(
+        all, throttle, all, IndexSet.EMPTY, IndexSet.EMPTY, IndexSet.EMPTY, Map.of(), 0);
   }
 
   /** How many of the tasks that became jobs are in such states. */
@@ -49,13 +52,33 @@ public record ArrayProgress(
   }
 
   public ArrayProgress throttled(int most) {
-    return new ArrayProgress(all, most, waiting, dropped, failed, jobs, lastStartMillis);
+    return new ArrayProgress(all, most, waiting, dropped, unmet, failed, jobs, lastStartMillis);
   }
 
   /** Without these waiting tasks. */
   public ArrayProgress dropping(IndexSet tasks) {
     return new ArrayProgress(
-        all, throttle, waiting.minus(tasks), dropped.union(tasks), failed, jobs, lastStartMillis);
+        all,
+        throttle,
+        waiting.minus(tasks),
+        dropped.union(tasks),
+        unmet,
+        failed,
+        jobs,
+        lastStartMillis);
+  }
+
+  /** The same, because the tasks that they depend on did not complete. */
+  public ArrayProgress droppingAsUnmet(IndexSet tasks) {
+    return new ArrayProgress(
+        all,
+        throttle,
+        waiting.minus(tasks),
+        dropped.union(tasks),
+        unmet.union(tasks),
+        failed,
+        jobs,
+        lastStartMillis);
   }
 
   /** After a task has entered a state from another or, if that is null, from waiting. */
@@ -72,6 +95,7 @@ public record ArrayProgress(
         throttle,
         waiting.without(index),
         dropped,
+        unmet,
         fails ? failed.with(index) : failed.without(index),
         Collections.unmodifiableMap(counts),
         from == null ? nowMillis : lastStartMillis);

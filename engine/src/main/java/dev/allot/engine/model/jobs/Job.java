@@ -3,6 +3,7 @@ package dev.allot.engine.model.jobs;
 import static java.util.Objects.requireNonNull;
 
 import io.soabase.recordbuilder.core.RecordBuilder;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param eligibleMillis since when it has waited only for its turn, or {@link #NOT_ELIGIBLE}
  * @param array present if it is an array
  * @param task present if it is a task of one
+ * @param milestones what its {@link Story} needs besides
  */
 @RecordBuilder
 public record Job(
@@ -34,7 +36,8 @@ public record Job(
     long eligibleMillis,
     Dependencies dependencies,
     @Nullable ArrayProgress array,
-    @Nullable ArrayTask task)
+    @Nullable ArrayTask task,
+    List<Milestone> milestones)
     implements JobBuilder.With {
   public static final long NOT_ELIGIBLE = -1;
 
@@ -60,6 +63,7 @@ public record Job(
         .cancelledBy("")
         .eligibleMillis(NOT_ELIGIBLE)
         .dependencies(Dependencies.NONE)
+        .milestones(List.of())
         .build();
   }
 
@@ -72,6 +76,11 @@ public record Job(
         .dependencies(dependencies)
         .task(ArrayTask.of(id, index, requireNonNull(array).all()))
         .build();
+  }
+
+  /** Whether it stands in for a task that has not become a job, and so has its array's id. */
+  public boolean isStandIn() {
+    return task != null && task.arrayId() == id;
   }
 
   /** Whether it waits only for its turn and for nodes. */

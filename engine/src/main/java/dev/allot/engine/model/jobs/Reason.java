@@ -11,6 +11,11 @@ import java.time.Instant;
 public record Reason(String word, String message) {
   public static final Reason NONE = new Reason("", "");
 
+  /** The same, said of one of a job's several partitions. */
+  public Reason in(String partition) {
+    return new Reason(word, "In partition " + partition + ": " + message);
+  }
+
   /** A time as a message gives it: rounded down, as commands print times. */
   public static String time(long millis) {
     return Instant.ofEpochSecond(Math.floorDiv(millis, 1000)).toString();

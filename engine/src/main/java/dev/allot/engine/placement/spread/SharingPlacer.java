@@ -205,7 +205,10 @@ public record SharingPlacer(
       Optional<String> name = free.firstLack(needs);
       if (name.isPresent()) {
         return new Shortfall(
-            name.get(), needs.get(name.get()), Math.max(0, free.get(name.get())), true);
+            name.get(),
+            needs.get(name.get()),
+            Math.max(0, free.get(name.get())),
+            Shortfall.Scope.EACH_NODE);
       }
     }
     return placer.shortfall();

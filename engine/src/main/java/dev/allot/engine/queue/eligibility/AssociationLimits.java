@@ -137,7 +137,8 @@ public final class AssociationLimits implements JobIndex {
                         limits.get(name),
                         QosLimits.unit(name),
                         ending.equals("PerJob") ? " in a job" : "",
-                        sum)));
+                        sum),
+                name));
       }
     }
     return Optional.empty();

@@ -105,7 +105,7 @@ public final class QosLimits implements JobIndex {
                     unit(name),
                     limits.get(name),
                     has.get(name) + wanted.get(name));
-        return Optional.of(new Obstacle("qos", word(name, scope), message));
+        return Optional.of(new Obstacle("qos", word(name, scope), message, name));
       }
     }
     return Optional.empty();

@@ -8,7 +8,6 @@ import dev.allot.engine.cluster.Cluster;
 import dev.allot.engine.cluster.Window;
 import dev.allot.engine.model.jobs.Job;
 import dev.allot.engine.model.jobs.JobSpec;
-import dev.allot.engine.model.jobs.Reason;
 import dev.allot.engine.model.policy.Reservation;
 import dev.allot.engine.model.policy.Sharing;
 import dev.allot.engine.model.resources.Constraints;
@@ -22,13 +21,13 @@ import dev.allot.engine.placement.Shortfall;
 import dev.allot.engine.placement.spread.SharingPlacer;
 import dev.allot.engine.placement.spread.SpreadOption;
 import dev.allot.engine.queue.eligibility.EligiblePartition;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Checks whether a job fits on the cluster at a given time, and on which nodes. It counts its work
@@ -38,7 +37,7 @@ public final class JobFitter {
   /** A job's parts of nodes or, if there are none, a way to learn what it lacked. */
   public record Fit(List<NodeAllocation> parts, Supplier<Shortfall> lack) {
     private static final Fit APART =
-        new Fit(List.of(), () -> new Shortfall(Shortfall.TOGETHER, 0, 0, false));
+        new Fit(List.of(), () -> new Shortfall(Shortfall.TOGETHER, 0, 0));
 
     public boolean found() {
       return !parts.isEmpty();
@@ -113,6 +112,26 @@ public final class JobFitter {
       List<SpreadOption> shapes,
       long atMillis,
       long lengthMillis) {
+    return fit(job, request, eligible, shapes, atMillis, lengthMillis, null);
+  }
+
+  /**
+   * Where the job would fit beside the running jobs, whatever is planned for later, if only these
+   * reservations were in its way.
+   */
+  Fit fitAtOnce(Job job, EligiblePartition eligible, List<Reservation> closed) {
+    return fit(job, job.spec().request(), eligible, eligible.shapes(), nowMillis, 1, closed);
+  }
+
+  /** {@code closed} stands in for what the calendar says, unless it is null. */
+  private Fit fit(
+      Job job,
+      Request request,
+      EligiblePartition eligible,
+      List<SpreadOption> shapes,
+      long atMillis,
+      long lengthMillis,
+      @Nullable List<Reservation> closed) {
     Window window = window(atMillis, lengthMillis);
     work++;
     Optional<Shortfall> licences = lackOfLicences(request.licences(), window);
@@ -122,7 +141,8 @@ public final class JobFitter {
     if (!calendar.isWithinOwn(job.spec(), atMillis, window.toMillis())) {
       return Fit.APART;
     }
-    List<Reservation> inTheWay = calendar.inTheWay(job.spec(), atMillis, window.toMillis());
+    List<Reservation> inTheWay =
+        closed != null ? closed : calendar.inTheWay(job.spec(), atMillis, window.toMillis());
     Function<List<BookedNode>, SharingPlacer.Result> among =
         bookedNodes -> {
           work += bookedNodes.size() * Math.max(1L, shapes.size());
@@ -136,7 +156,7 @@ public final class JobFitter {
                   cluster.layout())
               .place(request, shapes, window.beginsNow());
         };
-    boolean noted = window.beginsNow() && request.equals(job.spec().request());
+    boolean noted = closed == null && window.beginsNow() && request.equals(job.spec().request());
     boolean inVain =
         noted && failedFits.firstChance(job, eligible, lengthMillis, atMillis) > atMillis;
     List<NodeAllocation> parts = inVain ? List.of() : place(request, eligible, window, among);
@@ -147,14 +167,26 @@ public final class JobFitter {
     boolean tooWide = mostNodes > 0 && parts.size() > mostNodes;
     if (tooWide && request.maxNodes() > mostNodes) {
       return fit(
-          job, request.withNodes(request.nodes(), mostNodes), eligible, atMillis, lengthMillis);
+          job,
+          request.withNodes(request.nodes(), mostNodes),
+          eligible,
+          eligible.shapes(),
+          atMillis,
+          lengthMillis,
+          closed);
     }
     if (tooWide
         || (atMillis < switchWaitEnd(job) && leaves(parts) > request.constraints().switches())) {
       // A job must not wait for few switches for having been spread.
       return shapes.size() > 1
           ? fit(
-              job, request, eligible, shapes.subList(0, shapes.size() - 1), atMillis, lengthMillis)
+              job,
+              request,
+              eligible,
+              shapes.subList(0, shapes.size() - 1),
+              atMillis,
+              lengthMillis,
+              closed)
           : Fit.APART;
     }
     return new Fit(
@@ -254,70 +286,30 @@ public final class JobFitter {
     return lackOfLicences(booking.licences(), booking.window()).isEmpty();
   }
 
-  /** The reservation that would keep the job from starting now even if the cluster were idle. */
-  public Optional<Reason> reservedAgainst(JobSpec spec, EligiblePartition eligible) {
+  /** Whether reservations would keep the job from starting now even if the cluster were idle. */
+  public boolean isReservedAgainst(JobSpec spec, EligiblePartition eligible) {
     long end = nowMillis + spec.shortestMillis();
-    if (!calendar.isWithinOwn(spec, nowMillis, end)) {
-      return Optional.of(new Reason("Reservation", ownReservation(spec)));
-    }
-    List<Reservation> inTheWay = calendar.inTheWay(spec, nowMillis, end);
-    if (inTheWay.isEmpty()) {
-      return Optional.empty();
+    return !calendar.isWithinOwn(spec, nowMillis, end)
+        || leaveTooFew(calendar.inTheWay(spec, nowMillis, end), spec, eligible);
+  }
+
+  /** Whether the nodes outside these reservations could not hold the job even if they were idle. */
+  boolean leaveTooFew(List<Reservation> closed, JobSpec spec, EligiblePartition eligible) {
+    if (closed.isEmpty()) {
+      return false;
     }
     work += eligible.bookedNodes().size();
     List<BookedNode> open =
         eligible.bookedNodes().stream()
-            .filter(bookedNode -> !ReservationCalendar.closes(inTheWay, bookedNode.node().name()))
+            .filter(bookedNode -> !ReservationCalendar.closes(closed, bookedNode.node().name()))
             .toList();
-    if (!SharingPlacer.whenIdle(eligible.partition().sharing(), open, cluster.layout())
+    return SharingPlacer.whenIdle(eligible.partition().sharing(), open, cluster.layout())
         .place(spec.request(), eligible.shapes(), false)
         .parts()
-        .isEmpty()) {
-      return Optional.empty();
-    }
-    return inTheWay.stream()
-        .filter(
-            other ->
-                eligible.bookedNodes().stream()
-                    .anyMatch(bookedNode -> other.contains(bookedNode.node().name())))
-        .min(
-            Comparator.comparingLong(
-                other -> other.endingAfter(nowMillis).orElseThrow().fromMillis()))
-        .map(this::reserved);
+        .isEmpty();
   }
 
-  private String ownReservation(JobSpec spec) {
-    String name = "Its reservation, " + spec.reservation() + ", ";
-    return calendar
-        .own(spec, nowMillis)
-        .map(
-            span ->
-                span.fromMillis() > nowMillis
-                    ? name + "begins at " + Reason.time(span.fromMillis()) + "."
-                    : name
-                        + "ends at "
-                        + Reason.time(span.toMillis())
-                        + ", before its time limit would.")
-        .orElse(name + "is over, so waiting will not help.");
-  }
-
-  private Reason reserved(Reservation reservation) {
-    Reservation.Span span = reservation.endingAfter(nowMillis).orElseThrow();
-    return new Reason(
-        reservation.maintenance()
-            ? "ReqNodeNotAvail, Reserved for maintenance"
-            : "ReqNodeNotAvail, May be reserved for other job",
-        "Nodes that it needs are reserved (%s) from %s until %s.%s"
-            .formatted(
-                reservation.name(),
-                Reason.time(span.fromMillis()),
-                Reason.time(span.toMillis()),
-                span.fromMillis() > nowMillis
-                    ? " With a time limit that ends before then, it need not wait."
-                    : ""));
-  }
-
-  private Optional<Shortfall> lackOfLicences(Resources wanted, Window window) {
+  Optional<Shortfall> lackOfLicences(Resources wanted, Window window) {
     if (wanted.isEmpty()) {
       return Optional.empty();
     }
@@ -330,10 +322,7 @@ public final class JobFitter {
         .map(
             name ->
                 new Shortfall(
-                    Shortfall.LICENCE + name,
-                    wanted.get(name),
-                    Math.max(0, free.get(name)),
-                    false));
+                    Shortfall.LICENCE + name, wanted.get(name), Math.max(0, free.get(name))));
   }
 
   private int leaves(List<NodeAllocation> parts) {

@@ -3,6 +3,7 @@ package dev.allot.slurm.jobs;
 import dev.allot.api.v1.ArrayTask;
 import dev.allot.api.v1.Job;
 import dev.allot.api.v1.JobState;
+import dev.allot.api.v1.TaskStart;
 import dev.allot.slurm.values.ArraySpec;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -11,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.IntPredicate;
 import java.util.stream.Gatherers;
 import java.util.stream.Stream;
 
@@ -73,6 +75,7 @@ public final class ArrayRows {
       return Optional.empty();
     }
     row.getArrayBuilder().setWaiting(ArraySpec.format(tasks));
+    narrowStart(row, tasks::get);
     return Optional.of(
         named != null && tasks.cardinality() == 1
             ? task(row.build(), tasks.nextSetBit(0))
@@ -88,10 +91,25 @@ public final class ArrayRows {
   }
 
   private static Job task(Job row, int index) {
-    return row.toBuilder()
-        .clearArray()
+    Job.Builder task = row.toBuilder();
+    narrowStart(task, other -> other == index);
+    return task.clearArray()
         .setTask(ArrayTask.newBuilder().setArrayId(row.getId()).setIndex(index))
         .build();
+  }
+
+  /** An array's planned start is its next task's. A row of later tasks has the first of theirs. */
+  private static void narrowStart(Job.Builder row, IntPredicate inRow) {
+    List<TaskStart> starts = row.getPlannedStart().getTasksList();
+    if (starts.isEmpty() || inRow.test(starts.getFirst().getIndex())) {
+      return;
+    }
+    starts.stream()
+        .filter(start -> inRow.test(start.getIndex()))
+        .findFirst()
+        .ifPresentOrElse(
+            start -> row.getPlannedStartBuilder().setTime(start.getTime()).clearAllocation(),
+            row::clearPlannedStart);
   }
 
   /** The array's id for a task, and otherwise the job's own. */

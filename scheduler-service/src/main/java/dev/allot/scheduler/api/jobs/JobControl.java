@@ -51,7 +51,7 @@ record JobControl(Leader leader, JobFinder finder) {
     }
     JobName name = new JobName(ref.id(), ref.task().getAsInt());
     Job task = finder.find(name);
-    if (!JobFinder.isStandIn(task)) {
+    if (!task.isStandIn()) {
 
       return leader.apply(new Event.Control(task.id(), requester(), action)).getFirst();
     }

@@ -1,13 +1,13 @@
 package dev.allot.scheduler.api.jobs;
 
 import dev.allot.engine.Snapshot;
+import dev.allot.engine.lifecycle.dependencies.PendingJobGate;
 import dev.allot.engine.model.jobs.ArrayProgress;
 import dev.allot.engine.model.jobs.Dependencies;
 import dev.allot.engine.model.jobs.IndexSet;
 import dev.allot.engine.model.jobs.Job;
 import dev.allot.engine.model.jobs.JobEnd;
 import dev.allot.engine.model.jobs.JobTable;
-import dev.allot.engine.model.jobs.Reason;
 import dev.allot.platform.auth.Caller;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.scheduler.leader.Leader;
@@ -26,11 +26,6 @@ import org.springframework.stereotype.Component;
 /** Finds the jobs that requests name, in the snapshot or else in history. */
 @Component
 record JobFinder(Leader leader, History history) {
-
-  /** Whether it stands in for a task that has not become a job, and so has its array's id. */
-  static boolean isStandIn(Job job) {
-    return job.task() != null && job.arrayId() == job.id();
-  }
 
   Job find(JobName name) {
     return find(Set.of(name), leader.snapshot().jobs()).stream()
@@ -137,7 +132,7 @@ record JobFinder(Leader leader, History history) {
     return array
         .asTask(array.id(), index)
         .withState(ArrayMessages.stateOfDropped(array))
-        .withCancelledBy(array.cancelledBy())
-        .withEnding(new JobEnd(millis, Reason.NONE, null, null));
+        .withCancelledBy(progress.unmet().contains(index) ? "" : array.cancelledBy())
+        .withEnding(new JobEnd(millis, PendingJobGate.reasonOfDropped(array, index), null, null));
   }
 }

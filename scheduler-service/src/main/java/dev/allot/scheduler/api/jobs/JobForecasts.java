@@ -4,14 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.util.Timestamps;
 import dev.allot.api.v1.Explanation;
-import dev.allot.engine.Forecast;
 import dev.allot.engine.Snapshot;
 import dev.allot.engine.events.EngineSettings;
 import dev.allot.engine.events.Event;
 import dev.allot.engine.events.Outcome;
 import dev.allot.engine.explain.Explainer;
+import dev.allot.engine.explain.Trial;
 import dev.allot.engine.model.jobs.Job;
 import dev.allot.engine.model.jobs.JobState;
+import dev.allot.engine.model.jobs.Reason;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.limits.ConcurrencyLimit;
 import dev.allot.scheduler.commit.EndedJobLoader;
@@ -19,13 +20,13 @@ import dev.allot.scheduler.followers.runtimes.RunTimeLearner;
 import dev.allot.scheduler.leader.Leader;
 import dev.allot.scheduler.leader.RefusalErrors;
 import dev.allot.scheduler.mapping.ExplanationMessages;
+import dev.allot.scheduler.mapping.ForecastMessages;
 import dev.allot.scheduler.mapping.JobMessages;
 import dev.allot.scheduler.settings.SchedulerSettings;
 import dev.allot.scheduler.store.history.History;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import org.springframework.stereotype.Component;
@@ -75,25 +76,16 @@ class JobForecasts {
     return limited(
         snapshot -> {
           Explainer explainer = explainer(snapshot);
-          Event.Submission submission = asked.job().submission();
-          Explainer.Trial trial =
-              explainer.submit(snapshot, recalled(submission, snapshot), submission);
-          if (trial.outcome() instanceof Outcome.Refused refusal) {
-            throw RefusalErrors.error(refusal, "");
-          }
+          Trial trial = trial(asked.job().submission(), snapshot, explainer.nowMillis());
           Job job = requireNonNull(trial.job());
-          Explanation.Builder answer =
-              ExplanationMessages.message(explainer.explain(trial.snapshot(), job));
+          Explanation.Builder answer = explained(explainer, trial.snapshot(), job).clearStory();
           if (job.state().holdsNodes()) {
             answer
                 .setSummary("It would start now.")
                 .setPlannedStartTime(Timestamps.fromMillis(explainer.nowMillis()));
           }
-          return answer
-              .setJob(
-                  JobMessages.view(job, trial.snapshot(), explainer.nowMillis())
-                      .addAllWarnings(asked.warningsFor(job.spec(), snapshot)))
-              .build();
+          answer.getJobBuilder().addAllWarnings(asked.warningsFor(job.spec(), snapshot));
+          return answer.build();
         });
   }
 
@@ -104,24 +96,29 @@ class JobForecasts {
               finder.find(Set.of(name), snapshot.jobs()).stream()
                   .findFirst()
                   .orElseThrow(name::unknown);
-          boolean waits = found.state() == JobState.PENDING;
-          Job job = waits ? snapshot.jobs().get(found.id()) : found;
           if (!JobVisibility.current(snapshot).oversees(found.spec())) {
             throw ApiErrors.denied(
                 "Job %s is not yours. Only its owner, a coordinator of its account or an administrator may ask why it waits."
                     .formatted(found.label()));
           }
+          Job job =
+              found.state() == JobState.PENDING && !found.isStandIn()
+                  ? snapshot.jobs().get(found.id())
+                  : found;
           if (job == null) {
             throw ApiErrors.unavailable("Job " + found.label() + " has just changed. Try again.");
           }
-          Explainer explainer = explainer(snapshot);
-          return ExplanationMessages.message(
-                  waits && JobFinder.isStandIn(found)
-                      ? explainer.explainTask(snapshot, job, name.index())
-                      : explainer.explain(snapshot, job))
-              .setJob(JobMessages.view(found, snapshot, explainer.nowMillis()))
-              .build();
+          return explained(explainer(snapshot), snapshot, job).build();
         });
+  }
+
+  private static Explanation.Builder explained(Explainer explainer, Snapshot snapshot, Job job) {
+    dev.allot.engine.explain.Explanation why = explainer.explain(snapshot, job);
+    long nowMillis = explainer.nowMillis();
+    return ExplanationMessages.message(why)
+        .setJob(
+            new ForecastMessages(why.forecast(), false)
+                .addTo(JobMessages.view(job, snapshot, nowMillis), job, nowMillis));
   }
 
   private <A> A limited(Function<Snapshot, A> trial) {
@@ -130,30 +127,38 @@ class JobForecasts {
 
   private Explainer explainer(Snapshot snapshot) {
     JobVisibility visibility = JobVisibility.current(snapshot);
-    return new Explainer(settings, learner.model(), visibility::mayKnowWhose, clock.millis());
+    return new Explainer(
+        settings, learner.model(), visibility::mayKnowWhose, history::jobs, clock.millis());
   }
 
-  private List<Job> recalled(Event.Submission submission, Snapshot snapshot) {
-    return EndedJobLoader.of(
-        new Event.Submit(List.of(submission)).mentions(), snapshot.jobs(), history::jobs);
+  private Trial trial(Event.Submission submission, Snapshot snapshot, long nowMillis) {
+    List<Job> recalled =
+        EndedJobLoader.of(
+            new Event.Submit(List.of(submission)).mentions(), snapshot.jobs(), history::jobs);
+    Trial trial = Trial.of(settings, snapshot, recalled, submission, nowMillis);
+    if (trial.outcome() instanceof Outcome.Refused refusal) {
+      throw RefusalErrors.error(refusal, "");
+    }
+    return trial;
   }
 
   private dev.allot.api.v1.Job.Builder view(Submission asked, Snapshot snapshot) {
     Event.Submission submission = asked.job().submission();
     long nowMillis = clock.millis();
-    Forecast forecast =
-        Forecast.of(settings, snapshot, recalled(submission, snapshot), submission, nowMillis);
-    if (forecast.outcome() instanceof Outcome.Refused refusal) {
-      throw RefusalErrors.error(refusal, "");
-    }
-    Job job = requireNonNull(forecast.job());
+    Trial trial = trial(submission, snapshot, nowMillis);
+    Job job = requireNonNull(trial.admitted());
+    Reason reason = trial.snapshot().reason(requireNonNull(trial.job()));
     dev.allot.api.v1.Job.Builder view =
         JobMessages.view(job, snapshot, nowMillis)
             .addAllWarnings(asked.warningsFor(job.spec(), snapshot))
-            .setReason(forecast.reason().word())
-            .setMessage(forecast.reason().message());
-    Optional.ofNullable(forecast.start())
-        .map(JobMessages::plannedStart)
+            .setReason(reason.word())
+            .setMessage(reason.message());
+    Event.Submission unconditional = Trial.unconditional(submission);
+    (unconditional.equals(submission) ? trial : trial(unconditional, snapshot, nowMillis))
+        .planned(settings, nowMillis)
+        .map(
+            planned ->
+                ForecastMessages.message(planned.start()).setAtEarliest(planned.atEarliest()))
         .ifPresent(view::setPlannedStart);
     return view;
   }

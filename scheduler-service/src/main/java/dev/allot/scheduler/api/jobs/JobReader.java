@@ -6,7 +6,9 @@ import dev.allot.api.v1.JobView;
 import dev.allot.api.v1.ListJobsRequest;
 import dev.allot.api.v1.ListJobsResponse;
 import dev.allot.engine.Snapshot;
+import dev.allot.engine.explain.estimates.QueueForecast;
 import dev.allot.engine.model.jobs.Job;
+import dev.allot.engine.model.jobs.JobState;
 import dev.allot.engine.model.jobs.JobTable;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.limits.ConcurrencyLimit;
@@ -14,6 +16,7 @@ import dev.allot.platform.rpc.fields.Pages;
 import dev.allot.scheduler.commit.Committed;
 import dev.allot.scheduler.commit.Contents;
 import dev.allot.scheduler.leader.Leader;
+import dev.allot.scheduler.mapping.ForecastMessages;
 import dev.allot.scheduler.mapping.JobMessages;
 import dev.allot.scheduler.store.history.History;
 import dev.allot.scheduler.store.history.JobFilter;
@@ -45,6 +48,20 @@ class JobReader {
           Duration.ofSeconds(10),
           "You have too many lists of jobs waiting. Try again shortly.");
 
+  /**
+   * How long a read waits for the forecast of the queue. The brief view is the one that is polled.
+   */
+  private static final Duration PATIENCE = Duration.ofSeconds(5);
+
+  private static final Duration BRIEF_PATIENCE = Duration.ofMillis(20);
+
+  /** On a queue of more jobs, the brief view does not have a forecast made. */
+  private static final int LONG_QUEUE = 10_000;
+
+  private static final ForecastMessages NO_FORECAST =
+      new ForecastMessages(QueueForecast.none(0), false);
+
+  private final SharedForecast forecasts;
   private final Leader leader;
   private final JobFinder finder;
   private final History history;
@@ -52,7 +69,13 @@ class JobReader {
   private final InstantSource clock;
 
   JobReader(
-      Leader leader, JobFinder finder, History history, Contents contents, InstantSource clock) {
+      Leader leader,
+      JobFinder finder,
+      History history,
+      Contents contents,
+      InstantSource clock,
+      SharedForecast forecasts) {
+    this.forecasts = forecasts;
     this.leader = leader;
     this.finder = finder;
     this.history = history;
@@ -60,29 +83,43 @@ class JobReader {
     this.clock = clock;
   }
 
+  /** For the answer to a change, which does not wait for a forecast. */
   dev.allot.api.v1.Job.Builder view(Job job) {
-    return view(job, leader.snapshot(), clock.millis(), false);
+    return view(job, leader.snapshot(), NO_FORECAST, clock.millis(), false);
+  }
+
+  private dev.allot.api.v1.Job.Builder viewWithStart(Job job, boolean brief) {
+    Snapshot snapshot = leader.snapshot();
+    return view(job, snapshot, forecast(List.of(job), snapshot, brief), clock.millis(), brief);
   }
 
   private static dev.allot.api.v1.Job.Builder view(
-      Job job, Snapshot snapshot, long nowMillis, boolean brief) {
+      Job job, Snapshot snapshot, ForecastMessages forecast, long nowMillis, boolean brief) {
     return JobVisibility.current(snapshot)
-        .shown(JobMessages.view(job, snapshot, nowMillis, brief), job.spec(), brief);
+        .shown(
+            forecast.addTo(JobMessages.view(job, snapshot, nowMillis, brief), job, nowMillis),
+            job.spec(),
+            brief);
+  }
+
+  private ForecastMessages forecast(List<Job> jobs, Snapshot snapshot, boolean brief) {
+    if (brief && snapshot.jobs().size() > LONG_QUEUE) {
+      return forecasts.latest(snapshot);
+    }
+    return jobs.stream()
+            .anyMatch(job -> job.state() == JobState.PENDING && job.hold() == Job.Hold.NONE)
+        ? forecasts.of(snapshot, brief ? BRIEF_PATIENCE : PATIENCE)
+        : NO_FORECAST;
   }
 
   dev.allot.api.v1.Job get(GetJobRequest request) {
     JobName name = JobName.read("id", request.getId());
     if (request.getView() != JobView.JOB_VIEW_FULL) {
-      return view(
-              finder.find(name),
-              leader.snapshot(),
-              clock.millis(),
-              request.getView() == JobView.JOB_VIEW_BRIEF)
-          .build();
+      return viewWithStart(finder.find(name), request.getView() == JobView.JOB_VIEW_BRIEF).build();
     }
     Job job = finder.findOwn(name, "script and environment");
     Invocation invocation = contents.invocation(job);
-    return view(job)
+    return viewWithStart(job, false)
         .setScript(contents.script(job))
         .addAllArgs(invocation.getArgsList())
         .putAllEnvironment(invocation.getEnvironmentMap())
@@ -121,6 +158,7 @@ class JobReader {
   private ListJobsResponse page(List<Job> jobs, int size, boolean brief, Committed committed) {
     ListJobsResponse.Builder page =
         ListJobsResponse.newBuilder().setWatchCursor(Long.toString(committed.lastChange()));
+    ForecastMessages forecast = forecast(jobs, committed.snapshot(), brief);
     long nowMillis = clock.millis();
     int bytes = 0;
     for (Job job : jobs) {
@@ -128,7 +166,8 @@ class JobReader {
         page.setNextPageToken(Pages.token(page.getJobs(page.getJobsCount() - 1).getId()));
         break;
       }
-      dev.allot.api.v1.Job view = view(job, committed.snapshot(), nowMillis, brief).build();
+      dev.allot.api.v1.Job view =
+          view(job, committed.snapshot(), forecast, nowMillis, brief).build();
       bytes += view.getSerializedSize();
       page.addJobs(view);
     }

@@ -119,7 +119,7 @@ class JobWatch {
     open.removeAll(ripe);
     List<Job> dropped = new ArrayList<>();
     for (Job job : finder.find(ripe, active)) {
-      if (JobFinder.isStandIn(job)) {
+      if (job.isStandIn()) {
         dropped.add(job);
       } else {
         ids.all.add(job.id());

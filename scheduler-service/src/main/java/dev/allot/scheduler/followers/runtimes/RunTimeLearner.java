@@ -3,8 +3,8 @@ package dev.allot.scheduler.followers.runtimes;
 import dev.allot.engine.Snapshot;
 import dev.allot.engine.SnapshotCutoff;
 import dev.allot.engine.events.EngineSettings;
-import dev.allot.engine.explain.Explainer;
 import dev.allot.engine.explain.estimates.ModelTrainer;
+import dev.allot.engine.explain.estimates.QueueForecast;
 import dev.allot.engine.explain.estimates.QueueSimulation;
 import dev.allot.engine.explain.estimates.RunTimeModel;
 import dev.allot.engine.model.jobs.Job;
@@ -138,7 +138,7 @@ public class RunTimeLearner {
     // it.
     Snapshot near = SnapshotCutoff.around(snapshot, "", List.of());
     waiting.removeIf(job -> near.jobs().get(job.id()) == null);
-    QueueSimulation simulation = new QueueSimulation(settings, 2 * Explainer.work(near));
+    QueueSimulation simulation = new QueueSimulation(settings, 2 * QueueForecast.work(near));
     for (Job job : waiting.subList(0, Math.min(GUESSES, waiting.size()))) {
       if (!simulation.isSpent()) {
         model

@@ -14,11 +14,11 @@ import dev.allot.api.v1.SubmitJobRequest;
 import dev.allot.api.v1.TestJobResponse;
 import dev.allot.cli.Main;
 import dev.allot.engine.Engine;
-import dev.allot.engine.Forecast;
 import dev.allot.engine.cluster.topology.Topology;
 import dev.allot.engine.events.EngineSettings;
 import dev.allot.engine.events.Event;
 import dev.allot.engine.events.Outcome;
+import dev.allot.engine.explain.Trial;
 import dev.allot.engine.model.resources.Node;
 import dev.allot.engine.model.resources.Resources;
 import dev.allot.mapping.accounts.AccountMessages;
@@ -26,6 +26,7 @@ import dev.allot.mapping.policy.PolicyMessages;
 import dev.allot.platform.auth.Caller;
 import dev.allot.scheduler.api.jobs.Submission;
 import dev.allot.scheduler.leader.RefusalErrors;
+import dev.allot.scheduler.mapping.ForecastMessages;
 import dev.allot.scheduler.mapping.JobMessages;
 import dev.allot.scheduler.mapping.StoredJobs;
 import dev.allot.slurm.values.HostList;
@@ -163,10 +164,11 @@ final class StandardCluster implements AutoCloseable {
             .job()
             .submission();
     if (test) {
-      Forecast forecast = Forecast.of(SETTINGS, engine.snapshot(), List.of(), submission, now);
-      accepted(forecast.outcome());
-      return JobMessages.facts(forecast.job())
-          .setPlannedStart(JobMessages.plannedStart(forecast.start()))
+      Trial trial = Trial.of(SETTINGS, engine.snapshot(), List.of(), submission, now);
+      accepted(trial.outcome());
+      return JobMessages.facts(trial.admitted())
+          .setPlannedStart(
+              ForecastMessages.message(trial.planned(SETTINGS, now).orElseThrow().start()))
           .build();
     }
     long id = accepted(engine.apply(new Event.Submit(List.of(submission)), now));

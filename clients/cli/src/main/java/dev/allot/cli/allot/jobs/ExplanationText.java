@@ -4,6 +4,7 @@ import dev.allot.api.v1.Blocker;
 import dev.allot.api.v1.Explanation;
 import dev.allot.api.v1.Holder;
 import dev.allot.api.v1.LikelyStart;
+import dev.allot.api.v1.Milestone;
 import dev.allot.api.v1.ResourceRequest;
 import dev.allot.api.v1.ShareLevel;
 import dev.allot.api.v1.ShareRow;
@@ -30,6 +31,8 @@ final class ExplanationText {
   private static final int HOLDERS_SHOWN = 5;
   private static final int JOBS_SHOWN = 10;
 
+  private static final String COMMAND = "run: allot ";
+
   private final ZonedDateTime now;
   private final List<String> lines = new ArrayList<>();
 
@@ -49,6 +52,7 @@ final class ExplanationText {
     explanation.getBlockersList().forEach(text::blocker);
     text.rank(explanation);
     explanation.getSlipsList().forEach(text::slip);
+    explanation.getStoryList().forEach(text::milestone);
     text.add("Charge", explanation.getCharge());
     for (Suggestion suggestion : explanation.getSuggestionsList()) {
       text.add("Try", suggestion.getMessage());
@@ -81,29 +85,43 @@ final class ExplanationText {
 
   private void start(Explanation explanation) {
     if (explanation.hasLikelyStart()) {
-      LikelyStart likely = explanation.getLikelyStart();
-      add(
-          "Likely",
-          ahead(likely.getTime())
-              + (likely.getEarlyTime().equals(likely.getLateTime())
-                  ? ""
-                  : "; 4 in 5 such jobs start between "
-                      + moment(likely.getEarlyTime())
-                      + " and "
-                      + moment(likely.getLateTime())));
+      add("Likely", likely(explanation.getLikelyStart(), explanation.getPlannedStartTime()));
     }
     if (explanation.hasPlannedStartTime()) {
       add(
           "Planned",
-          ahead(explanation.getPlannedStartTime())
+          (explanation.getBlockersCount() == 0 ? "now" : ahead(explanation.getPlannedStartTime()))
               + ", if every job runs to its limit and no other comes");
     } else if (explanation.hasNotBeforeTime()) {
       add(
           "Planned",
           "not before "
               + ahead(explanation.getNotBeforeTime())
-              + "; the queue ahead is too long to follow further");
+              + ", if every job runs to its limit; the queue ahead is too long to follow further");
     }
+  }
+
+  private String likely(LikelyStart likely, com.google.protobuf.Timestamp planned) {
+    String early = moment(likely.getEarlyTime());
+    String late = moment(likely.getLateTime());
+    String between = early.equals(late) ? "" : " between " + early + " and " + late;
+    boolean overtaken =
+        !between.isEmpty()
+            && planned.getSeconds() > 0
+            && likely.getLateTime().getSeconds() > planned.getSeconds();
+    String range =
+        likely.getRough()
+            ? "; a rough guess"
+                + between
+                + ", which rests on little: too few such jobs have run here"
+            : between.isEmpty() ? "" : "; 4 in 5 such jobs start" + between;
+    return ahead(likely.getTime())
+        + range
+        + (overtaken ? ". The range allows for new jobs that go first" : "");
+  }
+
+  private void milestone(Milestone milestone) {
+    add("History", moment(milestone.getTime()) + "  " + milestone.getMessage());
   }
 
   private void blocker(Blocker blocker) {
@@ -134,10 +152,10 @@ final class ExplanationText {
       below(
           "in the way: "
               + (blocker.getJobIdsCount() == 1 ? "job " : "jobs ")
-              + blocker.getJobIdsList().stream()
-                  .limit(JOBS_SHOWN)
-                  .map(String::valueOf)
-                  .collect(Collectors.joining(", "))
+              + (blocker.getJobNamesCount() > 0
+                      ? blocker.getJobNamesList()
+                      : blocker.getJobIdsList())
+                  .stream().limit(JOBS_SHOWN).map(String::valueOf).collect(Collectors.joining(", "))
               + (blocker.getJobIdsCount() > JOBS_SHOWN ? " and more" : ""));
     }
   }
@@ -180,8 +198,8 @@ final class ExplanationText {
       if (row.getDepth() > 0) {
         levels.add(
             row.getUser().isEmpty() ? row.getAccount() : "user " + row.getUser(),
-            "share " + Cell.percent(row.getNormalShares()),
-            "used " + Cell.percent(row.getEffectiveUsage()),
+            "target " + Cell.percent(level.getDue()),
+            "used " + Cell.percent(level.getUsed()),
             (level.getOverTarget() ? "over target" : "")
                 + (level.getOverTarget() && level.hasRecoveryTime()
                     ? " until " + moment(level.getRecoveryTime())
@@ -207,7 +225,7 @@ final class ExplanationText {
   private String ahead(com.google.protobuf.Timestamp time) {
     long minutes = Math.round((time.getSeconds() - now.toEpochSecond()) / 60.0);
     if (minutes <= 0) {
-      return "now";
+      return moment(time) + " (within a minute)";
     }
     Duration wait = Duration.ofMinutes(minutes);
     String length =
@@ -234,6 +252,13 @@ final class ExplanationText {
   private void add(String label, String text) {
     String margin = label;
     for (String rest = Printable.line(text).strip(); !rest.isEmpty(); margin = "") {
+      // A command stays on one line, so that it can be pasted.
+      int command = rest.indexOf(COMMAND);
+      if (command >= 0) {
+        add(margin, rest.substring(0, command) + "run:");
+        below(rest.substring(command + "run: ".length()));
+        return;
+      }
       int space = rest.length() <= TEXT_WIDTH ? -1 : rest.lastIndexOf(' ', TEXT_WIDTH);
       int end = space < 0 ? rest.length() : space;
       lines.add(FixedWidth.fit(margin, LABEL_WIDTH, false, "") + rest.substring(0, end));

@@ -108,6 +108,11 @@ public final class ShowCommand extends Subcommand {
                 "Errors",
                 job.getStderrPath().equals(job.getStdoutPath()) ? "" : job.getStderrPath())
             .fact("Request id", job.getRequestId());
+    job.getStoryList()
+        .forEach(
+            one ->
+                table.add(
+                    "History", DateTimes.format(one.getTime(), zone) + "  " + one.getMessage()));
     describe(new JobEfficiency(job), table);
     job.getPrioritiesList().forEach(priority -> describe(priority, job.getNice(), table));
     job.getArgsList().forEach(argument -> table.add("Argument", argument));
@@ -157,11 +162,15 @@ public final class ShowCommand extends Subcommand {
   private static String plannedStart(Job job, ZoneId zone) {
     PlannedStart start = job.getPlannedStart();
     return job.hasPlannedStart()
-        ? DateTimes.format(start.getTime(), zone)
+        ? (start.getAtEarliest() ? "not before " : "")
+            + DateTimes.format(start.getTime(), zone)
             + " on "
             + JobFacts.plannedNodes(job)
             + " in "
             + start.getPartition()
+            + (start.hasForecastTime()
+                ? ", as of " + DateTimes.format(start.getForecastTime(), zone)
+                : "")
         : "";
   }
 

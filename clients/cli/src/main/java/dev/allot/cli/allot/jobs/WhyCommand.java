@@ -10,7 +10,8 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 @Command(
-    description = "Say why a job waits, until when, and what would start it sooner.",
+    description =
+        "Say why a job waits, until when, and what would start it sooner, or what became of it.",
     footer = {"  allot why 42"})
 public final class WhyCommand extends Subcommand {
   @Parameters(paramLabel = "JOB", description = "The id of a job, an array or a task.")

@@ -25,6 +25,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -74,6 +75,9 @@ public final class Squeue {
   private static final String STEP_FORMAT = "%.15i %.8j %.9P %.8u %.9M %N";
   private static final String START_FORMAT = "%.18i %.9P %.8j %.8u %.2t %.19S %.6D %20Y %R";
 
+  /** The letters of the fields that come from the forecast of the queue. */
+  private static final Set<String> FORECAST = Set.of("S", "e", "Y");
+
   /** With fewer, starting other threads takes longer than writing the rows. */
   private static final int MANY_ROWS = 10_000;
 
@@ -116,7 +120,9 @@ public final class Squeue {
     List<String> ids =
         JobSelection.ids(JobSelection.idWords(arguments, "jobs"), "Invalid job id: ");
     ListJobsRequest.Builder request =
-        ListJobsRequest.newBuilder().setView(JobView.JOB_VIEW_BRIEF).addAllIds(ids);
+        ListJobsRequest.newBuilder()
+            .setView(showsStarts() ? JobView.JOB_VIEW_BASIC : JobView.JOB_VIEW_BRIEF)
+            .addAllIds(ids);
     if (arguments.has("me")) {
       request.addOwners(me.get());
     }
@@ -187,6 +193,24 @@ public final class Squeue {
                         SqueueField::isLengthOfTime))
             .toList());
     return lines;
+  }
+
+  /** A remark for standard error, if the planned starts shown are from before the latest change. */
+  public Optional<String> staleness(List<Job> jobs) {
+    return jobs.stream()
+        .filter(job -> showsStarts() && job.getPlannedStart().hasForecastTime())
+        .findFirst()
+        .map(
+            job ->
+                "the queue is long or busy, so the planned starts are as of "
+                    + style.time(job.getPlannedStart().getForecastTime()));
+  }
+
+  /** Only then is it worth waiting for the forecast of the queue, which the brief view does not. */
+  private boolean showsStarts() {
+    return format.columns().stream().anyMatch(column -> FORECAST.contains(column.field().letter()))
+        || arguments.last("sort").stream()
+            .anyMatch(keys -> FORECAST.stream().anyMatch(keys::contains));
   }
 
   /** What is wrong with the format. The rows are printed all the same. */
