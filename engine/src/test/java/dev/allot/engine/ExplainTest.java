@@ -227,6 +227,14 @@ class ExplainTest {
   }
 
   @Test
+  void aTestOfAJobThatBeginsYearsFromNowHasAStart() {
+    long begin = cluster.now() + 5 * JobSpec.HORIZON_SECONDS * 1000;
+
+    assertThat(cluster.forecast(Ask.job().timing(begin, 0, 0)).start().startMillis())
+        .isEqualTo(begin);
+  }
+
+  @Test
   void noLikelyStartIsBeforeTheBeginTime() {
     long begin = cluster.now() + HOUR * 1000;
     long id = cluster.submit(Ask.job().timing(begin, 0, 0));

@@ -91,6 +91,7 @@ public final class QueueForecast {
           }
           return awaited.isEmpty() ? QueueSimulation.End.STARTED : null;
         },
+        nowMillis,
         nowMillis);
   }
 
@@ -98,7 +99,12 @@ public final class QueueForecast {
   public static QueueForecast upTo(
       EngineSettings settings, Snapshot snapshot, Job job, long nowMillis) {
     return mayStart(job)
-        ? run(settings, snapshot, QueueSimulation.until(job, snapshot.lastJobId()), nowMillis)
+        ? run(
+            settings,
+            snapshot,
+            QueueSimulation.until(job, snapshot.lastJobId()),
+            nowMillis,
+            Math.max(nowMillis, job.spec().timing().beginMillis()))
         : none(nowMillis);
   }
 
@@ -161,8 +167,13 @@ public final class QueueForecast {
             != Dependencies.Status.NEVER;
   }
 
+  /** How far it looks ahead counts from {@code fromMillis}. */
   private static QueueForecast run(
-      EngineSettings settings, Snapshot snapshot, QueueSimulation.Watcher until, long nowMillis) {
+      EngineSettings settings,
+      Snapshot snapshot,
+      QueueSimulation.Watcher until,
+      long nowMillis,
+      long fromMillis) {
     QueueForecast forecast = new QueueForecast(snapshot.jobs(), nowMillis);
     QueueSimulation simulation = new QueueSimulation(settings, work(snapshot));
     Engine copy = simulation.copy(snapshot, nowMillis);
@@ -177,7 +188,7 @@ public final class QueueForecast {
             },
             QueueSimulation.Lengths.LIMITS,
             nowMillis,
-            QueueSimulation.farthest(nowMillis));
+            QueueSimulation.farthest(fromMillis));
     if (forecast.end.end() == QueueSimulation.End.CUT_SHORT) {
       forecast.noteKept(copy.snapshot().waits());
     }

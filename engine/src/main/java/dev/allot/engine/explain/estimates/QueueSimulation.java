@@ -187,7 +187,8 @@ public final class QueueSimulation {
               Math.min(
                   decisions.wakeMillis(), dues.isEmpty() ? Long.MAX_VALUE : dues.first().millis()));
       // With nothing running, the end of some award years from now is no start to wait for.
-      if (next >= NO_CHARGES || (dues.isEmpty() && next > farthest(nowMillis))) {
+      if (next >= NO_CHARGES
+          || (dues.isEmpty() && next > Math.max(untilMillis, farthest(nowMillis)))) {
         return new Result(cutoff.cutsShort() ? End.CUT_SHORT : End.NO_START, now);
       } else if (Math.max(next, nowMillis + 1) > untilMillis || isSpent()) {
         return new Result(End.CUT_SHORT, next);
