@@ -13,6 +13,10 @@ replay() {
   figure "${name}_mean_wait" "$(cell 'Mean wait  ')" s
   figure "${name}_p99_wait" "$(cell '99th-percentile wait')" s
   figure "${name}_worst_wait" "$(cell 'Worst wait')" s
+  case " $* " in *" --accounts "*)
+    figure "${name}_under_target_wait" "$(cell 'Under target: mean wait')" s
+    figure "${name}_over_target_wait" "$(cell 'Over target: mean wait')" s
+  esac
 }
 
 kth=$logs/KTH-SP2-1996-2.swf.gz
@@ -28,9 +32,13 @@ for policy in easy sjbf default; do
   replay "sdsc_blue_$policy" "$logs/SDSC-BLUE-2000-4.2-cln.swf.gz" --policy $policy
   replay "curie_$policy" "$curie" --policy $policy --processors 80640
 done
-replay kth_accounts "$kth" --accounts
-replay sdsc_blue_accounts "$logs/SDSC-BLUE-2000-4.2-cln.swf.gz" --accounts
-replay curie_accounts "$curie" --accounts --processors 80640
+for policy in slurm default; do
+  replay "kth_accounts_$policy" "$kth" --accounts --policy $policy
+  replay "sdsc_blue_accounts_$policy" "$logs/SDSC-BLUE-2000-4.2-cln.swf.gz" --accounts --policy $policy
+  replay "curie_accounts_$policy" "$curie" --accounts --policy $policy --processors 80640
+  replay "curie_93312_accounts_$policy" "$curie" --accounts --policy $policy
+  replay "thunder_accounts_$policy" "$work/thunder.swf" --accounts --policy $policy
+done
 for policy in easy default; do
   replay "curie_93312_$policy" "$curie" --policy $policy
   replay "thunder_$policy" "$work/thunder.swf" --policy $policy

@@ -5,7 +5,7 @@ printf 'account,core-years\ng0,256\ng1,153.6\ng2,76.8\n' >"$work/awards.csv"
 
 # Processors from and to, hours from and to, and the limit as a multiple of the longest run.
 small="4 8 2 6 2" long="2 4 72 144 1" medium="16 48 4 12 3" wide="64 128 12 24 1"
-half="128 256 12 24 1" whole="400 512 2 12 1"
+half="128 256 12 24 1" whole="400 512 2 12 1" day="256 256 24 24 1" brief="8 32 0.25 0.9 1"
 
 # year NAME SHAPE SHAPE SHAPE SHAPE
 year() {
@@ -36,6 +36,8 @@ year long_wide_small_medium "$long" "$wide" "$small" "$medium"
 year medium_small_wide_long "$medium" "$small" "$wide" "$long"
 year half_half_half_small "$half" "$half" "$half" "$small"
 year whole_medium_long_small "$whole" "$medium" "$long" "$small"
+year brief_day_day_day "$brief" "$day" "$day" "$day"
+year day_brief_day_day "$day" "$brief" "$day" "$day"
 
 . "$here/../standalone/src/main/scripts/find-jdk.sh"
 "$allot_jdk/bin/java" -cp "$here/../engine/target/classes" "$here/suites/Ranking.java"

@@ -10,11 +10,13 @@ import dev.allot.simulator.replay.EstimateScorer;
 import dev.allot.simulator.replay.NamedPolicy;
 import dev.allot.simulator.replay.Replay;
 import dev.allot.simulator.report.ReplayMetrics;
+import dev.allot.simulator.shares.LogAccounts;
 import dev.allot.simulator.workload.LoggedJob;
 import dev.allot.simulator.workload.WorkloadLog;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -37,6 +39,29 @@ class PublishedResultsTest {
     assertThat(easy.meanSlowdown()).isCloseTo(published, within(0.03 * published));
     assertThat(ours.meanSlowdown()).isLessThanOrEqualTo(target);
     assertThat((double) ours.waitAt(1)).isLessThanOrEqualTo(1.25 * (double) easy.waitAt(1));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"KTH-SP2-1996-2, 100, 45", "SDSC-BLUE-2000-4.2-cln, 1152, 15"})
+  void accountsCostNoWaitingAndStarveNoJob(String log, int processors, double target) {
+    List<LoggedJob> jobs = read(log, processors);
+    Accounts accounts = LogAccounts.of(jobs, null, processors, Assertions::fail).accounts();
+
+    ReplayMetrics easy = replay(jobs, NamedPolicy.EASY, processors);
+    ReplayMetrics ours =
+        new ReplayMetrics(
+            "",
+            Replay.run(
+                jobs,
+                new Machine.Pool(processors),
+                NamedPolicy.DEFAULT.policy(),
+                accounts,
+                new EstimateScorer(0),
+                _ -> {}),
+            processors);
+
+    assertThat(ours.meanSlowdown()).isLessThanOrEqualTo(target);
+    assertThat((double) ours.waitAt(1)).isLessThanOrEqualTo(1.5 * (double) easy.waitAt(1));
   }
 
   @Test

@@ -39,17 +39,30 @@ class SharesTest {
   /** Processors from and to, hours from and to, and the limit as a multiple of the run time. */
   private static final Map<String, int[]> SHAPES =
       Map.of(
-          "wide", new int[] {64, 128, 12, 24, 1},
-          "medium", new int[] {16, 48, 4, 12, 3},
-          "long", new int[] {2, 4, 72, 144, 1},
-          "small", new int[] {4, 8, 2, 6, 2});
+          "wide",
+          new int[] {64, 128, 12, 24, 1},
+          "medium",
+          new int[] {16, 48, 4, 12, 3},
+          "long",
+          new int[] {2, 4, 72, 144, 1},
+          "small",
+          new int[] {4, 8, 2, 6, 2},
+          "day",
+          new int[] {256, 256, 24, 24, 1},
+          "brief",
+          new int[] {16, 32, 1, 1, 1});
 
   @TempDir Path folder;
 
   /** The last account has no award, and so is Rapid Access. */
   @Tag("replays")
   @ParameterizedTest
-  @CsvSource({"wide medium long small", "small long medium wide", "medium - wide small"})
+  @CsvSource({
+    "wide medium long small",
+    "small long medium wide",
+    "medium - wide small",
+    "brief day day day"
+  })
   void deliveredSharesAreWithinTwoPointsOfTheTargets(String shapes) throws IOException {
     double[] targets = {0.5, 0.3, 0.15, 0.05};
     List<String> names = List.of(shapes.split(" "));

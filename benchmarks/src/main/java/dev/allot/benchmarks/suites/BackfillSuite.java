@@ -117,7 +117,7 @@ public final class BackfillSuite {
   private static void passOfAllot(AllotCluster allot, Results figures) throws Exception {
     allot.call("PATCH", "policy", "{'backfill': {'depth': 0}}");
     long began = System.nanoTime();
-    allot.call("PATCH", "policy", "{'backfill': {'depth': " + DEPTH + ", 'window': '0s'}}");
+    allot.call("PATCH", "policy", "{'backfill': {'depth': " + DEPTH + "}}");
     figures.add("allot_backfill", Harness.secondsSince(began) * 1000, "ms");
     ListJobsRequest.Builder pending =
         ListJobsRequest.newBuilder().addStates(JobState.JOB_STATE_PENDING).setPageSize(5000);

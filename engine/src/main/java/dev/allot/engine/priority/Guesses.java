@@ -10,16 +10,16 @@ package dev.allot.engine.priority;
  */
 public final class Guesses {
   /** In days of a whole partition. */
-  public static final double ALLOWANCE_DAYS = Double.parseDouble(System.getProperty("QB", "0.5"));
+  public static final double ALLOWANCE_DAYS = 0.5;
 
   /** How much an owner's latest run counts against all their earlier ones. */
-  private static final double LATEST = Double.parseDouble(System.getProperty("al", "0.6"));
+  private static final double LATEST = 0.6;
 
   /** The same for everyone's runs, which stand in for those of an owner who has had none. */
   private static final double LATEST_OF_ALL = 0.02;
 
   /** How much past runs count against the limit, so that a shorter limit always ranks higher. */
-  private static final double TRUST = Double.parseDouble(System.getProperty("k", "0.85"));
+  private static final double TRUST = 0.85;
 
   private static final long SHORTEST_MILLIS = 10_000;
 

@@ -171,7 +171,7 @@ final class StarvationGuard {
    * Sees to it that each subqueue's oldest job has a planned start, and starts those that are
    * overdue.
    *
-   * <p>A job that is not yet overdue is not protected from one with a better fair share.
+   * <p>For the first half of the limit, a job is not protected from one with a better fair share.
    *
    * @param next the job that is about to be taken, if there is one
    * @param nextIsPlanned whether it will be started or planned, and so needs no protection itself
@@ -181,7 +181,9 @@ final class StarvationGuard {
       Candidate candidate = subqueue.first();
       while (candidate != null
           && (next == null || !nextIsPlanned || candidate.job().id() != next.job().id())
-          && (next == null || candidate.share() >= next.share() || isOverdue(candidate))
+          && (next == null
+              || candidate.share() >= next.share()
+              || candidate.waitingSince() + in.overtakingMillis() / 2 <= nowMillis)
           && !in.plannedStarts().has(candidate.job().id())
           && !SchedulingPass.mayNotPlan(attempts)) {
         if (!protect(candidate, candidate.waitingSince() + in.overtakingMillis())) {

@@ -56,7 +56,14 @@ public final class EstimateScorer {
         .ifPresent(
             guess -> {
               modelTrainer.noteGuess(jobId, guess);
-              open.put(jobId, new Open(planned.millis(), model.likely(guess)));
+              open.put(
+                  jobId,
+                  new Open(
+                      planned.millis(),
+                      model
+                          .likely(guess)
+                          .notBefore(nowMillis + 1000)
+                          .by(planned.millis(), model.expectsNewJobs())));
             });
   }
 

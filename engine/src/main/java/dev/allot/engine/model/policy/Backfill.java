@@ -25,13 +25,7 @@ public record Backfill(
     double shareTolerance)
     implements BackfillBuilder.With {
   public static final Backfill DEFAULT =
-      new Backfill(
-          1,
-          true,
-          Double.parseDouble(System.getProperty("f", "0.65")),
-          Long.getLong("minP", 12) * 3600,
-          7 * 24 * 3600,
-          0.015);
+      new Backfill(1, true, 0.6, 12 * 3600, 7 * 24 * 3600, 0.015);
 
   /** Only the job at the head of the queue has a planned start. */
   public static final Backfill EASY = new Backfill(1, false, 0, 0, 0, 0);

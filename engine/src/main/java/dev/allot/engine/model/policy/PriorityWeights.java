@@ -19,16 +19,7 @@ public record PriorityWeights(
     long maxAgeSeconds) {
 
   public static final PriorityWeights DEFAULT =
-      new PriorityWeights(
-          Long.getLong("wA", 3000),
-          Long.getLong("wS", 5000),
-          Long.getLong("wZ", 6000),
-          Long.getLong("wB", 15000),
-          0,
-          10_000,
-          100_000,
-          false,
-          0);
+      new PriorityWeights(5000, 5000, 8000, 15_000, 0, 10_000, 100_000, false, 0);
   public static final PriorityWeights ARRIVAL_ORDER =
       new PriorityWeights(0, 0, 0, 0, 0, 0, 0, false, 0);
   public static final PriorityWeights SHORTEST_FIRST =

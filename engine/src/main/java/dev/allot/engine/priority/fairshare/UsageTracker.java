@@ -152,7 +152,9 @@ final class UsageTracker {
       return one.seconds;
     }
     Decay decay = rankingTree.accounts.programme().decay();
-    return one.seconds * decay.over(millis - one.sinceMillis)
-        + one.grains * GRAIN * decay.accrued(one.sinceMillis, millis, millis);
+    double left = one.seconds * decay.over(millis - one.sinceMillis);
+    return one.grains == 0
+        ? left
+        : left + one.grains * GRAIN * decay.accrued(one.sinceMillis, millis, millis);
   }
 }

@@ -49,7 +49,8 @@ public final class PolicyMessages {
   }
 
   /** Throws the API's error, naming the field as a request would. */
-  public static Policy read(StoredPolicy stored) {
+  public static Policy read(StoredPolicy given) {
+    StoredPolicy stored = PriorityMessages.withoutRetired(given);
     if (stored.getSerializedSize() > MAX_BYTES) {
       throw ApiErrors.invalid(
           "",

@@ -1,6 +1,9 @@
 package dev.allot.mapping.policy;
 
+import com.google.protobuf.Message;
+import com.google.protobuf.UnknownFieldSet;
 import com.google.protobuf.util.Durations;
+import dev.allot.api.internal.v1.StoredPolicy;
 import dev.allot.api.v1.PriorityWeights;
 import dev.allot.engine.model.policy.Backfill;
 import dev.allot.platform.errors.ApiErrors;
@@ -31,8 +34,32 @@ public final class PriorityMessages {
         maxAge);
   }
 
+  /** Drops the settings that an earlier release stored and that have since lost their meaning. */
+  static StoredPolicy withoutRetired(StoredPolicy stored) {
+    StoredPolicy.Builder next = stored.toBuilder();
+    if (stored.getPolicy().hasWeights()) {
+      dropReserved(next.getPolicyBuilder().getWeightsBuilder());
+    }
+    if (stored.getPolicy().hasBackfill()) {
+      dropReserved(next.getPolicyBuilder().getBackfillBuilder());
+    }
+    return next.build();
+  }
+
+  private static void dropReserved(Message.Builder message) {
+    UnknownFieldSet.Builder kept = message.getUnknownFields().toBuilder();
+    message.getUnknownFields().asMap().keySet().stream()
+        .filter(message.getDescriptorForType()::isReservedNumber)
+        .forEach(kept::clearField);
+    message.setUnknownFields(kept.build());
+  }
+
   static Backfill read(dev.allot.api.v1.Backfill given) {
     Backfill defaults = Backfill.DEFAULT;
+    long maxPatience =
+        given.hasMaxPatience()
+            ? Times.seconds("policy.backfill.maxPatience", given.getMaxPatience())
+            : defaults.maxPatienceSeconds();
     Backfill all =
         new Backfill(
             given.hasDepth() ? given.getDepth() : defaults.depth(),
@@ -40,10 +67,8 @@ public final class PriorityMessages {
             given.hasPatienceShare() ? given.getPatienceShare() : defaults.patienceShare(),
             given.hasMinPatience()
                 ? Times.seconds("policy.backfill.minPatience", given.getMinPatience())
-                : defaults.minPatienceSeconds(),
-            given.hasMaxPatience()
-                ? Times.seconds("policy.backfill.maxPatience", given.getMaxPatience())
-                : defaults.maxPatienceSeconds(),
+                : Math.min(defaults.minPatienceSeconds(), maxPatience),
+            maxPatience,
             given.hasShareTolerance() ? given.getShareTolerance() : defaults.shareTolerance());
     if (!(all.shareTolerance() >= 0 && all.shareTolerance() < 1)) {
       throw ApiErrors.invalid(

@@ -29,6 +29,9 @@ class PolicyMessagesTest {
       partitions: [{name: p, nodes: ALL, allowedQos: [gold]}] | allowedQos: names the QOS "gold"
       partitions: [{name: p, nodes: ALL, rank: {graceTime: '5s'}}] | without preemption
       qos: [{name: q, isDefault: true}] | exactly one QOS
+      qos: [{name: q, preempts: [gold]}] | preempts: names the QOS "gold"
+      qos: [{name: q, preempts: [q]}] | in a circle
+      qos: [{name: q, preempts: [r]}, {name: r, preempts: [normal, q]}] | in a circle
       qos: [{name: q, rank: {tier: -1}}] | qos.rank.tier
       qos: [{name: q, perJob: {runningJobs: 1}}] | qos.perJob: takes no count
       qos: [{name: q, perUser: {cpus: -1}}] | qos.perUser.cpus
@@ -75,6 +78,20 @@ class PolicyMessagesTest {
     assertThat(policy.weights().qos()).isZero();
     assertThat(policy.backfill().depth()).isZero();
     assertThat(PolicyMessages.stored(policy)).isEqualTo(stored);
+  }
+
+  @Test
+  void aPolicyOfTheFirstReleaseOpensAndShedsItsRetiredSettings() throws IOException {
+    StoredPolicy kept = firstWith("policy: {weights: {age: 7}, backfill: {maxPatience: '7200s'}}");
+    StoredPolicy.Builder released = kept.toBuilder();
+    // "sharesFirst: true" and "window: 60s", as that release wrote them.
+    released.getPolicyBuilder().getWeightsBuilder().mergeFrom(new byte[] {0x50, 1});
+    released.getPolicyBuilder().getBackfillBuilder().mergeFrom(new byte[] {0x32, 2, 8, 60});
+
+    Policy policy = PolicyMessages.read(released.build());
+
+    assertThat(PolicyMessages.stored(policy)).isEqualTo(kept).isNotEqualTo(released.build());
+    assertThat(policy.backfill().minPatienceSeconds()).isEqualTo(7200);
   }
 
   @Test

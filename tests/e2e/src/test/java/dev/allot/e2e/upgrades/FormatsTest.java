@@ -96,8 +96,28 @@ class FormatsTest {
     }
   }
 
-  /** The built-in values for GPUs that could be several things were guesses, and are gone. */
+  /**
+   * The recording with the defaults that have changed since. The order of the queue is new, and the
+   * built-in values for GPUs that could be several things were guesses, and are gone.
+   */
   private static JsonNode expected(String call, JsonNode recorded) {
+    if (call.startsWith("GetPolicy") && recorded.at("/backfill/window").isString()) {
+      ObjectNode policy = ((ObjectNode) recorded).deepCopy();
+      policy
+          .withObjectProperty("weights")
+          .put("age", "5000")
+          .put("fairShare", "5000")
+          .put("size", "8000")
+          .put("brevity", "15000")
+          .remove("sharesFirst");
+      policy
+          .withObjectProperty("backfill")
+          .put("patienceShare", 0.6)
+          .put("minPatience", "43200s")
+          .put("shareTolerance", 0.015)
+          .remove("window");
+      return policy;
+    }
     if (!call.startsWith("GetProgramme") || !recorded.has("defaultRgus")) {
       return recorded;
     }
