@@ -24,8 +24,8 @@ import dev.allot.engine.model.policy.Policy;
 import dev.allot.engine.priority.GuessKeeper;
 import dev.allot.engine.priority.OvertakingLimit;
 import dev.allot.engine.priority.fairshare.FairShare;
-import dev.allot.engine.queue.Holdings;
 import dev.allot.engine.queue.JobQueue;
+import dev.allot.engine.queue.LimitWaits;
 import dev.allot.engine.queue.PlannedStarts;
 import dev.allot.engine.queue.QueueInspection;
 import dev.allot.engine.queue.ScanPosition;
@@ -63,7 +63,7 @@ public final class Engine {
   private final JobQueue queue = new JobQueue();
   private final QosLimits qosLimits = new QosLimits();
   private final AssociationLimits associationLimits = new AssociationLimits();
-  private final Holdings holdings = new Holdings();
+  private final LimitWaits limitWaits = new LimitWaits();
   private final StartDelays startDelays = new StartDelays();
   private final OvertakingLimit overtakingLimit = new OvertakingLimit();
   private final RecheckQueue recheckQueue = new RecheckQueue();
@@ -94,7 +94,7 @@ public final class Engine {
     this.eligibility = new Eligibility(policy, Accounts.NONE, cluster);
     this.fairShare = new FairShare(policy, cluster);
     this.guesses = new GuessKeeper(fairShare::nowMillis);
-    this.allowance = new ShareAllowance(fairShare, fairShare::nowMillis);
+    this.allowance = new ShareAllowance(fairShare);
     this.plannedStarts = new PlannedStarts(cluster);
     this.registry =
         new JobRegistry(
@@ -108,8 +108,6 @@ public final class Engine {
                 recheckQueue,
                 fairShare,
                 guesses,
-                holdings,
-                allowance,
                 startDelays),
             fairShare::price);
     this.rules = new DependencyRules(registry, recheckQueue);
@@ -142,6 +140,8 @@ public final class Engine {
         snapshot.memory().plans().stream()
             .filter(plan -> snapshot.jobs().get(plan.job().id()) != null)
             .toList());
+    copy.plannedStarts.notePreemptors(copy.jobsOnNodes());
+    copy.limitWaits.adopt(snapshot.memory().limitWaits());
     copy.work = JOB_WORK * jobs.size() + snapshot.accounts().associations().size();
     return copy;
   }
@@ -283,6 +283,7 @@ public final class Engine {
             overtakingLimit.longest(),
             overtakingMillis,
             allowance.state(),
+            limitWaits.known(),
             eligibility.partitionSizes(),
             plannedStarts.remembered(),
             cluster.seatsLeft()),
@@ -315,7 +316,7 @@ public final class Engine {
     for (int changes = 0; nextPassMillis <= nowMillis && changes < SchedulingPass.MAX_CHANGES; ) {
       overtakingMillis = overtakingLimit.millis(eligibility.policy().backfill(), nowMillis);
       eligibility = eligibility.current();
-      allowance.settle(eligibility, fairShare.current());
+      allowance.settle(eligibility, fairShare.current(), nowMillis);
       SchedulingPass.Result result =
           SchedulingPass.run(inputs(startsPerRanking(changes)), dispatcher, nowMillis);
       work += result.work() + fairShare.accounts().associations().size();
@@ -439,7 +440,7 @@ public final class Engine {
         associationLimits,
         plannedStarts,
         scanPosition,
-        holdings,
+        limitWaits,
         allowance,
         guesses,
         eligibility.policy().backfill(),

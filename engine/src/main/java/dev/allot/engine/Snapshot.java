@@ -17,6 +17,7 @@ import dev.allot.engine.priority.OvertakingLimit;
 import dev.allot.engine.priority.Priorities;
 import dev.allot.engine.priority.fairshare.FairShareRankings;
 import dev.allot.engine.priority.fairshare.ShareWarnings;
+import dev.allot.engine.queue.JobClass;
 import dev.allot.engine.queue.ShareAllowance;
 import dev.allot.engine.queue.StartDelays;
 import dev.allot.engine.queue.WaitReasons;
@@ -53,6 +54,7 @@ public record Snapshot(
       OvertakingLimit.Longest longestWait,
       long overtakingMillis,
       ShareAllowance.State allowance,
+      Map<JobClass, Long> limitWaits,
       PartitionSizes partitionSizes,
       List<PlannedStart> plans,
       Map<String, Long> seatsLeft) {}
@@ -120,7 +122,11 @@ public record Snapshot(
     if (job.state() != JobState.PENDING || qos == null) {
       return List.of();
     }
-    long waited = job.isQueued() ? nowMillis - job.eligibleMillis() : 0;
+    long heldUntil =
+        memory.limitWaits().isEmpty()
+            ? 0
+            : Math.min(nowMillis, memory.limitWaits().getOrDefault(JobClass.of(job), 0L));
+    long waited = job.isQueued() ? nowMillis - Math.max(job.eligibleMillis(), heldUntil) : 0;
     List<PartitionPriority> all = new ArrayList<>();
     for (String name : job.spec().partitions()) {
       policy

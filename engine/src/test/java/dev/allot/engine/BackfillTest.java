@@ -193,4 +193,31 @@ class BackfillTest {
     assertThat(huge.plannedStart(2)).isEqualTo(promised);
     assertThat(huge.history.getLast().wakeMillis()).isGreaterThan(huge.now() + 60_000);
   }
+
+  @Test
+  void aJobIsNotSaidToWaitBehindOneInAPartitionThatIsClosedToIt() {
+    Scenario cluster = Scenario.withNodes(2, 1);
+    cluster.set(
+        site -> {
+          site.partitions.add(Partition.open("small", Set.of("n1"), false, Rank.PLAIN));
+        });
+    cluster.submit(job().nodes(2));
+    cluster.submit(job().in("small"));
+    long first = cluster.submit(job().nodes(2));
+
+    long id = cluster.submit(job().by("bob").nodes(2).in("small", "batch"));
+
+    assertThat(cluster.reason(id).message()).contains("behind job " + first);
+  }
+
+  @Test
+  void onlyTheRunsOnANamedNodeAreInTheWay() {
+    Scenario cluster = Scenario.withNodes(2, 4);
+    cluster.submit(job().cpus(4).on("n1"));
+    long holder = cluster.submit(job().cpus(4).on("n2"));
+
+    long id = cluster.submit(job().tasks(4).on("n2"));
+
+    assertThat(cluster.why(id).blockers().getFirst().jobIds()).containsExactly(holder);
+  }
 }

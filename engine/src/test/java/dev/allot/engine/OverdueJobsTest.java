@@ -103,13 +103,55 @@ class OverdueJobsTest {
   void workThatIsNotChargedNeverGoesFirstForHavingWaited() {
     cluster.set(site -> site.qos.add(Qos.unlimited("free", Rank.PLAIN).withUsageFactor(0)));
     IntStream.range(0, 50)
-        .forEach(_ -> cluster.submit(Ask.job().qos("free").nodes(8).seconds(DAY)));
+        .forEach(
+            _ ->
+                cluster.submit(
+                    Ask.job().qos("free").nodes(8).seconds(DAY).with(spec -> spec.nice(10_000))));
     cluster.runFor(10 * DAY + 60);
 
     long paid = cluster.submit(Ask.job().by("bob").nodes(8).seconds(HOUR));
     cluster.runFor(DAY);
 
     assertThat(cluster.state(paid)).isEqualTo(JobState.RUNNING);
+  }
+
+  @Test
+  void aLongRunCountsWhileItRuns() {
+    cluster.submit(Ask.job().nodes(5).seconds(28 * DAY));
+    cluster.submit(Ask.job().nodes(5).seconds(DAY));
+    IntStream.range(0, 400).forEach(_ -> cluster.submit(Ask.job().by("bob").seconds(6 * HOUR)));
+
+    cluster.runFor(27 * DAY);
+
+    assertThat(nodeHours("bob")).isEqualTo(3 * 24 * 27.0);
+  }
+
+  @Test
+  void noNodesAreKeptForAnOverdueJobThatCannotUseThem() {
+    IntStream.range(0, 100)
+        .forEach(_ -> cluster.submit(Ask.job().nodes(2).on("n1", "n2").seconds(DAY)));
+    IntStream.range(0, 600).forEach(_ -> cluster.submit(Ask.job().by("bob").seconds(12 * HOUR)));
+
+    cluster.runFor(40 * DAY);
+
+    assertThat(nodeHours("bob")).isGreaterThanOrEqualTo(6 * 24 * 39.5);
+  }
+
+  @Test
+  void aFloodThatIsHeldByALimitUndoesNoPlannedStart() {
+    cluster.set(
+        site ->
+            site.qos.add(
+                Qos.unlimited("two", Rank.PLAIN).withPerUser(Resources.NONE.plus(Qos.RUNNING, 2))));
+    IntStream.range(0, 300)
+        .forEach(i -> cluster.submit(Ask.job().qos("two").nodes(2).seconds(HOUR + 420L * (i % 7))));
+    cluster.runFor(2 * DAY);
+    long arrival = cluster.now();
+
+    long wide = cluster.submit(Ask.job().by("bob").nodes(8).seconds(HOUR));
+    cluster.runFor(20 * DAY);
+
+    assertThat(startOf(wide) - arrival).isLessThan(4 * HOUR * 1000);
   }
 
   private long startOf(long id) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.allot.engine.model.jobs.JobState;
 import dev.allot.engine.model.jobs.Rank;
+import dev.allot.engine.model.policy.Partition;
 import dev.allot.engine.model.policy.Qos;
 import dev.allot.engine.model.resources.Request;
 import java.util.Set;
@@ -68,5 +69,62 @@ class QosPreemptionTest {
 
     assertThat(cluster.state(victim)).isEqualTo(JobState.RUNNING);
     assertThat(cluster.job(victim).attempt()).isEqualTo(how == Rank.Preemption.REQUEUE ? 2 : 1);
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"REQUEUE", "SUSPEND"})
+  void aPreemptorThatWaitsForOtherNodesHoldsNoVictimBack(Rank.Preemption how) {
+    Scenario two = Scenario.withNodes(2, 1);
+    two.set(
+        site -> {
+          site.useDefaults();
+          site.partitions.add(Partition.open("here", Set.of("n1"), false, Rank.PLAIN));
+          site.partitions.add(Partition.open("there", Set.of("n2"), false, Rank.PLAIN));
+          site.qos.add(Qos.unlimited("spare", new Rank(0, 0, how, 0)));
+          site.qos.add(Qos.unlimited("paid", Rank.PLAIN).withPreempts(Set.of("spare")));
+        });
+    two.submit(small("normal", "there", 900_000));
+    two.submit(small("paid", "there", 900_000));
+    long victim = two.submit(small("spare", "here", 5000));
+    two.runUntil(two.now() + 10_000);
+    two.submit(small("paid", "here", 100));
+    two.runUntil(two.now() + 10_000);
+    two.submit(small("normal", "here", 50_000).by("bob"));
+
+    two.runUntil(two.now() + 100_000);
+
+    assertThat(two.state(victim)).isEqualTo(JobState.RUNNING);
+  }
+
+  @Test
+  void aPartitionThatGivesWayDoesSoWhateverTheListsSay() {
+    cluster.set(
+        site -> {
+          site.partitions.add(
+              Partition.open("idle", null, false, new Rank(0, -1, Rank.Preemption.REQUEUE, 0)));
+          site.qos.add(Qos.unlimited("paid", Rank.PLAIN).withPreempts(Set.of("normal")));
+        });
+    cluster.submit(Ask.job().in("idle"));
+
+    long ordinary = cluster.submit(Ask.job());
+    cluster.runUntil(cluster.now() + 10_000);
+
+    assertThat(cluster.state(ordinary)).isEqualTo(JobState.RUNNING);
+  }
+
+  @Test
+  void theFreedNodesGoToThePreemptorAndNotToAJobOfHigherPriority() {
+    furnish(Rank.Preemption.CANCEL);
+    cluster.submit(Ask.job().qos("spare").seconds(5000));
+    cluster.submit(Ask.job().qos("tiered").seconds(5000));
+
+    long paid = cluster.submit(Ask.job().qos("paid").seconds(100));
+    cluster.runUntil(cluster.now() + 10_000);
+
+    assertThat(cluster.state(paid)).isEqualTo(JobState.RUNNING);
+  }
+
+  private static Ask small(String qos, String partition, long seconds) {
+    return Ask.job().qos(qos).in(partition).seconds(seconds).memory(Request.Memory.Per.NODE, 1);
   }
 }

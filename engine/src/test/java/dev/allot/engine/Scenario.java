@@ -167,7 +167,10 @@ public final class Scenario {
   }
 
   public void answerOrders() {
-    while (true) {
+    for (int round = 0; ; round++) {
+      if (round == 2000) {
+        throw new AssertionError("Jobs preempt each other without end");
+      }
       List<Job> unconfirmed =
           jobs().stream()
               .filter(job -> job.state().holdsNodes() && !job.run().isConfirmed())

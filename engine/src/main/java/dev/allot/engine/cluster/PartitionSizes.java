@@ -26,6 +26,7 @@ public final class PartitionSizes {
   private final Policy policy;
   private final List<Node> nodes;
   private final Map<String, Pool> pools = new ConcurrentHashMap<>();
+  private final Map<List<String>, Boolean> overlaps = new ConcurrentHashMap<>();
 
   public PartitionSizes(Policy policy, List<Node> nodes) {
     this.policy = policy;
@@ -34,6 +35,21 @@ public final class PartitionSizes {
 
   public Pool of(Partition partition) {
     return pools.computeIfAbsent(partition.name(), _ -> measure(partition));
+  }
+
+  /** Whether the partitions of these names have a node in common. */
+  public boolean overlap(String one, String other) {
+    return overlaps.computeIfAbsent(
+        List.of(one, other),
+        names -> {
+          List<Partition> both =
+              names.stream().flatMap(name -> policy.partition(name).stream()).toList();
+          return nodes.stream()
+              .anyMatch(
+                  node ->
+                      both.stream()
+                          .allMatch(partition -> partition.contains(node.name(), node.backend())));
+        });
   }
 
   private Pool measure(Partition partition) {

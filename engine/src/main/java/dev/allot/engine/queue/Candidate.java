@@ -9,6 +9,7 @@ import java.util.Comparator;
  * A waiting job that a pass may start in one particular partition.
  *
  * @param overdrawn whether its account has used up its {@link ShareAllowance}
+ * @param heldUntilMillis see {@link LimitWaits}
  * @param share the points that it has for fair share, which are part of its priority
  */
 record Candidate(
@@ -17,7 +18,8 @@ record Candidate(
     Job job,
     boolean overdrawn,
     double share,
-    double priority) {
+    double priority,
+    long heldUntilMillis) {
   static Candidate of(
       ClassQueue classQueue,
       EligiblePartition eligible,
@@ -26,13 +28,21 @@ record Candidate(
       long nowMillis) {
     Priorities priorities = in.priorities();
     double share = priorities.sharePoints(eligible.member(), eligible.ranking());
+    long heldUntil = in.limitWaits().heldUntil(classQueue.jobClass, nowMillis);
     double priority =
         eligible.base().points()
             + share
             + priorities.guessPoints(job.spec(), eligible.base(), nowMillis)
-            + priorities.waitPoints(job.spec(), nowMillis - job.eligibleMillis());
+            + priorities.waitPoints(
+                job.spec(), nowMillis - Math.max(job.eligibleMillis(), heldUntil));
     return new Candidate(
-        classQueue, eligible, job, in.allowance().isOverdrawn(eligible), share, priority);
+        classQueue,
+        eligible,
+        job,
+        in.allowance().isOverdrawn(eligible),
+        share,
+        priority,
+        heldUntil);
   }
 
   /** The jobs of overdrawn accounts come last, by fair share and then by age. */
@@ -63,9 +73,8 @@ record Candidate(
 
   /** An array that gets tasks started is not being neglected, however old it is. */
   long waitingSince() {
-    return job.array() == null
-        ? job.eligibleMillis()
-        : Math.max(job.eligibleMillis(), job.array().lastStartMillis());
+    long since = Math.max(job.eligibleMillis(), heldUntilMillis);
+    return job.array() == null ? since : Math.max(since, job.array().lastStartMillis());
   }
 
   private static int byArrival(Candidate one, Candidate other) {

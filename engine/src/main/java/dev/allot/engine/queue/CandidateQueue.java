@@ -1,5 +1,7 @@
 package dev.allot.engine.queue;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.allot.engine.model.jobs.Job;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -14,8 +16,8 @@ import org.jspecify.annotations.Nullable;
  * A priority queue of {@link Candidate}s. It holds only the first job of each job class in each
  * partition. When that job has been dealt with, the next of its class takes its place.
  *
- * <p>A job is set aside for as long as the queue holds one whose QOS may preempt it, since it would
- * otherwise start only to be preempted.
+ * <p>A job is set aside for as long as the queue holds one for the same nodes whose QOS may preempt
+ * it, since it would otherwise start only to be preempted.
  */
 final class CandidateQueue {
   private final PriorityQueue<Candidate> heap;
@@ -23,8 +25,8 @@ final class CandidateQueue {
   private final long nowMillis;
   private final List<Candidate> setAside = new ArrayList<>();
 
-  /** For each QOS, how many of the candidates may preempt it. */
-  private final Map<String, Integer> preemptors = new HashMap<>();
+  /** For each QOS, how many of the candidates in each partition may preempt it. */
+  private final Map<String, Map<String, Integer>> preemptors = new HashMap<>();
 
   CandidateQueue(Comparator<Candidate> order, SchedulingPass.Inputs in, long nowMillis) {
     this.heap = new PriorityQueue<>(order);
@@ -34,12 +36,31 @@ final class CandidateQueue {
 
   void add(Candidate candidate) {
     heap.add(candidate);
-    candidate.eligible().qos().preempts().forEach(qos -> preemptors.merge(qos, 1, Integer::sum));
+    candidate
+        .eligible()
+        .qos()
+        .preempts()
+        .forEach(
+            qos ->
+                preemptors
+                    .computeIfAbsent(qos, _ -> new HashMap<>())
+                    .merge(candidate.eligible().partition().name(), 1, Integer::sum));
   }
 
-  /** Whether a candidate that is still to be taken may preempt this job by its QOS. */
-  boolean holdsPreemptorOf(Job job) {
-    return !preemptors.isEmpty() && preemptors.containsKey(job.spec().qos());
+  /** Whether a candidate that is still to be taken may preempt this one by its QOS. */
+  boolean holdsPreemptorOf(Candidate candidate) {
+    return !preemptors.isEmpty()
+        && holdsPreemptor(candidate.job(), candidate.eligible().partition().name());
+  }
+
+  /** The same for a job that holds nodes. */
+  boolean holdsPreemptorOfRun(Job job) {
+    return holdsPreemptor(job, job.presentRun().partition());
+  }
+
+  private boolean holdsPreemptor(Job job, String partition) {
+    return preemptors.getOrDefault(job.spec().qos(), Map.of()).keySet().stream()
+        .anyMatch(other -> in.eligibility().partitionSizes().overlap(partition, other));
   }
 
   /**
@@ -50,7 +71,7 @@ final class CandidateQueue {
       Job present = candidate.classQueue().jobs.ceiling(candidate.job());
       if (!candidate.job().equals(present)) {
         replaceFirst(present);
-      } else if (holdsPreemptorOf(candidate.job())) {
+      } else if (holdsPreemptorOf(candidate)) {
         setAside.add(heap.remove());
       } else {
         return candidate;
@@ -78,7 +99,11 @@ final class CandidateQueue {
 
   private void forget(Candidate gone) {
     for (String qos : gone.eligible().qos().preempts()) {
-      if (preemptors.merge(qos, -1, (one, other) -> one + other == 0 ? null : one + other)
+      if (requireNonNull(preemptors.get(qos))
+              .merge(
+                  gone.eligible().partition().name(),
+                  -1,
+                  (one, other) -> one + other == 0 ? null : one + other)
           == null) {
         heap.addAll(setAside);
         setAside.clear();

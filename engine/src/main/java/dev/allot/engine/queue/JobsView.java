@@ -3,6 +3,7 @@ package dev.allot.engine.queue;
 import dev.allot.engine.model.jobs.Job;
 import dev.allot.engine.model.jobs.Run;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a pass reads and changes jobs. Each change shows at once in the cluster's bookings and in the
@@ -10,6 +11,9 @@ import java.util.List;
  */
 public interface JobsView {
   Job get(long id);
+
+  /** Null if it is not in memory. */
+  @Nullable Job find(long id);
 
   /** By id. */
   List<Job> onNodes();

@@ -3,6 +3,7 @@ package dev.allot.engine.queue;
 import dev.allot.engine.cluster.Booking;
 import dev.allot.engine.cluster.Cluster;
 import dev.allot.engine.model.jobs.Job;
+import dev.allot.engine.model.jobs.Run;
 import dev.allot.engine.queue.eligibility.EligiblePartition;
 import dev.allot.engine.queue.planning.PlannedStart;
 import java.util.ArrayList;
@@ -11,9 +12,13 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.SequencedMap;
 import java.util.SortedMap;
+import java.util.SortedSet;
 import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +34,8 @@ public final class PlannedStarts {
   private List<PlannedStart> inherited = List.of();
   private Map<Key, PlannedStart> former = new HashMap<>();
   private Map<Key, PlannedStart> made = new HashMap<>();
+
+  private SortedSet<Long> preemptors = new TreeSet<>();
 
   public PlannedStarts(Cluster cluster) {
     this.cluster = cluster;
@@ -67,6 +74,20 @@ public final class PlannedStarts {
       }
     }
     inherited = List.of();
+  }
+
+  /** The jobs for which others were giving way when the last pass ended. */
+  SortedSet<Long> preemptors() {
+    return preemptors;
+  }
+
+  public void notePreemptors(List<Job> onNodes) {
+    preemptors =
+        onNodes.stream()
+            .map(job -> job.presentRun().eviction())
+            .filter(Objects::nonNull)
+            .map(Run.Eviction::forJob)
+            .collect(Collectors.toCollection(TreeSet::new));
   }
 
   boolean has(long jobId) {

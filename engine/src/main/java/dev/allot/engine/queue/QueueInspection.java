@@ -7,6 +7,7 @@ import dev.allot.engine.model.jobs.JobSpec;
 import dev.allot.engine.model.jobs.Reason;
 import dev.allot.engine.model.policy.Reservation;
 import dev.allot.engine.model.resources.Node;
+import dev.allot.engine.model.resources.Request;
 import dev.allot.engine.model.resources.Resources;
 import dev.allot.engine.placement.Shortfall;
 import dev.allot.engine.queue.eligibility.Eligibility;
@@ -91,6 +92,20 @@ public record QueueInspection(List<Standing> partitions, List<Reason> closed, Jo
         .or(() -> in.associationLimits().exceeded(spec, _ -> wanted));
   }
 
+  /** Where the nodes that a job names could hold it alone, no run on another is in its way. */
+  private static List<Node> nodesOf(Request request, EligiblePartition eligible) {
+    List<Node> all = eligible.bookedNodes().stream().map(BookedNode::node).toList();
+    List<Node> listed =
+        all.stream().filter(node -> request.constraints().listed().contains(node.name())).toList();
+    Resources capacity =
+        listed.stream().map(Node::capacity).reduce(Resources.NONE, Resources::plus);
+    boolean suffice =
+        listed.size() >= request.leastNodes()
+            && capacity.get(Resources.CPU) >= request.leastCpus()
+            && capacity.get(Resources.GPU) >= request.leastGpus();
+    return suffice ? listed : all;
+  }
+
   private static Standing standing(
       SchedulingPass.Inputs in, Job job, EligiblePartition eligible, long nowMillis) {
     JobSpec spec = job.spec();
@@ -103,13 +118,14 @@ public record QueueInspection(List<Standing> partitions, List<Reason> closed, Jo
         room.found() && limit(in, spec, eligible, eligible.least()).isEmpty()
             ? QosLimits.footprint(room.parts())
             : eligible.least();
+    Shortfall lack = closedOut || room.found() ? null : room.lack().get();
     return new Standing(
         eligible.partition().name(),
-        eligible.bookedNodes().stream().map(BookedNode::node).toList(),
+        nodesOf(spec.request(), eligible),
         limit(in, spec, eligible, wanted).orElse(null),
         in.associationLimits().binding(spec, wanted),
         closedOut ? finder.closedOut(spec, eligible) : finder.keptOff(job, eligible).orElse(null),
         finder.inTheWay(spec, eligible),
-        closedOut || room.found() ? null : room.lack().get());
+        lack);
   }
 }

@@ -71,7 +71,7 @@ public final class SchedulingPass {
       AssociationLimits associationLimits,
       PlannedStarts plannedStarts,
       ScanPosition scanPosition,
-      Holdings holdings,
+      LimitWaits limitWaits,
       ShareAllowance allowance,
       GuessKeeper guesses,
       Backfill backfill,
@@ -130,7 +130,8 @@ public final class SchedulingPass {
     SchedulingPass pass = new SchedulingPass(in, jobs, nowMillis);
     pass.walk();
     for (PlannedStart plan : in.plannedStarts().all()) {
-      // One for the very next moment waits for a run that is overdue, whose end will be an event.
+      // One for the very next moment waits for a run that is past its limit, whose end will be an
+      // event.
       if (plan.startMillis() > nowMillis + 1) {
         pass.wakeMillis = Math.min(pass.wakeMillis, plan.startMillis());
       }
@@ -164,6 +165,7 @@ public final class SchedulingPass {
   /** Gathers the candidates, and takes them one tier at a time. */
   private void walk() {
     in.plannedStarts().matchInherited(in, jobs);
+    startPreemptors();
     SortedMap<Long, List<Candidate>> byTier = new TreeMap<>(Comparator.reverseOrder());
     List<ClassQueue> classQueues = in.queue().nextForPass();
     classes = classQueues.size();
@@ -177,25 +179,32 @@ public final class SchedulingPass {
         waits.ruleOut(classQueue, options.refusal());
         continue;
       }
+      waits.noteOpen(classQueue, options.partitions());
       Job head = classQueue.first();
+      boolean held = true;
       for (EligiblePartition eligible : options.partitions()) {
         Candidate candidate = Candidate.of(classQueue, eligible, head, in, nowMillis);
         if (!attempts.isLimited(candidate)) {
+          held = false;
           byTier.computeIfAbsent(eligible.combinedTier(), _ -> new ArrayList<>()).add(candidate);
         }
       }
+      in.limitWaits().note(classQueue.jobClass, held, nowMillis);
       if (classQueue.wantsFewSwitches && JobFitter.switchWaitEnd(head) > nowMillis) {
         wakeMillis = Math.min(wakeMillis, JobFitter.switchWaitEnd(head));
       }
     }
+    in.limitWaits().endNotes();
     byTier.forEach(this::walkTier);
     resumeDownTo(Long.MIN_VALUE, _ -> false);
+    in.plannedStarts().notePreemptors(jobs.evicted());
     boolean boundsShares =
         in.backfill().guardOldest()
             && in.backfill().shareTolerance() > 0
             && in.priorities().followShares();
     in.allowance()
         .noteWaiting(
+            in.eligibility(),
             () ->
                 !boundsShares
                     ? Stream.empty()
@@ -208,6 +217,31 @@ public final class SchedulingPass {
             nowMillis - in.overtakingMillis());
   }
 
+  /**
+   * A job for which others have given way gets their nodes, whoever else waits. Otherwise it would
+   * preempt for the sake of jobs that may not, and could do so without end.
+   */
+  private void startPreemptors() {
+    for (long id : in.plannedStarts().preemptors()) {
+      Job job = jobs.find(id);
+      if (job == null || !job.isQueued()) {
+        continue;
+      }
+      ClassQueue classQueue = in.queue().queueOf(job);
+      for (EligiblePartition eligible : classQueue.options(in.eligibility()).partitions()) {
+        if (job.equals(jobs.find(id)) && !in.plannedStarts().has(id) && !mayNotPlan(attempts)) {
+          Candidate candidate = Candidate.of(classQueue, eligible, job, in, nowMillis);
+          if (attempts.start(candidate) == StartAttempts.Result.NO_ROOM) {
+            attempts
+                .earliest(candidate)
+                .filter(this::followsEvictions)
+                .ifPresent(in.plannedStarts()::hold);
+          }
+        }
+      }
+    }
+  }
+
   /** Takes the candidates of one tier in the order of their priority. */
   private void walkTier(long combinedTier, List<Candidate> ofOneTier) {
     CandidateQueue ranked = new CandidateQueue(Candidate::byPriority, in, nowMillis);
@@ -216,17 +250,17 @@ public final class SchedulingPass {
         new StarvationGuard(
             in,
             attempts,
-            ofOneTier.stream().filter(one -> !ranked.holdsPreemptorOf(one.job())),
+            ofOneTier.stream().filter(one -> !ranked.holdsPreemptorOf(one)),
             nowMillis);
-    List<Job> toResume = resumeDownTo(combinedTier, ranked::holdsPreemptorOf);
+    List<Job> toResume = resumeDownTo(combinedTier, ranked::holdsPreemptorOfRun);
     CandidateQueue ahead = new CandidateQueue(Candidate::byPriority, in, nowMillis);
-    guard.beforeOverdue().forEach(ahead::add);
+    OpenThird.claimants(in, guard).forEach(ahead::add);
     for (Candidate next = ahead.first(); next != null && !mustStop(); next = ahead.first()) {
       take(next, ahead, guard);
     }
     while (!mustStop()) {
-      if (!toResume.stream().allMatch(ranked::holdsPreemptorOf)) {
-        toResume = resumeDownTo(combinedTier, ranked::holdsPreemptorOf);
+      if (!toResume.stream().allMatch(ranked::holdsPreemptorOfRun)) {
+        toResume = resumeDownTo(combinedTier, ranked::holdsPreemptorOfRun);
       }
       Candidate next = ranked.first();
 
@@ -247,7 +281,11 @@ public final class SchedulingPass {
       ranked.dropAll(this::isHopeless);
       return;
     }
-    Optional<Reason> restrained = guard.against(candidate);
+    Optional<Reason> restrained =
+        candidate.overdrawn()
+            ? ShareAllowance.against(
+                candidate, guard.overdue().filter(one -> in.plannedStarts().has(one.job().id())))
+            : Optional.empty();
     if (restrained.isPresent()) {
       waits.ruleOut(candidate.classQueue(), restrained.get());
       ranked.dropFirst();

@@ -2,11 +2,12 @@ package dev.allot.engine.queue;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.allot.engine.cluster.PartitionSizes;
 import dev.allot.engine.model.accounts.Association;
 import dev.allot.engine.model.accounts.Ranking;
-import dev.allot.engine.model.jobs.Job;
-import dev.allot.engine.model.jobs.JobIndex;
 import dev.allot.engine.model.jobs.JobSpec;
+import dev.allot.engine.model.jobs.Reason;
+import dev.allot.engine.model.resources.Resources;
 import dev.allot.engine.priority.Balance;
 import dev.allot.engine.priority.fairshare.FairShare;
 import dev.allot.engine.priority.fairshare.FairShareRankings;
@@ -20,12 +21,11 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Bounds how far the waits of overdue jobs can bend shares. While a job is overdue, the work that
@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A lead fades while no job is overdue, and a restart forgets it.
  */
-public final class ShareAllowance implements JobIndex {
+public final class ShareAllowance {
   /** A job that can use less than this part of its partition says little about who is served. */
   private static final double LEAST_REACH = 0.25;
 
@@ -63,14 +63,16 @@ public final class ShareAllowance implements JobIndex {
    * @param leads what each has had beyond its share, or short of it
    * @param waiting the users who have jobs in contests where a job is overdue, and whether theirs
    *     is
+   * @param running the part of its partition that each user in those contests is charged for
    * @param overdrawn those of them who have, or whose account has, used up the allowance
    */
   public record State(
       Map<Rival, Balance> leads,
       Map<Rival, Boolean> waiting,
+      Map<Rival, Double> running,
       Set<Rival> overdrawn,
       long settledMillis) {
-    static final State NONE = new State(Map.of(), Map.of(), Set.of(), 0);
+    static final State NONE = new State(Map.of(), Map.of(), Map.of(), Set.of(), 0);
   }
 
   /** One of the children of an account, while leads are settled. */
@@ -85,13 +87,10 @@ public final class ShareAllowance implements JobIndex {
   private record Family(Contest contest, int parent) {}
 
   private final FairShare fairShare;
-  private final LongSupplier clock;
-  private final List<Job> ended = new ArrayList<>();
   private State state = State.NONE;
 
-  public ShareAllowance(FairShare fairShare, LongSupplier clock) {
+  public ShareAllowance(FairShare fairShare) {
     this.fairShare = fairShare;
-    this.clock = clock;
   }
 
   public State state() {
@@ -101,16 +100,6 @@ public final class ShareAllowance implements JobIndex {
   /** Goes on from the state of the engine of which this one is a copy. */
   public void adopt(State other) {
     state = other;
-  }
-
-  @Override
-  public void change(@Nullable Job before, Job after) {
-    if (!state.waiting().isEmpty()
-        && before != null
-        && before.state().holdsNodes()
-        && !after.state().holdsNodes()) {
-      ended.add(before);
-    }
   }
 
   /** Work that is not charged takes nothing from the allowance, and is never held back by it. */
@@ -123,19 +112,45 @@ public final class ShareAllowance implements JobIndex {
   }
 
   /** Whether a job waits only for nodes that others compete for, so that their use is its loss. */
-  static boolean competes(Candidate candidate) {
+  private static boolean competes(Candidate candidate) {
     EligiblePartition eligible = candidate.eligible();
     JobSpec spec = candidate.job().spec();
-    String resource = Holdings.measure(eligible.ranking());
+    String resource = eligible.ranking() == Ranking.GPU ? Resources.GPU : Resources.CPU;
     return spec.reservation().isEmpty()
         && spec.request().licences().isEmpty()
+        && spec.request().constraints().listed().isEmpty()
         && eligible.qos().usageFactor() > 0
         && eligible.bookedNodes().capacity(resource)
             >= LEAST_REACH * eligible.pool().capacity().get(resource);
   }
 
+  /**
+   * Why a job of an overdrawn account may not start even in a gap: an overdue job could use any of
+   * its nodes.
+   */
+  static Optional<Reason> against(Candidate candidate, Stream<Candidate> overdue) {
+    if (!candidate.job().spec().reservation().isEmpty()) {
+      return Optional.empty();
+    }
+    return overdue
+        .filter(
+            oldest ->
+                competes(oldest)
+                    && Contest.of(oldest.eligible()).equals(Contest.of(candidate.eligible())))
+        .filter(
+            oldest -> oldest.eligible().bookedNodes().includes(candidate.eligible().bookedNodes()))
+        .findFirst()
+        .map(
+            oldest ->
+                new Reason(
+                    "Priority",
+                    "It waits behind job %s, which is overdue, and may not use gaps: its account is over its target, and has used up its allowance."
+                        .formatted(oldest.job().label())));
+  }
+
   /** Notes the jobs that a pass has left waiting for room. */
-  void noteWaiting(Supplier<Stream<Candidate>> blocked, long overdueSinceMillis) {
+  void noteWaiting(
+      Eligibility eligibility, Supplier<Stream<Candidate>> blocked, long overdueSinceMillis) {
     Set<Contest> contested =
         blocked
             .get()
@@ -157,12 +172,41 @@ public final class ShareAllowance implements JobIndex {
         new State(
             state.leads(),
             Collections.unmodifiableMap(waiting),
+            running(eligibility, contested),
             state.overdrawn(),
             state.settledMillis());
   }
 
-  /** Counts the runs that have ended since the last pass, and finds who is overdrawn. */
-  public void settle(Eligibility eligibility, FairShareRankings ranks) {
+  /** The part of its partition that each user in these contests is being charged for. */
+  Map<Rival, Double> running(Eligibility eligibility, Set<Contest> contests) {
+    Map<Rival, Double> parts = new LinkedHashMap<>();
+    if (!contests.isEmpty()) {
+      fairShare.forEachRunner(
+          (runner, rate) ->
+              eligibility
+                  .policy()
+                  .partition(runner.partition())
+                  .ifPresent(
+                      partition -> {
+                        PartitionSizes.Pool pool = eligibility.partitionSizes().of(partition);
+                        Contest contest = new Contest(pool.name(), runner.ranking());
+                        double whole =
+                            contests.contains(contest)
+                                ? fairShare.worth(partition, runner.ranking(), pool.capacity())
+                                : 0;
+                        if (whole > 0) {
+                          parts.merge(
+                              new Rival(contest, runner.account(), runner.user()),
+                              rate / whole,
+                              Double::sum);
+                        }
+                      }));
+    }
+    return Collections.unmodifiableMap(parts);
+  }
+
+  /** Counts the work that has been done since the last pass, and finds who is overdrawn. */
+  public void settle(Eligibility eligibility, FairShareRankings ranks, long now) {
     double allowance = 365 * eligibility.policy().backfill().shareTolerance();
     Map<Family, Map<Rival, Sibling>> families = new LinkedHashMap<>();
     state
@@ -175,32 +219,12 @@ public final class ShareAllowance implements JobIndex {
                 sibling.users.add(user);
               }
             });
-    Set<Contest> contested =
-        families.keySet().stream().map(Family::contest).collect(Collectors.toSet());
-    for (Job job : ended) {
-      JobSpec spec = job.spec();
-      eligibility
-          .policy()
-          .partition(job.presentRun().partition())
-          .map(eligibility.partitionSizes()::of)
-          .ifPresent(
-              pool -> {
-                Contest contest = new Contest(pool.name(), Ranking.of(spec.request()));
-                if (contested.contains(contest)) {
-                  double days =
-                      fairShare.part(job, pool.capacity())
-                          * job.presentRun().runMillis(clock.getAsLong())
-                          / Balance.DAY_MILLIS;
-                  enter(families, new Rival(contest, spec.account(), spec.owner()), ranks)
-                      .forEach(sibling -> sibling.work += days);
-                }
-              });
-    }
-    ended.clear();
-    if (families.isEmpty() && state.leads().isEmpty()) {
-      return;
-    }
-    long now = clock.getAsLong();
+    double days = Math.max(0, now - state.settledMillis()) / Balance.DAY_MILLIS;
+    state
+        .running()
+        .forEach(
+            (user, part) ->
+                enter(families, user, ranks).forEach(sibling -> sibling.work += part * days));
     Map<Rival, Balance> leads = families.isEmpty() ? state.leads() : new HashMap<>(state.leads());
     Set<Rival> overdrawn = new HashSet<>();
     for (Map<Rival, Sibling> siblings : families.values()) {
@@ -211,7 +235,7 @@ public final class ShareAllowance implements JobIndex {
     if (!families.isEmpty()) {
       leads.values().removeIf(lead -> Math.abs(lead.days()) < 1e-9);
     }
-    state = new State(leads, state.waiting(), overdrawn, now);
+    state = new State(leads, state.waiting(), state.running(), overdrawn, now);
   }
 
   private void settle(

@@ -54,8 +54,18 @@ public final class WaitReasons {
     private final Map<Long, Lack> lacks = new HashMap<>();
     private final Map<String, Job> firstBySubqueue = new HashMap<>();
 
+    /** For the classes that name partitions in which they may not start, the others. */
+    private final Map<JobClass, List<String>> open = new HashMap<>();
+
     private Set<String> crowded = Set.of();
     private final Set<JobClass> seenOfCrowded = new HashSet<>();
+
+    void noteOpen(ClassQueue classQueue, List<EligiblePartition> partitions) {
+      if (partitions.size() < classQueue.jobClass.spec().partitions().size()) {
+        open.put(
+            classQueue.jobClass, partitions.stream().map(one -> one.partition().name()).toList());
+      }
+    }
 
     void lookAt(List<ClassQueue> classQueues, Set<String> crowdedOwners) {
       crowded = crowdedOwners;
@@ -186,13 +196,15 @@ public final class WaitReasons {
                       : "",
                   lack.shortfall().describe()));
     }
+    List<String> named = job.spec().partitions();
     String behind =
-        job.spec().partitions().stream()
-            .map(name -> notes.firstBySubqueue.get(subqueue(name, job)))
-            .filter(first -> first != null && first.id() != job.id())
-            .findFirst()
-            .map(first -> "job " + first.label())
-            .orElse("other jobs");
+        (notes.open.isEmpty() ? named : notes.open.getOrDefault(JobClass.of(job), named))
+            .stream()
+                .map(name -> notes.firstBySubqueue.get(subqueue(name, job)))
+                .filter(first -> first != null && first.id() != job.id())
+                .findFirst()
+                .map(first -> "job " + first.label())
+                .orElse("other jobs");
     return new Reason("Priority", "It waits behind " + behind + ", and does not fit into a gap.");
   }
 

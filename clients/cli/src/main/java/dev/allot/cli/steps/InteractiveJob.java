@@ -175,7 +175,7 @@ public final class InteractiveJob implements AutoCloseable {
 
   private static void withdraw(Shell shell, JobsClient jobs, String id, boolean attached) {
     try {
-      if (!attached && !JobFacts.hasEnded(jobs.get(id, JobView.JOB_VIEW_UNSPECIFIED))) {
+      if (!attached && !JobFacts.hasEnded(jobs.get(id, JobView.JOB_VIEW_BRIEF))) {
         jobs.cancel(id);
         shell.note("Job allocation " + id + " has been revoked.");
       }

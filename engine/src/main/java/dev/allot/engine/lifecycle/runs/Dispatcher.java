@@ -17,6 +17,7 @@ import dev.allot.engine.model.resources.Backend;
 import dev.allot.engine.queue.JobsView;
 import java.util.List;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Starts, preempts and resumes the jobs that a pass has chosen, and handles the jobs that are due
@@ -96,6 +97,11 @@ public final class Dispatcher implements JobsView {
       gate.review(rest, nowMillis);
     }
     return starting;
+  }
+
+  @Override
+  public @Nullable Job find(long id) {
+    return registry.find(id);
   }
 
   @Override

@@ -7,6 +7,7 @@ import dev.allot.engine.model.accounts.RankingAmounts;
 import dev.allot.engine.model.jobs.Job;
 import dev.allot.engine.model.jobs.JobIndex;
 import dev.allot.engine.model.jobs.Run;
+import dev.allot.engine.model.policy.Billing;
 import dev.allot.engine.model.policy.Partition;
 import dev.allot.engine.model.policy.Policy;
 import dev.allot.engine.model.resources.Resources;
@@ -15,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.ObjDoubleConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +24,10 @@ import org.jspecify.annotations.Nullable;
  * reported and adds what has run since, so the ranks keep moving while that service is down.
  */
 public final class FairShare implements JobIndex {
+  /** A user who has runs of one ranking in one partition. */
+  public record Runner(String partition, Ranking ranking, String account, String user) {}
+
+  private final RunningRates running = new RunningRates();
   private final UsageTracker cpu = new UsageTracker(Ranking.CPU);
   private final UsageTracker gpu = new UsageTracker(Ranking.GPU);
   private final Cluster cluster;
@@ -65,20 +71,20 @@ public final class FairShare implements JobIndex {
     return spreading.map(one -> price.times(one.discount())).orElse(price);
   }
 
-  /** What a run is charged, as a part of the worth of a partition that has these resources. */
-  public double part(Job job, Resources all) {
-    Price price = price(job);
-    double whole =
-        policy
-            .partition(job.presentRun().partition())
-            .map(Partition::billing)
-            .map(billing -> billing.of(all, Resources.NONE))
-            .orElseGet(
-                () ->
-                    price.ranking() == Ranking.CPU
-                        ? (double) all.get(Resources.CPU)
-                        : accounts.programme().tariff().rgusOf(all));
-    return whole > 0 ? price.rate() / whole : 0;
+  /** Tells what each user's runs are being charged in a second. */
+  public void forEachRunner(ObjDoubleConsumer<Runner> action) {
+    running.forEach(action);
+  }
+
+  /** What a partition with these resources is worth in a second, in the units of those charges. */
+  public double worth(Partition partition, Ranking ranking, Resources all) {
+    Billing billing = partition.billing();
+    if (billing != null) {
+      return billing.of(all, Resources.NONE);
+    }
+    return ranking == Ranking.CPU
+        ? (double) all.get(Resources.CPU)
+        : accounts.programme().tariff().rgusOf(all);
   }
 
   public void setPolicy(Policy next, List<Job> onNodes) {
@@ -136,6 +142,12 @@ public final class FairShare implements JobIndex {
     // Adding first keeps a user who has work throughout from ever seeming idle.
     double rate = isCharged(after) ? price(after).rate() : 0;
     Double former = rate > 0 ? rates.put(after.id(), rate) : rates.remove(after.id());
+    if (rate > 0) {
+      running.add(after, rate);
+    }
+    if (before != null && former != null) {
+      running.add(before, -former);
+    }
     if (isWork(after)) {
       tally(after).add(after.spec(), 1, rate, nowMillis);
     }

@@ -103,12 +103,7 @@ public final class Preemption {
         running.stream()
             .filter(
                 other -> other.state() == JobState.RUNNING && other.presentRun().eviction() == null)
-            .filter(
-                other ->
-                    named.contains(other.spec().qos())
-                        ? eligible.qos().preempts().contains(other.spec().qos())
-                            && combinedTier(policy, other) <= eligible.combinedTier()
-                        : combinedTier(policy, other) < eligible.combinedTier())
+            .filter(other -> givesWay(other, eligible, named))
             .flatMap(other -> victim(other, job).stream())
             .sorted(
                 Comparator.comparingLong(Victim::combinedTier)
@@ -186,6 +181,23 @@ public final class Preemption {
         .findFirst()
         .map(List::of)
         .orElse(chosen);
+  }
+
+  /** A partition that is set to give way to higher ones does so whatever the QOS's lists say. */
+  private boolean givesWay(Job running, EligiblePartition to, Set<String> named) {
+    long tier = combinedTier(policy, running);
+    boolean byPartition =
+        policy
+            .partition(running.presentRun().partition())
+            .map(Partition::rank)
+            .filter(
+                rank ->
+                    rank.preemption() != Rank.Preemption.OFF
+                        && rank.tier() < to.partition().rank().tier())
+            .isPresent();
+    return (named.contains(running.spec().qos()) && !byPartition)
+        ? to.qos().preempts().contains(running.spec().qos()) && tier <= to.combinedTier()
+        : tier < to.combinedTier();
   }
 
   private void putOnTrial(List<Victim> victims, List<Victim> candidates) {

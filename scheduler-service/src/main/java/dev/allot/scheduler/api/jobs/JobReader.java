@@ -29,6 +29,7 @@ import java.util.LongSummaryStatistics;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.springframework.stereotype.Component;
 
 /**
@@ -88,9 +89,12 @@ class JobReader {
     return view(job, leader.snapshot(), NO_FORECAST, clock.millis(), false);
   }
 
-  private dev.allot.api.v1.Job.Builder viewWithStart(Job job, boolean brief) {
-    Snapshot snapshot = leader.snapshot();
-    return view(job, snapshot, forecast(List.of(job), snapshot, brief), clock.millis(), brief);
+  /** The job may have started while its forecast was being made, so it is looked up again. */
+  private dev.allot.api.v1.Job.Builder viewWithStart(Supplier<Job> lookUp, boolean brief) {
+    Job found = lookUp.get();
+    ForecastMessages forecast = forecast(List.of(found), leader.snapshot(), brief);
+    Job job = found.state() == JobState.PENDING ? lookUp.get() : found;
+    return view(job, leader.snapshot(), forecast, clock.millis(), brief);
   }
 
   private static dev.allot.api.v1.Job.Builder view(
@@ -115,11 +119,12 @@ class JobReader {
   dev.allot.api.v1.Job get(GetJobRequest request) {
     JobName name = JobName.read("id", request.getId());
     if (request.getView() != JobView.JOB_VIEW_FULL) {
-      return viewWithStart(finder.find(name), request.getView() == JobView.JOB_VIEW_BRIEF).build();
+      return viewWithStart(() -> finder.find(name), request.getView() == JobView.JOB_VIEW_BRIEF)
+          .build();
     }
     Job job = finder.findOwn(name, "script and environment");
     Invocation invocation = contents.invocation(job);
-    return viewWithStart(job, false)
+    return viewWithStart(() -> finder.find(name), false)
         .setScript(contents.script(job))
         .addAllArgs(invocation.getArgsList())
         .putAllEnvironment(invocation.getEnvironmentMap())

@@ -103,8 +103,15 @@ class SharedForecast {
 
   private void make(Snapshot snapshot) {
     long nowMillis = clock.millis();
-    QueueForecast forecast = QueueForecast.of(settings, snapshot, nowMillis);
-    long work = forecast.work() + JOB_WORK * snapshot.jobs().size();
+    QueueForecast forecast = QueueForecast.none(nowMillis);
+    long work = QueueForecast.WORK;
+    try {
+      forecast = QueueForecast.of(settings, snapshot, nowMillis);
+      work = forecast.work() + JOB_WORK * snapshot.jobs().size();
+    } catch (RuntimeException failure) {
+      // It is paid for in full, or every reader would have it tried again.
+      LOG.warn("The queue could not be forecast", failure);
+    }
     synchronized (this) {
       last = new Made(snapshot, forecast, work);
       paidMillis =

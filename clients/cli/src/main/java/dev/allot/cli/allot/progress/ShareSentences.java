@@ -35,7 +35,7 @@ public record ShareSentences(ShareTree tree, Supplier<Optional<Duration>> halfLi
     if (over.isPresent()) {
       return List.of(
           usage(account, over.get(), "over"),
-          "So it ranks lower, and its jobs wait longer when others are waiting. Short jobs, and those that have waited very long, still go ahead within an allowance.",
+          "So it ranks lower, and its jobs wait longer when others are waiting. Unless the site has turned that off, short jobs and those that have waited very long still go ahead within an allowance.",
           recovery(over.get()));
     }
     return levels.stream()
