@@ -107,6 +107,12 @@ spec:
                       array tasks. A submission past this is refused.}
               usageFactor: {type: number, minimum: 0, description: 'What its jobs'' charges are multiplied
                   by, from 0 to 1,000; 1 when absent.'}
+              preempts:
+                type: array
+                items: {type: string}
+                description: The QOS whose jobs give way to this one's, as their rank.preemption says.
+                  It does not order the queue. A QOS that is named here gives way only to those that name
+                  it, and not to a higher tier.
             x-kubernetes-validations:
             - {rule: has(self.name) == has(oldSelf.name) && (!has(self.name) || self.name == oldSelf.name),
               message: the name cannot change}
