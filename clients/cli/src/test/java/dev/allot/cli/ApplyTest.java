@@ -36,6 +36,17 @@ class ApplyTest {
   }
 
   @Test
+  void aQosIsCreatedAfterThoseThatItPreempts() {
+    cluster.refuse(404, "None.").refuse(404, "None.").answer("{}").answer("{}");
+
+    Result result =
+        apply(
+            "{kind: Qos, name: high, isDefault: true, preempts: [low]}\n---\n{kind: Qos, name: low}");
+
+    assertThat(result.out()).containsSubsequence("Created Qos low", "Created Qos high");
+  }
+
+  @Test
   void createsOrChangesInTheOrderOfNeed() {
     cluster
         .answer("{'nodes': [{'name': 'n1'}, {'name': 'n2', 'features': ['ib']}]}")
