@@ -64,6 +64,14 @@ public final class StartDelays implements JobIndex {
     SortedMap<Long, Long> starts = waitReasons.soonest();
     SortedSet<Long> ids = new TreeSet<>(starts.keySet());
     ids.addAll(former.soonest().keySet());
+    // Two are enough to name one that is not the delayed job itself.
+    List<Long> newlyPlanned =
+        Stream.concat(starts.keySet().stream(), waitReasons.plannedStarts().keySet().stream())
+            .filter(
+                id -> !former.soonest().containsKey(id) && !former.plannedStarts().containsKey(id))
+            .distinct()
+            .limit(2)
+            .toList();
     for (long id : ids) {
       Job job = jobs.apply(id);
       if (job == null || !job.isQueued()) {
@@ -79,7 +87,7 @@ public final class StartDelays implements JobIndex {
                 nowMillis,
                 from,
                 to == null ? 0 : to,
-                cause(job, waitReasons, eligibility, jobs, from <= nowMillis)));
+                cause(job, newlyPlanned, eligibility, jobs, from <= nowMillis)));
         slips.put(id, List.copyOf(own.subList(Math.max(0, own.size() - KEPT), own.size())));
         log = null;
       }
@@ -94,7 +102,7 @@ public final class StartDelays implements JobIndex {
 
   private String cause(
       Job job,
-      WaitReasons waitReasons,
+      List<Long> newlyPlanned,
       Eligibility eligibility,
       LongFunction<@Nullable Job> jobs,
       boolean wasDue) {
@@ -106,13 +114,8 @@ public final class StartDelays implements JobIndex {
           ? "The site's policy changed."
           : "Nodes or accounts changed.";
     }
-    return Stream.concat(
-            waitReasons.soonest().keySet().stream(), waitReasons.plannedStarts().keySet().stream())
-        .filter(
-            id ->
-                id != job.id()
-                    && !former.soonest().containsKey(id)
-                    && !former.plannedStarts().containsKey(id))
+    return newlyPlanned.stream()
+        .filter(id -> id != job.id())
         .findFirst()
         .map(jobs::apply)
         .map(other -> "Job " + other.label() + " now comes before it.")

@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
  * the same kind.
  */
 public record RunTimeModel(RunTimes runTimes, List<List<Double>> errorsByKind) {
-  private static final int ROLLOUTS = 5;
+  private static final int ROLLOUTS = 9;
   private static final int LEAST_SAMPLES = 20;
 
   /** The errors at 10% and 90% until a site has its own: about those of the KTH and SDSC logs. */
@@ -48,13 +48,13 @@ public record RunTimeModel(RunTimes runTimes, List<List<Double>> errorsByKind) {
         RawEstimate.of(nowMillis, waits, snapshot.shares().isOverTarget(job.spec())));
   }
 
-  /** The guess itself is moved only if guesses of its kind have mostly erred to one side. */
+  /** The guess itself is moved if guesses of its kind have erred more often to one side. */
   public LikelyStart likely(RawEstimate guess) {
     double[] errors =
         errorsByKind.get(guess.kind()).stream().mapToDouble(Double::doubleValue).sorted().toArray();
     boolean known = errors.length >= LEAST_SAMPLES;
     return new LikelyStart(
-        guess.startWith(known ? Math.clamp(0, quantile(errors, 0.35), quantile(errors, 0.65)) : 0),
+        guess.startWith(known ? Math.clamp(0, quantile(errors, 0.45), quantile(errors, 0.55)) : 0),
         guess.startWith(known ? quantile(errors, 0.1) : FIRST_EARLY),
         guess.startWith(known ? quantile(errors, 0.9) : FIRST_LATE),
         errors.length,
