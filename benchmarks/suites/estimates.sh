@@ -15,8 +15,8 @@ estimates() {
   figure "${name}_range_width" "$(cell 'Median width')" s
 }
 
-estimates kth KTH-SP2-1996-2 1
-estimates sdsc_blue SDSC-BLUE-2000-4.2-cln 10
 estimates kth_accounts KTH-SP2-1996-2 10 --accounts
 estimates sdsc_blue_accounts SDSC-BLUE-2000-4.2-cln 60 --accounts
-estimates curie CEA-Curie-2011-2.1-cln 200 --processors 80640
+estimates curie_accounts CEA-Curie-2011-2.1-cln 400 --processors 80640 --accounts
+estimates kth KTH-SP2-1996-2 5
+estimates sdsc_blue SDSC-BLUE-2000-4.2-cln 60
