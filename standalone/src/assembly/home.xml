@@ -69,7 +69,7 @@
       <fileMode>0755</fileMode>
     </file>
     <file>
-      <source>src/main/scripts/launch.sh</source>
+      <source>../clients/cli/target/allot-command</source>
       <outputDirectory>bin</outputDirectory>
       <destName>sbatch</destName>
       <fileMode>0755</fileMode>
@@ -87,57 +87,75 @@
       <fileMode>0755</fileMode>
     </file>
     <file>
-      <source>src/main/scripts/launch.sh</source>
+      <source>../clients/cli/target/allot-command</source>
       <outputDirectory>bin</outputDirectory>
       <destName>squeue</destName>
       <fileMode>0755</fileMode>
     </file>
     <file>
-      <source>src/main/scripts/launch.sh</source>
+      <source>../clients/cli/target/allot-command</source>
       <outputDirectory>bin</outputDirectory>
       <destName>scancel</destName>
       <fileMode>0755</fileMode>
     </file>
     <file>
-      <source>src/main/scripts/launch.sh</source>
+      <source>../clients/cli/target/allot-command</source>
       <outputDirectory>bin</outputDirectory>
       <destName>sacct</destName>
       <fileMode>0755</fileMode>
     </file>
     <file>
-      <source>src/main/scripts/launch.sh</source>
+      <source>../clients/cli/target/allot-command</source>
       <outputDirectory>bin</outputDirectory>
       <destName>sacctmgr</destName>
       <fileMode>0755</fileMode>
     </file>
     <file>
-      <source>src/main/scripts/launch.sh</source>
+      <source>../clients/cli/target/allot-command</source>
       <outputDirectory>bin</outputDirectory>
       <destName>sshare</destName>
       <fileMode>0755</fileMode>
     </file>
     <file>
-      <source>src/main/scripts/launch.sh</source>
+      <source>../clients/cli/target/allot-command</source>
       <outputDirectory>bin</outputDirectory>
       <destName>sprio</destName>
       <fileMode>0755</fileMode>
     </file>
     <file>
-      <source>src/main/scripts/launch.sh</source>
+      <source>../clients/cli/target/allot-command</source>
       <outputDirectory>bin</outputDirectory>
       <destName>seff</destName>
       <fileMode>0755</fileMode>
     </file>
     <file>
-      <source>src/main/scripts/launch.sh</source>
+      <source>../clients/cli/target/allot-command</source>
       <outputDirectory>bin</outputDirectory>
       <destName>sinfo</destName>
       <fileMode>0755</fileMode>
     </file>
     <file>
-      <source>src/main/scripts/launch.sh</source>
+      <source>../clients/cli/target/allot-command</source>
       <outputDirectory>bin</outputDirectory>
       <destName>scontrol</destName>
+      <fileMode>0755</fileMode>
+    </file>
+    <file>
+      <source>../clients/cli/target/allot-command</source>
+      <outputDirectory>bin</outputDirectory>
+      <destName>sdiag</destName>
+      <fileMode>0755</fileMode>
+    </file>
+    <file>
+      <source>src/main/scripts/launch.sh</source>
+      <outputDirectory>bin</outputDirectory>
+      <destName>scrontab</destName>
+      <fileMode>0755</fileMode>
+    </file>
+    <file>
+      <source>src/main/scripts/launch.sh</source>
+      <outputDirectory>libexec</outputDirectory>
+      <destName>allot-launch</destName>
       <fileMode>0755</fileMode>
     </file>
   </files>

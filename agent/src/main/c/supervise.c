@@ -148,6 +148,9 @@ static void read_orders(struct job *job) {
     if ((value = field_value(order, "signal"))) hold_signal(job, value, ALL);
     if ((value = field_value(order, "signal_script"))) hold_signal(job, value, SCRIPT);
     if ((value = field_value(order, "signal_steps"))) hold_signal(job, value, STEPS);
+    if ((value = field_value(order, "notice"))) {
+      notice_write(&job->claim->launch, &job->reported, value);
+    }
     deliver_signals(job);
   }
   job->orders.size -= cursor;

@@ -129,12 +129,14 @@ public final class Agent implements AutoCloseable {
     }
     sitePrograms =
         new SitePrograms(settings.care(), settings.node(), program, threads, this::deliver);
+    String version =
+        Objects.requireNonNullElse(
+            Agent.class.getPackage().getImplementationVersion(), "(not packaged)");
     Hello identity =
         Hello.newBuilder()
             .setNode(settings.node())
-            .setVersion(
-                Objects.requireNonNullElse(
-                    Agent.class.getPackage().getImplementationVersion(), "(not packaged)"))
+            .setVersion(version)
+            .setSystem(HostMachine.system(version, settings.killGrace()))
             .setCpus(settings.cpus())
             .setSockets(settings.hardware().layout().sockets())
             .setCoresPerSocket(settings.hardware().layout().coresPerSocket())
@@ -154,6 +156,7 @@ public final class Agent implements AutoCloseable {
             spool,
             supervisors,
             sitePrograms::reboot,
+            HostMachine::load,
             uplink,
             new RealTimers(),
             new Random());

@@ -342,7 +342,7 @@ public final class Engine {
     Job job = registry.find(control.jobId());
     return job != null
             && job.state().hasEnded()
-            && control.action().equals(Event.Verb.REQUEUE)
+            && control.action().requeues()
             && control.requester().controls(job, control.action(), fairShare.accounts())
         ? List.of(job.id(), job.arrayId())
         : List.of();

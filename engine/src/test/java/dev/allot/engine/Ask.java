@@ -91,7 +91,8 @@ public final class Ask {
   }
 
   public Ask on(String... listed) {
-    return constrained(new Constraints(Constraints.Features.ANY, Set.of(listed), Set.of(), 0, 0));
+    return constrained(
+        new Constraints(Constraints.Features.ANY, Set.of(listed), Set.of(), 0, 0, 0));
   }
 
   public Ask array(int first, int last, int throttle) {
@@ -156,7 +157,9 @@ public final class Ask {
             exclusive,
             licences,
             constraints,
-            Request.Cpus.BY_TASKS);
+            Request.Cpus.BY_TASKS,
+            Resources.NONE,
+            false);
     JobSpecBuilder spec = JobSpec.of(owner, request).with();
     edits.forEach(edit -> edit.accept(spec));
     return new Event.Submission(spec.build(), false, dependencies, array, false);

@@ -46,17 +46,18 @@ class ExplainTest {
     cluster.apply(new Event.NodeChanged(Scenario.drained(Scenario.node("n2", 16))));
     Explanation drained = cluster.why(id);
     cluster.apply(new Event.NodeChanged(Scenario.node("n2", 16)));
-    cluster.set(site ->
-        site.reservations.add(
-            new Reservation(
-                "fix",
-                null,
-                cluster.now() + 2 * HOUR * 1000,
-                HOUR,
-                Reservation.Repeat.NEVER,
-                ZoneOffset.UTC,
-                AccessList.EVERYONE,
-                true)));
+    cluster.set(
+        site ->
+            site.reservations.add(
+                new Reservation(
+                    "fix",
+                    null,
+                    cluster.now() + 2 * HOUR * 1000,
+                    HOUR,
+                    Reservation.Repeat.NEVER,
+                    ZoneOffset.UTC,
+                    AccessList.EVERYONE,
+                    true)));
     cluster.finish(running);
     Explanation maintenance = cluster.why(id);
 

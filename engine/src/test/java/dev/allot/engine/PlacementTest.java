@@ -75,7 +75,7 @@ class PlacementTest {
   void listedNodesAreRequiredUnlessTheyAreMoreThanTheJobCanUse() {
     Scenario cluster = Scenario.withNodes(6, 1);
     Constraints notFour =
-        new Constraints(Constraints.Features.ANY, Set.of("n5"), Set.of("n4"), 0, 0);
+        new Constraints(Constraints.Features.ANY, Set.of("n5"), Set.of("n4"), 0, 0, 0);
 
     assertThat(cluster.nodesOf(cluster.submit(job().nodes(2).constrained(notFour))))
         .containsExactly("n5", "n6");
@@ -107,7 +107,8 @@ class PlacementTest {
         cluster.submit(
             job()
                 .nodes(2)
-                .constrained(new Constraints(Constraints.Features.ANY, Set.of(), Set.of(), 1, 90)));
+                .constrained(
+                    new Constraints(Constraints.Features.ANY, Set.of(), Set.of(), 1, 90, 0)));
     cluster.pass(89_000);
     assertThat(cluster.state(id)).isEqualTo(JobState.PENDING);
 
@@ -130,6 +131,49 @@ class PlacementTest {
     assertThat(cluster.nodesOf(id)).containsExactly("n3", "n4");
   }
 
+  @Test
+  void eachCountOfAConstraintGetsNodesOfItsOwn() {
+    Scenario cluster =
+        new Scenario(
+            List.of(with("a", 0, "big", "ib"), with("b", 0, "big"), with("c", 0), with("d", 0)));
+    Constraints.Features counted =
+        new Constraints.Features(
+            "[big*1&ib*1]",
+            Constraints.Features.ANY.anyOf(),
+            false,
+            List.of(
+                new Constraints.Features.Count(List.of(List.of("big")), 1),
+                new Constraints.Features.Count(List.of(List.of("ib")), 1)));
+    Ask ask = job().nodes(3).constrained(new Constraints(counted, Set.of(), Set.of(), 0, 0, 0));
+    long inTheWay = cluster.submit(job().on("b"));
+
+    long id = cluster.submit(ask);
+    assertThat(cluster.state(id)).isEqualTo(JobState.PENDING);
+
+    cluster.finish(inTheWay);
+    assertThat(cluster.nodesOf(id)).hasSize(3).contains("a", "b");
+  }
+
+  @Test
+  void eachSegmentLiesWithinOneBlock() {
+    Scenario cluster = Scenario.withNodes(9, 1);
+    cluster.connect(
+        new Topology.Blocks(
+            List.of(
+                List.of("n1", "n2", "n3"), List.of("n4", "n5", "n6"), List.of("n7", "n8", "n9")),
+            List.of(3)));
+    cluster.submit(job().on("n1", "n4", "n5", "n7"));
+
+    long id =
+        cluster.submit(
+            job()
+                .nodes(4)
+                .constrained(
+                    new Constraints(Constraints.Features.ANY, Set.of(), Set.of(), 0, 0, 2)));
+
+    assertThat(cluster.nodesOf(id)).containsExactly("n2", "n3", "n8", "n9");
+  }
+
   private static Node with(String name, int weight, String... features) {
     return new Node(name, Resources.of(1, 1000), List.of(), Set.of(features), weight, true);
   }
@@ -138,7 +182,12 @@ class PlacementTest {
     return job()
         .constrained(
             new Constraints(
-                new Constraints.Features("some", anyOf, alike), Set.of(), Set.of(), 0, 0));
+                new Constraints.Features("some", anyOf, alike, List.of()),
+                Set.of(),
+                Set.of(),
+                0,
+                0,
+                0));
   }
 
   @Test

@@ -225,7 +225,8 @@ class SpreadTest {
                 new Topology.Switch("s1", List.of("n1"), List.of()),
                 new Topology.Switch("s2", List.of("n2"), List.of()),
                 new Topology.Switch("top", List.of(), List.of("s1", "s2")))));
-    Constraints oneSwitch = new Constraints(Constraints.Features.ANY, Set.of(), Set.of(), 1, 300);
+    Constraints oneSwitch =
+        new Constraints(Constraints.Features.ANY, Set.of(), Set.of(), 1, 300, 0);
 
     assertThat(cluster.nodesOf(cluster.submit(running(HEAVY).constrained(oneSwitch)))).hasSize(1);
   }

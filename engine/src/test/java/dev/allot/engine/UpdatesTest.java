@@ -13,6 +13,7 @@ import dev.allot.engine.model.resources.RequestPart;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -78,7 +79,8 @@ class UpdatesTest {
         Set.of(part),
         values.submission().spec(),
         Dependencies.NONE,
-        0);
+        0,
+        UnaryOperator.identity());
   }
 
   @Test

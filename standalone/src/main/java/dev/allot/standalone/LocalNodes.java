@@ -27,6 +27,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -53,7 +54,9 @@ final class LocalNodes implements AutoCloseable {
 
     return IntStream.rangeClosed(1, count)
         .mapToObj(
-            number -> new SiteNode("n" + number, cpus, 0, 0, 0, SPARE_MIB, List.of(), List.of(), 0))
+            number ->
+                new SiteNode(
+                    "n" + number, cpus, 0, 0, 0, SPARE_MIB, List.of(), List.of(), 0, Map.of()))
         .toList();
   }
 

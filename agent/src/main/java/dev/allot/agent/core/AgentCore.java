@@ -11,8 +11,10 @@ import dev.allot.api.internal.v1.OpenOutput;
 import dev.allot.api.internal.v1.RunId;
 import dev.allot.api.internal.v1.RunReport;
 import dev.allot.api.internal.v1.Welcome;
+import dev.allot.api.v1.NodeSystem;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 
 /**
@@ -29,6 +31,7 @@ public final class AgentCore {
   private final Hello identity;
   private final Spool spool;
   private final Runnable reboot;
+  private final Supplier<NodeSystem> load;
   private final Uplink uplink;
   private final Timers timers;
   private final RandomGenerator random;
@@ -50,12 +53,14 @@ public final class AgentCore {
       Spool spool,
       Processes processes,
       Runnable reboot,
+      Supplier<NodeSystem> load,
       Uplink uplink,
       Timers timers,
       RandomGenerator random) {
     this.identity = identity.toBuilder().setSpoolId(spool.id()).build();
     this.spool = spool;
     this.reboot = reboot;
+    this.load = load;
     this.healthProblem = identity.getHealthProblem();
     this.uplink = uplink;
     this.timers = timers;
@@ -132,7 +137,8 @@ public final class AgentCore {
   private void beat() {
     send(
         AttachRequest.newBuilder()
-            .setHeartbeat(Heartbeat.newBuilder().setHealthProblem(healthProblem))
+            .setHeartbeat(
+                Heartbeat.newBuilder().setHealthProblem(healthProblem).setSystem(load.get()))
             .build());
   }
 
@@ -144,6 +150,7 @@ public final class AgentCore {
             .setClockMillis(timers.now().toEpochMilli())
             .setHealthProblem(healthProblem)
             .addAllRuns(runs.reports())
+            .mergeSystem(load.get())
             .build();
     send(AttachRequest.newBuilder().setHello(hello).build());
     onThisStream(

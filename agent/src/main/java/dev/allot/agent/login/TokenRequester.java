@@ -1,5 +1,7 @@
 package dev.allot.agent.login;
 
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import dev.allot.agent.link.ServiceTrust;
 import dev.allot.api.internal.v1.LoginAnswer;
 import dev.allot.api.internal.v1.LoginServiceGrpc;
@@ -20,6 +22,13 @@ final class TokenRequester implements AutoCloseable {
   private final String scheduler;
   private final ManagedChannel channel;
 
+  /**
+   * A loop of commands then costs the scheduler one call each. It still checks the token at every
+   * call.
+   */
+  private final Cache<String, LoginAnswer> passes =
+      CacheBuilder.newBuilder().expireAfterWrite(Duration.ofSeconds(1)).build();
+
   TokenRequester(String scheduler, ChannelCredentials trust, String token) {
     this.scheduler = scheduler;
     Metadata credentials = new Metadata();
@@ -33,6 +42,17 @@ final class TokenRequester implements AutoCloseable {
   }
 
   LoginAnswer vouch(String user) {
+    LoginAnswer answer = passes.getIfPresent(user);
+    if (answer == null) {
+      answer = ask(user);
+      if (answer.hasPass()) {
+        passes.put(user, answer);
+      }
+    }
+    return answer;
+  }
+
+  private LoginAnswer ask(String user) {
     LoginAnswer.Builder answer = LoginAnswer.newBuilder();
     // The JDK names a uid that has no account by its number, which could be somebody else's name.
     if (user.matches("-?\\d+")) {

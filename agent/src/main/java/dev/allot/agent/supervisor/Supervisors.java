@@ -15,6 +15,7 @@ import dev.allot.api.internal.v1.RunId;
 import dev.allot.api.internal.v1.RunReport;
 import dev.allot.api.internal.v1.RunSignal;
 import dev.allot.api.internal.v1.StopReason;
+import dev.allot.slurm.Printable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -93,7 +94,12 @@ public final class Supervisors implements Processes {
 
   @Override
   public void signal(RunSignal signal) {
-    if (SIGNAL_NAME.matcher(signal.getName()).matches()) {
+    if (!signal.getNotice().isEmpty()) {
+      order(
+          signal.getId(),
+          new FieldRecord()
+              .add("notice", "slurmstepd: error: " + Printable.line(signal.getNotice()) + "\n"));
+    } else if (SIGNAL_NAME.matcher(signal.getName()).matches()) {
       String key =
           signal.getScriptOnly()
               ? "signal_script"

@@ -13,6 +13,7 @@ import dev.allot.api.internal.v1.RunReport;
 import dev.allot.api.internal.v1.RunSignal;
 import dev.allot.api.internal.v1.RunStart;
 import dev.allot.api.internal.v1.StopReason;
+import dev.allot.api.v1.NodeSystem;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -60,7 +61,16 @@ final class FakeNode implements Spool, Processes, Uplink, Timers {
     changed.clear();
     timers.clear();
     Hello identity = Hello.newBuilder().setNode("n1").build();
-    core = new AgentCore(identity, this, this, () -> {}, this, this, new Random(nowMillis));
+    core =
+        new AgentCore(
+            identity,
+            this,
+            this,
+            () -> {},
+            NodeSystem::getDefaultInstance,
+            this,
+            this,
+            new Random(nowMillis));
     core.start();
   }
 

@@ -83,7 +83,9 @@ final class EngineFixture {
             false,
             Resources.NONE,
             Constraints.NONE,
-            Request.Cpus.BY_TASKS);
+            Request.Cpus.BY_TASKS,
+            Resources.NONE,
+            false);
     JobSpec spec = JobSpec.of(owner, request).withLimitSeconds(60L * minutes);
     if (engine.apply(
             new Event.Submit(

@@ -23,6 +23,7 @@ import dev.allot.api.internal.v1.RunReport;
 import dev.allot.api.internal.v1.RunSignal;
 import dev.allot.api.internal.v1.RunStart;
 import dev.allot.api.internal.v1.StopReason;
+import dev.allot.api.v1.NodeSystem;
 import io.grpc.stub.ClientCallStreamObserver;
 import io.grpc.stub.StreamObserver;
 import java.io.IOException;
@@ -76,7 +77,16 @@ final class SimulatedNode implements Spool, Processes, Uplink, Timers {
   }
 
   void start() {
-    core = new AgentCore(identity, this, this, () -> {}, this, this, new SplittableRandom());
+    core =
+        new AgentCore(
+            identity,
+            this,
+            this,
+            () -> {},
+            NodeSystem::getDefaultInstance,
+            this,
+            this,
+            new SplittableRandom());
     try {
       core.start();
     } catch (IOException e) {

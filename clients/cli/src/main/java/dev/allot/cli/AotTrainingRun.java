@@ -13,8 +13,10 @@ import dev.allot.api.v1.ListPartitionsResponse;
 import dev.allot.api.v1.Node;
 import dev.allot.api.v1.NodeShare;
 import dev.allot.api.v1.Partition;
+import dev.allot.api.v1.PriorityFactor;
 import dev.allot.api.v1.Quantities;
 import dev.allot.api.v1.ResourceRequest;
+import dev.allot.cli.warm.WarmTraining;
 import dev.allot.slurm.values.TimeSpans;
 import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
@@ -58,6 +60,7 @@ public final class AotTrainingRun {
           "sprio",
           "sshare",
           "sacctmgr -n show account",
+          "sdiag",
           "srun --help",
           "allot jobs",
           "allot show 1");
@@ -90,6 +93,10 @@ public final class AotTrainingRun {
             OutputStream.nullOutputStream(),
             OutputStream.nullOutputStream());
       }
+      if (!args[0].equals("allot")) {
+        Main.prepareSubmission();
+        WarmTraining.run(environment, Main.COMMANDS);
+      }
     }
   }
 
@@ -103,7 +110,7 @@ public final class AotTrainingRun {
         client
             .getOutputStream()
             .write(
-                ("HTTP/1.1 200 OK\r\nConnection: close\r\nContent-Type: application/x-protobuf\r\nContent-Length: "
+                ("HTTP/1.1 200 OK\r\nKeep-Alive: timeout=5\r\nContent-Type: application/x-protobuf\r\nContent-Length: "
                         + body.length
                         + "\r\n\r\n")
                     .getBytes(UTF_8));
@@ -134,7 +141,8 @@ public final class AotTrainingRun {
               job.toBuilder()
                   .setId("2")
                   .setState(JobState.JOB_STATE_PENDING)
-                  .addPriorities(JobPriority.getDefaultInstance()))
+                  .addPriorities(
+                      JobPriority.newBuilder().addFactors(PriorityFactor.getDefaultInstance())))
           .build();
     }
     if (request.contains(" /v1/nodes")) {

@@ -5,14 +5,15 @@ import static java.util.Objects.requireNonNull;
 
 import dev.allot.api.v1.SubmitJobRequest;
 import dev.allot.cli.allot.AllotCommand;
+import dev.allot.cli.shell.CallingProcess;
 import dev.allot.cli.shell.CommandException;
 import dev.allot.cli.shell.OutputClosedException;
 import dev.allot.cli.shell.Shell;
+import dev.allot.cli.shell.ThisProcess;
 import dev.allot.cli.slurm.SlurmCommand;
-import dev.allot.cli.submit.ThisProcess;
+import dev.allot.cli.warm.WarmServer;
 import dev.allot.client.ClientException;
 import java.io.BufferedOutputStream;
-import java.io.Console;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.InputStream;
@@ -23,27 +24,33 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BooleanSupplier;
 
 /** Runs the command that the first argument names, which is allot or a Slurm-named command. */
 public final class Main {
+  static final WarmServer.Commands COMMANDS = Main::run;
+
   private Main() {}
 
   public static void main(String[] args) {
-    if (args.length > 0 && args[0].equals("sbatch")) {
-      // The map of variables needs it, and another core can build it while the script is read.
-      Thread.ofPlatform().daemon().start(() -> requireNonNull(SubmitJobRequest.getDescriptor()));
+    boolean warm = args.length == 2 && args[0].equals("allot-warm");
+    if (warm || (args.length > 0 && args[0].equals("sbatch"))) {
+      prepareSubmission();
+    }
+    if (warm) {
+      WarmServer.serve(Path.of(args[1]), COMMANDS);
+      return;
     }
     boolean launches = launches(args);
+    Path directory = ThisProcess.directory();
     System.exit(
         run(
             launches ? ThisProcess.arguments(List.of(args)) : List.of(args),
             callersEnvironment(launches ? ThisProcess.environment() : System.getenv()),
-            ThisProcess.directory(),
+            directory,
             System.in,
             new FileOutputStream(FileDescriptor.out),
             new FileOutputStream(FileDescriptor.err),
-            Main::onTerminal));
+            new ThisProcess(directory, true)));
   }
 
   /** Runs a command in this process, and gives its exit status. Output is UTF-8. */
@@ -54,26 +61,27 @@ public final class Main {
       InputStream in,
       OutputStream out,
       OutputStream err) {
-    return run(args, environment, workingDirectory.toAbsolutePath(), in, out, err, () -> false);
+    Path directory = workingDirectory.toAbsolutePath();
+    return run(args, environment, directory, in, out, err, new ThisProcess(directory, false));
   }
 
-  private static int run(
+  static int run(
       List<String> args,
       Map<String, String> environment,
       Path directory,
       InputStream in,
       OutputStream out,
       OutputStream err,
-      BooleanSupplier onTerminal) {
+      CallingProcess process) {
     Shell shell =
         new Shell(
             args.isEmpty() ? "allot" : args.getFirst(),
             environment,
             directory,
             in,
-            new PrintStream(new BufferedOutputStream(out), false, UTF_8),
+            new PrintStream(new BufferedOutputStream(out, 1 << 16), false, UTF_8),
             new PrintStream(err, true, UTF_8),
-            onTerminal);
+            process);
     int status = dispatch(shell, args.stream().skip(1).toList());
     // This flushes too. It is silent, since the usual cause is a pipe whose reader has had enough.
     return shell.out().checkError() ? Math.max(status, CommandException.FAILED) : status;
@@ -89,7 +97,7 @@ public final class Main {
               () ->
                   new CommandException(
                       CommandException.BAD_USAGE,
-                      "the first argument must be allot, sbatch, srun, salloc, squeue, sinfo, scontrol, scancel, sacct, seff, sacctmgr, sshare or sprio"))
+                      "the first argument must be allot, sbatch, srun, salloc, squeue, sinfo, scontrol, scancel, sdiag, scrontab, sacct, seff, sacctmgr, sshare or sprio"))
           .run(arguments);
     } catch (CommandException e) {
       shell.error(e.getMessage());
@@ -123,10 +131,8 @@ public final class Main {
     return environment;
   }
 
-  @SuppressWarnings(
-      "SystemConsoleNull") // Since JDK 25 there is again no console without a terminal.
-  private static boolean onTerminal() {
-    Console console = System.console();
-    return console != null && console.isTerminal();
+  /** The map of variables needs the descriptors, which another core can build in the meantime. */
+  static void prepareSubmission() {
+    Thread.ofPlatform().daemon().start(() -> requireNonNull(SubmitJobRequest.getDescriptor()));
   }
 }

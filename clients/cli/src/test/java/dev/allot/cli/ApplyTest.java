@@ -110,22 +110,22 @@ Set Partition 010
       quoteCharacter = '`',
       textBlock =
           """
-      kind: Qos;name: b;perUser:;  cpu: 1                | :6: document 2, field 'perUser.cpu': there is no such field
-      kind: Qos;name: b;maxTime: soon                    | :5: document 2, field 'maxTime': 'soon' is not a time
-      kind: Qos;name: b;rank: {graceTime: 30}            | seconds or minutes
-      kind: Qos;name: b;name: c                          | given twice
-      kind: Qos;name: a                                  | already set at standard input:1
-      kind: Qos                                          | has no name
-      kind: Queue                                        | not a kind
-      name: b                                            | has no kind
-      kind: Node;name: n1;state: DOWN                    | no such field to set
-      kind: Policy;rules: [{match: {users: bob}}]        | 'rules[0].match.users': it takes a list
-      kind: Topology;grid: {sizes: [2, 2], nodes: n1}    | 4 points and 1 nodes
-      kind: Topology;grid: {};tree: {}                   | cannot go with grid
-      {kind: Reservation, name: r, timeZone: '', repeat: daily} | needs 'timeZone'
-      kind: [                                            | is not YAML
-      &a {kind: Qos, name: b, rank: *a}                  | no such field
-      """)
+          kind: Qos;name: b;perUser:;  cpu: 1                | :6: document 2, field 'perUser.cpu': there is no such field
+          kind: Qos;name: b;maxTime: soon                    | :5: document 2, field 'maxTime': 'soon' is not a time
+          kind: Qos;name: b;rank: {graceTime: 30}            | seconds or minutes
+          kind: Qos;name: b;name: c                          | given twice
+          kind: Qos;name: a                                  | already set at standard input:1
+          kind: Qos                                          | has no name
+          kind: Queue                                        | not a kind
+          name: b                                            | has no kind
+          kind: Node;name: n1;state: DOWN                    | no such field to set
+          kind: Policy;rules: [{match: {users: bob}}]        | 'rules[0].match.users': it takes a list
+          kind: Topology;grid: {sizes: [2, 2], nodes: n1}    | 4 points and 1 nodes
+          kind: Topology;grid: {};tree: {}                   | cannot go with grid
+          {kind: Reservation, name: r, timeZone: '', repeat: daily} | needs 'timeZone'
+          kind: [                                            | is not YAML
+          &a {kind: Qos, name: b, rank: *a}                  | no such field
+          """)
   void oneBadDocumentSendsNothing(String lines, String message) {
     Result result = apply("{kind: Qos, name: a}\n---\n" + lines.replace(';', '\n'));
     assertThat(result.err()).contains(message).hasLineCount(1);

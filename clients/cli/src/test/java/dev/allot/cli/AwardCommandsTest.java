@@ -75,10 +75,10 @@ class AwardCommandsTest {
         .answer("{'awards': [{'name': 'a-2027'}]}")
         .answer(
             """
-        {'award': {'name': 'a-2027'}, 'elapsed': 0.5, 'cpu': {'awarded': 100, 'targetToDate': 50, 'used': 40, 'projected': 80, 'neededRate': 120,
-         'members': [{'user': 'alice', 'used': 40}],
-         'days': [{'date': '2027-04-01', 'rate': 50, 'targetRate': 100}, {'date': '2027-04-02', 'rate': 200, 'targetRate': 100}]}}
-        """);
+            {'award': {'name': 'a-2027'}, 'elapsed': 0.5, 'cpu': {'awarded': 100, 'targetToDate': 50, 'used': 40, 'projected': 80, 'neededRate': 120,
+             'members': [{'user': 'alice', 'used': 40}],
+             'days': [{'date': '2027-04-01', 'rate': 50, 'targetRate': 100}, {'date': '2027-04-02', 'rate': 200, 'targetRate': 100}]}}
+            """);
     assertThat(cluster.run("allot award status a").out())
         .contains(
             "40 of a target to date of 50 (80.0%)",
@@ -96,15 +96,15 @@ class AwardCommandsTest {
     assertThat(cluster.run("allot why 7").out())
         .isEqualTo(
             """
-        Job 7 waits for CPUs.
+            Job 7 waits for CPUs.
 
-        Wait     Expected. It is large.
-        Blocked  It needs 8 CPUs.
-                   6 CPUs held by 2 jobs of others
-                   1 CPU held by 1 job of bob in a
-        Try      With --time 2:50:00 it starts now.
-                   allot update 7 --time=2:50:00 '--constraint=a|b'
-        """);
+            Wait     Expected. It is large.
+            Blocked  It needs 8 CPUs.
+                       6 CPUs held by 2 jobs of others
+                       1 CPU held by 1 job of bob in a
+            Try      With --time 2:50:00 it starts now.
+                       allot update 7 --time=2:50:00 '--constraint=a|b'
+            """);
   }
 
   @Test
@@ -225,10 +225,10 @@ class AwardCommandsTest {
         run(
             "allot apply -f -",
             """
-        - {kind: Account, name: a, parent: b, members: [alice, {user: bob, terms: {shares: 2}}]}
-        - {kind: Account, name: b}
-        - {kind: Account, name: c, members: []}
-        """);
+            - {kind: Account, name: a, parent: b, members: [alice, {user: bob, terms: {shares: 2}}]}
+            - {kind: Account, name: b}
+            - {kind: Account, name: c, members: []}
+            """);
     assertThat(result.out())
         .isEqualTo(
             "Created Account b\nSet Account c\n  members[old]: present -> absent\nCreated Account a\n");

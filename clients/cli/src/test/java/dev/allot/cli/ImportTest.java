@@ -228,21 +228,21 @@ class ImportTest {
       quoteCharacter = '`',
       textBlock =
           """
-      NodeName=n1;NodeName=n[1-2]                 ! f0:2: NodeName=n[1-2]: the node 'n1' is already defined at f0:1
-      NodeName=n1 RealMemory=64G                  ! f0:1: RealMemory=64G: give a whole number
-      ;NodeName=n[1-                              ! f0:2: invalid host list
-      NodeName=n[1-999]x[1-9999]                  ! more than 1,000,000 names
-      NodeName=n[1-300000]                        ! at most 200,000 nodes
-      NodeName=n1 Features=a, b                   ! f0:1: cannot read 'b'
-      NodeName=n1;CPUs=4                          ! f0:2: CPUs=4: this belongs on a NodeName
-      PartitionName=p Nodes=n1 MaxTime=2h         ! f0:1: MaxTime=2h
-      Include f0                                  ! includes itself
-      Include gone.conf                           ! f0:1: cannot include 'gone.conf'
-      Cluster - 'a';Parent - 'b'                  ! f0:2: there is no account 'b'
-      Account User RawUsage                       ! sshare -a -P
-      Account|User|RawUsage;a|b|1,000             ! f0:2: RawUsage
-      JobID|Submit                                ! allot replay
-      """)
+          NodeName=n1;NodeName=n[1-2]                 ! f0:2: NodeName=n[1-2]: the node 'n1' is already defined at f0:1
+          NodeName=n1 RealMemory=64G                  ! f0:1: RealMemory=64G: give a whole number
+          ;NodeName=n[1-                              ! f0:2: invalid host list
+          NodeName=n[1-999]x[1-9999]                  ! more than 1,000,000 names
+          NodeName=n[1-300000]                        ! at most 200,000 nodes
+          NodeName=n1 Features=a, b                   ! f0:1: cannot read 'b'
+          NodeName=n1;CPUs=4                          ! f0:2: CPUs=4: this belongs on a NodeName
+          PartitionName=p Nodes=n1 MaxTime=2h         ! f0:1: MaxTime=2h
+          Include f0                                  ! includes itself
+          Include gone.conf                           ! f0:1: cannot include 'gone.conf'
+          Cluster - 'a';Parent - 'b'                  ! f0:2: there is no account 'b'
+          Account User RawUsage                       ! sshare -a -P
+          Account|User|RawUsage;a|b|1,000             ! f0:2: RawUsage
+          JobID|Submit                                ! allot replay
+          """)
   void aFaultNamesItsPlaceAndPrintsNoYaml(String lines, String message) throws IOException {
     Result result = imported(lines.replace(';', '\n'));
 
@@ -258,11 +258,11 @@ class ImportTest {
         cluster.run(
             "allot apply -f -",
             """
-        - {kind: Partition, name: batch, ensure: absent}
-        - {kind: Policy}
-        - {kind: Qos, name: high, ensure: present}
-        - {kind: Node, name: "n[1-2]", weight: 2}
-        """
+            - {kind: Partition, name: batch, ensure: absent}
+            - {kind: Policy}
+            - {kind: Qos, name: high, ensure: present}
+            - {kind: Node, name: "n[1-2]", weight: 2}
+            """
                 .getBytes(StandardCharsets.UTF_8));
 
     assertThat(result.out()).isEqualTo("Kept Qos high\nKept Policy\nDeleted Partition batch\n");

@@ -85,23 +85,23 @@ class SlurmCommandsTest {
       delimiter = '|',
       textBlock =
           """
-      sbatch --nosuch            | 255 | unrecognized option '--nosuch'
-      sbatch -t 1h --wrap x      | 255 | Invalid --time specification
-      sbatch missing.sh          | 1   | Unable to open file missing.sh
-      sbatch .                   | 1   | Unable to open file .
-      sbatch                     | 1   | Batch script is empty!
-      sbatch -J \uFFFD --wrap x  | 1   | not UTF-8
-      squeue -j abc              | 1   | Invalid job id: abc
-      squeue --json             | 1   | not supported: --json
-      squeue --user=             | 1   | the list is empty
-      scancel                    | 1   | No job identification provided
-      scancel 1 abc              | 1   | Invalid job id abc
-      scancel 34.1               | 1   | not supported
-      scancel -s NOPE 1          | 1   | unknown signal
-      sacct -j abc               | 1   | Bad job/step specified: abc
-      sacct -o nosuch            | 1   | Invalid field requested: "nosuch"
-      sacct --federation             | 1   | not supported: --federation
-      """)
+          sbatch --nosuch            | 255 | unrecognized option '--nosuch'
+          sbatch -t 1h --wrap x      | 255 | Invalid --time specification
+          sbatch missing.sh          | 1   | Unable to open file missing.sh
+          sbatch .                   | 1   | Unable to open file .
+          sbatch                     | 1   | Batch script is empty!
+          sbatch -J \uFFFD --wrap x  | 1   | not UTF-8
+          squeue -j abc              | 1   | Invalid job id: abc
+          squeue --json=v0.0.1       | 1   | v0.0.1
+          squeue --user=             | 1   | the list is empty
+          scancel                    | 1   | No job identification provided
+          scancel 1 abc              | 1   | Invalid job id abc
+          scancel 34.1               | 1   | not supported
+          scancel -s NOPE 1          | 1   | unknown signal
+          sacct -j abc               | 1   | Bad job/step specified: abc
+          sacct -o nosuch            | 1   | Invalid field requested: "nosuch"
+          sacct --completion         | 1   | not supported: --completion
+          """)
   void badInputSendsNothing(String command, int status, String message) {
     Result result = cluster.run(command);
     assertThat(result.status()).isEqualTo(status);
@@ -184,8 +184,9 @@ class SlurmCommandsTest {
     cluster
         .answer(
             """
-        {'jobs': [{'id': '1', 'owner': 'alice', 'state': 'JOB_STATE_RUNNING'}, {'id': '2', 'owner': 'bob', 'state': 'JOB_STATE_PENDING'},
-         {'id': '3', 'owner': 'bob', 'state': 'JOB_STATE_PENDING'}, {'id': '4', 'owner': 'alice', 'state': 'JOB_STATE_PENDING'}]}""")
+            {'jobs': [{'id': '1', 'owner': 'alice', 'state': 'JOB_STATE_RUNNING'}, {'id': '2', 'owner': 'bob', 'state': 'JOB_STATE_PENDING'},
+             {'id': '3', 'owner': 'bob', 'state': 'JOB_STATE_PENDING'}, {'id': '4', 'owner': 'alice', 'state': 'JOB_STATE_PENDING'}]}\
+            """)
         .refuse(403, "no")
         .answer(JOB)
         .answer(JOB);
@@ -201,13 +202,13 @@ class SlurmCommandsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"squeue, %s, 1", "sacct, relative, 1", "sacct, standard, 0"})
-  void anotherTimeFormatDrawsAWarning(String command, String format, int warnings) {
+  @CsvSource({"squeue, %s, 0", "sacct, relative, 0", "sacct, standard, 0", "squeue, iso, 1"})
+  void onlyATimeFormatThatIsNoneDrawsAnError(String command, String format, int errors) {
     cluster.environment.put("SLURM_TIME_FORMAT", format);
     Result result = cluster.answer("{}").run(command);
     assertThat(result.status()).isZero();
     assertThat(result.err().lines())
-        .hasSize(warnings)
-        .allMatch(line -> line.contains("SLURM_TIME_FORMAT has no effect"));
+        .hasSize(errors)
+        .allMatch(line -> line.contains("SLURM_TIME_FORMAT"));
   }
 }

@@ -8,6 +8,9 @@ import com.google.protobuf.FieldMask;
 import com.google.protobuf.Message;
 import com.google.protobuf.util.FieldMaskUtil;
 import dev.allot.api.v1.ListPartitionsResponse;
+import dev.allot.api.v1.ListReservationsResponse;
+import dev.allot.api.v1.Reservation;
+import dev.allot.api.v1.Scheduler;
 import dev.allot.slurm.SyntaxException;
 import java.net.URI;
 import java.time.Duration;
@@ -99,6 +102,15 @@ public final class AllotClient {
     return get("/v1/partitions", ListPartitionsResponse.getDefaultInstance());
   }
 
+  public List<Reservation> reservations() {
+    return get("/v1/reservations", ListReservationsResponse.getDefaultInstance())
+        .getReservationsList();
+  }
+
+  public Scheduler scheduler() {
+    return get("/v1/scheduler", Scheduler.getDefaultInstance());
+  }
+
   /** The name of the host that the next call goes to. */
   public String host() {
     return URI.create(http.pass().getUrl()).getHost();
@@ -163,6 +175,10 @@ public final class AllotClient {
 
   public <T extends Message> T put(String path, T setting) {
     return call(RetryRule.BRIEF, "PUT", path, setting, setting);
+  }
+
+  public <T extends Message> T put(String path, Message request, T prototype) {
+    return call(RetryRule.BRIEF, "PUT", path, request, prototype);
   }
 
   public <T extends Message> T update(String path, T setting, List<String> fields) {

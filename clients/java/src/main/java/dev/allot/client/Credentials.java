@@ -21,6 +21,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,6 +41,10 @@ final class Credentials {
   private static final int ANSWER_SECONDS = 15;
 
   private static final int MAX_ANSWER_BYTES = 1 << 16;
+
+  private static final Pattern LAST_SLASHES = Pattern.compile("/+$");
+  private static final Pattern HTTP_ADDRESS = Pattern.compile("(?i)https?://[^?#@]+");
+  private static final Pattern TOKEN = Pattern.compile("[!-~]+");
 
   private final String givenUrl;
   private final @Nullable Path socket;
@@ -133,7 +138,7 @@ final class Credentials {
               + SyntaxException.quote(url)
               + "; set it to an address such as http://127.0.0.1:6820");
     }
-    if (!offered.getToken().matches("[!-~]+")) {
+    if (!TOKEN.matcher(offered.getToken()).matches()) {
       throw notAToken();
     }
     return offered.toBuilder().setUrl(url).build();
@@ -172,13 +177,13 @@ final class Credentials {
   }
 
   private static String trimmed(String url) {
-    return url.strip().replaceFirst("/+$", "");
+    return LAST_SLASHES.matcher(url.strip()).replaceFirst("");
   }
 
   private static boolean isHttpAddress(String text) {
     try {
       URI address = new URI(text);
-      return text.matches("(?i)https?://[^?#@]+")
+      return HTTP_ADDRESS.matcher(text).matches()
           && address.getHost() != null
           && address.getPort() <= 65_535;
     } catch (URISyntaxException e) {

@@ -7,12 +7,15 @@ import com.google.protobuf.Message;
 import dev.allot.api.v1.BatchControlJobsRequest;
 import dev.allot.api.v1.BatchControlJobsResponse;
 import dev.allot.api.v1.GetJobRequest;
+import dev.allot.api.v1.HoldJobRequest;
 import dev.allot.api.v1.Job;
 import dev.allot.api.v1.JobState;
 import dev.allot.api.v1.JobView;
 import dev.allot.api.v1.ListJobsRequest;
 import dev.allot.api.v1.ListJobsResponse;
+import dev.allot.api.v1.NotifyJobRequest;
 import dev.allot.api.v1.ReadJobOutputRequest;
+import dev.allot.api.v1.RequeueJobRequest;
 import dev.allot.api.v1.SignalJobRequest;
 import dev.allot.api.v1.SubmitJobRequest;
 import dev.allot.api.v1.TestJobResponse;
@@ -23,9 +26,9 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -93,50 +96,79 @@ public final class JobsClient {
 
   /** Every job that is chosen, by id, with arrays as {@link ArrayRows}. */
   public List<Job> all(JobSelection selection) {
-    Map<String, Job> jobs = new LinkedHashMap<>();
+    List<Job> rows = new ArrayList<>();
+    forEach(selection, rows::add);
+    rows.sort(ArrayRows.ORDER);
+    return rows;
+  }
+
+  /**
+   * Hands over the rows of {@link #all} as they arrive, in no order. It may do so on other threads,
+   * one at a time.
+   */
+  public void forEach(JobSelection selection, Consumer<Job> rows) {
     List<String> ids = selection.request().getIdsList();
+    Set<String> seen = new HashSet<>();
+    // An array's rows depend on its tasks, which may come on a later page.
+    List<Job> ofArrays = new ArrayList<>();
+    Consumer<Job> take =
+        job -> {
+          if (!selection.keeps(job) || (!ids.isEmpty() && !seen.add(job.getId()))) {
+            return;
+          }
+          if (job.hasArray() || job.hasTask()) {
+            ofArrays.add(job);
+          } else if (selection.shows(job)) {
+            rows.accept(job);
+          }
+        };
     for (int from = 0;
         !selection.matchesNothing() && from < Math.max(1, ids.size());
         from += IDS_PER_REQUEST) {
-      ListJobsRequest.Builder request =
+      readPages(
           selection.request().toBuilder()
               .setPageSize(PAGE_SIZE)
               .clearIds()
-              .addAllIds(ids.subList(from, Math.min(ids.size(), from + IDS_PER_REQUEST)));
-      for (ListJobsResponse page : pages(request)) {
-        page.getJobsList().stream()
-            .filter(selection::keeps)
-            .forEach(job -> jobs.put(job.getId(), job));
-      }
+              .addAllIds(ids.subList(from, Math.min(ids.size(), from + IDS_PER_REQUEST))),
+          take);
     }
-    return ArrayRows.of(List.copyOf(jobs.values()), selection);
+    ArrayRows.of(ofArrays, selection).forEach(rows);
   }
 
-  /** A page after the first is parsed on another thread, while the scheduler makes the next. */
-  private List<ListJobsResponse> pages(ListJobsRequest.Builder request) {
-    ListJobsResponse first = page(request.build());
-    if (first.getNextPageToken().isEmpty()) {
-      return List.of(first);
-    }
-    List<CompletableFuture<ListJobsResponse>> pages =
-        new ArrayList<>(List.of(CompletableFuture.completedFuture(first)));
-    for (List<ByteString> token = List.of(first.getNextPageTokenBytes()); !token.isEmpty(); ) {
-      String target =
-          "/v1/jobs" + HttpTransport.query(request.setPageTokenBytes(token.getFirst()).build());
-      Empty unread = client.get(target, Empty.getDefaultInstance());
-      pages.add(pages.getLast().thenApplyAsync(_ -> parse(unread)));
-      token =
+  /**
+   * Of several pages, each is parsed and taken on another thread, while the scheduler makes the
+   * next.
+   */
+  private void readPages(ListJobsRequest.Builder request, Consumer<Job> take) {
+    CompletableFuture<?> taken = CompletableFuture.completedFuture(request);
+    while (true) {
+      Empty unread =
+          client.get("/v1/jobs" + HttpTransport.query(request.build()), Empty.getDefaultInstance());
+      List<ByteString> next =
           unread
               .getUnknownFields()
               .getField(ListJobsResponse.NEXT_PAGE_TOKEN_FIELD_NUMBER)
               .getLengthDelimitedList();
+      if (next.isEmpty()) {
+        taken.join();
+        takeJobs(unread, take);
+        return;
+      }
+      taken = taken.thenRunAsync(() -> takeJobs(unread, take));
+      request.setPageTokenBytes(next.getFirst());
     }
-    return pages.stream().map(CompletableFuture::join).toList();
   }
 
-  private static ListJobsResponse parse(Empty unread) {
+  /** Parses one job at a time, so that most are garbage before they are ever copied. */
+  private static void takeJobs(Empty unread, Consumer<Job> take) {
     try {
-      return ListJobsResponse.parseFrom(unread.toByteArray());
+      for (ByteString job :
+          unread
+              .getUnknownFields()
+              .getField(ListJobsResponse.JOBS_FIELD_NUMBER)
+              .getLengthDelimitedList()) {
+        take.accept(Job.parseFrom(job));
+      }
     } catch (InvalidProtocolBufferException e) {
       throw new UncheckedIOException(e);
     }
@@ -152,6 +184,32 @@ public final class JobsClient {
 
   public Job hold(String id) {
     return act(RetryRule.BRIEF, id, "hold");
+  }
+
+  /** A hold that the job's owner may lift. */
+  public Job holdReleasably(String id) {
+    return call(
+        RetryRule.BRIEF,
+        "POST",
+        path(id) + ":hold",
+        HoldJobRequest.newBuilder().setReleasable(true).build());
+  }
+
+  public Job requeueHeld(String id) {
+    return call(
+        RetryRule.AT_MOST_ONCE,
+        "POST",
+        path(id) + ":requeue",
+        RequeueJobRequest.newBuilder().setHold(true).build());
+  }
+
+  /** Writes a line to a running job's error file. */
+  public Job notify(String id, String message) {
+    return call(
+        RetryRule.AT_MOST_ONCE,
+        "POST",
+        path(id) + ":notify",
+        NotifyJobRequest.newBuilder().setMessage(message).build());
   }
 
   public Job release(String id) {

@@ -38,6 +38,12 @@ public final class NodesClient {
     return control(node, "drain", DrainNodeRequest.newBuilder().setReason(reason).build());
   }
 
+  /** Drains a node, and ends its jobs as if it had failed. */
+  public Node setDown(String node, String reason) {
+    return control(
+        node, "drain", DrainNodeRequest.newBuilder().setReason(reason).setDown(true).build());
+  }
+
   public Node resume(String node) {
     return control(node, "resume", Empty.getDefaultInstance());
   }

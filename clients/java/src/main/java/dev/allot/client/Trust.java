@@ -18,8 +18,10 @@ import java.security.cert.CertificateNotYetValidException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLContext;
@@ -33,12 +35,15 @@ import org.jspecify.annotations.Nullable;
  * Decides whose certificates a client accepts at an https address, and explains a failed handshake.
  */
 public final class Trust {
-  private record Trusted(String file, String given, SSLSocketFactory sockets) {}
+  private record Trusted(String file, String given) {}
 
   private final String file;
 
-  /** The JDK reuses a connection only for the same socket factory, so the factory is kept. */
-  private @Nullable Trusted last;
+  /**
+   * The JDK reuses a connection only for the same socket factory, so the factories are kept, by the
+   * certificates that they trust.
+   */
+  private static final Map<Trusted, SSLSocketFactory> FACTORIES = new ConcurrentHashMap<>();
 
   private Trust(String file) {
     this.file = file;
@@ -60,30 +65,33 @@ public final class Trust {
    * @param given the authorities in PEM that the cluster gave to a job or a login node, or empty.
    *     The system's are trusted along with them, since the URL may be that of a proxy.
    */
-  synchronized void applyTo(HttpURLConnection connection, String given) {
+  void applyTo(HttpURLConnection connection, String given) {
     String text = read(file, given);
     if (file.isEmpty() && given.isEmpty()) {
       return;
     }
-    if (last == null || !last.file().equals(text) || !last.given().equals(given)) {
-      try {
-        List<Certificate> authorities = new ArrayList<>(parse(text));
-        if (!given.isEmpty()) {
-          authorities.addAll(parse(given));
-          authorities.addAll(
-              List.of(
-                  ((X509TrustManager) trusting(null).getTrustManagers()[0]).getAcceptedIssuers()));
-        }
-        last = new Trusted(text, given, sockets(authorities));
-      } catch (IOException | GeneralSecurityException e) {
-        throw new ClientException(
-            (file.isEmpty() ? "ALLOT_CA" : "ALLOT_CA_FILE")
-                + " does not hold certificates in PEM ("
-                + e.getMessage()
-                + "); ask your administrator for the cluster's ca.crt");
+    ((HttpsURLConnection) connection)
+        .setSSLSocketFactory(
+            FACTORIES.computeIfAbsent(new Trusted(text, given), _ -> sockets(text, given)));
+  }
+
+  private SSLSocketFactory sockets(String text, String given) {
+    try {
+      List<Certificate> authorities = new ArrayList<>(parse(text));
+      if (!given.isEmpty()) {
+        authorities.addAll(parse(given));
+        authorities.addAll(
+            List.of(
+                ((X509TrustManager) trusting(null).getTrustManagers()[0]).getAcceptedIssuers()));
       }
+      return sockets(authorities);
+    } catch (IOException | GeneralSecurityException e) {
+      throw new ClientException(
+          (file.isEmpty() ? "ALLOT_CA" : "ALLOT_CA_FILE")
+              + " does not hold certificates in PEM ("
+              + e.getMessage()
+              + "); ask your administrator for the cluster's ca.crt");
     }
-    ((HttpsURLConnection) connection).setSSLSocketFactory(last.sockets());
   }
 
   /** Explains a failure that trying again cannot mend. Empty if the handshake merely broke off. */

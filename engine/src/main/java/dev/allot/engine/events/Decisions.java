@@ -56,6 +56,9 @@ public record Decisions(
   /** The run should get a signal. */
   public record Send(long jobId, int attempt, Event.Signal signal) implements Order {}
 
+  /** Has a line written to a run's output, once. */
+  public record Tell(long jobId, int attempt, String text) implements Order {}
+
   /** Whether there is nothing to store. */
   public boolean changesNothing() {
     return jobs.isEmpty() && policy == null;

@@ -17,6 +17,7 @@ import dev.allot.engine.model.resources.NodeAllocation;
 import dev.allot.engine.model.resources.RequestPart;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -56,15 +57,31 @@ public sealed interface Event {
   }
 
   /** What can be asked of a job. */
-  sealed interface Action {}
+  sealed interface Action {
+    /** Whether it puts a job back in the queue. */
+    default boolean requeues() {
+      return this == Verb.REQUEUE || this == Verb.REQUEUE_HELD || this instanceof Rerun;
+    }
+  }
 
   /** The actions that need no arguments. */
   enum Verb implements Action {
     CANCEL,
     HOLD,
+    /** A hold that the owner may lift, whoever sets it. */
+    USER_HOLD,
     RELEASE,
-    REQUEUE
+    REQUEUE,
+    REQUEUE_HELD
   }
+
+  /**
+   * Queues a job that has ended for another time, unless it has been started since this attempt.
+   */
+  record Rerun(int attempt, long beginMillis) implements Action {}
+
+  /** A line for a running job's output. */
+  record Notice(String text) implements Action {}
 
   /** An administrator's word on whether a running job's processes are stopped. */
   enum Suspension implements Action {
@@ -98,24 +115,31 @@ public sealed interface Event {
     DEADLINE,
     MIN_TIME,
     DEPENDENCIES,
-    THROTTLE
+    THROTTLE,
+    REQUEUE,
+    /** What in the payload the job starts with, such as its output file. */
+    PATHS,
+    /** What in the payload is only shown or mailed. */
+    NOTES
   }
 
   /**
    * New values for these fields of a job. The other values are ignored.
    *
    * @param parts which parts of the request change, if that is among the fields
+   * @param payload makes the new payload from a job's own, if paths or notes are among them
    */
   record Update(
       Set<Field> fields,
       Set<RequestPart> parts,
       JobSpec values,
       Dependencies dependencies,
-      int throttle)
+      int throttle,
+      UnaryOperator<JobSpec.Payload> payload)
       implements Action {
     /** One that replaces a request whole. */
     public Update(Set<Field> fields, JobSpec values, Dependencies dependencies, int throttle) {
-      this(fields, RequestPart.ALL, values, dependencies, throttle);
+      this(fields, RequestPart.ALL, values, dependencies, throttle, UnaryOperator.identity());
     }
   }
 

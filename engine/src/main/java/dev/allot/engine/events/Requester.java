@@ -18,9 +18,7 @@ public record Requester(String name, boolean administrator, boolean mayCoordinat
   public boolean controls(Job job, Event.Action action, Accounts accounts) {
     return administrator
         || name.equals(job.spec().owner())
-        || (action instanceof Event.Verb verb
-            && verb != Event.Verb.REQUEUE
-            && coordinates(job, accounts));
+        || (action instanceof Event.Verb verb && !verb.requeues() && coordinates(job, accounts));
   }
 
   /** The strongest hold that they may lift from a job that they control. */

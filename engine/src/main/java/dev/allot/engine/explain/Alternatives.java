@@ -10,6 +10,7 @@ import dev.allot.engine.model.policy.Qos;
 import dev.allot.engine.model.resources.Constraints;
 import dev.allot.engine.model.resources.Request;
 import dev.allot.engine.model.resources.RequestBuilder;
+import dev.allot.engine.model.resources.Resources;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -80,7 +81,10 @@ record Alternatives(JobSpec spec) {
                 ? new Dial(request.nodes(), this::nodes)
                 : new Dial(request.tasks(), this::tasks),
             new Dial(request.cpusPerTask(), this::cpus),
-            new Dial(request.gpus().count(), this::gpus),
+            // Of GPUs of several types, it is not known which the job could do without.
+            new Dial(
+                request.onEachNode().only(Resources.GPU).isEmpty() ? request.gpus().count() : 0,
+                this::gpus),
             // "allot update" has no option for memory per GPU.
             new Dial(
                 request.memory().mib() >= MEMORY_STEPS
@@ -137,38 +141,16 @@ record Alternatives(JobSpec spec) {
       changes.add(
           without(
               "--constraint",
-              request
-                  .with()
-                  .constraints(
-                      new Constraints(
-                          Constraints.Features.ANY,
-                          old.listed(),
-                          old.excluded(),
-                          old.switches(),
-                          old.switchWaitSeconds()))));
+              request.with().constraints(old.withFeatures(Constraints.Features.ANY))));
     }
     if (!old.listed().isEmpty()) {
-      changes.add(
-          without(
-              "--nodelist",
-              request
-                  .with()
-                  .constraints(
-                      new Constraints(
-                          old.features(),
-                          Set.of(),
-                          old.excluded(),
-                          old.switches(),
-                          old.switchWaitSeconds()))));
+      changes.add(without("--nodelist", request.with().constraints(old.withListed(Set.of()))));
     }
     if (old.switches() > 0) {
       changes.add(
           without(
               "--switches",
-              request
-                  .with()
-                  .constraints(
-                      new Constraints(old.features(), old.listed(), old.excluded(), 0, 0))));
+              request.with().constraints(old.withSwitches(0).withSwitchWaitSeconds(0))));
     }
     return changes;
   }

@@ -61,9 +61,19 @@ record NodeChooser(Request request, int pooledGpus, Layout layout, int required)
     }
     // A wide range is tried in a few dozen strides, and a narrow one count by count.
     int least = Math.max(request.nodes(), required);
-    for (int width = Math.min(mostNodes(), offers.size());
-        width >= least;
-        width -= 1 + (width - least) / 8) {
+    int most = Math.min(mostNodes(), offers.size());
+    if (request.fewestNodes()) {
+      for (int width = least;
+          width <= most;
+          width = Math.max(width + 1, Math.min(most, width + 1 + (width - least) / 8))) {
+        List<NodeOffer> chosen = exactly(offers, width);
+        if (!chosen.isEmpty()) {
+          return chosen;
+        }
+      }
+      return List.of();
+    }
+    for (int width = most; width >= least; width -= 1 + (width - least) / 8) {
       List<NodeOffer> chosen = exactly(offers, width);
       if (!chosen.isEmpty()) {
         return chosen;
@@ -146,7 +156,7 @@ record NodeChooser(Request request, int pooledGpus, Layout layout, int required)
     return List.of();
   }
 
-  private boolean holds(List<NodeOffer> offers) {
+  boolean holds(List<NodeOffer> offers) {
     long tasks = 0;
     long gpus = 0;
     int present = 0;

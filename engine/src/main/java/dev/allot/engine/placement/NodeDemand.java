@@ -34,7 +34,7 @@ final class NodeDemand {
 
   /** The least that a node must have for this many tasks. */
   Resources least(Node node, int tasks) {
-    return held(node, tasks, gpus(tasks)).plus(gpuName, gpus(tasks));
+    return held(node, tasks, gpus(tasks)).plus(gpuName, gpus(tasks)).plus(request.onEachNode());
   }
 
   /** How many tasks fit into what a node offers; 0 if the node is of no use. */
@@ -59,7 +59,8 @@ final class NodeDemand {
             && cpus >= request.cpus().perNode()
             && offered.get(Resources.RUNS) >= runs(node)
             && offered.get(Resources.MEMORY) >= memory(node, cpus(1, gpus(1)), gpus(1))
-            && gpus >= gpus(1);
+            && gpus >= gpus(1)
+            && offered.covers(request.onEachNode());
     return usable ? (int) tasks : 0;
   }
 
@@ -104,19 +105,42 @@ final class NodeDemand {
       return new NodeAllocation(node.name(), tasks, node.capacity(), all);
     }
     long wanted = Math.max(pooled, gpus(tasks));
-    String wantedType = request.gpus().type();
-    Resources held = held(node, tasks, wanted).plus(Resources.RUNS, runs(node));
+    Resources held =
+        held(node, tasks, wanted)
+            .plus(Resources.RUNS, runs(node))
+            .plus(request.onEachNode().only(Resources.GENERIC));
     List<Integer> indices = new ArrayList<>();
-    for (int i = 0; i < node.gpuTypes().size() && indices.size() < wanted; i++) {
-      String type = node.gpuTypes().get(i);
+    // The types that it names are served first, so that a GPU of any type takes none of theirs.
+    for (String name : request.onEachNode().only(Resources.GPU).names()) {
+      held = takeGpus(offer, name, request.onEachNode().get(name), starting, held, indices);
+    }
+    held = takeGpus(offer, gpuName, wanted - indices.size(), starting, held, indices);
+    indices.sort(null);
+    return new NodeAllocation(node.name(), tasks, held, indices);
+  }
+
+  /** Adds so many GPUs that count under this name to the indices, and returns what is then held. */
+  private static Resources takeGpus(
+      NodeOffer offer,
+      String name,
+      long count,
+      boolean starting,
+      Resources before,
+      List<Integer> indices) {
+    List<String> types = offer.bookedNode().node().gpuTypes();
+    Resources held = before;
+    for (int i = 0, taken = 0; i < types.size() && taken < count; i++) {
+      String type = types.get(i);
       if ((!starting || offer.bookedNode().isGpuFree(i))
-          && (wantedType.isEmpty() || wantedType.equals(type))
+          && (name.equals(Resources.GPU) || name.equals(Resources.gpu(type)))
+          && !indices.contains(i)
           && ofType(offer.free().minus(held), type) > 0) {
         indices.add(i);
+        taken++;
         held = held.plus(Resources.GPU, 1).plus(Resources.gpu(type), type.isEmpty() ? 0 : 1);
       }
     }
-    return new NodeAllocation(node.name(), tasks, held, indices);
+    return held;
   }
 
   /** GPUs of just this type, where the empty one stands for those that have none. */

@@ -34,6 +34,23 @@ record NodeOffer(
     return order != 0 ? order : Long.compare(one.cpus, other.cpus);
   }
 
+  /** The same, as one that the job must have. */
+  NodeOffer asRequired() {
+    return new NodeOffer(
+        bookedNode, free, position, rank, weight, tasks, gpus, cpus, allGpus, true, idle);
+  }
+
+  /**
+   * Those that the job must have come first, then those with the most room for it, and then by
+   * preference.
+   */
+  static int byRoom(NodeOffer one, NodeOffer other) {
+    int order = Boolean.compare(other.required, one.required);
+    order = order != 0 ? order : Integer.compare(other.tasks, one.tasks);
+    order = order != 0 ? order : Long.compare(other.gpus, one.gpus);
+    return order != 0 ? order : byPreference(one, other);
+  }
+
   @Override
   public String node() {
     return bookedNode.node().name();

@@ -16,6 +16,7 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
 
 /**
  * Places one request on some nodes, either whole or not at all. If it cannot, it says what is
@@ -100,11 +101,11 @@ public final class Placer {
   public List<NodeAllocation> place(boolean starting) {
     Constraints.Features features = request.constraints().features();
     if (!features.alike()) {
-      return divide(nodeChooser.choose(offers), starting);
+      return divide(choose(offers), starting);
     }
     for (List<String> wanted : features.anyOf()) {
       List<NodeOffer> chosen =
-          nodeChooser.choose(
+          choose(
               offers.stream()
                   .filter(offer -> offer.bookedNode().node().features().containsAll(wanted))
                   .toList());
@@ -113,6 +114,28 @@ public final class Placer {
       }
     }
     return List.of();
+  }
+
+  private List<NodeOffer> choose(List<NodeOffer> among) {
+    if (request.constraints().segment() > 0 && nodeChooser.layout().hasBlocks()) {
+      List<NodeOffer> chosen = Segments.choose(among, request, nodeChooser.layout());
+      return nodeChooser.holds(chosen) ? chosen : List.of();
+    }
+    if (request.constraints().features().counts().isEmpty()) {
+      return nodeChooser.choose(among);
+    }
+    FeatureCounts counts = new FeatureCounts(request.constraints().features(), among);
+    List<NodeOffer> marked = counts.shortfall().isEmpty() ? counts.offers() : List.of();
+    int needed = (int) marked.stream().filter(NodeOffer::required).count();
+    return needed > nodeChooser.mostNodes()
+            || marked.isEmpty()
+            || !marked.stream()
+                .map(NodeOffer::node)
+                .collect(Collectors.toSet())
+                .containsAll(required)
+        ? List.of()
+        : new NodeChooser(request, demand.pooledGpus(), nodeChooser.layout(), needed)
+            .choose(marked);
   }
 
   /** Why there is no place. */
@@ -138,6 +161,11 @@ public final class Placer {
     }
     if (offers.size() < nodes) {
       return new Shortfall(Shortfall.NODES, nodes, offers.size());
+    }
+    Optional<Shortfall> ofFeature =
+        new FeatureCounts(request.constraints().features(), offers).shortfall();
+    if (ofFeature.isPresent()) {
+      return ofFeature.get();
     }
     Shortfall.Scope scope =
         nodeChooser.mostNodes() == 1 ? Shortfall.Scope.ONE_NODE : Shortfall.Scope.IN_ALL;
@@ -185,8 +213,11 @@ public final class Placer {
 
   /** A resource of which no node has enough for the job's smallest part. */
   private Optional<Shortfall> lackOnEveryNode() {
-    List<String> names = List.of(Resources.CPU, Resources.MEMORY, demand.gpuName());
-    long[] needed = {Long.MAX_VALUE, Long.MAX_VALUE, Long.MAX_VALUE};
+    List<String> names =
+        new ArrayList<>(List.of(Resources.CPU, Resources.MEMORY, demand.gpuName()));
+    names.addAll(request.onEachNode().names());
+    long[] needed = new long[names.size()];
+    Arrays.fill(needed, Long.MAX_VALUE);
     long[] most = new long[names.size()];
     for (BookedNode bookedNode : bookedNodes) {
       Resources least = demand.least(bookedNode.node(), demand.leastTasks());
@@ -209,7 +240,7 @@ public final class Placer {
     long inAll =
         name.equals(Resources.CPU)
             ? request.leastCpus()
-            : name.equals(Resources.MEMORY) ? 0 : request.leastGpus();
+            : name.equals(demand.gpuName()) ? request.leastGpus() : 0;
     if (most == 0 && inAll > ofOnePart) {
       return new Shortfall(name, inAll, 0);
     }

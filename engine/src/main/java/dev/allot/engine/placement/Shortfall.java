@@ -34,6 +34,9 @@ public record Shortfall(String what, long needed, long available, Scope scope) {
   /** Before the name of a node that the job requires and that has no room for it. */
   public static final String NODE = "node:";
 
+  /** Before the features of which the job counts nodes. */
+  public static final String FEATURE = "feature:";
+
   /** Before a licence's name. */
   public static final String LICENCE = "licence:";
 
@@ -53,6 +56,16 @@ public record Shortfall(String what, long needed, long available, Scope scope) {
           what.equals(Resources.WAYS) ? "ways of the cache" : "MB/s of memory bandwidth",
           available);
     }
+    if (what.startsWith(FEATURE)) {
+      return String.format(
+          Locale.ROOT,
+          "needs %,d suitable node%s with %s, and the most available is %,d",
+          needed,
+          needed == 1 ? "" : "s",
+          what.substring(FEATURE.length()),
+          available);
+    }
+    boolean generic = what.startsWith(Resources.GENERIC);
     String unit =
         switch (what) {
           case Resources.CPU -> "CPU";
@@ -61,10 +74,13 @@ public record Shortfall(String what, long needed, long available, Scope scope) {
           case NODES -> "suitable node";
           case TASKS -> "task";
           default ->
-              what.substring(what.indexOf(':') + 1)
-                  + (what.startsWith(LICENCE) ? " licence" : " GPU");
+              generic
+                  ? "of " + what.substring(Resources.GENERIC.length())
+                  : what.substring(what.indexOf(':') + 1)
+                      + (what.startsWith(LICENCE) ? " licence" : " GPU");
         };
-    String ending = what.equals(Resources.MEMORY) ? " of memory" : needed == 1 ? "" : "s";
+    String ending =
+        what.equals(Resources.MEMORY) ? " of memory" : needed == 1 || generic ? "" : "s";
     return String.format(
         Locale.ROOT,
         "needs %s%,d %s%s%s, and the most available is %,d",

@@ -6,6 +6,7 @@ import dev.allot.engine.model.resources.Resources;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.rpc.fields.Names;
 import dev.allot.platform.rpc.fields.Ranges;
+import dev.allot.slurm.values.GenericResources;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -38,6 +39,12 @@ public final class DeclaredNodes {
                 amounts.getCpus(),
                 Ranges.within(field + "memoryMib", amounts.getMemoryMib(), Ranges.MAX_AMOUNT))
             .plus(Resources.GPU, gpus);
+    SlurmNotation.read(
+        field + "genericResources", () -> GenericResources.checked(given.getGenericResourcesMap()));
+    capacity =
+        capacity.plus(
+            ResourceMessages.resources(
+                GenericResources.quantities(given.getGenericResourcesMap())));
     List<String> types = new ArrayList<>(given.getGpuTypesList());
     if (!types.isEmpty() && types.size() < gpus) {
       throw ApiErrors.invalid(field + "gpus", "is more than gpuTypes lists. List each GPU's type.");

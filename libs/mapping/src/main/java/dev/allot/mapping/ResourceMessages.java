@@ -19,6 +19,7 @@ import dev.allot.engine.model.resources.NodeAllocation;
 import dev.allot.engine.model.resources.Request;
 import dev.allot.engine.model.resources.Resources;
 import dev.allot.slurm.values.FeatureSpec;
+import dev.allot.slurm.values.GenericResources;
 import dev.allot.slurm.values.HostList;
 import java.util.HashMap;
 import java.util.List;
@@ -163,11 +164,27 @@ public final class ResourceMessages {
           };
       message.setGpus(
           GpuRequest.newBuilder().setCount(gpus.count()).setType(gpus.type()).setPer(scope));
+      request
+          .onEachNode()
+          .only(Resources.GPU)
+          .forEach(
+              (name, count) ->
+                  message
+                      .getGpusBuilder()
+                      .putTypes(name.substring(name.indexOf(':') + 1), (int) count));
     }
     if (request.exclusive()) {
       message.setExclusive(true);
     }
     request.licences().forEach(message::putLicences);
+    if (!request.onEachNode().isEmpty()) {
+      message.putAllGenericResources(
+          GenericResources.ofQuantities(message(request.onEachNode()).getOthersMap()));
+    }
+    if (request.fewestNodes()) {
+      message.setFewestNodes(true);
+    }
+    ifGiven(request.constraints().segment(), message::setSegment);
     setConstraints(message, request.constraints());
     return message.build();
   }
@@ -204,7 +221,19 @@ public final class ResourceMessages {
         message.getExclusive(),
         resources(message.getLicencesMap()),
         constraints(message),
-        cpus(message));
+        cpus(message),
+        onEachNode(message),
+        message.getFewestNodes());
+  }
+
+  private static Resources onEachNode(ResourceRequest message) {
+    Map<String, Long> amounts =
+        new HashMap<>(GenericResources.quantities(message.getGenericResourcesMap()));
+    message
+        .getGpus()
+        .getTypesMap()
+        .forEach((type, count) -> amounts.put(Resources.gpu(type), (long) count));
+    return resources(amounts);
   }
 
   private static Request.Cpus cpus(ResourceRequest message) {
@@ -248,11 +277,17 @@ public final class ResourceMessages {
             features.anyOf().isEmpty()
                 ? Constraints.Features.ANY
                 : new Constraints.Features(
-                    message.getConstraint(), features.anyOf(), features.alike()),
+                    message.getConstraint(),
+                    features.anyOf(),
+                    features.alike(),
+                    features.counts().stream()
+                        .map(count -> new Constraints.Features.Count(count.anyOf(), count.nodes()))
+                        .toList()),
             names(message.getNodeList()),
             names(message.getExcludedNodes()),
             message.getSwitches(),
-            message.getSwitches() == 0 ? 0 : wait);
+            message.getSwitches() == 0 ? 0 : wait,
+            message.getSegment());
     // Most jobs have none, and share one object.
     return constraints.equals(Constraints.NONE) ? Constraints.NONE : constraints;
   }

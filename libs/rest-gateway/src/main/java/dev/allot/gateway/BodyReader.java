@@ -9,10 +9,18 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.SocketTimeoutException;
 import java.util.Arrays;
+import java.util.Objects;
 
 /** Reads a request's body, within the limits on memory and on time. */
-record BodyReader(MemoryBudget memory) {
+public record BodyReader(MemoryBudget memory) {
   private static final int PIECE = 8192;
+
+  /** A body of JSON, as maps, lists, texts, numbers and truth values. */
+  public Object readJson(HttpServletRequest request, CallMemory callMemory) throws IOException {
+    return Objects.requireNonNullElse(
+        Json.MAPPER.convertValue(Json.read(read(request, callMemory), callMemory), Object.class),
+        "");
+  }
 
   byte[] read(HttpServletRequest request, CallMemory callMemory) throws IOException {
     long stated = request.getContentLengthLong();

@@ -17,7 +17,7 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A failed request, in the JSON form of AIP-193. */
-final class RestError extends RuntimeException {
+public final class RestError extends RuntimeException {
   private final int httpStatus;
   private final Status status;
 
@@ -27,12 +27,12 @@ final class RestError extends RuntimeException {
     this.status = status;
   }
 
-  static RestError of(int httpStatus, Code code, String message) {
+  public static RestError of(int httpStatus, Code code, String message) {
     return new RestError(
         httpStatus, Status.newBuilder().setCode(code.getNumber()).setMessage(message).build());
   }
 
-  static RestError of(io.grpc.Status status, @Nullable Metadata trailers) {
+  public static RestError of(io.grpc.Status status, @Nullable Metadata trailers) {
     return new RestError(
         httpStatus(status.getCode()), StatusProto.fromStatusAndTrailers(status, trailers));
   }
@@ -77,6 +77,12 @@ final class RestError extends RuntimeException {
   }
 
   void send(HttpServletResponse response) throws IOException {
+    setStatusOf(response);
+    Json.send(response, json());
+  }
+
+  /** Sets the status and the headers that go with it, and leaves the body to the caller. */
+  public void setStatusOf(HttpServletResponse response) throws IOException {
     response.setStatus(httpStatus);
     if (httpStatus == 401) {
       response.setHeader("WWW-Authenticate", "Bearer");
@@ -84,7 +90,6 @@ final class RestError extends RuntimeException {
     if (httpStatus == 429 || httpStatus == 503) {
       response.setHeader("Retry-After", Long.toString(retrySeconds()));
     }
-    Json.send(response, json());
   }
 
   /** On one line. */

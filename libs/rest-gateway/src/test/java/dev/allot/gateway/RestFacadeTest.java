@@ -160,7 +160,8 @@ class RestFacadeTest {
     String body =
         """
         {"script": "#!/bin/sh\\né=1&b", "work_dir": "/a", "timeLimit": "60s", "hold": false, "name": null, "args": ["x"], "environment": {"A": "1"},
-         "resources": {"nodes": 2, "memoryPerCpuMib": "5", "gpus": {"count": 1.0, "per": "GPU_SCOPE_TASK"}}}""";
+         "resources": {"nodes": 2, "memoryPerCpuMib": "5", "gpus": {"count": 1.0, "per": "GPU_SCOPE_TASK"}}}\
+        """;
     assertThat(send("POST", "/v1/jobs", "\uFEFF" + body).body()).contains("\"id\": \"7\"");
     SubmitJobRequest.Builder expected = SubmitJobRequest.newBuilder();
     JsonFormat.parser().merge(body, expected);
@@ -209,22 +210,22 @@ class RestFacadeTest {
       delimiter = '|',
       textBlock =
           """
-      {"script": "a"} x                          | malformed JSON at line 1, column
-      {"script": "a"} {}                         | malformed JSON at line 1, column
-      {"script": "a", "script": "b"}             | malformed JSON at line 1, column
-      {script: "a"}                              | malformed JSON at line 1, column 2
-      {"script": "a"                             | malformed JSON at line 1
-      []                                         | body: must be an object
-      {"scrpt": "a"}                             | scrpt: unknown field
-      {"script": 5}                              | script: must be text
-      {"script": "\\ud800"}                      | script:
-      {"args": ["a", null]}                      | args[1]: must be text
-      {"timeLimit": "1h"}                        | timeLimit: must be a duration
-      {"workDir": "/", "work_dir": "/"}          | work_dir: is given twice
-      {"resources": {"nodes": 1.5}}              | resources.nodes: must be a whole number
-      {"resources": {"nodes": "1e999999999"}}    | resources.nodes: must be a whole number
-      {"resources": {"memoryPerCpuMib": 1, "memoryPerNodeMib": 1}} | cannot go with
-      """)
+          {"script": "a"} x                          | malformed JSON at line 1, column
+          {"script": "a"} {}                         | malformed JSON at line 1, column
+          {"script": "a", "script": "b"}             | malformed JSON at line 1, column
+          {script: "a"}                              | malformed JSON at line 1, column 2
+          {"script": "a"                             | malformed JSON at line 1
+          []                                         | body: must be an object
+          {"scrpt": "a"}                             | scrpt: unknown field
+          {"script": 5}                              | script: must be text
+          {"script": "\\ud800"}                      | script:
+          {"args": ["a", null]}                      | args[1]: must be text
+          {"timeLimit": "1h"}                        | timeLimit: must be a duration
+          {"workDir": "/", "work_dir": "/"}          | work_dir: is given twice
+          {"resources": {"nodes": 1.5}}              | resources.nodes: must be a whole number
+          {"resources": {"nodes": "1e999999999"}}    | resources.nodes: must be a whole number
+          {"resources": {"memoryPerCpuMib": 1, "memoryPerNodeMib": 1}} | cannot go with
+          """)
   void refusesABadBody(String body, String message) throws Exception {
     assertThat(error(send("POST", "/v1/jobs", body), 400)).contains(message).doesNotContain("`");
     assertThat(JOBS.requests).isEmpty();

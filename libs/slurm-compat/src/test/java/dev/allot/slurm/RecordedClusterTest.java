@@ -19,14 +19,15 @@ import dev.allot.api.v1.ResourceRequest;
 import dev.allot.slurm.commands.scontrol.Assignments;
 import dev.allot.slurm.commands.scontrol.ClusterDescriptions;
 import dev.allot.slurm.commands.scontrol.JobDescription;
+import dev.allot.slurm.commands.scontrol.JobUpdateParser;
 import dev.allot.slurm.commands.scontrol.KeyValueRecord;
-import dev.allot.slurm.commands.scontrol.UpdateParser;
 import dev.allot.slurm.commands.sinfo.Sinfo;
 import dev.allot.slurm.commands.squeue.SqueueField;
 import dev.allot.slurm.jobs.UnixUsers;
 import dev.allot.slurm.options.Argument;
 import dev.allot.slurm.values.DateTimes;
 import dev.allot.slurm.values.HostList;
+import dev.allot.slurm.values.TimeFormat;
 import dev.allot.slurm.values.TimeSpans;
 import java.io.IOException;
 import java.time.Duration;
@@ -210,8 +211,9 @@ class RecordedClusterTest {
     String name = argv.getLast();
     SqueueField.Style style =
         new SqueueField.Style(
-            NOW.getZone(),
+            TimeFormat.of(Map.of(), NOW),
             true,
+            false,
             _ -> Optional.of(new UnixUsers.Entry("alice", "2001", "alice", "2001")));
     List<KeyValueRecord> sheets =
         switch (argv.get(argv.indexOf("show") + 1)) {
@@ -220,7 +222,7 @@ class RecordedClusterTest {
           case "node" ->
               nodes().stream()
                   .filter(node -> node.getName().equals(name))
-                  .map(node -> ClusterDescriptions.of(node, NOW.getZone()))
+                  .map(node -> ClusterDescriptions.of(node, style.times(), Optional.empty()))
                   .toList();
           case "partition" -> List.of(ClusterDescriptions.of(PARTITIONS.get(1), nodes()));
           default ->
@@ -255,12 +257,12 @@ class RecordedClusterTest {
   @Test
   void anUpdateTakesShortKeysAndRelativeLimitsAndRefusesWhatItCannotDo() {
     Assignments words = new Assignments(List.of("timel=+30", "Part=long", "Features="));
-    Job job = UpdateParser.job("32", words, () -> job("33"), NOW);
+    Job job = JobUpdateParser.job("32", words, () -> job("33"), NOW);
     assertThat(job.getTimeLimit().getSeconds()).isEqualTo(3600);
     assertThat(words.finish()).containsExactly("time_limit", "partition", "resources.constraint");
 
     Assignments other = new Assignments(List.of("Priority=5"));
-    UpdateParser.job("32", other, () -> job("33"), NOW);
+    JobUpdateParser.job("32", other, () -> job("33"), NOW);
     assertThatThrownBy(other::finish)
         .hasMessageContaining("not supported: priority")
         .hasMessageContaining("Nice");

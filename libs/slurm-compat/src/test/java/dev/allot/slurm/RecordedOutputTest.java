@@ -158,7 +158,7 @@ class RecordedOutputTest {
         Collections.swap(expected, i - 1, i);
       }
     }
-    assertThat(squeue.lines(chosen(squeue.selection(() -> "alice"), queue()))).isEqualTo(expected);
+    assertThat(lines(squeue, chosen(squeue.selection(() -> "alice"), queue()))).isEqualTo(expected);
   }
 
   @ParameterizedTest
@@ -177,7 +177,7 @@ class RecordedOutputTest {
             .mapToObj(letter -> "%" + (char) letter)
             .collect(Collectors.joining("\u001f", "\u001e", ""));
     Job job = job(1, "a\u001fb\n\u001b[2J", "PENDING", 60, 0).build();
-    assertThat(squeue("--all", "--states=all", "--noconvert", "-o", format).lines(List.of(job)))
+    assertThat(lines(squeue("--all", "--states=all", "--noconvert", "-o", format), List.of(job)))
         .hasSize(2)
         .allSatisfy(line -> assertThat(line.split("\u001f", -1)).hasSize(49))
         .last()
@@ -253,9 +253,9 @@ class RecordedOutputTest {
               .collect(Collectors.joining());
       List<Supplier<Object>> uses =
           List.of(
-              () -> squeue("-o", text).lines(queue()),
-              () -> squeue("-O", text).lines(queue()),
-              () -> squeue("-S", text).lines(queue()),
+              () -> lines(squeue("-o", text), queue()),
+              () -> lines(squeue("-O", text), queue()),
+              () -> lines(squeue("-S", text), queue()),
               () -> sacct("-o", text).lines(history()),
               () -> sacct("-S", text, "-j", text).selection(() -> "a"),
               () -> DateTimes.parse(text, NOW));
@@ -269,5 +269,11 @@ class RecordedOutputTest {
       }
     }
     assertThat(used).isGreaterThan(5000);
+  }
+
+  private static List<String> lines(Squeue squeue, List<Job> rows) {
+    Squeue.Listing<String> listing = squeue.lineListing();
+    rows.forEach(listing::add);
+    return squeue.lines(listing);
   }
 }

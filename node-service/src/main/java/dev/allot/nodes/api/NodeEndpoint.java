@@ -80,7 +80,12 @@ class NodeEndpoint extends NodeServiceGrpc.NodeServiceImplBase {
   @Override
   public void drainNode(DrainNodeRequest request, StreamObserver<Node> observer) {
     String user = Caller.current().name();
-    answer(observer, nodes -> nodes.drain(request.getName(), request.getReason(), user));
+    answer(
+        observer,
+        nodes ->
+            request.getDown()
+                ? nodes.setDown(request.getName(), request.getReason(), user)
+                : nodes.drain(request.getName(), request.getReason(), user));
   }
 
   @Override

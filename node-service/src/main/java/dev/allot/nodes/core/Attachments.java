@@ -3,6 +3,7 @@ package dev.allot.nodes.core;
 import dev.allot.api.internal.v1.LicenceReport;
 import dev.allot.api.internal.v1.RunId;
 import dev.allot.api.internal.v1.RunReport;
+import dev.allot.api.v1.NodeSystem;
 import dev.allot.api.v1.Topology;
 import dev.allot.nodes.spi.Backend;
 import dev.allot.nodes.spi.Driver;
@@ -103,6 +104,15 @@ record Attachments(Inventory inventory, Reconciler reconciler, NodeCare care, Le
     if (!node.stored.equals(before)) {
       reconciler.repair(node);
     }
+  }
+
+  @Override
+  public void measured(String name, NodeSystem system) {
+    NodeEntry node = inventory.listed(name);
+    node.system =
+        node.system == null || !system.getVersion().isEmpty()
+            ? system
+            : node.system.toBuilder().mergeFrom(system).build();
   }
 
   @Override

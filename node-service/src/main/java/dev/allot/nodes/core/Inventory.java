@@ -5,7 +5,6 @@ import dev.allot.nodes.spi.Backend;
 import dev.allot.nodes.spi.Machine;
 import dev.allot.platform.errors.ApiErrors;
 import java.util.Collection;
-import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -102,7 +101,8 @@ final class Inventory {
   private NodeEntry unlisted(String name) {
     Machine unknown = new Machine(name, Backend.absent(""), "", 0, 0);
     NodeEntry node =
-        new NodeEntry(new StoredNode(unknown, null, SilenceVerdict.NONE, List.of(), 0), false);
+        new NodeEntry(
+            new StoredNode(unknown, null, SilenceVerdict.NONE, StoredNode.Description.NONE), false);
     node.silentSince = clock.served();
     node.countedSince = clock.served();
     return node;

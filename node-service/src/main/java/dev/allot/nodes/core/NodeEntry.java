@@ -3,6 +3,7 @@ package dev.allot.nodes.core;
 import dev.allot.api.internal.v1.NodeStatus;
 import dev.allot.api.internal.v1.RunId;
 import dev.allot.api.internal.v1.RunReport;
+import dev.allot.api.v1.NodeSystem;
 import dev.allot.nodes.spi.Backend;
 import dev.allot.nodes.spi.Driver;
 import dev.allot.nodes.spi.ExternalUse;
@@ -28,6 +29,9 @@ final class NodeEntry {
   @Nullable Driver driver;
 
   @Nullable Instant lastSeen;
+
+  /** What its agent last said of the machine. */
+  @Nullable NodeSystem system;
 
   ExternalUse outside = ExternalUse.NOTHING;
   Observation observation = Observation.NONE;

@@ -13,7 +13,10 @@ import dev.allot.nodes.spi.Driver;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.rpc.fields.Names;
 import dev.allot.platform.rpc.fields.UpdateMasks;
+import dev.allot.slurm.SyntaxException;
+import dev.allot.slurm.values.GenericResources;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
@@ -74,7 +77,9 @@ public final class NodeOperations {
   }
 
   public Node update(Node given, FieldMask mask) {
-    List<String> paths = UpdateMasks.paths(mask, given, "name", List.of("features", "weight"));
+    List<String> paths =
+        UpdateMasks.paths(
+            mask, given, "name", List.of("features", "weight", "generic_resources", "comment"));
     NodeEntry node = find(given.getName());
     Node.Builder changed = UpdateMasks.merge(paths, given, NodeViews.view(node).toBuilder());
     if (changed.getWeight() < 0) {
@@ -90,9 +95,24 @@ public final class NodeOperations {
             .map(name -> Names.name("node.features", name))
             .distinct()
             .toList();
-    inventory.update(node, node.stored.described(features, changed.getWeight()));
+    inventory.update(
+        node,
+        node.stored.described(
+            new StoredNode.Description(
+                features,
+                changed.getWeight(),
+                genericResources(changed.getGenericResourcesMap()),
+                Names.text("node.comment", changed.getComment(), MAX_REASON_CHARACTERS))));
     reconciler.repair(node);
     return NodeViews.view(node);
+  }
+
+  private static Map<String, Long> genericResources(Map<String, Long> given) {
+    try {
+      return Map.copyOf(GenericResources.checked(given));
+    } catch (SyntaxException e) {
+      throw ApiErrors.invalid("node.genericResources", String.valueOf(e.getMessage()));
+    }
   }
 
   public Set<String> names() {
@@ -110,7 +130,15 @@ public final class NodeOperations {
   }
 
   public Node drain(String name, String reason, String user) {
-    Drain drain = drainOf(reason, user);
+    return drain(name, drainOf(reason, user));
+  }
+
+  /** Drains a node, and ends its jobs as if it had failed. */
+  public Node setDown(String name, String reason, String user) {
+    return drain(name, drainOf(reason, user).toBuilder().setDown(true).build());
+  }
+
+  private Node drain(String name, Drain drain) {
     NodeEntry node = find(name);
     return change(node, drain, node.stored.verdict());
   }

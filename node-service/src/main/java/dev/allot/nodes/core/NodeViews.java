@@ -10,6 +10,7 @@ import dev.allot.api.v1.Node;
 import dev.allot.api.v1.NodeState;
 import dev.allot.api.v1.Quantities;
 import dev.allot.nodes.spi.Machine;
+import dev.allot.slurm.values.GenericResources;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeSet;
@@ -25,7 +26,7 @@ final class NodeViews {
         .setCapacity(capacity(node))
         .addAllGpuTypes(gpuTypes(node))
         .addAllFeatures(features(node))
-        .setWeight(node.stored.weight())
+        .setWeight(node.stored.description().weight())
         .setBackend(backend(node))
         .setUnavailableReason(reason(node))
         .build();
@@ -42,16 +43,21 @@ final class NodeViews {
             .setAllocated(allocated(node))
             .addAllGpuTypes(gpuTypes(node))
             .addAllFeatures(features(node))
-            .setWeight(node.stored.weight())
+            .setWeight(node.stored.description().weight())
             .setEnforcement(machine.enforcement())
             .setSockets(machine.layout().sockets())
             .setCoresPerSocket(machine.layout().coresPerSocket())
             .setThreadsPerCore(machine.layout().threadsPerCore())
             .putAllMetrics(node.observation.metrics())
+            .putAllGenericResources(node.stored.description().genericResources())
+            .setComment(node.stored.description().comment())
             .setDriver(node.backend().id())
             .setBackend(backend(node));
     if (!machine.memorySystem().equals(MemorySystem.getDefaultInstance())) {
       view.setMemorySystem(machine.memorySystem());
+    }
+    if (node.driver != null && node.system != null) {
+      view.setSystem(node.system);
     }
     Optional.ofNullable(node.stored.drain()).ifPresent(view::setDrain);
     Optional.ofNullable(node.lastSeen).map(LeaderClock::timestamp).ifPresent(view::setLastSeenTime);
@@ -104,7 +110,10 @@ final class NodeViews {
   }
 
   private static List<String> features(NodeEntry node) {
-    return Stream.of(node.backend().features(), node.stored.features(), node.observation.features())
+    return Stream.of(
+            node.backend().features(),
+            node.stored.description().features(),
+            node.observation.features())
         .flatMap(List::stream)
         .distinct()
         .toList();
@@ -145,7 +154,9 @@ final class NodeViews {
         add(capacity, "gpu:" + type, 1);
       }
     }
-    return capacity.build();
+    return capacity
+        .putAllOthers(GenericResources.quantities(node.stored.description().genericResources()))
+        .build();
   }
 
   static Quantities allocated(NodeEntry node) {

@@ -106,7 +106,12 @@ final class Reconciler {
     }
     for (NodeEntry node : signal.getScriptOnly() ? List.of(run.head) : run.shares.keySet()) {
       Driver driver = node.driver;
-      if (driver != null && node.backend().can(Capability.CAPABILITY_SIGNALS)) {
+      if (driver != null
+          && node.backend()
+              .can(
+                  signal.getNotice().isEmpty()
+                      ? Capability.CAPABILITY_SIGNALS
+                      : Capability.CAPABILITY_NOTICES)) {
         driver.signal(node.name, signal, epoch);
       }
     }
@@ -191,8 +196,11 @@ final class Reconciler {
       }
     }
     for (TrackedRun run : node.runs.values()) {
-      if (node.stored.verdict() != SilenceVerdict.NONE) {
+      if (node.stored.verdict() != SilenceVerdict.NONE
+          || (node.stored.isSetDown() && driver == null)) {
         giveUp(run, node);
+      } else if (node.stored.isSetDown()) {
+        run.halt("The job was ended because its node " + node.name + " was set down.");
       }
       if (run.settle()) {
         report(run);

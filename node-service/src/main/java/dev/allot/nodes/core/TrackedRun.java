@@ -56,7 +56,7 @@ final class TrackedRun {
   private long stoppingSince = -1;
   private StepPort headPort = StepPort.getDefaultInstance();
 
-  /** Why another node ended it before the script did. */
+  /** Why another node, or an operator, ended it before the script did. */
   private @Nullable RunEnd failure;
 
   TrackedRun(Run wanted, Map<NodeEntry, Quantities> shares) {
@@ -188,6 +188,16 @@ final class TrackedRun {
     return settle() || started;
   }
 
+  /** Has it stopped on all its nodes, after which it counts as having lost one of them. */
+  void halt(String message) {
+    if (!stops()) {
+      failure =
+          RunEnd.newBuilder().setCause(EndCause.END_CAUSE_NODE_DIED).setMessage(message).build();
+      delivered.clear();
+      changed = true;
+    }
+  }
+
   /** Ends it on a node that is down, and says whether there is news for the scheduler. */
   boolean giveUp(NodeEntry node, RunEnd end) {
     if (!isOverOn(node)) {
@@ -254,7 +264,7 @@ final class TrackedRun {
   }
 
   private boolean stops() {
-    return wanted.getStop() || !ends.isEmpty();
+    return wanted.getStop() || !ends.isEmpty() || failure != null;
   }
 
   private boolean isHeldByAll() {

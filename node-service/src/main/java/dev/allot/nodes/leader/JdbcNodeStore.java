@@ -16,6 +16,8 @@ import java.sql.Array;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.support.JdbcTransactionManager;
@@ -49,10 +51,11 @@ public final class JdbcNodeStore implements NodeStore {
                 """
                 INSERT INTO node (name, driver, identity, cpus, memory_mib, gpu_types, verdict,
                   drain_reason, drain_user, drain_millis, features, weight, enforcement, boot, drain_reboot,
-                  sockets, cores_per_socket, threads_per_core, bandwidth_mb, cache_ways, cache_enforced,
-                  reserved_mib)
+                  sockets, cores_per_socket, threads_per_core, bandwidth_mb, cache_ways, cache_enforced, reserved_mib,
+                  generic_resources, comment, drain_down)
                 VALUES (?, ?, ?, ?, ?, ?::text[], ?, ?::text, ?::text, ?::bigint, ?::text[], ?, ?, ?, ?, ?, ?, ?,
-                  ?, ?, ?, ?)
+                  ?, ?, ?, ?,
+                  ?::text[], ?, ?)
                 ON CONFLICT (name) DO UPDATE SET driver = excluded.driver,
                   identity = excluded.identity, cpus = excluded.cpus,
                   memory_mib = excluded.memory_mib, gpu_types = excluded.gpu_types,
@@ -63,7 +66,9 @@ public final class JdbcNodeStore implements NodeStore {
                   drain_reboot = excluded.drain_reboot, sockets = excluded.sockets,
                   cores_per_socket = excluded.cores_per_socket, threads_per_core = excluded.threads_per_core,
                   bandwidth_mb = excluded.bandwidth_mb, cache_ways = excluded.cache_ways,
-                  cache_enforced = excluded.cache_enforced, reserved_mib = excluded.reserved_mib
+                  cache_enforced = excluded.cache_enforced, reserved_mib = excluded.reserved_mib,
+                  generic_resources = excluded.generic_resources, comment = excluded.comment,
+                  drain_down = excluded.drain_down
                 """)
             .param(machine.name())
             .param(machine.backend().id())
@@ -75,8 +80,8 @@ public final class JdbcNodeStore implements NodeStore {
             .param(drain == null ? null : drain.getReason())
             .param(drain == null ? null : drain.getUser())
             .param(drain == null ? null : Timestamps.toMillis(drain.getTime()))
-            .param(node.features().toArray(String[]::new))
-            .param(node.weight())
+            .param(node.description().features().toArray(String[]::new))
+            .param(node.description().weight())
             .param(machine.enforcement().name())
             .param(machine.boot())
             .param(drain != null && drain.getReboot())
@@ -86,7 +91,13 @@ public final class JdbcNodeStore implements NodeStore {
             .param(machine.memorySystem().getBandwidthMb())
             .param(machine.memorySystem().getCacheWays())
             .param(machine.memorySystem().getCacheEnforced())
-            .param(machine.memorySystem().getReservedMib()));
+            .param(machine.memorySystem().getReservedMib())
+            .param(
+                node.description().genericResources().entrySet().stream()
+                    .map(one -> one.getKey() + "=" + one.getValue())
+                    .toArray(String[]::new))
+            .param(node.description().comment())
+            .param(drain != null && drain.getDown()));
   }
 
   @Override
@@ -95,7 +106,8 @@ public final class JdbcNodeStore implements NodeStore {
         jdbc.sql(
                 """
                 WITH revoked AS (UPDATE enrolment SET revoked_at = now() WHERE node = :name)
-                DELETE FROM node WHERE name = :name""")
+                DELETE FROM node WHERE name = :name\
+                """)
             .param("name", name));
   }
 
@@ -158,6 +170,7 @@ public final class JdbcNodeStore implements NodeStore {
             : Drain.newBuilder()
                 .setReason(reason)
                 .setReboot(row.getBoolean("drain_reboot"))
+                .setDown(row.getBoolean("drain_down"))
                 .setUser(row.getString("drain_user"))
                 .setTime(Timestamps.fromMillis(row.getLong("drain_millis")))
                 .build();
@@ -165,7 +178,13 @@ public final class JdbcNodeStore implements NodeStore {
         machine,
         drain,
         SilenceVerdict.valueOf(row.getString("verdict")),
-        List.of((String[]) row.getArray("features").getArray()),
-        row.getInt("weight"));
+        new StoredNode.Description(
+            List.of((String[]) row.getArray("features").getArray()),
+            row.getInt("weight"),
+            Stream.of((String[]) row.getArray("generic_resources").getArray())
+                .map(item -> item.split("=", 2))
+                .collect(
+                    Collectors.toUnmodifiableMap(pair -> pair[0], pair -> Long.valueOf(pair[1]))),
+            row.getString("comment")));
   }
 }

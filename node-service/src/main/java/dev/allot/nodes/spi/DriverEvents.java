@@ -3,6 +3,7 @@ package dev.allot.nodes.spi;
 import dev.allot.api.internal.v1.LicenceReport;
 import dev.allot.api.internal.v1.RunId;
 import dev.allot.api.internal.v1.RunReport;
+import dev.allot.api.v1.NodeSystem;
 import dev.allot.api.v1.Topology;
 import java.util.List;
 import java.util.Optional;
@@ -28,6 +29,9 @@ public interface DriverEvents {
 
   /** Why an attached node's health check last failed, or the empty string. */
   void checked(String node, String problem);
+
+  /** What an attached node says of its machine. It adds to what it has said before. */
+  void measured(String node, NodeSystem system);
 
   /** An attached node should take no jobs until someone has looked at it. */
   void unfit(String node, String cause);

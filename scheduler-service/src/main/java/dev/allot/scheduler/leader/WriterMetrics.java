@@ -2,6 +2,8 @@ package dev.allot.scheduler.leader;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.protobuf.util.Durations;
+import dev.allot.api.v1.Scheduler;
 import dev.allot.engine.events.Decisions;
 import dev.allot.engine.model.jobs.Job;
 import dev.allot.engine.model.jobs.JobState;
@@ -14,12 +16,14 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.LongStream;
 import org.springframework.stereotype.Component;
 
-/** Measures the writer, and what it commits. Only the writer's thread calls it. */
+/** Measures the writer, and what it commits. Only the writer's thread records. */
 @Component
-class WriterMetrics {
+public class WriterMetrics {
   private static final Duration[] WORK =
       LongStream.of(1, 2, 5, 10, 25, 50, 100, 250, 500, 1000, 5000)
           .mapToObj(Duration::ofMillis)
@@ -36,6 +40,8 @@ class WriterMetrics {
   private final Map<JobState, Counter> changes = new EnumMap<>(JobState.class);
   private final JobLog log;
   private long commitNanos;
+  private volatile long lastPassNanos;
+  private final AtomicLong longestPassNanos = new AtomicLong();
 
   WriterMetrics(MeterRegistry meters, JobLog log) {
     this.log = log;
@@ -74,7 +80,22 @@ class WriterMetrics {
     batch.run();
     long nanos = System.nanoTime() - began;
     batches.record(Duration.ofNanos(nanos));
-    passes.record(Duration.ofNanos(nanos - commitNanos));
+    lastPassNanos = nanos - commitNanos;
+    longestPassNanos.accumulateAndGet(lastPassNanos, Math::max);
+    passes.record(Duration.ofNanos(lastPassNanos));
+  }
+
+  /** The counts since this replica started. */
+  public Scheduler.Builder counts() {
+    Scheduler.Builder counts =
+        Scheduler.newBuilder()
+            .setPasses(passes.count())
+            .setLastPassTime(Durations.fromNanos(lastPassNanos))
+            .setLongestPassTime(Durations.fromNanos(longestPassNanos.get()))
+            .setTotalPassTime(Durations.fromMicros((long) passes.totalTime(TimeUnit.MICROSECONDS)));
+    changes.forEach(
+        (state, counter) -> counts.putStateChanges(state.slurmName(), (long) counter.count()));
+    return counts;
   }
 
   Store measuring(Store store) {

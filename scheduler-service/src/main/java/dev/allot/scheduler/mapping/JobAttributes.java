@@ -19,9 +19,12 @@ public final class JobAttributes {
   }
 
   public static Job.Builder unpack(JobSpec spec) {
+    return unpack(spec.payload());
+  }
+
+  public static Job.Builder unpack(JobSpec.Payload payload) {
     try {
-      return Job.newBuilder()
-          .mergeFrom(spec.payload().attributes().getBytes(StandardCharsets.ISO_8859_1));
+      return Job.newBuilder().mergeFrom(payload.attributes().getBytes(StandardCharsets.ISO_8859_1));
     } catch (InvalidProtocolBufferException e) {
       throw new IllegalStateException("A job's attributes were not packed here", e);
     }

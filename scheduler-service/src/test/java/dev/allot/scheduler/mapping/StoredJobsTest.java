@@ -144,12 +144,13 @@ class StoredJobsTest {
             new Constraints.Features[] {
               Constraints.Features.ANY,
               new Constraints.Features(
-                  "a&(b|c)", List.of(List.of("a", "b"), List.of("a", "c")), false),
-              new Constraints.Features("[b|c]", List.of(List.of("b"), List.of("c")), true)
+                  "a&(b|c)", List.of(List.of("a", "b"), List.of("a", "c")), false, List.of()),
+              new Constraints.Features(
+                  "[b|c]", List.of(List.of("b"), List.of("c")), true, List.of())
             });
     int switches = small();
     Constraints constraints =
-        new Constraints(features, nodes(), nodes(), switches, switches == 0 ? 0 : small());
+        new Constraints(features, nodes(), nodes(), switches, switches == 0 ? 0 : small(), 0);
     return new Request(
         small(),
         small(),
@@ -161,7 +162,9 @@ class StoredJobsTest {
         random.nextBoolean(),
         resources(),
         constraints,
-        Request.Cpus.BY_TASKS);
+        Request.Cpus.BY_TASKS,
+        Resources.NONE,
+        false);
   }
 
   private Run run() {

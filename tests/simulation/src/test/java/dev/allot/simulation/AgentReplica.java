@@ -9,6 +9,7 @@ import dev.allot.api.internal.v1.Hello;
 import dev.allot.api.internal.v1.OpenOutput;
 import dev.allot.api.internal.v1.RunId;
 import dev.allot.api.internal.v1.RunReport;
+import dev.allot.api.v1.NodeSystem;
 import dev.allot.nodes.drivers.agents.AgentDriver;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -47,7 +48,16 @@ final class AgentReplica extends Replica implements Uplink, Timers {
   protected void boot() {
     Hello identity =
         Hello.newBuilder().setNode(name).setCpus(Computer.CPUS).setMemoryMib(100).build();
-    core = new AgentCore(identity, computer, computer, () -> {}, this, this, world.random);
+    core =
+        new AgentCore(
+            identity,
+            computer,
+            computer,
+            () -> {},
+            NodeSystem::getDefaultInstance,
+            this,
+            this,
+            world.random);
     Queue<RunReport> reports = new ArrayDeque<>();
     computer.reportTo(
         report -> {

@@ -60,7 +60,9 @@ final class Clients {
             false,
             Resources.NONE,
             Constraints.NONE,
-            Request.Cpus.BY_TASKS);
+            Request.Cpus.BY_TASKS,
+            Resources.NONE,
+            false);
     JobSpec spec =
         JobSpec.of("ada", request)
             .withLimitSeconds(60)

@@ -2,16 +2,18 @@ package dev.allot.cli.shell;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.allot.slurm.SyntaxException;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.file.AccessDeniedException;
-import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 
-/** Reads a file that a command was given, up to a limit. The name "-" is standard input. */
+/**
+ * Reads a file that a command was given, up to a limit, or writes one. The name "-" is standard
+ * input.
+ */
 public final class TextFiles {
 
   private TextFiles() {}
@@ -32,6 +34,22 @@ public final class TextFiles {
     return bytes(file, shell, 16, "split it");
   }
 
+  /** Writes a file, or standard output if the name is "-". */
+  public static void write(String file, String text, Shell shell) {
+    if (file.equals("-")) {
+      shell.out().print(text);
+      return;
+    }
+    try {
+      shell.process().write(file, text.getBytes(UTF_8));
+    } catch (IOException | InvalidPathException _) {
+      throw new CommandException(
+          "cannot write "
+              + SyntaxException.quote(file)
+              + "; check that its folder exists and that you may write there");
+    }
+  }
+
   /** What messages call the file. */
   public static String name(String file) {
     return file.equals("-") ? "standard input" : file;
@@ -44,9 +62,9 @@ public final class TextFiles {
   private static byte[] bytes(String file, Shell shell, int maxMib, String advice) {
     String name = name(file);
     int most = maxMib << 20;
-    try (InputStream opened =
-        file.equals("-") ? null : Files.newInputStream(shell.directory().resolve(file))) {
-      byte[] bytes = (opened == null ? shell.in() : opened).readNBytes(most + 1);
+    try {
+      byte[] bytes =
+          file.equals("-") ? shell.in().readNBytes(most + 1) : shell.process().read(file, most + 1);
       if (bytes.length > most) {
         throw new CommandException(name + " is larger than " + maxMib + " MiB; " + advice);
       }

@@ -1,7 +1,5 @@
 package dev.allot.cli.slurm;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.allot.cli.shell.CommandException;
 import dev.allot.cli.shell.Shell;
 import dev.allot.cli.shell.TextFiles;
@@ -14,11 +12,6 @@ import dev.allot.slurm.commands.sacctmgr.ChangePlan;
 import dev.allot.slurm.commands.sacctmgr.Sacctmgr;
 import dev.allot.slurm.options.Argument;
 import dev.allot.slurm.options.Arguments;
-import java.io.BufferedReader;
-import java.io.IOException;
-import java.io.InputStreamReader;
-import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
@@ -29,7 +22,7 @@ final class SacctmgrCommand extends SlurmCommand {
   private static final List<String> QOS_FIELDS =
       List.of("rank", "max_time", "per_job", "per_user", "per_account", "usage_factor", "preempts");
 
-  private final BufferedReader answers;
+  private final Prompter prompter = new Prompter(shell);
 
   SacctmgrCommand(Shell shell) {
     super(
@@ -46,14 +39,14 @@ final class SacctmgrCommand extends SlurmCommand {
           load FILE
           dump CLUSTER [File=FILE]
 
-        An entity is account, user, association, coordinator, qos, transaction or cluster.""",
+        An entity is account, user, association, coordinator, qos, transaction or cluster.\
+        """,
         """
         sacctmgr add account physics Parent=science Fairshare=100
         sacctmgr -i add user alice Account=physics MaxJobs=50
         sacctmgr -i modify user alice where account=physics set RawUsage=86400
         sacctmgr show association tree format=Account,User,Share,QOS
         """);
-    answers = new BufferedReader(new InputStreamReader(shell.in(), UTF_8));
   }
 
   @Override
@@ -66,8 +59,8 @@ final class SacctmgrCommand extends SlurmCommand {
 
   /** As in Slurm, a line that fails does not stop those after it. */
   private int script(Arguments arguments) {
-    boolean typed = shell.onTerminal().getAsBoolean();
-    Supplier<Optional<String>> next = () -> ask("sacctmgr: ");
+    boolean typed = shell.process().isOnTerminal();
+    Supplier<Optional<String>> next = () -> prompter.ask("sacctmgr: ");
     if (!typed) {
       Iterator<String> lines = TextFiles.settings("-", shell).lines().iterator();
       next = () -> lines.hasNext() ? Optional.of(lines.next()) : Optional.empty();
@@ -132,7 +125,7 @@ final class SacctmgrCommand extends SlurmCommand {
       }
       accounts.check(edit.changes());
       edit.lines().forEach(shell.out()::println);
-      if (!ask("Make these changes? (N/y): ").orElse("").strip().matches("(?i)y|yes")) {
+      if (!prompter.ask("Make these changes? (N/y): ").orElse("").strip().matches("(?i)y|yes")) {
         shell.out().println(" Changes discarded; -i makes them without asking");
         return CommandException.FAILED;
       }
@@ -150,29 +143,10 @@ final class SacctmgrCommand extends SlurmCommand {
   }
 
   private int dump(String file, String text) {
-    if (file.equals("-")) {
-      shell.out().print(text);
-      return 0;
+    TextFiles.write(file, text, shell);
+    if (!file.equals("-")) {
+      shell.note("wrote " + file);
     }
-    try {
-      Files.writeString(shell.directory().resolve(file), text);
-    } catch (IOException | InvalidPathException e) {
-      throw new CommandException(
-          "cannot write "
-              + SyntaxException.quote(file)
-              + "; check that its folder exists and that you may write there");
-    }
-    shell.note("wrote " + file);
     return 0;
-  }
-
-  private Optional<String> ask(String prompt) {
-    shell.out().print(prompt);
-    shell.out().flush();
-    try {
-      return Optional.ofNullable(answers.readLine());
-    } catch (IOException e) {
-      throw new CommandException("cannot read standard input: " + e.getMessage());
-    }
   }
 }

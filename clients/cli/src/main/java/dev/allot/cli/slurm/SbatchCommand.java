@@ -46,7 +46,7 @@ final class SbatchCommand extends SubmittingCommand {
     }
     Job job;
     try {
-      job = submitter.submit(jobs, "");
+      job = submitter.submit(jobs, shell.process().callId());
     } catch (ApiException e) {
       throw new CommandException(JobRejection.of(e).tell(shell, FAILURE));
     }

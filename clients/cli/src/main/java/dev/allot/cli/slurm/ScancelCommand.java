@@ -9,6 +9,7 @@ import dev.allot.cli.shell.CommandException;
 import dev.allot.cli.shell.Shell;
 import dev.allot.client.ApiException;
 import dev.allot.client.JobsClient;
+import dev.allot.slurm.Printable;
 import dev.allot.slurm.commands.scancel.Scancel;
 import dev.allot.slurm.jobs.ArrayRows;
 import dev.allot.slurm.jobs.JobFacts;
@@ -17,12 +18,15 @@ import dev.allot.slurm.options.Arguments;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 
 /** Cancels or signals jobs. As in Slurm, a job that is unknown or has ended is no error. */
 final class ScancelCommand extends SlurmCommand {
   private static final int DENIED = 210;
+
+  private final Prompter prompter = new Prompter(shell);
 
   ScancelCommand(Shell shell) {
     super(
@@ -50,15 +54,18 @@ final class ScancelCommand extends SlurmCommand {
     boolean verbose = arguments.has("verbose");
     // One call would pass over other users' jobs in silence, and name none.
     Optional<BatchControlJobsRequest> batch = scancel.asBatch();
+    requireKnownNodes(scancel.selection());
     if (batch.isPresent()
         && !verbose
+        && !arguments.has("interactive")
+        && !arguments.has("wckey")
         && filter.getOwnersList().stream().allMatch(owner -> owner.equals(jobs.me()))) {
       jobs.control(batch.get());
       return 0;
     }
     Set<String> forbiddenOwners = new HashSet<>();
     int status = 0;
-    UnixUsers users = new LocalUsers();
+    UnixUsers users = shell.process().users();
     List<Job> targets = targets(jobs, scancel, users);
     for (String owner : targets.isEmpty() ? filter.getOwnersList() : List.<String>of()) {
       if (!owner.equals(jobs.me()) && users.find(owner).isEmpty()) {
@@ -67,7 +74,9 @@ final class ScancelCommand extends SlurmCommand {
     }
     for (Job job : targets) {
       try {
-        if (!forbiddenOwners.contains(job.getOwner())) {
+        if (!forbiddenOwners.contains(job.getOwner())
+            && arguments.last("wckey").map(job.getWckey()::equals).orElse(true)
+            && (!arguments.has("interactive") || isConfirmed(job, scancel))) {
           ArrayRows.controlIds(job).forEach(id -> act(jobs, scancel, id, verbose));
         }
       } catch (ApiException e) {
@@ -91,6 +100,23 @@ final class ScancelCommand extends SlurmCommand {
     return jobs.all(scancel.selection().withNames(users)).stream()
         .sorted(Comparator.comparing(job -> job.getState() != JobState.JOB_STATE_PENDING))
         .toList();
+  }
+
+  /** The end of the input counts as a no. */
+  private boolean isConfirmed(Job job, Scancel scancel) {
+    String question =
+        Printable.line(
+            "%s job_id=%s name=%s partition=%s [y/n]? "
+                .formatted(
+                    scancel.signal().map(name -> "Send signal " + name + " to").orElse("Cancel"),
+                    ArrayRows.id(job),
+                    job.getName(),
+                    job.getPartition()));
+    String answer;
+    do {
+      answer = prompter.ask(question).orElse("n").strip().toLowerCase(Locale.ROOT);
+    } while (!answer.startsWith("y") && !answer.startsWith("n"));
+    return answer.startsWith("y");
   }
 
   private void act(JobsClient jobs, Scancel scancel, String id, boolean verbose) {

@@ -1,60 +1,31 @@
 package dev.allot.cli.slurm;
 
 import com.google.protobuf.Message;
-import dev.allot.api.v1.Job;
-import dev.allot.api.v1.JobView;
 import dev.allot.api.v1.Node;
 import dev.allot.api.v1.Reservation;
 import dev.allot.cli.shell.Shell;
 import dev.allot.client.AllotClient;
 import dev.allot.client.ApiException;
-import dev.allot.client.JobsClient;
 import dev.allot.client.NodesClient;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.commands.scontrol.Assignments;
+import dev.allot.slurm.commands.scontrol.ReservedNodes;
 import dev.allot.slurm.commands.scontrol.UpdateParser;
-import dev.allot.slurm.jobs.JobSelection;
+import dev.allot.slurm.jobs.NodeFacts;
 import dev.allot.slurm.values.DateTimes;
 import dev.allot.slurm.values.HostList;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/** Runs the commands of scontrol that change jobs, nodes, partitions or reservations. */
+/** Runs the commands of scontrol that change nodes, partitions or reservations. */
 record ScontrolChanges(Shell shell) {
-  int control(String verb, List<String> words) {
-    JobsClient jobs = shell.client().jobs();
-    List<String> ids =
-        JobSelection.ids(
-            JobSelection.split(
-                words.stream().map(word -> word.replaceFirst("(?i)^job(id)?=", "")).toList()),
-            "Invalid job id specified: ");
-    if (ids.isEmpty()) {
-      return ScontrolCommand.refuse(shell, "too few arguments for keyword:" + verb);
-    }
-    int status = 0;
-    for (String id : ids) {
-      status |=
-          onJob(
-              id,
-              "Invalid user id",
-              verb.startsWith("requeue") ? "" : "slurm_suspend error: ",
-              () -> {
-                switch (verb) {
-                  case "hold", "uhold" -> jobs.hold(id);
-                  case "release" -> jobs.release(id);
-                  case "suspend" -> jobs.suspend(id);
-                  case "resume" -> jobs.resume(id);
-                  default -> jobs.requeue(id);
-                }
-              });
-    }
-    return status;
-  }
-
   /** Runs update, create or delete. The target is named as "JobId=4" or as "job 4". */
   int change(String verb, List<String> given) {
     List<String> words = new ArrayList<>(given);
@@ -64,17 +35,19 @@ record ScontrolChanges(Shell shell) {
     } else if (bare) {
       words.removeFirst();
     }
-    Assignments assignments = new Assignments(words);
-    Optional<String> job = verb.equals("update") ? assignments.take("Job|Id") : Optional.empty();
-    if (job.isPresent()) {
-      int status = 0;
-      for (String id :
-          JobSelection.ids(JobSelection.split(List.of(job.get())), "Invalid job id specified: ")) {
-        status |=
-            onJob(id, "Access/permission denied", "", () -> updateJob(id, new Assignments(words)));
-      }
-      return status;
+    if (verb.equals("update")
+        && words.stream()
+            .anyMatch(word -> word.matches("(?is)(job|jobid?|jobn|jobname|name)=.*"))) {
+      return new ScontrolJobs(shell).update(words);
     }
+    // A new reservation may go without a name.
+    if (verb.equals("create")
+        && bare
+        && given.getFirst().matches("(?i)res.*")
+        && words.stream().noneMatch(word -> word.matches("(?is)res\\w*=.*"))) {
+      words.addFirst("ReservationName=");
+    }
+    Assignments assignments = new Assignments(words);
     try {
       assignments
           .take("Res|ervationName")
@@ -114,11 +87,30 @@ record ScontrolChanges(Shell shell) {
     return 0;
   }
 
-  private void updateJob(String id, Assignments words) {
-    JobsClient jobs = shell.client().jobs();
-    Optional<String> _ = words.take("Job|Id");
-    Job job = UpdateParser.job(id, words, () -> jobs.get(id, JobView.JOB_VIEW_BASIC), shell.now());
-    jobs.update(job, changed(words));
+  int cancelReboot(List<String> words) {
+    if (words.size() != 1) {
+      throw new SyntaxException("name the nodes whose reboot is to be cancelled");
+    }
+    NodesClient client = shell.client().nodes();
+    NodeFacts.named(words.getFirst(), client.list()).stream()
+        .filter(node -> node.getDrain().getReboot())
+        .forEach(node -> client.resume(node.getName()));
+    return 0;
+  }
+
+  /** Gives a node that is out of service another reason. */
+  private void reword(String name, String reason) {
+    NodesClient client = shell.client().nodes();
+    Node node = shell.client().get(AllotClient.path("/v1/nodes", name), Node.getDefaultInstance());
+    if (!node.hasDrain()) {
+      shell.warn("Reason has no effect without State=DRAIN");
+    } else if (node.getDrain().getDown()) {
+      client.setDown(name, reason);
+    } else if (node.getDrain().getReboot()) {
+      client.reboot(name, reason);
+    } else {
+      client.drain(name, reason);
+    }
   }
 
   private void nodes(String verb, Assignments words) {
@@ -152,19 +144,20 @@ record ScontrolChanges(Shell shell) {
       throw new SyntaxException(
           "You must specify a reason when DOWNING or DRAINING a node. Request denied");
     }
-    if (!drains && !reason.isEmpty()) {
-      shell.warn("Reason has no effect without State=DRAIN");
+    if (!drains && !state.isEmpty() && !reason.isEmpty()) {
+      shell.warn("Reason has no effect on a node in service");
     }
-    if (state.equals("DOWN")) {
-      shell.warn(
-          "State=DOWN only drains; requeue the node's jobs or, if it is dead, use allot nodes fence");
-    }
+    words.warnings().forEach(shell::warn);
     for (String name : names) {
       if (!paths.isEmpty()) {
         client.update(edit.toBuilder().setName(name).build(), paths);
       }
-      if (drains) {
+      if (state.equals("DOWN")) {
+        client.setDown(name, reason);
+      } else if (drains) {
         client.drain(name, reason);
+      } else if (state.isEmpty() && !reason.isEmpty()) {
+        reword(name, reason);
       } else if (!state.isEmpty()) {
         client.resume(name);
       }
@@ -175,31 +168,59 @@ record ScontrolChanges(Shell shell) {
     save(verb, "/v1/partitions", name, words, () -> UpdateParser.partition(name, words));
   }
 
-  private void reservation(String verb, String name, Assignments words) {
-    save(
-        verb,
-        "/v1/reservations",
-        name,
-        words,
-        () ->
-            UpdateParser.reservation(
-                name,
-                words,
-                () ->
-                    verb.equals("create")
-                        ? DateTimes.timestamp(shell.now())
-                        : shell
-                            .client()
-                            .get(
-                                AllotClient.path("/v1/reservations", name),
-                                Reservation.getDefaultInstance())
-                            .getStartTime(),
-                shell.now()));
-    if (!verb.equals("delete")) {
-      shell
-          .out()
-          .println(verb.equals("create") ? "Reservation created: " + name : "Reservation updated.");
+  private void reservation(String verb, String given, Assignments words) {
+    AllotClient client = shell.client();
+    String path = "/v1/reservations";
+    if (!verb.equals("create")) {
+      save(
+          verb,
+          path,
+          given,
+          words,
+          () ->
+              UpdateParser.reservation(
+                  given,
+                  words,
+                  () -> client.get(AllotClient.path(path, given), Reservation.getDefaultInstance()),
+                  shell.now()));
+      shell.print(verb.equals("update") ? List.of("Reservation updated.") : List.of());
+      return;
     }
+    ReservedNodes nodes = new ReservedNodes(words);
+    Reservation.Builder reservation =
+        UpdateParser.reservation(
+            given,
+            words,
+            () -> Reservation.newBuilder().setStartTime(DateTimes.timestamp(shell.now())).build(),
+            shell.now())
+            .toBuilder();
+    if (nodes.areDescribed()) {
+      reservation.setNodes(
+          nodes.choose(
+              reservation.getNodes(),
+              client.nodes().list(),
+              client.partitions().getPartitionsList(),
+              client.reservations()));
+    }
+    if (given.isEmpty()) {
+      String stem =
+          Stream.concat(
+                      reservation.getAccess().getAccountsList().stream(),
+                      reservation.getAccess().getUsersList().stream())
+                  .findFirst()
+                  .orElse("resv")
+              + "_";
+      Set<String> taken =
+          client.reservations().stream().map(Reservation::getName).collect(Collectors.toSet());
+      reservation.setName(
+          IntStream.iterate(1, number -> number + 1)
+              .mapToObj(number -> stem + number)
+              .filter(name -> !taken.contains(name))
+              .findFirst()
+              .orElseThrow());
+    }
+    save(verb, path, reservation.getName(), words, reservation::build);
+    shell.out().println("Reservation created: " + reservation.getName());
   }
 
   private void save(
@@ -211,40 +232,20 @@ record ScontrolChanges(Shell shell) {
       return;
     }
     Message setting = read.get();
-    List<String> paths = changed(words);
+    List<String> paths = verb.equals("create") ? words.finish() : changed(words);
+    words.warnings().forEach(shell::warn);
     if (verb.equals("create")) {
       client.create(collection, setting);
-    } else {
+    } else if (!paths.isEmpty()) {
       client.update(AllotClient.path(collection, name), setting, paths);
     }
   }
 
-  private static List<String> changed(Assignments words) {
+  static List<String> changed(Assignments words) {
     List<String> paths = words.finish();
-    if (paths.isEmpty()) {
+    if (paths.isEmpty() && words.warnings().isEmpty()) {
       throw new SyntaxException("No changes specified");
     }
     return paths;
-  }
-
-  /**
-   * Says what went wrong in Slurm's words where it has them, and again after the summary's start if
-   * there is one.
-   */
-  private int onJob(String id, String denied, String summary, Runnable action) {
-    try {
-      action.run();
-      return 0;
-    } catch (ApiException e) {
-      if (e.affectsAllCalls()) {
-        throw e;
-      }
-      String problem =
-          e.isNotFound() ? "Invalid job id specified" : e.isDenied() ? denied : e.getMessage();
-      int status = ScontrolCommand.refuse(shell, problem + " for job " + id);
-      return summary.isEmpty() || !(e.isNotFound() || e.isDenied())
-          ? status
-          : ScontrolCommand.refuse(shell, summary + problem);
-    }
   }
 }

@@ -1,74 +1,55 @@
 package dev.allot.cli.slurm;
 
-import static dev.allot.slurm.options.Option.ignored;
-import static dev.allot.slurm.options.Option.works;
-
-import dev.allot.api.v1.JobView;
+import dev.allot.api.v1.CreateTokenRequest;
+import dev.allot.api.v1.Role;
+import dev.allot.api.v1.Token;
 import dev.allot.cli.shell.CommandException;
 import dev.allot.cli.shell.Shell;
 import dev.allot.client.ApiException;
+import dev.allot.client.ClientException;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.SyntaxException;
-import dev.allot.slurm.jobs.JobSelection;
+import dev.allot.slurm.commands.sacctmgr.Sacctmgr;
+import dev.allot.slurm.commands.scontrol.Assignments;
+import dev.allot.slurm.commands.scontrol.Scontrol;
+import dev.allot.slurm.json.ClusterJson;
+import dev.allot.slurm.json.JsonAnswer;
 import dev.allot.slurm.options.Argument;
 import dev.allot.slurm.options.Arguments;
-import dev.allot.slurm.options.Option;
-import dev.allot.slurm.options.OptionTable;
-import dev.allot.slurm.options.ThisCluster;
-import java.io.IOException;
-import java.nio.file.Files;
+import dev.allot.slurm.options.GivenOption;
+import dev.allot.slurm.values.Counts;
+import dev.allot.slurm.values.TimeSpans;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 
-/** Shows and changes jobs, nodes, partitions and reservations. */
+/**
+ * Shows and changes jobs, nodes, partitions and reservations, by one command or by those on
+ * standard input.
+ */
 final class ScontrolCommand extends SlurmCommand {
-  private static final OptionTable TABLE =
-      new OptionTable(
-              List.of(
-                  works("o,oneliner", "One line for each record"),
-                  works("d,details", "What a job holds on each node"),
-                  works("a,all", "All partitions (none is ever hidden)"),
-                  works("hide", "Without hidden partitions (none is)"),
-                  works("local", "Only this cluster (there is no other)"),
-                  works("Q,quiet", "Print only errors and what was asked for (the default)"),
-                  ThisCluster.OPTION,
-                  works("h,help", "Show this help"),
-                  works("usage", "The same as --help"),
-                  works("V,version", "Show the version"),
-                  ignored("v,verbose", "there is nothing more to print")))
-          .plus(Option.unsupported("federation F,future json sibling u,uid=X yaml"));
+  private static final Duration TOKEN_LIFETIME = Duration.ofMinutes(30);
 
-  /** A word stands for the first of these that it begins. */
-  private static final List<String> VERBS =
-      List.of(
-          "show",
-          "update",
-          "hold",
-          "uhold",
-          "release",
-          "requeue",
-          "resume",
-          "suspend",
-          "create",
-          "delete",
-          "ping",
-          "reboot",
-          "write",
-          "version",
-          "reconfigure");
+  /** The options in force. A command such as "oneliner" adds to them for the lines after it. */
+  private final List<GivenOption> options = new ArrayList<>();
 
   ScontrolCommand(Shell shell) {
     super(
         shell,
-        TABLE,
+        Scontrol.TABLE,
         """
-        [OPTION]... COMMAND
-          show job|node|partition|reservation [NAME], show licenses|config
+        [OPTION]... [COMMAND]
+        With no command, reads commands from standard input.
+          show job|node|partition|reservation|licenses|topology [NAME], show config
           show hostnames|hostlist|hostlistsorted [HOSTS]
-          hold|release|requeue|suspend|resume JOBS
+          hold|uhold|release|requeue|requeuehold|suspend|resume|top JOBS
           update JobId=|NodeName=|PartitionName=|ReservationName=NAME KEY=VALUE...
           create|delete PartitionName=|ReservationName=NAME [KEY=VALUE]...
-          write batch_script JOB [FILE|-], reboot HOSTS, ping""",
+          notify JOB MESSAGE, wait_job JOB, write batch_script JOB [FILE|-]
+          reboot|cancel_reboot HOSTS, completing, token [lifespan=SECONDS], ping\
+        """,
         """
         scontrol show job 42
         scontrol update JobId=42 TimeLimit=2:00:00
@@ -80,38 +61,72 @@ final class ScontrolCommand extends SlurmCommand {
   int execute(Arguments arguments) {
     arguments.requireSupported();
     warnOfNoEffect(arguments);
+    options.addAll(arguments.options());
     List<String> words = arguments.operands().stream().map(Argument::text).toList();
-    if (words.isEmpty()) {
-      throw new SyntaxException("a command is missing, such as \"show job\"; --help lists them");
+    return words.isEmpty() ? readCommands() : command(words);
+  }
+
+  /** As in Slurm, a line that fails does not stop those after it. */
+  private int readCommands() {
+    Prompter prompter = new Prompter(shell);
+    String prompt = shell.process().isOnTerminal() ? "scontrol: " : "";
+    int status = 0;
+    List<String> words = List.of();
+    for (Optional<String> line = prompter.ask(prompt);
+        line.isPresent() && !line.get().strip().matches("(?i)exit|quit");
+        line = prompter.ask(prompt)) {
+      try {
+        words = line.get().strip().equals("!!") ? words : Sacctmgr.words(line.get());
+        status = Math.max(status, words.isEmpty() ? 0 : command(words));
+      } catch (SyntaxException | CommandException | ClientException e) {
+        if (prompt.isEmpty() && e instanceof ApiException refusal && refusal.affectsAllCalls()) {
+          throw e;
+        }
+        shell.error(e.getMessage());
+        status = CommandException.FAILED;
+      }
+    }
+    return status;
+  }
+
+  private int command(List<String> words) {
+    String first = words.getFirst().toLowerCase(Locale.ROOT);
+    if (Scontrol.REFUSED.containsKey(first)) {
+      throw new CommandException("not supported: " + first + "; " + Scontrol.REFUSED.get(first));
     }
     List<String> rest = words.subList(1, words.size());
-    String verb = keyword(words.getFirst(), VERBS).orElse("");
+    String verb = Scontrol.keyword(first, Scontrol.VERBS).orElse("");
+    Arguments inForce = new Arguments(options, List.of());
+    ScontrolJobs jobs = new ScontrolJobs(shell);
     ScontrolChanges changes = new ScontrolChanges(shell);
     return switch (verb) {
-      case "show" ->
-          new ScontrolShow(shell, arguments.has("oneliner"), arguments.has("details")).run(rest);
+      case "show" -> new ScontrolShow(shell, inForce).run(rest);
       case "update", "create", "delete" -> changes.change(verb, rest);
-      case "hold", "uhold", "release", "requeue", "resume", "suspend" ->
-          changes.control(verb, rest);
+      case "hold", "holdu", "uhold", "release", "requeue", "requeuehold", "resume", "suspend" ->
+          jobs.control(verb, rest);
+      case "top" -> new ScontrolTop(shell).run(rest);
+      case "notify" -> jobs.notify(rest);
+      case "wait_job" -> jobs.awaitNodes(rest);
+      case "completing" -> jobs.completing();
+      case "write" -> jobs.write(rest);
       case "reboot" -> changes.reboot(rest);
-      case "ping" -> ping();
-      case "write" -> write(rest);
-      case "version" -> {
-        shell.out().println(version());
-        yield 0;
+      case "cancel_reboot" -> changes.cancelReboot(rest);
+      case "ping" -> ping(inForce);
+      case "token" -> token(new Assignments(rest));
+      case "help", "version" -> run(List.of("--" + verb));
+      case "all", "details", "oneliner", "quiet", "verbose", "hide", "local" -> {
+        Arguments more = table().parse(Argument.ofCommandLine(List.of("--" + verb)));
+        warnOfIgnored(more);
+        options.addAll(more.options());
+        yield rest.isEmpty() ? 0 : refuse(shell, "too many arguments for keyword:" + verb);
       }
+      case "exit", "quit" -> 0;
       case "reconfigure" -> {
         shell.warn("reconfigure has no effect: allot apply changes settings at once");
         yield 0;
       }
       default -> refuse(shell, "invalid keyword: " + words.getFirst());
     };
-  }
-
-  static Optional<String> keyword(String word, List<String> choices) {
-    return choices.stream()
-        .filter(choice -> !word.isEmpty() && choice.regionMatches(true, 0, word, 0, word.length()))
-        .findFirst();
   }
 
   /** Prints an error without the program's name, as Slurm's scontrol does, and returns 1. */
@@ -121,9 +136,13 @@ final class ScontrolCommand extends SlurmCommand {
     return CommandException.FAILED;
   }
 
-  private int ping() {
+  static String pingLine(Shell shell, boolean up) {
+    return "Slurmctld(primary) at " + shell.client().host() + " is " + (up ? "UP" : "DOWN");
+  }
 
+  private int ping(Arguments arguments) {
     boolean up = true;
+    long began = System.nanoTime();
     try {
       shell.client().partitions();
     } catch (ApiException e) {
@@ -132,32 +151,42 @@ final class ScontrolCommand extends SlurmCommand {
       }
       up = false;
     }
-    shell
-        .out()
-        .println("Slurmctld(primary) at " + shell.client().host() + " is " + (up ? "UP" : "DOWN"));
+    if (JsonAnswer.isAskedFor(arguments)) {
+      shell.print(
+          ClusterJson.ping(
+              shell.client().host(),
+              up,
+              Duration.ofNanos(System.nanoTime() - began),
+              arguments.last("json").filter(parser -> !parser.isEmpty()).orElse(JsonAnswer.PARSER)),
+          arguments);
+    } else {
+      shell.out().println(pingLine(shell, up));
+    }
     return up ? 0 : CommandException.FAILED;
   }
 
-  private int write(List<String> words) {
-    if (words.size() < 2
-        || words.size() > 3
-        || keyword(words.getFirst(), List.of("batch_script")).isEmpty()) {
-      throw new SyntaxException("write takes: batch_script JOB [FILE|-]");
-    }
-    String id = JobSelection.ids(List.of(words.get(1)), "Invalid job id specified: ").getFirst();
-    String script = shell.client().jobs().get(id, JobView.JOB_VIEW_FULL).getScript();
-    String file = words.size() == 3 ? words.getLast() : "slurm-" + id + ".sh";
-    if (file.equals("-")) {
-      shell.out().print(script);
-      return 0;
-    }
-    try {
-      Files.writeString(shell.directory().resolve(file), script);
-    } catch (IOException e) {
-      throw new CommandException(
-          "cannot write " + file + " (" + e + "); name another file, or - for the output");
-    }
-    shell.out().println("batch script for job " + id + " written to " + file);
+  /** A user's token, for slurmrestd's routes. */
+  private int token(Assignments words) {
+    Duration lifetime =
+        words
+            .take("lifes|pan")
+            .map(text -> Duration.ofSeconds(Counts.parse(text, 1)))
+            .orElse(TOKEN_LIFETIME);
+    CreateTokenRequest request =
+        CreateTokenRequest.newBuilder()
+            .setSubject(words.take("user|name").orElseGet(shell.client().jobs()::me))
+            .setRole(Role.ROLE_USER)
+            .setLifetime(TimeSpans.message(lifetime))
+            .build();
+    words.finish();
+    shell
+        .out()
+        .println(
+            "SLURM_JWT="
+                + shell
+                    .client()
+                    .post("/v1/tokens", request, Token.getDefaultInstance(), false)
+                    .getToken());
     return 0;
   }
 }

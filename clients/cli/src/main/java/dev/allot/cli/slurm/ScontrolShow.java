@@ -1,26 +1,40 @@
 package dev.allot.cli.slurm;
 
 import dev.allot.api.v1.Job;
-import dev.allot.api.v1.ListReservationsResponse;
+import dev.allot.api.v1.ListQosResponse;
 import dev.allot.api.v1.Node;
 import dev.allot.api.v1.Partition;
 import dev.allot.api.v1.Policy;
+import dev.allot.api.v1.Programme;
 import dev.allot.api.v1.Reservation;
+import dev.allot.api.v1.Topology;
 import dev.allot.cli.shell.CommandException;
 import dev.allot.cli.shell.Shell;
 import dev.allot.cli.shell.TextFiles;
+import dev.allot.client.AllotClient;
+import dev.allot.client.ApiException;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.commands.scontrol.ClusterDescriptions;
 import dev.allot.slurm.commands.scontrol.ConfigDescription;
 import dev.allot.slurm.commands.scontrol.JobDescription;
 import dev.allot.slurm.commands.scontrol.KeyValueRecord;
+import dev.allot.slurm.commands.scontrol.Scontrol;
 import dev.allot.slurm.commands.squeue.Squeue;
 import dev.allot.slurm.commands.squeue.SqueueField;
+import dev.allot.slurm.jobs.ArrayRows;
 import dev.allot.slurm.jobs.JobSelection;
 import dev.allot.slurm.jobs.JobStates;
+import dev.allot.slurm.jobs.NodeFacts;
+import dev.allot.slurm.json.ClusterJson;
+import dev.allot.slurm.json.JobJson;
+import dev.allot.slurm.json.JsonAnswer;
+import dev.allot.slurm.options.Arguments;
 import dev.allot.slurm.values.DateTimes;
 import dev.allot.slurm.values.HostList;
+import dev.allot.slurm.values.TimeFormat;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -29,9 +43,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Runs "scontrol show". */
-record ScontrolShow(Shell shell, boolean oneLine, boolean details) {
+record ScontrolShow(Shell shell, Arguments arguments) {
   private static final List<String> ENTITIES =
       List.of(
           "jobs",
@@ -46,7 +62,24 @@ record ScontrolShow(Shell shell, boolean oneLine, boolean details) {
           "configuration",
           "hostnames",
           "hostlist",
-          "hostlistsorted");
+          "hostlistsorted",
+          "topology");
+
+  /** Slurm's other entities, with what to use here instead. */
+  private static final Map<String, String> REFUSED =
+      Map.of(
+          "assoc_mgr",
+          "sacctmgr show association, or sshare",
+          "step",
+          "sacct",
+          "steps",
+          "sacct",
+          "daemons",
+          "allot doctor",
+          "slurmd",
+          "scontrol show node",
+          "aliases",
+          "scontrol show node");
 
   int run(List<String> given) {
     List<String> words =
@@ -57,30 +90,49 @@ record ScontrolShow(Shell shell, boolean oneLine, boolean details) {
           shell, "too " + (words.isEmpty() ? "few" : "many") + " arguments for keyword:show");
     }
     Optional<String> name = words.stream().skip(1).findFirst();
-    return switch (ScontrolCommand.keyword(words.getFirst(), ENTITIES).orElse("")) {
+    String instead = REFUSED.get(words.getFirst().toLowerCase(Locale.ROOT));
+    if (instead != null) {
+      throw new CommandException("not supported: show " + words.getFirst() + "; use " + instead);
+    }
+    String entity = Scontrol.keyword(words.getFirst(), ENTITIES).orElse("");
+    if (isJson() && entity.matches("conf.*|host.*|topology")) {
+      throw new CommandException(
+          "not supported: --json or --yaml with show " + entity + "; leave it out");
+    }
+    return switch (entity) {
       case "jobs", "jobid" -> jobs(name);
       case "nodes", "nodename" -> nodes(name);
       case "partitions", "partitionname" -> {
         List<Node> nodes = shell.client().nodes().list();
         yield named(
             "Partition",
-            name,
+            name.stream().toList(),
             shell.client().partitions().getPartitionsList(),
             Partition::getName,
-            one -> ClusterDescriptions.of(one, nodes));
+            one -> ClusterDescriptions.of(one, nodes),
+            found -> ClusterJson.partitions(found, nodes, Instant.now()));
       }
-      case "reservations", "reservationname" ->
-          named(
-              "Reservation",
-              name,
-              shell
-                  .client()
-                  .get("/v1/reservations", ListReservationsResponse.getDefaultInstance())
-                  .getReservationsList(),
-              Reservation::getName,
-              one -> ClusterDescriptions.of(one, shell.now()));
+      case "reservations", "reservationname" -> {
+        List<Node> nodes = shell.client().nodes().list();
+        yield named(
+            "Reservation",
+            name.stream().toList(),
+            shell.client().reservations(),
+            Reservation::getName,
+            one -> ClusterDescriptions.of(one, nodes, shell.timeFormat()),
+            found -> ClusterJson.reservations(found, nodes, shell.now()));
+      }
       case "licenses" -> licences(name);
-      case "configuration" -> print(ConfigDescription.lines(policy(), shell.now()));
+      case "configuration" -> config();
+      case "topology" -> {
+        List<String> lines = ClusterDescriptions.of(topology(), name);
+        if (lines.isEmpty()) {
+          shell.error(
+              name.map(wanted -> "Topology information contains no switch or node named " + wanted)
+                  .orElse("No topology information available"));
+        }
+        yield print(lines);
+      }
       case "hostnames" ->
           print(
               HostList.expand(
@@ -115,70 +167,139 @@ record ScontrolShow(Shell shell, boolean oneLine, boolean details) {
               selection.states());
     }
     List<Job> found = shell.client().jobs().all(selection);
-    if (found.isEmpty()) {
-      return id.isPresent()
-          ? ScontrolCommand.refuse(shell, "slurm_load_jobs error: Invalid job id specified")
-          : print(List.of("No jobs in the system"));
+    if (found.isEmpty() && id.isPresent()) {
+      return ScontrolCommand.refuse(shell, "slurm_load_jobs error: Invalid job id specified");
     }
-    SqueueField.Style style = new SqueueField.Style(shell.now().getZone(), true, new LocalUsers());
-    found.forEach(
-        job ->
-            shell
-                .out()
-                .println(
-                    new JobDescription(job, style, details).description().text(oneLine)
-                        + (oneLine ? " " : "\n   \n")));
-    return 0;
+    if (isJson()) {
+      shell.print(JobJson.answer(found, shell.process().users(), Instant.now()), arguments);
+      return 0;
+    }
+    SqueueField.Style style =
+        new SqueueField.Style(shell.timeFormat(), true, false, shell.process().users());
+    found.stream()
+        .map(ArrayRows.shortener(shell.environment()))
+        .forEach(
+            job ->
+                shell
+                    .out()
+                    .println(
+                        new JobDescription(job, style, arguments.has("details"))
+                                .description()
+                                .text(oneLine())
+                            + (oneLine() ? " " : "\n   \n")));
+    return print(found.isEmpty() ? List.of("No jobs in the system") : List.of());
   }
 
   private int nodes(Optional<String> list) {
-    Map<String, Node> nodes = new TreeMap<>(HostList.ORDER);
-    shell.client().nodes().list().forEach(node -> nodes.put(node.getName(), node));
-    int status = 0;
-    for (String name : list.isPresent() ? HostList.expand(list.get()) : nodes.keySet()) {
-      status |=
-          named(
-              "Node",
-              Optional.of(name),
-              Optional.ofNullable(nodes.get(name)).stream().toList(),
-              Node::getName,
-              node -> ClusterDescriptions.of(node, shell.now().getZone()));
-    }
-    return status;
+    List<Job> holding = arguments.has("details") ? holding() : List.of();
+    TimeFormat times = shell.timeFormat();
+    return named(
+        "Node",
+        list.map(HostList::expand).orElse(List.of()),
+        NodeFacts.named("ALL", shell.client().nodes().list()),
+        Node::getName,
+        node ->
+            ClusterDescriptions.of(
+                node, times, arguments.last("details").map(_ -> NodeFacts.gresUsed(node, holding))),
+        found -> ClusterJson.nodes(found, this::holding, Instant.now()));
   }
 
   private int licences(Optional<String> name) {
     Map<String, Long> totals = new TreeMap<>(policy().getLicencesMap());
     name.ifPresent(only -> totals.keySet().retainAll(Set.of(only)));
-    if (totals.isEmpty()) {
-      return print(List.of("No licenses configured in Slurm."));
+    List<Job> holding = totals.isEmpty() ? List.of() : holding();
+    if (isJson()) {
+      shell.print(ClusterJson.licences(totals, holding, Instant.now()), arguments);
+      return 0;
     }
-    List<Job> holding = shell.client().jobs().all(JobSelection.of(List.of(), JobStates.HOLDING));
     totals.forEach(
         (licence, total) ->
             shell
                 .out()
-                .println(ClusterDescriptions.ofLicence(licence, total, holding).text(oneLine)));
-    return 0;
+                .println(ClusterDescriptions.ofLicence(licence, total, holding).text(oneLine())));
+    return print(totals.isEmpty() ? List.of("No licenses configured in Slurm.") : List.of());
   }
 
+  private int config() {
+    AllotClient client = shell.client();
+    ConfigDescription.Sources sources =
+        new ConfigDescription.Sources(
+            client.host(),
+            client.scheduler(),
+            policy(),
+            programme(),
+            client.partitions().getPartitionsList(),
+            client.get("/v1/qos", ListQosResponse.getDefaultInstance()).getQosList(),
+            client.nodes().list(),
+            topology());
+    print(ConfigDescription.lines(sources, shell.timeFormat(), shell.process().users()));
+    return print(List.of("", ScontrolCommand.pingLine(shell, true)));
+  }
+
+  /** Tools read the configuration as they start, which must not wait for accounting. */
+  private Optional<Programme> programme() {
+    try {
+      return Optional.of(
+          shell
+              .client()
+              .withRetryLimit(Duration.ZERO)
+              .get("/v1/programme", Programme.getDefaultInstance()));
+    } catch (ApiException e) {
+      shell.warn("PriorityDecayHalfLife is left out: " + e.getMessage());
+      return Optional.empty();
+    }
+  }
+
+  /** Shows those that are named, or all if none is. */
   private <T> int named(
       String kind,
-      Optional<String> name,
+      List<String> names,
       List<T> all,
       Function<T, String> nameOf,
-      Function<T, KeyValueRecord> description) {
+      Function<T, KeyValueRecord> description,
+      Function<List<T>, JsonAnswer> json) {
+    Map<String, T> byName = all.stream().collect(Collectors.toMap(nameOf, one -> one));
     List<T> found =
-        all.stream().filter(one -> name.isEmpty() || name.get().equals(nameOf.apply(one))).toList();
-    found.forEach(
-        one -> shell.out().println(description.apply(one).text(oneLine) + (oneLine ? "" : "\n")));
-    if (found.isEmpty()) {
+        names.isEmpty()
+            ? all
+            : names.stream().flatMap(name -> Stream.ofNullable(byName.get(name))).toList();
+    List<String> missing =
+        names.stream()
+            .filter(name -> !byName.containsKey(name))
+            .map(name -> kind + " " + name + " not found")
+            .toList();
+    if (isJson()) {
+      JsonAnswer answer = json.apply(found);
+      missing.forEach(line -> answer.error(line, -1, line, "scontrol"));
+      shell.print(answer, arguments);
+    } else {
+      found.forEach(
+          one ->
+              shell
+                  .out()
+                  .println(description.apply(one).text(oneLine()) + (oneLine() ? "" : "\n")));
       print(
-          List.of(
-              name.map(wanted -> kind + " " + wanted + " not found")
-                  .orElse("No " + kind.toLowerCase(Locale.ROOT) + "s in the system")));
+          all.isEmpty() && names.isEmpty()
+              ? List.of("No " + kind.toLowerCase(Locale.ROOT) + "s in the system")
+              : missing);
     }
-    return found.isEmpty() && name.isPresent() ? CommandException.FAILED : 0;
+    return missing.isEmpty() ? 0 : CommandException.FAILED;
+  }
+
+  private List<Job> holding() {
+    return shell.client().jobs().all(JobSelection.of(List.of(), JobStates.HOLDING));
+  }
+
+  private Topology topology() {
+    return shell.client().get("/v1/topology", Topology.getDefaultInstance());
+  }
+
+  private boolean oneLine() {
+    return arguments.has("oneliner");
+  }
+
+  private boolean isJson() {
+    return JsonAnswer.isAskedFor(arguments);
   }
 
   /** As in Slurm, an absolute path stands for the names in that file. */

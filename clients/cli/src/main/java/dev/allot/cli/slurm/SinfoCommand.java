@@ -1,11 +1,16 @@
 package dev.allot.cli.slurm;
 
 import dev.allot.api.v1.Job;
-import dev.allot.api.v1.ListReservationsResponse;
+import dev.allot.api.v1.Node;
+import dev.allot.api.v1.Partition;
+import dev.allot.api.v1.Reservation;
 import dev.allot.cli.shell.Shell;
+import dev.allot.client.AllotClient;
 import dev.allot.slurm.commands.sinfo.Sinfo;
 import dev.allot.slurm.jobs.JobSelection;
 import dev.allot.slurm.jobs.JobStates;
+import dev.allot.slurm.json.ClusterJson;
+import dev.allot.slurm.json.JsonAnswer;
 import dev.allot.slurm.options.Arguments;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +33,7 @@ final class SinfoCommand extends SlurmCommand {
 
   @Override
   int execute(Arguments arguments) {
-    if (arguments.has("helpformat")) {
+    if (arguments.has("helpformat") || arguments.has("helpFormat")) {
       shell.out().print(Sinfo.fieldHelp());
       return 0;
     }
@@ -41,22 +46,31 @@ final class SinfoCommand extends SlurmCommand {
         arguments,
         () -> {
           running = null;
-          List<String> lines =
-              arguments.has("reservation")
-                  ? sinfo.lines(
-                      shell
-                          .client()
-                          .get("/v1/reservations", ListReservationsResponse.getDefaultInstance())
-                          .getReservationsList(),
-                      shell.now())
-                  : sinfo.lines(
-                      shell.client().partitions().getPartitionsList(),
-                      shell.client().nodes().list(),
-                      this::running,
-                      shell.now());
-          lines.forEach(shell.out()::println);
+          list(sinfo, arguments);
           return 0;
         });
+  }
+
+  private void list(Sinfo sinfo, Arguments arguments) {
+    AllotClient client = shell.client();
+    boolean json = JsonAnswer.isAskedFor(arguments);
+    if (arguments.has("reservation")) {
+      List<Reservation> reservations = client.reservations();
+      if (json) {
+        shell.print(
+            ClusterJson.reservations(reservations, client.nodes().list(), shell.now()), arguments);
+      } else {
+        shell.print(sinfo.lines(reservations, shell.now()));
+      }
+      return;
+    }
+    List<Partition> partitions = client.partitions().getPartitionsList();
+    List<Node> nodes = client.nodes().list();
+    if (json) {
+      shell.print(sinfo.json(partitions, nodes, this::running, shell.now()), arguments);
+    } else {
+      shell.print(sinfo.lines(partitions, nodes, this::running, shell.now()));
+    }
   }
 
   private List<Job> running() {

@@ -5,14 +5,20 @@ import dev.allot.cli.shell.Shell;
 import dev.allot.client.ClientException;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.commands.scontrol.ConfigDescription;
+import dev.allot.slurm.jobs.JobSelection;
 import dev.allot.slurm.options.Argument;
 import dev.allot.slurm.options.Arguments;
 import dev.allot.slurm.options.GivenOption;
 import dev.allot.slurm.options.Option;
 import dev.allot.slurm.options.OptionTable;
 import dev.allot.slurm.options.ThisCluster;
+import dev.allot.slurm.options.Variable;
+import dev.allot.slurm.values.TimeFormat;
 import java.util.List;
 import java.util.Optional;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** The base of the Slurm-named commands. It handles parsing, help and Slurm's exit statuses. */
 public abstract sealed class SlurmCommand
@@ -25,7 +31,9 @@ public abstract sealed class SlurmCommand
         SeffCommand,
         SacctmgrCommand,
         SshareCommand,
-        SprioCommand {
+        SprioCommand,
+        SdiagCommand,
+        ScrontabCommand {
   final Shell shell;
   private final OptionTable table;
   private final String usage;
@@ -53,6 +61,8 @@ public abstract sealed class SlurmCommand
       case "sinfo" -> Optional.of(new SinfoCommand(shell));
       case "scontrol" -> Optional.of(new ScontrolCommand(shell));
       case "sprio" -> Optional.of(new SprioCommand(shell));
+      case "sdiag" -> Optional.of(new SdiagCommand(shell));
+      case "scrontab" -> Optional.of(new ScrontabCommand(shell));
       default -> Optional.empty();
     };
   }
@@ -78,13 +88,14 @@ public abstract sealed class SlurmCommand
         shell.out().println(version());
         return 0;
       }
+      warnOfVariables();
       return execute(arguments);
     } catch (SyntaxException e) {
       shell.error(e.getMessage());
       return exitStatus(e);
     } catch (CommandException | ClientException e) {
       shell.error(e.getMessage());
-      return CommandException.FAILED;
+      return failureStatus();
     }
   }
 
@@ -95,10 +106,14 @@ public abstract sealed class SlurmCommand
   }
 
   Arguments parse(List<Argument> words) {
-    return table.parse(words);
+    return table.withVariables(table.parse(words), shell.environment());
   }
 
   int exitStatus(SyntaxException failure) {
+    return failureStatus();
+  }
+
+  int failureStatus() {
     return CommandException.FAILED;
   }
 
@@ -117,13 +132,26 @@ public abstract sealed class SlurmCommand
     ThisCluster.warning(arguments).ifPresent(shell::warn);
   }
 
-  /** Warns if SLURM_TIME_FORMAT asks for a format that is not supported. */
-  final void warnOfTimeFormat() {
-    if (!shell
-        .environment()
-        .getOrDefault("SLURM_TIME_FORMAT", "")
-        .matches("|standard|%Y-%m-%dT%H:%M:%S|%FT%T")) {
-      shell.warn("SLURM_TIME_FORMAT has no effect: times are written as 2030-01-31T23:59:00");
+  /** Warns of variables that have no effect. */
+  private void warnOfVariables() {
+    for (Variable variable : table.variables()) {
+      if (variable.support() == Option.Support.IGNORED
+          && shell.environment().containsKey(variable.name())) {
+        shell.warn(variable.name() + " has no effect: " + variable.note());
+      } else if (variable.equals(Variable.TIME_FORMAT)) {
+        TimeFormat.fault(shell.environment()).ifPresent(shell::error);
+      }
+    }
+  }
+
+  /** Slurm refuses a filter that names a node which it does not have. */
+  final void requireKnownNodes(JobSelection selection) {
+    if (!selection.nodes().isEmpty()) {
+      SortedSet<String> unknown = new TreeSet<>(selection.nodes());
+      shell.client().nodes().list().forEach(node -> unknown.remove(node.getName()));
+      if (!unknown.isEmpty()) {
+        throw new CommandException("Invalid node name " + unknown.first());
+      }
     }
   }
 
@@ -133,5 +161,14 @@ public abstract sealed class SlurmCommand
         .filter(option -> option.support() == Option.Support.IGNORED)
         .distinct()
         .forEach(option -> shell.warn("--" + option.name() + " has no effect: " + option.note()));
+  }
+
+  /** The owners in a filter who are neither the caller nor a user of this machine. */
+  final Stream<String> unknownUsers(JobSelection selection) {
+    return selection.request().getOwnersList().stream()
+        .filter(
+            owner ->
+                !owner.equals(shell.client().jobs().me())
+                    && shell.process().users().find(owner).isEmpty());
   }
 }

@@ -1,8 +1,5 @@
 package dev.allot.cli.slurm;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.allot.api.v1.Job;
 import dev.allot.api.v1.ListJobsRequest;
 import dev.allot.cli.shell.CommandException;
 import dev.allot.cli.shell.Shell;
@@ -10,11 +7,13 @@ import dev.allot.client.ApiException;
 import dev.allot.client.JobsClient;
 import dev.allot.slurm.commands.squeue.Squeue;
 import dev.allot.slurm.jobs.JobSelection;
+import dev.allot.slurm.jobs.JobStates;
 import dev.allot.slurm.jobs.UnixUsers;
+import dev.allot.slurm.json.JsonAnswer;
 import dev.allot.slurm.options.Arguments;
 import dev.allot.slurm.values.JobRef;
-import java.util.List;
-import java.util.stream.Collectors;
+import java.util.Set;
+import java.util.function.Consumer;
 
 /** Lists the queue. */
 final class SqueueCommand extends SlurmCommand {
@@ -31,14 +30,14 @@ final class SqueueCommand extends SlurmCommand {
 
   @Override
   int execute(Arguments arguments) {
-    if (arguments.has("helpformat")) {
-      shell.out().print(Squeue.fieldHelp());
+    if (arguments.has("helpformat") || arguments.has("helpFormat") || arguments.has("helpstate")) {
+      shell.out().print(arguments.has("helpstate") ? JobStates.help() : Squeue.fieldHelp());
       return 0;
     }
-    UnixUsers users = new LocalUsers();
+    UnixUsers users = shell.process().users();
     Squeue squeue = new Squeue(arguments, shell.environment(), shell.now(), users);
     warnOfNoEffect(arguments);
-    warnOfTimeFormat();
+    squeue.warnings().forEach(shell::warn);
     squeue.faults().forEach(shell::error);
     if (arguments.has("steps")) {
       shell.warn("the steps of srun are known only once their job has ended");
@@ -46,7 +45,8 @@ final class SqueueCommand extends SlurmCommand {
     JobsClient jobs = shell.client().jobs();
     JobSelection selection = squeue.selection(jobs::me).withNames(users);
     try {
-      return IterateOption.run(shell, arguments, () -> list(squeue, jobs, selection, users));
+      requireKnownNodes(selection);
+      return IterateOption.run(shell, arguments, () -> list(arguments, squeue, selection));
     } catch (ApiException e) {
       if (e.isOutage()) {
         // Portals take these words for "not known", and any others for "finished".
@@ -56,28 +56,47 @@ final class SqueueCommand extends SlurmCommand {
     }
   }
 
-  private int list(Squeue squeue, JobsClient jobs, JobSelection selection, UnixUsers users) {
-    List<Job> found = jobs.all(selection);
-    if (found.isEmpty()) {
-      selection.request().getOwnersList().stream()
-          .filter(owner -> !owner.equals(jobs.me()) && users.find(owner).isEmpty())
-          .forEach(owner -> shell.error("Invalid user: " + owner));
+  private int list(Arguments arguments, Squeue squeue, JobSelection selection) {
+    return JsonAnswer.isAskedFor(arguments)
+        ? list(
+            arguments,
+            squeue,
+            selection,
+            squeue.jobListing(),
+            listing -> shell.print(squeue.json(listing), arguments))
+        : list(
+            arguments,
+            squeue,
+            selection,
+            squeue.lineListing(),
+            listing -> shell.print(squeue.lines(listing)));
+  }
+
+  private <T> int list(
+      Arguments arguments,
+      Squeue squeue,
+      JobSelection selection,
+      Squeue.Listing<T> listing,
+      Consumer<Squeue.Listing<T>> print) {
+    JobsClient jobs = shell.client().jobs();
+    Set<String> leftOut = arguments.has("notme") ? Set.of(jobs.me()) : Set.of();
+    jobs.forEach(
+        selection,
+        job -> {
+          if (!leftOut.contains(job.getOwner())) {
+            listing.add(job);
+          }
+        });
+    if (listing.isEmpty()) {
+      unknownUsers(selection).forEach(owner -> shell.error("Invalid user: " + owner));
+      if (squeue.namesOneJob() && isUnknown(jobs, selection.request().getIds(0))) {
+        // Portals look for these very words.
+        shell.err().println("slurm_load_jobs error: Invalid job id specified");
+        return CommandException.FAILED;
+      }
     }
-    if (found.isEmpty()
-        && selection.request().getIdsCount() == 1
-        && isUnknown(jobs, selection.request().getIds(0))) {
-      // Portals look for these very words.
-      shell.err().println("slurm_load_jobs error: Invalid job id specified");
-      return CommandException.FAILED;
-    }
-    squeue.staleness(found).ifPresent(shell::note);
-    shell
-        .out()
-        .writeBytes(
-            squeue.lines(found).stream()
-                .map(line -> line + "\n")
-                .collect(Collectors.joining())
-                .getBytes(UTF_8));
+    listing.staleness().ifPresent(shell::note);
+    print.accept(listing);
     return 0;
   }
 

@@ -7,6 +7,7 @@ import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.options.Argument;
 import dev.allot.slurm.options.Arguments;
 import dev.allot.slurm.options.OptionTable;
+import dev.allot.slurm.submit.sbatch.TresPerTask;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -30,12 +31,21 @@ abstract sealed class SubmittingCommand extends SlurmCommand
   @Override
   final Arguments parse(List<Argument> words) {
     line = words;
-    return table()
-        .parseLeading(Stream.concat(optionsOfVariables().stream(), words.stream()).toList());
+    Arguments parsed =
+        table().parseLeading(Stream.concat(optionsOfVariables().stream(), words.stream()).toList());
+    return new Arguments(TresPerTask.expand(parsed.options()), parsed.operands());
   }
 
   @Override
   final int exitStatus(SyntaxException failure) {
-    return failure instanceof RefusalException ? CommandException.FAILED : BAD_OPTION;
+    return failure instanceof RefusalException ? failureStatus() : BAD_OPTION;
+  }
+
+  @Override
+  final int failureStatus() {
+    String chosen = shell.environment().getOrDefault("SLURM_EXIT_ERROR", "");
+    return chosen.matches("[1-9]\\d{0,2}")
+        ? Math.min(BAD_OPTION, Integer.parseInt(chosen))
+        : CommandException.FAILED;
   }
 }

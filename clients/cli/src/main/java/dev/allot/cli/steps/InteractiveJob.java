@@ -9,9 +9,9 @@ import dev.allot.api.v1.JobView;
 import dev.allot.api.v1.StepAccess;
 import dev.allot.cli.shell.CommandException;
 import dev.allot.cli.shell.Shell;
+import dev.allot.cli.shell.ThisProcess;
 import dev.allot.cli.submit.JobRejection;
 import dev.allot.cli.submit.JobSubmitter;
-import dev.allot.cli.submit.ThisProcess;
 import dev.allot.client.ApiException;
 import dev.allot.client.ClientException;
 import dev.allot.client.JobsClient;
@@ -59,7 +59,8 @@ public final class InteractiveJob implements AutoCloseable {
       # Holds an allocation for srun or salloc.
       trap '' HUP INT QUIT USR1 USR2
       sleep 60
-      [ -e "$ALLOT_SCRIPT_DIR/attached" ] && exec sleep 2147483647""";
+      [ -e "$ALLOT_SCRIPT_DIR/attached" ] && exec sleep 2147483647\
+      """;
 
   /** The variables that describe a batch script's process, as opposed to its job. */
   private static final Pattern OF_SCRIPT =
@@ -235,7 +236,7 @@ public final class InteractiveJob implements AutoCloseable {
     Invocation.Builder origin =
         Invocation.newBuilder()
             .setSubmitDir(shell.directory().toString())
-            .setSubmitHost(JobSubmitter.hostName());
+            .setSubmitHost(shell.process().hostName());
     Map<String, String> ofJob =
         JobEnvironment.of(
             Launch.newBuilder().setJob(job).setInvocation(origin).build(),

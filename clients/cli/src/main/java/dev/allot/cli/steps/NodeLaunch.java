@@ -1,6 +1,6 @@
 package dev.allot.cli.steps;
 
-import dev.allot.cli.submit.ThisProcess;
+import dev.allot.cli.shell.Shell;
 import dev.allot.slurm.launch.FilePattern;
 import dev.allot.slurm.launch.ResourceLimit;
 import dev.allot.slurm.submit.steps.PlacedStep;
@@ -18,8 +18,8 @@ final class NodeLaunch {
 
   private NodeLaunch() {}
 
-  static byte[] of(
-      PlacedStep step, int part, Map<String, String> caller, Path directory, StepLink.Frame ready) {
+  static byte[] of(PlacedStep step, int part, Shell shell, Path directory, StepLink.Frame ready) {
+    Map<String, String> caller = shell.environment();
     StepOptions options = step.options();
     int umask = Integer.parseInt(System.getProperty("allot.umask", "022").strip(), 8);
     Map<String, String> devices =
@@ -31,7 +31,7 @@ final class NodeLaunch {
     List<String> fields = new ArrayList<>();
     fields.add("step=" + step.number());
     fields.add("work_dir=" + RawPaths.text(directory));
-    ResourceLimit.carried(ThisProcess.softLimits(), options.propagate(), caller)
+    ResourceLimit.carried(shell.process().softLimits(), options.propagate(), caller)
         .forEach((name, amount) -> fields.add("ulimit." + name + "=" + amount));
     fields.add("umask=" + umask);
     fields.add("append=" + (options.append() ? 1 : 0));

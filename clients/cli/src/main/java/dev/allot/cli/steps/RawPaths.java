@@ -1,6 +1,6 @@
 package dev.allot.cli.steps;
 
-import dev.allot.cli.submit.ThisProcess;
+import dev.allot.cli.shell.ThisProcess;
 import dev.allot.slurm.launch.RawText;
 import java.io.ByteArrayOutputStream;
 import java.net.URI;

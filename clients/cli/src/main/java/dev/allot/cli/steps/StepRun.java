@@ -168,8 +168,7 @@ public final class StepRun implements PmiServer.Ranks {
     for (StepLayout.Part part : step.layout().parts()) {
       StepLink link = new StepLink(ports.get(part.share()), "run");
       nodes.add(new Node(part, link, step.options()));
-      launches.add(
-          NodeLaunch.of(step, launches.size(), shell.environment(), directory, link.answer));
+      launches.add(NodeLaunch.of(step, launches.size(), shell, directory, link.answer));
     }
     try (RawTerminal _ = step.options().terminal() ? new RawTerminal() : null) {
       // No signal may reach a node before its launch, nor end srun after it.

@@ -7,6 +7,7 @@ import dev.allot.api.v1.SubmitJobRequest;
 import dev.allot.cli.shell.CommandException;
 import dev.allot.cli.shell.Shell;
 import dev.allot.cli.shell.TextFiles;
+import dev.allot.cli.shell.ThisProcess;
 import dev.allot.client.AllotClient;
 import dev.allot.client.JobsClient;
 import dev.allot.slurm.SyntaxException;
@@ -17,15 +18,12 @@ import dev.allot.slurm.options.Arguments;
 import dev.allot.slurm.options.GivenOption;
 import dev.allot.slurm.submit.sbatch.Sbatch;
 import dev.allot.slurm.values.DateTimes;
-import java.net.InetAddress;
-import java.net.UnknownHostException;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
 /** Builds and sends one submission, for every command that submits jobs. */
 public final class JobSubmitter {
-  private static final String UMASK_PROPERTY = "allot.umask";
 
   private static final Set<String> PASSED_AS_BYTES = Set.of("wrap", "export");
 
@@ -68,14 +66,11 @@ public final class JobSubmitter {
                     .wrappedScript()
                     .orElseGet(() -> TextFiles.script(sbatch.scriptFile().orElse("-"), shell)))
             .setSubmitDir(shell.directory().toString())
-            .setSubmitHost(hostName())
-            .putAllSoftLimits(ThisProcess.softLimits())
+            .setSubmitHost(shell.process().hostName())
+            .putAllSoftLimits(shell.process().softLimits())
             .setCommand(RawText.shown(program))
             .setSubmitLine(RawText.shown(line(words)));
-    String umask = System.getProperty(UMASK_PROPERTY);
-    if (umask != null) {
-      base.setUmask(Integer.parseInt(umask.strip(), 8));
-    }
+    shell.process().umask().ifPresent(base::setUmask);
     submission =
         sbatch.submission(base.build(), file -> TextFiles.settings(file, shell), shell.now());
   }
@@ -156,14 +151,5 @@ public final class JobSubmitter {
 
   private static boolean isUnreadable(String text) {
     return !RawText.isText(text) || ThisProcess.isReplaced(text);
-  }
-
-  /** Empty if it does not resolve. */
-  public static String hostName() {
-    try {
-      return InetAddress.getLocalHost().getHostName();
-    } catch (UnknownHostException e) {
-      return "";
-    }
   }
 }

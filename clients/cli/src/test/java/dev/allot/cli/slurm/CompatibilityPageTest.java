@@ -3,8 +3,10 @@ package dev.allot.cli.slurm;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.allot.cli.shell.Shell;
+import dev.allot.cli.shell.ThisProcess;
 import dev.allot.slurm.options.Option;
 import dev.allot.slurm.options.OptionTable;
+import dev.allot.slurm.options.Variable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,7 +33,14 @@ class CompatibilityPageTest {
     for (Class<?> type : commands(SlurmCommand.class).toList()) {
       String name = type.getSimpleName().replace("Command", "").toLowerCase(Locale.ROOT);
       Shell shell =
-          new Shell(name, Map.of(), Path.of("/"), System.in, System.out, System.err, () -> false);
+          new Shell(
+              name,
+              Map.of(),
+              Path.of("/"),
+              System.in,
+              System.out,
+              System.err,
+              new ThisProcess(Path.of("/"), false));
       wanted
           .append("\n### ")
           .append(name)
@@ -47,34 +56,44 @@ class CompatibilityPageTest {
   }
 
   private static String describe(OptionTable table, String command) {
-    StringBuilder text = new StringBuilder("\n| Option | Effect |\n|---|---|\n");
+    StringBuilder text = new StringBuilder("\n| Option or variable | Effect |\n|---|---|\n");
     for (Option option : table.options(Option.Support.WORKS)) {
-      // srun and salloc share sbatch's rows, but not its variables.
-      boolean reads = option.variable().startsWith(command.toUpperCase(Locale.ROOT));
+      text.append(row(names(option, command), option.note()));
+    }
+    for (Variable variable : table.variables()) {
+      boolean works = variable.support() == Option.Support.WORKS;
       text.append(
-          row(code(option), option.note() + (reads ? ". Also `" + option.variable() + "`" : "")));
+          row("`" + variable.name() + "`", (works ? "" : "Only warns: ") + variable.note()));
     }
     table.options(Option.Support.IGNORED).stream()
         .collect(
             Collectors.groupingBy(
                 Option::note,
                 LinkedHashMap::new,
-                Collectors.mapping(CompatibilityPageTest::code, Collectors.joining(" "))))
+                Collectors.mapping(option -> names(option, command), Collectors.joining(" "))))
         .forEach((reason, options) -> text.append(row(options, "Only warns: " + reason)));
     List<Option> refused = table.options(Option.Support.UNSUPPORTED);
     if (!refused.isEmpty()) {
       text.append(
           row(
               refused.stream()
-                  .map(option -> "`--" + option.name() + "`")
+                  .map(option -> "`--" + option.name() + "`" + variables(option, command))
                   .collect(Collectors.joining(" ")),
               "Refused"));
     }
     return text.toString();
   }
 
-  private static String code(Option option) {
-    return "`" + option.synopsis() + "`";
+  private static String names(Option option, String command) {
+    return "`" + option.synopsis() + "`" + variables(option, command);
+  }
+
+  /** srun and salloc share sbatch's rows, but not its variables. */
+  private static String variables(Option option, String command) {
+    return option.variables().stream()
+        .filter(_ -> !command.equals("srun") && !command.equals("salloc"))
+        .map(name -> " `" + name + "`")
+        .collect(Collectors.joining());
   }
 
   private static String row(String options, String effect) {

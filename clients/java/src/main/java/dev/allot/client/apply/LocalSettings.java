@@ -78,7 +78,9 @@ public final class LocalSettings {
     Message changed = document.after(present);
     return document.kind() == SettingKind.NODE
         ? SettingMerger.of(
-            changed, document.message(), document.stated().without("name", "features", "weight"))
+            changed,
+            document.message(),
+            document.stated().without("name", "features", "weight", "generic_resources", "comment"))
         : changed;
   }
 

@@ -90,7 +90,14 @@ public enum SettingKind {
         .filter(
             field ->
                 this == NODE
-                    ? Set.of("name", "capacity", "gpu_types", "features", "weight")
+                    ? Set.of(
+                            "name",
+                            "capacity",
+                            "gpu_types",
+                            "features",
+                            "weight",
+                            "generic_resources",
+                            "comment")
                         .contains(field.getName())
                     : !Set.of("warnings", "next_start_time", "amendments")
                         .contains(field.getName()))

@@ -73,7 +73,10 @@ public final class SiteDocuments {
 
   private static Node node(SiteNode declared, boolean withCapacity) {
     Node.Builder node =
-        Node.newBuilder().addAllFeatures(declared.features()).setWeight(declared.weight());
+        Node.newBuilder()
+            .addAllFeatures(declared.features())
+            .setWeight(declared.weight())
+            .putAllGenericResources(declared.genericResources());
     if (withCapacity) {
       node.getCapacityBuilder()
           .setCpus(declared.cpus())

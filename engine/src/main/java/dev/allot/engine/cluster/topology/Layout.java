@@ -24,6 +24,10 @@ public interface Layout {
   /** The largest groups of these spots within which a job of this many nodes may lie. */
   <S extends OfferedNode> List<List<S>> domains(List<S> offeredNodes, int nodes);
 
+  default boolean hasBlocks() {
+    return false;
+  }
+
   /**
    * How many switches these nodes are under at each level, leaves first; empty if there are none.
    */

@@ -79,6 +79,11 @@ final class TreeLayout implements Layout {
     return Arrays.stream(counts).boxed().toList();
   }
 
+  @Override
+  public boolean hasBlocks() {
+    return !blockSizes.isEmpty();
+  }
+
   private int highestLevel(int nodes) {
     for (int level = 0; level < blockSizes.size(); level++) {
       if (nodes <= blockSizes.get(level)) {

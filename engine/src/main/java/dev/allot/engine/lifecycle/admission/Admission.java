@@ -89,6 +89,8 @@ public final class Admission {
     }
     checkNodeNames(spec.request().constraints());
     checkFeatures(spec.request().constraints().features());
+    checkGenericResources(spec.request());
+    checkCounts(spec.request());
     rules.confirm(spec);
     checkPartitions(spec);
     return spec;
@@ -235,15 +237,76 @@ public final class Admission {
       return;
     }
     TreeSet<String> unknown = new TreeSet<>();
-    features.anyOf().forEach(unknown::addAll);
+    List<List<List<String>>> conditions =
+        Stream.concat(
+                Stream.of(features.anyOf()),
+                features.counts().stream().map(Constraints.Features.Count::anyOf))
+            .toList();
+    conditions.forEach(anyOf -> anyOf.forEach(unknown::addAll));
     for (Iterator<BookedNode> bookedNodes = cluster.bookedNodes().iterator();
         bookedNodes.hasNext() && !unknown.isEmpty(); ) {
       unknown.removeAll(bookedNodes.next().node().features());
     }
-    if (features.anyOf().stream().allMatch(wanted -> wanted.stream().anyMatch(unknown::contains))) {
+    if (conditions.stream()
+        .anyMatch(
+            anyOf ->
+                anyOf.stream().allMatch(wanted -> wanted.stream().anyMatch(unknown::contains)))) {
       throw RefusedException.invalid(
           "resources.constraint",
           "there is no node with the feature " + unknown.first() + ". See allot nodes.");
+    }
+  }
+
+  private void checkGenericResources(Request request) {
+    for (String name : request.onEachNode().only(Resources.GENERIC).names()) {
+      if (cluster.bookedNodes().stream().noneMatch(node -> node.capacity().get(name) > 0)) {
+        throw RefusedException.invalid(
+            "resources.genericResources",
+            "there is no node with the generic resource %s. See sinfo -o %%G."
+                .formatted(name.substring(Resources.GENERIC.length())));
+      }
+    }
+    long typed = request.onEachNode().sumOf(Resources.GPU);
+    Request.Gpus gpus = request.gpus();
+    if (typed > 0
+        && (gpus.per() != Request.Gpus.Scope.NODE
+            || gpus.count() < typed
+            || !gpus.type().isEmpty())) {
+      throw RefusedException.invalid(
+          "resources.gpus",
+          "GPUs of several types cannot be counted that way. Give a count for each node that covers them all, and no single type.");
+    }
+  }
+
+  /** Refuses counts of features, and segments, that do not go with the count of nodes. */
+  private static void checkCounts(Request request) {
+    Constraints constraints = request.constraints();
+    int counted = constraints.features().countedNodes();
+    int most =
+        request.nodes() > 0
+            ? Math.max(request.nodes(), request.maxNodes())
+            : Math.max(1, request.tasks());
+    if (counted > most) {
+      throw RefusedException.invalid(
+          "resources.nodes",
+          "the constraint counts %d nodes, which the job cannot have. Ask for at least as many nodes."
+              .formatted(counted));
+    }
+    int segment = constraints.segment();
+    if (segment > 0
+        && (request.nodes() == 0
+            || request.maxNodes() > 0
+            || request.nodes() % Math.min(segment, request.nodes()) != 0)) {
+      throw RefusedException.invalid(
+          "resources.segment",
+          "the job cannot be cut into segments of %d nodes. Ask for a multiple of that many nodes."
+              .formatted(segment));
+    }
+    if (segment > 0
+        && (counted > 0 || (!constraints.listed().isEmpty() && !request.choosesAmongListed()))) {
+      throw RefusedException.invalid(
+          "resources.segment",
+          "segments cannot go with required nodes or with counts of features. Leave one out.");
     }
   }
 

@@ -121,6 +121,7 @@ public final class JobControls {
     Backend.Capability needed =
         switch (control.action()) {
           case Event.Signal _ -> Backend.Capability.SIGNALS;
+          case Event.Notice _ -> Backend.Capability.NOTICES;
           case Event.Suspension.SUSPEND -> Backend.Capability.SUSPENSION;
           default -> null;
         };
@@ -250,7 +251,8 @@ public final class JobControls {
 
   private boolean applyToWaiting(Job array, IndexSet waiting, boolean whole) {
     Event.Action action = control.action();
-    if (action.equals(Event.Verb.REQUEUE)
+    if (action.requeues()
+        || action instanceof Event.Notice
         || action instanceof Event.Signal
         || action instanceof Event.Suspension) {
       return false;
@@ -288,13 +290,27 @@ public final class JobControls {
     switch (control.action()) {
       case Event.Verb.CANCEL -> cancel(job);
       case Event.Verb.REQUEUE -> requeue(job);
+      case Event.Verb.REQUEUE_HELD -> {
+        requeue(job);
+        Job requeued = registry.get(job.id());
+        // One that was being cancelled stays so.
+        if (requeued.state() == JobState.PENDING || requeued.state() == JobState.REQUEUING) {
+          registry.save(held(requeued), nowMillis);
+        }
+      }
+      case Event.Rerun rerun -> rerun(job, rerun);
+      case Event.Notice notice -> {
+        require(job, job.state().holdsNodes(), "Only a running job takes a message.");
+        registry.order(new Decisions.Tell(job.id(), job.attempt(), notice.text()));
+      }
       case Event.Suspension.SUSPEND -> suspend(job);
       case Event.Suspension.RESUME -> resume(job);
       case Event.Signal signal -> {
         require(job, job.state().holdsNodes(), "Only a running job takes a signal.");
         registry.order(new Decisions.Send(job.id(), job.attempt(), signal));
       }
-      case Event.Verb.HOLD, Event.Verb.RELEASE -> registry.save(edited(job), nowMillis);
+      case Event.Verb.HOLD, Event.Verb.USER_HOLD, Event.Verb.RELEASE ->
+          registry.save(edited(job), nowMillis);
       case Event.Update _ -> saveUpdated(List.of(edited(job)));
     }
   }
@@ -304,13 +320,9 @@ public final class JobControls {
     if (control.action() instanceof Event.Update update) {
       return new JobUpdate(update, requester, admission).applyTo(job);
     }
-    if (control.action().equals(Event.Verb.HOLD)) {
+    if (!control.action().equals(Event.Verb.RELEASE)) {
       require(job, job.state() == JobState.PENDING, "Only a pending job can be held.");
-      Job.Hold hold =
-          requester.name().equals(job.spec().owner())
-              ? Job.Hold.USER
-              : requester.rank(job, accounts);
-      return hold.outranks(job.hold()) ? job.withHold(hold) : job;
+      return held(job);
     }
     if (job.hold().outranks(requester.rank(job, accounts))) {
       throw new RefusedException(
@@ -325,6 +337,17 @@ public final class JobControls {
         !registry.isDisabled(job.spec().owner()),
         "Its owner is disabled. Enable the user first.");
     return job.withHold(Job.Hold.NONE);
+  }
+
+  private Job held(Job job) {
+    Job.Hold rank = requester.rank(job, accounts);
+    if (control.action().equals(Event.Verb.USER_HOLD)
+        && !job.hold().outranks(rank)
+        && !registry.isDisabled(job.spec().owner())) {
+      return job.withHold(Job.Hold.USER);
+    }
+    Job.Hold hold = requester.name().equals(job.spec().owner()) ? Job.Hold.USER : rank;
+    return hold.outranks(job.hold()) ? job.withHold(hold) : job;
   }
 
   private void cancel(Job job) {
@@ -375,10 +398,28 @@ public final class JobControls {
         job.spec().requeue() != JobSpec.Requeue.NEVER,
         "It was submitted with --no-requeue, so submit it again instead.");
     boolean isUnderWay = job.state() == JobState.PENDING || job.state() == JobState.REQUEUING;
-    Job again =
+    putBack(
         isUnderWay
             ? job
-            : Story.note(job, nowMillis, "It was requeued by " + requester.name() + ".");
+            : Story.note(job, nowMillis, "It was requeued by " + requester.name() + "."));
+  }
+
+  private void rerun(Job job, Event.Rerun rerun) {
+    require(
+        job,
+        job.state().hasEnded() && job.attempt() == rerun.attempt(),
+        "It has been queued again already.");
+    JobSpec spec = job.spec();
+    JobSpec.Timing timing =
+        new JobSpec.Timing(
+            rerun.beginMillis(), spec.timing().deadlineMillis(), spec.timing().minSeconds());
+    putBack(
+        Story.note(job, nowMillis, "It was queued for its next time.")
+            .withSpec(spec.withTiming(timing)));
+  }
+
+  private void putBack(Job job) {
+    Job again = job;
     // What an administrator or a coordinator has held of an array, its owner cannot start anew.
     Job.Hold ofArray = job.task() == null ? Job.Hold.NONE : registry.get(job.arrayId()).hold();
     if (ofArray.outranks(Job.Hold.USER) && ofArray.outranks(job.hold())) {

@@ -20,11 +20,15 @@ import java.util.stream.Collectors;
  * caller checks new dependencies.
  */
 record JobUpdate(Event.Update update, Requester requester, Admission admission) {
-  private static final Set<Event.Field> LABELS = EnumSet.of(Event.Field.NAME, Event.Field.COMMENT);
+  private static final Set<Event.Field> LABELS =
+      EnumSet.of(Event.Field.NAME, Event.Field.COMMENT, Event.Field.NOTES, Event.Field.REQUEUE);
   private static final Set<Event.Field> UNCHECKED =
       EnumSet.of(
           Event.Field.NAME,
           Event.Field.COMMENT,
+          Event.Field.NOTES,
+          Event.Field.REQUEUE,
+          Event.Field.PATHS,
           Event.Field.NICE,
           Event.Field.DEPENDENCIES,
           Event.Field.THROTTLE);
@@ -47,7 +51,13 @@ record JobUpdate(Event.Update update, Requester requester, Admission admission) 
     Set<Event.Field> fields =
         update.fields().stream().filter(taken).collect(Collectors.toUnmodifiableSet());
     return new JobUpdate(
-        new Event.Update(fields, update.values(), Dependencies.NONE, update.throttle()),
+        new Event.Update(
+            fields,
+            update.parts(),
+            update.values(),
+            Dependencies.NONE,
+            update.throttle(),
+            update.payload()),
         requester,
         admission);
   }
@@ -94,7 +104,7 @@ record JobUpdate(Event.Update update, Requester requester, Admission admission) 
     JobControls.require(
         job,
         update.fields().stream().allMatch(JobUpdate::changesWhileRunning),
-        "Only its name, comment and time limit can be changed while it runs.");
+        "Only its name, comments, mail, time limit and whether it may be requeued can be changed while it runs.");
     if (!has(Event.Field.LIMIT)) {
       return job.withSpec(spec);
     }
@@ -131,6 +141,11 @@ record JobUpdate(Event.Update update, Requester requester, Admission admission) 
                 : old.request())
         .nice(from(Event.Field.NICE, old).nice())
         .timing(timing)
+        .requeue(from(Event.Field.REQUEUE, old).requeue())
+        .payload(
+            has(Event.Field.PATHS) || has(Event.Field.NOTES)
+                ? update.payload().apply(old.payload())
+                : old.payload())
         .build();
   }
 

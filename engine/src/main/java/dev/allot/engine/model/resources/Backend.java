@@ -21,7 +21,8 @@ public record Backend(String kind, String name, Set<Capability> capabilities) {
     CONTAINERS("run a container image"),
     REDIRECTION("join a job's input and output to files"),
     TIME_WARNING("warn a job of its time limit"),
-    SPREADING("spread a job over more nodes");
+    SPREADING("spread a job over more nodes"),
+    NOTICES("write to a job's output");
 
     private final String action;
 

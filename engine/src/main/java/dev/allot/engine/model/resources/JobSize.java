@@ -36,6 +36,9 @@ public record JobSize(long nodes, Resources total, long memoryPerNodeMib) {
         Resources.of(request.leastCpus(), mib)
             .plus(Resources.GPU, request.leastGpus())
             .plus(Resources.gpu(type), type.isEmpty() ? 0 : request.leastGpus());
+    for (String name : request.onEachNode().names()) {
+      total = total.plus(name, (long) ((double) request.onEachNode().get(name) * nodes));
+    }
     return new JobSize(nodes, total, Math.ceilDiv(mib, nodes));
   }
 

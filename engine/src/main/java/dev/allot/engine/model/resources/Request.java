@@ -10,6 +10,8 @@ import io.soabase.recordbuilder.core.RecordBuilder;
  * @param tasks in all; when open, {@code tasksPerNode} (or one) on each node
  * @param tasksPerNode the most on one node
  * @param cpusPerTask one when open
+ * @param onEachNode generic resources and, where its GPUs are of several types, how many of each
+ * @param fewestNodes whether it takes the fewest nodes of its range that hold it, and not the most
  */
 @RecordBuilder
 public record Request(
@@ -23,7 +25,9 @@ public record Request(
     boolean exclusive,
     Resources licences,
     Constraints constraints,
-    Cpus cpus)
+    Cpus cpus,
+    Resources onEachNode,
+    boolean fewestNodes)
     implements RequestBuilder.With {
 
   /**
@@ -78,7 +82,9 @@ public record Request(
         false,
         Resources.NONE,
         Constraints.NONE,
-        Cpus.BY_TASKS);
+        Cpus.BY_TASKS,
+        Resources.NONE,
+        false);
   }
 
   /** This many whole nodes, anywhere. */
@@ -94,7 +100,9 @@ public record Request(
   public long leastNodes() {
     int forTasks = tasksPerNode > 0 ? Math.ceilDiv(tasks, tasksPerNode) : 0;
     int required = choosesAmongListed() ? 0 : constraints.listed().size();
-    return Math.max(Math.max(1, nodes), Math.max(forTasks, required));
+    return Math.max(
+        Math.max(Math.max(1, nodes), constraints.features().countedNodes()),
+        Math.max(forTasks, required));
   }
 
   /** The fewest tasks that the job can have. */

@@ -25,7 +25,11 @@ public enum RequestPart {
   SWITCH_WAIT,
   CPUS_PER_NODE,
   CPUS_PER_GPU,
-  OVERCOMMIT;
+  OVERCOMMIT,
+  GENERIC_RESOURCES,
+  GPU_TYPES,
+  FEWEST_NODES,
+  SEGMENT;
 
   public static final Set<RequestPart> ALL = Set.of(values());
 
@@ -55,11 +59,20 @@ public enum RequestPart {
             from.apply(LISTED_NODES).constraints().listed(),
             from.apply(EXCLUDED_NODES).constraints().excluded(),
             switches,
-            switches == 0 ? 0 : waitFrom.constraints().switchWaitSeconds()),
+            switches == 0 ? 0 : waitFrom.constraints().switchWaitSeconds(),
+            from.apply(SEGMENT).constraints().segment()),
         new Request.Cpus(
             from.apply(CPUS_PER_NODE).cpus().perNode(),
             from.apply(CPUS_PER_GPU).cpus().perGpu(),
-            from.apply(OVERCOMMIT).cpus().overcommit()));
+            from.apply(OVERCOMMIT).cpus().overcommit()),
+        from.apply(GENERIC_RESOURCES)
+            .onEachNode()
+            .only(Resources.GENERIC)
+            .plus(
+                gpus == 0
+                    ? Resources.NONE
+                    : from.apply(GPU_TYPES).onEachNode().only(Resources.GPU)),
+        from.apply(FEWEST_NODES).fewestNodes());
   }
 
   private static boolean names(Set<RequestPart> parts, Request.Memory memory) {

@@ -17,6 +17,11 @@ public final class Resources {
   /** All GPUs, whatever their type. A GPU of a stated type also counts under {@link #gpu}. */
   public static final String GPU = "gpu";
 
+  /**
+   * Before the name of a generic resource. One of a stated type counts both with and without it.
+   */
+  public static final String GENERIC = "gres:";
+
   /** A node that has this takes only so many runs, as Kubernetes takes only so many pods. */
   public static final String RUNS = "runs";
 
@@ -80,6 +85,13 @@ public final class Resources {
       sum += names[i].startsWith(prefix) ? amounts[i] : 0;
     }
     return sum;
+  }
+
+  /** Only those whose names begin so. */
+  public Resources only(String prefix) {
+    long[] kept = new long[names.length];
+    Arrays.setAll(kept, i -> names[i].startsWith(prefix) ? amounts[i] : 0);
+    return isEmpty() ? this : of(names, kept);
   }
 
   public List<String> names() {

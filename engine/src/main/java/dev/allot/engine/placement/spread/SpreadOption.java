@@ -67,6 +67,8 @@ public record SpreadOption(int scale, int nodes, int ways, long bandwidthMb, dou
         && !request.exclusive()
         && request.cpus().equals(Request.Cpus.BY_TASKS)
         && request.gpus().count() == 0
+        && request.onEachNode().isEmpty()
+        && request.constraints().features().counts().isEmpty()
         && request.constraints().listed().isEmpty();
   }
 }

@@ -109,7 +109,13 @@ record EligibleNodes(
           };
       case Shortfall.TASKS -> "tasks";
       case Shortfall.NODES, Shortfall.TOGETHER -> "nodes";
-      default -> lacking.startsWith(Shortfall.NODE) ? "nodeList" : "gpus";
+      default ->
+          switch (lacking.substring(0, lacking.indexOf(':') + 1)) {
+            case Shortfall.NODE -> "nodeList";
+            case Shortfall.FEATURE -> "constraint";
+            case Resources.GENERIC -> "genericResources";
+            default -> "gpus";
+          };
     };
   }
 

@@ -22,37 +22,37 @@ class PolicyMessagesTest {
       quoteCharacter = '`',
       textBlock =
           """
-      partitions: [{name: 'a b', nodes: ALL}] | partition.name
-      partitions: [{name: p}] | partition.nodes: is empty
-      partitions: [{name: p, nodes: 'n[2-'}] | partition.nodes
-      partitions: [{name: p, nodes: ALL, defaultTime: '9s', maxTime: '8s'}] | longer than maxTime
-      partitions: [{name: p, nodes: ALL, allowedQos: [gold]}] | allowedQos: names the QOS "gold"
-      partitions: [{name: p, nodes: ALL, rank: {graceTime: '5s'}}] | without preemption
-      qos: [{name: q, isDefault: true}] | exactly one QOS
-      qos: [{name: q, preempts: [gold]}] | preempts: names the QOS "gold"
-      qos: [{name: q, preempts: [q]}] | in a circle
-      qos: [{name: q, preempts: [r]}, {name: r, preempts: [normal, q]}] | in a circle
-      qos: [{name: q, rank: {tier: -1}}] | qos.rank.tier
-      qos: [{name: q, perJob: {runningJobs: 1}}] | qos.perJob: takes no count
-      qos: [{name: q, perUser: {cpus: -1}}] | qos.perUser.cpus
-      reservations: [{name: r, nodes: ALL}] | duration: is missing
-      reservations: [{name: r, nodes: ALL, duration: '86400s', repeat: 1}] | less than a day
-      reservations: [{name: r, nodes: ALL, duration: '86400s', repeat: 4}] | not a time zone
-      reservations: [{name: r, nodes: ALL, duration: '1s', timeZone: UTC}] | without repeat
-      policy: {weights: {age: -1}} | policy.weights.age
-      policy: {backfill: {patienceShare: 1}} | patienceShare
-      policy: {backfill: {patienceShare: NaN}} | patienceShare
-      policy: {backfill: {minPatience: '9s', maxPatience: '8s'}} | longer than maxPatience
-      policy: {licences: {matlab: -1}} | policy.licences.matlab
-      qos: [{name: q, usageFactor: NaN}] | qos.usageFactor
-      partitions: [{name: p, nodes: ALL, billing: {gpuTypes: {a100: -1}}}] | billing.gpuTypes.a100
-      policy: {rules: [{name: r}]} | rules[0]: does nothing
-      policy: {rules: [{name: r, last: true}, {name: r, last: true}]} | rules[1].name
-      policy: {rules: [{name: r, route: {partitions: [gpu]}}]} | names the partition "gpu"
-      policy: {rules: [{name: r, route: {qos: normal}, refuse: No}]} | have no effect
-      policy: {rules: [{name: r, last: true, match: {unstated: [time]}}]} | "time" is unknown
-      policy: {rules: [{name: r, last: true, match: {cpus: {min: 2, max: 1}}}]} | no job can match
-      """)
+          partitions: [{name: 'a b', nodes: ALL}] | partition.name
+          partitions: [{name: p}] | partition.nodes: is empty
+          partitions: [{name: p, nodes: 'n[2-'}] | partition.nodes
+          partitions: [{name: p, nodes: ALL, defaultTime: '9s', maxTime: '8s'}] | longer than maxTime
+          partitions: [{name: p, nodes: ALL, allowedQos: [gold]}] | allowedQos: names the QOS "gold"
+          partitions: [{name: p, nodes: ALL, rank: {graceTime: '5s'}}] | without preemption
+          qos: [{name: q, isDefault: true}] | exactly one QOS
+          qos: [{name: q, preempts: [gold]}] | preempts: names the QOS "gold"
+          qos: [{name: q, preempts: [q]}] | in a circle
+          qos: [{name: q, preempts: [r]}, {name: r, preempts: [normal, q]}] | in a circle
+          qos: [{name: q, rank: {tier: -1}}] | qos.rank.tier
+          qos: [{name: q, perJob: {runningJobs: 1}}] | qos.perJob: takes no count
+          qos: [{name: q, perUser: {cpus: -1}}] | qos.perUser.cpus
+          reservations: [{name: r, nodes: ALL}] | duration: is missing
+          reservations: [{name: r, nodes: ALL, duration: '86400s', repeat: 1}] | less than a day
+          reservations: [{name: r, nodes: ALL, duration: '86400s', repeat: 4}] | not a time zone
+          reservations: [{name: r, nodes: ALL, duration: '1s', timeZone: UTC}] | without repeat
+          policy: {weights: {age: -1}} | policy.weights.age
+          policy: {backfill: {patienceShare: 1}} | patienceShare
+          policy: {backfill: {patienceShare: NaN}} | patienceShare
+          policy: {backfill: {minPatience: '9s', maxPatience: '8s'}} | longer than maxPatience
+          policy: {licences: {matlab: -1}} | policy.licences.matlab
+          qos: [{name: q, usageFactor: NaN}] | qos.usageFactor
+          partitions: [{name: p, nodes: ALL, billing: {gpuTypes: {a100: -1}}}] | billing.gpuTypes.a100
+          policy: {rules: [{name: r}]} | rules[0]: does nothing
+          policy: {rules: [{name: r, last: true}, {name: r, last: true}]} | rules[1].name
+          policy: {rules: [{name: r, route: {partitions: [gpu]}}]} | names the partition "gpu"
+          policy: {rules: [{name: r, route: {qos: normal}, refuse: No}]} | have no effect
+          policy: {rules: [{name: r, last: true, match: {unstated: [time]}}]} | "time" is unknown
+          policy: {rules: [{name: r, last: true, match: {cpus: {min: 2, max: 1}}}]} | no job can match
+          """)
   void whatIsNotSoundIsRefusedByName(String addition, String named) throws IOException {
     StoredPolicy stored = firstWith(addition);
 

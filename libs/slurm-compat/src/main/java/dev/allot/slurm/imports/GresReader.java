@@ -1,16 +1,23 @@
 package dev.allot.slurm.imports;
 
+import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.site.ImportReport;
+import dev.allot.slurm.values.GenericResources;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Works out each node's GPUs from its Gres= in slurm.conf, and from gres.conf. */
+/**
+ * Works out each node's GPUs and other generic resources from its Gres= in slurm.conf, and from
+ * gres.conf.
+ */
 final class GresReader {
   private static final int MAX_GPUS = 1024;
   private static final Pattern GPU =
@@ -33,7 +40,12 @@ final class GresReader {
     Optional<ConfEntry> name = pairs.take("name");
     List<String> nodes = pairs.take("nodename").map(hosts::expand).orElse(List.of(""));
     if (name.isPresent() && !name.get().is("gpu")) {
-      notGpu(name.get().shown());
+      // Their counts are in slurm.conf too.
+      if (pairs.take("file").isPresent()) {
+        report.differs(
+            name.get().shown(),
+            "only GPUs are handed out as devices; this resource is only counted");
+      }
       return;
     }
     if (name.isPresent()) {
@@ -51,14 +63,13 @@ final class GresReader {
 
   List<String> declared(ConfEntry gres) {
     List<String> types = new ArrayList<>();
-    for (String item :
-        new ConfEntry("", gres.value().replaceAll("\\([^()]*+\\)", ""), "").items()) {
+    for (String item : items(gres)) {
       Matcher match = GPU.matcher(item);
       if (!match.matches()) {
         if (item.matches("(?i)gpu:.*")) {
           throw gres.wrong("write GPUs like gpu:4 or gpu:a100:4");
         }
-        notGpu(new ConfEntry(gres.name(), item, gres.place()).shown());
+
         continue;
       }
       int count = match.group(2) == null ? 1 : Integer.parseInt(match.group(2));
@@ -98,8 +109,31 @@ final class GresReader {
     return report.allows(where.place(), "GPU type", type) ? type : "";
   }
 
-  private void notGpu(String place) {
-    report.differs(
-        place, "GPUs are the only generic resource; use a node feature or a licence instead");
+  /** All that is not a GPU. */
+  Map<String, Long> generic(ConfEntry gres) {
+    Map<String, Long> amounts = new TreeMap<>();
+    for (String item : items(gres)) {
+      String place = new ConfEntry(gres.name(), item, gres.place()).shown();
+      if (item.matches("(?i)gpu(:.*)?")) {
+        continue;
+      }
+      if (item.toLowerCase(Locale.ROOT).contains(":no_consume")) {
+        report.differs(
+            place,
+            "every generic resource is used up by the jobs that have it; use a node feature instead");
+        continue;
+      }
+      try {
+        GenericResources.checked(GenericResources.parse(item))
+            .forEach((key, amount) -> amounts.merge(key, amount, Long::sum));
+      } catch (SyntaxException e) {
+        report.differs(place, String.valueOf(e.getMessage()));
+      }
+    }
+    return amounts;
+  }
+
+  private static List<String> items(ConfEntry gres) {
+    return new ConfEntry("", gres.value().replaceAll("\\([^()]*+\\)", ""), "").items();
   }
 }

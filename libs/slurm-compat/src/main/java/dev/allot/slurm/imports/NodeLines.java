@@ -62,7 +62,9 @@ final class NodeLines {
               .formatted(threads, cpus, threads));
     }
     long memory = memory(pairs);
-    List<String> declared = pairs.take("gres").map(gpus::declared).orElse(List.of());
+    Optional<ConfEntry> gres = pairs.take("gres");
+    List<String> declared = gres.map(gpus::declared).orElse(List.of());
+    Map<String, Long> generic = gres.map(gpus::generic).orElse(Map.of());
     List<String> features = pairs.take("features").map(this::features).orElse(List.of());
     int weight = pairs.take("weight").map(this::weight).orElse(1);
     pairs
@@ -102,7 +104,8 @@ final class NodeLines {
                 memory,
                 gpus.of(name, declared),
                 features,
-                weight));
+                weight,
+                generic));
       }
     }
     pairs.reportRest(site.report);

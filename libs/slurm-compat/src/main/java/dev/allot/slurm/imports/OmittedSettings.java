@@ -14,7 +14,7 @@ final class OmittedSettings {
       List.of(
           needless(
               "(allowgroups|allocnodes)=all|(oversubscribe|hidden|exclusiveuser|exclusivetopo|lln|reqresv|disablerootjobs|trackwckey)=(no|0)|preemptmode=off"
-                  + "|(inactivelimit|waittime|vsizefactor|overtimelimit|gracetime|usepam|priorityweight\\w+)=0|priorityusageresetperiod=none|(max|def)mem\\w+=(0|unlimited)|maxcpusper\\w+=unlimited"
+                  + "|(inactivelimit|waittime|vsizefactor|overtimelimit|resvoverrun|gracetime|usepam|priorityweight\\w+)=0|priorityusageresetperiod=none|(max|def)mem\\w+=(0|unlimited)|maxcpusper\\w+=unlimited"
                   + "|schedulertype=.*backfill|selecttype=.*cons_t?res|selecttypeparameters=cr_(core|cpu)_memory|enforcepartlimits=(yes|all|any)|mpidefault=(none|pmi2)|\\w+=",
               "Allot does this unasked"),
           differs(
@@ -79,6 +79,9 @@ final class OmittedSettings {
           differs(
               "jobrequeue|requeueexit\\w*|killonbadexit|waittime|inactivelimit|jobfileappend|mpidefault|mpiparams|propagateprioprocess|cpubind|dependencyparameters",
               "there is no such default for the cluster; jobs that need it give sbatch's or srun's own option"),
+          differs(
+              "resvoverrun",
+              "a job starts in a reservation only if its time limit ends within it; lengthen the reservation"),
           differs("overtimelimit", "jobs end at their limit; lengthen the agent's --kill-grace"),
           differs(
               "max(arraysize|jobcount|jobid|stepcount|taskspernode|nodecount)|firstjobid|vsizefactor|disablerootjobs|trackwckey|usepam|mcs\\w+|burstbuffertype|federationparameters|scronparameters|nodefeaturesplugins|topologyparam|topology",

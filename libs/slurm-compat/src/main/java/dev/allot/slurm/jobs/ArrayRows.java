@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntPredicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Gatherers;
 import java.util.stream.Stream;
 
@@ -132,6 +133,23 @@ public final class ArrayRows {
       return row.getId() + "_[" + tasks(row) + "]";
     }
     return row.hasTask() ? arrayId(row) + "_" + tasks(row) : row.getId();
+  }
+
+  /**
+   * Cuts a row's list of tasks, which can then only be printed, if SLURM_BITSTR_LEN asks for that.
+   */
+  public static UnaryOperator<Job> shortener(Map<String, String> environment) {
+    String given = environment.getOrDefault("SLURM_BITSTR_LEN", "");
+    int most =
+        given.matches("[1-9]\\d{0,8}") ? Math.max(4, Integer.parseInt(given)) : Integer.MAX_VALUE;
+    return row ->
+        row.getArray().getWaiting().length() < most
+            ? row
+            : row.toBuilder()
+                .setArray(
+                    row.getArray().toBuilder()
+                        .setWaiting(row.getArray().getWaiting().substring(0, most - 4) + "..."))
+                .build();
   }
 
   /** The ids by which a call acts on this row and on nothing else. */

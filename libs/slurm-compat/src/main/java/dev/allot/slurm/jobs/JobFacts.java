@@ -1,12 +1,16 @@
 package dev.allot.slurm.jobs;
 
+import com.google.protobuf.Timestamp;
 import dev.allot.api.v1.GpuRequest;
 import dev.allot.api.v1.Job;
+import dev.allot.api.v1.JobStep;
 import dev.allot.api.v1.NodeShare;
 import dev.allot.api.v1.Quantities;
 import dev.allot.api.v1.ResourceRequest;
 import dev.allot.slurm.values.HostList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.ToLongFunction;
 
 /** Reads a job's size and nodes. A waiting job has the least size that its request allows. */
@@ -110,5 +114,75 @@ public final class JobFacts {
 
   private static long held(Job job, ToLongFunction<Quantities> amount) {
     return job.getAllocationList().stream().map(NodeShare::getResources).mapToLong(amount).sum();
+  }
+
+  public static boolean isHeld(Job job) {
+    return job.getReason().startsWith("JobHeld");
+  }
+
+  /** As in Slurm, 0 means held and nothing else. */
+  public static long wholePriority(Job job) {
+    return isHeld(job) ? 0 : Math.max(1, Math.round(priority(job)));
+  }
+
+  public static int restarts(Job job) {
+    return Math.max(0, job.getAttempt() - (job.hasStartTime() ? 1 : 0));
+  }
+
+  public static boolean mayBeRequeued(Job job) {
+    return !job.hasRequeue() || job.getRequeue();
+  }
+
+  public static long leastCpusOnNode(Job job) {
+    ResourceRequest asked = job.getResources();
+    return Math.max(
+        asked.getMinCpusPerNode(),
+        (long) Math.max(1, asked.getCpusPerTask())
+            * (asked.getOvercommit() ? 1 : Math.max(1, asked.getTasksPerNode())));
+  }
+
+  /** When it started or, while it waits, is expected to. */
+  public static Optional<Timestamp> start(Job job) {
+    if (job.hasStartTime()) {
+      return Optional.of(job.getStartTime());
+    }
+    if (job.hasPlannedStart()) {
+      return Optional.of(job.getPlannedStart().getTime());
+    }
+    return job.getReason().equals("BeginTime") && job.hasBeginTime()
+        ? Optional.of(job.getBeginTime())
+        : Optional.empty();
+  }
+
+  /** When it ended, or would at its time limit. */
+  public static Optional<Timestamp> end(Job job) {
+    long span = job.getTimeLimit().getSeconds() + job.getSuspendedTime().getSeconds();
+    return job.hasEndTime()
+        ? Optional.of(job.getEndTime())
+        : start(job)
+            .filter(_ -> job.hasTimeLimit())
+            .map(time -> time.toBuilder().setSeconds(time.getSeconds() + span).build());
+  }
+
+  /** Since when it may start, or when it will be allowed to. */
+  public static Optional<Timestamp> eligible(Job job) {
+    return job.hasEligibleTime()
+        ? Optional.of(job.getEligibleTime())
+        : job.hasBeginTime() ? Optional.of(job.getBeginTime()) : Optional.empty();
+  }
+
+  /** The step of srun that fared worst. */
+  public static JobStep worstStep(Job job) {
+    return job.getStepsList().stream()
+        .max(Comparator.comparingInt(JobStep::getExitCode).thenComparingInt(JobStep::getSignal))
+        .orElse(JobStep.getDefaultInstance());
+  }
+
+  public static String stdin(Job job) {
+    return job.getStdinPath().isEmpty() ? "/dev/null" : job.getStdinPath();
+  }
+
+  public static String stderr(Job job) {
+    return job.getStderrPath().isEmpty() ? job.getStdoutPath() : job.getStderrPath();
   }
 }

@@ -164,7 +164,7 @@ public record JobSelection(
     return job.hasArray() || job.hasTask() || shows(job);
   }
 
-  boolean shows(Job row) {
+  public boolean shows(Job row) {
     return states.contains(row.getState())
         && named.includes(row)
         && (nodes.isEmpty() || !Collections.disjoint(nodes, JobFacts.nodeNames(row)));

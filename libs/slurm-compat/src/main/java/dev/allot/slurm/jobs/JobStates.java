@@ -83,4 +83,8 @@ public final class JobStates {
     }
     return List.copyOf(states);
   }
+
+  public static String help() {
+    return ALL.stream().map(state -> name(state) + "\n").collect(Collectors.joining());
+  }
 }

@@ -3,14 +3,23 @@ package dev.allot.slurm.jobs;
 import dev.allot.api.v1.Job;
 import dev.allot.api.v1.Node;
 import dev.allot.api.v1.NodeState;
+import dev.allot.api.v1.Quantities;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.SyntaxException;
+import dev.allot.slurm.values.GenericResources;
 import dev.allot.slurm.values.HostList;
+import dev.allot.slurm.values.Memory;
 import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Describes a node in Slurm's terms, such as its base state, flags and GRES. */
 public final class NodeFacts {
@@ -26,7 +35,7 @@ public final class NodeFacts {
 
   public static Base base(Node node) {
     int held = node.getAllocated().getCpus();
-    if (node.getState() == NodeState.NODE_STATE_DOWN) {
+    if (node.getState() == NodeState.NODE_STATE_DOWN || node.getDrain().getDown()) {
       return Base.DOWN;
     }
     return held == 0
@@ -35,17 +44,25 @@ public final class NodeFacts {
   }
 
   public static boolean drains(Node node) {
+    if (node.getDrain().getDown()) {
+      return false;
+    }
     return node.hasDrain()
         || node.getState() == NodeState.NODE_STATE_DRAINED
         || node.getState() == NodeState.NODE_STATE_DRAINING;
   }
 
   public static boolean isSilent(Node node) {
-    return base(node) == Base.DOWN || node.getState() == NodeState.NODE_STATE_NOT_RESPONDING;
+    return node.getState() == NodeState.NODE_STATE_DOWN
+        || node.getState() == NodeState.NODE_STATE_NOT_RESPONDING;
   }
 
   public static boolean isBusy(Node node) {
     return base(node) == Base.MIXED || base(node) == Base.ALLOCATED;
+  }
+
+  private static boolean isPlanned(Node node) {
+    return node.getPlanned() && base(node) == Base.IDLE;
   }
 
   private static boolean isCleaning(Node node) {
@@ -61,12 +78,20 @@ public final class NodeFacts {
                 ? "completing comp"
                 : switch (base(node)) {
                   case DOWN -> "down down";
-                  case IDLE -> "idle idle";
+                  case IDLE ->
+                      !node.getReservation().isEmpty()
+                          ? "reserved resv"
+                          : node.getPlanned() ? "planned plnd" : "idle idle";
                   case ALLOCATED -> "allocated alloc";
                   case MIXED -> "mixed mix";
                 };
+    if (node.getMaintenance() && base(node) == Base.IDLE && !drains(node)) {
+      return isSilent(node) ? "maint*" : "maint";
+    }
     return word.split(" ", 2)[brief ? 1 : 0]
-        + (isSilent(node) ? "*" : node.getDrain().getReboot() ? "@" : "");
+        + (node.getMaintenance()
+            ? "$"
+            : isSilent(node) ? "*" : node.getDrain().getReboot() ? "@" : "");
   }
 
   /** As scontrol gives it: "IDLE+DRAIN". */
@@ -74,13 +99,19 @@ public final class NodeFacts {
     return base(node)
         + (isCleaning(node) ? "+COMPLETING" : "")
         + (drains(node) ? "+DRAIN" : "")
+        + (node.getMaintenance() ? "+MAINTENANCE" : "")
         + (node.getDrain().getReboot() ? "+REBOOT_REQUESTED" : "")
-        + (isSilent(node) ? "+NOT_RESPONDING" : "");
+        + (node.getReservation().isEmpty() ? "" : "+RESERVED")
+        + (isSilent(node) ? "+NOT_RESPONDING" : "")
+        + (isPlanned(node) ? "+PLANNED" : "");
   }
 
   public static int rank(Node node) {
     return List.of(Base.values()).indexOf(base(node))
+        + (node.getReservation().isEmpty() ? 0 : 5)
         + (drains(node) ? 10 : 0)
+        + (node.getMaintenance() ? 1000 : 0)
+        + (isPlanned(node) ? 10_000 : 0)
         + (isSilent(node) ? 100 : 0);
   }
 
@@ -100,16 +131,19 @@ public final class NodeFacts {
       case "comp", "completing" -> NodeFacts::isCleaning;
       case "no_respond", "not_responding" -> NodeFacts::isSilent;
       case "reboot", "reboot_requested" -> node -> node.getDrain().getReboot();
+      case "maint", "maintenance" -> Node::getMaintenance;
+      case "resv", "reserved" -> node -> !node.getReservation().isEmpty();
+      case "plnd", "planned" -> NodeFacts::isPlanned;
       case "all" -> _ -> true;
       case "fail",
           "failing",
           "future",
           "futr",
-          "maint",
-          "resv",
-          "reserved",
-          "planned",
           "unk",
+          "reboot_issued",
+          "blocked",
+          "dynamic",
+          "invalid_reg",
           "unknown",
           "cloud",
           "power_down",
@@ -124,7 +158,7 @@ public final class NodeFacts {
           throw new SyntaxException(
               "Invalid node state specified: "
                   + Printable.line(word)
-                  + "; use idle, mixed, allocated, drain, drained, draining, completing, down or no_respond");
+                  + "; use idle, mixed, allocated, drain, drained, draining, completing, down, reserved, maint, planned or no_respond");
     };
   }
 
@@ -140,16 +174,81 @@ public final class NodeFacts {
   }
 
   public static String gres(Node node) {
-    return node.getGpuTypesCount() == 0
-        ? "(null)"
-        : node.getGpuTypesList().stream()
-            .distinct()
-            .map(type -> gpu(type) + Collections.frequency(node.getGpuTypesList(), type))
+    String all =
+        Stream.concat(
+                node.getGpuTypesList().stream()
+                    .distinct()
+                    .map(type -> gpu(type) + Collections.frequency(node.getGpuTypesList(), type)),
+                GenericResources.items(node.getGenericResourcesMap()).stream())
             .collect(Collectors.joining(","));
+    return all.isEmpty() ? "(null)" : all;
+  }
+
+  public static String load(Node node) {
+    return node.getSystem().hasCpuLoad()
+        ? String.format(Locale.ROOT, "%.2f", node.getSystem().getCpuLoad())
+        : "N/A";
+  }
+
+  public static String freeMemory(Node node) {
+    return node.getSystem().hasFreeMemoryMib()
+        ? Long.toString(node.getSystem().getFreeMemoryMib())
+        : "N/A";
+  }
+
+  /**
+   * A list of trackable resources, with more after the memory. It is empty if there are no CPUs.
+   */
+  public static String tres(Quantities amounts, String more) {
+    return amounts.getCpus() == 0
+        ? ""
+        : "cpu="
+            + amounts.getCpus()
+            + (amounts.getMemoryMib() == 0 ? "" : ",mem=" + Memory.format(amounts.getMemoryMib()))
+            + more
+            + (amounts.getGpus() == 0 ? "" : ",gres/gpu=" + amounts.getGpus());
+  }
+
+  /** The CPUs, memory and GPUs of these nodes together. */
+  public static Quantities capacity(List<Node> nodes) {
+    return Quantities.newBuilder()
+        .setCpus(nodes.stream().mapToInt(node -> node.getCapacity().getCpus()).sum())
+        .setMemoryMib(nodes.stream().mapToLong(node -> node.getCapacity().getMemoryMib()).sum())
+        .setGpus(nodes.stream().mapToInt(node -> node.getCapacity().getGpus()).sum())
+        .build();
+  }
+
+  /** In the order of their names. */
+  public static List<Node> inPartition(String partition, List<Node> all) {
+    return all.stream()
+        .filter(node -> node.getPartitionsList().contains(partition))
+        .sorted(Comparator.comparing(Node::getName, HostList.ORDER))
+        .toList();
+  }
+
+  /** Those that a host list, or ALL, names. */
+  public static List<Node> named(String list, List<Node> all) {
+    Set<String> names = list.equalsIgnoreCase("ALL") ? null : new HashSet<>(HostList.expand(list));
+    return all.stream()
+        .filter(node -> names == null || names.contains(node.getName()))
+        .sorted(Comparator.comparing(Node::getName, HostList.ORDER))
+        .toList();
+  }
+
+  public static String hostList(List<Node> nodes) {
+    return HostList.compress(nodes.stream().map(Node::getName).toList());
   }
 
   /** {@code jobs} are the running and suspended jobs. */
   public static String gresUsed(Node node, List<Job> jobs) {
+    Map<String, Long> held = new HashMap<>();
+    node.getGenericResourcesMap().keySet().forEach(key -> held.put(key, 0L));
+    held.putAll(GenericResources.ofQuantities(node.getAllocated().getOthersMap()));
+    return Stream.concat(Stream.of(gpusUsed(node, jobs)), GenericResources.items(held).stream())
+        .collect(Collectors.joining(","));
+  }
+
+  private static String gpusUsed(Node node, List<Job> jobs) {
     List<Integer> held =
         jobs.stream()
             .flatMap(job -> job.getAllocationList().stream())

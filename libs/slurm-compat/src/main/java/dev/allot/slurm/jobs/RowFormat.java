@@ -115,7 +115,7 @@ public record RowFormat<F>(String prefix, List<Column<F>> columns, List<String> 
   /** A value is cut at its column's width, unless its field may run past it. */
   public String row(Function<F, String> value, Predicate<F> mayRunPast) {
     StringBuilder row = new StringBuilder(USUAL_LENGTH).append(prefix);
-    boolean barred = columns.stream().anyMatch(column -> column.suffix.contains("|"));
+    boolean barred = isBarred();
     for (Column<F> column : columns) {
       String text = Printable.line(value.apply(column.field));
       // Tools split such rows at each bar, so one in a job's name would shift what follows.
@@ -127,5 +127,15 @@ public record RowFormat<F>(String prefix, List<Column<F>> columns, List<String> 
           .append(column.suffix);
     }
     return row.toString();
+  }
+
+  /** Asked for every row, where a stream would cost more than the rest. */
+  private boolean isBarred() {
+    for (Column<F> column : columns) {
+      if (column.suffix.indexOf('|') >= 0) {
+        return true;
+      }
+    }
+    return false;
   }
 }

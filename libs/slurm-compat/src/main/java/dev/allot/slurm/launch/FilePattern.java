@@ -32,6 +32,18 @@ public final class FilePattern {
     return expand(pattern, (symbol, width) -> value(symbol, width, job));
   }
 
+  /** The same as an absolute path, where the job's working directory is known. */
+  public static String resolve(String pattern, Job job) {
+    // Once a job runs, its backend has said where the output is: in a file, or at an address.
+    if (pattern.isEmpty() || (job.hasStartTime() && pattern.matches("(?s)(/|[a-z]+:).*"))) {
+      return pattern;
+    }
+    String name = expand(pattern, job);
+    return name.startsWith("/") || job.getWorkDir().isEmpty()
+        ? name
+        : job.getWorkDir() + "/" + name;
+  }
+
   /** The same for a task. */
   public static String expand(String pattern, Job job, Task task) {
     return expand(

@@ -7,6 +7,7 @@ import dev.allot.api.v1.Job;
 import dev.allot.api.v1.NodeShare;
 import dev.allot.api.v1.Quantities;
 import dev.allot.api.v1.ResourceRequest;
+import dev.allot.slurm.jobs.JobTres;
 import dev.allot.slurm.options.ThisCluster;
 import dev.allot.slurm.values.Counts;
 import dev.allot.slurm.values.HostList;
@@ -26,6 +27,9 @@ public final class JobEnvironment {
               + "SLURMD_.*|CUDA_VISIBLE_DEVICES|SLURM_(JOB|ARRAY_|STEP|HET_|NODE|NTASKS|TASK|CPU|GPU|MEM_|TRES_"
               + "|SUBMIT_|TOPOLOGY_|SRUN_|LAUNCH_).*|SLURM_(NNODES|NPROCS|PROCID|LOCALID|GTIDS|RESTART_COUNT"
               + "|OVERCOMMIT|DISTRIBUTION|PRIO_PROCESS|UMASK|THREADS_PER_CORE|CLUSTER_NAME|WORKING_CLUSTER)");
+
+  /** Where Slurm puts the end of a job that has no limit. */
+  private static final long YEAR_SECONDS = 365L * 24 * 3600;
 
   private JobEnvironment() {}
 
@@ -67,6 +71,14 @@ public final class JobEnvironment {
     put(variables, launch.getInvocation().getSubmitHost(), "SLURM_SUBMIT_HOST");
     if (job.getAttempt() > 1) {
       put(variables, job.getAttempt() - 1, "SLURM_RESTART_COUNT");
+    }
+    if (job.hasStartTime()) {
+      put(variables, job.getStartTime().getSeconds(), "SLURM_JOB_START_TIME");
+      put(
+          variables,
+          job.getStartTime().getSeconds()
+              + (job.hasTimeLimit() ? job.getTimeLimit().getSeconds() : YEAR_SECONDS),
+          "SLURM_JOB_END_TIME");
     }
     describeAllocation(job, variables);
     if (launch.getNodeCount() > 0) {
@@ -144,6 +156,10 @@ public final class JobEnvironment {
     if (request.hasCpusPerGpu()) {
       put(variables, request.getCpusPerGpu(), "SLURM_CPUS_PER_GPU");
     }
+    if (request.hasSegment()) {
+      put(variables, request.getSegment(), "SLURM_JOB_SEGMENT_SIZE");
+    }
+    put(variables, JobTres.perTask(request), "SLURM_TRES_PER_TASK");
     if (request.getOvercommit()) {
       put(variables, 1, "SLURM_OVERCOMMIT");
     }
@@ -155,10 +171,7 @@ public final class JobEnvironment {
             case GPU_SCOPE_TASK -> "SLURM_GPUS_PER_TASK";
             case GPU_SCOPE_NODE, GPU_SCOPE_UNSPECIFIED, UNRECOGNIZED -> "SLURM_GPUS_PER_NODE";
           };
-      put(
-          variables,
-          (gpus.getType().isEmpty() ? "" : gpus.getType() + ":") + gpus.getCount(),
-          name);
+      put(variables, String.join(",", JobTres.gpus(gpus)).replace("gpu:", ""), name);
     }
   }
 

@@ -9,7 +9,7 @@ import java.util.List;
  * @param letter the short form, or empty
  * @param valueName what help calls the value, or empty
  * @param note what it does or, for one that is ignored, why
- * @param variable the environment variable that stands for it, or empty
+ * @param variables the environment variables that stand for it; the last that is set counts
  */
 public record Option(
     String name,
@@ -18,7 +18,7 @@ public record Option(
     String valueName,
     Support support,
     String note,
-    String variable) {
+    List<String> variables) {
   /** Whether an option takes a value. An optional one must be attached to it. */
   public enum Value {
     NONE,
@@ -55,7 +55,8 @@ public record Option(
     String letter = form.substring(0, Math.max(0, comma));
     int equals = form.indexOf('=');
     if (equals < 0) {
-      return new Option(form.substring(comma + 1), letter, Value.NONE, "", support, note, "");
+      return new Option(
+          form.substring(comma + 1), letter, Value.NONE, "", support, note, List.of());
     }
     int bracket = form.charAt(equals - 1) == '[' ? 1 : 0;
     return new Option(
@@ -65,12 +66,12 @@ public record Option(
         form.substring(equals + 1, form.length() - bracket),
         support,
         note,
-        "");
+        List.of());
   }
 
-  /** The same option, which this environment variable also sets. */
-  public Option from(String newVariable) {
-    return new Option(name, letter, value, valueName, support, note, newVariable);
+  /** The same option, which these environment variables also set. */
+  public Option from(String... newVariables) {
+    return new Option(name, letter, value, valueName, support, note, List.of(newVariables));
   }
 
   /** As help shows it: "-J, --job-name=NAME". */

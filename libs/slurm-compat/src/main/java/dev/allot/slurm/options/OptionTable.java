@@ -7,18 +7,29 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Defines a command's options, and parses command lines as GNU getopt_long does. */
 public final class OptionTable {
+  private static final Set<String> OFF = Set.of("0", "no", "false");
+
   private final SortedMap<String, Option> byName = new TreeMap<>();
   private final Map<String, Option> byLetter = new HashMap<>();
   private final List<Option> options;
 
+  private final List<Variable> variables;
+
   public OptionTable(List<Option> options) {
+    this(options, List.of());
+  }
+
+  private OptionTable(List<Option> options, List<Variable> variables) {
+    this.variables = variables;
     this.options = List.copyOf(options);
     for (Option option : options) {
       byName.put(option.name(), option);
@@ -29,7 +40,46 @@ public final class OptionTable {
   }
 
   public OptionTable plus(List<Option> more) {
-    return new OptionTable(Stream.concat(options.stream(), more.stream()).toList());
+    return new OptionTable(Stream.concat(options.stream(), more.stream()).toList(), variables);
+  }
+
+  /** The same, with the variables that stand for no single option. */
+  public OptionTable reading(Variable... read) {
+    return new OptionTable(options, List.of(read));
+  }
+
+  public List<Variable> variables() {
+    return variables;
+  }
+
+  /**
+   * The options that variables stand for. One that takes no value is off if set to 0, no or false.
+   */
+  public List<GivenOption> ofVariables(Map<String, String> environment) {
+    List<GivenOption> given = new ArrayList<>();
+    for (Option option : options) {
+      for (String variable : option.variables()) {
+        String value = environment.get(variable);
+        if (value != null
+            && (option.value() != Option.Value.NONE
+                || !OFF.contains(value.toLowerCase(Locale.ROOT)))) {
+          given.add(new GivenOption(option, new Argument(value, variable)));
+        }
+      }
+    }
+    return given;
+  }
+
+  /** Adds the options that variables stand for, where those are not typed and not empty. */
+  public Arguments withVariables(Arguments typed, Map<String, String> environment) {
+    Stream<GivenOption> more =
+        ofVariables(environment).stream()
+            .filter(
+                given ->
+                    !typed.has(given.name())
+                        && (given.option().value() == Option.Value.NONE
+                            || !given.value().isBlank()));
+    return new Arguments(Stream.concat(more, typed.options().stream()).toList(), typed.operands());
   }
 
   public List<Option> options() {

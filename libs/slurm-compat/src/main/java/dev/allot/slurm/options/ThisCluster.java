@@ -9,7 +9,11 @@ import java.util.Optional;
 public final class ThisCluster {
   public static final String NAME = "allot";
   public static final Option OPTION =
-      Option.works("M,clusters=NAME", "This cluster, the only one: allot or all");
+      Option.works("M,clusters=NAME", "This cluster, the only one: allot or all")
+          .from("SLURM_CLUSTERS");
+
+  /** What options about a federation do, in their help. */
+  public static final String ALONE = "This cluster (there is no other)";
 
   private ThisCluster() {}
 

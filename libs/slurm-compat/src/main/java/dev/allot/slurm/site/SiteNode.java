@@ -2,6 +2,7 @@ package dev.allot.slurm.site;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /**
  * A node as a site's slurm.conf declares it.
@@ -18,7 +19,8 @@ public record SiteNode(
     long memoryMib,
     List<String> gpuTypes,
     List<String> features,
-    int weight) {
+    int weight,
+    Map<String, Long> genericResources) {
   /** What the node's agent must be told to claim as much. */
   public String agentOptions() {
     List<String> runs = new ArrayList<>();

@@ -22,11 +22,18 @@ public final class DateTimes {
   private static final DateTimeFormatter STANDARD =
       DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss", Locale.ROOT);
   private static final Pattern RELATIVE =
-      Pattern.compile("now(?:([+-]\\d{1,9})(?:(second|minute|hour|day|week)s?)?)?");
+      Pattern.compile("now(?:([+-]\\d{1,9}) ?(?:(second|minute|hour|day|week)s?)?)?");
   private static final String CLOCK = "(?<hour>\\d{1,2}):(?<minute>\\d\\d)(?::(?<second>\\d\\d))?";
-  private static final Pattern TIME_ALONE = Pattern.compile(CLOCK + "(?: ?(?<half>[ap])m)?");
+  private static final Pattern TIME_ALONE =
+      Pattern.compile(
+          "(?<hour>\\d{1,2})(?::(?<minute>\\d\\d)(?::(?<second>\\d\\d))?|(?= ?[ap]m))(?: ?(?<half>[ap])m)?");
   private static final Map<String, Integer> NAMED_HOURS =
       Map.of("midnight", 0, "elevenses", 11, "noon", 12, "fika", 15, "teatime", 16);
+  private static final String NAMED_DAY = "(today|tomorrow|yesterday)";
+  private static final String ANY_CLOCK =
+      "(\\d{1,2}:[\\d:]{2,5}(?: ?[ap]m)?|\\d{1,2} ?[ap]m|midnight|elevenses|noon|fika|teatime)";
+  private static final Pattern DAY_AND_TIME = Pattern.compile(NAMED_DAY + "[t -]*?" + ANY_CLOCK);
+  private static final Pattern TIME_AND_DAY = Pattern.compile(ANY_CLOCK + "[ -]*" + NAMED_DAY);
   private static final Pattern DATE_WITHOUT_YEAR =
       Pattern.compile("\\d\\d[/.]?\\d\\d(?:-" + CLOCK + ")?");
   private static final List<Pattern> DATES =
@@ -45,10 +52,23 @@ public final class DateTimes {
         case "today" -> midnight;
         case "yesterday" -> midnight.minusDays(1);
         case "tomorrow" -> midnight.plusDays(1);
-        default ->
-            NAMED_HOURS.containsKey(lower)
-                ? midnight.withHour(NAMED_HOURS.get(lower))
-                : numeric(lower, now);
+        default -> {
+          Matcher both = DAY_AND_TIME.matcher(lower);
+          if (both.matches()) {
+            yield parse(both.group(2), parse(both.group(1), now));
+          }
+          Matcher reversed = TIME_AND_DAY.matcher(lower);
+          if (reversed.matches()) {
+            yield parse(reversed.group(1), parse(reversed.group(2), now));
+          }
+          if (lower.matches("uts\\d{1,11}")) {
+            yield Instant.ofEpochSecond(Long.parseLong(lower.substring("uts".length())))
+                .atZone(now.getZone());
+          }
+          yield NAMED_HOURS.containsKey(lower)
+              ? midnight.withHour(NAMED_HOURS.get(lower))
+              : numeric(lower, now);
+        }
       };
     } catch (DateTimeException e) {
       throw new SyntaxException(

@@ -4,6 +4,7 @@ import static dev.allot.slurm.SyntaxException.quote;
 
 import dev.allot.slurm.RefusalException;
 import dev.allot.slurm.SyntaxException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -12,8 +13,13 @@ import java.util.stream.Stream;
  *
  * @param anyOf a node must have all the features of one of these; none for the empty text
  * @param alike whether all nodes must meet the same one
+ * @param counts what some of the nodes must have besides, as in {@code [a*2&b*4]}
  */
-public record FeatureSpec(List<List<String>> anyOf, boolean alike) {
+public record FeatureSpec(List<List<String>> anyOf, boolean alike, List<Count> counts) {
+  /** At least so many nodes must have all the features of one of these lists. */
+  public record Count(List<List<String>> anyOf, int nodes) {}
+
+  public static final int MAX_COUNTS = 32;
   public static final int MAX_LENGTH = 4096;
   public static final int MAX_ALTERNATIVES = 256;
   public static final int MAX_DEPTH = 16;
@@ -21,18 +27,11 @@ public record FeatureSpec(List<List<String>> anyOf, boolean alike) {
   /** As in Slurm, operators apply from left to right: "a|b&c" is "(a|b)&c". */
   public static FeatureSpec parse(String text) {
     if (text.isBlank()) {
-      return new FeatureSpec(List.of(), false);
+      return new FeatureSpec(List.of(), false, List.of());
     }
     Reader reader = new Reader(text);
     if (text.length() > MAX_LENGTH) {
       throw reader.invalid("it is longer than 4,096 characters");
-    }
-    if (text.contains("*")) {
-      throw new RefusalException(
-          "constraint "
-              + quote(text)
-              + " counts nodes by feature, which is not supported; leave out '*COUNT', or name the"
-              + " nodes with --nodelist");
     }
     List<List<String>> anyOf = reader.expression(0);
     if (reader.peek() != Reader.END) {
@@ -42,18 +41,25 @@ public record FeatureSpec(List<List<String>> anyOf, boolean alike) {
     if (reader.alike && reader.looseChoice) {
       throw reader.invalid("with '[...]', every '|' must be inside the brackets");
     }
-    return new FeatureSpec(anyOf, reader.alike);
+    if (reader.counts.isEmpty()) {
+      return new FeatureSpec(anyOf, reader.alike, List.of());
+    }
+    if (reader.counts.size() > MAX_COUNTS) {
+      throw reader.invalid("it has more than " + MAX_COUNTS + " counts");
+    }
+    return new FeatureSpec(anyOf, reader.alike, List.copyOf(reader.counts));
   }
 
   private static final class Reader {
     static final int END = -1;
-    private static final String OPERATORS = "&|,()[]!";
+    private static final String OPERATORS = "&|,()[]!*";
 
     private final String text;
     private int at;
     private boolean inBrackets;
     boolean alike;
     boolean looseChoice;
+    final List<Count> counts = new ArrayList<>();
 
     Reader(String text) {
       this.text = text;
@@ -63,10 +69,14 @@ public record FeatureSpec(List<List<String>> anyOf, boolean alike) {
       if (depth > MAX_DEPTH) {
         throw invalid("it is nested more than " + MAX_DEPTH + " deep");
       }
-      List<List<String>> left = operand(depth);
+      int countsBefore = counts.size();
+      List<List<String>> left = counted(depth);
       for (int next = peek(); next == '&' || next == ',' || next == '|'; next = peek()) {
         at++;
-        List<List<String>> right = operand(depth);
+        List<List<String>> right = counted(depth);
+        if (next == '|' && counts.size() > countsBefore) {
+          throw invalid("a count cannot be one of several choices");
+        }
         looseChoice |= next == '|' && !inBrackets;
         if ((next == '|' ? left.size() + right.size() : left.size() * right.size())
             > MAX_ALTERNATIVES) {
@@ -77,15 +87,35 @@ public record FeatureSpec(List<List<String>> anyOf, boolean alike) {
       return left;
     }
 
+    /** What has a count asks nothing of the other nodes. */
+    private List<List<String>> counted(int depth) {
+      int countsBefore = counts.size();
+      List<List<String>> operand = operand(depth);
+      if (peek() != '*') {
+        return operand;
+      }
+      int start = ++at;
+      while (at < text.length() && text.charAt(at) >= '0' && text.charAt(at) <= '9') {
+        at++;
+      }
+      String digits = text.substring(start, at);
+      if (!digits.matches("[1-9]\\d{0,5}") || counts.size() > countsBefore) {
+        throw invalid("'*' must be followed by a count of nodes, once");
+      }
+      counts.add(new Count(operand, Integer.parseInt(digits)));
+      return List.of(List.of());
+    }
+
     private List<List<String>> operand(int depth) {
       int open = peek();
       if (open == '(' || open == '[') {
         at++;
         boolean outer = inBrackets;
         inBrackets |= open == '[';
-        alike |= open == '[';
+        int countsBefore = counts.size();
         List<List<String>> inner = expression(depth + 1);
         inBrackets = outer;
+        alike |= open == '[' && counts.size() == countsBefore;
         if (peek() != (open == '(' ? ')' : ']')) {
           throw unexpected();
         }
@@ -129,7 +159,11 @@ public record FeatureSpec(List<List<String>> anyOf, boolean alike) {
 
     SyntaxException invalid(String cause) {
       return new RefusalException(
-          "invalid constraint " + quote(text) + ": " + cause + "; write it like a&(b|c) or [b|c]");
+          "invalid constraint "
+              + quote(text)
+              + ": "
+              + cause
+              + "; write it like a&(b|c), [b|c] or [b*2&c*4]");
     }
   }
 }

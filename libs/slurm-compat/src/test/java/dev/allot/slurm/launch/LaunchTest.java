@@ -60,6 +60,10 @@ class LaunchTest {
           .allMatch(JobEnvironment::isJobVariable);
       // A request does not tell --gres from --gpus-per-node, for which alone Slurm sets this.
       actual.remove("SLURM_GPUS_PER_NODE");
+      // The recorded version of Slurm did not have this one yet.
+      String perTask = expected.get("SLURM_CPUS_PER_TASK");
+      assertThat(actual.remove("SLURM_TRES_PER_TASK"))
+          .isEqualTo(perTask == null ? null : "cpu=" + perTask);
       expected.put("SLURM_CLUSTER_NAME", ThisCluster.NAME);
       expected
           .keySet()

@@ -108,12 +108,13 @@ class SpecsTest {
   @Test
   void expandsConstraints() {
     assertThat(FeatureSpec.parse("a&(b|c)"))
-        .isEqualTo(new FeatureSpec(List.of(List.of("a", "b"), List.of("a", "c")), false));
+        .isEqualTo(
+            new FeatureSpec(List.of(List.of("a", "b"), List.of("a", "c")), false, List.of()));
     assertThat(FeatureSpec.parse("b|c,a")).isEqualTo(FeatureSpec.parse("(b&a)|(c&a)"));
     assertThat(FeatureSpec.parse("a&[b|c]").alike()).isTrue();
     for (String text :
         List.of(
-            "a*2",
+            "a*0",
             "a&",
             "(a",
             "a b",

@@ -14,6 +14,7 @@ import dev.allot.api.internal.v1.RunReport;
 import dev.allot.api.internal.v1.RunSignal;
 import dev.allot.api.internal.v1.Welcome;
 import dev.allot.api.v1.Capability;
+import dev.allot.api.v1.NodeSystem;
 import dev.allot.nodes.spi.Backend;
 import dev.allot.nodes.spi.Driver;
 import dev.allot.nodes.spi.DriverEvents;
@@ -44,7 +45,8 @@ public final class AgentDriver implements Driver, DriverSource.Running {
               Capability.CAPABILITY_SUSPENSION,
               Capability.CAPABILITY_REDIRECTION,
               Capability.CAPABILITY_TIME_WARNING,
-              Capability.CAPABILITY_SPREADING),
+              Capability.CAPABILITY_SPREADING,
+              Capability.CAPABILITY_NOTICES),
           Set.of(
               Backend.Trait.SENDS_FILES,
               Backend.Trait.NEEDS_OWN_ALLOCATION_ONLY,
@@ -180,7 +182,10 @@ public final class AgentDriver implements Driver, DriverSource.Running {
           runs.forget(message.getForgotten());
           events.forgotten(node, message.getForgotten());
         }
-        case HEARTBEAT -> events.checked(node, message.getHeartbeat().getHealthProblem());
+        case HEARTBEAT -> {
+          events.checked(node, message.getHeartbeat().getHealthProblem());
+          measured(message.getHeartbeat().getSystem());
+        }
         case REBOOT_FAILURE -> events.unfit(node, message.getRebootFailure());
         case MESSAGE_NOT_SET -> {}
       }
@@ -238,6 +243,14 @@ public final class AgentDriver implements Driver, DriverSource.Running {
           Welcome.newBuilder().setHeartbeatInterval(Durations.fromMillis(beatMillis));
       send(node, AttachResponse.newBuilder().setWelcome(welcome));
       events.attached(node, AgentDriver.this, hello.getRunsList(), hello.getHealthProblem());
+      measured(hello.getSystem());
+    }
+
+    /** It is only ever shown, so what cannot be is no reason to turn the node away. */
+    private void measured(NodeSystem system) {
+      if (system.getSerializedSize() > 0 && HelloChecks.canBeShown(system)) {
+        events.measured(node, system);
+      }
     }
   }
 }

@@ -2,10 +2,12 @@ package dev.allot.nodes.drivers.agents;
 
 import com.google.protobuf.Duration;
 import com.google.protobuf.util.Durations;
+import com.google.protobuf.util.Timestamps;
 import dev.allot.api.internal.v1.Hello;
 import dev.allot.api.internal.v1.RunReport;
 import dev.allot.api.v1.Consumption;
 import dev.allot.api.v1.JobStep;
+import dev.allot.api.v1.NodeSystem;
 import dev.allot.nodes.spi.Machine;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.rpc.fields.Names;
@@ -85,5 +87,13 @@ final class HelloChecks {
     if (value < least || value > most) {
       throw ApiErrors.invalid(field, "is %,d. Give %,d to %,d.".formatted(value, least, most));
     }
+  }
+
+  static boolean canBeShown(NodeSystem system) {
+    return system.getSerializedSize() <= 1024
+        && Timestamps.isValid(system.getBootTime())
+        && Timestamps.isValid(system.getAgentStartTime())
+        && Durations.isValid(system.getKillGrace())
+        && Double.isFinite(system.getCpuLoad());
   }
 }

@@ -108,10 +108,10 @@ record JobControl(Leader leader, JobFinder finder) {
       return false;
     }
     return switch (verb) {
-      case HOLD -> job.state() == JobState.PENDING;
+      case HOLD, USER_HOLD -> job.state() == JobState.PENDING;
       case RELEASE ->
           job.hold() != Job.Hold.NONE && !job.hold().outranks(requester.rank(job, accounts));
-      case CANCEL, REQUEUE -> job.state() != JobState.DEALT_OUT;
+      case CANCEL, REQUEUE, REQUEUE_HELD -> job.state() != JobState.DEALT_OUT;
     };
   }
 

@@ -15,6 +15,7 @@ import dev.allot.api.v1.JobEvent;
 import dev.allot.api.v1.JobServiceGrpc;
 import dev.allot.api.v1.ListJobsRequest;
 import dev.allot.api.v1.ListJobsResponse;
+import dev.allot.api.v1.NotifyJobRequest;
 import dev.allot.api.v1.PlanJobRequest;
 import dev.allot.api.v1.ReadJobOutputRequest;
 import dev.allot.api.v1.ReleaseJobRequest;
@@ -27,42 +28,28 @@ import dev.allot.api.v1.TestJobRequest;
 import dev.allot.api.v1.TestJobResponse;
 import dev.allot.api.v1.UpdateJobRequest;
 import dev.allot.api.v1.WatchJobsRequest;
-import dev.allot.engine.Snapshot;
 import dev.allot.engine.events.Event;
 import dev.allot.engine.model.jobs.IndexSet;
-import dev.allot.engine.model.jobs.JobSpec;
-import dev.allot.engine.model.policy.Partition;
-import dev.allot.engine.model.policy.Policy;
-import dev.allot.engine.model.resources.Constraints;
 import dev.allot.mapping.SlurmNotation;
-import dev.allot.platform.auth.Caller;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.limits.Throttle;
 import dev.allot.platform.rpc.Replies;
 import dev.allot.platform.rpc.ResponseStream;
 import dev.allot.scheduler.followers.notices.NoticeSettings;
-import dev.allot.scheduler.followers.profiles.ProfileTable;
 import dev.allot.scheduler.leader.Leader;
-import dev.allot.scheduler.store.UserTable;
+import dev.allot.slurm.Printable;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.values.JobRef;
 import dev.allot.slurm.values.Signals;
 import io.grpc.stub.StreamObserver;
-import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.Iterator;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.Semaphore;
-import java.util.function.IntFunction;
-import java.util.function.UnaryOperator;
 import org.springframework.grpc.server.service.GrpcService;
 
 /** The job methods of the public API. */
 @GrpcService
 class JobEndpoint extends JobServiceGrpc.JobServiceImplBase {
   private static final int MAX_BATCH = 1000;
-  private static final int MAX_NODE_NAMES = 2_000_000;
   private static final int MAX_STREAMS = 2000;
 
   private final Leader leader;
@@ -75,12 +62,10 @@ class JobEndpoint extends JobServiceGrpc.JobServiceImplBase {
   private final boolean sendsMail;
   private final Semaphore streams = new Semaphore(MAX_STREAMS);
   private final Throttle throttle;
-  private final UserTable users;
-  private final ProfileTable profiles;
+  private final JobIntake submitter;
 
   JobEndpoint(
-      UserTable users,
-      ProfileTable profiles,
+      JobIntake submitter,
       Leader leader,
       JobReader reader,
       JobFinder finder,
@@ -91,8 +76,7 @@ class JobEndpoint extends JobServiceGrpc.JobServiceImplBase {
       Throttle throttle,
       NoticeSettings notices) {
     this.throttle = throttle;
-    this.users = users;
-    this.profiles = profiles;
+    this.submitter = submitter;
     this.sendsMail = notices.sendsMail();
     this.leader = leader;
     this.reader = reader;
@@ -105,7 +89,7 @@ class JobEndpoint extends JobServiceGrpc.JobServiceImplBase {
 
   @Override
   public void submitJob(SubmitJobRequest request, StreamObserver<Job> observer) {
-    Replies.reply(observer, submit(List.of(request), _ -> "").getFirst());
+    Replies.reply(observer, submitter.submit(List.of(request), _ -> "").getFirst());
   }
 
   @Override
@@ -116,19 +100,19 @@ class JobEndpoint extends JobServiceGrpc.JobServiceImplBase {
           "requests",
           "has %,d jobs. Send 1 to 1,000 in one call.".formatted(request.getRequestsCount()));
     }
-    List<Job> jobs = submit(request.getRequestsList(), item -> "requests[" + item + "].");
+    List<Job> jobs = submitter.submit(request.getRequestsList(), item -> "requests[" + item + "].");
     Replies.reply(observer, BatchSubmitJobsResponse.newBuilder().addAllJobs(jobs).build());
   }
 
   @Override
   public void testJob(TestJobRequest request, StreamObserver<TestJobResponse> observer) {
-    Job job = trial.test(read(request.getJob()));
+    Job job = trial.test(submitter.read(request.getJob()));
     Replies.reply(observer, TestJobResponse.newBuilder().setJob(job).build());
   }
 
   @Override
   public void planJob(PlanJobRequest request, StreamObserver<Explanation> observer) {
-    Replies.reply(observer, trial.plan(read(request.getJob())));
+    Replies.reply(observer, trial.plan(submitter.read(request.getJob())));
   }
 
   @Override
@@ -161,7 +145,11 @@ class JobEndpoint extends JobServiceGrpc.JobServiceImplBase {
         new JobName(ref.id(), ref.tasks() == null ? IndexSet.NONE : ref.tasks().nextSetBit(0));
     Event.Update update = JobUpdates.read(request, finder.find(first));
     finder.requireSeen(update.dependencies(), leader.snapshot());
-    control(id, update, observer);
+    Job.Builder updated = reader.view(controls.apply(id, update));
+    if (!sendsMail && !request.getJob().getMailType().matches("(?i)|none")) {
+      updated.addWarnings("the mail type has no effect: this cluster sends no mail");
+    }
+    Replies.reply(observer, updated.build());
   }
 
   @Override
@@ -171,7 +159,10 @@ class JobEndpoint extends JobServiceGrpc.JobServiceImplBase {
 
   @Override
   public void holdJob(HoldJobRequest request, StreamObserver<Job> observer) {
-    control(request.getId(), Event.Verb.HOLD, observer);
+    control(
+        request.getId(),
+        request.getReleasable() ? Event.Verb.USER_HOLD : Event.Verb.HOLD,
+        observer);
   }
 
   @Override
@@ -181,7 +172,10 @@ class JobEndpoint extends JobServiceGrpc.JobServiceImplBase {
 
   @Override
   public void requeueJob(RequeueJobRequest request, StreamObserver<Job> observer) {
-    control(request.getId(), Event.Verb.REQUEUE, observer);
+    control(
+        request.getId(),
+        request.getHold() ? Event.Verb.REQUEUE_HELD : Event.Verb.REQUEUE,
+        observer);
   }
 
   @Override
@@ -213,6 +207,12 @@ class JobEndpoint extends JobServiceGrpc.JobServiceImplBase {
   }
 
   @Override
+  public void notifyJob(NotifyJobRequest request, StreamObserver<Job> observer) {
+    String text = Printable.line(JobFields.name("message", request.getMessage()));
+    control(request.getId(), new Event.Notice(text), observer);
+  }
+
+  @Override
   public void watchJobs(WatchJobsRequest request, StreamObserver<JobEvent> observer) {
     serve(observer, stream -> watch.stream(request, stream));
   }
@@ -220,60 +220,6 @@ class JobEndpoint extends JobServiceGrpc.JobServiceImplBase {
   @Override
   public void readJobOutput(ReadJobOutputRequest request, StreamObserver<HttpBody> observer) {
     serve(observer, stream -> output.stream(request, stream));
-  }
-
-  private Submission read(SubmitJobRequest request) {
-    Submission submission = Submission.read(request, Caller.current(), sendsMail, "");
-    finder.requireSeen(submission.job().submission().dependencies(), leader.snapshot());
-    return submission.with(profiles.attacher(leader.snapshot().policy()));
-  }
-
-  private List<Job> submit(List<SubmitJobRequest> requests, IntFunction<String> prefix) {
-    long nodeNames = 0;
-    Invocations invocations = new Invocations();
-    List<Submission> submissions = new ArrayList<>();
-    Set<String> requestIds = new HashSet<>();
-    for (SubmitJobRequest request : requests) {
-      String itemPrefix = prefix.apply(submissions.size());
-      if (!request.getRequestId().isEmpty() && !requestIds.add(request.getRequestId())) {
-        throw ApiErrors.invalid(
-            itemPrefix + "requestId", "is also an earlier job's in this call. Give each its own.");
-      }
-      submissions.add(
-          Submission.read(request, Caller.current(), sendsMail, itemPrefix, invocations));
-      Constraints constraints = submissions.getLast().constraints();
-      nodeNames += constraints.listed().size() + constraints.excluded().size();
-      if (nodeNames > MAX_NODE_NAMES) {
-        throw ApiErrors.invalid(
-            "requests", "name over 2,000,000 nodes together. Send fewer in one call.");
-      }
-    }
-    Snapshot snapshot = leader.snapshot();
-    submissions.forEach(one -> finder.requireSeen(one.job().submission().dependencies(), snapshot));
-    UnaryOperator<JobSpec> attacher = profiles.attacher(snapshot.policy());
-    submissions.replaceAll(one -> one.with(attacher));
-    Iterator<Submission> asked = submissions.iterator();
-    return leader.submit(submissions.stream().map(Submission::job).toList(), prefix).stream()
-        .map(
-            job -> {
-              Submission one = asked.next();
-              return reader
-                  .view(job)
-                  .addAllWarnings(one.warningsFor(job.spec(), snapshot))
-                  .addAllWarnings(uidWarning(job.spec(), snapshot.policy()))
-                  .build();
-            })
-        .toList();
-  }
-
-  /** A container has no user database, so it runs under the uid that the cluster has on record. */
-  private List<String> uidWarning(JobSpec spec, Policy policy) {
-    return spec.partitions().stream()
-                .anyMatch(name -> policy.partition(name).map(Partition::containers).isPresent())
-            && users.find(spec.owner()).filter(user -> user.getUid() != 0).isEmpty()
-        ? List.of(
-            "no uid is on record for you, and containers fail without one; ask an administrator")
-        : List.of();
   }
 
   private void control(String id, Event.Action action, StreamObserver<Job> observer) {

@@ -17,6 +17,7 @@ import dev.allot.platform.rpc.fields.Names;
 import dev.allot.platform.rpc.fields.Times;
 import dev.allot.scheduler.store.history.JobFilter;
 import dev.allot.slurm.values.FeatureSpec;
+import dev.allot.slurm.values.GenericResources;
 import dev.allot.slurm.values.HostList;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +32,7 @@ import java.util.stream.Stream;
 final class JobFields {
   private static final int MAX_VALUES = 10_000;
   private static final int MAX_LICENCES = 100;
+  private static final int MAX_GPU_TYPES = 64;
   private static final int MAX_HOST_LIST = 1 << 20;
   private static final int MAX_LISTED_NODES = 100_000;
 
@@ -146,6 +148,20 @@ final class JobFields {
       Names.name(field + ".gpus.type", gpus.getType());
       positive(field + ".gpus.count", true, gpus.getCount());
     }
+    if (gpus.getTypesCount() > MAX_GPU_TYPES) {
+      throw ApiErrors.invalid(field + ".gpus.types", "names over 64 types. Ask for fewer.");
+    }
+    gpus.getTypesMap()
+        .forEach(
+            (type, count) -> {
+              Names.name(field + ".gpus.types", type);
+              positive(field + ".gpus.types", true, count);
+              positive(field + ".gpus.count", true, gpus.getCount());
+            });
+    SlurmNotation.read(
+        field + ".genericResources",
+        () -> GenericResources.checked(asked.getGenericResourcesMap()));
+    positive(field + ".segment", asked.hasSegment(), asked.getSegment());
     positive(field + ".maxNodes", asked.hasMaxNodes(), asked.getMaxNodes());
     positive(field + ".switches", asked.hasSwitches(), asked.getSwitches());
     licences(field + ".licences", asked.getLicencesMap());

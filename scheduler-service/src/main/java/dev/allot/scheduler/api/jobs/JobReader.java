@@ -146,7 +146,7 @@ class JobReader {
     JobFilter filter =
         JobVisibility.current(committed.snapshot())
             .narrowed(filter(request, committed.snapshot().jobs()));
-    if (filter.wantsOnlyActive()) {
+    if (filter.wantsOnlyActive() || namesOnlyActive(filter, committed.snapshot().jobs())) {
       return lists.pass(
           () ->
               page(
@@ -158,6 +158,14 @@ class JobReader {
     // Before the caller's turn, so that a slow search does not hold up their looks at the queue.
     List<Job> found = history.jobs(filter, low, high, descending, size + 1);
     return lists.pass(() -> page(found, size, brief, committed));
+  }
+
+  /** An array may have tasks that have ended and left memory. */
+  private static boolean namesOnlyActive(JobFilter filter, JobTable table) {
+    return !filter.ids().isEmpty()
+        && filter.ids().stream()
+            .map(table::get)
+            .allMatch(job -> job != null && job.array() == null && !job.state().hasEnded());
   }
 
   private ListJobsResponse page(List<Job> jobs, int size, boolean brief, Committed committed) {

@@ -7,18 +7,23 @@ import dev.allot.api.v1.Job;
 import dev.allot.api.v1.UpdateJobRequest;
 import dev.allot.engine.events.Event;
 import dev.allot.engine.model.jobs.Dependencies;
+import dev.allot.engine.model.jobs.JobPaths;
 import dev.allot.engine.model.jobs.JobSpec;
 import dev.allot.engine.model.resources.RequestPart;
 import dev.allot.mapping.ResourceMessages;
+import dev.allot.platform.auth.Caller;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.rpc.fields.Names;
 import dev.allot.platform.rpc.fields.Times;
 import dev.allot.platform.rpc.fields.UpdateMasks;
 import dev.allot.scheduler.mapping.DependencyMessages;
+import dev.allot.scheduler.mapping.JobAttributes;
+import dev.allot.scheduler.mapping.JobMessages;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /** Reads an update request. */
@@ -39,6 +44,16 @@ final class JobUpdates {
           .put("min_time", Event.Field.MIN_TIME)
           .put("dependency", Event.Field.DEPENDENCIES)
           .put("array", Event.Field.THROTTLE)
+          .put("requeue", Event.Field.REQUEUE)
+          .put("work_dir", Event.Field.PATHS)
+          .put("stdout_path", Event.Field.PATHS)
+          .put("stderr_path", Event.Field.PATHS)
+          .put("stdin_path", Event.Field.PATHS)
+          .put("wckey", Event.Field.NOTES)
+          .put("extra", Event.Field.NOTES)
+          .put("admin_comment", Event.Field.NOTES)
+          .put("mail_type", Event.Field.NOTES)
+          .put("mail_user", Event.Field.NOTES)
           .buildOrThrow();
 
   /** By the path that an update mask gives it. */
@@ -65,6 +80,10 @@ final class JobUpdates {
           .put("resources.min_cpus_per_node", RequestPart.CPUS_PER_NODE)
           .put("resources.cpus_per_gpu", RequestPart.CPUS_PER_GPU)
           .put("resources.overcommit", RequestPart.OVERCOMMIT)
+          .put("resources.gpus.types", RequestPart.GPU_TYPES)
+          .put("resources.generic_resources", RequestPart.GENERIC_RESOURCES)
+          .put("resources.fewest_nodes", RequestPart.FEWEST_NODES)
+          .put("resources.segment", RequestPart.SEGMENT)
           .buildOrThrow();
 
   private JobUpdates() {}
@@ -115,6 +134,7 @@ final class JobUpdates {
             .reservation(
                 JobFields.unlessEmpty("job.reservation", job.getReservation(), Names::name))
             .nice(job.getNice())
+            .requeue(JobMessages.requeue(job.hasRequeue(), job.getRequeue()))
             .timing(
                 JobFields.timing("job.", job.getBeginTime(), job.getDeadline(), job.getMinTime()))
             .build();
@@ -122,7 +142,62 @@ final class JobUpdates {
         DependencyMessages.read(
             "job.dependency", job.getDependency(), present.dependencies().cancelIfNever());
     return new Event.Update(
-        fields, parts(paths), values, dependencies, job.getArray().getThrottle());
+        fields,
+        parts(paths),
+        values,
+        dependencies,
+        job.getArray().getThrottle(),
+        payloadChange(paths, job));
+  }
+
+  private static UnaryOperator<JobSpec.Payload> payloadChange(List<String> paths, Job given) {
+    if (paths.contains("admin_comment") && !Caller.current().isOperator()) {
+      throw ApiErrors.denied(
+          "Only an administrator or an operator may change the administrator's comment.");
+    }
+    if (!given.getWorkDir().isEmpty() && !given.getWorkDir().startsWith("/")) {
+      throw ApiErrors.invalid("job.workDir", "is not an absolute path. Give one.");
+    }
+    if (paths.contains("stdout_path") && given.getStdoutPath().isEmpty()) {
+      throw ApiErrors.invalid("job.stdoutPath", "is empty. Give a file, or /dev/null.");
+    }
+    Map.of(
+            "workDir",
+            given.getWorkDir(),
+            "stdoutPath",
+            given.getStdoutPath(),
+            "stderrPath",
+            given.getStderrPath(),
+            "stdinPath",
+            given.getStdinPath())
+        .forEach((field, path) -> Names.text("job." + field, path, Submission.MAX_PATH));
+    Map.of(
+            "wckey",
+            given.getWckey(),
+            "extra",
+            given.getExtra(),
+            "adminComment",
+            given.getAdminComment())
+        .forEach((field, text) -> JobFields.text("job." + field, text));
+    MailOptions.checkUpdate(given);
+    // An empty value must hide what was submitted, and so has to be present.
+    Job values =
+        given.toBuilder().setMailType(given.getMailType()).setMailUser(given.getMailUser()).build();
+    List<String> attributes =
+        paths.stream()
+            .filter(path -> FIELDS.get(path) == Event.Field.NOTES || path.equals("stdin_path"))
+            .toList();
+    return old ->
+        old.withPaths(
+                new JobPaths(
+                    paths.contains("work_dir") ? given.getWorkDir() : old.paths().workDir(),
+                    paths.contains("stdout_path") ? given.getStdoutPath() : old.paths().stdout(),
+                    paths.contains("stderr_path") ? given.getStderrPath() : old.paths().stderr()))
+            .withAttributes(
+                attributes.isEmpty()
+                    ? old.attributes()
+                    : JobAttributes.pack(
+                        UpdateMasks.merge(attributes, values, JobAttributes.unpack(old))));
   }
 
   private static Set<RequestPart> parts(List<String> paths) {

@@ -1,5 +1,6 @@
 package dev.allot.scheduler.api.jobs;
 
+import dev.allot.api.v1.Job;
 import dev.allot.api.v1.SubmitJobRequest;
 import dev.allot.mapping.SlurmNotation;
 import dev.allot.platform.errors.ApiErrors;
@@ -18,6 +19,32 @@ final class MailOptions {
   private static final int MAX_LENGTH = 1000;
 
   private MailOptions() {}
+
+  /** What is shown with the job, and can be changed later. The request must have been checked. */
+  static Job.Builder attributes(SubmitJobRequest request) {
+    Job.Builder job = Job.newBuilder();
+    if (request.hasMailUser() && !Recipients.isValid(request.getMailUser())) {
+      return job;
+    }
+    if (request.hasMailType()) {
+      job.setMailType(request.getMailType());
+    }
+    return request.hasMailUser() ? job.setMailUser(request.getMailUser()) : job;
+  }
+
+  /** An update is refused for a bad address, since it has nothing else to do. */
+  static void checkUpdate(Job job) {
+    if (!job.getMailType().isEmpty()) {
+      SlurmNotation.read(
+          "job.mailType",
+          () ->
+              MailEvent.parse(Names.text("job.mailType", job.getMailType(), MAX_LENGTH), _ -> {}));
+    }
+    if (!job.getMailUser().isEmpty() && !Recipients.isValid(job.getMailUser())) {
+      throw ApiErrors.invalid(
+          "job.mailUser", "is not one to five plain addresses. Put commas between them.");
+    }
+  }
 
   /** The request without what will have no effect, of which there is a warning. */
   static SubmitJobRequest checked(

@@ -1,6 +1,5 @@
 package dev.allot.scheduler.api.jobs;
 
-import dev.allot.api.v1.Job;
 import dev.allot.api.v1.SubmitJobRequest;
 import dev.allot.engine.Snapshot;
 import dev.allot.engine.cluster.topology.Topology;
@@ -95,7 +94,7 @@ public record Submission(
             invocation.hash(),
             paths(request, prefix),
             JobFields.image(prefix + "containerImage", request.getContainerImage()),
-            attributes(request, prefix));
+            attributes(applied.request(), prefix));
     Dependencies dependencies =
         DependencyMessages.read(
             prefix + "dependency", request.getDependency(), request.getKillOnInvalidDependency());
@@ -131,6 +130,9 @@ public record Submission(
     if (constraints().switches() > 0
         && !(topology instanceof Topology.Tree || topology instanceof Topology.Blocks)) {
       all.add("--switches has no effect: the cluster's topology has no switches or blocks");
+    }
+    if (constraints().segment() > 0 && !(topology instanceof Topology.Blocks)) {
+      all.add("--segment has no effect: the cluster's topology has no blocks");
     }
     needs.forEach(
         (capability, options) -> {
@@ -178,6 +180,18 @@ public record Submission(
     return new Submission(new Command.NewJob(changed, job.contents()), warnings, needs);
   }
 
+  /** The same as an entry of a crontab, unless the schedule is empty. */
+  Submission onSchedule(String schedule) {
+    return schedule.isEmpty()
+        ? this
+        : with(
+            spec ->
+                spec.withPayload(
+                    spec.payload()
+                        .withAttributes(
+                            JobAttributes.pack(JobAttributes.unpack(spec).setSchedule(schedule)))));
+  }
+
   Constraints constraints() {
     return job.submission().spec().request().constraints();
   }
@@ -215,7 +229,10 @@ public record Submission(
 
   private static String attributes(SubmitJobRequest request, String prefix) {
     return JobAttributes.pack(
-        Job.newBuilder()
+        MailOptions.attributes(request)
+            .setWckey(JobFields.text(prefix + "wckey", request.getWckey()))
+            .setExtra(JobFields.text(prefix + "extra", request.getExtra()))
+            .setSubmitHost(request.getSubmitHost())
             .setCommand(shown(request.getCommand()))
             .setSubmitLine(shown(request.getSubmitLine()))
             .setStdinPath(Names.text(prefix + "stdinPath", request.getStdinPath(), MAX_PATH)));

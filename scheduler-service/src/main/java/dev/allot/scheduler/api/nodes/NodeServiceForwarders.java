@@ -5,14 +5,11 @@ import dev.allot.api.v1.ManagerServiceGrpc;
 import dev.allot.api.v1.Node;
 import dev.allot.api.v1.NodeServiceGrpc;
 import dev.allot.api.v1.StepServiceGrpc;
-import dev.allot.engine.model.policy.Partition;
-import dev.allot.engine.model.policy.Policy;
-import dev.allot.engine.model.resources.Backend;
 import dev.allot.scheduler.leader.Leader;
 import dev.allot.scheduler.links.ServiceChannel;
 import dev.allot.scheduler.links.ServiceChannels;
-import dev.allot.scheduler.mapping.BackendMessages;
 import io.grpc.BindableService;
+import java.time.InstantSource;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 
@@ -21,9 +18,12 @@ import org.springframework.context.annotation.Configuration;
 class NodeServiceForwarders {
   private static final ServiceChannel.Gate UNCHANGED = (request, _, call) -> call.apply(request);
 
-  /** Adds each node's partitions to the answers, because only the scheduler knows them. */
+  /**
+   * Adds each node's partitions, reservation and planned starts to the answers, because only the
+   * scheduler knows them.
+   */
   @Bean
-  BindableService nodeForwarder(ServiceChannels peers, Leader leader) {
+  BindableService nodeForwarder(ServiceChannels peers, Leader leader, InstantSource clock) {
     return () ->
         peers
             .nodes()
@@ -32,16 +32,13 @@ class NodeServiceForwarders {
                 (request, _, call) -> {
                   // Asked first, so that nothing is changed by a call that then fails for lack of a
                   // leader.
-                  Policy policy = leader.snapshot().policy();
+                  NodeContext context = new NodeContext(leader.snapshot(), clock.millis());
                   return switch (call.apply(request)) {
-                    case Node node -> withPartitions(node, policy);
+                    case Node node -> context.addTo(node);
                     case ListNodesResponse page ->
                         page.toBuilder()
                             .clearNodes()
-                            .addAllNodes(
-                                page.getNodesList().stream()
-                                    .map(node -> withPartitions(node, policy))
-                                    .toList())
+                            .addAllNodes(page.getNodesList().stream().map(context::addTo).toList())
                             .build();
                     case Object other -> other;
                   };
@@ -56,16 +53,5 @@ class NodeServiceForwarders {
   @Bean
   BindableService managerForwarder(ServiceChannels peers) {
     return () -> peers.nodes().forwarding(ManagerServiceGrpc.getServiceDescriptor(), UNCHANGED);
-  }
-
-  private static Node withPartitions(Node node, Policy policy) {
-    Backend backend = BackendMessages.backend(node.getBackend());
-    return node.toBuilder()
-        .addAllPartitions(
-            policy.partitions().stream()
-                .filter(partition -> partition.contains(node.getName(), backend))
-                .map(Partition::name)
-                .toList())
-        .build();
   }
 }

@@ -7,6 +7,7 @@ import dev.allot.api.v1.JobState;
 import dev.allot.engine.model.jobs.Job;
 import dev.allot.scheduler.commit.Contents;
 import dev.allot.scheduler.leader.Leader;
+import dev.allot.scheduler.mapping.JobAttributes;
 import dev.allot.scheduler.mapping.JobMessages;
 import dev.allot.scheduler.store.history.History;
 import dev.allot.slurm.values.MailEvent;
@@ -45,14 +46,18 @@ final class MailChannel implements NoticeChannel {
             .collect(Collectors.toMap(job -> Long.toString(job.id()), job -> job));
     for (JobEvent event : events) {
       Job job = jobs.get(event.getJobId());
-      Invocation invocation =
-          job == null ? Invocation.getDefaultInstance() : contents.invocation(job);
-      if (job != null && !invocation.getMailType().isEmpty()) {
-        Optional<MailText> notice =
-            notice(event, job, MailEvent.parse(invocation.getMailType(), _ -> {}));
+      if (job == null) {
+        continue;
+      }
+      // What was submitted holds until an update replaces it.
+      Invocation invocation = contents.invocation(job);
+      dev.allot.api.v1.Job.Builder updated = JobAttributes.unpack(job.spec());
+      String types = updated.hasMailType() ? updated.getMailType() : invocation.getMailType();
+      String address = updated.hasMailUser() ? updated.getMailUser() : invocation.getMailUser();
+      if (!types.isEmpty()) {
+        Optional<MailText> notice = notice(event, job, MailEvent.parse(types, _ -> {}));
         if (notice.isPresent()) {
-          String to =
-              invocation.getMailUser().isEmpty() ? job.spec().owner() : invocation.getMailUser();
+          String to = address.isEmpty() ? job.spec().owner() : address;
           mailQueue.add(
               new MailQueue.Letter(
                   Long.parseLong(event.getCursor()),

@@ -50,6 +50,12 @@ public final class OrderEncoder {
     switch (order) {
       case Decisions.Put put -> request.setPut(run(put.job()));
       case Decisions.Drop drop -> request.setDrop(id(drop.jobId(), drop.attempt()));
+      case Decisions.Tell tell ->
+          request.setSignal(
+              RunSignal.newBuilder()
+                  .setId(id(tell.jobId(), tell.attempt()))
+                  .setNotice(tell.text())
+                  .setScriptOnly(true));
       case Decisions.Send send ->
           request.setSignal(
               RunSignal.newBuilder()

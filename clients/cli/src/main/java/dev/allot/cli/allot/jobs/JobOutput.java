@@ -63,7 +63,7 @@ record JobOutput(Shell shell, boolean stderr, boolean follow, boolean raw) {
 
   private void printOne(String id) {
     PrintStream sink =
-        !raw && shell.onTerminal().getAsBoolean()
+        !raw && shell.process().isOnTerminal()
             ? new PrintStream(new TerminalFilter(shell.out()), false, UTF_8)
             : shell.out();
     shell

@@ -10,13 +10,16 @@ import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.jobs.ArrayRows;
 import dev.allot.slurm.jobs.FixedWidth;
 import dev.allot.slurm.jobs.JobSelection;
-import dev.allot.slurm.jobs.JobStates;
 import dev.allot.slurm.jobs.UnixUsers;
+import dev.allot.slurm.json.AccountingJson;
+import dev.allot.slurm.json.JsonAnswer;
 import dev.allot.slurm.options.Arguments;
 import dev.allot.slurm.options.Option;
 import dev.allot.slurm.options.OptionTable;
 import dev.allot.slurm.options.ThisCluster;
+import dev.allot.slurm.options.Variable;
 import dev.allot.slurm.values.DateTimes;
+import dev.allot.slurm.values.TimeFormat;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -24,10 +27,10 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -41,7 +44,7 @@ public final class Sacct {
                   works("u,user=NAMES", "Only these users' jobs (yours)"),
                   works("uid=NAMES", "The same as --user"),
                   works("a,allusers", "Everyone's jobs"),
-                  works("s,state=STATES", "Only jobs that are now in these states"),
+                  works("s,state=STATES", "Only jobs in these states, now or in a past period"),
                   works("r,partition=NAMES", "Only jobs in these partitions"),
                   works("A,accounts=NAMES", "Only jobs of these accounts"),
                   works("q,qos=NAMES", "Only jobs of these QOS"),
@@ -64,37 +67,71 @@ public final class Sacct {
                   works("L,allclusters", "The same as --clusters=all"),
                   works("l,long", "Many more columns"),
                   works("units=K|M|G|T", "The unit of all memory"),
-                  works("local", "Only this cluster (there is no other)"),
+                  works("local", ThisCluster.ALONE).from("SACCT_LOCAL"),
+                  works("federation", ThisCluster.ALONE).from("SACCT_FEDERATION"),
+                  works("B,batch-script", "The scripts of the jobs named with -j"),
+                  works("env-vars", "Their variables"),
+                  works("C,constraints=FEATURES", "Only jobs that asked for one of these features"),
+                  works(
+                      "g,gid=GROUPS",
+                      "Only jobs whose owners have one of these as their main group"),
+                  works("group=GROUPS", "The same as --gid"),
+                  works("I,ncpus=MIN[-MAX]", "Only jobs that held so many CPUs"),
+                  works("i,nnodes=MIN[-MAX]", "Only jobs that held so many nodes"),
+                  works("R,reason=WORDS", "Only jobs with one of these reasons"),
+                  works(
+                      "k,timelimit-min=TIME",
+                      "Only jobs with this limit or, with -K, at least this"),
+                  works("K,timelimit-max=TIME", "With -k, only jobs with at most this limit"),
+                  works("W,wckeys=KEYS", "Only jobs with one of these keys"),
+                  works("T,truncate", "Cut starts and ends to the period"),
+                  works("expand-patterns", "The paths of streams with their symbols filled in"),
+                  works("use-local-uid", "User ids as this machine has them (they always are)"),
+                  works("helpstate", "List the states"),
                   works("h,help", "Show this help"),
                   works("usage", "The same as --help"),
                   works("V,version", "Show the version"),
                   ignored("D,duplicates", "a requeued job keeps only its last run"),
-                  ignored("T,truncate", "times are shown as they were"),
+                  ignored("whole-hetjob[=yes|no]", "there are no heterogeneous jobs"),
                   ignored("v,verbose", "there is nothing more to print")))
-          .plus(
-              Option.unsupported(
-                  """
-          x,associations=X B,batch-script c,completion C,constraints=X env-vars federation f,file=X F,flags=X g,gid=X group=X json
-          I,ncpus=X i,nnodes=X R,reason=X k,timelimit-min=X K,timelimit-max=X use-local-uid W,wckeys=X whole-hetjob[=X] yaml
-          """));
+          .plus(JsonAnswer.OPTIONS)
+          .plus(Option.unsupported("x,associations=X c,completion f,file=X F,flags=X helpreason"))
+          .reading(
+              Variable.works("SACCT_FORMAT", "--format, unless an option chooses the columns"),
+              Variable.TIME_FORMAT,
+              Variable.TASK_LIST_LENGTH,
+              Variable.DEBUG_FLAGS);
 
   private static final String DEFAULT_FORMAT =
       "JobID,JobName,Partition,Account,AllocCPUS,State,ExitCode";
   private static final String LONG_FORMAT =
-      "JobID,JobIDRaw,JobName,Partition,MaxRSS,TotalCPU,NTasks,AllocCPUS,Elapsed,State,ExitCode,ReqMem,ReqTRES,AllocTRES";
-  private static final Pattern STEP_SUFFIX = Pattern.compile("\\.(batch|\\d+)$");
+      """
+      JobID JobIDRaw JobName Partition MaxVMSize MaxVMSizeNode MaxVMSizeTask AveVMSize MaxRSS
+      MaxRSSNode MaxRSSTask AveRSS MaxPages MaxPagesNode MaxPagesTask AvePages MinCPU MinCPUNode
+      MinCPUTask AveCPU NTasks AllocCPUS Elapsed State ExitCode AveCPUFreq ReqCPUFreqMin
+      ReqCPUFreqMax ReqCPUFreqGov ReqMem ConsumedEnergy MaxDiskRead MaxDiskReadNode
+      MaxDiskReadTask AveDiskRead MaxDiskWrite MaxDiskWriteNode MaxDiskWriteTask AveDiskWrite
+      ReqTRES AllocTRES TRESUsageInAve TRESUsageInMax TRESUsageInMaxNode TRESUsageInMaxTask
+      TRESUsageInMin TRESUsageInMinNode TRESUsageInMinTask TRESUsageInTot TRESUsageOutMax
+      TRESUsageOutMaxNode TRESUsageOutMaxTask TRESUsageOutAve TRESUsageOutTot
+      """;
+  private static final int NAMED_BLANKS = 8;
+  private static final Pattern STEP_SUFFIX = Pattern.compile("\\.(batch|extern|\\d+)$");
 
   private final Arguments arguments;
-  private final ZonedDateTime now;
+
   private final List<SacctField> fields;
   private final boolean parsable;
   private final UnixUsers users;
-  private final String unit;
+
+  private final Map<String, String> environment;
+  private final SacctRow.Style style;
+  private final SacctFilter filter;
 
   public Sacct(
       Arguments arguments, Map<String, String> environment, ZonedDateTime now, UnixUsers users) {
     this.users = users;
-    unit =
+    String unit =
         arguments
             .last("units")
             .orElse(arguments.has("noconvert") ? "M" : "")
@@ -105,7 +142,11 @@ public final class Sacct {
     arguments.requireSupported();
     arguments.requireNoOperands("name jobs with -j, and join a list with commas");
     this.arguments = arguments;
-    this.now = now;
+    this.environment = environment;
+    style =
+        new SacctRow.Style(
+            TimeFormat.of(environment, now), unit, arguments.has("expand-patterns"), users);
+    filter = new SacctFilter(arguments, now, users);
     parsable = arguments.has("parsable") || arguments.has("parsable2");
     List<String> names =
         new ArrayList<>(arguments.has("brief") ? List.of("JobID", "State", "ExitCode") : List.of());
@@ -138,7 +179,12 @@ public final class Sacct {
             .distinct()
             .toList();
     if (!blank.isEmpty()) {
-      warnings.add("not recorded, and so left blank: " + String.join(", ", blank));
+      warnings.add(
+          "not recorded, and so left blank: "
+              + String.join(", ", blank.subList(0, Math.min(blank.size(), NAMED_BLANKS)))
+              + (blank.size() > NAMED_BLANKS
+                  ? " and " + (blank.size() - NAMED_BLANKS) + " more"
+                  : ""));
     }
     if (arguments.has("delimiter") && !parsable) {
       warnings.add("--delimiter has no effect without --parsable or --parsable2");
@@ -163,27 +209,21 @@ public final class Sacct {
         request.addOwners(me.get());
       }
     }
-    Optional<ZonedDateTime> since =
-        arguments
-            .last("starttime")
-            .or(() -> ids.isEmpty() ? Optional.of("today") : Optional.empty())
-            .map(text -> DateTimes.parse(text, now));
-    // "now" is no bound at all, so that a slow clock here cannot hide a job just submitted.
-    Optional<ZonedDateTime> until =
-        arguments
-            .last("endtime")
-            .filter(text -> !text.equalsIgnoreCase("now"))
-            .map(text -> DateTimes.parse(text, now));
-    if (since.isPresent() && until.isPresent() && since.get().isAfter(until.get())) {
-      throw new SyntaxException(
-          "the start time (midnight, unless given) is after --endtime; give an earlier --starttime");
-    }
-    since.map(DateTimes::timestamp).ifPresent(request::setSince);
-    until.map(DateTimes::timestamp).ifPresent(request::setUntil);
-    return JobSelection.of(
-        arguments,
-        request,
-        JobStates.parse(arguments.has("state") ? arguments.items("state") : List.of("all")));
+    filter.since().map(DateTimes::timestamp).ifPresent(request::setSince);
+    filter.until().map(DateTimes::timestamp).ifPresent(request::setUntil);
+    return JobSelection.of(arguments, request, filter.statesToList());
+  }
+
+  /** Applies the filters that the selection does not, and --truncate. */
+  public List<Job> kept(List<Job> jobs) {
+    return jobs.stream().filter(filter::keeps).map(filter::truncated).toList();
+  }
+
+  public JsonAnswer json(List<Job> jobs) {
+    return AccountingJson.answer(
+        arguments.has("array") ? jobs.stream().flatMap(ArrayRows::unfolded).toList() : jobs,
+        !arguments.has("allocations"),
+        users);
   }
 
   /** Arrays must already be split into rows by {@link ArrayRows}. */
@@ -204,13 +244,14 @@ public final class Sacct {
             .collect(Collectors.toSet());
     boolean steps = !arguments.has("allocations");
     boolean unfolds = arguments.has("array");
+    UnaryOperator<Job> shortener = ArrayRows.shortener(environment);
     for (Job job : unfolds ? jobs.stream().flatMap(ArrayRows::unfolded).toList() : jobs) {
       List<String> ids = List.of(job.getId(), ArrayRows.id(job), ArrayRows.arrayId(job));
       boolean whole =
           !steps
               || ids.stream().anyMatch(named::contains)
               || ids.stream().noneMatch(withNamedStep::contains);
-      for (SacctRow row : rows(job, steps)) {
+      for (SacctRow row : rows(shortener.apply(job), steps)) {
         if (whole || ids.stream().anyMatch(id -> named.contains(id + row.suffix()))) {
           lines.add(line(field -> Printable.line(field.value().apply(row).toString()), "+"));
         }
@@ -222,11 +263,10 @@ public final class Sacct {
   private List<SacctRow> rows(Job job, boolean steps) {
 
     List<SacctRow> rows = new ArrayList<>();
-    rows.add(new SacctRow(job, false, null, now.getZone(), unit, users));
+    rows.add(new SacctRow(job, false, null, style));
     if (steps && job.getAllocationCount() > 0 && !job.getDetailsWithheld()) {
-      rows.add(new SacctRow(job, true, null, now.getZone(), unit, users));
-      job.getStepsList()
-          .forEach(step -> rows.add(new SacctRow(job, true, step, now.getZone(), unit, users)));
+      rows.add(new SacctRow(job, true, null, style));
+      job.getStepsList().forEach(step -> rows.add(new SacctRow(job, true, step, style)));
     }
     return rows;
   }

@@ -6,8 +6,10 @@ import dev.allot.slurm.jobs.FixedWidth;
 import dev.allot.slurm.jobs.JobFacts;
 import dev.allot.slurm.jobs.UnixUsers;
 import dev.allot.slurm.options.ThisCluster;
+import dev.allot.slurm.values.Licences;
 import dev.allot.slurm.values.TimeSpans;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -54,7 +56,7 @@ record SacctField(String name, int width, boolean recorded, Function<SacctRow, O
                           : "UNLIMITED")),
           of(
               "TimelimitRaw",
-              12,
+              10,
               row ->
                   row.ofJob(
                       row.job().hasTimeLimit()
@@ -100,45 +102,99 @@ record SacctField(String name, int width, boolean recorded, Function<SacctRow, O
           of("Constraints", 19, row -> row.ofJob(row.job().getResources().getConstraint())),
           of("Cluster", 10, _ -> ThisCluster.NAME),
           of("Eligible", 19, SacctRow::eligibleTime),
-          of("Reserved", 10, SacctRow::waited),
-          of("Planned", 10, SacctRow::waited),
+          of("Reserved", 10, row -> row.ofJob(TimeSpans.full(row.waitedSeconds()))),
+          of(
+              "ResvCPU",
+              10,
+              row ->
+                  row.ofJob(
+                      TimeSpans.full(row.waitedSeconds() * JobFacts.requestedCpus(row.job())))),
+          of(
+              "ResvCPURAW",
+              10,
+              row -> row.ofJob(row.waitedSeconds() * JobFacts.requestedCpus(row.job()))),
+          of("AdminComment", 15, row -> row.ofJob(row.job().getAdminComment())),
+          of("WCKey", 10, row -> row.ofJob(row.job().getWckey())),
+          of("SystemComment", 15, _ -> ""),
+          of("BlockID", 16, _ -> ""),
+          of("Container", 19, _ -> ""),
+          of("McsLabel", 12, _ -> ""),
           of("UID", 6, row -> row.ofOwner(UnixUsers.Entry::uid)),
           of("GID", 6, row -> row.ofOwner(UnixUsers.Entry::gid)),
           of("Group", 9, row -> row.ofOwner(UnixUsers.Entry::group)),
-          of(
-              "Priority",
-              10,
-              row ->
-                  row.job().getPrioritiesCount() == 0
-                      ? ""
-                      : Math.round(JobFacts.priority(row.job()))),
+          of("Priority", 10, row -> row.ofJob(JobFacts.wholePriority(row.job()))),
           of("SubmitLine", 20, row -> row.ofJob(row.job().getSubmitLine())),
           of("Suspended", 10, row -> TimeSpans.full(row.job().getSuspendedTime().getSeconds())));
 
+  /** Slurm's other fields, with their widths. */
+  private static final String NOT_RECORDED =
+      """
+      AssocID%7 AveCPU%10 AveCPUFreq%10 AveDiskRead%14 AveDiskWrite%14 AvePages%10 AveRSS%10
+      AveVMSize%10 ConsumedEnergy%14 ConsumedEnergyRaw%17 DBIndex%10 Flags%19 Layout%9
+      MaxDiskRead%12 MaxDiskReadNode%15 MaxDiskReadTask%15 MaxDiskWrite%12 MaxDiskWriteNode%16
+      MaxDiskWriteTask%16 MaxPages%8 MaxPagesNode%12 MaxPagesTask%14 MaxRSSNode%10 MaxRSSTask%10
+      MaxVMSize%10 MaxVMSizeNode%14 MaxVMSizeTask%14 MinCPU%10 MinCPUNode%10 MinCPUTask%10
+      QOSRAW%6 ReqCPUFreq%10 ReqCPUFreqGov%13 ReqCPUFreqMax%13 ReqCPUFreqMin%13 ReservationId%8
+      TRESUsageInAve%14 TRESUsageInMax%14 TRESUsageInMaxNode%18 TRESUsageInMaxTask%18
+      TRESUsageInMin%14 TRESUsageInMinNode%18 TRESUsageInMinTask%18 TRESUsageInTot%14
+      TRESUsageOutAve%15 TRESUsageOutMax%15 TRESUsageOutMaxNode%19 TRESUsageOutMaxTask%19
+      TRESUsageOutMin%15 TRESUsageOutMinNode%19 TRESUsageOutMinTask%19 TRESUsageOutTot%15
+      WCKeyID%10
+      """;
+
+  /** What ALL stands for, in Slurm's order, which also settles what an abbreviation means. */
   private static final List<SacctField> ALL =
       Stream.concat(
               RECORDED.stream(),
-              Arrays.stream(
-                      ("AveCPU AveDiskRead AveDiskWrite AveRSS AveVMSize AveCPUFreq AvePages ConsumedEnergy ConsumedEnergyRaw MaxPages MaxDiskRead MaxDiskWrite"
-                              + " MaxRSSNode MaxRSSTask MaxVMSize MaxVMSizeNode MinCPU AdminComment Flags TRESUsageInTot TRESUsageInMax TRESUsageInAve WCKey")
-                          .split(" ", -1))
-                  .map(name -> new SacctField(name, 10, false, _ -> "")))
+              Stream.of(NOT_RECORDED.strip().split("\\s+", -1))
+                  .map(item -> item.split("%", 2))
+                  .map(item -> new SacctField(item[0], Integer.parseInt(item[1]), false, _ -> "")))
+          .sorted(Comparator.comparing(SacctField::name, String.CASE_INSENSITIVE_ORDER))
           .toList();
+
+  /** The fields of later releases of Slurm, which ALL leaves out, since tools count its columns. */
+  private static final List<SacctField> NEWER =
+      List.of(
+          renamed("Reserved", "Planned"),
+          renamed("ResvCPU", "PlannedCPU"),
+          renamed("ResvCPURAW", "PlannedCPURAW"),
+          renamed("QOS", "QOSREQ"),
+          renamed("Reservation", "ReqReservation"),
+          of("Extra", 14, row -> row.ofJob(row.job().getExtra())),
+          of(
+              "Licenses",
+              10,
+              row -> row.ofJob(Licences.format(row.job().getResources().getLicencesMap()))),
+          of("Restarts", 8, row -> row.ofJob(JobFacts.restarts(row.job()))),
+          of("SegmentSize", 11, row -> row.ofJob(row.job().getResources().getSegment())),
+          of("StdIn", 20, row -> row.path(JobFacts.stdin(row.job()))),
+          of("StdOut", 20, row -> row.path(row.job().getStdoutPath())),
+          of("StdErr", 20, row -> row.path(row.job().getStderrPath())),
+          new SacctField("FailedNode", 10, false, _ -> ""));
+
+  private static final List<SacctField> KNOWN =
+      Stream.concat(ALL.stream(), NEWER.stream()).toList();
+
+  private static SacctField renamed(String old, String name) {
+    SacctField field =
+        RECORDED.stream().filter(known -> known.name.equals(old)).findFirst().orElseThrow();
+    return of(name, field.width, field.value);
+  }
 
   /** Reads "ALL", or a name or its beginning in any case, with a width as in "JobName%-30". */
   static List<SacctField> parse(String item) {
     if (item.equalsIgnoreCase("ALL")) {
-      return RECORDED;
+      return ALL;
     }
     Matcher form = FORM.matcher(item);
     String name = form.matches() ? form.group(1) : item;
     SacctField field =
-        ALL.stream()
+        KNOWN.stream()
             .filter(known -> known.name.equalsIgnoreCase(name))
             .findFirst()
             .or(
                 () ->
-                    ALL.stream()
+                    KNOWN.stream()
                         .filter(known -> known.name.regionMatches(true, 0, name, 0, name.length()))
                         .findFirst())
             .orElseThrow(
@@ -169,11 +225,23 @@ record SacctField(String name, int width, boolean recorded, Function<SacctRow, O
 
   /** Whether users write it, and so could put a delimiter in it. */
   boolean isFreeText() {
-    return Set.of("JobName", "Comment", "WorkDir", "Constraints", "SubmitLine").contains(name);
+    return Set.of(
+            "JobName",
+            "Comment",
+            "WorkDir",
+            "Constraints",
+            "SubmitLine",
+            "AdminComment",
+            "WCKey",
+            "Extra",
+            "StdIn",
+            "StdOut",
+            "StdErr")
+        .contains(name);
   }
 
   static String help() {
-    return RECORDED.stream().map(field -> field.name + "\n").collect(Collectors.joining());
+    return KNOWN.stream().map(field -> field.name + "\n").collect(Collectors.joining());
   }
 
   private static SacctField of(String name, int width, Function<SacctRow, Object> value) {

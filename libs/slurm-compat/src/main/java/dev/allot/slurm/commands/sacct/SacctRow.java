@@ -8,11 +8,9 @@ import dev.allot.slurm.jobs.ArrayRows;
 import dev.allot.slurm.jobs.JobFacts;
 import dev.allot.slurm.jobs.JobStates;
 import dev.allot.slurm.jobs.UnixUsers;
-import dev.allot.slurm.values.DateTimes;
+import dev.allot.slurm.launch.FilePattern;
 import dev.allot.slurm.values.Memory;
-import dev.allot.slurm.values.TimeSpans;
-import java.time.ZoneId;
-import java.util.Comparator;
+import dev.allot.slurm.values.TimeFormat;
 import java.util.Locale;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -21,10 +19,15 @@ import org.jspecify.annotations.Nullable;
  * One line of sacct's output, which describes a job or one of its steps.
  *
  * @param started the step if srun started it, and null for the one that is the script
- * @param unit K, M, G or T for all memory, or empty for whichever suits each amount
  */
-record SacctRow(
-    Job job, boolean step, @Nullable JobStep started, ZoneId zone, String unit, UnixUsers users) {
+record SacctRow(Job job, boolean step, @Nullable JobStep started, Style style) {
+  /**
+   * How values are written.
+   *
+   * @param unit K, M, G or T for all memory, or empty for whichever suits each amount
+   */
+  record Style(TimeFormat times, String unit, boolean expandsPatterns, UnixUsers users) {}
+
   /** The signal number by which Slurm marks a script that could not be started. */
   private static final int LAUNCH_FAILURE = 53;
 
@@ -57,14 +60,7 @@ record SacctRow(
   String derivedExitCode() {
     return job.getDetailsWithheld()
         ? ""
-        : ofJob(
-            job.getStepsList().stream()
-                .max(
-                    Comparator.comparingInt(JobStep::getExitCode)
-                        .thenComparingInt(JobStep::getSignal))
-                .filter(_ -> !wasStopped())
-                .map(SacctRow::exitCode)
-                .orElse("0:0"));
+        : ofJob(wasStopped() ? "0:0" : exitCode(JobFacts.worstStep(job)));
   }
 
   private static String exitCode(JobStep step) {
@@ -87,7 +83,7 @@ record SacctRow(
     }
     if (job.getState() == JobState.JOB_STATE_CANCELLED && !job.getCancelledBy().isEmpty()) {
       return "CANCELLED by "
-          + users.part(job.getCancelledBy(), UnixUsers.Entry::uid, job.getCancelledBy());
+          + style.users().part(job.getCancelledBy(), UnixUsers.Entry::uid, job.getCancelledBy());
     }
     return JobStates.name(job.getState());
   }
@@ -141,7 +137,7 @@ record SacctRow(
   }
 
   private String time(boolean known, com.google.protobuf.Timestamp time) {
-    return known ? DateTimes.format(time, zone) : "Unknown";
+    return known ? style.times().format(time) : "Unknown";
   }
 
   String submitTime() {
@@ -149,11 +145,15 @@ record SacctRow(
   }
 
   String memory(long mib) {
-    return unit.isEmpty() || mib == 0 ? Memory.format(mib) : inUnit(mib << 10, unit);
+    return style.unit().isEmpty() || mib == 0
+        ? Memory.format(mib)
+        : inUnit(mib << 10, style.unit());
   }
 
   String peakMemory() {
-    return inUnit(job.getConsumption().getPeakMemoryBytes() >> 10, unit.isEmpty() ? "K" : unit);
+    return inUnit(
+        job.getConsumption().getPeakMemoryBytes() >> 10,
+        style.unit().isEmpty() ? "K" : style.unit());
   }
 
   private static String inUnit(long kib, String unit) {
@@ -165,20 +165,31 @@ record SacctRow(
   }
 
   String ofOwner(Function<UnixUsers.Entry, String> part) {
-    return step ? "" : users.part(job.getOwner(), part, "");
+    return step ? "" : style.users().part(job.getOwner(), part, "");
   }
 
   String eligibleTime() {
     return step ? startTime() : time(job.hasEligibleTime(), job.getEligibleTime());
   }
 
-  /** The time from becoming eligible to starting. It is blank until the job starts. */
-  String waited() {
-    return job.hasEligibleTime() && job.hasStartTime()
-        ? ofJob(
-            TimeSpans.full(
-                Math.max(0, job.getStartTime().getSeconds() - job.getEligibleTime().getSeconds())))
-        : "";
+  /** From becoming eligible to starting, or until now. */
+  long waitedSeconds() {
+    return job.hasEligibleTime()
+        ? Math.max(
+            0,
+            (job.hasStartTime()
+                    ? job.getStartTime().getSeconds()
+                    : job.hasEndTime()
+                        ? job.getEndTime().getSeconds()
+                        : style.times().now().toEpochSecond())
+                - job.getEligibleTime().getSeconds())
+        : 0;
+  }
+
+  String path(String pattern) {
+    return job.getDetailsWithheld()
+        ? ""
+        : ofJob(style.expandsPatterns() ? FilePattern.resolve(pattern, job) : pattern);
   }
 
   String requested() {

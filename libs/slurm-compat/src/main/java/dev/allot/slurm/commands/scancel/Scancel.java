@@ -13,6 +13,7 @@ import dev.allot.slurm.options.Arguments;
 import dev.allot.slurm.options.Option;
 import dev.allot.slurm.options.OptionTable;
 import dev.allot.slurm.options.ThisCluster;
+import dev.allot.slurm.options.Variable;
 import dev.allot.slurm.values.Signals;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,26 +38,37 @@ public record Scancel(
   public static final OptionTable TABLE =
       new OptionTable(
               List.of(
-                  works("u,user=NAME", "Only this user's jobs"),
+                  works("u,user=NAME", "Only this user's jobs").from("SCANCEL_USER"),
                   works("me", "Only your jobs"),
-                  works("n,name=NAME", "Only jobs with this name"),
+                  works("n,name=NAME", "Only jobs with this name").from("SCANCEL_NAME"),
                   works("jobname=NAME", "The same as --name"),
-                  works("t,state=STATE", "Only PENDING, RUNNING or SUSPENDED jobs"),
-                  works("p,partition=NAME", "Only jobs in this partition"),
-                  works("A,account=NAME", "Only jobs of this account"),
-                  works("q,qos=NAME", "Only jobs of this QOS"),
+                  works("t,state=STATE", "Only PENDING, RUNNING or SUSPENDED jobs")
+                      .from("SCANCEL_STATE"),
+                  works("p,partition=NAME", "Only jobs in this partition")
+                      .from("SCANCEL_PARTITION"),
+                  works("A,account=NAME", "Only jobs of this account").from("SCANCEL_ACCOUNT"),
+                  works("q,qos=NAME", "Only jobs of this QOS").from("SCANCEL_QOS"),
                   works("R,reservation=NAME", "Only jobs in this reservation"),
                   works("w,nodelist=HOSTS", "Only jobs on these nodes"),
                   works("s,signal=SIGNAL", "Send a signal to its steps in place of cancelling"),
-                  works("b,batch", "Signal only the script's own process"),
-                  works("f,full", "Signal the script, its children and its steps"),
+                  works("b,batch", "Signal only the script's own process").from("SCANCEL_BATCH"),
+                  works("f,full", "Signal the script, its children and its steps")
+                      .from("SCANCEL_FULL"),
                   ThisCluster.OPTION,
                   works("Q,quiet", "Say nothing of unknown or ended jobs (the default)"),
-                  works("v,verbose", "Name each job, and those unknown or ended"),
+                  works("v,verbose", "Name each job, and those unknown or ended")
+                      .from("SCANCEL_VERBOSE"),
+                  works("i,interactive", "Ask before each job").from("SCANCEL_INTERACTIVE"),
+                  works("wckey=KEY", "Only jobs with this key").from("SCANCEL_WCKEY"),
+                  works("c,cron", "Also the jobs of crontabs (they always are)")
+                      .from("SCANCEL_CRON"),
+                  works("ctld", "Go through the scheduler (it always does)").from("SCANCEL_CTLD"),
+                  works("H,hurry", "Stage no files out (none ever are)").from("SCANCEL_HURRY"),
                   works("help", "Show this help"),
                   works("usage", "The same as --help"),
                   works("V,version", "Show the version")))
-          .plus(Option.unsupported("ctld H,hurry i,interactive sibling=X wckey=X"));
+          .plus(Option.unsupported("sibling=X"))
+          .reading(Variable.DEBUG_FLAGS);
 
   /** The supplier names the caller, and is asked only for --me. */
   public static Scancel of(Arguments arguments, Supplier<String> me) {
@@ -79,7 +91,8 @@ public record Scancel(
                 "account",
                 "qos",
                 "reservation",
-                "nodelist")
+                "nodelist",
+                "wckey")
             .anyMatch(arguments::has);
     if (!filtered && request.getIdsCount() == 0) {
       throw new SyntaxException("No job identification provided");
@@ -96,7 +109,12 @@ public record Scancel(
     }
     boolean stepsOnly = !arguments.has("batch") && !arguments.has("full");
     return new Scancel(
-        ids, JobSelection.of(arguments, request, states), filtered, signal, scriptOnly, stepsOnly);
+        ids,
+        JobSelection.of(arguments, request, states),
+        filtered || arguments.has("interactive"),
+        signal,
+        scriptOnly,
+        stepsOnly);
   }
 
   /**

@@ -15,6 +15,7 @@ public final class Assignments {
   private final SequencedMap<String, String> left = new LinkedHashMap<>();
   private final List<String> paths = new ArrayList<>();
   private final List<String> known = new ArrayList<>();
+  private final List<String> warnings = new ArrayList<>();
 
   public Assignments(List<String> words) {
     for (String word : words) {
@@ -53,6 +54,19 @@ public final class Assignments {
     return this;
   }
 
+  /** Takes keys that have no effect, for which there is then a warning. */
+  Assignments ignore(String reason, String... keys) {
+    for (String key : keys) {
+      take(key).ifPresent(_ -> warnings.add(key.replace("|", "") + " has no effect: " + reason));
+      known.removeLast();
+    }
+    return this;
+  }
+
+  public List<String> warnings() {
+    return warnings;
+  }
+
   /** The fields that were set. Refuses the keys that nothing took. */
   public List<String> finish() {
     if (!left.isEmpty()) {
@@ -60,7 +74,8 @@ public final class Assignments {
           "Update of this parameter is not supported: "
               + Printable.line(left.firstEntry().getKey())
               + "; use "
-              + String.join(", ", known));
+              + String.join(
+                  ", ", known.stream().distinct().filter(key -> !key.matches(".*[+-]")).toList()));
     }
     return paths;
   }

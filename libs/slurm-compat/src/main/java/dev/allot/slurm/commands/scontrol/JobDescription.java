@@ -1,16 +1,15 @@
 package dev.allot.slurm.commands.scontrol;
 
 import dev.allot.api.v1.Job;
-import dev.allot.api.v1.JobStep;
 import dev.allot.api.v1.NodeShare;
 import dev.allot.api.v1.ResourceRequest;
 import dev.allot.slurm.commands.squeue.SqueueField;
 import dev.allot.slurm.jobs.JobFacts;
-import dev.allot.slurm.jobs.NodeFacts;
+import dev.allot.slurm.jobs.JobTres;
 import dev.allot.slurm.launch.FilePattern;
-import dev.allot.slurm.values.DateTimes;
 import dev.allot.slurm.values.TimeSpans;
 import java.util.List;
+import java.util.Locale;
 
 /** Formats a job as "scontrol show job" does. Features that Allot lacks appear as unused. */
 public record JobDescription(Job job, SqueueField.Style style, boolean details) {
@@ -36,21 +35,24 @@ public record JobDescription(Job job, SqueueField.Style style, boolean details) 
             job.getOwner(), field("U"), field("g"), field("G"))
         .line(
             "Priority=%s Nice=%s Account=%s QOS=%s",
-            field("Q"), job.getNice(), job.getAccount(), field("q"))
+            field("Q"),
+            job.getNice(),
+            job.getAccount(),
+            field("q") + (job.getWckey().isEmpty() ? "" : " WCKey=" + job.getWckey()))
         .line(
             "JobState=%s Reason=%s Dependency=%s",
             field("T"), JobFacts.reason(job).replace(' ', '_'), field("E"))
         .line(
             "Requeue=%s Restarts=%s BatchFlag=1 Reboot=0 ExitCode=%s",
-            !job.hasRequeue() || job.getRequeue() ? 1 : 0,
+            field("Requeue"),
             field("RestartCnt"),
             job.getDetailsWithheld() ? "N/A" : job.getExitCode() + ":" + job.getSignal())
         .lineIf(
             details && !job.getDetailsWithheld(),
             "DerivedExitCode=%s",
-            job.getStepsList().stream().mapToInt(JobStep::getExitCode).max().orElse(0) + ":0");
+            JobFacts.worstStep(job).getExitCode() + ":" + JobFacts.worstStep(job).getSignal());
     times(description)
-        .line("Partition=%s AllocNode:Sid=(null):0", job.getPartition())
+        .line("Partition=%s AllocNode:Sid=%s:0", job.getPartition(), field("AllocNodes"))
         .line(
             "ReqNodeList=%s ExcNodeList=%s",
             KeyValueRecord.orNull(asked.getNodeList()),
@@ -82,37 +84,43 @@ public record JobDescription(Job job, SqueueField.Style style, boolean details) 
         .line("OverSubscribe=%s Contiguous=0 Licenses=%s Network=(null)", field("h"), field("W"))
         .line("Command=%s", field("o"))
         .line("WorkDir=%s", job.getWorkDir())
+        .lineIf(!job.getAdminComment().isEmpty(), "AdminComment=%s ", job.getAdminComment())
+        .lineIf(!job.getComment().isEmpty(), "Comment=%s ", job.getComment())
+        .lineIf(!job.getExtra().isEmpty(), "Extra=%s ", job.getExtra())
+        .line("StdErr=%s", path(field("StdErr")))
+        .line("StdIn=%s", path(field("StdIn")))
+        .line("StdOut=%s", path(field("StdOut")))
         .lineIf(
             asked.hasSwitches(),
             "Switches=%s",
             asked.getSwitches() + "@" + TimeSpans.full(asked.getSwitchWait().getSeconds()))
-        .lineIf(!job.getComment().isEmpty(), "Comment=%s ", job.getComment())
-        .line("StdErr=%s", path(field("StdErr")))
-        .line("StdIn=%s", path(field("StdIn")))
-        .line("StdOut=%s", path(field("StdOut")))
-        .line("Power=");
+        .lineIf(asked.hasSegment(), "SegmentSize=%s", asked.getSegment())
+        .line("Power=")
+        .lineIf(asked.hasCpusPerGpu(), "CpusPerTres=%s", field("cpus-per-tres"))
+        .lineIf(asked.hasMemoryPerGpuMib(), "MemPerTres=%s", field("mem-per-tres"));
     for (String scope : List.of("Job", "Node", "Task")) {
       String gpus = field("tres-per-" + scope);
       description.lineIf(!gpus.equals("N/A"), "TresPer%s=%s", scope, gpus);
     }
-    return description;
+    return description
+        .lineIf(
+            !job.getMailType().isEmpty(),
+            "MailUser=%s MailType=%s",
+            job.getMailUser().isEmpty() ? job.getOwner() : job.getMailUser(),
+            job.getMailType().toUpperCase(Locale.ROOT))
+        .lineIf(!job.getSchedule().isEmpty(), "CronJob=Yes CrontabSpec=\"%s\"", job.getSchedule());
   }
 
   private KeyValueRecord times(KeyValueRecord description) {
-    String eligible = known(field("EligibleTime"));
+
     return description
         .line(
             "RunTime=%s TimeLimit=%s TimeMin=%s",
             TimeSpans.full(job.getRunTime().getSeconds()),
             job.hasTimeLimit() ? TimeSpans.full(job.getTimeLimit().getSeconds()) : "UNLIMITED",
             job.hasMinTime() ? TimeSpans.full(job.getMinTime().getSeconds()) : "N/A")
-        .line(
-            "SubmitTime=%s EligibleTime=%s",
-            field("V"),
-            !job.hasEligibleTime() && job.hasBeginTime()
-                ? DateTimes.format(job.getBeginTime(), style.zone())
-                : eligible)
-        .line("AccrueTime=%s", eligible)
+        .line("SubmitTime=%s EligibleTime=%s", field("V"), known(field("EligibleTime")))
+        .line("AccrueTime=%s", known(field("AccrueTime")))
         .line(
             "StartTime=%s EndTime=%s Deadline=%s",
             known(field("S")), known(field("e")), field("Deadline"))
@@ -123,13 +131,11 @@ public record JobDescription(Job job, SqueueField.Style style, boolean details) 
 
   /** Which CPUs a job has is known only on its nodes, so they are counted from 0. */
   private void shares(KeyValueRecord description) {
-    String type = job.getResources().getGpus().getType();
-    description.lineIf(
-        job.getAllocationCount() > 0,
-        "JOB_GRES=%s",
-        JobFacts.gpus(job) == 0
-            ? "(null)"
-            : "gpu:" + (type.isEmpty() ? "" : type + ":") + JobFacts.gpus(job));
+    String all =
+        String.join(
+            ",",
+            JobTres.gres(job.getAllocationList().stream().map(NodeShare::getResources).toList()));
+    description.lineIf(job.getAllocationCount() > 0, "JOB_GRES=%s", KeyValueRecord.orNull(all));
     for (NodeShare share : job.getAllocationList()) {
       int cpus = share.getResources().getCpus();
       description.line(
@@ -137,21 +143,12 @@ public record JobDescription(Job job, SqueueField.Style style, boolean details) 
           share.getNode(),
           cpus > 1 ? "0-" + (cpus - 1) : "0",
           share.getResources().getMemoryMib(),
-          share.getGpuIndicesCount() == 0
-              ? ""
-              : NodeFacts.withIndices(type, share.getGpuIndicesList()));
+          JobTres.detail(share, job.getResources()));
     }
   }
 
   private String path(String pattern) {
-    // Once a job runs, its backend has said where the output is: in a file, or at an address.
-    if (job.hasStartTime() && pattern.matches("(?s)(/|[a-z]+:).*")) {
-      return pattern;
-    }
-    String name = FilePattern.expand(pattern, job);
-    return name.startsWith("/") || job.getWorkDir().isEmpty()
-        ? name
-        : job.getWorkDir() + "/" + name;
+    return FilePattern.resolve(pattern, job);
   }
 
   private String field(String key) {

@@ -2,20 +2,17 @@ package dev.allot.slurm.commands.scontrol;
 
 import static dev.allot.slurm.options.GivenOption.items;
 
-import com.google.protobuf.Timestamp;
-import dev.allot.api.v1.Job;
 import dev.allot.api.v1.Node;
 import dev.allot.api.v1.Partition;
+import dev.allot.api.v1.Preemption;
 import dev.allot.api.v1.Repeat;
 import dev.allot.api.v1.Reservation;
-import dev.allot.api.v1.ResourceRequest;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.values.Counts;
 import dev.allot.slurm.values.DateTimes;
-import dev.allot.slurm.values.Licences;
+import dev.allot.slurm.values.GenericResources;
 import dev.allot.slurm.values.Memory;
-import dev.allot.slurm.values.NodeRange;
 import dev.allot.slurm.values.TimeSpans;
 import java.time.Duration;
 import java.time.ZonedDateTime;
@@ -24,87 +21,14 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
-/** Turns the words of "scontrol update" and "scontrol create" into the API's messages. */
+/**
+ * Turns the words of "scontrol update" and "scontrol create" into nodes, partitions and
+ * reservations.
+ */
 public final class UpdateParser {
   private UpdateParser() {}
-
-  /** The supplier gives the job as it is, and is asked only for a limit that begins with + or -. */
-  public static Job job(String id, Assignments words, Supplier<Job> present, ZonedDateTime now) {
-    Job.Builder job = Job.newBuilder().setId(id);
-    ResourceRequest.Builder asked = job.getResourcesBuilder();
-    Consumer<String> begin =
-        text -> job.setBeginTime(DateTimes.timestamp(DateTimes.parseAhead(text, now)));
-    words
-        .set("TimeL|imit", "time_limit", text -> limit(text, present).ifPresent(job::setTimeLimit))
-        .set(
-            "TimeLimit+",
-            "time_limit",
-            text -> limit("+" + text, present).ifPresent(job::setTimeLimit))
-        .set(
-            "TimeLimit-",
-            "time_limit",
-            text -> limit("-" + text, present).ifPresent(job::setTimeLimit))
-        .set(
-            "TimeM|in",
-            "min_time",
-            text -> job.setMinTime(TimeSpans.message(TimeSpans.parseLimit(text))))
-        .set("JobN|ame", "name", job::setName)
-        .set("Na|me", "name", job::setName)
-        .set("Com|ment", "comment", job::setComment)
-        .set("Pa|rtition", "partition", job::setPartition)
-        .set("Acc|ount", "account", job::setAccount)
-        .set("Q|OS", "qos", job::setQos)
-        .set("Res|ervationName", "reservation", job::setReservation)
-        .set("Dep|endency", "dependency", job::setDependency)
-        .set(
-            "Ni|ce",
-            "nice",
-            text ->
-                job.setNice(
-                    text.startsWith("-")
-                        ? -Counts.parse(text.substring(1), 0)
-                        : Counts.parse(text, 0)))
-        .set("St|artTime", "begin_time", begin)
-        .set("El|igibleTime", "begin_time", begin)
-        .set(
-            "Dea|dline",
-            "deadline",
-            text -> job.setDeadline(DateTimes.timestamp(DateTimes.parseAhead(text, now))))
-        .set(
-            "ArrayTaskT|hrottle",
-            "array.throttle",
-            text -> job.getArrayBuilder().setThrottle(Counts.parse(text, 0)))
-        .set(
-            "NumN|odes",
-            "resources.nodes resources.max_nodes",
-            text -> NodeRange.parse(text).setOn(asked))
-        .set("NumT|asks", "resources.tasks", text -> asked.setTasks(Counts.parse(text, 1)))
-        .set(
-            "Ta|sksPerNode",
-            "resources.tasks_per_node",
-            text -> asked.setTasksPerNode(Counts.parse(text, 1)))
-        .set(
-            "CPUsPerT|ask",
-            "resources.cpus_per_task",
-            text -> asked.setCpusPerTask(Counts.parse(text, 1)))
-        .set(
-            "MinMemoryN|ode",
-            "resources.memory_per_node_mib",
-            text -> asked.setMemoryPerNodeMib(Memory.parseMib(text)))
-        .set(
-            "MinMemoryC|PU",
-            "resources.memory_per_cpu_mib",
-            text -> asked.setMemoryPerCpuMib(Memory.parseMib(text)))
-        .set("F|eatures", "resources.constraint", unlessEmpty(asked::setConstraint))
-        .set("ReqNodeL|ist", "resources.node_list", unlessEmpty(asked::setNodeList))
-        .set("Exc|NodeList", "resources.excluded_nodes", unlessEmpty(asked::setExcludedNodes))
-        .set(
-            "L|icenses",
-            "resources.licences",
-            unlessEmpty(text -> asked.putAllLicences(Licences.parse(text))));
-    return job.build();
-  }
 
   public static Node node(Assignments words) {
     Node.Builder node = Node.newBuilder();
@@ -112,7 +36,27 @@ public final class UpdateParser {
     words
         .set("Av|ailableFeatures", "features", features)
         .set("F|eatures", "features", features)
-        .set("W|eight", "weight", text -> node.setWeight(Counts.parse(text, 0)));
+        .set("W|eight", "weight", text -> node.setWeight(Counts.parse(text, 0)))
+        .set("Ac|tiveFeatures", "features", features)
+        .set("Co|mment", "comment", node::setComment)
+        .set(
+            "Gr|es",
+            "generic_resources",
+            text ->
+                GenericResources.parse(text)
+                    .forEach(
+                        (key, amount) -> {
+                          if (GenericResources.isGpu(key)) {
+                            words
+                                .warnings()
+                                .add(
+                                    "the GPUs in Gres have no effect: the node's agent reports them");
+                          } else if (amount > 0) {
+                            node.putGenericResources(key, amount);
+                          }
+                        }))
+        .ignore("tasks are not bound to hardware", "CpuB|ind")
+        .ignore("each agent says where it is", "NodeA|ddr", "NodeH|ostname");
     return node.build();
   }
 
@@ -153,13 +97,35 @@ public final class UpdateParser {
             "DenyA|ccounts",
             "access.denied_accounts",
             text -> partition.getAccessBuilder().addAllDeniedAccounts(items(text)))
-        .set("AllowQ|os", "allowed_qos", text -> partition.addAllAllowedQos(unlessAll(text)));
+        .set("AllowQ|os", "allowed_qos", text -> partition.addAllAllowedQos(unlessAll(text)))
+        .set(
+            "Priority",
+            "rank.tier rank.priority",
+            text ->
+                partition
+                    .getRankBuilder()
+                    .setTier(Counts.parse(text, 0))
+                    .setPriority(Counts.parse(text, 0)))
+        .set(
+            "Gr|aceTime",
+            "rank.grace_time",
+            text ->
+                partition
+                    .getRankBuilder()
+                    .setGraceTime(TimeSpans.message(Duration.ofSeconds(Counts.parse(text, 0)))))
+        .set(
+            "Pre|emptMode",
+            "rank.preemption",
+            text -> partition.getRankBuilder().setPreemption(preemption(text)))
+        .ignore("tasks are not bound to hardware", "CpuB|ind");
     return partition.build();
   }
 
-  /** The supplier gives the start that an end time counts from, if the words have none. */
+  /**
+   * The supplier gives the reservation as it is, and is asked only where a new value depends on it.
+   */
   public static Reservation reservation(
-      String name, Assignments words, Supplier<Timestamp> start, ZonedDateTime now) {
+      String name, Assignments words, Supplier<Reservation> present, ZonedDateTime now) {
     Reservation.Builder reservation = Reservation.newBuilder().setName(name);
     words
         .set("Nodes", "nodes", reservation::setNodes)
@@ -183,21 +149,76 @@ public final class UpdateParser {
                         DateTimes.parseAhead(text, now).toEpochSecond()
                             - (reservation.hasStartTime()
                                     ? reservation.getStartTime()
-                                    : start.get())
+                                    : present.get().getStartTime())
                                 .getSeconds()))
-        .set(
-            "U|sers",
-            "access.users",
-            text -> reservation.getAccessBuilder().addAllUsers(items(text)))
-        .set(
-            "A|ccounts",
-            "access.accounts",
-            text -> reservation.getAccessBuilder().addAllAccounts(items(text)))
         .set(
             "Fl|ags",
             "maintenance repeat time_zone",
             text -> items(text).forEach(flag -> flag(flag, reservation, now)));
+    list(
+        words,
+        "U|sers",
+        "access.users",
+        () -> present.get().getAccess().getUsersList(),
+        names -> reservation.getAccessBuilder().addAllUsers(names));
+    list(
+        words,
+        "A|ccounts",
+        "access.accounts",
+        () -> present.get().getAccess().getAccountsList(),
+        names -> reservation.getAccessBuilder().addAllAccounts(names));
     return reservation.build();
+  }
+
+  private static Preemption preemption(String text) {
+    return switch (text.toUpperCase(Locale.ROOT)) {
+      case "OFF" -> Preemption.PREEMPTION_UNSPECIFIED;
+      case "CANCEL" -> Preemption.PREEMPTION_CANCEL;
+      case "REQUEUE" -> Preemption.PREEMPTION_REQUEUE;
+      case "SUSPEND" -> Preemption.PREEMPTION_SUSPEND;
+      default ->
+          throw new SyntaxException(
+              "Invalid input: PreemptMode="
+                  + Printable.line(text)
+                  + "; use OFF, CANCEL, REQUEUE or SUSPEND");
+    };
+  }
+
+  /** Takes a list that may be given whole, or as what to add (KEY+=) or to remove (KEY-=). */
+  private static void list(
+      Assignments words,
+      String key,
+      String field,
+      Supplier<List<String>> present,
+      Consumer<List<String>> setter) {
+    String whole = key.replace("|", "");
+    words
+        .set(
+            key,
+            field,
+            text -> {
+              if (items(text).stream().anyMatch(item -> item.startsWith("-"))) {
+                throw new SyntaxException(
+                    "Invalid input: "
+                        + Printable.line(text)
+                        + "; list those who may use it, and not those who may not");
+              }
+              setter.accept(items(text));
+            })
+        .set(
+            whole + "+",
+            field,
+            text ->
+                setter.accept(
+                    Stream.concat(present.get().stream(), items(text).stream())
+                        .distinct()
+                        .toList()))
+        .set(
+            whole + "-",
+            field,
+            text ->
+                setter.accept(
+                    present.get().stream().filter(item -> !items(text).contains(item)).toList()));
   }
 
   private static void flag(String flag, Reservation.Builder reservation, ZonedDateTime now) {
@@ -213,7 +234,9 @@ public final class UpdateParser {
               .setRepeat(Repeat.valueOf("REPEAT_" + upper + "S"))
               .setTimeZone(now.getZone().getId());
       case "IGNORE_JOBS",
-          "OVERLAP" -> {} // Every reservation may cover running jobs, and other reservations.
+          "OVERLAP",
+          "SPEC_NODES",
+          "STATIC_ALLOC" -> {} // Every reservation is like that.
       default ->
           throw new SyntaxException(
               "Invalid reservation flag: "
@@ -222,36 +245,18 @@ public final class UpdateParser {
     }
   }
 
-  private static Optional<com.google.protobuf.Duration> limit(String text, Supplier<Job> present) {
-    if (text.equals("-1") || !text.matches("[-+].*")) {
-      return limit(text);
-    }
-    Job job = present.get();
-    long change = TimeSpans.parseLimit(text.substring(1)).toSeconds();
-    long seconds = job.getTimeLimit().getSeconds() + (text.startsWith("+") ? change : -change);
-    if (!job.hasTimeLimit() || seconds <= 0) {
-      throw new SyntaxException(
-          "Invalid TimeLimit value: the job has no limit, or would have no time left; give the limit itself");
-    }
-    return Optional.of(TimeSpans.message(Duration.ofSeconds(seconds)));
-  }
-
-  private static Optional<com.google.protobuf.Duration> limit(String text) {
+  static Optional<com.google.protobuf.Duration> limit(String text) {
     return Optional.of(TimeSpans.parseLimit(text))
         .filter(Duration::isPositive)
         .map(TimeSpans::message);
   }
 
-  private static boolean choice(String text, String yes, String no) {
+  static boolean choice(String text, String yes, String no) {
     if (!text.equalsIgnoreCase(yes) && !text.equalsIgnoreCase(no)) {
       throw new SyntaxException(
           "Invalid input: " + Printable.line(text) + "; use " + yes + " or " + no);
     }
     return text.equalsIgnoreCase(yes);
-  }
-
-  private static Consumer<String> unlessEmpty(Consumer<String> setter) {
-    return text -> Optional.of(text).filter(given -> !given.isEmpty()).ifPresent(setter);
   }
 
   private static List<String> unlessAll(String text) {

@@ -10,17 +10,18 @@ import dev.allot.api.v1.Partition;
 import dev.allot.api.v1.Reservation;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.SyntaxException;
-import dev.allot.slurm.commands.scontrol.ClusterDescriptions;
 import dev.allot.slurm.jobs.FixedWidth;
 import dev.allot.slurm.jobs.NodeFacts;
+import dev.allot.slurm.jobs.ReservationSpan;
 import dev.allot.slurm.jobs.RowFormat;
+import dev.allot.slurm.json.JsonAnswer;
 import dev.allot.slurm.options.Arguments;
-import dev.allot.slurm.options.Option;
 import dev.allot.slurm.options.OptionTable;
 import dev.allot.slurm.options.ThisCluster;
+import dev.allot.slurm.options.Variable;
 import dev.allot.slurm.values.DateTimes;
 import dev.allot.slurm.values.HostList;
-import java.time.ZoneId;
+import dev.allot.slurm.values.TimeFormat;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -43,7 +44,7 @@ public final class Sinfo {
   public static final OptionTable TABLE =
       new OptionTable(
               List.of(
-                  works("p,partition=NAMES", "Only these partitions"),
+                  works("p,partition=NAMES", "Only these partitions").from("SINFO_PARTITION"),
                   works("n,nodes=HOSTS", "Only these nodes"),
                   works("t,states=STATES", "Only nodes in these states; a&b asks for both"),
                   works("d,dead", "Only silent nodes"),
@@ -57,23 +58,34 @@ public final class Sinfo {
                   works("o,format=FORMAT", "Columns by letter, such as \"%P %.6D %t\""),
                   works("O,Format=FIELDS", "Columns by name, such as NodeList,Gres:30"),
                   works("helpformat", "List the columns"),
-                  works("S,sort=LETTERS", "The order, such as P,-t"),
+                  works("S,sort=LETTERS", "The order, such as P,-t").from("SINFO_SORT"),
                   works("h,noheader", "No headings"),
                   works("i,iterate=SECONDS", "Print again at this interval"),
-                  works("a,all", "All partitions (none is ever hidden)"),
+                  works("a,all", "All partitions (none is ever hidden)").from("SINFO_ALL"),
                   works("hide", "Without hidden partitions (none is)"),
                   works("noconvert", "Memory in MiB (it always is)"),
-                  works("local", "Only this cluster (there is no other)"),
+                  works("local", ThisCluster.ALONE).from("SINFO_LOCAL"),
+                  works("federation", ThisCluster.ALONE).from("SINFO_FEDERATION"),
+                  works("F,future", "With nodes that are yet to come (there are none)"),
+                  works("helpFormat", "The same as --helpformat"),
                   ThisCluster.OPTION,
                   works("help", "Show this help"),
                   works("usage", "The same as --help"),
                   works("V,version", "Show the version"),
                   ignored("v,verbose", "there is nothing more to print")))
-          .plus(Option.unsupported("federation json yaml"));
+          .plus(JsonAnswer.OPTIONS)
+          .reading(
+              Variable.works("SINFO_FORMAT", "--format, unless an option chooses the columns"),
+              Variable.TIME_FORMAT,
+              Variable.DEBUG_FLAGS);
 
   private static final int LEAST_FITTING_WIDTH = 9;
 
+  /** What the nodes of one record of JSON have in common. */
+  private static final String JSON_GROUPING = "%R%T%f%G%E%i";
+
   private final Arguments arguments;
+  private final Map<String, String> environment;
   private final RowFormat<SinfoField> format;
   private final Comparator<SinfoField.Row> order;
   private final Set<String> partitions;
@@ -83,35 +95,39 @@ public final class Sinfo {
     arguments.requireSupported();
     arguments.requireNoOperands("name partitions with -p, and nodes with -n");
     this.arguments = arguments;
+    this.environment = environment;
     format =
         arguments
             .last("Format")
+            .filter(names -> !names.equalsIgnoreCase("all") && !JsonAnswer.isAskedFor(arguments))
             .map(names -> RowFormat.ofNames(names, SinfoField::byName))
             .orElseGet(
                 () ->
                     RowFormat.ofLetters(
-                        arguments.last("format").orElseGet(() -> usualFormat(environment)),
+                        JsonAnswer.isAskedFor(arguments)
+                            ? JSON_GROUPING
+                            : arguments.has("Format")
+                                ? "%all"
+                                : arguments
+                                    .last("format")
+                                    .orElseGet(() -> usualFormat(environment)),
                         SinfoField::byLetter,
                         () ->
                             SinfoField.ALL.stream()
-                                .filter(field -> !field.letter().isEmpty())
+                                // Slurm 22.05 has no column for the reservation, and tools count
+                                // the
+                                // others.
+                                .filter(
+                                    field ->
+                                        !field.letter().isEmpty() && !field.letter().equals("i"))
                                 .toList()));
     order =
         order(
             arguments
                 .last("sort")
                 .orElse(
-                    environment.getOrDefault(
-                        "SINFO_SORT",
-                        arguments.has("Node")
-                            ? "N"
-                            : arguments.has("list-reasons") ? "E" : "R,-t")));
-    partitions =
-        new HashSet<>(
-            arguments.has("partition")
-                ? arguments.items("partition")
-                : List.of(environment.getOrDefault("SINFO_PARTITION", "").split(",", -1)));
-    partitions.remove("");
+                    arguments.has("Node") ? "N" : arguments.has("list-reasons") ? "E" : "R,-t"));
+    partitions = new HashSet<>(arguments.items("partition"));
     wanted = filter();
   }
 
@@ -138,15 +154,7 @@ public final class Sinfo {
   /** The supplier gives the running jobs, and is asked only for the GPUs in use. */
   public List<String> lines(
       List<Partition> all, List<Node> nodes, Supplier<List<Job>> running, ZonedDateTime now) {
-    List<SinfoField.Row> rows =
-        rows(
-            all,
-            nodes.stream()
-                .filter(wanted)
-                .sorted(Comparator.comparing(Node::getName, HostList.ORDER))
-                .toList(),
-            running,
-            now.getZone());
+    List<SinfoField.Row> rows = rows(all, nodes, running, now);
     RowFormat<SinfoField> fitted =
         format.fitted(
             field ->
@@ -158,7 +166,7 @@ public final class Sinfo {
                         .orElse(0)));
     List<String> lines = new ArrayList<>(ThisCluster.heading(arguments));
     if (!arguments.has("noheader")) {
-      if (arguments.has("long")) {
+      if (arguments.has("long") || arguments.has("iterate")) {
         lines.add(DateTimes.stamp(now));
       }
       lines.add(fitted.row(SinfoField::heading, _ -> false));
@@ -169,7 +177,14 @@ public final class Sinfo {
 
   /** For --reservation. */
   public List<String> lines(List<Reservation> reservations, ZonedDateTime now) {
-    String row = "%-18s %8s  %19s  %19s  %11s  %s";
+    if (reservations.isEmpty()) {
+      return List.of("No reservations in the system");
+    }
+    int width =
+        Math.max(
+            LEAST_FITTING_WIDTH,
+            reservations.stream().mapToInt(one -> one.getName().length()).max().orElseThrow());
+    String row = "%-" + width + "s  %8s  %19s  %19s  %11s  %s";
     List<String> lines =
         new ArrayList<>(
             arguments.has("noheader")
@@ -178,22 +193,33 @@ public final class Sinfo {
                     row.formatted(
                         "RESV_NAME", "STATE", "START_TIME", "END_TIME", "DURATION", "NODELIST")));
     for (Reservation one : reservations) {
-      ClusterDescriptions.Span span = ClusterDescriptions.Span.of(one, now);
+      ReservationSpan span = ReservationSpan.of(one, now);
+      TimeFormat times = TimeFormat.of(environment, now);
       lines.add(
           Printable.line(
               row.formatted(
                   one.getName(),
                   span.state(),
-                  span.start(),
-                  span.end(),
+                  times.format(span.start()),
+                  times.format(span.end()),
                   span.duration(),
                   one.getNodes())));
     }
     return lines;
   }
 
+  public JsonAnswer json(
+      List<Partition> all, List<Node> nodes, Supplier<List<Job>> running, ZonedDateTime now) {
+    return JsonAnswer.of("sinfo", rows(all, nodes, running, now), row -> SinfoJson.of(row, nodes));
+  }
+
   private List<SinfoField.Row> rows(
-      List<Partition> all, List<Node> nodes, Supplier<List<Job>> running, ZoneId zone) {
+      List<Partition> all, List<Node> everyNode, Supplier<List<Job>> running, ZonedDateTime now) {
+    List<Node> nodes =
+        everyNode.stream()
+            .filter(wanted)
+            .sorted(Comparator.comparing(Node::getName, HostList.ORDER))
+            .toList();
     boolean exact = arguments.has("exact") || arguments.has("Node");
     List<SinfoField> keys =
         format.columns().stream()
@@ -203,24 +229,31 @@ public final class Sinfo {
                     field.kind() == SinfoField.Kind.SHARED
                         || (exact && field.kind() == SinfoField.Kind.LEAST))
             .toList();
-    boolean narrowed =
-        Stream.of("nodes", "states", "dead", "responding", "Node", "list-reasons")
-            .anyMatch(arguments::has);
+    boolean showsEveryPartition =
+        !arguments.has("Node")
+            && !JsonAnswer.isAskedFor(arguments)
+            && keys.stream().anyMatch(field -> field.letter().matches("[PR]"));
     Map<List<String>, SinfoField.Row> first = new LinkedHashMap<>();
     Map<List<String>, Map<String, Node>> members = new HashMap<>();
     for (Partition partition : all) {
       if (!partitions.isEmpty() && !partitions.contains(partition.getName())) {
         continue;
       }
-      SinfoField.Row empty = new SinfoField.Row(partition, List.of(), zone, running);
+      SinfoField.Row empty =
+          new SinfoField.Row(partition, List.of(), TimeFormat.of(environment, now), running);
       List<SinfoField.Row> singles =
           nodes.stream()
               .filter(node -> node.getPartitionsList().contains(partition.getName()))
               .map(node -> empty.of(List.of(node)))
               .toList();
-      for (SinfoField.Row row : singles.isEmpty() && !narrowed ? List.of(empty) : singles) {
+      for (SinfoField.Row row :
+          singles.isEmpty() && showsEveryPartition ? List.of(empty) : singles) {
         List<String> key = new ArrayList<>(keys.stream().map(field -> field.text(row)).toList());
         key.add(arguments.has("Node") ? partition.getName() + " " + row.node().getName() : "");
+        key.add(
+            JsonAnswer.isAskedFor(arguments) && row.node().getCapacity().getGpus() > 0
+                ? SinfoField.byName("GresUsed").orElseThrow().text(row)
+                : "");
         first.putIfAbsent(key, row);
         Map<String, Node> together =
             members.computeIfAbsent(key, _ -> new TreeMap<>(HostList.ORDER));

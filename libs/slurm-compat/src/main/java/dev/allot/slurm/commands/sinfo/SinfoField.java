@@ -6,10 +6,9 @@ import dev.allot.api.v1.Partition;
 import dev.allot.slurm.commands.scontrol.ClusterDescriptions;
 import dev.allot.slurm.jobs.NodeFacts;
 import dev.allot.slurm.options.ThisCluster;
-import dev.allot.slurm.values.DateTimes;
 import dev.allot.slurm.values.HostList;
+import dev.allot.slurm.values.TimeFormat;
 import dev.allot.slurm.values.TimeSpans;
-import java.time.ZoneId;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -39,7 +38,7 @@ record SinfoField(
   }
 
   /** Nodes of one partition, which are none only if it is empty. */
-  record Row(Partition partition, List<Node> nodes, ZoneId zone, Supplier<List<Job>> running) {
+  record Row(Partition partition, List<Node> nodes, TimeFormat times, Supplier<List<Job>> running) {
     Node node() {
       return nodes.isEmpty() ? Node.getDefaultInstance() : nodes.getFirst();
     }
@@ -49,7 +48,7 @@ record SinfoField(
     }
 
     Row of(List<Node> others) {
-      return new Row(partition, others, zone, running);
+      return new Row(partition, others, times, running);
     }
   }
 
@@ -59,10 +58,11 @@ record SinfoField(
           shared("b", "features_act", "ACTIVE_FEATURES", row -> NodeFacts.features(row.node())),
           least("c", "CPUs", "CPUS", node -> node.getCapacity().getCpus()),
           least("d", "Disk", "TMP_DISK", _ -> 0),
-          shared("e", "FreeMem", "FREE_MEM", _ -> "N/A"),
+          range("e", "FreeMem", "FREE_MEM", NodeFacts::freeMemory),
           shared("f", "Features", "AVAIL_FEATURES", row -> NodeFacts.features(row.node())),
           shared("g", "Groups", "GROUPS", _ -> "all"),
           shared("h", "OverSubscribe", "OVERSUBSCRIBE", _ -> "NO"),
+          shared("i", "Reservation", "RESERVATION", row -> row.node().getReservation()),
           shared(
               "l",
               "Time",
@@ -95,6 +95,11 @@ record SinfoField(
               "User",
               "USER",
               row -> row.node().hasDrain() ? row.node().getDrain().getUser() : "Unknown"),
+          shared(
+              "v",
+              "Version",
+              "VERSION",
+              row -> row.node().hasSystem() ? row.node().getSystem().getVersion() : "N/A"),
           least("w", "Weight", "WEIGHT", node -> Math.max(1, node.getWeight())),
           shared(
               "z",
@@ -134,7 +139,7 @@ record SinfoField(
               "TIMESTAMP",
               row ->
                   row.node().hasDrain()
-                      ? DateTimes.format(row.node().getDrain().getTime(), row.zone())
+                      ? row.times().format(row.node().getDrain().getTime())
                       : "Unknown"),
           shared(
               "I",
@@ -159,13 +164,14 @@ record SinfoField(
               "NodeList",
               "NODELIST",
               row -> HostList.compress(row.nodes().stream().map(Node::getName).toList())),
-          shared("O", "CPUsLoad", "CPU_LOAD", _ -> "N/A"),
+          range("O", "CPUsLoad", "CPU_LOAD", NodeFacts::load),
           shared(
               "P",
               "Partition",
               "PARTITION",
               row -> row.partition().getName() + (row.partition().getIsDefault() ? "*" : "")),
           shared("R", "PartitionName", "PARTITION", row -> row.partition().getName()),
+          shared("S", "AllocNodes", "ALLOCNODES", _ -> "all"),
           shared(
               "T",
               "StateLong",
@@ -180,6 +186,14 @@ record SinfoField(
           least("X", "Sockets", "SOCKETS", node -> NodeFacts.shape(node).get(0)),
           least("Y", "Cores", "CORES", node -> NodeFacts.shape(node).get(1)),
           least("Z", "Threads", "THREADS", node -> NodeFacts.shape(node).get(2)),
+          shared(
+              "",
+              "Comment",
+              "COMMENT",
+              row -> row.node().getComment().isEmpty() ? "(null)" : row.node().getComment()),
+          shared("", "Extra", "EXTRA", _ -> "(null)"),
+          shared("", "Port", "PORT", _ -> "N/A"),
+          shared("", "Priority", "PRIO_TIER", row -> row.partition().getRank().getTier()),
           shared("", "AllocMem", "ALLOCMEM", row -> row.node().getAllocated().getMemoryMib()),
           shared(
               "",
@@ -215,7 +229,7 @@ record SinfoField(
         : Comparator.comparing(this::text, HostList.ORDER);
   }
 
-  private static boolean isIdle(Node node) {
+  static boolean isIdle(Node node) {
     return NodeFacts.base(node) == NodeFacts.Base.IDLE && !NodeFacts.drains(node);
   }
 
@@ -240,6 +254,28 @@ record SinfoField(
   private static SinfoField sum(
       String letter, String name, String heading, Function<Row, Object> value) {
     return new SinfoField(letter, name, heading, Kind.SUM, value);
+  }
+
+  /** What is measured is shown from the least to the most. */
+  private static SinfoField range(
+      String letter, String name, String heading, Function<Node, String> value) {
+    return new SinfoField(
+        letter,
+        name,
+        heading,
+        Kind.LEAST,
+        row -> {
+          List<String> values =
+              row.nodes().stream()
+                  .map(value)
+                  .filter(text -> !text.equals("N/A"))
+                  .distinct()
+                  .sorted(Comparator.comparingDouble(Double::parseDouble))
+                  .toList();
+          return values.isEmpty()
+              ? "N/A"
+              : values.size() == 1 ? values.getFirst() : values.getFirst() + "-" + values.getLast();
+        });
   }
 
   private static SinfoField least(

@@ -11,9 +11,9 @@ import dev.allot.slurm.Printable;
 import dev.allot.slurm.jobs.FixedWidth;
 import dev.allot.slurm.jobs.JobSelection;
 import dev.allot.slurm.options.Arguments;
-import dev.allot.slurm.options.Option;
 import dev.allot.slurm.options.OptionTable;
 import dev.allot.slurm.options.ThisCluster;
+import dev.allot.slurm.options.Variable;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -42,7 +42,14 @@ public final class Sprio {
                   works("usage", "The same as --help"),
                   works("V,version", "Show the version"),
                   ignored("v,verbose", "there is nothing more to print")))
-          .plus(Option.unsupported("federation local sibling"));
+          .plus(
+              List.of(
+                  works("local", ThisCluster.ALONE).from("SPRIO_LOCAL"),
+                  works("federation", ThisCluster.ALONE).from("SPRIO_FEDERATION"),
+                  works("sibling", ThisCluster.ALONE).from("SPRIO_SIBLING")))
+          .reading(
+              Variable.works("SPRIO_FORMAT", "--format, unless an option chooses the columns"),
+              Variable.DEBUG_FLAGS);
 
   private static final Pattern FIELD = Pattern.compile("%(\\.?)(\\d*)(.?)");
 

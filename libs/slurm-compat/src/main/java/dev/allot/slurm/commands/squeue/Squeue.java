@@ -3,6 +3,7 @@ package dev.allot.slurm.commands.squeue;
 import static dev.allot.slurm.options.Option.ignored;
 import static dev.allot.slurm.options.Option.works;
 
+import com.google.protobuf.Timestamp;
 import dev.allot.api.v1.Job;
 import dev.allot.api.v1.JobState;
 import dev.allot.api.v1.JobView;
@@ -13,12 +14,15 @@ import dev.allot.slurm.jobs.JobSelection;
 import dev.allot.slurm.jobs.JobStates;
 import dev.allot.slurm.jobs.RowFormat;
 import dev.allot.slurm.jobs.UnixUsers;
+import dev.allot.slurm.json.JobJson;
+import dev.allot.slurm.json.JsonAnswer;
 import dev.allot.slurm.options.Arguments;
 import dev.allot.slurm.options.GivenOption;
-import dev.allot.slurm.options.Option;
 import dev.allot.slurm.options.OptionTable;
 import dev.allot.slurm.options.ThisCluster;
+import dev.allot.slurm.options.Variable;
 import dev.allot.slurm.values.DateTimes;
+import dev.allot.slurm.values.TimeFormat;
 import java.time.Duration;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
@@ -26,7 +30,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Turns squeue's options into a selection of jobs, and formats those jobs as squeue does. */
@@ -38,11 +44,13 @@ public final class Squeue {
                   works("u,user=NAMES", "Only these users' jobs"),
                   works("users=NAMES", "The same as --user"),
                   works("me", "Only your jobs"),
-                  works("t,states=STATES", "Only jobs in these states, or all"),
-                  works("p,partition=NAMES", "Only jobs in these partitions"),
-                  works("A,account=NAMES", "Only jobs of these accounts"),
-                  works("n,name=NAMES", "Only jobs with these names"),
-                  works("q,qos=NAMES", "Only jobs of these QOS"),
+                  works("t,states=STATES", "Only jobs in these states, or all")
+                      .from("SQUEUE_STATES"),
+                  works("p,partition=NAMES", "Only jobs in these partitions")
+                      .from("SQUEUE_PARTITION"),
+                  works("A,account=NAMES", "Only jobs of these accounts").from("SQUEUE_ACCOUNT"),
+                  works("n,name=NAMES", "Only jobs with these names").from("SQUEUE_NAMES"),
+                  works("q,qos=NAMES", "Only jobs of these QOS").from("SQUEUE_QOS"),
                   works("R,reservation=NAME", "Only jobs in this reservation"),
                   works("w,nodelist=HOSTS", "Only jobs on these nodes"),
                   works("o,format=FORMAT", "Columns by letter, such as \"%.8i %j\""),
@@ -53,33 +61,49 @@ public final class Squeue {
                   works("S,sort=LETTERS", "The order, such as P,-i"),
                   works("h,noheader", "No headings"),
                   works("noconvert", "Memory always in MiB"),
-                  works("a,all", "All partitions (none is ever hidden)"),
-                  works("r,array", "One line for each waiting task of an array"),
+                  works("a,all", "All partitions (none is ever hidden)").from("SQUEUE_ALL"),
+                  works("r,array", "One line for each waiting task of an array")
+                      .from("SQUEUE_ARRAY"),
                   works("s,steps", "The scripts of running jobs, as steps"),
-                  works("L,licenses=NAMES", "Only jobs that ask for one of these licences"),
+                  works("L,licenses=NAMES", "Only jobs that ask for one of these licences")
+                      .from("SQUEUE_LICENSES"),
                   works("i,iterate=SECONDS", "Print again at this interval"),
-                  works("P,priority", "One line for each partition that a job waits in"),
+                  works("P,priority", "One line for each partition that a job waits in")
+                      .from("SQUEUE_PRIORITY"),
                   works("array-unique", "The same as --array"),
                   works("hide", "Without hidden partitions (none is)"),
-                  works("local", "Only this cluster (there is no other)"),
+                  works("local", ThisCluster.ALONE).from("SQUEUE_LOCAL"),
+                  works("federation", ThisCluster.ALONE).from("SQUEUE_FEDERATION"),
+                  works("sibling", ThisCluster.ALONE).from("SQUEUE_SIBLING"),
+                  works("notme", "Only other users' jobs"),
+                  works("only-job-state", "Only each job's id and state"),
+                  works("expand-patterns", "The paths of streams with their symbols filled in"),
+                  works("helpFormat", "The same as --helpformat"),
+                  works("helpstate", "List the states"),
                   ThisCluster.OPTION,
                   works("help", "Show this help"),
                   works("usage", "The same as --help"),
                   works("V,version", "Show the version"),
                   ignored("v,verbose", "there is nothing more to print")))
-          .plus(Option.unsupported("federation json sibling yaml"));
+          .plus(JsonAnswer.OPTIONS)
+          .reading(
+              Variable.works("SQUEUE_FORMAT", "--format, unless an option chooses the columns"),
+              Variable.works("SQUEUE_FORMAT2", "--Format, likewise"),
+              Variable.works("SQUEUE_SORT", "--sort"),
+              Variable.works("SQUEUE_USERS", "--user, unless an option names users"),
+              Variable.TIME_FORMAT,
+              Variable.TASK_LIST_LENGTH,
+              Variable.DEBUG_FLAGS);
 
   private static final String DEFAULT_FORMAT = "%.18i %.9P %.8j %.8u %.2t %.10M %.6D %R";
   private static final String LONG_FORMAT = "%.18i %.9P %.8j %.8u %.8T %.10M %.9l %.6D %R";
 
+  private static final String STATE_FORMAT = "%.18i %.2t";
   private static final String STEP_FORMAT = "%.15i %.8j %.9P %.8u %.9M %N";
   private static final String START_FORMAT = "%.18i %.9P %.8j %.8u %.2t %.19S %.6D %20Y %R";
 
   /** The letters of the fields that come from the forecast of the queue. */
   private static final Set<String> FORECAST = Set.of("S", "e", "Y");
-
-  /** With fewer, starting other threads takes longer than writing the rows. */
-  private static final int MANY_ROWS = 10_000;
 
   /** How long a job that has ended is listed, unless it is asked for by id. */
   public static final Duration ENDED_JOB_AGE = Duration.ofMinutes(5);
@@ -97,7 +121,12 @@ public final class Squeue {
     this.arguments = arguments;
     this.environment = environment;
     this.now = now;
-    style = new SqueueField.Style(now.getZone(), !arguments.has("noconvert"), users);
+    style =
+        new SqueueField.Style(
+            TimeFormat.of(environment, now),
+            !arguments.has("noconvert"),
+            arguments.has("expand-patterns"),
+            users);
     format = format(arguments, environment);
     order =
         new SqueueOrder(
@@ -121,7 +150,10 @@ public final class Squeue {
         JobSelection.ids(JobSelection.idWords(arguments, "jobs"), "Invalid job id: ");
     ListJobsRequest.Builder request =
         ListJobsRequest.newBuilder()
-            .setView(showsStarts() ? JobView.JOB_VIEW_BASIC : JobView.JOB_VIEW_BRIEF)
+            .setView(
+                showsStarts() || JsonAnswer.isAskedFor(arguments)
+                    ? JobView.JOB_VIEW_BASIC
+                    : JobView.JOB_VIEW_BRIEF)
             .addAllIds(ids);
     if (arguments.has("me")) {
       request.addOwners(me.get());
@@ -130,20 +162,7 @@ public final class Squeue {
     if (request.getOwnersCount() == 0) {
       request.addAllOwners(variable("SQUEUE_USERS"));
     }
-    if (!arguments.has("partition")) {
-      request.addAllPartitions(variable("SQUEUE_PARTITION"));
-    }
-    if (!arguments.has("account")) {
-      request.addAllAccounts(variable("SQUEUE_ACCOUNT"));
-    }
-    if (!arguments.has("name")) {
-      request.addAllNames(variable("SQUEUE_NAMES"));
-    }
-    if (!arguments.has("qos")) {
-      request.addAllQos(variable("SQUEUE_QOS"));
-    }
-    List<String> states =
-        arguments.has("states") ? arguments.items("states") : variable("SQUEUE_STATES");
+    List<String> states = arguments.items("states");
     if (ids.isEmpty() && !states.isEmpty()) {
       request.setSince(DateTimes.timestamp(now.minus(ENDED_JOB_AGE)));
     }
@@ -154,13 +173,107 @@ public final class Squeue {
     return JobSelection.of(arguments, request, states.isEmpty() ? usual : JobStates.parse(states));
   }
 
-  /** Arrays must already be split into rows by {@link ArrayRows}. */
-  public List<String> lines(List<Job> jobs) {
+  /** Whether just one job is named, and only once. Slurm fails for an unknown job only then. */
+  public boolean namesOneJob() {
+    return JobSelection.idWords(arguments, "jobs").size() == 1;
+  }
+
+  public JsonAnswer json(Listing<Job> listing) {
+    List<Job> rows = listing.sorted();
+    return arguments.has("only-job-state")
+        ? JobJson.states(rows)
+        : JobJson.answer(rows, style.users(), now.toInstant());
+  }
+
+  /** Takes rows in any order, and keeps of each only its place and what is shown of it. */
+  public final class Listing<T> {
+    private record Entry<T>(SqueueOrder.Place place, List<T> shown) {}
+
+    private final Function<Job, T> show;
+    private final List<Entry<T>> entries = new ArrayList<>();
+    private final List<String> licences = arguments.items("licenses");
+    private final boolean byPartition = arguments.has("priority");
+    private final boolean unfolds = arguments.has("array") || arguments.has("array-unique");
+    private final boolean showsStarts = showsStarts();
+    private Optional<Timestamp> forecastTime = Optional.empty();
+
+    private Listing(Function<Job, T> show) {
+      this.show = show;
+    }
+
+    /** Arrays must already be split into rows by {@link ArrayRows}. */
+    public void add(Job row) {
+      if (!licences.isEmpty()
+          && licences.stream().noneMatch(row.getResources()::containsLicences)) {
+        return;
+      }
+      if (showsStarts && row.getPlannedStart().hasForecastTime()) {
+        forecastTime = Optional.of(row.getPlannedStart().getForecastTime());
+      }
+      for (Job job : byPartition ? inEachPartition(row).toList() : List.of(row)) {
+        entries.add(
+            new Entry<>(
+                order.placeOf(job),
+                unfolds ? ArrayRows.unfolded(job).map(show).toList() : List.of(show.apply(job))));
+      }
+    }
+
+    public boolean isEmpty() {
+      return entries.isEmpty();
+    }
+
+    /**
+     * A remark for standard error, if the planned starts shown are from before the latest change.
+     */
+    public Optional<String> staleness() {
+      return forecastTime.map(
+          time -> "the queue is long or busy, so the planned starts are as of " + style.time(time));
+    }
+
+    private List<T> sorted() {
+      entries.sort((one, other) -> order.compare(one.place(), other.place()));
+      List<T> all = new ArrayList<>(entries.size());
+      entries.forEach(entry -> all.addAll(entry.shown()));
+      return all;
+    }
+  }
+
+  /** A listing for {@link #json}. */
+  public Listing<Job> jobListing() {
+    return new Listing<>(job -> job);
+  }
+
+  /** A listing for {@link #lines}. */
+  public Listing<String> lineListing() {
+    boolean steps = arguments.has("steps");
+    UnaryOperator<Job> shortener = ArrayRows.shortener(environment);
+    return new Listing<>(
+        row -> {
+          Job job = shortener.apply(row);
+          return format.row(
+              field -> steps ? ofScript(field, job) : field.value().apply(job, style),
+              SqueueField::isLengthOfTime);
+        });
+  }
+
+  /** The columns that are asked for and that Allot has no values for. */
+  public List<String> warnings() {
+    List<String> blank =
+        format.columns().stream()
+            .map(column -> column.field().name())
+            .filter(UnusedSqueueFields.NOT_RECORDED::contains)
+            .distinct()
+            .toList();
+    return blank.isEmpty()
+        ? List.of()
+        : List.of("not recorded, and so N/A: " + String.join(", ", blank));
+  }
+
+  public List<String> lines(Listing<String> listing) {
     List<String> lines = new ArrayList<>(ThisCluster.heading(arguments));
     boolean steps = arguments.has("steps");
-    List<String> licences = arguments.items("licenses");
     if (!arguments.has("noheader")) {
-      if (arguments.has("long")) {
+      if (arguments.has("long") || arguments.has("iterate")) {
         lines.add(DateTimes.stamp(now));
       }
       lines.add(
@@ -168,42 +281,8 @@ public final class Squeue {
               field -> steps && field.letter().equals("i") ? "STEPID" : field.heading(),
               _ -> false));
     }
-    boolean unfolds =
-        arguments.has("array")
-            || arguments.has("array-unique")
-            || environment.containsKey("SQUEUE_ARRAY");
-    List<Job> rows =
-        jobs.stream()
-            .filter(
-                job ->
-                    licences.isEmpty()
-                        || licences.stream().anyMatch(job.getResources()::containsLicences))
-            .toList();
-    if (arguments.has("priority")) {
-      rows = rows.stream().flatMap(Squeue::inEachPartition).toList();
-    }
-    List<Job> sorted = order.sorted(rows);
-    Stream<Job> shown = sorted.size() < MANY_ROWS ? sorted.stream() : sorted.parallelStream();
-    lines.addAll(
-        (unfolds ? shown.flatMap(ArrayRows::unfolded) : shown)
-            .map(
-                job ->
-                    format.row(
-                        field -> steps ? ofScript(field, job) : field.value().apply(job, style),
-                        SqueueField::isLengthOfTime))
-            .toList());
+    lines.addAll(listing.sorted());
     return lines;
-  }
-
-  /** A remark for standard error, if the planned starts shown are from before the latest change. */
-  public Optional<String> staleness(List<Job> jobs) {
-    return jobs.stream()
-        .filter(job -> showsStarts() && job.getPlannedStart().hasForecastTime())
-        .findFirst()
-        .map(
-            job ->
-                "the queue is long or busy, so the planned starts are as of "
-                    + style.time(job.getPlannedStart().getForecastTime()));
   }
 
   /** Only then is it worth waiting for the forecast of the queue, which the brief view does not. */
@@ -219,10 +298,11 @@ public final class Squeue {
   }
 
   private String ofScript(SqueueField field, Job job) {
-    return switch (field.letter()) {
-      case "i" -> ArrayRows.id(job) + ".batch";
-      case "j" -> "batch";
-      case "N" -> SqueueField.text("B", job, style);
+    return switch (field.name()) {
+      case "JobArrayID", "StepID" -> ArrayRows.id(job) + ".batch";
+      case "Name", "StepName" -> "batch";
+      case "NumTasks" -> "1";
+      case "NodeList", "Nodes" -> SqueueField.text("B", job, style);
       default -> field.value().apply(job, style);
     };
   }
@@ -248,6 +328,7 @@ public final class Squeue {
         .last("format")
         .map(Squeue::ofLetters)
         .or(() -> arguments.last("Format").map(Squeue::ofNames))
+        .or(() -> arguments.last("only-job-state").map(_ -> ofLetters(STATE_FORMAT)))
         .or(() -> arguments.last("steps").map(_ -> ofLetters(STEP_FORMAT)))
         .or(() -> arguments.last("long").map(_ -> ofLetters(LONG_FORMAT)))
         .or(() -> arguments.last("start").map(_ -> ofLetters(START_FORMAT)))

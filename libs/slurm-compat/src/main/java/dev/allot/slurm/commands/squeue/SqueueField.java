@@ -1,20 +1,20 @@
 package dev.allot.slurm.commands.squeue;
 
-import dev.allot.api.v1.GpuRequest;
 import dev.allot.api.v1.GpuScope;
 import dev.allot.api.v1.Job;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.jobs.ArrayRows;
 import dev.allot.slurm.jobs.JobFacts;
 import dev.allot.slurm.jobs.JobStates;
+import dev.allot.slurm.jobs.JobTres;
 import dev.allot.slurm.jobs.UnixUsers;
+import dev.allot.slurm.launch.FilePattern;
 import dev.allot.slurm.options.ThisCluster;
-import dev.allot.slurm.values.DateTimes;
 import dev.allot.slurm.values.HostList;
 import dev.allot.slurm.values.Licences;
 import dev.allot.slurm.values.Memory;
+import dev.allot.slurm.values.TimeFormat;
 import dev.allot.slurm.values.TimeSpans;
-import java.time.ZoneId;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -22,6 +22,7 @@ import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * One column that squeue can print.
@@ -32,9 +33,17 @@ import java.util.stream.Collectors;
 public record SqueueField(
     String letter, String name, String heading, BiFunction<Job, Style, String> value) {
   /** How values are written. */
-  public record Style(ZoneId zone, boolean convertsUnits, UnixUsers users) {
+  public record Style(
+      TimeFormat times, boolean convertsUnits, boolean expandsPatterns, UnixUsers users) {
+    String path(String pattern, Job job) {
+      // Slurm shows a pattern that the user gave as it is, and the default one filled in.
+      return expandsPatterns || pattern.matches("slurm-%(j|A_%a)\\.out")
+          ? FilePattern.resolve(pattern, job)
+          : pattern;
+    }
+
     String time(com.google.protobuf.Timestamp time) {
-      return DateTimes.format(time, zone);
+      return times.format(time);
     }
 
     String memory(long mib) {
@@ -48,7 +57,7 @@ public record SqueueField(
   /** Slurm's priority as a fraction is over the highest that it can store. */
   private static final double PRIORITY_SCALE = 4_294_967_295.0;
 
-  private static final List<SqueueField> ALL =
+  private static final List<SqueueField> USED =
       List.of(
           of("i", "JobArrayID", "JOBID", ArrayRows::id),
           of("A", "JobID", "JOBID", Job::getId),
@@ -82,13 +91,7 @@ public record SqueueField(
               "cpus-per-task",
               "CPUS_PER_TASK",
               job -> Math.max(1, job.getResources().getCpusPerTask())),
-          of(
-              "c",
-              "MinCpus",
-              "MIN_CPUS",
-              job ->
-                  (long) Math.max(1, job.getResources().getCpusPerTask())
-                      * Math.max(1, job.getResources().getTasksPerNode())),
+          of("c", "MinCpus", "MIN_CPUS", JobFacts::leastCpusOnNode),
           new SqueueField(
               "m",
               "MinMemory",
@@ -100,7 +103,8 @@ public record SqueueField(
           of("b", "tres-per-node", "TRES_PER_NODE", job -> gpus(job, GpuScope.GPU_SCOPE_NODE)),
           of("", "tres-per-task", "TRES_PER_TASK", job -> gpus(job, GpuScope.GPU_SCOPE_TASK)),
           of("", "tres-per-job", "TRES_PER_JOB", job -> gpus(job, GpuScope.GPU_SCOPE_JOB)),
-          new SqueueField("", "tres-alloc", "TRES_ALLOC", SqueueField::resources),
+          new SqueueField(
+              "", "tres-alloc", "TRES_ALLOC", (job, style) -> JobTres.held(job, style::memory)),
           of(
               "h",
               "OverSubscribe",
@@ -115,14 +119,11 @@ public record SqueueField(
               "S",
               "StartTime",
               "START_TIME",
-              (job, style) -> start(job).map(style::time).orElse(UNKNOWN)),
+              (job, style) -> JobFacts.start(job).map(style::time).orElse(UNKNOWN)),
           new SqueueField("e", "EndTime", "END_TIME", SqueueField::end),
           of("o", "Command", "COMMAND", job -> orUnset(job.getCommand())),
-          of(
-              "",
-              "StdIn",
-              "STDIN",
-              job -> job.getStdinPath().isEmpty() ? "/dev/null" : job.getStdinPath()),
+          new SqueueField(
+              "", "StdIn", "STDIN", (job, style) -> style.path(JobFacts.stdin(job), job)),
           of("", "Cluster", "CLUSTER", _ -> ThisCluster.NAME),
           of(
               "",
@@ -130,23 +131,19 @@ public record SqueueField(
               "EXIT_CODE",
               job -> job.getDetailsWithheld() ? "N/A" : job.getExitCode() << 8 | job.getSignal()),
           of("Z", "WorkDir", "WORK_DIR", Job::getWorkDir),
-          of("", "StdOut", "STDOUT", Job::getStdoutPath),
-          of(
-              "",
-              "StdErr",
-              "STDERR",
-              job -> job.getStderrPath().isEmpty() ? job.getStdoutPath() : job.getStderrPath()),
-          of(
-              "",
-              "RestartCnt",
-              "RESTART_COUNT",
-              job -> Math.max(0, job.getAttempt() - (job.hasStartTime() ? 1 : 0))),
-          of("Q", "PriorityLong", "PRIORITY", SqueueField::priority),
+          new SqueueField(
+              "", "StdOut", "STDOUT", (job, style) -> style.path(job.getStdoutPath(), job)),
+          new SqueueField(
+              "", "StdErr", "STDERR", (job, style) -> style.path(JobFacts.stderr(job), job)),
+          of("", "RestartCnt", "RESTART_COUNT", JobFacts::restarts),
+          of("Q", "PriorityLong", "PRIORITY", JobFacts::wholePriority),
           of(
               "p",
               "Priority",
               "PRIORITY",
-              job -> String.format(Locale.ROOT, "%.14f", priority(job) / PRIORITY_SCALE)),
+              job ->
+                  String.format(
+                      Locale.ROOT, "%.14f", JobFacts.wholePriority(job) / PRIORITY_SCALE)),
           of("q", "QOS", "QOS", job -> orUnset(job.getQos())),
           of("E", "Dependency", "DEPENDENCY", job -> orUnset(job.getUnmetDependency())),
           of("f", "Feature", "FEATURES", job -> orUnset(job.getResources().getConstraint())),
@@ -169,26 +166,78 @@ public record SqueueField(
               "",
               "EligibleTime",
               "ELIGIBLE_TIME",
-              (job, style) -> job.hasEligibleTime() ? style.time(job.getEligibleTime()) : UNKNOWN),
+              (job, style) -> JobFacts.eligible(job).map(style::time).orElse(UNKNOWN)),
           new SqueueField(
               "",
               "Deadline",
               "DEADLINE",
               (job, style) -> job.hasDeadline() ? style.time(job.getDeadline()) : UNKNOWN),
-          // Portals ask for every column. These have the value of a job that does not use the
-          // feature.
-          unused("w", "WCKey", "WCKEY", UNSET),
-          unused("s", "SelectJobInfo", "", ""),
-          unused("d", "MinTmpDisk", "MIN_TMP_DISK", "0"),
-          unused("O", "Contiguous", "CONTIGUOUS", "0"),
-          unused("X", "CoreSpec", "CORE_SPEC", UNKNOWN),
-          unused("H", "Sockets", "SOCKETS_PER_NODE", "*"),
-          unused("I", "Cores", "CORES_PER_SOCKET", "*"),
-          unused("J", "Threads", "THREADS_PER_CORE", "*"),
-          unused("z", "SCT", "S:C:T", "*:*:*"),
+          new SqueueField(
+              "",
+              "AccrueTime",
+              "ACCRUE_TIME",
+              (job, style) -> job.hasEligibleTime() ? style.time(job.getEligibleTime()) : UNKNOWN),
+          new SqueueField(
+              "",
+              "PendingTime",
+              "PENDING_TIME",
+              (job, style) ->
+                  Long.toString(
+                      Math.max(
+                          0,
+                          (job.hasStartTime()
+                                  ? job.getStartTime().getSeconds()
+                                  : job.hasEndTime()
+                                      ? job.getEndTime().getSeconds()
+                                      : style.times().now().toEpochSecond())
+                              - job.getSubmitTime().getSeconds()))),
+          of("w", "WCKey", "WCKEY", job -> orUnset(job.getWckey())),
+          of("", "admin_comment", "ADMIN_COMMENT", job -> orUnset(job.getAdminComment())),
+          of("", "AllocNodes", "ALLOC_NODES", job -> orUnset(job.getSubmitHost())),
+          of(
+              "",
+              "cpus-per-tres",
+              "CPUS_PER_TRES",
+              job ->
+                  job.getResources().hasCpusPerGpu()
+                      ? "gres:gpu:" + job.getResources().getCpusPerGpu()
+                      : UNKNOWN),
+          of(
+              "",
+              "mem-per-tres",
+              "MEM_PER_TRES",
+              job ->
+                  job.getResources().hasMemoryPerGpuMib()
+                      ? "gres:gpu:" + job.getResources().getMemoryPerGpuMib()
+                      : UNKNOWN),
+          of(
+              "",
+              "DerivedEC",
+              "DERIVED_EC",
+              job ->
+                  JobFacts.worstStep(job).getExitCode() << 8 | JobFacts.worstStep(job).getSignal()),
+          of("", "MaxCPUs", "MAX_CPUS", JobFacts::cpus),
+          of("", "MinTime", "TIME_MIN", job -> TimeSpans.compact(job.getMinTime().getSeconds())),
+          of("", "NTPerNode", "NTASKS_PER_NODE", job -> job.getResources().getTasksPerNode()),
+          of("", "ReqSwitch", "REQ_SWITCH", job -> job.getResources().getSwitches()),
+          of(
+              "",
+              "Wait4Switch",
+              "WAIT4SWITCH",
+              job -> TimeSpans.compact(job.getResources().getSwitchWait().getSeconds())),
+          of("", "Requeue", "REQUEUE", job -> JobFacts.mayBeRequeued(job) ? 1 : 0),
+          of("", "SegmentSize", "SEGMENT_SIZE", job -> job.getResources().getSegment()),
+          of("", "CronJob", "CRON_JOB", job -> job.getSchedule().isEmpty() ? "No" : "Yes"),
+          of("", "StepID", "STEPID", ArrayRows::id),
+          of("", "StepName", "NAME", Job::getName),
+          of("", "StepState", "STATE", job -> JobStates.name(job.getState())),
+          of("", "Nodes", "NODELIST", JobFacts::nodeList),
           ofOwner("U", "UserID", "UID", UnixUsers.Entry::uid),
           ofOwner("g", "GroupName", "GROUP", UnixUsers.Entry::group),
           ofOwner("G", "GroupID", "GROUP", UnixUsers.Entry::gid));
+
+  private static final List<SqueueField> ALL =
+      Stream.concat(USED.stream(), UnusedSqueueFields.all()).toList();
 
   /** The value of the field with this letter or name. */
   public static String text(String key, Job job, Style style) {
@@ -242,7 +291,7 @@ public record SqueueField(
       case "i", "F" -> SqueueOrder.byId();
       case "p", "Q" ->
           SqueueOrder.byAmount(
-              job -> isHeld(job) ? Double.NEGATIVE_INFINITY : JobFacts.priority(job));
+              job -> JobFacts.isHeld(job) ? Double.NEGATIVE_INFINITY : JobFacts.priority(job));
       case "y" -> SqueueOrder.byAmount(Job::getNice);
       case "A" -> SqueueOrder.byAmount(job -> (double) Long.parseLong(job.getId()));
       case "M" -> SqueueOrder.byAmount(job -> (double) job.getRunTime().getSeconds());
@@ -275,34 +324,8 @@ public record SqueueField(
     return new SqueueField(letter, name, heading, (job, _) -> value.apply(job).toString());
   }
 
-  private static SqueueField unused(String letter, String name, String heading, String value) {
-    return new SqueueField(letter, name, heading, (_, _) -> value);
-  }
-
   private static String orUnset(String text) {
     return text.isEmpty() ? UNSET : text;
-  }
-
-  /** As in Slurm, 0 means held and nothing else. */
-  private static long priority(Job job) {
-    return isHeld(job) ? 0 : Math.max(1, Math.round(JobFacts.priority(job)));
-  }
-
-  /** When it started or, while it waits, is expected to. */
-  private static Optional<com.google.protobuf.Timestamp> start(Job job) {
-    if (job.hasStartTime()) {
-      return Optional.of(job.getStartTime());
-    }
-    if (job.hasPlannedStart()) {
-      return Optional.of(job.getPlannedStart().getTime());
-    }
-    return job.getReason().equals("BeginTime") && job.hasBeginTime()
-        ? Optional.of(job.getBeginTime())
-        : Optional.empty();
-  }
-
-  private static boolean isHeld(Job job) {
-    return job.getReason().startsWith("JobHeld");
   }
 
   private static long limitSeconds(Job job) {
@@ -328,38 +351,13 @@ public record SqueueField(
   }
 
   private static String end(Job job, Style style) {
-    if (job.hasEndTime()) {
-      return style.time(job.getEndTime());
-    }
-    long span = job.getTimeLimit().getSeconds() + job.getSuspendedTime().getSeconds();
-    return start(job)
-        .map(
-            time ->
-                job.hasTimeLimit()
-                    ? style.time(time.toBuilder().setSeconds(time.getSeconds() + span).build())
-                    : "NONE")
-        .orElse(UNKNOWN);
+    return JobFacts.end(job)
+        .map(style::time)
+        .orElse(JobFacts.start(job).isPresent() ? "NONE" : UNKNOWN);
   }
 
   private static String gpus(Job job, GpuScope scope) {
-    GpuRequest gpus = job.getResources().getGpus();
-    GpuScope per =
-        gpus.getPer() == GpuScope.GPU_SCOPE_UNSPECIFIED ? GpuScope.GPU_SCOPE_NODE : gpus.getPer();
-    return gpus.getCount() == 0 || per != scope
-        ? UNKNOWN
-        : "gres:gpu:" + (gpus.getType().isEmpty() ? "" : gpus.getType() + ":") + gpus.getCount();
-  }
-
-  private static String resources(Job job, Style style) {
-    long memory = JobFacts.memoryMib(job);
-    long gpus = JobFacts.gpus(job);
-    return "cpu="
-        + JobFacts.cpus(job)
-        + (memory == 0 ? "" : ",mem=" + style.memory(memory))
-        + ",node="
-        + JobFacts.nodes(job)
-        + ",billing="
-        + JobFacts.cpus(job)
-        + (gpus == 0 ? "" : ",gres/gpu=" + gpus);
+    String list = JobTres.per(scope, job.getResources(), "gres:");
+    return list.isEmpty() ? UNKNOWN : list;
   }
 }

@@ -1,35 +1,41 @@
 package dev.allot.slurm.commands.squeue;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.allot.api.v1.Job;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.jobs.ArrayRows;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.IntBinaryOperator;
 import java.util.function.ToDoubleFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 
-/** Sorts jobs as squeue's --sort asks. It works out each job's keys only once. */
-final class SqueueOrder {
-  /** One of the things that jobs are sorted by. */
-  @FunctionalInterface
-  interface Key {
-    /** Compares these jobs, given their places in the list. */
-    IntBinaryOperator among(List<Job> jobs);
+/**
+ * Orders jobs as squeue's --sort asks. A job's place is worked out once, and does not hold the job.
+ */
+final class SqueueOrder implements Comparator<SqueueOrder.Place> {
+  /** One of the things that jobs are sorted by: an amount, and then a text. */
+  record Key(
+      ToDoubleFunction<Job> amount, Function<Job, String> text, Comparator<String> textOrder) {}
+
+  /** A job's amount and text for each key. */
+  static final class Place {
+    private final double[] amounts;
+    private final String[] texts;
+
+    private Place(int keys) {
+      amounts = new double[keys];
+      texts = new String[keys];
+    }
   }
 
   private record Step(Key key, int sign) {}
+
+  /** Above every index of a task. */
+  private static final double INDICES = 1 << 23;
 
   private final List<Step> steps = new ArrayList<>();
 
@@ -46,51 +52,42 @@ final class SqueueOrder {
     }
   }
 
+  /** As {@link ArrayRows#ORDER}. */
   static Key byId() {
-    return jobs -> {
-      long[] ids = jobs.stream().mapToLong(job -> Long.parseLong(ArrayRows.arrayId(job))).toArray();
-      return (one, other) ->
-          ids[one] != ids[other]
-              ? Long.compare(ids[one], ids[other])
-              : ArrayRows.ORDER.compare(jobs.get(one), jobs.get(other));
-    };
+    return byAmount(
+        job ->
+            Long.parseLong(ArrayRows.arrayId(job)) * INDICES
+                + (job.hasTask() ? job.getTask().getIndex() : INDICES - 1));
   }
 
   static Key byAmount(ToDoubleFunction<Job> amount) {
-    return jobs -> {
-      double[] amounts = jobs.stream().mapToDouble(amount).toArray();
-      return (one, other) -> Double.compare(amounts[one], amounts[other]);
-    };
+    return new Key(amount, _ -> "", Comparator.naturalOrder());
   }
 
   static Key byText(Function<Job, String> text, Comparator<String> order) {
-    return jobs -> {
-      String[] texts = jobs.stream().map(text).toArray(String[]::new);
-      Map<String, Integer> ranks = new HashMap<>();
-      new HashSet<>(Arrays.asList(texts))
-          .stream().sorted(order).forEachOrdered(each -> ranks.put(each, ranks.size()));
-      int[] rankOf =
-          Arrays.stream(texts).mapToInt(each -> requireNonNull(ranks.get(each))).toArray();
-      return (one, other) -> Integer.compare(rankOf[one], rankOf[other]);
-    };
+    return new Key(_ -> 0, text, order);
   }
 
-  List<Job> sorted(List<Job> jobs) {
-    IntBinaryOperator[] keys =
-        steps.stream().map(step -> step.key().among(jobs)).toArray(IntBinaryOperator[]::new);
-    return IntStream.range(0, jobs.size())
-        .boxed()
-        .sorted(
-            (one, other) -> {
-              for (int at = 0; at < keys.length; at++) {
-                int order = keys[at].applyAsInt(one, other);
-                if (order != 0) {
-                  return order * steps.get(at).sign();
-                }
-              }
-              return 0;
-            })
-        .map(jobs::get)
-        .toList();
+  Place placeOf(Job job) {
+    Place place = new Place(steps.size());
+    for (int at = 0; at < steps.size(); at++) {
+      place.amounts[at] = steps.get(at).key().amount().applyAsDouble(job);
+      place.texts[at] = steps.get(at).key().text().apply(job);
+    }
+    return place;
+  }
+
+  @Override
+  public int compare(Place one, Place other) {
+    for (int at = 0; at < one.amounts.length; at++) {
+      int order = Double.compare(one.amounts[at], other.amounts[at]);
+      if (order == 0 && !one.texts[at].equals(other.texts[at])) {
+        order = steps.get(at).key().textOrder().compare(one.texts[at], other.texts[at]);
+      }
+      if (order != 0) {
+        return order * steps.get(at).sign();
+      }
+    }
+    return 0;
   }
 }

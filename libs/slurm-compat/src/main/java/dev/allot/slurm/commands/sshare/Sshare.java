@@ -13,6 +13,7 @@ import dev.allot.slurm.options.Arguments;
 import dev.allot.slurm.options.Option;
 import dev.allot.slurm.options.OptionTable;
 import dev.allot.slurm.options.ThisCluster;
+import dev.allot.slurm.options.Variable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -43,7 +44,8 @@ public final class Sshare {
                   works("usage", "The same as --help"),
                   works("V,version", "Show the version"),
                   ignored("v,verbose", "there is nothing more to print")))
-          .plus(Option.unsupported("m,partition json yaml"));
+          .plus(Option.unsupported("m,partition json yaml"))
+          .reading(Variable.DEBUG_FLAGS);
 
   private static final String DEFAULT_FORMAT =
       "Account,User,RawShares,NormShares,RawUsage,EffectvUsage,FairShare";

@@ -3,9 +3,12 @@ package dev.allot.slurm.submit.sbatch;
 import dev.allot.api.v1.SubmitJobRequest;
 import dev.allot.slurm.RefusalException;
 import dev.allot.slurm.SyntaxException;
+import dev.allot.slurm.options.Argument;
 import dev.allot.slurm.options.GivenOption;
 import java.time.ZonedDateTime;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** Applies a script's #SBATCH lines to a submission, in time linear in the script's size. */
 public final class Directives {
@@ -44,13 +47,32 @@ public final class Directives {
                       .locate(
                           "only sbatch obeys --test-only; remove it, and send the script to /v1/jobs:test"));
             });
+    mergedOptions
+        .directive("export-file")
+        .ifPresent(
+            given -> {
+              throw new RefusalException(
+                  given
+                      .word()
+                      .locate(
+                          "only sbatch reads --export-file; send the variables with the script"));
+            });
     if (!request.containsEnvironment(ExportOption.VARIABLE)) {
       mergedOptions.get("export").ifPresent(given -> export(given, mergedOptions));
     }
     return new Applied(mergedOptions.request().build(), mergedOptions.warnings());
   }
 
-  private static String noFile(String name) {
+  /** The words of one directive, after its mark. */
+  public static List<Argument> words(String text, String origin, Consumer<String> warn) {
+    List<Argument> words = new ArrayList<>();
+    BatchScript.split(text, origin, words, warn);
+    return words;
+  }
+
+  /** Stands in for the reading of files where there are none to read. */
+  @SuppressWarnings("DoNotCallSuggester") // It is passed as a reader of files.
+  public static String noFile(String name) {
     throw new RefusalException(
         "only sbatch reads a file of nodes such as "
             + SyntaxException.quote(name)

@@ -1,5 +1,6 @@
 package dev.allot.slurm.submit.sbatch;
 
+import dev.allot.slurm.RefusalException;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.launch.JobEnvironment;
 import dev.allot.slurm.launch.PbsEnvironment;
@@ -45,6 +46,23 @@ public record ExportOption(boolean all, List<String> names, Map<String, String> 
       }
     }
     return new ExportOption(all, names, assignments);
+  }
+
+  /** The variables in the text of --export-file. */
+  static Map<String, String> ofFile(String text) {
+    Map<String, String> variables = new TreeMap<>();
+    for (String entry : text.split("\0", -1)) {
+      int equals = entry.indexOf('=');
+      if (equals > 0) {
+        variables.put(entry.substring(0, equals), entry.substring(equals + 1));
+      } else if (!entry.isBlank()) {
+        throw new RefusalException(
+            "--export-file holds "
+                + SyntaxException.quote(entry)
+                + "; write NAME=VALUE, and a zero byte after each");
+      }
+    }
+    return new ExportOption(true, List.of(), Map.of()).select(variables);
   }
 
   /** Splits at commas, but for those in a value that is wholly in quotes. */

@@ -11,11 +11,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 
 /** Turns #PBS, #MSUB and #BSUB lines into sbatch's options, and warns of what it cannot. */
 final class ForeignDirectives {
   private static final Set<String> PBS_FLAGS = Set.of("h", "V", "z", "I", "X", "f", "n", "E");
   private static final Set<String> LSF_FLAGS = Set.of("x", "B", "N", "H", "r", "rn", "K", "I");
+
+  /** An option of one letter with its value attached, unless it is one of LSF's longer options. */
+  private static final Pattern LSF_WITH_VALUE =
+      Pattern.compile(
+          "-(?!(oo|eo|ext|env|eptl|outdir|nnodes|network|notify|mig|Jd|We)$)([JqPoem].+|[nWM]\\d.*)");
 
   private final Map<String, GivenOption> options = new LinkedHashMap<>();
   private final Consumer<String> warn;
@@ -52,7 +58,10 @@ final class ForeignDirectives {
                 + SyntaxException.quote(word)
                 + " is no option; an option starts with '-', and a value with blanks needs quotes");
       }
-      String name = line.isPbs() ? word.substring(1, 2) : word.substring(1);
+      String name =
+          line.isPbs() || LSF_WITH_VALUE.matcher(word).matches()
+              ? word.substring(1, 2)
+              : word.substring(1);
       String value = word.substring(1 + name.length());
       if ((line.isPbs() ? PBS_FLAGS : LSF_FLAGS).contains(name)) {
         value = "";

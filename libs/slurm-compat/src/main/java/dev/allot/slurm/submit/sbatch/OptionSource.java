@@ -30,7 +30,7 @@ final class OptionSource {
 
   /** Checks every value, even one that is overridden. Whether it is supported is asked later. */
   OptionSource(List<GivenOption> options) {
-    for (GivenOption option : options) {
+    for (GivenOption option : TresPerTask.expand(options)) {
       given.put(SbatchOptions.mainName(option.name()), option);
       unsupported.remove(option.name());
       try {
@@ -134,21 +134,12 @@ final class OptionSource {
       weaker.clearDeadline();
     }
     request.clear().mergeFrom(weaker.build()).mergeFrom(stronger);
-    return unsupported.entrySet().stream()
-        .filter(
-            entry ->
-                !(entry.getKey().equals("constraint") && stronger.getResources().hasConstraint()))
-        .map(Map.Entry::getValue)
-        .toList();
+    return List.copyOf(unsupported.values());
   }
 
   private void read(GivenOption option) {
     if (option.name().equals("constraint")) {
-      if (option.value().contains("*")) {
-        unsupported.put(option.name(), option.label("with counts"));
-      } else {
-        FeatureSpec.parse(option.value());
-      }
+      FeatureSpec.parse(option.value());
     }
     SbatchOptions.read(option, fields);
     if (option.option().support() == Option.Support.UNSUPPORTED) {

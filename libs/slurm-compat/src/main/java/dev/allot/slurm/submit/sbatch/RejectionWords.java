@@ -29,7 +29,8 @@ public final class RejectionWords {
       case "constraint" -> FEATURE;
       case "licenses" -> LICENCE;
       case "nodelist", "exclude" -> NODE_NAME;
-      case "gres", "gpus", "gpus-per-node", "gpus-per-task", "gpus-per-socket" -> GRES;
+      case "tres-per-task", "gres", "gpus", "gpus-per-node", "gpus-per-task", "gpus-per-socket" ->
+          GRES;
       default -> "";
     };
   }
@@ -60,6 +61,8 @@ public final class RejectionWords {
       case "resources.excludedNodes" -> NODE_NAME;
       case "resources.nodeList" -> unknown ? NODE_NAME : NO_SUCH_NODES;
       case "resources.constraint" -> unknown ? FEATURE : NO_SUCH_NODES;
+      case "resources.genericResources" ->
+          message.contains("could never run") ? NO_SUCH_NODES : GRES;
       case "resources.gpus" -> message.contains(" cannot ") ? GRES : ofSize(message);
       default -> {
         if (field.startsWith("resources")) {

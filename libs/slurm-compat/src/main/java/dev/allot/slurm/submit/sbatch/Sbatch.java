@@ -13,6 +13,7 @@ import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 
 /** Builds sbatch's request from its command line, the SBATCH_ variables and the script. */
@@ -85,6 +86,9 @@ public final class Sbatch {
                     file.startsWith(".")
                         ? file
                         : MergedOptions.resolve(base.getSubmitDir(), file)));
+    Optional.ofNullable(environment.get("SLURM_UMASK"))
+        .filter(text -> text.matches("0?[0-7]{1,3}"))
+        .ifPresent(text -> request.setUmask(Integer.parseInt(text, 8)));
     RawInvocation.putArguments(
         request, arguments.operands().stream().skip(1).map(Argument::text).toList());
     request
@@ -95,13 +99,18 @@ public final class Sbatch {
                 mergedOptions.get("propagate").map(GivenOption::value),
                 environment));
     Optional<String> list = mergedOptions.get("export").map(GivenOption::value);
-    ExportOption export = ExportOption.parse(list.orElse("ALL"));
-    Map<String, String> exported = export.select(environment);
+    Optional<String> file = mergedOptions.get("export-file").map(GivenOption::value);
+    ExportOption export = ExportOption.parse(list.orElse(file.isPresent() ? "NIL" : "ALL"));
+    Map<String, String> exported = new TreeMap<>();
+    // A number is a descriptor that the caller has open.
+    file.map(name -> files.apply(name.matches("\\d+") ? "/dev/fd/" + name : name))
+        .ifPresent(text -> exported.putAll(ExportOption.ofFile(text)));
+    exported.putAll(export.select(environment));
     list.ifPresent(value -> exported.put(ExportOption.VARIABLE, value));
     RawInvocation.putVariables(request, exported);
     request.setLoginEnvironment(
         mergedOptions.get("get-user-env").isPresent()
-            || (!export.all() && !list.orElse("").equalsIgnoreCase("NIL")));
+            || (!export.all() && !list.orElse("NIL").equalsIgnoreCase("NIL")));
 
     export.names().stream()
         .filter(name -> !exported.containsKey(name) && !request.containsEnvironment(name))

@@ -9,10 +9,10 @@ import static dev.allot.slurm.submit.sbatch.OptionValues.nonEmpty;
 import dev.allot.api.v1.ResourceRequest;
 import dev.allot.api.v1.SubmitJobRequest;
 import dev.allot.slurm.launch.ResourceLimit;
-import dev.allot.slurm.options.Argument;
 import dev.allot.slurm.options.GivenOption;
 import dev.allot.slurm.options.Option;
 import dev.allot.slurm.options.OptionTable;
+import dev.allot.slurm.options.Variable;
 import dev.allot.slurm.values.ArraySpec;
 import dev.allot.slurm.values.DependencySpec;
 import dev.allot.slurm.values.MailEvent;
@@ -20,12 +20,10 @@ import dev.allot.slurm.values.Memory;
 import dev.allot.slurm.values.SignalSpec;
 import dev.allot.slurm.values.SwitchSpec;
 import dev.allot.slurm.values.TimeSpans;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.BiConsumer;
 
 /** Defines every option of sbatch, even unsupported ones, so that prefixes match as in Slurm. */
@@ -38,11 +36,13 @@ public final class SbatchOptions {
   private static final String NO_CLOCKS = "jobs do not set clocks or power";
   private static final String NO_SAMPLING = "use is measured once, for the whole job";
   private static final String NO_SPARES = "a job sets no CPUs aside for the system";
+  private static final String SEGMENTS = "segments lie in as few blocks as have room";
   private static final String NO_SHARING = "jobs never share a CPU";
 
   private static final String UNSUPPORTED =
       """
-      batch=X bb=X bbf=X cluster-constraint=X container=X context=X export-file=X gid=X reboot uid=X
+      bb=X bbf=X cluster-constraint=X container-id=X context=X external gid=X reboot resources=X
+      resv-ports[=X] uid=X
       """;
 
   /** Checks an option's value, and sets its field of the request. */
@@ -121,7 +121,7 @@ public final class SbatchOptions {
                       (_, job) -> size(job).setOvercommit(true)),
                   works("spread-job", "Take as many nodes as are free, up to one for each task")
                       .from("SBATCH_SPREAD_JOB"),
-                  works("use-min-nodes", "Take the low end of a range of nodes")
+                  works("use-min-nodes", "Take the fewest nodes of a range that hold it")
                       .from("SBATCH_USE_MIN_NODES"),
                   sets(
                       works(
@@ -130,8 +130,26 @@ public final class SbatchOptions {
                           .from("SBATCH_GPUS_PER_SOCKET"),
                       (it, _) -> GpuOptions.parse(it)),
                   sets(
-                      works("gres=gpu[:TYPE][:N]", "GPUs on each node").from("SBATCH_GRES"),
-                      (it, _) -> GpuOptions.parse(it)),
+                      works(
+                              "gres=NAME[:TYPE][:N],...",
+                              "GPUs and other generic resources on each node")
+                          .from("SBATCH_GRES"),
+                      (it, _) -> GpuOptions.check(it)),
+                  sets(
+                      works("tres-per-task=LIST", "For each task, such as cpu=2,gres/gpu:a100=1")
+                          .from("SBATCH_TRES_PER_TASK"),
+                      (it, _) -> GpuOptions.check(it)),
+                  sets(
+                      works("segment=N", "Nodes in groups of N, each within one block")
+                          .from("SBATCH_SEGMENT_SIZE"),
+                      (it, job) -> size(job).setSegment(count(it, 1))),
+                  sets(
+                      works("wckey=KEY", "A key kept with the job").from("SBATCH_WCKEY"),
+                      (it, job) -> job.setWckey(it.value())),
+                  sets(
+                      works("extra=TEXT", "A second note, for tools"),
+                      (it, job) -> job.setExtra(it.value())),
+                  works("export-file=FILE", "The job's variables, each ending in a zero byte"),
                   sets(
                       works("G,gpus=[TYPE:]N", "GPUs for the whole job").from("SBATCH_GPUS"),
                       (it, _) -> GpuOptions.parse(it)),
@@ -218,7 +236,9 @@ public final class SbatchOptions {
                       works("nice[=N]", "Points off its priority (100)"),
                       (it, job) -> job.setNice(OptionValues.nice(it.value()))),
                   sets(
-                      works("C,constraint=FEATURES", "What its nodes must have, such as a&(b|c)")
+                      works(
+                              "C,constraint=FEATURES",
+                              "What its nodes must have, such as a&(b|c) or [b*2&c*4]")
                           .from("SBATCH_CONSTRAINT"),
                       (it, job) -> size(job).setConstraint(it.value())),
                   sets(
@@ -251,7 +271,7 @@ public final class SbatchOptions {
                       (it, job) -> job.setContainerImage(OptionValues.image(it.value()))),
                   works("image=IMAGE", "The same as --container-image"),
                   works("M,clusters=NAMES", "allot or all; another name only warns")
-                      .from("SBATCH_CLUSTERS"),
+                      .from("SLURM_CLUSTERS", "SBATCH_CLUSTERS"),
                   works("cluster=NAMES", "The same as --clusters"),
                   works("test-only", "Say when and where it would start; queue nothing"),
                   works("wrap=COMMAND", "Run a shell command in place of a script"),
@@ -272,11 +292,12 @@ public final class SbatchOptions {
                   sets(
                       works("mail-user=ADDRESS", "Send it here instead of to you"),
                       (it, job) -> job.setMailUser(it.value())),
-                  ignored("hint=HINT", NO_BINDING),
-                  ignored("mem-bind=TYPE", NO_BINDING),
-                  ignored("gpu-bind=TYPE", NO_BINDING),
-                  ignored("wait-all-nodes=0|1", "jobs start only on nodes that are ready"),
-                  ignored("gres-flags=FLAGS", NO_BINDING),
+                  ignored("hint=HINT", NO_BINDING).from("SLURM_HINT", "SBATCH_HINT"),
+                  ignored("mem-bind=TYPE", NO_BINDING).from("SBATCH_MEM_BIND"),
+                  ignored("gpu-bind=TYPE", NO_BINDING).from("SBATCH_GPU_BIND"),
+                  ignored("wait-all-nodes=0|1", "jobs start only on nodes that are ready")
+                      .from("SBATCH_WAIT_ALL_NODES"),
+                  ignored("gres-flags=FLAGS", NO_BINDING).from("SBATCH_GRES_FLAGS"),
                   ignored("m,distribution=ORDER", "only srun orders tasks, so give it there")
                       .from("SBATCH_DISTRIBUTION"),
                   ignored("ntasks-per-core=N", CPUS_ALIKE),
@@ -285,8 +306,8 @@ public final class SbatchOptions {
                   ignored("cores-per-socket=N", CPUS_ALIKE),
                   ignored("threads-per-core=N", CPUS_ALIKE).from("SBATCH_THREADS_PER_CORE"),
                   ignored("B,extra-node-info=S[:C[:T]]", CPUS_ALIKE),
-                  ignored("S,core-spec=N", NO_SPARES),
-                  ignored("thread-spec=N", NO_SPARES),
+                  ignored("S,core-spec=N", NO_SPARES).from("SBATCH_CORE_SPEC"),
+                  ignored("thread-spec=N", NO_SPARES).from("SBATCH_THREAD_SPEC"),
                   sets(
                       ignored("s,oversubscribe", NO_SHARING),
                       (_, job) -> size(job).setExclusive(false)),
@@ -298,20 +319,40 @@ public final class SbatchOptions {
                   ignored("k,no-kill[=off]", "a job that loses a node is ended or requeued")
                       .from("SBATCH_NO_KILL"),
                   ignored("cpu-freq=SPEED", NO_CLOCKS),
-                  ignored("gpu-freq=SPEED", NO_CLOCKS),
-                  ignored("power=FLAGS", NO_CLOCKS),
+                  ignored("gpu-freq=SPEED", NO_CLOCKS).from("SBATCH_GPU_FREQ"),
+                  ignored("power=FLAGS", NO_CLOCKS).from("SBATCH_POWER"),
                   ignored("ear=on|off", NO_CLOCKS),
-                  ignored("profile=KINDS", NO_SAMPLING),
-                  ignored("acctg-freq=RATES", NO_SAMPLING),
-                  ignored("delay-boot=TIME", "nodes are not rebooted for jobs"),
-                  ignored("network=TYPE", "jobs do not set up the network"),
+                  ignored("profile=KINDS", NO_SAMPLING).from("SBATCH_PROFILE"),
+                  ignored("acctg-freq=RATES", NO_SAMPLING).from("SBATCH_ACCTG_FREQ"),
+                  ignored("delay-boot=TIME", "nodes are not rebooted for jobs")
+                      .from("SBATCH_DELAY_BOOT"),
+                  ignored("network=TYPE", "jobs do not set up the network").from("SBATCH_NETWORK"),
                   ignored("mcs-label=LABEL", "nodes are not kept apart by label"),
                   ignored("volume=MOUNT", "a partition's pod template sets the mounts"),
                   ignored("module=NAMES", "a partition's pod template sets the mounts"),
                   ignored("quotatype=TYPE", "the account and the QOS set a job's limits"),
-                  ignored("wckey=KEY", "usage is kept by user and account"),
-                  ignored("v,verbose", "there is nothing more to print")))
-          .plus(Option.unsupported(UNSUPPORTED));
+                  ignored("tres-bind=LIST", NO_BINDING).from("SBATCH_TRES_BIND"),
+                  ignored("consolidate-segments", SEGMENTS),
+                  ignored("spread-segments", SEGMENTS),
+                  ignored(
+                      "oom-kill-step[=0|1]", "only the process that is out of memory is killed"),
+                  ignored("stepmgr", "a job's first node always manages its steps"),
+                  ignored("v,verbose", "there is nothing more to print").from("SBATCH_DEBUG")))
+          .plus(
+              List.of(
+                  Option.unsupported("batch=X").getFirst().from("SBATCH_BATCH"),
+                  Option.unsupported("container=X").getFirst().from("SBATCH_CONTAINER")))
+          .plus(Option.unsupported(UNSUPPORTED))
+          .reading(
+              Variable.works("SBATCH_WAIT4SWITCH", "The part of --switches after the @"),
+              Variable.works("SLURM_EXIT_ERROR", "The exit status if the job is not queued"),
+              Variable.works("SLURM_UMASK", "The job's umask, in place of yours"),
+              Variable.ignored(
+                  "SLURM_STEP_KILLED_MSG_NODE_ID",
+                  "the line about a kill is written on every node"),
+              Variable.DEBUG_FLAGS);
+
+  private static final OptionTable WITH_SWITCH_WAIT = TABLE.plus(List.of(SWITCH_WAIT));
 
   private SbatchOptions() {}
 
@@ -348,17 +389,6 @@ public final class SbatchOptions {
 
   /** The options that SBATCH_* variables stand for. */
   static List<GivenOption> fromEnvironment(Map<String, String> environment) {
-    List<GivenOption> given = new ArrayList<>();
-    List<Option> options = new ArrayList<>(TABLE.options());
-    options.add(SWITCH_WAIT);
-    for (Option option : options) {
-      String value = option.variable().isEmpty() ? null : environment.get(option.variable());
-      if (value != null
-          && (option.value() != Option.Value.NONE
-              || !Set.of("0", "no", "false").contains(value.toLowerCase(Locale.ROOT)))) {
-        given.add(new GivenOption(option, new Argument(value, option.variable())));
-      }
-    }
-    return given;
+    return WITH_SWITCH_WAIT.ofVariables(environment);
   }
 }

@@ -5,9 +5,11 @@ import dev.allot.api.v1.GpuScope;
 import dev.allot.api.v1.ResourceRequest;
 import dev.allot.slurm.RefusalException;
 import dev.allot.slurm.options.GivenOption;
+import dev.allot.slurm.values.FeatureSpec;
 import dev.allot.slurm.values.NodeRange;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Works out a job's nodes, tasks and GPUs where several options together decide them. */
@@ -32,6 +34,9 @@ final class SizeResolver {
     }
     mergedOptions.get("ntasks-per-gpu").ifPresent(sizing::tasksPerGpu);
     sizing.tasksOfHardware();
+    if (typed.getGenericResourcesCount() == 0) {
+      sizing.genericResources();
+    }
     if (!typed.hasNodes()) {
       sizing.width();
     }
@@ -45,7 +50,7 @@ final class SizeResolver {
     List<String> labels = new ArrayList<>();
     for (String name : GPU_OPTIONS) {
       GivenOption given = mergedOptions.get(name).orElse(null);
-      if (given != null) {
+      if (given != null && !asksOnlyForOthers(given)) {
         GpuRequest request = GpuOptions.parse(given);
         requests.add(name.equals("gpus-per-socket") ? onSockets(request, given) : request);
         labels.add(given.label(""));
@@ -77,12 +82,33 @@ final class SizeResolver {
     }
   }
 
+  private void genericResources() {
+    mergedOptions.get("gres").map(GpuOptions::generic).ifPresent(size::putAllGenericResources);
+    mergedOptions
+        .get("tres-per-task")
+        .map(GpuOptions::generic)
+        .orElse(Map.of())
+        .forEach(
+            (key, amount) ->
+                size.putGenericResources(
+                    key,
+                    Math.max(
+                        size.getGenericResourcesOrDefault(key, 0),
+                        (long) ((double) amount * GpuOptions.tasksOnEachNode(size)))));
+  }
+
   private GpuRequest onSockets(GpuRequest request, GivenOption given) {
     int sockets = hardware(0);
     if (sockets == 0) {
       throw lacking(given, "--sockets-per-node");
     }
-    return request.toBuilder().setCount(product(request.getCount(), sockets)).build();
+    GpuRequest.Builder all = request.toBuilder().setCount(product(request.getCount(), sockets));
+    request.getTypesMap().forEach((type, count) -> all.putTypes(type, product(count, sockets)));
+    return all.build();
+  }
+
+  private static boolean asksOnlyForOthers(GivenOption given) {
+    return GpuOptions.parse(given).getCount() == 0 && !GpuOptions.generic(given).isEmpty();
   }
 
   private void requireAlone(GivenOption given) {
@@ -163,11 +189,17 @@ final class SizeResolver {
   private void width() {
     if (mergedOptions.get("use-min-nodes").isPresent() && size.hasMaxNodes()) {
       if (size.hasTasks()) {
-        mergedOptions.warn(
-            "--use-min-nodes has no effect with --ntasks; leave out --nodes for the fewest nodes");
+        size.setFewestNodes(true);
       } else {
         size.clearMaxNodes();
       }
+    }
+    int counted =
+        FeatureSpec.parse(size.getConstraint()).counts().stream()
+            .mapToInt(FeatureSpec.Count::nodes)
+            .sum();
+    if (counted > 1 && !size.hasNodes() && !size.hasTasks()) {
+      size.setNodes(counted);
     }
     if (mergedOptions.get("spread-job").isPresent() && size.hasTasks() && !size.hasNodes()) {
       new NodeRange(1, size.getTasks()).setOn(size);
@@ -196,7 +228,7 @@ final class SizeResolver {
         given.word().locate("--" + given.name() + " needs " + what), RejectionWords.GRES);
   }
 
-  private static int product(int left, int right) {
+  static int product(int left, int right) {
     return (int) Math.min(Integer.MAX_VALUE, (long) left * right);
   }
 }

@@ -23,7 +23,7 @@ public final class SrunOptions {
           signal mail-type mail-user
           partition account comment time mem mem-per-cpu gres gpus gpus-per-node hold dependency
           begin deadline time-min qos reservation nice constraint licenses switches
-          mem-per-gpu cpus-per-gpu mincpus ntasks-per-gpu gpus-per-socket nodefile spread-job use-min-nodes
+          mem-per-gpu cpus-per-gpu mincpus ntasks-per-gpu gpus-per-socket nodefile spread-job use-min-nodes segment wckey extra
           """);
 
   /** The options that apply to both an allocation and a step. */
@@ -31,7 +31,7 @@ public final class SrunOptions {
       names(
           """
           nodes ntasks ntasks-per-node tasks-per-node cpus-per-task gpus-per-task exclusive
-          nodelist exclude job-name overcommit clusters
+          nodelist exclude job-name overcommit clusters tres-per-task
           """);
 
   private static final Set<String> GENERAL = names("chdir quiet help usage version");

@@ -100,27 +100,27 @@ class SacctmgrTest {
       delimiter = '|',
       textBlock =
           """
-      modify account chem set GrpTRESMins=cpu=100 | has no meaning here
-      modify account chem set MaxJobs=0           | cannot bar jobs
-      modify account chem set MaxWall=0           | cannot bar jobs
-      modify account chem set Fairshare=ten       | give a whole number
-      modify account chem set Fairshare+=1        | holds one value
-      modify account chem set qos-=normal         | leaves no QOS
-      modify account chem Fairshare=2             | nothing to change
-      modify user bob set DefaultAccount=physics  | add the user to it first
-      delete user where account=                  | is empty
-      delete user where partition=debug           | is not a condition
-      delete user where cluster=allot             | say which to delete
-          delete user bob where cluster=one           | knows no cluster 'one'
-          add cluster other MaxJobs=1                 | knows no cluster 'other'
-          modify cluster where name=b set MaxJobs=1   | knows no cluster 'b'
-          add account art Cluster=allot,other         | knows no cluster 'other'
-          modify qos high where cluster=b set prio=1  | knows no cluster 'b'
-          load file=a.cfg cluster=other               | knows no cluster 'other'
-      add user carol                              | name an account
-      add user carol account=biology              | there is no account
-      add wckey one                               | is not an entity
-      """)
+          modify account chem set GrpTRESMins=cpu=100 | has no meaning here
+          modify account chem set MaxJobs=0           | cannot bar jobs
+          modify account chem set MaxWall=0           | cannot bar jobs
+          modify account chem set Fairshare=ten       | give a whole number
+          modify account chem set Fairshare+=1        | holds one value
+          modify account chem set qos-=normal         | leaves no QOS
+          modify account chem Fairshare=2             | nothing to change
+          modify user bob set DefaultAccount=physics  | add the user to it first
+          delete user where account=                  | is empty
+          delete user where partition=debug           | is not a condition
+          delete user where cluster=allot             | say which to delete
+              delete user bob where cluster=one           | knows no cluster 'one'
+              add cluster other MaxJobs=1                 | knows no cluster 'other'
+              modify cluster where name=b set MaxJobs=1   | knows no cluster 'b'
+              add account art Cluster=allot,other         | knows no cluster 'other'
+              modify qos high where cluster=b set prio=1  | knows no cluster 'b'
+              load file=a.cfg cluster=other               | knows no cluster 'other'
+          add user carol                              | name an account
+          add user carol account=biology              | there is no account
+          add wckey one                               | is not an entity
+          """)
   void whatCannotBeHonouredIsRefused(String line, String cause) {
     assertThatThrownBy(() -> change(line))
         .isInstanceOf(SyntaxException.class)

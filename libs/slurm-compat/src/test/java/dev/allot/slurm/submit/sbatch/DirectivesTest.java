@@ -125,9 +125,8 @@ class DirectivesTest {
 
   @Test
   void namesEveryUnsupportedOptionWithItsLine() {
-    assertThatThrownBy(() -> apply("#SBATCH --reboot\n#SBATCH --bb=a -C a*2"))
-        .hasMessageContaining(
-            "--reboot (line 2), --bb (line 3), --constraint with counts (line 3)");
+    assertThatThrownBy(() -> apply("#SBATCH --reboot\n#SBATCH --bb=a --container=b"))
+        .hasMessageContaining("--reboot (line 2), --bb (line 3), --container (line 3)");
   }
 
   @Test
@@ -142,12 +141,11 @@ class DirectivesTest {
   @Test
   void warnsOfWhatHasNoEffect() {
     assertThat(
-            apply(
-                    "#SBATCH --wckey=a -N4 -n2\n #SBATCH -c2\n#PBS -k oe\nls\n#SBATCH -c3\n#SBATCH -c4")
+            apply("#SBATCH --tmp=1 -N4 -n2\n #SBATCH -c2\n#PBS -k oe\nls\n#SBATCH -c3\n#SBATCH -c4")
                 .warnings())
         .satisfiesExactly(
             warning -> assertThat(warning).startsWith("line 4: '-k' has no effect"),
-            warning -> assertThat(warning).startsWith("line 2: --wckey"),
+            warning -> assertThat(warning).startsWith("line 2: --tmp"),
             warning -> assertThat(warning).startsWith("line 3: an indented"),
             warning -> assertThat(warning).startsWith("line 6: #SBATCH lines after"),
             warning -> assertThat(warning).endsWith("lowered to 2"));

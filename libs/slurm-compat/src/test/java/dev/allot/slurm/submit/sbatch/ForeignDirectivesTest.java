@@ -27,24 +27,24 @@ class ForeignDirectivesTest {
       delimiter = '|',
       textBlock =
           """
-      PBS -N a -A b -q c@server -h -r n                | -J a -A b -p c -H --no-requeue
-      PBS -lnodes=2:ppn=4:gpus=1:ib,mem=2gb            | -N2 --ntasks-per-node=4 --gres=gpu:1 -C ib --mem=2G
-      PBS -l nodes=n1:ppn=2+n2:ppn=2                   | -N2 --ntasks-per-node=2 -w n1,n2
-      PBS -l select=2:ncpus=8:mpiprocs=4:mem=500mb     | -N2 --ntasks-per-node=4 -c2 --mem=500
-      PBS -l procs=12,pmem=1GB -l walltime=1:02:03:00  | -n12 --mem-per-cpu=1G -t 1-2:3
-      PBS -o host:/a/$PBS_JOBID.log -e logs/           | -o /a/%j.log -e logs/%x.e%j
-      PBS -e err -j oe -d sub                          | -D sub
-      PBS -o out -e err -j eo                          | -o err
-      PBS -q @server -N a                              | -J a
-      PBS -l ncpus=8,mpiprocs=4                        | --ntasks-per-node=4 -c2
-      PBS -l nodes=1:ppn=8;#PBS -l ncpus=8             | -N1 --ntasks-per-node=8 -c1
-      PBS -l ncpus=8                                   | -c8
-      PBS -t 1-9%2 -m abe -M a@b -p -5                 | -a 1-9%2 --mail-type=BEGIN,END,FAIL --mail-user=a@b --nice=5
-      PBS -W depend=afterok:12.head.org:13[2] -V       | -d afterok:12:13_2
-      PBS -a 203001201230.45                           | -b 2030-01-20T12:30:45
-      MSUB -l walltime=2:00:00 -l feature=a:b          | -t 120 -C a&b
-      BSUB -J a[1-3] -n 4 -W 1:30 -o out.%I -x         | -J a -a 1-3 -n4 -t 90 -o out.%a --exclusive
-      """)
+          PBS -N a -A b -q c@server -h -r n                | -J a -A b -p c -H --no-requeue
+          PBS -lnodes=2:ppn=4:gpus=1:ib,mem=2gb            | -N2 --ntasks-per-node=4 --gres=gpu:1 -C ib --mem=2G
+          PBS -l nodes=n1:ppn=2+n2:ppn=2                   | -N2 --ntasks-per-node=2 -w n1,n2
+          PBS -l select=2:ncpus=8:mpiprocs=4:mem=500mb     | -N2 --ntasks-per-node=4 -c2 --mem=500
+          PBS -l procs=12,pmem=1GB -l walltime=1:02:03:00  | -n12 --mem-per-cpu=1G -t 1-2:3
+          PBS -o host:/a/$PBS_JOBID.log -e logs/           | -o /a/%j.log -e logs/%x.e%j
+          PBS -e err -j oe -d sub                          | -D sub
+          PBS -o out -e err -j eo                          | -o err
+          PBS -q @server -N a                              | -J a
+          PBS -l ncpus=8,mpiprocs=4                        | --ntasks-per-node=4 -c2
+          PBS -l nodes=1:ppn=8;#PBS -l ncpus=8             | -N1 --ntasks-per-node=8 -c1
+          PBS -l ncpus=8                                   | -c8
+          PBS -t 1-9%2 -m abe -M a@b -p -5                 | -a 1-9%2 --mail-type=BEGIN,END,FAIL --mail-user=a@b --nice=5
+          PBS -W depend=afterok:12.head.org:13[2] -V       | -d afterok:12:13_2
+          PBS -a 203001201230.45                           | -b 2030-01-20T12:30:45
+          MSUB -l walltime=2:00:00 -l feature=a:b          | -t 120 -C a&b
+          BSUB -J a[1-3] -n 4 -W 1:30 -o out.%I -x         | -J a -a 1-3 -n4 -t 90 -o out.%a --exclusive
+          """)
   void aLineMeansWhatTheseOptionsDo(String line, String options) {
     Sbatch.Submission foreign = submit("#" + line);
     assertThat(foreign.warnings()).isEmpty();

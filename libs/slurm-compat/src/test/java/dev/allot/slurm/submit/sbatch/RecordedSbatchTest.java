@@ -24,16 +24,23 @@ import org.junit.jupiter.api.TestFactory;
 
 class RecordedSbatchTest {
   /**
-   * Deliberate differences: heterogeneous jobs, DOS files, --workdir, and a node list longer than
-   * the job, which it chooses among.
+   * Deliberate differences: heterogeneous jobs, DOS files, --workdir, a begin time of "4pm", and a
+   * node list longer than the job, which it chooses among.
    */
   private static final Set<String> DIFFERENT =
-      Set.of("script-22", "script-23", "script-28", "script-36", "paths-17", "placement-4");
+      Set.of(
+          "script-22",
+          "script-23",
+          "script-28",
+          "script-36",
+          "paths-17",
+          "placement-4",
+          "begin-13");
 
   /** Refusals that depend on the cluster, and so are the scheduler's to make. */
   private static final Pattern BY_THE_CLUSTER =
       Pattern.compile(
-          "submission failed|allocation failure|can not be satisfied|Failed to validate|did not request any GPU");
+          "submission failed|allocation failure|can not be satisfied|Failed to validate|did not request any GPU|Invalid generic resource");
 
   private static final int MINUTE_LENGTH = "2026-12-25T10:44".length();
 

@@ -27,19 +27,19 @@ class SizingTest {
       delimiter = '|',
       textBlock =
           """
-      --gres=gpu:2 --ntasks-per-gpu=3             | --gres=gpu:2 --ntasks-per-node=6
-      -G 2 --ntasks-per-gpu=3                     | -G 2 -n 6
-      -n 6 --ntasks-per-gpu=3                     | -G 2 -n 6
-      -G 4 --gres=gpu:a100:2                      | -N 2 --gres=gpu:a100:2
-      -G 4 --gpus-per-task=2                      | -n 2 --gpus-per-task=2
-      --gpus-per-socket=2 --sockets-per-node=2    | --gres=gpu:4
-      -N 2 -B 2:4                                 | -N 2 -n 16
-      -n 4 --spread-job                           | -n 4 -N 1-4
-      -N 2-4 --use-min-nodes                      | -N 2
-      -F hosts                                    | -w n[1-2]
-      -x ./hosts                                  | -x n[1-2]
-      --workdir=sub --image=docker:ubuntu:24.04   | -D sub --container-image=ubuntu:24.04
-      """)
+          --gres=gpu:2 --ntasks-per-gpu=3             | --gres=gpu:2 --ntasks-per-node=6
+          -G 2 --ntasks-per-gpu=3                     | -G 2 -n 6
+          -n 6 --ntasks-per-gpu=3                     | -G 2 -n 6
+          -G 4 --gres=gpu:a100:2                      | -N 2 --gres=gpu:a100:2
+          -G 4 --gpus-per-task=2                      | -n 2 --gpus-per-task=2
+          --gpus-per-socket=2 --sockets-per-node=2    | --gres=gpu:4
+          -N 2 -B 2:4                                 | -N 2 -n 16
+          -n 4 --spread-job                           | -n 4 -N 1-4
+          -N 2-4 --use-min-nodes                      | -N 2
+          -F hosts                                    | -w n[1-2]
+          -x ./hosts                                  | -x n[1-2]
+          --workdir=sub --image=docker:ubuntu:24.04   | -D sub --container-image=ubuntu:24.04
+          """)
   void someOptionsComeDownToOthers(String options, String same) {
     assertThat(submit(options).request()).isEqualTo(submit(same).request());
   }
@@ -50,7 +50,7 @@ class SizingTest {
     "-G 3 --gres=gpu:2",
     "-G a100:2 --gres=gpu:v100:2",
     "-G 1 -c 2 --cpus-per-gpu=2",
-    "--gres=fpga:1"
+    "--gres=shard:1"
   })
   void contradictionsAreRefusedAsBadGres(String options) {
     assertThatThrownBy(() -> submit(options))

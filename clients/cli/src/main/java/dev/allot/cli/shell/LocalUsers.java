@@ -1,4 +1,4 @@
-package dev.allot.cli.slurm;
+package dev.allot.cli.shell;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
