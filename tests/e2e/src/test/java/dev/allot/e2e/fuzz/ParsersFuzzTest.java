@@ -118,34 +118,34 @@ class ParsersFuzzTest {
     List<String> examples =
         List.of(
             """
-        ClusterName=lab
-        NodeName=DEFAULT Sockets=2 CoresPerSocket=4 ThreadsPerCore=2 RealMemory=8000
-        NodeName=n[1-4] Feature=ib,\\
-          intel Weight=5 Gres=gpu:a100:2(S:0),mps:100 # ours
-        NodeSet=fast Feature=ib
-        PartitionName=p Nodes=fast Default=YES MaxTime=1-0 DefaultTime=30 MaxNodes=2 PriorityTier=5 GraceTime=60
-        """,
+            ClusterName=lab
+            NodeName=DEFAULT Sockets=2 CoresPerSocket=4 ThreadsPerCore=2 RealMemory=8000
+            NodeName=n[1-4] Feature=ib,\\
+              intel Weight=5 Gres=gpu:a100:2(S:0),mps:100 # ours
+            NodeSet=fast Feature=ib
+            PartitionName=p Nodes=fast Default=YES MaxTime=1-0 DefaultTime=30 MaxNodes=2 PriorityTier=5 GraceTime=60
+            """,
             """
-        Licenses=matlab:10,ansys DefMemPerCPU=500 KillWait=45
-        PreemptType=preempt/partition_prio PreemptMode=REQUEUE
-        PriorityType=priority/multifactor PriorityWeightAge=100 PriorityMaxAge=7-0 PriorityDecayHalfLife=14-0
-        SchedulerParameters=bf_window=120,bf_max_job_test=50
-        NodeName=g1 CPUs=16 Boards=1
-        PartitionName=g Nodes=ALL AllowQos=high DefMemPerNode=100 TRESBillingWeights="CPU=1.0,Mem=0.25G,GRES/gpu=2"
-        """,
+            Licenses=matlab:10,ansys DefMemPerCPU=500 KillWait=45
+            PreemptType=preempt/partition_prio PreemptMode=REQUEUE
+            PriorityType=priority/multifactor PriorityWeightAge=100 PriorityMaxAge=7-0 PriorityDecayHalfLife=14-0
+            SchedulerParameters=bf_window=120,bf_max_job_test=50
+            NodeName=g1 CPUs=16 Boards=1
+            PartitionName=g Nodes=ALL AllowQos=high DefMemPerNode=100 TRESBillingWeights="CPU=1.0,Mem=0.25G,GRES/gpu=2"
+            """,
             "ClusterName=more\nInclude %c.conf\ninclude m*.conf2\nPartitionName=p Nodes=m1\n",
             "SwitchName=a Nodes=n[1-2] LinkSpeed=1\nSwitchName=b Nodes=n3\nSwitchName=top Switches=a,b\n",
             "BlockName=a Nodes=n[1-2]\nBlockName=b Nodes=n[3-4]\nBlockSizes=2,4\n",
             "NodeName=g1 Name=gpu Type=t4 File=/dev/nvidia[0-1] Count=2\n",
             """
-        QOS - 'high':Priority=10:Preempt='low':MaxWall=1-0:UsageFactor=2.5
-        QOS - 'low':GraceTime=30:MaxTRESPerUser=cpu=4,mem=2G,gres/gpu:a100=1
-        Cluster - 'lab':QOS='normal'
-        Parent - 'root'
-        Account - 'physics':Fairshare=10:GrpTRES=cpu=64
-        Parent - 'physics'
-        User - 'ada':DefaultAccount='physics':QOS='+high':MaxJobs=5
-        """,
+            QOS - 'high':Priority=10:Preempt='low':MaxWall=1-0:UsageFactor=2.5
+            QOS - 'low':GraceTime=30:MaxTRESPerUser=cpu=4,mem=2G,gres/gpu:a100=1
+            Cluster - 'lab':QOS='normal'
+            Parent - 'root'
+            Account - 'physics':Fairshare=10:GrpTRES=cpu=64
+            Parent - 'physics'
+            User - 'ada':DefaultAccount='physics':QOS='+high':MaxJobs=5
+            """,
             "sacctmgr -i add account a Fairshare=3\nadd user eve Account=a MaxWall=60\nmodify user eve set MaxJobs=5\n",
             "Account|User|RawShares|RawUsage\nroot|||90\n physics||10|90\n  physics|ada|parent|70\n");
     List<String> tokens =

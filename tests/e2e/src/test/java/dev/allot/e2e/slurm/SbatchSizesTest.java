@@ -19,14 +19,14 @@ class SbatchSizesTest {
       delimiter = '|',
       textBlock =
           """
-      --gres=gpu:2 --cpus-per-gpu=4 --mem-per-gpu=1G    | 1/8/2048/2
-      -G 6 --cpus-per-gpu=4 --mem-per-gpu=1000          | 1/16/4000/4 1/8/2000/2
-      -G 4 --cpus-per-gpu=8                             | 1/16/16000/2 1/16/16000/2
-      -G 4 --mem-per-gpu=30000                          | 1/1/60000/2 1/1/60000/2
-      -n 3 --gpus-per-task=1 --cpus-per-gpu=6           | 2/12/12000/2 1/6/6000/1
-      -N 2 --mincpus=8                                  | 1/8/8000/0 1/8/8000/0
-      -N 2 -n 40 -O                                     | 20/1/1000/0 20/1/1000/0
-      """)
+          --gres=gpu:2 --cpus-per-gpu=4 --mem-per-gpu=1G    | 1/8/2048/2
+          -G 6 --cpus-per-gpu=4 --mem-per-gpu=1000          | 1/16/4000/4 1/8/2000/2
+          -G 4 --cpus-per-gpu=8                             | 1/16/16000/2 1/16/16000/2
+          -G 4 --mem-per-gpu=30000                          | 1/1/60000/2 1/1/60000/2
+          -n 3 --gpus-per-task=1 --cpus-per-gpu=6           | 2/12/12000/2 1/6/6000/1
+          -N 2 --mincpus=8                                  | 1/8/8000/0 1/8/8000/0
+          -N 2 -n 40 -O                                     | 20/1/1000/0 20/1/1000/0
+          """)
   void tasksCpusMemoryAndGpusOnEachNode(String options, String shares) throws IOException {
     try (StandardCluster cluster = new StandardCluster(false)) {
       assertThat(errors(cluster, options)).isEmpty();
@@ -51,13 +51,13 @@ class SbatchSizesTest {
       delimiter = '|',
       textBlock =
           """
-      --mincpus=17                      | Requested node configuration is not available
-      --gres=gpu:4 --cpus-per-gpu=5     | Requested node configuration is not available
-      -G 1 --mem-per-gpu=65G            | Requested node configuration is not available
-      --cpus-per-gpu=2                  | Invalid generic resource (gres) specification
-      --reservation=nosuch              | Requested reservation is invalid
-      -L nosuch                         | Invalid license specification
-      """)
+          --mincpus=17                      | Requested node configuration is not available
+          --gres=gpu:4 --cpus-per-gpu=5     | Requested node configuration is not available
+          -G 1 --mem-per-gpu=65G            | Requested node configuration is not available
+          --cpus-per-gpu=2                  | Invalid generic resource (gres) specification
+          --reservation=nosuch              | Requested reservation is invalid
+          -L nosuch                         | Invalid license specification
+          """)
   void whatCannotBeHadIsRefused(String options, String verdict) throws IOException {
     try (StandardCluster cluster = new StandardCluster(false)) {
       assertThat(errors(cluster, options)).hasLineCount(2).endsWith(verdict + "\n");

@@ -59,12 +59,14 @@ final class StandardCluster implements AutoCloseable {
          {name: debug, nodes: 'n[1-2]', maxTime: '1800s', defaultMemoryPerCpuMib: 1000},
          {name: long, nodes: 'n[1-8]', defaultMemoryPerCpuMib: 1000}],
        qos: [{name: normal, isDefault: true}, {name: high}],
-       policy: {licences: {matlab: 10, ansys: 2}}}""";
+       policy: {licences: {matlab: 10, ansys: 2}}}\
+      """;
   private static final String ACCOUNTS =
       """
       {programme: {halfLife: '604800s', memoryMibPerCore: 4000, coresPerRgu: 1, memoryMibPerRgu: 4000},
        accounts: [{name: root}, {name: physics, parent: root}, {name: chem, parent: root}],
-       members: [{account: physics, user: alice, isDefault: true}, {account: chem, user: alice}, {account: chem, user: bob, isDefault: true}]}""";
+       members: [{account: physics, user: alice, isDefault: true}, {account: chem, user: alice}, {account: chem, user: bob, isDefault: true}]}\
+      """;
   private static final EngineSettings SETTINGS =
       new EngineSettings(600_000, 10_000, HostList.ORDER);
 
