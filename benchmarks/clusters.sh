@@ -6,12 +6,13 @@ slurm_packages=${XDG_CACHE_HOME:-$HOME/.cache}/allot-benchmarks/slurm
 
 # Unpacks Debian's Slurm, which is not installed, since that would start it.
 fetch_slurm() {
-  [ ! -e "$slurm_packages/usr/sbin/slurmrestd" ] || return 0
+  [ ! -e "$slurm_packages/usr/sbin/slurmdbd" ] || return 0
   mkdir -p "$slurm_packages"
   (cd "$slurm_packages" &&
     apt-get download -q libhttp-parser2.9 libhwloc15 libjansson4 libjson-c5 libjwt0 libb64-0d liblua5.1-0 \
       libmunge2 libnuma1 libyaml-0-2 munge slurm-client slurm-wlm-basic-plugins slurm-wlm-jwt-plugin \
-      slurmctld slurmd slurmrestd >&2 &&
+      slurmctld slurmd slurmrestd slurmdbd slurm-wlm-mysql-plugin mariadb-server-core libmariadb3 liburing2 \
+      libaio1 libpmem1 libndctl6 libdaxctl1 libkmod2 >&2 &&
     for package in *.deb; do dpkg -x "$package" .; done &&
     for program in slurmctld slurmd slurmstepd; do ln -sf $program-wlm usr/sbin/$program; done)
 }

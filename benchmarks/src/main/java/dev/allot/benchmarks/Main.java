@@ -2,6 +2,7 @@ package dev.allot.benchmarks;
 
 import dev.allot.benchmarks.rig.Harness;
 import dev.allot.benchmarks.suites.BackfillSuite;
+import dev.allot.benchmarks.suites.CommandsSuite;
 import dev.allot.benchmarks.suites.DeepQueueSuite;
 import dev.allot.benchmarks.suites.FailoverSuite;
 import dev.allot.benchmarks.suites.NeighboursSuite;
@@ -28,6 +29,7 @@ public final class Main {
         case "rest" -> RestSuite.measure(harness);
         case "short-jobs" -> ShortJobsSuite.measure(harness);
         case "backfill" -> BackfillSuite.measure(harness);
+        case "commands" -> CommandsSuite.measure(harness);
         case "deep-queue" ->
             DeepQueueSuite.measure(
                 harness, own.isEmpty() ? 1_000_000 : Integer.parseInt(own.getFirst()));

@@ -140,6 +140,21 @@ public final class AllotCluster implements ClusterUnderTest {
     awaitNodes(nodes);
   }
 
+  /** Starts a login agent, and returns the line of shell that has the commands use it. */
+  public String addLoginNode() throws IOException, InterruptedException {
+    Path socket = harness.folder().resolve("login/socket");
+    Files.writeString(harness.folder().resolve("login.token"), token("login1", Role.ROLE_LOGIN));
+    harness.start(
+        "login",
+        Map.of(),
+        java(
+            "agent",
+            List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xms16m"),
+            List.of("login", "--token-file=login.token", "--socket=" + socket)));
+    Harness.await("the login agent", 100, () -> Files.exists(socket));
+    return "unset ALLOT_TOKEN ALLOT_URL; export ALLOT_LOGIN_SOCKET=" + socket;
+  }
+
   public SimulatedNodes addSimulatedNodes(int nodes, int cpus)
       throws InterruptedException, ExecutionException {
     SimulatedNodes simulated = new SimulatedNodes("127.0.0.1:" + NODES_PORT, cpus);
@@ -329,6 +344,21 @@ public final class AllotCluster implements ClusterUnderTest {
     String[] command = words.toArray(String[]::new);
     command[0] = harness.home().resolve("bin").resolve(command[0]).toString();
     return harness.run(Map.of("ALLOT_URL", url, "ALLOT_TOKEN", users.getFirst()), command);
+  }
+
+  @Override
+  public String shell(String script) throws IOException, InterruptedException {
+    return harness.run(
+        Map.of(
+            "ALLOT_URL",
+            "http://127.0.0.1:" + HTTP_PORT,
+            "ALLOT_TOKEN",
+            users.getFirst(),
+            "PATH",
+            harness.home().resolve("bin") + ":" + System.getenv("PATH")),
+        "bash",
+        "-ec",
+        script);
   }
 
   @Override

@@ -18,6 +18,9 @@ public interface ClusterUnderTest {
   /** Runs one of its Slurm-named commands, and returns the output. */
   String command(String... words) throws IOException, InterruptedException;
 
+  /** Runs a script of bash in which the Slurm-named commands are this cluster's. */
+  String shell(String script) throws IOException, InterruptedException;
+
   /** How many jobs have completed, counting an array's tasks. */
   long completed() throws IOException, InterruptedException;
 

@@ -6,6 +6,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -17,7 +18,10 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import tools.jackson.databind.json.JsonMapper;
 
-/** Runs Debian's Slurm, tuned for throughput: no accounting, no cgroups, and quiet logs. */
+/**
+ * Runs Debian's Slurm, tuned for throughput: no cgroups, quiet logs, and no accounting unless it is
+ * asked for.
+ */
 public final class SlurmCluster implements ClusterUnderTest, Closeable {
   private static final int REST_PORT = 26_802;
 
@@ -27,6 +31,11 @@ public final class SlurmCluster implements ClusterUnderTest, Closeable {
   private final String headers;
 
   public SlurmCluster(Harness harness, int nodes, int cpus)
+      throws IOException, InterruptedException {
+    this(harness, nodes, cpus, false);
+  }
+
+  public SlurmCluster(Harness harness, int nodes, int cpus, boolean keepsAccounts)
       throws IOException, InterruptedException {
     this.harness = harness;
     Path folder =
@@ -53,6 +62,9 @@ public final class SlurmCluster implements ClusterUnderTest, Closeable {
         "--pid-file=" + folder + "/munged.pid",
         "--seed-file=" + folder + "/munged.seed");
     Harness.await("munged", 50, () -> Files.exists(folder.resolve("munge.socket")));
+    if (keepsAccounts) {
+      startAccounting(folder);
+    }
     daemon("slurmctld", environment, "/usr/sbin/slurmctld", "-D");
     Harness.await("slurmctld", 100, () -> !command("sinfo").isEmpty());
     for (int node = 1; node <= nodes; node++) {
@@ -136,6 +148,11 @@ public final class SlurmCluster implements ClusterUnderTest, Closeable {
   }
 
   @Override
+  public String shell(String script) throws IOException, InterruptedException {
+    return command("bash", "-ec", script);
+  }
+
+  @Override
   public long completed() throws IOException, InterruptedException {
     return statistic("", "Jobs completed");
   }
@@ -163,6 +180,50 @@ public final class SlurmCluster implements ClusterUnderTest, Closeable {
     all.forEach(process -> process.onExit().join());
   }
 
+  private void startAccounting(Path folder) throws IOException, InterruptedException {
+    String database =
+        "/usr/sbin/mariadbd --no-defaults --user=root --skip-grant-tables --datadir="
+            + Files.createDirectory(folder.resolve("database"));
+    shell(
+        "(echo 'CREATE DATABASE mysql;'; echo 'USE mysql;'; cat /usr/share/mysql/mysql_system_tables.sql) | "
+            + database
+            + " --bootstrap");
+    daemon(
+        "mariadb",
+        environment,
+        (database + " --bind-address=127.0.0.1 --port=26804 --socket=" + folder + "/sql")
+            .split(" "));
+    Harness.await("MariaDB", 50, () -> Files.exists(folder.resolve("sql")));
+    Files.writeString(
+        Files.createFile(
+            folder.resolve("slurmdbd.conf"),
+            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"))),
+        """
+        AuthInfo=socket=FOLDER/munge.socket
+        DbdHost=localhost
+        DbdPort=26803
+        DebugLevel=error
+        SlurmUser=root
+        PidFile=FOLDER/slurmdbd.pid
+        StorageType=accounting_storage/mysql
+        StorageHost=127.0.0.1
+        StoragePort=26804
+        """
+            .replace("FOLDER", folder.toString()));
+    Files.writeString(
+        folder.resolve("slurm.conf"),
+        """
+        AccountingStorageType=accounting_storage/slurmdbd
+        AccountingStoragePort=26803
+        AccountingStoragePass=FOLDER/munge.socket
+        """
+            .replace("FOLDER", folder.toString()),
+        StandardOpenOption.APPEND);
+    daemon("slurmdbd", environment, "/usr/sbin/slurmdbd", "-D");
+    Harness.await(
+        "slurmdbd", 100, () -> !command("sacctmgr", "-i", "add", "cluster", "rival").isEmpty());
+  }
+
   private void daemon(String part, Map<String, String> variables, String... command)
       throws IOException {
     parts
@@ -172,32 +233,32 @@ public final class SlurmCluster implements ClusterUnderTest, Closeable {
 
   private static String configuration(Path folder, int nodes, int cpus) {
     return """
-        ClusterName=rival
-        SlurmUser=root
-        SlurmctldHost=localhost(127.0.0.1)
-        SlurmctldPort=26800
-        AuthInfo=socket=FOLDER/munge.socket
-        AuthAltTypes=auth/jwt
-        AuthAltParameters=jwt_key=FOLDER/jwt.key
-        StateSaveLocation=FOLDER/state
-        SlurmctldPidFile=FOLDER/slurmctld.pid
-        SlurmdSpoolDir=FOLDER/%n
-        SlurmdPidFile=FOLDER/%n.pid
-        SlurmdParameters=config_overrides
-        SlurmctldDebug=error
-        SlurmdDebug=error
-        ProctrackType=proctrack/pgid
-        MailProg=/bin/true
-        SelectType=select/cons_tres
-        SelectTypeParameters=CR_CPU
-        MaxJobCount=300000
-        MaxArraySize=100001
-        MinJobAge=10
-        MessageTimeout=30
-        SchedulerParameters=defer,batch_sched_delay=1,sched_min_interval=200000,default_queue_depth=1000,\
-        max_rpc_cnt=150,bf_continue,bf_interval=10,bf_max_time=60,bf_resolution=600,bf_yield_interval=1000000
-        PartitionName=batch Nodes=ALL Default=YES State=UP
-        """
+    ClusterName=rival
+    SlurmUser=root
+    SlurmctldHost=localhost(127.0.0.1)
+    SlurmctldPort=26800
+    AuthInfo=socket=FOLDER/munge.socket
+    AuthAltTypes=auth/jwt
+    AuthAltParameters=jwt_key=FOLDER/jwt.key
+    StateSaveLocation=FOLDER/state
+    SlurmctldPidFile=FOLDER/slurmctld.pid
+    SlurmdSpoolDir=FOLDER/%n
+    SlurmdPidFile=FOLDER/%n.pid
+    SlurmdParameters=config_overrides
+    SlurmctldDebug=error
+    SlurmdDebug=error
+    ProctrackType=proctrack/pgid
+    MailProg=/bin/true
+    SelectType=select/cons_tres
+    SelectTypeParameters=CR_CPU
+    MaxJobCount=300000
+    MaxArraySize=100001
+    MinJobAge=10
+    MessageTimeout=30
+    SchedulerParameters=defer,batch_sched_delay=1,sched_min_interval=200000,default_queue_depth=1000,\
+    max_rpc_cnt=150,bf_continue,bf_interval=10,bf_max_time=60,bf_resolution=600,bf_yield_interval=1000000
+    PartitionName=batch Nodes=ALL Default=YES State=UP
+    """
             .replace("FOLDER", folder.toString())
         + IntStream.rangeClosed(1, nodes)
             .mapToObj(

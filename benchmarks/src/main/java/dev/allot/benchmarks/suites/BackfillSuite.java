@@ -17,7 +17,7 @@ import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 
-/** Times a backfill pass and squeue, in Allot and in Slurm, on a full cluster of 128 nodes. */
+/** Times a backfill pass, in Allot and in Slurm, on a full cluster of 128 nodes. */
 public final class BackfillSuite {
   private static final int ROUNDS = 3;
   private static final int NODES = 128;
@@ -44,8 +44,6 @@ public final class BackfillSuite {
           node ->
               slurm.command("salloc", "--no-shell", "-N1", "--exclusive", "-t" + (60 + 5 * node)));
       List<ClusterUnderTest> both = List.of(slurm, allot);
-      harness.run(Map.of(), harness.home().resolve("libexec/allot-rehearse").toString());
-      list(both, "_short_squeue", figures);
       for (ClusterUnderTest cluster : both) {
         cluster.submit(4, 10_000, mixed(10_000));
       }
@@ -58,34 +56,10 @@ public final class BackfillSuite {
       }
       figures.ratio("backfill_ratio", "slurm_backfill", "allot_backfill");
       figures.print();
-
-      // With nothing to schedule, neither takes time from the other's listing.
-      slurm.command("scontrol", "update", "PartitionName=batch", "State=DOWN");
-      allot.call("PATCH", "policy", "{'backfill': {'depth': 1}}");
-      for (ClusterUnderTest cluster : both) {
-        cluster.submit(4, 90_000, mixed(10_000));
-      }
-      list(both, "_squeue", figures);
-      figures.ratio("squeue_ratio", "slurm_squeue", "allot_squeue");
-      figures.print();
     }
   }
 
-  private static void list(List<ClusterUnderTest> both, String name, Results figures)
-      throws Exception {
-    for (int round = -ROUNDS; round < 2 * ROUNDS - 1; round++) {
-      for (ClusterUnderTest cluster : both) {
-        long began = System.nanoTime();
-        long lines = cluster.command("squeue").lines().count();
-        if (round >= 0) {
-          figures.add(cluster.name() + name, Harness.secondsSince(began) * 1000, "ms");
-          figures.add(cluster.name() + name + "_lines", (double) lines, "lines");
-        }
-      }
-    }
-  }
-
-  private static List<JobShape> mixed(int count) {
+  static List<JobShape> mixed(int count) {
     RandomGenerator random = new SplittableRandom(1);
     List<Integer> tasks = List.of(1, 1, 1, 4, 8, 32, 64, 256);
     return IntStream.range(0, count)
