@@ -5,6 +5,7 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -35,10 +36,22 @@ static void add_credentials(struct buffer *key) {
   buffer_add_file(key, "/proc/self/attr/current");
 }
 
+/* A first caller that is niced or limited must not slow or kill the calls of others. */
+static void add_limits(struct buffer *key) {
+  buffer_add_number(key, (unsigned)getpriority(PRIO_PROCESS, 0));
+  const int kinds[] = {RLIMIT_CPU, RLIMIT_AS, RLIMIT_DATA, RLIMIT_NPROC, RLIMIT_NOFILE};
+  for (size_t index = 0; index < sizeof kinds / sizeof *kinds; index++) {
+    struct rlimit limit = {0};
+    getrlimit(kinds[index], &limit);
+    buffer_add_number(key, limit.rlim_cur);
+  }
+}
+
 /* Callers share a warm process only if they agree on all that it cannot be told with a call. */
 static uint64_t hash_of_caller(const char *home) {
   struct buffer key = {0};
   add_credentials(&key);
+  add_limits(&key);
   const char *const views[] = {"/", "/proc/self/ns/mnt", "/proc/self/ns/net", "/proc/self/ns/user",
                                "/proc/self/ns/pid", "/proc/self/ns/uts"};
   for (size_t index = 0; index < sizeof views / sizeof *views; index++) {

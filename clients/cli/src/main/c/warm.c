@@ -62,7 +62,7 @@ static void pass_on(char **variables, size_t *count, const char *name) {
   if (value != NULL && asprintf(&variables[*count], "%s=%s", name, value) > 0) ++*count;
 }
 
-/* It keeps nothing of its first caller: no token, directory, terminal, pipe or signal. */
+/* It keeps no token, directory, terminal, pipe or signal of its first caller. */
 static _Noreturn void become_warm(const struct place *place, int listener, const char *launcher) {
   char *variables[MOST_VARIABLES] = {0};
   size_t count = 0;

@@ -146,7 +146,12 @@ class RecordedClusterTest {
                       .setResources(Quantities.newBuilder().setCpus(1).setMemoryMib(2048))
                       .build());
       case "33" -> {
-        share.addGpuIndices(0).addGpuIndices(1).getResourcesBuilder().setGpus(2);
+        share
+            .addGpuIndices(0)
+            .addGpuIndices(1)
+            .getResourcesBuilder()
+            .setGpus(2)
+            .putOthers("gpu:a100", 2);
         job.setName("gpu")
             .setTimeLimit(TimeSpans.message(Duration.ofMinutes(30)))
             .addAllocation(share)

@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.allot.api.v1.JobState;
 import dev.allot.e2e.rig.OnSharedCluster;
+import dev.allot.e2e.rig.Product;
 import dev.allot.e2e.rig.Up;
+import dev.allot.testing.Client;
 import dev.allot.testing.Waiting;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -41,8 +43,9 @@ class CrontabsTest {
               });
     }
 
-    cluster.shell(work, "scancel " + id);
-    Waiting.await().until(() -> cluster.shell(work, "scrontab -l").contains("#DISABLED: @yearly"));
+    assertThat(cluster.shell(work, "allot show " + id)).contains("ended as COMPLETED");
+    assertThat(cluster.shell(work, "scancel " + id + "; scrontab -l"))
+        .contains("#DISABLED: @yearly");
   }
 
   @Test
@@ -56,6 +59,32 @@ class CrontabsTest {
     assertThat(cluster.admin.job(id).getState()).isEqualTo(JobState.JOB_STATE_PENDING);
 
     assertThat(install("#SCRON -J yearly\n0 0 1 1 * true\n")).matches("\\d+").isNotEqualTo(id);
+  }
+
+  @Test
+  void anEntryThatCannotRunAgainSaysWhy() throws IOException {
+    cluster.shell(
+        work,
+        "scontrol create ReservationName=cron StartTime=now Duration=60 Nodes=n4 Users="
+            + Product.USER);
+    String id =
+        install(
+            "#SCRON -J yearly -t 1 --reservation=cron -o /dev/null\n@yearly cd "
+                + work
+                + "; "
+                + Client.untilExists("go")
+                + "\n");
+    assertThat(cluster.admin.job(id).getCommand()).isEqualTo("cd");
+    cluster.shell(work, "scontrol update JobId=" + id + " StartTime=now");
+    cluster.admin.awaitState(id, JobState.JOB_STATE_RUNNING);
+
+    cluster.shell(work, "scontrol delete ReservationName=cron; touch go");
+
+    Waiting.await()
+        .untilAsserted(
+            () ->
+                assertThat(cluster.shell(work, "scrontab -l"))
+                    .containsPattern("#DISABLED: @yearly .* # .*reservation"));
   }
 
   private String install(String text) throws IOException {

@@ -98,10 +98,22 @@ class WarmProcessTest {
   }
 
   @Test
-  void aJobHasOneOfItsOwn() throws IOException {
-    shell("sinfo; SLURM_JOB_ID=7 sinfo");
+  void aJobHasOneOfItsOwnAndSoHasACallerThatIsHeldBack() throws IOException {
+    shell("sinfo; SLURM_JOB_ID=7 sinfo; nice sinfo; (ulimit -St 900; sinfo)");
 
-    assertThat(warm()).hasSize(2);
+    assertThat(warm()).hasSize(4);
+  }
+
+  @Test
+  void oneThatLeavesSparesTheSocketOfItsSuccessor() throws IOException {
+    shell("sinfo; rm allot-*/*");
+    ProcessHandle first = warm().getFirst();
+    shell("sinfo");
+
+    first.destroy();
+    Waiting.await().until(() -> !warm().contains(first));
+
+    assertThat(shell("find allot-* -type s")).hasLineCount(1);
   }
 
   @Test

@@ -101,7 +101,7 @@ record ScontrolChanges(Shell shell) {
   /** Gives a node that is out of service another reason. */
   private void reword(String name, String reason) {
     NodesClient client = shell.client().nodes();
-    Node node = shell.client().get(AllotClient.path("/v1/nodes", name), Node.getDefaultInstance());
+    Node node = node(name);
     if (!node.hasDrain()) {
       shell.warn("Reason has no effect without State=DRAIN");
     } else if (node.getDrain().getDown()) {
@@ -113,19 +113,26 @@ record ScontrolChanges(Shell shell) {
     }
   }
 
+  private Node node(String name) {
+    return shell.client().get(AllotClient.path("/v1/nodes", name), Node.getDefaultInstance());
+  }
+
   private void nodes(String verb, Assignments words) {
-    List<String> names =
-        HostList.expand(
-            words
-                .take("Node|Name")
-                .filter(_ -> !verb.equals("create"))
-                .orElseThrow(
-                    () ->
-                        new SyntaxException(
-                            "No valid entity in "
-                                + verb
-                                + " command; give PartitionName= or ReservationName=, or to update, JobId= or NodeName=")));
+    String list =
+        words
+            .take("Node|Name")
+            .filter(_ -> !verb.equals("create"))
+            .orElseThrow(
+                () ->
+                    new SyntaxException(
+                        "No valid entity in "
+                            + verb
+                            + " command; give PartitionName= or ReservationName=, or to update, JobId= or NodeName="));
     NodesClient client = shell.client().nodes();
+    List<String> names =
+        list.equalsIgnoreCase("ALL")
+            ? client.list().stream().map(Node::getName).toList()
+            : HostList.expand(list);
     if (verb.equals("delete")) {
       words.finish();
       names.forEach(client::delete);
@@ -152,7 +159,11 @@ record ScontrolChanges(Shell shell) {
       if (!paths.isEmpty()) {
         client.update(edit.toBuilder().setName(name).build(), paths);
       }
-      if (state.equals("DOWN")) {
+      // As in Slurm, only RESUME brings back a node that was set down.
+      boolean staysDown = state.matches("DRAIN|FAIL|UNDRAIN") && node(name).getDrain().getDown();
+      if (staysDown && !drains) {
+        shell.warn("node " + name + " stays down; State=RESUME brings it back");
+      } else if (state.equals("DOWN") || staysDown) {
         client.setDown(name, reason);
       } else if (drains) {
         client.drain(name, reason);

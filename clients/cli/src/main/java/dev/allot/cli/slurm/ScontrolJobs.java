@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Runs the commands of scontrol that act on jobs. */
 record ScontrolJobs(Shell shell) {
@@ -47,7 +48,11 @@ record ScontrolJobs(Shell shell) {
               : ids(word.replaceFirst("(?i)^job(id)?=", "")));
     }
     int status = 0;
-    for (String id : ids.stream().distinct().toList()) {
+    for (String id :
+        ids.stream()
+            .flatMap(one -> verb.startsWith("requeue") ? withEndedTasks(one) : Stream.of(one))
+            .distinct()
+            .toList()) {
       status |=
           onJob(
               id,
@@ -105,8 +110,7 @@ record ScontrolJobs(Shell shell) {
       throw new CommandException(
           "Update of this parameter is not supported: priority; the site's policy sets it, so use Nice, scontrol top or release");
     }
-    Job job =
-        JobUpdateParser.job(id, words, () -> jobs.get(id, JobView.JOB_VIEW_BRIEF), shell.now());
+    Job job = JobUpdateParser.job(id, words, () -> asItIs(id), shell.now());
     List<String> paths = priority.isPresent() ? words.finish() : ScontrolChanges.changed(words);
     words.warnings().forEach(shell::warn);
     if (!paths.isEmpty()) {
@@ -233,5 +237,32 @@ record ScontrolJobs(Shell shell) {
           ? status
           : ScontrolCommand.refuse(shell, summary + problem);
     }
+  }
+
+  /** What a relative value starts from. One value is then given to all the tasks that are named. */
+  private Job asItIs(String id) {
+    JobsClient jobs = shell.client().jobs();
+    List<Job> rows = jobs.all(JobSelection.of(id, JobStates.ACTIVE));
+    if (rows.stream().map(row -> List.of(row.getTimeLimit(), row.getResources())).distinct().count()
+        > 1) {
+      throw new CommandException(
+          "the tasks of job "
+              + id
+              + " differ in time limit or size; name them one by one, or give the value itself");
+    }
+    return rows.size() == 1 ? rows.getFirst() : jobs.get(id, JobView.JOB_VIEW_BRIEF);
+  }
+
+  /**
+   * The scheduler requeues an array's running tasks, and those that have ended only by their own
+   * ids.
+   */
+  private Stream<String> withEndedTasks(String id) {
+    List<Job> rows =
+        shell.client().jobs().all(JobSelection.of(id, JobStates.parse(List.of("all"))));
+    List<Job> started = rows.stream().filter(row -> row.hasTask() && row.hasStartTime()).toList();
+    return started.stream().anyMatch(JobFacts::hasEnded)
+        ? started.stream().map(ArrayRows::id)
+        : Stream.of(id);
   }
 }

@@ -46,7 +46,14 @@ final class SqueueCommand extends SlurmCommand {
     JobSelection selection = squeue.selection(jobs::me).withNames(users);
     try {
       requireKnownNodes(selection);
-      return IterateOption.run(shell, arguments, () -> list(arguments, squeue, selection));
+      return IterateOption.run(
+          shell,
+          arguments,
+          () ->
+              list(
+                  arguments,
+                  new Squeue(arguments, shell.environment(), shell.now(), users),
+                  selection));
     } catch (ApiException e) {
       if (e.isOutage()) {
         // Portals take these words for "not known", and any others for "finished".

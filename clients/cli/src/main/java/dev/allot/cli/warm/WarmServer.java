@@ -10,11 +10,13 @@ import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.UserPrincipal;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import jdk.net.ExtendedSocketOptions;
 
@@ -41,11 +43,15 @@ public final class WarmServer {
   /** A heap that a long list has made larger than this is given back as soon as there is rest. */
   private static final long LARGE_HEAP_BYTES = 128 << 20;
 
+  private final Path socket;
+  private final Optional<Object> identity;
   private final UserPrincipal owner;
   private final Commands commands;
   private final RestTimer timer = new RestTimer(System.getenv());
 
   WarmServer(Path socket, Commands commands) throws IOException {
+    this.socket = socket;
+    identity = identity(socket);
     owner = Files.getOwner(socket);
     this.commands = commands;
   }
@@ -57,7 +63,7 @@ public final class WarmServer {
         throw new IOException("only the commands start the warm process");
       }
       WarmServer server = new WarmServer(socket, commands);
-      server.begin(listener, socket);
+      server.begin(listener);
       while (true) {
         server.accept(listener);
       }
@@ -67,8 +73,8 @@ public final class WarmServer {
   }
 
   /** Its rest is counted only from the first call. */
-  void begin(ServerSocketChannel listener, Path socket) throws IOException {
-    Runtime.getRuntime().addShutdownHook(new Thread(() -> tidy(socket)));
+  void begin(ServerSocketChannel listener) throws IOException {
+    Runtime.getRuntime().addShutdownHook(new Thread(this::tidy));
     accept(listener);
     Thread.ofPlatform().daemon().start(this::leaveWhenRested);
   }
@@ -143,6 +149,8 @@ public final class WarmServer {
           System.exit(0);
         }
       }
+      // Others take a socket that is a day old for that of a killed process.
+      boolean _ = socket.toFile().setLastModified(System.currentTimeMillis());
       LockSupport.parkNanos(Math.min(timer.left().toNanos(), TICK.toNanos()));
       if (timer.rested().compareTo(TICK) > 0
           && Runtime.getRuntime().totalMemory() > LARGE_HEAP_BYTES) {
@@ -151,14 +159,25 @@ public final class WarmServer {
     }
   }
 
-  /** Removes its socket, and those that killed processes left a day ago or more. */
-  private static void tidy(Path socket) {
+  /**
+   * Removes its socket, unless another has taken its place, and those that killed processes left a
+   * day ago or more.
+   */
+  private void tidy() {
     long dayAgo = System.currentTimeMillis() - Duration.ofDays(1).toMillis();
     for (File file :
         Objects.requireNonNullElse(socket.resolveSibling(".").toFile().listFiles(), new File[0])) {
-      if (file.getName().equals(socket.toFile().getName()) || file.lastModified() < dayAgo) {
+      if (identity(file.toPath()).equals(identity) || file.lastModified() < dayAgo) {
         boolean _ = file.delete();
       }
+    }
+  }
+
+  private static Optional<Object> identity(Path file) {
+    try {
+      return Optional.ofNullable(Files.readAttributes(file, BasicFileAttributes.class).fileKey());
+    } catch (IOException _) {
+      return Optional.empty();
     }
   }
 }

@@ -25,7 +25,7 @@ public final class WarmTraining {
         SocketChannel caller = SocketChannel.open(address)) {
       // There is none, but asking loads the classes.
       Channel _ = System.inheritedChannel();
-      new WarmServer(socket, commands).begin(listener, socket);
+      new WarmServer(socket, commands).begin(listener);
       StringBuilder call =
           new StringBuilder(
               String.join(

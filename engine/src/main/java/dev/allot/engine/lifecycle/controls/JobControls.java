@@ -414,7 +414,10 @@ public final class JobControls {
         new JobSpec.Timing(
             rerun.beginMillis(), spec.timing().deadlineMillis(), spec.timing().minSeconds());
     putBack(
-        Story.note(job, nowMillis, "It was queued for its next time.")
+        Story.note(
+                job,
+                nowMillis,
+                "It ended as " + job.state().slurmName() + ", and was queued for its next time.")
             .withSpec(spec.withTiming(timing)));
   }
 

@@ -123,10 +123,10 @@ public final class JobDescriptor {
             .build();
     Map<String, String> environment = environment(left.remove("environment"));
     // The first word is the script's own name.
-    List<String> arguments =
-        left.remove("argv") instanceof List<?> argv
-            ? argv.stream().skip(1).map(String::valueOf).toList()
-            : List.of();
+    if (!(Objects.requireNonNullElse(left.remove("argv"), List.of()) instanceof List<?> argv)) {
+      throw new SyntaxException("job.argv: is not a list; write [\"name\", \"argument\"]");
+    }
+    List<String> arguments = argv.stream().skip(1).map(String::valueOf).toList();
     combined();
     OPTIONS.keySet().stream().sorted().forEach(this::simple);
     for (String name : List.copyOf(left.keySet())) {
@@ -163,18 +163,30 @@ public final class JobDescriptor {
             value -> {
               boolean isSwitch =
                   Set.of("contiguous", "hold", "overcommit", "reboot").contains(member);
-              if (isSwitch && value.matches("true|1")) {
+              if (isSwitch && isTrue(member, value)) {
                 add(member, option, "");
               } else if (!isSwitch
                   && (!value.equals("0")
                       || member.matches("memory_.*|time_limit|name|comment|array|extra|wckey"))) {
-                add(member, option, "=" + value);
+                add(
+                    member,
+                    option,
+                    "="
+                        + (member.equals("tres_per_job")
+                            ? value.replaceFirst("^(gres[:/])?gpu[:=]", "").replace('=', ':')
+                            : value));
               }
             });
   }
 
   /** The members that are no single option. */
   private void combined() {
+    if (Optional.ofNullable(left.get("priority"))
+        .flatMap(JobDescriptor::text)
+        .equals(Optional.of("0"))) {
+      left.remove("priority");
+      left.put("hold", true);
+    }
     Optional<String> least = take("minimum_nodes").filter(count -> !count.equals("0"));
     Optional<String> most = take("maximum_nodes").filter(count -> !count.equals("0"));
     least
@@ -190,7 +202,8 @@ public final class JobDescriptor {
         .filter(time -> !time.equals("0"))
         .ifPresent(time -> add("deadline", "deadline", moment(time)));
     take("requeue")
-        .ifPresent(value -> add("requeue", value.equals("true") ? "requeue" : "no-requeue", ""));
+        .ifPresent(
+            value -> add("requeue", isTrue("requeue", value) ? "requeue" : "no-requeue", ""));
     take("cpus_per_tres")
         .ifPresent(
             value ->
@@ -206,9 +219,19 @@ public final class JobDescriptor {
                     "mem-per-gpu",
                     "=" + value.replaceFirst("^(gres[:/])?gpu[:=]", "")));
     take("shared")
-        .or(() -> take("exclusive"))
-        .filter(value -> !value.matches("oversubscribe|false"))
-        .ifPresent(_ -> add("shared", "exclusive", ""));
+        .ifPresent(
+            value ->
+                sharing(
+                    "shared",
+                    value.matches("true|1")
+                        ? "oversubscribe"
+                        : value.matches("false|0") ? "none" : value));
+    take("exclusive")
+        .ifPresent(
+            value ->
+                sharing(
+                    "exclusive",
+                    value.matches("true|1") ? "none" : value.matches("false|0") ? "" : value));
     Optional<String> wait = take("wait_for_switch");
     take("required_switches")
         .filter(count -> !count.equals("0"))
@@ -303,5 +326,23 @@ public final class JobDescriptor {
       throw new SyntaxException("job.environment: is not a list; write [\"NAME=VALUE\"]");
     }
     return variables;
+  }
+
+  /** Slurm's word "none" means that the job shares its nodes with none. */
+  private void sharing(String member, String with) {
+    switch (with) {
+      case "" -> {}
+      case "none" -> add(member, "exclusive", "");
+      case "oversubscribe" -> add(member, "oversubscribe", "");
+      default -> add(member, "exclusive", "=" + with);
+    }
+  }
+
+  private static boolean isTrue(String member, String value) {
+    if (!value.matches("true|false|0|1")) {
+      throw new SyntaxException(
+          "job." + member + ": is " + SyntaxException.quote(value) + "; write true or false");
+    }
+    return value.matches("true|1");
   }
 }

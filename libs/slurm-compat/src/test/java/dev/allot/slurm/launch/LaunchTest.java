@@ -18,7 +18,9 @@ import java.io.IOException;
 import java.util.Iterator;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class LaunchTest {
@@ -61,9 +63,15 @@ class LaunchTest {
       // A request does not tell --gres from --gpus-per-node, for which alone Slurm sets this.
       actual.remove("SLURM_GPUS_PER_NODE");
       // The recorded version of Slurm did not have this one yet.
-      String perTask = expected.get("SLURM_CPUS_PER_TASK");
+      String perTask =
+          Stream.of(
+                  Map.entry("SLURM_CPUS_PER_TASK", "cpu="),
+                  Map.entry("SLURM_GPUS_PER_TASK", "gres/gpu="))
+              .filter(part -> expected.containsKey(part.getKey()))
+              .map(part -> part.getValue() + expected.get(part.getKey()))
+              .collect(Collectors.joining(","));
       assertThat(actual.remove("SLURM_TRES_PER_TASK"))
-          .isEqualTo(perTask == null ? null : "cpu=" + perTask);
+          .isEqualTo(perTask.isEmpty() ? null : perTask);
       expected.put("SLURM_CLUSTER_NAME", ThisCluster.NAME);
       expected
           .keySet()

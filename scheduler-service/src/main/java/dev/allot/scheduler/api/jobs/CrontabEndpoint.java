@@ -20,6 +20,7 @@ import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.rpc.Replies;
 import dev.allot.platform.rpc.fields.Names;
 import dev.allot.scheduler.commit.Committed;
+import dev.allot.scheduler.followers.crontabs.CronRunner;
 import dev.allot.scheduler.followers.crontabs.CronSchedule;
 import dev.allot.scheduler.followers.crontabs.CrontabTable;
 import dev.allot.scheduler.leader.Leader;
@@ -45,13 +46,16 @@ class CrontabEndpoint extends CrontabServiceGrpc.CrontabServiceImplBase {
   private static final int MAX_SCHEDULE = 512;
 
   private final CrontabTable table;
+  private final CronRunner runner;
   private final JobIntake intake;
   private final Leader leader;
   private final InstantSource clock;
   private final Striped<Lock> owners = Striped.lock(64);
 
-  CrontabEndpoint(CrontabTable table, JobIntake intake, Leader leader, InstantSource clock) {
+  CrontabEndpoint(
+      CrontabTable table, CronRunner runner, JobIntake intake, Leader leader, InstantSource clock) {
     this.table = table;
+    this.runner = runner;
     this.intake = intake;
     this.leader = leader;
     this.clock = clock;
@@ -59,8 +63,9 @@ class CrontabEndpoint extends CrontabServiceGrpc.CrontabServiceImplBase {
 
   @Override
   public void getCrontab(GetCrontabRequest request, StreamObserver<Crontab> observer) {
-    Replies.reply(
-        observer, table.find(owner(request.getOwner())).orElse(Crontab.getDefaultInstance()));
+    String owner = owner(request.getOwner());
+    runner.catchUp(owner);
+    Replies.reply(observer, table.find(owner).orElse(Crontab.getDefaultInstance()));
   }
 
   @Override

@@ -30,6 +30,7 @@ import dev.allot.api.v1.UpdateJobRequest;
 import dev.allot.api.v1.WatchJobsRequest;
 import dev.allot.engine.events.Event;
 import dev.allot.engine.model.jobs.IndexSet;
+import dev.allot.engine.model.resources.Backend;
 import dev.allot.mapping.SlurmNotation;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.limits.Throttle;
@@ -43,6 +44,7 @@ import dev.allot.slurm.values.JobRef;
 import dev.allot.slurm.values.Signals;
 import io.grpc.stub.StreamObserver;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Semaphore;
 import org.springframework.grpc.server.service.GrpcService;
 
@@ -145,7 +147,16 @@ class JobEndpoint extends JobServiceGrpc.JobServiceImplBase {
         new JobName(ref.id(), ref.tasks() == null ? IndexSet.NONE : ref.tasks().nextSetBit(0));
     Event.Update update = JobUpdates.read(request, finder.find(first));
     finder.requireSeen(update.dependencies(), leader.snapshot());
-    Job.Builder updated = reader.view(controls.apply(id, update));
+    dev.allot.engine.model.jobs.Job job = controls.apply(id, update);
+    Job.Builder updated = reader.view(job);
+    Job given = request.getJob();
+    if (!(given.getStdoutPath() + given.getStderrPath() + given.getStdinPath()).isEmpty()) {
+      updated.addAllWarnings(
+          Submission.withoutEffect(
+              Map.of(Backend.Capability.REDIRECTION, "the paths of streams have"),
+              job.spec(),
+              leader.snapshot()));
+    }
     if (!sendsMail && !request.getJob().getMailType().matches("(?i)|none")) {
       updated.addWarnings("the mail type has no effect: this cluster sends no mail");
     }

@@ -105,6 +105,11 @@ final class JobUpdates {
       }
       fields.add(requireNonNull(FIELDS.get(path.replaceFirst("\\..*", ""))));
     }
+    // These files are opened as the owner.
+    if (fields.contains(Event.Field.PATHS) && !Caller.current().actsFor(present.spec().owner())) {
+      throw ApiErrors.denied(
+          "Only a job's owner or an administrator may change its folder or its files.");
+    }
     Job job =
         UpdateMasks.merge(
                 paths,

@@ -134,26 +134,7 @@ public record Submission(
     if (constraints().segment() > 0 && !(topology instanceof Topology.Blocks)) {
       all.add("--segment has no effect: the cluster's topology has no blocks");
     }
-    needs.forEach(
-        (capability, options) -> {
-          for (String name : admitted.partitions()) {
-            snapshot
-                .policy()
-                .partition(name)
-                .flatMap(one -> one.backendWithout(capability, snapshot.backends()))
-                .ifPresent(
-                    backend ->
-                        all.add(
-                            "%s no effect in partition %s: %s%s"
-                                .formatted(
-                                    options,
-                                    name,
-                                    backend.lacking(capability),
-                                    capability == Backend.Capability.REDIRECTION
-                                        ? "; read the output with allot logs"
-                                        : "")));
-          }
-        });
+    all.addAll(withoutEffect(needs, admitted, snapshot));
     return all;
   }
 
@@ -243,5 +224,32 @@ public record Submission(
     boolean cut = text.codePointCount(0, text.length()) > MAX_SHOWN;
     return Printable.line(
         cut ? text.substring(0, text.offsetByCodePoints(0, MAX_SHOWN)) + "..." : text);
+  }
+
+  /** A warning for each of these options in each of the job's partitions that cannot obey it. */
+  static List<String> withoutEffect(
+      Map<Backend.Capability, String> needs, JobSpec admitted, Snapshot snapshot) {
+    List<String> all = new ArrayList<>();
+    needs.forEach(
+        (capability, options) -> {
+          for (String name : admitted.partitions()) {
+            snapshot
+                .policy()
+                .partition(name)
+                .flatMap(one -> one.backendWithout(capability, snapshot.backends()))
+                .ifPresent(
+                    backend ->
+                        all.add(
+                            "%s no effect in partition %s: %s%s"
+                                .formatted(
+                                    options,
+                                    name,
+                                    backend.lacking(capability),
+                                    capability == Backend.Capability.REDIRECTION
+                                        ? "; read the output with allot logs"
+                                        : "")));
+          }
+        });
+    return all;
   }
 }

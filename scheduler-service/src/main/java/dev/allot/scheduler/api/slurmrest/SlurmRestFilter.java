@@ -120,7 +120,7 @@ final class SlurmRestFilter extends HttpFilter {
       HttpServletResponse response)
       throws IOException {
     error.setStatusOf(response);
-    String message = String.valueOf(error.getMessage());
+    String message = String.valueOf(error.getMessage()).replace("Allot-User", "X-SLURM-USER-NAME");
     String words =
         switch (response.getStatus()) {
           case 401 -> "Protocol authentication error";

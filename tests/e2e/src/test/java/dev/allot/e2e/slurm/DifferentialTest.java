@@ -14,13 +14,13 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
-import org.springframework.core.annotation.Order;
 
 /**
  * The same lines of shell on Allot and on a real Slurm print the same, and end with the same
@@ -67,8 +67,10 @@ class DifferentialTest {
   void nothingInTheManualsIsSilentlyIgnored() throws IOException {
     ManualCoverage coverage = new ManualCoverage(clusters);
     String table = coverage.table();
-    assertThat(coverage.faults()).isEmpty();
-    assertThat(Files.readString(PAGE)).contains(table);
+    assertThat(coverage.faults()).as(table).isEmpty();
+    assertThat(Files.readString(PAGE).contains(table))
+        .as("The page must have:%n%s", table)
+        .isTrue();
   }
 
   @Test

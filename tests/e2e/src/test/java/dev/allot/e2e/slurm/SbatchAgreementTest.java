@@ -41,14 +41,7 @@ class SbatchAgreementTest {
 
   /** As docs/reference/compatibility.md lists them. */
   private static final Set<String> DIFFERENT =
-      Set.of(
-          "array-13",
-          "constraint-10",
-          "gres-26",
-          "memory-28",
-          "placement-4",
-          "script-36",
-          "size-34");
+      Set.of("array-13", "begin-13", "gres-26", "memory-28", "placement-4", "script-36", "size-34");
 
   /** The parts of Slurm's errors that clients and people search for. */
   private static final Pattern MATCHED =

@@ -87,9 +87,9 @@ public record JobDescription(Job job, SqueueField.Style style, boolean details) 
         .lineIf(!job.getAdminComment().isEmpty(), "AdminComment=%s ", job.getAdminComment())
         .lineIf(!job.getComment().isEmpty(), "Comment=%s ", job.getComment())
         .lineIf(!job.getExtra().isEmpty(), "Extra=%s ", job.getExtra())
-        .line("StdErr=%s", path(field("StdErr")))
-        .line("StdIn=%s", path(field("StdIn")))
-        .line("StdOut=%s", path(field("StdOut")))
+        .line("StdErr=%s", path(JobFacts.stderr(job)))
+        .line("StdIn=%s", path(JobFacts.stdin(job)))
+        .line("StdOut=%s", path(job.getStdoutPath()))
         .lineIf(
             asked.hasSwitches(),
             "Switches=%s",

@@ -37,7 +37,7 @@ public final class UpdateParser {
         .set("Av|ailableFeatures", "features", features)
         .set("F|eatures", "features", features)
         .set("W|eight", "weight", text -> node.setWeight(Counts.parse(text, 0)))
-        .set("Ac|tiveFeatures", "features", features)
+        .ignore("all of AvailableFeatures are always active", "Ac|tiveFeatures")
         .set("Co|mment", "comment", node::setComment)
         .set(
             "Gr|es",

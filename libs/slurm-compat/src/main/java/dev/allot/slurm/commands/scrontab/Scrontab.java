@@ -140,18 +140,20 @@ public final class Scrontab {
             .filter(given -> Set.of("wrap", "wait", "test-only").contains(given.name()))
             .map(given -> given.label(""))
             .toList());
+    String program = command.split("\\s", 2)[0];
     SubmitJobRequest base =
         SubmitJobRequest.newBuilder()
             .setScript("#!/bin/sh\n" + command + "\n")
             .setSubmitDir(home)
-            .setCommand(command)
+            .setCommand(program)
+            .setSubmitLine(command)
             .build();
     Sbatch.Submission submission =
         new Sbatch(arguments, variables).submission(base, Directives::noFile, now);
     submission.warnings().forEach(warn);
     SubmitJobRequest.Builder job = submission.request().toBuilder().setLoginEnvironment(true);
     if (!arguments.has("job-name")) {
-      job.setName(command.split("\\s", 2)[0]);
+      job.setName(program);
     }
     return (job.hasAppendOutput() ? job : job.setAppendOutput(true)).build();
   }
