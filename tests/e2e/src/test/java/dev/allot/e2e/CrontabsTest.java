@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.allot.api.v1.JobState;
 import dev.allot.e2e.rig.OnSharedCluster;
-import dev.allot.e2e.rig.Product;
 import dev.allot.e2e.rig.Up;
 import dev.allot.testing.Client;
 import dev.allot.testing.Waiting;
@@ -63,13 +62,10 @@ class CrontabsTest {
 
   @Test
   void anEntryThatCannotRunAgainSaysWhy() throws IOException {
-    cluster.shell(
-        work,
-        "scontrol create ReservationName=cron StartTime=now Duration=60 Nodes=n4 Users="
-            + Product.USER);
+    cluster.shell(work, "sacctmgr -i add qos cron");
     String id =
         install(
-            "#SCRON -J yearly -t 1 --reservation=cron -o /dev/null\n@yearly cd "
+            "#SCRON -J yearly -t 5 --qos=cron -o /dev/null\n@yearly cd "
                 + work
                 + "; "
                 + Client.untilExists("go")
@@ -78,13 +74,13 @@ class CrontabsTest {
     cluster.shell(work, "scontrol update JobId=" + id + " StartTime=now");
     cluster.admin.awaitState(id, JobState.JOB_STATE_RUNNING);
 
-    cluster.shell(work, "scontrol delete ReservationName=cron; touch go");
+    cluster.shell(work, "sacctmgr -i modify qos cron set MaxWall=1; touch go");
 
     Waiting.await()
         .untilAsserted(
             () ->
                 assertThat(cluster.shell(work, "scrontab -l"))
-                    .containsPattern("#DISABLED: @yearly .* # .*reservation"));
+                    .containsPattern("#DISABLED: @yearly .* # .*cron"));
   }
 
   private String install(String text) throws IOException {

@@ -106,7 +106,8 @@ public final class Sbatch {
     file.map(name -> files.apply(name.matches("\\d+") ? "/dev/fd/" + name : name))
         .ifPresent(text -> exported.putAll(ExportOption.ofFile(text)));
     exported.putAll(export.select(environment));
-    list.ifPresent(value -> exported.put(ExportOption.VARIABLE, value)); mergedOptions.get("get-user-env").ifPresent(_ -> exported.put("SLURM_GET_USER_ENV", "1"));
+    list.ifPresent(value -> exported.put(ExportOption.VARIABLE, value));
+    mergedOptions.get("get-user-env").ifPresent(_ -> exported.put("SLURM_GET_USER_ENV", "1"));
     RawInvocation.putVariables(request, exported);
     request.setLoginEnvironment(
         mergedOptions.get("get-user-env").isPresent()

@@ -4,6 +4,7 @@ import dev.allot.api.v1.GpuRequest;
 import dev.allot.api.v1.GpuScope;
 import dev.allot.api.v1.ResourceRequest;
 import dev.allot.slurm.RefusalException;
+import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.options.GivenOption;
 import dev.allot.slurm.values.FeatureSpec;
 import dev.allot.slurm.values.NodeRange;
@@ -194,10 +195,7 @@ final class SizeResolver {
         size.clearMaxNodes();
       }
     }
-    int counted =
-        FeatureSpec.parse(size.getConstraint()).counts().stream()
-            .mapToInt(FeatureSpec.Count::nodes)
-            .sum();
+    int counted = countedNodes(size.getConstraint());
     if (counted > 1 && !size.hasNodes() && !size.hasTasks()) {
       size.setNodes(counted);
     }
@@ -230,5 +228,18 @@ final class SizeResolver {
 
   static int product(int left, int right) {
     return (int) Math.min(Integer.MAX_VALUE, (long) left * right);
+  }
+
+  /**
+   * An option has been checked already. A field of the API is refused later, under its own name.
+   */
+  private static int countedNodes(String constraint) {
+    try {
+      return FeatureSpec.parse(constraint).counts().stream()
+          .mapToInt(FeatureSpec.Count::nodes)
+          .sum();
+    } catch (SyntaxException _) {
+      return 0;
+    }
   }
 }
