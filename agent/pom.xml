@@ -67,7 +67,7 @@
               <executable>sh</executable>
               <arguments>
                 <argument>-c</argument>
-                <argument>cc -std=gnu11 -D_GNU_SOURCE -O2 -fstack-protector-strong -Wall -Wextra -Werror -o "$0" src/main/c/*.c -ldl &amp;&amp; cc -std=gnu11 -D_GNU_SOURCE -O2 -fstack-protector-strong -Wall -Wextra -Werror -shared -fPIC -o "${0%/*}/libpmi.so" src/main/c/pmi/client.c</argument>
+                <argument>cc -std=gnu11 -D_GNU_SOURCE -O2 -fstack-protector-strong -Wall -Wextra -Werror -pthread -o "$0" src/main/c/*.c -ldl &amp;&amp; cc -std=gnu11 -D_GNU_SOURCE -O2 -fstack-protector-strong -Wall -Wextra -Werror -shared -fPIC -o "${0%/*}/libpmi.so" src/main/c/pmi/client.c</argument>
                 <argument>${project.build.outputDirectory}/dev/allot/agent/supervisor/allot-supervisor</argument>
               </arguments>
             </configuration>

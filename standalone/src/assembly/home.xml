@@ -75,15 +75,33 @@
       <fileMode>0755</fileMode>
     </file>
     <file>
-      <source>src/main/scripts/launch.sh</source>
+      <source>../clients/cli/target/allot-command</source>
       <outputDirectory>bin</outputDirectory>
       <destName>srun</destName>
       <fileMode>0755</fileMode>
     </file>
     <file>
-      <source>src/main/scripts/launch.sh</source>
+      <source>../clients/cli/target/allot-command</source>
       <outputDirectory>bin</outputDirectory>
       <destName>salloc</destName>
+      <fileMode>0755</fileMode>
+    </file>
+    <file>
+      <source>../clients/cli/target/allot-command</source>
+      <outputDirectory>bin</outputDirectory>
+      <destName>sattach</destName>
+      <fileMode>0755</fileMode>
+    </file>
+    <file>
+      <source>../clients/cli/target/allot-command</source>
+      <outputDirectory>bin</outputDirectory>
+      <destName>sbcast</destName>
+      <fileMode>0755</fileMode>
+    </file>
+    <file>
+      <source>../clients/cli/target/allot-command</source>
+      <outputDirectory>bin</outputDirectory>
+      <destName>sstat</destName>
       <fileMode>0755</fileMode>
     </file>
     <file>

@@ -10,6 +10,9 @@
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
 
 void *resize(void *memory, size_t size) {
   void *resized = realloc(memory, size);
@@ -63,14 +66,24 @@ bool open_pipe(int ends[2]) {
          fcntl(ends[1], F_SETFD, FD_CLOEXEC) == 0;
 }
 
-void close_others(int kept) {
+void name_process(const char *name) {
+#ifdef __linux__
+  prctl(PR_SET_NAME, name);
+#else
+  (void)name;
+#endif
+}
+
+void close_others(int kept) { close_all_but(&kept, 1); }
+
+void close_all_but(const int *kept, size_t count) {
   DIR *open_ones = opendir("/dev/fd");
   if (open_ones == NULL) die("Cannot list /dev/fd. Mount /dev and /proc on this node.");
   for (struct dirent *entry; (entry = readdir(open_ones)) != NULL;) {
     int descriptor = atoi(entry->d_name);
-    if (descriptor > STDERR_FILENO && descriptor != kept && descriptor != dirfd(open_ones)) {
-      close(descriptor);
-    }
+    bool keeps = descriptor <= STDERR_FILENO || descriptor == dirfd(open_ones);
+    for (size_t index = 0; index < count; index++) keeps |= descriptor == kept[index];
+    if (!keeps) close(descriptor);
   }
   closedir(open_ones);
 }

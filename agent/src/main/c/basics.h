@@ -7,6 +7,9 @@
 
 #define NEVER INT64_MAX
 
+/* The id of the user and the group that own nothing. */
+enum { NOBODY = 65534 };
+
 /* Like realloc, but ends the process when there is no memory. */
 void *resize(void *memory, size_t size);
 
@@ -26,6 +29,11 @@ bool open_pipe(int ends[2]);
 
 /* Closes every descriptor above standard error, except the one given. */
 void close_others(int kept);
+
+void close_all_but(const int *kept, size_t count);
+
+/* For ps, and for the agent, which knows a step's process by its name. */
+void name_process(const char *name);
 
 /* Gives every signal its default action and blocks none. */
 void reset_signals(void);

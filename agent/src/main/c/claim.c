@@ -9,6 +9,7 @@
 #include "basics.h"
 #include "care.h"
 #include "confine.h"
+#include "helper.h"
 #include "journal.h"
 #include "modes.h"
 #include "mounts.h"
@@ -52,6 +53,7 @@ static const char *prepare(struct claim *claim, const char *run) {
   if (!port_open(&claim->launch)) return "listen for steps at its --step-address";
   claim->folder = script_make_folder(run);
   if (claim->folder == NULL) return "make a folder in /tmp";
+  helper_open(&claim->launch, claim->folder);
   struct fields opening = {0};
   fields_add(&opening, "boot", tracking_boot());
   fields_add(&opening, "folder", claim->folder);
@@ -104,7 +106,7 @@ int claim_run(const char *run, bool allow_root, int64_t grace_ms) {
   if (access(record, F_OK) != 0) return 0;
 
   /* Opened before the claim: a claimed run whose events have no writer has no supervisor. */
-  struct claim claim = {.allow_root = allow_root, .grace_ms = grace_ms};
+  struct claim claim = {.run = run, .allow_root = allow_root, .grace_ms = grace_ms};
   claim.events = open_fifo(run_path(run, "events"));
   claim.orders = open_fifo(run_path(run, "orders"));
   claim.journal = journal_open(run);
@@ -118,6 +120,7 @@ int claim_run(const char *run, bool allow_root, int64_t grace_ms) {
   const char *failed_step = prepare(&claim, run);
   struct outcome outcome = failed_step == NULL ? attempt(&claim) : node_failure(failed_step);
   int64_t time_ms = wall_ms();
+  port_sync();
   confine_remove(fields_find(&claim.launch, "cgroup"));
   if (failed_step == NULL) clean_up(&claim, &outcome, time_ms);
   if (claim.folder != NULL) script_remove(claim.folder);

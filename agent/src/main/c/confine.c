@@ -1,5 +1,6 @@
 #include "confine.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <sched.h>
@@ -15,18 +16,21 @@
 #include "basics.h"
 #include "devices.h"
 #include "memory.h"
+#include "tracking.h"
 
 enum {
   /* Memory is sampled again before a job that takes this much could pass its limit. */
   BYTES_PER_MS = 2 << 20,
   LEAST_SAMPLE_GAP_MS = 25,
   MOST_SAMPLE_GAP_MS = 5000,
+  REMEMBERED_KILLS = 1000,
 };
 
 /* In memory that the supervisor shares with its steps. */
 static struct {
   atomic_long sampled;
   atomic_long told;
+  atomic_int branches[REMEMBERED_KILLS]; /* Of the latest: the step process above the victim. */
 } *kills;
 
 static int open_control(const char *cgroup, const char *name, int mode) {
@@ -48,19 +52,22 @@ static int64_t get(const char *cgroup, const char *name, const char *key) {
   return read_number(open_control(cgroup, name, O_RDONLY), key);
 }
 
-const char *confine_prepare(struct confinement *confinement, const struct fields *launch) {
+bool confine_set_cpus(const char *cgroup, const char *cpus) {
+  return cpus == NULL || put(cgroup, "cpuset.cpus", cpus);
+}
+
+static const char *limit(struct confinement *confinement, const struct fields *launch) {
   const char *cgroup = fields_find(launch, "cgroup");
   *confinement = (struct confinement){.limit_bytes = fields_number(launch, "memory_bytes", 0)};
-  kills = mmap(NULL, sizeof *kills, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  if (kills == MAP_FAILED) return "get memory";
   if (cgroup == NULL) return NULL;
   if (mkdir(cgroup, 0755) != 0 && errno != EEXIST) return "make the job's cgroup";
   /* Steps read its counters as the owner. */
   chmod(cgroup, 0755);
   confinement->cgroup = cgroup;
-  confinement->kernel_keeps_peak = access(format("%s/memory.peak", cgroup), F_OK) == 0;
-  const char *cpus = fields_find(launch, "cpus");
-  if (cpus != NULL && !put(cgroup, "cpuset.cpus", cpus)) return "give the job's cgroup its CPUs";
+  char *peak = format("%s/memory.peak", cgroup);
+  confinement->kernel_keeps_peak = access(peak, F_OK) == 0;
+  free(peak);
+  if (!confine_set_cpus(cgroup, fields_find(launch, "cpus"))) return "give the job's cgroup its CPUs";
   if (confinement->limit_bytes > 0) {
     if (!put(cgroup, "memory.max", fields_text(launch, "memory_bytes"))) {
       return "limit the job's memory";
@@ -71,28 +78,64 @@ const char *confine_prepare(struct confinement *confinement, const struct fields
   return devices_deny(cgroup, launch) ? NULL : "deny the job the other GPUs";
 }
 
-static bool set_affinity(const char *list) {
+/* A cgroup that has limited children may hold no process, so the script has a child of its own. */
+static char *cgroup_of_script(const char *cgroup) { return format("%s/script", cgroup); }
+
+const char *confine_prepare(struct confinement *confinement, const struct fields *launch) {
+  kills = mmap(NULL, sizeof *kills, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (kills == MAP_FAILED) return "get memory";
+  const char *failed_step = limit(confinement, launch);
+  if (failed_step != NULL || confinement->cgroup == NULL) return failed_step;
+  char *child = cgroup_of_script(confinement->cgroup);
+  if (mkdir(child, 0755) != 0 && errno != EEXIST) return "make the job's cgroup";
+  /* Programs such as a JVM read their limits from their own cgroup upwards. */
+  chmod(child, 0755);
+  return NULL;
+}
+
+bool confine_prepare_step(struct confinement *confinement, const char *parent,
+                          const struct fields *limits) {
+  bool prepared = (parent == NULL || put(parent, "cgroup.subtree_control", "+cpuset +memory")) &&
+                  limit(confinement, limits) == NULL;
+  confinement->of_step = true;
+  confinement->first_kill = kills->sampled;
+  return prepared;
+}
+
+bool confine_bind(pid_t process, const char *list) {
+  if (list == NULL) return true;
 #ifdef __linux__
   enum { MOST_CPUS = 65536 };
   size_t size = CPU_ALLOC_SIZE(MOST_CPUS);
   cpu_set_t *cpus = resize(NULL, size);
   CPU_ZERO_S(size, cpus);
-  for (char *next = (char *)list; *next != '\0'; next += *next == ',') {
+  for (char *next = (char *)list; *next >= '0' && *next <= '9'; next += *next == ',') {
     size_t cpu = strtoul(next, &next, 10);
     CPU_SET_S(cpu, size, cpus);
   }
-  return sched_setaffinity(0, size, cpus) == 0;
+  bool bound = sched_setaffinity(process, size, cpus) == 0;
+  free(cpus);
+  return bound;
 #else
-  (void)list;
+  (void)process;
   return true;
 #endif
 }
 
+static bool join(const char *cgroup) {
+  return put(cgroup, "cgroup.procs", format("%d", (int)getpid()));
+}
+
 bool confine_enter(const struct fields *launch) {
   const char *cgroup = fields_find(launch, "cgroup");
-  const char *cpus = fields_find(launch, "cpus");
-  if (cgroup != NULL && !put(cgroup, "cgroup.procs", format("%d", (int)getpid()))) return false;
-  return cpus == NULL || set_affinity(cpus);
+  return (cgroup == NULL || join(cgroup_of_script(cgroup))) &&
+         confine_bind(0, fields_find(launch, "cpus"));
+}
+
+/* An affinity would keep a step from the CPUs that its cgroup is lent later. */
+bool confine_enter_step(const struct fields *limits) {
+  const char *cgroup = fields_find(limits, "cgroup");
+  return cgroup != NULL ? join(cgroup) : confine_bind(0, fields_find(limits, "cpus"));
 }
 
 static int64_t sample(struct confinement *confinement) {
@@ -105,7 +148,8 @@ static int64_t sample(struct confinement *confinement) {
   /* The last victim may not have let go of its memory yet. */
   if (used > limit && largest != confinement->victim) {
     confinement->victim = largest;
-    kills->sampled++;
+    pid_t branch = confinement->of_step ? getpid() : tracking_branch(largest);
+    kills->branches[kills->sampled++ % REMEMBERED_KILLS] = branch;
     kill(largest, SIGKILL);
   }
   return used;
@@ -133,18 +177,21 @@ int64_t confine_watch(struct confinement *confinement, int64_t now) {
   return confinement->sample_at;
 }
 
-int64_t confine_memory_kills(const struct fields *launch) {
-  const char *cgroup = fields_find(launch, "cgroup");
-  return cgroup != NULL ? get(cgroup, "memory.events", "\noom_kill ") : kills->sampled;
+int64_t confine_memory_kills(const struct confinement *confinement) {
+  if (confinement->cgroup != NULL) return get(confinement->cgroup, "memory.events", "\noom_kill ");
+  if (!confinement->of_step) return kills->sampled;
+  int64_t own = 0, all = kills->sampled, first = all - REMEMBERED_KILLS;
+  for (int64_t kill = first > confinement->first_kill ? first : confinement->first_kill; kill < all;
+       kill++) {
+    own += kills->branches[kill % REMEMBERED_KILLS] == getpid();
+  }
+  return own;
 }
 
-int64_t confine_take_untold_kills(const struct fields *launch, int64_t first) {
-  int64_t all = confine_memory_kills(launch);
-  long told = kills->told, taken;
-  do {
-    taken = all - (told > first ? told : first);
-  } while (taken > 0 && !atomic_compare_exchange_weak(&kills->told, &told, told + taken));
-  return taken > 0 ? taken : 0;
+void confine_tell_kills(int64_t count) { kills->told += count; }
+
+int64_t confine_untold_kills(const struct confinement *confinement) {
+  return confine_memory_kills(confinement) - kills->told;
 }
 
 bool confine_freeze(const char *cgroup, bool frozen) {
@@ -161,8 +208,7 @@ bool confine_is_populated(const char *cgroup) {
 
 static int64_t microseconds(struct timeval time) { return time.tv_sec * 1000000LL + time.tv_usec; }
 
-void confine_report(const struct confinement *confinement, const struct fields *launch,
-                    struct fields *details) {
+void confine_report(const struct confinement *confinement, struct fields *details) {
   const char *cgroup = confinement->cgroup;
   struct rusage reaped = {0};
   getrusage(RUSAGE_CHILDREN, &reaped);
@@ -180,9 +226,15 @@ void confine_report(const struct confinement *confinement, const struct fields *
   fields_add_number(details, "user_us", user);
   fields_add_number(details, "system_us", system);
   fields_add_number(details, "peak_bytes", peak);
-  fields_add_number(details, "memory_kills", confine_memory_kills(launch));
+  fields_add_number(details, "memory_kills", confine_memory_kills(confinement));
 }
 
 void confine_remove(const char *cgroup) {
-  if (cgroup != NULL) rmdir(cgroup);
+  DIR *folder = cgroup == NULL || rmdir(cgroup) == 0 ? NULL : opendir(cgroup);
+  if (folder == NULL) return;
+  for (struct dirent *entry; (entry = readdir(folder)) != NULL;) {
+    if (entry->d_type == DT_DIR) unlinkat(dirfd(folder), entry->d_name, AT_REMOVEDIR);
+  }
+  closedir(folder);
+  rmdir(cgroup);
 }

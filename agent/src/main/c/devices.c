@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <linux/bpf.h>
 #include <stddef.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/sysmacros.h>
@@ -72,7 +73,9 @@ bool devices_deny(const char *cgroup, const struct fields *launch) {
     answer(&program, false);
   }
   answer(&program, true);
-  return attach(&program, cgroup);
+  bool attached = attach(&program, cgroup);
+  free(program.steps);
+  return attached;
 }
 
 #else

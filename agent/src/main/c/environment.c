@@ -22,3 +22,14 @@ void environment_put(struct environment *environment, char *entry) {
 void environment_set(struct environment *environment, const char *name, const char *value) {
   environment_put(environment, format("%s=%s", name, value));
 }
+
+void environment_remove(struct environment *environment, const char *name) {
+  size_t length = strlen(name);
+  for (size_t index = 0; index < environment->count; index++) {
+    if (strncmp(environment->entries[index], name, length) == 0 &&
+        environment->entries[index][length] == '=') {
+      environment->entries[index] = environment->entries[--environment->count];
+      environment->entries[environment->count] = NULL;
+    }
+  }
+}

@@ -12,3 +12,5 @@ struct environment {
 void environment_put(struct environment *environment, char *entry);
 
 void environment_set(struct environment *environment, const char *name, const char *value);
+
+void environment_remove(struct environment *environment, const char *name);

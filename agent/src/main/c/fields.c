@@ -25,6 +25,7 @@ void fields_add_number(struct fields *fields, const char *key, int64_t value) {
 }
 
 void fields_add_all(struct fields *fields, const struct fields *more) {
+  if (more->size == 0) return;
   fields->bytes = resize(fields->bytes, fields->size + more->size);
   memcpy(fields->bytes + fields->size, more->bytes, more->size);
   fields->size += more->size;
@@ -79,4 +80,15 @@ const char *fields_text(const struct fields *fields, const char *key) {
 int64_t fields_number(const struct fields *fields, const char *key, int64_t absent) {
   const char *value = fields_find(fields, key);
   return value == NULL ? absent : strtoll(value, NULL, 10);
+}
+
+struct fields fields_hex(const struct fields *fields, const char *key) {
+  const char *digits = fields_text(fields, key);
+  size_t size = strspn(digits, "0123456789abcdef") / 2;
+  struct fields decoded = {resize(NULL, size + 1), size};
+  for (size_t index = 0; index < size; index++) {
+    char pair[] = {digits[2 * index], digits[2 * index + 1], '\0'};
+    decoded.bytes[index] = (char)strtol(pair, NULL, 16);
+  }
+  return decoded;
 }

@@ -33,3 +33,6 @@ char *fields_find(const struct fields *fields, const char *key);
 const char *fields_text(const struct fields *fields, const char *key);
 
 int64_t fields_number(const struct fields *fields, const char *key, int64_t absent);
+
+/* The bytes that a value's pairs of hexadecimal digits stand for, up to any other character. */
+struct fields fields_hex(const struct fields *fields, const char *key);

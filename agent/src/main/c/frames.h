@@ -8,7 +8,7 @@
 
 enum frame_kind {
   FRAME_READY = 'R',
-  FRAME_FAILURE = 'F', /* A sentence. */
+  FRAME_FAILURE = 'F', /* A word for the cause, and perhaps a subject and errno's text, with zeros. */
   FRAME_LAUNCH = 'L',  /* Fields for all tasks, and then for each after a "task". */
   FRAME_INPUT = 'I',   /* For every task that takes input. Empty at its end. */
   FRAME_TAKEN = 'T',   /* The tasks have taken the last input, and more may be sent. */
@@ -17,10 +17,12 @@ enum frame_kind {
   FRAME_PMI = 'P',
   FRAME_SIGNAL = 'S', /* Its name. */
   FRAME_WINDOW = 'W', /* "ROWS COLUMNS". */
-  FRAME_EXIT = 'X',   /* The exit code, or the signal's number negated. */
+  FRAME_EXIT = 'X',   /* "CODE PEAK_BYTES". A signal's number is negated. */
   FRAME_ENDING = 'N', /* The job has had TERM on this node. */
-  FRAME_MEMORY = 'M', /* A line that tells of kills for memory during the step. */
-  FRAME_DONE = 'D',
+  FRAME_TIME = 'Z',   /* The step has run for as long as it may. */
+  FRAME_CHANNEL = 'C', /* A byte that names one of channels.h's, and then its bytes, or none to close. */
+  FRAME_ATTACH = 'A', /* To a step's holder, with the ticket as its task. */
+  FRAME_DONE = 'D',   /* Fields that say what the step used. */
 };
 
 struct frame {

@@ -22,6 +22,7 @@ enum { PROFILE_SECONDS = 30 };
 
 static int report_pipe;
 static struct fields slow_profile;
+static uid_t owner_uid;
 
 static _Noreturn void fail(const char *sentence) {
   struct fields failure = {0};
@@ -64,6 +65,8 @@ static void add_job_environment(struct environment *environment, const struct fi
   environment_set(environment, "PWD", work_dir);
   environment_set(environment, "ALLOT_STEP_ADDRESS", fields_text(launch, "step_address"));
   environment_set(environment, "ALLOT_STEP_CREDENTIAL", fields_text(launch, "step_credential"));
+  const char *helper = fields_find(launch, "helper_name");
+  if (helper != NULL) environment_set(environment, "ALLOT_STEP_HELPER", helper);
   environment_put(environment, format("SLURM_JOB_UID=%u", (unsigned)owner->uid));
   environment_put(environment, format("SLURM_JOB_GID=%u", (unsigned)owner->gid));
   environment_put(environment, format("SLURM_TASK_PID=%d", (int)getpid()));
@@ -101,6 +104,8 @@ static void read_from(const char *path, const struct owner *owner) {
 static void report_start(struct fields *start, const struct fields *launch) {
   fields_add(start, "step_address", fields_text(launch, "step_address"));
   fields_add(start, "step_credential", fields_text(launch, "step_credential"));
+  fields_add(start, "step_details", fields_text(launch, "step_details"));
+  fields_add_number(start, "uid", owner_uid);
   fields_add_number(start, "started", wall_ms());
   /* Fails only if the supervisor is gone, and then the script must not run. */
   if (!write_all(report_pipe, start->bytes, start->size)) _exit(1);
@@ -119,6 +124,7 @@ void launch_script(const struct fields *launch, const char *folder, bool allow_r
   struct owner owner;
   const char *refusal = owner_find(&owner, fields_text(launch, "owner"), allow_root);
   if (refusal != NULL) fail(refusal);
+  owner_uid = owner.uid;
   if (geteuid() == 0 && lchown(scratch_path(launch, folder), owner.uid, owner.gid) != 0) {
     fail_by_node(format("The node cannot give the job its scratch folder: %s. Tell an "
                         "administrator.",

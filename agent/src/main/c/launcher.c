@@ -4,9 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-#ifdef __linux__
-#include <sys/prctl.h>
-#endif
 
 #include "basics.h"
 #include "fields.h"
@@ -22,9 +19,7 @@ static bool fork_supervisor(const char *run, bool allow_root, int64_t grace_ms,
   if (child == 0) {
     setsid();
     signal(SIGCHLD, SIG_DFL);
-#ifdef __linux__
-    prctl(PR_SET_NAME, format("job %s", run));
-#endif
+    name_process(format("job %s", run));
     /* The agent must see its pipes close with the launcher, whatever becomes of this child. */
     for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++) dup2(errors[1], stream);
     close(errors[0]);

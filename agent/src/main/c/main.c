@@ -1,5 +1,6 @@
 /* The supervisor: the part of the agent that a JVM cannot be. Only the agent calls it. */
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -8,6 +9,8 @@
 #include "basics.h"
 #include "hook.h"
 #include "modes.h"
+#include "pmix_server.h"
+#include "tls.h"
 
 static bool allows_root(const char *word) { return strcmp(word, "allow-root") == 0; }
 
@@ -42,9 +45,15 @@ int main(int count, char **words) {
   if (count >= 4 && strcmp(words[1], "count") == 0) {
     return count_instructions(atoi(words[2]), count - 3, words + 3);
   }
+  if (count == 2 && strcmp(words[1], "libraries") == 0) {
+    const char *pmix = pmix_version();
+    printf("tls=%d%cpmix=%s%c", tls_is_installed(), 0, pmix == NULL ? "" : pmix, 0);
+    return 0;
+  }
   die("Usage: launch SPOOL allow-root|refuse-root GRACE_MS\n"
       "       settle SPOOL RUN\n"
       "       hook TITLE LIMIT_MS PROGRAM [NAME=VALUE]...\n"
       "       count MILLISECONDS CPU...\n"
+      "       libraries\n"
       "       read allow-root|refuse-root\n");
 }

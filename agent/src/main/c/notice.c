@@ -18,10 +18,10 @@ const char *notice_of_ending(const struct fields *launch, const char *cause) {
                 fields_text(launch, "node"), moment, *cause == '\0' ? "" : " DUE TO ", cause);
 }
 
-const char *notice_of_memory(const struct fields *launch, const char *step, int64_t kills) {
-  return format(PREFIX "Detected %" PRId64 " oom_kill event%s in StepId=%s.%s. Some of the step "
+const char *notice_of_memory(const struct fields *launch, int64_t kills) {
+  return format(PREFIX "Detected %" PRId64 " oom_kill event%s in StepId=%s.batch. Some of the step "
                        "tasks have been OOM Killed.\n",
-                kills, kills == 1 ? "" : "s", fields_text(launch, "job"), step);
+                kills, kills == 1 ? "" : "s", fields_text(launch, "job"));
 }
 
 static void append(const struct fields *launch, const void *detail, struct fields *answer) {

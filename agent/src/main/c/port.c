@@ -3,39 +3,24 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <netdb.h>
-#include <netinet/in.h>
-#include <netinet/tcp.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 #include "basics.h"
-#include "frames.h"
+#include "gate.h"
+#include "journal.h"
 #include "script.h"
-#include "step.h"
-#include "step_log.h"
+#include "sockets.h"
+#include "step_table.h"
+#include "tracking.h"
 
-enum { MOST_REQUEST_BYTES = 1 << 18, MOST_HOLDERS = MOST_CALLERS - 64 };
-
-/* With Linux's probes after it, a host that has vanished is noticed in about 12 minutes. */
-enum { IDLE_SECONDS = 60 };
-
-struct caller {
-  int socket;
-  struct fields request;
-  bool holds;
-  bool owns;
-  int64_t step;
-};
-
-static int listener = -1;
-static struct caller callers[MOST_CALLERS]; /* Oldest first. */
-static int journal = -1;
-static size_t caller_count;
-static size_t holder_count;
-static int64_t next_step;
-static bool log_full;
+static int listener = -1; /* Until the gate has it. */
+static int gate = -1;
+static int step_log = -1;
+static bool closed;
 static bool owner_left;
 static int owner_code;
 
@@ -59,115 +44,51 @@ bool port_open(struct fields *launch) {
   return true;
 }
 
-size_t port_sources(struct pollfd *sources) {
-  for (size_t index = 0; index < caller_count; index++) {
-    sources[index] = (struct pollfd){.fd = callers[index].socket, .events = POLLIN};
-  }
-  sources[caller_count] = (struct pollfd){.fd = listener, .events = POLLIN};
-  return caller_count + 1;
+struct pollfd port_source(void) {
+  return (struct pollfd){.fd = listener >= 0 ? listener : gate, .events = POLLIN};
 }
 
-static void dismiss(size_t index) {
-  if (callers[index].owns) {
+/* It is no part of the job, so the job's signals, limits and end do not touch it. */
+static void start_gate(const struct claim *claim) {
+  int ends[2];
+  if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) == 0) {
+    step_log = open(run_path(claim->run, "steps"), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
+    if (tracking_fork_outside() == 0) gate_serve(&claim->launch, listener, ends[1], step_log);
+    close(ends[1]);
+    gate = ends[0];
+  }
+  close(listener);
+  listener = -1;
+}
+
+void port_serve(const struct claim *claim) {
+  if (listener >= 0) {
+    start_gate(claim);
+    return;
+  }
+  struct port_message message;
+  int caller;
+  ssize_t count = socket_receive_with(gate, &message, sizeof message, &caller);
+  if (count < 0 && (errno == EAGAIN || errno == EINTR)) return;
+  if (count != sizeof message) {
+    close(gate);
+    gate = -1;
+  } else if (message.kind == PORT_RUN && caller >= 0 && !closed) {
+    step_table_start(claim, message.number, &message.grant, caller);
+  } else if (message.kind == PORT_OWNED) {
+    script_attach(claim->folder);
+  } else if (message.kind == PORT_OWNER_LEFT) {
     owner_left = true;
-    owner_code = (int)fields_number(&callers[index].request, "status", -1);
-  } else if (callers[index].holds) {
-    step_log_end(journal, callers[index].step, &callers[index].request);
+    owner_code = message.number;
   }
-  close(callers[index].socket);
-  free(callers[index].request.bytes);
-  holder_count -= callers[index].holds;
-  memmove(&callers[index], &callers[index + 1], (--caller_count - index) * sizeof *callers);
+  if (caller >= 0) close(caller);
 }
 
-/* Takes as long wherever the two differ. */
-static bool is_same_secret(const char *given, const char *known) {
-  size_t size = strlen(known);
-  if (size == 0 || strlen(given) != size) return false;
-  volatile unsigned char difference = 0;
-  for (size_t index = 0; index < size; index++) difference |= given[index] ^ known[index];
-  return difference == 0;
-}
-
-static _Noreturn void describe(const struct claim *claim, int socket) {
-  struct fields answer = {0};
-  fields_add(&answer, "allocation", fields_text(&claim->launch, "allocation"));
-  fields_add_number(&answer, "step", next_step);
-  for (size_t index = 0; index < caller_count; index++) {
-    if (!callers[index].holds || callers[index].owns) continue;
-    fields_add(&answer, "cpus", fields_text(&callers[index].request, "cpus"));
+void port_signal_step(const char *order) {
+  struct port_message message = {.kind = PORT_SIGNAL};
+  if (gate >= 0 && sscanf(order, "%9d %15s", &message.number, message.signal) == 2) {
+    socket_send_with(gate, &message, sizeof message, -1, MSG_DONTWAIT);
   }
-  frame_send(socket, FRAME_READY, answer.bytes, answer.size);
-  _exit(0);
-}
-
-/* Returns whether the connection is kept. Whatever may wait is left to a child. */
-static bool answer(const struct claim *claim, struct caller *caller) {
-  const char *ask = fields_text(&caller->request, "ask");
-  if (!is_same_secret(fields_text(&caller->request, "credential"),
-                      fields_text(&claim->launch, "step_credential"))) {
-    const char *refusal = "the credential is not this job's; run srun from within the job";
-    frame_send(caller->socket, FRAME_FAILURE, refusal, strlen(refusal));
-    return false;
-  }
-  if (strcmp(ask, "hold") == 0) {
-    caller->holds =
-        fields_number(&caller->request, "step", -1) == next_step && holder_count < MOST_HOLDERS;
-    if (!caller->holds) {
-      frame_send(caller->socket, FRAME_DONE, "", 0);
-      return false;
-    }
-    holder_count++;
-    caller->step = next_step++;
-    journal = claim->journal;
-    bool first_left_out = !log_full && !step_log_start(journal, caller->step, &caller->request);
-    log_full |= first_left_out;
-    frame_send(caller->socket, FRAME_READY, "1", first_left_out);
-    return true;
-  }
-  if (strcmp(ask, "own") == 0) {
-    caller->holds = caller->owns = holder_count < MOST_HOLDERS && script_attach(claim->folder);
-    holder_count += caller->holds;
-    if (caller->owns) frame_send(caller->socket, FRAME_READY, "", 0);
-    return caller->owns;
-  }
-  if (fork() != 0) return false;
-  close_others(caller->socket);
-  fcntl(caller->socket, F_SETFL, 0);
-  if (strcmp(ask, "run") == 0) step_serve(claim, caller->socket);
-  describe(claim, caller->socket);
-}
-
-static bool hear(const struct claim *claim, struct caller *caller) {
-  ssize_t count = fields_read(&caller->request, caller->socket);
-  if (count < 0 && errno == EAGAIN) return true;
-  if (count <= 0 || caller->request.size > MOST_REQUEST_BYTES) return false;
-  if (caller->holds) return true;
-  return fields_find(&caller->request, "complete") == NULL || answer(claim, caller);
-}
-
-/* Callers that say nothing cannot fill the table: the oldest makes room. */
-static void admit(void) {
-  int socket = accept(listener, NULL, NULL);
-  if (socket < 0) return;
-  for (size_t index = 0; caller_count == MOST_CALLERS; index++) {
-    if (!callers[index].holds) dismiss(index);
-  }
-  int on = 1;
-  setsockopt(socket, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
-  setsockopt(socket, SOL_SOCKET, SO_KEEPALIVE, &on, sizeof on);
-#ifdef TCP_KEEPIDLE
-  setsockopt(socket, IPPROTO_TCP, TCP_KEEPIDLE, &(int){IDLE_SECONDS}, sizeof(int));
-#endif
-  fcntl(socket, F_SETFL, O_NONBLOCK);
-  callers[caller_count++] = (struct caller){.socket = socket};
-}
-
-void port_serve(const struct claim *claim, const struct pollfd *sources, size_t count) {
-  for (size_t index = count - 1; index-- > 0;) {
-    if (sources[index].revents != 0 && !hear(claim, &callers[index])) dismiss(index);
-  }
-  if (sources[count - 1].revents != 0) admit();
 }
 
 bool port_owner_left(int *exit_code) {
@@ -178,7 +99,10 @@ bool port_owner_left(int *exit_code) {
 void port_close(void) {
   if (listener >= 0) close(listener);
   listener = -1;
-  for (size_t index = caller_count; index-- > 0;) {
-    if (!callers[index].holds) dismiss(index);
-  }
+  closed = true;
+  if (gate >= 0) shutdown(gate, SHUT_WR);
+}
+
+void port_sync(void) {
+  if (step_log >= 0) fsync(step_log);
 }

@@ -47,9 +47,15 @@ static size_t read_first_line(const char *text, char *words[2]) {
 
 char **script_command(const struct fields *launch, char *path) {
   char **words = resize(NULL, 4 * sizeof(char *));
-  size_t count = read_first_line(fields_text(launch, "script"), words);
+  size_t count = 0, cursor = 0;
+  for (char *field, *word; (field = fields_next(launch, &cursor)) != NULL;) {
+    if ((word = field_value(field, "wrapper")) == NULL) continue;
+    words = resize(words, (count + 5) * sizeof(char *));
+    words[count++] = word;
+  }
+  count += read_first_line(fields_text(launch, "script"), words + count);
   words[count++] = path;
-  size_t cursor = 0;
+  cursor = 0;
   for (char *field; (field = fields_next(launch, &cursor)) != NULL;) {
     char *argument = field_value(field, "arg");
     if (argument == NULL) continue;

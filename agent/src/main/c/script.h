@@ -18,8 +18,8 @@ char *script_write(const char *folder, const char *text, const struct owner *own
 char *script_write_nodes(const char *folder, const char *text, const struct owner *owner);
 
 /*
- * The interpreter, its argument if any, the path and the job's arguments. The first line is read
- * here and not by the kernel, so /tmp may be mounted noexec.
+ * Any "wrapper" words, the interpreter, its argument if any, the path and the job's arguments.
+ * The first line is read here and not by the kernel, so /tmp may be mounted noexec.
  */
 char **script_command(const struct fields *launch, char *path);
 

@@ -7,14 +7,15 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "basics.h"
-#include "confine.h"
+#include "channels.h"
 #include "frames.h"
-#include "notice.h"
+#include "memory.h"
 #include "owner.h"
 #include "signals.h"
 #include "task.h"
@@ -22,6 +23,7 @@
 
 enum { CHUNK_BYTES = 65536, LINGER_MS = 200, KILL_AGAIN_MS = 10 };
 enum { ECHO_WAIT_MS = 250, ECHO_MS = 2000 };
+enum { TICK_MS = 1000 };
 
 static struct step_launch step;
 static int peer;
@@ -31,6 +33,7 @@ static struct fields outgoing; /* Tasks are read only while this is empty: the b
 static size_t sent;
 static struct fields input;
 static bool input_waits;
+static bool killing;
 static volatile int64_t signalled_at[NSIG];
 
 /* Those that srun passes on and that may also be sent to a whole job. */
@@ -51,13 +54,20 @@ static bool reap(void) {
   while (read(child_ended[0], text, sizeof text) > 0) continue;
   int status;
   pid_t child;
-  while ((child = waitpid(-1, &status, WNOHANG)) > 0) {
+  struct rusage used;
+  while ((child = wait4(-1, &status, WNOHANG, &used)) > 0) {
     for (size_t index = 0; index < step.count; index++) {
-      if (step.tasks[index].id != child) continue;
-      step.tasks[index].id = 0;
+      struct task *task = &step.tasks[index];
+      if (task->id != child) continue;
+      if (!task->in_epilog) {
+        channels_drain(&outgoing);
+        int code = WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status);
+        int length = sprintf(text, "%d %lld", code, used.ru_maxrss * MAX_RSS_UNIT);
+        frame_add(&outgoing, FRAME_EXIT, index, text, (size_t)length);
+      }
+      if (!killing && task_start_epilog(&step, task)) continue;
+      task->id = 0;
       running--;
-      int code = WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status);
-      frame_add(&outgoing, FRAME_EXIT, index, text, (size_t)sprintf(text, "%d", code));
     }
   }
   return child == 0;
@@ -93,6 +103,8 @@ static void pass_signal(int number) {
 }
 
 static void kill_everything(void) {
+  killing = true;
+  channels_close();
   while (reap()) {
     signal_tasks(SIGKILL);
     signal_everything(SIGKILL);
@@ -101,12 +113,22 @@ static void kill_everything(void) {
 }
 
 /* Closing first could reset the connection, and lose what srun has not read yet. */
-static _Noreturn void finish(char kind, const char *text) {
+static _Noreturn void finish(char kind, const struct fields *body) {
   kill_everything();
-  frame_add(&outgoing, kind, 0, text, strlen(text));
+  frame_add(&outgoing, kind, 0, body->bytes, body->size);
   write_all(peer, outgoing.bytes + sent, outgoing.size - sent);
   for (struct frame frame; frame_receive(peer, &frame);) free(frame.body.bytes);
   _exit(0);
+}
+
+static _Noreturn void fail(const char *cause, const char *subject) {
+  const char *texts[] = {cause, subject, errno == EINTR ? "it blocks" : strerror(errno)};
+  struct fields body = {0};
+  for (size_t index = 0; index < sizeof texts / sizeof *texts; index++) {
+    fields_add_all(&body, &(struct fields){(char *)texts[index], strlen(texts[index]) + 1});
+  }
+  step.count = 0;
+  finish(FRAME_FAILURE, &body);
 }
 
 static _Noreturn void abandon(void) {
@@ -153,12 +175,13 @@ static void obey(void) {
   }
   if (frame.kind == FRAME_PMI) write_all(task->ends[PMI], frame.body.bytes, frame.body.size);
   if (frame.kind == FRAME_SIGNAL) pass_signal(signal_number(frame.body.bytes));
+  if (frame.kind == FRAME_CHANNEL) channels_write(&frame.body);
   if (frame.kind == FRAME_WINDOW) task_resize(task->ends[OUTPUT], frame.body.bytes);
   free(frame.body.bytes);
 }
 
 /* Returns whether there was anything to read. */
-static bool relay(size_t index, int channel) {
+static bool pass_on(size_t index, int channel) {
   static const char kinds[] = {0, FRAME_OUTPUT, FRAME_ERRORS, FRAME_PMI};
   static char chunk[CHUNK_BYTES];
   ssize_t count = read(step.tasks[index].ends[channel], chunk, sizeof chunk);
@@ -186,9 +209,11 @@ static void carry(struct pollfd *sources, int wait_ms) {
   }
   sources[count] = (struct pollfd){.fd = peer, .events = POLLIN | (outgoing.size ? POLLOUT : 0)};
   sources[count + 1] = (struct pollfd){.fd = child_ended[0], .events = POLLIN};
-  if (poll(sources, count + 2, wait_ms) <= 0) return;
+  channels_sources(sources + count + 2, outgoing.size == 0);
+  if (poll(sources, count + 2 + CHANNEL_SOURCES, wait_ms) <= 0) return;
+  channels_serve(sources + count + 2, &outgoing);
   for (size_t slot = 0; slot < count; slot++) {
-    if (slot % CHANNELS != INPUT && sources[slot].revents) relay(slot / CHANNELS, slot % CHANNELS);
+    if (slot % CHANNELS != INPUT && sources[slot].revents) pass_on(slot / CHANNELS, slot % CHANNELS);
   }
   if (sources[count].revents & ~POLLOUT) obey();
   feed_tasks();
@@ -210,25 +235,24 @@ static void shield(void) {
   tracking_begin();
 }
 
-static void become_owner(const struct claim *claim) {
+static void become_owner(const struct claim *claim, const struct step_confinement *held) {
   struct owner owner;
   const char *refusal = owner_find(&owner, fields_text(&claim->launch, "owner"), claim->allow_root);
-  if (refusal == NULL && !confine_enter(&claim->launch)) {
-    refusal = format("cannot hold the step to the job's CPUs and memory: %s", strerror(errno));
-  }
+  errno = held->failure;
+  if (refusal == NULL && (errno != 0 || !confine_enter_step(&held->limits))) fail("confine", "");
   if (refusal == NULL) refusal = owner_log_in(&owner);
-  if (refusal != NULL) finish(FRAME_FAILURE, refusal);
+  if (refusal != NULL) fail("owner", refusal);
 }
 
 /* The alarm interrupts the opening of a file that blocks. */
-static const char *start_in_time(const struct fields *launch, int64_t limit_ms) {
+static void start_in_time(int64_t limit_ms) {
   struct sigaction interrupting = {.sa_handler = on_job_signal}, usual;
   sigaction(SIGALRM, &interrupting, &usual);
   alarm((unsigned)((limit_ms + 999) / 1000));
-  const char *failure = tasks_start(&step, launch);
+  struct task_failure failure = tasks_start(&step);
+  if (failure.cause != NULL) fail(failure.cause, failure.subject);
   alarm(0);
   sigaction(SIGALRM, &usual, NULL);
-  return failure;
 }
 
 /* The time limit is kept on the first node alone, and srun takes its TERM to the others. */
@@ -239,52 +263,78 @@ static void tell_of_ending(void) {
   frame_add(&outgoing, FRAME_ENDING, 0, "", 0);
 }
 
-static void tell_of_memory(const struct fields *launch, int64_t earlier_kills) {
-  int64_t kills = confine_take_untold_kills(launch, earlier_kills);
-  if (kills == 0) return;
-  const char *line = notice_of_memory(launch, fields_text(&step.common, "step"), kills);
-  frame_add(&outgoing, FRAME_MEMORY, 0, line, strlen(line));
+/* Counts the time in which this process runs, so a suspension costs the step at most two ticks. */
+static int64_t keep_time(int64_t now) {
+  static int64_t counted_at, left_ms;
+  if (counted_at == 0) {
+    left_ms = fields_number(&step.common, "limit_ms", 0);
+  } else if (left_ms > 0) {
+    left_ms -= now - counted_at < 2 * TICK_MS ? now - counted_at : 2 * TICK_MS;
+    if (left_ms <= 0) frame_add(&outgoing, FRAME_TIME, 0, "", 0);
+  }
+  counted_at = now;
+  return left_ms <= 0 ? NEVER : now + (left_ms < TICK_MS ? left_ms : TICK_MS);
 }
 
-void step_serve(const struct claim *claim, int socket) {
+/* Acts on the step's own limits, and returns how long it may be until the next look. */
+static int enforce_limits(struct confinement *confinement) {
+  int64_t now = steady_ms(), next = confine_watch(confinement, now), tick = keep_time(now);
+  if (tick < next) next = tick;
+  return next == NEVER ? -1 : next > now ? (int)(next - now) : 0;
+}
+
+/* Tells srun what the launch record says of this node: its variables, CPUs, GPUs and libraries. */
+static bool introduce(const struct fields *launch) {
+  struct fields told = {0};
+  size_t cursor = 0;
+  for (char *field, *entry; (field = fields_next(launch, &cursor)) != NULL;) {
+    if ((entry = field_value(field, "device_env")) != NULL) fields_add(&told, "env", entry);
+    if ((entry = field_value(field, "told")) != NULL) {
+      fields_add_all(&told, &(struct fields){entry, strlen(entry) + 1});
+    }
+  }
+  return frame_send(peer, FRAME_READY, told.bytes, told.size);
+}
+
+void step_serve(const struct claim *claim, struct step_confinement *held, int socket) {
   peer = socket;
+  close_others(peer);
+  fcntl(peer, F_SETFL, 0);
   fcntl(peer, F_SETFD, FD_CLOEXEC);
+  name_process(format("step %d", held->step));
   shield();
   step.folder = claim->folder;
   step.kept_limits = fields_text(&claim->launch, "kept_limits");
   step.pmi_library = open("bin/libpmi.so", O_RDONLY | O_CLOEXEC);
-  become_owner(claim);
-
-  struct fields devices = {0};
-  size_t cursor = 0;
-  for (char *field, *entry; (field = fields_next(&claim->launch, &cursor)) != NULL;) {
-    if ((entry = field_value(field, "device_env")) != NULL) fields_add(&devices, "env", entry);
-  }
+  become_owner(claim, held);
   struct frame launch;
-  if (!frame_send(peer, FRAME_READY, devices.bytes, devices.size) ||
-      !frame_receive(peer, &launch) || launch.kind != FRAME_LAUNCH) {
+  if (!introduce(&claim->launch) || !frame_receive(peer, &launch) || launch.kind != FRAME_LAUNCH) {
     _exit(0);
   }
-  int64_t earlier_kills = confine_memory_kills(&claim->launch);
-  const char *failure = start_in_time(&launch.body, fields_number(&claim->launch, "launch_ms", 0));
-  if (failure != NULL) {
-    step.count = 0;
-    finish(FRAME_FAILURE, failure);
-  }
-
+  tasks_read(&step, &launch.body);
+  const char *helper = fields_find(&claim->launch, "helper_name");
+  if (helper != NULL) fields_add(&step.variables, "env", format("ALLOT_STEP_HELPER=%s", helper));
+  if (!channels_open(&step.common, &step.variables)) fail("listen", "");
+  start_in_time(fields_number(&claim->launch, "launch_ms", 0));
   running = step.count;
-  struct pollfd *sources = resize(NULL, (step.count * CHANNELS + 2) * sizeof *sources);
+  struct pollfd *sources =
+      resize(NULL, (step.count * CHANNELS + 2 + CHANNEL_SOURCES) * sizeof *sources);
   /* The wait lets a process such as tee write out what a task last gave it. */
   for (int64_t end = NEVER; reap() && steady_ms() < end;) {
-    if (running == 0 && end == NEVER) end = steady_ms() + LINGER_MS;
+    if (running == 0 && end == NEVER) {
+      end = steady_ms() + LINGER_MS;
+      channels_close();
+    }
     tell_of_ending();
-    carry(sources, running == 0 ? KILL_AGAIN_MS : -1);
+    carry(sources, running == 0 ? KILL_AGAIN_MS : enforce_limits(&held->confinement));
   }
   tell_of_ending();
   kill_everything();
   for (size_t index = 0; index < step.count; index++) {
-    while (relay(index, OUTPUT) || relay(index, ERRORS) || relay(index, PMI)) continue;
+    while (pass_on(index, OUTPUT) || pass_on(index, ERRORS) || pass_on(index, PMI)) continue;
   }
-  tell_of_memory(&claim->launch, earlier_kills);
-  finish(FRAME_DONE, "");
+  struct fields used = {0};
+  confine_report(&held->confinement, &used);
+  confine_tell_kills(fields_number(&used, "memory_kills", 0));
+  finish(FRAME_DONE, &used);
 }

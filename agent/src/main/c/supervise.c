@@ -12,12 +12,15 @@
 
 #include "basics.h"
 #include "confine.h"
+#include "helper.h"
 #include "journal.h"
 #include "launch.h"
 #include "notice.h"
 #include "port.h"
 #include "room.h"
+#include "sessions.h"
 #include "signals.h"
+#include "step_table.h"
 #include "suspension.h"
 #include "tracking.h"
 
@@ -84,6 +87,7 @@ static void begin_ending(struct job *job, const char *cause, const char *message
   job->outcome.cause = cause;
   if (message != NULL) fields_add(&job->outcome.details, "message", message);
   port_close();
+  sessions_kill();
   suspension_lift(&job->suspension, job->confinement.cgroup, job->script);
   if (job->started && !job->script_ended && fields_number(&job->claim->launch, "holds", 0)) {
     kill(job->script, SIGKILL);
@@ -148,6 +152,8 @@ static void read_orders(struct job *job) {
     if ((value = field_value(order, "signal"))) hold_signal(job, value, ALL);
     if ((value = field_value(order, "signal_script"))) hold_signal(job, value, SCRIPT);
     if ((value = field_value(order, "signal_steps"))) hold_signal(job, value, STEPS);
+    if ((value = field_value(order, "signal_step"))) port_signal_step(value);
+    if ((value = field_value(order, "adopt"))) sessions_adopt(&job->claim->launch, value);
     if ((value = field_value(order, "notice"))) {
       notice_write(&job->claim->launch, &job->reported, value);
     }
@@ -188,6 +194,7 @@ static bool reap(struct job *job) {
   int status;
   pid_t child;
   while ((child = waitpid(-1, &status, WNOHANG)) > 0) {
+    step_table_reaped(job->claim, child);
     if (child == job->script && !job->script_ended) {
       job->script_ended = true;
       if (!job->released) job->status = status;
@@ -282,15 +289,19 @@ static void follow_owner(struct job *job) {
 }
 
 static void wait_for_event(const struct job *job, int64_t deadline) {
-  struct pollfd sources[3 + MOST_PORT_SOURCES] = {{.fd = child_ended[0], .events = POLLIN},
-                                                  {.fd = job->claim->orders, .events = POLLIN},
-                                                  {.fd = job->report, .events = POLLIN}};
-  size_t count = job->suspended ? 0 : port_sources(sources + 3);
+  enum { PORT = 3, HELPER, SOURCES };
+  struct pollfd sources[SOURCES] = {{.fd = child_ended[0], .events = POLLIN},
+                                    {.fd = job->claim->orders, .events = POLLIN},
+                                    {.fd = job->report, .events = POLLIN},
+                                    port_source(),
+                                    helper_source()};
+  bool takes_steps = job->started && (!job->suspended || job->outcome.cause != NULL);
   int64_t wait_ms = earlier(deadline - steady_ms(), TOUCH_MS);
   /* The journal's time tells, after a power failure, about when the job died. */
-  int ready = poll(sources, 3 + count, wait_ms < 0 ? 0 : (int)wait_ms);
+  int ready = poll(sources, takes_steps ? SOURCES : PORT, wait_ms < 0 ? 0 : (int)wait_ms);
   if (ready == 0) futimens(job->claim->journal, NULL);
-  if (ready > 0 && count > 0) port_serve(job->claim, sources + 3, count);
+  if (sources[PORT].revents != 0) port_serve(job->claim);
+  if (sources[HELPER].revents != 0) helper_serve(job->claim, fields_number(&job->reported, "uid", -1));
 }
 
 /* The child names itself before it lets go of the events, so it is never alive and unknown. */
@@ -330,17 +341,17 @@ static bool has_strays(const struct job *job) {
 /* A script's success does not outweigh a kill for memory, since its results may be cut short. */
 static void add_result(struct job *job) {
   const struct fields *launch = &job->claim->launch;
-  confine_report(&job->confinement, launch, &job->outcome.details);
+  confine_report(&job->confinement, &job->outcome.details);
   fields_add_number(&job->outcome.details, "suspended_ms", job->suspension.still_ms);
-  int64_t untold = confine_take_untold_kills(launch, 0);
-  if (untold > 0) notice_write(launch, &job->reported, notice_of_memory(launch, "batch", untold));
+  int64_t untold = confine_untold_kills(&job->confinement);
+  if (untold > 0) notice_write(launch, &job->reported, notice_of_memory(launch, untold));
   if (WIFEXITED(job->status)) {
     fields_add_number(&job->outcome.details, "exit_code", WEXITSTATUS(job->status));
   } else {
     fields_add_number(&job->outcome.details, "signal", WTERMSIG(job->status));
   }
   if (strcmp(job->outcome.cause, "EXITED") != 0) return;
-  if (confine_memory_kills(launch) > 0) {
+  if (confine_memory_kills(&job->confinement) > 0) {
     job->outcome.cause = "OUT_OF_MEMORY";
     return;
   }
@@ -388,6 +399,7 @@ struct outcome supervise(const struct claim *claim) {
     wait_for_event(&job, enforce_deadlines(&job));
   }
 
+  sessions_kill();
   if (job.started) add_result(&job);
   return job.outcome;
 }

@@ -5,6 +5,7 @@
 
 /* A run that this process alone may start. */
 struct claim {
+  const char *run;
   struct fields launch;
   const char *folder;
   bool allow_root;

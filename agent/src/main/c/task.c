@@ -9,13 +9,18 @@
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
+#include <termios.h>
 #include <unistd.h>
 
 #include "basics.h"
+#include "confine.h"
+#include "task_prolog.h"
 #include "tracking.h"
 #include "ulimits.h"
 
 extern char **environ;
+
+enum { EPILOG_SECONDS = 60 };
 
 static const char *const PATH_KEYS[] = {"stdin_path", "stdout_path", "stderr_path"};
 static struct rlimit inherited_files;
@@ -27,7 +32,7 @@ void task_resize(int terminal, const char *size) {
   }
 }
 
-static void split(struct step_launch *step, const struct fields *launch) {
+void tasks_read(struct step_launch *step, const struct fields *launch) {
   struct fields *part = &step->common;
   *part = (struct fields){launch->bytes, 0};
   size_t cursor = 0;
@@ -60,6 +65,26 @@ static char **command_of(const struct fields *common) {
   return words;
 }
 
+static struct environment environment_of(const struct step_launch *step, const struct task *task,
+                                         pid_t id) {
+  struct environment environment = {0};
+  add_variables(&environment, &step->common);
+  add_variables(&environment, &task->own);
+  add_variables(&environment, &step->variables);
+  environment_set(&environment, TRACKING_VARIABLE, step->folder);
+  environment_put(&environment, format("SLURM_JOB_UID=%u", (unsigned)getuid()));
+  environment_put(&environment, format("SLURM_JOB_GID=%u", (unsigned)getgid()));
+  environment_put(&environment, format("SLURM_TASK_PID=%d", (int)id));
+  return environment;
+}
+
+/* Nothing else can speak for a task by now, since its errors may go to a file on this node. */
+static _Noreturn void fail(const char *action, const char *subject) {
+  int cause = errno;
+  dprintf(STDERR_FILENO, "srun: error: %s: %s: %s\n", action, subject, strerror(cause));
+  _exit(cause);
+}
+
 static _Noreturn void become_task(const struct step_launch *step, const struct task *task,
                                   const int ends[CHANNELS]) {
   reset_signals();
@@ -71,13 +96,9 @@ static _Noreturn void become_task(const struct step_launch *step, const struct t
     setpgid(0, 0);
   }
   for (int stream = INPUT; stream <= ERRORS; stream++) dup2(ends[stream], stream);
-  struct environment environment = {0};
-  add_variables(&environment, &step->common);
-  add_variables(&environment, &task->own);
-  environment_set(&environment, TRACKING_VARIABLE, step->folder);
-  environment_put(&environment, format("SLURM_JOB_UID=%u", (unsigned)getuid()));
-  environment_put(&environment, format("SLURM_JOB_GID=%u", (unsigned)getgid()));
-  environment_put(&environment, format("SLURM_TASK_PID=%d", (int)getpid()));
+  const char *cpus = fields_find(&task->own, "cpus");
+  if (!confine_bind(0, cpus)) fail("cannot bind the task to CPUs", cpus);
+  struct environment environment = environment_of(step, task, getpid());
   if (ends[PMI] >= 0) {
     /* Above the descriptors that shell scripts use. The owner cannot enter the spool by name. */
     environment_put(&environment, format("PMI_FD=%d", fcntl(ends[PMI], F_DUPFD, 11)));
@@ -85,13 +106,42 @@ static _Noreturn void become_task(const struct step_launch *step, const struct t
                                          fcntl(step->pmi_library, F_DUPFD, 11)));
   }
   setrlimit(RLIMIT_NOFILE, &inherited_files);
-  char **command = command_of(&step->common);
+  const char *prolog = fields_find(&step->common, "task_prolog");
+  if (prolog != NULL) task_prolog_run(prolog, &environment);
+  char **command = command_of(fields_find(&task->own, "arg") != NULL ? &task->own : &step->common);
+  if (command[0] == NULL) _exit(1);
   environ = environment.entries;
   ulimits_apply(&step->common, step->kept_limits);
   execvp(command[0], command);
-  int cause = errno;
-  dprintf(STDERR_FILENO, "srun: error: execve(): %s: %s\n", command[0], strerror(cause));
-  _exit(cause);
+  /* As in Slurm, the working directory comes after the PATH. */
+  if (errno == ENOENT && access(command[0], X_OK) == 0) execv(command[0], command);
+  fail("execve()", command[0]);
+}
+
+bool task_start_epilog(const struct step_launch *step, struct task *task) {
+  const char *epilog = fields_find(&step->common, "task_epilog");
+  pid_t child = epilog == NULL || task->in_epilog ? -1 : fork();
+  if (child == 0) {
+    reset_signals();
+    setpgid(0, 0);
+    alarm(EPILOG_SECONDS);
+    environ = environment_of(step, task, task->id).entries;
+    execlp(epilog, epilog, (char *)NULL);
+    _exit(1);
+  }
+  if (child > 0) task->id = child;
+  return task->in_epilog = child > 0;
+}
+
+/* The C library does not hold back what a program writes to a terminal. */
+static bool open_unbuffered(int pair[2]) {
+  struct termios settings;
+  pair[0] = posix_openpt(O_RDWR | O_NOCTTY);
+  if (pair[0] < 0 || grantpt(pair[0]) != 0 || unlockpt(pair[0]) != 0) return false;
+  pair[1] = open(ptsname(pair[0]), O_WRONLY | O_NOCTTY | O_CLOEXEC);
+  if (tcgetattr(pair[1], &settings) != 0) return false;
+  cfmakeraw(&settings);
+  return tcsetattr(pair[1], TCSANOW, &settings) == 0;
 }
 
 static bool open_terminal(struct task *task, int ends[CHANNELS], const char *size) {
@@ -107,24 +157,29 @@ static bool open_terminal(struct task *task, int ends[CHANNELS], const char *siz
   return ends[ERRORS] >= 0 && task->ends[INPUT] >= 0;
 }
 
-static const char *start(const struct step_launch *step, struct task *task) {
+static struct task_failure failed(const char *cause, const char *subject) {
+  return (struct task_failure){cause, subject};
+}
+
+static struct task_failure start(const struct step_launch *step, struct task *task) {
   int ends[CHANNELS] = {-1, -1, -1, -1}, pair[2];
   const char *size = fields_find(&task->own, "terminal");
-  if (size != NULL && !open_terminal(task, ends, size)) return "open a terminal";
+  if (size != NULL && !open_terminal(task, ends, size)) return failed("terminal", "");
   for (int stream = INPUT; size == NULL && stream <= ERRORS; stream++) {
     const char *path = fields_find(&task->own, PATH_KEYS[stream]);
     if (path != NULL) {
       int mode = stream == INPUT ? O_RDONLY : O_WRONLY | O_CREAT | O_APPEND;
       ends[stream] = open(path, mode | O_NOCTTY | O_CLOEXEC, 0666);
-      if (ends[stream] < 0) return format("open %s", path);
+      if (ends[stream] < 0) return failed("open", path);
     } else {
-      if (!open_pipe(pair)) return "make a pipe";
+      bool unbuffered = stream == OUTPUT && fields_number(&step->common, "unbuffered", 0);
+      if (!(unbuffered && open_unbuffered(pair)) && !open_pipe(pair)) return failed("stream", "");
       ends[stream] = pair[stream != INPUT];
       task->ends[stream] = pair[stream == INPUT];
     }
   }
   if (fields_number(&step->common, "pmi", 0)) {
-    if (socketpair(AF_UNIX, SOCK_STREAM, 0, pair) != 0) return "make a socket";
+    if (socketpair(AF_UNIX, SOCK_STREAM, 0, pair) != 0) return failed("stream", "");
     fcntl(pair[0], F_SETFD, FD_CLOEXEC);
     ends[PMI] = pair[0];
     task->ends[PMI] = pair[1];
@@ -134,11 +189,11 @@ static const char *start(const struct step_launch *step, struct task *task) {
     fcntl(task->ends[channel], F_SETFL, O_NONBLOCK);
   }
   pid_t child = fork();
-  if (child < 0) return "start a process";
+  if (child < 0) return failed("fork", "");
   if (child == 0) become_task(step, task, ends);
   task->id = child;
   for (int channel = 0; channel < CHANNELS; channel++) close(ends[channel]);
-  return NULL;
+  return failed(NULL, "");
 }
 
 /* Before any task starts, since several may share a file. Opening it again reports a failure. */
@@ -151,22 +206,16 @@ static void empty_files(const struct step_launch *step) {
   }
 }
 
-const char *tasks_start(struct step_launch *step, const struct fields *launch) {
-  split(step, launch);
-  if (fields_find(&step->common, "arg") == NULL) return "the step has no command";
+struct task_failure tasks_start(struct step_launch *step) {
   getrlimit(RLIMIT_NOFILE, &inherited_files);
   setrlimit(RLIMIT_NOFILE, &(struct rlimit){inherited_files.rlim_max, inherited_files.rlim_max});
   umask((mode_t)fields_number(&step->common, "umask", 022) & 0777);
   const char *work_dir = fields_text(&step->common, "work_dir");
-  if (chdir(work_dir) != 0) {
-    return format("cannot enter %s: %s; choose another directory with --chdir", work_dir,
-                  strerror(errno));
-  }
+  if (chdir(work_dir) != 0) return failed("chdir", work_dir);
   if (!fields_number(&step->common, "append", 0)) empty_files(step);
-  for (size_t index = 0; index < step->count; index++) {
-    const char *failed_step = start(step, &step->tasks[index]);
-    if (failed_step == NULL) continue;
-    return format("cannot %s: %s", failed_step, errno == EINTR ? "it blocks" : strerror(errno));
+  struct task_failure failure = {0};
+  for (size_t index = 0; index < step->count && failure.cause == NULL; index++) {
+    failure = start(step, &step->tasks[index]);
   }
-  return NULL;
+  return failure;
 }

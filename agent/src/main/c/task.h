@@ -12,11 +12,13 @@ struct task {
   int ends[CHANNELS]; /* -1 where there is none. */
   size_t input_taken;
   bool on_terminal;
+  bool in_epilog;     /* Then its id is the epilog's. */
 };
 
 /* What the tasks of a step share. */
 struct step_launch {
   struct fields common;
+  struct fields variables; /* Those that only the node knows. */
   const char *folder;
   const char *kept_limits;
   int pmi_library;
@@ -24,8 +26,20 @@ struct step_launch {
   size_t count;
 };
 
-/* Starts every task of a launch frame. Returns NULL, or why not as a sentence. */
-const char *tasks_start(struct step_launch *step, const struct fields *launch);
+/* What could not be done: a word that srun knows, and what it was done to. */
+struct task_failure {
+  const char *cause;
+  const char *subject;
+};
+
+/* Splits a launch frame into the common part and each task's. */
+void tasks_read(struct step_launch *step, const struct fields *launch);
+
+/* Starts every task. The cause is NULL unless that fails, with errno. */
+struct task_failure tasks_start(struct step_launch *step);
+
+/* Starts the step's "task_epilog" in place of a task that has exited. False if there is none. */
+bool task_start_epilog(const struct step_launch *step, struct task *task);
 
 /* Sets a terminal's size from "ROWS COLUMNS". */
 void task_resize(int terminal, const char *size);

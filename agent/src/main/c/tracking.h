@@ -34,3 +34,12 @@ int64_t tracking_birth(pid_t process);
 
 /* Kills what is left of a job that has no supervisor. Returns whether it found anything. */
 bool tracking_kill_abandoned(pid_t script, int64_t birth, const char *mark);
+
+/* Like fork, but the child is in a session of its own, and is not among the job's processes. */
+pid_t tracking_fork_outside(void);
+
+/* The child of this process that another is, or descends from. 0 if there is none. */
+pid_t tracking_branch(pid_t process);
+
+/* Kills a process that is no child of this one, with its descendants and their sessions. */
+void tracking_kill_family(pid_t process);

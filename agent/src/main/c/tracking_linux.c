@@ -6,11 +6,13 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "basics.h"
@@ -165,6 +167,41 @@ void tracking_signal_steps(int number) {
   size_t count;
   pid_t *ids = families(&table, &count);
   signal_all(ids, count, number);
+}
+
+/* A child of this process's parent is out of a subreaper's reach, and so is the child that it leaves. */
+pid_t tracking_fork_outside(void) {
+  pid_t sibling = (pid_t)syscall(SYS_clone, CLONE_PARENT | SIGCHLD, 0, 0, 0, 0);
+  if (sibling != 0) return sibling;
+  if (fork() != 0) _exit(0);
+  setsid();
+  return 0;
+}
+
+pid_t tracking_branch(pid_t process) {
+  for (struct process row; read_process(process, &row); process = row.parent) {
+    if (row.parent == getpid()) return process;
+  }
+  return 0;
+}
+
+void tracking_kill_family(pid_t process) {
+  struct table table = read_table();
+  for (size_t index = 0; index < table.count; index++) {
+    table.rows[index].chosen = table.rows[index].id == process;
+  }
+  size_t count;
+  pid_t *ids = families(&table, &count);
+  table = read_table();
+  for (size_t index = 0; index < table.count; index++) {
+    struct process *row = &table.rows[index];
+    for (size_t member = 0; member < count; member++) {
+      row->chosen |= row->id == ids[member] || row->session == ids[member];
+    }
+  }
+  free(ids);
+  ids = families(&table, &count);
+  signal_all(ids, count, SIGKILL);
 }
 
 bool tracking_has_strays(pid_t script) {

@@ -31,6 +31,21 @@ bool tracking_is_awake(int64_t *cpu_ticks) {
   return false;
 }
 
+pid_t tracking_fork_outside(void) {
+  pid_t child = fork();
+  if (child != 0) return child;
+  if (fork() != 0) _exit(0);
+  setsid();
+  return 0;
+}
+
+pid_t tracking_branch(pid_t process) {
+  (void)process;
+  return 0;
+}
+
+void tracking_kill_family(pid_t process) { kill(process, SIGKILL); }
+
 bool tracking_has_strays(pid_t script) { return kill(-script, 0) == 0; }
 
 const char *tracking_boot(void) {

@@ -53,10 +53,13 @@ esac
 # A job that requeues itself is sent TERM at once, and must still hear that its call succeeded.
 case "$allot_name ${SLURM_JOB_ID:+inside} ${1-}" in "scontrol inside requeue"*) trap '' TERM ;; esac
 case $allot_name in
-  # srun counts against its job's memory, so the garbage of a long stream is collected early.
-  srun) allot_jvm+=" -Xms16m -Xmn4m" ;;
-  # Its command must inherit the caller's limit on open files, which a JVM would raise.
-  salloc) allot_jvm+=" -XX:-MaxFDLimit" ;;
+  # It serves one srun and may count against a job's memory, so garbage is collected early.
+  allot-once) allot_jvm+=" -Xms16m -Xmn4m -XX:+SuppressFatalErrorMessage" ;;
+  # It serves one user's steps on a node from outside their jobs, so nothing may be loaded into it.
+  allot-steps)
+    allot_jvm+=" -XX:CompileThresholdScaling=0.5 -Djdk.reflect.useNativeAccessorOnly=true -XX:+SuppressFatalErrorMessage"
+    allot_jvm+=" -Xms24m -Xmn8m -Xmx1g -XX:+DisableAttachMechanism"
+    ;;
   # It lasts, so compiling pays. A long list makes its heap grow, for which two threads and huge pages
   # are quicker. It gives that heap back at once, and leaves no file if it crashes.
   allot-warm)
@@ -67,8 +70,8 @@ case $allot_name in
   # These may hold 100,000 jobs until they end, so compiling early pays, and copying them again does not.
   squeue | sacct | sprio) allot_jvm+=" -XX:CompileThresholdScaling=2 -XX:MaxTenuringThreshold=0" ;;
 esac
-# For the same reason, that limit goes to jobs and tasks as a property.
-case "$allot_name ${1-}" in "sbatch "* | "srun "* | "allot submit") allot_jvm+=" -Dallot.files=$(ulimit -Sn)" ;; esac
+# A JVM raises its limit on open files, so the caller's goes to jobs as a property.
+case "$allot_name ${1-}" in "sbatch "* | "allot submit") allot_jvm+=" -Dallot.files=$(ulimit -Sn)" ;; esac
 
 # A JVM that cannot use the cache goes on without it, and would say so on standard output.
 allot_start=()

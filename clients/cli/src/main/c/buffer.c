@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <signal.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -78,11 +79,15 @@ bool frame_send(int socket, char type, const struct buffer *payload) {
   buffer_add(&frame, &length, sizeof length);
   buffer_add(&frame, payload->bytes, payload->size);
   size_t sent = 0;
+  sigset_t all, before;
+  sigfillset(&all);
+  sigprocmask(SIG_BLOCK, &all, &before);
   while (sent < frame.size) {
     ssize_t count = send(socket, frame.bytes + sent, frame.size - sent, MSG_NOSIGNAL);
     if (count < 0) break;
     sent += (size_t)count;
   }
+  sigprocmask(SIG_SETMASK, &before, NULL);
   free(frame.bytes);
   return sent == frame.size;
 }

@@ -13,6 +13,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "attend.h"
+
 extern char **environ;
 
 enum { PIECE = 65536 };
@@ -139,7 +141,10 @@ int call_relay(struct call *call, int socket) {
   size_t given = 0, received = 0;
   frame_send(socket, 'C', &call->request);
   for (;;) {
+    attend_set_writing(false);
+    attend_await(socket);
     char type = frame_receive(socket, &asked);
+    attend_set_writing(true);
     answer.size = 0;
     switch (type) {
       case 'B':
@@ -148,7 +153,7 @@ int call_relay(struct call *call, int socket) {
         buffer_add(&call->last_words, asked.bytes + 1, asked.size - 1);
         break;
       case '1':
-        if (!print(call, &received, &asked)) return 1;
+        if (!print(call, &received, &asked) && !attend_tell_of_failure(socket)) return 1;
         break;
       case '2':
         write_all(2, asked.bytes, asked.size);
@@ -169,7 +174,7 @@ int call_relay(struct call *call, int socket) {
       case 'D':
         return CALL_DIRECTLY;
       default:
-        return CALL_CUT_OFF;
+        if (type == 0 || !attend_obey(socket, type, &asked)) return CALL_CUT_OFF;
     }
   }
 }

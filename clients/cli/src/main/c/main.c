@@ -13,6 +13,7 @@
 #include <mach-o/dyld.h>
 #endif
 
+#include "attend.h"
 #include "call.h"
 #include "warm.h"
 
@@ -38,11 +39,44 @@ static bool has_streams(void) {
   return fcntl(0, F_GETFD) >= 0 && fcntl(1, F_GETFD) >= 0 && fcntl(2, F_GETFD) >= 0;
 }
 
-static int run_warm(const char *home, const char *launcher, const char *command, char **arguments) {
+static bool may_be_warm(void) {
   const char *rest = getenv("ALLOT_WARM_SECONDS");
+  return rest == NULL || strcmp(rest, "0") != 0;
+}
+
+/* These need this process for as long as they run, so a JVM never takes its place. */
+static bool is_attended(const char *command) {
+  return strcmp(command, "srun") == 0 || strcmp(command, "salloc") == 0 ||
+         strcmp(command, "sattach") == 0 || strcmp(command, "sbcast") == 0;
+}
+
+static int run_attended(const char *home, const char *launcher, const char *command,
+                        char **arguments) {
+  while (!has_streams() && open("/dev/null", O_RDWR) >= 0) continue;
   struct call call = {0};
-  if ((rest != NULL && strcmp(rest, "0") == 0) || !has_streams() ||
-      !call_describe(&call, command, arguments)) {
+  if (!call_describe(&call, command, arguments)) {
+    fprintf(stderr, "%s: error: the working directory is gone; change to another\n", command);
+    return 1;
+  }
+  int socket = warm_connect_by_supervisor();
+  /* A warm process inside a job would be ended by the job's signals, and its steps with it. */
+  if (socket < 0 && may_be_warm() && getenv("ALLOT_SCRIPT_DIR") == NULL) {
+    socket = warm_connect(home, launcher);
+  }
+  if (socket < 0) socket = warm_start_own(launcher);
+  int status = socket < 0 ? CALL_CUT_OFF : call_relay(&call, socket);
+  attend_end();
+  if (status >= 0) return status;
+  if (call.repeat == '\0') {
+    fprintf(stderr, "%s: error: no JVM starts; run 'allot --version' to see why\n", command);
+  }
+  write_all(2, call.last_words.bytes, call.last_words.size);
+  return 1;
+}
+
+static int run_warm(const char *home, const char *launcher, const char *command, char **arguments) {
+  struct call call = {0};
+  if (!may_be_warm() || !has_streams() || !call_describe(&call, command, arguments)) {
     return CALL_DIRECTLY;
   }
   for (int run = 0; run < RUNS && call_may_be_repeated(&call); run++) {
@@ -65,6 +99,7 @@ int main(int count, char **words) {
     return 1;
   }
   snprintf(launcher, sizeof launcher, "%s/libexec/allot-launch", home);
+  if (is_attended(command)) return run_attended(home, launcher, command, words + 1);
   int status = run_warm(home, launcher, command, words + 1);
   if (status != CALL_DIRECTLY) return status;
 

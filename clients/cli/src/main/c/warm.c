@@ -4,7 +4,9 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
+#include <stddef.h>
 #include <stdio.h>
+#include <string.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
@@ -19,15 +21,15 @@
 
 enum { READY_SECONDS = 5, LOCK_MS = 2000, TRIES = 3, BACKLOG = 4096, MOST_VARIABLES = 16 };
 
-static bool is_own(int socket) {
+static bool is_user(int socket, uid_t wanted) {
 #ifdef SO_PEERCRED
   struct ucred peer;
   socklen_t size = sizeof peer;
-  return getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 && peer.uid == getuid();
+  return getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 && peer.uid == wanted;
 #else
   uid_t user;
   gid_t group;
-  return getpeereid(socket, &user, &group) == 0 && user == getuid();
+  return getpeereid(socket, &user, &group) == 0 && user == wanted;
 #endif
 }
 
@@ -42,7 +44,7 @@ static int dial(const struct place *place) {
   /* A process that is stopped takes no connections, and its backlog may be full. */
   set_send_timeout(connection, READY_SECONDS);
   if (connect(connection, (const struct sockaddr *)&place->address, sizeof place->address) == 0 &&
-      is_own(connection)) {
+      is_user(connection, getuid())) {
     set_send_timeout(connection, 0);
     return connection;
   }
@@ -63,7 +65,8 @@ static void pass_on(char **variables, size_t *count, const char *name) {
 }
 
 /* It keeps no token, directory, terminal, pipe or signal of its first caller. */
-static _Noreturn void become_warm(const struct place *place, int listener, const char *launcher) {
+static _Noreturn void become_warm(const char *launcher, int socket, const char *role,
+                                  const char *path) {
   char *variables[MOST_VARIABLES] = {0};
   size_t count = 0;
   pass_on(variables, &count, "PATH");
@@ -76,9 +79,9 @@ static _Noreturn void become_warm(const struct place *place, int listener, const
   sigemptyset(&none);
   sigprocmask(SIG_SETMASK, &none, NULL);
   int null = open("/dev/null", O_WRONLY);
-  if (dup2(listener, 0) < 0 || dup2(null, 1) < 0 || dup2(null, 2) < 0 || chdir("/") != 0) _exit(1);
+  if (dup2(socket, 0) < 0 || dup2(null, 1) < 0 || dup2(null, 2) < 0 || chdir("/") != 0) _exit(1);
   close_from(3);
-  execle(launcher, launcher, "allot-warm", place->address.sun_path, (char *)NULL, variables);
+  execle(launcher, launcher, role, path, (char *)NULL, variables);
   _exit(1);
 }
 
@@ -92,7 +95,9 @@ static int start(const struct place *place, const char *launcher) {
       listen(listener, BACKLOG) == 0 && (connection = dial(place)) >= 0) {
     pid_t child = fork();
     if (child == 0) {
-      if (setsid() >= 0 && fork() == 0) become_warm(place, listener, launcher);
+      if (setsid() >= 0 && fork() == 0) {
+        become_warm(launcher, listener, "allot-warm", place->address.sun_path);
+      }
       _exit(0);
     }
     if (child > 0) waitpid(child, NULL, 0);
@@ -138,4 +143,58 @@ int warm_connect(const char *home, const char *launcher) {
   close(place.folder);
   free(greeting.bytes);
   return connection;
+}
+
+/* A step waits as long as it takes, since a node that is starting many JVMs may be very slow. */
+static int greeted(int connection) {
+  struct buffer greeting = {0};
+  bool ready = connection >= 0 && fcntl(connection, F_SETFL, 0) == 0 &&
+               frame_receive(connection, &greeting) == 'H';
+  free(greeting.bytes);
+  if (!ready) close(connection);
+  return ready ? connection : -1;
+}
+
+static int ask_supervisor(const char *name) {
+  struct sockaddr_un address = {.sun_family = AF_UNIX};
+  size_t length = strnlen(name, sizeof address.sun_path - 1);
+  memcpy(address.sun_path + 1, name, length);
+  socklen_t size = (socklen_t)(offsetof(struct sockaddr_un, sun_path) + 1 + length);
+  union {
+    struct cmsghdr head;
+    char room[CMSG_SPACE(sizeof(int))];
+  } rights = {.room = {0}};
+  struct msghdr message = {.msg_iov = &(struct iovec){&(char){0}, 1},
+                           .msg_iovlen = 1,
+                           .msg_control = &rights,
+                           .msg_controllen = sizeof rights};
+  int supervisor = socket(AF_UNIX, SOCK_STREAM, 0), connection = -1;
+  /* Once a job has ended, anyone may listen under its name. */
+  if (connect(supervisor, (struct sockaddr *)&address, size) == 0 &&
+      (is_user(supervisor, 0) || is_user(supervisor, getuid())) &&
+      recvmsg(supervisor, &message, 0) == 1 && rights.head.cmsg_type == SCM_RIGHTS) {
+    memcpy(&connection, CMSG_DATA(&rights.head), sizeof connection);
+  }
+  close(supervisor);
+  return connection;
+}
+
+int warm_connect_by_supervisor(void) {
+  const char *name = getenv("ALLOT_STEP_HELPER");
+  int connection = -1;
+  for (int tries = 0; name != NULL && connection < 0 && tries < TRIES; tries++) {
+    connection = greeted(ask_supervisor(name));
+  }
+  return connection;
+}
+
+int warm_start_own(const char *launcher) {
+  int ends[2];
+  if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0) return -1;
+  if (fork() == 0) {
+    setsid();
+    become_warm(launcher, ends[1], "allot-once", NULL);
+  }
+  close(ends[1]);
+  return greeted(ends[0]);
 }

@@ -2,6 +2,7 @@ package dev.allot.agent;
 
 import static java.lang.System.Logger.Level.ERROR;
 
+import dev.allot.agent.activity.ActivitySampler;
 import dev.allot.agent.cache.CacheAllocator;
 import dev.allot.agent.cache.Resctrl;
 import dev.allot.agent.cache.ResctrlFiles;
@@ -14,6 +15,7 @@ import dev.allot.agent.link.GrpcUplink;
 import dev.allot.agent.link.ServiceTrust;
 import dev.allot.agent.spool.FileSpool;
 import dev.allot.agent.supervisor.SitePrograms;
+import dev.allot.agent.supervisor.StepSetups;
 import dev.allot.agent.supervisor.SupervisorProgram;
 import dev.allot.agent.supervisor.Supervisors;
 import dev.allot.api.internal.v1.Hello;
@@ -65,7 +67,6 @@ public final class Agent implements AutoCloseable {
           FileSpool.open(
               settings.spool(),
               settings.node(),
-              settings.stepAddress().getHostAddress(),
               new DeviceAssigner(settings.hardware()),
               cache,
               settings.care());
@@ -115,6 +116,10 @@ public final class Agent implements AutoCloseable {
     threads =
         Executors.newCachedThreadPool(
             Thread.ofPlatform().daemon().name("agent-" + settings.node() + "-", 1).factory());
+    spool.offer(StepSetups.find(settings.stepAddress(), program));
+    ActivitySampler sampler =
+        new ActivitySampler(spool.records(), settings.hardware().offeredGpus());
+    threads.execute(sampler::sampleForEver);
     cache.sweepWith(program::instructionsPerCycle, threads);
     uplink =
         new GrpcUplink(
@@ -122,6 +127,7 @@ public final class Agent implements AutoCloseable {
             enrolment == null ? ServiceTrust.of(null) : enrolment.credentials(),
             enrolment == null ? settings.token() : "",
             program,
+            sampler::inspect,
             threads,
             this::deliver);
     if (enrolment != null) {
@@ -149,7 +155,7 @@ public final class Agent implements AutoCloseable {
             .setBoot(settings.care().boot())
             .setHealthProblem(sitePrograms.firstProblem())
             .build();
-    supervisors = new Supervisors(spool, program, threads, this::deliver);
+    supervisors = new Supervisors(spool, program, sampler, threads, this::deliver);
     core =
         new AgentCore(
             identity,

@@ -6,11 +6,13 @@ import dev.allot.agent.cache.CalibrateCommand;
 import dev.allot.agent.cache.MemorySettings;
 import dev.allot.agent.cache.ResctrlFiles;
 import dev.allot.agent.care.CareOptions;
+import dev.allot.agent.limits.AmdGpus;
 import dev.allot.agent.limits.Cpu;
 import dev.allot.agent.limits.DeclaredGpus;
 import dev.allot.agent.limits.Gpu;
 import dev.allot.agent.limits.Hardware;
 import dev.allot.agent.limits.NvidiaSmi;
+import dev.allot.agent.limits.SearchPath;
 import dev.allot.agent.link.ServiceTrust;
 import dev.allot.agent.login.LoginCommand;
 import java.io.IOException;
@@ -27,6 +29,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -89,7 +92,7 @@ public final class AgentMain implements Callable<Integer> {
       paramLabel = "[TYPE:]COUNT",
       split = ",",
       description =
-          "The types and numbers of GPUs to offer, as in a100:2,t4:1, or 0. Default: all that nvidia-smi finds.")
+          "The types and numbers of GPUs to offer, as in a100:2,t4:1, or 0. Default: all of NVIDIA's and AMD's that it finds.")
   private List<String> gpus = new ArrayList<>();
 
   @Option(
@@ -214,7 +217,11 @@ public final class AgentMain implements Callable<Integer> {
     if (types.isEmpty() && !gpus.isEmpty()) {
       return List.of();
     }
-    List<Gpu> found = NvidiaSmi.discover(System.getenv().getOrDefault("PATH", ""));
+    List<Gpu> found =
+        Stream.concat(
+                NvidiaSmi.discover(SearchPath.own()).stream(),
+                AmdGpus.OF_THIS_MACHINE.discover().stream())
+            .toList();
     return types.isEmpty() ? found : DeclaredGpus.apply(types, found);
   }
 

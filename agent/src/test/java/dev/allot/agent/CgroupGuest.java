@@ -1,5 +1,6 @@
 package dev.allot.agent;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.allot.agent.core.ProtoTimes;
@@ -10,11 +11,15 @@ import dev.allot.api.internal.v1.EndCause;
 import dev.allot.api.internal.v1.Run;
 import dev.allot.api.internal.v1.RunEnd;
 import dev.allot.api.v1.Enforcement;
+import dev.allot.api.v1.JobState;
+import dev.allot.api.v1.JobStep;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
+import org.awaitility.Awaitility;
 
 /** Runs inside the guest of {@link CgroupGuestTest}, whose cgroups are its own to write. */
 public final class CgroupGuest extends NodeFixture {
@@ -50,6 +55,8 @@ public final class CgroupGuest extends NodeFixture {
     assertThat(Path.of("/proc/self/cgroup")).content().endsWith("/agent\n");
     checkMemory();
     checkCpusAndDevices();
+    checkSteps();
+    checkSession();
     checkKill();
     checkFreeze();
     checkLockedMemory();
@@ -92,6 +99,62 @@ public final class CgroupGuest extends NodeFixture {
     service.awaitEnd(4);
 
     assertThat(text("slurm-4.out").lines()).containsExactly("1", "random", "0");
+  }
+
+  /** Through the real srun, whose JVM the node starts outside the job. */
+  private void checkSteps() throws IOException {
+    Run.Builder run =
+        run(
+            8,
+            """
+       PATH=%s/bin:$PATH
+       cat >probe <<'END'
+       taskset -p 3 $$ >/dev/null
+       echo $(awk '/^Cpus_allowed_list/ { print $2 }' /proc/self/status) $CUDA_VISIBLE_DEVICES $(for device in full random; do head -c 1 /dev/$device >/dev/null 2>&1 && echo $device; done) >$1
+       END
+       srun -n1 --exact --gpus=1 --mem=60 sh -c '. ./probe; until [ -e killed ]; do sleep 0.2; done; echo spared' sh first &
+       until [ -s first ]; do sleep 0.2; done
+       srun -n1 --exact --gpus=1 --mem=30 sh -c '. ./probe; exec dd if=/dev/zero of=/dev/null bs=70M count=1' sh second 2>errors
+       echo status $?; touch killed; wait; cat first second
+       grep -c 'oom_kill event in StepId=8.1' errors
+       """
+                .formatted(System.getProperty("allot.home")));
+    ConfinementTest.holding(run, 2, 150).getSharesBuilder(0).addAllGpuIndices(List.of(0, 1));
+    run.getLaunchBuilder().getJobBuilder().setAllocation(0, run.getShares(0));
+    service.put(run);
+    Awaitility.await()
+        .atMost(Duration.ofMinutes(5))
+        .until(() -> Files.exists(work.resolve("killed")));
+
+    List<JobStep> steps = service.awaitEnd(8).getStepsList();
+    assertThat(text("slurm-8.out").lines())
+        .containsExactly("status 137", "spared", "0 0 full", "1 0 random", "1");
+    assertThat(steps)
+        .extracting(JobStep::getState)
+        .containsExactly(JobState.JOB_STATE_COMPLETED, JobState.JOB_STATE_OUT_OF_MEMORY);
+  }
+
+  private void checkSession() throws Exception {
+    Run.Builder run = run(9, "sleep 999\n");
+    run.getLaunchBuilder()
+        .getJobBuilder()
+        .setOwner("nobody")
+        .setWorkDir("/")
+        .setStdoutPath("/dev/null");
+    service.put(run);
+    service.awaitStart(9);
+    Process session =
+        new ProcessBuilder(
+                "sh",
+                "-c",
+                "PAM_TYPE=open_session PAM_USER=nobody $0/libexec/allot-admit-ssh $1; cat /proc/self/cgroup; exec sleep 999",
+                System.getProperty("allot.home"),
+                folder.resolve("spool").toString())
+            .start();
+    assertThat(session.inputReader(UTF_8).readLine()).endsWith("/job_9.1/script");
+    service.put(run.setStop(true));
+    service.awaitEnd(9);
+    FakeNodeService.eventually(() -> !session.isAlive());
   }
 
   private void checkKill() throws IOException {

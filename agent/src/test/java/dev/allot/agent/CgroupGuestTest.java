@@ -25,6 +25,7 @@ class CgroupGuestTest {
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",
+                "-Dallot.home=" + Path.of("../standalone/target/allot").toRealPath(),
                 "-cp",
                 System.getProperty("java.class.path"),
                 CgroupGuest.class.getName(),

@@ -143,7 +143,7 @@ class ConfinementTest extends NodeFixture {
 
     RunEnd end = service.awaitEnd(1);
     assertThat(tree.resolve("cgroup.subtree_control")).hasContent("+cpuset +memory");
-    assertThat(own.resolve("cgroup.procs")).hasContent(pid);
+    assertThat(own.resolve("script/cgroup.procs")).hasContent(pid);
     assertThat(own.resolve("cpuset.cpus")).hasContent("" + cpu.id());
     assertThat(own.resolve("memory.max")).hasContent("104857600");
     assertThat(end)

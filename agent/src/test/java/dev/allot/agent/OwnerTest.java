@@ -122,6 +122,28 @@ class OwnerTest extends NodeFixture {
   }
 
   @Test
+  void anAdmittedSessionEndsWithItsJob() throws Exception {
+    startAgent(false);
+    service.put(runAs("nobody", 1, AWAIT_GO));
+    service.awaitStart(1);
+    // The shell stands in for sshd, which calls the helper and then starts the user's shell.
+    Process session =
+        new ProcessBuilder(
+                "sh",
+                "-c",
+                "PAM_TYPE=open_session PAM_USER=nobody src/main/scripts/allot-admit-ssh $0 || exit; setsid sleep 999 & echo $!; wait",
+                folder.resolve("spool").toString())
+            .start();
+    String shell = session.inputReader(UTF_8).readLine();
+    assertThat(isAlive(shell)).isTrue();
+
+    go();
+
+    service.awaitEnd(1);
+    FakeNodeService.eventually(() -> !session.isAlive() && !isAlive(shell));
+  }
+
+  @Test
   void aRunWhoseSupervisorDiedAdmitsNobody() throws Exception {
     startAgent(false);
     service.put(runAs("nobody", 1, "echo $PPID\n" + AWAIT_GO));

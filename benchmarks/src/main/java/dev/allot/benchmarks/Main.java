@@ -10,6 +10,7 @@ import dev.allot.benchmarks.suites.PollingSuite;
 import dev.allot.benchmarks.suites.RestSuite;
 import dev.allot.benchmarks.suites.ShortJobsSuite;
 import dev.allot.benchmarks.suites.SoakSuite;
+import dev.allot.benchmarks.suites.StepsSuite;
 import dev.allot.benchmarks.suites.SubmitSuite;
 import java.nio.file.Path;
 import java.util.List;
@@ -28,6 +29,7 @@ public final class Main {
         case "submit" -> SubmitSuite.measure(harness);
         case "rest" -> RestSuite.measure(harness);
         case "short-jobs" -> ShortJobsSuite.measure(harness);
+        case "steps" -> StepsSuite.measure(harness);
         case "backfill" -> BackfillSuite.measure(harness);
         case "commands" -> CommandsSuite.measure(harness);
         case "deep-queue" ->

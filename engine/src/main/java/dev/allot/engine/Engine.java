@@ -37,9 +37,11 @@ import dev.allot.engine.queue.eligibility.AssociationLimits;
 import dev.allot.engine.queue.eligibility.Eligibility;
 import dev.allot.engine.queue.eligibility.QosLimits;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Makes every decision about jobs. It has no clock, threads or I/O, and the same events at the same
@@ -356,32 +358,60 @@ public final class Engine {
                 TreeMap::new,
                 Collectors.summingLong(one -> one.dependencies().terms().size())))
         .forEach(rules::checkRoom);
-    registry.checkRoom(submissions.stream().map(one -> one.spec().owner()).toList(), settings);
+    registry.checkRoom(
+        submissions.stream()
+            .flatMap(
+                one -> Collections.nCopies(1 + one.followers().size(), one.spec().owner()).stream())
+            .toList(),
+        settings);
     Admission admission = admission(nowMillis);
     List<Job> jobs = new ArrayList<>();
+    List<Long> ids = new ArrayList<>();
     for (Event.Submission submission : submissions) {
       try {
-        jobs.add(admit(admission, submission, registry.lastId() + jobs.size() + 1, nowMillis));
+        long id = registry.lastId() + jobs.size() + 1;
+        jobs.addAll(admit(admission, submission, id, nowMillis));
+        ids.add(id);
       } catch (RefusedException refusal) {
-        return refusal.refused().atItem(jobs.size());
+        return refusal.refused().atItem(ids.size());
       }
     }
     PendingJobGate gate = new PendingJobGate(registry, recheckQueue, rules);
-    jobs.forEach(job -> gate.review(job, nowMillis));
-    return new Outcome.Accepted(jobs.stream().map(Job::id).toList());
+    // Whatever ends a leader at once must find its followers.
+    jobs.stream()
+        .filter(job -> job.spec().component().exists())
+        .forEach(job -> registry.save(job, nowMillis));
+    jobs.stream()
+        .filter(job -> !job.spec().component().follows())
+        .forEach(job -> gate.review(job, nowMillis));
+    return new Outcome.Accepted(ids);
   }
 
-  private Job admit(Admission admission, Event.Submission submission, long id, long nowMillis) {
-    JobSpec spec = admission.admit(submission.spec());
-    Admission.checkNice(spec.nice(), 0, submission.byAdministrator());
+  /** The job, and after it any other components. */
+  private List<Job> admit(
+      Admission admission, Event.Submission submission, long id, long nowMillis) {
+    List<JobSpec> specs =
+        submission.followers().isEmpty()
+            ? List.of(admission.admit(submission.spec()))
+            : admission.admit(
+                Stream.concat(Stream.of(submission.spec()), submission.followers().stream())
+                    .toList(),
+                id);
     ArrayProgress array = submission.array();
-    admission.count(spec, array == null ? 1 : array.all().size());
-    Job job =
-        Job.submitted(id, spec, submission.held() ? Job.Hold.USER : Job.Hold.NONE, nowMillis)
-            .withDependencies(submission.dependencies())
-            .withArray(array);
-    rules.check(job);
-    return job;
+    List<Job> jobs = new ArrayList<>();
+    for (JobSpec spec : specs) {
+      Admission.checkNice(spec.nice(), 0, submission.byAdministrator());
+      admission.count(spec, array == null ? 1 : array.all().size());
+      jobs.add(
+          Job.submitted(
+              id + jobs.size(),
+              spec,
+              submission.held() ? Job.Hold.USER : Job.Hold.NONE,
+              nowMillis));
+    }
+    jobs.set(0, jobs.getFirst().withDependencies(submission.dependencies()).withArray(array));
+    rules.check(jobs.getFirst());
+    return jobs;
   }
 
   private Dispatcher dispatcher(long nowMillis) {

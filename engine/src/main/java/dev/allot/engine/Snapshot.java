@@ -93,6 +93,11 @@ public record Snapshot(
     if (job.ending() != null) {
       return job.ending().reason();
     }
+    Job leader =
+        job.spec().component().follows() ? jobs.get(job.spec().component().leaderId()) : null;
+    if (job.state() == JobState.PENDING && leader != null) {
+      return reason(leader);
+    }
     if (job.state() == JobState.PENDING) {
       return job.isQueued() ? waits.reason(job) : PendingJobGate.reason(job);
     }

@@ -4,6 +4,7 @@ import dev.allot.nodes.core.Timeouts;
 import dev.allot.nodes.leader.JdbcNodeStore;
 import dev.allot.nodes.leader.NodeLeader;
 import dev.allot.nodes.leader.NodeTerm;
+import dev.allot.nodes.output.InspectionRelay;
 import dev.allot.nodes.output.OutputRelay;
 import dev.allot.nodes.spi.Backend;
 import dev.allot.nodes.spi.DriverOutput;
@@ -68,6 +69,11 @@ public class NodeApplication {
   @Bean
   OutputRelay outputRelay(NodeLeader leader, List<DriverOutput> kept) {
     return new OutputRelay(leader, kept);
+  }
+
+  @Bean
+  InspectionRelay inspectionRelay(NodeLeader leader) {
+    return new InspectionRelay(leader);
   }
 
   @Bean

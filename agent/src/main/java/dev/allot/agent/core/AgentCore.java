@@ -84,6 +84,7 @@ public final class AgentCore {
       case DROP -> runs.drop(message.getDrop());
       case SIGNAL -> runs.signal(message.getSignal());
       case OPEN_OUTPUT -> sendOutput(message.getOpenOutput());
+      case INSPECT -> uplink.sendFindings(message.getInspect());
       case REBOOT -> {
         if (!identity.getBoot().isEmpty() && message.getReboot().equals(identity.getBoot())) {
           log(INFO, "restarts its machine.");

@@ -12,6 +12,13 @@ public final class ProtoTimes {
     return Duration.ofSeconds(duration.getSeconds(), duration.getNanos());
   }
 
+  public static com.google.protobuf.Duration message(Duration duration) {
+    return com.google.protobuf.Duration.newBuilder()
+        .setSeconds(duration.toSeconds())
+        .setNanos(duration.toNanosPart())
+        .build();
+  }
+
   public static Timestamp timestamp(Instant time) {
     return Timestamp.newBuilder()
         .setSeconds(time.getEpochSecond())

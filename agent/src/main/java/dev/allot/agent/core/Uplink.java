@@ -1,6 +1,7 @@
 package dev.allot.agent.core;
 
 import dev.allot.api.internal.v1.AttachRequest;
+import dev.allot.api.internal.v1.Inspect;
 import dev.allot.api.internal.v1.OpenOutput;
 import dev.allot.api.internal.v1.RunId;
 
@@ -20,6 +21,9 @@ public interface Uplink {
 
   /** Starts a transfer, which if {@code follow} goes on past the end of the file. */
   void sendOutput(OpenOutput order, boolean follow);
+
+  /** Looks into runs on another thread, and sends what it finds. */
+  void sendFindings(Inspect order);
 
   /** Lets the transfers that follow a run's files finish. */
   void stopFollowing(RunId id);

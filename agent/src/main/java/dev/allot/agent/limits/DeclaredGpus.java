@@ -45,7 +45,7 @@ public final class DeclaredGpus {
     if (!left.isEmpty()) {
       LOG.log(
           WARNING,
-          "nvidia-smi does not find %d of the GPUs in --gpus %s, so they are not offered."
+          "The drivers do not find %d of the GPUs in --gpus %s, so they are not offered."
               .formatted(left.size(), left));
     }
     return List.copyOf(gpus);

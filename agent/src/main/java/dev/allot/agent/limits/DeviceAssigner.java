@@ -3,6 +3,8 @@ package dev.allot.agent.limits;
 import dev.allot.agent.cache.CacheAllocator;
 import dev.allot.api.internal.v1.RunId;
 import dev.allot.api.v1.NodeShare;
+import dev.allot.slurm.launch.GpuVariables;
+import dev.allot.slurm.submit.tasks.NodeDevices;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,7 +25,8 @@ public final class DeviceAssigner {
    * @param cpus none if it is not bound
    * @param ways of the cache, 0 if it booked none
    * @param memoryBytes 0 for no limit
-   * @param variables those that tell CUDA which GPUs it has
+   * @param variables those that tell a driver which GPUs it has
+   * @param gpus in the order of the slots, which are what srun is told of its CPUs and GPUs
    * @param hookVariables the same for the prolog and the epilog, which can open every GPU
    */
   public record Grant(
@@ -33,7 +36,10 @@ public final class DeviceAssigner {
       @Nullable Path cgroup,
       List<Path> deniedDevices,
       Map<String, String> variables,
-      Map<String, String> hookVariables) {}
+      Map<String, String> hookVariables,
+      List<NodeDevices.Cpu> cpuSlots,
+      List<Gpu> gpus,
+      List<NodeDevices.Gpu> gpuSlots) {}
 
   private final Hardware hardware;
   private final Map<RunId, List<Cpu>> held = new HashMap<>();
@@ -79,7 +85,25 @@ public final class DeviceAssigner {
         tree == null ? null : tree.resolve("job_" + run.getJob() + "." + run.getAttempt()),
         denied,
         variables(own, denied),
-        variables(own, List.of()));
+        variables(own, List.of()),
+        cpus.stream()
+            .sorted(
+                Comparator.comparingInt(Cpu::socket)
+                    .thenComparingInt(Cpu::numaNode)
+                    .thenComparingInt(Cpu::core)
+                    .thenComparingInt(Cpu::id))
+            .map(
+                cpu ->
+                    new NodeDevices.Cpu(
+                        cpu.socket(), cpu.numaNode(), cpu.core(), hardware.threadsOf(List.of(cpu))))
+            .toList(),
+        own,
+        own.stream()
+            .map(
+                gpu ->
+                    new NodeDevices.Gpu(
+                        gpu.vendor().variable, place(gpu, denied), gpu.numaNode(), id(gpu, denied)))
+            .toList());
   }
 
   /** For a run that an earlier agent granted these. */
@@ -115,27 +139,38 @@ public final class DeviceAssigner {
             .toList();
   }
 
-  /** CUDA numbers only the GPUs that it can open, and knows slices only by their UUIDs. */
   private Map<String, String> variables(List<Gpu> own, List<Path> denied) {
-    if (hardware.gpus().isEmpty()) {
-      return Map.of();
+    Map<String, String> variables = new HashMap<>();
+    hardware.gpus().stream()
+        .map(Gpu::vendor)
+        .distinct()
+        .forEach(
+            vendor ->
+                variables.put(
+                    vendor.variable,
+                    own.stream()
+                        .filter(gpu -> gpu.vendor() == vendor)
+                        .map(gpu -> id(gpu, denied))
+                        .collect(Collectors.joining(","))));
+    if (variables.containsKey(GpuVariables.NVIDIA)) {
+      variables.put("CUDA_DEVICE_ORDER", "PCI_BUS_ID");
     }
-    List<Path> visible =
-        hardware.gpus().stream()
-            .map(Gpu::device)
-            .distinct()
-            .filter(device -> !denied.contains(device))
-            .toList();
-    return Map.of(
-        "CUDA_DEVICE_ORDER",
-        "PCI_BUS_ID",
-        "CUDA_VISIBLE_DEVICES",
-        own.stream()
-            .map(
-                gpu ->
-                    gpu.sliceId().isEmpty()
-                        ? Integer.toString(visible.indexOf(gpu.device()))
-                        : gpu.sliceId())
-            .collect(Collectors.joining(",")));
+    return variables;
+  }
+
+  /** CUDA knows slices only by their UUIDs. */
+  private String id(Gpu gpu, List<Path> denied) {
+    return gpu.sliceId().isEmpty() ? Integer.toString(place(gpu, denied)) : gpu.sliceId();
+  }
+
+  /** A driver numbers only the GPUs that it can open. */
+  private int place(Gpu gpu, List<Path> denied) {
+    return hardware.gpus().stream()
+        .filter(other -> other.vendor() == gpu.vendor())
+        .map(Gpu::device)
+        .distinct()
+        .filter(device -> !denied.contains(device))
+        .toList()
+        .indexOf(gpu.device());
   }
 }

@@ -1,5 +1,6 @@
 package dev.allot.agent.limits;
 
+import dev.allot.api.v1.GpuSample;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -7,7 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -20,6 +21,9 @@ import java.util.stream.Stream;
 
 /** Finds a node's GPUs, in the order of their PCI addresses. */
 public final class NvidiaSmi {
+  private static final String PROGRAM = "nvidia-smi";
+  private static final Pattern BUS =
+      Pattern.compile("(?m)^GPU (\\p{XDigit}+:\\S+)\\s[\\s\\S]*?GPU UUID\\s*: (\\S+)");
   private static final Duration LONGEST_ANSWER = Duration.ofSeconds(60);
   private static final Pattern WHOLE = Pattern.compile("GPU \\d+: (.+) \\(UUID: (GPU-[^)]+)\\)");
   private static final Pattern SLICE =
@@ -40,10 +44,7 @@ public final class NvidiaSmi {
 
   /** None if the program is not on the path. */
   public static List<Gpu> discover(String searchPath) {
-    return Arrays.stream(searchPath.split(":", -1))
-        .map(folder -> Path.of(folder, "nvidia-smi"))
-        .filter(program -> program.isAbsolute() && Files.isExecutable(program))
-        .findFirst()
+    return SearchPath.find(searchPath, PROGRAM)
         .map(program -> parse(ask(program, "-L"), ask(program, "-q"), capabilityTable()))
         .orElse(List.of());
   }
@@ -68,7 +69,15 @@ public final class NvidiaSmi {
       if (card.matches()) {
         uuid = card.group(2);
         minor = minors.getOrDefault(uuid, Integer.toString(index));
-        whole = new Gpu(type(card.group(1)), Path.of("/dev/nvidia" + minor), "");
+        whole =
+            new Gpu(
+                type(card.group(1)),
+                Path.of("/dev/nvidia" + minor),
+                "",
+                List.of(),
+                true,
+                Gpu.Vendor.NVIDIA,
+                address(details, uuid));
         index++;
         gpus.add(whole);
       } else if (slice.matches() && whole != null) {
@@ -79,10 +88,56 @@ public final class NvidiaSmi {
                 whole.device(),
                 slice.group(3),
                 capabilities(capabilityTable, instances(details, uuid, minor, slice.group(2))),
-                true));
+                true,
+                Gpu.Vendor.NVIDIA,
+                whole.address()));
       }
     }
     return gpus;
+  }
+
+  /**
+   * What each whole GPU is doing now, by its address. One that is cut into slices tells no load.
+   */
+  public static Map<String, GpuSample> measure(String searchPath) {
+    return SearchPath.find(searchPath, PROGRAM)
+        .map(
+            program ->
+                samples(
+                    ask(
+                        program,
+                        "--query-gpu=pci.bus_id,utilization.gpu,memory.used,memory.total",
+                        "--format=csv,noheader,nounits")))
+        .orElse(Map.of());
+  }
+
+  static Map<String, GpuSample> samples(String table) {
+    Map<String, GpuSample> samples = new HashMap<>();
+    for (String line : table.lines().filter(one -> one.matches("\\S+(, \\d{1,9}){3}")).toList()) {
+      String[] cells = line.split(", ", -1);
+      samples.put(
+          address(cells[0]),
+          GpuSample.newBuilder()
+              .setLoad(Integer.parseInt(cells[1]) / 100f)
+              .setMemoryBytes(Long.parseLong(cells[2]) << 20)
+              .setTotalMemoryBytes(Long.parseLong(cells[3]) << 20)
+              .build());
+    }
+    return samples;
+  }
+
+  private static String address(String details, String uuid) {
+    return BUS.matcher(details)
+        .results()
+        .filter(found -> found.group(2).equals(uuid))
+        .map(found -> address(found.group(1)))
+        .findFirst()
+        .orElse("");
+  }
+
+  /** The kernel writes the domain with four digits, and the program with eight. */
+  private static String address(String busId) {
+    return busId.toLowerCase(Locale.ROOT).replaceFirst("^0+(?=\\p{XDigit}{4}:)", "");
   }
 
   /** The names in the driver's table of a slice's GPU instance and compute instance. */
@@ -126,10 +181,13 @@ public final class NvidiaSmi {
         : name.replace("nvidia ", "").replaceAll("[^a-z0-9]+", "_");
   }
 
-  private static String ask(Path program, String option) {
+  private static String ask(Path program, String... options) {
     try {
       Process process =
-          new ProcessBuilder(program.toString(), option).redirectErrorStream(true).start();
+          new ProcessBuilder(
+                  Stream.concat(Stream.of(program.toString()), Stream.of(options)).toList())
+              .redirectErrorStream(true)
+              .start();
       CompletableFuture.delayedExecutor(LONGEST_ANSWER.toSeconds(), TimeUnit.SECONDS)
           .execute(process::destroyForcibly);
       String answer = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
@@ -137,7 +195,7 @@ public final class NvidiaSmi {
         throw new IllegalArgumentException(
             "nvidia-smi %s failed: %s Mend the driver, or offer no GPUs with --gpus 0."
                 .formatted(
-                    option, answer.lines().findFirst().orElse("no answer within a minute.")));
+                    options[0], answer.lines().findFirst().orElse("no answer within a minute.")));
       }
       return answer;
     } catch (IOException e) {

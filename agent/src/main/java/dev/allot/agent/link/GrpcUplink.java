@@ -1,5 +1,6 @@
 package dev.allot.agent.link;
 
+import com.google.common.util.concurrent.MoreExecutors;
 import dev.allot.agent.core.AgentCore;
 import dev.allot.agent.core.Uplink;
 import dev.allot.agent.supervisor.SupervisorProgram;
@@ -7,9 +8,16 @@ import dev.allot.api.internal.v1.AgentServiceGrpc;
 import dev.allot.api.internal.v1.AgentServiceGrpc.AgentServiceStub;
 import dev.allot.api.internal.v1.AttachRequest;
 import dev.allot.api.internal.v1.AttachResponse;
+import dev.allot.api.internal.v1.Inspect;
+import dev.allot.api.internal.v1.Inspection;
 import dev.allot.api.internal.v1.OpenOutput;
+import dev.allot.api.internal.v1.RunFindings;
 import dev.allot.api.internal.v1.RunId;
+import dev.allot.api.internal.v1.SendFindingsRequest;
+import io.grpc.Channel;
 import io.grpc.ChannelCredentials;
+import io.grpc.ClientInterceptors;
+import io.grpc.Deadline;
 import io.grpc.Grpc;
 import io.grpc.ManagedChannel;
 import io.grpc.Metadata;
@@ -24,6 +32,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +44,7 @@ public final class GrpcUplink implements Uplink {
   private static final int MOST_MESSAGE_BYTES = 32 << 20;
   private static final int KEEPALIVE_SECONDS = 10;
   private static final int PING_SECONDS = 5;
+  private static final int FINDINGS_SECONDS = 5;
 
   /** All replicas are dialled and the first to answer is used, so a frozen one costs no time. */
   private static final Map<String, ?> ANY_REPLICA =
@@ -45,8 +55,13 @@ public final class GrpcUplink implements Uplink {
   private final Metadata credentials = new Metadata();
   private final SupervisorProgram program;
   private final Executor threads;
+  private final Function<Inspection, List<RunFindings>> inspector;
   private final Consumer<Consumer<AgentCore>> toCore;
   private final Set<OutputTransfer> transfers = ConcurrentHashMap.newKeySet();
+
+  /** One at a time, so that many callers cannot take the node's CPUs from its jobs. */
+  private final Executor inspections;
+
   private @Nullable Connection current;
 
   public GrpcUplink(
@@ -54,12 +69,15 @@ public final class GrpcUplink implements Uplink {
       ChannelCredentials trust,
       String token,
       SupervisorProgram program,
+      Function<Inspection, List<RunFindings>> inspector,
       Executor threads,
       Consumer<Consumer<AgentCore>> toCore) {
     this.address = address;
     this.trust = trust;
     this.program = program;
+    this.inspector = inspector;
     this.threads = threads;
+    inspections = MoreExecutors.newSequentialExecutor(threads);
     this.toCore = toCore;
     if (!token.isEmpty()) {
       credentials.put(
@@ -102,6 +120,30 @@ public final class GrpcUplink implements Uplink {
             transfer.copy(program);
           } finally {
             transfers.remove(transfer);
+          }
+        });
+  }
+
+  @Override
+  public void sendFindings(Inspect order) {
+    if (current == null) {
+      return;
+    }
+    Channel channel =
+        ClientInterceptors.intercept(
+            current.channel, MetadataUtils.newAttachHeadersInterceptor(credentials));
+    Deadline deadline = Deadline.after(FINDINGS_SECONDS, TimeUnit.SECONDS);
+    inspections.execute(
+        () -> {
+          if (!deadline.isExpired()) {
+            var _ =
+                AgentServiceGrpc.newFutureStub(channel)
+                    .withDeadline(deadline)
+                    .sendFindings(
+                        SendFindingsRequest.newBuilder()
+                            .setTicket(order.getTicket())
+                            .addAllRuns(inspector.apply(order.getInspection()))
+                            .build());
           }
         });
   }

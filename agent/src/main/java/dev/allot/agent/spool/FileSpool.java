@@ -7,6 +7,7 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.SYNC;
 import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.nio.file.StandardOpenOption.WRITE;
+import static java.util.Objects.requireNonNull;
 
 import com.sun.security.auth.module.UnixSystem;
 import dev.allot.agent.cache.CacheAllocator;
@@ -40,6 +41,7 @@ import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The spool as a folder on a local disk. docs/reference/agent.md describes its files. */
 public final class FileSpool implements Spool, Closeable {
@@ -51,7 +53,7 @@ public final class FileSpool implements Spool, Closeable {
 
   private final Path folder;
   private final String node;
-  private final String stepHost;
+
   private final DeviceAssigner deviceAssigner;
   private final CacheAllocator cache;
   private final CareSettings care;
@@ -59,12 +61,12 @@ public final class FileSpool implements Spool, Closeable {
   private final String id;
   private final List<String> damage = new CopyOnWriteArrayList<>();
   private Epochs epochs;
+  private @Nullable StepSetup steps;
 
   /** Locks the spool, making it first if need be. */
   public static FileSpool open(
       Path path,
       String node,
-      String stepHost,
       DeviceAssigner deviceAssigner,
       CacheAllocator cache,
       CareSettings care)
@@ -80,7 +82,7 @@ public final class FileSpool implements Spool, Closeable {
     requirePrivate(folder);
     SpoolLock lock = SpoolLock.take(folder);
     try {
-      return new FileSpool(folder, node, stepHost, deviceAssigner, cache, care, lock);
+      return new FileSpool(folder, node, deviceAssigner, cache, care, lock);
     } catch (IOException | RuntimeException e) {
       lock.close();
       throw e;
@@ -90,7 +92,6 @@ public final class FileSpool implements Spool, Closeable {
   private FileSpool(
       Path folder,
       String node,
-      String stepHost,
       DeviceAssigner deviceAssigner,
       CacheAllocator cache,
       CareSettings care,
@@ -101,9 +102,9 @@ public final class FileSpool implements Spool, Closeable {
     this.care = care;
     this.folder = folder;
     this.node = node;
-    this.stepHost = stepHost;
+
     this.lock = lock;
-    for (String name : List.of("bin", "login", "pam", "runs")) {
+    for (String name : List.of("bin", "helpers", "login", "pam", "runs")) {
       Files.createDirectories(folder.resolve(name), PRIVATE);
     }
     Path state = folder.resolve("state");
@@ -189,12 +190,28 @@ public final class FileSpool implements Spool, Closeable {
     if (journal.isDamaged()) {
       note("%s is damaged, so job %d fails with its result lost.".formatted(file, run.getJob()));
     }
-    if (!report.getEnd().hasConsumption()) {
+    if (!report.hasEnd()) {
       return report;
     }
-    RunReport.Builder measured = report.toBuilder();
-    measured.getEndBuilder().getConsumptionBuilder().addAllCachePoints(cache.points(run));
-    return measured.build();
+    RunReport.Builder whole = report.toBuilder();
+    RunEnd.Builder end =
+        whole
+            .getEndBuilder()
+            .addAllSteps(records().steps(run, Optional.of(report.getEnd().getTime())));
+    records().activity(run).ifPresent(end::addActivity);
+    if (end.hasConsumption()) {
+      end.getConsumptionBuilder().addAllCachePoints(cache.points(run));
+    }
+    return whole.build();
+  }
+
+  public RunRecords records() {
+    return new RunRecords(folder.resolve("runs"));
+  }
+
+  /** It must be called before the first run is recorded. */
+  public void offer(StepSetup setup) {
+    steps = setup;
   }
 
   /**
@@ -290,7 +307,8 @@ public final class FileSpool implements Spool, Closeable {
             .orElse(NodeShare.getDefaultInstance());
     DeviceAssigner.Grant grant = deviceAssigner.grant(run.getId(), share, this::isOver);
     Files.write(
-        path(run.getId(), RunFile.LAUNCH), LaunchRecord.of(run, node, stepHost, grant, care));
+        path(run.getId(), RunFile.LAUNCH),
+        LaunchRecord.of(run, node, requireNonNull(steps), grant, care));
     cache.hold(run.getId(), grant.cpus(), grant.ways());
     cache.applyOrWarn(this::isOver);
     if (run.getLaunch().getSweepCache() && !run.getHolds()) {
@@ -330,7 +348,7 @@ public final class FileSpool implements Spool, Closeable {
     lock.close();
   }
 
-  private static byte[] read(Path file) throws IOException {
+  static byte[] read(Path file) throws IOException {
     try {
       return Files.readAllBytes(file);
     } catch (NoSuchFileException e) {

@@ -3,39 +3,35 @@ package dev.allot.agent.spool;
 import dev.allot.agent.cache.CacheAllocator;
 import dev.allot.agent.care.CareSettings;
 import dev.allot.agent.limits.DeviceAssigner;
-import dev.allot.api.internal.v1.Allocation;
 import dev.allot.api.internal.v1.Invocation;
 import dev.allot.api.internal.v1.Launch;
 import dev.allot.api.internal.v1.LimitWarning;
 import dev.allot.api.internal.v1.Run;
 import dev.allot.api.v1.Job;
 import dev.allot.api.v1.NodeShare;
+import dev.allot.slurm.launch.Apptainer;
 import dev.allot.slurm.launch.FilePattern;
+import dev.allot.slurm.launch.GpuVariables;
 import dev.allot.slurm.launch.JobEnvironment;
 import dev.allot.slurm.launch.PbsEnvironment;
 import dev.allot.slurm.launch.RawInvocation;
-import dev.allot.slurm.values.HostList;
-import java.security.SecureRandom;
 import java.util.Arrays;
-import java.util.Base64;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Writes the file that tells a supervisor how to start a run. */
 final class LaunchRecord {
   private static final String DEFAULT_OUTPUT = "slurm-%j.out";
   private static final int MAX_PATH = 4096;
 
-  private static final int SECRET_BYTES = 24;
-  private static final SecureRandom RANDOM = new SecureRandom();
-
   private LaunchRecord() {}
 
   static byte[] of(
-      Run run, String node, String stepHost, DeviceAssigner.Grant grant, CareSettings care) {
+      Run run, String node, StepSetup setup, DeviceAssigner.Grant grant, CareSettings care) {
     Launch launch = run.getLaunch();
     Job job = launch.getJob();
     Invocation invocation = launch.getInvocation();
@@ -69,14 +65,40 @@ final class LaunchRecord {
           .add("warning_ms", warning.getSeconds() * 1000L);
     }
     add(fields, grant);
-    addSteps(fields, run, stepHost);
+    StepRecord.add(fields, run, setup, grant);
+    if (!run.getHolds() && !job.getContainerImage().isEmpty()) {
+      addWrapper(fields, job, setup, grant, care);
+    }
+    NodeShare share =
+        run.getSharesList().stream()
+            .filter(one -> one.getNode().equals(node))
+            .findFirst()
+            .orElse(NodeShare.getDefaultInstance());
+    fields
+        .add("node_count", Math.max(launch.getNodeCount(), run.getSharesCount()))
+        .add(
+            "gpu_indices",
+            share.getGpuIndicesList().stream()
+                .sorted()
+                .map(String::valueOf)
+                .collect(Collectors.joining(",")));
     grant.variables().forEach((name, value) -> fields.add("device_env", name + "=" + value));
     // Tasks get these from their node too, whatever srun exports.
     launch.getAccessMap().forEach((name, value) -> fields.add("device_env", name + "=" + value));
     RawInvocation.arguments(invocation).forEach(argument -> fields.add("arg", argument));
     Map<String, String> variables = RawInvocation.variables(invocation);
-    variables.keySet().removeIf(JobEnvironment::isJobVariable);
+    variables
+        .keySet()
+        .removeIf(
+            name -> JobEnvironment.isJobVariable(name) && !JobEnvironment.isStepDefault(name));
     variables.putAll(JobEnvironment.of(launch, node));
+    if (!grant.variables().isEmpty()) {
+      variables.keySet().removeAll(GpuVariables.ALL);
+    }
+    if (!run.getHolds()) {
+      variables.putAll(JobEnvironment.ofComponent(job));
+    }
+    run.getComponentPortsList().forEach(port -> variables.putAll(port.getVariablesMap()));
     variables.putAll(grant.variables());
     variables.putAll(launch.getAccessMap());
     variables.forEach((name, value) -> fields.add("env", name + "=" + value));
@@ -92,31 +114,28 @@ final class LaunchRecord {
     return numbers(record, CacheAllocator.WAYS).findFirst().orElse(0);
   }
 
-  private static IntStream numbers(byte[] record, String key) {
+  static IntStream numbers(byte[] record, String key) {
     return Arrays.stream(FieldRecord.parse(record).getOrDefault(key, "").split(",", -1))
         .filter(word -> word.matches("\\d{1,9}"))
         .mapToInt(Integer::parseInt);
   }
 
-  private static void addSteps(FieldRecord fields, Run run, String host) {
-    Job job = run.getLaunch().getJob();
-    byte[] secret = new byte[SECRET_BYTES];
-    RANDOM.nextBytes(secret);
-    String nodes = HostList.compress(run.getSharesList().stream().map(NodeShare::getNode).toList());
-    Allocation allocation =
-        Allocation.newBuilder().setJob(job).addAllOtherPorts(run.getOtherPortsList()).build();
-    fields
-        .add("holds", run.getHolds() ? 1 : 0)
-        .add("step_host", host)
-        .add(
-            "step_credential",
-            String.join(
-                "/",
-                RunFile.stem(run.getId()),
-                job.getOwner(),
-                nodes,
-                HexFormat.of().formatHex(secret)))
-        .add("allocation", Base64.getEncoder().encodeToString(allocation.toByteArray()));
+  /** The script's own folder is in /tmp, which a container has too. */
+  private static void addWrapper(
+      FieldRecord fields, Job job, StepSetup setup, DeviceAssigner.Grant grant, CareSettings care) {
+    List<String> folders =
+        Stream.of(
+                job.getWorkDir(),
+                care.scratch(),
+                setup.helper() == null ? null : setup.helper().home())
+            .filter(Objects::nonNull)
+            .map(Object::toString)
+            .toList();
+    Apptainer.words(setup.apptainer(), job.getContainerImage(), folders, grant.variables())
+        .forEach(word -> fields.add("wrapper", word));
+    if (setup.helper() != null) {
+      fields.add("env", "APPTAINERENV_APPEND_PATH=" + setup.helper().home().resolve("bin"));
+    }
   }
 
   private static void add(FieldRecord fields, DeviceAssigner.Grant grant) {

@@ -17,6 +17,10 @@ public enum RunFile {
    * A FIFO with a byte for each change of the journal. It has a writer while a supervisor lives.
    */
   EVENTS,
+  /** The starts and ends of its steps, on its first node. */
+  STEPS,
+  /** What it has used, as a {@link dev.allot.api.v1.NodeActivity}. */
+  ACTIVITY,
   JOURNAL;
 
   private static final Pattern NAME = Pattern.compile("(\\d{1,18})\\.(\\d{1,9})\\.[a-z]+");

@@ -79,6 +79,16 @@ public final class SupervisorProgram {
     return start("launch", spool, rootRule, Long.toString(killGrace.toMillis()));
   }
 
+  /**
+   * Says of each library that it loads on demand whether it is there, as "tls=1" and
+   * "pmix=VERSION".
+   */
+  List<String> libraries() throws IOException {
+    try (InputStream answer = start("libraries").getInputStream()) {
+      return List.of(new String(answer.readAllBytes(), UTF_8).split("\0", -1));
+    }
+  }
+
   /** Ends a claimed run whose supervisor is gone. */
   void settle(RunId id) throws IOException, InterruptedException {
     finish(start("settle", spool, RunFile.stem(id)));

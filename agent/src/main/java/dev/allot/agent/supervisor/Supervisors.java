@@ -4,6 +4,7 @@ import static java.lang.System.Logger.Level.WARNING;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.allot.agent.activity.ActivitySampler;
 import dev.allot.agent.core.AgentCore;
 import dev.allot.agent.core.Processes;
 import dev.allot.agent.spool.FieldRecord;
@@ -40,6 +41,7 @@ public final class Supervisors implements Processes {
   private final FileSpool spool;
   private final SupervisorProgram program;
   private final SupervisorLauncher launcher;
+  private final ActivitySampler sampler;
   private final ExecutorService threads;
   private final Consumer<Consumer<AgentCore>> toCore;
 
@@ -50,10 +52,12 @@ public final class Supervisors implements Processes {
   public Supervisors(
       FileSpool spool,
       SupervisorProgram program,
+      ActivitySampler sampler,
       ExecutorService threads,
       Consumer<Consumer<AgentCore>> toCore) {
     this.spool = spool;
     this.program = program;
+    this.sampler = sampler;
     this.launcher = new SupervisorLauncher(program);
     this.threads = threads;
     this.toCore = toCore;
@@ -99,6 +103,13 @@ public final class Supervisors implements Processes {
           signal.getId(),
           new FieldRecord()
               .add("notice", "slurmstepd: error: " + Printable.line(signal.getNotice()) + "\n"));
+    } else if (SIGNAL_NAME.matcher(signal.getToStep().getName()).matches()) {
+      order(
+          signal.getId(),
+          new FieldRecord()
+              .add(
+                  "signal_step",
+                  signal.getToStep().getStep() + " " + signal.getToStep().getName()));
     } else if (SIGNAL_NAME.matcher(signal.getName()).matches()) {
       String key =
           signal.getScriptOnly()
@@ -126,6 +137,7 @@ public final class Supervisors implements Processes {
               return;
             }
             claimed.complete(null);
+            sampler.follow(id);
             RunReport last = awaitEnd(id);
             lastOrders.remove(id);
             toCore.accept(core -> core.onReport(last));
@@ -157,6 +169,7 @@ public final class Supervisors implements Processes {
     while (true) {
       try {
         followSupervisor(id);
+        sampler.finish(id);
         RunReport report = spool.report(id);
         if (report.hasEnd()) {
           return report;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.allot.api.internal.v1.AttachRequest;
 import dev.allot.api.internal.v1.EndCause;
 import dev.allot.api.internal.v1.Hello;
+import dev.allot.api.internal.v1.Inspect;
 import dev.allot.api.internal.v1.OpenOutput;
 import dev.allot.api.internal.v1.Run;
 import dev.allot.api.internal.v1.RunEnd;
@@ -208,6 +209,9 @@ final class FakeNode implements Spool, Processes, Uplink, Timers {
 
   @Override
   public void sendOutput(OpenOutput order, boolean follow) {}
+
+  @Override
+  public void sendFindings(Inspect order) {}
 
   @Override
   public void stopFollowing(RunId id) {}

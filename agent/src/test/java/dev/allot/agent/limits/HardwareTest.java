@@ -257,8 +257,10 @@ class HardwareTest {
         List.of(
             new Gpu("t4", files.get(0), "").withheld(),
             new Gpu("a100", files.get(1), ""),
-            new Gpu("1g", files.get(2), "MIG-1", List.of(files.get(3)), true),
-            new Gpu("1g", files.get(2), "MIG-2", List.of(files.get(4)), true));
+            new Gpu(
+                "1g", files.get(2), "MIG-1", List.of(files.get(3)), true, Gpu.Vendor.NVIDIA, ""),
+            new Gpu(
+                "1g", files.get(2), "MIG-2", List.of(files.get(4)), true, Gpu.Vendor.NVIDIA, ""));
     DeviceAssigner deviceAssigner = new DeviceAssigner(new Hardware(List.of(), gpus, folder));
 
     DeviceAssigner.Grant whole =

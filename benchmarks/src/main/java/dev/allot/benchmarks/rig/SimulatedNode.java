@@ -15,6 +15,7 @@ import dev.allot.api.internal.v1.AttachRequest;
 import dev.allot.api.internal.v1.AttachResponse;
 import dev.allot.api.internal.v1.EndCause;
 import dev.allot.api.internal.v1.Hello;
+import dev.allot.api.internal.v1.Inspect;
 import dev.allot.api.internal.v1.OpenOutput;
 import dev.allot.api.internal.v1.Run;
 import dev.allot.api.internal.v1.RunEnd;
@@ -221,6 +222,9 @@ final class SimulatedNode implements Spool, Processes, Uplink, Timers {
 
   @Override
   public void sendOutput(OpenOutput order, boolean follow) {}
+
+  @Override
+  public void sendFindings(Inspect order) {}
 
   @Override
   public void stopFollowing(RunId id) {}

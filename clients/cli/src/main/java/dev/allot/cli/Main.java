@@ -11,6 +11,7 @@ import dev.allot.cli.shell.OutputClosedException;
 import dev.allot.cli.shell.Shell;
 import dev.allot.cli.shell.ThisProcess;
 import dev.allot.cli.slurm.SlurmCommand;
+import dev.allot.cli.warm.CallHandler;
 import dev.allot.cli.warm.WarmServer;
 import dev.allot.client.ClientException;
 import java.io.BufferedOutputStream;
@@ -23,7 +24,6 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /** Runs the command that the first argument names, which is allot or a Slurm-named command. */
 public final class Main {
@@ -39,6 +39,14 @@ public final class Main {
     if (warm) {
       WarmServer.serve(Path.of(args[1]), COMMANDS);
       return;
+    }
+    if (args.length == 1 && args[0].equals("allot-steps")) {
+      WarmServer.serve(null, COMMANDS);
+      return;
+    }
+    if (args.length == 1 && args[0].equals("allot-once")) {
+      new CallHandler(COMMANDS).serveInherited();
+      System.exit(0);
     }
     boolean launches = launches(args);
     Path directory = ThisProcess.directory();
@@ -97,7 +105,7 @@ public final class Main {
               () ->
                   new CommandException(
                       CommandException.BAD_USAGE,
-                      "the first argument must be allot, sbatch, srun, salloc, squeue, sinfo, scontrol, scancel, sdiag, scrontab, sacct, seff, sacctmgr, sshare or sprio"))
+                      "the first argument must be allot, sbatch, srun, salloc, sattach, sbcast, sstat, squeue, sinfo, scontrol, scancel, sdiag, scrontab, sacct, seff, sacctmgr, sshare or sprio"))
           .run(arguments);
     } catch (CommandException e) {
       shell.error(e.getMessage());
@@ -116,7 +124,7 @@ public final class Main {
   /** Whether the command hands its arguments and variables on to a program. */
   private static boolean launches(String[] args) {
     return args.length > 1
-        ? Set.of("sbatch", "srun", "salloc").contains(args[0]) || args[1].equals("submit")
+        ? args[0].equals("sbatch") || args[1].equals("submit")
         : args.length == 1;
   }
 

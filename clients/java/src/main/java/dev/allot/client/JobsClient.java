@@ -4,39 +4,49 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.Empty;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
+import dev.allot.api.v1.Activity;
 import dev.allot.api.v1.BatchControlJobsRequest;
 import dev.allot.api.v1.BatchControlJobsResponse;
 import dev.allot.api.v1.GetJobRequest;
 import dev.allot.api.v1.HoldJobRequest;
 import dev.allot.api.v1.Job;
 import dev.allot.api.v1.JobState;
+import dev.allot.api.v1.JobStep;
 import dev.allot.api.v1.JobView;
 import dev.allot.api.v1.ListJobsRequest;
 import dev.allot.api.v1.ListJobsResponse;
+import dev.allot.api.v1.ListStepsRequest;
+import dev.allot.api.v1.ListStepsResponse;
 import dev.allot.api.v1.NotifyJobRequest;
 import dev.allot.api.v1.ReadJobOutputRequest;
 import dev.allot.api.v1.RequeueJobRequest;
 import dev.allot.api.v1.SignalJobRequest;
 import dev.allot.api.v1.SubmitJobRequest;
 import dev.allot.api.v1.TestJobResponse;
+import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.jobs.ArrayRows;
 import dev.allot.slurm.jobs.JobFacts;
 import dev.allot.slurm.jobs.JobSelection;
+import dev.allot.slurm.values.JobRef;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Submits, lists, changes and follows jobs. An id names a job ("12"), or tasks of an array
- * ("12_3").
+ * Submits, lists, changes and follows jobs. An id names a job ("12"), tasks of an array ("12_3"),
+ * or a component ("12+1").
  */
 public final class JobsClient {
   private static final int PAGE_SIZE = 10_000;
@@ -107,12 +117,21 @@ public final class JobsClient {
    * one at a time.
    */
   public void forEach(JobSelection selection, Consumer<Job> rows) {
-    List<String> ids = selection.request().getIdsList();
+    List<String> named = selection.request().getIdsList();
+    List<String> ids = new ArrayList<>(named.stream().map(this::number).toList());
+    Set<String> whole = new HashSet<>(named);
     Set<String> seen = new HashSet<>();
     // An array's rows depend on its tasks, which may come on a later page.
     List<Job> ofArrays = new ArrayList<>();
     Consumer<Job> take =
         job -> {
+          // A leader's number stands for all its components.
+          if (job.hasComponent()
+              && job.getComponent().getOffset() == 0
+              && whole.remove(job.getId())) {
+            LongStream.range(1, job.getComponent().getCount())
+                .forEach(offset -> ids.add(Long.toString(Long.parseLong(job.getId()) + offset)));
+          }
           if (!selection.keeps(job) || (!ids.isEmpty() && !seen.add(job.getId()))) {
             return;
           }
@@ -122,14 +141,15 @@ public final class JobsClient {
             rows.accept(job);
           }
         };
-    for (int from = 0;
+    for (int from = 0, to;
         !selection.matchesNothing() && from < Math.max(1, ids.size());
-        from += IDS_PER_REQUEST) {
+        from = Math.max(1, to)) {
+      to = Math.min(ids.size(), from + IDS_PER_REQUEST);
       readPages(
           selection.request().toBuilder()
               .setPageSize(PAGE_SIZE)
               .clearIds()
-              .addAllIds(ids.subList(from, Math.min(ids.size(), from + IDS_PER_REQUEST))),
+              .addAllIds(ids.subList(from, to)),
           take);
     }
     ArrayRows.of(ofArrays, selection).forEach(rows);
@@ -240,6 +260,74 @@ public final class JobsClient {
             .build());
   }
 
+  /** With KILL the step is cancelled. */
+  public Job signalStep(String id, int step, String signal) {
+    return call(
+        RetryRule.AT_MOST_ONCE,
+        "POST",
+        path(id) + ":signal",
+        SignalJobRequest.newBuilder().setSignal(signal).setStep(step).build());
+  }
+
+  /** What a job is using, or what was kept of that when it ended. */
+  public Activity activity(String id) {
+    return client.get(path(id) + "/activity", Activity.getDefaultInstance());
+  }
+
+  /**
+   * The same jobs, with the steps of those that run.
+   *
+   * @param unreachable gets the id of each job whose steps cannot be had now
+   */
+  public List<Job> withLiveSteps(
+      List<Job> jobs, boolean runningOnly, Consumer<String> unreachable) {
+    List<String> ids =
+        new ArrayList<>(
+            jobs.stream()
+                .filter(
+                    job ->
+                        job.getAllocationCount() > 0
+                            && !job.hasArray()
+                            && !JobFacts.hasEnded(job)
+                            && !job.getDetailsWithheld())
+                .map(Job::getId)
+                .toList());
+    Map<String, List<JobStep>> steps = new HashMap<>();
+    while (!ids.isEmpty()) {
+      List<String> some = ids.subList(0, Math.min(ids.size(), IDS_PER_REQUEST));
+      ListStepsResponse found;
+      try {
+        found =
+            client
+                .withRetryLimit(Duration.ZERO)
+                .get(
+                    "/v1/steps",
+                    ListStepsRequest.newBuilder()
+                        .addAllJobIds(some)
+                        .setRunningOnly(runningOnly)
+                        .build(),
+                    ListStepsResponse.getDefaultInstance());
+      } catch (ApiException e) {
+        if (!e.isOutage()) {
+          throw e;
+        }
+        ids.forEach(unreachable);
+        break;
+      }
+      some.clear();
+      found.getJobsList().forEach(job -> steps.put(job.getJobId(), job.getStepsList()));
+      found.getUnreachableJobIdsList().forEach(unreachable);
+      ids.addAll(found.getRemainingJobIdsList());
+    }
+    return jobs.stream()
+        .map(
+            job ->
+                steps.containsKey(job.getId())
+                    ? job.toBuilder().addAllSteps(steps.get(job.getId())).build()
+                    : job)
+        .toList();
+  }
+
   /** Like {@link #get}, but waits as long for an outage to end as {@link #awaitEnd} does. */
   public Job getPatiently(String id) {
     return get(RetryRule.FOLLOWING, id, JobView.JOB_VIEW_BASIC);
@@ -310,7 +398,23 @@ public final class JobsClient {
     return client.call(rule, verb, target, request, Job.getDefaultInstance());
   }
 
-  private static String path(String id) {
-    return "/v1/jobs/" + HttpTransport.segment(id);
+  private String path(String id) {
+    return "/v1/jobs/" + HttpTransport.segment(number(id));
+  }
+
+  /** The job's own number for a component such as "12+1", and any other id as it is. */
+  public String number(String id) {
+    return JobRef.component(id)
+        .map(
+            named -> {
+              Job leader = get(named.getKey(), JobView.JOB_VIEW_BRIEF);
+              if (leader.getComponent().getOffset() > 0
+                  || named.getValue() >= Math.max(1, leader.getComponent().getCount())) {
+                throw new SyntaxException(
+                    "Invalid job id " + id + ": job " + named.getKey() + " has no such component");
+              }
+              return Long.toString(Long.parseLong(named.getKey()) + named.getValue());
+            })
+        .orElse(id);
   }
 }

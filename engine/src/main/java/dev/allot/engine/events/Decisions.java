@@ -56,6 +56,9 @@ public record Decisions(
   /** The run should get a signal. */
   public record Send(long jobId, int attempt, Event.Signal signal) implements Order {}
 
+  /** One step of the run should get a signal. */
+  public record SendToStep(long jobId, int attempt, Event.StepSignal signal) implements Order {}
+
   /** Has a line written to a run's output, once. */
   public record Tell(long jobId, int attempt, String text) implements Order {}
 

@@ -32,13 +32,24 @@ public sealed interface Event {
    * @param dependencies with every term open
    * @param array present to make the job an array
    * @param byAdministrator whether it may have a negative nice value
+   * @param followers the other components, if it leads a heterogeneous job
    */
   record Submission(
       JobSpec spec,
       boolean held,
       Dependencies dependencies,
       @Nullable ArrayProgress array,
-      boolean byAdministrator) {
+      boolean byAdministrator,
+      List<JobSpec> followers) {
+    public Submission(
+        JobSpec spec,
+        boolean held,
+        Dependencies dependencies,
+        @Nullable ArrayProgress array,
+        boolean byAdministrator) {
+      this(spec, held, dependencies, array, byAdministrator, List.of());
+    }
+
     public Submission(JobSpec spec, boolean held) {
       this(spec, held, Dependencies.NONE, null, false);
     }
@@ -92,6 +103,9 @@ public sealed interface Event {
 
   /** A signal for a running job. */
   record Signal(String name, Reach reach) implements Action {}
+
+  /** A signal for the tasks of one of its steps. */
+  record StepSignal(int step, String name) implements Action {}
 
   /** Which of a job's processes get a signal. */
   enum Reach {

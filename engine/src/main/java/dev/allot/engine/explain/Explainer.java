@@ -53,6 +53,9 @@ public record Explainer(
       return notWaiting(whole, asked);
     }
     Job job = TaskWaits.subject(whole, asked);
+    if (asked.spec().component().follows() && job.id() != asked.id()) {
+      return explain(whole, job);
+    }
     Snapshot snapshot = SnapshotCutoff.around(whole, job);
     long work = QueueForecast.work(snapshot);
     Reason reason = snapshot.reason(job);

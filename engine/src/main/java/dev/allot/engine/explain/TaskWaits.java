@@ -8,6 +8,7 @@ import dev.allot.engine.model.jobs.ArrayTask;
 import dev.allot.engine.model.jobs.Dependencies;
 import dev.allot.engine.model.jobs.IndexSet;
 import dev.allot.engine.model.jobs.Job;
+import dev.allot.engine.model.jobs.JobState;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -18,9 +19,16 @@ public final class TaskWaits {
 
   /**
    * The job whose wait is this one's. For a waiting task that is its array, unless it depends on
-   * tasks of its own that have yet to complete.
+   * tasks of its own that have yet to complete. For a later component it is its leader.
    */
   public static Job subject(Snapshot snapshot, Job job) {
+    Job leader =
+        job.state() == JobState.PENDING && job.spec().component().follows()
+            ? snapshot.jobs().get(job.spec().component().leaderId())
+            : null;
+    if (leader != null) {
+      return leader;
+    }
     Job array = job.isStandIn() && job.ending() == null ? snapshot.jobs().get(job.id()) : null;
     if (array == null) {
       return job;

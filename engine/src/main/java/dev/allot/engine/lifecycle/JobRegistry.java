@@ -191,6 +191,14 @@ public final class JobRegistry {
 
   /** Moves a job, as already edited for its new state, through the life cycle. */
   public void move(Job edited, Lifecycle.Trigger trigger, long nowMillis) {
+    moveAlone(edited, trigger, nowMillis);
+    if (edited.spec().component().exists()) {
+      ComponentEnds.follow(this, get(edited.id()), nowMillis);
+    }
+  }
+
+  /** The same, with no regard to its other components. */
+  void moveAlone(Job edited, Lifecycle.Trigger trigger, long nowMillis) {
     Lifecycle.Transition transition =
         Lifecycle.next(edited.state(), trigger)
             .orElseThrow(

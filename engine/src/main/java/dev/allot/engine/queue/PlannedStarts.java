@@ -109,6 +109,7 @@ public final class PlannedStarts {
 
   void hold(PlannedStart plan) {
     cluster.book(plan.booking());
+    plan.followers().forEach(cluster::book);
     held.put(plan.job().id(), plan);
     remember(plan);
   }
@@ -130,7 +131,7 @@ public final class PlannedStarts {
   @Nullable PlannedStart lift(Job job) {
     PlannedStart plan = held.remove(job.id());
     if (plan != null) {
-      cluster.unbook(plan.booking());
+      unbook(plan);
     }
     return plan;
   }
@@ -140,11 +141,16 @@ public final class PlannedStarts {
     if (cutShort) {
       former.forEach(made::putIfAbsent);
     }
-    held.values().forEach(plan -> cluster.unbook(plan.booking()));
+    held.values().forEach(this::unbook);
     resumptions.forEach(cluster::unbook);
     held.clear();
     resumptions.clear();
     former = made;
     made = new HashMap<>();
+  }
+
+  private void unbook(PlannedStart plan) {
+    cluster.unbook(plan.booking());
+    plan.followers().forEach(cluster::unbook);
   }
 }

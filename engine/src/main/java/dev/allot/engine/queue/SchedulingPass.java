@@ -414,8 +414,10 @@ public final class SchedulingPass {
         < in.backfill().depth();
   }
 
+  /** A heterogeneous job does not, since room for one component would not start it. */
   private boolean mayPreempt(Candidate candidate) {
-    return candidate.eligible().combinedTier() > lowestPreemptible
-        || !candidate.eligible().qos().preempts().isEmpty();
+    return (candidate.eligible().combinedTier() > lowestPreemptible
+            || !candidate.eligible().qos().preempts().isEmpty())
+        && !candidate.job().spec().component().exists();
   }
 }

@@ -143,6 +143,14 @@ final class StartAttempts {
     if (isLimited(candidate)) {
       return Result.LIMITED;
     }
+    int components = candidate.job().spec().component().count();
+    if (components > 0) {
+      Result together =
+          new ComponentStarts(candidate, in, jobs, this, fitter, nowMillis).start(candidate, waits);
+      changes += together == Result.STARTED ? components : 0;
+      starts += together == Result.STARTED ? components : 0;
+      return together;
+    }
     Request request = candidate.job().spec().request();
     List<SpreadOption> shapes = candidate.eligible().shapes();
     Result result = start(candidate, request, shapes);
@@ -210,14 +218,17 @@ final class StartAttempts {
     Job job = candidate.job();
     long before = fromMillis + (reservedAgainst ? RESERVED_AHEAD_MILLIS : AHEAD_MILLIS);
     Optional<PlannedStart> plan =
-        planner
-            .earliest(
-                job,
-                candidate.eligible(),
-                fromMillis,
-                before,
-                plannedStarts.former(candidate, soonest))
-            .map(booking -> new PlannedStart(job, candidate.eligible(), booking, soonest));
+        job.spec().component().exists()
+            ? new ComponentStarts(candidate, in, jobs, this, fitter, nowMillis)
+                .plan(candidate, fromMillis, before, soonest)
+            : planner
+                .earliest(
+                    job,
+                    candidate.eligible(),
+                    fromMillis,
+                    before,
+                    plannedStarts.former(candidate, soonest))
+                .map(booking -> new PlannedStart(job, candidate.eligible(), booking, soonest));
     plan.ifPresent(plannedStarts::remember);
     return plan;
   }
@@ -320,7 +331,7 @@ final class StartAttempts {
   }
 
   /** The job's limit, cut to what its partition, QOS, account, deadline and reservation leave. */
-  private long longestMillis(JobSpec spec, EligiblePartition eligible) {
+  long longestMillis(JobSpec spec, EligiblePartition eligible) {
     long seconds = JobSpec.plannedMillis(spec.limitSeconds()) / 1000;
     seconds =
         within(within(seconds, eligible.partition().maxSeconds()), eligible.qos().maxSeconds());
@@ -359,8 +370,12 @@ final class StartAttempts {
   /** Planned jobs count too, or this job could use up the quota that one of them will need. */
   private Optional<Obstacle> overLimit(
       Candidate candidate, List<NodeAllocation> parts, long endMillis) {
-    Qos qos = candidate.eligible().qos();
-    JobSpec spec = candidate.job().spec();
+    return overLimit(candidate.job().spec(), candidate.eligible(), parts, endMillis);
+  }
+
+  Optional<Obstacle> overLimit(
+      JobSpec spec, EligiblePartition eligible, List<NodeAllocation> parts, long endMillis) {
+    Qos qos = eligible.qos();
     Optional<Obstacle> capped = in.associationLimits().exceeded(spec, parts);
     if (capped.isPresent() || !qos.hasLimits()) {
       return capped;

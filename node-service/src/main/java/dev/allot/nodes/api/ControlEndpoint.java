@@ -2,12 +2,16 @@ package dev.allot.nodes.api;
 
 import dev.allot.api.internal.v1.ControlRequest;
 import dev.allot.api.internal.v1.ControlResponse;
+import dev.allot.api.internal.v1.InspectRunsRequest;
+import dev.allot.api.internal.v1.InspectRunsResponse;
 import dev.allot.api.internal.v1.NodeControlServiceGrpc;
 import dev.allot.api.internal.v1.ReadOutputRequest;
 import dev.allot.api.internal.v1.ReadOutputResponse;
 import dev.allot.nodes.leader.NodeLeader;
 import dev.allot.nodes.leader.NodeTerm;
+import dev.allot.nodes.output.InspectionRelay;
 import dev.allot.nodes.output.OutputRelay;
+import dev.allot.platform.rpc.Replies;
 import dev.allot.platform.rpc.ResponseStream;
 import io.grpc.stub.ServerCallStreamObserver;
 import io.grpc.stub.StreamObserver;
@@ -21,8 +25,10 @@ class ControlEndpoint extends NodeControlServiceGrpc.NodeControlServiceImplBase 
 
   private final NodeLeader leader;
   private final OutputRelay relay;
+  private final InspectionRelay inspections;
 
-  ControlEndpoint(NodeLeader leader, OutputRelay relay) {
+  ControlEndpoint(NodeLeader leader, OutputRelay relay, InspectionRelay inspections) {
+    this.inspections = inspections;
     this.leader = leader;
     this.relay = relay;
   }
@@ -37,5 +43,11 @@ class ControlEndpoint extends NodeControlServiceGrpc.NodeControlServiceImplBase 
   @Override
   public void readOutput(ReadOutputRequest request, StreamObserver<ReadOutputResponse> observer) {
     ResponseStream.serve(observer, reader -> relay.read(request.getQuery(), reader));
+  }
+
+  @Override
+  public void inspectRuns(
+      InspectRunsRequest request, StreamObserver<InspectRunsResponse> observer) {
+    Replies.reply(observer, inspections.inspect(request.getInspectionsList()));
   }
 }

@@ -1,7 +1,9 @@
 package dev.allot.nodes.core;
 
 import com.google.protobuf.FieldMask;
+import dev.allot.api.internal.v1.Inspect;
 import dev.allot.api.internal.v1.OpenOutput;
+import dev.allot.api.v1.Capability;
 import dev.allot.api.v1.Drain;
 import dev.allot.api.v1.Node;
 import dev.allot.api.v1.NodeState;
@@ -17,6 +19,7 @@ import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.values.GenericResources;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
@@ -235,5 +238,16 @@ public final class NodeOperations {
         .listedAfter("")
         .filter(node -> node.amongMany && node.stored.verdict() == SilenceVerdict.NONE)
         .count();
+  }
+
+  /** Passes an inspection on, and says whether its node is there to answer. */
+  public boolean inspect(Inspect order) {
+    Optional<Driver> driver =
+        inventory
+            .find(order.getInspection().getNode())
+            .filter(node -> node.backend().can(Capability.CAPABILITY_STEPS))
+            .map(node -> node.driver);
+    driver.ifPresent(present -> present.inspect(order));
+    return driver.isPresent();
   }
 }

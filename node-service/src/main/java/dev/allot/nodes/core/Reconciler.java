@@ -22,6 +22,7 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -104,14 +105,17 @@ final class Reconciler {
     if (run == null) {
       return;
     }
-    for (NodeEntry node : signal.getScriptOnly() ? List.of(run.head) : run.shares.keySet()) {
+    for (NodeEntry node :
+        signal.getScriptOnly() || signal.hasToStep() ? List.of(run.head) : run.shares.keySet()) {
       Driver driver = node.driver;
       if (driver != null
           && node.backend()
               .can(
-                  signal.getNotice().isEmpty()
-                      ? Capability.CAPABILITY_SIGNALS
-                      : Capability.CAPABILITY_NOTICES)) {
+                  signal.hasToStep()
+                      ? Capability.CAPABILITY_STEPS
+                      : signal.getNotice().isEmpty()
+                          ? Capability.CAPABILITY_SIGNALS
+                          : Capability.CAPABILITY_NOTICES)) {
         driver.signal(node.name, signal, epoch);
       }
     }
@@ -206,6 +210,7 @@ final class Reconciler {
         report(run);
       }
       deliver(run, node);
+      run.leader().map(runs::get).ifPresent(leader -> deliver(leader, leader.head));
       if (run.takeChange()) {
         run.shares.keySet().forEach(each -> deliver(run, each));
       }
@@ -222,8 +227,23 @@ final class Reconciler {
       return;
     }
     Run order = run.order(node);
-    if (order.hasLaunch() && !order.getStop() && node.isCleaning()) {
+    boolean launches = order.hasLaunch() && !order.getStop();
+    if (launches && node.isCleaning()) {
       return;
+    }
+    // The script of a heterogeneous job starts only once all its other components hold their nodes.
+    if (launches && node.equals(run.head) && !run.followers().isEmpty()) {
+      List<StepPort> ports =
+          run.followers().stream()
+              .map(runs::get)
+              .filter(Objects::nonNull)
+              .map(TrackedRun::headPort)
+              .filter(port -> !port.getAddress().isEmpty())
+              .toList();
+      if (ports.size() < run.followers().size()) {
+        return;
+      }
+      order = order.toBuilder().addAllComponentPorts(ports).build();
     }
     run.delivered.add(node);
     node.present.putIfAbsent(run.id, RunReport.newBuilder().setId(run.id).build());

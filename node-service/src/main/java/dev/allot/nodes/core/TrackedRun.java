@@ -14,16 +14,20 @@ import dev.allot.api.internal.v1.RunReport;
 import dev.allot.api.internal.v1.StepPort;
 import dev.allot.api.internal.v1.StopReason;
 import dev.allot.api.v1.Consumption;
+import dev.allot.api.v1.NodeActivity;
 import dev.allot.api.v1.NodeShare;
 import dev.allot.api.v1.Quantities;
 import dev.allot.nodes.spi.Backend;
 import dev.allot.slurm.values.HostList;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +36,9 @@ import org.jspecify.annotations.Nullable;
  * ends on any node, it is ended on all.
  */
 final class TrackedRun {
+  private static final int MAX_ACTIVITY_BYTES = 3 << 20;
+  private static final int MAX_ACTIVE_NODES = 1024;
+
   final RunId id;
 
   /** Empty if it had started before this leader heard of it. */
@@ -150,6 +157,28 @@ final class TrackedRun {
         .filter(port -> !stops() && port.getCredential().startsWith(prefix));
   }
 
+  /** Its first node's port, or the empty one until it has started there. */
+  StepPort headPort() {
+    return headPort;
+  }
+
+  /** The run of the leader, if its job is a later component of a heterogeneous one. */
+  Optional<RunId> leader() {
+    int offset = wanted.getComponent().getOffset();
+    return offset == 0
+        ? Optional.empty()
+        : Optional.of(id.toBuilder().setJob(id.getJob() - offset).build());
+  }
+
+  /** The runs of the other components, if its job leads a heterogeneous one. */
+  List<RunId> followers() {
+    return wanted.getComponent().getOffset() > 0
+        ? List.of()
+        : IntStream.range(1, wanted.getComponent().getCount())
+            .mapToObj(offset -> id.toBuilder().setJob(id.getJob() + offset).build())
+            .toList();
+  }
+
   /** Whether its CPUs are free for another run. */
   boolean isSuspended() {
     return wanted.getSuspended();
@@ -219,7 +248,11 @@ final class TrackedRun {
       return false;
     }
     RunEnd.Builder end =
-        explained(scriptEnd).toBuilder().clearSteps().addAllSteps(scriptEnd.getStepsList());
+        explained(scriptEnd).toBuilder()
+            .clearSteps()
+            .addAllSteps(scriptEnd.getStepsList())
+            .clearActivity()
+            .addAllActivity(activity());
     if (end.getCause() == EndCause.END_CAUSE_NODE_DIED) {
       if (ends.size() < shares.size()) {
         return false;
@@ -246,6 +279,22 @@ final class TrackedRun {
     }
     report = report.toBuilder().setEnd(end).build();
     return true;
+  }
+
+  /** What its nodes sampled, in their order, for as long as one answer to a user has room. */
+  private List<NodeActivity> activity() {
+    List<NodeActivity> all = new ArrayList<>();
+    long bytes = 0;
+    for (NodeEntry node : shares.keySet()) {
+      for (NodeActivity own :
+          ends.getOrDefault(node, RunEnd.getDefaultInstance()).getActivityList()) {
+        bytes += own.getSerializedSize();
+        if (bytes <= MAX_ACTIVITY_BYTES && all.size() < MAX_ACTIVE_NODES) {
+          all.add(own.toBuilder().setNode(node.name).build());
+        }
+      }
+    }
+    return all;
   }
 
   private void end(NodeEntry node, RunEnd end, RunEnd asFailure) {

@@ -1,5 +1,6 @@
 package dev.allot.nodes.spi;
 
+import dev.allot.api.internal.v1.Inspect;
 import dev.allot.api.internal.v1.OpenOutput;
 import dev.allot.api.internal.v1.Run;
 import dev.allot.api.internal.v1.RunId;
@@ -33,6 +34,14 @@ public interface Driver {
 
   /** Has a file sent under the order's transfer id. Needs {@link Backend.Trait#SENDS_FILES}. */
   default void openOutput(OpenOutput order) {
+    throw new UnsupportedOperationException();
+  }
+
+  /**
+   * Has findings sent under the order's ticket. Called only if its backend has the capability of
+   * steps.
+   */
+  default void inspect(Inspect order) {
     throw new UnsupportedOperationException();
   }
 }

@@ -33,6 +33,7 @@ import dev.allot.nodes.drivers.agents.AgentEndpoint;
 import dev.allot.nodes.drivers.agents.AgentSource;
 import dev.allot.nodes.leader.NodeLeader;
 import dev.allot.nodes.leader.NodeTerm;
+import dev.allot.nodes.output.InspectionRelay;
 import dev.allot.nodes.output.OutputRelay;
 import dev.allot.platform.auth.AuthInterceptor;
 import dev.allot.platform.auth.BearerToken;
@@ -94,10 +95,11 @@ class EndpointsTest {
   void lead() throws Exception {
     signer = new TokenSigner(Keys.createIfAbsent(keys));
     OutputRelay relay = new OutputRelay(leader, List.of());
+    InspectionRelay inspections = new InspectionRelay(leader);
     server =
         NettyServerBuilder.forAddress(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0))
-            .addService(new AgentEndpoint(leader, relay, _ -> {}))
-            .addService(new ControlEndpoint(leader, relay))
+            .addService(new AgentEndpoint(leader, relay, inspections, _ -> {}))
+            .addService(new ControlEndpoint(leader, relay, inspections))
             .addService(new NodeEndpoint(leader))
             .intercept(new GrpcExceptionHandlerInterceptor(ApiErrors::toStatus))
             .intercept(

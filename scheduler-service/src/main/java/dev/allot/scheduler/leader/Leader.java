@@ -29,6 +29,7 @@ import dev.allot.scheduler.links.nodes.NodeLink;
 import dev.allot.scheduler.links.nodes.OrderEncoder;
 import dev.allot.scheduler.settings.SchedulerSettings;
 import dev.allot.scheduler.store.AccessStore;
+import dev.allot.scheduler.store.ActivityTable;
 import io.grpc.StatusRuntimeException;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -76,6 +77,7 @@ public class Leader implements TermListener {
   private final LaunchCredentials access;
   private final ServiceChannels peers;
   private final AccessStore shutOut;
+  private final ActivityTable activity;
   private final InstantSource clock;
   private final WriterMetrics metrics;
   private final Leadership leadership;
@@ -99,6 +101,7 @@ public class Leader implements TermListener {
       LaunchCredentials access,
       ServiceChannels peers,
       AccessStore shutOut,
+      ActivityTable activity,
       DataSource database,
       InstantSource clock,
       LeaderRoute route,
@@ -110,6 +113,7 @@ public class Leader implements TermListener {
     this.access = access;
     this.peers = peers;
     this.shutOut = shutOut;
+    this.activity = activity;
     this.clock = clock;
     this.metrics = metrics;
     this.leadership = new Leadership(database, route, this);
@@ -141,7 +145,8 @@ public class Leader implements TermListener {
         new NodeLink(
             peers,
             new OrderEncoder(epoch, contents, job -> access.additions(job, snapshot().policy())),
-            begun::post);
+            begun::post,
+            activity::offer);
     Thread.ofPlatform()
         .name("writer")
         .daemon()

@@ -49,7 +49,9 @@ public final class ServiceChannel {
                   List.of(
                       Map.of("service", NodeServiceGrpc.SERVICE_NAME),
                       Map.of(
-                          "service", NodeControlServiceGrpc.SERVICE_NAME, "method", "ReadOutput")),
+                          "service", NodeControlServiceGrpc.SERVICE_NAME, "method", "ReadOutput"),
+                      Map.of(
+                          "service", NodeControlServiceGrpc.SERVICE_NAME, "method", "InspectRuns")),
                   "retryPolicy",
                   Map.of(
                       "maxAttempts",

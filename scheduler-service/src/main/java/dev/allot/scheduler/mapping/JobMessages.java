@@ -113,6 +113,13 @@ public final class JobMessages {
     if (spec.requeue() != JobSpec.Requeue.IF_KNOWN_DEAD) {
       message.setRequeue(spec.requeue() == JobSpec.Requeue.ALWAYS);
     }
+    if (spec.component().exists()) {
+      message
+          .getComponentBuilder()
+          .setLeaderId(Long.toString(spec.component().leaderId()))
+          .setOffset(spec.component().offset())
+          .setCount(spec.component().count());
+    }
     Run run = job.run();
     if (run != null) {
       message.setStartTime(Timestamps.fromMillis(run.startMillis()));
@@ -124,7 +131,7 @@ public final class JobMessages {
           .setEndTime(Timestamps.fromMillis(ending.millis()))
           .setReason(ending.reason().word())
           .setMessage(ending.reason().message())
-          .addAllSteps(StepMessages.messages(ending.steps()));
+          .addAllSteps(StepMessages.shown(ending.steps()));
       Optional.ofNullable(ending.exitCode()).ifPresent(message::setExitCode);
       Optional.ofNullable(ending.signal()).ifPresent(message::setSignal);
       Optional.ofNullable(ending.consumption())

@@ -1,8 +1,10 @@
 package dev.allot.scheduler.mapping;
 
-import com.google.protobuf.util.Timestamps;
 import dev.allot.api.v1.JobStep;
 import dev.allot.engine.model.jobs.Step;
+import dev.allot.platform.database.StoredMessages;
+import dev.allot.slurm.jobs.JobSteps;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 
 /** A job's steps, as the API and the store hold them. */
@@ -17,32 +19,23 @@ public final class StepMessages {
     return steps.stream().map(StepMessages::message).toList();
   }
 
+  /** As the API shows them. Those that format 1 stored have no state. */
+  static List<JobStep> shown(List<Step> steps) {
+    return messages(steps).stream()
+        .map(
+            step ->
+                step.getStateValue() != 0
+                    ? step
+                    : step.toBuilder().setState(JobSteps.stateOfStatus(step)).build())
+        .toList();
+  }
+
   private static Step step(JobStep message) {
-    return new Step(
-        message.getNumber(),
-        message.getName(),
-        message.getNodeList(),
-        message.getNodes(),
-        message.getTasks(),
-        message.getCpus(),
-        Timestamps.toMillis(message.getStartTime()),
-        Timestamps.toMillis(message.getEndTime()),
-        message.getExitCode(),
-        message.getSignal());
+    return new Step(message.toByteString().toString(StandardCharsets.ISO_8859_1));
   }
 
   private static JobStep message(Step step) {
-    return JobStep.newBuilder()
-        .setNumber(step.number())
-        .setName(step.name())
-        .setNodeList(step.nodeList())
-        .setNodes(step.nodes())
-        .setTasks(step.tasks())
-        .setCpus(step.cpus())
-        .setStartTime(Timestamps.fromMillis(step.startMillis()))
-        .setEndTime(Timestamps.fromMillis(step.endMillis()))
-        .setExitCode(step.exitCode())
-        .setSignal(step.signal())
-        .build();
+    return StoredMessages.parse(
+        JobStep.parser(), step.packed().getBytes(StandardCharsets.ISO_8859_1));
   }
 }

@@ -7,6 +7,7 @@ import dev.allot.api.internal.v1.StoredPaths;
 import dev.allot.api.internal.v1.StoredRun;
 import dev.allot.api.internal.v1.StoredSpec;
 import dev.allot.api.internal.v1.StoredStart;
+import dev.allot.engine.model.jobs.Component;
 import dev.allot.engine.model.jobs.Dependencies;
 import dev.allot.engine.model.jobs.Job;
 import dev.allot.engine.model.jobs.JobEnd;
@@ -55,7 +56,7 @@ public final class StoredJobs {
     return new Job(
         stored.getId(),
         stored.getSubmitMillis(),
-        spec(stored.getSpec()),
+        spec(stored.getSpec(), stored.getId()),
         JobState.valueOf(stored.getState()),
         Job.Hold.valueOf(stored.getHold()),
         stored.getAttempt(),
@@ -105,10 +106,12 @@ public final class StoredJobs {
         .setInvocationHash(spec.payload().invocationHash())
         .setPaths(paths(spec.payload().paths()))
         .setImage(spec.payload().image())
+        .setComponentOffset(spec.component().offset())
+        .setComponentCount(spec.component().count())
         .build();
   }
 
-  private static JobSpec spec(StoredSpec stored) {
+  private static JobSpec spec(StoredSpec stored, long id) {
     return new JobSpec(
         stored.getOwner(),
         stored.getAccount(),
@@ -134,7 +137,13 @@ public final class StoredJobs {
                     .setCommand(stored.getCommand())
                     .setSubmitLine(stored.getSubmitLine())
                     .setStdinPath(stored.getStdinPath()))),
-        stored.hasProfile() ? ProfileMessages.profile(stored.getProfile()) : null);
+        stored.hasProfile() ? ProfileMessages.profile(stored.getProfile()) : null,
+        stored.getComponentCount() == 0
+            ? Component.NONE
+            : new Component(
+                id - stored.getComponentOffset(),
+                stored.getComponentOffset(),
+                stored.getComponentCount()));
   }
 
   private static StoredPaths paths(JobPaths paths) {

@@ -2,6 +2,7 @@ package dev.allot.scheduler.mapping;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.allot.api.v1.JobStep;
 import dev.allot.engine.model.jobs.ArrayProgress;
 import dev.allot.engine.model.jobs.ArrayTask;
 import dev.allot.engine.model.jobs.Dependencies;
@@ -20,6 +21,7 @@ import dev.allot.engine.model.resources.Constraints;
 import dev.allot.engine.model.resources.NodeAllocation;
 import dev.allot.engine.model.resources.Request;
 import dev.allot.engine.model.resources.Resources;
+import java.nio.charset.StandardCharsets;
 import java.util.BitSet;
 import java.util.EnumMap;
 import java.util.List;
@@ -87,8 +89,12 @@ class StoredJobsTest {
                     some(
                         () ->
                             new Step(
-                                small(), text(), text(), small(), small(), small(), small(),
-                                small(), small(), small())))),
+                                JobStep.newBuilder()
+                                    .setName(text())
+                                    .setTasks(small())
+                                    .build()
+                                    .toByteString()
+                                    .toString(StandardCharsets.ISO_8859_1))))),
         text(),
         small(),
         random.nextBoolean() ? Job.NOT_ELIGIBLE : large(),

@@ -18,7 +18,9 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Needs Debian's MPICH and Open MPI. */
+/**
+ * Needs Debian's MPICH and Open MPI 4, and from conda-forge Open MPI 5 in $OPENMPI5 and Apptainer.
+ */
 @Tag("tools")
 class MpiTest {
   static final String PROGRAM =
@@ -60,7 +62,17 @@ class MpiTest {
             "--cpus=2",
             "--database-url=" + TestDatabases.create());
     Files.writeString(work.resolve("sum.c"), PROGRAM);
-    cluster.shell(work, "mpicc.mpich -o mpich sum.c; mpicc.openmpi -o openmpi sum.c");
+    cluster.shell(
+        work,
+        """
+ mpicc.mpich -o mpich sum.c; mpicc.openmpi -o openmpi sum.c; cp openmpi other
+ cc -o openmpi5 sum.c -I"$0/include" -L"$0/lib" -Wl,-rpath,"$0/lib" -lmpi
+ mkdir -p image/etc image/tmp image/dev image/proc image/sys image/opt; cp mpich image/opt/sum
+ cp -L --parents /bin/sh /bin/cat /etc/passwd /etc/group $(ldd mpich /bin/sh /bin/cat | grep -o '/[^ :]*lib[^ :]*' | sort -u) image
+ echo inside >image/opt/marker
+ apptainer -q build image.sif image
+ """
+            .replace("$0", System.getenv("OPENMPI5")));
   }
 
   @AfterAll
@@ -74,6 +86,12 @@ class MpiTest {
         "srun ./mpich",
         "srun -m cyclic ./mpich",
         "srun ./openmpi",
+        "srun --mpi=pmi2 ./openmpi",
+        "srun ./openmpi5",
+        "srun --mpi=pmix -m cyclic ./openmpi5",
+        "OMPI_MCA_pmix_base_collect_data=0 OMPI_MCA_pmix_base_async_modex=1 srun ./openmpi5",
+        "srun -n1 ./openmpi : -n3 ./other",
+        "APPTAINER_USERNS=1 UCX_TLS=self,posix UCX_POSIX_USE_PROC_LINK=n srun --container-image=./image.sif /opt/sum",
         "mpiexec.mpich -localhost 127.0.0.1 ./mpich",
         "mpirun.openmpi ./openmpi"
       })
@@ -89,12 +107,44 @@ class MpiTest {
         .containsExactlyInAnyOrder("0 of 4: 10", "1 of 4: 10", "2 of 4: 10", "3 of 4: 10");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"./mpich : ./mpich", "./openmpi : ./other", "--het-group=0,1 ./openmpi5"})
+  void theComponentsOfAJobAreOneWorld(String launch) throws IOException {
+    Files.writeString(work.resolve("job.sh"), SETTINGS + "srun " + launch + "\n");
+
+    assertThat(
+            cluster
+                .shell(
+                    work,
+                    "sbatch -Q -W -t 1 -o out -e errors -n 1 : -n 2 job.sh || cat errors; cat out")
+                .lines())
+        .containsExactlyInAnyOrder("0 of 3: 6", "1 of 3: 6", "2 of 3: 6");
+  }
+
+  /**
+   * Apptainer run by root needs a user namespace where root lacks some capability, as in a
+   * container.
+   */
   @Test
-  void aRankThatFailsBeforeMpiInitEndsTheStep() throws IOException {
+  void aScriptInAnImageStartsItsStepsInThatImage() throws IOException {
+    assertThat(
+            cluster
+                .shell(
+                    work,
+                    "APPTAINER_USERNS=1 sbatch -Q -W -N 2 -o out --container-image=./image.sif --wrap 'cat /opt/marker; srun cat /opt/marker' || echo failed; cat out")
+                .lines())
+        .containsExactly("inside", "inside", "inside");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"mpich", "openmpi5"})
+  void aRankThatFailsBeforeMpiInitEndsTheStep(String program) throws IOException {
     String output =
         cluster.shell(
             work,
-            "UCX_TLS=self,sm srun -Q -n 2 sh -c '[ $SLURM_PROCID = 0 ] || exit 3; exec ./mpich' || echo status $?");
+            "UCX_TLS=self,sm srun -Q -n 2 sh -c '[ $SLURM_PROCID = 0 ] || exit 3; exec ./"
+                + program
+                + "' || echo status $?");
 
     assertThat(output).contains("task 1 has exited while others wait for it").endsWith("status 3");
   }

@@ -6,6 +6,7 @@ import dev.allot.agent.core.Uplink;
 import dev.allot.api.internal.v1.AttachRequest;
 import dev.allot.api.internal.v1.AttachResponse;
 import dev.allot.api.internal.v1.Hello;
+import dev.allot.api.internal.v1.Inspect;
 import dev.allot.api.internal.v1.OpenOutput;
 import dev.allot.api.internal.v1.RunId;
 import dev.allot.api.internal.v1.RunReport;
@@ -101,6 +102,9 @@ final class AgentReplica extends Replica implements Uplink, Timers {
 
   @Override
   public void sendOutput(OpenOutput order, boolean follow) {}
+
+  @Override
+  public void sendFindings(Inspect order) {}
 
   @Override
   public void stopFollowing(RunId id) {}

@@ -32,6 +32,7 @@ import dev.allot.cli.allot.jobs.LogsCommand;
 import dev.allot.cli.allot.jobs.PlanCommand;
 import dev.allot.cli.allot.jobs.ShowCommand;
 import dev.allot.cli.allot.jobs.SubmitCommand;
+import dev.allot.cli.allot.jobs.TopCommand;
 import dev.allot.cli.allot.jobs.UpdateCommand;
 import dev.allot.cli.allot.jobs.WaitCommand;
 import dev.allot.cli.allot.jobs.WhyCommand;
@@ -145,6 +146,7 @@ public final class AllotCommand extends Subcommand {
     commands.put("jobs", JobsCommand::new);
     commands.put("show", ShowCommand::new);
     commands.put("why", WhyCommand::new);
+    commands.put("top", TopCommand::new);
     commands.put("plan", PlanCommand::new);
     commands.put("logs", LogsCommand::new);
     commands.put("wait", WaitCommand::new);

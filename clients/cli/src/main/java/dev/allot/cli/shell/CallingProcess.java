@@ -23,6 +23,9 @@ public interface CallingProcess {
 
   UnixUsers users();
 
+  /** Only srun, salloc, sattach and sbcast have one. */
+  Attendant attendant();
+
   /** The first bytes of a file. */
   byte[] read(String file, int most) throws IOException;
 

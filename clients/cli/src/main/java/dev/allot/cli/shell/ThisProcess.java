@@ -65,6 +65,12 @@ public final class ThisProcess implements CallingProcess {
   }
 
   @Override
+  public Attendant attendant() {
+    throw new CommandException(
+        "this command cannot run in a JVM alone; call it by its name in Allot's bin folder");
+  }
+
+  @Override
   public UnixUsers users() {
     return users;
   }

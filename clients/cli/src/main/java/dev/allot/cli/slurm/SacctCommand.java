@@ -50,6 +50,9 @@ final class SacctCommand extends SlurmCommand {
     }
     JobSelection selection = sacct.selection(jobs::me).withNames(users);
     List<Job> found = sacct.kept(jobs.all(selection));
+    if (!arguments.has("allocations") && !showsScripts) {
+      found = LiveSteps.of(shell, found, false);
+    }
     if (found.isEmpty()) {
       unknownUsers(selection)
           .findFirst()

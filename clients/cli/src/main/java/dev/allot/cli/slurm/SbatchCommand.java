@@ -8,7 +8,6 @@ import dev.allot.cli.submit.JobRejection;
 import dev.allot.cli.submit.JobSubmitter;
 import dev.allot.client.ApiException;
 import dev.allot.client.JobsClient;
-import dev.allot.slurm.Printable;
 import dev.allot.slurm.RefusalException;
 import dev.allot.slurm.options.Arguments;
 import dev.allot.slurm.submit.sbatch.Sbatch;
@@ -35,7 +34,7 @@ final class SbatchCommand extends SubmittingCommand {
   int execute(Arguments arguments) {
     JobSubmitter submitter;
     try {
-      submitter = new JobSubmitter(arguments, shell, line, "");
+      submitter = new JobSubmitter(components, shell, line, "");
     } catch (RefusalException e) {
       throw new CommandException(JobRejection.of(e).tell(shell, FAILURE));
     }
@@ -61,17 +60,5 @@ final class SbatchCommand extends SubmittingCommand {
     return ended.getState() == JobState.JOB_STATE_COMPLETED
         ? 0
         : Math.max(CommandException.FAILED, ended.getExitCode());
-  }
-
-  private int test(JobSubmitter submitter, JobsClient jobs) {
-    Job job;
-    try {
-      job = submitter.test(jobs);
-    } catch (ApiException e) {
-      shell.err().println(Printable.line(JobRejection.of(e).tell(shell, "allocation failure")));
-      return CommandException.FAILED;
-    }
-    shell.note(submitter.forecast(job));
-    return 0;
   }
 }

@@ -15,6 +15,7 @@ import dev.allot.slurm.jobs.ArrayRows;
 import dev.allot.slurm.jobs.JobFacts;
 import dev.allot.slurm.jobs.UnixUsers;
 import dev.allot.slurm.options.Arguments;
+import dev.allot.slurm.values.StepRef;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -32,11 +33,12 @@ final class ScancelCommand extends SlurmCommand {
     super(
         shell,
         Scancel.TABLE,
-        "[OPTION]... [JOB]...\nCancels the jobs that match every option and id, or signals them.",
+        "[OPTION]... [JOB]...\nCancels the jobs or steps that match every option and id, or signals them.",
         """
         scancel 42 43_7 '44_[1-5]'
         scancel --me -t PENDING
         scancel -b -s USR1 42
+        scancel 42.3
         """);
   }
 
@@ -64,7 +66,11 @@ final class ScancelCommand extends SlurmCommand {
       return 0;
     }
     Set<String> forbiddenOwners = new HashSet<>();
-    int status = 0;
+    int status =
+        scancel.steps().stream()
+            .mapToInt(step -> signal(jobs, step, scancel.signal().orElse("KILL"), verbose))
+            .max()
+            .orElse(0);
     UnixUsers users = shell.process().users();
     List<Job> targets = targets(jobs, scancel, users);
     for (String owner : targets.isEmpty() ? filter.getOwnersList() : List.<String>of()) {
@@ -90,6 +96,32 @@ final class ScancelCommand extends SlurmCommand {
       }
     }
     return status;
+  }
+
+  /** A step that does not run is no error, like a job that has ended. */
+  private int signal(JobsClient jobs, StepRef step, String signal, boolean verbose) {
+    String id = step.job() + "." + step.step();
+    try {
+      if (verbose) {
+        shell.note(
+            (signal.equals("KILL") ? "Terminating step " : "Signal " + signal + " to step ") + id);
+      }
+      Job job = jobs.get(step.job(), JobView.JOB_VIEW_BRIEF);
+      if (JobFacts.hasEnded(job) || job.getState() == JobState.JOB_STATE_PENDING) {
+        return 0;
+      }
+      if (step.number().isPresent()) {
+        jobs.signalStep(step.job(), step.number().getAsInt(), signal);
+      } else if (step.step().equals("batch")) {
+        jobs.signal(step.job(), signal, true, false);
+      }
+      return 0;
+    } catch (ApiException e) {
+      if (e.affectsAllCalls()) {
+        throw e;
+      }
+      return report(id, e, verbose);
+    }
   }
 
   /** Waiting jobs come first, or they would start in the room that the running ones leave. */

@@ -20,11 +20,13 @@ import dev.allot.slurm.commands.scontrol.ConfigDescription;
 import dev.allot.slurm.commands.scontrol.JobDescription;
 import dev.allot.slurm.commands.scontrol.KeyValueRecord;
 import dev.allot.slurm.commands.scontrol.Scontrol;
+import dev.allot.slurm.commands.scontrol.StepDescription;
 import dev.allot.slurm.commands.squeue.Squeue;
 import dev.allot.slurm.commands.squeue.SqueueField;
 import dev.allot.slurm.jobs.ArrayRows;
 import dev.allot.slurm.jobs.JobSelection;
 import dev.allot.slurm.jobs.JobStates;
+import dev.allot.slurm.jobs.JobSteps;
 import dev.allot.slurm.jobs.NodeFacts;
 import dev.allot.slurm.json.ClusterJson;
 import dev.allot.slurm.json.JobJson;
@@ -32,6 +34,7 @@ import dev.allot.slurm.json.JsonAnswer;
 import dev.allot.slurm.options.Arguments;
 import dev.allot.slurm.values.DateTimes;
 import dev.allot.slurm.values.HostList;
+import dev.allot.slurm.values.StepRef;
 import dev.allot.slurm.values.TimeFormat;
 import java.time.Duration;
 import java.time.Instant;
@@ -63,17 +66,14 @@ record ScontrolShow(Shell shell, Arguments arguments) {
           "hostnames",
           "hostlist",
           "hostlistsorted",
-          "topology");
+          "topology",
+          "steps");
 
   /** Slurm's other entities, with what to use here instead. */
   private static final Map<String, String> REFUSED =
       Map.of(
           "assoc_mgr",
           "sacctmgr show association, or sshare",
-          "step",
-          "sacct",
-          "steps",
-          "sacct",
           "daemons",
           "allot doctor",
           "slurmd",
@@ -95,7 +95,7 @@ record ScontrolShow(Shell shell, Arguments arguments) {
       throw new CommandException("not supported: show " + words.getFirst() + "; use " + instead);
     }
     String entity = Scontrol.keyword(words.getFirst(), ENTITIES).orElse("");
-    if (isJson() && entity.matches("conf.*|host.*|topology")) {
+    if (isJson() && entity.matches("conf.*|host.*|topology|steps")) {
       throw new CommandException(
           "not supported: --json or --yaml with show " + entity + "; leave it out");
     }
@@ -122,6 +122,7 @@ record ScontrolShow(Shell shell, Arguments arguments) {
             one -> ClusterDescriptions.of(one, nodes, shell.timeFormat()),
             found -> ClusterJson.reservations(found, nodes, shell.now()));
       }
+      case "steps" -> steps(name);
       case "licenses" -> licences(name);
       case "configuration" -> config();
       case "topology" -> {
@@ -188,6 +189,34 @@ record ScontrolShow(Shell shell, Arguments arguments) {
                                 .text(oneLine())
                             + (oneLine() ? " " : "\n   \n")));
     return print(found.isEmpty() ? List.of("No jobs in the system") : List.of());
+  }
+
+  private int steps(Optional<String> id) {
+    List<StepRef> named = id.stream().map(StepRef::parse).toList();
+    JobSelection selection =
+        JobSelection.of(
+            JobSelection.ids(
+                named.stream().map(StepRef::job).toList(), "Invalid job id specified: "),
+            JobStates.HOLDING);
+    SqueueField.Style style =
+        new SqueueField.Style(shell.timeFormat(), true, false, shell.process().users());
+    List<String> found =
+        LiveSteps.of(shell, shell.client().jobs().all(selection), true).stream()
+            .flatMap(
+                job ->
+                    JobSteps.withScript(job).stream()
+                        .filter(step -> JobSteps.isNamed(named, job, JobSteps.name(step)))
+                        .map(step -> StepDescription.of(job, step, style).text(oneLine())))
+            .toList();
+    if (found.isEmpty()) {
+      print(
+          List.of(
+              id.map(wanted -> "Job step " + wanted + " not found")
+                  .orElse("No job steps in the system")));
+      return id.isPresent() ? CommandException.FAILED : 0;
+    }
+    found.forEach(text -> shell.out().println(text + (oneLine() ? "" : "\n")));
+    return 0;
   }
 
   private int nodes(Optional<String> list) {

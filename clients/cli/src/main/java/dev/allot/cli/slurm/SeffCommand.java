@@ -1,9 +1,13 @@
 package dev.allot.cli.slurm;
 
+import dev.allot.api.v1.Job;
 import dev.allot.api.v1.JobView;
 import dev.allot.cli.shell.Shell;
+import dev.allot.client.JobsClient;
 import dev.allot.slurm.SyntaxException;
+import dev.allot.slurm.jobs.GpuUse;
 import dev.allot.slurm.jobs.JobEfficiency;
+import dev.allot.slurm.jobs.JobFacts;
 import dev.allot.slurm.options.Arguments;
 import dev.allot.slurm.options.Option;
 import dev.allot.slurm.options.OptionTable;
@@ -28,8 +32,10 @@ final class SeffCommand extends SlurmCommand {
       throw new SyntaxException("name one job, as in: seff 42");
     }
     String id = arguments.operands().getFirst().text();
-    JobRef _ = JobRef.parse(id);
-    new JobEfficiency(shell.client().jobs().get(id, JobView.JOB_VIEW_BASIC))
+    JobsClient jobs = shell.client().jobs();
+    Job job = jobs.get(JobRef.parse(jobs.number(id)).toString(), JobView.JOB_VIEW_BASIC);
+    boolean sampled = job.hasConsumption() && JobFacts.gpus(job) > 0;
+    new JobEfficiency(job, sampled ? GpuUse.of(job, jobs.activity(job.getId())) : List.of())
         .report()
         .forEach(shell.out()::println);
     return 0;

@@ -33,7 +33,12 @@ public abstract sealed class SlurmCommand
         SshareCommand,
         SprioCommand,
         SdiagCommand,
-        ScrontabCommand {
+        ScrontabCommand,
+        SattachCommand,
+        SbcastCommand,
+        SstatCommand {
+  private static final int SIGNALLED = 128;
+
   final Shell shell;
   private final OptionTable table;
   private final String usage;
@@ -63,6 +68,9 @@ public abstract sealed class SlurmCommand
       case "sprio" -> Optional.of(new SprioCommand(shell));
       case "sdiag" -> Optional.of(new SdiagCommand(shell));
       case "scrontab" -> Optional.of(new ScrontabCommand(shell));
+      case "sattach" -> Optional.of(new SattachCommand(shell));
+      case "sbcast" -> Optional.of(new SbcastCommand(shell));
+      case "sstat" -> Optional.of(new SstatCommand(shell));
       default -> Optional.empty();
     };
   }
@@ -93,13 +101,19 @@ public abstract sealed class SlurmCommand
     } catch (SyntaxException e) {
       shell.error(e.getMessage());
       return exitStatus(e);
-    } catch (CommandException | ClientException e) {
+    } catch (CommandException e) {
       shell.error(e.getMessage());
+      return e.exitStatus() > SIGNALLED ? e.exitStatus() : failureStatus();
+    } catch (ClientException e) {
+      shell.error(e.getMessage());
+      return failureStatus();
+    } catch (InterruptedException _) {
+      // The caller has been killed.
       return failureStatus();
     }
   }
 
-  abstract int execute(Arguments arguments);
+  abstract int execute(Arguments arguments) throws InterruptedException;
 
   final OptionTable table() {
     return table;

@@ -1,5 +1,6 @@
 package dev.allot.cli.slurm;
 
+import dev.allot.api.v1.Job;
 import dev.allot.api.v1.ListJobsRequest;
 import dev.allot.cli.shell.CommandException;
 import dev.allot.cli.shell.Shell;
@@ -39,9 +40,7 @@ final class SqueueCommand extends SlurmCommand {
     warnOfNoEffect(arguments);
     squeue.warnings().forEach(shell::warn);
     squeue.faults().forEach(shell::error);
-    if (arguments.has("steps")) {
-      shell.warn("the steps of srun are known only once their job has ended");
-    }
+
     JobsClient jobs = shell.client().jobs();
     JobSelection selection = squeue.selection(jobs::me).withNames(users);
     try {
@@ -87,13 +86,17 @@ final class SqueueCommand extends SlurmCommand {
       Consumer<Squeue.Listing<T>> print) {
     JobsClient jobs = shell.client().jobs();
     Set<String> leftOut = arguments.has("notme") ? Set.of(jobs.me()) : Set.of();
-    jobs.forEach(
-        selection,
+    Consumer<Job> take =
         job -> {
           if (!leftOut.contains(job.getOwner())) {
             listing.add(job);
           }
-        });
+        };
+    if (arguments.has("steps")) {
+      LiveSteps.of(shell, jobs.all(selection), true).forEach(take);
+    } else {
+      jobs.forEach(selection, take);
+    }
     if (listing.isEmpty()) {
       unknownUsers(selection).forEach(owner -> shell.error("Invalid user: " + owner));
       if (squeue.namesOneJob() && isUnknown(jobs, selection.request().getIds(0))) {
@@ -112,7 +115,7 @@ final class SqueueCommand extends SlurmCommand {
     return jobs.page(
                 ListJobsRequest.newBuilder()
                     .setPageSize(1)
-                    .addIds(Long.toString(JobRef.parse(id).id()))
+                    .addIds(Long.toString(JobRef.parse(jobs.number(id)).id()))
                     .build())
             .getJobsCount()
         == 0;

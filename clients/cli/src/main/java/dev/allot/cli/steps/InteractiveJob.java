@@ -1,183 +1,255 @@
 package dev.allot.cli.steps;
 
-import dev.allot.api.internal.v1.Invocation;
-import dev.allot.api.internal.v1.Launch;
+import static java.util.Objects.requireNonNull;
+
 import dev.allot.api.internal.v1.StepPort;
 import dev.allot.api.v1.Job;
 import dev.allot.api.v1.JobState;
 import dev.allot.api.v1.JobView;
-import dev.allot.api.v1.StepAccess;
 import dev.allot.cli.shell.CommandException;
 import dev.allot.cli.shell.Shell;
-import dev.allot.cli.shell.ThisProcess;
+import dev.allot.cli.steps.port.JobPorts;
+import dev.allot.cli.steps.port.StepLink;
 import dev.allot.cli.submit.JobRejection;
 import dev.allot.cli.submit.JobSubmitter;
 import dev.allot.client.ApiException;
 import dev.allot.client.ClientException;
-import dev.allot.client.JobsClient;
 import dev.allot.slurm.RefusalException;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.jobs.JobFacts;
-import dev.allot.slurm.launch.JobEnvironment;
-import dev.allot.slurm.launch.RawText;
+import dev.allot.slurm.jobs.JobStates;
 import dev.allot.slurm.options.Argument;
 import dev.allot.slurm.options.Arguments;
+import dev.allot.slurm.options.Components;
 import dev.allot.slurm.options.GivenOption;
 import dev.allot.slurm.submit.sbatch.RejectionWords;
 import dev.allot.slurm.submit.sbatch.SbatchOptions;
 import dev.allot.slurm.submit.steps.SrunOptions;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The job that srun or salloc queues for itself. To the scheduler it is a batch job whose script
  * only waits. It ends when this process closes its connection to the job's first node.
  */
 public final class InteractiveJob implements AutoCloseable {
-  private static final String ADDRESS = "ALLOT_STEP_ADDRESS";
-  private static final String CREDENTIAL = "ALLOT_STEP_CREDENTIAL";
-  private static final Duration FIRST_PAUSE = Duration.ofMillis(25);
+  private static final Duration FIRST_PAUSE = Duration.ofMillis(10);
   private static final String FAILURE = "Unable to allocate resources";
-  private static final int END_POLLS = 12;
-  private static final int MOST_PAUSES = 120;
+  private static final int END_POLLS = 20;
+  private static final int MOST_PAUSES = 300;
+  private static final int SIGNALLED = 128;
+  private static final Map<String, Integer> ENDING_SIGNALS =
+      Map.of("HUP", 1, "INT", 2, "QUIT", 3, "TERM", 15);
 
-  /** The job's script. It ends after a minute if no srun or salloc has connected. */
-  private static final String SCRIPT =
-      """
-      # Holds an allocation for srun or salloc.
-      trap '' HUP INT QUIT USR1 USR2
-      sleep 60
-      [ -e "$ALLOT_SCRIPT_DIR/attached" ] && exec sleep 2147483647\
-      """;
+  /** How long a job may be pending before the user is told so. A pass may just not have run yet. */
+  private static final Duration UNREMARKED = Duration.ofMillis(500);
 
-  /** The variables that describe a batch script's process, as opposed to its job. */
-  private static final Pattern OF_SCRIPT =
-      Pattern.compile(
-          "ENVIRONMENT|HOSTNAME|CUDA_.*|SLURMD_.*|SLURM_(TOPOLOGY_.*|GTIDS|LOCALID|NODEID|PROCID|PRIO_PROCESS|JOB_USER|[CG]PUS_ON_NODE)");
+  private static final String TRAP =
+      "# Holds an allocation for srun or salloc.\ntrap '' HUP INT QUIT USR1 USR2\n";
+  private static final String FOR_EVER = "exec sleep 2147483647";
+
+  /** It ends after a minute if no srun or salloc has connected. */
+  private static final String WHILE_ATTACHED =
+      "sleep 60\n[ -e \"$ALLOT_SCRIPT_DIR/attached\" ] && " + FOR_EVER;
 
   private final Shell shell;
-  private final Job job;
-  private final StepPort port;
-  private final StepLink link;
+  private final JobPorts ports;
+  private final Map<String, String> stepDefaults;
+  private final @Nullable StepLink link;
   private volatile boolean closed;
-  private int status = CommandException.FAILED;
 
-  private InteractiveJob(Shell shell, Job job, StepPort port) {
+  /** -1 until it is known. */
+  private int status = -1;
+
+  private InteractiveJob(
+      Shell shell, StepPort port, Map<String, String> stepDefaults, boolean owned) {
     this.shell = shell;
-    this.job = job;
-    this.port = port;
-    link = new StepLink(port, "own");
+    this.stepDefaults = stepDefaults;
+    ports = JobPorts.look(port);
+    link = owned ? StepLink.open(port, "own", List.of()) : null;
   }
 
-  /** The job that a process with these variables runs in, if any. */
-  public static Optional<StepPort> enclosing(Map<String, String> environment) {
-    if (!environment.containsKey(ADDRESS) && environment.containsKey("SLURM_JOB_ID")) {
+  /** The submission for the options of these components. */
+  public static JobSubmitter submitter(
+      Shell shell, List<Arguments> components, List<Argument> line, String name) {
+    Arguments all = Components.joined(components);
+    if (all.last("signal").orElse("").matches("(?i)R?BR?:.*")) {
       throw new CommandException(
-          "SLURM_JOB_ID is set but "
-              + ADDRESS
-              + " is not; keep the job's ALLOT_STEP_ variables, or unset SLURM_JOB_ID to ask for a new job");
+          "--signal cannot have B: here, since there is no script; leave it out");
     }
-    return Optional.ofNullable(environment.get(ADDRESS))
-        .map(address -> port(address, environment.getOrDefault(CREDENTIAL, "")));
+    List<GivenOption> own =
+        SbatchOptions.TABLE
+            .parse(
+                Argument.ofCommandLine(
+                    List.of(
+                        "--job-name=" + name,
+                        "--wrap=" + TRAP + (all.has("no-shell") ? FOR_EVER : WHILE_ATTACHED),
+                        "--output=/dev/null",
+                        "--export=NIL",
+                        "--propagate=NONE",
+                        "--no-requeue")))
+            .options();
+    List<Arguments> ofJob =
+        components.stream()
+            .map(
+                one ->
+                    new Arguments(
+                        one.keeping(
+                                given ->
+                                    SrunOptions.JOB_ONLY.contains(given.name())
+                                        || SrunOptions.SHARED.contains(given.name())
+                                        || given.name().equals("chdir"))
+                            .after(own)
+                            .options(),
+                        List.of()))
+            .toList();
+    // SBATCH_ variables are not meant for this job.
+    return new JobSubmitter(
+        ofJob,
+        shell.withEnvironment(Map.of()),
+        line,
+        all.operands().stream().findFirst().map(Argument::text).orElse(""));
   }
 
   /** Queues a job and waits for it. The job is cancelled if this fails or is interrupted. */
   public static InteractiveJob await(
-      Shell shell, Arguments arguments, List<Argument> line, String name, Consumer<String> notes) {
-    Optional<Duration> longestWait = arguments.last("immediate").map(InteractiveJob::longestWait);
-    JobsClient jobs = shell.client().jobs();
-    Job queued;
+      Shell shell,
+      List<Arguments> components,
+      List<Argument> line,
+      String name,
+      Consumer<String> notes)
+      throws InterruptedException {
+    Arguments all = Components.joined(components);
+    Optional<Duration> longestWait = longestWait(all);
+    BlockingQueue<String> signals = new LinkedBlockingQueue<>();
+    shell
+        .process()
+        .attendant()
+        .onSignal(
+            signal -> {
+              if (ENDING_SIGNALS.containsKey(signal)) {
+                signals.add(signal);
+              }
+            });
+    JobSubmitter submitter;
+    String id;
     try {
-      queued = submitter(shell, arguments, line, name).submit(jobs, "");
+      submitter = submitter(shell, components, line, name);
+      id = submitter.submit(shell.client().jobs(), "").getId();
     } catch (ApiException e) {
       throw new CommandException(JobRejection.of(e).tell(shell, FAILURE));
     } catch (RefusalException e) {
       throw new CommandException(JobRejection.of(e).tell(shell, FAILURE));
     }
-    String id = queued.getId();
-    AtomicBoolean attached = new AtomicBoolean();
-    Runtime.getRuntime()
-        .addShutdownHook(new Thread(() -> withdraw(shell, jobs, id, attached.get())));
-    if (longestWait.isEmpty()) {
-      if (shell.program().equals("salloc")) {
-        notes.accept("Pending job allocation " + id);
+    Map<String, String> stepDefaults =
+        new HashMap<>(submitter.submission().request().getEnvironmentMap());
+    stepDefaults.remove("SLURM_EXPORT_ENV");
+    InteractiveJob job = null;
+    try {
+      job =
+          new InteractiveJob(
+              shell,
+              awaitPort(shell, id, longestWait, signals, notes),
+              stepDefaults,
+              !all.has("no-shell"));
+      return job;
+    } finally {
+      if (job == null) {
+        withdraw(shell, id);
       }
-      notes.accept("job " + id + " queued and waiting for resources");
     }
+  }
+
+  /** The value of --immediate. */
+  static Optional<Duration> longestWait(Arguments arguments) {
+    return arguments.value(
+        seconds -> {
+          if (!seconds.matches("\\d{0,9}")) {
+            throw new SyntaxException(
+                SyntaxException.quote(seconds)
+                    + " is not a number of seconds; write it like --immediate=60");
+          }
+          return Duration.ofSeconds(seconds.isEmpty() ? 1 : Math.max(1, Long.parseLong(seconds)));
+        },
+        "immediate");
+  }
+
+  private static StepPort awaitPort(
+      Shell shell,
+      String id,
+      Optional<Duration> longestWait,
+      BlockingQueue<String> signals,
+      Consumer<String> notes)
+      throws InterruptedException {
     long queuedAt = System.nanoTime();
+    boolean told = false;
     for (int tries = 1; ; tries++) {
-      LockSupport.parkNanos(FIRST_PAUSE.toNanos() * Math.min(tries, MOST_PAUSES));
-      Optional<InteractiveJob> started = attach(shell, jobs, id);
-      if (started.isPresent()) {
-        attached.set(true);
-        notes.accept("job " + id + " has been allocated resources");
-        return started.get();
-      }
-      if (longestWait.isPresent() && System.nanoTime() - queuedAt >= longestWait.get().toNanos()) {
-        giveUpIfPending(shell, jobs, id);
-      }
-    }
-  }
-
-  private static Duration longestWait(String seconds) {
-    if (!seconds.matches("\\d{0,9}")) {
-      throw new SyntaxException(
-          "Invalid --immediate specification: "
-              + SyntaxException.quote(seconds)
-              + " is not a number of seconds; write it like --immediate=60");
-    }
-    return Duration.ofSeconds(seconds.isEmpty() ? 1 : Math.max(1, Long.parseLong(seconds)));
-  }
-
-  private static void giveUpIfPending(Shell shell, JobsClient jobs, String id) {
-    Job job = jobs.get(id, JobView.JOB_VIEW_UNSPECIFIED);
-    if (job.getState() == JobState.JOB_STATE_PENDING) {
-      jobs.cancel(id);
-      throw new CommandException(
-          new JobRejection(job.getMessage(), RejectionWords.NOT_AT_ONCE).tell(shell, FAILURE));
-    }
-  }
-
-  private static Optional<InteractiveJob> attach(Shell shell, JobsClient jobs, String id) {
-    try {
-      Job job = jobs.get(id, JobView.JOB_VIEW_UNSPECIFIED);
-      if (JobFacts.hasEnded(job)) {
+      String signal =
+          signals.poll(FIRST_PAUSE.toNanos() * Math.min(tries, MOST_PAUSES), TimeUnit.NANOSECONDS);
+      if (signal != null) {
         throw new CommandException(
-            "Job allocation %s has been revoked (%s). %s"
-                .formatted(id, job.getState().name().replace("JOB_STATE_", ""), job.getMessage())
-                .strip());
+            SIGNALLED + ENDING_SIGNALS.getOrDefault(signal, 0),
+            "Job allocation " + id + " was interrupted");
       }
-      if (job.getState() != JobState.JOB_STATE_RUNNING) {
-        return Optional.empty();
+      try {
+        Job job = shell.client().jobs().get(id, JobView.JOB_VIEW_BRIEF);
+        Duration waited = Duration.ofNanos(System.nanoTime() - queuedAt);
+        boolean pending = job.getState() == JobState.JOB_STATE_PENDING;
+        if (JobFacts.hasEnded(job)) {
+          throw new CommandException(
+              "Job allocation %s has been revoked (%s). %s"
+                  .formatted(
+                      id,
+                      JobStates.name(job.getState()),
+                      shell.client().jobs().get(id, JobView.JOB_VIEW_BASIC).getMessage())
+                  .strip());
+        } else if (pending
+            && longestWait.filter(longest -> waited.compareTo(longest) >= 0).isPresent()) {
+          String why = shell.client().jobs().get(id, JobView.JOB_VIEW_BASIC).getMessage();
+          shell.client().jobs().cancel(id);
+          throw new CommandException(
+              new JobRejection(why, RejectionWords.NOT_AT_ONCE).tell(shell, FAILURE));
+        } else if (pending && !told && longestWait.isEmpty() && waited.compareTo(UNREMARKED) >= 0) {
+          told = true;
+          if (shell.program().equals("salloc")) {
+            notes.accept("Pending job allocation " + id);
+          }
+          notes.accept("job " + id + " queued and waiting for resources");
+        }
+        Optional<StepPort> port =
+            job.getState() == JobState.JOB_STATE_RUNNING
+                ? JobPorts.granted(shell, id)
+                : Optional.empty();
+        if (port.isPresent()) {
+          if (told) {
+            notes.accept("job " + id + " has been allocated resources");
+          }
+          return port.get();
+        }
+      } catch (ApiException e) {
+        if (!e.isNotFound() && !e.isOutage()) {
+          throw e;
+        }
       }
-      StepAccess access =
-          shell.client().get("/v1/jobs/" + id + "/stepAccess", StepAccess.getDefaultInstance());
-      return Optional.of(
-          new InteractiveJob(shell, job, port(access.getAddress(), access.getCredential())));
-    } catch (ApiException e) {
-      if (e.isNotFound() || e.isOutage()) {
-        return Optional.empty();
-      }
-      throw e;
     }
   }
 
-  private static void withdraw(Shell shell, JobsClient jobs, String id, boolean attached) {
+  /** Also for a caller that has been killed, whose command has been interrupted for that. */
+  private static void withdraw(Shell shell, String id) {
+    Thread.interrupted();
     try {
-      if (!attached && !JobFacts.hasEnded(jobs.get(id, JobView.JOB_VIEW_BRIEF))) {
-        jobs.cancel(id);
+      if (!JobFacts.hasEnded(shell.client().jobs().get(id, JobView.JOB_VIEW_BRIEF))) {
+        shell.client().jobs().cancel(id);
         shell.note("Job allocation " + id + " has been revoked.");
       }
     } catch (ClientException e) {
@@ -185,113 +257,33 @@ public final class InteractiveJob implements AutoCloseable {
     }
   }
 
-  private static JobSubmitter submitter(
-      Shell shell, Arguments arguments, List<Argument> line, String name) {
-    List<String> words =
-        new ArrayList<>(
-            List.of(
-                "--job-name=" + name,
-                "--wrap=" + SCRIPT,
-                "--output=/dev/null",
-                "--export=NIL",
-                "--propagate=NONE",
-                "--no-requeue"));
-    if (arguments.last("signal").orElse("").matches("(?i)R?BR?:.*")) {
-      throw new CommandException(
-          "--signal cannot have B: here, since there is no script; leave it out");
-    }
-    List<GivenOption> options =
-        new ArrayList<>(SbatchOptions.TABLE.parse(Argument.ofCommandLine(words)).options());
-    arguments.options().stream()
-        .filter(
-            given ->
-                SrunOptions.JOB_ONLY.contains(given.name())
-                    || SrunOptions.SHARED.contains(given.name())
-                    || given.name().equals("chdir"))
-        .forEach(options::add);
-    // SBATCH_ variables are not meant for this job.
-    return new JobSubmitter(
-        new Arguments(options, List.of()),
-        shell.withEnvironment(Map.of()),
-        line,
-        arguments.operands().stream().findFirst().map(Argument::text).orElse(""));
-  }
-
-  private static StepPort port(String address, String credential) {
-    return StepPort.newBuilder().setAddress(address).setCredential(credential).build();
+  public JobPorts ports() {
+    return ports;
   }
 
   public String id() {
-    return job.getId();
+    return ports.job().getId();
   }
 
-  public StepPort port() {
-    return port;
+  /** The caller's variables, with the job's. */
+  public Map<String, String> variables() {
+    Map<String, String> variables = ports.inside(shell);
+    variables.putAll(stepDefaults);
+    return variables;
   }
 
-  /** The caller's shell, with the job's variables. */
-  public Shell inside() {
-    Map<String, String> variables = new HashMap<>(shell.environment());
-    variables.keySet().removeIf(JobEnvironment::isJobVariable);
-    Invocation.Builder origin =
-        Invocation.newBuilder()
-            .setSubmitDir(shell.directory().toString())
-            .setSubmitHost(shell.process().hostName());
-    Map<String, String> ofJob =
-        JobEnvironment.of(
-            Launch.newBuilder().setJob(job).setInvocation(origin).build(),
-            job.getAllocation(0).getNode());
-    ofJob.keySet().removeIf(OF_SCRIPT.asMatchPredicate());
-    variables.putAll(ofJob);
-    variables.put(ADDRESS, port.getAddress());
-    variables.put(CREDENTIAL, port.getCredential());
-    return shell.withEnvironment(variables);
-  }
-
-  /** Runs a command on this host with the job's variables, and returns its exit status. */
-  public int run(List<String> command, Path directory) {
-    // A JVM passes bytes that are not UTF-8 only in the variables that it has inherited.
-    ProcessBuilder builder =
-        command.stream().allMatch(RawText::isText)
-            ? new ProcessBuilder(command)
-            : new ProcessBuilder(
-                "/bin/bash",
-                "-pc",
-                command.stream()
-                    .map(RawText::shellWord)
-                    .collect(Collectors.joining(" ", "exec -- ", "")));
-    builder.directory(directory.toFile()).inheritIO();
-    Map<String, String> variables = inside().environment();
-    builder
-        .environment()
-        .keySet()
-        .removeIf(name -> !variables.containsKey(name) && !ThisProcess.isReplaced(name));
-    variables.forEach(
-        (name, value) -> {
-          if (RawText.isText(name) && RawText.isText(value)) {
-            builder.environment().put(name, value);
+  /** Has something done if the job ends before this process ends it. */
+  public void onRevocation(Runnable action) {
+    Thread.startVirtualThread(
+        () -> {
+          try {
+            requireNonNull(link).receive();
+          } catch (IOException _) {
+            if (!closed) {
+              action.run();
+            }
           }
         });
-    // Ctrl-C at the terminal reaches the command too, which decides.
-    SignalHandlers.on("INT", () -> {});
-    Thread.startVirtualThread(this::reportRevocation);
-    try {
-      Process process = builder.start();
-      SignalHandlers.on("TERM", process::destroy);
-      return process.onExit().join().exitValue();
-    } catch (IOException e) {
-      throw new CommandException(Objects.toString(e.getMessage()));
-    }
-  }
-
-  private void reportRevocation() {
-    try {
-      link.receive();
-    } catch (IOException _) {
-      if (!closed) {
-        shell.note("Job allocation " + id() + " has been revoked.");
-      }
-    }
   }
 
   /** Makes this the job's exit code, and returns it. */
@@ -300,13 +292,19 @@ public final class InteractiveJob implements AutoCloseable {
     return exitCode;
   }
 
+  /**
+   * Ends the job, unless it was made to be left. If the caller has been killed, it ends as by a
+   * hang-up.
+   */
   @Override
   public void close() {
     closed = true;
-    link.write(StepLink.fields(List.of("status=" + status)));
-    link.close();
-    if (status != 0) {
-      reportHowJobEnded();
+    if (link != null) {
+      link.conclude(List.of("status=" + status));
+      link.close();
+      if (status > 0) {
+        reportHowJobEnded();
+      }
     }
   }
 
@@ -319,8 +317,7 @@ public final class InteractiveJob implements AutoCloseable {
           if (now.getState() != JobState.JOB_STATE_FAILED && !now.getMessage().isEmpty()) {
             shell.error(
                 "job %s ended as %s. %s"
-                    .formatted(
-                        id(), now.getState().name().replace("JOB_STATE_", ""), now.getMessage()));
+                    .formatted(id(), JobStates.name(now.getState()), now.getMessage()));
           }
           return;
         }

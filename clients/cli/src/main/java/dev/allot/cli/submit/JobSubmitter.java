@@ -15,6 +15,7 @@ import dev.allot.slurm.jobs.JobFacts;
 import dev.allot.slurm.launch.RawText;
 import dev.allot.slurm.options.Argument;
 import dev.allot.slurm.options.Arguments;
+import dev.allot.slurm.options.Components;
 import dev.allot.slurm.options.GivenOption;
 import dev.allot.slurm.submit.sbatch.Sbatch;
 import dev.allot.slurm.values.DateTimes;
@@ -32,7 +33,7 @@ public final class JobSubmitter {
 
   /** For a job that is only tested, and so need not record its command line. */
   public JobSubmitter(Arguments arguments, Shell shell) {
-    this(arguments, shell, List.of(), "");
+    this(List.of(arguments), shell, List.of(), "");
   }
 
   /**
@@ -41,8 +42,10 @@ public final class JobSubmitter {
    * @param words those after the command's name, as typed
    * @param program what the job shows as its command if it has no script's file
    */
-  public JobSubmitter(Arguments arguments, Shell shell, List<Argument> words, String program) {
+  public JobSubmitter(
+      List<Arguments> components, Shell shell, List<Argument> words, String program) {
     this.shell = shell;
+    Arguments arguments = Components.joined(components);
     Stream.of(
             arguments.options().stream()
                 .filter(given -> !PASSED_AS_BYTES.contains(given.name()))
@@ -58,7 +61,7 @@ public final class JobSubmitter {
                   SyntaxException.quote(RawText.shown(text))
                       + " is not UTF-8 text, as a job's names and paths must be; convert it");
             });
-    Sbatch sbatch = new Sbatch(arguments, shell.environment());
+    Sbatch sbatch = new Sbatch(components, shell.environment());
     SubmitJobRequest.Builder base =
         SubmitJobRequest.newBuilder()
             .setScript(

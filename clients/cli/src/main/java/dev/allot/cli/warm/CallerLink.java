@@ -13,10 +13,10 @@ import java.nio.channels.Channels;
 import java.nio.channels.SocketChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
-import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.Consumer;
 
 /** The connection to one caller. One thread receives from it, while the command's threads send. */
 final class CallerLink {
@@ -34,11 +34,16 @@ final class CallerLink {
     return Frame.read(in);
   }
 
-  /** Passes answers on to those who ask, until the caller hangs up. */
-  void listen() {
+  /** Passes on answers to those who ask, and all else to a taker, until the caller hangs up. */
+  void listen(Consumer<Frame> others) {
     try {
       while (true) {
-        answers.add(receive());
+        Frame frame = receive();
+        if (frame.type() == Frame.DONE || frame.type() == Frame.FAILURE) {
+          answers.add(frame);
+        } else {
+          others.accept(frame);
+        }
       }
     } catch (IOException _) {
       answers.add(new Frame(Frame.FAILURE, new byte[0]));
@@ -77,6 +82,11 @@ final class CallerLink {
 
   /** The caller's standard output or error. */
   OutputStream output(char type) {
+    return output(type, new byte[0]);
+  }
+
+  /** Sends what is written in frames that each begin with these bytes. */
+  OutputStream output(char type, byte[] head) {
     return new OutputStream() {
       @Override
       public void write(int value) throws IOException {
@@ -85,7 +95,13 @@ final class CallerLink {
 
       @Override
       public void write(byte[] bytes, int offset, int length) throws IOException {
-        send(new Frame(type, Arrays.copyOfRange(bytes, offset, offset + length)));
+        send(
+            new Frame(
+                type,
+                ByteBuffer.allocate(head.length + length)
+                    .put(head)
+                    .put(bytes, offset, length)
+                    .array()));
       }
     };
   }

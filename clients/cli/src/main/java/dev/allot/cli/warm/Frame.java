@@ -46,7 +46,42 @@ record Frame(char type, byte[] payload) {
    */
   static final char FIND_USER = 'U';
 
-  /** The answer to any of those four, if it has failed: errno, and its text. */
+  /** Has signals caught, which then come as {@link #SIGNAL}. */
+  static final char CATCH = 'G';
+
+  /** Asks for standard input without waiting. It comes as {@link #INPUT}. */
+  static final char WANT_INPUT = 'I';
+
+  /**
+   * Opens a file by a letter for the mode and its name. The answer is its descriptor, mode and
+   * time.
+   */
+  static final char OPEN = 'O';
+
+  /** Asks for the next piece of an open file. */
+  static final char NEXT_PIECE = 'N';
+
+  /** Has what follows a descriptor written to it, and has no answer. */
+  static final char PUT = 'P';
+
+  /** Sets the terminal raw or back. The answer is its rows and columns. */
+  static final char TERMINAL = 'T';
+
+  /** Starts a child: its directory, the count of its words, the words and the variables. */
+  static final char START_CHILD = 'E';
+
+  static final char KILL_CHILD = 'K';
+
+  // What the caller sends unasked.
+  static final char SIGNAL = 's';
+  static final char INPUT = 'i';
+  static final char CHILD_ENDED = 'e';
+  static final char WRITE_FAILED = 'f';
+
+  /** The answer to a question. */
+  static final char DONE = 'd';
+
+  /** The answer if that has failed: errno, and its text. */
   static final char FAILURE = 'x';
 
   /** Above the largest file that a command reads, and the largest environment. */

@@ -1,5 +1,6 @@
 package dev.allot.cli.warm;
 
+import dev.allot.cli.shell.Attendant;
 import dev.allot.cli.shell.CallingProcess;
 import dev.allot.slurm.jobs.UnixUsers;
 import dev.allot.slurm.launch.RawText;
@@ -29,12 +30,19 @@ final class RemoteProcess implements CallingProcess {
   private final CallerLink link;
   private final List<String> texts;
   private final int firstVariable;
+  private final RemoteAttendant attendant;
   private final Map<String, Optional<UnixUsers.Entry>> users = new ConcurrentHashMap<>();
 
   RemoteProcess(CallerLink link, Frame call) {
     this.link = link;
     texts = call.texts();
+    attendant = new RemoteAttendant(link, texts.get(DIRECTORY));
     firstVariable = WORD_COUNT + 1 + Integer.parseInt(texts.get(WORD_COUNT));
+  }
+
+  /** Takes in what the caller sends, until it hangs up. */
+  void listen() {
+    link.listen(attendant::take);
   }
 
   /** The command's name and its arguments. */
@@ -83,6 +91,11 @@ final class RemoteProcess implements CallingProcess {
   }
 
   @Override
+  public Attendant attendant() {
+    return attendant;
+  }
+
+  @Override
   public UnixUsers users() {
     return name -> users.computeIfAbsent(name, this::findUser);
   }
@@ -101,7 +114,7 @@ final class RemoteProcess implements CallingProcess {
   }
 
   /** The caller would take a name to end at its first zero. */
-  private static String checked(String name) throws NoSuchFileException {
+  static String checked(String name) throws NoSuchFileException {
     if (name.contains("\0")) {
       throw new NoSuchFileException(name);
     }

@@ -10,7 +10,9 @@ enum Repeat {
   ALWAYS('a', "The job may have been queued; look for it before you submit it again."),
   /** It changes nothing. */
   UNTIL_OUTPUT('u', "Run the command again."),
-  NEVER('n', "It may have been done all the same; check before you repeat it.");
+  NEVER('n', "It may have been done all the same; check before you repeat it."),
+  /** Its tasks are killed with it, and any job that it held is ended. */
+  ATTENDED('n', "Whatever it had started has been ended.");
 
   private final char letter;
   private final String advice;
@@ -23,8 +25,9 @@ enum Repeat {
   static Repeat of(List<String> words) {
     return switch (words.getFirst()) {
       case "sbatch" -> ALWAYS;
-      case "squeue", "sinfo", "sacct", "sprio", "sshare", "seff", "sdiag" -> UNTIL_OUTPUT;
+      case "squeue", "sinfo", "sacct", "sprio", "sshare", "seff", "sdiag", "sstat" -> UNTIL_OUTPUT;
       case "scontrol" -> words.size() > 1 && words.get(1).equals("show") ? UNTIL_OUTPUT : NEVER;
+      case String name when CallHandler.ATTENDED.contains(name) -> ATTENDED;
       default -> NEVER;
     };
   }

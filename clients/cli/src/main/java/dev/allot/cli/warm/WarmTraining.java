@@ -45,7 +45,7 @@ public final class WarmTraining {
           (name, value) -> call.append(name).append('=').append(value).append('\0'));
       CallerLink link = new CallerLink(caller);
       link.send(new Frame(Frame.CALL, RawText.encode(call.toString())));
-      link.listen();
+      link.listen(_ -> {});
     } finally {
       Files.deleteIfExists(socket);
       Files.delete(folder);

@@ -7,6 +7,7 @@ import dev.allot.engine.events.RefusedException;
 import dev.allot.engine.model.accounts.Account;
 import dev.allot.engine.model.accounts.Accounts;
 import dev.allot.engine.model.accounts.Association;
+import dev.allot.engine.model.jobs.Component;
 import dev.allot.engine.model.jobs.JobSpec;
 import dev.allot.engine.model.jobs.Reason;
 import dev.allot.engine.model.policy.Partition;
@@ -14,6 +15,7 @@ import dev.allot.engine.model.policy.Policy;
 import dev.allot.engine.model.policy.Qos;
 import dev.allot.engine.model.policy.Reservation;
 import dev.allot.engine.model.policy.SubmissionRule;
+import dev.allot.engine.model.resources.Backend;
 import dev.allot.engine.model.resources.Constraints;
 import dev.allot.engine.model.resources.Request;
 import dev.allot.engine.model.resources.Resources;
@@ -93,7 +95,37 @@ public final class Admission {
     checkCounts(spec.request());
     rules.confirm(spec);
     checkPartitions(spec);
+    if (spec.component().exists()) {
+      new ComponentChecks(eligibility, cluster).checkOne(spec);
+    }
     return spec;
+  }
+
+  /** Admits the components of a heterogeneous job, of which the first is to have this id. */
+  public List<JobSpec> admit(List<JobSpec> asked, long leaderId) {
+    List<JobSpec> specs = new ArrayList<>();
+    for (JobSpec spec : asked) {
+      try {
+        specs.add(
+            admit(
+                spec.with()
+                    .component(new Component(leaderId, specs.size(), asked.size()))
+                    .requeue(
+                        spec.requeue() == JobSpec.Requeue.ALWAYS
+                            ? spec.requeue()
+                            : JobSpec.Requeue.NEVER)
+                    .profile(null)
+                    .build()));
+      } catch (RefusedException refusal) {
+        Outcome.Refused refused = refusal.refused();
+        throw specs.isEmpty() || refused.kind() != Outcome.Kind.INVALID
+            ? refusal
+            : RefusedException.invalid(
+                refused.field(), "in component " + specs.size() + ", " + refused.message());
+      }
+    }
+    new ComponentChecks(eligibility, cluster).checkTogether(specs);
+    return specs;
   }
 
   /** Refuses more jobs than a user or an account may have at once. */
@@ -199,18 +231,32 @@ public final class Admission {
       if (policy.partition(name).isEmpty()) {
         throw RefusedException.invalid("partition", obstacle.orElseThrow().message());
       }
-      if (!spec.payload().image().isEmpty()
-          && policy.partition(name).orElseThrow().containers() == null) {
-        throw RefusedException.invalid(
-            "containerImage",
-            "partition "
-                + name
-                + " does not run containers. Use one that does, or leave the image out.");
-      }
+      checkImage(spec.payload().image(), policy.partition(name).orElseThrow());
       obstacle.ifPresent(obstacles::add);
     }
     if (obstacles.size() == spec.partitions().size()) {
       throw RefusedException.invalid(obstacles.getFirst().field(), obstacles.getFirst().message());
+    }
+  }
+
+  private void checkImage(String image, Partition partition) {
+    if (image.isEmpty()) {
+      return;
+    }
+    if (partition.containers() == null
+        && partition.backendWithout(Backend.Capability.IMAGES, cluster.backends()).isPresent()) {
+      throw RefusedException.invalid(
+          "containerImage",
+          "partition "
+              + partition.name()
+              + " does not run containers. Use one that does, or leave the image out.");
+    }
+    if (partition.containers() != null && !image.matches("[A-Za-z0-9](?!.*://).*")) {
+      throw RefusedException.invalid(
+          "containerImage",
+          "partition "
+              + partition.name()
+              + " takes only images in a registry. Give one such as python:3.13.");
     }
   }
 

@@ -27,9 +27,11 @@ import dev.allot.engine.model.jobs.Story;
 import dev.allot.engine.model.resources.Backend;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -95,7 +97,9 @@ public final class JobControls {
               ? "job " + job.label() + " is not an array."
               : "applies to a whole array. Name job " + job.arrayId() + " with no tasks.");
     }
-    if (job.array() == null) {
+    if (job.spec().component().exists()) {
+      applyToComponents(job);
+    } else if (job.array() == null) {
       requireCapability(job);
       applyToJob(job);
     } else if (control.action() instanceof Event.Update update) {
@@ -122,6 +126,7 @@ public final class JobControls {
         switch (control.action()) {
           case Event.Signal _ -> Backend.Capability.SIGNALS;
           case Event.Notice _ -> Backend.Capability.NOTICES;
+          case Event.StepSignal _ -> Backend.Capability.STEPS;
           case Event.Suspension.SUSPEND -> Backend.Capability.SUSPENSION;
           default -> null;
         };
@@ -142,6 +147,54 @@ public final class JobControls {
         backend.can(needed),
         "Nothing was done, because %s. Cancel or requeue it instead."
             .formatted(backend.lacking(needed)));
+  }
+
+  /** Holds and suspensions are for all components. So are signals, if the leader is named. */
+  private void applyToComponents(Job named) {
+    Event.Action action = control.action();
+    require(
+        named,
+        !action.requeues(),
+        "A heterogeneous job is never requeued, so submit it again instead.");
+    if (action instanceof Event.Update update) {
+      Set<Event.Field> fixed =
+          named.spec().component().follows()
+              ? EnumSet.of(
+                  Event.Field.REQUEUE,
+                  Event.Field.DEPENDENCIES,
+                  Event.Field.BEGIN,
+                  Event.Field.DEADLINE,
+                  Event.Field.PATHS)
+              : EnumSet.of(Event.Field.REQUEUE);
+      require(
+          named,
+          Collections.disjoint(update.fields(), fixed),
+          "No component may be requeued, and only the first has dependencies, files and times to start by.");
+    }
+    requireCapability(named);
+    applyToJob(named);
+    boolean holds = action instanceof Event.Verb verb && verb != Event.Verb.CANCEL;
+    for (long id : named.spec().component().ids()) {
+      Job other = registry.find(id);
+      if (other == null
+          || id == named.id()
+          || other.state().hasEnded()
+          || other.state().isStopping()) {
+        continue;
+      }
+      if (holds
+          || (action instanceof Event.Suspension
+              && other.state() == named.state()
+              && other.presentRun().isConfirmed())) {
+        applyToJob(other);
+      } else if (action instanceof Event.Signal signal
+          && signal.reach() != Event.Reach.SCRIPT
+          && !named.spec().component().follows()) {
+        registry.order(
+            new Decisions.Send(
+                id, other.attempt(), new Event.Signal(signal.name(), Event.Reach.STEPS)));
+      }
+    }
   }
 
   /** Changes every task named, or none. Those that run take what a running job can take. */
@@ -254,6 +307,7 @@ public final class JobControls {
     if (action.requeues()
         || action instanceof Event.Notice
         || action instanceof Event.Signal
+        || action instanceof Event.StepSignal
         || action instanceof Event.Suspension) {
       return false;
     }
@@ -307,7 +361,18 @@ public final class JobControls {
       case Event.Suspension.RESUME -> resume(job);
       case Event.Signal signal -> {
         require(job, job.state().holdsNodes(), "Only a running job takes a signal.");
-        registry.order(new Decisions.Send(job.id(), job.attempt(), signal));
+        // What stands in for a later component's script must outlive any signal.
+        registry.order(
+            new Decisions.Send(
+                job.id(),
+                job.attempt(),
+                job.spec().component().follows()
+                    ? new Event.Signal(signal.name(), Event.Reach.STEPS)
+                    : signal));
+      }
+      case Event.StepSignal signal -> {
+        require(job, job.state().holdsNodes(), "Only a running job has steps to signal.");
+        registry.order(new Decisions.SendToStep(job.id(), job.attempt(), signal));
       }
       case Event.Verb.HOLD, Event.Verb.USER_HOLD, Event.Verb.RELEASE ->
           registry.save(edited(job), nowMillis);

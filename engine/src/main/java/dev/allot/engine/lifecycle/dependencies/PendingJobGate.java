@@ -103,7 +103,8 @@ public record PendingJobGate(
     } else {
       long ready = Math.max(timing.beginMillis(), verdict.metMillis());
       boolean eligible =
-          job.hold() == Job.Hold.NONE
+          !job.spec().component().follows()
+              && job.hold() == Job.Hold.NONE
               && verdict.status() == Dependencies.Status.MET
               && ready <= nowMillis;
       long since = job.isQueued() ? job.eligibleMillis() : nowMillis;

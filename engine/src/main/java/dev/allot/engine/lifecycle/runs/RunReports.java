@@ -2,6 +2,7 @@ package dev.allot.engine.lifecycle.runs;
 
 import dev.allot.engine.events.Decisions;
 import dev.allot.engine.events.Event;
+import dev.allot.engine.lifecycle.ComponentEnds;
 import dev.allot.engine.lifecycle.JobRegistry;
 import dev.allot.engine.model.jobs.Job;
 import dev.allot.engine.model.jobs.JobEnd;
@@ -41,7 +42,14 @@ public record RunReports(JobRegistry registry) {
   }
 
   private void end(Job job, Event.End end, long nowMillis) {
-    Lifecycle.Trigger trigger = trigger(job, end);
+    // A later component runs no script of its owner's, so its being stopped is no failure.
+    boolean released =
+        job.spec().component().follows()
+            && job.state() == JobState.CANCELLING
+            && job.cancelledBy().isEmpty()
+            && !endedByComponent(job)
+            && job.presentRun().isConfirmed();
+    Lifecycle.Trigger trigger = released ? Lifecycle.Trigger.RUN_RELEASED : trigger(job, end);
     // A script that is not known to have started has no run time, and is not charged.
     Run run = job.presentRun();
     if (!run.isConfirmed()) {
@@ -60,8 +68,8 @@ public record RunReports(JobRegistry registry) {
                 new JobEnd(
                     endMillis,
                     reason,
-                    end.exitCode(),
-                    end.signal(),
+                    released ? Integer.valueOf(0) : end.exitCode(),
+                    released ? null : end.signal(),
                     end.consumption(),
                     end.steps()));
     if (trigger == Lifecycle.Trigger.RUN_LOST_RETRY) {
@@ -103,11 +111,21 @@ public record RunReports(JobRegistry registry) {
   }
 
   private Reason stopped(Job job) {
+    if (endedByComponent(job)) {
+      return new Reason("", job.milestones().getLast().message());
+    }
     Run.Eviction eviction = job.presentRun().eviction();
     return job.state() == JobState.PREEMPTING && eviction != null
         ? new Reason(
             "Preempted", "It was ended to make way for job " + label(eviction.forJob()) + ".")
         : Reason.NONE;
+  }
+
+  private static boolean endedByComponent(Job job) {
+    return job.spec().component().exists()
+        && job.state() == JobState.CANCELLING
+        && !job.milestones().isEmpty()
+        && job.milestones().getLast().message().startsWith(ComponentEnds.ENDED_WITH);
   }
 
   private String label(long id) {

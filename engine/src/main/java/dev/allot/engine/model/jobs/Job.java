@@ -98,8 +98,11 @@ public record Job(
     return array != null ? id : task != null ? task.arrayId() : 0;
   }
 
-  /** As users name it: "12", or "12_3" for a task. */
+  /** As users name it: "12", or "12_3" for a task, or "12+1" for a component. */
   public String label() {
+    if (spec.component().exists()) {
+      return spec.component().leaderId() + "+" + spec.component().offset();
+    }
     return task == null ? Long.toString(id) : task.arrayId() + "_" + task.index();
   }
 

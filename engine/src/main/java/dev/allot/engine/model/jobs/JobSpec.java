@@ -30,7 +30,8 @@ public record JobSpec(
     String name,
     String comment,
     Payload payload,
-    @Nullable Profile profile)
+    @Nullable Profile profile,
+    Component component)
     implements JobSpecBuilder.With {
 
   public static final long NO_LIMIT = 0;
@@ -71,6 +72,40 @@ public record JobSpec(
       String attributes)
       implements JobSpecPayloadBuilder.With {
     public static final Payload NONE = new Payload("", "", "", new JobPaths("", "", ""), "", "");
+  }
+
+  /** An ordinary job's. */
+  public JobSpec(
+      String owner,
+      String account,
+      List<String> partitions,
+      String qos,
+      String reservation,
+      Request request,
+      long limitSeconds,
+      Timing timing,
+      int nice,
+      Requeue requeue,
+      String name,
+      String comment,
+      Payload payload,
+      @Nullable Profile profile) {
+    this(
+        owner,
+        account,
+        partitions,
+        qos,
+        reservation,
+        request,
+        limitSeconds,
+        timing,
+        nice,
+        requeue,
+        name,
+        comment,
+        payload,
+        profile,
+        Component.NONE);
   }
 
   /** A job that leaves all but its request to the site. */

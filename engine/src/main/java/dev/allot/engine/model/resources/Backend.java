@@ -22,7 +22,10 @@ public record Backend(String kind, String name, Set<Capability> capabilities) {
     REDIRECTION("join a job's input and output to files"),
     TIME_WARNING("warn a job of its time limit"),
     SPREADING("spread a job over more nodes"),
-    NOTICES("write to a job's output");
+    NOTICES("write to a job's output"),
+    STEPS("run steps"),
+    IMAGES("run a job in an image"),
+    COMPONENTS("start a heterogeneous job");
 
     private final String action;
 

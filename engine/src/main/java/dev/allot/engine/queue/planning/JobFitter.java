@@ -82,7 +82,7 @@ public final class JobFitter {
     return work;
   }
 
-  void count(int runs) {
+  public void count(long runs) {
     work += runs;
   }
 

@@ -215,7 +215,8 @@ public final class Preemption {
 
   /**
    * A run that is ended loses all its CPU time, and one that is suspended only its CPUs. A run
-   * whose backend cannot suspend it is requeued instead.
+   * whose backend cannot suspend it is requeued instead. One component is never suspended while its
+   * others run.
    */
   private Optional<Victim> victim(Job running, Job forJob) {
     Run run = running.presentRun();
@@ -230,7 +231,8 @@ public final class Preemption {
             ? Rank.Preemption.REQUEUE
             : terms.preemption();
     boolean suspends = how == Rank.Preemption.SUSPEND;
-    if (how == Rank.Preemption.OFF || (suspends && !run.isConfirmed())) {
+    if (how == Rank.Preemption.OFF
+        || (suspends && (!run.isConfirmed() || running.spec().component().exists()))) {
       return Optional.empty();
     }
     long grace = terms.graceSeconds() * 1000;

@@ -127,8 +127,11 @@ public final class ArrayRows {
     return row.getArray().getWaiting() + (throttle == 0 ? "" : "%" + throttle);
   }
 
-  /** "12", "12_3" or "12_[4-9%2]". */
+  /** "12", "12_3", "12_[4-9%2]" or, for a component, "12+1". */
   public static String id(Job row) {
+    if (row.hasComponent()) {
+      return row.getComponent().getLeaderId() + "+" + row.getComponent().getOffset();
+    }
     if (row.hasArray()) {
       return row.getId() + "_[" + tasks(row) + "]";
     }
@@ -155,7 +158,7 @@ public final class ArrayRows {
   /** The ids by which a call acts on this row and on nothing else. */
   public static List<String> controlIds(Job row) {
     if (!row.hasArray()) {
-      return List.of(id(row));
+      return List.of(row.hasComponent() ? row.getId() : id(row));
     }
     return ArraySpec.ranges(ArraySpec.parseIndices(row.getArray().getWaiting())).stream()
         .gather(Gatherers.windowFixed(RANGES_PER_ID))

@@ -9,9 +9,13 @@ import dev.allot.slurm.values.TimeSpans;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Collectors;
 
-/** Compares what a job used on its first node with what it held, and advises on next time. */
-public record JobEfficiency(Job job) {
+/** Compares what a job used with what it held, and advises on next time. */
+public record JobEfficiency(Job job, List<GpuUse> gpus) {
+  private static final int NAMED_GPUS = 8;
+
   /** The margin that advice adds to what the job used. */
   private static final double HEADROOM = 1.25;
 
@@ -20,6 +24,11 @@ public record JobEfficiency(Job job) {
 
   /** A shorter run says too little of the next. */
   private static final long LEAST_SECONDS = 60;
+
+  /** For one who does not know what its GPUs did. */
+  public JobEfficiency(Job job) {
+    this(job, List.of());
+  }
 
   /** Usage is known only for a run that has ended, and whose supervisor saw it end. */
   public boolean isMeasured() {
@@ -61,7 +70,7 @@ public record JobEfficiency(Job job) {
     if (job.getConsumption().getMemoryKills() > 0) {
       advice.add(
           "Something of it was killed for memory. Try --mem="
-              + memory(2 * Math.max((double) mib, peakMib() / HEADROOM))
+              + memory(2 * Math.max((double) mib, peakMib() / HEADROOM) / job.getAllocationCount())
               + ".");
     }
     if (job.getState() == JobState.JOB_STATE_TIMEOUT) {
@@ -70,11 +79,20 @@ public record JobEfficiency(Job job) {
               + TimeSpans.full(2 * job.getTimeLimit().getSeconds())
               + ".");
     }
-    if (job.getState() != JobState.JOB_STATE_COMPLETED || !advice.isEmpty()) {
+    boolean endedWell = job.getState() == JobState.JOB_STATE_COMPLETED && advice.isEmpty();
+    idleGpus().ifPresent(advice::add);
+    if (!endedWell) {
       return advice;
     }
     double ran = seconds(job.getRunTime());
-    if (peakMib() < WASTEFUL * mib && Memory.parseMib(memory(peakMib() * HEADROOM)) < mib) {
+    // --mem is for each node, and any one of them may have had all of the peak.
+    long leastOfNode =
+        job.getAllocationList().stream()
+            .mapToLong(share -> share.getResources().getMemoryMib())
+            .min()
+            .orElse(0);
+    if (peakMib() < WASTEFUL * leastOfNode
+        && Memory.parseMib(memory(peakMib() * HEADROOM)) < leastOfNode) {
       advice.add("--mem=" + memory(peakMib() * HEADROOM) + " would have been enough.");
     }
     long cpus = Math.max(1, (long) Math.ceil(HEADROOM * cpuSeconds() / ran));
@@ -119,20 +137,61 @@ public record JobEfficiency(Job job) {
                       : "Efficiency is known once the job has ended.");
       return lines;
     }
-    if (job.getAllocationCount() > 1) {
-      lines.add("The figures below are of its first node, " + job.getAllocation(0).getNode() + ".");
-    }
+
     lines.add("CPU Utilized: " + TimeSpans.full(Math.round(cpuSeconds())));
     lines.add("CPU Efficiency: " + cpuUse());
     lines.add("Job Wall-clock time: " + TimeSpans.full(job.getRunTime().getSeconds()));
     lines.add("Memory Utilized: " + peakMemory());
     lines.add("Memory Efficiency: " + memoryUse());
+    lines.addAll(gpuLines());
     advice().forEach(sentence -> lines.add("Next time: " + sentence));
     return lines;
   }
 
+  private List<String> gpuLines() {
+    if (gpus.isEmpty()) {
+      return List.of();
+    }
+    return List.of(
+        String.format(
+            Locale.ROOT,
+            "GPU Efficiency: %.2f%% of %d GPU%s",
+            100 * gpus.stream().mapToDouble(GpuUse::load).average().orElse(0),
+            gpus.size(),
+            gpus.size() == 1 ? "" : "s"),
+        "GPU Memory Utilized: "
+            + size(gpus.stream().mapToLong(GpuUse::peakBytes).max().orElse(0) / (double) (1 << 20))
+            + " on the fullest");
+  }
+
+  /** A short run may end before its program has reached the GPUs. */
+  private Optional<String> idleGpus() {
+    List<GpuUse> idle =
+        gpus.stream().filter(gpu -> gpu.isIdle() && gpu.seconds() >= LEAST_SECONDS).toList();
+    String names =
+        idle.stream()
+                .limit(NAMED_GPUS)
+                .map(gpu -> gpu.index() + " on " + gpu.node())
+                .collect(Collectors.joining(", "))
+            + (idle.size() > NAMED_GPUS ? " and " + (idle.size() - NAMED_GPUS) + " more" : "");
+    return idle.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            "GPU "
+                + names
+                + " sat idle. "
+                + (idle.size() == gpus.size()
+                    ? "Check that the program uses GPUs, or ask for none."
+                    : "Ask for "
+                        + (gpus.size() - idle.size())
+                        + ", or check that the program uses them all."));
+  }
+
   private Quantities held() {
-    return job.getAllocation(0).getResources();
+    return Quantities.newBuilder()
+        .setCpus((int) JobFacts.cpus(job))
+        .setMemoryMib(JobFacts.memoryMib(job))
+        .build();
   }
 
   private double peakMib() {

@@ -3,6 +3,7 @@ package dev.allot.slurm.jobs;
 import com.google.protobuf.Timestamp;
 import dev.allot.api.v1.GpuRequest;
 import dev.allot.api.v1.Job;
+import dev.allot.api.v1.JobComponent;
 import dev.allot.api.v1.JobStep;
 import dev.allot.api.v1.NodeShare;
 import dev.allot.api.v1.Quantities;
@@ -184,5 +185,15 @@ public final class JobFacts {
 
   public static String stderr(Job job) {
     return job.getStderrPath().isEmpty() ? job.getStdoutPath() : job.getStderrPath();
+  }
+
+  /**
+   * The ids of all the components of its heterogeneous job, as in "12-13"; empty for another job.
+   */
+  public static String componentIds(Job job) {
+    JobComponent own = job.getComponent();
+    return job.hasComponent()
+        ? own.getLeaderId() + "-" + (Long.parseLong(own.getLeaderId()) + own.getCount() - 1)
+        : "";
   }
 }

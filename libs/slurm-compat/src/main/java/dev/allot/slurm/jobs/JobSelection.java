@@ -31,7 +31,7 @@ public record JobSelection(
     ListJobsRequest request, NamedJobs named, Set<String> nodes, List<JobState> states) {
   private static final Pattern ID = Pattern.compile("\\+?0*(\\d{1,18})");
   private static final Pattern TASKS = Pattern.compile("\\d+_[^.]+");
-  private static final Pattern PART_OF_JOB = Pattern.compile("\\d+(?:_\\d+)?[.+].+");
+  private static final Pattern PART_OF_JOB = Pattern.compile("\\d+(?:[_+]\\d+)?\\..+");
   private static final Pattern SEPARATOR = Pattern.compile("\\[[^\\[\\]]*+]|(\\s*+,\\s*+|\\s++)");
 
   /**
@@ -103,11 +103,11 @@ public record JobSelection(
         ids.add(id.group(1));
       } else if (TASKS.matcher(word).matches()) {
         ids.add(JobRef.parse(word).toString());
+      } else if (JobRef.component(word).isPresent()) {
+        ids.add(word);
       } else if (PART_OF_JOB.matcher(word).matches()) {
         throw new RefusalException(
-            "not supported: the step "
-                + SyntaxException.quote(word)
-                + "; give a job's number alone");
+            SyntaxException.quote(word) + " is a step; give a job's number alone");
       } else {
         throw new SyntaxException(complaint + Printable.line(word));
       }

@@ -19,6 +19,10 @@ public final class NamedJobs {
   /** The ids are as {@link JobSelection#ids} gives them. */
   public NamedJobs(List<String> ids) {
     for (String id : ids) {
+      if (JobRef.component(id).isPresent()) {
+        whole.add(id);
+        continue;
+      }
       JobRef ref = JobRef.parse(id);
       BitSet indices = ref.tasks();
       if (indices == null) {

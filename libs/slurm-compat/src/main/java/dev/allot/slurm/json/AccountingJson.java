@@ -9,6 +9,8 @@ import dev.allot.api.v1.Quantities;
 import dev.allot.api.v1.ResourceRequest;
 import dev.allot.slurm.jobs.ArrayRows;
 import dev.allot.slurm.jobs.JobFacts;
+import dev.allot.slurm.jobs.JobStates;
+import dev.allot.slurm.jobs.JobSteps;
 import dev.allot.slurm.jobs.UnixUsers;
 import dev.allot.slurm.options.ThisCluster;
 import dev.allot.slurm.values.HostList;
@@ -58,8 +60,10 @@ public final class AccountingJson {
             .number("array.task_id", job.hasTask(), job.getTask().getIndex())
             .set("array.task", job.getArray().getWaiting())
             .set("array.limits.max.running.tasks", job.getArray().getThrottle())
-            .set("het.job_id", 0)
-            .number("het.job_offset", false, 0)
+            .set(
+                "het.job_id",
+                job.hasComponent() ? Long.parseLong(job.getComponent().getLeaderId()) : 0)
+            .number("het.job_offset", job.hasComponent(), job.getComponent().getOffset())
             .set("comment.job", job.getComment())
             .set("comment.administrator", job.getAdminComment())
             .set("comment.system", "")
@@ -142,29 +146,31 @@ public final class AccountingJson {
                 job.hasConsumption()
                     ? List.of(tres("mem", "", 2, job.getConsumption().getPeakMemoryBytes()))
                     : List.of());
-    return cpuTimes(step, job.getConsumption());
+    return cpuTimes(step, JobSteps.ofScript(job));
   }
 
   private static JsonRecord step(Job job, JobStep step) {
-    return step(
-            job,
-            Integer.toString(step.getNumber()),
-            step.getName(),
-            step.getNodeList(),
-            step.getTasks())
-        .set(
-            "state",
-            List.of(
-                step.getSignal() != 0
-                    ? "CANCELLED"
-                    : step.getExitCode() != 0 ? "FAILED" : "COMPLETED"))
-        .set("exit_code", JobJson.exitCode(step.getExitCode(), step.getSignal()))
-        .time("time.start", step.getStartTime())
-        .time("time.end", step.getEndTime())
-        .set(
-            "time.elapsed",
-            Math.max(0, step.getEndTime().getSeconds() - step.getStartTime().getSeconds()))
-        .set("tres.allocated", tres(step.getCpus(), 0, step.getNodes(), 0));
+    JsonRecord json =
+        step(
+                job,
+                Integer.toString(step.getNumber()),
+                step.getName(),
+                step.getNodeList(),
+                step.getTasks())
+            .set("state", List.of(JobStates.name(step.getState())))
+            .set("exit_code", JobJson.exitCode(step.getExitCode(), step.getSignal()))
+            .time("time.start", step.getStartTime())
+            .time("time.end", step.getEndTime())
+            .set(
+                "time.elapsed",
+                Math.max(0, step.getEndTime().getSeconds() - step.getStartTime().getSeconds()))
+            .set(
+                "tres.allocated",
+                tres(step.getCpus(), step.getMemoryMib(), step.getNodes(), step.getGpus()));
+    return step.hasConsumption()
+        ? cpuTimes(json, step.getConsumption())
+            .set("tres.requested.max", List.of(tres("mem", "", 2, step.getTaskPeakMemoryBytes())))
+        : json;
   }
 
   private static JsonRecord step(Job job, String id, String name, String nodeList, int tasks) {

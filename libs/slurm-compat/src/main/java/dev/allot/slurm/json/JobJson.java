@@ -72,9 +72,10 @@ public final class JobJson {
         .number("array_task_id", job.hasTask(), job.getTask().getIndex())
         .number("array_max_tasks", job.getArray().getThrottle())
         .set("array_task_string", job.hasArray() ? ArrayRows.tasks(job) : "")
-        .number("het_job_id", 0)
-        .number("het_job_offset", 0)
-        .set("het_job_id_set", "")
+        .number(
+            "het_job_id", job.hasComponent() ? Long.parseLong(job.getComponent().getLeaderId()) : 0)
+        .number("het_job_offset", job.getComponent().getOffset())
+        .set("het_job_id_set", JobFacts.componentIds(job))
         .set("batch_flag", true)
         .set("flags", List.of())
         .set("requeue", JobFacts.mayBeRequeued(job))

@@ -23,10 +23,19 @@ import java.util.stream.Collectors;
 public final class JobEnvironment {
   private static final Pattern JOB_VARIABLE =
       Pattern.compile(
-          "ALLOT_STEP_.*|PMI_(FD|RANK|SIZE|JOBID)|FLUX_(JOB_ID|PMI_LIBRARY_PATH)|"
-              + "SLURMD_.*|CUDA_VISIBLE_DEVICES|SLURM_(JOB|ARRAY_|STEP|HET_|NODE|NTASKS|TASK|CPU|GPU|MEM_|TRES_"
+          "ALLOT_STEP_.*|PMIX_(SERVER_URI.*|NAMESPACE|RANK)|PMI_(FD|RANK|SIZE|JOBID)|FLUX_(JOB_ID|PMI_LIBRARY_PATH)|"
+              + "SLURMD_.*|(CUDA|ROCR)_VISIBLE_DEVICES|SLURM_(JOB|ARRAY_|STEP|HET_|NODE|NTASKS|TASK|CPU|GPU|MEM_|TRES_"
               + "|SUBMIT_|TOPOLOGY_|SRUN_|LAUNCH_).*|SLURM_(NNODES|NPROCS|PROCID|LOCALID|GTIDS|RESTART_COUNT"
-              + "|OVERCOMMIT|DISTRIBUTION|PRIO_PROCESS|UMASK|THREADS_PER_CORE|CLUSTER_NAME|WORKING_CLUSTER)");
+              + "|X11|OVERCOMMIT|DISTRIBUTION|PRIO_PROCESS|UMASK|THREADS_PER_CORE|CLUSTER_NAME|WORKING_CLUSTER)");
+
+  /** Those that a user or sbatch sets for the steps of a job that is still to start. */
+  private static final Pattern STEP_DEFAULT =
+      Pattern.compile(
+          "SLURM_(DISTRIBUTION|[CG]PU_BIND|THREADS_PER_CORE|NTASKS_PER_GPU|TASK_(PRO|EPI)LOG)");
+
+  private static final Pattern OF_COMPONENT =
+      Pattern.compile(
+          "SLURM_(JOB_(ACCOUNT|CPUS_PER_NODE|ID|NAME|NODELIST|NUM_NODES|PARTITION|QOS|RESERVATION)|MEM_PER_.*|GPUS(_PER_.*)?|CPUS_PER_.*|NPROCS|NTASKS.*|TASKS_PER_NODE)");
 
   /** Where Slurm puts the end of a job that has no limit. */
   private static final long YEAR_SECONDS = 365L * 24 * 3600;
@@ -36,6 +45,11 @@ public final class JobEnvironment {
   /** Whether a variable describes one job, and so must not pass on to a job that it submits. */
   public static boolean isJobVariable(String name) {
     return JOB_VARIABLE.matcher(name).matches();
+  }
+
+  /** Whether a variable is one of a job's, but passes on to one that is submitted from no job. */
+  public static boolean isStepDefault(String name) {
+    return STEP_DEFAULT.matcher(name).matches();
   }
 
   /** All that follows from the launch. Ids of users and processes are the node's to add. */
@@ -144,15 +158,7 @@ public final class JobEnvironment {
     if (request.hasCpusPerTask()) {
       put(variables, request.getCpusPerTask(), "SLURM_CPUS_PER_TASK");
     }
-    if (request.getMemoryPerNodeMib() > 0) {
-      put(variables, request.getMemoryPerNodeMib(), "SLURM_MEM_PER_NODE");
-    }
-    if (request.getMemoryPerCpuMib() > 0) {
-      put(variables, request.getMemoryPerCpuMib(), "SLURM_MEM_PER_CPU");
-    }
-    if (request.getMemoryPerGpuMib() > 0) {
-      put(variables, request.getMemoryPerGpuMib(), "SLURM_MEM_PER_GPU");
-    }
+    describeMemory(request, variables);
     if (request.hasCpusPerGpu()) {
       put(variables, request.getCpusPerGpu(), "SLURM_CPUS_PER_GPU");
     }
@@ -173,6 +179,34 @@ public final class JobEnvironment {
           };
       put(variables, String.join(",", JobTres.gpus(gpus)).replace("gpu:", ""), name);
     }
+  }
+
+  private static void describeMemory(ResourceRequest request, Map<String, String> variables) {
+    if (request.getMemoryPerNodeMib() > 0) {
+      put(variables, request.getMemoryPerNodeMib(), "SLURM_MEM_PER_NODE");
+    }
+    if (request.getMemoryPerCpuMib() > 0) {
+      put(variables, request.getMemoryPerCpuMib(), "SLURM_MEM_PER_CPU");
+    }
+    if (request.getMemoryPerGpuMib() > 0) {
+      put(variables, request.getMemoryPerGpuMib(), "SLURM_MEM_PER_GPU");
+    }
+  }
+
+  /** What the script of a heterogeneous job is told of one of its components. */
+  public static SortedMap<String, String> ofComponent(Job job) {
+    SortedMap<String, String> variables = new TreeMap<>();
+    if (job.hasComponent()) {
+      of(Launch.newBuilder().setJob(job).build(), job.getAllocation(0).getNode())
+          .forEach(
+              (name, value) -> {
+                if (OF_COMPONENT.matcher(name).matches()) {
+                  variables.put(name + "_HET_GROUP_" + job.getComponent().getOffset(), value);
+                }
+              });
+      put(variables, job.getComponent().getCount(), "SLURM_HET_SIZE");
+    }
+    return variables;
   }
 
   private static void describeNode(

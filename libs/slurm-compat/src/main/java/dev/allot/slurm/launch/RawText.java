@@ -6,6 +6,7 @@ import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharsetDecoder;
+import java.nio.file.Path;
 
 /**
  * Keeps arguments and variables that are not valid UTF-8 in strings, without loss. Each byte that
@@ -49,6 +50,12 @@ public final class RawText {
       }
     }
     return true;
+  }
+
+  /** The path that a name stands for in a directory, without the steps that lead nowhere. */
+  public static String resolve(String directory, String name) {
+    String whole = name.startsWith("/") ? name : directory + "/" + name;
+    return isText(whole) ? Path.of(whole).normalize().toString() : whole;
   }
 
   /** For people to read: what is not UTF-8 becomes the replacement character. */

@@ -6,6 +6,9 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** A parsed command line: its options and its operands, each in the order given. */
 public record Arguments(List<GivenOption> options, List<Argument> operands) {
@@ -19,6 +22,30 @@ public record Arguments(List<GivenOption> options, List<Argument> operands) {
         .filter(given -> given.name().equals(name))
         .findFirst()
         .map(GivenOption::value);
+  }
+
+  /** The parsed value that wins among options that mean the same. An error names the option. */
+  public <T> Optional<T> value(Function<String, T> parser, String... names) {
+    for (GivenOption given : options.reversed()) {
+      if (List.of(names).contains(given.name())) {
+        try {
+          return Optional.of(parser.apply(given.value()));
+        } catch (SyntaxException e) {
+          throw given.explain(e);
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** The same with only some of the options. */
+  public Arguments keeping(Predicate<GivenOption> kept) {
+    return new Arguments(options.stream().filter(kept).toList(), operands);
+  }
+
+  /** The same with options that give way to these ones. */
+  public Arguments after(List<GivenOption> weaker) {
+    return new Arguments(Stream.concat(weaker.stream(), options.stream()).toList(), operands);
   }
 
   /** The items of a list option. Repeats add up, as do the options that are named together. */

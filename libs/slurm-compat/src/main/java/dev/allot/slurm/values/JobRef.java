@@ -2,6 +2,8 @@ package dev.allot.slurm.values;
 
 import dev.allot.slurm.SyntaxException;
 import java.util.BitSet;
+import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -14,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param tasks their indices; null for the whole job
  */
 public record JobRef(long id, @Nullable BitSet tasks) {
+  private static final Pattern COMPONENT = Pattern.compile("(\\d{1,17})\\+(\\d{1,3})");
   private static final Pattern FORM =
       Pattern.compile("(\\d{1,18})(?:_(?:\\*|(\\d{1,18}|\\[[^\\[\\]]+\\])))?");
 
@@ -27,6 +30,19 @@ public record JobRef(long id, @Nullable BitSet tasks) {
     String tasks = match.group(2);
     return new JobRef(
         Long.parseLong(match.group(1)), tasks == null ? null : ArraySpec.parse(tasks).indices());
+  }
+
+  /**
+   * For "12+1", the leader's id and the offset. That is a job only if the leader has such a
+   * component.
+   */
+  public static Optional<Map.Entry<String, Integer>> component(String text) {
+    Matcher match = COMPONENT.matcher(text.strip());
+    return match.matches()
+        ? Optional.of(
+            Map.entry(
+                Long.toString(Long.parseLong(match.group(1))), Integer.valueOf(match.group(2))))
+        : Optional.empty();
   }
 
   /** The task's index, if exactly one task is named. */

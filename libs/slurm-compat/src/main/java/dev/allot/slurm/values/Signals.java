@@ -14,6 +14,10 @@ public final class Signals {
 
   private Signals() {}
 
+  public static int number(String text) {
+    return NAMES.indexOf(name(text)) + 1;
+  }
+
   /** Gives "USR1" for "usr1", "SIGUSR1" or "10". */
   public static String name(String text) {
     String upper = text.toUpperCase(Locale.ROOT);

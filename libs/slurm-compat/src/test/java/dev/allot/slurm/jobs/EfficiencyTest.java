@@ -2,8 +2,11 @@ package dev.allot.slurm.jobs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.allot.api.v1.Activity;
+import dev.allot.api.v1.ActivitySample;
 import dev.allot.api.v1.Job;
 import dev.allot.api.v1.JobState;
+import dev.allot.api.v1.NodeActivity;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -60,5 +63,29 @@ class EfficiencyTest {
             new JobEfficiency(job(JobState.JOB_STATE_RUNNING, 1, 1).clearConsumption().build())
                 .report())
         .endsWith("Efficiency is known once the job has ended.");
+  }
+
+  @Test
+  void aGpuThatSatIdleIsNamed() {
+    Job job = job(JobState.JOB_STATE_FAILED, 1, 1).build();
+    NodeActivity.Builder node = NodeActivity.newBuilder().setNode("g1");
+    for (int minute = 1; minute <= 4; minute++) {
+      ActivitySample.Builder point = node.addSeriesBuilder();
+      point.getTimeBuilder().setSeconds(job.getStartTime().getSeconds() + 60L * minute);
+      point
+          .addGpusBuilder()
+          .setIndex(0)
+          .setLoad(minute == 1 ? 0.2f : 1)
+          .setMemoryBytes((long) minute << 30);
+      point.addGpusBuilder().setIndex(3);
+    }
+
+    assertThat(
+            new JobEfficiency(job, GpuUse.of(job, Activity.newBuilder().addNodes(node).build()))
+                .report())
+        .endsWith(
+            "GPU Efficiency: 40.00% of 2 GPUs",
+            "GPU Memory Utilized: 4.00 GB on the fullest",
+            "Next time: GPU 3 on g1 sat idle. Ask for 1, or check that the program uses them all.");
   }
 }

@@ -13,6 +13,9 @@ import dev.allot.slurm.submit.steps.SrunOptions;
 import dev.allot.slurm.submit.steps.StepLayout;
 import dev.allot.slurm.submit.steps.StepOptions;
 import dev.allot.slurm.submit.steps.StepRequest;
+import dev.allot.slurm.submit.tasks.NodeDevices;
+import dev.allot.slurm.submit.tasks.NodeTasks;
+import dev.allot.slurm.submit.tasks.World;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,17 +35,18 @@ class TaskVariablesTest {
       recorded.getAsJsonArray("step").forEach(word -> words.add(word.getAsString()));
       words.addAll(List.of("--mpi=none", "true"));
       Arguments arguments = SrunOptions.SRUN.parseLeading(Argument.ofCommandLine(words));
-      StepRequest shape = StepRequest.of(arguments);
-      StepLayout layout = StepLayout.of(job, shape, Map.of()).orElseThrow();
-      PlacedStep step = new PlacedStep(job, 0, shape, layout, StepOptions.of(arguments, script));
-
+      StepRequest request = StepRequest.of(arguments, script, _ -> "");
+      StepLayout layout = StepLayout.of(job, List.of(), request, Map.of()).orElseThrow();
+      World world =
+          new World(
+              List.of(new PlacedStep(job, 0, request, layout, StepOptions.of(arguments, _ -> ""))));
       List<JsonElement> tasks = recorded.getAsJsonArray("tasks").asList();
       assertThat(layout.taskCount()).isEqualTo(tasks.size());
       for (int rank = 0; rank < tasks.size(); rank++) {
-        int part = layout.partOfRanks()[rank];
-        Map<String, String> actual = step.nodeVariables(part, script, Map.of(), 022);
-        actual.putAll(
-            step.taskVariables(part, layout.parts().get(part).ranks().indexOf(rank), actual));
+        NodeTasks node =
+            new NodeTasks(world, world.memberOf(rank), NodeDevices.parse(_ -> List.of()));
+        Map<String, String> actual = node.common(script, 022);
+        actual.putAll(node.own(world.memberOf(rank).ranks().indexOf(rank)));
         Map<String, String> expected = new TreeMap<>(script);
         expected.putAll(Recorded.map(tasks.get(rank)));
         assertThat(actual).as("%s, task %d", recorded.get("argv"), rank).isEqualTo(expected);

@@ -7,6 +7,7 @@ import com.google.protobuf.util.Durations;
 import dev.allot.api.internal.v1.AttachRequest;
 import dev.allot.api.internal.v1.AttachResponse;
 import dev.allot.api.internal.v1.Hello;
+import dev.allot.api.internal.v1.Inspect;
 import dev.allot.api.internal.v1.OpenOutput;
 import dev.allot.api.internal.v1.Run;
 import dev.allot.api.internal.v1.RunId;
@@ -46,7 +47,10 @@ public final class AgentDriver implements Driver, DriverSource.Running {
               Capability.CAPABILITY_REDIRECTION,
               Capability.CAPABILITY_TIME_WARNING,
               Capability.CAPABILITY_SPREADING,
-              Capability.CAPABILITY_NOTICES),
+              Capability.CAPABILITY_NOTICES,
+              Capability.CAPABILITY_STEPS,
+              Capability.CAPABILITY_IMAGES,
+              Capability.CAPABILITY_COMPONENTS),
           Set.of(
               Backend.Trait.SENDS_FILES,
               Backend.Trait.NEEDS_OWN_ALLOCATION_ONLY,
@@ -140,6 +144,11 @@ public final class AgentDriver implements Driver, DriverSource.Running {
   @Override
   public void openOutput(OpenOutput order) {
     send(order.getQuery().getNode(), AttachResponse.newBuilder().setOpenOutput(order));
+  }
+
+  @Override
+  public void inspect(Inspect order) {
+    send(order.getInspection().getNode(), AttachResponse.newBuilder().setInspect(order));
   }
 
   private static AttachResponse.Builder under(OrderEpoch orderEpoch) {

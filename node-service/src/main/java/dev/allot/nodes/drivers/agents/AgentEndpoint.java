@@ -5,14 +5,18 @@ import static java.util.Objects.requireNonNull;
 import dev.allot.api.internal.v1.AgentServiceGrpc;
 import dev.allot.api.internal.v1.AttachRequest;
 import dev.allot.api.internal.v1.AttachResponse;
+import dev.allot.api.internal.v1.SendFindingsRequest;
+import dev.allot.api.internal.v1.SendFindingsResponse;
 import dev.allot.api.internal.v1.SendOutputRequest;
 import dev.allot.api.internal.v1.SendOutputResponse;
 import dev.allot.nodes.certificates.Enrolments;
 import dev.allot.nodes.leader.NodeLeader;
+import dev.allot.nodes.output.InspectionRelay;
 import dev.allot.nodes.output.OutputRelay;
 import dev.allot.nodes.spi.streams.StreamSender;
 import dev.allot.platform.auth.Caller;
 import dev.allot.platform.auth.tls.CertificateSubject;
+import dev.allot.platform.rpc.Replies;
 import io.grpc.StatusRuntimeException;
 import io.grpc.stub.StreamObserver;
 import java.util.concurrent.atomic.AtomicReference;
@@ -25,15 +29,21 @@ import org.springframework.grpc.server.service.GrpcService;
 public class AgentEndpoint extends AgentServiceGrpc.AgentServiceImplBase {
   private final NodeLeader leader;
   private final OutputRelay relay;
+  private final InspectionRelay inspections;
   private final Consumer<CertificateSubject.Node> requireGood;
 
   @Autowired
-  AgentEndpoint(NodeLeader leader, OutputRelay relay, Enrolments enrolments) {
-    this(leader, relay, enrolments::require);
+  AgentEndpoint(
+      NodeLeader leader, OutputRelay relay, InspectionRelay inspections, Enrolments enrolments) {
+    this(leader, relay, inspections, enrolments::require);
   }
 
   public AgentEndpoint(
-      NodeLeader leader, OutputRelay relay, Consumer<CertificateSubject.Node> requireGood) {
+      NodeLeader leader,
+      OutputRelay relay,
+      InspectionRelay inspections,
+      Consumer<CertificateSubject.Node> requireGood) {
+    this.inspections = inspections;
     this.requireGood = requireGood;
     this.leader = leader;
     this.relay = relay;
@@ -64,5 +74,12 @@ public class AgentEndpoint extends AgentServiceGrpc.AgentServiceImplBase {
   @Override
   public StreamObserver<SendOutputRequest> sendOutput(StreamObserver<SendOutputResponse> answer) {
     return relay.receive(Caller.current().name(), answer);
+  }
+
+  @Override
+  public void sendFindings(
+      SendFindingsRequest findings, StreamObserver<SendFindingsResponse> observer) {
+    inspections.receive(Caller.current().name(), findings);
+    Replies.reply(observer, SendFindingsResponse.getDefaultInstance());
   }
 }

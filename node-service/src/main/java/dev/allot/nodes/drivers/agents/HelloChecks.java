@@ -72,6 +72,13 @@ final class HelloChecks {
     for (JobStep step : report.getEnd().getStepsList()) {
       Times.millis("end.steps.startTime", step.getStartTime());
       Times.millis("end.steps.endTime", step.getEndTime());
+      if (!Stream.of(
+              step.getTimeLimit(),
+              step.getConsumption().getUserCpuTime(),
+              step.getConsumption().getSystemCpuTime())
+          .allMatch(Durations::isValid)) {
+        throw ApiErrors.invalid("end.steps", "has a time that is no duration.");
+      }
     }
     Duration suspended = report.getEnd().getSuspendedTime();
     if (!Durations.isValid(suspended) || Durations.isNegative(suspended)) {

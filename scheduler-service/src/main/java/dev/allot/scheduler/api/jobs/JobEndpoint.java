@@ -210,6 +210,13 @@ class JobEndpoint extends JobServiceGrpc.JobServiceImplBase {
     if (request.getScriptOnly() && request.getStepsOnly()) {
       throw ApiErrors.invalid("stepsOnly", "cannot go with scriptOnly. Set one, or neither.");
     }
+    if (request.hasStep()) {
+      if (request.getStep() < 0 || request.getScriptOnly()) {
+        throw ApiErrors.invalid("step", "must be 0 or more, and cannot go with scriptOnly.");
+      }
+      control(request.getId(), new Event.StepSignal(request.getStep(), name), observer);
+      return;
+    }
     Event.Reach reach =
         request.getScriptOnly()
             ? Event.Reach.SCRIPT

@@ -71,8 +71,11 @@ final class JobFields {
     return text(field, value);
   }
 
-  /** Also takes Pyxis's spellings, "docker://NAME" and "REGISTRY#NAME". */
+  /** Also takes a file, and Pyxis's spellings "docker://NAME" and "REGISTRY#NAME". */
   static String image(String field, String value) {
+    if (value.startsWith("/") || value.startsWith(".")) {
+      return Names.text(field, value, Submission.MAX_PATH);
+    }
     return value.isEmpty()
         ? ""
         : Names.image(field, value.replaceFirst("^docker://", "").replace('#', '/'));

@@ -35,6 +35,10 @@ record JobIntake(
 
   Submission read(SubmitJobRequest request) {
     Submission submission = Submission.read(request, Caller.current(), notices.sendsMail(), "");
+    if (!submission.job().submission().followers().isEmpty()) {
+      throw ApiErrors.invalid(
+          "components", "cannot be tested or planned. Submit the job, and ask why it waits.");
+    }
     finder.requireSeen(submission.job().submission().dependencies(), leader.snapshot());
     return submission.with(profiles.attacher(leader.snapshot().policy()));
   }
@@ -61,6 +65,17 @@ record JobIntake(
               .onSchedule(schedule.apply(submissions.size())));
       Constraints constraints = submissions.getLast().constraints();
       nodeNames += constraints.listed().size() + constraints.excluded().size();
+      for (JobSpec follower : submissions.getLast().job().submission().followers()) {
+        nodeNames +=
+            follower.request().constraints().listed().size()
+                + follower.request().constraints().excluded().size();
+      }
+      if (!schedule.apply(submissions.size() - 1).isEmpty()
+          && !submissions.getLast().job().submission().followers().isEmpty()) {
+        throw ApiErrors.invalid(
+            itemPrefix + "components",
+            "cannot go with a schedule, since a heterogeneous job runs only once.");
+      }
       if (nodeNames > MAX_NODE_NAMES) {
         throw ApiErrors.invalid(
             "requests", "name over 2,000,000 nodes together. Send fewer in one call.");

@@ -175,13 +175,15 @@ class JobReader {
     long nowMillis = clock.millis();
     int bytes = 0;
     for (Job job : jobs) {
-      if (page.getJobsCount() == size || bytes > MAX_PAGE_BYTES) {
+      dev.allot.api.v1.Job view =
+          page.getJobsCount() == size
+              ? null
+              : view(job, committed.snapshot(), forecast, nowMillis, brief).build();
+      bytes += view == null ? 0 : view.getSerializedSize();
+      if (view == null || (bytes > MAX_PAGE_BYTES && page.getJobsCount() > 0)) {
         page.setNextPageToken(Pages.token(page.getJobs(page.getJobsCount() - 1).getId()));
         break;
       }
-      dev.allot.api.v1.Job view =
-          view(job, committed.snapshot(), forecast, nowMillis, brief).build();
-      bytes += view.getSerializedSize();
       page.addJobs(view);
     }
     return page.build();

@@ -41,6 +41,7 @@ record JobVisibility(Caller caller, Accounts accounts, boolean hidesOthers) {
           "suspended_time",
           "allocation",
           "planned_start",
+          "component",
           "resources");
 
   static JobVisibility current(Snapshot snapshot) {

@@ -32,6 +32,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * A submission that has been parsed, and checked as far as possible without the engine. It is ready
@@ -98,13 +99,25 @@ public record Submission(
     Dependencies dependencies =
         DependencyMessages.read(
             prefix + "dependency", request.getDependency(), request.getKillOnInvalidDependency());
+    List<Command.NewJob> followers = new ArrayList<>();
+    for (SubmitJobRequest component : ComponentRequests.of(request, prefix)) {
+      followers.add(
+          read(
+                  component,
+                  caller,
+                  sendsMail,
+                  prefix + "components[" + followers.size() + "].",
+                  invocations)
+              .job());
+    }
     Event.Submission submission =
         new Event.Submission(
             spec(request, caller.name(), payload, prefix),
             request.getHold(),
             dependencies,
             request.hasArray() ? ArrayMessages.read(prefix + "array", request.getArray()) : null,
-            caller.isOperator());
+            caller.isOperator(),
+            followers.stream().map(one -> one.submission().spec()).toList());
     if (request.getProfileScale() != 0) {
       ProfileChecks.run(prefix, request.getProfileScale(), submission.spec(), request.hasArray());
     }
@@ -115,7 +128,12 @@ public record Submission(
       warnings.add("R: in --signal has no effect: no job runs into a reservation");
     }
     return new Submission(
-        new Command.NewJob(submission, List.of(script, invocation)),
+        new Command.NewJob(
+            submission,
+            Stream.concat(
+                    Stream.of(script, invocation),
+                    followers.stream().flatMap(one -> one.contents().stream()))
+                .toList()),
         List.copyOf(warnings),
         needs(request));
   }
@@ -157,7 +175,8 @@ public record Submission(
             old.held(),
             old.dependencies(),
             old.array(),
-            old.byAdministrator());
+            old.byAdministrator(),
+            old.followers());
     return new Submission(new Command.NewJob(changed, job.contents()), warnings, needs);
   }
 

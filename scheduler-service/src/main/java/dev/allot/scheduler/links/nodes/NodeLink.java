@@ -3,6 +3,7 @@ package dev.allot.scheduler.links.nodes;
 import dev.allot.api.internal.v1.ControlRequest;
 import dev.allot.api.internal.v1.ControlResponse;
 import dev.allot.api.internal.v1.NodeControlServiceGrpc;
+import dev.allot.api.internal.v1.RunReport;
 import dev.allot.engine.events.Decisions;
 import dev.allot.engine.events.Event;
 import dev.allot.engine.model.jobs.Job;
@@ -56,10 +57,19 @@ public final class NodeLink implements Runnable {
 
   private final ServiceChannels peers;
   private final Consumer<Command> writer;
+
+  /** Gets each report, for what the engine has no use for. */
+  private final Consumer<RunReport> samples;
+
   private OrderEncoder encoder;
   private volatile boolean warned;
 
-  public NodeLink(ServiceChannels peers, OrderEncoder encoder, Consumer<Command> writer) {
+  public NodeLink(
+      ServiceChannels peers,
+      OrderEncoder encoder,
+      Consumer<Command> writer,
+      Consumer<RunReport> samples) {
+    this.samples = samples;
     this.peers = peers;
     this.encoder = encoder;
     this.writer = writer;
@@ -126,6 +136,7 @@ public final class NodeLink implements Runnable {
 
     @Override
     public void onMessage(ControlResponse response) {
+      samples.accept(response.getReport());
       decoder.accept(response);
       if (warned && decoder.isSynced()) {
         LOG.info("The node service is back");

@@ -6,6 +6,7 @@ import dev.allot.api.internal.v1.Invocation;
 import dev.allot.api.internal.v1.Launch;
 import dev.allot.api.internal.v1.RunId;
 import dev.allot.api.internal.v1.RunSignal;
+import dev.allot.api.internal.v1.StepSignal;
 import dev.allot.api.internal.v1.StopReason;
 import dev.allot.api.internal.v1.Synced;
 import dev.allot.engine.events.Decisions;
@@ -56,6 +57,14 @@ public final class OrderEncoder {
                   .setId(id(tell.jobId(), tell.attempt()))
                   .setNotice(tell.text())
                   .setScriptOnly(true));
+      case Decisions.SendToStep send ->
+          request.setSignal(
+              RunSignal.newBuilder()
+                  .setId(id(send.jobId(), send.attempt()))
+                  .setToStep(
+                      StepSignal.newBuilder()
+                          .setStep(send.signal().step())
+                          .setName(send.signal().name())));
       case Decisions.Send send ->
           request.setSignal(
               RunSignal.newBuilder()
@@ -85,6 +94,9 @@ public final class OrderEncoder {
             .setStop(job.state().isStopping())
             .setStopReason(stopReason(job))
             .setRequeues(job.state() == JobState.REQUEUING);
+    if (facts.hasComponent()) {
+      run.setComponent(facts.getComponent());
+    }
     Run present = job.presentRun();
     if (present.limitSeconds() != JobSpec.NO_LIMIT) {
       run.setRunLimit(Durations.fromSeconds(present.limitSeconds()));

@@ -263,6 +263,7 @@ class ParsersFuzzTest {
                   new PmiServer(
                       "2.3",
                       new int[] {0, 0},
+                      rank -> -1,
                       new PmiServer.Ranks() {
                         @Override
                         public void send(int rank, byte[] bytes) {

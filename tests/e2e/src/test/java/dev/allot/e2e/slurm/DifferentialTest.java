@@ -94,6 +94,13 @@ class DifferentialTest {
 
   @Test
   @Order(7)
+  void steps() throws IOException {
+    clusters.compare(List.of("clear_queue"));
+    compare(Cases.written("steps"));
+  }
+
+  @Test
+  @Order(8)
   void thePageExplainsEveryDifference() throws IOException {
     assertThat(compared).containsAll(differences.keySet());
     assertThat(Files.readString(PAGE)).contains(Set.copyOf(differences.values()));

@@ -84,7 +84,7 @@ public final class SubmitCommand extends SbatchStyleCommand {
     }
     JobSubmitter submitter =
         new JobSubmitter(
-            arguments,
+            List.of(arguments),
             shell,
             Argument.ofCommandLine(Stream.concat(Stream.of("submit"), words.stream()).toList()),
             "");

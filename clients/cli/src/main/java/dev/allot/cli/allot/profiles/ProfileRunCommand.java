@@ -58,7 +58,7 @@ public final class ProfileRunCommand extends SbatchStyleCommand {
     }
     JobSubmitter submitter =
         new JobSubmitter(
-            arguments,
+            List.of(arguments),
             shell,
             Argument.ofCommandLine(
                 Stream.concat(Stream.of("profile", "run"), words.stream()).toList()),

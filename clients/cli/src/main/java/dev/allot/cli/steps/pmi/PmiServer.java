@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The PMI server for all ranks of one step. It does no I/O, and is not thread-safe. */
@@ -40,6 +41,7 @@ public final class PmiServer {
   private final String name;
   private final int[] nodeOfRank;
   private final Ranks ranks;
+  private final IntUnaryOperator applications;
   private final Map<Integer, Client> clients = new HashMap<>();
   private final Map<String, String> values = new HashMap<>();
   private final Map<NodeKey, String> nodeValues = new HashMap<>();
@@ -48,7 +50,9 @@ public final class PmiServer {
   private long stored;
   private @Nullable Runnable abortForGone;
 
-  public PmiServer(String name, int[] nodeOfRank, Ranks ranks) {
+  /** The operator gives the number of a rank's application, or -1 if there is only one. */
+  public PmiServer(String name, int[] nodeOfRank, IntUnaryOperator applications, Ranks ranks) {
+    this.applications = applications;
     this.name = name;
     this.nodeOfRank = nodeOfRank.clone();
     this.ranks = ranks;
@@ -125,7 +129,7 @@ public final class PmiServer {
       }
       case "get_maxes" ->
           reply.accept("maxes rc=0 kvsname_max=256 keylen_max=64 vallen_max=" + MAX_VALUE);
-      case "get_appnum" -> reply.accept("appnum rc=0 appnum=-1");
+      case "get_appnum" -> reply.accept("appnum rc=0 appnum=" + applications.applyAsInt(rank));
       case "get_universe_size" -> reply.accept("universe_size rc=0 size=" + nodeOfRank.length);
       case "get_my_kvsname" -> reply.accept("my_kvsname rc=0 kvsname=" + name);
       case "put" -> reply.accept("put_result rc=" + store(values, key, request));
@@ -167,7 +171,9 @@ public final class PmiServer {
                   + rank
                   + ";size="
                   + nodeOfRank.length
-                  + ";appnum=-1;debugged=FALSE;pmiverbose=FALSE;");
+                  + ";appnum="
+                  + applications.applyAsInt(rank)
+                  + ";debugged=FALSE;pmiverbose=FALSE;");
       case "job-getid" -> reply.accept("rc=0;jobid=" + name + ";");
       case "info-getjobattr" ->
           reply.accept(

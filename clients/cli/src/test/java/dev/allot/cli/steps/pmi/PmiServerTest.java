@@ -9,7 +9,7 @@ import org.junit.jupiter.api.Test;
 
 class PmiServerTest implements PmiServer.Ranks {
   private final List<String> said = new ArrayList<>();
-  private final PmiServer server = new PmiServer("2.3", new int[] {0, 1}, this);
+  private final PmiServer server = new PmiServer("2.3", new int[] {0, 1}, rank -> -1, this);
 
   @Override
   public void send(int rank, byte[] bytes) {

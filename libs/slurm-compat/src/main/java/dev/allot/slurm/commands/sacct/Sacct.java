@@ -10,6 +10,7 @@ import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.jobs.ArrayRows;
 import dev.allot.slurm.jobs.FixedWidth;
 import dev.allot.slurm.jobs.JobSelection;
+import dev.allot.slurm.jobs.JobSteps;
 import dev.allot.slurm.jobs.UnixUsers;
 import dev.allot.slurm.json.AccountingJson;
 import dev.allot.slurm.json.JsonAnswer;
@@ -19,20 +20,17 @@ import dev.allot.slurm.options.OptionTable;
 import dev.allot.slurm.options.ThisCluster;
 import dev.allot.slurm.options.Variable;
 import dev.allot.slurm.values.DateTimes;
+import dev.allot.slurm.values.StepRef;
 import dev.allot.slurm.values.TimeFormat;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Turns sacct's options into a selection of jobs, and formats those jobs as sacct does. */
@@ -92,7 +90,9 @@ public final class Sacct {
                   works("usage", "The same as --help"),
                   works("V,version", "Show the version"),
                   ignored("D,duplicates", "a requeued job keeps only its last run"),
-                  ignored("whole-hetjob[=yes|no]", "there are no heterogeneous jobs"),
+                  ignored(
+                      "whole-hetjob[=yes|no]",
+                      "a leader's number always stands for all its components"),
                   ignored("v,verbose", "there is nothing more to print")))
           .plus(JsonAnswer.OPTIONS)
           .plus(Option.unsupported("x,associations=X c,completion f,file=X F,flags=X helpreason"))
@@ -116,7 +116,6 @@ public final class Sacct {
       TRESUsageOutMaxNode TRESUsageOutMaxTask TRESUsageOutAve TRESUsageOutTot
       """;
   private static final int NAMED_BLANKS = 8;
-  private static final Pattern STEP_SUFFIX = Pattern.compile("\\.(batch|extern|\\d+)$");
 
   private final Arguments arguments;
 
@@ -199,7 +198,7 @@ public final class Sacct {
     List<String> ids =
         JobSelection.ids(
             JobSelection.idWords(arguments, "jobs").stream()
-                .map(id -> STEP_SUFFIX.matcher(id).replaceFirst(""))
+                .map(id -> StepRef.parse(id).job())
                 .toList(),
             "Bad job/step specified: ");
     ListJobsRequest.Builder request = ListJobsRequest.newBuilder().addAllIds(ids);
@@ -235,24 +234,17 @@ public final class Sacct {
         lines.add(line(field -> "-".repeat(Math.abs(field.width())), ""));
       }
     }
-    Set<String> named = new HashSet<>(arguments.items("jobs"));
-    Set<String> withNamedStep =
-        named.stream()
-            .map(STEP_SUFFIX::matcher)
-            .filter(Matcher::find)
-            .map(id -> id.replaceFirst(""))
-            .collect(Collectors.toSet());
+    List<StepRef> named =
+        JobSelection.idWords(arguments, "jobs").stream().map(StepRef::parse).toList();
     boolean steps = !arguments.has("allocations");
     boolean unfolds = arguments.has("array");
     UnaryOperator<Job> shortener = ArrayRows.shortener(environment);
     for (Job job : unfolds ? jobs.stream().flatMap(ArrayRows::unfolded).toList() : jobs) {
-      List<String> ids = List.of(job.getId(), ArrayRows.id(job), ArrayRows.arrayId(job));
-      boolean whole =
-          !steps
-              || ids.stream().anyMatch(named::contains)
-              || ids.stream().noneMatch(withNamedStep::contains);
       for (SacctRow row : rows(shortener.apply(job), steps)) {
-        if (whole || ids.stream().anyMatch(id -> named.contains(id + row.suffix()))) {
+        if (!steps
+            || (row.step()
+                ? JobSteps.isNamed(named, job, row.suffix().substring(1))
+                : JobSteps.isNamed(named, job, ""))) {
           lines.add(line(field -> Printable.line(field.value().apply(row).toString()), "+"));
         }
       }
@@ -265,7 +257,9 @@ public final class Sacct {
     List<SacctRow> rows = new ArrayList<>();
     rows.add(new SacctRow(job, false, null, style));
     if (steps && job.getAllocationCount() > 0 && !job.getDetailsWithheld()) {
-      rows.add(new SacctRow(job, true, null, style));
+      if (job.getComponent().getOffset() == 0) {
+        rows.add(new SacctRow(job, true, null, style));
+      }
       job.getStepsList().forEach(step -> rows.add(new SacctRow(job, true, step, style)));
     }
     return rows;

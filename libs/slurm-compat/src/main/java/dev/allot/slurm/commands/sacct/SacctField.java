@@ -69,22 +69,13 @@ record SacctField(String name, int width, boolean recorded, Function<SacctRow, O
               10,
               row ->
                   row.measured(
-                      cpuTime(
-                          row.job().getConsumption().getUserCpuTime(),
-                          row.job().getConsumption().getSystemCpuTime()))),
-          of(
-              "UserCPU",
-              10,
-              row -> row.measured(cpuTime(row.job().getConsumption().getUserCpuTime()))),
-          of(
-              "SystemCPU",
-              10,
-              row -> row.measured(cpuTime(row.job().getConsumption().getSystemCpuTime()))),
-          of(
-              "MaxRSS",
-              10,
-              row ->
-                  row.step() && row.job().hasConsumption() ? row.measured(row.peakMemory()) : ""),
+                      cpuTime(row.used().getUserCpuTime(), row.used().getSystemCpuTime()))),
+          of("UserCPU", 10, row -> row.measured(cpuTime(row.used().getUserCpuTime()))),
+          of("SystemCPU", 10, row -> row.measured(cpuTime(row.used().getSystemCpuTime()))),
+          of("MaxRSS", 10, SacctRow::peakMemory),
+          of("AveRSS", 10, SacctRow::meanMemory),
+          of("AveCPU", 10, SacctRow::meanCpu),
+          of("TRESUsageInTot", 14, SacctRow::totalUse),
           of("AllocCPUS", 10, SacctRow::cpus),
           of("NCPUS", 10, SacctRow::cpus),
           of("ReqCPUS", 8, row -> row.step() ? row.cpus() : JobFacts.requestedCpus(row.job())),
@@ -129,14 +120,14 @@ record SacctField(String name, int width, boolean recorded, Function<SacctRow, O
   /** Slurm's other fields, with their widths. */
   private static final String NOT_RECORDED =
       """
-      AssocID%7 AveCPU%10 AveCPUFreq%10 AveDiskRead%14 AveDiskWrite%14 AvePages%10 AveRSS%10
+      AssocID%7 AveCPUFreq%10 AveDiskRead%14 AveDiskWrite%14 AvePages%10
       AveVMSize%10 ConsumedEnergy%14 ConsumedEnergyRaw%17 DBIndex%10 Flags%19 Layout%9
       MaxDiskRead%12 MaxDiskReadNode%15 MaxDiskReadTask%15 MaxDiskWrite%12 MaxDiskWriteNode%16
       MaxDiskWriteTask%16 MaxPages%8 MaxPagesNode%12 MaxPagesTask%14 MaxRSSNode%10 MaxRSSTask%10
       MaxVMSize%10 MaxVMSizeNode%14 MaxVMSizeTask%14 MinCPU%10 MinCPUNode%10 MinCPUTask%10
       QOSRAW%6 ReqCPUFreq%10 ReqCPUFreqGov%13 ReqCPUFreqMax%13 ReqCPUFreqMin%13 ReservationId%8
       TRESUsageInAve%14 TRESUsageInMax%14 TRESUsageInMaxNode%18 TRESUsageInMaxTask%18
-      TRESUsageInMin%14 TRESUsageInMinNode%18 TRESUsageInMinTask%18 TRESUsageInTot%14
+      TRESUsageInMin%14 TRESUsageInMinNode%18 TRESUsageInMinTask%18
       TRESUsageOutAve%15 TRESUsageOutMax%15 TRESUsageOutMaxNode%19 TRESUsageOutMaxTask%19
       TRESUsageOutMin%15 TRESUsageOutMinNode%19 TRESUsageOutMinTask%19 TRESUsageOutTot%15
       WCKeyID%10

@@ -1,5 +1,6 @@
 package dev.allot.slurm.commands.sacct;
 
+import dev.allot.api.v1.Consumption;
 import dev.allot.api.v1.Job;
 import dev.allot.api.v1.JobState;
 import dev.allot.api.v1.JobStep;
@@ -7,10 +8,12 @@ import dev.allot.api.v1.Quantities;
 import dev.allot.slurm.jobs.ArrayRows;
 import dev.allot.slurm.jobs.JobFacts;
 import dev.allot.slurm.jobs.JobStates;
+import dev.allot.slurm.jobs.JobSteps;
 import dev.allot.slurm.jobs.UnixUsers;
 import dev.allot.slurm.launch.FilePattern;
 import dev.allot.slurm.values.Memory;
 import dev.allot.slurm.values.TimeFormat;
+import dev.allot.slurm.values.TimeSpans;
 import java.util.Locale;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -51,9 +54,16 @@ record SacctRow(Job job, boolean step, @Nullable JobStep started, Style style) {
     return started != null ? Integer.toString(started.getTasks()) : step ? "1" : "";
   }
 
-  /** Use is measured for a whole job, so a step of srun has none to show. */
+  /** What the job, its script or the step has used. */
+  Consumption used() {
+    return started != null
+        ? started.getConsumption()
+        : step ? JobSteps.ofScript(job) : job.getConsumption();
+  }
+
+  /** A step has no figures while it runs, or if its srun was killed. */
   String measured(String value) {
-    return started == null && !job.getDetailsWithheld() ? value : "";
+    return (started == null ? !job.getDetailsWithheld() : started.hasConsumption()) ? value : "";
   }
 
   /** The worst of the steps that srun started. */
@@ -74,9 +84,7 @@ record SacctRow(Job job, boolean step, @Nullable JobStep started, Style style) {
 
   String state() {
     if (started != null) {
-      return started.getSignal() != 0
-          ? "CANCELLED"
-          : started.getExitCode() != 0 ? "FAILED" : "COMPLETED";
+      return JobStates.name(started.getState());
     }
     if (step && (wasStopped() || job.hasSignal() || neverLaunched())) {
       return "CANCELLED";
@@ -104,7 +112,7 @@ record SacctRow(Job job, boolean step, @Nullable JobStep started, Style style) {
   long seconds() {
     return started == null
         ? job.getRunTime().getSeconds()
-        : Math.max(0, started.getEndTime().getSeconds() - started.getStartTime().getSeconds());
+        : JobSteps.seconds(started, style.times().now().toEpochSecond());
   }
 
   long cpus() {
@@ -133,7 +141,9 @@ record SacctRow(Job job, boolean step, @Nullable JobStep started, Style style) {
   }
 
   String endTime() {
-    return time(job.hasEndTime(), started == null ? job.getEndTime() : started.getEndTime());
+    return started == null
+        ? time(job.hasEndTime(), job.getEndTime())
+        : time(started.hasEndTime(), started.getEndTime());
   }
 
   private String time(boolean known, com.google.protobuf.Timestamp time) {
@@ -150,10 +160,45 @@ record SacctRow(Job job, boolean step, @Nullable JobStep started, Style style) {
         : inUnit(mib << 10, style.unit());
   }
 
+  /** For a step of srun it is its largest task's, and for the script the whole job's. */
   String peakMemory() {
-    return inUnit(
-        job.getConsumption().getPeakMemoryBytes() >> 10,
-        style.unit().isEmpty() ? "K" : style.unit());
+    return memoryOfStep(
+        started == null ? used().getPeakMemoryBytes() : started.getTaskPeakMemoryBytes());
+  }
+
+  String meanMemory() {
+    return memoryOfStep(used().getPeakMemoryBytes() / taskCount());
+  }
+
+  String meanCpu() {
+    return ofMeasuredStep(TimeSpans.full(cpuSeconds() / taskCount()));
+  }
+
+  String totalUse() {
+    return ofMeasuredStep(
+        "cpu="
+            + TimeSpans.full(cpuSeconds())
+            + ",mem="
+            + memoryOfStep(used().getPeakMemoryBytes()));
+  }
+
+  private long cpuSeconds() {
+    return used().getUserCpuTime().getSeconds()
+        + used().getSystemCpuTime().getSeconds()
+        + (used().getUserCpuTime().getNanos() + (long) used().getSystemCpuTime().getNanos())
+            / 1_000_000_000;
+  }
+
+  private int taskCount() {
+    return started == null ? 1 : Math.max(1, started.getTasks());
+  }
+
+  private String memoryOfStep(long bytes) {
+    return ofMeasuredStep(inUnit(bytes >> 10, style.unit().isEmpty() ? "K" : style.unit()));
+  }
+
+  private String ofMeasuredStep(String value) {
+    return step && (started != null || job.hasConsumption()) ? measured(value) : "";
   }
 
   private static String inUnit(long kib, String unit) {
@@ -205,7 +250,7 @@ record SacctRow(Job job, boolean step, @Nullable JobStep started, Style style) {
       return "";
     }
     if (started != null) {
-      return resources(cpus(), 0, 0);
+      return resources(cpus(), started.getGpus(), started.getMemoryMib());
     }
     Quantities first = job.getAllocation(0).getResources();
     return step

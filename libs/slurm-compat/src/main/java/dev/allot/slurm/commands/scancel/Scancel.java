@@ -6,6 +6,7 @@ import dev.allot.api.v1.BatchControlJobsRequest;
 import dev.allot.api.v1.JobAction;
 import dev.allot.api.v1.JobState;
 import dev.allot.api.v1.ListJobsRequest;
+import dev.allot.slurm.RefusalException;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.jobs.JobSelection;
 import dev.allot.slurm.jobs.JobStates;
@@ -15,21 +16,26 @@ import dev.allot.slurm.options.OptionTable;
 import dev.allot.slurm.options.ThisCluster;
 import dev.allot.slurm.options.Variable;
 import dev.allot.slurm.values.Signals;
+import dev.allot.slurm.values.StepRef;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
  * Turns scancel's options into the jobs to act on, and the signal if there is one.
  *
  * @param ids the jobs and tasks that are named
+ * @param steps those that are named, whose jobs go on
  * @param filtered whether options narrow the choice, so that jobs must be listed first
  * @param signal what to send in place of cancelling
  */
 public record Scancel(
     List<String> ids,
+    List<StepRef> steps,
     JobSelection selection,
     boolean filtered,
     Optional<String> signal,
@@ -74,7 +80,16 @@ public record Scancel(
   public static Scancel of(Arguments arguments, Supplier<String> me) {
     arguments.requireSupported();
     Optional<String> signal = arguments.last("signal").map(Signals::name);
-    List<String> ids = JobSelection.ids(JobSelection.idWords(arguments, ""), "Invalid job id ");
+    Map<Boolean, List<StepRef>> named =
+        JobSelection.idWords(arguments, "").stream()
+            .map(StepRef::parse)
+            .collect(Collectors.partitioningBy(ref -> ref.step().isEmpty()));
+    List<String> ids =
+        JobSelection.ids(
+            named.getOrDefault(true, List.of()).stream().map(StepRef::job).toList(),
+            "Invalid job id ");
+    List<StepRef> steps = named.getOrDefault(false, List.of());
+    JobSelection.ids(steps.stream().map(StepRef::job).toList(), "Invalid job id ");
     ListJobsRequest.Builder request =
         ListJobsRequest.newBuilder().addAllIds(ids).addAllOwners(arguments.items("user"));
     if (arguments.has("me")) {
@@ -94,7 +109,11 @@ public record Scancel(
                 "nodelist",
                 "wckey")
             .anyMatch(arguments::has);
-    if (!filtered && request.getIdsCount() == 0) {
+    if (!steps.isEmpty() && (filtered || arguments.has("interactive"))) {
+      throw new RefusalException(
+          "steps cannot be chosen by filters or with --interactive; name them alone");
+    }
+    if (!filtered && request.getIdsCount() == 0 && steps.isEmpty()) {
       throw new SyntaxException("No job identification provided");
     }
     boolean scriptOnly = arguments.has("batch") && !arguments.has("full");
@@ -110,6 +129,7 @@ public record Scancel(
     boolean stepsOnly = !arguments.has("batch") && !arguments.has("full");
     return new Scancel(
         ids,
+        steps,
         JobSelection.of(arguments, request, states),
         filtered || arguments.has("interactive"),
         signal,
@@ -122,6 +142,7 @@ public record Scancel(
    */
   public Optional<BatchControlJobsRequest> asBatch() {
     if (!ids.isEmpty()
+        || !steps.isEmpty()
         || signal.isPresent()
         || !selection.nodes().isEmpty()
         || !selection.states().equals(JobStates.ACTIVE)) {

@@ -26,6 +26,12 @@ public record JobDescription(Job job, SqueueField.Style style, boolean details) 
                   ? ""
                   : " ArrayTaskThrottle=" + job.getArray().getThrottle()),
           job.getName());
+    } else if (job.hasComponent()) {
+      description
+          .line(
+              "JobId=%s HetJobId=%s HetJobOffset=%s JobName=%s",
+              job.getId(), field("HetJobID"), field("HetJobOffset"), job.getName())
+          .line("HetJobIdSet=%s", field("HetJobIDSet"));
     } else {
       description.line("JobId=%s JobName=%s", job.getId(), job.getName());
     }

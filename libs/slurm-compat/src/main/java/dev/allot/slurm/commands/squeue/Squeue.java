@@ -6,12 +6,14 @@ import static dev.allot.slurm.options.Option.works;
 import com.google.protobuf.Timestamp;
 import dev.allot.api.v1.Job;
 import dev.allot.api.v1.JobState;
+import dev.allot.api.v1.JobStep;
 import dev.allot.api.v1.JobView;
 import dev.allot.api.v1.ListJobsRequest;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.jobs.ArrayRows;
 import dev.allot.slurm.jobs.JobSelection;
 import dev.allot.slurm.jobs.JobStates;
+import dev.allot.slurm.jobs.JobSteps;
 import dev.allot.slurm.jobs.RowFormat;
 import dev.allot.slurm.jobs.UnixUsers;
 import dev.allot.slurm.json.JobJson;
@@ -22,7 +24,9 @@ import dev.allot.slurm.options.OptionTable;
 import dev.allot.slurm.options.ThisCluster;
 import dev.allot.slurm.options.Variable;
 import dev.allot.slurm.values.DateTimes;
+import dev.allot.slurm.values.StepRef;
 import dev.allot.slurm.values.TimeFormat;
+import dev.allot.slurm.values.TimeSpans;
 import java.time.Duration;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
@@ -64,7 +68,7 @@ public final class Squeue {
                   works("a,all", "All partitions (none is ever hidden)").from("SQUEUE_ALL"),
                   works("r,array", "One line for each waiting task of an array")
                       .from("SQUEUE_ARRAY"),
-                  works("s,steps", "The scripts of running jobs, as steps"),
+                  works("s,steps[=IDS]", "The steps that run, or only these, such as 12.0"),
                   works("L,licenses=NAMES", "Only jobs that ask for one of these licences")
                       .from("SQUEUE_LICENSES"),
                   works("i,iterate=SECONDS", "Print again at this interval"),
@@ -147,7 +151,11 @@ public final class Squeue {
   /** The supplier names the caller, and is asked only for --me. */
   public JobSelection selection(Supplier<String> me) {
     List<String> ids =
-        JobSelection.ids(JobSelection.idWords(arguments, "jobs"), "Invalid job id: ");
+        JobSelection.ids(
+            arguments.has("steps")
+                ? namedSteps().stream().map(StepRef::job).toList()
+                : JobSelection.idWords(arguments, "jobs"),
+            "Invalid job id: ");
     ListJobsRequest.Builder request =
         ListJobsRequest.newBuilder()
             .setView(
@@ -189,7 +197,7 @@ public final class Squeue {
   public final class Listing<T> {
     private record Entry<T>(SqueueOrder.Place place, List<T> shown) {}
 
-    private final Function<Job, T> show;
+    private final Function<Job, List<T>> show;
     private final List<Entry<T>> entries = new ArrayList<>();
     private final List<String> licences = arguments.items("licenses");
     private final boolean byPartition = arguments.has("priority");
@@ -197,7 +205,7 @@ public final class Squeue {
     private final boolean showsStarts = showsStarts();
     private Optional<Timestamp> forecastTime = Optional.empty();
 
-    private Listing(Function<Job, T> show) {
+    private Listing(Function<Job, List<T>> show) {
       this.show = show;
     }
 
@@ -214,7 +222,9 @@ public final class Squeue {
         entries.add(
             new Entry<>(
                 order.placeOf(job),
-                unfolds ? ArrayRows.unfolded(job).map(show).toList() : List.of(show.apply(job))));
+                unfolds
+                    ? ArrayRows.unfolded(job).map(show).flatMap(List::stream).toList()
+                    : show.apply(job)));
       }
     }
 
@@ -240,19 +250,28 @@ public final class Squeue {
 
   /** A listing for {@link #json}. */
   public Listing<Job> jobListing() {
-    return new Listing<>(job -> job);
+    return new Listing<>(List::of);
   }
 
   /** A listing for {@link #lines}. */
   public Listing<String> lineListing() {
     boolean steps = arguments.has("steps");
+    List<StepRef> named = steps ? namedSteps() : List.of();
     UnaryOperator<Job> shortener = ArrayRows.shortener(environment);
     return new Listing<>(
         row -> {
           Job job = shortener.apply(row);
-          return format.row(
-              field -> steps ? ofScript(field, job) : field.value().apply(job, style),
-              SqueueField::isLengthOfTime);
+          return steps
+              ? JobSteps.withScript(job).stream()
+                  .filter(step -> JobSteps.isNamed(named, job, JobSteps.name(step)))
+                  .map(
+                      step ->
+                          format.row(
+                              field -> ofStep(field, job, step), SqueueField::isLengthOfTime))
+                  .toList()
+              : List.of(
+                  format.row(
+                      field -> field.value().apply(job, style), SqueueField::isLengthOfTime));
         });
   }
 
@@ -278,7 +297,12 @@ public final class Squeue {
       }
       lines.add(
           format.row(
-              field -> steps && field.letter().equals("i") ? "STEPID" : field.heading(),
+              field ->
+                  !steps
+                      ? field.heading()
+                      : field.letter().equals("i")
+                          ? "STEPID"
+                          : countsTasks(field) ? "TASKS" : field.heading(),
               _ -> false));
     }
     lines.addAll(listing.sorted());
@@ -297,12 +321,33 @@ public final class Squeue {
     return format.faults().stream().map(SqueueField::unknown).toList();
   }
 
-  private String ofScript(SqueueField field, Job job) {
-    return switch (field.name()) {
-      case "JobArrayID", "StepID" -> ArrayRows.id(job) + ".batch";
-      case "Name", "StepName" -> "batch";
-      case "NumTasks" -> "1";
-      case "NodeList", "Nodes" -> SqueueField.text("B", job, style);
+  private List<StepRef> namedSteps() {
+    return Stream.concat(
+            JobSelection.idWords(arguments, "jobs").stream(), arguments.items("steps").stream())
+        .map(StepRef::parse)
+        .toList();
+  }
+
+  /** Among steps, the letter A stands for the number of tasks. */
+  private boolean countsTasks(SqueueField field) {
+    return field.letter().equals("A") && arguments.has("format");
+  }
+
+  private String ofStep(SqueueField field, Job job, JobStep step) {
+    return switch (countsTasks(field) ? "NumTasks" : field.name()) {
+      case "JobArrayID", "StepID" -> ArrayRows.id(job) + "." + JobSteps.name(step);
+      case "Name", "StepName" -> step.getName();
+      case "NumTasks" -> Integer.toString(step.getTasks());
+      case "NumCPUs" -> Integer.toString(step.getCpus());
+      case "NumNodes" -> Integer.toString(step.getNodes());
+      case "NodeList", "Nodes" -> step.getNodeList();
+      case "StartTime" -> style.time(step.getStartTime());
+      case "TimeUsed" ->
+          step.getNumber() < 0
+              ? field.value().apply(job, style)
+              : TimeSpans.compact(JobSteps.seconds(step, now.toEpochSecond()));
+      case "TimeLimit" ->
+          step.hasTimeLimit() ? TimeSpans.compact(step.getTimeLimit().getSeconds()) : "UNLIMITED";
       default -> field.value().apply(job, style);
     };
   }

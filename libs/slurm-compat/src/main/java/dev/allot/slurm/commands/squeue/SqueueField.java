@@ -228,6 +228,21 @@ public record SqueueField(
           of("", "Requeue", "REQUEUE", job -> JobFacts.mayBeRequeued(job) ? 1 : 0),
           of("", "SegmentSize", "SEGMENT_SIZE", job -> job.getResources().getSegment()),
           of("", "CronJob", "CRON_JOB", job -> job.getSchedule().isEmpty() ? "No" : "Yes"),
+          of(
+              "",
+              "HetJobID",
+              "HET_JOB_ID",
+              job -> job.hasComponent() ? job.getComponent().getLeaderId() : "N/A"),
+          of(
+              "",
+              "HetJobIDSet",
+              "HET_JOB_ID_SET",
+              job -> job.hasComponent() ? JobFacts.componentIds(job) : "N/A"),
+          of(
+              "",
+              "HetJobOffset",
+              "HET_JOB_OFFSET",
+              job -> job.hasComponent() ? job.getComponent().getOffset() : "N/A"),
           of("", "StepID", "STEPID", ArrayRows::id),
           of("", "StepName", "NAME", Job::getName),
           of("", "StepState", "STATE", job -> JobStates.name(job.getState())),

@@ -34,9 +34,6 @@ final class UnusedSqueueFields {
       |ContainerID|CONTAINER_ID|(null)
       |CPUFreq|CPU_FREQ|N/A
       |DelayBoot|DELAY_BOOT|0:00
-      |HetJobID|HET_JOB_ID|N/A
-      |HetJobIDSet|HET_JOB_ID_SET|N/A
-      |HetJobOffset|HET_JOB_OFFSET|N/A
       |LastSchedEval|LAST_SCHED_EVAL|N/A
       |MCSLabel|MCSLABEL|(null)
       |Network|NETWORK|(null)

@@ -6,17 +6,18 @@ import dev.allot.slurm.RefusalException;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.options.Argument;
 import dev.allot.slurm.options.Arguments;
-import dev.allot.slurm.options.GivenOption;
+import dev.allot.slurm.options.Components;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /** A parsed batch script: its text, its directives, and warnings of lines that are ignored. */
 record BatchScript(
-    String text, OptionSource directives, List<String> warnings, List<Foreign> foreign) {
+    String text, List<OptionSource> directives, List<String> warnings, List<Foreign> foreign) {
   /** A #PBS, #MSUB or #BSUB line. It is split into words only if it is obeyed. */
   record Foreign(boolean isPbs, String text, String origin) {}
 
@@ -103,8 +104,7 @@ record BatchScript(
                 origin));
       }
     }
-    return new BatchScript(
-        text, new OptionSource(parse(words)), List.copyOf(problems.values()), foreign);
+    return new BatchScript(text, parse(words), List.copyOf(problems.values()), foreign);
   }
 
   private static String normalize(String raw) {
@@ -188,16 +188,17 @@ record BatchScript(
     words.add(word);
   }
 
-  private static List<GivenOption> parse(List<Argument> words) {
-    Arguments arguments = SbatchOptions.TABLE.parseLeading(words);
+  /** The options of each component. */
+  private static List<OptionSource> parse(List<Argument> words) {
+    List<Arguments> components =
+        Components.ofOptions(SbatchOptions.TABLE, words, Set.of("hetjob", "packjob"));
+    Arguments arguments = components.getLast();
     if (arguments.operands().isEmpty()) {
-      return arguments.options();
+      return components.stream().map(one -> new OptionSource(one.options())).toList();
     }
     Argument stray = arguments.operands().getFirst();
     String fix;
-    if (stray.text().equals("hetjob") || stray.text().equals("packjob")) {
-      fix = "heterogeneous jobs are not supported, so submit each part by itself";
-    } else if (stray.text().chars().limit(1).anyMatch(first -> first > 127)) {
+    if (stray.text().chars().limit(1).anyMatch(first -> first > 127)) {
       fix = "it starts with a special character, so retype it with plain hyphens and blanks";
     } else {
       fix = "an option starts with '-', and a value with blanks needs quotes";

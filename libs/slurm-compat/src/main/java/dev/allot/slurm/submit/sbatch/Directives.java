@@ -33,7 +33,7 @@ public final class Directives {
     MergedOptions mergedOptions =
         new MergedOptions(
             request,
-            new OptionSource(List.of()),
+            List.of(new OptionSource(List.of())),
             new OptionSource(List.of()),
             Directives::noFile,
             now);

@@ -85,7 +85,13 @@ public record ExportOption(boolean all, List<String> names, Map<String, String> 
     if (!all) {
       selected.keySet().retainAll(new HashSet<>(names));
     }
-    selected.keySet().removeIf(JobEnvironment::isJobVariable);
+    boolean inJob = caller.containsKey("SLURM_JOB_ID");
+    selected
+        .keySet()
+        .removeIf(
+            name ->
+                JobEnvironment.isJobVariable(name)
+                    && (inJob || !JobEnvironment.isStepDefault(name)));
     if (caller.containsKey(PbsEnvironment.MARK)) {
       selected.keySet().removeIf(PbsEnvironment::describesJob);
     }

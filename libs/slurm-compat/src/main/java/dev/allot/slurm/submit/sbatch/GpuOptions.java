@@ -72,7 +72,7 @@ public final class GpuOptions {
    * Sets the one request that does what all of these say, with the count of nodes or tasks that
    * follows from them. False if they contradict each other.
    */
-  static boolean combine(Collection<GpuRequest> requests, ResourceRequest.Builder size) {
+  public static boolean combine(Collection<GpuRequest> requests, ResourceRequest.Builder size) {
     long[] counts = new long[GpuScope.GPU_SCOPE_JOB_VALUE + 1];
     String type = "";
     List<GpuRequest> mixed =

@@ -13,16 +13,6 @@ final class IgnoredOptionChecks {
     String value = givenOption.value();
     switch (givenOption.name()) {
       case "tmp" -> Memory.parseMib(value);
-      case "distribution" ->
-          require(
-              value,
-              "(block|cyclic|arbitrary|plane(=\\d+)?|\\*)(:(block|f?cyclic|\\*)){0,2}(,(no)?pack)?|(no)?pack",
-              "block, cyclic or block:cyclic");
-      case "hint" ->
-          require(
-              value,
-              "((compute_bound|memory_bound|(no)?multithread),?)+",
-              "compute_bound, memory_bound, multithread or nomultithread");
       case "gres-flags" ->
           require(
               value,

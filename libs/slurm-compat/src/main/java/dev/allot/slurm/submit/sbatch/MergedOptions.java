@@ -34,17 +34,29 @@ final class MergedOptions {
    */
   MergedOptions(
       SubmitJobRequest typed,
-      OptionSource command,
+      List<OptionSource> commands,
       OptionSource variables,
       UnaryOperator<String> files,
       ZonedDateTime now) {
-    BatchScript script = BatchScript.read(typed.getScript());
-    OptionSource directives = script.directives();
+    this(typed, BatchScript.read(typed.getScript()), commands, variables, 0, files, now);
+  }
+
+  /** The first component also merges the others, and adds them to its request. */
+  private MergedOptions(
+      SubmitJobRequest typed,
+      BatchScript script,
+      List<OptionSource> commands,
+      OptionSource variables,
+      int component,
+      UnaryOperator<String> files,
+      ZonedDateTime now) {
+    OptionSource command = layer(commands, component);
+    OptionSource directives = layer(script.directives(), component);
     request = typed.toBuilder().setScript(script.text()).setIgnoreDirectives(true);
     boolean ignoresPbs =
         Stream.of(command, variables, directives)
             .anyMatch(layer -> layer.get("ignore-pbs").isPresent());
-    List<BatchScript.Foreign> lines = ignoresPbs ? List.of() : script.foreign();
+    List<BatchScript.Foreign> lines = ignoresPbs || component > 0 ? List.of() : script.foreign();
     OptionSource foreign =
         new OptionSource(
             lines.isEmpty() ? List.of() : ForeignDirectives.translate(lines, this::warn));
@@ -89,6 +101,30 @@ final class MergedOptions {
       request.setWorkDir(resolve(typed.getSubmitDir(), request.getWorkDir()));
     }
     SizeResolver.apply(this, typed.getResources());
+    int count =
+        component > 0 || typed.getComponentsCount() > 0
+            ? 0
+            : Math.max(commands.size(), script.directives().size());
+    for (int next = 1; next < count; next++) {
+      MergedOptions other =
+          new MergedOptions(
+              SubmitJobRequest.newBuilder().setSubmitDir(typed.getSubmitDir()).build(),
+              script,
+              commands,
+              variables,
+              next,
+              files,
+              now);
+      other.warnings.stream().filter(warning -> !warnings.contains(warning)).forEach(this::warn);
+      request.addComponents(ComponentFields.split(other.request, request));
+    }
+  }
+
+  /** A source with fewer components than the job still has what carries over from its last. */
+  private static OptionSource layer(List<OptionSource> components, int component) {
+    return component < components.size()
+        ? components.get(component)
+        : components.getLast().carried();
   }
 
   SubmitJobRequest.Builder request() {

@@ -4,6 +4,7 @@ import dev.allot.api.v1.ResourceRequest;
 import dev.allot.api.v1.SubmitJobRequest;
 import dev.allot.slurm.RefusalException;
 import dev.allot.slurm.SyntaxException;
+import dev.allot.slurm.options.Components;
 import dev.allot.slurm.options.GivenOption;
 import dev.allot.slurm.options.Option;
 import dev.allot.slurm.options.ThisCluster;
@@ -58,6 +59,11 @@ final class OptionSource {
     return verdict.isEmpty()
         ? placed
         : new RefusalException(String.valueOf(placed.getMessage()), verdict);
+  }
+
+  /** Those of its options that hold for later components too. */
+  OptionSource carried() {
+    return new OptionSource(given.values().stream().filter(Components::isCarried).toList());
   }
 
   /** Those of its options that ask for memory. */

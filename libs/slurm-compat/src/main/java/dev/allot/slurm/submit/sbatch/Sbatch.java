@@ -8,6 +8,7 @@ import dev.allot.slurm.launch.RawText;
 import dev.allot.slurm.launch.ResourceLimit;
 import dev.allot.slurm.options.Argument;
 import dev.allot.slurm.options.Arguments;
+import dev.allot.slurm.options.Components;
 import dev.allot.slurm.options.GivenOption;
 import java.time.ZonedDateTime;
 import java.util.List;
@@ -27,7 +28,7 @@ public final class Sbatch {
       boolean quiet,
       boolean testOnly) {}
 
-  private final OptionSource command;
+  private final List<OptionSource> commands;
   private final OptionSource variables;
   private final Arguments arguments;
   private final Map<String, String> environment;
@@ -37,9 +38,14 @@ public final class Sbatch {
    * read.
    */
   public Sbatch(Arguments arguments, Map<String, String> environment) {
-    this.arguments = arguments;
+    this(List.of(arguments), environment);
+  }
+
+  /** The same for the components of a heterogeneous job, of which the last has the operands. */
+  public Sbatch(List<Arguments> components, Map<String, String> environment) {
+    arguments = Components.joined(components);
     this.environment = environment;
-    command = new OptionSource(arguments.options());
+    commands = components.stream().map(one -> new OptionSource(one.options())).toList();
     variables = new OptionSource(SbatchOptions.fromEnvironment(environment));
     if (arguments.has("wrap") && !arguments.operands().isEmpty()) {
       throw new RefusalException(
@@ -67,7 +73,7 @@ public final class Sbatch {
    */
   public Submission submission(
       SubmitJobRequest base, UnaryOperator<String> files, ZonedDateTime now) {
-    MergedOptions mergedOptions = new MergedOptions(base, command, variables, files, now);
+    MergedOptions mergedOptions = new MergedOptions(base, commands, variables, files, now);
     SubmitJobRequest.Builder request = mergedOptions.request();
     if (!request.hasName()) {
       request.setName(
@@ -106,6 +112,10 @@ public final class Sbatch {
     file.map(name -> files.apply(name.matches("\\d+") ? "/dev/fd/" + name : name))
         .ifPresent(text -> exported.putAll(ExportOption.ofFile(text)));
     exported.putAll(export.select(environment));
+    // What the options have set for the job's steps outweighs the caller's variables.
+    exported
+        .keySet()
+        .removeIf(name -> name.startsWith("SLURM_") && request.containsEnvironment(name));
     list.ifPresent(value -> exported.put(ExportOption.VARIABLE, value));
     mergedOptions.get("get-user-env").ifPresent(_ -> exported.put("SLURM_GET_USER_ENV", "1"));
     RawInvocation.putVariables(request, exported);

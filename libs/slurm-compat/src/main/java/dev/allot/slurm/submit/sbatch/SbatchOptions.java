@@ -14,7 +14,11 @@ import dev.allot.slurm.options.Option;
 import dev.allot.slurm.options.OptionTable;
 import dev.allot.slurm.options.Variable;
 import dev.allot.slurm.values.ArraySpec;
+import dev.allot.slurm.values.BindSpec;
+import dev.allot.slurm.values.Counts;
 import dev.allot.slurm.values.DependencySpec;
+import dev.allot.slurm.values.Distribution;
+import dev.allot.slurm.values.Hint;
 import dev.allot.slurm.values.MailEvent;
 import dev.allot.slurm.values.Memory;
 import dev.allot.slurm.values.SignalSpec;
@@ -25,16 +29,17 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 
 /** Defines every option of sbatch, even unsupported ones, so that prefixes match as in Slurm. */
 public final class SbatchOptions {
 
-  private static final String NO_BINDING = "tasks are not bound to hardware";
+  private static final String NO_BINDING = "only --cpu-bind and --gpu-bind bind tasks";
 
   private static final String CPUS_ALIKE =
       "CPUs are counted, whatever their sockets, cores and threads";
   private static final String NO_CLOCKS = "jobs do not set clocks or power";
-  private static final String NO_SAMPLING = "use is measured once, for the whole job";
+  private static final String NO_SAMPLING = "use is always sampled, and at one rate";
   private static final String NO_SPARES = "a job sets no CPUs aside for the system";
   private static final String SEGMENTS = "segments lie in as few blocks as have room";
   private static final String NO_SHARING = "jobs never share a CPU";
@@ -113,7 +118,10 @@ public final class SbatchOptions {
                   sets(
                       works("mincpus=N", "At least this many CPUs on each node"),
                       (it, job) -> size(job).setMinCpusPerNode(count(it, 1))),
-                  works("ntasks-per-gpu=N", "Tasks for each GPU"),
+                  forSteps(
+                      works("ntasks-per-gpu=N", "Tasks for each GPU"),
+                      "SLURM_NTASKS_PER_GPU",
+                      text -> Counts.parse(text, 1)),
                   works("ntasks-per-tres=N", "The same as --ntasks-per-gpu"),
                   sets(
                       works("O,overcommit", "Let a node's tasks share the CPUs of one")
@@ -266,7 +274,9 @@ public final class SbatchOptions {
                           .from("SBATCH_REQ_SWITCH"),
                       (it, job) -> SwitchSpec.parse(it.value()).setOn(size(job))),
                   sets(
-                      works("container-image=IMAGE", "Run as pods of this image")
+                      works(
+                              "container-image=IMAGE",
+                              "Run in this image: as pods, or through Apptainer")
                           .from("SBATCH_CONTAINER_IMAGE"),
                       (it, job) -> job.setContainerImage(OptionValues.image(it.value()))),
                   works("image=IMAGE", "The same as --container-image"),
@@ -292,19 +302,40 @@ public final class SbatchOptions {
                   sets(
                       works("mail-user=ADDRESS", "Send it here instead of to you"),
                       (it, job) -> job.setMailUser(it.value())),
-                  ignored("hint=HINT", NO_BINDING).from("SLURM_HINT", "SBATCH_HINT"),
+                  forSteps(
+                      works(
+                              "hint=HINT",
+                              "Bind tasks for compute_bound, memory_bound, multithread or nomultithread")
+                          .from("SLURM_HINT", "SBATCH_HINT"),
+                      "SLURM_HINT",
+                      Hint::parse),
                   ignored("mem-bind=TYPE", NO_BINDING).from("SBATCH_MEM_BIND"),
-                  ignored("gpu-bind=TYPE", NO_BINDING).from("SBATCH_GPU_BIND"),
+                  forSteps(
+                      works(
+                              "gpu-bind=TYPE",
+                              "Each task's GPUs: none, closest, single:N, per_task:N, map_gpu:LIST or mask_gpu:LIST")
+                          .from("SBATCH_GPU_BIND"),
+                      "SLURM_GPU_BIND",
+                      BindSpec::ofGpus),
                   ignored("wait-all-nodes=0|1", "jobs start only on nodes that are ready")
                       .from("SBATCH_WAIT_ALL_NODES"),
                   ignored("gres-flags=FLAGS", NO_BINDING).from("SBATCH_GRES_FLAGS"),
-                  ignored("m,distribution=ORDER", "only srun orders tasks, so give it there")
-                      .from("SBATCH_DISTRIBUTION"),
+                  forSteps(
+                      works(
+                              "m,distribution=ORDER",
+                              "The order of tasks: block, cyclic, plane=N or arbitrary, then :block, :cyclic or :fcyclic for sockets")
+                          .from("SBATCH_DISTRIBUTION"),
+                      "SLURM_DISTRIBUTION",
+                      text -> Distribution.parse(text, "1")),
                   ignored("ntasks-per-core=N", CPUS_ALIKE),
                   ignored("ntasks-per-socket=N", CPUS_ALIKE),
                   ignored("sockets-per-node=N", CPUS_ALIKE),
                   ignored("cores-per-socket=N", CPUS_ALIKE),
-                  ignored("threads-per-core=N", CPUS_ALIKE).from("SBATCH_THREADS_PER_CORE"),
+                  forSteps(
+                      works("threads-per-core=N", "With 1, bind tasks to one thread of each core")
+                          .from("SBATCH_THREADS_PER_CORE"),
+                      "SLURM_THREADS_PER_CORE",
+                      text -> Counts.parse(text, 1)),
                   ignored("B,extra-node-info=S[:C[:T]]", CPUS_ALIKE),
                   ignored("S,core-spec=N", NO_SPARES).from("SBATCH_CORE_SPEC"),
                   ignored("thread-spec=N", NO_SPARES).from("SBATCH_THREAD_SPEC"),
@@ -369,6 +400,11 @@ public final class SbatchOptions {
   private static Option sets(Option option, Setter setter) {
     SETTERS.put(option.name(), setter);
     return option;
+  }
+
+  /** An option that the job's steps obey, which learn of it through a variable. */
+  private static Option forSteps(Option option, String variable, Consumer<String> parser) {
+    return sets(option, (it, job) -> job.putEnvironment(variable, checked(it, parser)));
   }
 
   private static ResourceRequest.Builder size(SubmitJobRequest.Builder job) {

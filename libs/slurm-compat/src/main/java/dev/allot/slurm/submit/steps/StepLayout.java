@@ -1,55 +1,51 @@
 package dev.allot.slurm.submit.steps;
 
 import dev.allot.api.v1.Job;
-import dev.allot.slurm.RefusalException;
-import dev.allot.slurm.values.HostList;
+import dev.allot.slurm.values.Distribution;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
-/** Says which tasks of a step run on which of the job's nodes. */
-public record StepLayout(List<Part> parts, int cpusPerTask, String distribution) {
+/** Says which tasks of a step run on which of the job's nodes, and what they have there. */
+public record StepLayout(List<Part> parts, int cpusPerTask, Distribution distribution) {
   /**
    * A node's part.
    *
    * @param share the node's index in the job's allocation
-   * @param heldCpus what other steps must wait for
+   * @param own what it is held to and, unless it overlaps, what other steps must wait for
+   * @param cpus the slots on which its tasks may run
+   * @param gpus the slots that its tasks may use
    */
-  public record Part(int share, String node, List<Integer> ranks, long heldCpus) {}
+  public record Part(
+      int share, String node, List<Integer> ranks, Holding own, BitSet cpus, BitSet gpus) {}
 
   /**
    * Places a step beside those that run.
    *
-   * @param busy the CPUs that they hold, by index in the allocation
+   * @param gpuTypes for each node of the job, the type of the GPU in each slot
+   * @param busy what other steps hold, by index in the allocation
    * @return empty if it must wait for some of them
    * @throws RefusalException if it would not fit in the idle allocation
    */
-  public static Optional<StepLayout> of(Job job, StepRequest shape, Map<Integer, Long> busy) {
-    StepPlacer stepPlacer = new StepPlacer(job, shape);
-    if (stepPlacer.place(Map.of()).isEmpty()) {
-      throw new RefusalException(
-          "Unable to create step for job %s: More processors requested than permitted"
-              .formatted(job.getId()));
+  public static Optional<StepLayout> of(
+      Job job, List<List<String>> gpuTypes, StepRequest request, Map<Integer, Holding> busy) {
+    StepPlacer placer = new StepPlacer(job, gpuTypes, request);
+    Optional<StepLayout> beside = placer.place(busy);
+    if (beside.isPresent()) {
+      return beside;
     }
-    return stepPlacer.place(shape.overlap() ? Map.of() : busy);
-  }
-
-  public String nodeList() {
-    return HostList.compress(parts.stream().map(Part::node).toList());
+    StepLayout alone = placer.placeAlone();
+    return request.overlap() ? Optional.of(alone) : Optional.empty();
   }
 
   public int taskCount() {
     return parts.stream().mapToInt(part -> part.ranks().size()).sum();
   }
 
-  /** For each rank, the index of its part. */
-  public int[] partOfRanks() {
-    int[] indices = new int[taskCount()];
-    for (int index = 0; index < parts.size(); index++) {
-      for (int rank : parts.get(index).ranks()) {
-        indices[rank] = index;
-      }
-    }
-    return indices;
+  /** By index in the allocation. */
+  public Map<Integer, Holding> holdings() {
+    return parts.stream().collect(Collectors.toMap(Part::share, Part::own));
   }
 }
