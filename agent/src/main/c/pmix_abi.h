@@ -1,6 +1,6 @@
 /*
  * The part of PMIx's binary interface that the server uses. It has not changed since version 3, and
- * declaring it here spares a build PMIx's headers. PmixInterfaceTest compares the two.
+ * declaring it here spares a build PMIx's headers. MpiTest compares the two.
  */
 #pragma once
 

@@ -32,7 +32,7 @@ class HeterogeneousJobsTest {
   void noComponentStartsUntilAllCanAndLaterJobsDoNotKeepThemWaiting() {
     long inTheWay = cluster.submit(job().on("g1").cpus(2).seconds(100));
     long leader = submit(job().cpus(2).seconds(500), gpu().seconds(500));
-    long longer = cluster.submit(job().seconds(500));
+    long longer = cluster.submit(job().cpus(2).seconds(500));
     long shorter = cluster.submit(job().seconds(50));
 
     assertThat(states(leader, leader + 1, longer, shorter))

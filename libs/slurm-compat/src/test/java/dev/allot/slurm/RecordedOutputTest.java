@@ -193,10 +193,10 @@ class RecordedOutputTest {
     ListJobsRequest named = sacct("-j", "1", "--job", "2,1").selection(() -> "alice").request();
     assertThat(named.toBuilder().clearStates().build())
         .isEqualTo(ListJobsRequest.newBuilder().addIds("1").addIds("2").build());
-    assertThat(sacct("-o", "jobid,averss").warnings())
+    assertThat(sacct("-o", "jobid,avediskread").warnings())
         .singleElement()
         .asString()
-        .contains("AveRSS");
+        .contains("AveDiskRead");
   }
 
   @Test

@@ -52,6 +52,14 @@ class MpiTest {
   @TempDir static Path work;
   private static Up cluster;
 
+  @Test
+  void pmixsInterfaceIsAsTheSupervisorDeclaresIt() throws IOException {
+    String compile =
+        "cc -fsyntax-only -Werror -isystem /usr/lib/*/pmix2/include -iquote %1$s/agent/src/main/c %1$s/tests/e2e/src/test/c/pmix_interface.c && echo same";
+
+    assertThat(cluster.shell(work, compile.formatted(Product.ROOT))).contains("same");
+  }
+
   @BeforeAll
   static void startTwoNodesAndCompile() throws IOException, SQLException {
     cluster =

@@ -45,7 +45,7 @@ class CompatibilityPageTest {
           .append("\n### ")
           .append(name)
           .append('\n')
-          .append(describe(SlurmCommand.of(shell).orElseThrow().table(), name));
+          .append(describe(SlurmCommand.of(shell).orElseThrow().table()));
     }
     if (Boolean.getBoolean("allot.rewrite")) {
       Files.writeString(page, wanted);
@@ -55,10 +55,10 @@ class CompatibilityPageTest {
         .isEqualTo(wanted.toString());
   }
 
-  private static String describe(OptionTable table, String command) {
+  private static String describe(OptionTable table) {
     StringBuilder text = new StringBuilder("\n| Option or variable | Effect |\n|---|---|\n");
     for (Option option : table.options(Option.Support.WORKS)) {
-      text.append(row(names(option, command), option.note()));
+      text.append(row(names(option), option.note()));
     }
     for (Variable variable : table.variables()) {
       boolean works = variable.support() == Option.Support.WORKS;
@@ -70,30 +70,26 @@ class CompatibilityPageTest {
             Collectors.groupingBy(
                 Option::note,
                 LinkedHashMap::new,
-                Collectors.mapping(option -> names(option, command), Collectors.joining(" "))))
+                Collectors.mapping(option -> names(option), Collectors.joining(" "))))
         .forEach((reason, options) -> text.append(row(options, "Only warns: " + reason)));
     List<Option> refused = table.options(Option.Support.UNSUPPORTED);
     if (!refused.isEmpty()) {
       text.append(
           row(
               refused.stream()
-                  .map(option -> "`--" + option.name() + "`" + variables(option, command))
+                  .map(option -> "`--" + option.name() + "`" + variables(option))
                   .collect(Collectors.joining(" ")),
               "Refused"));
     }
     return text.toString();
   }
 
-  private static String names(Option option, String command) {
-    return "`" + option.synopsis() + "`" + variables(option, command);
+  private static String names(Option option) {
+    return "`" + option.synopsis() + "`" + variables(option);
   }
 
-  /** srun and salloc share sbatch's rows, but not its variables. */
-  private static String variables(Option option, String command) {
-    return option.variables().stream()
-        .filter(_ -> !command.equals("srun") && !command.equals("salloc"))
-        .map(name -> " `" + name + "`")
-        .collect(Collectors.joining());
+  private static String variables(Option option) {
+    return option.variables().stream().map(name -> " `" + name + "`").collect(Collectors.joining());
   }
 
   private static String row(String options, String effect) {

@@ -49,7 +49,7 @@ public record RunReports(JobRegistry registry) {
             && job.cancelledBy().isEmpty()
             && !endedByComponent(job)
             && job.presentRun().isConfirmed();
-    Lifecycle.Trigger trigger = released ? Lifecycle.Trigger.RUN_RELEASED : trigger(job, end);
+    Lifecycle.Trigger trigger = released ? Lifecycle.Trigger.END_WITH_LEADER : trigger(job, end);
     // A script that is not known to have started has no run time, and is not charged.
     Run run = job.presentRun();
     if (!run.isConfirmed()) {

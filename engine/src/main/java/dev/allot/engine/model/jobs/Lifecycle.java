@@ -44,7 +44,7 @@ public final class Lifecycle {
     /** A node was lost, and the job may run again. */
     RUN_LOST_RETRY,
     /** The run of a component has been stopped only because its leader had ended. */
-    RUN_RELEASED
+    END_WITH_LEADER
   }
 
   /** What must be done about the job's run. */
@@ -90,7 +90,7 @@ public final class Lifecycle {
       on(stopping, Trigger.CANCEL, CANCELLING, Effect.NONE);
     }
     on(REQUEUING, Trigger.REQUEUE, REQUEUING, Effect.NONE);
-    on(CANCELLING, Trigger.RUN_RELEASED, COMPLETED, Effect.SETTLE);
+    on(CANCELLING, Trigger.END_WITH_LEADER, COMPLETED, Effect.SETTLE);
     for (Trigger end : EnumSet.range(Trigger.RUN_SUCCEEDED, Trigger.RUN_LOST_RETRY)) {
       on(CANCELLING, end, CANCELLED, Effect.SETTLE);
       on(REQUEUING, end, PENDING, Effect.SETTLE);

@@ -15,7 +15,7 @@ final class OmittedSettings {
           needless(
               "(allowgroups|allocnodes)=all|(oversubscribe|hidden|exclusiveuser|exclusivetopo|lln|reqresv|disablerootjobs|trackwckey)=(no|0)|preemptmode=off"
                   + "|(inactivelimit|waittime|vsizefactor|overtimelimit|resvoverrun|gracetime|usepam|priorityweight\\w+)=0|priorityusageresetperiod=none|(max|def)mem\\w+=(0|unlimited)|maxcpusper\\w+=unlimited"
-                  + "|schedulertype=.*backfill|selecttype=.*cons_t?res|selecttypeparameters=cr_(core|cpu)_memory|enforcepartlimits=(yes|all|any)|mpidefault=(none|pmi2)|\\w+=",
+                  + "|schedulertype=.*backfill|selecttype=.*cons_t?res|selecttypeparameters=cr_(core|cpu)_memory|enforcepartlimits=(yes|all|any)|mpidefault=(none|pmi2|pmix\\w*)|\\w+=",
               "Allot does this unasked"),
           differs(
               "oversubscribe|exclusiveuser|exclusivetopo",
@@ -72,10 +72,13 @@ final class OmittedSettings {
               Pattern.compile("(?is)jobrequeue=1"),
               true,
               "a job is requeued if its node is known to be dead, and not if it is only silent; jobs that may run twice give --requeue"),
+          needless(
+              "x11parameters=.*|prologflags=((alloc|contain),)*x11(,(alloc|contain))*",
+              "srun and salloc take --x11 without a setting"),
           new Advice(
-              Pattern.compile("(?is)x11parameters=.*|prologflags=.*\\bx11\\b.*"),
+              Pattern.compile("(?is)launchparameters=.*use_interactive_step.*"),
               true,
-              "X11 is not forwarded, and --x11 is refused; tell users to reach their job's node with ssh -X"),
+              "salloc opens its shell where it is called; set SALLOC_ON_NODE=1 on the login hosts to have it on the job's first node"),
           differs(
               "jobrequeue|requeueexit\\w*|killonbadexit|waittime|inactivelimit|jobfileappend|mpidefault|mpiparams|propagateprioprocess|cpubind|dependencyparameters",
               "there is no such default for the cluster; jobs that need it give sbatch's or srun's own option"),

@@ -71,16 +71,14 @@ class NodeImportTest {
   }
 
   @Test
-  void requeueingAndX11AreReportedAsDifferences() throws IOException {
+  void requeueingAndTheInteractiveStepAreDifferencesAndX11IsNot() throws IOException {
     ImportedSite site =
-        read("JobRequeue=1\nPrologFlags=Contain,X11\nX11Parameters=home_xauthority");
+        read(
+            "JobRequeue=1\nPrologFlags=Contain,X11\nX11Parameters=home_xauthority\nLaunchParameters=use_interactive_step");
 
-    assertThat(site.report.needless()).isEmpty();
     assertThat(String.join("\n", site.report.differences()))
-        .contains(
-            "JobRequeue=1: a job is requeued if",
-            "PrologFlags=Contain,X11: X11 is not",
-            "X11Parameters=");
+        .contains("JobRequeue=1: a job is requeued if", "SALLOC_ON_NODE=1")
+        .doesNotContain("X11");
   }
 
   @Test

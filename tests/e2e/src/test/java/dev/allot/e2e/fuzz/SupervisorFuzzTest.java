@@ -24,6 +24,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -35,36 +36,62 @@ class SupervisorFuzzTest {
 
   @TempDir Path folder;
 
-  /** Without the sanitizers' libraries, only a crash shows. */
   @Test
   void framesLaunchesAndPmiRepliesStayWithinTheirMemory() throws IOException {
-    List<String> examples =
+    fuzz(
+        "frames",
         List.of(
-            LAUNCH,
+            LAUNCH + "x11_authority=00ff\0",
             frame('L', LAUNCH),
             frame('S', "USR1") + frame('W', "24 80") + frame('I', ""),
+            frame('C', "\1bytes") + frame('C', "\0"),
+            "export A=1\0 unset A\0print text\0",
             "cmd=get_result rc=0 value=a b\n",
-            "cmd=my_kvsname rc=0 kvsname=2.3\n");
-    List<String> tokens =
+            "cmd=my_kvsname rc=0 kvsname=2.3\n"),
+        List.of("task=", "env=", "arg=", "\n", " rc=", " value=", "export ", "unset "));
+  }
+
+  @Test
+  void requestsAtTheStepPortStayWithinTheirMemory() throws IOException {
+    fuzz(
+        "gate",
+        Stream.of(
+                "look\0after=0",
+                "hold\0step=0\0name=a\0node_list=n1\0cpus=0:03",
+                "hold\0step=1\0cpus=",
+                "run\0step=0\0cpu_mask=0f\0gpu_mask=\0memory_bytes=9\0books=1",
+                "own\0status=3",
+                "attach\0step=0",
+                "answer\0ticket=0")
+            .map(ask -> "credential=secret\0ask=" + ask + "\0complete=\0")
+            .toList(),
+        List.of("\026", "step=", "cpu_mask=", "ff".repeat(2000), "complete=\0", "name=", "-"));
+  }
+
+  @Test
+  void framesForThePmixServerStayWithinTheirMemory() throws IOException {
+    fuzz(
+        "pmix",
         List.of(
-            "\0",
-            "\0\0\0\1",
-            "\377",
-            "=",
-            "task=",
-            "env=",
-            "arg=",
-            "\n",
-            " rc=",
-            " value=",
-            frame('P', "x"));
-    List<String> inputs = new Fuzzer(examples, tokens).inputs(3_000).toList();
+            "upmix.job.size=4\0npmix.nmap=n1,n2\0apmix.pdata\0rpmix.rank=0\0hpmix.lrank=0\0client=0\0",
+            frame('R', "data") + frame('M', "")),
+        List.of("a", "k".repeat(600), "client="));
+  }
+
+  /** Without the sanitizers' libraries, only a crash shows. */
+  private void fuzz(String program, List<String> examples, List<String> tokens) throws IOException {
+    List<String> common = List.of("\0", "\0\0\0\1", "\377", "=", frame('P', "x"));
+    List<String> inputs =
+        new Fuzzer(examples, Stream.concat(common.stream(), tokens.stream()).toList())
+            .inputs(3_000)
+            .toList();
     try (OutputStream cases = Files.newOutputStream(folder.resolve("cases"))) {
       for (String input : inputs) {
         cases.write(frame('C', input.replaceAll("[^\\x00-\\xff]", "?")).getBytes(ISO_8859_1));
       }
     }
 
+    // The program includes the files that it tests.
     String output =
         Child.run(
             folder,
@@ -72,12 +99,16 @@ class SupervisorFuzzTest {
                 "sh",
                 "-ec",
                 """
-        set -- -std=gnu11 -D_GNU_SOURCE -g -Wall -Wextra -Werror -o fuzz -I"$0" "$1" "$0/frames.c" "$0/fields.c" "$0/basics.c" "$0/signals.c" "$0/environment.c" "$0/ulimits.c"
-        cc -fsanitize=address,undefined -fno-sanitize-recover=all "$@" 2>/dev/null || cc "$@"
-        ASAN_OPTIONS=detect_leaks=0 ./fuzz cases
+        program=$1
+        set -- -std=gnu11 -D_GNU_SOURCE -g -Wall -Wextra -Werror -pthread -o fuzz -iquote "$0" "$program"
+        for part in basics confine devices environment fields frames journal memory pmix_server relay signals sockets step_log task_prolog tls tracking_linux tracking_portable ulimits; do
+          grep -q "include \\"$part.c" "$program" || set -- "$@" "$0/$part.c"
+        done
+        cc -fsanitize=address,undefined -fno-sanitize-recover=all "$@" -ldl 2>/dev/null || cc "$@" -ldl
+        ASAN_OPTIONS=detect_leaks=0 ./fuzz cases >printed; tail -n 1 printed
         """,
                 Product.ROOT + "/agent/src/main/c",
-                Product.ROOT + "/tests/e2e/src/test/c/fuzz.c"));
+                Product.ROOT + "/tests/e2e/src/test/c/fuzz_" + program + ".c"));
 
     assertThat(output.strip()).as(Fuzzer.replay()).isEqualTo(Integer.toString(inputs.size()));
   }
@@ -123,9 +154,7 @@ class SupervisorFuzzTest {
               .orElseThrow(() -> new AssertionError("No answer with " + Fuzzer.replay()))
               .group(1);
       if (++round % 10 == 0) {
-        assertThat(ask(port, "ask=" + input))
-            .as(Fuzzer.replay())
-            .matches("(?s)|F.*not this job's.*");
+        assertThat(ask(port, "ask=" + input)).as(Fuzzer.replay()).matches("(?s)|F.*credential.*");
       } else {
         assertThat(ask(port, asking + input.replace("NEXT", next)))
             .as(Fuzzer.replay())

@@ -54,7 +54,7 @@ public final class ConfigDescription {
       JobRequeue = 1
       KillOnBadExit = 0
       MaxMemPerNode = UNLIMITED
-      MpiDefault = pmi2
+      MpiDefault = pmix
       OverTimeLimit = 0 min
       PriorityType = priority/multifactor
       PriorityUsageResetPeriod = NONE

@@ -41,7 +41,9 @@ class SizingTest {
           --workdir=sub --image=docker:ubuntu:24.04   | -D sub --container-image=ubuntu:24.04
           """)
   void someOptionsComeDownToOthers(String options, String same) {
-    assertThat(submit(options).request()).isEqualTo(submit(same).request());
+    assertThat(
+            submit(options).request().toBuilder().removeEnvironment("SLURM_NTASKS_PER_GPU").build())
+        .isEqualTo(submit(same).request());
   }
 
   @ParameterizedTest

@@ -1,25 +1,14 @@
-/*
- * Gives each case in a file to what reads srun's frames on a node, and to the PMI client as its
- * server's replies. A case is a frame, so that the file needs no format of its own.
- */
-#include <signal.h>
-
-#include "frames.h"
+/* Gives each case to what reads srun's frames on a node, and to the PMI client as a reply. */
+#include "cases.h"
+#include "channels.c"
 #include "pmi/client.c"
 #include "signals.h"
 #include "task.c"
 
-/* A socket from which these bytes come, and then no more. The caller closes both ends. */
-static void bring(const struct fields *bytes, int ends[2]) {
-  if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0) die("No socket.\n");
-  send(ends[1], bytes->bytes, bytes->size, MSG_DONTWAIT);
-  shutdown(ends[1], SHUT_WR);
-}
-
 /* All that tasks_start reads, with none of what it does. */
-static void read_launch(const struct fields *launch) {
+static void read_launch(const struct fields *bytes) {
   struct step_launch step = {0};
-  split(&step, launch);
+  tasks_read(&step, bytes);
   struct environment environment = {0};
   add_variables(&environment, &step.common);
   size_t size = step.common.size;
@@ -28,8 +17,11 @@ static void read_launch(const struct fields *launch) {
     task_resize(-1, fields_text(&step.tasks[index].own, "terminal"));
     size += step.tasks[index].own.size;
   }
-  if (size > launch->size) die("The parts are larger than the launch.\n");
+  if (size > bytes->size) die("The parts are larger than the launch.\n");
   fields_number(&step.common, "umask", 0);
+  free(fields_hex(&step.common, "x11_authority").bytes);
+  size_t cursor = 0;
+  for (char *line; (line = fields_next(bytes, &cursor)) != NULL;) task_prolog_obey(line, &environment);
   free(command_of(&step.common));
   free(environment.entries);
   free(step.tasks);
@@ -43,6 +35,8 @@ static void as_frames(const struct fields *bytes) {
     read_launch(&frame.body);
     task_resize(-1, frame.body.bytes);
     if (signal_number(frame.body.bytes) >= NSIG) die("That is no signal.\n");
+    for (size_t index = 0; index < CHANNEL_SOURCES; index++) sockets[index] = ends[1];
+    channels_write(&frame.body);
     free(frame.body.bytes);
   }
   free(frame.body.bytes);
@@ -62,15 +56,8 @@ static void as_reply(const struct fields *bytes, int length) {
   close(ends[1]);
 }
 
-int main(int count, char **arguments) {
-  if (count != 2) die("Name the file of cases.\n");
-  int cases = open(arguments[1], O_RDONLY), done = 0;
-  for (struct frame one; frame_receive(cases, &one); done++) {
-    read_launch(&one.body);
-    as_frames(&one.body);
-    as_reply(&one.body, 1 + done % 16);
-    free(one.body.bytes);
-  }
-  printf("%d\n", done);
-  return 0;
+static void try_case(const struct fields *bytes, int number) {
+  read_launch(bytes);
+  as_frames(bytes);
+  as_reply(bytes, 1 + number % 16);
 }
