@@ -25,4 +25,4 @@ allot_jar=("$allot_home/lib/allot-$allot_module"-[0-9]*.jar)
 set -f
 # shellcheck disable=SC2086 # Lists of options.
 exec "$allot_jdk/bin/java" --sun-misc-unsafe-memory-access=allow -XX:+ExitOnOutOfMemoryError \
-  $allot_options ${ALLOT_JAVA_OPTIONS-} -Dallot.home="$allot_home" -jar "${allot_jar[0]}" "$@"
+  $allot_options ${ALLOT_JAVA_OPTIONS-} -jar "${allot_jar[0]}" "$@"

@@ -7,6 +7,7 @@ import dev.allot.agent.spool.StepSetup;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.net.InetAddress;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
@@ -74,8 +75,13 @@ public final class StepSetups {
   }
 
   private static StepSetup.@Nullable Helper helper() throws IOException {
-    String named = System.getProperty("allot.home");
-    if (named == null || !Files.isExecutable(Path.of(named, "libexec/allot-launch"))) {
+    // The jar is in the folder "lib" of its installation.
+    Path jar =
+        Path.of(
+            URI.create(
+                StepSetups.class.getProtectionDomain().getCodeSource().getLocation().toString()));
+    String named = System.getProperty("allot.home", jar.resolve("../..").normalize().toString());
+    if (!Files.isExecutable(Path.of(named, "libexec/allot-launch"))) {
       return null;
     }
     Path home = Path.of(named).toRealPath();

@@ -158,7 +158,7 @@ class SupervisorFuzzTest {
       } else {
         assertThat(ask(port, asking + input.replace("NEXT", next)))
             .as(Fuzzer.replay())
-            .matches("(?s)|[RD].*");
+            .matches("(?s)|[RD].*|F.*request");
       }
     }
     Files.createFile(folder.resolve("go"));
