@@ -66,16 +66,24 @@ static void shut(size_t channel) {
   sockets[channel] = -1;
 }
 
-/* Most steps have no use for it, and it costs more than all the rest of a short one. */
+/*
+ * Most steps have no use for it, and it costs more than all the rest of a short one. Where the library
+ * is missing it ends the step, so another user's call must not start it.
+ */
 static void start_pmix(void) {
-  int ends[2];
+  int ends[2], client = accept(sockets[PMIX_LISTENER], NULL, NULL);
+  if (!socket_is_own(client)) {
+    close(client);
+    return;
+  }
   if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) == 0) {
     pmix_process = fork();
-    if (pmix_process == 0) pmix_serve(launch, sockets[PMIX_LISTENER], ends[1]);
+    if (pmix_process == 0) pmix_serve(launch, sockets[PMIX_LISTENER], client, ends[1]);
     close(ends[1]);
     sockets[PMIX] = ends[0];
     fcntl(ends[0], F_SETFD, FD_CLOEXEC);
   }
+  close(client);
   shut(PMIX_LISTENER);
 }
 

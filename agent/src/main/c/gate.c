@@ -20,7 +20,8 @@
 #include "step_log.h"
 #include "tls.h"
 
-enum { MOST_REQUEST_BYTES = 1 << 20, MOST_STRANGERS = 128, MOST_CALLERS = 8192 };
+enum { MOST_REQUEST_BYTES = 1 << 20, MOST_CALLERS = 8192 };
+enum { USUAL_STRANGERS = 128, MOST_STRANGERS = 1024, STRANGER_MS = 5000 };
 enum { MOST_HOLDERS = 4096, TLS_HANDSHAKE = 0x16, SPARE_FILES = 16 };
 
 /* With Linux's probes after it, a host that has vanished is noticed in about 12 minutes. */
@@ -29,6 +30,7 @@ enum { IDLE_SECONDS = 60 };
 struct caller {
   enum { NEW, ASKING, WAITING, HOLDING, OWNING, ATTACHING, LEAVING, GONE } state;
   int socket;
+  int64_t since_ms;
   struct fields request;
   size_t asked_bytes;
   struct fields outgoing;
@@ -249,7 +251,25 @@ static void forget_the_gone(void) {
   caller_count = kept;
 }
 
-/* Callers that do not show the credential cannot fill the table: the oldest makes room. */
+/*
+ * Callers that do not show the credential cannot fill the table, since the oldest are sent away once
+ * they have had time for a handshake. Returns whether there is room for another.
+ */
+static bool make_room(void) {
+  size_t strangers = 0;
+  int64_t now = steady_ms();
+  for (size_t index = caller_count; index-- > 0;) {
+    if (callers[index].state > ASKING) continue;
+    if (strangers >= USUAL_STRANGERS && now - callers[index].since_ms > STRANGER_MS) {
+      dismiss(&callers[index]);
+    } else {
+      strangers++;
+    }
+  }
+  forget_the_gone();
+  return strangers < MOST_STRANGERS && caller_count < most_callers;
+}
+
 static void admit(int listener) {
   int socket = accept(listener, NULL, NULL);
   if (socket < 0) return;
@@ -261,11 +281,7 @@ static void admit(int listener) {
 #endif
   fcntl(socket, F_SETFL, O_NONBLOCK);
   callers = resize(callers, (caller_count + 1) * sizeof *callers);
-  callers[caller_count++] = (struct caller){.socket = socket};
-  size_t strangers = 0;
-  for (size_t index = caller_count; index-- > 0;) {
-    if (callers[index].state <= ASKING && ++strangers > MOST_STRANGERS) dismiss(&callers[index]);
-  }
+  callers[caller_count++] = (struct caller){.socket = socket, .since_ms = steady_ms()};
 }
 
 /* Returns whether the job still takes steps. */
@@ -311,6 +327,7 @@ void gate_serve(const struct fields *record, int listener, int to_supervisor, in
   supervisor = to_supervisor;
   prepare(listener, step_log);
   for (struct pollfd *sources = NULL;;) {
+    bool has_room = make_room();
     size_t count = caller_count;
     sources = resize(sources, (count + 2) * sizeof *sources);
     for (size_t index = 0; index < count; index++) {
@@ -319,9 +336,9 @@ void gate_serve(const struct fields *record, int listener, int to_supervisor, in
           .fd = caller->socket,
           .events = (caller->state == LEAVING ? 0 : POLLIN) | (caller->outgoing.size ? POLLOUT : 0)};
     }
-    sources[count] = (struct pollfd){.fd = count < most_callers ? listener : -1, .events = POLLIN};
+    sources[count] = (struct pollfd){.fd = has_room ? listener : -1, .events = POLLIN};
     sources[count + 1] = (struct pollfd){.fd = supervisor, .events = listener < 0 ? 0 : POLLIN};
-    if (poll(sources, count + 2, -1) <= 0) continue;
+    if (poll(sources, count + 2, has_room ? -1 : STRANGER_MS) <= 0) continue;
     for (size_t index = 0; index < count; index++) {
       if (sources[index].revents & ~POLLOUT) hear(&callers[index]);
     }
@@ -333,6 +350,5 @@ void gate_serve(const struct fields *record, int listener, int to_supervisor, in
       turn_others_away();
     }
     for (size_t index = 0; index < caller_count; index++) flush(&callers[index]);
-    forget_the_gone();
   }
 }

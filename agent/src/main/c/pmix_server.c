@@ -273,8 +273,8 @@ static void complete(const struct frame *frame) {
                request.caller, free, frame->body.bytes);
 }
 
-void pmix_serve(const struct fields *launch, int listener, int link) {
-  close_all_but((int[]){listener, link}, 2);
+void pmix_serve(const struct fields *launch, int listener, int first_client, int link) {
+  close_all_but((int[]){listener, first_client, link}, 3);
   name_process("pmix");
   for (int number = 1; number < NSIG; number++) signal(number, SIG_IGN);
   to_srun = link;
@@ -285,6 +285,7 @@ void pmix_serve(const struct fields *launch, int listener, int link) {
   for (struct frame frame; frame_receive(link, &frame);) {
     if (frame.kind == DESCRIPTION && library_port == 0) {
       register_step(&frame);
+      start_thread(relay_client, first_client);
       start_thread(admit_clients, listener);
     } else if (frame.kind == SERVE) {
       struct px_process wanted = step;

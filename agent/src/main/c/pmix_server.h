@@ -10,4 +10,4 @@
 const char *pmix_version(void);
 
 /* Serves the tasks that dial the listener, until the link to srun closes. */
-_Noreturn void pmix_serve(const struct fields *launch, int listener, int link);
+_Noreturn void pmix_serve(const struct fields *launch, int listener, int first_client, int link);

@@ -21,8 +21,8 @@ static int listener = -1; /* Until the gate has it. */
 static int gate = -1;
 static int step_log = -1;
 static bool closed;
-static bool owner_left;
-static int owner_code;
+static bool owned, owner_left;
+static int owner_code = -1;
 
 bool port_open(struct fields *launch) {
   const char *host = fields_text(launch, "step_host");
@@ -73,9 +73,12 @@ void port_serve(const struct claim *claim) {
   if (count != sizeof message) {
     close(gate);
     gate = -1;
+    /* The owner's connection has gone with the gate. */
+    owner_left |= owned;
   } else if (message.kind == PORT_RUN && caller >= 0 && !closed) {
     step_table_start(claim, message.number, &message.grant, caller);
   } else if (message.kind == PORT_OWNED) {
+    owned = true;
     script_attach(claim->folder);
   } else if (message.kind == PORT_OWNER_LEFT) {
     owner_left = true;

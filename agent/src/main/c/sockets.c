@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <netdb.h>
 #include <netinet/in.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -72,4 +73,24 @@ bool socket_is_local(int socket) {
   char own[NI_MAXHOST], other[NI_MAXHOST];
   return name_end(socket, true, own) && name_end(socket, false, other) &&
          (strcmp(own, other) == 0 || strncmp(other, "127.", strlen("127.")) == 0);
+}
+
+/* The kernel may skip a line of its table if that changes while it is read. */
+bool socket_is_own(int socket) {
+  struct sockaddr_in own, other;
+  if (getsockname(socket, (struct sockaddr *)&own, &(socklen_t){sizeof own}) != 0 ||
+      getpeername(socket, (struct sockaddr *)&other, &(socklen_t){sizeof other}) != 0) {
+    return false;
+  }
+  char wanted[64], line[256], *rest = NULL;
+  sprintf(wanted, " %08X:%04X %08X:%04X 01 ", other.sin_addr.s_addr, ntohs(other.sin_port),
+          own.sin_addr.s_addr, ntohs(own.sin_port));
+  for (int tries = 0; tries < 3 && rest == NULL; tries++) {
+    FILE *table = fopen("/proc/net/tcp", "r");
+    if (table == NULL) return true;
+    while (rest == NULL && fgets(line, sizeof line, table) != NULL) rest = strstr(line, wanted);
+    fclose(table);
+  }
+  unsigned uid;
+  return rest != NULL && sscanf(rest + strlen(wanted), "%*s %*s %*s %u", &uid) == 1 && uid == geteuid();
 }

@@ -16,3 +16,6 @@ int socket_listen_on_loopback(int *port);
 
 /* Whether the other end of a TCP connection is on this host. */
 bool socket_is_local(int socket);
+
+/* Whether the other end of a connection on 127.0.0.1 is open, and is this process's user's. */
+bool socket_is_own(int socket);

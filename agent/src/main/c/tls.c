@@ -4,6 +4,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -73,11 +74,23 @@ static ssize_t write_sealed(const struct relay_end *end, const char *bytes, size
   return outcome(end, ssl.SSL_write(end->state, bytes, (int)size));
 }
 
+/* It gives up when the gate does, which then closes the inner socket. */
+static bool shake_hands(void *session, int outer, int inner) {
+  for (int result; (result = ssl.SSL_accept(session)) != 1;) {
+    int error = ssl.SSL_get_error(session, result);
+    struct pollfd sources[] = {{.fd = outer, .events = error == WANT_WRITE ? POLLOUT : POLLIN},
+                               {.fd = inner, .events = POLLIN}};
+    if (error != WANT_READ && error != WANT_WRITE) return false;
+    if (poll(sources, 2, -1) > 0 && sources[1].revents != 0) return false;
+  }
+  return true;
+}
+
 void tls_tunnel(int outer, int inner) {
   void *session = ssl.SSL_new(context);
-  fcntl(outer, F_SETFL, 0);
+  fcntl(outer, F_SETFL, O_NONBLOCK);
   alarm(HANDSHAKE_SECONDS);
-  if (session == NULL || ssl.SSL_set_fd(session, outer) != 1 || ssl.SSL_accept(session) != 1) {
+  if (session == NULL || ssl.SSL_set_fd(session, outer) != 1 || !shake_hands(session, outer, inner)) {
     _exit(1);
   }
   alarm(0);

@@ -75,6 +75,10 @@ static _Noreturn void become_warm(const char *launcher, int socket, const char *
     pass_on(variables, &count, *name);
   }
   for (int number = 1; number < NSIG; number++) signal(number, SIG_DFL);
+  /* In a job it gets these when the whole job is signalled, perhaps by a call that it is serving. */
+  signal(SIGUSR1, SIG_IGN);
+  signal(SIGUSR2, SIG_IGN);
+  signal(SIGALRM, SIG_IGN);
   sigset_t none;
   sigemptyset(&none);
   sigprocmask(SIG_SETMASK, &none, NULL);

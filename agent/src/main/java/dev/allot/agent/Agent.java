@@ -142,6 +142,7 @@ public final class Agent implements AutoCloseable {
         Hello.newBuilder()
             .setNode(settings.node())
             .setVersion(version)
+            .setTakesImagesAndComponents(true)
             .setSystem(HostMachine.system(version, settings.killGrace()))
             .setCpus(settings.cpus())
             .setSockets(settings.hardware().layout().sockets())

@@ -105,6 +105,31 @@ class HeterogeneousJobsTest {
   }
 
   @Test
+  void aLeaderThatDidNotExitByItselfLeavesNoComponentCompleted() {
+    long leader = started();
+    cluster.end(leader, Event.Cause.TIME_LIMIT, null);
+    cluster.end(leader + 1, Event.Cause.EXITED, null);
+    assertThat(states(leader, leader + 1)).containsExactly(JobState.TIMEOUT, CANCELLED);
+    assertThat(cluster.reason(leader + 1).message()).contains("TIMEOUT");
+  }
+
+  @Test
+  void noComponentResumesWhileAnothersCpusAreTaken() {
+    long leader =
+        submit(job().on("n1").cpus(2), job().on("g1").cpus(2).memory(Request.Memory.Per.NODE, 1));
+    cluster.confirm(leader + 1);
+    cluster.confirm(leader);
+    cluster.control(leader, ROOT, Event.Suspension.SUSPEND);
+    long other = cluster.submit(job().on("g1").cpus(2).memory(Request.Memory.Per.NODE, 1));
+    cluster.control(leader, ROOT, Event.Suspension.RESUME);
+
+    assertThat(states(leader, leader + 1, other))
+        .containsExactly(JobState.SUSPENDED, JobState.SUSPENDED, RUNNING);
+    cluster.finish(other);
+    assertThat(states(leader, leader + 1)).containsOnly(RUNNING);
+  }
+
+  @Test
   void theLossOfOneEndsAllAndNoneRunsAgain() {
     long leader = started();
     cluster.end(leader + 1, Event.Cause.NODE_DIED, null);

@@ -33,6 +33,7 @@ public final class ActivitySampler {
 
   private final RunRecords records;
   private final GpuMeter gpus;
+  private final Object saving = new Object();
   private final long pageBytes = ProcessTable.pageBytes();
 
   /** For each run that lives, when this agent began to follow it. */
@@ -55,7 +56,7 @@ public final class ActivitySampler {
     live.remove(run);
     RunMeter meter = meters.remove(run);
     if (meter != null) {
-      synchronized (meter) {
+      synchronized (saving) {
         save(run, meter);
       }
     }
@@ -119,7 +120,7 @@ public final class ActivitySampler {
     RunMeter meter = meters.get(run);
     if (meter != null) {
       synchronized (meter) {
-        found.setActivity(meter.activity(true));
+        found.setActivity(meter.withSteps());
       }
     }
     return found.build();
@@ -185,7 +186,7 @@ public final class ActivitySampler {
   }
 
   private void saveIfLive(RunId run, RunMeter meter) {
-    synchronized (meter) {
+    synchronized (saving) {
       if (live.containsKey(run)) {
         save(run, meter);
       }
@@ -194,8 +195,9 @@ public final class ActivitySampler {
 
   private void save(RunId run, RunMeter meter) {
     try {
-      if (meter.hasSamples()) {
-        records.keep(run, meter.activity(false));
+      NodeActivity kept = meter.kept();
+      if (kept.hasLatest()) {
+        records.keep(run, kept);
       }
     } catch (IOException e) {
       LOG.log(

@@ -32,6 +32,9 @@ final class RunMeter {
   private long cpuMicros;
   private ActivitySample latest = ActivitySample.getDefaultInstance();
 
+  /** What is kept of it. It may be read while a sample is taken. */
+  private volatile NodeActivity kept = NodeActivity.getDefaultInstance();
+
   /** By the process that runs the step, or the script. */
   private Map<Long, StepActivity> steps = new LinkedHashMap<>();
 
@@ -131,14 +134,24 @@ final class RunMeter {
     // A process that is reaped while the table is read may be missed once.
     cpuMicros = Math.max(cpuMicros, cpu);
     sampledMillis = now.toEpochMilli();
+    kept =
+        NodeActivity.newBuilder()
+            .setLatest(latest)
+            .addAllSeries(series.points())
+            .addAllGpuIndices(run.gpus())
+            .build();
   }
 
-  NodeActivity activity(boolean withSteps) {
+  NodeActivity kept() {
+    return kept;
+  }
+
+  NodeActivity withSteps() {
     return NodeActivity.newBuilder()
         .setLatest(latest)
         .addAllSeries(series.points())
         .addAllGpuIndices(run.gpus())
-        .addAllSteps(withSteps ? steps.values() : List.of())
+        .addAllSteps(steps.values())
         .build();
   }
 

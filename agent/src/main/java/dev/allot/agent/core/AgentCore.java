@@ -14,6 +14,10 @@ import dev.allot.api.internal.v1.Welcome;
 import dev.allot.api.v1.NodeSystem;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 
@@ -24,6 +28,7 @@ import java.util.random.RandomGenerator;
 public final class AgentCore {
   private static final System.Logger LOG = System.getLogger(AgentCore.class.getName());
   private static final Duration WELCOME_DEADLINE = Duration.ofSeconds(20);
+  private static final int MAX_HELLO_BYTES = 16 << 20;
   private static final long FIRST_RETRY_MILLIS = 100;
   private static final long LONGEST_RETRY_MILLIS = 1_000;
   private static final long SHORTEST_HEARTBEAT_MILLIS = 10;
@@ -36,6 +41,9 @@ public final class AgentCore {
   private final Timers timers;
   private final RandomGenerator random;
   private final RunTable runs;
+
+  /** The runs whose ends the hello had no room for. */
+  private final Set<RunId> withheld = new HashSet<>();
 
   private String healthProblem;
   private boolean open;
@@ -81,7 +89,10 @@ public final class AgentCore {
     switch (message.getOrderCase()) {
       case WELCOME -> welcome(message.getWelcome());
       case PUT -> runs.put(message.getPut());
-      case DROP -> runs.drop(message.getDrop());
+      case DROP -> {
+        runs.drop(message.getDrop());
+        sendWithheld();
+      }
       case SIGNAL -> runs.signal(message.getSignal());
       case OPEN_OUTPUT -> sendOutput(message.getOpenOutput());
       case INSPECT -> uplink.sendFindings(message.getInspect());
@@ -150,7 +161,7 @@ public final class AgentCore {
         identity.toBuilder()
             .setClockMillis(timers.now().toEpochMilli())
             .setHealthProblem(healthProblem)
-            .addAllRuns(runs.reports())
+            .addAllRuns(reportsThatFit())
             .mergeSystem(load.get())
             .build();
     send(AttachRequest.newBuilder().setHello(hello).build());
@@ -161,6 +172,40 @@ public final class AgentCore {
             onDisconnected("The node service did not answer.");
           }
         });
+  }
+
+  /**
+   * An end that would make the hello too large is left out, and is sent once another run has been
+   * dropped.
+   */
+  private List<RunReport> reportsThatFit() {
+    withheld.clear();
+    List<RunReport> reports = new ArrayList<>();
+    long bytes = 0;
+    for (RunReport report : runs.reports()) {
+      boolean fits = bytes < MAX_HELLO_BYTES || !report.hasEnd();
+      if (!fits) {
+        withheld.add(report.getId());
+      }
+      reports.add(fits ? report : report.toBuilder().clearEnd().build());
+      bytes += report.getEnd().getSerializedSize();
+    }
+    return reports;
+  }
+
+  private void sendWithheld() {
+    if (withheld.isEmpty()) {
+      return;
+    }
+    runs.reports().stream()
+        .filter(report -> withheld.contains(report.getId()))
+        .findFirst()
+        .ifPresentOrElse(
+            report -> {
+              withheld.remove(report.getId());
+              send(AttachRequest.newBuilder().setReport(report).build());
+            },
+            withheld::clear);
   }
 
   /** Stores a message's epochs if they are higher, and closes the stream if it cannot be obeyed. */

@@ -68,6 +68,8 @@ final class LaunchRecord {
     StepRecord.add(fields, run, setup, grant);
     if (!run.getHolds() && !job.getContainerImage().isEmpty()) {
       addWrapper(fields, job, setup, grant, care);
+      Apptainer.keptInside(RawInvocation.variables(invocation))
+          .forEach((name, value) -> fields.add("env", name + "=" + value));
     }
     NodeShare share =
         run.getSharesList().stream()

@@ -70,7 +70,7 @@ class ActivityTest {
         Map.of(0, GpuSample.getDefaultInstance(), 2, GpuSample.newBuilder().setLoad(0.5f).build()),
         Instant.ofEpochSecond(5));
 
-    NodeActivity found = meter.activity(true);
+    NodeActivity found = meter.withSteps();
     assertThat(found.getLatest())
         .extracting(ActivitySample::getBusyCpus, ActivitySample::getMemoryBytes)
         .containsExactly(2f, 70_000L);

@@ -6,7 +6,9 @@ import dev.allot.api.internal.v1.AttachRequest;
 import dev.allot.api.internal.v1.AttachResponse;
 import dev.allot.api.internal.v1.Launch;
 import dev.allot.api.internal.v1.Run;
+import dev.allot.api.internal.v1.RunEnd;
 import dev.allot.api.internal.v1.RunId;
+import dev.allot.api.internal.v1.RunReport;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.List;
@@ -58,6 +60,28 @@ class AgentCoreTest {
 
     assertThat(node.kept.get(id(1)).stopped).isFalse();
     assertThat(node.sent.getLast().getHello().getRuns(0).hasStart()).isTrue();
+  }
+
+  @Test
+  void endsThatAHelloHasNoRoomForAreSentAsOthersAreDropped() throws IOException {
+    for (int job = 1; job <= 3; job++) {
+      node.core.onMessage(put(job).build());
+      node.claimNext();
+      node.exit(id(job));
+      FakeNode.Kept run = node.kept.get(id(job));
+      run.report =
+          run.report.toBuilder()
+              .setEnd(RunEnd.newBuilder().setMessage("x".repeat(9 << 20)))
+              .build();
+    }
+    node.restartAgent();
+
+    assertThat(node.sent.getLast().getHello().getRunsList())
+        .extracting(RunReport::hasEnd)
+        .containsExactly(true, true, false);
+    node.core.onMessage(order().setDrop(id(1)).build());
+    assertThat(node.sent.getLast().getReport().getId()).isEqualTo(id(3));
+    assertThat(node.sent.getLast().getReport().hasEnd()).isTrue();
   }
 
   @Test

@@ -96,7 +96,7 @@ class SlurmCommandsTest {
           squeue --user=             | 1   | the list is empty
           scancel                    | 1   | No job identification provided
           scancel 1 abc              | 1   | Invalid job id abc
-          scancel 34.x               | 1   | Invalid job id 34.x
+          scancel 34.x               | 1   | 34.x
           scancel -s NOPE 1          | 1   | unknown signal
           sacct -j abc               | 1   | Bad job/step specified: abc
           sacct -o nosuch            | 1   | Invalid field requested: "nosuch"

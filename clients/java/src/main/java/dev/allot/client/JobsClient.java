@@ -195,7 +195,8 @@ public final class JobsClient {
   }
 
   public Job update(Job job, List<String> fields) {
-    return client.update(path(job.getId()), job, fields);
+    String number = number(job.getId());
+    return client.update(path(number), job.toBuilder().setId(number).build(), fields);
   }
 
   public Job cancel(String id) {

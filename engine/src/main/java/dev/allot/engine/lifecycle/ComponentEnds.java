@@ -5,16 +5,31 @@ import dev.allot.engine.model.jobs.Job;
 import dev.allot.engine.model.jobs.JobEnd;
 import dev.allot.engine.model.jobs.JobState;
 import dev.allot.engine.model.jobs.Lifecycle;
+import dev.allot.engine.model.jobs.Milestone;
 import dev.allot.engine.model.jobs.Reason;
 import dev.allot.engine.model.jobs.Story;
 import java.util.EnumSet;
+import java.util.Optional;
 
 /** Ends the components of a heterogeneous job with each other. */
 public final class ComponentEnds {
   /** Begins the note in the story of a component that another has brought down. */
-  public static final String ENDED_WITH = "It was ended with job ";
+  private static final String ENDED_WITH = "It was ended with job ";
 
   private ComponentEnds() {}
+
+  /**
+   * Why another component has had this one stopped. No component runs twice, so there is one such
+   * note at most.
+   */
+  public static Optional<String> cause(Job job) {
+    return job.spec().component().exists() && job.state() == JobState.CANCELLING
+        ? job.milestones().stream()
+            .map(Milestone::message)
+            .filter(note -> note.startsWith(ENDED_WITH))
+            .findFirst()
+        : Optional.empty();
+  }
 
   /**
    * Follows a move of one component. Once the script runs, a later component may be cancelled or
@@ -61,6 +76,11 @@ public final class ComponentEnds {
               null,
               null));
     }
-    return cause.spec().component().follows() ? Story.note(marked, nowMillis, why) : marked;
+    boolean scriptExited =
+        !cause.spec().component().follows()
+            && (cause.state() == JobState.COMPLETED || cause.state() == JobState.FAILED);
+    return !scriptExited && (cause.spec().component().follows() || cause.cancelledBy().isEmpty())
+        ? Story.note(marked, nowMillis, why)
+        : marked;
   }
 }

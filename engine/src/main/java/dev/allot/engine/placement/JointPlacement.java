@@ -1,6 +1,7 @@
 package dev.allot.engine.placement;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
@@ -47,7 +48,7 @@ public record JointPlacement<T>(List<T> places, int lacking) {
       if (taken.isEmpty()) {
         return new JointPlacement<>(List.of(), next.getFirst());
       }
-      next.addFirst(next.remove(taken.size()));
+      Collections.rotate(next.subList(0, taken.size() + 1), 1);
       firstLacking = firstLacking < 0 ? next.getFirst() : firstLacking;
     }
     return new JointPlacement<>(List.of(), firstLacking);

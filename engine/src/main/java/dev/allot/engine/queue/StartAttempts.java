@@ -3,8 +3,10 @@ package dev.allot.engine.queue;
 import dev.allot.engine.cluster.Booking;
 import dev.allot.engine.model.accounts.Association;
 import dev.allot.engine.model.jobs.ArrayProgress;
+import dev.allot.engine.model.jobs.Component;
 import dev.allot.engine.model.jobs.Job;
 import dev.allot.engine.model.jobs.JobSpec;
+import dev.allot.engine.model.jobs.JobState;
 import dev.allot.engine.model.jobs.Reason;
 import dev.allot.engine.model.jobs.Run;
 import dev.allot.engine.model.policy.Qos;
@@ -23,6 +25,7 @@ import dev.allot.engine.queue.planning.Preemption;
 import dev.allot.engine.queue.planning.ReservationCalendar;
 import dev.allot.engine.queue.planning.StartPlanner;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 
 /**
@@ -250,17 +253,34 @@ final class StartAttempts {
     return !victims.isEmpty();
   }
 
-  /** Resumes a suspended job, or keeps its CPUs for it from when they are free. */
+  /**
+   * Resumes a suspended job with its other components, or keeps its CPUs for it from when they are
+   * free.
+   */
   void resume(Job job, boolean mayNow) {
-    Run run = job.presentRun();
-    long left = Math.max(1, JobSpec.plannedMillis(run.limitSeconds()) - run.runMillis(nowMillis));
-    Booking cpus = Booking.cpusOf(run, fitter.window(nowMillis, left));
-    if (mayNow && fitter.isFree(cpus)) {
-      jobs.resume(job);
-      changes++;
+    Component component = job.spec().component();
+    List<Job> together =
+        (component.exists() ? component.ids() : List.of(job.id()))
+            .stream()
+                .map(jobs::find)
+                .filter(Objects::nonNull)
+                .filter(one -> one.state() == JobState.SUSPENDED)
+                .toList();
+    if (mayNow && together.stream().allMatch(one -> fitter.isFree(cpusOf(one)))) {
+      together.forEach(jobs::resume);
+      changes += together.size();
     } else {
-      planner.earliest(cpus, nowMillis + 1, left).ifPresent(plannedStarts::hold);
+      planner.earliest(cpusOf(job), nowMillis + 1, leftMillis(job)).ifPresent(plannedStarts::hold);
     }
+  }
+
+  private Booking cpusOf(Job suspended) {
+    return Booking.cpusOf(suspended.presentRun(), fitter.window(nowMillis, leftMillis(suspended)));
+  }
+
+  private long leftMillis(Job job) {
+    Run run = job.presentRun();
+    return Math.max(1, JobSpec.plannedMillis(run.limitSeconds()) - run.runMillis(nowMillis));
   }
 
   private Result start(Candidate candidate, Request request, List<SpreadOption> shapes) {

@@ -14,8 +14,10 @@ import dev.allot.api.internal.v1.AttachResponse;
 import dev.allot.api.internal.v1.ControlResponse;
 import dev.allot.api.internal.v1.EndCause;
 import dev.allot.api.internal.v1.Hello;
+import dev.allot.api.internal.v1.Run;
 import dev.allot.api.internal.v1.RunEnd;
 import dev.allot.api.internal.v1.RunReport;
+import dev.allot.nodes.Messages;
 import dev.allot.nodes.drivers.agents.AgentDriver;
 import dev.allot.platform.errors.ApiErrors;
 import java.util.stream.IntStream;
@@ -32,6 +34,19 @@ class OwnNodeTest extends TermFixture {
     assertThat(stranger.take()).isEmpty();
     assertThat(scheduler.take()).isEmpty();
     assertThat(state("n1")).isEqualTo("MIXED");
+  }
+
+  @Test
+  void anAgentThatKnowsNoImagesFailsSuchAJobInPlaceOfRunningItBare() {
+    sync(1);
+    attach("n1");
+    Run.Builder run = Messages.run(1, "n1").toBuilder();
+    run.getLaunchBuilder().getJobBuilder().setContainerImage("tools.sif");
+    scheduler.say(Messages.put(1, run.build()));
+    pass(1);
+
+    assertThat(agents.get("n1").take()).noneMatch(order -> order.getPut().hasLaunch());
+    assertThat(ends()).singleElement().matches(end -> end.getMessage().contains("too old"));
   }
 
   @Test

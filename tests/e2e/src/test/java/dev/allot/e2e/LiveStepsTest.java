@@ -58,6 +58,44 @@ class LiveStepsTest {
   }
 
   @Test
+  void aScriptsComponentsRunTogetherAndEndWithIt() throws IOException {
+    String output =
+        shell(
+            """
+        printf '#!/bin/sh\\r\\n#SBATCH -n1 -w n1 -o out -J parts\\r\\n#SBATCH hetjob\\r\\n#SBATCH -n1 -w n2\\r\\n' >job.sh
+        echo 'srun -l printenv SLURMD_NODENAME : printenv SLURMD_NODENAME | sort; srun --het-group=1 printenv SLURM_NTASKS' >>job.sh
+        id=$(sbatch --parsable -W job.sh); allot wait $((id + 1)) >/dev/null; cat out
+        sacct -nPX -j $id -o JobID,JobName,State,NodeList | sed "s/^$id/J/"
+        id=$(sbatch --parsable -H job.sh); scontrol update JobId=$id TimeLimit=7; scontrol update JobId=$id+1 Name=second
+        squeue -h -j $id -o '%j %l' -S i; allot why $id+1 >/dev/null && scancel $id
+        sbatch -a 1-2 job.sh 2>&1 | grep -c 'cannot go with an array'
+        """);
+
+    assertThat(output.lines())
+        .containsExactly(
+            "0: n1",
+            "1: n2",
+            "1",
+            "J+0|parts|COMPLETED|n1",
+            "J+1|parts|COMPLETED|n2",
+            "parts 7:00",
+            "second 7:00",
+            "1");
+  }
+
+  @Test
+  void aCallThatHangsUpAtThePmixPortLeavesTheStepAlone() throws IOException {
+    assertThat(
+            shell(
+                    """
+    { await '[ -s said ]'; echo; } | srun -Q bash -c 'kill -STOP $PPID; : </dev/tcp/127.0.0.1/${PMIX_SERVER_URI4##*:}; kill -CONT $PPID; echo called; read; wc -w </proc/$PPID/task/$PPID/children' >said
+    cat said
+    """)
+                .lines())
+        .containsExactly("called", "1");
+  }
+
+  @Test
   void whatWasSampledIsKeptWithTheEndedJobAndIsItsOwnersAlone() throws IOException {
     String id =
         shell(

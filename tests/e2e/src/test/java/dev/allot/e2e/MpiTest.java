@@ -75,7 +75,7 @@ class MpiTest {
         """
  mpicc.mpich -o mpich sum.c; mpicc.openmpi -o openmpi sum.c; cp openmpi other
  cc -o openmpi5 sum.c -I"$0/include" -L"$0/lib" -Wl,-rpath,"$0/lib" -lmpi
- mkdir -p image/etc image/tmp image/dev image/proc image/sys image/opt; cp mpich image/opt/sum
+ mkdir -p image/etc image/tmp image/var/tmp image/dev image/proc image/sys image/opt; cp mpich image/opt/sum
  cp -L --parents /bin/sh /bin/cat /etc/passwd /etc/group $(ldd mpich /bin/sh /bin/cat | grep -o '/[^ :]*lib[^ :]*' | sort -u) image
  echo inside >image/opt/marker
  apptainer -q build image.sif image
@@ -99,7 +99,7 @@ class MpiTest {
         "srun --mpi=pmix -m cyclic ./openmpi5",
         "OMPI_MCA_pmix_base_collect_data=0 OMPI_MCA_pmix_base_async_modex=1 srun ./openmpi5",
         "srun -n1 ./openmpi : -n3 ./other",
-        "APPTAINER_USERNS=1 UCX_TLS=self,posix UCX_POSIX_USE_PROC_LINK=n srun --container-image=./image.sif /opt/sum",
+        "unset UCX_TLS; APPTAINER_USERNS=1 srun --container-image=./image.sif /opt/sum",
         "mpiexec.mpich -localhost 127.0.0.1 ./mpich",
         "mpirun.openmpi ./openmpi"
       })
@@ -133,6 +133,17 @@ class MpiTest {
    * Apptainer run by root needs a user namespace where root lacks some capability, as in a
    * container.
    */
+  @Test
+  void shortTasksShareANodeInAnImage() throws IOException {
+    assertThat(
+            cluster
+                .shell(
+                    work,
+                    "APPTAINER_USERNS=1 srun -Q -N1 -n4 -O --container-image=./image cat /opt/marker")
+                .lines())
+        .containsExactly("inside", "inside", "inside", "inside");
+  }
+
   @Test
   void aScriptInAnImageStartsItsStepsInThatImage() throws IOException {
     assertThat(

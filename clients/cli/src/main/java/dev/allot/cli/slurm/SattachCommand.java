@@ -89,7 +89,7 @@ final class SattachCommand extends SlurmCommand {
       shell
           .out()
           .printf(
-              "\tNode %d (%s), %d task(s): %s%n",
+              "\tNode %d (%s), %d task(s): %s %n",
               index, parts[0], parts[1].split(" ", -1).length, parts[1]);
     }
   }

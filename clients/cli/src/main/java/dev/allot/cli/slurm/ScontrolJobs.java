@@ -23,12 +23,16 @@ import dev.allot.slurm.options.Arguments;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Runs the commands of scontrol that act on jobs. */
 record ScontrolJobs(Shell shell) {
+  private static final Set<String> OF_EACH_COMPONENT =
+      Set.of("name", "comment", "time_limit", "account", "qos", "nice");
+
   private static final String INVALID_ID = "Invalid job id specified";
   private static final Pattern BY_NAME = Pattern.compile("(?is)(?:job)?name=(.*)");
 
@@ -114,7 +118,15 @@ record ScontrolJobs(Shell shell) {
     List<String> paths = priority.isPresent() ? words.finish() : ScontrolChanges.changed(words);
     words.warnings().forEach(shell::warn);
     if (!paths.isEmpty()) {
-      jobs.update(job, paths).getWarningsList().forEach(shell::warn);
+      Job changed = jobs.update(job, paths);
+      changed.getWarningsList().forEach(shell::warn);
+      // A leader's plain id stands for all the components, in what each has of its own.
+      List<String> shared = paths.stream().filter(OF_EACH_COMPONENT::contains).toList();
+      if (!id.contains("+") && changed.getComponent().getOffset() == 0 && !shared.isEmpty()) {
+        for (int offset = 1; offset < changed.getComponent().getCount(); offset++) {
+          jobs.update(job.toBuilder().setId(id + "+" + offset).build(), shared);
+        }
+      }
     }
     if (priority.isPresent()) {
       jobs.hold(id);

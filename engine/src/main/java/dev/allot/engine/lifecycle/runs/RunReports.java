@@ -14,6 +14,7 @@ import dev.allot.engine.model.jobs.Story;
 import dev.allot.engine.model.resources.Resources;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 
 /** Applies what nodes report about runs. */
 public record RunReports(JobRegistry registry) {
@@ -47,9 +48,13 @@ public record RunReports(JobRegistry registry) {
         job.spec().component().follows()
             && job.state() == JobState.CANCELLING
             && job.cancelledBy().isEmpty()
-            && !endedByComponent(job)
+            && ComponentEnds.cause(job).isEmpty()
             && job.presentRun().isConfirmed();
-    Lifecycle.Trigger trigger = released ? Lifecycle.Trigger.END_WITH_LEADER : trigger(job, end);
+    boolean starved = released && end.consumption() != null && end.consumption().memoryKills() > 0;
+    Lifecycle.Trigger trigger =
+        starved
+            ? Lifecycle.Trigger.END_WITH_LEADER_OUT_OF_MEMORY
+            : released ? Lifecycle.Trigger.END_WITH_LEADER : trigger(job, end);
     // A script that is not known to have started has no run time, and is not charged.
     Run run = job.presentRun();
     if (!run.isConfirmed()) {
@@ -61,7 +66,10 @@ public record RunReports(JobRegistry registry) {
         run.isConfirmed()
             ? Math.max(end.millis(), run.startMillis() + run.suspendedMillis())
             : nowMillis;
-    Reason reason = job.state().isStopping() ? stopped(job) : reason(end, run);
+    Reason reason =
+        starved
+            ? new Reason("OutOfMemory", outOfMemory(end, run))
+            : job.state().isStopping() ? stopped(job) : reason(end, run);
     Job ended =
         job.withRun(run)
             .withEnding(
@@ -111,21 +119,15 @@ public record RunReports(JobRegistry registry) {
   }
 
   private Reason stopped(Job job) {
-    if (endedByComponent(job)) {
-      return new Reason("", job.milestones().getLast().message());
+    Optional<String> cause = ComponentEnds.cause(job);
+    if (cause.isPresent()) {
+      return new Reason("", cause.get());
     }
     Run.Eviction eviction = job.presentRun().eviction();
     return job.state() == JobState.PREEMPTING && eviction != null
         ? new Reason(
             "Preempted", "It was ended to make way for job " + label(eviction.forJob()) + ".")
         : Reason.NONE;
-  }
-
-  private static boolean endedByComponent(Job job) {
-    return job.spec().component().exists()
-        && job.state() == JobState.CANCELLING
-        && !job.milestones().isEmpty()
-        && job.milestones().getLast().message().startsWith(ComponentEnds.ENDED_WITH);
   }
 
   private String label(long id) {

@@ -44,7 +44,9 @@ public final class Lifecycle {
     /** A node was lost, and the job may run again. */
     RUN_LOST_RETRY,
     /** The run of a component has been stopped only because its leader had ended. */
-    END_WITH_LEADER
+    END_WITH_LEADER,
+    /** The same, after one of its steps was killed for memory. */
+    END_WITH_LEADER_OUT_OF_MEMORY
   }
 
   /** What must be done about the job's run. */
@@ -91,6 +93,7 @@ public final class Lifecycle {
     }
     on(REQUEUING, Trigger.REQUEUE, REQUEUING, Effect.NONE);
     on(CANCELLING, Trigger.END_WITH_LEADER, COMPLETED, Effect.SETTLE);
+    on(CANCELLING, Trigger.END_WITH_LEADER_OUT_OF_MEMORY, JobState.OUT_OF_MEMORY, Effect.SETTLE);
     for (Trigger end : EnumSet.range(Trigger.RUN_SUCCEEDED, Trigger.RUN_LOST_RETRY)) {
       on(CANCELLING, end, CANCELLED, Effect.SETTLE);
       on(REQUEUING, end, PENDING, Effect.SETTLE);

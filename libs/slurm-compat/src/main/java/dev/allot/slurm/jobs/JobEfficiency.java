@@ -2,6 +2,7 @@ package dev.allot.slurm.jobs;
 
 import dev.allot.api.v1.Job;
 import dev.allot.api.v1.JobState;
+import dev.allot.api.v1.JobStep;
 import dev.allot.api.v1.Quantities;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.values.Memory;
@@ -67,7 +68,19 @@ public record JobEfficiency(Job job, List<GpuUse> gpus) {
   public List<String> advice() {
     List<String> advice = new ArrayList<>();
     long mib = held().getMemoryMib();
-    if (job.getConsumption().getMemoryKills() > 0) {
+    Optional<JobStep> starved =
+        job.getStepsList().stream()
+            .filter(
+                step ->
+                    step.getState() == JobState.JOB_STATE_OUT_OF_MEMORY
+                        && step.getMemoryMib() > 0
+                        && step.getMemoryMib() < mib)
+            .findFirst();
+    if (starved.isPresent()) {
+      advice.add(
+          "Step %d was killed for memory, with a limit of its own of %s. Give its srun more with --mem or --mem-per-cpu."
+              .formatted(starved.get().getNumber(), memory((double) starved.get().getMemoryMib())));
+    } else if (job.getConsumption().getMemoryKills() > 0) {
       advice.add(
           "Something of it was killed for memory. Try --mem="
               + memory(2 * Math.max((double) mib, peakMib() / HEADROOM) / job.getAllocationCount())

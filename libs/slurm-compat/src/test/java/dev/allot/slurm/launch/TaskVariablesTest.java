@@ -36,7 +36,7 @@ class TaskVariablesTest {
       words.addAll(List.of("--mpi=none", "true"));
       Arguments arguments = SrunOptions.SRUN.parseLeading(Argument.ofCommandLine(words));
       StepRequest request = StepRequest.of(arguments, script, _ -> "");
-      StepLayout layout = StepLayout.of(job, List.of(), request, Map.of()).orElseThrow();
+      StepLayout layout = StepLayout.of(job, List.of(), request, 0, Map.of()).orElseThrow();
       World world =
           new World(
               List.of(new PlacedStep(job, 0, request, layout, StepOptions.of(arguments, _ -> ""))));

@@ -4,12 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
 import com.google.protobuf.util.Durations;
+import com.google.protobuf.util.Timestamps;
 import dev.allot.api.internal.v1.AttachRequest;
 import dev.allot.api.internal.v1.AttachResponse;
+import dev.allot.api.internal.v1.EndCause;
 import dev.allot.api.internal.v1.Hello;
 import dev.allot.api.internal.v1.Inspect;
 import dev.allot.api.internal.v1.OpenOutput;
 import dev.allot.api.internal.v1.Run;
+import dev.allot.api.internal.v1.RunEnd;
 import dev.allot.api.internal.v1.RunId;
 import dev.allot.api.internal.v1.RunReport;
 import dev.allot.api.internal.v1.RunSignal;
@@ -107,6 +110,7 @@ public final class AgentDriver implements Driver, DriverSource.Running {
   @Override
   public void served(long millis) {
     for (Session session : List.copyOf(sessions)) {
+      session.reportRefusals();
       session.quietMillis += millis;
       if (session.quietMillis >= session.beatMillis + LATE_MILLIS) {
         session.close(
@@ -123,11 +127,19 @@ public final class AgentDriver implements Driver, DriverSource.Running {
 
   @Override
   public void put(String node, Run run, OrderEpoch orderEpoch) {
+    Session session = requireNonNull(attached.get(node));
+    if (run.hasLaunch()
+        && !session.takesImagesAndComponents
+        && (run.hasComponent() || !run.getLaunch().getJob().getContainerImage().isEmpty())) {
+      session.refused.add(run.getId());
+      return;
+    }
     send(node, under(orderEpoch).setPut(run));
   }
 
   @Override
   public void drop(String node, RunId id, OrderEpoch orderEpoch) {
+    requireNonNull(attached.get(node)).refused.remove(id);
     send(node, under(orderEpoch).setDrop(id));
   }
 
@@ -164,6 +176,8 @@ public final class AgentDriver implements Driver, DriverSource.Running {
   private final class Session implements StreamReceiver<AttachRequest> {
     final String node;
     final StreamSender<AttachResponse> link;
+    final Set<RunId> refused = new LinkedHashSet<>();
+    boolean takesImagesAndComponents;
     long quietMillis;
     long beatMillis = SHORTEST_BEAT_MILLIS;
     Greeting greeting = new Greeting("", 0);
@@ -216,6 +230,25 @@ public final class AgentDriver implements Driver, DriverSource.Running {
       link.close(why);
     }
 
+    void reportRefusals() {
+      for (RunId id : List.copyOf(refused)) {
+        refused.remove(id);
+        events.reported(
+            node,
+            RunReport.newBuilder()
+                .setId(id)
+                .setEnd(
+                    RunEnd.newBuilder()
+                        .setTime(Timestamps.fromMillis(clock.millis()))
+                        .setCause(EndCause.END_CAUSE_LAUNCH_FAILED)
+                        .setMessage(
+                            "The agent of "
+                                + node
+                                + " is too old to run a job in an image, or a heterogeneous job. Have it upgraded."))
+                .build());
+      }
+    }
+
     private void report(RunReport report) {
       try {
         HelloChecks.check(report);
@@ -240,6 +273,7 @@ public final class AgentDriver implements Driver, DriverSource.Running {
         close(refusal);
         return;
       }
+      takesImagesAndComponents = hello.getTakesImagesAndComponents();
       greeting = new Greeting(hello.getVersion(), hello.getClockMillis() - clock.millis());
       Session replaced = attached.put(node, this);
       if (replaced != null) {

@@ -24,8 +24,9 @@ import java.util.List;
  * @param raw whether even a terminal gets every byte as it is
  */
 record JobOutput(Shell shell, boolean stderr, boolean follow, boolean raw) {
-  void print(String id) {
+  void print(String named) {
     JobsClient jobs = shell.client().jobs();
+    String id = jobs.number(named);
     String whole = Long.toString(JobRef.parse(id).id());
     print(follow ? jobs.getPatiently(whole) : jobs.get(whole, JobView.JOB_VIEW_BASIC), id);
   }

@@ -25,7 +25,7 @@ public final class WhyCommand extends Subcommand {
         shell
             .client()
             .get(
-                AllotClient.path("/v1/jobs", id(job)) + ":explain",
+                AllotClient.path("/v1/jobs", shell.client().jobs().number(id(job))) + ":explain",
                 Explanation.getDefaultInstance());
     output.print(shell, explanation, () -> ExplanationText.of(explanation, true, shell.now()));
     return 0;

@@ -9,6 +9,7 @@ import dev.allot.slurm.submit.steps.StepOptions;
 import dev.allot.slurm.submit.tasks.NodeDevices;
 import dev.allot.slurm.submit.tasks.World;
 import java.nio.ByteBuffer;
+import java.security.SecureRandom;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +18,8 @@ import java.util.Map;
 public final class MpiServices {
   /** The channel of a node's PMIx server. */
   public static final int PMIX_CHANNEL = 0;
+
+  private static final SecureRandom RANDOM = new SecureRandom();
 
   /** Ends the step, for the reason given as a clause. With 0, the tasks' own statuses decide. */
   @FunctionalInterface
@@ -30,11 +33,11 @@ public final class MpiServices {
   private final PmiServer pmi;
   private final PmixExchange pmix;
 
-  /** The key tells the step from one of the same name in another cluster on the same machines. */
-  public MpiServices(World world, StepNodes nodes, int key, Aborter aborter) {
+  public MpiServices(World world, StepNodes nodes, Aborter aborter) {
     this.world = world;
     this.aborter = aborter;
-    namespace = "allot." + world.name() + "." + key;
+    // Any user of a node can dial its PMIx server, but must name this to be served.
+    namespace = "allot." + world.name() + "." + Long.toHexString(RANDOM.nextLong());
     pmi =
         new PmiServer(
             world.name(),
@@ -150,12 +153,17 @@ public final class MpiServices {
     pmix.receive(member, bytes);
   }
 
-  /** Ends the step if other ranks would wait for this one for ever. */
-  public synchronized void exited(int rank, int code) {
-    if (code != 0 && world.size() > 1 && (pmi.isMissed(rank) || pmix.isMissed(rank))) {
+  /**
+   * Ends the step if other ranks would wait for this one for ever. Returns whether they may,
+   * although it has succeeded.
+   */
+  public synchronized boolean exited(int rank, int code) {
+    boolean missed = world.size() > 1 && (pmi.isMissed(rank) || pmix.isMissed(rank));
+    if (code != 0 && missed) {
       aborter.abort("task " + rank + " failed before MPI_Finalize, so the step is ended", code);
     }
     pmi.exited(rank, code);
     pmix.exited(rank, code);
+    return code == 0 && missed;
   }
 }

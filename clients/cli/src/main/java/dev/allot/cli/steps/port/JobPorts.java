@@ -118,6 +118,11 @@ public record JobPorts(
     return ask(first, List.of("after=" + releases.get()));
   }
 
+  /** Whether the job still runs under a supervisor of the first release, which only counts CPUs. */
+  boolean isOfFormatOne() {
+    return releases.isEmpty();
+  }
+
   public Job job() {
     return allocation.getJob();
   }

@@ -3,6 +3,7 @@ package dev.allot.cli.steps.port;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.allot.api.v1.ResourceRequest;
 import dev.allot.cli.shell.CommandException;
 import dev.allot.slurm.RefusalException;
 import dev.allot.slurm.submit.steps.Holding;
@@ -59,6 +60,9 @@ public final class StepBooking implements AutoCloseable {
   public static StepBooking await(JobPorts seen, List<Wish> wishes, Patience patience)
       throws InterruptedException {
     String job = seen.job().getId();
+    if (seen.isOfFormatOne()) {
+      wishes.forEach(wish -> checkForFormatOne(wish, patience.notes()));
+    }
     boolean waits = place(seen, wishes, seen.busy()).isEmpty();
     if (waits && place(seen, wishes, Map.of()).isEmpty()) {
       throw new RefusalException(
@@ -104,13 +108,32 @@ public final class StepBooking implements AutoCloseable {
     return booking;
   }
 
+  /** What such a job's srun used to warn of or refuse is treated so still. */
+  private static void checkForFormatOne(Wish wish, Consumer<String> notes) {
+    StepOptions options = wish.options();
+    if (options.programs().isPresent()
+        || options.taskProlog().isPresent()
+        || options.taskEpilog().isPresent()
+        || !options.image().isEmpty()) {
+      throw new RefusalException(
+          "this job began before its node was upgraded, and takes no --multi-prog, --task-prolog, --task-epilog or image; submit it again");
+    }
+    ResourceRequest size = wish.request().size();
+    if (!options.limit().isZero()
+        || size.hasGpus()
+        || size.getMemoryCase() != ResourceRequest.MemoryCase.MEMORY_NOT_SET) {
+      notes.accept(
+          "this job began before its node was upgraded, so its steps are not held to their own time, memory or GPUs");
+    }
+  }
+
   private static StepBooking book(JobPorts seen, List<Wish> wishes, Optional<Duration> longest)
       throws InterruptedException {
     long began = System.nanoTime();
     for (JobPorts view = seen; ; ) {
       Optional<List<PlacedStep>> steps = place(view, wishes, view.busy());
       if (steps.isPresent()) {
-        StepLink hold = StepLink.open(view.first(), "hold", request(steps.get()));
+        StepLink hold = StepLink.open(view.first(), "hold", request(view, steps.get()));
         if (hold.answer().kind() == StepLink.READY) {
           return new StepBooking(view, steps.get(), hold);
         }
@@ -137,7 +160,7 @@ public final class StepBooking implements AutoCloseable {
     List<PlacedStep> steps = new ArrayList<>();
     for (Wish wish : wishes) {
       Optional<StepLayout> layout =
-          StepLayout.of(view.job(), view.gpuTypes(), wish.request(), busy);
+          StepLayout.of(view.job(), view.gpuTypes(), wish.request(), view.nextStep(), busy);
       if (layout.isEmpty()) {
         return Optional.empty();
       }
@@ -150,7 +173,7 @@ public final class StepBooking implements AutoCloseable {
   }
 
   /** All but the first two go into the job's record of steps, which StepJournal reads. */
-  private static List<String> request(List<PlacedStep> steps) {
+  private static List<String> request(JobPorts view, List<PlacedStep> steps) {
     Map<Integer, Holding> held = new TreeMap<>();
     steps.stream()
         .filter(step -> !step.request().overlap())
@@ -167,7 +190,7 @@ public final class StepBooking implements AutoCloseable {
         new ArrayList<>(
             List.of(
                 "step=" + first.number(),
-                "cpus=" + Holding.text(held),
+                "cpus=" + (view.isOfFormatOne() ? Holding.counts(held) : Holding.text(held)),
                 "name=" + cut(first.options().name()),
                 "node_list=" + HostList.compress(nodes),
                 "nodes=" + nodes.size(),

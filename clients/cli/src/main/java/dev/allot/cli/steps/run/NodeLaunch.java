@@ -13,7 +13,9 @@ import dev.allot.slurm.submit.tasks.NodeDevices;
 import dev.allot.slurm.submit.tasks.NodeTasks;
 import dev.allot.slurm.submit.tasks.World;
 import java.net.InetSocketAddress;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -41,8 +43,7 @@ record NodeLaunch(
     String directory = directories.get(member.component());
     NodeTasks tasks = new NodeTasks(world, member, node);
     if (tasks.isUnbindable() && member.index() == 0) {
-      shell.warn(
-          "tasks are not bound: " + member.node() + " offers more CPUs than its machine has");
+      shell.warn("tasks are not bound: " + member.node() + " does not have its CPUs to itself");
     }
     tasks.remarks().forEach(shell.err()::println);
     int umask =
@@ -92,8 +93,15 @@ record NodeLaunch(
                     "x11_folder=" + node.variables().getOrDefault("TMPDIR", "/tmp"),
                     "x11_authority=" + HexFormat.of().formatHex(own.authority().toByteArray()))));
     if (!options.image().isEmpty() && member.ranks().size() > 1) {
-      // In user namespaces of their own, ranks could not reach each other's memory.
-      variables.putIfAbsent("APPTAINER_SHARENS", "1");
+      // Apptainer may give each rank a user namespace, from which it cannot read another's memory.
+      Apptainer.MPI_DEFAULTS.forEach(variables::putIfAbsent);
+    }
+    if (!options.image().isEmpty() && !node.apptainer().isEmpty()) {
+      // It looks there for the programs beside it, and the caller's PATH may be that of an image.
+      variables.merge(
+          "PATH",
+          Path.of(node.apptainer()).resolveSibling("").toString(),
+          (own, more) -> own + ":" + more);
     }
     variables.forEach((name, value) -> fields.add("env=" + name + "=" + value));
     List<String> wrapper =
@@ -103,7 +111,7 @@ record NodeLaunch(
                 node.apptainer(),
                 options.image(),
                 List.of(directory, variables.getOrDefault("TMPDIR", "")),
-                tasks.own(0));
+                withOwn(variables, tasks.own(0)));
     List<List<String>> own = commands.get(member.component());
     if (own.size() == 1) {
       addCommand(fields, wrapper, own.getFirst());
@@ -125,6 +133,12 @@ record NodeLaunch(
       fields.addAll(streams(member, local));
     }
     return StepFrame.fields(fields);
+  }
+
+  private static Map<String, String> withOwn(Map<String, String> common, Map<String, String> own) {
+    Map<String, String> all = new HashMap<>(common);
+    all.putAll(own);
+    return all;
   }
 
   private static void addCommand(List<String> fields, List<String> wrapper, List<String> command) {

@@ -48,6 +48,7 @@ final class StepControl {
   private final AtomicBoolean aborted = new AtomicBoolean();
   private final AtomicBoolean hadTerm = new AtomicBoolean();
   private final AtomicBoolean terminated = new AtomicBoolean();
+  private final AtomicBoolean hadUnfinished = new AtomicBoolean();
   private final AtomicBoolean hadExit = new AtomicBoolean();
   private final AtomicLong interruptedAt =
       new AtomicLong(System.nanoTime() - SECOND_INTERRUPT_NANOS);
@@ -137,6 +138,18 @@ final class StepControl {
                   "First task exited %ds ago; terminating StepId=%s"
                       .formatted(options.afterFirstExit().toSeconds(), world.name()),
                   0));
+    }
+  }
+
+  /** The others may be waiting for it, or may only be slower to leave in the same way. */
+  void leftUnfinished(int rank) {
+    if (!hadUnfinished.getAndSet(true)) {
+      after(
+          Duration.ofSeconds(5),
+          () ->
+              shell.warn(
+                  "task %d has exited without MPI_Finalize, so the others may wait for it for ever; end the step with scancel %s, or give srun --wait"
+                      .formatted(rank, world.name())));
     }
   }
 

@@ -89,9 +89,7 @@ public final class StepRun {
                             .anyMatch(member.step().options().streams()::reachesTask))
                 .mapToInt(World.Member::index));
     control = new StepControl(shell, world, nodes, plan.options(), output, result);
-    mpi =
-        new MpiServices(
-            world, nodes, plan.bookings().getFirst().address().getPort(), control::abort);
+    mpi = new MpiServices(world, nodes, control::abort);
   }
 
   private void launch(Plan plan) throws InterruptedException {
@@ -236,7 +234,9 @@ public final class StepRun {
     int code = Integer.parseInt(codeAndPeak[0]);
     result.exited(member, rank, code, codeAndPeak.length > 1 ? Long.parseLong(codeAndPeak[1]) : 0);
     control.exited(member, rank, code);
-    mpi.exited(rank, code);
+    if (mpi.exited(rank, code)) {
+      control.leftUnfinished(rank);
+    }
   }
 
   private void failToWrite() {

@@ -32,13 +32,28 @@ public record Holding(BitSet cpus, BitSet gpus, long memoryMib, Map<String, Long
         .collect(Collectors.joining(","));
   }
 
+  /** The form of format 1, which has only the count of CPUs. */
+  public static String counts(Map<Integer, Holding> holdings) {
+    return holdings.isEmpty()
+        ? "0:0"
+        : holdings.entrySet().stream()
+            .map(entry -> entry.getKey() + ":" + entry.getValue().cpus().cardinality())
+            .collect(Collectors.joining(","));
+  }
+
   /** Adds up the holdings of several steps. */
   public static Map<Integer, Holding> parse(List<String> steps) {
     Map<Integer, Holding> sums = new HashMap<>();
     for (String step : steps) {
       for (String item : step.split(",", -1)) {
         String[] parts = item.split(":", 5);
-        if (parts.length == 5) {
+        if (parts.length == 2) {
+          BitSet cpus = new BitSet();
+          Integer share = Integer.valueOf(parts[0]);
+          cpus.set(
+              0, sums.getOrDefault(share, NONE).cpus().cardinality() + Integer.parseInt(parts[1]));
+          sums.put(share, new Holding(cpus, new BitSet(), 0, Map.of()));
+        } else if (parts.length == 5) {
           sums.merge(
               Integer.valueOf(parts[0]),
               new Holding(

@@ -9,11 +9,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /**
  * What other steps leave of the job's share of one node, and what a new step would take of that.
+ *
+ * @param turn moves the CPUs of steps that overlap on, since none of them keeps the next one off
+ *     its own
  */
-record NodeRoom(NodeShare share, List<String> gpuTypes, Holding busy, StepNeeds needs) {
+record NodeRoom(NodeShare share, List<String> gpuTypes, Holding busy, StepNeeds needs, int turn) {
   /** The most tasks that fit, up to a bound. */
   int tasks(int most) {
     int low = 0;
@@ -56,7 +60,12 @@ record NodeRoom(NodeShare share, List<String> gpuTypes, Holding busy, StepNeeds 
                             <= all.getOthersOrDefault(one.getKey(), 0)
                                 - busy.others().getOrDefault(one.getKey(), 0L));
     return fits
-        ? Optional.of(new Holding(Masks.of(freeCpus().limit(cpus)), gpus, memory, needs.others()))
+        ? Optional.of(
+            new Holding(
+                Masks.of(needs.extent() == StepRequest.Extent.FREE ? freeCpus() : freeCpus(cpus)),
+                gpus,
+                memory,
+                needs.others()))
         : Optional.empty();
   }
 
@@ -72,6 +81,12 @@ record NodeRoom(NodeShare share, List<String> gpuTypes, Holding busy, StepNeeds 
     return needs.gpus().isPresent()
         ? own.gpus()
         : Masks.of(IntStream.range(0, share.getGpuIndicesCount()));
+  }
+
+  private IntStream freeCpus(long count) {
+    int[] free = freeCpus().toArray();
+    return LongStream.range(0, count)
+        .mapToInt(index -> free[(int) ((turn * count + index) % free.length)]);
   }
 
   private IntStream freeCpus() {

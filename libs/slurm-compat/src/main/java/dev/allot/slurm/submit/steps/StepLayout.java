@@ -30,8 +30,12 @@ public record StepLayout(List<Part> parts, int cpusPerTask, Distribution distrib
    * @throws RefusalException if it would not fit in the idle allocation
    */
   public static Optional<StepLayout> of(
-      Job job, List<List<String>> gpuTypes, StepRequest request, Map<Integer, Holding> busy) {
-    StepPlacer placer = new StepPlacer(job, gpuTypes, request);
+      Job job,
+      List<List<String>> gpuTypes,
+      StepRequest request,
+      int number,
+      Map<Integer, Holding> busy) {
+    StepPlacer placer = new StepPlacer(job, gpuTypes, request, number);
     Optional<StepLayout> beside = placer.place(busy);
     if (beside.isPresent()) {
       return beside;

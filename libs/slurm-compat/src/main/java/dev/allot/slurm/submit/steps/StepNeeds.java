@@ -20,7 +20,8 @@ record StepNeeds(
     ResourceRequest size = step.size();
     boolean inheritsGpus =
         job.getGpus().getPer() == GpuScope.GPU_SCOPE_TASK
-            && step.extent() != StepRequest.Extent.WHOLE;
+            && step.extent() != StepRequest.Extent.WHOLE
+            && step.tasksPerGpu() == 0;
     boolean inheritsMemory =
         size.getMemoryCase() == ResourceRequest.MemoryCase.MEMORY_NOT_SET
             && step.extent() == StepRequest.Extent.EXACT

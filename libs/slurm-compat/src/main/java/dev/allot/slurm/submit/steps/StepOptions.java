@@ -184,7 +184,7 @@ public record StepOptions(
         terminal);
   }
 
-  private static Binding binding(Arguments arguments) {
+  static Binding binding(Arguments arguments) {
     Set<Hint> hints = arguments.value(Hint::parse, "hint").orElse(Set.of());
     BindSpec cpus =
         arguments.value(BindSpec::ofCpus, "cpu-bind", "cpu_bind").orElse(BindSpec.UNSET);

@@ -9,6 +9,7 @@ import dev.allot.slurm.RefusalException;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.values.Distribution;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -33,12 +34,14 @@ final class StepPlacer {
   private final StepNeeds needs;
   private final Set<String> required;
   private final List<Integer> eligible;
+  private final int turn;
   private final int tasks;
   private final int leastNodes;
   private final int mostNodes;
 
-  StepPlacer(Job job, List<List<String>> gpuTypes, StepRequest request) {
+  StepPlacer(Job job, List<List<String>> gpuTypes, StepRequest request, int number) {
     this.job = job;
+    turn = request.overlap() ? number : 0;
     this.gpuTypes = gpuTypes;
     this.request = request;
     shares = job.getAllocationList();
@@ -139,8 +142,16 @@ final class StepPlacer {
   }
 
   Optional<StepLayout> place(Map<Integer, Holding> busy) {
-    return place(
-        needs, request.overlap() && request.extent() != StepRequest.Extent.EXACT ? Map.of() : busy);
+    if (!request.overlap() || request.extent() == StepRequest.Extent.EXACT) {
+      return place(needs, busy);
+    }
+    // One that overlaps still takes idle GPUs before busy ones.
+    Map<Integer, Holding> gpus = new HashMap<>();
+    busy.forEach(
+        (share, held) -> gpus.put(share, new Holding(new BitSet(), held.gpus(), 0, Map.of())));
+    return place(needs, gpus)
+        .filter(layout -> layout.parts().size() == mostNodes)
+        .or(() -> place(needs, Map.of()));
   }
 
   private Optional<StepLayout> place(StepNeeds wanted, Map<Integer, Holding> busy) {
@@ -152,7 +163,8 @@ final class StepPlacer {
               shares.get(index),
               index < gpuTypes.size() ? gpuTypes.get(index) : List.of(),
               busy.getOrDefault(index, Holding.NONE),
-              wanted));
+              wanted,
+              turn));
     }
     Distribution distribution = request.distribution();
     SortedMap<Integer, List<Integer>> ranks =

@@ -17,6 +17,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.IntConsumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -48,6 +49,8 @@ public record StepRequest(
   public enum Extent {
     /** Its own, and those that no other step holds. */
     OWN_AND_FREE,
+    /** It holds all that are free, since its tasks may be bound to any of them. */
+    FREE,
     /** Only its own. */
     EXACT,
     /** It holds them all, and all the GPUs. */
@@ -137,9 +140,12 @@ public record StepRequest(
     if (arguments.has("whole") || arguments.has("external-launcher")) {
       return Extent.WHOLE;
     }
-    return Stream.of("exact", "exclusive", "cpus-per-task", "cpus-per-gpu").anyMatch(arguments::has)
-        ? Extent.EXACT
-        : Extent.OWN_AND_FREE;
+    if (Stream.of("exact", "exclusive", "cpus-per-task", "cpus-per-gpu").anyMatch(arguments::has)) {
+      return Extent.EXACT;
+    }
+    return Set.of("", "none").contains(StepOptions.binding(arguments).cpus().type())
+        ? Extent.OWN_AND_FREE
+        : Extent.FREE;
   }
 
   private static ResourceRequest size(Arguments arguments) {

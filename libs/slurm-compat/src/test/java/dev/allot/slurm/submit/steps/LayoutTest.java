@@ -9,6 +9,7 @@ import dev.allot.api.v1.Quantities;
 import dev.allot.api.v1.ResourceRequest;
 import dev.allot.slurm.options.Argument;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -111,6 +112,7 @@ class LayoutTest {
               job.build(),
               types,
               request(options),
+              0,
               Holding.parse(running.stream().map(step -> Holding.text(step.holdings())).toList()));
       assertThat(placed.isPresent() || !running.isEmpty()).as(options).isTrue();
       placed.ifPresentOrElse(running::add, () -> running.remove(random.nextInt(running.size())));
@@ -141,6 +143,29 @@ class LayoutTest {
     }
   }
 
+  @Test
+  void stepsThatOverlapTakeDifferentCpusAndOneThatBindsHoldsAllThatAreFree() {
+    assertThat(IntStream.range(0, 2).mapToObj(number -> held("--overlap -n1 -c1", number)))
+        .doesNotHaveDuplicates();
+    assertThat(held("-n1", 0).cardinality()).isOne();
+    assertThat(held("-n1 --cpu-bind=cores", 0).cardinality())
+        .isEqualTo(JOB.getAllocation(0).getResources().getCpus());
+  }
+
+  private static BitSet held(String options, int number) {
+    return StepLayout.of(JOB, List.of(), request("-w n1 " + options), number, Map.of())
+        .orElseThrow()
+        .parts()
+        .getFirst()
+        .own()
+        .cpus();
+  }
+
+  @Test
+  void theCountsThatFormatOneKeepsAddUp() {
+    assertThat(Holding.parse(List.of("0:2,1:1", "0:1")).get(0).cpus().cardinality()).isEqualTo(3);
+  }
+
   static IntStream seeds() {
     return IntStream.range(0, 40);
   }
@@ -164,7 +189,7 @@ class LayoutTest {
   }
 
   private static String place(String options, Map<Integer, Holding> busy) {
-    return StepLayout.of(JOB, List.of(), request(options), busy)
+    return StepLayout.of(JOB, List.of(), request(options), 0, busy)
         .map(
             layout ->
                 layout.parts().stream()

@@ -139,7 +139,7 @@ class BindingTest {
                     job,
                     0,
                     request,
-                    StepLayout.of(job, List.of(), request, busy).orElseThrow(),
+                    StepLayout.of(job, List.of(), request, 0, busy).orElseThrow(),
                     StepOptions.of(arguments, _ -> ""))));
     List<String> told = new NodeDevices(Map.of(), CPUS, GPUS, denies, false, "").fields();
     NodeTasks node =
