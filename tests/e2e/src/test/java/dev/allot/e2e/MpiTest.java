@@ -54,10 +54,12 @@ class MpiTest {
 
   @Test
   void pmixsInterfaceIsAsTheSupervisorDeclaresIt() throws IOException {
-    String compile =
-        "cc -fsyntax-only -Werror -isystem /usr/lib/*/pmix2/include -iquote %1$s/agent/src/main/c %1$s/tests/e2e/src/test/c/pmix_interface.c && echo same";
-
-    assertThat(cluster.shell(work, compile.formatted(Product.ROOT))).contains("same");
+    assertThat(
+            cluster.shell(
+                work,
+                "cc -fsyntax-only -Werror -isystem /usr/lib/*/pmix2/include -iquote %1$s/agent/src/main/c %1$s/tests/e2e/src/test/c/pmix_interface.c && echo same"
+                    .formatted(Product.ROOT)))
+        .contains("same");
   }
 
   @BeforeAll

@@ -183,10 +183,9 @@ record SacctRow(Job job, boolean step, @Nullable JobStep started, Style style) {
   }
 
   private long cpuSeconds() {
-    return used().getUserCpuTime().getSeconds()
-        + used().getSystemCpuTime().getSeconds()
-        + (used().getUserCpuTime().getNanos() + (long) used().getSystemCpuTime().getNanos())
-            / 1_000_000_000;
+    return ProtoTimes.duration(used().getUserCpuTime())
+        .plus(ProtoTimes.duration(used().getSystemCpuTime()))
+        .toSeconds();
   }
 
   private int taskCount() {

@@ -148,7 +148,7 @@ public final class Sstat {
     String name = SlurmTable.name(item);
     return FIELDS.stream()
         .filter(field -> field.column().heading().regionMatches(true, 0, name, 0, name.length()))
-        .min(Comparator.comparing(field -> field.column().heading().length()))
+        .min(Comparator.comparingInt(field -> field.column().heading().length()))
         .map(field -> new Field(field.column().sized(item), field.value()))
         .orElseThrow(
             () ->
