@@ -14,8 +14,10 @@ import dev.allot.slurm.launch.FilePattern;
 import dev.allot.slurm.values.Memory;
 import dev.allot.slurm.values.TimeFormat;
 import dev.allot.slurm.values.TimeSpans;
+import java.time.Duration;
 import java.util.Locale;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -183,8 +185,9 @@ record SacctRow(Job job, boolean step, @Nullable JobStep started, Style style) {
   }
 
   private long cpuSeconds() {
-    return ProtoTimes.duration(used().getUserCpuTime())
-        .plus(ProtoTimes.duration(used().getSystemCpuTime()))
+    return Stream.of(used().getUserCpuTime(), used().getSystemCpuTime())
+        .map(time -> Duration.ofSeconds(time.getSeconds(), time.getNanos()))
+        .reduce(Duration.ZERO, Duration::plus)
         .toSeconds();
   }
 
