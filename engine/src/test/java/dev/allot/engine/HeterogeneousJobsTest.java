@@ -97,6 +97,34 @@ class HeterogeneousJobsTest {
   }
 
   @Test
+  void componentsThatCouldNeverRunAtOnceAreRefused() {
+    cluster.set(
+        site ->
+            site.qos.add(
+                Qos.unlimited("one", Rank.PLAIN).withPerUser(Resources.NONE.plus(Qos.RUNNING, 1))));
+    assertThat(
+            cluster
+                .apply(new Event.Submit(List.of(together(job().qos("one"), job().qos("one")))))
+                .toString())
+        .contains("all run at once");
+
+    cluster.submit(job().on("g1").cpus(2));
+    long leader = submit(job().on("g1").cpus(2), job().on("n1").cpus(2));
+    assertThat(
+            cluster
+                .control(leader + 1, ROOT, job().on("g1").cpus(2).update(Event.Field.REQUEST))
+                .toString())
+        .contains("no room for component");
+  }
+
+  @Test
+  void whyNamesTheComponentThatHasNoRoom() {
+    cluster.submit(job().on("g1").cpus(2));
+    long leader = submit(job().on("n1"), gpu());
+    assertThat(cluster.why(leader).blockers().getFirst().message()).contains(leader + "+1");
+  }
+
+  @Test
   void theScriptsEndReleasesTheOthers() {
     long leader = started();
     cluster.end(leader, Event.Cause.EXITED, 3);

@@ -88,10 +88,17 @@ final class BlockerFinder {
     if (!job.isQueued() || inspection.partitions().isEmpty()) {
       return found;
     }
+    // What is looked at below is the leader alone, whose room says nothing of the others'.
+    boolean isJoint = job.spec().component().exists();
+    if (isJoint && (kind == Blocker.Kind.PRIORITY || kind == Blocker.Kind.ROOM)) {
+      found.add(Blocker.plain(kind, reason.message()));
+    }
     found.addAll(rooms());
     if (kind == Blocker.Kind.PRIORITY || kind == Blocker.Kind.ROOM) {
       Blocker others =
-          others(inspection.partitions().stream().anyMatch(QueueInspection.Standing::hasRoom));
+          others(
+              !isJoint
+                  && inspection.partitions().stream().anyMatch(QueueInspection.Standing::hasRoom));
       if (found.isEmpty() || (kind == Blocker.Kind.PRIORITY && !others.jobs().isEmpty())) {
         found.addFirst(others);
       } else if (inspection.ahead().count() > 0) {

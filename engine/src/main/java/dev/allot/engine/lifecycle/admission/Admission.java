@@ -124,8 +124,13 @@ public final class Admission {
                 refused.field(), "in component " + specs.size() + ", " + refused.message());
       }
     }
-    new ComponentChecks(eligibility, cluster).checkTogether(specs);
+    checkTogether(specs);
     return specs;
+  }
+
+  /** Refuses components that could never run at once. */
+  public void checkTogether(List<JobSpec> components) {
+    new ComponentChecks(eligibility, cluster).checkTogether(components);
   }
 
   /** Refuses more jobs than a user or an account may have at once. */

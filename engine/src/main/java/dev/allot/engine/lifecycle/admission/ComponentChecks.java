@@ -10,6 +10,7 @@ import dev.allot.engine.placement.JointPlacement;
 import dev.allot.engine.placement.spread.SharingPlacer;
 import dev.allot.engine.queue.eligibility.ComponentChoices;
 import dev.allot.engine.queue.eligibility.Eligibility;
+import dev.allot.engine.queue.eligibility.Obstacle;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,6 +47,13 @@ record ComponentChecks(Eligibility eligibility, Cluster cluster) {
 
   /** While a node is away, nothing can be said of an idle cluster, and the job is let in. */
   void checkTogether(List<JobSpec> specs) {
+    Optional<Obstacle> limit = eligibility.overLimitTogether(specs);
+    if (limit.isPresent()) {
+      throw RefusedException.invalid(
+          limit.get().field(),
+          "each component counts as a job, and they all run at once. "
+              + limit.get().reason().message());
+    }
     ComponentChoices choices =
         new ComponentChoices(
             specs, specs.stream().map(spec -> eligibility.options(spec).partitions()).toList());

@@ -235,7 +235,25 @@ public final class JobControls {
     saveUpdated(updated);
   }
 
+  /** A component that is resized or moved must still fit beside the others. */
+  private void checkBesideComponents(Job updated) {
+    JobSpec is = updated.spec();
+    JobSpec was = registry.get(updated.id()).spec();
+    if (!is.request().equals(was.request())
+        || !is.partitions().equals(was.partitions())
+        || !is.qos().equals(was.qos())
+        || !is.account().equals(was.account())) {
+      admission.checkTogether(
+          is.component().ids().stream()
+              .map(id -> id == updated.id() ? is : registry.get(id).spec())
+              .toList());
+    }
+  }
+
   private void saveUpdated(List<Job> updated) {
+    updated.stream()
+        .filter(job -> job.spec().component().exists() && job.state() == JobState.PENDING)
+        .forEach(this::checkBesideComponents);
     if (control.action() instanceof Event.Update update
         && update.fields().contains(Event.Field.DEPENDENCIES)) {
       rules.checkChanged(updated.stream().filter(job -> job.state() == JobState.PENDING).toList());

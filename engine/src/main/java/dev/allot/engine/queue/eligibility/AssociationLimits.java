@@ -70,6 +70,12 @@ public final class AssociationLimits implements JobIndex {
         .or(() -> along(member, _ -> Resources.NONE, _ -> wanted));
   }
 
+  /** A limit that several runs of a member's, which add up to this, break all by themselves. */
+  static Optional<Obstacle> obstacle(Accounts accounts, JobSpec spec, Resources together) {
+    return Optional.ofNullable(accounts.member(spec.account(), spec.owner()))
+        .flatMap(member -> along(member, _ -> Resources.NONE, _ -> together));
+  }
+
   /** A limit that a run on these parts of nodes would break. */
   public Optional<Obstacle> exceeded(JobSpec spec, List<NodeAllocation> parts) {
     return obstacle(accounts, spec, parts)

@@ -12,6 +12,7 @@ import dev.allot.engine.model.resources.Backend;
 import dev.allot.engine.model.resources.JobSize;
 import dev.allot.engine.model.resources.NodeAllocation;
 import dev.allot.engine.model.resources.Request;
+import dev.allot.engine.model.resources.Resources;
 import dev.allot.engine.placement.spread.SharingPlacer;
 import dev.allot.engine.priority.Priorities;
 import java.util.ArrayList;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -168,6 +170,37 @@ public final class Eligibility {
                 .findFirst()
                 .orElseGet(() -> JobSize.least(request)))
         : own;
+  }
+
+  /**
+   * A limit that jobs of one owner break if they run at once, even with nothing else beside them.
+   */
+  public Optional<Obstacle> overLimitTogether(List<JobSpec> specs) {
+    return specs.stream()
+        .flatMap(
+            spec -> {
+              Predicate<JobSpec> inQos = other -> other.qos().equals(spec.qos());
+              Predicate<JobSpec> inAccount = other -> other.account().equals(spec.account());
+              return new QosLimits()
+                      .exceeded(
+                          policy.qos(spec.qos()).orElseThrow(),
+                          spec,
+                          footprint(specs, inQos),
+                          footprint(specs, inQos.and(inAccount)))
+                      .or(
+                          () ->
+                              AssociationLimits.obstacle(
+                                  accounts, spec, footprint(specs, inAccount)))
+                      .stream();
+            })
+        .findFirst();
+  }
+
+  private static Resources footprint(List<JobSpec> specs, Predicate<JobSpec> counted) {
+    return specs.stream()
+        .filter(counted)
+        .map(spec -> QosLimits.footprint(spec.request()))
+        .reduce(Resources.NONE, Resources::plus);
   }
 
   private Optional<Obstacle> overLimit(JobSpec spec, List<NodeAllocation> parts) {
