@@ -64,6 +64,11 @@ static bool reap(void) {
         int code = WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status);
         int length = sprintf(text, "%d %lld", code, used.ru_maxrss * MAX_RSS_UNIT);
         frame_add(&outgoing, FRAME_EXIT, index, text, (size_t)length);
+      } else if (status != 0 && !killing) {
+        char *line = format("srun: error: --task-epilog: %s has failed, or cannot be run\n",
+                            fields_text(&step.common, "task_epilog"));
+        frame_add(&outgoing, FRAME_ERRORS, index, line, strlen(line));
+        free(line);
       }
       if (!killing && task_start_epilog(&step, task)) continue;
       task->id = 0;

@@ -127,6 +127,7 @@ bool task_start_epilog(const struct step_launch *step, struct task *task) {
     alarm(EPILOG_SECONDS);
     environ = environment_of(step, task, task->id).entries;
     execlp(epilog, epilog, (char *)NULL);
+    if (errno == ENOENT) execl(epilog, epilog, (char *)NULL);
     _exit(1);
   }
   if (child > 0) task->id = child;

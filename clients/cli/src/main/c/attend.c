@@ -171,6 +171,7 @@ static _Noreturn void become_child(int socket, const struct buffer *asked) {
 static void start_child(int socket, const struct buffer *asked) {
   sigset_t all, before;
   sigfillset(&all);
+  warm = socket;
   handle(SIGCHLD, on_child);
   sigprocmask(SIG_BLOCK, &all, &before);
   child = fork();

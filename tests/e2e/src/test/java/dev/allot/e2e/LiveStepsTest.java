@@ -96,6 +96,19 @@ class LiveStepsTest {
   }
 
   @Test
+  void aStepInAJobRunsItsPrologAndEpilogsOrSaysWhyNot() throws IOException {
+    assertThat(
+            shell(
+                    """
+    sbatch -Q -W -o out --wrap 'srun --prolog=/bin/echo --epilog=/bin/echo --task-epilog=./missing echo task'; cat out
+    """)
+                .lines())
+        .hasSize(4)
+        .contains("task")
+        .anyMatch(line -> line.contains("--task-epilog: ./missing"));
+  }
+
+  @Test
   void whatWasSampledIsKeptWithTheEndedJobAndIsItsOwnersAlone() throws IOException {
     String id =
         shell(

@@ -92,7 +92,7 @@ record NodeLaunch(
                 List.of(
                     "x11_folder=" + node.variables().getOrDefault("TMPDIR", "/tmp"),
                     "x11_authority=" + HexFormat.of().formatHex(own.authority().toByteArray()))));
-    if (!options.image().isEmpty() && member.ranks().size() > 1) {
+    if (!options.image().isEmpty()) {
       // Apptainer may give each rank a user namespace, from which it cannot read another's memory.
       Apptainer.MPI_DEFAULTS.forEach(variables::putIfAbsent);
     }
