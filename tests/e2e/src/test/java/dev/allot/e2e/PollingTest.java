@@ -62,10 +62,10 @@ class PollingTest {
   @Test
   void pollsOfTheQueueNeedNoDatabaseAndJobsRunMeanwhile() throws Exception {
     try (Connection lock = lockJobs()) {
-      poll("squeue -h -o %t -j ").forEach(answer -> assertThat(answer.join()).isEqualTo("PD\n"));
+      poll("squeue -h -o %t -j ", 0).forEach(answer -> assertThat(answer.join()).isEqualTo("PD\n"));
       lock.rollback();
     }
-    List<CompletableFuture<String>> polls = poll("squeue -h -o %t -j ");
+    List<CompletableFuture<String>> polls = poll("squeue -h -o %t -j ", 0);
     assertThat(up.admin.awaitEnd(up.admin.submit(Client.script(work, "true"))).getExitCode())
         .isZero();
     assertThat(polls).map(CompletableFuture::join).containsOnly("PD\n");
@@ -73,12 +73,15 @@ class PollingTest {
 
   @Test
   void sacctOfOneJobIsAnIndexLookupWhateverTheDatesAndFewRunAtOnce() throws Exception {
+    // Jobs that have not ended are answered from memory.
+    up.shell(
+        work, "scancel $(seq %d %d %d)".formatted(QUEUED / POLLERS - 1, QUEUED / POLLERS, QUEUED));
     String statistics = "SELECT %s FROM pg_stat_user_tables WHERE relname = 'jobs'";
     long read = number(statistics.formatted("seq_tup_read + idx_tup_fetch"));
     long lookups = number(statistics.formatted("idx_scan"));
     List<CompletableFuture<String>> polls;
     try (Connection lock = lockJobs()) {
-      polls = poll("sacct -n --format State,ExitCode -P -S 1970-01-01 -j ");
+      polls = poll("sacct -n --format State,ExitCode -P -S 1970-01-01 -j ", -1);
       // Only a search names both ids and times, unlike the scheduler's own reads of history.
       String waiting =
           "SELECT count(*) FROM pg_stat_activity WHERE wait_event_type = 'Lock' AND datname = current_database() AND query LIKE '%id in (%submit_millis<=%'";
@@ -87,13 +90,15 @@ class PollingTest {
       assertThat(number(waiting)).as("searches of one user at once").isEqualTo(2);
       lock.rollback();
     }
-    assertThat(polls).map(CompletableFuture::join).containsOnly("PENDING|0:0\n");
+    assertThat(polls)
+        .map(CompletableFuture::join)
+        .allMatch(answer -> answer.matches("CANCELLED by \\w+\\|0:0\n"));
     await().until(() -> number(statistics.formatted("idx_scan")) >= lookups + POLLERS);
     assertThat(number(statistics.formatted("seq_tup_read + idx_tup_fetch")) - read)
         .isLessThan(QUEUED);
   }
 
-  private static List<CompletableFuture<String>> poll(String command) {
+  private static List<CompletableFuture<String>> poll(String command, int offset) {
     Map<String, String> environment =
         Map.of(
             "ALLOT_URL",
@@ -109,7 +114,8 @@ class PollingTest {
                     () -> {
                       ByteArrayOutputStream out = new ByteArrayOutputStream();
                       Main.run(
-                          List.of((command + poller * (QUEUED / POLLERS)).split(" ", -1)),
+                          List.of(
+                              (command + (poller * (QUEUED / POLLERS) + offset)).split(" ", -1)),
                           environment,
                           work,
                           InputStream.nullInputStream(),

@@ -347,8 +347,8 @@ class PodJobsTest {
             .submitJob(Client.script(server.folder, "true").build());
     assertThat(job.getWarningsList()).anyMatch(warning -> warning.contains("no uid"));
     assertThat(admin.awaitEnd(job.getId()).getMessage()).contains("No uid is on record for bob");
-    assertThatThrownBy(() -> release.submit("-p batch --container-image=a", "true"))
-        .hasMessageContaining("does not run containers");
+    assertThatThrownBy(() -> release.submit("--container-image=./a.sif", "true"))
+        .hasMessageContaining("takes only images in a registry");
     String id = release.submit("", FOR_EVER);
     awaitUp(id);
     assertThat(release.shell("! scancel -s USR1 " + id + " && ! allot suspend " + id))

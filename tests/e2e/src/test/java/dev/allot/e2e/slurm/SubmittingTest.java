@@ -134,10 +134,10 @@ class SubmittingTest {
             """
         say() { "$@" >said 2>&1 && echo "status 0" || echo "status $?"; sed -E 's/(job|allocation) [0-9]+/\\1 N/' said; }
         say srun -Q -l -O -N 1 -n 11 sh -c '[ $SLURM_PROCID != 9 ] || printf partial'
-        say srun sh -c 'kill -TERM $$'
+        say srun --begin=now+2 sh -c 'kill -TERM $$'
         say srun -Q nosuchprogram
         say srun -c 9999 true
-        say salloc -n 2 srun -n 4000 true
+        say salloc --begin=now+2 -n 2 srun -n 4000 true
         say salloc -Q -N 1 srun -N 2 true
         say sbatch -Q --wait --wrap 'exit 5'
         """);
