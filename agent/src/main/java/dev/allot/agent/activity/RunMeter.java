@@ -30,7 +30,6 @@ final class RunMeter {
   private final ActivitySeries series;
   private long sampledMillis;
   private long cpuMicros;
-  private ActivitySample latest = ActivitySample.getDefaultInstance();
 
   /** What is kept of it. It may be read while a sample is taken. */
   private volatile NodeActivity kept = NodeActivity.getDefaultInstance();
@@ -64,11 +63,11 @@ final class RunMeter {
   }
 
   boolean hasSamples() {
-    return latest.hasTime();
+    return kept.hasLatest();
   }
 
   boolean hasGpuSamples() {
-    return latest.getGpusCount() > 0;
+    return kept.getLatest().getGpusCount() > 0;
   }
 
   /** The GPUs' samples are by their indices on the node. */
@@ -128,7 +127,7 @@ final class RunMeter {
             index ->
                 Optional.ofNullable(gpus.get(index))
                     .ifPresent(gpu -> sample.addGpus(gpu.toBuilder().setIndex(index))));
-    latest = sample.build();
+    ActivitySample latest = sample.build();
     series.add(latest);
     steps = present;
     // A process that is reaped while the table is read may be missed once.
@@ -147,12 +146,7 @@ final class RunMeter {
   }
 
   NodeActivity withSteps() {
-    return NodeActivity.newBuilder()
-        .setLatest(latest)
-        .addAllSeries(series.points())
-        .addAllGpuIndices(run.gpus())
-        .addAllSteps(steps.values())
-        .build();
+    return kept.toBuilder().addAllSteps(steps.values()).build();
   }
 
   private StepActivity.Builder step(

@@ -89,10 +89,7 @@ final class LaunchRecord {
     launch.getAccessMap().forEach((name, value) -> fields.add("device_env", name + "=" + value));
     RawInvocation.arguments(invocation).forEach(argument -> fields.add("arg", argument));
     Map<String, String> variables = RawInvocation.variables(invocation);
-    variables
-        .keySet()
-        .removeIf(
-            name -> JobEnvironment.isJobVariable(name) && !JobEnvironment.isStepDefault(name));
+    JobEnvironment.removeJobVariables(variables, true);
     variables.putAll(JobEnvironment.of(launch, node));
     if (!grant.variables().isEmpty()) {
       variables.keySet().removeAll(GpuVariables.ALL);

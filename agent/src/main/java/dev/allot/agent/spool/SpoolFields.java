@@ -3,7 +3,9 @@ package dev.allot.agent.spool;
 import com.google.protobuf.Timestamp;
 import dev.allot.agent.core.ProtoTimes;
 import dev.allot.api.v1.Consumption;
+import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -56,9 +58,6 @@ record SpoolFields(Map<String, String> fields) {
   }
 
   static com.google.protobuf.Duration duration(long micros) {
-    return com.google.protobuf.Duration.newBuilder()
-        .setSeconds(micros / 1_000_000)
-        .setNanos((int) (micros % 1_000_000 * 1000))
-        .build();
+    return ProtoTimes.message(Duration.of(micros, ChronoUnit.MICROS));
   }
 }

@@ -76,11 +76,9 @@ public final class ComponentEnds {
               null,
               null));
     }
-    boolean scriptExited =
-        !cause.spec().component().follows()
-            && (cause.state() == JobState.COMPLETED || cause.state() == JobState.FAILED);
-    return !scriptExited && (cause.spec().component().follows() || cause.cancelledBy().isEmpty())
-        ? Story.note(marked, nowMillis, why)
-        : marked;
+    boolean exited = cause.state() == JobState.COMPLETED || cause.state() == JobState.FAILED;
+    boolean needsNote =
+        cause.spec().component().follows() || (!exited && cause.cancelledBy().isEmpty());
+    return needsNote ? Story.note(marked, nowMillis, why) : marked;
   }
 }

@@ -25,12 +25,14 @@ import dev.allot.slurm.options.GivenOption;
 import dev.allot.slurm.submit.sbatch.RejectionWords;
 import dev.allot.slurm.submit.sbatch.SbatchOptions;
 import dev.allot.slurm.submit.steps.SrunOptions;
+import dev.allot.slurm.values.Signals;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
@@ -48,8 +50,7 @@ public final class InteractiveJob implements AutoCloseable {
   private static final int END_POLLS = 20;
   private static final int MOST_PAUSES = 300;
   private static final int SIGNALLED = 128;
-  private static final Map<String, Integer> ENDING_SIGNALS =
-      Map.of("HUP", 1, "INT", 2, "QUIT", 3, "TERM", 15);
+  private static final Set<String> ENDING_SIGNALS = Set.of("HUP", "INT", "QUIT", "TERM");
 
   /** How long a job may be pending before the user is told so. A pass may just not have run yet. */
   private static final Duration UNREMARKED = Duration.ofMillis(500);
@@ -137,7 +138,7 @@ public final class InteractiveJob implements AutoCloseable {
         .attendant()
         .onSignal(
             signal -> {
-              if (ENDING_SIGNALS.containsKey(signal)) {
+              if (ENDING_SIGNALS.contains(signal)) {
                 signals.add(signal);
               }
             });
@@ -198,8 +199,7 @@ public final class InteractiveJob implements AutoCloseable {
           signals.poll(FIRST_PAUSE.toNanos() * Math.min(tries, MOST_PAUSES), TimeUnit.NANOSECONDS);
       if (signal != null) {
         throw new CommandException(
-            SIGNALLED + ENDING_SIGNALS.getOrDefault(signal, 0),
-            "Job allocation " + id + " was interrupted");
+            SIGNALLED + Signals.number(signal), "Job allocation " + id + " was interrupted");
       }
       try {
         Job job = shell.client().jobs().get(id, JobView.JOB_VIEW_BRIEF);

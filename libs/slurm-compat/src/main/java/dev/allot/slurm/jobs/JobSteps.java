@@ -95,7 +95,7 @@ public final class JobSteps {
             .build();
   }
 
-  private static Duration length(com.google.protobuf.Duration time) {
+  public static Duration length(com.google.protobuf.Duration time) {
     return Duration.ofSeconds(time.getSeconds(), time.getNanos());
   }
 }

@@ -1,6 +1,7 @@
 package dev.allot.slurm.jobs;
 
 import dev.allot.slurm.Printable;
+import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.options.Arguments;
 import java.util.ArrayList;
 import java.util.List;
@@ -68,5 +69,11 @@ public final class SlurmTable {
           .append(' ');
     }
     return line.toString();
+  }
+
+  /** For a command that has --helpformat. */
+  public static SyntaxException unknownField(String item) {
+    return new SyntaxException(
+        "Invalid field requested: \"" + Printable.line(item) + "\"; --helpformat lists the fields");
   }
 }

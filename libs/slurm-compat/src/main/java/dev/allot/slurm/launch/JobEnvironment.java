@@ -48,8 +48,18 @@ public final class JobEnvironment {
   }
 
   /** Whether a variable is one of a job's, but passes on to one that is submitted from no job. */
-  public static boolean isStepDefault(String name) {
+  private static boolean isStepDefault(String name) {
     return STEP_DEFAULT.matcher(name).matches();
+  }
+
+  /**
+   * Removes the variables that describe a job, except perhaps those that are defaults for its
+   * steps.
+   */
+  public static void removeJobVariables(Map<String, String> variables, boolean keepsStepDefaults) {
+    variables
+        .keySet()
+        .removeIf(name -> isJobVariable(name) && !(keepsStepDefaults && isStepDefault(name)));
   }
 
   /** All that follows from the launch. Ids of users and processes are the node's to add. */

@@ -136,9 +136,7 @@ class ActivityEndpoint extends ActivityServiceGrpc.ActivityServiceImplBase {
     long bytes = 0;
     for (RunFindings run : found.getRunsList()) {
       bytes += run.getSerializedSize();
-      if (run.getActivity().hasLatest()
-          && run.getActivity().getLatest().hasTime()
-          && bytes <= MAX_BYTES) {
+      if (run.getActivity().getLatest().hasTime() && bytes <= MAX_BYTES) {
         activity.addNodes(run.getActivity());
       }
     }

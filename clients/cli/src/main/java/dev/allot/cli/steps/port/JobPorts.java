@@ -111,7 +111,7 @@ public record JobPorts(
 
   /** The same once another step has ended, or with {@code briefly} after a moment at most. */
   JobPorts next(boolean briefly) throws InterruptedException {
-    if (releases.isEmpty() || briefly) {
+    if (isOfFormatOne() || briefly) {
       Thread.sleep(PAUSE);
       return look(first);
     }
@@ -144,13 +144,7 @@ public record JobPorts(
   /** The caller's variables, with this job's in place of any other's. */
   public Map<String, String> inside(Shell shell) {
     Map<String, String> variables = new HashMap<>(shell.environment());
-    boolean inJob = variables.containsKey("SLURM_JOB_ID");
-    variables
-        .keySet()
-        .removeIf(
-            name ->
-                JobEnvironment.isJobVariable(name)
-                    && (inJob || !JobEnvironment.isStepDefault(name)));
+    JobEnvironment.removeJobVariables(variables, !variables.containsKey("SLURM_JOB_ID"));
     Invocation.Builder origin =
         Invocation.newBuilder()
             .setSubmitDir(shell.directory().toString())

@@ -92,26 +92,11 @@ record NodeLaunch(
                 List.of(
                     "x11_folder=" + node.variables().getOrDefault("TMPDIR", "/tmp"),
                     "x11_authority=" + HexFormat.of().formatHex(own.authority().toByteArray()))));
-    if (!options.image().isEmpty()) {
-      // Apptainer may give each rank a user namespace, from which it cannot read another's memory.
-      Apptainer.MPI_DEFAULTS.forEach(variables::putIfAbsent);
-    }
-    if (!options.image().isEmpty() && !node.apptainer().isEmpty()) {
-      // It looks there for the programs beside it, and the caller's PATH may be that of an image.
-      variables.merge(
-          "PATH",
-          Path.of(node.apptainer()).resolveSibling("").toString(),
-          (own, more) -> own + ":" + more);
-    }
-    variables.forEach((name, value) -> fields.add("env=" + name + "=" + value));
     List<String> wrapper =
         options.image().isEmpty()
             ? List.of()
-            : Apptainer.words(
-                node.apptainer(),
-                options.image(),
-                List.of(directory, variables.getOrDefault("TMPDIR", "")),
-                withOwn(variables, tasks.own(0)));
+            : enterImage(options.image(), node, directory, variables, tasks.own(0));
+    variables.forEach((name, value) -> fields.add("env=" + name + "=" + value));
     List<List<String>> own = commands.get(member.component());
     if (own.size() == 1) {
       addCommand(fields, wrapper, own.getFirst());
@@ -135,10 +120,29 @@ record NodeLaunch(
     return StepFrame.fields(fields);
   }
 
-  private static Map<String, String> withOwn(Map<String, String> common, Map<String, String> own) {
+  /**
+   * Adds what Apptainer needs to the variables of all tasks, and returns the words before their
+   * command.
+   */
+  private static List<String> enterImage(
+      String image,
+      NodeDevices node,
+      String directory,
+      Map<String, String> common,
+      Map<String, String> ofFirstTask) {
+    // Apptainer may give each rank a user namespace, from which it cannot read another's memory.
+    Apptainer.MPI_DEFAULTS.forEach(common::putIfAbsent);
+    if (!node.apptainer().isEmpty()) {
+      // It looks there for the programs beside it, and the caller's PATH may be that of an image.
+      common.merge(
+          "PATH",
+          Path.of(node.apptainer()).resolveSibling("").toString(),
+          (own, more) -> own + ":" + more);
+    }
     Map<String, String> all = new HashMap<>(common);
-    all.putAll(own);
-    return all;
+    all.putAll(ofFirstTask);
+    return Apptainer.words(
+        node.apptainer(), image, List.of(directory, common.getOrDefault("TMPDIR", "")), all);
   }
 
   private static void addCommand(List<String> fields, List<String> wrapper, List<String> command) {

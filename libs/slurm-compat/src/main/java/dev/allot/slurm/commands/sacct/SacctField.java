@@ -1,9 +1,8 @@
 package dev.allot.slurm.commands.sacct;
 
-import dev.allot.slurm.Printable;
-import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.jobs.FixedWidth;
 import dev.allot.slurm.jobs.JobFacts;
+import dev.allot.slurm.jobs.SlurmTable;
 import dev.allot.slurm.jobs.UnixUsers;
 import dev.allot.slurm.options.ThisCluster;
 import dev.allot.slurm.values.Licences;
@@ -188,12 +187,7 @@ record SacctField(String name, int width, boolean recorded, Function<SacctRow, O
                     KNOWN.stream()
                         .filter(known -> known.name.regionMatches(true, 0, name, 0, name.length()))
                         .findFirst())
-            .orElseThrow(
-                () ->
-                    new SyntaxException(
-                        "Invalid field requested: \""
-                            + Printable.line(item)
-                            + "\"; --helpformat lists the fields"));
+            .orElseThrow(() -> SlurmTable.unknownField(item));
     int width = form.group(3) == null ? 0 : FixedWidth.width(form.group(3));
     return List.of(
         width == 0

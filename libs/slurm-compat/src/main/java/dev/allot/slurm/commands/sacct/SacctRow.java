@@ -14,10 +14,8 @@ import dev.allot.slurm.launch.FilePattern;
 import dev.allot.slurm.values.Memory;
 import dev.allot.slurm.values.TimeFormat;
 import dev.allot.slurm.values.TimeSpans;
-import java.time.Duration;
 import java.util.Locale;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -185,9 +183,8 @@ record SacctRow(Job job, boolean step, @Nullable JobStep started, Style style) {
   }
 
   private long cpuSeconds() {
-    return Stream.of(used().getUserCpuTime(), used().getSystemCpuTime())
-        .map(time -> Duration.ofSeconds(time.getSeconds(), time.getNanos()))
-        .reduce(Duration.ZERO, Duration::plus)
+    return JobSteps.length(used().getUserCpuTime())
+        .plus(JobSteps.length(used().getSystemCpuTime()))
         .toSeconds();
   }
 

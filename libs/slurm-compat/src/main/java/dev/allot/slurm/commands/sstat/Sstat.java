@@ -5,8 +5,6 @@ import static dev.allot.slurm.options.Option.works;
 import dev.allot.api.v1.Activity;
 import dev.allot.api.v1.Job;
 import dev.allot.api.v1.StepActivity;
-import dev.allot.slurm.Printable;
-import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.jobs.SlurmTable;
 import dev.allot.slurm.options.Arguments;
 import dev.allot.slurm.options.Option;
@@ -150,11 +148,6 @@ public final class Sstat {
         .filter(field -> field.column().heading().regionMatches(true, 0, name, 0, name.length()))
         .min(Comparator.comparingInt(field -> field.column().heading().length()))
         .map(field -> new Field(field.column().sized(item), field.value()))
-        .orElseThrow(
-            () ->
-                new SyntaxException(
-                    "Invalid field requested: \""
-                        + Printable.line(item)
-                        + "\"; --helpformat lists the fields"));
+        .orElseThrow(() -> SlurmTable.unknownField(item));
   }
 }

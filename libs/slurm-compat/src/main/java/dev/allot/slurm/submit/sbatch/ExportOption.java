@@ -85,13 +85,7 @@ public record ExportOption(boolean all, List<String> names, Map<String, String> 
     if (!all) {
       selected.keySet().retainAll(new HashSet<>(names));
     }
-    boolean inJob = caller.containsKey("SLURM_JOB_ID");
-    selected
-        .keySet()
-        .removeIf(
-            name ->
-                JobEnvironment.isJobVariable(name)
-                    && (inJob || !JobEnvironment.isStepDefault(name)));
+    JobEnvironment.removeJobVariables(selected, !caller.containsKey("SLURM_JOB_ID"));
     if (caller.containsKey(PbsEnvironment.MARK)) {
       selected.keySet().removeIf(PbsEnvironment::describesJob);
     }

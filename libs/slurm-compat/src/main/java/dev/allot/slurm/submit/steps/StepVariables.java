@@ -50,12 +50,7 @@ public final class StepVariables {
     String enclosing = environment.getOrDefault("SLURM_JOB_ID", job.getId());
     if (!enclosing.equals(job.getId())) {
       boolean ofLeader = enclosing.equals(job.getComponent().getLeaderId());
-      changed
-          .keySet()
-          .removeIf(
-              name ->
-                  JobEnvironment.isJobVariable(name)
-                      && !(ofLeader && JobEnvironment.isStepDefault(name)));
+      JobEnvironment.removeJobVariables(changed, ofLeader);
     }
     changed
         .entrySet()
