@@ -18,6 +18,10 @@
   <dependencies>
     <dependency>
       <groupId>dev.allot</groupId>
+      <artifactId>allot-slurm-compat</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.allot</groupId>
       <artifactId>allot-platform</artifactId>
     </dependency>
     <dependency>

@@ -17,6 +17,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>com.unboundid</groupId>
+      <artifactId>unboundid-ldapsdk</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.allot</groupId>
       <artifactId>allot-rest-gateway</artifactId>
     </dependency>

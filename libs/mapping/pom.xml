@@ -14,6 +14,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>dev.cel</groupId>
+      <artifactId>cel</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.allot</groupId>
       <artifactId>allot-engine</artifactId>
     </dependency>

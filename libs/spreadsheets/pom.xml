@@ -32,7 +32,6 @@
     <dependency>
       <groupId>org.dhatim</groupId>
       <artifactId>fastexcel</artifactId>
-      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

@@ -23,6 +23,10 @@
     that this runs beside its tests, when a core is free. -->
   <dependencies>
     <dependency>
+      <groupId>com.unboundid</groupId>
+      <artifactId>unboundid-ldapsdk</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.allot</groupId>
       <artifactId>allot-accounting</artifactId>
     </dependency>
@@ -77,11 +81,6 @@
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.dhatim</groupId>
-      <artifactId>fastexcel</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -137,6 +137,12 @@
     <file>
       <source>../clients/cli/target/allot-command</source>
       <outputDirectory>bin</outputDirectory>
+      <destName>sreport</destName>
+      <fileMode>0755</fileMode>
+    </file>
+    <file>
+      <source>../clients/cli/target/allot-command</source>
+      <outputDirectory>bin</outputDirectory>
       <destName>sprio</destName>
       <fileMode>0755</fileMode>
     </file>

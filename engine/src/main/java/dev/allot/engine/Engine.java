@@ -17,9 +17,11 @@ import dev.allot.engine.lifecycle.runs.Dispatcher;
 import dev.allot.engine.lifecycle.runs.ExternalReports;
 import dev.allot.engine.lifecycle.runs.RunReports;
 import dev.allot.engine.model.accounts.Accounts;
+import dev.allot.engine.model.accounts.Spending;
 import dev.allot.engine.model.jobs.ArrayProgress;
 import dev.allot.engine.model.jobs.Job;
 import dev.allot.engine.model.jobs.JobSpec;
+import dev.allot.engine.model.policy.Partition;
 import dev.allot.engine.model.policy.Policy;
 import dev.allot.engine.priority.GuessKeeper;
 import dev.allot.engine.priority.OvertakingLimit;
@@ -33,12 +35,13 @@ import dev.allot.engine.queue.SchedulingPass;
 import dev.allot.engine.queue.ShareAllowance;
 import dev.allot.engine.queue.StartDelays;
 import dev.allot.engine.queue.WaitReasons;
-import dev.allot.engine.queue.eligibility.AssociationLimits;
 import dev.allot.engine.queue.eligibility.Eligibility;
-import dev.allot.engine.queue.eligibility.QosLimits;
+import dev.allot.engine.queue.eligibility.LimitCounts;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -63,8 +66,7 @@ public final class Engine {
   private final EngineSettings settings;
   private final Cluster cluster;
   private final JobQueue queue = new JobQueue();
-  private final QosLimits qosLimits = new QosLimits();
-  private final AssociationLimits associationLimits = new AssociationLimits();
+  private final LimitCounts limits;
   private final LimitWaits limitWaits = new LimitWaits();
   private final StartDelays startDelays = new StartDelays();
   private final OvertakingLimit overtakingLimit = new OvertakingLimit();
@@ -98,20 +100,21 @@ public final class Engine {
     this.guesses = new GuessKeeper(fairShare::nowMillis);
     this.allowance = new ShareAllowance(fairShare);
     this.plannedStarts = new PlannedStarts(cluster);
+    this.limits = new LimitCounts(policy, Accounts.NONE);
+    cluster.quotas().reset(policy, List.of());
     this.registry =
         new JobRegistry(
             lastJobId,
             List.of(
                 queue,
                 cluster,
-                qosLimits,
-                associationLimits,
+                limits,
                 overtakingLimit,
                 recheckQueue,
                 fairShare,
                 guesses,
                 startDelays),
-            fairShare::price);
+            this::charge);
     this.rules = new DependencyRules(registry, recheckQueue);
     jobs.forEach(registry::restore);
   }
@@ -129,9 +132,9 @@ public final class Engine {
     copy.cluster.setSeatsLeft(snapshot.memory().seatsLeft());
     copy.useAssociationsOf(snapshot.accounts());
     for (SnapshotCutoff.Missing missing : snapshot.cutoff().missing()) {
-      copy.qosLimits.addWaiting(missing.like(), missing.jobs());
-      copy.associationLimits.addWaiting(missing.like(), missing.jobs());
+      copy.limits.addWaiting(missing.like(), missing.jobs());
     }
+    copy.limits.report(snapshot.memory().spending(), 0);
     copy.fairShare.adopt(snapshot.shares(), copy.jobsOnNodes());
     copy.overtakingLimit.adopt(snapshot.memory().longestWait());
     copy.overtakingMillis = snapshot.overtakingMillis();
@@ -198,13 +201,22 @@ public final class Engine {
                 .extend(extension, eligibility.policy(), plannedStarts.remembered());
         case Event.SetPolicy set -> {
           PolicyChangeChecks.check(
-              eligibility.policy(), set.policy(), registry.active(), cluster.backends());
+              eligibility.policy(),
+              set.policy(),
+              registry.active(),
+              registry.onNodes(),
+              cluster,
+              nowMillis);
+          limits.reset(set.policy(), fairShare.accounts(), registry.active());
+          cluster.quotas().reset(set.policy(), registry.onNodes());
           eligibility = new Eligibility(set.policy(), fairShare.accounts(), cluster);
           fairShare.setPolicy(set.policy(), registry.onNodes());
           policyChanged = true;
         }
         case Event.SetDisabled set -> registry.setDisabled(set.users(), nowMillis);
-        case Event.SetAccounts(Accounts accounts) -> {
+        case Event.Import past -> registry.adopt(past);
+        case Event.SetAccounts(Accounts accounts, Spending spending, long countedMillis) -> {
+          limits.report(spending, countedMillis);
           useAssociationsOf(accounts);
           fairShare.setAccounts(accounts, registry.onNodes());
         }
@@ -288,7 +300,8 @@ public final class Engine {
             limitWaits.known(),
             eligibility.partitionSizes(),
             plannedStarts.remembered(),
-            cluster.seatsLeft()),
+            cluster.seatsLeft(),
+            limits.spending()),
         cutoff);
   }
 
@@ -367,11 +380,13 @@ public final class Engine {
     Admission admission = admission(nowMillis);
     List<Job> jobs = new ArrayList<>();
     List<Long> ids = new ArrayList<>();
+    Map<Long, List<Outcome.RuleNote>> notes = new HashMap<>();
     for (Event.Submission submission : submissions) {
       try {
         long id = registry.lastId() + jobs.size() + 1;
         jobs.addAll(admit(admission, submission, id, nowMillis));
         ids.add(id);
+        notes.put(id, admission.takeNotes());
       } catch (RefusedException refusal) {
         return refusal.refused().atItem(ids.size());
       }
@@ -384,7 +399,7 @@ public final class Engine {
     jobs.stream()
         .filter(job -> !job.spec().component().follows())
         .forEach(job -> gate.review(job, nowMillis));
-    return new Outcome.Accepted(ids);
+    return new Outcome.Accepted(ids, notes);
   }
 
   /** The job, and after it any other components. */
@@ -392,15 +407,21 @@ public final class Engine {
       Admission admission, Event.Submission submission, long id, long nowMillis) {
     List<JobSpec> specs =
         submission.followers().isEmpty()
-            ? List.of(admission.admit(submission.spec()))
+            ? List.of(
+                admission.admit(
+                    submission.spec(),
+                    submission.array() == null ? 0 : submission.array().all().size()))
             : admission.admit(
                 Stream.concat(Stream.of(submission.spec()), submission.followers().stream())
                     .toList(),
                 id);
     ArrayProgress array = submission.array();
+    // What the site's rules set is not the owner's doing.
+    Stream.concat(Stream.of(submission.spec()), submission.followers().stream())
+        .forEach(asked -> Admission.checkNice(asked.nice(), 0, submission.byAdministrator()));
     List<Job> jobs = new ArrayList<>();
     for (JobSpec spec : specs) {
-      Admission.checkNice(spec.nice(), 0, submission.byAdministrator());
+
       admission.count(spec, array == null ? 1 : array.all().size());
       jobs.add(
           Job.submitted(
@@ -426,21 +447,14 @@ public final class Engine {
 
   private Admission admission(long nowMillis) {
     eligibility = eligibility.current();
-    return new Admission(
-        eligibility,
-        fairShare.accounts(),
-        cluster,
-        qosLimits,
-        associationLimits,
-        nodesKnown,
-        nowMillis);
+    return new Admission(eligibility, fairShare.accounts(), cluster, limits, nodesKnown, nowMillis);
   }
 
   /** New usage alone leaves every eligible partition, and so every planned start, as it is. */
   private void useAssociationsOf(Accounts next) {
     if (!next.hasAssociationsOf(fairShare.accounts())) {
       eligibility = new Eligibility(eligibility.policy(), next, cluster);
-      associationLimits.reset(next, registry.active());
+      limits.reset(eligibility.policy(), next, registry.active());
     }
   }
 
@@ -466,8 +480,7 @@ public final class Engine {
         queue,
         cluster,
         eligibility,
-        qosLimits,
-        associationLimits,
+        limits,
         plannedStarts,
         scanPosition,
         limitWaits,
@@ -487,5 +500,12 @@ public final class Engine {
       }
     }
     nextChargeMillis = nowMillis + settings.chargeIntervalMillis();
+  }
+
+  private Decisions.Charge charge(Job job, long fromMillis, long toMillis) {
+    limits.spend(job, toMillis - fromMillis, fairShare.nowMillis());
+    String partitionQos =
+        eligibility.policy().partition(job.presentRun().partition()).map(Partition::qos).orElse("");
+    return new Decisions.Charge(job, partitionQos, fairShare.price(job), fromMillis, toMillis);
   }
 }

@@ -4,6 +4,7 @@ import dev.allot.engine.cluster.PartitionSizes;
 import dev.allot.engine.cluster.topology.Topology;
 import dev.allot.engine.lifecycle.dependencies.PendingJobGate;
 import dev.allot.engine.model.accounts.Accounts;
+import dev.allot.engine.model.accounts.Spending;
 import dev.allot.engine.model.jobs.Job;
 import dev.allot.engine.model.jobs.JobState;
 import dev.allot.engine.model.jobs.JobTable;
@@ -57,7 +58,8 @@ public record Snapshot(
       Map<JobClass, Long> limitWaits,
       PartitionSizes partitionSizes,
       List<PlannedStart> plans,
-      Map<String, Long> seatsLeft) {}
+      Map<String, Long> seatsLeft,
+      Spending spending) {}
 
   public long overtakingMillis() {
     return memory.overtakingMillis();

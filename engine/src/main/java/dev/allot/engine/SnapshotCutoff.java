@@ -29,7 +29,7 @@ import java.util.stream.Stream;
  * @param missing the pending jobs that were left out, which still count against limits
  */
 public record SnapshotCutoff(Set<Long> lastKnown, List<Missing> missing) {
-  /** So many jobs and tasks with the owner, account and QOS of this one. */
+  /** So many jobs and tasks with the owner, account, QOS and partitions of this one. */
   public record Missing(JobSpec like, long jobs) {}
 
   public static final SnapshotCutoff NONE = new SnapshotCutoff(Set.of(), List.of());
@@ -94,7 +94,11 @@ public record SnapshotCutoff(Set<Long> lastKnown, List<Missing> missing) {
                 kept.add(job);
               } else {
                 missing.merge(
-                    List.of(whose, job.spec().account(), job.spec().qos()),
+                    List.of(
+                        whose,
+                        job.spec().account(),
+                        job.spec().qos(),
+                        String.join(",", job.spec().partitions())),
                     new Missing(job.spec(), array == null ? 1 : array.waiting().size()),
                     (one, other) -> new Missing(one.like(), one.jobs() + other.jobs()));
               }

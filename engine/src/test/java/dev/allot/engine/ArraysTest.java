@@ -1,4 +1,5 @@
 package dev.allot.engine;
+import dev.allot.engine.model.resources.Limits;
 
 import static dev.allot.engine.Ask.job;
 import static dev.allot.engine.Scenario.ADA;
@@ -149,7 +150,7 @@ class ArraysTest {
 
   @Test
   void aRefusedUpdateOfSomeTasksChangesNone() {
-    Resources two = Resources.NONE.plus(Qos.SUBMITTED, 2);
+    Resources two = Resources.NONE.plus(Limits.SUBMITTED, 2);
     cluster.set(
         site ->
             site.qos.add(

@@ -1,4 +1,5 @@
 package dev.allot.engine;
+import dev.allot.engine.model.resources.Limits;
 
 import static dev.allot.engine.Ask.job;
 import static dev.allot.engine.Scenario.ADA;
@@ -112,8 +113,8 @@ class ControlsTest {
             AccessList.EVERYONE,
             0,
             none,
-            none.plus(Qos.SUBMITTED, 2),
-            none.plus(Qos.SUBMITTED, 1),
+            none.plus(Limits.SUBMITTED, 2),
+            none.plus(Limits.SUBMITTED, 1),
             1);
     cluster.set(site -> site.qos.add(few));
     cluster.submit(job().qos("few").with(spec -> spec.account("full")));

@@ -1,4 +1,5 @@
 package dev.allot.engine;
+import dev.allot.engine.model.resources.Limits;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
@@ -249,7 +250,7 @@ class FairShareTest {
             "",
             7200,
             Resources.of(8, 0),
-            Resources.NONE.plus(Qos.SUBMITTED, 2),
+            Resources.NONE.plus(Limits.SUBMITTED, 2),
             Resources.of(10, 0));
     cluster.use(
         new Tree()

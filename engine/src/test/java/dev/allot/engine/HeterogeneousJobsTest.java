@@ -1,4 +1,5 @@
 package dev.allot.engine;
+import dev.allot.engine.model.resources.Limits;
 
 import static dev.allot.engine.Ask.job;
 import static dev.allot.engine.model.jobs.JobState.CANCELLED;
@@ -101,7 +102,7 @@ class HeterogeneousJobsTest {
     cluster.set(
         site ->
             site.qos.add(
-                Qos.unlimited("one", Rank.PLAIN).withPerUser(Resources.NONE.plus(Qos.RUNNING, 1))));
+                Qos.unlimited("one", Rank.PLAIN).withPerUser(Resources.NONE.plus(Limits.RUNNING, 1))));
     assertThat(
             cluster
                 .apply(new Event.Submit(List.of(together(job().qos("one"), job().qos("one")))))

@@ -1,4 +1,5 @@
 package dev.allot.engine;
+import dev.allot.engine.model.resources.Limits;
 
 import static dev.allot.engine.Ask.job;
 import static dev.allot.engine.Scenario.ADA;
@@ -60,8 +61,8 @@ class LimitsHoldTest {
                   AccessList.EVERYONE,
                   QOS_SECONDS,
                   Resources.of(4, 3000),
-                  Resources.NONE.plus(Qos.RUNNING, 2),
-                  Resources.NONE.plus(Qos.SUBMITTED, 9),
+                  Resources.NONE.plus(Limits.RUNNING, 2),
+                  Resources.NONE.plus(Limits.SUBMITTED, 9),
                   1));
           site.rules.add(refusing(from(RULE_SECONDS + 1), ANY, ANY));
           site.rules.add(refusing(ANY, from(11), ANY));
@@ -349,7 +350,7 @@ class LimitsHoldTest {
                     Rank.PLAIN,
                     AccessList.EVERYONE,
                     0,
-                    Resources.NONE.plus(Qos.NODES, 2),
+                    Resources.NONE.plus(Limits.NODES, 2),
                     Resources.NONE,
                     Resources.NONE,
                     1)));

@@ -1,4 +1,5 @@
 package dev.allot.engine;
+import dev.allot.engine.model.resources.Limits;
 
 import static dev.allot.engine.Ask.job;
 import static dev.allot.engine.Scenario.ADA;
@@ -126,7 +127,7 @@ class NeighboursTest {
                     0,
                     Resources.NONE,
                     Resources.NONE,
-                    Resources.NONE.plus(Qos.SUBMITTED, 6000),
+                    Resources.NONE.plus(Limits.SUBMITTED, 6000),
                     1)));
     cluster.offer(many(6000, _ -> job().cpus(4).qos("few")));
 

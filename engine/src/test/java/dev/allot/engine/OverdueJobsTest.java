@@ -1,4 +1,5 @@
 package dev.allot.engine;
+import dev.allot.engine.model.resources.Limits;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -142,7 +143,7 @@ class OverdueJobsTest {
     cluster.set(
         site ->
             site.qos.add(
-                Qos.unlimited("two", Rank.PLAIN).withPerUser(Resources.NONE.plus(Qos.RUNNING, 2))));
+                Qos.unlimited("two", Rank.PLAIN).withPerUser(Resources.NONE.plus(Limits.RUNNING, 2))));
     IntStream.range(0, 300)
         .forEach(i -> cluster.submit(Ask.job().qos("two").nodes(2).seconds(HOUR + 420L * (i % 7))));
     cluster.runFor(2 * DAY);

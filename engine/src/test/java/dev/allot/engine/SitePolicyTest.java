@@ -1,4 +1,5 @@
 package dev.allot.engine;
+import dev.allot.engine.model.resources.Limits;
 
 import static dev.allot.engine.Ask.job;
 import static dev.allot.engine.Scenario.ADA;
@@ -32,7 +33,7 @@ class SitePolicyTest {
   @Test
   void aLimitedJobSaysWhichLimitAndHoldsNoOneUp() {
     cluster.set(
-        site -> site.qos.add(limited(Resources.of(2, 0), Resources.NONE.plus(Qos.RUNNING, 2))));
+        site -> site.qos.add(limited(Resources.of(2, 0), Resources.NONE.plus(Limits.RUNNING, 2))));
     long first = cluster.submit(job().qos("q").cpus(2));
 
     long overCpus = cluster.submit(job().qos("q"));
@@ -51,7 +52,7 @@ class SitePolicyTest {
   @Test
   void submissionsAreCountedByTaskAndAcrossABatch() {
     cluster.set(
-        site -> site.qos.add(limited(Resources.NONE.plus(Qos.SUBMITTED, 10), Resources.NONE)));
+        site -> site.qos.add(limited(Resources.NONE.plus(Limits.SUBMITTED, 10), Resources.NONE)));
     cluster.submit(job().qos("q").array(1, 9, 0));
 
     assertThat(cluster.offer(job().qos("q"), job().qos("q"))).isInstanceOf(Outcome.Refused.class);

@@ -1,4 +1,5 @@
 package dev.allot.engine;
+import dev.allot.engine.model.resources.Limits;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -177,7 +178,7 @@ class SpreadTest {
   @Test
   void aJobThatALimitKeepsCompactStillBooksWhatItsProfileSays() {
     Scenario four = cluster(4, Sharing.Mode.SPREAD_N_SHARE);
-    limit(four, Resources.NONE, Resources.NONE.plus(Qos.NODES, 2));
+    limit(four, Resources.NONE, Resources.NONE.plus(Limits.NODES, 2));
     four.submit(Ask.job().qos("q"));
 
     List<NodeAllocation> parts =
@@ -188,7 +189,7 @@ class SpreadTest {
 
   @Test
   void aJobThatMayNeverBeSpreadPreemptsForItsCompactShape() {
-    limit(cluster, Resources.NONE.plus(Qos.NODES, 1), Resources.NONE);
+    limit(cluster, Resources.NONE.plus(Limits.NODES, 1), Resources.NONE);
     cluster.set(
         site -> site.qos.add(Qos.unlimited("low", new Rank(0, -1, Rank.Preemption.SUSPEND, 0))));
     long victim =
@@ -203,7 +204,7 @@ class SpreadTest {
 
   @Test
   void aProfileOfSmallerNodesDoesNotHoldAJobBeyondItsLimit() {
-    limit(cluster, Resources.NONE.plus(Qos.NODES, 1), Resources.NONE);
+    limit(cluster, Resources.NONE.plus(Limits.NODES, 1), Resources.NONE);
     Profile wide = new Profile(16, 1, List.of(new Profile.Scale(1, 2, 100, List.of())));
 
     assertThat(cluster.state(cluster.submit(running(wide).qos("q")))).isEqualTo(JobState.RUNNING);

@@ -143,6 +143,8 @@ public final class UpCommand implements Callable<Integer> {
     ImportedSite site;
     try {
       site = SlurmConf.read(SiteFile.read(file, file.toString()));
+      // This cluster has no host but this one.
+      site.dropSubmitHosts();
     } catch (SyntaxException fault) {
       throw new SettingException(
           fault.getMessage() + ".", "Give --slurm-conf a file that Slurm would take.");

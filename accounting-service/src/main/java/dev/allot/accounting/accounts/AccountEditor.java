@@ -1,5 +1,6 @@
 package dev.allot.accounting.accounts;
 
+import com.google.common.collect.Maps;
 import com.google.protobuf.FieldMask;
 import dev.allot.accounting.store.AccountTable;
 import dev.allot.accounting.store.AuditDiff;
@@ -18,12 +19,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /** Makes the current caller's changes to accounts in memory. {@link #save} then stores them all. */
 public final class AccountEditor {
   public static final int MAX_DEPTH = 16;
   private static final List<String> CHANGEABLE =
-      List.of("parent", "description", "organization", "terms", "coordinators", "award_only");
+      List.of(
+          "parent", "description", "organization", "terms", "coordinators", "award_only", "group");
   private static final String LOWERED = "An account above it was given less";
 
   private final Transaction transaction;
@@ -77,6 +80,7 @@ public final class AccountEditor {
       case DELETE_MEMBER ->
           members.delete(change.getDeleteMember().getAccount(), change.getDeleteMember().getUser());
       case SET_RECENT_USAGE -> usage.set(change.getSetRecentUsage());
+      case RESET_BUDGET -> usage.reset(change.getResetBudget());
       case CHANGE_NOT_SET ->
           throw ApiErrors.invalid("", "The change is empty. Give one kind of change.");
     }
@@ -217,10 +221,16 @@ public final class AccountEditor {
             LOWERED);
       }
       for (Member member : memberships.delegatedIn(name)) {
-        Terms terms = InheritedTerms.of(tree, name).lowered(member.getTerms(), wasOwn);
+        UnaryOperator<Terms> lowered =
+            terms -> InheritedTerms.of(tree, name).lowered(terms, wasOwn);
         members.replace(
             member,
-            AccountFields.checked(member.toBuilder().setTerms(terms).build()),
+            AccountFields.checked(
+                member.toBuilder()
+                    .setTerms(lowered.apply(member.getTerms()))
+                    .putAllPartitions(
+                        Maps.transformValues(member.getPartitionsMap(), lowered::apply))
+                    .build()),
             false,
             LOWERED);
       }

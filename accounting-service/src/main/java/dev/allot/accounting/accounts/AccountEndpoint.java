@@ -184,7 +184,7 @@ class AccountEndpoint extends AccountServiceGrpc.AccountServiceImplBase {
       case UPDATE_MEMBER -> change.getUpdateMember().getMember().getUser();
       case DELETE_MEMBER -> change.getDeleteMember().getUser();
       case SET_RECENT_USAGE -> change.getSetRecentUsage().getUser();
-      case CREATE_ACCOUNT, UPDATE_ACCOUNT, DELETE_ACCOUNT, CHANGE_NOT_SET -> "";
+      case CREATE_ACCOUNT, UPDATE_ACCOUNT, DELETE_ACCOUNT, RESET_BUDGET, CHANGE_NOT_SET -> "";
     };
   }
 

@@ -4,8 +4,8 @@ import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import dev.allot.accounting.store.AccountTable;
-import dev.allot.api.v1.Limits;
 import dev.allot.api.v1.Terms;
+import dev.allot.slurm.values.LimitAmounts;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -14,8 +14,8 @@ import java.util.TreeSet;
 
 /**
  * The QOS and limits in force for an account, including those that it inherits. A sub-account's
- * terms override these, so what a coordinator sets must stay within them. Totals are left out,
- * because the total of every level is enforced anyway.
+ * terms override these, so what a coordinator sets must stay within them. Totals and budgets are
+ * left out, because those of every level are enforced anyway.
  *
  * @param qos the allowed QOS, or empty if all are allowed
  * @param limits keyed by their paths within the terms, such as "perJob.cpus"
@@ -71,9 +71,14 @@ record InheritedTerms(Set<String> qos, Map<String, Long> limits) {
     if (paths.contains(MAX_TIME)) {
       kept.clearMaxTime();
     }
-    return kept.setPerJob(without("perJob.", terms.getPerJob(), paths))
-        .setPerUser(without("perUser.", terms.getPerUser(), paths))
-        .build();
+    for (FieldDescriptor field : LimitAmounts.fieldsOf(terms)) {
+      LimitAmounts.put(
+          kept,
+          field,
+          Maps.filterKeys(
+              LimitAmounts.of(terms, field), name -> !paths.contains(path(field, name))));
+    }
+    return kept.build();
   }
 
   private Set<String> excess(Terms terms) {
@@ -99,28 +104,16 @@ record InheritedTerms(Set<String> qos, Map<String, Long> limits) {
     if (terms.hasMaxTime()) {
       all.put(MAX_TIME, terms.getMaxTime().getSeconds());
     }
-    add("perJob.", terms.getPerJob(), all);
-    add("perUser.", terms.getPerUser(), all);
+    LimitAmounts.fieldsOf(terms).stream()
+        .filter(field -> !LimitAmounts.isOfGroup(field))
+        .forEach(
+            field ->
+                LimitAmounts.of(terms, field)
+                    .forEach((name, amount) -> all.put(path(field, name), amount)));
     return all;
   }
 
-  private static void add(String prefix, Limits limits, Map<String, Long> all) {
-    limits.getGpuTypesMap().forEach((type, count) -> all.put(prefix + "gpuTypes." + type, count));
-    for (Map.Entry<FieldDescriptor, Object> field : limits.getAllFields().entrySet()) {
-      if (field.getValue() instanceof Long amount) {
-        all.put(prefix + field.getKey().getJsonName(), amount);
-      }
-    }
-  }
-
-  private static Limits without(String prefix, Limits limits, Set<String> paths) {
-    Limits.Builder kept = limits.toBuilder();
-    limits.getAllFields().keySet().stream()
-        .filter(field -> paths.contains(prefix + field.getJsonName()))
-        .forEach(kept::clearField);
-    limits.getGpuTypesMap().keySet().stream()
-        .filter(type -> paths.contains(prefix + "gpuTypes." + type))
-        .forEach(kept::removeGpuTypes);
-    return kept.build();
+  private static String path(FieldDescriptor field, String name) {
+    return field.getJsonName() + "." + name.replace(LimitAmounts.GPU_TYPE, "gpuTypes.");
   }
 }

@@ -14,13 +14,15 @@ import java.util.List;
 /** Changes memberships, and sees to it that each user has exactly one default account. */
 record MemberEditor(
     Transaction transaction, AccountTable tree, Memberships memberships, Permissions permissions) {
-  private static final List<String> CHANGEABLE = List.of("is_default", "terms");
+  private static final List<String> CHANGEABLE =
+      List.of("is_default", "terms", "partitions", "only_these_partitions");
 
   Member create(Member given) {
     Member member = AccountFields.checked(given);
     String account = tree.get(member.getAccount()).getName();
     permissions.requireCoordinatorOf(account);
     permissions.checkTerms(account, null, member.getTerms());
+    permissions.checkPartitions(Member.getDefaultInstance(), member);
     if (memberships.find(account, member.getUser()) != null) {
       throw ApiErrors.alreadyExists(
           "The user %s is already in the account %s. Update that instead."
@@ -30,7 +32,9 @@ record MemberEditor(
       member = member.toBuilder().setIsDefault(true).build();
       dropDefault(member.getUser());
     }
-    memberships.put(member, permissions.isCoordinator() && member.hasTerms());
+    memberships.put(
+        member,
+        permissions.isCoordinator() && (member.hasTerms() || member.getPartitionsCount() > 0));
     transaction.audit("member.create", account, member.getUser(), AuditDiff.of(own(member)), "");
     return member;
   }
@@ -40,10 +44,12 @@ record MemberEditor(
     List<String> paths = UpdateMasks.paths(mask, own(given), "", CHANGEABLE);
     Member after =
         AccountFields.checked(UpdateMasks.merge(paths, given, before.toBuilder()).build());
-    boolean termsChange = !before.getTerms().equals(after.getTerms());
+    boolean termsChange =
+        !before.equals(after.toBuilder().setIsDefault(before.getIsDefault()).build());
     if (termsChange || !permissions.caller().actsFor(before.getUser())) {
       permissions.requireCoordinatorOf(before.getAccount());
       permissions.checkTerms(before.getAccount(), before.getTerms(), after.getTerms());
+      permissions.checkPartitions(before, after);
     }
     if (before.getIsDefault() && !after.getIsDefault()) {
       throw ApiErrors.invalid(

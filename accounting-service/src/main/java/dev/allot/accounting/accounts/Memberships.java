@@ -28,7 +28,7 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 public final class Memberships {
   /** The columns that {@link #member} reads. */
   public static final String SELECT =
-      "SELECT account, user_name, is_default, terms, delegated FROM members ";
+      "SELECT account, user_name, is_default, terms, delegated, partitions FROM members ";
 
   private static final int MAX_MEMBERS = 500_000;
 
@@ -53,7 +53,7 @@ public final class Memberships {
 
   public static Member member(ResultSet row) throws SQLException {
     Member.Builder member =
-        Member.newBuilder()
+        StoredMessages.parse(Member.parser(), row.getBytes(6)).toBuilder()
             .setAccount(row.getString(1))
             .setUser(row.getString(2))
             .setIsDefault(row.getBoolean(3));
@@ -149,9 +149,16 @@ public final class Memberships {
         .flags(Member::getIsDefault)
         .flags(member -> delegated.contains(key(member)))
         .bytes(member -> member.getTerms().toByteArray())
+        .bytes(
+            member ->
+                Member.newBuilder()
+                    .putAllPartitions(member.getPartitionsMap())
+                    .setOnlyThesePartitions(member.getOnlyThesePartitions())
+                    .build()
+                    .toByteArray())
         .write(
             jdbc,
-            "INSERT INTO members SELECT * FROM unnest(?::text[], ?::text[], ?::boolean[], ?::boolean[], ?::bytea[])");
+            "INSERT INTO members SELECT * FROM unnest(?::text[], ?::text[], ?::boolean[], ?::boolean[], ?::bytea[], ?::bytea[])");
   }
 
   private Stream<Member> loadedIn(String account) {

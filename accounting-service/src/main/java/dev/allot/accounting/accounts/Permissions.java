@@ -2,6 +2,7 @@ package dev.allot.accounting.accounts;
 
 import dev.allot.accounting.store.AccountTable;
 import dev.allot.api.v1.Account;
+import dev.allot.api.v1.Member;
 import dev.allot.api.v1.Terms;
 import dev.allot.platform.auth.Caller;
 import dev.allot.platform.errors.ApiErrors;
@@ -87,6 +88,18 @@ record Permissions(Caller caller, AccountTable tree) {
           "Those in %s are ranked with its siblings, so this would raise its shares. Ask an administrator."
               .formatted(parent));
     }
+  }
+
+  /** Checks a member's new terms for single partitions. */
+  void checkPartitions(Member before, Member after) {
+    after
+        .getPartitionsMap()
+        .forEach(
+            (name, terms) ->
+                checkTerms(
+                    after.getAccount(),
+                    before.getPartitionsOrDefault(name, Terms.getDefaultInstance()),
+                    terms));
   }
 
   /**

@@ -1,10 +1,12 @@
 package dev.allot.accounting.accounts;
 
+import dev.allot.accounting.ledger.BudgetTable;
 import dev.allot.accounting.ledger.DecayedUsage;
 import dev.allot.accounting.ledger.DecayedUsageTable;
 import dev.allot.accounting.ledger.Payer;
 import dev.allot.accounting.store.AuditDiff;
 import dev.allot.accounting.store.Transaction;
+import dev.allot.api.v1.BudgetReset;
 import dev.allot.api.v1.RecentUsage;
 import dev.allot.engine.model.accounts.Ranking;
 import dev.allot.mapping.accounts.AccountFields;
@@ -15,8 +17,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Overwrites decayed usage, as {@code sacctmgr}'s RawUsage does. All values are saved in one
- * statement.
+ * Overwrites decayed usage, as {@code sacctmgr}'s RawUsage does, and resets budgets. All values of
+ * usage are saved in one statement.
  */
 final class UsageEditor {
   private final Transaction transaction;
@@ -47,6 +49,25 @@ final class UsageEditor {
         given.getUser(),
         AuditDiff.of(given.toBuilder().clearAccount().clearUser().build()),
         "");
+  }
+
+  void reset(BudgetReset given) {
+    members.permissions().requireAdministrator("reset a budget");
+    if (given.getQos().isEmpty() == given.getAccount().isEmpty()
+        || (given.getAccount().isEmpty() && !given.getUser().isEmpty())) {
+      throw ApiErrors.invalid(
+          "resetBudget", "must name a QOS, or else an account with or without a user.");
+    }
+    if (!given.getQos().isEmpty()) {
+      new BudgetTable(transaction).reset(Names.name("qos", given.getQos()), List.of(), "");
+      transaction.audit("budget.reset", "", given.getQos(), "QOS " + given.getQos(), "");
+      return;
+    }
+    String account = members.tree().get(Names.account("account", given.getAccount())).getName();
+    String user = given.getUser().isEmpty() ? "" : members.find(account, given.getUser()).getUser();
+    new BudgetTable(transaction)
+        .reset("", user.isEmpty() ? members.tree().subtree(account) : List.of(account), user);
+    transaction.audit("budget.reset", account, user, "", "");
   }
 
   void save() {

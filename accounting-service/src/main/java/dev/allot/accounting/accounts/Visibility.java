@@ -9,7 +9,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The accounts whose details the current caller may read. An operator may read all.
+ * The accounts whose details the current caller may read. Staff and operators may read all.
  *
  * @param coordinated the accounts that the caller coordinates and their descendants, even deleted
  *     ones
@@ -38,7 +38,7 @@ public record Visibility(Caller caller, Set<String> coordinated, Set<String> joi
   }
 
   public boolean seesAll() {
-    return caller.isOperator();
+    return caller.readsAll();
   }
 
   public boolean oversees(String account) {

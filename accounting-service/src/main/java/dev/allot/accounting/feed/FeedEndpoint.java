@@ -5,6 +5,7 @@ import com.google.protobuf.util.Timestamps;
 import dev.allot.accounting.accounts.Memberships;
 import dev.allot.accounting.awards.AwardTable;
 import dev.allot.accounting.awards.Capacity;
+import dev.allot.accounting.ledger.BudgetTable;
 import dev.allot.accounting.ledger.DecayedUsage;
 import dev.allot.accounting.ledger.DecayedUsageTable;
 import dev.allot.accounting.ledger.Payer;
@@ -14,8 +15,11 @@ import dev.allot.accounting.store.Transactions;
 import dev.allot.api.internal.v1.AccountFeedServiceGrpc;
 import dev.allot.api.internal.v1.AccountTree;
 import dev.allot.api.internal.v1.ReadAccountsRequest;
+import dev.allot.api.internal.v1.Spent;
 import dev.allot.api.internal.v1.TargetRate;
+import dev.allot.api.v1.Member;
 import dev.allot.api.v1.RecentUsage;
+import dev.allot.api.v1.Terms;
 import dev.allot.engine.model.accounts.Ranking;
 import dev.allot.engine.model.accounts.RankingAmounts;
 import dev.allot.platform.rpc.ResponseStream;
@@ -23,8 +27,10 @@ import io.grpc.stub.StreamObserver;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import javax.sql.DataSource;
 import org.springframework.grpc.server.service.GrpcService;
@@ -69,13 +75,13 @@ class FeedEndpoint extends AccountFeedServiceGrpc.AccountFeedServiceImplBase {
             .setProgramme(transaction.programme().filled())
             .build());
     split(tree.all(), AccountTree.Builder::addAccounts, parts);
-    split(
+    List<Member> members =
         transaction
             .sql(Memberships.SELECT + "ORDER BY account, user_name")
             .query((row, _) -> Memberships.member(row))
-            .list(),
-        AccountTree.Builder::addMembers,
-        parts);
+            .list();
+    split(members, AccountTree.Builder::addMembers, parts);
+    split(spent(transaction, tree, members), AccountTree.Builder::addSpent, parts);
     split(usage(transaction, tree), AccountTree.Builder::addUsage, parts);
     split(targets(transaction, tree), AccountTree.Builder::addTargets, parts);
     return parts;
@@ -108,6 +114,32 @@ class FeedEndpoint extends AccountFeedServiceGrpc.AccountFeedServiceImplBase {
                     .setGpu(sum.getValue().get(Ranking.GPU))
                     .build())
         .toList();
+  }
+
+  /** What a deleted account has spent still counts against the budgets above it. */
+  private static List<Spent> spent(
+      Transaction transaction, AccountTable tree, List<Member> members) {
+    Set<String> accounts = new HashSet<>();
+    tree.all().stream()
+        .filter(account -> account.getTerms().hasBudget())
+        .forEach(account -> accounts.addAll(tree.subtree(account.getName())));
+    members.stream()
+        .filter(
+            member ->
+                member.getTerms().hasBudget()
+                    || member.getPartitionsMap().values().stream().anyMatch(Terms::hasBudget))
+        .forEach(member -> accounts.add(member.getAccount()));
+    return new BudgetTable(transaction)
+        .spent(accounts).stream()
+            .map(
+                spent ->
+                    !spent.getQos().isEmpty() || tree.has(spent.getAccount())
+                        ? spent.build()
+                        : spent
+                            .setAccount(tree.nearestLive(spent.getAccount()).orElse(""))
+                            .clearUser()
+                            .build())
+            .toList();
   }
 
   /**

@@ -4,6 +4,7 @@ import com.google.common.collect.MapDifference;
 import com.google.common.collect.Maps;
 import dev.allot.accounting.store.Transaction;
 import dev.allot.accounting.store.Transactions;
+import dev.allot.api.internal.v1.Charge;
 import dev.allot.engine.model.accounts.Tariff;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -30,8 +31,12 @@ public record JdbcLedgerStore(Transactions transactions) implements LedgerStore 
   }
 
   @Override
-  public int addMissing(List<LedgerEntry> entries) {
-    return transactions.change(transaction -> add(transaction, entries));
+  public int addMissing(List<LedgerEntry> entries, List<Charge> last) {
+    return transactions.change(
+        transaction -> {
+          new RunTable(transaction.jdbc()).addMissing(last);
+          return add(transaction, entries);
+        });
   }
 
   private static int add(Transaction transaction, List<LedgerEntry> entries) {
@@ -42,16 +47,18 @@ public record JdbcLedgerStore(Transactions transactions) implements LedgerStore 
     stored.forEach(
         one -> runs.computeIfAbsent(Run.of(one.entry()), _ -> new RunCharges()).add(one));
     Tariff tariff = transaction.programme().tariff();
-    List<UsageSpan> added = new ArrayList<>();
+    List<LedgerEntry> fresh = new ArrayList<>();
     for (LedgerEntry given : entries) {
       // The scheduler may not yet know that a GPU type has been given a value.
 
       LedgerEntry entry = given.pricedBy(tariff);
       if (runs.computeIfAbsent(Run.of(entry), _ -> new RunCharges()).add(LedgerRow.of(entry))) {
-        added.add(entry.span());
+        fresh.add(entry);
       }
     }
     store(table, stored, runs.values().stream().flatMap(run -> run.rows().stream()).toList());
+    List<UsageSpan> added = fresh.stream().map(LedgerEntry::span).toList();
+    new BudgetTable(transaction).add(fresh, 1);
     new DecayedUsageTable(transaction).charge(added);
     DailyUsage days = new DailyUsage(transaction.programme());
     added.forEach(days::charge);

@@ -3,7 +3,9 @@ package dev.allot.accounting.ledger;
 import dev.allot.api.v1.Quantities;
 import dev.allot.engine.model.accounts.Ranking;
 import dev.allot.engine.model.accounts.Tariff;
+import dev.allot.engine.model.resources.Limits;
 import dev.allot.engine.model.resources.Resources;
+import dev.allot.mapping.ResourceMessages;
 import java.util.Map;
 
 /**
@@ -31,7 +33,18 @@ public record LedgerEntry(
     double equivalents,
     double weight,
     boolean unpriced,
-    double usageFactor) {
+    double usageFactor,
+    Counted counted) {
+  /** What budgets count besides what it held, which has its licences among its other resources. */
+  public record Counted(String partitionQos, int nodes, long billing) {}
+
+  /** Each resource that budgets count, by the engine's names. */
+  Resources budgeted() {
+    return ResourceMessages.resources(held)
+        .plus(Limits.NODES, counted.nodes)
+        .plus(Limits.BILLING, counted.billing)
+        .plus(Limits.RUNNING, 1);
+  }
 
   UsageSpan span() {
     return new UsageSpan(
@@ -82,6 +95,7 @@ public record LedgerEntry(
         price,
         weight,
         isUnpriced,
-        usageFactor);
+        usageFactor,
+        counted);
   }
 }

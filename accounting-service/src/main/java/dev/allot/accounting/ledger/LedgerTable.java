@@ -85,17 +85,20 @@ record LedgerTable(JdbcClient jdbc) {
         .doubles(one -> one.entry().usageFactor())
         .doubles(one -> one.entry().equivalents())
         .doubles(one -> one.entry().weight())
+        .texts(one -> one.entry().counted().partitionQos())
+        .longs(one -> one.entry().counted().nodes())
+        .longs(one -> one.entry().counted().billing())
         .write(
             jdbc,
             """
             INSERT INTO ledger (job, attempt, interval_number, intervals, user_name, account, partition_name,
               cpus, memory_mib, gpus, other_resources, from_millis, to_millis, sign, qos, ranking, unpriced,
-              refunded, usage_factor, equivalents, weight)
-            SELECT a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, nullif(u, t)
+              refunded, usage_factor, equivalents, weight, partition_qos, nodes, billing)
+            SELECT a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, nullif(u, t), v, w, x
             FROM unnest(?::bigint[], ?::int[], ?::int[], ?::int[], ?::text[], ?::text[], ?::text[],
               ?::int[], ?::bigint[], ?::int[], ?::jsonb[], ?::bigint[], ?::bigint[], ?::int[], ?::text[],
-              ?::text[], ?::boolean[], ?::boolean[], ?::float8[], ?::float8[], ?::float8[])
-              AS given (a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u)
+              ?::text[], ?::boolean[], ?::boolean[], ?::float8[], ?::float8[], ?::float8[], ?::text[], ?::int[], ?::bigint[])
+              AS given (a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, v, w, x)
             """);
   }
 
@@ -129,7 +132,11 @@ record LedgerTable(JdbcClient jdbc) {
             row.getDouble("equivalents"),
             row.getDouble(row.getObject("weight") == null ? "equivalents" : "weight"),
             row.getBoolean("unpriced"),
-            row.getDouble("usage_factor")),
+            row.getDouble("usage_factor"),
+            new LedgerEntry.Counted(
+                row.getString("partition_qos"),
+                row.getInt("nodes"),
+                row.getLong(row.getObject("billing") == null ? "cpus" : "billing"))),
         row.getInt("intervals"),
         row.getBoolean("refunded"));
   }

@@ -83,6 +83,14 @@ public record Refunds(Transaction transaction) {
       throw ApiErrors.invalid(
           "refund.jobId", "decides the account, user, amounts and date. Leave those out.");
     }
+    new BudgetTable(transaction)
+        .add(
+            new LedgerTable(transaction.jdbc())
+                .ofJobs(Longs.concat(new long[] {made.getJobId()}, Longs.toArray(tasks))).stream()
+                    .filter(row -> !row.refunded())
+                    .map(LedgerRow::entry)
+                    .toList(),
+            -1);
     List<UsageSpan> charged =
         transaction
             .sql(

@@ -6,12 +6,14 @@ import dev.allot.platform.auth.Caller;
 import dev.allot.platform.database.Columns;
 import dev.allot.platform.database.StoredMessages;
 import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Function;
 import javax.sql.DataSource;
+import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.support.JdbcTransactionManager;
 import org.springframework.stereotype.Component;
@@ -24,6 +26,8 @@ import org.springframework.transaction.support.TransactionTemplate;
  */
 @Component
 public class Transactions {
+  private static final String QUERY_CANCELLED = "57014";
+
   private final JdbcClient jdbc;
   private final InstantSource clock;
   private final TransactionTemplate writing;
@@ -42,6 +46,12 @@ public class Transactions {
   /** Runs reads that all see the same snapshot of the database. */
   public <A> A read(Function<Transaction, A> work) {
     return reading.execute(_ -> work.apply(open("")));
+  }
+
+  /** Whether a query was stopped at its timeout. */
+  public static boolean ranTooLong(DataAccessException failure) {
+    return failure.getMostSpecificCause() instanceof SQLException cause
+        && QUERY_CANCELLED.equals(cause.getSQLState());
   }
 
   /**

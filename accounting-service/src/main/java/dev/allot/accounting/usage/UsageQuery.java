@@ -2,9 +2,9 @@ package dev.allot.accounting.usage;
 
 import dev.allot.accounting.store.ProgrammeState;
 import dev.allot.accounting.store.Transaction;
+import dev.allot.accounting.store.Transactions;
 import dev.allot.api.v1.Usage;
 import dev.allot.platform.errors.ApiErrors;
-import java.sql.SQLException;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -13,7 +13,7 @@ import org.springframework.dao.DataAccessException;
 /** Sums charges minus refunds for each user and account that a report covers. */
 record UsageQuery(Transaction transaction, ReportScope scope) {
   private static final int LONGEST_SECONDS = 20;
-  private static final String QUERY_CANCELLED = "57014";
+
   private static final int MAX_ROWS = 200_000;
 
   /** Times are summed as exact numbers, so that nothing overflows. */
@@ -71,8 +71,7 @@ record UsageQuery(Transaction transaction, ReportScope scope) {
     try {
       return query(bounds, date);
     } catch (DataAccessException failure) {
-      if (failure.getMostSpecificCause() instanceof SQLException cause
-          && QUERY_CANCELLED.equals(cause.getSQLState())) {
+      if (Transactions.ranTooLong(failure)) {
         throw ApiErrors.invalid(
             "",
             "The report takes over %d s. Name an account or a shorter period."

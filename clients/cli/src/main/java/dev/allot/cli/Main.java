@@ -105,7 +105,7 @@ public final class Main {
               () ->
                   new CommandException(
                       CommandException.BAD_USAGE,
-                      "the first argument must be allot, sbatch, srun, salloc, sattach, sbcast, sstat, squeue, sinfo, scontrol, scancel, sdiag, scrontab, sacct, seff, sacctmgr, sshare or sprio"))
+                      "the first argument must be allot, sbatch, srun, salloc, sattach, sbcast, sstat, squeue, sinfo, scontrol, scancel, sdiag, scrontab, sacct, seff, sacctmgr, sreport, sshare or sprio"))
           .run(arguments);
     } catch (CommandException e) {
       shell.error(e.getMessage());

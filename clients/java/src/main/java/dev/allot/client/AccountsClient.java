@@ -1,22 +1,31 @@
 package dev.allot.client;
 
+import com.google.common.collect.Lists;
 import dev.allot.api.v1.Account;
 import dev.allot.api.v1.AccountChange;
 import dev.allot.api.v1.AuditEntry;
 import dev.allot.api.v1.BatchChangeAccountsRequest;
 import dev.allot.api.v1.BatchChangeAccountsResponse;
+import dev.allot.api.v1.CheckUsersRequest;
+import dev.allot.api.v1.CheckUsersResponse;
+import dev.allot.api.v1.GetReportRequest;
 import dev.allot.api.v1.ListAccountsRequest;
 import dev.allot.api.v1.ListAccountsResponse;
 import dev.allot.api.v1.ListAuditEntriesRequest;
 import dev.allot.api.v1.ListAuditEntriesResponse;
 import dev.allot.api.v1.ListMembersRequest;
 import dev.allot.api.v1.ListMembersResponse;
+import dev.allot.api.v1.ListNodeEventsRequest;
+import dev.allot.api.v1.ListNodeEventsResponse;
 import dev.allot.api.v1.ListQosResponse;
 import dev.allot.api.v1.ListSharesRequest;
 import dev.allot.api.v1.ListSharesResponse;
 import dev.allot.api.v1.Member;
+import dev.allot.api.v1.NodeEvent;
 import dev.allot.api.v1.Qos;
+import dev.allot.api.v1.Report;
 import dev.allot.slurm.commands.sacctmgr.AccountSource;
+import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -74,6 +83,33 @@ public final class AccountsClient implements AccountSource {
   }
 
   @Override
+  public List<NodeEvent> events(ListNodeEventsRequest request) {
+    return client
+        .all("/v1/nodeEvents", request, ListNodeEventsResponse.getDefaultInstance())
+        .getEventsList();
+  }
+
+  /** The users among these whom the site's directory does not know. */
+  public List<String> unknownUsers(List<String> users) {
+    return Lists.partition(users, NAMES_PER_FILTER).stream()
+        .flatMap(
+            some ->
+                client
+                    .withRetryLimit(Duration.ZERO)
+                    .get(
+                        "/v1/directory:checkUsers",
+                        CheckUsersRequest.newBuilder().addAllNames(some).build(),
+                        CheckUsersResponse.getDefaultInstance())
+                    .getUnknownList()
+                    .stream())
+        .toList();
+  }
+
+  public Report report(GetReportRequest request) {
+    return client.get("/v1/report", request, Report.getDefaultInstance());
+  }
+
+  @Override
   public List<AuditEntry> audit(ListAuditEntriesRequest request) {
     return audit(request, Integer.MAX_VALUE).getEntriesList();
   }
@@ -126,6 +162,10 @@ public final class AccountsClient implements AccountSource {
     return switch (change.getChangeCase()) {
       case CREATE_ACCOUNT -> subject(change.getCreateAccount().getAccount().getName(), "");
       case UPDATE_ACCOUNT -> subject(change.getUpdateAccount().getAccount().getName(), "");
+      case RESET_BUDGET ->
+          change.getResetBudget().getQos().isEmpty()
+              ? subject(change.getResetBudget().getAccount(), change.getResetBudget().getUser())
+              : "QOS " + change.getResetBudget().getQos();
       case DELETE_ACCOUNT -> subject(change.getDeleteAccount().getName(), "");
       case CREATE_MEMBER ->
           subject(

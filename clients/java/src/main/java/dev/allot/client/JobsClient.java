@@ -7,6 +7,7 @@ import com.google.protobuf.Message;
 import dev.allot.api.v1.Activity;
 import dev.allot.api.v1.BatchControlJobsRequest;
 import dev.allot.api.v1.BatchControlJobsResponse;
+import dev.allot.api.v1.CancelJobRequest;
 import dev.allot.api.v1.GetJobRequest;
 import dev.allot.api.v1.HoldJobRequest;
 import dev.allot.api.v1.Job;
@@ -201,6 +202,14 @@ public final class JobsClient {
 
   public Job cancel(String id) {
     return act(RetryRule.BRIEF, id, "cancel");
+  }
+
+  public Job cancel(String id, String reason) {
+    return call(
+        RetryRule.BRIEF,
+        "POST",
+        path(id) + ":cancel",
+        CancelJobRequest.newBuilder().setReason(reason).build());
   }
 
   public Job hold(String id) {

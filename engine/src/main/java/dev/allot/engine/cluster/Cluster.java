@@ -35,6 +35,7 @@ public final class Cluster implements JobIndex {
 
   private final NodeIndex nodeIndex = new NodeIndex();
   private final Timeline licences = new Timeline();
+  private final CpuQuotas quotas = new CpuQuotas();
   private final SortedTimes begins = new SortedTimes();
   private final SortedTimes ends = new SortedTimes();
   private Topology topology = Topology.FLAT;
@@ -87,6 +88,10 @@ public final class Cluster implements JobIndex {
 
   public NodeIndex nodeIndex() {
     return nodeIndex;
+  }
+
+  public CpuQuotas quotas() {
+    return quotas;
   }
 
   public Topology topology() {
@@ -193,6 +198,7 @@ public final class Cluster implements JobIndex {
     if (!old.equals(present)) {
       old.forEach(this::unbook);
       present.forEach(this::book);
+      quotas.change(before, after);
     }
   }
 

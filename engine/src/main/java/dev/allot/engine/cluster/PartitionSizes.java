@@ -3,6 +3,7 @@ package dev.allot.engine.cluster;
 import dev.allot.engine.model.policy.Partition;
 import dev.allot.engine.model.policy.Policy;
 import dev.allot.engine.model.policy.Qos;
+import dev.allot.engine.model.resources.Limits;
 import dev.allot.engine.model.resources.Node;
 import dev.allot.engine.model.resources.Resources;
 import java.util.List;
@@ -69,6 +70,6 @@ public final class PartitionSizes {
                         && other.backendName().equals(partition.backendName()))
             .findFirst()
             .orElse(partition);
-    return new Pool(first.name(), sum.plus(Qos.NODES, count));
+    return new Pool(first.name(), sum.plus(Limits.NODES, count));
   }
 }

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param changes every change of the state that users see, in order
  * @param policy the new one if it changed, otherwise null
  * @param wakeMillis when to decide again even if nothing happens, or {@link #NEVER}
+ * @param attempts each job that went back to the queue, as it was when its run had ended
  */
 public record Decisions(
     List<Job> jobs,
@@ -23,7 +24,8 @@ public record Decisions(
     List<Charge> charges,
     @Nullable Policy policy,
     List<Order> orders,
-    long wakeMillis) {
+    long wakeMillis,
+    List<Job> attempts) {
   public static final long NEVER = Long.MAX_VALUE;
 
   /** A job as it was when it entered a state. */
@@ -33,16 +35,31 @@ public record Decisions(
    * What a run held for one of its intervals. It ends before it begins when the run turns out to
    * have ended within time already charged, so a run's intervals always add up to its run time.
    */
-  public record Charge(
-      long jobId,
-      int attempt,
-      int interval,
-      JobSpec spec,
-      String partition,
-      Resources held,
-      Price price,
-      long fromMillis,
-      long toMillis) {}
+  public record Charge(Job job, String partitionQos, Price price, long fromMillis, long toMillis) {
+    public long jobId() {
+      return job.id();
+    }
+
+    public int attempt() {
+      return job.attempt();
+    }
+
+    public int interval() {
+      return job.presentRun().charges();
+    }
+
+    public JobSpec spec() {
+      return job.spec();
+    }
+
+    public String partition() {
+      return job.presentRun().partition();
+    }
+
+    public Resources held() {
+      return job.presentRun().held();
+    }
+  }
 
   /** Something for the nodes to do. */
   public sealed interface Order {}

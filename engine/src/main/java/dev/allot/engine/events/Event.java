@@ -3,6 +3,7 @@ package dev.allot.engine.events;
 import dev.allot.engine.cluster.LicenceFeature;
 import dev.allot.engine.cluster.topology.Topology;
 import dev.allot.engine.model.accounts.Accounts;
+import dev.allot.engine.model.accounts.Spending;
 import dev.allot.engine.model.jobs.ArrayProgress;
 import dev.allot.engine.model.jobs.Dependencies;
 import dev.allot.engine.model.jobs.IndexSet;
@@ -237,8 +238,24 @@ public sealed interface Event {
   /** A new policy, whose version must be the next. */
   record SetPolicy(Policy policy) implements Event {}
 
-  /** The accounts as accounting has them now, with all that has been charged. */
-  record SetAccounts(Accounts accounts) implements Event {}
+  /**
+   * The accounts as accounting has them now, with all that has been charged.
+   *
+   * @param countedMillis the spending has every charge that the engine made before this time
+   */
+  record SetAccounts(Accounts accounts, Spending spending, long countedMillis) implements Event {
+    public SetAccounts(Accounts accounts) {
+      this(accounts, Spending.NONE, 0);
+    }
+  }
+
+  /**
+   * Jobs that ended before the site had Allot, to be stored and charged.
+   *
+   * @param jobs each job's attempts in order, with their runs not yet charged
+   * @param knownLastId the last id that had been given when storage was seen to have none of theirs
+   */
+  record Import(List<List<Job>> jobs, long knownLastId) implements Event {}
 
   /** All the users whose jobs get an administrator's hold whenever they are pending. */
   record SetDisabled(Set<String> users) implements Event {}

@@ -1,11 +1,28 @@
 package dev.allot.engine.events;
 
 import java.util.List;
+import java.util.Map;
 
 /** The engine's answer to an event. */
 public sealed interface Outcome {
-  /** The event took effect, or already had. These are the jobs that it was about. */
-  record Accepted(List<Long> jobIds) implements Outcome {}
+  /**
+   * The event took effect, or already had. These are the jobs that it was about, and what rules did
+   * to new ones.
+   */
+  record Accepted(List<Long> jobIds, Map<Long, List<RuleNote>> notes) implements Outcome {
+    public Accepted(List<Long> jobIds) {
+      this(jobIds, Map.of());
+    }
+  }
+
+  /**
+   * What a submission rule did to a job that it matched.
+   *
+   * @param changes each as "partition to short"
+   * @param warning for the job's owner, or empty
+   * @param last whether it kept later rules from being applied
+   */
+  record RuleNote(String rule, List<String> changes, String warning, boolean last) {}
 
   /**
    * The event changed nothing.

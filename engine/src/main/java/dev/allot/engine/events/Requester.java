@@ -8,8 +8,17 @@ import dev.allot.engine.model.jobs.Job;
  *
  * @param administrator whether they control any job, as an operator does too
  * @param mayCoordinate whether being an account's coordinator counts
+ * @param reason why they cancel, if they say
  */
-public record Requester(String name, boolean administrator, boolean mayCoordinate) {
+public record Requester(String name, boolean administrator, boolean mayCoordinate, String reason) {
+  public Requester(String name, boolean administrator, boolean mayCoordinate) {
+    this(name, administrator, mayCoordinate, "");
+  }
+
+  public Requester saying(String why) {
+    return new Requester(name, administrator, mayCoordinate, why);
+  }
+
   public Requester(String name, boolean administrator) {
     this(name, administrator, true);
   }

@@ -27,6 +27,10 @@ public record Blocker(
     BEGIN_TIME,
     /** A limit that other jobs use up. */
     LIMIT,
+    /** What has been spent of a budget leaves too little. */
+    BUDGET,
+    /** The same for a budget whose spending fades. */
+    DECAYING_BUDGET,
     NOT_ALLOWED,
     PAUSED,
     OUTAGE,

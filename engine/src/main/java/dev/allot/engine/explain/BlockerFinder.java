@@ -4,7 +4,6 @@ import dev.allot.engine.Snapshot;
 import dev.allot.engine.cluster.Cluster;
 import dev.allot.engine.explain.estimates.QueueForecast;
 import dev.allot.engine.explain.estimates.QueueSimulation;
-import dev.allot.engine.model.accounts.Association;
 import dev.allot.engine.model.jobs.IndexSet;
 import dev.allot.engine.model.jobs.Job;
 import dev.allot.engine.model.jobs.JobSpec;
@@ -18,6 +17,9 @@ import dev.allot.engine.queue.JobsAhead;
 import dev.allot.engine.queue.Precedence;
 import dev.allot.engine.queue.QueueInspection;
 import dev.allot.engine.queue.WaitReasons;
+import dev.allot.engine.queue.eligibility.JobLimits;
+import dev.allot.engine.queue.eligibility.Limit;
+import dev.allot.engine.queue.eligibility.LimitCounts;
 import dev.allot.engine.queue.eligibility.Obstacle;
 import dev.allot.engine.queue.planning.ObstructionFinder;
 import dev.allot.engine.queue.planning.ReservationCalendar;
@@ -82,7 +84,7 @@ final class BlockerFinder {
               reservations().isEmpty()
                   ? List.of(Blocker.plain(kind, reason.message()))
                   : reservations());
-      case HOLD, BEGIN_TIME, NOT_ALLOWED, PAUSED, OUTAGE ->
+      case HOLD, BEGIN_TIME, BUDGET, DECAYING_BUDGET, NOT_ALLOWED, PAUSED, OUTAGE ->
           found.add(Blocker.plain(kind, reason.message()));
     }
     if (!job.isQueued() || inspection.partitions().isEmpty()) {
@@ -201,27 +203,32 @@ final class BlockerFinder {
 
   /** A job that has a planned start counts against a QOS's limit as if it ran. */
   private Blocker limit() {
-    Optional<QueueInspection.Standing> where =
+    Obstacle obstacle =
         inspection.partitions().stream()
-            .filter(one -> one.limit() != null && one.limit().word().equals(reason.word()))
-            .findFirst();
-    Association capped = where.map(QueueInspection.Standing::capped).orElse(null);
-    String resource =
-        where
             .map(QueueInspection.Standing::limit)
-            .map(Obstacle::limited)
+            .filter(one -> one != null && one.word().equals(reason.word()))
+            .findFirst()
+            .orElse(null);
+    Limit limit = obstacle != null ? obstacle.limit() : limitByWord();
+    if (obstacle != null && limit != null && obstacle.spent()) {
+      return Blocker.plain(
+          limit.decays() ? Blocker.Kind.DECAYING_BUDGET : Blocker.Kind.BUDGET, reason.message());
+    }
+    String resource =
+        Optional.ofNullable(limit)
+            .map(Limit::resource)
             .filter(name -> name.equals(Resources.MEMORY) || name.startsWith(Resources.GPU))
             .orElse(Resources.CPU);
     ToLongFunction<Job> held = other -> other.presentRun().held().get(resource);
     List<Job> running =
         onNodes.stream()
-            .filter(other -> sharesLimit(other, capped))
+            .filter(other -> sharesLimit(other, limit))
             .filter(other -> resource.equals(Resources.CPU) || held.applyAsLong(other) > 0)
             .toList();
     Stream<Job> planned =
-        reason.word().startsWith("Assoc") || reason.word().equals("JobArrayTaskLimit")
+        limit == null || !limit.holder().isQos() || limit.kind().isOfTime()
             ? Stream.empty()
-            : planned().filter(other -> sharesLimit(other, capped));
+            : planned().filter(other -> sharesLimit(other, limit));
     return new Blocker(
         Blocker.Kind.LIMIT,
         reason.message(),
@@ -231,22 +238,27 @@ final class BlockerFinder {
         Stream.concat(running.stream(), planned).map(Blocker.Named::of).toList());
   }
 
-  private boolean sharesLimit(Job other, @Nullable Association limited) {
-    JobSpec mine = job.spec();
-    JobSpec theirs = other.spec();
-    String word = reason.word();
-    if (word.equals("JobArrayTaskLimit")) {
-      return other.arrayId() == job.arrayId();
-    } else if (!word.startsWith("Assoc")) {
-      return theirs.qos().equals(mine.qos())
-          && (word.endsWith("PerAccount")
-              ? theirs.account().equals(mine.account())
-              : theirs.owner().equals(mine.owner()));
+  /** A limit that only planned starts fill is known by the word that the pass gave it. */
+  private @Nullable Limit limitByWord() {
+    return job.spec().partitions().stream()
+        .flatMap(
+            name ->
+                JobLimits.of(snapshot.policy(), snapshot.accounts(), job.spec(), name)
+                    .all()
+                    .stream())
+        .filter(limit -> limit.word().equals(reason.word()))
+        .findFirst()
+        .orElse(null);
+  }
+
+  private boolean sharesLimit(Job other, @Nullable Limit limit) {
+    if (limit == null) {
+      return reason.word().equals("JobArrayTaskLimit") && other.arrayId() == job.arrayId();
     }
-    Association payer = snapshot.accounts().payer(theirs.account(), theirs.owner());
-    return limited != null
-        && payer != null
-        && (limited.parent() == null || payer.path().contains(limited));
+    List<String> partitions =
+        other.run() == null ? other.spec().partitions() : List.of(other.presentRun().partition());
+    return LimitCounts.holders(snapshot.policy(), snapshot.accounts(), other.spec(), partitions)
+        .contains(limit.holder());
   }
 
   private String outside(String licence) {

@@ -49,7 +49,7 @@ record Entitlements(
   boolean covers(Partition partition) {
     if (!admits(partition.access())) {
       return false;
-    } else if (hasList(partition.access())
+    } else if (partition.access().listsAnyone()
         || partition.isDefault()
         || partitionsInUse.contains(partition.name())) {
       return true;
@@ -72,7 +72,7 @@ record Entitlements(
       return false;
     } else if (!granted.isEmpty()) {
       return granted.contains(qos.name());
-    } else if (hasList(qos.access())
+    } else if (qos.access().listsAnyone()
         || qos.name().equals(snapshot.policy().defaultQos())
         || qosInUse.contains(qos.name())) {
       return true;
@@ -90,10 +90,6 @@ record Entitlements(
   private boolean admits(AccessList access) {
     return access.allows(spec, snapshot.accounts())
         && !(access.accounts().isEmpty() && access.users().equals(Set.of(ROOT)));
-  }
-
-  private static boolean hasList(AccessList access) {
-    return !access.users().isEmpty() || !access.accounts().isEmpty();
   }
 
   private static boolean outranks(Rank one, Rank other) {

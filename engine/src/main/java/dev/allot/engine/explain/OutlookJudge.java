@@ -38,6 +38,12 @@ record OutlookJudge(
       case BEGIN_TIME -> expected("It asked to begin later.");
       case DEPENDENCY -> dependencies.judge(job, planned.started());
       case NOT_ALLOWED -> never("It is not allowed as it is. Change it, or ask an administrator.");
+      case BUDGET ->
+          never(
+              "Too little of its budget is left, so waiting will not help. Ask for less time, or for a larger budget.");
+      case DECAYING_BUDGET ->
+          expected(
+              "Too little of its budget is left. Waiting will help, since what was spent fades.");
       case PAUSED ->
           expected("Starts are paused. Waiting will help once an administrator resumes them.");
       case OUTAGE ->

@@ -49,7 +49,7 @@ public record Trial(Outcome outcome, Snapshot snapshot, @Nullable Job admitted, 
     Engine copy = Engine.copyOf(settings, SnapshotCutoff.around(snapshot, submission), nowMillis);
     recalled.forEach(job -> copy.apply(new Event.Recall(job), nowMillis));
     Outcome outcome = copy.apply(new Event.Submit(List.of(submission)), nowMillis);
-    if (!(outcome instanceof Outcome.Accepted(List<Long> ids))) {
+    if (!(outcome instanceof Outcome.Accepted(List<Long> ids, _))) {
       return new Trial(outcome, snapshot, null, null);
     }
     long id = ids.getFirst();
@@ -68,6 +68,13 @@ public record Trial(Outcome outcome, Snapshot snapshot, @Nullable Job admitted, 
   public static Event.Submission unconditional(Event.Submission asked) {
     return new Event.Submission(
         asked.spec(), false, Dependencies.NONE, asked.array(), asked.byAdministrator());
+  }
+
+  /** What the site's rules did to the job. */
+  public List<Outcome.RuleNote> notes() {
+    return outcome instanceof Outcome.Accepted accepted
+        ? accepted.notes().values().stream().flatMap(List::stream).toList()
+        : List.of();
   }
 
   /** Empty if no start can be planned, as while the job's nodes are drained. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.allot.engine.events.Decisions;
 import dev.allot.engine.events.EngineSettings;
+import dev.allot.engine.events.Event;
 import dev.allot.engine.events.Outcome;
 import dev.allot.engine.events.RefusedException;
 import dev.allot.engine.model.jobs.ArrayProgress;
@@ -15,7 +16,6 @@ import dev.allot.engine.model.jobs.JobTable;
 import dev.allot.engine.model.jobs.Lifecycle;
 import dev.allot.engine.model.jobs.Run;
 import dev.allot.engine.model.policy.Policy;
-import dev.allot.engine.priority.fairshare.Price;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -28,7 +28,6 @@ import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.function.Function;
 import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
@@ -37,8 +36,13 @@ import org.jspecify.annotations.Nullable;
  * update the indexes, such as the queue, and collect the change for the next {@link Decisions}.
  */
 public final class JobRegistry {
+  /** Prices an interval of a run, and takes it from the job's budgets. */
+  public interface Charger {
+    Decisions.Charge charge(Job job, long fromMillis, long toMillis);
+  }
+
   private final List<JobIndex> indexes;
-  private final Function<Job, Price> prices;
+  private final Charger charger;
   private final SortedSet<Long> onNodes = new TreeSet<>();
   private final SortedSet<Long> evicted = new TreeSet<>();
 
@@ -60,9 +64,10 @@ public final class JobRegistry {
   private final List<Decisions.Change> changes = new ArrayList<>();
   private final List<Decisions.Charge> charges = new ArrayList<>();
   private final List<Decisions.Order> orders = new ArrayList<>();
+  private final List<Job> attempts = new ArrayList<>();
 
-  public JobRegistry(long lastId, List<JobIndex> indexes, Function<Job, Price> prices) {
-    this.prices = prices;
+  public JobRegistry(long lastId, List<JobIndex> indexes, Charger charger) {
+    this.charger = charger;
     this.lastId = lastId;
     this.indexes = indexes;
   }
@@ -140,6 +145,30 @@ public final class JobRegistry {
     }
   }
 
+  /** Stores and charges jobs that have ended elsewhere. No one hears of them as changes. */
+  public void adopt(Event.Import past) {
+    for (List<Job> runs : past.jobs()) {
+      long id = runs.getLast().id();
+      if (find(id) != null || (id > past.knownLastId() && id <= lastId)) {
+        throw new RefusedException(
+            Outcome.Kind.ALREADY_EXISTS,
+            "The id %d has just been given to another job. Import with an offset to the ids."
+                .formatted(id));
+      }
+    }
+    for (List<Job> runs : past.jobs()) {
+      List<Job> charged =
+          runs.stream()
+              .map(
+                  job ->
+                      job.run() == null ? job : charge(job, requireNonNull(job.ending()).millis()))
+              .toList();
+      attempts.addAll(charged.subList(0, charged.size() - 1));
+      index(null, charged.getLast());
+      changed.put(charged.getLast().id(), charged.getLast());
+    }
+  }
+
   public boolean isDisabled(String user) {
     return disabled.contains(user);
   }
@@ -211,6 +240,9 @@ public final class JobRegistry {
     if (transition.effect() == Lifecycle.Effect.SETTLE) {
       job = charge(job, requireNonNull(job.ending()).millis());
     }
+    if (transition.to() == JobState.PENDING && job.run() != null && job.ending() != null) {
+      attempts.add(job);
+    }
     job = job.withState(transition.to());
     save(job, nowMillis);
     switch (transition.effect()) {
@@ -226,19 +258,9 @@ public final class JobRegistry {
     if (!run.isConfirmed() || (run.suspended() && untilMillis >= run.chargedUntilMillis())) {
       return job;
     }
-    Run charged = run.chargedUntil(untilMillis);
-    charges.add(
-        new Decisions.Charge(
-            job.id(),
-            job.attempt(),
-            charged.charges(),
-            job.spec(),
-            run.partition(),
-            run.held(),
-            prices.apply(job),
-            run.chargedUntilMillis(),
-            untilMillis));
-    return job.withRun(charged);
+    Job charged = job.withRun(run.chargedUntil(untilMillis));
+    charges.add(charger.charge(charged, run.chargedUntilMillis(), untilMillis));
+    return charged;
   }
 
   /** Charges a running job that has an eviction up to now, and stops its processes. */
@@ -263,7 +285,9 @@ public final class JobRegistry {
             List.copyOf(charges),
             policy,
             List.copyOf(orders),
-            wakeMillis);
+            wakeMillis,
+            List.copyOf(attempts));
+    attempts.clear();
     changed.clear();
     changes.clear();
     charges.clear();

@@ -10,6 +10,7 @@ import dev.allot.engine.model.policy.Partition;
 import dev.allot.engine.model.policy.Policy;
 import dev.allot.engine.model.policy.PriorityWeights;
 import dev.allot.engine.model.policy.Qos;
+import dev.allot.engine.model.resources.Limits;
 import dev.allot.engine.model.resources.Request;
 import dev.allot.engine.model.resources.Resources;
 import dev.allot.engine.priority.fairshare.FairShareRankings;
@@ -154,7 +155,8 @@ public final class Priorities {
             (double) request.leastCpus() / Math.max(1, capacity.get(Resources.CPU)),
             (double) request.leastGpus() / Math.max(1, capacity.get(Resources.GPU)));
     if (request.exclusive()) {
-      part = Math.max(part, (double) request.leastNodes() / Math.max(1, capacity.get(Qos.NODES)));
+      part =
+          Math.max(part, (double) request.leastNodes() / Math.max(1, capacity.get(Limits.NODES)));
     }
     double days = JobSpec.plannedMillis(spec.limitSeconds()) / Balance.DAY_MILLIS;
     return new Base(points, logLimit(spec), part, part * days);

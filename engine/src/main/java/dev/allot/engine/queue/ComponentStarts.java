@@ -187,7 +187,8 @@ final class ComponentStarts {
     JobFitter.Fit fit = fresh.fit(job, spec.request(), eligible, atMillis, briefly ? 1 : length);
     fitter.count(fresh.work());
     if (fit.found() && atMillis == nowMillis && !briefly) {
-      Optional<Obstacle> over = attempts.overLimit(spec, eligible, fit.parts(), atMillis + length);
+      Optional<Obstacle> over =
+          attempts.overLimit(spec, eligible, fit.parts(), atMillis + length, length);
       if (over.isPresent()) {
         limit = Optional.of(of(job, over.get().reason()));
         return Optional.empty();
@@ -205,8 +206,7 @@ final class ComponentStarts {
 
   /** Tells the indexes that decide a start, and no others, of a change that will be undone. */
   private void change(Job before, Job after) {
-    List.<JobIndex>of(in.cluster(), in.qosLimits(), in.associationLimits())
-        .forEach(index -> index.change(before, after));
+    List.<JobIndex>of(in.cluster(), in.limits()).forEach(index -> index.change(before, after));
   }
 
   private Job running(Place place) {
@@ -215,11 +215,11 @@ final class ComponentStarts {
 
   private Run run(Place place) {
     long asked = place.job().spec().limitSeconds();
-    return Run.placed(
-        place.eligible().partition().name(),
+    return attempts.run(
+        place.job().spec(),
+        place.eligible(),
         place.booking().parts(),
-        place.lengthMillis() == JobSpec.plannedMillis(asked) ? asked : place.lengthMillis() / 1000,
-        nowMillis);
+        place.lengthMillis() == JobSpec.plannedMillis(asked) ? asked : place.lengthMillis() / 1000);
   }
 
   private static Reason of(Job component, Reason reason) {

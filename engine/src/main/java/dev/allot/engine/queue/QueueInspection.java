@@ -1,7 +1,6 @@
 package dev.allot.engine.queue;
 
 import dev.allot.engine.cluster.BookedNode;
-import dev.allot.engine.model.accounts.Association;
 import dev.allot.engine.model.jobs.Job;
 import dev.allot.engine.model.jobs.JobSpec;
 import dev.allot.engine.model.jobs.Reason;
@@ -12,8 +11,8 @@ import dev.allot.engine.model.resources.Resources;
 import dev.allot.engine.placement.Shortfall;
 import dev.allot.engine.queue.eligibility.Eligibility;
 import dev.allot.engine.queue.eligibility.EligiblePartition;
+import dev.allot.engine.queue.eligibility.Footprint;
 import dev.allot.engine.queue.eligibility.Obstacle;
-import dev.allot.engine.queue.eligibility.QosLimits;
 import dev.allot.engine.queue.planning.JobFitter;
 import dev.allot.engine.queue.planning.ObstructionFinder;
 import dev.allot.engine.queue.planning.ReservationCalendar;
@@ -36,7 +35,6 @@ public record QueueInspection(List<Standing> partitions, List<Reason> closed, Jo
    * What is in a job's way in one partition, leaving other waiting jobs aside.
    *
    * @param limit one that it would break if it started
-   * @param capped the member or account whose limit that is, if it is no QOS's
    * @param reserved why reservations keep it from starting, if they do
    * @param reservations all that have some of its nodes before its time limit would end
    * @param lack what the running jobs leave lacking; null if nothing, or if reservations would keep
@@ -46,7 +44,6 @@ public record QueueInspection(List<Standing> partitions, List<Reason> closed, Jo
       String partition,
       List<Node> nodes,
       @Nullable Obstacle limit,
-      @Nullable Association capped,
       @Nullable Reason reserved,
       List<Reservation> reservations,
       @Nullable Shortfall lack) {
@@ -86,10 +83,8 @@ public record QueueInspection(List<Standing> partitions, List<Reason> closed, Jo
   }
 
   static Optional<Obstacle> limit(
-      SchedulingPass.Inputs in, JobSpec spec, EligiblePartition eligible, Resources wanted) {
-    return in.qosLimits()
-        .exceeded(eligible.qos(), spec, wanted, wanted)
-        .or(() -> in.associationLimits().exceeded(spec, _ -> wanted));
+      SchedulingPass.Inputs in, JobSpec spec, EligiblePartition eligible, Footprint wanted) {
+    return in.limits().exceeded(eligible.limits(), wanted, spec.shortestMillis() / 1000, _ -> 0);
   }
 
   /** Where the nodes that a job names could hold it alone, no run on another is in its way. */
@@ -114,16 +109,15 @@ public record QueueInspection(List<Standing> partitions, List<Reason> closed, Jo
     boolean closedOut =
         new JobFitter(in.cluster(), calendar, nowMillis).isReservedAgainst(spec, eligible);
     JobFitter.Fit room = finder.room(job, eligible);
-    Resources wanted =
+    Footprint wanted =
         room.found() && limit(in, spec, eligible, eligible.least()).isEmpty()
-            ? QosLimits.footprint(room.parts())
+            ? Footprint.of(calendar.policy(), spec, eligible.partition().name(), room.parts())
             : eligible.least();
     Shortfall lack = closedOut || room.found() ? null : room.lack().get();
     return new Standing(
         eligible.partition().name(),
         nodesOf(spec.request(), eligible),
         limit(in, spec, eligible, wanted).orElse(null),
-        in.associationLimits().binding(spec, wanted),
         closedOut ? finder.closedOut(spec, eligible) : finder.keptOff(job, eligible).orElse(null),
         finder.inTheWay(spec, eligible),
         lack);

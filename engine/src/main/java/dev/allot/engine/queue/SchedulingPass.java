@@ -11,10 +11,9 @@ import dev.allot.engine.model.policy.Backfill;
 import dev.allot.engine.model.policy.Policy;
 import dev.allot.engine.priority.GuessKeeper;
 import dev.allot.engine.priority.Priorities;
-import dev.allot.engine.queue.eligibility.AssociationLimits;
 import dev.allot.engine.queue.eligibility.Eligibility;
 import dev.allot.engine.queue.eligibility.EligiblePartition;
-import dev.allot.engine.queue.eligibility.QosLimits;
+import dev.allot.engine.queue.eligibility.LimitCounts;
 import dev.allot.engine.queue.planning.JobFitter;
 import dev.allot.engine.queue.planning.PlannedStart;
 import dev.allot.engine.queue.planning.Preemption;
@@ -67,8 +66,7 @@ public final class SchedulingPass {
       JobQueue queue,
       Cluster cluster,
       Eligibility eligibility,
-      QosLimits qosLimits,
-      AssociationLimits associationLimits,
+      LimitCounts limits,
       PlannedStarts plannedStarts,
       ScanPosition scanPosition,
       LimitWaits limitWaits,
@@ -404,6 +402,7 @@ public final class SchedulingPass {
    */
   private boolean isHopeless(Candidate candidate) {
     return candidate.eligible().leastCpus() > in.cluster().spareCpus()
+        && !candidate.eligible().partition().sizing().oversubscribes()
         && !mayPreempt(candidate)
         && !hasDepth(candidate);
   }

@@ -1,7 +1,6 @@
 package dev.allot.engine.queue;
 
 import dev.allot.engine.cluster.Booking;
-import dev.allot.engine.model.accounts.Association;
 import dev.allot.engine.model.jobs.ArrayProgress;
 import dev.allot.engine.model.jobs.Component;
 import dev.allot.engine.model.jobs.Job;
@@ -9,15 +8,16 @@ import dev.allot.engine.model.jobs.JobSpec;
 import dev.allot.engine.model.jobs.JobState;
 import dev.allot.engine.model.jobs.Reason;
 import dev.allot.engine.model.jobs.Run;
-import dev.allot.engine.model.policy.Qos;
+import dev.allot.engine.model.policy.Partition;
 import dev.allot.engine.model.policy.Reservation;
 import dev.allot.engine.model.resources.NodeAllocation;
 import dev.allot.engine.model.resources.Request;
-import dev.allot.engine.model.resources.Resources;
 import dev.allot.engine.placement.spread.SpreadOption;
+import dev.allot.engine.priority.fairshare.Price;
 import dev.allot.engine.queue.eligibility.EligiblePartition;
+import dev.allot.engine.queue.eligibility.Footprint;
+import dev.allot.engine.queue.eligibility.Limit;
 import dev.allot.engine.queue.eligibility.Obstacle;
-import dev.allot.engine.queue.eligibility.QosLimits;
 import dev.allot.engine.queue.planning.JobFitter;
 import dev.allot.engine.queue.planning.ObstructionFinder;
 import dev.allot.engine.queue.planning.PlannedStart;
@@ -113,7 +113,7 @@ final class StartAttempts {
       waits.ruleOut(candidate, WaitReasons.Bar.LIMIT, new Reason("JobArrayTaskLimit", message));
       return true;
     }
-    if (!candidate.eligible().hasQosLimits() && !in.associationLimits().exist()) {
+    if (!candidate.eligible().hasLimits()) {
       return false;
     }
     Optional<Obstacle> limit =
@@ -185,7 +185,7 @@ final class StartAttempts {
               shapes,
               nowMillis,
               length);
-      if (fit.found() && overLimit(candidate, fit.parts(), nowMillis + length).isEmpty()) {
+      if (fit.found() && overLimit(candidate, fit.parts(), length).isEmpty()) {
         low = middle;
       } else {
         high = middle - 1;
@@ -246,7 +246,13 @@ final class StartAttempts {
                 jobs.onNodes(),
                 beforeMillis,
                 booking ->
-                    overLimit(candidate, booking.parts(), booking.window().toMillis()).isEmpty());
+                    overLimit(
+                            candidate.job().spec(),
+                            candidate.eligible(),
+                            booking.parts(),
+                            booking.window().toMillis(),
+                            candidate.job().spec().shortestMillis())
+                        .isEmpty());
     victims.forEach(jobs::evict);
     changes += victims.size();
     hasEvicted |= !victims.isEmpty();
@@ -302,23 +308,39 @@ final class StartAttempts {
     }
     if (!fit.found() && shortest < longest) {
       fit = fitter.fit(job, request, candidate.eligible(), shapes, nowMillis, shortest);
-      length = fit.found() ? stretch(job.spec(), fit.parts(), shortest, longest) : 0;
+      length =
+          fit.found()
+              ? stretch(
+                  job.spec(), candidate.eligible().partition(), fit.parts(), shortest, longest)
+              : 0;
     }
     if (!fit.found()) {
       noteWhatElse(candidate);
       return Result.NO_ROOM;
     }
-    Optional<Obstacle> limit = overLimit(candidate, fit.parts(), nowMillis + length);
+    if (shortest < length) {
+      // The parts may be larger than the least that the job asks for, and so use up a budget
+      // sooner.
+      length =
+          Math.clamp(
+              1000
+                  * Math.min(
+                      length / 1000,
+                      in.limits()
+                          .longestSeconds(
+                              candidate.eligible().limits(),
+                              footprint(job.spec(), candidate.eligible(), fit.parts()))),
+              shortest,
+              length);
+    }
+    Optional<Obstacle> limit = overLimit(candidate, fit.parts(), length);
     if (limit.isPresent()) {
       waits.ruleOut(candidate, WaitReasons.Bar.LIMIT, limit.get().reason());
       return Result.LIMITED;
     }
     boolean uncut = length == JobSpec.plannedMillis(job.spec().limitSeconds());
     long seconds = uncut ? job.spec().limitSeconds() : length / 1000;
-    Job started =
-        jobs.start(
-            job,
-            Run.placed(candidate.eligible().partition().name(), fit.parts(), seconds, nowMillis));
+    Job started = jobs.start(job, run(job.spec(), candidate.eligible(), fit.parts(), seconds));
     in.guesses().started(started, candidate.eligible().base(), in.priorities());
     changes++;
     starts++;
@@ -332,16 +354,21 @@ final class StartAttempts {
   private void noteWhatElse(Candidate candidate) {
     Job job = candidate.job();
     obstructions
-        .licences(job.spec())
+        .licences(job.spec(), candidate.eligible().partition())
         .ifPresent(why -> waits.note(candidate, WaitReasons.Bar.LICENCE, why));
     boolean hasChoice = job.spec().partitions().size() > 1;
-    boolean hasLimits = candidate.eligible().hasQosLimits() || in.associationLimits().exist();
+    boolean hasLimits = candidate.eligible().hasLimits();
     if (!(hasChoice || hasLimits) || obstructions.isSpent()) {
       return;
     }
     JobFitter.Fit room = obstructions.room(job, candidate.eligible());
     if (room.found()) {
-      overLimit(candidate, room.parts(), nowMillis)
+      overLimit(
+              job.spec(),
+              candidate.eligible(),
+              room.parts(),
+              nowMillis,
+              job.spec().shortestMillis())
           .filter(_ -> job.spec().request().maxNodes() == 0)
           .ifPresent(limit -> waits.note(candidate, WaitReasons.Bar.LIMIT, limit.reason()));
       if (hasChoice) {
@@ -354,9 +381,9 @@ final class StartAttempts {
   long longestMillis(JobSpec spec, EligiblePartition eligible) {
     long seconds = JobSpec.plannedMillis(spec.limitSeconds()) / 1000;
     seconds =
-        within(within(seconds, eligible.partition().maxSeconds()), eligible.qos().maxSeconds());
-    Association member = eligible.member();
-    seconds = within(seconds, member == null ? 0 : member.terms().maxSeconds());
+        Math.min(
+            within(seconds, eligible.partition().maxSecondsFor(eligible.qos())),
+            in.limits().longestSeconds(eligible.limits(), eligible.least()));
     if (spec.timing().deadlineMillis() > 0) {
       seconds = Math.min(seconds, (spec.timing().deadlineMillis() - nowMillis) / 1000);
     }
@@ -372,12 +399,14 @@ final class StartAttempts {
   }
 
   /** The longest whole number of seconds for which the parts of nodes stay free. */
-  private long stretch(JobSpec spec, List<NodeAllocation> parts, long shortest, long longest) {
+  private long stretch(
+      JobSpec spec, Partition partition, List<NodeAllocation> parts, long shortest, long longest) {
     long low = shortest / 1000;
     for (long high = longest / 1000; low < high; ) {
       long middle = (low + high + 1) / 2;
       if (fitter.admits(
           spec,
+          partition,
           new Booking(fitter.window(nowMillis, middle * 1000), parts, spec.request().licences()))) {
         low = middle;
       } else {
@@ -387,30 +416,69 @@ final class StartAttempts {
     return low * 1000;
   }
 
-  /** Planned jobs count too, or this job could use up the quota that one of them will need. */
+  /** For a run of this length that starts now. */
   private Optional<Obstacle> overLimit(
-      Candidate candidate, List<NodeAllocation> parts, long endMillis) {
-    return overLimit(candidate.job().spec(), candidate.eligible(), parts, endMillis);
+      Candidate candidate, List<NodeAllocation> parts, long lengthMillis) {
+    return overLimit(
+        candidate.job().spec(),
+        candidate.eligible(),
+        parts,
+        nowMillis + lengthMillis,
+        lengthMillis);
   }
 
   Optional<Obstacle> overLimit(
-      JobSpec spec, EligiblePartition eligible, List<NodeAllocation> parts, long endMillis) {
-    Qos qos = eligible.qos();
-    Optional<Obstacle> capped = in.associationLimits().exceeded(spec, parts);
-    if (capped.isPresent() || !qos.hasLimits()) {
-      return capped;
+      JobSpec spec,
+      EligiblePartition eligible,
+      List<NodeAllocation> parts,
+      long endMillis,
+      long lengthMillis) {
+    if (!eligible.hasLimits()) {
+      return Optional.empty();
     }
-    Resources forUser = QosLimits.footprint(parts);
-    Resources forAccount = forUser;
-    for (PlannedStart plan : plannedStarts.all()) {
-      JobSpec other = plan.job().spec();
-      if (other.qos().equals(qos.name()) && plan.startMillis() < endMillis) {
-        Resources planned = QosLimits.footprint(plan.booking().parts());
-        forUser = other.owner().equals(spec.owner()) ? forUser.plus(planned) : forUser;
-        forAccount = other.account().equals(spec.account()) ? forAccount.plus(planned) : forAccount;
+    Footprint wanted = footprint(spec, eligible, parts);
+    return eligible
+        .limits()
+        .brokenBy(wanted, lengthMillis / 1000)
+        .or(
+            () ->
+                in.limits()
+                    .exceeded(
+                        eligible.limits(),
+                        wanted,
+                        lengthMillis / 1000,
+                        limit -> planned(limit, endMillis)));
+  }
+
+  /**
+   * Planned jobs count against a QOS's limits on what is held, or another job could use up what one
+   * of them will need.
+   */
+  private long planned(Limit limit, long beforeMillis) {
+    long sum = 0;
+    if (limit.holder().isQos() && !limit.kind().isOfTime()) {
+      for (PlannedStart plan : plannedStarts.all()) {
+        if (plan.startMillis() < beforeMillis
+            && plan.eligible().limits().all().stream()
+                .anyMatch(other -> other.holder().equals(limit.holder()))) {
+          sum +=
+              footprint(plan.job().spec(), plan.eligible(), plan.booking().parts())
+                  .get(limit.resource());
+        }
       }
     }
-    Optional<Obstacle> alone = QosLimits.obstacle(qos, parts);
-    return alone.isPresent() ? alone : in.qosLimits().exceeded(qos, spec, forUser, forAccount);
+    return sum;
+  }
+
+  private Footprint footprint(
+      JobSpec spec, EligiblePartition eligible, List<NodeAllocation> parts) {
+    return Footprint.of(calendar.policy(), spec, eligible.partition().name(), parts);
+  }
+
+  Run run(JobSpec spec, EligiblePartition eligible, List<NodeAllocation> parts, long seconds) {
+    Run run = Run.placed(eligible.partition().name(), parts, seconds, nowMillis);
+    return eligible.partition().billing() == null
+        ? run
+        : run.withBilling(Price.billing(calendar.policy(), spec, run.partition(), run.held()));
   }
 }

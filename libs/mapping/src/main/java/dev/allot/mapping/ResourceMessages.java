@@ -8,12 +8,10 @@ import dev.allot.api.v1.CachePoint;
 import dev.allot.api.v1.Consumption;
 import dev.allot.api.v1.GpuRequest;
 import dev.allot.api.v1.GpuScope;
-import dev.allot.api.v1.Limits;
 import dev.allot.api.v1.NodeShare;
 import dev.allot.api.v1.Quantities;
 import dev.allot.api.v1.ResourceRequest;
 import dev.allot.engine.model.jobs.MeasuredUsage;
-import dev.allot.engine.model.policy.Qos;
 import dev.allot.engine.model.resources.Constraints;
 import dev.allot.engine.model.resources.NodeAllocation;
 import dev.allot.engine.model.resources.Request;
@@ -24,6 +22,7 @@ import dev.allot.slurm.values.HostList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -66,18 +65,6 @@ public final class ResourceMessages {
         : Resources.of(sorted.keySet().toArray(String[]::new), Longs.toArray(sorted.values()));
   }
 
-  public static Resources limits(Limits given) {
-    Map<String, Long> limits = new HashMap<>();
-    limits.put(Resources.CPU, given.getCpus());
-    limits.put(Resources.MEMORY, given.getMemoryMib());
-    limits.put(Resources.GPU, given.getGpus());
-    limits.put(Qos.NODES, given.getNodes());
-    limits.put(Qos.RUNNING, given.getRunningJobs());
-    limits.put(Qos.SUBMITTED, given.getSubmittedJobs());
-    given.getGpuTypesMap().forEach((type, count) -> limits.put(Resources.gpu(type), count));
-    return resources(limits);
-  }
-
   public static MeasuredUsage consumption(Consumption message) {
     return new MeasuredUsage(
         Durations.toMicros(message.getUserCpuTime()),
@@ -92,11 +79,14 @@ public final class ResourceMessages {
                         point.getSpeed(),
                         point.getBandwidthMb(),
                         point.getSamples()))
-            .toList());
+            .toList(),
+        message.hasGpuTime() ? Durations.toMillis(message.getGpuTime()) : null);
   }
 
   public static Consumption message(MeasuredUsage used) {
-    return Consumption.newBuilder()
+    Consumption.Builder message = Consumption.newBuilder();
+    Optional.ofNullable(used.gpuMillis()).map(Durations::fromMillis).ifPresent(message::setGpuTime);
+    return message
         .setUserCpuTime(Durations.fromMicros(used.userMicros()))
         .setSystemCpuTime(Durations.fromMicros(used.systemMicros()))
         .setPeakMemoryBytes(used.peakBytes())

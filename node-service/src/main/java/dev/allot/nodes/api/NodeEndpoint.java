@@ -6,6 +6,8 @@ import dev.allot.api.v1.DrainNodeRequest;
 import dev.allot.api.v1.FenceNodeRequest;
 import dev.allot.api.v1.GetNodeRequest;
 import dev.allot.api.v1.GetTopologyRequest;
+import dev.allot.api.v1.ListNodeEventsRequest;
+import dev.allot.api.v1.ListNodeEventsResponse;
 import dev.allot.api.v1.ListNodesRequest;
 import dev.allot.api.v1.ListNodesResponse;
 import dev.allot.api.v1.Node;
@@ -37,8 +39,10 @@ class NodeEndpoint extends NodeServiceGrpc.NodeServiceImplBase {
   private static final int MAX_TOPOLOGY_BYTES = 3 << 20;
 
   private final NodeLeader leader;
+  private final NodeEvents events;
 
-  NodeEndpoint(NodeLeader leader) {
+  NodeEndpoint(NodeLeader leader, NodeEvents events) {
+    this.events = events;
     this.leader = leader;
   }
 
@@ -58,6 +62,12 @@ class NodeEndpoint extends NodeServiceGrpc.NodeServiceImplBase {
       page.setNextPageToken(Pages.token(found.get(size - 1).getName()));
     }
     Replies.reply(observer, page.build());
+  }
+
+  @Override
+  public void listNodeEvents(
+      ListNodeEventsRequest request, StreamObserver<ListNodeEventsResponse> observer) {
+    Replies.reply(observer, events.list(request));
   }
 
   @Override

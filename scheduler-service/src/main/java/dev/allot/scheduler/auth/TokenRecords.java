@@ -38,7 +38,7 @@ public class TokenRecords {
         SELECT t.*, revoked_at IS NOT NULL
           OR EXISTS (
             SELECT FROM tokens WHERE id = ANY (t.ancestors::uuid[]) AND revoked_at IS NOT NULL)
-          OR (role IN ('ROLE_USER', 'ROLE_OPERATOR', 'ROLE_ADMINISTRATOR', 'ROLE_PORTAL')
+          OR (role IN ('ROLE_USER', 'ROLE_STAFF', 'ROLE_OPERATOR', 'ROLE_ADMINISTRATOR', 'ROLE_PORTAL')
             AND EXISTS (
               SELECT FROM standings WHERE name = t.subject AND cutoff_millis >= t.issued_millis))
           AS revoked

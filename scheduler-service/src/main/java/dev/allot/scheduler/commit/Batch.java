@@ -83,7 +83,8 @@ final class Batch {
           new Answer.Done(
               accepted.jobIds().stream()
                   .map(id -> requireNonNull(jobs.containsKey(id) ? jobs.get(id) : active.get(id)))
-                  .toList());
+                  .toList(),
+              accepted.notes());
     };
   }
 
@@ -115,7 +116,7 @@ final class Batch {
           ids[fresh.get(i)] = accepted.jobIds().get(i);
           admitted(asked.get(fresh.get(i)), accepted.jobIds().get(i));
         }
-        yield new Outcome.Accepted(List.of(ids));
+        yield new Outcome.Accepted(List.of(ids), accepted.notes());
       }
     };
   }

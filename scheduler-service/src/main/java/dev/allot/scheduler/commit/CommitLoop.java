@@ -63,7 +63,7 @@ public final class CommitLoop {
     this.engine = new Engine(settings, state.policy(), jobs, state.lastJobId());
     jobsByOwner.follow(jobs);
     this.mark = copy.mark();
-    engine.apply(new Event.SetAccounts(state.accounts()), nowMillis);
+    engine.apply(state.accounts(), nowMillis);
     for (Job parent : EndedJobLoader.of(engine.missingParents(), copy.jobs(), store::findById)) {
       engine.apply(new Event.Recall(parent), nowMillis);
     }

@@ -1,7 +1,7 @@
 package dev.allot.scheduler.commit;
 
 import dev.allot.engine.events.Decisions;
-import dev.allot.engine.model.accounts.Accounts;
+import dev.allot.engine.events.Event;
 import dev.allot.engine.model.jobs.Job;
 import dev.allot.engine.model.jobs.JobSpec;
 import dev.allot.engine.model.policy.Policy;
@@ -17,7 +17,11 @@ public interface Store {
    * @param restored whether it comes from a backup, and nothing has been committed since
    */
   record State(
-      Policy policy, Accounts accounts, long lastJobId, long lastChange, boolean restored) {}
+      Policy policy,
+      Event.SetAccounts accounts,
+      long lastJobId,
+      long lastChange,
+      boolean restored) {}
 
   /** A commit's name. The time tells it from one that a database which went back has lost. */
   record Mark(long number, long millis) {

@@ -199,7 +199,7 @@ public class Leader implements TermListener {
 
   /** Has the writer apply an event, and returns its jobs once they are on disk. */
   public List<Job> apply(Event event) {
-    return execute(new Command.Apply(event), 1, _ -> "");
+    return execute(new Command.Apply(event), 1, _ -> "").jobs();
   }
 
   /**
@@ -207,7 +207,7 @@ public class Leader implements TermListener {
    *
    * @param fieldPrefix what stands before a field's name in a refusal of the job with this index
    */
-  public List<Job> submit(List<Command.NewJob> jobs, IntFunction<String> fieldPrefix) {
+  public Answer.Done submit(List<Command.NewJob> jobs, IntFunction<String> fieldPrefix) {
     int bytes =
         jobs.stream()
             .flatMap(job -> job.contents().stream())
@@ -221,9 +221,9 @@ public class Leader implements TermListener {
     return answers(events.stream().<Command>map(Command.Apply::new).toList(), events.size());
   }
 
-  private List<Job> execute(Command command, int permits, IntFunction<String> fieldPrefix) {
+  private Answer.Done execute(Command command, int permits, IntFunction<String> fieldPrefix) {
     return switch (answers(List.of(command), permits).getFirst()) {
-      case Answer.Done done -> done.jobs();
+      case Answer.Done done -> done;
       case Answer.Refused(Outcome.Refused refusal) ->
           throw RefusalErrors.error(refusal, fieldPrefix.apply(refusal.item()));
     };

@@ -33,6 +33,8 @@ public class ServiceChannels implements DisposableBean {
   private final ServiceChannel output;
   private final ServiceChannel accounting;
   private final BearerToken identity;
+  private final TokenSigner signer;
+  private final InstantSource clock;
 
   ServiceChannels(
       SchedulerSettings settings,
@@ -55,6 +57,8 @@ public class ServiceChannels implements DisposableBean {
                         "scheduler", Role.ROLE_SERVICE, clock.instant().plus(TOKEN_LIFETIME))),
             TOKEN_RENEWAL);
     identity = new BearerToken(token::get);
+    this.signer = signer;
+    this.clock = clock;
     tasks.every(
         Duration.ofSeconds(1),
         "Other services are not dialled again",
@@ -76,6 +80,18 @@ public class ServiceChannels implements DisposableBean {
 
   public BearerToken identity() {
     return identity;
+  }
+
+  /**
+   * A short-lived token for work that the scheduler does by itself through the public methods,
+   * under this name.
+   */
+  public BearerToken administrator(String name) {
+    return new BearerToken(
+        () ->
+            signer.signForwarded(
+                new Caller(
+                    name, Role.ROLE_ADMINISTRATOR, clock.instant().plus(Duration.ofMinutes(1)))));
   }
 
   @Override

@@ -10,6 +10,7 @@ import dev.allot.api.v1.Outlook;
 import dev.allot.api.v1.ShareLevel;
 import dev.allot.api.v1.ShareSource;
 import dev.allot.engine.events.Event;
+import dev.allot.engine.explain.Blocker;
 import dev.allot.engine.explain.FairShareExplanation;
 import dev.allot.engine.model.jobs.JobSpec;
 import dev.allot.engine.placement.Shortfall;
@@ -83,7 +84,12 @@ public final class ExplanationMessages {
   private static dev.allot.api.v1.Blocker blocker(dev.allot.engine.explain.Blocker blocker) {
     dev.allot.api.v1.Blocker.Builder message =
         dev.allot.api.v1.Blocker.newBuilder()
-            .setKind(BlockerKind.valueOf("BLOCKER_KIND_" + blocker.kind()))
+            .setKind(
+                BlockerKind.valueOf(
+                    "BLOCKER_KIND_"
+                        + (blocker.kind() == Blocker.Kind.DECAYING_BUDGET
+                            ? Blocker.Kind.BUDGET
+                            : blocker.kind())))
             .setMessage(blocker.message())
             .setResource(blocker.resource());
     blocker.jobs().stream()

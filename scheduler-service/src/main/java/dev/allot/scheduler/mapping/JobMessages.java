@@ -16,8 +16,11 @@ import dev.allot.engine.model.jobs.JobState;
 import dev.allot.engine.model.jobs.Reason;
 import dev.allot.engine.model.jobs.Run;
 import dev.allot.engine.model.jobs.Story;
+import dev.allot.engine.model.policy.Partition;
+import dev.allot.engine.model.resources.Limits;
 import dev.allot.engine.placement.spread.Spreading;
 import dev.allot.engine.priority.Priorities;
+import dev.allot.engine.queue.eligibility.Footprint;
 import dev.allot.mapping.ResourceMessages;
 import java.util.List;
 import java.util.Map;
@@ -61,6 +64,16 @@ public final class JobMessages {
     }
     Run run = job.run();
     long runMillis = 0;
+    if (run == null
+        && snapshot
+            .policy()
+            .partition(job.spec().partitions().getFirst())
+            .map(Partition::billing)
+            .isPresent()) {
+      view.setBilling(
+          Footprint.least(snapshot.policy(), job.spec(), job.spec().partitions().getFirst())
+              .get(Limits.BILLING));
+    }
     if (run != null) {
       Spreading.of(snapshot.policy(), snapshot.nodes(), job.spec(), run)
           .map(Spreading::describe)
@@ -81,6 +94,23 @@ public final class JobMessages {
   /** The one that the job runs or ran in, or all that it waits in. */
   public static List<String> partitions(Job job) {
     return job.run() == null ? job.spec().partitions() : List.of(job.run().partition());
+  }
+
+  /**
+   * A job as it was when one of its earlier runs had ended, with the state that this run ended in.
+   */
+  public static dev.allot.api.v1.Job.Builder attempt(Job then, Snapshot snapshot, long nowMillis) {
+    JobState state = then.state();
+    if (!state.hasEnded()) {
+      boolean preempted =
+          Optional.ofNullable(then.presentRun().eviction())
+              .filter(eviction -> eviction.forJob() > 0)
+              .isPresent();
+      state =
+          state != JobState.REQUEUING ? JobState.NODE_FAIL : preempted ? JobState.PREEMPTED : state;
+    }
+    return view(then, snapshot, nowMillis, true)
+        .setState(state.hasEnded() ? state(state) : dev.allot.api.v1.JobState.JOB_STATE_REQUEUED);
   }
 
   /** What the job itself says, with its paths as they were submitted. */
@@ -104,7 +134,8 @@ public final class JobMessages {
             .setResources(ResourceMessages.message(spec.request()))
             .setAttempt(job.attempt())
             .setSubmitTime(Timestamps.fromMillis(job.submitMillis()))
-            .setCancelledBy(job.cancelledBy());
+            .setCancelledBy(job.cancelledBy())
+            .setCancelReason(job.cancelReason());
     setPaths(message, spec.payload().paths());
     setTimes(message, job);
     Optional.ofNullable(job.array())
@@ -124,6 +155,7 @@ public final class JobMessages {
     if (run != null) {
       message.setStartTime(Timestamps.fromMillis(run.startMillis()));
       message.addAllAllocation(ResourceMessages.messages(run.parts()));
+      Optional.ofNullable(run.billing()).ifPresent(message::setBilling);
     }
     JobEnd ending = job.ending();
     if (ending != null) {

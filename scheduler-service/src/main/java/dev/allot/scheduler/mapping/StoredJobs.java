@@ -36,6 +36,7 @@ public final class StoredJobs {
             .setHold(job.hold().name())
             .setAttempt(job.attempt())
             .setCancelledBy(job.cancelledBy())
+            .setCancelReason(job.cancelReason())
             .setNodeFailures(job.nodeFailures())
             .addAllMilestones(StoryMessages.messages(job.milestones()));
     if (job.eligibleMillis() != Job.NOT_ELIGIBLE) {
@@ -63,6 +64,7 @@ public final class StoredJobs {
         stored.hasRun() ? run(stored.getRun()) : null,
         stored.hasEnding() ? ending(stored.getEnding()) : null,
         stored.getCancelledBy(),
+        stored.getCancelReason(),
         stored.getNodeFailures(),
         stored.hasEligibleMillis() ? stored.getEligibleMillis() : Job.NOT_ELIGIBLE,
         stored.hasDependencies()
@@ -172,6 +174,7 @@ public final class StoredJobs {
     Optional.ofNullable(run.paths())
         .map(StoredJobs::paths)
         .ifPresent(stored.getStartBuilder()::setPaths);
+    Optional.ofNullable(run.billing()).ifPresent(stored::setBilling);
     Run.Eviction eviction = run.eviction();
     if (eviction != null) {
       stored
@@ -200,7 +203,8 @@ public final class StoredJobs {
                 eviction.getAtMillis())
             : null,
         stored.getSuspended(),
-        stored.getSuspendedMillis());
+        stored.getSuspendedMillis(),
+        stored.hasBilling() ? stored.getBilling() : null);
   }
 
   private static StoredEnding ending(JobEnd ending) {

@@ -85,6 +85,12 @@ final class CommitStatement {
             decisions.jobs().stream()
                 .filter(job -> job.id() <= commit.formerLastJobId())
                 .toList()));
+    add(
+        "INSERT INTO attempts SELECT * FROM unnest(?::bigint[], ?::int[], ?::bytea[]) ON CONFLICT DO NOTHING",
+        Columns.of(decisions.attempts())
+            .longs(Job::id)
+            .longs(Job::attempt)
+            .bytes(StoredJobs::encode));
     add(ADD_CHANGES, changes(decisions.changes(), commit.firstChange()));
     add(
         "INSERT INTO outbox (charge) SELECT * FROM unnest(?::bytea[])",

@@ -2,6 +2,7 @@ package dev.allot.scheduler.store;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.allot.api.internal.v1.StoredPolicy;
+import dev.allot.engine.events.Event;
 import dev.allot.engine.model.accounts.Accounts;
 import dev.allot.engine.model.jobs.Job;
 import dev.allot.mapping.accounts.AccountMessages;
@@ -60,7 +61,10 @@ public class JdbcStore implements Store, AutoCloseable {
                                 StoredMessages.parse(StoredPolicy.parser(), row.getBytes(1)))
                         .optional()
                         .orElse(PolicyMessages.FIRST)),
-                accounts.read().map(AccountMessages::read).orElse(Accounts.NONE),
+                accounts
+                    .read()
+                    .map(tree -> AccountMessages.event(tree, 0))
+                    .orElseGet(() -> new Event.SetAccounts(Accounts.NONE)),
                 jdbc.sql("SELECT greatest(spent_ids, (SELECT max(id) FROM jobs)) FROM queue")
                     .query(Long.class)
                     .single(),

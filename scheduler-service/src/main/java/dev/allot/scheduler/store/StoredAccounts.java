@@ -25,7 +25,7 @@ public class StoredAccounts {
     this.transactions = new TransactionTemplate(new JdbcTransactionManager(database));
   }
 
-  Optional<AccountTree> read() {
+  public Optional<AccountTree> read() {
     return jdbc.sql("SELECT record FROM accounts")
         .query((row, _) -> StoredMessages.parse(AccountTree.parser(), row.getBytes(1)))
         .optional();

@@ -1,6 +1,7 @@
 package dev.allot.simulator.report;
 
 import com.google.common.html.HtmlEscapers;
+import dev.allot.sheets.Plot;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -16,22 +17,7 @@ public final class HtmlReport {
       <meta name="viewport" content="width=device-width, initial-scale=1">
       <title>Replay of %1$s</title>
       <style>
-      :root { color-scheme: light dark; }
-      body { font: 15px/1.45 system-ui, sans-serif; max-width: 1180px; margin: 2em auto; padding: 0 1em; }
-      h1 { font-size: 1.5em; overflow-wrap: anywhere; }
-      table { border-collapse: collapse; font-variant-numeric: tabular-nums; margin: 1.5em 0; }
-      td, th { padding: .25em 1em; text-align: right; border-bottom: 1px solid #8884; }
-      tr > :first-child { text-align: left; padding-left: 0; }
-      .plots { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(100%%, 480px), 1fr)); gap: 1.5em; }
-      figure { margin: 0; }
-      figcaption { font-weight: 600; }
-      svg text { font-size: 12px; fill: currentColor; }
-      .grid { stroke: #8884; }
-      .legend span { margin-right: 1.5em; font-weight: 600; }
-      polyline { fill: none; stroke: currentColor; stroke-width: 1.7; }
-      rect { fill: currentColor; }
-      .s0 { color: #2b83c6; } .s1 { color: #d9730d; } .s2 { color: #0f9d72; } .s3 { color: #c2499a; }
-      .s4 { color: #8a6be0; } .s5 { color: #a08c00; } .s6 { color: #d64545; } .s7 { color: #7d8590; }
+      %6$s
       </style>
       <h1>Replay of %1$s</h1>
       <p>%2$s</p>
@@ -73,7 +59,8 @@ public final class HtmlReport {
         table,
         legend,
         new ReportPlots(results)
-            .all(spreadName).stream().map(Plot::html).collect(Collectors.joining()));
+            .all(spreadName).stream().map(Plot::html).collect(Collectors.joining()),
+        Plot.STYLE);
   }
 
   private static String escape(String text) {

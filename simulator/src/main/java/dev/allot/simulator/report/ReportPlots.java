@@ -1,5 +1,6 @@
 package dev.allot.simulator.report;
 
+import dev.allot.sheets.Plot;
 import dev.allot.simulator.replay.ReplayedJob;
 import java.util.ArrayList;
 import java.util.Arrays;

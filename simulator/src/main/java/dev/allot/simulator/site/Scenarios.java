@@ -8,9 +8,10 @@ import dev.allot.client.apply.LocalSettings;
 import dev.allot.client.apply.SettingKind;
 import dev.allot.engine.cluster.topology.Topology;
 import dev.allot.engine.model.accounts.Accounts;
-import dev.allot.engine.model.accounts.Association;
 import dev.allot.engine.model.policy.Policy;
 import dev.allot.engine.model.policy.Qos;
+import dev.allot.engine.model.policy.Sizing;
+import dev.allot.engine.model.resources.Limits;
 import dev.allot.engine.model.resources.Node;
 import dev.allot.engine.model.resources.Resources;
 import dev.allot.mapping.DeclaredNodes;
@@ -224,19 +225,21 @@ public final class Scenarios {
                 policy.partitions().stream().flatMap(one -> Stream.ofNullable(one.members())),
                 policy.reservations().stream().flatMap(one -> Stream.ofNullable(one.members())))
             .anyMatch(members -> !names.containsAll(members));
-    Set<String> counted = Set.of(Resources.CPU, Qos.RUNNING, Qos.SUBMITTED);
+    Set<String> counted = Set.of(Resources.CPU, Limits.RUNNING, Limits.SUBMITTED, Limits.BILLING);
     boolean limitsOthers =
         Stream.concat(
-                policy.qos().stream()
-                    .flatMap(one -> Stream.of(one.perJob(), one.perUser(), one.perAccount())),
-                scenario.accounts().associations().stream()
-                    .map(Association::terms)
-                    .flatMap(one -> Stream.of(one.perJob(), one.perUser(), one.total())))
-            .anyMatch(limits -> !counted.containsAll(limits.names()));
+                policy.qos().stream().map(Qos::limits),
+                scenario.accounts().associations().stream().map(one -> one.terms().limits()))
+            .flatMap(limits -> limits.byKind().values().stream())
+            .anyMatch(amounts -> !counted.containsAll(amounts.keySet()));
     if (namesOthers
         || limitsOthers
         || policy.partitions().stream()
-            .anyMatch(one -> one.maxNodes() > 0 || one.defaultMemoryPerCpuMib() > 0)) {
+            .anyMatch(
+                one ->
+                    one.maxNodes() > 0
+                        || one.defaultMemoryPerCpuMib() > 0
+                        || !one.sizing().equals(Sizing.NONE))) {
       throw new SyntaxException(
           "its settings name or limit nodes, memory or GPUs, and no file gives the nodes' capacity; add --site slurm.conf, or Node documents");
     }

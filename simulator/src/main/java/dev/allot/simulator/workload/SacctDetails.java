@@ -7,6 +7,7 @@ import dev.allot.engine.model.resources.Resources;
 import dev.allot.mapping.ResourceMessages;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.SyntaxException;
+import dev.allot.slurm.imports.SacctColumns;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;

@@ -4,6 +4,7 @@ import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.SyntaxException;
+import dev.allot.slurm.imports.SacctColumns;
 import dev.allot.slurm.values.TimeSpans;
 import java.time.DateTimeException;
 import java.time.Duration;

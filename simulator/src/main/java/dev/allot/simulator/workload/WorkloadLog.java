@@ -3,6 +3,7 @@ package dev.allot.simulator.workload;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.allot.slurm.Printable;
+import dev.allot.slurm.imports.SacctColumns;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;

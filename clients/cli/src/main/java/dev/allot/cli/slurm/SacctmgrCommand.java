@@ -1,8 +1,11 @@
 package dev.allot.cli.slurm;
 
+import com.google.protobuf.Descriptors.FieldDescriptor;
+import dev.allot.api.v1.Qos;
 import dev.allot.cli.shell.CommandException;
 import dev.allot.cli.shell.Shell;
 import dev.allot.cli.shell.TextFiles;
+import dev.allot.cli.shell.UnknownUsers;
 import dev.allot.client.AccountsClient;
 import dev.allot.client.AllotClient;
 import dev.allot.client.ApiException;
@@ -15,12 +18,17 @@ import dev.allot.slurm.options.Arguments;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /** Shows and changes accounts, by one statement or by a script on standard input. */
 final class SacctmgrCommand extends SlurmCommand {
+  /** A changed QOS is sent whole, but for what sacctmgr cannot set. */
   private static final List<String> QOS_FIELDS =
-      List.of("rank", "max_time", "per_job", "per_user", "per_account", "usage_factor", "preempts");
+      Qos.getDescriptor().getFields().stream()
+          .map(FieldDescriptor::getName)
+          .filter(name -> !Set.of("name", "is_default", "access").contains(name))
+          .toList();
 
   private final Prompter prompter = new Prompter(shell);
 
@@ -39,7 +47,7 @@ final class SacctmgrCommand extends SlurmCommand {
           load FILE
           dump CLUSTER [File=FILE]
 
-        An entity is account, user, association, coordinator, qos, transaction or cluster.\
+        An entity is account, user, association, coordinator, qos, event, transaction or cluster.\
         """,
         """
         sacctmgr add account physics Parent=science Fairshare=100
@@ -131,6 +139,7 @@ final class SacctmgrCommand extends SlurmCommand {
       }
     }
     accounts.change(edit.changes());
+    UnknownUsers.warn(shell, edit.changes());
     AllotClient client = shell.client();
     edit.addedQos().forEach(qos -> client.create("/v1/qos", qos));
     edit.changedQos()

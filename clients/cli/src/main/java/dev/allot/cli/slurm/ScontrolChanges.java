@@ -10,7 +10,7 @@ import dev.allot.client.NodesClient;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.commands.scontrol.Assignments;
-import dev.allot.slurm.commands.scontrol.ReservedNodes;
+import dev.allot.slurm.commands.scontrol.ReservationParser;
 import dev.allot.slurm.commands.scontrol.UpdateParser;
 import dev.allot.slurm.jobs.NodeFacts;
 import dev.allot.slurm.values.DateTimes;
@@ -189,7 +189,7 @@ record ScontrolChanges(Shell shell) {
           given,
           words,
           () ->
-              UpdateParser.reservation(
+              ReservationParser.parse(
                   given,
                   words,
                   () -> client.get(AllotClient.path(path, given), Reservation.getDefaultInstance()),
@@ -197,22 +197,15 @@ record ScontrolChanges(Shell shell) {
       shell.print(verb.equals("update") ? List.of("Reservation updated.") : List.of());
       return;
     }
-    ReservedNodes nodes = new ReservedNodes(words);
+
     Reservation.Builder reservation =
-        UpdateParser.reservation(
+        ReservationParser.parse(
             given,
             words,
             () -> Reservation.newBuilder().setStartTime(DateTimes.timestamp(shell.now())).build(),
             shell.now())
             .toBuilder();
-    if (nodes.areDescribed()) {
-      reservation.setNodes(
-          nodes.choose(
-              reservation.getNodes(),
-              client.nodes().list(),
-              client.partitions().getPartitionsList(),
-              client.reservations()));
-    }
+
     if (given.isEmpty()) {
       String stem =
           Stream.concat(

@@ -31,6 +31,7 @@ public abstract sealed class SlurmCommand
         SeffCommand,
         SacctmgrCommand,
         SshareCommand,
+        SreportCommand,
         SprioCommand,
         SdiagCommand,
         ScrontabCommand,
@@ -63,6 +64,7 @@ public abstract sealed class SlurmCommand
       case "seff" -> Optional.of(new SeffCommand(shell));
       case "sacctmgr" -> Optional.of(new SacctmgrCommand(shell));
       case "sshare" -> Optional.of(new SshareCommand(shell));
+      case "sreport" -> Optional.of(new SreportCommand(shell));
       case "sinfo" -> Optional.of(new SinfoCommand(shell));
       case "scontrol" -> Optional.of(new ScontrolCommand(shell));
       case "sprio" -> Optional.of(new SprioCommand(shell));

@@ -25,7 +25,8 @@ enum Repeat {
   static Repeat of(List<String> words) {
     return switch (words.getFirst()) {
       case "sbatch" -> ALWAYS;
-      case "squeue", "sinfo", "sacct", "sprio", "sshare", "seff", "sdiag", "sstat" -> UNTIL_OUTPUT;
+      case "squeue", "sinfo", "sacct", "sprio", "sshare", "sreport", "seff", "sdiag", "sstat" ->
+          UNTIL_OUTPUT;
       case "scontrol" -> words.size() > 1 && words.get(1).equals("show") ? UNTIL_OUTPUT : NEVER;
       case String name when CallHandler.ATTENDED.contains(name) -> ATTENDED;
       default -> NEVER;

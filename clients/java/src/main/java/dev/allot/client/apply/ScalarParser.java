@@ -63,7 +63,7 @@ final class ScalarParser {
   private static long unlessNoLimit(FieldDescriptor field, long amount) {
     if (amount == 0 && field.getFullName().startsWith(Limits.getDescriptor().getFullName() + ".")) {
       throw new SyntaxException(
-          "a limit cannot be 0; write null to lift it, or shut people out with 'access'");
+          "0 would set no limit; write null to lift it, or name it in 'zero', as in 'zero: [gpus]'");
     }
     return amount;
   }

@@ -4,34 +4,35 @@ import dev.allot.engine.cluster.BookedNode;
 import dev.allot.engine.cluster.Cluster;
 import dev.allot.engine.events.Outcome;
 import dev.allot.engine.events.RefusedException;
-import dev.allot.engine.model.accounts.Account;
 import dev.allot.engine.model.accounts.Accounts;
-import dev.allot.engine.model.accounts.Association;
+import dev.allot.engine.model.accounts.Holder;
 import dev.allot.engine.model.jobs.Component;
 import dev.allot.engine.model.jobs.JobSpec;
 import dev.allot.engine.model.jobs.Reason;
 import dev.allot.engine.model.policy.Partition;
 import dev.allot.engine.model.policy.Policy;
-import dev.allot.engine.model.policy.Qos;
 import dev.allot.engine.model.policy.Reservation;
-import dev.allot.engine.model.policy.SubmissionRule;
 import dev.allot.engine.model.resources.Backend;
 import dev.allot.engine.model.resources.Constraints;
+import dev.allot.engine.model.resources.Limits;
 import dev.allot.engine.model.resources.Request;
 import dev.allot.engine.model.resources.Resources;
-import dev.allot.engine.queue.eligibility.AssociationLimits;
 import dev.allot.engine.queue.eligibility.Eligibility;
+import dev.allot.engine.queue.eligibility.JobLimits;
+import dev.allot.engine.queue.eligibility.Limit;
+import dev.allot.engine.queue.eligibility.LimitCounts;
 import dev.allot.engine.queue.eligibility.MembershipChecks;
 import dev.allot.engine.queue.eligibility.Obstacle;
-import dev.allot.engine.queue.eligibility.QosLimits;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** Applies the site's rules and defaults to a job, and refuses a job that could never start. */
@@ -40,35 +41,48 @@ public final class Admission {
   private final Policy policy;
   private final Cluster cluster;
   private final Accounts accounts;
-  private final QosLimits qosLimits;
-  private final AssociationLimits associationLimits;
+  private final LimitCounts counts;
   private final boolean nodesKnown;
   private final long nowMillis;
 
-  /** The jobs of each owner and QOS that this admission has let in, and that are not yet saved. */
-  private final Map<List<String>, Long> admitted = new HashMap<>();
+  /**
+   * For each limit on their number, the jobs that this admission has let in, and that are not yet
+   * saved.
+   */
+  private final Map<Limit, Long> admitted = new HashMap<>();
+
+  private final List<Outcome.RuleNote> notes = new ArrayList<>();
 
   public Admission(
       Eligibility eligibility,
       Accounts accounts,
       Cluster cluster,
-      QosLimits qosLimits,
-      AssociationLimits associationLimits,
+      LimitCounts counts,
       boolean nodesKnown,
       long nowMillis) {
     this.accounts = accounts;
-    this.associationLimits = associationLimits;
+
     this.eligibility = eligibility;
     this.policy = eligibility.policy();
     this.cluster = cluster;
-    this.qosLimits = qosLimits;
+    this.counts = counts;
     this.nodesKnown = nodesKnown;
     this.nowMillis = nowMillis;
   }
 
-  public JobSpec admit(JobSpec asked) {
-    SubmissionRules rules = new SubmissionRules(eligibility, accounts, nowMillis);
-    JobSpec spec = rules.apply(asked.withRequest(counted(asked.request())));
+  /** What the site's rules have done since this was last called. */
+  public List<Outcome.RuleNote> takeNotes() {
+    List<Outcome.RuleNote> taken = List.copyOf(notes);
+    notes.clear();
+    return taken;
+  }
+
+  /** Admits a job, or an array of so many tasks. */
+  public JobSpec admit(JobSpec asked, long arrayTasks) {
+    SubmissionRules rules =
+        new SubmissionRules(eligibility, accounts, this::limit, arrayTasks, notes::add, nowMillis);
+    JobSpec ruled = rules.apply(asked.withRequest(counted(asked.request())));
+    JobSpec spec = ruled.withRequest(counted(ruled.request()));
     Optional<Obstacle> stranger = MembershipChecks.refusal(accounts, spec, nowMillis);
     if (stranger.isPresent()) {
       throw RefusedException.invalid(stranger.get().field(), stranger.get().message());
@@ -78,10 +92,7 @@ public final class Admission {
           "partition",
           "there is no default partition. Name one, or have an administrator set one.");
     }
-    Partition first = policy.partition(spec.partitions().getFirst()).orElse(null);
-    long memory = first == null ? 0 : first.defaultMemoryPerCpuMib();
-    spec =
-        SubmissionRules.defaulted(new SubmissionRule.Defaults(List.of(), "", "", 0, memory), spec);
+    spec = PartitionDefaults.applied(eligibility, spec);
     spec = rules.withMemoryAllowed(spec.withLimitSeconds(limit(spec)));
     checkTiming(spec);
     if (!nodesKnown) {
@@ -95,6 +106,7 @@ public final class Admission {
     checkCounts(spec.request());
     rules.confirm(spec);
     checkPartitions(spec);
+    checkBudgets(spec);
     if (spec.component().exists()) {
       new ComponentChecks(eligibility, cluster).checkOne(spec);
     }
@@ -115,7 +127,8 @@ public final class Admission {
                             ? spec.requeue()
                             : JobSpec.Requeue.NEVER)
                     .profile(null)
-                    .build()));
+                    .build(),
+                0));
       } catch (RefusedException refusal) {
         Outcome.Refused refused = refusal.refused();
         throw specs.isEmpty() || refused.kind() != Outcome.Kind.INVALID
@@ -133,70 +146,78 @@ public final class Admission {
     new ComponentChecks(eligibility, cluster).checkTogether(components);
   }
 
-  /** Refuses more jobs than a user or an account may have at once. */
+  /**
+   * Refuses new jobs if their partitions take none, or if they are more than their limits let be
+   * there at once.
+   */
   public void count(JobSpec spec, long jobs) {
-    count(spec, jobs, jobs);
-    countCapped(spec, jobs, List.of());
+    checkOpen(spec.partitions());
+    count(spec, jobs, Set.of());
   }
 
-  /** The same for jobs that an update moves. In the same QOS, their owner has them already. */
+  /**
+   * The same for jobs that an update moves. Those who have them already do not count them again.
+   */
   public void countMoved(JobSpec from, JobSpec to, long jobs) {
-    if (!to.qos().equals(from.qos())) {
-      count(to, jobs, jobs);
-    } else if (!to.account().equals(from.account())) {
-      count(to, 0, jobs);
-    }
-    if (!to.account().equals(from.account())) {
-      Association old = accounts.payer(from.account(), from.owner());
-      countCapped(
-          to,
-          jobs,
-          old == null
-              ? List.of()
-              : Stream.concat(
-                      Stream.of(Account.ROOT),
-                      old.path().stream().map(association -> association.account().name()))
-                  .toList());
-    }
+    checkOpen(to.partitions().stream().filter(name -> !from.partitions().contains(name)).toList());
+    count(to, jobs, LimitCounts.holders(policy, accounts, from, from.partitions()));
   }
 
-  /** The accounts that have the jobs already do not count them again. */
-  private void countCapped(JobSpec spec, long jobs, List<String> having) {
-    refuseAt(
-        associationLimits.exceeded(
-            spec,
-            association ->
-                !association.isUser() && having.contains(association.account().name())
-                    ? Resources.NONE
-                    : Resources.NONE.plus(
-                        Qos.SUBMITTED,
-                        admitted.merge(
-                            List.of("seat", association.account().name(), association.user()),
-                            jobs,
-                            Long::sum))));
-  }
-
-  private void count(JobSpec spec, long newToUser, long newToAccount) {
-    Qos qos = policy.qos(spec.qos()).orElseThrow();
-    if (qos.hasLimits()) {
-      long forUser =
-          admitted.merge(List.of("user", spec.qos(), spec.owner()), newToUser, Long::sum);
-      long forAccount =
-          admitted.merge(List.of("account", spec.qos(), spec.account()), newToAccount, Long::sum);
-      refuseAt(
-          qosLimits.exceeded(
-              qos,
-              spec,
-              Resources.NONE.plus(Qos.SUBMITTED, forUser),
-              Resources.NONE.plus(Qos.SUBMITTED, forAccount)));
+  private void count(JobSpec spec, long jobs, Set<Holder> having) {
+    List<Limit> limits =
+        spec.partitions().stream()
+            .flatMap(name -> eligibility.limits(spec, name).all().stream())
+            .filter(
+                limit ->
+                    limit.resource().equals(Limits.SUBMITTED) && !having.contains(limit.holder()))
+            .distinct()
+            .toList();
+    for (Limit limit : limits) {
+      counts
+          .exceeded(limit, admitted.merge(limit, jobs, Long::sum))
+          .ifPresent(
+              obstacle -> {
+                throw new RefusedException(
+                    Outcome.Kind.WRONG_STATE,
+                    obstacle.word()
+                        + ": "
+                        + obstacle.message()
+                        + (limit.amount() == 0
+                            ? " Ask an administrator."
+                            : " Wait until some have ended."));
+              });
     }
   }
 
-  private static void refuseAt(Optional<Obstacle> limit) {
-    if (limit.isPresent()) {
-      throw new RefusedException(
-          Outcome.Kind.WRONG_STATE,
-          limit.get().word() + ": " + limit.get().message() + " Wait until some have ended.");
+  private void checkOpen(List<String> partitions) {
+    partitions.stream()
+        .filter(name -> policy.partition(name).filter(Partition::closed).isPresent())
+        .findFirst()
+        .ifPresent(
+            name -> {
+              throw RefusedException.invalid(
+                  "partition", "partition %s takes no new jobs. Use another.".formatted(name));
+            });
+  }
+
+  /** A job without a time limit could spend any amount. */
+  private void checkBudgets(JobSpec spec) {
+    if (spec.limitSeconds() != JobSpec.NO_LIMIT || spec.timing().minSeconds() > 0) {
+      return;
+    }
+    for (String name : spec.partitions()) {
+      JobLimits limits = eligibility.limits(spec, name);
+      for (Limit limit : limits.all()) {
+        if (limit.kind().isShared()
+            && limit.kind().isOfTime()
+            && limits.usageFactor() > 0
+            && eligibility.footprint(spec, name).get(limit.resource()) > 0) {
+          throw RefusedException.invalid(
+              "timeLimit",
+              "%s has a limit in minutes, and this job has no time limit to count. Give it one."
+                  .formatted(limit.holder().label()));
+        }
+      }
     }
   }
 
@@ -208,16 +229,22 @@ public final class Admission {
     if (spec.limitSeconds() != JobSpec.DEFAULT_LIMIT) {
       return spec.limitSeconds();
     }
-    Optional<Partition> partition = policy.partition(spec.partitions().getFirst());
-    return Stream.of(
-            partition.map(Partition::defaultSeconds),
-            partition.map(Partition::maxSeconds),
-            policy.qos(spec.qos()).map(Qos::maxSeconds),
-            Optional.ofNullable(accounts.member(spec.account(), spec.owner()))
-                .map(association -> association.terms().maxSeconds()))
-        .flatMap(Optional::stream)
+    if (spec.partitions().isEmpty()) {
+      return JobSpec.NO_LIMIT;
+    }
+    String name = spec.partitions().getFirst();
+    Optional<Partition> partition = policy.partition(name);
+    JobLimits limits = eligibility.limits(spec, name);
+    OptionalLong allowed =
+        limits.isEmpty()
+            ? OptionalLong.empty()
+            : limits.longestSeconds(eligibility.footprint(spec, name));
+    return LongStream.concat(
+            partition.stream()
+                .flatMapToLong(one -> LongStream.of(one.defaultSeconds(), one.maxSeconds())),
+            allowed.stream())
         .filter(seconds -> seconds > 0)
-        .min(Comparator.naturalOrder())
+        .min()
         .orElse(JobSpec.NO_LIMIT);
   }
 
@@ -228,7 +255,10 @@ public final class Admission {
     }
   }
 
-  /** Every partition must exist, and one must be able to run the job. */
+  /**
+   * Every partition must exist, and one must be able to run the job, or keep it out only by a limit
+   * for which it waits.
+   */
   private void checkPartitions(JobSpec spec) {
     List<Obstacle> obstacles = new ArrayList<>();
     for (String name : spec.partitions()) {
@@ -237,10 +267,13 @@ public final class Admission {
         throw RefusedException.invalid("partition", obstacle.orElseThrow().message());
       }
       checkImage(spec.payload().image(), policy.partition(name).orElseThrow());
-      obstacle.ifPresent(obstacles::add);
+      obstacle.filter(Obstacle::refuses).ifPresent(obstacles::add);
     }
     if (obstacles.size() == spec.partitions().size()) {
-      throw RefusedException.invalid(obstacles.getFirst().field(), obstacles.getFirst().message());
+      Obstacle first = obstacles.getFirst();
+      throw RefusedException.invalid(
+          first.field(),
+          first.message() + (first.limit() == null ? "" : " (" + first.word() + ")"));
     }
   }
 

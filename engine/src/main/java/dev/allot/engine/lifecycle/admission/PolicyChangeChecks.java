@@ -1,7 +1,9 @@
 package dev.allot.engine.lifecycle.admission;
 
+import dev.allot.engine.cluster.Cluster;
 import dev.allot.engine.events.Outcome;
 import dev.allot.engine.events.RefusedException;
+import dev.allot.engine.model.jobs.Job;
 import dev.allot.engine.model.jobs.JobSpec;
 import dev.allot.engine.model.jobs.JobTable;
 import dev.allot.engine.model.jobs.Rank;
@@ -25,7 +27,14 @@ import java.util.stream.Stream;
 public final class PolicyChangeChecks {
   private PolicyChangeChecks() {}
 
-  public static void check(Policy old, Policy next, JobTable active, List<Backend> backends) {
+  public static void check(
+      Policy old,
+      Policy next,
+      JobTable active,
+      List<Job> onNodes,
+      Cluster cluster,
+      long nowMillis) {
+    List<Backend> backends = cluster.backends();
     if (next.version() != old.version() + 1) {
       throw new RefusedException(
           Outcome.Kind.STALE,
@@ -67,6 +76,15 @@ public final class PolicyChangeChecks {
         policy -> policy.reservations().stream().map(Reservation::name),
         spec -> List.of(spec.reservation()),
         active);
+    for (Reservation reservation : next.reservations()) {
+      ReservationChecks.check(
+          old.reservation(reservation.name()),
+          reservation,
+          onNodes,
+          cluster,
+          next.licences(),
+          nowMillis);
+    }
   }
 
   private static void checkCapabilities(Partition partition, List<Backend> backends) {
@@ -77,6 +95,11 @@ public final class PolicyChangeChecks {
           backends,
           "rank.preemption",
           "Use requeue or cancel.");
+    }
+    if (partition.sizing().oversubscribes()
+        && (partition.containers() != null || !partition.backendName().isEmpty())) {
+      throw RefusedException.invalid(
+          "partition.jobsPerCpu", "works only on nodes with agents. Leave it out.");
     }
     if (partition.sharing().spreads()) {
       require(

@@ -1,5 +1,6 @@
 package dev.allot.engine.lifecycle.admission;
 
+import dev.allot.engine.events.Outcome;
 import dev.allot.engine.events.RefusedException;
 import dev.allot.engine.model.accounts.Account;
 import dev.allot.engine.model.accounts.Accounts;
@@ -15,6 +16,10 @@ import dev.allot.engine.queue.eligibility.RuleMatches;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,20 +33,32 @@ final class SubmissionRules {
   private final Policy policy;
   private final Accounts accounts;
   private final long nowMillis;
+  private final ToLongFunction<JobSpec> limitOf;
+  private final long arrayTasks;
+  private final Consumer<Outcome.RuleNote> notes;
 
   /** A rule that was the last for the job as it then was. */
-  private record Exemption(SubmissionRule rule, JobSpec named) {}
+  private record Exemption(SubmissionRule rule, JobSpec stated, JobSpec named) {}
 
   /**
    * A rule that refuses, and that the job has so far escaped by its numbers.
    *
    * @param exemption present if it escaped because an earlier rule was the last
    */
-  private record Escape(SubmissionRule rule, @Nullable Exemption exemption) {}
+  private record Escape(SubmissionRule rule, JobSpec stated, @Nullable Exemption exemption) {}
 
   private final List<Escape> escapes = new ArrayList<>();
 
-  SubmissionRules(Eligibility eligibility, Accounts accounts, long nowMillis) {
+  SubmissionRules(
+      Eligibility eligibility,
+      Accounts accounts,
+      ToLongFunction<JobSpec> limitOf,
+      long arrayTasks,
+      Consumer<Outcome.RuleNote> notes,
+      long nowMillis) {
+    this.limitOf = limitOf;
+    this.arrayTasks = arrayTasks;
+    this.notes = notes;
     this.eligibility = eligibility;
     this.policy = eligibility.policy();
     this.accounts = accounts;
@@ -61,12 +78,14 @@ final class SubmissionRules {
         continue;
       }
       Request stated = spec.request().withExclusive(false);
-      if (exemption == null && matchesNumbers(rule.match(), named, stated, false)) {
+      if (exemption == null
+          && matchesNumbers(rule.match(), named, stated, false)
+          && meetsCondition(rule, spec, named)) {
         refuseIfItDoes(rule);
-        spec = routed(rule, defaulted(rule.defaults(), spec));
-        exemption = rule.last() ? new Exemption(rule, named) : null;
+        exemption = rule.last() ? new Exemption(rule, spec, named) : null;
+        spec = changed(rule, spec, named);
       } else if (!rule.refusal().isEmpty()) {
-        escapes.add(new Escape(rule, exemption));
+        escapes.add(new Escape(rule, spec, exemption));
       }
     }
     return withNames(spec);
@@ -115,8 +134,50 @@ final class SubmissionRules {
     Exemption exemption = escape.exemption();
     return RuleMatches.names(match, spec, accounts)
         && matchesNumbers(match, spec, given, true)
+        && meetsCondition(
+            escape.rule(),
+            escape.stated(),
+            withNames(escape.stated()).withRequest(given).withLimitSeconds(spec.limitSeconds()))
         && (exemption == null
-            || !matchesNumbers(exemption.rule().match(), exemption.named(), given, false));
+            || !matchesNumbers(exemption.rule().match(), exemption.named(), given, false)
+            || !meetsCondition(
+                exemption.rule(), exemption.stated(), exemption.named().withRequest(given)));
+  }
+
+  private JobSpec changed(SubmissionRule rule, JobSpec spec, JobSpec named) {
+    JobSpec routed = routed(rule, defaulted(rule.defaults(), spec));
+    SubmissionRule.Rewrite rewrite = rule.rewrite();
+    JobSpec changed =
+        rewrite == null ? routed : evaluated(rule, () -> rewrite.apply(facts(spec, named), routed));
+    List<String> changes = RuleChanges.between(spec, changed);
+    notes.accept(new Outcome.RuleNote(rule.name(), changes, rule.warning(), rule.last()));
+    return changed;
+  }
+
+  private boolean meetsCondition(SubmissionRule rule, JobSpec stated, JobSpec named) {
+    Predicate<SubmissionRule.Facts> condition = rule.condition();
+    return condition == null || evaluated(rule, () -> condition.test(facts(stated, named)));
+  }
+
+  private SubmissionRule.Facts facts(JobSpec stated, JobSpec named) {
+    return new SubmissionRule.Facts(
+        stated,
+        named.withLimitSeconds(limitOf.applyAsLong(named)),
+        () -> eligibility.sizes(named, named.request()).getFirst(),
+        accounts.lineage(named.account()),
+        arrayTasks);
+  }
+
+  /** A rule that has no answer lets no job through. */
+  private static <A> A evaluated(SubmissionRule rule, Supplier<A> expression) {
+    try {
+      return expression.get();
+    } catch (IllegalArgumentException failure) {
+      throw RefusedException.invalid(
+          "",
+          "The site rule %s fails on this job: %s. Ask an administrator."
+              .formatted(rule.name(), failure.getMessage()));
+    }
   }
 
   private static void refuseIfItDoes(SubmissionRule rule) {
@@ -125,7 +186,7 @@ final class SubmissionRules {
     }
   }
 
-  static JobSpec defaulted(SubmissionRule.Defaults defaults, JobSpec spec) {
+  private static JobSpec defaulted(SubmissionRule.Defaults defaults, JobSpec spec) {
     JobSpecBuilder draft = spec.with();
     if (isUnstated(SubmissionRule.Field.PARTITION, spec)) {
       draft.partitions(defaults.partitions());
@@ -162,7 +223,11 @@ final class SubmissionRules {
     String qos =
         association == null
             ? policy.defaultQos()
-            : association.terms().qosGiven(policy.defaultQos());
+            : association
+                .termsIn(
+                    (spec.partitions().isEmpty() ? partitions : spec.partitions())
+                        .stream().findFirst().orElse(""))
+                .qosGiven(policy.defaultQos());
     return defaulted(
         new SubmissionRule.Defaults(partitions, qos, "", 0, 0), spec.withAccount(account));
   }

@@ -313,7 +313,7 @@ public final class JobControls {
     if (!array.state().hasEnded()) {
       Job marked =
           leavesNone && array.cancelledBy().isEmpty()
-              ? array.withCancelledBy(requester.name())
+              ? array.withCancelledBy(requester.name()).withCancelReason(requester.reason())
               : array;
       registry.save(ArrayStates.advanced(marked, progress.dropping(waiting), nowMillis), nowMillis);
     }
@@ -436,7 +436,7 @@ public final class JobControls {
   private void cancel(Job job) {
     Job cancelled = job;
     if (!job.state().hasEnded() && job.cancelledBy().isEmpty()) {
-      cancelled = cancelled.withCancelledBy(requester.name());
+      cancelled = cancelled.withCancelledBy(requester.name()).withCancelReason(requester.reason());
     }
     if (job.state() == JobState.PENDING) {
       cancelled = cancelled.withEnding(new JobEnd(nowMillis, Reason.NONE, null, null));
@@ -519,7 +519,7 @@ public final class JobControls {
           "It ended before its dependency was met, so submit it again instead.");
 
       registry.checkRoom(List.of(job.spec().owner()), settings);
-      JobSpec admitted = admission.admit(job.spec());
+      JobSpec admitted = admission.admit(job.spec(), 0);
       admission.count(admitted, 1);
       again = again.withSpec(admitted);
     }

@@ -83,7 +83,10 @@ record JobUpdate(Event.Update update, Requester requester, Admission admission) 
   }
 
   private Job pending(Job job, JobSpec spec) {
-    JobSpec admitted = UNCHECKED.containsAll(update.fields()) ? spec : admission.admit(spec);
+    JobSpec admitted =
+        UNCHECKED.containsAll(update.fields())
+            ? spec
+            : admission.admit(spec, job.array() == null ? 0 : job.array().all().size());
     if (job.hold() == Job.Hold.COORDINATOR
         && !admitted.account().equals(job.spec().account())
         && !requester.administrator()) {

@@ -67,7 +67,10 @@ public record ExternalReports(JobRegistry registry, Cluster cluster, long nowMil
     if (more > 0
         && run.eviction() == null
         && (deadline == 0 || longer.plannedEndMillis() <= deadline)
-        && fitter.admits(job.spec(), extra)
+        && policy
+            .partition(job.presentRun().partition())
+            .filter(partition -> fitter.admits(job.spec(), partition, extra))
+            .isPresent()
         && planned.stream()
             .noneMatch(
                 plan ->

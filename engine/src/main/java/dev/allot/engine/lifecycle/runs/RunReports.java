@@ -58,7 +58,9 @@ public record RunReports(JobRegistry registry) {
     // A script that is not known to have started has no run time, and is not charged.
     Run run = job.presentRun();
     if (!run.isConfirmed()) {
-      run = Run.placed(run.partition(), run.parts(), run.limitSeconds(), nowMillis);
+      run =
+          Run.placed(run.partition(), run.parts(), run.limitSeconds(), nowMillis)
+              .withBilling(run.billing());
     } else if (end.suspendedMillis() != null) {
       run = run.measured(end.suspendedMillis());
     }

@@ -56,8 +56,14 @@ public final class Accounts {
     this.accounts = List.copyOf(accounts);
     this.members = List.copyOf(members);
     this.hasLimits =
-        Stream.concat(accounts.stream().map(Account::terms), members.stream().map(Member::terms))
-            .anyMatch(Terms::hasLimits);
+        Stream.concat(
+                accounts.stream().map(Account::terms),
+                members.stream()
+                    .flatMap(
+                        member ->
+                            Stream.concat(
+                                Stream.of(member.terms()), member.partitions().values().stream())))
+            .anyMatch(terms -> !terms.limits().isEmpty());
     this.targets = List.copyOf(targets);
 
     this.usageMillis = usageMillis;
@@ -98,16 +104,13 @@ public final class Accounts {
       @Nullable Association parent,
       Map<String, List<Account>> below,
       Map<String, List<Member>> members) {
-    Association own =
-        new Association(associations.size(), parent, account, "", false, account.terms());
+    Association own = new Association(associations.size(), parent, account, null);
     associations.add(own);
     byAccount.put(account.name(), own);
     List<Member> users = new ArrayList<>(members.getOrDefault(account.name(), List.of()));
     users.sort(Comparator.comparing(Member::user));
     for (Member member : users) {
-      Association association =
-          new Association(
-              associations.size(), own, account, member.user(), member.isDefault(), member.terms());
+      Association association = new Association(associations.size(), own, account, member);
       associations.add(association);
       byUser.computeIfAbsent(member.user(), _ -> new ArrayList<>(1)).add(association);
     }
@@ -172,6 +175,13 @@ public final class Accounts {
   public @Nullable Association payer(String account, String user) {
     Association member = member(account, user);
     return member != null ? member : account(account);
+  }
+
+  /** Whom a user's jobs in one partition count for, from the member up to the root. */
+  public List<Holder> holders(String account, String user, String partition) {
+    return Stream.iterate(payer(account, user), Objects::nonNull, Association::parent)
+        .map(association -> association.holderIn(partition))
+        .toList();
   }
 
   /** By account. */

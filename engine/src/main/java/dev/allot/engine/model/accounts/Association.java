@@ -2,6 +2,7 @@ package dev.allot.engine.model.accounts;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,23 +13,19 @@ public final class Association {
   private final int index;
   private final @Nullable Association parent;
   private final Account account;
-  private final String user;
-  private final boolean isDefault;
+  private final @Nullable Member member;
   private final Terms terms;
 
-  Association(
-      int index,
-      @Nullable Association parent,
-      Account account,
-      String user,
-      boolean isDefault,
-      Terms own) {
-    this.isDefault = isDefault;
+  Association(int index, @Nullable Association parent, Account account, @Nullable Member member) {
     this.index = index;
     this.parent = parent;
     this.account = account;
-    this.user = user;
-    this.terms = parent == null ? own : own.under(parent.terms);
+    this.member = member;
+    this.terms = inherited(member == null ? account.terms() : member.terms(), parent);
+  }
+
+  private static Terms inherited(Terms own, @Nullable Association parent) {
+    return parent == null ? own : own.under(parent.terms);
   }
 
   /** Its place in {@link Accounts#associations}, which is after its parent's. */
@@ -46,11 +43,11 @@ public final class Association {
 
   /** Empty for an account. */
   public String user() {
-    return user;
+    return member == null ? "" : member.user();
   }
 
   public boolean isUser() {
-    return !user.isEmpty();
+    return member != null;
   }
 
   /** With all that it inherits. */
@@ -58,9 +55,30 @@ public final class Association {
     return terms;
   }
 
+  /** Its terms in one partition. */
+  public Terms termsIn(String partition) {
+    Terms own = member == null ? null : member.partitions().get(partition);
+    return own == null ? terms : inherited(own, parent);
+  }
+
+  /** The partitions for which it has terms of its own. */
+  public Set<String> partitions() {
+    return member == null ? Set.of() : member.partitions().keySet();
+  }
+
+  public boolean mayUse(String partition) {
+    return member == null || !member.confined() || partitions().contains(partition);
+  }
+
+  /** Whom its jobs in one partition count for. */
+  public Holder holderIn(String partition) {
+    return new Holder(
+        "", account.name(), user(), partitions().contains(partition) ? partition : "");
+  }
+
   /** Whether it is its user's default. */
   boolean isDefault() {
-    return isDefault;
+    return member != null && member.isDefault();
   }
 
   /** From below the root down to this association. */
@@ -76,6 +94,6 @@ public final class Association {
 
   /** As a sentence names it. */
   public String label() {
-    return (isUser() ? "user " + user + " in " : "") + "account " + account.name();
+    return holderIn("").label();
   }
 }

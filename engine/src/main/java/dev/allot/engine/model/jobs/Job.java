@@ -32,6 +32,7 @@ public record Job(
     @Nullable Run run,
     @Nullable JobEnd ending,
     String cancelledBy,
+    String cancelReason,
     int nodeFailures,
     long eligibleMillis,
     Dependencies dependencies,
@@ -61,6 +62,7 @@ public record Job(
         .state(JobState.PENDING)
         .hold(hold)
         .cancelledBy("")
+        .cancelReason("")
         .eligibleMillis(NOT_ELIGIBLE)
         .dependencies(Dependencies.NONE)
         .milestones(List.of())
@@ -116,7 +118,7 @@ public record Job(
     if (next != JobState.PENDING) {
       moved.hold(hold == Hold.USER ? Hold.NONE : hold);
     } else if (state != JobState.PENDING) {
-      moved.run(null).ending(null).cancelledBy("").eligibleMillis(NOT_ELIGIBLE);
+      moved.run(null).ending(null).cancelledBy("").cancelReason("").eligibleMillis(NOT_ELIGIBLE);
     }
     return moved.build();
   }

@@ -140,4 +140,14 @@ public record JobSpec(
     boolean bounded = timing.deadlineMillis() > 0 || !reservation.isEmpty();
     return limitSeconds == NO_LIMIT && bounded ? 60_000 : plannedMillis(limitSeconds);
   }
+
+  /**
+   * The time that a limit must allow. A job with a least time needs only that, since its limit is
+   * cut when it starts.
+   */
+  public long leastSeconds() {
+    return timing.minSeconds() > 0
+        ? timing.minSeconds()
+        : limitSeconds == NO_LIMIT ? Integer.MAX_VALUE : limitSeconds;
+  }
 }

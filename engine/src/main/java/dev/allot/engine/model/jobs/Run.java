@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  *     chargedUntilMillis}
  * @param suspendedMillis how long earlier suspensions lasted; this counts neither as run time nor
  *     against the limit
+ * @param billing what it holds by its partition's billing weights, if that had any when it started
  */
 @RecordBuilder
 public record Run(
@@ -31,7 +32,8 @@ public record Run(
     int charges,
     @Nullable Eviction eviction,
     boolean suspended,
-    long suspendedMillis)
+    long suspendedMillis,
+    @Nullable Long billing)
     implements RunBuilder.With {
 
   /** When and how a run gives way to a job. */
@@ -50,7 +52,8 @@ public record Run(
   /** A run that its node has not yet confirmed. */
   public static Run placed(
       String partition, List<NodeAllocation> parts, long limitSeconds, long nowMillis) {
-    return new Run(partition, parts, limitSeconds, nowMillis, null, nowMillis, 0, null, false, 0);
+    return new Run(
+        partition, parts, limitSeconds, nowMillis, null, nowMillis, 0, null, false, 0, null);
   }
 
   public boolean isConfirmed() {
@@ -75,6 +78,11 @@ public record Run(
       sum = sum.plus(allocation.held());
     }
     return sum;
+  }
+
+  /** Its billing, which without weights is its CPUs. */
+  public long billed() {
+    return billing == null ? held().get(Resources.CPU) : billing;
   }
 
   public Run confirmed(long millis, JobPaths realPaths) {

@@ -60,7 +60,9 @@ public final class Story {
   private static Milestone end(Job job, JobEnd ending) {
     String how =
         job.state() == JobState.CANCELLED && !job.cancelledBy().isEmpty()
-            ? "It was cancelled by " + job.cancelledBy() + "."
+            ? "It was cancelled by "
+                + job.cancelledBy()
+                + (job.cancelReason().isEmpty() ? "." : ": " + job.cancelReason())
             : "It ended as " + job.state().slurmName() + ".";
     return new Milestone(
         ending.millis(), job.attempt(), (how + " " + ending.reason().message()).strip());

@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param billing if present, its jobs count in the ranks by these weights
  * @param containers present if its jobs run in containers
  * @param backendName the name of the backend that runs its jobs; empty for the site's own nodes
+ * @param qos the QOS whose limits hold for all its jobs, or empty
+ * @param closed whether it takes no new jobs
  */
 @RecordBuilder
 public record Partition(
@@ -34,7 +36,12 @@ public record Partition(
     @Nullable Billing billing,
     @Nullable Containers containers,
     Sharing sharing,
-    String backendName)
+    String backendName,
+    Sizing sizing,
+    String qos,
+    Set<String> deniedQos,
+    boolean requiresReservation,
+    boolean closed)
     implements PartitionBuilder.With {
 
   /** The image of a job that names none, and the name of the template of pods, or empty. */
@@ -58,7 +65,24 @@ public record Partition(
         null,
         null,
         Sharing.DEFAULT,
-        "");
+        "",
+        Sizing.NONE,
+        "",
+        Set.of(),
+        false,
+        false);
+  }
+
+  public long maxSecondsFor(Qos own) {
+    return own.has(Qos.Flag.OVER_PARTITION_MAX_TIME) ? 0 : maxSeconds;
+  }
+
+  public int maxNodesFor(Qos own) {
+    return own.has(Qos.Flag.OVER_PARTITION_MAX_NODES) ? 0 : maxNodes;
+  }
+
+  public int minNodesFor(Qos own) {
+    return own.has(Qos.Flag.OVER_PARTITION_MIN_NODES) ? 0 : sizing.minNodes();
   }
 
   public boolean contains(String node, Backend backend) {

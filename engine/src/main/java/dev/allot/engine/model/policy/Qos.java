@@ -1,16 +1,16 @@
 package dev.allot.engine.model.policy;
 
 import dev.allot.engine.model.jobs.Rank;
+import dev.allot.engine.model.resources.Limits;
 import dev.allot.engine.model.resources.Resources;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.Set;
 
 /**
- * A quality of service, with its priority, tier and limits. Each limit is on a resource, or on
- * {@link #NODES}, {@link #RUNNING} or {@link #SUBMITTED}. Whatever is not named has no limit.
+ * A quality of service, with its priority, tier and limits.
  *
- * @param preempts the QOS whose jobs give way to this one's. It does not order the queue.
  * @param usageFactor what its jobs' charges are multiplied by
+ * @param preempts the QOS whose jobs give way to this one's. It does not order the queue.
  */
 @RecordBuilder
 public record Qos(
@@ -18,21 +18,27 @@ public record Qos(
     Rank rank,
     AccessList access,
     long maxSeconds,
-    Resources perJob,
-    Resources perUser,
-    Resources perAccount,
+    Limits limits,
     double usageFactor,
-    Set<String> preempts)
+    Set<String> preempts,
+    Set<Flag> flags)
     implements QosBuilder.With {
-  /** A node counts once for each job on it. */
-  public static final String NODES = "nodes";
+  /** The ways in which a QOS departs from the usual. */
+  public enum Flag {
+    BUDGET_DECAYS,
+    /** A job that breaks any limit all by itself is refused. */
+    DENY_ON_LIMIT,
+    /** Such a job is never refused. */
+    WAIT_ON_LIMIT,
+    OVER_PARTITION_QOS,
+    OVER_ACCOUNT_LIMITS,
+    OVER_PARTITION_MAX_TIME,
+    OVER_PARTITION_MAX_NODES,
+    OVER_PARTITION_MIN_NODES,
+    REQUIRES_RESERVATION
+  }
 
-  public static final String RUNNING = "running";
-
-  /** Jobs and array tasks that are pending or running. */
-  public static final String SUBMITTED = "submitted";
-
-  /** One that names no other QOS to preempt. */
+  /** One with no limits but on what is held at once, which names no other QOS to preempt. */
   public Qos(
       String name,
       Rank rank,
@@ -42,15 +48,25 @@ public record Qos(
       Resources perUser,
       Resources perAccount,
       double usageFactor) {
-    this(name, rank, access, maxSeconds, perJob, perUser, perAccount, usageFactor, Set.of());
+    this(
+        name,
+        rank,
+        access,
+        maxSeconds,
+        Limits.NONE
+            .with(Limits.Kind.PER_JOB, perJob)
+            .with(Limits.Kind.PER_USER, perUser)
+            .with(Limits.Kind.PER_ACCOUNT, perAccount),
+        usageFactor,
+        Set.of(),
+        Set.of());
   }
 
   public static Qos unlimited(String name, Rank rank) {
-    return new Qos(
-        name, rank, AccessList.EVERYONE, 0, Resources.NONE, Resources.NONE, Resources.NONE, 1);
+    return new Qos(name, rank, AccessList.EVERYONE, 0, Limits.NONE, 1, Set.of(), Set.of());
   }
 
-  public boolean hasLimits() {
-    return !perJob.isEmpty() || !perUser.isEmpty() || !perAccount.isEmpty();
+  public boolean has(Flag flag) {
+    return flags.contains(flag);
   }
 }

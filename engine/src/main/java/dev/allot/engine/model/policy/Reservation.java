@@ -1,10 +1,12 @@
 package dev.allot.engine.model.policy;
 
+import dev.allot.engine.model.resources.Resources;
 import java.time.DayOfWeek;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param members the nodes' names, or null for every node
  * @param maintenance whether it also keeps out the jobs of other reservations
+ * @param cpus for the nodes of which it has only a part, how many CPUs
+ * @param ignoresJobs whether it may be made over running jobs
  */
 public record Reservation(
     String name,
@@ -27,7 +31,36 @@ public record Reservation(
     Repeat repeat,
     ZoneId zone,
     AccessList access,
-    boolean maintenance) {
+    boolean maintenance,
+    Map<String, Integer> cpus,
+    Resources licences,
+    boolean ignoresJobs) {
+
+  private static final int MEETING_STEPS = 64;
+
+  /** One of whole nodes alone, whatever runs on them. */
+  public Reservation(
+      String name,
+      @Nullable Set<String> members,
+      long startMillis,
+      long seconds,
+      Repeat repeat,
+      ZoneId zone,
+      AccessList access,
+      boolean maintenance) {
+    this(
+        name,
+        members,
+        startMillis,
+        seconds,
+        repeat,
+        zone,
+        access,
+        maintenance,
+        Map.of(),
+        Resources.NONE,
+        true);
+  }
 
   /** On which days it comes again. */
   public enum Repeat {
@@ -43,6 +76,35 @@ public record Reservation(
 
   public boolean contains(String node) {
     return members == null || members.contains(node);
+  }
+
+  /** Whether it has only licences, so that its jobs run on nodes as any others do. */
+  public boolean hasNoNodes() {
+    return members != null && members.isEmpty();
+  }
+
+  public boolean isInForce(long millis) {
+    return endingAfter(millis).filter(span -> span.fromMillis() <= millis).isPresent();
+  }
+
+  /**
+   * Whether both are ever in force at once, from a time on. Two that repeat show that within a few
+   * weeks.
+   */
+  public boolean meets(Reservation other, long fromMillis) {
+    long at = fromMillis;
+    for (int steps = 0; steps < MEETING_STEPS; steps++) {
+      Span own = endingAfter(at).orElse(null);
+      Span theirs = other.endingAfter(at).orElse(null);
+      if (own == null || theirs == null) {
+        return false;
+      }
+      at = Math.max(own.fromMillis(), theirs.fromMillis());
+      if (at < Math.min(own.toMillis(), theirs.toMillis())) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** The occurrence that is under way at a time, or else the next, if there is one. */

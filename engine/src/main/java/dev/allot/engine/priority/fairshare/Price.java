@@ -8,6 +8,7 @@ import dev.allot.engine.model.policy.Policy;
 import dev.allot.engine.model.policy.Qos;
 import dev.allot.engine.model.resources.Request;
 import dev.allot.engine.model.resources.Resources;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a run costs for each second.
@@ -22,10 +23,7 @@ public record Price(
     Ranking ranking, double equivalents, double weight, boolean unpriced, double usageFactor) {
   public static Price of(
       Policy policy, Tariff tariff, JobSpec spec, String partition, Resources booked) {
-    Resources held =
-        keepsMemory(policy, spec.request(), partition)
-            ? booked
-            : booked.plus(Resources.MEMORY, -booked.get(Resources.MEMORY));
+    Resources held = chargeable(policy, spec, partition, booked);
     Ranking ranking = Ranking.of(spec.request());
     double equivalents = tariff.equivalents(ranking, held);
     boolean unpriced = ranking == Ranking.GPU && !tariff.unpriced(held).isEmpty();
@@ -42,6 +40,30 @@ public record Price(
             .orElse(equivalents),
         unpriced,
         policy.qos(spec.qos()).map(Qos::usageFactor).orElse(1.0));
+  }
+
+  /**
+   * What a run counts for by its partition's billing weights, rounded down; null if that has none.
+   */
+  public static @Nullable Long billing(
+      Policy policy, JobSpec spec, String partition, Resources booked) {
+    return policy
+        .partition(partition)
+        .map(Partition::billing)
+        .map(
+            billing ->
+                (long)
+                    (billing.of(
+                            chargeable(policy, spec, partition, booked), spec.request().licences())
+                        + 1e-9))
+        .orElse(null);
+  }
+
+  private static Resources chargeable(
+      Policy policy, JobSpec spec, String partition, Resources booked) {
+    return keepsMemory(policy, spec.request(), partition)
+        ? booked
+        : booked.plus(Resources.MEMORY, -booked.get(Resources.MEMORY));
   }
 
   /**

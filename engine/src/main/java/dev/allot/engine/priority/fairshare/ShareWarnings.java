@@ -9,7 +9,6 @@ import dev.allot.engine.model.jobs.Rank;
 import dev.allot.engine.model.jobs.Reason;
 import dev.allot.engine.model.policy.Partition;
 import dev.allot.engine.model.policy.Policy;
-import dev.allot.engine.model.policy.Qos;
 import dev.allot.engine.model.resources.Node;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,7 +42,8 @@ public final class ShareWarnings {
     if (policy.weights().fairShare() == 0) {
       warnings.add("The weight of fair share is 0, so shares do not order the queue.");
     }
-    boolean capped = accounts.hasLimits() || policy.qos().stream().anyMatch(Qos::hasLimits);
+    boolean capped =
+        accounts.hasLimits() || policy.qos().stream().anyMatch(qos -> !qos.limits().isEmpty());
     for (Partition partition : policy.partitions()) {
       boolean outlasts = partition.maxSeconds() * 1000 > programme.decay().halfLifeMillis();
       if (outlasts && !capped && partition.rank().preemption() == Rank.Preemption.OFF) {

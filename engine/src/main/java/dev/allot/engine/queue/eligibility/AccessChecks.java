@@ -37,22 +37,35 @@ final class AccessChecks {
       return unknown(
           "qos", "InvalidQOS", "QOS " + spec.qos(), policy.qos().stream().map(Qos::name));
     }
-    if (!partition.allowedQos().isEmpty() && !partition.allowedQos().contains(qos.name())) {
+    if (partition.deniedQos().contains(qos.name())
+        || (!partition.allowedQos().isEmpty() && !partition.allowedQos().contains(qos.name()))) {
       return Optional.of(
           new Obstacle(
               "qos",
               "QOSNotAllowed",
               "partition %s does not take QOS %s.%s"
-                  .formatted(partitionName, qos.name(), choices(partition.allowedQos().stream()))));
+                  .formatted(
+                      partitionName,
+                      qos.name(),
+                      choices(
+                          (partition.allowedQos().isEmpty()
+                                  ? policy.qos().stream().map(Qos::name)
+                                  : partition.allowedQos().stream())
+                              .filter(name -> !partition.deniedQos().contains(name))))));
     }
     String where = "partition " + partitionName;
+    if (spec.reservation().isEmpty()
+        && (partition.requiresReservation() || qos.has(Qos.Flag.REQUIRES_RESERVATION))) {
+      return Optional.of(
+          new Obstacle(
+              partition.requiresReservation() ? "partition" : "qos",
+              "Reservation",
+              (partition.requiresReservation() ? where : "QOS " + qos.name())
+                  + " takes only jobs in a reservation. Name one, or use another."));
+    }
     return closed(partition.access(), accounts, spec, "partition", "AccountNotAllowed", where)
         .or(() -> closed(qos.access(), accounts, spec, "qos", "QOSNotAllowed", "QOS " + qos.name()))
-        .or(() -> tooLong(spec, partition.maxSeconds(), "PartitionTimeLimit", where))
-        .or(
-            () ->
-                tooLong(
-                    spec, qos.maxSeconds(), "QOSMaxWallDurationPerJobLimit", "QOS " + qos.name()))
+        .or(() -> tooLong(spec, partition.maxSecondsFor(qos), where))
         .or(() -> reservation(policy, accounts, spec))
         .or(() -> licences(policy, spec.request().licences()));
   }
@@ -70,8 +83,18 @@ final class AccessChecks {
           what,
           policy.reservations().stream().map(Reservation::name));
     }
-    if (reservation.access().users().isEmpty() && reservation.access().accounts().isEmpty()) {
+    if (!reservation.access().listsAnyone()) {
       return Optional.of(new Obstacle("reservation", "Reservation", what + " is open to no one."));
+    }
+    for (String licence : spec.request().licences().names()) {
+      long reserved = reservation.licences().get(licence);
+      if (reserved > 0 && spec.request().licences().get(licence) > reserved) {
+        return Optional.of(
+            new Obstacle(
+                "resources.licences",
+                "Licenses",
+                "%s has only %d of licence %s. Ask for fewer.".formatted(what, reserved, licence)));
+      }
     }
     return closed(reservation.access(), accounts, spec, "reservation", "Reservation", what)
         .or(
@@ -100,6 +123,14 @@ final class AccessChecks {
 
   private static Optional<Obstacle> closed(
       AccessList access, Accounts accounts, JobSpec spec, String field, String word, String what) {
+    if (!access.groupsHave(spec.owner())) {
+      return Optional.of(
+          new Obstacle(
+              field,
+              word,
+              "%s is not open to any group that user %s is in. Use another, or ask an administrator."
+                  .formatted(what, spec.owner())));
+    }
     return access.allows(spec, accounts)
         ? Optional.empty()
         : Optional.of(
@@ -110,22 +141,24 @@ final class AccessChecks {
                     .formatted(what, spec.owner(), spec.account())));
   }
 
-  /** A job with a least time only needs that to be allowed: its limit is cut when it starts. */
-  static Optional<Obstacle> tooLong(JobSpec spec, long maxSeconds, String word, String what) {
-    long seconds =
-        spec.timing().minSeconds() > 0 ? spec.timing().minSeconds() : spec.limitSeconds();
-    boolean allowed = maxSeconds == 0 || (seconds != JobSpec.NO_LIMIT && seconds <= maxSeconds);
-    return allowed ? Optional.empty() : overTime(maxSeconds, word, what);
+  private static Optional<Obstacle> tooLong(JobSpec spec, long maxSeconds, String what) {
+    return maxSeconds == 0 || spec.leastSeconds() <= maxSeconds
+        ? Optional.empty()
+        : overTime(maxSeconds, "PartitionTimeLimit", what);
   }
 
   private static Optional<Obstacle> overTime(long most, String word, String what) {
-    String clock =
-        String.format(Locale.ROOT, "%d:%02d:%02d", most / 3600, most / 60 % 60, most % 60);
-    return Optional.of(
-        new Obstacle(
-            "timeLimit",
-            word,
-            "%s allows at most %s. Ask for less time, or use another.".formatted(what, clock)));
+    return Optional.of(new Obstacle("timeLimit", word, atMost(most, what)));
+  }
+
+  static String atMost(long seconds, String what) {
+    return String.format(
+        Locale.ROOT,
+        "%s allows at most %d:%02d:%02d. Ask for less time, or use another.",
+        what,
+        seconds / 3600,
+        seconds / 60 % 60,
+        seconds % 60);
   }
 
   private static Optional<Obstacle> unknown(

@@ -10,18 +10,18 @@ import dev.allot.engine.model.policy.Policy;
 import dev.allot.engine.model.policy.Qos;
 import dev.allot.engine.model.resources.Backend;
 import dev.allot.engine.model.resources.JobSize;
+import dev.allot.engine.model.resources.Limits;
 import dev.allot.engine.model.resources.NodeAllocation;
 import dev.allot.engine.model.resources.Request;
-import dev.allot.engine.model.resources.Resources;
 import dev.allot.engine.placement.spread.SharingPlacer;
 import dev.allot.engine.priority.Priorities;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -93,10 +93,9 @@ public final class Eligibility {
 
         int byRules =
             RuleMatches.mostNodes(policy.rules(), spec, accounts, JobSize.of(pool.least()));
-        int mostNodes =
-            partition.maxNodes() == 0 || (byRules > 0 && byRules < partition.maxNodes())
-                ? byRules
-                : partition.maxNodes();
+        int own = partition.maxNodesFor(qos);
+        int mostNodes = own == 0 || (byRules > 0 && byRules < own) ? byRules : own;
+        JobLimits limits = limits(spec, name);
         partitions.addFirst(
             new EligiblePartition(
                 spec,
@@ -115,10 +114,12 @@ public final class Eligibility {
                         cluster.layout(),
                         parts ->
                             (mostNodes == 0 || parts.size() <= mostNodes)
-                                && overLimit(spec, parts).isEmpty()),
+                                && overLimit(limits, spec, name, parts).isEmpty()),
                 sizes.of(partition),
                 priorities,
-                accounts.member(spec.account(), spec.owner())));
+                accounts.member(spec.account(), spec.owner()),
+                limits,
+                Footprint.least(policy, spec, name)));
       }
     }
     return new Options(List.copyOf(partitions), refusal);
@@ -128,7 +129,7 @@ public final class Eligibility {
   public Optional<Obstacle> obstacle(JobSpec spec, String partitionName) {
     Optional<Obstacle> barred =
         AccessChecks.obstacle(policy, accounts, spec, partitionName)
-            .or(() -> MembershipChecks.obstacle(accounts, spec));
+            .or(() -> MembershipChecks.obstacle(accounts, spec, partitionName));
     if (barred.isPresent()) {
       return barred;
     }
@@ -137,15 +138,29 @@ public final class Eligibility {
     if (pool.never() != null) {
       return Optional.of(pool.never());
     }
-    if (partition.maxNodes() > 0 && pool.least().size() > partition.maxNodes()) {
-      return Optional.of(
-          new Obstacle(
-              "resources.nodes",
-              "PartitionNodeLimit",
-              "partition %s limits a job's nodes to %d, and this one needs %d. Ask for less, or use another partition."
-                  .formatted(partitionName, partition.maxNodes(), pool.least().size())));
-    }
-    return overLimit(spec, pool.least());
+    return SizeChecks.obstacle(
+            partition,
+            policy.qos(spec.qos()).orElseThrow(),
+            spec.request(),
+            JobSize.of(pool.least()))
+        .or(() -> overLimit(limits(spec, partitionName), spec, partitionName, pool.least()));
+  }
+
+  public JobLimits limits(JobSpec spec, String partition) {
+    return JobLimits.of(policy, accounts, spec, partition);
+  }
+
+  /**
+   * What the job would hold on idle nodes of a partition or, if it could not run there, what it
+   * asks for.
+   */
+  public Footprint footprint(JobSpec spec, String name) {
+    return policy
+        .partition(name)
+        .map(partition -> pool(spec, partition).least())
+        .filter(parts -> !parts.isEmpty())
+        .map(parts -> Footprint.of(policy, spec, name, parts))
+        .orElseGet(() -> Footprint.least(policy, spec, name));
   }
 
   /**
@@ -176,36 +191,32 @@ public final class Eligibility {
    * A limit that jobs of one owner break if they run at once, even with nothing else beside them.
    */
   public Optional<Obstacle> overLimitTogether(List<JobSpec> specs) {
-    return specs.stream()
-        .flatMap(
-            spec -> {
-              Predicate<JobSpec> inQos = other -> other.qos().equals(spec.qos());
-              Predicate<JobSpec> inAccount = other -> other.account().equals(spec.account());
-              return new QosLimits()
-                      .exceeded(
-                          policy.qos(spec.qos()).orElseThrow(),
-                          spec,
-                          footprint(specs, inQos),
-                          footprint(specs, inQos.and(inAccount)))
-                      .or(
-                          () ->
-                              AssociationLimits.obstacle(
-                                  accounts, spec, footprint(specs, inAccount)))
-                      .stream();
-            })
-        .findFirst();
+    Map<Limit, Long> sums = new LinkedHashMap<>();
+    for (JobSpec spec : specs) {
+      String partition = spec.partitions().getFirst();
+      JobLimits limits = limits(spec, partition);
+      Footprint least = Footprint.least(policy, spec, partition);
+      // Components may share nodes.
+      limits.all().stream()
+          .filter(
+              limit ->
+                  limit.kind().isShared()
+                      && !limit.kind().isOfTime()
+                      && !limit.resource().equals(Limits.NODES)
+                      && limit.amount() > 0)
+          .forEach(limit -> sums.merge(limit, least.get(limit.resource()), Long::sum));
+    }
+    return sums.entrySet().stream()
+        .filter(sum -> sum.getValue() > sum.getKey().amount())
+        .findFirst()
+        .map(sum -> LimitWords.of(sum.getKey(), sum.getValue(), 0, 0));
   }
 
-  private static Resources footprint(List<JobSpec> specs, Predicate<JobSpec> counted) {
-    return specs.stream()
-        .filter(counted)
-        .map(spec -> QosLimits.footprint(spec.request()))
-        .reduce(Resources.NONE, Resources::plus);
-  }
-
-  private Optional<Obstacle> overLimit(JobSpec spec, List<NodeAllocation> parts) {
-    return QosLimits.obstacle(policy.qos(spec.qos()).orElseThrow(), parts)
-        .or(() -> AssociationLimits.obstacle(accounts, spec, parts));
+  private Optional<Obstacle> overLimit(
+      JobLimits limits, JobSpec spec, String partition, List<NodeAllocation> parts) {
+    return limits.isEmpty()
+        ? Optional.empty()
+        : limits.brokenBy(Footprint.of(policy, spec, partition, parts), spec.leastSeconds());
   }
 
   private EligibleNodes pool(JobSpec spec, Partition partition) {

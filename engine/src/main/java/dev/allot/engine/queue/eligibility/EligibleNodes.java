@@ -2,6 +2,7 @@ package dev.allot.engine.queue.eligibility;
 
 import dev.allot.engine.cluster.BookedNode;
 import dev.allot.engine.cluster.Cluster;
+import dev.allot.engine.cluster.CpuQuotas;
 import dev.allot.engine.cluster.NodeSubset;
 import dev.allot.engine.model.jobs.Reason;
 import dev.allot.engine.model.policy.Partition;
@@ -16,6 +17,7 @@ import dev.allot.engine.placement.Shortfall;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,7 +43,7 @@ record EligibleNodes(
     for (BookedNode bookedNode : cluster.bookedNodes()) {
       String name = bookedNode.node().name();
       if (partition.contains(name, bookedNode.node().backend())
-          && (reservation == null || reservation.contains(name))
+          && (reservation == null || reservation.hasNoNodes() || reservation.contains(name))
           && !constraints.excluded().contains(name)
           && (!request.choosesAmongListed() || constraints.listed().contains(name))
           && constraints.features().matches(bookedNode.node().features())) {
@@ -51,13 +53,14 @@ record EligibleNodes(
         }
       }
     }
+    Function<BookedNode, Resources> idle = node -> CpuQuotas.whenIdle(node, partition, reservation);
     Request smallest = request.withNodes(request.nodes(), 0);
     Request probe =
         smallest.choosesAmongListed() == request.choosesAmongListed() ? smallest : request;
-    Placer all = Placer.whenIdle(probe, members, cluster.layout());
+    Placer all = new Placer(probe, members, idle, cluster.layout());
     List<NodeAllocation> least = all.place(false);
     if (least.isEmpty() && request.maxNodes() > 0) {
-      all = Placer.whenIdle(request, members, cluster.layout());
+      all = new Placer(request, members, idle, cluster.layout());
       least = all.place(false);
     }
     if (least.isEmpty()) {
@@ -69,7 +72,7 @@ record EligibleNodes(
     }
     boolean runs =
         inService.size() == members.size()
-            || !Placer.whenIdle(request, inService, cluster.layout()).place(false).isEmpty();
+            || !new Placer(request, inService, idle, cluster.layout()).place(false).isEmpty();
     return new EligibleNodes(
         new NodeSubset(inService), least, null, runs ? null : outage(request, members));
   }

@@ -25,7 +25,8 @@ public final class EligiblePartition {
   private final int maxNodes;
   private final List<SpreadOption> shapes;
   private final String subqueue;
-  private final Resources least;
+  private final Footprint least;
+  private final JobLimits limits;
   private final long leastCpus;
   private final @Nullable Association member;
   private final Ranking ranking;
@@ -43,10 +44,13 @@ public final class EligiblePartition {
       List<SpreadOption> shapes,
       PartitionSizes.Pool pool,
       Priorities priorities,
-      @Nullable Association member) {
+      @Nullable Association member,
+      JobLimits limits,
+      Footprint least) {
+    this.limits = limits;
     this.member = member;
     this.combinedTier = Policy.combinedTier(partition.rank(), qos.rank());
-    this.limited = qos.hasLimits();
+    this.limited = limits.dependOnPlacement();
     this.ranking = Ranking.of(spec.request());
     this.shapes = shapes;
     this.partition = partition;
@@ -57,7 +61,7 @@ public final class EligiblePartition {
         spec.reservation().isEmpty()
             ? partition.name()
             : partition.name() + "/" + spec.reservation();
-    this.least = QosLimits.footprint(spec.request());
+    this.least = least;
     this.leastCpus = least.get(Resources.CPU);
     this.base = priorities.base(spec, partition.rank(), qos.rank(), pool.capacity());
     this.pool = pool;
@@ -95,7 +99,7 @@ public final class EligiblePartition {
   }
 
   /** The least that a run counts for against limits. */
-  public Resources least() {
+  public Footprint least() {
     return least;
   }
 
@@ -126,7 +130,12 @@ public final class EligiblePartition {
     return combinedTier;
   }
 
-  public boolean hasQosLimits() {
+  public JobLimits limits() {
+    return limits;
+  }
+
+  /** Whether the jobs are under any limit but one on their time. */
+  public boolean hasLimits() {
     return limited;
   }
 }

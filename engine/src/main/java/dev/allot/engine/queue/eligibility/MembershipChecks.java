@@ -12,7 +12,7 @@ import java.util.Optional;
 public final class MembershipChecks {
   private MembershipChecks() {}
 
-  static Optional<Obstacle> obstacle(Accounts accounts, JobSpec spec) {
+  static Optional<Obstacle> obstacle(Accounts accounts, JobSpec spec, String partition) {
     // Jobs from before the first account are not stranded by it.
     if (!accounts.areEnforced() || spec.account().equals(Account.NONE)) {
       return Optional.empty();
@@ -21,7 +21,18 @@ public final class MembershipChecks {
     if (association == null) {
       return Optional.of(stranger(accounts, spec));
     }
-    Terms terms = association.terms();
+    if (!association.mayUse(partition)) {
+      return Optional.of(
+          new Obstacle(
+              "account",
+              "InvalidAccount",
+              "%s may not use partition %s.%s"
+                  .formatted(
+                      association.label(),
+                      partition,
+                      AccessChecks.choices(association.partitions().stream()))));
+    }
+    Terms terms = association.termsIn(partition);
     if (!terms.qos().isEmpty() && !terms.qos().contains(spec.qos())) {
       return Optional.of(
           new Obstacle(
@@ -33,8 +44,7 @@ public final class MembershipChecks {
                       spec.qos(),
                       AccessChecks.choices(terms.qos().stream()))));
     }
-    return AccessChecks.tooLong(
-        spec, terms.maxSeconds(), "AssocMaxWallDurationPerJobLimit", "account " + spec.account());
+    return Optional.empty();
   }
 
   /** Why a new job may not have its account. */

@@ -2,6 +2,7 @@ package dev.allot.engine.queue.eligibility;
 
 import dev.allot.engine.model.jobs.Reason;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A reason why a job cannot run, such as a limit or a missing permission, as opposed to a lack of
@@ -10,11 +11,18 @@ import java.util.Locale;
  * @param field the part of the request that runs into it
  * @param word Slurm's word for a job that waits because of it
  * @param message in lower case, to follow the field's name
- * @param limited for a limit, the name of what it limits
+ * @param limit the limit of a QOS, an account or a member, if it is one
+ * @param spent whether it is a budget that would be too small even if no other job ran
  */
-public record Obstacle(String field, String word, String message, String limited) {
+public record Obstacle(
+    String field, String word, String message, @Nullable Limit limit, boolean spent) {
   public Obstacle(String field, String word, String message) {
-    this(field, word, message, "");
+    this(field, word, message, null, false);
+  }
+
+  /** Whether a job that meets it on an idle cluster is refused, and does not wait for a change. */
+  public boolean refuses() {
+    return limit == null || limit.refuses();
   }
 
   public Reason reason() {

@@ -79,7 +79,8 @@ public final class RuleMatches {
             .filter(rule -> rule.last() || !rule.refusal().isEmpty())
             .filter(
                 rule ->
-                    rule.match().unstated().isEmpty()
+                    rule.condition() == null
+                        && rule.match().unstated().isEmpty()
                         && names(rule.match(), spec, accounts)
                         && time(rule.match(), spec))
             .toList();

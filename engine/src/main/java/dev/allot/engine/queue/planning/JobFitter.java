@@ -8,6 +8,7 @@ import dev.allot.engine.cluster.Cluster;
 import dev.allot.engine.cluster.Window;
 import dev.allot.engine.model.jobs.Job;
 import dev.allot.engine.model.jobs.JobSpec;
+import dev.allot.engine.model.policy.Partition;
 import dev.allot.engine.model.policy.Reservation;
 import dev.allot.engine.model.policy.Sharing;
 import dev.allot.engine.model.resources.Constraints;
@@ -27,6 +28,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -134,32 +136,32 @@ public final class JobFitter {
       @Nullable List<Reservation> closed) {
     Window window = window(atMillis, lengthMillis);
     work++;
-    Optional<Shortfall> licences = lackOfLicences(request.licences(), window);
+    List<Reservation> inTheWay =
+        closed != null ? closed : calendar.inTheWay(job.spec(), atMillis, window.toMillis());
+    Offers offers = offers(job.spec(), eligible.partition(), inTheWay, window);
+    Optional<Shortfall> licences = lackOfLicences(request.licences(), window, offers::licences);
     if (licences.isPresent()) {
       return new Fit(List.of(), licences::get);
     }
     if (!calendar.isWithinOwn(job.spec(), atMillis, window.toMillis())) {
       return Fit.APART;
     }
-    List<Reservation> inTheWay =
-        closed != null ? closed : calendar.inTheWay(job.spec(), atMillis, window.toMillis());
     Function<List<BookedNode>, SharingPlacer.Result> among =
         bookedNodes -> {
           work += bookedNodes.size() * Math.max(1L, shapes.size());
           return new SharingPlacer(
-                  eligible.partition().sharing(),
-                  bookedNodes,
-                  bookedNode ->
-                      ReservationCalendar.closes(inTheWay, bookedNode.node().name())
-                          ? Resources.NONE
-                          : bookedNode.free(window),
-                  cluster.layout())
+                  eligible.partition().sharing(), bookedNodes, offers::of, cluster.layout())
               .place(request, shapes, window.beginsNow());
         };
     boolean noted = closed == null && window.beginsNow() && request.equals(job.spec().request());
     boolean inVain =
         noted && failedFits.firstChance(job, eligible, lengthMillis, atMillis) > atMillis;
-    List<NodeAllocation> parts = inVain ? List.of() : place(request, eligible, window, among);
+    List<NodeAllocation> parts =
+        inVain
+            ? List.of()
+            : offers.goByFreeCpus()
+                ? place(request, eligible, window, among)
+                : among.apply(eligible.bookedNodes()).parts();
     if (noted && !inVain && parts.isEmpty()) {
       failedFits.note(job, eligible, lengthMillis, atMillis, atMillis + 1);
     }
@@ -241,7 +243,10 @@ public final class JobFitter {
   public Fit asPlanned(PlannedStart plan, long lengthMillis) {
     JobSpec spec = plan.job().spec();
     if (plan.startMillis() > nowMillis + 1
-        || !admits(spec, plan.booking().during(window(nowMillis, lengthMillis)))) {
+        || !admits(
+            spec,
+            plan.eligible().partition(),
+            plan.booking().during(window(nowMillis, lengthMillis)))) {
       return Fit.APART;
     }
     // Only GPUs need choosing again, and a job that has any is never in a shape.
@@ -264,26 +269,38 @@ public final class JobFitter {
   }
 
   /** Whether these very parts of nodes are free, and open to the job. */
-  public boolean admits(JobSpec spec, Booking booking) {
+  public boolean admits(JobSpec spec, Partition partition, Booking booking) {
     long from = Math.max(nowMillis, booking.window().fromMillis());
     long to = booking.window().toMillis();
-    List<Reservation> inTheWay = calendar.inTheWay(spec, from, to);
-    return isFree(booking)
-        && calendar.isWithinOwn(spec, from, to)
-        && (inTheWay.isEmpty()
-            || booking.parts().stream()
-                .noneMatch(part -> ReservationCalendar.closes(inTheWay, part.node())));
+    Offers offers = offers(spec, partition, calendar.inTheWay(spec, from, to), booking.window());
+    return calendar.isWithinOwn(spec, from, to) && covers(offers::of, offers::licences, booking);
+  }
+
+  private Offers offers(
+      JobSpec spec, Partition partition, List<Reservation> inTheWay, Window window) {
+    return new Offers(
+        cluster,
+        partition,
+        calendar.policy().reservation(spec.reservation()).orElse(null),
+        inTheWay,
+        window,
+        spec.request().exclusive());
   }
 
   public boolean isFree(Booking booking) {
+    return covers(node -> node.free(booking.window()), UnaryOperator.identity(), booking);
+  }
+
+  private boolean covers(
+      Function<BookedNode, Resources> offered, UnaryOperator<Resources> licences, Booking booking) {
     work += booking.parts().size();
     for (NodeAllocation part : booking.parts()) {
       Optional<BookedNode> bookedNode = cluster.find(part.node());
-      if (bookedNode.isEmpty() || !bookedNode.get().free(booking.window()).covers(part.held())) {
+      if (bookedNode.isEmpty() || !offered.apply(bookedNode.get()).covers(part.held())) {
         return false;
       }
     }
-    return lackOfLicences(booking.licences(), booking.window()).isEmpty();
+    return lackOfLicences(booking.licences(), booking.window(), licences).isEmpty();
   }
 
   /** Whether reservations would keep the job from starting now even if the cluster were idle. */
@@ -299,25 +316,45 @@ public final class JobFitter {
       return false;
     }
     work += eligible.bookedNodes().size();
-    List<BookedNode> open =
-        eligible.bookedNodes().stream()
-            .filter(bookedNode -> !ReservationCalendar.closes(closed, bookedNode.node().name()))
-            .toList();
-    return SharingPlacer.whenIdle(eligible.partition().sharing(), open, cluster.layout())
+    Offers offers = offers(spec, eligible.partition(), closed, window(nowMillis, 1));
+    return new SharingPlacer(
+            eligible.partition().sharing(),
+            eligible.bookedNodes(),
+            offers::whenIdle,
+            cluster.layout())
         .place(spec.request(), eligible.shapes(), false)
         .parts()
         .isEmpty();
   }
 
-  Optional<Shortfall> lackOfLicences(Resources wanted, Window window) {
+  /**
+   * A licence of which the running jobs, and the reservations within the job's time, leave too few.
+   */
+  Optional<Shortfall> lackOfLicences(JobSpec spec, Partition partition) {
+    Window window = window(nowMillis, 1);
+    return lackOfLicences(
+        spec.request().licences(),
+        window,
+        free ->
+            offers(
+                    spec,
+                    partition,
+                    calendar.inTheWay(spec, nowMillis, nowMillis + spec.shortestMillis()),
+                    window)
+                .licences(free));
+  }
+
+  private Optional<Shortfall> lackOfLicences(
+      Resources wanted, Window window, UnaryOperator<Resources> offered) {
     if (wanted.isEmpty()) {
       return Optional.empty();
     }
     Resources owned = calendar.policy().licences();
     Resources free =
-        owned
-            .minus(Cluster.withheld(owned, cluster.seatsLeft()))
-            .minus(cluster.licencesInUse(window));
+        offered.apply(
+            owned
+                .minus(Cluster.withheld(owned, cluster.seatsLeft()))
+                .minus(cluster.licencesInUse(window)));
     return free.firstLack(wanted)
         .map(
             name ->

@@ -4,6 +4,7 @@ import dev.allot.engine.cluster.Cluster;
 import dev.allot.engine.model.jobs.Job;
 import dev.allot.engine.model.jobs.JobSpec;
 import dev.allot.engine.model.jobs.Reason;
+import dev.allot.engine.model.policy.Partition;
 import dev.allot.engine.model.policy.Reservation;
 import dev.allot.engine.queue.eligibility.EligiblePartition;
 import java.util.ArrayList;
@@ -43,9 +44,9 @@ public final class ObstructionFinder {
   }
 
   /** A licence of which running jobs leave too few. */
-  public Optional<Reason> licences(JobSpec spec) {
+  public Optional<Reason> licences(JobSpec spec, Partition partition) {
     return fitter
-        .lackOfLicences(spec.request().licences(), fitter.window(nowMillis, 1))
+        .lackOfLicences(spec, partition)
         .map(lack -> new Reason("Licenses", "It " + lack.describe() + "."));
   }
 
@@ -54,8 +55,10 @@ public final class ObstructionFinder {
     return inTheWay(spec).stream()
         .filter(
             reservation ->
-                eligible.bookedNodes().stream()
-                    .anyMatch(bookedNode -> reservation.contains(bookedNode.node().name())))
+                reservation.licences().names().stream()
+                        .anyMatch(name -> spec.request().licences().get(name) > 0)
+                    || eligible.bookedNodes().stream()
+                        .anyMatch(bookedNode -> reservation.contains(bookedNode.node().name())))
         .toList();
   }
 

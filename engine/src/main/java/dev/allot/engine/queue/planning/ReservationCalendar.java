@@ -43,13 +43,20 @@ public record ReservationCalendar(Policy policy) {
             .isPresent();
   }
 
-  /** The reservations whose nodes the job could not have. */
+  /** The reservations whose nodes or licences the job could not have. */
   public List<Reservation> inTheWay(JobSpec spec, long fromMillis, long toMillis) {
     if (policy.reservations().isEmpty()) {
       return List.of();
     }
+    Reservation own = policy.reservation(spec.reservation()).orElse(null);
     return policy.reservations().stream()
-        .filter(other -> spec.reservation().isEmpty() || other.maintenance())
+        .filter(
+            other ->
+                own == null
+                    || own.hasNoNodes()
+                    || other.hasNoNodes()
+                    || other.maintenance()
+                    || !other.cpus().isEmpty())
         .filter(other -> !other.name().equals(spec.reservation()))
         .filter(
             other ->
@@ -58,14 +65,5 @@ public record ReservationCalendar(Policy policy) {
                     .filter(span -> span.fromMillis() < toMillis)
                     .isPresent())
         .toList();
-  }
-
-  static boolean closes(List<Reservation> inTheWay, String node) {
-    for (Reservation reservation : inTheWay) {
-      if (reservation.contains(node)) {
-        return true;
-      }
-    }
-    return false;
   }
 }

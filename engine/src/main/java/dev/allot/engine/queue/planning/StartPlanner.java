@@ -44,7 +44,7 @@ public record StartPlanner(Cluster cluster, ReservationCalendar calendar, JobFit
     if (former != null) {
       long start = Math.max(fromMillis, former.startMillis());
       Booking again = former.booking().during(fitter.window(start, length));
-      if (start < before && fitter.admits(spec, again)) {
+      if (start < before && fitter.admits(spec, eligible.partition(), again)) {
         earlier = Optional.of(again);
         before = start;
       }

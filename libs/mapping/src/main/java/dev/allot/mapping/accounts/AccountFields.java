@@ -2,20 +2,18 @@ package dev.allot.mapping.accounts;
 
 import static dev.allot.engine.model.accounts.Account.ROOT;
 
-import com.google.common.collect.Maps;
 import com.google.protobuf.util.Durations;
 import dev.allot.api.v1.Account;
-import dev.allot.api.v1.Limits;
 import dev.allot.api.v1.Member;
 import dev.allot.api.v1.RecentUsage;
 import dev.allot.api.v1.Terms;
+import dev.allot.mapping.LimitMessages;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.rpc.fields.Names;
 import dev.allot.platform.rpc.fields.Ranges;
 import dev.allot.platform.rpc.fields.Times;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
@@ -74,7 +72,9 @@ public final class AccountFields {
             .setDescription(Names.text("account.description", given.getDescription(), MAX_TEXT))
             .setOrganization(Names.text("account.organization", given.getOrganization(), MAX_TEXT))
             .addAllCoordinators(names("account.coordinators", given.getCoordinatorsList()))
-            .setAwardOnly(given.getAwardOnly());
+            .setAwardOnly(given.getAwardOnly())
+            .setGroup(
+                given.getGroup().isEmpty() ? "" : Names.group("account.group", given.getGroup()));
     checked("account.terms.", given.getTerms()).ifPresent(account::setTerms);
     return account.build();
   }
@@ -86,6 +86,25 @@ public final class AccountFields {
             .setUser(Names.name("member.user", given.getUser()))
             .setIsDefault(given.getIsDefault());
     checked("member.terms.", given.getTerms()).ifPresent(member::setTerms);
+    Ranges.atMost("member.partitions", given.getPartitionsCount(), MAX_NAMES);
+    given
+        .getPartitionsMap()
+        .forEach(
+            (name, terms) -> {
+              String prefix = "member.partitions." + Names.name("member.partitions", name) + ".";
+              if (terms.hasShares() || terms.getSharesFromParent()) {
+                throw ApiErrors.invalid(
+                    prefix + "shares",
+                    "a member has one rank in all partitions. Set the shares in its terms.");
+              }
+              member.putPartitions(name, checked(prefix, terms).orElse(Terms.getDefaultInstance()));
+            });
+    if (given.getOnlyThesePartitions() && given.getPartitionsCount() == 0) {
+      throw ApiErrors.invalid(
+          "member.onlyThesePartitions",
+          "would leave the member no partition. Name one in partitions.");
+    }
+    member.setOnlyThesePartitions(given.getOnlyThesePartitions());
     return member.build();
   }
 
@@ -117,24 +136,11 @@ public final class AccountFields {
     if (seconds > 0) {
       terms.setMaxTime(Durations.fromSeconds(seconds));
     }
-    if (given.getPerJob().getRunningJobs() != 0 || given.getPerJob().getSubmittedJobs() != 0) {
-      throw ApiErrors.invalid(
-          prefix + "perJob", "takes no count of jobs. Set that in perUser or total.");
+    LimitMessages.copyChecked(prefix, given, terms);
+    if (given.hasBudgetDecays()) {
+      terms.setBudgetDecays(given.getBudgetDecays());
     }
-    limits(prefix + "perJob.", given.getPerJob()).ifPresent(terms::setPerJob);
-    limits(prefix + "perUser.", given.getPerUser()).ifPresent(terms::setPerUser);
-    limits(prefix + "total.", given.getTotal()).ifPresent(terms::setTotal);
     return Optional.of(terms.build()).filter(all -> all.getSerializedSize() > 0);
-  }
-
-  private static Optional<Limits> limits(String prefix, Limits given) {
-    if (given.getSerializedSize() == 0) {
-      return Optional.empty();
-    }
-    Map<String, Long> types =
-        Maps.filterValues(Ranges.limits(prefix, given).getGpuTypesMap(), count -> count > 0);
-    return Optional.of(given.toBuilder().clearGpuTypes().putAllGpuTypes(types).build())
-        .filter(limits -> limits.getSerializedSize() > 0);
   }
 
   private static List<String> names(String field, List<String> given) {

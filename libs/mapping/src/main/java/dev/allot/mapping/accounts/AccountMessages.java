@@ -1,18 +1,23 @@
 package dev.allot.mapping.accounts;
 
+import com.google.common.collect.Maps;
 import com.google.protobuf.util.Durations;
 import com.google.protobuf.util.Timestamps;
 import dev.allot.api.internal.v1.AccountTree;
+import dev.allot.engine.events.Event;
 import dev.allot.engine.model.accounts.Account;
 import dev.allot.engine.model.accounts.Accounts;
 import dev.allot.engine.model.accounts.Decay;
+import dev.allot.engine.model.accounts.Holder;
 import dev.allot.engine.model.accounts.Member;
 import dev.allot.engine.model.accounts.Programme;
 import dev.allot.engine.model.accounts.RankingAmounts;
+import dev.allot.engine.model.accounts.Spending;
 import dev.allot.engine.model.accounts.Target;
 import dev.allot.engine.model.accounts.Tariff;
 import dev.allot.engine.model.accounts.Terms;
 import dev.allot.engine.model.accounts.Usage;
+import dev.allot.mapping.LimitMessages;
 import dev.allot.mapping.ResourceMessages;
 import java.util.HashMap;
 import java.util.Map;
@@ -44,7 +49,10 @@ public final class AccountMessages {
                         one.getAccount(),
                         one.getUser(),
                         one.getIsDefault(),
-                        terms.computeIfAbsent(one.getTerms(), AccountMessages::terms)))
+                        terms.computeIfAbsent(one.getTerms(), AccountMessages::terms),
+                        Map.copyOf(
+                            Maps.transformValues(one.getPartitionsMap(), AccountMessages::terms)),
+                        one.getOnlyThesePartitions()))
             .toList(),
         tree.getTargetsList().stream()
             .map(
@@ -66,6 +74,22 @@ public final class AccountMessages {
         Timestamps.toMillis(tree.getTime()));
   }
 
+  /** The tree with what has been spent of its budgets. */
+  public static Event.SetAccounts event(AccountTree tree, long countedMillis) {
+    Accounts accounts = read(tree);
+    Map<Holder, Spending.Spent> reported = new HashMap<>();
+    tree.getSpentList()
+        .forEach(
+            one ->
+                reported.merge(
+                    new Holder(one.getQos(), one.getAccount(), one.getUser(), one.getPartition()),
+                    new Spending.Spent(
+                        ResourceMessages.resources(one.getSecondsMap()),
+                        ResourceMessages.resources(one.getDecayedSecondsMap())),
+                    Spending.Spent::plus));
+    return new Event.SetAccounts(accounts, Spending.of(reported, accounts), countedMillis);
+  }
+
   private static Programme programme(dev.allot.api.v1.Programme given) {
     return new Programme(
         new Decay(Durations.toMillis(given.getHalfLife())),
@@ -85,8 +109,7 @@ public final class AccountMessages {
         Set.copyOf(given.getQosList()),
         given.getDefaultQos(),
         given.getMaxTime().getSeconds(),
-        ResourceMessages.limits(given.getPerJob()),
-        ResourceMessages.limits(given.getPerUser()),
-        ResourceMessages.limits(given.getTotal()));
+        LimitMessages.read(given),
+        given.getBudgetDecays());
   }
 }

@@ -9,6 +9,7 @@ import dev.allot.platform.rpc.fields.Times;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Checks the kinds of field that the parts of a policy share. */
 final class PolicyFields {
@@ -43,11 +44,21 @@ final class PolicyFields {
     return names.stream().distinct().toList();
   }
 
-  static AccessList access(String field, dev.allot.api.v1.AccessList list) {
+  /** As in Slurm, no list of groups shuts out root. */
+  static AccessList access(String field, dev.allot.api.v1.AccessList list, GroupBook groups) {
+    Set<String> members =
+        list.getGroupsCount() == 0
+            ? null
+            : Stream.concat(
+                    Stream.of("root"),
+                    list.getGroupsList().stream()
+                        .flatMap(group -> groups.members(field + ".groups", group).stream()))
+                .collect(Collectors.toUnmodifiableSet());
     return new AccessList(
         names(field + ".users", list.getUsersList()),
         accounts(field + ".accounts", list.getAccountsList()),
-        accounts(field + ".deniedAccounts", list.getDeniedAccountsList()));
+        accounts(field + ".deniedAccounts", list.getDeniedAccountsList()),
+        members);
   }
 
   static Rank rank(String field, dev.allot.api.v1.Rank rank) {

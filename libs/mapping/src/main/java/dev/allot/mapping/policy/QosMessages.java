@@ -1,7 +1,8 @@
 package dev.allot.mapping.policy;
 
+import com.google.common.collect.Maps;
 import dev.allot.engine.model.policy.Qos;
-import dev.allot.mapping.ResourceMessages;
+import dev.allot.mapping.LimitMessages;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.rpc.fields.Names;
 import dev.allot.platform.rpc.fields.Ranges;
@@ -14,6 +15,7 @@ import java.util.TreeMap;
 /** Reads a QOS. */
 final class QosMessages {
   private static final int MAX_USAGE_FACTOR = 1000;
+  private static final int MAX_DESCRIPTION = 256;
 
   private QosMessages() {}
 
@@ -35,22 +37,31 @@ final class QosMessages {
     }
   }
 
-  static Qos read(dev.allot.api.v1.Qos given) {
-    if (given.getPerJob().getRunningJobs() != 0 || given.getPerJob().getSubmittedJobs() != 0) {
-      throw ApiErrors.invalid(
-          "qos.perJob", "takes no count of jobs. Set that in perUser or perAccount.");
-    }
+  static Qos read(dev.allot.api.v1.Qos given, GroupBook groups) {
+    dev.allot.api.v1.Qos.Builder checked = dev.allot.api.v1.Qos.newBuilder();
+    LimitMessages.copyChecked("qos.", given, checked);
+    Names.text("qos.description", given.getDescription(), MAX_DESCRIPTION);
+    Map<Qos.Flag, Boolean> flags =
+        Map.of(
+            Qos.Flag.BUDGET_DECAYS, given.getBudgetDecays(),
+            Qos.Flag.DENY_ON_LIMIT, given.getDenyOnLimit(),
+            Qos.Flag.WAIT_ON_LIMIT, given.hasDenyOnLimit() && !given.getDenyOnLimit(),
+            Qos.Flag.OVER_PARTITION_QOS, given.getOverPartitionQos(),
+            Qos.Flag.OVER_ACCOUNT_LIMITS, given.getOverAccountLimits(),
+            Qos.Flag.OVER_PARTITION_MAX_TIME, given.getOverPartitionMaxTime(),
+            Qos.Flag.OVER_PARTITION_MAX_NODES, given.getOverPartitionMaxNodes(),
+            Qos.Flag.OVER_PARTITION_MIN_NODES, given.getOverPartitionMinNodes(),
+            Qos.Flag.REQUIRES_RESERVATION, given.getRequiresReservation());
     return new Qos(
         Names.name("qos.name", given.getName()),
         PolicyFields.rank("qos.rank", given.getRank()),
-        PolicyFields.access("qos.access", given.getAccess()),
+        PolicyFields.access("qos.access", given.getAccess(), groups),
         Times.seconds("qos.maxTime", given.getMaxTime()),
-        ResourceMessages.limits(Ranges.limits("qos.perJob.", given.getPerJob())),
-        ResourceMessages.limits(Ranges.limits("qos.perUser.", given.getPerUser())),
-        ResourceMessages.limits(Ranges.limits("qos.perAccount.", given.getPerAccount())),
+        LimitMessages.read(checked.build()),
         given.hasUsageFactor()
             ? Ranges.real("qos.usageFactor", given.getUsageFactor(), 0, MAX_USAGE_FACTOR)
             : 1,
-        Set.copyOf(given.getPreemptsList()));
+        Set.copyOf(given.getPreemptsList()),
+        Set.copyOf(Maps.filterValues(flags, set -> set).keySet()));
   }
 }

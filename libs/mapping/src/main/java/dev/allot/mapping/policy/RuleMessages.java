@@ -16,7 +16,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Reads submission rules, given the partitions and QOS that exist. */
-record RuleMessages(Set<String> knownPartitions, Set<String> knownQos) {
+record RuleMessages(Set<String> knownPartitions, Set<String> knownQos, GroupBook groups) {
   /** Leaves room for the rule's name within the longest error message. */
   private static final int MAX_REFUSAL = 800;
 
@@ -35,6 +35,7 @@ record RuleMessages(Set<String> knownPartitions, Set<String> knownQos) {
   }
 
   private SubmissionRule rule(String field, dev.allot.api.v1.SubmissionRule given) {
+    RuleExpressions expressions = new RuleExpressions(groups);
     SubmissionRule rule =
         new SubmissionRule(
             given.getName(),
@@ -43,17 +44,28 @@ record RuleMessages(Set<String> knownPartitions, Set<String> knownQos) {
             partitions(field + ".route.partitions", given.getRoute().getPartitionsList()),
             qos(field + ".route.qos", given.getRoute().getQos()),
             Names.text(field + ".refuse", given.getRefuse().strip(), MAX_REFUSAL),
-            given.getLast());
+            given.getLast(),
+            given.getWhen().isBlank()
+                ? null
+                : expressions.condition(field + ".when", given.getWhen()),
+            given.getSetCount() == 0
+                ? null
+                : expressions.rewrite(field + ".set", given.getSetMap()),
+            Names.text(field + ".warn", given.getWarn().strip(), MAX_REFUSAL));
     boolean changes =
         !rule.defaults().equals(SubmissionRule.Defaults.NONE)
             || !rule.partitions().isEmpty()
-            || !rule.qos().isEmpty();
+            || !rule.qos().isEmpty()
+            || rule.rewrite() != null
+            || !rule.warning().isEmpty();
     if (changes && !rule.refusal().isEmpty()) {
       throw ApiErrors.invalid(
-          field, "refuses its jobs, so its defaults and route have no effect. Remove them.");
+          field,
+          "refuses its jobs, so its defaults, route, set and warn have no effect. Remove them.");
     }
     if (!changes && rule.refusal().isEmpty() && !rule.last()) {
-      throw ApiErrors.invalid(field, "does nothing. Give it defaults, route, refuse or last.");
+      throw ApiErrors.invalid(
+          field, "does nothing. Give it defaults, route, set, warn, refuse or last.");
     }
     return rule;
   }

@@ -1,4 +1,5 @@
 package dev.allot.mapping.policy;
+import dev.allot.engine.model.resources.Limits;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -102,7 +103,7 @@ class PolicyMessagesTest {
 
     Qos qos = PolicyMessages.read(stored).qos("q").orElseThrow();
 
-    assertThat(qos.perUser()).isEqualTo(Resources.NONE.plus("gpu:t4", 2).plus(Qos.NODES, 3));
+    assertThat(qos.perUser()).isEqualTo(Resources.NONE.plus("gpu:t4", 2).plus(Limits.NODES, 3));
     assertThat(qos.access().accounts()).containsExactly("physics");
   }
 

@@ -1,5 +1,8 @@
 package dev.allot.platform.auth;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.api.AnnotationsProto;
 import dev.allot.api.v1.AccessProto;
 import dev.allot.api.v1.Role;
 import dev.allot.platform.background.TaskRunner;
@@ -16,6 +19,7 @@ import io.grpc.protobuf.ProtoMethodDescriptorSupplier;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /** Admits a call only with a valid token that has the role its method names in the .proto file. */
@@ -104,6 +108,20 @@ public final class AuthInterceptor implements ServerInterceptor {
                       ? " Name a user in the header Allot-User."
                       : ""));
     }
+    if (caller.role() == Role.ROLE_STAFF && !onlyReads(method)) {
+      throw ApiErrors.denied(
+          "%s changes something, and a token with the role staff only reads. Use another token."
+              .formatted(method.getBareMethodName()));
+    }
+  }
+
+  private static boolean onlyReads(MethodDescriptor<?, ?> method) {
+    return ((ProtoMethodDescriptorSupplier) requireNonNull(method.getSchemaDescriptor()))
+            .getMethodDescriptor()
+            .getOptions()
+            .getExtension(AnnotationsProto.http)
+            .hasGet()
+        || Set.of("TestJob", "PlanJob").contains(method.getBareMethodName());
   }
 
   private static String word(Role role) {

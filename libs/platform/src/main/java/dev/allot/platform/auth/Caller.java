@@ -45,6 +45,11 @@ public record Caller(String name, Role role, Instant expires, Credential credent
     return role == Role.ROLE_OPERATOR || isAdministrator();
   }
 
+  /** Whether the caller may read every job's reasons, and all usage and awards. */
+  public boolean readsAll() {
+    return role == Role.ROLE_STAFF || isOperator();
+  }
+
   /** Whether the name is a user's or a portal's, and not a node's or a service's. */
   public boolean isClient() {
     return has(Role.ROLE_USER) || role == Role.ROLE_PORTAL;
@@ -72,7 +77,7 @@ public record Caller(String name, Role role, Instant expires, Credential credent
 
   boolean has(Role needed) {
     return switch (needed) {
-      case ROLE_USER -> role == Role.ROLE_USER || isOperator();
+      case ROLE_USER -> role == Role.ROLE_USER || readsAll();
       case ROLE_OPERATOR -> isOperator();
       default -> role == needed;
     };

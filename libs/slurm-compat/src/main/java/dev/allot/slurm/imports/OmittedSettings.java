@@ -17,18 +17,18 @@ final class OmittedSettings {
                   + "|(inactivelimit|waittime|vsizefactor|overtimelimit|resvoverrun|gracetime|usepam|priorityweight\\w+)=0|priorityusageresetperiod=none|(max|def)mem\\w+=(0|unlimited)|maxcpusper\\w+=unlimited"
                   + "|schedulertype=.*backfill|selecttype=.*cons_t?res|selecttypeparameters=cr_(core|cpu)_memory|enforcepartlimits=(yes|all|any)|mpidefault=(none|pmi2|pmix\\w*)|\\w+=",
               "Allot does this unasked"),
+          needless(
+              "selecttype=.*linear|accountingstorageenforce=.*\\b(all|limits|safe)\\b.*",
+              "Allot does this with the settings that were imported"),
           differs(
-              "oversubscribe|exclusiveuser|exclusivetopo",
-              "jobs share nodes and never CPUs; a job takes whole nodes with --exclusive"),
+              "exclusiveuser|exclusivetopo",
+              "a node is shared by all users' jobs or by none; set OverSubscribe=EXCLUSIVE, or have jobs give --exclusive"),
           differs(
-              "defmempernode|defmempergpu|defcpupergpu",
-              "the only default is memory per CPU; set the partition's defaultMemoryPerCpuMib"),
+              "maxcpusper\\w+",
+              "a partition limits CPUs only for each node, and only where jobs share nodes; limit a QOS instead"),
           differs(
-              "maxmem\\w+|maxcpusper\\w+",
-              "a partition has no such limit; refuse the jobs with a submission rule, or limit a QOS"),
-          differs(
-              "hidden|allocnodes|reqresv|alternate",
-              "every partition is shown, and takes jobs from any host; narrow its access, or route jobs with a submission rule"),
+              "hidden|alternate",
+              "every partition is shown, and none passes its jobs on; narrow its access, or route jobs with a submission rule"),
           differs(
               "lln", "jobs go to the fullest node that holds them; steer them with node weights"),
           differs(

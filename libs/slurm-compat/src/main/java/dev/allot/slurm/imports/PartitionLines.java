@@ -3,15 +3,15 @@ package dev.allot.slurm.imports;
 import dev.allot.api.v1.AccessList;
 import dev.allot.api.v1.Billing;
 import dev.allot.api.v1.Partition;
+import dev.allot.api.v1.Placement;
 import dev.allot.api.v1.Preemption;
-import dev.allot.api.v1.Qos;
 import dev.allot.api.v1.Rank;
-import dev.allot.api.v1.RuleMatch;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.site.ImportReport;
 import dev.allot.slurm.site.ImportedSite;
 import dev.allot.slurm.site.SiteNode;
 import dev.allot.slurm.values.HostList;
+import dev.allot.slurm.values.PartitionSharing;
 import dev.allot.slurm.values.TimeSpans;
 import java.time.Duration;
 import java.util.HashMap;
@@ -23,11 +23,13 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Turns the PartitionName lines of slurm.conf into partitions and submission rules. */
 final class PartitionLines {
   private static final int MAX_RANK = 65_535;
+  private static final int MAX_COUNT = 1_000_000;
   private static final Pattern PRICE = Pattern.compile("(?i)(\\d{1,9}\\.?\\d*|\\.\\d+)([KMGTP]?)");
 
   private final ImportedSite site;
@@ -81,6 +83,7 @@ final class PartitionLines {
             .setNodes(all ? "ALL" : HostList.compress(members));
     limits(partition, pairs);
     memory(partition, pairs, members);
+    sharing(partition, pairs);
     access(partition, pairs);
     closeIfBarred(partition, pairs);
     partition.setUnstatedMemoryUnlimited(!booksMemory(pairs, members));
@@ -115,7 +118,13 @@ final class PartitionLines {
     pairs
         .take("maxnodes")
         .ifPresent(most -> partition.setMaxNodes((int) Math.min(most.number(), Integer.MAX_VALUE)));
-    pairs.take("qos").ifPresent(name -> limitsOfQos(partition, name));
+    names(pairs, "qos", "QOS").stream()
+        .findFirst()
+        .ifPresent(
+            name -> {
+              partition.setQos(name);
+              site.namedQos.add(name);
+            });
     pairs
         .take("defaulttime")
         .filter(given -> given.time().isPositive())
@@ -134,46 +143,66 @@ final class PartitionLines {
             });
     pairs
         .take("minnodes")
-        .map(given -> given.number(Integer.MAX_VALUE))
+        .map(given -> given.number(MAX_COUNT))
         .filter(least -> least > 1)
-        .ifPresent(
-            least ->
-                refusal(partition, "min-nodes", "takes jobs of at least " + least + " nodes")
-                    .getNodesBuilder()
-                    .setMax(least - 1L));
-    Optional<ConfEntry> general = cluster.take("maxmempernode");
-    pairs
-        .take("maxmempernode")
+        .ifPresent(partition::setMinNodes);
+    amount(pairs, "maxmempernode").ifPresent(partition::setMaxMemoryPerNodeMib);
+    amount(pairs, "maxmempercpu").ifPresent(partition::setMaxMemoryPerCpuMib);
+    amount(pairs, "defmempergpu").ifPresent(partition::setDefaultMemoryPerGpuMib);
+    amount(pairs, "defcpupergpu").ifPresent(partition::setDefaultCpusPerGpu);
+  }
+
+  /** The partition's own or else the cluster's, unless that sets none. */
+  private Optional<Integer> amount(ConfEntries pairs, String key) {
+    Optional<ConfEntry> general = cluster.take(key);
+    return pairs
+        .take(key)
         .or(() -> general)
+        .filter(given -> !given.is("unlimited|infinite"))
         .map(given -> given.number(Integer.MAX_VALUE))
-        .filter(most -> most > 0)
-        .ifPresent(
-            most ->
-                refusal(partition, "max-memory", "gives a job at most " + most + " MiB of a node")
-                    .getMemoryPerNodeMibBuilder()
-                    .setMin(most + 1L));
+        .filter(amount -> amount > 0);
+  }
+
+  private void sharing(Partition.Builder partition, ConfEntries pairs) {
+    Optional<ConfEntry> given = pairs.take("oversubscribe").or(() -> pairs.take("shared"));
+    given.ifPresent(
+        entry -> {
+          if (entry.is("yes(:\\d+)?")) {
+            report.differs(
+                entry.shown(),
+                "a job cannot ask to share CPUs, so none does; FORCE has all the partition's jobs share them");
+          } else {
+            try {
+              PartitionSharing.set(partition, entry.value());
+            } catch (SyntaxException _) {
+              throw entry.wrong(
+                  "give NO, EXCLUSIVE, YES or FORCE, the last two with a count such as FORCE:4");
+            }
+          }
+        });
+    if (partition.getJobsPerCpu() == 0
+        && cluster.peek("selecttype").filter(type -> type.is(".*linear")).isPresent()) {
+      partition.setPlacement(Placement.PLACEMENT_COMPACT_EXCLUSIVE);
+    }
+    if (partition.getPlacement() != Placement.PLACEMENT_COMPACT_EXCLUSIVE) {
+      pairs
+          .peek("maxcpuspernode")
+          .filter(most -> !most.is("0|unlimited|infinite"))
+          .flatMap(_ -> pairs.take("maxcpuspernode"))
+          .ifPresent(most -> partition.setMaxCpusPerNode(most.number(MAX_COUNT)));
+    }
   }
 
   /** Handles restrictions that Allot lacks. An import fails; "allot up" closes the partition. */
   private void closeIfBarred(Partition.Builder partition, ConfEntries pairs) {
     Map<ConfEntry, String> bars = new LinkedHashMap<>();
     pairs
-        .take("allowgroups")
-        .filter(given -> !given.is("all"))
+        .peek("allowgroups")
+        .filter(given -> !given.is("all") && partition.getAccess().getGroupsCount() == 0)
         .ifPresent(
             given ->
                 bars.put(
-                    given,
-                    "Allot does not check Unix groups; put their people in an account, and name that in AllowAccounts instead"));
-    pairs
-        .peek("reqresv")
-        .filter(ConfEntry::yes)
-        .flatMap(_ -> pairs.take("reqresv"))
-        .ifPresent(
-            given ->
-                bars.put(
-                    given,
-                    "no partition of Allot needs a reservation; use AllowAccounts instead, or keep its nodes in a reservation"));
+                    given, "Allot takes none of these names, and no list allows all; rename them"));
     for (String key : List.of("maxtime", "maxnodes", "maxcpuspernode", "maxcpuspersocket")) {
       pairs
           .peek(key)
@@ -207,47 +236,37 @@ final class PartitionLines {
         });
   }
 
-  /** A partition's QOS overrides its limits, but is not the QOS of its jobs. */
-  private void limitsOfQos(Partition.Builder partition, ConfEntry name) {
-    Qos qos =
-        site.qos.getOrDefault(name.value().toLowerCase(Locale.ROOT), Qos.getDefaultInstance());
-    if (qos.hasMaxTime()
-        && (!partition.hasMaxTime()
-            || qos.getMaxTime().getSeconds() < partition.getMaxTime().getSeconds())) {
-      partition.setMaxTime(qos.getMaxTime());
-    }
-    int most = (int) Math.min(qos.getPerJob().getNodes(), Integer.MAX_VALUE);
-    if (most > 0 && (partition.getMaxNodes() == 0 || most < partition.getMaxNodes())) {
-      partition.setMaxNodes(most);
-    }
-    report.differs(
-        name.shown(),
-        "a partition has no QOS, and takes only its MaxWall and nodes per job, if the QOS is imported too; for its other limits, route the partition's jobs to the QOS with a submission rule");
-  }
-
+  /** A partition's default of either kind stands in place of the cluster's. */
   private void memory(Partition.Builder partition, ConfEntries pairs, List<String> members) {
-    Optional<ConfEntry> general =
-        cluster.take("defmempercpu").filter(_ -> pairs.peek("defmempernode").isEmpty());
-    pairs
-        .take("defmempercpu")
-        .or(() -> general)
-        .ifPresent(
-            given -> {
-              int mib = given.number(Integer.MAX_VALUE);
-              List<SiteNode> known =
-                  members.stream().map(site.nodes::get).filter(Objects::nonNull).toList();
-              if (!known.isEmpty()
-                  && mib > 1
-                  && known.stream().allMatch(node -> node.memoryMib() < mib)) {
-                report.differs(
-                    given.shown(),
-                    "no node of "
-                        + partition.getName()
-                        + " declares that much RealMemory, so it is left out there; set defaultMemoryPerCpuMib to what the nodes can give");
-              } else {
-                partition.setDefaultMemoryPerCpuMib(mib);
-              }
-            });
+    List<String> keys = List.of("defmempercpu", "defmempernode");
+    List<ConfEntry> general = keys.stream().flatMap(key -> cluster.take(key).stream()).toList();
+    List<ConfEntry> own = keys.stream().flatMap(key -> pairs.take(key).stream()).toList();
+    (own.isEmpty() ? general : own)
+        .stream()
+            .filter(given -> !given.is("0|unlimited|infinite"))
+            .findFirst()
+            .ifPresent(
+                given -> {
+                  int mib = given.number(Integer.MAX_VALUE);
+                  List<SiteNode> known =
+                      members.stream().map(site.nodes::get).filter(Objects::nonNull).toList();
+                  if (!known.isEmpty()
+                      && mib > 1
+                      && known.stream().allMatch(node -> node.memoryMib() < mib)) {
+                    report.differs(
+                        given.shown(),
+                        "no node of "
+                            + partition.getName()
+                            + " declares that much RealMemory, so it is left out there; set the partition's default memory to what the nodes can give");
+                  } else if (given.key().equals("defmempercpu")) {
+                    partition.setDefaultMemoryPerCpuMib(mib);
+                  } else {
+                    partition.setDefaultMemoryPerNodeMib(
+                        partition.getMaxMemoryPerNodeMib() > 0
+                            ? Math.min(mib, partition.getMaxMemoryPerNodeMib())
+                            : mib);
+                  }
+                });
   }
 
   /** Whether Slurm set memory aside for a job that asked for none. */
@@ -277,6 +296,20 @@ final class PartitionLines {
         AccessList.newBuilder()
             .addAllAccounts(accounts)
             .addAllDeniedAccounts(accounts.isEmpty() ? deniedAccounts : List.of());
+    pairs
+        .take("allowgroups")
+        .filter(given -> !given.is("all"))
+        .ifPresent(
+            given ->
+                given.items().stream()
+                    .filter(name -> report.allows(given.place(), "group", name))
+                    .distinct()
+                    .forEach(access::addGroups));
+    partition.setRequiresReservation(pairs.take("reqresv").filter(ConfEntry::yes).isPresent());
+    pairs
+        .take("allocnodes")
+        .filter(given -> !given.is("all"))
+        .ifPresent(given -> submitHosts(partition.getName(), given));
     if (pairs.take("rootonly").filter(ConfEntry::yes).isPresent()) {
       access.clearAccounts().addUsers("root");
     }
@@ -289,7 +322,7 @@ final class PartitionLines {
     site.namedQos.addAll(allowed);
     if (allowed.isEmpty() && !denied.isEmpty()) {
       site.namedQos.addAll(denied);
-      refusal(partition, "denied-qos", "does not take that QOS").addAllQos(denied);
+      partition.addAllDeniedQos(denied);
     }
   }
 
@@ -328,20 +361,23 @@ final class PartitionLines {
       throw state.wrong("give UP, DOWN, DRAIN or INACTIVE");
     }
     partition.setPaused(state.is("down|inactive"));
-    if (state.is("drain|inactive")) {
-      refusal(partition, "closed", "takes no new jobs");
-    }
+    partition.setClosed(state.is("drain|inactive"));
   }
 
-  /** Adds a submission rule, and gives its match for narrowing. */
-  private RuleMatch.Builder refusal(Partition.Builder partition, String purpose, String predicate) {
-    String name = partition.getName();
-    return site.policy
+  /** AllocNodes becomes a submission rule. */
+  private void submitHosts(String partition, ConfEntry given) {
+    String hosts =
+        nodes.resolve(given).stream()
+            .filter(host -> report.allows(given.place(), "host", host))
+            .map(host -> "'" + host.replaceFirst("\\..*", "") + "'")
+            .collect(Collectors.joining(", "));
+    site.policy
         .addRulesBuilder()
-        .setName(name + "-" + purpose)
-        .setRefuse("The partition " + name + " " + predicate + ".")
+        .setName(partition + ImportedSite.SUBMIT_HOSTS)
+        .setWhen("!(job.submitHost in [" + hosts + "])")
+        .setRefuse("The partition " + partition + " takes no jobs from this host.")
         .getMatchBuilder()
-        .addPartitions(name);
+        .addPartitions(partition);
   }
 
   private void billing(Billing.Builder billing, ConfEntry weights) {

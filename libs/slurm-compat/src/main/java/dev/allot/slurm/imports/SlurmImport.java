@@ -55,7 +55,8 @@ public final class SlurmImport {
   private ImportedSite site() {
     if (!all(Form.JOBS).isEmpty()) {
       throw new SyntaxException(
-          all(Form.JOBS).getFirst().name() + " lists jobs; give it to \"allot replay\"");
+          all(Form.JOBS).getFirst().name()
+              + " lists jobs; give it to \"allot import jobs\" or \"allot replay\"");
     }
     ImportedSite site = new ImportedSite();
     AccountImport accounts = new AccountImport(site, clusterName());

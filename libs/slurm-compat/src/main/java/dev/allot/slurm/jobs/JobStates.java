@@ -33,7 +33,7 @@ public final class JobStates {
   private static final List<String> NEVER_ENTERED =
       List.of(
           ("BOOT_FAIL BF  CONFIGURING CF RESIZING RS RESV_DEL_HOLD RD"
-                  + " REQUEUED RQ REQUEUE_FED RF REQUEUE_HOLD RH REVOKED RV SIGNALING SI SPECIAL_EXIT SE STAGE_OUT SO STOPPED ST")
+                  + " REQUEUE_FED RF REQUEUE_HOLD RH REVOKED RV SIGNALING SI SPECIAL_EXIT SE STAGE_OUT SO STOPPED ST")
               .split(" ", -1));
 
   private JobStates() {}
@@ -56,6 +56,7 @@ public final class JobStates {
       case JOB_STATE_SUSPENDED -> "S";
       case JOB_STATE_PREEMPTED -> "PR";
       case JOB_STATE_DEADLINE -> "DL";
+      case JOB_STATE_REQUEUED -> "RQ";
       case JOB_STATE_UNSPECIFIED, UNRECOGNIZED -> "?";
     };
   }

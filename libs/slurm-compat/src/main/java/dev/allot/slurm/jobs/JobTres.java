@@ -1,5 +1,6 @@
 package dev.allot.slurm.jobs;
 
+import com.google.common.collect.Maps;
 import dev.allot.api.v1.GpuRequest;
 import dev.allot.api.v1.GpuScope;
 import dev.allot.api.v1.Job;
@@ -12,6 +13,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.LongFunction;
 import java.util.stream.Collectors;
@@ -59,7 +61,14 @@ public final class JobTres {
 
   /** What it holds or, while it waits, asks for. */
   public static String held(Job job, LongFunction<String> memory) {
-    return list(job, JobFacts.cpus(job), JobFacts.memoryMib(job), JobFacts.gpus(job), memory);
+    return list(
+        job,
+        JobFacts.cpus(job),
+        JobFacts.memoryMib(job),
+        job.getAllocationCount() == 0
+            ? requestedOthers(job)
+            : heldOthers(job, job.getAllocationList()),
+        memory);
   }
 
   public static String requested(Job job) {
@@ -67,19 +76,67 @@ public final class JobTres {
         job,
         JobFacts.requestedCpus(job),
         JobFacts.requestedMemoryMib(job),
-        JobFacts.requestedGpus(job),
+        requestedOthers(job),
         Memory::format);
   }
 
-  private static String list(Job job, long cpus, long mib, long gpus, LongFunction<String> memory) {
+  /** By its partition's weights or, without any, these CPUs. */
+  public static long billing(Job job, long cpus) {
+    return job.hasBilling() ? job.getBilling() : cpus;
+  }
+
+  /** The GPUs, generic resources and licences that it asks for, by Slurm's names. */
+  public static SortedMap<String, Long> requestedOthers(Job job) {
+    ResourceRequest request = job.getResources();
+    long nodes = Math.max(1, request.getNodes());
+    Map<String, Long> others = new HashMap<>();
+    GenericResources.quantities(request.getGenericResourcesMap())
+        .forEach((name, amount) -> others.put(name, amount * nodes));
+    request
+        .getGpus()
+        .getTypesMap()
+        .forEach((type, count) -> others.put("gpu:" + type, count * nodes));
+    if (!request.getGpus().getType().isEmpty()) {
+      others.put("gpu:" + request.getGpus().getType(), JobFacts.requestedGpus(job));
+    }
+    return named(JobFacts.requestedGpus(job), others, request.getLicencesMap());
+  }
+
+  /** The same for what it holds on some of its nodes. */
+  public static SortedMap<String, Long> heldOthers(Job job, List<NodeShare> shares) {
+    Map<String, Long> others = new HashMap<>();
+    shares.forEach(
+        share ->
+            share
+                .getResources()
+                .getOthersMap()
+                .forEach((name, amount) -> others.merge(name, amount, Long::sum)));
+    return named(
+        shares.stream().mapToLong(share -> share.getResources().getGpus()).sum(),
+        others,
+        job.getResources().getLicencesMap());
+  }
+
+  private static SortedMap<String, Long> named(
+      long gpus, Map<String, Long> others, Map<String, Long> licences) {
+    SortedMap<String, Long> named = new TreeMap<>(Map.of("gres/gpu", gpus));
+    Maps.filterKeys(others, name -> name.matches("(gpu|gres):.*"))
+        .forEach((name, amount) -> named.put("gres/" + name.replaceFirst("^gres:", ""), amount));
+    licences.forEach((name, count) -> named.put("license/" + name, count));
+    named.values().removeIf(amount -> amount == 0);
+    return named;
+  }
+
+  private static String list(
+      Job job, long cpus, long mib, Map<String, Long> others, LongFunction<String> memory) {
     return "cpu="
         + cpus
         + (mib == 0 ? "" : ",mem=" + memory.apply(mib))
         + ",node="
         + JobFacts.nodes(job)
         + ",billing="
-        + cpus
-        + (gpus == 0 ? "" : ",gres/gpu=" + gpus);
+        + billing(job, cpus)
+        + others.entrySet().stream().map(other -> "," + other).collect(Collectors.joining());
   }
 
   /**

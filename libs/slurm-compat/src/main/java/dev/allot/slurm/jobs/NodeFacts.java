@@ -3,6 +3,7 @@ package dev.allot.slurm.jobs;
 import dev.allot.api.v1.Job;
 import dev.allot.api.v1.Node;
 import dev.allot.api.v1.NodeState;
+import dev.allot.api.v1.Partition;
 import dev.allot.api.v1.Quantities;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.SyntaxException;
@@ -283,5 +284,13 @@ public final class NodeFacts {
 
   private static String gpu(String type) {
     return type.isEmpty() ? "gpu:" : "gpu:" + type + ":";
+  }
+
+  /** Slurm's word for whether a partition takes jobs, and whether it starts them. */
+  public static String availability(Partition partition) {
+    if (partition.getClosed()) {
+      return partition.getPaused() ? "INACTIVE" : "DRAIN";
+    }
+    return partition.getPaused() ? "DOWN" : "UP";
   }
 }

@@ -16,10 +16,18 @@ public record ReservationSpan(Timestamp start, Timestamp end, boolean active, Li
             : reservation.getStartTime();
     List<String> flags =
         new ArrayList<>(reservation.getMaintenance() ? List.of("MAINT") : List.of());
+    if (reservation.getIgnoreJobs()) {
+      flags.add("IGNORE_JOBS");
+    }
     if (reservation.getRepeatValue() > 0) {
       flags.add(reservation.getRepeat().name().replace("REPEAT_", "").replaceFirst("S$", ""));
     }
-    flags.add("SPEC_NODES");
+    if (!reservation.hasChoice() && !reservation.getNodes().isEmpty()) {
+      flags.add("SPEC_NODES");
+    }
+    if (reservation.getChoice().getKeepNodes()) {
+      flags.add("STATIC");
+    }
     if (reservation.getNodes().equalsIgnoreCase("ALL")) {
       flags.add("ALL_NODES");
     }

@@ -147,7 +147,7 @@ public final class ClusterJson {
         .set("name", partition.getName())
         .set("cluster", ThisCluster.NAME)
         .set("flags", partition.getIsDefault() ? List.of("DEFAULT") : List.of())
-        .set("partition.state", List.of(partition.getPaused() ? "DOWN" : "UP"))
+        .set("partition.state", List.of(NodeFacts.availability(partition)))
         .set("nodes.configured", NodeFacts.hostList(nodes))
         .set("nodes.total", nodes.size())
         .set("cpus.total", capacity.getCpus())

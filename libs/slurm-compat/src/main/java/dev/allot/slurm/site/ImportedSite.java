@@ -7,6 +7,7 @@ import dev.allot.api.v1.Policy;
 import dev.allot.api.v1.Programme;
 import dev.allot.api.v1.Qos;
 import dev.allot.api.v1.RecentUsage;
+import dev.allot.api.v1.SubmissionRule;
 import dev.allot.api.v1.Topology;
 import dev.allot.slurm.values.HostList;
 import java.util.ArrayList;
@@ -22,6 +23,9 @@ import java.util.function.Function;
 
 /** The nodes, partitions, accounts and policy that an import has read from a site's files. */
 public final class ImportedSite {
+  /** Ends the name of a rule that lets a partition take jobs only from some hosts. */
+  public static final String SUBMIT_HOSTS = "-submit-hosts";
+
   public final ImportReport report = new ImportReport();
   public final SequencedMap<String, SiteNode> nodes = new LinkedHashMap<>();
 
@@ -56,5 +60,14 @@ public final class ImportedSite {
     SequencedMap<T, String> lists = new LinkedHashMap<>();
     groups.forEach((shared, names) -> lists.put(shared, HostList.compress(names)));
     return lists;
+  }
+
+  /** Lets every partition take jobs from any host. */
+  public void dropSubmitHosts() {
+    List<SubmissionRule> kept =
+        policy.getRulesList().stream()
+            .filter(rule -> !rule.getName().endsWith(SUBMIT_HOSTS))
+            .toList();
+    policy.clearRules().addAllRules(kept);
   }
 }

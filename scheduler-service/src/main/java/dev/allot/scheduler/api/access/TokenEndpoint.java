@@ -164,12 +164,12 @@ class TokenEndpoint extends TokenServiceGrpc.TokenServiceImplBase {
     Role role =
         switch (request.getRole()) {
           case ROLE_UNSPECIFIED -> Role.ROLE_USER;
-          case ROLE_OPERATOR, ROLE_PORTAL -> request.getRole();
+          case ROLE_STAFF, ROLE_OPERATOR, ROLE_PORTAL -> request.getRole();
           case ROLE_USER, ROLE_ADMINISTRATOR, ROLE_AGENT, ROLE_LOGIN -> request.getRole();
           case ROLE_SERVICE, ROLE_JOIN, UNRECOGNIZED ->
               throw ApiErrors.invalid(
                   "role",
-                  "cannot be given out. Use user, operator, administrator, portal, agent or login.");
+                  "cannot be given out. Use user, staff, operator, administrator, portal, agent or login.");
         };
     if (isOfNode(role) && request.getSubject().isEmpty()) {
       throw ApiErrors.invalid("subject", "is empty. An agent's token must name its node.");

@@ -2,6 +2,7 @@ package dev.allot.scheduler.api.accounts;
 
 import dev.allot.api.v1.AccountServiceGrpc;
 import dev.allot.api.v1.AwardServiceGrpc;
+import dev.allot.api.v1.ReportServiceGrpc;
 import dev.allot.api.v1.UsageServiceGrpc;
 import dev.allot.scheduler.links.ServiceChannels;
 import io.grpc.BindableService;
@@ -24,5 +25,10 @@ class AccountingForwarders {
   @Bean
   BindableService usageForwarder(ServiceChannels peers, AccountingInterceptor gate) {
     return () -> peers.accounting().forwarding(UsageServiceGrpc.getServiceDescriptor(), gate);
+  }
+
+  @Bean
+  BindableService reportForwarder(ServiceChannels peers, AccountingInterceptor gate) {
+    return () -> peers.accounting().forwarding(ReportServiceGrpc.getServiceDescriptor(), gate);
   }
 }

@@ -10,6 +10,7 @@ import dev.allot.api.v1.CreateMemberRequest;
 import dev.allot.api.v1.CreateRefundRequest;
 import dev.allot.api.v1.DeleteAccountRequest;
 import dev.allot.api.v1.ImportAwardsRequest;
+import dev.allot.api.v1.Member;
 import dev.allot.api.v1.Terms;
 import dev.allot.api.v1.UpdateAccountRequest;
 import dev.allot.api.v1.UpdateMemberRequest;
@@ -80,7 +81,8 @@ class AccountingInterceptor implements ServiceChannel.Gate {
     // This also turns changes away from a standby, which could not apply them.
     check(changesIn(request), leader.snapshot());
     keeper.reportCapacity();
-    if (request instanceof CreateRefundRequest) {
+    if (request instanceof CreateRefundRequest
+        || changesIn(request).stream().anyMatch(AccountChange::hasResetBudget)) {
       chargeSender.drain();
     }
     try {
@@ -125,10 +127,13 @@ class AccountingInterceptor implements ServiceChannel.Gate {
       switch (change.getChangeCase()) {
         case CREATE_ACCOUNT -> checkQos(change.getCreateAccount().getAccount().getTerms(), known);
         case UPDATE_ACCOUNT -> checkQos(change.getUpdateAccount().getAccount().getTerms(), known);
-        case CREATE_MEMBER -> checkQos(change.getCreateMember().getMember().getTerms(), known);
-        case UPDATE_MEMBER -> checkQos(change.getUpdateMember().getMember().getTerms(), known);
+        case CREATE_MEMBER -> checkMember(change.getCreateMember().getMember(), known);
+        case UPDATE_MEMBER -> checkMember(change.getUpdateMember().getMember(), known);
         case DELETE_ACCOUNT ->
             deleted.add(change.getDeleteAccount().getName().toLowerCase(Locale.ROOT));
+        case RESET_BUDGET ->
+            checkQos(
+                Terms.newBuilder().setDefaultQos(change.getResetBudget().getQos()).build(), known);
         case DELETE_MEMBER, SET_RECENT_USAGE, CHANGE_NOT_SET -> {}
       }
     }
@@ -152,6 +157,11 @@ class AccountingInterceptor implements ServiceChannel.Gate {
                 return true;
               });
     }
+  }
+
+  private static void checkMember(Member member, Set<String> qos) {
+    checkQos(member.getTerms(), qos);
+    member.getPartitionsMap().values().forEach(terms -> checkQos(terms, qos));
   }
 
   private static void checkQos(Terms terms, Set<String> known) {

@@ -107,7 +107,7 @@ class ShareEndpoint extends ShareServiceGrpc.ShareServiceImplBase {
       }
       return !association.isUser()
           || ((users.isEmpty() || users.contains(association.user()))
-              && (caller.isAdministrator()
+              && (caller.readsAll()
                   || tree.member(account, caller.name()) != null
                   || (caller.mayCoordinate() && tree.coordinates(caller.name(), account))));
     };

@@ -128,6 +128,7 @@ public class JobAdopter {
       Job job =
           leader
               .submit(List.of(Submission.read(request, owner, false, "").job()), _ -> "")
+              .jobs()
               .getFirst();
       return adoption.setJob(job.id()).setHeld(job.hold() != Job.Hold.NONE).build();
     } catch (StatusRuntimeException refusal) {

@@ -34,9 +34,21 @@ record JobControl(Leader leader, JobFinder finder) {
   private static final int JOBS_PER_CHUNK = 1000;
 
   private static final int MAX_LISTED = 10_000;
+  private static final int MAX_REASON = 1024;
 
   /** Returns the job or the one task that was named or, if several were, their array. */
   Job apply(String id, Event.Action action) {
+    return apply(id, action, requester());
+  }
+
+  Job cancel(String id, String reason) {
+    return apply(
+        id,
+        Event.Verb.CANCEL,
+        requester().saying(Names.text("reason", reason.strip(), MAX_REASON)));
+  }
+
+  private Job apply(String id, Event.Action action, Requester requester) {
     JobRef ref =
         SlurmNotation.read(
             "id", () -> JobRef.parse(Names.text("id", id, ArrayMessages.MAX_CHARACTERS)));
@@ -47,23 +59,27 @@ record JobControl(Leader leader, JobFinder finder) {
       }
 
       IndexSet tasks = ref.tasks() == null ? null : IndexSet.of(ref.tasks());
-      return leader.apply(new Event.Control(ref.id(), tasks, requester(), action)).getFirst();
+      return leader.apply(new Event.Control(ref.id(), tasks, requester, action)).getFirst();
     }
     JobName name = new JobName(ref.id(), ref.task().getAsInt());
     Job task = finder.find(name);
     if (!task.isStandIn()) {
 
-      return leader.apply(new Event.Control(task.id(), requester(), action)).getFirst();
+      return leader.apply(new Event.Control(task.id(), requester, action)).getFirst();
     }
     leader.apply(
-        new Event.Control(name.id(), IndexSet.EMPTY.with(name.index()), requester(), action));
+        new Event.Control(name.id(), IndexSet.EMPTY.with(name.index()), requester, action));
     return finder.find(name);
   }
 
   /** A job that has moved on since the snapshot, and so refuses, is not counted. */
   BatchControlJobsResponse applyToAll(BatchControlJobsRequest request) {
     Event.Verb verb = verb(request.getAction());
-    Requester requester = requester();
+    if (verb != Event.Verb.CANCEL && !request.getReason().isEmpty()) {
+      throw ApiErrors.invalid("reason", "is kept only for jobs that are cancelled. Leave it out.");
+    }
+    Requester requester =
+        requester().saying(Names.text("reason", request.getReason().strip(), MAX_REASON));
     BatchControlJobsResponse.Builder response = BatchControlJobsResponse.newBuilder();
     for (List<Job> chunk :
         Lists.partition(chosen(filter(request), verb, requester), JOBS_PER_CHUNK)) {

@@ -165,7 +165,8 @@ class JobEndpoint extends JobServiceGrpc.JobServiceImplBase {
 
   @Override
   public void cancelJob(CancelJobRequest request, StreamObserver<Job> observer) {
-    control(request.getId(), Event.Verb.CANCEL, observer);
+    Replies.reply(
+        observer, reader.view(controls.cancel(request.getId(), request.getReason())).build());
   }
 
   @Override

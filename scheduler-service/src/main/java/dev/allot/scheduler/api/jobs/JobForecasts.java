@@ -22,6 +22,7 @@ import dev.allot.scheduler.leader.RefusalErrors;
 import dev.allot.scheduler.mapping.ExplanationMessages;
 import dev.allot.scheduler.mapping.ForecastMessages;
 import dev.allot.scheduler.mapping.JobMessages;
+import dev.allot.scheduler.mapping.RuleNotes;
 import dev.allot.scheduler.settings.SchedulerSettings;
 import dev.allot.scheduler.store.history.History;
 import java.time.Duration;
@@ -84,7 +85,11 @@ class JobForecasts {
                 .setSummary("It would start now.")
                 .setPlannedStartTime(Timestamps.fromMillis(explainer.nowMillis()));
           }
-          answer.getJobBuilder().addAllWarnings(asked.warningsFor(job.spec(), snapshot));
+          answer
+              .addAllRules(RuleNotes.effects(trial.notes()))
+              .getJobBuilder()
+              .addAllWarnings(asked.warningsFor(job.spec(), snapshot))
+              .addAllWarnings(RuleNotes.warnings(trial.notes()));
           return answer.build();
         });
   }
@@ -151,6 +156,7 @@ class JobForecasts {
     dev.allot.api.v1.Job.Builder view =
         JobMessages.view(job, snapshot, nowMillis)
             .addAllWarnings(asked.warningsFor(job.spec(), snapshot))
+            .addAllWarnings(RuleNotes.warnings(trial.notes()))
             .setReason(reason.word())
             .setMessage(reason.message());
     Event.Submission unconditional = Trial.unconditional(submission);

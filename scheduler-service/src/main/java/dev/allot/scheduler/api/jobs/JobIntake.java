@@ -9,9 +9,11 @@ import dev.allot.engine.model.policy.Policy;
 import dev.allot.engine.model.resources.Constraints;
 import dev.allot.platform.auth.Caller;
 import dev.allot.platform.errors.ApiErrors;
+import dev.allot.scheduler.commit.Answer;
 import dev.allot.scheduler.followers.notices.NoticeSettings;
 import dev.allot.scheduler.followers.profiles.ProfileTable;
 import dev.allot.scheduler.leader.Leader;
+import dev.allot.scheduler.mapping.RuleNotes;
 import dev.allot.scheduler.store.UserTable;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -86,13 +88,16 @@ record JobIntake(
     UnaryOperator<JobSpec> attacher = profiles.attacher(snapshot.policy());
     submissions.replaceAll(one -> one.with(attacher));
     Iterator<Submission> asked = submissions.iterator();
-    return leader.submit(submissions.stream().map(Submission::job).toList(), prefix).stream()
+    Answer.Done done = leader.submit(submissions.stream().map(Submission::job).toList(), prefix);
+    return done.jobs().stream()
         .map(
             job -> {
               Submission one = asked.next();
               return reader
                   .view(job)
                   .addAllWarnings(one.warningsFor(job.spec(), snapshot))
+                  .addAllWarnings(
+                      RuleNotes.warnings(done.notes().getOrDefault(job.id(), List.of())))
                   .addAllWarnings(uidWarning(job.spec(), snapshot.policy()))
                   .build();
             })

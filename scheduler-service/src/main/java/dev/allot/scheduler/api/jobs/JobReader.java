@@ -123,6 +123,10 @@ class JobReader {
           .build();
     }
     Job job = finder.findOwn(name, "script and environment");
+    if (job.spec().payload().scriptHash().isEmpty()) {
+      throw ApiErrors.precondition(
+          "Job %s was imported, and its script is not on record.".formatted(job.label()));
+    }
     Invocation invocation = contents.invocation(job);
     return viewWithStart(() -> finder.find(name), false)
         .setScript(contents.script(job))
@@ -136,7 +140,6 @@ class JobReader {
     if (request.getView() == JobView.JOB_VIEW_FULL) {
       throw ApiErrors.invalid("view", "cannot be full in a list. Get the job by its id.");
     }
-    boolean brief = request.getView() == JobView.JOB_VIEW_BRIEF;
     int size = Pages.size(request.getPageSize());
     boolean descending = request.getNewestFirst();
     Optional<Long> last = Pages.lastKey(request.getPageToken(), Long::valueOf);
@@ -152,12 +155,12 @@ class JobReader {
               page(
                   active(committed, filter, low, high, descending, size + 1),
                   size,
-                  brief,
+                  request,
                   committed));
     }
     // Before the caller's turn, so that a slow search does not hold up their looks at the queue.
     List<Job> found = history.jobs(filter, low, high, descending, size + 1);
-    return lists.pass(() -> page(found, size, brief, committed));
+    return lists.pass(() -> page(found, size, request, committed));
   }
 
   /** An array may have tasks that have ended and left memory. */
@@ -168,7 +171,9 @@ class JobReader {
             .allMatch(job -> job != null && job.array() == null && !job.state().hasEnded());
   }
 
-  private ListJobsResponse page(List<Job> jobs, int size, boolean brief, Committed committed) {
+  private ListJobsResponse page(
+      List<Job> jobs, int size, ListJobsRequest request, Committed committed) {
+    boolean brief = request.getView() == JobView.JOB_VIEW_BRIEF;
     ListJobsResponse.Builder page =
         ListJobsResponse.newBuilder().setWatchCursor(Long.toString(committed.lastChange()));
     ForecastMessages forecast = forecast(jobs, committed.snapshot(), brief);
@@ -178,7 +183,12 @@ class JobReader {
       dev.allot.api.v1.Job view =
           page.getJobsCount() == size
               ? null
-              : view(job, committed.snapshot(), forecast, nowMillis, brief).build();
+              : view(job, committed.snapshot(), forecast, nowMillis, brief)
+                  .addAllEarlierAttempts(
+                      request.getEarlierAttempts()
+                          ? attempts(job, committed.snapshot(), nowMillis)
+                          : List.of())
+                  .build();
       bytes += view == null ? 0 : view.getSerializedSize();
       if (view == null || (bytes > MAX_PAGE_BYTES && page.getJobsCount() > 0)) {
         page.setNextPageToken(Pages.token(page.getJobs(page.getJobsCount() - 1).getId()));
@@ -187,6 +197,22 @@ class JobReader {
       page.addJobs(view);
     }
     return page.build();
+  }
+
+  /** If all would not fit into a page, the steps of the attempts are left out. */
+  private List<dev.allot.api.v1.Job> attempts(Job job, Snapshot snapshot, long nowMillis) {
+    List<dev.allot.api.v1.Job> all =
+        history.attempts(job).stream()
+            .map(
+                then ->
+                    JobVisibility.current(snapshot)
+                        .shown(JobMessages.attempt(then, snapshot, nowMillis), then.spec(), true)
+                        .build())
+            .toList();
+    return all.stream().mapToLong(dev.allot.api.v1.Job::getSerializedSize).sum()
+            < MAX_PAGE_BYTES / 4
+        ? all
+        : all.stream().map(one -> one.toBuilder().clearSteps().build()).toList();
   }
 
   private static List<Job> active(

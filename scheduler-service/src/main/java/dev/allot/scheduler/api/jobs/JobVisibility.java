@@ -5,8 +5,8 @@ import dev.allot.api.v1.JobEvent;
 import dev.allot.engine.Snapshot;
 import dev.allot.engine.model.accounts.Accounts;
 import dev.allot.engine.model.jobs.JobSpec;
+import dev.allot.mapping.JobAttributes;
 import dev.allot.platform.auth.Caller;
-import dev.allot.scheduler.mapping.JobAttributes;
 import dev.allot.scheduler.store.history.JobFilter;
 import java.util.Optional;
 import java.util.Set;
@@ -42,7 +42,8 @@ record JobVisibility(Caller caller, Accounts accounts, boolean hidesOthers) {
           "allocation",
           "planned_start",
           "component",
-          "resources");
+          "resources",
+          "billing");
 
   static JobVisibility current(Snapshot snapshot) {
     return new JobVisibility(
@@ -51,7 +52,7 @@ record JobVisibility(Caller caller, Accounts accounts, boolean hidesOthers) {
 
   /** Whether the job is the caller's own, or in the caller's charge. */
   boolean oversees(JobSpec spec) {
-    return caller.isOperator() || caller.name().equals(spec.owner()) || coordinates(spec.account());
+    return caller.readsAll() || caller.name().equals(spec.owner()) || coordinates(spec.account());
   }
 
   /** Whether the job exists, as far as the caller can tell. */
@@ -67,7 +68,7 @@ record JobVisibility(Caller caller, Accounts accounts, boolean hidesOthers) {
 
   /** The filter, for only the jobs that the caller sees. */
   JobFilter narrowed(JobFilter filter) {
-    if (!hidesOthers || caller.isOperator()) {
+    if (!hidesOthers || caller.readsAll()) {
       return filter;
     }
     Set<String> coordinated =
@@ -96,7 +97,7 @@ record JobVisibility(Caller caller, Accounts accounts, boolean hidesOthers) {
    * @param overseen whether the caller is known to oversee the job
    */
   Optional<JobEvent> shown(JobEvent event, boolean overseen) {
-    if (overseen || caller.isOperator() || caller.name().equals(event.getOwner())) {
+    if (overseen || caller.readsAll() || caller.name().equals(event.getOwner())) {
       return Optional.of(event);
     }
     return hidesOthers

@@ -1,5 +1,8 @@
 package dev.allot.scheduler.api.policy;
 
+import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
+import dev.allot.api.internal.v1.GroupMembers;
 import dev.allot.api.internal.v1.StoredPolicy;
 import dev.allot.engine.events.Event;
 import dev.allot.engine.events.Outcome;
@@ -9,7 +12,11 @@ import dev.allot.platform.errors.ApiErrors;
 import dev.allot.scheduler.commit.Answer;
 import dev.allot.scheduler.leader.Leader;
 import dev.allot.scheduler.leader.RefusalErrors;
+import dev.allot.scheduler.links.directory.Directory;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.springframework.stereotype.Component;
 
@@ -18,7 +25,7 @@ import org.springframework.stereotype.Component;
  * as the next version.
  */
 @Component
-record PolicyEditor(Leader leader) {
+record PolicyEditor(Leader leader, Directory directory) {
   private static final int TRIES = 5;
 
   Policy present() {
@@ -33,6 +40,7 @@ record PolicyEditor(Leader leader) {
     for (int tries = 0; tries < TRIES; tries++) {
       StoredPolicy.Builder draft = PolicyMessages.stored(present()).toBuilder();
       edit.accept(draft);
+      lookUpGroups(draft);
       Policy next = PolicyMessages.read(draft.setVersion(draft.getVersion() + 1).build());
       Answer answer = leader.offer(List.of(new Event.SetPolicy(next))).getFirst();
       if (!(answer instanceof Answer.Refused(Outcome.Refused refusal))) {
@@ -43,5 +51,30 @@ record PolicyEditor(Leader leader) {
       }
     }
     throw ApiErrors.unavailable("The policy keeps changing under this request. Try again shortly.");
+  }
+
+  /**
+   * The members of groups by name, as a policy stores them. A group that the directory lacks is
+   * left out.
+   */
+  Map<String, GroupMembers> members(Set<String> groups) {
+    return Maps.transformValues(
+        groups.isEmpty() ? Map.of() : directory.members(groups, Optional.empty()),
+        people ->
+            GroupMembers.newBuilder()
+                .addAllUsers(
+                    people.stream().map(Directory.Person::name).distinct().sorted().toList())
+                .build());
+  }
+
+  /** A group that is not there yet has no members, and gets them when it comes. */
+  private void lookUpGroups(StoredPolicy.Builder draft) {
+    Set<String> named = PolicyMessages.groupsNamed(draft.build());
+    Set.copyOf(Sets.difference(draft.getGroupsMap().keySet(), named)).forEach(draft::removeGroups);
+    Set<String> fresh = Set.copyOf(Sets.difference(named, draft.getGroupsMap().keySet()));
+    Map<String, GroupMembers> found = members(fresh);
+    fresh.forEach(
+        group ->
+            draft.putGroups(group, found.getOrDefault(group, GroupMembers.getDefaultInstance())));
   }
 }

@@ -18,6 +18,7 @@ import dev.allot.scheduler.leader.Leader;
 import io.grpc.stub.StreamObserver;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.springframework.grpc.server.service.GrpcService;
 
 /** The QOS methods of the public API. */
@@ -63,8 +64,9 @@ class QosEndpoint extends QosServiceGrpc.QosServiceImplBase {
   public void deleteQos(DeleteQosRequest request, StreamObserver<Empty> observer) {
     String name = catalogue.get(editor.present(), request.getName()).getName();
     for (Association association : leader.snapshot().accounts().associations()) {
-      if (association.terms().qos().contains(name)
-          || association.terms().defaultQos().equals(name)) {
+      if (Stream.concat(Stream.of(""), association.partitions().stream())
+          .map(association::termsIn)
+          .anyMatch(terms -> terms.qos().contains(name) || terms.defaultQos().equals(name))) {
         throw ApiErrors.precondition(
             "The QOS %s is still needed. Take it out of the terms of %s first."
                 .formatted(name, association.label()));

@@ -12,6 +12,7 @@ import dev.allot.api.v1.Reservation;
 import dev.allot.api.v1.ReservationServiceGrpc;
 import dev.allot.api.v1.UpdateReservationRequest;
 import dev.allot.engine.model.policy.Policy;
+import dev.allot.mapping.policy.GroupBook;
 import dev.allot.mapping.policy.HostListBudget;
 import dev.allot.mapping.policy.ReservationMessages;
 import dev.allot.platform.errors.ApiErrors;
@@ -19,6 +20,7 @@ import dev.allot.platform.rpc.Replies;
 import io.grpc.stub.StreamObserver;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Map;
 import org.springframework.grpc.server.service.GrpcService;
 
 /** The reservation methods of the public API. */
@@ -37,7 +39,7 @@ class ReservationEndpoint extends ReservationServiceGrpc.ReservationServiceImplB
             "reservation",
             Reservation.class,
             StoredPolicy.RESERVATIONS_FIELD_NUMBER,
-            given -> completed(given, clock.millis()));
+            this::completed);
   }
 
   @Override
@@ -90,12 +92,18 @@ class ReservationEndpoint extends ReservationServiceGrpc.ReservationServiceImplB
   }
 
   /** Only the one being written must lie ahead: others may be over, and stay until deleted. */
-  private static Reservation completed(Reservation given, long nowMillis) {
+  private Reservation completed(Reservation given) {
+    long nowMillis = clock.millis();
     Reservation whole =
         given.hasStartTime()
             ? given
             : given.toBuilder().setStartTime(Timestamps.fromSeconds(nowMillis / 1000)).build();
-    if (ReservationMessages.read(whole, new HostListBudget()).endingAfter(nowMillis).isEmpty()) {
+    if (whole.hasChoice()) {
+      whole = new ReservationNodes(editor.leader().snapshot(), whole, nowMillis).chosen();
+    }
+    if (ReservationMessages.read(whole, new HostListBudget(), new GroupBook(Map.of()))
+        .endingAfter(nowMillis)
+        .isEmpty()) {
       throw ApiErrors.invalid(
           "reservation.startTime",
           "the reservation would be over already. Give a later start or a longer duration, or delete it.");

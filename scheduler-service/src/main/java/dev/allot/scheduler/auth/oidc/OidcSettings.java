@@ -28,6 +28,7 @@ public record OidcSettings(
     @DefaultValue(OidcSettings.WHOLE) String userPattern,
     @DefaultValue(OidcSettings.GROUPS) String groupsClaim,
     @DefaultValue Set<String> operatorGroups,
+    @DefaultValue Set<String> staffGroups,
     @DefaultValue Set<String> administratorGroups) {
   private static final String WHOLE = "(.+)";
   private static final String GROUPS = "groups";
@@ -38,6 +39,7 @@ public record OidcSettings(
           || !userPattern.equals(WHOLE)
           || !groupsClaim.equals(GROUPS)
           || !operatorGroups.isEmpty()
+          || !staffGroups.isEmpty()
           || !administratorGroups.isEmpty()) {
         throw new SettingException(
             "The settings under allot.oidc have no effect without allot.oidc.issuer.",

@@ -41,7 +41,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns a token of the provider into its caller, who is a user, an operator or an administrator.
+ * Turns a token of the provider into its caller, who is a user, staff, an operator or an
+ * administrator.
  */
 public final class OidcVerifier {
   private static final int REMEMBERED_TOKENS = 10_000;
@@ -173,8 +174,11 @@ public final class OidcVerifier {
     if (settings.administratorGroups().stream().anyMatch(groups::contains)) {
       return Role.ROLE_ADMINISTRATOR;
     }
-    return settings.operatorGroups().stream().anyMatch(groups::contains)
-        ? Role.ROLE_OPERATOR
+    if (settings.operatorGroups().stream().anyMatch(groups::contains)) {
+      return Role.ROLE_OPERATOR;
+    }
+    return settings.staffGroups().stream().anyMatch(groups::contains)
+        ? Role.ROLE_STAFF
         : Role.ROLE_USER;
   }
 

@@ -5,7 +5,6 @@ import dev.allot.api.internal.v1.AccountTree;
 import dev.allot.api.internal.v1.ReadAccountsRequest;
 import dev.allot.engine.Snapshot;
 import dev.allot.engine.events.Event;
-import dev.allot.engine.model.accounts.Accounts;
 import dev.allot.engine.model.accounts.RankingAmounts;
 import dev.allot.mapping.accounts.AccountMessages;
 import dev.allot.platform.background.Task;
@@ -117,12 +116,13 @@ public class AccountSync {
   private void pull(long epoch) {
     Timer.Sample sample = Timer.start();
     RankingAmounts capacity = capacity();
+    long countedMillis = clock.millis();
     // With a new tree the engine forgets the charges that it has counted itself.
     chargeSender.drain();
     AccountTree tree = read(capacity);
-    Accounts accounts = AccountMessages.read(tree);
+    Event.SetAccounts accounts = AccountMessages.event(tree, countedMillis);
     copy.write(epoch, tree);
-    leader.apply(new Event.SetAccounts(accounts));
+    leader.apply(accounts);
     last = new Pull(epoch, capacity, clock.millis());
     sample.stop(pulls);
   }

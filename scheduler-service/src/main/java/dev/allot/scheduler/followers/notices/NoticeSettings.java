@@ -15,13 +15,15 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param mailFrom the sender's address. A job's owner has an address in the same domain
  * @param webhook where every change of a job's state is posted
  * @param webhookSecret signs what is posted
+ * @param investigators whether coordinators get mail about their awards and budgets
  */
 @ConfigurationProperties(prefix = "allot.notices", ignoreUnknownFields = false)
 public record NoticeSettings(
     @Nullable URI smtp,
     @DefaultValue("") String mailFrom,
     @Nullable URI webhook,
-    @DefaultValue("") String webhookSecret) {
+    @DefaultValue("") String webhookSecret,
+    @DefaultValue("false") boolean investigators) {
   public NoticeSettings {
     requireUrl("smtp", smtp, Set.of("smtp", "smtps"), "smtp://mail.example.org:25");
     requireUrl("webhook", webhook, Set.of("http", "https"), "https://portal.example.org/allot");
@@ -31,6 +33,11 @@ public record NoticeSettings(
       throw new SettingException(
           "Mail needs both allot.notices.smtp and an address in allot.notices.mail-from.",
           "Give both, or neither.");
+    }
+    if (investigators && smtp == null) {
+      throw new SettingException(
+          "allot.notices.investigators has no effect without allot.notices.smtp.",
+          "Give that too.");
     }
     if (webhook == null && !webhookSecret.isEmpty()) {
       throw new SettingException(

@@ -8,6 +8,9 @@ import dev.allot.api.internal.v1.NodeStatus;
 import dev.allot.api.internal.v1.RunEnd;
 import dev.allot.api.internal.v1.RunReport;
 import dev.allot.api.internal.v1.RunStart;
+import dev.allot.api.v1.ActivitySample;
+import dev.allot.api.v1.GpuSample;
+import dev.allot.api.v1.NodeActivity;
 import dev.allot.engine.cluster.LicenceFeature;
 import dev.allot.engine.cluster.topology.Topology;
 import dev.allot.engine.events.Event;
@@ -106,7 +109,7 @@ public final class EventDecoder {
         report.getId().getJob(),
         report.getId().getAttempt(),
         report.hasStart() ? start(report.getStart()) : null,
-        report.hasEnd() ? end(report.getEnd()) : null);
+        report.hasEnd() ? end(report.getEnd(), report.getStart()) : null);
   }
 
   private static Event.Start start(RunStart start) {
@@ -115,7 +118,7 @@ public final class EventDecoder {
         new JobPaths(start.getWorkDir(), start.getStdoutPath(), start.getStderrPath()));
   }
 
-  private static Event.End end(RunEnd end) {
+  private static Event.End end(RunEnd end, RunStart start) {
     Event.Cause cause =
         switch (end.getCause()) {
           case END_CAUSE_EXITED, END_CAUSE_STOPPED, END_CAUSE_UNSPECIFIED, UNRECOGNIZED ->
@@ -133,8 +136,32 @@ public final class EventDecoder {
         end.hasExitCode() ? end.getExitCode() : null,
         end.hasSignal() ? end.getSignal() : null,
         end.getMessage(),
-        end.hasConsumption() ? ResourceMessages.consumption(end.getConsumption()) : null,
+        end.hasConsumption()
+            ? ResourceMessages.consumption(end.getConsumption())
+                .withGpuMillis(gpuMillis(end, start))
+            : null,
         StepMessages.steps(end.getStepsList()),
         end.hasSuspendedTime() ? Durations.toMillis(end.getSuspendedTime()) : null);
+  }
+
+  /** Each sample covers the time since the one before. The last holds until the end. */
+  private static @Nullable Long gpuMillis(RunEnd end, RunStart start) {
+    double busy = 0;
+    boolean sampled = false;
+    for (NodeActivity node : start.hasTime() ? end.getActivityList() : List.<NodeActivity>of()) {
+      long from = Timestamps.toMillis(start.getTime());
+      for (int index = 0; index < node.getSeriesCount(); index++) {
+        ActivitySample sample = node.getSeries(index);
+        long to =
+            Timestamps.toMillis(
+                index == node.getSeriesCount() - 1 ? end.getTime() : sample.getTime());
+        busy +=
+            sample.getGpusList().stream().mapToDouble(GpuSample::getLoad).sum()
+                * (double) Math.max(0, to - from);
+        sampled |= sample.getGpusCount() > 0;
+        from = to;
+      }
+    }
+    return sampled ? Math.round(busy) : null;
   }
 }

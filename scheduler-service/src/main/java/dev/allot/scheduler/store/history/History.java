@@ -10,11 +10,13 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import javax.sql.DataSource;
 import org.hibernate.query.criteria.HibernateCriteriaBuilder;
 import org.jspecify.annotations.Nullable;
 import org.springframework.data.domain.Sort;
 import org.springframework.data.jpa.domain.Specification;
 import org.springframework.data.jpa.repository.JpaSpecificationExecutor;
+import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
 /**
@@ -26,18 +28,21 @@ import org.springframework.stereotype.Component;
 public class History {
   private static final int CONCURRENT_READS = 3;
   private static final int OF_ONE_CALLER = 2;
+  private static final int ATTEMPTS_SHOWN = 100;
   private static final String BUSY =
       "Too many reads of job history are waiting. Try again shortly.";
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(10);
 
   private final JobRows jobs;
   private final ChangeRows changes;
+  private final JdbcClient jdbc;
   private final ConcurrencyLimit searches =
       new ConcurrencyLimit(CONCURRENT_READS, OF_ONE_CALLER, LONGEST_WAIT, BUSY);
   private final ConcurrencyLimit lookups =
       new ConcurrencyLimit(CONCURRENT_READS, OF_ONE_CALLER, LONGEST_WAIT, BUSY);
 
-  History(JobRows jobs, ChangeRows changes) {
+  History(JobRows jobs, ChangeRows changes, DataSource database) {
+    this.jdbc = JdbcClient.create(database);
     this.jobs = jobs;
     this.changes = changes;
   }
@@ -78,6 +83,20 @@ public class History {
         Specification.allOf(List.of(in("arrayId", Set.of(arrayId)), in("arrayIndex", indices))),
         false,
         indices.size());
+  }
+
+  /** The latest runs after which a job went back to the queue, the oldest first. */
+  public List<Job> attempts(Job job) {
+    return job.attempt() <= (job.run() == null ? 0 : 1)
+        ? List.of()
+        : lookups.pass(
+            () ->
+                jdbc.sql(
+                        "SELECT record FROM attempts WHERE job_id = ? ORDER BY attempt DESC LIMIT ?")
+                    .params(job.id(), ATTEMPTS_SHOWN)
+                    .query((row, _) -> StoredJobs.decode(row.getBytes(1)))
+                    .list()
+                    .reversed());
   }
 
   /** The state that a job had before a change, unless that was its first. */

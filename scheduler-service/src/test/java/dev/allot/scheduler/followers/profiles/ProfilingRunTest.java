@@ -69,7 +69,7 @@ class ProfilingRunTest {
         new Profile(
             4, 1, List.of(new Profile.Scale(1, 1, 9.5, List.of(new Profile.Point(2, 0.5, 900)))));
     MeasuredUsage used =
-        new MeasuredUsage(1, 2, 3, 0, List.of(new MeasuredUsage.CachePoint(2, 0.7, 800, 3)));
+        new MeasuredUsage(1, 2, 3, 0, List.of(new MeasuredUsage.CachePoint(2, 0.7, 800, 3)), null);
     Job job =
         Job.submitted(
                 1, read("-J mg -n 4", 0).submission().spec().withProfile(profile), Job.Hold.NONE, 0)

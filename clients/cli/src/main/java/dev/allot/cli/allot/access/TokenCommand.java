@@ -60,6 +60,7 @@ public final class TokenCommand extends Subcommand {
 
     enum Kind {
       USER,
+      STAFF,
       OPERATOR,
       PORTAL,
       ADMINISTRATOR,
@@ -76,7 +77,7 @@ public final class TokenCommand extends Subcommand {
     @Option(
         names = "--role",
         paramLabel = "ROLE",
-        description = "user (the default), operator, administrator, portal, agent or login.")
+        description = "user (the default), staff, operator, administrator, portal, agent or login.")
     Kind role = Kind.USER;
 
     @Option(

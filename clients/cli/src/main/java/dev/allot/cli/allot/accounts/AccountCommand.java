@@ -122,6 +122,7 @@ public final class AccountCommand extends Subcommand {
                   .fact("Parent", AccountTree.parent(account))
                   .fact("Description", account.getDescription())
                   .fact("Organization", account.getOrganization())
+                  .fact("Follows the group", account.getGroup())
                   .fact(
                       "Shares",
                       account.getAwardOnly()
@@ -166,6 +167,12 @@ public final class AccountCommand extends Subcommand {
     @Nullable String organization;
 
     @Option(
+        names = "--group",
+        paramLabel = "NAME",
+        description = "The directory's group whose members it is to have.")
+    @Nullable String group;
+
+    @Option(
         names = "--award-only",
         negatable = true,
         description = "Whether it has no shares, instead of Rapid Access, between awards.")
@@ -186,6 +193,7 @@ public final class AccountCommand extends Subcommand {
               .text("parent", parent, text -> account.setParent(lowered(text)))
               .text("description", description, account::setDescription)
               .text("organization", organization, account::setOrganization)
+              .text("group", group, account::setGroup)
               .set("award_only", awardOnly, account::setAwardOnly);
       terms.apply(account.getTermsBuilder(), changes, () -> present(shell).getTerms());
       Account saved = save(shell.client(), account.build(), changes);

@@ -12,13 +12,17 @@ import dev.allot.cli.allot.output.Table;
 import dev.allot.cli.allot.parsing.ChangedFields;
 import dev.allot.cli.allot.parsing.Subcommand;
 import dev.allot.cli.shell.Shell;
+import dev.allot.cli.shell.UnknownUsers;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.commands.sacctmgr.AccountChanges;
 import dev.allot.slurm.jobs.JobSelection;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -67,10 +71,28 @@ final class MembersCommand extends Subcommand {
             .column("USER", Member::getUser)
             .column("DEFAULT", member -> member.getIsDefault() ? "yes" : "no")
             .column("SHARES", member -> TermsOptions.shares(member.getTerms()))
-            .column("TERMS", member -> Cell.text(TermsOptions.describe(member.getTerms())));
+            .column("TERMS", member -> Cell.text(describe(member)));
     reportFormat.print(
         shell, ListMembersResponse.newBuilder().addAllMembers(members).build(), table);
     return 0;
+  }
+
+  private static String describe(Member member) {
+    Stream<String> own =
+        new TreeMap<>(member.getPartitionsMap())
+            .entrySet().stream()
+                .map(
+                    one ->
+                        "%s %s (%s)"
+                            .formatted(
+                                member.getOnlyThesePartitions() ? "only in" : "in",
+                                one.getKey(),
+                                TermsOptions.describe(one.getValue()))
+                            .replace(" ()", ""));
+    return Stream.concat(
+            Stream.of(TermsOptions.describe(member.getTerms())).filter(text -> !text.isEmpty()),
+            own)
+        .collect(Collectors.joining("; "));
   }
 
   /** The base of the commands that change several members of one account in one batch. */
@@ -86,18 +108,17 @@ final class MembersCommand extends Subcommand {
     List<String> users = new ArrayList<>();
 
     final int change(Shell shell, String done, Function<Member.Builder, AccountChange> change) {
-      shell
-          .client()
-          .accounts()
-          .change(
-              JobSelection.split(users).stream()
-                  .map(
-                      user ->
-                          change.apply(
-                              Member.newBuilder()
-                                  .setAccount(AccountCommand.lowered(account))
-                                  .setUser(user)))
-                  .toList());
+      List<AccountChange> changes =
+          JobSelection.split(users).stream()
+              .map(
+                  user ->
+                      change.apply(
+                          Member.newBuilder()
+                              .setAccount(AccountCommand.lowered(account))
+                              .setUser(user)))
+              .toList();
+      shell.client().accounts().change(changes);
+      UnknownUsers.warn(shell, changes);
       shell.out().println(Printable.line(done + " " + account + ": " + String.join(", ", users)));
       return 0;
     }

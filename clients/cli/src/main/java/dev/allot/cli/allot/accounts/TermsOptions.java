@@ -38,7 +38,7 @@ final class TermsOptions {
       names = "--per-job",
       paramLabel = "LIMITS",
       description =
-          "Such as cpus=64,memory=256G,gpus=4,gpu:a100=2,nodes=2. The others stay, and cpus= lifts one.")
+          "Such as cpus=64,memory=256G,gpus=4,gpu:a100=2,nodes=2. The others stay, cpus= lifts one, and cpus=0 allows none.")
   @Nullable String perJob;
 
   @Option(
@@ -52,6 +52,37 @@ final class TermsOptions {
       paramLabel = "LIMITS",
       description = "The same for it and all below it together.")
   @Nullable String total;
+
+  @Option(
+      names = "--per-node",
+      paramLabel = "LIMITS",
+      description = "The same for each node of a job.")
+  @Nullable String perNode;
+
+  @Option(
+      names = "--budget",
+      paramLabel = "LIMITS",
+      description =
+          "What it and all below it may ever use, in minutes, such as cpus=60000,gpus=600.")
+  @Nullable String budget;
+
+  @Option(
+      names = "--budget-decays",
+      negatable = true,
+      description = "Whether what was spent of the budget fades.")
+  @Nullable Boolean budgetDecays;
+
+  @Option(
+      names = "--minutes-per-job",
+      paramLabel = "LIMITS",
+      description = "What one job holds, times its time limit in minutes.")
+  @Nullable String minutesPerJob;
+
+  @Option(
+      names = "--running-minutes",
+      paramLabel = "LIMITS",
+      description = "What all running jobs hold, times the minutes that they have left.")
+  @Nullable String runningMinutes;
 
   /** The present terms are read only if some limits are to change and the others to stay. */
   void apply(Terms.Builder terms, ChangedFields changedFields, Supplier<Terms> present) {
@@ -81,7 +112,27 @@ final class TermsOptions {
         .text(
             "terms.total",
             total,
-            text -> terms.setTotal(KeyValueList.limits(text, present.get().getTotal())));
+            text -> terms.setTotal(KeyValueList.limits(text, present.get().getTotal())))
+        .text(
+            "terms.per_node",
+            perNode,
+            text -> terms.setPerNode(KeyValueList.limits(text, present.get().getPerNode())))
+        .text(
+            "terms.budget",
+            budget,
+            text -> terms.setBudget(KeyValueList.limits(text, present.get().getBudget())))
+        .text(
+            "terms.minutes_per_job",
+            minutesPerJob,
+            text ->
+                terms.setMinutesPerJob(KeyValueList.limits(text, present.get().getMinutesPerJob())))
+        .text(
+            "terms.running_minutes",
+            runningMinutes,
+            text ->
+                terms.setRunningMinutes(
+                    KeyValueList.limits(text, present.get().getRunningMinutes())))
+        .set("terms.budget_decays", budgetDecays, terms::setBudgetDecays);
   }
 
   static Object shares(Terms terms) {
@@ -93,16 +144,15 @@ final class TermsOptions {
 
   /** Describes all of the terms except the shares. */
   static String describe(Terms terms) {
-    return Stream.of(
-            labelled("QOS", String.join(",", terms.getQosList())),
-            labelled("default QOS", terms.getDefaultQos()),
-            labelled(
-                "max time",
-                terms.hasMaxTime() ? TimeSpans.compact(terms.getMaxTime().getSeconds()) : ""),
-            labelled("per job", SettingText.limits(terms.getPerJob())),
-            labelled("per user", SettingText.limits(terms.getPerUser())),
-            labelled("total", SettingText.limits(terms.getTotal())))
-        .flatMap(Optional::stream)
+    Stream<String> plain =
+        Stream.of(
+                labelled("QOS", String.join(",", terms.getQosList())),
+                labelled("default QOS", terms.getDefaultQos()),
+                labelled(
+                    "max time",
+                    terms.hasMaxTime() ? TimeSpans.compact(terms.getMaxTime().getSeconds()) : ""))
+            .flatMap(Optional::stream);
+    return Stream.concat(plain, SettingText.limitsOf(terms).stream())
         .collect(Collectors.joining("; "));
   }
 

@@ -34,7 +34,7 @@ final class NodeCertificateCommands {
 
     @Override
     public int run(Shell shell) {
-      String nodes = HostList.compress(names());
+      String nodes = HostList.compress(names(shell));
       CreateJoinTokenRequest.Builder request = CreateJoinTokenRequest.newBuilder().setNodes(nodes);
       if (lifetime != null) {
         request.setLifetime(TimeSpans.message(TimeSpans.parseWithUnits(lifetime)));
@@ -67,7 +67,7 @@ final class NodeCertificateCommands {
       NodesClient client = shell.client().nodes();
       return forEach(
           shell,
-          names(),
+          names(shell),
           name -> {
             client.revokeCertificate(name);
             shell.out().println(Printable.line("Revoked the certificate of node " + name));

@@ -6,6 +6,7 @@ import dev.allot.api.v1.ListNodesResponse;
 import dev.allot.api.v1.MemorySystem;
 import dev.allot.api.v1.Node;
 import dev.allot.api.v1.Quantities;
+import dev.allot.api.v1.Topology;
 import dev.allot.cli.allot.output.Cell;
 import dev.allot.cli.allot.output.ListTable;
 import dev.allot.cli.allot.output.ListingFormat;
@@ -17,6 +18,7 @@ import dev.allot.client.NodesClient;
 import dev.allot.client.apply.SettingKind;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.SyntaxException;
+import dev.allot.slurm.commands.scontrol.ClusterDescriptions;
 import dev.allot.slurm.values.HostList;
 import dev.allot.slurm.values.Memory;
 import java.util.ArrayList;
@@ -24,6 +26,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -39,6 +42,7 @@ import picocli.CommandLine.Parameters;
       NodesCommand.RebootNodes.class,
       NodesCommand.FenceNodes.class,
       NodesCommand.DeleteNodes.class,
+      NodeEventsCommand.class,
       NodeCertificateCommands.MakeJoinToken.class,
       NodeCertificateCommands.Revoke.class
     },
@@ -104,13 +108,29 @@ public final class NodesCommand extends Subcommand {
   abstract static class OnNodes extends Subcommand {
     @Parameters(
         paramLabel = "NODES",
-        arity = "1..*",
+        arity = "0..*",
         description = "Names, or host lists such as n[1-4].")
     List<String> lists = new ArrayList<>();
 
-    List<String> names() {
+    @Option(
+        names = {"--switch", "--rack"},
+        split = ",",
+        paramLabel = "NAME",
+        description = "All nodes under this switch, or in this block, of the topology.")
+    List<String> switches = new ArrayList<>();
+
+    List<String> names(Shell shell) {
+      Topology topology =
+          switches.isEmpty()
+              ? Topology.getDefaultInstance()
+              : shell.client().get(SettingKind.TOPOLOGY.path(), Topology.getDefaultInstance());
       List<String> names =
-          lists.stream().flatMap(list -> HostList.expand(list).stream()).distinct().toList();
+          Stream.concat(
+                  lists.stream().flatMap(list -> HostList.expand(list).stream()),
+                  switches.stream()
+                      .flatMap(name -> ClusterDescriptions.nodesUnder(topology, name).stream()))
+              .distinct()
+              .toList();
       if (names.isEmpty()) {
         throw new SyntaxException("the list of nodes is empty; name at least one");
       }
@@ -129,7 +149,7 @@ public final class NodesCommand extends Subcommand {
       NodesClient client = shell.client().nodes();
       return forEach(
           shell,
-          names(),
+          names(shell),
           name -> {
             Node node = act(client, name);
             output.print(
@@ -244,7 +264,7 @@ public final class NodesCommand extends Subcommand {
       NodesClient client = shell.client().nodes();
       return forEach(
           shell,
-          names(),
+          names(shell),
           name -> {
             client.delete(name);
             shell.out().println(Printable.line("Deleted node " + name));

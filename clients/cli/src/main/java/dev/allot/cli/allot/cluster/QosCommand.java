@@ -46,6 +46,12 @@ public final class QosCommand extends Subcommand {
         .column("PER JOB", qos -> limits(qos.getPerJob()))
         .column("PER USER", qos -> limits(qos.getPerUser()))
         .column("PER ACCOUNT", qos -> limits(qos.getPerAccount()))
+        .column(
+            "OTHER LIMITS",
+            qos ->
+                Cell.text(
+                    String.join(
+                        "; ", SettingText.limitsOf(qos, "per_job", "per_user", "per_account"))))
         .column("OPEN TO", qos -> SettingText.access(qos.getAccess(), "all"))
         .render();
   }

@@ -22,8 +22,9 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
-    description = "Turn another scheduler's files into Allot's settings, as YAML.",
-    subcommands = {ImportCommand.Slurm.class, ImportCommand.Moab.class},
+    description =
+        "Turn another scheduler's files into Allot's settings, as YAML, or take in its past jobs.",
+    subcommands = {ImportCommand.Slurm.class, ImportCommand.Moab.class, ImportJobsCommand.class},
     footer = "  allot import slurm /etc/slurm/slurm.conf > site.yaml")
 public final class ImportCommand extends Subcommand {
   @Override

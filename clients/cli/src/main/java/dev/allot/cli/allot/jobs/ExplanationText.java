@@ -47,6 +47,9 @@ final class ExplanationText {
     ExplanationText text = new ExplanationText(now);
     text.lines.add(Printable.line(explanation.getSummary()));
     text.lines.add("");
+    explanation
+        .getRulesList()
+        .forEach(rule -> text.add("Rule", rule.getRule() + " " + rule.getMessage() + "."));
     text.outlook(explanation);
     text.start(explanation);
     explanation.getBlockersList().forEach(text::blocker);

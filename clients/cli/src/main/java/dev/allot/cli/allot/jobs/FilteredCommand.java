@@ -9,7 +9,6 @@ import dev.allot.slurm.Printable;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.jobs.JobSelection;
 import java.util.List;
-import java.util.function.BiFunction;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -26,18 +25,16 @@ public abstract class FilteredCommand extends ControlCommand {
 
   private final JobAction action;
   private final String done;
-  private final BiFunction<JobsClient, String, Job> onOneJob;
 
   /** {@code done} is the verb of the report, such as "Held". */
-  FilteredCommand(JobAction action, String done, BiFunction<JobsClient, String, Job> onOneJob) {
+  FilteredCommand(JobAction action, String done) {
     this.action = action;
     this.done = done;
-    this.onOneJob = onOneJob;
   }
 
-  @Override
-  final Job act(JobsClient jobs, String id) {
-    return onOneJob.apply(jobs, id);
+  /** Why the jobs are acted on, where that is kept. */
+  String reason() {
+    return "";
   }
 
   @Override
@@ -68,6 +65,7 @@ public abstract class FilteredCommand extends ControlCommand {
                 JobSelection.batch(action, filters.request(jobs).build())
                     .setAll(all)
                     .setValidateOnly(dryRun)
+                    .setReason(reason())
                     .build());
     output.print(shell, answer, () -> text(answer));
     return 0;
@@ -90,8 +88,24 @@ public abstract class FilteredCommand extends ControlCommand {
         "  allot cancel --user bob --state pending --dry-run"
       })
   public static final class Cancel extends FilteredCommand {
+    @Option(
+        names = "--reason",
+        paramLabel = "TEXT",
+        description = "Why, for the owner and the job's history.")
+    String reason = "";
+
     public Cancel() {
-      super(JobAction.JOB_ACTION_CANCEL, "Cancelled", JobsClient::cancel);
+      super(JobAction.JOB_ACTION_CANCEL, "Cancelled");
+    }
+
+    @Override
+    String reason() {
+      return reason;
+    }
+
+    @Override
+    Job act(JobsClient jobs, String id) {
+      return jobs.cancel(id, reason);
     }
   }
 
@@ -100,7 +114,12 @@ public abstract class FilteredCommand extends ControlCommand {
       footer = {"  allot hold 42", "  allot hold --partition long"})
   public static final class Hold extends FilteredCommand {
     public Hold() {
-      super(JobAction.JOB_ACTION_HOLD, "Held", JobsClient::hold);
+      super(JobAction.JOB_ACTION_HOLD, "Held");
+    }
+
+    @Override
+    Job act(JobsClient jobs, String id) {
+      return jobs.hold(id);
     }
   }
 
@@ -109,7 +128,12 @@ public abstract class FilteredCommand extends ControlCommand {
       footer = {"  allot release 42", "  allot release --me"})
   public static final class Release extends FilteredCommand {
     public Release() {
-      super(JobAction.JOB_ACTION_RELEASE, "Released", JobsClient::release);
+      super(JobAction.JOB_ACTION_RELEASE, "Released");
+    }
+
+    @Override
+    Job act(JobsClient jobs, String id) {
+      return jobs.release(id);
     }
   }
 }

@@ -72,6 +72,7 @@ public final class ShowCommand extends Subcommand {
             .fact("Cancelled before starting", job.getArray().getDropped())
             .fact("Result", JobText.exit(job))
             .fact(job.hasArray() ? "Tasks cancelled by" : "Cancelled by", job.getCancelledBy())
+            .fact("Cancelled because", job.getCancelReason())
             .fact("User", job.getOwner())
             .fact("Account", job.getAccount())
             .fact("Partition", job.getPartition())

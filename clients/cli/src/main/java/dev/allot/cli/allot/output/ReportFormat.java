@@ -37,4 +37,8 @@ public final class ReportFormat {
     }
     shell.out().print(yaml);
   }
+
+  public boolean isChosen() {
+    return csv || output.json;
+  }
 }

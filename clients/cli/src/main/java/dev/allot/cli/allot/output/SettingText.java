@@ -1,16 +1,17 @@
 package dev.allot.cli.allot.output;
 
+import com.google.protobuf.Message;
 import dev.allot.api.v1.AccessList;
 import dev.allot.api.v1.Billing;
 import dev.allot.api.v1.Limits;
 import dev.allot.api.v1.Preemption;
 import dev.allot.api.v1.Rank;
+import dev.allot.slurm.values.LimitAmounts;
 import dev.allot.slurm.values.TimeSpans;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
@@ -26,7 +27,14 @@ public final class SettingText {
     if (access.getAccountsCount() > 0) {
       parts.add("accounts " + String.join(",", access.getAccountsList()));
     }
-    return (parts.isEmpty() ? whenNoneIsListed : String.join(" and ", parts))
+    String listed = String.join(" and ", parts);
+    if (access.getGroupsCount() > 0) {
+      listed +=
+          (parts.isEmpty() ? "" : " within ")
+              + "groups "
+              + String.join(",", access.getGroupsList());
+    }
+    return (listed.isEmpty() ? whenNoneIsListed : listed)
         + (access.getDeniedAccountsCount() == 0
             ? ""
             : " but not accounts " + String.join(",", access.getDeniedAccountsList()));
@@ -41,18 +49,23 @@ public final class SettingText {
   }
 
   public static String limits(Limits limits) {
-    StringJoiner text = new StringJoiner(",");
-    limits
-        .getAllFields()
-        .forEach(
-            (field, value) -> {
-              if (!field.isMapField()) {
-                text.add(field.getJsonName() + "=" + value);
-              }
-            });
-    new TreeMap<>(limits.getGpuTypesMap())
-        .forEach((type, most) -> text.add("gpu:" + type + "=" + most));
-    return text.toString();
+    return LimitAmounts.of(limits).entrySet().stream()
+        .map(Object::toString)
+        .collect(Collectors.joining(","));
+  }
+
+  /**
+   * Each set of limits that a QOS or some terms have, but for those named, such as "per job
+   * cpus=4".
+   */
+  public static List<String> limitsOf(Message holder, String... except) {
+    return LimitAmounts.fieldsOf(holder).stream()
+        .filter(field -> holder.hasField(field) && !List.of(except).contains(field.getName()))
+        .map(
+            field ->
+                field.getName().replace('_', ' ') + " " + limits((Limits) holder.getField(field)))
+        .filter(text -> !text.endsWith(" "))
+        .toList();
   }
 
   /** Such as "cpu=1,memoryGib=0.25". */

@@ -5,6 +5,7 @@ import dev.allot.api.v1.Limits;
 import dev.allot.api.v1.StorageQuota;
 import dev.allot.client.apply.ByteSizes;
 import dev.allot.slurm.SyntaxException;
+import dev.allot.slurm.values.LimitAmounts;
 import dev.allot.slurm.values.Memory;
 import java.util.LinkedHashMap;
 import java.util.Locale;
@@ -52,32 +53,27 @@ public final class KeyValueList {
 
   /** Changes the limits that the text names. A name with no value removes that limit. */
   public static Limits limits(String text, Limits present) {
-    Limits.Builder limits = present.toBuilder();
+    Map<String, Long> amounts = LimitAmounts.of(present);
     parse(text)
         .forEach(
-            (name, given) -> {
-              if (!given.isEmpty() && whole(given.replaceFirst("(?i)[kmgt]b?$", "")) == 0) {
-                throw new SyntaxException(
-                    name + "=0 would set no limit; write " + name + "= for that");
-              }
-              String value = given.isEmpty() ? "0" : given;
-              switch (name) {
-                case "cpus" -> limits.setCpus(whole(value));
-                case "memory", "memorymib" -> limits.setMemoryMib(Memory.parseMib(value));
-                case "gpus" -> limits.setGpus(whole(value));
-                case "nodes" -> limits.setNodes(whole(value));
-                case "runningjobs" -> limits.setRunningJobs(whole(value));
-                case "submittedjobs" -> limits.setSubmittedJobs(whole(value));
-                default -> {
-                  if (!name.startsWith("gpu:")) {
-                    throw unknown(
-                        name, "cpus, memory, gpus, gpu:TYPE, nodes, runningJobs or submittedJobs");
-                  }
-                  limits.putGpuTypes(name.substring("gpu:".length()), whole(value));
-                }
+            (given, value) -> {
+              String name =
+                  switch (given) {
+                    case "memory", "memorymib" -> LimitAmounts.MEMORY;
+                    case "runningjobs" -> LimitAmounts.RUNNING;
+                    case "submittedjobs" -> LimitAmounts.SUBMITTED;
+                    default -> given;
+                  };
+              if (!LimitAmounts.isName(name)) {
+                throw unknown(given, LimitAmounts.NAMES.replace(LimitAmounts.MEMORY, "memory"));
+              } else if (value.isEmpty()) {
+                amounts.remove(name);
+              } else {
+                amounts.put(
+                    name, name.equals(LimitAmounts.MEMORY) ? Memory.parseMib(value) : whole(value));
               }
             });
-    return limits.build();
+    return LimitAmounts.message(amounts);
   }
 
   public static CloudQuota cloud(String text, CloudQuota present) {

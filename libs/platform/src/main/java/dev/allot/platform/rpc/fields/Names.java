@@ -28,6 +28,17 @@ public final class Names {
     return name(field, value).toLowerCase(Locale.ROOT);
   }
 
+  /** Checks the name of a group in the site's directory, which may have spaces, and returns it. */
+  public static String group(String field, String value) {
+    if (!value.matches("[\\p{L}\\p{N}_][\\p{L}\\p{N} _.@$+-]{0,127}")) {
+      throw ApiErrors.invalid(
+          field,
+          ApiErrors.quote(value)
+              + " is not a valid name of a group. Use 1 to 128 letters, digits, spaces and _ . @ $ + -.");
+    }
+    return value;
+  }
+
   /** Checks the name of a container image, and returns it. */
   public static String image(String field, String value) {
     if (!value.matches("[A-Za-z0-9][A-Za-z0-9_.:/@+-]{0,511}")) {

@@ -1,6 +1,5 @@
 package dev.allot.platform.rpc.fields;
 
-import dev.allot.api.v1.Limits;
 import dev.allot.platform.errors.ApiErrors;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -34,22 +33,6 @@ public final class Ranges {
       throw ApiErrors.invalid(
           field, "there would be %,d, and the limit is %,d. Remove some.".formatted(count, most));
     }
-  }
-
-  /** The prefix ends in a dot. */
-  public static Limits limits(String prefix, Limits given) {
-    within(prefix + "cpus", given.getCpus(), MAX_AMOUNT);
-    within(prefix + "memoryMib", given.getMemoryMib(), MAX_AMOUNT);
-    within(prefix + "gpus", given.getGpus(), MAX_AMOUNT);
-    within(prefix + "nodes", given.getNodes(), MAX_AMOUNT);
-    within(prefix + "runningJobs", given.getRunningJobs(), MAX_AMOUNT);
-    within(prefix + "submittedJobs", given.getSubmittedJobs(), MAX_AMOUNT);
-    String types = prefix + "gpuTypes";
-    atMost(types, given.getGpuTypesCount(), MAX_GPU_TYPES);
-    given
-        .getGpuTypesMap()
-        .forEach((type, count) -> within(types + "." + Names.name(types, type), count, MAX_AMOUNT));
-    return given;
   }
 
   /** A number as it may stand in a message. */

@@ -32,6 +32,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Turns sacct's options into a selection of jobs, and formats those jobs as sacct does. */
 public final class Sacct {
@@ -89,7 +90,7 @@ public final class Sacct {
                   works("h,help", "Show this help"),
                   works("usage", "The same as --help"),
                   works("V,version", "Show the version"),
-                  ignored("D,duplicates", "a requeued job keeps only its last run"),
+                  works("D,duplicates", "Every run of a job that was requeued"),
                   ignored(
                       "whole-hetjob[=yes|no]",
                       "a leader's number always stands for all its components"),
@@ -201,7 +202,8 @@ public final class Sacct {
                 .map(id -> StepRef.parse(id).job())
                 .toList(),
             "Bad job/step specified: ");
-    ListJobsRequest.Builder request = ListJobsRequest.newBuilder().addAllIds(ids);
+    ListJobsRequest.Builder request =
+        ListJobsRequest.newBuilder().addAllIds(ids).setEarlierAttempts(filter.wantsAttempts());
     if (!arguments.has("allusers")) {
       request.addAllOwners(arguments.items("user", "uid"));
       if (ids.isEmpty() && request.getOwnersCount() == 0 && !me.get().equals("root")) {
@@ -213,9 +215,23 @@ public final class Sacct {
     return JobSelection.of(arguments, request, filter.statesToList());
   }
 
-  /** Applies the filters that the selection does not, and --truncate. */
+  /**
+   * Applies the filters that the selection does not, and --truncate. Without --duplicates, a job
+   * has only the last of its runs that they keep.
+   */
   public List<Job> kept(List<Job> jobs) {
-    return jobs.stream().filter(filter::keeps).map(filter::truncated).toList();
+    return jobs.stream()
+        .flatMap(
+            job -> {
+              List<Job> runs =
+                  Stream.concat(job.getEarlierAttemptsList().stream(), Stream.of(job))
+                      .filter(filter::keeps)
+                      .toList();
+              return runs.stream()
+                  .skip(arguments.has("duplicates") ? 0 : Math.max(0, runs.size() - 1));
+            })
+        .map(filter::truncated)
+        .toList();
   }
 
   public JsonAnswer json(List<Job> jobs) {

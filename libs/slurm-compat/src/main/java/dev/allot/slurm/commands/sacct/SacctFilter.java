@@ -76,12 +76,20 @@ final class SacctFilter {
   }
 
   List<JobState> statesToList() {
-    return looksBack ? JobStates.parse(List.of("all")) : states;
+    return wantsAttempts() ? JobStates.parse(List.of("all")) : states;
+  }
+
+  boolean wantsAttempts() {
+    return looksBack || arguments.has("duplicates");
   }
 
   boolean keeps(Job job) {
     return tests.stream().allMatch(test -> test.test(job))
-        && (!looksBack || states.stream().anyMatch(state -> wasIn(job, state)));
+        && (!wantsAttempts()
+            || ((!job.hasEndTime() || job.getEndTime().getSeconds() >= first())
+                && (looksBack
+                    ? states.stream().anyMatch(state -> wasIn(job, state))
+                    : states.contains(job.getState()))));
   }
 
   Job truncated(Job job) {

@@ -4,18 +4,20 @@ import dev.allot.api.v1.Consumption;
 import dev.allot.api.v1.Job;
 import dev.allot.api.v1.JobState;
 import dev.allot.api.v1.JobStep;
-import dev.allot.api.v1.Quantities;
 import dev.allot.slurm.jobs.ArrayRows;
 import dev.allot.slurm.jobs.JobFacts;
 import dev.allot.slurm.jobs.JobStates;
 import dev.allot.slurm.jobs.JobSteps;
+import dev.allot.slurm.jobs.JobTres;
 import dev.allot.slurm.jobs.UnixUsers;
 import dev.allot.slurm.launch.FilePattern;
 import dev.allot.slurm.values.Memory;
 import dev.allot.slurm.values.TimeFormat;
 import dev.allot.slurm.values.TimeSpans;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -240,7 +242,7 @@ record SacctRow(Job job, boolean step, @Nullable JobStep started, Style style) {
     return ofJob(
         resources(
             JobFacts.requestedCpus(job),
-            JobFacts.requestedGpus(job),
+            JobTres.requestedOthers(job),
             JobFacts.requestedMemoryMib(job)));
   }
 
@@ -248,20 +250,40 @@ record SacctRow(Job job, boolean step, @Nullable JobStep started, Style style) {
     if (job.getAllocationCount() == 0) {
       return "";
     }
-    if (started != null) {
-      return resources(cpus(), started.getGpus(), started.getMemoryMib());
+    Map<String, Long> others =
+        JobTres.heldOthers(
+            job,
+            step && started == null
+                ? job.getAllocationList().subList(0, 1)
+                : job.getAllocationList());
+    if (!step) {
+      return resources(cpus(), others, JobFacts.memoryMib(job));
     }
-    Quantities first = job.getAllocation(0).getResources();
-    return step
-        ? resources(cpus(), first.getGpus(), first.getMemoryMib())
-        : resources(cpus(), JobFacts.gpus(job), JobFacts.memoryMib(job));
+    others.keySet().removeIf(name -> name.startsWith("license/"));
+    if (started == null) {
+      return resources(cpus(), others, job.getAllocation(0).getResources().getMemoryMib());
+    }
+    // A step's record counts its GPUs, so their type is known only if the job's are all of one.
+    long all = JobFacts.gpus(job);
+    others
+        .entrySet()
+        .removeIf(
+            other ->
+                started.getGpus() == 0
+                    || !other.getKey().matches("gres/gpu(:.*)?")
+                    || other.getValue() != all);
+    others.replaceAll((_, _) -> (long) started.getGpus());
+    return resources(cpus(), others, started.getMemoryMib());
   }
 
-  private String resources(long cpus, long gpus, long mib) {
-    return (step ? "" : "billing=" + cpus + ",")
+  private String resources(long cpus, Map<String, Long> others, long mib) {
+    return (step ? "" : "billing=" + JobTres.billing(job, cpus) + ",")
         + "cpu="
         + cpus
-        + (gpus == 0 ? "" : ",gres/gpu=" + gpus)
+        + others.entrySet().stream()
+            .map(other -> "," + other)
+            .sorted()
+            .collect(Collectors.joining())
         + (mib == 0 ? "" : ",mem=" + memory(mib))
         + ",node="
         + nodes();
@@ -269,7 +291,12 @@ record SacctRow(Job job, boolean step, @Nullable JobStep started, Style style) {
 
   private boolean wasStopped() {
     return switch (job.getState()) {
-      case JOB_STATE_CANCELLED, JOB_STATE_TIMEOUT, JOB_STATE_NODE_FAIL, JOB_STATE_PREEMPTED -> true;
+      case JOB_STATE_CANCELLED,
+          JOB_STATE_TIMEOUT,
+          JOB_STATE_NODE_FAIL,
+          JOB_STATE_PREEMPTED,
+          JOB_STATE_REQUEUED ->
+          true;
       default -> false;
     };
   }

@@ -2,6 +2,7 @@ package dev.allot.slurm.commands.sacctmgr;
 
 import dev.allot.api.v1.Account;
 import dev.allot.api.v1.AccountChange;
+import dev.allot.api.v1.BudgetReset;
 import dev.allot.api.v1.CreateAccountRequest;
 import dev.allot.api.v1.CreateMemberRequest;
 import dev.allot.api.v1.DeleteAccountRequest;
@@ -47,5 +48,9 @@ public final class AccountChanges {
     return AccountChange.newBuilder()
         .setDeleteMember(DeleteMemberRequest.newBuilder().setAccount(account).setUser(user))
         .build();
+  }
+
+  public static AccountChange reset(BudgetReset.Builder whose) {
+    return AccountChange.newBuilder().setResetBudget(whose).build();
   }
 }

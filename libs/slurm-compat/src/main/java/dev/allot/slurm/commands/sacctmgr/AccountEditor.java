@@ -1,9 +1,12 @@
 package dev.allot.slurm.commands.sacctmgr;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Message;
 import dev.allot.api.v1.Account;
 import dev.allot.api.v1.AccountChange;
+import dev.allot.api.v1.BudgetReset;
 import dev.allot.api.v1.Member;
 import dev.allot.api.v1.Qos;
 import dev.allot.api.v1.RecentUsage;
@@ -47,6 +50,39 @@ final class AccountEditor {
 
   boolean has(String account, String user) {
     return members.containsKey(List.of(account, user));
+  }
+
+  /**
+   * Whether the user has what Slurm would call an association for this partition or, if that is
+   * empty, for all.
+   */
+  boolean has(String account, String user, String partition) {
+    Member member = members.get(List.of(account, user));
+    return member != null && AccountTree.associations(member).containsKey(partition);
+  }
+
+  /** Makes an account a member's default. */
+  void makeDefault(String account, String user) {
+    member(
+        account,
+        user,
+        AccountTree.associations(requireNonNull(members.get(List.of(account, user)))).firstKey(),
+        List.of(),
+        true);
+  }
+
+  /** Takes away a member's terms for some partitions and, if it may then use none, the member. */
+  void removePartitions(Member before, List<String> partitions) {
+    Member.Builder after = before.toBuilder();
+    partitions.forEach(after::removePartitions);
+    String what = "Deleting user " + before.getUser() + " from " + before.getAccount();
+    if (after.getOnlyThesePartitions() && after.getPartitionsCount() == 0) {
+      changePlan.add(AccountChanges.deleteMember(before.getAccount(), before.getUser()), what);
+    } else if (after.getPartitionsCount() < before.getPartitionsCount()) {
+      changePlan.add(
+          AccountChanges.update(after.build(), List.of("partitions")),
+          what + " in " + String.join(",", partitions));
+    }
   }
 
   /** Adds the account or changes it. */
@@ -94,13 +130,25 @@ final class AccountEditor {
     usage(name, "", usage);
   }
 
-  /** Puts the user in the account or changes the membership. */
-  void member(String account, String user, List<KeyValue> settings, boolean makeDefault) {
+  /**
+   * Puts the user in the account or changes the membership, for one partition or, if that is empty,
+   * for all.
+   */
+  void member(
+      String account, String user, String partition, List<KeyValue> settings, boolean makeDefault) {
     boolean exists = has(tree.get(account).getName(), user);
     Member before =
         members.getOrDefault(
             List.of(account, user), Member.newBuilder().setAccount(account).setUser(user).build());
-    Member.Builder member = before.toBuilder().setIsDefault(makeDefault || before.getIsDefault());
+    Member.Builder member =
+        before.toBuilder()
+            .setIsDefault(makeDefault || before.getIsDefault())
+            .setOnlyThesePartitions(
+                !partition.isEmpty() && (!exists || before.getOnlyThesePartitions()));
+    Terms.Builder own =
+        partition.isEmpty()
+            ? member.getTermsBuilder()
+            : before.getPartitionsOrDefault(partition, Terms.getDefaultInstance()).toBuilder();
     List<KeyValue> usage = new ArrayList<>();
     List<KeyValue> applied =
         each(
@@ -116,10 +164,25 @@ final class AccountEditor {
                             + ": a token carries the role; see \"allot token create --role\"");
                   }
                 }
-                case null, default -> terms(member.getTermsBuilder(), setting, account);
+                case SHARES -> {
+                  if (partition.isEmpty() || member.getOnlyThesePartitions()) {
+                    terms(member.getTermsBuilder(), setting, account);
+                  } else if (!setting.value().equals(ShowTables.shares(member.getTerms()))) {
+                    changePlan.warnings.add(
+                        "a member has one Fairshare in all partitions, so that of "
+                            + user
+                            + " in "
+                            + partition
+                            + " is left out");
+                  }
+                }
+                case null, default -> terms(own, setting, account);
               }
             });
-    dropStrayDefault(member.getTermsBuilder(), user + " in " + account);
+    dropStrayDefault(own, user + " in " + account);
+    if (!partition.isEmpty()) {
+      member.putPartitions(partition, own.build());
+    }
     Member after = member.build();
     List<String> paths = differences(before, after);
     String what =
@@ -127,6 +190,7 @@ final class AccountEditor {
             + user
             + " in "
             + account
+            + (partition.isEmpty() ? "" : " for " + partition)
             + (makeDefault ? " (default)" : "")
             + ChangePlan.words(applied);
     if (!exists) {
@@ -172,13 +236,11 @@ final class AccountEditor {
     for (KeyValue setting : lenient ? LimitValues.oneByOne(settings) : settings) {
       if (!setting.sign().isEmpty()
           && setting.key() != Keyword.QOS
-          && setting.key() != Keyword.COORDINATORS) {
+          && setting.key() != Keyword.COORDINATORS
+          && setting.key() != Keyword.FLAGS) {
         throw new SyntaxException(setting.name() + " holds one value; set it with = alone");
       }
-      if (lenient && setting.bars()) {
-        changePlan.lostRestrictions.add(setting.barring());
-        continue;
-      }
+
       try {
         action.accept(setting);
         applied.add(setting);
@@ -186,7 +248,9 @@ final class AccountEditor {
         if (!lenient) {
           throw e;
         }
-        if (setting.key() == Keyword.QOS) {
+        if (setting.bars()) {
+          changePlan.lostRestrictions.add(setting.barring());
+        } else if (setting.key() == Keyword.QOS) {
           changePlan.lostRestrictions.add(String.valueOf(e.getMessage()));
         } else {
           changePlan.warnings.add(e.getMessage() + ", and is left out");
@@ -210,6 +274,12 @@ final class AccountEditor {
       }
       case DEFAULT_QOS -> terms.setDefaultQos(setting.clears() ? "" : setting.value());
       case QOS -> qos(terms, setting, above);
+      case FLAGS -> {
+        if (!setting.clears() && !setting.value().equalsIgnoreCase(QosFlags.NO_DECAY)) {
+          throw setting.meaningless();
+        }
+        terms.setBudgetDecays(setting.clears() || setting.sign().equals("-"));
+      }
       case null, default -> LimitValues.apply(terms, setting);
     }
   }
@@ -279,6 +349,10 @@ final class AccountEditor {
             + " in "
             + account
             + ChangePlan.words(settings));
+    if (usage.hasCpu() && usage.getCpu() == 0 && !lenient) {
+      changePlan.changes.add(
+          AccountChanges.reset(BudgetReset.newBuilder().setAccount(account).setUser(user)));
+    }
   }
 
   private static boolean truth(KeyValue setting) {

@@ -256,6 +256,12 @@ public final class AccountImport {
           && site.report.allows(place, "user", member.getUser())) {
         Member.Builder sound = member.toBuilder().clearTerms();
         terms(member.getTerms(), place).ifPresent(sound::setTerms);
+        member
+            .getPartitionsMap()
+            .forEach(
+                (partition, own) ->
+                    sound.putPartitions(
+                        partition, terms(own, place).orElse(Terms.getDefaultInstance())));
         site.members.add(sound.build());
       }
     }

@@ -98,19 +98,23 @@ final class AccountPlanner {
     Optional<String> chosen = defaultAccount(statement.conditions());
     List<KeyValue> settings =
         statement.conditionsBut(
-            Keyword.NAME, Keyword.USER, Keyword.ACCOUNT, Keyword.DEFAULT_ACCOUNT);
-    if (settings.stream().anyMatch(setting -> setting.key() == Keyword.PARTITION)) {
-      changePlan.lostRestrictions.add(
-          "Partition confines a user to it, and a membership holds in all partitions; close the others by their access, and remove Partition");
-    }
+            Keyword.NAME,
+            Keyword.USER,
+            Keyword.ACCOUNT,
+            Keyword.DEFAULT_ACCOUNT,
+            Keyword.PARTITION);
     editor.know(source.members(List.of(), users));
     for (String user : users) {
       for (String account : accounts) {
-        editor.member(
-            account,
-            user,
-            editor.has(account, user) ? List.of() : settings,
-            chosen.equals(Optional.of(account)));
+        for (String partition :
+            statement.partitions().isEmpty() ? List.of("") : statement.partitions()) {
+          editor.member(
+              account,
+              user,
+              partition,
+              editor.has(account, user, partition) ? List.of() : settings,
+              chosen.equals(Optional.of(account)));
+        }
       }
     }
   }
@@ -131,7 +135,7 @@ final class AccountPlanner {
                   + SyntaxException.quote(chosen.get())
                   + "; add the user to it first");
         }
-        editor.member(chosen.get(), user, List.of(), true);
+        editor.makeDefault(chosen.get(), user);
       }
     }
     List<KeyValue> settings =
@@ -139,11 +143,24 @@ final class AccountPlanner {
             .filter(setting -> setting.key() != Keyword.DEFAULT_ACCOUNT)
             .toList();
     members.forEach(
-        member -> editor.member(member.getAccount(), member.getUser(), settings, false));
+        member ->
+            AccountTree.associations(member, statement)
+                .keySet()
+                .forEach(
+                    partition ->
+                        editor.member(
+                            member.getAccount(), member.getUser(), partition, settings, false)));
   }
 
   private void deleteUsers() {
     List<Member> members = AccountTree.members(statement, source);
+    if (statement.partitions().contains("")) {
+      throw new SyntaxException(
+          "Partition= is empty; name the partitions to take away, or leave it out to take the user out of all");
+    } else if (!statement.partitions().isEmpty()) {
+      members.forEach(member -> editor.removePartitions(member, statement.partitions()));
+      return;
+    }
     for (Member member : members) {
       changePlan.add(
           AccountChanges.deleteMember(member.getAccount(), member.getUser()),

@@ -3,7 +3,9 @@ package dev.allot.slurm.commands.sacctmgr;
 import dev.allot.api.v1.Account;
 import dev.allot.api.v1.AuditEntry;
 import dev.allot.api.v1.ListAuditEntriesRequest;
+import dev.allot.api.v1.ListNodeEventsRequest;
 import dev.allot.api.v1.Member;
+import dev.allot.api.v1.NodeEvent;
 import dev.allot.api.v1.Qos;
 import java.util.List;
 
@@ -19,4 +21,9 @@ public interface AccountSource {
 
   /** The latest first. */
   List<AuditEntry> audit(ListAuditEntriesRequest request);
+
+  /** The latest first. Only a real cluster has any. */
+  default List<NodeEvent> events(ListNodeEventsRequest request) {
+    return List.of();
+  }
 }

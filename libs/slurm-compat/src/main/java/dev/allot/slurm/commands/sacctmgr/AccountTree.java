@@ -2,10 +2,12 @@ package dev.allot.slurm.commands.sacctmgr;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.protobuf.Descriptors.FieldDescriptor;
 import dev.allot.api.v1.Account;
 import dev.allot.api.v1.Member;
 import dev.allot.api.v1.Terms;
 import dev.allot.slurm.SyntaxException;
+import dev.allot.slurm.values.LimitAmounts;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -14,6 +16,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -87,10 +90,17 @@ public final class AccountTree {
     Terms.Builder merged = Terms.newBuilder();
     for (Terms next :
         Stream.concat(path(account).stream().map(Account::getTerms), Stream.of(own)).toList()) {
+      Terms above = merged.build();
       if (next.getQosCount() > 0) {
         merged.clearQos();
       }
-      merged.clearShares().clearSharesFromParent().clearTotal().mergeFrom(next);
+      merged.clearShares().clearSharesFromParent().clearBudgetDecays().mergeFrom(next);
+      for (FieldDescriptor field : LimitAmounts.fieldsOf(next)) {
+        Map<String, Long> amounts =
+            LimitAmounts.isOfGroup(field) ? new HashMap<>() : LimitAmounts.of(above, field);
+        amounts.putAll(LimitAmounts.of(next, field));
+        LimitAmounts.put(merged, field, amounts);
+      }
     }
     return merged.build();
   }
@@ -115,9 +125,13 @@ public final class AccountTree {
 
   /** The memberships that a statement about users chooses. */
   static List<Member> members(Statement statement, AccountSource source) {
-    statement.allow(Keyword.NAME, Keyword.USER, Keyword.ACCOUNT, Keyword.DEFAULT_ACCOUNT);
+    statement.allow(
+        Keyword.NAME, Keyword.USER, Keyword.ACCOUNT, Keyword.DEFAULT_ACCOUNT, Keyword.PARTITION);
     List<String> users = statement.values(Keyword.NAME, Keyword.USER);
-    List<Member> members = source.members(statement.lowered(Keyword.ACCOUNT), users);
+    List<Member> members =
+        source.members(statement.lowered(Keyword.ACCOUNT), users).stream()
+            .filter(member -> !associations(member, statement).isEmpty())
+            .toList();
     List<String> defaults = statement.lowered(Keyword.DEFAULT_ACCOUNT);
     if (defaults.isEmpty()) {
       return members;
@@ -128,6 +142,33 @@ public final class AccountTree {
             .map(Member::getUser)
             .collect(Collectors.toSet());
     return members.stream().filter(member -> chosen.contains(member.getUser())).toList();
+  }
+
+  /**
+   * What Slurm would call a member's associations: its terms by partition, with "" for all that
+   * have none of their own.
+   */
+  static SortedMap<String, Terms> associations(Member member) {
+    SortedMap<String, Terms> all = new TreeMap<>();
+    Terms shares =
+        Terms.newBuilder()
+            .setShares(member.getTerms().hasShares() ? member.getTerms().getShares() : 1)
+            .setSharesFromParent(member.getTerms().getSharesFromParent())
+            .build();
+    member
+        .getPartitionsMap()
+        .forEach((name, terms) -> all.put(name, terms.toBuilder().mergeFrom(shares).build()));
+    if (!member.getOnlyThesePartitions()) {
+      all.put("", member.getTerms());
+    }
+    return all;
+  }
+
+  /** Those of them that a statement chooses. */
+  static SortedMap<String, Terms> associations(Member member, Statement statement) {
+    SortedMap<String, Terms> chosen = associations(member);
+    chosen.keySet().removeIf(among(statement.partitions()).negate());
+    return chosen;
   }
 
   /** Matches any of the values or, if there are none, everything. */

@@ -7,8 +7,6 @@ import dev.allot.slurm.Printable;
 import dev.allot.slurm.RefusalException;
 import dev.allot.slurm.SyntaxException;
 import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -39,6 +37,11 @@ final class DumpFile {
           "GrpJobs",
           "GrpSubmitJobs",
           "GrpTRES",
+          "GrpTRESMins",
+          "GrpTRESRunMins",
+          "GrpWall",
+          "MaxTRESMinsPerJob",
+          "MaxTRESPerNode",
           "MaxJobs",
           "MaxSubmitJobs",
           "MaxTRESPerJob",
@@ -49,14 +52,6 @@ final class DumpFile {
   private final Map<String, Set<String>> coordinators = new TreeMap<>();
   private String parent = AccountTree.ROOT;
   private String cluster = "";
-
-  /**
-   * The memberships, as account and user, that have a line for all partitions, and those that have
-   * one for a single one.
-   */
-  private final Set<List<String>> everywhere = new HashSet<>();
-
-  private final Set<List<String>> confined = new LinkedHashSet<>();
 
   /** Takes the name and settings of each QOS line. */
   private final BiConsumer<String, List<KeyValue>> qos;
@@ -104,16 +99,7 @@ final class DumpFile {
 
   /** A user's line may name an account that comes later. */
   void finish() {
-    confined.stream()
-        .filter(member -> !everywhere.contains(member))
-        .forEach(
-            member ->
-                editor.changePlan.lostRestrictions.add(
-                    "the user "
-                        + SyntaxException.quote(member.getLast())
-                        + " is in "
-                        + SyntaxException.quote(member.getFirst())
-                        + " only for some partitions, and a membership holds in all; close the others by their access, and take Partition off the user's lines"));
+
     coordinators.forEach((account, users) -> editor.coordinators(account, "+", List.copyOf(users)));
   }
 
@@ -159,23 +145,13 @@ final class DumpFile {
   }
 
   private void user(String name, List<KeyValue> settings) {
-    boolean partial =
-        settings.removeIf(
-            setting -> setting.key() == Keyword.PARTITION && !setting.value().isEmpty());
-    (partial ? confined : everywhere).add(List.of(parent, name));
-    if (partial) {
-      settings.stream()
-          .filter(KeyValue::bars)
-          .forEach(setting -> editor.changePlan.lostRestrictions.add(setting.barring()));
-      // Its limits were for one partition, and must not replace those for all.
-      editor.changePlan.warnings.add(
-          "a membership holds in every partition, so the limits of lines with Partition are left out");
-      settings.removeIf(
-          setting ->
-              setting.key() != Keyword.DEFAULT_ACCOUNT
-                  && setting.key() != Keyword.COORDINATORS
-                  && (setting.key() != Keyword.SHARES || editor.has(parent, name)));
-    }
+    String partition =
+        settings.stream()
+            .filter(setting -> setting.key() == Keyword.PARTITION)
+            .map(KeyValue::value)
+            .findFirst()
+            .orElse("");
+    settings.removeIf(setting -> setting.key() == Keyword.PARTITION);
     boolean isDefault = false;
     List<KeyValue> terms = new ArrayList<>();
     for (KeyValue setting : settings) {
@@ -193,7 +169,7 @@ final class DumpFile {
         terms.add(setting);
       }
     }
-    editor.member(parent, name, terms, isDefault);
+    editor.member(parent, name, partition, terms, isDefault);
   }
 
   /** Reads one value, and gives the place after it. */
@@ -233,12 +209,18 @@ final class DumpFile {
         text.append("Parent - ").append(quoted(above.getName())).append('\n');
       }
       for (Member member : byAccount.getOrDefault(above.getName(), List.of())) {
-        text.append("User - ")
-            .append(quoted(member.getUser()))
-            .append(field("DefaultAccount", defaults.getOrDefault(member.getUser(), "")))
-            .append(field("Coordinator", coordinated.getOrDefault(member.getUser(), "")))
-            .append(terms(member.getTerms()))
-            .append('\n');
+        AccountTree.associations(member)
+            .forEach(
+                (partition, terms) ->
+                    text.append("User - ")
+                        .append(quoted(member.getUser()))
+                        .append(field("Partition", partition))
+                        .append(
+                            field("DefaultAccount", defaults.getOrDefault(member.getUser(), "")))
+                        .append(
+                            field("Coordinator", coordinated.getOrDefault(member.getUser(), "")))
+                        .append(terms(terms))
+                        .append('\n'));
       }
       for (Account account : children.getOrDefault(above.getName(), List.of())) {
         text.append("Account - ").append(quoted(account.getName())).append(line(account, users));
@@ -269,7 +251,9 @@ final class DumpFile {
       String limit = LimitValues.text(terms, Keyword.named(name).orElseThrow());
       text.append(limit.matches("\\d+") ? ":" + name + "=" + limit : field(name, limit));
     }
-    return text + field("QOS", String.join(",", terms.getQosList()));
+    return text
+        + field("Flags", ShowTables.flags(terms))
+        + field("QOS", String.join(",", terms.getQosList()));
   }
 
   private static String field(String name, String value) {

@@ -43,7 +43,7 @@ final class InMemoryAccounts implements AccountSource {
               List.of(
                   change.getSetRecentUsage().getAccount(), change.getSetRecentUsage().getUser()),
               change.getSetRecentUsage());
-      case CHANGE_NOT_SET -> {}
+      case RESET_BUDGET, CHANGE_NOT_SET -> {}
     }
   }
 

@@ -33,11 +33,8 @@ record KeyValue(String name, @Nullable Keyword key, String sign, String value) {
   /** Whether it is a limit of 0, with which Slurm bars jobs. */
   boolean bars() {
     String limit = (key == null ? name : key.heading).toLowerCase(Locale.ROOT);
-    return (limit.matches("(max|grp)(?!.*accrue).*")
-            && value.matches("(?is)(.*[,=])?\\s*0[0:-]*[kmgtp]?\\s*(,.*)?"))
-        || (key == Keyword.FLAGS
-            && !sign.equals("-")
-            && value.toLowerCase(Locale.ROOT).contains("requiresres"));
+    return limit.matches("(max|grp)(?!.*accrue).*")
+        && value.matches("(?is)(.*[,=])?\\s*0[0:-]*[kmgtp]?\\s*(,.*)?");
   }
 
   /** Why an import cannot leave out a setting that bars jobs. */

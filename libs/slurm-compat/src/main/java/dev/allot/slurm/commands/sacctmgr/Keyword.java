@@ -58,19 +58,28 @@ enum Keyword {
   FORMAT("Format", 10, ""),
   FILE("File", 10, ""),
 
-  // Allot has nothing for these. They keep the other columns where scripts expect them.
   PARTITION("Partition", 10, "partitions"),
-  GRP_WALL("GrpWall", 11, ""),
-  GRP_TRES_MINUTES("GrpTRESMins", 13, ""),
-  GRP_TRES_RUN_MINUTES("GrpTRESRunMins", 13, ""),
-  GRP_CPU_MINUTES("GrpCPUMins", 11, ""),
-  MAX_TRES_PER_NODE("MaxTRESPerNode", 14, ""),
-  MAX_TRES_MINUTES("MaxTRESMins", 13, "maxtresminsperjob"),
-  MAX_CPU_MINUTES("MaxCPUMins", 11, "maxcpuminsperjob"),
-  MIN_TRES("MinTRES", 13, "mintresperjob"),
+  GRP_WALL("GrpWall", 11, "budget", Part.WALL, ""),
+  GRP_TRES_MINUTES("GrpTRESMins", "budget", Part.TRES, ""),
+  GRP_TRES_RUN_MINUTES("GrpTRESRunMins", "running_minutes", Part.TRES, ""),
+  GRP_CPU_MINUTES("GrpCPUMins", 11, "budget", Part.CPUS, ""),
+  GRP_CPU_RUN_MINUTES("GrpCPURunMins", "running_minutes", Part.CPUS, ""),
+  MAX_TRES_PER_NODE("MaxTRESPerNode", 14, "per_node", Part.TRES, "maxtrespn"),
+  MAX_TRES_MINUTES("MaxTRESMins", "minutes_per_job", Part.TRES, "maxtresminsperjob maxtresminspj"),
+  MAX_CPU_MINUTES("MaxCPUMins", 11, "minutes_per_job", Part.CPUS, "maxcpuminsperjob"),
+  MIN_TRES("MinTRES", "least_per_job", Part.TRES, "mintresperjob"),
+  MIN_CPUS("MinCPUs", "least_per_job", Part.CPUS, "mincpusperjob"),
   PREEMPT("Preempt", 10, ""),
-  PREEMPT_EXEMPT_TIME("PreemptExemptTime", 19, ""),
   FLAGS("Flags", 40, ""),
+  NODE("NodeName", 15, "node nodes"),
+  TIME_START("TimeStart", 19, ""),
+  TIME_END("TimeEnd", 19, ""),
+  DURATION("Duration", 13, ""),
+  STATE("State", 6, "states"),
+  REASON("Reason", 30, ""),
+
+  // Allot has nothing for these. They keep the other columns where scripts expect them.
+  PREEMPT_EXEMPT_TIME("PreemptExemptTime", 19, ""),
   USAGE_THRESHOLD("UsageThres", 10, "usagethreshold");
 
   /** Which of a set of limits a key stands for. */
@@ -81,7 +90,8 @@ enum Keyword {
     NODES,
     MEMORY,
     RUNNING,
-    SUBMITTED
+    SUBMITTED,
+    WALL
   }
 
   final String heading;

@@ -49,9 +49,9 @@ final class QosImport {
       default -> {
         names.forEach(all::remove);
         if (names.contains(DEFAULT)) {
-          report.differs(
+          report.needless(
               place,
-              "the QOS normal stays, because one must be the default; make another the default, and delete it");
+              "the QOS normal stays, because one must be the default, and only accounts that list it or list none may use it");
         }
       }
     }
@@ -66,20 +66,16 @@ final class QosImport {
       throw new SyntaxException("a cluster has at most 1,000 QOS");
     }
     Qos qos =
-        all.getOrDefault(
-            name, Qos.newBuilder().setName(name).setIsDefault(name.equals(DEFAULT)).build());
+        all.getOrDefault(name, QosFlags.newQos(name).setIsDefault(name.equals(DEFAULT)).build());
     places.put(name, place);
     for (KeyValue setting : LimitValues.oneByOne(settings)) {
       try {
-        if (setting.bars()) {
-          report.losesRestriction(place, "in the QOS " + name + ", " + setting.barring());
-        } else if (setting.key() == Keyword.PREEMPT) {
+        if (setting.key() == Keyword.PREEMPT) {
           QosPlanner.changePreempts(victims.computeIfAbsent(name, _ -> new TreeSet<>()), setting);
         } else if (setting.key() == Keyword.PREEMPT_MODE
             && setting.value().equalsIgnoreCase("off")) {
           spared.add(name);
-        } else if (setting.key() == Keyword.DESCRIPTION) {
-          report.needless(place + ": " + setting.name(), "a QOS has no description");
+
         } else if (setting.key() == Keyword.USAGE_FACTOR
             && !setting.clears()
             && setting.amount() > MAX_USAGE_FACTOR) {
@@ -88,6 +84,9 @@ final class QosImport {
           qos = QosPlanner.changed(qos.toBuilder(), List.of(setting), new ChangePlan());
         }
       } catch (SyntaxException e) {
+        if (setting.bars()) {
+          report.losesRestriction(place, "in the QOS " + name + ", " + setting.barring());
+        }
         report.differs(
             place,
             e.getMessage()

@@ -1,5 +1,6 @@
 package dev.allot.slurm.commands.sacctmgr;
 
+import dev.allot.api.v1.BudgetReset;
 import dev.allot.api.v1.Preemption;
 import dev.allot.api.v1.Qos;
 import dev.allot.slurm.values.Counts;
@@ -22,7 +23,7 @@ final class QosPlanner {
       List<KeyValue> settings = statement.conditionsBut(Keyword.NAME, Keyword.QOS);
       for (String name : AccountPlanner.required(names, "a QOS")) {
         if (existing.stream().noneMatch(qos -> qos.getName().equals(name))) {
-          changePlan.addedQos.add(changed(Qos.newBuilder().setName(name), settings, changePlan));
+          changePlan.addedQos.add(changed(QosFlags.newQos(name), settings, changePlan));
           changePlan.lines.add(" Adding QOS " + name + ChangePlan.words(settings));
         }
       }
@@ -44,11 +45,21 @@ final class QosPlanner {
 
   static Qos changed(Qos.Builder qos, List<KeyValue> settings, ChangePlan changePlan) {
     for (KeyValue setting : settings) {
-      if (!setting.sign().isEmpty() && setting.key() != Keyword.PREEMPT) {
+      if (!setting.sign().isEmpty()
+          && setting.key() != Keyword.PREEMPT
+          && setting.key() != Keyword.FLAGS) {
         throw setting.meaningless();
       }
       switch (setting.key()) {
-        case DESCRIPTION -> changePlan.warnings.add("Description has no effect: a QOS has none");
+        case DESCRIPTION -> qos.setDescription(setting.value());
+        case FLAGS -> QosFlags.apply(qos, setting);
+        case RAW_USAGE -> {
+          if (setting.amount() != 0) {
+            throw setting.wrong("0, which is all that a QOS's usage can be set to");
+          }
+          changePlan.changes.add(
+              AccountChanges.reset(BudgetReset.newBuilder().setQos(qos.getName())));
+        }
         case PRIORITY ->
             qos.getRankBuilder()
                 .setPriority(setting.clears() ? 0 : Counts.parse(setting.value(), 0));

@@ -2,6 +2,7 @@ package dev.allot.slurm.commands.sacctmgr;
 
 import dev.allot.api.v1.Account;
 import dev.allot.api.v1.ListAuditEntriesRequest;
+import dev.allot.api.v1.ListNodeEventsRequest;
 import dev.allot.api.v1.Member;
 import dev.allot.api.v1.Qos;
 import dev.allot.api.v1.Terms;
@@ -12,6 +13,7 @@ import dev.allot.slurm.options.ThisCluster;
 import dev.allot.slurm.values.DateTimes;
 import dev.allot.slurm.values.TimeSpans;
 import java.time.ZonedDateTime;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -24,6 +26,7 @@ import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Builds the tables that "sacctmgr show" prints. */
 final class ShowTables {
@@ -76,6 +79,7 @@ final class ShowTables {
         switch (statement.entity()) {
           case QOS -> qos();
           case TRANSACTION -> transactions(now);
+          case EVENT -> events(now);
           default -> new Associations(new AccountTree(source.accounts())).rows();
         };
     return SlurmTable.lines(
@@ -86,6 +90,10 @@ final class ShowTables {
     return terms.getSharesFromParent()
         ? "parent"
         : Long.toString(terms.hasShares() ? terms.getShares() : 1);
+  }
+
+  static String flags(Terms terms) {
+    return terms.hasBudget() && !terms.getBudgetDecays() ? QosFlags.NO_DECAY : "";
   }
 
   /** Each user's default account. */
@@ -124,6 +132,7 @@ final class ShowTables {
       case CLUSTER ->
           "Cluster,Share,GrpJobs,GrpTRES,GrpSubmit,MaxJobs,MaxTRES,MaxSubmit,MaxWall,QOS,DefaultQOS";
       case QOS -> QOS;
+      case EVENT -> "Cluster,NodeName,TimeStart,TimeEnd,State,Reason,User";
       case TRANSACTION -> "Time,Action,Actor,Where,Info";
     };
   }
@@ -137,7 +146,10 @@ final class ShowTables {
             qos ->
                 key ->
                     switch (key) {
-                      case NAME, QOS, DESCRIPTION -> qos.getName();
+                      case NAME, QOS -> qos.getName();
+                      case DESCRIPTION ->
+                          qos.getDescription().isEmpty() ? qos.getName() : qos.getDescription();
+                      case FLAGS -> QosFlags.text(qos);
                       case PRIORITY -> Integer.toString(qos.getRank().getPriority());
                       case GRACE_TIME -> TimeSpans.full(qos.getRank().getGraceTime().getSeconds());
                       case PREEMPT -> String.join(",", qos.getPreemptsList());
@@ -202,6 +214,61 @@ final class ShowTables {
         .toList();
   }
 
+  /** As in Slurm, those since the day before unless a start is given. */
+  private List<Row> events(ZonedDateTime now) {
+    statement.allow(
+        Keyword.NODE, Keyword.START, Keyword.END, Keyword.STATE, Keyword.USER, Keyword.REASON);
+    ListNodeEventsRequest.Builder request =
+        ListNodeEventsRequest.newBuilder()
+            .setNodes(
+                statement.conditions().stream()
+                    .filter(given -> given.key() == Keyword.NODE)
+                    .map(KeyValue::value)
+                    .collect(Collectors.joining(",")))
+            .setSince(DateTimes.timestamp(now.truncatedTo(ChronoUnit.DAYS).minusDays(1)));
+    statement
+        .values(Keyword.START)
+        .forEach(start -> request.setSince(DateTimes.timestamp(DateTimes.parse(start, now))));
+    statement
+        .values(Keyword.END)
+        .forEach(end -> request.setUntil(DateTimes.timestamp(DateTimes.parse(end, now))));
+    Predicate<String> states = AccountTree.among(statement.lowered(Keyword.STATE));
+    Predicate<String> users = AccountTree.among(statement.values(Keyword.USER));
+    Predicate<String> reasons = AccountTree.among(statement.values(Keyword.REASON));
+    return source.events(request.build()).reversed().stream()
+        .filter(
+            event ->
+                states.test(event.getState().toLowerCase(Locale.ROOT))
+                    && users.test(event.getUser())
+                    && reasons.test(event.getReason()))
+        .<Row>map(
+            event ->
+                key ->
+                    switch (key) {
+                      case CLUSTER -> ThisCluster.NAME;
+                      case NODE -> event.getNode();
+                      case START, TIME_START ->
+                          DateTimes.format(event.getStartTime(), now.getZone());
+                      case END, TIME_END ->
+                          event.hasEndTime()
+                              ? DateTimes.format(event.getEndTime(), now.getZone())
+                              : "Unknown";
+                      case DURATION ->
+                          TimeSpans.full(
+                              Math.max(
+                                  0,
+                                  (event.hasEndTime()
+                                          ? event.getEndTime().getSeconds()
+                                          : now.toEpochSecond())
+                                      - event.getStartTime().getSeconds()));
+                      case STATE -> event.getState();
+                      case REASON -> event.getReason();
+                      case USER -> event.getUser();
+                      default -> "";
+                    })
+        .toList();
+  }
+
   /** The rows that come from the tree of accounts. */
   private final class Associations {
     private final AccountTree tree;
@@ -238,7 +305,7 @@ final class ShowTables {
           yield AccountTree.members(statement, source).stream()
               .sorted(Comparator.comparing(Member::getUser))
               .filter(member -> withAssociations || seen.add(member.getUser()))
-              .map(this::row)
+              .flatMap(member -> rows(member).limit(withAssociations ? Long.MAX_VALUE : 1))
               .toList();
         }
         case COORDINATOR -> {
@@ -251,13 +318,7 @@ final class ShowTables {
                   account ->
                       account.getCoordinatorsList().stream()
                           .filter(users)
-                          .map(
-                              user ->
-                                  row(
-                                      Member.newBuilder()
-                                          .setAccount(account.getName())
-                                          .setUser(user)
-                                          .build())))
+                          .map(user -> row(account, user, "", Terms.getDefaultInstance())))
               .toList();
         }
         case CLUSTER -> {
@@ -269,7 +330,7 @@ final class ShowTables {
     }
 
     private List<Row> associations() {
-      statement.allow(Keyword.ACCOUNT, Keyword.USER, Keyword.PARENT);
+      statement.allow(Keyword.ACCOUNT, Keyword.USER, Keyword.PARENT, Keyword.PARTITION);
       List<String> names = statement.lowered(Keyword.ACCOUNT);
       Predicate<String> named = AccountTree.among(names);
       Predicate<String> parents = AccountTree.among(statement.lowered(Keyword.PARENT));
@@ -293,23 +354,32 @@ final class ShowTables {
           source.members(names, users).stream().collect(Collectors.groupingBy(Member::getAccount));
       List<Row> rows = new ArrayList<>();
       for (Account account : accounts) {
-        if (users.isEmpty()) {
+        if (users.isEmpty() && AccountTree.among(statement.partitions()).test("")) {
           rows.add(row(account));
         }
-        members.getOrDefault(account.getName(), List.of()).forEach(member -> rows.add(row(member)));
+        members
+            .getOrDefault(account.getName(), List.of())
+            .forEach(member -> rows(member).forEach(rows::add));
       }
       return rows;
     }
 
     private Row row(Account account) {
-      return row(account, "", account.getTerms());
+      return row(account, "", "", account.getTerms());
     }
 
-    private Row row(Member member) {
-      return row(tree.get(member.getAccount()), member.getUser(), member.getTerms());
+    private Stream<Row> rows(Member member) {
+      return AccountTree.associations(member, statement).entrySet().stream()
+          .map(
+              own ->
+                  row(
+                      tree.get(member.getAccount()),
+                      member.getUser(),
+                      own.getKey(),
+                      own.getValue()));
     }
 
-    private Row row(Account account, String user, Terms own) {
+    private Row row(Account account, String user, String partition, Terms own) {
       Terms terms = has("woplimits") ? own : tree.inherited(own, account.getName());
       int depth = has("tree") ? tree.path(account.getName()).size() - (user.isEmpty() ? 1 : 0) : 0;
       boolean ofUser = statement.entity() == Statement.Entity.USER;
@@ -330,6 +400,8 @@ final class ShowTables {
                     ? coordinated.getOrDefault(user, "")
                     : String.join(",", account.getCoordinatorsList());
             case SHARES -> shares(terms);
+            case PARTITION -> partition;
+            case FLAGS -> flags(terms);
             case QOS ->
                 String.join(
                     ",",

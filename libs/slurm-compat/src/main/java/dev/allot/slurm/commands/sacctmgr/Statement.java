@@ -50,6 +50,7 @@ record Statement(
     ASSOCIATION,
     CLUSTER,
     COORDINATOR,
+    EVENT,
     QOS,
     TRANSACTION,
     USER;
@@ -124,6 +125,15 @@ record Statement(
     return values(keys).stream().map(name -> name.toLowerCase(Locale.ROOT)).distinct().toList();
   }
 
+  /** The partitions that it names. An empty name stands for a member's terms in all others. */
+  List<String> partitions() {
+    return conditions.stream()
+        .filter(given -> given.key() == Keyword.PARTITION)
+        .flatMap(given -> given.value().isEmpty() ? Stream.of("") : given.items().stream())
+        .distinct()
+        .toList();
+  }
+
   List<KeyValue> conditionsBut(Keyword... keys) {
     return conditions.stream()
         .filter(
@@ -182,7 +192,7 @@ record Statement(
     if (found.size() != 1) {
       throw new SyntaxException(
           SyntaxException.quote(word)
-              + " is not an entity; use account, association, cluster, coordinator, qos, transaction or user");
+              + " is not an entity; use account, association, cluster, coordinator, event, qos, transaction or user");
     }
     return found.getFirst();
   }

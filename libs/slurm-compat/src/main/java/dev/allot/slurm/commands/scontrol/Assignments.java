@@ -49,9 +49,14 @@ public final class Assignments {
         .ifPresent(
             value -> {
               setter.accept(value);
-              paths.addAll(List.of(fields.split(" ", -1)));
+              changes(fields);
             });
     return this;
+  }
+
+  /** Notes that these fields, with spaces between, are set. */
+  void changes(String fields) {
+    paths.addAll(List.of(fields.split(" ", -1)));
   }
 
   /** Takes keys that have no effect, for which there is then a warning. */
@@ -77,6 +82,6 @@ public final class Assignments {
               + String.join(
                   ", ", known.stream().distinct().filter(key -> !key.matches(".*[+-]")).toList()));
     }
-    return paths;
+    return paths.stream().distinct().toList();
   }
 }

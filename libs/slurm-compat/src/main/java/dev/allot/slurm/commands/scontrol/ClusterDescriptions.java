@@ -1,5 +1,6 @@
 package dev.allot.slurm.commands.scontrol;
 
+import com.google.common.collect.Maps;
 import dev.allot.api.v1.AccessList;
 import dev.allot.api.v1.Block;
 import dev.allot.api.v1.Job;
@@ -10,9 +11,12 @@ import dev.allot.api.v1.Quantities;
 import dev.allot.api.v1.Reservation;
 import dev.allot.api.v1.Switch;
 import dev.allot.api.v1.Topology;
+import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.jobs.NodeFacts;
 import dev.allot.slurm.jobs.ReservationSpan;
 import dev.allot.slurm.values.HostList;
+import dev.allot.slurm.values.Licences;
+import dev.allot.slurm.values.PartitionSharing;
 import dev.allot.slurm.values.TimeFormat;
 import dev.allot.slurm.values.TimeSpans;
 import java.util.ArrayList;
@@ -82,19 +86,27 @@ public final class ClusterDescriptions {
     Quantities capacity = NodeFacts.capacity(nodes);
     long cpus = capacity.getCpus();
     AccessList access = partition.getAccess();
-    long memory = partition.getDefaultMemoryPerCpuMib();
+
     return new KeyValueRecord()
         .line("PartitionName=%s", partition.getName())
         .line(
-            "AllowGroups=ALL %s=%s AllowQos=%s",
+            "AllowGroups=%s %s=%s %s=%s",
+            list(access.getGroupsList()),
             access.getDeniedAccountsCount() > 0 ? "DenyAccounts" : "AllowAccounts",
             list(
                 access.getDeniedAccountsCount() > 0
                     ? access.getDeniedAccountsList()
                     : access.getAccountsList()),
-            list(partition.getAllowedQosList()))
+            partition.getDeniedQosCount() > 0 ? "DenyQos" : "AllowQos",
+            list(
+                partition.getDeniedQosCount() > 0
+                    ? partition.getDeniedQosList()
+                    : partition.getAllowedQosList()))
         .lineIf(access.getUsersCount() > 0, "AllowUsers=%s", list(access.getUsersList()))
-        .line("AllocNodes=ALL Default=%s QoS=N/A", partition.getIsDefault() ? "YES" : "NO")
+        .line(
+            "AllocNodes=ALL Default=%s QoS=%s",
+            partition.getIsDefault() ? "YES" : "NO",
+            partition.getQos().isEmpty() ? "N/A" : partition.getQos())
         .line(
             "DefaultTime=%s DisableRootJobs=NO ExclusiveUser=NO GraceTime=%s Hidden=NO",
             partition.hasDefaultTime()
@@ -102,30 +114,50 @@ public final class ClusterDescriptions {
                 : "NONE",
             partition.getRank().getGraceTime().getSeconds())
         .line(
-            "MaxNodes=%s MaxTime=%s MinNodes=0 LLN=NO MaxCPUsPerNode=UNLIMITED",
+            "MaxNodes=%s MaxTime=%s MinNodes=%s LLN=NO MaxCPUsPerNode=%s",
             partition.getMaxNodes() == 0 ? "UNLIMITED" : partition.getMaxNodes(),
             partition.hasMaxTime()
                 ? TimeSpans.full(partition.getMaxTime().getSeconds())
-                : "UNLIMITED")
+                : "UNLIMITED",
+            partition.getMinNodes(),
+            orUnlimited(partition.getMaxCpusPerNode()))
         .line("Nodes=%s", KeyValueRecord.orNull(NodeFacts.hostList(nodes)))
         .line(
-            "PriorityJobFactor=%s PriorityTier=%s RootOnly=NO ReqResv=NO OverSubscribe=NO",
-            partition.getRank().getPriority(), partition.getRank().getTier())
+            "PriorityJobFactor=%s PriorityTier=%s RootOnly=NO ReqResv=%s OverSubscribe=%s",
+            partition.getRank().getPriority(),
+            partition.getRank().getTier(),
+            partition.getRequiresReservation() ? "YES" : "NO",
+            PartitionSharing.text(partition))
         .line("OverTimeLimit=NONE PreemptMode=%s", preemption(partition))
         .line(
             "State=%s TotalCPUs=%s TotalNodes=%s SelectTypeParameters=NONE",
-            partition.getPaused() ? "DOWN" : "UP", cpus, nodes.size())
-        .line("JobDefaults=(null)")
+            NodeFacts.availability(partition), cpus, nodes.size())
         .line(
-            "%s=%s MaxMemPerNode=UNLIMITED",
-            memory == 0 ? "DefMemPerNode" : "DefMemPerCPU", memory == 0 ? "UNLIMITED" : memory)
+            "JobDefaults=%s",
+            KeyValueRecord.orNull(
+                Stream.of(
+                        "DefCpuPerGPU=" + partition.getDefaultCpusPerGpu(),
+                        "DefMemPerGPU=" + partition.getDefaultMemoryPerGpuMib())
+                    .filter(item -> !item.endsWith("=0"))
+                    .collect(Collectors.joining(","))))
+        .line(
+            "%s %s",
+            memory(
+                "Def",
+                partition.getDefaultMemoryPerCpuMib(),
+                partition.getDefaultMemoryPerNodeMib()),
+            memory("Max", partition.getMaxMemoryPerCpuMib(), partition.getMaxMemoryPerNodeMib()))
         .line("TRES=%s", NodeFacts.tres(capacity, ",node=" + nodes.size() + ",billing=" + cpus));
   }
 
   public static KeyValueRecord of(Reservation reservation, List<Node> all, TimeFormat times) {
     ReservationSpan span = ReservationSpan.of(reservation, times.now());
     List<Node> nodes = NodeFacts.named(reservation.getNodes(), all);
-    int cpus = NodeFacts.capacity(nodes).getCpus();
+    int cpus =
+        nodes.stream()
+            .mapToInt(
+                node -> reservation.getCpusOrDefault(node.getName(), node.getCapacity().getCpus()))
+            .sum();
     return new KeyValueRecord()
         .line(
             "ReservationName=%s StartTime=%s EndTime=%s Duration=%s",
@@ -134,18 +166,22 @@ public final class ClusterDescriptions {
             times.format(span.end()),
             span.duration())
         .line(
-            "Nodes=%s NodeCnt=%s CoreCnt=%s Features=(null) PartitionName=(null) Flags=%s",
+            "Nodes=%s NodeCnt=%s CoreCnt=%s Features=%s PartitionName=%s Flags=%s",
             reservation.getNodes().equalsIgnoreCase("ALL")
                 ? NodeFacts.hostList(nodes)
-                : reservation.getNodes(),
+                : KeyValueRecord.orNull(reservation.getNodes()),
             nodes.size(),
             cpus,
+            KeyValueRecord.orNull(reservation.getChoice().getFeatures()),
+            KeyValueRecord.orNull(reservation.getChoice().getPartition()),
             String.join(",", span.flags()))
         .line("TRES=cpu=%s", cpus)
         .line(
-            "Users=%s Groups=(null) Accounts=%s Licenses=(null) State=%s BurstBuffer=(null) Watts=n/a",
+            "Users=%s Groups=%s Accounts=%s Licenses=%s State=%s BurstBuffer=(null) Watts=n/a",
             KeyValueRecord.orNull(String.join(",", reservation.getAccess().getUsersList())),
+            KeyValueRecord.orNull(String.join(",", reservation.getAccess().getGroupsList())),
             KeyValueRecord.orNull(String.join(",", reservation.getAccess().getAccountsList())),
+            KeyValueRecord.orNull(Licences.format(reservation.getLicencesMap())),
             span.state())
         .line("MaxStartDelay=(null)");
   }
@@ -183,6 +219,24 @@ public final class ClusterDescriptions {
       }
     }
     return lines;
+  }
+
+  /** The nodes under a switch, or in a block. */
+  public static List<String> nodesUnder(Topology topology, String name) {
+    Map<String, Switch> switches =
+        Maps.uniqueIndex(topology.getTree().getSwitchesList(), Switch::getName);
+    SortedSet<String> nodes = new TreeSet<>(HostList.ORDER);
+    Optional.ofNullable(switches.get(name)).ifPresent(top -> gather(top, switches, nodes));
+    topology.getBlocks().getBlocksList().stream()
+        .filter(block -> block.getName().equals(name))
+        .forEach(block -> nodes.addAll(HostList.expand(block.getNodes())));
+    if (nodes.isEmpty()) {
+      throw new SyntaxException(
+          "the topology has no switch or block "
+              + SyntaxException.quote(name)
+              + " with nodes; see \"allot topology\"");
+    }
+    return List.copyOf(nodes);
   }
 
   /** Adds the nodes under a switch, and returns its level. */
@@ -223,5 +277,15 @@ public final class ClusterDescriptions {
 
   private static String list(List<String> names) {
     return names.isEmpty() ? "ALL" : String.join(",", names);
+  }
+
+  private static String memory(String prefix, long perCpu, long perNode) {
+    return perCpu > 0
+        ? prefix + "MemPerCPU=" + perCpu
+        : prefix + "MemPerNode=" + orUnlimited(perNode);
+  }
+
+  private static String orUnlimited(long limit) {
+    return limit == 0 ? "UNLIMITED" : Long.toString(limit);
   }
 }

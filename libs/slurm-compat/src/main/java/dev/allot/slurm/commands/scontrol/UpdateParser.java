@@ -5,28 +5,20 @@ import static dev.allot.slurm.options.GivenOption.items;
 import dev.allot.api.v1.Node;
 import dev.allot.api.v1.Partition;
 import dev.allot.api.v1.Preemption;
-import dev.allot.api.v1.Repeat;
-import dev.allot.api.v1.Reservation;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.values.Counts;
-import dev.allot.slurm.values.DateTimes;
 import dev.allot.slurm.values.GenericResources;
 import dev.allot.slurm.values.Memory;
+import dev.allot.slurm.values.PartitionSharing;
 import dev.allot.slurm.values.TimeSpans;
 import java.time.Duration;
-import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
 
-/**
- * Turns the words of "scontrol update" and "scontrol create" into nodes, partitions and
- * reservations.
- */
+/** Turns the words of "scontrol update" and "scontrol create" into nodes and partitions. */
 public final class UpdateParser {
   private UpdateParser() {}
 
@@ -65,7 +57,42 @@ public final class UpdateParser {
     words
         .set("Nodes", "nodes", partition::setNodes)
         .set("Default", "is_default", text -> partition.setIsDefault(choice(text, "YES", "NO")))
-        .set("St|ate", "paused", text -> partition.setPaused(choice(text, "DOWN", "UP")))
+        .set("St|ate", "paused closed", text -> state(partition, text))
+        .set("MinN|odes", "min_nodes", text -> partition.setMinNodes(Counts.parse(text, 0)))
+        .set(
+            "MaxCPUsPerNode",
+            "max_cpus_per_node",
+            text -> partition.setMaxCpusPerNode(isUnlimited(text) ? 0 : Counts.parse(text, 1)))
+        .set(
+            "DefMemPerNode",
+            "default_memory_per_node_mib default_memory_per_cpu_mib",
+            text -> partition.setDefaultMemoryPerNodeMib(memory(text)))
+        .set(
+            "MaxMemPerNode",
+            "max_memory_per_node_mib",
+            text -> partition.setMaxMemoryPerNodeMib(memory(text)))
+        .set(
+            "MaxMemPerCPU",
+            "max_memory_per_cpu_mib",
+            text -> partition.setMaxMemoryPerCpuMib(memory(text)))
+        .set(
+            "JobD|efaults",
+            "default_cpus_per_gpu default_memory_per_gpu_mib",
+            text -> items(text).forEach(item -> jobDefault(partition, item)))
+        .set(
+            "OverS|ubscribe",
+            "placement jobs_per_cpu",
+            text -> PartitionSharing.set(partition, text))
+        .set("Q|OS", "qos", partition::setQos)
+        .set("DenyQ|os", "denied_qos", text -> partition.addAllDeniedQos(items(text)))
+        .set(
+            "ReqR|esv",
+            "requires_reservation",
+            text -> partition.setRequiresReservation(choice(text, "YES", "NO")))
+        .set(
+            "AllowG|roups",
+            "access.groups",
+            text -> partition.getAccessBuilder().addAllGroups(unlessAll(text)))
         .set("MaxT|ime", "max_time", text -> limit(text).ifPresent(partition::setMaxTime))
         .set(
             "DefaultT|ime",
@@ -74,13 +101,11 @@ public final class UpdateParser {
         .set(
             "MaxN|odes",
             "max_nodes",
-            text ->
-                partition.setMaxNodes(
-                    text.matches("(?i)unlimited|infinite") ? 0 : Counts.parse(text, 1)))
+            text -> partition.setMaxNodes(isUnlimited(text) ? 0 : Counts.parse(text, 1)))
         .set(
             "DefMemPerCPU",
-            "default_memory_per_cpu_mib",
-            text -> partition.setDefaultMemoryPerCpuMib(Memory.parseMib(text)))
+            "default_memory_per_cpu_mib default_memory_per_node_mib",
+            text -> partition.setDefaultMemoryPerCpuMib(memory(text)))
         .set(
             "PriorityT|ier",
             "rank.tier",
@@ -121,53 +146,34 @@ public final class UpdateParser {
     return partition.build();
   }
 
-  /**
-   * The supplier gives the reservation as it is, and is asked only where a new value depends on it.
-   */
-  public static Reservation reservation(
-      String name, Assignments words, Supplier<Reservation> present, ZonedDateTime now) {
-    Reservation.Builder reservation = Reservation.newBuilder().setName(name);
-    words
-        .set("Nodes", "nodes", reservation::setNodes)
-        .set(
-            "St|artTime",
-            "start_time",
-            text -> reservation.setStartTime(DateTimes.timestamp(DateTimes.parseAhead(text, now))))
-        .set(
-            "Du|ration",
-            "duration",
-            text ->
-                reservation.setDuration(
-                    limit(text).orElse(TimeSpans.message(Duration.ofDays(365)))))
-        .set(
-            "En|dTime",
-            "duration",
-            text ->
-                reservation
-                    .getDurationBuilder()
-                    .setSeconds(
-                        DateTimes.parseAhead(text, now).toEpochSecond()
-                            - (reservation.hasStartTime()
-                                    ? reservation.getStartTime()
-                                    : present.get().getStartTime())
-                                .getSeconds()))
-        .set(
-            "Fl|ags",
-            "maintenance repeat time_zone",
-            text -> items(text).forEach(flag -> flag(flag, reservation, now)));
-    list(
-        words,
-        "U|sers",
-        "access.users",
-        () -> present.get().getAccess().getUsersList(),
-        names -> reservation.getAccessBuilder().addAllUsers(names));
-    list(
-        words,
-        "A|ccounts",
-        "access.accounts",
-        () -> present.get().getAccess().getAccountsList(),
-        names -> reservation.getAccessBuilder().addAllAccounts(names));
-    return reservation.build();
+  private static void state(Partition.Builder partition, String text) {
+    if (!text.matches("(?i)up|down|drain|inactive")) {
+      throw new SyntaxException(
+          "Invalid input: " + Printable.line(text) + "; use UP, DOWN, DRAIN or INACTIVE");
+    }
+    partition
+        .setPaused(text.matches("(?i)down|inactive"))
+        .setClosed(text.matches("(?i)drain|inactive"));
+  }
+
+  private static void jobDefault(Partition.Builder partition, String item) {
+    String value = item.substring(item.indexOf('=') + 1);
+    if (item.matches("(?i)DefCpuPerGPU=.*")) {
+      partition.setDefaultCpusPerGpu(Counts.parse(value, 0));
+    } else if (item.matches("(?i)DefMemPerGPU=.*")) {
+      partition.setDefaultMemoryPerGpuMib(memory(value));
+    } else {
+      throw new SyntaxException(
+          "Invalid input: " + Printable.line(item) + "; use DefCpuPerGPU or DefMemPerGPU");
+    }
+  }
+
+  private static long memory(String text) {
+    return isUnlimited(text) ? 0 : Memory.parseMib(text);
+  }
+
+  private static boolean isUnlimited(String text) {
+    return text.matches("(?i)unlimited|infinite");
   }
 
   private static Preemption preemption(String text) {
@@ -182,67 +188,6 @@ public final class UpdateParser {
                   + Printable.line(text)
                   + "; use OFF, CANCEL, REQUEUE or SUSPEND");
     };
-  }
-
-  /** Takes a list that may be given whole, or as what to add (KEY+=) or to remove (KEY-=). */
-  private static void list(
-      Assignments words,
-      String key,
-      String field,
-      Supplier<List<String>> present,
-      Consumer<List<String>> setter) {
-    String whole = key.replace("|", "");
-    words
-        .set(
-            key,
-            field,
-            text -> {
-              if (items(text).stream().anyMatch(item -> item.startsWith("-"))) {
-                throw new SyntaxException(
-                    "Invalid input: "
-                        + Printable.line(text)
-                        + "; list those who may use it, and not those who may not");
-              }
-              setter.accept(items(text));
-            })
-        .set(
-            whole + "+",
-            field,
-            text ->
-                setter.accept(
-                    Stream.concat(present.get().stream(), items(text).stream())
-                        .distinct()
-                        .toList()))
-        .set(
-            whole + "-",
-            field,
-            text ->
-                setter.accept(
-                    present.get().stream().filter(item -> !items(text).contains(item)).toList()));
-  }
-
-  private static void flag(String flag, Reservation.Builder reservation, ZonedDateTime now) {
-    String upper = flag.toUpperCase(Locale.ROOT);
-    switch (upper) {
-      case "MAINT" -> reservation.setMaintenance(true);
-      case "DAILY", "WEEKLY" ->
-          reservation
-              .setRepeat(Repeat.valueOf("REPEAT_" + upper))
-              .setTimeZone(now.getZone().getId());
-      case "WEEKDAY", "WEEKEND" ->
-          reservation
-              .setRepeat(Repeat.valueOf("REPEAT_" + upper + "S"))
-              .setTimeZone(now.getZone().getId());
-      case "IGNORE_JOBS",
-          "OVERLAP",
-          "SPEC_NODES",
-          "STATIC_ALLOC" -> {} // Every reservation is like that.
-      default ->
-          throw new SyntaxException(
-              "Invalid reservation flag: "
-                  + Printable.line(flag)
-                  + "; use MAINT, DAILY, WEEKLY, WEEKDAY, WEEKEND, IGNORE_JOBS or OVERLAP");
-    }
   }
 
   static Optional<com.google.protobuf.Duration> limit(String text) {

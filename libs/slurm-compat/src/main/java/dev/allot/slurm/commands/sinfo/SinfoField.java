@@ -7,6 +7,7 @@ import dev.allot.slurm.commands.scontrol.ClusterDescriptions;
 import dev.allot.slurm.jobs.NodeFacts;
 import dev.allot.slurm.options.ThisCluster;
 import dev.allot.slurm.values.HostList;
+import dev.allot.slurm.values.PartitionSharing;
 import dev.allot.slurm.values.TimeFormat;
 import dev.allot.slurm.values.TimeSpans;
 import java.util.Comparator;
@@ -54,14 +55,29 @@ record SinfoField(
 
   static final List<SinfoField> ALL =
       List.of(
-          shared("a", "Available", "AVAIL", row -> row.partition().getPaused() ? "down" : "up"),
+          shared(
+              "a",
+              "Available",
+              "AVAIL",
+              row ->
+                  NodeFacts.availability(row.partition())
+                      .replace("INACTIVE", "INACT")
+                      .toLowerCase(Locale.ROOT)),
           shared("b", "features_act", "ACTIVE_FEATURES", row -> NodeFacts.features(row.node())),
           least("c", "CPUs", "CPUS", node -> node.getCapacity().getCpus()),
           least("d", "Disk", "TMP_DISK", _ -> 0),
           range("e", "FreeMem", "FREE_MEM", NodeFacts::freeMemory),
           shared("f", "Features", "AVAIL_FEATURES", row -> NodeFacts.features(row.node())),
-          shared("g", "Groups", "GROUPS", _ -> "all"),
-          shared("h", "OverSubscribe", "OVERSUBSCRIBE", _ -> "NO"),
+          shared(
+              "g",
+              "Groups",
+              "GROUPS",
+              row ->
+                  row.partition().getAccess().getGroupsCount() == 0
+                      ? "all"
+                      : String.join(",", row.partition().getAccess().getGroupsList())),
+          shared(
+              "h", "OverSubscribe", "OVERSUBSCRIBE", row -> PartitionSharing.text(row.partition())),
           shared("i", "Reservation", "RESERVATION", row -> row.node().getReservation()),
           shared(
               "l",

@@ -1,4 +1,4 @@
-package dev.allot.scheduler.mapping;
+package dev.allot.mapping;
 
 import com.google.protobuf.InvalidProtocolBufferException;
 import dev.allot.api.v1.Job;

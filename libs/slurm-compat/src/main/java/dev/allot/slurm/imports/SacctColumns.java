@@ -1,4 +1,4 @@
-package dev.allot.simulator.workload;
+package dev.allot.slurm.imports;
 
 import com.google.common.base.CharMatcher;
 import dev.allot.slurm.SyntaxException;
@@ -17,12 +17,12 @@ import org.jspecify.annotations.Nullable;
  * so a row with too many fields is split in whichever way leaves its times, counts and states
  * valid.
  */
-final class SacctColumns {
-  static final String FORMAT =
+public final class SacctColumns {
+  public static final String FORMAT =
       "sacct -a -X -P --format=JobIDRaw,UID,User,Account,Partition,QOS,Submit,Start,End,Elapsed,AllocCPUS,AllocTRES,ReqTRES,Timelimit,State";
 
   /** The value of a detail that could be read in two ways. No cell holds a line break. */
-  static final String IN_DOUBT = "\n";
+  public static final String IN_DOUBT = "\n";
 
   private static final Pattern HEADER = Pattern.compile("[\\w\"%\ufeff\\h|,;]++");
   private static final Pattern WORDS = Pattern.compile("[^A-Za-z]++");
@@ -52,9 +52,13 @@ final class SacctColumns {
       Pattern.compile(
           "jobid(raw)?|submit|start|end|(elapsed|timelimit)(raw)?|(alloc|n|req)cpus|alloctres|uid|user|account|state");
 
-  /** Those that matter only under a site's settings, so that a fault in them stops nothing else. */
+  /**
+   * Those that matter only under a site's settings or to an import, so that a fault in them stops
+   * nothing else.
+   */
   private static final Pattern DETAIL =
-      Pattern.compile("partition|qos|reservation|(alloc|n)nodes|req(mem|gres)|(alloc|req)tres");
+      Pattern.compile(
+          "partition|qos|reservation|(alloc|n)nodes|req(mem|gres)|(alloc|req)tres|jobname|nodelist|eligible|exitcode|totalcpu|maxrss|ntasks|wckey");
 
   private record Column(
       String heading,
@@ -78,7 +82,7 @@ final class SacctColumns {
   private final Pattern delimiter;
   private final List<Column> columns = new ArrayList<>();
 
-  SacctColumns(String header) {
+  public SacctColumns(String header) {
     sign = Stream.of("|", "\t", ";", ",").filter(header::contains).findFirst().orElse("|");
     delimiter = Pattern.compile(Pattern.quote(sign));
     for (String heading : cells(header)) {
@@ -104,7 +108,7 @@ final class SacctColumns {
     }
   }
 
-  static boolean isHeader(String line) {
+  public static boolean isHeader(String line) {
     return !line.startsWith(";")
         && HEADER.matcher(line).matches()
         && WORDS
@@ -115,19 +119,19 @@ final class SacctColumns {
         && line.matches("(?i).*(jobid|submit|elapsed|cpus).*");
   }
 
-  int size() {
+  public int size() {
     return columns.size();
   }
 
-  boolean hasAny(String... names) {
+  public boolean hasAny(String... names) {
     return columns.stream().anyMatch(column -> Arrays.asList(names).contains(column.name()));
   }
 
-  boolean endsInText() {
+  public boolean endsInText() {
     return columns.getLast().isText();
   }
 
-  List<String> cells(String row) {
+  public List<String> cells(String row) {
     List<String> pieces = Arrays.asList(delimiter.split(row, -1));
     return (sign.equals("|") ? pieces : joinQuoted(pieces))
         .stream()
@@ -164,7 +168,7 @@ final class SacctColumns {
    * The values that are used, by column; null if the cells are no row, and empty if they can be
    * read in two ways.
    */
-  @Nullable Map<String, String> read(List<String> cells) {
+  public @Nullable Map<String, String> read(List<String> cells) {
     int extra = cells.size() - size();
     if (extra < 0 || extra > MAX_EXTRA) {
       return null;
@@ -226,7 +230,7 @@ final class SacctColumns {
   }
 
   /** Why the cells are no row. */
-  String fault(List<String> cells) {
+  public String fault(List<String> cells) {
     for (int c = 0; cells.size() == size() && c < size(); c++) {
       if (columns.get(c).isUsed() && !columns.get(c).takes(cells.get(c))) {
         return "has "

@@ -1,0 +1,5 @@
+/** The reports on a period, as tables, workbooks and a page. */
+@NullMarked
+package dev.allot.cli.allot.reports;
+
+import org.jspecify.annotations.NullMarked;
