@@ -57,11 +57,26 @@ spec:
                         type: object
                         additionalProperties: {type: integer, minimum: 0}
                         description: GPUs of one type.
-                      nodes: {type: integer, minimum: 0, description: A node counts once for each job
-                          on it.}
-                      runningJobs: {type: integer, minimum: 0}
+                      nodes: {type: integer, minimum: 0, description: 'A node counts once, however many
+                          of the jobs are on it.'}
+                      runningJobs: {type: integer, minimum: 0, description: 'In a limit on minutes, the
+                          minutes for which jobs run, whatever they hold.'}
                       submittedJobs: {type: integer, minimum: 0, description: Pending or running jobs
                           and array tasks. A submission past this is refused.}
+                      billing: {type: integer, minimum: 0, description: 'By the partition''s billing weights,
+                          rounded down. Without weights, the CPUs.'}
+                      genericResources:
+                        type: object
+                        additionalProperties: {type: integer, minimum: 0}
+                        description: By "NAME" or "NAME:TYPE".
+                      licences:
+                        type: object
+                        additionalProperties: {type: integer, minimum: 0}
+                      zero:
+                        type: array
+                        items: {type: string}
+                        description: 'What is limited to zero: "cpus", "memoryMib", "gpus", "nodes", "runningJobs",
+                          "submittedJobs", "billing", "gpu:TYPE", "gres:NAME" or "licence:NAME".'
                     description: Takes no counts of jobs.
                   perUser:
                     type: object
@@ -73,11 +88,26 @@ spec:
                         type: object
                         additionalProperties: {type: integer, minimum: 0}
                         description: GPUs of one type.
-                      nodes: {type: integer, minimum: 0, description: A node counts once for each job
-                          on it.}
-                      runningJobs: {type: integer, minimum: 0}
+                      nodes: {type: integer, minimum: 0, description: 'A node counts once, however many
+                          of the jobs are on it.'}
+                      runningJobs: {type: integer, minimum: 0, description: 'In a limit on minutes, the
+                          minutes for which jobs run, whatever they hold.'}
                       submittedJobs: {type: integer, minimum: 0, description: Pending or running jobs
                           and array tasks. A submission past this is refused.}
+                      billing: {type: integer, minimum: 0, description: 'By the partition''s billing weights,
+                          rounded down. Without weights, the CPUs.'}
+                      genericResources:
+                        type: object
+                        additionalProperties: {type: integer, minimum: 0}
+                        description: By "NAME" or "NAME:TYPE".
+                      licences:
+                        type: object
+                        additionalProperties: {type: integer, minimum: 0}
+                      zero:
+                        type: array
+                        items: {type: string}
+                        description: 'What is limited to zero: "cpus", "memoryMib", "gpus", "nodes", "runningJobs",
+                          "submittedJobs", "billing", "gpu:TYPE", "gres:NAME" or "licence:NAME".'
                     description: For each member.
                   total:
                     type: object
@@ -89,12 +119,154 @@ spec:
                         type: object
                         additionalProperties: {type: integer, minimum: 0}
                         description: GPUs of one type.
-                      nodes: {type: integer, minimum: 0, description: A node counts once for each job
-                          on it.}
-                      runningJobs: {type: integer, minimum: 0}
+                      nodes: {type: integer, minimum: 0, description: 'A node counts once, however many
+                          of the jobs are on it.'}
+                      runningJobs: {type: integer, minimum: 0, description: 'In a limit on minutes, the
+                          minutes for which jobs run, whatever they hold.'}
                       submittedJobs: {type: integer, minimum: 0, description: Pending or running jobs
                           and array tasks. A submission past this is refused.}
+                      billing: {type: integer, minimum: 0, description: 'By the partition''s billing weights,
+                          rounded down. Without weights, the CPUs.'}
+                      genericResources:
+                        type: object
+                        additionalProperties: {type: integer, minimum: 0}
+                        description: By "NAME" or "NAME:TYPE".
+                      licences:
+                        type: object
+                        additionalProperties: {type: integer, minimum: 0}
+                      zero:
+                        type: array
+                        items: {type: string}
+                        description: 'What is limited to zero: "cpus", "memoryMib", "gpus", "nodes", "runningJobs",
+                          "submittedJobs", "billing", "gpu:TYPE", "gres:NAME" or "licence:NAME".'
                     description: For it and all below it together.
+                  perNode:
+                    type: object
+                    properties:
+                      cpus: {type: integer, minimum: 0}
+                      memoryMib: {x-kubernetes-int-or-string: true}
+                      gpus: {type: integer, minimum: 0}
+                      gpuTypes:
+                        type: object
+                        additionalProperties: {type: integer, minimum: 0}
+                        description: GPUs of one type.
+                      nodes: {type: integer, minimum: 0, description: 'A node counts once, however many
+                          of the jobs are on it.'}
+                      runningJobs: {type: integer, minimum: 0, description: 'In a limit on minutes, the
+                          minutes for which jobs run, whatever they hold.'}
+                      submittedJobs: {type: integer, minimum: 0, description: Pending or running jobs
+                          and array tasks. A submission past this is refused.}
+                      billing: {type: integer, minimum: 0, description: 'By the partition''s billing weights,
+                          rounded down. Without weights, the CPUs.'}
+                      genericResources:
+                        type: object
+                        additionalProperties: {type: integer, minimum: 0}
+                        description: By "NAME" or "NAME:TYPE".
+                      licences:
+                        type: object
+                        additionalProperties: {type: integer, minimum: 0}
+                      zero:
+                        type: array
+                        items: {type: string}
+                        description: 'What is limited to zero: "cpus", "memoryMib", "gpus", "nodes", "runningJobs",
+                          "submittedJobs", "billing", "gpu:TYPE", "gres:NAME" or "licence:NAME".'
+                    description: For each node of a job, on average. Takes no counts of jobs.
+                  minutesPerJob:
+                    type: object
+                    properties:
+                      cpus: {type: integer, minimum: 0}
+                      memoryMib: {x-kubernetes-int-or-string: true}
+                      gpus: {type: integer, minimum: 0}
+                      gpuTypes:
+                        type: object
+                        additionalProperties: {type: integer, minimum: 0}
+                        description: GPUs of one type.
+                      nodes: {type: integer, minimum: 0, description: 'A node counts once, however many
+                          of the jobs are on it.'}
+                      runningJobs: {type: integer, minimum: 0, description: 'In a limit on minutes, the
+                          minutes for which jobs run, whatever they hold.'}
+                      submittedJobs: {type: integer, minimum: 0, description: Pending or running jobs
+                          and array tasks. A submission past this is refused.}
+                      billing: {type: integer, minimum: 0, description: 'By the partition''s billing weights,
+                          rounded down. Without weights, the CPUs.'}
+                      genericResources:
+                        type: object
+                        additionalProperties: {type: integer, minimum: 0}
+                        description: By "NAME" or "NAME:TYPE".
+                      licences:
+                        type: object
+                        additionalProperties: {type: integer, minimum: 0}
+                      zero:
+                        type: array
+                        items: {type: string}
+                        description: 'What is limited to zero: "cpus", "memoryMib", "gpus", "nodes", "runningJobs",
+                          "submittedJobs", "billing", "gpu:TYPE", "gres:NAME" or "licence:NAME".'
+                    description: What one job holds, times its time limit in minutes.
+                  runningMinutes:
+                    type: object
+                    properties:
+                      cpus: {type: integer, minimum: 0}
+                      memoryMib: {x-kubernetes-int-or-string: true}
+                      gpus: {type: integer, minimum: 0}
+                      gpuTypes:
+                        type: object
+                        additionalProperties: {type: integer, minimum: 0}
+                        description: GPUs of one type.
+                      nodes: {type: integer, minimum: 0, description: 'A node counts once, however many
+                          of the jobs are on it.'}
+                      runningJobs: {type: integer, minimum: 0, description: 'In a limit on minutes, the
+                          minutes for which jobs run, whatever they hold.'}
+                      submittedJobs: {type: integer, minimum: 0, description: Pending or running jobs
+                          and array tasks. A submission past this is refused.}
+                      billing: {type: integer, minimum: 0, description: 'By the partition''s billing weights,
+                          rounded down. Without weights, the CPUs.'}
+                      genericResources:
+                        type: object
+                        additionalProperties: {type: integer, minimum: 0}
+                        description: By "NAME" or "NAME:TYPE".
+                      licences:
+                        type: object
+                        additionalProperties: {type: integer, minimum: 0}
+                      zero:
+                        type: array
+                        items: {type: string}
+                        description: 'What is limited to zero: "cpus", "memoryMib", "gpus", "nodes", "runningJobs",
+                          "submittedJobs", "billing", "gpu:TYPE", "gres:NAME" or "licence:NAME".'
+                    description: What all running jobs hold, times the minutes that they have left.
+                  budget:
+                    type: object
+                    properties:
+                      cpus: {type: integer, minimum: 0}
+                      memoryMib: {x-kubernetes-int-or-string: true}
+                      gpus: {type: integer, minimum: 0}
+                      gpuTypes:
+                        type: object
+                        additionalProperties: {type: integer, minimum: 0}
+                        description: GPUs of one type.
+                      nodes: {type: integer, minimum: 0, description: 'A node counts once, however many
+                          of the jobs are on it.'}
+                      runningJobs: {type: integer, minimum: 0, description: 'In a limit on minutes, the
+                          minutes for which jobs run, whatever they hold.'}
+                      submittedJobs: {type: integer, minimum: 0, description: Pending or running jobs
+                          and array tasks. A submission past this is refused.}
+                      billing: {type: integer, minimum: 0, description: 'By the partition''s billing weights,
+                          rounded down. Without weights, the CPUs.'}
+                      genericResources:
+                        type: object
+                        additionalProperties: {type: integer, minimum: 0}
+                        description: By "NAME" or "NAME:TYPE".
+                      licences:
+                        type: object
+                        additionalProperties: {type: integer, minimum: 0}
+                      zero:
+                        type: array
+                        items: {type: string}
+                        description: 'What is limited to zero: "cpus", "memoryMib", "gpus", "nodes", "runningJobs",
+                          "submittedJobs", "billing", "gpu:TYPE", "gres:NAME" or "licence:NAME".'
+                    description: What all jobs may ever use, in minutes. A job starts only if what is
+                      left covers its limit.
+                  budgetDecays: {type: boolean, description: Whether what was spent of the budget fades
+                      with the programme's half-life.}
               coordinators:
                 type: array
                 items: {type: string}
@@ -102,6 +274,8 @@ spec:
               awardOnly: {type: boolean, description: 'Whether it exists only for its awards. Between
                   awards it then has no shares instead of Rapid Access, and after the last one it takes
                   no jobs.'}
+              group: {type: string, description: 'A group of the site''s directory. If it is set, the
+                  account''s members are that group''s.'}
               members:
                 type: array
                 description: Each is a user's name, or has user, isDefault and terms. When absent, members

@@ -57,6 +57,11 @@ spec:
                     type: array
                     items: {type: string}
                     description: These never may.
+                  groups:
+                    type: array
+                    items: {type: string}
+                    description: If any is listed, a user must also be in one of these groups of the site's
+                      directory.
               allowedQos:
                 type: array
                 items: {type: string}
@@ -114,6 +119,28 @@ spec:
               unstatedMemoryUnlimited: {type: boolean, description: 'Whether a job that asks for no memory,
                   and gets no default, has none set aside and no limit. Such jobs can take memory that
                   others have booked.'}
+              qos: {type: string, description: 'A QOS whose limits hold for all its jobs, in place of
+                  the same limits of their own QOS.'}
+              deniedQos:
+                type: array
+                items: {type: string}
+                description: The QOS that its jobs may not have.
+              minNodes: {type: integer, minimum: 0, description: The fewest nodes that a job may have.
+                  One that leaves their number open gets so many.}
+              defaultMemoryPerNodeMib: {x-kubernetes-int-or-string: true, description: In place of default_memory_per_cpu_mib.}
+              defaultMemoryPerGpuMib: {x-kubernetes-int-or-string: true, description: For a job with GPUs
+                  that asks for no memory. It goes before the other defaults.}
+              defaultCpusPerGpu: {type: integer, minimum: 0, description: For a job with GPUs that does
+                  not say how many CPUs each task or GPU needs.}
+              maxMemoryPerNodeMib: {x-kubernetes-int-or-string: true}
+              maxMemoryPerCpuMib: {x-kubernetes-int-or-string: true, description: 'A job that asks for
+                  more gets more CPUs, and is charged for them.'}
+              maxCpusPerNode: {type: integer, minimum: 0, description: How many CPUs of each node its
+                  jobs may hold together; 0 for all.}
+              jobsPerCpu: {type: integer, minimum: 0, description: How many of its jobs may share a CPU;
+                  1 when 0. Memory and GPUs are never shared.}
+              requiresReservation: {type: boolean, description: Whether its jobs must name a reservation.}
+              closed: {type: boolean, description: Whether it takes no new jobs.}
             required: [nodes]
             x-kubernetes-validations:
             - {rule: has(self.name) == has(oldSelf.name) && (!has(self.name) || self.name == oldSelf.name),

@@ -12,6 +12,7 @@ import dev.allot.engine.model.jobs.Rank;
 import dev.allot.engine.model.policy.AccessList;
 import dev.allot.engine.model.policy.Partition;
 import dev.allot.engine.model.policy.Sharing;
+import dev.allot.engine.model.policy.Sizing;
 import dev.allot.engine.model.resources.Request;
 import dev.allot.engine.model.resources.Resources;
 import java.util.List;
@@ -89,7 +90,12 @@ class AdmissionTest {
                     null,
                     null,
                     Sharing.DEFAULT,
-                    "")));
+                    "",
+                    Sizing.NONE,
+                    "",
+                    Set.of(),
+                    false,
+                    false)));
 
     long id = cluster.submit(job().in("short").cpus(2).seconds(JobSpec.DEFAULT_LIMIT));
 

@@ -1,5 +1,4 @@
 package dev.allot.engine;
-import dev.allot.engine.model.resources.Limits;
 
 import static dev.allot.engine.Ask.job;
 import static dev.allot.engine.Scenario.ADA;
@@ -17,6 +16,7 @@ import dev.allot.engine.model.jobs.JobState;
 import dev.allot.engine.model.jobs.Rank;
 import dev.allot.engine.model.policy.AccessList;
 import dev.allot.engine.model.policy.Qos;
+import dev.allot.engine.model.resources.Limits;
 import dev.allot.engine.model.resources.Resources;
 import java.util.List;
 import java.util.Set;

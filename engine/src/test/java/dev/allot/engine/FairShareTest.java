@@ -1,5 +1,4 @@
 package dev.allot.engine;
-import dev.allot.engine.model.resources.Limits;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
@@ -18,6 +17,8 @@ import dev.allot.engine.model.policy.AccessList;
 import dev.allot.engine.model.policy.Partition;
 import dev.allot.engine.model.policy.Qos;
 import dev.allot.engine.model.policy.Sharing;
+import dev.allot.engine.model.policy.Sizing;
+import dev.allot.engine.model.resources.Limits;
 import dev.allot.engine.model.resources.Request;
 import dev.allot.engine.model.resources.Resources;
 import dev.allot.engine.priority.fairshare.FairShareRankings;
@@ -91,7 +92,12 @@ class FairShareTest {
                     null,
                     null,
                     Sharing.DEFAULT,
-                    "")));
+                    "",
+                    Sizing.NONE,
+                    "",
+                    Set.of(),
+                    false,
+                    false)));
     assertThat(cluster.snapshot().shareWarnings(cluster.now()))
         .singleElement()
         .asString()

@@ -1,5 +1,4 @@
 package dev.allot.engine;
-import dev.allot.engine.model.resources.Limits;
 
 import static dev.allot.engine.Ask.job;
 import static dev.allot.engine.model.jobs.JobState.CANCELLED;
@@ -17,9 +16,11 @@ import dev.allot.engine.model.jobs.JobState;
 import dev.allot.engine.model.jobs.Rank;
 import dev.allot.engine.model.policy.AccessList;
 import dev.allot.engine.model.policy.Qos;
+import dev.allot.engine.model.resources.Limits;
 import dev.allot.engine.model.resources.Request;
 import dev.allot.engine.model.resources.Resources;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
@@ -102,7 +103,9 @@ class HeterogeneousJobsTest {
     cluster.set(
         site ->
             site.qos.add(
-                Qos.unlimited("one", Rank.PLAIN).withPerUser(Resources.NONE.plus(Limits.RUNNING, 1))));
+                Qos.unlimited("one", Rank.PLAIN)
+                    .withLimits(
+                        Limits.NONE.with(Limits.Kind.PER_USER, Map.of(Limits.RUNNING, 1L)))));
     assertThat(
             cluster
                 .apply(new Event.Submit(List.of(together(job().qos("one"), job().qos("one")))))

@@ -1,5 +1,4 @@
 package dev.allot.engine;
-import dev.allot.engine.model.resources.Limits;
 
 import static dev.allot.engine.Ask.job;
 import static dev.allot.engine.Scenario.ADA;
@@ -20,6 +19,7 @@ import dev.allot.engine.model.policy.AccessList;
 import dev.allot.engine.model.policy.Qos;
 import dev.allot.engine.model.policy.Sharing;
 import dev.allot.engine.model.policy.SubmissionRule;
+import dev.allot.engine.model.resources.Limits;
 import dev.allot.engine.model.resources.Request;
 import dev.allot.engine.model.resources.Resources;
 import java.util.HashMap;

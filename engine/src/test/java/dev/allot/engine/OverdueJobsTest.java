@@ -1,5 +1,4 @@
 package dev.allot.engine;
-import dev.allot.engine.model.resources.Limits;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -7,8 +6,10 @@ import dev.allot.engine.model.jobs.JobState;
 import dev.allot.engine.model.jobs.Rank;
 import dev.allot.engine.model.policy.Backfill;
 import dev.allot.engine.model.policy.Qos;
+import dev.allot.engine.model.resources.Limits;
 import dev.allot.engine.model.resources.Resources;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -143,7 +144,9 @@ class OverdueJobsTest {
     cluster.set(
         site ->
             site.qos.add(
-                Qos.unlimited("two", Rank.PLAIN).withPerUser(Resources.NONE.plus(Limits.RUNNING, 2))));
+                Qos.unlimited("two", Rank.PLAIN)
+                    .withLimits(
+                        Limits.NONE.with(Limits.Kind.PER_USER, Map.of(Limits.RUNNING, 2L)))));
     IntStream.range(0, 300)
         .forEach(i -> cluster.submit(Ask.job().qos("two").nodes(2).seconds(HOUR + 420L * (i % 7))));
     cluster.runFor(2 * DAY);

@@ -1,5 +1,4 @@
 package dev.allot.engine;
-import dev.allot.engine.model.resources.Limits;
 
 import static dev.allot.engine.Ask.job;
 import static dev.allot.engine.Scenario.ADA;
@@ -16,7 +15,9 @@ import dev.allot.engine.model.policy.Partition;
 import dev.allot.engine.model.policy.Qos;
 import dev.allot.engine.model.policy.Reservation;
 import dev.allot.engine.model.policy.Sharing;
+import dev.allot.engine.model.policy.Sizing;
 import dev.allot.engine.model.policy.SubmissionRule;
+import dev.allot.engine.model.resources.Limits;
 import dev.allot.engine.model.resources.Resources;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -79,7 +80,12 @@ class SitePolicyTest {
                     null,
                     null,
                     Sharing.DEFAULT,
-                    "")));
+                    "",
+                    Sizing.NONE,
+                    "",
+                    Set.of(),
+                    false,
+                    false)));
 
     assertThat(cluster.refusal(job().in("own")).message()).contains("not open to user ada");
     assertThat(cluster.refusal(job().in("own").by("bob").nodes(2)).message())

@@ -1,5 +1,4 @@
 package dev.allot.engine;
-import dev.allot.engine.model.resources.Limits;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,6 +11,7 @@ import dev.allot.engine.model.policy.Qos;
 import dev.allot.engine.model.policy.Reservation;
 import dev.allot.engine.model.policy.Sharing;
 import dev.allot.engine.model.resources.Constraints;
+import dev.allot.engine.model.resources.Limits;
 import dev.allot.engine.model.resources.Node;
 import dev.allot.engine.model.resources.NodeAllocation;
 import dev.allot.engine.model.resources.Request;

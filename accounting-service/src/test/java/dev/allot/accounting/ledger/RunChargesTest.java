@@ -30,7 +30,8 @@ class RunChargesTest {
             cores,
             cores,
             false,
-            1));
+            1,
+            new LedgerEntry.Counted("", 1, 1)));
   }
 
   @Test

@@ -69,6 +69,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.grpc.server.exception.GrpcExceptionHandlerInterceptor;
+import org.springframework.jdbc.datasource.SimpleDriverDataSource;
 
 /** The three services over real gRPC and real tokens, with the inventory in memory. */
 @Timeout(120)
@@ -100,7 +101,7 @@ class EndpointsTest {
         NettyServerBuilder.forAddress(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0))
             .addService(new AgentEndpoint(leader, relay, inspections, _ -> {}))
             .addService(new ControlEndpoint(leader, relay, inspections))
-            .addService(new NodeEndpoint(leader))
+            .addService(new NodeEndpoint(leader, new NodeEvents(new SimpleDriverDataSource())))
             .intercept(new GrpcExceptionHandlerInterceptor(ApiErrors::toStatus))
             .intercept(
                 new AuthInterceptor(

@@ -96,6 +96,7 @@ class StoredJobsTest {
                                     .toByteString()
                                     .toString(StandardCharsets.ISO_8859_1))))),
         text(),
+        text(),
         small(),
         random.nextBoolean() ? Job.NOT_ELIGIBLE : large(),
         new Dependencies(some(this::term), random.nextBoolean(), random.nextBoolean()),
@@ -184,7 +185,8 @@ class StoredJobsTest {
         small(),
         maybe(() -> new Run.Eviction(large(), any(Rank.Preemption.values()), large())),
         random.nextBoolean(),
-        large());
+        large(),
+        maybe(this::large));
   }
 
   private Dependencies.Term term() {

@@ -6,6 +6,7 @@ import dev.allot.api.v1.Preemption;
 import dev.allot.api.v1.Qos;
 import dev.allot.api.v1.Rank;
 import dev.allot.engine.events.Decisions;
+import dev.allot.engine.events.Event;
 import dev.allot.engine.model.accounts.Accounts;
 import dev.allot.engine.model.jobs.Job;
 import dev.allot.mapping.policy.PolicyMessages;
@@ -76,7 +77,7 @@ final class SchedulerTables implements Store, Contents, Outbox {
         () ->
             new State(
                 PolicyMessages.read(POLICY),
-                Accounts.NONE,
+                new Event.SetAccounts(Accounts.NONE),
                 records.isEmpty() ? 0 : records.lastKey(),
                 lastChange,
                 false));

@@ -22,7 +22,7 @@ final class SimulatedLedger {
   SimulatedLedger(World world) {
     this.world = world;
     Schema schema = new Schema(world);
-    ledger = new Ledger(entries -> schema.transact(() -> addMissing(entries)));
+    ledger = new Ledger((entries, _) -> schema.transact(() -> addMissing(entries)));
     late = world.newLife(() -> {});
   }
 

@@ -1,5 +1,4 @@
 package dev.allot.mapping.policy;
-import dev.allot.engine.model.resources.Limits;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -10,8 +9,9 @@ import dev.allot.engine.model.policy.Backfill;
 import dev.allot.engine.model.policy.Policy;
 import dev.allot.engine.model.policy.PriorityWeights;
 import dev.allot.engine.model.policy.Qos;
-import dev.allot.engine.model.resources.Resources;
+import dev.allot.engine.model.resources.Limits;
 import java.io.IOException;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -103,7 +103,8 @@ class PolicyMessagesTest {
 
     Qos qos = PolicyMessages.read(stored).qos("q").orElseThrow();
 
-    assertThat(qos.perUser()).isEqualTo(Resources.NONE.plus("gpu:t4", 2).plus(Limits.NODES, 3));
+    assertThat(qos.limits().of(Limits.Kind.PER_USER))
+        .isEqualTo(Map.of("gpu:t4", 2L, Limits.NODES, 3L));
     assertThat(qos.access().accounts()).containsExactly("physics");
   }
 

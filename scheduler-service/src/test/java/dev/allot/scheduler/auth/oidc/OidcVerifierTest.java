@@ -41,14 +41,19 @@ class OidcVerifierTest {
     assertThat(
             List.of(
                 provider.token("ada", "x"),
-                provider.token("bob", "ops"),
+                provider.token("bob", "ops", "desk"),
+                provider.token("eve", "desk"),
                 provider.token("cy", "ops", "admins"),
                 provider.sign(provider.claims("di").claim("role", "ROLE_SERVICE"))))
         .map(
             token ->
                 verifier.recognize(token).map(who -> who.name() + " " + who.role()).orElseThrow())
         .containsExactly(
-            "ada ROLE_USER", "bob ROLE_OPERATOR", "cy ROLE_ADMINISTRATOR", "di ROLE_USER");
+            "ada ROLE_USER",
+            "bob ROLE_OPERATOR",
+            "eve ROLE_STAFF",
+            "cy ROLE_ADMINISTRATOR",
+            "di ROLE_USER");
     assertThat(provider.requests).hasValue(1);
   }
 
@@ -138,7 +143,7 @@ class OidcVerifierTest {
     assertThatThrownBy(
             () ->
                 new OidcSettings(
-                    issuer, "", audience, claim, pattern, "groups", Set.of(), Set.of()))
+                    issuer, "", audience, claim, pattern, "groups", Set.of(), Set.of(), Set.of()))
         .hasMessageContaining(cause);
   }
 
@@ -152,6 +157,7 @@ class OidcVerifierTest {
             "(.+)@example[.]org",
             "realm.groups",
             Set.of("ops"),
+            Set.of("desk"),
             Set.of("admins")),
         () -> Instant.now().plus(ahead),
         fetchInterval);
