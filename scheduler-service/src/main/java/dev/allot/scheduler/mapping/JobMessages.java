@@ -1,7 +1,5 @@
 package dev.allot.scheduler.mapping;
 import dev.allot.mapping.JobAttributes;
-import dev.allot.scheduler.mapping.StepMessages;
-import dev.allot.scheduler.mapping.StoryMessages;
 
 import static java.util.Objects.requireNonNull;
 

@@ -1,9 +1,5 @@
 package dev.allot.scheduler.mapping;
-import dev.allot.scheduler.mapping.StoredLinks;
 import dev.allot.mapping.JobAttributes;
-import dev.allot.scheduler.mapping.StepMessages;
-import dev.allot.scheduler.mapping.StoryMessages;
-import dev.allot.scheduler.mapping.ProfileMessages;
 
 import dev.allot.api.internal.v1.StoredEnding;
 import dev.allot.api.internal.v1.StoredEviction;

@@ -99,8 +99,9 @@ class DifferentialTest {
     compare(Cases.written("steps"));
   }
 
-  @Test
-  @Order(8)
+  @Test @Order(8) void limits() throws IOException { compare(Cases.written("limits")); }
+
+@Test @Order(9)
   void thePageExplainsEveryDifference() throws IOException {
     assertThat(compared).containsAll(differences.keySet());
     assertThat(Files.readString(PAGE)).contains(Set.copyOf(differences.values()));
