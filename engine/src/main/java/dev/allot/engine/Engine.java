@@ -500,6 +500,9 @@ public final class Engine {
       }
     }
     nextChargeMillis = nowMillis + settings.chargeIntervalMillis();
+    if (limits.takeEased()) {
+      nextPassMillis = AT_ONCE;
+    }
   }
 
   private Decisions.Charge charge(Job job, long fromMillis, long toMillis) {

@@ -179,7 +179,7 @@ class SpreadTest {
   void aJobThatALimitKeepsCompactStillBooksWhatItsProfileSays() {
     Scenario four = cluster(4, Sharing.Mode.SPREAD_N_SHARE);
     limit(four, Resources.NONE, Resources.NONE.plus(Limits.NODES, 2));
-    four.submit(Ask.job().qos("q"));
+    four.submit(Ask.job().exclusive().qos("q"));
 
     List<NodeAllocation> parts =
         four.job(four.submit(running(HEAVY).qos("q"))).presentRun().parts();

@@ -36,6 +36,11 @@ public final class Tree {
     return this;
   }
 
+  public Tree member(Member member) {
+    members.add(member);
+    return this;
+  }
+
   public Tree award(String account, double cores) {
     return award(new Target(account, 0, Long.MAX_VALUE, new RankingAmounts(cores, 0)));
   }

@@ -1,5 +1,4 @@
 package dev.allot.scheduler.mapping;
-import dev.allot.mapping.JobAttributes;
 
 import static java.util.Objects.requireNonNull;
 
@@ -22,6 +21,7 @@ import dev.allot.engine.model.resources.Limits;
 import dev.allot.engine.placement.spread.Spreading;
 import dev.allot.engine.priority.Priorities;
 import dev.allot.engine.queue.eligibility.Footprint;
+import dev.allot.mapping.JobAttributes;
 import dev.allot.mapping.ResourceMessages;
 import java.util.List;
 import java.util.Map;

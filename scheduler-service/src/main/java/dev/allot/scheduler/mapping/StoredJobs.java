@@ -1,5 +1,4 @@
 package dev.allot.scheduler.mapping;
-import dev.allot.mapping.JobAttributes;
 
 import dev.allot.api.internal.v1.StoredEnding;
 import dev.allot.api.internal.v1.StoredEviction;
@@ -18,6 +17,7 @@ import dev.allot.engine.model.jobs.JobState;
 import dev.allot.engine.model.jobs.Rank;
 import dev.allot.engine.model.jobs.Reason;
 import dev.allot.engine.model.jobs.Run;
+import dev.allot.mapping.JobAttributes;
 import dev.allot.mapping.ResourceMessages;
 import dev.allot.platform.database.StoredMessages;
 import java.util.List;

@@ -21,6 +21,7 @@ import dev.allot.engine.model.resources.Constraints;
 import dev.allot.engine.model.resources.NodeAllocation;
 import dev.allot.engine.model.resources.Request;
 import dev.allot.engine.model.resources.Resources;
+import dev.allot.mapping.JobAttributes;
 import java.nio.charset.StandardCharsets;
 import java.util.BitSet;
 import java.util.EnumMap;

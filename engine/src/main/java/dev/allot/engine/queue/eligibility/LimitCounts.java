@@ -46,6 +46,7 @@ public final class LimitCounts implements JobIndex {
   private Policy policy;
   private Accounts accounts;
   private boolean counts;
+  private boolean eased;
 
   public LimitCounts(Policy policy, Accounts accounts) {
     this.policy = policy;
@@ -120,6 +121,7 @@ public final class LimitCounts implements JobIndex {
     String partition = job.presentRun().partition();
     Resources seconds = Footprint.of(job).over(millis / 1000.0 * usageFactor(job.spec()));
     for (Qos qos : JobLimits.qosOf(policy, job.spec(), partition)) {
+      eased |= !qos.limits().of(Limits.Kind.RUNNING_TIME).isEmpty();
       if (!qos.limits().of(Limits.Kind.BUDGET).isEmpty()) {
         spending.charge(Holder.ofQos(qos.name()), seconds, nowMillis);
       }
@@ -127,10 +129,19 @@ public final class LimitCounts implements JobIndex {
     for (Association association = accounts.payer(job.spec().account(), job.spec().owner());
         association != null;
         association = association.parent()) {
-      if (!association.termsIn(partition).limits().of(Limits.Kind.BUDGET).isEmpty()) {
+      Limits own = association.termsIn(partition).limits();
+      eased |= !own.of(Limits.Kind.RUNNING_TIME).isEmpty();
+      if (!own.of(Limits.Kind.BUDGET).isEmpty()) {
         spending.charge(association.holderIn(partition), seconds, nowMillis);
       }
     }
+  }
+
+  /** Whether charges have made room under a limit on running time since this was last asked. */
+  public boolean takeEased() {
+    boolean was = eased;
+    eased = false;
+    return was;
   }
 
   /** Whom a job counts for while it may run in these partitions. */

@@ -99,9 +99,14 @@ class DifferentialTest {
     compare(Cases.written("steps"));
   }
 
-  @Test @Order(8) void limits() throws IOException { compare(Cases.written("limits")); }
+  @Test
+  @Order(8)
+  void limits() throws IOException {
+    compare(Cases.written("limits"));
+  }
 
-@Test @Order(9)
+  @Test
+  @Order(9)
   void thePageExplainsEveryDifference() throws IOException {
     assertThat(compared).containsAll(differences.keySet());
     assertThat(Files.readString(PAGE)).contains(Set.copyOf(differences.values()));

@@ -1,5 +1,7 @@
 package dev.allot.slurm.submit.sbatch;
 
+import java.util.regex.Pattern;
+
 /** Slurm's exact messages for a refused job, which workflow tools look for. */
 public final class RejectionWords {
   public static final String OUTAGE = "Socket timed out on send/recv operation";
@@ -17,6 +19,9 @@ public final class RejectionWords {
   private static final String NO_SUCH_NODES = "Requested node configuration is not available";
   private static final String POLICY =
       "Job violates accounting/QOS policy (job submit limit, user's size and/or time limits)";
+
+  /** A refusal by a limit of a QOS or an account ends with Slurm's word for that limit. */
+  private static final Pattern LIMIT_WORD = Pattern.compile("\\((QOS|Assoc|Max)\\w+\\)$");
 
   private RejectionWords() {}
 
@@ -37,6 +42,9 @@ public final class RejectionWords {
 
   /** Slurm's message for a refusal by the cluster, or empty if there is no match. */
   public static String ofRefusal(String message) {
+    if (LIMIT_WORD.matcher(message).find()) {
+      return POLICY;
+    }
     String field = field(message);
     boolean unknown = message.startsWith(": there is no ", field.length());
     return switch (field) {
