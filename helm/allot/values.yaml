@@ -105,6 +105,7 @@ oidc:
   userPattern: ""
   # "groups" when empty.
   groupsClaim: ""
+  staffGroups: []
   operatorGroups: []
   administratorGroups: []
 

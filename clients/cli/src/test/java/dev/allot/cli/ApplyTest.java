@@ -152,7 +152,7 @@ Set Partition 010
   void aLimitOfZeroIsRefusedAndNotTakenForNone() {
     for (String limit : List.of("gpus: 0", "memoryMib: 0", "gpuTypes: {a100: 0}")) {
       assertThat(apply("{kind: Qos, name: a, perJob: {" + limit + "}}").err())
-          .contains("a limit cannot be 0");
+          .contains("0 would set no limit", "zero: [gpus]");
     }
   }
 

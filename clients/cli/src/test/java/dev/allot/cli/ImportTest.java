@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.google.common.base.CharMatcher;
 import dev.allot.api.v1.Partition;
 import dev.allot.cli.FakeCluster.Result;
 import dev.allot.client.apply.ApplyPlan;
@@ -137,6 +138,8 @@ class ImportTest {
            allowedQos: [high], billing: {cpu: 1, memoryGib: 0.25, gpu: 2},
            rank: {tier: 1, priority: 1, preemption: requeue, graceTime: 60s}}
         - {kind: Policy, licences: {matlab: 10, ansys: 1}, backfill: {depth: 50, guardOldest: false},
+           rules: [{name: gpu-submit-hosts, match: {partitions: [gpu]}, when: "!(job.submitHost in ['lab'])",
+                    refuse: The partition gpu takes no jobs from this host.}],
            weights: {age: 100, fairShare: 0, size: 0, brevity: 0, expansion: 0, partition: 0, qos: 0,
                      favourLarge: true, maxAge: 7d}}
         - {kind: Programme, halfLife: 14d}
@@ -144,7 +147,6 @@ class ImportTest {
     assertThat(result.err())
         .contains(
             "ClusterName=Lab: the cluster is called allot",
-            "f0:17: AllocNodes=lab",
             "f0:13: Gres=mps:100",
             "f0:8: AccountingStoragePass",
             "r1n[0-1],r2n[0-1]: --cpus 8 --memory 8000\n",
@@ -186,27 +188,25 @@ class ImportTest {
     Result result =
         imported(
             SHARES,
-            "sacctmgr -i add user eve Account=physics MaxJobs=5 GrpWall=9\nadd frob x",
+            "sacctmgr -i add user eve Account=physics MaxJobs=5 GrpWall=9 MaxJobsAccrue=2\nadd frob x",
             DUMP,
             "PreemptType=preempt/qos\nPreemptMode=CANCEL");
 
     assertHas(
         result,
         """
-        - {kind: Qos, name: high, rank: {priority: 10}, preempts: [low]}
-        - {kind: Qos, name: low, rank: {preemption: cancel, graceTime: 30s}}
+        - {kind: Qos, name: high, rank: {priority: 10}, preempts: [low], denyOnLimit: true, overAccountLimits: true}
+        - {kind: Qos, name: low, rank: {preemption: cancel, graceTime: 30s}, denyOnLimit: false, overAccountLimits: true}
         - {kind: Account, name: root, terms: {qos: [normal]}, members: [root]}
-        - {kind: Account, name: physics, terms: {shares: 10, total: {cpus: 64}}, members: [
+        - {kind: Account, name: physics, terms: {shares: 10, total: {cpus: 64, billing: 5}}, members: [
             {user: ada, isDefault: true, terms: {qos: [high, normal]}},
-            {user: eve, isDefault: true, terms: {perUser: {runningJobs: 5}}}]}
+            {user: eve, isDefault: true, terms: {perUser: {runningJobs: 5}, budget: {runningJobs: 9}, budgetDecays: true}}]}
         - {kind: RecentUsage, account: physics, user: ada, cpu: 70}
         """);
     assertThat(result.err())
         .contains(
-            "f2:1: 'Flags'",
-            "f2:5: 'GrpTRES billing'",
             "f2:6: the account 'default'",
-            "f1:1: 'GrpWall'",
+            "f1:1: 'MaxJobsAccrue'",
             "f1:2: the line is left out",
             "bob in optics");
   }
@@ -291,13 +291,7 @@ class ImportTest {
           .isNotEmpty()
           .allSatisfy(
               site -> {
-                String conf =
-                    Files.readString(site.resolve("slurm.conf"), StandardCharsets.ISO_8859_1);
                 Result result = cluster.run("allot import slurm " + site.resolve("slurm.conf"));
-                if (conf.contains("AllowGroups=biobank")) {
-                  assertThat(result.err()).contains("nothing is imported", "AllowGroups=biobank");
-                  result = imported(conf.replace("AllowGroups", "AllowAccounts"));
-                }
                 assertThat(documents(result))
                     .anyMatch(
                         one ->
@@ -305,14 +299,21 @@ class ImportTest {
                                 && one.ensure() == Document.Ensure.STATED);
                 assertThat(result.err())
                     .contains("--cpus")
-                    .doesNotContain("does not know", "until it is mended");
+                    .doesNotContain(
+                        "does not know",
+                        "until it is mended",
+                        "Allow",
+                        "Deny",
+                        "MaxMem",
+                        "OverSubscribe",
+                        " QOS=");
               });
     }
     for (String name : List.of("sacctmgr-dump.cfg", "sacctmgr-commands.txt")) {
       Result result =
           cluster.run("allot import slurm " + SAMPLES.resolve("accounting").resolve(name));
       assertThat(documents(result)).anyMatch(one -> one.members().size() > 1);
-      assertThat(result.err()).doesNotContain("the line is left out");
+      assertThat(result.err()).doesNotContain("left out", "no meaning");
     }
   }
 
@@ -372,22 +373,13 @@ class ImportTest {
       quoteCharacter = '`',
       textBlock =
 """
-NodeName=n;PartitionName=p Nodes=n AllowGroups=lab                       ! f0:2: AllowGroups=lab
-NodeName=n;PartitionName=DEFAULT AllowGroups=lab;PartitionName=p Nodes=n ! f0:2: AllowGroups=lab
-NodeName=n;PartitionName=p Nodes=n ReqResv=YES                           ! f0:2: ReqResv=YES
-NodeName=n;PartitionName=p Nodes=n MaxNodes=0                            ! f0:2: MaxNodes=0
-NodeName=n;PartitionName=p Nodes=n AllowAccounts=a/b                     ! f0:2: AllowAccounts
-Account - 'a':GrpSubmitJobs=0                                            ! f0:1: GrpSubmitJobs=0 bars jobs
-User - 'u':MaxJobs=0                                                     ! f0:1: MaxJobs=0 bars jobs
-Account - 'a':GrpTRES=cpu=4,gres/gpu=0                                   ! gres/gpu=0 bars jobs
-Account - 'a':GrpTRESMins=cpu=0                                          ! cpu=0 bars jobs
-Account - 'a':MaxWallDurationPerJob=00:00:00                             ! bars jobs
-User - 'u':Partition='debug'                                             ! only for some partitions
-QOS - 'q':MaxSubmitJobsPerUser=0                                         ! in the QOS q
-add qos q Flags=RequiresReservation                                      ! in the QOS q
-add account a;modify account a set MaxJobs=0                             ! f0:2: MaxJobs=0 bars jobs
-add account a;modify user $WHO set MaxJobs=0                             ! f0:2: the line takes something away
-add account a;add user u Account=a Partition=debug                       ! f0:2: Partition confines
+NodeName=n;PartitionName=p Nodes=n AllowGroups=a/b   ! f0:2: AllowGroups
+NodeName=n;PartitionName=p Nodes=n MaxNodes=0        ! f0:2: MaxNodes=0
+NodeName=n;PartitionName=p Nodes=n AllowAccounts=a/b ! f0:2: AllowAccounts
+Account - 'a':GrpJobsAccrue=0                        ! f0:1: GrpJobsAccrue=0 bars jobs
+Account - 'a':GrpTRES=cpu=4,energy=0                 ! energy=0 bars jobs
+QOS - 'q':MaxJobsAccruePerUser=0                     ! in the QOS q
+add account a;modify user $WHO set MaxJobs=0         ! f0:2: the line takes something away
 """)
   void whatWouldLetInThoseWhoAreShutOutStopsTheImport(String lines, String cause)
       throws IOException {
@@ -396,6 +388,35 @@ add account a;add user u Account=a Partition=debug                       ! f0:2:
     assertThat(result.err()).contains("nothing is imported", cause).hasLineCount(1);
     assertThat(result.out()).isEmpty();
     assertThat(result.status()).isEqualTo(2);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '!',
+      quoteCharacter = '`',
+      textBlock =
+"""
+NodeName=n;PartitionName=p Nodes=n AllowGroups=lab                       ! access: {groups: [lab]}
+NodeName=n;PartitionName=DEFAULT AllowGroups=lab;PartitionName=p Nodes=n ! access: {groups: [lab]}
+NodeName=n;PartitionName=p Nodes=n ReqResv=YES                           ! requiresReservation: true
+Account - 'a':GrpSubmitJobs=0                                            ! total: {zero: [submittedJobs]}
+User - 'u':MaxJobs=0                                                     ! perUser: {zero: [runningJobs]}
+Account - 'a':GrpTRES=cpu=4,gres/gpu=0                                   ! total: {cpus: 4, zero: [gpus]}
+Account - 'a':GrpTRESMins=cpu=0                                          ! budget: {zero: [cpus]}
+Account - 'a':MaxWallDurationPerJob=00:00:00                             ! minutesPerJob: {zero: [runningJobs]}
+User - 'u':Partition='debug'                                             ! onlyThesePartitions: true
+QOS - 'q':MaxSubmitJobsPerUser=0                                         ! perUser: {zero: [submittedJobs]}
+add qos q Flags=RequiresReservation                                      ! requiresReservation: true
+add account a;modify account a set MaxJobs=0                             ! perUser: {zero: [runningJobs]}
+add account a;add user u Account=a Partition=debug                       ! onlyThesePartitions: true
+""")
+  void whatShutsPeopleOutIsCarriedOver(String lines, String setting) throws IOException {
+    Result result = imported(lines.replace(';', '\n'));
+    CharMatcher layout = CharMatcher.anyOf(" \n-,[]{}");
+
+    assertThat(layout.removeFrom(result.out()))
+        .as(result.err())
+        .contains(layout.removeFrom(setting));
   }
 
   @Test

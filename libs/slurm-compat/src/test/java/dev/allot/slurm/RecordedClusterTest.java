@@ -276,6 +276,8 @@ class RecordedClusterTest {
   private static List<String> comparable(Stream<String> lines) {
     return lines
         .map(line -> THEIRS.matcher(line).replaceAll("").stripTrailing())
+        // The recorded site did not account for types of GPU, which Allot always lists.
+        .map(line -> line.replaceAll(",gres/gpu:\\w+=\\d+", ""))
         .filter(line -> !line.isEmpty())
         .toList();
   }

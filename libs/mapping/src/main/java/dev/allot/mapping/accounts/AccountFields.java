@@ -75,7 +75,7 @@ public final class AccountFields {
             .setAwardOnly(given.getAwardOnly())
             .setGroup(
                 given.getGroup().isEmpty() ? "" : Names.group("account.group", given.getGroup()));
-    checked("account.terms.", given.getTerms()).ifPresent(account::setTerms);
+    checked("account.terms.", given.getTerms(), isRoot).ifPresent(account::setTerms);
     return account.build();
   }
 
@@ -85,7 +85,7 @@ public final class AccountFields {
             .setAccount(Names.account("member.account", given.getAccount()))
             .setUser(Names.name("member.user", given.getUser()))
             .setIsDefault(given.getIsDefault());
-    checked("member.terms.", given.getTerms()).ifPresent(member::setTerms);
+    checked("member.terms.", given.getTerms(), false).ifPresent(member::setTerms);
     Ranges.atMost("member.partitions", given.getPartitionsCount(), MAX_NAMES);
     given
         .getPartitionsMap()
@@ -97,7 +97,8 @@ public final class AccountFields {
                     prefix + "shares",
                     "a member has one rank in all partitions. Set the shares in its terms.");
               }
-              member.putPartitions(name, checked(prefix, terms).orElse(Terms.getDefaultInstance()));
+              member.putPartitions(
+                  name, checked(prefix, terms, false).orElse(Terms.getDefaultInstance()));
             });
     if (given.getOnlyThesePartitions() && given.getPartitionsCount() == 0) {
       throw ApiErrors.invalid(
@@ -116,8 +117,11 @@ public final class AccountFields {
     }
   }
 
-  /** Empty if no term is set. */
-  private static Optional<Terms> checked(String prefix, Terms given) {
+  /**
+   * Empty if no term is set. The root's default QOS is for all below it, whose lists of QOS may
+   * differ from its own.
+   */
+  private static Optional<Terms> checked(String prefix, Terms given, boolean ofRoot) {
     Terms.Builder terms =
         Terms.newBuilder()
             .setSharesFromParent(given.getSharesFromParent())
@@ -127,7 +131,9 @@ public final class AccountFields {
     }
     if (!given.getDefaultQos().isEmpty()) {
       terms.setDefaultQos(Names.name(prefix + "defaultQos", given.getDefaultQos()));
-      if (given.getQosCount() > 0 && !given.getQosList().contains(given.getDefaultQos())) {
+      if (!ofRoot
+          && given.getQosCount() > 0
+          && !given.getQosList().contains(given.getDefaultQos())) {
         throw ApiErrors.invalid(
             prefix + "defaultQos", "is not among its QOS. Add it there, or choose one of them.");
       }

@@ -89,7 +89,7 @@ final class SacctFilter {
             || ((!job.hasEndTime() || job.getEndTime().getSeconds() >= first())
                 && (looksBack
                     ? states.stream().anyMatch(state -> wasIn(job, state))
-                    : states.contains(job.getState()))));
+                    : !arguments.has("state") || states.contains(job.getState()))));
   }
 
   Job truncated(Job job) {

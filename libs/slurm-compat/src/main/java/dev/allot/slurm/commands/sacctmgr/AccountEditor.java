@@ -222,6 +222,7 @@ final class AccountEditor {
   /** Slurm's dumps may have a default outside the list beside it, which Allot would refuse. */
   private void dropStrayDefault(Terms.Builder terms, String whose) {
     if (lenient
+        && !whose.equals(AccountTree.ROOT)
         && terms.getQosCount() > 0
         && !terms.getDefaultQos().isEmpty()
         && !terms.getQosList().contains(terms.getDefaultQos())) {

@@ -100,16 +100,15 @@ class SacctmgrTest {
       delimiter = '|',
       textBlock =
           """
-          modify account chem set GrpTRESMins=cpu=100 | has no meaning here
-          modify account chem set MaxJobs=0           | cannot bar jobs
-          modify account chem set MaxWall=0           | cannot bar jobs
+          modify account chem set MaxJobsAccrue=100   | has no meaning here
+          modify qos high set Flags=NoReserve         | has no meaning in Allot
           modify account chem set Fairshare=ten       | give a whole number
           modify account chem set Fairshare+=1        | holds one value
           modify account chem set qos-=normal         | leaves no QOS
           modify account chem Fairshare=2             | nothing to change
           modify user bob set DefaultAccount=physics  | add the user to it first
           delete user where account=                  | is empty
-          delete user where partition=debug           | is not a condition
+          delete user where description=debug         | is not a condition
           delete user where cluster=allot             | say which to delete
               delete user bob where cluster=one           | knows no cluster 'one'
               add cluster other MaxJobs=1                 | knows no cluster 'other'
@@ -144,9 +143,9 @@ class SacctmgrTest {
     ChangePlan edit =
         directory.take(
             Sacctmgr.load(
-                "Account - art:Description='O'Neil':GrpWall=5:MaxWall=2:30:00:GrpTRES=gres/gpu:h100=1:Fairshare=3",
+                "Account - art:Description='O'Neil':MaxJobsAccrue=5:MaxWall=2:30:00:GrpTRES=gres/gpu:h100=1:Fairshare=3",
                 directory));
-    assertThat(edit.warnings()).singleElement().asString().contains("GrpWall");
+    assertThat(edit.warnings()).singleElement().asString().contains("MaxJobsAccrue");
     assertThat(show("-nP show account art format=descr,maxwall,grptres,share"))
         .containsExactly("O'Neil|02:30:00|gres/gpu:h100=1|3");
     assertThatThrownBy(() -> Sacctmgr.load("# one\nParent - 'nowhere'", directory))
@@ -154,15 +153,14 @@ class SacctmgrTest {
   }
 
   @Test
-  void aLoadLeavesOutADefaultQosThatIsNotAllowed() {
-    assertThat(
-            directory
-                .take(Sacctmgr.load("Cluster - 'a':DefaultQOS='high':QOS='normal'", directory))
-                .warnings())
-        .singleElement()
-        .asString()
-        .contains("DefaultQOS");
-    assertThat(show("-nP show cluster format=qos,defaultqos")).containsExactly("normal|");
+  void aLoadLeavesOutADefaultQosThatIsNotAllowedExceptForTheRoot() {
+    ChangePlan load =
+        directory.take(
+            Sacctmgr.load(
+                "Cluster - 'a':DefaultQOS='high':QOS='normal'\nAccount - art:DefaultQOS='high':QOS='normal'",
+                directory));
+    assertThat(load.warnings()).singleElement().asString().contains("DefaultQOS of art");
+    assertThat(show("-nP show cluster format=qos,defaultqos")).containsExactly("normal|high");
   }
 
   @Test
@@ -183,9 +181,12 @@ class SacctmgrTest {
   }
 
   @Test
-  void aLoadThatWouldLiftABarIsRefused() {
+  void aLoadKeepsABarOrIsRefused() {
+    directory.take(
+        Sacctmgr.load("Account - old:GrpSubmitJobs=0:MaxWallDurationPerJob=00:00:00", directory));
+    assertThat(show("-nP show account old format=grpsubmit,maxwall")).containsExactly("0|00:00:00");
     assertThatThrownBy(
-            () -> Sacctmgr.load("Account - art\nAccount - old:GrpSubmitJobs=0", directory))
-        .hasMessageStartingWith("line 2: nothing is loaded: GrpSubmitJobs=0 bars jobs");
+            () -> Sacctmgr.load("Account - art\nAccount - old:MaxJobsAccrue=0", directory))
+        .hasMessageStartingWith("line 2: nothing is loaded: MaxJobsAccrue=0 bars jobs");
   }
 }
