@@ -183,7 +183,7 @@ record Question(
                     + (accounts.isEmpty() ? "" : " in account " + accounts.getFirst()))
             .setSince(Timestamps.fromMillis(sinceMillis))
             .setUntil(Timestamps.fromMillis(untilMillis))
-            .setTimeZone(transaction.programme().zone().getId());
+            .setTimeZone(transaction.programme().zone().getId().replaceFirst("^Z$", "UTC"));
     return report.addAllLabelNames(groupings.stream().map(Groupings::heading).toList());
   }
 

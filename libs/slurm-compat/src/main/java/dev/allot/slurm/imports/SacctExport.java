@@ -25,59 +25,64 @@ public final class SacctExport {
 
   private final ZoneId zone;
   private final Consumer<Job> runs;
+  private final Consumer<String> faults;
   private final List<String> pending = new ArrayList<>();
   private @Nullable SacctColumns columns;
   private Job.@Nullable Builder open;
   private long number;
   private long unfinished;
 
-  /** The zone is that of the export's times. */
-  public SacctExport(ZoneId zone, Consumer<Job> runs) {
+  /**
+   * The zone is that of the export's times. The lines that are no row are told of, by number and
+   * cause, and passed over.
+   */
+  public SacctExport(ZoneId zone, Consumer<Job> runs, Consumer<String> faults) {
     this.zone = zone;
     this.runs = runs;
+    this.faults = faults;
   }
 
-  /**
-   * A line that cannot be read stops the import, since passing it over would make every report
-   * wrong.
-   */
+  /** Takes the next line. */
   public void accept(String given) {
     number++;
     String line = given.replace("\uFEFF", "");
     SacctColumns known = columns;
-    try {
-      if (pending.isEmpty() && SacctColumns.isHeader(line)) {
-        columns = checked(new SacctColumns(line));
-      } else if (known != null
-          && !(pending.isEmpty() && known.cells(line).stream().allMatch(String::isEmpty))) {
-        pending.add(line);
+    if (pending.isEmpty() && SacctColumns.isHeader(line)) {
+      columns = checked(new SacctColumns(line));
+    } else if (known != null
+        && !(pending.isEmpty() && known.cells(line).stream().allMatch(String::isEmpty))) {
+      pending.add(line);
+      try {
         List<String> cells = known.cells(String.join(" ", pending));
         Map<String, String> row = known.read(cells);
         if (row != null) {
           add(row);
           pending.clear();
         } else if (cells.size() >= known.size() || pending.size() > MAX_ROW_LINES) {
-          throw new SyntaxException("it " + known.fault(cells));
+          passOver("it " + known.fault(known.cells(pending.getFirst())));
         }
+      } catch (SyntaxException | DateTimeException | NumberFormatException fault) {
+        passOver(String.valueOf(fault.getMessage()));
       }
-    } catch (SyntaxException | DateTimeException | NumberFormatException fault) {
-      throw new SyntaxException(
-          "line "
-              + (number + 1 - Math.max(1, pending.size()))
-              + ": "
-              + fault.getMessage()
-              + "; mend it, or export again with: "
-              + COMMAND);
     }
+  }
+
+  /** The lines that were taken to continue the faulty one may be rows of their own. */
+  private void passOver(String cause) {
+    List<String> later = List.copyOf(pending.subList(1, pending.size()));
+    number -= later.size();
+    pending.clear();
+    faults.accept("line " + number + ": " + cause);
+    later.forEach(this::accept);
   }
 
   /** Hands on the last run, and says how many rows were of jobs that had not ended. */
   public long finish() {
-    if (columns == null || !pending.isEmpty()) {
-      throw new SyntaxException(
-          (columns == null ? "there is no line of sacct's headings" : "the last row is cut short")
-              + "; export with: "
-              + COMMAND);
+    if (columns == null) {
+      throw new SyntaxException("there is no line of sacct's headings; export with: " + COMMAND);
+    }
+    while (!pending.isEmpty()) {
+      passOver("the row is cut short");
     }
     close();
     return unfinished;
@@ -98,7 +103,8 @@ public final class SacctExport {
             .map(names -> names.replaceFirst("\\|.*", ""))
             .toList();
     if (!missing.isEmpty()) {
-      throw new SyntaxException("it lacks " + String.join(", ", missing));
+      throw new SyntaxException(
+          "the headings lack " + String.join(", ", missing) + "; export with: " + COMMAND);
     }
     return header;
   }

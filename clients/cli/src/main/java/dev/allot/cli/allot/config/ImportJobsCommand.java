@@ -63,6 +63,11 @@ final class ImportJobsCommand extends Subcommand {
   @Option(names = "--dry-run", description = "Only check the jobs.")
   boolean dryRun;
 
+  @Option(
+      names = "--skip-bad-lines",
+      description = "Leave out the lines that cannot be read, and name each.")
+  boolean skipsBadLines;
+
   private final ImportJobsRequest.Builder batch = ImportJobsRequest.newBuilder();
   private int batchBytes;
   private long sent;
@@ -76,7 +81,16 @@ final class ImportJobsCommand extends Subcommand {
   @Override
   public int run(Shell shell) {
     LongStream.Builder all = LongStream.builder();
-    read(shell, job -> all.add(Long.parseLong(job.getId())));
+    read(
+        shell,
+        job -> all.add(Long.parseLong(job.getId())),
+        fault -> {
+          if (!skipsBadLines) {
+            throw new CommandException(
+                file + ": " + fault + "; mend it, or leave such lines out with --skip-bad-lines");
+          }
+          shell.warn(file + ": " + fault + "; it is left out");
+        });
     long[] ids = all.build().sorted().toArray();
     Map<Long, List<Job>> repeated = new TreeMap<>();
     IntStream.range(1, ids.length)
@@ -87,7 +101,8 @@ final class ImportJobsCommand extends Subcommand {
         shell,
         job ->
             Optional.ofNullable(repeated.get(Long.valueOf(job.getId())))
-                .ifPresentOrElse(runs -> runs.add(job), () -> add(shell, List.of(job))));
+                .ifPresentOrElse(runs -> runs.add(job), () -> add(shell, List.of(job))),
+        _ -> {});
     repeated
         .values()
         .forEach(
@@ -112,8 +127,8 @@ final class ImportJobsCommand extends Subcommand {
     return 0;
   }
 
-  private void read(Shell shell, Consumer<Job> runs) {
-    SacctExport export = new SacctExport(zone == null ? shell.now().getZone() : zone, runs);
+  private void read(Shell shell, Consumer<Job> runs, Consumer<String> faults) {
+    SacctExport export = new SacctExport(zone == null ? shell.now().getZone() : zone, runs, faults);
     try (BufferedReader lines =
         new BufferedReader(
             new InputStreamReader(Files.newInputStream(shell.directory().resolve(file)), UTF_8))) {
