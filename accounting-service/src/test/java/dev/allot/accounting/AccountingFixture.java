@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import com.google.protobuf.Message;
 import com.google.protobuf.util.JsonFormat;
+import dev.allot.accounting.reports.MonthlySums;
 import dev.allot.api.v1.AccountServiceGrpc;
 import dev.allot.api.v1.AwardServiceGrpc;
+import dev.allot.api.v1.ReportServiceGrpc;
 import dev.allot.api.v1.Role;
 import dev.allot.api.v1.UsageServiceGrpc;
 import dev.allot.testing.Client;
@@ -45,11 +47,13 @@ abstract class AccountingFixture {
   private static final String RESET =
       """
     SET search_path = accounting;
-    DELETE FROM ledger; DELETE FROM recent_usage; DELETE FROM daily_usage;
+    DELETE FROM ledger; DELETE FROM runs; DELETE FROM budget_usage; DELETE FROM capacity_history;
+       DELETE FROM recent_usage; DELETE FROM daily_usage;
     DELETE FROM refund_spans; DELETE FROM refunds; DELETE FROM audit;
     DELETE FROM awards; DELETE FROM former_quotas; DELETE FROM half_lives;
     DELETE FROM members WHERE account <> 'root'; DELETE FROM accounts WHERE name <> 'root';
-    UPDATE programme SET record = ''; UPDATE capacity SET cores = 0, rgus = 0
+    UPDATE report_months SET bounds = NULL;
+      UPDATE programme SET record = ''; UPDATE capacity SET cores = 0, rgus = 0
     """;
   private static final TestService SERVICE = start();
 
@@ -85,6 +89,11 @@ abstract class AccountingFixture {
     return as(name, Role.ROLE_USER);
   }
 
+  /** As the service does within seconds of a change of time zone. */
+  static void sumByMonth() {
+    SERVICE.bean(MonthlySums.class).renew();
+  }
+
   /** Calls a public method by its name. The request is JSON with single quotes. */
   static JsonNode call(Client client, String method, String request) throws IOException {
     return JsonMapper.shared()
@@ -118,7 +127,8 @@ abstract class AccountingFixture {
     return Stream.of(
             AccountServiceGrpc.getServiceDescriptor(),
             AwardServiceGrpc.getServiceDescriptor(),
-            UsageServiceGrpc.getServiceDescriptor())
+            UsageServiceGrpc.getServiceDescriptor(),
+            ReportServiceGrpc.getServiceDescriptor())
         .flatMap(service -> service.getMethods().stream())
         .filter(method -> name.equals(method.getBareMethodName()))
         .findFirst()

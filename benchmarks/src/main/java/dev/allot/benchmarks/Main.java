@@ -12,6 +12,7 @@ import dev.allot.benchmarks.suites.ShortJobsSuite;
 import dev.allot.benchmarks.suites.SoakSuite;
 import dev.allot.benchmarks.suites.StepsSuite;
 import dev.allot.benchmarks.suites.SubmitSuite;
+import dev.allot.benchmarks.suites.YearSuite;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -35,6 +36,9 @@ public final class Main {
         case "deep-queue" ->
             DeepQueueSuite.measure(
                 harness, own.isEmpty() ? 1_000_000 : Integer.parseInt(own.getFirst()));
+        case "year" ->
+            YearSuite.measure(
+                harness, own.isEmpty() ? 5_000_000 : Integer.parseInt(own.getFirst()));
         case "polling" -> PollingSuite.measure(harness);
         case "neighbours" -> NeighboursSuite.measure(harness, own);
         case "failover" -> FailoverSuite.measure(harness);

@@ -163,10 +163,11 @@ public final class Engine {
           List<Long> ended = endsUndoneBy(control);
           ended.forEach(recheckQueue::hurry);
           dispatcher(nowMillis).recheckJobs();
+          Admission admission = admission(nowMillis);
           new JobControls(
                   registry,
                   cluster,
-                  admission(nowMillis),
+                  admission,
                   rules,
                   control,
                   fairShare.accounts(),
@@ -175,7 +176,10 @@ public final class Engine {
               .apply();
           // Nor may an array stay queued for a task that has been set back.
           ended.forEach(recheckQueue::hurry);
-          return new Outcome.Accepted(List.of(control.jobId()));
+          List<Outcome.RuleNote> notes = admission.takeNotes();
+          return new Outcome.Accepted(
+              List.of(control.jobId()),
+              notes.isEmpty() ? Map.of() : Map.of(control.jobId(), notes));
         }
         case Event.Recall recall -> registry.restore(recall.job());
         case Event.Report report -> new RunReports(registry).apply(report, nowMillis);
@@ -198,7 +202,7 @@ public final class Engine {
             new ExternalReports(registry, cluster, nowMillis).start(started);
         case Event.Extend extension ->
             new ExternalReports(registry, cluster, nowMillis)
-                .extend(extension, eligibility.policy(), plannedStarts.remembered());
+                .extend(extension, eligibility.policy(), limits, plannedStarts.remembered());
         case Event.SetPolicy set -> {
           PolicyChangeChecks.check(
               eligibility.policy(),

@@ -113,6 +113,18 @@ class BudgetsTest {
   }
 
   @Test
+  void aManagerCannotExtendARunPastItsBudget() {
+    giveCourse(cpuMinutes(Limits.Kind.BUDGET, 60));
+    long id = cluster.submit(job().seconds(30 * MINUTE));
+    cluster.confirm(id);
+
+    cluster.apply(new Event.Extend(id, 1, 50 * MINUTE));
+    cluster.apply(new Event.Extend(id, 1, 70 * MINUTE));
+
+    assertThat(cluster.job(id).presentRun().limitSeconds()).isEqualTo(50 * MINUTE);
+  }
+
+  @Test
   void aReportOfTheLedgerCountsAndADecayingBudgetGoesByWhatIsLeftOfIt() {
     Qos plain = Qos.unlimited("plain", Rank.PLAIN).withLimits(cpuMinutes(Limits.Kind.BUDGET, 100));
     cluster.set(
@@ -125,7 +137,8 @@ class BudgetsTest {
     cluster.apply(
         new Event.SetAccounts(
             Accounts.NONE,
-            new Spending(Map.of(Holder.ofQos("plain"), spent, Holder.ofQos("fading"), spent)),
+            new Spending(
+                Map.of(Holder.ofQos("plain"), spent, Holder.ofQos("fading"), spent), Map.of()),
             cluster.now()));
 
     assertThat(cluster.reason(cluster.submit(job().qos("plain"))).word())

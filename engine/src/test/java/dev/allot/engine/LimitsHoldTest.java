@@ -321,6 +321,33 @@ class LimitsHoldTest {
   }
 
   @Test
+  void anOwnersUpdateCannotUndoWhatARuleHasSet() {
+    cluster.set(
+        site -> {
+          site.paused = true;
+          site.rules.add(
+              new SubmissionRule(
+                  "r",
+                  refusing(ANY, ANY, ANY).match(),
+                  SubmissionRule.Defaults.NONE,
+                  List.of(),
+                  "",
+                  "",
+                  false,
+                  null,
+                  (_, spec) -> spec.withNice(1000),
+                  ""));
+        });
+    long id = cluster.submit(job());
+
+    cluster.control(id, ADA, job().update(Event.Field.NICE));
+    assertThat(cluster.job(id).spec().nice()).isEqualTo(1000);
+
+    cluster.control(id, ADMIN, job().update(Event.Field.NICE));
+    assertThat(cluster.job(id).spec().nice()).isZero();
+  }
+
+  @Test
   void aJobIsNotScatteredPastARuleOnGpus() {
     Scenario gpus =
         new Scenario(Stream.of("n1", "n2").map(name -> Scenario.node(name, 2, "a", "a")).toList());

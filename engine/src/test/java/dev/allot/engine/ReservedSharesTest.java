@@ -5,8 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.allot.engine.events.Outcome;
 import dev.allot.engine.model.jobs.JobState;
+import dev.allot.engine.model.jobs.Rank;
 import dev.allot.engine.model.policy.AccessList;
+import dev.allot.engine.model.policy.Partition;
 import dev.allot.engine.model.policy.Reservation;
+import dev.allot.engine.model.policy.Sizing;
+import dev.allot.engine.model.resources.Request;
 import dev.allot.engine.model.resources.Resources;
 import java.time.ZoneOffset;
 import java.util.Map;
@@ -80,5 +84,27 @@ class ReservedSharesTest {
 
     assertThat(((Outcome.Refused) early).message()).contains("running job " + inTheWay + ",");
     assertThat(later).isInstanceOf(Outcome.Accepted.class);
+  }
+
+  @Test
+  void aPartitionThatSharesOrLimitsCpusLeavesAReservationItsPart() {
+    cluster.set(
+        site -> {
+          site.partitions.add(
+              Partition.open("shared", null, false, Rank.PLAIN)
+                  .withSizing(Sizing.NONE.withJobsPerCpu(2)));
+          site.partitions.add(
+              Partition.open("half", null, false, Rank.PLAIN)
+                  .withSizing(Sizing.NONE.withMaxCpusPerNode(2)));
+          site.reservations.add(
+              course(Set.of("n1", "n2"), 0, Map.of("n1", 2, "n2", 2), Resources.NONE));
+        });
+    Ask pair = job().cpus(2).on("n1").in("shared").memory(Request.Memory.Per.NODE, 100);
+
+    assertThat(Stream.of(job().cpus(2).on("n2").in("half"), pair, pair, pair))
+        .map(ask -> cluster.state(cluster.submit(ask)))
+        .containsExactly(JobState.RUNNING, JobState.RUNNING, JobState.RUNNING, JobState.PENDING);
+    assertThat(cluster.state(cluster.submit(inCourse().cpus(2).on("n1"))))
+        .isEqualTo(JobState.RUNNING);
   }
 }

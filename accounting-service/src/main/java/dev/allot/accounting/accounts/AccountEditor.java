@@ -100,6 +100,9 @@ public final class AccountEditor {
     if (account.getAwardOnly()) {
       permissions.requireAdministrator("make an account award-only");
     }
+    if (!account.getGroup().isEmpty()) {
+      permissions.requireAdministrator("make an account follow a group");
+    }
     tree.put(account, permissions.isCoordinator() && account.hasTerms());
     transaction.audit(
         "account.create", name, "", AuditDiff.of(account.toBuilder().clearName().build()), "");
@@ -120,6 +123,9 @@ public final class AccountEditor {
     permissions.checkTerms(after.getParent(), moves ? null : before.getTerms(), after.getTerms());
     if (after.getAwardOnly() != before.getAwardOnly()) {
       permissions.requireAdministrator("change whether an account is award-only");
+    }
+    if (!after.getGroup().equals(before.getGroup())) {
+      permissions.requireAdministrator("change the group that an account follows");
     }
     InheritedTerms former = InheritedTerms.of(tree, name);
     InheritedTerms formerAbove = InheritedTerms.of(tree, before.getParent());

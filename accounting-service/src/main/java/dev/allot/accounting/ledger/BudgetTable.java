@@ -16,6 +16,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.core.type.TypeReference;
 import tools.jackson.databind.json.JsonMapper;
@@ -51,12 +52,23 @@ public record BudgetTable(Transaction transaction) {
     Map<Holder, Row> rows =
         read(
             "JOIN unnest(?::text[], ?::text[], ?::text[], ?::text[]) AS wanted (qos, account, user_name, partition_name) USING (qos, account, user_name, partition_name)",
-            keys(byHolder.keySet()).arrays());
+            keys(byHolder.keySet().stream()
+                    .flatMap(BudgetTable::withResets)
+                    .collect(Collectors.toSet()))
+                .arrays());
+    for (Holder holder : byHolder.keySet()) {
+      long since =
+          withResets(holder)
+              .flatMap(one -> Stream.ofNullable(rows.get(one)))
+              .mapToLong(row -> row.sinceMillis)
+              .max()
+              .orElse(0);
+      rows.computeIfAbsent(holder, _ -> new Row()).sinceMillis = since;
+    }
     byHolder
         .entries()
-        .forEach(
-            one -> add(rows.computeIfAbsent(one.getKey(), _ -> new Row()), one.getValue(), sign));
-    keys(rows.keySet())
+        .forEach(one -> add(requireNonNull(rows.get(one.getKey())), one.getValue(), sign));
+    keys(byHolder.keySet())
         .texts(
             holder ->
                 JsonMapper.shared().writeValueAsString(requireNonNull(rows.get(holder)).seconds))
@@ -94,8 +106,21 @@ public record BudgetTable(Transaction transaction) {
             });
   }
 
+  /** A reset also leaves a row with no partition, which holds for the rows that come after it. */
+  private static Stream<Holder> withResets(Holder holder) {
+    return Stream.of(
+        holder,
+        new Holder(holder.qos(), holder.account(), holder.user(), ""),
+        new Holder(holder.qos(), holder.account(), "", ""));
+  }
+
   /** Forgets what a QOS has spent or, if that is empty, one user or everyone in some accounts. */
   public void reset(String qos, List<String> accounts, String user) {
+    transaction
+        .sql(
+            "INSERT INTO budget_usage SELECT ?, account, ?, '', '{}', '{}', 0, 0 FROM unnest(?::text[]) AS account ON CONFLICT DO NOTHING")
+        .params(qos, user, qos.isEmpty() ? accounts.toArray(String[]::new) : new String[] {""})
+        .update();
     transaction
         .sql(
             "UPDATE budget_usage SET seconds = '{}', decayed = '{}', since_millis = ? WHERE qos = ? AND (qos <> '' OR account = ANY (?::text[]) AND ? IN ('', user_name))")
@@ -107,7 +132,7 @@ public record BudgetTable(Transaction transaction) {
   public List<Spent.Builder> spent(Collection<String> accounts) {
     List<Spent.Builder> all = new ArrayList<>();
     read(
-            "WHERE qos <> '' OR (qos = '' AND account = ANY (?::text[]))",
+            "WHERE seconds <> '{}' AND (qos <> '' OR account = ANY (?::text[]))",
             Columns.of(accounts).texts(name -> name).arrays())
         .forEach(
             (holder, row) -> {

@@ -87,7 +87,8 @@ public record Refunds(Transaction transaction) {
         .add(
             new LedgerTable(transaction.jdbc())
                 .ofJobs(Longs.concat(new long[] {made.getJobId()}, Longs.toArray(tasks))).stream()
-                    .filter(row -> !row.refunded())
+                    // A row with no count of nodes is older than budgets.
+                    .filter(row -> !row.refunded() && row.entry().counted().nodes() > 0)
                     .map(LedgerRow::entry)
                     .toList(),
             -1);

@@ -2,8 +2,11 @@ package dev.allot.accounting.reports;
 
 import dev.allot.accounting.store.Transactions;
 import dev.allot.platform.background.TaskRunner;
+import java.sql.Connection;
 import java.time.Duration;
+import javax.sql.DataSource;
 import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
+import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.stereotype.Component;
 
 /**
@@ -12,10 +15,13 @@ import org.springframework.stereotype.Component;
  */
 @Component
 @DependsOnDatabaseInitialization
-class MonthlySums {
+public class MonthlySums {
   private final Transactions transactions;
 
-  MonthlySums(Transactions transactions, TaskRunner tasks) {
+  private final DataSource database;
+
+  MonthlySums(Transactions transactions, DataSource database, TaskRunner tasks) {
+    this.database = database;
     this.transactions = transactions;
     tasks.every(
         Duration.ofSeconds(10),
@@ -23,15 +29,29 @@ class MonthlySums {
         this::renew);
   }
 
-  void renew() {
+  public void renew() {
     if (!transactions.read(reading -> new Months(reading.programme().zone()).areSummed(reading))) {
       transactions.change(
           writing -> {
             Months months = new Months(writing.programme().zone());
+            waitLonger();
             return months.areSummed(writing)
                 ? 0
                 : writing.sql("CALL count_months(?::bigint[])").param(months.bounds).update();
           });
     }
+  }
+
+  /**
+   * Many years' ledger takes longer than the pool's usual timeout, which it puts back afterwards.
+   */
+  private void waitLonger() {
+    Boolean _ =
+        new JdbcTemplate(database)
+            .execute(
+                (Connection connection) -> {
+                  connection.setNetworkTimeout(Runnable::run, (int) Duration.ofHours(1).toMillis());
+                  return true;
+                });
   }
 }

@@ -8,6 +8,7 @@ import com.google.common.collect.Lists;
 import com.google.protobuf.util.Durations;
 import dev.allot.api.v1.BatchSubmitJobsRequest;
 import dev.allot.api.v1.CreateTokenRequest;
+import dev.allot.api.v1.ImportServiceGrpc;
 import dev.allot.api.v1.JobServiceGrpc;
 import dev.allot.api.v1.ResourceRequest;
 import dev.allot.api.v1.Role;
@@ -17,6 +18,7 @@ import dev.allot.platform.auth.BearerToken;
 import dev.allot.platform.auth.Caller;
 import dev.allot.platform.auth.Keys;
 import dev.allot.platform.auth.TokenSigner;
+import dev.allot.postgres.Database;
 import dev.allot.postgres.EmbeddedPostgres;
 import io.grpc.Grpc;
 import io.grpc.InsecureChannelCredentials;
@@ -43,6 +45,7 @@ import java.util.function.IntFunction;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Runs PostgreSQL and the three services as separate processes, with default settings. */
@@ -62,6 +65,7 @@ public final class AllotCluster implements ClusterUnderTest {
   private final Map<String, Process> schedulers = new HashMap<>();
   private final ManagedChannel channel;
   private final String admin;
+  private final Database database;
   private List<String> users;
 
   public AllotCluster(Harness harness) throws IOException, InterruptedException {
@@ -78,6 +82,7 @@ public final class AllotCluster implements ClusterUnderTest {
         new EmbeddedPostgres(
             harness.home().resolve("postgres"), harness.folder().resolve("postgres"), 5432);
     postgres.start();
+    database = postgres.database();
     shared =
         Stream.concat(
                 postgres.database().arguments().stream(),
@@ -195,6 +200,11 @@ public final class AllotCluster implements ClusterUnderTest {
         "POST",
         "accounts:batchChange",
         JsonMapper.shared().writeValueAsString(Map.of("changes", changes)));
+    actAs(names);
+  }
+
+  /** Jobs are from now on those of these users, who are in accounts already. */
+  public void actAs(List<String> names) {
     users = names.stream().map(name -> token(name, Role.ROLE_USER)).toList();
   }
 
@@ -225,6 +235,16 @@ public final class AllotCluster implements ClusterUnderTest {
   /** On a connection of its own, so that it does not wait behind others' answers. */
   public JobServiceGrpc.JobServiceBlockingStub jobsApart(int user) {
     return jobs(user, dial());
+  }
+
+  public SingleConnectionDataSource connectToDatabase() {
+    return new SingleConnectionDataSource(
+        database.jdbcUrl(), database.user(), database.password(), true);
+  }
+
+  public ImportServiceGrpc.ImportServiceBlockingStub imports() {
+    return ImportServiceGrpc.newBlockingStub(channel)
+        .withCallCredentials(new BearerToken(() -> admin));
   }
 
   private JobServiceGrpc.JobServiceBlockingStub jobs(int user, ManagedChannel over) {

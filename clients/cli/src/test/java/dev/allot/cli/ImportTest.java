@@ -376,9 +376,8 @@ class ImportTest {
 NodeName=n;PartitionName=p Nodes=n AllowGroups=a/b   ! f0:2: AllowGroups
 NodeName=n;PartitionName=p Nodes=n MaxNodes=0        ! f0:2: MaxNodes=0
 NodeName=n;PartitionName=p Nodes=n AllowAccounts=a/b ! f0:2: AllowAccounts
-Account - 'a':GrpJobsAccrue=0                        ! f0:1: GrpJobsAccrue=0 bars jobs
 Account - 'a':GrpTRES=cpu=4,energy=0                 ! energy=0 bars jobs
-QOS - 'q':MaxJobsAccruePerUser=0                     ! in the QOS q
+QOS - 'q':MaxTRESPerUser=energy=0                    ! in the QOS q
 add account a;modify user $WHO set MaxJobs=0         ! f0:2: the line takes something away
 """)
   void whatWouldLetInThoseWhoAreShutOutStopsTheImport(String lines, String cause)

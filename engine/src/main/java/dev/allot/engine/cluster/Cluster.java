@@ -35,7 +35,7 @@ public final class Cluster implements JobIndex {
 
   private final NodeIndex nodeIndex = new NodeIndex();
   private final Timeline licences = new Timeline();
-  private final CpuQuotas quotas = new CpuQuotas();
+  private final Quotas quotas = new Quotas();
   private final SortedTimes begins = new SortedTimes();
   private final SortedTimes ends = new SortedTimes();
   private Topology topology = Topology.FLAT;
@@ -90,7 +90,7 @@ public final class Cluster implements JobIndex {
     return nodeIndex;
   }
 
-  public CpuQuotas quotas() {
+  public Quotas quotas() {
     return quotas;
   }
 

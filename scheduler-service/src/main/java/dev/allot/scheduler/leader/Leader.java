@@ -199,7 +199,12 @@ public class Leader implements TermListener {
 
   /** Has the writer apply an event, and returns its jobs once they are on disk. */
   public List<Job> apply(Event event) {
-    return execute(new Command.Apply(event), 1, _ -> "").jobs();
+    return answer(event).jobs();
+  }
+
+  /** The same, with what the site's rules did. */
+  public Answer.Done answer(Event event) {
+    return execute(new Command.Apply(event), 1, _ -> "");
   }
 
   /**

@@ -20,8 +20,12 @@ public class JdbcOutbox implements Outbox {
 
   @Override
   public List<Entry> oldest(int most) {
-    return jdbc.sql("SELECT id, charge FROM outbox ORDER BY id LIMIT ?")
-        .param(most)
+    return after(0, most);
+  }
+
+  List<Entry> after(long id, int most) {
+    return jdbc.sql("SELECT id, charge FROM outbox WHERE id > ? ORDER BY id LIMIT ?")
+        .params(id, most)
         .query(
             (row, _) ->
                 new Entry(row.getLong(1), StoredMessages.parse(Charge.parser(), row.getBytes(2))))

@@ -5,6 +5,7 @@ import dev.allot.api.internal.v1.StoredPolicy;
 import dev.allot.engine.events.Event;
 import dev.allot.engine.model.accounts.Accounts;
 import dev.allot.engine.model.jobs.Job;
+import dev.allot.engine.model.policy.Policy;
 import dev.allot.mapping.accounts.AccountMessages;
 import dev.allot.mapping.policy.PolicyMessages;
 import dev.allot.platform.database.Columns;
@@ -52,27 +53,32 @@ public class JdbcStore implements Store, AutoCloseable {
   @Override
   public State load() {
     return oneMoment.execute(
-        _ ->
-            new State(
-                PolicyMessages.read(
-                    jdbc.sql("SELECT record FROM policy")
-                        .query(
-                            (row, _) ->
-                                StoredMessages.parse(StoredPolicy.parser(), row.getBytes(1)))
-                        .optional()
-                        .orElse(PolicyMessages.FIRST)),
-                accounts
-                    .read()
-                    .map(tree -> AccountMessages.event(tree, 0))
-                    .orElseGet(() -> new Event.SetAccounts(Accounts.NONE)),
-                jdbc.sql("SELECT greatest(spent_ids, (SELECT max(id) FROM jobs)) FROM queue")
-                    .query(Long.class)
-                    .single(),
-                jdbc.sql(
-                        "SELECT greatest(last_change, (SELECT max(id) FROM job_changes)) FROM retention")
-                    .query(Long.class)
-                    .single(),
-                jdbc.sql("SELECT restored FROM queue").query(Boolean.class).single()));
+        _ -> {
+          Policy policy =
+              PolicyMessages.read(
+                  jdbc.sql("SELECT record FROM policy")
+                      .query(
+                          (row, _) -> StoredMessages.parse(StoredPolicy.parser(), row.getBytes(1)))
+                      .optional()
+                      .orElse(PolicyMessages.FIRST));
+          return new State(
+              policy,
+              accounts
+                  .read()
+                  .map(
+                      tree ->
+                          AccountMessages.event(
+                              UndeliveredSpending.addedTo(tree, policy, new JdbcOutbox(pool)), 0))
+                  .orElseGet(() -> new Event.SetAccounts(Accounts.NONE)),
+              jdbc.sql("SELECT greatest(spent_ids, (SELECT max(id) FROM jobs)) FROM queue")
+                  .query(Long.class)
+                  .single(),
+              jdbc.sql(
+                      "SELECT greatest(last_change, (SELECT max(id) FROM job_changes)) FROM retention")
+                  .query(Long.class)
+                  .single(),
+              jdbc.sql("SELECT restored FROM queue").query(Boolean.class).single());
+        });
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.allot.testing;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.allot.api.v1.Role;
 import dev.allot.platform.auth.Caller;
 import dev.allot.platform.auth.Keys;
@@ -75,6 +77,10 @@ public final class TestService implements AutoCloseable {
     if (context != null) {
       context.close();
     }
+  }
+
+  public <T> T bean(Class<T> type) {
+    return requireNonNull(context).getBean(type);
   }
 
   /** The host and port of its gRPC server. */

@@ -260,7 +260,10 @@ public final class ApplyPlan {
   }
 
   private static void checkReservation(Reservation reservation, Predicate<String> given) {
-    if (given.test("nodes")) {
+    boolean needsNone =
+        reservation.getNodes().isEmpty()
+            && (reservation.hasChoice() || reservation.getLicencesCount() > 0);
+    if (given.test("nodes") && !needsNone) {
       checkNodes(reservation.getNodes());
     }
     if (given.test("duration") && reservation.getDuration().getSeconds() == 0) {

@@ -77,6 +77,11 @@ public final class Admission {
     return taken;
   }
 
+  public boolean hasExpressions() {
+    return policy.rules().stream()
+        .anyMatch(rule -> rule.condition() != null || rule.rewrite() != null);
+  }
+
   /** Admits a job, or an array of so many tasks. */
   public JobSpec admit(JobSpec asked, long arrayTasks) {
     SubmissionRules rules =

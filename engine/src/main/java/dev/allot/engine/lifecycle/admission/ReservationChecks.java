@@ -61,7 +61,7 @@ public final class ReservationChecks {
               .orElseThrow();
       throw new RefusedException(
           Outcome.Kind.WRONG_STATE,
-          "Requested nodes are busy: reservation %s would overlap the running %s %s%s, until %s at the latest. Begin later, choose other nodes, or ignore running jobs with ignoreJobs or Flags=IGNORE_JOBS."
+          "Requested nodes are busy: reservation %s would overlap the running %s %s%s, until %s at the latest. Begin later, choose other nodes or fewer licences, or ignore running jobs with ignoreJobs or Flags=IGNORE_JOBS."
               .formatted(
                   after.name(),
                   jobs.size() == 1 ? "job" : "jobs",

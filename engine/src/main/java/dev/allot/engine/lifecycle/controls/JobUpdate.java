@@ -83,8 +83,10 @@ record JobUpdate(Event.Update update, Requester requester, Admission admission) 
   }
 
   private Job pending(Job job, JobSpec spec) {
+    // Expressions can read and set more than the other checks look at.
     JobSpec admitted =
         UNCHECKED.containsAll(update.fields())
+                && (requester.administrator() || !admission.hasExpressions())
             ? spec
             : admission.admit(spec, job.array() == null ? 0 : job.array().all().size());
     if (job.hold() == Job.Hold.COORDINATOR

@@ -11,6 +11,7 @@ import dev.allot.engine.model.jobs.Lifecycle;
 import dev.allot.engine.model.jobs.Run;
 import dev.allot.engine.model.policy.Policy;
 import dev.allot.engine.model.resources.NodeAllocation;
+import dev.allot.engine.queue.eligibility.LimitCounts;
 import dev.allot.engine.queue.planning.JobFitter;
 import dev.allot.engine.queue.planning.PlannedStart;
 import dev.allot.engine.queue.planning.ReservationCalendar;
@@ -49,7 +50,8 @@ public record ExternalReports(JobRegistry registry, Cluster cluster, long nowMil
     }
   }
 
-  public void extend(Event.Extend extension, Policy policy, List<PlannedStart> planned) {
+  public void extend(
+      Event.Extend extension, Policy policy, LimitCounts limits, List<PlannedStart> planned) {
     Job job = registry.find(extension.jobId());
     if (job == null || job.state() != JobState.RUNNING || job.attempt() != extension.attempt()) {
       return;
@@ -66,6 +68,7 @@ public record ExternalReports(JobRegistry registry, Cluster cluster, long nowMil
             job.spec().request().licences());
     if (more > 0
         && run.eviction() == null
+        && limits.affords(job, more / 1000)
         && (deadline == 0 || longer.plannedEndMillis() <= deadline)
         && policy
             .partition(job.presentRun().partition())

@@ -6,9 +6,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** What has been spent of budgets, in resource-seconds. It is immutable. */
-public record Spending(Map<Holder, Spent> byHolder) {
-  public static final Spending NONE = new Spending(Map.of());
+/**
+ * What has been spent of budgets, in resource-seconds. It is immutable.
+ *
+ * @param byHolder what the accounting service has reported
+ * @param recent what was charged since
+ */
+public record Spending(Map<Holder, Spent> byHolder, Map<Holder, Resources> recent) {
+  public static final Spending NONE = new Spending(Map.of(), Map.of());
 
   /** One holder's, in full and as it has decayed. */
   public record Spent(Resources all, Resources decayed) {
@@ -28,11 +33,12 @@ public record Spending(Map<Holder, Spent> byHolder) {
                     ? List.of(holder)
                     : accounts.holders(holder.account(), holder.user(), holder.partition()))
                 .forEach(counted -> sums.merge(counted, spent, Spent::plus)));
-    return new Spending(Collections.unmodifiableMap(sums));
+    return new Spending(Collections.unmodifiableMap(sums), Map.of());
   }
 
   public long of(Holder holder, String resource, boolean decays) {
     Spent spent = byHolder.getOrDefault(holder, Spent.NONE);
-    return (decays ? spent.decayed : spent.all).get(resource);
+    return (decays ? spent.decayed : spent.all).get(resource)
+        + recent.getOrDefault(holder, Resources.NONE).get(resource);
   }
 }

@@ -2,8 +2,8 @@ package dev.allot.engine.queue.eligibility;
 
 import dev.allot.engine.cluster.BookedNode;
 import dev.allot.engine.cluster.Cluster;
-import dev.allot.engine.cluster.CpuQuotas;
 import dev.allot.engine.cluster.NodeSubset;
+import dev.allot.engine.cluster.Quotas;
 import dev.allot.engine.model.jobs.Reason;
 import dev.allot.engine.model.policy.Partition;
 import dev.allot.engine.model.policy.Reservation;
@@ -53,7 +53,7 @@ record EligibleNodes(
         }
       }
     }
-    Function<BookedNode, Resources> idle = node -> CpuQuotas.whenIdle(node, partition, reservation);
+    Function<BookedNode, Resources> idle = node -> Quotas.whenIdle(node, partition, reservation);
     Request smallest = request.withNodes(request.nodes(), 0);
     Request probe =
         smallest.choosesAmongListed() == request.choosesAmongListed() ? smallest : request;

@@ -57,7 +57,7 @@ public record Footprint(Resources amounts, List<NodeAllocation> parts) {
   }
 
   /** Each amount times so many seconds. */
-  Resources over(double seconds) {
+  public Resources over(double seconds) {
     List<String> names = amounts.names();
     return Resources.of(
         names.toArray(String[]::new),

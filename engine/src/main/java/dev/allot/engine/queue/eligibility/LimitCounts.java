@@ -177,8 +177,8 @@ public final class LimitCounts implements JobIndex {
   }
 
   /**
-   * A shared limit that one more run would break. A budget that is spent comes first, since no
-   * other job's end would help.
+   * A shared limit that one more run would break. A budget comes first, and above all one that is
+   * spent, since other jobs' ends may not help.
    *
    * @param planned what else is to be counted against a limit
    */
@@ -191,7 +191,10 @@ public final class LimitCounts implements JobIndex {
         long held = held(limit) + planned.applyAsLong(limit);
         if (demand > limit.amount() - spent(limit) - held) {
           Obstacle obstacle = LimitWords.of(limit, demand, held, spent(limit));
-          found = found == null || (obstacle.spent() && !found.spent()) ? obstacle : found;
+          found =
+              found == null || (limit.kind() == Limits.Kind.BUDGET && !found.spent())
+                  ? obstacle
+                  : found;
         }
       }
     }
@@ -203,6 +206,16 @@ public final class LimitCounts implements JobIndex {
     return jobs > limit.amount() - held(limit)
         ? Optional.of(LimitWords.of(limit, jobs, held(limit), 0))
         : Optional.empty();
+  }
+
+  /** Whether the shared limits on time leave room for a running job to go on for so much longer. */
+  public boolean affords(Job job, long seconds) {
+    JobLimits all = JobLimits.of(policy, accounts, job.spec(), job.presentRun().partition());
+    JobLimits ofTime =
+        new JobLimits(
+            all.all().stream().filter(limit -> limit.kind().isOfTime()).toList(),
+            all.usageFactor());
+    return exceeded(ofTime, Footprint.of(job), seconds, _ -> 0).isEmpty();
   }
 
   /** The longest run of this size that the limits on time now leave. */

@@ -2,6 +2,7 @@ package dev.allot.engine.queue.eligibility;
 
 import dev.allot.engine.model.resources.Limits;
 import dev.allot.engine.model.resources.Resources;
+import java.math.BigDecimal;
 import java.util.Locale;
 
 /** Says that a job breaks a limit, in a sentence and with Slurm's word. */
@@ -41,11 +42,22 @@ final class LimitWords {
           "%s gives a job at most %s, and this one asks for %d. Ask for less, or for less time."
               .formatted(whose, minutes(limit), Math.ceilDiv(demand, 60));
       case RUNNING_TIME ->
-          "the running jobs of %s may have %s ahead of them. They have %d, and this job needs %d."
-              .formatted(whose, minutes(limit), held / 60, Math.ceilDiv(demand, 60));
+          "the running jobs of %s may have %s ahead of them. %s job needs %s."
+              .formatted(
+                  whose,
+                  minutes(limit),
+                  demand > limit.amount() ? "This" : "They have " + minutes(held) + ", and this",
+                  minutes(demand));
       case BUDGET ->
-          "%s has a budget of %s, of which %d are spent and %d are kept for running jobs. This job needs %d to reach its time limit."
-              .formatted(whose, minutes(limit), spent / 60, held / 60, Math.ceilDiv(demand, 60));
+          "%s has a budget of %s%s. This job needs %s to reach its time limit."
+              .formatted(
+                  whose,
+                  minutes(limit),
+                  demand > limit.amount()
+                      ? " in all"
+                      : ", of which %s are spent and %s are kept for running jobs"
+                          .formatted(minutes(spent), minutes(held)),
+                  minutes(demand));
       case PER_JOB, PER_USER, PER_ACCOUNT, TOTAL ->
           limit.holder().isQos() && limit.kind() != Limits.Kind.TOTAL
               ? "%s limits each %s's %s to %d, and this job would make that %d."
@@ -67,6 +79,10 @@ final class LimitWords {
 
   private static String minutes(Limit limit) {
     return limit.amount() / 60 + " minutes of " + unit(limit.resource());
+  }
+
+  private static String minutes(long seconds) {
+    return BigDecimal.valueOf(Math.ceilDiv(seconds, 6), 1).stripTrailingZeros().toPlainString();
   }
 
   private static String unit(String name) {

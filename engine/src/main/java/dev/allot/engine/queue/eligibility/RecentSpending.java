@@ -18,7 +18,8 @@ final class RecentSpending {
   private static final long STEP_MILLIS = 1000;
 
   private final NavigableMap<Long, Map<Holder, Resources>> charges = new TreeMap<>();
-  private Map<Holder, Spending.Spent> sums = new HashMap<>();
+  private final Map<Holder, Resources> recent = new HashMap<>();
+  private Map<Holder, Spending.Spent> byHolder = Map.of();
   private @Nullable Spending frozen;
 
   /**
@@ -27,7 +28,9 @@ final class RecentSpending {
    */
   void report(Spending reported, long countedMillis) {
     charges.headMap(countedMillis / STEP_MILLIS).clear();
-    sums = new HashMap<>(reported.byHolder());
+    byHolder = reported.byHolder();
+    recent.clear();
+    recent.putAll(reported.recent());
     frozen = reported;
     charges.values().forEach(step -> step.forEach(this::count));
   }
@@ -40,17 +43,18 @@ final class RecentSpending {
   }
 
   private void count(Holder holder, Resources seconds) {
-    sums.merge(holder, new Spending.Spent(seconds, seconds), Spending.Spent::plus);
+    recent.merge(holder, seconds, Resources::plus);
     frozen = null;
   }
 
   long of(Limit budget) {
-    return Math.max(0, new Spending(sums).of(budget.holder(), budget.resource(), budget.decays()));
+    return Math.max(
+        0, new Spending(byHolder, recent).of(budget.holder(), budget.resource(), budget.decays()));
   }
 
   Spending snapshot() {
     if (frozen == null) {
-      frozen = new Spending(Map.copyOf(sums));
+      frozen = new Spending(byHolder, Map.copyOf(recent));
     }
     return frozen;
   }

@@ -68,6 +68,7 @@ public final class ObstructionFinder {
       return new Reason("Reservation", ownReservation(spec));
     }
     return worded(
+        spec,
         "Nodes that it needs are reserved",
         blocking(inTheWay(spec, eligible), closed -> fitter.leaveTooFew(closed, spec, eligible)));
   }
@@ -80,6 +81,7 @@ public final class ObstructionFinder {
         ? Optional.empty()
         : Optional.of(
             worded(
+                job.spec(),
                 "Other jobs leave it room only on nodes that are reserved",
                 blocking(inTheWay(job.spec(), eligible), block)));
   }
@@ -126,7 +128,20 @@ public final class ObstructionFinder {
     return reservation.endingAfter(nowMillis).orElseThrow().fromMillis();
   }
 
-  private Reason worded(String opening, List<Reservation> blocking) {
+  private Reason worded(JobSpec spec, String ofNodes, List<Reservation> blocking) {
+    List<String> licences =
+        blocking.stream()
+            .flatMap(one -> one.licences().names().stream())
+            .filter(name -> spec.request().licences().get(name) > 0)
+            .distinct()
+            .toList();
+    String opening =
+        licences.isEmpty()
+            ? ofNodes
+            : "Licences of %s%s that it needs are reserved"
+                .formatted(
+                    String.join(", ", licences),
+                    blocking.stream().allMatch(Reservation::hasNoNodes) ? "" : ", or nodes,");
     int more = blocking.size() - NAMED_RESERVATIONS;
     long first = blocking.stream().mapToLong(this::beginning).min().orElse(nowMillis);
     return new Reason(

@@ -2,7 +2,7 @@ package dev.allot.engine.queue.planning;
 
 import dev.allot.engine.cluster.BookedNode;
 import dev.allot.engine.cluster.Cluster;
-import dev.allot.engine.cluster.CpuQuotas;
+import dev.allot.engine.cluster.Quotas;
 import dev.allot.engine.cluster.Window;
 import dev.allot.engine.model.policy.Partition;
 import dev.allot.engine.model.policy.Reservation;
@@ -30,7 +30,7 @@ record Offers(
       return free;
     }
     String name = node.node().name();
-    long cpus = ofPartition(node, free.get(Resources.CPU));
+    long cpus = free.get(Resources.CPU);
     for (Reservation other : inTheWay) {
       Integer reserved = other.cpus().get(name);
       if (reserved == null && other.contains(name)) {
@@ -40,6 +40,7 @@ record Offers(
             Math.max(0, reserved - cluster.quotas().cpusOfReservation(other.name(), name, last()));
       }
     }
+    cpus = ofPartition(node, cpus);
     if (own != null && own.cpus().containsKey(name)) {
       cpus =
           Math.min(
@@ -61,7 +62,7 @@ record Offers(
 
   /** What a node would offer if nothing ran on it. */
   Resources whenIdle(BookedNode node) {
-    Resources all = CpuQuotas.whenIdle(node, partition, own);
+    Resources all = Quotas.whenIdle(node, partition, own);
     long left = node.cpus();
     for (Reservation other : inTheWay) {
       if (other.contains(node.node().name())) {

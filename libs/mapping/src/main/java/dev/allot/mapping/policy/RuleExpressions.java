@@ -16,6 +16,7 @@ import dev.cel.common.CelOverloadDecl;
 import dev.cel.common.CelValidationException;
 import dev.cel.common.CelVarDecl;
 import dev.cel.common.ast.CelConstant;
+import dev.cel.common.ast.CelExpr;
 import dev.cel.common.navigation.CelNavigableAst;
 import dev.cel.common.types.CelType;
 import dev.cel.common.types.CelTypes;
@@ -39,6 +40,7 @@ import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -123,13 +125,14 @@ record RuleExpressions(GroupBook groups) {
   }
 
   private Function<SubmissionRule.Facts, Object> compiled(String field, String text, CelType type) {
-    CelAbstractSyntaxTree tree = CHECKED.asMap().computeIfAbsent(text, _ -> checked(field, text));
+    CelAbstractSyntaxTree tree = tree(field, text);
     if (!tree.getResultType().equals(type)) {
       throw ApiErrors.invalid(
           field,
           "gives a value of the type %s, and must give %s."
               .formatted(CelTypes.format(tree.getResultType()), CelTypes.format(type)));
     }
+    checkTexts(field, tree);
     Map<String, Set<String>> members = groupsIn(field, tree);
     CelRuntime.Program program;
     try {
@@ -160,31 +163,94 @@ record RuleExpressions(GroupBook groups) {
       return COMPILER.compile(text).getAst();
     } catch (CelValidationException wrong) {
       CelIssue first = wrong.getErrors().getFirst();
-      String advice =
-          !first.getMessage().startsWith("undeclared reference")
-              ? ""
-              : " Text needs quotes of its own, as in \"'short'\". A job has: "
-                  + RuleVariable.ALL.stream()
-                      .map(RuleVariable::name)
-                      .collect(Collectors.joining(", "))
-                  + ".";
       throw ApiErrors.invalid(
           field,
-          "at character %d: %s.%s"
+          "at character %d: %s"
               .formatted(
                   first.getSourceLocation().getColumn() + 1,
-                  brief(first.getMessage().replace(" (in container '')", "")),
-                  advice));
+                  explained(first.getMessage().replace(" (in container '')", ""))));
     }
+  }
+
+  private static String explained(String fault) {
+    String fields =
+        "A job has: "
+            + RuleVariable.ALL.stream().map(RuleVariable::name).collect(Collectors.joining(", "))
+            + ".";
+    if (fault.equals("undeclared reference to 'job'")) {
+      return "there is no such field. " + fields;
+    }
+    if (fault.startsWith("undeclared reference")) {
+      return brief(fault) + ". Text needs quotes of its own, as in \"'short'\". " + fields;
+    }
+    return brief(fault.replaceFirst("(?s)\\s*\\(candidates.*", ""))
+        + "."
+        + (fault.matches("(?s)[^)]*Duration.*")
+            ? " Write a length of time like duration('90m')."
+            : "");
+  }
+
+  /** Refuses the texts that are sure to fail on every job, or never to match. */
+  private static void checkTexts(String field, CelAbstractSyntaxTree tree) {
+    calls(tree)
+        .filter(call -> !call.args().isEmpty())
+        .forEach(
+            call ->
+                texts(call.args().getFirst())
+                    .forEach(
+                        text -> {
+                          if (call.function().equals("duration")
+                              && !text.matches("0|-?([\\d.]+(h|m|s|ms))+")) {
+                            throw ApiErrors.invalid(
+                                field,
+                                ApiErrors.quote(text)
+                                    + " is not a duration in CEL. Use h, m and s, as in duration('168h') for a week.");
+                          } else if (call.function().equals("@in")
+                              && call.args()
+                                  .getLast()
+                                  .identOrDefault()
+                                  .name()
+                                  .equals(JOB + "stated")
+                              && !RuleVariable.STATED.containsKey(text)) {
+                            throw ApiErrors.invalid(
+                                field,
+                                ApiErrors.quote(text)
+                                    + " is never in job.stated. Use "
+                                    + String.join(", ", RuleVariable.STATED.keySet())
+                                    + ".");
+                          }
+                        }));
+  }
+
+  /** The texts that an expression gives outright, or by a choice among such texts. */
+  static Stream<String> texts(String field, String expression) {
+    return texts(tree(field, expression).getExpr());
+  }
+
+  private static Stream<String> texts(CelExpr expression) {
+    if (expression.callOrDefault().function().equals("_?_:_")) {
+      return expression.call().args().stream().skip(1).flatMap(RuleExpressions::texts);
+    }
+    return Stream.of(expression.constantOrDefault())
+        .filter(constant -> constant.getKind() == CelConstant.Kind.STRING_VALUE)
+        .map(CelConstant::stringValue);
+  }
+
+  private static Stream<CelExpr.CelCall> calls(CelAbstractSyntaxTree tree) {
+    return CelNavigableAst.fromAst(tree)
+        .getRoot()
+        .allNodes()
+        .map(node -> node.expr().callOrDefault());
+  }
+
+  private static CelAbstractSyntaxTree tree(String field, String text) {
+    return CHECKED.asMap().computeIfAbsent(text, _ -> checked(field, text));
   }
 
   /** Groups must be named outright, so that their members can be looked up before any job comes. */
   private Map<String, Set<String>> groupsIn(String field, CelAbstractSyntaxTree tree) {
     Map<String, Set<String>> members = new HashMap<>();
-    CelNavigableAst.fromAst(tree)
-        .getRoot()
-        .allNodes()
-        .map(node -> node.expr().callOrDefault())
+    calls(tree)
         .filter(call -> call.function().equals(IN_GROUP))
         .forEach(
             call -> {

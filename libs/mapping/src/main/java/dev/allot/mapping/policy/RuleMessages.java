@@ -1,5 +1,6 @@
 package dev.allot.mapping.policy;
 
+import com.google.common.base.Splitter;
 import dev.allot.api.v1.Bounds;
 import dev.allot.api.v1.RuleDefaults;
 import dev.allot.api.v1.RuleMatch;
@@ -52,6 +53,14 @@ record RuleMessages(Set<String> knownPartitions, Set<String> knownQos, GroupBook
                 ? null
                 : expressions.rewrite(field + ".set", given.getSetMap()),
             Names.text(field + ".warn", given.getWarn().strip(), MAX_REFUSAL));
+    RuleExpressions.texts(field, given.getSetOrDefault("partition", "''"))
+        .forEach(
+            names ->
+                partitions(
+                    field + ".set.partition",
+                    Splitter.on(',').trimResults().omitEmptyStrings().splitToList(names)));
+    RuleExpressions.texts(field, given.getSetOrDefault("qos", "''"))
+        .forEach(name -> qos(field + ".set.qos", name));
     boolean changes =
         !rule.defaults().equals(SubmissionRule.Defaults.NONE)
             || !rule.partitions().isEmpty()

@@ -1,5 +1,6 @@
 package dev.allot.mapping.policy;
 
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import dev.allot.api.v1.Job;
 import dev.allot.engine.model.jobs.JobSpec;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
@@ -28,6 +30,26 @@ record RuleVariable(String name, CelType type, Function<SubmissionRule.Facts, Ob
 
   /** What stands for no time limit, so that it is above every other. */
   static final Duration UNLIMITED = Duration.ofDays(36_500);
+
+  /** How to tell that a job has stated something. */
+  static final Map<String, Predicate<JobSpec>> STATED =
+      ImmutableMap.of(
+          "partition",
+          job -> !job.partitions().isEmpty(),
+          "account",
+          job -> !job.account().isEmpty(),
+          "qos",
+          job -> !job.qos().isEmpty(),
+          "timeLimit",
+          job -> job.limitSeconds() != JobSpec.DEFAULT_LIMIT,
+          "memory",
+          job -> !job.request().memory().equals(Request.Memory.UNSTATED),
+          "nodes",
+          job -> job.request().nodes() > 0,
+          "tasks",
+          job -> job.request().tasks() > 0,
+          "cpusPerTask",
+          job -> job.request().cpusPerTask() > 0);
 
   static final List<RuleVariable> ALL =
       List.of(
@@ -140,26 +162,6 @@ record RuleVariable(String name, CelType type, Function<SubmissionRule.Facts, Ob
   }
 
   private static List<String> stated(JobSpec job) {
-    Request request = job.request();
-    Map<String, Boolean> stated =
-        new TreeMap<>(
-            Map.of(
-                "partition",
-                !job.partitions().isEmpty(),
-                "account",
-                !job.account().isEmpty(),
-                "qos",
-                !job.qos().isEmpty(),
-                "timeLimit",
-                job.limitSeconds() != JobSpec.DEFAULT_LIMIT,
-                "memory",
-                !request.memory().equals(Request.Memory.UNSTATED),
-                "nodes",
-                request.nodes() > 0,
-                "tasks",
-                request.tasks() > 0,
-                "cpusPerTask",
-                request.cpusPerTask() > 0));
-    return List.copyOf(Maps.filterValues(stated, is -> is).keySet());
+    return List.copyOf(Maps.filterValues(STATED, test -> test.test(job)).keySet());
   }
 }

@@ -19,7 +19,6 @@ import io.grpc.protobuf.ProtoMethodDescriptorSupplier;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Supplier;
 
 /** Admits a call only with a valid token that has the role its method names in the .proto file. */
@@ -121,7 +120,7 @@ public final class AuthInterceptor implements ServerInterceptor {
             .getOptions()
             .getExtension(AnnotationsProto.http)
             .hasGet()
-        || Set.of("TestJob", "PlanJob").contains(method.getBareMethodName());
+        || method.isSafe();
   }
 
   private static String word(Role role) {

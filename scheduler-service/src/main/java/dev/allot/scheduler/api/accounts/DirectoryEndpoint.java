@@ -11,6 +11,7 @@ import dev.allot.platform.limits.ConcurrencyLimit;
 import dev.allot.platform.rpc.Replies;
 import dev.allot.platform.rpc.fields.Names;
 import dev.allot.platform.rpc.fields.Ranges;
+import dev.allot.scheduler.api.policy.GroupUpkeep;
 import dev.allot.scheduler.followers.accounts.DirectorySync;
 import dev.allot.scheduler.leader.Leader;
 import dev.allot.scheduler.links.directory.Directory;
@@ -31,12 +32,14 @@ class DirectoryEndpoint extends DirectoryServiceGrpc.DirectoryServiceImplBase {
 
   private final Directory directory;
   private final DirectorySync sync;
+  private final GroupUpkeep groups;
   private final Leader leader;
   private final ConcurrencyLimit lookups =
       new ConcurrencyLimit(
           4, 1, Duration.ofSeconds(5), "Too many names are being looked up. Try again shortly.");
 
-  DirectoryEndpoint(Directory directory, DirectorySync sync, Leader leader) {
+  DirectoryEndpoint(Directory directory, DirectorySync sync, GroupUpkeep groups, Leader leader) {
+    this.groups = groups;
     this.directory = directory;
     this.sync = sync;
     this.leader = leader;
@@ -53,6 +56,7 @@ class DirectoryEndpoint extends DirectoryServiceGrpc.DirectoryServiceImplBase {
         SyncDirectoryResponse.newBuilder()
             .addAllChanges(shortened(done.getChangesList()))
             .addAllWarnings(shortened(done.getWarningsList()))
+            .addAllWarnings(groups.refresh(request.getValidateOnly(), request.getForce()))
             .build());
   }
 

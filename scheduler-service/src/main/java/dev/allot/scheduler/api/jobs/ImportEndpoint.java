@@ -14,6 +14,7 @@ import dev.allot.scheduler.leader.Leader;
 import dev.allot.scheduler.links.accounting.ChargeSender;
 import dev.allot.scheduler.store.history.History;
 import io.grpc.stub.StreamObserver;
+import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.SortedMap;
@@ -53,8 +54,16 @@ class ImportEndpoint extends ImportServiceGrpc.ImportServiceImplBase {
     long lastId = leader.snapshot().lastJobId();
     for (Job present : history.jobs(jobs.keySet())) {
       Job given = requireNonNull(jobs.remove(present.id())).getLast();
-      if (present.submitMillis() != given.submitMillis()
-          || !present.spec().owner().equals(given.spec().owner())) {
+      long apart = Math.abs(present.submitMillis() - given.submitMillis());
+      boolean sameOwner = present.spec().owner().equals(given.spec().owner());
+      if (sameOwner
+          && apart > 0
+          && apart <= Duration.ofDays(1).toMillis()
+          && apart % Duration.ofMinutes(15).toMillis() == 0) {
+        throw ApiErrors.alreadyExists(
+            "Job %d seems to have been imported in another time zone. Give the same zone as then."
+                .formatted(present.id()));
+      } else if (!sameOwner || apart > 0) {
         throw ApiErrors.alreadyExists(
             "There is already another job %d. Import with an offset to the ids that is above %d."
                 .formatted(present.id(), lastId));

@@ -38,17 +38,24 @@ record JobControl(Leader leader, JobFinder finder) {
 
   /** Returns the job or the one task that was named or, if several were, their array. */
   Job apply(String id, Event.Action action) {
-    return apply(id, action, requester());
+    return apply(id, action, requester()).jobs().getFirst();
+  }
+
+  /** The same, with what the site's rules did. */
+  Answer.Done update(String id, Event.Update update) {
+    return apply(id, update, requester());
   }
 
   Job cancel(String id, String reason) {
     return apply(
-        id,
-        Event.Verb.CANCEL,
-        requester().saying(Names.text("reason", reason.strip(), MAX_REASON)));
+            id,
+            Event.Verb.CANCEL,
+            requester().saying(Names.text("reason", reason.strip(), MAX_REASON)))
+        .jobs()
+        .getFirst();
   }
 
-  private Job apply(String id, Event.Action action, Requester requester) {
+  private Answer.Done apply(String id, Event.Action action, Requester requester) {
     JobRef ref =
         SlurmNotation.read(
             "id", () -> JobRef.parse(Names.text("id", id, ArrayMessages.MAX_CHARACTERS)));
@@ -59,17 +66,18 @@ record JobControl(Leader leader, JobFinder finder) {
       }
 
       IndexSet tasks = ref.tasks() == null ? null : IndexSet.of(ref.tasks());
-      return leader.apply(new Event.Control(ref.id(), tasks, requester, action)).getFirst();
+      return leader.answer(new Event.Control(ref.id(), tasks, requester, action));
     }
     JobName name = new JobName(ref.id(), ref.task().getAsInt());
     Job task = finder.find(name);
     if (!task.isStandIn()) {
 
-      return leader.apply(new Event.Control(task.id(), requester, action)).getFirst();
+      return leader.answer(new Event.Control(task.id(), requester, action));
     }
-    leader.apply(
-        new Event.Control(name.id(), IndexSet.EMPTY.with(name.index()), requester, action));
-    return finder.find(name);
+    Answer.Done done =
+        leader.answer(
+            new Event.Control(name.id(), IndexSet.EMPTY.with(name.index()), requester, action));
+    return new Answer.Done(List.of(finder.find(name)), done.notes());
   }
 
   /** A job that has moved on since the snapshot, and so refuses, is not counted. */

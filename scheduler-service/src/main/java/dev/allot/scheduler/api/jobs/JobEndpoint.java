@@ -36,8 +36,10 @@ import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.limits.Throttle;
 import dev.allot.platform.rpc.Replies;
 import dev.allot.platform.rpc.ResponseStream;
+import dev.allot.scheduler.commit.Answer;
 import dev.allot.scheduler.followers.notices.NoticeSettings;
 import dev.allot.scheduler.leader.Leader;
+import dev.allot.scheduler.mapping.RuleNotes;
 import dev.allot.slurm.Printable;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.values.JobRef;
@@ -147,8 +149,10 @@ class JobEndpoint extends JobServiceGrpc.JobServiceImplBase {
         new JobName(ref.id(), ref.tasks() == null ? IndexSet.NONE : ref.tasks().nextSetBit(0));
     Event.Update update = JobUpdates.read(request, finder.find(first));
     finder.requireSeen(update.dependencies(), leader.snapshot());
-    dev.allot.engine.model.jobs.Job job = controls.apply(id, update);
+    Answer.Done done = controls.update(id, update);
+    dev.allot.engine.model.jobs.Job job = done.jobs().getFirst();
     Job.Builder updated = reader.view(job);
+    done.notes().values().forEach(notes -> updated.addAllWarnings(RuleNotes.warnings(notes)));
     Job given = request.getJob();
     if (!(given.getStdoutPath() + given.getStderrPath() + given.getStdinPath()).isEmpty()) {
       updated.addAllWarnings(

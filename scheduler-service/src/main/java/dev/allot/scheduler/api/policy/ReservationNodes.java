@@ -46,7 +46,10 @@ final class ReservationNodes {
     this.choice = given.getChoice();
     dev.allot.engine.model.policy.Reservation wanted =
         ReservationMessages.read(
-            given.getNodes().isEmpty() ? given.toBuilder().setNodes("ALL").build() : given,
+            given.toBuilder()
+                .clearCpus()
+                .setNodes(given.getNodes().isEmpty() ? "ALL" : given.getNodes())
+                .build(),
             new HostListBudget(),
             new GroupBook(Map.of()));
     isOver = wanted.endingAfter(nowMillis).isEmpty();

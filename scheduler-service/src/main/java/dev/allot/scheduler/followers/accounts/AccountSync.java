@@ -116,9 +116,9 @@ public class AccountSync {
   private void pull(long epoch) {
     Timer.Sample sample = Timer.start();
     RankingAmounts capacity = capacity();
-    long countedMillis = clock.millis();
+    long beganMillis = clock.millis();
     // With a new tree the engine forgets the charges that it has counted itself.
-    chargeSender.drain();
+    long countedMillis = chargeSender.drain() ? beganMillis : 0;
     AccountTree tree = read(capacity);
     Event.SetAccounts accounts = AccountMessages.event(tree, countedMillis);
     copy.write(epoch, tree);

@@ -1,5 +1,7 @@
 package dev.allot.scheduler.followers.accounts;
 
+import com.google.common.collect.MapDifference;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import dev.allot.api.internal.v1.AccountTree;
 import dev.allot.api.v1.Account;
@@ -95,7 +97,16 @@ public class DirectorySync {
             (ResultSet row) -> {
               formerNames.put(row.getString(1), row.getString(2));
             });
-    MembershipPlan plan = new MembershipPlan(tree, groups, formerNames, settings, force);
+    Map<String, String> names = new HashMap<>();
+    groups
+        .values()
+        .forEach(
+            people ->
+                people.stream()
+                    .filter(person -> person.name().indexOf(0) < 0)
+                    .forEach(person -> names.put(person.id(), person.name())));
+    MembershipPlan plan =
+        new MembershipPlan(tree, groups, givenUp(formerNames, names), settings, force);
     if (!plan.changes.isEmpty()) {
       BatchChangeAccountsRequest batch =
           BatchChangeAccountsRequest.newBuilder()
@@ -111,14 +122,11 @@ public class DirectorySync {
       accounts.refresh();
     }
     if (!dryRun) {
-      Map<String, String> names = new HashMap<>();
-      groups
-          .values()
-          .forEach(
-              people ->
-                  people.stream()
-                      .filter(person -> person.name().indexOf(0) < 0)
-                      .forEach(person -> names.put(person.id(), person.name())));
+      if (directory.reusesIds()) {
+        jdbc.sql("DELETE FROM directory_people WHERE id = ANY (?::text[])")
+            .param(Sets.difference(formerNames.keySet(), names.keySet()).toArray(String[]::new))
+            .update();
+      }
       Columns.of(Sets.difference(names.entrySet(), formerNames.entrySet()))
           .texts(Map.Entry::getKey)
           .texts(Map.Entry::getValue)
@@ -128,6 +136,17 @@ public class DirectorySync {
       warnings.set(plan.report.getWarningsCount());
     }
     return plan.report.build();
+  }
+
+  /** By id, the former names of those who have another now, unless a user still has that name. */
+  private Map<String, String> givenUp(Map<String, String> former, Map<String, String> present) {
+    Map<String, String> changed =
+        Maps.transformValues(
+            Maps.difference(former, present).entriesDiffering(),
+            MapDifference.ValueDifference::leftValue);
+    Set<String> taken =
+        changed.isEmpty() ? Set.of() : directory.known(Set.copyOf(changed.values()));
+    return Maps.filterValues(changed, name -> !taken.contains(name));
   }
 
   private void log(SyncDirectoryResponse done) {

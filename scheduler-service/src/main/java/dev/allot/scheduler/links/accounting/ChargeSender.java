@@ -1,5 +1,6 @@
 package dev.allot.scheduler.links.accounting;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.allot.api.internal.v1.Charge;
 import dev.allot.api.internal.v1.LedgerServiceGrpc;
 import dev.allot.api.internal.v1.RecordChargesRequest;
@@ -50,12 +51,18 @@ public class ChargeSender {
     return Duration.ofNanos(System.nanoTime() - emptyNanos);
   }
 
-  /** Delivers what is waiting, on this thread. A long backlog is left to the relay. */
-  public void drain() {
-    int deliveries = 1;
-    while (deliver() && deliveries < DELIVERIES_PER_DRAIN) {
-      deliveries++;
+  /**
+   * Delivers what is waiting, on this thread, and says whether that was all. A long backlog is left
+   * to the relay.
+   */
+  @CanIgnoreReturnValue
+  public boolean drain() {
+    for (int deliveries = 0; deliveries < DELIVERIES_PER_DRAIN; deliveries++) {
+      if (!deliver()) {
+        return true;
+      }
     }
+    return false;
   }
 
   private static void record(ServiceChannels peers, List<Charge> charges) {

@@ -21,4 +21,7 @@ public interface Directory {
 
   /** Those of the names that are users'. */
   Set<String> known(Set<String> names);
+
+  /** Whether the id of a user who has gone may be given to another. */
+  boolean reusesIds();
 }

@@ -141,6 +141,11 @@ record LdapDirectory(URI url, DirectorySettings settings) implements Directory {
     }
   }
 
+  @Override
+  public boolean reusesIds() {
+    return false;
+  }
+
   /** The entries that a group lists. */
   private Stream<DN> listed(SearchResultEntry group) {
     // Active Directory gives a long list in ranges, of which this would be only the first.

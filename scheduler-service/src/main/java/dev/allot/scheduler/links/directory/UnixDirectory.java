@@ -1,6 +1,7 @@
 package dev.allot.scheduler.links.directory;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multimaps;
@@ -36,6 +37,7 @@ record UnixDirectory(List<String> getent) implements Directory {
   private static final int ID = 2;
   private static final int PRIMARY_GROUP = 3;
   private static final int MEMBERS = 3;
+  private static final int FULL_NAME = 4;
 
   /** A user is also in their primary group, as far as the name service lists its users. */
   @Override
@@ -80,8 +82,15 @@ record UnixDirectory(List<String> getent) implements Directory {
     return named("passwd", names).stream().map(List::getFirst).collect(Collectors.toSet());
   }
 
+  @Override
+  public boolean reusesIds() {
+    return true;
+  }
+
+  /** A uid may be given to someone else, so the full name must stay the same too. */
   private static Person person(List<String> user) {
-    return new Person("uid:" + user.get(ID), user.getFirst());
+    return new Person(
+        "uid:" + user.get(ID) + ":" + Iterables.get(user, FULL_NAME, ""), user.getFirst());
   }
 
   private static Stream<String> listed(List<String> group) {

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.allot.api.internal.v1.Charge;
 import dev.allot.api.v1.JobState;
+import dev.allot.api.v1.Quantities;
 import dev.allot.e2e.rig.Product;
 import dev.allot.e2e.rig.SeparateCluster;
 import dev.allot.platform.database.Columns;
@@ -62,6 +63,29 @@ class OutageTest {
     cluster.start("accounting");
     api.awaitLedger("ours");
     assertThat(recent(cluster.whenReachable(ledger::tree), "ours")).isPositive();
+  }
+
+  @Test
+  void aNewSchedulerKnowsWhatWasSpentWhileAccountingWasAway() throws Exception {
+    api.createAccount("course", "'terms': {'budget': {'cpus': 100}}", Product.USER);
+    long now = Instant.now().toEpochMilli();
+    Charge spent =
+        charge("course", Product.USER, now - 98 * 60_000, now, 1).toBuilder()
+            .setHeld(Quantities.newBuilder().setCpus(1))
+            .build();
+    cluster.kill("accounting");
+    cluster.kill("scheduler");
+    JdbcClient.create(new DriverManagerDataSource(cluster.database))
+        .sql("INSERT INTO scheduler.outbox (charge) VALUES (?)")
+        .param(spent.toByteArray())
+        .update();
+    cluster.start("scheduler");
+
+    String id = cluster.whenReachable(() -> submit("course"));
+
+    Waiting.await().until(() -> api.job(id).getReason().equals("AssocGrpCPUMinutesLimit"));
+    api.call("POST", "jobs/" + id + ":cancel", "{}");
+    cluster.start("accounting");
   }
 
   /** The outbox is filled as commits fill it, since so many real processes would take minutes. */

@@ -45,6 +45,7 @@ import org.junit.jupiter.api.Test;
 class RolesTest {
   private record Rule(String method, String who, String request) {}
 
+  private static final String READS = "(Get|List|Watch|Explain|Test|Plan|Check).*";
   private static final String PORTAL = "portal-for-pi";
   private static final Map<String, Set<String>> ADMITTED =
       Map.of(
@@ -100,6 +101,9 @@ class RolesTest {
               .isEqualTo(Status.Code.UNAUTHENTICATED);
           Set<String> expected =
               new HashSet<>(ADMITTED.getOrDefault(rule.who(), Set.of(rule.who())));
+          if (rule.who().matches("user|coordinator") && rule.method().matches(READS)) {
+            expected.add("staff");
+          }
           if (!service.equals("scheduler")) {
             // People come only through the scheduler.
             expected.retainAll(Set.of("agent", "join", "login", "service"));

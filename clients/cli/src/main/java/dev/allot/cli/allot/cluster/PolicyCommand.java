@@ -1,5 +1,6 @@
 package dev.allot.cli.allot.cluster;
 
+import com.google.protobuf.MapEntry;
 import com.google.protobuf.Message;
 import dev.allot.api.v1.Policy;
 import dev.allot.cli.allot.output.ListingFormat;
@@ -48,6 +49,12 @@ public final class PolicyCommand extends Subcommand {
                       case com.google.protobuf.Duration length ->
                           TimeSpans.compact(length.getSeconds());
                       case Message part -> "(" + inline(part) + ")";
+                      case List<?> pairs when field.getKey().isMapField() ->
+                          pairs.stream()
+                              .map(pair -> (MapEntry<?, ?>) pair)
+                              .map(pair -> pair.getKey() + "=" + pair.getValue())
+                              .sorted()
+                              .collect(Collectors.joining(", ", "(", ")"));
                       case Object value -> value.toString();
                     })
         .collect(Collectors.joining(" "));

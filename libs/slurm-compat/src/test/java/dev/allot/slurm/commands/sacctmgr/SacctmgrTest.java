@@ -186,7 +186,7 @@ class SacctmgrTest {
         Sacctmgr.load("Account - old:GrpSubmitJobs=0:MaxWallDurationPerJob=00:00:00", directory));
     assertThat(show("-nP show account old format=grpsubmit,maxwall")).containsExactly("0|00:00:00");
     assertThatThrownBy(
-            () -> Sacctmgr.load("Account - art\nAccount - old:MaxJobsAccrue=0", directory))
-        .hasMessageStartingWith("line 2: nothing is loaded: MaxJobsAccrue=0 bars jobs");
+            () -> Sacctmgr.load("Account - art\nAccount - old:GrpTRES=energy=0", directory))
+        .hasMessageStartingWith("line 2: nothing is loaded: GrpTRES=energy=0 bars jobs");
   }
 }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * What runs hold of the things that are not shared out simply by what is free: a partition's CPUs
  * on each node, and a reservation's CPUs and licences.
  */
-public final class CpuQuotas implements JobIndex {
+public final class Quotas implements JobIndex {
   private record Key(String partition, String reservation, String node) {}
 
   private final Map<Key, Timeline> held = new HashMap<>();
