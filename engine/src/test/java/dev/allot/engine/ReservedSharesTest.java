@@ -101,9 +101,9 @@ class ReservedSharesTest {
         });
     Ask pair = job().cpus(2).on("n1").in("shared").memory(Request.Memory.Per.NODE, 100);
 
-    assertThat(Stream.of(job().cpus(2).on("n2").in("half"), pair, pair, pair))
+    assertThat(Stream.of(job().cpus(2).on("n2").in("half"), pair, pair))
         .map(ask -> cluster.state(cluster.submit(ask)))
-        .containsExactly(JobState.RUNNING, JobState.RUNNING, JobState.RUNNING, JobState.PENDING);
+        .containsExactly(JobState.RUNNING, JobState.RUNNING, JobState.PENDING);
     assertThat(cluster.state(cluster.submit(inCourse().cpus(2).on("n1"))))
         .isEqualTo(JobState.RUNNING);
   }

@@ -103,7 +103,7 @@ record Offers(
 
   /**
    * CPUs are shared only among the partition's own jobs, and only where that can delay no planned
-   * start.
+   * start and no reservation's job.
    */
   private long ofPartition(BookedNode node, long free) {
     Sizing sizing = partition.sizing();
@@ -115,7 +115,11 @@ record Offers(
         Math.min(
             free + held, sizing.maxCpusPerNode() > 0 ? sizing.maxCpusPerNode() : Long.MAX_VALUE);
     boolean shares =
-        sizing.oversubscribes() && !wholeNodes && window.beginsNow() && !node.hasPlannedStart();
+        sizing.oversubscribes()
+            && !wholeNodes
+            && window.beginsNow()
+            && !node.hasPlannedStart()
+            && inTheWay.stream().noneMatch(other -> other.contains(node.node().name()));
     return Math.min(usable, (shares ? sizing.jobsPerCpu() : 1) * usable - held);
   }
 }

@@ -164,8 +164,9 @@ public record JobSelection(
     return job.hasArray() || job.hasTask() || shows(job);
   }
 
+  /** An earlier attempt is there only if sacct has asked for it and kept it. */
   public boolean shows(Job row) {
-    return states.contains(row.getState())
+    return (states.contains(row.getState()) || row.getState() == JobState.JOB_STATE_REQUEUED)
         && named.includes(row)
         && (nodes.isEmpty() || !Collections.disjoint(nodes, JobFacts.nodeNames(row)));
   }
