@@ -42,17 +42,17 @@ final class SyntheticYear {
       WITH copies AS (SELECT k, k * 60 AS shift FROM generate_series(1, 99) AS k),
       jobs AS (
         INSERT INTO scheduler.jobs (id, owner, request_id, account, partitions, qos, reservation, name, state, submit_millis, end_millis, record)
-        SELECT id + k, pg_temp.named('u', owner, shift, 6000), '', pg_temp.named('a', account, shift / 3, 2000), partitions, qos,
+        SELECT id - k, pg_temp.named('u', owner, shift, 6000), '', pg_temp.named('a', account, shift / 3, 2000), partitions, qos,
           reservation, name, state, submit_millis, end_millis, record
         FROM scheduler.jobs, copies WHERE id > :low AND id <= :high AND id % 100 = 0 ORDER BY 1),
       runs AS (
         INSERT INTO accounting.runs
-        SELECT job + k, attempt, size, wait_step, end_millis, wait_seconds, cpu_held, cpu_used, memory_held, memory_used, gpu_held,
+        SELECT job - k, attempt, size, wait_step, end_millis, wait_seconds, cpu_held, cpu_used, memory_held, memory_used, gpu_held,
           gpu_used, pg_temp.named('a', account, shift / 3, 2000), pg_temp.named('u', user_name, shift, 6000), partition_name, ranking
         FROM accounting.runs, copies WHERE job > :low AND job <= :high AND job % 100 = 0 ORDER BY 1)
       INSERT INTO accounting.ledger (job, attempt, interval_number, user_name, account, partition_name, cpus, memory_mib, gpus,
         other_resources, from_millis, to_millis, sign, qos, ranking, equivalents, usage_factor, nodes, billing)
-      SELECT job + k, attempt, interval_number, pg_temp.named('u', user_name, shift, 6000), pg_temp.named('a', account, shift / 3, 2000),
+      SELECT job - k, attempt, interval_number, pg_temp.named('u', user_name, shift, 6000), pg_temp.named('a', account, shift / 3, 2000),
         partition_name, cpus, memory_mib, gpus, other_resources, from_millis, to_millis, sign, qos, ranking, equivalents, usage_factor,
         nodes, billing
       FROM accounting.ledger, copies WHERE job > :low AND job <= :high AND job % 100 = 0 ORDER BY 1
@@ -110,7 +110,7 @@ final class SyntheticYear {
             + "}");
   }
 
-  /** The jobs get the ids from 100 up. */
+  /** The imported jobs have every hundredth id. */
   void addJobs(AllotCluster allot, JdbcClient sql, int jobs, Results figures) {
     int originals = jobs / COPIES;
     long began = System.nanoTime();
