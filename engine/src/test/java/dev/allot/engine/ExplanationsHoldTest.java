@@ -104,7 +104,7 @@ class ExplanationsHoldTest {
           cluster.control(id, Scenario.ADMIN, Ask.job().update(Event.Field.DEPENDENCIES));
       case RESERVATION -> cluster.set(site -> site.reservations.clear());
       case PAUSED -> cluster.set(site -> site.paused = false);
-      case NOT_ALLOWED -> cluster.use(tree());
+      case NOT_ALLOWED, BUDGET, DECAYING_BUDGET -> cluster.use(tree());
       case OUTAGE ->
           cluster
               .snapshot()

@@ -2,7 +2,6 @@ package dev.allot.engine.cluster;
 
 import dev.allot.engine.model.policy.Partition;
 import dev.allot.engine.model.policy.Policy;
-import dev.allot.engine.model.policy.Qos;
 import dev.allot.engine.model.resources.Limits;
 import dev.allot.engine.model.resources.Node;
 import dev.allot.engine.model.resources.Resources;
@@ -20,7 +19,7 @@ public final class PartitionSizes {
    * The nodes of a partition.
    *
    * @param name that of the first partition that has just these nodes
-   * @param capacity with the count of nodes under {@link Qos#NODES}
+   * @param capacity with the count of nodes under {@link Limits#NODES}
    */
   public record Pool(String name, Resources capacity) {}
 

@@ -39,7 +39,7 @@ class ArchitectureTest {
     "scheduler, api engine mapping slurm platform gateway",
     "gateway, api platform",
     "postgres, platform",
-    "accounting, api engine mapping platform sheets",
+    "accounting, api engine mapping platform slurm sheets",
     "mapping, api engine platform slurm",
     "nodes, api slurm platform",
     "platform, api",

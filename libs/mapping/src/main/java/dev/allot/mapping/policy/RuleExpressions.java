@@ -124,6 +124,7 @@ record RuleExpressions(GroupBook groups) {
     };
   }
 
+  @SuppressWarnings("Immutable") // Neither the members nor the facts ever change.
   private Function<SubmissionRule.Facts, Object> compiled(String field, String text, CelType type) {
     CelAbstractSyntaxTree tree = tree(field, text);
     if (!tree.getResultType().equals(type)) {

@@ -29,6 +29,7 @@ public final class SacctExport {
   private final List<String> pending = new ArrayList<>();
   private @Nullable SacctColumns columns;
   private Job.@Nullable Builder open;
+  private String lastId = "";
   private long number;
   private long unfinished;
 
@@ -114,6 +115,11 @@ public final class SacctExport {
       throw new SyntaxException("a | in a text leaves the columns in doubt");
     }
     SacctRun run = new SacctRun(row, zone);
+    String id = row.getOrDefault("jobidraw", "");
+    if (!id.matches("\\d+") && !id.startsWith(lastId + ".")) {
+      throw new SyntaxException(
+          SyntaxException.quote(id) + " is no job's id, and no step of the job above it");
+    }
     if (run.isStep()) {
       if (open != null && open.hasConsumption()) {
         open.getConsumptionBuilder()
@@ -123,6 +129,7 @@ public final class SacctExport {
       return;
     }
     close();
+    lastId = id;
     open = run.job().orElse(null);
     unfinished += open == null ? 1 : 0;
   }

@@ -1,5 +1,7 @@
 package dev.allot.scheduler.links.directory;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Ascii;
 import com.google.common.base.Throwables;
 import com.google.common.collect.HashMultimap;
@@ -74,7 +76,7 @@ record LdapDirectory(URI url, DirectorySettings settings) implements Directory {
                       .findFirst()
                       .map(id -> HexFormat.of().formatHex(user.getAttributeValueBytes(id)))
                       .orElse(user.getDN()),
-                  user.getAttributeValue(settings.userAttribute()));
+                  requireNonNull(user.getAttributeValue(settings.userAttribute())));
           people.put(user.getParsedDN(), person);
           byName.put(person.name(), person);
           values(user, "gidNumber").forEach(gid -> byPrimaryGroup.put(gid, person));
@@ -209,7 +211,7 @@ record LdapDirectory(URI url, DirectorySettings settings) implements Directory {
             url.getHost(),
             url.getPort() > 0 ? url.getPort() : secure ? LDAPS_PORT : LDAP_PORT);
     try {
-      if (!secure && !connection.getConnectedInetAddress().isLoopbackAddress()) {
+      if (!secure && !requireNonNull(connection.getConnectedInetAddress()).isLoopbackAddress()) {
         ExtendedResult started =
             connection.processExtendedOperation(new StartTLSExtendedRequest(tls));
         if (!started.getResultCode().equals(ResultCode.SUCCESS)) {

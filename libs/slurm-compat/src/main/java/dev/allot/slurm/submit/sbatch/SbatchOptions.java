@@ -42,7 +42,7 @@ public final class SbatchOptions {
   private static final String NO_SAMPLING = "use is always sampled, and at one rate";
   private static final String NO_SPARES = "a job sets no CPUs aside for the system";
   private static final String SEGMENTS = "segments lie in as few blocks as have room";
-  private static final String NO_SHARING = "jobs never share a CPU";
+  private static final String NO_SHARING = "the partition decides whether jobs share CPUs";
 
   private static final String UNSUPPORTED =
       """
