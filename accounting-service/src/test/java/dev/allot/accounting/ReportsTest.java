@@ -238,6 +238,15 @@ class ReportsTest extends AccountingFixture {
         .isEqualTo(Map.of("uni", 2.0 * 365 * 24));
     assertThat(figures(report(admin, "AWARDS", "ACCOUNT", PERIOD), 1))
         .isEqualTo(Map.of("uni", 80.0));
+
+    call("CreateAward", "{'award': {'account': 'lab', 'startDate': '2021-03-10', 'coreYears': 1}}");
+    long tenth = YEAR.plusMonths(2).plusDays(9).toInstant().toEpochMilli();
+    ledger.record(run("lab", "bob", tenth - HOUR, tenth + 2 * HOUR, 1));
+    call(
+        "CreateRefund",
+        "{'refund': {'account': 'lab', 'coreHours': 30, 'date': '2021-01-01', 'reason': 'Slow'}}");
+    assertThat(figures(report(admin, "AWARDS", "ACCOUNT", PERIOD), 1))
+        .isEqualTo(Map.of("uni", 51.0, "lab", 2.0));
   }
 
   @Test

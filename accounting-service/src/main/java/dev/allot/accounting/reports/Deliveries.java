@@ -1,6 +1,7 @@
 package dev.allot.accounting.reports;
 
 import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Multimaps;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeMap;
@@ -17,10 +18,12 @@ import dev.allot.mapping.accounts.AwardRates;
 import java.sql.ResultSet;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -31,19 +34,20 @@ final class Deliveries {
   /** Standings are told apart at so much above or below the target. */
   private static final double MARGIN = 0.1;
 
-  private static final String QUERY =
+  private static final String BY_DAY =
       """
-      SELECT holder, width_bucket(day, :days::date[]) AS month, ranking, sum(charged - refunded)
+      SELECT holder, month, ranking, sum(charged - refunded)
       FROM daily_usage
-      JOIN unnest(:users::text[], :rankings::text[], :holders::text[], :firsts::date[], :lasts::date[])
-        AS claim (account, ranking, holder, first_day, last_day) USING (account, ranking)
+      JOIN unnest(:users::text[], :rankings::text[], :holders::text[], :months::int[], :firsts::date[], :lasts::date[])
+        AS claim (account, ranking, holder, month, first_day, last_day) USING (account, ranking)
       WHERE day BETWEEN first_day AND last_day AND day BETWEEN :first AND :last
       GROUP BY 1, 2, 3
       """;
+  private static final String BY_MONTH =
+      "SELECT account, month, sum(cores) AS cpu, sum(rgus) AS gpu FROM monthly_usage WHERE month = ANY (:months::int[]) GROUP BY 1, 2";
 
-  /** Whose award an account's usage counts for on some days. */
-  private record Claim(
-      String account, Ranking ranking, String holder, LocalDate first, LocalDate last) {}
+  /** Whose award an account's usage counts for on some days of one month. */
+  private record Claim(Key key, String holder, LocalDate first, LocalDate last, boolean isSummed) {}
 
   record Key(String account, int month, Ranking ranking) {}
 
@@ -81,46 +85,68 @@ final class Deliveries {
     List<AwardRates> awards = new AwardTable(transaction).between(first, last);
     awards.forEach(this::addDue);
     claim(question.tree(), awards);
-    question
-        .sql(QUERY)
-        .param("first", first)
-        .param("last", last)
-        .param(
-            "days",
-            parts.stream()
-                .map(part -> programme.dayOf(part.fromMillis()).toString())
-                .toArray(String[]::new))
-        .param("users", of(Claim::account))
-        .param("rankings", of(Claim::ranking))
-        .param("holders", of(Claim::holder))
-        .param("firsts", of(Claim::first))
-        .param("lasts", of(Claim::last))
-        .query(
-            (ResultSet row) ->
-                add(
-                    new Key(
-                        row.getString(1),
-                        parts.get(row.getInt(2) - 1).month(),
-                        Ranking.valueOf(row.getString(3))),
-                    0,
-                    row.getDouble(4)));
+    addWholeMonths(question);
+    addDays(question);
   }
 
   /** For each account and month, how the award that it then counted for stood. */
   Map<Key, String> standings() {
     Map<Key, String> standings = new HashMap<>();
     for (Claim claim : claims) {
-      for (Months.Part part : parts) {
-        Figures held = figures.get(new Key(claim.holder, part.month(), claim.ranking));
-        if (held != null
-            && overlap(
-                    part, programme.startOf(claim.first), programme.startOf(claim.last.plusDays(1)))
-                > 0) {
-          standings.put(new Key(claim.account, part.month(), claim.ranking), held.standing());
-        }
+      Figures held = figures.get(new Key(claim.holder, claim.key.month, claim.key.ranking));
+      if (held != null) {
+        standings.put(claim.key, held.standing());
       }
     }
     return standings;
+  }
+
+  private void addWholeMonths(Question question) {
+    Map<Key, String> holders =
+        claims.stream()
+            .filter(Claim::isSummed)
+            .collect(Collectors.toMap(Claim::key, Claim::holder));
+    question
+        .sql(BY_MONTH)
+        .param("months", holders.keySet().stream().mapToInt(Key::month).distinct().toArray())
+        .query(
+            (ResultSet row) -> {
+              for (Ranking ranking : Ranking.values()) {
+                String holder =
+                    holders.get(new Key(row.getString("account"), row.getInt("month"), ranking));
+                if (holder != null) {
+                  add(
+                      new Key(holder, row.getInt("month"), ranking),
+                      0,
+                      row.getDouble(ranking.name()));
+                }
+              }
+            });
+  }
+
+  private void addDays(Question question) {
+    List<Claim> rest = claims.stream().filter(claim -> !claim.isSummed).toList();
+    if (rest.isEmpty()) {
+      return;
+    }
+    Function<Function<Claim, Object>, String[]> column =
+        value -> rest.stream().map(value).map(Object::toString).toArray(String[]::new);
+    question
+        .sql(BY_DAY)
+        .param("first", Collections.min(Lists.transform(rest, Claim::first)))
+        .param("last", Collections.max(Lists.transform(rest, Claim::last)))
+        .param("users", column.apply(claim -> claim.key.account))
+        .param("rankings", column.apply(claim -> claim.key.ranking))
+        .param("holders", column.apply(Claim::holder))
+        .param("months", column.apply(claim -> claim.key.month))
+        .param("firsts", column.apply(Claim::first))
+        .param("lasts", column.apply(Claim::last))
+        .query(
+            (ResultSet row) ->
+                add(
+                    new Key(row.getString(1), row.getInt(2), Ranking.valueOf(row.getString(3))),
+                    0,
+                    row.getDouble(4)));
   }
 
   /**
@@ -174,23 +200,31 @@ final class Deliveries {
             .asMapOfRanges()
             .forEach(
                 (days, holder) ->
-                    claims.add(
-                        new Claim(
-                            account,
-                            ranking,
-                            holder,
-                            days.lowerEndpoint(),
-                            days.upperEndpoint().minusDays(1))));
+                    parts.forEach(
+                        part ->
+                            claim(new Key(account, part.month(), ranking), holder, days, part)));
       }
+    }
+  }
+
+  private void claim(Key key, String holder, Range<LocalDate> days, Months.Part part) {
+    Range<LocalDate> month =
+        Range.closedOpen(
+            programme.dayOf(part.fromMillis()), programme.dayOf(part.toMillis() - 1).plusDays(1));
+    if (days.isConnected(month) && !days.intersection(month).isEmpty()) {
+      Range<LocalDate> both = days.intersection(month);
+      claims.add(
+          new Claim(
+              key,
+              holder,
+              both.lowerEndpoint(),
+              both.upperEndpoint().minusDays(1),
+              part.summed() && both.equals(month)));
     }
   }
 
   private void add(Key key, double awarded, double delivered) {
     figures.merge(key, new Figures(awarded, delivered), Figures::plus);
-  }
-
-  private String[] of(Function<Claim, Object> column) {
-    return claims.stream().map(column).map(Object::toString).toArray(String[]::new);
   }
 
   /** In seconds. */

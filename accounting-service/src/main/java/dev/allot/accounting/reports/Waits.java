@@ -2,11 +2,14 @@ package dev.allot.accounting.reports;
 
 import dev.allot.api.v1.Report;
 import dev.allot.api.v1.ReportGrouping;
+import dev.allot.engine.model.accounts.Ranking;
 import dev.allot.platform.errors.ApiErrors;
 import java.sql.ResultSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Reports how long runs waited. Percentiles are read off counts of waits in steps that double. */
 final class Waits {
@@ -37,8 +40,7 @@ final class Waits {
           "Only staff, operators and an account's coordinators see its waits. Name an account that you coordinate.");
     }
     boolean byStanding = question.groupings().contains(ReportGrouping.REPORT_GROUPING_STANDING);
-    List<Map.Entry<Deliveries.Key, String>> standings =
-        byStanding ? List.copyOf(new Deliveries(question).standings().entrySet()) : List.of();
+    int firstMonth = question.parts().stream().mapToInt(Months.Part::month).min().orElse(0);
     String source =
         question.union(
             "SELECT * FROM monthly_waits",
@@ -68,16 +70,11 @@ final class Waits {
                         .replace("standing", "coalesce(standing, 'no award') AS standing"),
                     source,
                     byStanding
-                        ? "LEFT JOIN unnest(:holders::text[], :months::int[], :rankings::text[], :standings::text[]) AS stood (account, month, ranking, standing) USING (account, month, ranking)"
+                        ? ", LATERAL (SELECT (SELECT :standings::jsonb) -> account ->> (2 * (month - :first) + (ranking = 'GPU')::int) AS standing) AS stood"
                         : "",
                     columns.replace("size", "ranking, waits.size")))
-        .param(
-            "holders", standings.stream().map(one -> one.getKey().account()).toArray(String[]::new))
-        .param("months", standings.stream().mapToInt(one -> one.getKey().month()).toArray())
-        .param(
-            "rankings",
-            standings.stream().map(one -> one.getKey().ranking().name()).toArray(String[]::new))
-        .param("standings", standings.stream().map(Map.Entry::getValue).toArray(String[]::new))
+        .param("first", firstMonth)
+        .param("standings", byStanding ? standings(question, firstMonth) : "{}")
         .query(
             (ResultSet row) -> {
               double[] figures = new double[LONGEST + 1];
@@ -104,6 +101,27 @@ final class Waits {
                   sums[LONGEST] / Rows.HOUR
                 })
         .build();
+  }
+
+  /**
+   * As JSON, for each account a list with two standings for each month. Looking them up there is
+   * twice as fast as a join.
+   */
+  private static String standings(Question question, int firstMonth) {
+    if (question.parts().isEmpty()) {
+      return "{}";
+    }
+    int months = question.parts().size();
+    Map<String, String[]> lists = new HashMap<>();
+    new Deliveries(question)
+        .standings()
+        .forEach(
+            (key, standing) ->
+                lists
+                        .computeIfAbsent(key.account(), _ -> new String[2 * months])[
+                        2 * (key.month() - firstMonth) + (key.ranking() == Ranking.GPU ? 1 : 0)] =
+                    standing);
+    return JsonMapper.shared().writeValueAsString(lists);
   }
 
   /** In seconds, as if the waits within a step were evenly spread. */

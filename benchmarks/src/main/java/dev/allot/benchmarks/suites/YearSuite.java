@@ -75,7 +75,8 @@ public final class YearSuite {
       for (String report : REPORTS) {
         time(report, report, year.start, year.end);
       }
-      for (String report : List.of("usage tree", "waits size", "waste user account")) {
+      for (String report :
+          List.of("usage tree", "waits standing", "awards account", "waste user account")) {
         time(
             report + ", from and to the middle of a month",
             report,
