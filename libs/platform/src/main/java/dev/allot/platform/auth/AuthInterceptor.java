@@ -3,6 +3,7 @@ package dev.allot.platform.auth;
 import static java.util.Objects.requireNonNull;
 
 import com.google.api.AnnotationsProto;
+import com.google.protobuf.DescriptorProtos;
 import dev.allot.api.v1.AccessProto;
 import dev.allot.api.v1.Role;
 import dev.allot.platform.background.TaskRunner;
@@ -115,12 +116,12 @@ public final class AuthInterceptor implements ServerInterceptor {
   }
 
   private static boolean onlyReads(MethodDescriptor<?, ?> method) {
-    return ((ProtoMethodDescriptorSupplier) requireNonNull(method.getSchemaDescriptor()))
+    DescriptorProtos.MethodOptions options =
+        ((ProtoMethodDescriptorSupplier) requireNonNull(method.getSchemaDescriptor()))
             .getMethodDescriptor()
-            .getOptions()
-            .getExtension(AnnotationsProto.http)
-            .hasGet()
-        || method.isSafe();
+            .getOptions();
+    return options.getExtension(AnnotationsProto.http).hasGet()
+        || options.getExtension(AccessProto.onlyReads);
   }
 
   private static String word(Role role) {
