@@ -48,7 +48,7 @@ class InheritedTermsTest {
                 terms(
                     "qos: [low, normal], defaultQos: normal, maxTime: '60s', perUser: {cpus: 20}"),
                 GIVEN))
-        .isEqualTo(terms("qos: [low], perJob: {}, perUser: {cpus: 20}"));
+        .isEqualTo(terms("qos: [low], perUser: {cpus: 20}"));
   }
 
   private static Terms terms(String fields) {
