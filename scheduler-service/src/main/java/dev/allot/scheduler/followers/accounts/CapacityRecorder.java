@@ -1,4 +1,4 @@
-package dev.allot.scheduler.links.accounting;
+package dev.allot.scheduler.followers.accounts;
 
 import com.google.common.collect.EvictingQueue;
 import com.google.protobuf.util.Timestamps;
