@@ -62,7 +62,7 @@ class CrontabsTest {
 
   @Test
   void anEntryThatCannotRunAgainSaysWhy() throws IOException {
-    cluster.shell(work, "sacctmgr -i add qos cron");
+    cluster.shell(work, "sacctmgr -i add qos cron Flags=DenyOnLimit");
     String id =
         install(
             "#SCRON -J yearly -t 5 --qos=cron -o /dev/null\n@yearly cd "
