@@ -210,6 +210,7 @@ final class HttpTransport {
     add.accept("view", request.getViewValue() == 0 ? List.of() : List.of(request.getViewValue()));
     add.accept("qos", request.getQosList());
     add.accept("reservations", request.getReservationsList());
+    add.accept("earlierAttempts", request.getEarlierAttempts() ? List.of(true) : List.of());
     return query.toString();
   }
 

@@ -164,9 +164,8 @@ public record JobSelection(
     return job.hasArray() || job.hasTask() || shows(job);
   }
 
-  /** An earlier attempt is there only if sacct has asked for it and kept it. */
   public boolean shows(Job row) {
-    return (states.contains(row.getState()) || row.getState() == JobState.JOB_STATE_REQUEUED)
+    return states.contains(row.getState())
         && named.includes(row)
         && (nodes.isEmpty() || !Collections.disjoint(nodes, JobFacts.nodeNames(row)));
   }

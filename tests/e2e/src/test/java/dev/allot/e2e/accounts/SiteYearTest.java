@@ -205,6 +205,7 @@ class SiteYearTest {
     assertThat(run("sacct -DnXP -o State,SystemComment -j " + id))
         .matches("REQUEUED\\|\nCANCELLED by \\w+\\|wrong input");
     assertThat(run("sacct -nXP -o State -j " + id)).startsWith("CANCELLED");
+    assertThat(run("sacct -nXP -s RQ -o State -j " + id)).isEqualTo("REQUEUED");
   }
 
   @Test

@@ -80,7 +80,9 @@ final class SacctFilter {
   }
 
   boolean wantsAttempts() {
-    return looksBack || arguments.has("duplicates");
+    return looksBack
+        || arguments.has("duplicates")
+        || (arguments.has("state") && states.contains(JobState.JOB_STATE_REQUEUED));
   }
 
   boolean keeps(Job job) {
