@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -207,7 +208,12 @@ public final class NodeFacts {
             + amounts.getCpus()
             + (amounts.getMemoryMib() == 0 ? "" : ",mem=" + Memory.format(amounts.getMemoryMib()))
             + more
-            + (amounts.getGpus() == 0 ? "" : ",gres/gpu=" + amounts.getGpus());
+            + (amounts.getGpus() == 0 ? "" : ",gres/gpu=" + amounts.getGpus())
+            + new TreeMap<>(amounts.getOthersMap())
+                .entrySet().stream()
+                    .filter(other -> other.getKey().startsWith("gpu:") && other.getValue() > 0)
+                    .map(type -> ",gres/" + type.getKey() + "=" + type.getValue())
+                    .collect(Collectors.joining());
   }
 
   /** The CPUs, memory and GPUs of these nodes together. */

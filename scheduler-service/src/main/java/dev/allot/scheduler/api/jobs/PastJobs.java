@@ -51,7 +51,12 @@ final class PastJobs {
       throw ApiErrors.invalid(
           prefix + "state", "is not that of a job that has ended. Leave the job out.");
     }
-    attempts.add(last);
+    // Slurm dates each requeue as a submission. A search for a period goes by the job's own.
+    attempts.add(
+        attempts.isEmpty()
+            ? last
+            : last.withSubmitMillis(
+                Math.min(last.submitMillis(), attempts.getFirst().submitMillis())));
     return attempts;
   }
 

@@ -57,7 +57,7 @@ class DirectoryTest {
       ldap.rename("ada", "ada2");
       ldap.setMembers("rrg-lab", "ada2", "cy");
       awaitMembers("rrg-lab", "ada2", "cy");
-      assertThat(admin.call("GET", "accounts/other/members", ""))
+      assertThat(admin.call("GET", "members?accounts=other", ""))
           .contains("ada2", "\"7\"")
           .doesNotContain("\"ada\"");
       assertThat(admin.json("GET accounts/other", "").get("coordinators"))
@@ -104,7 +104,7 @@ class DirectoryTest {
 
   private List<String> members(String account) throws Exception {
     return admin
-        .json("GET accounts/" + account + "/members", "")
+        .json("GET members?accounts=" + account, "")
         .get("members")
         .valueStream()
         .map(member -> member.get("user").asString())

@@ -224,8 +224,8 @@ class SiteYearTest {
 
     assertThat(
             run(
-                "sacct -a -nXP -s R -S 2021-01-31T22:30 -E 2021-01-31T22:30 -o JobID,NodeList,JobName"))
-        .isEqualTo("9001|n1|a|b");
+                "sacct -a -nXP -s R -S 2021-01-31T22:30 -E 2021-01-31T22:30 -o JobID,NodeList,JobName --delimiter=,"))
+        .isEqualTo("9001,n1,a|b");
     assertThat(run("sacct -a -DnXP -T -S 2021-02-01 -E 2021-03-01 -o JobID,Elapsed"))
         .isEqualTo("9001|02:00:00\n9002|01:00:00");
     assertThat(run("allot report --year 2021 --by month --csv | cut -d, -f1,3,5").lines())

@@ -41,7 +41,7 @@ final class ManualCoverage {
 
   private final TwoClusters allot;
   private final List<String> cases =
-      Stream.of("listing", "sbatch", "changing")
+      Stream.of("listing", "sbatch", "changing", "limits")
           .flatMap(name -> Cases.written(name).stream())
           .toList();
   private final List<String> faults = new ArrayList<>();
@@ -109,7 +109,12 @@ final class ManualCoverage {
     for (Map.Entry<String, String> kind : UPDATED.entrySet()) {
       String word = kind.getValue().substring(0, kind.getValue().indexOf('='));
       for (String key : manual.keys(kind.getKey())) {
-        String line = word.equals("JobId") ? "set_job|update Job" : word + "=";
+        String line =
+            switch (word) {
+              case "JobId" -> "set_job|update Job";
+              case "PartitionName" -> "PartitionName=|\\bpart ";
+              default -> word + "=";
+            };
         keys.add(
             isInCase(line, key + "=")
                 ? Support.WORKS
