@@ -28,6 +28,7 @@
     <module>libs/slurm-compat</module>
     <module>libs/spreadsheets</module>
     <module>libs/platform</module>
+    <module>libs/kubernetes</module>
     <module>libs/mapping</module>
     <module>libs/rest-gateway</module>
     <module>libs/embedded-postgres</module>
@@ -75,6 +76,11 @@
       <dependency>
         <groupId>dev.allot</groupId>
         <artifactId>allot-slurm-compat</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.allot</groupId>
+        <artifactId>allot-kubernetes</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

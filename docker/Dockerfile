@@ -7,7 +7,7 @@ ARG PARTS=build
 ARG BASE=ubuntu:24.04
 
 FROM eclipse-temurin:25-jdk-noble AS build
-RUN apt-get update -q && apt-get install -qy --no-install-recommends gcc libc6-dev unzip
+RUN apt-get update -q && apt-get install -qy --no-install-recommends gcc libc6-dev patchelf unzip
 WORKDIR /source
 COPY . .
 RUN --mount=type=cache,target=/root/.m2 \

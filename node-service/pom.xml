@@ -25,8 +25,8 @@
       <artifactId>allot-slurm-compat</artifactId>
     </dependency>
     <dependency>
-      <groupId>io.fabric8</groupId>
-      <artifactId>kubernetes-client</artifactId>
+      <groupId>dev.allot</groupId>
+      <artifactId>allot-kubernetes</artifactId>
     </dependency>
     <dependency>
       <groupId>io.fabric8</groupId>

@@ -1,5 +1,5 @@
 image:
-  # What stands before allot-scheduler, allot-nodes and allot-accounting, with its closing slash.
+  # What stands before allot-scheduler, allot-nodes, allot-accounting and allot-agent, with its closing slash.
   prefix: ""
   # The chart's appVersion when empty.
   tag: ""
@@ -44,6 +44,13 @@ controller:
 nodeSelector: {}
 tolerations: []
 priorityClassName: ""
+# For the pods of the three services, as for the authority of your database or identity provider.
+extraVolumes: []
+extraVolumeMounts: []
+# Multiplies the time that each probe allows, for very slow nodes.
+probePatience: 1
+# Stops the services and the controller, as for a restore. Jobs and the database go on.
+stopped: false
 
 jobs:
   # Whether Kubernetes nodes run jobs.
@@ -53,7 +60,8 @@ jobs:
   createNamespace: true
   # A template with host paths, or IPC_LOCK for RDMA, needs privileged.
   podSecurity: restricted
-  nodeSelector: "!node-role.kubernetes.io/control-plane"
+  # A label selector. When empty, all nodes but those that are tainted as the control plane.
+  nodeSelector: ""
   # From the widest to the narrowest.
   topologyLabels: [topology.kubernetes.io/zone, allot.dev/spine, allot.dev/switch]
   # A partition with every selected node. Leave the name empty to define your own.
@@ -63,8 +71,22 @@ jobs:
     image: debian:12
     defaultMemoryPerCpuMib: 1024
     podTemplate: ""
+    # first_pod or every_pod. When empty, a new partition gets first_pod, and one that exists is left.
+    scriptOn: ""
   # A user whose jobs can run at once. Leave the name empty for none.
   firstUser: {name: admin, uid: 1000}
+
+# The namespaces whose labelled Jobs and JobSets wait in Allot's queue. Each must exist. The user, who
+# owns the jobs and must be a member of the account, has the namespace's name unless one is given.
+#   team-a: {account: lab, user: team-a}
+workloads: {}
+
+# The job of helm test.
+test:
+  # jobs.firstUser when empty. With neither, no job is run.
+  user: ""
+  # More options for sbatch, such as --account=lab.
+  options: []
 
 database:
   # A JDBC URL, such as jdbc:postgresql://db:5432/allot?sslmode=require. When empty, the chart runs
@@ -80,6 +102,10 @@ database:
     resources:
       requests: {cpu: 250m, memory: 512Mi}
       limits: {memory: 2Gi}
+
+# Has cert-manager make and renew the signing key and the certificates, except those in existing secrets.
+certManager:
+  enabled: false
 
 # A secret with an RSA pair as tls.crt and tls.key, which signs tokens. Generated when empty.
 keys:
@@ -116,6 +142,15 @@ ingress:
   rest: {enabled: false, className: "", host: "", tlsSecret: "", annotations: {}}
   grpc: {enabled: false, className: "", host: "", tlsSecret: "", annotations: {}}
 
+# Routes of the Gateway API, 1.4 or later. Each is made if it has a host.
+gateway:
+  parentRefs: []
+  restHost: ""
+  grpcHost: ""
+  # A ConfigMap with the authority as ca.crt. When empty, the chart makes one from its own authority,
+  # and otherwise names the secret, which not every gateway takes.
+  authorityConfigMap: ""
+
 networkPolicy:
   enabled: true
   # NetworkPolicy peers. Where a list is empty, anyone may connect.
@@ -131,6 +166,7 @@ monitoring:
   # These two need the Prometheus Operator.
   serviceMonitors: false
   alerts: false
+  # Added to those by which the cluster's Prometheus selects them, which the chart looks up.
   labels: {}
 
 tracing:

@@ -68,7 +68,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <excludedGroups>${test.without.clusters},${test.without.tools},${test.without.faults},${test.without.workflows},kubernetes,slurm,network</excludedGroups>
+          <excludedGroups>${test.without.clusters},${test.without.tools},${test.without.faults},${test.without.workflows},kubernetes,slurm,network,kubelets,chart</excludedGroups>
         </configuration>
         <executions>
           <execution>
@@ -186,6 +186,62 @@
                 </goals>
                 <configuration>
                   <groups>network</groups>
+                  <excludedGroups>nothing</excludedGroups>
+                  <jvm>${project.basedir}/src/test/isolated/bin/java</jvm>
+                  <environmentVariables>
+                    <JAVA_HOME>${java.home}</JAVA_HOME>
+                  </environmentVariables>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- Adds the tests on real kubelets, in emulated guests made from $GUEST. -->
+      <id>kubelets</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>kubelets</id>
+                <phase>integration-test</phase>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <groups>kubelets</groups>
+                  <excludedGroups>nothing</excludedGroups>
+                  <jvm>${project.basedir}/src/test/isolated/bin/java</jvm>
+                  <environmentVariables>
+                    <JAVA_HOME>${java.home}</JAVA_HOME>
+                  </environmentVariables>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- Adds the slow test that runs the chart's own pods on those kubelets. CI leaves it out. -->
+      <id>chart</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>chart</id>
+                <phase>integration-test</phase>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <groups>chart</groups>
                   <excludedGroups>nothing</excludedGroups>
                   <jvm>${project.basedir}/src/test/isolated/bin/java</jvm>
                   <environmentVariables>

@@ -104,6 +104,11 @@ spec:
                   image: {type: string, description: For jobs that name none. Required.}
                   podTemplate: {type: string, description: 'The name of a PodTemplate in the namespace
                       of jobs, which each pod starts from.'}
+                  scriptOn:
+                    type: string
+                    enum: [first_pod, PODS_FIRST_POD, every_pod, PODS_EVERY_POD]
+                    description: When unspecified, a new partition gets the first pod, and one that exists
+                      stays as it is.
                 description: When present, its nodes are Kubernetes nodes alone, and its jobs run as pods.
                   Other partitions have no Kubernetes nodes.
               placement:

@@ -32,9 +32,28 @@ https://{{ include "allot.name" . }}-scheduler.{{ .Release.Namespace }}.svc:6820
 {{ .Values.database.existingSecret | default (printf "%s-postgres" (include "allot.name" .)) }}
 {{- end }}
 
+{{- /* The names in the services' certificate, separated by commas. */}}
+{{- define "allot.tlsNames" -}}
+{{- $name := include "allot.name" . }}
+{{- $names := list }}
+{{- range list "scheduler" "nodes" "accounting" }}
+{{- $names = concat $names (list (printf "%s-%s" $name .) (printf "%s-%s.%s.svc" $name . $.Release.Namespace)) }}
+{{- end }}
+{{- concat $names (list "localhost" "127.0.0.1") .Values.tls.extraNames | join "," }}
+{{- end }}
+
+{{- /* The name of what is not in a namespace. It takes a list of the root and a part's name. */}}
+{{- define "allot.clusterName" -}}
+{{ include "allot.name" (first .) }}-{{ (first .).Release.Namespace }}-{{ last . }}
+{{- end }}
+
+{{- define "allot.usesTraefik" -}}
+{{ if and (or .Values.ingress.rest.enabled .Values.ingress.grpc.enabled) (.Capabilities.APIVersions.Has "traefik.io/v1alpha1/ServersTransport") }}yes{{ end }}
+{{- end }}
+
 {{- /* Each service's ports. */}}
 {{- define "allot.ports" -}}
-scheduler: {http: 6820, grpc: 7820, metrics: 6830}
+scheduler: {https: 6820, grpc: 7820, metrics: 6830}
 nodes: {grpc: 6821, metrics: 6831}
 accounting: {grpc: 6822, metrics: 6832}
 {{- end }}
@@ -57,10 +76,14 @@ name: {{ include "allot.name" (first .) }}-{{ last . }}
 labels: {{- include "allot.labels" . | nindent 2 }}
 {{- end }}
 
-{{- define "allot.container" -}}
+{{- define "allot.image" -}}
 {{- $image := (first .).Values.image -}}
-image: {{ printf "%sallot-%s:%s" $image.prefix (last .) ($image.tag | default (first .).Chart.AppVersion) | quote }}
-imagePullPolicy: {{ $image.pullPolicy }}
+{{ printf "%sallot-%s:%s" $image.prefix (last .) ($image.tag | default (first .).Chart.AppVersion) }}
+{{- end }}
+
+{{- define "allot.container" -}}
+image: {{ include "allot.image" . | quote }}
+imagePullPolicy: {{ (first .).Values.image.pullPolicy }}
 {{ include "allot.restricted" . }}
 {{- end }}
 

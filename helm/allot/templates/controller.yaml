@@ -3,7 +3,7 @@ kind: Deployment
 metadata: {{- include "allot.metadata" (list . "controller") | nindent 2 }}
 spec:
   # Nothing runs through it: while it is away, changes to custom resources wait.
-  replicas: 1
+  replicas: {{ .Values.stopped | ternary 0 1 }}
   strategy: {type: Recreate}
   selector:
     matchLabels: {{- include "allot.selector" (list . "controller") | nindent 6 }}
@@ -29,13 +29,24 @@ spec:
           env:
             - {name: ALLOT_URL, value: {{ include "allot.url" . | quote }}}
             - {name: ALLOT_CA_FILE, value: /etc/allot/trust/ca.crt}
-          ports: [{name: probe, containerPort: 6833}]
+            {{- with .Values.workloads }}
+            {{- $namespaces := dict }}
+            {{- range $namespace, $payer := . }}
+            {{- $_ := set $namespaces $namespace (dict "account" $payer.account "user" ($payer.user | default $namespace)) }}
+            {{- end }}
+            - name: ALLOT_WORKLOADS
+              value: {{ dict "namespaces" $namespaces "webhook" (include "allot.clusterName" (list $ "workloads"))
+                "gpuResource" (get $.Values.nodes.settings "allot.kubernetes.gpu-resource" | default "nvidia.com/gpu") | toJson | quote }}
+            {{- end }}
+          ports: [{name: probe, containerPort: 6833}, {name: webhook, containerPort: 6834}]
           # Both fail while it is not watching its resources.
           readinessProbe:
             httpGet: {path: /, port: probe}
+            timeoutSeconds: {{ mul 2 .Values.probePatience }}
           livenessProbe:
             httpGet: {path: /, port: probe}
-            failureThreshold: 30
+            timeoutSeconds: {{ mul 2 .Values.probePatience }}
+            failureThreshold: {{ mul 30 .Values.probePatience }}
           resources: {{ toJson .Values.controller.resources }}
           volumeMounts:
             - {name: trust, mountPath: /etc/allot/trust, readOnly: true}

@@ -39,6 +39,8 @@
 {{- end }}
 {{- if $drives }}
 {{- $_ := set $settings "allot.kubernetes.namespace" (include "allot.jobsNamespace" $) }}
+{{- $_ := set $settings "allot.kubernetes.agent-image" (include "allot.image" (list $ "agent")) }}
+{{- $_ := set $settings "allot.kubernetes.node-service" (printf "%s-nodes.%s.svc:6821" $name $.Release.Namespace) }}
 {{- $_ := set $settings "allot.kubernetes.node-selector" $.Values.jobs.nodeSelector }}
 {{- $_ := set $settings "allot.kubernetes.topology-labels" (join "," $.Values.jobs.topologyLabels) }}
 {{- end }}
@@ -50,7 +52,7 @@ apiVersion: apps/v1
 kind: Deployment
 metadata: {{- include "allot.metadata" (list $ $part) | nindent 2 }}
 spec:
-  replicas: {{ $own.replicas }}
+  replicas: {{ $.Values.stopped | ternary 0 $own.replicas }}
   strategy:
     rollingUpdate: {maxSurge: 1, maxUnavailable: 0}
   selector:
@@ -93,16 +95,17 @@ spec:
           startupProbe:
             httpGet: {path: /actuator/health/liveness, port: metrics}
             periodSeconds: 2
-            failureThreshold: 300
+            timeoutSeconds: {{ $.Values.probePatience }}
+            failureThreshold: {{ mul 300 $.Values.probePatience }}
           livenessProbe:
             httpGet: {path: /actuator/health/liveness, port: metrics}
-            timeoutSeconds: 10
+            timeoutSeconds: {{ mul 10 $.Values.probePatience }}
             failureThreshold: 6
           # The database answers, and this replica leads or can forward to the one that does.
           readinessProbe:
             httpGet: {path: /actuator/health/readiness, port: metrics}
             periodSeconds: 5
-            timeoutSeconds: 5
+            timeoutSeconds: {{ mul 5 $.Values.probePatience }}
             failureThreshold: 4
           # Calls keep coming until every node has heard that the pod is going.
           lifecycle:
@@ -115,6 +118,9 @@ spec:
             - {name: authority, mountPath: /etc/allot/authority, readOnly: true}
             {{- end }}
             - {name: tmp, mountPath: /tmp}
+            {{- range $.Values.extraVolumeMounts }}
+            - {{ toJson . }}
+            {{- end }}
       volumes:
         - name: keys
           secret:
@@ -129,6 +135,9 @@ spec:
           secret: {secretName: {{ $authority }}, items: [{key: tls.key, path: tls.key}]}
         {{- end }}
         - {name: tmp, emptyDir: {}}
+        {{- range $.Values.extraVolumes }}
+        - {{ toJson . }}
+        {{- end }}
 ---
 apiVersion: policy/v1
 kind: PodDisruptionBudget

@@ -6,7 +6,15 @@
 {{- range $kind, $own := .Values.ingress }}
 {{- if $own.enabled }}
 {{- $host := required (printf "ingress.%s.host is required" $kind) $own.host }}
-{{- $protocol := dict "nginx.ingress.kubernetes.io/backend-protocol" (eq $kind "grpc" | ternary "GRPCS" "HTTPS") }}
+{{- $grpc := eq $kind "grpc" }}
+{{- /* Each ingress controller has its own way to be told that the scheduler's ports have TLS. */}}
+{{- $protocol := dict
+  "nginx.ingress.kubernetes.io/backend-protocol" ($grpc | ternary "GRPCS" "HTTPS")
+  "nginx.org/ssl-services" (printf "%s-scheduler" (include "allot.name" $))
+  "haproxy.org/server-ssl" "true"
+  "haproxy-ingress.github.io/backend-protocol" ($grpc | ternary "grpcs" "h1-ssl")
+  "alb.ingress.kubernetes.io/backend-protocol" "HTTPS"
+  "alb.ingress.kubernetes.io/backend-protocol-version" ($grpc | ternary "GRPC" "HTTP1") }}
 ---
 apiVersion: networking.k8s.io/v1
 kind: Ingress
@@ -29,6 +37,16 @@ spec:
             backend:
               service:
                 name: {{ include "allot.name" $ }}-scheduler
-                port: {name: {{ eq $kind "grpc" | ternary "grpc" "http" }}}
+                port: {name: {{ $grpc | ternary "grpc" "https" }}}
 {{- end }}
+{{- end }}
+{{- if include "allot.usesTraefik" . }}
+---
+# Traefik dials a pod by its address, and checks its certificate.
+apiVersion: traefik.io/v1alpha1
+kind: ServersTransport
+metadata: {{- include "allot.metadata" (list . "scheduler") | nindent 2 }}
+spec:
+  serverName: {{ include "allot.name" . }}-scheduler.{{ .Release.Namespace }}.svc
+  rootCAsSecrets: [{{ include "allot.tlsSecret" . }}]
 {{- end }}

@@ -38,7 +38,7 @@ spec:
   nodes: ALL
   isDefault: {{ .isDefault }}
   defaultMemoryPerCpuMib: {{ int64 .defaultMemoryPerCpuMib }}
-  containers: {image: {{ .image | quote }}, podTemplate: {{ .podTemplate | quote }}}
+  containers: {image: {{ .image | quote }}, podTemplate: {{ .podTemplate | quote }}{{ with .scriptOn }}, scriptOn: {{ . }}{{ end }}}
 {{- end }}
 {{- end }}
 {{- with .Values.jobs.firstUser }}

@@ -10,7 +10,14 @@ data:
   allot-{{ base $path }}: {{ $.Files.Get $path | quote }}
   {{- end }}
 {{- end }}
-{{- $labels := include "allot.labels" (list . "monitoring") | fromYaml | merge (deepCopy $monitoring.labels) }}
+{{- /* A Prometheus takes only what has the labels that it selects by. Unless it can be looked up, it is taken to be kube-prometheus-stack's under that name. */}}
+{{- $selected := dict "release" "kube-prometheus-stack" }}
+{{- if and (or $monitoring.serviceMonitors $monitoring.alerts) (.Capabilities.APIVersions.Has "monitoring.coreos.com/v1/Prometheus") }}
+{{- range (lookup "monitoring.coreos.com/v1" "Prometheus" "" "").items }}
+{{- $_ := mergeOverwrite $selected (dig "serviceMonitorSelector" "matchLabels" dict .spec) (dig "ruleSelector" "matchLabels" dict .spec) }}
+{{- end }}
+{{- end }}
+{{- $labels := merge (deepCopy $monitoring.labels) $selected (include "allot.labels" (list . "monitoring") | fromYaml) }}
 {{- if $monitoring.serviceMonitors }}
 ---
 apiVersion: monitoring.coreos.com/v1

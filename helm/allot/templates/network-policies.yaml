@@ -6,13 +6,13 @@
 {{- end }}
 {{- $jobs := dict "namespaceSelector" (dict "matchLabels" (dict "kubernetes.io/metadata.name" (include "allot.jobsNamespace" .))) }}
 {{- $clients := empty $policy.clients | ternary list (concat $policy.clients (list $own.scheduler $own.controller $own.test $jobs)) }}
-{{- $agents := concat $policy.agents (list $own.scheduler $own.nodes) }}
+{{- $agents := concat $policy.agents (list $own.scheduler $own.nodes $jobs) }}
 {{- if and (ne .Values.nodes.service.type "ClusterIP") (empty $policy.agents) }}{{ $agents = list }}{{ end }}
 {{- $rules := dict
   "scheduler" (dict "6820" $clients "7820" $clients "6830" $policy.metrics)
   "nodes" (dict "6821" $agents "6831" $policy.metrics)
   "accounting" (dict "6822" (list $own.scheduler) "6832" $policy.metrics)
-  "controller" dict }}
+  "controller" (empty .Values.workloads | ternary dict (dict "6834" list)) }}
 {{- if not .Values.database.url }}
 {{- $_ := set $rules "postgres" (dict "5432" (list $own.scheduler $own.nodes $own.accounting)) }}
 {{- end }}

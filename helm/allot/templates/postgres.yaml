@@ -36,7 +36,7 @@ spec:
           readinessProbe:
             exec: {command: [pg_isready, -h, 127.0.0.1]}
             periodSeconds: 5
-            timeoutSeconds: 5
+            timeoutSeconds: {{ mul 5 .Values.probePatience }}
           resources: {{ toJson $own.resources }}
           volumeMounts:
             - {name: data, mountPath: /var/lib/postgresql}

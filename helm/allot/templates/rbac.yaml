@@ -55,7 +55,9 @@ metadata:
   labels: {{- include "allot.labels" (list . "nodes") | nindent 4 }}
 rules:
   - {apiGroups: [""], resources: [pods, secrets], verbs: [create, get, list, patch, delete]}
-  - {apiGroups: [""], resources: [pods/log, podtemplates], verbs: [get]}
+  - {apiGroups: [""], resources: [pods/log], verbs: [get]}
+  - {apiGroups: [""], resources: [podtemplates], verbs: [get, list, watch]}
+  - {apiGroups: [discovery.k8s.io], resources: [endpointslices], verbs: [list, watch]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding

@@ -6,7 +6,7 @@
 {{- $_ := set $found . (lookup "v1" "Secret" $.Release.Namespace (printf "%s-%s" $name .)).data }}
 {{- end }}
 
-{{- if not .Values.keys.existingSecret }}
+{{- if not (or .Values.keys.existingSecret .Values.certManager.enabled) }}
 {{- if not $found.keys }}
 {{- $pair := genSelfSignedCert "allot-tokens" nil nil 36500 }}
 {{- $_ := set $found "keys" (dict "tls.crt" (b64enc $pair.Cert) "tls.key" (b64enc $pair.Key)) }}
@@ -18,15 +18,14 @@
 {{- $_ := set $secrets "postgres" ($found.postgres | default (dict "password" (randAlphaNum 32 | b64enc))) }}
 {{- end }}
 
-{{- if not .Values.tls.existingSecret }}
-{{- if .Values.tls.authoritySecret }}
+{{- if and .Values.tls.authoritySecret (not .Values.tls.existingSecret) }}
 {{- fail "tls.authoritySecret has no effect without tls.existingSecret" }}
 {{- end }}
-{{- $names := list }}
-{{- range list "scheduler" "nodes" "accounting" }}
-{{- $names = concat $names (list (printf "%s-%s" $name .) (printf "%s-%s.%s.svc" $name . $.Release.Namespace)) }}
+{{- if and .Values.tls.extraNames .Values.tls.existingSecret }}
+{{- fail "tls.extraNames has no effect with tls.existingSecret: put the names in that certificate" }}
 {{- end }}
-{{- $names = concat $names (list "localhost" "127.0.0.1") .Values.tls.extraNames }}
+{{- if not (or .Values.tls.existingSecret .Values.certManager.enabled) }}
+{{- $names := include "allot.tlsNames" . | splitList "," }}
 {{- $listed := join "," $names | b64enc }}
 {{- if not $found.ca }}
 {{- $new := genCA "allot" 7300 }}
@@ -43,8 +42,14 @@
 {{- end }}
 {{- $_ := set $secrets "ca" $found.ca }}
 {{- $_ := set $secrets "tls" $found.tls }}
-{{- else if .Values.tls.extraNames }}
-{{- fail "tls.extraNames has no effect with tls.existingSecret: put the names in that certificate" }}
+{{- if and (or .Values.gateway.restHost .Values.gateway.grpcHost) (not .Values.gateway.authorityConfigMap) }}
+---
+apiVersion: v1
+kind: ConfigMap
+metadata: {{- include "allot.metadata" (list . "authority") | nindent 2 }}
+data:
+  ca.crt: {{ get $found.tls "ca.crt" | b64dec | quote }}
+{{- end }}
 {{- end }}
 
 {{- range $part, $data := $secrets }}
@@ -53,6 +58,10 @@ apiVersion: v1
 kind: Secret
 metadata:
   {{- include "allot.metadata" (list $ $part) | nindent 2 }}
-  annotations: {helm.sh/resource-policy: keep}
+  annotations: {helm.sh/resource-policy: keep, argocd.argoproj.io/sync-options: "Prune=false,Delete=false"}
+{{- if eq $part "postgres" }}
+# A tool that only renders the chart makes up a new password each time, which the database would refuse.
+immutable: true
+{{- end }}
 data: {{ toJson $data }}
 {{- end }}

@@ -1,3 +1,4 @@
+{{- $user := .Values.test.user | default (.Values.jobs.enabled | ternary .Values.jobs.firstUser.name "") -}}
 apiVersion: v1
 kind: Pod
 metadata:
@@ -10,7 +11,22 @@ spec:
   containers:
     - name: doctor
       {{- include "allot.container" (list . "scheduler") | nindent 6 }}
-      command: [/bin/sh, -ec, 'ALLOT_TOKEN=$(allot-scheduler create-token /etc/allot/keys helm-test 1) allot doctor']
+      command:
+        - /bin/sh
+        - -ec
+        - |
+          ALLOT_TOKEN=$(allot-scheduler create-token /etc/allot/keys "$0" 1)
+          export ALLOT_TOKEN ALLOT_WARM_SECONDS=0
+          allot doctor
+          {{- if $user }}
+          cd /tmp
+          status=0
+          job=$(sbatch --parsable --wait --job-name=helm-test --time=5 --deadline=now+1hour --export=NONE "$@" \
+            --wrap 'echo "Job $SLURM_JOB_ID ran on $SLURMD_NODENAME."') || status=$?
+          [ $status = 0 ] || { [ -z "$job" ] || allot why "$job"; exit $status; }
+          allot logs "$job"
+          {{- end }}
+      args: {{ prepend .Values.test.options ($user | default "helm-test") | toJson }}
       env:
         - {name: ALLOT_URL, value: {{ include "allot.url" . | quote }}}
         - {name: ALLOT_CA_FILE, value: /etc/allot/trust/ca.crt}

@@ -5,18 +5,19 @@ spring:
   threads.virtual.enabled: true
   datasource:
     url: jdbc:postgresql://127.0.0.1:5432/allot
+    driver-class-name: dev.allot.platform.database.PrimaryDriver
     hikari:
       pool-name: ${allot.service}
       schema: ${allot.service}
       minimum-idle: 2
       maximum-pool-size: 10
       connection-timeout: 5000
-      # A frozen replica must not hold its locks for ever, and a commit must mean "on disk".
-      connection-init-sql: >-
-        SET idle_in_transaction_session_timeout = '20s';
-        SELECT set_config('synchronous_commit', 'on', false)
-        WHERE current_setting('synchronous_commit') = 'off'
+      validation-timeout: 2000
+      exception-override-class-name: dev.allot.platform.database.ReadOnlyEviction
       data-source-properties:
+        targetServerType: primary
+        connectTimeout: 3
+        sslResponseTimeout: 2000
         ApplicationName: allot-${allot.service}
         socketTimeout: 120
         tcpKeepAlive: true

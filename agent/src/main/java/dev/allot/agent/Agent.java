@@ -12,13 +12,14 @@ import dev.allot.agent.limits.DeviceAssigner;
 import dev.allot.agent.limits.Gpu;
 import dev.allot.agent.link.Enrolment;
 import dev.allot.agent.link.GrpcUplink;
-import dev.allot.agent.link.ServiceTrust;
 import dev.allot.agent.spool.FileSpool;
 import dev.allot.agent.supervisor.SitePrograms;
 import dev.allot.agent.supervisor.StepSetups;
 import dev.allot.agent.supervisor.SupervisorProgram;
 import dev.allot.agent.supervisor.Supervisors;
 import dev.allot.api.internal.v1.Hello;
+import dev.allot.api.internal.v1.RunId;
+import dev.allot.api.internal.v1.StopReason;
 import dev.allot.api.v1.MemorySystem;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -58,6 +59,10 @@ public final class Agent implements AutoCloseable {
    *     join
    */
   public static Agent start(AgentSettings settings) {
+    return start(settings, Surroundings.OWN_NODE);
+  }
+
+  static Agent start(AgentSettings settings, Surroundings surroundings) {
     try {
       ResctrlFiles files = settings.hardware().memory().resctrl();
       Resctrl resctrl = files == null ? null : new Resctrl(files);
@@ -81,7 +86,7 @@ public final class Agent implements AutoCloseable {
                     authority,
                     settings.token(),
                     spool.folder());
-        Agent agent = new Agent(settings, spool, cache, memory, enrolment);
+        Agent agent = new Agent(settings, spool, cache, memory, enrolment, surroundings);
         synchronized (agent.lock) {
           agent.core.start();
           agent.sitePrograms.startChecking();
@@ -107,7 +112,8 @@ public final class Agent implements AutoCloseable {
       FileSpool spool,
       CacheAllocator cache,
       MemorySystem memory,
-      @Nullable Enrolment enrolment)
+      @Nullable Enrolment enrolment,
+      Surroundings surroundings)
       throws IOException {
     this.spool = spool;
     SupervisorProgram program =
@@ -124,10 +130,11 @@ public final class Agent implements AutoCloseable {
     uplink =
         new GrpcUplink(
             settings.nodeService(),
-            enrolment == null ? ServiceTrust.of(null) : enrolment.credentials(),
+            enrolment == null ? surroundings::trust : enrolment::credentials,
             enrolment == null ? settings.token() : "",
             program,
             sampler::inspect,
+            surroundings::adapt,
             threads,
             this::deliver);
     if (enrolment != null) {
@@ -156,7 +163,8 @@ public final class Agent implements AutoCloseable {
             .setBoot(settings.care().boot())
             .setHealthProblem(sitePrograms.firstProblem())
             .build();
-    supervisors = new Supervisors(spool, program, sampler, threads, this::deliver);
+    supervisors =
+        new Supervisors(spool, program, sampler, surroundings::witness, threads, this::deliver);
     core =
         new AgentCore(
             identity,
@@ -167,6 +175,11 @@ public final class Agent implements AutoCloseable {
             uplink,
             new RealTimers(),
             new Random());
+  }
+
+  /** Ends a run although the node service has not asked for it. */
+  void stop(RunId run) {
+    supervisors.stop(run, StopReason.STOP_REASON_NODE_FAILURE);
   }
 
   /** Describes each damaged file that the agent has found in its spool. */

@@ -6,13 +6,10 @@ import dev.allot.agent.cache.CalibrateCommand;
 import dev.allot.agent.cache.MemorySettings;
 import dev.allot.agent.cache.ResctrlFiles;
 import dev.allot.agent.care.CareOptions;
-import dev.allot.agent.limits.AmdGpus;
 import dev.allot.agent.limits.Cpu;
 import dev.allot.agent.limits.DeclaredGpus;
 import dev.allot.agent.limits.Gpu;
 import dev.allot.agent.limits.Hardware;
-import dev.allot.agent.limits.NvidiaSmi;
-import dev.allot.agent.limits.SearchPath;
 import dev.allot.agent.link.ServiceTrust;
 import dev.allot.agent.login.LoginCommand;
 import java.io.IOException;
@@ -29,7 +26,6 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -151,6 +147,11 @@ public final class AgentMain implements Callable<Integer> {
       String[] options = Arrays.copyOfRange(arguments, 1, arguments.length);
       System.exit(new CommandLine(new LoginCommand()).execute(options));
     }
+    if (arguments.length > 0 && arguments[0].equals("pod")) {
+      System.exit(
+          new CommandLine(new PodCommand())
+              .execute(Arrays.copyOfRange(arguments, 1, arguments.length)));
+    }
     if (arguments.length > 0 && arguments[0].equals("calibrate")) {
       String[] options = Arrays.copyOfRange(arguments, 1, arguments.length);
       System.exit(new CommandLine(new CalibrateCommand()).execute(options));
@@ -217,11 +218,7 @@ public final class AgentMain implements Callable<Integer> {
     if (types.isEmpty() && !gpus.isEmpty()) {
       return List.of();
     }
-    List<Gpu> found =
-        Stream.concat(
-                NvidiaSmi.discover(SearchPath.own()).stream(),
-                AmdGpus.OF_THIS_MACHINE.discover().stream())
-            .toList();
+    List<Gpu> found = HostMachine.gpus();
     return types.isEmpty() ? found : DeclaredGpus.apply(types, found);
   }
 

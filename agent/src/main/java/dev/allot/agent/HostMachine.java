@@ -1,6 +1,10 @@
 package dev.allot.agent;
 
 import com.sun.management.OperatingSystemMXBean;
+import dev.allot.agent.limits.AmdGpus;
+import dev.allot.agent.limits.Gpu;
+import dev.allot.agent.limits.NvidiaSmi;
+import dev.allot.agent.limits.SearchPath;
 import dev.allot.api.v1.NodeSystem;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -11,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.stream.Stream;
 
 /** Reads the CPUs, memory and address of this machine or, in a container, of the container. */
@@ -21,6 +26,13 @@ public final class HostMachine {
 
   public static int cpus() {
     return Runtime.getRuntime().availableProcessors();
+  }
+
+  static List<Gpu> gpus() {
+    return Stream.concat(
+            NvidiaSmi.discover(SearchPath.own()).stream(),
+            AmdGpus.OF_THIS_MACHINE.discover().stream())
+        .toList();
   }
 
   public static long memoryMib() {

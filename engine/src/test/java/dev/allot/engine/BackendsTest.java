@@ -128,6 +128,6 @@ class BackendsTest {
         Set.of(),
         0,
         true,
-        new Backend("toy", "away", Set.of(capabilities)));
+        new Backend("toy", "away", Set.of(capabilities), Set.of()));
   }
 }

@@ -2,9 +2,8 @@ package dev.allot.scheduler;
 
 import dev.allot.gateway.RestConfiguration;
 import dev.allot.platform.Services;
-import dev.allot.platform.auth.AuthSettings;
 import dev.allot.platform.auth.JobTokens;
-import dev.allot.platform.auth.Keys;
+import dev.allot.platform.auth.KeyRing;
 import dev.allot.platform.auth.TokenSigner;
 import dev.allot.platform.auth.tls.CertificateCommand;
 import dev.allot.platform.lease.LeaderConfiguration;
@@ -62,13 +61,13 @@ public class SchedulerApplication {
   }
 
   @Bean
-  TokenSigner tokenSigner(AuthSettings auth) {
-    return new TokenSigner(Keys.readSigning(auth.folder()));
+  TokenSigner tokenSigner(KeyRing keys) {
+    return new TokenSigner(keys);
   }
 
   @Bean
-  JobTokens jobTokens(AuthSettings auth) {
-    return new JobTokens(Keys.readSigning(auth.folder()));
+  JobTokens jobTokens(KeyRing keys) {
+    return new JobTokens(keys::signing, keys.jobSecrets());
   }
 
   @Bean

@@ -33,6 +33,8 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,7 +53,8 @@ public final class GrpcUplink implements Uplink {
       Map.of("loadBalancingConfig", List.of(Map.of("round_robin", Map.of())));
 
   private final String address;
-  private final ChannelCredentials trust;
+  private final Supplier<ChannelCredentials> trust;
+  private final UnaryOperator<AttachResponse> adapter;
   private final Metadata credentials = new Metadata();
   private final SupervisorProgram program;
   private final Executor threads;
@@ -66,14 +69,16 @@ public final class GrpcUplink implements Uplink {
 
   public GrpcUplink(
       String address,
-      ChannelCredentials trust,
+      Supplier<ChannelCredentials> trust,
       String token,
       SupervisorProgram program,
       Function<Inspection, List<RunFindings>> inspector,
+      UnaryOperator<AttachResponse> adapter,
       Executor threads,
       Consumer<Consumer<AgentCore>> toCore) {
     this.address = address;
     this.trust = trust;
+    this.adapter = adapter;
     this.program = program;
     this.inspector = inspector;
     this.threads = threads;
@@ -176,7 +181,7 @@ public final class GrpcUplink implements Uplink {
 
   private final class Connection implements StreamObserver<AttachResponse> {
     final ManagedChannel channel =
-        Grpc.newChannelBuilder("dns:///" + address, trust)
+        Grpc.newChannelBuilder("dns:///" + address, trust.get())
             .defaultServiceConfig(ANY_REPLICA)
             .disableServiceConfigLookUp()
             .disableRetry()
@@ -191,7 +196,7 @@ public final class GrpcUplink implements Uplink {
 
     @Override
     public void onNext(AttachResponse message) {
-      ifCurrent(core -> core.onMessage(message));
+      ifCurrent(core -> core.onMessage(adapter.apply(message)));
     }
 
     @Override

@@ -5,6 +5,7 @@ import io.grpc.ChannelCredentials;
 import io.grpc.InsecureChannelCredentials;
 import io.grpc.Status;
 import io.grpc.TlsChannelCredentials;
+import io.grpc.util.AdvancedTlsX509TrustManager;
 import io.grpc.util.CertificateUtils;
 import io.netty.handler.ssl.NotSslRecordException;
 import java.io.IOException;
@@ -12,8 +13,11 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
 import java.security.cert.CertificateException;
 import java.util.Optional;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +39,27 @@ public final class ServiceTrust {
       }
       return TlsChannelCredentials.newBuilder().trustManager(authority.toFile()).build();
     } catch (IOException | CertificateException e) {
+      throw new UncheckedIOException(
+          "Cannot read --ca-file %s (%s).".formatted(authority, e), new IOException(e));
+    }
+  }
+
+  /** The same, for a process that lasts: a change of the file takes effect within a minute. */
+  public static ChannelCredentials following(@Nullable Path authority) {
+    ChannelCredentials checked = of(authority);
+    if (authority == null) {
+      return checked;
+    }
+    try {
+      AdvancedTlsX509TrustManager trust = AdvancedTlsX509TrustManager.newBuilder().build();
+      var _ =
+          trust.updateTrustCredentials(
+              authority.toFile(),
+              1,
+              TimeUnit.MINUTES,
+              Executors.newSingleThreadScheduledExecutor(Thread.ofPlatform().daemon().factory()));
+      return TlsChannelCredentials.newBuilder().trustManager(trust).build();
+    } catch (IOException | GeneralSecurityException e) {
       throw new UncheckedIOException(
           "Cannot read --ca-file %s (%s).".formatted(authority, e), new IOException(e));
     }

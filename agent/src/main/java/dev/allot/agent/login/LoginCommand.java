@@ -62,7 +62,7 @@ public final class LoginCommand implements Callable<Integer> {
       return fail("The token must be one word of ASCII characters.");
     }
     try (TokenRequester tokenRequester =
-            new TokenRequester(scheduler, ServiceTrust.of(authority), token);
+            new TokenRequester(scheduler, ServiceTrust.following(authority), token);
         LoginSocket listener = new LoginSocket(socket)) {
       System.getLogger(LoginCommand.class.getName()).log(INFO, "Vouching at {0}", socket);
       listener.serve(tokenRequester::vouch);

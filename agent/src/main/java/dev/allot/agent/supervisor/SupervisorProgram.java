@@ -42,7 +42,9 @@ public final class SupervisorProgram {
       throws IOException {
     installPmiLibrary(spool);
     PamService.installIfAbsent(spool);
-    byte[] bytes = resource(RESOURCE);
+    // A pod's copy is linked with the libraries that come along with it.
+    String own = System.getProperty("allot.supervisor");
+    byte[] bytes = own == null ? resource(RESOURCE) : Files.readAllBytes(Path.of(own));
     Path program = spool.folder().resolve("bin").resolve(RESOURCE + "-" + hash(bytes));
     if (!Files.exists(program)) {
       spool.replace(program, bytes);

@@ -42,6 +42,7 @@ public final class Supervisors implements Processes {
   private final SupervisorProgram program;
   private final SupervisorLauncher launcher;
   private final ActivitySampler sampler;
+  private final Consumer<RunReport> witness;
   private final ExecutorService threads;
   private final Consumer<Consumer<AgentCore>> toCore;
 
@@ -53,11 +54,13 @@ public final class Supervisors implements Processes {
       FileSpool spool,
       SupervisorProgram program,
       ActivitySampler sampler,
+      Consumer<RunReport> witness,
       ExecutorService threads,
       Consumer<Consumer<AgentCore>> toCore) {
     this.spool = spool;
     this.program = program;
     this.sampler = sampler;
+    this.witness = witness;
     this.launcher = new SupervisorLauncher(program);
     this.threads = threads;
     this.toCore = toCore;
@@ -140,6 +143,7 @@ public final class Supervisors implements Processes {
             sampler.follow(id);
             RunReport last = awaitEnd(id);
             lastOrders.remove(id);
+            witness.accept(last);
             toCore.accept(core -> core.onReport(last));
           } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
@@ -191,7 +195,9 @@ public final class Supervisors implements Processes {
         RunReport report = spool.report(id);
         if (report.hasStart()) {
           // The end is left for later, when it is sure to be synced.
-          toCore.accept(core -> core.onReport(report.toBuilder().clearEnd().build()));
+          RunReport started = report.toBuilder().clearEnd().build();
+          witness.accept(started);
+          toCore.accept(core -> core.onReport(started));
         }
       } while (events.read(event.clear()) >= 0);
     } catch (NoSuchFileException e) {

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -26,9 +27,18 @@ public final class ControllerMain {
   private static final Logger LOG = LoggerFactory.getLogger(ControllerMain.class);
   private static final int PROBE_PORT = 6833;
 
+  /**
+   * The variable ALLOT_WORKLOADS, in JSON.
+   *
+   * @param webhook the name of its MutatingWebhookConfiguration
+   */
+  record Workloads(
+      String webhook, String gpuResource, Map<String, WorkloadRequests.Payer> namespaces) {}
+
   private ControllerMain() {}
 
-  public static void main(String[] args) throws IOException, InterruptedException {
+  public static void main(String[] args)
+      throws IOException, InterruptedException, GeneralSecurityException {
     if (args.length != 3) {
       System.err.println(
           "Usage: allot-controller NAMESPACE TOKEN_FILE PROBE_ADDRESS\nALLOT_URL names the cluster. The probe is on port 6833.");
@@ -55,6 +65,15 @@ public final class ControllerMain {
           "Cannot watch the custom resources. Are their definitions installed? {}", e.getMessage());
       System.exit(1);
     }
+    if (environment.containsKey("ALLOT_WORKLOADS")) {
+      queueWorkloads(
+          client,
+          allot,
+          client
+              .getKubernetesSerialization()
+              .unmarshal(environment.get("ALLOT_WORKLOADS"), Workloads.class),
+          args[2]);
+    }
     HttpServer probe = HttpServer.create(new InetSocketAddress(args[2], PROBE_PORT), 0);
     probe.createContext(
         "/",
@@ -70,5 +89,16 @@ public final class ControllerMain {
       probe.stop(0);
       client.close();
     }
+  }
+
+  private static void queueWorkloads(
+      KubernetesClient client, AllotClient allot, Workloads settings, String address)
+      throws IOException, GeneralSecurityException {
+    WorkloadRequests requests = new WorkloadRequests(settings.namespaces(), settings.gpuResource());
+    new WorkloadWebhook(client, requests).start(address, settings.webhook());
+    Thread.ofPlatform()
+        .daemon()
+        .name("workloads")
+        .start(new WorkloadQueue(client, allot, requests));
   }
 }

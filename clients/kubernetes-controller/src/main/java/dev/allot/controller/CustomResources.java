@@ -2,6 +2,7 @@ package dev.allot.controller;
 
 import dev.allot.client.apply.SettingKind;
 import dev.allot.client.apply.YamlReader;
+import dev.allot.kubernetes.Changes;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResourceList;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -10,7 +11,6 @@ import io.fabric8.kubernetes.client.dsl.Resource;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
-import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
 import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -51,26 +51,7 @@ public final class CustomResources {
 
   void watch(Runnable changed) {
     for (SettingKind kind : KINDS) {
-      informers.add(
-          of(kind)
-              .inform(
-                  new ResourceEventHandler<>() {
-                    @Override
-                    public void onAdd(GenericKubernetesResource added) {
-                      changed.run();
-                    }
-
-                    @Override
-                    public void onUpdate(
-                        GenericKubernetesResource before, GenericKubernetesResource after) {
-                      changed.run();
-                    }
-
-                    @Override
-                    public void onDelete(GenericKubernetesResource last, boolean missed) {
-                      changed.run();
-                    }
-                  }));
+      informers.add(of(kind).inform(new Changes<>(changed)));
     }
   }
 

@@ -6,7 +6,8 @@ import dev.allot.platform.auth.AuthInterceptor;
 import dev.allot.platform.auth.AuthSettings;
 import dev.allot.platform.auth.Authenticator;
 import dev.allot.platform.auth.InternalAuthenticator;
-import dev.allot.platform.auth.Keys;
+import dev.allot.platform.auth.KeyRevocation;
+import dev.allot.platform.auth.KeyRing;
 import dev.allot.platform.auth.TokenVerifier;
 import dev.allot.platform.auth.tls.Tls;
 import dev.allot.platform.auth.tls.TlsConfiguration;
@@ -25,6 +26,7 @@ import io.micrometer.core.instrument.binder.grpc.GrpcClientObservationContext;
 import io.micrometer.core.instrument.binder.grpc.GrpcServerObservationContext;
 import io.micrometer.observation.ObservationPredicate;
 import java.net.InetAddress;
+import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.concurrent.Executor;
@@ -33,6 +35,7 @@ import javax.sql.DataSource;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.grpc.server.autoconfigure.GrpcServerExecutorProvider;
+import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Fallback;
@@ -53,8 +56,26 @@ class PlatformConfiguration {
   }
 
   @Bean
-  TokenVerifier tokenVerifier(AuthSettings settings, InstantSource clock) {
-    return new TokenVerifier(Keys.readPublic(settings.folder()), clock);
+  @DependsOnDatabaseInitialization
+  KeyRing keyRing(
+      AuthSettings settings,
+      @Value("${allot.service}") String service,
+      DataSource database,
+      InstantSource clock,
+      TaskRunner tasks) {
+    KeyRing keys = new KeyRing(settings.folder(), service.equals("scheduler"), database, clock);
+    tasks.every(Duration.ofSeconds(1), "A new signing key would not be noticed", keys::refresh);
+    return keys;
+  }
+
+  @Bean
+  KeyRevocation keyRevocation(KeyRing keys) {
+    return new KeyRevocation(keys);
+  }
+
+  @Bean
+  TokenVerifier tokenVerifier(KeyRing keys, InstantSource clock) {
+    return new TokenVerifier(keys.trusted(), clock);
   }
 
   /** The scheduler has a door of its own. */

@@ -7,17 +7,20 @@ import com.google.common.hash.Hashing;
 import com.google.common.io.BaseEncoding;
 import dev.allot.api.v1.CredentialKind;
 import dev.allot.api.v1.Role;
+import dev.allot.nodes.spi.RunAgents;
 import dev.allot.platform.auth.Authenticator;
 import dev.allot.platform.auth.Caller;
 import dev.allot.platform.auth.Credential;
 import dev.allot.platform.auth.InternalAuthenticator;
 import dev.allot.platform.auth.tls.CertificateSubject;
+import dev.allot.platform.auth.tls.PeerInterceptor;
 import io.grpc.Status;
 import java.nio.ByteBuffer;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
@@ -37,7 +40,14 @@ class NodeAuthenticator implements Authenticator {
   private final Enrolments enrolments;
   private final InstantSource clock;
 
-  NodeAuthenticator(InternalAuthenticator tokens, Enrolments enrolments, InstantSource clock) {
+  private final List<RunAgents.Tokens> ofRuns;
+
+  NodeAuthenticator(
+      InternalAuthenticator tokens,
+      Enrolments enrolments,
+      List<RunAgents.Tokens> ofRuns,
+      InstantSource clock) {
+    this.ofRuns = ofRuns;
     this.tokens = tokens;
     this.clock = clock;
     this.enrolments = enrolments;
@@ -62,6 +72,16 @@ class NodeAuthenticator implements Authenticator {
   /** A join token's caller has the token's hash as its name. */
   @Override
   public Caller identify(String token, @Nullable String user) {
+    if (token.startsWith(PeerInterceptor.RUN_TOKEN)) {
+      return ofRuns.stream()
+          .flatMap(check -> check.identify(token).stream())
+          .findFirst()
+          .orElseThrow(
+              () ->
+                  Status.UNAUTHENTICATED
+                      .withDescription("The token is of no run that is known.")
+                      .asRuntimeException());
+    }
     if (token.startsWith(JOIN)) {
       String hash = hash(token);
       Instant end =

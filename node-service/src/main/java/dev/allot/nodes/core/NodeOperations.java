@@ -2,6 +2,7 @@ package dev.allot.nodes.core;
 
 import com.google.protobuf.FieldMask;
 import dev.allot.api.internal.v1.Inspect;
+import dev.allot.api.internal.v1.Inspection;
 import dev.allot.api.internal.v1.OpenOutput;
 import dev.allot.api.v1.Capability;
 import dev.allot.api.v1.Drain;
@@ -23,6 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -238,6 +240,17 @@ public final class NodeOperations {
         .listedAfter("")
         .filter(node -> node.amongMany && node.stored.verdict() == SilenceVerdict.NONE)
         .count();
+  }
+
+  /** An inspection in the parts that are answered separately. */
+  public Stream<Inspection> split(Inspection whole) {
+    return inventory
+            .find(whole.getNode())
+            .filter(node -> node.backend().has(Backend.Trait.AGENT_FOR_EACH_RUN))
+            .isEmpty()
+        ? Stream.of(whole)
+        : whole.getRunsList().stream()
+            .map(run -> whole.toBuilder().clearRuns().addRuns(run).build());
   }
 
   /** Passes an inspection on, and says whether its node is there to answer. */

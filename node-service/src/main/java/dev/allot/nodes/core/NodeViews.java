@@ -124,6 +124,7 @@ final class NodeViews {
         .setKind(node.backend().kind())
         .setName(node.backend().name())
         .addAllCapabilities(new TreeSet<>(node.backend().capabilities()))
+        .addAllUnfitPodTemplates(node.outside.unfitPodTemplates())
         .build();
   }
 

@@ -43,10 +43,13 @@ public final class InspectionRelay {
 
   public InspectRunsResponse inspect(List<Inspection> inspections) {
     Map<String, Question> asked = new LinkedHashMap<>();
-    inspections.forEach(
-        inspection ->
-            asked.put(
-                UUID.randomUUID().toString(), new Question(inspection, new CompletableFuture<>())));
+    leader
+        .call(term -> inspections.stream().flatMap(term.operations()::split).toList())
+        .forEach(
+            inspection ->
+                asked.put(
+                    UUID.randomUUID().toString(),
+                    new Question(inspection, new CompletableFuture<>())));
     open.putAll(asked);
     try {
       for (List<Map.Entry<String, Question>> some :

@@ -41,8 +41,7 @@ public final class OutputRelay {
       throws InterruptedException {
     shares.take(query.getOwner(), query.getNode());
     try {
-      Optional<DriverOutput> keeper =
-          kept.stream().filter(one -> one.has(query.getPath())).findFirst();
+      Optional<DriverOutput> keeper = kept.stream().filter(one -> one.has(query)).findFirst();
       if (keeper.isPresent()) {
         keeper.get().read(query, reader);
       } else {

@@ -27,7 +27,9 @@ public record Backend(
     /** A node that does not run the script needs only its own part of the allocation. */
     NEEDS_OWN_ALLOCATION_ONLY,
     /** A node that comes back with less memory or fewer GPUs is faulty, and is drained. */
-    FIXED_HARDWARE
+    FIXED_HARDWARE,
+    /** Each run has an agent of its own on each node, which knows of no other run. */
+    AGENT_FOR_EACH_RUN
   }
 
   /**

@@ -6,8 +6,8 @@ import dev.allot.platform.rpc.ResponseStream;
 
 /** Serves the output of jobs whose driver keeps it, rather than a file on a node. */
 public interface DriverOutput {
-  /** Whether this is a path that the driver reported. */
-  boolean has(String path);
+  /** Whether the run was this driver's. */
+  boolean has(OutputQuery query);
 
   /** Returns at the end of the output. */
   void read(OutputQuery query, ResponseStream<ReadOutputResponse> reader)

@@ -56,6 +56,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -106,7 +107,8 @@ class EndpointsTest {
             .intercept(
                 new AuthInterceptor(
                     new InternalAuthenticator(
-                        new TokenVerifier(Keys.readPublic(keys), InstantSource.system())),
+                        new TokenVerifier(
+                            Map.of(signer.keyId(), Keys.readPublic(keys)), InstantSource.system())),
                     new TaskRunner()))
             .build()
             .start();

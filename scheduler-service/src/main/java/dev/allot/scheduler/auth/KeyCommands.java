@@ -1,5 +1,6 @@
 package dev.allot.scheduler.auth;
 
+import com.nimbusds.jose.jwk.RSAKey;
 import dev.allot.api.v1.Role;
 import dev.allot.platform.auth.Caller;
 import dev.allot.platform.auth.Keys;
@@ -17,14 +18,14 @@ import java.util.UUID;
 
 /** Makes a cluster's keys and administrators' tokens, with no server running. */
 public final class KeyCommands {
-  public static final Set<String> NAMES = Set.of("create-keys", "create-token");
+  public static final Set<String> NAMES = Set.of("create-keys", "rotate-keys", "create-token");
   private static final int DAYS = 30;
 
   private KeyCommands() {}
 
   /** Runs the command that the first word names, and returns its exit status. */
   public static int run(List<String> args) {
-    boolean keys = args.getFirst().equals("create-keys");
+    boolean keys = !args.getFirst().equals("create-token");
     boolean sound =
         keys
             ? args.size() == 2
@@ -35,6 +36,8 @@ public final class KeyCommands {
           Usage: create-keys DIR
             Makes the cluster's keys in DIR unless it has them, and prints an administrator's token \
           for the current user, good for 30 days.
+          Usage: rotate-keys DIR
+            Replaces the keys in DIR, and prints such a token too. Earlier tokens stay good.
           Usage: create-token DIR NAME [DAYS]
             Prints an administrator's token for NAME, signed with the keys in DIR.""");
       return 2;
@@ -47,9 +50,13 @@ public final class KeyCommands {
               Role.ROLE_ADMINISTRATOR,
               Instant.now()
                   .plus(Duration.ofDays(args.size() == 4 ? Integer.parseInt(args.get(3)) : DAYS)));
-      System.out.println(
-          new TokenSigner(keys ? Keys.createIfAbsent(folder) : Keys.readSigning(folder))
-              .sign(UUID.randomUUID(), administrator));
+      RSAKey key =
+          switch (args.getFirst()) {
+            case "create-keys" -> Keys.createIfAbsent(folder);
+            case "rotate-keys" -> Keys.rotate(folder);
+            default -> Keys.readSigning(folder);
+          };
+      System.out.println(new TokenSigner(key).sign(UUID.randomUUID(), administrator));
       return 0;
     } catch (IOException | SettingException | StatusRuntimeException e) {
       System.err.println(

@@ -27,7 +27,9 @@ public class ShortTokens {
   public record Signed(String token, Instant expires) {}
 
   /** With the cutoff, so that a token is not given out again once it is revoked. */
-  private record Vouched(String user, Credential login, long cutoffMillis) {}
+  private record Vouched(String user, Credential login, long cutoffMillis, String keyId) {}
+
+  private record Forwarded(Identity who, String keyId) {}
 
   private static final Duration LIFETIME = Duration.ofMinutes(10);
   private static final Duration REUSE = Duration.ofMinutes(1);
@@ -37,7 +39,7 @@ public class ShortTokens {
   private final AccessStore list;
   private final InstantSource clock;
   private final LoadingCache<Vouched, Signed> vouched = cache(this::signVouched);
-  private final LoadingCache<Identity, String> forwarded = cache(this::signForwarded);
+  private final LoadingCache<Forwarded, String> forwarded = cache(key -> signForwarded(key.who()));
 
   ShortTokens(TokenSigner signer, AccessStore list, InstantSource clock) {
     this.signer = signer;
@@ -48,12 +50,13 @@ public class ShortTokens {
   /** A plain user's token, which has the id of the login node's and so is revoked with it. */
   public Signed vouched(String user, Caller login) {
     list.requireEnabled(user);
-    return vouched.getUnchecked(new Vouched(user, login.credential(), list.cutoffMillis(user)));
+    return vouched.getUnchecked(
+        new Vouched(user, login.credential(), list.cutoffMillis(user), signer.keyId()));
   }
 
   /** For the node and accounting services. The caller never sees it. */
   String forwarded(Caller caller) {
-    return forwarded.getUnchecked(caller.identity());
+    return forwarded.getUnchecked(new Forwarded(caller.identity(), signer.keyId()));
   }
 
   private Signed signVouched(Vouched who) {

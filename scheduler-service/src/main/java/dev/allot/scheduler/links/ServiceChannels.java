@@ -1,7 +1,8 @@
 package dev.allot.scheduler.links;
 
-import com.google.common.base.Supplier;
-import com.google.common.base.Suppliers;
+import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.CacheLoader;
+import com.google.common.cache.LoadingCache;
 import dev.allot.api.v1.Role;
 import dev.allot.platform.auth.BearerToken;
 import dev.allot.platform.auth.Caller;
@@ -48,15 +49,19 @@ public class ServiceChannels implements DisposableBean {
     nodes = new ServiceChannel("node service", dial.apply(settings.nodeService()));
     output = new ServiceChannel("node service", dial.apply(settings.nodeService()));
     accounting = new ServiceChannel("accounting service", dial.apply(settings.accountingService()));
-    Supplier<String> token =
-        Suppliers.memoizeWithExpiration(
-            () ->
-                signer.sign(
-                    UUID.randomUUID(),
-                    new Caller(
-                        "scheduler", Role.ROLE_SERVICE, clock.instant().plus(TOKEN_LIFETIME))),
-            TOKEN_RENEWAL);
-    identity = new BearerToken(token::get);
+    LoadingCache<String, String> tokens =
+        CacheBuilder.newBuilder()
+            .expireAfterWrite(TOKEN_RENEWAL)
+            .build(
+                CacheLoader.from(
+                    () ->
+                        signer.sign(
+                            UUID.randomUUID(),
+                            new Caller(
+                                "scheduler",
+                                Role.ROLE_SERVICE,
+                                clock.instant().plus(TOKEN_LIFETIME)))));
+    identity = new BearerToken(() -> tokens.getUnchecked(signer.keyId()));
     this.signer = signer;
     this.clock = clock;
     tasks.every(

@@ -3,6 +3,7 @@ package dev.allot.scheduler.mapping;
 import dev.allot.api.v1.Capability;
 import dev.allot.engine.model.resources.Backend;
 import java.util.Arrays;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Converts a backend from the node service's form to the engine's. */
@@ -18,6 +19,7 @@ public final class BackendMessages {
             .filter(
                 one ->
                     given.getCapabilitiesList().contains(Capability.valueOf("CAPABILITY_" + one)))
-            .collect(Collectors.toSet()));
+            .collect(Collectors.toSet()),
+        Set.copyOf(given.getUnfitPodTemplatesList()));
   }
 }

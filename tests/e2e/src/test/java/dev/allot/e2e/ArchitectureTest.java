@@ -41,7 +41,8 @@ class ArchitectureTest {
     "postgres, platform",
     "accounting, api engine mapping platform slurm sheets",
     "mapping, api engine platform slurm",
-    "nodes, api slurm platform",
+    "kubernetes, kubernetes",
+    "nodes, api slurm platform kubernetes",
     "platform, api",
     "agent, api slurm",
     "slurm, api",
@@ -49,7 +50,7 @@ class ArchitectureTest {
     "simulator, api engine mapping slurm sheets client",
     "client, api slurm",
     "cli, api slurm sheets client",
-    "controller, api slurm client"
+    "controller, api slurm client kubernetes"
   })
   void aModuleUsesOnlyThoseInItsRow(String module, String allowed) {
     String others = "dev\\.allot\\.(?!(" + module + "|" + allowed.replace(' ', '|') + ")\\.).*";

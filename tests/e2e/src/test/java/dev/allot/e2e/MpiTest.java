@@ -22,8 +22,8 @@ import org.junit.jupiter.params.provider.ValueSource;
  * Needs Debian's MPICH and Open MPI 4, and from conda-forge Open MPI 5 in $OPENMPI5 and Apptainer.
  */
 @Tag("tools")
-class MpiTest {
-  static final String PROGRAM =
+public class MpiTest {
+  public static final String PROGRAM =
       """
       #include <mpi.h>
       #include <stdio.h>

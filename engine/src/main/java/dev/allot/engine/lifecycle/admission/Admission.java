@@ -9,6 +9,7 @@ import dev.allot.engine.model.accounts.Holder;
 import dev.allot.engine.model.jobs.Component;
 import dev.allot.engine.model.jobs.JobSpec;
 import dev.allot.engine.model.jobs.Reason;
+import dev.allot.engine.model.jobs.Run;
 import dev.allot.engine.model.policy.Partition;
 import dev.allot.engine.model.policy.Policy;
 import dev.allot.engine.model.policy.Reservation;
@@ -280,6 +281,15 @@ public final class Admission {
           first.field(),
           first.message() + (first.limit() == null ? "" : " (" + first.word() + ")"));
     }
+  }
+
+  /** What the backend of a run can do for it, if its first node is known. */
+  public Optional<Backend> backendOf(Run run) {
+    return cluster
+        .backendOf(run)
+        .map(
+            backend ->
+                policy.partition(run.partition()).map(one -> one.asUsed(backend)).orElse(backend));
   }
 
   private void checkImage(String image, Partition partition) {

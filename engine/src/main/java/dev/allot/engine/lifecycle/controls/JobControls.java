@@ -134,7 +134,7 @@ public final class JobControls {
       return;
     }
     Backend backend =
-        cluster
+        admission
             .backendOf(job.presentRun())
             .orElseThrow(
                 () ->

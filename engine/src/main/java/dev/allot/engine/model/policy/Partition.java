@@ -44,8 +44,14 @@ public record Partition(
     boolean closed)
     implements PartitionBuilder.With {
 
-  /** The image of a job that names none, and the name of the template of pods, or empty. */
-  public record Containers(String image, String podTemplate) {}
+  /**
+   * How its jobs run as pods.
+   *
+   * @param image for a job that names none
+   * @param podTemplate a name, or empty
+   * @param supervised whether the script runs once under a supervisor, and not bare on every pod
+   */
+  public record Containers(String image, String podTemplate, boolean supervised) {}
 
   /** A partition with no limits. */
   public static Partition open(
@@ -86,12 +92,29 @@ public record Partition(
   }
 
   public boolean contains(String node, Backend backend) {
-    return (members == null || members.contains(node)) && runsOn(backend);
+    return (members == null || members.contains(node))
+        && runsOn(backend)
+        && (containers == null || !backend.unfitPodTemplates().contains(containers.podTemplate()));
   }
 
   /** Its backend among these, if that is there and lacks the capability. */
   public Optional<Backend> backendWithout(Backend.Capability capability, List<Backend> backends) {
-    return backends.stream().filter(one -> runsOn(one) && !one.can(capability)).findFirst();
+    return backends.stream()
+        .filter(this::runsOn)
+        .map(this::asUsed)
+        .filter(one -> !one.can(capability))
+        .findFirst();
+  }
+
+  /** A backend with only what it can do for this partition's jobs. */
+  public Backend asUsed(Backend backend) {
+    return containers == null || containers.supervised()
+        ? backend
+        : new Backend(
+            backend.kind(),
+            backend.name(),
+            Set.of(Backend.Capability.CONTAINERS),
+            backend.unfitPodTemplates());
   }
 
   /**

@@ -8,11 +8,14 @@ import java.util.Set;
  * only ever prints the kind.
  *
  * @param name what a partition calls it to have its nodes; empty for the site's own nodes
+ * @param unfitPodTemplates those whose pods its node cannot take
  */
-public record Backend(String kind, String name, Set<Capability> capabilities) {
+public record Backend(
+    String kind, String name, Set<Capability> capabilities, Set<String> unfitPodTemplates) {
   /** The backend of a simulated node, which can do all that a site's own node can. */
   public static final Backend SIMULATED =
-      new Backend("simulation", "", EnumSet.complementOf(EnumSet.of(Capability.CONTAINERS)));
+      new Backend(
+          "simulation", "", EnumSet.complementOf(EnumSet.of(Capability.CONTAINERS)), Set.of());
 
   /** Something that a backend can do besides starting and ending jobs. */
   public enum Capability {
@@ -36,6 +39,7 @@ public record Backend(String kind, String name, Set<Capability> capabilities) {
 
   public Backend {
     capabilities = Set.copyOf(capabilities);
+    unfitPodTemplates = Set.copyOf(unfitPodTemplates);
   }
 
   public boolean can(Capability capability) {

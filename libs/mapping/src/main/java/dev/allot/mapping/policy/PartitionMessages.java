@@ -1,5 +1,6 @@
 package dev.allot.mapping.policy;
 
+import dev.allot.api.v1.Pods;
 import dev.allot.engine.model.policy.Billing;
 import dev.allot.engine.model.policy.Partition;
 import dev.allot.engine.model.policy.Sharing;
@@ -118,7 +119,8 @@ final class PartitionMessages {
         given.getContainers().getPodTemplate().isEmpty()
             ? ""
             : Names.name(
-                "partition.containers.podTemplate", given.getContainers().getPodTemplate()));
+                "partition.containers.podTemplate", given.getContainers().getPodTemplate()),
+        given.getContainers().getScriptOn() == Pods.PODS_FIRST_POD);
   }
 
   private static String manager(dev.allot.api.v1.Partition given) {

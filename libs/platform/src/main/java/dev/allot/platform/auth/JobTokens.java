@@ -12,7 +12,9 @@ import com.nimbusds.jose.jwk.RSAKey;
 import com.nimbusds.jwt.JWTClaimsSet;
 import com.nimbusds.jwt.SignedJWT;
 import java.text.ParseException;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /**
  * Signs and verifies the tokens that jobs get. Every start needs one, and only the scheduler
@@ -25,13 +27,19 @@ public final class JobTokens {
   private static final JWSHeader HEADER = new JWSHeader(JWSAlgorithm.HS256);
   private static final String PREFIX = HEADER.toBase64URL() + ".";
 
-  private final byte[] secret;
+  private final Supplier<RSAKey> signing;
+  private final Map<String, byte[]> secrets;
 
-  public JobTokens(RSAKey signingKey) {
-    secret =
-        Hashing.hmacSha256(signingKey.getPrivateExponent().decode())
-            .hashString("allot job tokens", UTF_8)
-            .asBytes();
+  /** The secrets are by the ids of their keys, and may change. */
+  public JobTokens(Supplier<RSAKey> signing, Map<String, byte[]> secrets) {
+    this.signing = signing;
+    this.secrets = secrets;
+  }
+
+  static byte[] secretOf(RSAKey key) {
+    return Hashing.hmacSha256(key.getPrivateExponent().decode())
+        .hashString("allot job tokens", UTF_8)
+        .asBytes();
   }
 
   public String sign(Holder holder) {
@@ -44,7 +52,7 @@ public final class JobTokens {
                 .claim("attempt", holder.attempt())
                 .build());
     try {
-      token.sign(new MACSigner(secret));
+      token.sign(new MACSigner(secrets.get(signing.get().getKeyID())));
     } catch (JOSEException e) {
       throw new IllegalStateException("The secret cannot sign", e);
     }
@@ -58,13 +66,17 @@ public final class JobTokens {
     }
     try {
       SignedJWT parsed = SignedJWT.parse(token);
-      if (!parsed.verify(new MACVerifier(secret))) {
-        return Optional.empty();
+      for (byte[] secret : secrets.values()) {
+        if (parsed.verify(new MACVerifier(secret))) {
+          JWTClaimsSet claims = parsed.getJWTClaimsSet();
+          return Optional.of(
+              new Holder(
+                  claims.getSubject(),
+                  claims.getLongClaim("job"),
+                  claims.getIntegerClaim("attempt")));
+        }
       }
-      JWTClaimsSet claims = parsed.getJWTClaimsSet();
-      return Optional.of(
-          new Holder(
-              claims.getSubject(), claims.getLongClaim("job"), claims.getIntegerClaim("attempt")));
+      return Optional.empty();
     } catch (ParseException | JOSEException _) {
       return Optional.empty();
     }

@@ -1,5 +1,7 @@
 package dev.allot.platform.auth;
 
+import static java.util.Objects.requireNonNull;
+
 import com.nimbusds.jose.JOSEException;
 import com.nimbusds.jose.jwk.RSAKey;
 import com.nimbusds.jose.jwk.gen.RSAKeyGenerator;
@@ -7,6 +9,7 @@ import dev.allot.platform.errors.SettingException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.interfaces.RSAPrivateKey;
 import java.security.interfaces.RSAPublicKey;
 import java.text.ParseException;
 import org.springframework.boot.ssl.pem.PemContent;
@@ -34,6 +37,16 @@ public final class Keys {
     RSAKey key = readSigning(folder);
     Files.writeString(folder.resolve(PUBLIC_FILE), key.toPublicJWK().toJSONString());
     return key;
+  }
+
+  /** Replaces the key pair in a folder that {@link #createIfAbsent} has made. */
+  public static RSAKey rotate(Path folder) throws IOException {
+    if (!Files.exists(folder.resolve(SIGNING_FILE))) {
+      throw new IOException(
+          "it has no " + SIGNING_FILE + ". Name the folder that create-keys made.");
+    }
+    PrivateFiles.write(folder.resolve(SIGNING_FILE), generate().toJSONString());
+    return createIfAbsent(folder);
   }
 
   public static RSAKey readSigning(Path folder) {
@@ -78,7 +91,14 @@ public final class Keys {
                       .getFirst()
                       .getPublicKey());
       if (signing) {
-        key.privateKey(PemContent.load(folder.resolve(PEM_KEY)).getPrivateKey());
+        RSAPrivateKey own =
+            (RSAPrivateKey)
+                requireNonNull(PemContent.load(folder.resolve(PEM_KEY)).getPrivateKey());
+        // The two files may have been read on either side of their replacement.
+        if (!own.getModulus().equals(key.build().getModulus().decodeToBigInteger())) {
+          throw new IOException("tls.key is not the key of tls.crt");
+        }
+        key.privateKey(own);
       }
       return key.keyIDFromThumbprint().build();
     } catch (IOException | JOSEException | IllegalStateException | ClassCastException e) {

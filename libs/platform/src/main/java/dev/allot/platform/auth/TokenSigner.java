@@ -8,6 +8,7 @@ import com.nimbusds.jose.jwk.RSAKey;
 import com.nimbusds.jwt.JWTClaimsSet;
 import com.nimbusds.jwt.SignedJWT;
 import java.util.UUID;
+import java.util.function.Supplier;
 
 /** Signs tokens. Only the scheduler has the key. */
 public final class TokenSigner {
@@ -19,10 +20,19 @@ public final class TokenSigner {
   static final String FORWARDED_CLAIM = "forwarded";
   static final String PORTAL_CLAIM = "portal";
 
-  private final RSAKey key;
+  private final Supplier<RSAKey> keys;
 
   public TokenSigner(RSAKey key) {
-    this.key = key;
+    this.keys = () -> key;
+  }
+
+  public TokenSigner(KeyRing ring) {
+    this.keys = ring::signing;
+  }
+
+  /** Whoever keeps a token for further calls makes a new one when this changes. */
+  public String keyId() {
+    return keys.get().getKeyID();
   }
 
   /** A JSON Web Token that stands for the caller, with this id in place of the credential's. */
@@ -52,6 +62,7 @@ public final class TokenSigner {
   }
 
   private String sign(JWTClaimsSet.Builder claims) {
+    RSAKey key = keys.get();
     SignedJWT token =
         new SignedJWT(
             new JWSHeader.Builder(JWSAlgorithm.RS256).keyID(key.getKeyID()).build(),

@@ -4,11 +4,14 @@ import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.nimbusds.jose.JOSEException;
 import com.nimbusds.jose.JWSAlgorithm;
+import com.nimbusds.jose.jwk.JWK;
+import com.nimbusds.jose.jwk.JWKSet;
 import com.nimbusds.jose.jwk.RSAKey;
 import com.nimbusds.jose.proc.BadJOSEException;
+import com.nimbusds.jose.proc.JWSVerificationKeySelector;
 import com.nimbusds.jose.proc.SecurityContext;
-import com.nimbusds.jose.proc.SingleKeyJWSKeySelector;
 import com.nimbusds.jwt.JWTClaimsSet;
+import com.nimbusds.jwt.SignedJWT;
 import com.nimbusds.jwt.proc.DefaultJWTClaimsVerifier;
 import com.nimbusds.jwt.proc.DefaultJWTProcessor;
 import dev.allot.api.v1.CredentialKind;
@@ -20,6 +23,7 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Date;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 /** Turns a token into its caller. A signature is checked once, the expiry on every call. */
 public final class TokenVerifier {
   /** A good token's caller, and whether the scheduler made it to forward that caller's calls. */
-  public record Verified(Caller caller, boolean forwarded) {}
+  public record Verified(Caller caller, boolean forwarded, String keyId) {}
 
   private static final int REMEMBERED_TOKENS = 10_000;
 
@@ -35,15 +39,16 @@ public final class TokenVerifier {
   private final Cache<String, Verified> verified =
       CacheBuilder.newBuilder().maximumSize(REMEMBERED_TOKENS).build();
   private final InstantSource clock;
+  private final Map<String, RSAKey> keys;
 
-  public TokenVerifier(RSAKey publicKey, InstantSource clock) {
+  /** The public keys are by id, and may change. */
+  public TokenVerifier(Map<String, RSAKey> keys, InstantSource clock) {
     this.clock = clock;
-    try {
-      processor.setJWSKeySelector(
-          new SingleKeyJWSKeySelector<>(JWSAlgorithm.RS256, publicKey.toPublicKey()));
-    } catch (JOSEException e) {
-      throw new IllegalArgumentException("Not a usable public key", e);
-    }
+    this.keys = keys;
+    processor.setJWSKeySelector(
+        new JWSVerificationKeySelector<>(
+            JWSAlgorithm.RS256,
+            (selector, _) -> selector.select(new JWKSet(List.<JWK>copyOf(keys.values())))));
     processor.setJWTClaimsSetVerifier(
         new DefaultJWTClaimsVerifier<>(
             new JWTClaimsSet.Builder().issuer(TokenSigner.ISSUER).build(),
@@ -62,6 +67,9 @@ public final class TokenVerifier {
     if (known == null) {
       known = decode(token);
       verified.put(token, known);
+    }
+    if (!keys.containsKey(known.keyId())) {
+      throw unauthenticated("The key that signed the token was revoked.");
     }
     Instant expires = known.caller().expires();
     if (!clock.instant().isBefore(expires)) {
@@ -87,7 +95,8 @@ public final class TokenVerifier {
 
   private Verified decode(String token) {
     try {
-      JWTClaimsSet claims = processor.process(token, null);
+      SignedJWT signed = SignedJWT.parse(token);
+      JWTClaimsSet claims = processor.process(signed, null);
       Credential credential =
           new Credential(
               Objects.requireNonNull(
@@ -102,7 +111,8 @@ public final class TokenVerifier {
               Role.valueOf(claims.getStringClaim(TokenSigner.ROLE_CLAIM)),
               claims.getExpirationTime().toInstant(),
               credential),
-          claims.getClaim(TokenSigner.FORWARDED_CLAIM) != null);
+          claims.getClaim(TokenSigner.FORWARDED_CLAIM) != null,
+          Objects.requireNonNull(signed.getHeader().getKeyID()));
     } catch (ParseException | BadJOSEException | JOSEException | RuntimeException _) {
       throw unauthenticated("The token is damaged, or was not issued by this cluster.");
     }

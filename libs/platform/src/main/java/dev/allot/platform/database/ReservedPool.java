@@ -16,7 +16,9 @@ public final class ReservedPool {
     pool.setUsername(model.getUsername());
     pool.setPassword(model.getPassword());
     pool.setSchema(model.getSchema());
-    pool.setConnectionInitSql(model.getConnectionInitSql());
+    pool.setDriverClassName(model.getDriverClassName());
+    pool.setExceptionOverride(new ReadOnlyEviction());
+    pool.setValidationTimeout(model.getValidationTimeout());
     pool.setConnectionTimeout(model.getConnectionTimeout());
     pool.setDataSourceProperties(model.getDataSourceProperties());
     pool.setMinimumIdle(1);

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -22,7 +23,8 @@ class TokenTest {
   private static final Caller ADA = new Caller("ada", Role.ROLE_USER, EXPIRY);
 
   private Instant now = EXPIRY.minusSeconds(1);
-  private final TokenVerifier verifier = new TokenVerifier(KEY.toPublicJWK(), () -> now);
+  private final TokenVerifier verifier =
+      new TokenVerifier(Map.of(KEY.getKeyID(), KEY.toPublicJWK()), () -> now);
 
   @Test
   void aTokenStandsForItsCallerUntilItExpires() {
@@ -55,15 +57,15 @@ class TokenTest {
 
   @Test
   void aJobsTokenIsReadOnlyWithTheSigningKeyAndIsNoOtherKindOfToken() {
-    JobTokens tokens = new JobTokens(KEY);
+    JobTokens tokens = jobTokens(KEY);
     JobTokens.Holder holder = new JobTokens.Holder("ada", 7, 2);
     String token = tokens.sign(holder);
     String other = tokens.sign(new JobTokens.Holder("bob", 7, 2));
     String forged =
         other.substring(0, other.lastIndexOf('.')) + token.substring(token.lastIndexOf('.'));
 
-    assertThat(new JobTokens(KEY).read(token)).contains(holder);
-    assertThat(new JobTokens(Keys.generate()).read(token)).isEmpty();
+    assertThat(jobTokens(KEY).read(token)).contains(holder);
+    assertThat(jobTokens(Keys.generate()).read(token)).isEmpty();
     assertThat(List.of(forged, sign(KEY, ADA), token.split("\\.", -1)[0] + ".", ""))
         .allMatch(text -> tokens.read(text).isEmpty());
     assertThatThrownBy(() -> verifier.verify(token)).hasMessageContaining("UNAUTHENTICATED");
@@ -81,5 +83,9 @@ class TokenTest {
 
   private static String sign(RSAKey key, Caller caller) {
     return new TokenSigner(key).sign(UUID.randomUUID(), caller);
+  }
+
+  private static JobTokens jobTokens(RSAKey key) {
+    return new JobTokens(() -> key, Map.of(key.getKeyID(), JobTokens.secretOf(key)));
   }
 }

@@ -25,6 +25,7 @@ import dev.allot.nodes.spi.DriverEvents;
 import dev.allot.nodes.spi.DriverSource;
 import dev.allot.nodes.spi.Machine;
 import dev.allot.nodes.spi.OrderEpoch;
+import dev.allot.nodes.spi.ReportChecks;
 import dev.allot.nodes.spi.streams.StreamReceiver;
 import dev.allot.nodes.spi.streams.StreamSender;
 import dev.allot.platform.errors.ApiErrors;
@@ -251,7 +252,7 @@ public final class AgentDriver implements Driver, DriverSource.Running {
 
     private void report(RunReport report) {
       try {
-        HelloChecks.check(report);
+        ReportChecks.check(report);
         runs.add(report);
       } catch (StatusRuntimeException refusal) {
         close(refusal);

@@ -9,10 +9,12 @@ import dev.allot.api.internal.v1.SendFindingsRequest;
 import dev.allot.api.internal.v1.SendFindingsResponse;
 import dev.allot.api.internal.v1.SendOutputRequest;
 import dev.allot.api.internal.v1.SendOutputResponse;
+import dev.allot.api.v1.CredentialKind;
 import dev.allot.nodes.certificates.Enrolments;
 import dev.allot.nodes.leader.NodeLeader;
 import dev.allot.nodes.output.InspectionRelay;
 import dev.allot.nodes.output.OutputRelay;
+import dev.allot.nodes.spi.RunAgents;
 import dev.allot.nodes.spi.streams.StreamSender;
 import dev.allot.platform.auth.Caller;
 import dev.allot.platform.auth.tls.CertificateSubject;
@@ -51,14 +53,16 @@ public class AgentEndpoint extends AgentServiceGrpc.AgentServiceImplBase {
 
   @Override
   public StreamObserver<AttachRequest> attach(StreamObserver<AttachResponse> orders) {
-    String node = Caller.current().name();
+    Caller agent = Caller.current();
     AtomicReference<StreamSender<AttachResponse>> opened = new AtomicReference<>();
     StreamObserver<AttachRequest> requests =
         leader.stream(
             orders,
             (term, link) -> {
               opened.set(link);
-              return term.driver(AgentDriver.class).open(node, link);
+              return agent.credential().kind() == CredentialKind.CREDENTIAL_KIND_JOB
+                  ? term.driver(RunAgents.class).open(agent, link)
+                  : term.driver(AgentDriver.class).open(agent.name(), link);
             });
     // After the stream is open and before it is read, so that a revocation either finds it or is
     // found.

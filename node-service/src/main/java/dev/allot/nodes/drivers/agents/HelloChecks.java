@@ -1,19 +1,13 @@
 package dev.allot.nodes.drivers.agents;
 
-import com.google.protobuf.Duration;
 import com.google.protobuf.util.Durations;
 import com.google.protobuf.util.Timestamps;
 import dev.allot.api.internal.v1.Hello;
-import dev.allot.api.internal.v1.RunReport;
-import dev.allot.api.v1.Consumption;
-import dev.allot.api.v1.JobStep;
 import dev.allot.api.v1.NodeSystem;
 import dev.allot.nodes.spi.Machine;
+import dev.allot.nodes.spi.ReportChecks;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.rpc.fields.Names;
-import dev.allot.platform.rpc.fields.Times;
-import dev.allot.slurm.submit.steps.StepRequest;
-import java.util.stream.Stream;
 
 /** Checks what an agent reports about its node and its runs. */
 final class HelloChecks {
@@ -49,7 +43,7 @@ final class HelloChecks {
         Names.name("gpuTypes", type);
       }
     }
-    hello.getRunsList().forEach(HelloChecks::check);
+    hello.getRunsList().forEach(ReportChecks::check);
     return new Machine(
         Names.name("node", hello.getNode()),
         AgentDriver.BACKEND,
@@ -62,32 +56,6 @@ final class HelloChecks {
         new Machine.Layout(
             hello.getSockets(), hello.getCoresPerSocket(), hello.getThreadsPerCore()),
         hello.getMemorySystem());
-  }
-
-  /** A time that the scheduler cannot read would break its one stream, and stop every node. */
-  static void check(RunReport report) {
-    Times.millis("start.time", report.getStart().getTime());
-    Times.millis("end.time", report.getEnd().getTime());
-    requireRange("end.steps", report.getEnd().getStepsCount(), 0, StepRequest.MAX_RECORDED);
-    for (JobStep step : report.getEnd().getStepsList()) {
-      Times.millis("end.steps.startTime", step.getStartTime());
-      Times.millis("end.steps.endTime", step.getEndTime());
-      if (!Stream.of(
-              step.getTimeLimit(),
-              step.getConsumption().getUserCpuTime(),
-              step.getConsumption().getSystemCpuTime())
-          .allMatch(Durations::isValid)) {
-        throw ApiErrors.invalid("end.steps", "has a time that is no duration.");
-      }
-    }
-    Duration suspended = report.getEnd().getSuspendedTime();
-    if (!Durations.isValid(suspended) || Durations.isNegative(suspended)) {
-      throw ApiErrors.invalid("end.suspendedTime", "is no duration of 0 or more.");
-    }
-    Consumption used = report.getEnd().getConsumption();
-    if (!Stream.of(used.getUserCpuTime(), used.getSystemCpuTime()).allMatch(Durations::isValid)) {
-      throw ApiErrors.invalid("end.consumption", "has a CPU time that is no duration.");
-    }
   }
 
   private static void requireRange(String field, long value, long least, long most) {

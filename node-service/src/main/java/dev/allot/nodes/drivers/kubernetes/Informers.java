@@ -16,8 +16,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 
 /**
- * Opens Kubernetes informers that cache only the keys of the objects. Each handler keeps what it
- * needs of them.
+ * Opens Kubernetes informers that cache only the keys and labels of the objects. Each handler keeps
+ * what it needs of them.
  */
 final class Informers {
   private static final long PAGE = 500;
@@ -45,7 +45,9 @@ final class Informers {
                 new ReducedStateItemStore<>(
                     ReducedStateItemStore.NAME_KEY_STATE,
                     type,
-                    client.getKubernetesSerialization()))
+                    client.getKubernetesSerialization(),
+                    // A deletion that the watch missed is told with what is kept here.
+                    "metadata.labels"))
             .exceptionHandler((started, _) -> started);
     informer.addEventHandler(
         new ResourceEventHandler<>() {

@@ -36,12 +36,18 @@ import java.util.function.Supplier;
 final class JobNamespace {
   static final String CONTAINER = "job";
 
+  /** The init container that brings the supervisor. */
+  static final String INSTALLER = "allot";
+
   /** The headless Service that gives pods their names. */
   static final String SUBDOMAIN = "allot-jobs";
 
   static final String JOB = "allot.dev/job";
   static final String ATTEMPT = "allot.dev/attempt";
   static final String RANK = "allot.dev/rank";
+
+  /** On a pod: the node that it is meant for. */
+  static final String NODE = "allot.dev/node";
 
   /** On a pod of several: when all had started, and their scripts were let go. */
   static final String GO = "allot.dev/go";
@@ -53,6 +59,12 @@ final class JobNamespace {
 
   static final String MADE = "allot.dev/made";
   static final String VERDICT = "allot.dev/verdict";
+
+  /** On the secret of a supervised run: the hash of its agents' token. */
+  static final String AGENT_TOKEN = "allot.dev/agent-token";
+
+  /** On the secret of a run that stands for a Job or a JobSet: which that is. */
+  static final String WORKLOAD = "allot.dev/workload";
 
   private static final int CALLS_AT_ONCE = 32;
   private static final long PAGE = 100;
@@ -93,6 +105,11 @@ final class JobNamespace {
     return job == null || attempt == null
         ? Optional.empty()
         : Optional.of(RunId.newBuilder().setJob(job).setAttempt(attempt).build());
+  }
+
+  /** For objects in other namespaces. */
+  KubernetesClient client() {
+    return client;
   }
 
   Informable<Pod> allPods() {

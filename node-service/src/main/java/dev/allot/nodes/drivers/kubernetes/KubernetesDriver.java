@@ -2,14 +2,27 @@ package dev.allot.nodes.drivers.kubernetes;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Splitter;
+import dev.allot.api.internal.v1.AttachRequest;
+import dev.allot.api.internal.v1.AttachResponse;
+import dev.allot.api.internal.v1.Inspect;
 import dev.allot.api.internal.v1.Run;
 import dev.allot.api.internal.v1.RunId;
 import dev.allot.api.internal.v1.RunReport;
+import dev.allot.api.internal.v1.RunSignal;
+import dev.allot.api.v1.CredentialKind;
+import dev.allot.api.v1.Role;
 import dev.allot.api.v1.Topology;
 import dev.allot.nodes.spi.Driver;
 import dev.allot.nodes.spi.DriverEvents;
 import dev.allot.nodes.spi.DriverSource;
 import dev.allot.nodes.spi.OrderEpoch;
+import dev.allot.nodes.spi.RunAgents;
+import dev.allot.nodes.spi.streams.StreamReceiver;
+import dev.allot.nodes.spi.streams.StreamSender;
+import dev.allot.platform.auth.Caller;
+import dev.allot.platform.auth.Credential;
+import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.rpc.fields.Names;
 import dev.allot.slurm.values.HostList;
 import dev.failsafe.Failsafe;
@@ -38,11 +51,12 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One term's driver: it attaches the selected nodes, and gives each run to a {@link PodRun}. */
-final class KubernetesDriver implements Driver, PodRun.Host {
+final class KubernetesDriver implements Driver, DriverSource.Running, RunAgents, PodRun.Host {
   private static final Logger LOG = LoggerFactory.getLogger(KubernetesDriver.class);
   private static final Duration RETRY = Duration.ofSeconds(3);
   private static final Duration SHUNNED = Duration.ofMinutes(1);
@@ -69,9 +83,21 @@ final class KubernetesDriver implements Driver, PodRun.Host {
       KubernetesSettings settings,
       JobNamespace space,
       PodLogs logs,
+      Supplier<String> authorities,
+      long epoch,
       DriverSource.CoreAccess core,
       InstantSource clock) {
-    this.tools = new PodRun.Tools(this, space, logs, settings, clock);
+    this.tools =
+        new PodRun.Tools(
+            this,
+            space,
+            logs,
+            new PeerNames(),
+            new FullQuota(),
+            authorities,
+            epoch,
+            settings,
+            clock);
     this.core = core;
     this.informers = new Informers(client);
     this.nodes = new NodeWatch(settings);
@@ -88,7 +114,8 @@ final class KubernetesDriver implements Driver, PodRun.Host {
   }
 
   /** Pods go on, and the next term adopts them. */
-  void stop() {
+  @Override
+  public void stop() {
     threads.shutdownNow();
     informers.stop();
   }
@@ -101,6 +128,70 @@ final class KubernetesDriver implements Driver, PodRun.Host {
   @Override
   public void drop(String node, RunId id, OrderEpoch epoch) {
     change(id, one -> one.drop(node));
+  }
+
+  @Override
+  public void signal(String node, RunSignal signal, OrderEpoch epoch) {
+    send(signal.getId(), node, AttachResponse.newBuilder().setSignal(signal));
+  }
+
+  @Override
+  public void inspect(Inspect order) {
+    order
+        .getInspection()
+        .getRunsList()
+        .forEach(
+            id ->
+                send(
+                    id,
+                    order.getInspection().getNode(),
+                    AttachResponse.newBuilder().setInspect(order)));
+  }
+
+  /** The agent of the pod that a token is for. Its credential's id is JOB.ATTEMPT.RANK. */
+  Optional<Caller> identify(String token) {
+    return SupervisedPods.Claim.of(token)
+        .flatMap(
+            claim ->
+                find(claim.run())
+                    .filter(run -> claim.hash().equals(run.notes.get(JobNamespace.AGENT_TOKEN)))
+                    .map(run -> run.pods.get(claim.rank()))
+                    .map(
+                        pod ->
+                            new Caller(
+                                pod.node(),
+                                Role.ROLE_AGENT,
+                                tools.clock().instant(),
+                                new Credential(
+                                    CredentialKind.CREDENTIAL_KIND_JOB,
+                                    claim.run().getJob()
+                                        + "."
+                                        + claim.run().getAttempt()
+                                        + "."
+                                        + claim.rank(),
+                                    0))));
+  }
+
+  @Override
+  public StreamReceiver<AttachRequest> open(Caller agent, StreamSender<AttachResponse> link) {
+    List<String> parts = Splitter.on('.').splitToList(agent.credential().id());
+    return find(RunId.newBuilder()
+            .setJob(Long.parseLong(parts.get(0)))
+            .setAttempt(Integer.parseInt(parts.get(1)))
+            .build())
+        .orElseThrow(() -> ApiErrors.notFound("The run is over."))
+        .agents
+        .open(Integer.parseInt(parts.get(2)), link);
+  }
+
+  Optional<PodRun> find(RunId id) {
+    synchronized (runs) {
+      return Optional.ofNullable(runs.get(id));
+    }
+  }
+
+  private void send(RunId id, String node, AttachResponse.Builder message) {
+    find(id).ifPresent(run -> run.rankOn(node).ifPresent(rank -> run.agents.send(rank, message)));
   }
 
   @Override
@@ -184,6 +275,7 @@ final class KubernetesDriver implements Driver, PodRun.Host {
                   pod -> JobNamespace.runOf(pod).ifPresent(id -> change(id, run -> run.saw(pod))),
                   pod ->
                       JobNamespace.runOf(pod).ifPresent(id -> change(id, run -> run.lost(pod)))));
+      open(tools.names().opening(client, informers, requireNonNull(tools.settings().namespace())));
       for (Opening opening : nodes.openings(client, informers)) {
         open(opening);
       }
@@ -269,7 +361,9 @@ final class KubernetesDriver implements Driver, PodRun.Host {
       events.admit(facts.machine(Names.name("name", name)));
       admitted.add(name);
       events.shared(
-          name, facts.outside(change.others(), change.selected(), shunned.contains(name)));
+          name,
+          facts.outside(
+              change.others(), change.selected(), shunned.contains(name), change.templates()));
       if (attached.add(name)) {
         events.attached(
             name,

@@ -1,10 +1,15 @@
 package dev.allot.nodes.drivers.kubernetes;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.allot.api.v1.Enforcement;
 import dev.allot.api.v1.MemorySystem;
+import dev.allot.kubernetes.NodeFit;
+import dev.allot.kubernetes.PodResources;
 import dev.allot.nodes.spi.ExternalUse;
 import dev.allot.nodes.spi.Machine;
 import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.Taint;
 import java.util.Collections;
 import java.util.List;
@@ -19,18 +24,24 @@ import java.util.Objects;
  * @param closed why it takes no new work, or empty
  */
 record NodeFacts(
-    Quantities allocatable, String gpuType, List<String> place, boolean ready, String closed) {
+    PodResources allocatable,
+    String gpuType,
+    List<String> place,
+    boolean ready,
+    String closed,
+    NodeFit fit) {
   private static final int MAX_GPUS = 1024;
 
   static NodeFacts of(Node node, KubernetesSettings settings) {
     Map<String, String> labels = node.getMetadata().getLabels();
     return new NodeFacts(
-        Quantities.of(node.getStatus().getAllocatable(), settings.gpuResource()),
+        PodResources.of(node.getStatus().getAllocatable(), settings.gpuResource()),
         labels.getOrDefault(settings.gpuTypeLabel(), "").toLowerCase(Locale.ROOT),
         settings.topologyLabels().stream().map(label -> labels.getOrDefault(label, "")).toList(),
         node.getStatus().getConditions().stream()
             .anyMatch(one -> one.getType().equals("Ready") && one.getStatus().equals("True")),
-        closed(node));
+        closed(node),
+        NodeFit.of(node));
   }
 
   Machine machine(String name) {
@@ -48,13 +59,24 @@ record NodeFacts(
         MemorySystem.getDefaultInstance());
   }
 
-  ExternalUse outside(Quantities others, boolean selected, boolean shunned) {
-    Quantities left = allocatable.minus(others);
+  /** The templates are by name. */
+  ExternalUse outside(
+      PodResources others, boolean selected, boolean shunned, Map<String, PodSpec> templates) {
+    List<String> unfit =
+        templates.keySet().stream()
+            .filter(name -> !fit.takes(requireNonNull(templates.get(name))))
+            .sorted()
+            .toList();
+    PodResources left = allocatable.minus(others);
     String why = closed;
     if (!selected) {
       why = "It no longer matches the node selector";
+    } else if (unfit.size() == templates.size()) {
+      why =
+          "Tainted in Kubernetes with %s, which no pod template tolerates"
+              .formatted(fit.evicting().getFirst().getKey());
     } else if (shunned) {
-      why = "Its kubelet has just turned a pod away";
+      why = "Kubernetes has just turned a pod away from it";
     } else if (left.pods() <= 0) {
       why = "It has no room for more pods";
     }
@@ -63,7 +85,8 @@ record NodeFacts(
         allocatable.wholeMib() - left.wholeMib(),
         (int) others.gpus(),
         Math.max(0, left.pods()),
-        why);
+        why,
+        unfit);
   }
 
   /** Taints of the site's own, as on GPU nodes, are left to the selector and the pod template. */
@@ -73,11 +96,8 @@ record NodeFacts(
     }
     return node.getSpec().getTaints().stream()
         .filter(taint -> !taint.getEffect().equals("PreferNoSchedule"))
+        .filter(NodeFit::isTemporary)
         .map(Taint::getKey)
-        .filter(
-            key ->
-                key.matches(
-                    "node\\.(cloudprovider\\.)?kubernetes\\.io/.*|ToBeDeletedByClusterAutoscaler|karpenter\\.sh/disrupted"))
         .findFirst()
         .map(key -> "Tainted in Kubernetes with " + key)
         .orElse("");

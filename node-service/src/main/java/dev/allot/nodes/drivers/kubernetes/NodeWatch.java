@@ -1,8 +1,14 @@
 package dev.allot.nodes.drivers.kubernetes;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.allot.kubernetes.PodResources;
+import dev.allot.kubernetes.Workload;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.PodTemplate;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -19,16 +25,25 @@ import org.jspecify.annotations.Nullable;
  * changed.
  */
 final class NodeWatch {
-  private record Tenant(String node, Quantities amounts) {}
+  private record Tenant(String node, PodResources amounts) {}
 
   /** The facts are null for a node that does not exist. */
-  record Change(String name, @Nullable NodeFacts facts, boolean selected, Quantities others) {}
+  record Change(
+      String name,
+      @Nullable NodeFacts facts,
+      boolean selected,
+      PodResources others,
+      Map<String, PodSpec> templates) {}
 
   private final KubernetesSettings settings;
   private final Map<String, NodeFacts> nodes = new HashMap<>();
   private final Set<String> selected = new HashSet<>();
   private final Map<String, Tenant> tenants = new HashMap<>();
-  private final Map<String, Quantities> taken = new HashMap<>();
+  private final Map<String, PodResources> taken = new HashMap<>();
+
+  /** By name, with the empty one for pods that have no template. */
+  private Map<String, PodSpec> templates = Map.of("", new PodSpec());
+
   private final Set<String> changed = new LinkedHashSet<>();
 
   NodeWatch(KubernetesSettings settings) {
@@ -40,15 +55,26 @@ final class NodeWatch {
     return List.of(
         () ->
             informers.open(
+                client
+                    .resources(PodTemplate.class)
+                    .inNamespace(requireNonNull(settings.namespace())),
+                PodTemplate.class,
+                template -> shape(name(template), template.getTemplate().getSpec()),
+                template -> shape(name(template), null)),
+        () ->
+            informers.open(
                 client.nodes(),
                 Node.class,
                 node -> set(name(node), NodeFacts.of(node, settings)),
                 node -> set(name(node), null)),
         () ->
             informers.open(
-                client.nodes().withLabelSelector(settings.nodeSelector()),
+                settings.nodeSelector().isEmpty()
+                    ? client.nodes()
+                    : client.nodes().withLabelSelector(settings.nodeSelector()),
                 Node.class,
-                node -> select(name(node), true),
+                node ->
+                    select(name(node), !settings.nodeSelector().isEmpty() || !isControlPlane(node)),
                 node -> select(name(node), false)),
         () ->
             informers.open(
@@ -80,7 +106,8 @@ final class NodeWatch {
                         name,
                         nodes.get(name),
                         selected.contains(name),
-                        taken.getOrDefault(name, Quantities.NONE)))
+                        taken.getOrDefault(name, PodResources.NONE),
+                        templates))
             .toList();
     changed.clear();
     return changes;
@@ -90,6 +117,20 @@ final class NodeWatch {
     if (!Objects.equals(facts, facts == null ? nodes.remove(name) : nodes.put(name, facts))) {
       touch(name);
     }
+  }
+
+  private synchronized void shape(String name, @Nullable PodSpec spec) {
+    Map<String, PodSpec> next = new HashMap<>(templates);
+    next.compute(name, (_, _) -> spec);
+    templates = Map.copyOf(next);
+    nodes.keySet().forEach(this::touch);
+  }
+
+  /** A cluster of one node, as kind's and minikube's, does not taint it. */
+  private static boolean isControlPlane(Node node) {
+    return node.getSpec().getTaints().stream()
+        .anyMatch(
+            taint -> taint.getKey().matches("node-role\\.kubernetes\\.io/(control-plane|master)"));
   }
 
   private synchronized void select(String name, boolean chosen) {
@@ -103,29 +144,37 @@ final class NodeWatch {
     Tenant before = tenant == null ? tenants.remove(key) : tenants.put(key, tenant);
     if (!Objects.equals(before, tenant)) {
       Optional.ofNullable(before)
-          .ifPresent(left -> count(left.node(), Quantities.NONE.minus(left.amounts())));
+          .ifPresent(left -> count(left.node(), PodResources.NONE.minus(left.amounts())));
       Optional.ofNullable(tenant).ifPresent(come -> count(come.node(), come.amounts()));
     }
   }
 
-  private void count(String node, Quantities more) {
-    taken.merge(node, more, Quantities::plus);
-    taken.remove(node, Quantities.NONE);
+  private void count(String node, PodResources more) {
+    taken.merge(node, more, PodResources::plus);
+    taken.remove(node, PodResources.NONE);
     touch(node);
   }
 
-  /** Of a job's pod, only what the template adds is not booked already. */
+  /**
+   * Of a job's pod, only what the template adds is not booked already, and of a workload's nothing.
+   */
   private @Nullable Tenant tenant(Pod pod) {
+    if (pod.getMetadata().getLabels().containsKey(Workload.RUN)) {
+      return null;
+    }
     boolean ours =
         pod.getMetadata().getNamespace().equals(settings.namespace())
             && JobNamespace.runOf(pod).isPresent();
-    Quantities amounts =
-        Quantities.requested(
+    PodResources amounts =
+        PodResources.requested(
                 pod.getSpec(),
-                container -> !(ours && container.getName().equals(JobNamespace.CONTAINER)),
+                container ->
+                    !(ours
+                        && Set.of(JobNamespace.CONTAINER, JobNamespace.INSTALLER)
+                            .contains(container.getName())),
                 settings.gpuResource())
-            .plus(ours ? Quantities.NONE : Quantities.ONE_POD);
-    return pod.getSpec().getNodeName() == null || amounts.equals(Quantities.NONE)
+            .plus(ours ? PodResources.NONE : PodResources.ONE_POD);
+    return pod.getSpec().getNodeName() == null || amounts.equals(PodResources.NONE)
         ? null
         : new Tenant(pod.getSpec().getNodeName(), amounts);
   }

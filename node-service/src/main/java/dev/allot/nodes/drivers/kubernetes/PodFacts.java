@@ -5,6 +5,7 @@ import com.google.protobuf.util.Timestamps;
 import dev.allot.api.internal.v1.EndCause;
 import dev.allot.api.internal.v1.RunEnd;
 import dev.allot.slurm.Printable;
+import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerState;
 import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
 import io.fabric8.kubernetes.api.model.ContainerStateWaiting;
@@ -13,6 +14,7 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodStatus;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -23,21 +25,25 @@ import org.jspecify.annotations.Nullable;
 /**
  * The parts of a job's pod that the driver needs.
  *
+ * @param address its IP address, or empty
  * @param go when its script was let go, if it is one of several
  * @param over whether its kubelet has stopped it, and freed what it held
  * @param end what it means for its run; null while it may yet succeed
  * @param pullProblem why its image has not come so far, or empty
+ * @param unschedulable why kube-scheduler does not bind it, or empty
  * @param waitingFor what it waits for, if it has not started
  */
 record PodFacts(
     int rank,
     String node,
+    String address,
     boolean exists,
     @Nullable Instant started,
     @Nullable Instant go,
     boolean over,
     @Nullable RunEnd end,
     String pullProblem,
+    String unschedulable,
     String waitingFor) {
   private static final Set<String> PULLING =
       Set.of("ErrImagePull", "ImagePullBackOff", "RegistryUnavailable");
@@ -45,16 +51,29 @@ record PodFacts(
   private static final Set<String> NEVER_RAN = Set.of("StartError", "ContainerCannotRun");
   private static final int MAX_MESSAGE = 500;
 
+  /** Pods that ran on would share their CPUs with another job, and not be charged. */
+  static final RunEnd UNSUSPENDABLE = died("It had to make way, and pods cannot be suspended.");
+
   static int rank(Pod pod) {
     return Objects.requireNonNullElse(
         Ints.tryParse(pod.getMetadata().getLabels().getOrDefault(JobNamespace.RANK, "")), 0);
   }
 
   static PodFacts of(Pod pod) {
+    return of(pod, rank(pod));
+  }
+
+  static String node(Pod pod) {
+    return Objects.requireNonNullElseGet(
+        pod.getSpec().getNodeName(),
+        () -> pod.getMetadata().getAnnotations().getOrDefault(JobNamespace.NODE, ""));
+  }
+
+  static PodFacts of(Pod pod, int rank) {
     PodStatus status = Objects.requireNonNullElseGet(pod.getStatus(), PodStatus::new);
     ContainerState state =
         status.getContainerStatuses().stream()
-            .filter(one -> one.getName().equals(JobNamespace.CONTAINER))
+            .filter(one -> one.getName().equals(main(pod)))
             .map(ContainerStatus::getState)
             .findFirst()
             .orElseGet(ContainerState::new);
@@ -66,11 +85,22 @@ record PodFacts(
             .flatMap(one -> Stream.ofNullable(one.getWaiting()))
             .findFirst();
     String word = waiting.map(ContainerStateWaiting::getReason).orElse("");
+    String unschedulable =
+        status.getConditions().stream()
+            .filter(one -> "Unschedulable".equals(one.getReason()))
+            .map(one -> words(null, one.getMessage()))
+            .findFirst()
+            .orElse("");
     String why =
         waiting
             .map(one -> words(one.getReason(), one.getMessage()))
-            .orElse("its kubelet has not taken it up");
-    String node = pod.getSpec().getNodeName();
+            .orElse(
+                !unschedulable.isEmpty()
+                    ? unschedulable
+                    : pod.getSpec().getNodeName() == null
+                        ? "kube-scheduler has not bound it"
+                        : "its kubelet has not taken it up");
+    String node = node(pod);
     RunEnd end =
         HOPELESS.contains(word)
             ? unlaunched("The image cannot be used on %s: %s".formatted(node, why))
@@ -82,14 +112,16 @@ record PodFacts(
                 ? null
                 : exit.getStartedAt();
     return new PodFacts(
-        rank(pod),
+        rank,
         node,
+        Objects.toString(status.getPodIP(), ""),
         true,
         time(started),
         time(pod.getMetadata().getAnnotations().get(JobNamespace.GO)),
         isOver(status),
         end,
         PULLING.contains(word) ? why : "",
+        unschedulable,
         why);
   }
 
@@ -100,7 +132,15 @@ record PodFacts(
     }
     boolean expired =
         end != null && next.end != null && next.end.getCause() == EndCause.END_CAUSE_TIME_LIMIT;
-    return expired ? new PodFacts(rank, node, true, started, go, next.over, end, "", "") : next;
+    return expired
+        ? new PodFacts(rank, node, address, true, started, go, next.over, end, "", "", "")
+        : next;
+  }
+
+  /** A mesh may put its own container before the job's. */
+  private static String main(Pod pod) {
+    List<String> names = pod.getSpec().getContainers().stream().map(Container::getName).toList();
+    return names.contains(JobNamespace.CONTAINER) ? JobNamespace.CONTAINER : names.getFirst();
   }
 
   private static boolean isOver(PodStatus status) {
@@ -112,18 +152,20 @@ record PodFacts(
     return new PodFacts(
         rank,
         node,
+        address,
         false,
         started,
         go,
         true,
         end == null ? died("Its pod on " + node + " was deleted.") : end,
         "",
+        "",
         "");
   }
 
   /** A pod that a launch made, and that is no longer there. */
   static PodFacts missing(int rank, String node) {
-    return new PodFacts(rank, node, true, null, null, false, null, "", "").deleted();
+    return new PodFacts(rank, node, "", true, null, null, false, null, "", "", "").deleted();
   }
 
   boolean hasFailed() {
@@ -151,7 +193,7 @@ record PodFacts(
   /** A script that exits on the TERM of an eviction has not finished, whatever its status. */
   private static @Nullable RunEnd end(
       Pod pod, PodStatus status, @Nullable ContainerStateTerminated exit) {
-    String node = pod.getSpec().getNodeName();
+    String node = node(pod);
     Optional<String> disruption =
         status.getConditions().stream()
             .filter(

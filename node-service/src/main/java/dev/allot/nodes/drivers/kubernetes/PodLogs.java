@@ -78,6 +78,13 @@ final class PodLogs {
     }
   }
 
+  boolean has(RunId run) {
+    return jdbc.sql("SELECT EXISTS (SELECT FROM pod_log WHERE job = ? AND attempt = ?)")
+        .params(run.getJob(), run.getAttempt())
+        .query(Boolean.class)
+        .single();
+  }
+
   void read(OutputQuery query, ResponseStream<ReadOutputResponse> reader)
       throws InterruptedException {
     Copy copy = new Copy(reader, query.getOffset());
@@ -109,6 +116,8 @@ final class PodLogs {
   private void copyLive(OutputQuery query, Copy copy) throws IOException, InterruptedException {
     List<Pod> pods =
         space.podsOf(query.getRun()).stream()
+            // Under a supervisor, all output is in the files that the first pod shows.
+            .filter(pod -> query.getPath().startsWith(PATH) || PodFacts.rank(pod) == 0)
             .sorted(Comparator.comparingInt(PodFacts::rank))
             .toList();
     if (pods.isEmpty() && !copyKept(query.getRun(), copy)) {

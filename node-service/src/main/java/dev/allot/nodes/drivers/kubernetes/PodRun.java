@@ -1,22 +1,16 @@
 package dev.allot.nodes.drivers.kubernetes;
 
-import com.google.protobuf.Timestamp;
-import com.google.protobuf.util.Timestamps;
-import dev.allot.api.internal.v1.EndCause;
+import dev.allot.api.internal.v1.Launch;
 import dev.allot.api.internal.v1.Run;
-import dev.allot.api.internal.v1.RunEnd;
 import dev.allot.api.internal.v1.RunId;
 import dev.allot.api.internal.v1.RunReport;
-import dev.allot.api.internal.v1.RunStart;
+import dev.allot.api.v1.Pods;
 import dev.allot.nodes.spi.DriverEvents;
-import dev.allot.platform.database.StoredMessages;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Secret;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.time.temporal.ChronoUnit;
-import java.util.Base64;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -27,17 +21,17 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Manages the pods of one run. Orders and news from Kubernetes only update what it knows. Its own
- * thread then works out the next API calls from that, so any call may fail and any step may be
- * repeated.
+ * Manages one run. Orders and news from Kubernetes only update what it knows. Its own thread then
+ * has its {@link RunStyle} work out the next API calls from that, so any call may fail and any step
+ * may be repeated.
  */
 final class PodRun implements Runnable {
   private static final Logger LOG = LoggerFactory.getLogger(PodRun.class);
@@ -50,7 +44,7 @@ final class PodRun implements Runnable {
     /** Nothing is said of a node that is not attached. */
     void tell(String node, Consumer<DriverEvents> event);
 
-    /** Keeps work off a node for a while, since its kubelet has turned a pod away. */
+    /** Keeps work off a node for a while, since Kubernetes has turned a pod away from it. */
     void shun(String node);
 
     /** Forgets the run, unless it has news. */
@@ -62,42 +56,50 @@ final class PodRun implements Runnable {
       Host host,
       JobNamespace space,
       PodLogs logs,
+      PeerNames names,
+      FullQuota quota,
+      Supplier<String> authorities,
+      long epoch,
       KubernetesSettings settings,
       InstantSource clock) {}
 
   final RunId id;
-  private final Tools tools;
-  private final PodOutcomes podOutcomes;
+  final Tools tools;
+  final StartDeadlines deadlines;
+  final PodAgents agents;
+
+  /** By rank. */
+  final Map<Integer, PodFacts> pods = new ConcurrentSkipListMap<>();
+
+  /** By node. */
+  final Map<String, Run> orders = new ConcurrentHashMap<>();
+
+  /** The annotations of its secret. */
+  final Map<String, String> notes = new ConcurrentHashMap<>();
+
   private final Semaphore news = new Semaphore(0);
-  private final Map<Integer, PodFacts> pods = new ConcurrentSkipListMap<>();
-  private final Map<String, Run> orders = new ConcurrentHashMap<>();
   private final Map<String, RunReport> told = new ConcurrentHashMap<>();
   private final Set<String> toForget = ConcurrentHashMap.newKeySet();
 
-  /** The calls that have been made, by what they did and to which pod. */
+  /** The calls that have been made, by what they did and to which object. */
   private final Set<String> done = new HashSet<>();
 
   private volatile String head = "";
-  private volatile boolean made;
   private volatile boolean dropped;
-  private volatile @Nullable RunEnd verdict;
-  private @Nullable RunEnd end;
+  private @Nullable RunStyle style;
+  private boolean cleared;
 
   PodRun(RunId id, Tools tools) {
     this.id = id;
     this.tools = tools;
-    this.podOutcomes = new PodOutcomes(tools.settings(), tools.clock().instant());
+    this.deadlines = new StartDeadlines(tools.settings());
+    this.agents = new PodAgents(id, tools.epoch(), tools.authorities(), this::wake);
   }
 
-  /** Takes what an earlier leader noted on the run's record. */
-  void recall(Map<String, String> notes) {
-    head = notes.getOrDefault(JobNamespace.HEAD, "");
-    made = notes.containsKey(JobNamespace.MADE);
-    if (notes.containsKey(JobNamespace.VERDICT)) {
-      verdict =
-          StoredMessages.parse(
-              RunEnd.parser(), Base64.getDecoder().decode(notes.get(JobNamespace.VERDICT)));
-    }
+  /** Takes what is noted on the run's secret. */
+  void recall(Map<String, String> annotations) {
+    notes.putAll(annotations);
+    head = annotations.getOrDefault(JobNamespace.HEAD, "");
   }
 
   void put(String node, Run order) {
@@ -137,14 +139,50 @@ final class PodRun implements Runnable {
         .collect(Collectors.toSet());
   }
 
+  /** The order of the node that runs the script, which comes last. */
+  Optional<Run> headOrder() {
+    return Optional.ofNullable(orders.get(head));
+  }
+
+  Optional<Integer> rankOn(String node) {
+    return pods.values().stream()
+        .filter(pod -> pod.node().equals(node))
+        .map(PodFacts::rank)
+        .findFirst();
+  }
+
+  void note(String key, String value) {
+    tools.space().note(id, key, value);
+    notes.put(key, value);
+  }
+
+  /** Has a pod's containers ended. One that has started keeps its log. */
+  void stop(PodFacts pod) {
+    if (!pod.over()) {
+      once(
+          "stop",
+          pod,
+          pod.started() == null
+              ? name -> tools.space().delete(Pod.class, name)
+              : tools.space()::expire);
+    }
+  }
+
+  void once(String what, PodFacts pod, Consumer<String> call) {
+    String name = JobNamespace.name(id, pod.rank());
+    if (!done.contains(what + name)) {
+      call.accept(name);
+      done.add(what + name);
+    }
+  }
+
   @Override
   public void run() {
     try {
       while (true) {
         news.drainPermits();
         Optional<Instant> wake = stepOrRetry();
-        if (dropped
-            && done.contains("forget")
+        if (cleared
             && toForget.isEmpty()
             && pods.values().stream().noneMatch(PodFacts::exists)
             && tools.host().retire(this)) {
@@ -158,16 +196,16 @@ final class PodRun implements Runnable {
       }
     } catch (InterruptedException _) {
       LOG.debug("The term is over");
+    } finally {
+      Optional.ofNullable(style).ifPresent(RunStyle::close);
+      agents.close();
+      tools.quota().leave(id);
     }
   }
 
   private Optional<Instant> stepOrRetry() throws InterruptedException {
     try {
-      if (dropped) {
-        clear();
-        return Optional.empty();
-      }
-      return step();
+      return dropped ? clear(tools.clock().instant()) : step();
     } catch (RuntimeException failure) {
       if (Thread.interrupted()) {
         throw new InterruptedException();
@@ -186,140 +224,49 @@ final class PodRun implements Runnable {
 
   private Optional<Instant> step() {
     // The first node's order counts, but it may be silent when another is told to stop.
-    Run order = orders.values().stream().filter(Run::getStop).findAny().orElse(orders.get(head));
-    Optional<Instant> wake = Optional.empty();
-    if (order != null) {
-      if (verdict == null) {
-        launch(order);
-      }
-      if (verdict == null) {
-        podOutcomes.of(order, pods.values(), tools.clock().instant()).ifPresent(this::decide);
-      }
-      if (verdict == null) {
-        release(order);
-        wake = podOutcomes.deadline(order, pods.values());
-      } else {
-        finish(verdict, order);
+    Optional<Run> order =
+        orders.values().stream()
+            .filter(Run::getStop)
+            .findAny()
+            .or(this::headOrder)
+            .or(() -> orders.values().stream().findAny());
+    if (order.isEmpty()) {
+      return Optional.empty();
+    }
+    RunStyle chosen = style(order.get().getLaunch());
+    Optional<Instant> wake = chosen.step(order.get(), tools.clock().instant());
+    for (String node : nodes()) {
+      RunReport report = chosen.report(node);
+      if (!report.equals(told.put(node, report))) {
+        tools.host().tell(node, events -> events.reported(node, report));
       }
     }
-    nodes().forEach(this::report);
     return wake;
   }
 
-  /** A pod that was made once is never made again, so no attempt starts twice. */
-  private void launch(Run order) {
-    if (!made && order.hasLaunch() && !order.getStop()) {
-      new PodLauncher(tools.space(), tools.settings())
-          .launch(order, pod -> pods.putIfAbsent(PodFacts.rank(pod), PodFacts.of(pod)))
-          .ifPresent(this::decide);
-      made = true;
+  /** A secret that exists decides, since the partition may have changed since it was made. */
+  private RunStyle style(Launch launch) {
+    if (style == null) {
+      String workload = notes.getOrDefault(JobNamespace.WORKLOAD, launch.getJob().getWorkload());
+      boolean supervised =
+          notes.isEmpty()
+              ? launch.getContainers().getScriptOn() == Pods.PODS_FIRST_POD
+              : notes.containsKey(JobNamespace.AGENT_TOKEN);
+      style =
+          !workload.isEmpty()
+              ? new WorkloadRun(this, workload)
+              : supervised ? new FirstPodRun(this) : new EveryPodRun(this);
     }
-    if (!order.getStop()) {
-      IntStream.range(0, order.getSharesCount())
-          .forEach(
-              rank ->
-                  pods.computeIfAbsent(
-                      rank, _ -> PodFacts.missing(rank, order.getShares(rank).getNode())));
-    }
+    return style;
   }
 
-  /** Scripts wait until every pod's container runs, so that all of them start or none does. */
-  private void release(Run order) {
-    if (order.getSharesCount() > 1
-        && pods.values().stream().allMatch(pod -> pod.started() != null)) {
-      Instant go =
-          PodOutcomes.start(pods.values(), order.getSharesCount())
-              .orElseGet(() -> tools.clock().instant().truncatedTo(ChronoUnit.SECONDS));
-      pods.values().stream()
-          .filter(pod -> pod.go() == null)
-          .forEach(pod -> once("go", pod, name -> tools.space().letGo(name, go)));
-    }
-  }
-
-  /** Noted before any pod is ended, or the next leader would take the effect for the cause. */
-  private void decide(RunEnd why) {
-    if (pods.values().stream().anyMatch(pod -> !pod.over())) {
-      tools
-          .space()
-          .note(id, JobNamespace.VERDICT, Base64.getEncoder().encodeToString(why.toByteArray()));
-    }
-    pods.values().stream()
-        .filter(pod -> pod.end() != null && pod.end().getByNode())
-        .forEach(pod -> tools.host().shun(pod.node()));
-    verdict = why;
-  }
-
-  private void finish(RunEnd why, Run order) {
-    for (PodFacts pod : pods.values()) {
-      if (!pod.over()) {
-        once(
-            "stop",
-            pod,
-            pod.started() == null
-                ? name -> tools.space().delete(Pod.class, name)
-                : tools.space()::expire);
+  private Optional<Instant> clear(Instant now) {
+    if (!cleared) {
+      if (!style(Launch.getDefaultInstance()).clear(now)) {
+        return Optional.of(now.plus(RunStyle.POLL));
       }
-    }
-    if (end == null
-        && pods.values().stream()
-            .allMatch(pod -> pod.over() || !tools.host().isAttached(pod.node()))) {
-      if (PodOutcomes.start(pods.values(), order.getSharesCount()).isPresent()) {
-        tools
-            .logs()
-            .keep(
-                id,
-                order.getSharesCount(),
-                pods.values().stream()
-                    .filter(pod -> pod.exists() && tools.host().isAttached(pod.node()))
-                    .toList());
-      }
-      end = why.toBuilder().setTime(endTime()).build();
-    }
-  }
-
-  private Timestamp endTime() {
-    Timestamp now = Timestamps.fromMillis(tools.clock().millis());
-    return pods.values().stream()
-        .map(pod -> pod.end() != null && pod.end().hasTime() ? pod.end().getTime() : now)
-        .max(Timestamps.comparator())
-        .orElse(now);
-  }
-
-  /**
-   * The first node speaks for the run. Another holds it from its order until it is told to stop.
-   */
-  private void report(String node) {
-    RunReport.Builder draft = RunReport.newBuilder().setId(id);
-    Run order = orders.get(node);
-    if (order != null && order.getHolds()) {
-      draft.setStart(RunStart.getDefaultInstance());
-      if (order.getStop()
-          && verdict != null
-          && pods.values().stream().allMatch(pod -> pod.over() || !pod.node().equals(node))) {
-        draft.getEndBuilder().setCause(EndCause.END_CAUSE_STOPPED);
-      }
-    } else if (order != null) {
-      PodOutcomes.start(pods.values(), order.getSharesCount())
-          .ifPresent(
-              at ->
-                  draft
-                      .getStartBuilder()
-                      .setTime(Timestamps.fromMillis(at.toEpochMilli()))
-                      .setWorkDir(order.getLaunch().getJob().getWorkDir())
-                      .setStdoutPath(PodLogs.PATH + JobNamespace.name(id))
-                      .setStderrPath(PodLogs.PATH + JobNamespace.name(id)));
-      Optional.ofNullable(end).ifPresent(draft::setEnd);
-    }
-    RunReport report = draft.build();
-    if (!report.equals(told.put(node, report))) {
-      tools.host().tell(node, events -> events.reported(node, report));
-    }
-  }
-
-  private void clear() {
-    if (!done.contains("forget")) {
       tools.space().delete(Secret.class, JobNamespace.name(id));
-      done.add("forget");
+      cleared = true;
     }
     pods.values().stream()
         .filter(PodFacts::exists)
@@ -330,13 +277,6 @@ final class PodRun implements Runnable {
         tools.host().tell(node, events -> events.forgotten(node, id));
       }
     }
-  }
-
-  private void once(String what, PodFacts pod, Consumer<String> call) {
-    String name = JobNamespace.name(id, pod.rank());
-    if (!done.contains(what + name)) {
-      call.accept(name);
-      done.add(what + name);
-    }
+    return Optional.empty();
   }
 }

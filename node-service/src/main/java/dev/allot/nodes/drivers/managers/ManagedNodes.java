@@ -204,6 +204,6 @@ final class ManagedNodes {
   }
 
   private static ExternalUse closed(String reason) {
-    return new ExternalUse(0, 0, 0, 0, reason);
+    return new ExternalUse(0, 0, 0, 0, reason, List.of());
   }
 }

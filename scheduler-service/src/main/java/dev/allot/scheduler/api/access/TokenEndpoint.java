@@ -1,11 +1,16 @@
 package dev.allot.scheduler.api.access;
 
+import dev.allot.api.internal.v1.KeyRingServiceGrpc;
+import dev.allot.api.internal.v1.TrimKeyRingRequest;
+import dev.allot.api.internal.v1.TrimKeyRingResponse;
 import dev.allot.api.v1.CreateTokenRequest;
 import dev.allot.api.v1.CredentialKind;
 import dev.allot.api.v1.GetIdentityRequest;
 import dev.allot.api.v1.Identity;
 import dev.allot.api.v1.ListTokensRequest;
 import dev.allot.api.v1.ListTokensResponse;
+import dev.allot.api.v1.RevokeEarlierKeysRequest;
+import dev.allot.api.v1.RevokeEarlierKeysResponse;
 import dev.allot.api.v1.RevokeTokenRequest;
 import dev.allot.api.v1.RevokeTokenResponse;
 import dev.allot.api.v1.Role;
@@ -13,6 +18,7 @@ import dev.allot.api.v1.Token;
 import dev.allot.api.v1.TokenServiceGrpc;
 import dev.allot.platform.auth.Caller;
 import dev.allot.platform.auth.Credential;
+import dev.allot.platform.auth.KeyRing;
 import dev.allot.platform.auth.TokenSigner;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.rpc.Replies;
@@ -20,6 +26,8 @@ import dev.allot.platform.rpc.fields.Names;
 import dev.allot.platform.rpc.fields.Pages;
 import dev.allot.platform.rpc.fields.Times;
 import dev.allot.scheduler.auth.TokenRecords;
+import dev.allot.scheduler.links.ServiceChannel;
+import dev.allot.scheduler.links.ServiceChannels;
 import dev.allot.scheduler.store.AccessStore;
 import io.grpc.stub.StreamObserver;
 import java.time.Duration;
@@ -45,7 +53,18 @@ class TokenEndpoint extends TokenServiceGrpc.TokenServiceImplBase {
   private final AccessStore list;
   private final InstantSource clock;
 
-  TokenEndpoint(TokenSigner signer, TokenRecords records, AccessStore list, InstantSource clock) {
+  private final KeyRing keys;
+  private final ServiceChannels peers;
+
+  TokenEndpoint(
+      TokenSigner signer,
+      TokenRecords records,
+      AccessStore list,
+      InstantSource clock,
+      KeyRing keys,
+      ServiceChannels peers) {
+    this.keys = keys;
+    this.peers = peers;
     this.signer = signer;
     this.records = records;
     this.list = list;
@@ -137,6 +156,22 @@ class TokenEndpoint extends TokenServiceGrpc.TokenServiceImplBase {
   @Override
   public void getIdentity(GetIdentityRequest request, StreamObserver<Identity> observer) {
     Replies.reply(observer, Caller.current().identity());
+  }
+
+  /** The scheduler goes first, since that has it sign with the key that the others will keep. */
+  @Override
+  public void revokeEarlierKeys(
+      RevokeEarlierKeysRequest request, StreamObserver<RevokeEarlierKeysResponse> observer) {
+    int count = keys.revokeEarlier();
+    TrimKeyRingRequest trim = TrimKeyRingRequest.newBuilder().setKeyId(keys.presentId()).build();
+    for (ServiceChannel peer : List.of(peers.nodes(), peers.accounting())) {
+      TrimKeyRingResponse _ =
+          peer.call(
+              KeyRingServiceGrpc::newBlockingStub,
+              peers.identity(),
+              stub -> stub.trimKeyRing(trim));
+    }
+    Replies.reply(observer, RevokeEarlierKeysResponse.newBuilder().setKeys(count).build());
   }
 
   /** The id alone proves nothing, because a vouched token has that of its login node's. */

@@ -14,6 +14,7 @@ import dev.allot.api.v1.ListStepsResponse;
 import dev.allot.engine.Snapshot;
 import dev.allot.engine.model.jobs.Job;
 import dev.allot.engine.model.resources.Backend;
+import dev.allot.mapping.JobAttributes;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.limits.ConcurrencyLimit;
 import dev.allot.platform.rpc.Replies;
@@ -165,6 +166,7 @@ class ActivityEndpoint extends ActivityServiceGrpc.ActivityServiceImplBase {
     return job.state().holdsNodes()
         && job.array() == null
         && job.presentRun().isConfirmed()
+        && JobAttributes.unpack(job.spec()).getWorkload().isEmpty()
         && snapshot
             .policy()
             .partition(job.presentRun().partition())

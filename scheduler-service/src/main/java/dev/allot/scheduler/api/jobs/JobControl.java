@@ -12,6 +12,7 @@ import dev.allot.engine.model.accounts.Accounts;
 import dev.allot.engine.model.jobs.IndexSet;
 import dev.allot.engine.model.jobs.Job;
 import dev.allot.engine.model.jobs.JobState;
+import dev.allot.mapping.JobAttributes;
 import dev.allot.mapping.SlurmNotation;
 import dev.allot.platform.auth.Caller;
 import dev.allot.platform.errors.ApiErrors;
@@ -60,6 +61,11 @@ record JobControl(Leader leader, JobFinder finder) {
         SlurmNotation.read(
             "id", () -> JobRef.parse(Names.text("id", id, ArrayMessages.MAX_CHARACTERS)));
     if (ref.task().isEmpty()) {
+      if (action instanceof Event.Signal
+          || action instanceof Event.StepSignal
+          || action instanceof Event.Notice) {
+        requireScript(finder.find(new JobName(ref.id(), IndexSet.NONE)));
+      }
       if (leader.snapshot().policy().hidesOthersJobs()) {
         // The engine's refusal would say whose it is.
         Job _ = finder.find(new JobName(ref.id(), IndexSet.NONE));
@@ -78,6 +84,14 @@ record JobControl(Leader leader, JobFinder finder) {
         leader.answer(
             new Event.Control(name.id(), IndexSet.EMPTY.with(name.index()), requester, action));
     return new Answer.Done(List.of(finder.find(name)), done.notes());
+  }
+
+  private static void requireScript(Job job) {
+    if (!JobAttributes.unpack(job.spec()).getWorkload().isEmpty()) {
+      throw ApiErrors.precondition(
+          "Job %s stands for an object in Kubernetes, and has no script to hear this. Use kubectl, or cancel the job."
+              .formatted(job.label()));
+    }
   }
 
   /** A job that has moved on since the snapshot, and so refuses, is not counted. */

@@ -11,6 +11,7 @@ import dev.allot.engine.model.jobs.Job;
 import dev.allot.engine.model.jobs.JobEnd;
 import dev.allot.engine.model.jobs.JobState;
 import dev.allot.engine.model.jobs.Run;
+import dev.allot.mapping.JobAttributes;
 import dev.allot.platform.errors.ApiErrors;
 import dev.allot.platform.rpc.ResponseStream;
 import dev.allot.scheduler.commit.Committed;
@@ -34,6 +35,12 @@ record JobOutput(Leader leader, JobFinder finder, ServiceChannels peers, Instant
       throw ApiErrors.invalid("offset", "is negative. Give the number of bytes already read.");
     }
     Job job = awaitStart(JobName.read("id", request.getId()), request.getFollow(), stream);
+    String workload = JobAttributes.unpack(job.spec()).getWorkload();
+    if (!workload.isEmpty()) {
+      throw ApiErrors.precondition(
+          "Job %s stands for %s in Kubernetes. Read its output with kubectl logs."
+              .formatted(job.label(), workload));
+    }
     Run run = job.run();
     if (run == null || run.paths() == null) {
       throw ApiErrors.precondition(noOutput(job));

@@ -232,10 +232,24 @@ public record Submission(
         MailOptions.attributes(request)
             .setWckey(JobFields.text(prefix + "wckey", request.getWckey()))
             .setExtra(JobFields.text(prefix + "extra", request.getExtra()))
+            .setWorkload(workload(request, prefix))
             .setSubmitHost(request.getSubmitHost())
             .setCommand(shown(request.getCommand()))
             .setSubmitLine(shown(request.getSubmitLine()))
             .setStdinPath(Names.text(prefix + "stdinPath", request.getStdinPath(), MAX_PATH)));
+  }
+
+  private static String workload(SubmitJobRequest request, String prefix) {
+    String workload = request.getWorkload();
+    if (!workload.isEmpty()
+        && (request.hasArray()
+            || request.getComponentsCount() > 0
+            || !workload.matches("\\w{1,63}/[a-z0-9-]{1,63}/[a-z0-9.-]{1,253}"))) {
+      throw ApiErrors.invalid(
+          prefix + "workload",
+          "must be KIND/NAMESPACE/NAME, in a job that is no array and has no components.");
+    }
+    return workload;
   }
 
   /** Text that is only ever shown is no reason to refuse a job. */

@@ -9,12 +9,13 @@ import dev.allot.api.v1.ListPartitionsRequest;
 import dev.allot.api.v1.ListPartitionsResponse;
 import dev.allot.api.v1.Partition;
 import dev.allot.api.v1.PartitionServiceGrpc;
+import dev.allot.api.v1.Pods;
 import dev.allot.api.v1.UpdatePartitionRequest;
 import dev.allot.engine.model.policy.Policy;
 import dev.allot.platform.rpc.Replies;
 import io.grpc.stub.StreamObserver;
 import java.util.List;
-import java.util.function.UnaryOperator;
+import java.util.Optional;
 import org.springframework.grpc.server.service.GrpcService;
 
 /** The partition methods of the public API. */
@@ -31,7 +32,23 @@ class PartitionEndpoint extends PartitionServiceGrpc.PartitionServiceImplBase {
             "partition",
             Partition.class,
             StoredPolicy.PARTITIONS_FIELD_NUMBER,
-            UnaryOperator.identity());
+            PartitionEndpoint::withScriptOn);
+  }
+
+  /** Stored partitions that do not say it run the script on every pod. */
+  private static Partition withScriptOn(Optional<Partition> before, Partition given) {
+    if (!given.hasContainers() || given.getContainers().getScriptOn() != Pods.PODS_UNSPECIFIED) {
+      return given;
+    }
+    Partition.Builder completed = given.toBuilder();
+    completed
+        .getContainersBuilder()
+        .setScriptOn(
+            before
+                .filter(Partition::hasContainers)
+                .map(old -> old.getContainers().getScriptOn())
+                .orElse(Pods.PODS_FIRST_POD));
+    return completed.build();
   }
 
   @Override

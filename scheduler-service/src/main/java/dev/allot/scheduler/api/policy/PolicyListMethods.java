@@ -14,9 +14,10 @@ import io.grpc.StatusRuntimeException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,16 +34,21 @@ final class PolicyListMethods<M extends Message> {
   private final FieldDescriptor list;
   private final FieldDescriptor name;
   private final @Nullable FieldDescriptor isDefault;
-  private final UnaryOperator<M> completed;
+  private final BiFunction<Optional<M>, M, M> completed;
 
   /**
    * A catalogue of one field of the stored policy.
    *
    * @param kind what an item is called in a message
-   * @param completed fills in or refuses an item that is about to be stored
+   * @param completed fills in or refuses an item that is about to be stored, given the one that it
+   *     replaces
    */
   PolicyListMethods(
-      PolicyEditor editor, String kind, Class<M> type, int listNumber, UnaryOperator<M> completed) {
+      PolicyEditor editor,
+      String kind,
+      Class<M> type,
+      int listNumber,
+      BiFunction<Optional<M>, M, M> completed) {
     this.editor = editor;
     this.kind = kind;
     this.type = type;
@@ -114,7 +120,7 @@ final class PolicyListMethods<M extends Message> {
     if (flag != null && item.hasField(flag)) {
       items.replaceAll((_, other) -> type.cast(other.toBuilder().clearField(flag).build()));
     }
-    items.put(nameOf(item), completed.apply(item));
+    items.put(nameOf(item), completed.apply(Optional.ofNullable(items.get(nameOf(item))), item));
   }
 
   private M find(Map<String, M> items, String wanted) {

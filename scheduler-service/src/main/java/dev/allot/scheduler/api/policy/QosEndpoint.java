@@ -17,7 +17,6 @@ import dev.allot.platform.rpc.Replies;
 import dev.allot.scheduler.leader.Leader;
 import io.grpc.stub.StreamObserver;
 import java.util.List;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.springframework.grpc.server.service.GrpcService;
 
@@ -33,7 +32,7 @@ class QosEndpoint extends QosServiceGrpc.QosServiceImplBase {
     this.editor = editor;
     this.catalogue =
         new PolicyListMethods<>(
-            editor, "QOS", Qos.class, StoredPolicy.QOS_FIELD_NUMBER, UnaryOperator.identity());
+            editor, "QOS", Qos.class, StoredPolicy.QOS_FIELD_NUMBER, (_, qos) -> qos);
   }
 
   @Override

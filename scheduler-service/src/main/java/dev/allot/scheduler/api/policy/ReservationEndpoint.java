@@ -39,7 +39,7 @@ class ReservationEndpoint extends ReservationServiceGrpc.ReservationServiceImplB
             "reservation",
             Reservation.class,
             StoredPolicy.RESERVATIONS_FIELD_NUMBER,
-            this::completed);
+            (_, given) -> completed(given));
   }
 
   @Override

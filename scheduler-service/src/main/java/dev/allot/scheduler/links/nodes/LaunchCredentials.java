@@ -1,6 +1,7 @@
 package dev.allot.scheduler.links.nodes;
 
 import dev.allot.api.internal.v1.Launch;
+import dev.allot.api.v1.Pods;
 import dev.allot.engine.model.jobs.Job;
 import dev.allot.engine.model.policy.Partition;
 import dev.allot.engine.model.policy.Policy;
@@ -44,7 +45,8 @@ public class LaunchCredentials {
               launch
                   .getContainersBuilder()
                   .setImage(own.isEmpty() ? containers.image() : own)
-                  .setPodTemplate(containers.podTemplate());
+                  .setPodTemplate(containers.podTemplate())
+                  .setScriptOn(containers.supervised() ? Pods.PODS_FIRST_POD : Pods.PODS_EVERY_POD);
               users.find(job.spec().owner()).ifPresent(launch::setUser);
             });
     return launch.build();

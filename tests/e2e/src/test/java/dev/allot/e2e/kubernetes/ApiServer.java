@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.allot.e2e.rig.Child;
 import dev.allot.e2e.rig.Product;
+import dev.allot.testing.Waiting;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -18,25 +19,31 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyPairGenerator;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Base64;
 import java.util.Deque;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
 
 /**
- * A real etcd, kube-apiserver and the controllers that make pods, on fixed ports of a private
- * network.
+ * A real etcd, kube-apiserver, kube-scheduler and controllers, on fixed ports of a private network.
  */
 final class ApiServer implements AutoCloseable {
   static final int PORT = 6443;
 
   final Path folder;
+  final String address;
   final KubernetesClient client;
   private final Deque<Child> children = new ArrayDeque<>();
 
-  ApiServer(Path folder) throws IOException, GeneralSecurityException {
+  private final String serving;
+  private Child server;
+
+  /** With guests it serves them too, and runs all of Kubernetes's controllers. */
+  ApiServer(Path folder, boolean withGuests) throws IOException, GeneralSecurityException {
     assertThat(
             NetworkInterface.networkInterfaces()
                 .filter(one -> one.inetAddresses().findAny().isPresent())
@@ -44,6 +51,10 @@ final class ApiServer implements AutoCloseable {
         .as("These tests need a network namespace of their own: run them with -Pkubernetes")
         .containsExactly("lo");
     this.folder = folder;
+    address = withGuests ? Guests.HOST : "127.0.0.1";
+    if (withGuests) {
+      shell(Guests.SCRIPT + " network");
+    }
     String token = UUID.randomUUID().toString();
     Files.writeString(folder.resolve("tokens.csv"), token + ",admin,1,system:masters\n");
     Files.writeString(
@@ -65,28 +76,68 @@ final class ApiServer implements AutoCloseable {
         """
         ---
         {apiVersion: v1, kind: Config, current-context: c,
-         clusters: [{name: c, cluster: {server: "https://127.0.0.1:%d", certificate-authority: %s}}],
+         clusters: [{name: c, cluster: {server: "https://%s:%d", certificate-authority: %s}}],
          users: [{name: c, user: {token: %s}}], contexts: [{name: c, context: {cluster: c, user: c, namespace: allot}}]}
         """
-            .formatted(PORT, certificate(), token));
+            .formatted(address, PORT, certificate(), token));
     start(
         "etcd --data-dir=etcd --log-level=warn --listen-client-urls=http://127.0.0.1:2379 --advertise-client-urls=http://127.0.0.1:2379");
-    start(
+    serving =
         "kube-apiserver --etcd-servers=http://127.0.0.1:2379 --secure-port="
             + PORT
-            + " --bind-address=127.0.0.1 --advertise-address=127.0.0.1 --endpoint-reconciler-type=none --cert-dir=certs"
-            + " --token-auth-file=tokens.csv --authorization-mode=RBAC --service-cluster-ip-range=10.96.0.0/16"
+            + (withGuests
+                ? " --enable-aggregator-routing --kubelet-preferred-address-types=InternalIP"
+                : " --bind-address=127.0.0.1 --endpoint-reconciler-type=none --disable-admission-plugins=TaintNodesByCondition")
+            + " --advertise-address="
+            + address
+            + " --cert-dir=certs --token-auth-file=tokens.csv --authorization-mode=RBAC --service-cluster-ip-range=10.96.0.0/16"
             + " --service-account-key-file=accounts.key --service-account-signing-key-file=accounts.key --service-account-issuer=test"
-            + " --disable-admission-plugins=TaintNodesByCondition --audit-policy-file=audit.yaml --audit-log-path=audit.log");
+            + " --audit-policy-file=audit.yaml --audit-log-path=audit.log";
+    server = start(serving);
     await().until(() -> Files.exists(folder.resolve("certs/apiserver.key")));
     client =
         new KubernetesClientBuilder()
             .withConfig(Config.fromKubeconfig(folder.resolve("kubeconfig").toFile()))
             .build();
     await().ignoreExceptions().until(() -> client.raw("/readyz").equals("ok"));
-    // No garbage collector, so that what is cleaned up is Allot's doing.
+    String common =
+        " --kubeconfig=kubeconfig --secure-port=0 --leader-elect=false --kube-api-qps=500";
+    start("kube-scheduler" + common);
+    // Beside the stand-in there is no garbage collector, so that what is cleaned up is Allot's
+    // doing.
     start(
-        "kube-controller-manager --kubeconfig=kubeconfig --secure-port=0 --leader-elect=false --controllers=deployment,replicaset,statefulset,serviceaccount");
+        "kube-controller-manager"
+            + common
+            + (withGuests
+                ? " --root-ca-file=certs/apiserver.crt --node-monitor-grace-period=5m"
+                : " --controllers=deployment,replicaset,statefulset,serviceaccount,endpointslice,resourcequota"));
+  }
+
+  /** It breaks every watch, and forgets the changes from which one could go on. */
+  void restart() throws IOException {
+    server.kill();
+    server = start(serving);
+    await().ignoreExceptions().until(() -> client.raw("/readyz").equals("ok"));
+  }
+
+  /** Defines a kind of object that takes any fields, in place of another project's definition. */
+  void define(String group, String version, String scope, String... kinds) throws IOException {
+    StringBuilder all = new StringBuilder();
+    for (String kind : kinds) {
+      String plural =
+          kind.toLowerCase(Locale.ROOT).replaceFirst("cy$", "cie").replaceFirst("s$", "se") + "s";
+      all.append(
+          """
+          ---
+          {apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition,
+           metadata: {name: %1$s.%2$s, annotations: {api-approved.kubernetes.io: "unapproved, for a test"}},
+           spec: {group: %2$s, scope: %3$s, names: {kind: %4$s, plural: %1$s}, versions: [{name: %5$s, served: true, storage: true,
+             subresources: {status: {}}, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]}}
+          """
+              .formatted(plural, group, scope, kind, version));
+    }
+    apply(all.toString());
+    shell("kubectl wait --for=condition=Established crd --all");
   }
 
   Path certificate() {
@@ -95,6 +146,10 @@ final class ApiServer implements AutoCloseable {
 
   /** Runs commands such as helm and kubectl, which must succeed. */
   String shell(String commands) throws IOException {
+    return shell(commands, Waiting.PATIENCE);
+  }
+
+  String shell(String commands, Duration patience) throws IOException {
     Child shell =
         new Child(
             folder,
@@ -106,7 +161,7 @@ final class ApiServer implements AutoCloseable {
                 "CHART",
                 Product.ROOT.resolve("helm/allot").toString()),
             List.of("sh", "-ec", commands));
-    assertThat(shell.awaitExit()).as(shell.output()).isZero();
+    assertThat(shell.awaitExit(patience)).as(shell.output()).isZero();
     return shell.output().strip();
   }
 
@@ -133,8 +188,14 @@ final class ApiServer implements AutoCloseable {
     return Files.readAllLines(folder.resolve("audit.log")).size();
   }
 
-  private void start(String command) throws IOException {
-    children.push(new Child(folder, Map.of(), List.of(command.split(" ", -1))));
+  /** Starts a program that lasts as long as this does. */
+  Child start(String command) throws IOException {
+    children.push(
+        new Child(
+            folder,
+            Map.of("KUBECONFIG", folder.resolve("kubeconfig").toString()),
+            List.of(command.split(" ", -1))));
+    return children.peek();
   }
 
   @Override

@@ -8,7 +8,6 @@ import dev.allot.e2e.rig.Child;
 import dev.allot.testing.Client;
 import java.io.IOException;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -33,20 +32,21 @@ class ChartTest {
     String certificate = "kubectl get secret allot-tls -o jsonpath='{.data}'";
     String before = server.shell(secrets);
     String first = server.shell(certificate);
-    server.shell("helm upgrade allot $CHART " + Release.VALUES);
+    server.shell("helm upgrade allot $CHART " + release.values);
     assertThat(server.shell(certificate)).isEqualTo(first);
 
-    for (String kind : List.of("ServiceMonitor", "PrometheusRule")) {
-      server.apply(
-          """
-          {apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: %2$ss.monitoring.coreos.com},
-           spec: {group: monitoring.coreos.com, scope: Namespaced, names: {kind: %1$s, plural: %2$ss}, versions: [{name: v1, served: true,
-           storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]}}
-          """
-              .formatted(kind, kind.toLowerCase(Locale.ROOT)));
-    }
+    server.define(
+        "monitoring.coreos.com",
+        "v1",
+        "Namespaced",
+        "ServiceMonitor",
+        "PrometheusRule",
+        "Prometheus");
+    server.define("cert-manager.io", "v1", "Namespaced", "Issuer", "Certificate");
+    server.apply(
+        "{apiVersion: monitoring.coreos.com/v1, kind: Prometheus, metadata: {name: own}, spec: {ruleSelector: {matchLabels: {release: watch}}}}");
     server.shell(
-        "kubectl wait --for=condition=Established crd --all; kubectl create namespace other; kubectl label namespace other pod-security.kubernetes.io/enforce=restricted; helm install two $CHART -n other");
+        "kubectl create namespace other; kubectl label namespace other pod-security.kubernetes.io/enforce=restricted; helm install two $CHART -n other");
     String kept = server.shell(secrets.replace("allot-", "two-") + " -n other");
     server.shell(
         """
@@ -77,7 +77,15 @@ class ChartTest {
     assertThat(
             server.shell(
                 "kubectl get -n other -o yaml deploy/two-scheduler configmap/two-dashboards prometheusrule/two"))
-        .contains("max-active-jobs=3000000", "allot-cluster.json", "alert:");
+        .contains("max-active-jobs=3000000", "allot-cluster.json", "alert:", "release: watch");
+    assertThat(
+            server.shell(
+                "helm template x $CHART --set certManager.enabled=true --set-json 'extraVolumes=[{\"name\": \"ca\", \"emptyDir\": {}}]' | kubectl apply --dry-run=server -f -"))
+        .contains(
+            "certificate.cert-manager.io/x-keys",
+            "certificate.cert-manager.io/x-tls",
+            "secret/x-postgres")
+        .doesNotContain("secret/x-keys", "secret/x-ca");
     assertThat(
             server.shell(
                 "helm template x $CHART --set database.url=jdbc:postgresql://db/allot,database.existingSecret=db,jobs.enabled=false | kubectl apply --dry-run=server -f -"))
@@ -118,7 +126,8 @@ class ChartTest {
     server.shell("helm template allot $CHART -s templates/tests/doctor.yaml | kubectl apply -f -");
     Child doctor = release.run(release.pod("test"), List.of());
     assertThat(doctor.awaitExit()).as(doctor.output()).isZero();
-    assertThat(doctor.output()).contains("They are good until", "Nodes and pods are being watched");
+    assertThat(doctor.output())
+        .contains("They are good until", "Nodes and pods are being watched", " ran on k");
   }
 
   @Test

@@ -33,8 +33,9 @@ import org.springframework.boot.ssl.pem.PemSslStoreBundle;
 import org.springframework.boot.ssl.pem.PemSslStoreDetails;
 
 /**
- * Stands in for the kubelets of all nodes. It runs a job's container as a plain process and serves
- * its log, except for the images "missing", "hungry" and "idle", for which it only reports a state.
+ * Stands in for the kubelets of all nodes. It runs a job's container as a process whose exit kills
+ * all that it started, and serves its log, except for the images "missing", "hungry" and "idle",
+ * for which it only reports a state.
  */
 final class Kubelet implements AutoCloseable {
   static final String NAMESPACE = "allot-jobs";
@@ -42,7 +43,7 @@ final class Kubelet implements AutoCloseable {
 
   private record Running(Process process, Path folder) {}
 
-  /** Every pod as it was when it first appeared. */
+  /** Every pod as it was when it was bound. */
   final Queue<Pod> seen = new ConcurrentLinkedQueue<>();
 
   /** The nodes whose kubelets take up no pod for now. */
@@ -74,7 +75,6 @@ final class Kubelet implements AutoCloseable {
             new ResourceEventHandler<>() {
               @Override
               public void onAdd(Pod pod) {
-                seen.add(pod);
                 later(pod, () -> look(pod));
               }
 
@@ -155,6 +155,12 @@ final class Kubelet implements AutoCloseable {
 
   private void look(Pod pod) throws IOException {
     String name = pod.getMetadata().getName();
+    if (pod.getSpec().getNodeName() == null) {
+      return;
+    }
+    if (taken.add(name + " seen")) {
+      seen.add(pod);
+    }
     if (pod.getMetadata().getDeletionTimestamp() != null) {
       kill(pod);
       server.client.resource(pod).withGracePeriod(0).delete();
@@ -195,11 +201,27 @@ final class Kubelet implements AutoCloseable {
         }
         ProcessBuilder builder =
             new ProcessBuilder(
-                container.getCommand().stream()
-                    .map(word -> word.replaceFirst("^/allot", setting.folder().toString()))
+                Stream.concat(
+                        Stream.of(
+                            "unshare",
+                            "--mount",
+                            "--pid",
+                            "--fork",
+                            "--kill-child",
+                            "--mount-proc"),
+                        container.getCommand().stream()
+                            .map(word -> word.replaceFirst("^/allot", setting.folder().toString())))
                     .toList());
         builder.environment().keySet().retainAll(Set.of("PATH"));
         builder.environment().putAll(setting.environment(container));
+        builder
+            .environment()
+            .put(
+                "HOME",
+                setting
+                    .folder()
+                    .resolve(Path.of(builder.environment().get("HOME")).getFileName())
+                    .toString());
         Process process =
             builder
                 .directory(setting.folder().toFile())
@@ -250,14 +272,14 @@ final class Kubelet implements AutoCloseable {
     server.patch(
         pod,
         "status",
-        "{'status': {%s, 'containerStatuses': [{'name': 'job', 'state': {%s}}]}}"
+        "{'status': {%s, 'podIP': '192.0.2.1', 'containerStatuses': [{'name': 'job', 'state': {%s}}]}}"
             .formatted(phase, state));
   }
 
   private void kill(Pod pod) {
     taken.add(pod.getMetadata().getName() + " ended");
     Optional.ofNullable(running.get(pod.getMetadata().getName()))
-        .ifPresent(one -> one.process().destroy());
+        .ifPresent(one -> one.process().children().forEach(ProcessHandle::destroy));
   }
 
   private void sendLog(HttpExchange exchange) throws IOException {

@@ -16,6 +16,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.protobuf.util.Durations;
 import dev.allot.api.v1.Job;
+import dev.allot.api.v1.ListNodesRequest;
 import dev.allot.api.v1.Quantities;
 import dev.allot.api.v1.Role;
 import dev.allot.api.v1.UpdateJobRequest;
@@ -26,6 +27,7 @@ import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.Quantity;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -56,7 +58,10 @@ class PodJobsTest {
             "-N4 -c2 --mem=1G -J '$(ALLOT_RANK)'",
             "echo $ALLOT_RANK of $ALLOT_SIZE $SLURM_JOB_NAME $ALLOT_PEERS");
     assertThat(admin.awaitEnd(id).getState()).isEqualTo(JOB_STATE_COMPLETED);
-    List<Pod> pods = release.podsOf(id);
+    List<Pod> pods =
+        release.podsOf(id).stream()
+            .sorted(Comparator.comparing(pod -> pod.getMetadata().getName()))
+            .toList();
     assertThat(pods)
         .map(pod -> pod.getSpec().getNodeName())
         .isIn(List.of("k1", "k3", "k5", "k7"), List.of("k2", "k4", "k6", "k8"));
@@ -107,13 +112,16 @@ class PodJobsTest {
         .until(
             () ->
                 release.podsOf(id).size() == 2
-                    && server
-                        .client
-                        .resource(release.podsOf(id).getFirst())
-                        .get()
-                        .getStatus()
-                        .getPhase()
-                        .equals("Running"));
+                    && release.podsOf(id).stream()
+                        .anyMatch(
+                            pod ->
+                                server
+                                    .client
+                                    .resource(pod)
+                                    .get()
+                                    .getStatus()
+                                    .getPhase()
+                                    .equals("Running")));
     release.shell("scancel " + id);
     assertThat(admin.awaitEnd(id).getState()).isEqualTo(JOB_STATE_CANCELLED);
     release.kubelet.resume("k2");
@@ -245,7 +253,7 @@ class PodJobsTest {
   void theSchedulerRestartsAfterAPartitionAndItsNodeWereRemoved() throws IOException {
     release.kubelet.addNode("x1", "odd", 0);
     server.apply(
-        "{apiVersion: allot.dev/v1, kind: Partition, metadata: {name: brief}, spec: {nodes: x1, containers: {image: shell}}}");
+        "{apiVersion: allot.dev/v1, kind: Partition, metadata: {name: brief}, spec: {nodes: x1, containers: {image: shell, scriptOn: every_pod}}}");
     server.shell("kubectl wait --for=condition=Ready partition/brief");
     String ended = admin.awaitEnd(release.submit("-p brief", "true")).getId();
     String stranded = release.submit("-p pods -w x1 --hold", "true");
@@ -319,7 +327,7 @@ class PodJobsTest {
           containers: [{name: any, image: any, securityContext: {runAsUser: 0}, volumeMounts: [{name: shm, mountPath: /dev/shm}]},
             {name: beside, image: any, securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}}]}}}
         ---
-        {apiVersion: allot.dev/v1, kind: Partition, metadata: {name: shaped}, spec: {nodes: k1, containers: {image: shell, podTemplate: big}}}
+        {apiVersion: allot.dev/v1, kind: Partition, metadata: {name: shaped}, spec: {nodes: k1, containers: {image: shell, podTemplate: big, scriptOn: every_pod}}}
         """;
     server.apply(template.formatted("emptyDir: {medium: Memory}"));
     server.shell("kubectl wait --for=condition=Ready partition/shaped");
@@ -327,7 +335,7 @@ class PodJobsTest {
     assertThat(job.getState()).as(job.getMessage()).isEqualTo(JOB_STATE_COMPLETED);
     PodSpec spec = release.podsOf(job.getId()).getFirst().getSpec();
     assertThat(spec.getImagePullSecrets()).hasSize(1);
-    assertThat(spec.getTolerations()).anyMatch(one -> one.getKey().equals("gpu"));
+    assertThat(spec.getTolerations()).anyMatch(one -> "gpu".equals(one.getKey()));
     assertThat(spec.getContainers().getFirst().getSecurityContext().getRunAsUser()).isNull();
 
     server.shell("kubectl delete podtemplate big -n allot-jobs");
@@ -336,6 +344,89 @@ class PodJobsTest {
     server.apply(template.formatted("hostPath: {path: /data}"));
     assertThat(admin.awaitEnd(release.submit("-p shaped", "true")).getMessage())
         .contains("violates PodSecurity");
+  }
+
+  @Test
+  void aProgramGetsTermAndTimeAlthoughItsScriptEndsAtOnce() throws IOException {
+    String id =
+        release.submit(
+            "",
+            "sh -c 'trap \"touch termed; until [ -e allowed ]; do sleep 0.05; done; echo saved; exit\" TERM; echo up; while :; do sleep 0.05; done'");
+    awaitUp(id);
+    Pod pod = release.podsOf(id).getFirst();
+    assertThat(pod.getMetadata().getAnnotations())
+        .containsEntry("karpenter.sh/do-not-disrupt", "true");
+    assertThat(pod.getSpec().getTolerations())
+        .filteredOn(one -> "NoExecute".equals(one.getEffect()))
+        .hasSize(2)
+        .allMatch(one -> one.getTolerationSeconds() == null);
+    release.shell("scancel " + id);
+    await().until(() -> Files.exists(server.folder.resolve("termed")));
+    Files.createFile(server.folder.resolve("allowed"));
+    admin.awaitEnd(id);
+    assertThat(release.shell("allot logs " + id)).endsWith("saved");
+  }
+
+  @Test
+  void aNodeIsInNoPartitionWhosePodsItWouldTurnAway() throws IOException {
+    server.shell(
+        "kubectl taint node k6 site=x:NoExecute; kubectl taint node k4 only=allot:NoSchedule; kubectl label node k4 k6 disk=fast");
+    await().until(() -> admin.node("k6").getReason().contains("Tainted in Kubernetes with site"));
+    server.apply(
+        """
+        {apiVersion: v1, kind: PodTemplate, metadata: {name: fast, namespace: allot-jobs}, template: {spec: {
+          nodeSelector: {disk: fast}, tolerations: [{key: site, operator: Exists}], containers: [{name: any, image: any}]}}}
+        ---
+        {apiVersion: allot.dev/v1, kind: Partition, metadata: {name: fast}, spec: {nodes: ALL, containers: {image: shell, podTemplate: fast, scriptOn: every_pod}}}
+        """);
+    server.shell("kubectl wait --for=condition=Ready partition/fast");
+    await().until(() -> admin.node("k6").getState() == NODE_STATE_IDLE);
+    Job job = admin.awaitEnd(release.submit("-p fast -N2", "true"));
+    assertThat(job.getState()).isEqualTo(JOB_STATE_COMPLETED);
+    assertThat(job.getAllocationList()).map(share -> share.getNode()).containsExactly("k4", "k6");
+    assertThatThrownBy(() -> release.submit("-N8", "true")).hasMessageContaining("could never run");
+    server.shell(
+        "kubectl taint node k6 site-; kubectl taint node k4 only-; kubectl delete partition fast; kubectl delete podtemplate fast -n allot-jobs");
+    await().until(() -> admin.node("k6").getBackend().getUnfitPodTemplatesCount() == 0);
+  }
+
+  @Test
+  void aQuotaThatIsFullForNowIsWaitedForAndOneThatIsTooSmallIsNot() throws IOException {
+    server.shell(
+        "kubectl create quota few --hard=pods=3 -n allot-jobs; kubectl wait -n allot-jobs quota/few --for=jsonpath={.status.hard.pods}=3");
+    try {
+      String first = release.submit("-N2", "echo up; " + Client.untilExists("room"));
+      awaitUp(first);
+      String second = release.submit("-N2", "true");
+      await().until(() -> release.podsOf(second).size() == 1);
+      Files.createFile(server.folder.resolve("room"));
+      assertThat(admin.awaitEnd(second))
+          .extracting(Job::getState, Job::getAttempt)
+          .containsExactly(JOB_STATE_COMPLETED, 1);
+      assertThat(admin.awaitEnd(release.submit("-N4", "true")).getMessage())
+          .contains("exceeded quota: few");
+    } finally {
+      server.shell("kubectl delete quota few -n allot-jobs");
+    }
+  }
+
+  @Test
+  void theDoctorSaysWhenNoNodeCanRunAJob() throws IOException {
+    server.shell("kubectl taint node --all node-role.kubernetes.io/control-plane:NoSchedule");
+    await().until(() -> admin.call("GET", "diagnosis", "").contains("No node can run a job."));
+    server.shell(
+        "kubectl taint node --all node-role.kubernetes.io/control-plane-; kubectl label node --all node-role.kubernetes.io/control-plane=");
+    await()
+        .until(
+            () ->
+                admin
+                        .nodes()
+                        .listNodes(ListNodesRequest.getDefaultInstance())
+                        .getNodesList()
+                        .stream()
+                        .filter(node -> node.getState() == NODE_STATE_IDLE)
+                        .count()
+                    == 8);
   }
 
   @Test

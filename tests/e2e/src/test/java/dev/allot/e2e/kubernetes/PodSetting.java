@@ -41,7 +41,7 @@ record PodSetting(ApiServer server, Pod pod, Path folder) {
         new LinkedHashMap<>(
             Map.of(
                 "KUBERNETES_SERVICE_HOST",
-                "127.0.0.1",
+                server.address,
                 "KUBERNETES_SERVICE_PORT",
                 "" + ApiServer.PORT));
     for (EnvVar variable : container.getEnv()) {
@@ -64,6 +64,7 @@ record PodSetting(ApiServer server, Pod pod, Path folder) {
   /** By the path in the container. */
   Map<String, Path> mounts(Container container) {
     return container.getVolumeMounts().stream()
+        .filter(mount -> mount.getSubPath() == null)
         .collect(
             Collectors.toMap(VolumeMount::getMountPath, mount -> folder.resolve(mount.getName())));
   }

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.io.Closer;
 import dev.allot.api.v1.ListNodesRequest;
+import dev.allot.api.v1.NodeState;
+import dev.allot.e2e.MpiTest;
 import dev.allot.e2e.rig.Child;
 import dev.allot.e2e.rig.Images;
 import dev.allot.e2e.rig.Product;
@@ -35,7 +37,8 @@ import java.util.stream.Stream;
 
 /**
  * The chart, installed in a restricted namespace, with one pod of each Deployment running from its
- * image exactly as its spec says. Nodes k1 to k8 lie under two switches, odd and even.
+ * image exactly as its spec says. Its nodes are either k1 to k8 of the stand-in, under the switches
+ * odd and even, or the {@link Guests}.
  */
 final class Release implements AutoCloseable {
   static final String VALUES =
@@ -46,24 +49,53 @@ final class Release implements AutoCloseable {
                       " --set '%s.env[0].name=ALLOT_JAVA_OPTIONS,%<s.env[0].value=-XX:TieredStopAtLevel=1'"
                           .formatted(part))
               .collect(Collectors.joining());
+  private static final String ON_GUESTS =
+      """
+      {nodeSelector: {nowhere: "true"}, workloads: {team: {account: lab}},
+       jobs: {partition: {image: "localhost/box:1", podTemplate: shared, defaultMemoryPerCpuMib: 128}},
+       nodes: {settings: {allot.kubernetes.agent-image: "localhost/allot-agent:0.1.0"}}}
+      """;
   private static Release shared;
   private static boolean tried;
 
-  final ApiServer server = new ApiServer(Scratch.folder("kubernetes"));
-  final Kubelet kubelet = new Kubelet(server);
+  final ApiServer server;
+
+  /** Null with guests. */
+  final Kubelet kubelet;
+
+  /** The options of helm that it was installed with. */
+  final String values;
+
   Client admin;
   Path authority;
   private final Map<String, Child> running = new HashMap<>();
   private final Closer parts = Closer.create();
   private ManagedChannel channel;
 
-  private Release() throws IOException, GeneralSecurityException {}
+  private Release(boolean withGuests) throws IOException, GeneralSecurityException {
+    server = new ApiServer(Scratch.folder("kubernetes"), withGuests);
+    kubelet = withGuests ? null : new Kubelet(server);
+    values =
+        VALUES
+            + (withGuests
+                ? " -f " + Files.writeString(server.folder.resolve("values.yaml"), ON_GUESTS)
+                : " --set jobs.partition.scriptOn=every_pod");
+  }
 
-  static synchronized Release shared() {
+  static Release shared() {
+    return shared(false);
+  }
+
+  /** A JVM has only one of the two. */
+  static Release onGuests() {
+    return shared(true);
+  }
+
+  private static synchronized Release shared(boolean withGuests) {
     if (!tried) {
       tried = true;
       try {
-        Release release = new Release();
+        Release release = new Release(withGuests);
         SuiteCleanup.closeAtExit(release);
         shared = release;
         release.install();
@@ -76,18 +108,24 @@ final class Release implements AutoCloseable {
   }
 
   private void install() throws IOException, SQLException {
-    server.shell(
-        "kubectl create namespace allot; kubectl label namespace allot pod-security.kubernetes.io/enforce=restricted; helm install allot $CHART "
-            + VALUES);
-    for (int node = 1; node <= 8; node++) {
-      kubelet.addNode("k" + node, node % 2 == 0 ? "even" : "odd", node == 8 ? 2 : 0);
+    if (kubelet == null) {
+      Files.writeString(server.folder.resolve("sum.c"), MpiTest.PROGRAM);
+      Guests.start(server, List.of("agent"));
     }
+    server.shell(
+        "kubectl create namespace team; kubectl create namespace allot; kubectl label namespace allot pod-security.kubernetes.io/enforce=restricted; helm install allot $CHART "
+            + values);
     server.apply(
-        """
-        {apiVersion: allot.dev/v1, kind: Account, metadata: {name: lab}, spec: {members: [admin, bob]}}
-        ---
-        {apiVersion: allot.dev/v1, kind: Partition, metadata: {name: eight}, spec: {nodes: "k[1-8]", containers: {image: shell}}}
-        """);
+        "{apiVersion: allot.dev/v1, kind: Account, metadata: {name: lab}, spec: {members: [admin, bob, team]}}");
+    if (kubelet == null) {
+      serveGuests();
+    } else {
+      for (int node = 1; node <= 8; node++) {
+        kubelet.addNode("k" + node, node % 2 == 0 ? "even" : "odd", node == 8 ? 2 : 0);
+      }
+      server.apply(
+          "{apiVersion: allot.dev/v1, kind: Partition, metadata: {name: eight}, spec: {nodes: 'k[1-8]', containers: {image: shell, scriptOn: every_pod}}}");
+    }
     Files.writeString(
         server.folder.resolve("hosts"),
         "127.0.0.1 localhost "
@@ -120,12 +158,66 @@ final class Release implements AutoCloseable {
     server.shell("kubectl wait --for=condition=Ready --timeout=100s allot --all");
     Client client =
         new Client("https://127.0.0.1:6820", channel, token.output().strip(), authority);
+    if (kubelet == null) {
+      Guests.awaitReady(server);
+    }
     await()
         .until(
             () ->
-                client.nodes().listNodes(ListNodesRequest.getDefaultInstance()).getNodesCount()
-                    == 8);
+                client
+                        .nodes()
+                        .listNodes(ListNodesRequest.getDefaultInstance())
+                        .getNodesList()
+                        .stream()
+                        .filter(node -> node.getState() == NodeState.NODE_STATE_IDLE)
+                        .count()
+                    == (kubelet == null ? 2 : 8));
     admin = client;
+  }
+
+  /**
+   * Leads the Services to the processes here, and gives jobs the guests' shared folder as /shared.
+   */
+  private void serveGuests() throws IOException {
+    for (String part : List.of("scheduler", "nodes", "controller")) {
+      server.apply(
+          """
+          {apiVersion: discovery.k8s.io/v1, kind: EndpointSlice, addressType: IPv4, endpoints: [{addresses: [%s], conditions: {ready: true}}],
+           metadata: {name: %s, labels: {kubernetes.io/service-name: allot-%<s}}, ports: [%s]}
+          """
+              .formatted(
+                  Guests.HOST,
+                  part,
+                  server
+                      .client
+                      .services()
+                      .withName("allot-" + part)
+                      .require()
+                      .getSpec()
+                      .getPorts()
+                      .stream()
+                      .map(port -> "{name: %s, port: %d}".formatted(port.getName(), port.getPort()))
+                      .collect(Collectors.joining(", "))));
+    }
+    server.shell("mkdir -m 777 data/shared");
+    // Only kube-scheduler binds a claim of this class.
+    server.apply(
+        """
+        {apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: late}, provisioner: kubernetes.io/no-provisioner, volumeBindingMode: WaitForFirstConsumer}
+        ---
+        {apiVersion: v1, kind: PersistentVolume, metadata: {name: shared}, spec: {storageClassName: late, capacity: {storage: 1Gi},
+          accessModes: [ReadWriteMany], hostPath: {path: /data/shared}}}
+        ---
+        {apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: shared, namespace: allot-jobs}, spec: {storageClassName: late,
+          accessModes: [ReadWriteMany], resources: {requests: {storage: 1Gi}}}}
+        ---
+        {apiVersion: v1, kind: PodTemplate, metadata: {name: shared, namespace: allot-jobs}, template: {spec: {
+          volumes: [{name: shared, persistentVolumeClaim: {claimName: shared}}],
+          containers: [{name: job, image: "any:1", volumeMounts: [{name: shared, mountPath: /shared}]}]}}}
+        ---
+        {apiVersion: allot.dev/v1, kind: Partition, metadata: {name: bare}, spec: {nodes: ALL, defaultMemoryPerCpuMib: 64,
+          containers: {image: "localhost/box:1", podTemplate: shared, scriptOn: every_pod}}}
+        """);
   }
 
   /** The official image cannot be pulled here, so the embedded server gets its pod's variables. */

@@ -64,6 +64,15 @@ public final class Images {
     return line;
   }
 
+  /** Writes an image as an archive that containerd imports as localhost/allot-NAME:0.1.0. */
+  public static void save(String image, Path archive) {
+    buildah(
+        "push",
+        "--quiet",
+        "localhost/allot-" + image,
+        "docker-archive:" + archive + ":localhost/allot-" + image + ":0.1.0");
+  }
+
   /** Makes a folder that belongs to the images' user. */
   public static Path writable(Path path) throws IOException {
     return Files.setAttribute(Files.createDirectories(path), "unix:uid", 10_001);

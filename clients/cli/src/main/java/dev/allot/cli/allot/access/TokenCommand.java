@@ -4,6 +4,7 @@ import com.google.protobuf.Empty;
 import dev.allot.api.v1.CreateTokenRequest;
 import dev.allot.api.v1.ListTokensRequest;
 import dev.allot.api.v1.ListTokensResponse;
+import dev.allot.api.v1.RevokeEarlierKeysResponse;
 import dev.allot.api.v1.RevokeTokenRequest;
 import dev.allot.api.v1.RevokeTokenResponse;
 import dev.allot.api.v1.Role;
@@ -188,11 +189,32 @@ public final class TokenCommand extends Subcommand {
         description = "For administrators: every token issued for this user or portal so far.")
     String user = "";
 
+    @Option(
+        names = "--earlier-keys",
+        description =
+            "For administrators: every token that was signed with a key before the present one.")
+    boolean earlierKeys;
+
     @Option(names = "--dry-run", description = "Only say how many tokens would end.")
     boolean dryRun;
 
     @Override
     public int run(Shell shell) {
+      if (earlierKeys) {
+        if (!ids.isEmpty() || !user.isEmpty() || dryRun) {
+          throw new SyntaxException("--earlier-keys goes with nothing else");
+        }
+        RevokeEarlierKeysResponse answer =
+            shell
+                .client()
+                .post(
+                    "/v1/keys:revokeEarlier",
+                    Empty.getDefaultInstance(),
+                    RevokeEarlierKeysResponse.getDefaultInstance(),
+                    true);
+        shell.out().println("earlier keys revoked: " + answer.getKeys());
+        return 0;
+      }
       if (ids.isEmpty() == user.isEmpty()) {
         throw new SyntaxException("name either tokens by their ids, or a user with --user");
       }

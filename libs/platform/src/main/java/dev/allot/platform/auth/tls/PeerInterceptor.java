@@ -30,6 +30,9 @@ public final class PeerInterceptor implements ServerInterceptor {
   public static final Metadata.Key<String> FORWARDED =
       Metadata.Key.of("allot-forwarded", Metadata.ASCII_STRING_MARSHALLER);
 
+  /** Begins the token of a run's own agent, which has no certificate. */
+  public static final String RUN_TOKEN = "run_";
+
   /**
    * How a standby tells the leader whose certificate it saw: the enrolment, a space and the name.
    */
@@ -65,6 +68,10 @@ public final class PeerInterceptor implements ServerInterceptor {
               call,
               method.getBareMethodName()
                   + " needs a service's certificate here. Clients call the scheduler.");
+    }
+    if (AgentServiceGrpc.SERVICE_NAME.equals(method.getServiceName())
+        && String.valueOf(headers.get(AUTHORIZATION)).startsWith("Bearer " + RUN_TOKEN)) {
+      return next.startCall(call, headers);
     }
     CertificateSubject.Node node =
         switch (peer) {

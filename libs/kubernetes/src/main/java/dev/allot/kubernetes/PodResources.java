@@ -1,22 +1,23 @@
-package dev.allot.nodes.drivers.kubernetes;
+package dev.allot.kubernetes;
 
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.Quantity;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Resources as Kubernetes counts them. */
-record Quantities(long milliCpus, long bytes, long gpus, long pods) {
-  static final Quantities NONE = new Quantities(0, 0, 0, 0);
-  static final Quantities ONE_POD = new Quantities(0, 0, 0, 1);
+public record PodResources(long milliCpus, long bytes, long gpus, long pods) {
+  public static final PodResources NONE = new PodResources(0, 0, 0, 0);
+  public static final PodResources ONE_POD = new PodResources(0, 0, 0, 1);
   private static final int MILLI_DIGITS = 3;
 
-  static Quantities of(@Nullable Map<String, Quantity> given, String gpuResource) {
+  public static PodResources of(@Nullable Map<String, Quantity> given, String gpuResource) {
     return given == null
         ? NONE
-        : new Quantities(
+        : new PodResources(
             amount(given.get("cpu"), MILLI_DIGITS),
             amount(given.get("memory"), 0),
             amount(given.get(gpuResource), 0),
@@ -24,52 +25,57 @@ record Quantities(long milliCpus, long bytes, long gpus, long pods) {
   }
 
   /** What a kubelet sets aside for a pod, without the containers that the test leaves out. */
-  static Quantities requested(PodSpec pod, Predicate<Container> counts, String gpuResource) {
-    Quantities lasting = NONE;
-    Quantities peak = NONE;
+  public static PodResources requested(
+      PodSpec pod, Predicate<Container> counts, String gpuResource) {
+    PodResources lasting = NONE;
+    PodResources peak = NONE;
     for (Container init : pod.getInitContainers()) {
-      Quantities with = lasting.plus(requested(init, gpuResource));
+      PodResources with = counts.test(init) ? lasting.plus(requested(init, gpuResource)) : lasting;
       peak = peak.max(with);
       lasting = "Always".equals(init.getRestartPolicy()) ? with : lasting;
     }
     for (Container container : pod.getContainers()) {
       lasting = counts.test(container) ? lasting.plus(requested(container, gpuResource)) : lasting;
     }
-    Quantities whole =
+    PodResources whole =
         pod.getResources() == null ? NONE : of(pod.getResources().getRequests(), gpuResource);
     return lasting.max(peak).max(whole).plus(of(pod.getOverhead(), gpuResource));
   }
 
-  Quantities plus(Quantities other) {
-    return new Quantities(
+  public PodResources plus(PodResources other) {
+    return new PodResources(
         milliCpus + other.milliCpus, bytes + other.bytes, gpus + other.gpus, pods + other.pods);
   }
 
-  Quantities minus(Quantities other) {
-    return new Quantities(
+  public PodResources minus(PodResources other) {
+    return new PodResources(
         milliCpus - other.milliCpus, bytes - other.bytes, gpus - other.gpus, pods - other.pods);
   }
 
-  int wholeCpus() {
+  public int wholeCpus() {
     return (int) Math.max(0, milliCpus / 1000);
   }
 
-  long wholeMib() {
+  public long wholeMib() {
     return Math.max(0, bytes >> 20);
   }
 
-  private Quantities max(Quantities other) {
-    return new Quantities(
+  public PodResources max(PodResources other) {
+    return new PodResources(
         Math.max(milliCpus, other.milliCpus),
         Math.max(bytes, other.bytes),
         Math.max(gpus, other.gpus),
         Math.max(pods, other.pods));
   }
 
-  private static Quantities requested(Container container, String gpuResource) {
-    return container.getResources() == null
-        ? NONE
-        : of(container.getResources().getRequests(), gpuResource);
+  private static PodResources requested(Container container, String gpuResource) {
+    if (container.getResources() == null) {
+      return NONE;
+    }
+    // In a template, a limit has yet to be copied to a missing request.
+    Map<String, Quantity> amounts = new HashMap<>(container.getResources().getLimits());
+    amounts.putAll(container.getResources().getRequests());
+    return of(amounts, gpuResource);
   }
 
   private static long amount(@Nullable Quantity quantity, int digits) {
