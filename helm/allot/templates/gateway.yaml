@@ -4,30 +4,22 @@
 {{- fail "gateway.restHost and gateway.grpcHost need gateway.parentRefs, such as [{name: web, namespace: gateways}]" }}
 {{- end }}
 {{- $name := include "allot.name" . }}
-{{- with $gateway.restHost }}
+{{- /* gRPC has an HTTPRoute too, since Traefik applies no BackendTLSPolicy to a GRPCRoute. */}}
+{{- range $kind, $host := dict "rest" $gateway.restHost "grpc" $gateway.grpcHost }}
+{{- if $host }}
 ---
 apiVersion: gateway.networking.k8s.io/v1
 kind: HTTPRoute
-metadata: {{- include "allot.metadata" (list $ "rest") | nindent 2 }}
+metadata: {{- include "allot.metadata" (list $ $kind) | nindent 2 }}
 spec:
   parentRefs: {{ toJson $gateway.parentRefs }}
-  hostnames: [{{ quote . }}]
+  hostnames: [{{ quote $host }}]
   rules:
-    - backendRefs: [{name: {{ $name }}-scheduler, port: 6820}]
+    - backendRefs: [{name: {{ $name }}-scheduler, port: {{ eq $kind "grpc" | ternary 7820 6820 }}}]
       matches: [{path: {type: PathPrefix, value: /}}]
       # Watches and followed output last for as long as their readers like.
       timeouts: {request: 0s}
 {{- end }}
-{{- with $gateway.grpcHost }}
----
-apiVersion: gateway.networking.k8s.io/v1
-kind: GRPCRoute
-metadata: {{- include "allot.metadata" (list $ "grpc") | nindent 2 }}
-spec:
-  parentRefs: {{ toJson $gateway.parentRefs }}
-  hostnames: [{{ quote . }}]
-  rules:
-    - backendRefs: [{name: {{ $name }}-scheduler, port: 7820}]
 {{- end }}
 ---
 apiVersion: gateway.networking.k8s.io/v1

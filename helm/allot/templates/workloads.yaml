@@ -39,6 +39,8 @@ metadata:
   labels: {{- $labels | nindent 4 }}
 rules:
   - {apiGroups: [""], resources: [nodes], verbs: [list]}
+  # A role within a namespace would be deleted with it, before its Jobs have lost their finalizers.
+  - {apiGroups: [batch, jobset.x-k8s.io], resources: [jobs, jobsets], verbs: [get, list, watch, patch]}
   - apiGroups: [admissionregistration.k8s.io]
     resources: [mutatingwebhookconfigurations]
     resourceNames: [{{ $webhook }}]
@@ -61,8 +63,8 @@ metadata:
   namespace: {{ $namespace | quote }}
   labels: {{- $labels | nindent 4 }}
 rules:
-  - {apiGroups: [batch, jobset.x-k8s.io], resources: [jobs, jobsets], verbs: [get, list, watch, patch]}
   {{- if eq $part "nodes" }}
+  - {apiGroups: [batch, jobset.x-k8s.io], resources: [jobs, jobsets], verbs: [get, list, watch, patch]}
   - {apiGroups: [""], resources: [pods], verbs: [update, delete]}
   {{- else }}
   - {apiGroups: [""], resources: [events], verbs: [create]}

@@ -164,7 +164,9 @@ final class WorkloadQueue implements Runnable {
   }
 
   private void follow(Workload workload, Optional<Job> job) {
-    if (workload.isDeleted()) {
+    if (workload.isDeleted() && workload.result().isPresent() && job.isPresent()) {
+      show(workload, job.get());
+    } else if (workload.isDeleted()) {
       job.filter(one -> !one.hasEndTime())
           .ifPresent(
               one -> allot.jobs().cancel(one.getId(), workload.reference() + " was deleted"));

@@ -11,9 +11,12 @@ import dev.allot.kubernetes.Workload;
 import dev.allot.slurm.SyntaxException;
 import dev.allot.slurm.values.Counts;
 import dev.allot.slurm.values.TimeSpans;
+import io.fabric8.kubernetes.api.model.Affinity;
+import io.fabric8.kubernetes.api.model.PodSpec;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -26,6 +29,7 @@ record WorkloadRequests(Map<String, Payer> namespaces, String gpuResource) {
   private static final String SCRIPT =
       "#!/bin/sh\n# The pods of a Kubernetes object run in place of this script.\nexit 1\n";
   private static final long MAX_PODS = 100_000;
+  private static final long MAX_GRACE_SECONDS = 300;
 
   /** The account that a namespace is charged to, and the member of it who owns its jobs. */
   record Payer(String account, String user) {}
@@ -87,6 +91,15 @@ record WorkloadRequests(Map<String, Payer> namespaces, String gpuResource) {
       throw new ClientException(
           "Allot chooses the nodes of its pods. Replace nodeName with a nodeSelector.");
     }
+    if (sets.stream()
+        .anyMatch(
+            set ->
+                Objects.requireNonNullElse(
+                        set.template().getSpec().getTerminationGracePeriodSeconds(), 0L)
+                    > MAX_GRACE_SECONDS)) {
+      throw new ClientException(
+          "Its pods would keep their nodes too long after they are stopped. Give a terminationGracePeriodSeconds of at most 300.");
+    }
     List<PodResources> shapes =
         sets.stream()
             .map(set -> PodResources.requested(set.template().getSpec(), _ -> true, gpuResource))
@@ -99,6 +112,9 @@ record WorkloadRequests(Map<String, Payer> namespaces, String gpuResource) {
     int cpus = Math.clamp(Math.ceilDiv(largest.milliCpus(), 1000), 1, Integer.MAX_VALUE);
     ResourceRequest.Builder request =
         ResourceRequest.newBuilder().setTasks((int) pods).setCpusPerTask(cpus);
+    if (sets.stream().anyMatch(set -> needsOwnNode(set.template().getSpec()))) {
+      request.setTasksPerNode(1);
+    }
     if (largest.bytes() > 0) {
       request.setMemoryPerCpuMib(Math.ceilDiv(largest.bytes(), (long) cpus << 20));
     }
@@ -109,6 +125,17 @@ record WorkloadRequests(Map<String, Payer> namespaces, String gpuResource) {
           .setPer(GpuScope.GPU_SCOPE_TASK);
     }
     return request.build();
+  }
+
+  private static boolean needsOwnNode(PodSpec pod) {
+    return Objects.equals(pod.getHostNetwork(), true)
+        || pod.getContainers().stream()
+            .flatMap(one -> one.getPorts().stream())
+            .anyMatch(port -> port.getHostPort() != null)
+        || Optional.ofNullable(pod.getAffinity())
+            .map(Affinity::getPodAntiAffinity)
+            .filter(rule -> !rule.getRequiredDuringSchedulingIgnoredDuringExecution().isEmpty())
+            .isPresent();
   }
 
   private static void option(Workload workload, String name, Consumer<String> use) {

@@ -1,5 +1,6 @@
 package dev.allot.nodes.drivers.kubernetes;
 
+import com.google.common.collect.Comparators;
 import com.google.protobuf.Timestamp;
 import com.google.protobuf.util.Durations;
 import com.google.protobuf.util.Timestamps;
@@ -9,10 +10,12 @@ import dev.allot.api.internal.v1.RunEnd;
 import dev.allot.api.internal.v1.RunReport;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * A run with an agent in each pod. The core treats it as one on ordinary nodes, and this passes the
@@ -30,6 +33,9 @@ final class FirstPodRun implements RunStyle {
 
   /** Within this time of a new leader's first look, an end may be one that nobody was there for. */
   private static final Duration CATCHING_UP = Duration.ofMinutes(1);
+
+  /** How often the secret is told that the run goes on, which bounds how far back an end can be. */
+  private static final Duration NOTING = Duration.ofMinutes(10);
 
   private final PodRun run;
   private final PodLauncher launcher;
@@ -83,16 +89,13 @@ final class FirstPodRun implements RunStyle {
       }
       follow(pod, report, stops, allRun, now);
     }
-    return limit()
-        .filter(now::isBefore)
-        .filter(_ -> !order.getStop())
-        .or(
-            () ->
-                Optional.of(now.plus(POLL))
-                    .filter(
-                        _ ->
-                            reports.values().stream().anyMatch(report -> !report.hasEnd())
-                                && (order.getStop() || !isUnlimited(head))));
+    if (reports.values().stream().allMatch(RunReport.Builder::hasEnd)) {
+      return Optional.empty();
+    }
+    boolean settled = run.notes.containsKey(JobNamespace.STARTED) && !order.getStop();
+    return Stream.concat(
+            limit().filter(now::isBefore).stream(), Stream.of(now.plus(settled ? NOTING : POLL)))
+        .min(Comparator.naturalOrder());
   }
 
   @Override
@@ -104,15 +107,16 @@ final class FirstPodRun implements RunStyle {
       PodFacts pod, RunReport.Builder report, boolean stops, boolean allRun, Instant now) {
     RunReport said = run.agents.report(pod.rank());
     if (said.hasStart() && !report.hasStart()) {
+      if (pod.rank() == 0 && !run.notes.containsKey(JobNamespace.STARTED)) {
+        run.note(JobNamespace.STARTED, believed(said.getStart().getTime(), pod, now).toString());
+      }
       report.setStart(
-          said.getStart().toBuilder().setTime(believed(said.getStart().getTime(), pod, now)));
+          said.getStart().toBuilder().setTime(timestamp(noted(JobNamespace.STARTED).orElse(now))));
     }
+    run.notedVerdict("-" + pod.rank()).ifPresent(why -> verdicts.putIfAbsent(pod.node(), why));
     // An agent also stops the job on the TERM of an eviction, of which the pod tells more.
     if (said.hasEnd() && (stops || said.getEnd().getCause() != EndCause.END_CAUSE_STOPPED)) {
-      end(
-          pod,
-          report,
-          said.getEnd().toBuilder().setTime(believed(said.getEnd().getTime(), pod, now)).build());
+      end(pod, report, at(said.getEnd(), believed(said.getEnd().getTime(), pod, now)));
       return;
     }
     if (pod.over()) {
@@ -125,7 +129,20 @@ final class FirstPodRun implements RunStyle {
     }
     if (!verdicts.containsKey(pod.node())) {
       verdict(pod, report.hasStart(), stops, allRun, now)
-          .ifPresent(why -> verdicts.put(pod.node(), why));
+          .ifPresent(
+              why -> {
+                // One is enough to tell the next leader, as the run then ends on all its nodes.
+                if (verdicts.isEmpty() && !stops && pod.end() == null) {
+                  run.noteVerdict("-" + pod.rank(), why);
+                }
+                verdicts.put(pod.node(), why);
+              });
+    }
+    if (pod.rank() == 0
+        && said.hasStart()
+        && !said.hasEnd()
+        && lastAlive().filter(last -> now.isAfter(last.plus(NOTING))).isPresent()) {
+      run.note(JobNamespace.ALIVE, now.toString());
     }
     if (verdicts.containsKey(pod.node())) {
       run.stop(pod);
@@ -150,10 +167,13 @@ final class FirstPodRun implements RunStyle {
     if (pod.rank() == 0 && limit().filter(limit -> !now.isBefore(limit)).isPresent()) {
       return Optional.of(because(EndCause.END_CAUSE_TIME_LIMIT));
     }
+    // An agent that is attached may wait long for its order, as while its node is being cleaned.
+    boolean ordered = run.orders.containsKey(pod.node());
     if (!started
         && allRun
-        && run.headOrder().filter(order -> !order.hasLaunch()).isEmpty()
-        && run.deadlines.hasLasted("attach", ATTACHING, now)) {
+        && (ordered || !run.agents.isAttached(pod.rank()))
+        && !run.notes.containsKey(JobNamespace.STARTED)
+        && run.deadlines.hasLasted("attach " + pod.rank() + ordered, ATTACHING, now)) {
       return Optional.of(
           PodFacts.unlaunched(
               "The supervisor in its pod on %s did not reach the node service at %s. Tell an administrator."
@@ -188,36 +208,37 @@ final class FirstPodRun implements RunStyle {
 
   /** When the first pod is ended if its agent has not kept the time limit. */
   private Optional<Instant> limit() {
-    PodFacts first = run.pods.get(0);
     return run.headOrder()
         .filter(Run::hasTimeLimit)
         .flatMap(
-            order -> {
-              RunReport report = report(order.getShares(0).getNode());
-              Optional<Instant> start =
-                  report.hasStart()
-                      ? Optional.of(Instant.ofEpochSecond(report.getStart().getTime().getSeconds()))
-                      : order.hasLaunch() || first == null
-                          ? Optional.empty()
-                          : Optional.ofNullable(first.started())
-                              .map(at -> at.plus(run.tools.settings().startTimeout()));
-              return start.map(
-                  at -> at.plusMillis(Durations.toMillis(order.getTimeLimit())).plus(STOPPING));
-            });
+            order ->
+                noted(JobNamespace.STARTED)
+                    .map(
+                        at ->
+                            at.plusMillis(Durations.toMillis(order.getTimeLimit()))
+                                .plus(STOPPING)));
   }
 
-  private boolean isUnlimited(String head) {
-    return report(head).hasStart() && limit().isEmpty();
+  /** Only a new leader needs an agent's word for when something happened, within what is noted. */
+  private Instant believed(Timestamp said, PodFacts pod, Instant now) {
+    if (!now.isBefore(adopted.plus(CATCHING_UP))) {
+      return now;
+    }
+    Instant least = lastAlive().or(() -> Optional.ofNullable(pod.started())).orElse(now);
+    return Comparators.min(
+        now, Comparators.max(least, Instant.ofEpochMilli(Timestamps.toMillis(said))));
   }
 
-  /** Only a new leader needs an agent's word for when something happened. */
-  private Timestamp believed(Timestamp said, PodFacts pod, Instant now) {
-    long millis = now.toEpochMilli();
-    long least = pod.started() == null ? millis : Math.min(millis, pod.started().toEpochMilli());
-    boolean past =
-        !said.equals(Timestamp.getDefaultInstance()) && (now.isBefore(adopted.plus(CATCHING_UP)));
-    return Timestamps.fromMillis(
-        past ? Math.clamp(Timestamps.toMillis(said), least, millis) : millis);
+  private Optional<Instant> lastAlive() {
+    return noted(JobNamespace.ALIVE).or(() -> noted(JobNamespace.STARTED));
+  }
+
+  private Optional<Instant> noted(String key) {
+    return Optional.ofNullable(run.notes.get(key)).map(Instant::parse);
+  }
+
+  private static Timestamp timestamp(Instant time) {
+    return Timestamps.fromMillis(time.toEpochMilli());
   }
 
   private static RunEnd because(EndCause cause) {
@@ -225,6 +246,6 @@ final class FirstPodRun implements RunStyle {
   }
 
   private static RunEnd at(RunEnd end, Instant time) {
-    return end.toBuilder().setTime(Timestamps.fromMillis(time.toEpochMilli())).build();
+    return end.toBuilder().setTime(timestamp(time)).build();
   }
 }

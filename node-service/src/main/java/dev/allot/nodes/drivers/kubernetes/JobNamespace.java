@@ -60,6 +60,11 @@ final class JobNamespace {
   static final String MADE = "allot.dev/made";
   static final String VERDICT = "allot.dev/verdict";
 
+  /** On a run's secret: when it started, and the last time that it was known to run. */
+  static final String STARTED = "allot.dev/started";
+
+  static final String ALIVE = "allot.dev/alive";
+
   /** On the secret of a supervised run: the hash of its agents' token. */
   static final String AGENT_TOKEN = "allot.dev/agent-token";
 

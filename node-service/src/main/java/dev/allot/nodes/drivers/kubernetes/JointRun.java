@@ -8,9 +8,7 @@ import dev.allot.api.internal.v1.Run;
 import dev.allot.api.internal.v1.RunEnd;
 import dev.allot.api.internal.v1.RunReport;
 import dev.allot.api.internal.v1.RunStart;
-import dev.allot.platform.database.StoredMessages;
 import java.time.Instant;
-import java.util.Base64;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -24,11 +22,7 @@ abstract class JointRun implements RunStyle {
 
   JointRun(PodRun run) {
     this.run = run;
-    String noted = run.notes.get(JobNamespace.VERDICT);
-    verdict =
-        noted == null
-            ? null
-            : StoredMessages.parse(RunEnd.parser(), Base64.getDecoder().decode(noted));
+    verdict = run.notedVerdict("").orElse(null);
   }
 
   /** Starts what is still to be started, and says why the run must end, if it must. */
@@ -106,10 +100,10 @@ abstract class JointRun implements RunStyle {
         .map(at -> at.plusMillis(Durations.toMillis(order.getTimeLimit())));
   }
 
-  /** Noted before any pod is ended, or the next leader would take the effect for the cause. */
   private void decide(RunEnd why, Run order) {
-    if (order.getSharesList().stream().anyMatch(share -> lingersOn(share.getNode()))) {
-      run.note(JobNamespace.VERDICT, Base64.getEncoder().encodeToString(why.toByteArray()));
+    if (run.notes.containsKey(JobNamespace.WORKLOAD)
+        || order.getSharesList().stream().anyMatch(share -> lingersOn(share.getNode()))) {
+      run.noteVerdict("", why);
     }
     verdict = why;
   }

@@ -13,6 +13,7 @@ import dev.allot.api.internal.v1.RunSignal;
 import dev.allot.api.v1.CredentialKind;
 import dev.allot.api.v1.Role;
 import dev.allot.api.v1.Topology;
+import dev.allot.kubernetes.Workload;
 import dev.allot.nodes.spi.Driver;
 import dev.allot.nodes.spi.DriverEvents;
 import dev.allot.nodes.spi.DriverSource;
@@ -100,7 +101,7 @@ final class KubernetesDriver implements Driver, DriverSource.Running, RunAgents,
             clock);
     this.core = core;
     this.informers = new Informers(client);
-    this.nodes = new NodeWatch(settings);
+    this.nodes = new NodeWatch(settings, this::isOfAWorkload);
     threads.execute(() -> serve(client));
   }
 
@@ -175,10 +176,7 @@ final class KubernetesDriver implements Driver, DriverSource.Running, RunAgents,
   @Override
   public StreamReceiver<AttachRequest> open(Caller agent, StreamSender<AttachResponse> link) {
     List<String> parts = Splitter.on('.').splitToList(agent.credential().id());
-    return find(RunId.newBuilder()
-            .setJob(Long.parseLong(parts.get(0)))
-            .setAttempt(Integer.parseInt(parts.get(1)))
-            .build())
+    return find(runOf(parts))
         .orElseThrow(() -> ApiErrors.notFound("The run is over."))
         .agents
         .open(Integer.parseInt(parts.get(2)), link);
@@ -188,6 +186,26 @@ final class KubernetesDriver implements Driver, DriverSource.Running, RunAgents,
     synchronized (runs) {
       return Optional.ofNullable(runs.get(id));
     }
+  }
+
+  /** Anyone can give a pod the label, so it must name a run of that namespace. */
+  private boolean isOfAWorkload(Pod pod) {
+    String label = pod.getMetadata().getLabels().getOrDefault(Workload.RUN, "");
+    return label.matches("\\d{1,18}\\.\\d{1,9}")
+        && find(runOf(Splitter.on('.').splitToList(label)))
+            .filter(
+                run ->
+                    run.notes
+                        .getOrDefault(JobNamespace.WORKLOAD, "")
+                        .contains("/" + pod.getMetadata().getNamespace() + "/"))
+            .isPresent();
+  }
+
+  private static RunId runOf(List<String> numbers) {
+    return RunId.newBuilder()
+        .setJob(Long.parseLong(numbers.get(0)))
+        .setAttempt(Integer.parseInt(numbers.get(1)))
+        .build();
   }
 
   private void send(RunId id, String node, AttachResponse.Builder message) {

@@ -3,7 +3,6 @@ package dev.allot.nodes.drivers.kubernetes;
 import static java.util.Objects.requireNonNull;
 
 import dev.allot.kubernetes.PodResources;
-import dev.allot.kubernetes.Workload;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -18,6 +17,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,7 +46,10 @@ final class NodeWatch {
 
   private final Set<String> changed = new LinkedHashSet<>();
 
-  NodeWatch(KubernetesSettings settings) {
+  private final Predicate<Pod> isOfAWorkload;
+
+  NodeWatch(KubernetesSettings settings, Predicate<Pod> isOfAWorkload) {
+    this.isOfAWorkload = isOfAWorkload;
     this.settings = settings;
   }
 
@@ -159,7 +162,7 @@ final class NodeWatch {
    * Of a job's pod, only what the template adds is not booked already, and of a workload's nothing.
    */
   private @Nullable Tenant tenant(Pod pod) {
-    if (pod.getMetadata().getLabels().containsKey(Workload.RUN)) {
+    if (isOfAWorkload.test(pod)) {
       return null;
     }
     boolean ours =

@@ -2,15 +2,18 @@ package dev.allot.nodes.drivers.kubernetes;
 
 import dev.allot.api.internal.v1.Launch;
 import dev.allot.api.internal.v1.Run;
+import dev.allot.api.internal.v1.RunEnd;
 import dev.allot.api.internal.v1.RunId;
 import dev.allot.api.internal.v1.RunReport;
 import dev.allot.api.v1.Pods;
 import dev.allot.nodes.spi.DriverEvents;
+import dev.allot.platform.database.StoredMessages;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Secret;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.Base64;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -154,6 +157,16 @@ final class PodRun implements Runnable {
   void note(String key, String value) {
     tools.space().note(id, key, value);
     notes.put(key, value);
+  }
+
+  /** Call it before anything is ended, or the next leader would take the effect for the cause. */
+  void noteVerdict(String suffix, RunEnd why) {
+    note(JobNamespace.VERDICT + suffix, Base64.getEncoder().encodeToString(why.toByteArray()));
+  }
+
+  Optional<RunEnd> notedVerdict(String suffix) {
+    return Optional.ofNullable(notes.get(JobNamespace.VERDICT + suffix))
+        .map(text -> StoredMessages.parse(RunEnd.parser(), Base64.getDecoder().decode(text)));
   }
 
   /** Has a pod's containers ended. One that has started keeps its log. */

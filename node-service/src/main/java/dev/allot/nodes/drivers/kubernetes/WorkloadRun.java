@@ -1,5 +1,6 @@
 package dev.allot.nodes.drivers.kubernetes;
 
+import com.google.common.collect.Comparators;
 import com.google.common.primitives.Ints;
 import com.google.protobuf.Timestamp;
 import com.google.protobuf.util.Timestamps;
@@ -11,6 +12,7 @@ import dev.allot.api.v1.Quantities;
 import dev.allot.kubernetes.NodeFit;
 import dev.allot.kubernetes.PodResources;
 import dev.allot.kubernetes.Workload;
+import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.Secret;
@@ -31,6 +33,7 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A run that stands for a Job or a JobSet. It resumes the object, gives each of its pods a slot on
@@ -40,7 +43,6 @@ final class WorkloadRun extends JointRun {
   private static final String SLOT = "allot.dev/slot";
   private static final String JOB_INDEX = "jobset.sigs.k8s.io/job-global-index";
   private static final String POD_LABEL = "allot.dev/pods";
-  private static final String STARTED = "allot.dev/started";
 
   /** The controller writes the job's id on the object just after it has submitted the job. */
   private static final Duration NAMING = Duration.ofMinutes(2);
@@ -56,6 +58,7 @@ final class WorkloadRun extends JointRun {
   private final Map<String, Integer> slots = new HashMap<>();
 
   private boolean lackedMemory;
+  private @Nullable Instant finished;
 
   WorkloadRun(PodRun run, String reference) {
     super(run);
@@ -70,8 +73,7 @@ final class WorkloadRun extends JointRun {
     try {
       found = watch.workload();
     } catch (KubernetesClientException e) {
-      if (e.getCode() != HttpURLConnection.HTTP_FORBIDDEN
-          && e.getCode() != HttpURLConnection.HTTP_NOT_FOUND) {
+      if (!isOutOfReach(e)) {
         throw e;
       }
       return Optional.of(
@@ -79,7 +81,8 @@ final class WorkloadRun extends JointRun {
               "Allot cannot read %s. Ask an administrator to add its namespace to the chart's workloads."
                   .formatted(reference)));
     }
-    if (found.filter(one -> !one.isDeleted()).isEmpty()) {
+    // One that has finished may be deleted at once.
+    if (found.filter(one -> !one.isDeleted() || one.result().isPresent()).isEmpty()) {
       return Optional.of(cancelled("deleted"));
     }
     Workload workload = found.get();
@@ -102,11 +105,12 @@ final class WorkloadRun extends JointRun {
       PodFacts facts = PodFacts.of(pod, 0);
       lackedMemory |=
           facts.end() != null && facts.end().getCause() == EndCause.END_CAUSE_OUT_OF_MEMORY;
-      if (facts.started() != null && !run.notes.containsKey(STARTED)) {
-        run.note(STARTED, facts.started().toString());
+      Optional<Instant> started = firstStart(pod);
+      if (started.isPresent() && !run.notes.containsKey(JobNamespace.STARTED)) {
+        run.note(JobNamespace.STARTED, started.get().toString());
       }
       Optional<RunEnd> overdue =
-          isPending(pod)
+          isPending(pod) && (started.isEmpty() || !facts.pullProblem().isEmpty())
               ? run.deadlines.overdue(pod.getMetadata().getUid(), facts, now)
               : Optional.empty();
       if (overdue.isPresent()) {
@@ -114,6 +118,12 @@ final class WorkloadRun extends JointRun {
       }
     }
     if (workload.result().isPresent()) {
+      finished =
+          workload
+              .result()
+              .map(JobCondition::getLastTransitionTime)
+              .map(Instant::parse)
+              .orElse(null);
       return workload.result().map(this::ended);
     }
     if (workload.isSuspended()) {
@@ -130,14 +140,26 @@ final class WorkloadRun extends JointRun {
 
   @Override
   Optional<Timestamp> finish(Run order, Instant now) {
-    return Optional.of(Timestamps.fromMillis(now.toEpochMilli())).filter(_ -> clear(now));
+    Instant end =
+        Comparators.min(
+            now, finished == null ? now : Comparators.max(finished, start(order).orElse(finished)));
+    return Optional.of(Timestamps.fromMillis(end.toEpochMilli())).filter(_ -> clear(now));
   }
 
   @Override
   public boolean clear(Instant now) {
-    if (!run.notes.containsKey(JobNamespace.WORKLOAD)) {
+    try {
+      return !run.notes.containsKey(JobNamespace.WORKLOAD) || suspend(now);
+    } catch (KubernetesClientException e) {
+      if (!isOutOfReach(e)) {
+        throw e;
+      }
+      // Pods that are left then count as any other tenant's.
       return true;
     }
+  }
+
+  private boolean suspend(Instant now) {
     Optional<Workload> live =
         watch.workload().filter(one -> isOurs(one) && !one.isDeleted() && one.result().isEmpty());
     // A later run may have resumed it already, if this one was given up on a silent node.
@@ -159,7 +181,7 @@ final class WorkloadRun extends JointRun {
 
   @Override
   Optional<Instant> start(Run order) {
-    return Optional.ofNullable(run.notes.get(STARTED)).map(Instant::parse);
+    return Optional.ofNullable(run.notes.get(JobNamespace.STARTED)).map(Instant::parse);
   }
 
   @Override
@@ -326,5 +348,29 @@ final class WorkloadRun extends JointRun {
   private static int index(Pod pod, String key) {
     return Objects.requireNonNullElse(
         Ints.tryParse(pod.getMetadata().getAnnotations().getOrDefault(key, "")), 0);
+  }
+
+  private static boolean isOutOfReach(KubernetesClientException refusal) {
+    return refusal.getCode() == HttpURLConnection.HTTP_FORBIDDEN
+        || refusal.getCode() == HttpURLConnection.HTTP_NOT_FOUND;
+  }
+
+  /** Init containers count, since they may work for long. */
+  private static Optional<Instant> firstStart(Pod pod) {
+    return Stream.concat(
+            pod.getStatus().getInitContainerStatuses().stream(),
+            pod.getStatus().getContainerStatuses().stream())
+        .map(ContainerStatus::getState)
+        .flatMap(
+            state ->
+                Stream.ofNullable(
+                    state.getRunning() != null
+                        ? state.getRunning().getStartedAt()
+                        : state.getTerminated() != null
+                            ? state.getTerminated().getStartedAt()
+                            : null))
+        .map(Instant::parse)
+        .filter(time -> time.isAfter(Instant.EPOCH))
+        .min(Comparator.naturalOrder());
   }
 }

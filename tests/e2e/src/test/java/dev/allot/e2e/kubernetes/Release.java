@@ -359,7 +359,7 @@ final class Release implements AutoCloseable {
   public void close() throws IOException {
     Optional.ofNullable(channel).ifPresent(ManagedChannel::shutdownNow);
     running.values().forEach(Child::kill);
-    kubelet.close();
+    Optional.ofNullable(kubelet).ifPresent(Kubelet::close);
     server.close();
     parts.close();
   }

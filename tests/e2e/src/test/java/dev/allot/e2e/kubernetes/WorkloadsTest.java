@@ -86,7 +86,10 @@ class WorkloadsTest {
             + "---\n"
             + job("cancelled", "team", "", "sleep 3000")
             + "---\n"
-            + job("failing", "team", "backoffLimit: 0", "exit 2"));
+            + job("failing", "team", "backoffLimit: 0", "exit 2")
+            + "---\n"
+            + job("brief", "team", "ttlSecondsAfterFinished: 0", "sleep 8"));
+    String brief = idOf("job/brief");
     List<String> ids = List.of(idOf("job/deleted"), idOf("job/cancelled"));
     ids.forEach(id -> await().until(() -> admin.job(id).getStdoutPath().startsWith("pods:")));
     server.shell("kubectl delete -n team job/deleted");
@@ -97,6 +100,7 @@ class WorkloadsTest {
                 "kubectl get -n team job/cancelled -o jsonpath={.spec.suspend}; kubectl get -n team pods -l 'job-name in (deleted,cancelled)' --field-selector=status.phase=Running -o name"))
         .isEqualTo("true");
     assertThat(admin.awaitEnd(idOf("job/failing")).getMessage()).contains("BackoffLimitExceeded");
+    assertThat(admin.awaitEnd(brief).getState()).isEqualTo(JOB_STATE_COMPLETED);
   }
 
   /** The test plays the JobSet controller, which makes a Job of each replica. */
@@ -129,6 +133,11 @@ class WorkloadsTest {
   void whatCannotBeAJobIsToldWhy() throws IOException {
     assertThatThrownBy(() -> server.apply(job("stranger", "default", "", "true")))
         .hasMessageContaining("The namespace default has no account in Allot");
+    assertThatThrownBy(
+            () ->
+                server.apply(
+                    job("slow", "team", "", "true").replace("Seconds: 1,", "Seconds: 3600,")))
+        .hasMessageContaining("at most 300");
     server.apply(job("huge", "team", "parallelism: 50", "true"));
     await()
         .until(() -> server.shell("kubectl describe -n team job/huge").contains("could never run"));
