@@ -17,7 +17,7 @@ spring:
       data-source-properties:
         targetServerType: primary
         connectTimeout: 3
-        sslResponseTimeout: 2000
+        sslResponseTimeout: 1000
         ApplicationName: allot-${allot.service}
         socketTimeout: 120
         tcpKeepAlive: true

@@ -48,9 +48,9 @@ final class BarePods implements PodFactory.Contents {
       trap 'allot_stopping=1; allot_signal TERM' TERM
       "${0%/*}/script" "$@" &
       allot_script=$!
-      wait $allot_script
+      wait $allot_script 2>/dev/null
       allot_status=$?
-      while kill -0 $allot_script 2>/dev/null; do wait $allot_script; allot_status=$?; done
+      while kill -0 $allot_script 2>/dev/null; do wait $allot_script 2>/dev/null; allot_status=$?; done
       while [ -n "$allot_stopping" ] && allot_signal 0; do sleep 1; done
       exit $allot_status
       """;

@@ -51,10 +51,10 @@ final class Replicas implements AutoCloseable {
         "SELECT pg_reload_conf()");
   }
 
-  /** It lists the standby first. */
-  String url() {
+  String url(boolean primaryFirst) {
+    int first = primaryFirst ? 0 : 1;
     return "jdbc:postgresql://127.0.0.1:%d,127.0.0.1:%d/allot?user=allot"
-        .formatted(ports.get(1), ports.get(0));
+        .formatted(ports.get(first), ports.get(1 - first));
   }
 
   /** Returns its URL. Round robin gives each transaction another session, where it may. */

@@ -46,11 +46,11 @@ class ChartTest {
     server.apply(
         "{apiVersion: monitoring.coreos.com/v1, kind: Prometheus, metadata: {name: own}, spec: {ruleSelector: {matchLabels: {release: watch}}}}");
     server.shell(
-        "kubectl create namespace other; kubectl label namespace other pod-security.kubernetes.io/enforce=restricted; helm install two $CHART -n other");
+        "kubectl create namespace other; kubectl label namespace other pod-security.kubernetes.io/enforce=restricted; helm install two $CHART -n other --set nodeSelector.nowhere=ever");
     String kept = server.shell(secrets.replace("allot-", "two-") + " -n other");
     server.shell(
         """
-        helm upgrade two $CHART -n other --set image.tag=next,image.prefix=team/,tls.extraNames='{allot.example.org,192.0.2.1}' \\
+        helm upgrade two $CHART -n other --set nodeSelector.nowhere=ever,image.tag=next,image.prefix=team/,tls.extraNames='{allot.example.org,192.0.2.1}' \\
           --set ingress.rest.enabled=true,ingress.rest.host=a.example.org,ingress.rest.tlsSecret=web \\
           --set ingress.grpc.enabled=true,ingress.grpc.host=b.example.org,nodes.service.type=NodePort \\
           --set monitoring.serviceMonitors=true,monitoring.alerts=true,tracing.endpoint=http://collector:4318/v1/traces \\
@@ -80,7 +80,7 @@ class ChartTest {
         .contains("max-active-jobs=3000000", "allot-cluster.json", "alert:", "release: watch");
     assertThat(
             server.shell(
-                "helm template x $CHART --set certManager.enabled=true --set-json 'extraVolumes=[{\"name\": \"ca\", \"emptyDir\": {}}]' | kubectl apply --dry-run=server -f -"))
+                "helm template x $CHART --set certManager.enabled=true,jobs.enabled=false --set-json 'extraVolumes=[{\"name\": \"ca\", \"emptyDir\": {}}]' | kubectl apply --dry-run=server -f -"))
         .contains(
             "certificate.cert-manager.io/x-keys",
             "certificate.cert-manager.io/x-tls",
@@ -123,7 +123,8 @@ class ChartTest {
 
   @Test
   void theChartsOwnTestPasses() throws IOException {
-    server.shell("helm template allot $CHART -s templates/tests/doctor.yaml | kubectl apply -f -");
+    server.shell(
+        "helm template allot $CHART --set nodeSelector.nowhere=ever -s templates/tests/doctor.yaml | kubectl apply -f -");
     Child doctor = release.run(release.pod("test"), List.of());
     assertThat(doctor.awaitExit()).as(doctor.output()).isZero();
     assertThat(doctor.output())

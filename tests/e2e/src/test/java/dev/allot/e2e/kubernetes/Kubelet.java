@@ -163,14 +163,17 @@ final class Kubelet implements AutoCloseable {
     }
     if (pod.getMetadata().getDeletionTimestamp() != null) {
       kill(pod);
-      server.client.resource(pod).withGracePeriod(0).delete();
+      afterExit(pod, () -> server.client.resource(pod).withGracePeriod(0).delete());
     } else if (pod.getSpec().getActiveDeadlineSeconds() != null) {
       if (taken.add(name + " ended")) {
         kill(pod);
-        report(
+        afterExit(
             pod,
-            "'phase': 'Failed', 'reason': 'DeadlineExceeded'",
-            terminated(pod.getStatus().getStartTime(), 143, "Error"));
+            () ->
+                report(
+                    pod,
+                    "'phase': 'Failed', 'reason': 'DeadlineExceeded'",
+                    terminated(pod.getStatus().getStartTime(), 143, "Error")));
       }
     } else if (!stalled.contains(pod.getSpec().getNodeName()) && taken.add(name)) {
       start(pod);
@@ -274,6 +277,15 @@ final class Kubelet implements AutoCloseable {
         "status",
         "{'status': {%s, 'podIP': '192.0.2.1', 'containerStatuses': [{'name': 'job', 'state': {%s}}]}}"
             .formatted(phase, state));
+  }
+
+  private void afterExit(Pod pod, Work work) throws IOException {
+    Running one = running.get(pod.getMetadata().getName());
+    if (one == null) {
+      work.run();
+    } else {
+      var _ = one.process().onExit().thenRun(() -> later(pod, work));
+    }
   }
 
   private void kill(Pod pod) {

@@ -42,7 +42,7 @@ import java.util.stream.Stream;
  */
 final class Release implements AutoCloseable {
   static final String VALUES =
-      "--set 'nodes.settings.allot\\.kubernetes\\.pull-timeout=1s'"
+      "--set nodeSelector.nowhere=ever --set 'nodes.settings.allot\\.kubernetes\\.pull-timeout=1s'"
           + Stream.of("scheduler", "nodes", "accounting")
               .map(
                   part ->
@@ -51,7 +51,7 @@ final class Release implements AutoCloseable {
               .collect(Collectors.joining());
   private static final String ON_GUESTS =
       """
-      {nodeSelector: {nowhere: "true"}, workloads: {team: {account: lab}},
+      {workloads: {team: {account: lab}},
        jobs: {partition: {image: "localhost/box:1", podTemplate: shared, defaultMemoryPerCpuMib: 128}},
        nodes: {settings: {allot.kubernetes.agent-image: "localhost/allot-agent:0.1.0"}}}
       """;

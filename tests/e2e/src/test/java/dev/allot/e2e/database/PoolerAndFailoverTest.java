@@ -7,20 +7,24 @@ import dev.allot.api.v1.Job;
 import dev.allot.e2e.rig.Product;
 import dev.allot.e2e.rig.SeparateCluster;
 import dev.allot.testing.Client;
+import dev.allot.testing.Scratch;
 import dev.allot.testing.Waiting;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The services behind a real PgBouncer, and through a failover to a real standby. */
 @Tag("faults")
-class DatabaseTest {
-  @TempDir Path folder;
+class PoolerAndFailoverTest {
+  private final Path folder = Scratch.folder("database");
+
+  PoolerAndFailoverTest() throws IOException {}
 
   @ParameterizedTest
   @ValueSource(strings = {"transaction", "session"})
@@ -41,10 +45,11 @@ class DatabaseTest {
 
   /** A stopped server is one whose machine has vanished: it closes no connection. */
   @ParameterizedTest
-  @ValueSource(strings = {"KILL", "STOP"})
-  void theServicesFollowAFailoverAndLoseNothing(String signal) throws Exception {
+  @CsvSource({"STOP, true", "KILL, false"})
+  void theServicesFollowAFailoverAndLoseNothing(String signal, boolean primaryFirst)
+      throws Exception {
     try (Replicas database = new Replicas(folder);
-        SeparateCluster cluster = start(database.url())) {
+        SeparateCluster cluster = start(database.url(primaryFirst))) {
       Client admin = cluster.admin;
       String running =
           admin.submit(Client.script(folder, "touch up; " + Client.untilExists("after")));
