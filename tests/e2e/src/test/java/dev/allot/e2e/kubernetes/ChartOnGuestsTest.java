@@ -27,7 +27,7 @@ class ChartOnGuestsTest {
       {image: {prefix: localhost/}, probePatience: 10,
        database: {bundled: {image: "localhost/postgres:1", storageClass: local}},
        jobs: {partition: {image: "localhost/box:1", podTemplate: shared}},
-       scheduler: &quick {env: [{name: ALLOT_JAVA_OPTIONS, value: "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmn256m -XX:-BytecodeVerificationRemote"}]},
+       scheduler: &quick {env: [{name: ALLOT_JAVA_OPTIONS, value: "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmn256m -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote"}]},
        nodes: *quick, accounting: *quick}
       """;
 
@@ -77,7 +77,7 @@ class ChartOnGuestsTest {
     server.apply(
         """
         {apiVersion: v1, kind: PersistentVolume, metadata: {name: database}, spec: {storageClassName: local, capacity: {storage: 8Gi},
-          accessModes: [ReadWriteOnce], hostPath: {path: /tmp}, nodeAffinity: {required: {nodeSelectorTerms: [{matchExpressions: [
+          accessModes: [ReadWriteOnce], hostPath: {path: /var/database}, nodeAffinity: {required: {nodeSelectorTerms: [{matchExpressions: [
             {key: kubernetes.io/hostname, operator: In, values: [k1]}]}]}}}}
         """);
     step("helm install" + HELM + " -f $CHART/../trial.yaml -f values.yaml");
