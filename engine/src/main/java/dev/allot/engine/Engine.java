@@ -165,14 +165,7 @@ public final class Engine {
           dispatcher(nowMillis).recheckJobs();
           Admission admission = admission(nowMillis);
           new JobControls(
-                  registry,
-                  cluster,
-                  admission,
-                  rules,
-                  control,
-                  fairShare.accounts(),
-                  settings,
-                  nowMillis)
+                  registry, admission, rules, control, fairShare.accounts(), settings, nowMillis)
               .apply();
           // Nor may an array stay queued for a task that has been set back.
           ended.forEach(recheckQueue::hurry);

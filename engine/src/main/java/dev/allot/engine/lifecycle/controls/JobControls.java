@@ -1,6 +1,5 @@
 package dev.allot.engine.lifecycle.controls;
 
-import dev.allot.engine.cluster.Cluster;
 import dev.allot.engine.events.Decisions;
 import dev.allot.engine.events.EngineSettings;
 import dev.allot.engine.events.Event;
@@ -46,7 +45,6 @@ public final class JobControls {
       "This cannot be done to any of the tasks named, in their present state. A task that was cancelled before it started must be submitted again.";
 
   private final JobRegistry registry;
-  private final Cluster cluster;
   private final Admission admission;
   private final DependencyRules rules;
   private final Event.Control control;
@@ -57,7 +55,6 @@ public final class JobControls {
 
   public JobControls(
       JobRegistry registry,
-      Cluster cluster,
       Admission admission,
       DependencyRules rules,
       Event.Control control,
@@ -65,7 +62,6 @@ public final class JobControls {
       EngineSettings settings,
       long nowMillis) {
     this.registry = registry;
-    this.cluster = cluster;
     this.admission = admission;
     this.rules = rules;
     this.control = control;
