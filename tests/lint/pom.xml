@@ -55,6 +55,12 @@
       <artifactId>allot-test-support</artifactId>
     </dependency>
     <dependency>
+      <!-- The annotations of PostgreSQL's driver. -->
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.55.1</version>
+    </dependency>
+    <dependency>
       <groupId>org.eclipse.angus</groupId>
       <artifactId>angus-mail</artifactId>
     </dependency>

@@ -238,8 +238,8 @@ final class WorkloadRun extends JointRun {
         pods.stream()
             .filter(one -> slot(one).isEmpty() && isGated(one))
             .sorted(
-                Comparator.comparing((Pod one) -> index(one, JOB_INDEX))
-                    .thenComparing(one -> index(one)))
+                Comparator.comparingInt((Pod one) -> index(one, JOB_INDEX))
+                    .thenComparingInt(one -> index(one)))
             .toList()) {
       if (free.isEmpty()) {
         break;
