@@ -54,6 +54,8 @@ management:
 logging.level:
   io.fabric8: warn
   com.zaxxer.hikari: warn
+  # It warns of a driver that it has to load by name.
+  com.zaxxer.hikari.util.DriverDataSource: error
   org.apache: warn
   org.hibernate: warn
   # It warns of a malformed URL by printing it, password and all.

@@ -39,6 +39,16 @@ class ToyBackendTest {
                           .statusCode()
                       == 200);
 
+      // Until the scheduler has heard of the node, it knows nothing of its backend.
+      Waiting.await()
+          .ignoreExceptions()
+          .until(
+              () ->
+                  api.call(
+                          "POST",
+                          "jobs:test",
+                          "{'script': '#!/bin/sh', 'partition': 'toys', 'stdoutPath': 'out'}")
+                      .contains("toy sandbox"));
       Job job =
           Waiting.await()
               .ignoreExceptions()

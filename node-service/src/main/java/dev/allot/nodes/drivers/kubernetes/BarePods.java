@@ -48,6 +48,7 @@ final class BarePods implements PodFactory.Contents {
       trap 'allot_stopping=1; allot_signal TERM' TERM
       "${0%/*}/script" "$@" &
       allot_script=$!
+      [ -z "$allot_stopping" ] || allot_signal TERM
       wait $allot_script 2>/dev/null
       allot_status=$?
       while kill -0 $allot_script 2>/dev/null; do wait $allot_script 2>/dev/null; allot_status=$?; done

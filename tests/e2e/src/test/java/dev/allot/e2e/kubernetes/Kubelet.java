@@ -13,6 +13,7 @@ import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.math.BigInteger;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
@@ -23,10 +24,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.springframework.boot.ssl.SslBundle;
 import org.springframework.boot.ssl.pem.PemSslStoreBundle;
@@ -40,6 +43,8 @@ import org.springframework.boot.ssl.pem.PemSslStoreDetails;
 final class Kubelet implements AutoCloseable {
   static final String NAMESPACE = "allot-jobs";
   private static final int PORT = 10_250;
+  private static final int GRACE_SECONDS = 30;
+  private static final int SIGTERM = 15;
 
   private record Running(Process process, Path folder) {}
 
@@ -290,8 +295,30 @@ final class Kubelet implements AutoCloseable {
 
   private void kill(Pod pod) {
     taken.add(pod.getMetadata().getName() + " ended");
-    Optional.ofNullable(running.get(pod.getMetadata().getName()))
-        .ifPresent(one -> one.process().children().forEach(ProcessHandle::destroy));
+    Running one = running.get(pod.getMetadata().getName());
+    if (one == null) {
+      return;
+    }
+    Optional<ProcessHandle> first = one.process().children().findAny();
+    if (first.isPresent() && catchesTerm(first.get())) {
+      first.get().destroy();
+      CompletableFuture.delayedExecutor(GRACE_SECONDS, TimeUnit.SECONDS)
+          .execute(one.process()::destroyForcibly);
+    } else {
+      one.process().destroyForcibly();
+    }
+  }
+
+  /** Here it is process 1, which ignores a TERM that it does not catch. In a pod it would die. */
+  private static boolean catchesTerm(ProcessHandle process) {
+    try {
+      String caught =
+          Files.readString(Path.of("/proc/" + process.pid() + "/status"))
+              .replaceFirst("(?s).*SigCgt:\\s*(\\w+).*", "$1");
+      return new BigInteger(caught, 16).testBit(SIGTERM - 1);
+    } catch (IOException _) {
+      return false;
+    }
   }
 
   private void sendLog(HttpExchange exchange) throws IOException {
